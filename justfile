@@ -1,0 +1,46 @@
+# The version stamped into the binary.
+version := `git describe --tags --always --dirty 2>/dev/null || echo dev`
+
+[private]
+default:
+    @just --list
+
+# Build ./st
+build:
+    CGO_ENABLED=0 go build -trimpath -ldflags '-X example.com/st/app.version={{ version }}' -o st .
+
+# Run the tests that need only Go
+test *flags:
+    go test ./... {{ flags }}
+
+# Drive the real agents against the scripted model (Linux, npm)
+[positional-arguments]
+e2e *flags:
+    go test -tags real -count=1 -timeout 30m ./fixtures/real/... "$@"
+
+# Check formatting, go vet and golangci-lint
+lint:
+    @files=$(gofmt -l .); test -z "$files" || { echo "gofmt would change: $files" >&2; exit 1; }
+    go vet -tags real,shared ./...
+    golangci-lint run
+
+# Time st beside its peers on generated homes; see `just bench -h`
+[positional-arguments]
+bench *flags:
+    go run ./fixtures/bench "$@"
+
+# Build archives and checksums for Linux and macOS in dist/
+release:
+    #!/usr/bin/env bash
+    set -euo pipefail
+    rm -rf dist
+    for target in {linux,darwin}_{amd64,arm64}; do
+        name=st_{{ trim_start_match(version, "v") }}_$target
+        CGO_ENABLED=0 GOOS=${target%_*} GOARCH=${target#*_} go build -trimpath \
+            -ldflags '-s -w -X example.com/st/app.version={{ version }}' -o "dist/$name/st" .
+        git ls-files -z README.md CHANGELOG.md 'LICENSE*' docs | tar --null -T - -cf - | tar -xf - -C "dist/$name"
+        tar -czf "dist/$name.tar.gz" -C dist "$name"
+        rm -r "dist/$name"
+    done
+    cd dist
+    shasum -a 256 *.tar.gz | tee checksums.txt
