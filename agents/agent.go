@@ -1,0 +1,59 @@
+// Package agents owns what st knows of coding agents: where each keeps its skills and
+// how its logs read. Each agent is a sub-package behind the Agent interface; further
+// abilities are small optional interfaces, and agents/registry lists them all.
+package agents
+
+import (
+	"os"
+	"path/filepath"
+
+	"example.com/st/agents/skillfile"
+	"example.com/st/evidence"
+)
+
+// Agent is one coding agent as installed for one user.
+type Agent interface {
+	// Name is the word for it on st's command line, and the name of its program.
+	Name() string
+	Title() string
+	// Home is its own folder. The agent counts as present when that exists.
+	Home() string
+
+	// Load says what its loader makes of one file, wherever that lies: the name,
+	// description, listing entry, costs, and the obstacles that the content alone raises.
+	Load(file *skillfile.File) evidence.Skill
+	// Discover finds its skills and applies its precedence, settings and budget.
+	Discover(search *Search) evidence.Inventory
+
+	// Logs lists its logs without reading them.
+	Logs() ([]Source, []evidence.Problem)
+	// Read goes on with a log from its cursor.
+	Read(reading *Reading) error
+	// Parser is the revision of Read. Raise it to have the logs that remain read again.
+	Parser() int
+}
+
+// Env is the user's environment.
+type Env struct {
+	Home   string
+	Getenv func(name string) string
+}
+
+// Path returns the folder that a variable names, or else the one at the given place in the home.
+func (e Env) Path(variable string, inHome ...string) string {
+	if value := e.Getenv(variable); value != "" {
+		if abs, err := filepath.Abs(value); err == nil {
+			return abs
+		}
+	}
+	return filepath.Join(append([]string{e.Home}, inHome...)...)
+}
+
+// Present reports whether the agent has ever been used or set up here.
+func Present(agent Agent) bool { return IsDir(agent.Home()) }
+
+// IsDir reports whether path leads to a folder.
+func IsDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

@@ -1,0 +1,97 @@
+package claude
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/st/evidence"
+)
+
+const (
+	// The listing gets 1% of the context window, at 3 or 4 characters a token by model.
+	defaultFraction            = 0.01
+	largeBudget, smallBudget   = 30_000, 8_000
+	largeBudgetOfEarlierModels = 40_000
+	// bundledChars is what the bundled skills take, where no listing is on record.
+	bundledChars = 6_400
+)
+
+// budget works out the listing's limit in the current project.
+func (d *discovery) budget(here settings) evidence.Budget {
+	b := evidence.Budget{Chars: largeBudget, Basis: "1% of the default model's 1M-token window", Raise: "Raise skillListingBudgetFraction in settings.json"}
+	recorded := 0
+	if !here.get("disableBundledSkills").Bool() {
+		b.Fixed = bundledChars
+	}
+	if listing := d.search.Listing; listing != nil {
+		recorded = listing.Chars
+		if b.Fixed > 0 {
+			b.Fixed = 0
+			for _, entry := range listing.Entries {
+				if entry.Bundled {
+					b.Fixed += entry.Chars + 1
+				}
+			}
+		}
+	}
+	const variable = "SLASH_COMMAND_TOOL_CHAR_BUDGET"
+	if chars, _ := strconv.Atoi(cmp.Or(here.get("env."+variable).String(), d.env.Getenv(variable))); chars > 0 {
+		b.Chars, b.Basis, b.Raise = chars, variable, "Raise "+variable
+		return b
+	}
+	scale := cmp.Or(here.get("skillListingBudgetFraction").Float(), defaultFraction) / defaultFraction
+	chosen := cmp.Or(d.env.Getenv("ANTHROPIC_MODEL"), here.get("model").Str)
+	model := cmp.Or(d.search.Model, chosen)
+	if strings.Contains(model, "-4") || strings.Contains(model, "-3") || strings.Contains(model, "haiku") {
+		b.Chars, b.Basis = smallBudget, "1% of the 200k-token window of "+model
+		// A transcript does not say that a model had the long window, but its listing shows it.
+		if strings.Contains(chosen, "[1m]") || float64(recorded) > 1.05*smallBudget*scale && d.describesAny() {
+			b.Chars, b.Basis = largeBudgetOfEarlierModels, "1% of the 1M-token window of "+model
+		}
+	}
+	if scale != 1 {
+		b.Chars, b.Basis = int(float64(b.Chars)*scale+0.5), strings.Replace(b.Basis, "1%", fmt.Sprintf("%.3g%% (skillListingBudgetFraction)", scale), 1)
+	}
+	return b
+}
+
+// describesAny reports whether the recorded listing had room for a description. Bare names alone may exceed any budget.
+func (d *discovery) describesAny() bool {
+	return slices.ContainsFunc(d.search.Listing.Entries, func(e evidence.Entry) bool { return !e.Bundled && e.Description != "" })
+}
+
+// applyBudget predicts which skills of the current project lose their descriptions.
+// Every name stays; descriptions go to used skills first, then in listing order,
+// and one that does not fit is skipped for a later one that may.
+func (d *discovery) applyBudget(here settings) {
+	b := d.budget(here)
+	d.inventory.Budget = b
+	session := &evidence.Log{Dir: d.search.Here().Dir, Project: d.search.Here().Project, InGit: d.search.Here().Worktree != ""}
+	var listed []*evidence.Skill
+	room, wanted := b.Chars-b.Fixed+1, b.Fixed-1
+	for i := range d.inventory.Skills {
+		if skill := &d.inventory.Skills[i]; skill.Entry != "" && (skill.Project == "" || skill.Reaches(session)) {
+			listed = append(listed, skill)
+			room -= length(skill.Name) + len("- \n")
+			wanted += length(skill.Entry) + 1
+		}
+	}
+	slices.SortStableFunc(listed, func(x, y *evidence.Skill) int {
+		return d.inventory.Ledger[y.Name].Count - d.inventory.Ledger[x.Name].Count
+	})
+	for _, skill := range listed {
+		if extra := length(skill.Entry) - length(skill.Name) - len("- "); extra <= max(room, 0) {
+			room -= extra
+			continue
+		}
+		shrinkToName(skill)
+		skill.Obstruct(evidence.Obstacle{
+			Cause: evidence.NameOnly, Effect: evidence.Degraded, Predicted: true,
+			Evidence: fmt.Sprintf("The listing needs %d characters and has %d (%s), so this skill is listed by name only.", wanted, b.Chars, b.Basis),
+			Fix:      "Switch off unused skills (`st budget` shows which). " + b.Raise + " to make more room.",
+		})
+	}
+}

@@ -1,0 +1,233 @@
+package claude
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"example.com/st/agents"
+	"example.com/st/agents/jsonl"
+	"example.com/st/agents/skillfile"
+	"example.com/st/evidence"
+)
+
+var layout = skillfile.Layout{Depth: 1, Hidden: true}
+
+const defaultRetentionDays = 30
+
+// discovery is one search for skills.
+type discovery struct {
+	*Agent
+	search    *agents.Search
+	inventory evidence.Inventory
+	layers    map[string]*layer
+	// starts has the place from which each project is judged: the current folder
+	// for its own project, and the top of the checkout for the others.
+	starts []agents.Place
+	// folderPlugins are the plugins that lie in a skills folder, with no install record.
+	folderPlugins []plugin
+}
+
+// Discover implements agents.Agent. Roots are added in order of precedence.
+func (a *Agent) Discover(search *agents.Search) evidence.Inventory {
+	d := &discovery{Agent: a, search: search, layers: map[string]*layer{}}
+	d.inventory.Bundled = bundledNames()
+	d.findStarts()
+
+	d.addSkills(evidence.Root{Path: filepath.Join(managedDir(), ".claude", "skills"), Source: evidence.SourceAdmin})
+	d.addSkills(evidence.Root{Path: filepath.Join(a.home, "skills"), Source: evidence.SourceUser})
+	d.eachProjectRoot("skills", evidence.SourceProject, d.addSkills)
+	d.addCommands(evidence.Root{Path: filepath.Join(a.home, "commands"), Source: evidence.SourceCommand})
+	d.eachProjectRoot("commands", evidence.SourceCommand, d.addCommands)
+	d.addPlugins()
+	d.shadow()
+	d.addNested()
+	d.addStrays()
+
+	here := d.settingsAt(search.Here())
+	d.applySettings(here)
+	d.readLedger()
+	d.applyBudget(here)
+	d.inventory.RetentionDays = cmp.Or(int(here.get("cleanupPeriodDays").Int()), defaultRetentionDays)
+	return d.inventory
+}
+
+func (d *discovery) findStarts() {
+	for i, place := range d.search.Places {
+		top := cmp.Or(place.Worktree, place.Dir)
+		if i > 0 {
+			place.Dir = top
+		}
+		if !slices.ContainsFunc(d.starts, func(p agents.Place) bool { return cmp.Or(p.Worktree, p.Dir) == top }) {
+			d.starts = append(d.starts, place)
+		}
+	}
+}
+
+// eachProjectRoot visits .claude/<name> in each start folder and those above it:
+// to the top of the checkout, or outside git to just below the home.
+func (d *discovery) eachProjectRoot(name string, source evidence.Source, add func(evidence.Root)) {
+	for i, start := range d.starts {
+		dirs := start.Ancestors()
+		for dir := start.Dir; start.Worktree == "" && dir != d.env.Home && dir != "/"; {
+			dir = filepath.Dir(dir)
+			dirs = append(dirs, dir)
+		}
+		for _, dir := range dirs {
+			root := evidence.Root{Path: filepath.Join(dir, ".claude", name), Source: source, Project: d.search.Atlas.Locate(dir).Project, Dir: dir}
+			if dir != d.env.Home && (i == 0 && (dir == start.Dir || dir == start.Worktree) || agents.IsDir(root.Path)) {
+				add(root)
+			}
+		}
+	}
+}
+
+func (d *discovery) hasRoot(path string) bool {
+	return slices.ContainsFunc(d.inventory.Roots, func(r evidence.Root) bool { return r.Path == path })
+}
+
+func (d *discovery) complain(path string, err error) { agents.Complain(&d.inventory, path, err) }
+
+func (d *discovery) addSkills(root evidence.Root) {
+	if d.hasRoot(root.Path) {
+		return
+	}
+	d.inventory.Roots = append(d.inventory.Roots, root)
+	found := skillfile.Walk(root.Path, layout, d.complain)
+	if root.Source == evidence.SourceUser {
+		d.findFolderPlugins(root.Path)
+		found = slices.DeleteFunc(found, func(f skillfile.Found) bool {
+			return slices.ContainsFunc(d.folderPlugins, func(p plugin) bool { return evidence.Within(f.Path, p.dir) })
+		})
+	}
+	for i := range found {
+		// A transcript that shows the client loading this very file outranks the rule.
+		if _, fired := slices.BinarySearch(d.search.Fired, found[i].Path); fired && found[i].Fault == skillfile.TooDeep {
+			found[i].Fault = skillfile.Sound
+		}
+	}
+	d.search.Add(&d.inventory, d, root, found)
+}
+
+func (d *discovery) addCommands(root evidence.Root) {
+	if !d.hasRoot(root.Path) {
+		d.inventory.Roots = append(d.inventory.Roots, root)
+		d.loadCommands(root)
+	}
+}
+
+// loadCommands adds the Markdown files at or below the root, named by their paths: ops/ship.md is ops:ship.
+func (d *discovery) loadCommands(root evidence.Root) []evidence.Skill {
+	isCommand := func(name string) bool { return strings.HasSuffix(name, ".md") }
+	var found []skillfile.Found
+	base := root.Path
+	if isCommand(root.Path) && agents.Exists(root.Path) {
+		found, base = []skillfile.Found{{Path: root.Path}}, filepath.Dir(root.Path)
+	} else {
+		files, problems := agents.FindFiles(root.Path, isCommand, nil)
+		d.inventory.Problems = append(d.inventory.Problems, problems...)
+		for _, file := range files {
+			// A folder with a SKILL.md is one skill, and its other files are references.
+			if main := filepath.Join(filepath.Dir(file.Key), evidence.SkillFile); main == file.Key || !agents.Exists(main) {
+				found = append(found, skillfile.Found{Path: file.Key})
+			}
+		}
+		slices.SortFunc(found, func(a, b skillfile.Found) int { return strings.Compare(a.Path, b.Path) })
+	}
+	skills := d.search.Add(&d.inventory, d, root, found)
+	for i := range skills {
+		name := strings.TrimSuffix(cmp.Or(skills[i].Folder(), skills[i].Path), ".md")
+		if name != base {
+			skills[i].Name = strings.ReplaceAll(strings.TrimPrefix(name, base+"/"), "/", ":")
+		}
+	}
+	return skills
+}
+
+// shadow marks each skill that loses its name, or its file, to one found before it.
+func (d *discovery) shadow() {
+	type claim struct{ project, what string }
+	winners := map[claim]*evidence.Skill{}
+	for i := range d.inventory.Skills {
+		skill := &d.inventory.Skills[i]
+		if !skill.Loads() {
+			continue
+		}
+		named, linked := winners[claim{"", skill.Name}], winners[claim{"", skill.RealPath}]
+		// Another worktree's copy is the same skill, not a rival.
+		top := cmp.Or(d.search.Atlas.Locate(skill.Dir).Worktree, skill.Project)
+		named, linked = cmp.Or(named, winners[claim{top, skill.Name}]), cmp.Or(linked, winners[claim{top, skill.RealPath}])
+		switch {
+		case linked != nil && linked.Source != evidence.SourcePlugin && skill.Source != evidence.SourcePlugin:
+			skill.Obstruct(evidence.Obstacle{
+				Cause: evidence.ShadowedBy, Effect: evidence.Shadowed, File: linked.Path,
+				Evidence: fmt.Sprintf("It is the same file as the %s skill %s, and Claude Code loads a file once.", linked.Source, linked.Name),
+				Fix:      "Remove one of the two links.",
+			})
+		case named != nil:
+			skill.Obstruct(evidence.Obstacle{
+				Cause: evidence.ShadowedBy, Effect: evidence.Shadowed, File: named.Path,
+				Evidence: fmt.Sprintf("The %s skill at %s has the same name and wins; Claude Code drops this copy silently.", named.Source, named.Path),
+				Fix:      "Rename or remove one of the two.",
+			})
+		default:
+			winners[claim{top, skill.Name}], winners[claim{top, skill.RealPath}] = skill, skill
+		}
+	}
+}
+
+// addStrays adds the skills that --add-dir, --plugin-dir or the like gave some session.
+func (d *discovery) addStrays() {
+	for _, path := range d.search.Strays(&d.inventory) {
+		inRoot := slices.ContainsFunc(d.inventory.Roots, func(r evidence.Root) bool { return evidence.Within(path, r.Path) })
+		if inRoot || evidence.Within(path, filepath.Join(d.home, "plugins")) {
+			continue // a superseded version of a plugin
+		}
+		root, prefix := evidence.Root{Source: evidence.SourceUser}, ""
+		if dir, _, ok := strings.Cut(path, "/.claude/skills/"); ok {
+			root = evidence.Root{Source: evidence.SourceProject, Project: d.search.Atlas.Locate(dir).Project, Dir: dir}
+		} else if dir, _, ok := strings.Cut(path, "/skills/"); ok {
+			if name := d.manifest(dir).Get("name").Str; name != "" {
+				root.Source, prefix = evidence.SourcePlugin, name+":"
+			}
+		}
+		skills := d.search.Add(&d.inventory, d, root, []skillfile.Found{{Path: path}})
+		skills[0].Name = prefix + skills[0].Name
+		skills[0].Obstruct(evidence.Obstacle{
+			Cause: evidence.OtherProject, Effect: evidence.Conditional, File: path,
+			Evidence: "It lies outside Claude Code's skill folders, and loads only in sessions that add its folder, as --add-dir does.",
+			Fix:      fmt.Sprintf("Link its folder into %s to have it in every session.", filepath.Join(d.home, "skills")),
+		})
+	}
+}
+
+// applySettings judges a project's skills by that project's settings, and all others by the current ones.
+func (d *discovery) applySettings(here settings) {
+	byProject := map[string]*switches{"": here.switches()}
+	for i := range d.inventory.Skills {
+		skill := &d.inventory.Skills[i]
+		if byProject[skill.Project] == nil {
+			place := d.search.Atlas.Locate(skill.Project)
+			if j := slices.IndexFunc(d.starts, func(p agents.Place) bool { return p.Project == skill.Project }); j >= 0 {
+				place = d.starts[j]
+			}
+			byProject[skill.Project] = d.settingsAt(place).switches()
+		}
+		byProject[skill.Project].apply(skill)
+	}
+}
+
+func (d *discovery) readLedger() {
+	text, err := agents.ReadFile(d.statePath())
+	if err != nil {
+		d.complain(d.statePath(), err)
+	}
+	d.inventory.Ledger = map[string]evidence.Tally{}
+	for name, entry := range gjson.Get(text, "skillUsage").ForEach {
+		d.inventory.Ledger[jsonl.Keep(name)] = evidence.Tally{Count: int(entry.Get("usageCount").Int()), Last: jsonl.Time(entry.Get("lastUsedAt"))}
+	}
+}

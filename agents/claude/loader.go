@@ -1,0 +1,159 @@
+package claude
+
+import (
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"example.com/st/agents/skillfile"
+	"example.com/st/evidence"
+)
+
+const (
+	// maxDescription is the default of the setting skillListingMaxDescChars.
+	maxDescription = 1536
+	// maxFallback is the length of a description taken from the body.
+	maxFallback = 100
+	baseLine    = "Base directory for this skill: "
+)
+
+// Load implements agents.Agent. The client rejects no file: what it cannot parse, it loads with less.
+func (a *Agent) Load(file *skillfile.File) evidence.Skill {
+	skill := file.Skill(a.Name())
+	degrade := func(cause evidence.Cause, line int, what, fix string) {
+		skill.Obstruct(evidence.Obstacle{Cause: cause, Effect: evidence.Degraded, File: file.Path, Line: line, Evidence: what, Fix: fix})
+	}
+	front, body, fenced := readFrontmatter(file)
+	described := strings.TrimSpace(front.Text("description"))
+	skill.Description = described
+	if described == "" {
+		skill.Description = firstLine(body)
+	}
+	switch shown := strconv.Quote(skill.Description); {
+	case file.UTF16():
+		degrade(evidence.BadFrontmatter, 1, "The file is UTF-16, which Claude Code reads as UTF-8: it finds no field, and the body is garbled.", "Save it as UTF-8.")
+	case front.Fault != nil:
+		degrade(evidence.InvalidYAML, front.Fault.Line,
+			fmt.Sprintf("The frontmatter is not valid YAML (%s), so Claude Code drops every field here, disable-model-invocation included, and describes the skill as %s.", front.Fault.Message, shown),
+			"Put the value in double quotes, or write it as a block after `>-`.")
+	case !fenced && skill.Description == "---":
+		degrade(evidence.BadFrontmatter, 1, `Claude Code finds no frontmatter, and describes the skill as "---".`,
+			"Start the file with a line of ---, and close the fields with another.")
+	case described == "" && skill.Folder() != "":
+		degrade(evidence.BadDescription, front.Line("description"),
+			fmt.Sprintf("There is no description as text, so Claude Code uses the first line of the body: %s.", shown),
+			"Add a description to the frontmatter that says what the skill does and when to use it.")
+	}
+	if when := strings.TrimSpace(front.Text("when_to_use")); when != "" {
+		skill.Description += " - " + when
+	}
+	skill.Description = strings.ReplaceAll(skill.Description, "\n", " ")
+	if alias := front.Text("name"); alias != "" && alias != skill.Name && skill.Folder() != "" {
+		skill.Aliases = []string{alias}
+	}
+	skill.BodyTokens = tokens(body)
+	if skill.Folder() != "" {
+		skill.BodyTokens += tokens(baseLine + filepath.Dir(file.Path) + "\n\n")
+	}
+	setEntry(&skill, maxDescription)
+	applySwitches(&skill, front)
+	return skill
+}
+
+func applySwitches(skill *evidence.Skill, front *skillfile.Frontmatter) {
+	const manual = "disable-model-invocation"
+	if isTrue(front.Text(manual)) {
+		o := evidence.Obstacle{
+			Cause: evidence.ManualOnly, Effect: evidence.Unlisted, File: skill.Path, Line: front.Line(manual),
+			Evidence: manual + " is set, so the model is not told of the skill and only a typed command loads it.",
+			Fix:      "Remove that line if the model should pick it by itself.",
+		}
+		if typed := front.Text("user-invocable"); typed != "" && !isTrue(typed) {
+			o.Effect, o.Evidence = evidence.Disabled, manual+" is set and user-invocable is not, so nobody can load the skill."
+		}
+		skill.Obstruct(o)
+	}
+	if paths := front.List("paths"); len(paths) > 0 && strings.Join(paths, "") != "**" {
+		skill.Obstruct(evidence.Obstacle{
+			Cause: evidence.Gated, Effect: evidence.Conditional, File: skill.Path, Line: front.Line("paths"),
+			Evidence: fmt.Sprintf("It is listed only after the session has read a file that matches %s.", strings.Join(paths, ", ")),
+			Fix:      "Remove or widen `paths` if it should always be on offer.",
+		})
+	}
+}
+
+func isTrue(value string) bool {
+	switch strings.ToLower(value) {
+	case "true", "yes", "on", "1":
+		return true
+	}
+	return false
+}
+
+// readFrontmatter follows the client: the header ends at the first "---" anywhere,
+// and YAML that fails is tried once more with its one-line values quoted.
+func readFrontmatter(file *skillfile.File) (front *skillfile.Frontmatter, body string, fenced bool) {
+	if file.UTF16() {
+		return &skillfile.Frontmatter{}, strings.ToValidUTF8(file.Raw, "\uFFFD"), false
+	}
+	first, rest, _ := strings.Cut(file.Text, "\n")
+	header, body, closed := strings.Cut(rest, "---")
+	if strings.TrimRight(first, " \t") != "---" || !closed {
+		return &skillfile.Frontmatter{}, file.Text, false
+	}
+	if front = file.Parse(header); front.Fault != nil {
+		if repaired := file.Parse(quoteValues(header)); repaired.Fault == nil {
+			front = repaired
+		}
+	}
+	return front, strings.TrimLeft(body, " \t\n"), true
+}
+
+func quoteValues(header string) string {
+	var quoted strings.Builder
+	for line := range strings.Lines(header) {
+		key, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), ": ")
+		value = strings.TrimSpace(value)
+		plainKey := key != "" && strings.Trim(strings.ToLower(key), "abcdefghijklmnopqrstuvwxyz_-") == ""
+		inQuotes := len(value) > 1 && (value[0] == '"' || value[0] == '\'') && value[len(value)-1] == value[0]
+		if plainKey && !inQuotes && (strings.ContainsAny(value, "{}[]*&#!|>%@`") || strings.Contains(value, ": ")) {
+			line = key + ": '" + strings.ReplaceAll(value, "'", "''") + "'\n"
+		}
+		quoted.WriteString(line)
+	}
+	return quoted.String()
+}
+
+func firstLine(body string) string {
+	for line := range strings.Lines(body) {
+		if line = strings.TrimSpace(line); line != "" {
+			if heading := strings.TrimLeft(line, "#"); strings.HasPrefix(heading, " ") {
+				line = strings.TrimSpace(heading)
+			}
+			return cut(line, maxFallback, "...")
+		}
+	}
+	return "Skill"
+}
+
+// setEntry predicts the skill's line in a listing with room to spare.
+func setEntry(skill *evidence.Skill, limit int) {
+	if !skill.Loads() || skill.Has(evidence.Unlisted, evidence.Conditional) {
+		return
+	}
+	skill.Entry = "- " + skill.Name
+	if len(skill.Aliases) > 0 && skill.Aliases[0] != evidence.BareName(skill.Name) {
+		skill.Entry += " (" + skill.Aliases[0] + ")"
+	}
+	skill.Entry += ": " + cut(skill.Description, limit, "…")
+	skill.EntryTokens = tokens(skill.Entry)
+}
+
+// shrinkToName leaves only the name of a listed skill.
+func shrinkToName(skill *evidence.Skill) {
+	if skill.Entry != "" {
+		skill.Entry = "- " + skill.Name
+		skill.EntryTokens = tokens(skill.Entry)
+	}
+}

@@ -1,0 +1,72 @@
+package claude
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"example.com/st/agents"
+	"example.com/st/agents/jsonl"
+	"example.com/st/evidence"
+)
+
+// Parser implements agents.Agent.
+func (*Agent) Parser() int { return 1 }
+
+const subagentFolder, subagentPrefix = "/subagents/", "agent-"
+
+// Logs implements agents.Agent.
+func (a *Agent) Logs() ([]agents.Source, []evidence.Problem) {
+	sources, problems := agents.FindFiles(filepath.Join(a.home, "projects"),
+		func(name string) bool { return strings.HasSuffix(name, ".jsonl") },
+		func(name string) bool { return name == "tool-results" || name == "memory" || name == "model-calls" })
+	// Beside the subagents' transcripts lie journals that are not conversations.
+	return slices.DeleteFunc(sources, func(s agents.Source) bool {
+		return strings.Contains(s.Key[len(a.home):], subagentFolder) && !strings.HasPrefix(filepath.Base(s.Key), subagentPrefix)
+	}), problems
+}
+
+// Read implements agents.Agent.
+func (a *Agent) Read(reading *agents.Reading) error {
+	t := &transcript{Reading: reading, home: a.env.Home}
+	stem := strings.TrimSuffix(filepath.Base(reading.Key), ".jsonl")
+	if thread, ok := strings.CutPrefix(stem, subagentPrefix); ok {
+		t.thread = thread
+	}
+	if dir, _, nested := strings.Cut(reading.Key, subagentFolder); nested && t.thread != "" {
+		t.session = filepath.Base(dir)
+	} else if len(stem) == len("00000000-0000-0000-0000-000000000000") {
+		// Copied lines may bear the id of the session that they came from.
+		t.session = stem
+	}
+	if err := reading.Follow(&t.state, t.line); err != nil {
+		return err
+	}
+	t.flushCalls()
+	if log := reading.Log; !t.Strange && log.BadLines == 0 {
+		log.Cursor.Foreign = false // a session that ended before its first prompt
+	}
+	if t.thread != "" {
+		t.readMeta()
+	}
+	return nil
+}
+
+// readMeta reads what the client notes beside a subagent's transcript.
+func (t *transcript) readMeta() {
+	log := t.Log
+	log.Thread = t.thread
+	text, _ := agents.ReadFile(strings.TrimSuffix(t.Key, ".jsonl") + ".meta.json") // older versions write none
+	meta := gjson.GetMany(text, "agentType", "toolUseId", "parentAgentId", "isWholeTurn")
+	log.Label, log.SpawnedBy, log.Parent = cmp.Or(jsonl.Keep(meta[0]), log.Label), cmp.Or(jsonl.Keep(meta[1]), log.SpawnedBy), cmp.Or(jsonl.Keep(meta[2]), log.Parent)
+	// A forked skill typed in a headless session leaves no mark in the parent.
+	if meta[3].Bool() && len(log.Uses) > 0 && log.Uses[0].Kind == evidence.Carried {
+		use := &log.Uses[0]
+		use.ID, use.Kind, use.By, use.Child = forkID(t.thread), evidence.Fire, evidence.ByUser, t.thread
+	}
+}
+
+func forkID(thread string) string { return "fork:" + thread }

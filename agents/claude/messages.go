@@ -1,0 +1,126 @@
+package claude
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"example.com/st/agents"
+	"example.com/st/agents/jsonl"
+	"example.com/st/evidence"
+)
+
+func (t *transcript) assistant(r *record) {
+	if r.apiError || r.model == "<synthetic>" {
+		// The client wrote this one, not the model.
+		if r.apiError {
+			t.settle(evidence.Failed)
+		}
+		return
+	}
+	if t.Log.Model == "" {
+		t.Log.Model = strings.Clone(r.model)
+	}
+	message := evidence.Message{ID: agents.MessageID(cmp.Or(r.messageID, r.uuid)), Tokens: r.tokens()}
+	under := t.skillsOf(r, message.ID)
+	for _, i := range under {
+		t.Log.Uses[i].Engage(message, r.time())
+	}
+	if t.Visit != nil {
+		t.visit(r, evidence.Step{Kind: evidence.StepMessage, ID: strings.Clone(r.messageID), Model: strings.Clone(r.model), Tokens: message.Tokens})
+	}
+	calls := r.blocks("tool_use", func(block gjson.Result) {
+		tool := jsonl.Keep(block.Get("name"))
+		for _, i := range under {
+			t.Log.Uses[i].Tools = evidence.CountTool(t.Log.Uses[i].Tools, tool, 1)
+		}
+		if tool == skillTool || tool == commandTool {
+			t.skillCall(r, block, message.ID)
+		}
+		t.startCall(r, tool, block)
+	})
+	if message.ID != t.Span.Loader {
+		if t.Bodiless = 0; r.stop == "end_turn" && !calls {
+			t.settle(evidence.Success)
+		} else {
+			t.settle("")
+		}
+	}
+}
+
+// skillsOf returns the uses that a message counts for: its attributionSkill, and in a
+// subagent or where the client writes no attribution, the skills last loaded.
+func (t *transcript) skillsOf(r *record, message evidence.MessageID) []int {
+	loaded := t.Span.Under(message)
+	if r.attribution == "" {
+		if t.Attributed && t.thread == "" && message != t.Span.Loader {
+			t.endTurn(evidence.Success) // something other than a prompt began a new turn
+			return nil
+		}
+		return loaded
+	}
+	t.Attributed = true
+	for _, i := range slices.Backward(loaded) {
+		if !t.answersTo(i, r.attribution) {
+			continue
+		}
+		if t.thread != "" {
+			return loaded
+		}
+		t.Carry.EndTurn(t.Log, evidence.Success)
+		return []int{i}
+	}
+	if !t.Carry.Active() || !t.answersTo(t.Carry.Open[0], r.attribution) {
+		t.carry(r, strings.Clone(r.attribution), cmp.Or(r.messageID, r.uuid))
+	}
+	if t.thread == "" {
+		return t.Carry.Open
+	}
+	return slices.Concat(loaded, t.Carry.Open)
+}
+
+func (t *transcript) carry(r *record, name, id string) {
+	t.Carry.Load(t.Log, evidence.Use{ID: strings.Clone(id), Kind: evidence.Carried, Name: name, Time: r.time()}, 0)
+}
+
+// answersTo reports whether attribution names the use. A call may have used an alias
+// or left out the plugin, and the use then takes the attribution's canonical name.
+func (t *transcript) answersTo(i int, attribution string) bool {
+	use := &t.Log.Uses[i]
+	switch {
+	case use.Name == attribution, strings.HasSuffix(use.Name, ":"+attribution):
+		return true
+	case strings.HasSuffix(attribution, ":"+use.Name), strings.HasSuffix(use.Path, "/"+evidence.BareName(attribution)+"/"+evidence.SkillFile):
+		use.Name = strings.Clone(attribution)
+		return true
+	}
+	return false
+}
+
+func (t *transcript) user(r *record) {
+	if r.blocks("tool_result", func(block gjson.Result) {
+		t.skillResult(r, block)
+		t.finishCall(r, block)
+	}) {
+		return
+	}
+	text := jsonl.Text(r.content)
+	command := strings.HasPrefix(text, commandMessage)
+	switch {
+	case r.summary:
+	case r.meta && command:
+		t.preload(r, text)
+	case r.meta:
+		t.body(r, text)
+	case command:
+		t.typed(r, text)
+	case strings.HasPrefix(text, "[Request interrupted"):
+		t.settle(evidence.Aborted)
+		t.endTurn(evidence.Aborted)
+	default:
+		t.endTurn(evidence.Success)
+		t.visitPrompt(r, text)
+	}
+}

@@ -1,0 +1,121 @@
+package claude
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"example.com/st/agents"
+	"example.com/st/agents/jsonl"
+	"example.com/st/agents/shell"
+	"example.com/st/evidence"
+)
+
+func (t *transcript) visit(r *record, step evidence.Step) {
+	if t.Visit != nil {
+		step.ID, step.Time = cmp.Or(step.ID, strings.Clone(r.uuid)), r.time()
+		t.Visit(step)
+	}
+}
+
+func (t *transcript) visitPrompt(r *record, text string) {
+	if t.Visit == nil {
+		return
+	}
+	step := evidence.Step{Kind: evidence.StepPrompt, Text: strings.Clone(text)}
+	// Notifications, command output and a subagent's task are user records too.
+	origin := r.origin.Get("kind").Str
+	if t.thread != "" || origin != "" && origin != "human" || origin == "" && strings.HasPrefix(text, "<") {
+		step = evidence.Step{Kind: evidence.StepNotice}
+	}
+	t.visit(r, step)
+}
+
+func (t *transcript) startCall(r *record, tool string, block gjson.Result) {
+	if t.Visit != nil {
+		step := toolStep(tool, block.Get("input"), cmp.Or(strings.Clone(r.cwd), t.Log.Dir), t.home)
+		step.ID, step.Time = jsonl.Keep(block.Get("id")), r.time()
+		t.running = append(t.running, step)
+	}
+}
+
+// toolStep describes a call from its input, which transcripts and hooks give alike.
+func toolStep(tool string, input gjson.Result, dir, home string) evidence.Step {
+	step := evidence.Step{Kind: evidence.StepTool, Tool: tool, Action: evidence.ActionOther, Outcome: evidence.Unknown, Dir: dir}
+	file := strings.Clone(shell.Abs(cmp.Or(input.Get("file_path").Str, input.Get("notebook_path").Str), dir, home))
+	switch tool {
+	case "Read":
+		step.Action, step.Reads = evidence.ActionRead, []string{file}
+	case "Edit", "MultiEdit", "Write", "NotebookEdit":
+		edit := evidence.Edit{Path: file}
+		for _, change := range append(input.Get("edits").Array(), input) {
+			added, removed := agents.CountChanges(change.Get("old_string").Str, cmp.Or(change.Get("new_string").Str, change.Get("content").Str))
+			edit.Added, edit.Removed = edit.Added+added, edit.Removed+removed
+		}
+		step.Action, step.Edits = evidence.ActionEdit, []evidence.Edit{edit}
+	case "Bash":
+		step.Action, step.Text = evidence.ActionShell, jsonl.Keep(input.Get("command"))
+		shell.Describe(&step, home)
+	case "Grep", "Glob", "LS", "WebSearch", "WebFetch":
+		step.Action = evidence.ActionSearch
+	case skillTool, commandTool:
+		step.Action = evidence.ActionSkill
+	case "Agent", "Task":
+		step.Action = evidence.ActionSpawn
+	default:
+		if rest, ok := strings.CutPrefix(tool, "mcp__"); ok {
+			step.Action, step.Text = evidence.ActionMCP, strings.Clone(input.Raw)
+			step.Server, step.Tool, _ = strings.Cut(rest, "__")
+		}
+	}
+	return step
+}
+
+func (t *transcript) finishCall(r *record, block gjson.Result) {
+	id := block.Get("tool_use_id").Str
+	i := slices.IndexFunc(t.running, func(step evidence.Step) bool { return step.ID == id })
+	if i < 0 {
+		return
+	}
+	step := t.running[i]
+	t.running = slices.Delete(t.running, i, i+1)
+	step.End, step.Outcome = r.time(), evidence.Success
+	step.Output, step.Child = strings.Clone(jsonl.Text(block.Get("content"))), jsonl.Keep(r.result.Get("agentId"))
+	switch {
+	case r.result.Get("interrupted").Bool(), r.denial == "user-rejected":
+		step.Outcome = evidence.Aborted
+	case block.Get("is_error").Bool():
+		step.Outcome = evidence.Failed
+		number, _, _ := strings.Cut(strings.TrimPrefix(step.Output, "Exit code "), "\n")
+		if code, err := strconv.Atoi(number); err == nil && step.Action == evidence.ActionShell {
+			step.ExitCode = &code
+		}
+	case r.result.Get("backgroundTaskId").Exists():
+		step.Outcome = evidence.Unknown
+	case step.Action == evidence.ActionEdit:
+		countPatch(&step.Edits[0], r.result.Get("structuredPatch").Array())
+	}
+	t.Visit(step)
+}
+
+// countPatch takes the client's own diff, which knows what a Write replaced.
+func countPatch(edit *evidence.Edit, hunks []gjson.Result) {
+	if len(hunks) > 0 {
+		edit.Added, edit.Removed = 0, 0
+	}
+	for _, hunk := range hunks {
+		for _, line := range hunk.Get("lines").ForEach {
+			edit.Count(line.Str)
+		}
+	}
+}
+
+// flushCalls gives out the calls that never got a result.
+func (t *transcript) flushCalls() {
+	for _, step := range t.running {
+		t.Visit(step)
+	}
+}

@@ -1,0 +1,169 @@
+package claude
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"example.com/st/agents"
+	"example.com/st/agents/jsonl"
+	"example.com/st/evidence"
+)
+
+// transcript reads one session's or subagent's file.
+type transcript struct {
+	*agents.Reading
+	state
+	home string
+	// session and thread are what the file's name says.
+	session, thread string
+	// running has the tool calls that await their results, when steps are wanted.
+	running []evidence.Step
+}
+
+// state is what a later reading needs to go on.
+type state struct {
+	// Span has the skills loaded in this thread's turn, and Carry the one that
+	// messages are attributed to without having been loaded here.
+	Span  evidence.Span `cbor:"1,keyasint,omitzero"`
+	Carry evidence.Span `cbor:"2,keyasint,omitzero"`
+	// Calls are Skill calls that await their results.
+	Calls []call `cbor:"3,keyasint,omitempty"`
+	// Bodiless is one more than the index of the use whose body may come next.
+	Bodiless int `cbor:"4,keyasint,omitempty"`
+	// Attributed is set once this turn has shown that the client writes attribution.
+	Attributed bool `cbor:"5,keyasint,omitempty"`
+	// Strange is set by a record that is neither conversation nor bookkeeping.
+	Strange bool `cbor:"6,keyasint,omitempty"`
+}
+
+var (
+	// Skill, skill_listing, attributionSkill, dynamic_skill and forked-skill-launch all have this.
+	skillNeedle   = jsonl.NewNeedle("kill", 'k')
+	commandNeedle = jsonl.NewNeedle("mmand-message", '-')
+	compactNeedle = jsonl.NewNeedle("compact_boundary", '_')
+	roleNeedle    = `"role":"`
+)
+
+// head is long enough to hold the fields that the client writes before a message's content.
+const head = 600
+
+// matters tells, without parsing, whether a line could hold a fact. The shapes that it
+// recognises only let it skip sooner; a line in any other shape is searched whole.
+func (t *transcript) matters(line string) bool {
+	if t.Visit != nil || !t.Log.Understood {
+		return true
+	}
+	if kind, ok := strings.CutPrefix(line, `{"type":"`); ok {
+		if kind, _, _ = strings.Cut(kind, `"`); !isConversation(kind) {
+			return false
+		}
+	}
+	busy := t.Span.Active() || t.Carry.Active() || len(t.Calls) > 0
+	_, role, _ := strings.Cut(jsonl.Head(line, head), roleNeedle)
+	switch {
+	case strings.HasPrefix(role, `user","content":[{"tool_use_id"`), strings.HasPrefix(role, `user","content":[{"type":"tool_result"`):
+		return len(t.Calls) > 0
+	case strings.HasPrefix(role, `assistant"`):
+		return busy || t.Log.Model == "" || t.mayCall(line)
+	case strings.Contains(jsonl.Head(line, head), `,"attachment":{"type":"`):
+		return skillNeedle.In(jsonl.Head(line, head))
+	}
+	return busy || t.Log.Model == "" || t.mayCall(line) || commandNeedle.In(line) || compactNeedle.In(line)
+}
+
+func (t *transcript) mayCall(line string) bool {
+	// Before 2.1 the model called commands through a tool of their own.
+	return skillNeedle.In(line) || strings.HasPrefix(t.Log.Version, "2.0.") && strings.Contains(line, commandTool)
+}
+
+func (t *transcript) line(line string) {
+	if !t.matters(line) {
+		return
+	}
+	r := parseRecord(line)
+	if !r.isConversation() {
+		t.Strange = t.Strange || !t.Log.Understood && (r.kind == "" || r.uuid != "" && r.kind != "progress")
+		return
+	}
+	// Work under a skill is the bulk of what is parsed, and a damaged line of it yields at worst its own message.
+	if routine := r.kind == "assistant" && !strings.Contains(r.content.Raw, skillTool); !routine && !t.Sound(line) {
+		return
+	}
+	t.introduce(r)
+	switch r.kind {
+	case "assistant":
+		t.assistant(r)
+	case "user":
+		t.user(r)
+	case "attachment":
+		t.attachment(r)
+	case "system":
+		t.system(r)
+	}
+}
+
+// introduce takes the session's particulars from the first records that have them.
+func (t *transcript) introduce(r *record) {
+	log := t.Log
+	if !log.Understood {
+		log.Understood, log.Thread = true, t.thread
+		log.Session, log.Version = cmp.Or(t.session, strings.Clone(r.session), t.Key), strings.Clone(r.version)
+	}
+	if log.Dir == "" && r.cwd != "" {
+		log.Dir = slashed(r.cwd)
+	}
+	if log.Started.IsZero() {
+		log.Started = r.time()
+	}
+}
+
+// slashed returns its own copy of a path, which a client on Windows may have written.
+func slashed(file string) string {
+	if !strings.HasPrefix(file, "/") {
+		file = strings.ReplaceAll(file, `\`, "/")
+	}
+	return strings.Clone(path.Clean(file))
+}
+
+func (t *transcript) endTurn(outcome evidence.Outcome) {
+	t.Span.EndTurn(t.Log, outcome)
+	t.Carry.EndTurn(t.Log, outcome)
+	t.Bodiless, t.Attributed = 0, false
+}
+
+func (t *transcript) settle(outcome evidence.Outcome) {
+	t.Span.Settle(t.Log, outcome)
+	t.Carry.Settle(t.Log, outcome)
+}
+
+func (t *transcript) attachment(r *record) {
+	switch r.attachment.Get("type").Str {
+	case "skill_listing":
+		content := r.attachment.Get("content")
+		id := t.Listings.Intern(content.Raw, func() evidence.Listing {
+			var names []string
+			for _, name := range r.attachment.Get("names").ForEach {
+				names = append(names, name.Str)
+			}
+			return parseListing(jsonl.Keep(content), names)
+		})
+		initial := r.attachment.Get("isInitial")
+		t.Log.Shown = append(t.Log.Shown, evidence.Showing{Listing: id, Time: r.time(), Delta: initial.Exists() && !initial.Bool()})
+	case "dynamic_skill":
+		if dir := slashed(r.attachment.Get("skillDir").Str); path.IsAbs(dir) && !slices.Contains(t.Log.Roots, dir) {
+			t.Log.Roots = append(t.Log.Roots, dir)
+		}
+	}
+}
+
+func (t *transcript) system(r *record) {
+	switch r.subtype {
+	case "compact_boundary":
+		t.Log.Compactions = append(t.Log.Compactions, r.time())
+		t.visit(r, evidence.Step{Kind: evidence.StepCompaction})
+	case "local_command":
+		t.forkLaunch(r)
+	}
+}

@@ -1,0 +1,77 @@
+package jsonl
+
+import (
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// Plausible reports whether a line starts and ends as an object does.
+func Plausible(line string) bool {
+	return len(line) >= 2 && line[0] == '{' && line[len(line)-1] == '}'
+}
+
+// Valid reports whether a line is JSON.
+func Valid(line string) bool { return gjson.Valid(line) }
+
+// Head returns the start of a line, where writers put the fields that say what it is.
+func Head(line string, n int) string { return line[:min(n, len(line))] }
+
+// Needle is text to search for by its rarest byte, which is several times faster
+// than strings.Contains when the first byte is common. A search may skip a line,
+// but never decides a fact.
+type Needle struct {
+	text string
+	rare int
+}
+
+// NewNeedle searches for text by way of the byte rare, which must occur in it.
+func NewNeedle(text string, rare byte) Needle {
+	return Needle{text, strings.IndexByte(text, rare)}
+}
+
+// In reports whether the needle occurs in line.
+func (n Needle) In(line string) bool {
+	rare := n.text[n.rare]
+	for at := n.rare; at < len(line); at++ {
+		i := strings.IndexByte(line[at:], rare)
+		if i < 0 {
+			return false
+		}
+		if at += i; strings.HasPrefix(line[at-n.rare:], n.text) {
+			return true
+		}
+	}
+	return false
+}
+
+// Keep returns a string value as text that outlives the line; other values are empty.
+func Keep(value gjson.Result) string { return strings.Clone(value.Str) }
+
+// Time reads an RFC 3339 string or Unix milliseconds. Anything else is the zero time.
+func Time(value gjson.Result) time.Time {
+	if value.Type == gjson.Number {
+		return time.UnixMilli(value.Int()).UTC()
+	}
+	at, err := time.Parse(time.RFC3339, value.Str)
+	if err != nil {
+		return time.Time{}
+	}
+	return at.UTC()
+}
+
+// Text joins content that is a string, or a list of parts with a "text" field.
+// The result may share the line's memory.
+func Text(content gjson.Result) string {
+	if !content.IsArray() {
+		return content.Str
+	}
+	var parts []string
+	for _, part := range content.ForEach {
+		if text := part.Get("text"); text.Type == gjson.String {
+			parts = append(parts, text.Str)
+		}
+	}
+	return strings.Join(parts, "\n")
+}

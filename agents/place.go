@@ -1,0 +1,71 @@
+package agents
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+)
+
+// Place is a folder in which a session starts.
+type Place struct {
+	Dir string
+	// Worktree is the top of the git checkout that holds Dir, or empty outside one.
+	Worktree string
+	// Project is the top of the main worktree, or Dir outside git.
+	Project string
+}
+
+// Ancestors lists Dir and each folder above it, up to the top of the checkout.
+func (p Place) Ancestors() []string {
+	dirs := []string{p.Dir}
+	for dir := p.Dir; p.Worktree != "" && dir != p.Worktree && dir != "/"; {
+		dir = filepath.Dir(dir)
+		dirs = append(dirs, dir)
+	}
+	return dirs
+}
+
+// Atlas finds the project of a folder, and remembers it. Its zero value is ready, and safe for concurrent use.
+type Atlas struct {
+	places sync.Map
+}
+
+// Locate finds the project that dir belongs to. The folder need not exist any more.
+func (a *Atlas) Locate(dir string) Place {
+	if known, ok := a.places.Load(dir); ok {
+		if place, ok := known.(Place); ok {
+			return place
+		}
+	}
+	place := Place{Dir: dir, Project: dir}
+	if info, err := os.Stat(filepath.Join(dir, ".git")); err == nil && filepath.IsAbs(dir) {
+		place.Worktree = dir
+		if !info.IsDir() {
+			place.Project = mainWorktree(dir)
+		}
+	} else if parent := filepath.Dir(dir); parent != dir && filepath.IsAbs(dir) {
+		if above := a.Locate(parent); above.Worktree != "" {
+			place.Worktree, place.Project = above.Worktree, above.Project
+		}
+	}
+	a.places.Store(dir, place)
+	return place
+}
+
+// mainWorktree follows a .git file. A submodule has one too, and is its own project.
+func mainWorktree(top string) string {
+	link, err := ReadFile(filepath.Join(top, ".git"))
+	if err != nil {
+		return top
+	}
+	gitDir := strings.TrimSpace(strings.TrimPrefix(link, "gitdir:"))
+	if !filepath.IsAbs(gitDir) {
+		gitDir = filepath.Join(top, gitDir)
+	}
+	worktrees := filepath.Dir(gitDir)
+	if filepath.Base(worktrees) != "worktrees" {
+		return top
+	}
+	return strings.TrimSuffix(filepath.Dir(worktrees), "/.git")
+}

@@ -1,0 +1,167 @@
+package agents
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/fxamacker/cbor/v2"
+
+	"example.com/st/agents/jsonl"
+	"example.com/st/evidence"
+)
+
+// Reading is one pass over one log.
+type Reading struct {
+	Source
+	// Log has the facts so far, and takes the new ones.
+	Log      *evidence.Log
+	Listings *Listings
+	// Visit, if set, gets every step, and the reader may then skip no line.
+	// A step's strings are its own and may be kept.
+	Visit func(evidence.Step)
+	// Thorough asks that even lines which cannot hold a fact be checked for damage.
+	Thorough bool
+	// Progress, if set, is told of bytes as they are read.
+	Progress func(bytes int64)
+
+	replaced *evidence.Log
+}
+
+// Restart forgets the cursor and the facts, because the log is not the one that they
+// came from. Facts that the new reading does not find again are kept.
+func (r *Reading) Restart() {
+	old := *r.Log
+	r.replaced = &old
+	*r.Log = evidence.Log{Agent: old.Agent, Key: old.Key}
+}
+
+// Run has the agent read the log, and completes the cursor and the project.
+func (r *Reading) Run(agent Agent, atlas *Atlas) error {
+	log := r.Log
+	log.Agent, log.Key = agent.Name(), r.Key
+	if old := log.Cursor; old.Parser != agent.Parser() && old.Parser != 0 {
+		r.Restart()
+		// A better parser overrules the old one on what the file still holds.
+		if old.Size <= r.Size && (old.Offset == 0 || sealed(r.Key, old)) {
+			r.replaced.Uses = nil
+		}
+	}
+	if err := agent.Read(r); err != nil {
+		return err
+	}
+	log.Cursor.Foreign = log.Cursor.Foreign && !log.Understood
+	if log.Project == "" && log.Dir != "" {
+		place := atlas.Locate(log.Dir)
+		log.Project, log.InGit = place.Project, place.Worktree != ""
+		// A linked worktree that is gone can no longer say which project it belonged to.
+		if r.replaced != nil && r.replaced.Dir == log.Dir {
+			log.Project, log.InGit = r.replaced.Project, r.replaced.InGit
+		}
+	}
+	if r.replaced != nil {
+		log.Inherit(r.replaced)
+	}
+	log.Cursor.Size, log.Cursor.Modified, log.Cursor.Parser = r.Size, r.Modified, agent.Parser()
+	return nil
+}
+
+// Steps reads a whole log for its steps, and returns its facts as well.
+func Steps(agent Agent, source Source, listings *Listings, visit func(evidence.Step)) (*evidence.Log, error) {
+	reading := &Reading{Source: source, Log: &evidence.Log{}, Listings: listings, Visit: visit}
+	return reading.Log, reading.Run(agent, &Atlas{})
+}
+
+// Follow gives each whole line past the cursor to line. The reader's state, a pointer
+// to a struct with cbor tags, is restored first and saved afterwards.
+//
+// A line's memory is reused: see jsonl.Keep.
+func (r *Reading) Follow(state any, line func(string)) error {
+	file, err := os.Open(r.Key)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	cursor := &r.Log.Cursor
+	if cursor.Offset > 0 && seal(file, cursor.Offset) != cursor.Seal {
+		r.Restart()
+	}
+	if len(cursor.State) > 0 {
+		if err := cbor.Unmarshal(cursor.State, state); err != nil {
+			return fmt.Errorf("restoring the reader: %w", err)
+		}
+	}
+	// The section ends at the size that the cursor will record; what came since waits.
+	read, err := r.Lines(io.NewSectionReader(file, cursor.Offset, max(0, r.Size-cursor.Offset)), line)
+	if err != nil {
+		return err
+	}
+	cursor.Offset += read
+	cursor.Seal = seal(file, cursor.Offset)
+	cursor.State, err = stateCoding().Marshal(state)
+	return err
+}
+
+// Lines gives each whole line of a stream to line, counting the damaged ones
+// instead, and returns the bytes that it used. A log with any line is Foreign
+// unless the reader marks it Understood.
+func (r *Reading) Lines(stream io.Reader, line func(string)) (int64, error) {
+	return jsonl.Scan(stream, r.Progress, func(text string, err error) {
+		r.Log.Cursor.Foreign = true
+		if err != nil || !jsonl.Plausible(text) || r.Thorough && !jsonl.Valid(text) {
+			r.Log.BadLines++
+			return
+		}
+		line(text)
+	})
+}
+
+// Sound reports whether a line that is about to yield a fact is valid JSON, and counts it if not.
+func (r *Reading) Sound(line string) bool {
+	if r.Thorough || jsonl.Valid(line) {
+		return true
+	}
+	r.Log.BadLines++
+	return false
+}
+
+var stateCoding = sync.OnceValue(func() cbor.EncMode {
+	mode, err := cbor.EncOptions{Time: cbor.TimeRFC3339Nano}.EncMode()
+	if err != nil {
+		panic(err)
+	}
+	return mode
+})
+
+// seal hashes both ends of the file's first n bytes. It is 0 if the file is shorter.
+func seal(file io.ReaderAt, n int64) uint64 {
+	const end = 512
+	var ends [2 * end]byte
+	size := min(n, end)
+	_, headErr := file.ReadAt(ends[:size], 0)
+	_, tailErr := file.ReadAt(ends[end:end+size], n-size)
+	if errors.Join(headErr, tailErr) != nil {
+		return 0
+	}
+	return xxhash.Sum64(ends[:])
+}
+
+func sealed(path string, cursor evidence.Cursor) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	return seal(file, cursor.Offset) == cursor.Seal
+}
+
+// MessageID hashes an agent's id for a model message.
+func MessageID(id string) evidence.MessageID {
+	if id == "" {
+		return 0
+	}
+	return evidence.MessageID(xxhash.Sum64String(id))
+}

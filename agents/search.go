@@ -1,0 +1,203 @@
+package agents
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/st/agents/skillfile"
+	"example.com/st/evidence"
+)
+
+// Search is where to look for an agent's skills.
+type Search struct {
+	// Places are the current folder, then each that the agent's logs name and that still exists.
+	Places []Place
+	// Fired are the skill files, and Roots the skill folders, that its logs name.
+	Fired, Roots []string
+	// Model, Version and Listing are those of its newest session, if any.
+	Model, Version string
+	Listing        *evidence.Listing
+	Files          *skillfile.Shelf
+	Atlas          *Atlas
+}
+
+// NewSearch looks in dir and wherever the logs lead.
+func NewSearch(dir string, account *evidence.Account, files *skillfile.Shelf, atlas *Atlas) *Search {
+	search := &Search{Files: files, Atlas: atlas}
+	dirs, fired := map[string]bool{}, map[string]bool{}
+	var newest *evidence.Log
+	for _, log := range account.Logs {
+		dirs[log.Dir], dirs[log.Project] = true, true
+		search.Roots = append(search.Roots, log.Roots...)
+		for _, uses := range [][]evidence.Use{log.Uses, log.Lost} {
+			for i := range uses {
+				fired[uses[i].Path] = true
+			}
+		}
+		if log.Main() && log.Model != "" && (newest == nil || log.Started.After(newest.Started)) {
+			newest = log
+		}
+	}
+	if newest != nil {
+		search.Model, search.Version = newest.Model, newest.Version
+		for _, shown := range newest.Shown {
+			if !shown.Delta {
+				search.Listing = account.Listings[shown.Listing]
+			}
+		}
+	}
+	delete(dirs, dir)
+	for other := range dirs {
+		if filepath.IsAbs(other) && IsDir(other) {
+			search.Places = append(search.Places, atlas.Locate(other))
+		}
+	}
+	// A main worktree comes before its linked ones, so that its copy stands for a skill.
+	linked := func(p Place) int {
+		if p.Worktree == p.Project {
+			return 0
+		}
+		return 1
+	}
+	slices.SortFunc(search.Places, func(a, b Place) int { return cmp.Or(linked(a)-linked(b), strings.Compare(a.Dir, b.Dir)) })
+	search.Places = slices.Insert(search.Places, 0, atlas.Locate(dir))
+	for path := range fired {
+		if filepath.IsAbs(path) {
+			search.Fired = append(search.Fired, path)
+		}
+	}
+	slices.Sort(search.Fired)
+	slices.Sort(search.Roots)
+	search.Roots = slices.Compact(search.Roots)
+	return search
+}
+
+// Here is the current place.
+func (s *Search) Here() Place { return s.Places[0] }
+
+// Collect adds a root to the inventory with the skills in it, unless it is there already.
+// A file that misses the layout becomes a rejected skill. It returns the added skills
+// for the caller to adjust; they stay valid until the inventory next grows.
+func (s *Search) Collect(inventory *evidence.Inventory, agent Agent, root evidence.Root, layout skillfile.Layout) []evidence.Skill {
+	if slices.ContainsFunc(inventory.Roots, func(r evidence.Root) bool { return r.Path == root.Path }) {
+		return nil
+	}
+	inventory.Roots = append(inventory.Roots, root)
+	found := skillfile.Walk(root.Path, layout, func(path string, err error) { Complain(inventory, path, err) })
+	return s.Add(inventory, agent, root, found)
+}
+
+// Add loads files as skills of a root, and returns them as Collect does.
+func (s *Search) Add(inventory *evidence.Inventory, agent Agent, root evidence.Root, found []skillfile.Found) []evidence.Skill {
+	skills := make([]evidence.Skill, len(found))
+	keep := make([]bool, len(found))
+	Parallel(len(found), func(i int) { skills[i], keep[i] = s.load(agent, root, found[i]) })
+	first := len(inventory.Skills)
+	for i := range skills {
+		if keep[i] {
+			inventory.Skills = append(inventory.Skills, skills[i])
+		}
+	}
+	return inventory.Skills[first:]
+}
+
+func (s *Search) load(agent Agent, root evidence.Root, found skillfile.Found) (evidence.Skill, bool) {
+	skill := evidence.Skill{Name: filepath.Base(filepath.Dir(found.Path)), Path: found.Path}
+	var file *skillfile.File
+	var err error
+	if found.Fault != skillfile.Dangling {
+		file, err = s.Files.Read(found)
+	}
+	if found.Fault == skillfile.Loose && (err != nil || !file.Frontmatter().Has("description")) {
+		return skill, false // a README, not a skill in the wrong shape
+	}
+	switch {
+	case err != nil:
+		skill.Obstruct(evidence.Obstacle{
+			Cause: evidence.Unreadable, Effect: evidence.Rejected, File: found.Path,
+			Evidence: fmt.Sprintf("The file cannot be read: %s.", Problem(found.Path, err).Message),
+			Fix:      "Make it a readable text file of at most 16 MiB.",
+		})
+	case file != nil:
+		skill = agent.Load(file)
+	}
+	if found.Fault != skillfile.Sound {
+		if found.Fault == skillfile.Loose {
+			skill.Name = file.Stem()
+		}
+		skill.Obstruct(Misplaced(agent, root.Path, found))
+	}
+	skill.Agent, skill.Source, skill.Project, skill.Dir = agent.Name(), root.Source, root.Project, root.Dir
+	return skill, true
+}
+
+// Misplaced explains why an agent misses a file under one of its roots.
+func Misplaced(agent Agent, root string, found skillfile.Found) evidence.Obstacle {
+	o := evidence.Obstacle{Cause: evidence.WrongLayout, Effect: evidence.Rejected, File: found.Path}
+	dir, name := filepath.Split(found.Path)
+	switch found.Fault {
+	case skillfile.WrongCase:
+		o.Evidence = fmt.Sprintf("The file is named %s, and %s looks for SKILL.md exactly.", name, agent.Title())
+		o.Fix = "Rename it to SKILL.md."
+	case skillfile.TooDeep:
+		o.Evidence = fmt.Sprintf("It lies %d folders below %s, deeper than %s looks.", found.Depth, root, agent.Title())
+		o.Fix = fmt.Sprintf("Move or link its folder to %s.", filepath.Join(root, filepath.Base(dir)))
+	case skillfile.Hidden:
+		o.Evidence = fmt.Sprintf("It lies in a hidden folder, and %s does not look into those.", agent.Title())
+		o.Fix = "Rename the folder so that it does not start with a dot."
+	case skillfile.Loose:
+		o.Evidence = fmt.Sprintf("It is a loose file, and %s looks for a folder with a SKILL.md.", agent.Title())
+		o.Fix = fmt.Sprintf("Move it to %s.", filepath.Join(dir, strings.TrimSuffix(name, filepath.Ext(name)), evidence.SkillFile))
+	case skillfile.Dangling:
+		o.Evidence = "It is a link that leads nowhere."
+		o.Fix = "Point the link at the skill's folder, or remove it."
+	case skillfile.Sound:
+	}
+	return o
+}
+
+// Strays returns the files that logs show firing, that still exist, and that the
+// inventory lacks: a launch flag or a folder that st does not know added them.
+func (s *Search) Strays(inventory *evidence.Inventory) []string {
+	resolver := evidence.NewResolver(inventory)
+	return slices.DeleteFunc(slices.Clone(s.Fired), func(path string) bool {
+		return resolver.Owns(path) || !Exists(path)
+	})
+}
+
+// Discover takes an agent's inventory, with one copy of each skill that a project's worktrees share.
+func Discover(agent Agent, search *Search) evidence.Inventory {
+	inventory := agent.Discover(search)
+	inventory.Agent, inventory.Title, inventory.Home = agent.Name(), agent.Title(), agent.Home()
+	for i := range inventory.Problems {
+		inventory.Problems[i].Agent = agent.Name()
+	}
+	type spot struct{ project, path string }
+	seen := map[spot]bool{}
+	kept := inventory.Skills[:0]
+	for _, skill := range inventory.Skills {
+		if top := search.worktreeOf(&skill); top != "" {
+			at := spot{skill.Project, strings.TrimPrefix(skill.Path, top)}
+			if seen[at] {
+				continue
+			}
+			seen[at] = true
+			if skill.Dir == top {
+				skill.Dir = skill.Project
+			}
+		}
+		kept = append(kept, skill)
+	}
+	inventory.Skills = kept
+	return inventory
+}
+
+func (s *Search) worktreeOf(skill *evidence.Skill) string {
+	if skill.Dir == "" {
+		return ""
+	}
+	return s.Atlas.Locate(skill.Dir).Worktree
+}

@@ -1,0 +1,236 @@
+// Package shell works out what a command line does without running it: which
+// programs it starts, and which files it prints or runs.
+package shell
+
+import (
+	"path"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"example.com/st/evidence"
+)
+
+// Line is what a command line does.
+type Line struct {
+	Commands []evidence.Command
+	Reads    []Read
+}
+
+// Read is a file that a command prints or runs.
+type Read struct {
+	// Path is absolute if the folder that the line ran in was. It may hold a glob.
+	Path string
+	// Run is set for a script.
+	Run bool
+	// Sure is set when a zero exit status of the whole line proves that the read succeeded.
+	Sure bool
+}
+
+// maxNesting bounds `sh -c` inside `sh -c`.
+const maxNesting = 4
+
+// Parse reads a command line that ran in dir. A line that is not valid shell does nothing.
+func Parse(text, dir, home string) Line {
+	w := &walker{dir: dir, vars: map[string][]string{"HOME": {home}}}
+	w.script(text, true)
+	return w.line
+}
+
+// Describe fills in a shell step's commands and reads from its text.
+func Describe(step *evidence.Step, home string) {
+	line := Parse(step.Text, step.Dir, home)
+	step.Commands = line.Commands
+	for _, read := range line.Reads {
+		step.Reads = append(step.Reads, read.Path)
+	}
+}
+
+// Abs resolves a path as an agent's file tools do: from the home for ~, else from dir.
+func Abs(file, dir, home string) string {
+	if rest, ok := strings.CutPrefix(file, "~/"); ok {
+		return path.Join(home, rest)
+	}
+	if path.IsAbs(file) {
+		return path.Clean(file)
+	}
+	return path.Join(dir, file)
+}
+
+// Join writes words as a command line in which each stays one word.
+func Join(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		var err error
+		if quoted[i], err = syntax.Quote(word, syntax.LangPOSIX); err != nil {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}
+
+type walker struct {
+	dir string
+	// vars has each variable's possible values: a loop variable has several.
+	vars    map[string][]string
+	nesting int
+	// muted is set while output goes somewhere other than to the model.
+	muted bool
+	line  Line
+}
+
+func (w *walker) script(text string, decides bool) {
+	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	if err != nil || w.nesting > maxNesting {
+		return
+	}
+	w.nesting++
+	w.statements(file.Stmts, decides)
+	w.nesting--
+}
+
+func (w *walker) statements(statements []*syntax.Stmt, decides bool) {
+	for i, statement := range statements {
+		w.statement(statement, decides && i == len(statements)-1)
+	}
+}
+
+func (w *walker) statement(statement *syntax.Stmt, decides bool) {
+	decides = decides && !statement.Negated && !statement.Background
+	defer func(muted bool) { w.muted = muted }(w.muted)
+	var input []string
+	for _, redirect := range statement.Redirs {
+		stdout := redirect.N == nil || redirect.N.Value == "1"
+		switch {
+		case redirect.Op == syntax.RdrIn:
+			input = w.expand(redirect.Word)
+		case stdout && (redirect.Op == syntax.RdrOut || redirect.Op == syntax.AppOut || redirect.Op == syntax.RdrAll || redirect.Op == syntax.AppAll):
+			w.muted = true
+		}
+	}
+	switch command := statement.Cmd.(type) {
+	case *syntax.CallExpr:
+		w.call(command, input, decides)
+	case *syntax.BinaryCmd:
+		w.binary(command, decides)
+	case *syntax.Block:
+		w.statements(command.Stmts, decides)
+	case *syntax.Subshell:
+		dir := w.dir
+		w.statements(command.Stmts, decides)
+		w.dir = dir
+	case *syntax.IfClause:
+		for clause := command; clause != nil; clause = clause.Else {
+			w.statements(clause.Cond, false)
+			w.statements(clause.Then, false)
+		}
+	case *syntax.WhileClause:
+		w.statements(command.Do, false)
+	case *syntax.ForClause:
+		if loop, ok := command.Loop.(*syntax.WordIter); ok {
+			w.vars[loop.Name.Value] = w.expand(loop.Items...)
+		}
+		w.statements(command.Do, false)
+	case *syntax.DeclClause:
+		w.assign(command.Args)
+	case *syntax.TimeClause:
+		if command.Stmt != nil {
+			w.statement(command.Stmt, decides)
+		}
+	}
+}
+
+func (w *walker) binary(command *syntax.BinaryCmd, decides bool) {
+	if command.Op == syntax.AndStmt || command.Op == syntax.OrStmt {
+		decides = decides && command.Op == syntax.AndStmt
+		w.statement(command.X, decides)
+		w.statement(command.Y, decides)
+		return
+	}
+	// In `cat F | wc -l` the model never sees the file.
+	muted := w.muted
+	w.muted = muted || !w.passesText(command.Y)
+	w.statement(command.X, false)
+	w.muted = muted
+	w.statement(command.Y, decides)
+}
+
+func (w *walker) passesText(statement *syntax.Stmt) bool {
+	call, ok := statement.Cmd.(*syntax.CallExpr)
+	if !ok || len(call.Args) == 0 {
+		return false
+	}
+	for _, redirect := range statement.Redirs {
+		if redirect.N == nil && (redirect.Op == syntax.RdrOut || redirect.Op == syntax.AppOut) {
+			return false
+		}
+	}
+	program := path.Base(call.Args[0].Lit())
+	_, prints := printerOptions(program)
+	return prints || program == "tee" || program == "tr" || program == "fold"
+}
+
+func (w *walker) assign(assignments []*syntax.Assign) {
+	for _, assignment := range assignments {
+		if assignment.Name != nil && assignment.Value != nil {
+			w.vars[assignment.Name.Value] = w.expand(assignment.Value)
+		}
+	}
+}
+
+func (w *walker) call(call *syntax.CallExpr, input []string, decides bool) {
+	if len(call.Args) == 0 {
+		w.assign(call.Assigns)
+		return
+	}
+	args := unwrap(w.expand(call.Args...))
+	if len(args) == 0 {
+		return
+	}
+	program := path.Base(args[0])
+	if program == "cd" || program == "pushd" {
+		w.dir = w.abs(append(operands(args[1:], ""), "~/")[0])
+		return
+	}
+	if text, ok := inlineScript(program, args[1:]); ok {
+		dir := w.dir
+		w.script(text, decides)
+		w.dir = dir
+		return
+	}
+	if name := commandName(args); name != "" {
+		w.line.Commands = append(w.line.Commands, evidence.Command{Name: name, Check: checkOf(args), Args: written(call), Decides: decides})
+	}
+	if script := scriptOf(args); script != "" {
+		w.read(Read{Path: script, Run: true, Sure: decides})
+	}
+	if files, prints := printed(program, args[1:]); prints && !w.muted {
+		for _, file := range append(files, input...) {
+			w.read(Read{Path: file, Sure: decides})
+		}
+	}
+}
+
+func (w *walker) read(read Read) {
+	if read.Path = w.abs(read.Path); !strings.Contains(read.Path, unknown) {
+		w.line.Reads = append(w.line.Reads, read)
+	}
+}
+
+func (w *walker) abs(file string) string {
+	return Abs(file, w.dir, append(w.vars["HOME"], unknown)[0])
+}
+
+// written returns a call's words as they stand in the line, quotes included.
+func written(call *syntax.CallExpr) []string {
+	printer := syntax.NewPrinter()
+	words := make([]string, len(call.Args))
+	for i, word := range call.Args {
+		if words[i] = word.Lit(); words[i] == "" {
+			var text strings.Builder
+			_ = printer.Print(&text, word) // a Builder does not fail
+			words[i] = text.String()
+		}
+	}
+	return words
+}

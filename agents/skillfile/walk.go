@@ -1,0 +1,137 @@
+package skillfile
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"example.com/st/evidence"
+)
+
+// Layout is where below a root an agent finds skills.
+type Layout struct {
+	// Depth is how many folders down a SKILL.md may lie.
+	Depth int
+	// AtRoot is set if a SKILL.md in the root itself counts.
+	AtRoot bool
+	// IntoSkills is set if it looks for further skills inside a skill's folder.
+	IntoSkills bool
+	// Hidden is set if it looks into folders whose names start with a dot.
+	Hidden bool
+}
+
+// Fault is how a file misses a layout.
+type Fault int
+
+// The faults.
+const (
+	Sound Fault = iota
+	WrongCase
+	TooDeep
+	Hidden
+	// Loose is a Markdown file directly in the root, which may or may not be meant as a skill.
+	Loose
+	Dangling
+)
+
+// Found is a file that is, or was meant to be, a skill.
+type Found struct {
+	Path string
+	// RealPath has symbolic links resolved; empty if that is not yet known.
+	RealPath string
+	Depth    int
+	Fault    Fault
+}
+
+// beyond is how much deeper than the agent Walk looks, for the skills that it misses.
+const beyond = 3
+
+// Walk lists the skills below root by name, with those that miss the layout. It
+// follows symbolic links and is safe from loops; two links to one skill give it twice.
+func Walk(root string, layout Layout, complain func(path string, err error)) []Found {
+	target, err := filepath.EvalSymlinks(root)
+	if err != nil {
+		complain(root, err)
+		return nil
+	}
+	w := walker{layout: layout, complain: complain, entered: map[string]bool{}}
+	w.folder(root, target, 0, Sound)
+	return w.found
+}
+
+type walker struct {
+	layout   Layout
+	complain func(string, error)
+	entered  map[string]bool
+	found    []Found
+}
+
+func (w *walker) folder(dir, target string, depth int, fault Fault) {
+	if depth > w.layout.Depth && fault == Sound {
+		fault = TooDeep
+	}
+	isSkill := (depth > 0 || w.layout.AtRoot) && w.skill(dir, target, evidence.SkillFile, depth, fault)
+	if isSkill && depth > 0 && (!w.layout.IntoSkills || fault != Sound) || w.entered[target] {
+		return
+	}
+	w.entered[target] = true
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		w.complain(dir, err)
+	}
+	for _, entry := range entries {
+		name := entry.Name()
+		switch {
+		case entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 && !strings.HasSuffix(name, ".md"):
+			w.child(dir, target, entry, depth+1, fault)
+		case isSkill && name == evidence.SkillFile:
+		case depth == 0 && strings.HasSuffix(name, ".md"):
+			w.skill(dir, target, name, depth, Loose)
+		case !isSkill && strings.EqualFold(name, evidence.SkillFile):
+			w.skill(dir, target, name, depth, WrongCase)
+		}
+	}
+}
+
+func (w *walker) child(dir, target string, entry fs.DirEntry, depth int, fault Fault) {
+	name := entry.Name()
+	if name[0] == '.' && !w.layout.Hidden {
+		// One level down a hidden folder may be a misnamed skill; below that it is put away on purpose.
+		if depth == 1 {
+			w.skill(filepath.Join(dir, name), "", evidence.SkillFile, depth, Hidden)
+		}
+		return
+	}
+	if depth > w.layout.Depth+beyond || name == ".git" || name == "node_modules" && depth > w.layout.Depth {
+		return
+	}
+	dir, target = filepath.Join(dir, name), filepath.Join(target, name)
+	if !entry.IsDir() {
+		info, err := os.Stat(dir)
+		if err != nil && depth == 1 {
+			w.found = append(w.found, Found{Path: filepath.Join(dir, evidence.SkillFile), Depth: depth, Fault: Dangling})
+		}
+		if err != nil || !info.IsDir() {
+			return
+		}
+		target = realPath(dir)
+	}
+	w.folder(dir, target, depth, fault)
+}
+
+// skill adds the named file of a folder, if it is there.
+func (w *walker) skill(dir, target, name string, depth int, fault Fault) bool {
+	found := Found{Path: filepath.Join(dir, name), Depth: depth, Fault: fault}
+	info, err := os.Lstat(found.Path)
+	if err != nil || info.IsDir() {
+		return false
+	}
+	if info.Mode()&fs.ModeSymlink == 0 && target != "" {
+		found.RealPath = filepath.Join(target, name)
+	} else if found.RealPath, err = filepath.EvalSymlinks(found.Path); err != nil && fault != Loose {
+		found.Fault = Dangling
+	}
+	w.found = append(w.found, found)
+	return true
+}

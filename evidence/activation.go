@@ -1,0 +1,127 @@
+package evidence
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Activation is a use counted once, however many logs copy it, with the work
+// that subagents did under it.
+type Activation struct {
+	Use
+	// Log is the log in which it happened.
+	Log *Log
+}
+
+// Activations merges the uses of one agent's logs, oldest first. The result does
+// not depend on the order of the logs. Carried work that no fire explains stays.
+func Activations(logs []*Log, window Window) []*Activation {
+	logs = slices.Clone(logs)
+	slices.SortFunc(logs, originalFirst)
+
+	type identity struct {
+		id   string
+		kind UseKind
+	}
+	var all []*Activation
+	seen := map[identity]*Activation{}
+	for _, log := range logs {
+		for _, uses := range [][]Use{log.Uses, log.Lost} {
+			for i := range uses {
+				use := &uses[i]
+				if !window.Knows(use.Time) {
+					continue
+				}
+				if first := seen[identity{use.ID, use.Kind}]; first != nil {
+					first.mergeCopy(use)
+					continue
+				}
+				activation := &Activation{Use: *use, Log: log}
+				seen[identity{use.ID, use.Kind}] = activation
+				all = append(all, activation)
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b *Activation) int { return a.Time.Compare(b.Time) })
+	return joinCarried(all)
+}
+
+// originalFirst orders logs so that a copy comes after what it copies. Copies may
+// keep the original's times, but are written later.
+func originalFirst(a, b *Log) int {
+	return cmp.Or(
+		a.Started.Compare(b.Started),
+		cmp.Compare(a.Cursor.Modified, b.Cursor.Modified),
+		strings.Compare(a.Key, b.Key),
+	)
+}
+
+func (a *Activation) mergeCopy(use *Use) {
+	if len(use.Messages) > len(a.Messages) {
+		a.Tools, a.Name = use.Tools, cmp.Or(use.Name, a.Name)
+	}
+	a.Messages = Distinct(slices.Concat(a.Messages, use.Messages))
+	a.Path = cmp.Or(a.Path, use.Path)
+	a.Child = cmp.Or(a.Child, use.Child)
+	a.Outcome = cmp.Or(a.Outcome, use.Outcome)
+	a.BodyTokens = max(a.BodyTokens, use.BodyTokens)
+	a.End = later(a.End, use.End)
+	if use.By == ByUser {
+		a.By = ByUser
+	}
+}
+
+// joinCarried gives carried work to the fire that it was done under: the one that
+// forked the thread, or else the latest of that name in the session.
+func joinCarried(all []*Activation) []*Activation {
+	type named struct{ session, name string }
+	forks := map[string]*Activation{}
+	for _, a := range all {
+		if a.Kind == Fire && a.Child != "" {
+			forks[a.Child] = a
+		}
+	}
+	latest := map[named]*Activation{}
+	return slices.DeleteFunc(all, func(a *Activation) bool {
+		key := named{a.Log.Session, BareName(a.Name)}
+		if a.Kind == Fire {
+			latest[key] = a
+		}
+		if a.Kind != Carried {
+			return false
+		}
+		fire, forked := forks[a.Log.Thread]
+		if !forked {
+			if fire = latest[key]; fire == nil {
+				return false
+			}
+		} else {
+			// A forking call may use an alias; the child knows the name and the file.
+			fire.Name, fire.Path = cmp.Or(a.Name, fire.Name), cmp.Or(fire.Path, a.Path)
+			fire.BodyTokens = max(fire.BodyTokens, a.BodyTokens)
+			fire.Outcome = cmp.Or(a.Outcome, fire.Outcome)
+			latest[key] = fire
+		}
+		fire.addWork(a)
+		return true
+	})
+}
+
+func (a *Activation) addWork(work *Activation) {
+	before := len(a.Messages)
+	a.Messages = Distinct(slices.Concat(a.Messages, work.Messages))
+	a.End = later(a.End, work.End)
+	if len(a.Messages) == before {
+		return
+	}
+	a.Tools = slices.Clone(a.Tools)
+	for _, count := range work.Tools {
+		a.Tools = CountTool(a.Tools, count.Tool, count.Count)
+	}
+}
+
+// BareName is a skill's name without its plugin or folder prefix.
+func BareName(name string) string {
+	return name[strings.LastIndexByte(name, ':')+1:]
+}

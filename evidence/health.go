@@ -1,0 +1,171 @@
+package evidence
+
+import (
+	"slices"
+	"time"
+)
+
+// Status is the verdict on a skill.
+type Status string
+
+// The statuses.
+const (
+	StatusHealthy    Status = "healthy"
+	StatusMisfiring  Status = "misfiring"
+	StatusDormant    Status = "dormant"
+	StatusNeverFired Status = "never-fired"
+	StatusDisabled   Status = "disabled"
+	StatusShadowed   Status = "shadowed"
+	StatusBroken     Status = "broken"
+	StatusOrphan     Status = "orphan"
+)
+
+// Statuses lists them from most to least in use.
+var Statuses = []Status{
+	StatusHealthy, StatusMisfiring, StatusDormant, StatusNeverFired,
+	StatusDisabled, StatusShadowed, StatusBroken, StatusOrphan,
+}
+
+// Rank is the status's place in Statuses.
+func (s Status) Rank() int { return slices.Index(Statuses, s) }
+
+// Idle reports whether a skill loads and yet was not used in the window.
+func (s Status) Idle() bool { return s == StatusDormant || s == StatusNeverFired }
+
+// Health is the verdict on every skill of a survey.
+type Health struct {
+	Window
+	// Project is the root of the project that the question was asked from.
+	Project string     `json:"project"`
+	Skills  []*Vitals  `json:"skills"`
+	Agents  []Coverage `json:"agents"`
+	// UnknownCalls are failed calls to names that no skill has.
+	UnknownCalls []UnknownCall `json:"unknown_calls"`
+	Searched     []string      `json:"searched"`
+	Problems     []Problem     `json:"problems"`
+}
+
+// Vitals is one skill's record with one agent.
+type Vitals struct {
+	Skill
+	Status Status `json:"status"`
+	// Fires are those in logs. FiresUnlogged is what the agent's ledger counts beyond them.
+	Fires         int `json:"fires"`
+	FiresInWindow int `json:"fires_in_window"`
+	FiresByModel  int `json:"fires_by_model"`
+	FiresByUser   int `json:"fires_by_user"`
+	FiresUnlogged int `json:"fires_unlogged"`
+	Preloads      int `json:"preloads"`
+	FailedCalls   int `json:"failed_calls"`
+	Engaged       int `json:"engaged"`
+	// Spent is what the engaged messages used.
+	Spent        Tokens `json:"tokens"`
+	AlwaysTokens int    `json:"always_tokens"`
+	// Recorded is set when AlwaysTokens comes from a listing on record, not a prediction.
+	Recorded bool `json:"always_recorded"`
+	// LastFired takes in the ledger, and LastSeen preloads too.
+	LastFired time.Time `json:"last_fired"`
+	LastSeen  time.Time `json:"last_seen"`
+	// Since is the earliest sign of the skill on this machine.
+	Since time.Time `json:"since"`
+	// DaysIdle counts from LastSeen, or for a skill never used from as far back as it can be known.
+	DaysIdle int `json:"days_idle"`
+	Exposure
+	// UsedIn names the other agents that used the same folder within the window.
+	UsedIn []string `json:"used_in"`
+
+	// Activations are its fires, failed calls and preloads, oldest first.
+	Activations []*Activation `json:"-"`
+	Editions    []Edition     `json:"-"`
+}
+
+// Coverage says how much evidence there is for one agent.
+type Coverage struct {
+	Agent    string `json:"agent"`
+	Title    string `json:"title"`
+	Home     string `json:"home"`
+	Roots    []Root `json:"roots"`
+	Sessions int    `json:"sessions"`
+	Logs     int    `json:"logs"`
+	// Since is the start of the oldest session on record.
+	Since         time.Time `json:"evidence_since"`
+	RetentionDays int       `json:"retention_days"`
+	BadLines      int       `json:"bad_lines"`
+	// NotUnderstood lists the logs in which no record had a known shape.
+	NotUnderstood []string `json:"not_understood"`
+}
+
+// UnknownCall counts the failed calls to one name.
+type UnknownCall struct {
+	Agent string    `json:"agent"`
+	Name  string    `json:"name"`
+	Count int       `json:"count"`
+	Last  time.Time `json:"last"`
+}
+
+// Judge gives every skill of the survey its figures and status.
+func Judge(survey *Survey) *Health {
+	health := &Health{Window: survey.Window, Project: survey.Project, Searched: survey.Searched, Problems: slices.Clone(survey.Problems)}
+	for _, account := range survey.Agents {
+		census := takeCensus(survey, account)
+		health.Skills = append(health.Skills, census.rows...)
+		health.UnknownCalls = append(health.UnknownCalls, census.unknown...)
+		health.Agents = append(health.Agents, census.coverage)
+		health.Problems = append(health.Problems, account.Problems...)
+	}
+	for _, folder := range Folders(health.Skills, false) {
+		folder.markShared(survey.Window)
+	}
+	SortVitals(health.Skills, ByStatus)
+	return health
+}
+
+// Coverage returns the named agent's, or nil.
+func (h *Health) Coverage(agent string) *Coverage {
+	if i := slices.IndexFunc(h.Agents, func(c Coverage) bool { return c.Agent == agent }); i >= 0 {
+		return &h.Agents[i]
+	}
+	return nil
+}
+
+// misfiringFires and misfiringMessages define misfiring: at least so many fires by
+// the model in the window, followed on average by fewer than so many messages.
+const misfiringFires, misfiringMessages = 2, 2
+
+func (v *Vitals) status(window Window) Status {
+	switch {
+	case v.Status == StatusOrphan:
+		return StatusOrphan
+	case v.Has(Rejected):
+		return StatusBroken
+	case v.keptOut(Shadowed):
+		return StatusShadowed
+	case v.keptOut(Disabled):
+		return StatusDisabled
+	case v.Fires+v.Preloads+v.FiresUnlogged == 0:
+		return StatusNeverFired
+	case !window.Holds(v.LastSeen):
+		return StatusDormant
+	}
+	fires, messages := 0, 0
+	for _, a := range v.Activations {
+		if a.Kind == Fire && a.By == ByModel && window.Holds(a.Time) {
+			fires++
+			messages += len(a.Messages)
+		}
+	}
+	if fires >= misfiringFires && messages < misfiringMessages*fires {
+		return StatusMisfiring
+	}
+	return StatusHealthy
+}
+
+// keptOut reports whether an obstacle with the effect decides the status. One that
+// holds in a single project does not, for a skill that is in use in another.
+func (v *Vitals) keptOut(effect Effect) bool {
+	return slices.ContainsFunc(v.Obstacles, func(o Obstacle) bool {
+		return o.Effect == effect && (o.Project == "" || !slices.ContainsFunc(v.Activations, func(a *Activation) bool {
+			return a.Kind != FailedCall && a.Log.Project != o.Project
+		}))
+	})
+}

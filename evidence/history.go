@@ -1,0 +1,119 @@
+package evidence
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// History is the activations of some skills over time.
+type History struct {
+	Window
+	// Activations are newest first.
+	Activations []Occasion `json:"activations"`
+	Skills      []*Vitals  `json:"skills"`
+	Sessions    int        `json:"sessions"`
+	Agents      []Coverage `json:"agents"`
+	Problems    []Problem  `json:"problems"`
+}
+
+// Occasion is one activation as reports show it.
+type Occasion struct {
+	Time    time.Time `json:"time"`
+	Skill   string    `json:"skill"`
+	Agent   string    `json:"agent"`
+	Kind    UseKind   `json:"kind"`
+	By      Actor     `json:"by"`
+	Outcome Outcome   `json:"outcome"`
+	Refusal Refusal   `json:"refusal,omitzero"`
+	Project string    `json:"project"`
+	Session string    `json:"session"`
+	// Subagent is the thread in which it happened, if not the main one.
+	Subagent string      `json:"subagent,omitzero"`
+	Engaged  int         `json:"engaged"`
+	Tokens   Tokens      `json:"tokens"`
+	Tools    []ToolCount `json:"tools"`
+}
+
+// Occasion describes one of the skill's activations.
+func (v *Vitals) Occasion(a *Activation) Occasion {
+	outcome := a.Outcome
+	if a.Kind == FailedCall {
+		outcome = Failed
+	} else if outcome == "" {
+		outcome = Unknown
+	}
+	return Occasion{
+		Time: a.Time, Skill: v.Name, Agent: v.Agent, Kind: a.Kind, By: a.By, Outcome: outcome, Refusal: a.Refusal,
+		Project: a.Log.Project, Session: a.Log.Session, Subagent: a.Log.Thread,
+		Engaged: len(a.Messages), Tokens: Spent(a.Messages), Tools: a.Tools,
+	}
+}
+
+// History lists the activations of the given skills since a time, which may be zero.
+func (h *Health) History(skills []*Vitals, since time.Time) *History {
+	history := &History{Window: h.Window, Agents: h.Agents, Problems: h.Problems}
+	sessions := map[string]bool{}
+	for _, v := range skills {
+		before := len(history.Activations)
+		for _, a := range slices.Backward(v.Activations) {
+			if !a.Time.Before(since) {
+				history.Activations = append(history.Activations, v.Occasion(a))
+				sessions[v.Agent+a.Log.Session] = true
+			}
+		}
+		if len(history.Activations) > before || len(skills) < len(h.Skills) {
+			history.Skills = append(history.Skills, v)
+		}
+	}
+	history.Sessions = len(sessions)
+	slices.SortStableFunc(history.Activations, func(a, b Occasion) int { return b.Time.Compare(a.Time) })
+	return history
+}
+
+// FiresByDay counts the skill's fires on each of the last days, in now's time zone, oldest first.
+func (v *Vitals) FiresByDay(now time.Time, days int) []int {
+	counts := make([]int, days)
+	for _, a := range v.Activations {
+		if ago := CalendarDays(a.Time, now); a.Kind == Fire && ago >= 0 && ago < days {
+			counts[days-1-ago]++
+		}
+	}
+	return counts
+}
+
+// CalendarDays counts the midnights from t to now, in now's time zone.
+func CalendarDays(t, now time.Time) int {
+	day := func(t time.Time) int64 {
+		year, month, day := t.Date()
+		return time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Unix() / (24 * 60 * 60)
+	}
+	return int(day(now) - day(t.In(now.Location())))
+}
+
+// Named returns the skills that a person means by name: those that have it, or else
+// those that answer to it, or else those whose file or folder it is.
+func (h *Health) Named(name string) ([]*Vitals, error) {
+	for _, means := range []func(*Vitals) bool{
+		func(v *Vitals) bool { return v.Name == name },
+		func(v *Vitals) bool { return v.Name == strings.TrimLeft(name, "/$") },
+		func(v *Vitals) bool { return slices.Contains(v.Aliases, name) || BareName(v.Name) == name },
+		func(v *Vitals) bool { return v.Path != "" && (v.Path == name || v.Folder() == name) },
+		func(v *Vitals) bool {
+			return strings.EqualFold(v.Name, name) || strings.HasSuffix(v.Folder(), "/"+name)
+		},
+	} {
+		if found := slices.DeleteFunc(slices.Clone(h.Skills), func(v *Vitals) bool { return !means(v) }); len(found) > 0 {
+			return found, nil
+		}
+	}
+	names := make([]string, len(h.Skills))
+	for i, v := range h.Skills {
+		names[i] = v.Name
+	}
+	if nearest := Nearest(name, names); nearest != "" {
+		return nil, fmt.Errorf("no skill is named %q; did you mean %q?", name, nearest)
+	}
+	return nil, fmt.Errorf("no skill is named %q; `st scan` lists them", name)
+}

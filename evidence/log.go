@@ -1,0 +1,121 @@
+package evidence
+
+import (
+	"slices"
+	"time"
+)
+
+// Log is what st keeps of one agent log: one thread of one session. It outlives the file.
+type Log struct {
+	Agent string `cbor:"-"`
+	// Key names the log among its agent's: for a file, the path.
+	Key string `cbor:"-"`
+	// Session is the id of the top-level session, also in a subagent's log.
+	Session string `cbor:"1,keyasint,omitempty"`
+	// Thread is a subagent's id, and empty in the main thread.
+	Thread string `cbor:"2,keyasint,omitempty"`
+	// Parent is the thread that started this one, and SpawnedBy the call that did.
+	Parent    string `cbor:"3,keyasint,omitempty"`
+	SpawnedBy string `cbor:"4,keyasint,omitempty"`
+	// Label is a name that the agent gave: a subagent's type or a session key, never a prompt.
+	Label string `cbor:"5,keyasint,omitempty"`
+	// Dir is where the session started, and Project the root of its main worktree.
+	Dir     string `cbor:"6,keyasint,omitempty"`
+	Project string `cbor:"7,keyasint,omitempty"`
+	// InGit is set when Project is a git checkout, and not merely Dir.
+	InGit   bool      `cbor:"19,keyasint,omitempty"`
+	Started time.Time `cbor:"8,keyasint,omitzero"`
+	Version string    `cbor:"9,keyasint,omitempty"`
+	Model   string    `cbor:"10,keyasint,omitempty"`
+
+	// Understood is set once a record of a known shape was read.
+	Understood bool `cbor:"11,keyasint,omitempty"`
+	BadLines   int  `cbor:"12,keyasint,omitempty"`
+
+	Uses []Use `cbor:"13,keyasint,omitempty"`
+	// Lost holds the uses that a truncated or replaced file no longer shows.
+	Lost        []Use       `cbor:"14,keyasint,omitempty"`
+	Shown       []Showing   `cbor:"15,keyasint,omitempty"`
+	Compactions []time.Time `cbor:"16,keyasint,omitempty"`
+	// Roots are skill folders that the session discovered while it worked.
+	Roots []string `cbor:"17,keyasint,omitempty"`
+
+	Cursor Cursor `cbor:"18,keyasint"`
+}
+
+// Cursor says how much of a log its facts cover.
+type Cursor struct {
+	// Size and Modified (Unix nanoseconds) are the log's at the last read; while they stand it is not opened.
+	Size     int64 `cbor:"1,keyasint,omitempty"`
+	Modified int64 `cbor:"2,keyasint,omitempty"`
+	Offset   int64 `cbor:"3,keyasint,omitempty"`
+	// Seal is a hash of what was read, by which a replaced log is noticed.
+	Seal uint64 `cbor:"4,keyasint,omitempty"`
+	// Parser is the revision of the reader, and State what it needs to go on.
+	Parser int    `cbor:"5,keyasint,omitempty"`
+	State  []byte `cbor:"6,keyasint,omitempty"`
+	// Foreign is set when the log holds something and none of it was understood.
+	Foreign bool `cbor:"7,keyasint,omitempty"`
+}
+
+// Main reports whether the log is a session's own thread and not a subagent's.
+func (l *Log) Main() bool { return l.Thread == "" }
+
+// Inherit keeps what an earlier reading held and this one lacks.
+func (l *Log) Inherit(old *Log) {
+	type identity struct {
+		id   string
+		kind UseKind
+	}
+	have := make(map[identity]int, len(l.Uses))
+	for _, use := range l.Uses {
+		have[identity{use.ID, use.Kind}] = len(use.Messages)
+	}
+	for _, use := range slices.Concat(old.Lost, old.Uses) {
+		if messages, ok := have[identity{use.ID, use.Kind}]; !ok || messages < len(use.Messages) {
+			l.Lost = append(l.Lost, use)
+		}
+	}
+	for _, shown := range old.Shown {
+		if !slices.ContainsFunc(l.Shown, func(s Showing) bool { return s.Time.Equal(shown.Time) }) {
+			l.Shown = append(l.Shown, shown)
+		}
+	}
+	if !l.Understood {
+		l.Session, l.Dir, l.Project, l.InGit = old.Session, old.Dir, old.Project, old.InGit
+	}
+	if l.Started.IsZero() || !old.Started.IsZero() && old.Started.Before(l.Started) {
+		l.Started = old.Started
+	}
+}
+
+// Listing is one distinct list of skills that a model was shown.
+type Listing struct {
+	Entries []Entry `cbor:"1,keyasint"`
+	// Chars is the length of the whole text.
+	Chars int `cbor:"2,keyasint,omitempty"`
+}
+
+// Entry is one skill in a listing.
+type Entry struct {
+	Name string `cbor:"1,keyasint"`
+	// Description is as shown: empty for a bare name, and with its ellipsis when cut.
+	Description string `cbor:"2,keyasint,omitempty"`
+	// Path is the skill's file, where the listing names it.
+	Path   string `cbor:"3,keyasint,omitempty"`
+	Chars  int    `cbor:"4,keyasint,omitempty"`
+	Tokens int    `cbor:"5,keyasint,omitempty"`
+	// Bundled is set for a skill that ships inside the agent.
+	Bundled bool `cbor:"6,keyasint,omitempty"`
+}
+
+// ListingID is the hash of a listing's text.
+type ListingID uint64
+
+// Showing is one occasion on which a listing was put before the model.
+type Showing struct {
+	Listing ListingID `cbor:"1,keyasint"`
+	Time    time.Time `cbor:"2,keyasint"`
+	// Delta is set when the listing holds only additions and changes.
+	Delta bool `cbor:"3,keyasint,omitempty"`
+}

@@ -1,0 +1,68 @@
+package evidence
+
+// Cause names a reason why a skill does not fire.
+type Cause string
+
+// The causes, in the order in which they break the chain from disk to use.
+const (
+	WrongFolder    Cause = "wrong-folder"
+	WrongLayout    Cause = "wrong-layout"
+	OtherProject   Cause = "other-project"
+	InvalidYAML    Cause = "invalid-yaml"
+	BadFrontmatter Cause = "bad-frontmatter"
+	BadDescription Cause = "bad-description"
+	UnknownKey     Cause = "unknown-key"
+	ManualOnly     Cause = "manual-only"
+	TurnedOff      Cause = "turned-off"
+	Gated          Cause = "gated"
+	ShadowedBy     Cause = "shadowed"
+	NameOnly       Cause = "name-only"
+	CutShort       Cause = "cut-short"
+	ListingLost    Cause = "listing-lost"
+	BodyLost       Cause = "body-lost"
+	StaleCopy      Cause = "stale-copy"
+	CallFailed     Cause = "call-failed"
+	PassedOver     Cause = "passed-over"
+	DidFire        Cause = "did-fire"
+	NoEvidence     Cause = "no-evidence"
+	// Unreadable is a file that st could not read, or refused to.
+	Unreadable Cause = "unreadable"
+)
+
+// Effect is what an obstacle does to a skill.
+type Effect string
+
+// The effects, worst first.
+const (
+	// Rejected: the loader refuses or misses the file.
+	Rejected Effect = "rejected"
+	// Shadowed: another copy of the name wins.
+	Shadowed Effect = "shadowed"
+	// Disabled: neither model nor user can load it.
+	Disabled Effect = "disabled"
+	// Unlisted: the model is not told of it, but the user can call it.
+	Unlisted Effect = "unlisted"
+	// Refused: it is listed and paid for, but the model's calls are refused.
+	Refused Effect = "refused"
+	// Conditional: it is listed only once a session does something.
+	Conditional Effect = "conditional"
+	// Degraded: it loads, but the model gets less than the author wrote.
+	Degraded Effect = "degraded"
+)
+
+// Obstacle is something in a file, a folder or a setting that an agent holds against a skill.
+type Obstacle struct {
+	Cause  Cause  `json:"cause"`
+	Effect Effect `json:"effect"`
+	// Evidence and Fix are whole sentences.
+	Evidence string `json:"evidence"`
+	Fix      string `json:"fix"`
+	// File is the skill's own, the settings file or the winning copy. Line and Column count from 1.
+	File   string `json:"file,omitzero"`
+	Line   int    `json:"line,omitzero"`
+	Column int    `json:"column,omitzero"`
+	// Project is set when a skill of every project meets the obstacle in this one only.
+	Project string `json:"project,omitzero"`
+	// Predicted marks a forecast of the listing, which a newer recorded listing outranks.
+	Predicted bool `json:"predicted,omitzero"`
+}

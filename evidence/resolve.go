@@ -1,0 +1,121 @@
+package evidence
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+)
+
+// Resolver tells which of an agent's skills a log means.
+type Resolver struct {
+	inventory *Inventory
+	byPath    map[string]*Skill
+	byName    map[string][]*Skill
+	byAlias   map[string][]*Skill
+	byFolder  map[string][]*Skill
+}
+
+// NewResolver indexes an inventory. It returns pointers into inventory.Skills.
+func NewResolver(inventory *Inventory) *Resolver {
+	n := len(inventory.Skills)
+	r := &Resolver{
+		inventory: inventory,
+		byPath:    make(map[string]*Skill, n),
+		byName:    make(map[string][]*Skill, n),
+		byAlias:   map[string][]*Skill{},
+		byFolder:  make(map[string][]*Skill, n),
+	}
+	for i := range inventory.Skills {
+		skill := &inventory.Skills[i]
+		for _, file := range []string{skill.Path, skill.RealPath} {
+			// Two links may lead to one file; the one that loads owns it.
+			if owner := r.byPath[file]; file != "" && (owner == nil || !owner.Loads() && skill.Loads()) {
+				r.byPath[file] = skill
+			}
+		}
+		r.byName[skill.Name] = append(r.byName[skill.Name], skill)
+		for _, alias := range skill.Aliases {
+			r.byAlias[alias] = append(r.byAlias[alias], skill)
+		}
+		if folder := skill.Folder(); folder != "" {
+			r.byFolder[path.Base(folder)] = append(r.byFolder[path.Base(folder)], skill)
+		}
+	}
+	return r
+}
+
+// Owns reports whether the file is that of a skill in the inventory.
+func (r *Resolver) Owns(file string) bool { return r.byPath[file] != nil }
+
+// Resolve returns the skill that a session means by a name and, where it gives one,
+// a file. It returns nil when that skill is not on disk.
+func (r *Resolver) Resolve(name, file string, session *Log) *Skill {
+	if skill := r.byPath[file]; skill != nil {
+		return skill
+	}
+	fits := func(s *Skill) bool { return s.inProjectOf(session) }
+	candidates := [][]*Skill{r.byName[name], r.byAlias[name]}
+	if file != "" {
+		// The file is another worktree's or plugin version's, or the skill has moved within its scope.
+		source, project := r.Scope(file, session)
+		if source == SourcePlugin {
+			fits = func(s *Skill) bool { return s.Source == SourcePlugin }
+		} else {
+			fits = func(s *Skill) bool { return s.Project == project && s.Source != SourcePlugin }
+			candidates = append(candidates, r.byFolder[path.Base(path.Dir(file))])
+		}
+	}
+	for _, skills := range candidates {
+		var best *Skill
+		for _, skill := range skills {
+			if fits(skill) && (best == nil || standing(skill, session) > standing(best, session)) {
+				best = skill
+			}
+		}
+		if best != nil {
+			return best
+		}
+	}
+	return nil
+}
+
+// standing ranks the copies of a name by how likely the session was to get each.
+func standing(s *Skill, session *Log) int {
+	switch {
+	case s.Has(Rejected):
+		return 0
+	case slices.ContainsFunc(s.Obstacles, func(o Obstacle) bool {
+		return o.Effect == Shadowed && (o.Project == "" || o.Project == session.Project)
+	}):
+		return 1
+	case s.Dir != "" && !Within(session.Dir, s.Dir) && Within(session.Dir, s.Project):
+		return 2
+	}
+	return 3
+}
+
+// Scope tells from its path alone what kind of skill a file was, and of which project.
+func (r *Resolver) Scope(file string, session *Log) (source Source, project string) {
+	longest := -1
+	for _, root := range r.inventory.Roots {
+		if Within(file, root.Path) && len(root.Path) > longest {
+			longest, source, project = len(root.Path), root.Source, root.Project
+		}
+	}
+	if longest >= 0 {
+		return source, project
+	}
+	// A project skill lies in a dot folder of the session's folder, or of one above or below.
+	if i := strings.LastIndex(file, "/."); i > 0 {
+		dir := file[:i]
+		if Within(dir, session.Project) || Within(dir, session.Dir) ||
+			Within(session.Dir, dir) && !Within(session.Project, dir) {
+			return SourceProject, cmp.Or(session.Project, dir)
+		}
+	}
+	if strings.Contains(file, "/plugins/") {
+		return SourcePlugin, ""
+	}
+	return SourceUser, ""
+}

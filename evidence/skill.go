@@ -1,0 +1,169 @@
+// Package evidence owns the vocabulary of st (skills, logs, uses, runs) and the
+// judgements made from it. It does no I/O.
+//
+// Types with cbor tags are stored. A key's number is never reused.
+package evidence
+
+import (
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// Source says where a skill comes from.
+type Source string
+
+// The sources of skills.
+const (
+	SourceUser    Source = "user"
+	SourceProject Source = "project"
+	SourceNested  Source = "nested"
+	SourceCommand Source = "command"
+	SourcePlugin  Source = "plugin"
+	SourceBundled Source = "bundled"
+	SourceAdmin   Source = "admin"
+)
+
+// Skill is one skill file as one agent sees it.
+type Skill struct {
+	Agent string `json:"agent"`
+	// Name is what the agent calls the skill, with any plugin prefix.
+	Name string `json:"name"`
+	// Aliases are other names that the agent accepts for it.
+	Aliases []string `json:"-"`
+	Source  Source   `json:"source"`
+	// Plugin is the key by which the agent's settings know the plugin or extension.
+	Plugin string `json:"plugin,omitzero"`
+	// Project is the root of the main worktree, or empty for a skill of every project.
+	Project string `json:"project,omitzero"`
+	// Dir is the folder in or below which a session must work to get a project skill.
+	Dir string `json:"-"`
+	// Path is the file as the agent reaches it. A bundled skill may have none.
+	Path     string `json:"path"`
+	RealPath string `json:"-"`
+	// Version is a hash of the content.
+	Version  string    `json:"version,omitzero"`
+	Modified time.Time `json:"modified,omitzero"`
+
+	// Description is what the agent makes of the file, before any listing budget.
+	Description string `json:"description"`
+	// Entry is the predicted line in the listing, after the budget. Empty means unlisted.
+	Entry       string     `json:"-"`
+	EntryTokens int        `json:"-"`
+	BodyTokens  int        `json:"body_tokens"`
+	Obstacles   []Obstacle `json:"obstacles"`
+}
+
+// Key is the skill's identity, which survives edits, plugin updates and worktrees.
+func (s *Skill) Key() string {
+	return s.Agent + "\x00" + s.Name + "\x00" + s.Project
+}
+
+// Folder is the folder of a SKILL.md, or empty for a single-file or bundled skill.
+func (s *Skill) Folder() string {
+	if !strings.EqualFold(filepath.Base(s.Path), SkillFile) {
+		return ""
+	}
+	return filepath.Dir(s.Path)
+}
+
+// Has reports whether an obstacle has one of the effects.
+func (s *Skill) Has(effects ...Effect) bool {
+	return s.Obstacle(effects...) != nil
+}
+
+// Obstacle returns the first obstacle with the first of the effects that occurs, or nil.
+func (s *Skill) Obstacle(effects ...Effect) *Obstacle {
+	for _, effect := range effects {
+		for i := range s.Obstacles {
+			if s.Obstacles[i].Effect == effect {
+				return &s.Obstacles[i]
+			}
+		}
+	}
+	return nil
+}
+
+// Loads reports whether the agent takes this copy, for the model or at least for the user.
+func (s *Skill) Loads() bool {
+	return !s.Has(Rejected, Shadowed, Disabled)
+}
+
+// Obstruct adds an obstacle, and takes the skill off the listing if the obstacle does.
+func (s *Skill) Obstruct(o Obstacle) {
+	s.Obstacles = append(s.Obstacles, o)
+	if !s.Loads() || o.Effect == Unlisted || o.Effect == Conditional {
+		s.Entry, s.EntryTokens = "", 0
+	}
+}
+
+// SkillFile is the name of a skill's main file.
+const SkillFile = "SKILL.md"
+
+// Inventory is what one agent finds on disk.
+type Inventory struct {
+	Agent string
+	Title string
+	// Home is the agent's own folder.
+	Home string
+	// Roots are the folders that the agent reads skills from, existing or not.
+	Roots []Root
+	// Skills has every copy, winners before those that they shadow.
+	Skills []Skill
+	// Configured is when a setting that shapes the listing last changed.
+	Configured time.Time
+	// Bundled names the skills that ship inside the agent and have no file.
+	Bundled []string
+	// Ledger is the agent's own usage counter, by skill name.
+	Ledger map[string]Tally
+	Budget Budget
+	// RetentionDays is how long the agent keeps its logs; 0 means for ever.
+	RetentionDays int
+	Problems      []Problem
+}
+
+// Root is a folder that an agent reads skills from.
+type Root struct {
+	Path   string `json:"path"`
+	Source Source `json:"source"`
+	// Project and Dir are those of the skills in it.
+	Project string `json:"project,omitzero"`
+	Dir     string `json:"-"`
+}
+
+// Tally is one entry of an agent's own usage counter. It is a lower bound.
+type Tally struct {
+	Count int
+	Last  time.Time
+}
+
+// Budget is the room that an agent gives its listing in the current project.
+type Budget struct {
+	// Chars is the limit; 0 means that there is none.
+	Chars int
+	// Fixed is what is spent on text other than the entries of the skills on disk.
+	Fixed int
+	// Basis says where the limit comes from, and Raise how to lift it.
+	Basis, Raise string
+}
+
+// Problem is a file that st could not use. It costs only itself.
+type Problem struct {
+	Agent   string `json:"agent,omitzero"`
+	Path    string `json:"path"`
+	Message string `json:"message"`
+}
+
+// Edition is one version of a skill that st has seen on disk.
+type Edition struct {
+	Version string `cbor:"1,keyasint"`
+	// Since is the file's modification time when st first saw this content.
+	Since       time.Time `cbor:"2,keyasint"`
+	Description string    `cbor:"3,keyasint,omitempty"`
+}
+
+// Within reports whether path is dir or lies below it. Both must be clean.
+func Within(path, dir string) bool {
+	rest, ok := strings.CutPrefix(path, dir)
+	return ok && dir != "" && (rest == "" || rest[0] == '/' || dir == "/")
+}

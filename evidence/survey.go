@@ -1,0 +1,70 @@
+package evidence
+
+import "time"
+
+// Survey is everything known about a machine's skills: the input of every judgement.
+type Survey struct {
+	Window Window
+	// Dir is the folder that the question is asked from, and Project its root.
+	Dir, Project string
+	// Only is set when the survey covers that project alone.
+	Only   bool
+	Agents []*Account
+	// Searched has the home folder of every agent looked for, found or not.
+	Searched []string
+	// Editions are the versions seen of each skill, oldest first, by Skill.Key.
+	Editions map[string][]Edition
+	Problems []Problem
+}
+
+// Account is what one agent has on disk and on record.
+type Account struct {
+	Inventory
+	Logs     []*Log
+	Listings map[ListingID]*Listing
+}
+
+// Account returns the named agent's account, or nil.
+func (s *Survey) Account(agent string) *Account {
+	for _, account := range s.Agents {
+		if account.Agent == agent {
+			return account
+		}
+	}
+	return nil
+}
+
+// Window is the stretch of time that counts as recent.
+type Window struct {
+	Now  time.Time `json:"now"`
+	Days int       `json:"days"`
+	// Past is set when Now was asked for: what happened after it is left out.
+	Past bool `json:"-"`
+}
+
+// Start is the first moment of the window.
+func (w Window) Start() time.Time { return w.Now.Add(-time.Duration(w.Days) * 24 * time.Hour) }
+
+// Holds reports whether t is recent.
+func (w Window) Holds(t time.Time) bool { return !t.Before(w.Start()) && w.Knows(t) }
+
+// Knows reports whether t has happened.
+func (w Window) Knows(t time.Time) bool { return !w.Past || !t.After(w.Now) }
+
+// DaysSince counts the whole days from t to Now.
+func (w Window) DaysSince(t time.Time) int { return max(0, int(w.Now.Sub(t)/(24*time.Hour))) }
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
+
+// earlier takes the zero time as unknown.
+func earlier(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
+}

@@ -1,0 +1,152 @@
+package evidence
+
+import (
+	"slices"
+	"time"
+)
+
+// UseKind tells the ways apart in which a log mentions a skill at work.
+type UseKind string
+
+// The kinds of use.
+const (
+	// Fire is one successful activation.
+	Fire UseKind = "fire"
+	// FailedCall is a refused activation.
+	FailedCall UseKind = "failed"
+	// Preload is a subagent starting with the skill in its context.
+	Preload UseKind = "preload"
+	// Carried is work done under a skill that fired in another log.
+	Carried UseKind = "carried"
+)
+
+// Actor is who fired a skill.
+type Actor string
+
+// The actors.
+const (
+	ByModel Actor = "model"
+	ByUser  Actor = "user"
+)
+
+// Refusal is why a call failed.
+type Refusal string
+
+// The refusals. A log's own error text is never kept.
+const (
+	RefusedUnknown  Refusal = "unknown-skill"
+	RefusedByRule   Refusal = "denied-by-rule"
+	RefusedByUser   Refusal = "not-approved"
+	RefusedDisabled Refusal = "turned-off"
+	RefusedManual   Refusal = "manual-only"
+	RefusedNoTool   Refusal = "tool-withheld"
+	RefusedOther    Refusal = "error"
+)
+
+// Use is a fire, a failed call or a preload as one log shows it, with the work done under it.
+type Use struct {
+	// ID is the same in every log that copies the use, and unique otherwise.
+	ID   string  `cbor:"1,keyasint"`
+	Kind UseKind `cbor:"2,keyasint"`
+	// Name is the best that the log gives. It may be an alias, or a guess from the folder.
+	Name string `cbor:"3,keyasint"`
+	// Path is the file that was loaded, where the log says.
+	Path    string    `cbor:"4,keyasint,omitempty"`
+	By      Actor     `cbor:"5,keyasint,omitempty"`
+	Time    time.Time `cbor:"6,keyasint,omitzero"`
+	End     time.Time `cbor:"7,keyasint,omitzero"`
+	Refusal Refusal   `cbor:"8,keyasint,omitempty"`
+	// Child is the subagent thread in which a forked skill runs.
+	Child string `cbor:"9,keyasint,omitempty"`
+	// BodyTokens is the size of what this fire loaded, where the log holds it.
+	BodyTokens int         `cbor:"10,keyasint,omitempty"`
+	Messages   []Message   `cbor:"11,keyasint,omitempty"`
+	Tools      []ToolCount `cbor:"12,keyasint,omitempty"`
+	// Outcome is how the work under the skill ended; empty while its turn is open.
+	Outcome Outcome `cbor:"13,keyasint,omitempty"`
+}
+
+// Outcome is how a tool call or a turn ended, by the agent's own flag or exit code.
+type Outcome string
+
+// The outcomes.
+const (
+	Success Outcome = "success"
+	Failed  Outcome = "failed"
+	Aborted Outcome = "aborted"
+	Unknown Outcome = "unknown"
+)
+
+// MessageID is the hash of a model message's id, the same in every copy. Zero is no message.
+type MessageID uint64
+
+// Message is one model response.
+type Message struct {
+	_      struct{} `cbor:",toarray"`
+	ID     MessageID
+	Tokens Tokens
+}
+
+// Tokens is what model responses used. The four counts do not overlap.
+type Tokens struct {
+	_          struct{} `cbor:",toarray"`
+	Input      int64    `json:"input"`
+	Output     int64    `json:"output"`
+	CacheRead  int64    `json:"cache_read"`
+	CacheWrite int64    `json:"cache_write"`
+	// CostUSD is the agent's own figure; most give none.
+	CostUSD float64 `json:"-"`
+}
+
+// Total is the sum of the four counts.
+func (t Tokens) Total() int64 { return t.Input + t.Output + t.CacheRead + t.CacheWrite }
+
+// Add adds other to t.
+func (t *Tokens) Add(other Tokens) {
+	t.Input += other.Input
+	t.Output += other.Output
+	t.CacheRead += other.CacheRead
+	t.CacheWrite += other.CacheWrite
+	t.CostUSD += other.CostUSD
+}
+
+// ToolCount is how often one tool was called.
+type ToolCount struct {
+	_     struct{} `cbor:",toarray"`
+	Tool  string   `json:"tool"`
+	Count int      `json:"count"`
+}
+
+// CountTool adds n calls of tool to counts.
+func CountTool(counts []ToolCount, tool string, n int) []ToolCount {
+	if i := slices.IndexFunc(counts, func(c ToolCount) bool { return c.Tool == tool }); i >= 0 {
+		counts[i].Count += n
+		return counts
+	}
+	return append(counts, ToolCount{Tool: tool, Count: n})
+}
+
+// Distinct drops the copies among messages, keeping the largest usage of each:
+// agents log a message more than once, and some copies carry a partial or zeroed count.
+func Distinct(messages []Message) []Message {
+	at := make(map[MessageID]int, len(messages))
+	distinct := make([]Message, 0, len(messages))
+	for _, message := range messages {
+		if i, seen := at[message.ID]; !seen {
+			at[message.ID] = len(distinct)
+			distinct = append(distinct, message)
+		} else if message.Tokens.Total() > distinct[i].Tokens.Total() {
+			distinct[i] = message
+		}
+	}
+	return distinct
+}
+
+// Spent sums the usage of messages.
+func Spent(messages []Message) Tokens {
+	var sum Tokens
+	for _, message := range messages {
+		sum.Add(message.Tokens)
+	}
+	return sum
+}

@@ -1,0 +1,95 @@
+package store
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"sync"
+
+	"github.com/fxamacker/cbor/v2"
+	"go.etcd.io/bbolt"
+)
+
+// Table is a bucket of values of one type, stored as CBOR under string keys.
+type Table[T any] string
+
+var encoding = sync.OnceValue(func() cbor.EncMode {
+	return must(cbor.EncOptions{Time: cbor.TimeRFC3339Nano}.EncMode())
+})
+
+// Paths and names need not be UTF-8, and a list is as long as its log.
+var decoding = sync.OnceValue(func() cbor.DecMode {
+	return must(cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements: math.MaxInt32, MaxMapPairs: math.MaxInt32}.DecMode())
+})
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func (t Table[T]) bucket(tx *Tx) *bbolt.Bucket {
+	if tx.tx == nil {
+		return nil
+	}
+	return tx.tx.Bucket([]byte(t))
+}
+
+func (t Table[T]) decode(key, raw []byte) (*T, error) {
+	value := new(T)
+	if err := decoding().Unmarshal(raw, value); err != nil {
+		return nil, fmt.Errorf("%w (%s %q: %w)", ErrDamaged, string(t), key, err)
+	}
+	return value, nil
+}
+
+// Get returns the value under key, or nil.
+func (t Table[T]) Get(tx *Tx, key string) (value *T, err error) {
+	if bucket := t.bucket(tx); bucket != nil {
+		if raw := bucket.Get([]byte(key)); raw != nil {
+			value, err = t.decode([]byte(key), raw)
+		}
+	}
+	return value, err
+}
+
+// Put stores value under key.
+func (t Table[T]) Put(tx *Tx, key string, value *T) error {
+	raw, err := encoding().Marshal(value)
+	if err != nil {
+		return err
+	}
+	bucket, err := tx.tx.CreateBucketIfNotExists([]byte(t))
+	if err != nil {
+		return err
+	}
+	// Values are mostly written once, so pages need little room to grow.
+	bucket.FillPercent = 0.9
+	return bucket.Put([]byte(key), raw)
+}
+
+// Delete removes the value under key, if any.
+func (t Table[T]) Delete(tx *Tx, key string) error {
+	if bucket := t.bucket(tx); bucket != nil {
+		return bucket.Delete([]byte(key))
+	}
+	return nil
+}
+
+// Each visits the values whose keys start with prefix, in key order. The visitor must not change the table.
+func (t Table[T]) Each(tx *Tx, prefix string, visit func(key string, value *T)) error {
+	bucket := t.bucket(tx)
+	if bucket == nil {
+		return nil
+	}
+	cursor, start := bucket.Cursor(), []byte(prefix)
+	for key, raw := cursor.Seek(start); key != nil && bytes.HasPrefix(key, start); key, raw = cursor.Next() {
+		value, err := t.decode(key, raw)
+		if err != nil {
+			return err
+		}
+		visit(string(key), value)
+	}
+	return nil
+}
