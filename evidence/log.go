@@ -61,6 +61,17 @@ type Cursor struct {
 // Main reports whether the log is a session's own thread and not a subagent's.
 func (l *Log) Main() bool { return l.Thread == "" }
 
+// Clone returns a copy that a reader may change.
+func (l *Log) Clone() *Log {
+	clone := *l
+	clone.Uses = slices.Clone(l.Uses)
+	for i := range clone.Uses {
+		use := &clone.Uses[i]
+		use.Messages, use.Tools = slices.Clone(use.Messages), slices.Clone(use.Tools)
+	}
+	return &clone
+}
+
 // Inherit keeps what an earlier reading held and this one lacks.
 func (l *Log) Inherit(old *Log) {
 	type identity struct {

@@ -184,7 +184,7 @@ func (d *discovery) switchedOff(p plugin, state setting) (evidence.Obstacle, boo
 	if state.Bool() || state.layer == nil && strings.HasSuffix(p.key, folderMarket) {
 		return evidence.Obstacle{}, false
 	}
-	fix := fmt.Sprintf("Run `claude plugin enable %s`.", p.key)
+	fix := fmt.Sprintf("Run `claude plugin enable %s`.", evidence.ShellWord(p.key))
 	o := evidence.Obstacle{
 		Cause: evidence.TurnedOff, Effect: evidence.Disabled, File: filepath.Join(d.home, "settings.json"),
 		Evidence: fmt.Sprintf("The plugin %s is installed, but no settings file has it under enabledPlugins.", p.key), Fix: fix,

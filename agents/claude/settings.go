@@ -132,7 +132,7 @@ func (sw *switches) apply(skill *evidence.Skill) {
 	}
 	if override := sw.overrides[skill.Name]; skill.Source != evidence.SourcePlugin && override.layer != nil {
 		what := fmt.Sprintf("skillOverrides sets %q to %q", skill.Name, override.Str)
-		fix := fmt.Sprintf("Remove that entry, or run `st on %s`.", skill.Name)
+		fix := fmt.Sprintf("Remove that entry, or run `st on %s`.", evidence.ShellWord(skill.Name))
 		switch override.Str {
 		case "off":
 			skill.Obstruct(override.obstacle(evidence.TurnedOff, evidence.Disabled, what, fix))

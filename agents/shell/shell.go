@@ -57,18 +57,6 @@ func Abs(file, dir, home string) string {
 	return path.Join(dir, file)
 }
 
-// Join writes words as a command line in which each stays one word.
-func Join(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		var err error
-		if quoted[i], err = syntax.Quote(word, syntax.LangPOSIX); err != nil {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
-}
-
 type walker struct {
 	dir string
 	// vars has each variable's possible values: a loop variable has several.

@@ -1,0 +1,118 @@
+package app
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"example.com/st/agents"
+	"example.com/st/agents/skillfile"
+	"example.com/st/evidence"
+	"example.com/st/store"
+)
+
+// meter counts the bytes of logs that a scan has to read, and has read.
+type meter struct {
+	done, total atomic.Int64
+}
+
+func (m *meter) read() (done, total int64) { return m.done.Load(), m.total.Load() }
+
+const (
+	// thoroughBytes is the most new log for which every line is checked for damage. That
+	// is ten times slower than skipping, so beyond it only lines that may hold a fact are.
+	thoroughBytes = 16 << 20
+	// batchTime is the most work that a killed scan loses.
+	batchTime = 2 * time.Second
+)
+
+// catchUp reads what is new in an agent's logs into the store, and returns all that is
+// on record. If the store cannot be written the answer is still whole, and a problem says so.
+// With a nil meter it only reads the store.
+func (c *console) catchUp(agent agents.Agent, meter *meter) (store.Archive, []evidence.Problem, error) {
+	var sources []agents.Source
+	var problems []evidence.Problem
+	var listing sync.WaitGroup
+	if meter != nil {
+		listing.Go(func() { sources, problems = agent.Logs() })
+	}
+	archive, err := c.store.Archive(agent.Name())
+	listing.Wait()
+	sources = slices.DeleteFunc(sources, func(s agents.Source) bool { return s.Unchanged(archive.Logs[s.Key], agent.Parser()) })
+	if err != nil || len(sources) == 0 {
+		return archive, problems, err
+	}
+
+	// The largest go first, so that no processor is left alone with one at the end.
+	slices.SortFunc(sources, func(a, b agents.Source) int { return cmp.Compare(b.Size, a.Size) })
+	batch := &batch{store: c.store, agent: agent.Name(), listings: agents.NewListings(archive.Listings), due: time.Now().Add(batchTime)}
+	logs := make([]*evidence.Log, len(sources))
+	var pending int64
+	for i, source := range sources {
+		logs[i] = cmp.Or(archive.Logs[source.Key], &evidence.Log{})
+		pending += max(0, source.Size-logs[i].Cursor.Offset)
+	}
+	meter.total.Add(pending)
+	errs := make([]error, len(sources))
+	agents.Parallel(len(sources), func(i int) {
+		// A reading that fails half-way must leave the facts as they were.
+		logs[i] = logs[i].Clone()
+		reading := &agents.Reading{
+			Source: sources[i], Log: logs[i], Listings: batch.listings,
+			Thorough: pending <= thoroughBytes, Progress: func(n int64) { meter.done.Add(n) },
+		}
+		if errs[i] = reading.Run(agent, c.atlas); errs[i] == nil {
+			batch.add(logs[i])
+		}
+	})
+	for i, err := range errs {
+		if err == nil {
+			archive.Logs[sources[i].Key] = logs[i]
+		} else if !skillfile.Absent(err) {
+			problems = append(problems, agents.Problem(sources[i].Key, err))
+		}
+	}
+	if batch.commit(); batch.err != nil {
+		problems = append(problems, unsaved(batch.err))
+	}
+	archive.Listings = batch.listings.All()
+	return archive, problems, nil
+}
+
+func unsaved(err error) evidence.Problem {
+	return evidence.Problem{Message: "this scan was not saved: " + err.Error()}
+}
+
+// batch gathers read logs and commits them now and then.
+type batch struct {
+	store    *store.Store
+	agent    string
+	listings *agents.Listings
+
+	mu   sync.Mutex
+	logs map[string]*evidence.Log
+	due  time.Time
+	err  error
+}
+
+func (b *batch) add(log *evidence.Log) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.logs == nil {
+		b.logs = map[string]*evidence.Log{}
+	}
+	b.logs[log.Key] = log
+	if time.Now().After(b.due) {
+		b.commit()
+	}
+}
+
+// commit stops for good after a failure: later logs could name listings that were lost with it.
+func (b *batch) commit() {
+	if b.err == nil && len(b.logs) > 0 {
+		b.err = b.store.Keep(b.agent, store.Archive{Logs: b.logs, Listings: b.listings.TakeFresh()})
+	}
+	b.logs, b.due = nil, time.Now().Add(batchTime)
+}

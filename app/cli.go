@@ -1,0 +1,48 @@
+package app
+
+import (
+	"runtime/debug"
+
+	"github.com/alecthomas/kong"
+)
+
+// cli is the command line. A command's type, in its own file, has its flags, a Help
+// method that gives an example, and Run(*console).
+type cli struct {
+	Version kong.VersionFlag `help:"Print st's version."`
+
+	Scan     scanCmd     `cmd:"" group:"start" help:"Show every skill's fires, cost and status."`
+	Dormancy dormancyCmd `cmd:"" group:"start" help:"List the unused skills, dearest first."`
+
+	History historyCmd `cmd:"" group:"history" help:"List a skill's activations over time."`
+}
+
+func cliOptions() []kong.Option {
+	return []kong.Option{
+		kong.Name("st"),
+		kong.Description("See which skills your coding agent used, what they cost, and why one never fires."),
+		kong.Vars{"version": "st " + currentVersion()},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
+		kong.ExplicitGroups([]kong.Group{
+			{Key: "start", Title: "Start here:"},
+			{Key: "fix", Title: "Fix and test skills:"},
+			{Key: "runs", Title: "Traced runs:"},
+			{Key: "history", Title: "History and activity:"},
+			{Key: "write", Title: "Write and share skills:"},
+			{Key: "setup", Title: "Set-up:"},
+		}),
+	}
+}
+
+// version is set by a release build.
+var version string
+
+func currentVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "dev"
+}

@@ -1,0 +1,93 @@
+package app
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/term"
+
+	"example.com/st/tui/style"
+)
+
+// output is the flag of every command that reports.
+type output struct {
+	JSON bool `help:"Print JSON."`
+}
+
+// report prints a result on stdout: as JSON, or as draw lays it out.
+func (c *console) report(o output, result any, draw func(*style.Page)) error {
+	if !o.JSON {
+		return c.print(os.Stdout, draw)
+	}
+	text, err := encodeJSON(result)
+	if err != nil {
+		return err
+	}
+	_, err = io.WriteString(os.Stdout, text)
+	return err
+}
+
+// print draws a page that fits the stream: styled and as wide as a terminal, plain in a pipe.
+func (c *console) print(to *os.File, draw func(*style.Page)) error {
+	page := &style.Page{Home: c.env.Home}
+	page.Width, _, _ = term.GetSize(int(to.Fd()))
+	draw(page)
+	if !isTerminal(to) {
+		_, err := io.WriteString(to, ansi.Strip(page.String()))
+		return err
+	}
+	// The theme needs only the basic palette, which the environment is enough to confirm.
+	profile := colorprofile.Env(os.Environ())
+	if c.env.Getenv("NO_COLOR") != "" {
+		profile = colorprofile.NoTTY
+	}
+	_, err := io.WriteString(&colorprofile.Writer{Forward: to, Profile: profile}, page.String())
+	return err
+}
+
+// notef tells the user something that is no part of the result.
+func notef(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, "st: "+style.Clean(fmt.Sprintf(format, args...)))
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// interactive reports whether st may open the TUI or ask a question.
+func interactive() bool { return isTerminal(os.Stdin) && isTerminal(os.Stdout) }
+
+// encodeJSON writes an empty list as [] and an unknown time as null.
+func encodeJSON(result any) (string, error) {
+	times := json.MarshalToFunc(func(encoder *jsontext.Encoder, t time.Time) error {
+		if t.IsZero() {
+			return encoder.WriteToken(jsontext.Null)
+		}
+		return encoder.WriteToken(jsontext.String(t.UTC().Format("2006-01-02T15:04:05.999Z07:00")))
+	})
+	raw, err := json.Marshal(result, json.WithMarshalers(times), json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.WithIndent("  "))
+	return escapeControls(string(raw)) + "\n", err
+}
+
+// escapeControls escapes the control characters that JSON allows in a string and a terminal obeys.
+func escapeControls(text string) string {
+	obeyed := func(r rune) bool { return r >= 0x7f && unicode.IsControl(r) }
+	if !strings.ContainsFunc(text, obeyed) {
+		return text
+	}
+	var escaped strings.Builder
+	for _, r := range text {
+		if obeyed(r) {
+			fmt.Fprintf(&escaped, `\u%04x`, r)
+		} else {
+			escaped.WriteRune(r)
+		}
+	}
+	return escaped.String()
+}

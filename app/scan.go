@@ -1,0 +1,54 @@
+package app
+
+import (
+	"slices"
+
+	"example.com/st/evidence"
+	"example.com/st/tui/style"
+	"example.com/st/tui/view"
+)
+
+type scanCmd struct {
+	Status  []evidence.Status `enum:"healthy,misfiring,dormant,never-fired,disabled,shadowed,broken,orphan" placeholder:"STATUS" help:"Only these: ${enum}."`
+	Source  []evidence.Source `enum:"user,project,nested,command,plugin,bundled,admin" placeholder:"SOURCE" help:"Only these: ${enum}."`
+	Sort    evidence.Order    `enum:"status,name,source,fires,engaged,ctx,body,last" default:"status" placeholder:"COLUMN" help:"Sort by: ${enum}."`
+	ByAgent bool              `help:"Give a folder that several agents share a row for each."`
+	scope
+	output
+}
+
+func (*scanCmd) Help() string { return "Example:\n\n  st scan --status never-fired --sort ctx" }
+
+func (cmd *scanCmd) Run(c *console) error {
+	health, err := c.health(cmd.scope)
+	if err != nil {
+		return err
+	}
+	shown := *health
+	shown.Skills = slices.DeleteFunc(slices.Clone(health.Skills), func(v *evidence.Vitals) bool {
+		return len(cmd.Status) > 0 && !slices.Contains(cmd.Status, v.Status) || len(cmd.Source) > 0 && !slices.Contains(cmd.Source, v.Source)
+	})
+	evidence.SortVitals(shown.Skills, cmd.Sort)
+	return c.report(cmd.output, &shown, func(p *style.Page) {
+		view.Health(p, health, shown.Skills, view.HealthOptions{
+			Order: cmd.Sort, ByAgent: cmd.ByAgent, Bundled: slices.Contains(cmd.Source, evidence.SourceBundled),
+		})
+	})
+}
+
+type dormancyCmd struct {
+	ByAgent bool `help:"Also list a skill that is idle in one agent and used in another."`
+	scope
+	output
+}
+
+func (*dormancyCmd) Help() string { return "Example:\n\n  st dormancy --days 30" }
+
+func (cmd *dormancyCmd) Run(c *console) error {
+	health, err := c.health(cmd.scope)
+	if err != nil {
+		return err
+	}
+	dormancy := health.Dormancy(cmd.ByAgent)
+	return c.report(cmd.output, dormancy, func(p *style.Page) { view.Dormancy(p, health, dormancy) })
+}

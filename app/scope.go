@@ -1,0 +1,65 @@
+package app
+
+import (
+	"time"
+
+	"example.com/st/agents"
+	"example.com/st/evidence"
+)
+
+// scope is the flags that say what a report covers.
+type scope struct {
+	Agent   []string `placeholder:"NAME" help:"Only this agent: claude, codex, gemini or openclaw."`
+	Project string   `placeholder:"DIR" help:"Only this project's sessions and skills, and the skills of every project."`
+	Days    *int     `placeholder:"N" help:"How many days count as recent (default 14)."`
+	Now     string   `placeholder:"TIME" help:"Answer as of the end of a date, or an RFC 3339 time."`
+}
+
+const defaultDays, maxDays = 14, 36500
+
+func (s scope) window() (evidence.Window, error) {
+	window := evidence.Window{Now: time.Now(), Days: defaultDays, Past: s.Now != ""}
+	if s.Days != nil {
+		if window.Days = *s.Days; window.Days < 1 || window.Days > maxDays {
+			return window, usagef("--days must be between 1 and %d", maxDays)
+		}
+	}
+	if !window.Past {
+		return window, nil
+	}
+	if day, err := time.ParseInLocation(time.DateOnly, s.Now, time.Local); err == nil {
+		window.Now = day.AddDate(0, 0, 1).Add(-time.Millisecond)
+		return window, nil
+	}
+	now, err := time.Parse(time.RFC3339, s.Now)
+	if err != nil {
+		return window, usagef("--now %q is neither a date such as 2027-01-31 nor a time such as 2027-01-31T09:00:00Z", s.Now)
+	}
+	window.Now = now.Local()
+	return window, nil
+}
+
+// place is where the question is asked from.
+func (c *console) place(s scope) (agents.Place, error) {
+	if s.Project == "" {
+		return c.atlas.Locate(c.dir), nil
+	}
+	dir, err := realDir(s.Project)
+	if err != nil || !agents.IsDir(dir) {
+		return agents.Place{}, usagef("--project %q is not a folder", s.Project)
+	}
+	return c.atlas.Locate(dir), nil
+}
+
+// skillArg names a skill, as an argument or with a flag.
+type skillArg struct {
+	Name  string `arg:"" optional:"" name:"skill" help:"The skill's name."`
+	Skill string `placeholder:"NAME" help:"The skill, if not given as an argument."`
+}
+
+func (a skillArg) name() string {
+	if a.Name != "" {
+		return a.Name
+	}
+	return a.Skill
+}

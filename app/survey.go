@@ -1,0 +1,87 @@
+package app
+
+import (
+	"errors"
+	"maps"
+	"os"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"example.com/st/agents"
+	"example.com/st/agents/skillfile"
+	"example.com/st/evidence"
+	"example.com/st/store"
+	"example.com/st/tui/view"
+)
+
+// health brings the store up to date and judges every skill in scope.
+func (c *console) health(s scope) (*evidence.Health, error) {
+	survey, err := c.survey(s)
+	if err != nil {
+		return nil, err
+	}
+	return evidence.Judge(survey), nil
+}
+
+// survey brings the store up to date, with progress on a terminal, and takes stock.
+func (c *console) survey(s scope) (*evidence.Survey, error) {
+	meter := &meter{}
+	if isTerminal(os.Stderr) {
+		defer view.Progress(os.Stderr, meter.read)()
+	}
+	return c.takeSurvey(s, meter)
+}
+
+// takeSurvey takes stock of the agents in scope. With a nil meter it reads no log,
+// and answers from the store as it is.
+func (c *console) takeSurvey(s scope, meter *meter) (*evidence.Survey, error) {
+	window, windowErr := s.window()
+	place, placeErr := c.place(s)
+	picked, agentErr := c.pickAgents(s.Agent)
+	if err := errors.Join(windowErr, placeErr, agentErr); err != nil {
+		return nil, err
+	}
+	survey := &evidence.Survey{Window: window, Dir: place.Dir, Project: place.Project, Only: s.Project != ""}
+	accounts := make([]*evidence.Account, len(picked))
+	files := &skillfile.Shelf{}
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		survey.Editions, err = c.store.Editions()
+		return err
+	})
+	for i, agent := range picked {
+		survey.Searched = append(survey.Searched, agent.Home())
+		group.Go(func() error {
+			archive, problems, err := c.catchUp(agent, meter)
+			if err != nil || len(archive.Logs) == 0 && len(s.Agent) == 0 && !agents.Present(agent) {
+				return err
+			}
+			accounts[i] = c.account(agent, archive, survey, files)
+			accounts[i].Problems = append(accounts[i].Problems, problems...)
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	survey.Agents = slices.DeleteFunc(accounts, func(a *evidence.Account) bool { return a == nil })
+	if changed := survey.NoteEditions(time.Now()); len(changed) > 0 {
+		if err := c.store.KeepEditions(changed); err != nil {
+			survey.Problems = append(survey.Problems, unsaved(err))
+		}
+	}
+	return survey, nil
+}
+
+func (c *console) account(agent agents.Agent, archive store.Archive, survey *evidence.Survey, files *skillfile.Shelf) *evidence.Account {
+	account := &evidence.Account{Logs: slices.Collect(maps.Values(archive.Logs)), Listings: archive.Listings}
+	if survey.Only {
+		account.Logs = slices.DeleteFunc(account.Logs, func(log *evidence.Log) bool {
+			return log.Project != survey.Project && (log.InGit || !evidence.Within(log.Dir, survey.Project))
+		})
+	}
+	account.Inventory = agents.Discover(agent, agents.NewSearch(survey.Dir, account, files, c.atlas))
+	return account
+}

@@ -1,0 +1,105 @@
+package style
+
+import (
+	"fmt"
+	"strings"
+
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"example.com/st/evidence"
+)
+
+// Page collects the styled lines of a report, for a terminal, a pipe or a pane of the
+// TUI. All text given to it is cleaned, so views pass users' text as it is.
+type Page struct {
+	// Width is 0 where lines may be of any length.
+	Width int
+	// Home is shown as ~.
+	Home  string
+	Lines []string
+}
+
+// Path shortens a path in the home.
+func (p *Page) Path(path string) string {
+	if p.Home != "/" && evidence.Within(path, p.Home) {
+		return "~" + path[len(p.Home):]
+	}
+	return path
+}
+
+// Gap adds an empty line, unless the page is empty or has just had one.
+func (p *Page) Gap() {
+	if n := len(p.Lines); n > 0 && p.Lines[n-1] != "" {
+		p.Lines = append(p.Lines, "")
+	}
+}
+
+// Headingf starts a section.
+func (p *Page) Headingf(format string, args ...any) {
+	p.Gap()
+	p.Styledf(Heading, format, args...)
+}
+
+// Textf adds a paragraph, wrapped to the width.
+func (p *Page) Textf(format string, args ...any) { p.Cells("", Text(fmt.Sprintf(format, args...))) }
+
+// Styledf adds a paragraph with a look.
+func (p *Page) Styledf(look lipgloss.Style, format string, args ...any) {
+	p.Cells("", Cell{fmt.Sprintf(format, args...), &look})
+}
+
+// Next adds the command to try next.
+func (p *Page) Next(command, purpose string) {
+	p.Cells("Next: ", Cell{command, &Accent}, Dim(" "+purpose))
+}
+
+// Cells adds a paragraph of cells run together after a lead, which further lines
+// are indented to match. The lead is trusted, and may be styled.
+func (p *Page) Cells(lead string, cells ...Cell) {
+	var text strings.Builder
+	for _, cell := range cells {
+		if p.Home != "" && p.Home != "/" {
+			cell.Text = strings.ReplaceAll(cell.Text, " "+p.Home+"/", " ~/")
+		}
+		text.WriteString(cell.String())
+	}
+	paragraph, indent := text.String(), Width(lead)
+	if room := p.Width - indent; p.Width > 0 && Width(paragraph) > room {
+		paragraph = lipgloss.Wrap(paragraph, max(room, 8), "")
+	}
+	for line := range strings.SplitSeq(paragraph, "\n") {
+		p.Raw(lead + line)
+		lead = strings.Repeat(" ", indent)
+	}
+}
+
+// Raw adds a line that is clean and styled already, cut to the width.
+func (p *Page) Raw(line string) {
+	if p.Width > 0 && Width(line) > p.Width {
+		line = ansi.Truncate(line, p.Width, "…")
+	}
+	p.Lines = append(p.Lines, line)
+}
+
+// Table adds a table, fitted to the width.
+func (p *Page) Table(table *Table) {
+	if len(table.Rows) == 0 {
+		return
+	}
+	layout := table.Fit(p.Width)
+	if table.Titled() {
+		p.Raw(layout.Header())
+	}
+	for _, row := range table.Rows {
+		p.Raw(layout.Row(row))
+	}
+}
+
+// String is the page with its styles.
+func (p *Page) String() string {
+	if len(p.Lines) == 0 {
+		return ""
+	}
+	return strings.Join(p.Lines, "\n") + "\n"
+}

@@ -1,0 +1,152 @@
+package style
+
+import (
+	"slices"
+	"strings"
+
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
+)
+
+// Cell is untrusted text and its look, which may be nil.
+type Cell struct {
+	Text string
+	Look *lipgloss.Style
+}
+
+// Text is a cell with no look.
+func Text(text string) Cell { return Cell{Text: text} }
+
+// Dim is a cell that recedes.
+func Dim(text string) Cell { return Cell{text, &Faint} }
+
+// String cleans and styles the cell.
+func (c Cell) String() string { return c.paint(Line(c.Text)) }
+
+func (c Cell) paint(text string) string {
+	if c.Look == nil || text == "" {
+		return text
+	}
+	return c.Look.Render(text)
+}
+
+// Column is a column of a table, and how it gives way in a narrow terminal.
+type Column struct {
+	Title string
+	Right bool
+	// Min is the least width to which its text may be cut; 0 means never.
+	Min int
+	// Drop lets the column be left out, the highest number first; 0 means never.
+	Drop int
+	// Tail keeps the end of a text that is cut, as suits a path.
+	Tail bool
+}
+
+// Table is rows of cells that fit a width. A column with no text in any row is left out.
+type Table struct {
+	Columns []Column
+	Rows    [][]Cell
+}
+
+// Add appends a row.
+func (t *Table) Add(cells ...Cell) { t.Rows = append(t.Rows, cells) }
+
+// Layout is a table's columns at their widths; one of width 0 is left out.
+type Layout struct {
+	Columns []Column
+	Widths  []int
+}
+
+const gap = "  "
+
+// Fit lays the table out for a width, or with all the room it wants for 0.
+func (t *Table) Fit(width int) Layout {
+	l := Layout{t.Columns, make([]int, len(t.Columns))}
+	for _, row := range t.Rows {
+		for i, cell := range row {
+			if cell.Text != "" {
+				l.Widths[i] = max(l.Widths[i], Width(Line(cell.Text)), Width(t.Columns[i].Title))
+			}
+		}
+	}
+	if width <= 0 {
+		return l
+	}
+	// Columns go only if cutting text would not make enough room.
+	for l.total(true) > width {
+		last := -1
+		for i, column := range l.Columns {
+			if l.Widths[i] > 0 && column.Drop > 0 && (last < 0 || column.Drop >= l.Columns[last].Drop) {
+				last = i
+			}
+		}
+		if last < 0 {
+			break
+		}
+		l.Widths[last] = 0
+	}
+	for over := l.total(false) - width; over > 0; over-- {
+		widest := -1
+		for i, column := range l.Columns {
+			if column.Min > 0 && l.Widths[i] > 2 && (widest < 0 || l.Widths[i]-column.Min > l.Widths[widest]-l.Columns[widest].Min) {
+				widest = i
+			}
+		}
+		if widest < 0 {
+			break
+		}
+		l.Widths[widest]--
+	}
+	return l
+}
+
+func (l Layout) total(least bool) int {
+	total := -len(gap)
+	for i, width := range l.Widths {
+		if least && l.Columns[i].Min > 0 {
+			width = min(width, l.Columns[i].Min)
+		}
+		if width > 0 {
+			total += width + len(gap)
+		}
+	}
+	return total
+}
+
+// Header is the line of titles.
+func (l Layout) Header() string {
+	cells := make([]Cell, len(l.Columns))
+	for i, column := range l.Columns {
+		cells[i] = Dim(column.Title)
+	}
+	return l.Row(cells)
+}
+
+// Row is one line of cells.
+func (l Layout) Row(cells []Cell) string {
+	var parts []string
+	for i, cell := range cells {
+		width, column := l.Widths[i], l.Columns[i]
+		if width == 0 {
+			continue
+		}
+		text := Line(cell.Text)
+		if over := Width(text) - width; over > 0 && column.Tail {
+			text = ansi.TruncateLeft(text, over+1, "…")
+		}
+		if Width(text) > width {
+			text = ansi.Truncate(text, width, "…")
+		}
+		if pad := strings.Repeat(" ", width-Width(text)); column.Right {
+			parts = append(parts, pad+cell.paint(text))
+		} else {
+			parts = append(parts, cell.paint(text)+pad)
+		}
+	}
+	return strings.TrimRight(strings.Join(parts, gap), " ")
+}
+
+// Titled reports whether any column has a title.
+func (t *Table) Titled() bool {
+	return slices.ContainsFunc(t.Columns, func(c Column) bool { return c.Title != "" })
+}

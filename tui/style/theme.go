@@ -1,0 +1,57 @@
+// Package style owns how things look on a terminal: the theme, the wording of
+// numbers and times, and tables. Printed reports and the TUI share it.
+package style
+
+import (
+	"charm.land/lipgloss/v2"
+
+	"example.com/st/evidence"
+)
+
+// The theme uses the terminal's own palette, so it reads on light and dark backgrounds.
+var (
+	Plain   = lipgloss.NewStyle()
+	Bold    = Plain.Bold(true)
+	Faint   = Plain.Faint(true)
+	Good    = Plain.Foreground(lipgloss.Green)
+	Warn    = Plain.Foreground(lipgloss.Yellow)
+	Bad     = Plain.Foreground(lipgloss.Red)
+	Idle    = Plain.Foreground(lipgloss.Blue)
+	Odd     = Plain.Foreground(lipgloss.Magenta)
+	Accent  = Plain.Foreground(lipgloss.Cyan)
+	Heading = Bold
+)
+
+// Status shows a status by its word, and also by colour.
+func Status(status evidence.Status) Cell {
+	look := Faint
+	switch status {
+	case evidence.StatusHealthy:
+		look = Good
+	case evidence.StatusMisfiring:
+		look = Warn
+	case evidence.StatusDormant, evidence.StatusNeverFired:
+		look = Idle
+	case evidence.StatusBroken:
+		look = Bad
+	case evidence.StatusOrphan:
+		look = Odd
+	case evidence.StatusDisabled, evidence.StatusShadowed:
+	}
+	return Cell{string(status), &look}
+}
+
+// Outcome shows how a call or a turn ended.
+func Outcome(outcome evidence.Outcome) Cell {
+	look := Faint
+	switch outcome {
+	case evidence.Success:
+		look = Good
+	case evidence.Failed:
+		look = Bad
+	case evidence.Aborted:
+		look = Warn
+	case evidence.Unknown:
+	}
+	return Cell{string(outcome), &look}
+}

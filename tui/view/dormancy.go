@@ -1,0 +1,68 @@
+package view
+
+import (
+	"fmt"
+	"strconv"
+
+	"example.com/st/evidence"
+	"example.com/st/tui/style"
+)
+
+// Dormancy draws the idle skills of a health report.
+func Dormancy(p *style.Page, health *evidence.Health, dormancy *evidence.Dormancy) {
+	if len(health.Skills) == 0 {
+		nothingFound(p, health)
+		return
+	}
+	own, bundled := splitBundled(dormancy.Skills, false)
+	table := &style.Table{Columns: []style.Column{
+		{Title: "SKILL", Min: 18}, {Title: "AGENT"}, {Title: "SOURCE", Min: 8, Drop: 1}, {Title: "ALWAYS", Right: true},
+		{Title: "DAYS IDLE", Right: true}, {Title: "LISTED IN", Min: 12}, {Title: "STATUS"},
+	}}
+	for _, v := range own {
+		idle := strconv.Itoa(v.DaysIdle)
+		if v.Status == evidence.StatusNeverFired {
+			idle = "≥" + idle
+		}
+		table.Add(style.Text(v.Name), agentCell(v.Agent, health.Agents), style.Dim(Source(&v.Skill, health.Project)),
+			Figure(v.AlwaysTokens), style.Text(idle), style.Text(Exposure(v.Exposure)), style.Status(v.Status))
+	}
+	p.Table(table)
+	if len(own) == 0 {
+		p.Textf("Every skill that loads was used in the last %s.", style.Count(health.Days, "day"))
+	}
+	bundledLine(p, bundled)
+
+	plugins := &style.Table{Columns: []style.Column{{Title: "PLUGIN", Min: 18}, {Title: "AGENT"}, {Title: "IDLE", Right: true}, {Title: "ALWAYS", Right: true}}}
+	for _, cost := range dormancy.Plugins {
+		plugins.Add(style.Text(cost.Plugin), agentCell(cost.Agent, health.Agents), style.Text(fmt.Sprintf("%d of %d", cost.Idle, cost.Skills)), Figure(cost.AlwaysTokens))
+	}
+	p.Gap()
+	p.Table(plugins)
+	p.Gap()
+	idleCosts(p, dormancy)
+	Evidence(p, health.Agents, health.Window, health.Problems)
+	if len(own) > 0 {
+		p.Next("st off --dormant", "switches off those that you tick")
+	}
+}
+
+// agentCell names an agent only where there are several.
+func agentCell(agent string, present []evidence.Coverage) style.Cell {
+	if len(present) < 2 {
+		return style.Cell{}
+	}
+	return style.Text(agent)
+}
+
+// Exposure words the sessions in which a skill was listed. A ~ marks an estimate.
+func Exposure(e evidence.Exposure) string {
+	text := style.Count(e.SessionsListed+e.SessionsUnrecorded, "session")
+	if e.SessionsUnrecorded > 0 {
+		text = "~" + text
+	}
+	if e.SessionsNameOnly > 0 {
+		text += fmt.Sprintf(" (%d by name only)", e.SessionsNameOnly)
+	}
+	return text
+}

@@ -1,0 +1,83 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"example.com/st/evidence"
+	"example.com/st/tui/style"
+)
+
+// Evidence says how far back each agent's record reaches, and what could not be read.
+func Evidence(p *style.Page, agents []evidence.Coverage, window evidence.Window, problems []evidence.Problem) {
+	for _, c := range agents {
+		switch {
+		case c.Sessions > 0:
+			p.Styledf(style.Faint, "Evidence: %s of %s, back to %s (%s).", style.Count(c.Sessions, "session"), c.Title,
+				c.Since.Local().Format(time.DateOnly), style.Count(window.DaysSince(c.Since), "day"))
+		case len(c.NotUnderstood) == 0:
+			p.Styledf(style.Faint, "Evidence: no log of %s under %s, so nothing shows whether its skills fired.", c.Title, p.Path(c.Home))
+		}
+		if n := len(c.NotUnderstood); n > 0 {
+			p.Styledf(style.Warn, "Not understood, so fires may be missing: %s of %s, such as %s", style.Count(n, "log"), c.Title, p.Path(c.NotUnderstood[0]))
+		}
+		if c.BadLines > 0 {
+			p.Styledf(style.Warn, "Skipped %s (not JSON, or over 256 MiB) in the logs of %s.", style.Count(c.BadLines, "bad line"), c.Title)
+		}
+	}
+	Problems(p, problems)
+}
+
+// Problems names the files that could not be used.
+func Problems(p *style.Page, problems []evidence.Problem) {
+	const most = 5
+	for _, problem := range problems[:min(most, len(problems))] {
+		if problem.Path == "" {
+			p.Styledf(style.Warn, "Warning: %s", problem.Message)
+		} else {
+			p.Styledf(style.Warn, "Skipped %s: %s", p.Path(problem.Path), problem.Message)
+		}
+	}
+	if len(problems) > most {
+		p.Styledf(style.Warn, "Skipped %d more; --json lists them.", len(problems)-most)
+	}
+}
+
+func nothingFound(p *style.Page, health *evidence.Health) {
+	looked := health.Searched
+	if len(health.Agents) == 0 {
+		p.Textf("No coding agent found. st looked for:")
+	} else {
+		p.Textf("No skill found. st looked in:")
+		looked = nil
+		for _, agent := range health.Agents {
+			for _, root := range agent.Roots {
+				if !slices.Contains(looked, root.Path) {
+					looked = append(looked, root.Path)
+				}
+			}
+		}
+	}
+	for _, path := range looked {
+		p.Cells("  ", style.Text(p.Path(path)))
+	}
+	p.Gap()
+	Evidence(p, health.Agents, health.Window, health.Problems)
+	p.Next("st demo", "shows st at work on sample data")
+}
+
+func idleCosts(p *style.Page, dormancy *evidence.Dormancy) {
+	for _, cost := range dormancy.Totals {
+		elsewhere := ""
+		if cost.ElsewhereTokens > 0 {
+			elsewhere = fmt.Sprintf(", and %s in other projects", style.Number(cost.ElsewhereTokens))
+		}
+		verb := "cost"
+		if cost.Idle == 1 {
+			verb = "costs"
+		}
+		p.Textf("%s %s %s tokens in every %s session%s.", style.Count(cost.Idle, "dormant or never-fired skill"), verb,
+			style.Number(cost.AlwaysTokens), dormancy.Coverage(cost.Agent).Title, elsewhere)
+	}
+}

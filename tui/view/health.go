@@ -1,0 +1,195 @@
+// Package view draws the reports that commands print. Each function puts one result value on a page.
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/st/evidence"
+	"example.com/st/tui/style"
+)
+
+// HealthOptions say how the health table is laid out.
+type HealthOptions struct {
+	Order   evidence.Order
+	ByAgent bool
+	// Bundled gives bundled skills rows of their own instead of one line.
+	Bundled bool
+}
+
+// Health draws the table of the shown skills, and a footer about all of them.
+func Health(p *style.Page, health *evidence.Health, shown []*evidence.Vitals, options HealthOptions) {
+	if len(health.Skills) == 0 {
+		nothingFound(p, health)
+		return
+	}
+	own, bundled := splitBundled(shown, options.Bundled)
+	folders := evidence.Folders(own, options.ByAgent)
+	evidence.SortFolders(folders, options.Order)
+	p.Table(HealthTable(health, folders, options.ByAgent))
+	if len(shown) == 0 {
+		p.Textf("None of the %s fits that filter.", style.Count(len(health.Skills), "skill"))
+	}
+	bundledLine(p, bundled)
+
+	p.Gap()
+	p.Cells("", Totals(evidence.Folders(slices.DeleteFunc(slices.Clone(health.Skills), isBundled), options.ByAgent))...)
+	idleCosts(p, health.Dormancy(options.ByAgent))
+	var disabled []string
+	for _, v := range health.Skills {
+		if v.Status == evidence.StatusDisabled {
+			disabled = append(disabled, v.Name)
+		}
+	}
+	if len(disabled) > 0 {
+		p.Textf("Disabled: %s.", Some(slices.Compact(slices.Sorted(slices.Values(disabled))), 6))
+	}
+	var unknown []string
+	for _, call := range health.UnknownCalls {
+		unknown = append(unknown, call.Name)
+	}
+	if len(unknown) > 0 {
+		p.Textf("Called, but no such skill: %s.", Some(unknown, 6))
+	}
+	Evidence(p, health.Agents, health.Window, health.Problems)
+	next(p, health)
+}
+
+func isBundled(v *evidence.Vitals) bool { return v.Source == evidence.SourceBundled }
+
+func splitBundled(skills []*evidence.Vitals, unfold bool) (own, bundled []*evidence.Vitals) {
+	for _, v := range skills {
+		if isBundled(v) && !unfold {
+			bundled = append(bundled, v)
+		} else {
+			own = append(own, v)
+		}
+	}
+	return own, bundled
+}
+
+// HealthTable has a row for each folder. Where several agents are present, each has a column of its fires.
+func HealthTable(health *evidence.Health, folders []evidence.Folder, byAgent bool) *style.Table {
+	table := &style.Table{Columns: []style.Column{
+		{Title: "SKILL", Min: 18}, {Title: "AGENT"}, {Title: "SOURCE", Min: 8},
+	}}
+	several := len(health.Agents) > 1
+	counted := []string{""}
+	if several && !byAgent {
+		counted = counted[:0]
+		for _, agent := range health.Agents {
+			counted = append(counted, agent.Agent)
+		}
+	}
+	for _, agent := range counted {
+		table.Columns = append(table.Columns, style.Column{Title: strings.ToUpper(cmp.Or(agent, "fires")), Right: true})
+	}
+	table.Columns = append(table.Columns,
+		style.Column{Title: "ENGAGED", Right: true, Drop: 2}, style.Column{Title: "ALWAYS", Right: true, Drop: 1},
+		style.Column{Title: "ON FIRE", Right: true, Drop: 4}, style.Column{Title: "LAST SEEN", Drop: 3}, style.Column{Title: "STATUS"})
+	for _, folder := range folders {
+		v := folder.Sum()
+		row := []style.Cell{style.Text(v.Name), {}, style.Dim(Source(&v.Skill, health.Project))}
+		if several && byAgent {
+			row[1] = style.Text(v.Agent)
+		}
+		for _, agent := range counted {
+			row = append(row, fires(folder.In(cmp.Or(agent, v.Agent))))
+		}
+		last := style.Text(style.Ago(v.LastSeen, health.Now))
+		if v.LastSeen.IsZero() {
+			last = style.Dim("-")
+		}
+		table.Add(append(row, Figure(v.Engaged), Figure(v.AlwaysTokens), Figure(v.BodyTokens), last, style.Status(v.Status))...)
+	}
+	return table
+}
+
+// fires is empty for an agent that does not read the folder.
+func fires(v *evidence.Vitals) style.Cell {
+	switch {
+	case v == nil:
+		return style.Cell{}
+	case v.FiresUnlogged > 0:
+		return style.Text(fmt.Sprintf("%d+%d", v.Fires, v.FiresUnlogged))
+	case v.Fires == 0:
+		return style.Dim("0")
+	}
+	return style.Text(strconv.Itoa(v.Fires))
+}
+
+// Figure is a number in a table, where zero recedes.
+func Figure[N int | int64](n N) style.Cell {
+	if n == 0 {
+		return style.Dim("0")
+	}
+	return style.Text(style.Number(n))
+}
+
+// Source says where a skill comes from, naming its project unless that is the current one.
+func Source(skill *evidence.Skill, project string) string {
+	if skill.Project != "" && skill.Project != project {
+		return filepath.Base(skill.Project) + "/"
+	}
+	return string(skill.Source)
+}
+
+// Totals counts folders by status.
+func Totals(folders []evidence.Folder) []style.Cell {
+	counts := map[evidence.Status]int{}
+	for _, folder := range folders {
+		counts[folder[0].Status]++
+	}
+	cells, separator := []style.Cell{{Text: style.Count(len(folders), "skill"), Look: &style.Bold}}, ": "
+	for _, status := range evidence.Statuses {
+		if counts[status] > 0 {
+			cells = append(cells, style.Text(fmt.Sprintf("%s%d ", separator, counts[status])), style.Status(status))
+			separator = ", "
+		}
+	}
+	return cells
+}
+
+func bundledLine(p *style.Page, bundled []*evidence.Vitals) {
+	if len(bundled) == 0 {
+		return
+	}
+	always, fired := 0, []string{}
+	for _, v := range bundled {
+		always += v.AlwaysTokens
+		if v.Fires > 0 {
+			fired = append(fired, fmt.Sprintf("%s ×%d", v.Name, v.Fires))
+		}
+	}
+	p.Styledf(style.Faint, "+ %d bundled, %s tokens; fired: %s (--source bundled)", len(bundled), style.Number(always), cmp.Or(Some(fired, 3), "none"))
+}
+
+// Some lists the first names, and counts the rest.
+func Some(names []string, most int) string {
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+}
+
+func next(p *style.Page, health *evidence.Health) {
+	if !slices.ContainsFunc(health.Agents, func(c evidence.Coverage) bool { return c.Sessions > 0 }) {
+		p.Next("st demo", "shows what st makes of some weeks of use")
+		return
+	}
+	for _, status := range []evidence.Status{evidence.StatusBroken, evidence.StatusMisfiring} {
+		if i := slices.IndexFunc(health.Skills, func(v *evidence.Vitals) bool { return v.Status == status && !isBundled(v) }); i >= 0 {
+			p.Next("st why "+evidence.ShellWord(health.Skills[i].Name), "says why it is "+string(status))
+			return
+		}
+	}
+	if slices.ContainsFunc(health.Skills, func(v *evidence.Vitals) bool { return v.Status.Idle() && !isBundled(v) }) {
+		p.Next("st dormancy", "ranks the unused skills by cost")
+		return
+	}
+	p.Next("st run "+health.Agents[0].Agent, "traces one session")
+}

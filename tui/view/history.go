@@ -1,0 +1,73 @@
+package view
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"example.com/st/evidence"
+	"example.com/st/tui/style"
+)
+
+const sparkDays = 28
+
+// History draws each skill's activity, then its newest activations: all of them for limit 0.
+func History(p *style.Page, history *evidence.History, project string, limit int) {
+	summary := &style.Table{Columns: []style.Column{
+		{Title: "SKILL", Min: 16}, {Title: "AGENT"}, {Title: "SOURCE", Drop: 2}, {Title: "FIRES", Right: true}, {Title: "BY USER", Right: true, Drop: 3},
+		{Title: "FAILED", Right: true}, {Title: "TOKENS", Right: true}, {Title: fmt.Sprintf("LAST %d DAYS", sparkDays), Drop: 1},
+	}}
+	for _, v := range history.Skills {
+		summary.Add(style.Text(v.Name), agentCell(v.Agent, history.Agents), style.Dim(Source(&v.Skill, project)), fires(v), Figure(v.FiresByUser),
+			Figure(v.FailedCalls), Figure(v.Spent.Total()), style.Cell{Text: style.Spark(v.FiresByDay(history.Now, sparkDays)), Look: &style.Accent})
+	}
+	p.Table(summary)
+	p.Gap()
+
+	shown := history.Activations
+	if limit > 0 {
+		shown = shown[:min(limit, len(shown))]
+	}
+	p.Table(Occasions(shown, len(history.Skills) > 1, history.Agents))
+	p.Gap()
+	switch total := len(history.Activations); {
+	case total == 0:
+		p.Textf("No activation is on record.")
+	case total > len(shown):
+		p.Textf("The newest %d of %d activations in %s; --limit 0 shows all.", len(shown), total, style.Count(history.Sessions, "session"))
+	default:
+		p.Textf("%s in %s.", style.Count(total, "activation"), style.Count(history.Sessions, "session"))
+	}
+	Evidence(p, history.Agents, history.Window, history.Problems)
+}
+
+// Occasions is a table of activations. With named set, it says which skill each is of.
+func Occasions(occasions []evidence.Occasion, named bool, present []evidence.Coverage) *style.Table {
+	table := &style.Table{Columns: []style.Column{
+		{Title: "WHEN"}, {Title: "SKILL", Min: 14}, {Title: "AGENT", Drop: 2}, {Title: "BY"}, {Title: "OUTCOME", Min: 8}, {Title: "PROJECT", Min: 8, Drop: 1},
+		{Title: "ENGAGED", Right: true, Drop: 4}, {Title: "TOKENS", Right: true}, {Title: "SESSION", Drop: 3},
+	}}
+	for _, o := range occasions {
+		name, by, outcome := "", string(o.By), style.Outcome(o.Outcome)
+		if named {
+			name = o.Skill
+		}
+		if o.Kind == evidence.Preload {
+			by = "preload"
+		}
+		if o.Refusal != "" {
+			outcome.Text = string(o.Refusal)
+		}
+		table.Add(style.Text(style.Stamp(o.Time)), style.Text(name), agentCell(o.Agent, present), style.Text(by), outcome,
+			style.Text(filepath.Base(o.Project)), Figure(o.Engaged), Figure(o.Tokens.Total()), style.Dim(ShortID(o.Session)))
+	}
+	return table
+}
+
+// ShortID is enough of a session's id to find it again. Ids that start with a time need more.
+func ShortID(id string) string {
+	const random, timed = 8, 13
+	if len(id) > timed+1 && id[timed+1] == '7' {
+		return id[:timed]
+	}
+	return id[:min(random, len(id))]
+}
