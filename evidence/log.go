@@ -61,6 +61,13 @@ type Cursor struct {
 // Main reports whether the log is a session's own thread and not a subagent's.
 func (l *Log) Main() bool { return l.Thread == "" }
 
+// Show records a showing, once however often the log repeats it.
+func (l *Log) Show(showing Showing) {
+	if !slices.ContainsFunc(l.Shown, func(s Showing) bool { return s.Listing == showing.Listing && s.Time.Equal(showing.Time) }) {
+		l.Shown = append(l.Shown, showing)
+	}
+}
+
 // Clone returns a copy that a reader may change.
 func (l *Log) Clone() *Log {
 	clone := *l
@@ -88,9 +95,7 @@ func (l *Log) Inherit(old *Log) {
 		}
 	}
 	for _, shown := range old.Shown {
-		if !slices.ContainsFunc(l.Shown, func(s Showing) bool { return s.Time.Equal(shown.Time) }) {
-			l.Shown = append(l.Shown, shown)
-		}
+		l.Show(shown)
 	}
 	if !l.Understood {
 		l.Session, l.Dir, l.Project, l.InGit = old.Session, old.Dir, old.Project, old.InGit

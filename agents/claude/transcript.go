@@ -150,7 +150,7 @@ func (t *transcript) attachment(r *record) {
 			return parseListing(jsonl.Keep(content), names)
 		})
 		initial := r.attachment.Get("isInitial")
-		t.Log.Shown = append(t.Log.Shown, evidence.Showing{Listing: id, Time: r.time(), Delta: initial.Exists() && !initial.Bool()})
+		t.Log.Show(evidence.Showing{Listing: id, Time: r.time(), Delta: initial.Exists() && !initial.Bool()})
 	case "dynamic_skill":
 		if dir := slashed(r.attachment.Get("skillDir").Str); path.IsAbs(dir) && !slices.Contains(t.Log.Roots, dir) {
 			t.Log.Roots = append(t.Log.Roots, dir)

@@ -1,0 +1,80 @@
+package claude
+
+import (
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"example.com/st/agents"
+	"example.com/st/evidence"
+	"example.com/st/fixtures/loggen"
+)
+
+// readUpTo reads the first size bytes of a file, as if the rest were not yet written.
+func readUpTo(t interface{ Fatal(...any) }, path string, size int, log *evidence.Log, visit func(evidence.Step)) {
+	reading := &agents.Reading{Source: agents.Source{Key: path, Size: int64(size)}, Log: log, Listings: &agents.Listings{}, Visit: visit}
+	if err := reading.Run(New(agents.Env{Home: "/h", Getenv: func(string) string { return "" }}), &agents.Atlas{}); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestPiecesAndSkippingChangeNothing(t *testing.T) {
+	home, err := loggen.Generate(t.TempDir(), loggen.Config{Agent: "claude", Bytes: 8 << 20, Seed: 7})
+	if err != nil {
+		t.Fatal(err)
+	}
+	sources, _ := New(agents.Env{Home: home.Dir, Getenv: func(string) string { return "" }}).Logs()
+	slices.SortFunc(sources, func(a, b agents.Source) int { return strings.Compare(a.Key, b.Key) })
+	uses := 0
+	check := rapid.Custom(func(t *rapid.T) bool {
+		source := rapid.SampledFrom(sources).Draw(t, "log")
+		size := int(source.Size)
+		var whole, pieces evidence.Log
+		readUpTo(t, source.Key, size, &whole, func(evidence.Step) {})
+		cuts := rapid.SliceOfN(rapid.IntRange(0, 1<<20), 1, 30).Draw(t, "cuts")
+		for i := range cuts {
+			cuts[i] = cuts[i] * 7919 % size
+		}
+		slices.Sort(cuts)
+		for _, cut := range append(cuts, size) {
+			readUpTo(t, source.Key, cut, &pieces, nil)
+		}
+		uses += len(whole.Uses)
+		return reflect.DeepEqual(whole, pieces)
+	})
+	for seed := range 100 {
+		if !check.Example(seed) {
+			t.Fatalf("seed %d: reading in pieces differs from reading every line at once", seed)
+		}
+	}
+	if uses == 0 {
+		t.Fatal("no log had a use")
+	}
+}
+
+func FuzzTranscript(f *testing.F) {
+	f.Add(`{"type":"user","message":{"content":"<command-message>a</command-message><command-name>/a</command-name>"}}
+{"type":"assistant","message":{"id":"m","content":[{"type":"tool_use","id":"c","name":"Skill","input":{"skill":"a"}},{"type":"tool_use","id":"e","name":"Edit"}]}}
+{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"c"},{"type":"tool_result","tool_use_id":"e"}]}}
+{"type":"user","isMeta":true,"message":{"content":"Base directory for this skill: /a"}}
+{"type":"assistant","attributionSkill":"b","message":{"id":"n"}}
+{"type":"attachment","attachment":{"type":"skill_listing","content":"- a (b): c\n- d","names":["a"]}}
+`, true)
+	dir := f.TempDir()
+	f.Fuzz(func(t *testing.T, content string, subagent bool) {
+		path := filepath.Join(dir, map[bool]string{true: "agent-a.jsonl", false: "s.jsonl"}[subagent])
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		var log evidence.Log
+		readUpTo(t, path, len(content), &log, func(evidence.Step) {})
+		if log.Cursor.Offset > int64(len(content)) {
+			t.Errorf("the cursor is at %d of %d", log.Cursor.Offset, len(content))
+		}
+	})
+}
