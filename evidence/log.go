@@ -19,6 +19,8 @@ type Log struct {
 	SpawnedBy string `cbor:"4,keyasint,omitempty"`
 	// Label is a name that the agent gave: a subagent's type or a session key, never a prompt.
 	Label string `cbor:"5,keyasint,omitempty"`
+	// Outcome is how the thread's last turn ended, where the agent says so; empty while it runs.
+	Outcome Outcome `cbor:"30,keyasint,omitempty"`
 	// Dir is where the session started, and Project the root of its main worktree.
 	Dir     string `cbor:"6,keyasint,omitempty"`
 	Project string `cbor:"7,keyasint,omitempty"`

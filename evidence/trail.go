@@ -1,0 +1,151 @@
+package evidence
+
+import (
+	"slices"
+	"time"
+)
+
+// Instant is a time in Unix milliseconds, which is quick to store. Zero is unknown.
+type Instant int64
+
+// InstantOf converts a time.
+func InstantOf(t time.Time) Instant {
+	if t.IsZero() {
+		return 0
+	}
+	return Instant(t.UnixMilli())
+}
+
+// Time converts the instant.
+func (i Instant) Time() time.Time {
+	if i == 0 {
+		return time.Time{}
+	}
+	return time.UnixMilli(int64(i)).UTC()
+}
+
+// Footprint is what st keeps of a Step: all of it that is not private.
+type Footprint struct {
+	Kind     StepKind  `cbor:"1,keyasint"`
+	ID       string    `cbor:"2,keyasint,omitempty"`
+	Time     Instant   `cbor:"3,keyasint,omitempty"`
+	End      Instant   `cbor:"4,keyasint,omitempty"`
+	Tokens   Tokens    `cbor:"5,keyasint,omitzero"`
+	Tool     string    `cbor:"6,keyasint,omitempty"`
+	Server   string    `cbor:"7,keyasint,omitempty"`
+	Action   Action    `cbor:"8,keyasint,omitempty"`
+	Outcome  Outcome   `cbor:"9,keyasint,omitempty"`
+	ExitCode *int      `cbor:"10,keyasint,omitempty"`
+	Reads    []string  `cbor:"11,keyasint,omitempty"`
+	Edits    []Edit    `cbor:"12,keyasint,omitempty"`
+	Programs []Program `cbor:"13,keyasint,omitempty"`
+	Child    string    `cbor:"14,keyasint,omitempty"`
+}
+
+// Program is a Command without its arguments.
+type Program struct {
+	Name    string `cbor:"1,keyasint"`
+	Check   Check  `cbor:"2,keyasint,omitempty"`
+	Decides bool   `cbor:"3,keyasint,omitempty"`
+}
+
+// Footprint leaves out the step's text, output and command arguments.
+func (s *Step) Footprint() Footprint {
+	f := Footprint{
+		Kind: s.Kind, ID: s.ID, Time: InstantOf(s.Time), End: InstantOf(s.End), Tokens: s.Tokens,
+		Tool: s.Tool, Server: s.Server, Action: s.Action, Outcome: s.Outcome, ExitCode: s.ExitCode,
+		Reads: s.Reads, Edits: s.Edits, Child: s.Child,
+	}
+	for _, command := range s.Commands {
+		f.Programs = append(f.Programs, Program{Name: command.Name, Check: command.Check, Decides: command.Decides})
+	}
+	return f
+}
+
+// Trail is the steps of one log, in the order in which they ended. It outlives the log.
+type Trail struct {
+	Log   *Log        `cbor:"-"`
+	Steps []Footprint `cbor:"1,keyasint,omitempty"`
+	// Size, Modified and Parser are those of the Log's cursor when the steps were read.
+	Size     int64 `cbor:"2,keyasint,omitempty"`
+	Modified int64 `cbor:"3,keyasint,omitempty"`
+	Parser   int   `cbor:"4,keyasint,omitempty"`
+}
+
+// Current reports whether the steps cover as much of the log as its facts do.
+func (t *Trail) Current() bool {
+	cursor := t.Log.Cursor
+	return t.Size == cursor.Size && t.Modified == cursor.Modified && t.Parser == cursor.Parser
+}
+
+// Add appends a step. A model message that the log repeats stays one step, with its largest usage.
+func (t *Trail) Add(step Step) {
+	if step.Kind == StepMessage && step.ID != "" {
+		// Repeats follow closely; DropCopies takes any that this misses.
+		recent := t.Steps[max(0, len(t.Steps)-16):]
+		if i := slices.IndexFunc(recent, func(f Footprint) bool { return f.Kind == StepMessage && f.ID == step.ID }); i >= 0 {
+			recent[i].keepLarger(step.Tokens)
+			return
+		}
+	}
+	t.Steps = append(t.Steps, step.Footprint())
+}
+
+func (f *Footprint) keepLarger(tokens Tokens) {
+	if tokens.Total() > f.Tokens.Total() {
+		f.Tokens = tokens
+	}
+}
+
+type stepIdentity struct {
+	kind StepKind
+	id   string
+}
+
+// Inherit keeps the steps of an earlier reading that a cut or replaced log no longer shows.
+func (t *Trail) Inherit(old *Trail) {
+	if len(old.Steps) == 0 || old.Parser != t.Parser && old.Size <= t.Size {
+		return // a better parser overrules the old one
+	}
+	have := make(map[stepIdentity]bool, len(t.Steps))
+	for i := range t.Steps {
+		have[stepIdentity{t.Steps[i].Kind, t.Steps[i].ID}] = true
+	}
+	lost := slices.DeleteFunc(slices.Clone(old.Steps), func(f Footprint) bool { return have[stepIdentity{f.Kind, f.ID}] })
+	t.Steps = append(lost, t.Steps...)
+}
+
+// DropCopies leaves each step only in the trail of the log where it first happened:
+// resumed, forked and archived sessions repeat the steps of others.
+func DropCopies(trails []*Trail) {
+	ordered := slices.Clone(trails)
+	slices.SortFunc(ordered, func(a, b *Trail) int { return originalFirst(a.Log, b.Log) })
+	byAgent := map[string]map[stepIdentity]*Footprint{}
+	for _, trail := range ordered {
+		seen := byAgent[trail.Log.Agent]
+		if seen == nil {
+			seen = map[stepIdentity]*Footprint{}
+			byAgent[trail.Log.Agent] = seen
+		}
+		kept := trail.Steps[:0]
+		for _, step := range trail.Steps {
+			identity := stepIdentity{step.Kind, step.ID}
+			if first := seen[identity]; first != nil && step.ID != "" {
+				first.keepLarger(step.Tokens)
+				continue
+			}
+			kept = append(kept, step)
+			seen[identity] = &kept[len(kept)-1]
+		}
+		trail.Steps = kept
+	}
+}
+
+// Spent sums what the trail's model messages used.
+func (t *Trail) Spent() Tokens {
+	var sum Tokens
+	for i := range t.Steps {
+		sum.Add(t.Steps[i].Tokens)
+	}
+	return sum
+}
