@@ -1,0 +1,152 @@
+package agents
+
+import (
+	"time"
+
+	"example.com/st/evidence"
+)
+
+// ServerName is the name under which an agent gets `st mcp`.
+const ServerName = "st"
+
+// RunVariable names the run to `st hook` and `st mcp`, and HomeVariable its store. Both
+// are also found under any prefix that ends in an underscore, for an agent that passes
+// on only variables of its own.
+const RunVariable, HomeVariable = "ST_RUN", "ST_HOME"
+
+// Tracer is an agent whose runs st can trace live.
+type Tracer interface {
+	Agent
+	// Passes reports whether the arguments start no session (a subcommand, help), so
+	// that the program is run untouched and nothing is recorded.
+	Passes(args []string) bool
+	// Instrument says how to start the agent. It is on the path of every launch, so it
+	// must be quick. After an error the agent starts as the user typed it.
+	Instrument(launch *Launch) (Instrumentation, error)
+	// OpensSkills reports whether a fire opens the skill's file, so that a probe can see it.
+	OpensSkills() bool
+
+	// ReadHook reads what the agent gave a hook, and reports whether that is an event of
+	// this agent's. It runs on every hook, in and out of runs, and should open no file.
+	ReadHook(input string) (Hook, bool)
+	// AnswerHook returns what the hook prints, mostly nothing. It is called only in
+	// a run whose mode instructs the model.
+	AnswerHook(hook Hook, instructions string) string
+
+	// RunLogs lists the logs of the trail's sessions and their subagents, without going
+	// through the whole history. For a trail with no session it lists the logs that may be
+	// the run's: st keeps those of a sole session that worked in that folder at that time.
+	// Either way st takes from them only what happened after the run started.
+	RunLogs(trail Trail) []RunLog
+}
+
+// Reflector is a Tracer that can be asked for a reflection after it has exited.
+type Reflector interface {
+	// Reflect says how to put the question to a copy of the session, with st's MCP
+	// server, and without changing the session or leaving a new one.
+	Reflect(launch *Launch, session, question string) (Instrumentation, error)
+}
+
+// Launch is a run that is about to start.
+type Launch struct {
+	Mode evidence.Mode
+	// Program is the executable's path, and Args the user's arguments to it.
+	Program string
+	Args    []string
+	// Wrapped is set when Program is a script that launches the agent. Its arguments
+	// are then none of the agent's: leave them, and instrument through Env alone.
+	Wrapped bool
+	Dir     string
+	// Terminal is set when the agent gets a terminal.
+	Terminal bool
+	// Scratch is a private folder for the run's files. It is removed afterwards.
+	Scratch string
+	// Hook and Server are the command lines, word by word, of this run's `st hook` and
+	// `st mcp`. They name the run and the store, and so need no environment.
+	Hook, Server []string
+	// Run and Store are the values of RunVariable and HomeVariable, which st sets for the agent.
+	Run, Store string
+	// Instructions is what the mode tells the model; empty in passive_only.
+	Instructions string
+	// Ask returns what Program prints for arguments such as --version or --help, or
+	// nothing if it fails. The answer is remembered until the program's file changes.
+	Ask func(args ...string) string
+}
+
+// Instrumentation is how to start an agent for one run.
+type Instrumentation struct {
+	// Args are all the arguments, the user's included. Env has NAME=value pairs to add.
+	Args, Env []string
+	// Mode is the one that the run will really have.
+	Mode evidence.Mode
+	// Notices each say in a sentence what the run will lack, and why.
+	Notices []string
+	// OwnHooks is set when the launch carries Launch.Hook. The hook of `st install` then
+	// keeps out of the run; otherwise it is the one that reports to it.
+	OwnHooks bool
+	// QuietServer keeps the instructions out of the MCP handshake, as they come another way.
+	QuietServer bool
+	// Unregistered is set when `st install` would have given the run more. On a terminal
+	// st then offers to register, and instruments again.
+	Unregistered bool
+	// Sessions are ids that are known before the start, such as one set by a flag.
+	Sessions []string
+	// Roots are further folders from which these arguments make the agent load skills.
+	Roots []string
+}
+
+// HookKind is what a hook reports, whatever the agent calls it.
+type HookKind string
+
+// The kinds of hook.
+const (
+	// HookSession is the start of a session or a subagent.
+	HookSession HookKind = "session"
+	HookPrompt  HookKind = "prompt"
+	// HookTool is a tool call that has ended, well or not.
+	HookTool HookKind = "tool"
+	// HookStop is the end of a turn or a session.
+	HookStop  HookKind = "stop"
+	HookOther HookKind = "other"
+)
+
+// Hook is one call of `st hook`.
+type Hook struct {
+	Kind HookKind
+	// Event is the agent's own name for it.
+	Event string
+	// Session is the top-level session, Thread the subagent if any, and Log the key of the log.
+	Session, Thread, Log string
+	Dir                  string
+	// Step is the call of a HookTool, with the ID that the log gives it, if the hook has one.
+	Step *evidence.Step
+	// Use is a fire or a failed call that the event proves. Its ID is the log's, or empty.
+	Use *evidence.Use
+	// AwaitServer asks an instructed run's hook to wait, for a moment at most, until
+	// the agent has the tools of `st mcp`.
+	AwaitServer bool
+}
+
+// Trail is what a run knows of where its logs are.
+type Trail struct {
+	Dir     string
+	Started time.Time
+	// Sessions has each distinct pair of session and log that a hook or the launch named.
+	Sessions []TrailSession
+}
+
+// TrailSession is a session that a run worked in.
+type TrailSession struct {
+	ID string
+	// Log is empty if no hook named it. Size is that file's when a hook first did.
+	Log  string
+	Size int64
+}
+
+// RunLog is a log that holds some of a run.
+type RunLog struct {
+	Source
+	// Skip is how many bytes at its start are older than the run and need not be read. Set
+	// it only for a log that Read takes through Reading.Follow and can start in the middle of.
+	Skip int64
+}
