@@ -4,11 +4,13 @@ package registry
 import (
 	"example.com/st/agents"
 	"example.com/st/agents/claude"
+	"example.com/st/agents/gemini"
 )
 
 // All returns every known agent as set up in env, present or not.
 func All(env agents.Env) []agents.Agent {
 	return []agents.Agent{
 		claude.New(env),
+		gemini.New(env),
 	}
 }

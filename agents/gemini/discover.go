@@ -1,0 +1,164 @@
+package gemini
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"example.com/st/agents"
+	"example.com/st/agents/skillfile"
+	"example.com/st/evidence"
+)
+
+var layout = skillfile.Layout{Depth: 1, AtRoot: true}
+
+// rootsIn lists the skill folders of a home or a workspace, the stronger first.
+func rootsIn(dir string) []string {
+	return []string{filepath.Join(dir, ".agents", "skills"), filepath.Join(dir, ".gemini", "skills")}
+}
+
+// discovery is one search for skills.
+type discovery struct {
+	*configuration
+	search *agents.Search
+	// trusted has the workspaces whose skills and settings count.
+	trusted map[string]bool
+}
+
+// Discover implements agents.Agent. Roots are added in order of precedence.
+func (a *Agent) Discover(search *agents.Search) evidence.Inventory {
+	d := &discovery{configuration: a.configuration(&evidence.Inventory{}), search: search, trusted: map[string]bool{}}
+	here := search.Here()
+	d.addWorkspace(here)
+	if here.Worktree != "" {
+		d.addWorkspace(search.Atlas.Locate(here.Worktree))
+	}
+	for _, place := range search.Places[1:] {
+		d.addWorkspace(place)
+	}
+	for _, root := range rootsIn(a.base) {
+		d.collect(evidence.Root{Path: root, Source: evidence.SourceUser})
+	}
+	d.addExtensions()
+	d.addBuiltins()
+	d.shadow()
+	d.addStrays()
+	d.applySettings()
+	d.inventory.RetentionDays = d.settingsIn(here.Dir).retentionDays()
+	return *d.inventory
+}
+
+func (d *discovery) collect(root evidence.Root) []evidence.Skill {
+	return d.search.Collect(d.inventory, d, root, layout)
+}
+
+// addWorkspace adds the skills of a folder that sessions start in. The CLI looks neither above nor below it.
+func (d *discovery) addWorkspace(place agents.Place) {
+	if _, seen := d.trusted[place.Dir]; seen || place.Dir == d.base {
+		return
+	}
+	here, roots := d.search.Here(), rootsIn(place.Dir)
+	if place != here {
+		if roots = slices.DeleteFunc(roots, func(root string) bool { return !agents.IsDir(root) }); len(roots) == 0 {
+			return
+		}
+	}
+	distrust := d.distrust(place.Dir)
+	// A fire shows that a flag, a variable or an editor trusts the folder where no rule does.
+	if distrust != nil && distrust.undecided && slices.ContainsFunc(d.search.Fired, func(path string) bool {
+		return slices.ContainsFunc(roots, func(root string) bool { return evidence.Within(path, root) })
+	}) {
+		distrust = nil
+	}
+	d.trusted[place.Dir] = distrust == nil
+	for _, root := range roots {
+		skills := d.collect(evidence.Root{Path: root, Source: evidence.SourceProject, Project: place.Project, Dir: place.Dir})
+		for i := range skills {
+			if distrust != nil {
+				skills[i].Obstruct(distrust.obstacle())
+			}
+			if place != here && evidence.Within(here.Dir, place.Dir) {
+				// It keeps its entry, which the sessions that start in its own folder pay for.
+				skills[i].Obstacles = append(skills[i].Obstacles, evidence.Obstacle{
+					Cause: evidence.OtherProject, Effect: evidence.Conditional, File: skills[i].Path,
+					Evidence: fmt.Sprintf("Gemini CLI reads the skills of the folder that it starts in, so a session started in %s lacks this one.", here.Dir),
+					Fix:      fmt.Sprintf("Start Gemini CLI in %s.", place.Dir),
+				})
+			}
+		}
+	}
+}
+
+// shadow marks each skill that loses its name to one found before it. A skill of every
+// project is judged in the current folder.
+func (d *discovery) shadow() {
+	type claim struct{ dir, name string }
+	winners := map[claim]*evidence.Skill{}
+	here := d.search.Here()
+	for i := range d.inventory.Skills {
+		skill := &d.inventory.Skills[i]
+		if !skill.Loads() {
+			continue
+		}
+		own := claim{skill.Dir, skill.Name}
+		winner := winners[own]
+		if winner == nil {
+			if winners[own] = skill; skill.Dir == "" {
+				winner = winners[claim{here.Dir, skill.Name}]
+			}
+		}
+		if winner == nil {
+			continue
+		}
+		o := evidence.Obstacle{
+			Cause: evidence.ShadowedBy, Effect: evidence.Shadowed, File: winner.Path,
+			Evidence: fmt.Sprintf("The %s skill at %s has the same name and replaces this copy.", winner.Source, winner.Path),
+			Fix:      "Rename or remove one of the two.",
+		}
+		if winner.RealPath == skill.RealPath {
+			o.Evidence = fmt.Sprintf("It is the same file as %s, which Gemini CLI loads instead, with a warning at every start.", winner.Path)
+			o.Fix = "Remove the link: Gemini CLI reads both folders."
+		}
+		if skill.Project == "" {
+			o.Project = winner.Project
+		}
+		skill.Obstruct(o)
+	}
+}
+
+// addStrays adds skills that fired from a folder that is no longer read, such as an unlinked extension's.
+func (d *discovery) addStrays() {
+	for _, path := range d.search.Strays(d.inventory) {
+		if slices.ContainsFunc(d.inventory.Roots, func(r evidence.Root) bool { return evidence.Within(path, r.Path) }) {
+			continue
+		}
+		skills := d.search.Add(d.inventory, d, evidence.Root{Source: evidence.SourceUser}, []skillfile.Found{{Path: path}})
+		skills[0].Obstruct(evidence.Obstacle{
+			Cause: evidence.WrongFolder, Effect: evidence.Conditional, File: path,
+			Evidence: "It once fired, but lies outside the folders that Gemini CLI reads now.",
+			Fix:      fmt.Sprintf("Run `gemini skills link %s`.", evidence.ShellWord(filepath.Dir(path))),
+		})
+	}
+}
+
+func (d *discovery) settingsIn(dir string) settings {
+	if !d.trusted[dir] {
+		dir = ""
+	}
+	return d.settings(dir)
+}
+
+// applySettings judges a workspace's skills by its settings, and all others by those of the current folder.
+func (d *discovery) applySettings() {
+	here := d.search.Here()
+	byDir := map[string]*switches{}
+	for i := range d.inventory.Skills {
+		skill := &d.inventory.Skills[i]
+		dir := cmp.Or(skill.Dir, here.Dir)
+		if byDir[dir] == nil {
+			byDir[dir] = d.settingsIn(dir).switches(d.search.Atlas.Locate(dir).Project)
+		}
+		byDir[dir].apply(skill)
+	}
+}

@@ -1,0 +1,105 @@
+package gemini
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"example.com/st/agents"
+	"example.com/st/evidence"
+)
+
+// addExtensions adds the skills of each extension. The CLI takes them in the order of
+// their folders, and a later one wins a name.
+func (d *discovery) addExtensions() {
+	home := filepath.Join(d.home, "extensions")
+	entries, err := os.ReadDir(home)
+	if err != nil {
+		agents.Complain(d.inventory, home, err)
+	}
+	for _, entry := range slices.Backward(entries) {
+		dir := filepath.Join(home, entry.Name())
+		if install := gjson.Parse(d.read(filepath.Join(dir, ".gemini-extension-install.json"))); install.Get("type").Str == "link" {
+			dir = cmp.Or(install.Get("source").Str, dir)
+		}
+		root := evidence.Root{Path: filepath.Join(dir, "skills"), Source: evidence.SourcePlugin}
+		if !agents.IsDir(root.Path) {
+			continue
+		}
+		manifestPath := filepath.Join(dir, "gemini-extension.json")
+		manifest := gjson.Parse(d.read(manifestPath))
+		name := cmp.Or(manifest.Get("name").Str, entry.Name())
+		obstacle := d.switchedOff(name)
+		if manifest.Get("name").Str == "" || manifest.Get("version").String() == "" {
+			obstacle = &evidence.Obstacle{
+				Cause: evidence.WrongLayout, Effect: evidence.Rejected, File: manifestPath,
+				Evidence: fmt.Sprintf("Gemini CLI skips the extension in %s, which lacks a gemini-extension.json with a name and a version.", dir),
+				Fix:      "Install the extension again, or write that file.",
+			}
+		}
+		skills := d.collect(root)
+		for i := range skills {
+			if skills[i].Plugin = name; obstacle != nil {
+				skills[i].Obstruct(*obstacle)
+			}
+		}
+	}
+}
+
+// switchedOff returns the rule that turns an extension off in the current folder, or nil.
+func (d *discovery) switchedOff(name string) (obstacle *evidence.Obstacle) {
+	path := filepath.Join(d.home, "extensions", "extension-enablement.json")
+	text, here := d.read(path), d.search.Here()
+	for _, rule := range gjson.Get(text, gjson.Escape(name)+".overrides").ForEach {
+		pattern, off := strings.CutPrefix(rule.Str, "!")
+		dir, below := strings.CutSuffix(pattern, "*")
+		if dir = filepath.Clean(dir); here.Dir != dir && (!below || !evidence.Within(here.Dir, dir)) {
+			continue
+		}
+		if obstacle = nil; off {
+			obstacle = &evidence.Obstacle{
+				Cause: evidence.TurnedOff, Effect: evidence.Disabled, File: path, Line: agents.LineAt(text, rule.Index),
+				Evidence: fmt.Sprintf("Its extension, %s, is turned off in %s.", name, dir),
+				Fix:      fmt.Sprintf("Run `gemini extensions enable %s`.", evidence.ShellWord(name)),
+			}
+			if !evidence.Within(d.base, dir) {
+				obstacle.Project = here.Project
+				obstacle.Fix = fmt.Sprintf("Run `gemini extensions enable --scope workspace %s` there.", evidence.ShellWord(name))
+			}
+		}
+	}
+	return obstacle
+}
+
+// builtinNames are the skills that ship with the CLI.
+func builtinNames() []string { return []string{"antigravity-support", "skill-creator"} }
+
+// addBuiltins adds the skills in the installed package, if the program is on the PATH.
+func (d *discovery) addBuiltins() {
+	d.inventory.Bundled = builtinNames()
+	for _, dir := range filepath.SplitList(d.env.Getenv("PATH")) {
+		if program, err := filepath.EvalSymlinks(filepath.Join(dir, d.Name())); err == nil && filepath.IsAbs(dir) {
+			if root := filepath.Join(filepath.Dir(program), "builtin"); agents.IsDir(root) {
+				d.collect(evidence.Root{Path: root, Source: evidence.SourceBundled})
+			}
+			break
+		}
+	}
+	// Logs name the packages of earlier installs too, and a built-in skill is never an orphan.
+	for _, path := range d.search.Fired {
+		root := evidence.Root{Path: filepath.Dir(filepath.Dir(path)), Source: evidence.SourceBundled}
+		if isBuiltin(path) && !slices.Contains(d.inventory.Roots, root) {
+			d.inventory.Roots = append(d.inventory.Roots, root)
+		}
+	}
+}
+
+func isBuiltin(file string) bool {
+	root := filepath.Dir(filepath.Dir(file))
+	return strings.HasSuffix(root, "/bundle/builtin") || strings.HasSuffix(root, "/src/skills/builtin")
+}

@@ -1,0 +1,49 @@
+// Package gemini knows Gemini CLI: its skills, extensions, settings and folder trust,
+// and its chat logs.
+package gemini
+
+import (
+	"path/filepath"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"example.com/st/agents"
+)
+
+// Agent is Gemini CLI.
+type Agent struct {
+	env agents.Env
+	// base is what the CLI takes for the user's home, and home its own folder in that.
+	base, home string
+}
+
+// New finds Gemini CLI in env.
+func New(env agents.Env) *Agent {
+	base := env.Path("GEMINI_CLI_HOME")
+	return &Agent{env: env, base: base, home: filepath.Join(base, ".gemini")}
+}
+
+// Name implements agents.Agent.
+func (*Agent) Name() string { return "gemini" }
+
+// Title implements agents.Agent.
+func (*Agent) Title() string { return "Gemini CLI" }
+
+// Home implements agents.Agent.
+func (a *Agent) Home() string { return a.home }
+
+// activateTool is the tool by which the model, or a typed command, loads a skill.
+const activateTool = "activate_skill"
+
+// tokens is the CLI's own estimate: a quarter for each ASCII character, and 1.5 for any other UTF-16 unit.
+func tokens(text string) int {
+	quarters := 0
+	for _, r := range text {
+		if r < utf8.RuneSelf {
+			quarters++
+		} else {
+			quarters += 6 * utf16.RuneLen(r)
+		}
+	}
+	return (quarters + 3) / 4
+}

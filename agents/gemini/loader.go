@@ -1,0 +1,84 @@
+package gemini
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"example.com/st/agents/skillfile"
+	"example.com/st/evidence"
+)
+
+// Load implements agents.Agent. The CLI reads a name and a description and no other
+// field, and skips in silence a file that lacks either.
+func (a *Agent) Load(file *skillfile.File) evidence.Skill {
+	skill := file.Skill(a.Name())
+	obstruct := func(cause evidence.Cause, effect evidence.Effect, line int, what, fix string) {
+		skill.Obstruct(evidence.Obstacle{Cause: cause, Effect: effect, File: file.Path, Line: line, Evidence: what, Fix: fix})
+	}
+	text, body, fenced := file.Split()
+	skill.BodyTokens = tokens(activation(skill.Name, body, filepath.Dir(file.Path)))
+	if !fenced {
+		line, what, fix := explainUnfenced(file.Text)
+		obstruct(evidence.BadFrontmatter, evidence.Rejected, line, what+", so Gemini CLI skips the file without a word.", fix)
+		return skill
+	}
+	h := readHeader(file.Parse(text), text)
+	name := strings.Map(safeInName, h.name.text)
+	skill.Name, skill.Description = cmp.Or(name, skill.Name), h.description.text
+	skill.Entry = fmt.Sprintf("  <skill>\n    <name>%s</name>\n    <description>%s</description>\n    <location>%s</location>\n  </skill>\n", name, skill.Description, file.Path)
+	// The name is sent twice more, in the description and the schema of the tool.
+	skill.EntryTokens = tokens(skill.Entry + "'" + name + `', "` + name + `",`)
+
+	addName := fmt.Sprintf("Add the line `name: %s` to the frontmatter.", file.Stem())
+	switch {
+	case h.name.line == 0:
+		obstruct(evidence.BadFrontmatter, evidence.Rejected, 1, "The frontmatter has no name, so Gemini CLI skips the file without a word.", addName)
+	case name == "":
+		obstruct(evidence.BadFrontmatter, evidence.Degraded, h.name.line, "The name is empty, and Gemini CLI lists the skill without one.", addName)
+	case h.name.nested:
+		obstruct(h.cause(), evidence.Degraded, h.name.line,
+			fmt.Sprintf("%s, and takes this indented line for the skill's name: %q.", h.why(), name), h.fix())
+	}
+	const describe = "Add a description to the frontmatter that says what the skill does and when to use it."
+	switch d := h.description; {
+	case d.line == 0:
+		obstruct(evidence.BadDescription, evidence.Rejected, 1, "The frontmatter has no description, so Gemini CLI skips the file without a word.", describe)
+	case strings.TrimSpace(d.text) == "":
+		obstruct(evidence.BadDescription, evidence.Degraded, d.line, "The description is empty, so the model has only the name to go by.", describe)
+	case d.nested:
+		obstruct(h.cause(), evidence.Degraded, d.line, fmt.Sprintf("%s, and takes this indented line for the skill's description.", h.why()), h.fix())
+	case d.lost != "" && h.byLine:
+		obstruct(h.cause(), evidence.Degraded, d.line, fmt.Sprintf("%s, and the description ends before %q.", h.why(), d.lost), h.fix())
+	case d.lost != "":
+		obstruct(evidence.BadDescription, evidence.Degraded, d.line,
+			fmt.Sprintf("YAML takes %q for a comment, so the description ends before it.", d.lost), "Put the description in double quotes.")
+	}
+	return skill
+}
+
+func explainUnfenced(text string) (line int, what, fix string) {
+	first, _, _ := strings.Cut(text, "\n")
+	switch {
+	case strings.TrimRight(first, " \t") == "---":
+		return 1, "The frontmatter is never closed", "End the fields with a line that holds only ---."
+	case strings.HasPrefix(strings.TrimSpace(text), "---") && !strings.HasPrefix(text, "---"):
+		return 1, "Blank space comes before the opening ---", "Make --- the very first characters of the file."
+	}
+	return 1, "The file does not start with frontmatter", "Start the file with a line of ---, then name and description, then another line of ---."
+}
+
+func safeInName(r rune) rune {
+	if strings.ContainsRune(`:\/<>*?"|`, r) {
+		return '-'
+	}
+	return r
+}
+
+// activation is what a fire returns, less the names of the skill's other files.
+func activation(name, body, dir string) string {
+	return `<activated_skill name="` + name + "\">\n  <instructions>\n    " + strings.TrimSpace(body) +
+		"\n  </instructions>\n\n  <available_resources>\n    Showing up to 200 items (files + folders).\n\n" +
+		dir + "/\n└───SKILL.md\n  </available_resources>\n</activated_skill>"
+}
