@@ -33,11 +33,11 @@ type call struct {
 // maxCalls bounds the calls kept waiting; one whose session was killed never gets a result.
 const maxCalls = 64
 
-func (t *transcript) skillCall(r *record, block gjson.Result, message evidence.MessageID) {
+func (t *transcript) skillCall(r *record, block jsonl.Node, message evidence.MessageID) {
 	input := block.Get("input")
-	command, _, _ := strings.Cut(input.Get("command").Str, " ")
-	name := strings.TrimPrefix(strings.TrimSpace(cmp.Or(input.Get("skill").Str, command)), "/")
-	c := call{ID: jsonl.Keep(block.Get("id")), Name: strings.Clone(cut(name, 200, "…")), Message: message, Time: r.time()}
+	command, _, _ := strings.Cut(input.Str("command"), " ")
+	name := strings.TrimPrefix(strings.TrimSpace(cmp.Or(input.Str("skill"), command)), "/")
+	c := call{ID: block.Keep("id"), Name: strings.Clone(cut(name, 200, "…")), Message: message, Time: r.time()}
 	if t.Span.Active() {
 		last := &t.Log.Uses[t.Span.Open[len(t.Span.Open)-1]]
 		c.Relays = last.By == evidence.ByUser && last.Name == name && last.BodyTokens == 0 && len(last.Messages) == 1
@@ -47,8 +47,8 @@ func (t *transcript) skillCall(r *record, block gjson.Result, message evidence.M
 	}
 }
 
-func (t *transcript) skillResult(r *record, block gjson.Result) {
-	id := block.Get("tool_use_id").Str
+func (t *transcript) skillResult(r *record, block jsonl.Node) {
+	id := block.Str("tool_use_id")
 	i := slices.IndexFunc(t.Calls, func(c call) bool { return c.ID == id })
 	if i < 0 {
 		return
@@ -59,16 +59,16 @@ func (t *transcript) skillResult(r *record, block gjson.Result) {
 	if use.Time.IsZero() {
 		use.Time = r.time()
 	}
-	reply := jsonl.Text(block.Get("content"))
+	reply := block.Get("content").Text()
 	firstLine, _, _ := strings.Cut(reply, "\n")
 	switch {
-	case block.Get("is_error").Bool():
+	case block.Bool("is_error"):
 		use.Kind, use.Refusal = evidence.FailedCall, refusal(r.denial, reply)
 		t.Log.Uses = append(t.Log.Uses, use)
 	case c.Relays && t.Span.Active():
 		t.Bodiless = t.Span.Open[len(t.Span.Open)-1] + 1
-	case r.result.Get("status").Str == "forked" || strings.Contains(firstLine, "(forked execution"):
-		use.Child, use.End = jsonl.Keep(r.result.Get("agentId")), r.time()
+	case r.result.Str("status") == "forked" || strings.Contains(firstLine, "(forked execution"):
+		use.Child, use.End = r.result.Keep("agentId"), r.time()
 		t.Log.Uses = append(t.Log.Uses, use)
 	default:
 		t.load(use, c.Message)
@@ -125,7 +125,7 @@ func (t *transcript) typed(r *record, text string) {
 // idOf names a use that no call stands for.
 func (t *transcript) idOf(r *record, name string) string {
 	if r.uuid == "" {
-		return r.timestamp.Str + "/" + name
+		return r.timestamp + "/" + name
 	}
 	return strings.Clone(r.uuid)
 }
@@ -174,7 +174,7 @@ func (t *transcript) body(r *record, text string) {
 
 // forkLaunch handles a forked skill typed in an interactive session.
 func (t *transcript) forkLaunch(r *record) {
-	launch := gjson.GetMany(tagged(r.content.Str, "forked-skill-launch"), "agentId", "skillName")
+	launch := gjson.GetMany(tagged(r.content.Str(), "forked-skill-launch"), "agentId", "skillName")
 	if thread, name := jsonl.Keep(launch[0]), jsonl.Keep(launch[1]); thread != "" && name != "" {
 		t.Log.Uses = append(t.Log.Uses, evidence.Use{ID: forkID(thread), Kind: evidence.Fire, Name: name, By: evidence.ByUser, Time: r.time(), Child: thread})
 	}

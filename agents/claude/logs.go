@@ -31,7 +31,8 @@ func (a *Agent) Logs() ([]agents.Source, []evidence.Problem) {
 
 // Read implements agents.Agent.
 func (a *Agent) Read(reading *agents.Reading) error {
-	t := &transcript{Reading: reading, home: a.env.Home}
+	t := &transcript{Reading: reading, parser: jsonl.NewParser(), home: a.env.Home}
+	defer t.parser.Release()
 	stem := strings.TrimSuffix(filepath.Base(reading.Key), ".jsonl")
 	if thread, ok := strings.CutPrefix(stem, subagentPrefix); ok {
 		t.thread = thread

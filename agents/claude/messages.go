@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"example.com/st/agents"
 	"example.com/st/agents/jsonl"
 	"example.com/st/evidence"
@@ -31,8 +29,8 @@ func (t *transcript) assistant(r *record) {
 	if t.Visit != nil {
 		t.visit(r, evidence.Step{Kind: evidence.StepMessage, ID: strings.Clone(r.messageID), Model: strings.Clone(r.model), Tokens: message.Tokens})
 	}
-	calls := r.blocks("tool_use", func(block gjson.Result) {
-		tool := jsonl.Keep(block.Get("name"))
+	calls := r.blocks("tool_use", func(block jsonl.Node) {
+		tool := block.Keep("name")
 		for _, i := range under {
 			t.Log.Uses[i].Tools = evidence.CountTool(t.Log.Uses[i].Tools, tool, 1)
 		}
@@ -42,7 +40,7 @@ func (t *transcript) assistant(r *record) {
 		t.startCall(r, tool, block)
 	})
 	if message.ID != t.Span.Loader {
-		if t.Bodiless = 0; r.stop == "end_turn" && !calls {
+		if t.Bodiless = 0; r.message.Str("stop_reason") == "end_turn" && !calls {
 			t.settle(evidence.Success)
 		} else {
 			t.settle("")
@@ -100,13 +98,13 @@ func (t *transcript) answersTo(i int, attribution string) bool {
 }
 
 func (t *transcript) user(r *record) {
-	if r.blocks("tool_result", func(block gjson.Result) {
+	if r.blocks("tool_result", func(block jsonl.Node) {
 		t.skillResult(r, block)
 		t.finishCall(r, block)
 	}) {
 		return
 	}
-	text := jsonl.Text(r.content)
+	text := r.content.Text()
 	command := strings.HasPrefix(text, commandMessage)
 	switch {
 	case r.summary:

@@ -3,58 +3,54 @@ package claude
 import (
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"example.com/st/agents/jsonl"
 	"example.com/st/evidence"
 )
 
-// record is the fields of a transcript line that matter. Its strings share the line's memory.
+// record is the fields of a transcript line that matter. Its strings last until the next line.
 type record struct {
-	kind, subtype, uuid, session, cwd, version string
-	attribution, sourceCall, denial            string
-	meta, summary, apiError                    bool
-	timestamp, origin                          gjson.Result
-	result, attachment                         gjson.Result
+	kind, subtype, uuid, timestamp, session, cwd, version string
+	attribution, sourceCall, denial, origin               string
+	meta, summary, apiError                               bool
+	message, result, attachment                           jsonl.Node
 	// content is the message's, or a system record's own.
-	content gjson.Result
+	content jsonl.Node
 
-	messageID, model, stop string
-	usage                  gjson.Result
+	messageID, model string
 }
 
-func parseRecord(line string) *record {
-	r := &record{}
-	for key, value := range gjson.Parse(line).ForEach {
-		switch key.Str {
+func (r *record) read(line jsonl.Node) {
+	*r = record{}
+	line.Fields(func(key string, value jsonl.Node) {
+		switch key {
 		case "type":
-			r.kind = value.Str
+			r.kind = value.Str()
 		case "subtype":
-			r.subtype = value.Str
+			r.subtype = value.Str()
 		case "uuid":
-			r.uuid = value.Str
+			r.uuid = value.Str()
+		case "timestamp":
+			r.timestamp = value.Str()
 		case "sessionId":
-			r.session = value.Str
+			r.session = value.Str()
 		case "cwd":
-			r.cwd = value.Str
+			r.cwd = value.Str()
 		case "version":
-			r.version = value.Str
+			r.version = value.Str()
 		case "attributionSkill":
-			r.attribution = value.Str
+			r.attribution = value.Str()
 		case "sourceToolUseID":
-			r.sourceCall = value.Str
+			r.sourceCall = value.Str()
 		case "toolDenialKind":
-			r.denial = value.Str
+			r.denial = value.Str()
+		case "origin":
+			r.origin = value.Str("kind")
 		case "isMeta":
 			r.meta = value.Bool()
 		case "isCompactSummary":
 			r.summary = value.Bool()
 		case "isApiErrorMessage":
 			r.apiError = value.Bool()
-		case "timestamp":
-			r.timestamp = value
-		case "origin":
-			r.origin = value
 		case "toolUseResult":
 			r.result = value
 		case "attachment":
@@ -62,63 +58,33 @@ func parseRecord(line string) *record {
 		case "content":
 			r.content = value
 		case "message":
-			r.parseMessage(value)
+			r.message, r.content = value, value.Get("content")
+			r.messageID, r.model = value.Str("id"), value.Str("model")
 		}
-	}
-	return r
+	})
 }
 
-func (r *record) parseMessage(message gjson.Result) {
-	for key, value := range message.ForEach {
-		switch key.Str {
-		case "id":
-			r.messageID = value.Str
-		case "model":
-			r.model = value.Str
-		case "stop_reason":
-			r.stop = value.Str
-		case "content":
-			r.content = value
-		case "usage":
-			r.usage = value
-		}
-	}
-}
-
-func (r *record) time() time.Time { return jsonl.Time(r.timestamp) }
-
-func (r *record) isConversation() bool { return isConversation(r.kind) }
+func (r *record) time() time.Time { return jsonl.ParseTime(r.timestamp) }
 
 func isConversation(kind string) bool {
 	return kind == "user" || kind == "assistant" || kind == "attachment" || kind == "system"
 }
 
 // blocks visits the content's blocks of one type.
-func (r *record) blocks(kind string, visit func(block gjson.Result)) (found bool) {
-	if r.content.IsArray() {
-		for _, block := range r.content.ForEach {
-			if block.Get("type").Str == kind {
-				visit(block)
-				found = true
-			}
+func (r *record) blocks(kind string, visit func(block jsonl.Node)) (found bool) {
+	for block := range r.content.Items {
+		if block.Str("type") == kind {
+			visit(block)
+			found = true
 		}
 	}
 	return found
 }
 
 func (r *record) tokens() evidence.Tokens {
-	var t evidence.Tokens
-	for key, value := range r.usage.ForEach {
-		switch key.Str {
-		case "input_tokens":
-			t.Input = int64(value.Num)
-		case "output_tokens":
-			t.Output = int64(value.Num)
-		case "cache_read_input_tokens":
-			t.CacheRead = int64(value.Num)
-		case "cache_creation_input_tokens":
-			t.CacheWrite = int64(value.Num)
-		}
+	usage := r.message.Get("usage")
+	return evidence.Tokens{
+		Input: usage.Int("input_tokens"), Output: usage.Int("output_tokens"),
+		CacheRead: usage.Int("cache_read_input_tokens"), CacheWrite: usage.Int("cache_creation_input_tokens"),
 	}
-	return t
 }

@@ -27,17 +27,16 @@ func (t *transcript) visitPrompt(r *record, text string) {
 	}
 	step := evidence.Step{Kind: evidence.StepPrompt, Text: strings.Clone(text)}
 	// Notifications, command output and a subagent's task are user records too.
-	origin := r.origin.Get("kind").Str
-	if t.thread != "" || origin != "" && origin != "human" || origin == "" && strings.HasPrefix(text, "<") {
+	if t.thread != "" || r.origin != "" && r.origin != "human" || r.origin == "" && strings.HasPrefix(text, "<") {
 		step = evidence.Step{Kind: evidence.StepNotice}
 	}
 	t.visit(r, step)
 }
 
-func (t *transcript) startCall(r *record, tool string, block gjson.Result) {
+func (t *transcript) startCall(r *record, tool string, block jsonl.Node) {
 	if t.Visit != nil {
-		step := toolStep(tool, block.Get("input"), cmp.Or(strings.Clone(r.cwd), t.Log.Dir), t.home)
-		step.ID, step.Time = jsonl.Keep(block.Get("id")), r.time()
+		step := toolStep(tool, gjson.Parse(block.Get("input").JSON()), cmp.Or(strings.Clone(r.cwd), t.Log.Dir), t.home)
+		step.ID, step.Time = block.Keep("id"), r.time()
 		t.running = append(t.running, step)
 	}
 }
@@ -74,8 +73,8 @@ func toolStep(tool string, input gjson.Result, dir, home string) evidence.Step {
 	return step
 }
 
-func (t *transcript) finishCall(r *record, block gjson.Result) {
-	id := block.Get("tool_use_id").Str
+func (t *transcript) finishCall(r *record, block jsonl.Node) {
+	id := block.Str("tool_use_id")
 	i := slices.IndexFunc(t.running, func(step evidence.Step) bool { return step.ID == id })
 	if i < 0 {
 		return
@@ -83,11 +82,11 @@ func (t *transcript) finishCall(r *record, block gjson.Result) {
 	step := t.running[i]
 	t.running = slices.Delete(t.running, i, i+1)
 	step.End, step.Outcome = r.time(), evidence.Success
-	step.Output, step.Child = strings.Clone(jsonl.Text(block.Get("content"))), jsonl.Keep(r.result.Get("agentId"))
+	step.Output, step.Child = strings.Clone(block.Get("content").Text()), r.result.Keep("agentId")
 	switch {
-	case r.result.Get("interrupted").Bool(), r.denial == "user-rejected":
+	case r.result.Bool("interrupted"), r.denial == "user-rejected":
 		step.Outcome = evidence.Aborted
-	case block.Get("is_error").Bool():
+	case block.Bool("is_error"):
 		step.Outcome = evidence.Failed
 		number, _, _ := strings.Cut(strings.TrimPrefix(step.Output, "Exit code "), "\n")
 		if code, err := strconv.Atoi(number); err == nil && step.Action == evidence.ActionShell {
@@ -96,19 +95,19 @@ func (t *transcript) finishCall(r *record, block gjson.Result) {
 	case r.result.Get("backgroundTaskId").Exists():
 		step.Outcome = evidence.Unknown
 	case step.Action == evidence.ActionEdit:
-		countPatch(&step.Edits[0], r.result.Get("structuredPatch").Array())
+		countPatch(&step.Edits[0], slices.Collect(r.result.Get("structuredPatch").Items))
 	}
 	t.Visit(step)
 }
 
 // countPatch takes the client's own diff, which knows what a Write replaced.
-func countPatch(edit *evidence.Edit, hunks []gjson.Result) {
+func countPatch(edit *evidence.Edit, hunks []jsonl.Node) {
 	if len(hunks) > 0 {
 		edit.Added, edit.Removed = 0, 0
 	}
 	for _, hunk := range hunks {
-		for _, line := range hunk.Get("lines").ForEach {
-			edit.Count(line.Str)
+		for line := range hunk.Get("lines").Items {
+			edit.Count(line.Str())
 		}
 	}
 }

@@ -15,7 +15,9 @@ import (
 type transcript struct {
 	*agents.Reading
 	state
-	home string
+	parser *jsonl.Parser
+	record record
+	home   string
 	// session and thread are what the file's name says.
 	session, thread string
 	// running has the tool calls that await their results, when steps are wanted.
@@ -82,13 +84,14 @@ func (t *transcript) line(line string) {
 	if !t.matters(line) {
 		return
 	}
-	r := parseRecord(line)
-	if !r.isConversation() {
-		t.Strange = t.Strange || !t.Log.Understood && (r.kind == "" || r.uuid != "" && r.kind != "progress")
+	parsed, ok := t.parser.Parse(line)
+	if !ok {
+		t.Log.BadLines++
 		return
 	}
-	// Work under a skill is the bulk of what is parsed, and a damaged line of it yields at worst its own message.
-	if routine := r.kind == "assistant" && !strings.Contains(r.content.Raw, skillTool); !routine && !t.Sound(line) {
+	r := &t.record
+	if r.read(parsed); !isConversation(r.kind) {
+		t.Strange = t.Strange || !t.Log.Understood && (r.kind == "" || r.uuid != "" && r.kind != "progress")
 		return
 	}
 	t.introduce(r)
@@ -139,20 +142,20 @@ func (t *transcript) settle(outcome evidence.Outcome) {
 }
 
 func (t *transcript) attachment(r *record) {
-	switch r.attachment.Get("type").Str {
+	switch r.attachment.Str("type") {
 	case "skill_listing":
-		content := r.attachment.Get("content")
-		id := t.Listings.Intern(content.Raw, func() evidence.Listing {
+		content := r.attachment.Str("content")
+		id := t.Listings.Intern(content, func() evidence.Listing {
 			var names []string
-			for _, name := range r.attachment.Get("names").ForEach {
-				names = append(names, name.Str)
+			for name := range r.attachment.Get("names").Items {
+				names = append(names, name.Str())
 			}
-			return parseListing(jsonl.Keep(content), names)
+			return parseListing(strings.Clone(content), names)
 		})
 		initial := r.attachment.Get("isInitial")
 		t.Log.Show(evidence.Showing{Listing: id, Time: r.time(), Delta: initial.Exists() && !initial.Bool()})
 	case "dynamic_skill":
-		if dir := slashed(r.attachment.Get("skillDir").Str); path.IsAbs(dir) && !slices.Contains(t.Log.Roots, dir) {
+		if dir := slashed(r.attachment.Str("skillDir")); path.IsAbs(dir) && !slices.Contains(t.Log.Roots, dir) {
 			t.Log.Roots = append(t.Log.Roots, dir)
 		}
 	}

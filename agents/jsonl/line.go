@@ -54,7 +54,12 @@ func Time(value gjson.Result) time.Time {
 	if value.Type == gjson.Number {
 		return time.UnixMilli(value.Int()).UTC()
 	}
-	at, err := time.Parse(time.RFC3339, value.Str)
+	return ParseTime(value.Str)
+}
+
+// ParseTime reads an RFC 3339 time. Anything else is the zero time.
+func ParseTime(text string) time.Time {
+	at, err := time.Parse(time.RFC3339, text)
 	if err != nil {
 		return time.Time{}
 	}
