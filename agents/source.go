@@ -34,16 +34,8 @@ func FindFiles(root string, fits, skip func(name string) bool) (sources []Source
 		problems []evidence.Problem
 	}
 	list := func(dir string) (l listing) {
-		folder, err := os.Open(dir)
-		if err != nil {
-			if !skillfile.Absent(err) {
-				l.problems = append(l.problems, Problem(dir, err))
-			}
-			return l
-		}
-		defer func() { _ = folder.Close() }()
-		entries, err := folder.ReadDir(-1)
-		if err != nil {
+		entries, err := os.ReadDir(dir)
+		if err != nil && !skillfile.Absent(err) {
 			l.problems = append(l.problems, Problem(dir, err))
 		}
 		for _, entry := range entries {

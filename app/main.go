@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"github.com/alecthomas/kong"
 
@@ -30,6 +31,8 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 // Main runs st and returns its exit status.
 func Main(args []string) int {
+	// st is short-lived and its heap is small, so it trades some memory for less collecting.
+	debug.SetGCPercent(200)
 	err := execute(args)
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
 		return int(status)

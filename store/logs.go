@@ -2,6 +2,8 @@ package store
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 
 	"example.com/st/evidence"
@@ -47,8 +49,9 @@ func (s *Store) Keep(agent string, batch Archive) error {
 				return err
 			}
 		}
-		for key, log := range batch.Logs {
-			if err := logs.Put(tx, agent+"/"+key, log); err != nil {
+		// bbolt splits pages only at the commit, so keys out of order take quadratic time.
+		for _, key := range slices.Sorted(maps.Keys(batch.Logs)) {
+			if err := logs.Put(tx, agent+"/"+key, batch.Logs[key]); err != nil {
 				return err
 			}
 		}

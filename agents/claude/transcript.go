@@ -45,7 +45,8 @@ var (
 	skillNeedle   = jsonl.NewNeedle("kill", 'k')
 	commandNeedle = jsonl.NewNeedle("mmand-message", '-')
 	compactNeedle = jsonl.NewNeedle("compact_boundary", '_')
-	roleNeedle    = `"role":"`
+	roleNeedle    = jsonl.NewNeedle(`"role":"`, 'l')
+	attachNeedle  = jsonl.NewNeedle(`,"attachment":{"type":"`, '{')
 )
 
 // head is long enough to hold the fields that the client writes before a message's content.
@@ -63,13 +64,13 @@ func (t *transcript) matters(line string) bool {
 		}
 	}
 	busy := t.Span.Active() || t.Carry.Active() || len(t.Calls) > 0
-	_, role, _ := strings.Cut(jsonl.Head(line, head), roleNeedle)
+	role, _ := roleNeedle.After(jsonl.Head(line, head))
 	switch {
 	case strings.HasPrefix(role, `user","content":[{"tool_use_id"`), strings.HasPrefix(role, `user","content":[{"type":"tool_result"`):
 		return len(t.Calls) > 0
 	case strings.HasPrefix(role, `assistant"`):
 		return busy || t.Log.Model == "" || t.mayCall(line)
-	case strings.Contains(jsonl.Head(line, head), `,"attachment":{"type":"`):
+	case role == "" && attachNeedle.In(jsonl.Head(line, head)):
 		return skillNeedle.In(jsonl.Head(line, head))
 	}
 	return busy || t.Log.Model == "" || t.mayCall(line) || commandNeedle.In(line) || compactNeedle.In(line)

@@ -33,17 +33,23 @@ func NewNeedle(text string, rare byte) Needle {
 
 // In reports whether the needle occurs in line.
 func (n Needle) In(line string) bool {
+	_, found := n.After(line)
+	return found
+}
+
+// After returns what follows the needle's first occurrence in line.
+func (n Needle) After(line string) (string, bool) {
 	rare := n.text[n.rare]
 	for at := n.rare; at < len(line); at++ {
 		i := strings.IndexByte(line[at:], rare)
 		if i < 0 {
-			return false
+			return "", false
 		}
 		if at += i; strings.HasPrefix(line[at-n.rare:], n.text) {
-			return true
+			return line[at-n.rare+len(n.text):], true
 		}
 	}
-	return false
+	return "", false
 }
 
 // Keep returns a string value as text that outlives the line; other values are empty.
