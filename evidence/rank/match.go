@@ -1,0 +1,118 @@
+package rank
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// Match is how well one document suits a prompt.
+type Match struct {
+	// Doc is the document's place in the index.
+	Doc int
+	// Score is 0 when no word is shared, and never reaches 1.
+	Score float64
+	// Fits is set when the prompt shares so much with the document that it is very likely
+	// about it. Most prompts need no skill, so the bar is high.
+	Fits bool
+	// Plausible is the lower bar, for a prompt that was written with some skill in mind.
+	Plausible bool
+}
+
+// pairWeight and everydayWeight are what two neighbouring terms and an everyday term
+// count for, beside any other term.
+const pairWeight, everydayWeight = 0.5, 0.5
+
+// A document fits when it reaches fitScore with two words of its name or description.
+// A prompt too short for that needs terseScore, with terseShare of its words there.
+const fitScore, terseScore, terseShare = 0.44, 0.38, 0.7
+
+const plausibleScore = 0.33
+
+// usualMass is the number of terms beyond which a prompt starts to meet words by chance.
+const usualMass = 12
+
+// maxPrompt is how many bytes of a prompt are read: the rest is pasted material.
+const maxPrompt = 2000
+
+// cue is a distinct term of a prompt, or two that are neighbours.
+type cue struct {
+	// word is as the prompt writes it, and empty for a pair.
+	word string
+	// mass is what it counts for in the prompt, and weight is that times its rarity.
+	mass, weight float64
+	postings     []posting
+}
+
+// cues returns what the prompt shares with any document, and the prompt's whole weight.
+func (ix *Index) cues(prompt string) (cues []cue, mass float64) {
+	met, metPairs := map[string]bool{}, map[pair]bool{}
+	var previous term
+	eachWord(prompt[:min(len(prompt), maxPrompt)], func(word string) {
+		stem := stem(word)
+		if stem == "" {
+			return
+		}
+		t, weight := ix.terms[stem], 1.0
+		if everydayTerms()[stem] {
+			weight = everydayWeight
+		}
+		if !met[stem] {
+			met[stem], mass = true, mass+weight
+			cues = append(cues, cue{word, weight, weight * ix.rarity(ix.postings[t]), ix.postings[t]})
+		}
+		if both := (pair{previous, t}); ix.pairs[both] != nil && !metPairs[both] {
+			metPairs[both] = true
+			cues = append(cues, cue{"", 0, pairWeight * weight * ix.rarity(ix.pairs[both]), ix.pairs[both]})
+		}
+		previous = t
+	})
+	return cues, mass
+}
+
+// Rank returns the documents that share a word with the prompt, best first.
+func (ix *Index) Rank(prompt string) []Match {
+	cues, mass := ix.cues(prompt)
+	tallies := make([]struct {
+		sum, listedMass float64
+		listed          int
+	}, ix.size)
+	for _, c := range cues {
+		for _, p := range c.postings {
+			t := &tallies[p.doc]
+			t.sum += c.weight * p.strength()
+			if p.listed && c.word != "" {
+				t.listed, t.listedMass = t.listed+1, t.listedMass+c.mass
+			}
+		}
+	}
+	chance := math.Sqrt(max(1, mass/usualMass))
+	var matches []Match
+	for doc, t := range tallies {
+		if t.sum > 0 {
+			score := t.sum / (t.sum + chance)
+			fits := score >= fitScore && t.listed >= 2 || score >= terseScore && t.listedMass >= terseShare*mass
+			matches = append(matches, Match{doc, score, fits, score >= plausibleScore && t.listed > 0})
+		}
+	}
+	slices.SortFunc(matches, func(a, b Match) int { return cmp.Or(cmp.Compare(b.Score, a.Score), a.Doc-b.Doc) })
+	return matches
+}
+
+// Shared returns the prompt's words that the document has too, the most telling first.
+func (ix *Index) Shared(prompt string, doc int) []string {
+	cues, _ := ix.cues(prompt)
+	var shared []cue
+	for _, c := range cues {
+		if i, ok := slices.BinarySearchFunc(c.postings, doc, func(p posting, doc int) int { return int(p.doc) - doc }); ok && c.word != "" {
+			c.weight *= c.postings[i].strength()
+			shared = append(shared, c)
+		}
+	}
+	slices.SortStableFunc(shared, func(a, b cue) int { return cmp.Compare(b.weight, a.weight) })
+	words := make([]string, len(shared))
+	for i, c := range shared {
+		words[i] = c.word
+	}
+	return words
+}
