@@ -1,0 +1,138 @@
+// Package edit owns every change that st makes to a user's files. A change is planned
+// as a value, which can be shown, and then applied atomically. Settings in JSON or TOML
+// are changed through a Document, which keeps every byte that it is not asked to touch.
+package edit
+
+import (
+	"fmt"
+	"io/fs"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+	"golang.org/x/text/encoding/unicode"
+
+	"example.com/st/agents/skillfile"
+)
+
+// maxSize bounds a file. Claude Code's own state file reaches tens of megabytes.
+const maxSize = 256 << 20
+
+// Change is what one file holds now, and what it is to hold.
+type Change struct {
+	Path string
+	// Before and After are the bytes on disk.
+	Before, After string
+	// Creates is set if there is no file yet, and Removes if it is to go.
+	Creates, Removes bool
+	// Mode is that of a file that is created, before the umask.
+	Mode fs.FileMode
+	// Summary has a line for each setting that changes. It is shown in place of the diff,
+	// whose neighbouring lines could hold the user's keys.
+	Summary []string
+
+	// prune is the topmost folder that goes with a removed file, if nothing else is in it.
+	prune string
+}
+
+// Plan reads a file and has rewrite say what it is to hold. Rewrite gets and returns
+// UTF-8 with no byte order mark, and with LF where the file has CRLF throughout; the
+// change puts all that back. A missing file is empty.
+func Plan(path string, rewrite func(text string) (string, error)) (Change, error) {
+	change, text, err := read(path)
+	if err != nil {
+		return Change{}, err
+	}
+	if text, err = rewrite(text); err != nil {
+		return Change{}, err
+	}
+	change.After = encodeLike(change.Before, text)
+	return change, nil
+}
+
+// Create plans a new file. Apply refuses it if the path is taken by then.
+func Create(path, text string) Change {
+	return Change{Path: path, After: text, Creates: true, Mode: 0o666}
+}
+
+// read returns a change that changes nothing yet, and the file's text.
+func read(path string) (Change, string, error) {
+	raw, _, err := skillfile.ReadRegular(path, maxSize)
+	if skillfile.Absent(err) {
+		return Create(path, ""), "", nil
+	}
+	if err != nil {
+		return Change{}, "", err
+	}
+	text := strings.TrimPrefix(raw, bom)
+	if isUTF16(raw) {
+		text = skillfile.Decode(raw)
+	}
+	if isCRLF(text) {
+		text = strings.ReplaceAll(text, "\r\n", "\n")
+	}
+	if encodeLike(raw, text) != raw {
+		return Change{}, "", fmt.Errorf("%s has damaged UTF-16 text, which st could not write back; save it as UTF-8", path)
+	}
+	return Change{Path: path, Before: raw, After: raw}, text, nil
+}
+
+const bom = "\uFEFF"
+
+func isUTF16(raw string) bool {
+	return strings.HasPrefix(raw, "\xff\xfe") || strings.HasPrefix(raw, "\xfe\xff")
+}
+
+func isCRLF(text string) bool {
+	n := strings.Count(text, "\r\n")
+	return n > 0 && n == strings.Count(text, "\n")
+}
+
+// encodeLike gives text the byte order mark, encoding and line ends of model.
+func encodeLike(model, text string) string {
+	if isCRLF(skillfile.Decode(model)) {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	switch {
+	case isUTF16(model):
+		// The encoder replaces what is not UTF-8, and so cannot fail.
+		text, _ = unicode.UTF16(unicode.Endianness(model[0] == 0xff), unicode.UseBOM).NewEncoder().String(text)
+		if text == "" {
+			return model[:2]
+		}
+	case strings.HasPrefix(model, bom):
+		return bom + text
+	}
+	return text
+}
+
+// Empty reports whether applying the change would do nothing.
+func (c Change) Empty() bool { return c.Before == c.After && !c.Removes }
+
+// Pending leaves out the changes that would do nothing.
+func Pending(changes []Change) []Change {
+	return slices.DeleteFunc(slices.Clone(changes), Change.Empty)
+}
+
+// Diff is the change as a unified diff of the file called name, for `patch -p1` or
+// `git apply`. Those cannot apply the diff of a UTF-16 file, which is for reading only.
+func (c Change) Diff(name string) string {
+	before, after := c.Before, c.After
+	if isUTF16(before) {
+		before, after = skillfile.Decode(before), skillfile.Decode(after)
+	}
+	label := func(side string, absent bool) string {
+		path := side + strings.TrimPrefix(name, "/")
+		switch quoted := strconv.Quote(path); {
+		case absent:
+			return "/dev/null"
+		case quoted != `"`+path+`"`:
+			return quoted
+		case strings.Contains(path, " "):
+			return path + "\t" // or patch ends the name at the space
+		}
+		return path
+	}
+	return udiff.Unified(label("a/", c.Creates), label("b/", c.Removes), before, after)
+}

@@ -1,0 +1,89 @@
+package app
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"example.com/st/agents/edit"
+	"example.com/st/tui/style"
+	"example.com/st/tui/view"
+)
+
+// consent is the flags of every command that changes the user's files.
+type consent struct {
+	Yes    bool `short:"y" help:"Do not ask first."`
+	DryRun bool `help:"Show what would change, and change nothing."`
+}
+
+// approve reports whether to go ahead with what was just shown. It asks on a terminal,
+// and fails elsewhere unless a flag has answered.
+func (k consent) approve(question string) (bool, error) {
+	switch {
+	case k.DryRun:
+		notef("this was a dry run; nothing was changed")
+		return false, nil
+	case k.Yes:
+		return true, nil
+	case !interactive():
+		return false, errors.New("nothing was changed, because there is no terminal to ask on; add --yes to go ahead")
+	case ask(question):
+		return true, nil
+	}
+	notef("nothing was changed")
+	return false, nil
+}
+
+// ask puts a question to the user at the terminal. Anything but yes is no.
+func ask(question string) bool {
+	fmt.Fprintf(os.Stderr, "%s [y/N] ", style.Line(question))
+	answer, err := bufio.NewReader(os.Stdin).ReadString('\n')
+	if err != nil {
+		fmt.Fprintln(os.Stderr)
+	}
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	return answer == "y" || answer == "yes"
+}
+
+// change previews changes, gets consent, applies them and says what it wrote.
+// It reports whether it wrote anything.
+func (c *console) change(k consent, question string, changes ...edit.Change) (bool, error) {
+	if changes = edit.Pending(changes); len(changes) == 0 {
+		return false, nil
+	}
+	if err := c.print(os.Stdout, func(p *style.Page) { preview(p, changes) }); err != nil {
+		return false, err
+	}
+	if approved, err := k.approve(question); !approved {
+		return false, err
+	}
+	if err := edit.Apply(changes...); err != nil {
+		return false, err
+	}
+	c.sayWritten(changes)
+	return true, nil
+}
+
+// preview draws each change: the settings that it touches, or else its diff.
+func preview(p *style.Page, changes []edit.Change) {
+	for _, change := range changes {
+		lines := change.Summary
+		if len(lines) == 0 && !change.Empty() {
+			lines = strings.Split(strings.TrimSuffix(change.Diff("file"), "\n"), "\n")[2:]
+		}
+		view.FileChange(p, change.Path, change.Creates, change.Removes, lines)
+	}
+}
+
+func (c *console) sayWritten(changes []edit.Change) {
+	page := style.Page{Home: c.env.Home}
+	for _, change := range edit.Pending(changes) {
+		if change.Removes {
+			notef("removed %s", page.Path(change.Path))
+		} else {
+			notef("wrote %s", page.Path(change.Path))
+		}
+	}
+}

@@ -1,0 +1,31 @@
+package view
+
+import (
+	"strings"
+
+	"example.com/st/tui/style"
+)
+
+// FileChange previews a change to one file, given as lines that start as those of a diff do.
+func FileChange(p *style.Page, path string, creates, removes bool, lines []string) {
+	fate := ""
+	if creates {
+		fate = " (new file)"
+	} else if removes {
+		fate = " (removed)"
+	}
+	p.Gap()
+	p.Cells("", style.Cell{Text: p.Path(path), Look: &style.Heading}, style.Dim(fate))
+	for _, line := range lines {
+		cell := style.Text(strings.TrimSuffix(line, "\r"))
+		switch {
+		case strings.HasPrefix(line, "+"):
+			cell.Look = &style.Good
+		case strings.HasPrefix(line, "-"):
+			cell.Look = &style.Bad
+		case strings.HasPrefix(line, "@"):
+			cell.Look = &style.Faint
+		}
+		p.Cells("  ", cell)
+	}
+}
