@@ -41,6 +41,8 @@ type Log struct {
 	Compactions []time.Time `cbor:"16,keyasint,omitempty"`
 	// Roots are skill folders that the session discovered while it worked.
 	Roots []string `cbor:"17,keyasint,omitempty"`
+	// Reports are the self-reports that a sandbox kept out of the store and in a command's output.
+	Reports []SelfReport `cbor:"40,keyasint,omitempty"`
 
 	Cursor Cursor `cbor:"18,keyasint"`
 }
@@ -73,7 +75,7 @@ func (l *Log) Show(showing Showing) {
 // Clone returns a copy that a reader may change.
 func (l *Log) Clone() *Log {
 	clone := *l
-	clone.Uses = slices.Clone(l.Uses)
+	clone.Uses, clone.Reports = slices.Clone(l.Uses), slices.Clip(l.Reports)
 	for i := range clone.Uses {
 		use := &clone.Uses[i]
 		use.Messages, use.Tools = slices.Clone(use.Messages), slices.Clone(use.Tools)
@@ -98,6 +100,9 @@ func (l *Log) Inherit(old *Log) {
 	}
 	for _, shown := range old.Shown {
 		l.Show(shown)
+	}
+	for _, report := range old.Reports {
+		l.AddReport(report)
 	}
 	if !l.Understood {
 		l.Session, l.Dir, l.Project, l.InGit = old.Session, old.Dir, old.Project, old.InGit

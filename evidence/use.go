@@ -75,6 +75,8 @@ const (
 	Failed  Outcome = "failed"
 	Aborted Outcome = "aborted"
 	Unknown Outcome = "unknown"
+	// Running is for reports only: a stored outcome is empty until it is known.
+	Running Outcome = "running"
 )
 
 // MessageID is the hash of a model message's id, the same in every copy. Zero is no message.

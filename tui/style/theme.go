@@ -51,6 +51,8 @@ func Outcome(outcome evidence.Outcome) Cell {
 		look = Bad
 	case evidence.Aborted:
 		look = Warn
+	case evidence.Running:
+		look = Accent
 	case evidence.Unknown:
 	}
 	return Cell{string(outcome), &look}

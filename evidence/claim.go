@@ -1,0 +1,138 @@
+package evidence
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+	"time"
+)
+
+const (
+	// reportLag is how long after a turn a report may come and still describe it.
+	reportLag = time.Minute
+	// commandTime is how long a turn that has not ended may be waiting for the command that reports.
+	commandTime = time.Hour
+)
+
+// addReports merges each report with the fire that it describes, or else gives it a trace of its own.
+func (a *Activity) addReports(reports []*SelfReport, since time.Time) {
+	if len(reports) == 0 {
+		return
+	}
+	byID, byName := map[string]*Trace{}, map[string][]*Trace{}
+	for _, t := range a.nodes {
+		if byID[t.ID] == nil {
+			byID[t.ID] = t
+		}
+		if t.Kind == TraceSkill {
+			for _, name := range slices.Compact(append([]string{plainName(t.Skill)}, t.skill.Aliases...)) {
+				byName[plainName(name)] = append(byName[plainName(name)], t)
+			}
+		}
+	}
+	for _, fires := range byName {
+		slices.SortStableFunc(fires, startedFirst)
+	}
+	turnEnds := a.turnEnds()
+	var traces []*Trace
+	for _, report := range reports {
+		switch {
+		case report.Subject == OfMemory || report.Time.Time().Before(since):
+			continue
+		case report.Name == "":
+			if t := byID[report.ID]; t != nil && t.fire != nil {
+				t.absorb(report)
+			} else if a.Holds(report.Time.Time()) {
+				a.Problems = append(a.Problems, Problem{Message: fmt.Sprintf("`st record --id %s` finished nothing: no trace has that id", ShellWord(report.ID))})
+			}
+			continue
+		}
+		t := describedBy(report, byName[plainName(report.Name)], turnEnds)
+		if t != nil {
+			t.absorb(report)
+		} else {
+			t = a.add(report.trace())
+		}
+		byID[report.ID], traces = t, append(traces, t)
+	}
+	for _, t := range traces {
+		caller := byID[t.report.Caller]
+		switch parent := byID[t.report.Parent]; {
+		case parent != nil && parent != t:
+			t.parent = parent
+		case t.Logged:
+		case caller != nil && caller.thread() && caller.Logged && t.report.Label == "":
+			t.parent = a.skillAt(caller, t.report.first.Time())
+		default:
+			t.parent = a.sessionOf(t)
+		}
+	}
+}
+
+// plainName is what is left of a skill's name however a reporter writes it.
+func plainName(name string) string { return strings.ToLower(BareName(strings.TrimLeft(name, "/$"))) }
+
+// turnEnds says for each fire until when a report may describe it. A skill that
+// loads another often reports only when that one is done too.
+func (a *Activity) turnEnds() map[*Trace]time.Time {
+	ends := map[*Trace]time.Time{}
+	for _, fires := range a.fires {
+		var next *Trace
+		for _, t := range slices.Backward(fires) {
+			end := later(t.Started, t.fire.End).Add(reportLag)
+			if t.fire.Outcome == "" {
+				end = end.Add(commandTime)
+			}
+			if next != nil && next.Started.Before(end) {
+				end = later(end, ends[next])
+			}
+			ends[t], next = end, t
+		}
+	}
+	return ends
+}
+
+// describedBy picks, from the fires of a report's skill, the latest whose turn the report
+// was made in and that has no report yet. One in the calling session comes first.
+func describedBy(report *SelfReport, fires []*Trace, turnEnds map[*Trace]time.Time) *Trace {
+	if report.Subject != OfSkill {
+		return nil
+	}
+	at := report.first.Time()
+	var nearby *Trace
+	begun := sort.Search(len(fires), func(i int) bool { return fires[i].Started.After(at) })
+	for _, t := range slices.Backward(fires[:begun]) {
+		if at.Sub(t.Started) > lookBack {
+			break
+		}
+		if t.Reported || at.After(turnEnds[t]) {
+			continue
+		}
+		if report.Caller != "" && (report.Caller == t.log.Thread || report.Caller == t.log.Session) {
+			return t
+		}
+		if nearby == nil && (report.Project == t.Project || Within(report.Dir, t.log.Dir) || Within(report.Dir, t.skill.Folder()) || Within(t.skill.Path, report.Dir)) {
+			nearby = t
+		}
+	}
+	return nearby
+}
+
+// absorb adds a report's word to a logged fire. The log only knows that the turn
+// ended, so the report decides how; what the agent measured itself stands.
+func (t *Trace) absorb(report *SelfReport) {
+	t.report, t.Reported = report, true
+	t.ID, t.Label, t.Error = report.ID, report.Label, report.Text
+	if report.Status != Running {
+		t.Status = cmp.Or(report.Status, t.Status)
+	}
+	t.DurationMS, t.CostUSD = cmp.Or(report.DurationMS, t.DurationMS), cmp.Or(t.CostUSD, report.CostUSD)
+	for _, count := range report.Tools {
+		if !slices.ContainsFunc(t.Tools, func(c ToolCount) bool { return strings.EqualFold(c.Tool, count.Tool) }) {
+			t.Tools = mostCalledFirst(append(t.Tools, count))
+		}
+	}
+	t.OwnTools = t.Tools
+}

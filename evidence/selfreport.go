@@ -1,0 +1,175 @@
+package evidence
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Subject is what a self-report tells of.
+type Subject string
+
+// The subjects. A report that only finishes an earlier one may have none.
+const (
+	OfSkill    Subject = "skill"
+	OfCron     Subject = "cron"
+	OfMemory   Subject = "memory"
+	OfSubagent Subject = "subagent"
+)
+
+// SelfReport is what a skill, a script or ClawTrace says happened. Reports with one
+// ID tell of one execution, and the later ones overrule the earlier.
+type SelfReport struct {
+	ID string `cbor:"1,keyasint"`
+	// Time is when the report was made.
+	Time    Instant `cbor:"2,keyasint"`
+	Subject Subject `cbor:"3,keyasint,omitempty"`
+	// Name is the skill, the job, the subagent or the memory file.
+	Name   string  `cbor:"4,keyasint,omitempty"`
+	Status Outcome `cbor:"5,keyasint,omitempty"`
+	// Started is zero unless the reporter knows it.
+	Started    Instant     `cbor:"6,keyasint,omitempty"`
+	DurationMS *int64      `cbor:"7,keyasint,omitempty"`
+	CostUSD    *float64    `cbor:"8,keyasint,omitempty"`
+	Label      string      `cbor:"9,keyasint,omitempty"`
+	Parent     string      `cbor:"10,keyasint,omitempty"`
+	Tools      []ToolCount `cbor:"11,keyasint,omitempty"`
+	// Text is the error, or the description of a memory change.
+	Text     string `cbor:"12,keyasint,omitempty"`
+	Schedule string `cbor:"13,keyasint,omitempty"`
+	By       string `cbor:"14,keyasint,omitempty"`
+	Added    int    `cbor:"15,keyasint,omitempty"`
+	Removed  int    `cbor:"16,keyasint,omitempty"`
+	// Dir is where it was made, and Project the root of that.
+	Dir     string `cbor:"17,keyasint,omitempty"`
+	Project string `cbor:"18,keyasint,omitempty"`
+	// Caller is the agent's session or thread that ran the command, where that is known.
+	Caller string `cbor:"19,keyasint,omitempty"`
+	// Imported is set on a row that ClawTrace made from the transcript that Label names.
+	Imported bool `cbor:"20,keyasint,omitempty"`
+
+	// first is when the first report with the ID was made.
+	first Instant
+}
+
+// AddReport keeps a report that the log shows, once however many lines repeat it.
+func (l *Log) AddReport(report SelfReport) {
+	if !slices.ContainsFunc(l.Reports, func(r SelfReport) bool {
+		return r.ID == report.ID && r.Time == report.Time && r.Status == report.Status
+	}) {
+		l.Reports = append(l.Reports, report)
+	}
+}
+
+// SelfReports joins stored reports with those in the survey's logs, and returns one
+// for each execution in the survey's scope, in the order in which they began.
+func (s *Survey) SelfReports(stored []SelfReport) []*SelfReport {
+	all := make([]*SelfReport, len(stored))
+	for i := range stored {
+		all[i] = new(stored[i])
+	}
+	logged := map[string]bool{}
+	for _, account := range s.Agents {
+		all = append(all, markedReports(account.Logs)...)
+		if slices.ContainsFunc(stored, func(r SelfReport) bool { return r.Imported }) {
+			for _, log := range account.Logs {
+				logged[log.Session], logged[log.Thread] = true, true
+			}
+		}
+	}
+	// An end can come within the millisecond of its start.
+	ended := func(r *SelfReport) int {
+		if r.Status == Running {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(all, func(a, b *SelfReport) int { return cmp.Or(cmp.Compare(a.Time, b.Time), ended(a)-ended(b)) })
+
+	var folded []*SelfReport
+	byID := make(map[string]*SelfReport, len(all))
+	for _, report := range all {
+		// ClawTrace's import counts every mention of a skill; the transcript itself knows better.
+		transcript, _, _ := strings.Cut(report.Label, "-topic-")
+		if !s.Window.Knows(report.Time.Time()) || report.Imported && transcript != "" && logged[transcript] {
+			continue
+		}
+		if known := byID[report.ID]; known != nil {
+			known.update(report)
+			continue
+		}
+		report.first = report.Time
+		byID[report.ID], folded = report, append(folded, report)
+	}
+	for _, report := range folded {
+		report.settleTimes()
+	}
+	return slices.DeleteFunc(folded, func(r *SelfReport) bool {
+		return s.Only && r.Project != s.Project && !Within(r.Dir, s.Project)
+	})
+}
+
+// markedReports returns copies of the reports in logs, each with the first log that shows it as its caller.
+func markedReports(logs []*Log) (reports []*SelfReport) {
+	var marked []*Log
+	for _, log := range logs {
+		if len(log.Reports) > 0 {
+			marked = append(marked, log)
+		}
+	}
+	slices.SortFunc(marked, originalFirst)
+	for _, log := range marked {
+		for _, report := range log.Reports {
+			// A marker from before the session is only text that the model read.
+			if !report.Time.Time().Before(log.Started.Add(-reportLag)) {
+				report.Caller = cmp.Or(report.Caller, log.Thread, log.Session)
+				reports = append(reports, &report)
+			}
+		}
+	}
+	return reports
+}
+
+func (r *SelfReport) update(next *SelfReport) {
+	if r.Status == Running {
+		r.Started = cmp.Or(r.Started, r.first)
+	}
+	if r.Name == "" {
+		r.Subject, r.Name = next.Subject, next.Name
+	}
+	r.Time, r.Status, r.Started = next.Time, cmp.Or(next.Status, r.Status), cmp.Or(r.Started, next.Started)
+	r.DurationMS, r.CostUSD = cmp.Or(next.DurationMS, r.DurationMS), cmp.Or(next.CostUSD, r.CostUSD)
+	r.Label, r.Parent, r.Caller = cmp.Or(next.Label, r.Label), cmp.Or(next.Parent, r.Parent), cmp.Or(r.Caller, next.Caller)
+	r.Text, r.Schedule = cmp.Or(next.Text, r.Text), cmp.Or(next.Schedule, r.Schedule)
+	for _, count := range next.Tools {
+		r.Tools = append(slices.DeleteFunc(slices.Clone(r.Tools), func(c ToolCount) bool { return c.Tool == count.Tool }), count)
+	}
+}
+
+// settleTimes works out the start from the duration, or the duration from the start.
+func (r *SelfReport) settleTimes() {
+	switch {
+	case r.Started == 0 && r.DurationMS != nil && r.Status != Running:
+		r.Started = r.first - Instant(*r.DurationMS)
+	case r.Started == 0:
+		r.Started = r.first
+	case r.DurationMS == nil && r.Status != Running && (r.Time > r.Started || r.Time != r.first):
+		r.DurationMS = new(int64(r.Time - r.Started))
+	}
+}
+
+// trace describes a report that no log bears out.
+func (r *SelfReport) trace() *Trace {
+	t := &Trace{report: r, Execution: Execution{
+		ID: r.ID, Kind: TraceSkill, Skill: r.Name, Label: r.Label, Status: cmp.Or(r.Status, Unknown), Error: r.Text,
+		Started: r.Started.Time(), DurationMS: r.DurationMS, CostUSD: r.CostUSD, Project: r.Project, Reported: true,
+		Tools: mostCalledFirst(r.Tools),
+	}}
+	t.OwnTools = t.Tools
+	if r.Subject != OfSkill {
+		if t.Kind, t.Skill, t.Label = TraceCron, "", r.Name; r.Subject == OfSubagent {
+			t.Kind = TraceSubagent
+		}
+	}
+	return t
+}
