@@ -28,7 +28,7 @@ func NewResolver(inventory *Inventory) *Resolver {
 	}
 	for i := range inventory.Skills {
 		skill := &inventory.Skills[i]
-		for _, file := range []string{skill.Path, skill.RealPath} {
+		for _, file := range append([]string{skill.Path, skill.RealPath}, skill.Links...) {
 			// Two links may lead to one file; the one that loads owns it.
 			if owner := r.byPath[file]; file != "" && (owner == nil || !owner.Loads() && skill.Loads()) {
 				r.byPath[file] = skill

@@ -41,6 +41,8 @@ type Skill struct {
 	// Path is the file as the agent reaches it. A bundled skill may have none.
 	Path     string `json:"path"`
 	RealPath string `json:"-"`
+	// Links are further paths to the file, where the agent counts them as this one skill.
+	Links []string `json:"-"`
 	// Version is a hash of the content.
 	Version  string    `json:"version,omitzero"`
 	Modified time.Time `json:"modified,omitzero"`

@@ -4,6 +4,7 @@ package registry
 import (
 	"example.com/st/agents"
 	"example.com/st/agents/claude"
+	"example.com/st/agents/codex"
 	"example.com/st/agents/gemini"
 )
 
@@ -11,6 +12,7 @@ import (
 func All(env agents.Env) []agents.Agent {
 	return []agents.Agent{
 		claude.New(env),
+		codex.New(env),
 		gemini.New(env),
 	}
 }

@@ -1,0 +1,173 @@
+package codex
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+
+	"example.com/st/agents"
+	"example.com/st/evidence"
+)
+
+const (
+	windowPercent = 2
+	// maxConfiguredBudget caps skills.max_context_tokens.
+	maxConfiguredBudget = 10_000
+	// The first releases, as 0.N, known to leave descriptions out and to shorten paths whenever that is cheaper.
+	omitsDescriptionsSince, prefersAliasesSince = 173, 143
+)
+
+// budget works out how many tokens the entries of the listing may take.
+func (d *discovery) budget() (limit int, b evidence.Budget) {
+	b.Raise = fmt.Sprintf("Raise skills.max_context_tokens in config.toml (at most %d)", maxConfiguredBudget)
+	if set, _ := setting(d.here, func(l *layer) *int { return l.Skills.MaxContextTokens }); set > 0 {
+		limit, b.Basis = min(set, maxConfiguredBudget), "skills.max_context_tokens"
+	} else {
+		chosen, _ := setting(d.here, func(l *layer) *string { return l.Model })
+		model := cmp.Or(chosen, d.search.Model)
+		window, _ := setting(d.here, func(l *layer) *int { return l.ContextWindow })
+		if window <= 0 {
+			window = d.contextWindow(model)
+		}
+		limit = max(1, window*windowPercent/100)
+		b.Basis = fmt.Sprintf("%d%% of the %dk-token window of %s", windowPercent, window/1000, cmp.Or(model, "the default model"))
+	}
+	if limit >= maxConfiguredBudget {
+		b.Raise = "Shorten descriptions"
+	}
+	b.Chars = limit * bytesPerToken
+	return limit, b
+}
+
+// contextWindow prefers the catalogue that Codex caches to the one that it ships with.
+func (d *discovery) contextWindow(model string) int {
+	cached, _ := agents.ReadFile(filepath.Join(d.home, "models_cache.json")) // there is none before a sign-in
+	for _, known := range gjson.Get(cached, "models").ForEach {
+		if window := int(known.Get("context_window").Int()); window > 0 && known.Get("slug").Str == model {
+			return window
+		}
+	}
+	switch model {
+	case "gpt-6.1-sol", "gpt-6.1-terra", "gpt-6.2-sol":
+		return 500_000
+	case "gpt-daybreak-red-latest":
+		return 372_000
+	}
+	return 272_000
+}
+
+// predictListing gives each skill the entry that the next session would show.
+func (d *discovery) predictListing() {
+	limit, budget := d.budget()
+	omit, omitFrom := setting(d.here, func(l *layer) *bool { return l.Features.OmitDescriptions })
+	if omitFrom == nil {
+		omit = !before(d.search.Version, omitsDescriptionsSince)
+	}
+	unlisted := d.here.switchedOff(func(l *layer) *bool { return l.Skills.IncludeInstructions })
+
+	var here, elsewhere []offer
+	for i := range d.inventory.Skills {
+		skill := &d.inventory.Skills[i]
+		inScope := skill.Dir == "" || slices.Contains(d.dirs, skill.Dir)
+		if skill.Entry != "" && unlisted != nil && (inScope || slices.Contains(d.global, unlisted)) {
+			o := unlisted.turnedOff("skills.include_instructions is false, so the model is told of no skill and only a $mention loads one.", "Remove that setting.", "include_instructions")
+			o.Cause, o.Effect = evidence.ManualOnly, evidence.Unlisted
+			skill.Obstruct(o)
+		}
+		if skill.Entry == "" {
+			continue
+		}
+		o := offer{skill: skill, root: d.rootOf(skill)}
+		if omit {
+			skill.Obstruct(d.descriptionsOmitted(omitFrom))
+		} else {
+			o.description = listedDescription(skill.Description)
+		}
+		if inScope {
+			here = append(here, o)
+		} else {
+			elsewhere = append(elsewhere, o)
+		}
+	}
+	if unlisted == nil {
+		budget.Fixed = d.unpackedLater()
+	}
+	d.inventory.Budget = budget
+	prefersAliases := !before(d.search.Version, prefersAliasesSince)
+	plan := planListing(here, d.pluginCache(), limit-tokensOf(budget.Fixed), prefersAliases)
+	for i, o := range here {
+		plan.lines[i].apply(o, fmt.Sprintf("The listing needs %d tokens and has %d (%s)", plan.wanted, limit, budget.Basis), budget.Raise)
+	}
+	// The budget of another project is not worked out; its own listings show it.
+	for _, o := range elsewhere {
+		path := o.skill.Path
+		if prefersAliases {
+			path = "r0" + strings.TrimPrefix(path, o.root)
+		}
+		setEntry(o.skill, entryLine(o.skill.Name, o.description, path))
+	}
+}
+
+func (d *discovery) descriptionsOmitted(from *layer) evidence.Obstacle {
+	o := evidence.Obstacle{
+		Cause: evidence.NameOnly, Effect: evidence.Degraded, Predicted: true, File: d.configPath(),
+		Evidence: "Codex lists every skill without its description (the feature omit_skill_descriptions), so the model chooses by name and path alone.",
+		Fix:      "Give the skill a name that says when to use it, or run `codex features disable omit_skill_descriptions`.",
+	}
+	if from != nil {
+		o.File, o.Line = from.path, from.line("omit_skill_descriptions")
+	}
+	return o
+}
+
+// unpackedLater is the size of the bundled skills' entries while they are not on disk.
+func (d *discovery) unpackedLater() (chars int) {
+	if d.search.Listing == nil || slices.ContainsFunc(d.inventory.Skills, func(s evidence.Skill) bool { return s.Source == evidence.SourceBundled }) {
+		return 0
+	}
+	for _, entry := range d.search.Listing.Entries {
+		if entry.Bundled {
+			chars += entry.Chars + 1
+		}
+	}
+	return chars
+}
+
+// rootOf returns the innermost root that holds a skill, or else the folder above the skill's own.
+func (d *discovery) rootOf(skill *evidence.Skill) string {
+	innermost := ""
+	for _, root := range d.inventory.Roots {
+		if len(root.Path) > len(innermost) && evidence.Within(skill.Path, root.Path) {
+			innermost = root.Path
+		}
+	}
+	return cmp.Or(innermost, filepath.Dir(filepath.Dir(skill.Path)))
+}
+
+// apply sets a skill's entry to the line, and says what the budget took from it.
+func (l line) apply(o offer, shortage, raise string) {
+	setEntry(o.skill, entryLine(o.skill.Name, o.description[:l.kept], l.path))
+	obstacle := evidence.Obstacle{
+		Effect: evidence.Degraded, Predicted: true,
+		Fix: "Switch off unused skills (`st budget` shows which). " + raise + " to make more room.",
+	}
+	switch {
+	case l.dropped:
+		obstacle.Cause, obstacle.Effect = evidence.ListingLost, evidence.Unlisted
+		obstacle.Evidence = shortage + ", so this skill is left out and only a $mention loads it."
+	case l.kept == len(o.description):
+		return
+	case l.kept == 0:
+		obstacle.Cause, obstacle.Evidence = evidence.NameOnly, shortage+", so this skill is listed by name only."
+	default:
+		obstacle.Cause = evidence.CutShort
+		obstacle.Evidence = fmt.Sprintf("%s, so the description is cut to its first %d of %d characters.",
+			shortage, utf8.RuneCountInString(o.description[:l.kept]), utf8.RuneCountInString(o.skill.Description))
+	}
+	o.skill.Obstruct(obstacle)
+}

@@ -1,0 +1,51 @@
+// Package codex knows Codex CLI: its skills, plugins and configuration, and its rollouts.
+package codex
+
+import (
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"example.com/st/agents"
+)
+
+// Agent is Codex CLI.
+type Agent struct {
+	env  agents.Env
+	home string
+}
+
+// New finds Codex in env.
+func New(env agents.Env) *Agent {
+	return &Agent{env: env, home: env.Path("CODEX_HOME", ".codex")}
+}
+
+// Name implements agents.Agent.
+func (*Agent) Name() string { return "codex" }
+
+// Title implements agents.Agent.
+func (*Agent) Title() string { return "Codex" }
+
+// Home implements agents.Agent.
+func (a *Agent) Home() string { return a.home }
+
+// adminDir holds what an administrator sets up.
+const adminDir = "/etc/codex"
+
+func (a *Agent) configPath() string { return filepath.Join(a.home, "config.toml") }
+
+// tokens is Codex's own estimate: four bytes each.
+func tokens(text string) int { return tokensOf(len(text)) }
+
+func tokensOf(bytes int) int { return (bytes + bytesPerToken - 1) / bytesPerToken }
+
+const bytesPerToken = 4
+
+// before reports whether version is a release earlier than 0.minor. An unknown
+// version, and the 0.0.0 of a build from source, count as the newest.
+func before(version string, minor int) bool {
+	rest, ok := strings.CutPrefix(version, "0.")
+	rest, _, _ = strings.Cut(rest, ".")
+	n, _ := strconv.Atoi(rest)
+	return ok && n > 0 && n < minor
+}

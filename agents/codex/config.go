@@ -1,0 +1,136 @@
+package codex
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"example.com/st/agents"
+	"example.com/st/evidence"
+)
+
+// layer is what one config.toml says about skills.
+type layer struct {
+	path, text string
+
+	Model         *string   `toml:"model"`
+	ContextWindow *int      `toml:"model_context_window"`
+	RootMarkers   *[]string `toml:"project_root_markers"`
+	Features      struct {
+		OmitDescriptions *bool `toml:"omit_skill_descriptions"`
+		Plugins          *bool `toml:"plugins"`
+	} `toml:"features"`
+	Skills struct {
+		IncludeInstructions *bool       `toml:"include_instructions"`
+		MaxContextTokens    *int        `toml:"max_context_tokens"`
+		Bundled             toggle      `toml:"bundled"`
+		Config              []skillRule `toml:"config"`
+	} `toml:"skills"`
+	Plugins  map[string]toggle `toml:"plugins"`
+	Projects map[string]struct {
+		TrustLevel string `toml:"trust_level"`
+	} `toml:"projects"`
+}
+
+type toggle struct {
+	Enabled *bool `toml:"enabled"`
+}
+
+// skillRule is one [[skills.config]] entry.
+type skillRule struct {
+	Name    string `toml:"name"`
+	Path    string `toml:"path"`
+	Enabled *bool  `toml:"enabled"`
+}
+
+// config is a stack of layers, of which the last to set a key wins.
+type config []*layer
+
+// readLayer reads a configuration file. One that is missing or damaged sets nothing.
+func readLayer(inventory *evidence.Inventory, path string) *layer {
+	l := &layer{path: path, text: agents.ReadSettings(inventory, path)}
+	if err := toml.Unmarshal([]byte(l.text), l); err != nil {
+		message := strings.TrimPrefix(err.Error(), "toml: ")
+		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
+			line, _ := located.Position()
+			message = fmt.Sprintf("line %d: %s", line, message)
+		}
+		agents.Complain(inventory, path, fmt.Errorf("its settings were not applied (%s)", message))
+		return &layer{path: path}
+	}
+	return l
+}
+
+// readConfig reads the layers that hold in every project.
+func (a *Agent) readConfig(inventory *evidence.Inventory) config {
+	return config{readLayer(inventory, filepath.Join(adminDir, "config.toml")), readLayer(inventory, a.configPath())}
+}
+
+// within adds the layers of a project's folders, given innermost first, if the user trusts it.
+func (c config) within(inventory *evidence.Inventory, place agents.Place, dirs []string) config {
+	trust := ""
+	for _, dir := range append([]string{place.Project}, place.Worktree, place.Dir) {
+		if level, from := setting(c, func(l *layer) *string { return nonZero(l.Projects[dir].TrustLevel) }); from != nil {
+			trust = level
+		}
+	}
+	if trust != "trusted" {
+		return c
+	}
+	for _, dir := range slices.Backward(dirs) {
+		path := filepath.Join(dir, ".codex", "config.toml")
+		if !slices.ContainsFunc(c, func(l *layer) bool { return l.path == path }) {
+			c = append(slices.Clip(c), readLayer(inventory, path))
+		}
+	}
+	return c
+}
+
+func nonZero(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}
+
+// setting returns a key's value and the layer that it comes from, which is nil if none sets it.
+func setting[T any](c config, key func(*layer) *T) (value T, from *layer) {
+	for _, l := range slices.Backward(c) {
+		if set := key(l); set != nil {
+			return *set, l
+		}
+	}
+	return value, nil
+}
+
+// switchedOff returns the layer that sets a key to false, or nil.
+func (c config) switchedOff(key func(*layer) *bool) *layer {
+	if on, from := setting(c, key); !on {
+		return from
+	}
+	return nil
+}
+
+// line finds the first line that is no comment and holds the last of the words, each
+// sought from the line of the one before. It is 0 if there is none.
+func (l *layer) line(words ...string) int {
+	number := 0
+	for line := range strings.Lines(l.text) {
+		number++
+		for !strings.HasPrefix(strings.TrimSpace(line), "#") && strings.Contains(line, words[0]) {
+			if words = words[1:]; len(words) == 0 {
+				return number
+			}
+		}
+	}
+	return 0
+}
+
+// turnedOff makes the obstacle of a setting in this layer.
+func (l *layer) turnedOff(what, fix string, words ...string) evidence.Obstacle {
+	return evidence.Obstacle{Cause: evidence.TurnedOff, Effect: evidence.Disabled, File: l.path, Line: l.line(words...), Evidence: what, Fix: fix}
+}

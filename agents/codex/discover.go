@@ -1,0 +1,211 @@
+package codex
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/st/agents"
+	"example.com/st/agents/shell"
+	"example.com/st/agents/skillfile"
+	"example.com/st/evidence"
+)
+
+var layout = skillfile.Layout{Depth: 6, AtRoot: true, IntoSkills: true}
+
+// ambiguousName is the cause for skills that share a name, which Codex lists side by side.
+const ambiguousName evidence.Cause = "ambiguous-name"
+
+// discovery is one search for skills.
+type discovery struct {
+	*Agent
+	search    *agents.Search
+	inventory evidence.Inventory
+	// global is the configuration of every project, and here that of the current folder.
+	global, here config
+	// dirs are the folders whose skills a session in the current folder gets.
+	dirs []string
+	// namespaces remembers, by folder, the name of the plugin at or above it.
+	namespaces map[string]string
+}
+
+// Discover implements agents.Agent. No skill shadows another in Codex.
+func (a *Agent) Discover(search *agents.Search) evidence.Inventory {
+	d := &discovery{Agent: a, search: search, namespaces: map[string]string{}}
+	d.global = a.readConfig(&d.inventory)
+	d.dirs = d.projectDirs(search.Here())
+	d.here = d.global.within(&d.inventory, search.Here(), d.dirs)
+
+	d.collect(evidence.Root{Path: filepath.Join(a.home, "skills"), Source: evidence.SourceUser})
+	d.collect(evidence.Root{Path: filepath.Join(a.env.Home, ".agents", "skills"), Source: evidence.SourceUser})
+	d.addBundled()
+	d.collect(evidence.Root{Path: filepath.Join(adminDir, "skills"), Source: evidence.SourceAdmin})
+	d.addPlugins()
+	d.addProjects()
+	d.mergeLinks()
+	d.addStrays()
+
+	d.applyRules()
+	d.markAmbiguous()
+	d.predictListing()
+	return d.inventory
+}
+
+func (d *discovery) collect(root evidence.Root) []evidence.Skill {
+	skills := d.search.Collect(&d.inventory, d, root, layout)
+	for i := range skills {
+		d.qualify(&skills[i])
+	}
+	return skills
+}
+
+func (d *discovery) addBundled() {
+	skills := d.collect(evidence.Root{Path: filepath.Join(d.home, "skills", ".system"), Source: evidence.SourceBundled})
+	if off := d.here.switchedOff(func(l *layer) *bool { return l.Skills.Bundled.Enabled }); off != nil {
+		obstructAll(skills, off.turnedOff("skills.bundled.enabled is false, which switches off every skill that ships with Codex.", "Remove that setting.", "bundled", "enabled"))
+	}
+}
+
+func obstructAll(skills []evidence.Skill, o evidence.Obstacle) {
+	for i := range skills {
+		skills[i].Obstruct(o)
+	}
+}
+
+// projectDirs lists a place's folder and those above it, up to the project's root marker.
+func (d *discovery) projectDirs(place agents.Place) []string {
+	markers, from := setting(d.global, func(l *layer) *[]string { return l.RootMarkers })
+	if from == nil {
+		return place.Ancestors()
+	}
+	var dirs []string
+	for dir := place.Dir; !slices.Contains(dirs, dir); dir = filepath.Dir(dir) {
+		dirs = append(dirs, dir)
+		if slices.ContainsFunc(markers, func(marker string) bool { return agents.Exists(filepath.Join(dir, marker)) }) {
+			return dirs
+		}
+	}
+	return dirs[:1]
+}
+
+func (d *discovery) addProjects() {
+	seen := map[string]bool{d.env.Home: true}
+	for i, place := range d.search.Places {
+		for _, dir := range slices.Backward(d.projectDirs(place)) {
+			if seen[dir] {
+				continue
+			}
+			seen[dir] = true
+			for _, folder := range []string{".agents", ".codex"} {
+				root := evidence.Root{Path: filepath.Join(dir, folder, "skills"), Source: evidence.SourceProject, Project: d.search.Atlas.Locate(dir).Project, Dir: dir}
+				if i == 0 && (dir == place.Dir || dir == place.Worktree) || agents.IsDir(root.Path) {
+					d.collect(root)
+				}
+			}
+		}
+	}
+}
+
+// mergeLinks keeps one skill for each file that a session reaches by several paths, as Codex does.
+func (d *discovery) mergeLinks() {
+	type claim struct{ dir, file string }
+	owners := map[claim]int{}
+	kept := d.inventory.Skills[:0]
+	for _, skill := range d.inventory.Skills {
+		if !skill.Has(evidence.Rejected, evidence.Disabled) {
+			owner, taken := owners[claim{"", skill.RealPath}]
+			if !taken {
+				owner, taken = owners[claim{skill.Dir, skill.RealPath}]
+			}
+			if taken {
+				kept[owner].Links = append(kept[owner].Links, skill.Path)
+				continue
+			}
+			owners[claim{skill.Dir, skill.RealPath}] = len(kept)
+		}
+		kept = append(kept, skill)
+	}
+	d.inventory.Skills = kept
+}
+
+// addStrays adds the skills that sessions got from, or reached in, a folder that is no root of theirs.
+func (d *discovery) addStrays() {
+	for _, path := range d.search.Strays(&d.inventory) {
+		if evidence.Within(path, d.pluginCache()) {
+			continue // a superseded version of a plugin
+		}
+		root := evidence.Root{Source: evidence.SourceUser}
+		fix := fmt.Sprintf("Link its folder into %s to have it in every session.", filepath.Join(d.env.Home, ".agents", "skills"))
+		if dir, ok := projectOf(path); ok && dir != d.env.Home {
+			root = evidence.Root{Source: evidence.SourceProject, Project: d.search.Atlas.Locate(dir).Project, Dir: dir}
+		}
+		skill := &d.search.Add(&d.inventory, d, root, []skillfile.Found{{Path: path}})[0]
+		d.qualify(skill)
+		if root.Dir == "" {
+			skill.Obstruct(evidence.Obstacle{
+				Cause: evidence.OtherProject, Effect: evidence.Conditional, File: path, Fix: fix,
+				Evidence: "A session loaded it, but it lies outside the folders in which Codex now looks for skills.",
+			})
+		}
+	}
+}
+
+// projectOf returns the folder whose .agents/skills or .codex/skills holds a file.
+func projectOf(file string) (dir string, ok bool) {
+	if dir, _, ok = strings.Cut(file, "/.agents/skills/"); !ok {
+		dir, _, ok = strings.Cut(file, "/.codex/skills/")
+	}
+	return dir, ok
+}
+
+// applyRules applies the [[skills.config]] entries, of which Codex heeds only the user's own.
+func (d *discovery) applyRules() {
+	user := d.global[len(d.global)-1]
+	byName, byFile := map[string]int{}, map[string]int{}
+	for i, rule := range user.Skills.Config {
+		// An entry with both a name and a path is ignored.
+		if rule.Path == "" {
+			byName[strings.TrimSpace(rule.Name)] = i + 1
+		} else if file, err := filepath.EvalSymlinks(shell.Abs(rule.Path, d.home, d.env.Home)); err == nil && rule.Name == "" {
+			byFile[file] = i + 1
+		}
+	}
+	for i := range d.inventory.Skills {
+		skill := &d.inventory.Skills[i]
+		last := max(byName[skill.Name], byFile[skill.RealPath])
+		if last == 0 {
+			continue
+		}
+		if rule := user.Skills.Config[last-1]; rule.Enabled != nil && !*rule.Enabled {
+			skill.Obstruct(user.turnedOff("A [[skills.config]] entry sets enabled = false for it.", "Remove that entry, or set enabled = true.",
+				"config", cmp.Or(rule.Path, `"`+rule.Name+`"`)))
+		}
+	}
+}
+
+// markAmbiguous notes the skills that a bare $name cannot reach, because a session has two of that name.
+func (d *discovery) markAmbiguous() {
+	byName := map[string][]*evidence.Skill{}
+	for i := range d.inventory.Skills {
+		if skill := &d.inventory.Skills[i]; skill.Loads() && !skill.Has(evidence.Conditional) {
+			byName[skill.Name] = append(byName[skill.Name], skill)
+		}
+	}
+	for name, skills := range byName {
+		for _, skill := range skills {
+			i := slices.IndexFunc(skills, func(other *evidence.Skill) bool {
+				return other != skill && (other.Dir == "" || evidence.Within(skill.Dir, other.Dir) &&
+					d.search.Atlas.Locate(skill.Dir).Worktree == d.search.Atlas.Locate(other.Dir).Worktree)
+			})
+			if i >= 0 {
+				skill.Obstruct(evidence.Obstacle{
+					Cause: ambiguousName, Effect: evidence.Degraded, File: skills[i].Path,
+					Evidence: fmt.Sprintf("The skill at %s has the same name. Codex offers both, and a typed $%s loads neither.", skills[i].Path, name),
+					Fix:      "Rename or remove one of the two.",
+				})
+			}
+		}
+	}
+}

@@ -1,0 +1,161 @@
+package codex
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"example.com/st/evidence"
+)
+
+// offer is a skill that Codex would list.
+type offer struct {
+	skill *evidence.Skill
+	root  string
+	// description is what a listing with room to spare would show.
+	description string
+}
+
+// line is what a listing makes of an offer.
+type line struct {
+	path string
+	// kept is how many bytes of the description fit.
+	kept    int
+	dropped bool
+}
+
+// plan is a listing within a budget, with one line for each offer.
+type plan struct {
+	lines []line
+	// dropped counts skills, and lost the characters cut from descriptions.
+	dropped, lost int
+	// spent and wanted are tokens: with the budget, and without one.
+	spent, wanted int
+}
+
+// The sizes in bytes of the text around the entries, with whole paths and with aliases for roots.
+const plainFrame, aliasFrame = 451, 310
+
+func entryLine(name, description, path string) string {
+	if description != "" {
+		description += " "
+	}
+	return "- " + name + ": " + description + "(file: " + path + ")"
+}
+
+func setEntry(skill *evidence.Skill, entry string) {
+	skill.Entry, skill.EntryTokens = entry, tokens(entry)
+}
+
+func listedDescription(description string) string {
+	if utf8.RuneCountInString(description) <= maxDescription {
+		return description
+	}
+	return string([]rune(description)[:maxDescription-len("...")]) + "..."
+}
+
+// planListing sorts offers into the listing's order, and fits them into limit tokens. Codex
+// tries both whole paths and aliases for the roots, and takes the one that says more.
+func planListing(offers []offer, pluginCache string, limit int, prefersAliases bool) plan {
+	aliases, table := aliasRoots(offers, pluginCache)
+	order := []evidence.Source{evidence.SourceBundled, evidence.SourceAdmin, evidence.SourceProject}
+	rank := func(o offer) uint { return uint(slices.Index(order, o.skill.Source)) } // any other source comes last
+	slices.SortFunc(offers, func(a, b offer) int {
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), strings.Compare(a.skill.Name, b.skill.Name), strings.Compare(a.skill.RealPath, b.skill.RealPath))
+	})
+	plain := fit(offers, limit, func(o offer) string { return o.skill.Path })
+	overhead := max(0, tokensOf(aliasFrame+table)-tokensOf(plainFrame))
+	if overhead >= limit || !prefersAliases && plain.spent == plain.wanted {
+		return plain
+	}
+	short := fit(offers, limit-overhead, func(o offer) string { return aliases[o.skill] })
+	short.spent, short.wanted = short.spent+overhead, short.wanted+overhead
+	if cmp.Or(short.dropped-plain.dropped, short.lost-plain.lost, short.spent-plain.spent) < 0 {
+		return short
+	}
+	return plain
+}
+
+// aliasRoots returns each skill's path below a numbered root, and the size of the table of roots.
+func aliasRoots(offers []offer, pluginCache string) (paths map[*evidence.Skill]string, table int) {
+	ofPlugin := map[string]int{}
+	for _, o := range offers {
+		ofPlugin[o.skill.Plugin]++
+	}
+	var roots []string
+	for _, o := range inRootOrder(offers) {
+		root := o.root
+		// Plugins with a single skill share their marketplace's root.
+		if _, market, ok := strings.Cut(o.skill.Plugin, "@"); ok && ofPlugin[o.skill.Plugin] == 1 {
+			root = filepath.Join(pluginCache, market)
+		}
+		if !slices.Contains(roots, root) {
+			table += len(fmt.Sprintf("- `r%d` = `%s`\n", len(roots), root))
+			roots = append(roots, root)
+		}
+	}
+	paths = make(map[*evidence.Skill]string, len(offers))
+	for _, o := range offers {
+		longest := 0
+		for i, root := range roots {
+			if len(root) > longest && evidence.Within(o.skill.Path, root) {
+				longest, paths[o.skill] = len(root), fmt.Sprintf("r%d%s", i, o.skill.Path[len(root):])
+			}
+		}
+	}
+	return paths, table
+}
+
+// inRootOrder moves a project's .codex/skills to the front, where Codex numbers them.
+func inRootOrder(offers []offer) []offer {
+	depth := func(o offer) int {
+		if o.root == filepath.Join(o.skill.Dir, ".codex", "skills") {
+			return len(o.root)
+		}
+		return 0
+	}
+	return slices.SortedStableFunc(slices.Values(offers), func(a, b offer) int { return depth(b) - depth(a) })
+}
+
+// fit keeps every name if it can, and shares what is left among the descriptions.
+func fit(offers []offer, limit int, pathOf func(offer) string) plan {
+	p := plan{lines: make([]line, len(offers))}
+	bare := make([]int, len(offers))
+	cost := func(i, kept int) int { return tokensOf(bare[i] + kept + min(kept, 1)) }
+	for i, o := range offers {
+		p.lines[i].path = pathOf(o)
+		bare[i] = len(entryLine(o.skill.Name, "", p.lines[i].path)) + len("\n")
+		p.wanted += cost(i, len(o.description))
+		if p.spent+cost(i, 0) <= limit {
+			p.spent += cost(i, 0)
+		} else {
+			p.lines[i].dropped = true
+			p.dropped++
+		}
+	}
+	if p.wanted <= limit {
+		for i, o := range offers {
+			p.lines[i].kept = len(o.description)
+		}
+		p.spent = p.wanted
+		return p
+	}
+	// Each description gets one character in turn, for as long as any fits.
+	for grew := p.dropped == 0; grew; {
+		grew = false
+		for i, o := range offers {
+			kept := p.lines[i].kept
+			_, size := utf8.DecodeRuneInString(o.description[kept:])
+			if extra := cost(i, kept+size) - cost(i, kept); size > 0 && p.spent+extra <= limit {
+				p.lines[i].kept, p.spent, grew = kept+size, p.spent+extra, true
+			}
+		}
+	}
+	for i, o := range offers {
+		p.lost += utf8.RuneCountInString(o.description[p.lines[i].kept:])
+	}
+	return p
+}
