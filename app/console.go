@@ -18,10 +18,11 @@ import (
 type console struct {
 	env agents.Env
 	// dir is the current folder, with symbolic links resolved as agents resolve them.
-	dir    string
-	agents []agents.Agent
-	store  *store.Store
-	atlas  *agents.Atlas
+	dir     string
+	agents  []agents.Agent
+	store   *store.Store
+	atlas   *agents.Atlas
+	configs configs
 }
 
 func openConsole() (*console, error) {

@@ -57,5 +57,6 @@ func execute(args []string) error {
 	if err != nil {
 		return err
 	}
+	c.configs.forgiving = command.Selected() != nil && command.Selected().Tag.Has("forgiving")
 	return command.Run(c)
 }

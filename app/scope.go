@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"example.com/st/agents"
+	"example.com/st/app/config"
 	"example.com/st/evidence"
 )
 
@@ -15,13 +16,17 @@ type scope struct {
 	Now     string   `placeholder:"TIME" help:"Answer as of the end of a date, or an RFC 3339 time."`
 }
 
-const defaultDays, maxDays = 14, 36500
-
-func (s scope) window() (evidence.Window, error) {
-	window := evidence.Window{Now: time.Now(), Days: defaultDays, Past: s.Now != ""}
+// window is the span that counts as recent: that of the flags, or else of the configuration.
+func (c *console) window(s scope) (evidence.Window, error) {
+	place, _ := c.place(s) // its error is for the caller who needs the place
+	settings, err := c.configAt(place)
+	window := evidence.Window{Now: time.Now(), Days: settings.Days, Past: s.Now != ""}
+	if err != nil {
+		return window, err
+	}
 	if s.Days != nil {
-		if window.Days = *s.Days; window.Days < 1 || window.Days > maxDays {
-			return window, usagef("--days must be between 1 and %d", maxDays)
+		if window.Days = *s.Days; window.Days < 1 || window.Days > config.MaxDays {
+			return window, usagef("--days must be between 1 and %d", config.MaxDays)
 		}
 	}
 	if !window.Past {

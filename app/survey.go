@@ -37,7 +37,7 @@ func (c *console) survey(s scope) (*evidence.Survey, error) {
 // takeSurvey takes stock of the agents in scope. With a nil meter it reads no log,
 // and answers from the store as it is.
 func (c *console) takeSurvey(s scope, meter *meter) (*evidence.Survey, error) {
-	window, windowErr := s.window()
+	window, windowErr := c.window(s)
 	place, placeErr := c.place(s)
 	picked, agentErr := c.pickAgents(s.Agent)
 	if err := errors.Join(windowErr, placeErr, agentErr); err != nil {

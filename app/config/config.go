@@ -1,0 +1,83 @@
+// Package config owns st's own settings: config.toml in the user's config folder, and
+// .st.toml in a project, which overrides it key by key. Both are optional.
+package config
+
+import (
+	"errors"
+	"path/filepath"
+
+	"example.com/st/agents"
+	"example.com/st/agents/edit"
+)
+
+// MaxDays bounds every span of days.
+const MaxDays = 36500
+
+// Config is the settings that hold in one place.
+type Config struct {
+	// Days is the health window.
+	Days     int
+	Patterns Patterns
+	// Catalogues are the git repositories that `st find` searches. Only the user's file names them.
+	Catalogues []string
+	// Inject names the skills that `st inject` wraps. It is nil until that has been chosen.
+	Inject []string
+	// UserFile and ProjectFile are where the settings are, or would be.
+	UserFile, ProjectFile string
+}
+
+// Patterns says what counts as a repeated workflow.
+type Patterns struct {
+	MinSessions int
+	// MinLength and MaxLength bound the steps of a sequence.
+	MinLength, MaxLength int
+	LookbackDays         int
+	// MinConfidence lies between 0 and 1.
+	MinConfidence float64
+	IgnoredTools  []string
+}
+
+// Default is what holds with no file.
+func Default() Config {
+	return Config{
+		Days:     14,
+		Patterns: Patterns{MinSessions: 3, MinLength: 2, MaxLength: 10, LookbackDays: 90, MinConfidence: 0.5},
+	}
+}
+
+// Load reads the settings of a place. Even with an error they are usable: a file with a
+// fault counts for nothing.
+func Load(env agents.Env, place agents.Place) (Config, error) {
+	config := Default()
+	folder := env.Getenv("XDG_CONFIG_HOME")
+	if !filepath.IsAbs(folder) {
+		folder = filepath.Join(env.Home, ".config")
+	}
+	config.UserFile, config.ProjectFile = filepath.Join(folder, "st", "config.toml"), projectFile(place)
+	err := errors.Join(config.read(config.UserFile), config.read(config.ProjectFile))
+	return config, err
+}
+
+// projectFile is the nearest one up to the top of the checkout, or else the one that would be there.
+func projectFile(place agents.Place) (path string) {
+	for _, dir := range place.Ancestors() {
+		if path = filepath.Join(dir, ".st.toml"); agents.Exists(path) {
+			break
+		}
+	}
+	return path
+}
+
+// PlanInject plans to keep, in the project's file, the skills that `st inject` wraps.
+// With nil it plans to forget the choice, and a file that holds nothing else goes too.
+func (c Config) PlanInject(skills []string) (edit.Change, error) {
+	file := edit.Open(c.ProjectFile, edit.TOML, nil)
+	if skills == nil {
+		file.Unset("inject", "skills")
+	} else {
+		file.Set(skills, "inject", "skills")
+	}
+	change, err := file.Change()
+	change.Mode, change.Removes = 0o666, change.Before != "" && change.After == ""
+	return change, err
+}
