@@ -116,6 +116,7 @@ func (r *Reading) Lines(stream io.Reader, line func(string)) (int64, error) {
 			return
 		}
 		line(text)
+		r.Markers(text)
 	})
 }
 

@@ -15,6 +15,12 @@ type cli struct {
 	Dormancy dormancyCmd `cmd:"" group:"start" help:"List the unused skills, dearest first."`
 
 	History historyCmd `cmd:"" group:"history" help:"List a skill's activations over time."`
+
+	Today   todayCmd   `cmd:"" group:"history" help:"List the day's runs of skills, with totals."`
+	Detail  detailCmd  `cmd:"" group:"history" help:"Show one skill's runs, success rate and errors."`
+	Session sessionCmd `cmd:"" group:"history" help:"Show a session's tree of skills, subagents and tools."`
+	Record  recordCmd  `cmd:"" group:"history" quick:"" help:"Report a run of a skill or job, or a memory change."`
+	Exec    execCmd    `cmd:"" group:"history" quick:"" help:"Run a command, and report how it went."`
 }
 
 func cliOptions() []kong.Option {

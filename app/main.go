@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"reflect"
 	"runtime/debug"
+	"strings"
 
 	"github.com/alecthomas/kong"
 
@@ -45,7 +47,7 @@ func Main(args []string) int {
 }
 
 func execute(args []string) error {
-	parser, err := kong.New(&cli{}, cliOptions()...)
+	parser, err := kong.New(grammar(args), cliOptions()...)
 	if err != nil {
 		return err
 	}
@@ -53,10 +55,27 @@ func execute(args []string) error {
 	if err != nil {
 		return usagef("%w\nRun `st --help` for usage", err)
 	}
-	c, err := openConsole()
+	// The console is opened only for a command whose Run asks for it.
+	err = command.BindSingletonProvider(func() (*console, error) {
+		c, err := openConsole()
+		if err == nil {
+			c.configs.forgiving = command.Selected() != nil && command.Selected().Tag.Has("forgiving")
+		}
+		return c, err
+	})
 	if err != nil {
 		return err
 	}
-	c.configs.forgiving = command.Selected() != nil && command.Selected().Tag.Has("forgiving")
-	return command.Run(c)
+	return command.Run()
+}
+
+// grammar is the command line to parse args with. Building all of it takes longer than a
+// command that agents call may take in all, so one that is tagged quick gets its own alone.
+func grammar(args []string) any {
+	for field := range reflect.TypeFor[cli]().Fields() {
+		if _, quick := field.Tag.Lookup("quick"); quick && len(args) > 0 && args[0] == strings.ToLower(field.Name) {
+			return reflect.New(reflect.StructOf([]reflect.StructField{{Name: field.Name, Type: field.Type, Tag: field.Tag}})).Interface()
+		}
+	}
+	return &cli{}
 }

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 )
@@ -50,6 +51,60 @@ type SelfReport struct {
 
 	// first is when the first report with the ID was made.
 	first Instant
+}
+
+const (
+	// MaxSaid is the most that is kept of one text in a report.
+	MaxSaid = 4 << 10
+	// maxDurationMS is ten years.
+	maxDurationMS = 10 * 366 * 24 * 60 * 60 * 1000
+	maxFigure     = 1 << 31
+)
+
+// Check says what keeps a report from being true, if anything, and cuts its texts to MaxSaid.
+func (r *SelfReport) Check() error {
+	for _, text := range []*string{&r.ID, &r.Name, &r.Label, &r.Parent, &r.Text, &r.Schedule, &r.By, &r.Dir, &r.Project, &r.Caller} {
+		if *text = strings.ToValidUTF8(*text, "\uFFFD"); len(*text) > MaxSaid {
+			*text = strings.ToValidUTF8((*text)[:MaxSaid], "")
+		}
+	}
+	switch {
+	case r.ID == "" || r.Time <= 0:
+		return errors.New("a report needs an id and a time")
+	case !slices.Contains([]Subject{"", OfSkill, OfCron, OfMemory, OfSubagent}, r.Subject) || (r.Subject == "") != (strings.TrimSpace(r.Name) == ""):
+		return errors.New("the name must not be blank")
+	case r.Subject != OfMemory && !slices.Contains([]Outcome{Success, Failed, Aborted, Running}, r.Status):
+		return errors.New("the status must be success, failed or running")
+	case r.DurationMS != nil && (*r.DurationMS < 0 || *r.DurationMS > maxDurationMS):
+		return errors.New("the duration must be in milliseconds, from 0 to ten years")
+	case r.CostUSD != nil && !(*r.CostUSD >= 0 && *r.CostUSD < maxFigure):
+		return errors.New("the cost must be in dollars, and not negative")
+	case min(r.Added, r.Removed) < 0 || max(r.Added, r.Removed) >= maxFigure:
+		return errors.New("a count of lines must be from 0 to two billion")
+	case slices.ContainsFunc(r.Tools, func(c ToolCount) bool {
+		return c.Tool == "" || len(c.Tool) > MaxSaid || c.Count < 0 || c.Count >= maxFigure
+	}):
+		return errors.New("a tool needs a name, and a count from 0 to two billion")
+	}
+	return nil
+}
+
+// ReportFile is what st keeps of one file of ClawTrace's. It outlives the file.
+type ReportFile struct {
+	// Size and Modified (Unix nanoseconds) are the file's at the last read.
+	Size     int64        `cbor:"1,keyasint,omitempty"`
+	Modified int64        `cbor:"2,keyasint,omitempty"`
+	BadLines int          `cbor:"3,keyasint,omitempty"`
+	Reports  []SelfReport `cbor:"4,keyasint,omitempty"`
+}
+
+// Inherit keeps the reports that an earlier reading held and this one lacks.
+func (f *ReportFile) Inherit(old *ReportFile) {
+	have := make(map[string]bool, len(f.Reports))
+	for i := range f.Reports {
+		have[f.Reports[i].ID] = true
+	}
+	f.Reports = append(slices.DeleteFunc(slices.Clone(old.Reports), func(r SelfReport) bool { return have[r.ID] }), f.Reports...)
 }
 
 // AddReport keeps a report that the log shows, once however many lines repeat it.

@@ -92,6 +92,14 @@ func (t *Trace) walk(yield func(*Trace) bool) bool {
 	return yield(t) && !slices.ContainsFunc(t.Children, func(child *Trace) bool { return !child.walk(yield) })
 }
 
+// Labelled reports whether the trace's Session is a label of self-reports, and not an agent's id.
+func (t *Trace) Labelled() bool {
+	for t.parent != nil {
+		t = t.parent
+	}
+	return !t.Logged
+}
+
 func (t *Trace) thread() bool { return t.Kind == TraceSession || t.Kind == TraceSubagent }
 
 func startedFirst(a, b *Trace) int { return a.Started.Compare(b.Started) }

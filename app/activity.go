@@ -1,0 +1,155 @@
+package app
+
+import (
+	"slices"
+	"time"
+
+	"example.com/st/evidence"
+	"example.com/st/tui/style"
+	"example.com/st/tui/view"
+)
+
+// activity joins a survey's fires with the self-reports. With since set it knows only the runs from then on.
+func (c *console) activity(survey *evidence.Survey, health *evidence.Health, since time.Time) (*evidence.Activity, error) {
+	reports, problems, err := c.selfReports(survey)
+	if err != nil {
+		return nil, err
+	}
+	activity := evidence.NewActivity(survey, health, reports, since)
+	activity.Problems = append(activity.Problems, problems...)
+	return activity, nil
+}
+
+// completeTrees reads the steps of the sessions and subagents in trees, for their tools, tokens and durations.
+func (c *console) completeTrees(activity *evidence.Activity, trees []*evidence.Trace) error {
+	trails, problems, err := c.trails(activity.LogsOf(trees))
+	if err != nil {
+		return err
+	}
+	activity.Complete(trees, trails)
+	activity.Problems = append(activity.Problems, problems...)
+	return nil
+}
+
+// activityIn takes a survey, and with recent set leaves out what came before the scope's first day.
+func (c *console) activityIn(s scope, recent bool) (*evidence.Activity, error) {
+	survey, err := c.survey(s)
+	if err != nil {
+		return nil, err
+	}
+	var since time.Time
+	if recent {
+		since = s.firstDay(survey.Window)
+	}
+	return c.activity(survey, evidence.Judge(survey), since)
+}
+
+// firstDay is the start of today, or of the --days calendar days that end with it.
+func (s scope) firstDay(window evidence.Window) time.Time {
+	if s.Days == nil {
+		return window.Midnight(1)
+	}
+	return window.Midnight(*s.Days)
+}
+
+type todayCmd struct {
+	Limit int `default:"50" placeholder:"N" help:"Print the newest N runs, or all for 0 (default ${default}). JSON has all."`
+	scope
+	output
+}
+
+func (*todayCmd) Help() string {
+	return "It covers the time since local midnight; --days N goes back N calendar days.\n\nExample:\n\n  st today --days 7"
+}
+
+func (cmd *todayCmd) Run(c *console) error {
+	activity, err := c.activityIn(cmd.scope, true)
+	if err != nil {
+		return err
+	}
+	today := activity.Today(cmd.firstDay(activity.Window))
+	return c.report(cmd.output, today, func(p *style.Page) { view.Today(p, today, cmd.Limit) })
+}
+
+type detailCmd struct {
+	skillArg
+	Last  bool `help:"Only the latest run."`
+	Limit int  `default:"10" placeholder:"N" help:"Print the newest N runs, or all for 0 (default ${default}). JSON has all."`
+	scope
+	output
+}
+
+func (*detailCmd) Help() string {
+	return "It covers all that is on record, unless --days is given.\n\nExample:\n\n  st detail release-notes --last"
+}
+
+func (cmd *detailCmd) Run(c *console) error {
+	if cmd.name() == "" {
+		return usagef("name a skill: st detail SKILL")
+	}
+	activity, err := c.activityIn(cmd.scope, false)
+	if err != nil {
+		return err
+	}
+	var from time.Time
+	if cmd.Days != nil {
+		from = cmd.firstDay(activity.Window)
+	}
+	detail, err := activity.Detail(cmd.name(), from)
+	if err != nil {
+		return err
+	}
+	if cmd.Last {
+		detail.Traces = detail.Traces[:min(1, len(detail.Traces))]
+	} else if cmd.Limit > 0 && !cmd.JSON {
+		detail.Traces = detail.Traces[:min(cmd.Limit, len(detail.Traces))]
+	}
+	if err := c.completeTrees(activity, detail.Traces); err != nil {
+		return err
+	}
+	detail.Problems = activity.Problems
+	return c.report(cmd.output, detail, func(p *style.Page) { view.SkillDetail(p, detail) })
+}
+
+type sessionCmd struct {
+	ID    string `arg:"" optional:"" help:"The id of a session, a subagent or a trace, or the start of one."`
+	Label string `placeholder:"NAME" help:"The sessions with this label: an agent's session key, or what st record got as --session."`
+	Limit int    `default:"10" placeholder:"N" help:"Print the newest N sessions, or all for 0 (default ${default}). JSON has all."`
+	scope
+	output
+}
+
+func (*sessionCmd) Help() string {
+	return "With no id or label it shows today's sessions, or those of --days, or else the last one.\n\nExample:\n\n  st session 5f3a9c1e"
+}
+
+func (cmd *sessionCmd) Run(c *console) error {
+	if cmd.ID != "" && cmd.Label != "" {
+		return usagef("give an id or --label, not both")
+	}
+	activity, err := c.activityIn(cmd.scope, false)
+	if err != nil {
+		return err
+	}
+	var sessions []*evidence.Trace
+	switch {
+	case cmd.ID != "":
+		sessions, err = activity.Identified(cmd.ID)
+	case cmd.Label != "":
+		sessions, err = activity.Labelled(cmd.Label)
+	default:
+		sessions = activity.Recent(cmd.firstDay(activity.Window))
+	}
+	if err != nil {
+		return err
+	}
+	found := len(sessions)
+	if cmd.Limit > 0 && !cmd.JSON {
+		sessions = slices.Clone(sessions[max(0, found-cmd.Limit):])
+	}
+	if err := c.completeTrees(activity, sessions); err != nil {
+		return err
+	}
+	trees := activity.Trees(sessions)
+	return c.report(cmd.output, trees, func(p *style.Page) { view.SessionTrees(p, trees, found) })
+}

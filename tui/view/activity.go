@@ -1,0 +1,158 @@
+package view
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/st/evidence"
+	"example.com/st/tui/style"
+)
+
+// Today draws the newest runs, all of them for limit 0, and the totals.
+func Today(p *style.Page, today *evidence.Today, limit int) {
+	span := "today"
+	if evidence.CalendarDays(today.From, today.Now) > 0 {
+		span = "since " + today.From.Format(time.DateOnly)
+	}
+	lines := Branches(today.Traces, false, nil)
+	if limit > 0 && len(lines) > limit {
+		p.Styledf(style.Faint, "%s left out; --limit 0 shows all.", style.Count(len(lines)-limit, "earlier run"))
+		lines = lines[len(lines)-limit:]
+	}
+	p.Table(Runs(lines, today))
+	p.Gap()
+	if today.Totals.Runs == 0 {
+		p.Textf("No skill has run %s.", span)
+	} else {
+		p.Textf("%s %s: %s.", style.Count(today.Totals.Runs, "run"), span, RunTotals(today.Totals))
+	}
+	Evidence(p, today.Agents, evidence.Window{Now: today.Now}, today.Problems)
+	if len(lines) == 0 {
+		p.Next("st history", "lists earlier activations")
+	} else {
+		p.Next("st session "+evidence.ShellWord(sessionHandle(lines[len(lines)-1].Trace)), "shows a session's whole tree")
+	}
+}
+
+// sessionHandle is what `st session` needs to find a trace's session.
+func sessionHandle(t *evidence.Trace) string {
+	if t.Labelled() {
+		return t.Session
+	}
+	return ShortID(t.Session)
+}
+
+// Runs is a table of the day's runs, a row for each line.
+func Runs(lines []Branch, today *evidence.Today) *style.Table {
+	table := &style.Table{Columns: []style.Column{
+		{Title: "STARTED"}, {Title: "SKILL", Min: 18}, {Title: "AGENT", Drop: 3}, {Title: "STATUS"}, {Title: "TOOK", Right: true},
+		{Title: "TOKENS", Right: true}, {Title: "COST", Right: true}, {Title: "CALLS", Right: true, Drop: 4}, {Title: "SESSION", Min: 13, Drop: 2},
+		{Title: "ERROR", Min: 12, Drop: 1},
+	}}
+	layout := time.TimeOnly
+	if evidence.CalendarDays(today.From, today.Now) > 0 {
+		layout = "01-02 15:04"
+	}
+	figure := func(n int64) style.Cell {
+		if n == 0 {
+			return style.Text("")
+		}
+		return Figure(n)
+	}
+	for _, line := range lines {
+		t, calls := line.Trace, int64(0)
+		for _, count := range t.Tools {
+			calls += int64(count.Count)
+		}
+		agent := agentCell(t.Agent, today.Agents)
+		if !t.Logged && len(today.Agents) > 0 {
+			agent = style.Dim("reported")
+		}
+		table.Add(style.Text(t.Started.Local().Format(layout)), style.Text(line.Guide+t.Skill), agent, style.Outcome(t.Status),
+			style.Text(Milliseconds(t.DurationMS)), figure(t.Tokens.Total()), style.Text(Dollars(t.CostUSD)), figure(calls),
+			style.Dim(sessionHandle(t)), style.Cell{Text: brief(t.Error), Look: &style.Bad})
+	}
+	return table
+}
+
+// RunTotals words how runs ended and what they took.
+func RunTotals(totals evidence.RunTotals) string {
+	var ends []string
+	for _, end := range []struct {
+		n    int
+		word string
+	}{
+		{totals.Successes, "succeeded"}, {totals.Failures, "failed"}, {totals.Aborted, "aborted"}, {totals.Running, "running"},
+		{totals.Runs - totals.Successes - totals.Failures - totals.Aborted - totals.Running, "unknown"},
+	} {
+		if end.n > 0 {
+			ends = append(ends, fmt.Sprintf("%d %s", end.n, end.word))
+		}
+	}
+	parts := []string{strings.Join(ends, ", "), "", tokenCount(totals.Tokens), Dollars(totals.CostUSD)}
+	if totals.MeanDurationMS != nil {
+		parts[1] = Milliseconds(totals.MeanDurationMS) + " on average"
+	}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
+}
+
+// SkillDetail draws a skill's totals, its errors, and the tree of each run in the result.
+func SkillDetail(p *style.Page, detail *evidence.SkillDetail) {
+	p.Headingf("%s", detail.Skill)
+	if detail.Runs == 0 {
+		p.Textf("No run is on record.")
+	} else {
+		p.Textf("%s: %s.", style.Count(detail.Runs, "run"), RunTotals(detail.RunTotals))
+	}
+	if rate := detail.SuccessRate; rate != nil {
+		// Rounded down, so that 100% means no failure.
+		p.Textf("Success rate: %d%%.", 100*detail.Successes/(detail.Successes+detail.Failures))
+	}
+	const mostErrors = 5
+	if len(detail.Errors) > 0 {
+		p.Headingf("Errors")
+	}
+	for _, e := range detail.Errors[:min(mostErrors, len(detail.Errors))] {
+		p.Cells(fmt.Sprintf("%d × ", e.Count), style.Text(e.Error), style.Dim(" (last "+style.Stamp(e.Last)+")"))
+	}
+	if more := len(detail.Errors) - mostErrors; more > 0 {
+		p.Styledf(style.Faint, "%d more; --json lists them.", more)
+	}
+	if n := len(detail.Traces); n == 1 {
+		p.Headingf("Latest run")
+	} else if n > 1 {
+		p.Headingf("Latest %d runs", n)
+	}
+	for _, run := range detail.Traces {
+		Tree(p, run, style.Text(style.Stamp(run.Started)+"  "))
+	}
+	p.Gap()
+	Evidence(p, detail.Agents, evidence.Window{Now: detail.Now}, detail.Problems)
+	if len(detail.Traces) > 0 {
+		p.Next("st session "+evidence.ShellWord(sessionHandle(detail.Traces[0])), "shows the latest run in its session")
+	}
+}
+
+// SessionTrees draws each session's tree. They are the newest of the number found.
+func SessionTrees(p *style.Page, trees *evidence.SessionTrees, found int) {
+	if more := found - len(trees.Trees); more > 0 {
+		p.Styledf(style.Faint, "%s left out; --limit 0 shows all.", style.Count(more, "earlier session"))
+	}
+	for _, session := range trees.Trees {
+		p.Gap()
+		origin := []string{style.Stamp(session.Started), "self-reported"}
+		if session.Logged {
+			origin = []string{origin[0], session.Agent, filepath.Base(session.Project), session.ID}
+		}
+		p.Styledf(style.Faint, "%s", strings.Join(origin, "  "))
+		Tree(p, session)
+	}
+	if found == 0 {
+		p.Textf("No session is on record.")
+	}
+	p.Gap()
+	Evidence(p, trees.Agents, evidence.Window{Now: trees.Now}, trees.Problems)
+}
