@@ -54,6 +54,28 @@ func (t Table[T]) Get(tx *Tx, key string) (value *T, err error) {
 	return value, err
 }
 
+// Has reports whether there is a value under key.
+func (t Table[T]) Has(tx *Tx, key string) bool {
+	bucket := t.bucket(tx)
+	return bucket != nil && bucket.Get([]byte(key)) != nil
+}
+
+// DeleteFunc removes the values for which doomed returns true.
+func (t Table[T]) DeleteFunc(tx *Tx, doomed func(key string, value *T) bool) error {
+	var keys []string
+	err := t.Each(tx, "", func(key string, value *T) {
+		if doomed(key, value) {
+			keys = append(keys, key)
+		}
+	})
+	for _, key := range keys {
+		if err == nil {
+			err = t.Delete(tx, key)
+		}
+	}
+	return err
+}
+
 // Put stores value under key.
 func (t Table[T]) Put(tx *Tx, key string, value *T) error {
 	raw, err := encoding().Marshal(value)

@@ -1,8 +1,11 @@
 package style
 
 import (
+	"math"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -22,6 +25,20 @@ func Dim(text string) Cell { return Cell{text, &Faint} }
 
 // String cleans and styles the cell.
 func (c Cell) String() string { return c.paint(Line(c.Text)) }
+
+// Figure reads back a number, a time span or an amount that this package wrote, for sorting.
+func (c Cell) Figure() float64 {
+	if span, err := time.ParseDuration(c.Text); err == nil {
+		return span.Seconds()
+	}
+	text := strings.TrimLeft(c.Text, "$~≥+")
+	unit := strings.TrimLeft(text, "0123456789.")
+	figure, _ := strconv.ParseFloat(strings.TrimSuffix(text, unit), 64)
+	if power := slices.Index([]string{"k", "M", "G"}, unit); power >= 0 {
+		figure *= math.Pow(1000, float64(power+1))
+	}
+	return figure
+}
 
 func (c Cell) paint(text string) string {
 	if c.Look == nil || text == "" {
@@ -99,6 +116,9 @@ func (t *Table) Fit(width int) Layout {
 	}
 	return l
 }
+
+// Width is the width of a full row.
+func (l Layout) Width() int { return l.total(false) }
 
 func (l Layout) total(least bool) int {
 	total := -len(gap)

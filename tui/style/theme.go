@@ -20,6 +20,9 @@ var (
 	Odd     = Plain.Foreground(lipgloss.Magenta)
 	Accent  = Plain.Foreground(lipgloss.Cyan)
 	Heading = Bold
+	// Selected is the row under the cursor, and Picked the column that a list is sorted by.
+	Selected = Plain.Reverse(true)
+	Picked   = Accent.Underline(true)
 )
 
 // Status shows a status by its word, and also by colour.
@@ -56,4 +59,21 @@ func Outcome(outcome evidence.Outcome) Cell {
 	case evidence.Unknown:
 	}
 	return Cell{string(outcome), &look}
+}
+
+// Verdict shows the judgement of a run, or of a row of its matrix.
+func Verdict(verdict evidence.Verdict) Cell {
+	look := Faint
+	switch verdict {
+	case evidence.VerdictPass, evidence.VerdictCaptured:
+		look = Good
+	case evidence.VerdictWarning, evidence.VerdictInterrupted, evidence.VerdictUnverified:
+		look = Warn
+	case evidence.VerdictError:
+		look = Bad
+	case evidence.VerdictRunning:
+		look = Accent
+	case evidence.VerdictDiscovered, evidence.VerdictUnattributed, evidence.VerdictNoSkill:
+	}
+	return Cell{string(verdict), &look}
 }

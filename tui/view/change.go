@@ -16,6 +16,11 @@ func FileChange(p *style.Page, path string, creates, removes bool, lines []strin
 	}
 	p.Gap()
 	p.Cells("", style.Cell{Text: p.Path(path), Look: &style.Heading}, style.Dim(fate))
+	DiffLines(p, lines)
+}
+
+// DiffLines draws lines that start as those of a diff do.
+func DiffLines(p *style.Page, lines []string) {
 	for _, line := range lines {
 		cell := style.Text(strings.TrimSuffix(line, "\r"))
 		switch {
@@ -27,5 +32,12 @@ func FileChange(p *style.Page, path string, creates, removes bool, lines []strin
 			cell.Look = &style.Faint
 		}
 		p.Cells("  ", cell)
+	}
+}
+
+// Diff draws the hunks of a unified diff of one file.
+func Diff(p *style.Page, diff string) {
+	if _, hunks, ok := strings.Cut(diff, "\n@@"); ok {
+		DiffLines(p, strings.Split("@@"+strings.TrimSuffix(hunks, "\n"), "\n"))
 	}
 }

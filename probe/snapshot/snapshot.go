@@ -1,0 +1,186 @@
+// Package snapshot records what a run's agent was working from: the state of the
+// checkout, and the content of the Markdown files that instruct it.
+package snapshot
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/st/evidence"
+)
+
+// The bounds of one snapshot.
+const (
+	maxFileBytes  = 200 << 10
+	maxTotalBytes = 8 << 20
+	maxFiles      = 5000
+	maxChanges    = 2000
+	// maxEntries bounds the search of one skill's folder for references.
+	maxEntries = 500
+	// gitPatience is how long the agent's start may wait for git.
+	gitPatience = 15 * time.Millisecond
+)
+
+// guides are the names of the files that agents read as standing instructions.
+func guides() []string {
+	return []string{"AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md"}
+}
+
+// Taker takes one snapshot.
+type Taker struct {
+	snapshot evidence.Snapshot
+	contents map[string]string
+	read     func(path string) (string, error)
+	// targets has each kept file's path with links resolved, which is the one that git knows.
+	targets map[string]string
+	total   int
+	omitted int
+	git     *checkout
+}
+
+// Begin starts asking git about the checkout at top, which is empty outside git.
+// Files are read through read, which returns a regular file's text.
+func Begin(top string, read func(path string) (string, error)) *Taker {
+	return &Taker{
+		snapshot: evidence.Snapshot{Top: top}, contents: map[string]string{}, targets: map[string]string{},
+		read: read, git: examine(top),
+	}
+}
+
+// Read keeps the guides in dirs and the skills' Markdown files. Call it before a probe
+// watches them, or the reads would be taken for the agent's.
+func (t *Taker) Read(dirs []string, skills []*evidence.Skill) {
+	for _, dir := range dirs {
+		for _, name := range append(guides(), ".claude/CLAUDE.md") {
+			t.keep(filepath.Join(dir, name), "")
+		}
+	}
+	for _, skill := range skills {
+		t.keep(skill.Path, skill.RealPath)
+	}
+	for _, skill := range skills {
+		if skill.Folder() != "" {
+			t.keepReferences(skill.Folder(), filepath.Dir(skill.RealPath))
+		}
+	}
+	select {
+	case <-t.git.done:
+	case <-time.After(time.Until(t.git.began.Add(gitPatience))):
+	}
+}
+
+func (t *Taker) keepReferences(folder, target string) {
+	entries := 0
+	_ = fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
+		switch entries++; {
+		case err != nil || entries > maxEntries:
+			return fs.SkipAll
+		case entry.IsDir() && path != "." && (entry.Name()[0] == '.' || entry.Name() == "node_modules"):
+			return fs.SkipDir
+		case entry.Type().IsRegular():
+			t.keep(filepath.Join(folder, path), filepath.Join(target, path))
+		case !entry.IsDir():
+			t.keep(filepath.Join(folder, path), "")
+		}
+		return nil
+	})
+}
+
+func isMarkdown(path string) bool { return strings.EqualFold(filepath.Ext(path), ".md") }
+
+func (t *Taker) keep(path, target string) {
+	if !isMarkdown(path) || t.targets[path] != "" {
+		return
+	}
+	if target == "" {
+		target, _ = filepath.EvalSymlinks(path)
+	}
+	// A link with a Markdown name must not bring another kind of file into the store.
+	if !isMarkdown(target) {
+		return
+	}
+	if t.total >= maxTotalBytes || len(t.snapshot.Files) >= maxFiles {
+		t.omitted++
+		return
+	}
+	text, err := t.read(path)
+	if err != nil {
+		return // then the agent cannot read it either
+	}
+	t.targets[path] = target
+	t.snapshot.Files = append(t.snapshot.Files, evidence.InstructionFile{
+		Path: path, State: evidence.Unversioned, Hash: t.store(text), Cut: len(text) > maxFileBytes,
+	})
+}
+
+// store keeps the start of a text under the hash of the whole, with LF line ends as git may have changed them.
+func (t *Taker) store(text string) string {
+	text = strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")
+	sum := sha256.Sum256([]byte(text))
+	hash := hex.EncodeToString(sum[:12])
+	if _, known := t.contents[hash]; !known {
+		t.contents[hash] = strings.Clone(text[:min(len(text), maxFileBytes)])
+		t.total += len(t.contents[hash])
+	}
+	return hash
+}
+
+// Finish waits for git, and returns the snapshot with the contents that it names. It reads no skill file.
+func (t *Taker) Finish() (*evidence.Snapshot, map[string]string) {
+	<-t.git.done
+	s, git := &t.snapshot, t.git
+	if git.err != nil {
+		s.Notices = append(s.Notices, fmt.Sprintf("git failed, so what was uncommitted is unknown: %v.", git.err))
+	} else if s.Top != "" {
+		s.Head, s.Branch, s.Changes = git.head, git.branch, git.changes[:min(maxChanges, len(git.changes))]
+		if len(git.changes) > maxChanges {
+			s.Notices = append(s.Notices, fmt.Sprintf("Only %d of %d changed files are listed.", maxChanges, len(git.changes)))
+		}
+		t.addCommitments()
+	}
+	if t.omitted > 0 {
+		s.Notices = append(s.Notices, fmt.Sprintf("%d instruction files were not kept: a snapshot holds %d files or %d MiB.", t.omitted, maxFiles, maxTotalBytes>>20))
+	}
+	slices.SortFunc(s.Files, func(a, b evidence.InstructionFile) int { return strings.Compare(a.Path, b.Path) })
+	return s, t.contents
+}
+
+func (t *Taker) addCommitments() {
+	s := &t.snapshot
+	changed := map[string]bool{}
+	paths := slices.Clone(t.git.tracked)
+	for _, change := range t.git.changes {
+		changed[change.Path], paths = true, append(paths, change.Path)
+	}
+	for _, path := range paths {
+		if slices.Contains(guides(), filepath.Base(path)) && !strings.Contains(path, "skills/") {
+			t.keep(filepath.Join(s.Top, path), "")
+		}
+	}
+	var modified []*evidence.InstructionFile
+	var names []string
+	for i := range s.Files {
+		file := &s.Files[i]
+		name, inside := strings.CutPrefix(t.targets[file.Path], s.Top+"/")
+		_, tracked := slices.BinarySearch(t.git.tracked, name)
+		switch {
+		case !inside:
+		case !tracked:
+			file.State = evidence.Untracked
+		case changed[name]:
+			file.State, modified, names = evidence.Modified, append(modified, file), append(names, name)
+		default:
+			file.State = evidence.Committed
+		}
+	}
+	for i, text := range t.git.committed(names) {
+		modified[i].Base = t.store(text)
+	}
+}

@@ -1,0 +1,83 @@
+package pane
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"example.com/st/tui/style"
+)
+
+// Lazy builds its screen off the program's goroutine, when it comes into view and whenever the data changes.
+type Lazy struct {
+	// Build may return nil while what it needs is not there yet.
+	Build func() (Screen, error)
+	// Waiting says what the first build is doing.
+	Waiting string
+	// Costly screens are built again only when the user asks.
+	Costly bool
+
+	screen  Screen
+	built   *Epoch
+	loading bool
+	err     error
+}
+
+// Load makes a Lazy.
+func Load(build func() (Screen, error)) *Lazy { return &Lazy{Build: build, Waiting: "Loading…"} }
+
+// Sync implements Screen.
+func (l *Lazy) Sync(epoch Epoch) tea.Cmd {
+	var inner tea.Cmd
+	if l.screen != nil {
+		inner = l.screen.Sync(epoch)
+	}
+	if l.loading || l.built != nil && (*l.built == epoch || l.Costly && l.screen != nil && l.built.Asked == epoch.Asked) {
+		return inner
+	}
+	l.loading, l.built = true, &epoch
+	return tea.Batch(inner, func() tea.Msg {
+		screen, err := l.Build()
+		return Applied(func() {
+			if l.loading, l.err = false, err; err == nil && screen != nil {
+				screen.Adopt(l.screen)
+				l.screen = screen
+			}
+		})
+	})
+}
+
+// Draw implements Screen.
+func (l *Lazy) Draw(page style.Page, height int) []string {
+	switch {
+	case l.err != nil:
+		return indented(page, func(p *style.Page) { p.Styledf(style.Bad, "%s", l.err) }, height)
+	case l.screen == nil:
+		return indented(page, func(p *style.Page) { p.Styledf(style.Faint, "%s", l.Waiting) }, height)
+	}
+	return l.screen.Draw(page, height)
+}
+
+// Key implements Screen.
+func (l *Lazy) Key(key tea.KeyPressMsg) (tea.Cmd, bool) {
+	if l.screen == nil || l.err != nil {
+		return nil, false
+	}
+	return l.screen.Key(key)
+}
+
+// Hints implements Screen.
+func (l *Lazy) Hints() []Hint {
+	if l.screen == nil || l.err != nil {
+		return nil
+	}
+	return l.screen.Hints()
+}
+
+// Adopt implements Screen. The old screen stays on view until the new one is built.
+func (l *Lazy) Adopt(old Screen) {
+	if old, ok := old.(*Lazy); ok {
+		l.screen = old.screen
+		if l.Costly && !old.loading {
+			l.built = old.built
+		}
+	}
+}

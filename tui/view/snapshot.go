@@ -1,0 +1,37 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"example.com/st/evidence"
+	"example.com/st/tui/style"
+)
+
+// Checkout says in a line what a run's checkout was at.
+func Checkout(s *evidence.Snapshot) string {
+	if s.Top == "" {
+		return "outside git"
+	}
+	return fmt.Sprintf("%s at %s, %s", cmp.Or(s.Branch, "unknown branch"), cmp.Or(s.Head[:min(8, len(s.Head))], "no commit"), style.Count(len(s.Changes), "uncommitted file"))
+}
+
+// SeenFile draws a file as a run saw it, with + on uncommitted lines and - on those removed since the commit.
+func SeenFile(p *style.Page, file *evidence.SeenFile) {
+	p.Cells("", style.Cell{Text: p.Path(file.Path), Look: &style.Bold}, style.Dim(" ("+string(file.State)+")"))
+	width := len(strconv.Itoa(len(file.Lines)))
+	for _, line := range file.Lines {
+		number, mark, text := strconv.Itoa(line.Number), " ", style.Text(strings.ReplaceAll(line.Text, "\t", "    "))
+		if line.Number == 0 {
+			number, mark, text.Look = "", "-", &style.Bad
+		} else if line.Uncommitted {
+			mark, text.Look = "+", &style.Good
+		}
+		p.Cells(style.Faint.Render(fmt.Sprintf("%*s", width, number))+" "+style.Cell{Text: mark, Look: text.Look}.String()+" ", text)
+	}
+	if file.Cut {
+		p.Styledf(style.Warn, "Only the first 200 KiB of this file were kept.")
+	}
+}
