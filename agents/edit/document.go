@@ -3,6 +3,7 @@ package edit
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -154,6 +155,12 @@ func (d *Document) Unset(key ...string) {
 	}
 }
 
+// Replaced reports whether Unset would give the key a former value.
+func (d *Document) Replaced(key ...string) bool {
+	_, noted := d.notes[d.note(key)]
+	return noted
+}
+
 // Drop takes back an Append: it removes the elements of an array that match.
 func (d *Document) Drop(match func(gjson.Result) bool, key ...string) {
 	if array := d.Get(key...); array.IsArray() {
@@ -168,6 +175,8 @@ func (d *Document) Drop(match func(gjson.Result) bool, key ...string) {
 
 // remove also takes away what it leaves empty, unless that was there before.
 func (d *Document) remove(key []string) {
+	gone := d.note(key) + "\n"
+	maps.DeleteFunc(d.notes, func(note, _ string) bool { return strings.HasPrefix(note+"\n", gone) })
 	d.update(d.format.parse(d.text).remove(key))
 	for key = key[:len(key)-1]; len(key) > 0 && !d.Get(key...).Exists(); {
 		key = key[:len(key)-1] // a table of TOML that had no header of its own

@@ -1,0 +1,57 @@
+package claude
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+
+	"example.com/st/agents"
+	"example.com/st/agents/edit"
+)
+
+func (a *Agent) entries(desk *edit.Desk, program string) (agents.ServerEntry, agents.HookTable) {
+	server := agents.ServerEntry{File: desk.Open(a.statePath(), edit.JSON), Servers: []string{"mcpServers"}}
+	return server, agents.HookTable{File: desk.Open(filepath.Join(a.home, "settings.json"), edit.JSON), Programs: []string{program, server.Program()}}
+}
+
+// Register implements agents.Installer.
+func (a *Agent) Register(desk *edit.Desk, want agents.Wanted) error {
+	server, hooks := a.entries(desk, want.Program)
+	hook := struct {
+		Type    string `json:"type"`
+		Command string `json:"command"`
+		Seconds int    `json:"timeout"`
+	}{"command", agents.HookCommand(want.Program), 5}
+	hooks.Register("Stop", want.Present, want.Program, hook)
+	hooks.Register("PostToolUse", want.Tools, want.Program, hook)
+	hooks.Register("PostToolUseFailure", want.Tools, want.Program, hook)
+	return server.Register(want, struct {
+		Type    string   `json:"type"`
+		Command string   `json:"command"`
+		Args    []string `json:"args"`
+	}{"stdio", want.Program, []string{"mcp"}})
+}
+
+// Registration implements agents.Installer.
+func (a *Agent) Registration(dir string) (agents.Registration, error) {
+	server, hooks := a.entries(edit.NewDesk(nil), "")
+	r := agents.Registration{
+		Server: server.Program(), Hook: hooks.Program("Stop"), Tools: hooks.Program("PostToolUse") != "",
+		Files: []string{server.File.Path(), hooks.File.Path()},
+	}
+	layers := a.layersAt(new(agents.Atlas).Locate(dir))
+	for _, key := range []string{"disableAllHooks", "allowManagedHooksOnly"} {
+		if set := layers.get(key); set.Bool() {
+			r.Blocks = append(r.Blocks, agents.Block{
+				Evidence: fmt.Sprintf("In %s, %s is true, so st's hook does not run.", set.layer.path, key),
+				Fix:      "Remove that entry, or run `st scan` now and then to save history.",
+			})
+		}
+	}
+	return r, cmp.Or(server.File.Err(), hooks.File.Err())
+}
+
+// layersAt reads the settings of a place outside a search for skills.
+func (a *Agent) layersAt(place agents.Place) settings {
+	return (&discovery{Agent: a, layers: map[string]*layer{}}).settingsAt(place)
+}

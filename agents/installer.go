@@ -1,0 +1,169 @@
+package agents
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"example.com/st/agents/edit"
+	"example.com/st/evidence"
+)
+
+// Installer is an agent in whose settings st can register itself for good.
+type Installer interface {
+	Agent
+	// Register plans to leave the settings with just what is wanted of st, be that more or less than they have.
+	Register(desk *edit.Desk, want Wanted) error
+	// Registration says what the settings have of st, for a session that starts in dir.
+	Registration(dir string) (Registration, error)
+}
+
+// Wanted is what `st install` registers.
+type Wanted struct {
+	// Program is st's absolute path.
+	Program string
+	// Present asks for the MCP server and the hook that saves history, and Tools for the hook on every tool call too.
+	Present, Tools bool
+}
+
+// Registration is what an agent's settings have of st.
+type Registration struct {
+	// Server and Hook are the paths of the st that each starts, or empty if it is not registered.
+	Server, Hook string
+	// Tools is set if the hook runs on every tool call.
+	Tools bool
+	// Files are those that were looked in.
+	Files []string
+	// Blocks say why the agent would not run what is registered.
+	Blocks []Block
+}
+
+// Block is something that keeps a registration from working. Both are whole sentences.
+type Block struct{ Evidence, Fix string }
+
+// Complete reports whether server and hook are both registered, with programs that still exist.
+func (r Registration) Complete() bool { return Exists(r.Server) && Exists(r.Hook) }
+
+// ServerEntry is st's place among an agent's MCP servers.
+type ServerEntry struct {
+	File *edit.Document
+	// Servers is the key of the object that holds them by name.
+	Servers []string
+}
+
+func (e ServerEntry) key(below ...string) []string {
+	return slices.Concat(e.Servers, []string{ServerName}, below)
+}
+
+// Program returns the path of the st that is registered, if one is.
+func (e ServerEntry) Program() string {
+	if entry := e.File.Get(e.key()...); entry.Get("args.0").Str == "mcp" {
+		return entry.Get("command").Str
+	}
+	return ""
+}
+
+// Register adds the entry or removes it. Of one that is there it changes only the
+// program, so that what the user added stays.
+func (e ServerEntry) Register(want Wanted, entry any) error {
+	switch ours := e.Program() != ""; {
+	case ours && want.Present:
+		e.File.Set(want.Program, e.key("command")...)
+	case ours:
+		e.File.Unset(e.key()...)
+	case want.Present && e.File.Get(e.key()...).Exists():
+		return fmt.Errorf("%s has another MCP server named %q; rename that one first", e.File.Path(), ServerName)
+	case want.Present:
+		e.File.Set(entry, e.key()...)
+	}
+	return nil
+}
+
+// HookTable is the shape of hooks that several agents share: under "hooks", each event
+// has a list of groups, and each group a list of commands.
+type HookTable struct {
+	File *edit.Document
+	// Programs are paths known to be st's, beside any whose name is st.
+	Programs []string
+}
+
+// HookSpot is where a hook stands among those of its event.
+type HookSpot struct{ Group, Index int }
+
+// Key leads to the hook.
+func (s HookSpot) Key(event string) []string {
+	return []string{"hooks", event, strconv.Itoa(s.Group), "hooks", strconv.Itoa(s.Index)}
+}
+
+// HookCommand is the command line of the registered hook.
+func HookCommand(program string) string { return evidence.ShellLine(program, "hook") }
+
+// program returns the st that a hook starts, or nothing for a hook that is not st's.
+func (t HookTable) program(hook gjson.Result) string {
+	command := hook.Get("command").Str
+	program := strings.TrimSuffix(command, " hook")
+	if quoted, ok := strings.CutPrefix(program, "'"); ok {
+		program = strings.ReplaceAll(strings.TrimSuffix(quoted, "'"), `'\''`, "'")
+	}
+	if HookCommand(program) == command && (filepath.Base(program) == "st" || slices.Contains(t.Programs, program)) {
+		return program
+	}
+	return ""
+}
+
+// Spots lists where the hooks of an event stand: st's, and the others.
+func (t HookTable) Spots(event string) (ours, others []HookSpot) {
+	for group, each := range t.File.Get("hooks", event).Array() {
+		for index, hook := range each.Get("hooks").Array() {
+			if t.program(hook) != "" {
+				ours = append(ours, HookSpot{group, index})
+			} else {
+				others = append(others, HookSpot{group, index})
+			}
+		}
+	}
+	return ours, others
+}
+
+// Program returns the path of the st that all of the events start, if one does.
+func (t HookTable) Program(events ...string) (program string) {
+	for _, event := range events {
+		ours, _ := t.Spots(event)
+		if len(ours) == 0 {
+			return ""
+		}
+		program = t.program(t.File.Get(ours[0].Key(event)...))
+	}
+	return program
+}
+
+// Register gives an event st's hook, after all others, or takes it away. Of one
+// that is there it changes only the command.
+func (t HookTable) Register(event string, wanted bool, program string, hook any) {
+	ours, _ := t.Spots(event)
+	isOurs := func(hook gjson.Result) bool { return t.program(hook) != "" }
+	switch {
+	case wanted && len(ours) == 0:
+		t.File.Append(struct {
+			Hooks []any `json:"hooks"`
+		}{[]any{hook}}, "hooks", event)
+	case wanted:
+		for _, spot := range ours {
+			t.File.Set(HookCommand(program), append(spot.Key(event), "command")...)
+		}
+	default:
+		t.File.Drop(func(group gjson.Result) bool {
+			hooks := group.Get("hooks").Array()
+			return len(hooks) > 0 && len(slices.DeleteFunc(hooks, isOurs)) == 0
+		}, "hooks", event)
+		// What is left shares its group with a hook of the user's.
+		ours, _ = t.Spots(event)
+		for _, spot := range ours {
+			t.File.Drop(isOurs, spot.Key(event)[:4]...)
+		}
+	}
+}
