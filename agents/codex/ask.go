@@ -1,0 +1,110 @@
+package codex
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"example.com/st/agents"
+	"example.com/st/agents/shell"
+	"example.com/st/agents/skillfile"
+	"example.com/st/evidence"
+)
+
+// Headless implements agents.Asker.
+func (*Agent) Headless(errand *agents.Errand) (agents.Invocation, error) {
+	// Rules are ignored because a command that one allows runs outside the sandbox.
+	args := []string{"exec", "--json", "--ephemeral", "--skip-git-repo-check", "--ignore-rules", "--sandbox=read-only"}
+	settings := []string{`approval_policy="never"`, "notify=[]"}
+	off := []string{
+		"hooks", "apps", "memories", "shell_snapshot", "skill_mcp_dependency_install", "multi_agent", "multi_agent_v2",
+		"browser_use", "computer_use", "image_generation",
+	}
+	if !errand.Trial {
+		off = append(off, "shell_tool", "view_image", "goals", "sleep_tool", "plugins", "tool_suggest")
+		settings = append(settings, `web_search="disabled"`, "skills.include_instructions=false")
+	}
+	// An unknown key is fatal, so only the features of this release are named.
+	features, err := errand.Output("features", "list")
+	if err != nil {
+		return agents.Invocation{}, err
+	}
+	for line := range strings.Lines(features) {
+		if words := strings.Fields(line); len(words) > 1 && slices.Contains(off, words[0]) {
+			if words[0] == "multi_agent" && words[1] == "deprecated" {
+				settings = append(settings, "agents.enabled=false")
+			} else {
+				settings = append(settings, "features."+words[0]+"=false")
+			}
+		}
+	}
+	servers, err := errand.Output("mcp", "list", "--json")
+	if err != nil {
+		return agents.Invocation{}, err
+	}
+	for _, setting := range append(settings, serversOff(servers)) {
+		args = append(args, "-c", setting)
+	}
+	if errand.Model != "" {
+		args = append(args, "--model="+errand.Model)
+	}
+	return agents.Invocation{Args: append(args, "-")}, nil
+}
+
+// serversOff is the setting that switches off the listed MCP servers, which run outside
+// the sandbox. Each gets a transport, or the entry for a plugin's server would be invalid.
+func serversOff(list string) string {
+	var entries []string
+	for _, server := range gjson.Parse(list).Array() {
+		transport := `url="http://disabled.invalid"`
+		if server.Get("transport.type").Str == "stdio" {
+			transport = `command="false"`
+		}
+		// A JSON string is a TOML string too.
+		entries = append(entries, fmt.Sprintf("%s={enabled=false,%s}", server.Get("name").Raw, transport))
+	}
+	return "mcp_servers={" + strings.Join(entries, ",") + "}"
+}
+
+// Hear implements agents.Asker.
+func (a *Agent) Hear(line string, heard *agents.Hearing) {
+	event := gjson.Parse(line)
+	switch item := event.Get("item"); event.Get("type").Str {
+	case "turn.completed":
+		heard.Ended = true
+	case "turn.failed":
+		message := event.Get("error.message").Str
+		heard.Ended, heard.Failure = true, cmp.Or(gjson.Get(message, "error.message").Str, message, "the turn failed")
+	case "item.completed":
+		switch item.Get("type").Str {
+		case "agent_message":
+			heard.Answer = item.Get("text").Str
+		case "command_execution":
+			heard.Calls++
+			a.hearCommand(item, heard)
+		case "file_change", "mcp_tool_call", "web_search":
+			heard.Calls++
+		}
+	}
+}
+
+func (a *Agent) hearCommand(item gjson.Result, heard *agents.Hearing) {
+	output := item.Get("aggregated_output").Str
+	for _, read := range shell.Parse(item.Get("command").Str, heard.Dir, a.env.Home).Reads {
+		if filepath.Base(read.Path) != evidence.SkillFile {
+			continue
+		}
+		if !agents.Exists(read.Path) {
+			// The event does not say where the command ran, so only the output can name the skill.
+			if name := skillfile.New(read.Path, output).Frontmatter().Text("name"); name != "" {
+				heard.Loaded = append(heard.Loaded, agents.Load{Name: name})
+			}
+		} else if item.Get("status").Str == "completed" || strings.Contains(output, "description:") {
+			heard.Loaded = append(heard.Loaded, agents.Load{Path: read.Path})
+		}
+	}
+}

@@ -1,0 +1,108 @@
+package agents
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+	"time"
+)
+
+const (
+	// grace is how long a stopped agent has to put its own files in order.
+	grace = 3 * time.Second
+	// maxEvent is the longest line that a headless agent may print.
+	maxEvent = 64 << 20
+)
+
+// launch runs the program until it exits, ctx ends, or hear returns true for a line of its
+// output. When it returns, the program and all that it started are gone.
+func (r *Runner) launch(ctx context.Context, args []string, input string, hear func(line string) bool) error {
+	running, stop := context.WithCancel(ctx)
+	defer stop()
+	cmd := exec.CommandContext(running, r.program, args...)
+	cmd.Dir, cmd.Stdin = r.errand.Dir, strings.NewReader(input)
+	cmd.Env = append(append(cmd.Environ(), RunVariable+"="), r.invocation.Env...)
+	complaints := &tail{}
+	cmd.Stderr = complaints
+	// A session of its own keeps it off the terminal, and lets one signal reach launcher and agent alike.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
+	cmd.WaitDelay = grace
+	output, feed, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = output.Close() }()
+	cmd.Stdout = feed
+	err = cmd.Start()
+	_ = feed.Close()
+	if err != nil {
+		return err
+	}
+	exited := make(chan error, 1)
+	go func() {
+		err := cmd.Wait()
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+		// A process that left the group may still hold the pipe.
+		_ = output.SetReadDeadline(time.Now().Add(grace))
+		exited <- err
+	}()
+	lines, enough := bufio.NewScanner(output), false
+	lines.Buffer(nil, maxEvent)
+	for lines.Scan() {
+		if !enough && hear(lines.Text()) {
+			enough = true
+			stop()
+		}
+	}
+	if lines.Err() != nil {
+		stop()
+	}
+	switch err := <-exited; {
+	case enough || err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case len(complaints.text) > 0:
+		return fmt.Errorf("%w: %s", err, complaints.lastWords())
+	default:
+		return err
+	}
+}
+
+// tail keeps the end of what is written to it.
+type tail struct{ text []byte }
+
+func (t *tail) Write(p []byte) (int, error) {
+	const kept = 8 << 10
+	t.text = append(t.text, p...)
+	t.text = t.text[max(0, len(t.text)-kept):]
+	return len(p), nil
+}
+
+// lastWords is the last line that speaks of an error, or else the last: usage and stack traces follow the cause.
+func (t *tail) lastWords() string {
+	last, cause := "", ""
+	for line := range strings.Lines(strings.TrimSpace(string(t.text))) {
+		if last = line; strings.Contains(strings.ToLower(line), "error") && !strings.HasPrefix(line, " ") {
+			cause = line
+		}
+	}
+	if cause != "" {
+		return brief(cause)
+	}
+	return brief(last)
+}
+
+func brief(message string) string {
+	const most = 300
+	runes := []rune(strings.Join(strings.Fields(message), " "))
+	if len(runes) > most {
+		return string(runes[:most]) + "…"
+	}
+	return string(runes)
+}
