@@ -4,6 +4,7 @@ package gemini
 
 import (
 	"path/filepath"
+	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -15,12 +16,17 @@ type Agent struct {
 	env agents.Env
 	// base is what the CLI takes for the user's home, and home its own folder in that.
 	base, home string
+	// starts and knownFolders say where the sessions of each project's folder started.
+	starts       sync.Map
+	knownFolders func() map[string]string
 }
 
 // New finds Gemini CLI in env.
 func New(env agents.Env) *Agent {
 	base := env.Path("GEMINI_CLI_HOME")
-	return &Agent{env: env, base: base, home: filepath.Join(base, ".gemini")}
+	a := &Agent{env: env, base: base, home: filepath.Join(base, ".gemini")}
+	a.knownFolders = sync.OnceValue(a.readKnownFolders)
+	return a
 }
 
 // Name implements agents.Agent.

@@ -1,0 +1,116 @@
+package gemini
+
+import (
+	"strings"
+	"time"
+
+	"example.com/st/agents"
+	"example.com/st/agents/jsonl"
+	"example.com/st/evidence"
+)
+
+// chat reads the log of one session or subagent. It takes messages as they were first
+// written, and never applies $set, $patch or $rewindTo: those edit what the model
+// remembers, and would erase fires that happened.
+type chat struct {
+	*agents.Reading
+	state
+	parser *jsonl.Parser
+	// home is the user's, dir is where the session started, and parent is a subagent's session.
+	home, dir, parent string
+	// useAt finds a use by its id. It is built when first needed.
+	useAt map[string]int
+	// running has the tool calls that await their results, when steps are wanted.
+	running []evidence.Step
+}
+
+// state is what a later reading needs to go on.
+type state struct {
+	Span evidence.Span `cbor:"1,keyasint,omitzero"`
+	// Recent has the last messages of the model, which are written again as their calls progress.
+	Recent []written `cbor:"2,keyasint,omitempty"`
+	// Typed is set between a typed fire and the prompt that it belongs to. Doubt is set
+	// with it when the call may yet prove to be the model's.
+	Typed bool `cbor:"3,keyasint,omitempty"`
+	Doubt bool `cbor:"4,keyasint,omitempty"`
+	// Echo is the time of the last message of a history that is being written out again.
+	Echo time.Time `cbor:"5,keyasint,omitzero"`
+	// Spoken is set by a message of a known type, and Strange by a record of no known shape.
+	Spoken  bool `cbor:"6,keyasint,omitempty"`
+	Strange bool `cbor:"7,keyasint,omitempty"`
+}
+
+var activateNeedle = jsonl.NewNeedle(activateTool, 'k')
+
+// head is long enough to hold the fields that the CLI writes before a message's content.
+const head = 160
+
+// matters tells, without parsing, whether a line could hold a fact. A line in any shape
+// but the CLI's own is parsed.
+func (c *chat) matters(line string) bool {
+	if strings.HasPrefix(line, `{"$`) {
+		return !c.Echo.IsZero()
+	}
+	if !c.Spoken || !c.Echo.IsZero() || !strings.HasPrefix(line, `{"id":"`) {
+		return true
+	}
+	switch _, kind, _ := strings.Cut(jsonl.Head(line, head), `Z","type":"`); {
+	case strings.HasPrefix(kind, `user","content":[{"functionResponse"`):
+		return false
+	case strings.HasPrefix(kind, `gemini"`):
+		return c.Visit != nil || c.Span.Active() || c.Log.Model == "" || activateNeedle.In(line)
+	}
+	return true
+}
+
+func (c *chat) line(line string) {
+	if !c.matters(line) {
+		return
+	}
+	record, ok := c.parser.Parse(line)
+	if !ok {
+		c.Log.BadLines++
+		return
+	}
+	switch kind := record.Str("type"); {
+	case kind == "gemini" && record.Str("id") != "":
+		c.Spoken = true
+		c.reply(record)
+	case kind == "user" && record.Get("content").Exists():
+		c.Spoken = true
+		c.user(record)
+	case kind == "error":
+		c.Span.Settle(c.Log, evidence.Failed)
+	case kind == "info" || kind == "warning":
+		c.Echo = time.Time{}
+		if strings.HasPrefix(record.Str("content"), "Request cancelled") {
+			c.Span.Settle(c.Log, evidence.Aborted)
+		}
+	case record.Get("$set").Exists(), record.Get("$patch").Exists(), record.Get("$rewindTo").Exists():
+		if !record.Get("$set").Exists() || record.Get("$set", "messages").Exists() {
+			c.Echo = time.Time{} // the edit that puts the new history in place
+		}
+	case kind == "" && record.Str("sessionId") != "":
+		c.header(record.Keep("sessionId"), record.Str("startTime"), record.Str("kind"))
+	default:
+		c.Strange = true
+	}
+}
+
+// header takes the first one; a resume may write another.
+func (c *chat) header(session, started, kind string) {
+	if c.Log.Session == "" && session != "" {
+		c.identify(session, kind == "subagent")
+	}
+	if c.Log.Started.IsZero() {
+		c.Log.Started = jsonl.ParseTime(started)
+	}
+}
+
+func (c *chat) identify(id string, subagent bool) {
+	if c.Log.Session = id; c.parent != "" {
+		c.Log.Session, c.Log.Thread = c.parent, id
+	} else if subagent {
+		c.Log.Thread = id
+	}
+}
