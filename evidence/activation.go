@@ -50,6 +50,12 @@ func Activations(logs []*Log, window Window) []*Activation {
 // originalFirst orders logs so that a copy comes after what it copies. Copies may
 // keep the original's times, but are written later.
 func originalFirst(a, b *Log) int {
+	if a.Fork != b.Fork && a.Started.Equal(b.Started) {
+		if a.Fork {
+			return 1
+		}
+		return -1
+	}
 	return cmp.Or(
 		a.Started.Compare(b.Started),
 		cmp.Compare(a.Cursor.Modified, b.Cursor.Modified),

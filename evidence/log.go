@@ -21,6 +21,10 @@ type Log struct {
 	Label string `cbor:"5,keyasint,omitempty"`
 	// Outcome is how the thread's last turn ended, where the agent says so; empty while it runs.
 	Outcome Outcome `cbor:"30,keyasint,omitempty"`
+	// Fork is set when the log starts with a copy of another session's history.
+	Fork bool `cbor:"41,keyasint,omitempty"`
+	// CostUSD is the agent's own figure for the whole session, where it gives none for messages.
+	CostUSD float64 `cbor:"42,keyasint,omitempty"`
 	// Dir is where the session started, and Project the root of its main worktree.
 	Dir     string `cbor:"6,keyasint,omitempty"`
 	Project string `cbor:"7,keyasint,omitempty"`

@@ -180,9 +180,11 @@ func (a *Activity) completeThread(t *Trace, steps []Footprint, spawn Outcome) {
 	var tokens Tokens
 	var tools []ToolCount
 	var first, last Instant
+	var cut bool
 	for i := range steps {
 		step := &steps[i]
 		if !a.Knows(step.Time.Time()) {
+			cut = true
 			continue
 		}
 		if first == 0 || step.Time != 0 && step.Time < first {
@@ -199,7 +201,9 @@ func (a *Activity) completeThread(t *Trace, steps []Footprint, spawn Outcome) {
 		t.Started = later(t.Started, first.Time())
 	}
 	t.lastUntil(last.Time())
-	t.spend(tokens)
+	if t.spend(tokens); t.CostUSD == nil && t.log.CostUSD > 0 && !cut {
+		t.CostUSD = new(t.log.CostUSD)
+	}
 	t.Tools = mostCalledFirst(tools)
 	if t.Status == Unknown {
 		if t.Status = a.unfinished(last.Time()); spawn == Failed || spawn == Aborted {
@@ -274,12 +278,13 @@ func (t *Trace) sumReports() {
 // Spent sums the tokens and dollars of a session's whole tree. The cost is nil if nothing gives one.
 func (t *Trace) Spent() (tokens Tokens, costUSD *float64) {
 	var cost float64
+	whole := t.log != nil && t.log.CostUSD > 0 && t.CostUSD != nil
 	for node := range t.All() {
 		if node.thread() {
 			tokens.Add(node.Tokens)
 		}
 		// A skill's own cost is part of its thread's, unless it was reported.
-		if node.CostUSD != nil && (node.thread() || node.Tokens.CostUSD == 0) {
+		if node.CostUSD != nil && (node == t || !whole && (node.thread() || node.Tokens.CostUSD == 0)) {
 			cost, costUSD = cost+*node.CostUSD, &cost
 		}
 	}

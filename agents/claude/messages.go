@@ -19,7 +19,7 @@ func (t *transcript) assistant(r *record) {
 		return
 	}
 	if t.Log.Model == "" {
-		t.Log.Model = strings.Clone(r.model)
+		t.Log.Model, t.Log.Fork = strings.Clone(r.model), r.copied
 	}
 	message := evidence.Message{ID: agents.MessageID(cmp.Or(r.messageID, r.uuid)), Tokens: r.tokens()}
 	under := t.skillsOf(r, message.ID)

@@ -11,7 +11,7 @@ import (
 type record struct {
 	kind, subtype, uuid, timestamp, session, cwd, version string
 	attribution, sourceCall, denial, origin               string
-	meta, summary, apiError                               bool
+	meta, summary, apiError, copied                       bool
 	message, result, attachment                           jsonl.Node
 	// content is the message's, or a system record's own.
 	content jsonl.Node
@@ -45,6 +45,8 @@ func (r *record) read(line jsonl.Node) {
 			r.denial = value.Str()
 		case "origin":
 			r.origin = value.Str("kind")
+		case "forkedFrom", "requestSessionId":
+			r.copied = true
 		case "isMeta":
 			r.meta = value.Bool()
 		case "isCompactSummary":

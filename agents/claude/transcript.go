@@ -2,9 +2,12 @@ package claude
 
 import (
 	"cmp"
+	"math"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"example.com/st/agents"
 	"example.com/st/agents/jsonl"
@@ -49,6 +52,9 @@ var (
 	attachNeedle  = jsonl.NewNeedle(`,"attachment":{"type":"`, '{')
 )
 
+// costState is the record in which the client sums up a session when it leaves it.
+const costState = "cost-state"
+
 // head is long enough to hold the fields that the client writes before a message's content.
 const head = 600
 
@@ -60,7 +66,7 @@ func (t *transcript) matters(line string) bool {
 	}
 	if kind, ok := strings.CutPrefix(line, `{"type":"`); ok {
 		if kind, _, _ = strings.Cut(kind, `"`); !isConversation(kind) {
-			return false
+			return kind == costState
 		}
 	}
 	busy := t.Span.Active() || t.Carry.Active() || len(t.Calls) > 0
@@ -92,6 +98,9 @@ func (t *transcript) line(line string) {
 	}
 	r := &t.record
 	if r.read(parsed); !isConversation(r.kind) {
+		if cost := gjson.Get(line, "totalCostUSD").Num; r.kind == costState && cost >= 0 && !math.IsInf(cost, 0) {
+			t.Log.CostUSD = cost
+		}
 		t.Strange = t.Strange || !t.Log.Understood && (r.kind == "" || r.uuid != "" && r.kind != "progress")
 		return
 	}
