@@ -21,6 +21,7 @@ type cli struct {
 	Session sessionCmd `cmd:"" group:"history" help:"Show a session's tree of skills, subagents and tools."`
 	Record  recordCmd  `cmd:"" group:"history" quick:"" help:"Report a run of a skill or job, or a memory change."`
 	Exec    execCmd    `cmd:"" group:"history" quick:"" help:"Run a command, and report how it went."`
+	Inject  injectCmd  `cmd:"" group:"history" help:"Keep run statistics, and a request to report, in each SKILL.md."`
 }
 
 func cliOptions() []kong.Option {

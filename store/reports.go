@@ -53,3 +53,34 @@ func (s *Store) KeepReportFiles(files map[string]*evidence.ReportFile) error {
 		return nil
 	})
 }
+
+// displaced has the block of ClawTrace's that `st inject` replaced in a file, by the file's real path.
+const displaced Table[string] = "displaced"
+
+// Displaced returns the blocks that `st inject` replaced, by the file's real path.
+func (s *Store) Displaced() (map[string]string, error) {
+	blocks := map[string]string{}
+	return blocks, s.View(func(tx *Tx) error {
+		return displaced.Each(tx, "", func(path string, block *string) { blocks[path] = *block })
+	})
+}
+
+// KeepDisplaced notes replaced blocks. An empty one is forgotten.
+func (s *Store) KeepDisplaced(blocks map[string]string) error {
+	if len(blocks) == 0 {
+		return nil
+	}
+	return s.Update(func(tx *Tx) (err error) {
+		for path, block := range blocks {
+			if block == "" {
+				err = displaced.Delete(tx, path)
+			} else {
+				err = displaced.Put(tx, path, &block)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}

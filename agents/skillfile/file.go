@@ -31,7 +31,7 @@ type File struct {
 	Modified       time.Time
 	// Raw is the bytes on disk. Text is the same as UTF-8, with no byte order mark and with LF line ends.
 	Raw, Text string
-	// Version is a hash of Text.
+	// Version is a hash of Text, without any block of statistics.
 	Version string
 
 	parsed *sync.Map
@@ -42,7 +42,7 @@ func New(path, raw string) *File {
 	text := strings.ReplaceAll(Decode(raw), "\r\n", "\n")
 	return &File{
 		Path: path, RealPath: path, Raw: raw, Text: text,
-		Version: fmt.Sprintf("%016x", xxhash.Sum64String(text))[:12], parsed: &sync.Map{},
+		Version: fmt.Sprintf("%016x", xxhash.Sum64String(withoutBlocks(text)))[:12], parsed: &sync.Map{},
 	}
 }
 
