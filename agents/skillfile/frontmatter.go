@@ -71,6 +71,10 @@ func (f *File) Parse(header string) *Frontmatter {
 func parse(header string) *Frontmatter {
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte(header), &document); err != nil {
+		// YAML 1.2 allows an escaped slash, as JSON does, and the library does not.
+		if plain := strings.NewReplacer(`\\`, `\\`, `\/`, "/").Replace(header); plain != header {
+			return parse(plain)
+		}
 		return &Frontmatter{Fault: syntaxError(err)}
 	}
 	if len(document.Content) == 0 {
