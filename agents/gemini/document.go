@@ -86,7 +86,9 @@ func (d document) messages() error {
 		if err != nil {
 			return err
 		}
-		d.line(string(message))
+		text := string(message)
+		d.line(text)
+		d.Markers(text)
 	}
 	_, err := d.decoder.ReadToken()
 	return err
