@@ -27,6 +27,8 @@ type Reading struct {
 	Thorough bool
 	// Progress, if set, is told of bytes as they are read.
 	Progress func(bytes int64)
+	// Turn is, after a Run with Visit set, how the last turn ended; empty while it is open.
+	Turn evidence.Outcome
 
 	replaced *evidence.Log
 }
@@ -53,6 +55,7 @@ func (r *Reading) Run(agent Agent, atlas *Atlas) error {
 	if err := agent.Read(r); err != nil {
 		return err
 	}
+	r.Turn, log.Turn = log.Turn, ""
 	log.Cursor.Foreign = log.Cursor.Foreign && !log.Understood
 	if log.Project == "" && log.Dir != "" {
 		place := atlas.Locate(log.Dir)

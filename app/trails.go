@@ -72,6 +72,7 @@ func (c *console) retrace(trail *evidence.Trail, listings *agents.Listings, mete
 	if err := reading.Run(agent, c.atlas); err != nil {
 		return err
 	}
+	fresh.Turn = reading.Turn
 	fresh.Inherit(trail)
 	*trail = fresh
 	return nil

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"hash/fnv"
 	"slices"
-	"sort"
 	"strconv"
 	"time"
 )
@@ -113,7 +112,7 @@ func (a *Activity) addFire(v *Vitals, fire *Activation) {
 		ID: strconv.FormatUint(id.Sum64()|1<<63, 16), Kind: TraceSkill, Skill: v.Name, Started: fire.Time,
 		Agent: v.Agent, By: fire.By, Project: fire.Log.Project, Logged: true, Tools: mostCalledFirst(fire.Tools),
 	}})
-	if fire.Kind == Preload {
+	if t.host = t.parent; fire.Kind == Preload {
 		t.Kind = TracePreload
 	}
 	end := later(fire.Time, fire.End)
@@ -163,19 +162,20 @@ func (a *Activity) placeSubagents() {
 
 // skillAt returns the skill that a thread was working under at a time, or else the thread.
 func (a *Activity) skillAt(thread *Trace, at time.Time) *Trace {
-	fires := a.fires[thread]
-	begun := sort.Search(len(fires), func(i int) bool { return fires[i].Started.After(at) })
-	for _, t := range slices.Backward(fires[:begun]) {
+	for _, t := range slices.Backward(begunBy(a.fires[thread], at)) {
 		if t.fire.Child != "" {
 			continue // a forked skill works elsewhere, and ends nothing here
 		}
-		if t.fire.Outcome == "" || !at.After(t.fire.End) {
+		if t.working(at) {
 			return t
 		}
 		break
 	}
 	return thread
 }
+
+// working reports whether a fire that had begun by a time was not yet over.
+func (t *Trace) working(at time.Time) bool { return t.fire.Outcome == "" || !at.After(t.fire.End) }
 
 // grow turns the links to parents into trees. A trace that would close a cycle, or
 // lie too deep, goes to the top of its session.

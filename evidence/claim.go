@@ -3,6 +3,7 @@ package evidence
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"sort"
 	"strings"
@@ -21,19 +22,22 @@ func (a *Activity) addReports(reports []*SelfReport, since time.Time) {
 	if len(reports) == 0 {
 		return
 	}
-	byID, byName := map[string]*Trace{}, map[string][]*Trace{}
+	byID, byName, byAgent := map[string]*Trace{}, map[string][]*Trace{}, map[string][]*Trace{}
 	for _, t := range a.nodes {
 		if byID[t.ID] == nil {
 			byID[t.ID] = t
 		}
 		if t.Kind == TraceSkill {
+			byAgent[t.Agent] = append(byAgent[t.Agent], t)
 			for _, name := range slices.Compact(append([]string{plainName(t.Skill)}, t.skill.Aliases...)) {
 				byName[plainName(name)] = append(byName[plainName(name)], t)
 			}
 		}
 	}
-	for _, fires := range byName {
-		slices.SortStableFunc(fires, startedFirst)
+	for _, index := range []map[string][]*Trace{byName, byAgent} {
+		for _, fires := range index {
+			slices.SortStableFunc(fires, startedFirst)
+		}
 	}
 	turnEnds := a.turnEnds()
 	var traces []*Trace
@@ -59,6 +63,9 @@ func (a *Activity) addReports(reports []*SelfReport, since time.Time) {
 	}
 	for _, t := range traces {
 		caller := byID[t.report.Caller]
+		if caller == nil && !t.Logged {
+			caller = callerAmong(byAgent[t.report.Caller], t.report, turnEnds)
+		}
 		switch parent := byID[t.report.Parent]; {
 		case parent != nil && parent != t:
 			t.parent = parent
@@ -102,22 +109,44 @@ func describedBy(report *SelfReport, fires []*Trace, turnEnds map[*Trace]time.Ti
 	}
 	at := report.first.Time()
 	var nearby *Trace
-	begun := sort.Search(len(fires), func(i int) bool { return fires[i].Started.After(at) })
-	for _, t := range slices.Backward(fires[:begun]) {
-		if at.Sub(t.Started) > lookBack {
-			break
-		}
+	for _, t := range slices.Backward(begunBy(fires, at)) {
 		if t.Reported || at.After(turnEnds[t]) {
 			continue
 		}
 		if report.Caller != "" && (report.Caller == t.log.Thread || report.Caller == t.log.Session) {
 			return t
 		}
-		if nearby == nil && (report.Project == t.Project || Within(report.Dir, t.log.Dir) || Within(report.Dir, t.skill.Folder()) || Within(t.skill.Path, report.Dir)) {
+		if nearby == nil && report.madeNear(t) {
 			nearby = t
 		}
 	}
 	return nearby
+}
+
+// callerAmong finds the thread that made a report, for an agent that does not say: the
+// one that was working under a skill at that time and place.
+func callerAmong(fires []*Trace, report *SelfReport, turnEnds map[*Trace]time.Time) *Trace {
+	at := report.first.Time()
+	for _, t := range slices.Backward(begunBy(fires, at)) {
+		if t.working(at) && !at.After(turnEnds[t]) && report.madeNear(t) {
+			return t.host
+		}
+	}
+	return nil
+}
+
+// begunBy returns the traces, which are oldest first, that began within lookBack before a time.
+func begunBy(traces []*Trace, at time.Time) []*Trace {
+	after := func(at time.Time) int {
+		return sort.Search(len(traces), func(i int) bool { return traces[i].Started.After(at) })
+	}
+	return traces[after(at.Add(-lookBack)):after(at)]
+}
+
+// madeNear reports whether the report was made in a fire's project, or in or above its skill's folder.
+func (r *SelfReport) madeNear(fire *Trace) bool {
+	folder := fire.skill.Folder()
+	return r.Project == fire.Project || Within(r.Dir, fire.log.Dir) || Within(r.Dir, folder) || path.Dir(path.Dir(folder)) == r.Dir
 }
 
 // absorb adds a report's word to a logged fire. The log only knows that the turn

@@ -21,6 +21,9 @@ type Log struct {
 	Label string `cbor:"5,keyasint,omitempty"`
 	// Outcome is how the thread's last turn ended, where the agent says so; empty while it runs.
 	Outcome Outcome `cbor:"30,keyasint,omitempty"`
+	// Turn is how the current turn stands, while the log is being read. Only a reading
+	// for steps skips no line, so it is kept with those.
+	Turn Outcome `cbor:"-"`
 	// Fork is set when the log starts with a copy of another session's history.
 	Fork bool `cbor:"41,keyasint,omitempty"`
 	// CostUSD is the agent's own figure for the whole session, where it gives none for messages.

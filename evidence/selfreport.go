@@ -44,7 +44,7 @@ type SelfReport struct {
 	// Dir is where it was made, and Project the root of that.
 	Dir     string `cbor:"17,keyasint,omitempty"`
 	Project string `cbor:"18,keyasint,omitempty"`
-	// Caller is the agent's session or thread that ran the command, where that is known.
+	// Caller is the agent's session or thread that ran the command, or else the agent's name, if either is known.
 	Caller string `cbor:"19,keyasint,omitempty"`
 	// Imported is set on a row that ClawTrace made from the transcript that Label names.
 	Imported bool `cbor:"20,keyasint,omitempty"`

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -59,12 +60,14 @@ func (s *Span) Tool(log *Log, message MessageID, tool string) {
 // EndTurn closes the span.
 func (s *Span) EndTurn(log *Log, outcome Outcome) {
 	settle(log, s.Open, outcome)
+	log.Turn = cmp.Or(log.Turn, outcome)
 	*s = Span{}
 }
 
 // Settle notes how the turn stands without closing the span, for an agent
 // that may go on after an error or a closing reply.
 func (s *Span) Settle(log *Log, outcome Outcome) {
+	log.Turn = outcome
 	for _, i := range s.Open {
 		log.Uses[i].Outcome = outcome
 	}

@@ -74,7 +74,8 @@ type Trace struct {
 	Execution
 	Children []*Trace `json:"children"`
 
-	parent *Trace
+	// host is the thread in whose log a skill fired, which is mostly its parent too.
+	parent, host *Trace
 	// log is a thread's own, or the one in which a skill fired.
 	log *Log
 	// fire and skill are set for a logged skill, and report for a reported one.

@@ -70,6 +70,8 @@ type Trail struct {
 	Size     int64 `cbor:"2,keyasint,omitempty"`
 	Modified int64 `cbor:"3,keyasint,omitempty"`
 	Parser   int   `cbor:"4,keyasint,omitempty"`
+	// Turn is how the last turn ended; empty while it is open.
+	Turn Outcome `cbor:"5,keyasint,omitempty"`
 }
 
 // Current reports whether the steps cover as much of the log as its facts do.

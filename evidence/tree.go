@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -137,12 +138,15 @@ const maxOrigins = 8
 // and duration. It drops the subagents that are mere copies of another session's.
 func (a *Activity) Complete(trees []*Trace, trails []*Trail) {
 	steps := map[threadKey][]Footprint{}
-	spawns := map[threadKey]Outcome{}
+	turns, spawns := map[threadKey]Outcome{}, map[threadKey]Outcome{}
 	for _, trail := range trails {
 		key := threadOf(trail.Log)
 		steps[key] = append(steps[key], trail.Steps...)
+		if n := len(trail.Steps); n > 0 && trail.Steps[n-1].Kind != StepPrompt && (n > 1 || trail.Turn != Success) {
+			turns[key] = trail.Turn
+		}
 		for i := range trail.Steps {
-			if step := &trail.Steps[i]; step.Child != "" {
+			if step := &trail.Steps[i]; step.Child != "" && (step.Outcome == Failed || step.Outcome == Aborted) {
 				spawns[threadKey{key.agent, key.session, step.Child}] = step.Outcome
 			}
 		}
@@ -164,7 +168,7 @@ func (a *Activity) Complete(trees []*Trace, trails []*Trail) {
 		})
 		switch {
 		case t.thread() && t.Logged:
-			a.completeThread(t, steps[threadOf(t.log)], spawns[threadOf(t.log)])
+			a.completeThread(t, steps[threadOf(t.log)], cmp.Or(spawns[threadOf(t.log)], turns[threadOf(t.log)]))
 		case t.Kind == TraceSession:
 			t.sumReports()
 		case t.fire != nil && slices.ContainsFunc(t.Children, func(c *Trace) bool { return c.Kind == TraceSubagent && c.Logged }):
@@ -176,7 +180,7 @@ func (a *Activity) Complete(trees []*Trace, trails []*Trail) {
 	}
 }
 
-func (a *Activity) completeThread(t *Trace, steps []Footprint, spawn Outcome) {
+func (a *Activity) completeThread(t *Trace, steps []Footprint, ended Outcome) {
 	var tokens Tokens
 	var tools []ToolCount
 	var first, last Instant
@@ -205,10 +209,10 @@ func (a *Activity) completeThread(t *Trace, steps []Footprint, spawn Outcome) {
 		t.CostUSD = new(t.log.CostUSD)
 	}
 	t.Tools = mostCalledFirst(tools)
-	if t.Status == Unknown {
-		if t.Status = a.unfinished(last.Time()); spawn == Failed || spawn == Aborted {
-			t.Status = spawn
-		}
+	if cut {
+		t.Status = a.unfinished(last.Time())
+	} else if t.Status == Unknown {
+		t.Status = cmp.Or(ended, a.unfinished(last.Time()))
 	}
 	var before *Trace
 	for _, skill := range a.fires[t] {
