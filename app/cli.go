@@ -22,6 +22,9 @@ type cli struct {
 	Record  recordCmd  `cmd:"" group:"history" quick:"" help:"Report a run of a skill or job, or a memory change."`
 	Exec    execCmd    `cmd:"" group:"history" quick:"" help:"Run a command, and report how it went."`
 	Inject  injectCmd  `cmd:"" group:"history" help:"Keep run statistics, and a request to report, in each SKILL.md."`
+
+	Install   installCmd   `cmd:"" group:"setup" help:"Register st with your agents, to save their history."`
+	Uninstall uninstallCmd `cmd:"" group:"setup" help:"Take st out of your agents' settings."`
 }
 
 func cliOptions() []kong.Option {

@@ -1,0 +1,151 @@
+package codex
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/tidwall/gjson"
+
+	"example.com/st/agents"
+	"example.com/st/agents/edit"
+)
+
+// installedEvent is an event by its name in a table of hooks, and in a record of trust.
+type installedEvent struct{ name, label string }
+
+var stopEvent, toolEvent = installedEvent{"Stop", "stop"}, installedEvent{"PostToolUse", "post_tool_use"}
+
+// installation is the files that st registers itself in.
+type installation struct {
+	config *edit.Document
+	server agents.ServerEntry
+	// tables has config.toml, and hooks.json if the user has one.
+	tables []agents.HookTable
+	// home is Codex's folder as it names it in a record of trust.
+	home string
+}
+
+func (a *Agent) installation(desk *edit.Desk, program string) installation {
+	in := installation{config: desk.Open(a.configPath(), edit.TOML), home: a.home}
+	in.server = agents.ServerEntry{File: in.config, Servers: []string{"mcp_servers"}}
+	programs := []string{program, in.server.Program()}
+	in.tables = []agents.HookTable{{File: in.config, Programs: programs}}
+	if path := filepath.Join(a.home, "hooks.json"); agents.Exists(path) {
+		in.tables = append(in.tables, agents.HookTable{File: desk.Open(path, edit.JSON), Programs: programs})
+	}
+	if resolved, err := filepath.EvalSymlinks(a.home); err == nil && a.env.Getenv("CODEX_HOME") != "" {
+		in.home = resolved
+	}
+	return in
+}
+
+// table is the one that has st's hook, or should: Codex warns at every start of a user who has hooks in both.
+func (in installation) table() agents.HookTable {
+	if in.tables[0].Program(stopEvent.name) != "" {
+		return in.tables[0]
+	}
+	return in.tables[len(in.tables)-1]
+}
+
+// Register implements agents.Installer. Codex runs only hooks that the user has reviewed,
+// so st's is recorded as that, by its place and hash. That trusts no other.
+func (a *Agent) Register(desk *edit.Desk, want agents.Wanted) error {
+	in := a.installation(desk, want.Program)
+	err := in.server.Register(want, struct {
+		Command string   `json:"command"`
+		Args    []string `json:"args"`
+	}{want.Program, []string{"mcp"}})
+	chosen := in.table().File
+	for _, table := range in.tables {
+		in.registerHook(table, stopEvent, want.Present && table.File == chosen, want.Program)
+		in.registerHook(table, toolEvent, want.Tools && table.File == chosen, want.Program)
+	}
+	return err
+}
+
+const installedTimeout = 5
+
+func (in installation) registerHook(table agents.HookTable, event installedEvent, wanted bool, program string) {
+	ours, others := table.Spots(event.name)
+	// Trust in st's hook is of no use where it was, once the hook is to go or has moved.
+	for _, spot := range ours {
+		hash := installedHash(table, event, spot)
+		for name, state := range in.config.Get("hooks", "state").ForEach {
+			if state.Get("trusted_hash").Str == hash && strings.HasPrefix(name.Str, in.source(table)) && (!wanted || name.Str != in.stateKey(table, event, spot)[2]) {
+				in.config.Unset("hooks", "state", name.Str)
+			}
+		}
+	}
+	table.Register(event.name, wanted, program, struct {
+		Type    string `json:"type"`
+		Command string `json:"command"`
+		Seconds int    `json:"timeout"`
+	}{"command", agents.HookCommand(program), installedTimeout})
+
+	// The user's hooks that move up take their trust along, or they would stop running.
+	ours, moved := table.Spots(event.name)
+	for i, spot := range moved {
+		from, to := in.stateKey(table, event, others[i]), in.stateKey(table, event, spot)
+		if state := in.config.Get(from...); spot != others[i] && state.Exists() {
+			in.config.Set(state.Value(), to...)
+			in.config.Unset(from...)
+		}
+	}
+	for _, spot := range ours {
+		hash := installedHash(table, event, spot)
+		in.config.Set(hash, append(in.stateKey(table, event, spot), "trusted_hash")...)
+	}
+}
+
+func (in installation) source(table agents.HookTable) string {
+	return filepath.Join(in.home, filepath.Base(table.File.Path())) + ":"
+}
+
+func (in installation) stateKey(table agents.HookTable, event installedEvent, spot agents.HookSpot) []string {
+	return []string{"hooks", "state", fmt.Sprintf("%s%s:%d:%d", in.source(table), event.label, spot.Group, spot.Index)}
+}
+
+// installedHash is Codex's hash of a hook: of its fields with their defaults, as sorted and compact JSON.
+func installedHash(table agents.HookTable, event installedEvent, spot agents.HookSpot) string {
+	key := spot.Key(event.name)
+	hook := map[string]any{"async": false, "timeout": 600}
+	for name, value := range table.File.Get(key...).ForEach {
+		hook[name.Str] = value.Value()
+	}
+	identity := map[string]any{"event_name": event.label, "hooks": []any{hook}}
+	if matcher := table.File.Get(key[:3]...).Get("matcher"); matcher.Exists() && event == toolEvent {
+		identity["matcher"] = matcher.Str
+	}
+	text, _ := json.Marshal(identity, json.Deterministic(true)) // it came from JSON
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(text))
+}
+
+// Registration implements agents.Installer.
+func (a *Agent) Registration(string) (agents.Registration, error) {
+	in := a.installation(edit.NewDesk(nil), "")
+	table := in.table()
+	r := agents.Registration{Server: in.server.Program(), Hook: table.Program(stopEvent.name), Tools: table.Program(toolEvent.name) != ""}
+	for _, each := range in.tables {
+		r.Files = append(r.Files, each.File.Path())
+	}
+	block := func(evidence, fix string) { r.Blocks = append(r.Blocks, agents.Block{Evidence: evidence, Fix: fix}) }
+	if in.config.Get("features", "hooks").Type == gjson.False {
+		block("The hooks feature is switched off, so st's hook does not run.", "Run `codex features enable hooks`.")
+	}
+	for _, event := range []installedEvent{stopEvent, toolEvent} {
+		ours, _ := table.Spots(event.name)
+		for _, spot := range ours {
+			switch state := in.config.Get(in.stateKey(table, event, spot)...); {
+			case state.Get("trusted_hash").Str != installedHash(table, event, spot):
+				block(fmt.Sprintf("Codex skips st's %s hook, which has moved or changed since it was trusted.", event.name), "Run `st install`.")
+			case state.Get("enabled").Type == gjson.False:
+				block(fmt.Sprintf("st's %s hook is switched off.", event.name), "Switch it on under /hooks in Codex.")
+			}
+		}
+	}
+	return r, cmp.Or(in.config.Err(), table.File.Err())
+}

@@ -1,0 +1,135 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"example.com/st/agents"
+	"example.com/st/agents/edit"
+	"example.com/st/tui/style"
+)
+
+// agentChoice is the flag of the commands that set agents up.
+type agentChoice struct {
+	Agent []string `placeholder:"NAME" help:"Only this agent: claude, codex, gemini or openclaw."`
+}
+
+// presentAgents returns the named agents, or for no name those that are on this machine.
+func (c *console) presentAgents(names []string) ([]agents.Agent, error) {
+	picked, err := c.pickAgents(names)
+	var present []agents.Agent
+	for _, agent := range picked {
+		if _, missing := exec.LookPath(agent.Name()); len(names) > 0 || missing == nil || agents.Present(agent) {
+			present = append(present, agent)
+		}
+	}
+	return present, err
+}
+
+type installCmd struct {
+	ObserveTools *bool `negatable:"" help:"Also run the hook after every tool call. A later install keeps the choice."`
+	agentChoice
+	consent
+}
+
+func (*installCmd) Help() string {
+	return "It registers an MCP server, which offers nothing outside a traced run, and a hook that saves history " +
+		"before the agent deletes it.\n\nExample:\n\n  st install --dry-run"
+}
+
+func (cmd *installCmd) Run(c *console) error {
+	return c.register(cmd.Agent, true, cmd.ObserveTools, cmd.consent)
+}
+
+type uninstallCmd struct {
+	agentChoice
+	consent
+}
+
+func (*uninstallCmd) Help() string {
+	return "Saved history stays, and so do skills that `st off` switched off.\n\nExample:\n\n  st uninstall --agent codex"
+}
+
+func (cmd *uninstallCmd) Run(c *console) error { return c.register(cmd.Agent, false, nil, cmd.consent) }
+
+// register brings st into the agents' settings, or out of them. To ask for that by
+// name is consent enough, so off a terminal it goes ahead.
+func (c *console) register(names []string, present bool, tools *bool, k consent) error {
+	picked, err := c.presentAgents(names)
+	if err != nil {
+		return err
+	}
+	if len(picked) == 0 {
+		notef("no coding agent was found, so there is nothing to change; --agent names one")
+		return nil
+	}
+	plan, settled, err := c.planRegistration(picked, present, tools)
+	if err != nil {
+		return err
+	}
+	state, question := "already registered", "Register st?"
+	if !present {
+		state, question = "not registered", "Remove these entries?"
+	}
+	if err := c.print(os.Stdout, func(p *style.Page) {
+		if len(settled) > 0 {
+			p.Textf("st is %s with %s.", state, strings.Join(settled, ", "))
+		}
+		preview(p, plan.Changes)
+	}); err != nil {
+		return err
+	}
+	k.Yes = k.Yes || !interactive()
+	wrote, err := c.changeSettings(k, question, plan)
+	if wrote && present {
+		notef("new sessions will use this; `st doctor` checks it, and `st uninstall` takes it back")
+	}
+	return errors.Join(append(plan.Refused, err)...)
+}
+
+// planRegistration also returns the titles of the agents that need no change. With
+// tools nil, each keeps or goes without the per-tool hook as it is now.
+func (c *console) planRegistration(picked []agents.Agent, present bool, tools *bool) (plan *settingsPlan, settled []string, err error) {
+	program, err := lastingPath()
+	if err != nil {
+		return nil, nil, err
+	}
+	plan = c.newSettingsPlan()
+	for _, agent := range picked {
+		installer, ok := agent.(agents.Installer)
+		if !ok {
+			continue
+		}
+		changed, ok := plan.add(agent.Title(), func(desk *edit.Desk) error {
+			now, err := installer.Registration(c.dir)
+			if tools != nil {
+				now.Tools = *tools
+			}
+			return errors.Join(err, installer.Register(desk, agents.Wanted{Program: program, Present: present, Tools: present && now.Tools}))
+		})
+		if ok && !changed {
+			settled = append(settled, agent.Title())
+		}
+	}
+	return plan, settled, nil
+}
+
+// lastingPath is the path by which agents are to start this st. A link on PATH outlives
+// an upgrade, where the file that it leads to may not.
+func lastingPath() (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", fmt.Errorf("st cannot find its own program: %w", err)
+	}
+	own, _ := os.Stat(self)
+	if path, err := exec.LookPath(filepath.Base(os.Args[0])); err == nil {
+		if found, err := os.Stat(path); err == nil && os.SameFile(own, found) {
+			return filepath.Abs(path)
+		}
+	}
+	return self, nil
+}
