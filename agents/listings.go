@@ -40,6 +40,13 @@ func (l *Listings) Intern(text string, parse func() evidence.Listing) evidence.L
 	return id
 }
 
+// Get returns the listing with the id, or nil.
+func (l *Listings) Get(id evidence.ListingID) *evidence.Listing {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.known[id]
+}
+
 // TakeFresh returns the listings met since the last call.
 func (l *Listings) TakeFresh() map[evidence.ListingID]*evidence.Listing {
 	l.mu.Lock()

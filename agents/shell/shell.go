@@ -25,6 +25,8 @@ type Read struct {
 	Run bool
 	// Sure is set when a zero exit status of the whole line proves that the read succeeded.
 	Sure bool
+	// Maybe is set when the line can succeed without having tried the read.
+	Maybe bool
 }
 
 // maxNesting bounds `sh -c` inside `sh -c`.
@@ -64,7 +66,9 @@ type walker struct {
 	nesting int
 	// muted is set while output goes somewhere other than to the model.
 	muted bool
-	line  Line
+	// optional is set inside what a condition may skip.
+	optional bool
+	line     Line
 }
 
 func (w *walker) script(text string, decides bool) {
@@ -85,7 +89,7 @@ func (w *walker) statements(statements []*syntax.Stmt, decides bool) {
 
 func (w *walker) statement(statement *syntax.Stmt, decides bool) {
 	decides = decides && !statement.Negated && !statement.Background
-	defer func(muted bool) { w.muted = muted }(w.muted)
+	defer func(muted, optional bool) { w.muted, w.optional = muted, optional }(w.muted, w.optional)
 	var input []string
 	for _, redirect := range statement.Redirs {
 		stdout := redirect.N == nil || redirect.N.Value == "1"
@@ -110,9 +114,11 @@ func (w *walker) statement(statement *syntax.Stmt, decides bool) {
 	case *syntax.IfClause:
 		for clause := command; clause != nil; clause = clause.Else {
 			w.statements(clause.Cond, false)
+			w.optional = true
 			w.statements(clause.Then, false)
 		}
 	case *syntax.WhileClause:
+		w.optional = true
 		w.statements(command.Do, false)
 	case *syntax.ForClause:
 		if loop, ok := command.Loop.(*syntax.WordIter); ok {
@@ -132,6 +138,7 @@ func (w *walker) binary(command *syntax.BinaryCmd, decides bool) {
 	if command.Op == syntax.AndStmt || command.Op == syntax.OrStmt {
 		decides = decides && command.Op == syntax.AndStmt
 		w.statement(command.X, decides)
+		w.optional = w.optional || !decides
 		w.statement(command.Y, decides)
 		return
 	}
@@ -201,6 +208,7 @@ func (w *walker) call(call *syntax.CallExpr, input []string, decides bool) {
 
 func (w *walker) read(read Read) {
 	if read.Path = w.abs(read.Path); !strings.Contains(read.Path, unknown) {
+		read.Maybe = w.optional
 		w.line.Reads = append(w.line.Reads, read)
 	}
 }

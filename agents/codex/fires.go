@@ -1,0 +1,141 @@
+package codex
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"example.com/st/agents"
+	"example.com/st/agents/jsonl"
+	"example.com/st/agents/shell"
+	"example.com/st/evidence"
+)
+
+var lowerNeedle, upperNeedle = jsonl.NewNeedle("skill", 'k'), jsonl.NewNeedle("SKILL", 'K')
+
+// mayReadSkill tells cheaply that a command, or the folder that it runs in, cannot name a skill's file.
+func mayReadSkill(text string) bool { return upperNeedle.In(text) || lowerNeedle.In(text) }
+
+// skillReads returns the skill files that a command line prints, with globs expanded.
+func (r *rollout) skillReads(command, dir string) (reads []shell.Read) {
+	for _, read := range shell.Parse(command, dir, r.agent.env.Home).Reads {
+		if isSkill, _ := path.Match(path.Base(read.Path), evidence.SkillFile); !isSkill || read.Run {
+			continue
+		}
+		pattern := strings.Clone(path.Join(path.Dir(read.Path), evidence.SkillFile))
+		var files []string
+		if strings.ContainsAny(read.Path, "*?[") {
+			files, _ = filepath.Glob(pattern) // a bad pattern matches nothing, as in the shell
+			for _, entry := range r.skills().entries {
+				if matches, _ := path.Match(pattern, entry.Path); matches && !slices.Contains(files, entry.Path) {
+					files = append(files, entry.Path)
+				}
+			}
+			// What a glob matched back then, only the output can say.
+			read.Sure, read.Maybe = read.Sure && len(files) == 0 && pattern == read.Path, true
+		}
+		if len(files) == 0 && !strings.ContainsAny(pattern, "*?") {
+			files = []string{pattern}
+		}
+		for _, read.Path = range files {
+			reads = append(reads, read)
+		}
+	}
+	return reads
+}
+
+// countReads counts a fire for each read that its result proves. The turn is that
+// of the command, which a slow one outlasts.
+func (r *rollout) countReads(reads []shell.Read, res result, turnID, callID string) {
+	for _, read := range reads {
+		use, known := r.identify(read.Path)
+		if use.Path == "" || !res.proves(read, evidence.BareName(use.Name), known, len(reads) == 1) || !r.Sound(r.text) {
+			continue
+		}
+		if use.By = evidence.ByModel; len(reads) == 1 {
+			use.BodyTokens = tokens(res.output)
+		}
+		switch {
+		case turnID != "" && turnID != r.Current.ID && r.Current.ID != "":
+			use.ID, use.Kind, use.Time = fireID(turnID, read.Path), evidence.Fire, r.time()
+			earlier := r.Log.Uses[:r.Current.FirstUse]
+			if !slices.ContainsFunc(earlier, func(u evidence.Use) bool { return strings.HasPrefix(u.ID, turnID) && sameSkill(&u, &use) }) {
+				r.Log.Uses = append(r.Log.Uses, use)
+			}
+			continue
+		case r.Current.ID == "":
+			// Forks that go on from one point have the same stand-in for the turn's id.
+			use.ID = fireID(r.Current.Key+callID, read.Path)
+		default:
+			use.ID = fireID(r.Current.Key, read.Path)
+		}
+		r.fire(use, r.Current.Response.ID)
+	}
+}
+
+func fireID(turn, file string) string { return fmt.Sprintf("%s/%x", turn, xxhash.Sum64String(file)) }
+
+// fire records a use, unless the turn has one of that skill.
+func (r *rollout) fire(use evidence.Use, loader evidence.MessageID) {
+	for i := range r.Log.Uses[r.Current.FirstUse:] {
+		if other := &r.Log.Uses[r.Current.FirstUse+i]; strings.HasPrefix(other.ID, r.Current.Key) && sameSkill(other, &use) {
+			return
+		}
+	}
+	use.Kind, use.Time = evidence.Fire, r.time()
+	if r.Current.Ended {
+		r.Log.Uses = append(r.Log.Uses, use)
+	} else {
+		r.Current.Span.Load(r.Log, use, loader)
+	}
+}
+
+// sameSkill allows for links: a mention names the target, and a read whatever path the model took.
+func sameSkill(earlier, later *evidence.Use) bool {
+	if earlier.Path == later.Path && (later.Path != "" || earlier.Name == later.Name) {
+		return true
+	}
+	if earlier.Name != later.Name && path.Base(path.Dir(earlier.Path)) != path.Base(path.Dir(later.Path)) {
+		return false
+	}
+	a, b := realPath(earlier.Path), realPath(later.Path)
+	return a != "" && a == b || (a == "" || b == "") && earlier.By == evidence.ByUser && later.By == evidence.ByModel
+}
+
+// identify says which of the session's skills a file is, and whether that is known to have
+// existed. It has no path for any other SKILL.md: another agent's, or one being worked on.
+func (r *rollout) identify(file string) (use evidence.Use, known bool) {
+	if entry := r.skills().entry(file); entry != nil {
+		return evidence.Use{Name: entry.Name, Path: entry.Path}, true
+	}
+	name, ok := r.agent.nameByPlace(file)
+	// A listing shows what the session was offered, and another checkout's skill was not.
+	if dir, inProject := projectOf(file); !ok || inProject && r.Listing != 0 && !r.near(dir) {
+		return use, false
+	}
+	return evidence.Use{Name: name, Path: file}, agents.Exists(file)
+}
+
+// near reports whether dir is the home, or on one line with the session's folder.
+func (r *rollout) near(dir string) bool {
+	return dir == r.agent.env.Home || dir == filepath.Dir(r.agent.home) ||
+		evidence.Within(r.Dir, dir) || evidence.Within(dir, r.Dir)
+}
+
+// nameByPlace guesses the name of a file that lies where Codex keeps skills.
+func (a *Agent) nameByPlace(file string) (string, bool) {
+	name := path.Base(path.Dir(file))
+	cached, inCache := strings.CutPrefix(file, a.pluginCache()+"/")
+	if _, elsewhere, ok := strings.Cut(file, "/.codex/plugins/cache/"); ok || inCache {
+		_, inMarket, _ := strings.Cut(cmp.Or(elsewhere, cached), "/")
+		plugin, _, _ := strings.Cut(inMarket, "/")
+		return plugin + ":" + name, true
+	}
+	_, inProject := projectOf(file)
+	return name, inProject || evidence.Within(file, filepath.Join(a.home, "skills")) || evidence.Within(file, adminDir+"/skills")
+}

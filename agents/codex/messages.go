@@ -1,0 +1,213 @@
+package codex
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"example.com/st/agents"
+	"example.com/st/evidence"
+)
+
+// response is the model's latest. Older releases give it no id and may give it no
+// usage, so it is told by shape: what the model says between two inputs.
+type response struct {
+	// Number counts the responses of the turn.
+	Number int                `cbor:"1,keyasint,omitempty"`
+	ID     evidence.MessageID `cbor:"2,keyasint,omitempty"`
+	Began  time.Time          `cbor:"3,keyasint,omitzero"`
+	// Open is set while more of it may come, and Unpaid until its usage has.
+	Open   bool `cbor:"4,keyasint,omitempty"`
+	Unpaid bool `cbor:"5,keyasint,omitempty"`
+}
+
+func (r *rollout) responseItem() {
+	switch r.subkind {
+	case "reasoning":
+		r.speak()
+	case "function_call", "custom_tool_call", "local_shell_call", "tool_search_call", "web_search_call", "image_generation_call":
+		r.speak()
+		r.call()
+	case "function_call_output", "custom_tool_call_output", "tool_search_output":
+		r.Current.Response.Open = false
+		r.output()
+	case "agent_message":
+		r.Current.Response.Open = false
+		if r.Visit != nil && r.Current.Response.Number == 0 {
+			r.visit(evidence.Step{Kind: evidence.StepNotice, ID: r.keep("id")})
+		}
+	}
+}
+
+// speak notes that the current line is part of a response.
+func (r *rollout) speak() {
+	if r.Current.Response.Open {
+		return
+	}
+	if r.Current.Key == "" {
+		r.startTurn("", 0)
+	}
+	r.closeResponse()
+	r.Current.Response = response{Number: r.Current.Response.Number + 1, Began: r.time(), Open: true, Unpaid: true}
+	r.Current.Response.ID = agents.MessageID(r.responseKey())
+	r.Current.Span.Message(r.Log, evidence.Message{ID: r.Current.Response.ID}, r.Current.Response.Began)
+}
+
+func (r *rollout) responseKey() string {
+	return r.Current.Key + ":" + strconv.Itoa(r.Current.Response.Number)
+}
+
+// closeResponse gives up waiting for the usage of the latest response.
+func (r *rollout) closeResponse() {
+	if r.Current.Response.Unpaid {
+		r.visitResponse(evidence.Tokens{})
+	}
+	r.Current.Response.Open, r.Current.Response.Unpaid = false, false
+}
+
+func (r *rollout) usageRecord() {
+	r.Metered = true
+	if !r.Current.Response.Unpaid {
+		r.speak() // a response that left nothing else in the log
+	}
+	r.pay("usage")
+}
+
+// tokenCount takes a response's usage from a running total that has moved: Codex
+// repeats the last count before a request, and around a compaction.
+func (r *rollout) tokenCount() {
+	if r.Metered {
+		return
+	}
+	total := r.get("info.total_token_usage.total_tokens")
+	if total.Exists() && total.Int() == r.Total || !total.Exists() && !r.get("info.last_token_usage").Exists() {
+		return
+	}
+	if r.Total = total.Int(); r.Current.Response.Unpaid {
+		r.pay("info.last_token_usage")
+	}
+}
+
+// pay completes the latest response with the usage at a path in the payload.
+func (r *rollout) pay(path string) {
+	response, span := &r.Current.Response, &r.Current.Span
+	response.Open, response.Unpaid = false, false
+	if r.Visit == nil && len(span.Under(response.ID)) == 0 {
+		return
+	}
+	used := tokensUsed(r.get(path))
+	span.Message(r.Log, evidence.Message{ID: response.ID, Tokens: used}, r.time())
+	r.visitResponse(used)
+}
+
+func tokensUsed(usage gjson.Result) (t evidence.Tokens) {
+	for key, value := range usage.ForEach {
+		switch key.Str {
+		case "input_tokens":
+			t.Input = value.Int()
+		case "cached_input_tokens":
+			t.CacheRead = value.Int()
+		case "cache_write_input_tokens":
+			t.CacheWrite = value.Int()
+		case "output_tokens":
+			t.Output = value.Int()
+		}
+	}
+	// Codex's input includes what was cached.
+	t.Input = max(0, t.Input-t.CacheRead-t.CacheWrite)
+	return t
+}
+
+func (r *rollout) message() {
+	role := r.str("role")
+	if role == "assistant" {
+		if !r.inherited() {
+			r.speak()
+			// Releases without turn ids mark no end of a turn either.
+			if r.Current.ID == "" {
+				r.Current.Span.Settle(r.Log, evidence.Success)
+			}
+		}
+		return
+	}
+	if role != "user" && role != "developer" {
+		return
+	}
+	r.recognize()
+	r.Current.Response.Open = false
+	if role == "developer" && !listingNeedle.In(r.payload) {
+		return
+	}
+	for _, part := range r.get("content").ForEach {
+		switch text := part.Get("text").Str; {
+		case strings.HasPrefix(text, listingTag):
+			r.show(strings.TrimSuffix(text[len(listingTag):], listingEndTag))
+		case role != "user":
+		case strings.HasPrefix(text, "# AGENTS.md "):
+			// Before the listing had a message of its own, it followed the user's instructions.
+			if at := strings.LastIndex(text, "\n## Skills\n"); at >= 0 && (r.Current.ID == "" || r.Listing == 0) && strings.Contains(text[at:], " (file: ") {
+				r.show(strings.TrimSuffix(text[at:], "</INSTRUCTIONS>"))
+			}
+		case r.inherited():
+		case strings.HasPrefix(text, "<skill>"):
+			r.mention(text)
+		case strings.HasPrefix(text, "<environment_context>") && r.Log.Dir == "":
+			r.Dir = strings.Clone(tagged(text, "cwd"))
+			r.Log.Dir = r.Dir
+		case text != "" && text[0] != '<':
+			r.promptBegins()
+			if r.bare {
+				r.visitPrompt("content")
+			}
+		}
+	}
+}
+
+// tagged returns what the first pair of the named tags holds.
+func tagged(text, tag string) string {
+	_, rest, _ := strings.Cut(text, "<"+tag+">")
+	inner, _, closed := strings.Cut(rest, "</"+tag+">")
+	if !closed {
+		return ""
+	}
+	return inner
+}
+
+// promptBegins starts a turn in a release that has no record for that. It logs a prompt twice.
+func (r *rollout) promptBegins() {
+	if t := &r.Current; t.Key == "" || t.ID == "" && t.Response.Number > 0 || t.Ended {
+		r.startTurn(r.ownTurnID(), 0)
+	}
+}
+
+// ownTurnID is the turn that a message says it belongs to.
+func (r *rollout) ownTurnID() string {
+	return r.keep("internal_chat_message_metadata_passthrough.turn_id")
+}
+
+// mention counts a skill that Codex put before the model because a prompt named it.
+func (r *rollout) mention(text string) {
+	name, file := tagged(text, "name"), tagged(text, "path")
+	if name == "" || !r.Sound(r.text) {
+		return
+	}
+	if r.Current.Key == "" || r.Current.Ended {
+		r.startTurn(r.ownTurnID(), 0)
+	}
+	use := evidence.Use{
+		ID: fireID(r.Current.Key, cmp.Or(file, name)), Name: strings.Clone(name), Path: strings.Clone(file),
+		By: evidence.ByUser, BodyTokens: tokens(text),
+	}
+	// A subagent's prompt is written by the model that started it.
+	if !r.Log.Main() {
+		use.By = evidence.ByModel
+	}
+	if entry := r.skills().linkTo(use.Path, name); entry != nil {
+		use.Path = entry.Path
+	}
+	// Skills that one prompt names share a span, and a later prompt in the turn starts another.
+	r.fire(use, evidence.PromptLoader+evidence.MessageID(r.Current.Response.Number))
+}

@@ -1,0 +1,53 @@
+package codex
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"example.com/st/agents"
+	"example.com/st/agents/jsonl"
+	"example.com/st/agents/shell"
+	"example.com/st/evidence"
+)
+
+const patchStart = "*** Begin Patch"
+
+// patchEdits counts the lines of a patch as the model wrote it, which does not show what a deleted file held.
+func patchEdits(patch, dir, home string) (edits []evidence.Edit) {
+	for line := range strings.Lines(patch) {
+		verb, file, _ := strings.Cut(strings.TrimRight(line, "\r\n"), ": ")
+		switch {
+		case verb == "*** Add File", verb == "*** Update File", verb == "*** Delete File":
+			edits = append(edits, evidence.Edit{Path: shell.Abs(file, dir, home)})
+		case len(edits) == 0:
+		case verb == "*** Move to":
+			edits[len(edits)-1].Path = shell.Abs(file, dir, home)
+		default:
+			edits[len(edits)-1].Count(line)
+		}
+	}
+	return edits
+}
+
+// changeEdits counts the lines of the changes that Codex made, which are keyed by file.
+func changeEdits(changes gjson.Result) (edits []evidence.Edit) {
+	for file, change := range changes.ForEach {
+		edit := evidence.Edit{Path: cmp.Or(jsonl.Keep(change.Get("move_path")), jsonl.Keep(file))}
+		switch content := change.Get("content").Str; change.Get("type").Str {
+		case "add":
+			edit.Added, edit.Removed = agents.CountChanges("", content)
+		case "delete":
+			edit.Added, edit.Removed = agents.CountChanges(content, "")
+		default:
+			// Before the first hunk may stand the file's names, with signs of their own.
+			_, hunks, _ := strings.Cut(change.Get("unified_diff").Str, "@@")
+			for line := range strings.Lines(hunks) {
+				edit.Count(line)
+			}
+		}
+		edits = append(edits, edit)
+	}
+	return edits
+}
