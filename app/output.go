@@ -63,15 +63,23 @@ func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 // interactive reports whether st may open the TUI or ask a question.
 func interactive() bool { return isTerminal(os.Stdin) && isTerminal(os.Stdout) }
 
+// maxIndented is the depth of call tree past which JSON is written on one line.
+const maxIndented = 20
+
 // encodeJSON writes an empty list as [] and an unknown time as null.
 func encodeJSON(result any) (string, error) {
+	// Indentation grows with the square of a tree's depth.
+	layout := jsontext.WithIndent("  ")
+	if tree, ok := result.(interface{ Depth() int }); ok && tree.Depth() > maxIndented {
+		layout = jsontext.Multiline(false)
+	}
 	times := json.MarshalToFunc(func(encoder *jsontext.Encoder, t time.Time) error {
 		if t.IsZero() {
 			return encoder.WriteToken(jsontext.Null)
 		}
 		return encoder.WriteToken(jsontext.String(t.UTC().Format("2006-01-02T15:04:05.999Z07:00")))
 	})
-	raw, err := json.Marshal(result, json.WithMarshalers(times), json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.WithIndent("  "))
+	raw, err := json.Marshal(result, json.WithMarshalers(times), json.Deterministic(true), jsontext.AllowInvalidUTF8(true), layout)
 	return escapeControls(string(raw)) + "\n", err
 }
 

@@ -18,6 +18,9 @@ type Today struct {
 	Problems []Problem  `json:"problems"`
 }
 
+// Depth is that of the deepest tree.
+func (t *Today) Depth() int { return depthOf(t.Traces) }
+
 // Midnight is the start of the given number of calendar days that end with today.
 func (w Window) Midnight(days int) time.Time {
 	year, month, day := w.Now.Date()
@@ -65,6 +68,9 @@ type SkillDetail struct {
 	Agents   []Coverage `json:"agents"`
 	Problems []Problem  `json:"problems"`
 }
+
+// Depth is that of the deepest tree.
+func (d *SkillDetail) Depth() int { return depthOf(d.Traces) }
 
 // RunError is one way in which a skill failed.
 type RunError struct {

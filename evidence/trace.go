@@ -103,6 +103,13 @@ func (t *Trace) Labelled() bool {
 
 func (t *Trace) thread() bool { return t.Kind == TraceSession || t.Kind == TraceSubagent }
 
+func depthOf(traces []*Trace) (depth int) {
+	for _, t := range traces {
+		depth = max(depth, 1+depthOf(t.Children))
+	}
+	return depth
+}
+
 func startedFirst(a, b *Trace) int { return a.Started.Compare(b.Started) }
 
 // RunTotals sums up runs of skills.

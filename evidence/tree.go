@@ -20,6 +20,9 @@ type SessionTrees struct {
 	Problems []Problem    `json:"problems"`
 }
 
+// Depth is that of the deepest tree.
+func (s *SessionTrees) Depth() int { return depthOf(s.Traces) }
+
 // Trees makes a result of sessions.
 func (a *Activity) Trees(sessions []*Trace) *SessionTrees {
 	trees := &SessionTrees{Now: a.Now, Trees: sessions, Agents: a.Agents, Problems: a.Problems}
