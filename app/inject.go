@@ -142,6 +142,7 @@ func (cmd *injectCmd) choose(health *evidence.Health, own []evidence.Folder, set
 	case !interactive():
 		return nil, edit.Change{}, usagef("no skills are chosen for this project yet, and there is no terminal to ask on; name them, or give --all")
 	default:
+		notef("wrapping adds run statistics, and a request to report each run, to the end of a skill's file")
 		skills = slices.DeleteFunc(slices.Clone(own), func(f evidence.Folder) bool { return !ask("Wrap " + f[0].Name + "?") })
 		remembered = []string{}
 	}
