@@ -126,7 +126,8 @@ func (r *rollout) takeRunning(fits func(runningCall) bool) (c runningCall, ok bo
 	if i < 0 {
 		return c, false
 	}
-	c, r.running = r.running[i], slices.Delete(r.running, i, i+1)
+	c = r.running[i]
+	r.running = slices.Delete(r.running, i, i+1)
 	return c, true
 }
 
