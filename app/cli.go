@@ -23,6 +23,9 @@ type cli struct {
 	Exec    execCmd    `cmd:"" group:"history" quick:"" help:"Run a command, and report how it went."`
 	Inject  injectCmd  `cmd:"" group:"history" help:"Keep run statistics, and a request to report, in each SKILL.md."`
 
+	Off offCmd `cmd:"" group:"fix" help:"Switch skills off, with each agent's own switch."`
+	On  onCmd  `cmd:"" group:"fix" help:"Switch skills back on."`
+
 	Install   installCmd   `cmd:"" group:"setup" help:"Register st with your agents, to save their history."`
 	Uninstall uninstallCmd `cmd:"" group:"setup" help:"Take st out of your agents' settings."`
 }

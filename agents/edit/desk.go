@@ -39,3 +39,18 @@ func (d *Desk) Changes() (changes []Change, err error) {
 	}
 	return Pending(changes), nil
 }
+
+// Track returns the paths of the files that some edits touch.
+func (d *Desk) Track(edits func()) (paths []string) {
+	before := map[*Document]int{}
+	for _, document := range d.documents {
+		before[document] = len(document.change.Summary)
+	}
+	edits()
+	for _, document := range d.documents {
+		if len(document.change.Summary) > before[document] {
+			paths = append(paths, document.Path())
+		}
+	}
+	return paths
+}

@@ -150,18 +150,20 @@ func (d *Document) Unset(key ...string) {
 		d.update(d.format.parse(d.text).replace(key, source))
 		d.summarize("+", key, " = "+source)
 	default:
+		d.Remove(key...)
+	}
+}
+
+// Remove takes a key away, whatever it had before.
+func (d *Document) Remove(key ...string) {
+	if d.err == nil && d.Get(key...).Exists() {
 		d.remove(key)
 		d.summarize("-", key, "")
 	}
 }
 
-// Replaced reports whether Unset would give the key a former value.
-func (d *Document) Replaced(key ...string) bool {
-	_, noted := d.notes[d.note(key)]
-	return noted
-}
-
-// Drop takes back an Append: it removes the elements of an array that match.
+// Drop takes back an Append: it removes the elements of an array that match,
+// which it is asked about from the last to the first.
 func (d *Document) Drop(match func(gjson.Result) bool, key ...string) {
 	if array := d.Get(key...); array.IsArray() {
 		for i, each := range slices.Backward(array.Array()) {

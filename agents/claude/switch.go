@@ -1,0 +1,119 @@
+package claude
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"example.com/st/agents"
+	"example.com/st/agents/edit"
+	"example.com/st/evidence"
+)
+
+// lever is the setting that switches a skill: its own, or that of its whole plugin,
+// on whose skills skillOverrides has no effect.
+type lever struct {
+	table, name string
+	off, on     any
+}
+
+func leverOf(skill *evidence.Skill) lever {
+	if skill.Plugin != "" {
+		return lever{"enabledPlugins", skill.Plugin, false, true}
+	}
+	return lever{"skillOverrides", skill.Name, "off", "on"}
+}
+
+// in returns the lever's value in a file, or nil.
+func (l lever) in(file *layer) any {
+	return gjson.Get(file.text, l.table+"."+gjson.Escape(l.name)).Value()
+}
+
+// board is the layers that have a lever, strongest first, and the two files that are
+// the user's alone: st writes neither a team's shared settings nor an administrator's.
+type board struct {
+	lever
+	desk        *edit.Desk
+	layers      settings
+	user, local string
+}
+
+func (a *Agent) board(desk *edit.Desk, skill *evidence.Skill, place agents.Place) board {
+	if skill.Project != "" && skill.Project != place.Project {
+		place = new(agents.Atlas).Locate(skill.Project)
+	}
+	b := board{
+		lever: leverOf(skill), desk: desk, user: filepath.Join(a.home, "settings.json"),
+		local: filepath.Join(cmp.Or(place.Worktree, place.Dir), ".claude", "settings.local.json"),
+	}
+	b.layers = slices.DeleteFunc(a.layersAt(place), func(l *layer) bool { return b.in(l) == nil })
+	return b
+}
+
+func (b board) set(path string, value any) { b.desk.Open(path, edit.JSON).Set(value, b.table, b.name) }
+
+// overrule gives the lever a value in a layer, or above one that is not the user's alone.
+func (b board) overrule(l *layer, value any) error {
+	switch l.name {
+	case "managed":
+		return fmt.Errorf("an administrator sets %s for %q in %s, which st cannot overrule", b.table, b.name, l.path)
+	case "project":
+		b.set(b.local, value)
+	default:
+		b.set(l.path, value)
+	}
+	return nil
+}
+
+// SwitchOff implements agents.Switcher.
+func (a *Agent) SwitchOff(desk *edit.Desk, skill *evidence.Skill, here agents.Place) error {
+	b := a.board(desk, skill, here)
+	inUser := len(b.layers) > 0 && b.layers[len(b.layers)-1].path == b.user
+	// A plugin that no layer names is off.
+	if skill.Project == "" && (inUser || skill.Plugin == "") {
+		b.set(b.user, b.off)
+	}
+	switch {
+	case len(b.layers) > 0 && b.in(b.layers[0]) == b.off:
+	case len(b.layers) > 0 && b.layers[0].path != b.user:
+		return b.overrule(b.layers[0], b.off)
+	case skill.Project != "" && (inUser || skill.Plugin == ""):
+		b.set(b.local, b.off)
+	}
+	return nil
+}
+
+// SwitchBack implements agents.Switcher.
+func (*Agent) SwitchBack(desk *edit.Desk, skill *evidence.Skill, path string) {
+	if l, file := leverOf(skill), desk.Open(path, edit.JSON); file.Get(l.table, l.name).Value() == l.off {
+		file.Unset(l.table, l.name)
+	}
+}
+
+// SwitchOn implements agents.Switcher. It also lifts the overrides that only restrict a skill.
+func (a *Agent) SwitchOn(desk *edit.Desk, skill *evidence.Skill, here agents.Place) error {
+	b := a.board(desk, skill, here)
+	for _, l := range b.layers {
+		switch {
+		case b.in(l) == b.on:
+			return nil
+		case skill.Plugin != "" || l.name == "managed" || l.name == "project":
+			return b.overrule(l, b.on)
+		}
+		desk.Open(l.path, edit.JSON).Remove(b.table, b.name)
+	}
+	if skill.Plugin != "" && skill.Project != "" {
+		b.set(b.local, b.on)
+	} else if skill.Plugin != "" {
+		b.set(b.user, b.on)
+	}
+	return nil
+}
+
+// Takes implements agents.Switcher.
+func (*Agent) Takes(skill, other *evidence.Skill) bool {
+	return skill.Plugin == other.Plugin && (skill.Plugin != "" || skill.Name == other.Name) && (skill.Project == "" || skill.Project == other.Project)
+}

@@ -1,0 +1,146 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"example.com/st/evidence"
+	"example.com/st/tui/checklist"
+	"example.com/st/tui/style"
+	"example.com/st/tui/view"
+)
+
+// switchArgs is what off and on have in common.
+type switchArgs struct {
+	Names []string `arg:"" optional:"" name:"skill" predictor:"skill" help:"The names of skills or plugins."`
+	Skill []string `placeholder:"NAME" sep:"none" predictor:"skill" help:"A skill, if not given as an argument."`
+	scope
+	consent
+}
+
+func (a *switchArgs) names() []string { return slices.Concat(a.Names, a.Skill) }
+
+type offCmd struct {
+	Dormant bool `help:"Choose among the unused skills. Without a terminal, --yes takes those that are ticked."`
+	switchArgs
+}
+
+func (*offCmd) Help() string {
+	return "It uses each agent's own switch, and never edits or deletes a skill.\n\nExamples:\n\n  st off --dormant\n  st off pdf --agent codex"
+}
+
+func (cmd *offCmd) Run(c *console) error {
+	if cmd.Dormant == (len(cmd.names()) > 0) {
+		return usagef("either name the skills to switch off, or give --dormant")
+	}
+	return cmd.run(c, false, func(health *evidence.Health) ([]evidence.Offer, error) { return health.DormantOffers(c.takes()), nil })
+}
+
+type onCmd struct {
+	switchArgs
+}
+
+func (*onCmd) Help() string {
+	return "With no name it offers all that are off, and ticks those that `st off` switched off.\n\nExample:\n\n  st on pdf"
+}
+
+func (cmd *onCmd) Run(c *console) error { return cmd.run(c, true, c.offOffers) }
+
+func (a *switchArgs) run(c *console, on bool, offer func(*evidence.Health) ([]evidence.Offer, error)) error {
+	health, err := c.health(a.scope)
+	if err != nil {
+		return err
+	}
+	way := "off"
+	if on {
+		way = "on"
+	}
+	var skills []*evidence.Vitals
+	for _, name := range a.names() {
+		found, err := health.ToSwitch(name)
+		if err != nil {
+			return err
+		}
+		skills = append(skills, found...)
+	}
+	if len(skills) == 0 {
+		offers, err := offer(health)
+		if err != nil {
+			return err
+		}
+		if skills, err = a.choose(c, health, offers, way); len(skills) == 0 {
+			return err
+		}
+	}
+
+	plan := c.planSwitch(health, skills, on)
+	if err := c.print(os.Stdout, plan.draw); err != nil {
+		return err
+	}
+	for _, v := range plan.Unmoved {
+		if !on || v.Loads() {
+			notef("%s is already %s in %s", v.Name, way, health.Coverage(v.Agent).Title)
+		}
+	}
+	wrote, err := c.changeSettings(a.consent, fmt.Sprintf("Switch %s %s?", style.Count(len(slices.Concat(plan.Switches...)), "skill"), way), plan.settingsPlan)
+	switch {
+	case wrote && !on:
+		notef("this holds from the next session; `st on` takes it back")
+	case on && (wrote || len(plan.Changes) == 0) && len(plan.Refused) == 0:
+		err = c.stillOff(a.scope, skills)
+	}
+	return errors.Join(append(plan.Refused, err)...)
+}
+
+// choose has the user tick offers, or where a flag has answered takes the ticks as they are.
+func (a *switchArgs) choose(c *console, health *evidence.Health, offers []evidence.Offer, way string) (skills []*evidence.Vitals, err error) {
+	if len(offers) == 0 {
+		notef("there is no skill to switch %s", way)
+		return nil, nil
+	}
+	list := &checklist.List{Title: "Which skills do you want to switch " + way + "?", Table: view.Offers(health, offers)}
+	for _, offer := range offers {
+		list.Ticked = append(list.Ticked, offer.Caution == "")
+	}
+	accepted := true
+	if interactive() && !a.Yes {
+		accepted, err = list.Ask()
+	} else {
+		err = c.print(os.Stdout, func(p *style.Page) { list.Draw(p); p.Gap() })
+	}
+	for i, offer := range offers {
+		if accepted && list.Ticked[i] {
+			skills = append(skills, offer.Skills...)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(skills) == 0 {
+		notef("no skill was chosen, so nothing was changed")
+	}
+	return skills, nil
+}
+
+// stillOff looks again at skills that were to come on, and says what else keeps any of them out.
+func (c *console) stillOff(s scope, skills []*evidence.Vitals) error {
+	survey, err := c.takeSurvey(s, nil)
+	if err != nil {
+		return err
+	}
+	asked := map[string]bool{}
+	for _, v := range skills {
+		asked[v.Agent+v.Path] = true
+	}
+	var faults []error
+	for _, account := range survey.Agents {
+		for _, skill := range account.Skills {
+			if o := skill.Obstacle(evidence.Disabled); o != nil && asked[skill.Agent+skill.Path] {
+				faults = append(faults, fmt.Errorf("%s is still off in %s. %s %s", skill.Name, account.Title, o.Evidence, o.Fix))
+			}
+		}
+	}
+	return errors.Join(faults...)
+}

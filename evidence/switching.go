@@ -1,0 +1,139 @@
+package evidence
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Takes reports whether the switch of one skill also works on another of the same agent.
+type Takes func(skill, other *Skill) bool
+
+// Switch is one of an agent's switches: the skill that it is turned for, then those that it takes along.
+type Switch []*Vitals
+
+// Switchable reports whether a switch could matter to the skill: it is on disk, and its agent takes this copy somewhere.
+func (v *Vitals) Switchable() bool {
+	return v.Status != StatusOrphan && !v.Has(Rejected) &&
+		!slices.ContainsFunc(v.Obstacles, func(o Obstacle) bool { return o.Effect == Shadowed && o.Project == "" })
+}
+
+// Switches returns the fewest switches that cover the skills.
+func (h *Health) Switches(skills []*Vitals, takes Takes) (switches []Switch) {
+	// A skill of every project goes first, as its switch may reach further.
+	skills = slices.Clone(skills)
+	slices.SortStableFunc(skills, func(a, b *Vitals) int { return min(len(a.Project), 1) - min(len(b.Project), 1) })
+	covered := map[*Vitals]bool{}
+	for _, v := range skills {
+		if covered[v] {
+			continue
+		}
+		each := Switch{v}
+		for _, other := range h.Skills {
+			if other != v && other.Agent == v.Agent && takes(&v.Skill, &other.Skill) && other.Switchable() {
+				each, covered[other] = append(each, other), true
+			}
+		}
+		switches, covered[v] = append(switches, each), true
+	}
+	return switches
+}
+
+// ToSwitch finds the skills that a user means by a name, which may be a plugin's.
+// Those of other projects count only if the current one has none.
+func (h *Health) ToSwitch(name string) ([]*Vitals, error) {
+	found, err := h.Named(name)
+	if err != nil {
+		found = slices.DeleteFunc(slices.Clone(h.Skills), func(v *Vitals) bool {
+			return v.Plugin == "" || v.Plugin != name && !strings.HasPrefix(v.Plugin, name+"@")
+		})
+		if len(found) == 0 {
+			return nil, err
+		}
+	}
+	status := found[0].Status
+	if found = slices.DeleteFunc(found, func(v *Vitals) bool { return !v.Switchable() }); len(found) == 0 {
+		return nil, fmt.Errorf("%q has the status %s, so there is nothing to switch; `st why %s` says more", name, status, ShellWord(name))
+	}
+	if here := slices.DeleteFunc(slices.Clone(found), func(v *Vitals) bool { return v.Project != "" && v.Project != h.Project }); len(here) > 0 {
+		return here, nil
+	}
+	return found, nil
+}
+
+// Offer is a line of a checklist: a skill in every agent that reads it, or a whole plugin.
+type Offer struct {
+	Title  string
+	Skills []*Vitals
+	// Tokens is the most that it costs a session of any one agent.
+	Tokens int
+	// Caution says why it is not ticked from the start.
+	Caution string
+}
+
+// Offers groups skills as they have to be switched, and has caution judge each group.
+func (h *Health) Offers(skills []*Vitals, takes Takes, caution func([]*Vitals) string) (offers []Offer) {
+	offered := map[*Vitals]bool{}
+	for _, folder := range Folders(skills, false) {
+		if folder = slices.DeleteFunc(folder, func(v *Vitals) bool { return offered[v] }); len(folder) == 0 {
+			continue
+		}
+		offer, tokens := Offer{Title: folder[0].Name, Skills: folder}, map[string]int{}
+		all := slices.Concat(h.Switches(folder, takes)...)
+		for _, v := range all {
+			offered[v] = true
+			tokens[v.Agent] += v.AlwaysTokens
+			offer.Tokens = max(offer.Tokens, tokens[v.Agent])
+			if v.Plugin != "" && v.Plugin == folder[0].Plugin && v.Name != folder[0].Name {
+				offer.Title = "plugin " + v.Plugin
+			}
+		}
+		offer.Caution = caution(all)
+		offers = append(offers, offer)
+	}
+	slices.SortStableFunc(offers, func(a, b Offer) int {
+		return cmp.Or(min(len(a.Caution), 1)-min(len(b.Caution), 1), b.Tokens-a.Tokens)
+	})
+	return offers
+}
+
+// DormantOffers offers the idle skills for switching off. It ticks only those whose
+// idleness means something: the model had its chances, and passed them over.
+func (h *Health) DormantOffers(takes Takes) []Offer {
+	idle := slices.DeleteFunc(h.Dormancy(false).Skills, func(v *Vitals) bool { return v.Source == SourceBundled })
+	return h.Offers(idle, takes, h.caution)
+}
+
+// InUse reports whether any agent used the skill within the window.
+func (v *Vitals) InUse() bool { return v.Status.Rank() < StatusDormant.Rank() || len(v.UsedIn) > 0 }
+
+func (h *Health) caution(skills []*Vitals) string {
+	var used []string
+	for _, v := range skills {
+		if v.InUse() && !slices.Contains(used, v.Name) {
+			used = append(used, v.Name)
+		}
+	}
+	some := func(is func(*Vitals) bool) bool { return slices.ContainsFunc(skills, is) }
+	chances := func(v *Vitals) int { return v.SessionsListed + v.SessionsUnrecorded }
+	described := func(v *Vitals) bool {
+		if chances(v) == 0 {
+			return !v.LastSeen.IsZero()
+		}
+		return 2*v.SessionsNameOnly <= chances(v)
+	}
+	switch {
+	case len(used) > 0:
+		return "takes what you use: " + strings.Join(used, ", ")
+	case some(func(v *Vitals) bool { return h.Holds(v.Since) }):
+		return "new"
+	case !some(func(v *Vitals) bool { return v.AlwaysTokens > 0 }):
+		return "costs nothing"
+	case !some(func(v *Vitals) bool { return chances(v) > 0 || !v.LastSeen.IsZero() }):
+		return "in no session yet"
+	case !some(described):
+		return "listed by name only"
+	}
+	return ""
+}

@@ -1,0 +1,89 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/st/evidence"
+	"example.com/st/tui/style"
+)
+
+// Offers is the table of a checklist of skills.
+func Offers(health *evidence.Health, offers []evidence.Offer) *style.Table {
+	table := &style.Table{Columns: []style.Column{
+		{Title: "SKILL", Min: 18}, {Title: "AGENT", Min: 6, Drop: 1}, {Title: "SOURCE", Min: 8, Drop: 2},
+		{Title: "ALWAYS", Right: true}, {Title: "LAST USED", Drop: 3}, {Title: "NOT TICKED BECAUSE", Min: 19},
+	}}
+	for _, offer := range offers {
+		var in []string
+		for _, v := range offer.Skills {
+			in = append(in, v.Agent)
+		}
+		slices.Sort(in)
+		sum, tokens := evidence.Folder(offer.Skills).Sum(), style.Cell{}
+		if offer.Tokens > 0 {
+			tokens = Figure(offer.Tokens)
+		}
+		table.Add(style.Text(offer.Title), agentCell(strings.Join(in, ","), health.Agents), style.Dim(Source(&sum.Skill, health.Project)),
+			tokens, style.Text(style.Ago(sum.LastSeen, health.Now)), style.Cell{Text: offer.Caution, Look: &style.Warn})
+	}
+	return table
+}
+
+// Switches says which skills some switches turn on or off, and what turning them off saves and takes along.
+func Switches(p *style.Page, health *evidence.Health, switches []evidence.Switch, on bool) {
+	table := &style.Table{Columns: []style.Column{{Title: "SWITCH OFF", Min: 18}, {Title: "AGENT"}, {Title: "SOURCE", Min: 8}, {Title: "SAVES", Right: true}}}
+	if on {
+		table.Columns[0].Title = "SWITCH ON"
+	}
+	saved, elsewhere := map[string]int{}, map[string]int{}
+	for _, v := range slices.Concat(switches...) {
+		row := []style.Cell{style.Text(v.Name), agentCell(v.Agent, health.Agents), style.Dim(Source(&v.Skill, health.Project))}
+		if !on {
+			row = append(row, Figure(v.AlwaysTokens))
+		}
+		table.Add(row...)
+		if v.Project == "" || v.Project == health.Project {
+			saved[v.Agent] += v.AlwaysTokens
+		} else {
+			elsewhere[v.Agent] += v.AlwaysTokens
+		}
+	}
+	p.Table(table)
+	if on {
+		return
+	}
+	p.Gap()
+	for _, each := range switches {
+		takenAlong(p, health, each)
+	}
+	for _, c := range health.Agents {
+		if saved[c.Agent] > 0 {
+			p.Textf("This saves %s tokens in every %s session.", style.Number(saved[c.Agent]), c.Title)
+		}
+		if elsewhere[c.Agent] > 0 {
+			p.Textf("In other projects, %s's listings shrink by %s tokens.", c.Title, style.Number(elsewhere[c.Agent]))
+		}
+	}
+}
+
+func takenAlong(p *style.Page, health *evidence.Health, each evidence.Switch) {
+	if len(each) == 1 {
+		return
+	}
+	title, look := health.Coverage(each[0].Agent).Title, style.Faint
+	text := title + " switches off every skill named " + each[0].Name + " at once."
+	if each[0].Plugin != "" && each[0].Plugin == each[1].Plugin {
+		text = title + " can switch off only the whole plugin " + each[0].Plugin + ", with any hooks, agents and servers that it has."
+	}
+	var used []string
+	for _, v := range each[1:] {
+		if v.InUse() {
+			used = append(used, v.Name+" (last used "+style.Ago(v.LastSeen, health.Now)+")")
+		}
+	}
+	if len(used) > 0 {
+		text, look = text+" Used skills go too: "+strings.Join(used, ", ")+".", style.Warn
+	}
+	p.Styledf(look, "%s", text)
+}
