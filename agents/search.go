@@ -141,16 +141,19 @@ func Misplaced(agent Agent, root string, found skillfile.Found) evidence.Obstacl
 	switch found.Fault {
 	case skillfile.WrongCase:
 		o.Evidence = fmt.Sprintf("The file is named %s, and %s looks for SKILL.md exactly.", name, agent.Title())
-		o.Fix = "Rename it to SKILL.md."
+		o.Fix, o.Command = "Rename it to SKILL.md.", evidence.ShellLine("mv", "-n", found.Path, dir+evidence.SkillFile)
 	case skillfile.TooDeep:
 		o.Evidence = fmt.Sprintf("It lies %d folders below %s, deeper than %s looks.", found.Depth, root, agent.Title())
 		o.Fix = fmt.Sprintf("Move or link its folder to %s.", filepath.Join(root, filepath.Base(dir)))
+		o.Command = evidence.ShellLine("mv", "-n", filepath.Clean(dir), root+"/")
 	case skillfile.Hidden:
 		o.Evidence = fmt.Sprintf("It lies in a hidden folder, and %s does not look into those.", agent.Title())
 		o.Fix = "Rename the folder so that it does not start with a dot."
 	case skillfile.Loose:
 		o.Evidence = fmt.Sprintf("It is a loose file, and %s looks for a folder with a SKILL.md.", agent.Title())
-		o.Fix = fmt.Sprintf("Move it to %s.", filepath.Join(dir, strings.TrimSuffix(name, filepath.Ext(name)), evidence.SkillFile))
+		moved := filepath.Join(dir, strings.TrimSuffix(name, filepath.Ext(name)), evidence.SkillFile)
+		o.Fix = fmt.Sprintf("Move it to %s.", moved)
+		o.Command = evidence.ShellLine("mkdir", "-p", filepath.Dir(moved)) + " && " + evidence.ShellLine("mv", "-n", found.Path, moved)
 	case skillfile.Dangling:
 		o.Evidence = "It is a link that leads nowhere."
 		o.Fix = "Point the link at the skill's folder, or remove it."
@@ -172,6 +175,7 @@ func (s *Search) Strays(inventory *evidence.Inventory) []string {
 func Discover(agent Agent, search *Search) evidence.Inventory {
 	inventory := agent.Discover(search)
 	inventory.Agent, inventory.Title, inventory.Home = agent.Name(), agent.Title(), agent.Home()
+	inventory.Traits = TraitsOf(agent)
 	for i := range inventory.Problems {
 		inventory.Problems[i].Agent = agent.Name()
 	}

@@ -28,7 +28,7 @@ func takeCensus(survey *Survey, account *Account) *census {
 	c.cover()
 	rows := make([]Vitals, len(account.Skills))
 	for i := range account.Skills {
-		rows[i].Skill = account.Skills[i]
+		rows[i].Skill, rows[i].Origin = account.Skills[i], &account.Skills[i]
 		c.bySkill[&account.Skills[i]] = &rows[i]
 		c.rows = append(c.rows, &rows[i])
 	}
@@ -61,7 +61,7 @@ func (c *census) cover() {
 	a := c.account
 	c.coverage = Coverage{
 		Agent: a.Agent, Title: a.Title, Home: a.Home, Roots: a.Roots,
-		Logs: len(a.Logs), Sessions: len(c.sessions.All), RetentionDays: a.RetentionDays,
+		Logs: len(a.Logs), Sessions: len(c.sessions.All), RetentionDays: a.RetentionDays, Index: c.sessions,
 	}
 	for _, log := range a.Logs {
 		c.coverage.BadLines += log.BadLines

@@ -77,6 +77,8 @@ type Vitals struct {
 	// Activations are its fires, failed calls and preloads, oldest first.
 	Activations []*Activation `json:"-"`
 	Editions    []Edition     `json:"-"`
+	// Origin is the skill in its agent's inventory, by which listings know it. It is nil without a file.
+	Origin *Skill `json:"-"`
 }
 
 // Coverage says how much evidence there is for one agent.
@@ -93,6 +95,8 @@ type Coverage struct {
 	BadLines      int       `json:"bad_lines"`
 	// NotUnderstood lists the logs in which no record had a known shape.
 	NotUnderstood []string `json:"not_understood"`
+	// Index has the sessions themselves.
+	Index *Sessions `json:"-"`
 }
 
 // UnknownCall counts the failed calls to one name.

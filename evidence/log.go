@@ -46,6 +46,8 @@ type Log struct {
 	Lost        []Use       `cbor:"14,keyasint,omitempty"`
 	Shown       []Showing   `cbor:"15,keyasint,omitempty"`
 	Compactions []time.Time `cbor:"16,keyasint,omitempty"`
+	// Resumed is when the model first spoke after the last compaction.
+	Resumed time.Time `cbor:"50,keyasint,omitzero"`
 	// Roots are skill folders that the session discovered while it worked.
 	Roots []string `cbor:"17,keyasint,omitempty"`
 	// Reports are the self-reports that a sandbox kept out of the store and in a command's output.
@@ -77,6 +79,11 @@ func (l *Log) Show(showing Showing) {
 	if !slices.ContainsFunc(l.Shown, func(s Showing) bool { return s.Listing == showing.Listing && s.Time.Equal(showing.Time) }) {
 		l.Shown = append(l.Shown, showing)
 	}
+}
+
+// Paused reports whether the model has not spoken since the last compaction.
+func (l *Log) Paused() bool {
+	return len(l.Compactions) > 0 && !l.Resumed.After(l.Compactions[len(l.Compactions)-1])
 }
 
 // Clone returns a copy that a reader may change.

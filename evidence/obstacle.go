@@ -57,6 +57,8 @@ type Obstacle struct {
 	// Evidence and Fix are whole sentences.
 	Evidence string `json:"evidence"`
 	Fix      string `json:"fix"`
+	// Command applies the fix, where one command does.
+	Command string `json:"command,omitzero"`
 	// File is the skill's own, the settings file or the winning copy. Line and Column count from 1.
 	File   string `json:"file,omitzero"`
 	Line   int    `json:"line,omitzero"`

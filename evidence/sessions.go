@@ -114,6 +114,11 @@ func (s *Sessions) group(offered map[string][]*offer) {
 	}
 }
 
+// Active reports whether a session started within the window.
+func (s *Sessions) Active(window Window) bool {
+	return len(s.All) > 0 && window.Holds(s.All[len(s.All)-1].Started)
+}
+
 // Showings returns the listings of one log, deltas included.
 func (s *Sessions) Showings(log *Log) []*Shown {
 	var all []*Shown

@@ -54,6 +54,11 @@ type Skill struct {
 	EntryTokens int        `json:"-"`
 	BodyTokens  int        `json:"body_tokens"`
 	Obstacles   []Obstacle `json:"obstacles"`
+
+	// Document reads the file strictly. It is nil for a skill without a readable file.
+	Document func() *Document `json:"-"`
+	// Installed is when a plugin's record says that this version arrived.
+	Installed time.Time `json:"-"`
 }
 
 // Key is the skill's identity, which survives edits, plugin updates and worktrees.
@@ -121,7 +126,10 @@ type Inventory struct {
 	Budget Budget
 	// RetentionDays is how long the agent keeps its logs; 0 means for ever.
 	RetentionDays int
-	Problems      []Problem
+	Traits        Traits
+	// PromptHook is nil for an agent whose hooks st does not read.
+	PromptHook *PromptHook
+	Problems   []Problem
 }
 
 // Root is a folder that an agent reads skills from.

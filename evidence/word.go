@@ -1,6 +1,9 @@
 package evidence
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 // ShellWord writes text so that it stays one word of a command that a person is told to run.
 func ShellWord(text string) string {
@@ -18,3 +21,6 @@ func ShellLine(words ...string) string {
 	}
 	return strings.Join(quoted, " ")
 }
+
+// YAMLText writes text as a quoted YAML value. Go's escapes are all YAML's too.
+func YAMLText(text string) string { return strconv.Quote(text) }

@@ -18,6 +18,9 @@ func (t *transcript) assistant(r *record) {
 		}
 		return
 	}
+	if t.Log.Paused() {
+		t.Log.Resumed = r.time()
+	}
 	if t.Log.Model == "" {
 		t.Log.Model, t.Log.Fork = strings.Clone(r.model), r.copied
 	}

@@ -69,7 +69,7 @@ func (t *transcript) matters(line string) bool {
 			return kind == costState
 		}
 	}
-	busy := t.Span.Active() || t.Carry.Active() || len(t.Calls) > 0
+	busy := t.Span.Active() || t.Carry.Active() || len(t.Calls) > 0 || t.Log.Paused()
 	role, _ := roleNeedle.After(jsonl.Head(line, head))
 	switch {
 	case strings.HasPrefix(role, `user","content":[{"tool_use_id"`), strings.HasPrefix(role, `user","content":[{"type":"tool_result"`):

@@ -1,12 +1,13 @@
 package skillfile
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"example.com/st/evidence"
 )
 
 // Frontmatter is the result of parsing a file's YAML header strictly.
@@ -24,11 +25,8 @@ type Field struct {
 	Value *yaml.Node
 }
 
-// SyntaxError is where and why YAML is invalid. Line counts from the start of the file.
-type SyntaxError struct {
-	Line, Column int
-	Message      string
-}
+// SyntaxError is where and why YAML is invalid.
+type SyntaxError = evidence.SyntaxError
 
 // Split cuts the text as the specification does: between a first line and a later one
 // that are both "---". Without them it reports false, and all is body.
@@ -104,8 +102,6 @@ func syntaxError(err error) *SyntaxError {
 	}
 	return fault
 }
-
-func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
 
 // Field returns the last field with the key, or nil.
 func (m *Frontmatter) Field(key string) *Field {

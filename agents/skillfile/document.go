@@ -1,0 +1,115 @@
+package skillfile
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+
+	"example.com/st/evidence"
+)
+
+// Document is the file as the specification reads it.
+func (f *File) Document() *evidence.Document {
+	header, body, fenced := f.Split()
+	d := &evidence.Document{
+		Path: f.Path, RealPath: f.RealPath, Stem: f.Stem(), Raw: f.Raw, Text: f.Text, BOM: f.BOM(), UTF16: f.UTF16(),
+		Fenced: fenced, Body: body, BodyLine: 1 + strings.Count(f.Text[:len(f.Text)-len(body)], "\n"),
+		Has: func(path string) bool {
+			// Joining would clean away a .. that the system resolves after following a link.
+			_, err := os.Stat(filepath.Dir(f.Path) + "/" + path)
+			return !Absent(err)
+		},
+	}
+	front := f.Parse(header)
+	if d.Fault = front.Fault; d.Fault != nil {
+		front, d.Repairs = repair(header, front)
+	}
+	d.Fields = make([]evidence.Field, len(front.Fields))
+	for i, field := range front.Fields {
+		d.Fields[i] = field.neutral()
+	}
+	return d
+}
+
+func (f Field) neutral() evidence.Field {
+	field := evidence.Field{Key: f.Key, Line: f.Line, Column: f.Value.Column, Shape: evidence.ShapeText, Text: f.Value.Value}
+	if f.Value.Line+1 != f.Line {
+		field.Column = 1
+	}
+	switch {
+	case f.Value.Kind == yaml.SequenceNode:
+		field.Shape = evidence.ShapeList
+	case f.Value.Kind == yaml.MappingNode:
+		field.Shape = evidence.ShapeMap
+	case f.Value.Tag == "!!null":
+		field.Shape, field.Text = evidence.ShapeNull, ""
+	case f.Value.Style == 0:
+		field.Comment = f.Value.LineComment
+	}
+	return field
+}
+
+var keyLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^( *)([\w-]+):(?:[ \t]+(.*))?$`) })
+
+// mostRepairs bounds how often a header is parsed again.
+const mostRepairs = 16
+
+// repair quotes the values that make a header invalid, one at a time. It gives no
+// edits unless the result is valid.
+func repair(header string, front *Frontmatter) (*Frontmatter, []evidence.LineEdit) {
+	// The first line stands for the fence, so that an index is a line's number less one.
+	lines := strings.Split("\n"+strings.TrimSuffix(header, "\n"), "\n")
+	var edits []evidence.LineEdit
+	for range mostRepairs {
+		edit, ok := requote(lines, min(front.Fault.Line, len(lines))-1)
+		if !ok || len(edits) > 0 && edit.Line <= edits[len(edits)-1].Line {
+			break
+		}
+		edits = append(edits, edit)
+		// Empty lines keep the later ones at their numbers.
+		clear(lines[edit.Line-1 : edit.Line-1+edit.Count])
+		lines[edit.Line-1] = edit.Lines[0]
+		if front = parse(strings.Join(lines[1:], "\n")); front.Fault == nil {
+			return front, edits
+		}
+	}
+	return &Frontmatter{}, nil
+}
+
+// requote puts the value that holds the line at index at on one line, in quotes.
+func requote(lines []string, at int) (evidence.LineEdit, bool) {
+	isTop := func(line string) bool { return !strings.HasPrefix(line, " ") && keyLine().MatchString(line) }
+	first, end := at, at+1
+	for first > 0 && !isTop(lines[first]) {
+		first--
+	}
+	for end < len(lines) && !isTop(lines[end]) && strings.TrimSpace(lines[end]) != "" && lines[end][0] != '#' {
+		end++
+	}
+	parts := keyLine().FindStringSubmatch(lines[first])
+	if parts != nil && parts[3] == "" {
+		// In a nested map only the faulty line is quoted.
+		first, end, parts = at, at+1, keyLine().FindStringSubmatch(lines[at])
+	}
+	if parts == nil || parts[3] == "" || strings.ContainsAny(parts[3][:1], "|>") {
+		return evidence.LineEdit{}, false
+	}
+	value := strings.TrimSpace(parts[3])
+	for _, line := range lines[first+1 : end] {
+		if strings.TrimSpace(line) == "" || line[0] == '#' {
+			return evidence.LineEdit{}, false // a body, under frontmatter that was never closed
+		}
+		value += " " + strings.TrimSpace(line)
+	}
+	switch mark := value[:1]; {
+	case mark == "[" && !strings.Contains(value, "]"), mark == "{":
+		return evidence.LineEdit{}, false // meant as a list or a map
+	case (mark == `"` || mark == "'") && (strings.HasSuffix(value, mark) || strings.Count(value, mark) == 1):
+		value = strings.ReplaceAll(strings.TrimSuffix(value[1:], mark), `\`+mark, mark)
+	}
+	return evidence.LineEdit{Line: first + 1, Count: end - first, Lines: []string{parts[1] + parts[2] + ": " + evidence.YAMLText(value)}}, true
+}

@@ -1,0 +1,66 @@
+package app
+
+import (
+	"io"
+	"os"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/diagnosis"
+	"example.com/st/tui/style"
+	"example.com/st/tui/view"
+)
+
+type prescribeCmd struct {
+	skillArg
+	Patch bool `help:"Print the mechanical fixes as a diff, for patch -p1 or git apply."`
+	All   bool `help:"Show every skill of a group, not only the first few."`
+	scope
+	output
+}
+
+func (*prescribeCmd) Help() string {
+	return "It edits nothing.\n\nExamples:\n\n  st prescribe\n  st prescribe commit-style --patch | patch -p1"
+}
+
+func (cmd *prescribeCmd) Run(c *console) error {
+	survey, err := c.survey(cmd.scope)
+	if err != nil {
+		return err
+	}
+	health := evidence.Judge(survey)
+	var only []*evidence.Vitals
+	if name := cmd.name(); name != "" {
+		if only, err = health.Named(skillPath(name)); err != nil {
+			return err
+		}
+	}
+	found, err := c.openCase(survey, health, "")
+	if err != nil {
+		return err
+	}
+	prescriptions := found.Prescribe(only)
+	if cmd.Patch && !cmd.JSON {
+		return c.printPatch(prescriptions.Patch)
+	}
+	return c.report(cmd.output, prescriptions, func(p *style.Page) { view.Prescriptions(p, prescriptions, cmd.All) })
+}
+
+// printPatch prints a diff byte for byte, except on a terminal.
+func (c *console) printPatch(patch diagnosis.Patch) error {
+	if patch.Text == "" {
+		notef("no fix is mechanical; `st prescribe` lists the others")
+		return nil
+	}
+	if isTerminal(os.Stdout) {
+		return c.print(os.Stdout, func(p *style.Page) {
+			view.Diff(p, "", patch.Text)
+			p.Gap()
+			p.Styledf(style.Faint, "To apply it, pipe this command into: %s", patch.Apply)
+		})
+	}
+	if patch.Dir != c.dir {
+		notef("the paths start from %s; apply with: %s", patch.Dir, patch.Apply)
+	}
+	_, err := io.WriteString(os.Stdout, patch.Text)
+	return err
+}

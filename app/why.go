@@ -1,0 +1,80 @@
+package app
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/st/agents"
+	"example.com/st/evidence"
+	"example.com/st/evidence/diagnosis"
+	"example.com/st/tui/style"
+	"example.com/st/tui/view"
+)
+
+type whyCmd struct {
+	skillArg
+	scope
+	output
+}
+
+func (*whyCmd) Help() string {
+	return "It follows the skill through each agent, from the disk to the model's work, and shows where the chain breaks. " +
+		"A path serves as well as a name.\n\nExample:\n\n  st why commit-style"
+}
+
+func (cmd *whyCmd) Run(c *console) error {
+	if cmd.name() == "" {
+		return usagef("name a skill, as in `st why commit-style`; `st scan` lists them")
+	}
+	survey, err := c.survey(cmd.scope)
+	if err != nil {
+		return err
+	}
+	name := skillPath(cmd.name())
+	found, err := c.openCase(survey, evidence.Judge(survey), name)
+	if err != nil {
+		return err
+	}
+	why, err := found.Why(name)
+	if err != nil {
+		return err
+	}
+	return c.report(cmd.output, why, func(p *style.Page) { view.Why(p, why) })
+}
+
+// skillPath makes a skill's name absolute if it is a path.
+func skillPath(name string) string {
+	if path, err := filepath.Abs(name); err == nil && (strings.Contains(name, "/") || name == ".") && agents.Exists(path) {
+		return path
+	}
+	return name
+}
+
+// openCase gathers what a diagnosis needs beyond a survey. Given a name that no agent
+// knows, it searches further afield for that skill.
+func (c *console) openCase(survey *evidence.Survey, health *evidence.Health, name string) (*diagnosis.Case, error) {
+	found := &diagnosis.Case{Survey: survey, Health: health, Keys: c.frontmatterKeys()}
+	present := slices.DeleteFunc(slices.Clone(c.agents), func(a agents.Agent) bool { return survey.Account(a.Name()) == nil })
+	hunt := &agents.Hunt{Env: c.env, Here: c.atlas.Locate(survey.Dir), Survey: survey}
+	found.Unclaimed = hunt.Usual(present, c.atlas)
+	var named []*evidence.Vitals
+	if name != "" {
+		named, _ = health.Named(name) // the diagnosis reports a name that nothing has
+		if !slices.ContainsFunc(named, func(v *evidence.Vitals) bool { return v.Status != evidence.StatusOrphan }) {
+			found.Unclaimed = hunt.Named(name)
+		}
+	}
+	var err error
+	found.Runs, err = c.store.Recordings(diagnosis.RunsWorthReading(named))
+	return found, err
+}
+
+// frontmatterKeys lists the keys that any agent acts on. One that is not installed here may be a colleague's.
+func (c *console) frontmatterKeys() []string {
+	var keys []string
+	for _, agent := range c.agents {
+		keys = append(keys, agents.TraitsOf(agent).Keys...)
+	}
+	return keys
+}

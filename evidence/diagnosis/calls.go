@@ -1,0 +1,136 @@
+package diagnosis
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"example.com/st/evidence"
+)
+
+// refusal words why calls failed, and what to do about it.
+func refusal(r evidence.Refusal) (what, fix string) {
+	switch r {
+	case evidence.RefusedUnknown:
+		return "the session knew no skill of that name", "Check that the skill is in reach of that session; a new or moved one may need a new session."
+	case evidence.RefusedByRule:
+		return "a permission rule denied it", "Remove the rule that denies it, or allow the skill."
+	case evidence.RefusedByUser:
+		return "it needed approval and got none", "Approve it when asked. A headless run cannot ask, and needs a rule that allows the skill."
+	case evidence.RefusedDisabled:
+		return "the skill was switched off", "Switch it on, or remove what tells the model to call it."
+	case evidence.RefusedManual:
+		return "only the user may call the skill", "Type its command at the very start of a prompt, or let the model call it."
+	case evidence.RefusedNoTool:
+		return "the tool that loads skills was withheld", "Allow that tool; a headless run lacks it by default."
+	default:
+		return "the call returned an error", "Read the call's result in that log."
+	}
+}
+
+// failedCalls reports the calls that were refused. One that a later fire has overtaken is history.
+func (e *exam) failedCalls() {
+	var last *evidence.Activation
+	overtaken := false
+	for _, a := range e.Activations {
+		if a.Kind == evidence.FailedCall {
+			last, overtaken = a, false
+		} else if a.Kind == evidence.Fire && a.By == evidence.ByModel {
+			overtaken = true
+		}
+	}
+	if last == nil {
+		return
+	}
+	what, fix := refusal(last.Refusal)
+	f := Finding{
+		Cause: evidence.CallFailed, Severity: Warning, Certain: true, File: last.Log.Key, Fix: fix, Command: st("history", e.Name),
+		Evidence: fmt.Sprintf("%s failed, the last on %s: %s.", count(e.FailedCalls, "call"), day(last.Time), what),
+	}
+	switch {
+	case overtaken:
+		f.Severity, f.Evidence = Info, f.Evidence+" The model has loaded it since."
+	case last.Time.Before(e.changed):
+		f.BeforeEdit, f.Evidence = true, fmt.Sprintf("%s That was before the edit of %s.", f.Evidence, day(e.changed))
+	default:
+		f.Breaks = true
+	}
+	if !e.Survey.Window.Holds(last.Time) {
+		f.Severity, f.Breaks = Info, false
+	}
+	e.add(f)
+}
+
+// unknownCall reports calls to a name that no skill has.
+func (w *ward) unknownCall(call evidence.UnknownCall) Finding {
+	f := Finding{
+		Cause: evidence.CallFailed, Rule: "unknown-skill", Severity: Warning, Certain: true, Breaks: true,
+		Evidence: fmt.Sprintf("%s to this name failed, the last on %s, and %s has no such skill.", count(call.Count, "call"), day(call.Last), w.account.Title),
+		Fix:      "Install the skill, or correct the instructions that name it.",
+	}
+	names := make([]string, len(w.rows))
+	for i, v := range w.rows {
+		names[i] = v.Name
+	}
+	if nearest := evidence.Nearest(call.Name, names); nearest != "" {
+		f.Fix = fmt.Sprintf("If %s was meant, correct the instructions that name it.", nearest)
+	}
+	return f.of(&evidence.Skill{Agent: call.Agent, Name: call.Name})
+}
+
+// staleness reports a session that loaded another copy than the one that is installed.
+func (e *exam) staleness() {
+	for _, a := range slices.Backward(e.Activations) {
+		if a.Kind != evidence.Fire || a.Path == "" {
+			continue
+		}
+		if e.Source == evidence.SourcePlugin && a.Path != e.Path && a.Path != e.RealPath {
+			e.stalePlugin(a)
+		}
+		break
+	}
+	e.staleMirror()
+}
+
+func (e *exam) stalePlugin(a *evidence.Activation) {
+	f := Finding{
+		Cause: evidence.StaleCopy, Severity: Warning, Certain: true, File: a.Log.Key,
+		Evidence: fmt.Sprintf("Its last fire, on %s, loaded %s, while the installed copy is %s.", day(a.Time), filepath.Dir(a.Path), filepath.Dir(e.Path)),
+		Fix:      "Start a new session. If that loads the old copy too, remove the plugin and install it again.",
+	}
+	switch {
+	case a.Time.After(cmp.Or(e.Installed, e.edited)):
+	case e.Installed.IsZero():
+		f.Severity, f.Certain, f.BeforeEdit = Info, false, true
+		f.Evidence += " That was before the edit or update of " + day(e.edited) + "."
+	default:
+		return // it loaded what was installed then
+	}
+	e.add(f)
+}
+
+// staleMirror finds a session in which the main thread and a subagent read different files for one name.
+func (e *exam) staleMirror() {
+	for _, other := range e.byName[e.Name] {
+		if other == e.Vitals || other.Version == e.Version {
+			continue
+		}
+		sessions := map[string]*evidence.Activation{}
+		for _, a := range other.Activations {
+			if a.Kind == evidence.Fire && !a.Log.Main() && a.Path != "" {
+				sessions[a.Log.Session] = a
+			}
+		}
+		for _, own := range slices.Backward(e.Activations) {
+			if a := sessions[own.Log.Session]; a != nil && own.Kind == evidence.Fire && own.Log.Main() && own.Path != a.Path {
+				e.add(Finding{
+					Cause: evidence.StaleCopy, Rule: "two-copies", Severity: Warning, Certain: other.Version != "", File: a.Log.Key,
+					Evidence: fmt.Sprintf("On %s a session loaded this file, while its subagent loaded another copy, %s.", day(a.Time), a.Path),
+					Fix:      "Keep one copy, or make the other a link to it.",
+				})
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,146 @@
+package diagnosis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/st/evidence"
+)
+
+// State is how a skill fares at one link.
+type State string
+
+// The states.
+const (
+	Passed State = "ok"
+	// Weak means that the model gets past the link with less than it should, or may not get past it.
+	Weak    State = "weak"
+	Broken  State = "broken"
+	Unknown State = "unknown"
+	// Unreached is a link after a broken one, of which nothing else is known.
+	Unreached State = "unreached"
+)
+
+// Step is one line of the checklist.
+type Step struct {
+	Link  Link  `json:"link"`
+	State State `json:"state"`
+	// Note is a few words on what is known. Findings say the rest.
+	Note     string    `json:"note"`
+	Findings []Finding `json:"-"`
+}
+
+// Chain follows one copy of a skill through one agent.
+type Chain struct {
+	Skill string `json:"skill"`
+	Agent string `json:"agent"`
+	Title string `json:"title"`
+	Path  string `json:"path"`
+	// Status is empty where the agent does not see the skill at all.
+	Status evidence.Status `json:"status,omitzero"`
+	// BreaksAt is the first broken link, if any.
+	BreaksAt Link   `json:"breaks_at,omitzero"`
+	Steps    []Step `json:"steps"`
+}
+
+// newChain lays findings along the links. Known says how a link stands where no finding does.
+func newChain(chain Chain, findings []Finding, known func(Link) (State, string)) Chain {
+	for _, link := range Links {
+		step := Step{Link: link}
+		step.State, step.Note = known(link)
+		if chain.BreaksAt != "" && link.rank() < Chosen.rank() || chain.BreaksAt != "" && step.State == Unknown {
+			step.State, step.Note = Unreached, ""
+		}
+		for _, f := range findings {
+			if f.Link != link || f.tolerated {
+				continue
+			}
+			step.Findings = append(step.Findings, f)
+			switch {
+			case f.Breaks && f.Certain:
+				step.State, step.Note = Broken, ""
+			case step.State != Broken && (f.Breaks || f.Severity != Info):
+				step.State, step.Note = Weak, ""
+			}
+		}
+		if step.State == Broken && chain.BreaksAt == "" {
+			chain.BreaksAt = link
+		}
+		chain.Steps = append(chain.Steps, step)
+	}
+	return chain
+}
+
+func (e *exam) chain() Chain {
+	return newChain(Chain{Skill: e.Name, Agent: e.Agent, Title: e.account.Title, Path: e.Path, Status: e.Status}, e.findings, e.known)
+}
+
+func (e *exam) known(link Link) (State, string) {
+	switch link {
+	case OnDisk:
+		if e.Path == "" {
+			return Passed, "ships with " + e.account.Title
+		}
+		return Passed, e.Path
+	case Found:
+		return Passed, strings.TrimSpace(fmt.Sprintf("as a %s skill %s", e.Source, prefixed("of ", e.Plugin)))
+	case Parsed:
+		if i := slices.IndexFunc(e.findings, func(f Finding) bool { return f.tolerated }); i >= 0 {
+			return Passed, fmt.Sprintf("%s tolerates %s on line %d; `st lint` has more", e.account.Title, e.findings[i].Rule, e.findings[i].Line)
+		}
+	case Enabled:
+	case Listed, Described:
+		return e.knownOfListing(link)
+	case Chosen:
+		if e.FiresByModel > 0 {
+			return Passed, ""
+		}
+		if e.FailedCalls > 0 {
+			return Passed, "called " + times(e.FailedCalls)
+		}
+		return Unknown, ""
+	case Loaded:
+		if e.Fires+e.Preloads+e.FiresUnlogged == 0 {
+			return Unknown, ""
+		}
+		return Passed, fmt.Sprintf("about %s a fire", count(e.BodyTokens, "token"))
+	case Followed:
+		return e.knownOfRuns()
+	}
+	return Passed, ""
+}
+
+func (e *exam) knownOfListing(link Link) (State, string) {
+	switch {
+	case e.recorded() && e.entry == nil:
+		return Unknown, ""
+	case link == Listed && (e.recorded() || e.Origin == nil):
+		return Passed, fmt.Sprintf("in %s, %s each", count(e.SessionsListed, "session"), count(e.AlwaysTokens, "token"))
+	case e.recorded():
+		return Passed, "in the listing of " + day(e.shown.Time)
+	case e.Origin == nil:
+		return Passed, ""
+	case link == Listed && e.shown != nil:
+		return Passed, "predicted: no listing is on record since the edit of " + day(e.changed)
+	case link == Listed:
+		return Passed, "predicted: no listing is on record"
+	}
+	return Passed, "predicted"
+}
+
+func (e *exam) knownOfRuns() (State, string) {
+	runs := e.traced()
+	reported := slices.DeleteFunc(slices.Clone(runs), func(run *evidence.Recording) bool {
+		return len(run.Reflections) == 0 || run.Started.Before(e.edited)
+	})
+	switch {
+	case len(reported) > 0:
+		return Passed, "self-report of " + count(len(reported), "traced run")
+	case len(runs) > 0:
+		return Unknown, "no self-report on this version in " + count(len(runs), "traced run")
+	case e.Fires == 0:
+		return Unknown, ""
+	}
+	return Unknown, fmt.Sprintf("no traced run; `%s` records one", st("run", e.Agent))
+}

@@ -1,0 +1,188 @@
+package diagnosis
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"example.com/st/evidence"
+)
+
+// fairChance is how many sessions must have described a skill before its silence means anything.
+const fairChance = 3
+
+// chances counts the sessions in which the model saw the description, or should have.
+func (e *exam) chances() int { return e.SessionsListed - e.SessionsNameOnly + e.SessionsUnrecorded }
+
+// choice says whether the skill was chosen, and if not, whether it had a chance.
+func (e *exam) choice() {
+	if e.Status == evidence.StatusOrphan {
+		return
+	}
+	used := e.Fires+e.Preloads+e.FiresUnlogged > 0
+	if used && e.thorough {
+		e.add(e.didFire())
+	}
+	if e.Status == evidence.StatusMisfiring {
+		e.add(Finding{
+			Cause: Misfiring, Severity: Warning, Command: st("test", "--skill", e.Name),
+			Evidence: fmt.Sprintf("In the last %s the model loaded it and then wrote fewer than 2 messages under it on average. It may fire on the wrong prompts, or simply be quick.", count(e.Survey.Window.Days, "day")),
+			Fix:      "If it fires where it should not, narrow the description and say what it is not for.",
+		})
+	}
+	led := e.leads()
+	if e.broken(Chosen) || !e.Loads() {
+		return
+	}
+	if e.Source != evidence.SourceBundled && e.Entry != "" {
+		e.wording()
+	}
+	switch {
+	case used || led || e.FailedCalls > 0 || !e.thorough:
+	case e.chances() >= fairChance:
+		e.add(e.passedOver())
+	default:
+		e.add(e.noEvidence())
+	}
+}
+
+func (e *exam) leads() (found bool) {
+	for _, lead := range e.Leads {
+		if lead.Skill == e.Vitals {
+			found = true
+			e.add(Finding{
+				Cause: evidence.PassedOver, Severity: Warning, Evidence: lead.Evidence,
+				Fix:     cmp.Or(lead.Fix, "Put the words of those prompts into the description, and test it."),
+				Command: cmp.Or(lead.Command, st("test", "--skill", e.Name)),
+			})
+		}
+	}
+	return found
+}
+
+// wording looks for what in a description may keep the model from choosing it. One that
+// the model does choose is good enough, whatever a formula says.
+func (e *exam) wording() {
+	picked := e.picked()
+	if twin, ok := e.twins()[e.Vitals]; ok && (e.thorough || yields(e.Vitals, twin.other)) && (!picked || e.Version == twin.other.Version) {
+		e.add(twin.finding(e.Vitals))
+	}
+	if picked || e.document == nil || e.Folder() == "" || hasCause(e.findings, evidence.BadDescription) {
+		return
+	}
+	hints := triggersInBody(e.document, e.Description)
+	e.add(hints...)
+	// Asked about one skill, a formula's opinion is no cause; it shapes the advice instead.
+	if f, weak := weakness(&e.Skill); weak && !e.thorough && len(hints) == 0 {
+		if field := e.document.Field("description"); field != nil {
+			f.Line = field.Line
+		}
+		e.add(f)
+	}
+}
+
+func (e *exam) didFire() Finding {
+	subagents := 0
+	for _, a := range e.Activations {
+		if a.Kind == evidence.Fire && !a.Log.Main() {
+			subagents++
+		}
+	}
+	var ways []string
+	for _, way := range []struct {
+		n    int
+		text string
+	}{
+		{e.FiresByModel, "chosen by the model %s"}, {e.FiresByUser, "typed by the user %s"}, {e.Preloads, "preloaded into a subagent %s"},
+		{e.FiresUnlogged, "counted by the agent %s beyond its logs"},
+	} {
+		if way.n > 0 {
+			ways = append(ways, fmt.Sprintf(way.text, times(way.n)))
+		}
+	}
+	f := Finding{
+		Cause: evidence.DidFire, Severity: Info, Certain: true, Fix: "None needed.", Command: st("history", e.Name),
+		Evidence: fmt.Sprintf("It was %s, last on %s.", enumerate(ways), day(e.LastSeen)),
+	}
+	if subagents > 0 {
+		f.Evidence += fmt.Sprintf(" Subagents made %s.", count(subagents, "fire"))
+	}
+	switch {
+	case e.broken(Chosen):
+		f.Fix = "None for these uses; the other findings say what stands in the model's way now."
+	case e.FiresByModel == 0 && e.FiresByUser > 0:
+		f.Fix, f.Command = "If the model should also pick it by itself, test its description.", st("test", "--skill", e.Name)
+	case e.Status == evidence.StatusDormant:
+		f.Fix = fmt.Sprintf("It has been idle for %s. Switch it off if you no longer need it.", count(e.DaysIdle, "day"))
+	}
+	return f
+}
+
+func (e *exam) passedOver() Finding {
+	sessions := count(e.chances(), "session")
+	if e.SessionsUnrecorded > 0 {
+		sessions = "about " + sessions
+	}
+	f := Finding{
+		Cause: evidence.PassedOver, Severity: Info, Command: st("test", "--skill", e.Name),
+		Evidence: fmt.Sprintf("It was on offer in %s and chosen in none. No prompt may have called for it. %s", sessions, e.reach()),
+		Fix:      "Test the description against prompts that should fire it.",
+	}
+	if weak, ok := weakness(&e.Skill); ok {
+		f.Evidence, f.Fix, f.Score = f.Evidence+" "+weak.Evidence, weak.Fix, weak.Score
+	}
+	if all := e.coverage.Index.All; len(all) > 0 && all[len(all)-1].Started.Before(e.edited) {
+		f.BeforeEdit, f.Evidence = true, fmt.Sprintf("From before the edit of %s: %s", day(e.edited), f.Evidence)
+	}
+	return f
+}
+
+func (e *exam) noEvidence() Finding {
+	f := Finding{
+		Cause: evidence.NoEvidence, Severity: Info, Certain: true, Command: st("test", "--skill", e.Name),
+		Fix: "Use the agent for a while, or test the description now.",
+	}
+	switch {
+	case e.coverage.Sessions == 0:
+		f.Evidence = fmt.Sprintf("No session of %s under %s is on record, so nothing shows whether it fires.", e.account.Title, e.account.Home)
+	case e.chances() > 0:
+		f.Evidence = fmt.Sprintf("It was on offer in only %s, too few to say. %s", count(e.chances(), "session"), e.reach())
+	default:
+		f.Evidence = fmt.Sprintf("No session on record described it to the model, so it has had no fair chance. %s", e.reach())
+	}
+	if n := len(e.coverage.NotUnderstood); n > 0 {
+		f.Evidence += fmt.Sprintf(" Fires may be missing: st did not understand %s.", count(n, "log"))
+	}
+	if weak, ok := weakness(&e.Skill); ok && e.Folder() != "" {
+		f.Fix, f.Score = f.Fix+" "+weak.Evidence, weak.Score
+	}
+	return f
+}
+
+// reach says how far back the evidence goes.
+func (w *ward) reach() string {
+	text := fmt.Sprintf("The record starts on %s", day(w.coverage.Since))
+	if days := w.account.RetentionDays; days > 0 {
+		return fmt.Sprintf("%s; %s deletes logs after %s, so earlier use would not show.", text, w.account.Title, count(days, "day"))
+	}
+	return text + "."
+}
+
+// dormantCost reports a skill that is paid for and, given time and chances, not used.
+func (e *exam) dormantCost() {
+	window := e.Survey.Window
+	if !e.Status.Idle() || e.AlwaysTokens == 0 || e.DaysIdle < window.Days || len(e.UsedIn) > 0 || e.Source == evidence.SourceBundled ||
+		e.chances() < fairChance && e.Status == evidence.StatusNeverFired || !e.coverage.Index.Active(window) ||
+		slices.ContainsFunc(e.findings, func(f Finding) bool { return f.Severity == Error || f.Cause == evidence.CallFailed && f.Severity != Info }) {
+		return
+	}
+	idle := fmt.Sprintf("It was last used %s ago", count(e.DaysIdle, "day"))
+	if e.Status == evidence.StatusNeverFired {
+		idle = fmt.Sprintf("It has not fired in %s over %s", count(e.chances(), "session"), count(e.DaysIdle, "day"))
+	}
+	e.add(Finding{
+		Cause: DormantCost, Severity: Warning, Certain: true, Saves: e.AlwaysTokens, Command: st("off", e.Name, "--agent", e.Agent),
+		Evidence: fmt.Sprintf("%s, and costs %s in every session.", idle, count(e.AlwaysTokens, "token")),
+		Fix:      "Switch it off; `st on` brings it back.",
+	})
+}

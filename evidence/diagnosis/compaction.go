@@ -1,0 +1,164 @@
+package diagnosis
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"example.com/st/evidence"
+)
+
+// lostListings are the sessions that went on after a compaction with no listing, oldest first.
+type lostListings struct {
+	// before has the listing that each of them had until then.
+	before []*evidence.Shown
+	// compacted counts the sessions that were compacted at all.
+	compacted int
+}
+
+func (w *ward) findLostListings() (lost lostListings) {
+	traits := w.account.Traits
+	if traits.Relists == "" {
+		return lost
+	}
+	for _, log := range w.coverage.Index.All {
+		if len(log.Compactions) == 0 {
+			continue
+		}
+		at := log.Compactions[len(log.Compactions)-1]
+		var full *evidence.Shown
+		// A session that ends with its compaction shows nothing, except on a version known to lose the listing.
+		wentOn := !log.Paused() || log.Version != "" && compareVersions(log.Version, traits.LosesListing) <= 0
+		for _, shown := range w.coverage.Index.Showings(log) {
+			if !shown.Delta {
+				full = shown
+			}
+			wentOn = wentOn || shown.Time.After(at)
+		}
+		if full == nil || !w.Survey.Window.Knows(at) {
+			continue // a version that records no listing
+		}
+		lost.compacted++
+		// The records of a compaction are stamped moments apart, in no fixed order.
+		if relisted := !full.Time.Before(at) || full.Time.After(log.Started.Add(time.Second)) && at.Sub(full.Time) < time.Second; wentOn && !relisted {
+			lost.before = append(lost.before, full)
+		}
+	}
+	return lost
+}
+
+// compareVersions orders dotted version numbers.
+func compareVersions(a, b string) int {
+	return slices.CompareFunc(strings.Split(a, "."), strings.Split(b, "."), func(x, y string) int {
+		m, _ := strconv.Atoi(x)
+		n, _ := strconv.Atoi(y)
+		return cmp.Compare(m, n)
+	})
+}
+
+// lostListing words the loss for the given sessions, of which there is at least one.
+func (w *ward) lostListing(sessions []*evidence.Shown) Finding {
+	log, all := sessions[len(sessions)-1].Log, w.coverage.Index.All
+	at, relists := log.Compactions[len(log.Compactions)-1], w.account.Traits.Relists
+	f := Finding{
+		Cause: evidence.ListingLost, Severity: Warning, Certain: true, File: log.Key,
+		Evidence: fmt.Sprintf("In %d of %s, the listing was not sent again after the compaction, so the model no longer knew its skills. The last was on %s%s.",
+			len(sessions), count(w.lost().compacted, "compacted session"), day(at), prefixed(", with version ", log.Version)),
+		Fix: "After a compaction, run /reload-skills or start a new session.",
+	}
+	affected := compareVersions(log.Version, relists) < 0
+	switch updated := compareVersions(all[len(all)-1].Version, relists) >= 0; {
+	case affected && updated:
+		f.Severity, f.Fix = Info, fmt.Sprintf("None needed: %s has been updated since, and now sends it again.", w.account.Title)
+	case affected:
+		f.Fix = fmt.Sprintf("Update %s: %s sends it again. %s", w.account.Title, relists, f.Fix)
+	}
+	if !w.Survey.Window.Holds(at) {
+		f.Severity = Info
+	}
+	return f
+}
+
+// load is a skill's body entering a thread.
+type load struct {
+	*evidence.Activation
+	skill *evidence.Vitals
+}
+
+// findLoads lists the loads of each thread that was compacted, newest first.
+func (w *ward) findLoads() map[*evidence.Log][]load {
+	loads := map[*evidence.Log][]load{}
+	for _, v := range w.rows {
+		for _, a := range v.Activations {
+			if a.Kind != evidence.FailedCall && a.Child == "" && len(a.Log.Compactions) > 0 {
+				loads[a.Log] = append(loads[a.Log], load{a, v})
+			}
+		}
+	}
+	for _, thread := range loads {
+		slices.SortStableFunc(thread, func(a, b load) int { return b.Time.Compare(a.Time) })
+	}
+	return loads
+}
+
+// compaction reports what compactions took from the model: the listing, or the skill's body.
+func (e *exam) compaction() {
+	// The loss is the agent's and not the skill's, so a prescription names it once for all.
+	if e.thorough && e.Origin != nil {
+		lost := slices.DeleteFunc(slices.Clone(e.lost().before), func(s *evidence.Shown) bool { return s.Entry(e.Origin) == nil })
+		if len(lost) > 0 {
+			e.add(e.lostListing(lost))
+		}
+	}
+	for _, a := range slices.Backward(e.Activations) {
+		i := slices.IndexFunc(a.Log.Compactions, a.Time.Before)
+		if i < 0 || a.Kind == evidence.FailedCall || a.Child != "" {
+			continue
+		}
+		if what, fix := e.bodyLost(a, a.Log.Compactions[i]); what != "" {
+			f := Finding{
+				Cause: evidence.BodyLost, Severity: Warning, File: a.Log.Key, Fix: fix, BeforeEdit: a.Time.Before(e.edited),
+				Evidence: fmt.Sprintf("It was loaded before a compaction on %s. %s", day(a.Log.Compactions[i]), what),
+			}
+			if f.BeforeEdit || !e.Survey.Window.Holds(a.Time) {
+				f.Severity = Info
+			}
+			e.add(f)
+			return
+		}
+	}
+}
+
+// bodyLost estimates what a compaction left of one load.
+func (e *exam) bodyLost(a *evidence.Activation, at time.Time) (what, fix string) {
+	traits, title := e.account.Traits, e.account.Title
+	const again = "Load it again after a compaction."
+	if traits.DropsBodies && a.End.After(at) {
+		return fmt.Sprintf("The model was still working under it, and %s keeps no skill's text.", title), again
+	}
+	if traits.KeepsEach == 0 {
+		return "", ""
+	}
+	if size := cmp.Or(a.BodyTokens, e.BodyTokens); size > traits.KeepsEach {
+		return fmt.Sprintf("It has about %d tokens, and %s then keeps the first %d.", size, title, traits.KeepsEach),
+			"Put what matters most first, and move detail into files under references/."
+	}
+	kept, counted := 0, map[*evidence.Vitals]bool{}
+	for _, l := range e.loads()[a.Log] {
+		if !l.Time.Before(at) || counted[l.skill] {
+			continue
+		}
+		counted[l.skill] = true
+		kept += min(cmp.Or(l.BodyTokens, l.skill.BodyTokens), traits.KeepsEach)
+		if l.skill == e.Vitals {
+			break
+		}
+	}
+	if kept > traits.KeepsAll {
+		return fmt.Sprintf("With the %s loaded after it, it passes the %d tokens that %s then keeps.", count(len(counted)-1, "skill"), traits.KeepsAll, title), again
+	}
+	return "", ""
+}

@@ -1,0 +1,209 @@
+package diagnosis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"example.com/st/evidence"
+)
+
+// The limits of the Agent Skills specification.
+const (
+	maxName          = 64
+	maxDescription   = 1024
+	maxCompatibility = 500
+)
+
+// inspection checks one file against the specification.
+type inspection struct {
+	*evidence.Document
+	findings []Finding
+}
+
+// inspect returns what is wrong with a file's frontmatter, whichever agent reads it.
+// Keys are those that some agent acts on.
+func inspect(d *evidence.Document, keys *keyring) []Finding {
+	in := &inspection{Document: d}
+	in.encoding()
+	switch {
+	case !d.Fenced:
+		in.fences()
+	case d.Fault != nil && d.Repairs == nil:
+		in.syntax()
+	default:
+		in.syntax()
+		in.name()
+		in.description()
+		in.optional()
+		in.keys(keys)
+	}
+	return in.findings
+}
+
+// add notes a fault at a field, or at the top of the file for nil.
+func (in *inspection) add(at *evidence.Field, f Finding) {
+	f.Certain, f.File, f.document = true, in.Path, in.Document
+	if at != nil {
+		f.Line, f.Column = at.Line, at.Column
+	}
+	f.Line, f.Column = max(f.Line, 1), max(f.Column, 1)
+	in.findings = append(in.findings, f)
+}
+
+// line returns the text of a line.
+func (in *inspection) line(number int) string {
+	for line := range strings.Lines(in.Text) {
+		if number--; number == 0 {
+			return strings.TrimSuffix(line, "\n")
+		}
+	}
+	return ""
+}
+
+func replace(line int, text string) []evidence.LineEdit {
+	return []evidence.LineEdit{{Line: line, Count: 1, Lines: []string{text}}}
+}
+
+func (in *inspection) encoding() {
+	switch {
+	case in.UTF16:
+		in.add(nil, Finding{
+			Cause: evidence.BadFrontmatter, Rule: "utf-16", Severity: Error, Evidence: "The file is UTF-16, not UTF-8.", Fix: "Save it as UTF-8.",
+		})
+	case in.BOM:
+		in.add(nil, Finding{
+			Cause: evidence.BadFrontmatter, Rule: "bom", Severity: Warning, edits: replace(1, in.line(1)),
+			Evidence: "The file starts with a byte order mark (BOM).", Fix: "Save it as UTF-8 without a BOM.",
+		})
+	}
+}
+
+func (in *inspection) fences() {
+	f := Finding{
+		Cause: evidence.BadFrontmatter, Rule: "no-frontmatter", Severity: Error, Evidence: "The file has no frontmatter.",
+		Fix: "Start the file with a line of ---, then name and description, then another line of ---.",
+	}
+	before, rest, fenced := strings.Cut("\n"+in.Text, "\n---\n")
+	header, _, closed := strings.Cut(rest, "\n---")
+	switch lines := strings.Count(before, "\n"); {
+	case strings.TrimSpace(in.line(1)) == "---" && in.Text[0] == '-':
+		f.Rule, f.Evidence, f.Fix = "unclosed-frontmatter", "The frontmatter is never closed.", "End the fields with a line that holds only ---."
+	case fenced && closed && strings.Contains("\n"+header, "\ndescription:"):
+		f.Rule, f.Evidence = "text-before-frontmatter", fmt.Sprintf("The frontmatter starts on line %d, and counts only on the first.", lines+1)
+		f.Fix = "Remove what stands before the opening ---, or move it below the frontmatter."
+		if strings.TrimSpace(before) == "" {
+			f.edits = []evidence.LineEdit{{Line: 1, Count: lines}}
+		}
+	}
+	in.add(nil, f)
+}
+
+func (in *inspection) syntax() {
+	if in.Fault == nil {
+		return
+	}
+	f := Finding{
+		Cause: evidence.InvalidYAML, Severity: Error, Line: in.Fault.Line, Column: in.Fault.Column, edits: in.Repairs,
+		Evidence: fmt.Sprintf("The frontmatter is not valid YAML: %s.", in.Fault.Message),
+		Fix:      "Correct the YAML. Text is safest in double quotes, or as an indented block after `>-`.",
+	}
+	if in.Repairs != nil {
+		key, _, _ := strings.Cut(strings.TrimSpace(in.Repairs[0].Lines[0]), ":")
+		f.Fix = fmt.Sprintf("Put the value of `%s` in double quotes.", key)
+	}
+	in.add(nil, f)
+}
+
+func validName(name string) bool {
+	return name != "" && !strings.Contains("-"+name+"-", "--") && !strings.ContainsFunc(name, func(r rune) bool {
+		return r != '-' && !unicode.IsDigit(r) && (!unicode.IsLetter(r) || unicode.IsUpper(r))
+	})
+}
+
+func (in *inspection) name() {
+	field := in.Field("name")
+	f := Finding{Cause: BadName, Severity: Error, Fix: fmt.Sprintf("Name it %q, like its folder.", in.Stem)}
+	if !validName(in.Stem) {
+		f.Fix = "Give the skill and its folder one name of lowercase letters, digits and single hyphens."
+	}
+	switch {
+	case field == nil || field.Text == "":
+		f.Cause, f.Rule, f.Evidence = evidence.BadFrontmatter, "no-name", "The frontmatter has no name, which the specification requires."
+		if field == nil && validName(in.Stem) {
+			f.edits = []evidence.LineEdit{{Line: 2, Lines: []string{"name: " + evidence.YAMLText(in.Stem)}}}
+		}
+	case utf8.RuneCountInString(field.Text) > maxName:
+		f.Rule, f.Fix = "long-name", "Shorten the name, and the folder's with it."
+		f.Evidence = fmt.Sprintf("The name has %d characters, and the specification allows %d.", utf8.RuneCountInString(field.Text), maxName)
+	case !validName(field.Text):
+		f.Evidence = fmt.Sprintf("The name %q is not lowercase letters, digits and single hyphens, as the specification requires.", field.Text)
+	case field.Text != in.Stem:
+		f.Rule, f.Severity = "name-mismatch", Warning
+		f.Evidence = fmt.Sprintf("The name %q is not that of the folder, %q. Agents differ in which of the two they go by.", field.Text, in.Stem)
+	default:
+		return
+	}
+	in.add(field, f)
+}
+
+func (in *inspection) description() {
+	field := in.Field("description")
+	f := Finding{
+		Cause: evidence.BadDescription, Rule: "no-description", Severity: Error,
+		Fix: "Add a description that says what the skill does and when to use it.",
+	}
+	switch {
+	case field == nil:
+		f.Evidence = "The frontmatter has no description, which the specification requires."
+	case field.Shape == evidence.ShapeList || field.Shape == evidence.ShapeMap:
+		f.Evidence, f.Fix = fmt.Sprintf("YAML reads the description as %s, not as text.", field.Shape), "Write it as one text in double quotes."
+	case strings.TrimSpace(field.Text) == "":
+		f.Evidence = "The description is empty."
+	case utf8.RuneCountInString(strings.TrimSpace(field.Text)) > maxDescription:
+		f.Rule, f.Fix = longDescription, "Shorten it, and put the words that should trigger it first."
+		f.Evidence = fmt.Sprintf("The description has %d characters, and the specification allows %d.", utf8.RuneCountInString(strings.TrimSpace(field.Text)), maxDescription)
+	case field.Comment != "" && !strings.HasPrefix(field.Comment, "# "):
+		// With a space after it, the # is taken to be a comment on purpose.
+		f.Rule, f.Severity, f.Fix = commentInDescription, Warning, "Put the description in double quotes."
+		f.Evidence = fmt.Sprintf("YAML takes %s for a comment, so the description ends before it.", excerpt(field.Comment, 60))
+		if key, value, _ := strings.Cut(in.line(field.Line), ":"); strings.HasSuffix(value, field.Comment) {
+			f.edits = replace(field.Line, key+": "+evidence.YAMLText(strings.TrimSpace(value)))
+		}
+	default:
+		return
+	}
+	in.add(field, f)
+}
+
+// The rules that other rules refer to.
+const (
+	longDescription      = "long-description"
+	commentInDescription = "comment-in-description"
+)
+
+func (in *inspection) optional() {
+	if field := in.Field("compatibility"); field != nil && utf8.RuneCountInString(field.Text) > maxCompatibility {
+		in.add(field, Finding{
+			Cause: evidence.BadFrontmatter, Rule: "bad-field", Severity: Warning, Fix: "Shorten it, and move the rest into the body.",
+			Evidence: fmt.Sprintf("`compatibility` has %d characters, and the specification allows %d.", utf8.RuneCountInString(field.Text), maxCompatibility),
+		})
+	}
+	if field := in.Field("metadata"); field != nil && field.Shape != evidence.ShapeMap && field.Shape != evidence.ShapeNull {
+		in.add(field, Finding{
+			Cause: evidence.BadFrontmatter, Rule: "bad-field", Severity: Warning, Fix: "Write it as indented `key: value` lines.",
+			Evidence: fmt.Sprintf("`metadata` is %s, and the specification wants a map.", field.Shape),
+		})
+	}
+	for i := range in.Fields {
+		field := &in.Fields[i]
+		if last := in.Field(field.Key); last != field && !slices.ContainsFunc(in.Fields[:i], func(f evidence.Field) bool { return f.Key == field.Key }) {
+			in.add(nil, Finding{
+				Cause: evidence.InvalidYAML, Rule: "duplicate-key", Severity: Error, Line: last.Line, Fix: "Keep one of the two.",
+				Evidence: fmt.Sprintf("The key `%s` is on line %d already, and YAML allows a key once.", field.Key, field.Line),
+			})
+		}
+	}
+}

@@ -1,0 +1,146 @@
+package diagnosis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/st/evidence"
+)
+
+// againAndAgain is how many runs must agree before they make a pattern.
+const againAndAgain = 2
+
+// traced returns the runs in which the skill fired or was declared.
+func (e *exam) traced() []*evidence.Recording {
+	return slices.DeleteFunc(slices.Clone(e.Runs), func(run *evidence.Recording) bool {
+		return run.Agent != e.Agent || !e.Survey.Window.Knows(run.Started) || !slices.ContainsFunc(run.Matrix, func(row evidence.MatrixRow) bool {
+			return row.Skill == e.Name && row.Kind == evidence.KindSkill && row.Verdict.Judged() && (e.Project == "" || e.Project == run.Project)
+		})
+	})
+}
+
+// following reports what became of the skill once it was loaded.
+func (e *exam) following() {
+	// Links matter to a skill in use, and finding them reads the whole body.
+	if e.document != nil && e.Folder() != "" && e.Source != evidence.SourceBundled && (e.thorough || e.FiresInWindow > 0) {
+		e.add(slices.DeleteFunc(brokenLinks(e.document), func(f Finding) bool { return !f.Certain })...)
+	}
+	// What was said of an earlier version may have been acted on.
+	runs := slices.DeleteFunc(e.traced(), func(run *evidence.Recording) bool { return run.Started.Before(e.edited) })
+	if len(runs) == 0 {
+		return
+	}
+	for _, step := range e.said(runs, "steps_skipped_or_delayed") {
+		if step.runs >= againAndAgain {
+			e.add(Finding{
+				Cause: NotFollowed, Rule: "skipped-step", Severity: Warning, SelfReport: true, Command: st("show", step.last),
+				Evidence: fmt.Sprintf("In %d of %s the model reported that it skipped or delayed %s.", step.runs, count(len(runs), "traced run"), excerpt(step.text, 160)),
+				Fix:      "Say in the skill why that step matters, or drop it.",
+			})
+		}
+	}
+	const mostChanges = 3
+	changes := e.said(runs, "recommended_skill_changes")
+	for _, change := range changes[:min(mostChanges, len(changes))] {
+		e.add(Finding{
+			Cause: NotFollowed, Rule: "recommended-change", Severity: Info, SelfReport: true, Command: st("show", change.last),
+			Evidence: fmt.Sprintf("In %d of %s the model recommended: %s.", change.runs, count(len(runs), "traced run"), excerpt(change.text, 240)),
+			Fix:      "Weigh it, and edit the skill if you agree.",
+		})
+	}
+	e.unread(runs)
+}
+
+// remark is one thing that models said, in however many runs.
+type remark struct {
+	text string
+	runs int
+	// last is the id of the newest of them.
+	last string
+}
+
+// said gathers one field of the reflections that are about this skill, the most repeated first.
+func (e *exam) said(runs []*evidence.Recording, field string) []*remark {
+	var remarks []*remark
+	byKey := map[string]*remark{}
+	for _, run := range runs {
+		// A reflection covers a whole task. Where several skills took part, only a remark that names this one is its own.
+		alone := !slices.ContainsFunc(run.Matrix, func(row evidence.MatrixRow) bool { return row.Skill != e.Name && row.Verdict.Judged() })
+		for _, text := range reflected(run, field) {
+			if !alone && !strings.Contains(text, evidence.BareName(e.Name)) {
+				continue
+			}
+			key := remarkKey(text)
+			if byKey[key] == nil {
+				byKey[key] = &remark{}
+				remarks = append(remarks, byKey[key])
+			}
+			if r := byKey[key]; r.last != run.ID {
+				r.text, r.runs, r.last = text, r.runs+1, run.ID
+			}
+		}
+	}
+	slices.SortStableFunc(remarks, func(a, b *remark) int { return b.runs - a.runs })
+	return remarks
+}
+
+// remarkKey is what two wordings of one step share: its words, without the reason given after them.
+func remarkKey(text string) string {
+	step, _, _ := strings.Cut(strings.ToLower(text), "reason: ")
+	return strings.Join(strings.FieldsFunc(step, isNotWord), " ")
+}
+
+func reflected(run *evidence.Recording, field string) []string {
+	var values []string
+	for _, reflection := range run.Reflections {
+		for _, detail := range reflection.Details {
+			if detail.Name == field {
+				values = append(values, detail.Values...)
+			}
+		}
+	}
+	return values
+}
+
+// unread reports the references that no source saw in any of the runs.
+func (e *exam) unread(runs []*evidence.Recording) {
+	runs = slices.DeleteFunc(slices.Clone(runs), func(run *evidence.Recording) bool { return run.Log != evidence.LogUnderstood })
+	if len(runs) < againAndAgain || e.document == nil {
+		return
+	}
+	read := map[string]bool{}
+	for _, run := range runs {
+		for _, row := range run.Matrix {
+			read[row.Name] = read[row.Name] || row.Skill == e.Name
+		}
+	}
+	var unread []string
+	for _, ref := range references(e.document) {
+		if !read[ref.path] && !strings.HasPrefix(ref.path, "..") && e.document.Has(ref.path) {
+			unread = append(unread, ref.path)
+		}
+	}
+	if len(unread) > 0 {
+		e.add(Finding{
+			Cause: NotFollowed, Rule: "unread-reference", Severity: Info, SelfReport: true, File: e.Path,
+			Evidence: fmt.Sprintf("None of %s read or reported %s.", count(len(runs), "traced run"), enumerate(unread)),
+			Fix:      "Say in the body when to read each, or move what is essential into the body.",
+		})
+	}
+}
+
+// RunsWorthReading picks the traced runs that bear on the given skills, or on any if there
+// are none: the newest few in which one fired, oldest first.
+func RunsWorthReading(skills []*evidence.Vitals) func([]*evidence.Run) []*evidence.Run {
+	const most = 30
+	return func(runs []*evidence.Run) []*evidence.Run {
+		runs = slices.DeleteFunc(runs, func(run *evidence.Run) bool {
+			return len(run.Skills) == 0 || len(skills) > 0 && !slices.ContainsFunc(skills, func(v *evidence.Vitals) bool {
+				return v.Agent == run.Agent && slices.Contains(run.Skills, v.Name)
+			})
+		})
+		slices.SortFunc(runs, func(a, b *evidence.Run) int { return a.Started.Compare(b.Started) })
+		return runs[max(0, len(runs)-most):]
+	}
+}

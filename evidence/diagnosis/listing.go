@@ -1,0 +1,158 @@
+package diagnosis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"example.com/st/evidence"
+)
+
+// listing says what the model is shown of the skill. A listing on record outranks a
+// forecast, unless the file or a setting has changed since.
+func (e *exam) listing() {
+	forecasts := slices.DeleteFunc(slices.Clone(e.Obstacles), func(o evidence.Obstacle) bool { return !isForecast(o) })
+	withheld := slices.ContainsFunc(e.Obstacles, func(o evidence.Obstacle) bool {
+		return !isForecast(o) && (o.Effect == evidence.Unlisted || o.Effect == evidence.Conditional && e.entry == nil)
+	})
+	if e.Origin == nil || withheld {
+		return
+	}
+	seen, found := e.observe(forecasts)
+	if !e.recorded() {
+		for _, o := range forecasts {
+			f := fromObstacle(o)
+			f.Evidence, f.Command = "Predicted: "+f.Evidence, e.budgetCommand(o.File)
+			e.add(f)
+		}
+		seen.BeforeEdit, seen.Certain, seen.Breaks, seen.Severity = true, false, false, Info
+		seen.Evidence = fmt.Sprintf("From before the edit of %s: %s", day(e.changed), seen.Evidence)
+		seen.Fix = "Start a new session, and ask again to see what the edit did."
+		// That a new skill was not in an old listing is no news.
+		found = found && e.entry != nil
+	}
+	switch i := slices.IndexFunc(e.findings, func(f Finding) bool { return f.Cause == seen.Cause && f.Certain }); {
+	case !found:
+	case i < 0:
+		e.add(seen)
+	case e.recorded():
+		e.findings[i].Evidence += " " + seen.Evidence
+	}
+}
+
+// budgetCommand is the next step for a cut that the budget makes, and not the file's own length.
+func (e *exam) budgetCommand(file string) string {
+	if file == e.Path {
+		return ""
+	}
+	return st("budget", "--agent", e.Agent)
+}
+
+// observe compares the newest listing on record with the skill.
+func (e *exam) observe(forecasts []evidence.Obstacle) (Finding, bool) {
+	if e.shown == nil {
+		return Finding{}, false
+	}
+	f := Finding{
+		Severity: Warning, Certain: true, File: e.shown.Log.Key, Command: e.budgetCommand(""),
+		Fix: "Switch off unused skills to make room." + suffixed(prefixed(" ", e.account.Budget.Raise), " to have more."),
+	}
+	sessions := fmt.Sprintf("It was listed by name only in %d of %s", e.SessionsNameOnly, count(e.SessionsListed, "session"))
+	switch {
+	case e.entry == nil:
+		return e.absence(f, forecasts), true
+	case e.entry.Description == "" && e.Description != "":
+		f.Cause, f.Evidence = evidence.NameOnly, fmt.Sprintf("%s, the newest on %s.", sessions, day(e.shown.Time))
+		if e.SessionsNameOnly == 0 {
+			f.Evidence = fmt.Sprintf("The newest listing, of %s, has its name and no description.", day(e.shown.Time))
+		}
+		return f, true
+	}
+	if kept, whole, cut := e.cut(); cut {
+		f.Cause = evidence.CutShort
+		f.Evidence = fmt.Sprintf("The listing of %s has %d of the description's %d characters, and lacks %s.%s",
+			day(e.shown.Time), utf8.RuneCountInString(kept), utf8.RuneCountInString(whole), excerpt(strings.TrimSpace(whole[len(kept):]), 60), e.lookalike(kept))
+		f.Fix = "Shorten it, and put the words that should trigger it first."
+		if len(kept) >= maxDescription-len("...") {
+			f.Command = ""
+		} else {
+			f.Fix += " Switching off unused skills also makes room."
+		}
+		return f, true
+	}
+	if e.SessionsNameOnly > 0 && e.recorded() {
+		f.Cause, f.Severity, f.Evidence = evidence.NameOnly, Info, sessions+", though the newest listing describes it in full."
+		return f, true
+	}
+	return f, false
+}
+
+func suffixed(text, suffix string) string {
+	if text == "" {
+		return ""
+	}
+	return text + suffix
+}
+
+// absence explains a listing that lacks the skill. That it was missing is a fact, but
+// why is not: a folder that was moved in keeps its old dates.
+func (e *exam) absence(f Finding, forecasts []evidence.Obstacle) Finding {
+	traits, limit := e.account.Traits, e.account.Budget.Chars
+	lacks := fmt.Sprintf("The newest listing, of %s, lacks it.", day(e.shown.Time))
+	omitted := slices.ContainsFunc(forecasts, func(o evidence.Obstacle) bool { return o.Effect != evidence.Degraded })
+	full := limit > 0 && e.shown.Listing.Chars*10 >= limit*9
+	f.Link = Listed
+	switch {
+	case traits.Omits && (omitted || full):
+		f.Cause, f.Rule, f.Breaks = evidence.CutShort, "omitted", true
+		f.Evidence = fmt.Sprintf("%s That listing was full, and %s then leaves skills out.", lacks, e.account.Title)
+	case traits.Snapshots:
+		f.Cause, f.Certain, f.Command, f.Fix = evidence.StaleCopy, false, "", "Start a new session."
+		f.Evidence = fmt.Sprintf("%s A session of %s can keep the list of skills that it started with.", lacks, e.account.Title)
+	default:
+		f.Cause, f.Rule, f.Certain, f.Severity, f.Command = evidence.NoEvidence, "not-listed", false, Info, ""
+		f.Evidence = lacks + " Nothing on disk keeps it out now, so it may have been moved here since, or a launch flag hid it."
+		f.Fix = "Start a new session, and ask again."
+		if traits.Omits {
+			f.Cause = evidence.CutShort
+			f.Evidence = fmt.Sprintf("%s %s leaves skills out when it is short of room; the skill may also have been moved here since.", lacks, e.account.Title)
+		}
+	}
+	return f
+}
+
+// cut reports whether the listing has only the start of the description as it was then.
+func (e *exam) cut() (kept, whole string, cut bool) {
+	whole, known := e.Description, e.shown.Time.After(e.edited)
+	for _, edition := range e.Editions {
+		if !e.shown.Time.After(e.edited) && edition.Since.Before(e.shown.Time) {
+			whole, known = edition.Description, true
+		}
+	}
+	if e.entry.Description == whole {
+		return "", "", false
+	}
+	shown := oneLine(e.entry.Description)
+	whole, kept = oneLine(whole), strings.TrimSuffix(strings.TrimSuffix(shown, "…"), "...")
+	if shown == whole || len(kept) >= len(whole) || !strings.HasPrefix(whole, kept) {
+		return "", "", false
+	}
+	// Without the version of that time, a text that ends cleanly may simply have been extended since.
+	return kept, whole, known || kept != shown || whole[len(kept)] != ' '
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// lookalike names a skill that the cut has made the same as this one.
+func (e *exam) lookalike(kept string) string {
+	if !e.thorough || len(kept) < shortDescription {
+		return ""
+	}
+	for _, other := range e.shown.Listing.Entries {
+		if other.Name != e.entry.Name && strings.HasPrefix(other.Description, kept) {
+			return fmt.Sprintf(" What is left is the same as for %s.", other.Name)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,110 @@
+package diagnosis
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"example.com/st/evidence"
+)
+
+// Patch is mechanical fixes as a unified diff.
+type Patch struct {
+	// Text is empty if nothing can be fixed that way.
+	Text string `json:"text"`
+	// Dir is the folder that its paths start from, and Apply the command that takes it on stdin.
+	Dir   string `json:"dir"`
+	Apply string `json:"apply"`
+}
+
+// editable reports whether the finding's file is the user's own. An update would undo an edit to any other.
+func (c *Case) editable(f *Finding) bool {
+	return !slices.ContainsFunc(c.Health.Skills, func(v *evidence.Vitals) bool {
+		return v.Path == f.Path && (v.Source == evidence.SourcePlugin || v.Source == evidence.SourceBundled || v.Source == evidence.SourceAdmin)
+	})
+}
+
+// patch joins the edits of the findings, file by file.
+func (c *Case) patch(findings []Finding) Patch {
+	byFile := map[string][]Finding{}
+	// Neither patch nor git follows a link or a path that leaves its folder.
+	dir := c.Survey.Dir
+	for _, f := range findings {
+		if f.Mechanical() && c.editable(&f) {
+			file := f.document.RealPath
+			byFile[file] = append(byFile[file], f)
+			for !evidence.Within(file, dir) && dir != "/" {
+				dir = filepath.Dir(dir)
+			}
+		}
+	}
+	patch := Patch{Dir: dir, Apply: "patch -p1"}
+	if dir != c.Survey.Dir {
+		patch.Apply += " -d " + evidence.ShellWord(dir)
+	}
+	var text strings.Builder
+	for _, file := range slices.Sorted(maps.Keys(byFile)) {
+		var edits []evidence.LineEdit
+		for _, f := range byFile[file] {
+			edits = append(edits, f.edits...)
+		}
+		raw := byFile[file][0].document.Raw
+		text.WriteString(Diff(strings.TrimPrefix(file[len(dir):], "/"), raw, applyEdits(raw, edits)))
+	}
+	patch.Text = text.String()
+	return patch
+}
+
+// Diff is the change to one file, whose path is relative, in the form that patch -p1 and git apply take.
+func Diff(path, before, after string) string {
+	label := func(side string) string {
+		if name := side + path; evidence.ShellWord(name) != name {
+			return quoteC(name)
+		}
+		return side + path
+	}
+	return udiff.Unified(label("a/"), label("b/"), before, after)
+}
+
+// quoteC quotes a path as git does, with octal escapes for all but printable ASCII.
+func quoteC(path string) string {
+	quoted := []byte{'"'}
+	for _, b := range []byte(path) {
+		if b < ' ' || b > '~' || b == '"' || b == '\\' {
+			octal := strconv.FormatInt(int64(b)+0o1000, 8)
+			quoted = append(append(quoted, '\\'), octal[1:]...)
+		} else {
+			quoted = append(quoted, b)
+		}
+	}
+	return string(quoted) + `"`
+}
+
+// applyEdits keeps the file's line ends. Of edits that overlap, the first is made; the next patch has the rest.
+func applyEdits(raw string, edits []evidence.LineEdit) string {
+	lines := slices.Collect(strings.Lines(raw))
+	end := "\n"
+	if strings.HasSuffix(lines[0], "\r\n") {
+		end = "\r\n"
+	}
+	slices.SortStableFunc(edits, func(a, b evidence.LineEdit) int { return cmp.Or(a.Line-b.Line, a.Count-b.Count) })
+	edits = slices.CompactFunc(edits, func(a, b evidence.LineEdit) bool { return a.Line == b.Line && a.Count == b.Count })
+	var edited strings.Builder
+	done := 0
+	for _, edit := range edits {
+		if edit.Line <= done {
+			continue
+		}
+		edited.WriteString(strings.Join(lines[done:edit.Line-1], ""))
+		for _, line := range edit.Lines {
+			edited.WriteString(line + end)
+		}
+		done = edit.Line - 1 + edit.Count
+	}
+	return edited.String() + strings.Join(lines[done:], "")
+}

@@ -1,0 +1,180 @@
+package diagnosis
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"example.com/st/evidence"
+)
+
+// Prescriptions are the fixes worth making, those that gain most first.
+type Prescriptions struct {
+	// Groups is the list for a person: like findings stand together.
+	Groups []*Group `json:"groups"`
+	// All has each finding on its own, in the order of the groups.
+	All   []Finding `json:"prescriptions"`
+	Patch Patch     `json:"patch"`
+	// PromptHooks says, by agent, whether a hook runs on every prompt.
+	PromptHooks map[string]*evidence.PromptHook `json:"prompt_hooks"`
+
+	evidence.Window
+	Agents   []evidence.Coverage `json:"agents"`
+	Problems []evidence.Problem  `json:"problems"`
+}
+
+// Group is one thing to do, for one skill or for several.
+type Group struct {
+	Title    string         `json:"title"`
+	Cause    evidence.Cause `json:"cause"`
+	Severity Severity       `json:"severity"`
+	// Gain says what the fix is worth. Saves is its tokens in a session of the agent that saves most.
+	Gain   string   `json:"gain"`
+	Saves  int      `json:"saves_tokens"`
+	Skills []string `json:"skills"`
+	Agents []string `json:"agents"`
+	// Command is the one to run for all of them, if there is one.
+	Command string `json:"command,omitzero"`
+	// Findings has one for each skill, the most used or the dearest first.
+	Findings []Finding `json:"-"`
+	// Diff has the mechanical fixes among them.
+	Diff string `json:"diff,omitzero"`
+
+	remedy remedy
+}
+
+// Prescribe ranks the fixes for the given skills, or for all if there are none.
+func (c *Case) Prescribe(only []*evidence.Vitals) *Prescriptions {
+	p := &Prescriptions{Window: c.Health.Window, Agents: c.Health.Agents, Problems: c.Health.Problems, PromptHooks: map[string]*evidence.PromptHook{}}
+	byRemedy := map[remedy]*Group{}
+	for _, w := range c.wards() {
+		if w.account.PromptHook != nil {
+			p.PromptHooks[w.account.Agent] = w.account.PromptHook
+		}
+		for _, f := range w.prescribe(only) {
+			r := remedyFor(&f)
+			if byRemedy[r] == nil {
+				byRemedy[r] = &Group{Title: r.title, Cause: f.Cause, Severity: Info, remedy: r}
+				p.Groups = append(p.Groups, byRemedy[r])
+			}
+			byRemedy[r].Findings = append(byRemedy[r].Findings, f)
+		}
+	}
+	for _, g := range p.Groups {
+		g.sum(c)
+	}
+	slices.SortStableFunc(p.Groups, func(a, b *Group) int {
+		return cmp.Or(a.Severity.rank()-b.Severity.rank(), int(a.remedy.worth-b.remedy.worth), b.Saves-a.Saves, len(b.Skills)-len(a.Skills))
+	})
+	for _, g := range p.Groups {
+		p.All = append(p.All, g.Findings...)
+		g.Findings = onePerSkill(g.Findings)
+	}
+	p.Patch = c.patch(p.All)
+	return p
+}
+
+// prescribe gathers the agent's findings that call for action. Its rows come most used first.
+func (w *ward) prescribe(only []*evidence.Vitals) []Finding {
+	var findings []Finding
+	unchosen := 0
+	for _, v := range w.rows {
+		if len(only) > 0 && !slices.Contains(only, v) || v.Source == evidence.SourceBundled || v.Status == evidence.StatusDisabled && v.FailedCalls == 0 && !slices.ContainsFunc(v.Obstacles, isGate) {
+			continue
+		}
+		e := w.examine(v, false)
+		e.dormantCost()
+		findings = append(findings, slices.DeleteFunc(e.findings, func(f Finding) bool { return !e.actionable(&f) })...)
+		if e.Entry != "" && e.chances() >= fairChance && e.FiresByModel == 0 {
+			unchosen++
+		}
+	}
+	if len(only) > 0 {
+		return findings
+	}
+	for i := range w.Unclaimed {
+		if skill := &w.Unclaimed[i]; len(w.byName[skill.Name]) == 0 && (skill.Agent == "" || skill.Agent == w.account.Agent) {
+			findings = append(findings, w.unclaimed(skill)...)
+		}
+	}
+	for _, call := range w.Health.UnknownCalls {
+		if call.Agent == w.account.Agent && w.Survey.Window.Holds(call.Last) {
+			findings = append(findings, w.unknownCall(call))
+		}
+	}
+	whole := &evidence.Skill{Agent: w.account.Agent}
+	if lost := w.lost().before; len(lost) > 0 {
+		if f := w.lostListing(lost); f.Severity != Info {
+			findings = append(findings, f.of(whole))
+		}
+	}
+	if hook := w.account.PromptHook; hook != nil && !hook.Exists && unchosen > 0 {
+		findings = append(findings, Finding{
+			Cause: NoPromptHook, Severity: Info, File: hook.File,
+			Evidence: fmt.Sprintf("%s has no %s hook, and its model has not chosen %s on offer.", w.account.Title, hook.Event, count(unchosen, "skill")),
+			Fix:      fmt.Sprintf("If better descriptions are not enough, add a hook under hooks.%s that prints a reminder to check the skills. It costs tokens on every prompt.", hook.Event),
+		}.of(whole))
+	}
+	return findings
+}
+
+// actionable reports whether a finding is something to fix, and not a choice or mere history.
+func (e *exam) actionable(f *Finding) bool {
+	switch {
+	case f.Cause == Orphan:
+		return true
+	case f.tolerated:
+		return f.Mechanical() && e.Source != evidence.SourcePlugin
+	case f.Cause == evidence.NameOnly && f.Certain && f.Command == "":
+		return false // a setting asks for it
+	case f.Cause == Redundant, f.Rule == "triggers-in-body", f.SelfReport:
+		return true
+	}
+	return f.Severity != Info
+}
+
+func (g *Group) sum(c *Case) {
+	slices.SortStableFunc(g.Findings, func(a, b Finding) int { return cmp.Or(a.Severity.rank()-b.Severity.rank(), b.Saves-a.Saves) })
+	g.Severity = g.Findings[0].Severity
+	saves, named := map[string]int{}, map[string]bool{"": true}
+	for _, f := range g.Findings {
+		if !slices.Contains(g.Agents, f.Agent) {
+			g.Agents = append(g.Agents, f.Agent)
+		}
+		if !named[f.Skill] {
+			named[f.Skill], g.Skills = true, append(g.Skills, f.Skill)
+		}
+		saves[f.Agent] += f.Saves
+		g.Saves = max(g.Saves, saves[f.Agent])
+	}
+	g.Gain = g.remedy.worth.gain(len(g.Skills), g.Saves)
+	patch := c.patch(g.Findings)
+	switch g.Diff = patch.Text; {
+	case g.Diff != "" && len(g.Skills) == 1:
+		g.Command = st("prescribe", g.Skills[0], "--patch") + " | " + patch.Apply
+	case g.Diff != "":
+		g.Command = st("prescribe", "--patch")
+	case len(g.Skills) <= 1 && len(g.Agents) == 1:
+		g.Command = cmp.Or(g.Findings[0].Command, g.remedy.command)
+	default:
+		g.Command = g.remedy.command
+	}
+}
+
+// onePerSkill keeps the first finding of each file and place: agents that share a folder say the same of it.
+func onePerSkill(findings []Finding) []Finding {
+	type spot struct {
+		skill, path, rule string
+		line              int
+	}
+	seen := map[spot]bool{}
+	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool {
+		at := spot{f.Skill, f.Path, f.Rule, f.Line}
+		again := seen[at] && !f.SelfReport
+		seen[at] = true
+		return again
+	})
+}
+
+// isGate reports whether an obstacle is an unmet requirement, which nobody chose.
+func isGate(o evidence.Obstacle) bool { return o.Cause == evidence.Gated }

@@ -1,0 +1,220 @@
+package diagnosis
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/st/evidence"
+)
+
+// Why is the answer to why a skill does or does not fire.
+type Why struct {
+	Skill string `json:"skill"`
+	// Chains has one for each agent and copy, those that find the skill first.
+	Chains   []Chain   `json:"chains"`
+	Findings []Finding `json:"findings"`
+	Next     Next      `json:"next"`
+
+	evidence.Window
+	Agents   []evidence.Coverage `json:"agents"`
+	Problems []evidence.Problem  `json:"problems"`
+}
+
+// Next is the one command to run next.
+type Next struct {
+	Command string `json:"command"`
+	Purpose string `json:"purpose"`
+}
+
+// Why follows the named skill through every agent of the case. It fails if nothing has that name.
+func (c *Case) Why(name string) (*Why, error) {
+	rows, notFound := c.Health.Named(name)
+	why := &Why{Skill: name, Window: c.Health.Window, Agents: c.Health.Agents, Problems: c.Health.Problems}
+	rows = c.withNamesakes(rows)
+	unclaimed := slices.DeleteFunc(slices.Clone(c.Unclaimed), func(s evidence.Skill) bool { return !answersTo(&s, name) })
+	var unseen []Chain
+	for _, w := range c.wards() {
+		own := w.relevant(rows)
+		for _, v := range own {
+			e := w.examine(v, true)
+			why.Chains = append(why.Chains, e.chain())
+		}
+		if !slices.ContainsFunc(own, func(v *evidence.Vitals) bool { return v.Status != evidence.StatusOrphan }) {
+			unseen = append(unseen, w.unseen(name, rows, unclaimed)...)
+		}
+	}
+	if len(c.Survey.Agents) == 0 && len(unclaimed) > 0 {
+		unseen = append(unseen, c.withoutAgent(&unclaimed[0]))
+	}
+	if why.Chains = append(why.Chains, unseen...); len(why.Chains) == 0 {
+		return nil, notFound
+	}
+	why.Skill = why.Chains[0].Skill
+	for _, chain := range why.Chains {
+		for _, step := range chain.Steps {
+			why.Findings = append(why.Findings, step.Findings...)
+		}
+	}
+	why.Next = c.next(why)
+	return why, nil
+}
+
+// answersTo reports whether a person could mean the skill by name.
+func answersTo(s *evidence.Skill, name string) bool {
+	name = strings.TrimRight(name, "/")
+	return s.Path == name || s.Folder() == name || slices.ContainsFunc(append([]string{s.Name, evidence.BareName(s.Name), filepath.Base(s.Folder())}, s.Aliases...),
+		func(own string) bool { return strings.EqualFold(own, strings.TrimLeft(name, "/$")) })
+}
+
+// withNamesakes adds the rows of the same files: agents may know one file by different names.
+func (c *Case) withNamesakes(rows []*evidence.Vitals) []*evidence.Vitals {
+	if len(rows) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(c.Health.Skills), func(v *evidence.Vitals) bool {
+		return !slices.ContainsFunc(rows, func(named *evidence.Vitals) bool {
+			return named == v || named.Agent != v.Agent && (v.RealPath != "" && named.RealPath == v.RealPath || named.Folder() != "" && filepath.Base(named.Folder()) == filepath.Base(v.Folder()) && v.Source != evidence.SourcePlugin)
+		})
+	})
+}
+
+// relevant picks the agent's copies, leaving out those of other projects if this one has its own.
+func (w *ward) relevant(rows []*evidence.Vitals) []*evidence.Vitals {
+	own := slices.DeleteFunc(slices.Clone(rows), func(v *evidence.Vitals) bool { return v.Agent != w.account.Agent })
+	elsewhere := func(v *evidence.Vitals) bool {
+		return v.Project != "" && v.Project != w.Survey.Project && !v.Reaches(w.here)
+	}
+	if slices.ContainsFunc(own, func(v *evidence.Vitals) bool { return !elsewhere(v) }) {
+		return slices.DeleteFunc(own, elsewhere)
+	}
+	return own
+}
+
+// unseen makes the chain of an agent that has no copy of the skill, if anything is to be said.
+func (w *ward) unseen(name string, rows []*evidence.Vitals, unclaimed []evidence.Skill) []Chain {
+	var skill *evidence.Skill
+	var findings []Finding
+	// Another agent's plugin or bundled skill is not meant for this one.
+	shared := slices.IndexFunc(rows, func(v *evidence.Vitals) bool {
+		return v.Origin != nil && v.Folder() != "" && v.Source != evidence.SourcePlugin && v.Source != evidence.SourceBundled
+	})
+	lying := slices.IndexFunc(unclaimed, func(s evidence.Skill) bool { return s.Agent == "" || s.Agent == w.account.Agent })
+	switch {
+	case shared >= 0:
+		skill = &rows[shared].Skill
+		findings = append(findings, w.misplaced(skill, true))
+	case lying >= 0:
+		skill = &unclaimed[lying]
+		findings = w.unclaimed(skill)
+	}
+	for _, call := range w.Health.UnknownCalls {
+		if call.Agent == w.account.Agent && (call.Name == name || skill != nil && call.Name == skill.Name) {
+			findings = append(findings, w.unknownCall(call))
+			findings[0].Severity = Error // the model wants it
+		}
+	}
+	if len(findings) == 0 {
+		return nil
+	}
+	return []Chain{outside(Chain{Skill: findings[0].Skill, Agent: w.account.Agent, Title: w.account.Title, Path: findings[0].Path}, findings)}
+}
+
+// unclaimed explains a skill that lies in no agent's folders.
+func (w *ward) unclaimed(skill *evidence.Skill) []Finding {
+	var findings []Finding
+	if skill.Agent == "" {
+		findings = append(findings, w.misplaced(skill, false))
+	}
+	for _, o := range skill.Obstacles {
+		f := fromObstacle(o).of(skill)
+		f.Agent, f.Link = w.account.Agent, Found
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+// outside is the chain of a skill that the agent never comes to read.
+func outside(chain Chain, findings []Finding) Chain {
+	return newChain(chain, findings, func(link Link) (State, string) {
+		switch {
+		case link != OnDisk:
+			return Unknown, ""
+		case chain.Path == "":
+			return Broken, "no skill of this name was found"
+		}
+		return Passed, chain.Path
+	})
+}
+
+// withoutAgent gives the static checks, which are all there is on a machine with no agent.
+func (c *Case) withoutAgent(skill *evidence.Skill) Chain {
+	findings := []Finding{{
+		Cause: evidence.NoEvidence, Link: Found, Severity: Info, Certain: true, Command: st("lint", skill.Path),
+		Evidence: "No coding agent was found; st looked for " + enumerate(c.Survey.Searched) + ".", Fix: "Check the file as each agent would read it.",
+	}}
+	if skill.Document != nil {
+		findings = append(findings, inspect(skill.Document(), newKeyring(c.Keys))...)
+	}
+	for i := range findings {
+		findings[i] = findings[i].of(skill)
+	}
+	return outside(Chain{Skill: skill.Name, Title: "any agent", Path: skill.Path}, findings)
+}
+
+// next picks the command that does most: for the worst finding, and the earliest of those.
+func (c *Case) next(why *Why) Next {
+	urgency := func(f Finding) int {
+		switch {
+		case f.Severity != Info:
+			return f.Severity.rank()
+		case f.Cause == evidence.WrongFolder, f.Rule == "alias-taken", f.BeforeEdit && f.Cause != evidence.PassedOver:
+			return 5
+		case f.Breaks:
+			return 2
+		case f.Link == Chosen && f.Command != "":
+			return 3
+		}
+		return 4
+	}
+	if len(why.Findings) == 0 {
+		return Next{st("test", "--skill", why.Skill), "tests its description"}
+	}
+	f := slices.MinFunc(why.Findings, func(a, b Finding) int { return cmp.Compare(urgency(a), urgency(b)) })
+	switch patch := c.patch([]Finding{f}); {
+	case patch.Text != "" && c.editable(&f):
+		return Next{st("prescribe", f.Skill, "--patch") + " | " + patch.Apply, "applies the fix"}
+	case f.Command != "":
+		return Next{f.Command, purpose(f.Command)}
+	case f.Link == Parsed || f.Cause == BrokenLink:
+		return Next{st("lint", f.Path), "checks the file once you have edited it"}
+	case f.Cause == Orphan || f.Cause == evidence.ManualOnly:
+		return Next{st("history", f.Skill), purpose("st history")}
+	case f.Link == Chosen || f.Link == Described:
+		return Next{st("test", "--skill", f.Skill), "tests the description once you have edited it"}
+	}
+	return Next{st("why", f.Skill), "checks again once you have made the change"}
+}
+
+func purpose(command string) string {
+	words := strings.Fields(command)
+	if words[0] != "st" {
+		return "applies the fix"
+	}
+	switch words[1] {
+	case "test":
+		return "tests its description"
+	case "history":
+		return "lists its activations"
+	case "budget":
+		return "shows how to make room in the listing"
+	case "show":
+		return "shows that run"
+	case "lint":
+		return "checks the file"
+	case "on":
+		return "switches it on"
+	}
+	return "is the next step"
+}

@@ -1,0 +1,92 @@
+package view
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/st/evidence/diagnosis"
+	"example.com/st/tui/style"
+)
+
+// shownOfGroup is how many findings of a group are spelt out; the rest are named.
+const shownOfGroup = 3
+
+// Prescriptions draws the ranked fixes. With all set it spells out every finding.
+func Prescriptions(p *style.Page, prescriptions *diagnosis.Prescriptions, all bool) {
+	for i, group := range prescriptions.Groups {
+		Prescription(p, fmt.Sprintf("%d. ", i+1), group, all)
+	}
+	if len(prescriptions.Groups) == 0 {
+		p.Textf("Nothing to fix.")
+	}
+	p.Gap()
+	for _, agent := range slices.Sorted(maps.Keys(prescriptions.PromptHooks)) {
+		if hook := prescriptions.PromptHooks[agent]; hook.Exists {
+			p.Styledf(style.Faint, "A %s hook of %s runs on every prompt: %s", hook.Event, agent, hook.File)
+		}
+	}
+	Evidence(p, prescriptions.Agents, prescriptions.Window, prescriptions.Problems)
+	if len(prescriptions.Agents) == 0 {
+		p.Textf("No coding agent found. `st lint` checks skills without one.")
+	}
+}
+
+// Prescription draws one group, with its title after lead.
+func Prescription(p *style.Page, lead string, group *diagnosis.Group, all bool) {
+	p.Gap()
+	p.Cells(lead, style.Cell{Text: group.Title, Look: &style.Heading}, style.Text("  "),
+		style.Cell{Text: string(group.Severity), Look: SeverityLook(group.Severity)}, style.Dim(", "+group.Gain))
+	indent, shown := strings.Repeat(" ", len(lead)), group.Findings
+	if !all && len(shown) > shownOfGroup {
+		shown = shown[:shownOfGroup]
+	}
+	oneFix := !slices.ContainsFunc(shown, func(f diagnosis.Finding) bool { return f.Fix != shown[0].Fix })
+	for i := range shown {
+		f := &shown[i]
+		basis := f.Agent
+		if !f.Certain || f.BeforeEdit {
+			basis += ", " + f.Basis()
+		}
+		if f.Skill != "" {
+			basis = " (" + basis + ")"
+		}
+		p.Cells(indent+"- ", style.Cell{Text: f.Skill, Look: &style.Bold}, style.Dim(basis), style.Text(": "+f.Evidence))
+		if f.Line > 0 {
+			p.Cells(indent+"  ", style.Dim(place(p, f)))
+		}
+		if !oneFix {
+			p.Cells(indent+"  Fix: ", style.Text(f.Fix))
+		}
+	}
+	var rest []string
+	for _, f := range group.Findings[len(shown):] {
+		rest = append(rest, f.Skill)
+	}
+	if len(rest) > 0 {
+		p.Cells(indent+"- ", style.Text("also "+Some(slices.Compact(rest), 6)), style.Dim(" (--all)"))
+	}
+	if oneFix {
+		p.Cells(indent+"Fix: ", style.Text(shown[0].Fix))
+	}
+	if group.Command != "" {
+		NextCommand(p, indent+"Run: ", group.Command, "")
+	}
+}
+
+// Diff draws a unified diff.
+func Diff(p *style.Page, indent, diff string) {
+	for line := range strings.Lines(diff) {
+		cell := style.Text(strings.TrimRight(line, "\r\n"))
+		switch {
+		case strings.HasPrefix(line, "--- "), strings.HasPrefix(line, "+++ "), line[0] == '@':
+			cell.Look = &style.Faint
+		case line[0] == '-':
+			cell.Look = &style.Bad
+		case line[0] == '+':
+			cell.Look = &style.Good
+		}
+		p.Cells(indent, cell)
+	}
+}

@@ -1,0 +1,105 @@
+package view
+
+import (
+	"fmt"
+	"strings"
+
+	"charm.land/lipgloss/v2"
+
+	"example.com/st/evidence/diagnosis"
+	"example.com/st/tui/style"
+)
+
+// Why draws each chain as a checklist, and ends with the next command.
+func Why(p *style.Page, why *diagnosis.Why) {
+	for i := range why.Chains {
+		Chain(p, &why.Chains[i])
+	}
+	p.Gap()
+	Problems(p, why.Problems)
+	NextCommand(p, "Next: ", why.Next.Command, why.Next.Purpose)
+}
+
+// NextCommand adds a command on one line, however long, so that it can be copied.
+func NextCommand(p *style.Page, lead, command, purpose string) {
+	line := lead + style.Cell{Text: command, Look: &style.Accent}.String()
+	if purpose != "" {
+		line += style.Dim("  # " + purpose).String()
+	}
+	p.Lines = append(p.Lines, line)
+}
+
+// Chain draws one skill's way through one agent. It stops after the last link of which anything is known.
+func Chain(p *style.Page, chain *diagnosis.Chain) {
+	p.Gap()
+	heading := []style.Cell{{Text: chain.Skill + " in " + chain.Title, Look: &style.Heading}}
+	if chain.Status != "" {
+		heading = append(heading, style.Text(": "), style.Status(chain.Status))
+	}
+	p.Cells("", heading...)
+	steps := chain.Steps
+	for len(steps) > 1 && steps[len(steps)-1].State == diagnosis.Unreached && len(steps[len(steps)-1].Findings) == 0 {
+		steps = steps[:len(steps)-1]
+	}
+	for _, step := range steps {
+		label := string(step.Link)
+		if step.Note != "" {
+			label = fmt.Sprintf("%-18s ", label)
+		}
+		p.Cells("  "+StepMark(step.State).String()+" "+label, style.Dim(p.Path(step.Note)))
+		for i := range step.Findings {
+			finding(p, "      ", &step.Findings[i])
+		}
+	}
+}
+
+// StepMark shows a link's state by a sign, and also by colour.
+func StepMark(state diagnosis.State) style.Cell {
+	switch state {
+	case diagnosis.Passed:
+		return style.Cell{Text: "✓", Look: &style.Good}
+	case diagnosis.Weak:
+		return style.Cell{Text: "!", Look: &style.Warn}
+	case diagnosis.Broken:
+		return style.Cell{Text: "✗", Look: &style.Bad}
+	case diagnosis.Unknown:
+		return style.Dim("?")
+	default:
+		return style.Dim("·")
+	}
+}
+
+// SeverityLook is the colour of a severity.
+func SeverityLook(severity diagnosis.Severity) *lipgloss.Style {
+	switch severity {
+	case diagnosis.Error:
+		return &style.Bad
+	case diagnosis.Warning:
+		return &style.Warn
+	default:
+		return &style.Idle
+	}
+}
+
+func finding(p *style.Page, indent string, f *diagnosis.Finding) {
+	p.Cells(indent, style.Cell{Text: string(f.Cause), Look: SeverityLook(f.Severity)}, style.Dim(" ("+f.Basis()+")"), style.Text(": "+f.Evidence))
+	if at := place(p, f); at != "" {
+		p.Cells(indent, style.Dim(at))
+	}
+	if !strings.HasPrefix(f.Fix, "None") {
+		p.Cells(indent+"Fix: ", style.Text(f.Fix))
+	}
+}
+
+// place is where a finding's evidence lies, unless its words say so or it is simply the skill's file.
+func place(p *style.Page, f *diagnosis.Finding) string {
+	switch {
+	case f.Column > 1:
+		return fmt.Sprintf("%s:%d:%d", p.Path(f.File), f.Line, f.Column)
+	case f.Line > 0:
+		return fmt.Sprintf("%s:%d", p.Path(f.File), f.Line)
+	case f.File == f.Path || strings.Contains(f.Evidence, f.File):
+		return ""
+	}
+	return p.Path(f.File)
+}
