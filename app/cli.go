@@ -14,6 +14,9 @@ type cli struct {
 	Scan     scanCmd     `cmd:"" group:"start" help:"Show every skill's fires, cost and status."`
 	Dormancy dormancyCmd `cmd:"" group:"start" help:"List the unused skills, dearest first."`
 
+	Why       whyCmd       `cmd:"" group:"start" help:"Say why a skill does not fire, and how to fix it."`
+	Prescribe prescribeCmd `cmd:"" group:"fix" help:"Rank the fixes worth making, with their evidence."`
+
 	History historyCmd `cmd:"" group:"history" help:"List a skill's activations over time."`
 
 	Today   todayCmd   `cmd:"" group:"history" help:"List the day's runs of skills, with totals."`

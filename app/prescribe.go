@@ -53,7 +53,7 @@ func (c *console) printPatch(patch diagnosis.Patch) error {
 	}
 	if isTerminal(os.Stdout) {
 		return c.print(os.Stdout, func(p *style.Page) {
-			view.Diff(p, "", patch.Text)
+			view.Patch(p, patch.Text)
 			p.Gap()
 			p.Styledf(style.Faint, "To apply it, pipe this command into: %s", patch.Apply)
 		})

@@ -65,6 +65,8 @@ type Obstacle struct {
 	Column int    `json:"column,omitzero"`
 	// Project is set when a skill of every project meets the obstacle in this one only.
 	Project string `json:"project,omitzero"`
+	// Universal marks how the agent treats every skill, which is no fault of this one.
+	Universal bool `json:"-"`
 	// Predicted marks a forecast of the listing, which a newer recorded listing outranks.
 	Predicted bool `json:"predicted,omitzero"`
 }

@@ -50,6 +50,7 @@ func (a *Agent) Discover(search *agents.Search) evidence.Inventory {
 
 	here := d.settingsAt(search.Here())
 	d.applySettings(here)
+	d.inventory.PromptHook = d.promptHook(here)
 	d.readLedger()
 	d.applyBudget(here)
 	d.inventory.RetentionDays = cmp.Or(int(here.get("cleanupPeriodDays").Int()), defaultRetentionDays)

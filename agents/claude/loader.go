@@ -40,6 +40,10 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 	case !fenced && skill.Description == "---":
 		degrade(evidence.BadFrontmatter, 1, `Claude Code finds no frontmatter, and describes the skill as "---".`,
 			"Start the file with a line of ---, and close the fields with another.")
+	case fenced && endsEarly(file) > 0:
+		degrade(evidence.BadFrontmatter, endsEarly(file),
+			fmt.Sprintf("Claude Code ends the frontmatter at the --- inside this line, drops the fields after it, and describes the skill as %s.", shown),
+			"Replace that --- with a dash, or reword it.")
 	case described == "" && skill.Folder() != "":
 		degrade(evidence.BadDescription, front.Line("description"),
 			fmt.Sprintf("There is no description as text, so Claude Code uses the first line of the body: %s.", shown),
@@ -108,6 +112,16 @@ func readFrontmatter(file *skillfile.File) (front *skillfile.Frontmatter, body s
 		}
 	}
 	return front, strings.TrimLeft(body, " \t\n"), true
+}
+
+// endsEarly returns the line of a "---" within the fields, or 0.
+func endsEarly(file *skillfile.File) int {
+	header, _, _ := file.Split()
+	before, after, found := strings.Cut(header, "---")
+	if !found || strings.Trim(after, "- \t\n") == "" {
+		return 0
+	}
+	return 2 + strings.Count(before, "\n")
 }
 
 func quoteValues(header string) string {

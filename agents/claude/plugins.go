@@ -7,10 +7,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents"
+	"example.com/st/agents/jsonl"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
@@ -24,6 +26,8 @@ type plugin struct {
 	key, dir string
 	// declared is what its marketplace entry says of it.
 	declared gjson.Result
+	// installed is when this version arrived.
+	installed time.Time
 }
 
 func (d *discovery) manifest(dir string) gjson.Result {
@@ -61,6 +65,7 @@ func (d *discovery) installedPlugins() []plugin {
 		}
 		record := slices.MaxFunc(records, func(a, b gjson.Result) int { return fit(a) - fit(b) })
 		p := plugin{key: key.Str, dir: filepath.Clean(record.Get("installPath").Str), declared: record.Get("entryDeclarations")}
+		p.installed = jsonl.Time(record.Get("lastUpdated"))
 		name, market, _ := strings.Cut(p.key, "@")
 		d.consultMarket(&p, name, markets[market])
 		if !agents.IsDir(p.dir) {
@@ -78,18 +83,24 @@ func (d *discovery) consultMarket(p *plugin, name string, market gjson.Result) {
 	if location == "" || !inFolder && p.declared.Exists() {
 		return
 	}
-	text, _ := agents.ReadFile(filepath.Join(location, ".claude-plugin", "marketplace.json")) // the installed copy then serves
-	for _, entry := range gjson.Get(text, "plugins").ForEach {
-		if entry.Get("name").Str != name {
-			continue
-		}
+	if entry := marketEntry(location, name); entry.Exists() {
 		p.declared = entry
 		// A relative source in a folder marketplace is read in place, not from the cache.
 		if source := entry.Get("source").Str; inFolder && source != "" && agents.IsDir(filepath.Join(location, source)) {
 			p.dir = filepath.Join(location, source)
 		}
-		return
 	}
+}
+
+// marketEntry returns what the marketplace in a folder says of a plugin.
+func marketEntry(location, name string) gjson.Result {
+	text, _ := agents.ReadFile(filepath.Join(location, ".claude-plugin", "marketplace.json")) // the installed copy then serves
+	for _, entry := range gjson.Get(text, "plugins").ForEach {
+		if entry.Get("name").Str == name {
+			return entry
+		}
+	}
+	return gjson.Result{}
 }
 
 func (d *discovery) addPlugins() {
@@ -169,7 +180,7 @@ func adopt(skill *evidence.Skill, p plugin, prefix string) {
 	for _, alias := range skill.Aliases {
 		aliases = append(aliases, prefix+alias)
 	}
-	skill.Name, skill.Aliases, skill.Plugin = prefix+skill.Name, aliases, p.key
+	skill.Name, skill.Aliases, skill.Plugin, skill.Installed = prefix+skill.Name, aliases, p.key, p.installed
 	// A fault that cost it its description also keeps a plugin's skill off the listing.
 	if lacking := skill.Obstacle(evidence.Degraded); lacking != nil && skill.Folder() != "" {
 		o := *lacking

@@ -115,7 +115,7 @@ func (d *discovery) predictListing() {
 
 func (d *discovery) descriptionsOmitted(from *layer) evidence.Obstacle {
 	o := evidence.Obstacle{
-		Cause: evidence.NameOnly, Effect: evidence.Degraded, Predicted: true, File: d.configPath(),
+		Cause: evidence.NameOnly, Effect: evidence.Degraded, Predicted: true, Universal: true, File: d.configPath(),
 		Evidence: "Codex lists every skill without its description (the feature omit_skill_descriptions), so the model chooses by name and path alone.",
 		Fix:      "Give the skill a name that says when to use it, or run `codex features disable omit_skill_descriptions`.",
 	}
@@ -158,7 +158,7 @@ func (l line) apply(o offer, shortage, raise string) {
 	}
 	switch {
 	case l.dropped:
-		obstacle.Cause, obstacle.Effect = evidence.ListingLost, evidence.Unlisted
+		obstacle.Cause, obstacle.Effect = evidence.CutShort, evidence.Unlisted
 		obstacle.Evidence = shortage + ", so this skill is left out and only a $mention loads it."
 	case l.kept == len(o.description):
 		return

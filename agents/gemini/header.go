@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
@@ -122,7 +122,7 @@ func (h header) cause() evidence.Cause {
 
 func (h header) why() string {
 	if h.fault != nil {
-		return fmt.Sprintf("The frontmatter is not valid YAML (%s), so Gemini CLI reads it line by line", h.fault)
+		return fmt.Sprintf("The frontmatter is not valid YAML (%s), so Gemini CLI reads it line by line", h.fault.Message)
 	}
 	return "The name or the description is not text in YAML, so Gemini CLI reads the frontmatter line by line"
 }

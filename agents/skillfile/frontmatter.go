@@ -1,11 +1,12 @@
 package skillfile
 
 import (
+	"errors"
 	"slices"
-	"strconv"
 	"strings"
+	"unicode/utf8"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"example.com/st/evidence"
 )
@@ -73,7 +74,7 @@ func parse(header string) *Frontmatter {
 		if plain := strings.NewReplacer(`\\`, `\\`, `\/`, "/").Replace(header); plain != header {
 			return parse(plain)
 		}
-		return &Frontmatter{Fault: syntaxError(err)}
+		return &Frontmatter{Fault: syntaxError(header, err)}
 	}
 	if len(document.Content) == 0 {
 		return &Frontmatter{}
@@ -93,14 +94,30 @@ func parse(header string) *Frontmatter {
 	return front
 }
 
-func syntaxError(err error) *SyntaxError {
-	fault := &SyntaxError{Line: 2, Column: 1, Message: strings.TrimPrefix(err.Error(), "yaml: ")}
-	if rest, ok := strings.CutPrefix(fault.Message, "line "); ok {
-		number, message, _ := strings.Cut(rest, ": ")
-		line, _ := strconv.Atoi(number)
-		fault.Line, fault.Message = line+1, message
+// syntaxError places a fault where its author made it, which is not always where the parser gave up.
+func syntaxError(header string, err error) *SyntaxError {
+	fault, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return &SyntaxError{Line: 2, Column: 1, Message: strings.TrimPrefix(err.Error(), "yaml: ")}
 	}
-	return fault
+	at, message := fault.Mark, fault.Message
+	switch {
+	case at.Line == 0:
+		// A bad byte is known only by its offset.
+		before := header[:min(at.Index, len(header))]
+		at.Line, at.Column = 1+strings.Count(before, "\n"), 1+utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
+	case strings.HasPrefix(message, "mapping values are not allowed"):
+		message = "a colon in unquoted text starts another key"
+	case strings.HasSuffix(fault.ContextMsg, "a simple key"):
+		at, message = fault.ContextMark, "this line is neither a key nor indented"
+	case strings.HasSuffix(fault.ContextMsg, "a quoted scalar") && strings.HasPrefix(message, "found unexpected"):
+		at, message = fault.ContextMark, "this quote is never closed"
+	case strings.Contains(fault.ContextMsg, "a flow ") && at.Line > fault.ContextMark.Line:
+		at, message = fault.ContextMark, "what opens here "+strings.Replace(message, "did not find expected", "lacks a", 1)
+	case message == "did not find expected key":
+		message = "text goes on after the value has ended"
+	}
+	return &SyntaxError{Line: at.Line + 1, Column: at.Column, Message: message}
 }
 
 // Field returns the last field with the key, or nil.

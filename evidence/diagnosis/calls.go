@@ -48,11 +48,16 @@ func (e *exam) failedCalls() {
 		Cause: evidence.CallFailed, Severity: Warning, Certain: true, File: last.Log.Key, Fix: fix, Command: st("history", e.Name),
 		Evidence: fmt.Sprintf("%s failed, the last on %s: %s.", count(e.FailedCalls, "call"), day(last.Time), what),
 	}
-	switch {
+	switch obstacle := slices.IndexFunc(e.findings, func(f Finding) bool { return f.Breaks && f.Certain }); {
 	case overtaken:
 		f.Severity, f.Evidence = Info, f.Evidence+" The model has loaded it since."
+	case obstacle >= 0:
+		// The call is a symptom, and shows that the model wants what is kept from it.
+		if f.Severity = Info; e.findings[obstacle].Severity == Info && e.Survey.Window.Holds(last.Time) {
+			e.findings[obstacle].Severity = Warning
+		}
 	case last.Time.Before(e.changed):
-		f.BeforeEdit, f.Evidence = true, fmt.Sprintf("%s That was before the edit of %s.", f.Evidence, day(e.changed))
+		f.BeforeEdit, f.Evidence = true, fmt.Sprintf("%s Its file or a setting has changed since, on %s.", f.Evidence, day(e.changed))
 	default:
 		f.Breaks = true
 	}

@@ -49,7 +49,7 @@ func newChain(chain Chain, findings []Finding, known func(Link) (State, string))
 	for _, link := range Links {
 		step := Step{Link: link}
 		step.State, step.Note = known(link)
-		if chain.BreaksAt != "" && link.rank() < Chosen.rank() || chain.BreaksAt != "" && step.State == Unknown {
+		if chain.BreaksAt != "" && (link.rank() < Chosen.rank() || step.State == Unknown) {
 			step.State, step.Note = Unreached, ""
 		}
 		for _, f := range findings {
@@ -60,7 +60,7 @@ func newChain(chain Chain, findings []Finding, known func(Link) (State, string))
 			switch {
 			case f.Breaks && f.Certain:
 				step.State, step.Note = Broken, ""
-			case step.State != Broken && (f.Breaks || f.Severity != Info):
+			case step.State != Broken && (f.Breaks || f.Severity != Info || f.Rule == allNameOnly):
 				step.State, step.Note = Weak, ""
 			}
 		}
@@ -115,9 +115,9 @@ func (e *exam) knownOfListing(link Link) (State, string) {
 	switch {
 	case e.recorded() && e.entry == nil:
 		return Unknown, ""
-	case link == Listed && (e.recorded() || e.Origin == nil):
+	case link == Listed && (e.recorded() || e.shownAsItIs() || e.Origin == nil):
 		return Passed, fmt.Sprintf("in %s, %s each", count(e.SessionsListed, "session"), count(e.AlwaysTokens, "token"))
-	case e.recorded():
+	case e.recorded() || e.shownAsItIs():
 		return Passed, "in the listing of " + day(e.shown.Time)
 	case e.Origin == nil:
 		return Passed, ""

@@ -11,8 +11,13 @@ import (
 // fairChance is how many sessions must have described a skill before its silence means anything.
 const fairChance = 3
 
-// chances counts the sessions in which the model saw the description, or should have.
-func (e *exam) chances() int { return e.SessionsListed - e.SessionsNameOnly + e.SessionsUnrecorded }
+// chances counts the sessions in which the model was shown as much of the skill as of any, or should have been.
+func (e *exam) chances() int {
+	if universal(&e.Skill) != nil {
+		return e.SessionsListed + e.SessionsUnrecorded
+	}
+	return e.SessionsListed - e.SessionsNameOnly + e.SessionsUnrecorded
+}
 
 // choice says whether the skill was chosen, and if not, whether it had a chance.
 func (e *exam) choice() {
@@ -34,7 +39,7 @@ func (e *exam) choice() {
 	if e.broken(Chosen) || !e.Loads() {
 		return
 	}
-	if e.Source != evidence.SourceBundled && e.Entry != "" {
+	if e.Source != evidence.SourceBundled && e.Entry != "" && universal(&e.Skill) == nil {
 		e.wording()
 	}
 	switch {
@@ -67,7 +72,7 @@ func (e *exam) wording() {
 	if twin, ok := e.twins()[e.Vitals]; ok && (e.thorough || yields(e.Vitals, twin.other)) && (!picked || e.Version == twin.other.Version) {
 		e.add(twin.finding(e.Vitals))
 	}
-	if picked || e.document == nil || e.Folder() == "" || hasCause(e.findings, evidence.BadDescription) {
+	if picked || e.FailedCalls > 0 || e.document == nil || e.Folder() == "" || hasCause(e.findings, evidence.BadDescription) {
 		return
 	}
 	hints := triggersInBody(e.document, e.Description)
@@ -105,7 +110,7 @@ func (e *exam) didFire() Finding {
 		Evidence: fmt.Sprintf("It was %s, last on %s.", enumerate(ways), day(e.LastSeen)),
 	}
 	if subagents > 0 {
-		f.Evidence += fmt.Sprintf(" Subagents made %s.", count(subagents, "fire"))
+		f.Evidence += fmt.Sprintf(" It fired %s in a subagent.", times(subagents))
 	}
 	switch {
 	case e.broken(Chosen):
@@ -131,7 +136,7 @@ func (e *exam) passedOver() Finding {
 	if weak, ok := weakness(&e.Skill); ok {
 		f.Evidence, f.Fix, f.Score = f.Evidence+" "+weak.Evidence, weak.Fix, weak.Score
 	}
-	if all := e.coverage.Index.All; len(all) > 0 && all[len(all)-1].Started.Before(e.edited) {
+	if all := e.coverage.Index.All; len(all) > 0 && all[len(all)-1].Started.Before(e.edited) && !e.shownAsItIs() {
 		f.BeforeEdit, f.Evidence = true, fmt.Sprintf("From before the edit of %s: %s", day(e.edited), f.Evidence)
 	}
 	return f
@@ -173,7 +178,9 @@ func (e *exam) dormantCost() {
 	window := e.Survey.Window
 	if !e.Status.Idle() || e.AlwaysTokens == 0 || e.DaysIdle < window.Days || len(e.UsedIn) > 0 || e.Source == evidence.SourceBundled ||
 		e.chances() < fairChance && e.Status == evidence.StatusNeverFired || !e.coverage.Index.Active(window) ||
-		slices.ContainsFunc(e.findings, func(f Finding) bool { return f.Severity == Error || f.Cause == evidence.CallFailed && f.Severity != Info }) {
+		slices.ContainsFunc(e.findings, func(f Finding) bool {
+			return f.Severity == Error || f.Cause == evidence.CallFailed && f.Severity != Info
+		}) {
 		return
 	}
 	idle := fmt.Sprintf("It was last used %s ago", count(e.DaysIdle, "day"))

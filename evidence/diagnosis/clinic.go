@@ -128,6 +128,9 @@ func (e *exam) add(findings ...Finding) {
 // recorded reports whether a listing on record is newer than the file and the settings.
 func (e *exam) recorded() bool { return e.shown != nil && e.shown.Time.After(e.changed) }
 
+// shownAsItIs reports whether the newest listing has the description that the file has now, whatever their dates.
+func (e *exam) shownAsItIs() bool { return e.entry != nil && e.entry.Description == e.Description }
+
 // picked reports whether the model has chosen the skill lately.
 func (e *exam) picked() bool {
 	return slices.ContainsFunc(e.Activations, func(a *evidence.Activation) bool {

@@ -166,8 +166,11 @@ func count(n int, noun string) string {
 }
 
 func times(n int) string {
-	if n == 1 {
+	switch n {
+	case 1:
 		return "once"
+	case 2:
+		return "twice"
 	}
 	return count(n, "time")
 }

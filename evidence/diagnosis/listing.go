@@ -20,6 +20,15 @@ func (e *exam) listing() {
 		return
 	}
 	seen, found := e.observe(forecasts)
+	if o := universal(&e.Skill); o != nil && (!e.recorded() || seen.Cause == evidence.NameOnly) {
+		f := fromObstacle(*o)
+		if f.Rule, f.Certain = allNameOnly, e.recorded(); f.Certain {
+			f.Evidence += " " + seen.Evidence
+		}
+		e.add(f)
+		forecasts = slices.DeleteFunc(forecasts, func(o evidence.Obstacle) bool { return o.Universal })
+		found = found && seen.Cause != evidence.NameOnly
+	}
 	if !e.recorded() {
 		for _, o := range forecasts {
 			f := fromObstacle(o)
@@ -39,6 +48,17 @@ func (e *exam) listing() {
 	case e.recorded():
 		e.findings[i].Evidence += " " + seen.Evidence
 	}
+}
+
+// allNameOnly is the rule for an agent that describes no skill to its model.
+const allNameOnly = "descriptions-omitted"
+
+// universal returns the obstacle by which the skill's agent lists names alone, or nil.
+func universal(skill *evidence.Skill) *evidence.Obstacle {
+	if i := slices.IndexFunc(skill.Obstacles, func(o evidence.Obstacle) bool { return o.Universal }); i >= 0 {
+		return &skill.Obstacles[i]
+	}
+	return nil
 }
 
 // budgetCommand is the next step for a cut that the budget makes, and not the file's own length.

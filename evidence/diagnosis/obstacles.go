@@ -23,7 +23,7 @@ func fromObstacle(o evidence.Obstacle) Finding {
 		f.Severity, f.Breaks = Error, true
 	case o.Effect == evidence.Refused:
 		f.Link = Loaded
-	case o.Effect == evidence.Conditional, o.Cause == evidence.ManualOnly, o.Cause == evidence.TurnedOff:
+	case o.Universal, o.Effect == evidence.Conditional, o.Cause == evidence.ManualOnly, o.Cause == evidence.TurnedOff:
 		f.Severity = Info // someone's choice
 	case o.Cause == evidence.CutShort && f.Breaks:
 		f.Link = Listed
@@ -52,8 +52,8 @@ func (e *exam) place() {
 		switch {
 		case o.Project != "" && o.Project != e.Survey.Project:
 			f.Severity, f.Breaks, f.Evidence = Info, false, fmt.Sprintf("In %s only: %s", o.Project, o.Evidence)
-		case o.Effect == evidence.Conditional && o.Cause == evidence.Gated && e.picked():
-			f.Breaks = false
+		case o.Effect == evidence.Conditional && e.picked() && (e.Project == "" || e.Project == e.Survey.Project) && o.Project == "":
+			f.Breaks = false // sessions do meet the condition
 		case o.Cause == evidence.TurnedOff && o.Effect == evidence.Disabled && f.Command == "":
 			f.Command = st("on", e.Name)
 		case o.Effect == evidence.Refused:

@@ -77,7 +77,7 @@ func (c *Case) Prescribe(only []*evidence.Vitals) *Prescriptions {
 // prescribe gathers the agent's findings that call for action. Its rows come most used first.
 func (w *ward) prescribe(only []*evidence.Vitals) []Finding {
 	var findings []Finding
-	unchosen := 0
+	unchosen, omitted := 0, (*evidence.Obstacle)(nil)
 	for _, v := range w.rows {
 		if len(only) > 0 && !slices.Contains(only, v) || v.Source == evidence.SourceBundled || v.Status == evidence.StatusDisabled && v.FailedCalls == 0 && !slices.ContainsFunc(v.Obstacles, isGate) {
 			continue
@@ -86,7 +86,7 @@ func (w *ward) prescribe(only []*evidence.Vitals) []Finding {
 		e.dormantCost()
 		findings = append(findings, slices.DeleteFunc(e.findings, func(f Finding) bool { return !e.actionable(&f) })...)
 		if e.Entry != "" && e.chances() >= fairChance && e.FiresByModel == 0 {
-			unchosen++
+			unchosen, omitted = unchosen+1, universal(&v.Skill)
 		}
 	}
 	if len(only) > 0 {
@@ -107,6 +107,11 @@ func (w *ward) prescribe(only []*evidence.Vitals) []Finding {
 		if f := w.lostListing(lost); f.Severity != Info {
 			findings = append(findings, f.of(whole))
 		}
+	}
+	if omitted != nil {
+		f := fromObstacle(*omitted)
+		f.Rule, f.Evidence = allNameOnly, fmt.Sprintf("%s It has not chosen %s on offer.", f.Evidence, count(unchosen, "skill"))
+		findings = append(findings, f.of(whole))
 	}
 	if hook := w.account.PromptHook; hook != nil && !hook.Exists && unchosen > 0 {
 		findings = append(findings, Finding{

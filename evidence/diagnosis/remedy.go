@@ -51,6 +51,8 @@ func remedyFor(f *Finding) remedy {
 		return remedy{"Repair frontmatter that stricter readers reject", tidier, ""}
 	case f.Rule == "triggers-in-body", f.Rule == triggerKey:
 		return remedy{"Move triggers into the description", likelier, ""}
+	case f.Rule == allNameOnly:
+		return remedy{"Let the model see descriptions", described, ""}
 	case f.Rule == "duplicate":
 		return remedy{"Remove duplicate skills", cheaper, ""}
 	case f.Rule == longDescription, f.Cause == evidence.CutShort && f.Command == "":
@@ -65,8 +67,11 @@ func remedyFor(f *Finding) remedy {
 		return remedy{"Repair missing or broken descriptions", works, ""}
 	case evidence.UnknownKey:
 		return remedy{"Correct misspelt keys", complete, ""}
-	case evidence.TurnedOff:
-		return remedy{"Allow or switch off skills that are listed but denied", cheaper, ""}
+	case evidence.TurnedOff, evidence.ManualOnly:
+		if f.Link == Loaded {
+			return remedy{"Allow or switch off skills that are listed but denied", cheaper, ""}
+		}
+		return remedy{"Decide on skills that the model called and may not use", complete, ""}
 	case evidence.Gated:
 		return remedy{"Meet what these skills require", works, ""}
 	case evidence.ShadowedBy:

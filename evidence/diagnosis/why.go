@@ -169,7 +169,7 @@ func (c *Case) next(why *Why) Next {
 		switch {
 		case f.Severity != Info:
 			return f.Severity.rank()
-		case f.Cause == evidence.WrongFolder, f.Rule == "alias-taken", f.BeforeEdit && f.Cause != evidence.PassedOver:
+		case f.Cause == evidence.WrongFolder, f.Rule == "alias-taken", f.Rule == allNameOnly, f.BeforeEdit && f.Cause != evidence.PassedOver:
 			return 5
 		case f.Breaks:
 			return 2
@@ -189,7 +189,7 @@ func (c *Case) next(why *Why) Next {
 		return Next{f.Command, purpose(f.Command)}
 	case f.Link == Parsed || f.Cause == BrokenLink:
 		return Next{st("lint", f.Path), "checks the file once you have edited it"}
-	case f.Cause == Orphan || f.Cause == evidence.ManualOnly:
+	case f.Cause == Orphan:
 		return Next{st("history", f.Skill), purpose("st history")}
 	case f.Link == Chosen || f.Link == Described:
 		return Next{st("test", "--skill", f.Skill), "tests the description once you have edited it"}

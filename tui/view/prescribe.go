@@ -75,18 +75,9 @@ func Prescription(p *style.Page, lead string, group *diagnosis.Group, all bool) 
 	}
 }
 
-// Diff draws a unified diff.
-func Diff(p *style.Page, indent, diff string) {
-	for line := range strings.Lines(diff) {
-		cell := style.Text(strings.TrimRight(line, "\r\n"))
-		switch {
-		case strings.HasPrefix(line, "--- "), strings.HasPrefix(line, "+++ "), line[0] == '@':
-			cell.Look = &style.Faint
-		case line[0] == '-':
-			cell.Look = &style.Bad
-		case line[0] == '+':
-			cell.Look = &style.Good
-		}
-		p.Cells(indent, cell)
+// Patch draws a unified diff of any number of files.
+func Patch(p *style.Page, diff string) {
+	if diff != "" {
+		DiffLines(p, strings.Split(strings.TrimSuffix(diff, "\n"), "\n"))
 	}
 }
