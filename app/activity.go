@@ -11,7 +11,7 @@ import (
 
 // activity joins a survey's fires with the self-reports. With since set it knows only the runs from then on.
 func (c *console) activity(survey *evidence.Survey, health *evidence.Health, since time.Time) (*evidence.Activity, error) {
-	reports, problems, err := c.selfReports(survey)
+	reports, problems, err := c.selfReports(survey, evidence.Lead(since))
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +41,11 @@ func (c *console) activityIn(s scope, recent bool) (*evidence.Activity, error) {
 	if recent {
 		since = s.firstDay(survey.Window)
 	}
-	return c.activity(survey, evidence.Judge(survey), since)
+	activity, err := c.activity(survey, evidence.Judge(survey), since)
+	if err == nil && len(s.Agent) > 0 {
+		activity.DropUnlogged()
+	}
+	return activity, err
 }
 
 // firstDay is the start of today, or of the --days calendar days that end with it.

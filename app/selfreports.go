@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"example.com/st/agents"
 	"example.com/st/agents/clawtrace"
@@ -12,17 +13,20 @@ import (
 	"example.com/st/tui/style"
 )
 
-// selfReports brings the spool and ClawTrace's files into the store, and returns
-// one report for each execution and memory change in the survey's scope.
-func (c *console) selfReports(survey *evidence.Survey) ([]*evidence.SelfReport, []evidence.Problem, error) {
-	drainErr := c.store.DrainReports()
-	stored, files, err := c.store.Reports()
+// selfReports drains the spool, and returns one report for each execution and memory change
+// in the survey's scope. With since set it may leave out those made before.
+func (c *console) selfReports(survey *evidence.Survey, since time.Time) ([]*evidence.SelfReport, []evidence.Problem, error) {
+	var problems []evidence.Problem
+	if err := c.store.DrainReports(); err != nil {
+		problems = append(problems, evidence.Problem{Message: "the newest self-reports are left out until they can be saved: " + err.Error()})
+	}
+	stored, err := c.store.Reports(since)
 	if err != nil {
 		return nil, nil, err
 	}
-	problems := c.readClawTrace(survey, files)
-	if drainErr != nil {
-		problems = append(problems, evidence.Problem{Message: "the newest self-reports are left out until they can be saved: " + drainErr.Error()})
+	files, err := c.store.ReportFiles()
+	if err != nil {
+		return nil, nil, err
 	}
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		stored = append(stored, files[path].Reports...)
@@ -30,12 +34,17 @@ func (c *console) selfReports(survey *evidence.Survey) ([]*evidence.SelfReport, 
 			problems = append(problems, evidence.Problem{Path: path, Message: style.Count(n, "bad line") + "; the others were read"})
 		}
 	}
-	return survey.SelfReports(stored), problems, nil
+	reports := survey.SelfReports(stored)
+	// A report with no name finishes one that began earlier.
+	if !since.IsZero() && slices.ContainsFunc(reports, func(r *evidence.SelfReport) bool { return r.Name == "" }) {
+		return c.selfReports(survey, time.Time{})
+	}
+	return reports, problems, nil
 }
 
-// readClawTrace updates files with those that are new or changed in any known project.
-func (c *console) readClawTrace(survey *evidence.Survey, files map[string]*evidence.ReportFile) (problems []evidence.Problem) {
-	roots := map[string]bool{survey.Dir: true, survey.Project: true}
+// keepClawTrace reads ClawTrace's new and changed files, in every known project, into the store.
+func (c *console) keepClawTrace(survey *evidence.Survey) (problems []evidence.Problem) {
+	roots := map[string]bool{survey.Project: true}
 	for _, dir := range c.atlas.Locate(survey.Dir).Ancestors() {
 		roots[dir] = true
 	}
@@ -43,39 +52,38 @@ func (c *console) readClawTrace(survey *evidence.Survey, files map[string]*evide
 		for _, log := range account.Logs {
 			roots[log.Dir], roots[log.Project] = true, true
 		}
+		// An OpenClaw workspace is the folder above its skills.
 		for _, root := range account.Roots {
 			roots[filepath.Dir(root.Path)] = true
 		}
 	}
-	for path := range files {
-		roots[clawtrace.Root(path)] = true
-	}
-	changed := map[string]*evidence.ReportFile{}
+	var sources []agents.Source
 	for _, root := range slices.Sorted(maps.Keys(roots)) {
-		sources, faults := clawtrace.Files(root)
-		problems = append(problems, faults...)
-		for _, source := range sources {
-			old := files[source.Key]
-			if old != nil && old.Size == source.Size && old.Modified == source.Modified {
-				continue
-			}
-			file, err := clawtrace.Read(source, c.atlas)
-			if err != nil {
-				if !skillfile.Absent(err) {
-					problems = append(problems, agents.Problem(source.Key, err))
-				}
-				continue
-			}
-			if old != nil {
-				file.Inherit(old)
-			}
-			files[source.Key], changed[source.Key] = file, file
+		found, faults := clawtrace.Files(root)
+		sources, problems = append(sources, found...), append(problems, faults...)
+	}
+	if len(sources) == 0 {
+		return problems
+	}
+	kept, err := c.store.ReportFiles()
+	changed := map[string]*evidence.ReportFile{}
+	for _, source := range sources {
+		old := kept[source.Key]
+		if old != nil && old.Size == source.Size && old.Modified == source.Modified {
+			continue
+		}
+		if file, err := clawtrace.Read(source, c.atlas); err == nil {
+			file.Inherit(old)
+			changed[source.Key] = file
+		} else if !skillfile.Absent(err) {
+			problems = append(problems, agents.Problem(source.Key, err))
 		}
 	}
-	if len(changed) > 0 {
-		if err := c.store.KeepReportFiles(changed); err != nil {
-			problems = append(problems, unsaved(err))
-		}
+	if err == nil && len(changed) > 0 {
+		err = c.store.KeepReportFiles(changed)
+	}
+	if err != nil {
+		problems = append(problems, evidence.Problem{Message: "ClawTrace's newest records are left out until they can be saved: " + err.Error()})
 	}
 	return problems
 }

@@ -67,6 +67,9 @@ func (c *console) takeSurvey(s scope, meter *meter) (*evidence.Survey, error) {
 		return nil, err
 	}
 	survey.Agents = slices.DeleteFunc(accounts, func(a *evidence.Account) bool { return a == nil })
+	if meter != nil {
+		survey.Problems = append(survey.Problems, c.keepClawTrace(survey)...)
+	}
 	if changed := survey.NoteEditions(time.Now()); len(changed) > 0 {
 		if err := c.store.KeepEditions(changed); err != nil {
 			survey.Problems = append(survey.Problems, unsaved(err))

@@ -38,6 +38,14 @@ const (
 	lookBack = 24 * time.Hour
 )
 
+// Lead is how far back fires and reports bear on the runs since a time. Zero stays zero.
+func Lead(since time.Time) time.Time {
+	if since.IsZero() {
+		return since
+	}
+	return since.Add(-lookBack)
+}
+
 // NewActivity joins the fires that health counted with the survey's self-reports.
 // With since set it is quicker, and knows only the runs from then on.
 func NewActivity(survey *Survey, health *Health, reports []*SelfReport, since time.Time) *Activity {
@@ -45,9 +53,7 @@ func NewActivity(survey *Survey, health *Health, reports []*SelfReport, since ti
 		Window: health.Window, Agents: health.Agents, Problems: slices.Clone(health.Problems), health: health,
 		threads: map[threadKey]*Trace{}, logs: map[threadKey][]*Log{}, fires: map[*Trace][]*Trace{},
 	}
-	if !since.IsZero() {
-		since = since.Add(-lookBack)
-	}
+	since = Lead(since)
 	a.addThreads(survey, since)
 	for _, v := range health.Skills {
 		for _, fire := range v.Activations {
@@ -63,6 +69,11 @@ func NewActivity(survey *Survey, health *Health, reports []*SelfReport, since ti
 	a.addReports(reports, since)
 	a.grow()
 	return a
+}
+
+// DropUnlogged leaves out the reports that belong to no agent's session.
+func (a *Activity) DropUnlogged() {
+	a.sessions = slices.DeleteFunc(a.sessions, func(session *Trace) bool { return !session.Logged })
 }
 
 func (a *Activity) add(t *Trace) *Trace {

@@ -98,8 +98,11 @@ type ReportFile struct {
 	Reports  []SelfReport `cbor:"4,keyasint,omitempty"`
 }
 
-// Inherit keeps the reports that an earlier reading held and this one lacks.
+// Inherit keeps the reports that an earlier reading, if any, held and this one lacks.
 func (f *ReportFile) Inherit(old *ReportFile) {
+	if old == nil {
+		return
+	}
 	have := make(map[string]bool, len(f.Reports))
 	for i := range f.Reports {
 		have[f.Reports[i].ID] = true

@@ -2,13 +2,14 @@ package store
 
 import (
 	"fmt"
+	"time"
 
 	"example.com/st/evidence"
 )
 
 const (
 	reportSpool Spool[evidence.SelfReport] = "spool/reports"
-	// reports is keyed by time first, so that new ones go to the end.
+	// reports is keyed by time first, so that the recent ones can be read alone.
 	reports Table[evidence.SelfReport] = "reports"
 	// reportFiles is keyed by path.
 	reportFiles Table[evidence.ReportFile] = "report-files"
@@ -22,7 +23,7 @@ func (s *Store) DrainReports() error {
 	return reportSpool.Drain(s, func(tx *Tx, spooled []evidence.SelfReport) error {
 		for i := range spooled {
 			report := &spooled[i]
-			if err := reports.Put(tx, fmt.Sprintf("%012x/%s/%s", report.Time, report.Status, report.ID), report); err != nil {
+			if err := reports.Put(tx, timeKey(report.Time)+string(report.Status)+"/"+report.ID, report); err != nil {
 				return err
 			}
 		}
@@ -30,16 +31,22 @@ func (s *Store) DrainReports() error {
 	})
 }
 
-// Reports returns the archive's self-reports, and what it has of ClawTrace's files by path.
-func (s *Store) Reports() (own []evidence.SelfReport, files map[string]*evidence.ReportFile, err error) {
-	files = map[string]*evidence.ReportFile{}
+// Reports returns the archive's self-reports since a time, which may be zero.
+func (s *Store) Reports(since time.Time) (all []evidence.SelfReport, err error) {
 	err = s.View(func(tx *Tx) error {
-		if err := reports.Each(tx, "", func(_ string, report *evidence.SelfReport) { own = append(own, *report) }); err != nil {
-			return err
-		}
+		return reports.from(tx, timeKey(max(0, evidence.InstantOf(since))), "", func(_ string, report *evidence.SelfReport) { all = append(all, *report) })
+	})
+	return all, err
+}
+
+func timeKey(at evidence.Instant) string { return fmt.Sprintf("%012x/", at) }
+
+// ReportFiles returns what the archive has of ClawTrace's files, by path.
+func (s *Store) ReportFiles() (map[string]*evidence.ReportFile, error) {
+	files := map[string]*evidence.ReportFile{}
+	return files, s.View(func(tx *Tx) error {
 		return reportFiles.Each(tx, "", func(path string, file *evidence.ReportFile) { files[path] = file })
 	})
-	return own, files, err
 }
 
 // KeepReportFiles replaces what the archive has of the given files.

@@ -101,12 +101,17 @@ func (t Table[T]) Delete(tx *Tx, key string) error {
 
 // Each visits the values whose keys start with prefix, in key order. The visitor must not change the table.
 func (t Table[T]) Each(tx *Tx, prefix string, visit func(key string, value *T)) error {
+	return t.from(tx, prefix, prefix, visit)
+}
+
+// from is Each for the keys from first on.
+func (t Table[T]) from(tx *Tx, first, prefix string, visit func(key string, value *T)) error {
 	bucket := t.bucket(tx)
 	if bucket == nil {
 		return nil
 	}
 	cursor, start := bucket.Cursor(), []byte(prefix)
-	for key, raw := cursor.Seek(start); key != nil && bytes.HasPrefix(key, start); key, raw = cursor.Next() {
+	for key, raw := cursor.Seek([]byte(first)); key != nil && bytes.HasPrefix(key, start); key, raw = cursor.Next() {
 		value, err := t.decode(key, raw)
 		if err != nil {
 			return err

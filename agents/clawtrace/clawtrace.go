@@ -35,9 +35,6 @@ func Files(root string) (sources []agents.Source, problems []evidence.Problem) {
 	return sources, problems
 }
 
-// Root is the project that one of the Files belongs to.
-func Root(file string) string { return filepath.Dir(filepath.Dir(filepath.Dir(file))) }
-
 // Read reads one of the Files whole, because ClawTrace updates a record by rewriting its file.
 func Read(source agents.Source, atlas *agents.Atlas) (*evidence.ReportFile, error) {
 	file, err := os.Open(source.Key)
@@ -45,7 +42,7 @@ func Read(source agents.Source, atlas *agents.Atlas) (*evidence.ReportFile, erro
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	root := Root(source.Key)
+	root := filepath.Dir(filepath.Dir(filepath.Dir(source.Key)))
 	r := reader{ReportFile: evidence.ReportFile{Size: source.Size, Modified: source.Modified}, root: root, project: atlas.Locate(root).Project}
 	_, err = jsonl.Scan(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), nil, func(line string, err error) {
 		if err != nil || !jsonl.Plausible(line) || !jsonl.Valid(line) || !r.line(gjson.Parse(strings.Clone(line))) {
