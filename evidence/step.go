@@ -63,8 +63,8 @@ type Step struct {
 	Reads    []string
 	Edits    []Edit
 	Commands []Command
-	// Child is the thread that the call started.
-	Child string
+	// Child is the thread that the call started, and ChildLabel its name where only the call gives that.
+	Child, ChildLabel string
 }
 
 // Edit is a change to one file.

@@ -26,20 +26,21 @@ func (i Instant) Time() time.Time {
 
 // Footprint is what st keeps of a Step: all of it that is not private.
 type Footprint struct {
-	Kind     StepKind  `cbor:"1,keyasint"`
-	ID       string    `cbor:"2,keyasint,omitempty"`
-	Time     Instant   `cbor:"3,keyasint,omitempty"`
-	End      Instant   `cbor:"4,keyasint,omitempty"`
-	Tokens   Tokens    `cbor:"5,keyasint,omitzero"`
-	Tool     string    `cbor:"6,keyasint,omitempty"`
-	Server   string    `cbor:"7,keyasint,omitempty"`
-	Action   Action    `cbor:"8,keyasint,omitempty"`
-	Outcome  Outcome   `cbor:"9,keyasint,omitempty"`
-	ExitCode *int      `cbor:"10,keyasint,omitempty"`
-	Reads    []string  `cbor:"11,keyasint,omitempty"`
-	Edits    []Edit    `cbor:"12,keyasint,omitempty"`
-	Programs []Program `cbor:"13,keyasint,omitempty"`
-	Child    string    `cbor:"14,keyasint,omitempty"`
+	Kind       StepKind  `cbor:"1,keyasint"`
+	ID         string    `cbor:"2,keyasint,omitempty"`
+	Time       Instant   `cbor:"3,keyasint,omitempty"`
+	End        Instant   `cbor:"4,keyasint,omitempty"`
+	Tokens     Tokens    `cbor:"5,keyasint,omitzero"`
+	Tool       string    `cbor:"6,keyasint,omitempty"`
+	Server     string    `cbor:"7,keyasint,omitempty"`
+	Action     Action    `cbor:"8,keyasint,omitempty"`
+	Outcome    Outcome   `cbor:"9,keyasint,omitempty"`
+	ExitCode   *int      `cbor:"10,keyasint,omitempty"`
+	Reads      []string  `cbor:"11,keyasint,omitempty"`
+	Edits      []Edit    `cbor:"12,keyasint,omitempty"`
+	Programs   []Program `cbor:"13,keyasint,omitempty"`
+	Child      string    `cbor:"14,keyasint,omitempty"`
+	ChildLabel string    `cbor:"20,keyasint,omitempty"`
 }
 
 // Program is a Command without its arguments.
@@ -54,7 +55,7 @@ func (s *Step) Footprint() Footprint {
 	f := Footprint{
 		Kind: s.Kind, ID: s.ID, Time: InstantOf(s.Time), End: InstantOf(s.End), Tokens: s.Tokens,
 		Tool: s.Tool, Server: s.Server, Action: s.Action, Outcome: s.Outcome, ExitCode: s.ExitCode,
-		Reads: s.Reads, Edits: s.Edits, Child: s.Child,
+		Reads: s.Reads, Edits: s.Edits, Child: s.Child, ChildLabel: s.ChildLabel,
 	}
 	for _, command := range s.Commands {
 		f.Programs = append(f.Programs, Program{Name: command.Name, Check: command.Check, Decides: command.Decides})

@@ -141,7 +141,7 @@ const maxOrigins = 8
 // and duration. It drops the subagents that are mere copies of another session's.
 func (a *Activity) Complete(trees []*Trace, trails []*Trail) {
 	steps := map[threadKey][]Footprint{}
-	turns, spawns := map[threadKey]Outcome{}, map[threadKey]Outcome{}
+	turns, spawns := map[threadKey]Outcome{}, map[threadKey]Footprint{}
 	for _, trail := range trails {
 		key := threadOf(trail.Log)
 		steps[key] = append(steps[key], trail.Steps...)
@@ -149,8 +149,8 @@ func (a *Activity) Complete(trees []*Trace, trails []*Trail) {
 			turns[key] = trail.Turn
 		}
 		for i := range trail.Steps {
-			if step := &trail.Steps[i]; step.Child != "" && (step.Outcome == Failed || step.Outcome == Aborted) {
-				spawns[threadKey{key.agent, key.session, step.Child}] = step.Outcome
+			if step := &trail.Steps[i]; step.Child != "" {
+				spawns[threadKey{key.agent, key.session, step.Child}] = *step
 			}
 		}
 	}
@@ -171,7 +171,12 @@ func (a *Activity) Complete(trees []*Trace, trails []*Trail) {
 		})
 		switch {
 		case t.thread() && t.Logged:
-			a.completeThread(t, steps[threadOf(t.log)], cmp.Or(spawns[threadOf(t.log)], turns[threadOf(t.log)]))
+			// That a spawn succeeded says only that the subagent started.
+			spawn, ended := spawns[threadOf(t.log)], turns[threadOf(t.log)]
+			if t.Label = cmp.Or(t.Label, spawn.ChildLabel); spawn.Outcome == Failed || spawn.Outcome == Aborted {
+				ended = spawn.Outcome
+			}
+			a.completeThread(t, steps[threadOf(t.log)], ended)
 		case t.Kind == TraceSession:
 			t.sumReports()
 		case t.fire != nil && slices.ContainsFunc(t.Children, func(c *Trace) bool { return c.Kind == TraceSubagent && c.Logged }):

@@ -37,6 +37,7 @@ func (c *chat) visitCall(record, call jsonl.Node, w *written) {
 	w.Ended = append(w.Ended, id)
 	if step.End, step.Child = call.Time("timestamp"), call.Keep("agentId"); step.Child != "" {
 		step.Action = evidence.ActionSpawn // each subagent once was a tool of its own
+		step.ChildLabel = cmp.Or(strings.Clone(call.Get("args").Str("agent_name")), step.Tool)
 	}
 	result.finish(&step)
 	c.Visit(step)
