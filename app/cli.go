@@ -29,8 +29,10 @@ type cli struct {
 	Off offCmd `cmd:"" group:"fix" help:"Switch skills off, with each agent's own switch."`
 	On  onCmd  `cmd:"" group:"fix" help:"Switch skills back on."`
 
-	Install   installCmd   `cmd:"" group:"setup" help:"Register st with your agents, to save their history."`
-	Uninstall uninstallCmd `cmd:"" group:"setup" help:"Take st out of your agents' settings."`
+	Install    installCmd    `cmd:"" group:"setup" help:"Register st with your agents, to save their history."`
+	Uninstall  uninstallCmd  `cmd:"" group:"setup" help:"Take st out of your agents' settings."`
+	Completion completionCmd `cmd:"" group:"setup" help:"Print the tab completion for bash, zsh or fish."`
+	Complete   completeCmd   `cmd:"" hidden:"" forgiving:""`
 }
 
 func cliOptions() []kong.Option {

@@ -14,8 +14,8 @@ import (
 
 // switchArgs is what off and on have in common.
 type switchArgs struct {
-	Names []string `arg:"" optional:"" name:"skill" predictor:"skill" help:"The names of skills or plugins."`
-	Skill []string `placeholder:"NAME" sep:"none" predictor:"skill" help:"A skill, if not given as an argument."`
+	Names []string `arg:"" optional:"" name:"skill" help:"The names of skills or plugins."`
+	Skill []string `placeholder:"NAME" sep:"none" help:"A skill, if not given as an argument."`
 	scope
 	consent
 }

@@ -1,0 +1,64 @@
+package app
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/alecthomas/kong"
+
+	"example.com/st/app/completion"
+)
+
+type completionCmd struct {
+	Shell string `arg:"" enum:"bash,zsh,fish" help:"One of ${enum}."`
+}
+
+func (*completionCmd) Help() string {
+	return "Add the line for your shell to its start-up file:\n\n" +
+		"  eval \"$(st completion bash)\"    # ~/.bashrc\n" +
+		"  eval \"$(st completion zsh)\"     # ~/.zshrc, after compinit\n" +
+		"  st completion fish | source     # ~/.config/fish/config.fish"
+}
+
+func (cmd *completionCmd) Run() error {
+	script, err := completion.Script(cmd.Shell)
+	if err == nil {
+		_, err = os.Stdout.Write(script)
+	}
+	return err
+}
+
+// completeCmd is what the scripts call.
+type completeCmd struct {
+	Words []string `arg:"" optional:""`
+}
+
+func (cmd *completeCmd) Run(c *console, command *kong.Context) error {
+	values := completion.Values{"skill": c.skillNames, "expect": c.skillNames, "expect-not": c.skillNames, "agent": c.agentNames}
+	candidates, err := completion.Candidates(command.Kong, values, cmd.Words)
+	for _, candidate := range candidates {
+		fmt.Println(candidate)
+	}
+	return err
+}
+
+func (c *console) agentNames() (names []string) {
+	for _, agent := range c.agents {
+		names = append(names, agent.Name())
+	}
+	return names
+}
+
+// skillNames reads no log, so that a key press never waits for a scan.
+func (c *console) skillNames() (names []string) {
+	survey, err := c.takeSurvey(scope{}, nil)
+	if err != nil {
+		return nil
+	}
+	for _, account := range survey.Agents {
+		for i := range account.Skills {
+			names = append(names, account.Skills[i].Name)
+		}
+	}
+	return names
+}
