@@ -217,8 +217,13 @@ func (a *Activity) grow() {
 	for _, session := range a.sessions {
 		session.Session = session.ID
 		tops := len(session.Children)
-		for i := 0; i < len(session.Children); i++ { // limit adds to them
-			limit(session.Children[i], session, 1)
+		// What limit cuts off joins the session's children, and is limited in its turn.
+		for done := 0; done < len(session.Children); {
+			pending := session.Children[done:]
+			done += len(pending)
+			for _, top := range pending {
+				limit(top, session, 1)
+			}
 		}
 		if cut := session.Children[tops:]; len(cut) > 0 {
 			a.Problems = append(a.Problems, Problem{Message: fmt.Sprintf(
