@@ -17,6 +17,10 @@ type cli struct {
 	Why       whyCmd       `cmd:"" group:"start" help:"Say why a skill does not fire, and how to fix it."`
 	Prescribe prescribeCmd `cmd:"" group:"fix" help:"Rank the fixes worth making, with their evidence."`
 
+	Match  matchCmd  `cmd:"" group:"fix" help:"Rank the installed skills for a prompt."`
+	Missed missedCmd `cmd:"" group:"fix" help:"List past prompts that a skill fitted and missed."`
+	Test   testCmd   `cmd:"" group:"fix" help:"Test which prompts fire a skill, offline or live."`
+
 	History historyCmd `cmd:"" group:"history" help:"List a skill's activations over time."`
 
 	Today   todayCmd   `cmd:"" group:"history" help:"List the day's runs of skills, with totals."`

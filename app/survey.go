@@ -60,7 +60,7 @@ func (c *console) takeSurvey(s scope, meter *meter) (*evidence.Survey, error) {
 			}
 			accounts[i] = c.account(agent, archive, survey, files)
 			accounts[i].Problems = append(accounts[i].Problems, problems...)
-			return nil
+			return c.discountTests(accounts[i])
 		})
 	}
 	if err := group.Wait(); err != nil {

@@ -47,6 +47,9 @@ func Activations(logs []*Log, window Window) []*Activation {
 	return joinCarried(all)
 }
 
+// SortLogs puts each log before those that copy it.
+func SortLogs(logs []*Log) { slices.SortFunc(logs, originalFirst) }
+
 // originalFirst orders logs so that a copy comes after what it copies. Copies may
 // keep the original's times, but are written later.
 func originalFirst(a, b *Log) int {

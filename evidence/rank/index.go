@@ -31,6 +31,19 @@ type posting struct {
 	listed bool
 }
 
+// field groups the parts of a skill by how much their words say about when it fits.
+type field int
+
+const (
+	fieldName field = iota
+	fieldDescription
+	fieldOccasion
+	fieldBody
+	fieldCount
+)
+
+var fieldOf = [...]field{PartName: fieldName, PartDescription: fieldDescription, PartOpening: fieldOccasion, PartOccasion: fieldOccasion, PartBody: fieldBody}
+
 // fieldWeights is what one occurrence counts for in each field, and usualLengths the
 // number of terms beyond which it counts for less.
 var (
@@ -47,7 +60,12 @@ func New(docs []Document) *Index {
 	written, names := map[string]term{}, NamesOf(docs)
 	var texts [fieldCount][]term
 	for i, doc := range docs {
-		passages(doc, names, func(f field, text string) {
+		Passages(doc, names, func(part Part, text string) {
+			// A skill must not be found by the very words with which it turns a request away.
+			if part == PartRefusal {
+				return
+			}
+			f := fieldOf[part]
 			eachWord(text, func(word string) {
 				t, met := written[word]
 				if !met {

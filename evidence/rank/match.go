@@ -72,6 +72,26 @@ func (ix *Index) cues(prompt string) (cues []cue, mass float64) {
 
 // Rank returns the documents that share a word with the prompt, best first.
 func (ix *Index) Rank(prompt string) []Match {
+	matches := ix.score(prompt)
+	slices.SortFunc(matches, bestFirst)
+	return matches
+}
+
+// Best returns the first of Rank among the documents that are allowed; nil allows all.
+// If there is none, the match has a Score of 0.
+func (ix *Index) Best(prompt string, allowed func(doc int) bool) Match {
+	var best Match
+	for _, m := range ix.score(prompt) {
+		if m.Score > best.Score && (allowed == nil || allowed(m.Doc)) {
+			best = m
+		}
+	}
+	return best
+}
+
+func bestFirst(a, b Match) int { return cmp.Or(cmp.Compare(b.Score, a.Score), a.Doc-b.Doc) }
+
+func (ix *Index) score(prompt string) []Match {
 	cues, mass := ix.cues(prompt)
 	tallies := make([]struct {
 		sum, listedMass float64
@@ -95,7 +115,6 @@ func (ix *Index) Rank(prompt string) []Match {
 			matches = append(matches, Match{doc, score, fits, score >= plausibleScore && t.listed > 0})
 		}
 	}
-	slices.SortFunc(matches, func(a, b Match) int { return cmp.Or(cmp.Compare(b.Score, a.Score), a.Doc-b.Doc) })
 	return matches
 }
 

@@ -5,51 +5,70 @@ import (
 	"unicode"
 )
 
-// field is a part of a skill, by how much its words say about when the skill fits.
-type field int
+// Part is what a piece of a skill's text is for.
+type Part int
 
+// The parts.
 const (
-	fieldName field = iota
-	fieldDescription
-	// fieldOccasion is the body's opening, and any section on when to use the skill.
-	fieldOccasion
-	fieldBody
-	fieldCount
+	PartName Part = iota
+	// PartDescription is a sentence of the description.
+	PartDescription
+	// PartOpening is a line of the body's first section or overview.
+	PartOpening
+	// PartOccasion is a line of a section on when to use the skill.
+	PartOccasion
+	PartBody
+	// PartRefusal is a sentence or line that turns a request away, or sends it to another skill.
+	PartRefusal
 )
 
 // maxBody is how many bytes of a body are read. What a skill is for comes first.
 const maxBody = 4000
 
-// passages visits the pieces of text that say what a skill is for. It leaves out those
-// that turn a request away, or the skill would be found by exactly the wrong words.
-func passages(doc Document, names Names, visit func(field, string)) {
-	visit(fieldName, bareName(doc.Name))
+// Passages visits the name, each sentence of the description, and the lines of the
+// body's start that are not code.
+func Passages(doc Document, names Names, visit func(Part, string)) {
+	visit(PartName, bareName(doc.Name))
 	if plugin, _, ok := strings.Cut(doc.Name, ":"); ok {
-		visit(fieldOccasion, plugin)
+		visit(PartBody, plugin)
 	}
-	for _, sentence := range Sentences(doc.Description) {
-		if !Excludes(sentence) && names.Referral(sentence, doc.Name) == "" {
-			visit(fieldDescription, sentence)
+	for _, sentence := range sentences(doc.Description) {
+		if refuses(sentence) || names.refers(sentence, doc.Name) {
+			visit(PartRefusal, sentence)
+		} else {
+			visit(PartDescription, sentence)
 		}
 	}
-	section, excluded, fenced, headings := fieldOccasion, false, false, 0
+	section, fenced, headings := PartOpening, false, 0
 	for line := range strings.Lines(doc.Body[:min(len(doc.Body), maxBody)]) {
 		line = strings.TrimSpace(line)
 		if strings.HasPrefix(line, "```") {
 			fenced = !fenced
 			continue
 		}
-		if !fenced && strings.HasPrefix(line, "#") {
+		if fenced || line == "" || strings.HasPrefix(line, "<!--") {
+			continue
+		}
+		if line[0] == '#' {
 			headings++
-			section, excluded = fieldBody, Excludes(line)
-			if headings == 1 || hasAny(strings.ToLower(line), "when ", "trigger", "use case", "overview", "purpose") {
-				section = fieldOccasion
-			}
+			section = sectionUnder(line, headings == 1)
+		} else if section != PartBody && line[len(line)-1] == ':' && refuses(line) {
+			section = PartRefusal
 		}
-		if !fenced && !excluded && line != "" && !strings.HasPrefix(line, "<!--") {
-			visit(section, line)
-		}
+		visit(section, line)
 	}
+}
+
+func sectionUnder(heading string, first bool) Part {
+	switch heading = strings.ToLower(heading); {
+	case refuses(heading):
+		return PartRefusal
+	case hasAny(heading, "when ", "trigger", "use case"):
+		return PartOccasion
+	case first || hasAny(heading, "overview", "purpose"):
+		return PartOpening
+	}
+	return PartBody
 }
 
 // Names are the skills that a description can refer to: those whose names are no plain words.
@@ -66,46 +85,46 @@ func NamesOf(docs []Document) Names {
 	return names
 }
 
-// Referral returns the other skill to which a sentence sends a request, or "".
-func (n Names) Referral(sentence, own string) string {
+// refers reports whether a sentence sends a request to another skill.
+func (n Names) refers(sentence, own string) bool {
 	previous := ""
 	for word := range strings.FieldsFuncSeq(sentence, func(c rune) bool { return c != '-' && c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) }) {
 		if n[word] && word != bareName(own) && (hasPrefix(strings.ToLower(previous), "use", "see", "prefer") || strings.Contains(sentence, "instead")) {
-			return word
+			return true
 		}
 		previous = word
 	}
-	return ""
+	return false
 }
 
 func bareName(name string) string { return name[strings.LastIndexByte(name, ':')+1:] }
 
-// Excludes reports whether a sentence or a heading says what a skill is not for.
-func Excludes(text string) bool {
+// refuses reports whether a sentence or a heading says what a skill is not for.
+func refuses(text string) bool {
 	text = strings.ToLower(strings.TrimLeft(text, "#*-( "))
 	return hasAny(text, "not to use", "out of scope") || hasPrefix(text,
 		"not for", "not when", "not intended", "do not use", "don't use", "do not trigger", "don't trigger", "do not activate",
 		"do not invoke", "never use", "never for", "skip for", "skip when", "skip if", "skip:", "avoid for", "avoid when", "does not ", "doesn't ")
 }
 
-// Sentences splits a description at full stops and semicolons.
-func Sentences(text string) []string {
-	var sentences []string
+// sentences splits a description at full stops and semicolons.
+func sentences(text string) []string {
+	var all []string
 	start := 0
 	for i, r := range text {
 		end := min(len(text), i+len(string(r)))
 		if r == '\n' || r == '。' || r == '；' ||
 			strings.ContainsRune(".;!?", r) && strings.HasPrefix(text[end:], " ") && !strings.HasSuffix(text[:end], "e.g.") && !strings.HasSuffix(text[:end], "i.e.") {
 			if sentence := strings.TrimSpace(text[start:end]); sentence != "" {
-				sentences = append(sentences, sentence)
+				all = append(all, sentence)
 			}
 			start = end
 		}
 	}
 	if rest := strings.TrimSpace(text[start:]); rest != "" {
-		sentences = append(sentences, rest)
+		all = append(all, rest)
 	}
-	return sentences
+	return all
 }
 
 func hasAny(text string, parts ...string) bool {

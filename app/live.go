@@ -1,0 +1,173 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"example.com/st/agents"
+	"example.com/st/agents/skillfile"
+	"example.com/st/evidence"
+	"example.com/st/evidence/trial"
+	"example.com/st/store"
+	"example.com/st/tui/style"
+	"example.com/st/tui/view"
+)
+
+type liveOptions struct {
+	model    string
+	parallel int
+	timeout  time.Duration
+	yes      bool
+}
+
+// askAbove is the number of paid calls beyond which st asks first on a terminal.
+const askAbove = 50
+
+// statusInterrupted is what a shell reports for a command ended by Ctrl-C.
+const statusInterrupted = 130
+
+// testLive runs every prompt through its real agent, and concludes the tests.
+func (c *console) testLive(results *trial.Results, options liveOptions) error {
+	ctx, stop := interruptible()
+	defer stop()
+	runners, calls := map[*trial.Field]*agents.Runner{}, map[agents.Asker]int{}
+	var titles []string
+	total := 0
+	for _, test := range results.Tests {
+		asker, err := c.asker(test.Agent)
+		if err != nil {
+			return err
+		}
+		if runners[test.Field] == nil {
+			runner, err := agents.NewRunner(ctx, asker, agents.Errand{Trial: true, Dir: test.Field.Dir, Model: options.model})
+			if err != nil {
+				return err
+			}
+			defer runner.Close()
+			runners[test.Field] = runner
+		}
+		if _, met := calls[asker]; !met {
+			titles = append(titles, asker.Title())
+		}
+		n := test.Screen()
+		calls[asker], total = calls[asker]+n, total+n
+	}
+	notef("this makes %s to %s on your account: one short read-only session for each prompt, %d at a time",
+		style.Count(total, "paid call"), strings.Join(titles, " and "), min(options.parallel, total))
+	if total > askAbove && !options.yes && interactive() && !confirmed(ctx, "Go ahead?") {
+		return errors.New("no call was made")
+	}
+	for asker, n := range calls {
+		// Each round of launches may take the whole timeout, and a moment more to stop.
+		rounds := time.Duration(total/options.parallel + 1)
+		end, err := c.beginStint(asker, trial.Stint{ID: rand.Text(), Launches: n, Until: time.Now().Add(rounds * (options.timeout + 10*time.Second))})
+		if err != nil {
+			return fmt.Errorf("no call was made, because st could not keep the test out of the health figures: %w", err)
+		}
+		defer end()
+	}
+	tryAll(ctx, results, runners, options, total)
+	if ctx.Err() != nil {
+		notef("interrupted; the agents were stopped, and no result was kept")
+		return exitStatus(statusInterrupted)
+	}
+	c.conclude(results, "live "+options.model)
+	return nil
+}
+
+// confirmed asks a question that Ctrl-C answers with no.
+func confirmed(ctx context.Context, question string) bool {
+	answer := make(chan bool, 1)
+	go func() { answer <- ask(question) }()
+	select {
+	case yes := <-answer:
+		return yes
+	case <-ctx.Done():
+		return false
+	}
+}
+
+func tryAll(ctx context.Context, results *trial.Results, runners map[*trial.Field]*agents.Runner, options liveOptions, total int) {
+	var group errgroup.Group
+	group.SetLimit(options.parallel)
+	progress := &view.TestProgress{To: os.Stderr, Terminal: isTerminal(os.Stderr), Total: total}
+	defer progress.Close()
+	progress.Start()
+	var drawing sync.Mutex
+	for _, test := range results.Tests {
+		for i := range test.Prompts {
+			attempt := &test.Prompts[i]
+			if attempt.Error != "" || ctx.Err() != nil {
+				continue
+			}
+			group.Go(func() error {
+				limited, cancel := withTimeLimit(ctx, options.timeout)
+				defer cancel()
+				if try(limited, runners[test.Field], test, attempt); ctx.Err() == nil {
+					drawing.Lock()
+					defer drawing.Unlock()
+					progress.Done(test, attempt)
+				}
+				return nil
+			})
+		}
+	}
+	_ = group.Wait() // each attempt holds its own error
+}
+
+func try(ctx context.Context, runner *agents.Runner, test *trial.Test, attempt *trial.Attempt) {
+	_, err := runner.Run(ctx, attempt.Query, func(heard *agents.Hearing) bool {
+		for _, load := range heard.Loaded {
+			realPath := ""
+			if load.Path != "" {
+				realPath, _ = filepath.EvalSymlinks(load.Path)
+			}
+			test.Loaded(attempt, cmp.Or(load.Name, filepath.Base(filepath.Dir(load.Path))), realPath)
+		}
+		heard.Loaded = nil
+		return attempt.Fired || heard.Calls >= trial.Patience && len(heard.Pending) == 0
+	})
+	if err != nil {
+		attempt.Error = err.Error()
+	}
+}
+
+// beginStint notes the agent's own usage counter before a live test. The returned function notes it after.
+func (c *console) beginStint(agent agents.Agent, stint trial.Stint) (end func(), err error) {
+	change := func(do func(*trial.Discount, trial.Ledger)) error {
+		ledger := c.account(agent, store.Archive{}, &evidence.Survey{Dir: c.dir}, &skillfile.Shelf{}).Ledger
+		return c.store.ChangeDiscount(agent.Name(), func(d *trial.Discount) { do(d, ledger) })
+	}
+	return func() {
+		// If this fails the stint stays open, and a later command closes it.
+		_ = change(func(d *trial.Discount, ledger trial.Ledger) { d.End(ledger, stint.ID, time.Now()) })
+	}, change(func(d *trial.Discount, ledger trial.Ledger) { d.Begin(ledger, stint) })
+}
+
+// discountTests takes what live tests added out of an agent's own usage counter.
+func (c *console) discountTests(account *evidence.Account) error {
+	ledger := account.Ledger
+	if len(ledger) == 0 {
+		return nil
+	}
+	discount, err := c.store.Discount(account.Agent)
+	if discount == nil {
+		return err
+	}
+	if discount.Overdue(time.Now()) {
+		// A store that cannot be written changes nothing below.
+		_ = c.store.ChangeDiscount(account.Agent, func(d *trial.Discount) { d.End(ledger, "", time.Now()) })
+	}
+	account.Ledger = discount.Apply(ledger)
+	return nil
+}

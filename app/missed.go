@@ -1,0 +1,92 @@
+package app
+
+import (
+	"os"
+	"time"
+
+	"example.com/st/agents"
+	"example.com/st/agents/skillfile"
+	"example.com/st/evidence"
+	"example.com/st/evidence/trial"
+	"example.com/st/tui/style"
+	"example.com/st/tui/view"
+)
+
+type missedCmd struct {
+	skillArg
+	Limit int `default:"20" placeholder:"N" help:"Print the newest N turns, or all for 0 (default ${default}). JSON has all."`
+	scope
+	output
+}
+
+func (*missedCmd) Help() string {
+	return "It reads your prompts from the agents' logs, and stores none. It covers all the logs that remain, unless --days is given.\n\n" +
+		"Example:\n\n  st missed release-notes"
+}
+
+func (cmd *missedCmd) Run(c *console) error {
+	survey, err := c.survey(cmd.scope)
+	if err != nil {
+		return err
+	}
+	health := evidence.Judge(survey)
+	var named []*evidence.Vitals
+	if name := cmd.name(); name != "" {
+		if named, err = health.Named(name); err != nil {
+			return err
+		}
+	}
+	missed := c.missed(survey, health, cmd.scope)
+	if named != nil {
+		missed = missed.Of(named...)
+	}
+	return c.report(cmd.output, missed, func(p *style.Page) { view.Missed(p, missed, cmd.Limit) })
+}
+
+// missed reviews the prompts in scope, with progress on a terminal.
+func (c *console) missed(survey *evidence.Survey, health *evidence.Health, s scope) *trial.Missed {
+	meter := &meter{}
+	if isTerminal(os.Stderr) {
+		defer view.Progress(os.Stderr, meter.read)()
+	}
+	var since time.Time
+	if s.Days != nil {
+		since = health.Start()
+	}
+	return c.reviewPrompts(survey, health, since, meter)
+}
+
+// reviewPrompts reads the user's prompts from the logs, and finds the turns since a time
+// in which a skill was missed. It prints and stores nothing.
+func (c *console) reviewPrompts(survey *evidence.Survey, health *evidence.Health, since time.Time, meter *meter) *trial.Missed {
+	missed := &trial.Missed{Window: health.Window, Agents: health.Agents, Problems: health.Problems}
+	bodies := readBodies(health.Skills)
+	for _, account := range survey.Agents {
+		agent, err := c.agent(account.Agent)
+		if err != nil {
+			continue
+		}
+		review := trial.NewReview(account, health, bodies, since)
+		for _, log := range review.Logs {
+			meter.total.Add(log.Cursor.Size)
+		}
+		turns, errs := make([][]trial.Turn, len(review.Logs)), make([]error, len(review.Logs))
+		listings := &agents.Listings{}
+		agents.Parallel(len(review.Logs), func(i int) {
+			log := review.Logs[i]
+			transcript := review.Follow(log)
+			_, errs[i] = agents.Steps(agent, agents.Source{Key: log.Key, Size: log.Cursor.Size, Modified: log.Cursor.Modified}, listings, transcript.Add)
+			turns[i] = transcript.Turns()
+			meter.done.Add(log.Cursor.Size)
+		})
+		missed.Add(turns)
+		for i, err := range errs {
+			if skillfile.Absent(err) {
+				missed.LogsGone++
+			} else if err != nil {
+				missed.Problems = append(missed.Problems, agents.Problem(review.Logs[i].Key, err))
+			}
+		}
+	}
+	return missed
+}

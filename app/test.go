@@ -1,0 +1,113 @@
+package app
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+
+	"example.com/st/evidence/trial"
+	"example.com/st/tui/style"
+	"example.com/st/tui/view"
+)
+
+type testCmd struct {
+	skillArg
+	All    bool   `help:"Test every skill that the model is offered here, except bundled ones."`
+	Dir    string `placeholder:"DIR" help:"Test the skills in a plain folder against each other, offline and with no agent."`
+	File   string `short:"f" aliases:"from" placeholder:"FILE" help:"Take the prompts from a JSON list of {query, should_trigger}."`
+	N      int    `short:"n" default:"10" placeholder:"N" help:"Generate up to N prompts of each kind (default ${default})."`
+	Missed bool   `aliases:"prompts" help:"Add your own past prompts that the skill fitted and missed."`
+	Save   bool   `help:"Write the prompts to triggers.json beside the skill, for you to edit and later tests to reuse."`
+
+	Live     bool          `help:"Run the prompts through the real agent, on your account."`
+	Model    string        `placeholder:"NAME" help:"The model for --live, if not the agent's default."`
+	Parallel int           `short:"j" default:"4" placeholder:"N" help:"How many prompts run at once (default ${default})."`
+	Timeout  time.Duration `default:"2m" placeholder:"TIME" help:"Give up on a live prompt after this long (default ${default})."`
+	Yes      bool          `short:"y" help:"Do not ask before making paid calls."`
+
+	MinRecall string `placeholder:"SHARE" help:"Fail if a skill fires on less than this share of its prompts: 0.8 or 80%."`
+	MaxFalse  string `placeholder:"N" help:"Fail if a skill has more false fires than this: a count, or a share such as 10%."`
+	scope
+	output
+}
+
+func (*testCmd) Help() string {
+	return "Without --live, an offline ranker judges from what the listing shows.\n\nExamples:\n\n" +
+		"  st test release-notes --save\n  st test release-notes --live\n  st test --all --min-recall 80% --max-false 1"
+}
+
+func (cmd *testCmd) Run(c *console) error {
+	gate, err := cmd.gate()
+	if err := errors.Join(err, cmd.check()); err != nil {
+		return err
+	}
+	results, err := c.prepareTests(testPlan{
+		scope: cmd.scope, skill: cmd.name(), dir: cmd.Dir, file: cmd.File, count: cmd.N, missed: cmd.Missed, live: cmd.Live,
+	})
+	if err == nil && cmd.Save {
+		err = c.savePrompts(results)
+	}
+	if err != nil {
+		return err
+	}
+	if !cmd.Live {
+		c.predict(results)
+	} else if err := c.testLive(results, liveOptions{model: cmd.Model, parallel: cmd.Parallel, timeout: cmd.Timeout, yes: cmd.Yes}); err != nil {
+		return err
+	}
+	results.Judge(gate)
+	if err := c.report(cmd.output, results, func(p *style.Page) { view.Tests(p, results, cmd.name() != "") }); err != nil || results.Passed {
+		return err
+	}
+	return exitStatus(statusFailed)
+}
+
+const maxGenerated, maxParallel = 100, 32
+
+func (cmd *testCmd) check() error {
+	switch named := cmd.name() != ""; {
+	case named && cmd.All:
+		return usagef("name a skill or give --all, not both")
+	case !named && !cmd.All && cmd.Dir == "":
+		return usagef("name the skill to test, or give --all")
+	case cmd.Dir != "" && (cmd.Live || cmd.Missed):
+		return usagef("--dir tests skills that no agent has, so it cannot go with --live or --missed")
+	case cmd.N < 1 || cmd.N > maxGenerated:
+		return usagef("-n must be between 1 and %d", maxGenerated)
+	case cmd.Parallel < 1 || cmd.Parallel > maxParallel:
+		return usagef("--parallel must be between 1 and %d", maxParallel)
+	case cmd.Timeout <= 0 || cmd.Timeout > time.Hour:
+		return usagef("--timeout must be a length of time up to an hour, such as 90s")
+	case cmd.Model != "" && !cmd.Live:
+		return usagef("--model needs --live")
+	}
+	return nil
+}
+
+func (cmd *testCmd) gate() (gate trial.Gate, err error) {
+	if cmd.MinRecall != "" {
+		if gate.MinRecall = share(cmd.MinRecall); gate.MinRecall == nil {
+			return gate, usagef("--min-recall %q is not a share; write 0.8 or 80%%", cmd.MinRecall)
+		}
+	}
+	if count, err := strconv.Atoi(cmd.MaxFalse); err == nil && count >= 0 {
+		gate.MaxFalse = &count
+	} else if gate.MaxFalseShare = share(cmd.MaxFalse); cmd.MaxFalse != "" && gate.MaxFalseShare == nil {
+		return gate, usagef("--max-false %q is neither a count such as 1 nor a share such as 10%%", cmd.MaxFalse)
+	}
+	return gate, nil
+}
+
+// share reads 0.8 or 80%, and returns nil for anything that is not between none and all.
+func share(text string) *float64 {
+	text, percent := strings.CutSuffix(text, "%")
+	value, err := strconv.ParseFloat(text, 64)
+	if percent {
+		value /= 100
+	}
+	if err == nil && value >= 0 && value <= 1 {
+		return &value
+	}
+	return nil
+}

@@ -1,0 +1,211 @@
+package app
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"example.com/st/agents"
+	"example.com/st/agents/edit"
+	"example.com/st/agents/skillfile"
+	"example.com/st/evidence"
+	"example.com/st/evidence/trial"
+)
+
+// testPlan says which skills to test, and with what prompts.
+type testPlan struct {
+	scope scope
+	// skill is empty for all. Dir is a plain folder to find skills in, in place of the agents.
+	skill, dir string
+	// file has the prompts. Without it they are those saved beside the skill, or up to count of each kind are generated.
+	file         string
+	count        int
+	missed, live bool
+}
+
+const defaultGenerated = 10
+
+// testOffline tests one skill with the offline ranker, on its saved prompts or else on up
+// to n generated ones of each kind. It calls no model, reads no past prompt and prints nothing.
+func (c *console) testOffline(s scope, skill string, n int) (*trial.Results, error) {
+	results, err := c.prepareTests(testPlan{scope: s, skill: skill, count: min(cmp.Or(max(n, 0), defaultGenerated), maxGenerated)})
+	if err == nil {
+		c.predict(results)
+		results.Judge(trial.Gate{})
+	}
+	return results, err
+}
+
+func (c *console) predict(results *trial.Results) {
+	agents.Parallel(len(results.Tests), func(i int) { results.Tests[i].Field.Predict(results.Tests[i]) })
+	c.conclude(results, "offline")
+}
+
+// conclude scores the tests and keeps them. If the store fails they are still scored.
+func (c *console) conclude(results *trial.Results, judge string) {
+	if err := c.store.ConcludeTests(results.Tests, judge, time.Now()); err != nil {
+		results.Problems = append(results.Problems, evidence.Problem{Message: "this test was not saved: " + err.Error()})
+		for _, test := range results.Tests {
+			test.Conclude(nil, time.Now())
+		}
+	}
+}
+
+// testBed is the skills to choose from, and what testing them takes.
+type testBed struct {
+	health  *evidence.Health
+	fieldOf func(*evidence.Skill) *trial.Field
+	// missed is nil unless past prompts were asked for.
+	missed *trial.Missed
+}
+
+// prepareTests picks the skills and gives each its prompts.
+func (c *console) prepareTests(plan testPlan) (*trial.Results, error) {
+	open := c.installedBed
+	if plan.dir != "" {
+		open = folderBed
+	}
+	bed, err := open(plan)
+	if err != nil {
+		return nil, err
+	}
+	skills, err := c.pickSubjects(bed.health, plan)
+	if err != nil {
+		return nil, err
+	}
+	results := &trial.Results{Live: plan.live, Problems: bed.health.Problems}
+	bodies := readBodies(skills)
+	for _, v := range skills {
+		field := bed.fieldOf(&v.Skill)
+		if reason := field.Obstacle(&v.Skill); reason != "" {
+			results.Skipped = append(results.Skipped, trial.Skipped{Skill: v.Name, Agent: v.Agent, Reason: reason})
+			continue
+		}
+		file, prompts, err := readPrompts(plan.file, &v.Skill)
+		if err != nil {
+			return nil, err
+		}
+		if file == "" {
+			prompts = field.Generate(&v.Skill, bodies, plan.count)
+		}
+		if bed.missed != nil {
+			prompts = trial.Merge(prompts, bed.missed.Of(v).TestPrompts(plan.count))
+		}
+		results.Tests = append(results.Tests, field.NewTest(&v.Skill, file, prompts))
+	}
+	switch {
+	case len(results.Tests) > 0:
+		return results, nil
+	case plan.skill != "" && len(results.Skipped) > 0:
+		return nil, fmt.Errorf("no prompt can fire %s. %s\nSee `st why %s`", results.Skipped[0].Skill, results.Skipped[0].Reason, evidence.ShellWord(plan.skill))
+	}
+	return nil, errors.New("there is no skill here that a model could pick; `st scan` lists what the agents find, and --dir tests a plain folder")
+}
+
+func (c *console) installedBed(plan testPlan) (*testBed, error) {
+	// A CI machine has the project's skills, and no agent has ever run on it.
+	if len(plan.scope.Agent) == 0 && !slices.ContainsFunc(c.agents, agents.Present) {
+		for _, agent := range c.agents {
+			plan.scope.Agent = append(plan.scope.Agent, agent.Name())
+		}
+	}
+	survey, err := c.survey(plan.scope)
+	if err != nil {
+		return nil, err
+	}
+	bed := &testBed{health: evidence.Judge(survey)}
+	bed.fieldOf = trial.NewFields(survey, bed.health).Of
+	if plan.missed {
+		bed.missed = c.missed(survey, bed.health, plan.scope)
+	}
+	return bed, nil
+}
+
+func folderBed(plan testPlan) (*testBed, error) {
+	dir, err := realDir(plan.dir)
+	if err != nil || !agents.IsDir(dir) {
+		return nil, usagef("--dir %q is not a folder", plan.dir)
+	}
+	const depth = 6
+	health := &evidence.Health{}
+	complain := func(path string, err error) { health.Problems = append(health.Problems, agents.Problem(path, err)) }
+	var skills []*evidence.Skill
+	for _, found := range skillfile.Walk(dir, skillfile.Layout{Depth: depth, AtRoot: true, Hidden: true}, complain) {
+		if found.Fault != skillfile.Sound {
+			continue
+		}
+		file, err := skillfile.Read(found.Path)
+		if err != nil {
+			complain(found.Path, err)
+			continue
+		}
+		v := &evidence.Vitals{Skill: file.Skill("")}
+		v.Description = file.Frontmatter().Text("description")
+		health.Skills, skills = append(health.Skills, v), append(skills, &v.Skill)
+	}
+	field := trial.NewField(dir, skills)
+	return &testBed{health: health, fieldOf: func(*evidence.Skill) *trial.Field { return field }}, nil
+}
+
+// pickSubjects returns the skills to test. Unless agents were named, a live test pays for one agent only.
+func (c *console) pickSubjects(health *evidence.Health, plan testPlan) ([]*evidence.Vitals, error) {
+	skills, err := trial.Subjects(health, plan.skill)
+	if err != nil || !plan.live || len(skills) == 0 {
+		return skills, err
+	}
+	if len(plan.scope.Agent) > 0 {
+		return skills, nil
+	}
+	var names []string
+	for _, v := range skills {
+		if !slices.Contains(names, v.Agent) {
+			names = append(names, v.Agent)
+		}
+	}
+	asker, err := c.asker(names...)
+	return slices.DeleteFunc(skills, func(v *evidence.Vitals) bool { return err != nil || v.Agent != asker.Name() }), err
+}
+
+// readPrompts reads the named file, or else the one beside the skill. The path is empty if there is neither.
+func readPrompts(named string, skill *evidence.Skill) (path string, prompts []trial.Prompt, err error) {
+	path = cmp.Or(named, trial.SavedPath(skill))
+	text, err := agents.ReadFile(path)
+	if named == "" && skillfile.Absent(err) {
+		return "", nil, nil
+	}
+	if err == nil {
+		prompts, err = trial.ParsePrompts(text, skill)
+	}
+	if err != nil {
+		return "", nil, fmt.Errorf("%s: %s", path, agents.Problem(path, err).Message)
+	}
+	return path, prompts, nil
+}
+
+// savePrompts writes each test's prompts beside its skill. Agents that share a skill share the file.
+func (c *console) savePrompts(results *trial.Results) error {
+	var changes []edit.Change
+	first := map[string]*trial.Test{}
+	for _, test := range results.Tests {
+		path := trial.SavedPath(test.Subject)
+		if path == "" || test.Subject.Source == evidence.SourceBundled {
+			return fmt.Errorf("%s ships inside its agent, so nothing can be saved beside it; keep its prompts in a file of your own and give --file", test.Skill)
+		}
+		if shared := first[test.Subject.RealPath]; shared != nil {
+			test.File, test.Prompts = shared.File, slices.Clone(shared.Prompts)
+			continue
+		}
+		change, err := edit.Plan(path, func(text string) (string, error) { return test.Save(text) })
+		if err != nil {
+			return err
+		}
+		test.File, first[test.Subject.RealPath], changes = path, test, append(changes, change)
+	}
+	if err := edit.Apply(changes...); err != nil {
+		return err
+	}
+	c.sayWritten(changes)
+	return nil
+}

@@ -1,0 +1,120 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/trial"
+	"example.com/st/tui/style"
+)
+
+// Ranking draws the best skills for a prompt: all that share a word with it for limit 0.
+func Ranking(p *style.Page, health *evidence.Health, ranking *trial.Ranking, prompt string, limit int) {
+	if len(ranking.Matches) == 0 {
+		nothingFound(p, health)
+		return
+	}
+	table := &style.Table{Columns: []style.Column{
+		{Title: "SKILL", Min: 20}, {Title: "SCORE", Right: true}, {}, {Title: "AGENTS", Drop: 2}, {Title: "SOURCE", Drop: 3},
+		{Title: "STATUS", Drop: 1}, {Title: "SHARED WORDS", Min: 16},
+	}}
+	for _, m := range first(ranking.Matches, limit) {
+		if m.Score == 0 {
+			break
+		}
+		fits := style.Cell{Look: &style.Good}
+		if m.Fits {
+			fits.Text = "fits"
+		}
+		table.Add(style.Text(m.Name), style.Text(fmt.Sprintf("%.2f", m.Score)), fits, agentCell(strings.Join(m.Agents, ","), health.Agents),
+			style.Dim(Source(m.Skill, health.Project)), style.Status(m.Status), style.Dim(strings.Join(first(m.Words, shownWords), ", ")))
+	}
+	p.Table(table)
+	p.Gap()
+	skills := style.Count(len(ranking.Matches), "skill")
+	fitting := slices.IndexFunc(ranking.Matches, func(m trial.Match) bool { return m.Fits })
+	switch {
+	case len(table.Rows) == 0:
+		p.Textf("Of %s, none shares a word with this prompt.", skills)
+	case fitting < 0:
+		p.Textf("Of %s, none clearly fits. Most prompts need no skill.", skills)
+	default:
+		p.Textf("Of %s, %s fits best. This is a lead from shared words, not a model's choice.", skills, ranking.Matches[fitting].Name)
+	}
+	Problems(p, ranking.Problems)
+	if fitting >= 0 {
+		const longest = 60
+		if len(prompt) > longest {
+			prompt = "…"
+		}
+		p.Next(evidence.ShellLine("st", "why", ranking.Matches[fitting].Name, "--prompt", prompt), "ranks only what the model is shown")
+	}
+}
+
+const shownWords = 6
+
+// first returns the first n items, or all for 0.
+func first[T any](items []T, n int) []T {
+	if n <= 0 {
+		return items
+	}
+	return items[:min(n, len(items))]
+}
+
+// Missed draws the skills that were missed, then the newest such turns: all for limit 0.
+func Missed(p *style.Page, missed *trial.Missed, limit int) {
+	summary := &style.Table{Columns: []style.Column{
+		{Title: "SKILL", Min: 16}, {Title: "AGENT"}, {Title: "MISSED", Right: true}, {Title: "FIRED", Right: true},
+		{Title: "NAME ONLY", Right: true, Drop: 1}, {Title: "FIRED INSTEAD", Min: 14},
+	}}
+	for _, s := range first(missed.Skills, limit) {
+		var rivals []string
+		for _, rival := range s.Rivals {
+			rivals = append(rivals, fmt.Sprintf("%s ×%d", rival.Name, rival.Count))
+		}
+		nameOnly := style.Cell{}
+		if s.NameOnly > 0 {
+			nameOnly = Figure(s.NameOnly)
+		}
+		summary.Add(style.Text(s.Name), agentCell(s.Agent, missed.Agents), Figure(s.Missed), Figure(s.Fired), nameOnly, style.Text(strings.Join(rivals, ", ")))
+	}
+	p.Table(summary)
+	p.Gap()
+	shown := first(missed.Misses, limit)
+	p.Table(Misses(shown, len(missed.Skills) > 1))
+	p.Gap()
+	if prompts := style.Count(missed.Prompts, "prompt"); len(shown) == 0 {
+		p.Textf("No missed trigger found in %s.", prompts)
+	} else {
+		p.Textf("In %d of %s a skill was on offer, fitted the words and did not fire. These are leads: read the prompts before you edit.", len(missed.Misses), prompts)
+	}
+	if len(shown) < len(missed.Misses) {
+		p.Textf("The newest %d are shown; --limit 0 shows all.", len(shown))
+	}
+	if missed.LogsGone > 0 {
+		p.Styledf(style.Faint, "The prompts of %s are gone: st keeps none.", style.Count(missed.LogsGone, "deleted log"))
+	}
+	Evidence(p, missed.Agents, missed.Window, missed.Problems)
+	if len(missed.Skills) > 0 {
+		p.Next(evidence.ShellLine("st", "test", missed.Skills[0].Name, "--missed"), "tests the skill on these prompts")
+	}
+}
+
+// Misses is a table of missed turns. With named set, it says which skill each is of.
+func Misses(misses []trial.Miss, named bool) *style.Table {
+	table := &style.Table{Columns: []style.Column{
+		{Title: "WHEN"}, {Title: "SKILL", Min: 14}, {Title: "SCORE", Right: true, Drop: 2}, {Title: "INSTEAD", Min: 10, Drop: 1},
+		{Title: "SESSION", Drop: 3}, {Title: "PROMPT", Min: 40},
+	}}
+	for _, miss := range misses {
+		name := ""
+		if named {
+			name = miss.Skill
+		}
+		table.Add(style.Text(style.Stamp(miss.Time)), style.Text(name), style.Text(fmt.Sprintf("%.2f", miss.Score)), style.Text(miss.Rival),
+			style.Dim(ShortID(miss.Session)), style.Text(miss.Prompt))
+	}
+	return table
+}

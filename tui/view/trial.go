@@ -1,0 +1,242 @@
+package view
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/trial"
+	"example.com/st/tui/style"
+)
+
+// Tests draws the results of `st test`: with detail every prompt, else a row for each skill.
+func Tests(p *style.Page, results *trial.Results, detail bool) {
+	if detail {
+		for _, test := range results.Tests {
+			testDetail(p, test)
+		}
+	} else {
+		testSummary(p, results.Tests)
+	}
+	p.Gap()
+	for _, skipped := range first(results.Skipped, 5) {
+		p.Styledf(style.Faint, "Not tested: %s. %s", testTitle(skipped.Skill, skipped.Agent), skipped.Reason)
+	}
+	if more := len(results.Skipped) - 5; more > 0 {
+		p.Styledf(style.Faint, "Not tested: %d more; --json lists them.", more)
+	}
+	if !results.Live {
+		p.Styledf(style.Faint, "Offline: a lead from the words of the listing. Only --live shows what a model does.")
+	}
+	generated := slices.ContainsFunc(results.Tests, func(t *trial.Test) bool { return t.File == "" })
+	if generated {
+		p.Styledf(style.Faint, "Generated prompts echo a skill's own words, which flatters it. Save them, and reword them as you would ask.")
+	}
+	Problems(p, results.Problems)
+	for _, test := range results.Tests {
+		for _, failure := range test.Failures {
+			p.Styledf(style.Bad, "Failed: %s: %s.", testTitle(test.Skill, test.Agent), failure)
+		}
+	}
+	nextAfterTest(p, results, detail, generated)
+}
+
+func nextAfterTest(p *style.Page, results *trial.Results, detail, generated bool) {
+	if detail && generated {
+		p.Next(evidence.ShellLine("st", "test", results.Tests[0].Skill, "--save"), "keeps the prompts in a file to edit")
+		return
+	}
+	for _, test := range results.Tests {
+		for _, attempt := range test.Prompts {
+			switch {
+			case !attempt.Wrong() || test.Agent == "":
+			case !detail:
+				p.Next(evidence.ShellLine("st", "test", test.Skill), "shows each prompt")
+				return
+			case attempt.ShouldTrigger:
+				p.Next(evidence.ShellLine("st", "why", test.Skill, "--prompt", attempt.Query), "says what wins instead")
+				return
+			}
+		}
+	}
+}
+
+func testTitle(skill, agent string) string {
+	if agent == "" {
+		return skill
+	}
+	return skill + " (" + agent + ")"
+}
+
+func testDetail(p *style.Page, test *trial.Test) {
+	p.Headingf("%s", testTitle(test.Skill, test.Agent))
+	if test.File != "" {
+		p.Styledf(style.Faint, "Prompts from %s", p.Path(test.File))
+	}
+	if note := listedNote(test.Listed); note != "" {
+		p.Styledf(style.Warn, "%s", note)
+	}
+	table := &style.Table{Columns: []style.Column{{Title: "RESULT"}, {Title: "SHOULD"}, {Title: "CHANGE"}, {Title: "PICKED", Min: 12}, {Title: "PROMPT", Min: 30}}}
+	var errors []string
+	for i := range test.Prompts {
+		attempt := &test.Prompts[i]
+		should, picked := "not", style.Text(attempt.Rival)
+		if attempt.ShouldTrigger {
+			should = "fire"
+		}
+		if attempt.Fired {
+			picked = style.Dim(test.Skill)
+		}
+		table.Add(attemptResult(attempt), style.Dim(should), flip(attempt), picked, style.Text(attempt.Query))
+		if attempt.Error != "" && !slices.Contains(errors, attempt.Error) {
+			errors = append(errors, attempt.Error)
+		}
+	}
+	p.Table(table)
+	p.Gap()
+	recall, falseFires := scores(test)
+	p.Styledf(style.Bold, "recall %s, false fires %s", recall, falseFires)
+	if before := test.Previous; before != nil {
+		version, prompts := "this version", ""
+		if before.Version != test.Version {
+			version = "version " + before.Version
+		}
+		if !before.SamePrompts {
+			prompts = ", which had other prompts"
+		}
+		p.Styledf(style.Faint, "Compared with the test of %s on %s%s.", version, style.Stamp(before.Time), prompts)
+	}
+	if test.Errors > 0 {
+		p.Styledf(style.Warn, "Not counted, for lack of an outcome: %s (%s).", style.Count(test.Errors, "prompt"), strings.Join(first(errors, 3), "; "))
+	}
+}
+
+func listedNote(listed trial.Listed) string {
+	switch listed {
+	case trial.ByNameOnly:
+		return "The model is shown only its name, so the description cannot help; `st budget` says why."
+	case trial.CutShort:
+		return "The model is shown only the start of its description; `st budget` says why."
+	case trial.NotListed:
+		return "The model is not told of it, so no prompt can fire it."
+	case trial.InFull:
+	}
+	return ""
+}
+
+func testSummary(p *style.Page, tests []*trial.Test) {
+	table := &style.Table{Columns: []style.Column{
+		{Title: "SKILL", Min: 18}, {Title: "AGENT"}, {Title: "RECALL", Right: true}, {Title: "FALSE FIRES", Right: true},
+		{Title: "ERRORS", Right: true}, {Title: "PROMPTS", Drop: 2}, {Title: "LISTED", Drop: 1}, {},
+	}}
+	flips := &style.Table{Columns: []style.Column{{Title: "FLIPPED"}, {Title: "SKILL", Min: 14}, {Title: "AGENT", Drop: 1}, {Title: "PROMPT", Min: 30}}}
+	firstError := ""
+	for _, test := range tests {
+		errors, origin, listed, failed := style.Cell{}, "saved", "", style.Cell{Look: &style.Bad}
+		if test.Errors > 0 {
+			errors = Figure(test.Errors)
+		}
+		if test.File == "" {
+			origin = "generated"
+		}
+		if test.Listed != trial.InFull {
+			listed = string(test.Listed)
+		}
+		if len(test.Failures) > 0 {
+			failed.Text = "failed"
+		}
+		recall, falseFires := scores(test)
+		table.Add(style.Text(test.Skill), style.Text(test.Agent), style.Text(recall), style.Text(falseFires), errors, style.Dim(origin), style.Dim(listed), failed)
+		for i := range test.Prompts {
+			if attempt := &test.Prompts[i]; attempt.Flipped {
+				flips.Add(flip(attempt), style.Text(test.Skill), style.Text(test.Agent), style.Text(attempt.Query))
+			} else if firstError == "" {
+				firstError = attempt.Error
+			}
+		}
+	}
+	p.Table(table)
+	p.Gap()
+	p.Table(flips)
+	if firstError != "" {
+		p.Gap()
+		p.Styledf(style.Warn, "A prompt with an error is not counted. The first: %s", firstError)
+	}
+}
+
+// scores words a test's two figures, each after the previous one where that differs.
+func scores(test *trial.Test) (recall, falseFires string) {
+	word := func(s trial.Score) (string, string) {
+		return fmt.Sprintf("%d/%d", s.Fired, s.ShouldFire), fmt.Sprintf("%d/%d", s.FalseFires, s.ShouldNotFire)
+	}
+	recall, falseFires = word(test.Score)
+	if test.Previous != nil {
+		oldRecall, oldFalse := word(test.Previous.Score)
+		if oldRecall != recall {
+			recall = oldRecall + " → " + recall
+		}
+		if oldFalse != falseFires {
+			falseFires = oldFalse + " → " + falseFires
+		}
+	}
+	return recall, falseFires
+}
+
+func attemptResult(attempt *trial.Attempt) style.Cell {
+	switch {
+	case attempt.Error != "":
+		return style.Cell{Text: "error", Look: &style.Warn}
+	case !attempt.Wrong():
+		return style.Cell{Text: "ok", Look: &style.Good}
+	case attempt.Fired:
+		return style.Cell{Text: "false fire", Look: &style.Bad}
+	}
+	return style.Cell{Text: "missed", Look: &style.Bad}
+}
+
+func flip(attempt *trial.Attempt) style.Cell {
+	switch {
+	case !attempt.Flipped:
+		return style.Cell{}
+	case attempt.Wrong():
+		return style.Cell{Text: "broke", Look: &style.Bad}
+	}
+	return style.Cell{Text: "fixed", Look: &style.Good}
+}
+
+// TestProgress follows a live test: in place on a terminal, and a line for each prompt elsewhere.
+type TestProgress struct {
+	To       io.Writer
+	Terminal bool
+	Total    int
+
+	done, wrong, errors int
+}
+
+// Start shows that nothing is done yet.
+func (t *TestProgress) Start() {
+	if t.Terminal {
+		_, _ = fmt.Fprintf(t.To, "\r\x1b[KTested %d of %d: %d wrong, %s", t.done, t.Total, t.wrong, style.Count(t.errors, "error"))
+	}
+}
+
+// Done counts one prompt.
+func (t *TestProgress) Done(test *trial.Test, attempt *trial.Attempt) {
+	if t.done++; attempt.Wrong() {
+		t.wrong++
+	} else if attempt.Error != "" {
+		t.errors++
+	}
+	if t.Start(); !t.Terminal {
+		_, _ = fmt.Fprintf(t.To, "%d/%d %s: %s\n", t.done, t.Total, style.Line(test.Skill), attemptResult(attempt).Text)
+	}
+}
+
+// Close takes the progress off a terminal.
+func (t *TestProgress) Close() {
+	if t.Terminal {
+		_, _ = io.WriteString(t.To, "\r\x1b[K")
+	}
+}
