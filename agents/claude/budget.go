@@ -3,9 +3,13 @@ package claude
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
+
+	"github.com/clipperhouse/displaywidth"
 
 	"example.com/st/evidence"
 )
@@ -32,7 +36,7 @@ func (d *discovery) budget(here settings) evidence.Budget {
 			b.Fixed = 0
 			for _, entry := range listing.Entries {
 				if entry.Bundled {
-					b.Fixed += entry.Chars + 1
+					b.Fixed += entry.Chars + 1 - strings.Count(entry.Description, "\n")
 				}
 			}
 		}
@@ -63,6 +67,17 @@ func (d *discovery) describesAny() bool {
 	return slices.ContainsFunc(d.search.Listing.Entries, func(e evidence.Entry) bool { return !e.Bundled && e.Description != "" })
 }
 
+// width is what text takes of the budget. The client counts terminal cells, so a Chinese character takes two.
+func width(text string) int { return displaywidth.String(text) }
+
+// favour is a skill's claim to its description: its uses, halved for each week since the last, down to a tenth.
+func favour(tally evidence.Tally, now time.Time) float64 {
+	if tally.Count == 0 {
+		return 0
+	}
+	return float64(tally.Count) * max(math.Exp2(-now.Sub(tally.Last).Hours()/(7*24)), 0.1)
+}
+
 // applyBudget predicts which skills of the current project lose their descriptions.
 // Every name stays; descriptions go to used skills first, then in listing order,
 // and one that does not fit is skipped for a later one that may.
@@ -75,15 +90,16 @@ func (d *discovery) applyBudget(here settings) {
 	for i := range d.inventory.Skills {
 		if skill := &d.inventory.Skills[i]; skill.Entry != "" && (skill.Project == "" || skill.Reaches(session)) {
 			listed = append(listed, skill)
-			room -= length(skill.Name) + len("- \n")
-			wanted += length(skill.Entry) + 1
+			room -= width(bareEntry(skill)) + 1
+			wanted += width(skill.Entry) + 1
 		}
 	}
+	now := time.Now()
 	slices.SortStableFunc(listed, func(x, y *evidence.Skill) int {
-		return d.inventory.Ledger[y.Name].Count - d.inventory.Ledger[x.Name].Count
+		return cmp.Compare(favour(d.inventory.Ledger[y.Name], now), favour(d.inventory.Ledger[x.Name], now))
 	})
 	for _, skill := range listed {
-		if extra := length(skill.Entry) - length(skill.Name) - len("- "); extra <= max(room, 0) {
+		if extra := width(skill.Entry) - width(bareEntry(skill)); extra <= max(room, 0) {
 			room -= extra
 			continue
 		}

@@ -99,12 +99,17 @@ func (d *discovery) addSkills(root evidence.Root) {
 	}
 	d.inventory.Roots = append(d.inventory.Roots, root)
 	found := skillfile.Walk(root.Path, layout, d.complain)
-	if root.Source == evidence.SourceUser {
-		d.findFolderPlugins(root.Path)
+	if root.Source == evidence.SourceUser || root.Source == evidence.SourceProject {
+		d.findFolderPlugins(root)
+		// A SKILL.md at the top of such a plugin stays an ordinary skill.
 		found = slices.DeleteFunc(found, func(f skillfile.Found) bool {
-			return slices.ContainsFunc(d.folderPlugins, func(p plugin) bool { return evidence.Within(f.Path, p.dir) })
+			return f.Depth > 1 && slices.ContainsFunc(d.folderPlugins, func(p plugin) bool { return evidence.Within(f.Path, p.dir) })
 		})
 	}
+	// The order decides who keeps a description when the listing is over budget.
+	slices.SortStableFunc(found, func(a, b skillfile.Found) int {
+		return strings.Compare(strings.ToLower(filepath.Dir(a.Path)), strings.ToLower(filepath.Dir(b.Path)))
+	})
 	for i := range found {
 		// A transcript that shows the client loading this very file outranks the rule.
 		if _, fired := slices.BinarySearch(d.search.Fired, found[i].Path); fired && found[i].Fault == skillfile.TooDeep {
@@ -117,7 +122,10 @@ func (d *discovery) addSkills(root evidence.Root) {
 func (d *discovery) addCommands(root evidence.Root) {
 	if !d.hasRoot(root.Path) {
 		d.inventory.Roots = append(d.inventory.Roots, root)
-		d.loadCommands(root)
+		skills := d.loadCommands(root)
+		for i := range skills {
+			skills[i].Aliases = nil // only a plugin's command takes a name from its frontmatter
+		}
 	}
 }
 
@@ -153,6 +161,7 @@ func (d *discovery) loadCommands(root evidence.Root) []evidence.Skill {
 func (d *discovery) shadow() {
 	type claim struct{ project, what string }
 	winners := map[claim]*evidence.Skill{}
+	here := cmp.Or(d.search.Here().Worktree, d.search.Here().Project)
 	for i := range d.inventory.Skills {
 		skill := &d.inventory.Skills[i]
 		if !skill.Loads() {
@@ -162,6 +171,9 @@ func (d *discovery) shadow() {
 		// Another worktree's copy is the same skill, not a rival.
 		top := cmp.Or(d.search.Atlas.Locate(skill.Dir).Worktree, skill.Project)
 		named, linked = cmp.Or(named, winners[claim{top, skill.Name}]), cmp.Or(linked, winners[claim{top, skill.RealPath}])
+		if skill.Project == "" && named == nil {
+			named = winners[claim{here, skill.Name}] // a project's skill beats the user's command
+		}
 		switch {
 		case linked != nil && linked.Source != evidence.SourcePlugin && skill.Source != evidence.SourcePlugin:
 			skill.Obstruct(evidence.Obstacle{
@@ -170,14 +182,25 @@ func (d *discovery) shadow() {
 				Fix:      "Remove one of the two links.",
 			})
 		case named != nil:
-			skill.Obstruct(evidence.Obstacle{
+			o := evidence.Obstacle{
 				Cause: evidence.ShadowedBy, Effect: evidence.Shadowed, File: named.Path,
 				Evidence: fmt.Sprintf("The %s skill at %s has the same name and wins; Claude Code drops this copy silently.", named.Source, named.Path),
 				Fix:      "Rename or remove one of the two.",
-			})
+			}
+			if skill.Project == "" {
+				o.Project = named.Project
+			}
+			skill.Obstruct(o)
 		default:
 			winners[claim{top, skill.Name}], winners[claim{top, skill.RealPath}] = skill, skill
 		}
+	}
+	for i := range d.inventory.Skills {
+		skill := &d.inventory.Skills[i]
+		// A name in the frontmatter gives way to a skill that has it as its own.
+		skill.Aliases = slices.DeleteFunc(skill.Aliases, func(alias string) bool {
+			return skill.Source != evidence.SourcePlugin && cmp.Or(winners[claim{"", alias}], winners[claim{here, alias}]) != nil
+		})
 	}
 }
 

@@ -34,7 +34,7 @@ func parseListing(content string, names []string) evidence.Listing {
 		entry := &listing.Entries[i]
 		text = strings.TrimSuffix(text, "\n")
 		entry.Chars, entry.Tokens = length(text), tokens(text)
-		_, entry.Description, _ = strings.Cut(text[len("- ")+len(entry.Name):], ": ")
+		_, entry.Description, _ = strings.Cut(unescaped(text[len("- ")+len(entry.Name):]), ": ")
 	}
 	markBundled(listing.Entries)
 	return listing

@@ -1,10 +1,12 @@
 package claude
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
@@ -28,7 +30,7 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 	described := strings.TrimSpace(front.Text("description"))
 	skill.Description = described
 	if described == "" {
-		skill.Description = firstLine(body)
+		skill.Description = cmp.Or(firstLine(body), "Skill")
 	}
 	switch shown := strconv.Quote(skill.Description); {
 	case file.UTF16():
@@ -49,11 +51,11 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 			fmt.Sprintf("There is no description as text, so Claude Code uses the first line of the body: %s.", shown),
 			"Add a description to the frontmatter that says what the skill does and when to use it.")
 	}
-	if when := strings.TrimSpace(front.Text("when_to_use")); when != "" {
+	if when := front.Text("when_to_use"); when != "" {
 		skill.Description += " - " + when
 	}
-	skill.Description = strings.ReplaceAll(skill.Description, "\n", " ")
-	if alias := front.Text("name"); alias != "" && alias != skill.Name && skill.Folder() != "" {
+	skill.Description = oneLine(skill.Description)
+	if alias := front.Text("name"); alias != "" && alias != skill.Name {
 		skill.Aliases = []string{alias}
 	}
 	skill.BodyTokens = tokens(body)
@@ -63,6 +65,30 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 	setEntry(&skill, maxDescription)
 	applySwitches(&skill, front)
 	return skill
+}
+
+// oneLine turns each run of control and format characters into a space, as the client does.
+func oneLine(text string) string {
+	var plain strings.Builder
+	hidden := false
+	for _, r := range text {
+		after := hidden
+		if hidden = r < ' ' || r >= 0x7f && unicode.In(r, unicode.Cc, unicode.Cf); !hidden {
+			plain.WriteRune(r)
+		} else if !after {
+			plain.WriteByte(' ')
+		}
+	}
+	return plain.String()
+}
+
+// The client escapes angle brackets in a listing, before it counts or cuts.
+func escaped(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "<", "&lt;"), ">", "&gt;")
+}
+
+func unescaped(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "&lt;", "<"), "&gt;", ">")
 }
 
 func applySwitches(skill *evidence.Skill, front *skillfile.Frontmatter) {
@@ -96,10 +122,10 @@ func isTrue(value string) bool {
 }
 
 // readFrontmatter follows the client: the header ends at the first "---" anywhere,
-// and YAML that fails is tried once more with its one-line values quoted.
+// and YAML that fails is tried once more with its one-line values quoted and no tab as an indent.
 func readFrontmatter(file *skillfile.File) (front *skillfile.Frontmatter, body string, fenced bool) {
 	if file.UTF16() {
-		return &skillfile.Frontmatter{}, strings.ToValidUTF8(file.Raw, "\uFFFD"), false
+		return &skillfile.Frontmatter{}, string([]rune(file.Raw)), false
 	}
 	first, rest, _ := strings.Cut(file.Text, "\n")
 	header, body, closed := strings.Cut(rest, "---")
@@ -134,7 +160,8 @@ func quoteValues(header string) string {
 		if plainKey && !inQuotes && (strings.ContainsAny(value, "{}[]*&#!|>%@`") || strings.Contains(value, ": ")) {
 			line = key + ": '" + strings.ReplaceAll(value, "'", "''") + "'\n"
 		}
-		quoted.WriteString(line)
+		rest := strings.TrimLeft(line, "\t")
+		quoted.WriteString(strings.Repeat("  ", len(line)-len(rest)) + rest)
 	}
 	return quoted.String()
 }
@@ -148,7 +175,7 @@ func firstLine(body string) string {
 			return cut(line, maxFallback, "...")
 		}
 	}
-	return "Skill"
+	return ""
 }
 
 // setEntry predicts the skill's line in a listing with room to spare.
@@ -156,18 +183,22 @@ func setEntry(skill *evidence.Skill, limit int) {
 	if !skill.Loads() || skill.Has(evidence.Unlisted, evidence.Conditional) {
 		return
 	}
-	skill.Entry = "- " + skill.Name
-	if len(skill.Aliases) > 0 && skill.Aliases[0] != evidence.BareName(skill.Name) {
-		skill.Entry += " (" + skill.Aliases[0] + ")"
-	}
-	skill.Entry += ": " + cut(skill.Description, limit, "…")
+	skill.Entry = bareEntry(skill) + ": " + cut(escaped(skill.Description), limit, "…")
 	skill.EntryTokens = tokens(skill.Entry)
+}
+
+// bareEntry is an entry without its description. The frontmatter's name follows the skill's own, if it is one word.
+func bareEntry(skill *evidence.Skill) string {
+	if len(skill.Aliases) == 0 || strings.HasSuffix(":"+skill.Name, ":"+skill.Aliases[0]) || strings.ContainsAny(skill.Aliases[0], " <>") {
+		return "- " + skill.Name
+	}
+	return "- " + skill.Name + " (" + skill.Aliases[0] + ")"
 }
 
 // shrinkToName leaves only the name of a listed skill.
 func shrinkToName(skill *evidence.Skill) {
 	if skill.Entry != "" {
-		skill.Entry = "- " + skill.Name
+		skill.Entry = bareEntry(skill)
 		skill.EntryTokens = tokens(skill.Entry)
 	}
 }

@@ -36,30 +36,50 @@ func (d *discovery) addNested() {
 		all = append(all, filepath.Dir(filepath.Dir(root)))
 	}
 	slices.Sort(all)
+	belows := map[string]string{} // where each folder lies in its project
 	for _, dir := range slices.Compact(all) {
 		if path := filepath.Join(dir, ".claude", "skills"); dir != d.env.Home && !d.hasRoot(path) && agents.IsDir(path) {
-			d.addNestedRoot(path, dir)
+			d.addNestedRoot(path, dir, belows)
+		}
+	}
+	d.qualifyClashes(belows)
+}
+
+// qualifyClashes puts its subfolder before the name of each nested skill that shares it with another.
+func (d *discovery) qualifyClashes(belows map[string]string) {
+	if len(belows) == 0 {
+		return
+	}
+	type claim struct{ project, name string }
+	claims, counted := map[claim]int{}, map[[3]string]bool{}
+	for i := range d.inventory.Skills {
+		skill := &d.inventory.Skills[i]
+		// Another worktree's copy is the same skill, not a rival.
+		if spot := [3]string{skill.Project, belows[skill.Dir], skill.Name}; skill.Loads() && !counted[spot] {
+			counted[spot] = true
+			claims[claim{skill.Project, skill.Name}]++
+		}
+	}
+	for i := range d.inventory.Skills {
+		skill := &d.inventory.Skills[i]
+		if skill.Source == evidence.SourceNested && claims[claim{skill.Project, skill.Name}]+claims[claim{"", skill.Name}] > 1 {
+			skill.Name, skill.Aliases = belows[skill.Dir]+":"+skill.Name, append(skill.Aliases, skill.Name)
 		}
 	}
 }
 
-func (d *discovery) addNestedRoot(path, dir string) {
+func (d *discovery) addNestedRoot(path, dir string, belows map[string]string) {
 	place := d.search.Atlas.Locate(dir)
 	top, project := place.Worktree, place.Project
 	if i := slices.IndexFunc(d.starts, func(p agents.Place) bool { return evidence.Within(dir, p.Dir) }); top == "" && i >= 0 {
 		top, project = d.starts[i].Dir, d.starts[i].Project
 	}
 	below, _ := filepath.Rel(cmp.Or(top, filepath.Dir(dir)), dir)
+	belows[dir] = below
 	first := len(d.inventory.Skills)
 	d.addSkills(evidence.Root{Path: path, Source: evidence.SourceNested, Project: project, Dir: dir})
 	for i := first; i < len(d.inventory.Skills); i++ {
 		skill := &d.inventory.Skills[i]
-		if slices.ContainsFunc(d.inventory.Skills[:first], func(other evidence.Skill) bool {
-			return other.Name == skill.Name && other.Source != evidence.SourceNested && other.Loads() && (other.Project == "" || other.Project == project)
-		}) {
-			skill.Aliases = append(skill.Aliases, skill.Name)
-			skill.Name = below + ":" + skill.Name
-		}
 		skill.Obstruct(evidence.Obstacle{
 			Cause: evidence.OtherProject, Effect: evidence.Conditional, File: skill.Path,
 			Evidence: fmt.Sprintf("It belongs to the subfolder %s, and is listed only once a session starts there or reads a file under it.", below),

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
@@ -17,7 +19,7 @@ import (
 	"example.com/st/evidence"
 )
 
-// folderMarket is the marketplace of a plugin that lies in the user's skills folder.
+// folderMarket is the marketplace of a plugin that lies in a skills folder.
 const folderMarket = "@skills-dir"
 
 // plugin is one that the client would load if it is enabled.
@@ -28,18 +30,20 @@ type plugin struct {
 	declared gjson.Result
 	// installed is when this version arrived.
 	installed time.Time
+	// root is the skills folder that it lies in, if it does.
+	root evidence.Root
 }
 
 func (d *discovery) manifest(dir string) gjson.Result {
 	return gjson.Parse(d.readJSON(filepath.Join(dir, ".claude-plugin", "plugin.json")))
 }
 
-func (d *discovery) findFolderPlugins(root string) {
-	entries, _ := os.ReadDir(root) // the walk for skills has reported any error
+func (d *discovery) findFolderPlugins(root evidence.Root) {
+	entries, _ := os.ReadDir(root.Path) // the walk for skills has reported any error
 	for _, entry := range entries {
-		dir := filepath.Join(root, entry.Name())
+		dir := filepath.Join(root.Path, entry.Name())
 		if manifest := d.manifest(dir); manifest.Exists() {
-			d.folderPlugins = append(d.folderPlugins, plugin{key: cmp.Or(manifest.Get("name").Str, entry.Name()) + folderMarket, dir: dir})
+			d.folderPlugins = append(d.folderPlugins, plugin{key: cmp.Or(manifest.Get("name").Str, entry.Name()) + folderMarket, dir: dir, root: root})
 		}
 	}
 }
@@ -108,13 +112,14 @@ func (d *discovery) addPlugins() {
 	for _, p := range append(d.installedPlugins(), d.folderPlugins...) {
 		first := len(d.inventory.Skills)
 		manifest := d.manifest(p.dir)
-		d.loadPlugin(p, manifest)
+		direct := d.loadPlugin(p, manifest)
 		key, _, _ := strings.Cut(p.key, "@")
 		prefix := cmp.Or(manifest.Get("name").Str, key) + ":"
 		off, isOff := d.switchedOff(p, enabled[p.key])
 		for i := first; i < len(d.inventory.Skills); i++ {
 			skill := &d.inventory.Skills[i]
-			adopt(skill, p, prefix)
+			adopt(skill, p, prefix, slices.Contains(direct, skill.Path))
+			d.requireDescription(skill)
 			if isOff {
 				skill.Obstruct(off)
 			}
@@ -124,70 +129,114 @@ func (d *discovery) addPlugins() {
 	d.inventory.Roots = append(d.inventory.Roots, evidence.Root{Path: filepath.Join(d.home, "plugins"), Source: evidence.SourcePlugin})
 }
 
-func (d *discovery) loadPlugin(p plugin, manifest gjson.Result) {
-	paths := func(key string) []string {
-		var found []string
+// loadPlugin adds a plugin's commands and then its skills, which is their precedence.
+// It returns the skill files that were named one by one, and not found in a folder of skills.
+func (d *discovery) loadPlugin(p plugin, manifest gjson.Result) (direct []string) {
+	listed := func(key string) (paths []string) {
 		for _, value := range append(manifest.Get(key).Array(), p.declared.Get(key).Array()...) {
 			if value.Str != "" {
-				found = append(found, filepath.Join(p.dir, value.Str))
+				paths = append(paths, filepath.Join(p.dir, value.Str))
 			}
 		}
-		// An entry that is not strict and lists its parts loads only those.
-		if strict := p.declared.Get("strict"); !strict.Exists() || strict.Bool() || !p.declared.Get(key).Exists() {
-			found = slices.Insert(found, 0, filepath.Join(p.dir, key))
-		}
-		return found
+		return paths
 	}
-	var found []skillfile.Found
-	for _, dir := range paths("skills") {
-		if file := filepath.Join(dir, evidence.SkillFile); agents.Exists(file) {
-			found = append(found, skillfile.Found{Path: file})
-		} else {
-			found = append(found, skillfile.Walk(dir, layout, d.complain)...)
-		}
-	}
-	if file := filepath.Join(p.dir, evidence.SkillFile); agents.Exists(file) {
-		found = append(found, skillfile.Found{Path: file})
-	}
-	// A manifest may list a skill that the default folder has too, or has too deep.
-	slices.SortStableFunc(found, func(a, b skillfile.Found) int { return cmp.Or(strings.Compare(a.Path, b.Path), int(a.Fault-b.Fault)) })
-	found = slices.CompactFunc(found, func(a, b skillfile.Found) bool { return a.Path == b.Path })
-	if manifest.Get("skills").Exists() || p.declared.Get("skills").Exists() {
-		// An author who lists skills has left the deeper ones out on purpose.
-		found = slices.DeleteFunc(found, func(f skillfile.Found) bool { return f.Fault == skillfile.TooDeep })
-	}
-	d.search.Add(&d.inventory, d, evidence.Root{Path: filepath.Join(p.dir, "skills"), Source: evidence.SourcePlugin}, found)
-
-	commands := paths("commands")
-	if len(commands) > 1 {
-		commands = commands[1:] // listed commands replace the default folder
+	commands := listed("commands")
+	if len(commands) == 0 {
+		commands = []string{filepath.Join(p.dir, "commands")}
 	}
 	for _, path := range commands {
 		d.loadCommands(evidence.Root{Path: path, Source: evidence.SourcePlugin})
 	}
-	if !evidence.Within(p.dir, filepath.Join(d.home, "plugins")) {
-		d.inventory.Roots = append(d.inventory.Roots, evidence.Root{Path: p.dir, Source: evidence.SourcePlugin})
+
+	usual, dirs := filepath.Join(p.dir, "skills"), listed("skills")
+	chosen := len(dirs) > 0
+	switch {
+	case chosen && p.sharesFolder():
+	case agents.IsDir(usual):
+		dirs = append(dirs, usual)
+	case !chosen && agents.Exists(filepath.Join(p.dir, evidence.SkillFile)):
+		dirs = []string{p.dir}
 	}
+	var found []skillfile.Found
+	for _, dir := range dirs {
+		if file := filepath.Join(dir, evidence.SkillFile); !agents.Exists(file) {
+			found = append(found, skillfile.Walk(dir, layout, d.complain)...)
+		} else if dir != p.dir || p.root.Path == "" {
+			if found = append(found, skillfile.Found{Path: file}); !slices.Contains(dirs, filepath.Dir(dir)) {
+				direct = append(direct, file)
+			}
+		}
+	}
+	// A manifest may list a skill that the default folder has too, or has too deep.
+	slices.SortStableFunc(found, func(a, b skillfile.Found) int { return cmp.Or(strings.Compare(a.Path, b.Path), int(a.Fault-b.Fault)) })
+	found = slices.CompactFunc(found, func(a, b skillfile.Found) bool { return a.Path == b.Path })
+	if chosen {
+		// An author who lists skills has left the deeper ones out on purpose.
+		found = slices.DeleteFunc(found, func(f skillfile.Found) bool { return f.Fault == skillfile.TooDeep })
+	}
+	d.search.Add(&d.inventory, d, evidence.Root{Path: usual, Source: evidence.SourcePlugin}, found)
+	if !evidence.Within(p.dir, filepath.Join(d.home, "plugins")) {
+		d.inventory.Roots = append(d.inventory.Roots, evidence.Root{Path: p.dir, Source: evidence.SourcePlugin, Project: p.root.Project})
+	}
+	return direct
 }
 
-// adopt gives a skill its plugin's prefix. The bare name still calls it.
-func adopt(skill *evidence.Skill, p plugin, prefix string) {
+// sharesFolder reports whether the plugin is its marketplace's whole folder, of which it has only the skills that its entry lists.
+func (p plugin) sharesFolder() bool {
+	source := cmp.Or(p.declared.Get("source").Str, p.declared.Get("relativeSource").Str)
+	return p.declared.Get("skills").Exists() && source != "" && filepath.Clean(source) == "."
+}
+
+// adopt gives a skill its plugin's prefix. The bare name still calls it. A skill that
+// the plugin names directly goes by its frontmatter, and any other by its folder.
+func adopt(skill *evidence.Skill, p plugin, prefix string, direct bool) {
+	var given string
+	if len(skill.Aliases) > 0 {
+		given = strings.TrimPrefix(skill.Aliases[0], prefix)
+	}
 	if skill.Folder() == p.dir {
-		// The folder of a plugin's only skill is named after a version.
-		skill.Name, skill.Aliases = append(skill.Aliases, strings.TrimSuffix(prefix, ":"))[0], nil
+		skill.Name = strings.TrimSuffix(prefix, ":") // its folder is named after a version
 	}
-	aliases := append(slices.Clone(skill.Aliases), skill.Name)
-	for _, alias := range skill.Aliases {
-		aliases = append(aliases, prefix+alias)
+	if direct {
+		skill.Name, given = cmp.Or(given, skill.Name), ""
 	}
-	skill.Name, skill.Aliases, skill.Plugin, skill.Installed = prefix+skill.Name, aliases, p.key, p.installed
-	// A fault that cost it its description also keeps a plugin's skill off the listing.
-	if lacking := skill.Obstacle(evidence.Degraded); lacking != nil && skill.Folder() != "" {
-		o := *lacking
-		o.Effect, o.Evidence = evidence.Unlisted, o.Evidence+" A plugin's skill without a description is not listed at all."
-		skill.Obstacles = nil
-		skill.Obstruct(o)
+	if skill.Folder() != "" {
+		skill.Name = strings.Map(safeInName, skill.Name)
 	}
+	if skill.Aliases = []string{skill.Name}; given != "" {
+		group := skill.Name[:strings.LastIndexByte(skill.Name, ':')+1]
+		skill.Aliases = []string{prefix + group + given, given, skill.Name}
+	}
+	skill.Name, skill.Plugin, skill.Installed = prefix+skill.Name, p.key, p.installed
+	skill.Project, skill.Dir = p.root.Project, p.root.Dir
+	skill.Description = strings.ReplaceAll(strings.ReplaceAll(skill.Description, "«", "“"), "»", "”")
+}
+
+func safeInName(r rune) rune {
+	if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) || r == '_' || r == ':' {
+		return r
+	}
+	return '-'
+}
+
+// requireDescription takes a plugin's skill or command off the listing if its frontmatter does not describe it.
+func (d *discovery) requireDescription(skill *evidence.Skill) {
+	if skill.Has(evidence.Rejected) {
+		return
+	}
+	file, err := d.search.Files.Read(skillfile.Found{Path: skill.Path, RealPath: skill.RealPath})
+	if err != nil {
+		return
+	}
+	if front, _, _ := readFrontmatter(file); strings.TrimSpace(front.Text("description")+front.Text("when_to_use")) != "" {
+		return
+	}
+	o := evidence.Obstacle{Cause: evidence.BadDescription, File: skill.Path, Line: 1, Fix: "Add a description to the frontmatter."}
+	if lacking := skill.Obstacle(evidence.Degraded); lacking != nil {
+		o, skill.Obstacles = *lacking, nil
+	}
+	o.Effect, o.Evidence = evidence.Unlisted, strings.TrimSpace(o.Evidence+" A plugin's skill without a description is not listed at all.")
+	skill.Obstruct(o)
 }
 
 // switchedOff says why a plugin is not enabled in the current project, if it is not.
