@@ -1,0 +1,72 @@
+package gemini
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"example.com/st/agents"
+	"example.com/st/evidence"
+)
+
+// blocks are what keeps st's hook, its server, or both out of a session, though they are registered.
+type blocks struct{ both, hook, server []agents.Block }
+
+func (b blocks) all() []agents.Block { return slices.Concat(b.both, b.hook, b.server) }
+
+// blocks judges a session that starts in dir with the given arguments.
+func (a *Agent) blocks(dir string, line commandLine) (b blocks) {
+	add := func(to *[]agents.Block, what, fix string) { *to = append(*to, agents.Block{Evidence: what, Fix: fix}) }
+	c := a.configuration(&evidence.Inventory{})
+	if distrust := c.distrust(dir); distrust != nil && !line.has("--skip-trust") {
+		add(&b.both, fmt.Sprintf("Gemini CLI runs no hook and no MCP server in a folder that it does not trust, and %s.", distrust.why), distrust.fix)
+		dir = ""
+	}
+	s := c.settings(dir)
+	if c.sandboxed(s, line) {
+		add(&b.both, "Gemini CLI runs in its sandbox, from which no hook or server can reach st's store.", "Start it with GEMINI_SANDBOX=false where st needs more than its logs.")
+	}
+	in := func(by setting, what string) string { return fmt.Sprintf("In %s, %s.", by.layer.path, what) }
+	if hooks := s.get("hooksConfig.enabled"); hooks.off() {
+		add(&b.hook, in(hooks, "hooksConfig.enabled is false"), "Remove that entry.")
+	}
+	ours := func(name setting) bool { return name.Str == agents.ServerName }
+	for key, to := range map[string]*[]agents.Block{"hooksConfig.disabled": &b.hook, "mcp.excluded": &b.server} {
+		names := s.union(key)
+		if i := slices.IndexFunc(names, ours); i >= 0 {
+			add(to, in(names[i], key+" lists st"), "Take st off that list.")
+		}
+	}
+	const flag = "--allowed-mcp-server-names"
+	if allowed := s.union("mcp.allowed"); !line.has(flag) && len(allowed) > 0 && !slices.ContainsFunc(allowed, ours) {
+		add(&b.server, in(allowed[0], "mcp.allowed does not list st"), "Add st to that list.")
+	}
+	if line.has(flag) && !slices.Contains(strings.Split(strings.Join(line.flags[flag], ","), ","), agents.ServerName) {
+		add(&b.server, flag+" does not list st.", "Add st to that list.")
+	}
+	if gjson.Get(c.read(filepath.Join(a.home, "mcp-server-enablement.json")), agents.ServerName+".enabled").Type == gjson.False {
+		add(&b.server, "st's MCP server is switched off in Gemini CLI.", "Run `gemini mcp enable st`.")
+	}
+	return b
+}
+
+// sandboxed reports whether the CLI will start itself again inside a container or a profile.
+func (c *configuration) sandboxed(s settings, line commandLine) bool {
+	choice := s.get("tools.sandbox").Result
+	if choice.IsObject() {
+		choice = choice.Get("enabled")
+	}
+	wanted := choice.String()
+	if line.has("-s", "--sandbox") {
+		wanted = cmp.Or(strings.Join(line.flags["--sandbox"], ""), "true")
+	} else if line.has("--no-sandbox") {
+		wanted = ""
+	}
+	wanted = cmp.Or(strings.ToLower(c.env.Getenv("GEMINI_SANDBOX")), wanted)
+	// SANDBOX is set once inside, where st then runs too.
+	return c.env.Getenv("SANDBOX") == "" && !slices.Contains([]string{"", "0", "false"}, wanted)
+}
