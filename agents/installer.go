@@ -31,19 +31,7 @@ type Wanted struct {
 }
 
 // Registration is what an agent's settings have of st.
-type Registration struct {
-	// Server and Hook are the paths of the st that each starts, or empty if it is not registered.
-	Server, Hook string
-	// Tools is set if the hook runs on every tool call.
-	Tools bool
-	// Files are those that were looked in.
-	Files []string
-	// Blocks say why the agent would not run what is registered.
-	Blocks []Block
-}
-
-// Block is something that keeps a registration from working. Both are whole sentences.
-type Block struct{ Evidence, Fix string }
+type Registration evidence.Registration
 
 // Complete reports whether server and hook are both registered, with programs that still exist.
 func (r Registration) Complete() bool { return Exists(r.Server) && Exists(r.Hook) }

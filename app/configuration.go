@@ -19,10 +19,14 @@ type configs struct {
 func (c *console) config() (config.Config, error) { return c.configAt(c.atlas.Locate(c.dir)) }
 
 func (c *console) configAt(place agents.Place) (config.Config, error) {
-	known, _ := c.configs.loaded.LoadOrStore(place, sync.OnceValues(func() (config.Config, error) { return config.Load(c.env, place) }))
-	settings, err := known.(func() (config.Config, error))()
+	settings, err := c.loadConfig(place)
 	if c.configs.forgiving {
 		return settings, nil
 	}
 	return settings, err
+}
+
+func (c *console) loadConfig(place agents.Place) (config.Config, error) {
+	known, _ := c.configs.loaded.LoadOrStore(place, sync.OnceValues(func() (config.Config, error) { return config.Load(c.env, place) }))
+	return known.(func() (config.Config, error))()
 }

@@ -125,11 +125,14 @@ func lastingPath() (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("st cannot find its own program: %w", err)
 	}
-	own, _ := os.Stat(self)
-	if path, err := exec.LookPath(filepath.Base(os.Args[0])); err == nil {
-		if found, err := os.Stat(path); err == nil && os.SameFile(own, found) {
-			return filepath.Abs(path)
-		}
+	if path, err := exec.LookPath(filepath.Base(os.Args[0])); err == nil && sameFile(path, self) {
+		return filepath.Abs(path)
 	}
 	return self, nil
+}
+
+func sameFile(a, b string) bool {
+	x, errX := os.Stat(a)
+	y, errY := os.Stat(b)
+	return errX == nil && errY == nil && os.SameFile(x, y)
 }

@@ -7,6 +7,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/edit"
+	"example.com/st/evidence"
 )
 
 func (a *Agent) entries(desk *edit.Desk, program string) (agents.ServerEntry, agents.HookTable) {
@@ -42,7 +43,7 @@ func (a *Agent) Registration(dir string) (agents.Registration, error) {
 	layers := a.layersAt(new(agents.Atlas).Locate(dir))
 	for _, key := range []string{"disableAllHooks", "allowManagedHooksOnly"} {
 		if set := layers.get(key); set.Bool() {
-			r.Blocks = append(r.Blocks, agents.Block{
+			r.Blocks = append(r.Blocks, evidence.Block{
 				Evidence: fmt.Sprintf("In %s, %s is true, so st's hook does not run.", set.layer.path, key),
 				Fix:      "Remove that entry, or run `st scan` now and then to save history.",
 			})

@@ -12,6 +12,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/edit"
+	"example.com/st/evidence"
 )
 
 // installedEvent is an event by its name in a table of hooks, and in a record of trust.
@@ -132,7 +133,7 @@ func (a *Agent) Registration(string) (agents.Registration, error) {
 	for _, each := range in.tables {
 		r.Files = append(r.Files, each.File.Path())
 	}
-	block := func(evidence, fix string) { r.Blocks = append(r.Blocks, agents.Block{Evidence: evidence, Fix: fix}) }
+	block := func(what, fix string) { r.Blocks = append(r.Blocks, evidence.Block{Evidence: what, Fix: fix}) }
 	if in.config.Get("features", "hooks").Type == gjson.False {
 		block("The hooks feature is switched off, so st's hook does not run.", "Run `codex features enable hooks`.")
 	}

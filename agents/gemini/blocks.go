@@ -14,13 +14,15 @@ import (
 )
 
 // blocks are what keeps st's hook, its server, or both out of a session, though they are registered.
-type blocks struct{ both, hook, server []agents.Block }
+type blocks struct{ both, hook, server []evidence.Block }
 
-func (b blocks) all() []agents.Block { return slices.Concat(b.both, b.hook, b.server) }
+func (b blocks) all() []evidence.Block { return slices.Concat(b.both, b.hook, b.server) }
 
 // blocks judges a session that starts in dir with the given arguments.
 func (a *Agent) blocks(dir string, line commandLine) (b blocks) {
-	add := func(to *[]agents.Block, what, fix string) { *to = append(*to, agents.Block{Evidence: what, Fix: fix}) }
+	add := func(to *[]evidence.Block, what, fix string) {
+		*to = append(*to, evidence.Block{Evidence: what, Fix: fix, Local: to == &b.both})
+	}
 	c := a.configuration(&evidence.Inventory{})
 	if distrust := c.distrust(dir); distrust != nil && !line.has("--skip-trust") {
 		add(&b.both, fmt.Sprintf("Gemini CLI runs no hook and no MCP server in a folder that it does not trust, and %s.", distrust.why), distrust.fix)
@@ -35,7 +37,7 @@ func (a *Agent) blocks(dir string, line commandLine) (b blocks) {
 		add(&b.hook, in(hooks, "hooksConfig.enabled is false"), "Remove that entry.")
 	}
 	ours := func(name setting) bool { return name.Str == agents.ServerName }
-	for key, to := range map[string]*[]agents.Block{"hooksConfig.disabled": &b.hook, "mcp.excluded": &b.server} {
+	for key, to := range map[string]*[]evidence.Block{"hooksConfig.disabled": &b.hook, "mcp.excluded": &b.server} {
 		names := s.union(key)
 		if i := slices.IndexFunc(names, ours); i >= 0 {
 			add(to, in(names[i], key+" lists st"), "Take st off that list.")

@@ -1,0 +1,233 @@
+package evidence
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Registration is what an agent's settings have of st.
+type Registration struct {
+	// Server and Hook are the paths of the st that each starts, or empty if it is not registered.
+	Server, Hook string
+	// Tools is set if the hook runs on every tool call.
+	Tools bool
+	// Files are those that were looked in.
+	Files []string
+	// Blocks say why the agent would not run what is registered.
+	Blocks []Block
+}
+
+// Block is something that keeps a registration from working.
+type Block struct {
+	// Evidence and Fix are whole sentences.
+	Evidence, Fix string
+	// Local is set if it holds only for some sessions, such as those in the current folder.
+	Local bool
+}
+
+// ExamResult is how a check went. A warning is something that st can work without.
+type ExamResult string
+
+// The results of a check.
+const (
+	ExamOK      ExamResult = "ok"
+	ExamWarning ExamResult = "warning"
+	ExamFailed  ExamResult = "failed"
+)
+
+// Exam is one check, and one line of a checkup. One that is not ok has a fix.
+type Exam struct {
+	// Agent is empty for a check of st itself.
+	Agent  string      `json:"agent"`
+	Name   string      `json:"name"`
+	Result ExamResult `json:"result"`
+	Detail string      `json:"detail"`
+	Fix    string      `json:"fix"`
+	Paths  []string    `json:"paths"`
+}
+
+// Passed makes a check that found nothing wrong.
+func Passed(name, detail string, paths ...string) Exam {
+	return Exam{Name: name, Result: ExamOK, Detail: detail, Paths: paths}
+}
+
+// Warn makes the check a warning.
+func (c Exam) Warn(detail, fix string) Exam {
+	c.Result, c.Detail, c.Fix = ExamWarning, detail, fix
+	return c
+}
+
+// Unless fails the check if there is an error.
+func (c Exam) Unless(err error, fix string) Exam {
+	if err != nil {
+		c = c.fail(err.Error(), fix)
+	}
+	return c
+}
+
+func (c Exam) fail(detail, fix string) Exam {
+	c.Result, c.Detail, c.Fix = ExamFailed, detail, fix
+	return c
+}
+
+// Checkup is all that `st doctor` found.
+type Checkup struct {
+	Checks []Exam `json:"checks"`
+}
+
+// Count counts the checks with a result.
+func (c *Checkup) Count(result ExamResult) int {
+	return len(slices.DeleteFunc(slices.Clone(c.Checks), func(check Exam) bool { return check.Result != result }))
+}
+
+// Setup is what was seen of one agent's set-up.
+type Setup struct {
+	Agent, Title, Home string
+	// Program is empty if it is not on PATH, and Version if it did not tell.
+	Program, Version string
+	// Registration is nil for an agent that st cannot register with, or whose settings are Unreadable.
+	Registration *Registration
+	Unreadable   error
+	// Self is this st, and Strangers says of each registered path that is not whether it still exists.
+	Self      string
+	Strangers map[string]bool
+	// Coverage is nil if the store could not be read.
+	Coverage *Coverage
+	Problems []Problem
+}
+
+// Checks judges the set-up.
+func (s *Setup) Checks() []Exam {
+	checks := []Exam{s.program()}
+	if s.Registration != nil || s.Unreadable != nil {
+		checks = append(checks, s.registration())
+	}
+	if s.Coverage != nil {
+		checks = append(checks, s.logs(), s.retention(checks[len(checks)-1]))
+	}
+	if len(s.Problems) > 0 {
+		first := s.Problems[0]
+		check := Passed("files", "").Warn(fmt.Sprintf("st cannot use %s: %s", first.Path, first.Message), "Mend the file, or its permissions.")
+		for _, problem := range s.Problems {
+			check.Paths = append(check.Paths, problem.Path)
+		}
+		if len(s.Problems) > 1 {
+			check.Detail += fmt.Sprintf(" (and %d more; --verbose lists them)", len(s.Problems)-1)
+		}
+		checks = append(checks, check)
+	}
+	for i := range checks {
+		checks[i].Agent = s.Agent
+	}
+	return checks
+}
+
+func (s *Setup) program() Exam {
+	if s.Program == "" {
+		return Passed("program", "", s.Home).Warn(s.Agent+" is not on PATH; its skills and logs are still read",
+			fmt.Sprintf("Install %s, or put it on PATH, to trace or test with it.", s.Title))
+	}
+	check := Passed("program", s.Title+" "+s.Version, s.Program, s.Home)
+	if s.Version == "" {
+		return check.Warn(s.Program+" did not tell its version", fmt.Sprintf("Run `%s --version` to see why.", s.Agent))
+	}
+	return check
+}
+
+func (s *Setup) registration() Exam {
+	check, install := Passed("registration", "MCP server and stop hook"), fmt.Sprintf("Run `st install --agent %s`.", s.Agent)
+	if s.Unreadable != nil {
+		return check.Unless(s.Unreadable, "Mend the file, and run `st doctor` again.")
+	}
+	r := s.Registration
+	check.Paths = r.Files
+	switch {
+	case r.Server == "" && r.Hook == "":
+		return check.Warn("not registered", install)
+	case r.Server == "":
+		return check.fail("the hook is registered, but the MCP server is not", install)
+	case r.Hook == "":
+		return check.fail("the MCP server is registered, but the hook is not", install)
+	case r.Tools:
+		check.Detail = "MCP server, stop hook and per-tool hook"
+	}
+	for _, path := range []string{r.Server, r.Hook} {
+		if exists, stranger := s.Strangers[path]; stranger && !exists {
+			return check.fail("it starts "+path+", which is gone", install)
+		} else if stranger {
+			check = check.Warn(fmt.Sprintf("it starts %s, and this st is %s", path, s.Self), install)
+		}
+	}
+	for _, block := range r.Blocks {
+		if !block.Local {
+			return check.fail(block.Evidence, block.Fix)
+		}
+		check = check.Warn(block.Evidence, block.Fix)
+	}
+	return check
+}
+
+func (s *Setup) logs() Exam {
+	c := s.Coverage
+	check := Passed("logs", fmt.Sprintf("%d on record, all understood", c.Logs), c.NotUnderstood...)
+	switch {
+	case len(c.NotUnderstood) > 0:
+		return check.fail(fmt.Sprintf("%d of %d are in a format that st does not understand, so fires may be missing", len(c.NotUnderstood), c.Logs),
+			"Upgrade st, which then reads them again. If this is the newest, report it with the agent's version.")
+	case c.BadLines > 0:
+		check.Detail += fmt.Sprintf(" (damaged lines skipped: %d)", c.BadLines)
+	case c.Logs == 0:
+		check.Detail = "none yet"
+	}
+	return check
+}
+
+func (s *Setup) retention(registration Exam) Exam {
+	days := s.Coverage.RetentionDays
+	if days == 0 {
+		return Passed("retention", "it keeps its logs")
+	}
+	deletes := strings.Replace(fmt.Sprintf("it deletes logs after %d days", days), " 1 days", " 1 day", 1)
+	if r := s.Registration; r == nil || r.Hook == "" || registration.Result == ExamFailed {
+		return Passed("retention", "").Warn(deletes+", and no hook saves them", "Get the registration working, or run `st scan` more often than that.")
+	}
+	return Passed("retention", deletes+", and the hook saves their facts first")
+}
+
+// ExamineWatches judges whether the probe has room for the folders that it would watch.
+// Editors and the agent itself draw on the same limit.
+func ExamineWatches(folders, limit int) Exam {
+	check := Passed("watch limits", fmt.Sprintf("the skills here need about %d of %d inotify watches", folders, limit))
+	fix := fmt.Sprintf("Run `sudo sysctl fs.inotify.max_user_watches=%d`.", max(524288, 4*folders))
+	switch {
+	case folders > limit:
+		return check.fail(check.Detail, fix)
+	case folders > limit/2:
+		return check.Warn(check.Detail, fix)
+	}
+	return check
+}
+
+// ExamineAgents names the agents that were found, among the folders that were looked for.
+func ExamineAgents(setups []*Setup, searched []string) Exam {
+	var titles []string
+	for _, setup := range setups {
+		titles = append(titles, setup.Title)
+	}
+	check := Passed("agents", strings.Join(titles, ", "), searched...)
+	if len(setups) == 0 {
+		return check.Warn("none found", "Start an agent once, or set the variable that names its folder; --verbose shows where st looked.")
+	}
+	return check
+}
+
+// VersionIn picks the version out of what a program says about itself.
+func VersionIn(answer string) string {
+	for word := range strings.FieldsSeq(answer) {
+		if word = strings.TrimPrefix(word, "v"); strings.Contains(word, ".") && word[0] >= '0' && word[0] <= '9' {
+			return word
+		}
+	}
+	return ""
+}

@@ -1,0 +1,37 @@
+package store
+
+import (
+	"fmt"
+	"os"
+
+	"go.etcd.io/bbolt"
+)
+
+// Verify checks that the store can be written and that its pages are sound, and returns its size.
+func (s *Store) Verify() (size int64, err error) {
+	if err := s.Update(func(*Tx) error { return nil }); err != nil {
+		return 0, err
+	}
+	err = s.View(func(tx *Tx) (first error) {
+		// Every value is visited first: a fault can be recovered from here, but not in the checker's goroutine.
+		if first = tx.tx.ForEach(func(_ []byte, bucket *bbolt.Bucket) error {
+			return bucket.ForEach(func(_, _ []byte) error { return nil })
+		}); first != nil {
+			return first
+		}
+		for err := range tx.tx.Check() {
+			if first == nil {
+				first = fmt.Errorf("%w (%w)", ErrDamaged, err)
+			}
+		}
+		return first
+	})
+	if err != nil {
+		return 0, err
+	}
+	info, err := os.Stat(s.Path())
+	if err != nil {
+		return 0, err
+	}
+	return info.Size(), nil
+}

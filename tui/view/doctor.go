@@ -1,0 +1,44 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"example.com/st/evidence"
+	"example.com/st/tui/style"
+)
+
+// Checkup draws what `st doctor` found, with the paths of each check if verbose.
+func Checkup(p *style.Page, checkup *evidence.Checkup, verbose bool) {
+	const results, names = 9, 14
+	indent := strings.Repeat(" ", 2+results+names)
+	for i, check := range checkup.Checks {
+		if i == 0 || check.Agent != checkup.Checks[i-1].Agent {
+			p.Headingf("%s", cmp.Or(check.Agent, "st"))
+		}
+		look := style.Good
+		switch check.Result {
+		case evidence.ExamWarning:
+			look = style.Warn
+		case evidence.ExamFailed:
+			look = style.Bad
+		case evidence.ExamOK:
+		}
+		lead := "  " + look.Render(fmt.Sprintf("%-*s", results, check.Result)) + fmt.Sprintf("%-*s", names, check.Name)
+		for line := range strings.SplitSeq(check.Detail, "\n") {
+			p.Cells(lead, style.Text(p.Path(line)))
+			lead = indent
+		}
+		if check.Fix != "" {
+			p.Cells(indent, style.Cell{Text: check.Fix, Look: &style.Accent})
+		}
+		for _, path := range check.Paths {
+			if verbose {
+				p.Cells(indent, style.Dim(p.Path(path)))
+			}
+		}
+	}
+	p.Gap()
+	p.Textf("%s: %d failed, %s.", style.Count(len(checkup.Checks), "check"), checkup.Count(evidence.ExamFailed), style.Count(checkup.Count(evidence.ExamWarning), "warning"))
+}
