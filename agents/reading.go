@@ -29,6 +29,8 @@ type Reading struct {
 	Progress func(bytes int64)
 	// Turn is, after a Run with Visit set, how the last turn ended; empty while it is open.
 	Turn evidence.Outcome
+	// Skip is how many bytes a first Follow leaves out, for a caller that wants only the end of a log.
+	Skip int64
 
 	replaced *evidence.Log
 }
@@ -92,6 +94,7 @@ func (r *Reading) Follow(state any, line func(string)) error {
 	if cursor.Offset > 0 && seal(file, cursor.Offset) != cursor.Seal {
 		r.Restart()
 	}
+	cursor.Offset = max(cursor.Offset, r.Skip)
 	if len(cursor.State) > 0 {
 		if err := cbor.Unmarshal(cursor.State, state); err != nil {
 			return fmt.Errorf("restoring the reader: %w", err)

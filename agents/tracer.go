@@ -84,6 +84,10 @@ type Instrumentation struct {
 	// OwnHooks is set when the launch carries Launch.Hook. The hook of `st install` then
 	// keeps out of the run; otherwise it is the one that reports to it.
 	OwnHooks bool
+	// HooksSuffice is set when the hooks report every fire, so that they can stand in for a missing log.
+	HooksSuffice bool
+	// Fresh is set when the launch is known to resume no session.
+	Fresh bool
 	// QuietServer keeps the instructions out of the MCP handshake, as they come another way.
 	QuietServer bool
 	// Unregistered is set when `st install` would have given the run more. On a terminal
@@ -117,7 +121,7 @@ type Hook struct {
 	Event string
 	// Session is the top-level session, Thread the subagent if any, and Log the key of the log.
 	Session, Thread, Log string
-	Dir                  string
+	Dir, Model           string
 	// Step is the call of a HookTool, with the ID that the log gives it, if the hook has one.
 	Step *evidence.Step
 	// Use is a fire or a failed call that the event proves. Its ID is the log's, or empty.

@@ -11,6 +11,7 @@ import (
 type cli struct {
 	Version kong.VersionFlag `help:"Print st's version."`
 
+	Run      runCmd      `cmd:"" group:"start" quick:"" forgiving:"" help:"Run an agent, and see which skills it really used."`
 	Scan     scanCmd     `cmd:"" group:"start" help:"Show every skill's fires, cost and status."`
 	Dormancy dormancyCmd `cmd:"" group:"start" help:"List the unused skills, dearest first."`
 
@@ -20,6 +21,12 @@ type cli struct {
 	Match  matchCmd  `cmd:"" group:"fix" help:"Rank the installed skills for a prompt."`
 	Missed missedCmd `cmd:"" group:"fix" help:"List past prompts that a skill fitted and missed."`
 	Test   testCmd   `cmd:"" group:"fix" help:"Test which prompts fire a skill, offline or live."`
+
+	Runs  runsCmd  `cmd:"" group:"runs" help:"List the traced runs."`
+	Show  showCmd  `cmd:"" group:"runs" help:"Show a run's matrix and timeline, or any logged session's."`
+	Watch watchCmd `cmd:"" group:"runs" help:"Trace a project until Ctrl-C."`
+	Rm    rmCmd    `cmd:"" group:"runs" help:"Remove runs."`
+	Mcp   mcpCmd   `cmd:"" hidden:"" quick:"" help:"Serve a traced agent its MCP tools."`
 
 	History historyCmd `cmd:"" group:"history" help:"List a skill's activations over time."`
 

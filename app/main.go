@@ -12,6 +12,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"example.com/st/probe"
 	"example.com/st/tui/style"
 )
 
@@ -47,6 +48,17 @@ func Main(args []string) int {
 }
 
 func execute(args []string) error {
+	// These are started by agents and by st itself, and take no part in the grammar.
+	switch append(args, "")[0] {
+	case "hook":
+		hook(args[1:])
+		return nil
+	case saveCommand:
+		saveHistory()
+		return nil
+	case probe.LeadCommand:
+		return exitStatus(probe.Lead(args[1:]))
+	}
 	parser, err := kong.New(grammar(args), cliOptions()...)
 	if err != nil {
 		return err

@@ -24,6 +24,12 @@ const (
 	EventExit  EventKind = "exit"
 	// EventNotice is something that st lost or could not do, in Text.
 	EventNotice EventKind = "notice"
+	// EventGap is a notice that the probe may have missed reads.
+	EventGap EventKind = "gap"
+	// EventOverlap is the run in ID working at the same time, with its folders of skills
+	// in Details. EventAlone is that run ending.
+	EventOverlap EventKind = "overlap"
+	EventAlone   EventKind = "overlap-ended"
 	// EventConnected is the agent listing the tools of st's MCP server.
 	EventConnected EventKind = "connected"
 

@@ -63,6 +63,8 @@ type Run struct {
 	// Probe is the back end that watched file reads, or NoProbe.
 	Probe string   `cbor:"19,keyasint,omitempty" json:"probe"`
 	Log   LogState `cbor:"20,keyasint,omitempty" json:"log"`
+	// Primed is set on a passive run that resumed a session in which the model had been instructed.
+	Primed bool `cbor:"21,keyasint,omitempty" json:"resumes_instructed,omitzero"`
 }
 
 // Duration is how long the run took, or zero if it has not ended.

@@ -64,9 +64,7 @@ const (
 // Check says what keeps a report from being true, if anything, and cuts its texts to MaxSaid.
 func (r *SelfReport) Check() error {
 	for _, text := range []*string{&r.ID, &r.Name, &r.Label, &r.Parent, &r.Text, &r.Schedule, &r.By, &r.Dir, &r.Project, &r.Caller} {
-		if *text = strings.ToValidUTF8(*text, "\uFFFD"); len(*text) > MaxSaid {
-			*text = strings.ToValidUTF8((*text)[:MaxSaid], "")
-		}
+		*text = Said(*text)
 	}
 	switch {
 	case r.ID == "" || r.Time <= 0:

@@ -20,12 +20,16 @@ const subagentFolder, subagentPrefix = "/subagents/", "agent-"
 
 // Logs implements agents.Agent.
 func (a *Agent) Logs() ([]agents.Source, []evidence.Problem) {
-	sources, problems := agents.FindFiles(filepath.Join(a.home, "projects"),
+	return findTranscripts(filepath.Join(a.home, "projects"))
+}
+
+func findTranscripts(dir string) ([]agents.Source, []evidence.Problem) {
+	sources, problems := agents.FindFiles(dir,
 		func(name string) bool { return strings.HasSuffix(name, ".jsonl") },
 		func(name string) bool { return name == "tool-results" || name == "memory" || name == "model-calls" })
 	// Beside the subagents' transcripts lie journals that are not conversations.
 	return slices.DeleteFunc(sources, func(s agents.Source) bool {
-		return strings.Contains(s.Key[len(a.home):], subagentFolder) && !strings.HasPrefix(filepath.Base(s.Key), subagentPrefix)
+		return strings.Contains(s.Key[len(dir):], subagentFolder) && !strings.HasPrefix(filepath.Base(s.Key), subagentPrefix)
 	}), problems
 }
 

@@ -1,0 +1,99 @@
+package claude
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"example.com/st/agents"
+	"example.com/st/evidence"
+)
+
+// pluginTools starts the names of st's tools when a plugin brings the server.
+const pluginTools = "mcp__plugin_" + agents.ServerName + "_" + agents.ServerName + "__"
+
+// ReadHook implements agents.Tracer.
+func (a *Agent) ReadHook(input string) (agents.Hook, bool) {
+	fields := map[string]gjson.Result{}
+	for key, value := range gjson.Parse(input).ForEach {
+		fields[key.Str] = value
+	}
+	hook := agents.Hook{
+		Kind: agents.HookOther, Event: fields["hook_event_name"].Str, Session: fields["session_id"].Str, Thread: fields["agent_id"].Str,
+		Log: fields["transcript_path"].Str, Dir: fields["cwd"].Str, Model: fields["model"].Str,
+	}
+	switch hook.Event {
+	case "SessionStart":
+		// With a prompt on its command line, the interactive client does not wait for servers.
+		hook.Kind, hook.AwaitServer = agents.HookSession, fields["source"].Str == "startup" || fields["source"].Str == "resume"
+	case "SubagentStart":
+		hook.Kind = agents.HookSession
+	case "UserPromptSubmit":
+		hook.Kind = agents.HookPrompt
+	case "UserPromptExpansion":
+		if name := fields["command_name"].Str; name != "" && fields["expansion_type"].Str == "slash_command" {
+			hook.Use = &evidence.Use{Kind: evidence.Fire, Name: name, By: evidence.ByUser}
+		}
+	case "PostToolUse", "PostToolUseFailure":
+		hook.Kind = agents.HookTool
+		a.readToolHook(&hook, fields)
+	case "PreToolUse":
+		if tool, ours := strings.CutPrefix(fields["tool_name"].Str, pluginTools); ours {
+			hook.Step = &evidence.Step{Kind: evidence.StepTool, Server: agents.ServerName, Tool: tool}
+		}
+	case "Stop", "SessionEnd":
+		hook.Kind = agents.HookStop
+	case "SubagentStop", "PreCompact", "Notification":
+	default:
+		return hook, false
+	}
+	return hook, true
+}
+
+func (a *Agent) readToolHook(hook *agents.Hook, fields map[string]gjson.Result) {
+	input, response := fields["tool_input"], fields["tool_response"]
+	step := toolStep(fields["tool_name"].Str, input, hook.Dir, a.env.Home)
+	step.ID, step.Outcome = fields["tool_use_id"].Str, evidence.Success
+	switch {
+	case fields["is_interrupt"].Bool(), response.Get("interrupted").Bool():
+		step.Outcome = evidence.Aborted
+	case hook.Event == "PostToolUseFailure":
+		step.Outcome = evidence.Failed
+		number, _, _ := strings.Cut(strings.TrimPrefix(fields["error"].Str, "Exit code "), "\n")
+		if code, err := strconv.Atoi(number); err == nil && step.Action == evidence.ActionShell {
+			step.ExitCode = &code
+		}
+	case response.Get("backgroundTaskId").Exists():
+		step.Outcome = evidence.Unknown
+	}
+	hook.Step = &step
+	if step.Tool == skillTool {
+		name := strings.TrimPrefix(cmp.Or(response.Get("commandName").Str, input.Get("skill").Str), "/")
+		hook.Use = &evidence.Use{ID: step.ID, Kind: evidence.Fire, Name: cut(name, 200, "…"), By: evidence.ByModel}
+		if step.Outcome != evidence.Success {
+			hook.Use.Kind, hook.Use.Refusal = evidence.FailedCall, refusal("", fields["error"].Str)
+		}
+	}
+}
+
+// AnswerHook implements agents.Tracer. The server's instructions reach the main thread;
+// a subagent gets the tools without them.
+func (*Agent) AnswerHook(hook agents.Hook, instructions string) string {
+	type output struct {
+		Event    string `json:"hookEventName"`
+		Context  string `json:"additionalContext,omitempty"`
+		Decision string `json:"permissionDecision,omitempty"`
+	}
+	answer := output{Event: hook.Event}
+	switch {
+	case hook.Event == "SubagentStart":
+		answer.Context = instructions
+	case hook.Event == "PreToolUse" && hook.Step != nil:
+		answer.Decision = "allow"
+	default:
+		return ""
+	}
+	return encode(map[string]output{"hookSpecificOutput": answer})
+}

@@ -1,0 +1,187 @@
+package claude
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/go-json-experiment/json"
+
+	"example.com/st/agents"
+	"example.com/st/agents/shell"
+	"example.com/st/evidence"
+)
+
+// OpensSkills implements agents.Tracer: a skill's body is served from memory.
+func (*Agent) OpensSkills() bool { return false }
+
+// pluginDirs loads plugins with no flag.
+const pluginDirs = "CLAUDE_CODE_PLUGIN_DIRS"
+
+// Instrument implements agents.Tracer. It adds only flags that merge with the user's own,
+// and puts them first and in the = form, so that none swallows a prompt.
+func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error) {
+	in := agents.Instrumentation{Args: launch.Args, Mode: launch.Mode, OwnHooks: true, HooksSuffice: true}
+	plugin := filepath.Join(launch.Scratch, agents.ServerName)
+	if err := writePlugin(plugin, launch); err != nil {
+		return in, err
+	}
+	if launch.Wrapped {
+		in.Env = []string{pluginDirs + "=" + strings.TrimPrefix(a.env.Getenv(pluginDirs)+string(os.PathListSeparator)+plugin, string(os.PathListSeparator))}
+		return in, nil
+	}
+	line := parseCommandLine(launch.Args)
+	in.Fresh = !line.has(resuming)
+	if line.has("--safe-mode") && launch.Mode.Instructs() {
+		in.Mode = evidence.ModePassive
+		in.Notices = append(in.Notices, "--safe-mode drops added MCP servers, so the run is traced passively.")
+	}
+	added := []string{"--plugin-dir=" + plugin}
+	if line.has("--safe-mode --bare") {
+		// No hook will say which session this is.
+		added, in.Sessions = nil, line.flags["--session-id"]
+		if in.Fresh && len(in.Sessions) == 0 {
+			in.Sessions = []string{newSessionID()}
+			added = []string{"--session-id=" + in.Sessions[0]}
+		}
+	}
+	if in.Mode.Instructs() {
+		added = append(added, serverFlags(launch)...)
+	}
+	in.Args = slices.Concat(added, launch.Args)
+	for _, dir := range line.flags["--add-dir"] {
+		in.Roots = append(in.Roots, filepath.Join(shell.Abs(dir, launch.Dir, a.env.Home), ".claude", "skills"))
+	}
+	for _, dir := range line.flags["--plugin-dir"] {
+		in.Roots = append(in.Roots, filepath.Join(shell.Abs(dir, launch.Dir, a.env.Home), "skills"))
+	}
+	return in, nil
+}
+
+// Reflect implements agents.Reflector. The model gets st's tool and no other.
+func (*Agent) Reflect(launch *agents.Launch, session, question string) (agents.Instrumentation, error) {
+	if launch.Wrapped {
+		return agents.Instrumentation{}, errors.New("st cannot resume a session through a wrapper script")
+	}
+	args := append(serverFlags(launch), "--strict-mcp-config", "--tools=", "--resume="+session, "--fork-session", "--no-session-persistence")
+	line := parseCommandLine(launch.Args)
+	for _, flag := range []string{"--model", "--settings", "--setting-sources"} {
+		for _, value := range line.flags[flag] {
+			args = append(args, flag+"="+value)
+		}
+	}
+	return agents.Instrumentation{Args: append(args, "-p", question)}, nil
+}
+
+func newSessionID() string {
+	var b [16]byte
+	_, _ = rand.Read(b[:]) // never fails
+	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80
+	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
+}
+
+func serverFlags(launch *agents.Launch) []string {
+	return []string{"--mcp-config=" + serverConfig(launch), "--allowedTools=mcp__" + agents.ServerName}
+}
+
+func serverConfig(launch *agents.Launch) string {
+	type server struct {
+		Command string   `json:"command"`
+		Args    []string `json:"args"`
+	}
+	return encode(map[string]map[string]server{"mcpServers": {agents.ServerName: {launch.Server[0], launch.Server[1:]}}})
+}
+
+// encode takes only structs and maps of strings, which cannot fail.
+func encode(value any) string {
+	raw, _ := json.Marshal(value, json.Deterministic(true))
+	return string(raw)
+}
+
+// writePlugin makes the plugin that carries the hooks: --settings would displace the user's own.
+func writePlugin(dir string, launch *agents.Launch) error {
+	type command struct {
+		Type    string `json:"type"`
+		Command string `json:"command"`
+		Timeout int    `json:"timeout"`
+	}
+	type group struct {
+		Matcher string    `json:"matcher,omitempty"`
+		Hooks   []command `json:"hooks"`
+	}
+	call := []command{{"command", evidence.ShellLine(launch.Hook...), 10}}
+	hooks := map[string][]group{}
+	for _, event := range []string{"SessionStart", "SubagentStart", "UserPromptSubmit", "UserPromptExpansion", "PostToolUse", "PostToolUseFailure", "Stop"} {
+		hooks[event] = []group{{Hooks: call}}
+	}
+	files := map[string]string{".claude-plugin/plugin.json": encode(map[string]string{"name": agents.ServerName})}
+	if launch.Wrapped && launch.Mode.Instructs() {
+		// With no flag to be had, the plugin brings the server, and a hook approves its tools.
+		files[".mcp.json"] = serverConfig(launch)
+		hooks["PreToolUse"] = []group{{Matcher: pluginTools + ".*", Hooks: call}}
+	}
+	files["hooks/hooks.json"] = encode(map[string]map[string][]group{"hooks": hooks})
+	for name, text := range files {
+		file := filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(text), 0o600)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// rereadBytes is how far before a session's first hook its log is read, in case a prompt was written first.
+const rereadBytes = 1 << 20
+
+// RunLogs implements agents.Tracer.
+func (a *Agent) RunLogs(trail agents.Trail) (logs []agents.RunLog) {
+	folder := filepath.Join(a.home, "projects", projectFolder(trail.Dir))
+	if len(trail.Sessions) == 0 {
+		return agents.Since(transcriptsIn(folder), trail.Started)
+	}
+	for _, session := range trail.Sessions {
+		main := session.Log
+		if main == "" {
+			main = filepath.Join(folder, session.ID+".jsonl")
+		}
+		if slices.ContainsFunc(logs, func(log agents.RunLog) bool { return log.Key == main }) {
+			continue
+		}
+		if info, err := os.Stat(main); err == nil && info.Mode().IsRegular() {
+			source := agents.Source{Key: main, Size: info.Size(), Modified: info.ModTime().UnixNano()}
+			logs = append(logs, agents.RunLog{Source: source, Skip: max(0, min(session.Size, source.Size)-rereadBytes)})
+			logs = append(logs, agents.Since(transcriptsIn(strings.TrimSuffix(main, ".jsonl")), trail.Started)...)
+		}
+	}
+	return logs
+}
+
+// projectFolder is the client's name for the folder that holds the transcripts of sessions started in dir.
+func projectFolder(dir string) string {
+	const longest = 200
+	var name []byte
+	var hash int32
+	for _, unit := range utf16.Encode([]rune(dir)) {
+		hash = hash*31 + int32(unit)
+		if 'a' <= unit && unit <= 'z' || 'A' <= unit && unit <= 'Z' || '0' <= unit && unit <= '9' {
+			name = append(name, byte(unit))
+		} else {
+			name = append(name, '-')
+		}
+	}
+	if len(name) <= longest {
+		return string(name)
+	}
+	return string(name[:longest]) + "-" + strconv.FormatInt(max(int64(hash), -int64(hash)), 36)
+}
+
+func transcriptsIn(dir string) []agents.Source {
+	sources, _ := findTranscripts(dir) // a log that cannot be listed counts as not found
+	return sources
+}

@@ -1,0 +1,212 @@
+package app
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/st/agents"
+	"example.com/st/evidence"
+	"example.com/st/evidence/matrix"
+	"example.com/st/store"
+)
+
+func realPath(path string) string {
+	if !filepath.IsAbs(path) {
+		return ""
+	}
+	real, _ := filepath.EvalSymlinks(path)
+	return real
+}
+
+func (c *console) newFacts(plan evidence.RunPlan) *matrix.Facts {
+	known := map[string]string{}
+	return &matrix.Facts{Plan: plan, Home: c.env.Home, Real: func(path string) string {
+		if _, ok := known[path]; !ok {
+			known[path] = realPath(path)
+		}
+		return known[path]
+	}}
+}
+
+// gather joins what a run has spooled with its part of the agents' logs.
+func (c *console) gather(live *store.Live, plan evidence.RunPlan) *matrix.Facts {
+	facts := c.newFacts(plan)
+	run := &facts.Plan.Run
+	var err error
+	if facts.Events, err = live.Events(); err != nil {
+		facts.Events = append(facts.Events, notice(fmt.Sprintf("The run's spool could not be read: %v.", err)))
+	}
+	if skills, err := live.Skills(); err == nil {
+		facts.OnDisk = *skills
+	}
+	if run.Result == evidence.VerdictInterrupted {
+		// Its agent may have outlived st, and its hooks then say for how long.
+		run.Ended = live.LastBeat()
+		for _, event := range facts.Events {
+			if event.Source != evidence.FromRun && event.Time.After(run.Ended) {
+				run.Ended = event.Time
+			}
+		}
+	}
+	var excerpts []*agents.Excerpt
+	trail, sole := agents.NewTrail(run, facts.Events), true
+	for _, name := range plan.Agents {
+		agent, _ := c.agent(name)
+		switch tracer, traced := agent.(agents.Tracer); {
+		case plan.Watching && agent != nil:
+			excerpts = append(excerpts, agents.ProjectExcerpts(agent, run, c.atlas)...)
+		case traced:
+			excerpts = agents.ReadExcerpts(agent, tracer.RunLogs(trail), run.Started, run.Ended)
+			if len(trail.Sessions) == 0 {
+				excerpts, sole = agents.SoleSession(excerpts, &plan, c.sessionsOfOthers(facts.Events))
+			}
+		}
+	}
+	if facts.Events = append(facts.Events, agents.Absorb(run, excerpts)...); !sole {
+		run.Log = evidence.LogAmbiguous
+	}
+	if plan.Watching {
+		run.Agent = cmp.Or(strings.Join(agents.Speakers(excerpts), "+"), run.Agent)
+	}
+	if !run.Mode.Instructs() && !plan.Fresh && slices.ContainsFunc(excerpts, func(e *agents.Excerpt) bool { return e.Older }) {
+		earlier, _ := c.store.Runs("") // a store that cannot be read is reported when the run is saved
+		run.Primed = run.Primed || evidence.Primed(run, earlier)
+	}
+	return facts
+}
+
+// sessionsOfOthers lists the sessions that are known to belong to runs that overlapped.
+func (c *console) sessionsOfOthers(events []evidence.Event) (sessions []string) {
+	for _, event := range events {
+		if event.Kind != evidence.EventOverlap {
+			continue
+		}
+		theirs, _ := c.store.Live(event.ID).Events()
+		for _, session := range agents.NewTrail(&evidence.Run{}, theirs).Sessions {
+			sessions = append(sessions, session.ID)
+		}
+		if finished, _ := c.store.Runs(event.ID); len(finished) > 0 {
+			sessions = append(sessions, finished[0].Sessions...)
+		}
+	}
+	return sessions
+}
+
+// settleRuns archives the runs whose st is gone. It returns those that are still in
+// the spool, judged as far as they have got: the ones in progress, and any that the archive refused.
+func (c *console) settleRuns(prefix string) (spooled []*evidence.Recording) {
+	for _, live := range c.store.LiveRuns() {
+		abandoned := live.Claim()
+		plan, err := live.Plan()
+		switch {
+		case !abandoned && err == nil && strings.HasPrefix(live.ID, prefix):
+			plan.Run.Result = evidence.VerdictRunning
+			spooled = append(spooled, matrix.Judge(c.gather(live, *plan)))
+		case !abandoned:
+		case err != nil || c.archived(live.ID):
+			_ = live.Remove() // killed before its agent started, or after it was saved
+		default:
+			if plan.Run.Ended.IsZero() {
+				plan.Run.Result = evidence.VerdictInterrupted
+			}
+			recording := matrix.Judge(c.gather(live, *plan))
+			if archiveRun(live, recording) != nil && strings.HasPrefix(live.ID, prefix) {
+				spooled = append(spooled, recording)
+			}
+		}
+	}
+	return spooled
+}
+
+func (c *console) archived(id string) bool {
+	found, _ := c.store.Runs(id)
+	return len(found) > 0
+}
+
+// runs lists the runs whose ids start with prefix, newest first, those in progress included.
+func (c *console) runs(prefix string) ([]*evidence.Run, error) {
+	spooled := c.settleRuns(prefix)
+	all, err := c.store.Runs(prefix)
+	for _, recording := range spooled {
+		if !slices.ContainsFunc(all, func(run *evidence.Run) bool { return run.ID == recording.ID }) {
+			all = append(all, &recording.Run)
+		}
+	}
+	slices.SortFunc(all, func(a, b *evidence.Run) int { return cmp.Or(b.Started.Compare(a.Started), strings.Compare(a.ID, b.ID)) })
+	return all, err
+}
+
+// errNoRun is the answer to an id that no run has.
+var errNoRun = errors.New("no such run")
+
+// findRun returns the run whose id starts with prefix, or the latest for none.
+func (c *console) findRun(prefix string) (*evidence.Run, error) {
+	found, err := c.runs(strings.ToLower(prefix))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(found) == 0 && prefix == "":
+		return nil, fmt.Errorf("%w: none has been traced yet; try `st run claude`", errNoRun)
+	case len(found) == 0:
+		return nil, fmt.Errorf("%w: no id starts with %q; `st runs` lists them", errNoRun, prefix)
+	case len(found) > 1 && prefix != "":
+		return nil, fmt.Errorf("%q starts the ids of %d runs, such as %s and %s; give more of it", prefix, len(found), found[0].ID, found[1].ID)
+	}
+	return found[0], nil
+}
+
+// recording returns the run with that id whole. For one in progress, that is as far as it has got.
+func (c *console) recording(id string) (*evidence.Recording, error) {
+	if spooled := c.settleRuns(id); len(spooled) > 0 {
+		return spooled[0], nil
+	}
+	recording, err := c.store.Recording(id)
+	if err == nil && recording == nil {
+		err = fmt.Errorf("%w: %s has been removed", errNoRun, id)
+	}
+	return recording, err
+}
+
+// sessionRecording makes a recording of any logged session, from its log alone. It is nil if no id starts with prefix.
+func (c *console) sessionRecording(prefix string) (*evidence.Recording, error) {
+	var agent agents.Agent
+	var logs []*evidence.Log
+	for _, candidate := range c.agents {
+		archive, _, err := c.catchUp(candidate, &meter{})
+		if err != nil {
+			return nil, err
+		}
+		for _, log := range archive.Logs {
+			if !log.Understood || !strings.HasPrefix(log.Session, prefix) {
+				continue
+			} else if len(logs) > 0 && logs[0].Session != log.Session {
+				return nil, fmt.Errorf("%q starts the ids of several sessions, such as %s and %s; give more of it", prefix, logs[0].Session, log.Session)
+			}
+			agent, logs = candidate, append(logs, log)
+		}
+	}
+	if agent == nil {
+		return nil, nil
+	}
+	slices.SortFunc(logs, func(a, b *evidence.Log) int {
+		return cmp.Or(strings.Compare(a.Thread, b.Thread), a.Started.Compare(b.Started))
+	})
+	main := logs[0]
+	facts := c.newFacts(evidence.RunPlan{Agents: []string{agent.Name()}, Run: evidence.Run{
+		ID: main.Session, Agent: agent.Name(), Model: main.Model, Mode: evidence.ModePassive, Started: main.Started,
+		Dir: main.Dir, Project: main.Project, Probe: evidence.NoProbe,
+	}})
+	run := &facts.Plan.Run
+	excerpts, gone := agents.SessionExcerpts(agent, logs)
+	facts.Events = append(agents.Absorb(run, excerpts), notice("This session was not traced: all that is shown comes from its log."))
+	if gone {
+		facts.Events = append(facts.Events, notice("Some of its log has been deleted, and of that only the fires are on record."))
+	}
+	run.Ended = slices.MaxFunc(excerpts, func(a, b *agents.Excerpt) int { return a.Last.Compare(b.Last) }).Last
+	facts.OnDisk = c.runSkills(cmp.Or(main.Dir, c.dir), []agents.Agent{agent}, nil)
+	return matrix.Judge(facts), nil
+}

@@ -1,0 +1,188 @@
+package app
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"example.com/st/agents"
+	"example.com/st/evidence"
+	"example.com/st/probe"
+	"example.com/st/store"
+)
+
+// The marks that a run's hooks and server leave for each other.
+const markConnected, markOwnHook = "connected", "own-hook"
+
+// serverWait is the longest that a hook holds a session's start for st's server.
+const serverWait = 2 * time.Second
+
+// summons says which run, if any, a hook or a server was started for. A launch gives
+// it as flags; what `st install` registered finds it in the environment.
+type summons struct {
+	Run   string `hidden:""`
+	Store string `hidden:""`
+}
+
+// live returns the run and its plan, or nil outside a run in progress.
+func (s summons) live(c *console) (*store.Live, *evidence.RunPlan) {
+	id := cmp.Or(s.Run, handedDown(agents.RunVariable))
+	if id == "" {
+		return nil, nil
+	}
+	live := (&store.Store{Dir: cmp.Or(s.Store, handedDown(agents.HomeVariable), c.store.Dir)}).Live(id)
+	plan, err := live.Plan()
+	if err != nil {
+		return nil, nil
+	}
+	return live, plan
+}
+
+// handedDown returns a variable of st's, which an agent may pass on only under a prefix of its own.
+func handedDown(name string) string {
+	value := os.Getenv(name)
+	for _, pair := range os.Environ() {
+		if key, prefixed, _ := strings.Cut(pair, "="); value == "" && strings.HasSuffix(key, "_"+name) {
+			value = prefixed
+		}
+	}
+	return value
+}
+
+// hook is `st hook`. An agent waits for it at every event and obeys its output and its
+// status, so it goes round the command-line parser, and no failure shows.
+func hook(args []string) {
+	defer func() { _ = recover() }()
+	var called summons
+	flags := flag.NewFlagSet("hook", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.StringVar(&called.Run, "run", "", "")
+	flags.StringVar(&called.Store, "store", "", "")
+	_ = flags.Parse(args)
+	if isTerminal(os.Stdin) {
+		notef("agents run `st hook`, with an event on its input; `st install` registers it")
+		return
+	}
+	var input strings.Builder
+	_, _ = io.Copy(&input, io.LimitReader(os.Stdin, probe.MaxMessage+1))
+	// The agent would take a closed pipe for a failure.
+	_, _ = io.Copy(io.Discard, os.Stdin)
+	c, err := openConsole()
+	if err != nil {
+		return
+	}
+	live, plan := called.live(c)
+	if input.Len() > probe.MaxMessage {
+		if live != nil {
+			_ = live.Append(notice("A hook's message was over 64 MiB, and was left out."))
+		}
+		return
+	}
+	var likely []string
+	if live != nil {
+		likely = plan.Agents
+	}
+	own := called.Run != ""
+	tracer, event := c.readHook(input.String(), likely, own)
+	if tracer == nil {
+		return
+	}
+	if live != nil && slices.Contains(likely, tracer.Name()) {
+		fmt.Print(reportHook(live, plan, tracer, event, own))
+	}
+	if !own {
+		c.installedHook(tracer, event)
+	}
+}
+
+// installedHook is what the hook of `st install` does, in or out of a run.
+func (c *console) installedHook(_ agents.Tracer, event agents.Hook) {
+	if event.Kind == agents.HookStop {
+		c.saveHistorySoon()
+	}
+}
+
+// readHook finds whose event this is. Agents share names of events, so the place of the log
+// decides, unless the hook is a launch's own.
+func (c *console) readHook(input string, likely []string, own bool) (found agents.Tracer, event agents.Hook) {
+	for _, agent := range c.agents {
+		tracer, ok := agent.(agents.Tracer)
+		expected := slices.Contains(likely, agent.Name())
+		if !ok || own && !expected {
+			continue
+		}
+		read, ok := tracer.ReadHook(input)
+		if ok && evidence.Within(filepath.Clean(read.Log), agent.Home()) {
+			return tracer, read
+		} else if ok && (found == nil || expected) {
+			found, event = tracer, read
+		}
+	}
+	return found, event
+}
+
+// reportHook adds an event to its run, and returns what the hook is to print.
+func reportHook(live *store.Live, plan *evidence.RunPlan, tracer agents.Tracer, event agents.Hook, own bool) string {
+	// Beside a launch's own hook, the installed one hears only the same again, or an agent that the agent started.
+	spare := plan.OwnHooks && !own
+	if own {
+		live.Mark(markOwnHook)
+	} else if spare && live.Marked(markOwnHook) {
+		return ""
+	}
+	events := event.Events(time.Now())
+	if (event.Session != "" || event.Log != "") && live.Mark(fmt.Sprintf("%x", xxhash.Sum64String(event.Session+event.Log))) {
+		events = slices.Insert(events, 0, event.SessionEvent(time.Now()))
+	}
+	if len(events) > 0 {
+		_ = live.Append(events...) // the log is the main witness
+	}
+	if spare || !plan.Run.Mode.Instructs() {
+		return ""
+	}
+	for due := time.Now().Add(serverWait); event.AwaitServer && !live.Marked(markConnected) && time.Now().Before(due); {
+		time.Sleep(5 * time.Millisecond)
+	}
+	return tracer.AnswerHook(event, probe.Instructions(plan.Run.Mode))
+}
+
+// saveCommand is the hidden first argument of the scan that a hook starts.
+const saveCommand = "save-history"
+
+// saveHistorySoon starts a detached scan, unless one is waiting to start already. That
+// one holds the lock, which it is handed from here.
+func (c *console) saveHistorySoon() {
+	self, err := os.Executable()
+	if err != nil {
+		return
+	}
+	if next, err := c.store.Lock("next-scan", false); err == nil {
+		_ = (&probe.Child{Path: self, Args: []string{self, saveCommand}}).Detach(next)
+		_ = next.Close()
+	}
+}
+
+// saveHistory reads the agents' logs into the store. It opens no skill, so no run's probe sees it.
+func saveHistory() {
+	c, err := openConsole()
+	if err != nil {
+		return
+	}
+	// An agent calls its hook before it has written the turn's last lines.
+	time.Sleep(250 * time.Millisecond)
+	if running, err := c.store.Lock("scan", true); err == nil {
+		defer func() { _ = running.Close() }()
+	}
+	_ = os.NewFile(3, "next-scan").Close()
+	for _, agent := range c.agents {
+		_, _, _ = c.catchUp(agent, &meter{}) // the next report meets the same problems, and tells
+	}
+}

@@ -1,0 +1,189 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"example.com/st/agents"
+	"example.com/st/evidence"
+	"example.com/st/evidence/matrix"
+	"example.com/st/probe"
+)
+
+// How long an agent may take to print its version or help, and to reflect.
+const askLimit, reflectLimit = 20 * time.Second, 5 * time.Minute
+
+// launch is one `st run`. For a command that st does not know, agent and tracer are nil.
+type launch struct {
+	cmd     *runCmd
+	child   probe.Child
+	agent   agents.Agent
+	tracer  agents.Tracer
+	wrapped bool
+
+	*tracing
+	request agents.Launch
+}
+
+// run runs the agent whatever else fails. With no recording, it was not traced.
+func (l *launch) run(c *console) (*matrix.Facts, *evidence.Recording, int) {
+	name := filepath.Base(l.child.Path)
+	if l.agent != nil {
+		name = l.agent.Name()
+	}
+	var err error
+	if l.child.Self, err = os.Executable(); err == nil {
+		l.tracing, err = c.beginTracing(name, l.cmd.mode(), l.cmd.traceFlags)
+	}
+	if err != nil {
+		notef("this run is not traced: %v", err)
+		return nil, nil, l.runChild(&l.child)
+	}
+	child, roots := l.instrument()
+	var known []agents.Agent
+	if l.agent != nil {
+		known = append(known, l.agent)
+	} else {
+		roots = c.profileRoots(l.cmd.InstructionProfile)
+	}
+	l.start(known, roots)
+	notef("%s", announcement(&l.plan))
+	status := l.runChild(child)
+	// A closed terminal or an impatient key must not cost the recording.
+	late := make(chan os.Signal, 1)
+	signal.Notify(late, syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
+	defer signal.Stop(late)
+	l.stop(&status)
+	if l.cmd.Reflect {
+		l.reflect()
+	}
+	facts, recording := l.finish()
+	return facts, recording, status
+}
+
+func announcement(plan *evidence.RunPlan) string {
+	run := &plan.Run
+	asked := map[evidence.Mode]string{
+		evidence.ModeFull:       "the model is asked to declare its skills and to reflect",
+		evidence.ModeReflection: "the model is asked only to reflect",
+		evidence.ModePassive:    "the model is told nothing",
+	}[run.Mode]
+	if len(plan.Agents) == 0 && run.Mode.Instructs() {
+		asked = "if it starts `st mcp`, and otherwise passively"
+	}
+	return fmt.Sprintf("tracing %s in mode %s (%s)", run.Agent, run.Mode, asked)
+}
+
+func (l *launch) runChild(child *probe.Child) int {
+	status, err := child.Run()
+	if err != nil {
+		notef("%s cannot be run: %v", child.Args[0], err)
+		return probe.StartStatus(err)
+	}
+	return status
+}
+
+// instrument returns the agent as it is to be started, and any further roots that it will load from.
+func (l *launch) instrument() (*probe.Child, []string) {
+	run, dir := &l.plan.Run, l.live.Store().Dir
+	called := []string{"--run", run.ID, "--store", dir}
+	l.request = agents.Launch{
+		Mode: run.Mode, Program: l.child.Path, Args: l.child.Args[1:], Wrapped: l.wrapped, Dir: run.Dir, Terminal: interactive(),
+		Scratch: l.live.Scratch(), Run: run.ID, Store: dir, Instructions: probe.Instructions(run.Mode), Ask: l.ask,
+		Hook: slices.Concat([]string{l.child.Self, "hook"}, called), Server: slices.Concat([]string{l.child.Self, "mcp"}, called),
+	}
+	in := agents.Instrumentation{Args: l.request.Args, Mode: run.Mode}
+	if l.tracer != nil {
+		asked, err := l.tracer.Instrument(&l.request)
+		if err == nil && asked.Unregistered && l.console.offerToRegister(l.agent) {
+			asked, err = l.tracer.Instrument(&l.request)
+		}
+		if err != nil {
+			asked = agents.Instrumentation{Args: l.request.Args, Mode: evidence.ModePassive}
+			asked.Notices = []string{fmt.Sprintf("%s could not be instrumented, so it is traced passively: %v.", l.agent.Title(), err)}
+		}
+		in = asked
+	}
+	if in.Mode != run.Mode {
+		run.Asked, run.Mode = run.Mode, in.Mode
+	}
+	l.plan.OwnHooks, l.plan.HooksSuffice, l.plan.QuietServer, l.plan.Fresh = in.OwnHooks, in.HooksSuffice, in.QuietServer, in.Fresh
+	for _, text := range in.Notices {
+		l.warn(text)
+	}
+	for _, session := range in.Sessions {
+		l.record(evidence.Event{Time: time.Now(), Source: evidence.FromRun, Kind: evidence.EventSession, ID: session})
+	}
+	return l.instrumented(in), in.Roots
+}
+
+func (l *launch) instrumented(in agents.Instrumentation) *probe.Child {
+	child := l.child
+	child.Args, child.Env = slices.Concat(child.Args[:1], in.Args), slices.Clone(child.Env)
+	for _, pair := range slices.Concat([]string{agents.RunVariable + "=" + l.request.Run, agents.HomeVariable + "=" + l.request.Store}, in.Env) {
+		name, _, _ := strings.Cut(pair, "=")
+		child.Env = append(slices.DeleteFunc(child.Env, func(old string) bool { return strings.HasPrefix(old, name+"=") }), pair)
+	}
+	return &child
+}
+
+// ask is Launch.Ask. A wrapper script is never asked, as it might start the agent for any argument.
+func (l *launch) ask(args ...string) string {
+	info, err := os.Stat(l.child.Path)
+	if err != nil || l.wrapped {
+		return ""
+	}
+	// npm gives every file the same time, so the file's number tells an upgrade.
+	var number uint64
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
+		number = stat.Ino
+	}
+	return l.live.Store().Memo(fmt.Sprint(l.child.Path, info.Size(), info.ModTime().UnixNano(), number, args), func() string {
+		question := l.child
+		question.Args = slices.Concat(l.child.Args[:1], args)
+		if answer, err := question.Output(context.Background(), askLimit); err == nil {
+			return answer
+		}
+		return ""
+	})
+}
+
+// reflect spends a model turn on asking a copy of the session what it used.
+func (l *launch) reflect() {
+	reflector, able := l.agent.(agents.Reflector)
+	sessions := l.console.gather(l.live, l.plan).Plan.Run.Sessions
+	if !able || len(sessions) == 0 {
+		l.record(notice("--reflect did nothing: st has no way to resume this session."))
+		return
+	}
+	l.request.Server = append(l.request.Server, "--reflect")
+	in, err := reflector.Reflect(&l.request, sessions[len(sessions)-1], probe.Question)
+	if err == nil {
+		notef("asking %s for a reflection; Ctrl-C skips it", l.agent.Title())
+		ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+		defer stop()
+		_, err = l.instrumented(in).Output(ctx, reflectLimit)
+	}
+	if err != nil {
+		l.record(notice(fmt.Sprintf("--reflect failed: %v.", err)))
+	}
+}
+
+// offerToRegister asks, on a terminal, whether to run `st install` for an agent, and reports whether it asked.
+func (c *console) offerToRegister(agent agents.Agent) bool {
+	if !interactive() {
+		return false
+	}
+	notef("%s takes no server or hook for a single run, so st has to be in its settings to trace it fully", agent.Title())
+	if err := c.register([]string{agent.Name()}, true, nil, consent{}); err != nil {
+		notef("%v", err)
+	}
+	return true
+}

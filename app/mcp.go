@@ -1,0 +1,43 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"example.com/st/agents"
+	"example.com/st/evidence"
+	"example.com/st/probe"
+)
+
+type mcpCmd struct {
+	summons
+	Reflect bool `hidden:""`
+}
+
+// Run takes no console, because an agent shows a server that fails to start as an error.
+func (cmd *mcpCmd) Run() error {
+	server := &probe.Server{Name: agents.ServerName, Version: currentVersion()}
+	if c, err := openConsole(); err == nil {
+		cmd.join(c, server)
+	}
+	if err := server.Serve(context.Background()); !errors.Is(err, io.EOF) {
+		return err
+	}
+	return nil
+}
+
+func (cmd *mcpCmd) join(c *console, server *probe.Server) {
+	live, plan := cmd.live(c)
+	if live == nil {
+		return
+	}
+	server.Mode, server.Quiet = plan.Run.Mode, plan.QuietServer
+	if cmd.Reflect {
+		server.Mode, server.Quiet = evidence.ModeReflection, true
+	}
+	server.Record = func(event evidence.Event) error {
+		live.Mark(markConnected)
+		return live.Append(event)
+	}
+}

@@ -1,0 +1,201 @@
+package app
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"example.com/st/agents"
+	"example.com/st/agents/skillfile"
+	"example.com/st/evidence"
+	"example.com/st/evidence/matrix"
+	"example.com/st/probe"
+	"example.com/st/store"
+)
+
+// beat is how often a run notes that its st is alive. A killed run ends at the last one.
+const beat = 500 * time.Millisecond
+
+// tracing is a run in progress, in the st that owns it.
+type tracing struct {
+	console *console
+	live    *store.Live
+	plan    evidence.RunPlan
+	skills  evidence.RunSkills
+	// unsaved is why the run is in a temporary store and not in the user's.
+	unsaved error
+	// lost is why an event could not be spooled.
+	lost  atomic.Pointer[error]
+	stops []func()
+}
+
+func (c *console) beginTracing(agent string, mode evidence.Mode, flags traceFlags) (*tracing, error) {
+	t := &tracing{console: c}
+	t.plan.Run = evidence.Run{
+		ID: strings.ToLower(rand.Text()[:10]), Agent: agent, Mode: mode, Note: evidence.Said(flags.Note),
+		Dir: c.dir, Project: c.atlas.Locate(c.dir).Project, StVersion: currentVersion(), Platform: runtime.GOOS + "/" + runtime.GOARCH,
+		Probe: cmp.Or(map[string]string{"auto": probe.Default, "none": evidence.NoProbe}[flags.Probe], flags.Probe),
+	}
+	if t.live, t.unsaved = c.store.Begin(t.plan.Run.ID); t.unsaved == nil {
+		return t, nil
+	}
+	dir, err := os.MkdirTemp("", "st-run-")
+	if err == nil {
+		t.live, err = (&store.Store{Dir: dir}).Begin(t.plan.Run.ID)
+	}
+	if err != nil {
+		return nil, t.unsaved
+	}
+	return t, nil
+}
+
+func notice(text string) evidence.Event {
+	return evidence.Event{Time: time.Now(), Source: evidence.FromRun, Kind: evidence.EventNotice, Text: text}
+}
+
+func (t *tracing) record(events ...evidence.Event) { t.note(t.live.Append(events...)) }
+
+func (t *tracing) note(err error) {
+	if err != nil {
+		t.lost.CompareAndSwap(nil, &err)
+	}
+}
+
+// warn tells the user now what the run will lack, and keeps that with the run.
+func (t *tracing) warn(text string) {
+	notef("%s", text)
+	t.record(notice(text))
+}
+
+// start takes stock of the agents' skills and of further roots, and starts to observe.
+func (t *tracing) start(known []agents.Agent, roots []string) {
+	run := &t.plan.Run
+	for _, agent := range known {
+		t.plan.Agents = append(t.plan.Agents, agent.Name())
+	}
+	t.skills = t.console.runSkills(run.Dir, known, roots)
+
+	// Whatever st reads of the project, it reads here: from now on a read is evidence.
+
+	if run.Probe != evidence.NoProbe {
+		watch := &probe.Watch{Roots: t.skills.Roots, Skip: matrix.Unwatched, Dir: run.Dir, Scratch: t.live.Scratch(), Report: t.record}
+		if stop, err := watch.Start(run.Probe); err != nil {
+			run.Probe = evidence.NoProbe
+			t.warn(fmt.Sprintf("File reads are not watched: %v.", err))
+		} else {
+			t.stops = append(t.stops, stop)
+		}
+	}
+	run.Started = time.Now()
+	t.note(errors.Join(t.live.SetSkills(&t.skills), t.live.SetPlan(&t.plan)))
+	t.record(evidence.Event{Time: run.Started, Source: evidence.FromRun, Kind: evidence.EventStart})
+	t.meetOthers()
+	ticker, done := time.NewTicker(beat), make(chan struct{})
+	t.stops = append(t.stops, ticker.Stop, func() { close(done) })
+	go func() {
+		for {
+			t.live.Beat()
+			select {
+			case <-ticker.C:
+			case <-done:
+				return
+			}
+		}
+	}()
+}
+
+// runSkills finds the skills that a session in dir can load. It needs no history, so its time does not grow with that.
+func (c *console) runSkills(dir string, known []agents.Agent, roots []string) (skills evidence.RunSkills) {
+	files := &skillfile.Shelf{}
+	for _, agent := range known {
+		inventory := agents.Discover(agent, agents.NewSearch(dir, &evidence.Account{}, files, c.atlas))
+		skills.Add(&inventory)
+		if tracer, ok := agent.(agents.Tracer); ok && !tracer.OpensSkills() {
+			skills.Cached = true
+		}
+	}
+	skills.Add(agents.ListRoots(roots))
+	return skills
+}
+
+// meetOthers tells this run and each other one in progress of the other, as their probes see each other's reads.
+func (t *tracing) meetOthers() {
+	overlap := func(id string, skills *evidence.RunSkills) evidence.Event {
+		roots := slices.Clone(skills.Roots)
+		for _, root := range skills.Roots {
+			if real := realPath(root); real != "" && real != root {
+				roots = append(roots, real)
+			}
+		}
+		return evidence.Event{Time: t.plan.Run.Started, Source: evidence.FromRun, Kind: evidence.EventOverlap, ID: id, Details: []evidence.Detail{{Values: roots}}}
+	}
+	for _, other := range t.others() {
+		plan, planErr := other.Plan()
+		skills, skillsErr := other.Skills()
+		// A run that has no plan yet will meet this one itself.
+		if planErr != nil || skillsErr != nil || !plan.Run.Ended.IsZero() {
+			continue
+		}
+		if !plan.Watching {
+			t.record(overlap(other.ID, skills))
+		}
+		if !t.plan.Watching {
+			_ = other.Append(overlap(t.live.ID, &t.skills)) // it may just have ended
+		}
+	}
+}
+
+func (t *tracing) others() []*store.Live {
+	return slices.DeleteFunc(t.live.Store().LiveRuns(), func(other *store.Live) bool { return other.ID == t.live.ID || !other.Held() })
+}
+
+// stop ends the observing. A run that launched nothing has no status.
+func (t *tracing) stop(status *int) {
+	run := &t.plan.Run
+	run.Ended, run.ExitCode = time.Now(), status
+	t.note(t.live.SetPlan(&t.plan))
+	t.record(evidence.Event{Time: run.Ended, Source: evidence.FromRun, Kind: evidence.EventExit, ExitCode: status})
+	for _, stop := range t.stops {
+		stop()
+	}
+	for _, other := range t.others() {
+		_ = other.Append(evidence.Event{Time: run.Ended, Source: evidence.FromRun, Kind: evidence.EventAlone, ID: run.ID})
+	}
+}
+
+// finish judges the run and moves it to the archive.
+func (t *tracing) finish() (*matrix.Facts, *evidence.Recording) {
+	facts := t.console.gather(t.live, t.plan)
+	facts.OnDisk = t.skills
+	if lost := t.lost.Load(); lost != nil {
+		gap := notice(fmt.Sprintf("Some events were lost: %v.", *lost))
+		gap.Kind = evidence.EventGap
+		facts.Events = append(facts.Events, gap)
+	}
+	recording := matrix.Judge(facts)
+	if t.unsaved != nil {
+		recording.Notices = append(recording.Notices, fmt.Sprintf("This run is not kept: %v.", t.unsaved))
+		t.live.Release()
+		_ = os.RemoveAll(t.live.Store().Dir)
+	} else if err := archiveRun(t.live, recording); err != nil {
+		recording.Notices = append(recording.Notices, fmt.Sprintf("This run waits in the spool: %v.", err))
+	}
+	return facts, recording
+}
+
+// archiveRun leaves the run in its spool if the archive cannot take it.
+func archiveRun(live *store.Live, recording *evidence.Recording) error {
+	if err := live.Store().KeepRun(recording); err != nil {
+		live.Release()
+		return err
+	}
+	_ = live.Remove() // if it stays, the next command finds it in the archive
+	return nil
+}

@@ -1,0 +1,83 @@
+package app
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+	"time"
+
+	"example.com/st/agents"
+	"example.com/st/evidence"
+	"example.com/st/evidence/matrix"
+	"example.com/st/tui/style"
+	"example.com/st/tui/view"
+)
+
+type watchCmd struct {
+	Agent   []string `placeholder:"NAME" help:"Only this agent: claude, codex, gemini or openclaw."`
+	Project string   `placeholder:"DIR" help:"The project to watch (default: this one)."`
+	traceFlags
+}
+
+func (*watchCmd) Help() string {
+	return "It is for agents that an editor starts. The model is told nothing.\n\nExample:\n\n  st watch --note 'after the rewrite'"
+}
+
+func (cmd *watchCmd) Run(c *console) error {
+	place, err := c.place(scope{Project: cmd.Project})
+	if err != nil {
+		return err
+	}
+	picked, err := c.pickAgents(cmd.Agent)
+	if err != nil {
+		return err
+	}
+	c.dir = place.Dir
+	ended, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	t, err := c.beginTracing("watch", evidence.ModePassive, cmd.traceFlags)
+	if err != nil {
+		return err
+	}
+	t.plan.Watching = true
+	// An agent that has never run here may yet be started, but its rules should not count until it has.
+	if present := slices.DeleteFunc(slices.Clone(picked), func(a agents.Agent) bool { return !agents.Present(a) }); len(present) > 0 {
+		picked = present
+	}
+	t.start(picked, nil)
+	notef("watching %s; Ctrl-C ends the run", place.Project)
+	t.narrate(ended)
+	t.stop(nil)
+	_, recording := t.finish()
+	stop()
+	c.showFinished(recording, cmd.NoTUI)
+	return nil
+}
+
+// narrate prints each use of a skill soon after it happens, until ended.
+func (t *tracing) narrate(ended context.Context) {
+	type identity struct {
+		time        int64
+		skill, file string
+	}
+	told := map[identity]bool{}
+	for pause := time.Second; ; {
+		select {
+		case <-ended.Done():
+			return
+		case <-time.After(pause):
+		}
+		began := time.Now()
+		recording := matrix.Judge(t.console.gather(t.live, t.plan))
+		// However large the logs, looking takes a twentieth of the time at most.
+		pause = max(time.Second, 20*time.Since(began))
+		news := slices.DeleteFunc(recording.Timeline, func(e evidence.Event) bool {
+			id := identity{e.Time.UnixNano(), e.Skill, e.File}
+			defer func() { told[id] = true }()
+			return e.Skill == "" || told[id]
+		})
+		_ = t.console.print(os.Stderr, func(p *style.Page) { view.EventLines(p, &recording.Run, news) })
+	}
+}

@@ -1,0 +1,253 @@
+// Package matrix judges a run: it joins what the probe, the agent's log and hooks, and
+// the model itself say of each skill's files, into one timeline and the consistency matrix.
+package matrix
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"example.com/st/evidence"
+)
+
+// Facts is all that is known of a run.
+type Facts struct {
+	// Plan's run has its end, its exit code and the state of its log filled in. If it has
+	// a result already (running, interrupted), that stands.
+	Plan   evidence.RunPlan
+	OnDisk evidence.RunSkills
+	// Events are those of the spool and of the logs, in any order.
+	Events []evidence.Event
+	Home   string
+	// Real resolves the symbolic links in a path. It returns nothing if no file is there.
+	Real func(path string) string
+}
+
+// tally is what the sources said of one file.
+type tally struct {
+	fires int
+	// read is a read by the probe outside a sweep; it is sure unless another run may have made it.
+	swept, read, sure bool
+	// logged is a load or a read that succeeded, and attempted a command that failed or has not ended.
+	logged, attempted bool
+	started, finished bool
+	reflected         bool
+}
+
+type judge struct {
+	*index
+	*evidence.Recording
+	tallies  map[file]*tally
+	order    []file
+	overlaps []overlap
+	refused  map[*evidence.RunSkill]string
+	// hooked and connected are set if the agent ever called st's hook and server.
+	hooked, connected bool
+	declared, gaps    bool
+	resumed           bool
+}
+
+func (j *judge) row(f file) *tally {
+	if j.tallies[f] == nil {
+		j.tallies[f], j.order = &tally{}, append(j.order, f)
+	}
+	return j.tallies[f]
+}
+
+// Judge makes the recording of a run.
+func Judge(facts *Facts) *evidence.Recording {
+	j := &judge{
+		index: newIndex(facts), Recording: &evidence.Recording{Run: facts.Plan.Run},
+		tallies: map[file]*tally{}, refused: map[*evidence.RunSkill]string{},
+	}
+	streams := map[evidence.Stream][]evidence.Event{}
+	for _, event := range facts.Events {
+		stream := event.Source
+		if stream == evidence.FromReflection {
+			stream = evidence.FromDeclared
+		}
+		streams[stream] = append(streams[stream], event)
+	}
+	for _, events := range streams {
+		sortByTime(events)
+	}
+	// The log goes first, as it tells which skill a claim by name means.
+	j.takeOwn(streams[evidence.FromRun])
+	j.takeLog(streams[evidence.FromLog], streams[evidence.FromHook])
+	j.takeProbe(streams[evidence.FromProbe])
+	j.takeClaims(streams[evidence.FromDeclared])
+	sortByTime(j.Timeline)
+	j.conclude()
+	return j.Recording
+}
+
+func sortByTime(events []evidence.Event) {
+	slices.SortStableFunc(events, func(a, b evidence.Event) int { return a.Time.Compare(b.Time) })
+}
+
+func (j *judge) notice(text string) {
+	if !slices.Contains(j.Notices, text) {
+		j.Notices = append(j.Notices, text)
+	}
+}
+
+func (j *judge) takeOwn(events []evidence.Event) {
+	for _, event := range events {
+		switch event.Kind {
+		case evidence.EventNotice, evidence.EventGap:
+			j.gaps = j.gaps || event.Kind == evidence.EventGap
+			j.notice(event.Text)
+			continue
+		case evidence.EventSession:
+			continue
+		case evidence.EventOverlap, evidence.EventAlone:
+			j.noteOverlap(event)
+			event.Details = nil
+		case evidence.EventConnected:
+			if j.connected {
+				continue
+			}
+			j.connected, j.Version = true, cmp.Or(j.Version, event.Text)
+		}
+		j.Timeline = append(j.Timeline, event)
+	}
+}
+
+func (j *judge) takeLog(logged, hooked []evidence.Event) {
+	j.hooked = len(hooked) > 0
+	events := slices.Concat(logged, unlogged(hooked, logged))
+	// A fire can name a skill that the inventory lacks, and an earlier read may be of its files.
+	for _, event := range events {
+		if event.Kind == evidence.EventFire && event.File != "" {
+			j.fired(event.Skill, event.File)
+		}
+	}
+	for _, event := range events {
+		switch event.Kind {
+		case evidence.EventFire, evidence.EventPreload:
+			skill := j.fired(event.Skill, event.File)
+			event.Skill, event.File = skill.Name, skill.Path
+			t := j.row(file{skill: skill})
+			if t.logged = true; event.Kind == evidence.EventFire {
+				t.fires++
+			}
+		case evidence.EventFailedCall:
+			j.refused[j.named(event.Skill)] = event.Text
+		case evidence.EventRead:
+			f, ok := j.locate(event.File)
+			if !ok {
+				continue
+			}
+			j.use(f.skill)
+			event.Skill, event.File = f.skill.Name, f.path()
+			t := j.row(f)
+			t.attempted, t.logged = true, t.logged || event.Outcome == evidence.Success
+		case evidence.EventSession:
+			j.resumed, j.Model = j.resumed || event.Count > 0, cmp.Or(j.Model, event.Text)
+			event.Count = 0
+		}
+		j.Timeline = append(j.Timeline, event)
+	}
+}
+
+// unlogged returns what the hooks reported and the log lacks, each thing once. The log
+// is the better witness as far as it goes, but it can be missing, or end early.
+func unlogged(hooked, logged []evidence.Event) (rest []evidence.Event) {
+	type identity struct {
+		kind     evidence.EventKind
+		id, file string
+	}
+	identify := func(e *evidence.Event) identity {
+		if e.Kind == evidence.EventRead {
+			return identity{e.Kind, e.ID, e.File}
+		}
+		return identity{kind: e.Kind, id: e.ID}
+	}
+	known, inLog := map[identity]bool{}, map[evidence.EventKind]int{}
+	var logEnd time.Time
+	for i := range logged {
+		event := &logged[i]
+		known[identify(event)] = true
+		inLog[event.Kind]++
+		if end := event.Time.Add(time.Duration(event.DurationMS) * time.Millisecond); end.After(logEnd) {
+			logEnd = end
+		}
+	}
+	for i := range hooked {
+		event := &hooked[i]
+		counted := inLog[event.Kind] > 0
+		inLog[event.Kind]--
+		if event.ID != "" && known[identify(event)] {
+			continue
+		}
+		known[identify(event)] = true
+		if event.Kind == evidence.EventSession || event.Kind == evidence.EventStop || !counted && event.Time.After(logEnd) {
+			rest = append(rest, *event)
+		}
+	}
+	return rest
+}
+
+func (j *judge) takeProbe(events []evidence.Event) {
+	for _, event := range j.sift(events) {
+		if f, ok := j.locate(event.File); ok {
+			t := j.row(f)
+			event.Shared = event.Shared && !t.logged
+			t.read, t.sure = true, t.sure || !event.Shared
+		}
+		j.Timeline = append(j.Timeline, event)
+	}
+}
+
+func (j *judge) takeClaims(events []evidence.Event) {
+	for _, event := range events {
+		j.declared = j.declared || event.Source == evidence.FromDeclared
+		switch event.Kind {
+		case evidence.EventSkillStarted, evidence.EventSkillFinished:
+			if skill := j.claimedSkill(event.File, event.Skill); skill != nil {
+				j.use(skill)
+				t := j.row(file{skill: skill})
+				t.started, t.finished = t.started || event.Kind == evidence.EventSkillStarted, t.finished || event.Kind == evidence.EventSkillFinished
+				event.Skill, event.File = skill.Name, skill.Path
+			}
+		case evidence.EventReferenceRead:
+			if f, ok := j.claimedFile(event.File, j.claimedSkill(event.Skill), j.touched()); ok {
+				t := j.row(f)
+				t.started, t.finished = true, t.finished || !f.main()
+				event.Skill, event.File = f.skill.Name, f.path()
+			}
+		case evidence.EventReflection:
+			if event.Reflection != nil {
+				j.takeReflection(event.Reflection)
+				event.Reflection = nil
+			}
+		}
+		j.Timeline = append(j.Timeline, event)
+	}
+}
+
+func (j *judge) takeReflection(reflection *evidence.Reflection) {
+	j.Reflections = append(j.Reflections, *reflection)
+	for _, said := range slices.Concat(reflection.SkillsUsed, reflection.SkillsRead) {
+		if skill := j.claimedSkill(said); skill != nil {
+			j.use(skill)
+			j.row(file{skill: skill}).reflected = true
+		}
+	}
+	touched := j.touched()
+	for _, said := range reflection.ReferencesRead {
+		if f, ok := j.claimedFile(said, nil, touched); ok {
+			j.row(f).reflected = true
+		}
+	}
+}
+
+// touched lists the files that more than a sweep has met.
+func (j *judge) touched() (files []file) {
+	for _, f := range j.order {
+		if t := j.tallies[f]; t.attempted || t.read || t.started {
+			files = append(files, f)
+		}
+	}
+	return files
+}

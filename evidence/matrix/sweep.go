@@ -1,0 +1,125 @@
+package matrix
+
+import (
+	"path"
+	"slices"
+	"time"
+
+	"example.com/st/evidence"
+)
+
+const (
+	// burstGap ends a burst of reads. A typed skill can follow a sweep by 150 ms.
+	burstGap = 30 * time.Millisecond
+	// stallGap is how long a busy machine may hold up a sweep that is plainly not done.
+	stallGap = 400 * time.Millisecond
+	// manySkills is more main files than anyone loads in one breath.
+	manySkills = 5
+	// sameRead is the time within which reads of one file are one event: tools read in pieces, and twice.
+	sameRead = time.Second
+)
+
+// burst is probe events in quick succession.
+type burst struct {
+	reads   []evidence.Event
+	last    time.Time
+	mains   map[*evidence.RunSkill]bool
+	folders map[string]bool
+	// listed is set once a root was opened, as discovery does and a read by path does not.
+	listed bool
+}
+
+// sift tells sweeps from use by their shape. It returns the probe's part of the
+// timeline, and notes the swept files.
+func (j *judge) sift(events []evidence.Event) (timeline []evidence.Event) {
+	b := &burst{}
+	latest := map[file]int{}
+	flush := func() {
+		sweep, swept := j.isSweep(b), map[file]bool{}
+		for _, read := range b.reads {
+			f, _ := j.locate(read.File)
+			// A search lists a folder before it reads it. A reference that is read by path is use, even in a sweep.
+			if sweep && (f.main() || b.folders[path.Dir(read.File)]) {
+				swept[f], j.row(f).swept = true, true
+				continue
+			}
+			read.Skill, read.File, read.Count = f.skill.Name, f.path(), max(read.Count, 1)
+			read.Shared = read.Shared || j.contested(read.File, read.Time)
+			if i, ok := latest[f]; ok && read.Time.Sub(timeline[i].Time) < sameRead {
+				timeline[i].Count += read.Count
+				continue
+			}
+			latest[f], timeline = len(timeline), append(timeline, read)
+		}
+		if len(swept) > 0 {
+			timeline = append(timeline, evidence.Event{Time: b.reads[0].Time, Source: evidence.FromProbe, Kind: evidence.EventSweep, Count: int64(len(swept))})
+		}
+		b = &burst{mains: map[*evidence.RunSkill]bool{}, folders: map[string]bool{}}
+	}
+	for _, event := range events {
+		f, known := file{}, false
+		if event.Kind == evidence.EventRead {
+			if f, known = j.locate(event.File); !known {
+				continue
+			}
+		}
+		goesOn := b.listed && len(b.mains) > 0 && known && f.main() && !b.mains[f.skill]
+		if gap := event.Time.Sub(b.last); gap > stallGap || gap > burstGap && !goesOn {
+			flush()
+		}
+		b.last = event.Time
+		if !known {
+			b.folders[event.File], b.listed = true, b.listed || slices.Contains(j.OnDisk.Roots, event.File)
+			continue
+		}
+		if b.reads = append(b.reads, event); f.main() {
+			b.mains[f.skill] = true
+		}
+	}
+	flush()
+	return timeline
+}
+
+func (j *judge) isSweep(b *burst) bool {
+	read := len(b.mains)
+	if read == 0 || read >= manySkills {
+		return read > 0
+	}
+	loadable, listed := 0, 0
+	for _, skill := range j.OnDisk.Skills {
+		if skill.Loads && skill.Path != "" {
+			loadable++
+			if b.folders[path.Dir(folderOf(skill.Path))] || folderOf(skill.Path) == "" && b.folders[path.Dir(skill.Path)] {
+				listed++
+			}
+		}
+	}
+	// With one skill, only the opening of folders sets a sweep apart.
+	return listed > 0 && read >= listed || read >= loadable && (read > 1 || b.listed || j.OnDisk.Cached)
+}
+
+// overlap is the time for which another run could have read the files below some folders.
+type overlap struct {
+	run      string
+	roots    []string
+	from, to time.Time
+}
+
+func (j *judge) noteOverlap(event evidence.Event) {
+	if event.Kind == evidence.EventOverlap && len(event.Details) > 0 {
+		j.overlaps = append(j.overlaps, overlap{run: event.ID, roots: event.Details[0].Values, from: event.Time})
+		return
+	}
+	for i := range j.overlaps {
+		if j.overlaps[i].run == event.ID {
+			j.overlaps[i].to = event.Time
+		}
+	}
+}
+
+// contested reports whether another run may have made a read.
+func (j *judge) contested(at string, when time.Time) bool {
+	return slices.ContainsFunc(j.overlaps, func(o overlap) bool {
+		return !when.Before(o.from) && (o.to.IsZero() || !when.After(o.to)) && (evidence.WithinAny(at, o.roots) || evidence.WithinAny(j.Real(at), o.roots))
+	})
+}

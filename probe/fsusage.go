@@ -1,0 +1,147 @@
+package probe
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"example.com/st/evidence"
+)
+
+// opening is a line of fs_usage that shows a file opened for reading.
+type opening struct {
+	// clock is the local time of day.
+	clock         time.Duration
+	path, process string
+}
+
+// The columns are time, call, descriptor, flags, path, seconds taken, W if the call waited,
+// and the process with its thread's number. Path and process may hold spaces. A failed
+// call has an error number where the descriptor would be.
+var openLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*(\d\d):(\d\d):([\d.]+)\s+open(?:at)?(?:_nocancel)?\s+F=\d+\s+(?:\(([A-Za-z_]+)\)\s+)?(?:\[-?\d+\]/)?(.+?)\s+\d+\.\d{6}(?: W)?\s+(.+)\.\d+\s*$`)
+})
+
+func parseOpening(line string) (opening, bool) {
+	if !strings.Contains(line, "open") {
+		return opening{}, false
+	}
+	m := openLine().FindStringSubmatch(line)
+	if m == nil || strings.Contains(m[4], "W") {
+		return opening{}, false
+	}
+	clock, err := time.ParseDuration(m[1] + "h" + m[2] + "m" + m[3] + "s")
+	return opening{clock: clock, path: m[5], process: m[6]}, err == nil
+}
+
+// openings turns lines of fs_usage into reads below the roots.
+type openings struct {
+	dir string
+	// known has every watched folder and file by its lower-cased path, real or as shown.
+	known map[string]evidence.Event
+}
+
+func newOpenings(tree *tree, w *Watch) *openings {
+	o := &openings{dir: w.Dir, known: map[string]evidence.Event{}}
+	add := func(real, shown string, kind evidence.EventKind) {
+		event := evidence.Event{Kind: kind, File: shown}
+		o.known[strings.ToLower(real)], o.known[strings.ToLower(shown)] = event, event
+	}
+	for _, real := range tree.grow(w.Roots...) {
+		shown := tree.shown[real]
+		entries, err := os.ReadDir(real)
+		if err != nil {
+			add(real, shown, evidence.EventRead)
+			continue
+		}
+		add(real, shown, evidence.EventFolder)
+		for _, entry := range entries {
+			if entry.Type().IsRegular() {
+				add(filepath.Join(real, entry.Name()), filepath.Join(shown, entry.Name()), evidence.EventRead)
+			}
+		}
+	}
+	return o
+}
+
+func (o *openings) read(line string, now time.Time) (evidence.Event, bool) {
+	open, ok := parseOpening(line)
+	if !ok || open.process == "git" || open.process == "st" || strings.HasPrefix(open.process, "md") {
+		return evidence.Event{}, false // Spotlight's are mds and mdworker
+	}
+	at, relative := strings.TrimPrefix(open.path, "/System/Volumes/Data"), !filepath.IsAbs(open.path)
+	if relative {
+		at = filepath.Join(o.dir, at)
+	}
+	event, ok := o.known[strings.ToLower(filepath.Clean(at))]
+	// The line does not say which folder a path is relative to, so the file may be another project's.
+	event.Shared = relative
+	// Lines come in blocks, so their own times give a sweep its shape.
+	event.Time = time.Date(now.Year(), now.Month(), now.Day(), 0, 0, int(open.clock/time.Second), int(open.clock%time.Second), now.Location())
+	if event.Time.Sub(now) > time.Hour {
+		event.Time = event.Time.AddDate(0, 0, -1)
+	}
+	return event, ok
+}
+
+func (w *Watch) fsUsage(tree *tree, reads *throttle) (func(), error) {
+	program, err := exec.LookPath(FSUsage)
+	if err != nil {
+		return nil, errors.New("fs_usage is not here; it comes with macOS")
+	}
+	cmd := exec.Command(program, "-w", "-f", "filesys")
+	if os.Geteuid() != 0 {
+		if exec.Command("sudo", "-n", "true").Run() != nil {
+			return nil, errors.New("fs_usage needs root; run `sudo -v` first")
+		}
+		cmd = exec.Command("sudo", append([]string{"-n", "--"}, cmd.Args...)...)
+	}
+	files := newOpenings(tree, w)
+	// Ctrl-C is the agent's, and must not end the probe.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	output, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("starting fs_usage: %w", err)
+	}
+	stopping, done := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(done)
+		files.relay(output, reads)
+		select {
+		case <-stopping:
+		default:
+			reads.gap("fs_usage ended early, so the probe missed reads. Only one can run at a time.")
+		}
+		_ = cmd.Wait()
+	}()
+	return func() {
+		time.Sleep(flushDelay) // it samples the kernel's buffer now and then
+		close(stopping)
+		_ = cmd.Process.Signal(syscall.SIGTERM)
+		select {
+		case <-done:
+		case <-time.After(time.Second):
+			_ = output.Close() // its next write ends it
+		}
+	}, nil
+}
+
+func (o *openings) relay(output io.Reader, reads *throttle) {
+	for lines := bufio.NewScanner(output); lines.Scan(); {
+		if event, ok := o.read(lines.Text(), time.Now()); ok {
+			reads.add(event)
+		}
+	}
+}

@@ -1,0 +1,109 @@
+package probe
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/rjeczalik/notify"
+	"golang.org/x/sys/unix"
+
+	"example.com/st/evidence"
+)
+
+// Default is the back end that needs no privileges.
+const Default = Inotify
+
+// An open without a read is no evidence: Claude Code opens every Markdown file to see whether it changed.
+const watched = notify.InAccess | notify.InCreate | notify.InMovedTo
+
+// inotify watches each folder by itself, as notify's own recursion follows no links.
+func (w *Watch) inotify(tree *tree, reads *throttle) (func(), error) {
+	// notify drops what does not fit.
+	events := make(chan notify.EventInfo, 4*stormReads)
+	// A read of the fence comes out behind every read before it.
+	fence := filepath.Join(w.Scratch, "fence")
+	if err := os.WriteFile(fence, []byte{0}, 0o600); err != nil {
+		return nil, err
+	}
+	fence, err := filepath.EvalSymlinks(fence)
+	if err != nil {
+		return nil, err
+	}
+	if err := watchAll(append(tree.grow(w.Roots...), fence), events); err != nil {
+		// The agent needs watches of its own.
+		notify.Stop(events)
+		return nil, err
+	}
+	fenced, quit, done := make(chan struct{}, 1), make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(done)
+		for {
+			select {
+			case event := <-events:
+				if event.Path() != fence {
+					take(event, tree, reads, events)
+				} else if len(fenced) == 0 {
+					fenced <- struct{}{}
+				}
+			case <-quit:
+				for range len(events) {
+					take(<-events, tree, reads, events)
+				}
+				return
+			}
+		}
+	}()
+	return func() {
+		// Twice, because notify may let an event overtake the ones just before it.
+		for range 2 {
+			_, _ = os.ReadFile(fence)
+			select {
+			case <-fenced:
+			case <-time.After(500 * time.Millisecond):
+			}
+		}
+		close(quit)
+		<-done
+		go notify.Stop(events)
+	}, nil
+}
+
+func watchAll(paths []string, events chan notify.EventInfo) error {
+	for _, path := range paths {
+		switch err := notify.Watch(path, events, watched); {
+		case errors.Is(err, syscall.ENOSPC):
+			return errors.New("the inotify watches are used up; raise fs.inotify.max_user_watches with sysctl")
+		case errors.Is(err, syscall.EMFILE):
+			return errors.New("the inotify instances are used up; raise fs.inotify.max_user_instances with sysctl")
+		case err != nil && !errors.Is(err, os.ErrNotExist) && !errors.Is(err, os.ErrPermission):
+			return fmt.Errorf("watching %s: %w", path, err)
+		}
+	}
+	return nil
+}
+
+func take(event notify.EventInfo, tree *tree, reads *throttle, events chan notify.EventInfo) {
+	shown, ok := tree.show(event.Path())
+	raw, _ := event.Sys().(*unix.InotifyEvent)
+	folder := raw != nil && raw.Mask&unix.IN_ISDIR != 0
+	switch {
+	case !ok || tree.skip(filepath.Base(shown)):
+	case event.Event() == notify.InAccess && folder:
+		reads.add(evidence.Event{Time: time.Now(), Kind: evidence.EventFolder, File: shown})
+	case event.Event() == notify.InAccess:
+		reads.add(evidence.Event{Time: time.Now(), Kind: evidence.EventRead, File: shown})
+	default:
+		if info, err := os.Lstat(event.Path()); err != nil || info.Mode().IsRegular() {
+			return
+		}
+		// A folder that was removed and made again needs a new watch.
+		delete(tree.shown, event.Path())
+		if err := watchAll(tree.grow(shown), events); err != nil {
+			reads.gap(fmt.Sprintf("The probe does not see a new folder: %v.", err))
+		}
+	}
+}

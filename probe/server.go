@@ -1,0 +1,79 @@
+package probe
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"example.com/st/evidence"
+)
+
+// MaxMessage is the largest message that a hook or the server takes.
+const MaxMessage = 64 << 20
+
+// Server is the MCP server through which a traced model gives its own account. In a
+// mode that does not instruct, it has no tools and no instructions, and so costs no context.
+type Server struct {
+	Name, Version string
+	Mode          evidence.Mode
+	// Quiet keeps the instructions out of the handshake.
+	Quiet  bool
+	Record func(evidence.Event) error
+}
+
+// Serve answers on the standard streams until they close.
+func (s *Server) Serve(ctx context.Context) error {
+	options := &mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}}
+	if !s.Quiet {
+		options.Instructions = Instructions(s.Mode)
+	}
+	server := mcp.NewServer(&mcp.Implementation{Name: s.Name, Version: s.Version}, options)
+	if s.Mode == evidence.ModeFull {
+		s.offer(server, contextTool, "Records what this task is, once, before any skill is used.", contextSchema, readContext)
+		s.offer(server, eventTool, "Records that you started or finished using a skill, or read one of its files.", eventSchema, readDeclaration)
+	}
+	if s.Mode.Instructs() {
+		s.offer(server, reflectionTool, "Records which skills and files you used for the task that you are finishing.", reflectionSchema, readReflection)
+		server.AddReceivingMiddleware(s.noteConnection)
+	}
+	return server.Run(ctx, &mcp.StdioTransport{MaxLineLength: MaxMessage})
+}
+
+func (s *Server) offer(server *mcp.Server, name, description, schema string, read func(fields) (evidence.Event, error)) {
+	server.AddTool(&mcp.Tool{
+		Name: name, Description: description, InputSchema: json.RawMessage(schema),
+		// Without these a client hides the tool behind a search, and refuses it while planning.
+		Meta:        mcp.Meta{"anthropic/alwaysLoad": true},
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(bool)},
+	}, func(_ context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		event, err := read(readFields(string(request.Params.Arguments)))
+		if event.Time = time.Now(); event.Reflection != nil {
+			event.Reflection.Time = event.Time
+		}
+		if err == nil && s.Record(event) != nil {
+			err = errors.New("st could not record this; carry on without it")
+		}
+		result := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "Recorded."}}}
+		if err != nil {
+			result = &mcp.CallToolResult{}
+			result.SetError(err)
+		}
+		return result, nil
+	})
+}
+
+func (s *Server) noteConnection(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		if list, ok := request.(*mcp.ListToolsRequest); ok {
+			event := evidence.Event{Time: time.Now(), Source: evidence.FromRun, Kind: evidence.EventConnected}
+			if client := list.ClientInfo(); client != nil {
+				event.Text = evidence.Said(client.Version)
+			}
+			_ = s.Record(event) // a call will report the failure
+		}
+		return next(ctx, method, request)
+	}
+}

@@ -1,0 +1,258 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/st/evidence"
+	"example.com/st/tui/style"
+)
+
+// RunList draws the newest runs: all of them for limit 0.
+func RunList(p *style.Page, runs []*evidence.Run, limit int) {
+	if len(runs) == 0 {
+		p.Textf("No traced run is on record.")
+		p.Next("st run claude", "traces one")
+		return
+	}
+	shown := runs
+	if limit > 0 {
+		shown = runs[:min(limit, len(runs))]
+	}
+	p.Table(RunTable(shown))
+	p.Gap()
+	if len(shown) < len(runs) {
+		p.Textf("The newest %d of %d runs; --limit 0 shows all.", len(shown), len(runs))
+	}
+	p.Next("st show "+runs[0].ID, "has its matrix and timeline")
+}
+
+// RunTable has a row for each run.
+func RunTable(runs []*evidence.Run) *style.Table {
+	table := &style.Table{Columns: []style.Column{
+		{Title: "RUN"}, {Title: "STARTED"}, {Title: "AGENT", Min: 6}, {Title: "MODE", Min: 9}, {Title: "RESULT"}, {Title: "EXIT", Right: true, Drop: 2},
+		{Title: "TOOK", Right: true, Drop: 5}, {Title: "PROJECT", Min: 8, Drop: 4}, {Title: "SKILLS", Min: 10, Drop: 3}, {Title: "NOTE", Min: 8, Drop: 1},
+	}}
+	for _, run := range runs {
+		table.Add(style.Cell{Text: run.ID, Look: &style.Accent}, style.Text(style.Stamp(run.Started)), style.Text(run.Agent), style.Text(string(run.Mode)),
+			style.Verdict(run.Result), exitCell(run.ExitCode), style.Dim(took(run)), style.Text(filepath.Base(run.Project)),
+			style.Text(strings.Join(run.Skills, ", ")), style.Dim(run.Note))
+	}
+	return table
+}
+
+func exitCell(code *int) style.Cell {
+	switch {
+	case code == nil:
+		return style.Text("")
+	case *code == 0:
+		return style.Dim("0")
+	}
+	return style.Cell{Text: strconv.Itoa(*code), Look: &style.Bad}
+}
+
+func took(run *evidence.Run) string {
+	if run.Ended.IsZero() {
+		return ""
+	}
+	return style.Duration(run.Duration())
+}
+
+func joinKnown(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return strings.TrimSpace(part) == "" }), " · ")
+}
+
+// runLine says who ran, how, and for how long.
+func runLine(run *evidence.Run) string {
+	mode, exit, tokens := string(run.Mode), "", ""
+	if run.Asked != "" {
+		mode += " (asked for " + string(run.Asked) + ")"
+	}
+	if run.ExitCode != nil {
+		exit = "exit " + strconv.Itoa(*run.ExitCode)
+	}
+	if total := run.Tokens.Total(); total > 0 {
+		tokens = style.Number(total) + " tokens"
+	}
+	return joinKnown(strings.TrimSpace(run.Agent+" "+run.Version), run.Model, mode, took(run), exit, tokens)
+}
+
+// observersLine says what watched a run.
+func observersLine(run *evidence.Run) string {
+	line := "probe " + run.Probe + " · log " + strings.ReplaceAll(string(run.Log), "-", " ")
+	if run.StVersion != "" {
+		line += " · st " + run.StVersion + " on " + run.Platform
+	}
+	return line
+}
+
+func runTitle(p *style.Page, run *evidence.Run) {
+	p.Cells("", style.Cell{Text: "Run " + run.ID + ": ", Look: &style.Heading}, style.Verdict(run.Result))
+	p.Styledf(style.Faint, "%s", runLine(run))
+}
+
+// RunHeader draws a run's context and its notices.
+func RunHeader(p *style.Page, recording *evidence.Recording) {
+	run := &recording.Run
+	runTitle(p, run)
+	p.Styledf(style.Faint, "%s", joinKnown(style.Stamp(run.Started), p.Path(run.Dir), observersLine(run)))
+	if run.Note != "" {
+		p.Cells("Note: ", style.Text(run.Note))
+	}
+	runNotices(p, recording)
+}
+
+func runNotices(p *style.Page, recording *evidence.Recording) {
+	for _, notice := range recording.Notices {
+		p.Cells(style.Warn.Render("! "), style.Text(notice))
+	}
+}
+
+// RunSummary is what is printed when the agent exits.
+func RunSummary(p *style.Page, recording *evidence.Recording) {
+	runTitle(p, &recording.Run)
+	runNotices(p, recording)
+	p.Gap()
+	Matrix(p, recording, false)
+	if checks := checksLine(recording.Timeline); checks != "" {
+		p.Cells("Checks: ", style.Text(checks))
+	}
+	p.Next("st show "+recording.ID, "has the timeline")
+}
+
+// shownEvents is how much of a timeline is printed unless all is asked for.
+const shownEvents = 200
+
+// Recording draws a run whole. Unless full is set, it folds swept files and a very long timeline.
+func Recording(p *style.Page, recording *evidence.Recording, full bool) {
+	RunHeader(p, recording)
+	p.Headingf("Matrix")
+	Matrix(p, recording, full)
+	Reflections(p, recording.Reflections)
+	p.Headingf("Timeline")
+	events := recording.Timeline
+	if !full && len(events) > shownEvents {
+		p.Styledf(style.Faint, "The last %d of %d events; --full shows all.", shownEvents, len(events))
+		events = events[len(events)-shownEvents:]
+	}
+	p.Table(TimelineTable(p, &recording.Run, events))
+	if checks := checksLine(recording.Timeline); checks != "" {
+		p.Gap()
+		p.Cells("Checks: ", style.Text(checks))
+	}
+}
+
+// unjudgedRows is how many rows that bear on no verdict are printed unless all are asked for.
+const unjudgedRows = 8
+
+// foldMatrix returns the rows worth a line, and a sentence on the others.
+func foldMatrix(rows []evidence.MatrixRow, full bool) (shown []evidence.MatrixRow, folded string) {
+	swept, stray := 0, 0
+	for _, row := range rows {
+		switch {
+		case !full && row.Verdict == evidence.VerdictDiscovered:
+			swept++
+		case !full && row.Verdict == evidence.VerdictUnattributed && stray >= unjudgedRows:
+			stray++
+		default:
+			if shown = append(shown, row); row.Verdict == evidence.VerdictUnattributed {
+				stray++
+			}
+		}
+	}
+	if stray > unjudgedRows {
+		folded = fmt.Sprintf("Only the probe saw %s more. ", style.Count(stray-unjudgedRows, "file"))
+	}
+	if swept > 0 {
+		folded += fmt.Sprintf("A discovery sweep opened %s that nothing else touched.", style.Count(swept, "file"))
+	}
+	return shown, strings.TrimSpace(folded)
+}
+
+// Matrix draws the consistency matrix, and what to check about each row in doubt.
+func Matrix(p *style.Page, recording *evidence.Recording, full bool) {
+	rows, folded := foldMatrix(recording.Matrix, full)
+	p.Table(MatrixTable(rows))
+	if len(rows) == 0 && recording.Result == evidence.VerdictNoSkill {
+		p.Textf("No skill was used.")
+	} else if len(rows) == 0 {
+		p.Textf("No use of a skill was seen.")
+	}
+	if folded != "" {
+		p.Styledf(style.Faint, "%s", folded)
+	}
+	p.Gap()
+	for _, doubt := range doubts(rows) {
+		p.Cells("• ", style.Cell{Text: doubt.subject + ": ", Look: &style.Bold}, style.Text(doubt.advice))
+	}
+	p.Gap()
+}
+
+// doubt is advice and the files that it holds for.
+type doubt struct{ subject, advice string }
+
+func doubts(rows []evidence.MatrixRow) (all []doubt) {
+	for _, row := range rows {
+		if row.Advice == "" || row.Verdict == evidence.VerdictCaptured || row.Verdict == evidence.VerdictDiscovered {
+			continue
+		}
+		subject := row.Skill
+		if row.Kind == evidence.KindReference {
+			subject += "/" + row.Name
+		}
+		if i := slices.IndexFunc(all, func(d doubt) bool { return d.advice == row.Advice }); i >= 0 {
+			all[i].subject += ", " + subject
+		} else {
+			all = append(all, doubt{subject, row.Advice})
+		}
+	}
+	return all
+}
+
+// MatrixTable has a row for each file.
+func MatrixTable(rows []evidence.MatrixRow) *style.Table {
+	table := &style.Table{Columns: []style.Column{
+		{Title: "SKILL", Min: 10}, {Title: "FILE", Min: 10, Tail: true}, {Title: "PROBE"}, {Title: "LOG"}, {Title: "DECLARED"}, {Title: "REFLECTED"}, {Title: "VERDICT"},
+	}}
+	for _, row := range rows {
+		table.Add(style.Text(row.Skill), style.Text(row.Name), sightCell(row.Probe), sightCell(row.Log), sightCell(row.Declared), sightCell(row.Reflected), style.Verdict(row.Verdict))
+	}
+	return table
+}
+
+func sightCell(sight evidence.Sight) style.Cell {
+	look := &style.Faint
+	switch sight {
+	case evidence.Seen:
+		look = &style.Good
+	case evidence.Partial:
+		look = &style.Warn
+	case evidence.Missing:
+		look = &style.Bad
+	case evidence.Blind:
+	}
+	return style.Cell{Text: string(sight), Look: look}
+}
+
+// Reflections draws the model's own accounts.
+func Reflections(p *style.Page, reflections []evidence.Reflection) {
+	for _, reflection := range reflections {
+		p.Headingf("Reflection at %s", clock(reflection.Time))
+		for _, detail := range reflectionDetails(&reflection) {
+			p.Cells("  ", style.Dim(detailName(detail)+": "), style.Text(strings.Join(detail.Values, "; ")))
+		}
+	}
+}
+
+func reflectionDetails(r *evidence.Reflection) []evidence.Detail {
+	return slices.DeleteFunc(append([]evidence.Detail{
+		{Name: "outcome", Values: []string{r.Outcome}}, {Name: "summary", Values: []string{r.Summary}}, {Name: "skills used", Values: r.SkillsUsed},
+		{Name: "skills read", Values: r.SkillsRead}, {Name: "references read", Values: r.ReferencesRead},
+	}, r.Details...), func(d evidence.Detail) bool { return cmp.Or(d.Values...) == "" })
+}
+
+func detailName(detail evidence.Detail) string { return strings.ReplaceAll(detail.Name, "_", " ") }

@@ -1,0 +1,149 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"example.com/st/evidence"
+	"example.com/st/tui/style"
+)
+
+func clock(t time.Time) string { return t.Local().Format(time.TimeOnly) }
+
+// TimelineColumns are the columns that EventCells fills.
+func TimelineColumns() []style.Column {
+	return []style.Column{{Title: "TIME"}, {Title: "SOURCE"}, {Title: "EVENT", Min: 10}, {Title: "WHAT", Min: 16}, {Title: "OUTCOME"}}
+}
+
+// TimelineTable has a row for each event. The page only shortens paths.
+func TimelineTable(p *style.Page, run *evidence.Run, events []evidence.Event) *style.Table {
+	table := &style.Table{Columns: TimelineColumns()}
+	for i := range events {
+		table.Add(EventCells(p, run, &events[i])...)
+	}
+	return table
+}
+
+// EventCells is one event as a row of the timeline.
+func EventCells(p *style.Page, run *evidence.Run, event *evidence.Event) []style.Cell {
+	name, what := describeEvent(p, run, event, true)
+	look := &style.Plain
+	switch {
+	case event.Kind == evidence.EventFire, event.Kind == evidence.EventPreload:
+		look = &style.Good
+	case event.Source == evidence.FromDeclared, event.Source == evidence.FromReflection:
+		look = &style.Accent
+	case event.Skill == "" && event.Kind != evidence.EventTool:
+		look = &style.Faint
+	}
+	return []style.Cell{style.Dim(clock(event.Time)), style.Dim(string(event.Source)), {Text: name, Look: look}, style.Text(what), eventOutcome(event)}
+}
+
+// EventLines draws events as they happen, with no table to line them up.
+func EventLines(p *style.Page, run *evidence.Run, events []evidence.Event) {
+	for i := range events {
+		name, what := describeEvent(p, run, &events[i], true)
+		p.Cells("", style.Dim(fmt.Sprintf("%s  %-5s  ", clock(events[i].Time), events[i].Source)), style.Text(name+" "+what))
+	}
+}
+
+func eventOutcome(event *evidence.Event) style.Cell {
+	if event.Kind == evidence.EventRead {
+		return style.Text("")
+	}
+	outcome := style.Outcome(event.Outcome)
+	if event.ExitCode != nil && (*event.ExitCode != 0 || event.Outcome == "") {
+		outcome.Text = strings.TrimSpace(outcome.Text + " (exit " + strconv.Itoa(*event.ExitCode) + ")")
+	}
+	return outcome
+}
+
+// describeEvent names an event and says what it was about, with the model's own words only if asked.
+func describeEvent(p *style.Page, run *evidence.Run, event *evidence.Event, words bool) (name, what string) {
+	name, file := string(event.Kind), runPath(p, run, event.File)
+	if _, rest, ok := strings.Cut(event.File, "/"+event.Skill[strings.LastIndex(event.Skill, ":")+1:]+"/"); ok && event.Skill != "" {
+		file = event.Skill + "/" + rest
+	}
+	said := ""
+	if words {
+		said = event.Text
+	}
+	switch event.Kind {
+	case evidence.EventFire, evidence.EventPreload, evidence.EventFailedCall:
+		if what = joinKnown(event.Skill, event.Text); event.By != "" {
+			what += ", by the " + string(event.By)
+		}
+	case evidence.EventRead:
+		if what = file; event.Count > 2 {
+			what += fmt.Sprintf(" ×%d", event.Count)
+		}
+		if event.Shared {
+			what += " (perhaps another run's)"
+		}
+	case evidence.EventSweep:
+		what = style.Count(int(event.Count), "file")
+	case evidence.EventTool:
+		name, what = event.Tool, cmp.Or(operationsLine(event.Operations), file)
+	case evidence.EventSession:
+		what = ShortID(event.ID)
+	case evidence.EventConnected:
+		what = "st's MCP server"
+	case evidence.EventOverlap, evidence.EventAlone:
+		what = "run " + event.ID
+	case evidence.EventSkillStarted:
+		name, what = "started", joinKnown(event.Skill, said)
+	case evidence.EventSkillFinished:
+		name, what = "finished", joinKnown(event.Skill, said)
+	case evidence.EventReferenceRead:
+		name, what = "reference", joinKnown(file, said)
+	case evidence.EventContext, evidence.EventRemark, evidence.EventReflection:
+		what = said
+	}
+	if event.Thread != "" {
+		what = joinKnown(what, "in a subagent")
+	}
+	return name, what
+}
+
+func runPath(p *style.Page, run *evidence.Run, path string) string {
+	if rest, ok := strings.CutPrefix(path, run.Dir+"/"); ok {
+		return rest
+	}
+	return p.Path(path)
+}
+
+func operationsLine(operations []evidence.Operation) string {
+	names := make([]string, len(operations))
+	for i, operation := range operations {
+		if names[i] = operation.Name; operation.Check != "" {
+			names[i] += " [" + string(operation.Check) + "]"
+		}
+	}
+	return strings.Join(slices.Compact(names), ", ")
+}
+
+// checksLine gives the last outcome of each test, lint, typecheck and build command.
+func checksLine(events []evidence.Event) string {
+	var names []string
+	last, times := map[string]evidence.Outcome{}, map[string]int{}
+	for i := range events {
+		for _, operation := range events[i].Operations {
+			if operation.Check == "" {
+				continue
+			} else if times[operation.Name]++; times[operation.Name] == 1 {
+				names = append(names, operation.Name)
+			}
+			last[operation.Name] = operation.Outcome
+		}
+	}
+	for i, name := range names {
+		if names[i] += ": " + string(last[name]); times[name] > 1 {
+			names[i] += fmt.Sprintf(" (the last of %d)", times[name])
+		}
+	}
+	return joinKnown(names...)
+}
