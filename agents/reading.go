@@ -84,8 +84,11 @@ func Steps(agent Agent, source Source, listings *Listings, visit func(evidence.S
 // to a struct with cbor tags, is restored first and saved afterwards.
 //
 // A line's memory is reused: see jsonl.Keep.
-func (r *Reading) Follow(state any, line func(string)) error {
-	file, err := os.Open(r.Key)
+func (r *Reading) Follow(state any, line func(string)) error { return r.FollowFile(r.Key, state, line) }
+
+// FollowFile is Follow for a log whose key is not its path.
+func (r *Reading) FollowFile(path string, state any, line func(string)) error {
+	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
@@ -95,10 +98,8 @@ func (r *Reading) Follow(state any, line func(string)) error {
 		r.Restart()
 	}
 	cursor.Offset = max(cursor.Offset, r.Skip)
-	if len(cursor.State) > 0 {
-		if err := cbor.Unmarshal(cursor.State, state); err != nil {
-			return fmt.Errorf("restoring the reader: %w", err)
-		}
+	if err := r.Restore(state); err != nil {
+		return err
 	}
 	// The section ends at the size that the cursor will record; what came since waits.
 	read, err := r.Lines(io.NewSectionReader(file, cursor.Offset, max(0, r.Size-cursor.Offset)), line)
@@ -107,7 +108,22 @@ func (r *Reading) Follow(state any, line func(string)) error {
 	}
 	cursor.Offset += read
 	cursor.Seal = seal(file, cursor.Offset)
-	cursor.State, err = stateCoding().Marshal(state)
+	return r.Save(state)
+}
+
+// Restore gives a reader the state that it saved with the cursor, if any.
+func (r *Reading) Restore(state any) error {
+	if saved := r.Log.Cursor.State; len(saved) > 0 {
+		if err := cbor.Unmarshal(saved, state); err != nil {
+			return fmt.Errorf("restoring the reader: %w", err)
+		}
+	}
+	return nil
+}
+
+// Save keeps a reader's state with the cursor.
+func (r *Reading) Save(state any) (err error) {
+	r.Log.Cursor.State, err = stateCoding().Marshal(state)
 	return err
 }
 

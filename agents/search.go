@@ -15,6 +15,8 @@ import (
 type Search struct {
 	// Places are the current folder, then each that the agent's logs name and that still exists.
 	Places []Place
+	// Only is set when the question is about the current project alone.
+	Only bool
 	// Fired are the skill files, and Roots the skill folders, that its logs name.
 	Fired, Roots []string
 	// Model, Version and Listing are those of its newest session, if any.

@@ -33,6 +33,8 @@ type cli struct {
 	Today   todayCmd   `cmd:"" group:"history" help:"List the day's runs of skills, with totals."`
 	Detail  detailCmd  `cmd:"" group:"history" help:"Show one skill's runs, success rate and errors."`
 	Session sessionCmd `cmd:"" group:"history" help:"Show a session's tree of skills, subagents and tools."`
+	Cron    cronCmd    `cmd:"" group:"history" help:"Show scheduled jobs, their runs and their success rates."`
+	Memory  memoryCmd  `cmd:"" group:"history" help:"List who changed which memory file, and when."`
 	Record  recordCmd  `cmd:"" group:"history" quick:"" help:"Report a run of a skill or job, or a memory change."`
 	Exec    execCmd    `cmd:"" group:"history" quick:"" help:"Run a command, and report how it went."`
 	Inject  injectCmd  `cmd:"" group:"history" help:"Keep run statistics, and a request to report, in each SKILL.md."`

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -58,7 +59,7 @@ func (c *console) takeSurvey(s scope, meter *meter) (*evidence.Survey, error) {
 			if err != nil || len(archive.Logs) == 0 && len(s.Agent) == 0 && !agents.Present(agent) {
 				return err
 			}
-			accounts[i] = c.account(agent, archive, survey, files)
+			accounts[i] = c.account(agent, archive, survey, files, meter != nil)
 			accounts[i].Problems = append(accounts[i].Problems, problems...)
 			return c.discountTests(accounts[i])
 		})
@@ -78,13 +79,25 @@ func (c *console) takeSurvey(s scope, meter *meter) (*evidence.Survey, error) {
 	return survey, nil
 }
 
-func (c *console) account(agent agents.Agent, archive store.Archive, survey *evidence.Survey, files *skillfile.Shelf) *evidence.Account {
+// account takes stock of one agent. With fresh set it also archives what would
+// otherwise be lost: the runs of its jobs, and the state of its memory files.
+func (c *console) account(agent agents.Agent, archive store.Archive, survey *evidence.Survey, files *skillfile.Shelf, fresh bool) *evidence.Account {
 	account := &evidence.Account{Logs: slices.Collect(maps.Values(archive.Logs)), Listings: archive.Listings}
+	evidence.LinkThreads(account.Logs)
 	if survey.Only {
 		account.Logs = slices.DeleteFunc(account.Logs, func(log *evidence.Log) bool {
 			return log.Project != survey.Project && (log.InGit || !evidence.Within(log.Dir, survey.Project))
 		})
 	}
-	account.Inventory = agents.Discover(agent, agents.NewSearch(survey.Dir, account, files, c.atlas))
+	search := agents.NewSearch(survey.Dir, account, files, c.atlas)
+	search.Only = survey.Only
+	var problems []evidence.Problem
+	var keeping sync.WaitGroup
+	if fresh {
+		keeping.Go(func() { problems = append(c.archiveJobs(agent), c.snapshotMemory(agent, search.Places)...) })
+	}
+	account.Inventory = agents.Discover(agent, search)
+	keeping.Wait()
+	account.Problems = append(account.Problems, problems...)
 	return account
 }

@@ -52,6 +52,10 @@ type Log struct {
 	Roots []string `cbor:"17,keyasint,omitempty"`
 	// Reports are the self-reports that a sandbox kept out of the store and in a command's output.
 	Reports []SelfReport `cbor:"40,keyasint,omitempty"`
+	// Spawns are the subagents that it started, for an agent whose subagents' logs do not say.
+	Spawns []Spawn `cbor:"31,keyasint,omitempty"`
+	// Errands are the turns that a scheduled job started.
+	Errands []Errand `cbor:"32,keyasint,omitempty"`
 
 	Cursor Cursor `cbor:"18,keyasint"`
 }
@@ -89,6 +93,7 @@ func (l *Log) Paused() bool {
 // Clone returns a copy that a reader may change.
 func (l *Log) Clone() *Log {
 	clone := *l
+	clone.Spawns, clone.Errands = slices.Clone(l.Spawns), slices.Clone(l.Errands)
 	clone.Uses, clone.Reports = slices.Clone(l.Uses), slices.Clip(l.Reports)
 	for i := range clone.Uses {
 		use := &clone.Uses[i]
@@ -118,12 +123,23 @@ func (l *Log) Inherit(old *Log) {
 	for _, report := range old.Reports {
 		l.AddReport(report)
 	}
+	l.Spawns = inherit(l.Spawns, old.Spawns, func(s Spawn) string { return s.Call })
+	l.Errands = inherit(l.Errands, old.Errands, func(e Errand) int64 { return e.Time.UnixMilli() })
 	if !l.Understood {
 		l.Session, l.Dir, l.Project, l.InGit = old.Session, old.Dir, old.Project, old.InGit
 	}
 	if l.Started.IsZero() || !old.Started.IsZero() && old.Started.Before(l.Started) {
 		l.Started = old.Started
 	}
+}
+
+// inherit puts the old items that fresh lacks before it.
+func inherit[T any, K comparable](fresh, old []T, identity func(T) K) []T {
+	have := make(map[K]bool, len(fresh))
+	for _, item := range fresh {
+		have[identity(item)] = true
+	}
+	return append(slices.DeleteFunc(slices.Clone(old), func(item T) bool { return have[identity(item)] }), fresh...)
 }
 
 // Listing is one distinct list of skills that a model was shown.

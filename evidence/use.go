@@ -96,8 +96,8 @@ type Tokens struct {
 	Output     int64    `json:"output"`
 	CacheRead  int64    `json:"cache_read"`
 	CacheWrite int64    `json:"cache_write"`
-	// CostUSD is the agent's own figure; most give none.
-	CostUSD float64 `json:"-"`
+	// CostUSD is the agent's own figure; most give none. Without a tag of its own, cbor would follow JSON's.
+	CostUSD float64 `json:"-" cbor:"cost"`
 }
 
 // Total is the sum of the four counts.

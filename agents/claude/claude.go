@@ -4,7 +4,6 @@ package claude
 import (
 	"path/filepath"
 	"runtime"
-	"unicode/utf16"
 
 	"example.com/st/agents"
 )
@@ -42,28 +41,5 @@ func managedDir() string {
 	return "/etc/claude-code"
 }
 
-// length counts text as the client does, in UTF-16 units.
-func length(text string) int {
-	n := 0
-	for _, r := range text {
-		n += utf16.RuneLen(r)
-	}
-	return n
-}
-
-// cut shortens text to at most limit units, the last being the given ending.
-func cut(text string, limit int, ending string) string {
-	if length(text) <= limit {
-		return text
-	}
-	room := limit - length(ending)
-	for i, r := range text {
-		if room -= utf16.RuneLen(r); room < 0 {
-			return text[:i] + ending
-		}
-	}
-	return text
-}
-
 // tokens is the client's own estimate on its default model: three characters each.
-func tokens(text string) int { return (length(text) + 2) / 3 }
+func tokens(text string) int { return (agents.Length(text) + 2) / 3 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"example.com/st/agents"
 	"example.com/st/agents/jsonl"
 	"example.com/st/evidence"
 )
@@ -37,7 +38,7 @@ func (t *transcript) skillCall(r *record, block jsonl.Node, message evidence.Mes
 	input := block.Get("input")
 	command, _, _ := strings.Cut(input.Str("command"), " ")
 	name := strings.TrimPrefix(strings.TrimSpace(cmp.Or(input.Str("skill"), command)), "/")
-	c := call{ID: block.Keep("id"), Name: strings.Clone(cut(name, 200, "…")), Message: message, Time: r.time()}
+	c := call{ID: block.Keep("id"), Name: strings.Clone(agents.Cut(name, 200, "…")), Message: message, Time: r.time()}
 	if t.Span.Active() {
 		last := &t.Log.Uses[t.Span.Open[len(t.Span.Open)-1]]
 		c.Relays = last.By == evidence.ByUser && last.Name == name && last.BodyTokens == 0 && len(last.Messages) == 1

@@ -71,7 +71,7 @@ func (a *Agent) readToolHook(hook *agents.Hook, fields map[string]gjson.Result) 
 	hook.Step = &step
 	if step.Tool == skillTool {
 		name := strings.TrimPrefix(cmp.Or(response.Get("commandName").Str, input.Get("skill").Str), "/")
-		hook.Use = &evidence.Use{ID: step.ID, Kind: evidence.Fire, Name: cut(name, 200, "…"), By: evidence.ByModel}
+		hook.Use = &evidence.Use{ID: step.ID, Kind: evidence.Fire, Name: agents.Cut(name, 200, "…"), By: evidence.ByModel}
 		if step.Outcome != evidence.Success {
 			hook.Use.Kind, hook.Use.Refusal = evidence.FailedCall, refusal("", fields["error"].Str)
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/st/agents"
 	"example.com/st/evidence"
 )
 
@@ -21,7 +22,7 @@ func bundledNames() []string {
 // lines that look like entries, so names decides where older versions give none.
 func parseListing(content string, names []string) evidence.Listing {
 	var texts []string
-	listing := evidence.Listing{Chars: length(content)}
+	listing := evidence.Listing{Chars: agents.Length(content)}
 	for line := range strings.Lines(content) {
 		name, starts := entryName(strings.TrimSuffix(line, "\n"), names)
 		if starts {
@@ -33,7 +34,7 @@ func parseListing(content string, names []string) evidence.Listing {
 	for i, text := range texts {
 		entry := &listing.Entries[i]
 		text = strings.TrimSuffix(text, "\n")
-		entry.Chars, entry.Tokens = length(text), tokens(text)
+		entry.Chars, entry.Tokens = agents.Length(text), tokens(text)
 		_, entry.Description, _ = strings.Cut(unescaped(text[len("- ")+len(entry.Name):]), ": ")
 	}
 	markBundled(listing.Entries)

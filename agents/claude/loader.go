@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"example.com/st/agents"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
@@ -172,7 +173,7 @@ func firstLine(body string) string {
 			if heading := strings.TrimLeft(line, "#"); strings.HasPrefix(heading, " ") {
 				line = strings.TrimSpace(heading)
 			}
-			return cut(line, maxFallback, "...")
+			return agents.Cut(line, maxFallback, "...")
 		}
 	}
 	return ""
@@ -183,7 +184,7 @@ func setEntry(skill *evidence.Skill, limit int) {
 	if !skill.Loads() || skill.Has(evidence.Unlisted, evidence.Conditional) {
 		return
 	}
-	skill.Entry = bareEntry(skill) + ": " + cut(escaped(skill.Description), limit, "…")
+	skill.Entry = bareEntry(skill) + ": " + agents.Cut(escaped(skill.Description), limit, "…")
 	skill.EntryTokens = tokens(skill.Entry)
 }
 

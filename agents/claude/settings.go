@@ -123,7 +123,7 @@ func (s settings) switches() *switches {
 // apply gives a skill its listing entry and what the settings hold against it.
 func (sw *switches) apply(skill *evidence.Skill) {
 	setEntry(skill, sw.maxDescription)
-	if n := length(escaped(skill.Description)); n > sw.maxDescription && skill.Entry != "" {
+	if n := agents.Length(escaped(skill.Description)); n > sw.maxDescription && skill.Entry != "" {
 		skill.Obstruct(evidence.Obstacle{
 			Cause: evidence.CutShort, Effect: evidence.Degraded, File: skill.Path, Predicted: true,
 			Evidence: fmt.Sprintf("The description has %d characters with when_to_use, and Claude Code cuts it at %d.", n, sw.maxDescription),

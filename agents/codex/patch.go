@@ -8,28 +8,10 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/jsonl"
-	"example.com/st/agents/shell"
 	"example.com/st/evidence"
 )
 
 const patchStart = "*** Begin Patch"
-
-// patchEdits counts the lines of a patch as the model wrote it, which does not show what a deleted file held.
-func patchEdits(patch, dir, home string) (edits []evidence.Edit) {
-	for line := range strings.Lines(patch) {
-		verb, file, _ := strings.Cut(strings.TrimRight(line, "\r\n"), ": ")
-		switch {
-		case verb == "*** Add File", verb == "*** Update File", verb == "*** Delete File":
-			edits = append(edits, evidence.Edit{Path: shell.Abs(file, dir, home)})
-		case len(edits) == 0:
-		case verb == "*** Move to":
-			edits[len(edits)-1].Path = shell.Abs(file, dir, home)
-		default:
-			edits[len(edits)-1].Count(line)
-		}
-	}
-	return edits
-}
 
 // changeEdits counts the lines of the changes that Codex made, which are keyed by file.
 func changeEdits(changes gjson.Result) (edits []evidence.Edit) {

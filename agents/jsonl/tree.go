@@ -53,6 +53,9 @@ func (n Node) Keep(keys ...string) string { return strings.Clone(n.Str(keys...))
 // Int returns a whole number.
 func (n Node) Int(keys ...string) int64 { return n.value.GetInt64(keys...) }
 
+// Float returns a number.
+func (n Node) Float(keys ...string) float64 { return n.value.GetFloat64(keys...) }
+
 // Bool returns a boolean.
 func (n Node) Bool(keys ...string) bool { return n.value.GetBool(keys...) }
 

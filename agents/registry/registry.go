@@ -6,6 +6,7 @@ import (
 	"example.com/st/agents/claude"
 	"example.com/st/agents/codex"
 	"example.com/st/agents/gemini"
+	"example.com/st/agents/openclaw"
 )
 
 // All returns every known agent as set up in env, present or not.
@@ -14,5 +15,6 @@ func All(env agents.Env) []agents.Agent {
 		claude.New(env),
 		codex.New(env),
 		gemini.New(env),
+		openclaw.New(env),
 	}
 }

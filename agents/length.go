@@ -1,0 +1,26 @@
+package agents
+
+import "unicode/utf16"
+
+// Length counts text as an agent written in JavaScript does, in UTF-16 units.
+func Length(text string) int {
+	n := 0
+	for _, r := range text {
+		n += utf16.RuneLen(r)
+	}
+	return n
+}
+
+// Cut shortens text to at most limit units, the last being the given ending.
+func Cut(text string, limit int, ending string) string {
+	if Length(text) <= limit {
+		return text
+	}
+	room := limit - Length(ending)
+	for i, r := range text {
+		if room -= utf16.RuneLen(r); room < 0 {
+			return text[:i] + ending
+		}
+	}
+	return text
+}

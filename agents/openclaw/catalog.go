@@ -1,0 +1,230 @@
+package openclaw
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"example.com/st/agents"
+	"example.com/st/agents/shell"
+	"example.com/st/agents/skillfile"
+	"example.com/st/evidence"
+)
+
+// medium is how a transcript is stored. Where one has several, the first counts as its own.
+type medium int
+
+const (
+	inRows medium = iota
+	inCold
+	inArchive
+	inFile
+	inImported
+)
+
+// eventBytes stands for the size of a row, so that a count of rows can be a Source's size.
+const eventBytes = 1024
+
+// stored is one transcript as it is stored now.
+type stored struct {
+	agents.Source
+	medium medium
+	keeper *keeper
+	// id is the session's, and key the name under which OpenClaw routes to it, if known.
+	id, key string
+	// file is a path, or an archive's name in the database.
+	file string
+	// The rest only the database has.
+	generation, spawnedBy, status string
+	created                       int64
+}
+
+// keeper is the folder and database of one agent.
+type keeper struct {
+	id, dir, database string
+	version           string
+	// byKey has the sessions of each key that the database knows.
+	byKey map[string][]*stored
+	// early is sessions.json, read when first needed.
+	early func() *earlyIndex
+}
+
+// catalog is every transcript in a state folder. A log's key is its agent's folder and
+// its session id, so that it stays one log when OpenClaw imports, archives or deletes it.
+type catalog struct {
+	keepers  map[string]*keeper
+	byKey    map[string]*stored
+	problems []evidence.Problem
+	// spawned has the sub-agent runs by the child's key, read when first needed.
+	spawned func() map[string]spawn
+}
+
+// Logs implements agents.Agent.
+func (a *Agent) Logs() ([]agents.Source, []evidence.Problem) {
+	c := a.list()
+	sources := make([]agents.Source, 0, len(c.byKey))
+	for _, s := range c.byKey {
+		sources = append(sources, s.Source)
+	}
+	return sources, c.problems
+}
+
+// catalog returns the latest listing.
+func (a *Agent) catalog() *catalog {
+	if c := a.known.Load(); c != nil {
+		return c
+	}
+	return a.list()
+}
+
+func (a *Agent) list() *catalog {
+	c := &catalog{keepers: map[string]*keeper{}, byKey: map[string]*stored{}, spawned: sync.OnceValue(a.readSpawns)}
+	add := func(id, database string) {
+		k := &keeper{id: id, dir: filepath.Join(a.state, "agents", id), database: database, byKey: map[string][]*stored{}}
+		k.early = sync.OnceValue(k.readEarlyIndex)
+		c.keepers[id] = k
+	}
+	folders, err := os.ReadDir(filepath.Join(a.state, "agents"))
+	c.complain(filepath.Join(a.state, "agents"), err)
+	for _, folder := range folders {
+		add(folder.Name(), filepath.Join(a.state, "agents", folder.Name(), "agent", "openclaw-agent.sqlite"))
+	}
+	rows, err := a.databases.rows(a.stateDB(), query{table: "agent_databases", columns: []string{"agent_id", "path"}})
+	c.complain(a.stateDB(), err)
+	for _, r := range rows {
+		// An agent may be configured to keep its database elsewhere.
+		if k, path := c.keepers[r[0].text], shell.Abs(r[1].text, a.state, a.tilde); (k == nil || !agents.Exists(k.database)) && agents.Exists(path) {
+			add(r[0].text, path)
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(c.keepers)) {
+		k := c.keepers[id]
+		found, err := a.listDatabase(k)
+		c.complain(k.database, err)
+		c.enter(append(found, c.listFiles(k, found)...))
+	}
+	a.known.Store(c)
+	return c
+}
+
+func (c *catalog) complain(path string, err error) {
+	if err != nil && !skillfile.Absent(err) {
+		c.problems = append(c.problems, agents.Problem(path, err))
+	}
+}
+
+// enter gives each transcript its key. A further copy of a session may hold other
+// events, and is read as a log of its own, unless it is the original of an import.
+func (c *catalog) enter(found []*stored) {
+	slices.SortFunc(found, func(a, b *stored) int {
+		return cmp.Or(cmp.Compare(a.medium, b.medium), strings.Compare(a.file, b.file))
+	})
+	for _, s := range found {
+		if s.Key = s.keeper.dir + "#" + s.id; c.byKey[s.Key] != nil {
+			if s.medium == inImported {
+				continue
+			}
+			s.Key += "#" + filepath.Base(s.file)
+		}
+		if s.key != "" {
+			s.keeper.byKey[s.key] = append(s.keeper.byKey[s.key], s)
+		}
+		c.byKey[s.Key] = s
+	}
+}
+
+func (a *Agent) listDatabase(k *keeper) ([]*stored, error) {
+	var failure error
+	from := func(table, rest string, columns ...string) []row {
+		if failure != nil {
+			return nil
+		}
+		var rows []row
+		rows, failure = a.databases.rows(k.database, query{table: table, columns: columns, rest: rest})
+		return rows
+	}
+	var found []*stored
+	byID := map[string]*stored{}
+	const lastRow = "(SELECT max(seq) + 1 FROM transcript_events WHERE session_id = t.session_id)"
+	windows := from("session_windows", "", "session_id", lastRow, "transcript_updated_at", "updated_at", "session_key", "spawned_by", "status", "created_at")
+	if len(windows) == 0 {
+		// The first releases with rows had no table of windows.
+		windows = from("transcript_events", "GROUP BY session_id", "session_id", "(max(seq) + 1)", "(max(created_at))", "(0)", "(NULL)", "(NULL)", "(NULL)", "(min(created_at))")
+	}
+	for _, r := range windows {
+		s := &stored{keeper: k, id: r[0].text, key: r[4].text, spawnedBy: r[5].text, status: r[6].text, created: r[7].number}
+		s.Size, s.Modified = r[1].number*eventBytes, nanoseconds(max(r[2].number, r[3].number))
+		if byID[s.id] = s; s.Size > 0 {
+			found = append(found, s)
+		}
+	}
+	for _, r := range from("transcript_rewrite_watermarks", "", "session_id", "generation") {
+		if s := byID[r[0].text]; s != nil {
+			// A rewrite must show even if it leaves the count and the times as they were.
+			s.generation, s.Modified = r[1].text, s.Modified+int64(xxhash.Sum64String(r[1].text)%uint64(time.Millisecond))
+		}
+	}
+	for _, r := range from("session_transcript_cold_archives", "", "session_id", "archive_name", "raw_bytes", "archived_at") {
+		cold := *cmp.Or(byID[r[0].text], &stored{keeper: k, id: r[0].text})
+		cold.medium, cold.file, cold.Size, cold.Modified = inCold, r[1].text, r[2].number, nanoseconds(r[3].number)
+		found = append(found, &cold)
+	}
+	// The length of a blob is known without reading it, which the columns after it are not.
+	for _, r := range from("session_transcript_archives", "", "session_id", "session_key", "(length(archive_blob))", "archive_name", "created_at") {
+		found = append(found, &stored{
+			Source: agents.Source{Size: r[2].number, Modified: nanoseconds(r[4].number)},
+			medium: inArchive, keeper: k, id: r[0].text, key: r[1].text, file: r[3].text, created: r[4].number,
+		})
+	}
+	for _, r := range from("schema_meta", "WHERE meta_key = 'primary'", "app_version") {
+		k.version = r[0].text
+	}
+	if errors.Is(failure, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return found, failure
+}
+
+func nanoseconds(milliseconds int64) int64 { return milliseconds * int64(time.Millisecond) }
+
+// listFiles finds the transcripts of early releases, and archives that the database no longer has.
+func (c *catalog) listFiles(k *keeper, inDatabase []*stored) []*stored {
+	named := map[string]bool{}
+	for _, s := range inDatabase {
+		named[s.file] = true
+	}
+	var found []*stored
+	for _, folder := range []string{"sessions", "session-sqlite-import-archive"} {
+		files, problems := agents.FindFiles(filepath.Join(k.dir, folder),
+			func(name string) bool { return !named[name] && isTranscript(name) },
+			func(name string) bool { return name != "cold" })
+		c.problems = append(c.problems, problems...)
+		for _, file := range files {
+			id, suffix, _ := strings.Cut(filepath.Base(file.Key), ".jsonl")
+			s := &stored{Source: file, medium: inFile, keeper: k, id: id, file: file.Key}
+			if strings.Contains(suffix, ".imported-") {
+				s.medium, s.id = inImported, id[strings.LastIndexByte(id, '.')+1:]
+			}
+			found = append(found, s)
+		}
+	}
+	return found
+}
+
+// isTranscript leaves out locks, half-written files and the second log that a trajectory is.
+func isTranscript(name string) bool {
+	stem, suffix, ok := strings.Cut(name, ".jsonl")
+	if !ok || strings.HasSuffix(stem, ".trajectory") || strings.HasSuffix(stem, ".acp-stream") || strings.HasSuffix(suffix, ".tmp") || strings.HasSuffix(suffix, ".lock") {
+		return false
+	}
+	return suffix == "" || suffix == ".zst" || slices.ContainsFunc([]string{".reset.", ".deleted.", ".bak.", ".imported-"}, func(kind string) bool { return strings.HasPrefix(suffix, kind) })
+}

@@ -1,0 +1,204 @@
+package openclaw
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"example.com/st/agents"
+	"example.com/st/agents/jsonl"
+	"example.com/st/agents/skillfile"
+	"example.com/st/evidence"
+)
+
+// timetable gathers jobs and runs from both eras.
+type timetable struct {
+	*Agent
+	personas []persona
+	since    time.Time
+	jobs     map[string]evidence.Job
+	runs     []evidence.JobRun
+	problems []evidence.Problem
+}
+
+// Jobs implements agents.Scheduler.
+func (a *Agent) Jobs(since time.Time) (evidence.Timetable, []evidence.Problem) {
+	t := &timetable{Agent: a, personas: a.workspaces(), since: since, jobs: map[string]evidence.Job{}}
+	// The files of early releases come first, so that the database has the last word.
+	t.readFiles()
+	t.readDatabase()
+	jobs := slices.SortedFunc(maps.Values(t.jobs), func(x, y evidence.Job) int { return strings.Compare(x.ID, y.ID) })
+	return evidence.Timetable{Jobs: jobs, Runs: t.runs}, t.problems
+}
+
+func (t *timetable) complain(path string, err error) {
+	if err != nil && !skillfile.Absent(err) && len(t.problems) == 0 {
+		t.problems = append(t.problems, agents.Problem(path, err))
+	}
+}
+
+func (t *timetable) readDatabase() {
+	from := func(q query) []row {
+		rows, err := t.databases.rows(t.stateDB(), q)
+		t.complain(t.stateDB(), err)
+		return rows
+	}
+	since := []any{int64(evidence.InstantOf(t.since))}
+	for _, r := range from(query{table: "cron_jobs", columns: []string{"job_json", "state_json"}}) {
+		t.addJob(gjson.Parse(r[0].text), gjson.Parse(r[1].text), false)
+	}
+	// The releases between files and tasks had a table of the same lines.
+	for _, r := range from(query{table: "cron_run_logs", columns: []string{"entry_json"}, rest: "WHERE ts >= ?", args: since}) {
+		t.addLine(r[0].text)
+	}
+	for _, r := range from(query{
+		table: "task_runs", columns: []string{"task_id", "source_id", "label", "agent_id", "status", "created_at", "started_at", "ended_at", "error", "detail_json"},
+		rest: "WHERE runtime = 'cron' AND (ended_at IS NULL OR ended_at >= ?)", args: since,
+	}) {
+		detail := gjson.Parse(r[9].text)
+		run := runOf(detail)
+		run.ID, run.Job, run.Error = r[0].text, r[1].text, cmp.Or(run.Error, r[8].text)
+		run.Started = cmp.Or(run.Started, evidence.Instant(cmp.Or(r[6].number, r[5].number)))
+		run.Status = cmp.Or(run.Status, runStatus(r[4].text), evidence.Running)
+		if !detail.Get("durationMs").Exists() && r[7].number > 0 {
+			run.Duration = max(0, r[7].number-int64(run.Started))
+		}
+		t.addRun(run, detail, r[2].text, r[3].text)
+	}
+}
+
+func (t *timetable) readFiles() {
+	dir := filepath.Join(t.state, "cron")
+	// An import renames what it has read. A job that is left only there has been removed since.
+	for _, name := range []string{"jobs.json.migrated", "jobs.json"} {
+		text, err := agents.ReadFile(filepath.Join(dir, name))
+		t.complain(filepath.Join(dir, name), err)
+		for _, job := range gjson.Get(text, "jobs").ForEach {
+			t.addJob(job, job.Get("state"), name != "jobs.json")
+		}
+	}
+	files, problems := agents.FindFiles(filepath.Join(dir, "runs"), func(name string) bool { return strings.HasSuffix(strings.TrimSuffix(name, ".migrated"), ".jsonl") }, nil)
+	t.problems = append(t.problems, problems...)
+	for _, source := range files {
+		if time.Unix(0, source.Modified).Before(t.since) {
+			continue
+		}
+		file, err := os.Open(source.Key)
+		if err == nil {
+			bad := 0
+			_, err = jsonl.Scan(file, nil, func(line string, _ error) {
+				if !t.addLine(strings.Clone(line)) {
+					bad++
+				}
+			})
+			if _ = file.Close(); bad > 0 {
+				t.problems = append(t.problems, evidence.Problem{Path: source.Key, Message: fmt.Sprintf("%d of its lines, which are not JSON", bad)})
+			}
+		}
+		t.complain(source.Key, err)
+	}
+}
+
+func (t *timetable) workspace(agent string) string {
+	return t.personas[max(0, slices.IndexFunc(t.personas, func(p persona) bool { return p.id == agent }))].workspace
+}
+
+func (t *timetable) addJob(job, state gjson.Result, removed bool) {
+	j := evidence.Job{
+		ID: job.Get("id").Str, Name: job.Get("name").Str, Schedule: scheduleOf(job.Get("schedule")), Zone: job.Get("schedule.tz").Str,
+		Enabled: job.Get("enabled").Type != gjson.False && !removed, BuiltIn: job.Get("declarationKey").Str != "", Removed: removed,
+		Dir: t.workspace(job.Get("agentId").Str),
+	}
+	if j.Enabled {
+		j.Next = evidence.Instant(state.Get("nextRunAtMs").Int())
+	}
+	if j.ID != "" {
+		t.jobs[j.ID] = j
+	}
+}
+
+func scheduleOf(schedule gjson.Result) string {
+	switch kind := schedule.Get("kind").Str; kind {
+	case "every":
+		every := (time.Duration(schedule.Get("everyMs").Int()) * time.Millisecond).String()
+		return "every " + strings.Replace(strings.Replace(every, "m0s", "m", 1), "h0m", "h", 1)
+	case "at":
+		return once(cmp.Or(jsonl.Time(schedule.Get("at")), jsonl.Time(schedule.Get("atMs"))))
+	default:
+		return cmp.Or(schedule.Get("expr").Str, kind)
+	}
+}
+
+func once(at time.Time) string {
+	if at.IsZero() {
+		return "at"
+	}
+	return "at " + at.Format(time.RFC3339)
+}
+
+// addLine takes a line of a run log, and reports whether it is JSON.
+func (t *timetable) addLine(line string) bool {
+	if !gjson.Valid(line) {
+		return false
+	}
+	if entry := gjson.Parse(line); entry.Get("action").Str == "finished" {
+		run := runOf(entry)
+		run.Started = cmp.Or(run.Started, evidence.Instant(entry.Get("ts").Int()-run.Duration))
+		run.ID, run.Job, run.Status = strconv.FormatInt(int64(run.Started), 10), entry.Get("jobId").Str, cmp.Or(run.Status, evidence.Unknown)
+		t.addRun(run, entry, "", "")
+	}
+	return true
+}
+
+// runOf reads what a run log's line and a task's detail have in common.
+func runOf(detail gjson.Result) evidence.JobRun {
+	return evidence.JobRun{
+		Status: runStatus(detail.Get("status").Str), Started: evidence.Instant(detail.Get("runAtMs").Int()), Duration: detail.Get("durationMs").Int(),
+		Session: detail.Get("sessionId").Str, Manual: strings.HasPrefix(detail.Get("runId").Str, "manual:"),
+		Reason: detail.Get("errorReason").Str, Error: detail.Get("error").Str,
+		ExitCode: exitCodeOf(detail),
+	}
+}
+
+// exitCodeOf is that of a job that is a command. A turn's commands are in its transcript.
+func exitCodeOf(detail gjson.Result) int {
+	if detail.Get("sessionId").Str != "" {
+		return 0
+	}
+	return int(detail.Get("diagnostics.entries.#(exitCode>0).exitCode").Int())
+}
+
+func runStatus(status string) evidence.Outcome {
+	switch outcome := outcomeOf(status); {
+	case status == "skipped":
+		return evidence.Skipped
+	case outcome == evidence.Aborted:
+		return evidence.Failed
+	default:
+		return outcome
+	}
+}
+
+// addRun also makes up the job, if the run is all that is left of it.
+func (t *timetable) addRun(run evidence.JobRun, detail gjson.Result, name, agent string) {
+	if run.Job == "" || run.Started == 0 {
+		return
+	}
+	t.runs = append(t.runs, run)
+	if job, known := t.jobs[run.Job]; !known || job.Name == "" {
+		job = evidence.Job{ID: run.Job, Name: name, Removed: true, Dir: t.workspace(agent)}
+		// A job for one occasion deletes itself, and its run has no later one to name.
+		if next := evidence.Instant(detail.Get("nextRunAtMs").Int()); next > 0 && next <= run.Started {
+			job.Schedule = once(next.Time())
+		}
+		t.jobs[run.Job] = job
+	}
+}

@@ -1,0 +1,238 @@
+package openclaw
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/st/agents"
+	"example.com/st/agents/skillfile"
+	"example.com/st/evidence"
+)
+
+// The depths to which OpenClaw looks: less in an extra folder that is not named skills.
+const usualDepth, extraDepth = 6, 2
+
+// defaultPerRoot is the default of skills.limits.maxSkillsLoadedPerSource.
+const defaultPerRoot = 200
+
+// discovery is one search for skills.
+type discovery struct {
+	*Agent
+	search    *agents.Search
+	inventory evidence.Inventory
+	config    *config
+	personas  []persona
+	// audience has the agents that get each skill file.
+	audience map[string][]persona
+	// nested marks the files that lie more than one folder below their root.
+	nested    map[string]bool
+	snapshots map[string]snapshot
+}
+
+// Discover implements agents.Agent. Roots are added in order of precedence.
+func (a *Agent) Discover(search *agents.Search) evidence.Inventory {
+	d := &discovery{Agent: a, search: search, audience: map[string][]persona{}, nested: map[string]bool{}, snapshots: map[string]snapshot{}}
+	d.config = a.readConfig(&d.inventory)
+	d.personas = d.config.personas()
+	here := search.Here()
+	isHere := func(p persona) bool {
+		return search.Atlas.Locate(realPath(p.workspace)).Project == here.Project || evidence.Within(here.Dir, realPath(p.workspace))
+	}
+	for _, p := range d.personas {
+		if search.Only && !isHere(p) {
+			continue
+		}
+		for _, folder := range []string{"skills", ".agents/skills"} {
+			root := evidence.Root{Path: filepath.Join(p.workspace, folder), Source: evidence.SourceProject, Project: search.Atlas.Locate(p.workspace).Project, Dir: p.workspace}
+			d.add(root, usualDepth, true, slices.DeleteFunc(slices.Clone(d.personas), func(other persona) bool { return other.workspace != p.workspace }))
+		}
+	}
+	d.addShared()
+	d.shadow()
+	d.gate()
+	d.addStrays()
+	d.readLedger()
+	d.applyBudget(d.personas[max(0, slices.IndexFunc(d.personas, isHere))])
+	return d.inventory
+}
+
+// Load applies the configured limit on a file's size.
+func (d *discovery) Load(file *skillfile.File) evidence.Skill {
+	return d.load(file, int(cmp.Or(d.config.Get("skills.limits.maxSkillFileBytes").Int(), maxFileBytes)))
+}
+
+func (d *discovery) addShared() {
+	add := func(source evidence.Source, contained bool, path ...string) {
+		d.add(evidence.Root{Path: filepath.Join(path...), Source: source}, usualDepth, contained, d.personas)
+	}
+	if d.state == filepath.Join(d.tilde, ".openclaw") {
+		add(evidence.SourceUser, false, d.env.Home, ".agents", "skills")
+	}
+	add(evidence.SourceUser, false, d.state, "skills")
+	for _, p := range d.personas {
+		if path := filepath.Join(d.state, "agents", p.id, "agent", "workshop-skills"); agents.IsDir(path) {
+			d.add(evidence.Root{Path: path, Source: evidence.SourceUser}, usualDepth, true, []persona{p})
+		}
+	}
+	if dir := d.installation(); dir != "" {
+		add(evidence.SourceBundled, true, dir, "skills")
+		add(evidence.SourceBundled, true, dir, "custodian-skills")
+	}
+	for _, dir := range d.config.Get("skills.load.extraDirs").ForEach {
+		path, depth := d.config.path(dir), extraDepth
+		if filepath.Base(path) == "skills" || agents.IsDir(filepath.Join(path, "skills")) {
+			depth = usualDepth
+		}
+		if path != "" {
+			d.add(evidence.Root{Path: path, Source: evidence.SourceUser}, depth, true, d.personas)
+		}
+	}
+	// OpenClaw links the skills of its enabled plugins here.
+	if path := filepath.Join(d.state, "plugin-skills"); agents.IsDir(path) {
+		add(evidence.SourcePlugin, false, path)
+	}
+	// Skills that earlier installations shipped are no orphans.
+	for _, file := range d.search.Fired {
+		if root := filepath.Dir(filepath.Dir(file)); packageOf(file) != "" && !d.hasRoot(root) {
+			d.inventory.Roots = append(d.inventory.Roots, evidence.Root{Path: root, Source: evidence.SourceBundled})
+		}
+	}
+}
+
+// installation is the folder of the OpenClaw that ran last, or else of the one on the PATH.
+func (d *discovery) installation() string {
+	if listing := d.search.Listing; listing != nil {
+		if i := slices.IndexFunc(listing.Entries, func(e evidence.Entry) bool { return e.Bundled }); i >= 0 {
+			return packageOf(listing.Entries[i].Path)
+		}
+	}
+	if program := d.program(d.Name()); program != "" {
+		return packageOf(filepath.Join(filepath.Dir(realPath(program)), "skills", "any", evidence.SkillFile))
+	}
+	return ""
+}
+
+// program returns the executable of that name on the PATH, if any.
+func (d *discovery) program(name string) string {
+	for _, dir := range filepath.SplitList(d.env.Getenv("PATH")) {
+		path := filepath.Join(dir, name)
+		if info, err := os.Stat(path); err == nil && !info.IsDir() && info.Mode()&0o111 != 0 {
+			return path
+		}
+	}
+	return ""
+}
+
+func realPath(path string) string {
+	target, _ := filepath.EvalSymlinks(path)
+	return cmp.Or(target, path)
+}
+
+func (d *discovery) hasRoot(path string) bool {
+	return slices.ContainsFunc(d.inventory.Roots, func(r evidence.Root) bool { return r.Path == path })
+}
+
+// add collects a root for some agents. Links may not lead out of a contained one.
+func (d *discovery) add(root evidence.Root, depth int, contained bool, audience []persona) {
+	skills := d.search.Collect(&d.inventory, d, root, skillfile.Layout{Depth: depth, AtRoot: true})
+	if len(skills) == 0 {
+		return
+	}
+	allowed := []string{realPath(root.Path)}
+	for _, dir := range d.config.Get("skills.load.allowSymlinkTargets").ForEach {
+		allowed = append(allowed, realPath(d.config.path(dir)))
+	}
+	most, loaded := int(cmp.Or(d.config.Get("skills.limits.maxSkillsLoadedPerSource").Int(), defaultPerRoot)), 0
+	rootSkill := filepath.Join(root.Path, evidence.SkillFile)
+	for i := range skills {
+		skill := &skills[i]
+		d.audience[skill.Path], d.nested[skill.Path] = audience, strings.Count(skill.Path[len(root.Path):], "/") > 2
+		o := evidence.Obstacle{Cause: evidence.WrongLayout, Effect: evidence.Rejected, File: skill.Path}
+		switch {
+		case skill.Has(evidence.Rejected):
+			continue
+		case skills[0].Path == rootSkill && i > 0 && !evidence.Within(skill.Path, filepath.Join(root.Path, "skills")):
+			o.Evidence = fmt.Sprintf("%s makes OpenClaw take the whole folder for one skill, and look no further.", rootSkill)
+			o.Fix = "Move that file into a folder of its own."
+		case contained && !slices.ContainsFunc(allowed, func(dir string) bool { return evidence.Within(skill.RealPath, dir) }):
+			o.Evidence = fmt.Sprintf("It is a link to %s, and OpenClaw refuses links that lead out of %s.", skill.RealPath, root.Path)
+			o.Fix = "Copy the skill here, or add the target's folder to skills.load.allowSymlinkTargets."
+		case loaded >= most:
+			o.Cause, o.Evidence = evidence.ListingLost, fmt.Sprintf("OpenClaw loads the first %d skills of %s, and this one comes later.", most, root.Path)
+			o.Fix = "Remove unused skills, or raise skills.limits.maxSkillsLoadedPerSource."
+		default:
+			loaded++
+			continue
+		}
+		skill.Obstruct(o)
+	}
+}
+
+func (d *discovery) sees(p persona, skill *evidence.Skill) bool {
+	return slices.ContainsFunc(d.audience[skill.Path], func(other persona) bool { return other.id == p.id })
+}
+
+// shadow marks each skill that loses its name to an earlier one with every agent that
+// gets it. OpenClaw settles names before it looks at switches and requirements.
+func (d *discovery) shadow() {
+	type claim struct{ persona, name string }
+	winners := map[claim]*evidence.Skill{}
+	for i := range d.inventory.Skills {
+		skill := &d.inventory.Skills[i]
+		if skill.Has(evidence.Rejected) {
+			continue
+		}
+		var winner *evidence.Skill
+		d.audience[skill.Path] = slices.DeleteFunc(slices.Clone(d.audience[skill.Path]), func(p persona) bool {
+			rival := winners[claim{p.id, skill.Name}]
+			winner, winners[claim{p.id, skill.Name}] = cmp.Or(winner, rival), cmp.Or(rival, skill)
+			return rival != nil
+		})
+		if winner != nil && len(d.audience[skill.Path]) == 0 {
+			skill.Obstruct(evidence.Obstacle{
+				Cause: evidence.ShadowedBy, Effect: evidence.Shadowed, File: winner.Path,
+				Evidence: fmt.Sprintf("The %s skill at %s has the same name and wins.", winner.Source, winner.Path),
+				Fix:      "Rename or remove one of the two.",
+			})
+		}
+	}
+}
+
+// addStrays adds the skills that sessions read from elsewhere: another workspace, or wherever they were pointed.
+func (d *discovery) addStrays() {
+	for _, path := range d.search.Strays(&d.inventory) {
+		if packageOf(path) != "" {
+			continue
+		}
+		root := evidence.Root{Source: evidence.SourceUser}
+		if i := slices.IndexFunc(d.search.Places, func(p agents.Place) bool { return p.Dir != d.env.Home && evidence.Within(path, p.Dir+"/skills") }); i >= 0 {
+			root = evidence.Root{Source: evidence.SourceProject, Project: d.search.Places[i].Project, Dir: d.search.Places[i].Dir}
+		}
+		d.search.Add(&d.inventory, d, root, []skillfile.Found{{Path: path}})[0].Obstruct(evidence.Obstacle{
+			Cause: evidence.OtherProject, Effect: evidence.Conditional, File: path,
+			Evidence: "It lies outside OpenClaw's skill folders: a session read it, but the listing does not offer it.",
+			Fix:      fmt.Sprintf("Link its folder into %s to have it in every session.", filepath.Join(d.state, "skills")),
+		})
+	}
+}
+
+// readLedger takes OpenClaw's own counter, which is kept by file.
+func (d *discovery) readLedger() {
+	rows, err := d.databases.rows(d.stateDB(), query{table: "skill_usage", columns: []string{"skill_name", "use_count", "last_used_at_ms"}})
+	if err != nil {
+		return // listing the logs has reported it
+	}
+	d.inventory.Ledger = map[string]evidence.Tally{}
+	for _, r := range rows {
+		tally := d.inventory.Ledger[r[0].text]
+		if tally.Count += int(r[1].number); time.UnixMilli(r[2].number).After(tally.Last) {
+			tally.Last = time.UnixMilli(r[2].number).UTC()
+		}
+		d.inventory.Ledger[r[0].text] = tally
+	}
+}

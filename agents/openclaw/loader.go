@@ -1,0 +1,174 @@
+package openclaw
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"github.com/titanous/json5"
+
+	"example.com/st/agents/skillfile"
+	"example.com/st/evidence"
+)
+
+// maxFileBytes is the default of skills.limits.maxSkillFileBytes.
+const maxFileBytes = 256_000
+
+// Load implements agents.Agent. OpenClaw skips a file that it cannot parse or that has no description.
+func (a *Agent) Load(file *skillfile.File) evidence.Skill { return a.load(file, maxFileBytes) }
+
+func (a *Agent) load(file *skillfile.File, maxBytes int) evidence.Skill {
+	skill := file.Skill(a.Name())
+	reject := func(cause evidence.Cause, line int, what, fix string) {
+		skill.Obstruct(evidence.Obstacle{Cause: cause, Effect: evidence.Rejected, File: file.Path, Line: line, Evidence: what, Fix: fix})
+	}
+	front, fenced := readFrontmatter(file)
+	skill.Name = cmp.Or(strings.TrimSpace(front.Text("name")), skill.Name)
+	skill.Description, skill.BodyTokens = description(file, front), tokens(file.Text)
+	if command := commandName(skill.Name); command != skill.Name && command != "" {
+		skill.Aliases = []string{command}
+	}
+	switch {
+	case len(file.Raw) > maxBytes:
+		reject(evidence.Unreadable, 1, fmt.Sprintf("The file has %d bytes, and OpenClaw skips one of more than %d.", len(file.Raw), maxBytes),
+			"Move the detail into reference files, or raise skills.limits.maxSkillFileBytes.")
+	case file.UTF16():
+		reject(evidence.BadFrontmatter, 1, "The file is UTF-16, which OpenClaw reads as UTF-8: it finds no description and skips the skill.", "Save it as UTF-8.")
+	case !fenced:
+		reject(evidence.BadFrontmatter, 1, "OpenClaw finds no frontmatter, so there is no description and it skips the skill.",
+			"Start the file with a line of ---, then name and description, and close them with another.")
+	case front.Fault != nil:
+		reject(evidence.InvalidYAML, front.Fault.Line, fmt.Sprintf("The frontmatter is not valid YAML (%s), so OpenClaw skips the skill.", front.Fault.Message),
+			"Put the value in double quotes, or write it as a block after `>-`.")
+	case repeated(front) != nil:
+		field := repeated(front)
+		reject(evidence.InvalidYAML, field.Line, fmt.Sprintf("The key %s is there twice, so OpenClaw skips the skill.", field.Key), "Remove one of the two.")
+	case skill.Description == "":
+		reject(evidence.BadDescription, front.Line("description"), "There is no description, so OpenClaw skips the skill.",
+			"Add a description to the frontmatter that says what the skill does and when to use it.")
+	}
+	if skill.Loads() {
+		a.setEntry(&skill, skill.Description)
+		applySwitches(&skill, front)
+	}
+	return skill
+}
+
+func applySwitches(skill *evidence.Skill, front *skillfile.Frontmatter) {
+	const manual = "disable-model-invocation"
+	if !saysOneOf(front, manual, "true", "yes", "on", "1") {
+		return
+	}
+	skill.Obstruct(evidence.Obstacle{
+		Cause: evidence.ManualOnly, Effect: evidence.Unlisted, File: skill.Path, Line: front.Line(manual),
+		Evidence: manual + " is set, so the model is not told of the skill and only naming it loads it.",
+		Fix:      "Remove that line if the model should pick it by itself.",
+	})
+	if saysOneOf(front, "user-invocable", "false", "no", "off", "0") {
+		o := &skill.Obstacles[len(skill.Obstacles)-1]
+		o.Effect, o.Evidence = evidence.Disabled, manual+" is set and user-invocable is not, so nobody can load the skill."
+	}
+}
+
+func saysOneOf(front *skillfile.Frontmatter, key string, words ...string) bool {
+	return slices.Contains(words, strings.ToLower(strings.TrimSpace(front.Text(key))))
+}
+
+// readFrontmatter follows OpenClaw, which tries invalid YAML once more with its
+// one-line fields of free text quoted.
+func readFrontmatter(file *skillfile.File) (front *skillfile.Frontmatter, fenced bool) {
+	header, _, fenced := file.Split()
+	if front = file.Parse(header); front.Fault == nil {
+		return front, fenced
+	}
+	var quoted strings.Builder
+	for line := range strings.Lines(header) {
+		key, value, _ := strings.Cut(line, ":")
+		value = strings.TrimSpace(value)
+		free := key == "description" || (key == "summary" || key == "read_when") && strings.Contains(value, ": ")
+		if free && value != "" && (len(value) > 3 || !strings.ContainsAny(value[:1], "|>")) {
+			line = key + ": '" + strings.ReplaceAll(unquoted(value), "'", "''") + "'\n"
+		}
+		quoted.WriteString(line)
+	}
+	if repaired := file.Parse(quoted.String()); repaired.Fault == nil {
+		return repaired, fenced
+	}
+	return front, fenced
+}
+
+func unquoted(value string) string {
+	if n := len(value); n > 1 && (value[0] == '"' || value[0] == '\'') && value[n-1] == value[0] {
+		return value[1 : n-1]
+	}
+	return value
+}
+
+func repeated(front *skillfile.Frontmatter) *skillfile.Field {
+	seen := make(map[string]bool, len(front.Fields))
+	for i, field := range front.Fields {
+		if seen[field.Key] {
+			return &front.Fields[i]
+		}
+		seen[field.Key] = true
+	}
+	return nil
+}
+
+// description takes any value as text: a list or a map as JSON, and what YAML reads as null as it is written.
+func description(file *skillfile.File, front *skillfile.Frontmatter) string {
+	field := front.Field("description")
+	switch {
+	case field == nil:
+		return ""
+	case field.Value.Tag == "!!null":
+		return writtenValue(file, field)
+	case field.Value.Tag == "!!seq" || field.Value.Tag == "!!map":
+		return structured(field)
+	}
+	return strings.TrimSpace(field.Value.Value)
+}
+
+// writtenValue is what follows the key on its line.
+func writtenValue(file *skillfile.File, field *skillfile.Field) string {
+	lines := strings.SplitN(file.Text, "\n", field.Line+1)
+	_, value, _ := strings.Cut(lines[min(field.Line, len(lines))-1], ":")
+	return strings.TrimSpace(value)
+}
+
+func structured(field *skillfile.Field) string {
+	var value any
+	if field.Value.Decode(&value) != nil {
+		return ""
+	}
+	text, _ := json.Marshal(value) // a map with keys that are not text says nothing to OpenClaw either
+	return string(text)
+}
+
+// manifest returns a skill's metadata.openclaw, which may be YAML, or JSON5 as a string.
+func manifest(file *skillfile.File) (block gjson.Result, line int) {
+	front, _ := readFrontmatter(file)
+	field := front.Field("metadata")
+	if field == nil {
+		return block, 1
+	}
+	text := structured(field)
+	if value := any(nil); json5.Unmarshal([]byte(cmp.Or(field.Value.Value, writtenValue(file, field))), &value) == nil {
+		raw, _ := json.Marshal(value) // it has just been parsed
+		text = string(raw)
+	}
+	if block = gjson.Get(text, "openclaw"); !block.IsObject() {
+		block = gjson.Get(text, "clawdbot")
+	}
+	return block, field.Line
+}
+
+// commandName is the word by which a user calls a skill.
+func commandName(name string) string {
+	const most = 32
+	command := strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }), "_")
+	return command[:min(most, len(command))]
+}

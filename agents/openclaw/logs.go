@@ -1,0 +1,171 @@
+package openclaw
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/klauspost/compress/zstd"
+
+	"example.com/st/agents"
+	"example.com/st/agents/jsonl"
+)
+
+// Parser implements agents.Agent.
+func (*Agent) Parser() int { return 1 }
+
+// Read implements agents.Agent.
+func (a *Agent) Read(reading *agents.Reading) error {
+	c := a.catalog()
+	s := c.byKey[reading.Key]
+	if s == nil {
+		return fs.ErrNotExist
+	}
+	earlier := *reading.Log
+	t := &transcript{Reading: reading, home: a.env.Home, parser: jsonl.NewParser(), scheduled: strings.Contains(s.keyOf(), ":cron:")}
+	defer t.parser.Release()
+	var err error
+	switch {
+	case s.medium == inRows:
+		err = a.readRows(t, s)
+	case s.medium >= inFile && !strings.HasSuffix(s.file, ".zst"):
+		if earlier.Cursor.Offset == 0 && earlier.Understood {
+			reading.Restart() // it was not a plain file before
+		}
+		err = reading.FollowFile(s.file, &t.state, t.event)
+	default:
+		err = a.readArchive(t, s)
+	}
+	if err != nil {
+		return err
+	}
+	t.flushCalls()
+	reading.Turn = reading.Log.Outcome
+	if reading.Log.Understood {
+		reading.Log.Session = cmp.Or(reading.Log.Session, s.id)
+		a.describe(reading, c, s, &earlier)
+	}
+	return nil
+}
+
+// pageRows bounds a transaction: a long one would hold up OpenClaw's checkpoints.
+const pageRows = int64(256)
+
+// maxRestarts is how often a transcript may be rewritten during one reading.
+const maxRestarts = 3
+
+// readRows goes on after the last row read. OpenClaw renumbers rows when it cuts a
+// transcript, so each page starts with that row, and must find it as it was.
+func (a *Agent) readRows(t *transcript, s *stored) error {
+	cursor := &t.Log.Cursor
+	if cursor.Offset > 0 || t.Log.Understood && len(cursor.State) == 0 {
+		t.Restart() // it was a file or an archive before
+	}
+	if err := t.Restore(&t.state); err != nil {
+		return err
+	}
+	seal := func(r row) uint64 { return xxhash.Sum64String(s.generation + r[1].text + r[2].text) }
+	var unpacked []byte
+	for restarts := 0; restarts <= maxRestarts; {
+		rows, err := a.databases.rows(s.keeper.database, query{
+			table: "transcript_events", columns: []string{"seq", "event_json", "event_zstd"},
+			rest: "WHERE session_id = ? AND seq >= ? AND seq < ? ORDER BY seq LIMIT ?", args: []any{s.id, t.Rows - 1, t.Size / eventBytes, pageRows},
+		})
+		if err != nil {
+			return err
+		}
+		more := int64(len(rows)) == pageRows
+		if t.Rows > 0 {
+			if len(rows) == 0 || rows[0][0].number != t.Rows-1 || seal(rows[0]) != cursor.Seal {
+				t.Restart()
+				t.state, t.running, restarts = state{}, nil, restarts+1
+				continue
+			}
+			rows = rows[1:]
+		}
+		for _, r := range rows {
+			event := r[1].text
+			if packed := r[2].text; packed != "" {
+				// A damaged frame leaves no JSON, and counts as a bad line.
+				unpacked, _ = unpacker().DecodeAll([]byte(packed), unpacked[:0])
+				event = string(unpacked)
+			}
+			cursor.Foreign = true
+			t.event(event)
+		}
+		if n := len(rows); n > 0 {
+			t.Rows, cursor.Seal = rows[n-1][0].number+1, seal(rows[n-1])
+		}
+		if t.Progress != nil {
+			t.Progress(int64(len(rows)) * eventBytes)
+		}
+		if !more {
+			return t.Save(&t.state)
+		}
+	}
+	return errors.New("it was rewritten while st read it; run st again")
+}
+
+var unpacker = sync.OnceValue(func() *zstd.Decoder {
+	decoder, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecoderMaxMemory(jsonl.MaxLine))
+	if err != nil {
+		panic(err)
+	}
+	return decoder
+})
+
+const zstdMagic = "\x28\xb5\x2f\xfd"
+
+// readArchive reads a transcript that no longer grows, from its start.
+func (a *Agent) readArchive(t *transcript, s *stored) error {
+	source, err := a.openArchive(s)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = source.Close() }()
+	buffered := bufio.NewReader(source)
+	var stream io.Reader = buffered
+	if start, _ := buffered.Peek(len(zstdMagic)); string(start) == zstdMagic {
+		decoder, err := zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1))
+		if err != nil {
+			return err
+		}
+		defer decoder.Close()
+		stream = decoder
+	}
+	if t.Log.Understood || t.Log.BadLines > 0 {
+		t.Restart()
+	}
+	if _, err := t.Lines(stream, t.event); err != nil {
+		if !t.Log.Understood {
+			return err
+		}
+		t.Log.BadLines++ // what came before the damage stands
+	}
+	return nil
+}
+
+func (a *Agent) openArchive(s *stored) (io.ReadCloser, error) {
+	if s.medium >= inFile {
+		return os.Open(s.file)
+	}
+	table, folder := "session_transcript_archives", "sessions"
+	if s.medium == inCold {
+		table, folder = "session_transcript_cold_archives", "sessions/cold"
+	}
+	rows, err := a.databases.rows(s.keeper.database, query{table: table, columns: []string{"archive_blob"}, rest: "WHERE archive_name = ?", args: []any{s.file}})
+	if err != nil {
+		return nil, err
+	}
+	if len(rows) > 0 && rows[0][0].text != "" {
+		return io.NopCloser(strings.NewReader(rows[0][0].text)), nil
+	}
+	return os.Open(filepath.Join(s.keeper.dir, folder, filepath.Base(s.file)))
+}

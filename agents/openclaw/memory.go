@@ -1,0 +1,48 @@
+package openclaw
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/st/agents"
+	"example.com/st/evidence"
+)
+
+const memoryFile, memoryFolder = "MEMORY.md", "memory"
+
+// workspaces lists each configured agent's. Discover reports what is wrong with the configuration.
+func (a *Agent) workspaces() []persona { return a.readConfig(&evidence.Inventory{}).personas() }
+
+// MemorySpots implements agents.Rememberer. They are in the workspaces, wherever sessions run.
+func (a *Agent) MemorySpots([]agents.Place) []agents.MemorySpot {
+	var spots []agents.MemorySpot
+	for _, p := range a.workspaces() {
+		for _, name := range []string{memoryFile, memoryFolder} {
+			spots = append(spots, agents.MemorySpot{Path: filepath.Join(p.workspace, name), Root: p.workspace})
+		}
+	}
+	return spots
+}
+
+// Remembers implements agents.Rememberer. A session's folder was its workspace at the time.
+func (a *Agent) Remembers() evidence.MemoryTest {
+	var workspaces []string
+	if agents.Present(a) {
+		for _, p := range a.workspaces() {
+			workspaces = append(workspaces, p.workspace)
+		}
+	}
+	return func(file string, session *evidence.Log) (string, bool) {
+		roots := workspaces
+		if session.Agent == a.Name() {
+			roots = append(slices.Clip(roots), session.Dir)
+		}
+		for _, root := range roots {
+			if name, ok := strings.CutPrefix(file, root+"/"); ok && (name == memoryFile || strings.HasPrefix(name, memoryFolder+"/") && strings.HasSuffix(name, ".md")) {
+				return root, true
+			}
+		}
+		return "", false
+	}
+}

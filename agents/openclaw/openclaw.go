@@ -1,0 +1,72 @@
+// Package openclaw knows OpenClaw: its skills and configuration, its transcripts in
+// SQLite, archives and early JSON lines, its scheduled jobs and its memory files.
+package openclaw
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+
+	"example.com/st/agents"
+	"example.com/st/evidence"
+)
+
+// Agent is OpenClaw, with all the agents that one state folder holds.
+type Agent struct {
+	env agents.Env
+	// tilde is what ~ means to OpenClaw's own paths, and state its state folder.
+	tilde, state string
+	configPath   string
+	databases    *databases
+	// known is the latest listing of sessions.
+	known atomic.Pointer[catalog]
+}
+
+// New finds OpenClaw in env.
+func New(env agents.Env) *Agent {
+	a := &Agent{env: env, tilde: env.Home, databases: &databases{}}
+	a.tilde = cmp.Or(a.resolve(env.Getenv("OPENCLAW_HOME")), env.Home)
+	folder := ".openclaw"
+	if profile := env.Getenv("OPENCLAW_PROFILE"); profile != "" && !strings.EqualFold(profile, "default") {
+		folder += "-" + profile
+	}
+	a.state = cmp.Or(a.resolve(env.Getenv("OPENCLAW_STATE_DIR")), filepath.Join(a.tilde, folder))
+	a.configPath = cmp.Or(a.resolve(env.Getenv("OPENCLAW_CONFIG_PATH")), filepath.Join(a.state, "openclaw.json"))
+	return a
+}
+
+// Name implements agents.Agent.
+func (*Agent) Name() string { return "openclaw" }
+
+// Title implements agents.Agent.
+func (*Agent) Title() string { return "OpenClaw" }
+
+// Home implements agents.Agent.
+func (a *Agent) Home() string { return a.state }
+
+// stateDB holds jobs, sub-agent runs and the skill counter.
+func (a *Agent) stateDB() string { return filepath.Join(a.state, "state", "openclaw.sqlite") }
+
+// resolve makes a configured path absolute. An empty one stays empty.
+func (a *Agent) resolve(path string) string {
+	if path = strings.TrimSpace(path); path == "" {
+		return ""
+	}
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		return filepath.Join(a.tilde, path[1:])
+	}
+	abs, _ := filepath.Abs(path)
+	return abs
+}
+
+// tokens is OpenClaw's own estimate: four characters each.
+func tokens(text string) int { return (agents.Length(text) + 3) / 4 }
+
+// Traits implements agents.Profiler.
+func (*Agent) Traits() evidence.Traits {
+	return evidence.Traits{
+		Keys:    []string{"homepage", "user-invocable", "disable-model-invocation", "command-dispatch", "command-tool", "command-arg-mode"},
+		Folders: []string{"skills", ".agents/skills"}, Depth: usualDepth, Omits: true,
+	}
+}

@@ -1,0 +1,127 @@
+package openclaw
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"example.com/st/agents"
+	"example.com/st/agents/jsonl"
+	"example.com/st/agents/shell"
+	"example.com/st/evidence"
+)
+
+// running is a step that awaits its result.
+type running struct {
+	evidence.Step
+	// content is what a write puts in a Markdown file.
+	content string
+	// partial is set for a read of some lines only.
+	partial bool
+}
+
+func (t *transcript) startStep(c call, arguments jsonl.Node) {
+	if t.Visit == nil {
+		return
+	}
+	if t.running == nil {
+		t.running, t.written = map[string]*running{}, map[string]string{}
+	}
+	step := &running{Step: evidence.Step{Kind: evidence.StepTool, ID: c.Step, Time: c.Time, Tool: c.Tool, Action: evidence.ActionOther, Outcome: evidence.Unknown, Dir: t.Log.Dir}}
+	t.running[c.Step] = step
+	switch c.Tool {
+	case readTool:
+		step.Action, step.Reads = evidence.ActionRead, []string{t.fileOf(arguments)}
+		step.partial = arguments.Get("offset").Exists() || arguments.Get("limit").Exists()
+	case "write":
+		step.Action, step.Edits, step.content = evidence.ActionEdit, []evidence.Edit{{Path: t.fileOf(arguments)}}, arguments.Keep("content")
+	case "edit":
+		step.Action, step.Edits = evidence.ActionEdit, []evidence.Edit{replacements(t.fileOf(arguments), arguments)}
+	case "apply_patch":
+		step.Action, step.Edits = evidence.ActionEdit, agents.PatchEdits(arguments.Keep("input"), t.Log.Dir, t.home)
+	case execTool:
+		step.Action, step.Text, step.Dir = evidence.ActionShell, arguments.Keep("command"), t.dirOf(arguments)
+		shell.Describe(&step.Step, t.home)
+		maps.DeleteFunc(t.written, func(file, _ string) bool { return strings.Contains(step.Text, path.Base(file)) })
+	case spawnTool:
+		step.Action = evidence.ActionSpawn
+	case "ls", "grep", "find", "web_search", "web_fetch", "memory_search":
+		step.Action = evidence.ActionSearch
+	default:
+		if server, tool, ok := strings.Cut(c.Tool, "__"); ok {
+			step.Action, step.Server, step.Tool, step.Text = evidence.ActionMCP, server, tool, arguments.JSON()
+		}
+	}
+}
+
+// replacements counts an edit from its arguments, in any of their spellings.
+func replacements(file string, arguments jsonl.Node) evidence.Edit {
+	edit := evidence.Edit{Path: file}
+	for _, change := range append(slices.Collect(arguments.Get("edits").Items), arguments) {
+		added, removed := agents.CountChanges(cmp.Or(change.Str("oldText"), change.Str("old_string")), cmp.Or(change.Str("newText"), change.Str("new_string")))
+		edit.Added, edit.Removed = edit.Added+added, edit.Removed+removed
+	}
+	return edit
+}
+
+func (t *transcript) finishStep(c call, r result) {
+	step := t.running[c.Step]
+	if step == nil {
+		return
+	}
+	delete(t.running, c.Step)
+	step.End, step.Outcome, step.Output = t.at, r.outcome, strings.Clone(r.content.Text())
+	switch {
+	case step.Action == evidence.ActionShell:
+		step.ExitCode = r.exitCode
+	case r.outcome != evidence.Success:
+	case step.Action == evidence.ActionSpawn:
+		step.Child = r.details.Keep("childSessionKey")
+	case step.Action == evidence.ActionRead && !step.partial:
+		t.remember(step.Reads[0], step.Output)
+	case step.Action == evidence.ActionEdit:
+		t.countEdits(step, r.details)
+	}
+	t.Visit(step.Step)
+}
+
+func (t *transcript) remember(file, content string) {
+	if strings.HasSuffix(file, ".md") {
+		t.written[file] = content
+	}
+}
+
+// countEdits takes OpenClaw's own diff. Early releases give none for a write, and a long one is not kept.
+func (t *transcript) countEdits(step *running, details jsonl.Node) {
+	for i := range step.Edits {
+		edit := &step.Edits[i]
+		before, known := t.written[edit.Path]
+		delete(t.written, edit.Path)
+		switch diff := details.Str("diff"); {
+		case details.Get("changed").JSON() == "false":
+			edit.Added, edit.Removed = 0, 0
+		case diff != "" && len(step.Edits) == 1:
+			edit.Added, edit.Removed = 0, 0
+			for line := range strings.Lines(diff) {
+				edit.Count(line)
+			}
+		case step.Tool == "write":
+			edit.Added, edit.Removed = agents.CountChanges(before, step.content)
+			edit.Blind = !known && !details.Bool("created")
+		}
+		if step.Tool == "write" {
+			t.remember(edit.Path, step.content)
+		}
+	}
+}
+
+// flushCalls gives out the calls that never got a result.
+func (t *transcript) flushCalls() {
+	waiting := slices.Collect(maps.Values(t.running))
+	slices.SortFunc(waiting, func(a, b *running) int { return cmp.Or(a.Time.Compare(b.Time), strings.Compare(a.ID, b.ID)) })
+	for _, step := range waiting {
+		t.Visit(step.Step)
+	}
+}

@@ -1,0 +1,83 @@
+package app
+
+import (
+	"slices"
+	"time"
+
+	"example.com/st/agents"
+	"example.com/st/evidence"
+	"example.com/st/tui/style"
+	"example.com/st/tui/view"
+)
+
+type cronCmd struct {
+	Job   string `arg:"" optional:"" help:"Only the job with this name or id."`
+	Limit int    `default:"15" placeholder:"N" help:"Print the newest N runs, or all for 0 (default ${default}). JSON has all."`
+	scope
+	output
+}
+
+func (*cronCmd) Help() string {
+	return "It covers all that is on record, unless --days is given.\n\nExample:\n\n  st cron daily-briefing --days 30"
+}
+
+func (cmd *cronCmd) Run(c *console) error {
+	survey, err := c.survey(cmd.scope)
+	if err != nil {
+		return err
+	}
+	var since time.Time
+	if cmd.Days != nil {
+		since = survey.Window.Start()
+	}
+	cron, err := c.cron(survey, since)
+	if err == nil && cmd.Job != "" {
+		err = cron.Named(cmd.Job)
+	}
+	if err != nil {
+		return err
+	}
+	return c.report(cmd.output, cron, func(p *style.Page) { view.Cron(p, cron, cmd.Limit) })
+}
+
+// cron returns the jobs of a survey's agents and the self-reported ones, with their runs from since on.
+func (c *console) cron(survey *evidence.Survey, since time.Time) (*evidence.Cron, error) {
+	reports, problems, err := c.selfReports(survey, since)
+	if err != nil {
+		return nil, err
+	}
+	timetables := map[string]evidence.Timetable{}
+	for _, agent := range c.agents {
+		scheduler, ok := agent.(agents.Scheduler)
+		if !ok || survey.Account(agent.Name()) == nil {
+			continue
+		}
+		kept, err := c.store.Timetable(agent.Name())
+		if err != nil {
+			return nil, err
+		}
+		// The agent's own records have the errors, and stand in for a store that cannot be written.
+		fresh, _ := scheduler.Jobs(since) // the survey has the problems
+		timetables[agent.Name()] = kept.With(fresh)
+	}
+	cron := evidence.NewCron(survey, timetables, reports, since)
+	cron.Problems = append(cron.Problems, problems...)
+	return cron, nil
+}
+
+// archiveJobs keeps an agent's jobs and their new runs, which it soon forgets itself.
+func (c *console) archiveJobs(agent agents.Agent) []evidence.Problem {
+	scheduler, ok := agent.(agents.Scheduler)
+	if !ok {
+		return nil
+	}
+	known, err := c.store.Jobs(agent.Name())
+	if err != nil {
+		return []evidence.Problem{unsaved(err)}
+	}
+	fresh, problems := scheduler.Jobs(evidence.RunsSince(known, time.Now()))
+	if err := c.store.KeepTimetable(agent.Name(), fresh.News(known, len(problems) == 0)); err != nil {
+		return append(slices.Clip(problems), unsaved(err))
+	}
+	return problems
+}

@@ -1,0 +1,208 @@
+package evidence
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Cron is the record of every scheduled job.
+type Cron struct {
+	Window
+	Jobs     []*JobRecord `json:"jobs"`
+	Problems []Problem    `json:"problems"`
+}
+
+// JobRecord is a job with its runs.
+type JobRecord struct {
+	Job
+	NextRun time.Time `json:"next_run"`
+	// Reported is set for a job known from self-reports.
+	Reported  bool `json:"reported"`
+	Succeeded int  `json:"succeeded"`
+	Failed    int  `json:"failed"`
+	// SuccessRate, from 0 to 1, and MeanDurationMS are over the runs that succeeded or failed; nil without any.
+	SuccessRate    *float64 `json:"success_rate"`
+	MeanDurationMS *int64   `json:"mean_duration_ms"`
+	// Runs are newest first.
+	Runs []CronRun `json:"runs"`
+}
+
+// CronRun is a run as reports show it.
+type CronRun struct {
+	ID string `json:"id"`
+	// Status is the agent's own: a turn that ended is a success, whatever its commands did.
+	Status         Outcome   `json:"status"`
+	Started        time.Time `json:"started"`
+	DurationMS     *int64    `json:"duration_ms"`
+	FailedCommands int       `json:"failed_commands"`
+	FailedPrograms []string  `json:"failed_programs"`
+	Error          string    `json:"error,omitzero"`
+	Manual         bool      `json:"manual"`
+	Session        string    `json:"session,omitzero"`
+	Skills         []string  `json:"skills"`
+	Tokens         Tokens    `json:"tokens"`
+	CostUSD        *float64  `json:"cost_usd"`
+}
+
+// NewCron joins each agent's timetable with its logs, and adds the self-reported runs.
+// It covers the runs from since on. Jobs that an agent made for itself, that are off
+// and that never ran are left out.
+func NewCron(survey *Survey, timetables map[string]Timetable, reports []*SelfReport, since time.Time) *Cron {
+	c := &Cron{Window: survey.Window, Problems: slices.Clone(survey.Problems)}
+	for _, account := range survey.Agents {
+		if timetable := timetables[account.Agent]; len(timetable.Jobs) > 0 {
+			c.addAgent(survey, account, timetable)
+			c.Problems = append(c.Problems, account.Problems...)
+		}
+	}
+	c.addReports(reports)
+	for _, job := range c.Jobs {
+		job.Runs = slices.DeleteFunc(job.Runs, func(r CronRun) bool { return r.Started.Before(since) || !c.Knows(r.Started) })
+		job.count()
+	}
+	c.Jobs = slices.DeleteFunc(c.Jobs, func(j *JobRecord) bool {
+		return len(j.Runs) == 0 && (j.Removed || j.Reported || j.BuiltIn && !j.Enabled)
+	})
+	slices.SortFunc(c.Jobs, func(a, b *JobRecord) int { return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.ID, b.ID)) })
+	return c
+}
+
+func (c *Cron) addAgent(survey *Survey, account *Account, timetable Timetable) {
+	worked := map[string]*Log{}
+	for _, log := range account.Logs {
+		if known := worked[log.Session]; len(log.Errands) > 0 && (known == nil || originalFirst(log, known) < 0) {
+			worked[log.Session] = log
+		}
+	}
+	records := map[string]*JobRecord{}
+	for _, job := range timetable.Jobs {
+		if !survey.Only || Within(job.Dir, survey.Project) {
+			job.Agent, job.Name = account.Agent, cmp.Or(job.Name, job.ID)
+			records[job.ID] = &JobRecord{Job: job, NextRun: job.Next.Time()}
+			c.Jobs = append(c.Jobs, records[job.ID])
+		}
+	}
+	// An import gives a run a second record; one that has ended knows more than one that has not.
+	runs := slices.Clone(timetable.Runs)
+	running := func(r JobRun) int {
+		if r.Status == Running {
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(runs, func(a, b JobRun) int {
+		return cmp.Or(strings.Compare(a.Job, b.Job), cmp.Compare(a.Started, b.Started), running(a)-running(b), len(b.Error)-len(a.Error))
+	})
+	for _, run := range slices.CompactFunc(runs, func(a, b JobRun) bool { return a.Job == b.Job && a.Started == b.Started }) {
+		if job := records[run.Job]; job != nil {
+			job.Runs = append(job.Runs, run.describe(worked[run.Session]))
+		}
+	}
+}
+
+// describe adds what the run's log, which may be nil, shows of it.
+func (r JobRun) describe(log *Log) CronRun {
+	run := CronRun{ID: r.ID, Status: r.Status, Started: r.Started.Time(), Error: cmp.Or(r.Error, r.Reason), Manual: r.Manual, Session: r.Session}
+	if r.Status != Running {
+		run.DurationMS = &r.Duration
+	}
+	if r.ExitCode != 0 {
+		run.FailedCommands, run.Error = 1, cmp.Or(run.Error, fmt.Sprintf("exit code %d", r.ExitCode))
+	}
+	if log == nil {
+		return run
+	}
+	// A job may go on in one session run after run.
+	const slack = time.Second
+	during := func(t time.Time) bool {
+		end := run.Started.Add(time.Duration(r.Duration)*time.Millisecond + slack)
+		return len(log.Errands) == 1 || !t.Before(run.Started) && (r.Status == Running || !t.After(end))
+	}
+	for _, errand := range log.Errands {
+		if during(errand.Time) {
+			run.Tokens.Add(errand.Spent)
+			run.FailedPrograms = append(run.FailedPrograms, errand.Failed...)
+		}
+	}
+	for _, use := range slices.Concat(log.Lost, log.Uses) {
+		if use.Kind == Fire && during(use.Time) && !slices.Contains(run.Skills, use.Name) {
+			run.Skills = append(run.Skills, use.Name)
+		}
+	}
+	if run.FailedCommands += len(run.FailedPrograms); run.Tokens.CostUSD > 0 {
+		run.CostUSD = new(run.Tokens.CostUSD)
+	}
+	return run
+}
+
+// addReports makes a job of each name that was reported.
+func (c *Cron) addReports(reports []*SelfReport) {
+	byName := map[string]*JobRecord{}
+	for _, report := range reports {
+		if report.Subject != OfCron || c.recorded(report) {
+			continue
+		}
+		job := byName[report.Name]
+		if job == nil {
+			job = &JobRecord{Job: Job{ID: report.Name, Name: report.Name, Enabled: true}, Reported: true}
+			byName[report.Name], c.Jobs = job, append(c.Jobs, job)
+		}
+		job.Schedule, job.Dir = cmp.Or(report.Schedule, job.Schedule), report.Dir
+		job.Runs = append(job.Runs, CronRun{
+			ID: report.ID, Status: cmp.Or(report.Status, Unknown), Started: report.Started.Time(),
+			DurationMS: report.DurationMS, Error: report.Text, CostUSD: report.CostUSD,
+		})
+	}
+}
+
+// recorded reports whether an agent's job of the same name was running when a report was made: the two are one run.
+func (c *Cron) recorded(report *SelfReport) bool {
+	at := report.Time.Time()
+	return slices.ContainsFunc(c.Jobs, func(job *JobRecord) bool {
+		return !job.Reported && job.Name == report.Name && slices.ContainsFunc(job.Runs, func(r CronRun) bool {
+			return !at.Before(r.Started) && (r.DurationMS == nil || at.Sub(r.Started).Milliseconds() <= *r.DurationMS)
+		})
+	})
+}
+
+func (j *JobRecord) count() {
+	slices.Reverse(j.Runs)
+	slices.SortStableFunc(j.Runs, func(a, b CronRun) int { return b.Started.Compare(a.Started) })
+	var total, timed int64
+	for _, run := range j.Runs {
+		switch run.Status {
+		case Success:
+			j.Succeeded++
+		case Failed, Aborted:
+			j.Failed++
+		default:
+			continue
+		}
+		if run.DurationMS != nil {
+			total, timed = total+*run.DurationMS, timed+1
+		}
+	}
+	if ended := j.Succeeded + j.Failed; ended > 0 {
+		j.SuccessRate = new(float64(j.Succeeded) / float64(ended))
+	}
+	if timed > 0 {
+		j.MeanDurationMS = new(total / timed)
+	}
+}
+
+// Named keeps the jobs that have a name or an id.
+func (c *Cron) Named(name string) error {
+	var names []string
+	for _, job := range c.Jobs {
+		names = append(names, job.Name)
+	}
+	if c.Jobs = slices.DeleteFunc(c.Jobs, func(j *JobRecord) bool { return j.Name != name && j.ID != name }); len(c.Jobs) > 0 {
+		return nil
+	} else if nearest := Nearest(name, names); nearest != "" {
+		return fmt.Errorf("no job is named %q; did you mean %q?", name, nearest)
+	}
+	return fmt.Errorf("no job is named %q; `st cron` lists them", name)
+}

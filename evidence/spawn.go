@@ -1,0 +1,61 @@
+package evidence
+
+import (
+	"cmp"
+	"time"
+)
+
+// Spawn is a subagent as the log that started it shows it.
+type Spawn struct {
+	// Call is the step that started it, at Time.
+	Call   string    `cbor:"1,keyasint"`
+	Time   time.Time `cbor:"6,keyasint"`
+	Thread string    `cbor:"2,keyasint"`
+	Label  string    `cbor:"3,keyasint,omitempty"`
+	// Session is the subagent's own id, and Outcome how it ended, once the log tells.
+	Session string  `cbor:"4,keyasint,omitempty"`
+	Outcome Outcome `cbor:"5,keyasint,omitempty"`
+}
+
+// LinkThreads completes the logs of one agent's subagents from the spawns in their
+// parents' logs. An agent may forget whose child a session was long before it forgets the session.
+func LinkThreads(logs []*Log) {
+	type origin struct {
+		parent *Log
+		spawn  *Spawn
+	}
+	origins := map[string]origin{}
+	for _, log := range logs {
+		for i := range log.Spawns {
+			for _, name := range []string{log.Spawns[i].Thread, log.Spawns[i].Session} {
+				if known := origins[name].parent; name != "" && (known == nil || originalFirst(log, known) < 0) {
+					origins[name] = origin{log, &log.Spawns[i]}
+				}
+			}
+		}
+	}
+	if len(origins) == 0 {
+		return
+	}
+	waiting := map[*Log]origin{}
+	for _, log := range logs {
+		if o := origins[cmp.Or(log.Thread, log.Session)]; o.parent != nil && o.parent != log {
+			waiting[log] = o
+		}
+	}
+	var link func(log *Log)
+	link = func(log *Log) {
+		o, ok := waiting[log]
+		if !ok {
+			return
+		}
+		delete(waiting, log)
+		link(o.parent)
+		log.Session, log.Thread, log.Parent, log.SpawnedBy = o.parent.Session, o.spawn.Thread, o.parent.Thread, o.spawn.Call
+		log.Started = earlier(log.Started, o.spawn.Time)
+		log.Label, log.Outcome = cmp.Or(log.Label, o.spawn.Label), cmp.Or(o.spawn.Outcome, log.Outcome)
+	}
+	for _, log := range logs {
+		link(log)
+	}
+}

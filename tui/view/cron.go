@@ -1,0 +1,122 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/st/evidence"
+	"example.com/st/tui/style"
+)
+
+// stripRuns is how many runs a job's strip shows.
+const stripRuns = 14
+
+// Cron draws each job's record, then the newest runs: all of them for limit 0.
+func Cron(p *style.Page, cron *evidence.Cron, limit int) {
+	if len(cron.Jobs) == 0 {
+		p.Textf("No scheduled job is on record. st reads OpenClaw's, and takes reports of any other:")
+		p.Next("st exec --cron NAME -- COMMAND", "records a run")
+		Problems(p, cron.Problems)
+		return
+	}
+	Jobs(p, cron.Jobs)
+	type jobRun struct {
+		job string
+		*evidence.CronRun
+	}
+	var runs []jobRun
+	troubled := 0
+	for _, job := range cron.Jobs {
+		for i := range job.Runs {
+			if runs = append(runs, jobRun{job.Name, &job.Runs[i]}); isTroubled(&job.Runs[i]) {
+				troubled++
+			}
+		}
+	}
+	slices.SortStableFunc(runs, func(a, b jobRun) int { return b.Started.Compare(a.Started) })
+	total := len(runs)
+	if limit > 0 {
+		runs = runs[:min(limit, total)]
+	}
+	table := &style.Table{Columns: []style.Column{
+		{Title: "STARTED"}, {Title: "JOB", Min: 12}, {Title: "STATUS"}, {Title: "TIME", Right: true},
+		{Title: "COST", Right: true, Drop: 1}, {Title: "SKILLS", Min: 12, Drop: 2}, {Title: "TROUBLE", Min: 20},
+	}}
+	for _, run := range runs {
+		table.Add(style.Text(style.Stamp(run.Started)), style.Text(run.job), style.Outcome(run.Status), style.Text(Milliseconds(run.DurationMS)),
+			style.Text(Dollars(run.CostUSD)), style.Dim(strings.Join(run.Skills, ", ")), trouble(run.CronRun))
+	}
+	p.Gap()
+	p.Table(table)
+	p.Gap()
+	if total > len(runs) {
+		p.Textf("The newest %d of %d runs of %s; --limit 0 shows all.", len(runs), total, style.Count(len(cron.Jobs), "job"))
+	} else {
+		p.Textf("%s of %s.", style.Count(total, "run"), style.Count(len(cron.Jobs), "job"))
+	}
+	if troubled > 0 {
+		p.Styledf(style.Warn, "! marks %s that the agent calls a success although a command failed.", style.Count(troubled, "run"))
+	}
+	Problems(p, cron.Problems)
+}
+
+// Jobs draws a line for each job, which ends in a strip of its latest outcomes, oldest first.
+func Jobs(p *style.Page, jobs []*evidence.JobRecord) {
+	table := &style.Table{Columns: []style.Column{
+		{Title: "JOB", Min: 12}, {Title: "SCHEDULE", Min: 11}, {Title: "NEXT", Drop: 1}, {Title: "RUNS", Right: true},
+		{Title: "SUCCESS", Right: true}, {Title: "MEAN", Right: true}, {Title: "HISTORY"},
+	}}
+	for _, job := range jobs {
+		rate, next := style.Dim("-"), style.Dim("")
+		if job.SuccessRate != nil {
+			// Rounding must not hide a failure.
+			rate = style.Text(fmt.Sprintf("%d%%", job.Succeeded*100/(job.Succeeded+job.Failed)))
+		}
+		switch {
+		case job.Removed:
+			next.Text = "removed"
+		case !job.Enabled:
+			next.Text = "off"
+		case !job.NextRun.IsZero():
+			next.Text = style.Stamp(job.NextRun)
+		}
+		table.Add(style.Text(job.Name), style.Text(job.Schedule), next, Figure(len(job.Runs)), rate, style.Text(Milliseconds(job.MeanDurationMS)), strip(job.Runs))
+	}
+	p.Table(table)
+}
+
+func isTroubled(run *evidence.CronRun) bool {
+	return run.Status == evidence.Success && run.FailedCommands > 0
+}
+
+// strip has a sign for each run, and the colour of the latest.
+func strip(runs []evidence.CronRun) (cell style.Cell) {
+	for _, run := range slices.Backward(runs[:min(stripRuns, len(runs))]) {
+		sign, look := "·", style.Outcome(run.Status).Look
+		switch {
+		case isTroubled(&run):
+			sign, look = "!", &style.Warn
+		case run.Status == evidence.Success:
+			sign = "✓"
+		case run.Status == evidence.Failed || run.Status == evidence.Aborted:
+			sign = "✗"
+		case run.Status == evidence.Running:
+			sign = "…"
+		}
+		cell = style.Cell{Text: cell.Text + sign, Look: look}
+	}
+	return cell
+}
+
+func trouble(run *evidence.CronRun) style.Cell {
+	var parts []string
+	if n := len(run.FailedPrograms); n > 0 {
+		programs := slices.Compact(slices.Sorted(slices.Values(run.FailedPrograms)))
+		parts = append(parts, fmt.Sprintf("%s (%s)", style.Count(n, "failed command"), strings.Join(programs, ", ")))
+	}
+	if run.Error != "" {
+		parts = append(parts, run.Error)
+	}
+	return style.Cell{Text: strings.Join(parts, "; "), Look: &style.Warn}
+}

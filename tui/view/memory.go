@@ -1,0 +1,73 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"example.com/st/evidence"
+	"example.com/st/tui/style"
+)
+
+// Memory draws the newest changes to memory files: all of them for limit 0.
+func Memory(p *style.Page, memory *evidence.Memory, limit int) {
+	shown := memory.Changes
+	if limit > 0 {
+		shown = shown[:min(limit, len(shown))]
+	}
+	p.Table(MemoryChanges(p, shown))
+	p.Gap()
+	files, added, removed := map[string]bool{}, 0, 0
+	for _, change := range memory.Changes {
+		files[change.Path], added, removed = true, added+change.Added, removed+change.Removed
+	}
+	if total := len(memory.Changes); total == 0 {
+		p.Textf("No change to a memory file is on record since %s.", style.Stamp(memory.Since))
+	} else {
+		p.Textf("%s to %s since %s: +%d -%d lines.", style.Count(total, "change"), style.Count(len(files), "file"), style.Stamp(memory.Since), added, removed)
+	}
+	if len(shown) < len(memory.Changes) {
+		p.Textf("These are the newest %d; --limit 0 shows all.", len(shown))
+	}
+	if slices.ContainsFunc(shown, func(c *evidence.MemoryChange) bool { return c.Source == evidence.FoundChange }) {
+		p.Styledf(style.Faint, "unknown: the file changed between two scans, and no log explains it.")
+	}
+	Problems(p, memory.Problems)
+}
+
+// MemoryChanges is a table of changes. A file keeps its short name unless another shares it.
+func MemoryChanges(p *style.Page, changes []*evidence.MemoryChange) *style.Table {
+	paths, shared := map[string]string{}, map[string]bool{}
+	for _, change := range changes {
+		paths[change.File] = cmp.Or(paths[change.File], change.Path)
+		shared[change.File] = shared[change.File] || paths[change.File] != change.Path
+	}
+	table := &style.Table{Columns: []style.Column{
+		{Title: "WHEN"}, {Title: "BY", Min: 12}, {Title: "FILE", Min: 18, Tail: true}, {Title: "ADDED", Right: true}, {Title: "REMOVED", Right: true},
+		{Title: "SKILL", Min: 10, Drop: 2}, {Title: "NOTE", Min: 12, Drop: 1},
+	}}
+	for _, change := range changes {
+		by, file := style.Text(change.By), change.File
+		if change.Source == evidence.FoundChange {
+			by.Look = &style.Warn
+		}
+		if shared[file] {
+			file = change.Path
+		}
+		removed := lineCount("-", change.Removed, style.Cell{Look: &style.Bad})
+		if change.Blind {
+			removed = style.Dim("?")
+		}
+		table.Add(style.Text(style.Stamp(change.Time)), by, style.Text(p.Path(file)), lineCount("+", change.Added, style.Cell{Look: &style.Good}), removed,
+			style.Dim(change.Skill), style.Dim(change.Description))
+	}
+	return table
+}
+
+func lineCount(sign string, n int, cell style.Cell) style.Cell {
+	if n == 0 {
+		return style.Dim("0")
+	}
+	cell.Text = fmt.Sprint(sign, n)
+	return cell
+}
