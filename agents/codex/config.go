@@ -13,7 +13,7 @@ import (
 	"example.com/st/evidence"
 )
 
-// layer is what one config.toml says about skills.
+// layer is what one config.toml says about skills and tracing.
 type layer struct {
 	path, text string
 
@@ -23,6 +23,7 @@ type layer struct {
 	Features      struct {
 		OmitDescriptions *bool `toml:"omit_skill_descriptions"`
 		Plugins          *bool `toml:"plugins"`
+		Hooks            *bool `toml:"hooks"`
 	} `toml:"features"`
 	Skills struct {
 		IncludeInstructions *bool       `toml:"include_instructions"`
@@ -30,7 +31,10 @@ type layer struct {
 		Bundled             toggle      `toml:"bundled"`
 		Config              []skillRule `toml:"config"`
 	} `toml:"skills"`
-	Plugins  map[string]toggle `toml:"plugins"`
+	Plugins map[string]toggle `toml:"plugins"`
+	Servers map[string]struct {
+		Args []string `toml:"args"`
+	} `toml:"mcp_servers"`
 	Projects map[string]struct {
 		TrustLevel string `toml:"trust_level"`
 	} `toml:"projects"`

@@ -121,7 +121,11 @@ func installedHash(table agents.HookTable, event installedEvent, spot agents.Hoo
 	if matcher := table.File.Get(key[:3]...).Get("matcher"); matcher.Exists() && event == toolEvent {
 		identity["matcher"] = matcher.Str
 	}
-	text, _ := json.Marshal(identity, json.Deterministic(true)) // it came from JSON
+	return hookHash(identity)
+}
+
+func hookHash(identity map[string]any) string {
+	text, _ := json.Marshal(identity, json.Deterministic(true)) // it holds only what JSON can
 	return fmt.Sprintf("sha256:%x", sha256.Sum256(text))
 }
 

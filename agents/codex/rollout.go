@@ -134,6 +134,7 @@ func (r *rollout) meta() {
 	log.Started, r.Dir = cmp.Or(jsonl.Time(r.get("timestamp")), jsonl.ParseTime(r.timestamp)), log.Dir
 	parent := cmp.Or(r.keep("parent_thread_id"), r.keep("source.subagent.thread_spawn.parent_thread_id"))
 	if parent == "" && !r.get("source.subagent").Exists() {
+		// Whatever a fork has before its first turn is a replay.
 		r.Inherited = forkedFrom != ""
 		return
 	}
@@ -192,6 +193,7 @@ func (r *rollout) startTurn(id string, started int64) {
 	if copied && started > 0 {
 		r.Current.Began = time.Unix(started, 0).UTC()
 	}
+	r.Current.Span.Settle(r.Log, "")
 	r.Log.Outcome = ""
 }
 

@@ -1,0 +1,94 @@
+package codex
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// arguments is a command line of Codex, read as far as tracing needs.
+type arguments struct {
+	// flags has each flag that was given, under the name used, with its last value.
+	flags map[string]string
+	// settings are the key=value pairs of -c, and of the flags that stand for one.
+	// afterSettings is the index after the last -c.
+	settings      []string
+	afterSettings int
+	// words belong to no flag: subcommands, then a session or a prompt. afterFirst is the index after the first.
+	words      []string
+	afterFirst int
+}
+
+func among(word, words string) bool { return slices.Contains(strings.Fields(words), word) }
+
+const (
+	// sessionless are the subcommands, of any release, that start no session of their own on this terminal.
+	sessionless = `agents login logout mcp mcp-server plugin marketplace app app-server remote-control completion update doctor sandbox debug
+		execpolicy apply a queue archive unarchive delete migrate-rollouts migrate-nfs-db cloud cloud-tasks exec-server features
+		responses-api-proxy stdio-to-uds help`
+	// elsewhere are the flags that print something, or run the session on another machine.
+	elsewhere  = `-h --help -V --version --remote --cloud`
+	valueFlags = `-c --config --enable --disable --remote --remote-auth-token-env --env -i --image -m --model --local-provider -p --profile
+		-s --sandbox -C --cd --add-dir -a --ask-for-approval --thread-source --cyber-access-program --output-schema --color
+		-o --output-last-message --base --commit --title`
+)
+
+func parseArguments(args []string) arguments {
+	line := arguments{flags: map[string]string{}}
+	for i := 0; i < len(args) && args[i] != "--"; i++ {
+		if !strings.HasPrefix(args[i], "-") || args[i] == "-" {
+			if line.words = append(line.words, args[i]); len(line.words) == 1 {
+				line.afterFirst = i + 1
+			}
+			continue
+		}
+		flag, value, joined := strings.Cut(args[i], "=")
+		if short := args[i][:2]; short != "--" && len(args[i]) > 2 {
+			flag, value, joined = short, strings.TrimPrefix(args[i][2:], "="), true
+		}
+		if !joined && among(flag, valueFlags) && i+1 < len(args) {
+			i++
+			value = args[i]
+		}
+		line.flags[flag] = value
+		switch flag {
+		case "-c", "--config":
+			line.settings, line.afterSettings = append(line.settings, value), i+1
+		case "--enable", "--disable":
+			line.settings = append(line.settings, "features."+value+"="+strconv.FormatBool(flag == "--enable"))
+		}
+	}
+	return line
+}
+
+func (l arguments) has(flags string) bool {
+	return slices.ContainsFunc(strings.Fields(flags), func(flag string) bool { _, ok := l.flags[flag]; return ok })
+}
+
+// is reports whether the word at a position is one of some subcommands.
+func (l arguments) is(position int, subcommands string) bool {
+	return position < len(l.words) && among(l.words[position], subcommands)
+}
+
+func (l arguments) headless() bool { return l.is(0, "exec e review") }
+
+// setting returns the last value that -c gives a key.
+func (l arguments) setting(key string) (value string) {
+	for _, pair := range l.settings {
+		if name, text, _ := strings.Cut(pair, "="); strings.TrimSpace(name) == key {
+			value = strings.TrimSpace(text)
+		}
+	}
+	return value
+}
+
+// setsBelow reports whether -c sets a key inside the given table.
+func (l arguments) setsBelow(table string) bool {
+	return slices.ContainsFunc(l.settings, func(pair string) bool { return strings.HasPrefix(strings.TrimSpace(pair), table+".") })
+}
+
+// Passes implements agents.Tracer.
+func (*Agent) Passes(args []string) bool {
+	line := parseArguments(args)
+	return line.has(elsewhere) || line.is(0, sessionless) || line.headless() && line.is(1, "help")
+}

@@ -1,0 +1,205 @@
+package codex
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/pelletier/go-toml/v2"
+
+	"example.com/st/agents"
+	"example.com/st/agents/shell"
+	"example.com/st/evidence"
+)
+
+// OpensSkills implements agents.Tracer: a mention and a read both open the file.
+func (*Agent) OpensSkills() bool { return true }
+
+// The first releases, as 0.N, known to take these keys in a server's entry.
+const approvalModeSince, omitToolsSince = 142, 172
+
+// Instrument implements agents.Tracer. All that it adds holds for this one process:
+// a hook that is trusted by its own hash, and a server whose own tools are approved.
+func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error) {
+	in := agents.Instrumentation{Args: launch.Args, Mode: launch.Mode}
+	passive := func(why string) {
+		if in.Mode.Instructs() {
+			in.Mode, in.Notices = evidence.ModePassive, append(in.Notices, why+", so the run is traced passively.")
+		}
+	}
+	if launch.Wrapped {
+		passive("Codex takes a hook or a server only by flags, which a wrapper script need not pass on")
+		return in, nil
+	}
+	line, help := parseArguments(launch.Args), launch.Ask("--help")
+	place := (&agents.Atlas{}).Locate(shell.Abs(cmp.Or(line.flags["-C"], line.flags["--cd"]), launch.Dir, a.env.Home))
+	if place.Dir != launch.Dir {
+		for _, dir := range place.Ancestors() {
+			in.Roots = append(in.Roots, filepath.Join(dir, ".agents", "skills"), filepath.Join(dir, ".codex", "skills"))
+		}
+	}
+	settings := a.launchConfig(line, place)
+	if takesServerName(line, settings) {
+		passive("Another MCP server is configured under the name " + agents.ServerName)
+	}
+
+	var added []string
+	if lack := hooksLack(help, line, settings); lack != "" {
+		passive(lack)
+	} else {
+		var err error
+		if added, err = hookSettings(line, evidence.ShellLine(launch.Hook...), hookEvents(line, in.Mode)); err != nil {
+			return in, err
+		}
+		in.OwnHooks, in.QuietServer = true, true
+	}
+	if in.Mode.Instructs() {
+		added = append(added, serverSetting(launch))
+	}
+	// In older releases a -c after a subcommand discards those before it, so st's go beside the user's.
+	in.Args = slices.Insert(slices.Clone(launch.Args), line.afterSettings, asFlags(added)...)
+
+	// The shared background server would run the session, and keep this run's environment after it.
+	if !line.headless() && !line.has("--no-daemon") && strings.Contains(help, "--no-daemon") {
+		at := 0
+		if line.is(0, "resume fork") {
+			at = parseArguments(in.Args).afterFirst
+		}
+		in.Args = slices.Insert(in.Args, at, "--no-daemon")
+	}
+	return in, nil
+}
+
+func asFlags(settings []string) (flags []string) {
+	for _, setting := range settings {
+		flags = append(flags, "-c", setting)
+	}
+	return flags
+}
+
+// launchConfig reads the files that configure a launch. Damage in them is for Codex to report.
+func (a *Agent) launchConfig(line arguments, place agents.Place) config {
+	if line.has("--ignore-user-config") {
+		return nil
+	}
+	var unused evidence.Inventory
+	settings := a.readConfig(&unused)
+	if profile := cmp.Or(line.flags["-p"], line.flags["--profile"]); profile != "" {
+		settings = append(settings, readLayer(&unused, filepath.Join(a.home, profile+".config.toml")))
+	}
+	return settings.within(&unused, place, place.Ancestors())
+}
+
+// takesServerName reports whether the user has a server of st's name that is not `st mcp`.
+func takesServerName(line arguments, settings config) bool {
+	const key = "mcp_servers." + agents.ServerName
+	return line.setting(key) != "" || line.setsBelow(key) || slices.ContainsFunc(settings, func(l *layer) bool {
+		server, named := l.Servers[agents.ServerName]
+		return named && !slices.Equal(server.Args, []string{"mcp"})
+	})
+}
+
+// hooksLack says why this launch can have no hook of st's, or nothing if it can.
+func hooksLack(help string, line arguments, settings config) string {
+	switch flag := line.setting("features.hooks"); {
+	case !strings.Contains(help, "hook-trust"):
+		return "This release of Codex takes no hooks by flag"
+	// Switching them on would start the user's own hooks too.
+	case flag == "false", flag == "" && settings.switchedOff(func(l *layer) *bool { return l.Features.Hooks }) != nil:
+		return "Hooks are switched off in Codex"
+	case line.setting("hooks") != "", line.setsBelow("hooks.state"):
+		return "A hook of st's would displace your own -c for hooks"
+	}
+	return ""
+}
+
+// hookEvents are as few as will do, since Codex announces each call on the terminal.
+// One names the rollout, and that tells the rest.
+func hookEvents(line arguments, mode evidence.Mode) []installedEvent {
+	events := []installedEvent{{"SessionStart", "session_start"}}
+	if mode.Instructs() {
+		events = append(events, installedEvent{"SubagentStart", "subagent_start"})
+	}
+	if line.has("--ephemeral") {
+		events = append(events, installedEvent{"UserPromptSubmit", "user_prompt_submit"}, toolEvent, stopEvent)
+	}
+	return events
+}
+
+// runHookTimeout is in seconds.
+const runHookTimeout = 10
+
+// hookSettings adds a hook for each event, and trust in exactly those. A later -c
+// replaces an earlier one of its key, so each repeats what the user's own gave.
+func hookSettings(line arguments, command string, events []installedEvent) ([]string, error) {
+	var settings, trust []string
+	for _, event := range events {
+		key := "hooks." + event.name
+		var own struct{ Groups []struct{} }
+		if err := toml.Unmarshal([]byte("Groups="+cmp.Or(line.setting(key), "[]")), &own); err != nil {
+			return nil, fmt.Errorf("reading your -c %s: %w", key, err)
+		}
+		group := fmt.Sprintf(`{hooks=[{type="command",command=%s,timeout=%d}]}`, tomlValue(command), runHookTimeout)
+		settings = append(settings, key+"="+extend(line.setting(key), "[", group, "]"))
+		hash := hookHash(map[string]any{"event_name": event.label, "hooks": []any{
+			map[string]any{"type": "command", "command": command, "timeout": runHookTimeout, "async": false},
+		}})
+		trust = append(trust, fmt.Sprintf(`"/<session-flags>/config.toml:%s:%d:0"={trusted_hash=%q}`, event.label, len(own.Groups), hash))
+	}
+	return append(settings, "hooks.state="+extend(line.setting("hooks.state"), "{", strings.Join(trust, ","), "}")), nil
+}
+
+// extend adds an item to a TOML array or inline table, which may be missing.
+func extend(value, opening, item, closing string) string {
+	items := strings.Trim(strings.TrimSuffix(strings.TrimPrefix(value, opening), closing), ", \t\r\n")
+	if items != "" {
+		items += ","
+	}
+	return opening + items + item + closing
+}
+
+// tomlValue writes a string or a list of them. JSON's are TOML's too.
+func tomlValue[T string | []string](value T) string {
+	text, _ := json.Marshal(value) // text that is not UTF-8 is beyond both
+	return string(text)
+}
+
+// serverSetting gives the run `st mcp`, with its tools in plain view and approved.
+func serverSetting(launch *agents.Launch) string {
+	fields := []string{"command=" + tomlValue(launch.Server[0]), "args=" + tomlValue(launch.Server[1:]), "enabled=true"}
+	version := strings.TrimPrefix(strings.TrimSpace(launch.Ask("--version")), "codex-cli ")
+	if !before(version, approvalModeSince) {
+		fields = append(fields, `default_tools_approval_mode="approve"`)
+	}
+	if !before(version, omitToolsSince) {
+		fields = append(fields, `omit_tools_from=["deferred"]`)
+	}
+	return "mcp_servers." + agents.ServerName + "={" + strings.Join(fields, ",") + "}"
+}
+
+// Reflect implements agents.Reflector, with a fork that is not saved and cannot write.
+func (a *Agent) Reflect(launch *agents.Launch, session, question string) (agents.Instrumentation, error) {
+	line := parseArguments(launch.Args)
+	switch {
+	case launch.Wrapped:
+		return agents.Instrumentation{}, errors.New("st cannot resume a session through a wrapper script")
+	case !strings.Contains(launch.Ask("exec", "--help"), "\n  fork "):
+		return agents.Instrumentation{}, errors.New("this release of Codex cannot fork a session without its interface")
+	case takesServerName(line, a.launchConfig(line, (&agents.Atlas{}).Locate(launch.Dir))):
+		return agents.Instrumentation{}, errors.New("another MCP server is configured under the name " + agents.ServerName)
+	}
+	args := append([]string{"exec", "--sandbox=read-only"}, asFlags(append(line.settings, serverSetting(launch)))...)
+	for _, flag := range []string{"-m", "--model", "-p", "--profile", "-C", "--cd", "--local-provider"} {
+		if line.has(flag) {
+			args = append(args, flag, line.flags[flag])
+		}
+	}
+	if line.has("--oss") {
+		args = append(args, "--oss")
+	}
+	return agents.Instrumentation{Args: append(args, "fork", "--ephemeral", "--skip-git-repo-check", session, question)}, nil
+}
