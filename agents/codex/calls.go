@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -38,7 +39,7 @@ func (r *rollout) toolName() string {
 		return strings.TrimSuffix(r.subkind, "_call")
 	}
 	name := r.str("name")
-	if isShellTool(name) || r.subkind == "custom_tool_call" {
+	if isShellTool(name) || r.subkind == "custom_tool_call" || strings.HasPrefix(name, mcpPrefix) {
 		return name
 	}
 	if namespace := r.str("namespace"); strings.HasPrefix(namespace, mcpPrefix) {
@@ -48,9 +49,15 @@ func (r *rollout) toolName() string {
 }
 
 func (r *rollout) call() {
-	tool, turn := r.toolName(), &r.Current
-	if turn.Scripting = tool == scriptTool; !turn.Scripting {
+	turn, mayRead := &r.Current, mayReadSkill(r.payload, r.Dir)
+	if turn.Scripting = false; !mayRead && r.idle() && turn.ID != "" {
+		return
+	}
+	tool := r.toolName()
+	if tool != scriptTool {
 		r.countTool(tool)
+	} else {
+		turn.Scripting = turn.Span.Active()
 	}
 	if turn.ID == "" {
 		turn.Span.Settle(r.Log, "")
@@ -58,7 +65,7 @@ func (r *rollout) call() {
 	if r.Visit != nil {
 		r.startCall(tool)
 	}
-	if !turn.Scripting && !isShellTool(tool) || !mayReadSkill(r.payload) && !mayReadSkill(r.Dir) {
+	if tool != scriptTool && !isShellTool(tool) || !mayRead {
 		return
 	}
 	commands := r.commands(tool)
@@ -67,7 +74,7 @@ func (r *rollout) call() {
 		reads = append(reads, r.skillReads(c.text, c.dir)...)
 	}
 	// A script's exit code may be that of another of its commands.
-	if turn.Scripting && strings.Count(r.payload, "tools.") > 1 {
+	if tool == scriptTool && strings.Count(r.payload, "tools.") > 1 {
 		for i := range reads {
 			reads[i].Sure, reads[i].Maybe = false, true
 		}
@@ -76,6 +83,9 @@ func (r *rollout) call() {
 		turn.Calls = append(turn.Calls, call{ID: r.keep("call_id"), Reads: reads})
 	}
 }
+
+// idle reports whether nothing is wanted of ordinary work: it is under no skill, and no steps are asked for.
+func (r *rollout) idle() bool { return r.Visit == nil && !r.Current.Span.Active() }
 
 func (r *rollout) countTool(tool string) {
 	if r.Current.Span.Active() {
@@ -148,7 +158,8 @@ func (r *rollout) output() {
 	if i < 0 && r.Visit == nil {
 		return
 	}
-	res := readResult(r.get("output"))
+	output := r.tree().Get("output")
+	res := readResult(cmp.Or(output.Text(), output.Str("content")))
 	if i >= 0 {
 		r.countReads(turn.Calls[i].Reads, res, "", id)
 		turn.Calls = slices.Delete(turn.Calls, i, i+1)
@@ -158,6 +169,9 @@ func (r *rollout) output() {
 
 // completed reads an item_completed event.
 func (r *rollout) completed() {
+	if r.idle() && !mayReadSkill(r.payload, "") {
+		return
+	}
 	// Cutting the item out of the line would mean going through all of a command's output.
 	_, item, found := strings.Cut(r.payload, `,"item":{"type":"`)
 	if found {
@@ -188,7 +202,7 @@ func (r *rollout) ended(kind, item, idKey string) {
 		return
 	}
 	line, dir := gjson.Get(item, "command"), gjson.Get(item, "cwd").Str
-	mayRead := mayReadSkill(line.Raw) || mayReadSkill(dir)
+	mayRead := mayReadSkill(line.Raw, dir)
 	if !mayRead && r.Visit == nil {
 		return
 	}
@@ -202,11 +216,16 @@ func (r *rollout) ended(kind, item, idKey string) {
 			return
 		}
 	}
-	res := result{output: gjson.Get(item, "aggregated_output").Str}
-	if code := gjson.Get(item, "exit_code"); code.Type == gjson.Number {
-		res.exit = new(int(code.Int()))
+	payload := r.tree()
+	turnID := payload.Str("turn_id")
+	if inner := payload.Get("item"); inner.Exists() {
+		payload = inner
 	}
-	r.countReads(reads, res, r.keep("turn_id"), id)
+	res := result{output: payload.Str("aggregated_output")}
+	if code, err := strconv.Atoi(payload.Get("exit_code").JSON()); err == nil {
+		res.exit = &code
+	}
+	r.countReads(reads, res, turnID, id)
 	// The call's output could add nothing about these.
 	for i := range r.Current.Calls {
 		pending := &r.Current.Calls[i]

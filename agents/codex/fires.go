@@ -18,8 +18,10 @@ import (
 
 var lowerNeedle, upperNeedle = jsonl.NewNeedle("skill", 'k'), jsonl.NewNeedle("SKILL", 'K')
 
-// mayReadSkill tells cheaply that a command, or the folder that it runs in, cannot name a skill's file.
-func mayReadSkill(text string) bool { return upperNeedle.In(text) || lowerNeedle.In(text) }
+// mayReadSkill rules out, cheaply, a command that names no skill's file, not even by a glob.
+func mayReadSkill(command, dir string) bool {
+	return upperNeedle.In(command) || strings.IndexByte(command, '*') >= 0 && (lowerNeedle.In(command) || lowerNeedle.In(dir))
+}
 
 // skillReads returns the skill files that a command line prints, with globs expanded.
 func (r *rollout) skillReads(command, dir string) (reads []shell.Read) {
@@ -54,7 +56,7 @@ func (r *rollout) skillReads(command, dir string) (reads []shell.Read) {
 func (r *rollout) countReads(reads []shell.Read, res result, turnID, callID string) {
 	for _, read := range reads {
 		use, known := r.identify(read.Path)
-		if use.Path == "" || !res.proves(read, evidence.BareName(use.Name), known, len(reads) == 1) || !r.Sound(r.text) {
+		if use.Path == "" || !res.proves(read, evidence.BareName(use.Name), known, len(reads) == 1) {
 			continue
 		}
 		if use.By = evidence.ByModel; len(reads) == 1 {

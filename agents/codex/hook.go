@@ -23,7 +23,7 @@ func (a *Agent) ReadHook(input string) (agents.Hook, bool) {
 	}
 	hook := agents.Hook{
 		Kind: agents.HookOther, Event: fields["hook_event_name"].Str, Session: fields["session_id"].Str, Thread: fields["agent_id"].Str,
-		Log: fields["transcript_path"].Str, Dir: fields["cwd"].Str,
+		Log: fields["transcript_path"].Str, Dir: fields["cwd"].Str, Model: fields["model"].Str,
 	}
 	switch hook.Event {
 	case "SessionStart", "SubagentStart":
@@ -58,11 +58,11 @@ func (a *Agent) readToolHook(hook *agents.Hook, fields map[string]gjson.Result) 
 	case response.Get("isError").Bool():
 		step.Outcome = evidence.Failed
 	case step.Action != evidence.ActionShell:
-		step.Outcome = readResult(response).verdict()
-	case mayReadSkill(input) || mayReadSkill(hook.Dir):
+		step.Outcome = readResult(response.Str).verdict()
+	case mayReadSkill(input, hook.Dir):
 		// The rollout's own rules, on a log of this one command, give the fire the rollout's id.
 		turnID := fields["turn_id"].Str
-		r := &rollout{Reading: &agents.Reading{Log: &evidence.Log{}, Listings: &agents.Listings{}, Thorough: true}, agent: a}
+		r := &rollout{Reading: &agents.Reading{Log: &evidence.Log{}, Listings: &agents.Listings{}}, agent: a}
 		r.Current = turn{ID: turnID, Key: turnID}
 		if r.countReads(r.skillReads(input, hook.Dir), result{output: response.Str}, "", step.ID); len(r.Log.Uses) > 0 {
 			hook.Use = &r.Log.Uses[0]

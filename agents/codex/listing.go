@@ -6,13 +6,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"example.com/st/agents/jsonl"
 	"example.com/st/evidence"
 )
 
 const listingTag, listingEndTag = "<skills_instructions>", "</skills_instructions>"
-
-var listingNeedle = jsonl.NewNeedle("skills_instructions", '_')
 
 // show records that the model was given a listing.
 func (r *rollout) show(text string) {

@@ -10,6 +10,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"example.com/st/agents"
+	"example.com/st/agents/jsonl"
 	"example.com/st/evidence"
 )
 
@@ -43,7 +44,8 @@ func findRollouts(dirs ...string) (sources []agents.Source, problems []evidence.
 
 // Read implements agents.Agent.
 func (a *Agent) Read(reading *agents.Reading) error {
-	r := &rollout{Reading: reading, agent: a}
+	r := &rollout{Reading: reading, agent: a, parser: jsonl.NewParser()}
+	defer r.parser.Release()
 	defer r.flushSteps()
 	if strings.HasSuffix(reading.Key, compressed) {
 		return r.unpack()

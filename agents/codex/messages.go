@@ -138,11 +138,13 @@ func (r *rollout) message() {
 	}
 	r.recognize()
 	r.Current.Response.Open = false
-	if role == "developer" && !listingNeedle.In(r.payload) {
+	// A prompt matters by itself only where it has to mark the start of a turn.
+	marksTurn := role == "user" && (r.Current.ID == "" || r.Current.Ended || r.Log.Dir == "")
+	if !marksTurn && !lowerNeedle.In(r.payload) && !upperNeedle.In(r.payload) {
 		return
 	}
-	for _, part := range r.get("content").ForEach {
-		switch text := part.Get("text").Str; {
+	for part := range r.tree().Get("content").Items {
+		switch text := part.Str("text"); {
 		case strings.HasPrefix(text, listingTag):
 			r.show(strings.TrimSuffix(text[len(listingTag):], listingEndTag))
 		case role != "user":
@@ -191,7 +193,7 @@ func (r *rollout) ownTurnID() string {
 // mention counts a skill that Codex put before the model because a prompt named it.
 func (r *rollout) mention(text string) {
 	name, file := tagged(text, "name"), tagged(text, "path")
-	if name == "" || !r.Sound(r.text) {
+	if name == "" {
 		return
 	}
 	if r.Current.Key == "" || r.Current.Ended {

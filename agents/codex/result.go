@@ -25,13 +25,11 @@ type result struct {
 }
 
 // readResult reads a call's output, in which each release has wrapped a command's in its own way.
-func readResult(output gjson.Result) (res result) {
-	text := jsonl.Text(output)
-	if output.IsObject() {
-		text = output.Get("content").Str
-	}
-	if wrapped := gjson.Get(text, "metadata.exit_code"); strings.HasPrefix(text, `{"`) && wrapped.Exists() {
-		return result{output: gjson.Get(text, "output").Str, exit: new(int(wrapped.Int()))}
+func readResult(text string) (res result) {
+	if strings.HasPrefix(text, `{"`) {
+		if code := gjson.Get(text, "metadata.exit_code"); code.Exists() {
+			return result{output: gjson.Get(text, "output").Str, exit: new(int(code.Int()))}
+		}
 	}
 	head, body, headed := strings.Cut(text, "\nOutput:")
 	if !headed || len(head) > maxHead {

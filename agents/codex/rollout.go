@@ -17,7 +17,8 @@ type rollout struct {
 	state
 	// record is the current line.
 	record
-	agent *Agent
+	agent  *Agent
+	parser *jsonl.Parser
 	// catalog is made from the current listing when a path is first looked up.
 	catalog *catalog
 	// running has the tool calls that await their results, when steps are wanted.
@@ -64,7 +65,6 @@ type turn struct {
 	Calls []call `cbor:"8,keyasint,omitempty"`
 	// Scripting is set from a code-mode call until it shows a nested call or ends.
 	Scripting bool `cbor:"9,keyasint,omitempty"`
-	Prompts   int  `cbor:"10,keyasint,omitempty"`
 }
 
 func (r *rollout) line(line string) {
@@ -73,8 +73,8 @@ func (r *rollout) line(line string) {
 	case r.kind == "session_meta":
 		r.meta()
 	case r.subkind == "task_started", r.subkind == "turn_started":
-		if r.Sound(line) {
-			r.startTurn(r.keep("turn_id"), r.get("started_at").Int())
+		if start := r.tree(); start.Exists() {
+			r.startTurn(start.Keep("turn_id"), start.Int("started_at"))
 		}
 	case r.kind == "turn_context":
 		r.context()
@@ -88,13 +88,26 @@ func (r *rollout) line(line string) {
 	case r.kind == "token_usage_record":
 		r.usageRecord()
 	case r.kind == "world_state" && (r.Unlisted || r.Listing == 0):
-		r.show(r.str("state.host_skills.body"))
+		r.show(r.tree().Str("state", "host_skills", "body"))
 	case r.kind == "compacted":
 		// It repeats earlier prompts, skills and usage, none of which happened again.
 		r.Unlisted = true
 		r.Log.Compactions = append(r.Log.Compactions, r.time())
 		r.visit(evidence.Step{Kind: evidence.StepCompaction, ID: fmt.Sprintf("%s:compaction:%d", r.Current.Key, r.Current.Response.Number)})
 	}
+}
+
+// tree parses the whole payload, which is the faster way to fields that lie in or
+// behind its bulk. A damaged line is counted, and reads as empty.
+func (r *rollout) tree() jsonl.Node {
+	line, ok := r.parser.Parse(r.text)
+	if !ok {
+		r.Log.BadLines++
+	}
+	if r.bare {
+		return line
+	}
+	return line.Get("payload")
 }
 
 func (r *rollout) inherited() bool {
@@ -115,42 +128,34 @@ func (r *rollout) time() time.Time {
 // meta reads a session_meta. Only the first describes the file; later ones are
 // its ancestors', or those of rollouts that were joined to it.
 func (r *rollout) meta() {
-	id := r.keep("id")
+	meta, log := r.tree(), r.Log
+	id, forkedFrom := meta.Keep("id"), meta.Keep("forked_from_id")
 	if id == "" {
 		return
 	}
-	// What follows these in the line is the model's instructions, and long.
-	r.payload, _, _ = strings.Cut(r.payload, `,"base_instructions":{`)
-	forkedFrom := r.keep("forked_from_id")
 	r.Origin = cmp.Or(forkedFrom, id)
 	if forkedFrom != "" && id > r.Fork {
 		r.Fork = id
 	}
-	log := r.Log
 	if log.Session != "" && log.Session != r.Key {
 		return
 	}
-	log.Understood, log.Session, log.Version, log.Dir = true, id, r.keep("cli_version"), r.keep("cwd")
-	log.Started, r.Dir = cmp.Or(jsonl.Time(r.get("timestamp")), jsonl.ParseTime(r.timestamp)), log.Dir
-	parent := cmp.Or(r.keep("parent_thread_id"), r.keep("source.subagent.thread_spawn.parent_thread_id"))
-	if parent == "" && !r.get("source.subagent").Exists() {
-		// Whatever a fork has before its first turn is a replay.
-		r.Inherited = forkedFrom != ""
+	log.Understood, log.Session, log.Version, log.Dir = true, id, meta.Keep("cli_version"), meta.Keep("cwd")
+	log.Started, r.Dir = cmp.Or(meta.Time("timestamp"), jsonl.ParseTime(r.timestamp)), log.Dir
+	r.OwnFrom = int(meta.Int("subagent_history_start_ordinal"))
+	// Whatever a fork has before its first turn is a replay.
+	r.Inherited = forkedFrom != "" && r.OwnFrom == 0
+
+	subagent := meta.Get("source", "subagent")
+	parent := cmp.Or(meta.Keep("parent_thread_id"), subagent.Keep("thread_spawn", "parent_thread_id"))
+	if parent == "" && !subagent.Exists() {
 		return
 	}
-	log.Thread, log.Session = id, cmp.Or(r.keep("session_id"), parent, id)
-	if log.Session == id {
-		log.Session = cmp.Or(parent, id)
+	log.Thread, log.Session = id, cmp.Or(parent, id)
+	if root := meta.Keep("session_id"); root != "" && root != id && root != parent {
+		log.Session, log.Parent = root, parent
 	}
-	if parent != log.Session {
-		log.Parent = parent
-	}
-	log.Label = cmp.Or(r.keep("agent_role"), r.keep("agent_nickname"), r.keep("source.subagent"))
-	if forkedFrom != "" {
-		r.payload = r.text
-		r.OwnFrom = int(r.get("payload.subagent_history_start_ordinal").Int())
-		r.Inherited = r.OwnFrom == 0
-	}
+	log.Label = cmp.Or(meta.Keep("agent_role"), meta.Keep("agent_nickname"), subagent.Keep())
 }
 
 // recognize notes that the file is a rollout, for one that has lost its first line.
@@ -161,16 +166,17 @@ func (r *rollout) recognize() {
 }
 
 func (r *rollout) context() {
-	if id := r.str("turn_id"); id != "" && id != r.Current.ID {
+	context := r.tree()
+	if id := context.Str("turn_id"); id != "" && id != r.Current.ID {
 		r.startTurn(strings.Clone(id), 0)
 	} else if id == "" && r.Current.ID == "" {
 		r.Inherited = false
 	}
-	if dir := r.str("cwd"); dir != "" && dir != r.Dir {
+	if dir := context.Str("cwd"); dir != "" && dir != r.Dir {
 		r.Dir = strings.Clone(dir)
 		r.Log.Dir = cmp.Or(r.Log.Dir, r.Dir)
 	}
-	if model := r.str("model"); model != "" && model != r.Model {
+	if model := context.Str("model"); model != "" && model != r.Model {
 		r.Model = strings.Clone(model)
 	}
 	if !r.inherited() {
@@ -226,7 +232,7 @@ func (r *rollout) event() {
 		r.promptBegins()
 		r.visitPrompt("message")
 	case "task_complete", "turn_complete":
-		if r.get("error").IsObject() {
+		if r.tree().Get("error", "message").Exists() {
 			r.endTurn(evidence.Failed)
 		} else {
 			r.endTurn(evidence.Success)

@@ -39,12 +39,14 @@ func (r *rollout) visit(step evidence.Step) {
 
 // visitPrompt gives out the prompt at a path in the payload.
 func (r *rollout) visitPrompt(path string) {
-	if r.Current.Prompts++; r.Visit == nil {
+	if r.Visit == nil {
 		return
 	}
-	step := evidence.Step{Kind: evidence.StepNotice, ID: fmt.Sprintf("%s:prompt:%d", r.Current.Key, r.Current.Prompts)}
+	// A person may add prompts to a turn as it runs, and older releases give those no id.
+	text := jsonl.Text(r.get(path))
+	step := evidence.Step{Kind: evidence.StepNotice, ID: fmt.Sprintf("%s:prompt:%d", r.responseKey(), len(text))}
 	if r.Log.Main() {
-		step.Kind, step.Text = evidence.StepPrompt, strings.Clone(jsonl.Text(r.get(path)))
+		step.Kind, step.Text = evidence.StepPrompt, strings.Clone(text)
 	}
 	r.visit(step)
 }

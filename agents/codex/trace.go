@@ -36,6 +36,7 @@ func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error
 		return in, nil
 	}
 	line, help := parseArguments(launch.Args), launch.Ask("--help")
+	in.Fresh = !line.is(0, "resume") && (!line.headless() || !line.is(1, "resume"))
 	place := (&agents.Atlas{}).Locate(shell.Abs(cmp.Or(line.flags["-C"], line.flags["--cd"]), launch.Dir, a.env.Home))
 	if place.Dir != launch.Dir {
 		for _, dir := range place.Ancestors() {

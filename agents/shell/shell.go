@@ -5,6 +5,7 @@ package shell
 import (
 	"path"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -71,8 +72,12 @@ type walker struct {
 	line     Line
 }
 
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
 func (w *walker) script(text string, decides bool) {
-	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	parser, _ := parsers.Get().(*syntax.Parser)
+	file, err := parser.Parse(strings.NewReader(text), "")
+	parsers.Put(parser)
 	if err != nil || w.nesting > maxNesting {
 		return
 	}
@@ -217,9 +222,12 @@ func (w *walker) abs(file string) string {
 	return Abs(file, w.dir, append(w.vars["HOME"], unknown)[0])
 }
 
+var printers = sync.Pool{New: func() any { return syntax.NewPrinter() }}
+
 // written returns a call's words as they stand in the line, quotes included.
 func written(call *syntax.CallExpr) []string {
-	printer := syntax.NewPrinter()
+	printer, _ := printers.Get().(*syntax.Printer)
+	defer printers.Put(printer)
 	words := make([]string, len(call.Args))
 	for i, word := range call.Args {
 		if words[i] = word.Lit(); words[i] == "" {
