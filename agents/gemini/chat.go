@@ -38,9 +38,11 @@ type state struct {
 	// Spoken is set by a message of a known type, and Strange by a record of no known shape.
 	Spoken  bool `cbor:"6,keyasint,omitempty"`
 	Strange bool `cbor:"7,keyasint,omitempty"`
+	// Summary is the id of the message that the last compression left.
+	Summary string `cbor:"8,keyasint,omitempty"`
 }
 
-var activateNeedle = jsonl.NewNeedle(activateTool, 'k')
+var activateNeedle, summaryNeedle = jsonl.NewNeedle(activateTool, 'k'), jsonl.NewNeedle(summaryEnd, '>')
 
 // head is long enough to hold the fields that the CLI writes before a message's content.
 const head = 160
@@ -49,7 +51,7 @@ const head = 160
 // but the CLI's own is parsed.
 func (c *chat) matters(line string) bool {
 	if strings.HasPrefix(line, `{"$`) {
-		return !c.Echo.IsZero()
+		return !c.Echo.IsZero() || summaryNeedle.In(line) && (c.Summary == "" || !strings.Contains(line, c.Summary))
 	}
 	if !c.Spoken || !c.Echo.IsZero() || !strings.HasPrefix(line, `{"id":"`) {
 		return true
@@ -87,13 +89,25 @@ func (c *chat) line(line string) {
 			c.Span.Settle(c.Log, evidence.Aborted)
 		}
 	case record.Get("$set").Exists(), record.Get("$patch").Exists(), record.Get("$rewindTo").Exists():
-		if !record.Get("$set").Exists() || record.Get("$set", "messages").Exists() {
-			c.Echo = time.Time{} // the edit that puts the new history in place
-		}
+		c.edit(record.Get("$set"))
 	case kind == "" && record.Str("sessionId") != "":
 		c.header(record.Keep("sessionId"), record.Str("startTime"), record.Str("kind"))
 	default:
 		c.Strange = true
+	}
+}
+
+// edit notes that a new history is in place. Before $patch, a compression shows nowhere else.
+func (c *chat) edit(set jsonl.Node) {
+	if set.Exists() && !set.Get("messages").Exists() {
+		return
+	}
+	c.Echo = time.Time{}
+	for message := range set.Get("messages").Items {
+		if isSummary(message) {
+			c.compressed(message)
+			return
+		}
 	}
 }
 

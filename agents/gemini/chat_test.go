@@ -114,6 +114,8 @@ const tour = `{"sessionId":"s","startTime":"2027-03-01T10:00:00.000Z","kind":"ma
 {"id":"e2","timestamp":"2027-03-01T10:00:04.001Z","type":"user","content":[{"text":"fix @a.md"}]}
 {"$patch":{"removeIds":["u1","m1"]}}
 {"id":"m2","timestamp":"2027-03-01T10:00:05.000Z","type":"gemini","content":"","tokens":null,"model":"g","toolCalls":[{"id":"b","name":"run_shell_command","args":{"command":"cat x.md && go test","dir_path":"sub"},"status":"success","result":[{"functionResponse":{"id":"b","response":{"output":"<untrusted_context>\nOutput: Exit Code: 7\nExit Code: 2\nProcess Group PGID: 9\n</untrusted_context>"}}}]},{"id":"c","name":"write_file","args":{"file_path":"w","content":"1\n2\n3\n"},"status":"success","resultDisplay":{"diffStat":{"model_added_lines":1,"model_removed_lines":4}}},{"id":"d","name":"replace","args":{"file_path":"/r","old_string":"a","new_string":"b\nc"},"status":"cancelled"},{"id":"e","name":"mcp_my_db_run_query","displayName":"run_query (my_db MCP Server)","args":{"q":1},"status":"error"},{"id":"f","name":"invoke_agent","status":"success","agentId":"kid"},{"id":"g","name":"read_file","args":{"file_path":"y"},"status":"scheduled"}]}
+{"$set":{"messages":[{"id":"u3","type":"user","content":[{"text":"<state_snapshot>x</state_snapshot>"}]}]}}
+{"$set":{"messages":[{"id":"u4","type":"user","content":[{"text":"<state_snapshot>y</state_snapshot>"}]}]}}
 `
 
 func TestSteps(t *testing.T) {
@@ -143,6 +145,7 @@ func TestSteps(t *testing.T) {
 		"tool m2/d edit replace aborted /r 2 1",
 		`tool m2/e mcp my_db run_query failed {"q":1}`,
 		"tool m2/f spawn invoke_agent success kid",
+		"compaction u4",
 		"tool m2/g read read_file unknown /p/y",
 	}
 	if !slices.Equal(got, want) {

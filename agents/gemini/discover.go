@@ -152,7 +152,7 @@ func (d *discovery) settingsIn(dir string) settings {
 // applySettings judges a workspace's skills by its settings, and all others by those of the current folder.
 func (d *discovery) applySettings() {
 	here := d.search.Here()
-	byDir := map[string]*switches{}
+	byDir, policy := map[string]*switches{}, d.skillRules()
 	for i := range d.inventory.Skills {
 		skill := &d.inventory.Skills[i]
 		dir := cmp.Or(skill.Dir, here.Dir)
@@ -160,5 +160,6 @@ func (d *discovery) applySettings() {
 			byDir[dir] = d.settingsIn(dir).switches(d.search.Atlas.Locate(dir).Project)
 		}
 		byDir[dir].apply(skill)
+		policy.apply(skill)
 	}
 }

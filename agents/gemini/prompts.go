@@ -26,10 +26,10 @@ func (c *chat) user(record jsonl.Node) {
 		}
 	}
 	switch text := withoutHookContext(content.Text()); {
-	case strings.HasSuffix(text, "</state_snapshot>"):
+	case isSummary(record):
 		// Compression, perhaps in the middle of a turn. The messages that it keeps follow under new ids.
-		c.Log.Compactions, c.Echo = append(c.Log.Compactions, at), at
-		c.visit(record, evidence.Step{Kind: evidence.StepCompaction})
+		c.Echo = at
+		c.compressed(record)
 	case strings.HasPrefix(text, "<session_context>"):
 		// The first one has a fixed id. One with a UUID opens a copy of the whole history.
 		if strings.Contains(record.Str("id"), "-") && c.Log.Model != "" {
@@ -38,6 +38,19 @@ func (c *chat) user(record jsonl.Node) {
 	case text == "" && content.Text() != "", fromClient(text):
 	default:
 		c.prompt(record, text)
+	}
+}
+
+const summaryEnd = "</state_snapshot>"
+
+func isSummary(message jsonl.Node) bool {
+	return message.Str("type") == "user" && strings.HasSuffix(strings.TrimSpace(message.Get("content").Text()), summaryEnd)
+}
+
+func (c *chat) compressed(summary jsonl.Node) {
+	if summary.Str("id") != c.Summary {
+		c.Summary, c.Log.Compactions = summary.Keep("id"), append(c.Log.Compactions, summary.Time("timestamp"))
+		c.visit(summary, evidence.Step{Kind: evidence.StepCompaction})
 	}
 }
 

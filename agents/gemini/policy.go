@@ -1,0 +1,77 @@
+package gemini
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"example.com/st/agents"
+	"example.com/st/evidence"
+)
+
+// rule is one of the user's policy rules.
+type rule struct {
+	// ToolName is a name or a list of names.
+	ToolName                                 any
+	Decision, ArgsPattern, McpName, Subagent string
+	Priority                                 int
+	Modes                                    []string
+	Interactive                              *bool
+
+	file string
+	args *regexp.Regexp
+}
+
+// policy is the user's rules for the skill tool, the strongest first.
+type policy []rule
+
+func (c *configuration) skillRules() (all policy) {
+	dir := filepath.Join(c.home, "policies")
+	entries, _ := os.ReadDir(dir) // most users have none
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		var file struct{ Rule []rule }
+		// The CLI skips a file or a pattern that it cannot parse.
+		if filepath.Ext(path) != ".toml" || toml.Unmarshal([]byte(agents.ReadSettings(c.inventory, path)), &file) != nil {
+			continue
+		}
+		for _, r := range file.Rule {
+			names, _ := r.ToolName.([]any)
+			if !slices.Contains(names, activateTool) && r.ToolName != activateTool && r.ToolName != "*" || r.McpName != "" || r.Subagent != "" {
+				continue
+			}
+			var err error
+			if r.args, err = regexp.Compile(r.ArgsPattern); err == nil {
+				r.file = path
+				all = append(all, r)
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b rule) int { return cmp.Compare(b.Priority, a.Priority) })
+	return all
+}
+
+// apply marks a skill whose calls are denied in every kind of session.
+func (p policy) apply(skill *evidence.Skill) {
+	for _, r := range p {
+		if !skill.Loads() || !r.args.MatchString(`{"name":`+strconv.Quote(skill.Name)+`}`) {
+			continue
+		}
+		if r.Decision != "deny" {
+			return
+		}
+		if len(r.Modes) == 0 && r.Interactive == nil {
+			skill.Obstruct(evidence.Obstacle{
+				Cause: evidence.TurnedOff, Effect: evidence.Refused, File: r.file,
+				Evidence: "A policy rule denies " + activateTool + " for it, though the skill is still listed and paid for.",
+				Fix:      "Remove the rule, or allow the tool in a rule of higher priority.",
+			})
+			return
+		}
+	}
+}
