@@ -81,25 +81,31 @@ func (f *Field) topics(skill *evidence.Skill, bodies Bodies) (wanted, refused []
 	return wanted, refused
 }
 
-// rivalTopics takes turns among the descriptions of the skills most like this one, then of any.
+// rivalTopics takes turns among the descriptions of the skills most like this one.
 func (f *Field) rivalTopics(skill *evidence.Skill, most int) []topic {
-	var docs []int
-	for _, m := range f.index.Rank(skill.Name + " " + skill.Description) {
-		docs = append(docs, m.Doc)
-	}
-	for doc := range min(len(f.skills), most) {
-		if !slices.Contains(docs, doc) {
-			docs = append(docs, doc)
-		}
-	}
 	var lists [][]topic
-	for _, doc := range docs {
-		if rival := f.skills[doc]; len(lists) < (most+1)/2 && evidence.BareName(rival.Name) != evidence.BareName(skill.Name) {
-			wanted, _ := f.topics(rival, nil)
-			lists = append(lists, wanted)
-		}
+	for _, rival := range f.Nearest(skill, (most+1)/2) {
+		wanted, _ := f.topics(rival, nil)
+		lists = append(lists, wanted)
 	}
 	return alternate(lists...)
+}
+
+// Nearest returns up to n other skills of the field, those most like the given one first.
+func (f *Field) Nearest(skill *evidence.Skill, n int) []*evidence.Skill {
+	var nearest []*evidence.Skill
+	add := func(other *evidence.Skill) {
+		if len(nearest) < n && evidence.BareName(other.Name) != evidence.BareName(skill.Name) && !slices.Contains(nearest, other) {
+			nearest = append(nearest, other)
+		}
+	}
+	for _, m := range f.index.Rank(skill.Name + " " + skill.Description) {
+		add(f.skills[m.Doc])
+	}
+	for _, other := range f.skills {
+		add(other)
+	}
+	return nearest
 }
 
 func alternate(lists ...[]topic) []topic {
