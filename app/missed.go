@@ -7,6 +7,7 @@ import (
 	"example.com/st/agents"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/diagnosis"
 	"example.com/st/evidence/trial"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -41,6 +42,21 @@ func (cmd *missedCmd) Run(c *console) error {
 		missed = missed.Of(named...)
 	}
 	return c.report(cmd.output, missed, func(p *style.Page) { view.Missed(p, missed, cmd.Limit) })
+}
+
+// pastPrompts is the flag that lets a diagnosis read what the user typed.
+type pastPrompts struct {
+	Prompts bool `help:"Also read your past prompts from the logs, for turns that a skill fitted and missed."`
+}
+
+// consult adds the missed turns to a case as leads, and returns them. Without the flag it returns nil.
+func (p pastPrompts) consult(c *console, found *diagnosis.Case, s scope) *trial.Missed {
+	if !p.Prompts {
+		return nil
+	}
+	missed := c.missed(found.Survey, found.Health, s)
+	found.AddMissed(missed)
+	return missed
 }
 
 // missed reviews the prompts in scope, with progress on a terminal.

@@ -12,8 +12,10 @@ import (
 
 type prescribeCmd struct {
 	skillArg
-	Patch bool `help:"Print the mechanical fixes as a diff, for patch -p1 or git apply."`
-	All   bool `help:"Show every skill of a group, not only the first few."`
+	Patch   bool `help:"Print the mechanical fixes as a diff, for patch -p1 or git apply."`
+	All     bool `help:"Show every skill of a group, not only the first few."`
+	Rewrite bool `help:"Ask your own agent for better descriptions, and show them as diffs. Makes up to 10 paid calls."`
+	pastPrompts
 	scope
 	output
 }
@@ -38,7 +40,13 @@ func (cmd *prescribeCmd) Run(c *console) error {
 	if err != nil {
 		return err
 	}
+	cmd.consult(c, found, cmd.scope)
 	prescriptions := found.Prescribe(only)
+	if cmd.Rewrite {
+		if err := c.rewrite(found, prescriptions, only, cmd.scope); err != nil {
+			return err
+		}
+	}
 	if cmd.Patch && !cmd.JSON {
 		return c.printPatch(prescriptions.Patch)
 	}

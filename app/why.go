@@ -8,12 +8,15 @@ import (
 	"example.com/st/agents"
 	"example.com/st/evidence"
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/trial"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
 
 type whyCmd struct {
 	skillArg
+	Prompt string `placeholder:"TEXT" help:"Also rank the skill for this prompt, and name the rival that wins."`
+	pastPrompts
 	scope
 	output
 }
@@ -36,9 +39,18 @@ func (cmd *whyCmd) Run(c *console) error {
 	if err != nil {
 		return err
 	}
+	var standings []trial.Standing
+	if cmd.Prompt != "" {
+		standings = found.Contest(name, cmd.Prompt)
+	}
+	missed := cmd.consult(c, found, cmd.scope)
 	why, err := found.Why(name)
 	if err != nil {
 		return err
+	}
+	if why.Standings = standings; missed != nil {
+		named, _ := found.Health.Named(name) // a skill that no agent has was never on offer
+		why.Missed = missed.Of(named...)
 	}
 	return c.report(cmd.output, why, func(p *style.Page) { view.Why(p, why) })
 }

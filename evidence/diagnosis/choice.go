@@ -179,7 +179,7 @@ func (e *exam) dormantCost() {
 	if !e.Status.Idle() || e.AlwaysTokens == 0 || e.DaysIdle < window.Days || len(e.UsedIn) > 0 || e.Source == evidence.SourceBundled ||
 		e.chances() < fairChance && e.Status == evidence.StatusNeverFired || !e.coverage.Index.Active(window) ||
 		slices.ContainsFunc(e.findings, func(f Finding) bool {
-			return f.Severity == Error || f.Cause == evidence.CallFailed && f.Severity != Info
+			return f.Severity == Error || (f.Cause == evidence.CallFailed || f.Cause == evidence.PassedOver) && f.Severity != Info
 		}) {
 		return
 	}

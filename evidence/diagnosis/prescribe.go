@@ -15,6 +15,8 @@ type Prescriptions struct {
 	// All has each finding on its own, in the order of the groups.
 	All   []Finding `json:"prescriptions"`
 	Patch Patch     `json:"patch"`
+	// Rewrites are the descriptions that the user's agent proposed, if it was asked.
+	Rewrites []*Rewrite `json:"rewrites,omitzero"`
 	// PromptHooks says, by agent, whether a hook runs on every prompt.
 	PromptHooks map[string]*evidence.PromptHook `json:"prompt_hooks"`
 

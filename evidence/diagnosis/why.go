@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/trial"
 )
 
 // Why is the answer to why a skill does or does not fire.
@@ -16,6 +17,9 @@ type Why struct {
 	Chains   []Chain   `json:"chains"`
 	Findings []Finding `json:"findings"`
 	Next     Next      `json:"next"`
+	// Standings are for a given prompt, and Missed is from past ones. Both are only there on request.
+	Standings []trial.Standing `json:"ranks,omitzero"`
+	Missed    *trial.Missed    `json:"past_prompts,omitzero"`
 
 	evidence.Window
 	Agents   []evidence.Coverage `json:"agents"`

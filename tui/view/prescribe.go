@@ -21,6 +21,7 @@ func Prescriptions(p *style.Page, prescriptions *diagnosis.Prescriptions, all bo
 	if len(prescriptions.Groups) == 0 {
 		p.Textf("Nothing to fix.")
 	}
+	rewrites(p, prescriptions)
 	p.Gap()
 	for _, agent := range slices.Sorted(maps.Keys(prescriptions.PromptHooks)) {
 		if hook := prescriptions.PromptHooks[agent]; hook.Exists {

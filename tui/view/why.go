@@ -15,6 +15,7 @@ func Why(p *style.Page, why *diagnosis.Why) {
 	for i := range why.Chains {
 		Chain(p, &why.Chains[i])
 	}
+	whyPrompts(p, why)
 	p.Gap()
 	Problems(p, why.Problems)
 	NextCommand(p, "Next: ", why.Next.Command, why.Next.Purpose)

@@ -1,0 +1,71 @@
+package view
+
+import (
+	"fmt"
+	"strings"
+
+	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/trial"
+	"example.com/st/tui/style"
+)
+
+// whyPrompts draws what a diagnosis learnt from a given prompt and from past ones.
+func whyPrompts(p *style.Page, why *diagnosis.Why) {
+	if len(why.Standings) > 0 {
+		p.Headingf("For this prompt (a lead, from the words of the listing)")
+	}
+	for _, s := range why.Standings {
+		p.Cells("  ", style.Cell{Text: s.Agent + ": ", Look: &style.Bold}, style.Text(standing(s)))
+		if note := listedNote(s.Listed); note != "" {
+			p.Cells("  ", style.Cell{Text: note, Look: &style.Warn})
+		}
+	}
+	if missed := why.Missed; missed != nil {
+		p.Headingf("Past prompts that it fitted and missed (leads): %d of %d", len(missed.Misses), missed.Prompts)
+		p.Table(Misses(first(missed.Misses, 5), false))
+	}
+}
+
+func standing(s trial.Standing) string {
+	scored := func(score float64, words []string) string {
+		return fmt.Sprintf("score %.2f: %s", score, strings.Join(first(words, shownWords), ", "))
+	}
+	text := fmt.Sprintf("%s has no rank among the %s listed.", s.Skill, style.Count(s.Of, "skill"))
+	if s.Rank > 0 {
+		text = fmt.Sprintf("%s ranks %d of %d (%s).", s.Skill, s.Rank, s.Of, scored(s.Score, s.Words))
+	}
+	switch {
+	case s.Rival != "":
+		return fmt.Sprintf("%s %s wins (%s).", text, s.Rival, scored(s.RivalScore, s.RivalWords))
+	case !s.Picked:
+		return text + " No listed skill clearly fits."
+	}
+	return text
+}
+
+// rewrites draws the descriptions that the user's agent proposed.
+func rewrites(p *style.Page, prescriptions *diagnosis.Prescriptions) {
+	for _, r := range prescriptions.Rewrites {
+		if r.Error != "" {
+			continue
+		}
+		p.Headingf("Proposed description of %s", r.Skill)
+		switch {
+		case r.After == r.Before:
+			p.Textf("The agent would leave it as it is.")
+		case r.Diff == "":
+			p.Textf("%s", r.After)
+			p.Styledf(style.Faint, "Put it into the frontmatter of %s by hand.", p.Path(r.Path))
+		default:
+			// A description is one long line, which must be read whole.
+			width := p.Width
+			p.Width = 0
+			Patch(p, r.Diff)
+			p.Width = width
+		}
+	}
+	if len(prescriptions.Rewrites) > 0 {
+		p.Gap()
+		p.Styledf(style.Faint, "A model wrote these, so read them first. With --patch, st asks again and prints a diff for: %s", prescriptions.Patch.Apply)
+	}
+}
