@@ -21,6 +21,12 @@ type Switcher interface {
 	Takes(skill, other *evidence.Skill) bool
 }
 
+// Bundler is a Switcher that can switch a plugin's skills only with all else that the plugin brings.
+type Bundler interface {
+	// Besides names what goes with a skill's switch other than skills, such as "hooks".
+	Besides(skill *evidence.Skill) []string
+}
+
 // offNote names the note that lists the files in which st switched a skill off.
 func offNote(skill *evidence.Skill) string { return "off\n" + skill.Key() }
 

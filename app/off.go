@@ -35,7 +35,9 @@ func (cmd *offCmd) Run(c *console) error {
 	if cmd.Dormant == (len(cmd.names()) > 0) {
 		return usagef("either name the skills to switch off, or give --dormant")
 	}
-	return cmd.run(c, false, func(health *evidence.Health) ([]evidence.Offer, error) { return health.DormantOffers(c.takes()), nil })
+	return cmd.run(c, false, func(health *evidence.Health) ([]evidence.Offer, error) {
+		return health.DormantOffers(c.switchers()), nil
+	})
 }
 
 type onCmd struct {

@@ -18,43 +18,51 @@ type switchPlan struct {
 	Switches []evidence.Switch
 	Unmoved  []*evidence.Vitals
 	health   *evidence.Health
+	wiring   switchers
 }
 
-func (c *console) switchers() map[string]agents.Switcher {
-	switchers := map[string]agents.Switcher{}
+// switchers has the agents that can switch skills, by name. It implements evidence.Wiring.
+type switchers map[string]agents.Switcher
+
+func (c *console) switchers() switchers {
+	all := switchers{}
 	for _, agent := range c.agents {
 		if switcher, ok := agent.(agents.Switcher); ok {
-			switchers[agent.Name()] = switcher
+			all[agent.Name()] = switcher
 		}
 	}
-	return switchers
+	return all
 }
 
-func (c *console) takes() evidence.Takes {
-	switchers := c.switchers()
-	return func(skill, other *evidence.Skill) bool {
-		switcher := switchers[skill.Agent]
-		return switcher != nil && switcher.Takes(skill, other)
+func (s switchers) Takes(skill, other *evidence.Skill) bool {
+	switcher := s[skill.Agent]
+	return switcher != nil && switcher.Takes(skill, other)
+}
+
+func (s switchers) Besides(skill *evidence.Skill) []string {
+	if bundler, ok := s[skill.Agent].(agents.Bundler); ok {
+		return bundler.Besides(skill)
 	}
+	return nil
 }
 
 // planSwitch plans to switch skills of a health report on or off. It prints and writes nothing.
 func (c *console) planSwitch(health *evidence.Health, skills []*evidence.Vitals, on bool) *switchPlan {
-	plan := &switchPlan{settingsPlan: c.newSettingsPlan(), On: on, health: health}
+	plan := &switchPlan{settingsPlan: c.newSettingsPlan(), On: on, health: health, wiring: c.switchers()}
 	here := c.atlas.Locate(c.dir)
 	if here.Project != health.Project {
 		here = c.atlas.Locate(health.Project)
 	}
-	switches, switchers := health.Switches(skills, c.takes()), c.switchers()
+	switches := health.Switches(skills, plan.wiring)
 	for _, coverage := range health.Agents {
 		var turned []evidence.Switch
 		var unmoved []*evidence.Vitals
 		_, ok := plan.add(coverage.Title, func(desk *edit.Desk) error {
 			for _, each := range switches {
-				if each[0].Agent != coverage.Agent || switchers[coverage.Agent] == nil {
+				if each[0].Agent != coverage.Agent || plan.wiring[coverage.Agent] == nil {
 					continue
 				}
-				if changed, err := agents.Flip(switchers[coverage.Agent], desk, each, here, on); err != nil {
+				if changed, err := agents.Flip(plan.wiring[coverage.Agent], desk, each, here, on); err != nil {
 					return err
 				} else if changed {
 					turned = append(turned, each)
@@ -73,7 +81,7 @@ func (c *console) planSwitch(health *evidence.Health, skills []*evidence.Vitals,
 
 // draw previews the plan.
 func (p *switchPlan) draw(page *style.Page) {
-	view.Switches(page, p.health, p.Switches, p.On)
+	view.Switches(page, p.health, p.wiring, p.Switches, p.On)
 	preview(page, p.Changes)
 }
 
@@ -85,7 +93,7 @@ func (c *console) offOffers(health *evidence.Health) ([]evidence.Offer, error) {
 		o := v.Obstacle(evidence.Disabled)
 		return !byST(v) && (o == nil || o.Cause != evidence.TurnedOff || !v.Switchable())
 	})
-	return health.Offers(off, c.takes(), func(skills []*evidence.Vitals) string {
+	return health.Offers(off, c.switchers(), func(skills []*evidence.Vitals) string {
 		if slices.ContainsFunc(skills, byST) {
 			return ""
 		}

@@ -7,8 +7,13 @@ import (
 	"strings"
 )
 
-// Takes reports whether the switch of one skill also works on another of the same agent.
-type Takes func(skill, other *Skill) bool
+// Wiring says how far the agents' switches reach.
+type Wiring interface {
+	// Takes reports whether the switch of one skill also works on another of the same agent.
+	Takes(skill, other *Skill) bool
+	// Besides names what goes with a skill's switch other than skills, such as "hooks".
+	Besides(skill *Skill) []string
+}
 
 // Switch is one of an agent's switches: the skill that it is turned for, then those that it takes along.
 type Switch []*Vitals
@@ -20,7 +25,7 @@ func (v *Vitals) Switchable() bool {
 }
 
 // Switches returns the fewest switches that cover the skills.
-func (h *Health) Switches(skills []*Vitals, takes Takes) (switches []Switch) {
+func (h *Health) Switches(skills []*Vitals, wiring Wiring) (switches []Switch) {
 	// A skill of every project goes first, as its switch may reach further.
 	skills = slices.Clone(skills)
 	slices.SortStableFunc(skills, func(a, b *Vitals) int { return min(len(a.Project), 1) - min(len(b.Project), 1) })
@@ -31,7 +36,7 @@ func (h *Health) Switches(skills []*Vitals, takes Takes) (switches []Switch) {
 		}
 		each := Switch{v}
 		for _, other := range h.Skills {
-			if other != v && other.Agent == v.Agent && takes(&v.Skill, &other.Skill) && other.Switchable() {
+			if other != v && other.Agent == v.Agent && wiring.Takes(&v.Skill, &other.Skill) && other.Switchable() {
 				each, covered[other] = append(each, other), true
 			}
 		}
@@ -73,14 +78,14 @@ type Offer struct {
 }
 
 // Offers groups skills as they have to be switched, and has caution judge each group.
-func (h *Health) Offers(skills []*Vitals, takes Takes, caution func([]*Vitals) string) (offers []Offer) {
+func (h *Health) Offers(skills []*Vitals, wiring Wiring, caution func([]*Vitals) string) (offers []Offer) {
 	offered := map[*Vitals]bool{}
 	for _, folder := range Folders(skills, false) {
 		if folder = slices.DeleteFunc(folder, func(v *Vitals) bool { return offered[v] }); len(folder) == 0 {
 			continue
 		}
 		offer, tokens := Offer{Title: folder[0].Name, Skills: folder}, map[string]int{}
-		all := slices.Concat(h.Switches(folder, takes)...)
+		all := slices.Concat(h.Switches(folder, wiring)...)
 		for _, v := range all {
 			offered[v] = true
 			tokens[v.Agent] += v.AlwaysTokens
@@ -100,15 +105,15 @@ func (h *Health) Offers(skills []*Vitals, takes Takes, caution func([]*Vitals) s
 
 // DormantOffers offers the idle skills for switching off. It ticks only those whose
 // idleness means something: the model had its chances, and passed them over.
-func (h *Health) DormantOffers(takes Takes) []Offer {
+func (h *Health) DormantOffers(wiring Wiring) []Offer {
 	idle := slices.DeleteFunc(h.Dormancy(false).Skills, func(v *Vitals) bool { return v.Source == SourceBundled })
-	return h.Offers(idle, takes, h.caution)
+	return h.Offers(idle, wiring, func(skills []*Vitals) string { return h.caution(skills, wiring.Besides(&skills[0].Skill)) })
 }
 
 // InUse reports whether any agent used the skill within the window.
 func (v *Vitals) InUse() bool { return v.Status.Rank() < StatusDormant.Rank() || len(v.UsedIn) > 0 }
 
-func (h *Health) caution(skills []*Vitals) string {
+func (h *Health) caution(skills []*Vitals, besides []string) string {
 	var used []string
 	for _, v := range skills {
 		if v.InUse() && !slices.Contains(used, v.Name) {
@@ -126,6 +131,8 @@ func (h *Health) caution(skills []*Vitals) string {
 	switch {
 	case len(used) > 0:
 		return "takes what you use: " + strings.Join(used, ", ")
+	case len(besides) > 0:
+		return "takes its " + strings.Join(besides, ", ")
 	case some(func(v *Vitals) bool { return h.Holds(v.Since) }):
 		return "new"
 	case !some(func(v *Vitals) bool { return v.AlwaysTokens > 0 }):

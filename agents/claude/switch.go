@@ -117,3 +117,25 @@ func (a *Agent) SwitchOn(desk *edit.Desk, skill *evidence.Skill, here agents.Pla
 func (*Agent) Takes(skill, other *evidence.Skill) bool {
 	return skill.Plugin == other.Plugin && (skill.Plugin != "" || skill.Name == other.Name) && (skill.Project == "" || skill.Project == other.Project)
 }
+
+// Besides implements agents.Bundler.
+func (*Agent) Besides(skill *evidence.Skill) (parts []string) {
+	if skill.Plugin == "" {
+		return nil
+	}
+	manifestIn := func(dir string) string { return filepath.Join(dir, ".claude-plugin", "plugin.json") }
+	root := filepath.Dir(skill.Path)
+	for top := false; !top && root != filepath.Dir(root) && !agents.Exists(manifestIn(root)); root = filepath.Dir(root) {
+		top = filepath.Base(root) == "skills" || filepath.Base(root) == "commands"
+	}
+	manifest, _ := agents.ReadFile(manifestIn(root)) // it is optional
+	for _, part := range []struct{ name, file, key string }{
+		{"hooks", "hooks/hooks.json", "hooks"}, {"agents", "agents", "agents"},
+		{"MCP servers", ".mcp.json", "mcpServers"}, {"language servers", ".lsp.json", "lspServers"},
+	} {
+		if agents.Exists(filepath.Join(root, part.file)) || gjson.Get(manifest, part.key).Exists() {
+			parts = append(parts, part.name)
+		}
+	}
+	return parts
+}

@@ -31,7 +31,7 @@ func Offers(health *evidence.Health, offers []evidence.Offer) *style.Table {
 }
 
 // Switches says which skills some switches turn on or off, and what turning them off saves and takes along.
-func Switches(p *style.Page, health *evidence.Health, switches []evidence.Switch, on bool) {
+func Switches(p *style.Page, health *evidence.Health, wiring evidence.Wiring, switches []evidence.Switch, on bool) {
 	table := &style.Table{Columns: []style.Column{{Title: "SWITCH OFF", Min: 18}, {Title: "AGENT"}, {Title: "SOURCE", Min: 8}, {Title: "SAVES", Right: true}}}
 	if on {
 		table.Columns[0].Title = "SWITCH ON"
@@ -55,7 +55,7 @@ func Switches(p *style.Page, health *evidence.Health, switches []evidence.Switch
 	}
 	p.Gap()
 	for _, each := range switches {
-		takenAlong(p, health, each)
+		takenAlong(p, health, each, wiring.Besides(&each[0].Skill))
 	}
 	for _, c := range health.Agents {
 		if saved[c.Agent] > 0 {
@@ -67,14 +67,17 @@ func Switches(p *style.Page, health *evidence.Health, switches []evidence.Switch
 	}
 }
 
-func takenAlong(p *style.Page, health *evidence.Health, each evidence.Switch) {
-	if len(each) == 1 {
+func takenAlong(p *style.Page, health *evidence.Health, each evidence.Switch, besides []string) {
+	if len(each) == 1 && len(besides) == 0 {
 		return
 	}
 	title, look := health.Coverage(each[0].Agent).Title, style.Faint
 	text := title + " switches off every skill named " + each[0].Name + " at once."
-	if each[0].Plugin != "" && each[0].Plugin == each[1].Plugin {
-		text = title + " can switch off only the whole plugin " + each[0].Plugin + ", with any hooks, agents and servers that it has."
+	if each[0].Plugin != "" && each[0].Plugin == each[len(each)-1].Plugin {
+		text = title + " can switch off only the whole plugin " + each[0].Plugin + "."
+	}
+	if len(besides) > 0 {
+		text, look = text+" Its "+strings.Join(besides, " and ")+" go too.", style.Warn
 	}
 	var used []string
 	for _, v := range each[1:] {

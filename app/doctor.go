@@ -1,0 +1,162 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"example.com/st/agents"
+	"example.com/st/evidence"
+	"example.com/st/evidence/matrix"
+	"example.com/st/probe"
+	"example.com/st/tui/style"
+	"example.com/st/tui/view"
+)
+
+type doctorCmd struct {
+	Verbose bool `short:"v" help:"Show the paths behind each check."`
+	agentChoice
+	output
+}
+
+func (*doctorCmd) Help() string {
+	return "It exits with 1 if a check fails. A warning does not fail it.\n\nExample:\n\n  st doctor --agent codex --verbose"
+}
+
+// patience is how long a program that doctor starts may take.
+const patience = 20 * time.Second
+
+func (cmd *doctorCmd) Run(c *console) error {
+	checkup, err := c.checkup(cmd.Agent)
+	if err != nil {
+		return err
+	}
+	if err := c.report(cmd.output, checkup, func(p *style.Page) { view.Checkup(p, checkup, cmd.Verbose) }); err != nil {
+		return err
+	}
+	if checkup.Count(evidence.ExamFailed) > 0 {
+		return exitStatus(statusFailed)
+	}
+	return nil
+}
+
+// checkup examines st and the named agents, or all that are on this machine. It prints nothing.
+func (c *console) checkup(names []string) (*evidence.Checkup, error) {
+	picked, pickErr := c.presentAgents(names)
+	self, selfErr := lastingPath()
+	if err := errors.Join(pickErr, selfErr); err != nil {
+		return nil, err
+	}
+	setups := make([]*evidence.Setup, len(picked))
+	var group sync.WaitGroup
+	for i, agent := range picked {
+		group.Go(func() { setups[i] = c.setup(agent, self) })
+	}
+	stored, health := c.examineStore(names)
+	group.Wait()
+
+	checks := append([]evidence.Exam{evidence.Passed("program", "st "+currentVersion(), self), c.examineConfig(), stored, examineServer(self)}, c.examineProbe(health)...)
+	checks = append(checks, evidence.ExamineAgents(setups, c.agentHomes()))
+	for _, setup := range setups {
+		setup.Coverage = health.Coverage(setup.Agent)
+		setup.Problems = slices.DeleteFunc(slices.Clone(health.Problems), func(p evidence.Problem) bool {
+			return p.Agent != setup.Agent && !evidence.Within(p.Path, setup.Home)
+		})
+		checks = append(checks, setup.Checks()...)
+	}
+	return &evidence.Checkup{Checks: checks}, nil
+}
+
+func (c *console) agentHomes() (homes []string) {
+	for _, agent := range c.agents {
+		homes = append(homes, agent.Home())
+	}
+	return homes
+}
+
+func (c *console) setup(agent agents.Agent, self string) *evidence.Setup {
+	setup := &evidence.Setup{Agent: agent.Name(), Title: agent.Title(), Home: agent.Home(), Self: self, Strangers: map[string]bool{}}
+	if installer, ok := agent.(agents.Installer); ok {
+		r, err := installer.Registration(c.dir)
+		setup.Registration, setup.Unreadable = (*evidence.Registration)(&r), err
+		for _, path := range []string{r.Server, r.Hook} {
+			if found, err := exec.LookPath(path); err != nil || !sameFile(found, self) {
+				setup.Strangers[path] = err == nil
+			}
+		}
+	}
+	if program, err := exec.LookPath(agent.Name()); err == nil {
+		ctx, cancel := context.WithTimeout(context.Background(), patience)
+		defer cancel()
+		ask := exec.CommandContext(ctx, program, "--version")
+		ask.WaitDelay = time.Second
+		setup.Program = program
+		if answer, err := ask.Output(); err == nil {
+			setup.Version = evidence.VersionIn(string(answer))
+		}
+	}
+	return setup
+}
+
+func (c *console) examineConfig() evidence.Exam {
+	settings, err := c.loadConfig(c.atlas.Locate(c.dir))
+	exam := evidence.Passed("configuration", "none, so the defaults hold", settings.UserFile, settings.ProjectFile)
+	if slices.ContainsFunc(exam.Paths, agents.Exists) {
+		exam.Detail = "valid"
+	}
+	return exam.Unless(err, "Mend that line, or remove it to have the default.")
+}
+
+// examineStore also brings the store up to date. The health is empty if that fails.
+func (c *console) examineStore(names []string) (evidence.Exam, *evidence.Health) {
+	health := &evidence.Health{}
+	size, err := c.store.Verify()
+	if err == nil {
+		var judged *evidence.Health
+		if judged, err = c.health(scope{Agent: names}); err == nil {
+			health = judged
+		}
+	}
+	exam := evidence.Passed("store", fmt.Sprintf("sound and writable, %sB", style.Number(size)), c.store.Path())
+	return exam.Unless(err, "Until that is done, no history is saved."), health
+}
+
+// examineServer starts `st mcp` as a session outside any run would.
+func examineServer(self string) evidence.Exam {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	server := exec.CommandContext(ctx, self, "mcp")
+	server.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.Contains(pair, agents.RunVariable+"=") })
+	offers, err := probe.Handshake(ctx, server)
+	if offers {
+		err = errors.New("it offers tools or instructions outside a traced run, which costs context")
+	}
+	return evidence.Passed("MCP server", "it answers, and offers nothing outside a traced run", self).
+		Unless(err, "Run `st mcp` to see its error, or install st again.")
+}
+
+func (c *console) examineProbe(health *evidence.Health) []evidence.Exam {
+	if probe.Default == evidence.NoProbe {
+		return []evidence.Exam{evidence.Passed("file probe", "none without privileges on this system; hooks and logs do the observing")}
+	}
+	exams := []evidence.Exam{evidence.Passed("file probe", probe.Default+" saw a test read").
+		Unless(probe.TryRead(), "Close programs that watch files, or raise the limits under fs.inotify with sysctl. Runs are still traced by hooks and logs.")}
+	watch := &probe.Watch{Skip: matrix.Unwatched}
+	for _, agent := range health.Agents {
+		for _, root := range agent.Roots {
+			if root.Project == "" || root.Project == health.Project {
+				watch.Roots = append(watch.Roots, root.Path)
+			}
+		}
+	}
+	if watches, limit := watch.Needs(); limit > 0 {
+		exams = append(exams, evidence.ExamineWatches(watches, limit))
+	}
+	return exams
+}
