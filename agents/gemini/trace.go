@@ -1,0 +1,85 @@
+package gemini
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/st/agents"
+	"example.com/st/evidence"
+)
+
+// OpensSkills implements agents.Tracer: a skill's body is served from memory.
+func (*Agent) OpensSkills() bool { return false }
+
+// passedOn starts the names of the variables that hooks and servers get even where the CLI withholds the rest.
+const passedOn = "GEMINI_CLI_"
+
+// Instrument implements agents.Tracer. No flag gives the CLI a hook or a server, so a run
+// has those of `st install` or none, and the arguments stay as they are.
+func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error) {
+	var line commandLine
+	if !launch.Wrapped {
+		line = parseCommandLine(launch.Args)
+	}
+	in := agents.Instrumentation{
+		Args: launch.Args, Mode: launch.Mode, Fresh: !launch.Wrapped && !line.has("-r", "--resume", "--session-file"),
+		Env: []string{passedOn + agents.RunVariable + "=" + launch.Run, passedOn + agents.HomeVariable + "=" + launch.Store},
+	}
+	registration, err := a.Registration(launch.Dir)
+	blocks := a.blocks(launch.Dir, line)
+	in.HooksSuffice = err == nil && registration.Tools && registration.Complete() && len(blocks.both)+len(blocks.hook) == 0
+	if !launch.Mode.Instructs() {
+		return in, nil
+	}
+	const passive = "The run is traced passively. "
+	switch server := slices.Concat(blocks.both, blocks.server); {
+	case err != nil:
+		in.Notices = []string{passive + err.Error()}
+	case len(server) > 0:
+		in.Notices = []string{passive + server[0].Evidence + " " + server[0].Fix}
+	case !agents.Exists(registration.Server):
+		in.Unregistered = true
+		in.Notices = []string{passive + "Gemini CLI takes st's tools only from its settings; `st install --agent gemini` puts them there."}
+	default:
+		return in, nil
+	}
+	in.Mode = evidence.ModePassive
+	return in, nil
+}
+
+// RunLogs implements agents.Tracer.
+func (a *Agent) RunLogs(trail agents.Trail) []agents.RunLog {
+	var folders []string
+	for _, session := range trail.Sessions {
+		if filepath.IsAbs(session.Log) {
+			folders = append(folders, filepath.Dir(session.Log))
+		}
+	}
+	if len(folders) == 0 {
+		projects, _ := a.projectFolders() // a log that cannot be listed counts as not found
+		for _, folder := range projects {
+			if a.startFolder(folder) == trail.Dir {
+				folders = append(folders, filepath.Join(folder, chatsFolder))
+			}
+		}
+	}
+	slices.Sort(folders)
+	var logs []agents.RunLog
+	for _, folder := range slices.Compact(folders) {
+		sources, _ := agents.FindFiles(folder, isChat, nil)
+		logs = append(logs, agents.Since(sources, trail.Started)...)
+	}
+	return slices.DeleteFunc(logs, func(log agents.RunLog) bool {
+		return len(trail.Sessions) > 0 && !slices.ContainsFunc(trail.Sessions, func(s agents.TrailSession) bool { return holds(s, log.Key) })
+	})
+}
+
+// holds reports whether a log is a session's or one of its subagents'. Resuming a
+// whole-file log goes on in a twin, whose name has one more letter.
+func holds(session agents.TrailSession, log string) bool {
+	if session.Log == "" {
+		return filepath.Base(filepath.Dir(log)) == session.ID || strings.Contains(filepath.Base(log), "-"+session.ID[:min(8, len(session.ID))]+".json")
+	}
+	return log == session.Log || log == session.Log+"l" || filepath.Dir(log) == filepath.Join(filepath.Dir(session.Log), session.ID)
+}
