@@ -17,6 +17,8 @@ type cli struct {
 
 	Why       whyCmd       `cmd:"" group:"start" help:"Say why a skill does not fire, and how to fix it."`
 	Prescribe prescribeCmd `cmd:"" group:"fix" help:"Rank the fixes worth making, with their evidence."`
+	Lint      lintCmd      `cmd:"" group:"fix" help:"Check skill files against the specification and each agent's loader."`
+	Budget    budgetCmd    `cmd:"" group:"fix" help:"Show each agent's listing against its limit, and how to fit."`
 
 	Match  matchCmd  `cmd:"" group:"fix" help:"Rank the installed skills for a prompt."`
 	Missed missedCmd `cmd:"" group:"fix" help:"List past prompts that a skill fitted and missed."`

@@ -3,6 +3,7 @@ package app
 import (
 	"time"
 
+	"example.com/st/evidence/diagnosis"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -33,6 +34,9 @@ func (cmd *historyCmd) Run(c *console) error {
 	if cmd.Days != nil {
 		since = health.Start()
 	}
-	history := health.History(skills, since)
+	history := diagnosis.History{History: health.History(skills, since)}
+	if cmd.name() != "" {
+		history.Versions = diagnosis.ByVersion(health, skills)
+	}
 	return c.report(cmd.output, history, func(p *style.Page) { view.History(p, history, health.Project, cmd.Limit) })
 }

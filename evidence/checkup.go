@@ -39,12 +39,12 @@ const (
 // Exam is one check, and one line of a checkup. One that is not ok has a fix.
 type Exam struct {
 	// Agent is empty for a check of st itself.
-	Agent  string      `json:"agent"`
-	Name   string      `json:"name"`
+	Agent  string     `json:"agent"`
+	Name   string     `json:"name"`
 	Result ExamResult `json:"result"`
-	Detail string      `json:"detail"`
-	Fix    string      `json:"fix"`
-	Paths  []string    `json:"paths"`
+	Detail string     `json:"detail"`
+	Fix    string     `json:"fix"`
+	Paths  []string   `json:"paths"`
 }
 
 // Passed makes a check that found nothing wrong.

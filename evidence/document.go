@@ -76,6 +76,8 @@ type Traits struct {
 	// Omits is set if it leaves skills off a listing that is over budget, and
 	// Snapshots if a session keeps the listing that it started with.
 	Omits, Snapshots bool
+	// WholePlugins is set if a plugin's skills can be switched off only all together.
+	WholePlugins bool
 	// Relists is the first version known to send the listing again after compaction, and
 	// LosesListing the last known not to. Both are empty if compaction does not touch the listing.
 	Relists, LosesListing string

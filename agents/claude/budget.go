@@ -44,6 +44,7 @@ func (d *discovery) budget(here settings) evidence.Budget {
 	const variable = "SLASH_COMMAND_TOOL_CHAR_BUDGET"
 	if chars, _ := strconv.Atoi(cmp.Or(here.get("env."+variable).String(), d.env.Getenv(variable))); chars > 0 {
 		b.Chars, b.Basis, b.Raise = chars, variable, "Raise "+variable
+		b.Setting = func(chars int) string { return fmt.Sprintf("set %s to %d", variable, chars) }
 		return b
 	}
 	scale := cmp.Or(here.get("skillListingBudgetFraction").Float(), defaultFraction) / defaultFraction
@@ -55,6 +56,10 @@ func (d *discovery) budget(here settings) evidence.Budget {
 		if strings.Contains(chosen, "[1m]") || float64(recorded) > 1.05*smallBudget*scale && d.describesAny() {
 			b.Chars, b.Basis = largeBudgetOfEarlierModels, "1% of the 1M-token window of "+model
 		}
+	}
+	onePercent := float64(b.Chars)
+	b.Setting = func(chars int) string {
+		return fmt.Sprintf(`set "skillListingBudgetFraction": %g in settings.json`, math.Ceil(float64(chars)/onePercent*10)/1000)
 	}
 	if scale != 1 {
 		b.Chars, b.Basis = int(float64(b.Chars)*scale+0.5), strings.Replace(b.Basis, "1%", fmt.Sprintf("%.3g%% (skillListingBudgetFraction)", scale), 1)
@@ -83,31 +88,49 @@ func favour(tally evidence.Tally, now time.Time) float64 {
 // and one that does not fit is skipped for a later one that may.
 func (d *discovery) applyBudget(here settings) {
 	b := d.budget(here)
-	d.inventory.Budget = b
 	session := &evidence.Log{Dir: d.search.Here().Dir, Project: d.search.Here().Project, InGit: d.search.Here().Worktree != ""}
 	var listed []*evidence.Skill
-	room, wanted := b.Chars-b.Fixed+1, b.Fixed-1
 	for i := range d.inventory.Skills {
 		if skill := &d.inventory.Skills[i]; skill.Entry != "" && (skill.Project == "" || skill.Reaches(session)) {
 			listed = append(listed, skill)
-			room -= width(bareEntry(skill)) + 1
-			wanted += width(skill.Entry) + 1
 		}
 	}
-	now := time.Now()
 	slices.SortStableFunc(listed, func(x, y *evidence.Skill) int {
-		return cmp.Compare(favour(d.inventory.Ledger[y.Name], now), favour(d.inventory.Ledger[x.Name], now))
+		return d.inventory.Ledger[y.Name].Count - d.inventory.Ledger[x.Name].Count
 	})
-	for _, skill := range listed {
-		if extra := width(skill.Entry) - width(bareEntry(skill)); extra <= max(room, 0) {
-			room -= extra
-			continue
-		}
-		shrinkToName(skill)
-		skill.Obstruct(evidence.Obstacle{
-			Cause: evidence.NameOnly, Effect: evidence.Degraded, Predicted: true,
-			Evidence: fmt.Sprintf("The listing needs %d characters and has %d (%s), so this skill is listed by name only.", wanted, b.Chars, b.Basis),
-			Fix:      "Switch off unused skills (`st budget` shows which). " + b.Raise + " to make more room.",
-		})
+	// Each asks for its whole line, and is sure of the part with its name.
+	asks, wanted := make([]evidence.Share, len(listed)), b.Fixed-1
+	for i, skill := range listed {
+		asks[i] = evidence.Share{Path: skill.Path, Wants: length(skill.Entry) + 1, Gets: length(skill.Name) + len("- \n"), Fit: evidence.BareEntry}
+		wanted += asks[i].Wants
 	}
+	b.Fit = func(chars int, without map[string]bool) []evidence.Share {
+		return share(slices.DeleteFunc(slices.Clone(asks), func(s evidence.Share) bool { return without[s.Path] }), chars-b.Fixed+1)
+	}
+	d.inventory.Budget = b
+	shortage := evidence.Obstacle{
+		Cause: evidence.NameOnly, Effect: evidence.Degraded, Predicted: true,
+		Evidence: fmt.Sprintf("The listing needs %d characters and has %d (%s), so this skill is listed by name only.", wanted, b.Chars, b.Basis),
+		Fix:      "Switch off unused skills (`st budget` shows which). " + b.Raise + " to make more room.",
+	}
+	for i, got := range b.Fit(b.Chars, nil) {
+		if got.Fit != evidence.InFull {
+			shrinkToName(listed[i])
+			listed[i].Obstruct(shortage)
+		}
+	}
+}
+
+// share gives the room that the names leave to the descriptions, in order.
+func share(shares []evidence.Share, room int) []evidence.Share {
+	for _, s := range shares {
+		room -= s.Gets
+	}
+	for i := range shares {
+		if s := &shares[i]; s.Wants-s.Gets <= max(room, 0) {
+			room -= s.Wants - s.Gets
+			s.Gets, s.Fit = s.Wants, evidence.InFull
+		}
+	}
+	return shares
 }

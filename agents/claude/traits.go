@@ -20,7 +20,7 @@ func (*Agent) Traits() evidence.Traits {
 			"when_to_use", "argument-hint", "arguments", "disable-model-invocation", "user-invocable", "disallowed-tools",
 			"model", "effort", "context", "agent", "background", "hooks", "paths", "shell",
 		},
-		Folders: []string{".claude/skills"}, Depth: layout.Depth,
+		Folders: []string{".claude/skills"}, Depth: layout.Depth, WholePlugins: true,
 		Relists: "2.1.358", LosesListing: "2.1.233",
 		KeepsEach: 5_000, KeepsAll: 25_000,
 	}

@@ -41,6 +41,12 @@ func (d *discovery) budget() (limit int, b evidence.Budget) {
 		b.Raise = "Shorten descriptions"
 	}
 	b.Chars = limit * bytesPerToken
+	b.Setting = func(chars int) string {
+		if tokensOf(chars) > maxConfiguredBudget {
+			return ""
+		}
+		return fmt.Sprintf("set skills.max_context_tokens = %d in config.toml", tokensOf(chars))
+	}
 	return limit, b
 }
 
@@ -97,8 +103,9 @@ func (d *discovery) predictListing() {
 	if unlisted == nil {
 		budget.Fixed = d.unpackedLater()
 	}
-	d.inventory.Budget = budget
 	prefersAliases := !before(d.search.Version, prefersAliasesSince)
+	budget.Fit = simulate(here, d.pluginCache(), budget.Fixed, prefersAliases)
+	d.inventory.Budget = budget
 	plan := planListing(here, d.pluginCache(), limit-tokensOf(budget.Fixed), prefersAliases)
 	for i, o := range here {
 		plan.lines[i].apply(o, fmt.Sprintf("The listing needs %d tokens and has %d (%s)", plan.wanted, limit, budget.Basis), budget.Raise)

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"example.com/st/evidence"
@@ -19,6 +20,8 @@ type Layout struct {
 	IntoSkills bool
 	// Hidden is set if it looks into folders whose names start with a dot.
 	Hidden bool
+	// Skip names folders that it never enters.
+	Skip []string
 }
 
 // Fault is how a file misses a layout.
@@ -103,7 +106,7 @@ func (w *walker) child(dir, target string, entry fs.DirEntry, depth int, fault F
 		}
 		return
 	}
-	if depth > w.layout.Depth+beyond || name == ".git" || name == "node_modules" && depth > w.layout.Depth {
+	if depth > w.layout.Depth+beyond || name == ".git" || slices.Contains(w.layout.Skip, name) || name == "node_modules" && depth > w.layout.Depth {
 		return
 	}
 	dir, target = filepath.Join(dir, name), filepath.Join(target, name)

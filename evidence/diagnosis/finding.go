@@ -121,6 +121,8 @@ type Finding struct {
 	document *evidence.Document
 	// tolerated marks a fault in the file that does this agent no harm.
 	tolerated bool
+	// echo marks what an agent makes of the fault that comes before it in a lint.
+	echo bool
 }
 
 // Mechanical reports whether a patch can fix the finding.

@@ -150,16 +150,20 @@ func (e *exam) cut() (kept, whole string, cut bool) {
 			whole, known = edition.Description, true
 		}
 	}
-	if e.entry.Description == whole {
-		return "", "", false
-	}
-	shown := oneLine(e.entry.Description)
-	whole, kept = oneLine(whole), strings.TrimSuffix(strings.TrimSuffix(shown, "…"), "...")
-	if shown == whole || len(kept) >= len(whole) || !strings.HasPrefix(whole, kept) {
-		return "", "", false
-	}
+	kept, whole, cut = cutFrom(e.entry.Description, whole)
 	// Without the version of that time, a text that ends cleanly may simply have been extended since.
-	return kept, whole, known || kept != shown || whole[len(kept)] != ' '
+	return kept, whole, cut && (known || !strings.HasSuffix(e.entry.Description, kept) || whole[len(kept)] != ' ')
+}
+
+// cutFrom reports whether what was shown is only the start of a description. It returns
+// that start, without any ellipsis, and the whole, each on one line.
+func cutFrom(shown, description string) (kept, whole string, cut bool) {
+	if shown == description {
+		return "", "", false
+	}
+	shown, whole = oneLine(shown), oneLine(description)
+	kept = strings.TrimSuffix(strings.TrimSuffix(shown, "…"), "...")
+	return kept, whole, shown != whole && len(kept) < len(whole) && strings.HasPrefix(whole, kept)
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

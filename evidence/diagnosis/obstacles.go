@@ -143,6 +143,8 @@ func explains(faults []Finding, objection Finding) int {
 			return aboutBOM
 		case "no-frontmatter", "text-before-frontmatter", "unclosed-frontmatter", "utf-16":
 			return true
+		case longDescription:
+			return objection.Cause == evidence.CutShort
 		case "long-name":
 			return objection.Line == f.Line
 		}

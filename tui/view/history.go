@@ -5,13 +5,14 @@ import (
 	"path/filepath"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/diagnosis"
 	"example.com/st/tui/style"
 )
 
 const sparkDays = 28
 
 // History draws each skill's activity, then its newest activations: all of them for limit 0.
-func History(p *style.Page, history *evidence.History, project string, limit int) {
+func History(p *style.Page, history diagnosis.History, project string, limit int) {
 	summary := &style.Table{Columns: []style.Column{
 		{Title: "SKILL", Min: 16}, {Title: "AGENT"}, {Title: "SOURCE", Drop: 2}, {Title: "FIRES", Right: true}, {Title: "BY USER", Right: true, Drop: 3},
 		{Title: "FAILED", Right: true}, {Title: "TOKENS", Right: true}, {Title: fmt.Sprintf("LAST %d DAYS", sparkDays), Drop: 1},
@@ -21,6 +22,9 @@ func History(p *style.Page, history *evidence.History, project string, limit int
 			Figure(v.FailedCalls), Figure(v.Spent.Total()), style.Cell{Text: style.Spark(v.FiresByDay(history.Now, sparkDays)), Look: &style.Accent})
 	}
 	p.Table(summary)
+	for _, versions := range history.Versions {
+		Versions(p, versions)
+	}
 	p.Gap()
 
 	shown := history.Activations

@@ -1,0 +1,103 @@
+package app
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/st/agents"
+	"example.com/st/evidence"
+	"example.com/st/evidence/diagnosis"
+	"example.com/st/tui/style"
+	"example.com/st/tui/view"
+)
+
+type lintCmd struct {
+	Paths     []string `arg:"" optional:"" name:"path" help:"Skill files, or folders to search (default: the current folder)."`
+	Agent     []string `placeholder:"NAME" help:"Only this agent's loader (default: all, installed or not)."`
+	Format    string   `enum:"text,github,json" default:"text" placeholder:"FORMAT" help:"Print as: ${enum}."`
+	Strict    bool     `help:"Fail on warnings too."`
+	Ignore    []string `placeholder:"RULE" help:"Leave out a rule or a cause, by the name in brackets."`
+	MaxTokens int      `placeholder:"N" help:"Fail if an agent's listing of all these skills takes more tokens."`
+	output
+}
+
+func (*lintCmd) Help() string {
+	return "It checks the Agent Skills specification, and what each agent's loader does with the file. No agent need be installed. " +
+		"It fails on an error, and when it finds no skill.\n\nExample:\n\n  st lint --strict --format github skills"
+}
+
+func (cmd *lintCmd) Run(c *console) error {
+	readers, err := c.pickAgents(cmd.Agent)
+	if err != nil {
+		return err
+	}
+	rules, err := cmd.rules(c, readers)
+	if err != nil {
+		return err
+	}
+	paths := []string{c.dir}
+	if len(cmd.Paths) > 0 {
+		paths = slices.Clone(cmd.Paths)
+	}
+	for i, path := range paths {
+		if paths[i] = filepath.Clean(path); !filepath.IsAbs(path) {
+			paths[i] = filepath.Join(c.dir, path)
+		}
+	}
+	files, err := agents.SkillsAt(paths)
+	if err != nil {
+		return err
+	}
+	sheets, checked := make([]diagnosis.Sheet, len(files)), make([][]diagnosis.Finding, len(files))
+	agents.Parallel(len(files), func(i int) {
+		sheet := &sheets[i]
+		sheet.Path = files[i].Path
+		sheet.Document, sheet.Views, sheet.Obstacle = agents.Examine(files[i], readers)
+		checked[i] = rules.Check(sheet)
+	})
+	lint := rules.Lint(sheets, checked)
+	if err := cmd.show(c, lint); err != nil {
+		return err
+	}
+	if len(files) == 0 {
+		return fmt.Errorf("no SKILL.md is in or below %s; name the folder that holds your skills", strings.Join(paths, ", "))
+	}
+	if !lint.Passed {
+		return exitStatus(statusFailed)
+	}
+	return nil
+}
+
+func (cmd *lintCmd) rules(c *console, readers []agents.Agent) (*diagnosis.Rules, error) {
+	if cmd.MaxTokens < 0 {
+		return nil, usagef("--max-tokens must not be negative")
+	}
+	for _, name := range cmd.Ignore {
+		known := diagnosis.RuleNames()
+		if slices.Contains(known, name) {
+			continue
+		}
+		if nearest := evidence.Nearest(name, known); nearest != "" {
+			return nil, usagef("no rule is named %q; did you mean %q?", name, nearest)
+		}
+		return nil, usagef("no rule is named %q; the rules are %s", name, strings.Join(known, ", "))
+	}
+	rules := &diagnosis.Rules{Keys: c.frontmatterKeys(), Strict: cmd.Strict, Ignore: cmd.Ignore, MaxTokens: cmd.MaxTokens}
+	for _, agent := range readers {
+		rules.Readers = append(rules.Readers, diagnosis.Reader{Agent: agent.Name(), Title: agent.Title(), Traits: agents.TraitsOf(agent)})
+	}
+	return rules, nil
+}
+
+func (cmd *lintCmd) show(c *console, lint *diagnosis.Lint) error {
+	if cmd.Format == "github" && !cmd.JSON {
+		// GitHub places a note by its path from the top of the checkout.
+		_, err := io.WriteString(os.Stdout, view.Annotations(lint, c.atlas.Locate(c.dir).Worktree, c.dir))
+		return err
+	}
+	return c.report(output{JSON: cmd.JSON || cmd.Format == "json"}, lint, func(p *style.Page) { view.Lint(p, lint, c.dir) })
+}

@@ -1,0 +1,121 @@
+package diagnosis
+
+import (
+	"slices"
+	"sort"
+
+	"example.com/st/evidence"
+)
+
+// Plan is the smallest set of changes that st found to get every skill in use described in full.
+type Plan struct {
+	// Short names the skills in use that are not described in full now.
+	Short []string `json:"short"`
+	// Off names unused skills whose switching off makes enough room, and Command does that.
+	Off     []string `json:"off"`
+	Command string   `json:"command,omitzero"`
+	// Setting makes enough room instead. It is the only way if Off is empty.
+	Setting string `json:"setting,omitzero"`
+	// Shorten names the skills in use that no amount of room helps.
+	Shorten []string `json:"shorten"`
+	// SettingForAll makes room for every skill, used or not.
+	SettingForAll string `json:"setting_for_all,omitzero"`
+}
+
+// unit is what one switch takes out of the listing: a skill, or a whole plugin.
+type unit []*Seat
+
+func (u unit) size(of func(*Seat) int) (sum int) {
+	for _, seat := range u {
+		sum += of(seat)
+	}
+	return sum
+}
+
+func (w *ward) plan(b *Budget) Plan {
+	var plan Plan
+	room, needed := w.account.Budget, map[string]bool{}
+	for _, seat := range b.Skills {
+		if !seat.InUse || b.Note != "" && seat.State != evidence.Omitted {
+			continue
+		}
+		needed[seat.Path] = true
+		if seat.State != evidence.InFull {
+			plan.Short = append(plan.Short, seat.Name)
+		}
+		if ownLoss(seat.skill) == evidence.Cut {
+			plan.Shorten = append(plan.Shorten, seat.Name)
+		}
+	}
+	if room.Fit == nil {
+		return plan
+	}
+	fits := func(limit int, off []unit) bool {
+		without := map[string]bool{}
+		for _, seat := range slices.Concat(off...) {
+			without[seat.Path] = true
+		}
+		return !slices.ContainsFunc(room.Fit(limit, without), func(s evidence.Share) bool { return needed[s.Path] && s.Fit != evidence.InFull })
+	}
+	if b.Wanted > b.Used {
+		// A little more than the sum, as agents round each entry.
+		plan.SettingForAll = room.Setting(b.Wanted + 4*len(b.Skills))
+	}
+	if len(plan.Short) == 0 || fits(b.Limit, nil) {
+		return plan
+	}
+	plan.Setting = room.Setting(b.Limit + sort.Search(2*b.Wanted, func(more int) bool { return fits(b.Limit+more, nil) }))
+	for _, seat := range slices.Concat(fewest(w.units(b.Skills), func(off []unit) bool { return fits(b.Limit, off) })...) {
+		plan.Off = append(plan.Off, seat.Name)
+	}
+	if len(plan.Off) > 0 {
+		plan.Command = st(slices.Concat([]string{"off", "--agent", b.Agent}, plan.Off)...)
+	}
+	return plan
+}
+
+// units lists what can be switched off with no skill in use going too.
+func (w *ward) units(seats []Seat) []unit {
+	var units []unit
+	plugins := map[string]int{}
+	for i := range seats {
+		seat := &seats[i]
+		at, known := plugins[seat.skill.Plugin]
+		switch {
+		case seat.skill.Source == evidence.SourceBundled:
+		case known:
+			units[at] = append(units[at], seat)
+		default:
+			if seat.skill.Plugin != "" && w.account.Traits.WholePlugins {
+				plugins[seat.skill.Plugin] = len(units)
+			}
+			units = append(units, unit{seat})
+		}
+	}
+	return slices.DeleteFunc(units, func(u unit) bool { return slices.ContainsFunc(u, func(s *Seat) bool { return s.InUse }) })
+}
+
+// fewest looks for the smallest set of units that is enough, or returns nil if all are
+// not. What a unit frees depends on the agent's way of sharing, so it tries several orders.
+func fewest(units []unit, enough func([]unit) bool) []unit {
+	if !enough(units) {
+		return nil
+	}
+	best := units
+	for _, frees := range []func(*Seat) int{
+		func(s *Seat) int { return s.Wanted }, func(s *Seat) int { return s.Used }, func(s *Seat) int { return len(s.Name) }, func(*Seat) int { return 0 },
+	} {
+		ordered := slices.SortedStableFunc(slices.Values(units), func(a, b unit) int { return b.size(frees) - a.size(frees) })
+		if n := sort.Search(len(ordered), func(n int) bool { return enough(ordered[:n]) }); n < len(best) {
+			best = ordered[:n]
+		}
+	}
+	// Each further check simulates a whole listing, so only a short set is thinned.
+	const mostThinned = 50
+	for i := len(best) - 1; i >= 0 && len(best) <= mostThinned; i-- {
+		if thinner := slices.Delete(slices.Clone(best), i, i+1); enough(thinner) {
+			best = thinner
+		}
+	}
+	return best
+}

@@ -1,0 +1,158 @@
+package diagnosis
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"sort"
+	"time"
+
+	"example.com/st/evidence"
+)
+
+// Versions splits one skill's record by the versions of its file.
+type Versions struct {
+	Skill string `json:"skill"`
+	Agent string `json:"agent"`
+	Path  string `json:"path"`
+	// Periods are oldest first.
+	Periods []Period `json:"versions"`
+	// Change compares the last two, and Verdict says it in a sentence.
+	Change  Change `json:"change"`
+	Verdict string `json:"verdict"`
+}
+
+// Period is the time in which one version was on disk.
+type Period struct {
+	// Version is empty for the time before st first saw the file, which may hold several.
+	Version     string    `json:"version"`
+	Since       time.Time `json:"since"`
+	Description string    `json:"description"`
+	// Sessions counts those in which the skill was listed, and SessionsFired those of them in which the model chose it.
+	Sessions      int `json:"sessions_listed"`
+	SessionsFired int `json:"sessions_fired"`
+	// Fires are the model's. A typed one says nothing of the description.
+	Fires      int     `json:"fires_by_model"`
+	Typed      int     `json:"fires_by_user"`
+	PerSession float64 `json:"fires_per_session"`
+}
+
+// Change is what an edit did to how often the model chooses a skill.
+type Change string
+
+// The changes.
+const (
+	Unedited Change = "unedited"
+	TooFew   Change = "too-few-sessions"
+	Unclear  Change = "unclear"
+	Rose     Change = "rose"
+	Fell     Change = "fell"
+)
+
+// enoughSessions is how many sessions each of two versions needs before they are compared.
+const enoughSessions = 10
+
+// History is a history with each skill's record split by version.
+type History struct {
+	*evidence.History
+	Versions []*Versions `json:"by_version"`
+}
+
+// ByVersion splits the records of those of the skills that have a file and load.
+func ByVersion(health *evidence.Health, skills []*evidence.Vitals) []*Versions {
+	var all []*Versions
+	for _, v := range skills {
+		if split := SplitByVersion(health, v); split != nil && !v.Has(evidence.Shadowed) {
+			all = append(all, split)
+		}
+	}
+	return all
+}
+
+// SplitByVersion counts fires and listings for each version of a skill. It returns nil for one without a file.
+func SplitByVersion(health *evidence.Health, v *evidence.Vitals) *Versions {
+	if v.Origin == nil || len(v.Editions) == 0 {
+		return nil
+	}
+	periods := []Period{{}}
+	for _, edition := range v.Editions {
+		if health.Knows(edition.Since) {
+			periods = append(periods, Period{Version: edition.Version, Since: edition.Since, Description: edition.Description})
+		}
+	}
+	type visit struct {
+		period  int
+		session string
+	}
+	fired := map[visit]bool{}
+	note := func(t time.Time, session string, chosen bool) *Period {
+		at := visit{sort.Search(len(periods)-1, func(i int) bool { return periods[i+1].Since.After(t) }), session}
+		period := &periods[at.period]
+		before, seen := fired[at]
+		if !seen {
+			period.Sessions++
+		}
+		if chosen && !before {
+			period.SessionsFired++
+		}
+		fired[at] = before || chosen
+		return period
+	}
+	index := health.Coverage(v.Agent).Index
+	for _, log := range index.All {
+		if len(log.Shown) == 0 && v.Entry != "" && v.Reaches(log) && !log.Started.Before(v.Since) {
+			note(log.Started, log.Session, false)
+		}
+		for _, shown := range index.Showings(log) {
+			if entry := shown.Entry(v.Origin); entry != nil && health.Knows(shown.Time) {
+				if period := note(shown.Time, log.Session, false); period.Version == "" && entry.Description != "" {
+					period.Description = entry.Description
+				}
+			}
+		}
+	}
+	for _, a := range v.Activations {
+		if a.Kind == evidence.Fire && a.By == evidence.ByUser {
+			periods[sort.Search(len(periods)-1, func(i int) bool { return periods[i+1].Since.After(a.Time) })].Typed++
+		} else if a.Kind == evidence.Fire {
+			note(a.Time, a.Log.Session, true).Fires++
+		}
+	}
+	if periods[0].Sessions+periods[0].Typed == 0 {
+		periods = periods[1:]
+	}
+	for i := range periods {
+		periods[i].PerSession = float64(periods[i].Fires) / float64(max(periods[i].Sessions, 1))
+	}
+	split := &Versions{Skill: v.Name, Agent: v.Agent, Path: v.Path, Periods: periods}
+	split.Change, split.Verdict = compare(periods)
+	return split
+}
+
+// compare sets the newest version against the last one before it that had any session.
+func compare(periods []Period) (Change, string) {
+	if len(periods) < 2 {
+		return Unedited, "Only one version is on record."
+	}
+	before, after := periods[len(periods)-2], periods[len(periods)-1]
+	for _, period := range slices.Backward(periods[:len(periods)-1]) {
+		if before.Sessions == 0 {
+			before = period
+		}
+	}
+	if min(before.Sessions, after.Sessions) < enoughSessions {
+		return TooFew, fmt.Sprintf("Too few sessions to say whether the edit helped: %d before it and %d after, where each side needs %d.",
+			before.Sessions, after.Sessions, enoughSessions)
+	}
+	figures := fmt.Sprintf("from %.2f to %.2f fires per session", before.PerSession, after.PerSession)
+	// The standard score of the difference between two proportions; past 2, chance explains it about one time in twenty.
+	n, m := float64(before.Sessions), float64(after.Sessions)
+	pooled := float64(before.SessionsFired+after.SessionsFired) / (n + m)
+	switch z := (float64(after.SessionsFired)/m - float64(before.SessionsFired)/n) / math.Sqrt(pooled*(1-pooled)*(1/n+1/m)); {
+	case z > 2:
+		return Rose, fmt.Sprintf("The model chooses it more often since the edit: %s. Your work may have changed too.", figures)
+	case z < -2:
+		return Fell, fmt.Sprintf("The model chooses it less often since the edit: %s. Your work may have changed too.", figures)
+	}
+	return Unclear, fmt.Sprintf("It went %s, which chance could explain.", figures)
+}

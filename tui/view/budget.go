@@ -1,0 +1,152 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/diagnosis"
+	"example.com/st/tui/style"
+)
+
+// shownSeats is how many skills a budget lists unless all are asked for.
+const shownSeats = 8
+
+// Budgets draws each agent's listing against its limit.
+func Budgets(p *style.Page, budgets *diagnosis.Budgets, all bool) {
+	if len(budgets.Agents) == 0 {
+		p.Textf("No coding agent found. `st lint` measures the listing of a folder of skills.")
+	}
+	for _, budget := range budgets.Agents {
+		Budget(p, budget, all)
+	}
+	if len(budgets.Problems) > 0 {
+		p.Gap()
+		Problems(p, budgets.Problems)
+	}
+}
+
+// Budget draws one agent's bar, who takes what, and the plan.
+func Budget(p *style.Page, b *diagnosis.Budget, all bool) {
+	basis := "predicted"
+	if !b.Recorded.IsZero() {
+		basis = "as recorded at " + style.Stamp(b.Recorded)
+	}
+	p.Gap()
+	p.Cells("", style.Cell{Text: b.Title, Look: &style.Heading}, style.Text(fmt.Sprintf(": %s, %s tokens in every session ", style.Count(len(b.Skills), "skill"), style.Number(b.Tokens))), style.Dim("("+basis+")"))
+	if b.Limit == 0 {
+		p.Textf("%s characters, with no limit.", style.Number(b.Used))
+	} else {
+		p.Cells("", append(BudgetBar(b, 30), style.Text(" "+budgetFigures(b)))...)
+		p.Styledf(style.Faint, "The limit is %s.", b.Basis)
+	}
+	if b.Note != "" {
+		p.Textf("%s", b.Note)
+	}
+	owners := &style.Table{Columns: []style.Column{
+		{Title: "FROM", Min: 12}, {Title: "SKILLS", Right: true}, {Title: "UNUSED", Right: true}, {Title: "NOT IN FULL", Right: true, Drop: 1},
+		{Title: "TAKES", Right: true}, {Title: "WANTS", Right: true},
+	}}
+	for _, o := range b.Owners {
+		owners.Add(style.Text(o.Name), some(o.Skills), some(o.Idle), some(o.Short), Figure(o.Used), Figure(o.Wanted))
+	}
+	p.Gap()
+	p.Table(owners)
+	seats(p, b, all)
+	plan(p, b)
+}
+
+func some(n int) style.Cell {
+	if n == 0 {
+		return style.Cell{}
+	}
+	return style.Text(strconv.Itoa(n))
+}
+
+func budgetFigures(b *diagnosis.Budget) string {
+	text := fmt.Sprintf("%s of %s characters (%d%%)", style.Number(b.Used), style.Number(b.Limit), b.Used*100/b.Limit)
+	if b.Wanted > b.Used {
+		text += fmt.Sprintf(", wants %s", style.Number(b.Wanted))
+	}
+	return text
+}
+
+// BudgetBar is a bar of the given width: what is used, what is free, and past a mark for the limit what does not fit.
+func BudgetBar(b *diagnosis.Budget, width int) []style.Cell {
+	whole := max(b.Limit, b.Wanted, b.Used, 1)
+	limit := max(1, b.Limit*width/whole)
+	used := min(limit, (b.Used*width+whole-1)/whole)
+	look := &style.Good
+	if b.Wanted > b.Limit {
+		look = &style.Warn
+	}
+	return []style.Cell{
+		{Text: strings.Repeat("█", used), Look: look}, style.Dim(strings.Repeat("░", limit-used) + "│"),
+		{Text: strings.Repeat("▒", width-limit), Look: &style.Bad},
+	}
+}
+
+// seats lists the skills in use that lose something first, then the largest.
+func seats(p *style.Page, b *diagnosis.Budget, all bool) {
+	hurt := func(s diagnosis.Seat) bool { return s.InUse && s.State != evidence.InFull }
+	shown := slices.Concat(slices.DeleteFunc(slices.Clone(b.Skills), func(s diagnosis.Seat) bool { return !hurt(s) }), slices.DeleteFunc(slices.Clone(b.Skills), hurt))
+	if !all {
+		shown = shown[:min(len(shown), shownSeats)]
+	}
+	table := &style.Table{Columns: []style.Column{
+		{Title: "SKILL", Min: 16}, {Title: "FROM", Min: 8, Drop: 1}, {Title: "IN USE"}, {Title: "TAKES", Right: true}, {Title: "WANTS", Right: true}, {Title: "LISTED"},
+	}}
+	for _, s := range shown {
+		use, state := style.Dim("no"), style.Cell{Text: string(s.State), Look: &style.Warn}
+		if s.InUse {
+			use = style.Text("yes")
+		}
+		if s.State == evidence.InFull {
+			state.Look = &style.Good
+		}
+		table.Add(style.Text(s.Name), style.Dim(s.Owner), use, Figure(s.Used), Figure(s.Wanted), state)
+	}
+	p.Gap()
+	p.Table(table)
+	if rest := len(b.Skills) - len(shown); rest > 0 {
+		p.Styledf(style.Faint, "and %d more (--all)", rest)
+	}
+	p.Gap()
+	for _, state := range []evidence.Fit{evidence.Cut, evidence.BareEntry, evidence.Omitted} {
+		var names []string
+		for _, s := range b.Skills {
+			if s.State == state && (b.Note == "" || state == evidence.Omitted) {
+				names = append(names, s.Name)
+			}
+		}
+		if len(names) > 0 {
+			p.Cells("", style.Cell{Text: fmt.Sprintf("%d %s", len(names), state), Look: &style.Warn}, style.Text(": "+Some(names, 6)+"."))
+		}
+	}
+}
+
+func plan(p *style.Page, b *diagnosis.Budget) {
+	plan := b.Plan
+	if len(plan.Short) > 0 {
+		p.Textf("In use, and not described in full: %s.", Some(plan.Short, 6))
+	} else if b.Note == "" && slices.ContainsFunc(b.Skills, func(s diagnosis.Seat) bool { return s.InUse }) {
+		p.Styledf(style.Good, "Every skill in use is described in full.")
+	}
+	either := "To make room for them, "
+	if len(plan.Off) > 0 {
+		p.Textf("Switching off %s makes room for them:", style.Count(len(plan.Off), "unused skill"))
+		NextCommand(p, "  ", plan.Command, "")
+		either = "Or else "
+	}
+	if plan.Setting != "" {
+		p.Textf("%s%s.", either, plan.Setting)
+	}
+	if len(plan.Shorten) > 0 {
+		p.Textf("Shorten what is over the cap on one description: %s.", Some(plan.Shorten, 6))
+	}
+	if plan.SettingForAll != "" && plan.SettingForAll != plan.Setting {
+		p.Textf("To make room for every skill, %s.", plan.SettingForAll)
+	}
+}

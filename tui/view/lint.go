@@ -1,0 +1,88 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"example.com/st/evidence/diagnosis"
+	"example.com/st/tui/style"
+)
+
+// Lint draws a line for each fault in the form path:line:col, with paths relative to
+// dir. What agents make of a fault, and its fix, are indented below it.
+func Lint(p *style.Page, lint *diagnosis.Lint, dir string) {
+	relative := relativeTo(dir)
+	for _, fault := range faults(lint) {
+		f := fault[0]
+		// Editors and CI read these lines, so they are never wrapped.
+		p.Lines = append(p.Lines, fmt.Sprintf("%s:%d:%d: %s: %s %s", style.Line(relative.Replace(f.File)), f.Line, f.Column,
+			style.Cell{Text: string(f.Severity), Look: SeverityLook(f.Severity)}, style.Line(relative.Replace(f.Evidence)), style.Dim("["+f.Rule+"]")))
+		for _, echo := range fault[1:] {
+			p.Cells("    "+echo.Agent+": ", style.Text(relative.Replace(echo.Evidence)))
+		}
+		p.Cells("    fix: ", style.Text(relative.Replace(f.Fix)))
+	}
+	if len(lint.Files) > 0 {
+		p.Gap()
+		look := style.Good
+		if !lint.Passed {
+			look = style.Bad
+		}
+		p.Styledf(look, "%s", lintSummary(lint))
+	}
+}
+
+func relativeTo(dir string) *strings.Replacer {
+	if dir == "/" {
+		return strings.NewReplacer()
+	}
+	return strings.NewReplacer(dir+"/", "")
+}
+
+func lintSummary(lint *diagnosis.Lint) string {
+	most := 0
+	for _, tokens := range lint.Tokens {
+		most = max(most, tokens)
+	}
+	return fmt.Sprintf("%s, %s and %s. The listing takes up to %s tokens.",
+		style.Count(len(lint.Files), "skill"), style.Count(lint.Errors, "error"), style.Count(lint.Warnings, "warning"), style.Number(most))
+}
+
+// faults groups each finding with its echoes.
+func faults(lint *diagnosis.Lint) [][]diagnosis.Finding {
+	var groups [][]diagnosis.Finding
+	for i := range lint.Findings {
+		if last := len(groups) - 1; i > 0 && lint.Findings[i].Echoes(&lint.Findings[i-1]) {
+			groups[last] = groups[last][:len(groups[last])+1]
+		} else {
+			groups = append(groups, lint.Findings[i:i+1])
+		}
+	}
+	return groups
+}
+
+// Annotations writes the findings as GitHub's workflow commands, with paths from the top
+// of the checkout, or from dir outside one.
+func Annotations(lint *diagnosis.Lint, top, dir string) string {
+	relative := relativeTo(cmp.Or(top, dir))
+	message := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+	var out strings.Builder
+	for _, fault := range faults(lint) {
+		f, text := fault[0], ""
+		for _, said := range fault {
+			text += said.Evidence + "\n"
+		}
+		level := string(f.Severity)
+		if f.Severity == diagnosis.Info {
+			level = "notice"
+		}
+		fmt.Fprintf(&out, "::%s file=%s,line=%d,col=%d,title=%s::%s\n", level, property.Replace(style.Clean(relative.Replace(f.File))), f.Line, f.Column,
+			f.Rule, message.Replace(style.Clean(relative.Replace(text+"Fix: "+f.Fix))))
+	}
+	if len(lint.Files) > 0 {
+		out.WriteString(lintSummary(lint) + "\n")
+	}
+	return out.String()
+}

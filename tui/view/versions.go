@@ -1,0 +1,39 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+
+	"example.com/st/evidence/diagnosis"
+	"example.com/st/tui/style"
+)
+
+// Versions draws a skill's record before and after each edit. One that was never edited gets one line.
+func Versions(p *style.Page, versions *diagnosis.Versions) {
+	if len(versions.Periods) == 0 {
+		return
+	}
+	p.Gap()
+	if only := versions.Periods[0]; versions.Change == diagnosis.Unedited {
+		p.Textf("In %s, one version: %.2f fires by the model per session, in %s that listed it.", versions.Agent, only.PerSession, style.Count(only.Sessions, "session"))
+		return
+	}
+	p.Styledf(style.Heading, "%s in %s, by version", versions.Skill, versions.Agent)
+	table := &style.Table{Columns: []style.Column{
+		{Title: "VERSION"}, {Title: "SINCE"}, {Title: "SESSIONS", Right: true}, {Title: "BY MODEL", Right: true}, {Title: "PER SESSION", Right: true},
+		{Title: "TYPED", Right: true, Drop: 2}, {Title: "DESCRIPTION", Min: 12, Drop: 1},
+	}}
+	for _, period := range versions.Periods {
+		since, rate := style.Dim("-"), style.Dim("-")
+		if !period.Since.IsZero() {
+			since = style.Text(style.Stamp(period.Since))
+		}
+		if period.Sessions > 0 {
+			rate = style.Text(fmt.Sprintf("%.2f", period.PerSession))
+		}
+		table.Add(style.Text(cmp.Or(period.Version[:min(7, len(period.Version))], "earlier")), since, Figure(period.Sessions), Figure(period.Fires), rate,
+			Figure(period.Typed), style.Dim(fmt.Sprintf("%.60s", period.Description)))
+	}
+	p.Table(table)
+	p.Textf("%s", versions.Verdict)
+}
