@@ -36,9 +36,7 @@ func (h *Hunt) Usual(present []Agent, atlas *Atlas) []evidence.Skill {
 		h.walk(filepath.Join(dir, ".agents", "skills"))
 		for _, agent := range present {
 			for _, folder := range TraitsOf(agent).Folders {
-				if strings.HasPrefix(folder, ".") {
-					h.walk(filepath.Join(dir, strings.TrimSuffix(folder, "s")))
-				}
+				h.walk(filepath.Join(dir, strings.TrimSuffix(folder, "s")))
 			}
 		}
 	}

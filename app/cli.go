@@ -19,6 +19,8 @@ type cli struct {
 	Prescribe prescribeCmd `cmd:"" group:"fix" help:"Rank the fixes worth making, with their evidence."`
 	Lint      lintCmd      `cmd:"" group:"fix" help:"Check skill files against the specification and each agent's loader."`
 	Budget    budgetCmd    `cmd:"" group:"fix" help:"Show each agent's listing against its limit, and how to fit."`
+	Report    reportCmd    `cmd:"" group:"fix" help:"Write a Markdown report on all skills, to share."`
+	Serve     serveCmd     `cmd:"" group:"setup" help:"Answer an agent's questions about its skills, over MCP."`
 
 	Match  matchCmd  `cmd:"" group:"fix" help:"Rank the installed skills for a prompt."`
 	Missed missedCmd `cmd:"" group:"fix" help:"List past prompts that a skill fitted and missed."`

@@ -20,23 +20,30 @@ func (*historyCmd) Help() string {
 }
 
 func (cmd *historyCmd) Run(c *console) error {
-	health, err := c.health(cmd.scope)
+	history, project, err := c.history(cmd.scope, cmd.name())
 	if err != nil {
 		return err
 	}
+	return c.report(cmd.output, history, func(p *style.Page) { view.History(p, history, project, cmd.Limit) })
+}
+
+// history lists the activations of the named skill, or of all for no name, and gives the current project.
+func (c *console) history(s scope, name string) (history diagnosis.History, project string, err error) {
+	health, err := c.health(s)
+	if err != nil {
+		return history, "", err
+	}
 	skills := health.Skills
-	if name := cmd.name(); name != "" {
+	if name != "" {
 		if skills, err = health.Named(name); err != nil {
-			return err
+			return history, "", err
 		}
-	}
-	var since time.Time
-	if cmd.Days != nil {
-		since = health.Start()
-	}
-	history := diagnosis.History{History: health.History(skills, since)}
-	if cmd.name() != "" {
 		history.Versions = diagnosis.ByVersion(health, skills)
 	}
-	return c.report(cmd.output, history, func(p *style.Page) { view.History(p, history, health.Project, cmd.Limit) })
+	var since time.Time
+	if s.Days != nil {
+		since = health.Start()
+	}
+	history.History = health.History(skills, since)
+	return history, health.Project, nil
 }

@@ -25,18 +25,7 @@ func (*prescribeCmd) Help() string {
 }
 
 func (cmd *prescribeCmd) Run(c *console) error {
-	survey, err := c.survey(cmd.scope)
-	if err != nil {
-		return err
-	}
-	health := evidence.Judge(survey)
-	var only []*evidence.Vitals
-	if name := cmd.name(); name != "" {
-		if only, err = health.Named(skillPath(name)); err != nil {
-			return err
-		}
-	}
-	found, err := c.openCase(survey, health, "")
+	found, only, err := c.prescribing(cmd.scope, cmd.name())
 	if err != nil {
 		return err
 	}
@@ -51,6 +40,14 @@ func (cmd *prescribeCmd) Run(c *console) error {
 		return c.printPatch(prescriptions.Patch)
 	}
 	return c.report(cmd.output, prescriptions, func(p *style.Page) { view.Prescriptions(p, prescriptions, cmd.All) })
+}
+
+// prescribing opens a case, and picks the named skill's rows from it. For no name there are none.
+func (c *console) prescribing(s scope, name string) (found *diagnosis.Case, only []*evidence.Vitals, err error) {
+	if found, err = c.diagnose(s, ""); err == nil && name != "" {
+		only, err = found.Health.Named(skillPath(name))
+	}
+	return found, only, err
 }
 
 // printPatch prints a diff byte for byte, except on a terminal.

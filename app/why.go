@@ -30,12 +30,8 @@ func (cmd *whyCmd) Run(c *console) error {
 	if cmd.name() == "" {
 		return usagef("name a skill, as in `st why commit-style`; `st scan` lists them")
 	}
-	survey, err := c.survey(cmd.scope)
-	if err != nil {
-		return err
-	}
 	name := skillPath(cmd.name())
-	found, err := c.openCase(survey, evidence.Judge(survey), name)
+	found, err := c.diagnose(cmd.scope, name)
 	if err != nil {
 		return err
 	}
@@ -53,6 +49,15 @@ func (cmd *whyCmd) Run(c *console) error {
 		why.Missed = missed.Of(named...)
 	}
 	return c.report(cmd.output, why, func(p *style.Page) { view.Why(p, why) })
+}
+
+// diagnose brings the store up to date and opens a case. The name may be empty.
+func (c *console) diagnose(s scope, name string) (*diagnosis.Case, error) {
+	survey, err := c.survey(s)
+	if err != nil {
+		return nil, err
+	}
+	return c.openCase(survey, evidence.Judge(survey), name)
 }
 
 // skillPath makes a skill's name absolute if it is a path.

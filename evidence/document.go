@@ -70,7 +70,7 @@ type LineEdit struct {
 type Traits struct {
 	// Keys are the frontmatter keys that it acts on, besides the specification's.
 	Keys []string
-	// Folders are where in a project it looks for skills, and Depth how many folders down.
+	// Folders are the hidden folders of a project in which it looks for skills, and Depth how many folders down.
 	Folders []string
 	Depth   int
 	// Omits is set if it leaves skills off a listing that is over budget, and

@@ -11,6 +11,7 @@ import (
 
 	"github.com/clipperhouse/displaywidth"
 
+	"example.com/st/agents"
 	"example.com/st/evidence"
 )
 
@@ -101,7 +102,7 @@ func (d *discovery) applyBudget(here settings) {
 	// Each asks for its whole line, and is sure of the part with its name.
 	asks, wanted := make([]evidence.Share, len(listed)), b.Fixed-1
 	for i, skill := range listed {
-		asks[i] = evidence.Share{Path: skill.Path, Wants: length(skill.Entry) + 1, Gets: length(skill.Name) + len("- \n"), Fit: evidence.BareEntry}
+		asks[i] = evidence.Share{Path: skill.Path, Wants: agents.Length(skill.Entry) + 1, Gets: agents.Length(skill.Name) + len("- \n"), Fit: evidence.BareEntry}
 		wanted += asks[i].Wants
 	}
 	b.Fit = func(chars int, without map[string]bool) []evidence.Share {

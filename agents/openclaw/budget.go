@@ -43,49 +43,106 @@ func (d *discovery) applyBudget(p persona) {
 			b.Fixed += agents.Length(d.entry(c.name, c.description, c.path)) + 1
 		}
 	}
+	most := int(cmp.Or(d.config.Get("skills.limits.maxSkillsInPrompt").Int(), defaultListed))
+	b.Fit = func(chars int, without map[string]bool) []evidence.Share {
+		left := slices.DeleteFunc(slices.Clone(all), func(c candidate) bool { return without[c.path] })
+		return d.shares(left, d.ration(left, most, chars))
+	}
+	b.Setting = func(chars int) string {
+		setting := fmt.Sprintf("set skills.limits.maxSkillsPromptChars to %d", chars)
+		if len(all) > most {
+			setting += fmt.Sprintf(" and maxSkillsInPrompt to %d", len(all))
+		}
+		return setting + " in openclaw.json"
+	}
 	d.inventory.Budget = b
 
+	r := d.ration(all, most, b.Chars)
+	over := fmt.Sprintf("The listing needs %d characters and has %d (%s)", r.wanted, b.Chars, b.Basis)
+	fix := "Switch off unused skills (`st budget` shows which). " + b.Raise + " to make more room."
+	left, leftFix := fmt.Sprintf("OpenClaw lists %d skills at most, of %d", most, len(all)), "Switch off unused skills, or raise skills.limits.maxSkillsInPrompt."
+	if r.listed < min(most, len(all)) {
+		left, leftFix = over, fix
+	}
+	for i, c := range all {
+		o := evidence.Obstacle{Effect: evidence.Degraded, Predicted: true, Fix: fix}
+		switch fit := r.fit(i, c); {
+		case c.skill == nil, fit == evidence.InFull:
+			continue
+		case fit == evidence.Omitted:
+			o.Cause, o.Effect, o.Evidence, o.Fix = evidence.CutShort, evidence.Unlisted, left+", so this one, late in the alphabet, is left out.", leftFix
+		case fit == evidence.BareEntry:
+			o.Cause, o.Evidence = evidence.NameOnly, over+", so every skill is listed by name only."
+		default:
+			o.Cause, o.Evidence = evidence.CutShort, fmt.Sprintf("%s, so every description is cut to %d characters.", over, r.cut)
+		}
+		d.setEntry(c.skill, shorten(c.description, r.cut))
+		c.skill.Obstruct(o)
+	}
+}
+
+// ration is what a limit leaves of the candidates.
+type ration struct {
+	// listed counts those that stay, and wanted is their size with whole descriptions.
+	listed, wanted int
+	// cut is the length that descriptions share when they are squeezed.
+	squeezed bool
+	cut      int
+}
+
+func (d *discovery) ration(all []candidate, most, chars int) ration {
 	size := func(listed []candidate, shown func(string) string) int {
 		total := frameChars
 		for _, c := range listed {
-			total += agents.Length(d.entry(c.name, shown(c.description), c.path)) + 1
+			total += d.entrySize(c, shown(c.description))
 		}
 		return total
 	}
 	fits := func(listed []candidate, most int) bool {
-		return size(listed, func(text string) string { return shorten(text, most) })+noticeChars <= b.Chars
+		return size(listed, func(text string) string { return shorten(text, most) })+noticeChars <= chars
 	}
-	most := int(cmp.Or(d.config.Get("skills.limits.maxSkillsInPrompt").Int(), defaultListed))
-	listed := all[:min(len(all), max(most, 0))]
-	wanted, cut := size(listed, func(text string) string { return text }), 0
-	over := fmt.Sprintf("The listing needs %d characters and has %d (%s)", wanted, b.Chars, b.Basis)
-	fix := "Switch off unused skills (`st budget` shows which). " + b.Raise + " to make more room."
-	left, leftFix := fmt.Sprintf("OpenClaw lists %d skills at most, of %d", most, len(all)), "Switch off unused skills, or raise skills.limits.maxSkillsInPrompt."
-	if wanted > b.Chars {
-		if n := sort.Search(len(listed), func(n int) bool { return !fits(listed[:n+1], 0) }); n < len(listed) {
-			listed, left, leftFix = listed[:n], over, fix
-		}
-		if cut = sort.Search(longestCut, func(n int) bool { return !fits(listed, n+1) }); cut < shortestCut {
-			cut = 0
+	r := ration{listed: min(len(all), max(most, 0))}
+	r.wanted = size(all[:r.listed], func(text string) string { return text })
+	if r.squeezed = r.wanted > chars; r.squeezed {
+		r.listed = sort.Search(r.listed, func(n int) bool { return !fits(all[:n+1], 0) })
+		if r.cut = sort.Search(longestCut, func(n int) bool { return !fits(all[:r.listed], n+1) }); r.cut < shortestCut {
+			r.cut = 0
 		}
 	}
+	return r
+}
+
+func (d *discovery) entrySize(c candidate, description string) int {
+	return agents.Length(d.entry(c.name, description, c.path)) + 1
+}
+
+// fit says what becomes of the candidate at index i.
+func (r ration) fit(i int, c candidate) evidence.Fit {
+	switch {
+	case i >= r.listed:
+		return evidence.Omitted
+	case !r.squeezed || agents.Length(c.description) <= r.cut:
+		return evidence.InFull
+	case r.cut == 0:
+		return evidence.BareEntry
+	}
+	return evidence.Cut
+}
+
+func (d *discovery) shares(all []candidate, r ration) []evidence.Share {
+	var shares []evidence.Share
 	for i, c := range all {
-		o := evidence.Obstacle{Effect: evidence.Degraded, Predicted: true, Fix: fix}
-		switch {
-		case c.skill == nil:
-			continue
-		case i >= len(listed):
-			o.Cause, o.Effect, o.Evidence, o.Fix = evidence.ListingLost, evidence.Unlisted, left+", so this one, late in the alphabet, is left out.", leftFix
-		case wanted <= b.Chars || agents.Length(c.description) <= cut:
-			continue
-		case cut == 0:
-			o.Cause, o.Evidence = evidence.NameOnly, over+", so every skill is listed by name only."
-		default:
-			o.Cause, o.Evidence = evidence.CutShort, fmt.Sprintf("%s, so every description is cut to %d characters.", over, cut)
+		share := evidence.Share{Path: c.path, Wants: d.entrySize(c, c.description), Fit: r.fit(i, c)}
+		if share.Fit == evidence.InFull {
+			share.Gets = share.Wants
+		} else if share.Fit != evidence.Omitted {
+			share.Gets = d.entrySize(c, shorten(c.description, r.cut))
 		}
-		d.setEntry(c.skill, shorten(c.description, cut))
-		c.skill.Obstruct(o)
+		if c.skill != nil {
+			shares = append(shares, share)
+		}
 	}
+	return shares
 }
 
 // candidates are in the listing's order.

@@ -163,7 +163,7 @@ func (d *discovery) add(root evidence.Root, depth int, contained bool, audience 
 			o.Evidence = fmt.Sprintf("It is a link to %s, and OpenClaw refuses links that lead out of %s.", skill.RealPath, root.Path)
 			o.Fix = "Copy the skill here, or add the target's folder to skills.load.allowSymlinkTargets."
 		case loaded >= most:
-			o.Cause, o.Evidence = evidence.ListingLost, fmt.Sprintf("OpenClaw loads the first %d skills of %s, and this one comes later.", most, root.Path)
+			o.Cause, o.Evidence = evidence.WrongLayout, fmt.Sprintf("OpenClaw loads the first %d skills of %s, and this one comes later.", most, root.Path)
 			o.Fix = "Remove unused skills, or raise skills.limits.maxSkillsLoadedPerSource."
 		default:
 			loaded++

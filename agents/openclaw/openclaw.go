@@ -67,6 +67,6 @@ func tokens(text string) int { return (agents.Length(text) + 3) / 4 }
 func (*Agent) Traits() evidence.Traits {
 	return evidence.Traits{
 		Keys:    []string{"homepage", "user-invocable", "disable-model-invocation", "command-dispatch", "command-tool", "command-arg-mode"},
-		Folders: []string{"skills", ".agents/skills"}, Depth: usualDepth, Omits: true,
+		Folders: []string{".agents/skills"}, Depth: usualDepth, Omits: true, Snapshots: true,
 	}
 }

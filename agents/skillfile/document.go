@@ -100,8 +100,9 @@ func requote(lines []string, at int) (evidence.LineEdit, bool) {
 	}
 	value := strings.TrimSpace(parts[3])
 	for _, line := range lines[first+1 : end] {
-		if strings.TrimSpace(line) == "" || line[0] == '#' {
-			return evidence.LineEdit{}, false // a body, under frontmatter that was never closed
+		// These are a body under frontmatter that was never closed, or the marks of a merge conflict.
+		if strings.TrimSpace(line) == "" || strings.ContainsAny(line[:1], "#<=>|`") || parts[2] == "name" {
+			return evidence.LineEdit{}, false
 		}
 		value += " " + strings.TrimSpace(line)
 	}

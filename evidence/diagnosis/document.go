@@ -110,7 +110,9 @@ func (in *inspection) syntax() {
 		Evidence: fmt.Sprintf("The frontmatter is not valid YAML: %s.", in.Fault.Message),
 		Fix:      "Correct the YAML. Text is safest in double quotes, or as an indented block after `>-`.",
 	}
-	if in.Repairs != nil {
+	if strings.HasPrefix(in.line(f.Line), "<<<<<<<") {
+		f.Fix = "Resolve the merge conflict."
+	} else if in.Repairs != nil {
 		key, _, _ := strings.Cut(strings.TrimSpace(in.Repairs[0].Lines[0]), ":")
 		f.Fix = fmt.Sprintf("Put the value of `%s` in double quotes.", key)
 	}

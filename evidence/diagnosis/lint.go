@@ -142,7 +142,7 @@ func (r *Rules) objections(sheet *Sheet, faults []Finding) ([]Finding, [][]Findi
 	for j := range faults {
 		var calm []string
 		for i, reader := range r.Readers {
-			if !sheet.Views[i].Has(evidence.Rejected) && !slices.ContainsFunc(objections[j], func(f Finding) bool { return f.Agent == reader.Agent }) {
+			if !sheet.Views[i].Has(evidence.Rejected) && !slices.ContainsFunc(objections[j], func(f Finding) bool { return f.Agent == reader.Agent && linkOf(f.Cause) == Parsed }) {
 				calm = append(calm, reader.Title)
 			}
 		}
@@ -161,7 +161,7 @@ func (r *Rules) objections(sheet *Sheet, faults []Finding) ([]Finding, [][]Findi
 // folder returns the agent's skills folder that holds the file, or "".
 func (r Reader) folder(path string) string {
 	for _, kind := range r.Traits.Folders {
-		if at := strings.LastIndex(path, "/"+kind+"/"); at >= 0 && kind[0] == '.' {
+		if at := strings.LastIndex(path, "/"+kind+"/"); at >= 0 {
 			return path[:at+len("/"+kind)]
 		}
 	}

@@ -64,7 +64,10 @@ func (w *ward) plan(b *Budget) Plan {
 	if len(plan.Short) == 0 || fits(b.Limit, nil) {
 		return plan
 	}
-	plan.Setting = room.Setting(b.Limit + sort.Search(2*b.Wanted, func(more int) bool { return fits(b.Limit+more, nil) }))
+	plan.Setting = plan.SettingForAll
+	if more := sort.Search(2*b.Wanted, func(more int) bool { return fits(b.Limit+more, nil) }); more < 2*b.Wanted {
+		plan.Setting = room.Setting(b.Limit + more)
+	}
 	for _, seat := range slices.Concat(fewest(w.units(b.Skills), func(off []unit) bool { return fits(b.Limit, off) })...) {
 		plan.Off = append(plan.Off, seat.Name)
 	}

@@ -12,19 +12,8 @@ import (
 // RunMarkdown is a run to share. Only with full does it hold the note and the model's own words.
 func RunMarkdown(recording *evidence.Recording, home string, full bool) string {
 	run, p := &recording.Run, &style.Page{Home: home}
-	var md strings.Builder
-	line := func(format string, texts ...string) {
-		args := make([]any, len(texts))
-		for i, text := range texts {
-			args[i] = markdownWords(strings.ReplaceAll(text, home+"/", "~/"))
-		}
-		fmt.Fprintf(&md, format+"\n", args...)
-	}
-	row := func(cells ...string) { line("|"+strings.Repeat(" %s |", len(cells)), cells...) }
-	table := func(titles ...string) {
-		row(titles...)
-		line("|" + strings.Repeat("---|", len(titles)))
-	}
+	md := &markdown{home: home}
+	line, row, table := md.line, md.row, md.table
 
 	line("# Run %s: %s\n", run.ID, string(run.Result))
 	line("- %s", runLine(run))

@@ -1,0 +1,53 @@
+package app
+
+import (
+	"io"
+	"os"
+
+	"example.com/st/agents/edit"
+	"example.com/st/evidence/diagnosis"
+	"example.com/st/tui/view"
+)
+
+type reportCmd struct {
+	File string `short:"o" name:"output" type:"path" placeholder:"FILE" help:"Write the report to a file, not to stdout."`
+	scope
+	output
+}
+
+func (*reportCmd) Help() string {
+	return "It is Markdown, and holds no prompt.\n\nExample:\n\n  st report -o skills.md"
+}
+
+func (cmd *reportCmd) Run(c *console) error {
+	report, err := c.skillReport(cmd.scope)
+	if err != nil {
+		return err
+	}
+	text := view.ReportMarkdown(report, c.env.Home)
+	if cmd.JSON {
+		if text, err = encodeJSON(report); err != nil {
+			return err
+		}
+	}
+	if cmd.File == "" || cmd.File == "-" {
+		_, err := io.WriteString(os.Stdout, text)
+		return err
+	}
+	change, err := edit.Plan(cmd.File, func(string) (string, error) { return text, nil })
+	if err == nil {
+		err = edit.Apply(change)
+	}
+	if err == nil {
+		notef("wrote %s", cmd.File)
+	}
+	return err
+}
+
+func (c *console) skillReport(s scope) (*diagnosis.Report, error) {
+	found, err := c.diagnose(s, "")
+	if err != nil {
+		return nil, err
+	}
+	return found.Report(), nil
+}

@@ -1,0 +1,99 @@
+package app
+
+import (
+	"context"
+
+	"example.com/st/evidence"
+	"example.com/st/probe"
+	"example.com/st/tui/style"
+	"example.com/st/tui/view"
+)
+
+type serveCmd struct{}
+
+func (*serveCmd) Help() string {
+	return "It speaks MCP on stdin and stdout, and answers for the folder that it starts in.\n\nExample:\n\n  claude mcp add st-vitals -- st serve"
+}
+
+// answer works out one reply, as a function that draws it.
+type answer func(c *console, s scope, asked probe.Arguments) (func(*style.Page), error)
+
+func (*serveCmd) Run(c *console) error {
+	const skill = "skill"
+	return probe.ServeQueries(context.Background(), "st-vitals", currentVersion(), []probe.Query{
+		{Name: "vitals_scan", Description: "Lists every skill with its fires, context cost and status.", Answer: c.answering(answerScan)},
+		{Name: "vitals_history", Description: "Lists activations over time. For one skill, also compares its versions.", Takes: []string{skill}, Answer: c.answering(answerHistory)},
+		{Name: "vitals_dormancy", Description: "Lists the unused skills, dearest first.", Answer: c.answering(answerDormancy)},
+		{Name: "vitals_report", Description: "Gives the whole report as Markdown, fit to share.", Answer: c.answering(answerReport)},
+		{Name: "vitals_prescribe", Description: "Ranks the fixes worth making, each with its evidence. Changes nothing.", Takes: []string{skill}, Answer: c.answering(answerPrescribe)},
+		{
+			Name: "vitals_test", Description: "Tests a skill's description offline against prompts that should and should not fire it. Calls no model.",
+			Takes: []string{skill, "n"}, Needs: skill, Answer: c.answering(answerTest),
+		},
+		{Name: "vitals_dashboard", Description: "Gives a short summary: totals, listing budgets, the most used skills and the first fixes.", Answer: c.answering(answerDashboard)},
+		{Name: "vitals_why", Description: "Says why a skill does or does not fire, with evidence and the fix.", Takes: []string{skill}, Needs: skill, Answer: c.answering(answerWhy)},
+	})
+}
+
+// answering gives each question a console of its own: a server outlives what a console remembers of folders and settings.
+func (c *console) answering(answer answer) func(probe.Arguments) (string, error) {
+	return func(asked probe.Arguments) (string, error) {
+		s := scope{Days: asked.Days}
+		if asked.Agent != "" {
+			s.Agent = []string{asked.Agent}
+		}
+		draw, err := answer(newConsole(c.env, c.dir), s, asked)
+		if err != nil {
+			return "", err
+		}
+		return view.PlainText(c.env.Home, draw), nil
+	}
+}
+
+func answerScan(c *console, s scope, _ probe.Arguments) (func(*style.Page), error) {
+	health, err := c.health(s)
+	return func(p *style.Page) {
+		view.Health(p, health, health.Skills, view.HealthOptions{Order: evidence.ByStatus})
+	}, err
+}
+
+func answerHistory(c *console, s scope, asked probe.Arguments) (func(*style.Page), error) {
+	const newest = 30
+	history, project, err := c.history(s, asked.Skill)
+	return func(p *style.Page) { view.History(p, history, project, newest) }, err
+}
+
+func answerDormancy(c *console, s scope, _ probe.Arguments) (func(*style.Page), error) {
+	health, err := c.health(s)
+	return func(p *style.Page) { view.Dormancy(p, health, health.Dormancy(false)) }, err
+}
+
+func answerReport(c *console, s scope, _ probe.Arguments) (func(*style.Page), error) {
+	report, err := c.skillReport(s)
+	return func(p *style.Page) { p.Raw(view.ReportMarkdown(report, p.Home)) }, err
+}
+
+func answerDashboard(c *console, s scope, _ probe.Arguments) (func(*style.Page), error) {
+	report, err := c.skillReport(s)
+	return func(p *style.Page) { view.Dashboard(p, report) }, err
+}
+
+func answerTest(c *console, s scope, asked probe.Arguments) (func(*style.Page), error) {
+	results, err := c.testOffline(s, asked.Skill, asked.N)
+	return func(p *style.Page) { view.Tests(p, results, true) }, err
+}
+
+func answerPrescribe(c *console, s scope, asked probe.Arguments) (func(*style.Page), error) {
+	found, only, err := c.prescribing(s, asked.Skill)
+	return func(p *style.Page) { view.Prescriptions(p, found.Prescribe(only), false) }, err
+}
+
+func answerWhy(c *console, s scope, asked probe.Arguments) (func(*style.Page), error) {
+	name := skillPath(asked.Skill)
+	found, err := c.diagnose(s, name)
+	if err != nil {
+		return nil, err
+	}
+	why, err := found.Why(name)
+	return func(p *style.Page) { view.Why(p, why) }, err
+}

@@ -1,0 +1,19 @@
+package diagnosis
+
+import "example.com/st/evidence"
+
+// Report is the state of all skills, fit to share: it holds no prompt, and none of a model's own words.
+type Report struct {
+	*evidence.Health
+	Budgets       []*Budget `json:"budgets"`
+	Groups        []*Group  `json:"groups"`
+	Prescriptions []Finding `json:"prescriptions"`
+}
+
+// Report draws it up.
+func (c *Case) Report() *Report {
+	public := *c
+	public.Runs, public.Leads = nil, nil
+	prescriptions := public.Prescribe(nil)
+	return &Report{Health: c.Health, Budgets: public.Budgets().Agents, Groups: prescriptions.Groups, Prescriptions: prescriptions.All}
+}

@@ -1,0 +1,126 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/diagnosis"
+	"example.com/st/tui/style"
+)
+
+// ReportMarkdown is the report to share.
+func ReportMarkdown(report *diagnosis.Report, home string) string {
+	md := &markdown{home: home}
+	own, _ := splitBundled(report.Skills, false)
+	md.line("# Skill report, %s\n", report.Now.Format(time.DateOnly))
+	md.line("%s. A skill is dormant after %s without use.\n", plain(Totals(evidence.Folders(own, false))), style.Count(report.Days, "day"))
+	for _, line := range plainLines(home, func(p *style.Page) {
+		idleCosts(p, report.Dormancy(false))
+		Evidence(p, report.Agents, report.Window, report.Problems)
+	}) {
+		md.line("- %s", line)
+	}
+	reportFixes(md, report.Groups)
+	reportBudgets(md, report.Budgets)
+	if len(own) == 0 {
+		return md.String()
+	}
+	md.line("\n## Skills\n")
+	md.table("Skill", "Agent", "Source", "Status", "Fires", "In window", "Typed", "Failed calls", "Engaged", "Always tokens", "On fire", "Last seen")
+	for _, v := range own {
+		last := "-"
+		if !v.LastSeen.IsZero() {
+			last = v.LastSeen.Local().Format(time.DateOnly)
+		}
+		md.row(v.Name, v.Agent, Source(&v.Skill, report.Project), string(v.Status), fires(v).Text, strconv.Itoa(v.FiresInWindow), strconv.Itoa(v.FiresByUser),
+			strconv.Itoa(v.FailedCalls), strconv.Itoa(v.Engaged), strconv.Itoa(v.AlwaysTokens), strconv.Itoa(v.BodyTokens), last)
+	}
+	md.line("\nFires after a + are in the agent's own counter and in no log. Engaged counts the model's messages under a skill. Tokens are estimates.")
+	return md.String()
+}
+
+func reportFixes(md *markdown, groups []*diagnosis.Group) {
+	const most = 10
+	md.line("\n## Fixes")
+	if len(groups) == 0 {
+		md.line("\nNothing to fix.")
+	}
+	for i, group := range groups {
+		md.line("\n### %s. %s\n", strconv.Itoa(i+1), group.Title)
+		md.line("Severity: %s. It %s.\n", string(group.Severity), group.Gain)
+		shown := group.Findings[:min(most, len(group.Findings))]
+		for _, f := range shown {
+			md.line("- **%s** (%s): %s Fix: %s", strings.TrimSpace(f.Skill+" "+prefixIf(f.Skill != "", "in ")+f.Agent), f.Basis(), f.Evidence, f.Fix)
+		}
+		if rest := group.Findings[len(shown):]; len(rest) > 0 {
+			md.line("- Also %s.", Some(skillsOf(rest), 40))
+		}
+	}
+}
+
+func prefixIf(condition bool, prefix string) string {
+	if condition {
+		return prefix
+	}
+	return ""
+}
+
+func skillsOf(findings []diagnosis.Finding) []string {
+	names := make([]string, len(findings))
+	for i, f := range findings {
+		names[i] = f.Skill
+	}
+	return slices.Compact(names)
+}
+
+func reportBudgets(md *markdown, budgets []*diagnosis.Budget) {
+	if len(budgets) == 0 {
+		return
+	}
+	md.line("\n## Listings\n")
+	md.table("Agent", "Skills", "Not in full", "Characters", "Tokens in every session", "Basis")
+	for _, b := range budgets {
+		short, size, basis := 0, style.Number(b.Used)+", no limit", "predicted"
+		for _, owner := range b.Owners {
+			short += owner.Short
+		}
+		if b.Limit > 0 {
+			size = budgetFigures(b)
+		}
+		if !b.Recorded.IsZero() {
+			basis = "recorded"
+		}
+		md.row(b.Title, strconv.Itoa(len(b.Skills)), strconv.Itoa(short), size, strconv.Itoa(b.Tokens), basis)
+	}
+}
+
+// Dashboard draws the report's summary: totals, listings, the most used skills and the first fixes.
+func Dashboard(p *style.Page, report *diagnosis.Report) {
+	const most = 5
+	own, _ := splitBundled(report.Skills, false)
+	folders := evidence.Folders(own, false)
+	p.Cells("", Totals(folders)...)
+	idleCosts(p, report.Dormancy(false))
+	for _, b := range report.Budgets {
+		if b.Limit > 0 {
+			p.Cells(fmt.Sprintf("%-12s", b.Title), append(BudgetBar(b, 20), style.Text(" "+budgetFigures(b)))...)
+		}
+	}
+	evidence.SortFolders(folders, evidence.ByFires)
+	if used := slices.DeleteFunc(folders, func(f evidence.Folder) bool { return f.Sum().Fires == 0 }); len(used) > 0 {
+		p.Headingf("Most used")
+		p.Table(HealthTable(report.Health, used[:min(most, len(used))], false))
+	}
+	for i, group := range report.Groups[:min(most, len(report.Groups))] {
+		if i == 0 {
+			p.Headingf("First fixes")
+		}
+		p.Textf("%d. %s (%s): %s", i+1, group.Title, group.Gain, Some(slices.Concat(group.Skills, group.Agents)[:max(1, len(group.Skills))], 4))
+	}
+	p.Gap()
+	Evidence(p, report.Agents, report.Window, report.Problems)
+}
