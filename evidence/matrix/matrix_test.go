@@ -1,0 +1,130 @@
+package matrix
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/st/evidence"
+)
+
+const root = "/p/.agents/skills"
+
+// at places events some milliseconds into the run.
+func at(ms int, events ...evidence.Event) []evidence.Event {
+	for i := range events {
+		events[i].Time = time.Unix(1e9, int64(ms)*1e6)
+	}
+	return events
+}
+
+func probed(file string) evidence.Event {
+	event := evidence.Event{Source: evidence.FromProbe, Kind: evidence.EventRead, File: path.Join(root, file)}
+	if path.Ext(file) == "" {
+		event.Kind = evidence.EventFolder
+	}
+	return event
+}
+
+func fire(source evidence.Stream, id, skill string) evidence.Event {
+	return evidence.Event{Source: source, Kind: evidence.EventFire, ID: id, Skill: skill}
+}
+
+func said(kind evidence.EventKind, skill, file string) evidence.Event {
+	return evidence.Event{Source: evidence.FromDeclared, Kind: kind, Skill: skill, File: file}
+}
+
+func reflected(skills []string, references ...string) evidence.Event {
+	return evidence.Event{Source: evidence.FromReflection, Kind: evidence.EventReflection, Reflection: &evidence.Reflection{SkillsRead: skills, ReferencesRead: references}}
+}
+
+// facts is a run of an agent that opens a skill's file to fire it. /p/.claude/skills is a link to its root.
+func facts(mode evidence.Mode, log evidence.LogState, skills []string, events ...[]evidence.Event) *Facts {
+	f := &Facts{
+		Plan:   evidence.RunPlan{Agents: []string{"agent"}, Run: evidence.Run{Mode: mode, Log: log, Probe: "inotify", Dir: "/p"}},
+		OnDisk: evidence.RunSkills{Roots: []string{root}}, Events: slices.Concat(events...),
+	}
+	files := []string{"/p/README.md"}
+	for _, name := range skills {
+		main := path.Join(root, name, "SKILL.md")
+		f.OnDisk.Skills = append(f.OnDisk.Skills, evidence.RunSkill{Name: name, Path: main, RealPath: main, Loads: true})
+		files = append(files, main, path.Join(root, name, "refs/x.md"))
+	}
+	f.Real = func(at string) string {
+		if at = strings.Replace(at, ".claude", ".agents", 1); slices.Contains(files, at) {
+			return at
+		}
+		return ""
+	}
+	return f
+}
+
+func TestVerdicts(t *testing.T) {
+	const full, passive, understood = evidence.ModeFull, evidence.ModePassive, evidence.LogUnderstood
+	one, two := []string{"a"}, []string{"a", "b"}
+	sweep := at(0, probed(""), probed("a/SKILL.md"), probed("b/SKILL.md"))
+	for name, test := range map[string]struct {
+		facts *Facts
+		want  string
+	}{
+		"a sweep alone is no pass": {facts(full, understood, two, sweep),
+			"no-skill-used; a SKILL.md seen missing n/a n/a discovered; b SKILL.md seen missing n/a n/a discovered"},
+		"a read soon after a sweep is use": {facts(passive, evidence.LogAbsent, two, sweep, at(150, probed("a/SKILL.md"))),
+			"captured; a SKILL.md seen n/a n/a n/a captured; b SKILL.md seen n/a n/a n/a discovered"},
+		"a stalled sweep is one sweep": {facts(passive, evidence.LogAbsent, two, at(0, probed(""), probed("a/SKILL.md")), at(200, probed("b/SKILL.md"))),
+			"unverified; a SKILL.md seen n/a n/a n/a discovered; b SKILL.md seen n/a n/a n/a discovered"},
+		"folders tell the sweep of a sole skill": {facts(passive, understood, one, at(0, probed(""), probed("a/SKILL.md"))),
+			"no-skill-used; a SKILL.md seen missing n/a n/a discovered"},
+		"a stray read is nobody's": {facts(passive, understood, one, at(0, probed("a/SKILL.md"))),
+			"no-skill-used; a SKILL.md seen missing n/a n/a unattributed"},
+		"a search sweeps references": {facts(passive, understood, one, at(0, probed(""), probed("a/refs"), probed("a/SKILL.md"), probed("a/refs/x.md"))),
+			"no-skill-used; a SKILL.md seen missing n/a n/a discovered; a refs/x.md seen missing n/a n/a discovered"},
+		"the log makes up for the probe, and spellings meet": {facts(full, understood, one, at(5, fire(evidence.FromLog, "1", "a"),
+			said(evidence.EventSkillStarted, "", ".claude/skills/a/SKILL.md"), said(evidence.EventSkillFinished, "$A", ""), reflected([]string{"skills/a/SKILL.md"}, "README.md"))),
+			"pass; a SKILL.md missing seen seen seen pass"},
+		"a silent model is at best a warning": {facts(full, understood, one, at(5, fire(evidence.FromLog, "1", "a"))),
+			"warning; a SKILL.md missing seen n/a n/a pass"},
+		"a short path goes to the file that was read": {facts(evidence.ModeReflection, evidence.LogAbsent, two, at(5, probed("b/refs/x.md"), reflected(nil, "refs/x.md"))),
+			"pass; b refs/x.md seen n/a n/a seen pass"},
+		"a made-up skill, half declared": {facts(full, understood, one, at(5, said(evidence.EventSkillStarted, "zed", ""), reflected([]string{"zed"}))),
+			"error; zed SKILL.md missing missing partial seen error"},
+		"only the model's word": {facts(evidence.ModeReflection, evidence.LogForeign, one, at(5, reflected(one), evidence.Event{Source: evidence.FromRun, Kind: evidence.EventGap})),
+			"unverified; a SKILL.md n/a n/a n/a seen unverified"},
+	} {
+		recording := Judge(test.facts)
+		got := string(recording.Result)
+		for _, row := range recording.Matrix {
+			got += fmt.Sprintf("; %s %s %s %s %s %s %s", row.Skill, row.Name, row.Probe, row.Log, row.Declared, row.Reflected, row.Verdict)
+			if (row.Advice == "") != (row.Verdict == evidence.VerdictPass) {
+				t.Errorf("%s: a %s row has the advice %q", name, row.Verdict, row.Advice)
+			}
+		}
+		if got != test.want {
+			t.Errorf("%s:\n got %s\nwant %s", name, got, test.want)
+		}
+	}
+}
+
+func TestHooksAddOnlyWhatTheLogLacks(t *testing.T) {
+	recording := Judge(facts(evidence.ModePassive, evidence.LogUnderstood, []string{"a"},
+		at(10, fire(evidence.FromLog, "1", "a")), at(11, fire(evidence.FromHook, "1", "a")),
+		at(20, fire(evidence.FromLog, "typed", "a")), at(21, fire(evidence.FromHook, "", "a")),
+		at(30, fire(evidence.FromHook, "3", "a"), fire(evidence.FromHook, "3", "a"))))
+	if fires := recording.Matrix[0].Fires; fires != 3 {
+		t.Errorf("%d fires, want 3", fires)
+	}
+}
+
+func BenchmarkJudgeLongRun(b *testing.B) {
+	var events [][]evidence.Event
+	for i := range 50_000 {
+		events = append(events, at(i*2000, probed("a/refs/x.md"), evidence.Event{Source: evidence.FromLog, Kind: evidence.EventTool, ID: fmt.Sprint(i)}))
+	}
+	long := facts(evidence.ModeFull, evidence.LogUnderstood, []string{"a"}, events...)
+	for b.Loop() {
+		Judge(long)
+	}
+}
