@@ -26,11 +26,12 @@ type cli struct {
 	Missed missedCmd `cmd:"" group:"fix" help:"List past prompts that a skill fitted and missed."`
 	Test   testCmd   `cmd:"" group:"fix" help:"Test which prompts fire a skill, offline or live."`
 
-	Runs  runsCmd  `cmd:"" group:"runs" help:"List the traced runs."`
-	Show  showCmd  `cmd:"" group:"runs" help:"Show a run's matrix and timeline, or any logged session's."`
-	Watch watchCmd `cmd:"" group:"runs" help:"Trace a project until Ctrl-C."`
-	Rm    rmCmd    `cmd:"" group:"runs" help:"Remove runs."`
-	Mcp   mcpCmd   `cmd:"" hidden:"" quick:"" help:"Serve a traced agent its MCP tools."`
+	Runs    runsCmd    `cmd:"" group:"runs" help:"List the traced runs."`
+	Show    showCmd    `cmd:"" group:"runs" help:"Show a run's matrix and timeline, or any logged session's."`
+	Compare compareCmd `cmd:"" group:"runs" help:"Set runs side by side."`
+	Watch   watchCmd   `cmd:"" group:"runs" help:"Trace a project until Ctrl-C."`
+	Rm      rmCmd      `cmd:"" group:"runs" help:"Remove runs."`
+	Mcp     mcpCmd     `cmd:"" hidden:"" quick:"" help:"Serve a traced agent its MCP tools."`
 
 	History historyCmd `cmd:"" group:"history" help:"List a skill's activations over time."`
 
@@ -46,6 +47,9 @@ type cli struct {
 	Off offCmd `cmd:"" group:"fix" help:"Switch skills off, with each agent's own switch."`
 	On  onCmd  `cmd:"" group:"fix" help:"Switch skills back on."`
 
+	Demo       demoCmd       `cmd:"" group:"setup" help:"Try st on sample data, with no agent installed."`
+	DemoAgent  demoAgentCmd  `cmd:"" hidden:""`
+	TUI        tuiCmd        `cmd:"" name:"tui" default:"withargs" group:"setup" help:"Open the interactive view, as a bare st does."`
 	Install    installCmd    `cmd:"" group:"setup" help:"Register st with your agents, to save their history."`
 	Uninstall  uninstallCmd  `cmd:"" group:"setup" help:"Take st out of your agents' settings."`
 	Doctor     doctorCmd     `cmd:"" group:"setup" forgiving:"" help:"Check that st and your agents are set up well."`

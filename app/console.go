@@ -23,6 +23,8 @@ type console struct {
 	store   *store.Store
 	atlas   *agents.Atlas
 	configs configs
+	// behindTUI is set while the TUI has the terminal.
+	behindTUI bool
 }
 
 func openConsole() (*console, error) {

@@ -160,15 +160,16 @@ func (c *console) findRun(prefix string) (*evidence.Run, error) {
 }
 
 // recording returns the run with that id whole. For one in progress, that is as far as it has got.
-func (c *console) recording(id string) (*evidence.Recording, error) {
+func (c *console) recording(id string) (recording *evidence.Recording, err error) {
 	if spooled := c.settleRuns(id); len(spooled) > 0 {
-		return spooled[0], nil
+		recording = spooled[0]
+	} else if recording, err = c.store.Recording(id); err != nil {
+		return nil, err
+	} else if recording == nil {
+		return nil, fmt.Errorf("%w: %s has been removed", errNoRun, id)
 	}
-	recording, err := c.store.Recording(id)
-	if err == nil && recording == nil {
-		err = fmt.Errorf("%w: %s has been removed", errNoRun, id)
-	}
-	return recording, err
+	recording.Snapshot, _ = c.store.Snapshot(id) // a spooled run shows without the store
+	return recording, nil
 }
 
 // sessionRecording makes a recording of any logged session, from its log alone. It is nil if no id starts with prefix.
@@ -207,6 +208,6 @@ func (c *console) sessionRecording(prefix string) (*evidence.Recording, error) {
 		facts.Events = append(facts.Events, notice("Some of its log has been deleted, and of that only the fires are on record."))
 	}
 	run.Ended = slices.MaxFunc(excerpts, func(a, b *agents.Excerpt) int { return a.Last.Compare(b.Last) }).Last
-	facts.OnDisk = c.runSkills(cmp.Or(main.Dir, c.dir), []agents.Agent{agent}, nil)
+	facts.OnDisk, _ = c.runSkills(cmp.Or(main.Dir, c.dir), []agents.Agent{agent}, nil)
 	return matrix.Judge(facts), nil
 }

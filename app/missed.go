@@ -1,7 +1,6 @@
 package app
 
 import (
-	"os"
 	"time"
 
 	"example.com/st/agents"
@@ -62,9 +61,7 @@ func (p pastPrompts) consult(c *console, found *diagnosis.Case, s scope) *trial.
 // missed reviews the prompts in scope, with progress on a terminal.
 func (c *console) missed(survey *evidence.Survey, health *evidence.Health, s scope) *trial.Missed {
 	meter := &meter{}
-	if isTerminal(os.Stderr) {
-		defer view.Progress(os.Stderr, meter.read)()
-	}
+	defer c.showProgress(meter)()
 	var since time.Time
 	if s.Days != nil {
 		since = health.Start()

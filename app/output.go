@@ -15,6 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"example.com/st/tui/style"
+	"example.com/st/tui/view"
 )
 
 // output is the flag of every command that reports.
@@ -51,6 +52,14 @@ func (c *console) print(to *os.File, draw func(*style.Page)) error {
 	}
 	_, err := io.WriteString(&colorprofile.Writer{Forward: to, Profile: profile}, page.String())
 	return err
+}
+
+// showProgress shows a long scan's progress on a terminal, until the returned function is called.
+func (c *console) showProgress(meter *meter) (stop func()) {
+	if c.behindTUI || !isTerminal(os.Stderr) {
+		return func() {}
+	}
+	return view.Progress(os.Stderr, meter.read)
 }
 
 // notef tells the user something that is no part of the result.

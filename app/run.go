@@ -13,6 +13,7 @@ import (
 	"example.com/st/evidence"
 	"example.com/st/evidence/matrix"
 	"example.com/st/probe"
+	"example.com/st/tui"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -101,11 +102,17 @@ func (cmd *runCmd) Run(c *console) error {
 
 // showFinished shows a run that has just ended. The summary goes to stderr, as stdout is the agent's.
 func (c *console) showFinished(recording *evidence.Recording, noTUI bool) {
-	_ = noTUI
 	_ = c.print(os.Stderr, func(p *style.Page) { // the run is kept, and its status is the agent's
 		p.Raw("")
 		view.RunSummary(p, recording)
 	})
+	// The summary stays in the scrollback. Someone who has ended the agent by a signal wants their shell back.
+	if signalled := recording.ExitCode != nil && *recording.ExitCode > 128; noTUI || signalled || !interactive() || !c.archived(recording.ID) {
+		return
+	}
+	if err := c.openTUI(tui.Options{Run: recording.ID}); err != nil {
+		notef("%v", err)
+	}
 }
 
 // profileRoots are the folders of skills that an agent st does not know is likely to read.

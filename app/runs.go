@@ -51,6 +51,7 @@ func (cmd *runsCmd) Run(c *console) error {
 type showCmd struct {
 	ID       string `arg:"" optional:"" name:"run" help:"The start of a run's id, or of any logged session's (default: the latest run)."`
 	Markdown bool   `xor:"form" help:"Print Markdown, to share."`
+	File     string `placeholder:"PATH" help:"Print an instruction file as the run saw it, with uncommitted lines marked."`
 	Full     bool   `help:"Leave nothing out: every event and file, and in Markdown the note and the model's own words."`
 	JSON     bool   `xor:"form" help:"Print JSON."`
 }
@@ -61,6 +62,9 @@ func (cmd *showCmd) Run(c *console) error {
 	recording, err := c.recordingOf(cmd.ID)
 	if err != nil {
 		return err
+	}
+	if cmd.File != "" {
+		return c.showFile(recording, cmd.File, output{JSON: cmd.JSON})
 	}
 	if cmd.Markdown {
 		_, err := io.WriteString(os.Stdout, view.RunMarkdown(recording, c.env.Home, cmd.Full))

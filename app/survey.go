@@ -3,7 +3,6 @@ package app
 import (
 	"errors"
 	"maps"
-	"os"
 	"slices"
 	"sync"
 	"time"
@@ -14,7 +13,6 @@ import (
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 	"example.com/st/store"
-	"example.com/st/tui/view"
 )
 
 // health brings the store up to date and judges every skill in scope.
@@ -29,9 +27,7 @@ func (c *console) health(s scope) (*evidence.Health, error) {
 // survey brings the store up to date, with progress on a terminal, and takes stock.
 func (c *console) survey(s scope) (*evidence.Survey, error) {
 	meter := &meter{}
-	if isTerminal(os.Stderr) {
-		defer view.Progress(os.Stderr, meter.read)()
-	}
+	defer c.showProgress(meter)()
 	return c.takeSurvey(s, meter)
 }
 

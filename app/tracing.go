@@ -17,6 +17,7 @@ import (
 	"example.com/st/evidence"
 	"example.com/st/evidence/matrix"
 	"example.com/st/probe"
+	"example.com/st/probe/snapshot"
 	"example.com/st/store"
 )
 
@@ -80,10 +81,13 @@ func (t *tracing) start(known []agents.Agent, roots []string) {
 	for _, agent := range known {
 		t.plan.Agents = append(t.plan.Agents, agent.Name())
 	}
-	t.skills = t.console.runSkills(run.Dir, known, roots)
+	taker := snapshot.Begin(t.console.atlas.Locate(run.Dir).Worktree, agents.ReadFile)
+	var onDisk []*evidence.Skill
+	t.skills, onDisk = t.console.runSkills(run.Dir, known, roots)
 
 	// Whatever st reads of the project, it reads here: from now on a read is evidence.
 
+	t.takeSnapshot(taker, known, onDisk)
 	if run.Probe != evidence.NoProbe {
 		watch := &probe.Watch{Roots: t.skills.Roots, Skip: matrix.Unwatched, Dir: run.Dir, Scratch: t.live.Scratch(), Report: t.record}
 		if stop, err := watch.Start(run.Probe); err != nil {
@@ -112,17 +116,22 @@ func (t *tracing) start(known []agents.Agent, roots []string) {
 }
 
 // runSkills finds the skills that a session in dir can load. It needs no history, so its time does not grow with that.
-func (c *console) runSkills(dir string, known []agents.Agent, roots []string) (skills evidence.RunSkills) {
+func (c *console) runSkills(dir string, known []agents.Agent, roots []string) (skills evidence.RunSkills, all []*evidence.Skill) {
 	files := &skillfile.Shelf{}
+	add := func(inventory *evidence.Inventory) {
+		skills.Add(inventory)
+		for i := range inventory.Skills {
+			all = append(all, &inventory.Skills[i])
+		}
+	}
 	for _, agent := range known {
-		inventory := agents.Discover(agent, agents.NewSearch(dir, &evidence.Account{}, files, c.atlas))
-		skills.Add(&inventory)
+		add(new(agents.Discover(agent, agents.NewSearch(dir, &evidence.Account{}, files, c.atlas))))
 		if tracer, ok := agent.(agents.Tracer); ok && !tracer.OpensSkills() {
 			skills.Cached = true
 		}
 	}
-	skills.Add(agents.ListRoots(roots))
-	return skills
+	add(agents.ListRoots(roots))
+	return skills, all
 }
 
 // meetOthers tells this run and each other one in progress of the other, as their probes see each other's reads.

@@ -2,13 +2,11 @@ package app
 
 import (
 	"cmp"
-	"os"
 	"slices"
 
 	"example.com/st/agents"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
-	"example.com/st/tui/view"
 )
 
 // trailBatch is how many logs' steps are committed together.
@@ -29,8 +27,8 @@ func (c *console) trails(logs []*evidence.Log) ([]*evidence.Trail, []evidence.Pr
 	for _, trail := range stale {
 		meter.total.Add(trail.Log.Cursor.Size)
 	}
-	if len(stale) > 0 && isTerminal(os.Stderr) {
-		defer view.Progress(os.Stderr, meter.read)()
+	if len(stale) > 0 {
+		defer c.showProgress(meter)()
 	}
 	var problems []evidence.Problem
 	var unkept error

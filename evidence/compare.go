@@ -66,7 +66,7 @@ func LatestByMode(runs []*Run, project string) []*Run {
 }
 
 // Compare sets the recordings side by side. A run may have no snapshot.
-func Compare(recordings []*Recording, snapshots map[string]*Snapshot, contents Contents) *Comparison {
+func Compare(recordings []*Recording, contents Contents) *Comparison {
 	recordings = slices.Clone(recordings)
 	slices.SortFunc(recordings, func(a, b *Recording) int { return a.Started.Compare(b.Started) })
 	c := &Comparison{Aligned: true}
@@ -78,7 +78,7 @@ func Compare(recordings []*Recording, snapshots map[string]*Snapshot, contents C
 			}
 		}
 		if i > 0 {
-			c.addEdits(c.Runs[i-1], c.Runs[i], snapshots, contents)
+			c.addEdits(recordings[i-1], recording, contents)
 		}
 	}
 	for i := range c.Rows {
@@ -97,11 +97,11 @@ func Compare(recordings []*Recording, snapshots map[string]*Snapshot, contents C
 	slices.SortFunc(c.Rows, func(a, b ComparisonRow) int {
 		return cmp.Or(strings.Compare(a.Skill, b.Skill), cmp.Compare(b.Kind, a.Kind), strings.Compare(a.Name, b.Name))
 	})
-	c.caveat("agents", func(r *Run) string { return r.Agent })
-	c.caveat("agent versions", func(r *Run) string { return r.Version })
-	c.caveat("models", func(r *Run) string { return r.Model })
-	c.caveat("commits", func(r *Run) string {
-		head := cmp.Or(snapshots[r.ID], &Snapshot{}).Head
+	c.caveat(recordings, "agents", func(r *Recording) string { return r.Agent })
+	c.caveat(recordings, "agent versions", func(r *Recording) string { return r.Version })
+	c.caveat(recordings, "models", func(r *Recording) string { return r.Model })
+	c.caveat(recordings, "commits", func(r *Recording) string {
+		head := cmp.Or(r.Snapshot, &Snapshot{}).Head
 		return head[:min(8, len(head))]
 	})
 	return c
@@ -141,8 +141,8 @@ func (c *Comparison) row(of MatrixRow, recordings []*Recording) *ComparisonRow {
 	return &c.Rows[len(c.Rows)-1]
 }
 
-func (c *Comparison) addEdits(from, to *Run, snapshots map[string]*Snapshot, contents Contents) {
-	before, after := snapshots[from.ID], snapshots[to.ID]
+func (c *Comparison) addEdits(from, to *Recording, contents Contents) {
+	before, after := from.Snapshot, to.Snapshot
 	if before == nil || after == nil {
 		c.Caveats = append(c.Caveats, fmt.Sprintf("Instruction files cannot be compared between %s and %s: one has no snapshot.", from.ID, to.ID))
 		return
@@ -181,9 +181,9 @@ func (c *Comparison) addEdits(from, to *Run, snapshots map[string]*Snapshot, con
 	slices.SortFunc(c.Edits[first:], func(a, b InstructionEdit) int { return strings.Compare(a.Path, b.Path) })
 }
 
-func (c *Comparison) caveat(what string, of func(*Run) string) {
+func (c *Comparison) caveat(recordings []*Recording, what string, of func(*Recording) string) {
 	var values []string
-	for _, run := range c.Runs {
+	for _, run := range recordings {
 		if value := of(run); value != "" && !slices.Contains(values, value) {
 			values = append(values, value)
 		}

@@ -26,7 +26,7 @@ func Folders(skills []*Vitals, apart bool) []Folder {
 			continue
 		}
 		folders[i] = append(folders[i], v)
-		slices.SortStableFunc(folders[i], ByStatus.compare)
+		slices.SortStableFunc(folders[i], ByStatus.Compare)
 	}
 	return folders
 }
@@ -94,7 +94,8 @@ const (
 	ByLast    Order = "last"
 )
 
-func (o Order) compare(a, b *Vitals) int {
+// Compare orders two skills.
+func (o Order) Compare(a, b *Vitals) int {
 	var first int
 	switch o {
 	case ByStatus:
@@ -120,9 +121,9 @@ func (o Order) compare(a, b *Vitals) int {
 }
 
 // SortVitals sorts skills in place.
-func SortVitals(skills []*Vitals, order Order) { slices.SortStableFunc(skills, order.compare) }
+func SortVitals(skills []*Vitals, order Order) { slices.SortStableFunc(skills, order.Compare) }
 
 // SortFolders sorts folders in place, by their sums.
 func SortFolders(folders []Folder, order Order) {
-	slices.SortStableFunc(folders, func(a, b Folder) int { return order.compare(a.Sum(), b.Sum()) })
+	slices.SortStableFunc(folders, func(a, b Folder) int { return order.Compare(a.Sum(), b.Sum()) })
 }

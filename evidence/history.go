@@ -73,11 +73,13 @@ func (h *Health) History(skills []*Vitals, since time.Time) *History {
 }
 
 // FiresByDay counts the skill's fires on each of the last days, in now's time zone, oldest first.
-func (v *Vitals) FiresByDay(now time.Time, days int) []int {
+func (f Folder) FiresByDay(now time.Time, days int) []int {
 	counts := make([]int, days)
-	for _, a := range v.Activations {
-		if ago := CalendarDays(a.Time, now); a.Kind == Fire && ago >= 0 && ago < days {
-			counts[days-1-ago]++
+	for _, v := range f {
+		for _, a := range v.Activations {
+			if ago := CalendarDays(a.Time, now); a.Kind == Fire && ago >= 0 && ago < days {
+				counts[days-1-ago]++
+			}
 		}
 	}
 	return counts

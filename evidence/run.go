@@ -79,6 +79,8 @@ type Recording struct {
 	Matrix      []MatrixRow  `cbor:"2,keyasint,omitempty" json:"matrix"`
 	Reflections []Reflection `cbor:"3,keyasint,omitempty" json:"reflections"`
 	Timeline    []Event      `cbor:"4,keyasint,omitempty" json:"timeline"`
+	// Snapshot is stored apart, as soon as it is taken. A run may have none.
+	Snapshot *Snapshot `cbor:"-" json:"snapshot"`
 }
 
 // Sight is what one source saw of one file.

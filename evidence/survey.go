@@ -1,6 +1,10 @@
 package evidence
 
-import "time"
+import (
+	"maps"
+	"slices"
+	"time"
+)
 
 // Survey is everything known about a machine's skills: the input of every judgement.
 type Survey struct {
@@ -67,4 +71,16 @@ func earlier(a, b time.Time) time.Time {
 		return b
 	}
 	return a
+}
+
+// Projects lists the projects that the logs name, the most recently used first.
+func (s *Survey) Projects() []string {
+	last := map[string]time.Time{}
+	for _, account := range s.Agents {
+		for _, log := range account.Logs {
+			last[log.Project] = later(last[log.Project], log.Started)
+		}
+	}
+	delete(last, "")
+	return slices.SortedFunc(maps.Keys(last), func(a, b string) int { return last[b].Compare(last[a]) })
 }

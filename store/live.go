@@ -157,3 +157,14 @@ func (l *Live) Marked(what string) bool {
 	_, err := os.Stat(l.path("mark-" + what))
 	return err == nil
 }
+
+// Folders lists the store's folder and those in it, in which a live view sees its changes.
+func (s *Store) Folders() (dirs []string) {
+	_ = filepath.WalkDir(s.Dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			dirs = append(dirs, path)
+		}
+		return nil
+	})
+	return dirs
+}

@@ -34,7 +34,9 @@ func (j *judge) conclude() {
 			run.Skills = append(run.Skills, row.Skill)
 		}
 	}
-	group := func(row evidence.MatrixRow) int { return max(worstFirst(row.Verdict), worstFirst(evidence.VerdictCaptured)) }
+	group := func(row evidence.MatrixRow) int {
+		return max(worstFirst(row.Verdict), worstFirst(evidence.VerdictCaptured))
+	}
 	slices.SortStableFunc(j.Matrix, func(a, b evidence.MatrixRow) int {
 		return cmp.Or(group(a)-group(b), strings.Compare(a.Skill, b.Skill), strings.Compare(string(b.Kind), string(a.Kind)), strings.Compare(a.File, b.File))
 	})

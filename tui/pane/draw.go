@@ -160,10 +160,8 @@ func (l *List) status(width int, ruled bool) string {
 		status += " · reversed"
 	}
 	line := style.Faint.Render(status)
-	if l.typing {
-		line = " /" + l.filter + "▏" + line
-	} else if l.filter != "" {
-		line += style.Accent.Render("  /" + l.filter)
+	if l.filter != (Input{}) {
+		line = " /" + l.filter.Line(width/2) + " " + line
 	}
 	if ruled {
 		line += style.Faint.Render(" " + strings.Repeat("─", max(0, width-style.Width(line)-2)))

@@ -2,7 +2,6 @@ package pane
 
 import (
 	"slices"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -33,8 +32,8 @@ type List struct {
 	// Empty says how to fill the list.
 	Empty string
 
-	// Actions need a selected item, and Keys do not.
-	Actions, Keys []Action
+	// Actions and Late ones need a selected item, and Keys do not. Hints come in the order of the fields, as room allows.
+	Actions, Keys, Late []Action
 	// Markable lets space mark items.
 	Markable bool
 	// Follow keeps the cursor at the end as the list grows, if it is there.
@@ -54,8 +53,7 @@ type listState struct {
 	// sorted is one more than the column that the list is sorted by.
 	sorted   int
 	reversed bool
-	filter   string
-	typing   bool
+	filter   Input
 	marks    map[string]bool
 }
 
@@ -88,12 +86,12 @@ func (l *List) isMarked(i int) bool { return len(l.marks) > 0 && l.marks[l.ID(i)
 
 // Find sets the filter.
 func (l *List) Find(filter string) {
-	l.filter, l.order, l.cursor = filter, nil, 0
+	l.filter.Text, l.order, l.cursor = filter, nil, 0
 }
 
 // Key implements Screen.
 func (l *List) Key(key tea.KeyPressMsg) (tea.Cmd, bool) {
-	if l.typing && l.edit(key) {
+	if l.edit(key) {
 		return nil, true
 	}
 	name, selected := key.String(), l.Selected()
@@ -102,9 +100,9 @@ func (l *List) Key(key tea.KeyPressMsg) (tea.Cmd, bool) {
 	}
 	switch {
 	case name == "/":
-		l.typing = true
-	case name == "esc" && l.filter != "":
-		l.keepingPlace(func() { l.filter = "" })
+		l.filter.Typing = true
+	case name == "esc" && l.filter.Text != "":
+		l.keepingPlace(func() { l.filter = Input{} })
 	case name == "esc" && len(l.marks) > 0:
 		l.Unmark()
 	case name == "s":
@@ -123,7 +121,7 @@ func (l *List) Key(key tea.KeyPressMsg) (tea.Cmd, bool) {
 	default:
 		var moved bool
 		if l.cursor, moved = move(name, l.cursor, len(l.order), l.page); !moved {
-			return actions(l.Actions).run(name, selected)
+			return actions(slices.Concat(l.Actions, l.Late)).run(name, selected)
 		}
 	}
 	return nil, true
@@ -139,24 +137,16 @@ func (l *List) toggle(id string) {
 	}
 }
 
-// edit takes a key for the filter. The arrows still move the cursor.
+// edit takes a key for the filter. Clearing it leaves the cursor on its item.
 func (l *List) edit(key tea.KeyPressMsg) bool {
-	switch runes := []rune(l.filter); key.String() {
-	case "up", "down", "pgup", "pgdown":
+	typed := l.filter
+	if !typed.Key(key) {
 		return false
-	case "enter", "tab":
-		l.typing = false
-	case "esc":
-		l.typing = false
-		l.keepingPlace(func() { l.filter = "" })
-	case "backspace":
-		l.Find(string(runes[:max(0, len(runes)-1)]))
-	case "ctrl+u":
-		l.Find("")
-	case "ctrl+w":
-		l.Find(l.filter[:strings.LastIndex(strings.TrimRight(l.filter, " "), " ")+1])
-	default:
-		l.Find(l.filter + style.Line(key.Text))
+	}
+	if typed.Text == "" {
+		l.keepingPlace(func() { l.filter = typed })
+	} else if l.filter.Typing = typed.Typing; typed.Text != l.filter.Text {
+		l.Find(typed.Text)
 	}
 	return true
 }
@@ -182,17 +172,17 @@ func (l *List) keepingPlace(change func()) {
 
 // Hints implements Screen.
 func (l *List) Hints() []Hint {
-	if l.typing {
-		return []Hint{{"enter", "keep filter"}, {"esc", "clear"}}
+	if l.filter.Typing {
+		return l.filter.Hints()
 	}
 	if l.Len == 0 {
 		return actions(l.Keys).hints()
 	}
 	hints := append(actions(l.Actions).hints(), Hint{"/", "filter"}, Hint{"s", "sort"})
-	if l.Markable {
+	if hints = append(hints, actions(l.Keys).hints()...); l.Markable {
 		hints = append(hints, Hint{"space", "mark"})
 	}
-	return append(append(hints, actions(l.Keys).hints()...), Hint{"y", "copy"})
+	return append(append(hints, actions(l.Late).hints()...), Hint{"y", "copy"})
 }
 
 // Adopt implements Screen.

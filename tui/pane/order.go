@@ -42,7 +42,7 @@ func (l *List) comparison(column int) func(i, j int) int {
 // those whose first word has the filter's letters in order: "cst" finds commit-style.
 func (l *List) matches() []int {
 	order := make([]int, 0, l.Len)
-	words := strings.Fields(strings.ToLower(l.filter))
+	words := strings.Fields(strings.ToLower(l.filter.Text))
 	if len(words) == 0 {
 		for i := range l.Len {
 			order = append(order, i)

@@ -84,6 +84,9 @@ func (t *Tabs) Key(key tea.KeyPressMsg) (tea.Cmd, bool) {
 
 // Hints implements Screen.
 func (t *Tabs) Hints() []Hint {
+	if inner := t.Tabs[t.At].Screen; Typing(inner) {
+		return inner.Hints()
+	}
 	return append(append(t.Tabs[t.At].Screen.Hints(), actions(t.Actions).hints()...), Hint{"←→", "pane"})
 }
 

@@ -20,7 +20,7 @@ func Cron(p *style.Page, cron *evidence.Cron, limit int) {
 		Problems(p, cron.Problems)
 		return
 	}
-	Jobs(p, cron.Jobs)
+	p.Table(Jobs(cron.Jobs))
 	type jobRun struct {
 		job string
 		*evidence.CronRun
@@ -61,8 +61,8 @@ func Cron(p *style.Page, cron *evidence.Cron, limit int) {
 	Problems(p, cron.Problems)
 }
 
-// Jobs draws a line for each job, which ends in a strip of its latest outcomes, oldest first.
-func Jobs(p *style.Page, jobs []*evidence.JobRecord) {
+// Jobs has a row for each job, which ends in a strip of its latest outcomes, oldest first.
+func Jobs(jobs []*evidence.JobRecord) *style.Table {
 	table := &style.Table{Columns: []style.Column{
 		{Title: "JOB", Min: 12}, {Title: "SCHEDULE", Min: 11}, {Title: "NEXT", Drop: 1}, {Title: "RUNS", Right: true},
 		{Title: "SUCCESS", Right: true}, {Title: "MEAN", Right: true}, {Title: "HISTORY"},
@@ -83,7 +83,7 @@ func Jobs(p *style.Page, jobs []*evidence.JobRecord) {
 		}
 		table.Add(style.Text(job.Name), style.Text(job.Schedule), next, Figure(len(job.Runs)), rate, style.Text(Milliseconds(job.MeanDurationMS)), strip(job.Runs))
 	}
-	p.Table(table)
+	return table
 }
 
 func isTroubled(run *evidence.CronRun) bool {

@@ -15,19 +15,7 @@ func Dormancy(p *style.Page, health *evidence.Health, dormancy *evidence.Dormanc
 		return
 	}
 	own, bundled := splitBundled(dormancy.Skills, false)
-	table := &style.Table{Columns: []style.Column{
-		{Title: "SKILL", Min: 18}, {Title: "AGENT"}, {Title: "SOURCE", Min: 8, Drop: 1}, {Title: "ALWAYS", Right: true},
-		{Title: "DAYS IDLE", Right: true}, {Title: "LISTED IN", Min: 12}, {Title: "STATUS"},
-	}}
-	for _, v := range own {
-		idle := strconv.Itoa(v.DaysIdle)
-		if v.Status == evidence.StatusNeverFired {
-			idle = "≥" + idle
-		}
-		table.Add(style.Text(v.Name), agentCell(v.Agent, health.Agents), style.Dim(Source(&v.Skill, health.Project)),
-			Figure(v.AlwaysTokens), style.Text(idle), style.Text(Exposure(v.Exposure)), style.Status(v.Status))
-	}
-	p.Table(table)
+	p.Table(DormantTable(health, own))
 	if len(own) == 0 {
 		p.Textf("Every skill that loads was used in the last %s.", style.Count(health.Days, "day"))
 	}
@@ -40,11 +28,28 @@ func Dormancy(p *style.Page, health *evidence.Health, dormancy *evidence.Dormanc
 	p.Gap()
 	p.Table(plugins)
 	p.Gap()
-	idleCosts(p, dormancy)
+	IdleCosts(p, dormancy)
 	Evidence(p, health.Agents, health.Window, health.Problems)
 	if len(own) > 0 {
 		p.Next("st off --dormant", "switches off those that you tick")
 	}
+}
+
+// DormantTable has a row for each idle skill.
+func DormantTable(health *evidence.Health, skills []*evidence.Vitals) *style.Table {
+	table := &style.Table{Columns: []style.Column{
+		{Title: "SKILL", Min: 18}, {Title: "AGENT"}, {Title: "SOURCE", Min: 8, Drop: 1}, {Title: "ALWAYS", Right: true},
+		{Title: "DAYS IDLE", Right: true}, {Title: "LISTED IN", Min: 12}, {Title: "STATUS"},
+	}}
+	for _, v := range skills {
+		idle := strconv.Itoa(v.DaysIdle)
+		if v.Status == evidence.StatusNeverFired {
+			idle = "≥" + idle
+		}
+		table.Add(style.Text(v.Name), agentCell(v.Agent, health.Agents), style.Dim(Source(&v.Skill, health.Project)),
+			Figure(v.AlwaysTokens), style.Text(idle), style.Text(Exposure(v.Exposure)), style.Status(v.Status))
+	}
+	return table
 }
 
 // agentCell names an agent only where there are several.

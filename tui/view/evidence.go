@@ -67,7 +67,8 @@ func nothingFound(p *style.Page, health *evidence.Health) {
 	p.Next("st demo", "shows st at work on sample data")
 }
 
-func idleCosts(p *style.Page, dormancy *evidence.Dormancy) {
+// IdleCosts says what the unused skills cost in each agent.
+func IdleCosts(p *style.Page, dormancy *evidence.Dormancy) {
 	for _, cost := range dormancy.Totals {
 		elsewhere := ""
 		if cost.ElsewhereTokens > 0 {

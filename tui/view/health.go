@@ -38,7 +38,7 @@ func Health(p *style.Page, health *evidence.Health, shown []*evidence.Vitals, op
 
 	p.Gap()
 	p.Cells("", Totals(evidence.Folders(slices.DeleteFunc(slices.Clone(health.Skills), isBundled), options.ByAgent))...)
-	idleCosts(p, health.Dormancy(options.ByAgent))
+	IdleCosts(p, health.Dormancy(options.ByAgent))
 	var disabled []string
 	for _, v := range health.Skills {
 		if v.Status == evidence.StatusDisabled {

@@ -19,7 +19,7 @@ func History(p *style.Page, history diagnosis.History, project string, limit int
 	}}
 	for _, v := range history.Skills {
 		summary.Add(style.Text(v.Name), agentCell(v.Agent, history.Agents), style.Dim(Source(&v.Skill, project)), fires(v), Figure(v.FiresByUser),
-			Figure(v.FailedCalls), Figure(v.Spent.Total()), style.Cell{Text: style.Spark(v.FiresByDay(history.Now, sparkDays)), Look: &style.Accent})
+			Figure(v.FailedCalls), Figure(v.Spent.Total()), Sparkline(evidence.Folder{v}.FiresByDay(history.Now, sparkDays)))
 	}
 	p.Table(summary)
 	for _, versions := range history.Versions {

@@ -103,10 +103,11 @@ func RunHeader(p *style.Page, recording *evidence.Recording) {
 	if run.Note != "" {
 		p.Cells("Note: ", style.Text(run.Note))
 	}
-	runNotices(p, recording)
+	RunNotices(p, recording)
 }
 
-func runNotices(p *style.Page, recording *evidence.Recording) {
+// RunNotices draws what a run lacks or lost.
+func RunNotices(p *style.Page, recording *evidence.Recording) {
 	for _, notice := range recording.Notices {
 		p.Cells(style.Warn.Render("! "), style.Text(notice))
 	}
@@ -115,7 +116,7 @@ func runNotices(p *style.Page, recording *evidence.Recording) {
 // RunSummary is what is printed when the agent exits.
 func RunSummary(p *style.Page, recording *evidence.Recording) {
 	runTitle(p, &recording.Run)
-	runNotices(p, recording)
+	RunNotices(p, recording)
 	p.Gap()
 	Matrix(p, recording, false)
 	if checks := checksLine(recording.Timeline); checks != "" {
@@ -130,6 +131,9 @@ const shownEvents = 200
 // Recording draws a run whole. Unless full is set, it folds swept files and a very long timeline.
 func Recording(p *style.Page, recording *evidence.Recording, full bool) {
 	RunHeader(p, recording)
+	if recording.Snapshot != nil {
+		Checkout(p, recording.Snapshot)
+	}
 	p.Headingf("Matrix")
 	Matrix(p, recording, full)
 	Reflections(p, recording.Reflections)
@@ -149,8 +153,8 @@ func Recording(p *style.Page, recording *evidence.Recording, full bool) {
 // unjudgedRows is how many rows that bear on no verdict are printed unless all are asked for.
 const unjudgedRows = 8
 
-// foldMatrix returns the rows worth a line, and a sentence on the others.
-func foldMatrix(rows []evidence.MatrixRow, full bool) (shown []evidence.MatrixRow, folded string) {
+// FoldMatrix returns the rows worth a line, and a sentence on the others.
+func FoldMatrix(rows []evidence.MatrixRow, full bool) (shown []evidence.MatrixRow, folded string) {
 	swept, stray := 0, 0
 	for _, row := range rows {
 		switch {
@@ -175,7 +179,7 @@ func foldMatrix(rows []evidence.MatrixRow, full bool) (shown []evidence.MatrixRo
 
 // Matrix draws the consistency matrix, and what to check about each row in doubt.
 func Matrix(p *style.Page, recording *evidence.Recording, full bool) {
-	rows, folded := foldMatrix(recording.Matrix, full)
+	rows, folded := FoldMatrix(recording.Matrix, full)
 	p.Table(MatrixTable(rows))
 	if len(rows) == 0 && recording.Result == evidence.VerdictNoSkill {
 		p.Textf("No skill was used.")

@@ -29,7 +29,7 @@ func RunMarkdown(recording *evidence.Recording, home string, full bool) string {
 	}
 
 	line("\n## Matrix\n")
-	rows, folded := foldMatrix(recording.Matrix, full)
+	rows, folded := FoldMatrix(recording.Matrix, full)
 	if len(rows) == 0 {
 		line("No use of a skill was seen.")
 	} else {

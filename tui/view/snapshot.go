@@ -10,12 +10,20 @@ import (
 	"example.com/st/tui/style"
 )
 
-// Checkout says in a line what a run's checkout was at.
-func Checkout(s *evidence.Snapshot) string {
-	if s.Top == "" {
-		return "outside git"
+// Checkout says what a run's checkout was at.
+func Checkout(p *style.Page, s *evidence.Snapshot) {
+	var changed []string
+	for _, change := range s.Changes {
+		changed = append(changed, change.Path)
 	}
-	return fmt.Sprintf("%s at %s, %s", cmp.Or(s.Branch, "unknown branch"), cmp.Or(s.Head[:min(8, len(s.Head))], "no commit"), style.Count(len(s.Changes), "uncommitted file"))
+	if s.Top == "" {
+		p.Styledf(style.Faint, "The run was outside git.")
+	} else if s.Branch != "" {
+		p.Styledf(style.Faint, "On %s at %s; uncommitted: %s.", s.Branch, cmp.Or(s.Head[:min(8, len(s.Head))], "no commit"), cmp.Or(Some(changed, 2), "nothing"))
+	}
+	for _, notice := range s.Notices {
+		p.Cells(style.Warn.Render("! "), style.Text(notice))
+	}
 }
 
 // SeenFile draws a file as a run saw it, with + on uncommitted lines and - on those removed since the commit.

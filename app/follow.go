@@ -1,0 +1,73 @@
+package app
+
+import (
+	"path/filepath"
+	"time"
+
+	"example.com/st/evidence"
+	"example.com/st/probe/change"
+	"example.com/st/store"
+	"example.com/st/tui"
+)
+
+// follower tells the TUI when logs, skills or the store have changed.
+type follower struct {
+	changes     chan tui.Change
+	store       *store.Store
+	logs, saved *change.Watcher
+	quit        chan struct{}
+}
+
+func (c *console) follow() *follower {
+	f := &follower{changes: make(chan tui.Change), store: c.store, logs: change.New(), saved: change.New(), quit: make(chan struct{})}
+	go func() {
+		for {
+			f.saved.Add(f.store.Folders()...)
+			kind := tui.StoreChanged
+			select {
+			case <-f.logs.C:
+				kind = tui.LogsChanged
+			case <-f.saved.C:
+			case <-f.quit:
+				return
+			}
+			select {
+			case f.changes <- kind:
+			case <-f.quit:
+				return
+			}
+		}
+	}()
+	return f
+}
+
+// cover watches the folders of a survey's skills and logs, but not those of subagents long done.
+func (f *follower) cover(survey *evidence.Survey) {
+	dirs, recent := map[string]bool{}, time.Now().AddDate(0, 0, -1).UnixNano()
+	for _, account := range survey.Agents {
+		dirs[account.Home] = true
+		for _, root := range account.Roots {
+			dirs[root.Path] = true
+		}
+		for _, log := range account.Logs {
+			if !log.Main() && log.Cursor.Modified < recent {
+				continue
+			}
+			for dir := filepath.Dir(log.Key); !dirs[dir] && evidence.Within(dir, account.Home); dir = filepath.Dir(dir) {
+				dirs[dir] = true
+			}
+		}
+	}
+	go func() {
+		for dir := range dirs {
+			f.logs.Add(dir)
+		}
+		f.saved.Add(f.store.Folders()...)
+	}()
+}
+
+func (f *follower) close() {
+	close(f.quit)
+	f.logs.Close()
+	f.saved.Close()
+}

@@ -1,0 +1,110 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"example.com/st/agents"
+	"example.com/st/agents/shell"
+	"example.com/st/evidence"
+	"example.com/st/probe/snapshot"
+	"example.com/st/tui/style"
+	"example.com/st/tui/view"
+)
+
+// takeSnapshot reads the instruction files now, and stores the snapshot while the agent
+// starts, so that a run which is killed has it too.
+func (t *tracing) takeSnapshot(taker *snapshot.Taker, known []agents.Agent, skills []*evidence.Skill) {
+	dirs := t.console.atlas.Locate(t.plan.Run.Dir).Ancestors()
+	for _, agent := range known {
+		dirs = append(dirs, agent.Home())
+	}
+	taker.Read(dirs, skills)
+	var storing sync.WaitGroup
+	storing.Go(func() {
+		taken, contents := taker.Finish()
+		if err := t.live.Store().KeepSnapshot(t.live.ID, taken, contents); err != nil {
+			t.record(notice(fmt.Sprintf("The instruction files were not kept: %v.", err)))
+		}
+	})
+	t.stops = append(t.stops, storing.Wait)
+}
+
+func (c *console) seenFile(file *evidence.InstructionFile) (seen *evidence.SeenFile, err error) {
+	err = c.store.WithContents(func(contents evidence.Contents) { seen = file.Seen(contents) })
+	return seen, err
+}
+
+func (c *console) showFile(recording *evidence.Recording, path string, o output) error {
+	if recording.Snapshot == nil {
+		return errors.New("no instruction file was kept with this one; only `st run` and `st watch` keep them")
+	}
+	file, err := recording.Snapshot.Find(shell.Abs(path, c.dir, c.env.Home), path)
+	if err != nil {
+		return err
+	}
+	seen, err := c.seenFile(file)
+	if err != nil {
+		return err
+	}
+	return c.report(o, seen, func(p *style.Page) { view.SeenFile(p, seen) })
+}
+
+type compareCmd struct {
+	IDs     []string `arg:"" optional:"" name:"run" help:"The start of each run's id. One alone is set beside the latest run."`
+	Project string   `placeholder:"DIR" help:"The project whose runs are taken when none is named."`
+	output
+}
+
+func (*compareCmd) Help() string {
+	return "With no run named it takes this project's latest in each mode, which shows whether the agent still uses a skill when it is not asked about it.\n\n" +
+		"Example:\n\n  st compare k3x 7qa"
+}
+
+// mostCompared is how many runs have a letter.
+const mostCompared = 26
+
+func (cmd *compareCmd) Run(c *console) error {
+	ids := cmd.IDs
+	switch len(ids) {
+	case 0:
+		place, placeErr := c.place(scope{Project: cmd.Project})
+		runs, err := c.runs("")
+		if err := errors.Join(placeErr, err); err != nil {
+			return err
+		}
+		for _, run := range evidence.LatestByMode(runs, place.Project) {
+			ids = append(ids, run.ID)
+		}
+		if len(ids) < 2 {
+			return errors.New("this project has runs in fewer than two modes; make another with `st run --mode MODE`, or name the runs to compare")
+		}
+	case 1:
+		ids = append(ids, "")
+	}
+	if len(ids) > mostCompared {
+		return usagef("at most %d runs can be compared", mostCompared)
+	}
+	comparison, err := c.compare(ids)
+	if err != nil {
+		return err
+	}
+	return c.report(cmd.output, comparison, func(p *style.Page) { view.Comparison(p, comparison) })
+}
+
+func (c *console) compare(prefixes []string) (comparison *evidence.Comparison, err error) {
+	var recordings []*evidence.Recording
+	for _, prefix := range prefixes {
+		recording, err := c.recordingOf(prefix)
+		if err != nil {
+			return nil, err
+		} else if slices.ContainsFunc(recordings, func(r *evidence.Recording) bool { return r.ID == recording.ID }) {
+			return nil, usagef("that is run %s twice; name two different runs", recording.ID)
+		}
+		recordings = append(recordings, recording)
+	}
+	err = c.store.WithContents(func(contents evidence.Contents) { comparison = evidence.Compare(recordings, contents) })
+	return comparison, err
+}

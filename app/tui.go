@@ -1,0 +1,156 @@
+package app
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"time"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/trial"
+	"example.com/st/tui"
+	"example.com/st/tui/style"
+)
+
+type tuiCmd struct {
+	scope
+}
+
+func (*tuiCmd) Help() string {
+	return "Off a terminal it prints what `st scan` does.\n\nExample:\n\n  st --agent codex --days 30"
+}
+
+func (cmd *tuiCmd) Run(c *console) error {
+	if !interactive() {
+		return (&scanCmd{Sort: evidence.ByStatus, scope: cmd.scope}).Run(c)
+	}
+	_, windowErr := c.window(cmd.scope)
+	place, placeErr := c.place(cmd.scope)
+	_, agentErr := c.pickAgents(cmd.Agent)
+	if err := errors.Join(windowErr, placeErr, agentErr); err != nil {
+		return err
+	}
+	query := tui.Query{Agent: cmp.Or(cmd.Agent...), Days: *cmp.Or(cmd.Days, new(0)), Now: cmd.Now}
+	if cmd.Project != "" {
+		query.Project = place.Project
+	}
+	return c.openTUI(tui.Options{Query: query})
+}
+
+func (c *console) openTUI(options tui.Options) error {
+	c.behindTUI, options.Home = true, c.env.Home
+	defer func() { c.behindTUI = false }()
+	backend := &backend{console: c, follower: c.follow()}
+	defer backend.follower.close()
+	return tui.Run(backend, options)
+}
+
+// backend answers the TUI with what the commands use.
+type backend struct {
+	*console
+	follower *follower
+	meter    meter
+	// allAgents and allProjects are those of the last survey that was not narrowed.
+	allAgents, allProjects []string
+}
+
+func (b *backend) Board(query tui.Query, fresh bool) (*tui.Board, error) {
+	s := scope{Project: query.Project, Now: query.Now}
+	if query.Agent != "" {
+		s.Agent = []string{query.Agent}
+	}
+	if query.Days > 0 {
+		s.Days = &query.Days
+	}
+	var progress *meter
+	if fresh {
+		progress = &b.meter
+		progress.done.Store(0)
+		progress.total.Store(0)
+	}
+	survey, err := b.takeSurvey(s, progress)
+	if err != nil {
+		return nil, err
+	}
+	b.follower.cover(survey)
+	if query.Agent == "" && query.Project == "" || b.allAgents == nil {
+		b.allAgents, b.allProjects = nil, slices.DeleteFunc(survey.Projects(), func(dir string) bool { return realPath(dir) == "" })
+		for _, account := range survey.Agents {
+			b.allAgents = append(b.allAgents, account.Agent)
+		}
+	}
+	return &tui.Board{Query: query, Survey: survey, Health: evidence.Judge(survey), AllAgents: b.allAgents, AllProjects: b.allProjects}, nil
+}
+
+func (b *backend) Progress() (done, total int64) { return b.meter.read() }
+
+func (b *backend) Changes() <-chan tui.Change { return b.follower.changes }
+
+func (b *backend) Runs() ([]*evidence.Run, error) { return b.runs("") }
+
+func (b *backend) Recording(id string) (*evidence.Recording, error) { return b.recordingOf(id) }
+
+func (b *backend) SeenFile(file *evidence.InstructionFile) (*evidence.SeenFile, error) {
+	return b.seenFile(file)
+}
+
+func (b *backend) Compare(ids []string) (*evidence.Comparison, error) { return b.compare(ids) }
+
+func (b *backend) Case(board *tui.Board, name string) (*diagnosis.Case, error) {
+	return b.openCase(board.Survey, board.Health, name)
+}
+
+func (b *backend) Missed(board *tui.Board) *trial.Missed {
+	return b.reviewPrompts(board.Survey, board.Health, time.Time{}, &meter{})
+}
+
+func (*backend) Bodies(board *tui.Board) trial.Bodies { return readBodies(board.Health.Skills) }
+
+func (b *backend) Activity(board *tui.Board, since time.Time) (*evidence.Activity, error) {
+	return b.activity(board.Survey, board.Health, since)
+}
+
+func (b *backend) CompleteTrees(activity *evidence.Activity, trees []*evidence.Trace) error {
+	return b.completeTrees(activity, trees)
+}
+
+func (b *backend) Cron(board *tui.Board) (*evidence.Cron, error) {
+	return b.cron(board.Survey, time.Time{})
+}
+
+func (b *backend) Memory(board *tui.Board) (*evidence.Memory, error) {
+	return b.memory(board.Survey, board.Health.Start())
+}
+
+func (b *backend) PlanSwitch(board *tui.Board, skills []*evidence.Vitals, on bool) (*tui.Plan, error) {
+	plan, way := b.planSwitch(board.Health, skills, on), "off"
+	if on {
+		way = "on"
+	}
+	if len(plan.Changes) == 0 {
+		return nil, cmp.Or(errors.Join(plan.Refused...), fmt.Errorf("no setting needs to change to have that %s; esc goes back", way))
+	}
+	return &tui.Plan{
+		Preview: func(p *style.Page) {
+			plan.draw(p)
+			for _, err := range plan.Refused {
+				p.Styledf(style.Warn, "%v", err)
+			}
+		},
+		Apply: func() (string, error) {
+			done := fmt.Sprintf("Switched %s %s, from the next session on.", style.Count(len(slices.Concat(plan.Switches...)), "skill"), way)
+			return done, b.applySettings(plan.settingsPlan)
+		},
+	}, nil
+}
+
+func (*backend) Editor(path string) *exec.Cmd { return editor(path) }
+
+// editor opens a file in the user's editor. As in git, the variable is a shell command.
+func editor(path string) *exec.Cmd {
+	return exec.Command("/bin/sh", "-c", cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")+` "$1"`, "editor", path)
+}

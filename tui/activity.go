@@ -1,0 +1,79 @@
+package tui
+
+import (
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"example.com/st/evidence"
+	"example.com/st/tui/pane"
+	"example.com/st/tui/style"
+	"example.com/st/tui/view"
+)
+
+func (m *Model) activityView() pane.Screen {
+	return &pane.Tabs{Tabs: []pane.Tab{
+		{Name: "Today", Screen: m.onBoard(m.today)},
+		{Name: "Sessions", Screen: m.onBoard(m.recentSessions)},
+		{Name: "Cron", Screen: m.onBoard(m.cron)},
+		{Name: "Memory", Screen: m.onBoard(m.memory)},
+	}}
+}
+
+// listOf makes a list of a table that a printed report has too.
+func listOf(table *style.Table, empty string) *pane.List {
+	return &pane.List{Columns: table.Columns, Len: len(table.Rows), Row: func(i int) []style.Cell { return table.Rows[i] }, Empty: empty}
+}
+
+func (m *Model) today(board *Board) (pane.Screen, error) {
+	from := board.Health.Midnight(1)
+	activity, err := m.backend.Activity(board, from)
+	if err != nil {
+		return nil, err
+	}
+	today := activity.Today(from)
+	slices.Reverse(today.Traces)
+	lines := view.Branches(today.Traces, false, nil)
+	list := listOf(view.Runs(lines, today), "No skill has run today. Use your agent, or wrap a script in `st exec --skill NAME -- COMMAND`.")
+	list.ID = func(i int) string { return lines[i].Trace.ID }
+	list.Head = func(p *style.Page, _ int) {
+		if today.Totals.Runs > 0 {
+			p.Cells("", style.Cell{Text: style.Count(today.Totals.Runs, "run") + " today", Look: &style.Bold}, style.Text(": "+view.RunTotals(today.Totals)))
+		}
+	}
+	list.Preview = func(p *style.Page, i int) { view.Tree(p, lines[i].Trace) }
+	list.Actions = []pane.Action{pane.On("enter", "session", func(i int) tea.Cmd { return m.openSession(lines[i].Trace.Session) })}
+	return list, nil
+}
+
+func (m *Model) cron(board *Board) (pane.Screen, error) {
+	cron, err := m.backend.Cron(board)
+	if err != nil {
+		return nil, err
+	}
+	job := func(p *style.Page, i int) { view.Cron(p, &evidence.Cron{Jobs: cron.Jobs[i : i+1]}, 0) }
+	list := listOf(view.Jobs(cron.Jobs), "No scheduled job is on record. st reads OpenClaw's, and any other that runs as `st exec --cron NAME -- COMMAND`.")
+	list.ID = func(i int) string { return cron.Jobs[i].Name }
+	list.Actions = []pane.Action{pane.On("enter", "runs", func(i int) tea.Cmd {
+		return pane.Push(cron.Jobs[i].Name, &pane.Doc{Text: func(p *style.Page) { job(p, i) }})
+	})}
+	return list, nil
+}
+
+func (m *Model) memory(board *Board) (pane.Screen, error) {
+	memory, err := m.backend.Memory(board)
+	if err != nil {
+		return nil, err
+	}
+	changes := memory.Changes
+	list := listOf(view.MemoryChanges(&style.Page{Home: m.options.Home}, changes),
+		"No memory file (CLAUDE.md, MEMORY.md, memory/*.md) has changed in this window. Press w for a longer one.")
+	list.Copy = func(i int) string { return changes[i].Path }
+	list.Actions = []pane.Action{pane.On("enter", "session", func(i int) tea.Cmd {
+		if changes[i].Session == "" {
+			return pane.Note("No log explains this change.")
+		}
+		return m.openSession(changes[i].Session)
+	})}
+	return list, nil
+}

@@ -1,0 +1,128 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/diagnosis"
+	"example.com/st/tui/pane"
+	"example.com/st/tui/style"
+	"example.com/st/tui/view"
+)
+
+func (m *Model) adviceView() pane.Screen {
+	missed := m.onBoard(m.missed)
+	missed.Costly, missed.Waiting = true, "Reading your prompts from the logs; none is stored…"
+	return &pane.Tabs{Tabs: []pane.Tab{
+		{Name: "Prescriptions", Screen: m.onBoard(m.prescriptions)},
+		{Name: "Dormant", Screen: m.onBoard(m.dormant)},
+		{Name: "Missed", Screen: missed},
+		{Name: "Match", Screen: m.onBoard(m.match)},
+	}}
+}
+
+// skillActions lets a list whose items are about skills open, mark and switch them.
+func (m *Model) skillActions(board *Board, list *pane.List, about func(i int) []*evidence.Vitals) {
+	list.Markable = true
+	open := "enter"
+	if len(list.Actions) > 0 {
+		open = "i"
+	}
+	list.Actions = append(list.Actions, pane.On(open, "why", func(i int) tea.Cmd {
+		if skills := about(i); len(skills) > 0 {
+			return m.openSkill(&skills[0].Skill)
+		}
+		return pane.Note("No agent has this as a skill.")
+	}))
+	list.Late = m.switchActions(board, list, func() (skills []*evidence.Vitals) {
+		for _, i := range list.Marked() {
+			skills = append(skills, about(i)...)
+		}
+		return skills
+	})
+}
+
+// skillAt returns an agent's skill, or for no agent every one's, by its file.
+func (b *Board) skillAt(agent, name, path string) []*evidence.Vitals {
+	return slices.DeleteFunc(slices.Clone(b.Health.Skills), func(v *evidence.Vitals) bool {
+		return v.Agent != cmp.Or(agent, v.Agent) || v.Path != path || path == "" && v.Name != name
+	})
+}
+
+func prescription(p *style.Page, group *diagnosis.Group) {
+	view.Prescription(p, "", group, true)
+	if group.Diff != "" {
+		p.Gap()
+		view.Patch(p, group.Diff)
+	}
+}
+
+func (m *Model) prescriptions(board *Board) (pane.Screen, error) {
+	found, err := m.backend.Case(board, "")
+	if err != nil {
+		return nil, err
+	}
+	groups := found.Prescribe(nil).Groups
+	list := &pane.List{
+		Columns: []style.Column{{Title: "SEVERITY"}, {Title: "FIX", Min: 34}, {Title: "SKILLS", Min: 16}, {Title: "SAVES", Right: true}},
+		Len:     len(groups),
+		Row: func(i int) []style.Cell {
+			group, saves := groups[i], style.Cell{}
+			if group.Saves > 0 {
+				saves = view.Figure(group.Saves)
+			}
+			return []style.Cell{{Text: string(group.Severity), Look: view.SeverityLook(group.Severity)}, style.Text(group.Title), style.Text(view.Some(group.Skills, 3)), saves}
+		},
+		ID:      func(i int) string { return groups[i].Title },
+		Copy:    func(i int) string { return cmp.Or(groups[i].Diff, groups[i].Command, groups[i].Findings[0].Fix) },
+		Preview: func(p *style.Page, i int) { prescription(p, groups[i]) },
+		Note: func(p *style.Page, i int) {
+			first := &groups[i].Findings[0]
+			p.Textf("%s", first.Evidence)
+			p.Cells(style.Faint.Render("Fix: "), style.Text(first.Fix))
+		},
+		Empty: "Nothing to fix. Advice shows here when a skill is broken, hidden, vague or unused.",
+		Actions: []pane.Action{pane.On("enter", "evidence and diff", func(i int) tea.Cmd {
+			return pane.Push(string(groups[i].Cause), &pane.Doc{Text: func(p *style.Page) { prescription(p, groups[i]) }})
+		})},
+	}
+	m.skillActions(board, list, func(i int) (skills []*evidence.Vitals) {
+		for _, finding := range groups[i].Findings {
+			skills = append(skills, board.skillAt(finding.Agent, finding.Skill, finding.Path)...)
+		}
+		return skills
+	})
+	return list, nil
+}
+
+func (m *Model) dormant(board *Board) (pane.Screen, error) {
+	dormancy := board.Health.Dormancy(false)
+	skills := slices.DeleteFunc(dormancy.Skills, func(v *evidence.Vitals) bool { return v.Source == evidence.SourceBundled })
+	list := listOf(view.DormantTable(board.Health, skills), "Every skill that loads was used in this window. Press w for another.")
+	list.ID = func(i int) string { return skills[i].Agent + skills[i].Path }
+	list.Head = func(p *style.Page, _ int) { view.IdleCosts(p, dormancy) }
+	list.Preview = func(p *style.Page, i int) { view.SkillCard(p, board.Health, evidence.Folder{skills[i]}) }
+	m.skillActions(board, list, func(i int) []*evidence.Vitals { return skills[i : i+1] })
+	return list, nil
+}
+
+func (m *Model) missed(board *Board) (pane.Screen, error) {
+	missed := m.backend.Missed(board)
+	misses := missed.Misses
+	list := listOf(view.Misses(misses, true), "None of the "+style.Count(missed.Prompts, "prompt")+" in the logs fitted a skill that then did not fire. Press r to look again.")
+	list.ID = func(i int) string { return misses[i].Session + misses[i].Time.String() }
+	list.Head = func(p *style.Page, _ int) {
+		if len(misses) > 0 {
+			p.Styledf(style.Faint, "Leads, from shared words: a skill fitted these prompts and did not fire.")
+		}
+	}
+	list.Note = func(p *style.Page, i int) {
+		view.Facts(p, [][2]string{{"prompt", misses[i].Prompt}, {"shares", view.Some(misses[i].Words, 8)}, {"instead", misses[i].Rival}})
+	}
+	m.skillActions(board, list, func(i int) []*evidence.Vitals { return board.skillAt(misses[i].Agent, misses[i].Skill, misses[i].Path) })
+	list.Actions = append(list.Actions, pane.On("t", "session", func(i int) tea.Cmd { return m.openSession(misses[i].Session) }))
+	return list, nil
+}

@@ -1,0 +1,82 @@
+// Package tui owns the interactive program. Its views are made of tui/pane's parts,
+// and draw the same result values as the commands do, mostly through tui/view.
+package tui
+
+import (
+	"os/exec"
+	"slices"
+	"time"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/trial"
+	"example.com/st/tui/style"
+)
+
+// Backend answers the TUI's questions. It is called from several goroutines, and prints nothing.
+type Backend interface {
+	// Board takes stock. Unless fresh is set it reads no log, and answers from the store.
+	Board(query Query, fresh bool) (*Board, error)
+	// Progress is that of the scan in progress, in bytes.
+	Progress() (done, total int64)
+	// Changes tells of new data. It is nil where nothing changes.
+	Changes() <-chan Change
+
+	Runs() ([]*evidence.Run, error)
+	// Recording takes the id of a run or of a logged session.
+	Recording(id string) (*evidence.Recording, error)
+	SeenFile(file *evidence.InstructionFile) (*evidence.SeenFile, error)
+	Compare(ids []string) (*evidence.Comparison, error)
+
+	// Case gathers what a diagnosis needs, for one skill if a name is given.
+	Case(board *Board, name string) (*diagnosis.Case, error)
+	Missed(board *Board) *trial.Missed
+	// Bodies reads the skills' bodies, which a ranking uses.
+	Bodies(board *Board) trial.Bodies
+
+	Activity(board *Board, since time.Time) (*evidence.Activity, error)
+	CompleteTrees(activity *evidence.Activity, trees []*evidence.Trace) error
+	Cron(board *Board) (*evidence.Cron, error)
+	Memory(board *Board) (*evidence.Memory, error)
+
+	PlanSwitch(board *Board, skills []*evidence.Vitals, on bool) (*Plan, error)
+	// Editor is the user's editor, ready to open a file.
+	Editor(path string) *exec.Cmd
+}
+
+// Query is what the user has narrowed the program to. Zero values mean all, and the configured window.
+type Query struct {
+	Agent, Project string
+	Days           int
+	// Now is as the flag --now gives it.
+	Now string
+}
+
+// Board is the survey that answers a query, with its verdicts.
+type Board struct {
+	Query  Query
+	Survey *evidence.Survey
+	Health *evidence.Health
+	// AllAgents and AllProjects are what the query can be narrowed to.
+	AllAgents, AllProjects []string
+}
+
+func (b *Board) hasLogs() bool {
+	return slices.ContainsFunc(b.Health.Agents, func(c evidence.Coverage) bool { return c.Logs > 0 })
+}
+
+// Change is what has changed.
+type Change int
+
+// The changes. One to logs or skills needs a scan.
+const (
+	StoreChanged Change = iota
+	LogsChanged
+)
+
+// Plan is a change to the user's files that awaits a yes.
+type Plan struct {
+	Preview func(*style.Page)
+	// Apply makes the change, and says what it did.
+	Apply func() (string, error)
+}

@@ -1,0 +1,60 @@
+package tui
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"example.com/st/evidence"
+	"example.com/st/tui/pane"
+	"example.com/st/tui/style"
+)
+
+// switchActions switch a list's marked skills off or on, after a preview.
+func (m *Model) switchActions(board *Board, list *pane.List, marked func() []*evidence.Vitals) []pane.Action {
+	turn := func(title string, on bool) func(int) tea.Cmd {
+		return func(int) tea.Cmd {
+			skills := marked()
+			if len(skills) == 0 {
+				return pane.Note("This is about no skill that can be switched.")
+			}
+			return confirm(title, list.Unmark, func() (*Plan, error) { return m.backend.PlanSwitch(board, skills, on) })
+		}
+	}
+	return []pane.Action{pane.On("o", "switch off", turn("switch off", false)), pane.On("O", "on", turn("switch on", true))}
+}
+
+// confirm previews a plan, and applies it on Enter. Just before that it calls accepted, if given.
+func confirm(title string, accepted func(), makePlan func() (*Plan, error)) tea.Cmd {
+	screen := pane.Load(func() (pane.Screen, error) {
+		plan, err := makePlan()
+		if err != nil {
+			return nil, err
+		}
+		applied := false
+		return &pane.Doc{
+			Text: func(p *style.Page) {
+				p.Cells("", style.Text("Nothing is changed until you press "), style.Cell{Text: "enter", Look: &style.Accent}, style.Text("."))
+				p.Gap()
+				plan.Preview(p)
+			},
+			Actions: []pane.Action{pane.On("enter", title, func(int) tea.Cmd {
+				if applied {
+					return nil
+				}
+				if applied = true; accepted != nil {
+					accepted()
+				}
+				return func() tea.Msg { return pane.Changed{Noted: pane.Outcome(plan.Apply()), Close: true} }
+			})},
+		}, nil
+	})
+	screen.Costly = true
+	return pane.Push(title, screen)
+}
+
+// edit opens a file in the user's editor, and reads everything again afterwards.
+func (m *Model) edit(path string) tea.Cmd {
+	if path == "" {
+		return pane.Note("This skill has no file.")
+	}
+	return tea.ExecProcess(m.backend.Editor(path), func(err error) tea.Msg { return pane.Changed{Noted: pane.Outcome("", err)} })
+}

@@ -1,0 +1,152 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"example.com/st/evidence"
+	"example.com/st/tui/pane"
+	"example.com/st/tui/style"
+	"example.com/st/tui/view"
+)
+
+const sparkDays = 14
+
+// healthScreen is the health table, narrowed by status.
+type healthScreen struct {
+	*pane.List
+	m     *Model
+	board *Board
+	// status is the only one shown, if set. Bundled skills show only when asked for.
+	status  evidence.Status
+	bundled bool
+}
+
+func (m *Model) healthView() pane.Screen {
+	return m.onBoard(func(board *Board) (pane.Screen, error) {
+		if len(board.Health.Skills) == 0 {
+			return &pane.Doc{Text: func(p *style.Page) { view.Health(p, board.Health, nil, view.HealthOptions{}) }}, nil
+		}
+		h := &healthScreen{m: m, board: board}
+		h.list()
+		return h, nil
+	})
+}
+
+// Adopt keeps the narrowing.
+func (h *healthScreen) Adopt(screen pane.Screen) {
+	if old, ok := screen.(*healthScreen); ok {
+		if h.status, h.bundled = old.status, old.bundled; h.status != "" || h.bundled {
+			h.list()
+		}
+		h.List.Adopt(old.List)
+	}
+}
+
+func (h *healthScreen) relist(change func()) func(int) tea.Cmd {
+	return func(int) tea.Cmd {
+		old := h.List
+		change()
+		h.list()
+		h.List.Adopt(old)
+		return nil
+	}
+}
+
+func (h *healthScreen) list() {
+	health := h.board.Health
+	all := evidence.Folders(slices.DeleteFunc(slices.Clone(health.Skills), func(v *evidence.Vitals) bool {
+		return v.Source == evidence.SourceBundled && !h.bundled
+	}), false)
+	present := []evidence.Status{""}
+	for _, status := range evidence.Statuses {
+		if slices.ContainsFunc(all, func(f evidence.Folder) bool { return f[0].Status == status }) {
+			present = append(present, status)
+		}
+	}
+	folders := slices.DeleteFunc(slices.Clone(all), func(f evidence.Folder) bool { return h.status != "" && f[0].Status != h.status })
+	evidence.SortFolders(folders, evidence.ByStatus)
+	table := view.HealthTable(health, folders, false)
+	spark := len(table.Columns) - 2
+	table.Columns = slices.Insert(table.Columns, spark, style.Column{Title: "LAST 14 DAYS", Drop: 2})
+	for i, folder := range folders {
+		table.Rows[i] = slices.Insert(table.Rows[i], spark, view.Sparkline(folder.FiresByDay(health.Now, sparkDays)))
+	}
+
+	list := listOf(table, "No skill of your own is here. Press f for another status, or b for the bundled ones.")
+	list.ID = func(i int) string { return folders[i][0].Agent + folders[i][0].Name + folders[i][0].Path }
+	list.Copy = func(i int) string { return cmp.Or(folders[i][0].Path, folders[i][0].Name) }
+	list.Compare = func(column, i, j int) int { return compareFolders(table, folders, column, i, j) }
+	totals, idle := view.Totals(all), health.Dormancy(false)
+	list.Head = func(p *style.Page, _ int) {
+		p.Cells("", totals...)
+		p.Cells("", healthSummary(idle, h.status)...)
+	}
+	list.Preview = func(p *style.Page, i int) { view.SkillCard(p, health, folders[i]) }
+	list.Markable = true
+	skillsOf := func() (skills []*evidence.Vitals) {
+		for _, i := range list.Marked() {
+			skills = append(skills, folders[i]...)
+		}
+		return skills
+	}
+	list.Actions = []pane.Action{pane.On("enter", "open", func(i int) tea.Cmd { return h.m.openSkill(&folders[i][0].Skill) })}
+	list.Keys = []pane.Action{pane.On("f", "status", h.relist(func() { h.status = after(h.status, present) }))}
+	list.Late = append(h.m.switchActions(h.board, list, skillsOf),
+		pane.On("e", "edit", func(i int) tea.Cmd { return h.m.edit(folders[i][0].Path) }))
+	if bundled := pane.On("b", "bundled", h.relist(func() { h.bundled = !h.bundled })); len(folders) == 0 {
+		list.Keys = append(list.Keys, bundled)
+	} else {
+		list.Late = append(list.Late, bundled)
+	}
+	h.List = list
+}
+
+func healthSummary(idle *evidence.Dormancy, status evidence.Status) []style.Cell {
+	var costs []string
+	for _, cost := range idle.Totals {
+		if costs = append(costs, style.Number(cost.AlwaysTokens)); len(idle.Agents) > 1 {
+			costs[len(costs)-1] += " in " + cost.Agent
+		}
+	}
+	text, oldest := "", evidence.Coverage{Since: idle.Now}
+	if len(costs) > 0 {
+		text = "Unused skills cost " + strings.Join(costs, ", ") + " tokens a session. "
+	}
+	troubles := len(idle.Problems)
+	for _, agent := range idle.Agents {
+		if troubles += len(agent.NotUnderstood); agent.Sessions > 0 && agent.Since.Before(oldest.Since) {
+			oldest = agent
+		}
+	}
+	if oldest.Sessions == 0 {
+		text += "No log is on record yet."
+	} else {
+		text += "Evidence goes back " + style.Count(idle.DaysSince(oldest.Since), "day") + "."
+	}
+	cells := []style.Cell{style.Dim(text)}
+	if troubles > 0 {
+		cells = append(cells, style.Cell{Text: " " + style.Count(troubles, "file") + " could not be used: see st scan.", Look: &style.Warn})
+	}
+	if status != "" {
+		cells = append(cells, style.Text(" Showing only "), style.Status(status), style.Text("."))
+	}
+	return cells
+}
+
+func compareFolders(table *style.Table, folders []evidence.Folder, column, i, j int) int {
+	order := map[string]evidence.Order{
+		"SKILL": evidence.ByName, "SOURCE": evidence.BySource, "ENGAGED": evidence.ByEngaged, "ALWAYS": evidence.ByAlways, "ON FIRE": evidence.ByBody,
+		"LAST SEEN": evidence.ByLast, "STATUS": evidence.ByStatus,
+	}
+	a, b := folders[i].Sum(), folders[j].Sum()
+	if by, ok := order[table.Columns[column].Title]; ok {
+		return by.Compare(a, b)
+	} else if !table.Columns[column].Right {
+		return b.FiresInWindow - a.FiresInWindow
+	}
+	return cmp.Compare(table.Rows[j][column].Figure(), table.Rows[i][column].Figure())
+}

@@ -1,0 +1,200 @@
+package tui
+
+import (
+	"sync/atomic"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"example.com/st/tui/pane"
+)
+
+// Options say how the TUI starts.
+type Options struct {
+	Query Query
+	// Run is the id of a run to open.
+	Run string
+	// Home is shown as ~, and Label beside the program's name.
+	Home, Label string
+}
+
+// Model is the root of the program: its sections, and the data that they share.
+type Model struct {
+	backend Backend
+	options Options
+	// board is the latest answer to the query. Screens are built from it on other goroutines.
+	board atomic.Pointer[Board]
+	query Query
+	epoch pane.Epoch
+	// scanning is when the scan in progress began, and rescan is set if another is due after it.
+	scanning time.Time
+	rescan   bool
+	scanErr  error
+
+	sections      []*section
+	at            int
+	note          pane.Noted
+	width, height int
+}
+
+// section is a top-level view with the screens opened from it.
+type section struct {
+	stack []pane.Pushed
+}
+
+func (s *section) top() pane.Screen { return s.stack[len(s.stack)-1].Screen }
+
+// runsSection is the place of Runs among the sections.
+const runsSection = 1
+
+// New makes the program's model. A new view is one line here and a function that builds a pane.
+func New(backend Backend, options Options) *Model {
+	m := &Model{backend: backend, options: options, query: options.Query}
+	for _, root := range []pane.Pushed{
+		{Title: "Health", Screen: m.healthView()},
+		{Title: "Runs", Screen: m.runsView()},
+		{Title: "Advice", Screen: m.adviceView()},
+		{Title: "Activity", Screen: m.activityView()},
+	} {
+		m.sections = append(m.sections, &section{stack: []pane.Pushed{root}})
+	}
+	if options.Run != "" {
+		m.at = runsSection
+		m.push(pane.Pushed{Title: runTitle(options.Run), Screen: m.runView(options.Run)})
+	}
+	return m
+}
+
+// Run shows the TUI until the user quits.
+func Run(backend Backend, options Options) error {
+	_, err := tea.NewProgram(New(backend, options), tea.WithFPS(120)).Run()
+	return err
+}
+
+type (
+	// scanned is the end of a scan, or of a look at the store alone.
+	scanned struct {
+		query Query
+		fresh bool
+		board *Board
+		err   error
+	}
+	progressDue struct{}
+)
+
+// Init paints from the store first, and then catches up with the logs.
+func (m *Model) Init() tea.Cmd {
+	return tea.Batch(m.scan(false), m.awaitChange(), m.section().top().Sync(m.epoch))
+}
+
+func (m *Model) awaitChange() tea.Cmd {
+	changes := m.backend.Changes()
+	if changes == nil {
+		return nil
+	}
+	return func() tea.Msg { return <-changes }
+}
+
+// progressEvery is how often a long scan's progress is drawn.
+const progressEvery = 250 * time.Millisecond
+
+func (m *Model) scan(fresh bool) tea.Cmd {
+	if m.rescan = !m.scanning.IsZero(); m.rescan {
+		return nil
+	}
+	m.scanning = time.Now()
+	query := m.query
+	return tea.Batch(m.tickProgress(), func() tea.Msg {
+		board, err := m.backend.Board(query, fresh)
+		return scanned{query, fresh, board, err}
+	})
+}
+
+func (m *Model) tickProgress() tea.Cmd {
+	if m.scanning.IsZero() || m.backend.Changes() == nil {
+		return nil
+	}
+	return tea.Tick(progressEvery, func(time.Time) tea.Msg { return progressDue{} })
+}
+
+func (m *Model) finishScan(done scanned) tea.Cmd {
+	m.scanning, m.scanErr = time.Time{}, done.err
+	// An empty store would call every skill never-fired until the first scan ends.
+	if done.err == nil && (done.fresh || done.board.hasLogs()) {
+		if old := m.board.Swap(done.board); old != nil && old.Query != done.query {
+			m.epoch.Asked++
+		}
+	}
+	m.epoch.Changed++
+	if m.rescan || !done.fresh {
+		return m.scan(true)
+	}
+	return nil
+}
+
+// Update implements tea.Model.
+func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	cmd := m.handle(msg)
+	return m, tea.Batch(cmd, m.section().top().Sync(m.epoch))
+}
+
+func (m *Model) handle(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		m.width, m.height = msg.Width, msg.Height
+	case tea.KeyPressMsg:
+		m.note = pane.Noted{}
+		return m.key(msg)
+	case tea.PasteMsg:
+		m.paste(msg.Content)
+	case tea.MouseWheelMsg:
+		m.wheel(msg.Button)
+	case scanned:
+		return m.finishScan(msg)
+	case Change:
+		if msg == StoreChanged {
+			m.epoch.Changed++
+			return m.awaitChange()
+		}
+		return tea.Batch(m.scan(true), m.awaitChange())
+	case progressDue:
+		return m.tickProgress()
+	case pane.Applied:
+		msg()
+	case pane.Pushed:
+		m.push(msg)
+	case pane.Noted:
+		m.note = msg
+	case pane.Changed:
+		if m.note = msg.Noted; msg.Close {
+			m.pop()
+		}
+		return m.refresh()
+	}
+	return nil
+}
+
+func (m *Model) refresh() tea.Cmd {
+	m.epoch.Asked++
+	return m.scan(true)
+}
+
+func (m *Model) section() *section { return m.sections[m.at] }
+
+func (m *Model) push(screen pane.Pushed) { m.section().stack = append(m.section().stack, screen) }
+
+func (m *Model) pop() {
+	if s := m.section(); len(s.stack) > 1 {
+		s.stack = s.stack[:len(s.stack)-1]
+	}
+}
+
+// onBoard makes a screen that is built from the board, once there is one.
+func (m *Model) onBoard(build func(*Board) (pane.Screen, error)) *pane.Lazy {
+	return pane.Load(func() (screen pane.Screen, err error) {
+		if board := m.board.Load(); board != nil {
+			screen, err = build(board)
+		}
+		return screen, err
+	})
+}

@@ -1,0 +1,83 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"example.com/st/evidence"
+	"example.com/st/tui/pane"
+	"example.com/st/tui/style"
+	"example.com/st/tui/view"
+)
+
+// mostCompared is how many runs fit side by side.
+const mostCompared = 3
+
+func (m *Model) runsView() pane.Screen {
+	return pane.Load(func() (pane.Screen, error) {
+		runs, err := m.backend.Runs()
+		if err != nil {
+			return nil, err
+		}
+		if board := m.board.Load(); board != nil {
+			runs = slices.DeleteFunc(runs, func(run *evidence.Run) bool {
+				return run.Agent != cmp.Or(board.Query.Agent, run.Agent) || run.Project != cmp.Or(board.Query.Project, run.Project)
+			})
+		}
+		return m.runList(byProject(runs)), nil
+	})
+}
+
+// byProject groups runs that are newest first. The project of the newest run comes first.
+func byProject(runs []*evidence.Run) []*evidence.Run {
+	place := map[string]int{}
+	for i, run := range slices.Backward(runs) {
+		place[run.Project] = i
+	}
+	slices.SortStableFunc(runs, func(a, b *evidence.Run) int { return place[a.Project] - place[b.Project] })
+	return runs
+}
+
+func (m *Model) runList(runs []*evidence.Run) *pane.List {
+	page := &style.Page{Home: m.options.Home}
+	list := &pane.List{
+		Columns: []style.Column{
+			{Title: "STARTED"}, {Title: "RUN", Drop: 4}, {Title: "AGENT", Drop: 1}, {Title: "MODE", Min: 12}, {Title: "RESULT"},
+			{Title: "MODEL", Min: 8}, {Title: "SKILLS", Min: 12, Drop: 3}, {Title: "NOTE", Min: 12},
+		},
+		Len: len(runs),
+		Row: func(i int) []style.Cell {
+			run := runs[i]
+			return []style.Cell{
+				style.Text(run.Started.Local().Format("01-02 15:04")), style.Dim(run.ID), style.Text(run.Agent), style.Text(string(run.Mode)), style.Verdict(run.Result),
+				style.Dim(run.Model), style.Text(strings.Join(run.Skills, ", ")), style.Text(run.Note),
+			}
+		},
+		ID:       func(i int) string { return runs[i].ID },
+		Copy:     func(i int) string { return runs[i].ID },
+		Group:    func(i int) string { return page.Path(runs[i].Project) },
+		Note:     func(p *style.Page, i int) { view.RunHeader(p, &evidence.Recording{Run: *runs[i]}) },
+		Markable: true,
+		Empty:    "No traced run is on record. Start your agent as `st run claude` (or codex, gemini), and it shows here as it goes.",
+	}
+	list.Actions = []pane.Action{
+		pane.On("enter", "open", func(i int) tea.Cmd { return m.openRun(runs[i].ID) }),
+		pane.On("c", "compare", func(int) tea.Cmd {
+			var ids []string
+			for _, i := range list.Marked() {
+				ids = append(ids, runs[i].ID)
+			}
+			if len(ids) < 2 || len(ids) > mostCompared {
+				return pane.Note("Mark two or three runs with space, then press c.")
+			}
+			return pane.Push("compare", pane.Load(func() (pane.Screen, error) {
+				comparison, err := m.backend.Compare(ids)
+				return &pane.Doc{Text: func(p *style.Page) { view.Comparison(p, comparison) }}, err
+			}))
+		}),
+	}
+	return list
+}

@@ -1,0 +1,128 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"example.com/st/evidence"
+	"example.com/st/tui/pane"
+	"example.com/st/tui/style"
+	"example.com/st/tui/view"
+)
+
+// mostSessions bounds the sessions whose steps are read for the list.
+const mostSessions = 200
+
+func (m *Model) recentSessions(board *Board) (pane.Screen, error) {
+	return m.trees(board, true, func(activity *evidence.Activity) ([]*evidence.Trace, error) {
+		recent := activity.Recent(board.Health.Start())
+		return recent[max(0, len(recent)-mostSessions):], nil
+	})
+}
+
+func (m *Model) openSession(id string) tea.Cmd {
+	return pane.Push("session "+view.ShortID(id), m.onBoard(func(board *Board) (pane.Screen, error) {
+		return m.trees(board, false, func(activity *evidence.Activity) ([]*evidence.Trace, error) { return activity.Identified(id) })
+	}))
+}
+
+func (m *Model) trees(board *Board, several bool, pick func(*evidence.Activity) ([]*evidence.Trace, error)) (pane.Screen, error) {
+	activity, err := m.backend.Activity(board, time.Time{})
+	if err != nil {
+		return nil, err
+	}
+	sessions, err := pick(activity)
+	if err != nil {
+		return nil, err
+	}
+	if err := m.backend.CompleteTrees(activity, sessions); err != nil {
+		return nil, err
+	}
+	slices.Reverse(sessions)
+	tree := &treeView{m: m, sessions: sessions, toggled: map[string]bool{}, several: several}
+	tree.unfold()
+	return tree, nil
+}
+
+// treeView is a list of call trees that fold.
+type treeView struct {
+	*pane.List
+	m        *Model
+	sessions []*evidence.Trace
+	// several starts all sessions but the newest folded. toggled has the nodes that the user has changed.
+	several bool
+	toggled map[string]bool
+}
+
+func (t *treeView) folded(trace *evidence.Trace) bool {
+	return (t.several && trace.Kind == evidence.TraceSession && trace != t.sessions[0]) != t.toggled[trace.ID]
+}
+
+func (t *treeView) unfold() {
+	lines := view.Branches(t.sessions, true, t.folded)
+	toggle := func(i int) tea.Cmd {
+		id, old := lines[i].Trace.ID, t.List
+		t.toggled[id] = !t.toggled[id]
+		t.unfold()
+		t.List.Adopt(old)
+		return nil
+	}
+	t.List = &pane.List{
+		Columns: []style.Column{{Title: "STARTED", Drop: 1}, {Title: "SESSION, SKILLS AND TOOLS", Min: 24}, {Title: "STATUS"}, {Title: "TOOK", Right: true}, {Title: "TOKENS", Right: true}, {Title: "COST", Right: true}},
+		Len:     len(lines),
+		Row:     func(i int) []style.Cell { return branchRow(lines[i], t.folded(lines[i].Trace)) },
+		ID:      func(i int) string { return lines[i].Trace.ID + view.ToolCounts(lines[i].Tools) },
+		Copy:    func(i int) string { return lines[i].Trace.Session },
+		Preview: func(p *style.Page, i int) { view.Tree(p, lines[i].Trace) },
+		Empty:   "No session is on record in this window. Use your agent, or press w for a longer one.",
+		Actions: []pane.Action{
+			pane.On("enter", "fold", toggle),
+			pane.On("t", "timeline", func(i int) tea.Cmd { return t.m.openRun(lines[i].Trace.Session) }),
+		},
+	}
+}
+
+// Adopt keeps the folds.
+func (t *treeView) Adopt(old pane.Screen) {
+	if old, ok := old.(*treeView); ok {
+		t.toggled = old.toggled
+		t.unfold()
+		t.List.Adopt(old.List)
+	}
+}
+
+func branchRow(line view.Branch, folded bool) []style.Cell {
+	trace := line.Trace
+	if line.Tools != nil {
+		return []style.Cell{{}, style.Dim(line.Guide + view.ToolCounts(line.Tools))}
+	}
+	name := style.Cell{Text: trace.Name(), Look: &style.Accent}
+	if trace.Skill == "" {
+		name = style.Text(strings.TrimSpace(string(trace.Kind) + " " + trace.Name()))
+	}
+	started, tokens, cost := "", trace.Tokens, trace.CostUSD
+	if trace.Kind == evidence.TraceSession {
+		started, name.Look = trace.Started.Local().Format("01-02 15:04"), &style.Bold
+		if trace.Name() == "" {
+			name.Text += " " + view.ShortID(trace.ID)
+		}
+		tokens, cost = trace.Spent()
+	}
+	if name.Text = line.Guide + name.Text; folded && len(trace.Children)+len(trace.OwnTools) > 0 {
+		var skills []string
+		for below := range trace.All() {
+			if below != trace && below.Skill != "" && !slices.Contains(skills, below.Skill) {
+				skills = append(skills, below.Skill)
+			}
+		}
+		name.Text, name.Look = strings.TrimSpace(name.Text+" + "+view.Some(skills, 2)), nil
+	}
+	status := style.Outcome(trace.Status)
+	if trace.Status == evidence.Unknown {
+		status.Text = ""
+	}
+	return []style.Cell{style.Dim(started), name, status, style.Text(view.Milliseconds(trace.DurationMS)), view.Figure(tokens.Total()), style.Text(view.Dollars(cost))}
+}

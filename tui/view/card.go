@@ -1,0 +1,82 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"example.com/st/evidence"
+	"example.com/st/tui/style"
+)
+
+// Sparkline is a cell of counts by day, which recedes if all are zero.
+func Sparkline(counts []int) style.Cell {
+	if cmp.Or(counts...) == 0 {
+		return style.Dim(style.Spark(counts))
+	}
+	return style.Cell{Text: style.Spark(counts), Look: &style.Accent}
+}
+
+// SkillCard draws what a skill is, what it costs and when it was used.
+func SkillCard(p *style.Page, health *evidence.Health, folder evidence.Folder) {
+	sum := folder.Sum()
+	p.Cells("", style.Cell{Text: sum.Name, Look: &style.Heading}, style.Text("  "), style.Status(sum.Status))
+	p.Styledf(style.Faint, "%s", cmp.Or(p.Path(sum.Path), "no file"))
+	if sum.Description != "" {
+		p.Textf("%s", ansi.Truncate(style.Line(sum.Description), 400, "…"))
+	}
+	for _, v := range folder {
+		if p.Gap(); len(health.Agents) > 1 {
+			p.Cells("", style.Cell{Text: health.Coverage(v.Agent).Title + ": ", Look: &style.Bold}, style.Status(v.Status))
+		}
+		basis := "predicted"
+		if v.Recorded {
+			basis = "as last listed"
+		}
+		fact := func(label, format string, args ...any) {
+			p.Cells(style.Faint.Render(fmt.Sprintf("%-8s", label)), style.Text(fmt.Sprintf(format, args...)))
+		}
+		fact("Cost", "%s tokens in every session (%s), %s on a fire", style.Number(v.AlwaysTokens), basis, style.Number(v.BodyTokens))
+		fact("Fires", "%d: %d by the model, %d typed, %d failed; last %s", v.Fires, v.FiresByModel, v.FiresByUser, v.FailedCalls, style.Ago(v.LastFired, health.Now))
+		fact("Work", "%s, %s tokens", style.Count(v.Engaged, "message"), style.Number(v.Spent.Total()))
+		fact("Listed", "in %s", Exposure(v.Exposure))
+		for _, obstacle := range v.Obstacles {
+			p.Cells(style.Warn.Render("! "), style.Text(obstacle.Evidence))
+		}
+	}
+	p.Gap()
+	Calendar(p, folder, health.Now)
+}
+
+// Calendar draws fires by day, a column for each week, as many as fit up to half a year.
+func Calendar(p *style.Page, folder evidence.Folder, now time.Time) {
+	const label, shades = 4, "·░▒▓█"
+	weeks := 26
+	if p.Width > 0 {
+		weeks = max(1, min(weeks, (p.Width-label)/2))
+	}
+	weekday := (int(now.Weekday()) + 6) % 7
+	counts := folder.FiresByDay(now, (weeks-1)*7+weekday+1)
+	months := []rune(strings.Repeat(" ", label+2*weeks+3))
+	for week := range weeks {
+		if monday := now.AddDate(0, 0, 7*week+1-len(counts)); monday.Day() <= 7 {
+			copy(months[label+2*week:], []rune(monday.Format("Jan")))
+		}
+	}
+	p.Raw(style.Faint.Render(strings.TrimRight(string(months), " ")))
+	for day, name := range []string{"Mon", "", "Wed", "", "Fri", "", "Sun"} {
+		row := style.Faint.Render(fmt.Sprintf("%-*s", label, name))
+		for i := day; i < len(counts); i += 7 {
+			look := style.Accent
+			if counts[i] == 0 {
+				look = style.Faint
+			}
+			row += look.Render(string([]rune(shades)[min(counts[i], 4)])) + " "
+		}
+		p.Raw(row)
+	}
+	p.Styledf(style.Faint, "%sfires a day: ░ 1  ▒ 2  ▓ 3  █ more", strings.Repeat(" ", label))
+}

@@ -1,0 +1,30 @@
+package view
+
+import (
+	"fmt"
+	"strings"
+
+	"example.com/st/evidence"
+	"example.com/st/tui/style"
+)
+
+// RunResult is a run in one line.
+func RunResult(p *style.Page, run *evidence.Run) {
+	p.Raw(style.Verdict(run.Result).String() + "  " + style.Dim(joinKnown(runLine(run), run.Note)).String())
+}
+
+// RunContext draws the circumstances of a run.
+func RunContext(p *style.Page, recording *evidence.Recording) {
+	run, tokens := &recording.Run, ""
+	if t := run.Tokens; t.Total() > 0 {
+		tokens = fmt.Sprintf("%s in, %s out, %s read from the cache, %s written to it", style.Number(t.Input), style.Number(t.Output), style.Number(t.CacheRead), style.Number(t.CacheWrite))
+	}
+	Facts(p, [][2]string{
+		{"run", run.ID}, {"note", run.Note}, {"agent", run.Agent + " " + run.Version}, {"model", run.Model}, {"mode", string(run.Mode)}, {"asked for", string(run.Asked)},
+		{"started", style.Stamp(run.Started)}, {"took", took(run)}, {"exit status", exitCell(run.ExitCode).Text}, {"tokens", tokens},
+		{"folder", p.Path(run.Dir)}, {"sessions", strings.Join(run.Sessions, ", ")}, {"checks", checksLine(recording.Timeline)},
+		{"observers", observersLine(run)},
+	})
+	p.Gap()
+	RunNotices(p, recording)
+}

@@ -1,0 +1,154 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/st/evidence"
+	"example.com/st/tui/style"
+)
+
+// Lanes draws a run's streams over a time axis.
+type Lanes struct {
+	events []evidence.Event
+	start  time.Time
+	length time.Duration
+	// drawn has the lanes at the last width, since the cursor moves more often than that changes.
+	drawn []string
+	width int
+}
+
+// NewLanes takes events that are in order of time.
+func NewLanes(run *evidence.Run, events []evidence.Event) *Lanes {
+	l := &Lanes{events: events, start: run.Started}
+	if len(events) > 0 {
+		l.start = events[0].Time
+		l.length = events[len(events)-1].Time.Sub(l.start)
+	}
+	return l
+}
+
+const laneLabel = len("reflection ")
+
+// signs are what a lane shows, the later hiding the earlier where events share a column.
+var signs = []style.Cell{
+	{Text: "─", Look: &style.Faint}, {Text: "•"}, {Text: "≡", Look: &style.Idle}, {Text: "●", Look: &style.Accent},
+	{Text: "✗", Look: &style.Bad}, {Text: "◆", Look: &style.Good},
+}
+
+func signOf(event *evidence.Event) int {
+	switch {
+	case event.Kind == evidence.EventFire, event.Kind == evidence.EventPreload:
+		return 5
+	case event.Kind == evidence.EventFailedCall, event.Outcome == evidence.Failed:
+		return 4
+	case event.Skill != "", event.Kind == evidence.EventReflection:
+		return 3
+	case event.Kind == evidence.EventSweep:
+		return 2
+	}
+	return 1
+}
+
+func (l *Lanes) column(at time.Time, width int) int {
+	return min(max(0, int(float64(at.Sub(l.start))/float64(max(l.length, 1))*float64(width))), width-1)
+}
+
+// Draw draws the lanes, and points at the selected event unless that is -1.
+func (l *Lanes) Draw(p *style.Page, selected int) {
+	width := p.Width - laneLabel
+	if width < 12 || len(l.events) == 0 {
+		return
+	}
+	if l.width != width {
+		l.width, l.drawn = width, l.lanes(width)
+	}
+	p.Lines = append(p.Lines, l.drawn...)
+	end := style.Duration(l.length)
+	axis := []rune("0" + strings.Repeat(" ", width-1-len(end)) + end)
+	if legend := []rune("◆ fire  ● skill's file  ≡ sweep  ✗ failed"); len(legend)+2*len(end)+4 < width {
+		copy(axis[(width-len(legend))/2:], legend)
+	}
+	line := style.Faint.Render(string(axis))
+	if selected >= 0 {
+		pointer := l.column(l.events[selected].Time, width)
+		p.Raw(strings.Repeat(" ", laneLabel+pointer) + style.Bold.Render("▲"))
+	} else {
+		p.Raw("")
+	}
+	p.Lines = slices.Insert(p.Lines, len(p.Lines)-len(l.drawn)-1, strings.Repeat(" ", laneLabel)+line)
+}
+
+func (l *Lanes) lanes(width int) []string {
+	names := []string{"probe", "log", "declared", "reflection"}
+	laneOf := map[evidence.Stream]int{evidence.FromProbe: 0, evidence.FromLog: 1, evidence.FromHook: 1, evidence.FromDeclared: 2, evidence.FromReflection: 3}
+	grid := make([]int, len(names)*width)
+	for i := range l.events {
+		if lane, ok := laneOf[l.events[i].Source]; ok {
+			at := lane*width + l.column(l.events[i].Time, width)
+			grid[at] = max(grid[at], signOf(&l.events[i]))
+		}
+	}
+	lines := make([]string, len(names))
+	for lane, name := range names {
+		lines[lane] = fmt.Sprintf("%-*s", laneLabel, name)
+		for row := grid[lane*width : (lane+1)*width]; len(row) > 0; {
+			same := slices.IndexFunc(row, func(sign int) bool { return sign != row[0] })
+			if same < 0 {
+				same = len(row)
+			}
+			lines[lane] += style.Cell{Text: strings.Repeat(signs[row[0]].Text, same), Look: signs[row[0]].Look}.String()
+			row = row[same:]
+		}
+	}
+	return lines
+}
+
+// CompareEvents orders events by one of the TimelineColumns.
+func CompareEvents(column int, a, b *evidence.Event) int {
+	switch TimelineColumns()[column].Title {
+	case "SOURCE":
+		return cmp.Compare(a.Source, b.Source)
+	case "EVENT":
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Tool, b.Tool))
+	case "WHAT":
+		return cmp.Or(cmp.Compare(a.Skill, b.Skill), cmp.Compare(a.File, b.File))
+	case "OUTCOME":
+		return cmp.Compare(b.Outcome, a.Outcome)
+	}
+	return a.Time.Compare(b.Time)
+}
+
+// EventDetail draws all that is kept of one event.
+func EventDetail(p *style.Page, run *evidence.Run, event *evidence.Event) {
+	name, _ := describeEvent(p, run, event, false)
+	p.Styledf(style.Heading, "%s", name)
+	facts := [][2]string{
+		{"when", clock(event.Time) + ", " + style.Duration(max(0, event.Time.Sub(run.Started))) + " in"}, {"source", string(event.Source)},
+		{"skill", event.Skill}, {"file", p.Path(event.File)}, {"by", string(event.By)}, {"commands", operationsLine(event.Operations)},
+		{"outcome", eventOutcome(event).Text}, {"subagent", event.Thread}, {"text", event.Text},
+	}
+	if event.Kind == evidence.EventSweep {
+		facts = append(facts, [2]string{"files", fmt.Sprint(event.Count, ", read at once as discovery or a search does")})
+	}
+	for _, detail := range event.Details {
+		facts = append(facts, [2]string{detailName(detail), strings.Join(detail.Values, "; ")})
+	}
+	Facts(p, facts)
+}
+
+// Facts draws labelled values, leaving out the empty ones.
+func Facts(p *style.Page, facts [][2]string) {
+	facts = slices.DeleteFunc(facts, func(fact [2]string) bool { return strings.TrimSpace(fact[1]) == "" })
+	width := 0
+	for _, fact := range facts {
+		width = min(max(width, style.Width(fact[0])), 18)
+	}
+	for _, fact := range facts {
+		label := style.Line(fact[0])
+		p.Cells(style.Faint.Render(label+strings.Repeat(" ", max(0, width-style.Width(label))+2)), style.Text(fact[1]))
+	}
+}
