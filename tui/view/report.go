@@ -19,7 +19,7 @@ func ReportMarkdown(report *diagnosis.Report, home string) string {
 	md.line("# Skill report, %s\n", report.Now.Format(time.DateOnly))
 	md.line("%s. A skill is dormant after %s without use.\n", plain(Totals(evidence.Folders(own, false))), style.Count(report.Days, "day"))
 	for _, line := range plainLines(home, func(p *style.Page) {
-		idleCosts(p, report.Dormancy(false))
+		IdleCosts(p, report.Dormancy(false))
 		Evidence(p, report.Agents, report.Window, report.Problems)
 	}) {
 		md.line("- %s", line)
@@ -104,7 +104,7 @@ func Dashboard(p *style.Page, report *diagnosis.Report) {
 	own, _ := splitBundled(report.Skills, false)
 	folders := evidence.Folders(own, false)
 	p.Cells("", Totals(folders)...)
-	idleCosts(p, report.Dormancy(false))
+	IdleCosts(p, report.Dormancy(false))
 	for _, b := range report.Budgets {
 		if b.Limit > 0 {
 			p.Cells(fmt.Sprintf("%-12s", b.Title), append(BudgetBar(b, 20), style.Text(" "+budgetFigures(b)))...)
