@@ -168,7 +168,8 @@ func (t *transcript) finish(c call, r result) {
 	if child := r.details.Keep("childSessionKey"); c.Tool == spawnTool && child != "" && !t.copied() {
 		t.Log.Spawns = append(t.Log.Spawns, evidence.Spawn{Call: c.Step, Time: c.Time, Thread: child, Label: c.Label})
 	}
-	if c.Tool == execTool {
+	// The output of a command that went into the background comes through the process tool.
+	if c.Tool == execTool || c.Tool == "process" {
 		t.Markers(r.content.Text())
 	}
 	t.finishStep(c, r)
