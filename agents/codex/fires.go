@@ -13,6 +13,7 @@ import (
 	"example.com/st/agents"
 	"example.com/st/agents/jsonl"
 	"example.com/st/agents/shell"
+	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
 
@@ -55,12 +56,17 @@ func (r *rollout) skillReads(command, dir string) (reads []shell.Read) {
 // of the command, which a slow one outlasts.
 func (r *rollout) countReads(reads []shell.Read, res result, turnID, callID string) {
 	for _, read := range reads {
-		use, known := r.identify(read.Path)
-		if use.Path == "" || !res.proves(read, evidence.BareName(use.Name), known, len(reads) == 1) {
+		use, listed := r.identify(read.Path)
+		if use.Path == "" || !res.proves(read, evidence.BareName(use.Name), listed || agents.Exists(use.Path), len(reads) == 1) {
 			continue
 		}
 		if use.By = evidence.ByModel; len(reads) == 1 {
 			use.BodyTokens = tokens(res.output)
+			// A fork has no listing of its own, and a folder need not bear its skill's name.
+			if !listed && strings.HasPrefix(res.output, "---") {
+				name := oneLine(skillfile.New(use.Path, res.output).Frontmatter().Text("name"))
+				use.Name = strings.TrimSuffix(use.Name, evidence.BareName(use.Name)) + cmp.Or(name, evidence.BareName(use.Name))
+			}
 		}
 		switch {
 		case turnID != "" && turnID != r.Current.ID && r.Current.ID != "":
@@ -102,16 +108,19 @@ func sameSkill(earlier, later *evidence.Use) bool {
 	if earlier.Path == later.Path && (later.Path != "" || earlier.Name == later.Name) {
 		return true
 	}
-	if earlier.Name != later.Name && path.Base(path.Dir(earlier.Path)) != path.Base(path.Dir(later.Path)) {
+	followsMention := earlier.By == evidence.ByUser && later.By == evidence.ByModel
+	if !followsMention && earlier.Name != later.Name {
 		return false
 	}
-	a, b := realPath(earlier.Path), realPath(later.Path)
-	return a != "" && a == b || (a == "" || b == "") && earlier.By == evidence.ByUser && later.By == evidence.ByModel
+	if a, b := realPath(earlier.Path), realPath(later.Path); a != "" && b != "" {
+		return a == b
+	}
+	return followsMention && earlier.Name == later.Name
 }
 
-// identify says which of the session's skills a file is, and whether that is known to have
-// existed. It has no path for any other SKILL.md: another agent's, or one being worked on.
-func (r *rollout) identify(file string) (use evidence.Use, known bool) {
+// identify says which of the session's skills a file is, and whether the listing
+// had it. It has no path for any other SKILL.md: another agent's, or one being worked on.
+func (r *rollout) identify(file string) (use evidence.Use, listed bool) {
 	if entry := r.skills().entry(file); entry != nil {
 		return evidence.Use{Name: entry.Name, Path: entry.Path}, true
 	}
@@ -120,7 +129,7 @@ func (r *rollout) identify(file string) (use evidence.Use, known bool) {
 	if dir, inProject := projectOf(file); !ok || inProject && r.Listing != 0 && !r.near(dir) {
 		return use, false
 	}
-	return evidence.Use{Name: name, Path: file}, agents.Exists(file)
+	return evidence.Use{Name: name, Path: file}, false
 }
 
 // near reports whether dir is the home, or on one line with the session's folder.

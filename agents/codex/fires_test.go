@@ -41,6 +41,7 @@ func turns() map[string]history {
 		"not a read":             turn("", ran("rg name "+skillPath("a")+"; wc "+skillPath("b")+"; sed -i s/x/y/ "+skillPath("a"), 0, a)),
 		"not a skill of Codex":   turn("", ran("cat .claude/skills/a/SKILL.md src/a/SKILL.md /tmp/clone/.agents/skills/a/SKILL.md", 0, a)),
 		"unlisted plugin":        turn("kit:a/model/1", ran("cat ~/.codex/plugins/cache/market/kit/1.0.0/skills/a/SKILL.md", 0, a)),
+		"unlisted and renamed":   turn("b/model/1", ran("cat "+skillPath("folder"), 0, b)),
 		"the user's own command": turn("", strings.Replace(executed(2, "/p", "cat "+skillPath("a"), 0, a), `"cwd"`, `"source":"user_shell","cwd"`, 1)),
 		"mention in prose":       turn("", said("assistant", "<skill>\n<name>a</name>"), prompt("see <skill><name>b</name>")),
 		"inside a compaction":    turn("a/user/1", mentioned("a"), envelope("compacted", `"replacement_history":[%s]`, strings.TrimSpace(mentioned("b")))),

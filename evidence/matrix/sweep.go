@@ -33,13 +33,14 @@ type burst struct {
 // timeline, and notes the swept files.
 func (j *judge) sift(events []evidence.Event) (timeline []evidence.Event) {
 	b := &burst{}
-	latest := map[file]int{}
+	latest, opened := map[file]int{}, map[string]time.Time{}
 	flush := func() {
 		sweep, swept := j.isSweep(b), map[file]bool{}
 		for _, read := range b.reads {
 			f, _ := j.locate(read.File)
 			// A search lists a folder before it reads it. A reference that is read by path is use, even in a sweep.
-			if sweep && (f.main() || b.folders[path.Dir(read.File)]) {
+			// A busy machine may put the listing in an earlier burst.
+			if dir := path.Dir(read.File); sweep && (f.main() || b.folders[dir] || read.Time.Sub(opened[dir]) < stallGap) {
 				swept[f], j.row(f).swept = true, true
 				continue
 			}
@@ -69,6 +70,7 @@ func (j *judge) sift(events []evidence.Event) (timeline []evidence.Event) {
 		}
 		b.last = event.Time
 		if !known {
+			opened[event.File] = event.Time
 			b.folders[event.File], b.listed = true, b.listed || slices.Contains(j.OnDisk.Roots, event.File)
 			continue
 		}
