@@ -69,8 +69,8 @@ func (c *console) testLive(results *trial.Results, options liveOptions) error {
 	}
 	for asker, n := range calls {
 		// Each round of launches may take the whole timeout, and a moment more to stop.
-		rounds := time.Duration(total/options.parallel + 1)
-		end, err := c.beginStint(asker, trial.Stint{ID: rand.Text(), Launches: n, Until: time.Now().Add(rounds * (options.timeout + 10*time.Second))})
+		longest := time.Duration(total/options.parallel+1) * (options.timeout + 10*time.Second)
+		end, err := c.beginStint(asker, trial.Stint{ID: rand.Text(), Launches: n, Until: time.Now().Add(longest)})
 		if err != nil {
 			return fmt.Errorf("no call was made, because st could not keep the test out of the health figures: %w", err)
 		}

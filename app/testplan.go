@@ -84,6 +84,10 @@ func (c *console) prepareTests(plan testPlan) (*trial.Results, error) {
 			continue
 		}
 		file, prompts, err := readPrompts(plan.file, &v.Skill)
+		if errors.Is(err, trial.ErrNoPrompt) && plan.file != "" && plan.skill == "" {
+			results.Skipped = append(results.Skipped, trial.Skipped{Skill: v.Name, Agent: v.Agent, Reason: "The file has no prompt for it."})
+			continue
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -98,6 +102,8 @@ func (c *console) prepareTests(plan testPlan) (*trial.Results, error) {
 	switch {
 	case len(results.Tests) > 0:
 		return results, nil
+	case plan.skill == "" && plan.file != "":
+		return nil, fmt.Errorf("%s has no prompt for any skill that a model could pick here", plan.file)
 	case plan.skill != "" && len(results.Skipped) > 0:
 		return nil, fmt.Errorf("no prompt can fire %s. %s\nSee `st why %s`", results.Skipped[0].Skill, results.Skipped[0].Reason, evidence.ShellWord(plan.skill))
 	}
@@ -175,11 +181,11 @@ func readPrompts(named string, skill *evidence.Skill) (path string, prompts []tr
 	if named == "" && skillfile.Absent(err) {
 		return "", nil, nil
 	}
-	if err == nil {
-		prompts, err = trial.ParsePrompts(text, skill)
-	}
 	if err != nil {
 		return "", nil, fmt.Errorf("%s: %s", path, agents.Problem(path, err).Message)
+	}
+	if prompts, err = trial.ParsePrompts(text, skill); err != nil {
+		return "", nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return path, prompts, nil
 }

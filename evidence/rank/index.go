@@ -79,6 +79,10 @@ func New(docs []Document) *Index {
 			// A zero ends each passage, so that no pair spans two.
 			texts[f] = append(texts[f], 0)
 		})
+		if doc.Description == "" {
+			// A bare name has to serve as the description too.
+			texts[fieldDescription] = append(texts[fieldDescription][:0], texts[fieldName]...)
+		}
 		for f, text := range texts {
 			ix.add(int32(i), field(f), text)
 			texts[f] = text[:0]

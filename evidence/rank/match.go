@@ -27,10 +27,14 @@ const pairWeight, everydayWeight = 0.5, 0.5
 // A prompt too short for that needs terseScore, with terseShare of its words there.
 const fitScore, terseScore, terseShare = 0.44, 0.38, 0.7
 
-const plausibleScore = 0.33
+// plausibleSum is what a short prompt must share with a document to be Plausible.
+const plausibleSum = 0.49
 
 // usualMass is the number of terms beyond which a prompt starts to meet words by chance.
-const usualMass = 12
+const usualMass = 8
+
+// leadingTerms count in full, and later ones less and less: the request comes before the detail.
+const leadingTerms = 12
 
 // maxPrompt is how many bytes of a prompt are read: the rest is pasted material.
 const maxPrompt = 2000
@@ -57,6 +61,7 @@ func (ix *Index) cues(prompt string) (cues []cue, mass float64) {
 		if everydayTerms()[stem] {
 			weight = everydayWeight
 		}
+		weight *= min(1, leadingTerms/float64(len(met)+1))
 		if !met[stem] {
 			met[stem], mass = true, mass+weight
 			cues = append(cues, cue{word, weight, weight * ix.rarity(ix.postings[t]), ix.postings[t]})
@@ -106,13 +111,13 @@ func (ix *Index) score(prompt string) []Match {
 			}
 		}
 	}
-	chance := math.Sqrt(max(1, mass/usualMass))
+	chance, plausible := math.Pow(max(1, mass/usualMass), 0.75), plausibleSum*math.Sqrt(max(1, mass/leadingTerms))
 	var matches []Match
 	for doc, t := range tallies {
 		if t.sum > 0 {
 			score := t.sum / (t.sum + chance)
 			fits := score >= fitScore && t.listed >= 2 || score >= terseScore && t.listedMass >= terseShare*mass
-			matches = append(matches, Match{doc, score, fits, score >= plausibleScore && t.listed > 0})
+			matches = append(matches, Match{doc, score, fits, fits || t.sum >= plausible && t.listed > 0})
 		}
 	}
 	return matches

@@ -18,7 +18,7 @@ var shelf = []rank.Document{
 		Body: "# Migrations\n## When to use\n- A column is renamed or backfilled\n## When not to use\n- Restoring snapshots\n"},
 	{Name: "query-tuning", Description: "Speeds up slow queries."},
 	{Name: "rechnung", Description: "Erstellt Rechnungen und prüft die Umsatzsteuer für Kunden."},
-	{Name: "resumen", Description: "Resume las reuniones y extrae las decisiones acordadas."},
+	{Name: "resumen", Description: "Resume las reuniones y extrae los acuerdos."},
 	{Name: "otchet", Description: "Составляет квартальные отчёты по продажам."},
 	{Name: "fanyi", Description: "把技术文档翻译成英文。"},
 	{Name: "gijiroku", Description: "会議の議事録を作成します。"},

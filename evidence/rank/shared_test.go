@@ -114,8 +114,15 @@ func TestEverydayPrompts(t *testing.T) {
 		docs := readSkills(t, archive)
 		index := rank.New(docs)
 		flagged := slices.DeleteFunc(slices.Clone(prompts), func(prompt string) bool { return !index.Best(prompt, nil).Fits })
-		t.Logf("%d skills: %d of %d flagged: %q", len(docs), len(flagged), len(prompts), flagged)
-		if 100*len(flagged) > 6*len(prompts) {
+		// A long prompt meets more words by chance.
+		long := 0
+		for i := range prompts {
+			if index.Best(strings.Join(slices.Concat(prompts, prompts)[i:i+10], ". "), nil).Fits {
+				long++
+			}
+		}
+		t.Logf("%d skills: of %d, %d flagged when ten are run together, and alone %d: %q", len(docs), len(prompts), long, len(flagged), flagged)
+		if 100*max(long, len(flagged)) > 6*len(prompts) {
 			t.Error("want at most 6%")
 		}
 	}

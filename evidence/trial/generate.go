@@ -21,7 +21,7 @@ func (f *Field) Generate(skill *evidence.Skill, bodies Bodies, n int) []Prompt {
 		}
 	}
 	wanted, refused := f.topics(skill, bodies)
-	for round := 0; round < len(askings); round++ {
+	for round := range askings {
 		for i, t := range wanted {
 			if len(prompts) < n {
 				add(t.ask(round, i), true, t.origin)
@@ -72,7 +72,8 @@ func (f *Field) topics(skill *evidence.Skill, bodies Bodies) (wanted, refused []
 		case rank.PartName, rank.PartBody:
 		}
 	})
-	if wanted = alternate(described, occasions); len(wanted) == 0 {
+	wanted = slices.DeleteFunc(alternate(described, occasions), func(t topic) bool { return t.form == formThing && len(strings.Fields(t.text)) < leastWords })
+	if len(wanted) == 0 {
 		wanted = opening[:min(len(opening), 1)]
 	}
 	if len(wanted) == 0 {

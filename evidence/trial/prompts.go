@@ -51,6 +51,9 @@ func SavedPath(skill *evidence.Skill) string {
 
 const example = `{"query": "…", "should_trigger": true}`
 
+// ErrNoPrompt says that a file is sound and has nothing for the skill.
+var ErrNoPrompt = errors.New("it has no prompt")
+
 // ParsePrompts reads a JSON array of prompts, an object with that array as its "queries",
 // or one prompt a line. A prompt that names a "skill" is left out for any other.
 func ParsePrompts(text string, skill *evidence.Skill) ([]Prompt, error) {
@@ -81,7 +84,7 @@ func ParsePrompts(text string, skill *evidence.Skill) ([]Prompt, error) {
 		}
 	}
 	if len(prompts) == 0 {
-		return nil, fmt.Errorf("it has no prompt for %s; write a list of %s", skill.Name, example)
+		return nil, fmt.Errorf("%w for %s; write a list of %s", ErrNoPrompt, skill.Name, example)
 	}
 	return prompts, nil
 }

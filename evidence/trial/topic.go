@@ -101,9 +101,11 @@ func refusedIn(text string) []topic {
 	return topics[:min(len(topics), 1)]
 }
 
+// leastWords is the length of the shortest phrase that can stand alone.
+const leastWords = 3
+
 // clauses splits a sentence where both sides can stand alone, and so keeps lists of single words whole.
 func clauses(text string) []string {
-	const leastWords = 3
 	long := func(part string) bool { return len(strings.Fields(phrase(part).text)) >= leastWords }
 	var all []string
 	start := 0
