@@ -6,14 +6,20 @@ import (
 	"fmt"
 	"os/exec"
 	"os/signal"
+	"slices"
 	"syscall"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"example.com/st/agents"
+	"example.com/st/tui/style"
 )
 
 // questionTime is how long an agent has to answer a question.
 const questionTime = 3 * time.Minute
+
+const questionsAtOnce = 4
 
 // asker returns the first of the named agents that st can run headless and whose program
 // is installed. With no names it chooses among all, those in use first.
@@ -53,24 +59,46 @@ func (c *console) asker(names ...string) (agents.Asker, error) {
 	return best, nil
 }
 
-// ask puts one question to the user's own agent, with no tools and no trace in its
-// history. It is a paid call, so it says so first.
-func (c *console) ask(asker agents.Asker, question string) (string, error) {
+// reply is the answer to one question, or why there is none.
+type reply struct {
+	text string
+	err  error
+}
+
+// ask puts each question to the user's own agent, the first of those named or else any, with
+// no tools and no trace in its history. These are paid calls, so it first says what they are
+// for. It fails if the agent answers none.
+func (c *console) ask(agentNames []string, purpose string, questions ...string) ([]reply, error) {
+	asker, err := c.asker(agentNames...)
+	if err != nil {
+		return nil, err
+	}
 	ctx, stop := interruptible()
 	defer stop()
-	ctx, cancel := withTimeLimit(ctx, questionTime)
-	defer cancel()
 	runner, err := agents.NewRunner(ctx, asker, agents.Errand{})
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	defer runner.Close()
-	notef("asking %s: 1 paid call on your account", asker.Title())
-	answer, err := runner.Answer(ctx, question)
-	if err != nil {
-		return "", fmt.Errorf("%s gave no answer: %w", asker.Title(), err)
+	notef("asking %s for %s: %s on your account", asker.Title(), purpose, style.Count(len(questions), "paid call"))
+	replies := make([]reply, len(questions))
+	var group errgroup.Group
+	group.SetLimit(questionsAtOnce)
+	for i, question := range questions {
+		group.Go(func() error {
+			limited, cancel := withTimeLimit(ctx, questionTime)
+			defer cancel()
+			replies[i].text, replies[i].err = runner.Answer(limited, question)
+			return replies[i].err
+		})
 	}
-	return answer, nil
+	switch err := group.Wait(); {
+	case ctx.Err() != nil:
+		return nil, exitStatus(statusInterrupted)
+	case err != nil && !slices.ContainsFunc(replies, func(r reply) bool { return r.err == nil }):
+		return nil, fmt.Errorf("%s gave no answer: %w", asker.Title(), err)
+	}
+	return replies, nil
 }
 
 // interruptible ends when st is told to stop, so that it can stop the agents that it started.

@@ -1,20 +1,13 @@
 package app
 
 import (
-	"errors"
-	"slices"
-
-	"golang.org/x/sync/errgroup"
-
-	"example.com/st/agents"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 	"example.com/st/evidence/diagnosis"
-	"example.com/st/tui/style"
 )
 
-// mostRewrites bounds what one command spends, and rewritesAtOnce how many agents it starts together.
-const mostRewrites, rewritesAtOnce = 10, 4
+// mostRewrites bounds what one command spends.
+const mostRewrites = 10
 
 // rewrite asks the user's agent for better descriptions, and adds them to the prescriptions.
 func (c *console) rewrite(found *diagnosis.Case, prescriptions *diagnosis.Prescriptions, only []*evidence.Vitals, s scope) error {
@@ -28,39 +21,19 @@ func (c *console) rewrite(found *diagnosis.Case, prescriptions *diagnosis.Prescr
 		notef("no description of your own needs rewriting; name one of your skills to have it rewritten anyway")
 		return nil
 	}
-	asker, err := c.asker(s.Agent...)
-	if err != nil {
-		return err
-	}
-	ctx, stop := interruptible()
-	defer stop()
-	runner, err := agents.NewRunner(ctx, asker, agents.Errand{})
-	if err != nil {
-		return err
-	}
-	defer runner.Close()
-	notef("asking %s for better descriptions: %s on your account", asker.Title(), style.Count(len(rewrites), "paid call"))
 	if left > 0 {
-		notef("that leaves %d for another time; name a skill to choose", left)
+		notef("only the first %d of %d descriptions are rewritten; name a skill to choose", len(rewrites), len(rewrites)+left)
 	}
-	var group errgroup.Group
-	group.SetLimit(rewritesAtOnce)
-	for _, r := range rewrites {
-		group.Go(func() error {
-			limited, cancel := withTimeLimit(ctx, questionTime)
-			defer cancel()
-			r.Take(runner.Answer(limited, r.Question))
-			return nil
-		})
+	questions := make([]string, len(rewrites))
+	for i, r := range rewrites {
+		questions[i] = r.Question
 	}
-	if _ = group.Wait(); ctx.Err() != nil {
-		return exitStatus(statusInterrupted)
+	replies, err := c.ask(s.Agent, "better descriptions", questions...)
+	if err != nil {
+		return err
 	}
-	if !slices.ContainsFunc(rewrites, func(r *diagnosis.Rewrite) bool { return r.Error == "" }) {
-		return errors.New(asker.Title() + " gave no description: " + rewrites[0].Error)
-	}
-	for _, r := range rewrites {
-		if r.Error != "" {
+	for i, r := range rewrites {
+		if r.Take(replies[i].text, replies[i].err); r.Error != "" {
 			notef("no description for %s: %s", r.Skill, r.Error)
 		}
 	}

@@ -203,7 +203,7 @@ func (c *console) savePrompts(results *trial.Results) error {
 			test.File, test.Prompts = shared.File, slices.Clone(shared.Prompts)
 			continue
 		}
-		change, err := edit.Plan(path, func(text string) (string, error) { return test.Save(text) })
+		change, err := edit.Plan(path, test.Save)
 		if err != nil {
 			return err
 		}
