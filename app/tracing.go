@@ -125,10 +125,14 @@ func (c *console) runSkills(dir string, known []agents.Agent, roots []string) (s
 		}
 	}
 	for _, agent := range known {
-		add(new(agents.Discover(agent, agents.NewSearch(dir, &evidence.Account{}, files, c.atlas))))
+		inventory := agents.Discover(agent, agents.NewSearch(dir, &evidence.Account{}, files, c.atlas))
 		if tracer, ok := agent.(agents.Tracer); ok && !tracer.OpensSkills() {
 			skills.Cached = true
+			// Every session on the machine sweeps the agent's own package, and no fire shows there.
+			inventory.Roots = slices.DeleteFunc(inventory.Roots, func(r evidence.Root) bool { return r.Source == evidence.SourceBundled })
+			inventory.Skills = slices.DeleteFunc(inventory.Skills, func(s evidence.Skill) bool { return s.Source == evidence.SourceBundled })
 		}
+		add(&inventory)
 	}
 	add(agents.ListRoots(roots))
 	return skills, all
