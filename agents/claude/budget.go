@@ -11,7 +11,6 @@ import (
 
 	"github.com/clipperhouse/displaywidth"
 
-	"example.com/st/agents"
 	"example.com/st/evidence"
 )
 
@@ -96,13 +95,14 @@ func (d *discovery) applyBudget(here settings) {
 			listed = append(listed, skill)
 		}
 	}
+	now := time.Now()
 	slices.SortStableFunc(listed, func(x, y *evidence.Skill) int {
-		return d.inventory.Ledger[y.Name].Count - d.inventory.Ledger[x.Name].Count
+		return cmp.Compare(favour(d.inventory.Ledger[y.Name], now), favour(d.inventory.Ledger[x.Name], now))
 	})
 	// Each asks for its whole line, and is sure of the part with its name.
 	asks, wanted := make([]evidence.Share, len(listed)), b.Fixed-1
 	for i, skill := range listed {
-		asks[i] = evidence.Share{Path: skill.Path, Wants: agents.Length(skill.Entry) + 1, Gets: agents.Length(skill.Name) + len("- \n"), Fit: evidence.BareEntry}
+		asks[i] = evidence.Share{Path: skill.Path, Wants: width(skill.Entry) + 1, Gets: width(bareEntry(skill)) + 1, Fit: evidence.BareEntry}
 		wanted += asks[i].Wants
 	}
 	b.Fit = func(chars int, without map[string]bool) []evidence.Share {

@@ -21,9 +21,11 @@ func parseCommandLine(args []string) commandLine {
 		case arg == "--":
 			return line
 		case strings.HasPrefix(arg, "-"):
-			if line.flags[flag], open = line.flags[flag], flag; joined {
-				line.flags[flag] = append(line.flags[flag], value)
+			values := line.flags[flag]
+			if joined {
+				values = append(values, value)
 			}
+			line.flags[flag], open = values, flag
 			if joined || slices.Contains([]string{"-d", "--debug", "-s", "--sandbox", "-y", "--yolo", "--skip-trust"}, flag) {
 				open = ""
 			}

@@ -20,8 +20,8 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 	text, body, fenced := file.Split()
 	skill.BodyTokens = tokens(activation(skill.Name, body, filepath.Dir(file.Path)))
 	if !fenced {
-		line, what, fix := explainUnfenced(file.Text)
-		obstruct(evidence.BadFrontmatter, evidence.Rejected, line, what+", so Gemini CLI skips the file without a word.", fix)
+		what, fix := explainUnfenced(file.Text)
+		obstruct(evidence.BadFrontmatter, evidence.Rejected, 1, what+", so Gemini CLI skips the file without a word.", fix)
 		return skill
 	}
 	h := readHeader(file.Parse(text), text)
@@ -58,15 +58,15 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 	return skill
 }
 
-func explainUnfenced(text string) (line int, what, fix string) {
+func explainUnfenced(text string) (what, fix string) {
 	first, _, _ := strings.Cut(text, "\n")
 	switch {
 	case strings.TrimRight(first, " \t") == "---":
-		return 1, "The frontmatter is never closed", "End the fields with a line that holds only ---."
+		return "The frontmatter is never closed", "End the fields with a line that holds only ---."
 	case strings.HasPrefix(strings.TrimSpace(text), "---") && !strings.HasPrefix(text, "---"):
-		return 1, "Blank space comes before the opening ---", "Make --- the very first characters of the file."
+		return "Blank space comes before the opening ---", "Make --- the very first characters of the file."
 	}
-	return 1, "The file does not start with frontmatter", "Start the file with a line of ---, then name and description, then another line of ---."
+	return "The file does not start with frontmatter", "Start the file with a line of ---, then name and description, then another line of ---."
 }
 
 func safeInName(r rune) rune {
