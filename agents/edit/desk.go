@@ -1,7 +1,9 @@
 package edit
 
 import (
+	"cmp"
 	"maps"
+	"path/filepath"
 	"slices"
 )
 
@@ -10,6 +12,8 @@ type Desk struct {
 	// Notes are as they will be once the changes are applied.
 	Notes     Notes
 	documents []*Document
+	own       []Change
+	err       error
 }
 
 // NewDesk starts a plan from the notes of earlier ones, which it leaves as they are.
@@ -28,8 +32,19 @@ func (d *Desk) Open(path string, format Format) *Document {
 	return d.documents[len(d.documents)-1]
 }
 
+// Own plans the whole text of a file that is st's alone. With no text it goes, and so does its folder if that is then empty.
+func (d *Desk) Own(path, text, purpose string) {
+	change, _, err := read(path)
+	change.After, change.Mode, change.Summary = text, 0o600, []string{"+ " + purpose}
+	if text == "" {
+		change.Removes, change.prune, change.Summary = !change.Creates, filepath.Dir(path), []string{"- " + purpose}
+	}
+	d.own, d.err = append(d.own, change), cmp.Or(d.err, err)
+}
+
 // Changes returns a change for each file that has one, or the first error with any file.
-func (d *Desk) Changes() (changes []Change, err error) {
+func (d *Desk) Changes() ([]Change, error) {
+	changes := slices.Clone(d.own)
 	for _, document := range d.documents {
 		change, err := document.Change()
 		if err != nil {
@@ -37,7 +52,7 @@ func (d *Desk) Changes() (changes []Change, err error) {
 		}
 		changes = append(changes, change)
 	}
-	return Pending(changes), nil
+	return Pending(changes), d.err
 }
 
 // Track returns the paths of the files that some edits touch.

@@ -51,18 +51,24 @@ func (c *config) include(inventory *evidence.Inventory, path string, chain []str
 	if strings.TrimSpace(text) == "" {
 		return nil
 	}
-	var value any
-	if err := json5.Unmarshal([]byte(text), &value); err != nil {
-		// The parser's message quotes the file, which may hold secrets.
-		where := ""
-		if syntax, ok := errors.AsType[*json5.SyntaxError](err); ok {
-			where = fmt.Sprintf(" at line %d", agents.LineAt(text, int(syntax.Offset)-1))
-		}
-		agents.Complain(inventory, path, fmt.Errorf("it is not valid JSON5%s, so its settings are not applied; `openclaw doctor` helps to repair it", where))
+	value, err := parseJSON5(text)
+	if err != nil {
+		agents.Complain(inventory, path, fmt.Errorf("it is not valid JSON5 (%w), so its settings are not applied; `openclaw doctor` helps to repair it", err))
 		return nil
 	}
 	c.files = append(c.files, configFile{path, text})
 	return c.expand(inventory, value, append(slices.Clip(chain), path))
+}
+
+// parseJSON5 fails with the place alone: the parser's message quotes the file, which may hold secrets.
+func parseJSON5(text string) (value any, err error) {
+	err = json5.Unmarshal([]byte(text), &value)
+	if syntax, ok := errors.AsType[*json5.SyntaxError](err); ok {
+		return nil, fmt.Errorf("line %d", agents.LineAt(text, int(syntax.Offset)-1))
+	} else if err != nil {
+		return nil, errors.New("a value is out of range")
+	}
+	return value, nil
 }
 
 // expand replaces each $include with its files. The keys beside it win.

@@ -1,0 +1,100 @@
+package openclaw
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"example.com/st/agents"
+	"example.com/st/agents/edit"
+	"example.com/st/evidence"
+)
+
+// historyPlugin names the plugin that stands in for a stop hook: OpenClaw's settings can name no command for that.
+const historyPlugin = "st-history"
+
+// stopEvent is all that the plugin tells `st hook`.
+const stopEvent = `{"openclaw_event":"agent_end"}`
+
+const historyCode = `// Written by "st install", and removed by "st uninstall".
+import { spawn } from "node:child_process";
+
+export default {
+  id: "` + historyPlugin + `",
+  register(api) {
+    api.on("agent_end", () => {
+      const hook = spawn(api.pluginConfig.program, ["hook"], { stdio: ["pipe", "ignore", "ignore"] });
+      hook.on("error", () => {});
+      hook.stdin.on("error", () => {});
+      hook.stdin.end('` + stopEvent + `');
+    });
+  },
+};
+`
+
+func (a *Agent) historyDir() string { return filepath.Join(a.state, historyPlugin) }
+
+func (a *Agent) serverEntry(desk *edit.Desk) agents.ServerEntry {
+	return agents.ServerEntry{File: a.openConfig(desk), Servers: []string{"mcp", "servers"}}
+}
+
+// Register implements agents.Installer. There is no per-tool hook, as the transcript is written call by call.
+func (a *Agent) Register(desk *edit.Desk, want agents.Wanted) error {
+	server := a.serverEntry(desk)
+	err := server.Register(want, struct {
+		Command string   `json:"command"`
+		Args    []string `json:"args"`
+	}{want.Program, []string{"mcp"}})
+
+	for _, file := range pluginFiles(historyPlugin, historyCode) {
+		if !want.Present {
+			file.text = ""
+		}
+		desk.Own(filepath.Join(a.historyDir(), file.name), file.text, "part of the plugin that runs `st hook` when a turn ends")
+	}
+	config, entry := server.File, []string{"plugins", "entries", historyPlugin}
+	list := func(wanted bool, item string, key ...string) {
+		is := func(each gjson.Result) bool { return each.Str == item }
+		if !wanted {
+			config.Drop(is, key...)
+		} else if !slices.ContainsFunc(config.Get(key...).Array(), is) {
+			config.Append(item, key...)
+		}
+	}
+	// Where there is no list of allowed plugins, starting one would shut out all others.
+	list(want.Present && len(a.readConfig(&evidence.Inventory{}).Get("plugins.allow").Array()) > 0, historyPlugin, "plugins", "allow")
+	list(want.Present, a.historyDir(), "plugins", "load", "paths")
+	if !want.Present {
+		config.Remove(entry...)
+		return err
+	}
+	config.Set(true, append(entry, "hooks", "allowConversationAccess")...) // OpenClaw withholds agent_end without it
+	config.Set(want.Program, append(entry, "config", "program")...)
+	return err
+}
+
+// Registration implements agents.Installer.
+func (a *Agent) Registration(string) (agents.Registration, error) {
+	server, config := a.serverEntry(edit.NewDesk(nil)), a.readConfig(&evidence.Inventory{})
+	r := agents.Registration{Server: server.Program(), Files: []string{a.configPath, a.historyDir()}}
+	entry, lists := config.Get("plugins.entries."+historyPlugin), func(key, item string) bool {
+		return slices.ContainsFunc(config.Get(key).Array(), func(each gjson.Result) bool { return each.Str == item })
+	}
+	if lists("plugins.load.paths", a.historyDir()) && agents.IsDir(a.historyDir()) {
+		r.Hook = entry.Get("config.program").Str
+	}
+	block := func(what, fix string) {
+		r.Blocks = append(r.Blocks, evidence.Block{Evidence: fmt.Sprintf("In %s, %s, so st's hook does not run.", a.configPath, what), Fix: fix})
+	}
+	switch {
+	case config.Get("plugins.enabled").Type == gjson.False:
+		block("plugins.enabled is false", "Remove that entry, or run `st scan` now and then to save history.")
+	case entry.Get("enabled").Type == gjson.False || lists("plugins.deny", historyPlugin):
+		block("the plugin "+historyPlugin+" is switched off", "Run `openclaw plugins enable "+historyPlugin+"`.")
+	case len(config.Get("plugins.allow").Array()) > 0 && !lists("plugins.allow", historyPlugin):
+		block("plugins.allow does not list "+historyPlugin, "Run `st install --agent openclaw`.")
+	}
+	return r, server.File.Err()
+}

@@ -1,0 +1,62 @@
+package openclaw
+
+import (
+	"cmp"
+	"encoding/json"
+
+	"github.com/tidwall/gjson"
+
+	"example.com/st/agents"
+	"example.com/st/agents/edit"
+	"example.com/st/agents/skillfile"
+	"example.com/st/evidence"
+)
+
+// openConfig opens the main file. What is set there wins over any file that it includes.
+func (a *Agent) openConfig(desk *edit.Desk) *edit.Document {
+	return desk.Open(a.configPath, edit.Format{Name: "JSON5", Standard: func(text string) (string, error) {
+		value, err := parseJSON5(text)
+		standard, encodeErr := json.Marshal(value)
+		return string(standard), cmp.Or(err, encodeErr)
+	}})
+}
+
+// enabledKey leads to a skill's switch, which its metadata may give another name.
+func enabledKey(skill *evidence.Skill) []string {
+	name := skill.Name
+	if file, err := skillfile.Read(skill.Path); err == nil {
+		block, _ := manifest(file)
+		name = cmp.Or(block.Get("skillKey").Str, name)
+	}
+	return []string{"skills", "entries", name, "enabled"}
+}
+
+func (a *Agent) isOff(key []string) bool {
+	return a.readConfig(&evidence.Inventory{}).Get("skills.entries."+gjson.Escape(key[2])+".enabled").Type == gjson.False
+}
+
+// SwitchOff implements agents.Switcher.
+func (a *Agent) SwitchOff(desk *edit.Desk, skill *evidence.Skill, _ agents.Place) error {
+	if key := enabledKey(skill); !a.isOff(key) {
+		a.openConfig(desk).Set(false, key...)
+	}
+	return nil
+}
+
+// SwitchBack implements agents.Switcher.
+func (a *Agent) SwitchBack(desk *edit.Desk, skill *evidence.Skill, file string) {
+	if config, key := a.openConfig(desk), enabledKey(skill); file == a.configPath && config.Get(key...).Type == gjson.False {
+		config.Unset(key...)
+	}
+}
+
+// SwitchOn implements agents.Switcher.
+func (a *Agent) SwitchOn(desk *edit.Desk, skill *evidence.Skill, _ agents.Place) error {
+	if key := enabledKey(skill); a.isOff(key) {
+		a.openConfig(desk).Set(true, key...)
+	}
+	return nil
+}
+
+// Takes implements agents.Switcher. The switch holds in every workspace.
+func (*Agent) Takes(skill, other *evidence.Skill) bool { return skill.Name == other.Name }
