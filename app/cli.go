@@ -29,7 +29,7 @@ type cli struct {
 	Runs    runsCmd    `cmd:"" group:"runs" help:"List the traced runs."`
 	Show    showCmd    `cmd:"" group:"runs" help:"Show a run's matrix and timeline, or any logged session's."`
 	Compare compareCmd `cmd:"" group:"runs" help:"Set runs side by side."`
-	Watch   watchCmd   `cmd:"" group:"runs" help:"Trace a project until Ctrl-C."`
+	Watch   watchCmd   `cmd:"" group:"runs" forgiving:"" help:"Trace a project until Ctrl-C."`
 	Rm      rmCmd      `cmd:"" group:"runs" help:"Remove runs."`
 	Mcp     mcpCmd     `cmd:"" hidden:"" quick:"" help:"Serve a traced agent its MCP tools."`
 

@@ -29,7 +29,8 @@ func (cmd *mcpCmd) Run() error {
 
 func (cmd *mcpCmd) join(c *console, server *probe.Server) {
 	live, plan := cmd.live(c)
-	if live == nil {
+	// A launch that brings its own hooks brings its own server, and the installed one would double its tools.
+	if live == nil || plan.OwnHooks && cmd.summons.Run == "" {
 		return
 	}
 	server.Mode, server.Quiet = plan.Run.Mode, plan.QuietServer

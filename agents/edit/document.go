@@ -3,9 +3,7 @@ package edit
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -28,6 +26,8 @@ type Document struct {
 	// text always ends its last line, and standard is the same as plain JSON.
 	text, standard string
 	unended        bool
+	top            []member
+	parsed         syntax
 	err            error
 }
 
@@ -64,7 +64,35 @@ func (d *Document) Err() error { return d.err }
 
 // Get returns a value as JSON, whatever the format.
 func (d *Document) Get(key ...string) gjson.Result {
-	return gjson.Parse(flow{text: d.standard}.source(key))
+	if at, missing := d.find(key); len(missing) == 0 {
+		return gjson.Parse(d.standard[at.value:at.end])
+	}
+	return gjson.Result{}
+}
+
+// find follows a key through the plain JSON, whose top level it lists only once.
+func (d *Document) find(key []string) (member, []string) {
+	f := flow{text: d.standard}
+	root := member{value: f.trivia(0), end: len(strings.TrimRight(d.standard, blanks))}
+	if len(key) == 0 {
+		root.end = max(root.value, root.end)
+		return root, nil
+	}
+	if d.top == nil {
+		d.top = f.members(root)
+	}
+	if i := index(d.top, key[0]); i >= 0 {
+		return f.descend(d.top[i], key[1:])
+	}
+	return root, key
+}
+
+// syntax parses the text once for each change to it.
+func (d *Document) syntax() syntax {
+	if d.parsed == nil {
+		d.parsed = d.format.parse(d.text)
+	}
+	return d.parsed
 }
 
 // Set gives a key a value, which is anything that encodes as JSON.
@@ -74,18 +102,18 @@ func (d *Document) Set(value any, key ...string) {
 	if d.err = cmp.Or(d.err, err); d.err != nil || same(old, gjson.Parse(encoded)) {
 		return
 	}
-	switch source := d.format.parse(d.text).source(key); {
+	switch {
 	case !old.Exists():
 		d.add(key, encoded)
-	case source == "":
-		d.update(d.format.parse(d.text).remove(key))
+	case d.syntax().source(key) == "":
+		d.update(d.syntax().remove(key))
 		d.add(key, encoded)
 	default:
 		// An object or array is never put back: st replaces only those that it wrote itself.
 		if old.Type != gjson.JSON {
-			d.notes[d.note(key)] = source
+			d.notes[d.note(key)] = d.syntax().source(key)
 		}
-		d.update(d.format.parse(d.text).replace(key, flow{toml: d.format.toml}.render(encoded, "")))
+		d.update(d.syntax().replace(key, flow{toml: d.format.toml}.render(encoded, "")))
 	}
 	if d.err == nil && !same(d.Get(key...), gjson.Parse(encoded)) {
 		d.refuse(key)
@@ -122,7 +150,7 @@ func (d *Document) add(key []string, value string) {
 			d.update(d.text + "{}\n")
 		}
 	}
-	_, missing := flow{text: d.standard}.find(key)
+	_, missing := d.find(key)
 	found := key[:len(key)-len(missing)]
 	if parent := d.Get(found...); len(missing) == 0 || !fresh && (parent.Type != gjson.JSON || parent.IsArray() != (missing[0] == element)) {
 		d.refuse(found)
@@ -132,87 +160,19 @@ func (d *Document) add(key []string, value string) {
 		delete(d.notes, d.note(key[:n]))
 	}
 	if !fresh && d.vacant(found) {
-		d.notes[d.note(found)] = d.format.parse(d.text).source(found)
+		d.notes[d.note(found)] = d.syntax().source(found)
 		if len(found) == 0 {
 			delete(d.notes, d.creation())
 		}
 	}
-	d.update(d.format.parse(d.text).add(key, value))
-}
-
-// Unset takes back a Set: the key gets the value that it had before, or is removed.
-func (d *Document) Unset(key ...string) {
-	source, replaced := d.notes[d.note(key)]
-	switch old := d.Get(key...); {
-	case d.err != nil || !old.Exists():
-	case replaced && old.Type != gjson.JSON:
-		delete(d.notes, d.note(key))
-		d.update(d.format.parse(d.text).replace(key, source))
-		d.summarize("+", key, " = "+source)
-	default:
-		d.Remove(key...)
-	}
-}
-
-// Remove takes a key away, whatever it had before.
-func (d *Document) Remove(key ...string) {
-	if d.err == nil && d.Get(key...).Exists() {
-		d.remove(key)
-		d.summarize("-", key, "")
-	}
-}
-
-// Drop takes back an Append: it removes the elements of an array that match,
-// which it is asked about from the last to the first.
-func (d *Document) Drop(match func(gjson.Result) bool, key ...string) {
-	if array := d.Get(key...); array.IsArray() {
-		for i, each := range slices.Backward(array.Array()) {
-			if d.err == nil && match(each) {
-				d.remove(append(slices.Clip(key), strconv.Itoa(i)))
-				d.summarize("-", key, "[] = "+each.Get("@ugly").Raw)
-			}
-		}
-	}
-}
-
-// remove also takes away what it leaves empty, unless that was there before.
-func (d *Document) remove(key []string) {
-	gone := d.note(key) + "\n"
-	maps.DeleteFunc(d.notes, func(note, _ string) bool { return strings.HasPrefix(note+"\n", gone) })
-	d.update(d.format.parse(d.text).remove(key))
-	for key = key[:len(key)-1]; len(key) > 0 && !d.Get(key...).Exists(); {
-		key = key[:len(key)-1] // a table of TOML that had no header of its own
-	}
-	if d.err != nil || !d.vacant(key) {
-		return
-	}
-	source, found := d.notes[d.note(key)]
-	delete(d.notes, d.note(key))
-	_, created := d.notes[d.creation()]
-	switch {
-	case len(key) > 0 && !found:
-		d.remove(key)
-	case source != "":
-		d.update(d.format.parse(d.text).replace(key, source))
-	case d.format.toml:
-	case found || created:
-		root := flow{text: d.text}.root()
-		d.update(d.text[:root.start] + strings.TrimPrefix(d.text[root.end:], "\n"))
-	}
-}
-
-// vacant reports whether a key has an object or array with nothing in it, not even a comment.
-func (d *Document) vacant(key []string) bool {
-	empty := func(source string) bool { return strings.Trim(source, "{}[]"+blanks) == "" }
-	value := d.Get(key...)
-	return value.Type == gjson.JSON && strings.TrimSpace(value.Raw[1:len(value.Raw)-1]) == "" && empty(d.format.parse(d.text).source(key))
+	d.update(d.syntax().add(key, value))
 }
 
 func (d *Document) update(text string) {
 	if d.err != nil {
 		return
 	}
-	if d.text, d.standard = text, ""; !d.blank() {
+	if d.text, d.standard, d.top, d.parsed = text, "", nil, nil; !d.blank() {
 		var err error
 		if d.standard, err = d.format.Standard(text); err != nil {
 			d.standard, d.err = "", fmt.Errorf("st cannot change %s the way it is laid out (%w); make the change by hand", d.Path(), err)

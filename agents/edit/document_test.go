@@ -71,7 +71,7 @@ var jsonFiles = []string{
 	"{ // why\n}\n", "{ /* why */ }", "{\n  \"a\": \"}\\\"\" // last\n}\n", "{\n  \"a\": 1,\n}\n", "{\"a\": 1 // c\n}",
 	"{\n    \"servers\": {},\n    \"hooks\": {\"Stop\": [ ]},\n    \"skills\": {\"pdf\": \"name\\u002donly\", \"disabled\": [\"x\"]}\n}\n",
 	"\uFEFF{\r\n  \"hooks\": {\r\n    \"Stop\": [\r\n      {\"command\": \"mine\"} /* keep */\r\n    ]\r\n  }\r\n}\r\n",
-	"{\r\n  \"a\": 1,\n  \"skills\": {}\r\n}", `{"skills": {"x": 1}, "skills": {"y": 2}}`, "\xff\xfe{\x00}\x00",
+	`{"a": "\\", "b": "\\\"/*"}`, "{\r\n  \"a\": 1,\n  \"skills\": {}\r\n}", `{"skills": {"x": 1}, "skills": {"y": 2}}`, "\xff\xfe{\x00}\x00",
 }
 
 var tomlFiles = []string{

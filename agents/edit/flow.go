@@ -26,52 +26,54 @@ const blanks = " \t\r\n"
 
 // trivia returns the end of the white space and comments at i.
 func (f flow) trivia(i int) int {
-	past := func(open int, end string) int {
-		if n := strings.Index(f.text[i+open:], end); n >= 0 {
-			return i + open + n + len(end)
+	for ; i < len(f.text); i++ {
+		if f.text[i] <= ' ' {
+			continue
 		}
-		return len(f.text)
-	}
-	for i < len(f.text) {
+		opener, closer := 1, "\n"
 		switch rest := f.text[i:]; {
-		case rest[0] <= ' ':
-			i++
 		case f.toml && rest[0] == '#', !f.toml && strings.HasPrefix(rest, "//"):
-			i = past(1, "\n")
 		case !f.toml && strings.HasPrefix(rest, "/*"):
-			i = past(2, "*/")
+			opener, closer = 2, "*/"
 		default:
 			return i
 		}
+		n := strings.Index(f.text[i+opener:], closer)
+		if n < 0 {
+			return len(f.text)
+		}
+		i += opener + n + len(closer) - 1
 	}
 	return i
 }
 
-// token returns the end of the string, word or single mark at i.
+// token returns the end of the string at i. Anything else is taken a byte at a time.
 func (f flow) token(i int) int {
+	mark := f.text[i]
+	if mark != '"' && mark != '\'' {
+		return i + 1
+	}
 	quote := f.text[i : i+1]
-	if quote != `"` && quote != `'` {
-		stops := blanks + `{}[],:/"'`
-		if f.toml {
-			stops = blanks + `{}[],=#"'`
-		}
-		if n := strings.IndexAny(f.text[i:], stops); n >= 0 {
-			return i + max(n, 1)
-		}
-		return len(f.text)
+	if f.toml && i+2 < len(f.text) && f.text[i+1] == mark && f.text[i+2] == mark {
+		quote = f.text[i : i+3]
 	}
-	if triple := strings.Repeat(quote, 3); f.toml && strings.HasPrefix(f.text[i:], triple) {
-		quote = triple
-	}
-	for i += len(quote); i < len(f.text) && !strings.HasPrefix(f.text[i:], quote); i++ {
-		if f.text[i] == '\\' && (!f.toml || quote[0] == '"') {
+	for i += len(quote); ; {
+		n := strings.Index(f.text[i:], quote)
+		if n < 0 {
+			return len(f.text)
+		}
+		inside := f.text[i : i+n]
+		if escapes := len(inside) - len(strings.TrimRight(inside, `\`)); escapes%2 == 1 && (!f.toml || mark == '"') {
+			i += n + 1
+			continue
+		}
+		i += n + len(quote)
+		// A string of several lines may end in quotes of its own.
+		for len(quote) > 1 && i < len(f.text) && f.text[i] == mark {
 			i++
 		}
+		return i
 	}
-	for len(quote) > 1 && i < len(f.text) && strings.HasPrefix(f.text[i+1:], quote) {
-		i++
-	}
-	return min(i+len(quote), len(f.text))
 }
 
 // until returns the end of the last token before one of the marks, passing over all that is nested.
@@ -99,7 +101,7 @@ func (f flow) members(parent member) (members []member) {
 	if parent.value >= len(f.text) || f.text[parent.value] != '{' && f.text[parent.value] != '[' {
 		return nil
 	}
-	for i := f.trivia(parent.value + 1); i < parent.end-1; {
+	for i := f.trivia(parent.value + 1); i < len(f.text) && f.text[i] != '}' && f.text[i] != ']'; {
 		m := member{name: strconv.Itoa(len(members)), start: i, value: i}
 		if f.text[parent.value] == '{' {
 			end := f.until(i, ":=")
@@ -133,7 +135,14 @@ func index(members []member, name string) int {
 
 // find follows a key as far as it leads, and returns the rest.
 func (f flow) find(key []string) (member, []string) {
-	at := f.root()
+	at, rest := f.descend(member{value: f.trivia(0)}, key)
+	if len(rest) == len(key) {
+		at = f.root() // only now, as it takes a pass of its own
+	}
+	return at, rest
+}
+
+func (f flow) descend(at member, key []string) (member, []string) {
 	for ; len(key) > 0; key = key[1:] {
 		members := f.members(at)
 		i := index(members, key[0])
