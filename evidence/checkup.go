@@ -186,7 +186,7 @@ func (s *Setup) logs() Exam {
 func (s *Setup) retention(registration Exam) Exam {
 	days := s.Coverage.RetentionDays
 	if days == 0 {
-		return Passed("retention", "it keeps its logs")
+		return Passed("retention", "it keeps the logs of its sessions")
 	}
 	deletes := strings.Replace(fmt.Sprintf("it deletes logs after %d days", days), " 1 days", " 1 day", 1)
 	if r := s.Registration; r == nil || r.Hook == "" || registration.Result == ExamFailed {
