@@ -45,7 +45,7 @@ func (d *discovery) applyBudget(p persona) {
 	}
 	most := int(cmp.Or(d.config.Get("skills.limits.maxSkillsInPrompt").Int(), defaultListed))
 	b.Fit = func(chars int, without map[string]bool) []evidence.Share {
-		left := slices.DeleteFunc(slices.Clone(all), func(c candidate) bool { return without[c.path] })
+		left := slices.DeleteFunc(slices.Clone(all), func(c candidate) bool { return c.skill != nil && without[c.skill.Path] })
 		return d.shares(left, d.ration(left, most, chars))
 	}
 	b.Setting = func(chars int) string {
@@ -67,7 +67,10 @@ func (d *discovery) applyBudget(p persona) {
 	for i, c := range all {
 		o := evidence.Obstacle{Effect: evidence.Degraded, Predicted: true, Fix: fix}
 		switch fit := r.fit(i, c); {
-		case c.skill == nil, fit == evidence.InFull:
+		case c.skill == nil, fit == evidence.InFull && !r.squeezed:
+			continue
+		case fit == evidence.InFull:
+			d.setEntry(c.skill, oneLine(c.description))
 			continue
 		case fit == evidence.Omitted:
 			o.Cause, o.Effect, o.Evidence, o.Fix = evidence.CutShort, evidence.Unlisted, left+", so this one, late in the alphabet, is left out.", leftFix
@@ -121,7 +124,7 @@ func (r ration) fit(i int, c candidate) evidence.Fit {
 	switch {
 	case i >= r.listed:
 		return evidence.Omitted
-	case !r.squeezed || agents.Length(c.description) <= r.cut:
+	case !r.squeezed || agents.Length(oneLine(c.description)) <= r.cut:
 		return evidence.InFull
 	case r.cut == 0:
 		return evidence.BareEntry
@@ -132,13 +135,14 @@ func (r ration) fit(i int, c candidate) evidence.Fit {
 func (d *discovery) shares(all []candidate, r ration) []evidence.Share {
 	var shares []evidence.Share
 	for i, c := range all {
-		share := evidence.Share{Path: c.path, Wants: d.entrySize(c, c.description), Fit: r.fit(i, c)}
+		share := evidence.Share{Wants: d.entrySize(c, c.description), Fit: r.fit(i, c)}
 		if share.Fit == evidence.InFull {
 			share.Gets = share.Wants
 		} else if share.Fit != evidence.Omitted {
 			share.Gets = d.entrySize(c, shorten(c.description, r.cut))
 		}
 		if c.skill != nil {
+			share.Path = c.skill.Path
 			shares = append(shares, share)
 		}
 	}
@@ -152,7 +156,7 @@ func (d *discovery) candidates(p persona) []candidate {
 	for i := range d.inventory.Skills {
 		if skill := &d.inventory.Skills[i]; d.sees(p, skill) {
 			if onDisk[skill.Name] = true; skill.Entry != "" {
-				all = append(all, candidate{skill.Name, skill.Description, skill.Path, skill})
+				all = append(all, candidate{skill.Name, skill.Description, skill.RealPath, skill})
 			}
 		}
 	}
@@ -167,12 +171,14 @@ func (d *discovery) candidates(p persona) []candidate {
 	return all
 }
 
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
 func shorten(description string, most int) string {
 	const dots = "..."
 	if most < shortestCut {
 		return ""
 	}
-	if description = strings.Join(strings.Fields(description), " "); agents.Length(description) <= most {
+	if description = oneLine(description); agents.Length(description) <= most {
 		return description
 	}
 	return strings.TrimRight(agents.Cut(description, most-len(dots), ""), " ") + dots

@@ -73,7 +73,7 @@ func (d *discovery) addShared() {
 	if d.state == filepath.Join(d.tilde, ".openclaw") {
 		add(evidence.SourceUser, false, d.env.Home, ".agents", "skills")
 	}
-	add(evidence.SourceUser, false, d.state, "skills")
+	add(evidence.SourceUser, false, d.managed, "skills")
 	for _, p := range d.personas {
 		if path := filepath.Join(d.state, "agents", p.id, "agent", "workshop-skills"); agents.IsDir(path) {
 			d.add(evidence.Root{Path: path, Source: evidence.SourceUser}, usualDepth, true, []persona{p})
@@ -93,7 +93,7 @@ func (d *discovery) addShared() {
 		}
 	}
 	// OpenClaw links the skills of its enabled plugins here.
-	if path := filepath.Join(d.state, "plugin-skills"); agents.IsDir(path) {
+	if path := filepath.Join(d.managed, "plugin-skills"); agents.IsDir(path) {
 		add(evidence.SourcePlugin, false, path)
 	}
 	// Skills that earlier installations shipped are no orphans.
@@ -216,7 +216,7 @@ func (d *discovery) addStrays() {
 		d.search.Add(&d.inventory, d, root, []skillfile.Found{{Path: path}})[0].Obstruct(evidence.Obstacle{
 			Cause: evidence.OtherProject, Effect: evidence.Conditional, File: path,
 			Evidence: "It lies outside OpenClaw's skill folders: a session read it, but the listing does not offer it.",
-			Fix:      fmt.Sprintf("Link its folder into %s to have it in every session.", filepath.Join(d.state, "skills")),
+			Fix:      fmt.Sprintf("Link its folder into %s to have it in every session.", filepath.Join(d.managed, "skills")),
 		})
 	}
 }

@@ -31,8 +31,9 @@ func (a *Agent) entry(name, description, path string) string {
 	return entryStart + line("name", name) + line("description", description) + line("location", path) + entryEnd
 }
 
+// setEntry predicts the entry, whose location has its links resolved.
 func (a *Agent) setEntry(skill *evidence.Skill, description string) {
-	skill.Entry = a.entry(skill.Name, description, skill.Path)
+	skill.Entry = a.entry(skill.Name, description, skill.RealPath)
 	skill.EntryTokens = tokens(skill.Entry)
 }
 

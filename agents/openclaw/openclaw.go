@@ -17,8 +17,9 @@ type Agent struct {
 	env agents.Env
 	// tilde is what ~ means to OpenClaw's own paths, and state its state folder.
 	tilde, state string
-	configPath   string
-	databases    *databases
+	// managed holds the shared skills: the state folder, unless only the configuration was moved.
+	configPath, managed string
+	databases           *databases
 	// known is the latest listing of sessions.
 	known atomic.Pointer[catalog]
 }
@@ -33,6 +34,9 @@ func New(env agents.Env) *Agent {
 	}
 	a.state = cmp.Or(a.resolve(env.Getenv("OPENCLAW_STATE_DIR")), filepath.Join(a.tilde, folder))
 	a.configPath = cmp.Or(a.resolve(env.Getenv("OPENCLAW_CONFIG_PATH")), filepath.Join(a.state, "openclaw.json"))
+	if a.managed = a.state; env.Getenv("OPENCLAW_STATE_DIR") == "" {
+		a.managed = filepath.Dir(a.configPath)
+	}
 	return a
 }
 
