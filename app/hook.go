@@ -184,5 +184,6 @@ func saveHistory() {
 	_ = os.NewFile(3, "next-scan").Close()
 	for _, agent := range c.agents {
 		_, _, _ = c.catchUp(agent, &meter{}) // the next report meets the same problems, and tells
+		c.archiveJobs(agent)
 	}
 }

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"errors"
 	"slices"
 	"time"
 
@@ -28,7 +29,15 @@ func (cmd *memoryCmd) Run(c *console) error {
 	if cmd.Last != nil && !(*cmd.Last > 0) {
 		return usagef("--last must be a number of hours above 0")
 	}
-	survey, err := c.survey(cmd.scope)
+	// Any session may explain a change, so the scope narrows only the result.
+	wide := cmd.scope
+	wide.Agent, wide.Project = nil, ""
+	place, placeErr := c.place(cmd.scope)
+	_, agentErr := c.pickAgents(cmd.Agent)
+	if err := errors.Join(placeErr, agentErr); err != nil {
+		return err
+	}
+	survey, err := c.survey(wide)
 	if err != nil {
 		return err
 	}
@@ -40,6 +49,10 @@ func (cmd *memoryCmd) Run(c *console) error {
 	if err != nil {
 		return err
 	}
+	if cmd.Project == "" {
+		place.Project = ""
+	}
+	memory.Narrow(cmd.Agent, place.Project)
 	return c.report(cmd.output, memory, func(p *style.Page) { view.Memory(p, memory, cmd.Limit) })
 }
 

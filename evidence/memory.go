@@ -29,8 +29,10 @@ type MemoryChange struct {
 	Added   int    `json:"added"`
 	Removed int    `json:"removed"`
 	// Blind is set when the log does not show what a write replaced.
-	Blind       bool   `json:"removed_unknown,omitzero"`
-	Source      string `json:"source"`
+	Blind  bool   `json:"removed_unknown,omitzero"`
+	Source string `json:"source"`
+	// Project is that of the session or the report, or else the one that the file belongs to.
+	Project     string `json:"project,omitzero"`
 	Agent       string `json:"agent,omitzero"`
 	Session     string `json:"session,omitzero"`
 	Subagent    string `json:"subagent,omitzero"`
@@ -131,8 +133,7 @@ func NewMemory(survey *Survey, sources MemorySources, since time.Time) *Memory {
 		}
 	}
 	for _, shift := range sources.Shifts {
-		inScope := !survey.Only || shift.Root == "" || Within(shift.Root, survey.Project)
-		if change := shift.unexplained(byPath[shift.Path]); inScope && change.Added+change.Removed > 0 {
+		if change := shift.unexplained(byPath[shift.Path]); change.Added+change.Removed > 0 {
 			m.Changes = append(m.Changes, change)
 		}
 	}
@@ -140,6 +141,15 @@ func NewMemory(survey *Survey, sources MemorySources, since time.Time) *Memory {
 	slices.Reverse(m.Changes)
 	slices.SortStableFunc(m.Changes, func(a, b *MemoryChange) int { return cmp.Or(b.Time.Compare(a.Time), strings.Compare(a.Path, b.Path)) })
 	return m
+}
+
+// Narrow keeps the changes of some agents, or all for none. Given a project, it keeps
+// those made in it or to its files, and those that belong to no project.
+func (m *Memory) Narrow(agents []string, project string) {
+	m.Changes = slices.DeleteFunc(m.Changes, func(c *MemoryChange) bool {
+		return len(agents) > 0 && !slices.Contains(agents, c.Agent) ||
+			project != "" && c.Project != "" && !Within(c.Project, project) && !Within(c.Path, project)
+	})
 }
 
 func below(file, root string) string {
@@ -153,7 +163,7 @@ func loggedChange(log *Log, step *Footprint, edit Edit, root string) *MemoryChan
 	change := &MemoryChange{
 		Time: max(step.End, step.Time).Time(), By: cmp.Or(log.Label, log.Agent), File: below(edit.Path, root), Path: edit.Path,
 		Added: edit.Added, Removed: edit.Removed, Blind: edit.Blind, Source: LoggedChange,
-		Agent: log.Agent, Session: log.Session, Subagent: log.Thread, Tool: step.Tool, began: step.Time,
+		Project: log.Project, Agent: log.Agent, Session: log.Session, Subagent: log.Thread, Tool: step.Tool, began: step.Time,
 	}
 	for _, use := range log.Uses {
 		if at := step.Time.Time(); use.Kind != FailedCall && use.Time.Before(at) && !use.End.Before(at) {
@@ -170,7 +180,7 @@ func reportedChange(r *SelfReport) *MemoryChange {
 	}
 	return &MemoryChange{
 		Time: r.Time.Time(), By: cmp.Or(r.By, UnknownAuthor), File: r.Name, Path: file, Added: r.Added, Removed: r.Removed,
-		Source: ReportedChange, Description: r.Text, began: r.Time,
+		Source: ReportedChange, Project: r.Project, Description: r.Text, began: r.Time,
 	}
 }
 

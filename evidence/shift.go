@@ -67,6 +67,6 @@ func (s *Shift) unexplained(known []*MemoryChange) *MemoryChange {
 	}
 	return &MemoryChange{
 		Time: s.Time(), By: UnknownAuthor, File: below(s.Path, s.Root), Path: s.Path,
-		Added: max(added, 0), Removed: max(removed, 0), Source: FoundChange, Agent: s.Agent,
+		Added: max(added, 0), Removed: max(removed, 0), Source: FoundChange, Project: s.Root, Agent: s.Agent,
 	}
 }

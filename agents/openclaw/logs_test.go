@@ -60,7 +60,7 @@ func drawStory(t *rapid.T) *story {
 // OpenClaw's ways. However often it is scanned on the way, it stays one log with the same facts.
 func TestScanningAnyNumberOfTimesGivesTheSameFacts(t *testing.T) {
 	if flag.Lookup("rapid.seed").Value.String() == "0" {
-		must(t, errors.Join(flag.Set("rapid.seed", "6"), flag.Set("rapid.checks", "40")))
+		must(t, errors.Join(flag.Set("rapid.seed", "6"), flag.Set("rapid.checks", "40"), flag.Set("rapid.nofailfile", "true")))
 	}
 	base := t.TempDir()
 	rapid.Check(t, func(t *rapid.T) {
