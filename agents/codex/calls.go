@@ -71,7 +71,7 @@ func (r *rollout) call() {
 	commands := r.commands(tool)
 	var reads []shell.Read
 	for _, c := range commands {
-		reads = append(reads, r.skillReads(c.text, c.dir)...)
+		reads = append(reads, r.skillReads(c)...)
 	}
 	// A script's exit code may be that of another of its commands.
 	if tool == scriptTool && strings.Count(r.payload, "tools.") > 1 {
@@ -212,7 +212,7 @@ func (r *rollout) ended(kind, item, idKey string) {
 	}
 	var reads []shell.Read
 	if mayRead {
-		if reads = r.skillReads(commandLine(line), r.abs(cmp.Or(dir, "."))); len(reads) == 0 && r.Visit == nil {
+		if reads = r.skillReads(command{commandLine(line), r.abs(dir)}); len(reads) == 0 && r.Visit == nil {
 			return
 		}
 	}

@@ -25,12 +25,17 @@ func mayReadSkill(command, dir string) bool {
 }
 
 // skillReads returns the skill files that a command line prints, with globs expanded.
-func (r *rollout) skillReads(command, dir string) (reads []shell.Read) {
-	for _, read := range shell.Parse(command, dir, r.agent.env.Home).Reads {
+func (r *rollout) skillReads(c command) (reads []shell.Read) {
+	// A call and then its item give the same command.
+	if c != r.parsed {
+		r.parsed = command{strings.Clone(c.text), strings.Clone(c.dir)}
+		r.reads = shell.Parse(r.parsed.text, r.parsed.dir, r.agent.env.Home).Reads
+	}
+	for _, read := range r.reads {
 		if isSkill, _ := path.Match(path.Base(read.Path), evidence.SkillFile); !isSkill || read.Run {
 			continue
 		}
-		pattern := strings.Clone(path.Join(path.Dir(read.Path), evidence.SkillFile))
+		pattern := path.Join(path.Dir(read.Path), evidence.SkillFile)
 		var files []string
 		if strings.ContainsAny(read.Path, "*?[") {
 			files, _ = filepath.Glob(pattern) // a bad pattern matches nothing, as in the shell

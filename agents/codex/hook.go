@@ -64,7 +64,7 @@ func (a *Agent) readToolHook(hook *agents.Hook, fields map[string]gjson.Result) 
 		turnID := fields["turn_id"].Str
 		r := &rollout{Reading: &agents.Reading{Log: &evidence.Log{}, Listings: &agents.Listings{}}, agent: a}
 		r.Current = turn{ID: turnID, Key: turnID}
-		if r.countReads(r.skillReads(input, hook.Dir), result{output: response.Str}, "", step.ID); len(r.Log.Uses) > 0 {
+		if r.countReads(r.skillReads(command{input, hook.Dir}), result{output: response.Str}, "", step.ID); len(r.Log.Uses) > 0 {
 			hook.Use = &r.Log.Uses[0]
 		}
 	}
@@ -76,7 +76,7 @@ func (*Agent) AnswerHook(hook agents.Hook, instructions string) string {
 	if hook.Kind != agents.HookSession {
 		return ""
 	}
-	return fmt.Sprintf(`{"hookSpecificOutput":{"hookEventName":%q,"additionalContext":%s}}`, hook.Event, tomlValue(instructions))
+	return fmt.Sprintf(`{"hookSpecificOutput":{"hookEventName":%q,"additionalContext":%s}}`, hook.Event, literal(instructions))
 }
 
 // RunLogs implements agents.Tracer.

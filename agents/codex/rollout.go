@@ -8,6 +8,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/shell"
 	"example.com/st/evidence"
 )
 
@@ -21,6 +22,9 @@ type rollout struct {
 	parser *jsonl.Parser
 	// catalog is made from the current listing when a path is first looked up.
 	catalog *catalog
+	// parsed is the last command that was parsed, and reads are its own.
+	parsed command
+	reads  []shell.Read
 	// running has the tool calls that await their results, when steps are wanted.
 	running []runningCall
 }

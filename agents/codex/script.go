@@ -43,7 +43,7 @@ func cutLiteral(source string) (text, rest string, ok bool) {
 	if source == "" || !strings.Contains("\"'`", source[:1]) {
 		return "", source, false
 	}
-	var literal strings.Builder
+	var unquoted strings.Builder
 	quote, plain := source[0], true
 	for rest = source[1:]; rest != "" && rest[0] != quote; {
 		plain = plain && (quote != '`' || !strings.HasPrefix(rest, "${"))
@@ -55,8 +55,8 @@ func cutLiteral(source string) (text, rest string, ok bool) {
 			}
 			char, tail = rune(rest[1]), rest[2:]
 		}
-		literal.WriteRune(char)
+		unquoted.WriteRune(char)
 		rest = tail
 	}
-	return literal.String(), strings.TrimPrefix(rest, source[:1]), plain && rest != ""
+	return unquoted.String(), strings.TrimPrefix(rest, source[:1]), plain && rest != ""
 }

@@ -144,7 +144,7 @@ func hookSettings(line arguments, command string, events []installedEvent) ([]st
 		if err := toml.Unmarshal([]byte("Groups="+cmp.Or(line.setting(key), "[]")), &own); err != nil {
 			return nil, fmt.Errorf("reading your -c %s: %w", key, err)
 		}
-		group := fmt.Sprintf(`{hooks=[{type="command",command=%s,timeout=%d}]}`, tomlValue(command), runHookTimeout)
+		group := fmt.Sprintf(`{hooks=[{type="command",command=%s,timeout=%d}]}`, literal(command), runHookTimeout)
 		settings = append(settings, key+"="+extend(line.setting(key), "[", group, "]"))
 		hash := hookHash(map[string]any{"event_name": event.label, "hooks": []any{
 			map[string]any{"type": "command", "command": command, "timeout": runHookTimeout, "async": false},
@@ -163,15 +163,15 @@ func extend(value, opening, item, closing string) string {
 	return opening + items + item + closing
 }
 
-// tomlValue writes a string or a list of them. JSON's are TOML's too.
-func tomlValue[T string | []string](value T) string {
+// literal writes a string or a list of them as JSON, which is TOML too.
+func literal[T string | []string](value T) string {
 	text, _ := json.Marshal(value) // text that is not UTF-8 is beyond both
 	return string(text)
 }
 
 // serverSetting gives the run `st mcp`, with its tools in plain view and approved.
 func serverSetting(launch *agents.Launch) string {
-	fields := []string{"command=" + tomlValue(launch.Server[0]), "args=" + tomlValue(launch.Server[1:]), "enabled=true"}
+	fields := []string{"command=" + literal(launch.Server[0]), "args=" + literal(launch.Server[1:]), "enabled=true"}
 	version := strings.TrimPrefix(strings.TrimSpace(launch.Ask("--version")), "codex-cli ")
 	if !before(version, approvalModeSince) {
 		fields = append(fields, `default_tools_approval_mode="approve"`)
