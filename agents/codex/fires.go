@@ -38,7 +38,10 @@ func (r *rollout) skillReads(c command) (reads []shell.Read) {
 		pattern := path.Join(path.Dir(read.Path), evidence.SkillFile)
 		var files []string
 		if strings.ContainsAny(read.Path, "*?[") {
-			files, _ = filepath.Glob(pattern) // a bad pattern matches nothing, as in the shell
+			// The disk is searched only where Codex keeps skills.
+			if _, inRoot := r.agent.nameByPlace(pattern); inRoot {
+				files, _ = filepath.Glob(pattern) // a bad pattern matches nothing, as in the shell
+			}
 			for _, entry := range r.skills().entries {
 				if matches, _ := path.Match(pattern, entry.Path); matches && !slices.Contains(files, entry.Path) {
 					files = append(files, entry.Path)

@@ -29,10 +29,10 @@ func turns() map[string]history {
 	return map[string]history{
 		"once a turn":            turn("a/user/2 b/model/2", mentioned("a"), loaded("a"), loaded("b"), loaded("a")),
 		"named together":         turn("a/user/1 b/user/1", mentioned("a"), mentioned("b")),
-		"item and call":          turn("a/model/1 b/model/1", scripted(script, executed(2, "/p/.agents", both, 0, a+b), a+b)),
+		"item and call":          turn("a/model/1 b/model/1", scripted(script, executed("/p/.agents", both, 0, a+b), a+b)),
 		"script with no item":    turn("a/model/1 b/model/1", scripted(script, "", a+b)),
 		"script that never ran":  turn("", scripted("if (0) "+script, "", "skipped")),
-		"computed path":          turn("a/model/1", scripted("run(p)", executed(2, "/p/%2Eagents/skills/a", "nl SKILL.md | sed -n 9,20p", 0, "9 Body."), "")),
+		"computed path":          turn("a/model/1", scripted("run(p)", executed("/p/%2Eagents/skills/a", "nl SKILL.md | sed -n 9,20p", 0, "9 Body."), "")),
 		"failure after the read": turn("a/model/1", ran("cat "+skillPath("a")+"; false", 1, a)),
 		"success after a miss":   turn("b/model/1", ran("cd .agents; "+both, 0, "cat: skills/a/SKILL.md: No such file or directory\n"+b)),
 		"skipped read":           turn("", ran("test -f x && cat "+skillPath("a")+" || echo no", 0, "no")),
@@ -42,7 +42,7 @@ func turns() map[string]history {
 		"not a skill of Codex":   turn("", ran("cat .claude/skills/a/SKILL.md src/a/SKILL.md /tmp/clone/.agents/skills/a/SKILL.md", 0, a)),
 		"unlisted plugin":        turn("kit:a/model/1", ran("cat ~/.codex/plugins/cache/market/kit/1.0.0/skills/a/SKILL.md", 0, a)),
 		"unlisted and renamed":   turn("b/model/1", ran("cat "+skillPath("folder"), 0, b)),
-		"the user's own command": turn("", strings.Replace(executed(2, "/p", "cat "+skillPath("a"), 0, a), `"cwd"`, `"source":"user_shell","cwd"`, 1)),
+		"the user's own command": turn("", strings.Replace(executed("/p", "cat "+skillPath("a"), 0, a), `"cwd"`, `"source":"user_shell","cwd"`, 1)),
 		"mention in prose":       turn("", said("assistant", "<skill>\n<name>a</name>"), prompt("see <skill><name>b</name>")),
 		"inside a compaction":    turn("a/user/1", mentioned("a"), envelope("compacted", `"replacement_history":[%s]`, strings.TrimSpace(mentioned("b")))),
 		"argv of 2025": turn("a/model/1", called("shell", `{"command":["cat",".agents/skills/a/SKILL.md"]}`),
@@ -61,7 +61,7 @@ func families() map[string]history {
 		numbered += strings.Replace(line, `"type"`, fmt.Sprintf(`"ordinal":%d,"type"`, i), 1)
 	}
 	idless := meta(1, "") + prompt("go") + mentioned("a") + replied + counted(10, 10)
-	slow := executed(2, "/p", "cat "+skillPath("a")+"; sleep 99", -1, skillText("a"))
+	slow := executed("/p", "cat "+skillPath("a")+"; sleep 99", -1, skillText("a"))
 	const inParent = "a/user/1 b/model/2"
 	return map[string]history{
 		"again next turn":       {inParent + " b/model/1", []string{parent + own}},

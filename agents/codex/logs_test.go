@@ -116,8 +116,7 @@ func FuzzRollout(f *testing.F) {
 		f.Add(text, len(text)/2)
 	}
 	f.Fuzz(func(t *testing.T, text string, cut int) {
-		// A glob would search this machine.
-		text = strings.ReplaceAll(text, "*", "?") + "\n"
+		text += "\n"
 		path, listings := writeRollout(t, text), &agents.Listings{}
 		var pieces evidence.Log
 		for _, end := range []int{strings.LastIndexByte(text[:min(max(cut, 0), len(text))], '\n') + 1, len(text)} {

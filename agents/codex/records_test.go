@@ -88,12 +88,13 @@ func scripted(script, items, printed string) string {
 		item(`"type":"custom_tool_call_output","call_id":"s","output":[{"text":"Script completed\nOutput:\n"},{"text":%s}]`, quote(printed))
 }
 
-func completed(turn int, format string, args ...any) string {
-	return event(`"type":"item_completed","turn_id":%q,"item":{%s}`, id(turn), fmt.Sprintf(format, args...))
+// completed is an item of the opening turn.
+func completed(format string, args ...any) string {
+	return event(`"type":"item_completed","turn_id":%q,"item":{%s}`, id(2), fmt.Sprintf(format, args...))
 }
 
-func executed(turn int, dir, command string, exit int, output string) string {
-	return completed(turn, `"type":"CommandExecution","id":"exec-1","command":["/bin/bash","-lc",%s],"cwd":"file://%s","aggregated_output":%s,"exit_code":%d`,
+func executed(dir, command string, exit int, output string) string {
+	return completed(`"type":"CommandExecution","id":"exec-1","command":["/bin/bash","-lc",%s],"cwd":"file://%s","aggregated_output":%s,"exit_code":%d`,
 		quote(command), dir, quote(output), exit)
 }
 

@@ -40,7 +40,7 @@ func stringFields(source string) map[string]string {
 
 // cutLiteral takes a string literal off the start of source. A template that computes is none.
 func cutLiteral(source string) (text, rest string, ok bool) {
-	if source == "" || !strings.Contains("\"'`", source[:1]) {
+	if source == "" || strings.IndexByte("\"'`", source[0]) < 0 {
 		return "", source, false
 	}
 	var unquoted strings.Builder

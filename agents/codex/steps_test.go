@@ -31,7 +31,7 @@ func TestSteps(t *testing.T) {
 		{called(shellTool, `{"cmd":"make"}`) + answered("aborted by user after 1s"), "tool shell exec_command make aborted"},
 		{called(shellTool, `{"cmd":"make"}`), "tool shell exec_command make unknown"},
 		{
-			called(shellTool, `{"cmd":"make"}`) + strings.Replace(executed(2, "/p", "make", 1, ""), "exec-1", "c", 1) + answered("Process exited with code 1\nOutput:\n"),
+			called(shellTool, `{"cmd":"make"}`) + strings.Replace(executed("/p", "make", 1, ""), "exec-1", "c", 1) + answered("Process exited with code 1\nOutput:\n"),
 			"tool shell exec_command make failed 1",
 		},
 		{
@@ -40,9 +40,9 @@ func TestSteps(t *testing.T) {
 			"tool shell exec_command make failed 3; tool other write_stdin success",
 		},
 		{
-			scripted(`await tools.exec_command({cmd: "ls"})`, executed(2, "/p", "ls", 0, "")+
-				completed(2, `"type":"McpToolCall","id":"exec-2","server":"db","tool":"query","arguments":{"q":1},"status":"failed"`)+
-				completed(2, `"type":"FileChange","id":"exec-3","changes":{"/p/n":{"type":"add","content":"a\nb\n"},"/p/o":{"type":"delete","content":"a\n"}},"status":"completed"`), ""),
+			scripted(`await tools.exec_command({cmd: "ls"})`, executed("/p", "ls", 0, "")+
+				completed(`"type":"McpToolCall","id":"exec-2","server":"db","tool":"query","arguments":{"q":1},"status":"failed"`)+
+				completed(`"type":"FileChange","id":"exec-3","changes":{"/p/n":{"type":"add","content":"a\nb\n"},"/p/o":{"type":"delete","content":"a\n"}},"status":"completed"`), ""),
 			`tool shell exec_command ls success 0; tool mcp db query {"q":1} failed; tool edit apply_patch success /p/n+2-0 /p/o+0-1`,
 		},
 		{scripted(`text(await tools.exec_command({cmd: "touch /x"}))`, "", `{"exit_code":1,"output":"denied"}`), "tool shell exec_command touch /x failed 1"},
@@ -56,7 +56,7 @@ func TestSteps(t *testing.T) {
 			called("mcp__db__query", "{}") + event(`"type":"mcp_tool_call_end","call_id":"c","invocation":{"server":"db","tool":"query","arguments":{}},"result":{"Err":"down"}`) + answered("down"),
 			"tool mcp db query {} failed",
 		},
-		{called("spawn_agent", "{}") + completed(2, `"type":"SubAgentActivity","id":"c","agent_thread_id":"kid"`) + answered("{}"), "tool spawn spawn_agent success kid"},
+		{called("spawn_agent", "{}") + completed(`"type":"SubAgentActivity","id":"c","agent_thread_id":"kid"`) + answered("{}"), "tool spawn spawn_agent success kid"},
 		{called("spawn_agent", "{}") + answered(`{"agent_id":"kid"}`), "tool spawn spawn_agent success kid"},
 		{item(`"type":"web_search_call","id":"w","status":"completed"`), "tool search web_search success"},
 		{envelope("compacted", `"message":""`), "compaction"},
