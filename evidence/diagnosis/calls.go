@@ -53,7 +53,8 @@ func (e *exam) failedCalls() {
 		f.Severity, f.Evidence = Info, f.Evidence+" The model has loaded it since."
 	case obstacle >= 0:
 		// The call is a symptom, and shows that the model wants what is kept from it.
-		if f.Severity = Info; e.findings[obstacle].Severity == Info && e.Survey.Window.Holds(last.Time) {
+		f.Severity, f.Fix = Info, "None of its own: it follows from "+string(e.findings[obstacle].Cause)+"."
+		if e.findings[obstacle].Severity == Info && e.Survey.Window.Holds(last.Time) {
 			e.findings[obstacle].Severity = Warning
 		}
 	case last.Time.Before(e.changed):

@@ -112,6 +112,9 @@ func (e *exam) didFire() Finding {
 	if subagents > 0 {
 		f.Evidence += fmt.Sprintf(" It fired %s in a subagent.", times(subagents))
 	}
+	if e.Status == evidence.StatusDormant && e.LastSeen.Before(e.coverage.Since) {
+		f.Evidence += " " + e.reach()
+	}
 	switch {
 	case e.broken(Chosen):
 		f.Fix = "None for these uses; the other findings say what stands in the model's way now."
@@ -133,7 +136,9 @@ func (e *exam) passedOver() Finding {
 		Evidence: fmt.Sprintf("It was on offer in %s and chosen in none. No prompt may have called for it. %s", sessions, e.reach()),
 		Fix:      "Test the description against prompts that should fire it.",
 	}
-	if weak, ok := weakness(&e.Skill); ok {
+	if universal(&e.Skill) != nil {
+		f.Fix = "Test whether its name is enough to get it chosen."
+	} else if weak, ok := weakness(&e.Skill); ok {
 		f.Evidence, f.Fix, f.Score = f.Evidence+" "+weak.Evidence, weak.Fix, weak.Score
 	}
 	if all := e.coverage.Index.All; len(all) > 0 && all[len(all)-1].Started.Before(e.edited) && !e.shownAsItIs() {
@@ -158,7 +163,7 @@ func (e *exam) noEvidence() Finding {
 	if n := len(e.coverage.NotUnderstood); n > 0 {
 		f.Evidence += fmt.Sprintf(" Fires may be missing: st did not understand %s.", count(n, "log"))
 	}
-	if weak, ok := weakness(&e.Skill); ok && e.Folder() != "" {
+	if weak, ok := weakness(&e.Skill); ok && e.Folder() != "" && universal(&e.Skill) == nil {
 		f.Fix, f.Score = f.Fix+" "+weak.Evidence, weak.Score
 	}
 	return f

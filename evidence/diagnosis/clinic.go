@@ -129,7 +129,9 @@ func (e *exam) add(findings ...Finding) {
 func (e *exam) recorded() bool { return e.shown != nil && e.shown.Time.After(e.changed) }
 
 // shownAsItIs reports whether the newest listing has the description that the file has now, whatever their dates.
-func (e *exam) shownAsItIs() bool { return e.entry != nil && e.entry.Description == e.Description }
+func (e *exam) shownAsItIs() bool {
+	return e.entry != nil && (e.entry.Description == e.Description || e.entry.Description == "" && universal(&e.Skill) != nil)
+}
 
 // picked reports whether the model has chosen the skill lately.
 func (e *exam) picked() bool {

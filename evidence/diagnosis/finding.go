@@ -128,6 +128,9 @@ type Finding struct {
 // Mechanical reports whether a patch can fix the finding.
 func (f *Finding) Mechanical() bool { return len(f.edits) > 0 && !f.document.UTF16 }
 
+// NeedsFix is false for a finding whose Fix only says that there is nothing to do.
+func (f *Finding) NeedsFix() bool { return !strings.HasPrefix(f.Fix, "None") }
+
 // Basis says in a word or three how far to trust the finding.
 func (f *Finding) Basis() string {
 	switch {

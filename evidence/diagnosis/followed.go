@@ -11,6 +11,9 @@ import (
 // againAndAgain is how many runs must agree before they make a pattern.
 const againAndAgain = 2
 
+// The fields of a reflection that say how a skill was followed.
+const skippedSteps, recommendedChanges = "steps_skipped_or_delayed", "recommended_skill_changes"
+
 // traced returns the runs in which the skill fired or was declared.
 func (e *exam) traced() []*evidence.Recording {
 	return slices.DeleteFunc(slices.Clone(e.Runs), func(run *evidence.Recording) bool {
@@ -31,7 +34,7 @@ func (e *exam) following() {
 	if len(runs) == 0 {
 		return
 	}
-	for _, step := range e.said(runs, "steps_skipped_or_delayed") {
+	for _, step := range e.said(runs, skippedSteps) {
 		if step.runs >= againAndAgain {
 			e.add(Finding{
 				Cause: NotFollowed, Rule: "skipped-step", Severity: Warning, SelfReport: true, Command: st("show", step.last),
@@ -41,7 +44,7 @@ func (e *exam) following() {
 		}
 	}
 	const mostChanges = 3
-	changes := e.said(runs, "recommended_skill_changes")
+	changes := e.said(runs, recommendedChanges)
 	for _, change := range changes[:min(mostChanges, len(changes))] {
 		e.add(Finding{
 			Cause: NotFollowed, Rule: "recommended-change", Severity: Info, SelfReport: true, Command: st("show", change.last),
@@ -71,7 +74,7 @@ func (e *exam) said(runs []*evidence.Recording, field string) []*remark {
 			if !alone && !strings.Contains(text, evidence.BareName(e.Name)) {
 				continue
 			}
-			key := remarkKey(text)
+			key := remarkKey(field, text)
 			if byKey[key] == nil {
 				byKey[key] = &remark{}
 				remarks = append(remarks, byKey[key])
@@ -85,10 +88,12 @@ func (e *exam) said(runs []*evidence.Recording, field string) []*remark {
 	return remarks
 }
 
-// remarkKey is what two wordings of one step share: its words, without the reason given after them.
-func remarkKey(text string) string {
-	step, _, _ := strings.Cut(strings.ToLower(text), "reason: ")
-	return strings.Join(strings.FieldsFunc(step, isNotWord), " ")
+// remarkKey is what two wordings of one remark share: its words, and of a step not the reason given after it.
+func remarkKey(field, text string) string {
+	if reason := strings.LastIndex(text, ": "); field == skippedSteps && reason > 0 {
+		text = text[:reason]
+	}
+	return strings.Join(strings.FieldsFunc(strings.ToLower(text), isNotWord), " ")
 }
 
 func reflected(run *evidence.Recording, field string) []string {

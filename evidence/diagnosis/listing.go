@@ -22,7 +22,9 @@ func (e *exam) listing() {
 	seen, found := e.observe(forecasts)
 	if o := universal(&e.Skill); o != nil && (!e.recorded() || seen.Cause == evidence.NameOnly) {
 		f := fromObstacle(*o)
-		if f.Rule, f.Certain = allNameOnly, e.recorded(); f.Certain {
+		f.Rule = allNameOnly
+		// An edit of the skill changes nothing here; only a setting could.
+		if f.Certain = seen.Cause == evidence.NameOnly && e.shown.Time.After(e.account.Configured); f.Certain {
 			f.Evidence += " " + seen.Evidence
 		}
 		e.add(f)

@@ -37,8 +37,12 @@ func isForecast(o evidence.Obstacle) bool { return o.Predicted && linkOf(o.Cause
 // place reports where the skill lies and what the settings say.
 func (e *exam) place() {
 	if e.Status == evidence.StatusOrphan {
+		severity := Info
+		if e.Survey.Window.Holds(e.LastSeen) {
+			severity = Warning
+		}
 		e.add(Finding{
-			Cause: Orphan, Severity: Warning, Certain: true, Breaks: true,
+			Cause: Orphan, Severity: severity, Certain: true, Breaks: true,
 			Evidence: fmt.Sprintf("It was last used on %s, and its file is gone%s.", day(e.LastSeen), prefixed(" from ", e.Path)),
 			Fix:      "Install it again if you still want it, and otherwise remove what still names it.",
 		})

@@ -71,7 +71,7 @@ func remedyFor(f *Finding) remedy {
 		if f.Link == Loaded {
 			return remedy{"Allow or switch off skills that are listed but denied", cheaper, ""}
 		}
-		return remedy{"Decide on skills that the model called and may not use", complete, ""}
+		return remedy{"Decide on skills that the model called and may not use", works, ""}
 	case evidence.Gated:
 		return remedy{"Meet what these skills require", works, ""}
 	case evidence.ShadowedBy:

@@ -118,15 +118,29 @@ func SplitByVersion(health *evidence.Health, v *evidence.Vitals) *Versions {
 			note(a.Time, a.Log.Session, true).Fires++
 		}
 	}
-	if periods[0].Sessions+periods[0].Typed == 0 {
-		periods = periods[1:]
-	}
+	periods = joinEarlier(periods)
 	for i := range periods {
 		periods[i].PerSession = float64(periods[i].Fires) / float64(max(periods[i].Sessions, 1))
 	}
 	split := &Versions{Skill: v.Name, Agent: v.Agent, Path: v.Path, Periods: periods}
 	split.Change, split.Verdict = compare(periods)
 	return split
+}
+
+// joinEarlier drops the time before the first version seen if nothing happened in it, and joins the
+// two if the listings show the same description: a checkout or a copy also changes a file's date.
+func joinEarlier(periods []Period) []Period {
+	earlier := periods[0]
+	if earlier.Sessions+earlier.Typed == 0 {
+		return periods[1:]
+	}
+	if len(periods) == 1 || earlier.Description != periods[1].Description {
+		return periods
+	}
+	first := &periods[1]
+	first.Sessions, first.SessionsFired = first.Sessions+earlier.Sessions, first.SessionsFired+earlier.SessionsFired
+	first.Since, first.Fires, first.Typed = time.Time{}, first.Fires+earlier.Fires, first.Typed+earlier.Typed
+	return periods[1:]
 }
 
 // compare sets the newest version against the last one before it that had any session.

@@ -175,7 +175,7 @@ func (c *Case) next(why *Why) Next {
 			return f.Severity.rank()
 		case f.Cause == evidence.WrongFolder, f.Rule == "alias-taken", f.Rule == allNameOnly, f.BeforeEdit && f.Cause != evidence.PassedOver:
 			return 5
-		case f.Breaks:
+		case f.Breaks && f.Cause != evidence.ManualOnly:
 			return 2
 		case f.Link == Chosen && f.Command != "":
 			return 3

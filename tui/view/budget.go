@@ -50,12 +50,20 @@ func Budget(p *style.Page, b *diagnosis.Budget, all bool) {
 		{Title: "TAKES", Right: true}, {Title: "WANTS", Right: true},
 	}}
 	for _, o := range b.Owners {
-		owners.Add(style.Text(o.Name), some(o.Skills), some(o.Idle), some(o.Short), Figure(o.Used), Figure(o.Wanted))
+		owners.Add(style.Text(o.Name), some(o.Skills), some(o.Idle), some(o.Short), Figure(o.Used), wants(b, o.Wanted))
 	}
 	p.Gap()
 	p.Table(owners)
 	seats(p, b, all)
 	plan(p, b)
+}
+
+// wants is empty for a listing in which everything gets what it wants.
+func wants(b *diagnosis.Budget, chars int) style.Cell {
+	if b.Wanted == b.Used {
+		return style.Cell{}
+	}
+	return Figure(chars)
 }
 
 func some(n int) style.Cell {
@@ -106,7 +114,7 @@ func seats(p *style.Page, b *diagnosis.Budget, all bool) {
 		if s.State == evidence.InFull {
 			state.Look = &style.Good
 		}
-		table.Add(style.Text(s.Name), style.Dim(s.Owner), use, Figure(s.Used), Figure(s.Wanted), state)
+		table.Add(style.Text(s.Name), style.Dim(s.Owner), use, Figure(s.Used), wants(b, s.Wanted), state)
 	}
 	p.Gap()
 	p.Table(table)

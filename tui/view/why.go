@@ -87,7 +87,7 @@ func finding(p *style.Page, indent string, f *diagnosis.Finding) {
 	if at := place(p, f); at != "" {
 		p.Cells(indent, style.Dim(at))
 	}
-	if !strings.HasPrefix(f.Fix, "None") {
+	if f.NeedsFix() {
 		p.Cells(indent+"Fix: ", style.Text(f.Fix))
 	}
 }
