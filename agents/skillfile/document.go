@@ -95,7 +95,7 @@ func requote(lines []string, at int) (evidence.LineEdit, bool) {
 		// In a nested map only the faulty line is quoted.
 		first, end, parts = at, at+1, keyLine().FindStringSubmatch(lines[at])
 	}
-	if parts == nil || parts[3] == "" || strings.ContainsAny(parts[3][:1], "|>") {
+	if parts == nil || strings.TrimSpace(parts[3]) == "" || strings.ContainsAny(parts[3][:1], "|>") {
 		return evidence.LineEdit{}, false
 	}
 	value := strings.TrimSpace(parts[3])

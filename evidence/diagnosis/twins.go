@@ -3,6 +3,7 @@ package diagnosis
 import (
 	"cmp"
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
@@ -28,71 +29,103 @@ type twin struct {
 // findTwins pairs the skills that one session lists together and whose descriptions are
 // alike. Two such descriptions must share one of their rarest words, so only those are looked up.
 func findTwins(skills []*evidence.Vitals) map[*evidence.Vitals]twin {
-	sets, vocabulary := wordSets(skills)
+	sets := wordSets(skills)
 	twins := map[*evidence.Vitals]twin{}
-	postings := make([][]int, vocabulary)
-	compared := make([]int, len(skills))
-	for i, set := range sets {
-		if len(set) < leastWords {
+	// The skills that have a word form a chain through postings, newest first. The first posting ends every chain.
+	type posting struct{ skill, next int32 }
+	newest, postings := new([buckets]int32), make([]posting, 1, 16*len(skills)+1)
+	for i := range sets {
+		set := &sets[i]
+		if len(set.words) < leastWords {
 			continue
 		}
-		for _, word := range set[:int((1-alike)*float64(len(set))+1e-9)+1] {
-			for _, j := range postings[word][max(0, len(postings[word])-mostRivals):] {
-				a, b := skills[i], skills[j]
-				if compared[j] == i+1 || a.Project != b.Project && a.Project != "" && b.Project != "" {
+		for _, word := range set.words[:int((1-alike)*float64(len(set.words))+1e-9)+1] {
+			for n, at := 0, newest[word%buckets]; n < mostRivals && at > 0; n, at = n+1, postings[at].next {
+				j := int(postings[at].skill)
+				share := set.overlap(&sets[j])
+				if share < alike || i == j {
 					continue
 				}
-				compared[j] = i + 1
-				share := overlap(set, sets[j])
-				if share >= alike && share > twins[a].share {
+				a, b := skills[i], skills[j]
+				if a.Project != b.Project && a.Project != "" && b.Project != "" {
+					continue
+				}
+				if share > twins[a].share {
 					twins[a] = twin{b, share}
 				}
-				if share >= alike && share > twins[b].share {
+				if share > twins[b].share {
 					twins[b] = twin{a, share}
 				}
 			}
-			postings[word] = append(postings[word], i)
+			postings = append(postings, posting{int32(i), newest[word%buckets]})
+			newest[word%buckets] = int32(len(postings) - 1)
 		}
 	}
 	return twins
 }
 
-// wordSets numbers the words of the descriptions, the rarest lowest, and sorts each set.
-func wordSets(skills []*evidence.Vitals) (sets [][]int, vocabulary int) {
-	numbers := map[string]int{}
-	for word := range strings.FieldsSeq(fillers) {
-		numbers[word] = -1
+// buckets is the size of the tables that stand in for maps of words.
+const buckets = 1 << 15
+
+// wordSet is the distinct words of a description, the rarest first. Each is its hash, below how common it is.
+type wordSet struct {
+	words []uint64
+	// bits has one bit set for each word. Two sets differ in at least as many words as bits.
+	bits [2]uint64
+}
+
+func wordSets(skills []*evidence.Vitals) []wordSet {
+	const filler = -1
+	uses, chars := new([buckets]int32), 0
+	skipped := hashWords(nil, fillers)
+	for _, word := range skipped {
+		uses[word%buckets] = filler
 	}
-	var uses, lastIn []int
-	sets = make([][]int, len(skills))
+	for _, v := range skills {
+		chars += len(v.Description)
+	}
+	sets, all := make([]wordSet, len(skills)), make([]uint64, 0, chars/5)
 	for i, v := range skills {
-		sets[i] = make([]int, 0, len(v.Description)/8)
-		for word := range strings.FieldsFuncSeq(strings.ToLower(v.Description), isNotWord) {
-			n, known := numbers[word]
-			if !known {
-				n, uses, lastIn = len(uses), append(uses, 0), append(lastIn, -1)
-				numbers[word] = n
+		first := len(all)
+		all = hashWords(all, v.Description)
+		sets[i].words = slices.DeleteFunc(all[first:], func(word uint64) bool {
+			if uses[word%buckets] == filler {
+				return slices.Contains(skipped, word)
 			}
-			if n >= 0 && lastIn[n] != i {
-				uses[n], lastIn[n], sets[i] = uses[n]+1, i, append(sets[i], n)
-			}
+			uses[word%buckets]++
+			return false
+		})
+	}
+	for i := range sets {
+		set := &sets[i]
+		for j, word := range set.words {
+			set.words[j] |= uint64(max(uses[word%buckets], 0)) << 32
+			set.bits[word>>31] |= 1 << (word >> 25 % 64)
 		}
+		slices.Sort(set.words)
+		set.words = slices.Compact(set.words)
 	}
-	order, place := make([]int, len(uses)), make([]int, len(uses))
-	for n := range order {
-		order[n] = n
-	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Or(uses[a]-uses[b], a-b) })
-	for at, n := range order {
-		place[n] = at
-	}
-	for _, set := range sets {
-		for i, n := range set {
-			set[i] = place[n]
+	return sets
+}
+
+// hashWords appends a 32-bit hash of each word of the text, whatever its case.
+func hashWords(hashes []uint64, text string) []uint64 {
+	var hash uint64
+	for _, r := range text + " " {
+		switch {
+		case 'a' <= r|' ' && r|' ' <= 'z', '0' <= r && r <= '9':
+			r |= ' '
+		case r > unicode.MaxASCII && !isNotWord(r):
+			r = unicode.ToLower(r)
+		case hash != 0:
+			hashes, hash = append(hashes, hash>>32), 0
+			continue
+		default:
+			continue
 		}
-		slices.Sort(set)
+		hash = (bits.RotateLeft64(hash, 5) ^ uint64(r)) * 0x9e3779b97f4a7c15
 	}
-	return sets, len(uses)
+	return hashes
 }
 
 // fillers are the words that any two descriptions may share.
@@ -101,14 +134,15 @@ const fillers = "a an and any are as ask asks at be by for from i if in into is 
 
 func isNotWord(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
-// overlap is the Jaccard index of two sorted sets, or 0 once it cannot reach alike.
-func overlap(a, b []int) float64 {
-	needed := int(alike / (1 + alike) * float64(len(a)+len(b)))
+// overlap is the Jaccard index of two sets, or 0 where a glance shows that they are not alike.
+func (s *wordSet) overlap(other *wordSet) float64 {
+	a, b := s.words, other.words
+	if differing := bits.OnesCount64(s.bits[0]^other.bits[0]) + bits.OnesCount64(s.bits[1]^other.bits[1]); float64(differing) > (1-alike)/(1+alike)*float64(len(a)+len(b))+1e-9 {
+		return 0
+	}
 	shared := 0
 	for i, j := 0, 0; i < len(a) && j < len(b); {
 		switch {
-		case shared+min(len(a)-i, len(b)-j) < needed:
-			return 0
 		case a[i] < b[j]:
 			i++
 		case a[i] > b[j]:

@@ -1,0 +1,77 @@
+package diagnosis
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"example.com/st/evidence"
+)
+
+// describedSkills makes skills whose descriptions draw on a vocabulary in which a few words are
+// common. Every tenth is the one before it with a word changed.
+func describedSkills(n int) []*evidence.Vitals {
+	words := rand.NewZipf(rand.New(rand.NewPCG(1, 2)), 1.1, 8, 5000)
+	skills := make([]*evidence.Vitals, n)
+	var text []string
+	for i := range skills {
+		if i%10 != 9 {
+			text = nil
+		}
+		for text = append(text, "")[1:]; len(text) < 30; {
+			text = append(text, fmt.Sprintf("word%d", words.Uint64()))
+		}
+		skills[i] = &evidence.Vitals{Skill: evidence.Skill{Name: fmt.Sprint(i), Description: strings.Join(text, " ")}}
+	}
+	return skills
+}
+
+func TestTwinsAreThoseOfComparingAllPairs(t *testing.T) {
+	skills := describedSkills(400)
+	sets := wordSets(skills)
+	twins := findTwins(skills)
+	for i, skill := range skills {
+		best := 0.0
+		for j := range skills {
+			if share := sets[i].overlap(&sets[j]); i != j && share >= alike {
+				best = max(best, share)
+			}
+		}
+		if twins[skill].share != best {
+			t.Errorf("skill %d has a twin at %.2f, want %.2f", i, twins[skill].share, best)
+		}
+	}
+	if len(twins) != 80 {
+		t.Errorf("%d skills have twins, want 80", len(twins))
+	}
+}
+
+func TestSkillsOfTwoProjectsAreNoTwins(t *testing.T) {
+	skills := describedSkills(10)[8:]
+	skills[0].Project, skills[1].Project = "/a", "/b"
+	if twins := findTwins(skills); len(twins) > 0 {
+		t.Error(twins)
+	}
+}
+
+func TestTriggerWording(t *testing.T) {
+	for description, want := range map[string]bool{
+		"Use this skill whenever a PDF is involved": true,
+		"Triggers on requests for slides":           true,
+		"Erstellt die Versionshinweise":             true,
+		"リリースノートを作成する":                              true,
+		"A library for plotting charts":             false,
+	} {
+		if hasTriggerWording(description) != want {
+			t.Errorf("%q: want %t", description, want)
+		}
+	}
+}
+
+func BenchmarkTwins2000(b *testing.B) {
+	skills := describedSkills(2000)
+	for b.Loop() {
+		findTwins(skills)
+	}
+}
