@@ -108,7 +108,9 @@ func Absorb(run *evidence.Run, excerpts []*Excerpt) (events []evidence.Event) {
 			run.Log = evidence.LogUnderstood
 		}
 		if e.Log.Main() && e.Log.Understood {
-			run.Model, run.Version = cmp.Or(e.Model, run.Model), cmp.Or(run.Version, e.Log.Version)
+			if run.Model = cmp.Or(e.Model, run.Model); !e.Older {
+				run.Version = cmp.Or(run.Version, e.Log.Version)
+			}
 			run.Primed = run.Primed || e.Primed && !run.Mode.Instructs()
 			if !slices.Contains(run.Sessions, e.Log.Session) {
 				run.Sessions = append(run.Sessions, e.Log.Session)

@@ -7,7 +7,6 @@ import (
 	"os/signal"
 	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
 
@@ -64,8 +63,12 @@ func (l *launch) run(c *console) (*matrix.Facts, *evidence.Recording, int) {
 	if l.cmd.Reflect {
 		l.reflect()
 	}
-	facts, recording := l.finish()
-	return facts, recording, status
+	facts := c.gather(l.live, l.plan)
+	// A resumed log names the version that began it.
+	if run := &facts.Plan.Run; run.Version == "" && run.Log == evidence.LogUnderstood {
+		run.Version = evidence.VersionIn(l.ask("--version"))
+	}
+	return facts, l.finish(facts), status
 }
 
 func announcement(plan *evidence.RunPlan) string {
@@ -126,11 +129,8 @@ func (l *launch) instrument() (*probe.Child, []string) {
 
 func (l *launch) instrumented(in agents.Instrumentation) *probe.Child {
 	child := l.child
-	child.Args, child.Env = slices.Concat(child.Args[:1], in.Args), slices.Clone(child.Env)
-	for _, pair := range slices.Concat([]string{agents.RunVariable + "=" + l.request.Run, agents.HomeVariable + "=" + l.request.Store}, in.Env) {
-		name, _, _ := strings.Cut(pair, "=")
-		child.Env = append(slices.DeleteFunc(child.Env, func(old string) bool { return strings.HasPrefix(old, name+"=") }), pair)
-	}
+	child.Args = slices.Concat(child.Args[:1], in.Args)
+	child.Setenv(append([]string{agents.RunVariable + "=" + l.request.Run, agents.HomeVariable + "=" + l.request.Store}, in.Env...)...)
 	return &child
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -66,12 +65,12 @@ func (cmd *runCmd) Run(c *console) error {
 	if err != nil && cmd.Agent != "" {
 		return err
 	}
-	path, err := exec.LookPath(argv[0])
-	if err != nil && !errors.Is(err, exec.ErrDot) {
+	child, err := probe.Find(argv)
+	if err != nil {
 		notef("%s cannot be run: %v; check that it is installed and on your PATH", argv[0], errors.Unwrap(err))
 		return exitStatus(probe.StartStatus(err))
 	}
-	l := &launch{cmd: cmd, child: probe.Child{Path: path, Args: argv, Env: os.Environ()}, agent: agent}
+	l := &launch{cmd: cmd, child: child, agent: agent}
 	l.tracer, _ = agent.(agents.Tracer)
 	l.wrapped = agent != nil && agent.Name() != filepath.Base(argv[0])
 	if l.tracer != nil && !l.wrapped && l.tracer.Passes(argv[1:]) {

@@ -184,8 +184,7 @@ func (t *tracing) stop(status *int) {
 }
 
 // finish judges the run and moves it to the archive.
-func (t *tracing) finish() (*matrix.Facts, *evidence.Recording) {
-	facts := t.console.gather(t.live, t.plan)
+func (t *tracing) finish(facts *matrix.Facts) *evidence.Recording {
 	facts.OnDisk = t.skills
 	if lost := t.lost.Load(); lost != nil {
 		gap := notice(fmt.Sprintf("Some events were lost: %v.", *lost))
@@ -200,7 +199,7 @@ func (t *tracing) finish() (*matrix.Facts, *evidence.Recording) {
 	} else if err := archiveRun(t.live, recording); err != nil {
 		recording.Notices = append(recording.Notices, fmt.Sprintf("This run waits in the spool: %v.", err))
 	}
-	return facts, recording
+	return recording
 }
 
 // archiveRun leaves the run in its spool if the archive cannot take it.

@@ -50,7 +50,7 @@ func (cmd *watchCmd) Run(c *console) error {
 	notef("watching %s; Ctrl-C ends the run", place.Project)
 	t.narrate(ended)
 	t.stop(nil)
-	_, recording := t.finish()
+	recording := t.finish(c.gather(t.live, t.plan))
 	stop()
 	c.showFinished(recording, cmd.NoTUI)
 	return nil

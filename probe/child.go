@@ -9,6 +9,8 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -26,9 +28,9 @@ type Child struct {
 	Self string
 }
 
-// OnTerminal reports whether a child would get a terminal of its own: st has one for
+// onTerminal reports whether a child would get a terminal of its own: st has one for
 // both input and output, and is not a background job.
-func OnTerminal() bool { return term.IsTerminal(0) && term.IsTerminal(1) && inForeground() }
+func onTerminal() bool { return term.IsTerminal(0) && term.IsTerminal(1) && inForeground() }
 
 func inForeground() bool {
 	group, err := unix.IoctlGetInt(0, unix.TIOCGPGRP)
@@ -36,24 +38,60 @@ func inForeground() bool {
 	return err != nil || group == syscall.Getpgrp()
 }
 
-// Run runs the child to its end, and returns its status as a shell would.
-func (c *Child) Run() (int, error) {
-	signals := catchSignals()
-	defer signal.Stop(signals)
-	if OnTerminal() {
-		// With no terminal to be had, the child can still share st's.
-		if t, err := openTerminal(); err == nil {
-			return t.run(c, signals)
+// hearsKeys reports whether st is in the foreground of a terminal that it is seen to use,
+// so that an interrupt most likely came from a key, and went to the whole job.
+func hearsKeys() bool {
+	for fd := range 3 {
+		if group, err := unix.IoctlGetInt(fd, unix.TIOCGPGRP); err == nil {
+			return group == syscall.Getpgrp()
 		}
 	}
+	return false
+}
+
+// signalled plus a signal's number is the status of a process that the signal killed.
+const signalled = 128
+
+// Run runs the child to its end, on a terminal of its own if st is on one, and returns its status as a shell would.
+func (c *Child) Run() (int, error) {
+	if onTerminal() {
+		// With no terminal to be had, the child can still share st's.
+		if t, err := openTerminal(); err == nil {
+			return t.run(c)
+		}
+	}
+	status, _, err := c.RunShared()
+	return status, err
+}
+
+// RunShared runs the child on st's own streams. It also returns the signal that killed it, if one did.
+func (c *Child) RunShared() (status int, killer syscall.Signal, err error) {
+	signals := catchSignals()
+	defer signal.Stop(signals)
 	process, err := c.start(&syscall.SysProcAttr{})
 	if err != nil {
-		return 0, err
+		return 0, 0, err
 	}
-	// The child is in st's process group, so a key has signalled it already.
-	keyed := inForeground() && (term.IsTerminal(0) || term.IsTerminal(1) || term.IsTerminal(2))
-	defer forward(signals, process, func(s os.Signal) bool { return keyed && (s == syscall.SIGINT || s == syscall.SIGQUIT) })()
+	defer forward(signals, process, func(s os.Signal) bool { return (s == syscall.SIGINT || s == syscall.SIGQUIT) && hearsKeys() })()
 	return wait(process, nil)
+}
+
+// Find looks a command up as a shell does.
+func Find(argv []string) (Child, error) {
+	path, err := exec.LookPath(argv[0])
+	if errors.Is(err, exec.ErrDot) {
+		err = nil // the user's own PATH has the current folder
+	}
+	return Child{Path: path, Args: argv, Env: os.Environ()}, err
+}
+
+// Setenv sets variables, given as NAME=value, for this child and no copy of it.
+func (c *Child) Setenv(pairs ...string) {
+	c.Env = slices.Clone(c.Env)
+	for _, pair := range pairs {
+		name, _, _ := strings.Cut(pair, "=")
+		c.Env = append(slices.DeleteFunc(c.Env, func(old string) bool { return strings.HasPrefix(old, name+"=") }), pair)
+	}
 }
 
 // start gives the child st's own streams. Like a shell, it takes a file that is no program for a script.
@@ -90,10 +128,13 @@ func (c *Child) Detach(handed ...*os.File) error {
 	return cmd.Process.Release()
 }
 
+// StatusNotFound is the status that a shell gives to a command that does not exist.
+const StatusNotFound = 127
+
 // StartStatus is the status that a shell gives to a command that it could not start.
 func StartStatus(err error) int {
 	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-		return 127
+		return StatusNotFound
 	}
 	return 126
 }
@@ -128,7 +169,7 @@ func forward(signals <-chan os.Signal, to *os.Process, handled func(os.Signal) b
 }
 
 // wait waits for a process to end. If stopped is given, it is called whenever the process stops.
-func wait(process *os.Process, stopped func()) (int, error) {
+func wait(process *os.Process, stopped func()) (int, syscall.Signal, error) {
 	options := 0
 	if stopped != nil {
 		options = syscall.WUNTRACED
@@ -138,11 +179,11 @@ func wait(process *os.Process, stopped func()) (int, error) {
 		switch _, err := syscall.Wait4(process.Pid, &status, options, nil); {
 		case errors.Is(err, syscall.EINTR):
 		case err != nil:
-			return 0, err
+			return 0, 0, err
 		case status.Exited():
-			return status.ExitStatus(), nil
+			return status.ExitStatus(), 0, nil
 		case status.Signaled():
-			return 128 + int(status.Signal()), nil
+			return signalled + int(status.Signal()), status.Signal(), nil
 		case stopped != nil:
 			stopped()
 		}

@@ -32,7 +32,7 @@ func Lead(args []string) int {
 		// A lost terminal is news for the whole job.
 		return s == syscall.SIGHUP && syscall.Kill(-process.Pid, syscall.SIGHUP) == nil
 	})()
-	status, err := wait(process, func() {
+	status, _, err := wait(process, func() {
 		stopUntilContinued(os.Getpid(), syscall.SIGSTOP)
 		_ = syscall.Kill(-process.Pid, syscall.SIGCONT)
 	})

@@ -27,7 +27,11 @@ type terminal struct {
 
 	// relayed changes before and after each write, so it is odd during one.
 	relayed atomic.Int64
-	muted   atomic.Bool
+
+	// writing guards muted and modes.
+	writing sync.Mutex
+	muted   bool
+	modes   screenModes
 }
 
 // openTerminal makes a terminal with the modes and the size of the user's.
@@ -50,9 +54,11 @@ func openTerminal() (*terminal, error) {
 
 func (t *terminal) resize() { _ = pty.InheritSize(os.Stdout, t.master) }
 
-func (t *terminal) run(c *Child, signals chan os.Signal) (int, error) {
+func (t *terminal) run(c *Child) (int, error) {
+	signals := catchSignals()
+	defer signal.Stop(signals)
 	defer func() { _ = t.master.Close() }()
-	signal.Notify(signals, syscall.SIGWINCH)
+	signal.Notify(signals, syscall.SIGWINCH, syscall.SIGCONT)
 	stderr := os.Stderr
 	if term.IsTerminal(2) {
 		stderr = t.slave
@@ -67,17 +73,22 @@ func (t *terminal) run(c *Child, signals chan os.Signal) (int, error) {
 		return 0, err
 	}
 	defer forward(signals, leader, func(s os.Signal) bool {
-		if s == syscall.SIGWINCH {
+		switch s {
+		case syscall.SIGWINCH:
 			t.resize()
+		case syscall.SIGCONT:
+			t.take() // st itself may have been stopped, and the shell has then reset the terminal
+		default:
+			return false
 		}
-		return s == syscall.SIGWINCH
+		return true
 	})()
 	closed := make(chan struct{})
 	go func() {
 		defer close(closed)
 		t.relayOutput()
 	}()
-	status, err := wait(leader, func() {
+	status, _, err := wait(leader, func() {
 		t.drain(closed)
 		t.give()
 		stopUntilContinued(0, syscall.SIGTSTP)
@@ -85,7 +96,11 @@ func (t *terminal) run(c *Child, signals chan os.Signal) (int, error) {
 		_ = leader.Signal(syscall.SIGCONT)
 	})
 	t.drain(closed)
-	t.muted.Store(true)
+	t.writing.Lock()
+	defer t.writing.Unlock()
+	if t.muted = true; status > signalled {
+		_, _ = os.Stdout.WriteString(t.modes.undo())
+	}
 	return status, err
 }
 
@@ -93,7 +108,7 @@ func (t *terminal) run(c *Child, signals chan os.Signal) (int, error) {
 func (t *terminal) take() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.over || t.input != nil {
+	if t.over {
 		return
 	}
 	if !inForeground() {
@@ -102,12 +117,15 @@ func (t *terminal) take() {
 		return
 	}
 	t.resize()
+	if _, _ = term.MakeRaw(0); t.input != nil {
+		return
+	}
 	// A plain read could not be called off, and would take the first key meant for whatever comes next.
 	input, err := cancelreader.NewReader(os.Stdin)
 	if err != nil {
+		_ = term.SetState(0, t.cooked)
 		return
 	}
-	_, _ = term.MakeRaw(0)
 	t.input = input
 	go func() {
 		_, _ = io.Copy(struct{ io.Writer }{t.master}, input)
@@ -138,13 +156,22 @@ func (t *terminal) relayOutput() {
 	buffer := make([]byte, 64<<10)
 	for {
 		n, err := t.master.Read(buffer)
-		if err != nil || t.muted.Load() {
+		if err != nil || !t.write(buffer[:n]) {
 			return
 		}
+	}
+}
+
+func (t *terminal) write(output []byte) bool {
+	t.writing.Lock()
+	defer t.writing.Unlock()
+	if !t.muted {
 		t.relayed.Add(1)
-		_, _ = os.Stdout.Write(buffer[:n])
+		t.modes.observe(output)
+		_, _ = os.Stdout.Write(output)
 		t.relayed.Add(1)
 	}
+	return !t.muted
 }
 
 // drain waits for the child's last output. Its terminal stays open if it is only stopped,

@@ -31,6 +31,8 @@ func (s *Store) LiveRuns() (all []*Live) {
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), ".") {
 			all = append(all, s.Live(entry.Name()))
+		} else if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Hour {
+			_ = os.RemoveAll(s.Live(entry.Name()).path("")) // its st was killed while making or removing it
 		}
 	}
 	return all

@@ -11,8 +11,7 @@ import (
 // neither a read of the file nor the model's word does.
 func Unmet(facts *Facts, recording *evidence.Recording, expect, expectNot []string) (failures []string) {
 	x := newIndex(facts)
-	observable := recording.Log == evidence.LogUnderstood || facts.Plan.HooksSuffice &&
-		slices.ContainsFunc(facts.Events, func(e evidence.Event) bool { return e.Source == evidence.FromHook })
+	observable := facts.logSees()
 	for i, name := range slices.Concat(expect, expectNot) {
 		skill, wanted := x.named(name), i < len(expect)
 		fired := slices.Contains(recording.Skills, name) || skill != nil && slices.Contains(recording.Skills, skill.Name)

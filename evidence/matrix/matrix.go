@@ -23,6 +23,14 @@ type Facts struct {
 	Real func(path string) string
 }
 
+// logSees reports whether the silence of log and hooks about a file means anything. An
+// agent whose log has changed past understanding may have changed its hooks too.
+func (f *Facts) logSees() bool {
+	state := f.Plan.Run.Log
+	return state == evidence.LogUnderstood || state != evidence.LogForeign && f.Plan.HooksSuffice &&
+		slices.ContainsFunc(f.Events, func(e evidence.Event) bool { return e.Source == evidence.FromHook })
+}
+
 // tally is what the sources said of one file.
 type tally struct {
 	fires int
@@ -41,10 +49,11 @@ type judge struct {
 	order    []file
 	overlaps []overlap
 	refused  map[*evidence.RunSkill]string
-	// hooked and connected are set if the agent ever called st's hook and server.
-	hooked, connected bool
-	declared, gaps    bool
-	resumed           bool
+	// logSpeaks is logSees, worked out once.
+	logSpeaks bool
+	// connected is set if the agent listed the tools of st's server, and gaps if the probe may have missed reads.
+	connected, gaps   bool
+	declared, resumed bool
 }
 
 func (j *judge) row(f file) *tally {
@@ -58,7 +67,7 @@ func (j *judge) row(f file) *tally {
 func Judge(facts *Facts) *evidence.Recording {
 	j := &judge{
 		index: newIndex(facts), Recording: &evidence.Recording{Run: facts.Plan.Run},
-		tallies: map[file]*tally{}, refused: map[*evidence.RunSkill]string{},
+		tallies: map[file]*tally{}, refused: map[*evidence.RunSkill]string{}, logSpeaks: facts.logSees(),
 	}
 	streams := map[evidence.Stream][]evidence.Event{}
 	for _, event := range facts.Events {
@@ -101,7 +110,9 @@ func (j *judge) takeOwn(events []evidence.Event) {
 		case evidence.EventSession:
 			continue
 		case evidence.EventOverlap, evidence.EventAlone:
-			j.noteOverlap(event)
+			if !j.noteOverlap(event) {
+				continue
+			}
 			event.Details = nil
 		case evidence.EventConnected:
 			if j.connected {
@@ -114,7 +125,6 @@ func (j *judge) takeOwn(events []evidence.Event) {
 }
 
 func (j *judge) takeLog(logged, hooked []evidence.Event) {
-	j.hooked = len(hooked) > 0
 	events := slices.Concat(logged, unlogged(hooked, logged))
 	// A fire can name a skill that the inventory lacks, and an earlier read may be of its files.
 	for _, event := range events {
@@ -142,6 +152,11 @@ func (j *judge) takeLog(logged, hooked []evidence.Event) {
 			event.Skill, event.File = f.skill.Name, f.path()
 			t := j.row(f)
 			t.attempted, t.logged = true, t.logged || event.Outcome == evidence.Success
+			// A tool that does nothing but read is one event with its read.
+			if last := len(j.Timeline) - 1; last >= 0 && j.Timeline[last].Action == evidence.ActionRead && j.Timeline[last].ID == event.ID && j.Timeline[last].Skill == "" {
+				j.Timeline[last].Skill, j.Timeline[last].File = event.Skill, event.File
+				continue
+			}
 		case evidence.EventSession:
 			j.resumed, j.Model = j.resumed || event.Count > 0, cmp.Or(j.Model, event.Text)
 			event.Count = 0

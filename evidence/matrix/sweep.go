@@ -107,16 +107,18 @@ type overlap struct {
 	from, to time.Time
 }
 
-func (j *judge) noteOverlap(event evidence.Event) {
-	if event.Kind == evidence.EventOverlap && len(event.Details) > 0 {
+// noteOverlap reports whether the event is news: two runs that start together both announce it.
+func (j *judge) noteOverlap(event evidence.Event) bool {
+	i := slices.IndexFunc(j.overlaps, func(o overlap) bool { return o.run == event.ID })
+	switch {
+	case event.Kind == evidence.EventOverlap && i < 0 && len(event.Details) > 0:
 		j.overlaps = append(j.overlaps, overlap{run: event.ID, roots: event.Details[0].Values, from: event.Time})
-		return
+	case event.Kind == evidence.EventAlone && i >= 0:
+		j.overlaps[i].to = event.Time
+	default:
+		return false
 	}
-	for i := range j.overlaps {
-		if j.overlaps[i].run == event.ID {
-			j.overlaps[i].to = event.Time
-		}
-	}
+	return true
 }
 
 // contested reports whether another run may have made a read.

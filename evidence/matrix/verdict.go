@@ -46,7 +46,7 @@ func (j *judge) conclude() {
 	silent := j.noteSilences()
 	switch {
 	case run.Result != "":
-	case !worst.Judged() && j.logSees():
+	case !worst.Judged() && j.logSpeaks:
 		run.Result = evidence.VerdictNoSkill
 	case !worst.Judged():
 		run.Result = evidence.VerdictUnverified
@@ -57,15 +57,10 @@ func (j *judge) conclude() {
 	}
 }
 
-// logSees reports whether the log's silence about a file means anything.
-func (j *judge) logSees() bool {
-	return j.Log == evidence.LogUnderstood || j.hooked && j.Plan.HooksSuffice
-}
-
 // noteSilences says once what each source failed to give, and reports whether the model's word is among that.
 func (j *judge) noteSilences() bool {
 	standIn := ", so the log column is n/a."
-	if j.logSees() {
+	if j.logSpeaks {
 		standIn = "; its hooks stand in for it."
 	}
 	switch {
@@ -123,7 +118,7 @@ func (j *judge) judgeRow(f file, t *tally) evidence.MatrixRow {
 		row.Probe = sight(watched, t.sure || t.swept && (onlyProbe || t.attempted && !f.main()), t.read)
 	}
 	// A command that failed may yet have read the file; the probe can tell.
-	row.Log = sight(j.logSees(), t.logged || t.attempted && t.sure, t.attempted)
+	row.Log = sight(j.logSpeaks, t.logged || t.attempted && t.sure, t.attempted)
 	row.Declared = sight(j.Mode == evidence.ModeFull && j.declared, t.started && t.finished, t.started || t.finished)
 	row.Reflected = sight(len(j.Reflections) > 0, t.reflected, false)
 
@@ -138,11 +133,11 @@ func (j *judge) judgeRow(f file, t *tally) evidence.MatrixRow {
 		faults = append(faults, "No reflection names it; check whether it shaped the work.")
 	}
 	switch {
-	case onlyProbe && (!t.read || row.Probe == evidence.Blind && !j.logSees()):
+	case onlyProbe && (!t.read || row.Probe == evidence.Blind && !j.logSpeaks):
 		row.Verdict, row.Advice = evidence.VerdictDiscovered, "Only a discovery sweep opened it."
 	case onlyProbe && row.Shared:
-		row.Verdict, row.Advice = evidence.VerdictUnattributed, "It was read while another run was working; check that run."
-	case onlyProbe && j.logSees():
+		row.Verdict, row.Advice = evidence.VerdictUnattributed, "The probe cannot tell whose read it was; check what else was running."
+	case onlyProbe && j.logSpeaks:
 		row.Verdict, row.Advice = evidence.VerdictUnattributed, "Only the probe saw it; check whether a script, an editor or another agent read it."
 	case row.Probe == evidence.Blind && row.Log == evidence.Blind:
 		row.Verdict, row.Advice = evidence.VerdictUnverified, "There is only the model's word; check why neither probe nor log could see it."
@@ -161,7 +156,7 @@ func (j *judge) unobserved(f file, row *evidence.MatrixRow) string {
 	case row.Log == evidence.Partial:
 		return "A command that names it failed or never ended; check whether it was read."
 	case row.Shared:
-		return "It was read while another run was working, and this run's log does not show it; check that run."
+		return "The probe cannot tell whose read it was, and the log does not show it; check what else was running."
 	case f.main() && j.unknown[f.skill]:
 		return "The model names it, but the agent has no such skill; check the name."
 	case f.main() && refused:

@@ -56,8 +56,10 @@ func eventOutcome(event *evidence.Event) style.Cell {
 		return style.Text("")
 	}
 	outcome := style.Outcome(event.Outcome)
-	if event.ExitCode != nil && (*event.ExitCode != 0 || event.Outcome == "") {
-		outcome.Text = strings.TrimSpace(outcome.Text + " (exit " + strconv.Itoa(*event.ExitCode) + ")")
+	if event.ExitCode != nil && event.Outcome == "" {
+		outcome.Text = "status " + strconv.Itoa(*event.ExitCode)
+	} else if event.ExitCode != nil && *event.ExitCode != 0 {
+		outcome.Text += " (" + strconv.Itoa(*event.ExitCode) + ")"
 	}
 	return outcome
 }

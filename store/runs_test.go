@@ -1,0 +1,42 @@
+package store
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"example.com/st/evidence"
+)
+
+func BenchmarkRuns(b *testing.B) {
+	s := &Store{Dir: b.TempDir()}
+	long := &evidence.Recording{Run: evidence.Run{ID: "long", Agent: "claude", Mode: evidence.ModeFull, Started: time.Now(), Ended: time.Now(), Skills: []string{"notes"}}}
+	for i := range 100_000 {
+		long.Timeline = append(long.Timeline, evidence.Event{Time: time.Now(), Source: evidence.FromLog, Kind: evidence.EventTool, ID: fmt.Sprint("toolu_", i), Tool: "Read", File: "/home/ana/shop/main.go"})
+	}
+	err := s.Update(func(tx *Tx) error {
+		for i := range 5000 {
+			if err := runs.Put(tx, fmt.Sprint(i), &long.Run); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil || s.KeepRun(long) != nil {
+		b.Fatal(err)
+	}
+	b.Run("list-5000", func(b *testing.B) {
+		for b.Loop() {
+			if all, err := s.Runs(""); len(all) != 5001 {
+				b.Fatal(err)
+			}
+		}
+	})
+	b.Run("open-100000-events", func(b *testing.B) {
+		for b.Loop() {
+			if recording, err := s.Recording("long"); recording == nil {
+				b.Fatal(err)
+			}
+		}
+	})
+}
