@@ -89,7 +89,8 @@ func (t *tracing) start(known []agents.Agent, roots []string) {
 
 	t.takeSnapshot(taker, known, onDisk)
 	if run.Probe != evidence.NoProbe {
-		watch := &probe.Watch{Roots: t.skills.Roots, Skip: matrix.Unwatched, Dir: run.Dir, Scratch: t.live.Scratch(), Report: t.record}
+		watch := &probe.Watch{Roots: t.skills.Roots, Skip: matrix.Unwatched, Dir: run.Dir, Scratch: t.live.Scratch()}
+		watch.Report = func(events ...evidence.Event) { t.record(taker.Discount(events)...) }
 		if stop, err := watch.Start(run.Probe); err != nil {
 			run.Probe = evidence.NoProbe
 			t.warn(fmt.Sprintf("File reads are not watched: %v.", err))

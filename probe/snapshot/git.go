@@ -20,6 +20,9 @@ type checkout struct {
 	top   string
 	began time.Time
 	done  chan struct{}
+	// walked is closed, at walkedAt, once git looks at no more files of the worktree.
+	walked   chan struct{}
+	walkedAt time.Time
 
 	head, branch string
 	changes      []evidence.GitChange
@@ -29,14 +32,15 @@ type checkout struct {
 }
 
 func examine(top string) *checkout {
-	c := &checkout{top: top, began: time.Now(), done: make(chan struct{})}
+	c := &checkout{top: top, began: time.Now(), done: make(chan struct{}), walked: make(chan struct{})}
 	go func() {
 		defer close(c.done)
-		if top == "" {
-			return
-		}
 		var status, tracked string
-		if status, c.err = c.git("", "status", "--porcelain=v2", "--branch", "-z", "--untracked-files=all", "--no-renames", "--no-ahead-behind"); c.err != nil {
+		if top != "" {
+			status, c.err = c.git("", "status", "--porcelain=v2", "--branch", "-z", "--untracked-files=all", "--no-renames", "--no-ahead-behind")
+		}
+		c.walkedAt = time.Now()
+		if close(c.walked); top == "" || c.err != nil {
 			return
 		}
 		c.readStatus(status)

@@ -24,8 +24,10 @@ const (
 	maxChanges    = 2000
 	// maxEntries bounds the search of one skill's folder for references.
 	maxEntries = 500
-	// gitPatience is how long the agent's start may wait for git.
-	gitPatience = 15 * time.Millisecond
+	// gitPatience is how long the agent's start may wait for git. Where the probe would see
+	// git's reads it waits for up to gitWait, if the index is small enough for git to be quick.
+	gitPatience, gitWait = 15 * time.Millisecond, time.Second
+	smallIndex           = 512 << 10
 )
 
 // guides are the names of the files that agents read as standing instructions.
@@ -70,10 +72,30 @@ func (t *Taker) Read(dirs []string, skills []*evidence.Skill) {
 			t.keepReferences(skill.Folder(), filepath.Dir(skill.RealPath))
 		}
 	}
-	select {
-	case <-t.git.done:
-	case <-time.After(time.Until(t.git.began.Add(gitPatience))):
+	patience := gitPatience
+	index, err := os.Stat(filepath.Join(t.snapshot.Top, ".git", "index"))
+	if (err != nil || index.Size() < smallIndex) && slices.ContainsFunc(skills, func(s *evidence.Skill) bool { return evidence.Within(s.RealPath, t.snapshot.Top) }) {
+		patience = gitWait
 	}
+	select {
+	case <-t.git.walked:
+	case <-time.After(time.Until(t.git.began.Add(patience))):
+	}
+}
+
+// Discount takes git's own doing out of a probe's events. While git goes through the
+// checkout, a folder listed there tells nothing, and a read may be git's.
+func (t *Taker) Discount(events []evidence.Event) []evidence.Event {
+	until := time.Now()
+	select {
+	case <-t.git.walked:
+		until = t.git.walkedAt
+	default:
+	}
+	for i := range events {
+		events[i].Shared = events[i].Shared || !events[i].Time.After(until) && evidence.Within(events[i].File, t.snapshot.Top)
+	}
+	return slices.DeleteFunc(events, func(e evidence.Event) bool { return e.Shared && e.Kind == evidence.EventFolder && !e.Time.After(until) })
 }
 
 func (t *Taker) keepReferences(folder, target string) {
