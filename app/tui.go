@@ -44,15 +44,17 @@ func (cmd *tuiCmd) Run(c *console) error {
 func (c *console) openTUI(options tui.Options) error {
 	c.behindTUI, options.Home = true, c.env.Home
 	defer func() { c.behindTUI = false }()
-	backend := &backend{console: c, follower: c.follow()}
-	defer backend.follower.close()
-	return tui.Run(backend, options)
+	follower := c.follow()
+	defer follower.close()
+	return tui.Run(&backend{console: c, changes: follower.changes, surveyed: follower.cover}, options)
 }
 
 // backend answers the TUI with what the commands use.
 type backend struct {
 	*console
-	follower *follower
+	changes <-chan tui.Change
+	// surveyed is told of each survey.
+	surveyed func(*evidence.Survey)
 	meter    meter
 	// allAgents and allProjects are those of the last survey that was not narrowed.
 	allAgents, allProjects []string
@@ -76,7 +78,7 @@ func (b *backend) Board(query tui.Query, fresh bool) (*tui.Board, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.follower.cover(survey)
+	b.surveyed(survey)
 	if query.Agent == "" && query.Project == "" || b.allAgents == nil {
 		b.allAgents, b.allProjects = nil, slices.DeleteFunc(survey.Projects(), func(dir string) bool { return realPath(dir) == "" })
 		for _, account := range survey.Agents {
@@ -88,7 +90,7 @@ func (b *backend) Board(query tui.Query, fresh bool) (*tui.Board, error) {
 
 func (b *backend) Progress() (done, total int64) { return b.meter.read() }
 
-func (b *backend) Changes() <-chan tui.Change { return b.follower.changes }
+func (b *backend) Changes() <-chan tui.Change { return b.changes }
 
 func (b *backend) Runs() ([]*evidence.Run, error) { return b.runs("") }
 
@@ -103,6 +105,8 @@ func (b *backend) Compare(ids []string) (*evidence.Comparison, error) { return b
 func (b *backend) Case(board *tui.Board, name string) (*diagnosis.Case, error) {
 	return b.openCase(board.Survey, board.Health, name)
 }
+
+func (b *backend) Checkup() (*evidence.Checkup, error) { return b.checkup(nil) }
 
 func (b *backend) Missed(board *tui.Board) *trial.Missed {
 	return b.reviewPrompts(board.Survey, board.Health, time.Time{}, &meter{})

@@ -16,11 +16,15 @@ import (
 func (m *Model) adviceView() pane.Screen {
 	missed := m.onBoard(m.missed)
 	missed.Costly, missed.Waiting = true, "Reading your prompts from the logs; none is stored…"
+	doctor := pane.Load(m.doctor)
+	doctor.Costly, doctor.Waiting = true, "Checking the set-up…"
 	return &pane.Tabs{Tabs: []pane.Tab{
 		{Name: "Prescriptions", Screen: m.onBoard(m.prescriptions)},
+		{Name: "Budget", Screen: m.onBoard(budget)},
 		{Name: "Dormant", Screen: m.onBoard(m.dormant)},
 		{Name: "Missed", Screen: missed},
 		{Name: "Match", Screen: m.onBoard(m.match)},
+		{Name: "Doctor", Screen: doctor},
 	}}
 }
 
@@ -98,6 +102,11 @@ func (m *Model) prescriptions(board *Board) (pane.Screen, error) {
 	return list, nil
 }
 
+func budget(board *Board) (pane.Screen, error) {
+	budgets := (&diagnosis.Case{Survey: board.Survey, Health: board.Health}).Budgets()
+	return &pane.Doc{Text: func(p *style.Page) { view.Budgets(p, budgets, true) }}, nil
+}
+
 func (m *Model) dormant(board *Board) (pane.Screen, error) {
 	dormancy := board.Health.Dormancy(false)
 	skills := slices.DeleteFunc(dormancy.Skills, func(v *evidence.Vitals) bool { return v.Source == evidence.SourceBundled })
@@ -125,4 +134,9 @@ func (m *Model) missed(board *Board) (pane.Screen, error) {
 	m.skillActions(board, list, func(i int) []*evidence.Vitals { return board.skillAt(misses[i].Agent, misses[i].Skill, misses[i].Path) })
 	list.Actions = append(list.Actions, pane.On("t", "session", func(i int) tea.Cmd { return m.openSession(misses[i].Session) }))
 	return list, nil
+}
+
+func (m *Model) doctor() (pane.Screen, error) {
+	checkup, err := m.backend.Checkup()
+	return &pane.Doc{Text: func(p *style.Page) { view.Checkup(p, checkup, true) }}, err
 }

@@ -30,6 +30,7 @@ type Backend interface {
 
 	// Case gathers what a diagnosis needs, for one skill if a name is given.
 	Case(board *Board, name string) (*diagnosis.Case, error)
+	Checkup() (*evidence.Checkup, error)
 	Missed(board *Board) *trial.Missed
 	// Bodies reads the skills' bodies, which a ranking uses.
 	Bodies(board *Board) trial.Bodies

@@ -19,7 +19,7 @@ func (m *Model) switchActions(board *Board, list *pane.List, marked func() []*ev
 			return confirm(title, list.Unmark, func() (*Plan, error) { return m.backend.PlanSwitch(board, skills, on) })
 		}
 	}
-	return []pane.Action{pane.On("o", "switch off", turn("switch off", false)), pane.On("O", "on", turn("switch on", true))}
+	return []pane.Action{pane.On("o", "off", turn("switch off", false)), pane.On("O", "on again", turn("switch on", true))}
 }
 
 // confirm previews a plan, and applies it on Enter. Just before that it calls accepted, if given.

@@ -81,9 +81,11 @@ func (m *Model) bottomBar() string {
 	}
 	line := ""
 	for _, hint := range hints {
-		if next := line + " " + style.Accent.Render(hint.Key) + " " + style.Faint.Render(hint.Help) + " "; style.Width(next)+len(always)+1 < m.width {
-			line = next
+		next := line + " " + style.Accent.Render(hint.Key) + " " + style.Faint.Render(hint.Help) + " "
+		if style.Width(next)+len(always)+1 >= m.width {
+			break
 		}
+		line = next
 	}
 	if pane.Typing(top) {
 		return line

@@ -118,7 +118,7 @@ func branchRow(line view.Branch, folded bool) []style.Cell {
 				skills = append(skills, below.Skill)
 			}
 		}
-		name.Text, name.Look = strings.TrimSpace(name.Text+" + "+view.Some(skills, 2)), nil
+		name.Text, name.Look = strings.TrimSpace(name.Text+" … "+view.Some(skills, 2)), nil
 	}
 	status := style.Outcome(trace.Status)
 	if trace.Status == evidence.Unknown {

@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/diagnosis"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -48,6 +49,9 @@ func (m *Model) skillTabs(board *Board, folder evidence.Folder) (pane.Screen, er
 			{Name: "Why", Screen: &pane.Doc{Text: func(p *style.Page) { view.Why(p, why) }}},
 			{Name: "Usage", Screen: &pane.Doc{Text: func(p *style.Page) {
 				view.SkillCard(p, board.Health, folder)
+				for _, versions := range diagnosis.ByVersion(board.Health, folder) {
+					view.Versions(p, versions)
+				}
 			}}},
 			{Name: "Fixes", Screen: &pane.Doc{Text: func(p *style.Page) {
 				for _, group := range fixes.Groups {

@@ -5,8 +5,10 @@ package pane
 
 import (
 	"slices"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
+	"charm.land/lipgloss/v2"
 
 	"example.com/st/tui/style"
 )
@@ -133,5 +135,13 @@ func clamp(at, n int) int { return max(0, min(at, n-1)) }
 func Lines(page style.Page, width int, draw func(*style.Page)) []string {
 	page.Width, page.Lines = max(1, width), nil
 	draw(&page)
-	return page.Lines
+	// A report leaves a long command on one line for the terminal to wrap.
+	var lines []string
+	for _, line := range page.Lines {
+		if style.Width(line) > page.Width {
+			line = lipgloss.Wrap(line, page.Width, "")
+		}
+		lines = append(lines, strings.Split(line, "\n")...)
+	}
+	return lines
 }

@@ -28,6 +28,17 @@ func (p *Page) Path(path string) string {
 	return path
 }
 
+// Shorten writes the home as ~ in the unquoted paths of a sentence or a command.
+func (p *Page) Shorten(text string) string {
+	if p.Home == "" || p.Home == "/" {
+		return text
+	}
+	return strings.ReplaceAll(text, " "+p.Home+"/", " ~/")
+}
+
+// Glue is a space at which a paragraph does not wrap.
+const Glue = "\u00a0"
+
 // Gap adds an empty line, unless the page is empty or has just had one.
 func (p *Page) Gap() {
 	if n := len(p.Lines); n > 0 && p.Lines[n-1] != "" {
@@ -59,16 +70,15 @@ func (p *Page) Next(command, purpose string) {
 func (p *Page) Cells(lead string, cells ...Cell) {
 	var text strings.Builder
 	for _, cell := range cells {
-		if p.Home != "" && p.Home != "/" {
-			cell.Text = strings.ReplaceAll(cell.Text, " "+p.Home+"/", " ~/")
-		}
+		cell.Text = p.Shorten(cell.Text)
 		text.WriteString(cell.String())
 	}
 	paragraph, indent := text.String(), Width(lead)
 	if room := p.Width - indent; p.Width > 0 && Width(paragraph) > room {
-		paragraph = lipgloss.Wrap(paragraph, max(room, 8), "")
+		// Names, flags and dates must not break at their hyphens.
+		paragraph = strings.ReplaceAll(lipgloss.Wrap(strings.ReplaceAll(paragraph, "-", "\u2011"), max(room, 8), ""), "\u2011", "-")
 	}
-	for line := range strings.SplitSeq(paragraph, "\n") {
+	for line := range strings.SplitSeq(strings.ReplaceAll(paragraph, Glue, " "), "\n") {
 		p.Raw(lead + line)
 		lead = strings.Repeat(" ", indent)
 	}

@@ -31,7 +31,7 @@ func Line(text string) string {
 		return text
 	}
 	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) {
+		if unicode.IsSpace(r) && string(r) != Glue {
 			return ' '
 		}
 		return r

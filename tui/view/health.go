@@ -147,7 +147,7 @@ func Totals(folders []evidence.Folder) []style.Cell {
 	cells, separator := []style.Cell{{Text: style.Count(len(folders), "skill"), Look: &style.Bold}}, ": "
 	for _, status := range evidence.Statuses {
 		if counts[status] > 0 {
-			cells = append(cells, style.Text(fmt.Sprintf("%s%d ", separator, counts[status])), style.Status(status))
+			cells = append(cells, style.Text(fmt.Sprint(separator, counts[status], style.Glue)), style.Status(status))
 			separator = ", "
 		}
 	}

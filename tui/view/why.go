@@ -23,7 +23,7 @@ func Why(p *style.Page, why *diagnosis.Why) {
 
 // NextCommand adds a command on one line, however long, so that it can be copied.
 func NextCommand(p *style.Page, lead, command, purpose string) {
-	line := lead + style.Cell{Text: command, Look: &style.Accent}.String()
+	line := lead + style.Cell{Text: p.Shorten(command), Look: &style.Accent}.String()
 	if purpose != "" {
 		line += style.Dim("  # " + purpose).String()
 	}

@@ -1,0 +1,208 @@
+package app
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/exp/golden"
+
+	"example.com/st/agents"
+	"example.com/st/evidence"
+	"example.com/st/fixtures/demo"
+	"example.com/st/probe/snapshot"
+	"example.com/st/tui"
+)
+
+func TestMain(m *testing.M) {
+	time.Local = time.UTC
+	m.Run()
+}
+
+var demoNow = time.Date(2026, 3, 12, 15, 0, 0, 0, time.UTC)
+
+// demoConsole is the demo's home at a fixed time, with two runs.
+func demoConsole(t *testing.T) *console {
+	// Token estimates include paths, so the home's has one length everywhere.
+	dir, err := realDir(t.TempDir())
+	home := demo.Home{Dir: filepath.Join(dir, strings.Repeat("h", max(1, 150-len(dir)))), Now: demoNow}
+	check(t, err, home.Build())
+	c := newConsole(agents.Env{Home: home.Dir, Getenv: func(string) string { return "" }}, home.Project())
+	c.behindTUI = true
+	skill := &evidence.Skill{Path: home.Project() + "/.claude/skills/release-notes/SKILL.md"}
+	for i, mode := range []evidence.Mode{evidence.ModePassive, evidence.ModeFull} {
+		recording := demoRecording(home, skill.Path, mode, demoNow.Add(time.Duration(i-2)*time.Minute))
+		taker := snapshot.Begin(home.Project(), agents.ReadFile)
+		taker.Read([]string{home.Project()}, []*evidence.Skill{skill})
+		taken, contents := taker.Finish()
+		taken.Head = "0123abcd"
+		check(t, c.store.KeepRun(recording), c.store.KeepSnapshot(recording.ID, taken, contents), home.Edit(), os.Chtimes(skill.Path, demoNow, demoNow.Add(-time.Hour)))
+	}
+	return c
+}
+
+func demoRecording(home demo.Home, file string, mode evidence.Mode, at time.Time) *evidence.Recording {
+	r := &evidence.Recording{Run: evidence.Run{
+		ID: "run" + string(mode[:4]), Agent: "claude", Model: demo.Model, Mode: mode, Note: "日本語 🎉 \x1b[31mnote", Result: evidence.VerdictCaptured, ExitCode: new(0),
+		Started: at, Ended: at.Add(20 * time.Second), Dir: home.Project(), Project: home.Project(), Probe: "inotify", Log: evidence.LogUnderstood,
+	}}
+	r.Matrix = []evidence.MatrixRow{{
+		Skill: "release-notes", File: file, Name: evidence.SkillFile, Kind: evidence.KindSkill,
+		Probe: evidence.Blind, Log: evidence.Seen, Declared: evidence.Blind, Reflected: evidence.Blind, Verdict: evidence.VerdictCaptured,
+	}}
+	r.Timeline = []evidence.Event{
+		{Source: evidence.FromRun, Kind: evidence.EventStart}, {Source: evidence.FromProbe, Kind: evidence.EventSweep, Count: 10},
+		{Source: evidence.FromLog, Kind: evidence.EventFire, Skill: "release-notes", By: evidence.ByModel},
+		{Source: evidence.FromLog, Kind: evidence.EventTool, Tool: "Bash", Outcome: evidence.Failed, Operations: []evidence.Operation{{Name: "go test", Check: evidence.CheckTest, Outcome: evidence.Failed}}},
+	}
+	if mode == evidence.ModeFull {
+		claimed := evidence.MatrixRow{
+			Skill: "sql-review", Name: evidence.SkillFile, Kind: evidence.KindSkill, Probe: evidence.Blind, Log: evidence.Missing,
+			Declared: evidence.Partial, Reflected: evidence.Seen, Verdict: evidence.VerdictError, Advice: "The model claims it, but it was never loaded.",
+		}
+		r.Result, r.Matrix = evidence.VerdictError, append(r.Matrix, claimed)
+		r.Timeline = append(r.Timeline, evidence.Event{Source: evidence.FromDeclared, Kind: evidence.EventSkillStarted, Skill: "sql-review"},
+			evidence.Event{Source: evidence.FromReflection, Kind: evidence.EventReflection, Text: "Done."})
+		r.Reflections = []evidence.Reflection{{Time: r.Ended, Summary: "Done.", SkillsUsed: []string{"release-notes", "sql-review"}}}
+	}
+	for i := range r.Timeline {
+		r.Timeline[i].Time = at.Add(time.Duration(i*i) * time.Second)
+	}
+	return r
+}
+
+func check(t *testing.T, errs ...error) {
+	t.Helper()
+	for _, err := range errs {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+// offline stands in for the one question that starts other programs.
+type offline struct{ *backend }
+
+func (offline) Checkup() (*evidence.Checkup, error) { return &evidence.Checkup{}, nil }
+
+// driver runs the TUI's model with no terminal, each command to its end.
+type driver struct {
+	model *tui.Model
+}
+
+func drive(c *console, width, height int) driver {
+	backend := offline{&backend{console: c, surveyed: func(*evidence.Survey) {}}}
+	d := driver{tui.New(backend, tui.Options{Home: c.env.Home, Query: tui.Query{Now: demoNow.Format(time.RFC3339)}})}
+	d.send(tea.WindowSizeMsg{Width: width, Height: height})
+	d.run(d.model.Init())
+	return d
+}
+
+func (d driver) run(cmd tea.Cmd) {
+	if cmd != nil {
+		d.send(cmd())
+	}
+}
+
+func (d driver) send(msg tea.Msg) {
+	if batch, ok := msg.(tea.BatchMsg); ok {
+		for _, cmd := range batch {
+			d.run(cmd)
+		}
+	} else if msg != nil {
+		_, cmd := d.model.Update(msg)
+		d.model.View()
+		d.run(cmd)
+	}
+}
+
+var namedKeys = map[string]rune{
+	"enter": tea.KeyEnter, "tab": tea.KeyTab, "esc": tea.KeyEscape, "space": tea.KeySpace, "backspace": tea.KeyBackspace,
+	"up": tea.KeyUp, "down": tea.KeyDown, "left": tea.KeyLeft, "right": tea.KeyRight, "pgdown": tea.KeyPgDown,
+}
+
+// press presses named keys, and types any other word.
+func (d driver) press(keys string) {
+	for word := range strings.FieldsSeq(keys) {
+		if code, ok := namedKeys[word]; ok {
+			d.send(tea.KeyPressMsg{Code: code, Text: map[string]string{"space": " "}[word]})
+			continue
+		}
+		for _, r := range word {
+			d.send(tea.KeyPressMsg{Code: r, Text: string(r)})
+		}
+	}
+}
+
+func (d driver) screen() string {
+	var text strings.Builder
+	for line := range strings.SplitSeq(ansi.Strip(d.model.View().Content), "\n") {
+		text.WriteString(strings.TrimRight(line, " ") + "\n")
+	}
+	return text.String()
+}
+
+// TestViews compares each view with testdata/TestViews; -update rewrites those files.
+func TestViews(t *testing.T) {
+	c := demoConsole(t)
+	for name, keys := range map[string]string{
+		"health": "", "health-sorted": "s S", "health-filtered": "/ofsl enter space", "health-status": "f f f f", "help": "?", "switch-off": "/office enter space space o",
+		"skill-why": "/deploy enter enter", "skill-usage": "enter tab", "skill-fixes": "/api enter enter tab tab", "skill-fires": "enter left",
+		"runs": "2", "compare": "2 space space c", "matrix": "2 enter down", "timeline": "2 enter tab down down", "row-events": "2 enter down enter",
+		"reflection": "2 enter tab tab", "context": "2 enter left left", "snapshot": "2 enter left", "snapshot-file": "2 enter left enter",
+		"prescriptions": "3", "budget": "3 tab", "dormant": "3 tab tab", "missed": "3 tab tab tab", "match": "3 left left enter slow space query enter",
+		"today": "4", "sessions": "4 tab", "cron": "4 tab tab", "memory": "4 left",
+	} {
+		for _, size := range [][2]int{{80, 24}, {160, 48}} {
+			t.Run(fmt.Sprintf("%s-%dx%d", name, size[0], size[1]), func(t *testing.T) {
+				d := drive(c, size[0], size[1])
+				d.press(keys)
+				golden.RequireEqual(t, d.screen())
+			})
+		}
+	}
+}
+
+func TestSwitchingOffWritesOnlyAfterThePreview(t *testing.T) {
+	d := drive(demoConsole(t), 100, 30)
+	for _, step := range []struct{ keys, status string }{{"/pdf enter o esc", "dormant"}, {"o enter", "disabled"}, {"O enter", "dormant"}} {
+		d.press(step.keys)
+		_, row, _ := strings.Cut(d.screen(), "▸ pdf-forms")
+		if row, _, _ = strings.Cut(row, "\n"); !strings.HasSuffix(row, step.status) {
+			t.Fatalf("after %q, want %s:\n%s", step.keys, step.status, d.screen())
+		}
+	}
+}
+
+func TestRandomKeysAndSizes(t *testing.T) {
+	keys := strings.Fields("enter enter enter tab tab tab esc esc space backspace up down down left right pgdown 1 2 3 4 5 j k g G s S / ? y f b c t i o O e a p w r 語 🎉")
+	empty := newConsole(agents.Env{Home: t.TempDir(), Getenv: func(string) string { return "" }}, t.TempDir())
+	for seed, c := range []*console{empty, demoConsole(t), demoConsole(t)} {
+		dice, width, height := rand.New(rand.NewPCG(uint64(seed), 5)), 80, 24
+		d := drive(c, width, height)
+		for range 1200 {
+			switch dice.IntN(12) {
+			case 0:
+				width, height = dice.IntN(1+dice.IntN(260)), dice.IntN(1+dice.IntN(70))
+				d.send(tea.WindowSizeMsg{Width: width, Height: height})
+			case 1:
+				d.send([]tea.Msg{tea.MouseWheelMsg{Button: tea.MouseWheelDown}, tea.PasteMsg{Content: "q\x1b]0;x\a\n"}, tui.LogsChanged}[dice.IntN(3)])
+			default:
+				d.press(keys[dice.IntN(len(keys))])
+			}
+			content := d.model.View().Content
+			lines := strings.Split(content, "\n")
+			for _, line := range lines {
+				if ansi.StringWidth(line) > width || len(lines) > max(1, height) || strings.Contains(line, "\x1b]") {
+					t.Fatalf("seed %d draws past %d×%d, or obeys pasted text:\n%s", seed, width, height, content)
+				}
+			}
+		}
+	}
+}
