@@ -47,7 +47,9 @@ func (r *Reading) Restart() {
 func (r *Reading) Run(agent Agent, atlas *Atlas) error {
 	log := r.Log
 	log.Agent, log.Key = agent.Name(), r.Key
-	if old := log.Cursor; old.Parser != agent.Parser() && old.Parser != 0 {
+	if old := log.Cursor; old.Scrubbed {
+		r.Restart()
+	} else if old.Parser != agent.Parser() && old.Parser != 0 {
 		r.Restart()
 		// A better parser overrules the old one on what the file still holds.
 		if old.Size <= r.Size && (old.Offset == 0 || sealed(r.Key, old)) {

@@ -64,6 +64,7 @@ func (c *console) catchUp(agent agents.Agent, meter *meter) (store.Archive, []ev
 			Thorough: pending <= thoroughBytes, Progress: func(n int64) { meter.done.Add(n) },
 		}
 		if errs[i] = reading.Run(agent, c.atlas); errs[i] == nil {
+			archive.Horizons.Scrub(logs[i])
 			batch.add(logs[i])
 		}
 	})

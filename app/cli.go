@@ -53,6 +53,7 @@ type cli struct {
 	Install    installCmd    `cmd:"" group:"setup" help:"Register st with your agents, to save their history."`
 	Uninstall  uninstallCmd  `cmd:"" group:"setup" help:"Take st out of your agents' settings."`
 	Doctor     doctorCmd     `cmd:"" group:"setup" forgiving:"" help:"Check that st and your agents are set up well."`
+	Forget     forgetCmd     `cmd:"" group:"setup" help:"Remove stored history for good."`
 	Completion completionCmd `cmd:"" group:"setup" help:"Print the tab completion for bash, zsh or fish."`
 	Complete   completeCmd   `cmd:"" hidden:"" forgiving:""`
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/st/agents"
 	"example.com/st/agents/registry"
@@ -25,6 +26,8 @@ type console struct {
 	configs configs
 	// behindTUI is set while the TUI has the terminal.
 	behindTUI bool
+	// inventories has the TUI's last of each agent and folder.
+	inventories sync.Map
 }
 
 func openConsole() (*console, error) {

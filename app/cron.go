@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -46,6 +47,10 @@ func (c *console) cron(survey *evidence.Survey, since time.Time) (*evidence.Cron
 	if err != nil {
 		return nil, err
 	}
+	horizons, err := c.store.Horizons()
+	if err != nil {
+		return nil, err
+	}
 	timetables := map[string]evidence.Timetable{}
 	for _, agent := range c.agents {
 		scheduler, ok := agent.(agents.Scheduler)
@@ -58,7 +63,7 @@ func (c *console) cron(survey *evidence.Survey, since time.Time) (*evidence.Cron
 		}
 		// The agent's own records have the errors, and stand in for a store that cannot be written.
 		fresh, _ := scheduler.Jobs(since) // the survey has the problems
-		timetables[agent.Name()] = kept.With(fresh)
+		timetables[agent.Name()] = kept.With(horizons.ScrubRuns(fresh))
 	}
 	cron := evidence.NewCron(survey, timetables, reports, since)
 	cron.Problems = append(cron.Problems, problems...)
@@ -71,12 +76,13 @@ func (c *console) archiveJobs(agent agents.Agent) []evidence.Problem {
 	if !ok {
 		return nil
 	}
-	known, err := c.store.Jobs(agent.Name())
-	if err != nil {
+	known, jobsErr := c.store.Jobs(agent.Name())
+	horizons, err := c.store.Horizons()
+	if err := cmp.Or(jobsErr, err); err != nil {
 		return []evidence.Problem{unsaved(err)}
 	}
 	fresh, problems := scheduler.Jobs(evidence.RunsSince(known, time.Now()))
-	if err := c.store.KeepTimetable(agent.Name(), fresh.News(known, len(problems) == 0)); err != nil {
+	if err := c.store.KeepTimetable(agent.Name(), horizons.ScrubRuns(fresh).News(known, len(problems) == 0)); err != nil {
 		return append(slices.Clip(problems), unsaved(err))
 	}
 	return problems

@@ -32,16 +32,22 @@ func (c *console) window(s scope) (evidence.Window, error) {
 	if !window.Past {
 		return window, nil
 	}
-	if day, err := time.ParseInLocation(time.DateOnly, s.Now, time.Local); err == nil {
-		window.Now = day.AddDate(0, 0, 1).Add(-time.Millisecond)
-		return window, nil
+	now, wholeDay, err := parseMoment("--now", s.Now)
+	if window.Now = now; wholeDay {
+		window.Now = now.AddDate(0, 0, 1).Add(-time.Millisecond)
 	}
-	now, err := time.Parse(time.RFC3339, s.Now)
-	if err != nil {
-		return window, usagef("--now %q is neither a date such as 2027-01-31 nor a time such as 2027-01-31T09:00:00Z", s.Now)
+	return window, err
+}
+
+// parseMoment reads a flag's time, or the start of its date.
+func parseMoment(flag, text string) (at time.Time, wholeDay bool, err error) {
+	if day, err := time.ParseInLocation(time.DateOnly, text, time.Local); err == nil {
+		return day, true, nil
 	}
-	window.Now = now.Local()
-	return window, nil
+	if at, err = time.Parse(time.RFC3339, text); err != nil {
+		return at, false, usagef("%s %q is neither a date such as 2027-01-31 nor a time such as 2027-01-31T09:00:00Z", flag, text)
+	}
+	return at.Local(), false, nil
 }
 
 // place is where the question is asked from.

@@ -80,6 +80,7 @@ func (c *console) takeSurvey(s scope, meter *meter) (*evidence.Survey, error) {
 func (c *console) account(agent agents.Agent, archive store.Archive, survey *evidence.Survey, files *skillfile.Shelf, fresh bool) *evidence.Account {
 	account := &evidence.Account{Logs: slices.Collect(maps.Values(archive.Logs)), Listings: archive.Listings}
 	evidence.LinkThreads(account.Logs)
+	account.Logs = slices.DeleteFunc(account.Logs, (*evidence.Log).Forgotten)
 	if survey.Only {
 		account.Logs = slices.DeleteFunc(account.Logs, func(log *evidence.Log) bool {
 			return log.Project != survey.Project && (log.InGit || !evidence.Within(log.Dir, survey.Project))
@@ -96,4 +97,25 @@ func (c *console) account(agent agents.Agent, archive store.Archive, survey *evi
 	keeping.Wait()
 	account.Problems = append(account.Problems, problems...)
 	return account
+}
+
+// discover takes an agent's inventory. Its reads would look like an agent's to the probe
+// of a run in progress, so that run is told of them; and the TUI, which surveys at each
+// new line of a log, keeps its last inventory until the run is over.
+func (c *console) discover(agent agents.Agent, search *agents.Search) evidence.Inventory {
+	runs, key := c.store.LiveRuns(), agent.Name()+search.Here().Dir
+	if known, ok := c.inventories.Load(key); ok && len(runs) > 0 {
+		if inventory, ok := known.(evidence.Inventory); ok && len(search.Strays(&inventory)) == 0 {
+			return inventory
+		}
+	}
+	began := time.Now()
+	inventory := agents.Discover(agent, search)
+	for _, run := range runs {
+		_ = run.Append(evidence.Event{Time: began, Source: evidence.FromRun, Kind: evidence.EventOwnReads, DurationMS: time.Since(began).Milliseconds()}) // it may have ended
+	}
+	if c.behindTUI {
+		c.inventories.Store(key, inventory)
+	}
+	return inventory
 }

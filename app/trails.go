@@ -72,6 +72,9 @@ func (c *console) retrace(trail *evidence.Trail, listings *agents.Listings, mete
 	}
 	fresh.Turn = reading.Turn
 	fresh.Inherit(trail)
+	if log.Cursor.Scrubbed {
+		fresh.DropBefore(log.Started)
+	}
 	*trail = fresh
 	return nil
 }

@@ -147,12 +147,16 @@ func (b *backend) PlanSwitch(board *tui.Board, skills []*evidence.Vitals, on boo
 		},
 		Apply: func() (string, error) {
 			done := fmt.Sprintf("Switched %s %s, from the next session on.", style.Count(len(slices.Concat(plan.Switches...)), "skill"), way)
+			defer b.inventories.Clear()
 			return done, b.applySettings(plan.settingsPlan)
 		},
 	}, nil
 }
 
-func (*backend) Editor(path string) *exec.Cmd { return editor(path) }
+func (b *backend) Editor(path string) *exec.Cmd {
+	b.inventories.Clear()
+	return editor(path)
+}
 
 // editor opens a file in the user's editor. As in git, the variable is a shell command.
 func editor(path string) *exec.Cmd {

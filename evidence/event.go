@@ -30,6 +30,8 @@ const (
 	// in Details. EventAlone is that run ending.
 	EventOverlap EventKind = "overlap"
 	EventAlone   EventKind = "overlap-ended"
+	// EventOwnReads is another st reading the skills, for DurationMS.
+	EventOwnReads EventKind = "own-reads"
 	// EventConnected is the agent listing the tools of st's MCP server.
 	EventConnected EventKind = "connected"
 

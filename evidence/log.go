@@ -73,6 +73,8 @@ type Cursor struct {
 	State  []byte `cbor:"6,keyasint,omitempty"`
 	// Foreign is set when the log holds something and none of it was understood.
 	Foreign bool `cbor:"7,keyasint,omitempty"`
+	// Scrubbed is set when the user had st forget all of the log up to its Started.
+	Scrubbed bool `cbor:"8,keyasint,omitempty"`
 }
 
 // Main reports whether the log is a session's own thread and not a subagent's.

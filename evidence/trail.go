@@ -118,6 +118,13 @@ func (t *Trail) Inherit(old *Trail) {
 	t.Steps = append(lost, t.Steps...)
 }
 
+// DropBefore removes the steps before a time, and reports whether there were any.
+func (t *Trail) DropBefore(before time.Time) bool {
+	had := len(t.Steps)
+	t.Steps = slices.DeleteFunc(t.Steps, func(f Footprint) bool { return f.Time.Time().Before(before) })
+	return len(t.Steps) < had
+}
+
 // DropCopies leaves each step only in the trail of the log where it first happened:
 // resumed, forked and archived sessions repeat the steps of others.
 func DropCopies(trails []*Trail) {

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -20,14 +19,19 @@ const (
 type Archive struct {
 	Logs     map[string]*evidence.Log
 	Listings map[evidence.ListingID]*evidence.Listing
+	// Horizons say what must not be read into it again.
+	Horizons evidence.Horizons
 }
 
 // Archive returns all that is on record of an agent's logs.
 func (s *Store) Archive(agent string) (Archive, error) {
-	archive := Archive{map[string]*evidence.Log{}, map[evidence.ListingID]*evidence.Listing{}}
+	archive := Archive{Logs: map[string]*evidence.Log{}, Listings: map[evidence.ListingID]*evidence.Listing{}}
 	prefix := agent + "/"
-	return archive, s.View(func(tx *Tx) error {
-		err := logs.Each(tx, prefix, func(key string, log *evidence.Log) {
+	err := s.View(func(tx *Tx) (err error) {
+		if archive.Horizons, err = horizonsIn(tx); err != nil {
+			return err
+		}
+		err = logs.Each(tx, prefix, func(key string, log *evidence.Log) {
 			log.Agent, log.Key = agent, key[len(prefix):]
 			archive.Logs[log.Key] = log
 		})
@@ -39,13 +43,14 @@ func (s *Store) Archive(agent string) (Archive, error) {
 			archive.Listings[evidence.ListingID(id)] = listing
 		})
 	})
+	return archive, err
 }
 
 // Keep commits logs, each with the cursor that covers its facts, and the listings that they name.
 func (s *Store) Keep(agent string, batch Archive) error {
 	return s.Update(func(tx *Tx) error {
 		for id, listing := range batch.Listings {
-			if err := listings.Put(tx, fmt.Sprintf("%s/%016x", agent, uint64(id)), listing); err != nil {
+			if err := listings.Put(tx, listingKey(agent, id), listing); err != nil {
 				return err
 			}
 		}

@@ -67,11 +67,7 @@ func openLocked(path string, flag, how int) (*os.File, error) {
 		if err := syscall.Flock(int(file.Fd()), how); err != nil {
 			return nil, errors.Join(err, file.Close())
 		}
-		held, err := file.Stat()
-		if err != nil {
-			return nil, errors.Join(err, file.Close())
-		}
-		if named, err := os.Stat(path); err == nil && os.SameFile(held, named) {
+		if isAt(file, path) {
 			return file, nil
 		}
 		_ = file.Close()

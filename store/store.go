@@ -133,6 +133,10 @@ func (s *Store) transact(readOnly bool, do func(*Tx) error) (err error) {
 		return s.explain(err)
 	}
 	defer func() { _ = db.Close() }()
+	if !isAt(file, s.Path()) {
+		_ = db.Close()
+		return s.transact(readOnly, do) // `st forget` replaced it while this one waited for the lock
+	}
 	db.AllocSize = 256 << 10
 	run := db.Update
 	if readOnly {
@@ -186,4 +190,11 @@ func (s *Store) explain(err error) error {
 		return fmt.Errorf("the store in %s is read-only or out of reach; check its permissions, or %s: %w", s.Dir, elsewhere, err)
 	}
 	return err
+}
+
+// isAt reports whether an open file is still the one at path.
+func isAt(file *os.File, path string) bool {
+	held, heldErr := file.Stat()
+	named, namedErr := os.Stat(path)
+	return heldErr == nil && namedErr == nil && os.SameFile(held, named)
 }

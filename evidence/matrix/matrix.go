@@ -48,6 +48,7 @@ type judge struct {
 	tallies  map[file]*tally
 	order    []file
 	overlaps []overlap
+	ownReads []evidence.Event
 	refused  map[*evidence.RunSkill]string
 	// logSpeaks is logSees, worked out once.
 	logSpeaks bool
@@ -108,6 +109,9 @@ func (j *judge) takeOwn(events []evidence.Event) {
 			j.notice(event.Text)
 			continue
 		case evidence.EventSession:
+			continue
+		case evidence.EventOwnReads:
+			j.ownReads = append(j.ownReads, event)
 			continue
 		case evidence.EventOverlap, evidence.EventAlone:
 			if !j.noteOverlap(event) {

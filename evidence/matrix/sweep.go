@@ -38,6 +38,9 @@ func (j *judge) sift(events []evidence.Event) (timeline []evidence.Event) {
 		sweep, swept := j.isSweep(b), map[file]bool{}
 		for _, read := range b.reads {
 			f, _ := j.locate(read.File)
+			if j.isOwn(read) && (sweep || f.main() && b.listed) {
+				continue
+			}
 			// A search lists a folder before it reads it. A reference that is read by path is use, even in a sweep.
 			// A busy machine may put the listing in an earlier burst.
 			if dir := path.Dir(read.File); sweep && (f.main() || b.folders[dir] || read.Time.Sub(opened[dir]) < stallGap) {
@@ -80,6 +83,14 @@ func (j *judge) sift(events []evidence.Event) (timeline []evidence.Event) {
 	}
 	flush()
 	return timeline
+}
+
+// isOwn reports whether a read came while another st was reading the skills.
+func (j *judge) isOwn(read evidence.Event) bool {
+	return path.Ext(read.File) == ".md" && slices.ContainsFunc(j.ownReads, func(own evidence.Event) bool {
+		since := read.Time.Sub(own.Time)
+		return since >= 0 && since <= time.Duration(own.DurationMS)*time.Millisecond+burstGap
+	})
 }
 
 func (j *judge) isSweep(b *burst) bool {
