@@ -49,7 +49,7 @@ type cli struct {
 
 	Demo       demoCmd       `cmd:"" group:"setup" help:"Try st on sample data, with no agent installed."`
 	DemoAgent  demoAgentCmd  `cmd:"" hidden:""`
-	TUI        tuiCmd        `cmd:"" name:"tui" default:"withargs" group:"setup" help:"Open the interactive view, as a bare st does."`
+	TUI        tuiCmd        `cmd:"" name:"tui" group:"setup" help:"Open the interactive view, as a bare st does."`
 	Install    installCmd    `cmd:"" group:"setup" help:"Register st with your agents, to save their history."`
 	Uninstall  uninstallCmd  `cmd:"" group:"setup" help:"Take st out of your agents' settings."`
 	Doctor     doctorCmd     `cmd:"" group:"setup" forgiving:"" help:"Check that st and your agents are set up well."`

@@ -59,6 +59,10 @@ func execute(args []string) error {
 	case probe.LeadCommand:
 		return exitStatus(probe.Lead(args[1:]))
 	}
+	// kong's own default command would swallow a mistyped one, and with it the suggestion.
+	if len(args) == 0 || strings.HasPrefix(args[0], "--") && args[0] != "--help" && args[0] != "--version" {
+		args = append([]string{"tui"}, args...)
+	}
 	parser, err := kong.New(grammar(args), cliOptions()...)
 	if err != nil {
 		return err

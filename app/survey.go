@@ -93,7 +93,7 @@ func (c *console) account(agent agents.Agent, archive store.Archive, survey *evi
 	if fresh {
 		keeping.Go(func() { problems = append(c.archiveJobs(agent), c.snapshotMemory(agent, search.Places)...) })
 	}
-	account.Inventory = agents.Discover(agent, search)
+	account.Inventory = c.discover(agent, search)
 	keeping.Wait()
 	account.Problems = append(account.Problems, problems...)
 	return account
