@@ -129,17 +129,20 @@ func listedNote(listed trial.Listed) string {
 func testSummary(p *style.Page, tests []*trial.Test) {
 	table := &style.Table{Columns: []style.Column{
 		{Title: "SKILL", Min: 18}, {Title: "AGENT"}, {Title: "RECALL", Right: true}, {Title: "FALSE FIRES", Right: true},
-		{Title: "ERRORS", Right: true}, {Title: "PROMPTS", Drop: 2}, {Title: "LISTED", Drop: 1}, {},
+		{Title: "ERRORS", Right: true}, {Title: "PROMPTS", Min: 20}, {Title: "LISTED", Drop: 1}, {},
 	}}
 	flips := &style.Table{Columns: []style.Column{{Title: "FLIPPED"}, {Title: "SKILL", Min: 14}, {Title: "AGENT", Drop: 1}, {Title: "PROMPT", Min: 30}}}
 	firstError := ""
 	for _, test := range tests {
-		errors, origin, listed, failed := style.Cell{}, "saved", "", style.Cell{Look: &style.Bad}
+		errors, origin, listed, failed := style.Cell{}, "file", "", style.Cell{Look: &style.Bad}
 		if test.Errors > 0 {
 			errors = Figure(test.Errors)
 		}
 		if test.File == "" {
 			origin = "generated"
+		}
+		if test.Previous != nil && !test.Previous.SamePrompts {
+			origin += ", not the same as before"
 		}
 		if test.Listed != trial.InFull {
 			listed = string(test.Listed)
