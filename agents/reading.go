@@ -116,7 +116,7 @@ func (r *Reading) FollowFile(path string, state any, line func(string)) error {
 // Restore gives a reader the state that it saved with the cursor, if any.
 func (r *Reading) Restore(state any) error {
 	if saved := r.Log.Cursor.State; len(saved) > 0 {
-		if err := cbor.Unmarshal(saved, state); err != nil {
+		if err := stateDecoding().Unmarshal(saved, state); err != nil {
 			return fmt.Errorf("restoring the reader: %w", err)
 		}
 	}
@@ -155,6 +155,15 @@ func (r *Reading) Sound(line string) bool {
 
 var stateCoding = sync.OnceValue(func() cbor.EncMode {
 	mode, err := cbor.EncOptions{Time: cbor.TimeRFC3339Nano}.EncMode()
+	if err != nil {
+		panic(err)
+	}
+	return mode
+})
+
+// stateDecoding takes back any text that a log held, such as a path that is not UTF-8.
+var stateDecoding = sync.OnceValue(func() cbor.DecMode {
+	mode, err := cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid}.DecMode()
 	if err != nil {
 		panic(err)
 	}

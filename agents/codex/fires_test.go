@@ -74,6 +74,7 @@ func families() map[string]history {
 		"older subagent":        {"a/model/1 " + inParent, []string{parent, meta(5, child) + opening + mentioned("a") + replied + counted(10, 10) + replied + started(9) + mentioned("a") + replied}},
 		"no turn ids":           {"a/user/1 a/user/1", []string{idless, meta(5, "") + idless + prompt("again") + mentioned("a") + replied}},
 		"item after its turn":   {"a/model/0", []string{opening + done + started(3) + slow + slow + replied}},
+		"not UTF-8":             {inParent, []string{strings.Replace(parent, `"cwd":"/p"`, "\"cwd\":\"/p/\xe9\"", 1)}},
 		"reformatted":           {inParent, []string{strings.NewReplacer(`":"`, `": "`, `":{`, `": {`, "\n", "\r\n").Replace(parent)}},
 		"first line is missing": {inParent, []string{strings.TrimPrefix(parent, meta(1, ""))}},
 	}
