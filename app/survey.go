@@ -56,7 +56,10 @@ func (c *console) takeSurvey(s scope, meter *meter) (*evidence.Survey, error) {
 				return err
 			}
 			accounts[i] = c.account(agent, archive, survey, files, meter != nil)
-			accounts[i].Problems = append(accounts[i].Problems, problems...)
+			// A damaged database is met by all that read it.
+			accounts[i].Problems = append(slices.DeleteFunc(accounts[i].Problems, func(p evidence.Problem) bool {
+				return p.Path != "" && slices.ContainsFunc(problems, func(q evidence.Problem) bool { return q.Path == p.Path })
+			}), problems...)
 			return c.discountTests(accounts[i])
 		})
 	}

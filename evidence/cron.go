@@ -53,7 +53,7 @@ type CronRun struct {
 func NewCron(survey *Survey, timetables map[string]Timetable, reports []*SelfReport, since time.Time) *Cron {
 	c := &Cron{Window: survey.Window, Problems: slices.Clone(survey.Problems)}
 	for _, account := range survey.Agents {
-		if timetable := timetables[account.Agent]; len(timetable.Jobs) > 0 {
+		if timetable, ok := timetables[account.Agent]; ok {
 			c.addAgent(survey, account, timetable)
 			c.Problems = append(c.Problems, account.Problems...)
 		}

@@ -132,7 +132,7 @@ func outcomeOf(status string) evidence.Outcome {
 		return evidence.Success
 	case "error", "failed", "timeout", "timed_out", "lost":
 		return evidence.Failed
-	case "killed", "cancelled": //nolint:misspell // OpenClaw's spelling
+	case "killed", "cancelled":
 		return evidence.Aborted
 	}
 	return ""

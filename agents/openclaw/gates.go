@@ -89,7 +89,7 @@ func (g *gating) unmet() evidence.Obstacle {
 		s := g.snapshot(p)
 		if s.eligible[g.skill.Name] {
 			return evidence.Obstacle{}
-		} else if s.taken.After(newest.taken) {
+		} else if s.taken.After(newest.taken) && (s.filter == nil || slices.Contains(s.filter, g.skill.Name)) {
 			newest = s
 		}
 	}
@@ -101,7 +101,7 @@ func (g *gating) unmet() evidence.Obstacle {
 	}
 	session := "OpenClaw's session of " + newest.taken.Local().Format(time.DateOnly)
 	switch {
-	case passedOver && newest.early && g.nested[g.skill.Path]:
+	case passedOver && newest.early && g.nested[g.skill.Path] && len(needs) == 0:
 		o.Cause, o.Effect, o.Line = evidence.WrongLayout, evidence.Rejected, 0
 		o.Evidence = "It lies in a nested folder, which early releases do not search, and " + session + " did not find it."
 		o.Fix = "Move its folder directly under the skills folder, or update OpenClaw."
@@ -164,7 +164,9 @@ func truthy(value gjson.Result) bool {
 // snapshot is the skills that an agent's newest session found eligible.
 type snapshot struct {
 	eligible map[string]bool
-	taken    time.Time
+	// filter, if set, has the only skills that the session asked for.
+	filter []string
+	taken  time.Time
 	// early is set for a release that kept its sessions in files.
 	early bool
 }
@@ -174,6 +176,9 @@ func (d *discovery) snapshot(p persona) snapshot {
 	if !known {
 		if entry, early := d.newestEntry(p.id); entry.Exists() {
 			s = snapshot{eligible: map[string]bool{}, taken: snapshotTime(entry), early: early}
+			if filter := entry.Get("skillsSnapshot.skillFilter"); filter.IsArray() {
+				s.filter = append([]string{}, words(filter)...)
+			}
 			for _, skill := range entry.Get("skillsSnapshot.skills").ForEach {
 				s.eligible[skill.Get("name").Str] = true
 			}

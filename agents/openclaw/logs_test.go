@@ -62,11 +62,9 @@ func TestScanningAnyNumberOfTimesGivesTheSameFacts(t *testing.T) {
 	if flag.Lookup("rapid.seed").Value.String() == "0" {
 		must(t, errors.Join(flag.Set("rapid.seed", "6"), flag.Set("rapid.checks", "40"), flag.Set("rapid.nofailfile", "true")))
 	}
-	base := t.TempDir()
+	tempDir := t.TempDir
 	rapid.Check(t, func(t *rapid.T) {
-		dir, err := os.MkdirTemp(base, "")
-		must(t, err)
-		s, h, logs := drawStory(t), newHome(t, dir), map[string]*evidence.Log{}
+		s, h, logs := drawStory(t), newHome(t, tempDir()), map[string]*evidence.Log{}
 		defer func() { _ = h.db.Close() }()
 		agent, n := h.agent(), len(s.events)
 		early := s.lines(rapid.IntRange(1, n).Draw(t, "in the file"))

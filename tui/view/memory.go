@@ -43,8 +43,8 @@ func MemoryChanges(p *style.Page, changes []*evidence.MemoryChange) *style.Table
 		shared[change.File] = shared[change.File] || paths[change.File] != change.Path
 	}
 	table := &style.Table{Columns: []style.Column{
-		{Title: "WHEN"}, {Title: "BY", Min: 12}, {Title: "FILE", Min: 18, Tail: true}, {Title: "ADDED", Right: true}, {Title: "REMOVED", Right: true},
-		{Title: "SKILL", Min: 10, Drop: 2}, {Title: "NOTE", Min: 12, Drop: 1},
+		{Title: "WHEN"}, {Title: "BY", Min: 22, Tail: true}, {Title: "FILE", Min: 18, Tail: true}, {Title: "ADDED", Right: true}, {Title: "REMOVED", Right: true},
+		{Title: "SKILL", Min: 14, Drop: 2}, {Title: "NOTE", Min: 12, Drop: 1},
 	}}
 	for _, change := range changes {
 		by, file := style.Text(change.By), change.File
