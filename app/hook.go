@@ -20,7 +20,7 @@ import (
 )
 
 // The marks that a run's hooks and server leave for each other.
-const markConnected, markOwnHook = "connected", "own-hook"
+const markConnected, markOwnHook, markOwnServer = "connected", "own-hook", "own-server"
 
 // serverWait is the longest that a hook holds a session's start for st's server.
 const serverWait = 2 * time.Second

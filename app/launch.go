@@ -117,6 +117,7 @@ func (l *launch) instrument() (*probe.Child, []string) {
 	if in.Mode != run.Mode {
 		run.Asked, run.Mode = run.Mode, in.Mode
 	}
+	l.plan.Wrapped = l.wrapped
 	l.plan.OwnHooks, l.plan.HooksSuffice, l.plan.QuietServer, l.plan.Fresh = in.OwnHooks, in.HooksSuffice, in.QuietServer, in.Fresh
 	for _, text := range in.Notices {
 		l.warn(text)

@@ -29,8 +29,14 @@ func (cmd *mcpCmd) Run() error {
 
 func (cmd *mcpCmd) join(c *console, server *probe.Server) {
 	live, plan := cmd.live(c)
-	// A launch that brings its own hooks brings its own server, and the installed one would double its tools.
-	if live == nil || plan.OwnHooks && cmd.summons.Run == "" {
+	if live == nil {
+		return
+	}
+	// A launch's own server takes the installed one's place by name, except under a wrapper. Beside
+	// it, the installed one would double the tools, or serve an agent that the agent started.
+	if cmd.summons.Run != "" {
+		live.Mark(markOwnServer)
+	} else if plan.OwnHooks && (plan.Wrapped || live.Marked(markOwnServer)) {
 		return
 	}
 	server.Mode, server.Quiet = plan.Run.Mode, plan.QuietServer

@@ -13,6 +13,8 @@ type RunPlan struct {
 	Agents []string `cbor:"2,keyasint,omitempty"`
 	// Watching is set when the run is every session of a project, and no launch.
 	Watching bool `cbor:"3,keyasint,omitempty"`
+	// Wrapped is set when the command is a script that launches the agent.
+	Wrapped bool `cbor:"8,keyasint,omitempty"`
 	// These are as the agent's instrumentation said.
 	OwnHooks     bool `cbor:"4,keyasint,omitempty"`
 	HooksSuffice bool `cbor:"5,keyasint,omitempty"`
