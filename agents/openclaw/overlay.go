@@ -74,12 +74,8 @@ func (a *Agent) overlay(launch *agents.Launch, user *config) ([]string, error) {
 	instructions, quoteErr := json.Marshal(launch.Instructions + toolNames)
 	path := filepath.Join(launch.Scratch, "openclaw.json")
 	err = errors.Join(err, quoteErr, os.MkdirAll(plugin, 0o700), os.WriteFile(path, settings, 0o600))
-	for name, text := range map[string]string{
-		"package.json":         fmt.Sprintf(`{"name": %q, "version": "1.0.0", "type": "module", "openclaw": {"extensions": ["./index.js"]}}`, pluginID),
-		"openclaw.plugin.json": fmt.Sprintf(`{"id": %q, "activation": {"onStartup": true}, "configSchema": {"type": "object"}}`, pluginID),
-		"index.js":             fmt.Sprintf(pluginCode, pluginID, instructions),
-	} {
-		err = errors.Join(err, os.WriteFile(filepath.Join(plugin, name), []byte(text), 0o600))
+	for _, file := range pluginFiles(pluginID, fmt.Sprintf(pluginCode, pluginID, instructions)) {
+		err = errors.Join(err, os.WriteFile(filepath.Join(plugin, file.name), []byte(file.text), 0o600))
 	}
 	roots := append(filepath.SplitList(a.env.Getenv("OPENCLAW_INCLUDE_ROOTS")), filepath.Dir(a.configPath), filepath.Dir(realPath(a.configPath)))
 	return []string{

@@ -60,8 +60,11 @@ func (*Agent) Passes(args []string) bool {
 // OpensSkills implements agents.Tracer: the model loads a skill by reading it.
 func (*Agent) OpensSkills() bool { return true }
 
-// ReadHook implements agents.Tracer. OpenClaw writes its transcript as it goes, and gets no hook.
-func (*Agent) ReadHook(string) (agents.Hook, bool) { return agents.Hook{}, false }
+// ReadHook implements agents.Tracer. OpenClaw writes its transcript as it goes, so its only
+// hook is that of the installed plugin.
+func (*Agent) ReadHook(input string) (agents.Hook, bool) {
+	return agents.Hook{Kind: agents.HookStop, Event: "agent_end"}, input == stopEvent
+}
 
 // AnswerHook implements agents.Tracer.
 func (*Agent) AnswerHook(agents.Hook, string) string { return "" }
