@@ -47,22 +47,22 @@ func ask(question string) bool {
 	return answer == "y" || answer == "yes"
 }
 
-// change previews changes, gets consent, applies them and says what it wrote.
-// It reports whether it wrote anything.
-func (c *console) change(k consent, question string, changes ...edit.Change) (bool, error) {
-	if changes = edit.Pending(changes); len(changes) == 0 {
-		return false, nil
-	}
-	if err := c.print(os.Stdout, func(p *style.Page) { preview(p, changes) }); err != nil {
+// change previews a plan, gets consent, applies it and says what it wrote. It reports whether
+// it wrote anything. For files that need no notes, the plan is just &settingsPlan{Changes: changes}.
+func (c *console) change(k consent, question string, plan *settingsPlan, draw func(*style.Page)) (bool, error) {
+	if err := c.print(os.Stdout, draw); err != nil || len(edit.Pending(plan.Changes)) == 0 {
 		return false, err
+	}
+	if plan.noStore != nil {
+		notef("former values can be neither noted nor put back: %v", plan.noStore)
 	}
 	if approved, err := k.approve(question); !approved {
 		return false, err
 	}
-	if err := edit.Apply(changes...); err != nil {
+	if err := c.applySettings(plan); err != nil {
 		return false, err
 	}
-	c.sayWritten(changes)
+	c.sayWritten(plan.Changes)
 	return true, nil
 }
 

@@ -75,16 +75,13 @@ func (c *console) register(names []string, present bool, tools *bool, k consent)
 	if !present {
 		state, question = "not registered", "Remove these entries?"
 	}
-	if err := c.print(os.Stdout, func(p *style.Page) {
+	k.Yes = k.Yes || !interactive()
+	wrote, err := c.change(k, question, plan, func(p *style.Page) {
 		if len(settled) > 0 {
 			p.Textf("st is %s with %s.", state, strings.Join(settled, ", "))
 		}
 		preview(p, plan.Changes)
-	}); err != nil {
-		return err
-	}
-	k.Yes = k.Yes || !interactive()
-	wrote, err := c.changeSettings(k, question, plan)
+	})
 	if wrote && present {
 		notef("new sessions will use this; `st doctor` checks it, and `st uninstall` takes it back")
 	}

@@ -78,19 +78,17 @@ func (a *switchArgs) run(c *console, on bool, offer func(*evidence.Health) ([]ev
 	}
 
 	plan := c.planSwitch(health, skills, on)
-	if err := c.print(os.Stdout, plan.draw); err != nil {
-		return err
-	}
 	for _, v := range plan.Unmoved {
 		if !on || v.Loads() {
 			notef("%s is already %s in %s", v.Name, way, health.Coverage(v.Agent).Title)
 		}
 	}
-	wrote, err := c.changeSettings(a.consent, fmt.Sprintf("Switch %s %s?", style.Count(len(slices.Concat(plan.Switches...)), "skill"), way), plan.settingsPlan)
+	question := fmt.Sprintf("Switch %s %s?", style.Count(len(slices.Concat(plan.Switches...)), "skill"), way)
+	wrote, err := c.change(a.consent, question, plan.settingsPlan, plan.draw)
 	switch {
 	case wrote && !on:
 		notef("this holds from the next session; `st on` takes it back")
-	case on && (wrote || len(plan.Changes) == 0) && len(plan.Refused) == 0:
+	case on && err == nil && (wrote || len(plan.Changes) == 0) && len(plan.Refused) == 0:
 		err = c.stillOff(a.scope, skills)
 	}
 	return errors.Join(append(plan.Refused, err)...)

@@ -52,21 +52,3 @@ func (c *console) applySettings(p *settingsPlan) error {
 	}
 	return err
 }
-
-// changeSettings gets consent for a plan that has been shown, applies it and says what it wrote.
-func (c *console) changeSettings(k consent, question string, p *settingsPlan) (bool, error) {
-	if len(p.Changes) == 0 {
-		return false, nil
-	}
-	if p.noStore != nil {
-		notef("former values can be neither noted nor put back: %v", p.noStore)
-	}
-	if approved, err := k.approve(question); !approved {
-		return false, err
-	}
-	if err := c.applySettings(p); err != nil {
-		return false, err
-	}
-	c.sayWritten(p.Changes)
-	return true, nil
-}

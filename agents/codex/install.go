@@ -56,10 +56,12 @@ func (in installation) table() agents.HookTable {
 // so st's is recorded as that, by its place and hash. That trusts no other.
 func (a *Agent) Register(desk *edit.Desk, want agents.Wanted) error {
 	in := a.installation(desk, want.Program)
+	// A run enables the server. Any that is enabled, however silent, adds three tools for MCP resources to every request.
 	err := in.server.Register(want, struct {
 		Command string   `json:"command"`
 		Args    []string `json:"args"`
-	}{want.Program, []string{"mcp"}})
+		Enabled bool     `json:"enabled"`
+	}{want.Program, []string{"mcp"}, false})
 	chosen := in.table().File
 	for _, table := range in.tables {
 		in.registerHook(table, stopEvent, want.Present && table.File == chosen, want.Program)
