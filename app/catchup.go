@@ -26,6 +26,8 @@ const (
 	thoroughBytes = 16 << 20
 	// batchTime is the most work that a killed scan loses.
 	batchTime = 2 * time.Second
+	// batchLogs bounds a commit, which holds several copies of what it writes.
+	batchLogs = 512
 )
 
 // catchUp reads what is new in an agent's logs into the store, and returns all that is
@@ -105,7 +107,7 @@ func (b *batch) add(log *evidence.Log) {
 		b.logs = map[string]*evidence.Log{}
 	}
 	b.logs[log.Key] = log
-	if time.Now().After(b.due) {
+	if len(b.logs) >= batchLogs || time.Now().After(b.due) {
 		b.commit()
 	}
 }
