@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/st/evidence"
 )
@@ -69,6 +70,9 @@ func (e *exam) leads() (found bool) {
 // the model does choose is good enough, whatever a formula says.
 func (e *exam) wording() {
 	picked := e.picked()
+	if picked && e.thorough && !slices.ContainsFunc(e.rows, func(v *evidence.Vitals) bool { return v != e.Vitals && v.Version == e.Version }) {
+		return
+	}
 	if twin, ok := e.twins()[e.Vitals]; ok && (e.thorough || yields(e.Vitals, twin.other)) && (!picked || e.Version == twin.other.Version) {
 		e.add(twin.finding(e.Vitals))
 	}
@@ -192,9 +196,20 @@ func (e *exam) dormantCost() {
 	if e.Status == evidence.StatusNeverFired {
 		idle = fmt.Sprintf("It has not fired in %s over %s", count(e.chances(), "session"), count(e.DaysIdle, "day"))
 	}
-	e.add(Finding{
+	f := Finding{
 		Cause: DormantCost, Severity: Warning, Certain: true, Saves: e.AlwaysTokens, Command: st("off", e.Name, "--agent", e.Agent),
 		Evidence: fmt.Sprintf("%s, and costs %s in every session.", idle, count(e.AlwaysTokens, "token")),
 		Fix:      "Switch it off; `st on` brings it back.",
-	})
+	}
+	if e.Project != "" && e.Project != e.Survey.Project {
+		f.Saves, f.Evidence = 0, strings.TrimSuffix(f.Evidence, ".")+" in "+e.Project+"."
+	}
+	if e.account.Traits.WholePlugins && e.usedPlugins[e.Plugin] {
+		f.Rule, f.Severity, f.Saves, f.Command = tiedToPlugin, Info, 0, ""
+		f.Fix = fmt.Sprintf("Only the whole plugin %s can be switched off, and you use other skills of it. Copy those out first, or keep it.", e.Plugin)
+	}
+	e.add(f)
 }
+
+// tiedToPlugin is the rule for an unused skill that has no switch of its own.
+const tiedToPlugin = "tied-to-plugin"

@@ -43,9 +43,11 @@ type ward struct {
 	here   *evidence.Log
 	rows   []*evidence.Vitals
 	byName map[string][]*evidence.Vitals
-	twins  func() map[*evidence.Vitals]twin
-	lost   func() lostListings
-	loads  func() map[*evidence.Log][]load
+	// usedPlugins are those with a skill in use.
+	usedPlugins map[string]bool
+	twins       func() map[*evidence.Vitals]twin
+	lost        func() lostListings
+	loads       func() map[*evidence.Log][]load
 }
 
 // wards splits the case by agent.
@@ -56,11 +58,14 @@ func (c *Case) wards() []*ward {
 		w := &ward{
 			Case: c, account: account, coverage: c.Health.Coverage(account.Agent), keys: keys,
 			here:   &evidence.Log{Dir: c.Survey.Dir, Project: c.Survey.Project},
-			byName: make(map[string][]*evidence.Vitals, len(account.Skills)),
+			byName: make(map[string][]*evidence.Vitals, len(account.Skills)), usedPlugins: map[string]bool{},
 		}
 		for _, v := range c.Health.Skills {
 			if v.Agent == account.Agent {
 				w.rows, w.byName[v.Name] = append(w.rows, v), append(w.byName[v.Name], v)
+				if v.Plugin != "" && v.InUse() {
+					w.usedPlugins[v.Plugin] = true
+				}
 			}
 		}
 		w.twins = sync.OnceValue(func() map[*evidence.Vitals]twin {

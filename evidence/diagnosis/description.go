@@ -61,7 +61,7 @@ func containsAny(text string, parts ...string) bool {
 // hasTriggerWording reports whether a description says when to use the skill. The
 // wordings are English, so text in another language is given the benefit of the doubt.
 func hasTriggerWording(description string) bool {
-	return containsAny(strings.ToLower(description),
+	return strings.Contains(description, " when ") || containsAny(strings.ToLower(description),
 		"when", "trigger", "use for", "use this", "use it", "use to", "use if", "use on", "use at", "use in", "use after", "use before", "use during",
 		"use proactively", "used for", "useful for", "if the user", "if you", "invoke", "activate", "ideal for", "best for",
 	) || !looksEnglish(description)

@@ -147,6 +147,9 @@ func (f *Finding) Basis() string {
 // of completes a finding with its skill, and with the rule and link that its cause implies.
 func (f Finding) of(skill *evidence.Skill) Finding {
 	f.Skill, f.Agent, f.Path = skill.Name, skill.Agent, skill.Path
+	if !editable(skill) {
+		f.edits = nil
+	}
 	if f.Rule == "" {
 		f.Rule = string(f.Cause)
 	}

@@ -68,8 +68,10 @@ type Linted struct {
 	LoadedBy []string `json:"loaded_by"`
 }
 
-// Check applies the rules that need only one file. It is safe for concurrent use.
+// Check applies the rules that need only one file, and then lets go of its text, so that
+// memory does not grow with the size of all files. It is safe for concurrent use.
 func (r *Rules) Check(sheet *Sheet) []Finding {
+	defer sheet.release()
 	var faults []Finding
 	if sheet.Obstacle != nil {
 		f := fromObstacle(*sheet.Obstacle)
@@ -100,6 +102,15 @@ func (r *Rules) Check(sheet *Sheet) []Finding {
 		}
 	}
 	return findings
+}
+
+func (s *Sheet) release() {
+	if d := s.Document; d != nil {
+		d.Raw, d.Text, d.Body, d.Has = "", "", "", nil
+	}
+	for i := range s.Views {
+		s.Views[i].Document = nil
+	}
 }
 
 func textOf(d *evidence.Document, key string) string {

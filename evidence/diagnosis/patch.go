@@ -22,20 +22,18 @@ type Patch struct {
 	Apply string `json:"apply"`
 }
 
-// editable reports whether the finding's file is the user's own. An update would undo an edit to any other.
-func (c *Case) editable(f *Finding) bool {
-	return !slices.ContainsFunc(c.Health.Skills, func(v *evidence.Vitals) bool {
-		return v.Path == f.Path && (v.Source == evidence.SourcePlugin || v.Source == evidence.SourceBundled || v.Source == evidence.SourceAdmin)
-	})
+// editable reports whether a skill's file is the user's own. An update would undo an edit to any other.
+func editable(skill *evidence.Skill) bool {
+	return skill.Source != evidence.SourcePlugin && skill.Source != evidence.SourceBundled && skill.Source != evidence.SourceAdmin
 }
 
 // patch joins the edits of the findings, file by file.
 func (c *Case) patch(findings []Finding) Patch {
-	byFile := map[string][]Finding{}
+	byFile := map[string][]*Finding{}
 	// Neither patch nor git follows a link or a path that leaves its folder.
 	dir := c.Survey.Dir
-	for _, f := range findings {
-		if f.Mechanical() && c.editable(&f) {
+	for i := range findings {
+		if f := &findings[i]; f.Mechanical() {
 			file := f.document.RealPath
 			byFile[file] = append(byFile[file], f)
 			for !evidence.Within(file, dir) && dir != "/" {

@@ -3,7 +3,9 @@ package diagnosis
 import (
 	"cmp"
 	"fmt"
+	"runtime"
 	"slices"
+	"sync"
 
 	"example.com/st/evidence"
 )
@@ -48,52 +50,83 @@ type Group struct {
 // Prescribe ranks the fixes for the given skills, or for all if there are none.
 func (c *Case) Prescribe(only []*evidence.Vitals) *Prescriptions {
 	p := &Prescriptions{Window: c.Health.Window, Agents: c.Health.Agents, Problems: c.Health.Problems, PromptHooks: map[string]*evidence.PromptHook{}}
-	byRemedy := map[remedy]*Group{}
+	members, total := map[remedy][]*Finding{}, 0
 	for _, w := range c.wards() {
 		if w.account.PromptHook != nil {
 			p.PromptHooks[w.account.Agent] = w.account.PromptHook
 		}
 		for _, f := range w.prescribe(only) {
-			r := remedyFor(&f)
-			if byRemedy[r] == nil {
-				byRemedy[r] = &Group{Title: r.title, Cause: f.Cause, Severity: Info, remedy: r}
-				p.Groups = append(p.Groups, byRemedy[r])
+			r := remedyFor(f)
+			if members[r] == nil {
+				p.Groups = append(p.Groups, &Group{Title: r.title, Cause: f.Cause, remedy: r})
 			}
-			byRemedy[r].Findings = append(byRemedy[r].Findings, f)
+			members[r], total = append(members[r], f), total+1
 		}
 	}
 	for _, g := range p.Groups {
-		g.sum(c)
+		g.fill(c, members[g.remedy])
 	}
 	slices.SortStableFunc(p.Groups, func(a, b *Group) int {
 		return cmp.Or(a.Severity.rank()-b.Severity.rank(), int(a.remedy.worth-b.remedy.worth), b.Saves-a.Saves, len(b.Skills)-len(a.Skills))
 	})
+	p.All = make([]Finding, 0, total)
 	for _, g := range p.Groups {
-		p.All = append(p.All, g.Findings...)
-		g.Findings = onePerSkill(g.Findings)
+		if p.All = append(p.All, g.Findings...); len(g.Agents) > 1 {
+			g.Findings = onePerSkill(g.Findings)
+		}
 	}
 	p.Patch = c.patch(p.All)
 	return p
 }
 
 // prescribe gathers the agent's findings that call for action. Its rows come most used first.
-func (w *ward) prescribe(only []*evidence.Vitals) []Finding {
-	var findings []Finding
+func (w *ward) prescribe(only []*evidence.Vitals) []*Finding {
+	rows := slices.DeleteFunc(slices.Clone(w.rows), func(v *evidence.Vitals) bool {
+		chosenOff := v.Status == evidence.StatusDisabled && v.FailedCalls == 0 && !slices.ContainsFunc(v.Obstacles, isGate)
+		return len(only) > 0 && !slices.Contains(only, v) || v.Source == evidence.SourceBundled || chosenOff
+	})
+	var findings []*Finding
 	unchosen, omitted := 0, (*evidence.Obstacle)(nil)
-	for _, v := range w.rows {
-		if len(only) > 0 && !slices.Contains(only, v) || v.Source == evidence.SourceBundled || v.Status == evidence.StatusDisabled && v.FailedCalls == 0 && !slices.ContainsFunc(v.Obstacles, isGate) {
-			continue
+	for _, e := range w.examineAll(rows) {
+		for i := range e.findings {
+			if e.actionable(&e.findings[i]) {
+				findings = append(findings, &e.findings[i])
+			}
 		}
-		e := w.examine(v, false)
-		e.dormantCost()
-		findings = append(findings, slices.DeleteFunc(e.findings, func(f Finding) bool { return !e.actionable(&f) })...)
 		if e.Entry != "" && e.chances() >= fairChance && e.FiresByModel == 0 {
-			unchosen, omitted = unchosen+1, universal(&v.Skill)
+			unchosen, omitted = unchosen+1, universal(&e.Skill)
 		}
 	}
-	if len(only) > 0 {
-		return findings
+	if len(only) == 0 {
+		for _, f := range w.general(unchosen, omitted) {
+			findings = append(findings, &f)
+		}
 	}
+	return findings
+}
+
+// examineAll shares the skills among the processors.
+func (w *ward) examineAll(rows []*evidence.Vitals) []*exam {
+	exams := make([]*exam, len(rows))
+	var group sync.WaitGroup
+	workers := runtime.GOMAXPROCS(0)
+	for first := range min(workers, len(rows)) {
+		own := *w
+		own.keys = newKeyring(w.Keys)
+		group.Go(func() {
+			for i := first; i < len(rows); i += workers {
+				exams[i] = own.examine(rows[i], false)
+				exams[i].dormantCost()
+			}
+		})
+	}
+	group.Wait()
+	return exams
+}
+
+// general finds what is about no skill that the agent has: strays, unknown names and the agent
+// itself. Its model has passed over so many skills, from a listing of bare names if omitted says so.
+func (w *ward) general(unchosen int, omitted *evidence.Obstacle) (findings []Finding) {
 	for i := range w.Unclaimed {
 		if skill := &w.Unclaimed[i]; len(w.byName[skill.Name]) == 0 && (skill.Agent == "" || skill.Agent == w.account.Agent) {
 			findings = append(findings, w.unclaimed(skill)...)
@@ -131,24 +164,25 @@ func (e *exam) actionable(f *Finding) bool {
 	case f.Cause == Orphan:
 		return true
 	case f.tolerated:
-		return f.Mechanical() && e.Source != evidence.SourcePlugin
+		return f.Mechanical()
 	case f.Cause == evidence.NameOnly && f.Certain && f.Command == "":
 		return false // a setting asks for it
-	case f.Cause == Redundant, f.Rule == "triggers-in-body", f.SelfReport:
+	case f.Cause == Redundant, f.Rule == tiedToPlugin, f.Rule == "triggers-in-body", f.SelfReport:
 		return true
 	}
 	return f.Severity != Info
 }
 
-func (g *Group) sum(c *Case) {
-	slices.SortStableFunc(g.Findings, func(a, b Finding) int { return cmp.Or(a.Severity.rank()-b.Severity.rank(), b.Saves-a.Saves) })
-	g.Severity = g.Findings[0].Severity
-	saves, named := map[string]int{}, map[string]bool{"": true}
-	for _, f := range g.Findings {
+func (g *Group) fill(c *Case, members []*Finding) {
+	slices.SortStableFunc(members, func(a, b *Finding) int { return cmp.Or(a.Severity.rank()-b.Severity.rank(), b.Saves-a.Saves) })
+	g.Severity, g.Findings = members[0].Severity, make([]Finding, len(members))
+	saves, named := map[string]int{}, make(map[string]bool, len(members))
+	for i, f := range members {
+		g.Findings[i] = *f
 		if !slices.Contains(g.Agents, f.Agent) {
 			g.Agents = append(g.Agents, f.Agent)
 		}
-		if !named[f.Skill] {
+		if f.Skill != "" && !named[f.Skill] {
 			named[f.Skill], g.Skills = true, append(g.Skills, f.Skill)
 		}
 		saves[f.Agent] += f.Saves
@@ -175,7 +209,7 @@ func onePerSkill(findings []Finding) []Finding {
 		line              int
 	}
 	seen := map[spot]bool{}
-	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool {
+	return slices.DeleteFunc(findings, func(f Finding) bool {
 		at := spot{f.Skill, f.Path, f.Rule, f.Line}
 		again := seen[at] && !f.SelfReport
 		seen[at] = true

@@ -53,6 +53,8 @@ func remedyFor(f *Finding) remedy {
 		return remedy{"Move triggers into the description", likelier, ""}
 	case f.Rule == allNameOnly:
 		return remedy{"Let the model see descriptions", described, ""}
+	case f.Rule == tiedToPlugin:
+		return remedy{"Weigh plugins that you use only in part", tidier, ""}
 	case f.Rule == "duplicate":
 		return remedy{"Remove duplicate skills", cheaper, ""}
 	case f.Rule == longDescription, f.Cause == evidence.CutShort && f.Command == "":

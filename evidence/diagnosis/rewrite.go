@@ -46,7 +46,7 @@ func (c *Case) Rewrites(p *Prescriptions, only []*evidence.Vitals, most int, rea
 	}
 	fields, met := trial.NewFields(c.Survey, c.Health), map[string]bool{"": true}
 	for _, v := range rows {
-		if met[v.RealPath] || !c.editable(&Finding{Path: v.Path}) {
+		if met[v.RealPath] || !editable(&v.Skill) {
 			continue
 		}
 		if met[v.RealPath] = true; len(rewrites) == most {

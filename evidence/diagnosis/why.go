@@ -187,7 +187,7 @@ func (c *Case) next(why *Why) Next {
 	}
 	f := slices.MinFunc(why.Findings, func(a, b Finding) int { return cmp.Compare(urgency(a), urgency(b)) })
 	switch patch := c.patch([]Finding{f}); {
-	case patch.Text != "" && c.editable(&f):
+	case patch.Text != "" && f.Agent != "":
 		return Next{st("prescribe", f.Skill, "--patch") + " | " + patch.Apply, "applies the fix"}
 	case f.Command != "":
 		return Next{f.Command, purpose(f.Command)}
