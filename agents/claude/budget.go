@@ -59,7 +59,10 @@ func (d *discovery) budget(here settings) evidence.Budget {
 	}
 	onePercent := float64(b.Chars)
 	b.Setting = func(chars int) string {
-		return fmt.Sprintf(`set "skillListingBudgetFraction": %g in settings.json`, math.Ceil(float64(chars)/onePercent*10)/1000)
+		if fraction := math.Ceil(float64(chars)/onePercent*10) / 1000; fraction < 1 {
+			return fmt.Sprintf(`set "skillListingBudgetFraction": %g in settings.json`, fraction)
+		}
+		return ""
 	}
 	if scale != 1 {
 		b.Chars, b.Basis = int(float64(b.Chars)*scale+0.5), strings.Replace(b.Basis, "1%", fmt.Sprintf("%.3g%% (skillListingBudgetFraction)", scale), 1)

@@ -2,6 +2,7 @@ package diagnosis
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -199,7 +200,8 @@ func (b *Budget) observe(shown *evidence.Shown) (fixed int) {
 	for _, entry := range shown.Listing.Entries {
 		fixed += entry.Chars + 1
 	}
-	squeezed := false
+	// least is the smallest addition that would have completed an entry.
+	least := math.MaxInt32
 	for i := range b.Skills {
 		seat := &b.Skills[i]
 		entry := shown.Entry(seat.skill.Origin)
@@ -215,12 +217,16 @@ func (b *Budget) observe(shown *evidence.Shown) (fixed int) {
 		}
 		if fixed -= seat.Used; seat.State == ownLoss(seat.skill) {
 			seat.Wanted = seat.Used
-		} else {
-			squeezed = true
+		} else if seat.State != evidence.Omitted {
+			least = min(least, seat.Wanted-seat.Used)
 		}
 	}
-	// A listing that was squeezed shows the real limit, where the forecast of it is far off.
-	if size := shown.Listing.Chars; squeezed && (size*10 < b.Limit*8 || size > b.Limit && slices.ContainsFunc(b.Skills, func(s Seat) bool { return s.State == evidence.InFull })) {
+	// The forecast of the limit is wrong if it had room for what was cut, or none for what was not.
+	size, described := fixed, false
+	for _, seat := range b.Skills {
+		size, described = size+seat.Used, described || seat.State == evidence.InFull
+	}
+	if cut := least < math.MaxInt32; cut && ((size+least)*10 < b.Limit*9 || described && size*10 > b.Limit*11) {
 		b.Limit, b.Basis = size, "the size at which the recorded listing was cut"
 	}
 	return fixed

@@ -57,16 +57,18 @@ func (w *ward) plan(b *Budget) Plan {
 		}
 		return !slices.ContainsFunc(room.Fit(limit, without), func(s evidence.Share) bool { return needed[s.Path] && s.Fit != evidence.InFull })
 	}
+	// A setting is reckoned from the forecast of the limit, which a recorded listing may have corrected.
+	setting := func(chars int) string { return room.Setting(chars * room.Chars / max(b.Limit, 1)) }
 	if b.Wanted > b.Used {
 		// A little more than the sum, as agents round each entry.
-		plan.SettingForAll = room.Setting(b.Wanted + 4*len(b.Skills))
+		plan.SettingForAll = setting(b.Wanted + 4*len(b.Skills))
 	}
 	if len(plan.Short) == 0 || fits(b.Limit, nil) {
 		return plan
 	}
 	plan.Setting = plan.SettingForAll
 	if more := sort.Search(2*b.Wanted, func(more int) bool { return fits(b.Limit+more, nil) }); more < 2*b.Wanted {
-		plan.Setting = room.Setting(b.Limit + more)
+		plan.Setting = setting(b.Limit + more)
 	}
 	for _, seat := range slices.Concat(fewest(w.units(b.Skills), func(off []unit) bool { return fits(b.Limit, off) })...) {
 		plan.Off = append(plan.Off, seat.Name)
