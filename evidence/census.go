@@ -60,7 +60,7 @@ func takeCensus(survey *Survey, account *Account) *census {
 func (c *census) cover() {
 	a := c.account
 	c.coverage = Coverage{
-		Agent: a.Agent, Title: a.Title, Home: a.Home, Roots: a.Roots,
+		Agent: a.Agent, Title: a.Title, Home: a.Home, Workspace: a.Workspace, Roots: a.Roots,
 		Logs: len(a.Logs), Sessions: len(c.sessions.All), RetentionDays: a.RetentionDays, Index: c.sessions,
 	}
 	for _, log := range a.Logs {

@@ -83,12 +83,13 @@ type Vitals struct {
 
 // Coverage says how much evidence there is for one agent.
 type Coverage struct {
-	Agent    string `json:"agent"`
-	Title    string `json:"title"`
-	Home     string `json:"home"`
-	Roots    []Root `json:"roots"`
-	Sessions int    `json:"sessions"`
-	Logs     int    `json:"logs"`
+	Agent     string `json:"agent"`
+	Title     string `json:"title"`
+	Home      string `json:"home"`
+	Workspace string `json:"workspace,omitzero"`
+	Roots     []Root `json:"roots"`
+	Sessions  int    `json:"sessions"`
+	Logs      int    `json:"logs"`
 	// Since is the start of the oldest session on record.
 	Since         time.Time `json:"evidence_since"`
 	RetentionDays int       `json:"retention_days"`

@@ -113,6 +113,8 @@ type Inventory struct {
 	Title string
 	// Home is the agent's own folder.
 	Home string
+	// Workspace is the project that its sessions work in, for an agent that ignores the current folder.
+	Workspace string
 	// Roots are the folders that the agent reads skills from, existing or not.
 	Roots []Root
 	// Skills has every copy, winners before those that they shadow.

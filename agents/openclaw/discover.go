@@ -57,7 +57,9 @@ func (a *Agent) Discover(search *agents.Search) evidence.Inventory {
 	d.gate()
 	d.addStrays()
 	d.readLedger()
-	d.applyBudget(d.personas[max(0, slices.IndexFunc(d.personas, isHere))])
+	chosen := d.personas[max(0, slices.IndexFunc(d.personas, isHere))]
+	d.inventory.Workspace = search.Atlas.Locate(chosen.workspace).Project
+	d.applyBudget(chosen)
 	return d.inventory
 }
 
