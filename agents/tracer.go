@@ -12,7 +12,10 @@ const ServerName = "st"
 // RunVariable names the run to `st hook` and `st mcp`, and HomeVariable its store. Both
 // are also found under any prefix that ends in an underscore, for an agent that passes
 // on only variables of its own.
-const RunVariable, HomeVariable = "ST_RUN", "ST_HOME"
+const (
+	RunVariable  = "ST_RUN"
+	HomeVariable = "ST_HOME"
+)
 
 // Tracer is an agent whose runs st can trace live.
 type Tracer interface {

@@ -195,8 +195,8 @@ func ListRoots(roots []string) *evidence.Inventory {
 	for _, root := range roots {
 		inventory.Roots = append(inventory.Roots, evidence.Root{Path: root})
 		for _, found := range skillfile.Walk(root, skillfile.Layout{Depth: 4}, func(string, error) {}) {
-			if real, err := filepath.EvalSymlinks(found.Path); err == nil && found.Fault == skillfile.Sound {
-				inventory.Skills = append(inventory.Skills, evidence.Skill{Name: filepath.Base(filepath.Dir(found.Path)), Path: found.Path, RealPath: real})
+			if target, err := filepath.EvalSymlinks(found.Path); err == nil && found.Fault == skillfile.Sound {
+				inventory.Skills = append(inventory.Skills, evidence.Skill{Name: filepath.Base(filepath.Dir(found.Path)), Path: found.Path, RealPath: target})
 			}
 		}
 	}

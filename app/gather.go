@@ -18,8 +18,8 @@ func realPath(path string) string {
 	if !filepath.IsAbs(path) {
 		return ""
 	}
-	real, _ := filepath.EvalSymlinks(path)
-	return real
+	target, _ := filepath.EvalSymlinks(path)
+	return target
 }
 
 func (c *console) newFacts(plan evidence.RunPlan) *matrix.Facts {

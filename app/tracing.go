@@ -144,8 +144,8 @@ func (t *tracing) meetOthers() {
 	overlap := func(id string, skills *evidence.RunSkills) evidence.Event {
 		roots := slices.Clone(skills.Roots)
 		for _, root := range skills.Roots {
-			if real := realPath(root); real != "" && real != root {
-				roots = append(roots, real)
+			if target := realPath(root); target != "" && target != root {
+				roots = append(roots, target)
 			}
 		}
 		return evidence.Event{Time: t.plan.Run.Started, Source: evidence.FromRun, Kind: evidence.EventOverlap, ID: id, Details: []evidence.Detail{{Values: roots}}}

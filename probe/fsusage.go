@@ -52,21 +52,21 @@ type openings struct {
 
 func newOpenings(tree *tree, w *Watch) *openings {
 	o := &openings{dir: w.Dir, known: map[string]evidence.Event{}}
-	add := func(real, shown string, kind evidence.EventKind) {
+	add := func(target, shown string, kind evidence.EventKind) {
 		event := evidence.Event{Kind: kind, File: shown}
-		o.known[strings.ToLower(real)], o.known[strings.ToLower(shown)] = event, event
+		o.known[strings.ToLower(target)], o.known[strings.ToLower(shown)] = event, event
 	}
-	for _, real := range tree.grow(w.Roots...) {
-		shown := tree.shown[real]
-		entries, err := os.ReadDir(real)
+	for _, target := range tree.grow(w.Roots...) {
+		shown := tree.shown[target]
+		entries, err := os.ReadDir(target)
 		if err != nil {
-			add(real, shown, evidence.EventRead)
+			add(target, shown, evidence.EventRead)
 			continue
 		}
-		add(real, shown, evidence.EventFolder)
+		add(target, shown, evidence.EventFolder)
 		for _, entry := range entries {
 			if entry.Type().IsRegular() {
-				add(filepath.Join(real, entry.Name()), filepath.Join(shown, entry.Name()), evidence.EventRead)
+				add(filepath.Join(target, entry.Name()), filepath.Join(shown, entry.Name()), evidence.EventRead)
 			}
 		}
 	}

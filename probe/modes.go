@@ -51,7 +51,7 @@ func (m *screenModes) scan(output []byte) {
 		}
 		for mode := range strings.SplitSeq(string(output[at:len(output)-len(rest)]), ";") {
 			m.changed = slices.DeleteFunc(m.changed, func(other string) bool { return other == mode })
-			if rest[0] == 'l' && mode == cursorShown || rest[0] == 'h' && strings.Contains(" "+usuallyOff+" ", " "+mode+" ") {
+			if rest[0] == 'l' && mode == cursorShown || rest[0] == 'h' && slices.Contains(strings.Fields(usuallyOff), mode) {
 				m.changed = append(m.changed, mode)
 			}
 		}

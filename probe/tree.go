@@ -27,33 +27,35 @@ func newTree(skip func(string) bool, gap func(string)) *tree {
 // paths that are new. It follows links, and meets no folder twice.
 func (t *tree) grow(roots ...string) (added []string) {
 	var folders []string
-	add := func(real, shown string, folder bool) {
-		if _, known := t.shown[real]; known || t.full {
+	add := func(target, shown string, folder bool) {
+		if _, known := t.shown[target]; known || t.full {
 			return
 		}
 		if t.full = len(t.shown) == maxFolders; t.full {
 			t.gap(fmt.Sprintf("The skills have more than %d folders, and the probe leaves out the deepest.", maxFolders))
 			return
 		}
-		t.shown[real], added = shown, append(added, real)
+		t.shown[target], added = shown, append(added, target)
 		if folder {
-			folders = append(folders, real)
+			folders = append(folders, target)
 		}
 	}
 	follow := func(link, shown string) {
-		real, err := filepath.EvalSymlinks(link)
-		if info, statErr := os.Stat(real); err == nil && statErr == nil && (info.IsDir() || info.Mode().IsRegular()) {
-			add(real, shown, info.IsDir())
+		target, err := filepath.EvalSymlinks(link)
+		if info, statErr := os.Stat(target); err == nil && statErr == nil && (info.IsDir() || info.Mode().IsRegular()) {
+			add(target, shown, info.IsDir())
 		}
 	}
 	for _, root := range roots {
 		follow(root, root)
 	}
-	for i := 0; i < len(folders); i++ {
-		entries, _ := os.ReadDir(folders[i]) // the agent cannot list it either
+	for len(folders) > 0 {
+		folder := folders[0]
+		folders = folders[1:]
+		entries, _ := os.ReadDir(folder) // the agent cannot list it either
 		for _, entry := range entries {
 			if link := entry.Type()&fs.ModeSymlink != 0; (link || entry.IsDir()) && !t.skip(entry.Name()) {
-				at, shown := filepath.Join(folders[i], entry.Name()), filepath.Join(t.shown[folders[i]], entry.Name())
+				at, shown := filepath.Join(folder, entry.Name()), filepath.Join(t.shown[folder], entry.Name())
 				if link {
 					follow(at, shown)
 				} else {
@@ -66,10 +68,10 @@ func (t *tree) grow(roots ...string) (added []string) {
 }
 
 // show returns the path below the roots of what is really at a path.
-func (t *tree) show(real string) (string, bool) {
-	if shown, ok := t.shown[real]; ok {
+func (t *tree) show(target string) (string, bool) {
+	if shown, ok := t.shown[target]; ok {
 		return shown, true
 	}
-	folder, ok := t.shown[filepath.Dir(real)]
-	return filepath.Join(folder, filepath.Base(real)), ok
+	folder, ok := t.shown[filepath.Dir(target)]
+	return filepath.Join(folder, filepath.Base(target)), ok
 }

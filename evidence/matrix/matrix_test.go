@@ -29,8 +29,9 @@ func probed(file string) evidence.Event {
 	return event
 }
 
-func fire(source evidence.Stream, id, skill string) evidence.Event {
-	return evidence.Event{Source: source, Kind: evidence.EventFire, ID: id, Skill: skill}
+// fire is a fire of the skill a.
+func fire(source evidence.Stream, id string) evidence.Event {
+	return evidence.Event{Source: source, Kind: evidence.EventFire, ID: id, Skill: "a"}
 }
 
 func said(kind evidence.EventKind, skill, file string) evidence.Event {
@@ -82,10 +83,10 @@ func TestVerdicts(t *testing.T) {
 			"no-skill-used; a SKILL.md seen missing n/a n/a unattributed"},
 		"a search sweeps references": {facts(passive, understood, one, at(0, probed(""), probed("a/refs"), probed("a/SKILL.md"), probed("a/refs/x.md"))),
 			"no-skill-used; a SKILL.md seen missing n/a n/a discovered; a refs/x.md seen missing n/a n/a discovered"},
-		"the log makes up for the probe, and spellings meet": {facts(full, understood, one, at(5, fire(evidence.FromLog, "1", "a"),
+		"the log makes up for the probe, and spellings meet": {facts(full, understood, one, at(5, fire(evidence.FromLog, "1"),
 			said(evidence.EventSkillStarted, "", ".claude/skills/a/SKILL.md"), said(evidence.EventSkillFinished, "$A", ""), reflected([]string{"skills/a/SKILL.md"}, "README.md"))),
 			"pass; a SKILL.md missing seen seen seen pass"},
-		"a silent model is at best a warning": {facts(full, understood, one, at(5, fire(evidence.FromLog, "1", "a"))),
+		"a silent model is at best a warning": {facts(full, understood, one, at(5, fire(evidence.FromLog, "1"))),
 			"warning; a SKILL.md missing seen n/a n/a pass"},
 		"a short path goes to the file that was read": {facts(evidence.ModeReflection, evidence.LogAbsent, two, at(5, probed("b/refs/x.md"), reflected(nil, "refs/x.md"))),
 			"pass; b refs/x.md seen n/a n/a seen pass"},
@@ -110,9 +111,9 @@ func TestVerdicts(t *testing.T) {
 
 func TestHooksAddOnlyWhatTheLogLacks(t *testing.T) {
 	recording := Judge(facts(evidence.ModePassive, evidence.LogUnderstood, []string{"a"},
-		at(10, fire(evidence.FromLog, "1", "a")), at(11, fire(evidence.FromHook, "1", "a")),
-		at(20, fire(evidence.FromLog, "typed", "a")), at(21, fire(evidence.FromHook, "", "a")),
-		at(30, fire(evidence.FromHook, "3", "a"), fire(evidence.FromHook, "3", "a"))))
+		at(10, fire(evidence.FromLog, "1")), at(11, fire(evidence.FromHook, "1")),
+		at(20, fire(evidence.FromLog, "typed")), at(21, fire(evidence.FromHook, "")),
+		at(30, fire(evidence.FromHook, "3"), fire(evidence.FromHook, "3"))))
 	if fires := recording.Matrix[0].Fires; fires != 3 {
 		t.Errorf("%d fires, want 3", fires)
 	}
