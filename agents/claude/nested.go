@@ -92,7 +92,7 @@ func (d *discovery) addNestedRoot(path, dir string, belows map[string]string) {
 func foldersWithSkills(top string, limit int) []string {
 	var found []string
 	queue := []string{top}
-	for i := 0; i < min(limit, len(queue)); i++ {
+	for i := 0; i < limit && i < len(queue); i++ {
 		entries, _ := os.ReadDir(queue[i]) // what cannot be listed, the client cannot read under
 		if i > 0 && slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == ".git" }) {
 			continue
