@@ -1,0 +1,121 @@
+// Package catalogue owns git repositories of skills: the copies that `st find` searches,
+// and the commit that `st publish` sends. All traffic goes through the user's own git.
+package catalogue
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"example.com/st/agents/shell"
+)
+
+// Remote is where a repository is, as git takes it. It may hold a password, which String leaves out.
+type Remote string
+
+// Locate reads an address as a person writes it. A path is made absolute, from dir.
+func Locate(address, dir, home string) Remote {
+	// This is git's own rule: a colon before the first slash makes a URL or a host.
+	if first, _, _ := strings.Cut(address, "/"); strings.Contains(first, ":") {
+		return Remote(address)
+	}
+	return Remote(shell.Abs(address, dir, home))
+}
+
+// String is the address as it may be shown.
+func (r Remote) String() string {
+	if u, err := url.Parse(string(r)); err == nil && u.User != nil && strings.HasPrefix(u.Scheme, "http") {
+		u.User = nil
+		return u.String()
+	}
+	return string(r)
+}
+
+// Source is the address as the `skills` installer takes it, for which a bare path is a working tree.
+func (r Remote) Source() string {
+	if filepath.IsAbs(string(r)) {
+		return (&url.URL{Scheme: "file", Path: string(r)}).String()
+	}
+	return r.String()
+}
+
+// repository is a bare repository of st's own.
+type repository struct {
+	dir string
+	// silent keeps git from asking for a password.
+	silent bool
+}
+
+// git runs one command. The variables by which a hook's git names its own repository are dropped.
+func (r repository) git(ctx context.Context, stdin string, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, "git", args...)
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return slices.Contains([]string{"GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR", "GIT_NAMESPACE"}, name)
+	})
+	cmd.Env = append(cmd.Env, "GIT_DIR="+r.dir)
+	if r.silent {
+		cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0")
+	}
+	cmd.Dir, cmd.Stdin, cmd.WaitDelay = filepath.Dir(r.dir), strings.NewReader(stdin), time.Second
+	// On this signal git removes its locks.
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	out, err := cmd.Output()
+	exit, exited := errors.AsType[*exec.ExitError](err)
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
+		return "", errors.New("git is not on PATH; install it")
+	case err != nil && ctx.Err() != nil:
+		return "", context.Cause(ctx)
+	case exited && len(exit.Stderr) > 0:
+		return "", fmt.Errorf("git says: %s", strings.Join(strings.Fields(string(exit.Stderr)), " "))
+	}
+	return string(out), err
+}
+
+// word runs a command that prints one line.
+func (r repository) word(ctx context.Context, args ...string) (string, error) {
+	out, err := r.git(ctx, "", args...)
+	return strings.TrimSpace(out), err
+}
+
+// heads is what a remote has: its branches, and the one that a clone would start on, if any.
+type heads struct {
+	branches []string
+	main     string
+}
+
+func (r repository) heads(ctx context.Context, remote Remote) (heads, error) {
+	out, err := r.git(ctx, "", "ls-remote", "--symref", "--", string(remote), "HEAD", "refs/heads/*")
+	var h heads
+	usual := []string{"main", "master"}
+	for line := range strings.Lines(out) {
+		value, ref, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
+		if target, symbolic := strings.CutPrefix(value, "ref: refs/heads/"); symbolic && ref == "HEAD" {
+			usual = slices.Insert(usual, 0, target)
+		} else if branch, ok := strings.CutPrefix(ref, "refs/heads/"); ok && !symbolic {
+			h.branches = append(h.branches, branch)
+		}
+	}
+	// A bare repository's HEAD may name a branch that nobody ever pushed.
+	if i := slices.IndexFunc(usual, h.has); i >= 0 {
+		h.main = usual[i]
+	}
+	return h, err
+}
+
+func (h heads) has(branch string) bool { return slices.Contains(h.branches, branch) }
+
+// clone takes the newest commit of a branch, and checks out no file.
+func (r repository) clone(ctx context.Context, remote Remote, branch string) error {
+	_, err := r.git(ctx, "", "clone", "--quiet", "--bare", "--no-local", "--no-tags", "--depth=1", "--branch="+branch, "--", string(remote), r.dir)
+	return err
+}

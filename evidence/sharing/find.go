@@ -1,0 +1,132 @@
+// Package sharing owns the judgements about skills that travel: which agents get a link
+// to one, whether one may be published, and which installed or catalogued ones answer a query.
+package sharing
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/rank"
+)
+
+// Catalogue is a git repository of skills, as last fetched.
+type Catalogue struct {
+	URL string `json:"url" cbor:"-"`
+	// Source is the URL as the installer takes it.
+	Source  string    `json:"-" cbor:"-"`
+	Fetched time.Time `json:"fetched" cbor:"1,keyasint"`
+	Skills  []Entry   `json:"-" cbor:"2,keyasint"`
+	// Error says why it could not be brought up to date.
+	Error string `json:"error,omitzero" cbor:"-"`
+}
+
+// Entry is one skill of a catalogue.
+type Entry struct {
+	Name        string `cbor:"1,keyasint"`
+	Description string `cbor:"2,keyasint"`
+	Body        string `cbor:"3,keyasint"`
+	// Path is that of its SKILL.md in the repository.
+	Path    string `cbor:"4,keyasint"`
+	Version string `cbor:"5,keyasint"`
+}
+
+// Stale reports whether the catalogue is due to be fetched: after a day.
+func (c *Catalogue) Stale(now time.Time) bool { return now.Sub(c.Fetched).Abs() > 24*time.Hour }
+
+// InstallLine is the command with which the community's installer takes one skill from a repository.
+func InstallLine(source, name string) string {
+	return evidence.ShellLine("npx", "skills", "add", source, "--skill", name)
+}
+
+// Hit is a skill that shares words with a query.
+type Hit struct {
+	Name        string  `json:"name"`
+	Description string  `json:"description"`
+	Score       float64 `json:"score"`
+	// Fits is set when the query is very likely about it.
+	Fits bool `json:"fits"`
+	// Agents have it installed, and Catalogue offers it. A hit has either or both.
+	Agents    []string `json:"agents"`
+	Catalogue string   `json:"catalogue"`
+	// Path is its file on this machine, or else in the catalogue.
+	Path string `json:"path"`
+	// Install is the command that gets it: from its catalogue, or to the agents that lack it.
+	Install string `json:"install"`
+}
+
+// Installed is a skill on this machine, with the agents that have it.
+type Installed struct {
+	Skill  *evidence.Skill
+	Body   string
+	Agents []string
+	// Lacking is set if some agent here does not have it.
+	Lacking bool
+}
+
+// Finder ranks installed and catalogued skills together. It is safe for concurrent use.
+type Finder struct {
+	hits  []Hit
+	index *rank.Index
+}
+
+// NewFinder indexes the skills. One that is installed just as a catalogue has it counts once.
+func NewFinder(installed []Installed, catalogues []*Catalogue) *Finder {
+	f := &Finder{}
+	var docs []rank.Document
+	byVersion := map[string]int{}
+	for _, have := range installed {
+		skill := have.Skill
+		hit := Hit{Name: skill.Name, Description: skill.Description, Agents: have.Agents, Path: skill.Path}
+		if have.Lacking && Shareable(skill) == nil {
+			hit.Install = evidence.ShellLine("st", "share", skill.Folder())
+		}
+		byVersion[skill.Version] = len(docs)
+		f.hits, docs = append(f.hits, hit), append(docs, rank.Document{Name: skill.Name, Description: skill.Description, Body: have.Body})
+	}
+	for _, catalogue := range catalogues {
+		for _, e := range catalogue.Skills {
+			if i, known := byVersion[e.Version]; known {
+				if f.hits[i].Catalogue == "" {
+					f.hits[i].Catalogue = catalogue.URL
+				}
+				continue
+			}
+			byVersion[e.Version] = len(docs)
+			f.hits = append(f.hits, Hit{Name: e.Name, Description: e.Description, Catalogue: catalogue.URL, Path: e.Path, Install: InstallLine(catalogue.Source, e.Name)})
+			docs = append(docs, rank.Document{Name: e.Name, Description: e.Description, Body: e.Body})
+		}
+	}
+	f.index = rank.New(docs)
+	return f
+}
+
+// Find returns the skills that share a word with the text, best first.
+func (f *Finder) Find(text string) []Hit {
+	matches := f.index.Rank(text)
+	hits := make([]Hit, len(matches))
+	for i, m := range matches {
+		hits[i] = f.hits[m.Doc]
+		hits[i].Score, hits[i].Fits = math.Ceil(m.Score*1000)/1000, m.Fits
+	}
+	return hits
+}
+
+// Covering returns the best skill that the text is very likely about, or nil.
+func (f *Finder) Covering(text string) *Hit {
+	hits := f.Find(text)
+	if i := slices.IndexFunc(hits, func(h Hit) bool { return h.Fits }); i >= 0 {
+		return &hits[i]
+	}
+	return nil
+}
+
+// Finds is the answer to a query.
+type Finds struct {
+	Query      string       `json:"query"`
+	Matches    []Hit        `json:"matches"`
+	Catalogues []*Catalogue `json:"catalogues"`
+	// Installed counts the skills on this machine that were searched.
+	Installed int `json:"installed"`
+}
