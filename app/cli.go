@@ -11,30 +11,28 @@ import (
 type cli struct {
 	Version kong.VersionFlag `help:"Print st's version."`
 
-	Run      runCmd      `cmd:"" group:"start" quick:"" forgiving:"" help:"Run an agent, and see which skills it really used."`
-	Scan     scanCmd     `cmd:"" group:"start" help:"Show every skill's fires, cost and status."`
-	Dormancy dormancyCmd `cmd:"" group:"start" help:"List the unused skills, dearest first."`
-
+	Run       runCmd       `cmd:"" group:"start" quick:"" forgiving:"" help:"Run an agent, and see which skills it really used."`
+	Scan      scanCmd      `cmd:"" group:"start" help:"Show every skill's fires, cost and status."`
+	Dormancy  dormancyCmd  `cmd:"" group:"start" help:"List the unused skills, dearest first."`
+	Prescribe prescribeCmd `cmd:"" group:"start" help:"Rank the fixes worth making, with their evidence."`
 	Why       whyCmd       `cmd:"" group:"start" help:"Say why a skill does not fire, and how to fix it."`
-	Prescribe prescribeCmd `cmd:"" group:"fix" help:"Rank the fixes worth making, with their evidence."`
-	Lint      lintCmd      `cmd:"" group:"fix" help:"Check skill files against the specification and each agent's loader."`
-	Budget    budgetCmd    `cmd:"" group:"fix" help:"Show each agent's listing against its limit, and how to fit."`
-	Report    reportCmd    `cmd:"" group:"fix" help:"Write a Markdown report on all skills, to share."`
-	Serve     serveCmd     `cmd:"" group:"setup" help:"Answer an agent's questions about its skills, over MCP."`
 
+	Lint   lintCmd   `cmd:"" group:"fix" help:"Check skill files against the specification and each agent's loader."`
+	Budget budgetCmd `cmd:"" group:"fix" help:"Show each agent's listing against its limit, and how to fit."`
+	Off    offCmd    `cmd:"" group:"fix" help:"Switch skills off, with each agent's own switch."`
+	On     onCmd     `cmd:"" group:"fix" help:"Switch skills back on."`
 	Match  matchCmd  `cmd:"" group:"fix" help:"Rank the installed skills for a prompt."`
 	Missed missedCmd `cmd:"" group:"fix" help:"List past prompts that a skill fitted and missed."`
 	Test   testCmd   `cmd:"" group:"fix" help:"Test which prompts fire a skill, offline or live."`
+	Report reportCmd `cmd:"" group:"fix" help:"Write a Markdown report on all skills, to share."`
 
 	Runs    runsCmd    `cmd:"" group:"runs" help:"List the traced runs."`
 	Show    showCmd    `cmd:"" group:"runs" help:"Show a run's matrix and timeline, or any logged session's."`
 	Compare compareCmd `cmd:"" group:"runs" help:"Set runs side by side."`
 	Watch   watchCmd   `cmd:"" group:"runs" forgiving:"" help:"Trace a project until Ctrl-C."`
 	Rm      rmCmd      `cmd:"" group:"runs" help:"Remove runs."`
-	Mcp     mcpCmd     `cmd:"" hidden:"" quick:"" help:"Serve a traced agent its MCP tools."`
 
 	History historyCmd `cmd:"" group:"history" help:"List a skill's activations over time."`
-
 	Today   todayCmd   `cmd:"" group:"history" help:"List the day's runs of skills, with totals."`
 	Detail  detailCmd  `cmd:"" group:"history" help:"Show one skill's runs, success rate and errors."`
 	Session sessionCmd `cmd:"" group:"history" help:"Show a session's tree of skills, subagents and tools."`
@@ -44,18 +42,18 @@ type cli struct {
 	Exec    execCmd    `cmd:"" group:"history" quick:"" help:"Run a command, and report how it went."`
 	Inject  injectCmd  `cmd:"" group:"history" help:"Keep run statistics, and a request to report, in each SKILL.md."`
 
-	Off offCmd `cmd:"" group:"fix" help:"Switch skills off, with each agent's own switch."`
-	On  onCmd  `cmd:"" group:"fix" help:"Switch skills back on."`
-
 	Demo       demoCmd       `cmd:"" group:"setup" help:"Try st on sample data, with no agent installed."`
-	DemoAgent  demoAgentCmd  `cmd:"" hidden:""`
 	TUI        tuiCmd        `cmd:"" name:"tui" group:"setup" help:"Open the interactive view, as a bare st does."`
 	Install    installCmd    `cmd:"" group:"setup" help:"Register st with your agents, to save their history."`
 	Uninstall  uninstallCmd  `cmd:"" group:"setup" help:"Take st out of your agents' settings."`
 	Doctor     doctorCmd     `cmd:"" group:"setup" forgiving:"" help:"Check that st and your agents are set up well."`
+	Serve      serveCmd      `cmd:"" group:"setup" help:"Answer an agent's questions about its skills, over MCP."`
 	Forget     forgetCmd     `cmd:"" group:"setup" help:"Remove stored history for good."`
 	Completion completionCmd `cmd:"" group:"setup" help:"Print the tab completion for bash, zsh or fish."`
-	Complete   completeCmd   `cmd:"" hidden:"" forgiving:""`
+
+	Mcp       mcpCmd       `cmd:"" hidden:"" quick:"" help:"Serve a traced agent its MCP tools."`
+	DemoAgent demoAgentCmd `cmd:"" hidden:""`
+	Complete  completeCmd  `cmd:"" hidden:"" forgiving:""`
 }
 
 func cliOptions() []kong.Option {
