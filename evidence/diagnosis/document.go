@@ -2,7 +2,6 @@ package diagnosis
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -199,13 +198,15 @@ func (in *inspection) optional() {
 			Evidence: fmt.Sprintf("`metadata` is %s, and the specification wants a map.", field.Shape),
 		})
 	}
-	for i := range in.Fields {
-		field := &in.Fields[i]
-		if last := in.Field(field.Key); last != field && !slices.ContainsFunc(in.Fields[:i], func(f evidence.Field) bool { return f.Key == field.Key }) {
+	first := make(map[string]int, len(in.Fields))
+	for _, field := range in.Fields {
+		if line, again := first[field.Key]; again {
 			in.add(nil, Finding{
-				Cause: evidence.InvalidYAML, Rule: "duplicate-key", Severity: Error, Line: last.Line, Fix: "Keep one of the two.",
-				Evidence: fmt.Sprintf("The key `%s` is on line %d already, and YAML allows a key once.", field.Key, field.Line),
+				Cause: evidence.InvalidYAML, Rule: "duplicate-key", Severity: Error, Line: field.Line, Fix: "Keep one of the two.",
+				Evidence: fmt.Sprintf("The key `%s` is on line %d already, and YAML allows a key once.", field.Key, line),
 			})
+			return
 		}
+		first[field.Key] = field.Line
 	}
 }

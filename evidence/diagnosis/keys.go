@@ -70,7 +70,9 @@ func holdsTriggers(key string) bool {
 }
 
 func (in *inspection) keys(keys *keyring) {
-	for _, field := range in.Fields {
+	// No skill has more; a file of nothing but keys must not take for ever.
+	const most = 100
+	for _, field := range in.Fields[:min(most, len(in.Fields))] {
 		if slices.Contains(keys.known, field.Key) {
 			continue
 		}
