@@ -3,7 +3,7 @@ package diagnosis
 import (
 	"fmt"
 	"iter"
-	"net/url"
+	"net/url" //nolint:depguard // only to undo percent escapes
 	"path"
 	"strings"
 	"unicode/utf8"

@@ -76,7 +76,7 @@ func (e *exam) wording() {
 	if twin, ok := e.twins()[e.Vitals]; ok && (e.thorough || yields(e.Vitals, twin.other)) && (!picked || e.Version == twin.other.Version) {
 		e.add(twin.finding(e.Vitals))
 	}
-	if picked || e.FailedCalls > 0 || e.document == nil || e.Folder() == "" || hasCause(e.findings, evidence.BadDescription) {
+	if picked || e.FailedCalls > 0 || e.document == nil || e.Folder() == "" || hasCause(e.findings, evidence.BadDescription) || !e.document.Fenced {
 		return
 	}
 	hints := triggersInBody(e.document, e.Description)
@@ -186,7 +186,7 @@ func (w *ward) reach() string {
 func (e *exam) dormantCost() {
 	window := e.Survey.Window
 	if !e.Status.Idle() || e.AlwaysTokens == 0 || e.DaysIdle < window.Days || len(e.UsedIn) > 0 || e.Source == evidence.SourceBundled ||
-		e.chances() < fairChance && e.Status == evidence.StatusNeverFired || !e.coverage.Index.Active(window) ||
+		e.chances() < fairChance && e.Status == evidence.StatusNeverFired || 2*e.chances() < e.SessionsListed+e.SessionsUnrecorded || !e.coverage.Index.Active(window) ||
 		slices.ContainsFunc(e.findings, func(f Finding) bool {
 			return f.Severity == Error || (f.Cause == evidence.CallFailed || f.Cause == evidence.PassedOver) && f.Severity != Info
 		}) {

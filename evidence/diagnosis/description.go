@@ -15,7 +15,7 @@ const shortDescription = 40
 // Score rates a description from 0 to 100: its length (40), whether it says when to use
 // the skill (25), how specific it is (20), and whether it comes from sound frontmatter (15).
 func Score(description string, sound bool) int {
-	score := 0
+	var score int
 	switch n := utf8.RuneCountInString(description); {
 	case n == 0:
 		return 0

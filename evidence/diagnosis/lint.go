@@ -171,6 +171,9 @@ func (r *Rules) objections(sheet *Sheet, faults []Finding) ([]Finding, [][]Findi
 
 // folder returns the agent's skills folder that holds the file, or "".
 func (r Reader) folder(path string) string {
+	if !strings.Contains(path, "/.") {
+		return ""
+	}
 	for _, kind := range r.Traits.Folders {
 		if at := strings.LastIndex(path, "/"+kind+"/"); at >= 0 {
 			return path[:at+len("/"+kind)]

@@ -162,6 +162,13 @@ func (f Finding) located(fault Finding) Finding {
 	if fault.edits != nil {
 		f.Fix = fault.Fix
 	}
+	// A loader that finds no frontmatter may notice only that there is no description.
+	if f.Cause == evidence.BadDescription && fault.Cause == evidence.BadFrontmatter {
+		f.Cause, f.Fix = fault.Cause, fault.Fix
+		if !f.echo {
+			f.Evidence = fault.Evidence + " " + f.Evidence
+		}
+	}
 	return f
 }
 

@@ -34,7 +34,7 @@ func (w worth) gain(skills, tokens int) string {
 	case w == likelier:
 		return "may get " + n + " chosen when it should be"
 	}
-	return "tidies " + n
+	return "concerns " + n
 }
 
 // remedy is one kind of fix. Findings with the same remedy make one prescription.

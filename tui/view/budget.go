@@ -11,8 +11,20 @@ import (
 	"example.com/st/tui/style"
 )
 
-// shownSeats is how many skills a budget lists unless all are asked for.
-const shownSeats = 8
+// largest returns the first few rows of a table of the budget, unless all are asked for.
+func largest[T any](rows []T, all bool) []T {
+	const few = 8
+	if all {
+		return rows
+	}
+	return first(rows, few)
+}
+
+func leftOut(p *style.Page, rows int) {
+	if rows > 0 {
+		p.Styledf(style.Faint, "and %d more (--all)", rows)
+	}
+}
 
 // Budgets draws each agent's listing against its limit.
 func Budgets(p *style.Page, budgets *diagnosis.Budgets, all bool) {
@@ -49,11 +61,12 @@ func Budget(p *style.Page, b *diagnosis.Budget, all bool) {
 		{Title: "FROM", Min: 12}, {Title: "SKILLS", Right: true}, {Title: "UNUSED", Right: true}, {Title: "NOT IN FULL", Right: true, Drop: 1},
 		{Title: "TAKES", Right: true}, {Title: "WANTS", Right: true},
 	}}
-	for _, o := range b.Owners {
+	for _, o := range largest(b.Owners, all) {
 		owners.Add(style.Text(o.Name), some(o.Skills), some(o.Idle), some(o.Short), Figure(o.Used), wants(b, o.Wanted))
 	}
 	p.Gap()
 	p.Table(owners)
+	leftOut(p, len(b.Owners)-len(owners.Rows))
 	seats(p, b, all)
 	plan(p, b)
 }
@@ -100,9 +113,7 @@ func BudgetBar(b *diagnosis.Budget, width int) []style.Cell {
 func seats(p *style.Page, b *diagnosis.Budget, all bool) {
 	hurt := func(s diagnosis.Seat) bool { return s.InUse && s.State != evidence.InFull }
 	shown := slices.Concat(slices.DeleteFunc(slices.Clone(b.Skills), func(s diagnosis.Seat) bool { return !hurt(s) }), slices.DeleteFunc(slices.Clone(b.Skills), hurt))
-	if !all {
-		shown = shown[:min(len(shown), shownSeats)]
-	}
+	shown = largest(shown, all)
 	table := &style.Table{Columns: []style.Column{
 		{Title: "SKILL", Min: 16}, {Title: "FROM", Min: 8, Drop: 1}, {Title: "IN USE"}, {Title: "TAKES", Right: true}, {Title: "WANTS", Right: true}, {Title: "LISTED"},
 	}}
@@ -118,9 +129,7 @@ func seats(p *style.Page, b *diagnosis.Budget, all bool) {
 	}
 	p.Gap()
 	p.Table(table)
-	if rest := len(b.Skills) - len(shown); rest > 0 {
-		p.Styledf(style.Faint, "and %d more (--all)", rest)
-	}
+	leftOut(p, len(b.Skills)-len(shown))
 	p.Gap()
 	for _, state := range []evidence.Fit{evidence.Cut, evidence.BareEntry, evidence.Omitted} {
 		var names []string

@@ -61,12 +61,8 @@ func Prescription(p *style.Page, lead string, group *diagnosis.Group, all bool) 
 			p.Cells(indent+"  Fix: ", style.Text(f.Fix))
 		}
 	}
-	var rest []string
-	for _, f := range group.Findings[len(shown):] {
-		rest = append(rest, f.Skill)
-	}
-	if len(rest) > 0 {
-		p.Cells(indent+"- ", style.Text("also "+Some(slices.Compact(rest), 6)), style.Dim(" (--all)"))
+	if rest := skillsOf(group.Findings[len(shown):]); len(rest) > 0 {
+		p.Cells(indent+"- ", style.Text("also "+Some(rest, 6)), style.Dim(" (--all)"))
 	}
 	if oneFix {
 		p.Cells(indent+"Fix: ", style.Text(shown[0].Fix))

@@ -1,10 +1,10 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"example.com/st/evidence"
@@ -54,19 +54,12 @@ func reportFixes(md *markdown, groups []*diagnosis.Group) {
 		md.line("Severity: %s. It %s.\n", string(group.Severity), group.Gain)
 		shown := group.Findings[:min(most, len(group.Findings))]
 		for _, f := range shown {
-			md.line("- **%s** (%s): %s Fix: %s", strings.TrimSpace(f.Skill+" "+prefixIf(f.Skill != "", "in ")+f.Agent), f.Basis(), f.Evidence, f.Fix)
+			md.line("- **%s** (%s, %s): %s Fix: %s", cmp.Or(f.Skill, "All skills"), f.Agent, f.Basis(), f.Evidence, f.Fix)
 		}
 		if rest := group.Findings[len(shown):]; len(rest) > 0 {
 			md.line("- Also %s.", Some(skillsOf(rest), 40))
 		}
 	}
-}
-
-func prefixIf(condition bool, prefix string) string {
-	if condition {
-		return prefix
-	}
-	return ""
 }
 
 func skillsOf(findings []diagnosis.Finding) []string {
