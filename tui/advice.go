@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -71,7 +72,7 @@ func (m *Model) prescriptions(board *Board) (pane.Screen, error) {
 	}
 	groups := found.Prescribe(nil).Groups
 	list := &pane.List{
-		Columns: []style.Column{{Title: "SEVERITY"}, {Title: "FIX", Min: 34}, {Title: "SKILLS", Min: 16}, {Title: "SAVES", Right: true}},
+		Columns: []style.Column{{Title: "SEVERITY"}, {Title: "FIX", Min: 42}, {Title: "SKILLS", Min: 10}, {Title: "SAVES", Right: true}},
 		Len:     len(groups),
 		Row: func(i int) []style.Cell {
 			group, saves := groups[i], style.Cell{}
@@ -85,7 +86,7 @@ func (m *Model) prescriptions(board *Board) (pane.Screen, error) {
 		Preview: func(p *style.Page, i int) { prescription(p, groups[i]) },
 		Note: func(p *style.Page, i int) {
 			first := &groups[i].Findings[0]
-			p.Textf("%s", first.Evidence)
+			p.Textf("%s", strings.TrimPrefix(first.Skill+": "+first.Evidence, ": "))
 			p.Cells(style.Faint.Render("Fix: "), style.Text(first.Fix))
 		},
 		Empty: "Nothing to fix. Advice shows here when a skill is broken, hidden, vague or unused.",
@@ -104,7 +105,7 @@ func (m *Model) prescriptions(board *Board) (pane.Screen, error) {
 
 func budget(board *Board) (pane.Screen, error) {
 	budgets := (&diagnosis.Case{Survey: board.Survey, Health: board.Health}).Budgets()
-	return &pane.Doc{Text: func(p *style.Page) { view.Budgets(p, budgets, true) }}, nil
+	return &pane.Doc{Text: func(p *style.Page) { view.Budgets(p, budgets, false) }}, nil
 }
 
 func (m *Model) dormant(board *Board) (pane.Screen, error) {

@@ -71,7 +71,7 @@ func (h *healthScreen) list() {
 	evidence.SortFolders(folders, evidence.ByStatus)
 	table := view.HealthTable(health, folders, false)
 	spark := len(table.Columns) - 2
-	table.Columns = slices.Insert(table.Columns, spark, style.Column{Title: "LAST 14 DAYS", Drop: 2})
+	table.Columns = slices.Insert(table.Columns, spark, style.Column{Title: "BY DAY", Min: 8, Tail: true, Drop: 1})
 	for i, folder := range folders {
 		table.Rows[i] = slices.Insert(table.Rows[i], spark, view.Sparkline(folder.FiresByDay(health.Now, sparkDays)))
 	}
@@ -108,13 +108,13 @@ func (h *healthScreen) list() {
 func healthSummary(idle *evidence.Dormancy, status evidence.Status) []style.Cell {
 	var costs []string
 	for _, cost := range idle.Totals {
-		if costs = append(costs, style.Number(cost.AlwaysTokens)); len(idle.Agents) > 1 {
-			costs[len(costs)-1] += " in " + cost.Agent
-		}
+		costs = append(costs, cost.Agent+" "+style.Number(cost.AlwaysTokens))
 	}
 	text, oldest := "", evidence.Coverage{Since: idle.Now}
-	if len(costs) > 0 {
-		text = "Unused skills cost " + strings.Join(costs, ", ") + " tokens a session. "
+	if len(costs) == 1 {
+		text = "Unused skills cost " + style.Number(idle.Totals[0].AlwaysTokens) + " tokens a session. "
+	} else if len(costs) > 1 {
+		text = "Unused, in tokens a session: " + strings.Join(costs, ", ") + ". "
 	}
 	troubles := len(idle.Problems)
 	for _, agent := range idle.Agents {
@@ -125,7 +125,7 @@ func healthSummary(idle *evidence.Dormancy, status evidence.Status) []style.Cell
 	if oldest.Sessions == 0 {
 		text += "No log is on record yet."
 	} else {
-		text += "Evidence goes back " + style.Count(idle.DaysSince(oldest.Since), "day") + "."
+		text += style.Count(idle.DaysSince(oldest.Since), "day") + " of evidence."
 	}
 	cells := []style.Cell{style.Dim(text)}
 	if troubles > 0 {

@@ -105,7 +105,9 @@ func branchRow(line view.Branch, folded bool) []style.Cell {
 	}
 	started, tokens, cost := "", trace.Tokens, trace.CostUSD
 	if trace.Kind == evidence.TraceSession {
-		started, name.Look = trace.Started.Local().Format("01-02 15:04"), &style.Bold
+		if started = trace.Started.Local().Format("01-02 15:04"); !folded {
+			name.Look = &style.Bold
+		}
 		if trace.Name() == "" {
 			name.Text += " " + view.ShortID(trace.ID)
 		}
@@ -118,7 +120,7 @@ func branchRow(line view.Branch, folded bool) []style.Cell {
 				skills = append(skills, below.Skill)
 			}
 		}
-		name.Text, name.Look = strings.TrimSpace(name.Text+" … "+view.Some(skills, 2)), nil
+		name.Text = strings.TrimSpace(name.Text + " … " + view.Some(skills, 2))
 	}
 	status := style.Outcome(trace.Status)
 	if trace.Status == evidence.Unknown {

@@ -32,7 +32,7 @@ func (w worth) gain(skills, tokens int) string {
 	case w == complete:
 		return "lets " + n + " do all that was written"
 	case w == likelier:
-		return "may get " + n + " chosen when it should be"
+		return "may get " + n + " chosen at the right times"
 	}
 	return "concerns " + n
 }

@@ -51,7 +51,12 @@ func (l *List) Draw(page style.Page, height int) []string {
 }
 
 func (l *List) drawBeside(page style.Page, height, selected int) []string {
-	l.fit(page.Width - minPreview - gutter - 4)
+	// Where the preview stands in for a note it is prose, and the table only its index.
+	room := minPreview
+	if l.Note != nil {
+		room = page.Width * 9 / 20
+	}
+	l.fit(page.Width - room - gutter - 4)
 	width := max(l.layout.Width()+gutter+1, page.Width*2/5)
 	lines := l.drawTable(width, height, false)
 	var preview []string

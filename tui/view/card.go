@@ -37,10 +37,11 @@ func SkillCard(p *style.Page, health *evidence.Health, folder evidence.Folder) {
 			basis = "as last listed"
 		}
 		fact := func(label, format string, args ...any) {
-			p.Cells(style.Faint.Render(fmt.Sprintf("%-8s", label)), style.Text(fmt.Sprintf(format, args...)))
+			p.Cells(style.Faint.Render(fmt.Sprintf("%-9s", label)), style.Text(fmt.Sprintf(format, args...)))
 		}
-		fact("Cost", "%s tokens in every session (%s), %s on a fire", style.Number(v.AlwaysTokens), basis, style.Number(v.BodyTokens))
-		fact("Fires", "%d: %d by the model, %d typed, %d failed; last %s", v.Fires, v.FiresByModel, v.FiresByUser, v.FailedCalls, style.Ago(v.LastFired, health.Now))
+		fact("Always", "%s tokens in every session, %s", style.Number(v.AlwaysTokens), basis)
+		fact("On fire", "%s tokens", style.Number(v.BodyTokens))
+		fact("Fires", "%d by the model, %d typed; %s", v.FiresByModel, v.FiresByUser, style.Count(v.FailedCalls, "failed call"))
 		fact("Work", "%s, %s tokens", style.Count(v.Engaged, "message"), style.Number(v.Spent.Total()))
 		fact("Listed", "in %s", Exposure(v.Exposure))
 		for _, obstacle := range v.Obstacles {

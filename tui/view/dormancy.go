@@ -38,7 +38,7 @@ func Dormancy(p *style.Page, health *evidence.Health, dormancy *evidence.Dormanc
 // DormantTable has a row for each idle skill.
 func DormantTable(health *evidence.Health, skills []*evidence.Vitals) *style.Table {
 	table := &style.Table{Columns: []style.Column{
-		{Title: "SKILL", Min: 18}, {Title: "AGENT"}, {Title: "SOURCE", Min: 8, Drop: 1}, {Title: "ALWAYS", Right: true},
+		{Title: "SKILL", Min: 26}, {Title: "AGENT"}, {Title: "SOURCE", Min: 8, Drop: 1}, {Title: "ALWAYS", Right: true},
 		{Title: "DAYS IDLE", Right: true}, {Title: "LISTED IN", Min: 12}, {Title: "STATUS"},
 	}}
 	for _, v := range skills {

@@ -75,9 +75,9 @@ func splitBundled(skills []*evidence.Vitals, unfold bool) (own, bundled []*evide
 // HealthTable has a row for each folder. Where several agents are present, each has a column of its fires.
 func HealthTable(health *evidence.Health, folders []evidence.Folder, byAgent bool) *style.Table {
 	table := &style.Table{Columns: []style.Column{
-		{Title: "SKILL", Min: 18}, {Title: "AGENT"}, {Title: "SOURCE", Min: 8},
+		{Title: "SKILL", Min: 26}, {Title: "AGENT"}, {Title: "SOURCE", Min: 8},
 	}}
-	several := len(health.Agents) > 1
+	several := slices.ContainsFunc(health.Skills, func(v *evidence.Vitals) bool { return v.Agent != health.Skills[0].Agent })
 	counted := []string{""}
 	if several && !byAgent {
 		counted = counted[:0]
@@ -89,7 +89,7 @@ func HealthTable(health *evidence.Health, folders []evidence.Folder, byAgent boo
 		table.Columns = append(table.Columns, style.Column{Title: strings.ToUpper(cmp.Or(agent, "fires")), Right: true})
 	}
 	table.Columns = append(table.Columns,
-		style.Column{Title: "ENGAGED", Right: true, Drop: 2}, style.Column{Title: "ALWAYS", Right: true, Drop: 1},
+		style.Column{Title: "ENGAGED", Right: true, Drop: 2}, style.Column{Title: "ALWAYS", Right: true},
 		style.Column{Title: "ON FIRE", Right: true, Drop: 4}, style.Column{Title: "LAST SEEN", Drop: 3}, style.Column{Title: "STATUS"})
 	for _, folder := range folders {
 		v := folder.Sum()
