@@ -94,11 +94,9 @@ func (m *Model) paste(text string) {
 
 func (m *Model) wheel(button tea.MouseButton) {
 	const lines = 3
-	for range lines {
-		if button == tea.MouseWheelUp {
-			m.section().top().Key(tea.KeyPressMsg{Code: tea.KeyUp})
-		} else if button == tea.MouseWheelDown {
-			m.section().top().Key(tea.KeyPressMsg{Code: tea.KeyDown})
+	if key, ok := map[tea.MouseButton]rune{tea.MouseWheelUp: tea.KeyUp, tea.MouseWheelDown: tea.KeyDown}[button]; ok {
+		for range lines {
+			m.section().top().Key(tea.KeyPressMsg{Code: key})
 		}
 	}
 }

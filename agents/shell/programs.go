@@ -38,16 +38,13 @@ func operands(args []string, valued string) []string {
 // unwrap strips the programs that only start another.
 func unwrap(args []string) []string {
 	for len(args) > 1 {
-		program, skip := path.Base(args[0]), 0
+		program, skip := path.Base(args[0]), 2
 		switch {
 		case among(program, "env sudo nice nohup exec time npx bunx uvx"), program == "command" && args[1] != "-v":
 			skip = 1
 		case program == "timeout":
-			skip = 2
 		case among(program, "uv poetry pipenv") && args[1] == "run", among(program, "bundle pnpm npm") && args[1] == "exec":
-			skip = 2
 		case strings.HasPrefix(program, "python") && args[1] == "-m":
-			skip = 2
 		default:
 			return args
 		}

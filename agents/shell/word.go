@@ -26,11 +26,12 @@ func (w *walker) expand(words ...*syntax.Word) []string {
 		for pick, picks := 0, 1; pick < picks; pick++ {
 			config := &expand.Config{Env: expand.FuncEnviron(func(name string) string {
 				values := w.vars[name]
-				if name == "IFS" {
+				switch {
+				case name == "IFS":
 					return " \t\n"
-				} else if name == "PWD" {
+				case name == "PWD":
 					return w.dir
-				} else if len(values) == 0 {
+				case len(values) == 0:
 					return unknown
 				}
 				picks = min(max(picks, len(values)), maxFields)

@@ -128,12 +128,11 @@ func (l *List) Key(key tea.KeyPressMsg) (tea.Cmd, bool) {
 }
 
 func (l *List) toggle(id string) {
-	if l.marks[id] {
+	if l.marks == nil {
+		l.marks = map[string]bool{}
+	}
+	if l.marks[id] = !l.marks[id]; !l.marks[id] {
 		delete(l.marks, id)
-	} else if l.marks == nil {
-		l.marks = map[string]bool{id: true}
-	} else {
-		l.marks[id] = true
 	}
 }
 

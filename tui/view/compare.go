@@ -1,6 +1,8 @@
 package view
 
 import (
+	"charm.land/lipgloss/v2"
+
 	"example.com/st/evidence"
 	"example.com/st/tui/style"
 )
@@ -22,16 +24,11 @@ func Comparison(p *style.Page, c *evidence.Comparison) {
 	p.Gap()
 
 	files.Columns = append(files.Columns, style.Column{})
+	looks := map[evidence.Usage]*lipgloss.Style{evidence.Claimed: &style.Warn, evidence.Unused: &style.Faint, evidence.Unseen: &style.Faint}
 	for _, row := range c.Rows {
 		cells := []style.Cell{style.Text(row.Skill), style.Text(row.Name)}
 		for _, usage := range row.Usage {
-			cell := style.Dim(string(usage))
-			if usage == evidence.Used {
-				cell.Look = nil
-			} else if usage == evidence.Claimed {
-				cell.Look = &style.Warn
-			}
-			cells = append(cells, cell)
+			cells = append(cells, style.Cell{Text: string(usage), Look: looks[usage]})
 		}
 		result := style.Cell{Text: row.Result, Look: &style.Warn}
 		if row.Result == "aligned" {
