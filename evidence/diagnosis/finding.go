@@ -116,6 +116,8 @@ type Finding struct {
 	// Score is the description's, for a finding about its quality.
 	Score *int `json:"score,omitzero"`
 
+	// realPath is the same for all agents that reach one file.
+	realPath string
 	// edits fix the document mechanically.
 	edits    []evidence.LineEdit
 	document *evidence.Document
@@ -146,7 +148,7 @@ func (f *Finding) Basis() string {
 
 // of completes a finding with its skill, and with the rule and link that its cause implies.
 func (f Finding) of(skill *evidence.Skill) Finding {
-	f.Skill, f.Agent, f.Path = skill.Name, skill.Agent, skill.Path
+	f.Skill, f.Agent, f.Path, f.realPath = skill.Name, skill.Agent, skill.Path, skill.RealPath
 	if !editable(skill) {
 		f.edits = nil
 	}

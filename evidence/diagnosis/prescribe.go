@@ -167,6 +167,8 @@ func (e *exam) actionable(f *Finding) bool {
 		return f.Mechanical()
 	case f.Cause == evidence.NameOnly && f.Certain && f.Command == "":
 		return false // a setting asks for it
+	case f.Cause == evidence.CutShort && f.Command == "" && slices.ContainsFunc(e.findings, func(other Finding) bool { return other.Rule == longDescription }):
+		return false // that finding has the same fix
 	case f.Cause == Redundant, f.Rule == tiedToPlugin, f.Rule == "triggers-in-body", f.SelfReport:
 		return true
 	}
@@ -205,12 +207,12 @@ func (g *Group) fill(c *Case, members []*Finding) {
 // onePerSkill keeps the first finding of each file and place: agents that share a folder say the same of it.
 func onePerSkill(findings []Finding) []Finding {
 	type spot struct {
-		skill, path, rule string
-		line              int
+		file, rule string
+		line       int
 	}
 	seen := map[spot]bool{}
 	return slices.DeleteFunc(findings, func(f Finding) bool {
-		at := spot{f.Skill, f.Path, f.Rule, f.Line}
+		at := spot{cmp.Or(f.realPath, f.Agent+f.Path+f.Skill), f.Rule, f.Line}
 		again := seen[at] && !f.SelfReport
 		seen[at] = true
 		return again

@@ -165,9 +165,11 @@ func yields(v, other *evidence.Vitals) bool {
 func (t twin) finding(v *evidence.Vitals) Finding {
 	f := Finding{
 		Cause: Redundant, Severity: Info, File: t.other.Path,
-		Evidence: fmt.Sprintf("Its description shares %.0f%% of its words with that of %s, so the model can hardly tell them apart. This one fired %s, that one %s.",
-			100*t.share, t.other.Name, times(v.Fires), times(t.other.Fires)),
-		Fix: "Say in each description what sets it apart, or switch one off.",
+		Evidence: fmt.Sprintf("Its description shares %.0f%% of its words with that of %s, so the model may confuse them.", 100*t.share, t.other.Name),
+		Fix:      "Say in each description what sets it apart, or switch one off.",
+	}
+	if v.Fires+t.other.Fires > 0 {
+		f.Evidence += fmt.Sprintf(" This one fired %s, and that one %s.", times(v.Fires), times(t.other.Fires))
 	}
 	if v.Version == t.other.Version {
 		f.Rule, f.Severity, f.Certain, f.Saves = "duplicate", Warning, true, v.AlwaysTokens
