@@ -34,7 +34,7 @@ type completeCmd struct {
 }
 
 func (cmd *completeCmd) Run(c *console, command *kong.Context) error {
-	values := completion.Values{"skill": c.skillNames, "expect": c.skillNames, "expect-not": c.skillNames, "agent": c.agentNames}
+	values := completion.Values{"skill": c.skillNames, "expect": c.skillNames, "expect-not": c.skillNames, "agent": c.agentNames, "from": c.hostNames, "share --to": c.hostNames}
 	candidates, err := completion.Candidates(command.Kong, values, cmd.Words)
 	for _, candidate := range candidates {
 		fmt.Println(candidate)

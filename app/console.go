@@ -63,10 +63,14 @@ func (c *console) agent(name string) (agents.Agent, error) {
 		}
 		names = append(names, agent.Name())
 	}
+	return nil, unknownAgent(name, names)
+}
+
+func unknownAgent(name string, names []string) error {
 	if nearest := evidence.Nearest(strings.TrimSuffix(name, "-code"), names); nearest != "" {
-		return nil, usagef("unknown agent %q; did you mean %q?", name, nearest)
+		return usagef("unknown agent %q; did you mean %q?", name, nearest)
 	}
-	return nil, usagef("unknown agent %q; st knows %s", name, strings.Join(names, ", "))
+	return usagef("unknown agent %q; st knows %s", name, strings.Join(names, ", "))
 }
 
 // pickAgents returns the named agents, or all for no name, in the registry's order.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"example.com/st/agents"
+	"example.com/st/agents/registry"
 	"example.com/st/evidence"
 	"example.com/st/evidence/matrix"
 	"example.com/st/probe"
@@ -63,6 +64,9 @@ func (c *console) checkup(names []string) (*evidence.Checkup, error) {
 
 	checks := append([]evidence.Exam{evidence.Passed("program", "st "+currentVersion(), self), c.examineConfig(), stored, examineServer(self)}, c.examineProbe(health)...)
 	checks = append(checks, evidence.ExamineAgents(setups, c.agentHomes()))
+	if len(names) == 0 {
+		checks = append(checks, c.examineGuests())
+	}
 	for _, setup := range setups {
 		setup.Coverage = health.Coverage(setup.Agent)
 		setup.Problems = slices.DeleteFunc(slices.Clone(health.Problems), func(p evidence.Problem) bool {
@@ -78,6 +82,16 @@ func (c *console) agentHomes() (homes []string) {
 		homes = append(homes, agent.Home())
 	}
 	return homes
+}
+
+func (c *console) examineGuests() evidence.Exam {
+	var titles, homes []string
+	for _, guest := range registry.Guests(c.env) {
+		if homes = append(homes, guest.Home()); detected(guest) {
+			titles = append(titles, guest.Title())
+		}
+	}
+	return evidence.ExamineGuests(titles, homes)
 }
 
 func (c *console) setup(agent agents.Agent, self string) *evidence.Setup {

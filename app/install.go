@@ -23,11 +23,17 @@ func (c *console) presentAgents(names []string) ([]agents.Agent, error) {
 	picked, err := c.pickAgents(names)
 	var present []agents.Agent
 	for _, agent := range picked {
-		if _, missing := exec.LookPath(agent.Name()); len(names) > 0 || missing == nil || agents.Present(agent) {
+		if len(names) > 0 || detected(agent) {
 			present = append(present, agent)
 		}
 	}
 	return present, err
+}
+
+// detected reports whether an agent has been used here, or is on the PATH.
+func detected(agent agents.Agent) bool {
+	_, missing := exec.LookPath(agent.Name())
+	return missing == nil || agents.Present(agent)
 }
 
 type installCmd struct {

@@ -222,6 +222,14 @@ func ExamineAgents(setups []*Setup, searched []string) Exam {
 	return check
 }
 
+// ExamineGuests names the further agents that were found, with which st only shares skills.
+func ExamineGuests(titles, searched []string) Exam {
+	if len(titles) == 0 {
+		return Passed("other agents", "none found", searched...)
+	}
+	return Passed("other agents", strings.Join(titles, ", ")+" (for `st share`; st reads no logs of these)", searched...)
+}
+
 // VersionIn picks the version out of what a program says about itself.
 func VersionIn(answer string) string {
 	for word := range strings.FieldsSeq(answer) {

@@ -147,7 +147,10 @@ func entry(file, raw string) sharing.Entry {
 // installable keeps what the installer takes: skills with a name and a description, and one of
 // each name. Repositories often hold a copy for each agent.
 func installable(entries []sharing.Entry) []sharing.Entry {
-	entries = slices.DeleteFunc(entries, func(e sharing.Entry) bool { return e.Name == "" || e.Description == "" })
+	entries = slices.DeleteFunc(entries, func(e sharing.Entry) bool {
+		// It would read the last two as a flag and as "all".
+		return e.Name == "" || e.Description == "" || e.Name[0] == '-' || e.Name == "*"
+	})
 	slices.SortStableFunc(entries, func(a, b sharing.Entry) int {
 		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Count(a.Path, "/")-strings.Count(b.Path, "/"))
 	})

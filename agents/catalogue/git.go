@@ -16,6 +16,8 @@ import (
 	"time"
 
 	"example.com/st/agents/shell"
+	"example.com/st/evidence"
+	"example.com/st/evidence/sharing"
 )
 
 // Remote is where a repository is, as git takes it. It may hold a password, which String leaves out.
@@ -39,12 +41,28 @@ func (r Remote) String() string {
 	return string(r)
 }
 
-// Source is the address as the `skills` installer takes it, for which a bare path is a working tree.
+// Source is the address as the `skills` installer takes it. To that a bare path is a
+// working tree, and most web addresses are a repository only if they end in .git.
 func (r Remote) Source() string {
-	if filepath.IsAbs(string(r)) {
-		return (&url.URL{Scheme: "file", Path: string(r)}).String()
+	address := r.String()
+	switch {
+	case filepath.IsAbs(address):
+		return (&url.URL{Scheme: "file", Path: address}).String()
+	case strings.HasPrefix(address, "http") && !strings.Contains(address, "/_git/"):
+		return strings.TrimSuffix(strings.TrimSuffix(address, "/"), ".git") + ".git"
 	}
-	return r.String()
+	return address
+}
+
+// Install is the command that installs a skill from a branch. The installer takes a branch
+// only after some kinds of address.
+func (r Remote) Install(branch, name string) string {
+	source := r.Source()
+	if strings.HasPrefix(source, "git@") || strings.HasPrefix(source, "http") || strings.HasPrefix(source, "ssh:") && strings.HasSuffix(source, ".git") {
+		return sharing.InstallLine(source+"#"+url.QueryEscape(branch), name)
+	}
+	clone := "./" + name + "-clone"
+	return evidence.ShellLine("git", "clone", "--branch="+branch, "--", r.String(), clone) + " && " + sharing.InstallLine(clone, name)
 }
 
 // repository is a bare repository of st's own.

@@ -12,7 +12,6 @@ import (
 	"golang.org/x/sys/unix"
 
 	"example.com/st/agents/skillfile"
-	"example.com/st/evidence"
 )
 
 // ErrStale says that a file is no longer what a change was planned from.
@@ -68,9 +67,7 @@ func (c Change) write() error {
 	path := target(c.Path)
 	if c.Removes {
 		err := os.Remove(path)
-		for dir := filepath.Dir(path); evidence.Within(dir, c.prune) && unix.Rmdir(dir) == nil; {
-			dir = filepath.Dir(dir)
-		}
+		pruneAbove(path, c.prune)
 		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {

@@ -6,6 +6,7 @@ import (
 	"example.com/st/agents/claude"
 	"example.com/st/agents/codex"
 	"example.com/st/agents/gemini"
+	"example.com/st/agents/guest"
 	"example.com/st/agents/openclaw"
 )
 
@@ -18,3 +19,6 @@ func All(env agents.Env) []agents.Agent {
 		openclaw.New(env),
 	}
 }
+
+// Guests returns the further agents, with which st only shares skills.
+func Guests(env agents.Env) []agents.Host { return guest.All(env) }

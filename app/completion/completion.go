@@ -19,7 +19,8 @@ var scripts embed.FS
 // Script returns the script for bash, zsh or fish.
 func Script(shell string) ([]byte, error) { return scripts.ReadFile("st." + shell) }
 
-// Values gives the values of flags and arguments, by their name.
+// Values gives the values of flags and arguments, by their name. Where commands differ in
+// what a flag means, its name follows the command's, as in "share --to".
 type Values map[string]func() []string
 
 // Candidates returns what the last of the words, which may be empty, could become.
@@ -53,8 +54,10 @@ func (v Values) attach(node *kong.Node, command *complete.Command) {
 		return func(complete.Args) []string { return v[name]() }
 	}
 	for _, flag := range node.Flags {
-		if v[flag.Name] != nil && !flag.Hidden && !flag.IsBool() {
-			command.GlobalFlags["--"+flag.Name] = predictor(flag.Name)
+		for _, name := range []string{flag.Name, node.Name + " --" + flag.Name} {
+			if v[name] != nil && !flag.Hidden && !flag.IsBool() {
+				command.GlobalFlags["--"+flag.Name] = predictor(name)
+			}
 		}
 	}
 	if len(node.Positional) > 0 && v[node.Positional[0].Name] != nil {

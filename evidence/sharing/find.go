@@ -65,6 +65,32 @@ type Installed struct {
 	Lacking bool
 }
 
+// Gather groups the skills that some agent loads, or would if they were switched on, by content.
+// Bodies are by path, and takers counts the agents that could have a skill.
+func Gather(skills []*evidence.Vitals, bodies map[string]string, takers int) (installed []Installed) {
+	at := map[string]int{}
+	for _, v := range skills {
+		if v.RealPath == "" || v.Has(evidence.Rejected, evidence.Shadowed) {
+			continue
+		}
+		i, seen := at[v.Name+v.Version]
+		if !seen {
+			i = len(installed)
+			at[v.Name+v.Version], installed = i, append(installed, Installed{Skill: &v.Skill, Body: bodies[v.Path]})
+		}
+		have := &installed[i]
+		if linked(&v.Skill) < linked(have.Skill) {
+			have.Skill = &v.Skill
+		}
+		if !slices.Contains(have.Agents, v.Agent) {
+			have.Agents = append(have.Agents, v.Agent)
+			slices.Sort(have.Agents)
+		}
+		have.Lacking = len(have.Agents) < takers
+	}
+	return installed
+}
+
 // Finder ranks installed and catalogued skills together. It is safe for concurrent use.
 type Finder struct {
 	hits  []Hit

@@ -12,6 +12,18 @@ import (
 // Lint draws a line for each fault in the form path:line:col, with paths relative to
 // dir. What agents make of a fault, and its fix, are indented below it.
 func Lint(p *style.Page, lint *diagnosis.Lint, dir string) {
+	lintFaults(p, lint, dir)
+	if len(lint.Files) > 0 {
+		p.Gap()
+		look := style.Good
+		if !lint.Passed {
+			look = style.Bad
+		}
+		p.Styledf(look, "%s", lintSummary(lint))
+	}
+}
+
+func lintFaults(p *style.Page, lint *diagnosis.Lint, dir string) {
 	relative := relativeTo(dir)
 	for _, fault := range faults(lint) {
 		f := fault[0]
@@ -22,14 +34,6 @@ func Lint(p *style.Page, lint *diagnosis.Lint, dir string) {
 			p.Cells("    "+echo.Agent+": ", style.Text(relative.Replace(echo.Evidence)))
 		}
 		p.Cells("    fix: ", style.Text(relative.Replace(f.Fix)))
-	}
-	if len(lint.Files) > 0 {
-		p.Gap()
-		look := style.Good
-		if !lint.Passed {
-			look = style.Bad
-		}
-		p.Styledf(look, "%s", lintSummary(lint))
 	}
 }
 

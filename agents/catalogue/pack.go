@@ -1,0 +1,125 @@
+package catalogue
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/st/agents"
+	"example.com/st/agents/skillfile"
+	"example.com/st/evidence"
+	"example.com/st/evidence/sharing"
+)
+
+// The limits of one skill.
+const maxFiles, maxBytes = 2000, 32 << 20
+
+// neverSent holds for what tools leave in a folder, and for files of local settings.
+func neverSent(name string) bool {
+	name = strings.ToLower(name)
+	if rest, ok := strings.CutPrefix(name, ".env."); ok {
+		return !slices.Contains([]string{"example", "sample", "template"}, rest)
+	}
+	return slices.Contains([]string{".git", ".ds_store", "node_modules", "__pycache__", ".venv", ".env"}, name) || strings.HasSuffix(name, ".swp")
+}
+
+// Pack reads the files of the publication's folder, and objects to those that must not be sent.
+// It follows no link.
+func (d *Draft) Pack(ctx context.Context, home string) error {
+	p := d.publication
+	ignored, err := d.ignored(ctx)
+	if err != nil {
+		return err
+	}
+	total := 0
+	err = filepath.WalkDir(p.Folder, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || path == p.Folder {
+			return err
+		}
+		file := sharing.File{Path: strings.TrimPrefix(path, p.Folder+"/")}
+		switch {
+		case file.Path != evidence.SkillFile && (ignored[file.Path] || neverSent(entry.Name())):
+			if p.LeftOut = append(p.LeftOut, file.Path); entry.IsDir() {
+				return fs.SkipDir
+			}
+			return nil
+		case entry.IsDir():
+			return nil
+		}
+		if err := read(&file, path, entry); err != nil {
+			return err
+		}
+		if main := skillfile.New(path, file.Content); file.Path == evidence.SkillFile && main.HasBlock() {
+			file.Content, p.Stripped = main.WithoutBlocks().Raw, true
+		}
+		file.Size = len(file.Content)
+		if p.Files, total = append(p.Files, file), total+file.Size; len(p.Files) > maxFiles || total > maxBytes {
+			return fmt.Errorf("%s is past st's limit of %d files or %d MiB for a skill; name what is no part of it in a .gitignore there", p.Folder, maxFiles, maxBytes>>20)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	found := make([][]sharing.Objection, len(p.Files))
+	agents.Parallel(len(p.Files), func(i int) {
+		if file := &p.Files[i]; file.Link {
+			found[i] = d.checkLink(file)
+		}
+		found[i] = append(found[i], sharing.Leaks(p.Files[i].Path, skillfile.Decode(p.Files[i].Content), home)...)
+	})
+	p.Objections = slices.Concat(found...)
+	return nil
+}
+
+func read(file *sharing.File, path string, entry fs.DirEntry) error {
+	info, err := entry.Info()
+	if err != nil {
+		return err
+	}
+	if file.Link = info.Mode()&fs.ModeSymlink != 0; !file.Link {
+		file.Executable = info.Mode()&0o100 != 0
+		file.Content, _, err = skillfile.ReadRegular(path, maxBytes)
+	}
+	return err
+}
+
+// checkLink lets a link be sent, as a relative one, if it leads to something that is sent too.
+func (d *Draft) checkLink(link *sharing.File) []sharing.Objection {
+	p := d.publication
+	path := filepath.Join(p.Folder, link.Path)
+	target, err := filepath.EvalSymlinks(path)
+	what := "is a link that leads out of the skill's folder; copy in what it needs"
+	switch {
+	case err != nil:
+		what = "is a link that leads nowhere"
+	case evidence.Within(path, target) && evidence.Within(target, p.Folder):
+		what = "is a link to a folder that holds it"
+	case slices.ContainsFunc(p.LeftOut, func(left string) bool { return evidence.Within(target, filepath.Join(p.Folder, left)) }):
+		what = "is a link to a file that is left out"
+	case evidence.Within(target, p.Folder):
+		link.Content, _ = filepath.Rel(filepath.Dir(path), target) // both are absolute
+		link.Size = len(link.Content)
+		return nil
+	}
+	return []sharing.Objection{{File: link.Path, What: what}}
+}
+
+// ignored asks git which paths the folder's own .gitignore files and the user's leave out. Those of
+// a checkout around it do not count: they often ignore an agent's whole folder.
+func (d *Draft) ignored(ctx context.Context) (map[string]bool, error) {
+	empty := repository{dir: filepath.Join(d.scratch, "empty.git")}
+	if _, err := empty.git(ctx, "", "init", "--quiet", "--bare"); err != nil {
+		return nil, err
+	}
+	out, err := empty.git(ctx, "", "-C", d.publication.Folder, "-c", "core.fsmonitor=false", "--work-tree=.",
+		"ls-files", "-z", "--others", "--ignored", "--directory", "--exclude-standard")
+	ignored := map[string]bool{}
+	for path := range strings.SplitSeq(out, "\x00") {
+		ignored[strings.TrimSuffix(path, "/")] = true
+	}
+	return ignored, err
+}

@@ -1,0 +1,105 @@
+package app
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/st/agents"
+	"example.com/st/agents/edit"
+	"example.com/st/agents/registry"
+	"example.com/st/agents/shell"
+	"example.com/st/agents/skillfile"
+	"example.com/st/evidence"
+	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/sharing"
+)
+
+// hosts are all the agents with which a skill can be shared, present or not.
+func (c *console) hosts() (hosts []agents.Host) {
+	for _, agent := range c.agents {
+		if host, ok := agent.(agents.Host); ok {
+			hosts = append(hosts, host)
+		}
+	}
+	return append(hosts, registry.Guests(c.env)...)
+}
+
+func (c *console) hostNames() (names []string) {
+	for _, host := range c.hosts() {
+		names = append(names, host.Name())
+	}
+	return names
+}
+
+// hostsAround are the agents on this machine, and any that are named.
+func (c *console) hostsAround(named []string) ([]agents.Host, error) {
+	for _, name := range named {
+		if known := c.hostNames(); !slices.Contains(known, name) {
+			return nil, unknownAgent(name, known)
+		}
+	}
+	return slices.DeleteFunc(c.hosts(), func(h agents.Host) bool { return !slices.Contains(named, h.Name()) && !detected(h) }), nil
+}
+
+// surveyHosts takes stock of the hosts as seen from a project, or from here for "". Its accounts are in the order of the hosts.
+func (c *console) surveyHosts(hosts []agents.Host, project string) (*evidence.Survey, error) {
+	survey, err := c.survey(scope{Project: project})
+	if err != nil {
+		return nil, err
+	}
+	logged, files := survey.Agents, &skillfile.Shelf{}
+	survey.Agents = nil
+	for _, host := range hosts {
+		account := &evidence.Account{}
+		if i := slices.IndexFunc(logged, func(a *evidence.Account) bool { return a.Agent == host.Name() }); i >= 0 {
+			account = logged[i]
+		} else {
+			account.Inventory = c.discover(host, agents.NewSearch(survey.Dir, account, files, c.atlas))
+		}
+		survey.Agents = append(survey.Agents, account)
+	}
+	return survey, nil
+}
+
+// oneSkill finds the skill that a name or a path means. A path need not lie in any agent's folder.
+func (c *console) oneSkill(survey *evidence.Survey, name string) (*evidence.Skill, error) {
+	health := evidence.Judge(survey)
+	copies, err := health.Named(name)
+	path := shell.Abs(name, c.dir, c.env.Home)
+	if agents.IsDir(path) {
+		path = filepath.Join(path, evidence.SkillFile)
+	}
+	if spelled := strings.Contains(name, "/") || name == "."; (spelled || err != nil) && agents.Exists(path) {
+		file, err := skillfile.Read(path)
+		if err != nil {
+			return nil, err
+		}
+		copies = slices.DeleteFunc(slices.Clone(health.Skills), func(v *evidence.Vitals) bool { return v.RealPath != file.RealPath })
+		if len(copies) == 0 {
+			return new(file.Skill("")), nil
+		}
+	} else if spelled && err != nil {
+		return nil, fmt.Errorf("%s does not exist; give a skill's name, or its folder", path)
+	} else if err != nil {
+		return nil, err
+	}
+	return sharing.Choose(copies, c.dir)
+}
+
+// realFolder is where a skill's files are. Its SKILL.md may still be a link.
+func realFolder(skill *evidence.Skill) string { return edit.Resolve(filepath.Dir(skill.Path)) }
+
+// lintElsewhere lints a skill as the readers would get it in a folder of their own.
+func (c *console) lintElsewhere(skill *evidence.Skill, readers []agents.Agent) *diagnosis.Lint {
+	rules := &diagnosis.Rules{Keys: c.frontmatterKeys()}
+	for _, agent := range readers {
+		traits := agents.TraitsOf(agent)
+		traits.Folders = nil // where it lies now is of no account
+		rules.Readers = append(rules.Readers, diagnosis.Reader{Agent: agent.Name(), Title: agent.Title(), Traits: traits})
+	}
+	sheet := diagnosis.Sheet{Path: skill.Path}
+	sheet.Document, sheet.Views, sheet.Obstacle = agents.Examine(skillfile.Found{Path: skill.Path}, readers)
+	return rules.Lint([]diagnosis.Sheet{sheet}, [][]diagnosis.Finding{rules.Check(&sheet)})
+}

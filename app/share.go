@@ -1,0 +1,179 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"example.com/st/agents"
+	"example.com/st/agents/edit"
+	"example.com/st/agents/skillfile"
+	"example.com/st/evidence"
+	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/sharing"
+	"example.com/st/store"
+	"example.com/st/tui/style"
+	"example.com/st/tui/view"
+)
+
+type shareCmd struct {
+	skillArg
+	To     []string `placeholder:"AGENT" help:"Only these: claude, codex, gemini, openclaw, cursor, windsurf, continue, aider (default: all found)."`
+	Global bool     `help:"Link a project's skill for every project, not only its own."`
+	consent
+	output
+}
+
+func (*shareCmd) Help() string {
+	return "It links the skill's folder, so one edit reaches every agent, and it replaces nothing. " +
+		"The skill may be a name or a folder.\n\nExample:\n\n  st share release-notes --to codex,gemini"
+}
+
+func (cmd *shareCmd) Run(c *console) error {
+	if cmd.name() == "" {
+		return usagef("name the skill to share; `st scan` lists them")
+	}
+	plan, lint, err := cmd.plan(c)
+	if err != nil {
+		return err
+	}
+	links := plan.With(sharing.Linked)
+	err = c.settle(cmd.output, &plan.Applied, plan, func(p *style.Page) { view.Share(p, plan, lint, c.dir) }, func() (bool, error) {
+		if len(links) == 0 {
+			return false, nil
+		}
+		if approved, err := cmd.approve("Make " + style.Count(len(links), "link") + "?"); !approved {
+			return false, err
+		}
+		if err := c.makeLinks(plan); err != nil {
+			return false, err
+		}
+		c.checkLinks(plan)
+		notef("this holds from the next session; `st unshare %s` takes it back", evidence.ShellWord(plan.Skill))
+		return true, nil
+	})
+	if err == nil && len(plan.With(sharing.Refused)) > 0 {
+		return exitStatus(statusFailed)
+	}
+	return err
+}
+
+// settle shows a plan and then acts on it. JSON comes last, so that it can say whether that was done.
+func (c *console) settle(o output, applied *bool, result any, draw func(*style.Page), act func() (bool, error)) (err error) {
+	if !o.JSON || interactive() {
+		to := os.Stdout
+		if o.JSON {
+			to = os.Stderr
+		}
+		if err := c.print(to, draw); err != nil {
+			return err
+		}
+	}
+	if *applied, err = act(); o.JSON {
+		err = errors.Join(err, c.report(o, result, nil))
+	}
+	return err
+}
+
+func (cmd *shareCmd) plan(c *console) (*sharing.Plan, *diagnosis.Lint, error) {
+	hosts, err := c.hostsAround(cmd.To)
+	if err != nil {
+		return nil, nil, err
+	}
+	survey, err := c.surveyHosts(hosts, "")
+	if err != nil {
+		return nil, nil, err
+	}
+	skill, err := c.oneSkill(survey, cmd.name())
+	if err == nil {
+		err = sharing.Shareable(skill)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	file, err := skillfile.Read(skill.Path)
+	if err != nil {
+		return nil, nil, err
+	}
+	plan := &sharing.Plan{Skill: sharing.FolderName(file.Document()), Folder: realFolder(skill)}
+	if !cmd.Global {
+		plan.Project = sharing.ProjectOf(skill, c.agentHomes())
+	}
+	if plan.Project != "" && plan.Project != c.dir {
+		// Agents look in more folders of the place that they start in.
+		if survey, err = c.surveyHosts(hosts, plan.Project); err != nil {
+			return nil, nil, err
+		}
+	}
+	seats := make([]*sharing.Seat, len(hosts))
+	for i, host := range hosts {
+		seats[i] = seat(host, &survey.Agents[i].Inventory, plan)
+		seats[i].Asked, seats[i].View = len(cmd.To) == 0 || slices.Contains(cmd.To, host.Name()), host.Load(file)
+	}
+	plan.Share(skill, seats)
+	var readers []agents.Agent
+	for _, host := range hosts {
+		if slices.ContainsFunc(plan.With(sharing.Linked), func(p sharing.Placement) bool { return p.Agent == host.Name() }) {
+			readers = append(readers, host)
+		}
+	}
+	if len(readers) == 0 {
+		return plan, &diagnosis.Lint{}, nil
+	}
+	return plan, c.lintElsewhere(skill, readers), nil
+}
+
+func seat(host agents.Host, inventory *evidence.Inventory, plan *sharing.Plan) *sharing.Seat {
+	seat := &sharing.Seat{Inventory: inventory, Hosting: host.Hosting(plan.Project)}
+	for _, root := range inventory.Roots {
+		seat.Reads = append(seat.Reads, edit.Resolve(root.Path))
+	}
+	if seat.Folder != "" {
+		_, err := os.Lstat(filepath.Join(seat.Folder, plan.Skill))
+		seat.Taken, seat.RealFolder = err == nil, edit.Resolve(seat.Folder)
+	}
+	return seat
+}
+
+// makeLinks makes all of a plan's links or none.
+func (c *console) makeLinks(plan *sharing.Plan) error {
+	var made []edit.Link
+	placements := plan.With(sharing.Linked)
+	for _, placement := range placements {
+		link := edit.PlanLink(placement.Path, plan.Folder, plan.Project)
+		if err := link.Make(); err != nil {
+			for _, done := range slices.Backward(made) {
+				err = errors.Join(err, done.Remove())
+			}
+			return fmt.Errorf("no link was made; leave %s out with --to, or mend this: %w", placement.Title, err)
+		}
+		made = append(made, link)
+	}
+	page := style.Page{Home: c.env.Home}
+	for i, link := range made {
+		notef("linked %s", page.Path(link.Path))
+		if err := c.store.KeepSharedLink(link.Path, &store.SharedLink{Agent: placements[i].Agent, Folder: plan.Folder, Made: link.Made}); err != nil {
+			notef("that link could not be noted, so `st unshare` may need --from: %v", err)
+		}
+	}
+	return nil
+}
+
+// checkLinks looks again, and says if an agent's settings keep the skill out all the same.
+func (c *console) checkLinks(plan *sharing.Plan) {
+	survey, err := c.takeSurvey(scope{Project: plan.Project}, nil)
+	if err != nil {
+		return // it has just been taken once
+	}
+	for _, placement := range plan.With(sharing.Linked) {
+		for _, account := range survey.Agents {
+			i := slices.IndexFunc(account.Skills, func(s evidence.Skill) bool { return s.Agent == placement.Agent && s.Folder() == placement.Path })
+			if i >= 0 && !account.Skills[i].Loads() {
+				o := account.Skills[i].Obstacle(evidence.Rejected, evidence.Shadowed, evidence.Disabled)
+				notef("%s does not load it yet. %s %s", account.Title, o.Evidence, o.Fix)
+			}
+		}
+	}
+}

@@ -1,0 +1,70 @@
+package view
+
+import (
+	"fmt"
+	"strings"
+
+	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/sharing"
+	"example.com/st/tui/style"
+)
+
+// Share draws what sharing a skill comes to for each agent, after what the lint found for those that get a link.
+func Share(p *style.Page, plan *sharing.Plan, lint *diagnosis.Lint, dir string) {
+	lintFaults(p, lint, dir)
+	reach := "in every project"
+	if plan.Project != "" {
+		reach = "in " + p.Path(plan.Project) + " only"
+	}
+	placements(p, plan, ", "+reach)
+	if len(plan.With(sharing.Has)) == len(plan.Placements) {
+		p.Gap()
+		p.Textf("There is no link to make. To share with an agent that is not listed, name it with --to.")
+	}
+}
+
+// Unshare draws the fate of each link to a skill.
+func Unshare(p *style.Page, plan *sharing.Plan) {
+	placements(p, plan, "")
+	if len(plan.Placements) == 0 {
+		p.Textf("There is no link to remove.")
+	}
+}
+
+func placements(p *style.Page, plan *sharing.Plan, reach string) {
+	const titles, outcomes = 13, 9
+	p.Gap()
+	p.Cells("", style.Cell{Text: plan.Skill, Look: &style.Heading}, style.Dim("  "+p.Path(plan.Folder)+reach))
+	p.Gap()
+	indent := strings.Repeat(" ", 2+titles+outcomes)
+	for _, each := range plan.Placements {
+		look := style.Faint
+		switch each.Outcome {
+		case sharing.Linked:
+			look = style.Good
+		case sharing.Unlinked:
+			look = style.Warn
+		case sharing.Refused:
+			look = style.Bad
+		case sharing.Has, sharing.Skipped, sharing.Kept:
+		}
+		lead := fmt.Sprintf("  %-*s%s", titles, each.Title, look.Render(fmt.Sprintf("%-*s", outcomes, strings.ReplaceAll(string(each.Outcome), "-", " "))))
+		if each.Path != "" {
+			p.Cells(lead, style.Text(p.Path(each.Path)))
+			lead = indent
+		}
+		for _, note := range each.Notes {
+			p.Cells(lead, style.Dim(note))
+			lead = indent
+		}
+		commandLine(p, indent, each.Command)
+	}
+	p.Gap()
+}
+
+// commandLine is never wrapped or cut, so that it can be copied.
+func commandLine(p *style.Page, indent, command string) {
+	if command != "" {
+		p.Lines = append(p.Lines, indent+style.Cell{Text: command, Look: &style.Accent}.String())
+	}
+}
