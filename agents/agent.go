@@ -4,7 +4,6 @@
 package agents
 
 import (
-	"os"
 	"path/filepath"
 
 	"example.com/st/agents/skillfile"
@@ -51,9 +50,3 @@ func (e Env) Path(variable string, inHome ...string) string {
 
 // Present reports whether the agent has ever been used or set up here.
 func Present(agent Agent) bool { return IsDir(agent.Home()) }
-
-// IsDir reports whether path leads to a folder.
-func IsDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}

@@ -2,7 +2,6 @@ package agents
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -126,50 +125,10 @@ func (s *Search) load(agent Agent, root evidence.Root, found skillfile.Found) (e
 		if found.Fault == skillfile.Loose {
 			skill.Name = file.Stem()
 		}
-		skill.Obstruct(Misplaced(agent, root.Path, found))
+		skill.Obstruct(misplaced(agent.Title(), root.Path, found))
 	}
 	skill.Agent, skill.Source, skill.Project, skill.Dir = agent.Name(), root.Source, root.Project, root.Dir
 	return skill, true
-}
-
-func unreadable(path string, err error) evidence.Obstacle {
-	return evidence.Obstacle{
-		Cause: evidence.Unreadable, Effect: evidence.Rejected, File: path,
-		Evidence: fmt.Sprintf("The file cannot be read: %s.", Problem(path, err).Message),
-		Fix:      "Make it a readable text file of at most 16 MiB.",
-	}
-}
-
-// Misplaced explains why an agent misses a file under one of its roots.
-func Misplaced(agent Agent, root string, found skillfile.Found) evidence.Obstacle {
-	return misplaced(agent.Title(), root, found)
-}
-
-func misplaced(title, root string, found skillfile.Found) evidence.Obstacle {
-	o := evidence.Obstacle{Cause: evidence.WrongLayout, Effect: evidence.Rejected, File: found.Path}
-	dir, name := filepath.Split(found.Path)
-	switch found.Fault {
-	case skillfile.WrongCase:
-		o.Evidence = fmt.Sprintf("The file is named %s, and %s looks for SKILL.md exactly.", name, title)
-		o.Fix, o.Command = "Rename it to SKILL.md.", evidence.ShellLine("mv", "-n", found.Path, dir+evidence.SkillFile)
-	case skillfile.TooDeep:
-		o.Evidence = fmt.Sprintf("It lies %d folders below %s, deeper than %s looks.", found.Depth, root, title)
-		o.Fix = fmt.Sprintf("Move or link its folder to %s.", filepath.Join(root, filepath.Base(dir)))
-		o.Command = evidence.ShellLine("mv", "-n", filepath.Clean(dir), root+"/")
-	case skillfile.Hidden:
-		o.Evidence = fmt.Sprintf("It lies in a hidden folder, and %s does not look into those.", title)
-		o.Fix = "Rename the folder so that it does not start with a dot."
-	case skillfile.Loose:
-		o.Evidence = fmt.Sprintf("It is a loose file, and %s looks for a folder with a SKILL.md.", title)
-		moved := filepath.Join(dir, strings.TrimSuffix(name, filepath.Ext(name)), evidence.SkillFile)
-		o.Fix = fmt.Sprintf("Move it to %s.", moved)
-		o.Command = evidence.ShellLine("mkdir", "-p", filepath.Dir(moved)) + " && " + evidence.ShellLine("mv", "-n", found.Path, moved)
-	case skillfile.Dangling:
-		o.Evidence = "It is a link that leads nowhere."
-		o.Fix = "Point the link at the skill's folder, or remove it."
-	case skillfile.Sound:
-	}
-	return o
 }
 
 // Strays returns the files that logs show firing, that still exist, and that the

@@ -3,9 +3,6 @@ package agents
 import (
 	"errors"
 	"io/fs"
-	"os"
-	"strings"
-	"time"
 
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
@@ -28,15 +25,10 @@ func ReadSettings(inventory *evidence.Inventory, path string) string {
 		Complain(inventory, path, err)
 		return ""
 	}
-	Touch(inventory, modified)
-	return skillfile.Decode(raw)
-}
-
-// Touch notes that the agent's configuration changed at the given time.
-func Touch(inventory *evidence.Inventory, at time.Time) {
-	if at.After(inventory.Configured) {
-		inventory.Configured = at
+	if modified.After(inventory.Configured) {
+		inventory.Configured = modified
 	}
+	return skillfile.Decode(raw)
 }
 
 // Complain records that a file could not be used, unless it merely does not exist.
@@ -52,15 +44,4 @@ func Problem(path string, err error) evidence.Problem {
 		err = pathErr.Err
 	}
 	return evidence.Problem{Path: path, Message: err.Error()}
-}
-
-// LineAt returns the number of the line that holds the byte at offset.
-func LineAt(text string, offset int) int {
-	return 1 + strings.Count(text[:min(max(offset, 0), len(text))], "\n")
-}
-
-// Exists reports whether path leads to anything.
-func Exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

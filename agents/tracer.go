@@ -1,8 +1,6 @@
 package agents
 
 import (
-	"time"
-
 	"example.com/st/evidence"
 )
 
@@ -100,60 +98,4 @@ type Instrumentation struct {
 	Sessions []string
 	// Roots are further folders from which these arguments make the agent load skills.
 	Roots []string
-}
-
-// HookKind is what a hook reports, whatever the agent calls it.
-type HookKind string
-
-// The kinds of hook.
-const (
-	// HookSession is the start of a session or a subagent.
-	HookSession HookKind = "session"
-	HookPrompt  HookKind = "prompt"
-	// HookTool is a tool call that has ended, well or not.
-	HookTool HookKind = "tool"
-	// HookStop is the end of a turn or a session.
-	HookStop  HookKind = "stop"
-	HookOther HookKind = "other"
-)
-
-// Hook is one call of `st hook`.
-type Hook struct {
-	Kind HookKind
-	// Event is the agent's own name for it.
-	Event string
-	// Session is the top-level session, Thread the subagent if any, and Log the key of the log.
-	Session, Thread, Log string
-	Dir, Model           string
-	// Step is the call of a HookTool, with the ID that the log gives it, if the hook has one.
-	Step *evidence.Step
-	// Use is a fire or a failed call that the event proves. Its ID is the log's, or empty.
-	Use *evidence.Use
-	// AwaitServer asks an instructed run's hook to wait, for a moment at most, until
-	// the agent has the tools of `st mcp`.
-	AwaitServer bool
-}
-
-// Trail is what a run knows of where its logs are.
-type Trail struct {
-	Dir     string
-	Started time.Time
-	// Sessions has each distinct pair of session and log that a hook or the launch named.
-	Sessions []TrailSession
-}
-
-// TrailSession is a session that a run worked in.
-type TrailSession struct {
-	ID string
-	// Log is empty if no hook named it. Size is that file's when a hook first did.
-	Log  string
-	Size int64
-}
-
-// RunLog is a log that holds some of a run.
-type RunLog struct {
-	Source
-	// Skip is how many bytes at its start are older than the run and need not be read. Set
-	// it only for a log that Read takes through Reading.Follow and can start in the middle of.
-	Skip int64
 }

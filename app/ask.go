@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"example.com/st/agents"
+	"example.com/st/agents/headless"
 	"example.com/st/tui/style"
 )
 
@@ -75,7 +76,7 @@ func (c *console) ask(agentNames []string, purpose string, questions ...string) 
 	}
 	ctx, stop := interruptible()
 	defer stop()
-	runner, err := agents.NewRunner(ctx, asker, agents.Errand{})
+	runner, err := headless.New(ctx, asker, agents.Errand{})
 	if err != nil {
 		return nil, err
 	}

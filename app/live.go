@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"example.com/st/agents"
+	"example.com/st/agents/headless"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 	"example.com/st/evidence/trial"
@@ -40,7 +41,7 @@ const statusInterrupted = 130
 func (c *console) testLive(results *trial.Results, options liveOptions) error {
 	ctx, stop := interruptible()
 	defer stop()
-	runners, calls := map[*trial.Field]*agents.Runner{}, map[agents.Asker]int{}
+	runners, calls := map[*trial.Field]*headless.Runner{}, map[agents.Asker]int{}
 	var titles []string
 	total := 0
 	for _, test := range results.Tests {
@@ -49,7 +50,7 @@ func (c *console) testLive(results *trial.Results, options liveOptions) error {
 			return err
 		}
 		if runners[test.Field] == nil {
-			runner, err := agents.NewRunner(ctx, asker, agents.Errand{Trial: true, Dir: test.Field.Dir, Model: options.model})
+			runner, err := headless.New(ctx, asker, agents.Errand{Trial: true, Dir: test.Field.Dir, Model: options.model})
 			if err != nil {
 				return err
 			}
@@ -97,7 +98,7 @@ func confirmed(ctx context.Context, question string) bool {
 	}
 }
 
-func tryAll(ctx context.Context, results *trial.Results, runners map[*trial.Field]*agents.Runner, options liveOptions, total int) {
+func tryAll(ctx context.Context, results *trial.Results, runners map[*trial.Field]*headless.Runner, options liveOptions, total int) {
 	var group errgroup.Group
 	group.SetLimit(options.parallel)
 	progress := &view.TestProgress{To: os.Stderr, Terminal: isTerminal(os.Stderr), Total: total}
@@ -125,7 +126,7 @@ func tryAll(ctx context.Context, results *trial.Results, runners map[*trial.Fiel
 	_ = group.Wait() // each attempt holds its own error
 }
 
-func try(ctx context.Context, runner *agents.Runner, test *trial.Test, attempt *trial.Attempt) {
+func try(ctx context.Context, runner *headless.Runner, test *trial.Test, attempt *trial.Attempt) {
 	_, err := runner.Run(ctx, attempt.Query, func(heard *agents.Hearing) bool {
 		for _, load := range heard.Loaded {
 			realPath := ""

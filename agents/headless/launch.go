@@ -1,4 +1,4 @@
-package agents
+package headless
 
 import (
 	"bufio"
@@ -9,6 +9,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"example.com/st/agents"
 )
 
 const (
@@ -25,7 +27,7 @@ func (r *Runner) launch(ctx context.Context, args []string, input string, hear f
 	defer stop()
 	cmd := exec.CommandContext(running, r.program, args...)
 	cmd.Dir, cmd.Stdin = r.errand.Dir, strings.NewReader(input)
-	cmd.Env = append(append(cmd.Environ(), RunVariable+"="), r.invocation.Env...)
+	cmd.Env = append(append(cmd.Environ(), agents.RunVariable+"="), r.invocation.Env...)
 	complaints := &tail{}
 	cmd.Stderr = complaints
 	// A session of its own keeps it off the terminal, and lets one signal reach launcher and agent alike.
@@ -88,7 +90,8 @@ func (t *tail) Write(p []byte) (int, error) {
 func (t *tail) lastWords() string {
 	last, cause := "", ""
 	for line := range strings.Lines(strings.TrimSpace(string(t.text))) {
-		if last = line; strings.Contains(strings.ToLower(line), "error") && !strings.HasPrefix(line, " ") {
+		last = line
+		if strings.Contains(strings.ToLower(line), "error") && !strings.HasPrefix(line, " ") {
 			cause = line
 		}
 	}

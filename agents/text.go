@@ -1,6 +1,9 @@
 package agents
 
-import "unicode/utf16"
+import (
+	"strings"
+	"unicode/utf16"
+)
 
 // Length counts text as an agent written in JavaScript does, in UTF-16 units.
 func Length(text string) int {
@@ -23,4 +26,9 @@ func Cut(text string, limit int, ending string) string {
 		}
 	}
 	return text
+}
+
+// LineAt returns the number of the line that holds the byte at offset.
+func LineAt(text string, offset int) int {
+	return 1 + strings.Count(text[:min(max(offset, 0), len(text))], "\n")
 }

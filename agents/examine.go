@@ -73,3 +73,17 @@ func Examine(found skillfile.Found, readers []Agent) (*evidence.Document, []evid
 	}
 	return file.Document(), views, obstacle
 }
+
+// ListRoots lists the skills below folders by the names of their own, without reading them.
+func ListRoots(roots []string) *evidence.Inventory {
+	inventory := &evidence.Inventory{}
+	for _, root := range roots {
+		inventory.Roots = append(inventory.Roots, evidence.Root{Path: root})
+		for _, found := range skillfile.Walk(root, skillfile.Layout{Depth: 4}, func(string, error) {}) {
+			if target, err := filepath.EvalSymlinks(found.Path); err == nil && found.Fault == skillfile.Sound {
+				inventory.Skills = append(inventory.Skills, evidence.Skill{Name: filepath.Base(filepath.Dir(found.Path)), Path: found.Path, RealPath: target})
+			}
+		}
+	}
+	return inventory
+}
