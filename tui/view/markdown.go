@@ -53,3 +53,23 @@ func PlainText(home string, draw func(*style.Page)) string {
 	draw(page)
 	return ansi.Strip(page.String())
 }
+
+// markdownWords keeps untrusted text on one line, and from becoming markup or a link.
+func markdownWords(text string) string {
+	var escaped strings.Builder
+	text = style.Line(text)
+	for i, r := range text {
+		inWord := r == '_' && i > 0 && i+1 < len(text) && isAlphanumeric(text[i-1]) && isAlphanumeric(text[i+1])
+		switch {
+		case r == '<':
+			escaped.WriteString("&lt;")
+			continue
+		case !inWord && strings.ContainsRune("\\`*_[]>|&~#$@", r), strings.HasPrefix(text[i:], "://"):
+			escaped.WriteByte('\\')
+		}
+		escaped.WriteRune(r)
+	}
+	return escaped.String()
+}
+
+func isAlphanumeric(b byte) bool { return '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z' }
