@@ -60,9 +60,20 @@ func (p *Page) Styledf(look lipgloss.Style, format string, args ...any) {
 	p.Cells("", Cell{fmt.Sprintf(format, args...), &look})
 }
 
-// Next adds the command to try next.
+// Command adds a command after a trusted lead. It is never wrapped or cut, so that it can be copied.
+func (p *Page) Command(lead, command string) {
+	if command != "" {
+		p.Lines = append(p.Lines, lead+Cell{command, &Accent}.String())
+	}
+}
+
+// Next adds the command to try next, on one line, with its purpose as a shell comment.
 func (p *Page) Next(command, purpose string) {
-	p.Cells("Next: ", Cell{command, &Accent}, Dim(" "+purpose))
+	line := "Next: " + Cell{p.Shorten(command), &Accent}.String()
+	if purpose != "" {
+		line += Dim("  # " + purpose).String()
+	}
+	p.Lines = append(p.Lines, line)
 }
 
 // Cells adds a paragraph of cells run together after a lead, which further lines

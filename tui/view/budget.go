@@ -154,7 +154,7 @@ func plan(p *style.Page, b *diagnosis.Budget) {
 	either := "To make room for them, "
 	if len(plan.Off) > 0 {
 		p.Textf("Switching off %s makes room for them:", style.Count(len(plan.Off), "unused skill"))
-		NextCommand(p, "  ", plan.Command, "")
+		p.Command("  ", p.Shorten(plan.Command))
 		either = "Or else "
 	}
 	if plan.Setting != "" {

@@ -22,7 +22,7 @@ func Finds(p *style.Page, finds *sharing.Finds, configFile string) {
 		p.Gap()
 		p.Cells(look.Render(fmt.Sprintf("%.2f  ", hit.Score)), style.Cell{Text: hit.Name, Look: &style.Heading}, style.Dim("  "+where))
 		p.Raw(indent + style.Line(hit.Description))
-		commandLine(p, indent, p.Shorten(hit.Install))
+		p.Command(indent, p.Shorten(hit.Install))
 	}
 	if len(finds.Matches) == 0 {
 		p.Textf("No skill shares a word with %q.", finds.Query)

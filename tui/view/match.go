@@ -49,7 +49,7 @@ func Ranking(p *style.Page, health *evidence.Health, ranking *trial.Ranking, pro
 		if len(prompt) > longest {
 			prompt = "…"
 		}
-		NextCommand(p, "Next: ", evidence.ShellLine("st", "why", ranking.Matches[fitting].Name, "--prompt", prompt), "ranks only what the model is shown")
+		p.Next(evidence.ShellLine("st", "why", ranking.Matches[fitting].Name, "--prompt", prompt), "ranks only what the model is shown")
 	}
 }
 
@@ -98,7 +98,7 @@ func Missed(p *style.Page, missed *trial.Missed, limit int) {
 	}
 	Evidence(p, missed.Agents, missed.Window, missed.Problems)
 	if len(missed.Skills) > 0 {
-		NextCommand(p, "Next: ", evidence.ShellLine("st", "test", missed.Skills[0].Name, "--missed"), "tests the skill on these prompts")
+		p.Next(evidence.ShellLine("st", "test", missed.Skills[0].Name, "--missed"), "tests the skill on these prompts")
 	}
 }
 

@@ -68,7 +68,7 @@ func Prescription(p *style.Page, lead string, group *diagnosis.Group, all bool) 
 		p.Cells(indent+"Fix: ", style.Text(shown[0].Fix))
 	}
 	if group.Command != "" {
-		NextCommand(p, indent+"Run: ", group.Command, "")
+		p.Command(indent+"Run: ", p.Shorten(group.Command))
 	}
 }
 

@@ -73,5 +73,5 @@ func Published(p *style.Page, publication *sharing.Publication) {
 	} else {
 		p.Textf("%s has this skill already, so nothing was sent. To install it from there:", publication.Branch)
 	}
-	commandLine(p, "  ", publication.Install)
+	p.Command("  ", publication.Install)
 }

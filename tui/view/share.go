@@ -57,14 +57,7 @@ func placements(p *style.Page, plan *sharing.Plan, reach string) {
 			p.Cells(lead, style.Dim(note))
 			lead = indent
 		}
-		commandLine(p, indent, each.Command)
+		p.Command(indent, each.Command)
 	}
 	p.Gap()
-}
-
-// commandLine is never wrapped or cut, so that it can be copied.
-func commandLine(p *style.Page, indent, command string) {
-	if command != "" {
-		p.Lines = append(p.Lines, indent+style.Cell{Text: command, Look: &style.Accent}.String())
-	}
 }

@@ -45,7 +45,7 @@ func Tests(p *style.Page, results *trial.Results, detail bool) {
 
 func nextAfterTest(p *style.Page, results *trial.Results, detail, generated bool) {
 	if detail && generated {
-		NextCommand(p, "Next: ", evidence.ShellLine("st", "test", results.Tests[0].Skill, "--save"), "keeps the prompts in a file to edit")
+		p.Next(evidence.ShellLine("st", "test", results.Tests[0].Skill, "--save"), "keeps the prompts in a file to edit")
 		return
 	}
 	for _, test := range results.Tests {
@@ -53,10 +53,10 @@ func nextAfterTest(p *style.Page, results *trial.Results, detail, generated bool
 			switch {
 			case !attempt.Wrong() || test.Agent == "":
 			case !detail:
-				NextCommand(p, "Next: ", evidence.ShellLine("st", "test", test.Skill), "shows each prompt")
+				p.Next(evidence.ShellLine("st", "test", test.Skill), "shows each prompt")
 				return
 			case attempt.ShouldTrigger:
-				NextCommand(p, "Next: ", evidence.ShellLine("st", "why", test.Skill, "--prompt", attempt.Query), "says what wins instead")
+				p.Next(evidence.ShellLine("st", "why", test.Skill, "--prompt", attempt.Query), "says what wins instead")
 				return
 			}
 		}

@@ -18,16 +18,7 @@ func Why(p *style.Page, why *diagnosis.Why) {
 	whyPrompts(p, why)
 	p.Gap()
 	Problems(p, why.Problems)
-	NextCommand(p, "Next: ", why.Next.Command, why.Next.Purpose)
-}
-
-// NextCommand adds a command on one line, however long, so that it can be copied.
-func NextCommand(p *style.Page, lead, command, purpose string) {
-	line := lead + style.Cell{Text: p.Shorten(command), Look: &style.Accent}.String()
-	if purpose != "" {
-		line += style.Dim("  # " + purpose).String()
-	}
-	p.Lines = append(p.Lines, line)
+	p.Next(why.Next.Command, why.Next.Purpose)
 }
 
 // Chain draws one skill's way through one agent. It stops after the last link of which anything is known.
