@@ -42,13 +42,6 @@ func (cmd *completeCmd) Run(c *console, command *kong.Context) error {
 	return err
 }
 
-func (c *console) agentNames() (names []string) {
-	for _, agent := range c.agents {
-		names = append(names, agent.Name())
-	}
-	return names
-}
-
 // skillNames reads no log, so that a key press never waits for a scan.
 func (c *console) skillNames() (names []string) {
 	survey, err := c.takeSurvey(scope{}, nil)

@@ -2,6 +2,7 @@ package app
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -85,5 +86,17 @@ func (c *console) sayWritten(changes []edit.Change) {
 		} else {
 			notef("wrote %s", page.Path(change.Path))
 		}
+	}
+}
+
+// confirmed asks a question that Ctrl-C answers with no.
+func confirmed(ctx context.Context, question string) bool {
+	answer := make(chan bool, 1)
+	go func() { answer <- ask(question) }()
+	select {
+	case yes := <-answer:
+		return yes
+	case <-ctx.Done():
+		return false
 	}
 }

@@ -77,13 +77,6 @@ func (c *console) checkup(names []string) (*evidence.Checkup, error) {
 	return &evidence.Checkup{Checks: checks}, nil
 }
 
-func (c *console) agentHomes() (homes []string) {
-	for _, agent := range c.agents {
-		homes = append(homes, agent.Home())
-	}
-	return homes
-}
-
 func (c *console) examineGuests() evidence.Exam {
 	var titles, homes []string
 	for _, guest := range registry.Guests(c.env) {

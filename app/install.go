@@ -2,39 +2,12 @@ package app
 
 import (
 	"errors"
-	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 
 	"example.com/st/agents"
 	"example.com/st/agents/edit"
 	"example.com/st/tui/style"
 )
-
-// agentChoice is the flag of the commands that set agents up.
-type agentChoice struct {
-	Agent []string `placeholder:"NAME" help:"Only this agent: claude, codex, gemini or openclaw."`
-}
-
-// presentAgents returns the named agents, or for no name those that are on this machine.
-func (c *console) presentAgents(names []string) ([]agents.Agent, error) {
-	picked, err := c.pickAgents(names)
-	var present []agents.Agent
-	for _, agent := range picked {
-		if len(names) > 0 || detected(agent) {
-			present = append(present, agent)
-		}
-	}
-	return present, err
-}
-
-// detected reports whether an agent has been used here, or is on the PATH.
-func detected(agent agents.Agent) bool {
-	_, missing := exec.LookPath(agent.Name())
-	return missing == nil || agents.Present(agent)
-}
 
 type installCmd struct {
 	ObserveTools *bool `negatable:"" help:"Also run the hook after every tool call. A later install keeps the choice."`
@@ -119,23 +92,4 @@ func (c *console) planRegistration(picked []agents.Agent, present bool, tools *b
 		}
 	}
 	return plan, settled, nil
-}
-
-// lastingPath is the path by which agents are to start this st. A link on PATH outlives
-// an upgrade, where the file that it leads to may not.
-func lastingPath() (string, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return "", fmt.Errorf("st cannot find its own program: %w", err)
-	}
-	if path, err := exec.LookPath(filepath.Base(os.Args[0])); err == nil && sameFile(path, self) {
-		return filepath.Abs(path)
-	}
-	return self, nil
-}
-
-func sameFile(a, b string) bool {
-	x, errX := os.Stat(a)
-	y, errY := os.Stat(b)
-	return errX == nil && errY == nil && os.SameFile(x, y)
 }

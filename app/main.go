@@ -3,12 +3,15 @@
 package app
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"reflect"
 	"runtime/debug"
 	"strings"
+	"syscall"
 
 	"github.com/alecthomas/kong"
 
@@ -20,6 +23,8 @@ import (
 const (
 	statusFailed = 1
 	statusUsage  = 2
+	// statusInterrupted is what a shell reports for a command ended by Ctrl-C.
+	statusInterrupted = 130
 )
 
 // exitStatus ends st with a status and no further message: a failed check, or a child's own.
@@ -94,4 +99,9 @@ func grammar(args []string) any {
 		}
 	}
 	return &cli{}
+}
+
+// interruptible ends when st is told to stop, so that it can stop the agents that it started.
+func interruptible() (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
 }

@@ -3,8 +3,6 @@ package app
 import (
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"slices"
 
 	"example.com/st/evidence"
@@ -46,46 +44,6 @@ func (cmd *runsCmd) Run(c *console) error {
 		Runs []*evidence.Run `json:"runs"`
 	}{runs}
 	return c.report(cmd.output, result, func(p *style.Page) { view.RunList(p, runs, cmd.Limit) })
-}
-
-type showCmd struct {
-	ID       string `arg:"" optional:"" name:"run" help:"The start of a run's id, or of any logged session's (default: the latest run)."`
-	Markdown bool   `xor:"form" help:"Print Markdown, to share."`
-	File     string `placeholder:"PATH" help:"Print an instruction file as the run saw it, with uncommitted lines marked."`
-	Full     bool   `help:"Leave nothing out: every event and file, and in Markdown the note and the model's own words."`
-	JSON     bool   `xor:"form" help:"Print JSON."`
-}
-
-func (*showCmd) Help() string { return "Examples:\n\n  st show\n  st show k3x --markdown > run.md" }
-
-func (cmd *showCmd) Run(c *console) error {
-	recording, err := c.recordingOf(cmd.ID)
-	if err != nil {
-		return err
-	}
-	if cmd.File != "" {
-		return c.showFile(recording, cmd.File, output{JSON: cmd.JSON})
-	}
-	if cmd.Markdown {
-		_, err := io.WriteString(os.Stdout, view.RunMarkdown(recording, c.env.Home, cmd.Full))
-		return err
-	}
-	return c.report(output{JSON: cmd.JSON}, recording, func(p *style.Page) { view.Recording(p, recording, cmd.Full) })
-}
-
-// recordingOf returns the run that the user means, or else the logged session.
-func (c *console) recordingOf(prefix string) (*evidence.Recording, error) {
-	run, err := c.findRun(prefix)
-	if err == nil {
-		return c.recording(run.ID)
-	} else if prefix == "" || !errors.Is(err, errNoRun) {
-		return nil, err
-	}
-	recording, err := c.sessionRecording(prefix)
-	if recording == nil && err == nil {
-		err = fmt.Errorf("no run or logged session has an id that starts with %q; `st runs` and `st history` list them", prefix)
-	}
-	return recording, err
 }
 
 type rmCmd struct {

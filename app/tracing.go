@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -211,4 +212,22 @@ func archiveRun(live *store.Live, recording *evidence.Recording) error {
 	}
 	_ = live.Remove() // if it stays, the next command finds it in the archive
 	return nil
+}
+
+// takeSnapshot reads the instruction files now, and stores the snapshot while the agent
+// starts, so that a run which is killed has it too.
+func (t *tracing) takeSnapshot(taker *snapshot.Taker, known []agents.Agent, skills []*evidence.Skill) {
+	dirs := t.console.atlas.Locate(t.plan.Run.Dir).Ancestors()
+	for _, agent := range known {
+		dirs = append(dirs, agent.Home())
+	}
+	taker.Read(dirs, skills)
+	var storing sync.WaitGroup
+	storing.Go(func() {
+		taken, contents := taker.Finish()
+		if err := t.live.Store().KeepSnapshot(t.live.ID, taken, contents); err != nil {
+			t.record(notice(fmt.Sprintf("The instruction files were not kept: %v.", err)))
+		}
+	})
+	t.stops = append(t.stops, storing.Wait)
 }

@@ -1,9 +1,7 @@
 package app
 
 import (
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"example.com/st/agents"
 	"example.com/st/evidence"
@@ -60,14 +58,6 @@ func (c *console) diagnose(s scope, name string) (*diagnosis.Case, error) {
 	return c.openCase(survey, evidence.Judge(survey), name)
 }
 
-// skillPath makes a skill's name absolute if it is a path.
-func skillPath(name string) string {
-	if path, err := filepath.Abs(name); err == nil && (strings.Contains(name, "/") || name == ".") && agents.Exists(path) {
-		return path
-	}
-	return name
-}
-
 // openCase gathers what a diagnosis needs beyond a survey. Given a name that no agent
 // knows, it searches further afield for that skill.
 func (c *console) openCase(survey *evidence.Survey, health *evidence.Health, name string) (*diagnosis.Case, error) {
@@ -85,13 +75,4 @@ func (c *console) openCase(survey *evidence.Survey, health *evidence.Health, nam
 	var err error
 	found.Runs, err = c.store.Recordings(diagnosis.RunsWorthReading(named))
 	return found, err
-}
-
-// frontmatterKeys lists the keys that any agent acts on. One that is not installed here may be a colleague's.
-func (c *console) frontmatterKeys() []string {
-	var keys []string
-	for _, agent := range c.agents {
-		keys = append(keys, agents.TraitsOf(agent).Keys...)
-	}
-	return keys
 }

@@ -16,10 +16,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/headless"
-	"example.com/st/agents/skillfile"
-	"example.com/st/evidence"
 	"example.com/st/evidence/trial"
-	"example.com/st/store"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -33,9 +30,6 @@ type liveOptions struct {
 
 // askAbove is the number of paid calls beyond which st asks first on a terminal.
 const askAbove = 50
-
-// statusInterrupted is what a shell reports for a command ended by Ctrl-C.
-const statusInterrupted = 130
 
 // testLive runs every prompt through its real agent, and concludes the tests.
 func (c *console) testLive(results *trial.Results, options liveOptions) error {
@@ -86,18 +80,6 @@ func (c *console) testLive(results *trial.Results, options liveOptions) error {
 	return nil
 }
 
-// confirmed asks a question that Ctrl-C answers with no.
-func confirmed(ctx context.Context, question string) bool {
-	answer := make(chan bool, 1)
-	go func() { answer <- ask(question) }()
-	select {
-	case yes := <-answer:
-		return yes
-	case <-ctx.Done():
-		return false
-	}
-}
-
 func tryAll(ctx context.Context, results *trial.Results, runners map[*trial.Field]*headless.Runner, options liveOptions, total int) {
 	var group errgroup.Group
 	group.SetLimit(options.parallel)
@@ -141,34 +123,4 @@ func try(ctx context.Context, runner *headless.Runner, test *trial.Test, attempt
 	if err != nil {
 		attempt.Error = err.Error()
 	}
-}
-
-// beginStint notes the agent's own usage counter before a live test. The returned function notes it after.
-func (c *console) beginStint(agent agents.Agent, stint trial.Stint) (end func(), err error) {
-	change := func(do func(*trial.Discount, trial.Ledger)) error {
-		ledger := c.account(agent, store.Archive{}, &evidence.Survey{Dir: c.dir}, &skillfile.Shelf{}, false).Ledger
-		return c.store.ChangeDiscount(agent.Name(), func(d *trial.Discount) { do(d, ledger) })
-	}
-	return func() {
-		// If this fails the stint stays open, and a later command closes it.
-		_ = change(func(d *trial.Discount, ledger trial.Ledger) { d.End(ledger, stint.ID, time.Now()) })
-	}, change(func(d *trial.Discount, ledger trial.Ledger) { d.Begin(ledger, stint) })
-}
-
-// discountTests takes what live tests added out of an agent's own usage counter.
-func (c *console) discountTests(account *evidence.Account) error {
-	ledger := account.Ledger
-	if len(ledger) == 0 {
-		return nil
-	}
-	discount, err := c.store.Discount(account.Agent)
-	if discount == nil {
-		return err
-	}
-	if discount.Overdue(time.Now()) {
-		// A store that cannot be written changes nothing below.
-		_ = c.store.ChangeDiscount(account.Agent, func(d *trial.Discount) { d.End(ledger, "", time.Now()) })
-	}
-	account.Ledger = discount.Apply(ledger)
-	return nil
 }

@@ -2,55 +2,12 @@ package app
 
 import (
 	"errors"
-	"fmt"
 	"slices"
-	"sync"
 
-	"example.com/st/agents"
-	"example.com/st/agents/shell"
 	"example.com/st/evidence"
-	"example.com/st/probe/snapshot"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
-
-// takeSnapshot reads the instruction files now, and stores the snapshot while the agent
-// starts, so that a run which is killed has it too.
-func (t *tracing) takeSnapshot(taker *snapshot.Taker, known []agents.Agent, skills []*evidence.Skill) {
-	dirs := t.console.atlas.Locate(t.plan.Run.Dir).Ancestors()
-	for _, agent := range known {
-		dirs = append(dirs, agent.Home())
-	}
-	taker.Read(dirs, skills)
-	var storing sync.WaitGroup
-	storing.Go(func() {
-		taken, contents := taker.Finish()
-		if err := t.live.Store().KeepSnapshot(t.live.ID, taken, contents); err != nil {
-			t.record(notice(fmt.Sprintf("The instruction files were not kept: %v.", err)))
-		}
-	})
-	t.stops = append(t.stops, storing.Wait)
-}
-
-func (c *console) seenFile(file *evidence.InstructionFile) (seen *evidence.SeenFile, err error) {
-	err = c.store.WithContents(func(contents evidence.Contents) { seen = file.Seen(contents) })
-	return seen, err
-}
-
-func (c *console) showFile(recording *evidence.Recording, path string, o output) error {
-	if recording.Snapshot == nil {
-		return errors.New("no instruction file was kept with this one; only `st run` and `st watch` keep them")
-	}
-	file, err := recording.Snapshot.Find(shell.Abs(path, c.dir, c.env.Home), path)
-	if err != nil {
-		return err
-	}
-	seen, err := c.seenFile(file)
-	if err != nil {
-		return err
-	}
-	return c.report(o, seen, func(p *style.Page) { view.SeenFile(p, seen) })
-}
 
 type compareCmd struct {
 	IDs     []string `arg:"" optional:"" name:"run" help:"The start of each run's id. One alone is set beside the latest run."`

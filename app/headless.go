@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"os/signal"
 	"slices"
-	"syscall"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -100,11 +98,6 @@ func (c *console) ask(agentNames []string, purpose string, questions ...string) 
 		return nil, fmt.Errorf("%s gave no answer: %w", asker.Title(), err)
 	}
 	return replies, nil
-}
-
-// interruptible ends when st is told to stop, so that it can stop the agents that it started.
-func interruptible() (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
 }
 
 func withTimeLimit(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {

@@ -1,0 +1,56 @@
+package app
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"example.com/st/agents"
+)
+
+// realDir is the absolute path of a folder, with symbolic links resolved.
+func realDir(path string) (string, error) {
+	abs, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(abs)
+}
+
+// realPath resolves the symbolic links in an absolute path. It is empty for any other, and for one that leads nowhere.
+func realPath(path string) string {
+	if !filepath.IsAbs(path) {
+		return ""
+	}
+	target, _ := filepath.EvalSymlinks(path)
+	return target
+}
+
+// skillPath makes a skill's name absolute if it is a path.
+func skillPath(name string) string {
+	if path, err := filepath.Abs(name); err == nil && (strings.Contains(name, "/") || name == ".") && agents.Exists(path) {
+		return path
+	}
+	return name
+}
+
+// lastingPath is the path by which agents are to start this st. A link on PATH outlives
+// an upgrade, where the file that it leads to may not.
+func lastingPath() (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", fmt.Errorf("st cannot find its own program: %w", err)
+	}
+	if path, err := exec.LookPath(filepath.Base(os.Args[0])); err == nil && sameFile(path, self) {
+		return filepath.Abs(path)
+	}
+	return self, nil
+}
+
+func sameFile(a, b string) bool {
+	x, errX := os.Stat(a)
+	y, errY := os.Stat(b)
+	return errX == nil && errY == nil && os.SameFile(x, y)
+}

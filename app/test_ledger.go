@@ -1,0 +1,41 @@
+package app
+
+import (
+	"time"
+
+	"example.com/st/agents"
+	"example.com/st/agents/skillfile"
+	"example.com/st/evidence"
+	"example.com/st/evidence/trial"
+	"example.com/st/store"
+)
+
+// beginStint notes the agent's own usage counter before a live test. The returned function notes it after.
+func (c *console) beginStint(agent agents.Agent, stint trial.Stint) (end func(), err error) {
+	change := func(do func(*trial.Discount, trial.Ledger)) error {
+		ledger := c.account(agent, store.Archive{}, &evidence.Survey{Dir: c.dir}, &skillfile.Shelf{}, false).Ledger
+		return c.store.ChangeDiscount(agent.Name(), func(d *trial.Discount) { do(d, ledger) })
+	}
+	return func() {
+		// If this fails the stint stays open, and a later command closes it.
+		_ = change(func(d *trial.Discount, ledger trial.Ledger) { d.End(ledger, stint.ID, time.Now()) })
+	}, change(func(d *trial.Discount, ledger trial.Ledger) { d.Begin(ledger, stint) })
+}
+
+// discountTests takes what live tests added out of an agent's own usage counter.
+func (c *console) discountTests(account *evidence.Account) error {
+	ledger := account.Ledger
+	if len(ledger) == 0 {
+		return nil
+	}
+	discount, err := c.store.Discount(account.Agent)
+	if discount == nil {
+		return err
+	}
+	if discount.Overdue(time.Now()) {
+		// A store that cannot be written changes nothing below.
+		_ = c.store.ChangeDiscount(account.Agent, func(d *trial.Discount) { d.End(ledger, "", time.Now()) })
+	}
+	account.Ledger = discount.Apply(ledger)
+	return nil
+}
