@@ -94,9 +94,7 @@ func (h *Hunt) walk(root string) {
 }
 
 func (h *Hunt) isRead(path string) bool {
-	return slices.ContainsFunc(h.Survey.Agents, func(a *evidence.Account) bool {
-		return slices.ContainsFunc(a.Roots, func(r evidence.Root) bool { return evidence.Within(path, r.Path) })
-	})
+	return slices.ContainsFunc(h.Survey.Agents, func(a *evidence.Account) bool { return a.InRoot(path) })
 }
 
 // add keeps a file unless an agent reaches it, by that path or through a link.

@@ -83,7 +83,7 @@ func (s *Search) Here() Place { return s.Places[0] }
 // A file that misses the layout becomes a rejected skill. It returns the added skills
 // for the caller to adjust; they stay valid until the inventory next grows.
 func (s *Search) Collect(inventory *evidence.Inventory, agent Agent, root evidence.Root, layout skillfile.Layout) []evidence.Skill {
-	if slices.ContainsFunc(inventory.Roots, func(r evidence.Root) bool { return r.Path == root.Path }) {
+	if inventory.HasRoot(root.Path) {
 		return nil
 	}
 	inventory.Roots = append(inventory.Roots, root)

@@ -32,3 +32,13 @@ func Cut(text string, limit int, ending string) string {
 func LineAt(text string, offset int) int {
 	return 1 + strings.Count(text[:min(max(offset, 0), len(text))], "\n")
 }
+
+// Tagged returns what the first pair of the named tags holds.
+func Tagged(text, tag string) string {
+	_, rest, _ := strings.Cut(text, "<"+tag+">")
+	inner, _, closed := strings.Cut(rest, "</"+tag+">")
+	if !closed {
+		return ""
+	}
+	return inner
+}

@@ -6,6 +6,7 @@ package evidence
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -201,4 +202,14 @@ type Edition struct {
 func Within(path, dir string) bool {
 	rest, ok := strings.CutPrefix(path, dir)
 	return ok && dir != "" && (rest == "" || rest[0] == '/' || dir == "/")
+}
+
+// HasRoot reports whether a folder is one of the roots.
+func (inv *Inventory) HasRoot(path string) bool {
+	return slices.ContainsFunc(inv.Roots, func(r Root) bool { return r.Path == path })
+}
+
+// InRoot reports whether a path lies in one of the roots.
+func (inv *Inventory) InRoot(path string) bool {
+	return slices.ContainsFunc(inv.Roots, func(r Root) bool { return Within(path, r.Path) })
 }

@@ -24,3 +24,6 @@ func ShellLine(words ...string) string {
 
 // YAMLText writes text as a quoted YAML value. Go's escapes are all YAML's too.
 func YAMLText(text string) string { return strconv.Quote(text) }
+
+// OneLine turns each run of white space into one space, and trims the ends.
+func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -94,7 +94,7 @@ func (r repository) git(ctx context.Context, stdin string, args ...string) (stri
 	case err != nil && ctx.Err() != nil:
 		return "", context.Cause(ctx)
 	case exited && len(exit.Stderr) > 0:
-		return "", fmt.Errorf("git says: %s", strings.Join(strings.Fields(string(exit.Stderr)), " "))
+		return "", fmt.Errorf("git says: %s", evidence.OneLine(string(exit.Stderr)))
 	}
 	return string(out), err
 }

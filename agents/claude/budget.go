@@ -11,6 +11,7 @@ import (
 
 	"github.com/clipperhouse/displaywidth"
 
+	"example.com/st/agents"
 	"example.com/st/evidence"
 )
 
@@ -115,7 +116,7 @@ func (d *discovery) applyBudget(here settings) {
 	shortage := evidence.Obstacle{
 		Cause: evidence.NameOnly, Effect: evidence.Degraded, Predicted: true,
 		Evidence: fmt.Sprintf("The listing needs %d characters and has %d (%s), so this skill is listed by name only.", wanted, b.Chars, b.Basis),
-		Fix:      "Switch off unused skills (`st budget` shows which). " + b.Raise + " to make more room.",
+		Fix:      agents.FixRoom(b.Raise),
 	}
 	for i, got := range b.Fit(b.Chars, nil) {
 		if got.Fit != evidence.InFull {

@@ -87,14 +87,10 @@ func (d *discovery) eachProjectRoot(name string, source evidence.Source, add fun
 	}
 }
 
-func (d *discovery) hasRoot(path string) bool {
-	return slices.ContainsFunc(d.inventory.Roots, func(r evidence.Root) bool { return r.Path == path })
-}
-
 func (d *discovery) complain(path string, err error) { agents.Complain(&d.inventory, path, err) }
 
 func (d *discovery) addSkills(root evidence.Root) {
-	if d.hasRoot(root.Path) {
+	if d.inventory.HasRoot(root.Path) {
 		return
 	}
 	d.inventory.Roots = append(d.inventory.Roots, root)
@@ -120,7 +116,7 @@ func (d *discovery) addSkills(root evidence.Root) {
 }
 
 func (d *discovery) addCommands(root evidence.Root) {
-	if !d.hasRoot(root.Path) {
+	if !d.inventory.HasRoot(root.Path) {
 		d.inventory.Roots = append(d.inventory.Roots, root)
 		skills := d.loadCommands(root)
 		for i := range skills {
@@ -185,7 +181,7 @@ func (d *discovery) shadow() {
 			o := evidence.Obstacle{
 				Cause: evidence.ShadowedBy, Effect: evidence.Shadowed, File: named.Path,
 				Evidence: fmt.Sprintf("The %s skill at %s has the same name and wins; Claude Code drops this copy silently.", named.Source, named.Path),
-				Fix:      "Rename or remove one of the two.",
+				Fix:      agents.FixClash,
 			}
 			if skill.Project == "" {
 				o.Project = named.Project
@@ -207,8 +203,7 @@ func (d *discovery) shadow() {
 // addStrays adds the skills that --add-dir, --plugin-dir or the like gave some session.
 func (d *discovery) addStrays() {
 	for _, path := range d.search.Strays(&d.inventory) {
-		inRoot := slices.ContainsFunc(d.inventory.Roots, func(r evidence.Root) bool { return evidence.Within(path, r.Path) })
-		if inRoot || evidence.Within(path, filepath.Join(d.home, "plugins")) {
+		if d.inventory.InRoot(path) || evidence.Within(path, filepath.Join(d.home, "plugins")) {
 			continue // a superseded version of a plugin
 		}
 		root, prefix := evidence.Root{Source: evidence.SourceUser}, ""
@@ -224,7 +219,7 @@ func (d *discovery) addStrays() {
 		skills[0].Obstruct(evidence.Obstacle{
 			Cause: evidence.OtherProject, Effect: evidence.Conditional, File: path,
 			Evidence: "It lies outside Claude Code's skill folders, and loads only in sessions that add its folder, as --add-dir does.",
-			Fix:      fmt.Sprintf("Link its folder into %s to have it in every session.", filepath.Join(d.home, "skills")),
+			Fix:      agents.FixLink(filepath.Join(d.home, "skills")),
 		})
 	}
 }

@@ -99,18 +99,9 @@ func (t *transcript) load(use evidence.Use, by evidence.MessageID) {
 	t.Bodiless = len(t.Log.Uses)
 }
 
-func tagged(text, tag string) string {
-	_, rest, _ := strings.Cut(text, "<"+tag+">")
-	inner, _, closed := strings.Cut(rest, "</"+tag+">")
-	if !closed {
-		return ""
-	}
-	return inner
-}
-
 // typed handles `/name args`, which makes no Skill call.
 func (t *transcript) typed(r *record, text string) {
-	name, slash := strings.CutPrefix(tagged(text, "command-name"), "/")
+	name, slash := strings.CutPrefix(agents.Tagged(text, "command-name"), "/")
 	// Before 2.1 the same tags echoed a call that the model had just made.
 	if !slash || t.Bodiless > 0 && t.Log.Uses[t.Bodiless-1].By == evidence.ByModel && t.Log.Uses[t.Bodiless-1].Name == name {
 		return
@@ -120,7 +111,7 @@ func (t *transcript) typed(r *record, text string) {
 		t.endTurn(evidence.Success)
 	}
 	t.load(evidence.Use{ID: t.idOf(r, name), Kind: evidence.Fire, Name: strings.Clone(name), By: evidence.ByUser, Time: r.time()}, evidence.PromptLoader)
-	t.visitPrompt(r, strings.TrimSpace("/"+name+" "+tagged(text, "command-args")))
+	t.visitPrompt(r, strings.TrimSpace("/"+name+" "+agents.Tagged(text, "command-args")))
 }
 
 // idOf names a use that no call stands for.
@@ -133,7 +124,7 @@ func (t *transcript) idOf(r *record, name string) string {
 
 // preload handles a skill that a subagent's definition puts in its context.
 func (t *transcript) preload(r *record, text string) {
-	name := tagged(text, "command-name")
+	name := agents.Tagged(text, "command-name")
 	_, body, marked := strings.Cut(text, "</skill-format>")
 	if name == "" || !marked {
 		return
@@ -175,7 +166,7 @@ func (t *transcript) body(r *record, text string) {
 
 // forkLaunch handles a forked skill typed in an interactive session.
 func (t *transcript) forkLaunch(r *record) {
-	launch := gjson.GetMany(tagged(r.content.Str(), "forked-skill-launch"), "agentId", "skillName")
+	launch := gjson.GetMany(agents.Tagged(r.content.Str(), "forked-skill-launch"), "agentId", "skillName")
 	if thread, name := jsonl.Keep(launch[0]), jsonl.Keep(launch[1]); thread != "" && name != "" {
 		t.Log.Uses = append(t.Log.Uses, evidence.Use{ID: forkID(thread), Kind: evidence.Fire, Name: name, By: evidence.ByUser, Time: r.time(), Child: thread})
 	}

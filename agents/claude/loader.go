@@ -39,7 +39,7 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 	case front.Fault != nil:
 		degrade(evidence.InvalidYAML, front.Fault.Line,
 			fmt.Sprintf("The frontmatter is not valid YAML (%s), so Claude Code drops every field here, disable-model-invocation included, and describes the skill as %s.", front.Fault.Message, shown),
-			"Put the value in double quotes, or write it as a block after `>-`.")
+			agents.FixQuote)
 	case !fenced && skill.Description == "---":
 		degrade(evidence.BadFrontmatter, 1, `Claude Code finds no frontmatter, and describes the skill as "---".`,
 			"Start the file with a line of ---, and close the fields with another.")
@@ -50,12 +50,12 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 	case described == "" && skill.Folder() != "":
 		degrade(evidence.BadDescription, front.Line("description"),
 			fmt.Sprintf("There is no description as text, so Claude Code uses the first line of the body: %s.", shown),
-			"Add a description to the frontmatter that says what the skill does and when to use it.")
+			agents.FixDescribe)
 	}
 	if when := front.Text("when_to_use"); when != "" {
 		skill.Description += " - " + when
 	}
-	skill.Description = oneLine(skill.Description)
+	skill.Description = visible(skill.Description)
 	if alias := front.Text("name"); alias != "" && alias != skill.Name {
 		skill.Aliases = []string{alias}
 	}
@@ -68,8 +68,8 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 	return skill
 }
 
-// oneLine turns each run of control and format characters into a space, as the client does.
-func oneLine(text string) string {
+// visible turns each run of control and format characters into a space, as the client does.
+func visible(text string) string {
 	var plain strings.Builder
 	hidden := false
 	for _, r := range text {
@@ -98,7 +98,7 @@ func applySwitches(skill *evidence.Skill, front *skillfile.Frontmatter) {
 		o := evidence.Obstacle{
 			Cause: evidence.ManualOnly, Effect: evidence.Unlisted, File: skill.Path, Line: front.Line(manual),
 			Evidence: manual + " is set, so the model is not told of the skill and only a typed command loads it.",
-			Fix:      "Remove that line if the model should pick it by itself.",
+			Fix:      agents.FixManual,
 		}
 		if typed := front.Text("user-invocable"); typed != "" && !isTrue(typed) {
 			o.Effect, o.Evidence = evidence.Disabled, manual+" is set and user-invocable is not, so nobody can load the skill."
@@ -157,9 +157,9 @@ func quoteValues(header string) string {
 		key, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), ": ")
 		value = strings.TrimSpace(value)
 		plainKey := key != "" && strings.Trim(strings.ToLower(key), "abcdefghijklmnopqrstuvwxyz_-") == ""
-		inQuotes := len(value) > 1 && (value[0] == '"' || value[0] == '\'') && value[len(value)-1] == value[0]
+		inQuotes := skillfile.Unquote(value) != value
 		if plainKey && !inQuotes && (strings.ContainsAny(value, "{}[]*&#!|>%@`") || strings.Contains(value, ": ")) {
-			line = key + ": '" + strings.ReplaceAll(value, "'", "''") + "'\n"
+			line = skillfile.QuotedLine(key, value)
 		}
 		rest := strings.TrimLeft(line, "\t")
 		quoted.WriteString(strings.Repeat("  ", len(line)-len(rest)) + rest)

@@ -38,7 +38,7 @@ func (d *discovery) addNested() {
 	slices.Sort(all)
 	belows := map[string]string{} // where each folder lies in its project
 	for _, dir := range slices.Compact(all) {
-		if path := filepath.Join(dir, ".claude", "skills"); dir != d.env.Home && !d.hasRoot(path) && agents.IsDir(path) {
+		if path := filepath.Join(dir, ".claude", "skills"); dir != d.env.Home && !d.inventory.HasRoot(path) && agents.IsDir(path) {
 			d.addNestedRoot(path, dir, belows)
 		}
 	}

@@ -161,7 +161,7 @@ func (l line) apply(o offer, shortage, raise string) {
 	setEntry(o.skill, entryLine(o.skill.Name, o.description[:l.kept], l.path))
 	obstacle := evidence.Obstacle{
 		Effect: evidence.Degraded, Predicted: true,
-		Fix: "Switch off unused skills (`st budget` shows which). " + raise + " to make more room.",
+		Fix: agents.FixRoom(raise),
 	}
 	switch {
 	case l.dropped:

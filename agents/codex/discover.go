@@ -137,7 +137,7 @@ func (d *discovery) addStrays() {
 			continue // a superseded version of a plugin
 		}
 		root := evidence.Root{Source: evidence.SourceUser}
-		fix := fmt.Sprintf("Link its folder into %s to have it in every session.", filepath.Join(d.env.Home, ".agents", "skills"))
+		fix := agents.FixLink(filepath.Join(d.env.Home, ".agents", "skills"))
 		if dir, ok := projectOf(path); ok && dir != d.env.Home {
 			root = evidence.Root{Source: evidence.SourceProject, Project: d.search.Atlas.Locate(dir).Project, Dir: dir}
 		}
@@ -203,7 +203,7 @@ func (d *discovery) markAmbiguous() {
 				skill.Obstruct(evidence.Obstacle{
 					Cause: ambiguousName, Effect: evidence.Degraded, File: skills[i].Path,
 					Evidence: fmt.Sprintf("The skill at %s has the same name. Codex offers both, and a typed $%s loads neither.", skills[i].Path, name),
-					Fix:      "Rename or remove one of the two.",
+					Fix:      agents.FixClash,
 				})
 			}
 		}

@@ -72,7 +72,7 @@ func (r *rollout) countReads(reads []shell.Read, res result, turnID, callID stri
 			use.BodyTokens = tokens(res.output)
 			// A fork has no listing of its own, and a folder need not bear its skill's name.
 			if !listed && strings.HasPrefix(res.output, "---") {
-				name := oneLine(skillfile.New(use.Path, res.output).Frontmatter().Text("name"))
+				name := evidence.OneLine(skillfile.New(use.Path, res.output).Frontmatter().Text("name"))
 				use.Name = strings.TrimSuffix(use.Name, evidence.BareName(use.Name)) + cmp.Or(name, evidence.BareName(use.Name))
 			}
 		}
@@ -120,7 +120,7 @@ func sameSkill(earlier, later *evidence.Use) bool {
 	if !followsMention && earlier.Name != later.Name {
 		return false
 	}
-	if a, b := realPath(earlier.Path), realPath(later.Path); a != "" && b != "" {
+	if a, b := targetOf(earlier.Path), targetOf(later.Path); a != "" && b != "" {
 		return a == b
 	}
 	return followsMention && earlier.Name == later.Name

@@ -74,7 +74,7 @@ func checkShape(front *skillfile.Frontmatter) *evidence.Obstacle {
 		return &evidence.Obstacle{
 			Cause: evidence.InvalidYAML, Line: fault.Line,
 			Evidence: fmt.Sprintf("The frontmatter is not valid YAML (%s), so Codex rejects the file.", fault.Message),
-			Fix:      "Put the value in double quotes, or write it as a block after `>-`.",
+			Fix:      agents.FixQuote,
 		}
 	}
 	var seen []string
@@ -133,7 +133,7 @@ func quoteProse(header string) string {
 		case value[0] == '|' || value[0] == '>':
 			blockIndent = indent
 		case strings.Contains(value, ": "), strings.IndexByte("[{@`", value[0]) >= 0 && !isYAML(value):
-			line = key + ": '" + strings.ReplaceAll(value, "'", "''") + "'\n"
+			line = skillfile.QuotedLine(key, value)
 		}
 		quoted.WriteString(line)
 	}

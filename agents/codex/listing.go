@@ -1,11 +1,11 @@
 package codex
 
 import (
-	"cmp"
 	"path"
 	"path/filepath"
 	"strings"
 
+	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
 
@@ -74,15 +74,15 @@ func (c *catalog) entry(file string) *evidence.Entry {
 			return &c.entries[i]
 		}
 	}
-	target := realPath(file)
-	if target != "" && c.byTarget == nil {
-		c.byTarget = map[string]*evidence.Entry{}
-		for i := range c.entries {
-			c.byTarget[realPath(c.entries[i].Path)] = &c.entries[i]
-		}
-	}
+	target := targetOf(file)
 	if target == "" {
 		return nil
+	}
+	if c.byTarget == nil {
+		c.byTarget = map[string]*evidence.Entry{}
+		for i := range c.entries {
+			c.byTarget[targetOf(c.entries[i].Path)] = &c.entries[i]
+		}
 	}
 	return c.byTarget[target]
 }
@@ -90,15 +90,15 @@ func (c *catalog) entry(file string) *evidence.Entry {
 // linkTo returns the entry of that name whose path is a link to the file.
 func (c *catalog) linkTo(file, name string) *evidence.Entry {
 	for i := range c.entries {
-		if entry := &c.entries[i]; entry.Name == name && entry.Path != file && cmp.Or(realPath(entry.Path), entry.Path) == file {
+		if entry := &c.entries[i]; entry.Name == name && entry.Path != file && skillfile.RealPath(entry.Path) == file {
 			return entry
 		}
 	}
 	return nil
 }
 
-// realPath resolves links. It is empty for a file that is gone.
-func realPath(file string) string {
+// targetOf resolves links. It is empty for a file that is gone.
+func targetOf(file string) string {
 	target, _ := filepath.EvalSymlinks(file)
 	return target
 }

@@ -34,8 +34,8 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 	}
 	front, fault := readFrontmatter(file)
 	if fault == nil {
-		name := cmp.Or(oneLine(front.Text("name")), skill.Name)
-		skill.Description = oneLine(front.Text("description"))
+		name := cmp.Or(evidence.OneLine(front.Text("name")), skill.Name)
+		skill.Description = evidence.OneLine(front.Text("description"))
 		if fault = checkFields(front, name, skill.Description); utf8.RuneCountInString(name) <= maxName {
 			skill.Name = name
 		}
@@ -50,8 +50,6 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 	applyPolicy(&skill)
 	return skill
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func linkedFile(file *skillfile.File) *evidence.Obstacle {
 	if file.Path == file.RealPath {
@@ -79,7 +77,7 @@ func checkFields(front *skillfile.Frontmatter, name, description string) *eviden
 		return &evidence.Obstacle{
 			Cause: evidence.BadDescription, Line: front.Line("description"),
 			Evidence: "There is no description, and Codex rejects a skill without one.",
-			Fix:      "Add a description to the frontmatter that says what the skill does and when to use it.",
+			Fix:      agents.FixDescribe,
 		}
 	}
 	return nil
@@ -128,7 +126,7 @@ func applyPolicy(skill *evidence.Skill) {
 		skill.Obstruct(evidence.Obstacle{
 			Cause: evidence.ManualOnly, Effect: evidence.Unlisted, File: path, Line: implicit.Line,
 			Evidence: policyFile + " sets allow_implicit_invocation to false, so the model is not told of the skill and only a $mention loads it.",
-			Fix:      "Remove that line if the model should pick it by itself.",
+			Fix:      agents.FixManual,
 		})
 	}
 }

@@ -157,7 +157,7 @@ func (r *rollout) message() {
 		case strings.HasPrefix(text, "<skill>"):
 			r.mention(text)
 		case strings.HasPrefix(text, "<environment_context>") && r.Log.Dir == "":
-			r.Dir = strings.Clone(tagged(text, "cwd"))
+			r.Dir = strings.Clone(agents.Tagged(text, "cwd"))
 			r.Log.Dir = r.Dir
 		case text != "" && text[0] != '<':
 			r.promptBegins()
@@ -166,16 +166,6 @@ func (r *rollout) message() {
 			}
 		}
 	}
-}
-
-// tagged returns what the first pair of the named tags holds.
-func tagged(text, tag string) string {
-	_, rest, _ := strings.Cut(text, "<"+tag+">")
-	inner, _, closed := strings.Cut(rest, "</"+tag+">")
-	if !closed {
-		return ""
-	}
-	return inner
 }
 
 // promptBegins starts a turn in a release that has no record for that. It logs a prompt twice.
@@ -192,7 +182,7 @@ func (r *rollout) ownTurnID() string {
 
 // mention counts a skill that Codex put before the model because a prompt named it.
 func (r *rollout) mention(text string) {
-	name, file := tagged(text, "name"), tagged(text, "path")
+	name, file := agents.Tagged(text, "name"), agents.Tagged(text, "path")
 	if name == "" {
 		return
 	}

@@ -114,7 +114,7 @@ func (d *discovery) shadow() {
 		o := evidence.Obstacle{
 			Cause: evidence.ShadowedBy, Effect: evidence.Shadowed, File: winner.Path,
 			Evidence: fmt.Sprintf("The %s skill at %s has the same name and replaces this copy.", winner.Source, winner.Path),
-			Fix:      "Rename or remove one of the two.",
+			Fix:      agents.FixClash,
 		}
 		if winner.RealPath == skill.RealPath {
 			o.Evidence = fmt.Sprintf("It is the same file as %s, which Gemini CLI loads instead, with a warning at every start.", winner.Path)
@@ -130,7 +130,7 @@ func (d *discovery) shadow() {
 // addStrays adds skills that fired from a folder that is no longer read, such as an unlinked extension's.
 func (d *discovery) addStrays() {
 	for _, path := range d.search.Strays(d.inventory) {
-		if slices.ContainsFunc(d.inventory.Roots, func(r evidence.Root) bool { return evidence.Within(path, r.Path) }) {
+		if d.inventory.InRoot(path) {
 			continue
 		}
 		skills := d.search.Add(d.inventory, d, evidence.Root{Source: evidence.SourceUser}, []skillfile.Found{{Path: path}})

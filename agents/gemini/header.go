@@ -31,12 +31,8 @@ type field struct {
 
 func readHeader(front *skillfile.Frontmatter, text string) header {
 	fault := front.Fault
-	seen := map[string]bool{}
-	for _, f := range front.Fields {
-		if seen[f.Key] && fault == nil {
-			fault = &skillfile.SyntaxError{Line: f.Line, Column: 1, Message: "the key " + f.Key + " is given twice"}
-		}
-		seen[f.Key] = true
+	if f := front.Repeated(); f != nil {
+		fault = &skillfile.SyntaxError{Line: f.Line, Column: 1, Message: "the key " + f.Key + " is given twice"}
 	}
 	name, description := front.Field("name"), front.Field("description")
 	if fault != nil || !isString(name) || !isString(description) {
@@ -68,7 +64,7 @@ func readLines(text string) header {
 		f := field{line: i + 2}
 		switch key {
 		case "name":
-			f.text, f.nested = unquote(value), indent > 0 && h.name.line > 0
+			f.text, f.nested = skillfile.Unquote(value), indent > 0 && h.name.line > 0
 			h.name = f
 		case "description":
 			parts := []string{value}
@@ -78,7 +74,7 @@ func readLines(text string) header {
 			for ; i+1 < len(lines) && continues(lines[i+1], indent); i++ {
 				parts = append(parts, strings.TrimSpace(lines[i+1]))
 			}
-			f.text, f.nested = unquote(strings.Join(parts, " ")), indent > 0 && h.description.line > 0
+			f.text, f.nested = skillfile.Unquote(strings.Join(parts, " ")), indent > 0 && h.description.line > 0
 			if next := slices.IndexFunc(lines[i+1:], func(l string) bool { return strings.TrimSpace(l) != "" }); next > 0 && continues(lines[i+1+next], indent) {
 				f.lost = strings.TrimSpace(lines[i+1+next])
 			}
@@ -103,13 +99,6 @@ func splitKey(line string) (key, value string, indent int) {
 func continues(line string, keyIndent int) bool {
 	key, _, indent := splitKey(line)
 	return indent < len(line) && line[indent] != '#' && key != "name" && key != "description" && (key == "" || indent > keyIndent)
-}
-
-func unquote(value string) string {
-	if n := len(value); n >= 2 && value[0] == value[n-1] && (value[0] == '"' || value[0] == '\'') {
-		return value[1 : n-1]
-	}
-	return value
 }
 
 // cause, why and fix explain the use of the line parser.

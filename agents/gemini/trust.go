@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents"
+	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
 
@@ -34,7 +35,7 @@ func (c *configuration) distrust(dir string) *distrust {
 		return nil
 	}
 	path := cmp.Or(c.env.Getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(c.home, "trustedFolders.json"))
-	text, target := c.read(path), resolved(dir)
+	text, target := c.read(path), skillfile.RealPath(dir)
 	var rule, level gjson.Result
 	for key, value := range gjson.Parse(text).ForEach {
 		covered := filepath.Clean(key.Str)
@@ -55,18 +56,12 @@ func (c *configuration) distrust(dir string) *distrust {
 	return &distrust{why: "no rule in trustedFolders.json covers " + dir, fix: fix, file: path, undecided: true}
 }
 
-// resolve is resolved for the paths that every folder is checked against.
+// resolve follows links once for each of the paths that every folder is checked against.
 func (c *configuration) resolve(path string) string {
 	if c.targets[path] == "" {
-		c.targets[path] = resolved(path)
+		c.targets[path] = skillfile.RealPath(path)
 	}
 	return c.targets[path]
-}
-
-// resolved follows symbolic links, where the path exists.
-func resolved(path string) string {
-	target, _ := filepath.EvalSymlinks(path)
-	return cmp.Or(target, path)
 }
 
 func (d *distrust) obstacle() evidence.Obstacle {

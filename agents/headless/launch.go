@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"example.com/st/agents"
+	"example.com/st/evidence"
 )
 
 const (
@@ -103,7 +104,7 @@ func (t *tail) lastWords() string {
 
 func brief(message string) string {
 	const most = 300
-	runes := []rune(strings.Join(strings.Fields(message), " "))
+	runes := []rune(evidence.OneLine(message))
 	if len(runes) > most {
 		return string(runes[:most]) + "…"
 	}

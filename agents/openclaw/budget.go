@@ -59,7 +59,7 @@ func (d *discovery) applyBudget(p persona) {
 
 	r := d.ration(all, most, b.Chars)
 	over := fmt.Sprintf("The listing needs %d characters and has %d (%s)", r.wanted, b.Chars, b.Basis)
-	fix := "Switch off unused skills (`st budget` shows which). " + b.Raise + " to make more room."
+	fix := agents.FixRoom(b.Raise)
 	left, leftFix := fmt.Sprintf("OpenClaw lists %d skills at most, of %d", most, len(all)), "Switch off unused skills, or raise skills.limits.maxSkillsInPrompt."
 	if r.listed < min(most, len(all)) {
 		left, leftFix = over, fix
@@ -70,7 +70,7 @@ func (d *discovery) applyBudget(p persona) {
 		case c.skill == nil, fit == evidence.InFull && !r.squeezed:
 			continue
 		case fit == evidence.InFull:
-			d.setEntry(c.skill, oneLine(c.description))
+			d.setEntry(c.skill, evidence.OneLine(c.description))
 			continue
 		case fit == evidence.Omitted:
 			o.Cause, o.Effect, o.Evidence, o.Fix = evidence.CutShort, evidence.Unlisted, left+", so this one, late in the alphabet, is left out.", leftFix
@@ -124,7 +124,7 @@ func (r ration) fit(i int, c candidate) evidence.Fit {
 	switch {
 	case i >= r.listed:
 		return evidence.Omitted
-	case !r.squeezed || agents.Length(oneLine(c.description)) <= r.cut:
+	case !r.squeezed || agents.Length(evidence.OneLine(c.description)) <= r.cut:
 		return evidence.InFull
 	case r.cut == 0:
 		return evidence.BareEntry
@@ -171,14 +171,12 @@ func (d *discovery) candidates(p persona) []candidate {
 	return all
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
 func shorten(description string, most int) string {
 	const dots = "..."
 	if most < shortestCut {
 		return ""
 	}
-	if description = oneLine(description); agents.Length(description) <= most {
+	if description = evidence.OneLine(description); agents.Length(description) <= most {
 		return description
 	}
 	return strings.TrimRight(agents.Cut(description, most-len(dots), ""), " ") + dots

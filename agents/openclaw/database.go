@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/url"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +13,7 @@ import (
 	"github.com/ncruces/go-sqlite3"
 
 	"example.com/st/agents"
+	"example.com/st/agents/skillfile"
 )
 
 const (
@@ -128,9 +128,7 @@ func connect(path string) (*connection, error) {
 }
 
 func live(path string) bool {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
+	path = skillfile.RealPath(path)
 	return agents.Exists(path+"-wal") || agents.Exists(path+"-journal")
 }
 

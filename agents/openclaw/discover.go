@@ -41,7 +41,7 @@ func (a *Agent) Discover(search *agents.Search) evidence.Inventory {
 	d.personas = d.config.personas()
 	here := search.Here()
 	isHere := func(p persona) bool {
-		return search.Atlas.Locate(realPath(p.workspace)).Project == here.Project || evidence.Within(here.Dir, realPath(p.workspace))
+		return search.Atlas.Locate(skillfile.RealPath(p.workspace)).Project == here.Project || evidence.Within(here.Dir, skillfile.RealPath(p.workspace))
 	}
 	for _, p := range d.personas {
 		if search.Only && !isHere(p) {
@@ -100,7 +100,7 @@ func (d *discovery) addShared() {
 	}
 	// Skills that earlier installations shipped are no orphans.
 	for _, file := range d.search.Fired {
-		if root := filepath.Dir(filepath.Dir(file)); packageOf(file) != "" && !d.hasRoot(root) {
+		if root := filepath.Dir(filepath.Dir(file)); packageOf(file) != "" && !d.inventory.HasRoot(root) {
 			d.inventory.Roots = append(d.inventory.Roots, evidence.Root{Path: root, Source: evidence.SourceBundled})
 		}
 	}
@@ -114,7 +114,7 @@ func (d *discovery) installation() string {
 		}
 	}
 	if program := d.program(d.Name()); program != "" {
-		return packageOf(filepath.Join(filepath.Dir(realPath(program)), "skills", "any", evidence.SkillFile))
+		return packageOf(filepath.Join(filepath.Dir(skillfile.RealPath(program)), "skills", "any", evidence.SkillFile))
 	}
 	return ""
 }
@@ -130,24 +130,15 @@ func (d *discovery) program(name string) string {
 	return ""
 }
 
-func realPath(path string) string {
-	target, _ := filepath.EvalSymlinks(path)
-	return cmp.Or(target, path)
-}
-
-func (d *discovery) hasRoot(path string) bool {
-	return slices.ContainsFunc(d.inventory.Roots, func(r evidence.Root) bool { return r.Path == path })
-}
-
 // add collects a root for some agents. Links may not lead out of a contained one.
 func (d *discovery) add(root evidence.Root, depth int, contained bool, audience []persona) {
 	skills := d.search.Collect(&d.inventory, d, root, skillfile.Layout{Depth: depth, AtRoot: true})
 	if len(skills) == 0 {
 		return
 	}
-	allowed := []string{realPath(root.Path)}
+	allowed := []string{skillfile.RealPath(root.Path)}
 	for _, dir := range d.config.Get("skills.load.allowSymlinkTargets").ForEach {
-		allowed = append(allowed, realPath(d.config.path(dir)))
+		allowed = append(allowed, skillfile.RealPath(d.config.path(dir)))
 	}
 	most, loaded := int(cmp.Or(d.config.Get("skills.limits.maxSkillsLoadedPerSource").Int(), defaultPerRoot)), 0
 	rootSkill := filepath.Join(root.Path, evidence.SkillFile)
@@ -199,7 +190,7 @@ func (d *discovery) shadow() {
 			skill.Obstruct(evidence.Obstacle{
 				Cause: evidence.ShadowedBy, Effect: evidence.Shadowed, File: winner.Path,
 				Evidence: fmt.Sprintf("The %s skill at %s has the same name and wins.", winner.Source, winner.Path),
-				Fix:      "Rename or remove one of the two.",
+				Fix:      agents.FixClash,
 			})
 		}
 	}
@@ -218,7 +209,7 @@ func (d *discovery) addStrays() {
 		d.search.Add(&d.inventory, d, root, []skillfile.Found{{Path: path}})[0].Obstruct(evidence.Obstacle{
 			Cause: evidence.OtherProject, Effect: evidence.Conditional, File: path,
 			Evidence: "It lies outside OpenClaw's skill folders: a session read it, but the listing does not offer it.",
-			Fix:      fmt.Sprintf("Link its folder into %s to have it in every session.", filepath.Join(d.managed, "skills")),
+			Fix:      agents.FixLink(filepath.Join(d.managed, "skills")),
 		})
 	}
 }

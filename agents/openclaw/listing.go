@@ -42,11 +42,7 @@ func (a *Agent) parseListing(prompt string) evidence.Listing {
 	listing := evidence.Listing{Chars: agents.Length(prompt)}
 	for _, block := range strings.Split(prompt, entryStart)[1:] {
 		block, _, _ = strings.Cut(block, entryEnd)
-		field := func(tag string) string {
-			_, rest, _ := strings.Cut(block, "<"+tag+">")
-			text, _, _ := strings.Cut(rest, "</"+tag+">")
-			return strings.Clone(html.UnescapeString(text))
-		}
+		field := func(tag string) string { return strings.Clone(html.UnescapeString(agents.Tagged(block, tag))) }
 		text := entryStart + block + entryEnd
 		entry := evidence.Entry{Name: field("name"), Description: field("description"), Chars: agents.Length(text), Tokens: tokens(text)}
 		if location := field("location"); location != "" {

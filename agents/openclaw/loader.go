@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/titanous/json5"
 
+	"example.com/st/agents"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
@@ -42,13 +43,13 @@ func (a *Agent) load(file *skillfile.File, maxBytes int) evidence.Skill {
 			"Start the file with a line of ---, then name and description, and close them with another.")
 	case front.Fault != nil:
 		reject(evidence.InvalidYAML, front.Fault.Line, fmt.Sprintf("The frontmatter is not valid YAML (%s), so OpenClaw skips the skill.", front.Fault.Message),
-			"Put the value in double quotes, or write it as a block after `>-`.")
-	case repeated(front) != nil:
-		field := repeated(front)
+			agents.FixQuote)
+	case front.Repeated() != nil:
+		field := front.Repeated()
 		reject(evidence.InvalidYAML, field.Line, fmt.Sprintf("The key %s is there twice, so OpenClaw skips the skill.", field.Key), "Remove one of the two.")
 	case skill.Description == "":
 		reject(evidence.BadDescription, front.Line("description"), "There is no description, so OpenClaw skips the skill.",
-			"Add a description to the frontmatter that says what the skill does and when to use it.")
+			agents.FixDescribe)
 	}
 	if skill.Loads() {
 		a.setEntry(&skill, skill.Description)
@@ -65,7 +66,7 @@ func applySwitches(skill *evidence.Skill, front *skillfile.Frontmatter) {
 	skill.Obstruct(evidence.Obstacle{
 		Cause: evidence.ManualOnly, Effect: evidence.Unlisted, File: skill.Path, Line: front.Line(manual),
 		Evidence: manual + " is set, so the model is not told of the skill and only naming it loads it.",
-		Fix:      "Remove that line if the model should pick it by itself.",
+		Fix:      agents.FixManual,
 	})
 	if saysOneOf(front, "user-invocable", "false", "no", "off", "0") {
 		o := &skill.Obstacles[len(skill.Obstacles)-1]
@@ -90,7 +91,7 @@ func readFrontmatter(file *skillfile.File) (front *skillfile.Frontmatter, fenced
 		value = strings.TrimSpace(value)
 		free := key == "description" || (key == "summary" || key == "read_when") && strings.Contains(value, ": ")
 		if free && value != "" && (len(value) > 3 || !strings.ContainsAny(value[:1], "|>")) {
-			line = key + ": '" + strings.ReplaceAll(unquoted(value), "'", "''") + "'\n"
+			line = skillfile.QuotedLine(key, skillfile.Unquote(value))
 		}
 		quoted.WriteString(line)
 	}
@@ -98,24 +99,6 @@ func readFrontmatter(file *skillfile.File) (front *skillfile.Frontmatter, fenced
 		return repaired, fenced
 	}
 	return front, fenced
-}
-
-func unquoted(value string) string {
-	if n := len(value); n > 1 && (value[0] == '"' || value[0] == '\'') && value[n-1] == value[0] {
-		return value[1 : n-1]
-	}
-	return value
-}
-
-func repeated(front *skillfile.Frontmatter) *skillfile.Field {
-	seen := make(map[string]bool, len(front.Fields))
-	for i, field := range front.Fields {
-		if seen[field.Key] {
-			return &front.Fields[i]
-		}
-		seen[field.Key] = true
-	}
-	return nil
 }
 
 // description takes any value as text: a list or a map as JSON, and what YAML reads as null as it is written.

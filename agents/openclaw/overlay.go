@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/st/agents"
+	"example.com/st/agents/skillfile"
 )
 
 // pluginID names the plugin that adds st's instructions to the system prompt:
@@ -77,7 +78,7 @@ func (a *Agent) overlay(launch *agents.Launch, user *config) ([]string, error) {
 	for _, file := range pluginFiles(pluginID, fmt.Sprintf(pluginCode, pluginID, instructions)) {
 		err = errors.Join(err, os.WriteFile(filepath.Join(plugin, file.name), []byte(file.text), 0o600))
 	}
-	roots := append(filepath.SplitList(a.env.Getenv("OPENCLAW_INCLUDE_ROOTS")), filepath.Dir(a.configPath), filepath.Dir(realPath(a.configPath)))
+	roots := append(filepath.SplitList(a.env.Getenv("OPENCLAW_INCLUDE_ROOTS")), filepath.Dir(a.configPath), filepath.Dir(skillfile.RealPath(a.configPath)))
 	return []string{
 		"OPENCLAW_CONFIG_PATH=" + path, "OPENCLAW_CONFIG_READONLY=1", "OPENCLAW_INCLUDE_ROOTS=" + strings.Join(roots, string(os.PathListSeparator)),
 		// Without this, OpenClaw looks for the user's skills beside the configuration.

@@ -57,12 +57,13 @@ func read(found Found) (*File, error) {
 	file := New(found.Path, raw)
 	file.Modified, file.RealPath = modified, found.RealPath
 	if file.RealPath == "" {
-		file.RealPath = realPath(found.Path)
+		file.RealPath = RealPath(found.Path)
 	}
 	return file, nil
 }
 
-func realPath(path string) string {
+// RealPath follows symbolic links. A path that leads nowhere stays as it is.
+func RealPath(path string) string {
 	resolved, _ := filepath.EvalSymlinks(path)
 	return cmp.Or(resolved, path)
 }

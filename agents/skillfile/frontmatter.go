@@ -162,3 +162,28 @@ func (m *Frontmatter) List(key string) []string {
 	}
 	return items
 }
+
+// Repeated returns the first field whose key has come before, or nil.
+func (m *Frontmatter) Repeated() *Field {
+	seen := make(map[string]bool, len(m.Fields))
+	for i, field := range m.Fields {
+		if seen[field.Key] {
+			return &m.Fields[i]
+		}
+		seen[field.Key] = true
+	}
+	return nil
+}
+
+// Unquote takes a pair of quotes off a value, and leaves any escapes in it.
+func Unquote(value string) string {
+	if n := len(value); n >= 2 && value[0] == value[n-1] && (value[0] == '"' || value[0] == '\'') {
+		return value[1 : n-1]
+	}
+	return value
+}
+
+// QuotedLine writes a field as agents do when they repair a header: with its value in single quotes.
+func QuotedLine(key, value string) string {
+	return key + ": '" + strings.ReplaceAll(value, "'", "''") + "'\n"
+}

@@ -118,7 +118,7 @@ func (w *walker) child(dir, target string, entry fs.DirEntry, depth int, fault F
 		if err != nil || !info.IsDir() {
 			return
 		}
-		target = realPath(dir)
+		target = RealPath(dir)
 	}
 	w.folder(dir, target, depth, fault)
 }
