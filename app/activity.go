@@ -5,23 +5,24 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/calltree"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
 
 // activity joins a survey's fires with the self-reports. With since set it knows only the runs from then on.
-func (c *console) activity(survey *evidence.Survey, health *evidence.Health, since time.Time) (*evidence.Activity, error) {
-	reports, problems, err := c.selfReports(survey, evidence.Lead(since))
+func (c *console) activity(survey *evidence.Survey, health *evidence.Health, since time.Time) (*calltree.Activity, error) {
+	reports, problems, err := c.selfReports(survey, calltree.Lead(since))
 	if err != nil {
 		return nil, err
 	}
-	activity := evidence.NewActivity(survey, health, reports, since)
+	activity := calltree.NewActivity(survey, health, reports, since)
 	activity.Problems = append(activity.Problems, problems...)
 	return activity, nil
 }
 
 // completeTrees reads the steps of the sessions and subagents in trees, for their tools, tokens and durations.
-func (c *console) completeTrees(activity *evidence.Activity, trees []*evidence.Trace) error {
+func (c *console) completeTrees(activity *calltree.Activity, trees []*calltree.Trace) error {
 	trails, problems, err := c.trails(activity.LogsOf(trees))
 	if err != nil {
 		return err
@@ -32,7 +33,7 @@ func (c *console) completeTrees(activity *evidence.Activity, trees []*evidence.T
 }
 
 // activityIn takes a survey, and with recent set leaves out what came before the scope's first day.
-func (c *console) activityIn(s scope, recent bool) (*evidence.Activity, error) {
+func (c *console) activityIn(s scope, recent bool) (*calltree.Activity, error) {
 	survey, err := c.survey(s)
 	if err != nil {
 		return nil, err
@@ -135,7 +136,7 @@ func (cmd *sessionCmd) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	var sessions []*evidence.Trace
+	var sessions []*calltree.Trace
 	switch {
 	case cmd.ID != "":
 		sessions, err = activity.Identified(cmd.ID)

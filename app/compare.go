@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/compare"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -32,7 +33,7 @@ func (cmd *compareCmd) Run(c *console) error {
 		if err := errors.Join(placeErr, err); err != nil {
 			return err
 		}
-		for _, run := range evidence.LatestByMode(runs, place.Project) {
+		for _, run := range compare.LatestByMode(runs, place.Project) {
 			ids = append(ids, run.ID)
 		}
 		if len(ids) < 2 {
@@ -51,7 +52,7 @@ func (cmd *compareCmd) Run(c *console) error {
 	return c.report(cmd.output, comparison, func(p *style.Page) { view.Comparison(p, comparison) })
 }
 
-func (c *console) compare(prefixes []string) (comparison *evidence.Comparison, err error) {
+func (c *console) compare(prefixes []string) (comparison *compare.Comparison, err error) {
 	var recordings []*evidence.Recording
 	for _, prefix := range prefixes {
 		recording, err := c.recordingOf(prefix)
@@ -62,6 +63,6 @@ func (c *console) compare(prefixes []string) (comparison *evidence.Comparison, e
 		}
 		recordings = append(recordings, recording)
 	}
-	err = c.store.WithContents(func(contents evidence.Contents) { comparison = evidence.Compare(recordings, contents) })
+	err = c.store.WithContents(func(contents evidence.Contents) { comparison = compare.Runs(recordings, contents) })
 	return comparison, err
 }

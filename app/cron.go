@@ -7,6 +7,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/evidence"
+	"example.com/st/evidence/schedule"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -42,7 +43,7 @@ func (cmd *cronCmd) Run(c *console) error {
 }
 
 // cron returns the jobs of a survey's agents and the self-reported ones, with their runs from since on.
-func (c *console) cron(survey *evidence.Survey, since time.Time) (*evidence.Cron, error) {
+func (c *console) cron(survey *evidence.Survey, since time.Time) (*schedule.Cron, error) {
 	reports, problems, err := c.selfReports(survey, since)
 	if err != nil {
 		return nil, err
@@ -65,7 +66,7 @@ func (c *console) cron(survey *evidence.Survey, since time.Time) (*evidence.Cron
 		fresh, _ := scheduler.Jobs(since) // the survey has the problems
 		timetables[agent.Name()] = kept.With(horizons.ScrubRuns(fresh))
 	}
-	cron := evidence.NewCron(survey, timetables, reports, since)
+	cron := schedule.NewCron(survey, timetables, reports, since)
 	cron.Problems = append(cron.Problems, problems...)
 	return cron, nil
 }

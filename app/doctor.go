@@ -14,6 +14,7 @@ import (
 	"example.com/st/agents"
 	"example.com/st/agents/registry"
 	"example.com/st/evidence"
+	"example.com/st/evidence/doctor"
 	"example.com/st/evidence/matrix"
 	"example.com/st/probe"
 	"example.com/st/tui/style"
@@ -41,20 +42,20 @@ func (cmd *doctorCmd) Run(c *console) error {
 	if err := c.report(cmd.output, checkup, func(p *style.Page) { view.Checkup(p, checkup, cmd.Verbose) }); err != nil {
 		return err
 	}
-	if checkup.Count(evidence.ExamFailed) > 0 {
+	if checkup.Count(doctor.ExamFailed) > 0 {
 		return exitStatus(statusFailed)
 	}
 	return nil
 }
 
 // checkup examines st and the named agents, or all that are on this machine. It prints nothing.
-func (c *console) checkup(names []string) (*evidence.Checkup, error) {
+func (c *console) checkup(names []string) (*doctor.Checkup, error) {
 	picked, pickErr := c.presentAgents(names)
 	self, selfErr := lastingPath()
 	if err := errors.Join(pickErr, selfErr); err != nil {
 		return nil, err
 	}
-	setups := make([]*evidence.Setup, len(picked))
+	setups := make([]*doctor.Setup, len(picked))
 	var group sync.WaitGroup
 	for i, agent := range picked {
 		group.Go(func() { setups[i] = c.setup(agent, self) })
@@ -62,8 +63,8 @@ func (c *console) checkup(names []string) (*evidence.Checkup, error) {
 	stored, health := c.examineStore(names)
 	group.Wait()
 
-	checks := append([]evidence.Exam{evidence.Passed("program", "st "+currentVersion(), self), c.examineConfig(), stored, examineServer(self)}, c.examineProbe(health)...)
-	checks = append(checks, evidence.ExamineAgents(setups, c.agentHomes()))
+	checks := append([]doctor.Exam{doctor.Passed("program", "st "+currentVersion(), self), c.examineConfig(), stored, examineServer(self)}, c.examineProbe(health)...)
+	checks = append(checks, doctor.ExamineAgents(setups, c.agentHomes()))
 	if len(names) == 0 {
 		checks = append(checks, c.examineGuests())
 	}
@@ -74,21 +75,21 @@ func (c *console) checkup(names []string) (*evidence.Checkup, error) {
 		})
 		checks = append(checks, setup.Checks()...)
 	}
-	return &evidence.Checkup{Checks: checks}, nil
+	return &doctor.Checkup{Checks: checks}, nil
 }
 
-func (c *console) examineGuests() evidence.Exam {
+func (c *console) examineGuests() doctor.Exam {
 	var titles, homes []string
 	for _, guest := range registry.Guests(c.env) {
 		if homes = append(homes, guest.Home()); detected(guest) {
 			titles = append(titles, guest.Title())
 		}
 	}
-	return evidence.ExamineGuests(titles, homes)
+	return doctor.ExamineGuests(titles, homes)
 }
 
-func (c *console) setup(agent agents.Agent, self string) *evidence.Setup {
-	setup := &evidence.Setup{Agent: agent.Name(), Title: agent.Title(), Home: agent.Home(), Self: self, Strangers: map[string]bool{}}
+func (c *console) setup(agent agents.Agent, self string) *doctor.Setup {
+	setup := &doctor.Setup{Agent: agent.Name(), Title: agent.Title(), Home: agent.Home(), Self: self, Strangers: map[string]bool{}}
 	if installer, ok := agent.(agents.Installer); ok {
 		r, err := installer.Registration(c.dir)
 		setup.Registration, setup.Unreadable = (*evidence.Registration)(&r), err
@@ -111,9 +112,9 @@ func (c *console) setup(agent agents.Agent, self string) *evidence.Setup {
 	return setup
 }
 
-func (c *console) examineConfig() evidence.Exam {
+func (c *console) examineConfig() doctor.Exam {
 	settings, err := c.loadConfig(c.atlas.Locate(c.dir))
-	exam := evidence.Passed("configuration", "none, so the defaults hold", settings.UserFile, settings.ProjectFile)
+	exam := doctor.Passed("configuration", "none, so the defaults hold", settings.UserFile, settings.ProjectFile)
 	if slices.ContainsFunc(exam.Paths, agents.Exists) {
 		exam.Detail = "valid"
 	}
@@ -121,7 +122,7 @@ func (c *console) examineConfig() evidence.Exam {
 }
 
 // examineStore also brings the store up to date. The health is empty if that fails.
-func (c *console) examineStore(names []string) (evidence.Exam, *evidence.Health) {
+func (c *console) examineStore(names []string) (doctor.Exam, *evidence.Health) {
 	health := &evidence.Health{}
 	size, err := c.store.Verify()
 	if err == nil {
@@ -130,12 +131,12 @@ func (c *console) examineStore(names []string) (evidence.Exam, *evidence.Health)
 			health = judged
 		}
 	}
-	exam := evidence.Passed("store", fmt.Sprintf("sound and writable, %sB", style.Number(size)), c.store.Path())
+	exam := doctor.Passed("store", fmt.Sprintf("sound and writable, %sB", style.Number(size)), c.store.Path())
 	return exam.Unless(err, "Until that is done, no history is saved."), health
 }
 
 // examineServer starts `st mcp` as a session outside any run would.
-func examineServer(self string) evidence.Exam {
+func examineServer(self string) doctor.Exam {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	server := exec.CommandContext(ctx, self, "mcp")
@@ -144,15 +145,15 @@ func examineServer(self string) evidence.Exam {
 	if offers {
 		err = errors.New("it offers tools or instructions outside a traced run, which costs context")
 	}
-	return evidence.Passed("MCP server", "it answers, and offers nothing outside a traced run", self).
+	return doctor.Passed("MCP server", "it answers, and offers nothing outside a traced run", self).
 		Unless(err, "Run `st mcp` to see its error, or install st again.")
 }
 
-func (c *console) examineProbe(health *evidence.Health) []evidence.Exam {
+func (c *console) examineProbe(health *evidence.Health) []doctor.Exam {
 	if probe.Default == evidence.NoProbe {
-		return []evidence.Exam{evidence.Passed("file probe", "none without privileges on this system; hooks and logs do the observing")}
+		return []doctor.Exam{doctor.Passed("file probe", "none without privileges on this system; hooks and logs do the observing")}
 	}
-	exams := []evidence.Exam{evidence.Passed("file probe", probe.Default+" saw a test read").
+	exams := []doctor.Exam{doctor.Passed("file probe", probe.Default+" saw a test read").
 		Unless(probe.TryRead(), "Close programs that watch files, or raise the limits under fs.inotify with sysctl. Runs are still traced by hooks and logs.")}
 	watch := &probe.Watch{Skip: matrix.Unwatched}
 	for _, agent := range health.Agents {
@@ -163,7 +164,7 @@ func (c *console) examineProbe(health *evidence.Health) []evidence.Exam {
 		}
 	}
 	if watches, limit := watch.Needs(); limit > 0 {
-		exams = append(exams, evidence.ExamineWatches(watches, limit))
+		exams = append(exams, doctor.ExamineWatches(watches, limit))
 	}
 	return exams
 }

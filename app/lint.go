@@ -77,14 +77,9 @@ func (cmd *lintCmd) rules(c *console, readers []agents.Agent) (*diagnosis.Rules,
 		return nil, usagef("--max-tokens must not be negative")
 	}
 	for _, name := range cmd.Ignore {
-		known := diagnosis.RuleNames()
-		if slices.Contains(known, name) {
-			continue
+		if known := diagnosis.RuleNames(); !slices.Contains(known, name) {
+			return nil, usageError{evidence.NoneNamed("rule", name, known, "the rules are "+strings.Join(known, ", "))}
 		}
-		if nearest := evidence.Nearest(name, known); nearest != "" {
-			return nil, usagef("no rule is named %q; did you mean %q?", name, nearest)
-		}
-		return nil, usagef("no rule is named %q; the rules are %s", name, strings.Join(known, ", "))
 	}
 	rules := &diagnosis.Rules{Keys: c.frontmatterKeys(), Strict: cmd.Strict, Ignore: cmd.Ignore, MaxTokens: cmd.MaxTokens}
 	for _, agent := range readers {

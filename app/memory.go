@@ -9,6 +9,7 @@ import (
 	"example.com/st/agents/skillfile"
 	"example.com/st/app/config"
 	"example.com/st/evidence"
+	"example.com/st/evidence/memory"
 	"example.com/st/store"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -45,20 +46,20 @@ func (cmd *memoryCmd) Run(c *console) error {
 	if cmd.Last != nil {
 		since = survey.Window.Now.Add(-time.Duration(min(*cmd.Last, 24*config.MaxDays) * float64(time.Hour)))
 	}
-	memory, err := c.memory(survey, since)
+	history, err := c.memory(survey, since)
 	if err != nil {
 		return err
 	}
 	if cmd.Project == "" {
 		place.Project = ""
 	}
-	memory.Narrow(cmd.Agent, place.Project)
-	return c.report(cmd.output, memory, func(p *style.Page) { view.Memory(p, memory, cmd.Limit) })
+	history.Narrow(cmd.Agent, place.Project)
+	return c.report(cmd.output, history, func(p *style.Page) { view.Memory(p, history, cmd.Limit) })
 }
 
 // memory returns the changes to memory files from since on: logged, self-reported, and found by snapshots.
-func (c *console) memory(survey *evidence.Survey, since time.Time) (*evidence.Memory, error) {
-	var sources evidence.MemorySources
+func (c *console) memory(survey *evidence.Survey, since time.Time) (*memory.History, error) {
+	var sources memory.Sources
 	for _, agent := range c.agents {
 		rememberer, ok := agent.(agents.Rememberer)
 		if !ok {
@@ -73,7 +74,7 @@ func (c *console) memory(survey *evidence.Survey, since time.Time) (*evidence.Me
 			sources.Shifts = append(sources.Shifts, shifts...)
 		}
 	}
-	from := evidence.ExplainingSince(sources.Shifts, since)
+	from := memory.ExplainingSince(sources.Shifts, since)
 	reports, unreported, err := c.selfReports(survey, from)
 	if err != nil {
 		return nil, err
@@ -83,9 +84,9 @@ func (c *console) memory(survey *evidence.Survey, since time.Time) (*evidence.Me
 		return nil, err
 	}
 	sources.Reports, sources.Trails = reports, trails
-	memory := evidence.NewMemory(survey, sources, since)
-	memory.Problems = slices.Concat(memory.Problems, unreported, unread)
-	return memory, nil
+	history := memory.NewHistory(survey, sources, since)
+	history.Problems = slices.Concat(history.Problems, unreported, unread)
+	return history, nil
 }
 
 // snapshotMemory notes how an agent's memory files have changed since the last scan.

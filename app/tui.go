@@ -10,7 +10,12 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/calltree"
+	"example.com/st/evidence/compare"
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/doctor"
+	"example.com/st/evidence/memory"
+	"example.com/st/evidence/schedule"
 	"example.com/st/evidence/trial"
 	"example.com/st/tui"
 	"example.com/st/tui/style"
@@ -100,13 +105,13 @@ func (b *backend) SeenFile(file *evidence.InstructionFile) (*evidence.SeenFile, 
 	return b.seenFile(file)
 }
 
-func (b *backend) Compare(ids []string) (*evidence.Comparison, error) { return b.compare(ids) }
+func (b *backend) Compare(ids []string) (*compare.Comparison, error) { return b.compare(ids) }
 
 func (b *backend) Case(board *tui.Board, name string) (*diagnosis.Case, error) {
 	return b.openCase(board.Survey, board.Health, name)
 }
 
-func (b *backend) Checkup() (*evidence.Checkup, error) { return b.checkup(nil) }
+func (b *backend) Checkup() (*doctor.Checkup, error) { return b.checkup(nil) }
 
 func (b *backend) Missed(board *tui.Board) *trial.Missed {
 	return b.reviewPrompts(board.Survey, board.Health, time.Time{}, &meter{})
@@ -114,19 +119,19 @@ func (b *backend) Missed(board *tui.Board) *trial.Missed {
 
 func (*backend) Bodies(board *tui.Board) trial.Bodies { return readBodies(board.Health.Skills) }
 
-func (b *backend) Activity(board *tui.Board, since time.Time) (*evidence.Activity, error) {
+func (b *backend) Activity(board *tui.Board, since time.Time) (*calltree.Activity, error) {
 	return b.activity(board.Survey, board.Health, since)
 }
 
-func (b *backend) CompleteTrees(activity *evidence.Activity, trees []*evidence.Trace) error {
+func (b *backend) CompleteTrees(activity *calltree.Activity, trees []*calltree.Trace) error {
 	return b.completeTrees(activity, trees)
 }
 
-func (b *backend) Cron(board *tui.Board) (*evidence.Cron, error) {
+func (b *backend) Cron(board *tui.Board) (*schedule.Cron, error) {
 	return b.cron(board.Survey, time.Time{})
 }
 
-func (b *backend) Memory(board *tui.Board) (*evidence.Memory, error) {
+func (b *backend) Memory(board *tui.Board) (*memory.History, error) {
 	return b.memory(board.Survey, board.Health.Start())
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/evidence"
+	"example.com/st/evidence/doctor"
 	"example.com/st/fixtures/demo"
 	"example.com/st/probe/snapshot"
 	"example.com/st/tui"
@@ -89,7 +90,7 @@ func check(t *testing.T, errs ...error) {
 // offline stands in for the one question that starts other programs.
 type offline struct{ *backend }
 
-func (offline) Checkup() (*evidence.Checkup, error) { return &evidence.Checkup{}, nil }
+func (offline) Checkup() (*doctor.Checkup, error) { return &doctor.Checkup{}, nil }
 
 // driver runs the TUI's model with no terminal, each command to its end.
 type driver struct {

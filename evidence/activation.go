@@ -18,7 +18,7 @@ type Activation struct {
 // not depend on the order of the logs. Carried work that no fire explains stays.
 func Activations(logs []*Log, window Window) []*Activation {
 	logs = slices.Clone(logs)
-	slices.SortFunc(logs, originalFirst)
+	slices.SortFunc(logs, OriginalFirst)
 
 	type identity struct {
 		id   string
@@ -48,11 +48,11 @@ func Activations(logs []*Log, window Window) []*Activation {
 }
 
 // SortLogs puts each log before those that copy it.
-func SortLogs(logs []*Log) { slices.SortFunc(logs, originalFirst) }
+func SortLogs(logs []*Log) { slices.SortFunc(logs, OriginalFirst) }
 
-// originalFirst orders logs so that a copy comes after what it copies. Copies may
+// OriginalFirst orders logs so that a copy comes after what it copies. Copies may
 // keep the original's times, but are written later.
-func originalFirst(a, b *Log) int {
+func OriginalFirst(a, b *Log) int {
 	if a.Fork != b.Fork && a.Started.Equal(b.Started) {
 		if a.Fork {
 			return 1
@@ -75,7 +75,7 @@ func (a *Activation) mergeCopy(use *Use) {
 	a.Child = cmp.Or(a.Child, use.Child)
 	a.Outcome = cmp.Or(a.Outcome, use.Outcome)
 	a.BodyTokens = max(a.BodyTokens, use.BodyTokens)
-	a.End = later(a.End, use.End)
+	a.End = Later(a.End, use.End)
 	if use.By == ByUser {
 		a.By = ByUser
 	}
@@ -120,7 +120,7 @@ func joinCarried(all []*Activation) []*Activation {
 func (a *Activation) addWork(work *Activation) {
 	before := len(a.Messages)
 	a.Messages = Distinct(slices.Concat(a.Messages, work.Messages))
-	a.End = later(a.End, work.End)
+	a.End = Later(a.End, work.End)
 	if len(a.Messages) == before {
 		return
 	}

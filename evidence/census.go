@@ -65,7 +65,7 @@ func (c *census) cover() {
 	}
 	for _, log := range a.Logs {
 		c.coverage.BadLines += log.BadLines
-		c.coverage.Since = earlier(c.coverage.Since, log.Started)
+		c.coverage.Since = Earlier(c.coverage.Since, log.Started)
 		if log.Cursor.Foreign {
 			c.coverage.NotUnderstood = append(c.coverage.NotUnderstood, log.Key)
 		}
@@ -165,16 +165,16 @@ func (v *Vitals) count(window Window) {
 			if window.Holds(a.Time) {
 				v.FiresInWindow++
 			}
-			v.LastFired = later(v.LastFired, a.Time)
+			v.LastFired = Later(v.LastFired, a.Time)
 		case Preload:
 			v.Preloads++
-			v.LastSeen = later(v.LastSeen, a.Time)
+			v.LastSeen = Later(v.LastSeen, a.Time)
 		case FailedCall:
 			v.FailedCalls++
 			continue
 		case Carried:
 		}
-		v.Since = earlier(v.Since, a.Time)
+		v.Since = Earlier(v.Since, a.Time)
 		if v.Version == "" && a.BodyTokens > 0 {
 			v.BodyTokens = a.BodyTokens
 		}
@@ -205,7 +205,7 @@ func (c *census) addLedger() {
 		row.FiresUnlogged = tally.Count - logged[name]
 		// The ledger's time may be that of another copy's logged fire.
 		if logged[name] == row.Fires || row.Fires == 0 {
-			row.LastFired = later(row.LastFired, tally.Last)
+			row.LastFired = Later(row.LastFired, tally.Last)
 		}
 	}
 }
@@ -226,17 +226,17 @@ func (c *census) claim(row *Vitals) int {
 // finish completes a row. Its skill is nil when it has no file.
 func (c *census) finish(row *Vitals, skill *Skill) {
 	window := c.survey.Window
-	row.LastSeen = later(row.LastSeen, row.LastFired)
+	row.LastSeen = Later(row.LastSeen, row.LastFired)
 	row.Status = row.status(window)
 	row.Editions = c.survey.Editions[row.Key()]
-	row.Since = earlier(earlier(row.Since, row.Modified), row.LastFired)
+	row.Since = Earlier(Earlier(row.Since, row.Modified), row.LastFired)
 	if len(row.Editions) > 0 {
-		row.Since = earlier(row.Since, row.Editions[0].Since)
+		row.Since = Earlier(row.Since, row.Editions[0].Since)
 	}
 	row.AlwaysTokens = row.EntryTokens
 	if skill != nil {
 		row.Exposure = c.sessions.Exposure(skill, row.Since)
-		row.Since = earlier(row.Since, row.FirstListed)
+		row.Since = Earlier(row.Since, row.FirstListed)
 		if entry, ok := c.sessions.Current(skill); ok {
 			row.Recorded, row.AlwaysTokens = true, 0
 			if entry != nil {
@@ -251,6 +251,6 @@ func (c *census) finish(row *Vitals, skill *Skill) {
 	case !row.LastSeen.IsZero():
 		row.DaysIdle = window.DaysSince(row.LastSeen)
 	case !c.coverage.Since.IsZero():
-		row.DaysIdle = window.DaysSince(later(row.Since, c.coverage.Since))
+		row.DaysIdle = window.DaysSince(Later(row.Since, c.coverage.Since))
 	}
 }

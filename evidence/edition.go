@@ -26,7 +26,7 @@ func (s *Survey) NoteEditions(now time.Time) map[string][]Edition {
 				}
 				// Package managers and copies keep old times; the change came after the last one.
 				if !since.After(last.Since) {
-					since = later(now, last.Since)
+					since = Later(now, last.Since)
 				}
 			}
 			s.Editions[key] = append(slices.Clip(seen), Edition{Version: skill.Version, Since: since, Description: skill.Description})

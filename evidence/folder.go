@@ -64,7 +64,7 @@ func (f Folder) Sum() *Vitals {
 		if v.LastSeen.After(sum.LastSeen) {
 			sum.LastSeen, sum.DaysIdle = v.LastSeen, v.DaysIdle
 		}
-		sum.LastFired = later(sum.LastFired, v.LastFired)
+		sum.LastFired = Later(sum.LastFired, v.LastFired)
 	}
 	return &sum
 }

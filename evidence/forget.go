@@ -18,7 +18,7 @@ type Horizons []Horizon
 func (h Horizons) For(dir string) (before time.Time) {
 	for _, horizon := range h {
 		if horizon.Project == "" || Within(dir, horizon.Project) {
-			before = later(before, horizon.Before)
+			before = Later(before, horizon.Before)
 		}
 	}
 	return before

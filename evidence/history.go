@@ -1,7 +1,6 @@
 package evidence
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -114,8 +113,5 @@ func (h *Health) Named(name string) ([]*Vitals, error) {
 	for i, v := range h.Skills {
 		names[i] = v.Name
 	}
-	if nearest := Nearest(name, names); nearest != "" {
-		return nil, fmt.Errorf("no skill is named %q; did you mean %q?", name, nearest)
-	}
-	return nil, fmt.Errorf("no skill is named %q; `st scan` lists them", name)
+	return nil, NoneNamed("skill", name, names, "`st scan` lists them")
 }

@@ -83,7 +83,7 @@ func RunsSince(known map[string]Job, now time.Time) time.Time {
 	if latest == 0 {
 		return time.Time{}
 	}
-	return earlier(latest.Time(), now).Add(-recheck)
+	return Earlier(latest.Time(), now).Add(-recheck)
 }
 
 // News reduces the jobs of a fresh timetable to those that differ from the known ones.

@@ -174,3 +174,6 @@ type Showing struct {
 	// Delta is set when the listing holds only additions and changes.
 	Delta bool `cbor:"3,keyasint,omitempty"`
 }
+
+// Written is when the log last changed.
+func (l *Log) Written() time.Time { return time.Unix(0, l.Cursor.Modified) }

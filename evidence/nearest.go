@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -18,4 +19,12 @@ func Nearest(word string, candidates []string) string {
 		}
 	}
 	return nearest
+}
+
+// NoneNamed is the error for a name that no such thing has. It suggests the nearest known one, or else gives the hint.
+func NoneNamed(thing, name string, known []string, hint string) error {
+	if nearest := Nearest(name, known); nearest != "" {
+		hint = fmt.Sprintf("did you mean %q?", nearest)
+	}
+	return fmt.Errorf("no %s is named %q; %s", thing, name, hint)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Subject is what a self-report tells of.
@@ -56,10 +57,15 @@ type SelfReport struct {
 const (
 	// MaxSaid is the most that is kept of one text in a report.
 	MaxSaid = 4 << 10
+	// ReportLag is how long after a turn a report may come and still describe it.
+	ReportLag = time.Minute
 	// maxDurationMS is ten years.
 	maxDurationMS = 10 * 366 * 24 * 60 * 60 * 1000
 	maxFigure     = 1 << 31
 )
+
+// First is when the first report of the execution was made.
+func (r *SelfReport) First() time.Time { return r.first.Time() }
 
 // Check says what keeps a report from being true, if anything, and cuts its texts to MaxSaid.
 func (r *SelfReport) Check() error {
@@ -173,11 +179,11 @@ func markedReports(logs []*Log) (reports []*SelfReport) {
 			marked = append(marked, log)
 		}
 	}
-	slices.SortFunc(marked, originalFirst)
+	slices.SortFunc(marked, OriginalFirst)
 	for _, log := range marked {
 		for _, report := range log.Reports {
 			// A marker from before the session is only text that the model read.
-			if !report.Time.Time().Before(log.Started.Add(-reportLag)) {
+			if !report.Time.Time().Before(log.Started.Add(-ReportLag)) {
 				report.Caller = cmp.Or(report.Caller, log.Thread, log.Session)
 				reports = append(reports, &report)
 			}
@@ -212,20 +218,4 @@ func (r *SelfReport) settleTimes() {
 	case r.DurationMS == nil && r.Status != Running && (r.Time > r.Started || r.Time != r.first):
 		r.DurationMS = new(int64(r.Time - r.Started))
 	}
-}
-
-// trace describes a report that no log bears out.
-func (r *SelfReport) trace() *Trace {
-	t := &Trace{report: r, Execution: Execution{
-		ID: r.ID, Kind: TraceSkill, Skill: r.Name, Label: r.Label, Status: cmp.Or(r.Status, Unknown), Error: r.Text,
-		Started: r.Started.Time(), DurationMS: r.DurationMS, CostUSD: r.CostUSD, Project: r.Project, Reported: true,
-		Tools: mostCalledFirst(r.Tools),
-	}}
-	t.OwnTools = t.Tools
-	if r.Subject != OfSkill {
-		if t.Kind, t.Skill, t.Label = TraceCron, "", r.Name; r.Subject == OfSubagent {
-			t.Kind = TraceSubagent
-		}
-	}
-	return t
 }

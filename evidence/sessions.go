@@ -68,7 +68,7 @@ func NewSessions(account *Account, resolver *Resolver, window Window) *Sessions 
 	logs := slices.DeleteFunc(slices.Clone(account.Logs), func(l *Log) bool {
 		return !l.Main() || l.Session == "" || !window.Knows(l.Started)
 	})
-	slices.SortFunc(logs, originalFirst)
+	slices.SortFunc(logs, OriginalFirst)
 	offered := map[string][]*offer{}
 	for _, log := range logs {
 		offers, seen := offered[log.Session]
@@ -151,7 +151,7 @@ func (s *Sessions) Showings(log *Log) []*Shown {
 func (s *Sessions) Exposure(skill *Skill, since time.Time) Exposure {
 	e := s.exposure(func(o *offer) *Entry { return o.skills[skill] })
 	if skill.Entry != "" {
-		from, _ := slices.BinarySearchFunc(s.unlisted, earlier(since, e.FirstListed), func(l *Log, t time.Time) int { return l.Started.Compare(t) })
+		from, _ := slices.BinarySearchFunc(s.unlisted, Earlier(since, e.FirstListed), func(l *Log, t time.Time) int { return l.Started.Compare(t) })
 		for _, log := range s.unlisted[from:] {
 			if skill.Reaches(log) {
 				e.SessionsUnrecorded++
@@ -179,7 +179,7 @@ func (s *Sessions) exposure(entryIn func(*offer) *Entry) Exposure {
 			continue
 		}
 		e.SessionsListed += a.count
-		e.FirstListed = earlier(e.FirstListed, a.first)
+		e.FirstListed = Earlier(e.FirstListed, a.first)
 		if !described {
 			e.SessionsNameOnly += a.count
 		}
@@ -205,7 +205,7 @@ func (s *Sessions) Newest(skill *Skill) *Shown {
 // It reports false when no listing is newer than the skill's file and the settings.
 func (s *Sessions) Current(skill *Skill) (*Entry, bool) {
 	shown := s.Newest(skill)
-	if !skill.Loads() || shown == nil || !shown.Time.After(later(skill.Modified, s.account.Configured)) {
+	if !skill.Loads() || shown == nil || !shown.Time.After(Later(skill.Modified, s.account.Configured)) {
 		return nil, false
 	}
 	return shown.Entry(skill), true

@@ -35,38 +35,14 @@ type Shift struct {
 
 // Time is the best guess at when it happened. A copy may bring an old time with it.
 func (s *Shift) Time() time.Time {
-	if s.After < s.From-settling || s.After > s.To {
+	if s.After < s.From-Settling || s.After > s.To {
 		return s.To.Time()
 	}
 	return s.After.Time()
 }
 
-// settling is how many milliseconds a log's record of a write may lag behind the write.
-const settling = 2000
+// Settling is how many milliseconds a log's record of a write may lag behind the write.
+const Settling = 2000
 
-// covers reports whether a logged change fell between the snapshots.
-func (s *Shift) covers(c *MemoryChange) bool {
-	end := InstantOf(c.Time)
-	return c.began <= s.To && end > s.From && (c.began > s.Before || end > s.From+settling)
-}
-
-// unexplained is the least that must have happened besides the known changes to the file.
-func (s *Shift) unexplained(known []*MemoryChange) *MemoryChange {
-	added, removed, exact, blind := s.Added, s.Removed, true, false
-	for _, change := range known {
-		if s.covers(change) {
-			added, removed = added-change.Added, removed-change.Removed
-			exact, blind = exact && change.Source == LoggedChange && !change.Blind, blind || change.Blind
-		}
-	}
-	// Changes can undo each other, but the growth of the file is always their sum.
-	if undone := min(added, removed, 0); exact {
-		added, removed = added-undone, removed-undone
-	} else if blind {
-		removed = 0
-	}
-	return &MemoryChange{
-		Time: s.Time(), By: UnknownAuthor, File: below(s.Path, s.Root), Path: s.Path,
-		Added: max(added, 0), Removed: max(removed, 0), Source: FoundChange, Project: s.Root, Agent: s.Agent,
-	}
-}
+// MemoryTest reports whether a file that a session changed is one agent's memory file, and of which workspace or project.
+type MemoryTest func(file string, session *Log) (root string, ok bool)

@@ -28,7 +28,7 @@ func LinkThreads(logs []*Log) {
 	for _, log := range logs {
 		for i := range log.Spawns {
 			for _, name := range []string{log.Spawns[i].Thread, log.Spawns[i].Session} {
-				if known := origins[name].parent; name != "" && (known == nil || originalFirst(log, known) < 0) {
+				if known := origins[name].parent; name != "" && (known == nil || OriginalFirst(log, known) < 0) {
 					origins[name] = origin{log, &log.Spawns[i]}
 				}
 			}
@@ -52,7 +52,7 @@ func LinkThreads(logs []*Log) {
 		delete(waiting, log)
 		link(o.parent)
 		log.Session, log.Thread, log.Parent, log.SpawnedBy = o.parent.Session, o.spawn.Thread, o.parent.Thread, o.spawn.Call
-		log.Started = earlier(log.Started, o.spawn.Time)
+		log.Started = Earlier(log.Started, o.spawn.Time)
 		log.Label, log.Outcome = cmp.Or(log.Label, o.spawn.Label), cmp.Or(o.spawn.Outcome, log.Outcome)
 	}
 	for _, log := range logs {

@@ -58,15 +58,16 @@ func (w Window) Knows(t time.Time) bool { return !w.Past || !t.After(w.Now) }
 // DaysSince counts the whole days from t to Now.
 func (w Window) DaysSince(t time.Time) int { return max(0, int(w.Now.Sub(t)/(24*time.Hour))) }
 
-func later(a, b time.Time) time.Time {
+// Later returns the later of two times.
+func Later(a, b time.Time) time.Time {
 	if b.After(a) {
 		return b
 	}
 	return a
 }
 
-// earlier takes the zero time as unknown.
-func earlier(a, b time.Time) time.Time {
+// Earlier returns the earlier of two times. It takes the zero time as unknown.
+func Earlier(a, b time.Time) time.Time {
 	if a.IsZero() || !b.IsZero() && b.Before(a) {
 		return b
 	}
@@ -78,9 +79,28 @@ func (s *Survey) Projects() []string {
 	last := map[string]time.Time{}
 	for _, account := range s.Agents {
 		for _, log := range account.Logs {
-			last[log.Project] = later(last[log.Project], log.Started)
+			last[log.Project] = Later(last[log.Project], log.Started)
 		}
 	}
 	delete(last, "")
 	return slices.SortedFunc(maps.Keys(last), func(a, b string) int { return last[b].Compare(last[a]) })
+}
+
+// Midnight is the start of the given number of calendar days that end with today.
+func (w Window) Midnight(days int) time.Time {
+	year, month, day := w.Now.Date()
+	return time.Date(year, month, day-days+1, 0, 0, 0, 0, w.Now.Location())
+}
+
+// LogsSince returns the logs that were written from the given time on.
+func (s *Survey) LogsSince(from time.Time) []*Log {
+	var logs []*Log
+	for _, account := range s.Agents {
+		for _, log := range account.Logs {
+			if !Later(log.Started, log.Written()).Before(from) {
+				logs = append(logs, log)
+			}
+		}
+	}
+	return logs
 }

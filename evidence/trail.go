@@ -129,7 +129,7 @@ func (t *Trail) DropBefore(before time.Time) bool {
 // resumed, forked and archived sessions repeat the steps of others.
 func DropCopies(trails []*Trail) {
 	ordered := slices.Clone(trails)
-	slices.SortFunc(ordered, func(a, b *Trail) int { return originalFirst(a.Log, b.Log) })
+	slices.SortFunc(ordered, func(a, b *Trail) int { return OriginalFirst(a.Log, b.Log) })
 	byAgent := map[string]map[stepIdentity]*Footprint{}
 	for _, trail := range ordered {
 		seen := byAgent[trail.Log.Agent]

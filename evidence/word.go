@@ -27,3 +27,13 @@ func YAMLText(text string) string { return strconv.Quote(text) }
 
 // OneLine turns each run of white space into one space, and trims the ends.
 func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// VersionIn picks the version out of what a program says about itself.
+func VersionIn(answer string) string {
+	for word := range strings.FieldsSeq(answer) {
+		if word = strings.TrimPrefix(word, "v"); strings.Contains(word, ".") && word[0] >= '0' && word[0] <= '9' {
+			return word
+		}
+	}
+	return ""
+}

@@ -5,7 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"example.com/st/evidence"
+	"example.com/st/evidence/schedule"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -51,7 +51,7 @@ func (m *Model) cron(board *Board) (pane.Screen, error) {
 	if err != nil {
 		return nil, err
 	}
-	job := func(p *style.Page, i int) { view.Cron(p, &evidence.Cron{Jobs: cron.Jobs[i : i+1]}, 0) }
+	job := func(p *style.Page, i int) { view.Cron(p, &schedule.Cron{Jobs: cron.Jobs[i : i+1]}, 0) }
 	list := listOf(view.Jobs(cron.Jobs), "No scheduled job is on record. st reads OpenClaw's, and any other that runs as `st exec --cron NAME -- COMMAND`.")
 	list.ID = func(i int) string { return cron.Jobs[i].Name }
 	list.Actions = []pane.Action{pane.On("enter", "runs", func(i int) tea.Cmd {

@@ -8,7 +8,12 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/calltree"
+	"example.com/st/evidence/compare"
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/doctor"
+	"example.com/st/evidence/memory"
+	"example.com/st/evidence/schedule"
 	"example.com/st/evidence/trial"
 	"example.com/st/tui/style"
 )
@@ -26,19 +31,19 @@ type Backend interface {
 	// Recording takes the id of a run or of a logged session.
 	Recording(id string) (*evidence.Recording, error)
 	SeenFile(file *evidence.InstructionFile) (*evidence.SeenFile, error)
-	Compare(ids []string) (*evidence.Comparison, error)
+	Compare(ids []string) (*compare.Comparison, error)
 
 	// Case gathers what a diagnosis needs, for one skill if a name is given.
 	Case(board *Board, name string) (*diagnosis.Case, error)
-	Checkup() (*evidence.Checkup, error)
+	Checkup() (*doctor.Checkup, error)
 	Missed(board *Board) *trial.Missed
 	// Bodies reads the skills' bodies, which a ranking uses.
 	Bodies(board *Board) trial.Bodies
 
-	Activity(board *Board, since time.Time) (*evidence.Activity, error)
-	CompleteTrees(activity *evidence.Activity, trees []*evidence.Trace) error
-	Cron(board *Board) (*evidence.Cron, error)
-	Memory(board *Board) (*evidence.Memory, error)
+	Activity(board *Board, since time.Time) (*calltree.Activity, error)
+	CompleteTrees(activity *calltree.Activity, trees []*calltree.Trace) error
+	Cron(board *Board) (*schedule.Cron, error)
+	Memory(board *Board) (*memory.History, error)
 
 	PlanSwitch(board *Board, skills []*evidence.Vitals, on bool) (*Plan, error)
 	// Editor is the user's editor, ready to open a file.

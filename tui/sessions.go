@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/calltree"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -17,7 +18,7 @@ import (
 const mostSessions = 200
 
 func (m *Model) recentSessions(board *Board) (pane.Screen, error) {
-	return m.trees(board, true, func(activity *evidence.Activity) ([]*evidence.Trace, error) {
+	return m.trees(board, true, func(activity *calltree.Activity) ([]*calltree.Trace, error) {
 		recent := activity.Recent(board.Health.Start())
 		return recent[max(0, len(recent)-mostSessions):], nil
 	})
@@ -25,11 +26,11 @@ func (m *Model) recentSessions(board *Board) (pane.Screen, error) {
 
 func (m *Model) openSession(id string) tea.Cmd {
 	return pane.Push("session "+view.ShortID(id), m.onBoard(func(board *Board) (pane.Screen, error) {
-		return m.trees(board, false, func(activity *evidence.Activity) ([]*evidence.Trace, error) { return activity.Identified(id) })
+		return m.trees(board, false, func(activity *calltree.Activity) ([]*calltree.Trace, error) { return activity.Identified(id) })
 	}))
 }
 
-func (m *Model) trees(board *Board, several bool, pick func(*evidence.Activity) ([]*evidence.Trace, error)) (pane.Screen, error) {
+func (m *Model) trees(board *Board, several bool, pick func(*calltree.Activity) ([]*calltree.Trace, error)) (pane.Screen, error) {
 	activity, err := m.backend.Activity(board, time.Time{})
 	if err != nil {
 		return nil, err
@@ -51,14 +52,14 @@ func (m *Model) trees(board *Board, several bool, pick func(*evidence.Activity) 
 type treeView struct {
 	*pane.List
 	m        *Model
-	sessions []*evidence.Trace
+	sessions []*calltree.Trace
 	// several starts all sessions but the newest folded. toggled has the nodes that the user has changed.
 	several bool
 	toggled map[string]bool
 }
 
-func (t *treeView) folded(trace *evidence.Trace) bool {
-	return (t.several && trace.Kind == evidence.TraceSession && trace != t.sessions[0]) != t.toggled[trace.ID]
+func (t *treeView) folded(trace *calltree.Trace) bool {
+	return (t.several && trace.Kind == calltree.TraceSession && trace != t.sessions[0]) != t.toggled[trace.ID]
 }
 
 func (t *treeView) unfold() {
@@ -104,7 +105,7 @@ func branchRow(line view.Branch, folded bool) []style.Cell {
 		name = style.Text(strings.TrimSpace(string(trace.Kind) + " " + trace.Name()))
 	}
 	started, tokens, cost := "", trace.Tokens, trace.CostUSD
-	if trace.Kind == evidence.TraceSession {
+	if trace.Kind == calltree.TraceSession {
 		if started = trace.Started.Local().Format("01-02 15:04"); !folded {
 			name.Look = &style.Bold
 		}

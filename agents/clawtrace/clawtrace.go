@@ -20,6 +20,7 @@ import (
 	"example.com/st/agents/jsonl"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/calltree"
 )
 
 // Files lists the trace and memory files of the project at root.
@@ -90,7 +91,7 @@ func (r *reader) add(report evidence.SelfReport) bool {
 func (r *reader) subagents(list gjson.Result, parent string, depth int) bool {
 	sound := true
 	for i, node := range list.Array() {
-		if depth > evidence.MaxTraceDepth {
+		if depth > calltree.MaxTraceDepth {
 			return false
 		}
 		report := execution(node, strconv.FormatUint(xxhash.Sum64String(fmt.Sprint(parent, "/", i)), 16))

@@ -12,12 +12,13 @@ import (
 	"example.com/st/agents/edit"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/calltree"
 )
 
 const updatedLabel = "- Last updated: "
 
 // Block words the block of a skill whose runs today are totals.
-func Block(skill string, totals evidence.RunTotals, now time.Time) (string, error) {
+func Block(skill string, totals calltree.RunTotals, now time.Time) (string, error) {
 	// Agents expand backticks and dollars in a skill's body before the model, or a shell, sees its quoting.
 	if strings.ContainsFunc(skill, func(r rune) bool { return !unicode.IsGraphic(r) || r == '`' || r == '$' }) || strings.HasPrefix(skill, "-") {
 		return "", fmt.Errorf("the name %q cannot be written safely into a command; rename the skill", skill)

@@ -8,11 +8,12 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/calltree"
 	"example.com/st/tui/style"
 )
 
 // Today draws the newest runs, all of them for limit 0, and the totals.
-func Today(p *style.Page, today *evidence.Today, limit int) {
+func Today(p *style.Page, today *calltree.Today, limit int) {
 	span := "today"
 	if evidence.CalendarDays(today.From, today.Now) > 0 {
 		span = "since " + today.From.Format(time.DateOnly)
@@ -38,7 +39,7 @@ func Today(p *style.Page, today *evidence.Today, limit int) {
 }
 
 // sessionHandle is what `st session` needs to find a trace's session.
-func sessionHandle(t *evidence.Trace) string {
+func sessionHandle(t *calltree.Trace) string {
 	if t.Labelled() {
 		return t.Session
 	}
@@ -46,7 +47,7 @@ func sessionHandle(t *evidence.Trace) string {
 }
 
 // Runs is a table of the day's runs, a row for each line.
-func Runs(lines []Branch, today *evidence.Today) *style.Table {
+func Runs(lines []Branch, today *calltree.Today) *style.Table {
 	table := &style.Table{Columns: []style.Column{
 		{Title: "STARTED"}, {Title: "SKILL", Min: 18}, {Title: "AGENT", Drop: 3}, {Title: "STATUS"}, {Title: "TOOK", Right: true},
 		{Title: "TOKENS", Right: true}, {Title: "COST", Right: true}, {Title: "CALLS", Right: true, Drop: 4}, {Title: "SESSION", Min: 13, Drop: 2},
@@ -79,7 +80,7 @@ func Runs(lines []Branch, today *evidence.Today) *style.Table {
 }
 
 // RunTotals words how runs ended and what they took.
-func RunTotals(totals evidence.RunTotals) string {
+func RunTotals(totals calltree.RunTotals) string {
 	var ends []string
 	for _, end := range []struct {
 		n    int
@@ -100,7 +101,7 @@ func RunTotals(totals evidence.RunTotals) string {
 }
 
 // SkillDetail draws a skill's totals, its errors, and the tree of each run in the result.
-func SkillDetail(p *style.Page, detail *evidence.SkillDetail) {
+func SkillDetail(p *style.Page, detail *calltree.SkillDetail) {
 	p.Headingf("%s", detail.Skill)
 	if detail.Runs == 0 {
 		p.Textf("No run is on record.")
@@ -137,7 +138,7 @@ func SkillDetail(p *style.Page, detail *evidence.SkillDetail) {
 }
 
 // SessionTrees draws each session's tree. They are the newest of the number found.
-func SessionTrees(p *style.Page, trees *evidence.SessionTrees, found int) {
+func SessionTrees(p *style.Page, trees *calltree.SessionTrees, found int) {
 	if more := found - len(trees.Trees); more > 0 {
 		p.Styledf(style.Faint, "%s left out; --limit 0 shows all.", style.Count(more, "earlier session"))
 	}

@@ -3,12 +3,12 @@ package view
 import (
 	"charm.land/lipgloss/v2"
 
-	"example.com/st/evidence"
+	"example.com/st/evidence/compare"
 	"example.com/st/tui/style"
 )
 
 // Comparison draws runs side by side, a lettered column each.
-func Comparison(p *style.Page, c *evidence.Comparison) {
+func Comparison(p *style.Page, c *compare.Comparison) {
 	runs := &style.Table{Columns: []style.Column{
 		{}, {Title: "RUN"}, {Title: "STARTED", Drop: 2}, {Title: "MODE"}, {Title: "RESULT"}, {Title: "MODEL", Min: 10, Drop: 1}, {Title: "NOTE", Min: 10},
 	}}
@@ -24,7 +24,7 @@ func Comparison(p *style.Page, c *evidence.Comparison) {
 	p.Gap()
 
 	files.Columns = append(files.Columns, style.Column{})
-	looks := map[evidence.Usage]*lipgloss.Style{evidence.Claimed: &style.Warn, evidence.Unused: &style.Faint, evidence.Unseen: &style.Faint}
+	looks := map[compare.Usage]*lipgloss.Style{compare.Claimed: &style.Warn, compare.Unused: &style.Faint, compare.Unseen: &style.Faint}
 	for _, row := range c.Rows {
 		cells := []style.Cell{style.Text(row.Skill), style.Text(row.Name)}
 		for _, usage := range row.Usage {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/schedule"
 	"example.com/st/tui/style"
 )
 
@@ -13,7 +14,7 @@ import (
 const stripRuns = 14
 
 // Cron draws each job's record, then the newest runs: all of them for limit 0.
-func Cron(p *style.Page, cron *evidence.Cron, limit int) {
+func Cron(p *style.Page, cron *schedule.Cron, limit int) {
 	if len(cron.Jobs) == 0 {
 		p.Textf("No scheduled job is on record. st reads OpenClaw's, and takes reports of any other:")
 		p.Next("st exec --cron NAME -- COMMAND", "records a run")
@@ -23,7 +24,7 @@ func Cron(p *style.Page, cron *evidence.Cron, limit int) {
 	p.Table(Jobs(cron.Jobs))
 	type jobRun struct {
 		job string
-		*evidence.CronRun
+		*schedule.CronRun
 	}
 	var runs []jobRun
 	troubled := 0
@@ -62,7 +63,7 @@ func Cron(p *style.Page, cron *evidence.Cron, limit int) {
 }
 
 // Jobs has a row for each job, which ends in a strip of its latest outcomes, oldest first.
-func Jobs(jobs []*evidence.JobRecord) *style.Table {
+func Jobs(jobs []*schedule.JobRecord) *style.Table {
 	table := &style.Table{Columns: []style.Column{
 		{Title: "JOB", Min: 12}, {Title: "SCHEDULE", Min: 11}, {Title: "NEXT", Drop: 1}, {Title: "RUNS", Right: true},
 		{Title: "SUCCESS", Right: true}, {Title: "MEAN", Right: true}, {Title: "HISTORY"},
@@ -86,12 +87,12 @@ func Jobs(jobs []*evidence.JobRecord) *style.Table {
 	return table
 }
 
-func isTroubled(run *evidence.CronRun) bool {
+func isTroubled(run *schedule.CronRun) bool {
 	return run.Status == evidence.Success && run.FailedCommands > 0
 }
 
 // strip has a sign for each run, and the colour of the latest.
-func strip(runs []evidence.CronRun) (cell style.Cell) {
+func strip(runs []schedule.CronRun) (cell style.Cell) {
 	for _, run := range slices.Backward(runs[:min(stripRuns, len(runs))]) {
 		sign, look := "·", style.Outcome(run.Status).Look
 		switch {
@@ -109,7 +110,7 @@ func strip(runs []evidence.CronRun) (cell style.Cell) {
 	return cell
 }
 
-func trouble(run *evidence.CronRun) style.Cell {
+func trouble(run *schedule.CronRun) style.Cell {
 	var parts []string
 	if n := len(run.FailedPrograms); n > 0 {
 		programs := slices.Compact(slices.Sorted(slices.Values(run.FailedPrograms)))

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/st/evidence"
+	"example.com/st/evidence/doctor"
 	"example.com/st/tui/style"
 )
 
 // Checkup draws what `st doctor` found, with the paths of each check if verbose.
-func Checkup(p *style.Page, checkup *evidence.Checkup, verbose bool) {
+func Checkup(p *style.Page, checkup *doctor.Checkup, verbose bool) {
 	const results, names = 9, 14
 	indent := strings.Repeat(" ", 2+results+names)
 	for i, check := range checkup.Checks {
@@ -19,11 +19,11 @@ func Checkup(p *style.Page, checkup *evidence.Checkup, verbose bool) {
 		}
 		look := style.Good
 		switch check.Result {
-		case evidence.ExamWarning:
+		case doctor.ExamWarning:
 			look = style.Warn
-		case evidence.ExamFailed:
+		case doctor.ExamFailed:
 			look = style.Bad
-		case evidence.ExamOK:
+		case doctor.ExamOK:
 		}
 		lead := "  " + look.Render(fmt.Sprintf("%-*s", results, check.Result)) + fmt.Sprintf("%-*s", names, check.Name)
 		for line := range strings.SplitSeq(check.Detail, "\n") {
@@ -40,5 +40,5 @@ func Checkup(p *style.Page, checkup *evidence.Checkup, verbose bool) {
 		}
 	}
 	p.Gap()
-	p.Textf("%s: %d failed, %s.", style.Count(len(checkup.Checks), "check"), checkup.Count(evidence.ExamFailed), style.Count(checkup.Count(evidence.ExamWarning), "warning"))
+	p.Textf("%s: %d failed, %s.", style.Count(len(checkup.Checks), "check"), checkup.Count(doctor.ExamFailed), style.Count(checkup.Count(doctor.ExamWarning), "warning"))
 }

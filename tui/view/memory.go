@@ -5,38 +5,38 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/st/evidence"
+	"example.com/st/evidence/memory"
 	"example.com/st/tui/style"
 )
 
 // Memory draws the newest changes to memory files: all of them for limit 0.
-func Memory(p *style.Page, memory *evidence.Memory, limit int) {
-	shown := memory.Changes
+func Memory(p *style.Page, history *memory.History, limit int) {
+	shown := history.Changes
 	if limit > 0 {
 		shown = shown[:min(limit, len(shown))]
 	}
 	p.Table(MemoryChanges(p, shown))
 	p.Gap()
 	files, added, removed := map[string]bool{}, 0, 0
-	for _, change := range memory.Changes {
+	for _, change := range history.Changes {
 		files[change.Path], added, removed = true, added+change.Added, removed+change.Removed
 	}
-	if total := len(memory.Changes); total == 0 {
-		p.Textf("No change to a memory file is on record since %s.", style.Stamp(memory.Since))
+	if total := len(history.Changes); total == 0 {
+		p.Textf("No change to a memory file is on record since %s.", style.Stamp(history.Since))
 	} else {
-		p.Textf("%s to %s since %s: +%d -%d lines.", style.Count(total, "change"), style.Count(len(files), "file"), style.Stamp(memory.Since), added, removed)
+		p.Textf("%s to %s since %s: +%d -%d lines.", style.Count(total, "change"), style.Count(len(files), "file"), style.Stamp(history.Since), added, removed)
 	}
-	if len(shown) < len(memory.Changes) {
+	if len(shown) < len(history.Changes) {
 		p.Textf("These are the newest %d; --limit 0 shows all.", len(shown))
 	}
-	if slices.ContainsFunc(shown, func(c *evidence.MemoryChange) bool { return c.Source == evidence.FoundChange }) {
+	if slices.ContainsFunc(shown, func(c *memory.Change) bool { return c.Source == memory.FoundChange }) {
 		p.Styledf(style.Faint, "unknown: the file changed between two scans, and no log explains it.")
 	}
-	Problems(p, memory.Problems)
+	Problems(p, history.Problems)
 }
 
 // MemoryChanges is a table of changes. A file keeps its short name unless another shares it.
-func MemoryChanges(p *style.Page, changes []*evidence.MemoryChange) *style.Table {
+func MemoryChanges(p *style.Page, changes []*memory.Change) *style.Table {
 	paths, shared := map[string]string{}, map[string]bool{}
 	for _, change := range changes {
 		paths[change.File] = cmp.Or(paths[change.File], change.Path)
@@ -48,7 +48,7 @@ func MemoryChanges(p *style.Page, changes []*evidence.MemoryChange) *style.Table
 	}}
 	for _, change := range changes {
 		by, file := style.Text(change.By), change.File
-		if change.Source == evidence.FoundChange {
+		if change.Source == memory.FoundChange {
 			by.Look = &style.Warn
 		}
 		if shared[file] {

@@ -1,10 +1,12 @@
-package evidence
+package calltree
 
 import (
 	"cmp"
 	"slices"
 	"strings"
 	"time"
+
+	"example.com/st/evidence"
 )
 
 // Today is the runs of skills since a midnight.
@@ -12,20 +14,14 @@ type Today struct {
 	Now  time.Time `json:"now"`
 	From time.Time `json:"from"`
 	// Traces has each run once, oldest first: below the run that it was started under, if any.
-	Traces   []*Trace   `json:"traces"`
-	Totals   RunTotals  `json:"totals"`
-	Agents   []Coverage `json:"agents"`
-	Problems []Problem  `json:"problems"`
+	Traces   []*Trace            `json:"traces"`
+	Totals   RunTotals           `json:"totals"`
+	Agents   []evidence.Coverage `json:"agents"`
+	Problems []evidence.Problem  `json:"problems"`
 }
 
 // Depth is that of the deepest tree.
 func (t *Today) Depth() int { return depthOf(t.Traces) }
-
-// Midnight is the start of the given number of calendar days that end with today.
-func (w Window) Midnight(days int) time.Time {
-	year, month, day := w.Now.Date()
-	return time.Date(year, month, day-days+1, 0, 0, 0, 0, w.Now.Location())
-}
 
 // Today lists the runs since from, without the sessions and subagents between them.
 func (a *Activity) Today(from time.Time) *Today {
@@ -53,7 +49,7 @@ func (a *Activity) Today(from time.Time) *Today {
 
 // since reports whether a run began, or was reported, at or after from.
 func (t *Trace) since(from time.Time) bool {
-	return !t.Started.Before(from) || !t.Logged && t.report != nil && !t.report.first.Time().Before(from)
+	return !t.Started.Before(from) || !t.Logged && t.report != nil && !t.report.First().Before(from)
 }
 
 // SkillDetail is the runs of one skill.
@@ -64,9 +60,9 @@ type SkillDetail struct {
 	// Errors are the distinct ways in which runs failed and calls were refused, the commonest first.
 	Errors []RunError `json:"errors"`
 	// Traces are the runs, newest first. A run inside another run of the skill is among that one's children.
-	Traces   []*Trace   `json:"traces"`
-	Agents   []Coverage `json:"agents"`
-	Problems []Problem  `json:"problems"`
+	Traces   []*Trace            `json:"traces"`
+	Agents   []evidence.Coverage `json:"agents"`
+	Problems []evidence.Problem  `json:"problems"`
 }
 
 // Depth is that of the deepest tree.
@@ -84,7 +80,7 @@ type RunError struct {
 func (a *Activity) Detail(name string, from time.Time) (*SkillDetail, error) {
 	skills, err := a.health.Named(name)
 	means := func(t *Trace) bool {
-		return t.Kind == TraceSkill && (t.Skill == name || slices.ContainsFunc(skills, func(v *Vitals) bool { return v.ran(t) }))
+		return t.Kind == TraceSkill && (t.Skill == name || slices.ContainsFunc(skills, t.isOf))
 	}
 	if err != nil && !slices.ContainsFunc(a.nodes, means) {
 		return nil, a.unknownSkill(name, err)
@@ -114,22 +110,22 @@ func (a *Activity) Detail(name string, from time.Time) (*SkillDetail, error) {
 	return detail, nil
 }
 
-// ran reports whether a trace is of the skill: by its fire, or else by the name that was reported.
-func (v *Vitals) ran(t *Trace) bool {
+// isOf reports whether a trace is of the skill: by its fire, or else by the name that was reported.
+func (t *Trace) isOf(v *evidence.Vitals) bool {
 	if t.skill != nil {
 		return t.skill == v
 	}
-	return t.Skill == v.Name || t.Skill == BareName(v.Name) || slices.Contains(v.Aliases, t.Skill)
+	return t.Skill == v.Name || t.Skill == evidence.BareName(v.Name) || slices.Contains(v.Aliases, t.Skill)
 }
 
 // RunTotals sums up the runs of one skill file since from; LastRun is the last on record.
 // A report that no log bears out counts if it was made in the project.
-func (a *Activity) RunTotals(folder Folder, project string, from time.Time) RunTotals {
+func (a *Activity) RunTotals(folder evidence.Folder, project string, from time.Time) RunTotals {
 	var runs []*Trace
 	var last time.Time
 	for _, t := range a.nodes {
-		if t.Kind == TraceSkill && (t.Logged || t.Project == project) && slices.ContainsFunc(folder, func(v *Vitals) bool { return v.ran(t) }) {
-			if last = later(last, t.Started); t.since(from) {
+		if t.Kind == TraceSkill && (t.Logged || t.Project == project) && slices.ContainsFunc(folder, t.isOf) {
+			if last = evidence.Later(last, t.Started); t.since(from) {
 				runs = append(runs, t)
 			}
 		}
@@ -146,13 +142,13 @@ func (a *Activity) unknownSkill(name string, fallback error) error {
 			reported = append(reported, t.Skill)
 		}
 	}
-	if Nearest(name, reported) == "" {
+	if evidence.Nearest(name, reported) == "" {
 		return fallback
 	}
-	return unknownName("skill", name, reported, "")
+	return evidence.NoneNamed("skill", name, slices.Compact(slices.Sorted(slices.Values(reported))), "")
 }
 
-func runErrors(runs []*Trace, skills []*Vitals, from time.Time) []RunError {
+func runErrors(runs []*Trace, skills []*evidence.Vitals, from time.Time) []RunError {
 	var all []RunError
 	index := map[string]int{}
 	count := func(text string, at time.Time) {
@@ -162,22 +158,22 @@ func runErrors(runs []*Trace, skills []*Vitals, from time.Time) []RunError {
 			index[text] = i
 		}
 		all[i].Count++
-		all[i].Last = later(all[i].Last, at)
+		all[i].Last = evidence.Later(all[i].Last, at)
 	}
 	for _, run := range runs {
 		switch {
 		case run.Error != "":
 			count(run.Error, run.Started)
-		case run.Status == Failed && run.Reported:
+		case run.Status == evidence.Failed && run.Reported:
 			count("reported as failed, with no reason", run.Started)
-		case run.Status == Failed:
+		case run.Status == evidence.Failed:
 			count("the turn ended in an error", run.Started)
 		}
 	}
 	for _, v := range skills {
 		for _, call := range v.Activations {
-			if call.Kind == FailedCall && !call.Time.Before(from) {
-				count("the call was refused: "+string(cmp.Or(call.Refusal, RefusedOther)), call.Time)
+			if call.Kind == evidence.FailedCall && !call.Time.Before(from) {
+				count("the call was refused: "+string(cmp.Or(call.Refusal, evidence.RefusedOther)), call.Time)
 			}
 		}
 	}

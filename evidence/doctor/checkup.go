@@ -1,30 +1,13 @@
-package evidence
+// Package doctor judges whether st and the agents are set up well.
+package doctor
 
 import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"example.com/st/evidence"
 )
-
-// Registration is what an agent's settings have of st.
-type Registration struct {
-	// Server and Hook are the paths of the st that each starts, or empty if it is not registered.
-	Server, Hook string
-	// Tools is set if the hook runs on every tool call.
-	Tools bool
-	// Files are those that were looked in.
-	Files []string
-	// Blocks say why the agent would not run what is registered.
-	Blocks []Block
-}
-
-// Block is something that keeps a registration from working.
-type Block struct {
-	// Evidence and Fix are whole sentences.
-	Evidence, Fix string
-	// Local is set if it holds only for some sessions, such as those in the current folder.
-	Local bool
-}
 
 // ExamResult is how a check went. A warning is something that st can work without.
 type ExamResult string
@@ -87,14 +70,14 @@ type Setup struct {
 	// Program is empty if it is not on PATH, and Version if it did not tell.
 	Program, Version string
 	// Registration is nil for an agent that st cannot register with, or whose settings are Unreadable.
-	Registration *Registration
+	Registration *evidence.Registration
 	Unreadable   error
 	// Self is this st, and Strangers says of each registered path that is not whether it still exists.
 	Self      string
 	Strangers map[string]bool
 	// Coverage is nil if the store could not be read.
-	Coverage *Coverage
-	Problems []Problem
+	Coverage *evidence.Coverage
+	Problems []evidence.Problem
 }
 
 // Checks judges the set-up.
@@ -228,14 +211,4 @@ func ExamineGuests(titles, searched []string) Exam {
 		return Passed("other agents", "none found", searched...)
 	}
 	return Passed("other agents", strings.Join(titles, ", ")+" (for `st share`; st reads no logs of these)", searched...)
-}
-
-// VersionIn picks the version out of what a program says about itself.
-func VersionIn(answer string) string {
-	for word := range strings.FieldsSeq(answer) {
-		if word = strings.TrimPrefix(word, "v"); strings.Contains(word, ".") && word[0] >= '0' && word[0] <= '9' {
-			return word
-		}
-	}
-	return ""
 }

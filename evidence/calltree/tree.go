@@ -1,4 +1,4 @@
-package evidence
+package calltree
 
 import (
 	"cmp"
@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"example.com/st/evidence"
 )
 
 // SessionTrees is the call trees of some sessions.
@@ -14,10 +16,10 @@ type SessionTrees struct {
 	// Trees has a root for each session, oldest first.
 	Trees []*Trace `json:"-"`
 	// Sessions are those roots on their own, and Traces what lies directly below them.
-	Sessions []*Execution `json:"sessions"`
-	Traces   []*Trace     `json:"traces"`
-	Agents   []Coverage   `json:"agents"`
-	Problems []Problem    `json:"problems"`
+	Sessions []*Execution        `json:"sessions"`
+	Traces   []*Trace            `json:"traces"`
+	Agents   []evidence.Coverage `json:"agents"`
+	Problems []evidence.Problem  `json:"problems"`
 }
 
 // Depth is that of the deepest tree.
@@ -56,7 +58,7 @@ func (a *Activity) Recent(from time.Time) []*Trace {
 func (a *Activity) Labelled(label string) ([]*Trace, error) {
 	for _, fits := range []func(*Trace) bool{
 		func(t *Trace) bool { return t.Label == label },
-		func(t *Trace) bool { return t.Label != "" && BareName(t.Label) == label },
+		func(t *Trace) bool { return t.Label != "" && evidence.BareName(t.Label) == label },
 	} {
 		if found := a.sessionsWith(fits); len(found) > 0 {
 			return found, nil
@@ -68,7 +70,7 @@ func (a *Activity) Labelled(label string) ([]*Trace, error) {
 			labels = append(labels, t.Label)
 		}
 	}
-	return nil, unknownName("session", label, labels, "`st session --days 30` lists the recent ones")
+	return nil, evidence.NoneNamed("session", label, slices.Compact(slices.Sorted(slices.Values(labels))), "`st session --days 30` lists the recent ones")
 }
 
 // Identified returns the session that an id, or the start of one, leads to: its own, a
@@ -94,18 +96,10 @@ func (a *Activity) Identified(id string) ([]*Trace, error) {
 	return nil, fmt.Errorf("%q fits %d sessions, such as %s and %s; give more of the id", id, len(found), found[0].ID, found[1].ID)
 }
 
-func unknownName(what, name string, known []string, hint string) error {
-	slices.Sort(known)
-	if nearest := Nearest(name, slices.Compact(known)); nearest != "" {
-		hint = fmt.Sprintf("did you mean %q?", nearest)
-	}
-	return fmt.Errorf("no %s is named %q; %s", what, name, hint)
-}
-
 // LogsOf returns the logs whose steps complete the trees: those of their threads, and
 // of any session that they may have been forked from, so that copied steps can be told.
-func (a *Activity) LogsOf(trees []*Trace) []*Log {
-	var logs []*Log
+func (a *Activity) LogsOf(trees []*Trace) []*evidence.Log {
+	var logs []*evidence.Log
 	taken := map[threadKey]bool{}
 	take := func(root *Trace) {
 		for t := range root.All() {
@@ -123,7 +117,7 @@ func (a *Activity) LogsOf(trees []*Trace) []*Log {
 		origins := 0
 		for _, other := range slices.Backward(a.sessions) {
 			if log := other.log; log != nil && log.Agent == tree.Agent && log.Dir == tree.log.Dir &&
-				originalFirst(log, tree.log) < 0 && !log.written().Before(tree.Started) {
+				evidence.OriginalFirst(log, tree.log) < 0 && !log.Written().Before(tree.Started) {
 				if take(other); origins == maxOrigins {
 					break
 				}
@@ -139,13 +133,13 @@ const maxOrigins = 8
 
 // Complete gives the threads of trees what only their steps tell: tools, tokens, cost
 // and duration. It drops the subagents that are mere copies of another session's.
-func (a *Activity) Complete(trees []*Trace, trails []*Trail) {
-	steps := map[threadKey][]Footprint{}
-	turns, spawns := map[threadKey]Outcome{}, map[threadKey]Footprint{}
+func (a *Activity) Complete(trees []*Trace, trails []*evidence.Trail) {
+	steps := map[threadKey][]evidence.Footprint{}
+	turns, spawns := map[threadKey]evidence.Outcome{}, map[threadKey]evidence.Footprint{}
 	for _, trail := range trails {
 		key := threadOf(trail.Log)
 		steps[key] = append(steps[key], trail.Steps...)
-		if n := len(trail.Steps); n > 0 && trail.Steps[n-1].Kind != StepPrompt && (n > 1 || trail.Turn != Success) {
+		if n := len(trail.Steps); n > 0 && trail.Steps[n-1].Kind != evidence.StepPrompt && (n > 1 || trail.Turn != evidence.Success) {
 			turns[key] = trail.Turn
 		}
 		for i := range trail.Steps {
@@ -173,7 +167,7 @@ func (a *Activity) Complete(trees []*Trace, trails []*Trail) {
 		case t.thread() && t.Logged:
 			// That a spawn succeeded says only that the subagent started.
 			spawn, ended := spawns[threadOf(t.log)], turns[threadOf(t.log)]
-			if t.Label = cmp.Or(t.Label, spawn.ChildLabel); spawn.Outcome == Failed || spawn.Outcome == Aborted {
+			if t.Label = cmp.Or(t.Label, spawn.ChildLabel); spawn.Outcome == evidence.Failed || spawn.Outcome == evidence.Aborted {
 				ended = spawn.Outcome
 			}
 			a.completeThread(t, steps[threadOf(t.log)], ended)
@@ -188,10 +182,10 @@ func (a *Activity) Complete(trees []*Trace, trails []*Trail) {
 	}
 }
 
-func (a *Activity) completeThread(t *Trace, steps []Footprint, ended Outcome) {
-	var tokens Tokens
-	var tools []ToolCount
-	var first, last Instant
+func (a *Activity) completeThread(t *Trace, steps []evidence.Footprint, ended evidence.Outcome) {
+	var tokens evidence.Tokens
+	var tools []evidence.ToolCount
+	var first, last evidence.Instant
 	var cut bool
 	for i := range steps {
 		step := &steps[i]
@@ -204,13 +198,13 @@ func (a *Activity) completeThread(t *Trace, steps []Footprint, ended Outcome) {
 		}
 		last = max(last, step.Time, step.End)
 		tokens.Add(step.Tokens)
-		if step.Kind == StepTool {
-			tools = CountTool(tools, step.toolName(), 1)
+		if step.Kind == evidence.StepTool {
+			tools = evidence.CountTool(tools, toolName(step), 1)
 		}
 	}
 	// A fork's log starts with its origin's history.
 	if t.Kind == TraceSession {
-		t.Started = later(t.Started, first.Time())
+		t.Started = evidence.Later(t.Started, first.Time())
 	}
 	t.lastUntil(last.Time())
 	if t.spend(tokens); t.CostUSD == nil && t.log.CostUSD > 0 && !cut {
@@ -219,7 +213,7 @@ func (a *Activity) completeThread(t *Trace, steps []Footprint, ended Outcome) {
 	t.Tools = mostCalledFirst(tools)
 	if cut {
 		t.Status = a.unfinished(last.Time())
-	} else if t.Status == Unknown {
+	} else if t.Status == evidence.Unknown {
 		t.Status = cmp.Or(ended, a.unfinished(last.Time()))
 	}
 	var before *Trace
@@ -241,7 +235,7 @@ func (t *Trace) sharesSpan(other *Trace) bool {
 }
 
 // toolsInThread is a fire's calls without those that subagents made under it.
-func (t *Trace) toolsInThread() []ToolCount {
+func (t *Trace) toolsInThread() []evidence.ToolCount {
 	if t.fire.Child != "" {
 		return nil
 	}
@@ -253,7 +247,7 @@ func (t *Trace) toolsInThread() []ToolCount {
 	return t.fire.Tools
 }
 
-func (f *Footprint) toolName() string {
+func toolName(f *evidence.Footprint) string {
 	if f.Server != "" {
 		return f.Server + "/" + f.Tool
 	}
@@ -261,8 +255,8 @@ func (f *Footprint) toolName() string {
 }
 
 // discount takes a skill's calls off its thread's. The skill has an MCP tool as the agent spells it.
-func discount(tools []ToolCount, count ToolCount) {
-	i := slices.IndexFunc(tools, func(c ToolCount) bool {
+func discount(tools []evidence.ToolCount, count evidence.ToolCount) {
+	i := slices.IndexFunc(tools, func(c evidence.ToolCount) bool {
 		server, tool, mcp := strings.Cut(c.Tool, "/")
 		return c.Tool == count.Tool || mcp && (count.Tool == tool || strings.Contains(count.Tool, server) && strings.HasSuffix(count.Tool, tool))
 	})
@@ -273,14 +267,14 @@ func discount(tools []ToolCount, count ToolCount) {
 
 // sumReports describes a session that only reports make up.
 func (t *Trace) sumReports() {
-	t.Status = Success
+	t.Status = evidence.Success
 	var end time.Time
 	for _, child := range t.Children {
-		t.Started, end = earlier(t.Started, child.Started), later(end, child.Started)
+		t.Started, end = evidence.Earlier(t.Started, child.Started), evidence.Later(end, child.Started)
 		if child.DurationMS != nil {
-			end = later(end, child.Started.Add(time.Duration(*child.DurationMS)*time.Millisecond))
+			end = evidence.Later(end, child.Started.Add(time.Duration(*child.DurationMS)*time.Millisecond))
 		}
-		if child.Status == Running || child.Status == Failed && t.Status != Running {
+		if child.Status == evidence.Running || child.Status == evidence.Failed && t.Status != evidence.Running {
 			t.Status = child.Status
 		}
 	}
@@ -288,7 +282,7 @@ func (t *Trace) sumReports() {
 }
 
 // Spent sums the tokens and dollars of a session's whole tree. The cost is nil if nothing gives one.
-func (t *Trace) Spent() (tokens Tokens, costUSD *float64) {
+func (t *Trace) Spent() (tokens evidence.Tokens, costUSD *float64) {
 	var cost float64
 	whole := t.log != nil && t.log.CostUSD > 0 && t.CostUSD != nil
 	for node := range t.All() {

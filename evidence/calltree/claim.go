@@ -1,4 +1,4 @@
-package evidence
+package calltree
 
 import (
 	"cmp"
@@ -8,17 +8,15 @@ import (
 	"sort"
 	"strings"
 	"time"
+
+	"example.com/st/evidence"
 )
 
-const (
-	// reportLag is how long after a turn a report may come and still describe it.
-	reportLag = time.Minute
-	// commandTime is how long a turn that has not ended may be waiting for the command that reports.
-	commandTime = time.Hour
-)
+// commandTime is how long a turn that has not ended may be waiting for the command that reports.
+const commandTime = time.Hour
 
 // addReports merges each report with the fire that it describes, or else gives it a trace of its own.
-func (a *Activity) addReports(reports []*SelfReport, since time.Time) {
+func (a *Activity) addReports(reports []*evidence.SelfReport, since time.Time) {
 	if len(reports) == 0 {
 		return
 	}
@@ -43,13 +41,13 @@ func (a *Activity) addReports(reports []*SelfReport, since time.Time) {
 	var traces []*Trace
 	for _, report := range reports {
 		switch {
-		case report.Subject == OfMemory || report.Time.Time().Before(since):
+		case report.Subject == evidence.OfMemory || report.Time.Time().Before(since):
 			continue
 		case report.Name == "":
 			if t := byID[report.ID]; t != nil && t.fire != nil {
 				t.absorb(report)
 			} else if a.Holds(report.Time.Time()) {
-				a.Problems = append(a.Problems, Problem{Message: fmt.Sprintf("`st record --id %s` finished nothing: no trace has that id", ShellWord(report.ID))})
+				a.Problems = append(a.Problems, evidence.Problem{Message: fmt.Sprintf("`st record --id %s` finished nothing: no trace has that id", evidence.ShellWord(report.ID))})
 			}
 			continue
 		}
@@ -57,7 +55,7 @@ func (a *Activity) addReports(reports []*SelfReport, since time.Time) {
 		if t != nil {
 			t.absorb(report)
 		} else {
-			t = a.add(report.trace())
+			t = a.add(traceOf(report))
 		}
 		byID[report.ID], traces = t, append(traces, t)
 	}
@@ -71,7 +69,7 @@ func (a *Activity) addReports(reports []*SelfReport, since time.Time) {
 			t.parent = parent
 		case t.Logged:
 		case caller != nil && caller.thread() && caller.Logged && t.report.Label == "":
-			t.parent = a.skillAt(caller, t.report.first.Time())
+			t.parent = a.skillAt(caller, t.report.First())
 		default:
 			t.parent = a.sessionOf(t)
 		}
@@ -79,7 +77,9 @@ func (a *Activity) addReports(reports []*SelfReport, since time.Time) {
 }
 
 // plainName is what is left of a skill's name however a reporter writes it.
-func plainName(name string) string { return strings.ToLower(BareName(strings.TrimLeft(name, "/$"))) }
+func plainName(name string) string {
+	return strings.ToLower(evidence.BareName(strings.TrimLeft(name, "/$")))
+}
 
 // turnEnds says for each fire until when a report may describe it. A skill that
 // loads another often reports only when that one is done too.
@@ -88,12 +88,12 @@ func (a *Activity) turnEnds() map[*Trace]time.Time {
 	for _, fires := range a.fires {
 		var next *Trace
 		for _, t := range slices.Backward(fires) {
-			end := later(t.Started, t.fire.End).Add(reportLag)
+			end := evidence.Later(t.Started, t.fire.End).Add(evidence.ReportLag)
 			if t.fire.Outcome == "" {
 				end = end.Add(commandTime)
 			}
 			if next != nil && next.Started.Before(end) {
-				end = later(end, ends[next])
+				end = evidence.Later(end, ends[next])
 			}
 			ends[t], next = end, t
 		}
@@ -103,11 +103,11 @@ func (a *Activity) turnEnds() map[*Trace]time.Time {
 
 // describedBy picks, from the fires of a report's skill, the latest whose turn the report
 // was made in and that has no report yet. One in the calling session comes first.
-func describedBy(report *SelfReport, fires []*Trace, turnEnds map[*Trace]time.Time) *Trace {
-	if report.Subject != OfSkill {
+func describedBy(report *evidence.SelfReport, fires []*Trace, turnEnds map[*Trace]time.Time) *Trace {
+	if report.Subject != evidence.OfSkill {
 		return nil
 	}
-	at := report.first.Time()
+	at := report.First()
 	var nearby *Trace
 	for _, t := range slices.Backward(begunBy(fires, at)) {
 		if t.Reported || at.After(turnEnds[t]) {
@@ -116,7 +116,7 @@ func describedBy(report *SelfReport, fires []*Trace, turnEnds map[*Trace]time.Ti
 		if report.Caller != "" && (report.Caller == t.log.Thread || report.Caller == t.log.Session) {
 			return t
 		}
-		if nearby == nil && report.madeNear(t) {
+		if nearby == nil && madeNear(report, t) {
 			nearby = t
 		}
 	}
@@ -125,10 +125,10 @@ func describedBy(report *SelfReport, fires []*Trace, turnEnds map[*Trace]time.Ti
 
 // callerAmong finds the thread that made a report, for an agent that does not say: the
 // one that was working under a skill at that time and place.
-func callerAmong(fires []*Trace, report *SelfReport, turnEnds map[*Trace]time.Time) *Trace {
-	at := report.first.Time()
+func callerAmong(fires []*Trace, report *evidence.SelfReport, turnEnds map[*Trace]time.Time) *Trace {
+	at := report.First()
 	for _, t := range slices.Backward(begunBy(fires, at)) {
-		if t.working(at) && !at.After(turnEnds[t]) && report.madeNear(t) {
+		if t.working(at) && !at.After(turnEnds[t]) && madeNear(report, t) {
 			return t.host
 		}
 	}
@@ -144,24 +144,40 @@ func begunBy(traces []*Trace, at time.Time) []*Trace {
 }
 
 // madeNear reports whether the report was made in a fire's project, or in or above its skill's folder.
-func (r *SelfReport) madeNear(fire *Trace) bool {
+func madeNear(r *evidence.SelfReport, fire *Trace) bool {
 	folder := fire.skill.Folder()
-	return r.Project == fire.Project || Within(r.Dir, fire.log.Dir) || Within(r.Dir, folder) || path.Dir(path.Dir(folder)) == r.Dir
+	return r.Project == fire.Project || evidence.Within(r.Dir, fire.log.Dir) || evidence.Within(r.Dir, folder) || path.Dir(path.Dir(folder)) == r.Dir
 }
 
 // absorb adds a report's word to a logged fire. The log only knows that the turn
 // ended, so the report decides how; what the agent measured itself stands.
-func (t *Trace) absorb(report *SelfReport) {
+func (t *Trace) absorb(report *evidence.SelfReport) {
 	t.report, t.Reported = report, true
 	t.ID, t.Label, t.Error = report.ID, report.Label, report.Text
-	if report.Status != Running {
+	if report.Status != evidence.Running {
 		t.Status = cmp.Or(report.Status, t.Status)
 	}
 	t.DurationMS, t.CostUSD = cmp.Or(report.DurationMS, t.DurationMS), cmp.Or(t.CostUSD, report.CostUSD)
 	for _, count := range report.Tools {
-		if !slices.ContainsFunc(t.Tools, func(c ToolCount) bool { return strings.EqualFold(c.Tool, count.Tool) }) {
+		if !slices.ContainsFunc(t.Tools, func(c evidence.ToolCount) bool { return strings.EqualFold(c.Tool, count.Tool) }) {
 			t.Tools = mostCalledFirst(append(t.Tools, count))
 		}
 	}
 	t.OwnTools = t.Tools
+}
+
+// traceOf describes a report that no log bears out.
+func traceOf(r *evidence.SelfReport) *Trace {
+	t := &Trace{report: r, Execution: Execution{
+		ID: r.ID, Kind: TraceSkill, Skill: r.Name, Label: r.Label, Status: cmp.Or(r.Status, evidence.Unknown), Error: r.Text,
+		Started: r.Started.Time(), DurationMS: r.DurationMS, CostUSD: r.CostUSD, Project: r.Project, Reported: true,
+		Tools: mostCalledFirst(r.Tools),
+	}}
+	t.OwnTools = t.Tools
+	if r.Subject != evidence.OfSkill {
+		if t.Kind, t.Skill, t.Label = TraceCron, "", r.Name; r.Subject == evidence.OfSubagent {
+			t.Kind = TraceSubagent
+		}
+	}
+	return t
 }

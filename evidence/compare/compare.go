@@ -1,4 +1,5 @@
-package evidence
+// Package compare sets traced runs side by side: what each used, and what changed between them.
+package compare
 
 import (
 	"cmp"
@@ -6,12 +7,14 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/st/evidence"
+
 	"github.com/aymanbagabas/go-udiff"
 )
 
 // Comparison sets runs side by side, oldest first.
 type Comparison struct {
-	Runs []*Run          `json:"runs"`
+	Runs []*evidence.Run `json:"runs"`
 	Rows []ComparisonRow `json:"files"`
 	// Aligned is set when every row is.
 	Aligned bool `json:"aligned"`
@@ -36,10 +39,10 @@ const (
 
 // ComparisonRow is one file's usage in each run.
 type ComparisonRow struct {
-	Skill string   `json:"skill"`
-	Name  string   `json:"name"`
-	Kind  FileKind `json:"kind"`
-	Usage []Usage  `json:"usage"`
+	Skill string            `json:"skill"`
+	Name  string            `json:"name"`
+	Kind  evidence.FileKind `json:"kind"`
+	Usage []Usage           `json:"usage"`
 	// Result is "aligned" or "different", or "unknown" if a run could not tell.
 	Result string `json:"result"`
 }
@@ -55,20 +58,20 @@ type InstructionEdit struct {
 }
 
 // LatestByMode picks a project's latest finished run in each mode from runs that are newest first.
-func LatestByMode(runs []*Run, project string) []*Run {
-	var picked []*Run
+func LatestByMode(runs []*evidence.Run, project string) []*evidence.Run {
+	var picked []*evidence.Run
 	for _, run := range runs {
-		if run.Project == project && run.Result != VerdictRunning && !slices.ContainsFunc(picked, func(r *Run) bool { return r.Mode == run.Mode }) {
+		if run.Project == project && run.Result != evidence.VerdictRunning && !slices.ContainsFunc(picked, func(r *evidence.Run) bool { return r.Mode == run.Mode }) {
 			picked = append(picked, run)
 		}
 	}
 	return picked
 }
 
-// Compare sets the recordings side by side. A run may have no snapshot.
-func Compare(recordings []*Recording, contents Contents) *Comparison {
+// Runs sets the recordings side by side. A run may have no snapshot.
+func Runs(recordings []*evidence.Recording, contents evidence.Contents) *Comparison {
 	recordings = slices.Clone(recordings)
-	slices.SortFunc(recordings, func(a, b *Recording) int { return a.Started.Compare(b.Started) })
+	slices.SortFunc(recordings, func(a, b *evidence.Recording) int { return a.Started.Compare(b.Started) })
 	c := &Comparison{Aligned: true}
 	for i, recording := range recordings {
 		c.Runs = append(c.Runs, &recording.Run)
@@ -97,33 +100,33 @@ func Compare(recordings []*Recording, contents Contents) *Comparison {
 	slices.SortFunc(c.Rows, func(a, b ComparisonRow) int {
 		return cmp.Or(strings.Compare(a.Skill, b.Skill), cmp.Compare(b.Kind, a.Kind), strings.Compare(a.Name, b.Name))
 	})
-	c.caveat(recordings, "agents", func(r *Recording) string { return r.Agent })
-	c.caveat(recordings, "agent versions", func(r *Recording) string { return r.Version })
-	c.caveat(recordings, "models", func(r *Recording) string { return r.Model })
-	c.caveat(recordings, "commits", func(r *Recording) string {
-		head := cmp.Or(r.Snapshot, &Snapshot{}).Head
+	c.caveat(recordings, "agents", func(r *evidence.Recording) string { return r.Agent })
+	c.caveat(recordings, "agent versions", func(r *evidence.Recording) string { return r.Version })
+	c.caveat(recordings, "models", func(r *evidence.Recording) string { return r.Model })
+	c.caveat(recordings, "commits", func(r *evidence.Recording) string {
+		head := cmp.Or(r.Snapshot, &evidence.Snapshot{}).Head
 		return head[:min(8, len(head))]
 	})
 	return c
 }
 
-func usageOf(row MatrixRow) Usage {
+func usageOf(row evidence.MatrixRow) Usage {
 	switch {
-	case row.Log == Seen || row.Probe == Seen:
+	case row.Log == evidence.Seen || row.Probe == evidence.Seen:
 		return Used
-	case row.Verdict == VerdictUnverified:
+	case row.Verdict == evidence.VerdictUnverified:
 		return Unseen
-	case row.Declared == Seen || row.Declared == Partial || row.Reflected == Seen:
+	case row.Declared == evidence.Seen || row.Declared == evidence.Partial || row.Reflected == evidence.Seen:
 		return Claimed
 	}
 	return Unused
 }
 
 // row finds a file by its place in its skill, so that links and worktrees make no difference.
-func (c *Comparison) row(of MatrixRow, recordings []*Recording) *ComparisonRow {
+func (c *Comparison) row(of evidence.MatrixRow, recordings []*evidence.Recording) *ComparisonRow {
 	name := of.Name
-	if of.Kind == KindSkill {
-		name = SkillFile
+	if of.Kind == evidence.KindSkill {
+		name = evidence.SkillFile
 	}
 	i := slices.IndexFunc(c.Rows, func(r ComparisonRow) bool { return r.Skill == of.Skill && r.Name == name })
 	if i >= 0 {
@@ -131,7 +134,7 @@ func (c *Comparison) row(of MatrixRow, recordings []*Recording) *ComparisonRow {
 	}
 	row := ComparisonRow{Skill: of.Skill, Name: name, Kind: of.Kind}
 	for _, recording := range recordings {
-		if recording.Log == LogUnderstood {
+		if recording.Log == evidence.LogUnderstood {
 			row.Usage = append(row.Usage, Unused)
 		} else {
 			row.Usage = append(row.Usage, Unseen)
@@ -141,21 +144,21 @@ func (c *Comparison) row(of MatrixRow, recordings []*Recording) *ComparisonRow {
 	return &c.Rows[len(c.Rows)-1]
 }
 
-func (c *Comparison) addEdits(from, to *Recording, contents Contents) {
+func (c *Comparison) addEdits(from, to *evidence.Recording, contents evidence.Contents) {
 	before, after := from.Snapshot, to.Snapshot
 	if before == nil || after == nil {
 		c.Caveats = append(c.Caveats, fmt.Sprintf("Instruction files cannot be compared between %s and %s: one has no snapshot.", from.ID, to.ID))
 		return
 	}
 	// Worktrees of one project hold the same files under different tops.
-	name := func(s *Snapshot, file InstructionFile) string {
-		if Within(file.Path, s.Top) {
+	name := func(s *evidence.Snapshot, file evidence.InstructionFile) string {
+		if evidence.Within(file.Path, s.Top) {
 			return file.Path[len(s.Top)+1:]
 		}
 		return file.Path
 	}
 	hashes := map[string]*[2]string{}
-	for i, s := range []*Snapshot{before, after} {
+	for i, s := range []*evidence.Snapshot{before, after} {
 		for _, file := range s.Files {
 			hashes[name(s, file)] = cmp.Or(hashes[name(s, file)], &[2]string{})
 			hashes[name(s, file)][i] = file.Hash
@@ -181,7 +184,7 @@ func (c *Comparison) addEdits(from, to *Recording, contents Contents) {
 	slices.SortFunc(c.Edits[first:], func(a, b InstructionEdit) int { return strings.Compare(a.Path, b.Path) })
 }
 
-func (c *Comparison) caveat(recordings []*Recording, what string, of func(*Recording) string) {
+func (c *Comparison) caveat(recordings []*evidence.Recording, what string, of func(*evidence.Recording) string) {
 	var values []string
 	for _, run := range recordings {
 		if value := of(run); value != "" && !slices.Contains(values, value) {

@@ -1,4 +1,4 @@
-package evidence
+package calltree
 
 import (
 	"cmp"
@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"example.com/st/evidence"
 )
 
 // TraceKind is what a node of a call tree stands for.
@@ -30,25 +32,25 @@ type Execution struct {
 	Kind  TraceKind `json:"kind"`
 	Skill string    `json:"skill"`
 	// Label is the name of a session, subagent or job; for a skill, the session label of its report.
-	Label  string  `json:"label,omitzero"`
-	Status Outcome `json:"status"`
-	Error  string  `json:"error,omitzero"`
+	Label  string           `json:"label,omitzero"`
+	Status evidence.Outcome `json:"status"`
+	Error  string           `json:"error,omitzero"`
 
 	Started time.Time `json:"started"`
 	// DurationMS and CostUSD are nil where nothing says what they are.
 	DurationMS *int64   `json:"duration_ms"`
 	CostUSD    *float64 `json:"cost_usd"`
 	// Tokens and Tools are a skill's engaged messages', and a thread's own without its subagents'.
-	Tokens Tokens      `json:"tokens"`
-	Tools  []ToolCount `json:"tools"`
+	Tokens evidence.Tokens      `json:"tokens"`
+	Tools  []evidence.ToolCount `json:"tools"`
 	// OwnTools are the calls that no other node of the tree accounts for.
-	OwnTools []ToolCount `json:"own_tools"`
+	OwnTools []evidence.ToolCount `json:"own_tools"`
 
 	// Agent is empty when no log shows the execution.
-	Agent   string `json:"agent"`
-	By      Actor  `json:"by,omitzero"`
-	Project string `json:"project"`
-	Session string `json:"session"`
+	Agent   string         `json:"agent"`
+	By      evidence.Actor `json:"by,omitzero"`
+	Project string         `json:"project"`
+	Session string         `json:"session"`
 	// Logged and Reported say who tells of it: the agent's log, a self-report, or both.
 	Logged   bool `json:"logged"`
 	Reported bool `json:"reported"`
@@ -63,7 +65,7 @@ func (e *Execution) lastUntil(end time.Time) {
 	}
 }
 
-func (e *Execution) spend(tokens Tokens) {
+func (e *Execution) spend(tokens evidence.Tokens) {
 	if e.Tokens = tokens; tokens.CostUSD > 0 {
 		e.CostUSD = new(tokens.CostUSD)
 	}
@@ -77,11 +79,11 @@ type Trace struct {
 	// host is the thread in whose log a skill fired, which is mostly its parent too.
 	parent, host *Trace
 	// log is a thread's own, or the one in which a skill fired.
-	log *Log
+	log *evidence.Log
 	// fire and skill are set for a logged skill, and report for a reported one.
-	fire   *Activation
-	skill  *Vitals
-	report *SelfReport
+	fire   *evidence.Activation
+	skill  *evidence.Vitals
+	report *evidence.SelfReport
 }
 
 // All yields the trace and everything below it, parents first.
@@ -125,28 +127,28 @@ type RunTotals struct {
 	MeanDurationMS *int64   `json:"mean_duration_ms"`
 	CostUSD        *float64 `json:"cost_usd"`
 	// Tokens counts a message once, even if it was written under two skills.
-	Tokens  Tokens    `json:"tokens"`
-	LastRun time.Time `json:"last_run"`
+	Tokens  evidence.Tokens `json:"tokens"`
+	LastRun time.Time       `json:"last_run"`
 }
 
 func totalRuns(runs []*Trace) RunTotals {
 	totals := RunTotals{Runs: len(runs)}
-	var messages []Message
+	var messages []evidence.Message
 	var timed int
 	var duration, reportedCost float64
 	var costed bool
 	for _, run := range runs {
 		switch run.Status {
-		case Success:
+		case evidence.Success:
 			totals.Successes++
-		case Failed:
+		case evidence.Failed:
 			totals.Failures++
-		case Aborted:
+		case evidence.Aborted:
 			totals.Aborted++
-		case Running:
+		case evidence.Running:
 			totals.Running++
 		}
-		if run.DurationMS != nil && run.Status != Running {
+		if run.DurationMS != nil && run.Status != evidence.Running {
 			timed, duration = timed+1, duration+float64(*run.DurationMS)
 		}
 		if run.fire != nil {
@@ -157,9 +159,9 @@ func totalRuns(runs []*Trace) RunTotals {
 				reportedCost += *run.CostUSD
 			}
 		}
-		totals.LastRun = later(totals.LastRun, run.Started)
+		totals.LastRun = evidence.Later(totals.LastRun, run.Started)
 	}
-	totals.Tokens = Spent(Distinct(messages))
+	totals.Tokens = evidence.Spent(evidence.Distinct(messages))
 	if judged := totals.Successes + totals.Failures; judged > 0 {
 		totals.SuccessRate = new(float64(totals.Successes) / float64(judged))
 	}
@@ -173,8 +175,8 @@ func totalRuns(runs []*Trace) RunTotals {
 }
 
 // mostCalledFirst returns a sorted copy of counts, without those of zero.
-func mostCalledFirst(counts []ToolCount) []ToolCount {
-	counts = slices.DeleteFunc(slices.Clone(counts), func(c ToolCount) bool { return c.Count <= 0 })
-	slices.SortFunc(counts, func(a, b ToolCount) int { return cmp.Or(b.Count-a.Count, strings.Compare(a.Tool, b.Tool)) })
+func mostCalledFirst(counts []evidence.ToolCount) []evidence.ToolCount {
+	counts = slices.DeleteFunc(slices.Clone(counts), func(c evidence.ToolCount) bool { return c.Count <= 0 })
+	slices.SortFunc(counts, func(a, b evidence.ToolCount) int { return cmp.Or(b.Count-a.Count, strings.Compare(a.Tool, b.Tool)) })
 	return counts
 }

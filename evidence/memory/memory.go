@@ -1,4 +1,5 @@
-package evidence
+// Package memory says who changed which memory file, from logs, self-reports and snapshots.
+package memory
 
 import (
 	"cmp"
@@ -6,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"example.com/st/evidence"
 )
 
 // UnknownAuthor is who made a change that no log explains.
@@ -18,8 +21,8 @@ const (
 	ReportedChange = "report"
 )
 
-// MemoryChange is one change to a memory file.
-type MemoryChange struct {
+// Change is one change to a memory file.
+type Change struct {
 	Time time.Time `json:"time"`
 	// By is a session's or subagent's label, or else its agent.
 	By string `json:"by"`
@@ -41,31 +44,28 @@ type MemoryChange struct {
 	Description string `json:"description,omitzero"`
 
 	// began is when the call was made, and claimed is set once a report has described it.
-	began   Instant
+	began   evidence.Instant
 	claimed bool
 }
 
-// Memory is the changes to memory files since some time.
-type Memory struct {
+// History is the changes to memory files since some time.
+type History struct {
 	Now   time.Time `json:"now"`
 	Since time.Time `json:"since"`
 	// Changes are newest first.
-	Changes  []*MemoryChange `json:"changes"`
-	Problems []Problem       `json:"problems"`
+	Changes  []*Change          `json:"changes"`
+	Problems []evidence.Problem `json:"problems"`
 }
 
-// MemorySources is all that tells of memory changes.
-type MemorySources struct {
-	Trails  []*Trail
-	Shifts  []*Shift
-	Reports []*SelfReport
-	Tests   []MemoryTest
+// Sources is all that tells of memory changes.
+type Sources struct {
+	Trails  []*evidence.Trail
+	Shifts  []*evidence.Shift
+	Reports []*evidence.SelfReport
+	Tests   []evidence.MemoryTest
 }
 
-// MemoryTest reports whether a file that a session changed is one agent's memory file, and of which workspace or project.
-type MemoryTest func(file string, session *Log) (root string, ok bool)
-
-func (s MemorySources) remembered(file string, session *Log) (string, bool) {
+func (s Sources) remembered(file string, session *evidence.Log) (string, bool) {
 	for _, test := range s.Tests {
 		if root, ok := test(file, session); ok {
 			return root, true
@@ -74,53 +74,40 @@ func (s MemorySources) remembered(file string, session *Log) (string, bool) {
 	return "", false
 }
 
-// ExplainingSince is from when NewMemory needs steps and reports: the given time, or
+// ExplainingSince is from when NewHistory needs steps and reports: the given time, or
 // the earlier snapshot of a shift that it will show.
-func ExplainingSince(shifts []*Shift, since time.Time) time.Time {
+func ExplainingSince(shifts []*evidence.Shift, since time.Time) time.Time {
 	from := since
 	for _, shift := range shifts {
 		if !shift.Time().Before(since) {
-			from = earlier(from, shift.From.Time())
+			from = evidence.Earlier(from, shift.From.Time())
 		}
 	}
 	return from
 }
 
-// LogsSince returns the logs that were written from the given time on.
-func (s *Survey) LogsSince(from time.Time) []*Log {
-	var logs []*Log
-	for _, account := range s.Agents {
-		for _, log := range account.Logs {
-			if !later(log.Started, log.written()).Before(from) {
-				logs = append(logs, log)
-			}
-		}
-	}
-	return logs
-}
-
-// NewMemory lists the logged and the reported changes, and whatever they leave unexplained of each shift.
-func NewMemory(survey *Survey, sources MemorySources, since time.Time) *Memory {
-	m := &Memory{Now: survey.Window.Now, Since: since, Problems: slices.Clone(survey.Problems)}
+// NewHistory lists the logged and the reported changes, and whatever they leave unexplained of each shift.
+func NewHistory(survey *evidence.Survey, sources Sources, since time.Time) *History {
+	m := &History{Now: survey.Window.Now, Since: since, Problems: slices.Clone(survey.Problems)}
 	for _, account := range survey.Agents {
 		m.Problems = append(m.Problems, account.Problems...)
 	}
-	byPath := map[string][]*MemoryChange{}
-	add := func(change *MemoryChange) {
+	byPath := map[string][]*Change{}
+	add := func(change *Change) {
 		m.Changes, byPath[change.Path] = append(m.Changes, change), append(byPath[change.Path], change)
 	}
 	for _, trail := range sources.Trails {
 		for i := range trail.Steps {
 			step := &trail.Steps[i]
 			for _, edit := range step.Edits {
-				if root, ok := sources.remembered(edit.Path, trail.Log); ok && step.Outcome == Success && edit.Added+edit.Removed > 0 {
+				if root, ok := sources.remembered(edit.Path, trail.Log); ok && step.Outcome == evidence.Success && edit.Added+edit.Removed > 0 {
 					add(loggedChange(trail.Log, step, edit, root))
 				}
 			}
 		}
 	}
 	for _, report := range sources.Reports {
-		if report.Subject != OfMemory {
+		if report.Subject != evidence.OfMemory {
 			continue
 		}
 		change := reportedChange(report)
@@ -133,59 +120,86 @@ func NewMemory(survey *Survey, sources MemorySources, since time.Time) *Memory {
 		}
 	}
 	for _, shift := range sources.Shifts {
-		if change := shift.unexplained(byPath[shift.Path]); change.Added+change.Removed > 0 {
+		if change := unexplained(shift, byPath[shift.Path]); change.Added+change.Removed > 0 {
 			m.Changes = append(m.Changes, change)
 		}
 	}
-	m.Changes = slices.DeleteFunc(m.Changes, func(c *MemoryChange) bool { return c.Time.Before(since) || !survey.Window.Knows(c.Time) })
+	m.Changes = slices.DeleteFunc(m.Changes, func(c *Change) bool { return c.Time.Before(since) || !survey.Window.Knows(c.Time) })
 	slices.Reverse(m.Changes)
-	slices.SortStableFunc(m.Changes, func(a, b *MemoryChange) int { return cmp.Or(b.Time.Compare(a.Time), strings.Compare(a.Path, b.Path)) })
+	slices.SortStableFunc(m.Changes, func(a, b *Change) int { return cmp.Or(b.Time.Compare(a.Time), strings.Compare(a.Path, b.Path)) })
 	return m
 }
 
 // Narrow keeps the changes of some agents, or all for none. Given a project, it keeps
 // those made in it or to its files, and those that belong to no project.
-func (m *Memory) Narrow(agents []string, project string) {
-	m.Changes = slices.DeleteFunc(m.Changes, func(c *MemoryChange) bool {
+func (m *History) Narrow(agents []string, project string) {
+	m.Changes = slices.DeleteFunc(m.Changes, func(c *Change) bool {
 		return len(agents) > 0 && !slices.Contains(agents, c.Agent) ||
-			project != "" && c.Project != "" && !Within(c.Project, project) && !Within(c.Path, project)
+			project != "" && c.Project != "" && !evidence.Within(c.Project, project) && !evidence.Within(c.Path, project)
 	})
 }
 
 func below(file, root string) string {
-	if Within(file, root) {
+	if evidence.Within(file, root) {
 		return strings.TrimPrefix(file[len(root):], "/")
 	}
 	return file
 }
 
-func loggedChange(log *Log, step *Footprint, edit Edit, root string) *MemoryChange {
-	change := &MemoryChange{
+func loggedChange(log *evidence.Log, step *evidence.Footprint, edit evidence.Edit, root string) *Change {
+	change := &Change{
 		Time: max(step.End, step.Time).Time(), By: cmp.Or(log.Label, log.Agent), File: below(edit.Path, root), Path: edit.Path,
 		Added: edit.Added, Removed: edit.Removed, Blind: edit.Blind, Source: LoggedChange,
 		Project: log.Project, Agent: log.Agent, Session: log.Session, Subagent: log.Thread, Tool: step.Tool, began: step.Time,
 	}
 	for _, use := range log.Uses {
-		if at := step.Time.Time(); use.Kind != FailedCall && use.Time.Before(at) && !use.End.Before(at) {
+		if at := step.Time.Time(); use.Kind != evidence.FailedCall && use.Time.Before(at) && !use.End.Before(at) {
 			change.Skill = use.Name
 		}
 	}
 	return change
 }
 
-func reportedChange(r *SelfReport) *MemoryChange {
+func reportedChange(r *evidence.SelfReport) *Change {
 	file := r.Name
 	if !path.IsAbs(file) {
 		file = path.Join(r.Dir, file)
 	}
-	return &MemoryChange{
+	return &Change{
 		Time: r.Time.Time(), By: cmp.Or(r.By, UnknownAuthor), File: r.Name, Path: file, Added: r.Added, Removed: r.Removed,
 		Source: ReportedChange, Project: r.Project, Description: r.Text, began: r.Time,
 	}
 }
 
 // describes reports whether a reported change is the logged one, told again soon after.
-func (c *MemoryChange) describes(logged *MemoryChange) bool {
+func (c *Change) describes(logged *Change) bool {
 	const soon = 5 * time.Minute
 	return logged.Source == LoggedChange && !logged.claimed && c.Time.Sub(logged.Time).Abs() <= soon && c.Added == logged.Added && (c.Removed == logged.Removed || logged.Blind)
+}
+
+// covers reports whether a logged change fell between a shift's snapshots.
+func covers(s *evidence.Shift, c *Change) bool {
+	end := evidence.InstantOf(c.Time)
+	return c.began <= s.To && end > s.From && (c.began > s.Before || end > s.From+evidence.Settling)
+}
+
+// unexplained is the least that must have happened besides the known changes to the file.
+func unexplained(s *evidence.Shift, known []*Change) *Change {
+	added, removed, exact, blind := s.Added, s.Removed, true, false
+	for _, change := range known {
+		if covers(s, change) {
+			added, removed = added-change.Added, removed-change.Removed
+			exact, blind = exact && change.Source == LoggedChange && !change.Blind, blind || change.Blind
+		}
+	}
+	// Changes can undo each other, but the growth of the file is always their sum.
+	if undone := min(added, removed, 0); exact {
+		added, removed = added-undone, removed-undone
+	} else if blind {
+		removed = 0
+	}
+	return &Change{
+		Time: s.Time(), By: UnknownAuthor, File: below(s.Path, s.Root), Path: s.Path,
+		Added: max(added, 0), Removed: max(removed, 0), Source: FoundChange, Project: s.Root, Agent: s.Agent,
+	}
 }

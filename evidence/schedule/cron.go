@@ -1,4 +1,5 @@
-package evidence
+// Package schedule joins the agents' scheduled jobs with their logs and with self-reported runs.
+package schedule
 
 import (
 	"cmp"
@@ -6,18 +7,20 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"example.com/st/evidence"
 )
 
 // Cron is the record of every scheduled job.
 type Cron struct {
-	Window
-	Jobs     []*JobRecord `json:"jobs"`
-	Problems []Problem    `json:"problems"`
+	evidence.Window
+	Jobs     []*JobRecord       `json:"jobs"`
+	Problems []evidence.Problem `json:"problems"`
 }
 
 // JobRecord is a job with its runs.
 type JobRecord struct {
-	Job
+	evidence.Job
 	NextRun time.Time `json:"next_run"`
 	// Reported is set for a job known from self-reports.
 	Reported  bool `json:"reported"`
@@ -34,23 +37,23 @@ type JobRecord struct {
 type CronRun struct {
 	ID string `json:"id"`
 	// Status is the agent's own: a turn that ended is a success, whatever its commands did.
-	Status         Outcome   `json:"status"`
-	Started        time.Time `json:"started"`
-	DurationMS     *int64    `json:"duration_ms"`
-	FailedCommands int       `json:"failed_commands"`
-	FailedPrograms []string  `json:"failed_programs"`
-	Error          string    `json:"error,omitzero"`
-	Manual         bool      `json:"manual"`
-	Session        string    `json:"session,omitzero"`
-	Skills         []string  `json:"skills"`
-	Tokens         Tokens    `json:"tokens"`
-	CostUSD        *float64  `json:"cost_usd"`
+	Status         evidence.Outcome `json:"status"`
+	Started        time.Time        `json:"started"`
+	DurationMS     *int64           `json:"duration_ms"`
+	FailedCommands int              `json:"failed_commands"`
+	FailedPrograms []string         `json:"failed_programs"`
+	Error          string           `json:"error,omitzero"`
+	Manual         bool             `json:"manual"`
+	Session        string           `json:"session,omitzero"`
+	Skills         []string         `json:"skills"`
+	Tokens         evidence.Tokens  `json:"tokens"`
+	CostUSD        *float64         `json:"cost_usd"`
 }
 
 // NewCron joins each agent's timetable with its logs, and adds the self-reported runs.
 // It covers the runs from since on. Jobs that an agent made for itself, that are off
 // and that never ran are left out.
-func NewCron(survey *Survey, timetables map[string]Timetable, reports []*SelfReport, since time.Time) *Cron {
+func NewCron(survey *evidence.Survey, timetables map[string]evidence.Timetable, reports []*evidence.SelfReport, since time.Time) *Cron {
 	c := &Cron{Window: survey.Window, Problems: slices.Clone(survey.Problems)}
 	for _, account := range survey.Agents {
 		if timetable, ok := timetables[account.Agent]; ok {
@@ -70,16 +73,16 @@ func NewCron(survey *Survey, timetables map[string]Timetable, reports []*SelfRep
 	return c
 }
 
-func (c *Cron) addAgent(survey *Survey, account *Account, timetable Timetable) {
-	worked := map[string]*Log{}
+func (c *Cron) addAgent(survey *evidence.Survey, account *evidence.Account, timetable evidence.Timetable) {
+	worked := map[string]*evidence.Log{}
 	for _, log := range account.Logs {
-		if known := worked[log.Session]; len(log.Errands) > 0 && (known == nil || originalFirst(log, known) < 0) {
+		if known := worked[log.Session]; len(log.Errands) > 0 && (known == nil || evidence.OriginalFirst(log, known) < 0) {
 			worked[log.Session] = log
 		}
 	}
 	records := map[string]*JobRecord{}
 	for _, job := range timetable.Jobs {
-		if !survey.Only || Within(job.Dir, survey.Project) {
+		if !survey.Only || evidence.Within(job.Dir, survey.Project) {
 			job.Agent, job.Name = account.Agent, cmp.Or(job.Name, job.ID)
 			records[job.ID] = &JobRecord{Job: job, NextRun: job.Next.Time()}
 			c.Jobs = append(c.Jobs, records[job.ID])
@@ -87,26 +90,26 @@ func (c *Cron) addAgent(survey *Survey, account *Account, timetable Timetable) {
 	}
 	// An import gives a run a second record; one that has ended knows more than one that has not.
 	runs := slices.Clone(timetable.Runs)
-	running := func(r JobRun) int {
-		if r.Status == Running {
+	running := func(r evidence.JobRun) int {
+		if r.Status == evidence.Running {
 			return 1
 		}
 		return 0
 	}
-	slices.SortStableFunc(runs, func(a, b JobRun) int {
+	slices.SortStableFunc(runs, func(a, b evidence.JobRun) int {
 		return cmp.Or(strings.Compare(a.Job, b.Job), cmp.Compare(a.Started, b.Started), running(a)-running(b), len(b.Error)-len(a.Error))
 	})
-	for _, run := range slices.CompactFunc(runs, func(a, b JobRun) bool { return a.Job == b.Job && a.Started == b.Started }) {
+	for _, run := range slices.CompactFunc(runs, func(a, b evidence.JobRun) bool { return a.Job == b.Job && a.Started == b.Started }) {
 		if job := records[run.Job]; job != nil {
-			job.Runs = append(job.Runs, run.describe(worked[run.Session]))
+			job.Runs = append(job.Runs, describe(run, worked[run.Session]))
 		}
 	}
 }
 
 // describe adds what the run's log, which may be nil, shows of it.
-func (r JobRun) describe(log *Log) CronRun {
+func describe(r evidence.JobRun, log *evidence.Log) CronRun {
 	run := CronRun{ID: r.ID, Status: r.Status, Started: r.Started.Time(), Error: cmp.Or(r.Error, r.Reason), Manual: r.Manual, Session: r.Session}
-	if r.Status != Running {
+	if r.Status != evidence.Running {
 		run.DurationMS = &r.Duration
 	}
 	if r.ExitCode != 0 {
@@ -119,7 +122,7 @@ func (r JobRun) describe(log *Log) CronRun {
 	const slack = time.Second
 	during := func(t time.Time) bool {
 		end := run.Started.Add(time.Duration(r.Duration)*time.Millisecond + slack)
-		return len(log.Errands) == 1 || !t.Before(run.Started) && (r.Status == Running || !t.After(end))
+		return len(log.Errands) == 1 || !t.Before(run.Started) && (r.Status == evidence.Running || !t.After(end))
 	}
 	for _, errand := range log.Errands {
 		if during(errand.Time) {
@@ -128,7 +131,7 @@ func (r JobRun) describe(log *Log) CronRun {
 		}
 	}
 	for _, use := range slices.Concat(log.Lost, log.Uses) {
-		if use.Kind == Fire && during(use.Time) && !slices.Contains(run.Skills, use.Name) {
+		if use.Kind == evidence.Fire && during(use.Time) && !slices.Contains(run.Skills, use.Name) {
 			run.Skills = append(run.Skills, use.Name)
 		}
 	}
@@ -139,27 +142,27 @@ func (r JobRun) describe(log *Log) CronRun {
 }
 
 // addReports makes a job of each name that was reported.
-func (c *Cron) addReports(reports []*SelfReport) {
+func (c *Cron) addReports(reports []*evidence.SelfReport) {
 	byName := map[string]*JobRecord{}
 	for _, report := range reports {
-		if report.Subject != OfCron || c.recorded(report) {
+		if report.Subject != evidence.OfCron || c.recorded(report) {
 			continue
 		}
 		job := byName[report.Name]
 		if job == nil {
-			job = &JobRecord{Job: Job{ID: report.Name, Name: report.Name, Enabled: true}, Reported: true}
+			job = &JobRecord{Job: evidence.Job{ID: report.Name, Name: report.Name, Enabled: true}, Reported: true}
 			byName[report.Name], c.Jobs = job, append(c.Jobs, job)
 		}
 		job.Schedule, job.Dir = cmp.Or(report.Schedule, job.Schedule), report.Dir
 		job.Runs = append(job.Runs, CronRun{
-			ID: report.ID, Status: cmp.Or(report.Status, Unknown), Started: report.Started.Time(),
+			ID: report.ID, Status: cmp.Or(report.Status, evidence.Unknown), Started: report.Started.Time(),
 			DurationMS: report.DurationMS, Error: report.Text, CostUSD: report.CostUSD,
 		})
 	}
 }
 
 // recorded reports whether an agent's job of the same name was running when a report was made: the two are one run.
-func (c *Cron) recorded(report *SelfReport) bool {
+func (c *Cron) recorded(report *evidence.SelfReport) bool {
 	at := report.Time.Time()
 	return slices.ContainsFunc(c.Jobs, func(job *JobRecord) bool {
 		return !job.Reported && job.Name == report.Name && slices.ContainsFunc(job.Runs, func(r CronRun) bool {
@@ -174,9 +177,9 @@ func (j *JobRecord) count() {
 	var total, timed int64
 	for _, run := range j.Runs {
 		switch run.Status {
-		case Success:
+		case evidence.Success:
 			j.Succeeded++
-		case Failed, Aborted:
+		case evidence.Failed, evidence.Aborted:
 			j.Failed++
 		default:
 			continue
@@ -199,10 +202,9 @@ func (c *Cron) Named(name string) error {
 	for _, job := range c.Jobs {
 		names = append(names, job.Name)
 	}
-	if c.Jobs = slices.DeleteFunc(c.Jobs, func(j *JobRecord) bool { return j.Name != name && j.ID != name }); len(c.Jobs) > 0 {
-		return nil
-	} else if nearest := Nearest(name, names); nearest != "" {
-		return fmt.Errorf("no job is named %q; did you mean %q?", name, nearest)
+	c.Jobs = slices.DeleteFunc(c.Jobs, func(j *JobRecord) bool { return j.Name != name && j.ID != name })
+	if len(c.Jobs) == 0 {
+		return evidence.NoneNamed("job", name, names, "`st cron` lists them")
 	}
-	return fmt.Errorf("no job is named %q; `st cron` lists them", name)
+	return nil
 }

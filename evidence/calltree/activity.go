@@ -1,4 +1,6 @@
-package evidence
+// Package calltree joins fires, subagents and self-reports into one tree for each session,
+// and sums up the runs of skills in them.
+package calltree
 
 import (
 	"cmp"
@@ -7,27 +9,29 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"example.com/st/evidence"
 )
 
 // Activity is every execution on record, as one call tree per session.
 type Activity struct {
-	Window
-	Agents   []Coverage
-	Problems []Problem
+	evidence.Window
+	Agents   []evidence.Coverage
+	Problems []evidence.Problem
 
-	health *Health
+	health *evidence.Health
 	// sessions are the roots, and nodes everything: sessions too.
 	sessions, nodes []*Trace
 	threads         map[threadKey]*Trace
 	// logs has each thread's logs, the original first: an archive or a rewind adds more.
-	logs map[threadKey][]*Log
+	logs map[threadKey][]*evidence.Log
 	// fires has each thread's skills, oldest first.
 	fires map[*Trace][]*Trace
 }
 
 type threadKey struct{ agent, session, thread string }
 
-func threadOf(log *Log) threadKey { return threadKey{log.Agent, log.Session, log.Thread} }
+func threadOf(log *evidence.Log) threadKey { return threadKey{log.Agent, log.Session, log.Thread} }
 
 const (
 	// DefaultLabel names the session of reports that give none.
@@ -48,16 +52,16 @@ func Lead(since time.Time) time.Time {
 
 // NewActivity joins the fires that health counted with the survey's self-reports.
 // With since set it is quicker, and knows only the runs from then on.
-func NewActivity(survey *Survey, health *Health, reports []*SelfReport, since time.Time) *Activity {
+func NewActivity(survey *evidence.Survey, health *evidence.Health, reports []*evidence.SelfReport, since time.Time) *Activity {
 	a := &Activity{
 		Window: health.Window, Agents: health.Agents, Problems: slices.Clone(health.Problems), health: health,
-		threads: map[threadKey]*Trace{}, logs: map[threadKey][]*Log{}, fires: map[*Trace][]*Trace{},
+		threads: map[threadKey]*Trace{}, logs: map[threadKey][]*evidence.Log{}, fires: map[*Trace][]*Trace{},
 	}
 	since = Lead(since)
 	a.addThreads(survey, since)
 	for _, v := range health.Skills {
 		for _, fire := range v.Activations {
-			if fire.Kind != FailedCall && !fire.Time.Before(since) {
+			if fire.Kind != evidence.FailedCall && !fire.Time.Before(since) {
 				a.addFire(v, fire)
 			}
 		}
@@ -81,16 +85,16 @@ func (a *Activity) add(t *Trace) *Trace {
 	return t
 }
 
-func (a *Activity) addThreads(survey *Survey, since time.Time) {
-	var logs []*Log
+func (a *Activity) addThreads(survey *evidence.Survey, since time.Time) {
+	var logs []*evidence.Log
 	for _, account := range survey.Agents {
 		for _, log := range account.Logs {
-			if log.Session != "" && a.Knows(log.Started) && (since.IsZero() || !later(log.Started, log.written()).Before(since)) {
+			if log.Session != "" && a.Knows(log.Started) && (since.IsZero() || !evidence.Later(log.Started, log.Written()).Before(since)) {
 				logs = append(logs, log)
 			}
 		}
 	}
-	slices.SortFunc(logs, originalFirst)
+	slices.SortFunc(logs, evidence.OriginalFirst)
 	for _, log := range logs {
 		a.logs[threadOf(log)] = append(a.logs[threadOf(log)], log)
 		thread := a.threadFor(log)
@@ -98,14 +102,11 @@ func (a *Activity) addThreads(survey *Survey, since time.Time) {
 	}
 }
 
-// written is when the log last changed.
-func (l *Log) written() time.Time { return time.Unix(0, l.Cursor.Modified) }
-
-func (a *Activity) threadFor(log *Log) *Trace {
+func (a *Activity) threadFor(log *evidence.Log) *Trace {
 	t := a.threads[threadOf(log)]
 	if t == nil {
 		t = a.add(&Trace{log: log, Execution: Execution{
-			ID: log.Session, Kind: TraceSession, Label: log.Label, Status: Unknown, Started: log.Started,
+			ID: log.Session, Kind: TraceSession, Label: log.Label, Status: evidence.Unknown, Started: log.Started,
 			Agent: log.Agent, Project: log.Project, Logged: true,
 		}})
 		if !log.Main() {
@@ -116,32 +117,32 @@ func (a *Activity) threadFor(log *Log) *Trace {
 	return t
 }
 
-func (a *Activity) addFire(v *Vitals, fire *Activation) {
+func (a *Activity) addFire(v *evidence.Vitals, fire *evidence.Activation) {
 	id := fnv.New64a()
 	_, _ = id.Write([]byte(v.Agent + "\x00" + string(fire.Kind) + "\x00" + fire.ID))
 	t := a.add(&Trace{parent: a.threadFor(fire.Log), log: fire.Log, fire: fire, skill: v, Execution: Execution{
 		ID: strconv.FormatUint(id.Sum64()|1<<63, 16), Kind: TraceSkill, Skill: v.Name, Started: fire.Time,
 		Agent: v.Agent, By: fire.By, Project: fire.Log.Project, Logged: true, Tools: mostCalledFirst(fire.Tools),
 	}})
-	if t.host = t.parent; fire.Kind == Preload {
+	if t.host = t.parent; fire.Kind == evidence.Preload {
 		t.Kind = TracePreload
 	}
-	end := later(fire.Time, fire.End)
+	end := evidence.Later(fire.Time, fire.End)
 	t.Status, t.OwnTools = cmp.Or(fire.Outcome, a.unfinished(end)), t.Tools
 	if !a.Knows(end) {
-		t.Status, end = Running, a.Now
+		t.Status, end = evidence.Running, a.Now
 	}
 	t.lastUntil(end)
-	t.spend(Spent(fire.Messages))
+	t.spend(evidence.Spent(fire.Messages))
 	a.fires[t.parent] = append(a.fires[t.parent], t)
 }
 
 // unfinished is the status of work whose log stops at last without an outcome.
-func (a *Activity) unfinished(last time.Time) Outcome {
+func (a *Activity) unfinished(last time.Time) evidence.Outcome {
 	if a.Now.Sub(last) < silence {
-		return Running
+		return evidence.Running
 	}
-	return Unknown
+	return evidence.Unknown
 }
 
 // placeSubagents puts each subagent below the skill that started it, or else below its parent thread.
@@ -159,7 +160,7 @@ func (a *Activity) placeSubagents() {
 		parent := a.threads[threadKey{t.Agent, t.log.Session, t.log.Parent}]
 		if parent == nil || parent == t {
 			// The session's own log may be gone, and then this stands in for it.
-			parent = a.threadFor(&Log{Agent: t.Agent, Session: t.log.Session, Started: t.Started, Project: t.Project})
+			parent = a.threadFor(&evidence.Log{Agent: t.Agent, Session: t.log.Session, Started: t.Started, Project: t.Project})
 		}
 		fork := forks[threadOf(t.log)]
 		if fork != nil && fork.parent == t {
@@ -226,7 +227,7 @@ func (a *Activity) grow() {
 			}
 		}
 		if cut := session.Children[tops:]; len(cut) > 0 {
-			a.Problems = append(a.Problems, Problem{Message: fmt.Sprintf(
+			a.Problems = append(a.Problems, evidence.Problem{Message: fmt.Sprintf(
 				"call trees are limited to %d levels, so trace %s starts a tree of its own", MaxTraceDepth, cut[0].ID)})
 		}
 	}
@@ -248,14 +249,14 @@ func limit(t, session *Trace, depth int) {
 // sessionOf returns the session that a trace belongs to when it has no other parent.
 func (a *Activity) sessionOf(t *Trace) *Trace {
 	if t.log != nil {
-		return a.threadFor(&Log{Agent: t.Agent, Session: t.log.Session, Started: t.Started, Project: t.Project})
+		return a.threadFor(&evidence.Log{Agent: t.Agent, Session: t.log.Session, Started: t.Started, Project: t.Project})
 	}
 	// A label such as "default" is used day after day, and each day's reports are a session.
 	label := cmp.Or(t.report.Label, DefaultLabel)
 	key := threadKey{session: label, thread: t.Started.In(a.Now.Location()).Format(time.DateOnly)}
 	if a.threads[key] == nil {
 		a.threads[key] = a.add(&Trace{Execution: Execution{
-			ID: label, Kind: TraceSession, Label: label, Status: Unknown, Started: t.Started, Project: t.Project, Reported: true,
+			ID: label, Kind: TraceSession, Label: label, Status: evidence.Unknown, Started: t.Started, Project: t.Project, Reported: true,
 		}})
 	}
 	return a.threads[key]
