@@ -13,7 +13,6 @@ import (
 type Listings struct {
 	mu    sync.Mutex
 	known map[evidence.ListingID]*evidence.Listing
-	fresh map[evidence.ListingID]*evidence.Listing
 }
 
 // NewListings starts from listings that are on record already.
@@ -31,11 +30,7 @@ func (l *Listings) Intern(text string, parse func() evidence.Listing) evidence.L
 		if l.known == nil {
 			l.known = map[evidence.ListingID]*evidence.Listing{}
 		}
-		if l.fresh == nil {
-			l.fresh = map[evidence.ListingID]*evidence.Listing{}
-		}
-		listing := parse()
-		l.known[id], l.fresh[id] = &listing, &listing
+		l.known[id] = new(parse())
 	}
 	return id
 }
@@ -45,15 +40,6 @@ func (l *Listings) Get(id evidence.ListingID) *evidence.Listing {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.known[id]
-}
-
-// TakeFresh returns the listings met since the last call.
-func (l *Listings) TakeFresh() map[evidence.ListingID]*evidence.Listing {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	fresh := l.fresh
-	l.fresh = nil
-	return fresh
 }
 
 // All returns every listing.

@@ -49,7 +49,7 @@ func (c *console) catchUp(agent agents.Agent, meter *meter) (store.Archive, []ev
 
 	// The largest go first, so that no processor is left alone with one at the end.
 	slices.SortFunc(sources, func(a, b agents.Source) int { return cmp.Compare(b.Size, a.Size) })
-	batch := &batch{store: c.store, agent: agent.Name(), listings: agents.NewListings(archive.Listings), due: time.Now().Add(batchTime)}
+	batch := &batch{store: c.store, listings: agents.NewListings(archive.Listings), due: time.Now().Add(batchTime)}
 	logs := make([]*evidence.Log, len(sources))
 	var pending int64
 	for i, source := range sources {
@@ -61,13 +61,14 @@ func (c *console) catchUp(agent agents.Agent, meter *meter) (store.Archive, []ev
 	agents.Parallel(len(sources), func(i int) {
 		// A reading that fails half-way must leave the facts as they were.
 		logs[i] = logs[i].Clone()
+		from := logs[i].Cursor
 		reading := &agents.Reading{
 			Source: sources[i], Log: logs[i], Listings: batch.listings,
 			Thorough: pending <= thoroughBytes, Progress: func(n int64) { meter.done.Add(n) },
 		}
 		if errs[i] = reading.Run(agent, c.atlas); errs[i] == nil {
 			archive.Horizons.Scrub(logs[i])
-			batch.add(logs[i])
+			batch.add(store.Read{Log: logs[i], From: from})
 		}
 	})
 	for i, err := range errs {
@@ -91,31 +92,27 @@ func unsaved(err error) evidence.Problem {
 // batch gathers read logs and commits them now and then.
 type batch struct {
 	store    *store.Store
-	agent    string
 	listings *agents.Listings
 
 	mu   sync.Mutex
-	logs map[string]*evidence.Log
+	logs []store.Read
 	due  time.Time
 	err  error
 }
 
-func (b *batch) add(log *evidence.Log) {
+func (b *batch) add(read store.Read) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.logs == nil {
-		b.logs = map[string]*evidence.Log{}
-	}
-	b.logs[log.Key] = log
+	b.logs = append(b.logs, read)
 	if len(b.logs) >= batchLogs || time.Now().After(b.due) {
 		b.commit()
 	}
 }
 
-// commit stops for good after a failure: later logs could name listings that were lost with it.
+// commit stops for good after a failure, which may have been a long wait for the lock.
 func (b *batch) commit() {
 	if b.err == nil && len(b.logs) > 0 {
-		b.err = b.store.Keep(b.agent, store.Archive{Logs: b.logs, Listings: b.listings.TakeFresh()})
+		b.err = b.store.Keep(b.logs, b.listings.Get)
 	}
 	b.logs, b.due = nil, time.Now().Add(batchTime)
 }

@@ -66,7 +66,6 @@ func (c *console) keepClawTrace(survey *evidence.Survey) (problems []evidence.Pr
 		return problems
 	}
 	kept, err := c.store.ReportFiles()
-	horizons, _ := c.store.Horizons() // it fails with the files, or not at all
 	changed := map[string]*evidence.ReportFile{}
 	for _, source := range sources {
 		old := kept[source.Key]
@@ -75,7 +74,6 @@ func (c *console) keepClawTrace(survey *evidence.Survey) (problems []evidence.Pr
 		}
 		if file, err := clawtrace.Read(source, c.atlas); err == nil {
 			file.Inherit(old)
-			file.Reports = horizons.ScrubReports(file.Reports)
 			changed[source.Key] = file
 		} else if !skillfile.Absent(err) {
 			problems = append(problems, agents.Problem(source.Key, err))

@@ -38,8 +38,11 @@ func (h Horizons) Scrub(log *Log) bool {
 	log.Uses, log.Lost = slices.DeleteFunc(log.Uses, old), slices.DeleteFunc(log.Lost, old)
 	log.Shown = slices.DeleteFunc(log.Shown, func(s Showing) bool { return s.Time.Before(before) })
 	log.Compactions = slices.DeleteFunc(log.Compactions, before.After)
+	log.Reports = slices.DeleteFunc(log.Reports, func(r SelfReport) bool { return r.Time.Time().Before(before) })
+	log.Spawns = slices.DeleteFunc(log.Spawns, func(s Spawn) bool { return s.Time.Before(before) })
+	log.Errands = slices.DeleteFunc(log.Errands, func(e Errand) bool { return e.Time.Before(before) })
 	log.Started, log.Cursor = before, Cursor{Size: log.Cursor.Size, Modified: log.Cursor.Modified, Parser: log.Cursor.Parser, Scrubbed: true}
-	if len(log.Uses)+len(log.Lost)+len(log.Shown) == 0 {
+	if len(log.Uses)+len(log.Lost)+len(log.Shown)+len(log.Reports)+len(log.Spawns)+len(log.Errands) == 0 {
 		*log = Log{Agent: log.Agent, Key: log.Key, Cursor: log.Cursor}
 	}
 	return true

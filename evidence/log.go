@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -77,6 +78,11 @@ type Cursor struct {
 	Scrubbed bool `cbor:"8,keyasint,omitempty"`
 }
 
+// Same reports whether two cursors stand for one reading of a log.
+func (c Cursor) Same(other Cursor) bool {
+	return c.Size == other.Size && c.Modified == other.Modified && c.Seal == other.Seal && c.Parser == other.Parser && c.Scrubbed == other.Scrubbed
+}
+
 // Main reports whether the log is a session's own thread and not a subagent's.
 func (l *Log) Main() bool { return l.Thread == "" }
 
@@ -96,7 +102,8 @@ func (l *Log) Paused() bool {
 func (l *Log) Clone() *Log {
 	clone := *l
 	clone.Spawns, clone.Errands = slices.Clone(l.Spawns), slices.Clone(l.Errands)
-	clone.Uses, clone.Reports = slices.Clone(l.Uses), slices.Clip(l.Reports)
+	clone.Uses, clone.Reports = slices.Clone(l.Uses), slices.Clone(l.Reports)
+	clone.Lost, clone.Shown = slices.Clone(l.Lost), slices.Clone(l.Shown)
 	for i := range clone.Uses {
 		use := &clone.Uses[i]
 		use.Messages, use.Tools = slices.Clone(use.Messages), slices.Clone(use.Tools)
@@ -111,8 +118,8 @@ func (l *Log) Inherit(old *Log) {
 		kind UseKind
 	}
 	have := make(map[identity]int, len(l.Uses))
-	for _, use := range l.Uses {
-		have[identity{use.ID, use.Kind}] = len(use.Messages)
+	for _, use := range slices.Concat(l.Uses, l.Lost) {
+		have[identity{use.ID, use.Kind}] = max(have[identity{use.ID, use.Kind}], len(use.Messages))
 	}
 	for _, use := range slices.Concat(old.Lost, old.Uses) {
 		if messages, ok := have[identity{use.ID, use.Kind}]; !ok || messages < len(use.Messages) {
@@ -133,6 +140,17 @@ func (l *Log) Inherit(old *Log) {
 	if l.Started.IsZero() || !old.Started.IsZero() && old.Started.Before(l.Started) {
 		l.Started = old.Started
 	}
+}
+
+// Reconcile joins two readings of one log that were made side by side. The later one
+// stands, with what only the other holds.
+func Reconcile(a, b *Log) *Log {
+	if cmp.Or(cmp.Compare(a.Cursor.Parser, b.Cursor.Parser), cmp.Compare(a.Cursor.Modified, b.Cursor.Modified), cmp.Compare(a.Cursor.Size, b.Cursor.Size)) < 0 {
+		a, b = b, a
+	}
+	joined := a.Clone()
+	joined.Inherit(b)
+	return joined
 }
 
 // inherit puts the old items that fresh lacks before it.

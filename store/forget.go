@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -34,7 +35,8 @@ func (s *Store) Horizons() (all evidence.Horizons, err error) {
 	return all, err
 }
 
-var errPreview = errors.New("only a preview")
+// errRollBack leaves the open file as it was.
+var errRollBack = errors.New("rolled back")
 
 // Forget removes what lies beyond a horizon and rewrites the file, whose free pages
 // would otherwise still hold it. With preview set it only counts. A log for which
@@ -45,28 +47,37 @@ func (s *Store) Forget(horizon evidence.Horizon, exists func(agent, key string) 
 		f.tx = tx
 		all, err := horizonsIn(tx)
 		err = errors.Join(err, horizons.Put(tx, string(horizons), new(append(all, horizon))), f.logs(), f.runs(), f.reports(), f.cronRuns(), f.memory(), f.versions())
-		if err == nil && preview {
-			return errPreview
+		if err == nil && !preview {
+			err = s.replaceWithCopy(tx.tx)
 		}
-		return err
+		return cmp.Or(err, errRollBack)
 	})
-	if errors.Is(err, errPreview) {
-		return f.loss, nil
-	} else if err != nil {
-		return f.loss, err
+	if errors.Is(err, errRollBack) {
+		err = nil
 	}
-	return f.loss, s.Update(func(tx *Tx) error { return s.replaceWithCopy(tx.tx.DB()) })
+	return f.loss, err
 }
 
-// replaceWithCopy is called with the lock held. Whoever waits for it then finds the file replaced, and opens the new one.
-func (s *Store) replaceWithCopy(db *bbolt.DB) error {
+// replaceWithCopy puts what a transaction holds in the place of its file, in one step, so
+// that a kill leaves all or nothing forgotten. Whoever waits for the lock then opens the new file.
+func (s *Store) replaceWithCopy(tx *bbolt.Tx) error {
 	draft := s.Path() + ".copy"
 	_ = os.Remove(draft) // left by a killed st
-	fresh, err := bbolt.Open(draft, 0o600, nil)
+	fresh, err := bbolt.Open(draft, 0o600, &bbolt.Options{NoSync: true})
 	if err != nil {
 		return err
 	}
-	if err = errors.Join(bbolt.Compact(fresh, db, 16<<20), fresh.Close()); err == nil {
+	err = tx.ForEach(func(name []byte, from *bbolt.Bucket) error {
+		return fresh.Update(func(tx *bbolt.Tx) error {
+			to, err := tx.CreateBucket(name)
+			if err != nil {
+				return err
+			}
+			to.FillPercent = 1
+			return from.ForEach(to.Put)
+		})
+	})
+	if err = errors.Join(err, fresh.Sync(), fresh.Close()); err == nil {
 		err = os.Rename(draft, s.Path())
 	}
 	if err != nil {
@@ -117,8 +128,9 @@ func (f *forgetting) logs() error {
 				fires[agent+use.ID] = true
 			}
 		}
-		session, before := log.Session, f.horizon.For(log.Project)
+		session, before, had := log.Session, f.horizon.For(log.Project), len(log.Reports)
 		scrubbed := f.horizon.Scrub(log)
+		f.loss.Reports += had - len(log.Reports)
 		if scrubbed {
 			since[key], sessions[session] = before, true
 		}

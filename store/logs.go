@@ -1,9 +1,10 @@
 package store
 
 import (
-	"maps"
+	"errors"
 	"slices"
 	"strconv"
+	"strings"
 
 	"example.com/st/evidence"
 )
@@ -46,22 +47,50 @@ func (s *Store) Archive(agent string) (Archive, error) {
 	return archive, err
 }
 
-// Keep commits logs, each with the cursor that covers its facts, and the listings that they name.
-func (s *Store) Keep(agent string, batch Archive) error {
+// Read is a log as a scan has read it, from the cursor that was on record.
+type Read struct {
+	Log  *evidence.Log
+	From evidence.Cursor
+}
+
+// Keep commits logs, each with the cursor that covers its facts, and the listings that they
+// name. What another st has kept or forgotten since they were read stays so.
+func (s *Store) Keep(batch []Read, listing func(evidence.ListingID) *evidence.Listing) error {
+	// bbolt splits pages only at the commit, so keys out of order take quadratic time.
+	slices.SortFunc(batch, func(a, b Read) int { return strings.Compare(a.Log.Key, b.Log.Key) })
 	return s.Update(func(tx *Tx) error {
-		for id, listing := range batch.Listings {
-			if err := listings.Put(tx, listingKey(agent, id), listing); err != nil {
-				return err
-			}
+		forgotten, err := horizonsIn(tx)
+		for i := 0; i < len(batch) && err == nil; i++ {
+			forgotten.Scrub(batch[i].Log)
+			err = errors.Join(keepListings(tx, batch[i].Log, listing), keepLog(tx, batch[i]))
 		}
-		// bbolt splits pages only at the commit, so keys out of order take quadratic time.
-		for _, key := range slices.Sorted(maps.Keys(batch.Logs)) {
-			if err := logs.Put(tx, agent+"/"+key, batch.Logs[key]); err != nil {
-				return err
-			}
-		}
-		return nil
+		return err
 	})
+}
+
+func logKey(log *evidence.Log) string { return log.Agent + "/" + log.Key }
+
+func keepLog(tx *Tx, read Read) error {
+	log, key := read.Log, logKey(read.Log)
+	known, err := logs.Get(tx, key)
+	if err != nil {
+		return err
+	}
+	if known != nil && !known.Cursor.Same(read.From) {
+		log = evidence.Reconcile(log, known)
+	}
+	return logs.Put(tx, key, log)
+}
+
+func keepListings(tx *Tx, log *evidence.Log, listing func(evidence.ListingID) *evidence.Listing) error {
+	for _, showing := range log.Shown {
+		if key, shown := listingKey(log.Agent, showing.Listing), listing(showing.Listing); shown != nil && !listings.Has(tx, key) {
+			if err := listings.Put(tx, key, shown); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // Editions returns the versions seen of each skill, oldest first, by the skill's key.

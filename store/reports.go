@@ -49,10 +49,15 @@ func (s *Store) ReportFiles() (map[string]*evidence.ReportFile, error) {
 	})
 }
 
-// KeepReportFiles replaces what the archive has of the given files.
+// KeepReportFiles replaces what the archive has of the given files, leaving out what is forgotten.
 func (s *Store) KeepReportFiles(files map[string]*evidence.ReportFile) error {
 	return s.Update(func(tx *Tx) error {
+		forgotten, err := horizonsIn(tx)
+		if err != nil {
+			return err
+		}
 		for path, file := range files {
+			file.Reports = forgotten.ScrubReports(file.Reports)
 			if err := reportFiles.Put(tx, path, file); err != nil {
 				return err
 			}

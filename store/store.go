@@ -24,6 +24,7 @@ const Format = 1
 
 const (
 	fileName    = "st.db"
+	metaBucket  = "meta"
 	lockTimeout = 30 * time.Second
 )
 
@@ -143,6 +144,9 @@ func (s *Store) transact(readOnly bool, do func(*Tx) error) (err error) {
 		run = db.View
 	}
 	return s.explain(run(func(tx *bbolt.Tx) error {
+		if info, err := file.Stat(); err == nil && info.Size() < tx.Size() {
+			return fmt.Errorf("%w (its end is missing)", ErrDamaged)
+		}
 		if err := checkFormat(tx); err != nil {
 			return err
 		}
@@ -151,7 +155,7 @@ func (s *Store) transact(readOnly bool, do func(*Tx) error) (err error) {
 }
 
 func checkFormat(tx *bbolt.Tx) error {
-	name, key := []byte("meta"), []byte("format")
+	name, key := []byte(metaBucket), []byte("format")
 	if meta := tx.Bucket(name); meta != nil {
 		format, err := strconv.Atoi(string(meta.Get(key)))
 		if err != nil {

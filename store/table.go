@@ -2,10 +2,12 @@ package store
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"math"
 	"sync"
 
+	"github.com/cespare/xxhash/v2"
 	"github.com/fxamacker/cbor/v2"
 	"go.etcd.io/bbolt"
 )
@@ -36,6 +38,29 @@ func (t Table[T]) bucket(tx *Tx) *bbolt.Bucket {
 	return tx.tx.Bucket([]byte(t))
 }
 
+// sumSize is the length of the checksum that ends each value. bbolt has none, and a
+// flipped bit often decodes as another count.
+const sumSize = 4
+
+func checksum(key, raw []byte) uint32 { return uint32(xxhash.Sum64(key) ^ xxhash.Sum64(raw)) }
+
+// unseal returns a stored value without its checksum.
+func unseal(table string, key, sealed []byte) ([]byte, error) {
+	end := len(sealed) - sumSize
+	if end < 0 || binary.BigEndian.Uint32(sealed[end:]) != checksum(key, sealed[:end]) {
+		return nil, fmt.Errorf("%w (a value in %s fails its checksum)", ErrDamaged, table)
+	}
+	return sealed[:end], nil
+}
+
+func (t Table[T]) open(key, sealed []byte) (*T, error) {
+	raw, err := unseal(string(t), key, sealed)
+	if err != nil {
+		return nil, err
+	}
+	return t.decode(key, raw)
+}
+
 func (t Table[T]) decode(key, raw []byte) (*T, error) {
 	value := new(T)
 	if err := decoding().Unmarshal(raw, value); err != nil {
@@ -48,7 +73,7 @@ func (t Table[T]) decode(key, raw []byte) (*T, error) {
 func (t Table[T]) Get(tx *Tx, key string) (value *T, err error) {
 	if bucket := t.bucket(tx); bucket != nil {
 		if raw := bucket.Get([]byte(key)); raw != nil {
-			value, err = t.decode([]byte(key), raw)
+			value, err = t.open([]byte(key), raw)
 		}
 	}
 	return value, err
@@ -88,7 +113,7 @@ func (t Table[T]) Put(tx *Tx, key string, value *T) error {
 	}
 	// Values are mostly written once, so pages need little room to grow.
 	bucket.FillPercent = 0.9
-	return bucket.Put([]byte(key), raw)
+	return bucket.Put([]byte(key), binary.BigEndian.AppendUint32(raw, checksum([]byte(key), raw)))
 }
 
 // Delete removes the value under key, if any.
@@ -112,7 +137,7 @@ func (t Table[T]) from(tx *Tx, first, prefix string, visit func(key string, valu
 	}
 	cursor, start := bucket.Cursor(), []byte(prefix)
 	for key, raw := cursor.Seek([]byte(first)); key != nil && bytes.HasPrefix(key, start); key, raw = cursor.Next() {
-		value, err := t.decode(key, raw)
+		value, err := t.open(key, raw)
 		if err != nil {
 			return err
 		}

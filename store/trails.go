@@ -13,15 +13,13 @@ import (
 // trails has the same keys as logs.
 const trails Table[evidence.Trail] = "trails"
 
-func trailKey(log *evidence.Log) string { return log.Agent + "/" + log.Key }
-
 // Trails returns the stored steps of each log, in the same order. A log with none gets an empty trail.
 func (s *Store) Trails(logs []*evidence.Log) ([]*evidence.Trail, error) {
 	// Decoding is the slow part, so it waits until the file is free for others again.
 	packed := make([]*cbor.RawMessage, len(logs))
 	err := s.View(func(tx *Tx) (err error) {
 		for i := 0; i < len(logs) && err == nil; i++ {
-			packed[i], err = Table[cbor.RawMessage](trails).Get(tx, trailKey(logs[i]))
+			packed[i], err = Table[cbor.RawMessage](trails).Get(tx, logKey(logs[i]))
 		}
 		return err
 	})
@@ -33,7 +31,7 @@ func (s *Store) Trails(logs []*evidence.Log) ([]*evidence.Trail, error) {
 			continue
 		}
 		group.Go(func() error {
-			trail, err := trails.decode([]byte(trailKey(log)), *packed[i])
+			trail, err := trails.decode([]byte(logKey(log)), *packed[i])
 			if err == nil {
 				trail.Log, all[i] = log, trail
 			}
@@ -46,8 +44,16 @@ func (s *Store) Trails(logs []*evidence.Log) ([]*evidence.Trail, error) {
 // KeepTrails replaces the stored steps of the trails' logs.
 func (s *Store) KeepTrails(batch []*evidence.Trail) error {
 	return s.Update(func(tx *Tx) error {
+		forgotten, err := horizonsIn(tx)
+		if err != nil {
+			return err
+		}
 		for _, trail := range batch {
-			if err := trails.Put(tx, trailKey(trail.Log), trail); err != nil {
+			// The user may have had it forgotten while it was read.
+			if trail.DropBefore(forgotten.For(trail.Log.Project)) && len(trail.Steps) == 0 {
+				continue
+			}
+			if err := trails.Put(tx, logKey(trail.Log), trail); err != nil {
 				return err
 			}
 		}
