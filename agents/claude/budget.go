@@ -12,6 +12,7 @@ import (
 	"github.com/clipperhouse/displaywidth"
 
 	"example.com/st/agents"
+	"example.com/st/agents/layers"
 	"example.com/st/evidence"
 )
 
@@ -25,10 +26,10 @@ const (
 )
 
 // budget works out the listing's limit in the current project.
-func (d *discovery) budget(here settings) evidence.Budget {
+func (d *discovery) budget(here layers.Stack) evidence.Budget {
 	b := evidence.Budget{Chars: largeBudget, Basis: "1% of the default model's 1M-token window", Raise: "Raise skillListingBudgetFraction in settings.json"}
 	recorded := 0
-	if !here.get("disableBundledSkills").Bool() {
+	if !here.Get("disableBundledSkills").Bool() {
 		b.Fixed = bundledChars
 	}
 	if listing := d.search.Listing; listing != nil {
@@ -43,13 +44,13 @@ func (d *discovery) budget(here settings) evidence.Budget {
 		}
 	}
 	const variable = "SLASH_COMMAND_TOOL_CHAR_BUDGET"
-	if chars, _ := strconv.Atoi(cmp.Or(here.get("env."+variable).String(), d.env.Getenv(variable))); chars > 0 {
+	if chars, _ := strconv.Atoi(cmp.Or(here.Get("env."+variable).String(), d.env.Getenv(variable))); chars > 0 {
 		b.Chars, b.Basis, b.Raise = chars, variable, "Raise "+variable
 		b.Setting = func(chars int) string { return fmt.Sprintf("set %s to %d", variable, chars) }
 		return b
 	}
-	scale := cmp.Or(here.get("skillListingBudgetFraction").Float(), defaultFraction) / defaultFraction
-	chosen := cmp.Or(d.env.Getenv("ANTHROPIC_MODEL"), here.get("model").Str)
+	scale := cmp.Or(here.Get("skillListingBudgetFraction").Float(), defaultFraction) / defaultFraction
+	chosen := cmp.Or(d.env.Getenv("ANTHROPIC_MODEL"), here.Get("model").Str)
 	model := cmp.Or(d.search.Model, chosen)
 	if strings.Contains(model, "-4") || strings.Contains(model, "-3") || strings.Contains(model, "haiku") {
 		b.Chars, b.Basis = smallBudget, "1% of the 200k-token window of "+model
@@ -90,7 +91,7 @@ func favour(tally evidence.Tally, now time.Time) float64 {
 // applyBudget predicts which skills of the current project lose their descriptions.
 // Every name stays; descriptions go to used skills first, then in listing order,
 // and one that does not fit is skipped for a later one that may.
-func (d *discovery) applyBudget(here settings) {
+func (d *discovery) applyBudget(here layers.Stack) {
 	b := d.budget(here)
 	session := &evidence.Log{Dir: d.search.Here().Dir, Project: d.search.Here().Project, InGit: d.search.Here().Worktree != ""}
 	var listed []*evidence.Skill

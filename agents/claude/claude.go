@@ -43,3 +43,7 @@ func managedDir() string {
 
 // tokens is the client's own estimate on its default model: three characters each.
 func tokens(text string) int { return (agents.Length(text) + 2) / 3 }
+
+func (a *Agent) settingsPath() string { return filepath.Join(a.home, "settings.json") }
+
+func (a *Agent) pluginsDir() string { return filepath.Join(a.home, "plugins") }

@@ -11,6 +11,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/layers"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
@@ -24,7 +25,7 @@ type discovery struct {
 	*Agent
 	search    *agents.Search
 	inventory evidence.Inventory
-	layers    map[string]*layer
+	files     map[string]*layers.Layer
 	// starts has the place from which each project is judged: the current folder
 	// for its own project, and the top of the checkout for the others.
 	starts []agents.Place
@@ -32,9 +33,13 @@ type discovery struct {
 	folderPlugins []plugin
 }
 
+func (a *Agent) discovery(search *agents.Search) *discovery {
+	return &discovery{Agent: a, search: search, files: map[string]*layers.Layer{}}
+}
+
 // Discover implements agents.Agent. Roots are added in order of precedence.
 func (a *Agent) Discover(search *agents.Search) evidence.Inventory {
-	d := &discovery{Agent: a, search: search, layers: map[string]*layer{}}
+	d := a.discovery(search)
 	d.inventory.Bundled = bundledNames()
 	d.findStarts()
 
@@ -53,7 +58,7 @@ func (a *Agent) Discover(search *agents.Search) evidence.Inventory {
 	d.inventory.PromptHook = d.promptHook(here)
 	d.readLedger()
 	d.applyBudget(here)
-	d.inventory.RetentionDays = cmp.Or(int(here.get("cleanupPeriodDays").Int()), defaultRetentionDays)
+	d.inventory.RetentionDays = cmp.Or(int(here.Get("cleanupPeriodDays").Int()), defaultRetentionDays)
 	return d.inventory
 }
 
@@ -203,7 +208,7 @@ func (d *discovery) shadow() {
 // addStrays adds the skills that --add-dir, --plugin-dir or the like gave some session.
 func (d *discovery) addStrays() {
 	for _, path := range d.search.Strays(&d.inventory) {
-		if d.inventory.InRoot(path) || evidence.Within(path, filepath.Join(d.home, "plugins")) {
+		if d.inventory.InRoot(path) || evidence.Within(path, d.pluginsDir()) {
 			continue // a superseded version of a plugin
 		}
 		root, prefix := evidence.Root{Source: evidence.SourceUser}, ""
@@ -225,8 +230,8 @@ func (d *discovery) addStrays() {
 }
 
 // applySettings judges a project's skills by that project's settings, and all others by the current ones.
-func (d *discovery) applySettings(here settings) {
-	byProject := map[string]*switches{"": here.switches()}
+func (d *discovery) applySettings(here layers.Stack) {
+	byProject := map[string]*switches{"": switchesIn(here)}
 	for i := range d.inventory.Skills {
 		skill := &d.inventory.Skills[i]
 		if byProject[skill.Project] == nil {
@@ -234,7 +239,7 @@ func (d *discovery) applySettings(here settings) {
 			if j := slices.IndexFunc(d.starts, func(p agents.Place) bool { return p.Project == skill.Project }); j >= 0 {
 				place = d.starts[j]
 			}
-			byProject[skill.Project] = d.settingsAt(place).switches()
+			byProject[skill.Project] = switchesIn(d.settingsAt(place))
 		}
 		byProject[skill.Project].apply(skill)
 	}

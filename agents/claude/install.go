@@ -3,7 +3,6 @@ package claude
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 
 	"example.com/st/agents"
 	"example.com/st/agents/edit"
@@ -12,7 +11,7 @@ import (
 
 func (a *Agent) entries(desk *edit.Desk, program string) (agents.ServerEntry, agents.HookTable) {
 	server := agents.ServerEntry{File: desk.Open(a.statePath(), edit.JSON), Servers: []string{"mcpServers"}}
-	return server, agents.HookTable{File: desk.Open(filepath.Join(a.home, "settings.json"), edit.JSON), Programs: []string{program, server.Program()}}
+	return server, agents.HookTable{File: desk.Open(a.settingsPath(), edit.JSON), Programs: []string{program, server.Program()}}
 }
 
 // Register implements agents.Installer.
@@ -40,19 +39,14 @@ func (a *Agent) Registration(dir string) (agents.Registration, error) {
 		Server: server.Program(), Hook: hooks.Program("Stop"), Tools: hooks.Program("PostToolUse") != "",
 		Files: []string{server.File.Path(), hooks.File.Path()},
 	}
-	layers := a.layersAt(new(agents.Atlas).Locate(dir))
+	here := a.layersAt(new(agents.Atlas).Locate(dir))
 	for _, key := range []string{"disableAllHooks", "allowManagedHooksOnly"} {
-		if set := layers.get(key); set.Bool() {
+		if set := here.Get(key); set.Bool() {
 			r.Blocks = append(r.Blocks, evidence.Block{
-				Evidence: fmt.Sprintf("In %s, %s is true, so st's hook does not run.", set.layer.path, key),
+				Evidence: fmt.Sprintf("In %s, %s is true, so st's hook does not run.", set.Layer.Path, key),
 				Fix:      "Remove that entry, or run `st scan` now and then to save history.",
 			})
 		}
 	}
 	return r, cmp.Or(server.File.Err(), hooks.File.Err())
-}
-
-// layersAt reads the settings of a place outside a search for skills.
-func (a *Agent) layersAt(place agents.Place) settings {
-	return (&discovery{Agent: a, layers: map[string]*layer{}}).settingsAt(place)
 }

@@ -15,6 +15,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/layers"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
@@ -50,7 +51,7 @@ func (d *discovery) findFolderPlugins(root evidence.Root) {
 
 // installedPlugins follows the install records. The cache is never searched: old versions linger there.
 func (d *discovery) installedPlugins() []plugin {
-	dir := filepath.Join(d.home, "plugins")
+	dir := d.pluginsDir()
 	markets := gjson.Parse(d.readJSON(filepath.Join(dir, "known_marketplaces.json"))).Map()
 	var plugins []plugin
 	for key, installs := range gjson.Get(d.readJSON(filepath.Join(dir, "installed_plugins.json")), "plugins").ForEach {
@@ -108,7 +109,7 @@ func marketEntry(location, name string) gjson.Result {
 }
 
 func (d *discovery) addPlugins() {
-	enabled := d.settingsAt(d.search.Here()).entries("enabledPlugins")
+	enabled := d.settingsAt(d.search.Here()).Entries("enabledPlugins")
 	for _, p := range append(d.installedPlugins(), d.folderPlugins...) {
 		first := len(d.inventory.Skills)
 		manifest := d.manifest(p.dir)
@@ -126,7 +127,7 @@ func (d *discovery) addPlugins() {
 		}
 	}
 	// Switched-off plugins and old versions leave files that logs name; they are all of this kind.
-	d.inventory.Roots = append(d.inventory.Roots, evidence.Root{Path: filepath.Join(d.home, "plugins"), Source: evidence.SourcePlugin})
+	d.inventory.Roots = append(d.inventory.Roots, evidence.Root{Path: d.pluginsDir(), Source: evidence.SourcePlugin})
 }
 
 // loadPlugin adds a plugin's commands and then its skills, which is their precedence.
@@ -175,7 +176,7 @@ func (d *discovery) loadPlugin(p plugin, manifest gjson.Result) (direct []string
 		found = slices.DeleteFunc(found, func(f skillfile.Found) bool { return f.Fault == skillfile.TooDeep })
 	}
 	d.search.Add(&d.inventory, d, evidence.Root{Path: usual, Source: evidence.SourcePlugin}, found)
-	if !evidence.Within(p.dir, filepath.Join(d.home, "plugins")) {
+	if !evidence.Within(p.dir, d.pluginsDir()) {
 		d.inventory.Roots = append(d.inventory.Roots, evidence.Root{Path: p.dir, Source: evidence.SourcePlugin, Project: p.root.Project})
 	}
 	return direct
@@ -240,20 +241,20 @@ func (d *discovery) requireDescription(skill *evidence.Skill) {
 }
 
 // switchedOff says why a plugin is not enabled in the current project, if it is not.
-func (d *discovery) switchedOff(p plugin, state setting) (evidence.Obstacle, bool) {
-	if state.Bool() || state.layer == nil && strings.HasSuffix(p.key, folderMarket) {
+func (d *discovery) switchedOff(p plugin, state layers.Setting) (evidence.Obstacle, bool) {
+	if state.Bool() || state.Layer == nil && strings.HasSuffix(p.key, folderMarket) {
 		return evidence.Obstacle{}, false
 	}
 	fix := fmt.Sprintf("Run `claude plugin enable %s`.", evidence.ShellWord(p.key))
 	o := evidence.Obstacle{
-		Cause: evidence.TurnedOff, Effect: evidence.Disabled, File: filepath.Join(d.home, "settings.json"),
+		Cause: evidence.TurnedOff, Effect: evidence.Disabled, File: d.settingsPath(),
 		Evidence: fmt.Sprintf("The plugin %s is installed, but no settings file has it under enabledPlugins.", p.key), Fix: fix,
 	}
-	if state.layer != nil {
-		o = state.obstacle(evidence.TurnedOff, evidence.Disabled, fmt.Sprintf("enabledPlugins sets %q to false", p.key), "Set it to true there.")
+	if state.Layer != nil {
+		o = state.Obstacle(evidence.TurnedOff, evidence.Disabled, fmt.Sprintf("enabledPlugins sets %q to false", p.key), "Set it to true there.")
 	}
 	for _, other := range d.starts[1:] {
-		if o.Project == "" && d.settingsAt(other).entries("enabledPlugins")[p.key].Bool() {
+		if o.Project == "" && d.settingsAt(other).Entries("enabledPlugins")[p.key].Bool() {
 			o.Cause, o.Effect, o.Project = evidence.OtherProject, evidence.Conditional, d.search.Here().Project
 			o.Evidence = fmt.Sprintf("The plugin %s is enabled in %s, and not in this project.", p.key, other.Project)
 		}

@@ -11,55 +11,40 @@ import (
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents"
+	"example.com/st/agents/layers"
 	"example.com/st/evidence"
 )
 
-// layer is one settings file.
-type layer struct {
-	name, path, text string
-	// project is set for a file that holds in one project only.
-	project string
-}
-
-// settings are the layers that hold in one place, strongest first.
-type settings []*layer
-
-// setting is a value and the layer that decides it. The layer is nil if none does.
-type setting struct {
-	gjson.Result
-	layer *layer
-}
-
-func (d *discovery) settingsAt(place agents.Place) settings {
-	local := func(dir string) layer {
-		return layer{name: "local", path: filepath.Join(dir, ".claude", "settings.local.json"), project: place.Project}
+func (d *discovery) settingsAt(place agents.Place) layers.Stack {
+	local := func(dir string) layers.Layer {
+		return layers.Layer{Name: "local", Path: filepath.Join(dir, ".claude", "settings.local.json"), Project: place.Project}
 	}
-	user := layer{name: "user", path: filepath.Join(d.home, "settings.json")}
-	var found settings
+	user := layers.Layer{Name: "user", Path: d.settingsPath()}
+	var found layers.Stack
 	// Started in a subfolder, the client reads the checkout's local settings but not its shared ones.
-	for _, l := range []layer{
-		{name: "managed", path: filepath.Join(managedDir(), "managed-settings.json")},
+	for _, l := range []layers.Layer{
+		{Name: "managed", Path: filepath.Join(managedDir(), "managed-settings.json")},
 		local(place.Dir),
 		local(cmp.Or(place.Worktree, place.Dir)),
-		{name: "project", path: filepath.Join(place.Dir, ".claude", "settings.json"), project: place.Project},
+		{Name: "project", Path: filepath.Join(place.Dir, ".claude", "settings.json"), Project: place.Project},
 		user,
 	} {
-		if l.path == user.path {
+		if l.Path == user.Path {
 			l = user
 		}
-		if read := d.readLayer(l); read.text != "" && !slices.Contains(found, read) {
+		if read := d.readLayer(l); read.Text != "" && !slices.Contains(found, read) {
 			found = append(found, read)
 		}
 	}
 	return found
 }
 
-func (d *discovery) readLayer(l layer) *layer {
-	if known := d.layers[l.path]; known != nil {
+func (d *discovery) readLayer(l layers.Layer) *layers.Layer {
+	if known := d.files[l.Path]; known != nil {
 		return known
 	}
-	l.text = d.readJSON(l.path)
-	d.layers[l.path] = &l
+	l.Text = d.readJSON(l.Path)
+	d.files[l.Path] = &l
 	return &l
 }
 
@@ -73,47 +58,19 @@ func (d *discovery) readJSON(path string) string {
 	return text
 }
 
-func (s settings) get(key string) setting {
-	for _, l := range s {
-		if value := gjson.Get(l.text, key); value.Exists() {
-			return setting{value, l}
-		}
-	}
-	return setting{}
-}
-
-// entries merges an object key by key.
-func (s settings) entries(key string) map[string]setting {
-	merged := map[string]setting{}
-	for _, l := range slices.Backward(s) {
-		for name, value := range gjson.Get(l.text, key).ForEach {
-			merged[name.Str] = setting{value, l}
-		}
-	}
-	return merged
-}
-
-// obstacle points at the setting as the cause.
-func (s setting) obstacle(cause evidence.Cause, effect evidence.Effect, what, fix string) evidence.Obstacle {
-	return evidence.Obstacle{
-		Cause: cause, Effect: effect, File: s.layer.path, Line: agents.LineAt(s.layer.text, s.Index), Project: s.layer.project,
-		Evidence: fmt.Sprintf("In the %s settings, %s.", s.layer.name, what), Fix: fix,
-	}
-}
-
 // switches are the settings that act on single skills.
 type switches struct {
-	overrides      map[string]setting
-	denials        []setting
+	overrides      map[string]layers.Setting
+	denials        []layers.Setting
 	maxDescription int
 }
 
-func (s settings) switches() *switches {
-	sw := &switches{overrides: s.entries("skillOverrides"), maxDescription: cmp.Or(int(s.get("skillListingMaxDescChars").Int()), maxDescription)}
+func switchesIn(s layers.Stack) *switches {
+	sw := &switches{overrides: s.Entries("skillOverrides"), maxDescription: cmp.Or(int(s.Get("skillListingMaxDescChars").Int()), maxDescription)}
 	for _, l := range s {
-		for _, rule := range gjson.Get(l.text, "permissions.deny").ForEach {
+		for _, rule := range gjson.Get(l.Text, "permissions.deny").ForEach {
 			if rule.Str == "Skill" || strings.HasPrefix(rule.Str, "Skill(") {
-				sw.denials = append(sw.denials, setting{rule, l})
+				sw.denials = append(sw.denials, layers.Setting{Result: rule, Layer: l})
 			}
 		}
 	}
@@ -130,25 +87,25 @@ func (sw *switches) apply(skill *evidence.Skill) {
 			Fix:      "Shorten it, and put the words that should trigger it first.",
 		})
 	}
-	if override := sw.overrides[skill.Name]; skill.Source != evidence.SourcePlugin && override.layer != nil {
+	if override := sw.overrides[skill.Name]; skill.Source != evidence.SourcePlugin && override.Layer != nil {
 		what := fmt.Sprintf("skillOverrides sets %q to %q", skill.Name, override.Str)
 		fix := fmt.Sprintf("Remove that entry, or run `st on %s`.", evidence.ShellWord(skill.Name))
 		switch override.Str {
 		case "off":
-			skill.Obstruct(override.obstacle(evidence.TurnedOff, evidence.Disabled, what, fix))
+			skill.Obstruct(override.Obstacle(evidence.TurnedOff, evidence.Disabled, what, fix))
 		case "user-invocable-only":
-			skill.Obstruct(override.obstacle(evidence.ManualOnly, evidence.Unlisted, what+", so only a typed command loads it", fix))
+			skill.Obstruct(override.Obstacle(evidence.ManualOnly, evidence.Unlisted, what+", so only a typed command loads it", fix))
 		case "name-only":
-			skill.Obstruct(override.obstacle(evidence.NameOnly, evidence.Degraded, what+", so the model never sees its description", fix))
+			skill.Obstruct(override.Obstacle(evidence.NameOnly, evidence.Degraded, what+", so the model never sees its description", fix))
 			shrinkToName(skill)
 		}
 	}
-	if i := slices.IndexFunc(sw.denials, func(rule setting) bool { return denies(rule.Str, skill.Name) }); i >= 0 {
+	if i := slices.IndexFunc(sw.denials, func(rule layers.Setting) bool { return denies(rule.Str, skill.Name) }); i >= 0 {
 		rule, effect, what := sw.denials[i], evidence.Refused, "refuses the model's calls, though the skill is still listed and paid for"
 		if rule.Str == "Skill" {
 			effect, what = evidence.Unlisted, "takes the Skill tool and its listing from the model"
 		}
-		skill.Obstruct(rule.obstacle(evidence.TurnedOff, effect, fmt.Sprintf("the deny rule %s %s", rule.Str, what), "Remove the rule from permissions.deny."))
+		skill.Obstruct(rule.Obstacle(evidence.TurnedOff, effect, fmt.Sprintf("the deny rule %s %s", rule.Str, what), "Remove the rule from permissions.deny."))
 	}
 }
 
@@ -158,4 +115,9 @@ func denies(rule, name string) bool {
 		return strings.HasPrefix(name, strings.TrimRight(prefix, ": "))
 	}
 	return rule == "Skill" || pattern == name
+}
+
+// layersAt reads the settings of a place outside a search for skills.
+func (a *Agent) layersAt(place agents.Place) layers.Stack {
+	return a.discovery(nil).settingsAt(place)
 }

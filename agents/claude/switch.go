@@ -10,6 +10,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/edit"
+	"example.com/st/agents/layers"
 	"example.com/st/evidence"
 )
 
@@ -28,8 +29,8 @@ func leverOf(skill *evidence.Skill) lever {
 }
 
 // in returns the lever's value in a file, or nil.
-func (l lever) in(file *layer) any {
-	return gjson.Get(file.text, l.table+"."+gjson.Escape(l.name)).Value()
+func (l lever) in(file *layers.Layer) any {
+	return gjson.Get(file.Text, l.table+"."+gjson.Escape(l.name)).Value()
 }
 
 // board is the layers that have a lever, strongest first, and the two files that are
@@ -37,7 +38,7 @@ func (l lever) in(file *layer) any {
 type board struct {
 	lever
 	desk        *edit.Desk
-	layers      settings
+	stack       layers.Stack
 	user, local string
 }
 
@@ -46,24 +47,24 @@ func (a *Agent) board(desk *edit.Desk, skill *evidence.Skill, place agents.Place
 		place = new(agents.Atlas).Locate(skill.Project)
 	}
 	b := board{
-		lever: leverOf(skill), desk: desk, user: filepath.Join(a.home, "settings.json"),
+		lever: leverOf(skill), desk: desk, user: a.settingsPath(),
 		local: filepath.Join(cmp.Or(place.Worktree, place.Dir), ".claude", "settings.local.json"),
 	}
-	b.layers = slices.DeleteFunc(a.layersAt(place), func(l *layer) bool { return b.in(l) == nil })
+	b.stack = slices.DeleteFunc(a.layersAt(place), func(l *layers.Layer) bool { return b.in(l) == nil })
 	return b
 }
 
 func (b board) set(path string, value any) { b.desk.Open(path, edit.JSON).Set(value, b.table, b.name) }
 
 // overrule gives the lever a value in a layer, or above one that is not the user's alone.
-func (b board) overrule(l *layer, value any) error {
-	switch l.name {
+func (b board) overrule(l *layers.Layer, value any) error {
+	switch l.Name {
 	case "managed":
-		return fmt.Errorf("an administrator sets %s for %q in %s, which st cannot overrule", b.table, b.name, l.path)
+		return fmt.Errorf("an administrator sets %s for %q in %s, which st cannot overrule", b.table, b.name, l.Path)
 	case "project":
 		b.set(b.local, value)
 	default:
-		b.set(l.path, value)
+		b.set(l.Path, value)
 	}
 	return nil
 }
@@ -71,15 +72,15 @@ func (b board) overrule(l *layer, value any) error {
 // SwitchOff implements agents.Switcher.
 func (a *Agent) SwitchOff(desk *edit.Desk, skill *evidence.Skill, here agents.Place) error {
 	b := a.board(desk, skill, here)
-	inUser := len(b.layers) > 0 && b.layers[len(b.layers)-1].path == b.user
+	inUser := len(b.stack) > 0 && b.stack[len(b.stack)-1].Path == b.user
 	// A plugin that no layer names is off.
 	if skill.Project == "" && (inUser || skill.Plugin == "") {
 		b.set(b.user, b.off)
 	}
 	switch {
-	case len(b.layers) > 0 && b.in(b.layers[0]) == b.off:
-	case len(b.layers) > 0 && b.layers[0].path != b.user:
-		return b.overrule(b.layers[0], b.off)
+	case len(b.stack) > 0 && b.in(b.stack[0]) == b.off:
+	case len(b.stack) > 0 && b.stack[0].Path != b.user:
+		return b.overrule(b.stack[0], b.off)
 	case skill.Project != "" && (inUser || skill.Plugin == ""):
 		b.set(b.local, b.off)
 	}
@@ -96,14 +97,14 @@ func (*Agent) SwitchBack(desk *edit.Desk, skill *evidence.Skill, path string) {
 // SwitchOn implements agents.Switcher. It also lifts the overrides that only restrict a skill.
 func (a *Agent) SwitchOn(desk *edit.Desk, skill *evidence.Skill, here agents.Place) error {
 	b := a.board(desk, skill, here)
-	for _, l := range b.layers {
+	for _, l := range b.stack {
 		switch {
 		case b.in(l) == b.on:
 			return nil
-		case skill.Plugin != "" || l.name == "managed" || l.name == "project":
+		case skill.Plugin != "" || l.Name == "managed" || l.Name == "project":
 			return b.overrule(l, b.on)
 		}
-		desk.Open(l.path, edit.JSON).Remove(b.table, b.name)
+		desk.Open(l.Path, edit.JSON).Remove(b.table, b.name)
 	}
 	if skill.Plugin != "" && skill.Project != "" {
 		b.set(b.local, b.on)

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents"
+	"example.com/st/agents/layers"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
@@ -27,12 +28,12 @@ func (*Agent) Traits() evidence.Traits {
 }
 
 // promptHook looks for a UserPromptSubmit hook in the settings. st's own says nothing to the model.
-func (d *discovery) promptHook(here settings) *evidence.PromptHook {
-	hook := &evidence.PromptHook{Event: "UserPromptSubmit", File: filepath.Join(d.home, "settings.json")}
+func (d *discovery) promptHook(here layers.Stack) *evidence.PromptHook {
+	hook := &evidence.PromptHook{Event: "UserPromptSubmit", File: d.settingsPath()}
 	for _, l := range here {
-		for _, handler := range gjson.Get(l.text, "hooks."+hook.Event+".#.hooks|@flatten").ForEach {
+		for _, handler := range gjson.Get(l.Text, "hooks."+hook.Event+".#.hooks|@flatten").ForEach {
 			if !strings.Contains(" "+strings.NewReplacer("/", " ", "'", "", `"`, "").Replace(handler.Get("command").Str), " st hook") {
-				hook.Exists, hook.File = true, l.path
+				hook.Exists, hook.File = true, l.Path
 				return hook
 			}
 		}
@@ -43,9 +44,9 @@ func (d *discovery) promptHook(here settings) *evidence.PromptHook {
 // Overlooked implements agents.Overlooker. The client copies a plugin into its cache
 // once for each version, so a skill that was added without a new version never arrives.
 func (a *Agent) Overlooked(search *agents.Search) []evidence.Skill {
-	d := &discovery{Agent: a, search: search, layers: map[string]*layer{}}
+	d := a.discovery(search)
 	markets := gjson.Parse(d.readJSON(filepath.Join(d.home, "plugins", "known_marketplaces.json"))).Map()
-	enabled := d.settingsAt(search.Here()).entries("enabledPlugins")
+	enabled := d.settingsAt(search.Here()).Entries("enabledPlugins")
 	var skills []evidence.Skill
 	for _, p := range d.installedPlugins() {
 		name, market, _ := strings.Cut(p.key, "@")

@@ -63,11 +63,11 @@ func (a *Agent) standInHome(errand *agents.Errand) error {
 func (a *Agent) errandSettings(errand *agents.Errand) ([]byte, error) {
 	var inventory evidence.Inventory
 	config := a.configuration(&inventory)
-	own := cmp.Or(config.read(filepath.Join(a.home, "settings.json")), "{}")
+	own := cmp.Or(config.read(a.settingsPath()), "{}")
 	// A workspace can switch hooks on again, but it cannot shorten this list.
 	hooks := []string{}
 	for _, layer := range config.settings(errand.Dir) {
-		for _, hook := range gjson.Get(layer.text, "hooks.@values.@flatten.#.hooks|@flatten").Array() {
+		for _, hook := range gjson.Get(layer.Text, "hooks.@values.@flatten.#.hooks|@flatten").Array() {
 			hooks = append(hooks, cmp.Or(hook.Get("name").Str, hook.Get("command").Str))
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents"
+	"example.com/st/agents/layers"
 	"example.com/st/evidence"
 )
 
@@ -32,19 +33,19 @@ func (a *Agent) blocks(dir string, line commandLine) (b blocks) {
 	if c.sandboxed(s, line) {
 		add(&b.both, "Gemini CLI runs in its sandbox, from which no hook or server can reach st's store.", "Start it with GEMINI_SANDBOX=false where st needs more than its logs.")
 	}
-	in := func(by setting, what string) string { return fmt.Sprintf("In %s, %s.", by.layer.path, what) }
-	if hooks := s.get("hooksConfig.enabled"); hooks.off() {
+	in := func(by layers.Setting, what string) string { return fmt.Sprintf("In %s, %s.", by.Layer.Path, what) }
+	if hooks := s.Get("hooksConfig.enabled"); hooks.Off() {
 		add(&b.hook, in(hooks, "hooksConfig.enabled is false"), "Remove that entry.")
 	}
-	ours := func(name setting) bool { return name.Str == agents.ServerName }
+	ours := func(name layers.Setting) bool { return name.Str == agents.ServerName }
 	for key, to := range map[string]*[]evidence.Block{"hooksConfig.disabled": &b.hook, "mcp.excluded": &b.server} {
-		names := s.union(key)
+		names := s.Union(key)
 		if i := slices.IndexFunc(names, ours); i >= 0 {
 			add(to, in(names[i], key+" lists st"), "Take st off that list.")
 		}
 	}
 	const flag = "--allowed-mcp-server-names"
-	if allowed := s.union("mcp.allowed"); !line.has(flag) && len(allowed) > 0 && !slices.ContainsFunc(allowed, ours) {
+	if allowed := s.Union("mcp.allowed"); !line.has(flag) && len(allowed) > 0 && !slices.ContainsFunc(allowed, ours) {
 		add(&b.server, in(allowed[0], "mcp.allowed does not list st"), "Add st to that list.")
 	}
 	if line.has(flag) && !slices.Contains(strings.Split(strings.Join(line.flags[flag], ","), ","), agents.ServerName) {
@@ -57,8 +58,8 @@ func (a *Agent) blocks(dir string, line commandLine) (b blocks) {
 }
 
 // sandboxed reports whether the CLI will start itself again inside a container or a profile.
-func (c *configuration) sandboxed(s settings, line commandLine) bool {
-	choice := s.get("tools.sandbox").Result
+func (c *configuration) sandboxed(s layers.Stack, line commandLine) bool {
+	choice := s.Get("tools.sandbox").Result
 	if choice.IsObject() {
 		choice = choice.Get("enabled")
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/st/agents"
+	"example.com/st/agents/layers"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
@@ -45,7 +46,7 @@ func (a *Agent) Discover(search *agents.Search) evidence.Inventory {
 	d.shadow()
 	d.addStrays()
 	d.applySettings()
-	d.inventory.RetentionDays = d.settingsIn(here.Dir).retentionDays()
+	d.inventory.RetentionDays = retentionDays(d.settingsIn(here.Dir))
 	return *d.inventory
 }
 
@@ -142,7 +143,7 @@ func (d *discovery) addStrays() {
 	}
 }
 
-func (d *discovery) settingsIn(dir string) settings {
+func (d *discovery) settingsIn(dir string) layers.Stack {
 	if !d.trusted[dir] {
 		dir = ""
 	}
@@ -157,7 +158,7 @@ func (d *discovery) applySettings() {
 		skill := &d.inventory.Skills[i]
 		dir := cmp.Or(skill.Dir, here.Dir)
 		if byDir[dir] == nil {
-			byDir[dir] = d.settingsIn(dir).switches(d.search.Atlas.Locate(dir).Project)
+			byDir[dir] = switchesIn(d.settingsIn(dir), d.search.Atlas.Locate(dir).Project)
 		}
 		byDir[dir].apply(skill)
 		policy.apply(skill)

@@ -53,3 +53,5 @@ func tokens(text string) int {
 	}
 	return (quarters + 3) / 4
 }
+
+func (a *Agent) settingsPath() string { return filepath.Join(a.home, "settings.json") }

@@ -1,8 +1,6 @@
 package gemini
 
 import (
-	"path/filepath"
-
 	"example.com/st/agents"
 	"example.com/st/agents/edit"
 )
@@ -11,7 +9,7 @@ import (
 const startEvent, stopEvent, toolEvent = "SessionStart", "AfterAgent", "AfterTool"
 
 func (a *Agent) userSettings(desk *edit.Desk) *edit.Document {
-	return desk.Open(filepath.Join(a.home, "settings.json"), edit.JSONC)
+	return desk.Open(a.settingsPath(), edit.JSONC)
 }
 
 func (a *Agent) entries(desk *edit.Desk, program string) (agents.ServerEntry, agents.HookTable) {

@@ -1,7 +1,7 @@
 package gemini
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"runtime"
@@ -9,10 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tailscale/hujson"
-	"github.com/tidwall/gjson"
-
 	"example.com/st/agents"
+	"example.com/st/agents/edit"
+	"example.com/st/agents/layers"
 	"example.com/st/evidence"
 )
 
@@ -34,27 +33,15 @@ func (c *configuration) read(path string) string {
 	if known {
 		return text
 	}
-	if text = agents.ReadSettings(c.inventory, path); strings.TrimSpace(text) != "" {
-		plain, err := hujson.Standardize([]byte(text + "\n"))
-		if text = string(plain); err != nil {
-			text = ""
-			agents.Complain(c.inventory, path, errors.New("it is not valid JSON: "+strings.TrimPrefix(err.Error(), "hujson: ")))
+	text = agents.ReadSettings(c.inventory, path)
+	if strings.TrimSpace(text) != "" {
+		var err error
+		if text, err = edit.JSONC.Standard(text); err != nil {
+			agents.Complain(c.inventory, path, fmt.Errorf("it is not valid JSON: %w", err))
 		}
 	}
 	c.files[path] = text
 	return text
-}
-
-// layer is one settings file.
-type layer struct{ name, path, text string }
-
-// settings are the layers that hold in one folder, strongest first.
-type settings []*layer
-
-// setting is a value and the layer that decides it. The layer is nil if none does.
-type setting struct {
-	gjson.Result
-	layer *layer
 }
 
 func (c *configuration) systemSettingsPath() string {
@@ -68,76 +55,36 @@ func (c *configuration) systemSettingsPath() string {
 }
 
 // settings returns the layers for a trusted folder, or with dir empty those that hold everywhere.
-func (c *configuration) settings(dir string) settings {
+func (c *configuration) settings(dir string) layers.Stack {
 	system := c.systemSettingsPath()
-	defaults := c.env.Getenv("GEMINI_CLI_SYSTEM_DEFAULTS_PATH")
-	if defaults == "" {
-		defaults = filepath.Join(filepath.Dir(system), "system-defaults.json")
-	}
-	all := settings{{name: "system", path: system}}
+	defaults := cmp.Or(c.env.Getenv("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"), filepath.Join(filepath.Dir(system), "system-defaults.json"))
+	all := layers.Stack{{Name: "system", Path: system}}
 	if dir != "" && dir != c.base {
-		all = append(all, &layer{name: workspaceLayer, path: filepath.Join(dir, ".gemini", "settings.json")})
+		all = append(all, &layers.Layer{Name: workspaceLayer, Path: filepath.Join(dir, ".gemini", "settings.json")})
 	}
-	all = append(all, &layer{name: "user", path: filepath.Join(c.home, "settings.json")}, &layer{name: "system default", path: defaults})
+	all = append(all, &layers.Layer{Name: "user", Path: c.settingsPath()}, &layers.Layer{Name: "system default", Path: defaults})
 	for _, l := range all {
-		l.text = c.read(l.path)
+		l.Text = c.read(l.Path)
 	}
 	return all
 }
 
 const workspaceLayer = "workspace"
 
-func (s settings) get(key string) setting {
-	for _, l := range s {
-		if value := gjson.Get(l.text, key); value.Exists() {
-			return setting{value, l}
-		}
-	}
-	return setting{}
-}
-
-// union returns the items of a list to which every layer adds, the weakest layer's first.
-func (s settings) union(key string) []setting {
-	var items []setting
-	for _, l := range slices.Backward(s) {
-		if list := gjson.Get(l.text, key); list.IsArray() {
-			for _, item := range list.ForEach {
-				items = append(items, setting{item, l})
-			}
-		}
-	}
-	return items
-}
-
-// off reports whether a switch that is on by default was set to false.
-func (s setting) off() bool { return s.Type == gjson.False }
-
-// obstacle points at the setting as the cause. Project is that of the folder being judged.
-func (s setting) obstacle(effect evidence.Effect, project, what, fix string) evidence.Obstacle {
-	o := evidence.Obstacle{
-		Cause: evidence.TurnedOff, Effect: effect, File: s.layer.path, Line: agents.LineAt(s.layer.text, s.Index),
-		Evidence: fmt.Sprintf("In the %s settings, %s.", s.layer.name, what), Fix: fix,
-	}
-	if s.layer.name == workspaceLayer {
-		o.Project = project
-	}
-	return o
-}
-
 // switches are the settings that keep skills from loading in one project.
 type switches struct {
 	project  string
-	all      setting
-	disabled map[string]setting
-	excluded setting
+	all      layers.Setting
+	disabled map[string]layers.Setting
+	excluded layers.Setting
 }
 
-func (s settings) switches(project string) *switches {
-	sw := &switches{project: project, all: s.get("skills.enabled"), disabled: map[string]setting{}}
-	for _, name := range slices.Backward(s.union("skills.disabled")) {
+func switchesIn(s layers.Stack, project string) *switches {
+	sw := &switches{project: project, all: s.Get("skills.enabled"), disabled: map[string]layers.Setting{}}
+	for _, name := range slices.Backward(s.Union("skills.disabled")) {
 		sw.disabled[strings.ToLower(name.Str)] = name
 	}
-	for _, tool := range s.union("tools.exclude") {
+	for _, tool := range s.Union("tools.exclude") {
 		if tool.Str == activateTool {
 			sw.excluded = tool
 		}
@@ -146,31 +93,36 @@ func (s settings) switches(project string) *switches {
 }
 
 func (sw *switches) apply(skill *evidence.Skill) {
-	project := sw.project
-	if skill.Project != "" {
-		project = "" // the skill is of this project alone
-	}
-	if sw.all.off() {
-		skill.Obstruct(sw.all.obstacle(evidence.Disabled, project, "skills.enabled is false, which turns every skill off", "Remove that entry, or set it to true."))
+	if sw.all.Off() {
+		skill.Obstruct(sw.obstacle(skill, sw.all, evidence.Disabled, "skills.enabled is false, which turns every skill off", "Remove that entry, or set it to true."))
 	}
 	if name, listed := sw.disabled[strings.ToLower(skill.Name)]; listed {
-		skill.Obstruct(name.obstacle(evidence.Disabled, project, fmt.Sprintf("skills.disabled lists %q", name.Str),
+		skill.Obstruct(sw.obstacle(skill, name, evidence.Disabled, fmt.Sprintf("skills.disabled lists %q", name.Str),
 			fmt.Sprintf("Remove that entry, or run `st on %s`.", evidence.ShellWord(skill.Name))))
 	}
-	if sw.excluded.layer != nil && skill.Loads() {
-		skill.Obstruct(sw.excluded.obstacle(evidence.Refused, project,
+	if sw.excluded.Layer != nil && skill.Loads() {
+		skill.Obstruct(sw.obstacle(skill, sw.excluded, evidence.Refused,
 			"tools.exclude takes "+activateTool+" from the model, though the skill is still listed and paid for", "Remove that entry."))
 	}
 }
 
+// obstacle points at a setting as the cause. It holds in one project only if a workspace has the setting for a skill of all.
+func (sw *switches) obstacle(skill *evidence.Skill, by layers.Setting, effect evidence.Effect, what, fix string) evidence.Obstacle {
+	o := by.Obstacle(evidence.TurnedOff, effect, what, fix)
+	if by.Layer.Name == workspaceLayer && skill.Project == "" {
+		o.Project = sw.project
+	}
+	return o
+}
+
 // retentionDays is how long the CLI keeps a session, in whole days; 0 means for ever.
-func (s settings) retentionDays() int {
+func retentionDays(s layers.Stack) int {
 	const key, defaultDays = "general.sessionRetention.", 30
-	age := s.get(key + "maxAge")
+	age := s.Get(key + "maxAge")
 	switch {
-	case s.get(key + "enabled").off():
+	case s.Get(key + "enabled").Off():
 		return 0
-	case age.layer == nil:
+	case age.Layer == nil:
 		return defaultDays
 	}
 	// A period that the CLI cannot parse turns its cleaning off.

@@ -40,13 +40,13 @@ func (*Agent) SwitchBack(desk *edit.Desk, skill *evidence.Skill, file string) {
 
 // SwitchOn implements agents.Switcher. The lists add up, so the name has to leave each.
 func (a *Agent) SwitchOn(desk *edit.Desk, skill *evidence.Skill, here agents.Place) error {
-	for _, name := range a.configuration(&evidence.Inventory{}).settings(cmp.Or(skill.Dir, here.Dir)).union("skills.disabled") {
+	for _, name := range a.configuration(&evidence.Inventory{}).settings(cmp.Or(skill.Dir, here.Dir)).Union("skills.disabled") {
 		switch {
 		case !namesSkill(skill)(name.Result):
-		case strings.HasPrefix(name.layer.name, "system"):
-			return fmt.Errorf("an administrator switches %q off in %s, which st cannot overrule", skill.Name, name.layer.path)
+		case strings.HasPrefix(name.Layer.Name, "system"):
+			return fmt.Errorf("an administrator switches %q off in %s, which st cannot overrule", skill.Name, name.Layer.Path)
 		default:
-			a.SwitchBack(desk, skill, name.layer.path)
+			a.SwitchBack(desk, skill, name.Layer.Path)
 		}
 	}
 	return nil

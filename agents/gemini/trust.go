@@ -31,7 +31,7 @@ func (c *configuration) distrust(dir string) *distrust {
 		return &distrust{why: restrictVar + " is true", fix: "Unset " + restrictVar + "."}
 	case c.env.Getenv(trustVar) == "false":
 		return &distrust{why: trustVar + " is false", fix: "Unset " + trustVar + "."}
-	case c.env.Getenv(trustVar) == "true", c.settings("").get("security.folderTrust.enabled").off():
+	case c.env.Getenv(trustVar) == "true", c.settings("").Get("security.folderTrust.enabled").Off():
 		return nil
 	}
 	path := cmp.Or(c.env.Getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(c.home, "trustedFolders.json"))

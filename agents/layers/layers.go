@@ -1,0 +1,74 @@
+// Package layers looks up settings in JSON files that overrule one another, and says
+// which file and line decide each.
+package layers
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"example.com/st/agents"
+	"example.com/st/evidence"
+)
+
+// Layer is one settings file. Name is the agent's word for it, such as "user".
+type Layer struct {
+	Name, Path, Text string
+	// Project is set for a file that holds in one project only.
+	Project string
+}
+
+// Stack is the layers that hold in one place, strongest first.
+type Stack []*Layer
+
+// Setting is a value and the layer that decides it. The layer is nil if none does.
+type Setting struct {
+	gjson.Result
+	Layer *Layer
+}
+
+// Get returns the value of the strongest layer that has the key.
+func (s Stack) Get(key string) Setting {
+	for _, l := range s {
+		if value := gjson.Get(l.Text, key); value.Exists() {
+			return Setting{value, l}
+		}
+	}
+	return Setting{}
+}
+
+// Entries merges an object key by key.
+func (s Stack) Entries(key string) map[string]Setting {
+	merged := map[string]Setting{}
+	for _, l := range slices.Backward(s) {
+		for name, value := range gjson.Get(l.Text, key).ForEach {
+			merged[name.Str] = Setting{value, l}
+		}
+	}
+	return merged
+}
+
+// Union returns the items of a list to which every layer adds, the weakest layer's first.
+func (s Stack) Union(key string) []Setting {
+	var items []Setting
+	for _, l := range slices.Backward(s) {
+		if list := gjson.Get(l.Text, key); list.IsArray() {
+			for _, item := range list.ForEach {
+				items = append(items, Setting{item, l})
+			}
+		}
+	}
+	return items
+}
+
+// Off reports whether a switch that is on by default was set to false.
+func (s Setting) Off() bool { return s.Type == gjson.False }
+
+// Obstacle points at the setting as the cause. What is a clause that says what it does.
+func (s Setting) Obstacle(cause evidence.Cause, effect evidence.Effect, what, fix string) evidence.Obstacle {
+	return evidence.Obstacle{
+		Cause: cause, Effect: effect, File: s.Layer.Path, Line: agents.LineAt(s.Layer.Text, s.Index), Project: s.Layer.Project,
+		Evidence: fmt.Sprintf("In the %s settings, %s.", s.Layer.Name, what), Fix: fix,
+	}
+}
