@@ -34,9 +34,11 @@ func Locate(address, dir, home string) Remote {
 
 // String is the address as it may be shown.
 func (r Remote) String() string {
-	if u, err := url.Parse(string(r)); err == nil && u.User != nil && strings.HasPrefix(u.Scheme, "http") {
-		u.User = nil
-		return u.String()
+	// Git takes passwords that url.Parse rejects. On the web a token may stand as the user's name.
+	scheme, rest, _ := strings.Cut(string(r), "://")
+	authority, _, _ := strings.Cut(rest, "/")
+	if at := strings.LastIndex(authority, "@"); at >= 0 && (strings.HasPrefix(scheme, "http") || strings.Contains(authority[:at], ":")) {
+		return scheme + "://" + rest[at+1:]
 	}
 	return string(r)
 }
@@ -61,7 +63,7 @@ func (r Remote) Install(branch, name string) string {
 	if strings.HasPrefix(source, "git@") || strings.HasPrefix(source, "http") || strings.HasPrefix(source, "ssh:") && strings.HasSuffix(source, ".git") {
 		return sharing.InstallLine(source+"#"+url.QueryEscape(branch), name)
 	}
-	clone := "./" + name + "-clone"
+	clone := "./clone-" + strings.ReplaceAll(branch, "/", "-")
 	return evidence.ShellLine("git", "clone", "--branch="+branch, "--", r.String(), clone) + " && " + sharing.InstallLine(clone, name)
 }
 

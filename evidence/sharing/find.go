@@ -3,8 +3,11 @@
 package sharing
 
 import (
+	"cmp"
 	"math"
+	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/st/evidence"
@@ -112,6 +115,7 @@ func NewFinder(installed []Installed, catalogues []*Catalogue) *Finder {
 		f.hits, docs = append(f.hits, hit), append(docs, rank.Document{Name: skill.Name, Description: skill.Description, Body: have.Body})
 	}
 	for _, catalogue := range catalogues {
+		rooted := slices.ContainsFunc(catalogue.Skills, func(e Entry) bool { return e.Path == evidence.SkillFile })
 		for _, e := range catalogue.Skills {
 			if i, known := byVersion[e.Version]; known {
 				if f.hits[i].Catalogue == "" {
@@ -120,7 +124,12 @@ func NewFinder(installed []Installed, catalogues []*Catalogue) *Finder {
 				continue
 			}
 			byVersion[e.Version] = len(docs)
-			f.hits = append(f.hits, Hit{Name: e.Name, Description: e.Description, Catalogue: catalogue.URL, Path: e.Path, Install: InstallLine(catalogue.Source, e.Name)})
+			hit := Hit{Name: e.Name, Description: e.Description, Catalogue: catalogue.URL, Path: e.Path, Install: InstallLine(catalogue.Source, e.Name)}
+			// The installer stops at a skill at the top, and else at those in the usual folders.
+			if e.Path != evidence.SkillFile && (rooted || path.Dir(path.Dir(e.Path)) != "skills") {
+				hit.Install += " --full-depth"
+			}
+			f.hits = append(f.hits, hit)
 			docs = append(docs, rank.Document{Name: e.Name, Description: e.Description, Body: e.Body})
 		}
 	}
@@ -128,14 +137,19 @@ func NewFinder(installed []Installed, catalogues []*Catalogue) *Finder {
 	return f
 }
 
-// Find returns the skills that share a word with the text, best first.
+// Find returns the skills that share a word with the text, best first. One whose very name it is scores 1.
 func (f *Finder) Find(text string) []Hit {
+	name := strings.Join(strings.Fields(text), "-")
 	matches := f.index.Rank(text)
 	hits := make([]Hit, len(matches))
 	for i, m := range matches {
 		hits[i] = f.hits[m.Doc]
 		hits[i].Score, hits[i].Fits = math.Ceil(m.Score*1000)/1000, m.Fits
+		if strings.EqualFold(evidence.BareName(hits[i].Name), name) {
+			hits[i].Score, hits[i].Fits = 1, true
+		}
 	}
+	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
 	return hits
 }
 
