@@ -13,7 +13,6 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/fxamacker/cbor/v2"
 	"github.com/google/renameio/v2"
@@ -35,11 +34,12 @@ const indexFile = "skills.cbor"
 
 // Read returns a catalogue as it was last fetched, without starting git. One that never was has no time.
 func (c Cache) Read(remote Remote) *sharing.Catalogue {
-	catalogue := &sharing.Catalogue{}
-	if raw, err := os.ReadFile(filepath.Join(c.folder(remote), indexFile)); err != nil || cbor.Unmarshal(raw, catalogue) != nil {
-		catalogue = &sharing.Catalogue{} // it is fetched anew
+	catalogue := &sharing.Catalogue{URL: remote.String(), Source: remote.Source()}
+	var skills []sharing.Entry
+	// An index that is damaged counts as none, and so is fetched anew.
+	if raw, modified, err := skillfile.ReadRegular(filepath.Join(c.folder(remote), indexFile), 4*maxText); err == nil && cbor.Unmarshal([]byte(raw), &skills) == nil {
+		catalogue.Skills, catalogue.Fetched = skills, modified
 	}
-	catalogue.URL, catalogue.Source = remote.String(), remote.Source()
 	return catalogue
 }
 
@@ -62,16 +62,16 @@ func (c Cache) Fetch(ctx context.Context, remote Remote) error {
 	if err != nil {
 		return err
 	}
-	catalogue := sharing.Catalogue{Fetched: time.Now()}
+	var skills []sharing.Entry
 	if heads.main != "" {
 		if err := repo.update(ctx, remote, heads.main); err != nil {
 			return err
 		}
-		if catalogue.Skills, err = repo.skills(ctx); err != nil {
+		if skills, err = repo.skills(ctx); err != nil {
 			return err
 		}
 	}
-	raw, err := cbor.Marshal(catalogue)
+	raw, err := cbor.Marshal(skills)
 	if err != nil {
 		return err
 	}

@@ -16,13 +16,13 @@ import (
 
 // Catalogue is a git repository of skills, as last fetched.
 type Catalogue struct {
-	URL string `json:"url" cbor:"-"`
+	URL string `json:"url"`
 	// Source is the URL as the installer takes it.
-	Source  string    `json:"-" cbor:"-"`
-	Fetched time.Time `json:"fetched" cbor:"1,keyasint"`
-	Skills  []Entry   `json:"-" cbor:"2,keyasint"`
+	Source  string    `json:"-"`
+	Fetched time.Time `json:"fetched"`
+	Skills  []Entry   `json:"-"`
 	// Error says why it could not be brought up to date.
-	Error string `json:"error,omitzero" cbor:"-"`
+	Error string `json:"error,omitzero"`
 }
 
 // Entry is one skill of a catalogue.
