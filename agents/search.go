@@ -57,13 +57,7 @@ func NewSearch(dir string, account *evidence.Account, files *skillfile.Shelf, at
 		}
 	}
 	// A main worktree comes before its linked ones, so that its copy stands for a skill.
-	linked := func(p Place) int {
-		if p.Worktree == p.Project {
-			return 0
-		}
-		return 1
-	}
-	slices.SortFunc(search.Places, func(a, b Place) int { return cmp.Or(linked(a)-linked(b), strings.Compare(a.Dir, b.Dir)) })
+	slices.SortFunc(search.Places, func(a, b Place) int { return cmp.Or(MainFirst(a, b), strings.Compare(a.Dir, b.Dir)) })
 	search.Places = slices.Insert(search.Places, 0, atlas.Locate(dir))
 	for path := range fired {
 		if filepath.IsAbs(path) {
@@ -74,6 +68,17 @@ func NewSearch(dir string, account *evidence.Account, files *skillfile.Shelf, at
 	slices.Sort(search.Roots)
 	search.Roots = slices.Compact(search.Roots)
 	return search
+}
+
+// MainFirst orders the places in main worktrees before all others.
+func MainFirst(a, b Place) int {
+	rank := func(p Place) int {
+		if p.Worktree == p.Project {
+			return 0
+		}
+		return 1
+	}
+	return rank(a) - rank(b)
 }
 
 // Here is the current place.

@@ -107,7 +107,11 @@ func joinCarried(all []*Activation) []*Activation {
 			}
 		} else {
 			// A forking call may use an alias; the child knows the name and the file.
-			fire.Name, fire.Path = cmp.Or(a.Name, fire.Name), cmp.Or(fire.Path, a.Path)
+			// It leaves out the subfolder of a scoped skill, which the call has.
+			if !strings.HasSuffix(fire.Name, ":"+a.Name) {
+				fire.Name = cmp.Or(a.Name, fire.Name)
+			}
+			fire.Path = cmp.Or(fire.Path, a.Path)
 			fire.BodyTokens = max(fire.BodyTokens, a.BodyTokens)
 			fire.Outcome = cmp.Or(a.Outcome, fire.Outcome)
 			latest[key] = fire

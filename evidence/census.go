@@ -192,7 +192,11 @@ func (c *census) addLedger() {
 	}
 	logged, winner := map[string]int{}, map[string]*Vitals{}
 	for _, row := range c.rows {
-		logged[row.Name] += row.Fires
+		for _, a := range row.Activations {
+			if a.Kind == Fire {
+				logged[c.ledgerName(row, a)]++
+			}
+		}
 		if best := winner[row.Name]; best == nil || c.claim(row) > c.claim(best) {
 			winner[row.Name] = row
 		}
@@ -208,6 +212,15 @@ func (c *census) addLedger() {
 			row.LastFired = Later(row.LastFired, tally.Last)
 		}
 	}
+}
+
+// ledgerName is the name under which the agent counted a fire. A subfolder's skill
+// has a prefix only in the sessions that started above it.
+func (c *census) ledgerName(row *Vitals, a *Activation) string {
+	if _, counted := c.account.Ledger[a.Name]; counted && row.Dir != "" && BareName(a.Name) == BareName(row.Name) {
+		return a.Name
+	}
+	return row.Name
 }
 
 // claim ranks the copies of a name for the ledger's surplus.

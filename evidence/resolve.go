@@ -54,13 +54,15 @@ func (r *Resolver) Resolve(name, file string, session *Log) *Skill {
 	if skill := r.byPath[file]; skill != nil {
 		return skill
 	}
-	fits := func(s *Skill) bool { return s.inProjectOf(session) }
+	fits := func(s *Skill) bool { return s.inProjectOf(session) || s.addedTo(session) }
 	candidates := [][]*Skill{r.byName[name], r.byAlias[name]}
 	if file != "" {
 		// The file is another worktree's or plugin version's, or the skill has moved within its scope.
 		source, project := r.Scope(file, session)
 		if source == SourcePlugin {
 			fits = func(s *Skill) bool { return s.Source == SourcePlugin }
+		} else if twin := r.twin(file, project); twin != nil {
+			return twin
 		} else {
 			fits = func(s *Skill) bool { return s.Project == project && s.Source != SourcePlugin }
 			candidates = append(candidates, r.byFolder[path.Base(path.Dir(file))])
@@ -80,6 +82,23 @@ func (r *Resolver) Resolve(name, file string, session *Log) *Skill {
 	return nil
 }
 
+// twin returns the project's skill that lies where the file does in another worktree, or nil.
+func (r *Resolver) twin(file, project string) *Skill {
+	var best *Skill
+	for _, skill := range r.byFolder[path.Base(path.Dir(file))] {
+		if project != "" && skill.Project == project && strings.HasSuffix(file, strings.TrimPrefix(skill.Path, project)) &&
+			(best == nil || len(skill.Path) > len(best.Path)) {
+			best = skill
+		}
+	}
+	return best
+}
+
+// addedTo reports whether the session took in the skill's folder from outside its project.
+func (s *Skill) addedTo(session *Log) bool {
+	return slices.ContainsFunc(session.Roots, func(root string) bool { return Within(s.Path, root) })
+}
+
 // standing ranks the copies of a name by how likely the session was to get each.
 func standing(s *Skill, session *Log) int {
 	switch {
@@ -89,7 +108,7 @@ func standing(s *Skill, session *Log) int {
 		return o.Effect == Shadowed && (o.Project == "" || o.Project == session.Project)
 	}):
 		return 1
-	case s.Dir != "" && !Within(session.Dir, s.Dir) && Within(session.Dir, s.Project):
+	case s.Dir != "" && !Within(session.Dir, s.Dir) && Within(session.Dir, s.Project), !s.inProjectOf(session):
 		return 2
 	}
 	return 3

@@ -24,6 +24,7 @@ func LinkThreads(logs []*Log) {
 		parent *Log
 		spawn  *Spawn
 	}
+	shareWorktrees(logs)
 	origins := map[string]origin{}
 	for _, log := range logs {
 		for i := range log.Spawns {
@@ -57,5 +58,21 @@ func LinkThreads(logs []*Log) {
 	}
 	for _, log := range logs {
 		link(log)
+	}
+}
+
+// shareWorktrees gives subagents the project of the linked worktree that their session
+// started in. Once that is gone, only the session's own log can name the project.
+func shareWorktrees(logs []*Log) {
+	linked := map[string]*Log{}
+	for _, log := range logs {
+		if log.Main() && log.InGit && !Within(log.Dir, log.Project) {
+			linked[log.Session] = log
+		}
+	}
+	for _, log := range logs {
+		if main := linked[log.Session]; main != nil && Within(log.Dir, main.Dir) && log.Project != main.Project {
+			log.Project, log.InGit = main.Project, true
+		}
 	}
 }

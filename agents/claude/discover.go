@@ -48,6 +48,7 @@ func (a *Agent) Discover(search *agents.Search) evidence.Inventory {
 	d.eachProjectRoot("skills", evidence.SourceProject, d.addSkills)
 	d.addCommands(evidence.Root{Path: filepath.Join(a.home, "commands"), Source: evidence.SourceCommand})
 	d.eachProjectRoot("commands", evidence.SourceCommand, d.addCommands)
+	d.addGuestCommands()
 	d.addPlugins()
 	d.shadow()
 	d.addNested()
@@ -126,6 +127,16 @@ func (d *discovery) addCommands(root evidence.Root) {
 		skills := d.loadCommands(root)
 		for i := range skills {
 			skills[i].Aliases = nil // only a plugin's command takes a name from its frontmatter
+		}
+	}
+}
+
+// addGuestCommands adds the commands of the folders that --add-dir gave some session.
+// A command's fire names no file, so it cannot be found as a stray.
+func (d *discovery) addGuestCommands() {
+	for _, path := range d.search.Roots {
+		if dir, ok := strings.CutSuffix(path, commandsFolder); ok && dir != d.env.Home && agents.IsDir(path) {
+			d.addCommands(evidence.Root{Path: path, Source: evidence.SourceCommand, Project: d.search.Atlas.Locate(dir).Project, Dir: dir})
 		}
 	}
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // Parser implements agents.Agent.
-func (*Agent) Parser() int { return 1 }
+func (*Agent) Parser() int { return 2 }
 
 const subagentFolder, subagentPrefix = "/subagents/", "agent-"
 

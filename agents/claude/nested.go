@@ -33,9 +33,14 @@ func (d *discovery) addNested() {
 		all = append(all, place.Ancestors()...)
 	}
 	for _, root := range d.search.Roots {
-		all = append(all, filepath.Dir(filepath.Dir(root)))
+		if filepath.Base(root) == "skills" {
+			all = append(all, filepath.Dir(filepath.Dir(root)))
+		}
 	}
-	slices.Sort(all)
+	// A main worktree comes before its linked ones, so that its copy stands for a skill.
+	slices.SortFunc(all, func(a, b string) int {
+		return cmp.Or(agents.MainFirst(d.search.Atlas.Locate(a), d.search.Atlas.Locate(b)), cmp.Compare(a, b))
+	})
 	belows := map[string]string{} // where each folder lies in its project
 	for _, dir := range slices.Compact(all) {
 		if path := filepath.Join(dir, ".claude", "skills"); dir != d.env.Home && !d.inventory.HasRoot(path) && agents.IsDir(path) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -41,6 +40,8 @@ type state struct {
 	Attributed bool `cbor:"5,keyasint,omitempty"`
 	// Strange is set by a record that is neither conversation nor bookkeeping.
 	Strange bool `cbor:"6,keyasint,omitempty"`
+	// Stranded is set while the project of a worktree that is gone is still to be found.
+	Stranded bool `cbor:"7,keyasint,omitempty"`
 }
 
 var (
@@ -77,7 +78,8 @@ func (t *transcript) matters(line string) bool {
 	case strings.HasPrefix(role, `assistant"`):
 		return busy || t.Log.Model == "" || t.mayCall(line)
 	case role == "" && attachNeedle.In(jsonl.Head(line, head)):
-		return skillNeedle.In(jsonl.Head(line, head))
+		kind, _ := attachNeedle.After(jsonl.Head(line, head))
+		return skillNeedle.In(jsonl.Head(line, head)) || strings.HasPrefix(kind, `environment"`) || t.Stranded
 	}
 	return busy || t.Log.Model == "" || t.mayCall(line) || commandNeedle.In(line) || compactNeedle.In(line)
 }
@@ -165,9 +167,11 @@ func (t *transcript) attachment(r *record) {
 		initial := r.attachment.Get("isInitial")
 		t.Log.Show(evidence.Showing{Listing: id, Time: r.time(), Delta: initial.Exists() && !initial.Bool()})
 	case "dynamic_skill":
-		if dir := slashed(r.attachment.Str("skillDir")); path.IsAbs(dir) && !slices.Contains(t.Log.Roots, dir) {
-			t.Log.Roots = append(t.Log.Roots, dir)
-		}
+		t.addRoot(r.attachment.Str("skillDir"))
+	case "environment":
+		t.environment(r.attachment.Get("snapshot"))
+	case "prompt_snapshot":
+		t.findMainWorktree(r.attachment.Get("systemPrompt"))
 	}
 }
 

@@ -1,0 +1,64 @@
+package claude
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"example.com/st/agents"
+	"example.com/st/agents/jsonl"
+)
+
+const commandsFolder = "/.claude/commands"
+
+var memoryFolder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/projects/(-[-0-9A-Za-z]+)/memory/`) })
+
+func (t *transcript) addRoot(dir string) {
+	if dir = slashed(dir); path.IsAbs(dir) && !slices.Contains(t.Log.Roots, dir) {
+		t.Log.Roots = append(t.Log.Roots, dir)
+	}
+}
+
+// environment handles the client's account of the folders that a session works in.
+func (t *transcript) environment(snapshot jsonl.Node) {
+	for dir := range snapshot.Get("additionalWorkingDirectories").Items {
+		t.addRoot(dir.Str() + commandsFolder)
+	}
+	t.Stranded = t.Log.Project == "" && snapshot.Bool("isWorktree") && !agents.IsDir(t.Log.Dir)
+}
+
+// findMainWorktree finds the project of a worktree that is gone. The only trace is in the
+// system prompt: worktrees share a memory folder, which is named after the main one.
+func (t *transcript) findMainWorktree(prompt jsonl.Node) {
+	if !t.Stranded {
+		return
+	}
+	t.Stranded = false
+	for part := range prompt.Items {
+		if match := memoryFolder().FindStringSubmatch(part.Str()); match != nil {
+			t.Log.Project = checkoutNamed("/", match[1])
+			t.Log.InGit = t.Log.Project != ""
+			return
+		}
+	}
+}
+
+// checkoutNamed returns the git checkout below dir whose folder under projects has the name, if there is one.
+func checkoutNamed(dir, name string) string {
+	entries, _ := os.ReadDir(dir) // a file, or a folder that cannot be listed, holds none
+	for _, entry := range entries {
+		next := filepath.Join(dir, entry.Name())
+		if flat := projectFolder(next); flat == name && agents.Exists(filepath.Join(next, ".git")) {
+			return next
+		} else if strings.HasPrefix(name, flat+"-") {
+			if found := checkoutNamed(next, name); found != "" {
+				return found
+			}
+		}
+	}
+	return ""
+}
