@@ -24,7 +24,7 @@ func (c *console) remotes(settings config.Config) (remotes []catalogue.Remote) {
 }
 
 // catalogueFinder ranks the skills of the catalogues as `st find` last fetched them. It starts
-// no program and uses no network. Make it once, and ask Covering or Find for each text.
+// no program and uses no network.
 func (c *console) catalogueFinder() *sharing.Finder {
 	settings, _ := c.config() // a faulty file names no catalogue, and is reported by whoever needs it
 	var catalogues []*sharing.Catalogue

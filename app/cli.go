@@ -42,10 +42,11 @@ type cli struct {
 	Exec    execCmd    `cmd:"" group:"history" quick:"" help:"Run a command, and report how it went."`
 	Inject  injectCmd  `cmd:"" group:"history" help:"Keep run statistics, and a request to report, in each SKILL.md."`
 
-	Share   shareCmd   `cmd:"" group:"write" help:"Link a skill into your other agents."`
-	Unshare unshareCmd `cmd:"" group:"write" help:"Remove the links to a skill."`
-	Publish publishCmd `cmd:"" group:"write" help:"Push a skill to a new branch of a git repository."`
-	Find    findCmd    `cmd:"" group:"write" help:"Search the installed skills and your catalogues."`
+	Share    shareCmd    `cmd:"" group:"write" help:"Link a skill into your other agents."`
+	Unshare  unshareCmd  `cmd:"" group:"write" help:"Remove the links to a skill."`
+	Publish  publishCmd  `cmd:"" group:"write" help:"Push a skill to a new branch of a git repository."`
+	Find     findCmd     `cmd:"" group:"write" help:"Search the installed skills and your catalogues."`
+	Patterns patternsCmd `cmd:"" group:"write" help:"Find the workflows that you repeat, and turn them into skills."`
 
 	Demo       demoCmd       `cmd:"" group:"setup" help:"Try st on sample data, with no agent installed."`
 	TUI        tuiCmd        `cmd:"" name:"tui" group:"setup" help:"Open the interactive view, as a bare st does."`

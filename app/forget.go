@@ -56,7 +56,7 @@ func (cmd *forgetCmd) Run(c *console) error {
 	// All that waits outside the archive comes in first, so that the preview is whole.
 	_, surveyErr := c.survey(scope{})
 	_, runsErr := c.runs("")
-	if err := errors.Join(surveyErr, runsErr, c.store.DrainReports()); err != nil {
+	if err := errors.Join(surveyErr, runsErr, c.store.DrainReports(), c.store.DrainSightings()); err != nil {
 		return err
 	}
 	remaining := map[string]bool{}

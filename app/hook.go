@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"example.com/st/agents"
+	"example.com/st/agents/editors"
 	"example.com/st/evidence"
 	"example.com/st/probe"
 	"example.com/st/store"
@@ -91,6 +93,11 @@ func hook(args []string) {
 		likely = plan.Agents
 	}
 	own := called.Run != ""
+	// Cursor also runs the hooks that it finds in Claude Code's settings, so editors are asked first.
+	if name, event, ok := editors.ReadHook(input.String(), c.dir, c.env.Home); ok {
+		c.installedHook(name, event)
+		return
+	}
 	tracer, event := c.readHook(input.String(), likely, own)
 	if tracer == nil {
 		return
@@ -99,14 +106,17 @@ func hook(args []string) {
 		fmt.Print(reportHook(live, plan, tracer, event, own))
 	}
 	if !own {
-		c.installedHook(tracer, event)
+		c.installedHook(tracer.Name(), event)
 	}
 }
 
 // installedHook is what the hook of `st install` does, in or out of a run.
-func (c *console) installedHook(_ agents.Tracer, event agents.Hook) {
-	if event.Kind == agents.HookStop {
+func (c *console) installedHook(agent string, event agents.Hook) {
+	switch {
+	case event.Kind == agents.HookStop:
 		c.saveHistorySoon()
+	case event.Kind == agents.HookTool && event.Step != nil:
+		c.observe(agent, event)
 	}
 }
 
@@ -182,8 +192,11 @@ func saveHistory() {
 		defer func() { _ = running.Close() }()
 	}
 	_ = os.NewFile(3, "next-scan").Close()
+	var logs []*evidence.Log
 	for _, agent := range c.agents {
-		_, _, _ = c.catchUp(agent, &meter{}) // the next report meets the same problems, and tells
+		archive, _, _ := c.catchUp(agent, &meter{}) // the next report meets the same problems, and tells
+		logs = slices.AppendSeq(logs, maps.Values(archive.Logs))
 		c.archiveJobs(agent)
 	}
+	c.mineQuietly(slices.DeleteFunc(logs, (*evidence.Log).Forgotten))
 }

@@ -104,6 +104,7 @@ func (c *console) showFinished(recording *evidence.Recording, noTUI bool) {
 	_ = c.print(os.Stderr, func(p *style.Page) { // the run is kept, and its status is the agent's
 		p.Raw("")
 		view.RunSummary(p, recording)
+		view.PatternNews(p, c.news(func() (*evidence.Health, error) { return c.health(scope{}) }))
 	})
 	// The summary stays in the scrollback. Someone who has ended the agent by a signal wants their shell back.
 	if signalled := recording.ExitCode != nil && *recording.ExitCode > 128; noTUI || signalled || !interactive() || !c.archived(recording.ID) {

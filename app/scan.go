@@ -33,6 +33,7 @@ func (cmd *scanCmd) Run(c *console) error {
 		view.Health(p, health, shown.Skills, view.HealthOptions{
 			Order: cmd.Sort, ByAgent: cmd.ByAgent, Bundled: slices.Contains(cmd.Source, evidence.SourceBundled),
 		})
+		view.PatternNews(p, c.news(func() (*evidence.Health, error) { return health, nil }))
 	})
 }
 

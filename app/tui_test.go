@@ -159,6 +159,7 @@ func TestViews(t *testing.T) {
 		"reflection": "2 enter tab tab", "context": "2 enter left left", "snapshot": "2 enter left", "snapshot-file": "2 enter left enter",
 		"prescriptions": "3", "budget": "3 tab", "dormant": "3 tab tab", "missed": "3 tab tab tab", "match": "3 left left enter slow space query enter",
 		"today": "4", "sessions": "4 tab", "cron": "4 tab tab", "memory": "4 left",
+		"patterns": "5", "pattern-occurrences": "5 i", "pattern-draft": "5 enter",
 	} {
 		for _, size := range [][2]int{{80, 24}, {160, 48}} {
 			t.Run(fmt.Sprintf("%s-%dx%d", name, size[0], size[1]), func(t *testing.T) {
@@ -182,7 +183,7 @@ func TestSwitchingOffWritesOnlyAfterThePreview(t *testing.T) {
 }
 
 func TestRandomKeysAndSizes(t *testing.T) {
-	keys := strings.Fields("enter enter enter tab tab tab esc esc space backspace up down down left right pgdown 1 2 3 4 5 j k g G s S / ? y f b c t i o O e a p w r 語 🎉")
+	keys := strings.Fields("enter enter enter tab tab tab esc esc space backspace up down down left right pgdown 1 2 3 4 5 j k g G u x s S / ? y f b c t i o O e a p w r 語 🎉")
 	empty := newConsole(agents.Env{Home: t.TempDir(), Getenv: func(string) string { return "" }}, t.TempDir())
 	for seed, c := range []*console{empty, demoConsole(t), demoConsole(t)} {
 		dice, width, height := rand.New(rand.NewPCG(uint64(seed), 5)), 80, 24

@@ -75,4 +75,7 @@ type Loss struct {
 	CronRuns      int `json:"cron_runs"`
 	MemoryChanges int `json:"memory_changes"`
 	Tests         int `json:"tests"`
+	// ToolCalls are those that only a hook saw, and Patterns the remembered ones.
+	ToolCalls int `json:"tool_calls"`
+	Patterns  int `json:"patterns"`
 }

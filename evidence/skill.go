@@ -5,6 +5,7 @@
 package evidence
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -133,6 +134,19 @@ type Inventory struct {
 	// PromptHook is nil for an agent whose hooks st does not read.
 	PromptHook *PromptHook
 	Problems   []Problem
+}
+
+// UserRoot is the folder for a new skill of every project: the agent's usual one, wherever that has been moved.
+func (i *Inventory) UserRoot(home string) string {
+	usual, moved := filepath.Join(home, i.Traits.Folders[0]), ""
+	for _, root := range i.Roots {
+		if root.Path == usual && root.Source == SourceUser {
+			return usual
+		} else if root.Source == SourceUser && moved == "" {
+			moved = root.Path
+		}
+	}
+	return cmp.Or(moved, usual)
 }
 
 // Root is a folder that an agent reads skills from.

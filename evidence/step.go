@@ -90,8 +90,11 @@ type Command struct {
 	// Name is the program, with its subcommand for well-known programs: "git commit".
 	Name  string
 	Check Check
-	// Args is the whole command, word by word, as written. Private.
+	// Args is the whole command, word by word, as written, with the variables that it sets
+	// and the files that it redirects. Private.
 	Args []string
+	// Dir is where it ran, if that is known.
+	Dir string
 	// Decides is set when the line's exit status is known to cover this command:
 	// a zero status means that it succeeded.
 	Decides bool

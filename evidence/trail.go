@@ -41,6 +41,8 @@ type Footprint struct {
 	Programs   []Program `cbor:"13,keyasint,omitempty"`
 	Child      string    `cbor:"14,keyasint,omitempty"`
 	ChildLabel string    `cbor:"20,keyasint,omitempty"`
+	// Intent is all that is kept of a prompt.
+	Intent Intent `cbor:"21,keyasint,omitempty"`
 }
 
 // Program is a Command without its arguments.
@@ -56,6 +58,9 @@ func (s *Step) Footprint() Footprint {
 		Kind: s.Kind, ID: s.ID, Time: InstantOf(s.Time), End: InstantOf(s.End), Tokens: s.Tokens,
 		Tool: s.Tool, Server: s.Server, Action: s.Action, Outcome: s.Outcome, ExitCode: s.ExitCode,
 		Reads: s.Reads, Edits: s.Edits, Child: s.Child, ChildLabel: s.ChildLabel,
+	}
+	if s.Kind == StepPrompt {
+		f.Intent = IntentOf(s.Text)
 	}
 	for _, command := range s.Commands {
 		f.Programs = append(f.Programs, Program{Name: command.Name, Check: command.Check, Decides: command.Decides})

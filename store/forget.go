@@ -46,7 +46,7 @@ func (s *Store) Forget(horizon evidence.Horizon, exists func(agent, key string) 
 	err := s.Update(func(tx *Tx) error {
 		f.tx = tx
 		all, err := horizonsIn(tx)
-		err = errors.Join(err, horizons.Put(tx, string(horizons), new(append(all, horizon))), f.logs(), f.runs(), f.reports(), f.cronRuns(), f.memory(), f.versions())
+		err = errors.Join(err, horizons.Put(tx, string(horizons), new(append(all, horizon))), f.logs(), f.runs(), f.reports(), f.cronRuns(), f.memory(), f.versions(), f.patterns())
 		if err == nil && !preview {
 			err = s.replaceWithCopy(tx.tx)
 		}

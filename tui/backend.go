@@ -13,6 +13,7 @@ import (
 	"example.com/st/evidence/diagnosis"
 	"example.com/st/evidence/doctor"
 	"example.com/st/evidence/memory"
+	"example.com/st/evidence/patterns"
 	"example.com/st/evidence/schedule"
 	"example.com/st/evidence/trial"
 	"example.com/st/tui/style"
@@ -44,6 +45,12 @@ type Backend interface {
 	CompleteTrees(activity *calltree.Activity, trees []*calltree.Trace) error
 	Cron(board *Board) (*schedule.Cron, error)
 	Memory(board *Board) (*memory.History, error)
+
+	Patterns(board *Board) (*patterns.Report, error)
+	// PlanAccept drafts a pattern's skill. PlanUndo takes back that, or a rejection.
+	PlanAccept(board *Board, pattern *patterns.Pattern) (*Plan, error)
+	Reject(pattern *patterns.Pattern) error
+	PlanUndo(pattern *patterns.Pattern) (*Plan, error)
 
 	PlanSwitch(board *Board, skills []*evidence.Vitals, on bool) (*Plan, error)
 	// Editor is the user's editor, ready to open a file.

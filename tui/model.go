@@ -55,6 +55,7 @@ func New(backend Backend, options Options) *Model {
 		{Title: "Runs", Screen: m.runsView()},
 		{Title: "Advice", Screen: m.adviceView()},
 		{Title: "Activity", Screen: m.activityView()},
+		{Title: "Patterns", Screen: m.patternsView()},
 	} {
 		m.sections = append(m.sections, &section{stack: []pane.Pushed{root}})
 	}

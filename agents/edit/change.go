@@ -6,6 +6,7 @@ package edit
 import (
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,6 +55,11 @@ func Plan(path string, rewrite func(text string) (string, error)) (Change, error
 // Create plans a new file. Apply refuses it if the path is taken by then.
 func Create(path, text string) Change {
 	return Change{Path: path, After: text, Creates: true, Mode: 0o666}
+}
+
+// RemoveWithFolder plans to remove a file that holds raw, and its folder if nothing else is in it.
+func RemoveWithFolder(path, raw string) Change {
+	return Change{Path: path, Before: raw, Removes: true, prune: filepath.Dir(path)}
 }
 
 // read returns a change that changes nothing yet, and the file's text.

@@ -136,10 +136,12 @@ func commandName(args []string) string {
 	switch {
 	case program == "git":
 		depth, valued = 1, "-C -c --git-dir --work-tree"
-	case among(program, "gh glab aws gcloud"):
+	case among(program, "gh glab aws gcloud az"):
 		depth, valued = 2, "-R --repo --profile --region --project"
 	case among(program, "go cargo npm pnpm yarn bun deno pip pip3 uv poetry docker podman kubectl helm terraform make just task mise "+
-		"mvn gradle gradlew dotnet swift mix rake rails brew apt apt-get systemctl composer bundle flutter golangci-lint ruff biome"):
+		"mvn gradle gradlew dotnet swift mix rake rails brew apt apt-get systemctl composer bundle flutter golangci-lint ruff biome "+
+		"goose sqlc alembic prisma drizzle-kit diesel sqlx flyway dbt buf mkdocs hugo twine changeset goreleaser pre-commit playwright cypress "+
+		"turbo nx bazel vite next expo conda gem pod fastlane tofu pulumi cdk sam vercel netlify wrangler fly flyctl firebase supabase argocd docker-compose"):
 		depth, valued = 1, "-C -f -n -w --prefix --filter --dir --namespace --context --manifest-path --workspace"
 	}
 	words := operands(args[1:], valued)

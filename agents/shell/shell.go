@@ -107,7 +107,7 @@ func (w *walker) statement(statement *syntax.Stmt, decides bool) {
 	}
 	switch command := statement.Cmd.(type) {
 	case *syntax.CallExpr:
-		w.call(command, input, decides)
+		w.call(command, statement.Redirs, input, decides)
 	case *syntax.BinaryCmd:
 		w.binary(command, decides)
 	case *syntax.Block:
@@ -178,7 +178,7 @@ func (w *walker) assign(assignments []*syntax.Assign) {
 	}
 }
 
-func (w *walker) call(call *syntax.CallExpr, input []string, decides bool) {
+func (w *walker) call(call *syntax.CallExpr, redirects []*syntax.Redirect, input []string, decides bool) {
 	if len(call.Args) == 0 {
 		w.assign(call.Assigns)
 		return
@@ -199,7 +199,11 @@ func (w *walker) call(call *syntax.CallExpr, input []string, decides bool) {
 		return
 	}
 	if name := commandName(args); name != "" {
-		w.line.Commands = append(w.line.Commands, evidence.Command{Name: name, Check: checkOf(args), Args: written(call), Decides: decides})
+		command := evidence.Command{Name: name, Check: checkOf(args), Args: written(call, redirects), Decides: decides}
+		if !strings.Contains(w.dir, unknown) {
+			command.Dir = w.dir
+		}
+		w.line.Commands = append(w.line.Commands, command)
 	}
 	if script := scriptOf(args); script != "" {
 		w.read(Read{Path: script, Run: true, Sure: decides})
@@ -225,15 +229,30 @@ func (w *walker) abs(file string) string {
 var printers = sync.Pool{New: func() any { return syntax.NewPrinter() }}
 
 // written returns a call's words as they stand in the line, quotes included.
-func written(call *syntax.CallExpr) []string {
+func written(call *syntax.CallExpr, redirects []*syntax.Redirect) []string {
 	printer, _ := printers.Get().(*syntax.Printer)
 	defer printers.Put(printer)
-	words := make([]string, len(call.Args))
-	for i, word := range call.Args {
-		if words[i] = word.Lit(); words[i] == "" {
-			var text strings.Builder
-			_ = printer.Print(&text, word) // a Builder does not fail
-			words[i] = text.String()
+	printed := func(node syntax.Node) string {
+		var text strings.Builder
+		_ = printer.Print(&text, node) // a Builder does not fail
+		return text.String()
+	}
+	spelled := func(word *syntax.Word) string {
+		if lit := word.Lit(); lit != "" {
+			return lit
+		}
+		return printed(word)
+	}
+	words := make([]string, 0, len(call.Assigns)+len(call.Args))
+	for _, assignment := range call.Assigns {
+		words = append(words, printed(assignment))
+	}
+	for _, word := range call.Args {
+		words = append(words, spelled(word))
+	}
+	for _, r := range redirects {
+		if r.N == nil && (r.Op == syntax.RdrIn || r.Op == syntax.RdrOut || r.Op == syntax.AppOut) && r.Word.Lit() != "/dev/null" {
+			words = append(words, r.Op.String(), spelled(r.Word))
 		}
 	}
 	return words

@@ -8,6 +8,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/edit"
+	"example.com/st/evidence/patterns"
 )
 
 // MaxDays bounds every span of days.
@@ -17,7 +18,7 @@ const MaxDays = 36500
 type Config struct {
 	// Days is the health window.
 	Days     int
-	Patterns Patterns
+	Patterns patterns.Settings
 	// Catalogues are the git repositories that `st find` searches. Only the user's file names them.
 	Catalogues []string
 	// Inject names the skills that `st inject` wraps. It is nil until that has been chosen.
@@ -26,22 +27,11 @@ type Config struct {
 	UserFile, ProjectFile string
 }
 
-// Patterns says what counts as a repeated workflow.
-type Patterns struct {
-	MinSessions int
-	// MinLength and MaxLength bound the steps of a sequence.
-	MinLength, MaxLength int
-	LookbackDays         int
-	// MinConfidence lies between 0 and 1.
-	MinConfidence float64
-	IgnoredTools  []string
-}
-
 // Default is what holds with no file.
 func Default() Config {
 	return Config{
 		Days:     14,
-		Patterns: Patterns{MinSessions: 3, MinLength: 2, MaxLength: 10, LookbackDays: 90, MinConfidence: 0.5},
+		Patterns: patterns.Settings{MinSessions: 3, MinLength: 2, MaxLength: 10, LookbackDays: 90, MinConfidence: 0.5},
 	}
 }
 

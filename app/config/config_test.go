@@ -7,6 +7,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/edit"
+	"example.com/st/evidence/patterns"
 )
 
 func TestProjectOverridesUserKeyByKey(t *testing.T) {
@@ -19,7 +20,9 @@ func TestProjectOverridesUserKeyByKey(t *testing.T) {
 	); err != nil {
 		t.Fatal(err)
 	}
-	want.Days, want.Catalogues, want.Patterns = 30, []string{"/srv/skills"}, Patterns{2, 3, 4, 7, 1, []string{"Read"}}
+	want.Days, want.Catalogues, want.Patterns = 30, []string{"/srv/skills"}, patterns.Settings{
+		MinSessions: 2, MinLength: 3, MaxLength: 4, LookbackDays: 7, MinConfidence: 1, IgnoredTools: []string{"Read"},
+	}
 	if got, err := Load(env, place); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v (%v), want %+v", got, err, want)
 	}

@@ -57,6 +57,8 @@ type Hit struct {
 	Path string `json:"path"`
 	// Install is the command that gets it: from its catalogue, or to the agents that lack it.
 	Install string `json:"install"`
+	// Body is that of a catalogue's skill.
+	Body string `json:"-"`
 }
 
 // Installed is a skill on this machine, with the agents that have it.
@@ -124,7 +126,7 @@ func NewFinder(installed []Installed, catalogues []*Catalogue) *Finder {
 				continue
 			}
 			byVersion[e.Version] = len(docs)
-			hit := Hit{Name: e.Name, Description: e.Description, Catalogue: catalogue.URL, Path: e.Path, Install: InstallLine(catalogue.Source, e.Name)}
+			hit := Hit{Name: e.Name, Description: e.Description, Catalogue: catalogue.URL, Path: e.Path, Install: InstallLine(catalogue.Source, e.Name), Body: e.Body}
 			// The installer stops at a skill at the top, and else at those in the usual folders.
 			if e.Path != evidence.SkillFile && (rooted || path.Dir(path.Dir(e.Path)) != "skills") {
 				hit.Install += " --full-depth"
@@ -151,15 +153,6 @@ func (f *Finder) Find(text string) []Hit {
 	}
 	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
 	return hits
-}
-
-// Covering returns the best skill that the text is very likely about, or nil.
-func (f *Finder) Covering(text string) *Hit {
-	hits := f.Find(text)
-	if i := slices.IndexFunc(hits, func(h Hit) bool { return h.Fits }); i >= 0 {
-		return &hits[i]
-	}
-	return nil
 }
 
 // Finds is the answer to a query.

@@ -25,6 +25,7 @@ func Loss(p *style.Page, horizon evidence.Horizon, dated bool, loss evidence.Los
 	}{
 		{loss.Sessions, "session"}, {loss.Fires, "fire"}, {loss.Runs, "traced run"}, {loss.Reports, "self-report"},
 		{loss.CronRuns, "cron run"}, {loss.MemoryChanges, "memory change"}, {loss.Tests, "test result"},
+		{loss.ToolCalls, "observed tool call"}, {loss.Patterns, "remembered pattern"},
 	} {
 		if lost.n > 0 {
 			p.Cells("  ", style.Text(style.Count(lost.n, lost.noun)))

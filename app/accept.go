@@ -1,0 +1,238 @@
+package app
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/st/agents"
+	"example.com/st/agents/edit"
+	"example.com/st/agents/skillfile"
+	"example.com/st/evidence"
+	"example.com/st/evidence/patterns"
+	"example.com/st/tui/style"
+)
+
+type acceptPatternCmd struct {
+	patternArg
+	Name        string `placeholder:"NAME" help:"The skill's name."`
+	Description string `placeholder:"TEXT" help:"What the skill does, and when to use it."`
+	Edit        bool   `help:"Open the draft in your editor first."`
+	Polish      bool   `help:"Have your agent improve the wording. This is a paid call."`
+	User        bool   `help:"Make it a skill of every project, though it occurs in one."`
+	consent
+}
+
+func (*acceptPatternCmd) Help() string {
+	return "The steps are the commands in your logs, without secrets and with placeholders for what varies.\n\n" +
+		"Example:\n\n  st patterns accept 3fa85f64 --name ship-it --dry-run"
+}
+
+func (cmd *acceptPatternCmd) Run(c *console) error {
+	if err := patterns.CheckName(cmp.Or(cmd.Name, "any")); err != nil {
+		return usagef("--name: %w", err)
+	}
+	if err := patterns.CheckDescription(cmp.Or(cmd.Description, "any")); err != nil {
+		return usagef("--description: %w", err)
+	}
+	survey, pattern, err := cmd.find(c)
+	if err != nil {
+		return err
+	}
+	a, err := c.draft(survey, pattern, cmd.User)
+	if err != nil {
+		return err
+	}
+	a.draft.Name = cmp.Or(cmd.Name, a.draft.Name)
+	if _, err := a.plan(a.draft.Text()); err != nil && !cmd.Edit {
+		return err // before anything is paid for
+	}
+	if cmd.Polish {
+		if err := c.polish(a); err != nil {
+			return err
+		}
+	}
+	a.draft.Description = cmp.Or(cmd.Description, a.draft.Description)
+	if !cmd.Edit {
+		return cmd.write(c, a, a.draft.Text())
+	}
+	text, copied, err := editDraft(a.draft.Text())
+	if err == nil {
+		err = cmd.write(c, a, text)
+	}
+	if err != nil && copied != "" {
+		return fmt.Errorf("%w\nYour draft is kept in %s", err, copied)
+	}
+	_ = os.Remove(copied) // the system clears its temporary files anyway
+	return err
+}
+
+// write goes ahead off a terminal: to ask for a new file by name is consent enough.
+func (cmd *acceptPatternCmd) write(c *console, a *acceptance, text string) error {
+	change, err := a.plan(text)
+	if err != nil {
+		return err
+	}
+	if err := c.print(os.Stdout, func(p *style.Page) { a.preview(p, change) }); err != nil {
+		return err
+	}
+	cmd.Yes = cmd.Yes || !interactive()
+	if approved, err := cmd.approve("Write this skill?"); !approved {
+		return err
+	}
+	if err := c.accept(a.pattern, change); err != nil {
+		return err
+	}
+	c.sayWritten([]edit.Change{change})
+	notef("%s lists it from its next session on; `st patterns undo %s` takes it back", a.account.Title, a.pattern.ID)
+	return nil
+}
+
+// acceptance is a pattern on its way to being a skill.
+type acceptance struct {
+	pattern *patterns.Pattern
+	draft   *patterns.Draft
+	agent   agents.Agent
+	account *evidence.Account
+	// root is the folder of skills that it goes into.
+	root string
+	// read counts the occurrences whose commands the logs still had.
+	read int
+}
+
+// draft reads the pattern's commands from the logs, and finds the skill a place.
+func (c *console) draft(survey *evidence.Survey, pattern *patterns.Pattern, forUser bool) (*acceptance, error) {
+	if err := pattern.Undecided(); err != nil {
+		return nil, err
+	} else if len(pattern.Occurrences) == 0 {
+		return nil, fmt.Errorf("%s no longer occurs, so there is nothing to draft from; --days looks further back", pattern.ID)
+	}
+	account, project := pattern.Home(survey.Agents)
+	if account == nil && len(survey.Agents) > 0 {
+		account = survey.Agents[0]
+	} else if account == nil {
+		// Cursor and Windsurf read the agents' shared folder too.
+		account = &evidence.Account{Inventory: evidence.Inventory{Agent: c.agents[0].Name(), Title: "Your editor"}}
+		account.Traits.Folders = []string{filepath.Join(".agents", "skills")}
+	}
+	agent, err := c.agent(account.Agent)
+	if err != nil {
+		return nil, err
+	}
+	a := &acceptance{pattern: pattern, agent: agent, account: account, root: account.UserRoot(c.env.Home)}
+	if place := c.atlas.Locate(project); !forUser && place.Worktree != "" && project != c.env.Home {
+		if here := c.atlas.Locate(c.dir); here.Project == place.Project {
+			place = here
+		}
+		a.root = filepath.Join(place.Worktree, account.Traits.Folders[0])
+	}
+	samples := pattern.Samples()
+	agents.Parallel(len(samples), func(i int) {
+		log := samples[i].Log
+		if reader, err := c.agent(log.Agent); err == nil && log.Key != "" {
+			source := agents.Source{Key: log.Key, Size: log.Cursor.Size, Modified: log.Cursor.Modified}
+			_, _ = agents.Steps(reader, source, &agents.Listings{}, samples[i].Reader()) // the preview says how many were read
+		}
+	})
+	a.draft = pattern.Draft(samples, c.env.Home)
+	a.read = len(slices.DeleteFunc(samples, func(s *patterns.Sample) bool { return !s.Read() }))
+	return a, nil
+}
+
+// plan refuses a text that the agent would not load, and a name that is taken.
+func (a *acceptance) plan(text string) (edit.Change, error) {
+	name := skillfile.New(evidence.SkillFile, text).Frontmatter().Text("name")
+	if err := patterns.CheckName(name); err != nil {
+		return edit.Change{}, err
+	}
+	folder := filepath.Join(a.root, name)
+	path := filepath.Join(folder, evidence.SkillFile)
+	skill := a.agent.Load(skillfile.New(path, text))
+	if obstacle := skill.Obstacle(evidence.Rejected); obstacle != nil {
+		return edit.Change{}, fmt.Errorf("%s would not load this skill: %s", a.account.Title, obstacle.Evidence)
+	}
+	if _, err := os.Lstat(folder); !skillfile.Absent(err) {
+		return edit.Change{}, fmt.Errorf("%s exists, and st overwrites nothing; choose another name with --name", folder)
+	}
+	if i := slices.IndexFunc(a.account.Skills, func(s evidence.Skill) bool {
+		return s.Name == name && (s.Project == "" || slices.Contains(a.pattern.Projects, s.Project))
+	}); i >= 0 {
+		return edit.Change{}, fmt.Errorf("%s has a skill named %s already, in %s; choose another name with --name", a.account.Title, name, a.account.Skills[i].Path)
+	}
+	return edit.Create(path, text), nil
+}
+
+func (a *acceptance) preview(p *style.Page, change edit.Change) {
+	preview(p, []edit.Change{change})
+	p.Gap()
+	if a.read < 2 {
+		p.Styledf(style.Warn, "The arguments could not be compared, as %s of this remains, and st stores none. Fill them in yourself.", []string{"no log", "only one log"}[a.read])
+	} else {
+		p.Styledf(style.Faint, "Drafted from the commands of %s.", style.Count(a.read, "session"))
+	}
+}
+
+// accept writes the skill, and takes it back if the store cannot remember it.
+func (c *console) accept(pattern *patterns.Pattern, change edit.Change) error {
+	if err := edit.Apply(change); err != nil {
+		return err
+	}
+	mark := pattern.Mark(patterns.Accepted)
+	mark.Path, mark.Version = change.Path, skillfile.New(change.Path, change.After).Version
+	if err := c.mark(pattern, mark); err != nil {
+		return errors.Join(err, edit.Apply(edit.RemoveWithFolder(change.Path, change.After)))
+	}
+	return nil
+}
+
+// polish takes from the agent's answer only the description and the body.
+func (c *console) polish(a *acceptance) error {
+	var names []string
+	if _, headless := a.agent.(agents.Asker); headless {
+		names = []string{a.agent.Name()}
+	}
+	replies, err := c.ask(names, "better wording", a.draft.PolishQuestion())
+	if err != nil {
+		return err
+	}
+	answer := strings.TrimSpace(replies[0].text)
+	if start := strings.Index(answer, "---\n"); start > 0 {
+		// Models like to put a file in a code block.
+		fence := strings.Contains(answer[:start], "```")
+		if answer = answer[start:]; fence {
+			answer = strings.TrimRight(answer[:max(0, strings.LastIndex(answer, "```"))], "`")
+		}
+	}
+	file := skillfile.New(evidence.SkillFile, answer)
+	_, body, _ := file.Split()
+	if err := a.draft.Polish(file.Frontmatter().Text("description"), body); err != nil {
+		notef("the agent's version was not taken, so this is the plain draft: %v", err)
+	}
+	return nil
+}
+
+// editDraft has the user edit a copy of the text, and returns the result and the copy's path.
+func editDraft(text string) (edited, path string, err error) {
+	file, err := os.CreateTemp("", "SKILL-*.md")
+	if err != nil {
+		return "", "", err
+	}
+	_, err = file.WriteString(text)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return "", "", err
+	}
+	session := editor(file.Name())
+	session.Stdin, session.Stdout, session.Stderr = os.Stdin, os.Stdout, os.Stderr
+	if err := session.Run(); err != nil {
+		return "", file.Name(), fmt.Errorf("the editor failed, so nothing was written; check $VISUAL and $EDITOR: %w", err)
+	}
+	saved, err := skillfile.Read(file.Name())
+	if err != nil {
+		return "", file.Name(), err
+	}
+	return saved.Text, file.Name(), nil
+}

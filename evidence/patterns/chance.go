@@ -1,0 +1,218 @@
+package patterns
+
+import (
+	"fmt"
+	"math"
+	"slices"
+)
+
+// The bars that a pattern must clear. Evidence is in bits: n bits is what chance gives
+// once in 2^n. What it takes to pick one sequence out of all that could have been found is
+// taken off first.
+const (
+	// chanceBits is the bar against steps drawn at random from all sessions.
+	chanceBits = 5
+	// orderBits is the bar against each session's own steps in a random order.
+	orderBits = 4
+	// habitual is the number of occurrences from which their share of a step's uses means something.
+	habitual = 8
+	// leastLift keeps out what is certain but slight, as much is in a long history.
+	leastLift = 1.5
+)
+
+// chance knows what a corpus would hold if there were no workflow in it.
+type chance struct {
+	*corpus
+	// vocabulary counts the steps that occur in enough sessions.
+	vocabulary float64
+	// room has, for each length, the number of places at which a sequence could start.
+	room       []float64
+	ends       map[string][]int32
+	companions map[symbol][]symbol
+}
+
+func newChance(c *corpus, settings Settings) *chance {
+	m := &chance{corpus: c, room: make([]float64, settings.MaxLength+1), ends: map[string][]int32{}, companions: map[symbol][]symbol{}}
+	for _, homes := range c.homes {
+		if len(homes) >= settings.MinSessions {
+			m.vocabulary++
+		}
+	}
+	for length := range m.room {
+		for _, session := range c.sessions {
+			m.room[length] += float64(max(0, session.total-length+1))
+		}
+	}
+	return m
+}
+
+// surprise is the evidence in so many hits out of trials that each hit with chance p (Chernoff's bound).
+func surprise(hits, trials int, p float64) float64 {
+	k, n := float64(hits), float64(max(hits, trials))
+	if k <= n*p {
+		return 0
+	}
+	bits := k * math.Log2(k/(n*p))
+	if n > k {
+		bits += (n - k) * math.Log2((n-k)/(n*(1-p)))
+	}
+	return bits
+}
+
+// excess is the evidence in so many events where chance gives mean (the same bound, for Poisson's law).
+func excess(events int, mean float64) float64 {
+	k := float64(events)
+	if k <= mean {
+		return 0
+	}
+	return k*math.Log2(k/mean) - (k-mean)*math.Log2E
+}
+
+// within is the chance of meeting, in so many tries, what makes up count of total.
+func within(reach, count, total int) float64 {
+	if count == 0 {
+		return 0
+	} else if count >= total {
+		return 1
+	}
+	return -math.Expm1(float64(reach) * math.Log1p(-float64(count)/float64(total)))
+}
+
+// follows is the chance that b comes within reach of an a. No step follows itself at once.
+func (c *chance) follows(a, b symbol, reach int) float64 {
+	return within(reach, len(c.places[b]), len(c.tokens)-len(c.places[a]))
+}
+
+// expected is the number of sessions in which chance would put a sequence.
+func (c *chance) expected(rate float64, length int) float64 {
+	sessions := float64(len(c.sessions))
+	return -sessions * math.Expm1(-rate*c.room[length]/sessions)
+}
+
+// strays is the number of occurrences that chance would give.
+func (c *chance) strays(steps []symbol, reach int) float64 {
+	rate := float64(len(c.places[steps[0]])) / float64(len(c.tokens))
+	for i, step := range steps[1:] {
+		rate *= c.follows(steps[i], step, reach)
+	}
+	return rate * c.room[len(steps)]
+}
+
+// guesses is the logarithm of the number of sequences of a length.
+func (c *chance) guesses(length int) float64 {
+	return math.Log2(c.vocabulary) + float64(length-1)*math.Log2(max(1, c.vocabulary-1))
+}
+
+// stepBits is the evidence that one more step needs. The more kinds of step there are, the more one could be a stray.
+func (c *chance) stepBits() float64 { return math.Log2(c.vocabulary) + min(6, (c.vocabulary-1)/2) }
+
+// joined reports whether two parts, which occur a and b times, meet more often than they would by chance.
+func (c *chance) joined(both, a, b, reach int) bool {
+	few, many := min(a, b), max(a, b)
+	return surprise(both, few, within(reach, many, len(c.tokens)-few)) >= c.stepBits()
+}
+
+// endsOf returns the places at which the steps are complete.
+func (c *chance) endsOf(steps []symbol, reach int) []int32 {
+	last := len(steps) - 1
+	if last == 0 {
+		return c.places[steps[0]]
+	}
+	key := fmt.Sprint(reach, steps)
+	ends, known := c.ends[key]
+	if !known {
+		for _, end := range c.endsOf(steps[:last], reach) {
+			if place := c.next(end, steps[last], reach); place >= 0 {
+				ends = append(ends, place)
+			}
+		}
+		ends = slices.Compact(ends)
+		c.ends[key] = ends
+	}
+	return ends
+}
+
+// whole reports whether every step belongs: the sequence is not a workflow with a stray
+// step in it, nor two that happened to meet.
+func (c *chance) whole(steps []symbol, reach int) bool {
+	count := func(steps []symbol, reach int) int { return len(c.endsOf(steps, reach)) }
+	all := count(steps, reach)
+	for i := 1; i < len(steps); i++ {
+		if !c.joined(all, count(steps[:i], reach), count(steps[i:], reach), reach) {
+			return false
+		}
+	}
+	for i := 1; i < len(steps)-1; i++ {
+		without := count(slices.Concat(steps[:i], steps[i+1:]), 2*reach)
+		if steps[i-1] != steps[i+1] && surprise(all, without, c.follows(steps[i-1], steps[i], reach)) < c.stepBits() {
+			return false
+		}
+	}
+	return true
+}
+
+// ordered reports whether the steps keep their order more than shuffled sessions would.
+// Without it, tools that merely belong to one kind of work would pass for a workflow.
+func (c *chance) ordered(of candidate) bool {
+	steps, tier := of.steps, of.tier
+	rarest := slices.MinFunc(steps, func(a, b symbol) int { return len(c.homes[a]) - len(c.homes[b]) })
+	trials, sessions, occurrences := 0, 0.0, 0.0
+	for _, session := range c.homes[rarest] {
+		if mean := c.sessions[session].shuffled(steps, reaches[tier]); mean > 0 {
+			trials, sessions, occurrences = trials+1, sessions+min(mean, 1), occurrences+mean
+		}
+	}
+	bits := max(surprise(of.sessions, trials, sessions/float64(trials)), excess(of.occurrences, occurrences))
+	// What a step is used for most of the time was not picked out of many.
+	if tier == 0 && of.occurrences >= habitual && 2*of.occurrences >= len(c.places[rarest]) {
+		return bits > 0
+	}
+	// Steps that are hardly seen apart are few to choose from.
+	companions := c.companionsOf(rarest)
+	left := len(companions)
+	if left > len(steps) {
+		bits -= math.Log2(c.vocabulary / float64(left))
+	}
+	for _, step := range steps {
+		if slices.Contains(companions, step) {
+			bits, left = bits-math.Log2(float64(max(1, left))), left-1
+		} else {
+			bits -= math.Log2(c.vocabulary)
+		}
+	}
+	return bits >= orderBits+float64(tier)/2
+}
+
+// shuffled bounds how often the session's steps, in a random order, would hold the sequence.
+func (t *tally) shuffled(steps []symbol, reach int) float64 {
+	before := t.counts[steps[0]]
+	near, anywhere := float64(before), float64(before)
+	for i := 1; i < len(steps) && near > 0; i++ {
+		count := t.counts[steps[i]]
+		near, anywhere, before = near*within(reach, count, t.total-before), anywhere*float64(count)/float64(i+1), count
+	}
+	return min(near, anywhere)
+}
+
+// companionsOf returns a step and those whose sessions correlate with its own.
+func (c *chance) companionsOf(step symbol) []symbol {
+	if known, ok := c.companions[step]; ok {
+		return known
+	}
+	together := map[symbol]float64{}
+	for _, session := range c.homes[step] {
+		for other := range c.sessions[session].counts {
+			together[other]++
+		}
+	}
+	var companions []symbol
+	n, a := float64(len(c.sessions)), float64(len(c.homes[step]))
+	for other, both := range together {
+		b := float64(len(c.homes[other]))
+		if other == step || both > 1 && both == a && both == b || both > 1 && n*both-a*b > 0.5*math.Sqrt(a*b*(n-a)*(n-b)) {
+			companions = append(companions, other)
+		}
+	}
+	c.companions[step] = companions
+	return companions
+}

@@ -1,0 +1,152 @@
+package patterns
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"example.com/st/evidence"
+)
+
+// Settings say what counts as a repeated workflow.
+type Settings struct {
+	MinSessions int
+	// MinLength and MaxLength bound the steps of a sequence.
+	MinLength, MaxLength int
+	LookbackDays         int
+	// MinConfidence lies between 0 and 1.
+	MinConfidence float64
+	IgnoredTools  []string
+}
+
+// mostPatterns bounds the answer, and mostTrials the candidates that are put to every test.
+const mostPatterns, mostTrials = 100, 20_000
+
+// Mine finds the workflows in trails, as of the window's end, the most confident first.
+func Mine(trails []*evidence.Trail, window evidence.Window, settings Settings) *Report {
+	window.Days = settings.LookbackDays
+	c := newChance(newCorpus(trails, window, settings.IgnoredTools), settings)
+	report := &Report{Window: window, Sessions: len(c.sessions), ToolCalls: c.calls, MinSessions: settings.MinSessions}
+	var found [len(reaches)][]candidate
+	var searches sync.WaitGroup
+	for tier := range reaches {
+		searches.Go(func() { found[tier] = c.search(settings, tier) })
+	}
+	searches.Wait()
+	candidates := slices.Concat(found[:]...)
+	slices.SortFunc(candidates, func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(b.merit, a.merit), slices.Compare(a.steps, b.steps), a.tier-b.tier)
+	})
+
+	var chosen []candidate
+	taken, trials := make([]bool, len(c.tokens)), 0
+	for _, next := range candidates {
+		if !c.acts(next.steps) || slices.ContainsFunc(chosen, next.within) {
+			continue
+		}
+		if trials++; trials > mostTrials || len(chosen) == mostPatterns {
+			break
+		}
+		if !c.sound(next) {
+			continue
+		}
+		next = c.complete(next, candidates)
+		walks, expected := c.occurrences(next)
+		if !c.take(walks, taken, settings.MinSessions) {
+			continue
+		}
+		next.sessions = c.sessionsOf(starts(walks))
+		chosen = append(chosen, next)
+		if p := c.pattern(next, walks, expected, window); p.Confidence >= settings.MinConfidence {
+			report.Patterns = append(report.Patterns, p)
+		}
+	}
+	slices.SortStableFunc(report.Patterns, func(a, b *Pattern) int { return cmp.Compare(b.Confidence, a.Confidence) })
+	return report
+}
+
+func (c *chance) sound(of candidate) bool {
+	return c.whole(of.steps, reaches[of.tier]) && c.ordered(of)
+}
+
+// complete returns the longest sound candidate that has all of a core's steps in nearly
+// all its sessions. A tight core outranks the workflow that it is part of, if that has looser steps.
+func (c *chance) complete(core candidate, candidates []candidate) candidate {
+	best := core
+	for _, other := range candidates {
+		if len(other.steps) > len(best.steps) && 10*other.sessions >= 9*core.sessions && 4*other.occurrences >= 3*core.occurrences &&
+			unshared(core.steps, other.steps) == 0 && c.sound(other) {
+			best = other
+
+		}
+	}
+	best.merit = max(core.merit, best.merit)
+	return best
+}
+
+// acts reports whether the steps do more than edit and glance, which every session does.
+func (c *corpus) acts(steps []symbol) bool {
+	return slices.ContainsFunc(steps, func(s symbol) bool { return !isGlance(c.names[s]) && !strings.HasPrefix(c.names[s], editStep) })
+}
+
+// within reports whether a better candidate has the steps, or of a long one nearly all. One
+// that mostly occurs without the better one is a workflow of its own.
+func (c candidate) within(better candidate) bool {
+	return unshared(c.steps, better.steps) <= len(c.steps)/4 && c.sessions < 2*better.sessions
+}
+
+// unshared counts the steps that others lack.
+func unshared[S comparable](steps, others []S) (added int) {
+	for _, step := range steps {
+		if !slices.Contains(others, step) {
+			added++
+		}
+	}
+	return added
+}
+
+// occurrences takes in the looser occurrences too, as long as chance would add next to none.
+func (c *chance) occurrences(of candidate) (walks [][]int32, expected float64) {
+	const strayShare = 0.05
+	reach := reaches[of.tier]
+	for _, wider := range reaches[of.tier+1:] {
+		if c.strays(of.steps, wider) <= strayShare*float64(of.occurrences) && len(c.endsOf(of.steps, wider)) > len(c.endsOf(of.steps, reach)) {
+			reach = wider
+		}
+	}
+	return c.walks(of.steps, reach), c.strays(of.steps, reach)
+}
+
+// take claims the walks' tokens, unless better patterns have most of them in too many sessions.
+func (c *corpus) take(walks [][]int32, taken []bool, sessions int) bool {
+	fresh := slices.DeleteFunc(slices.Clone(walks), func(walk []int32) bool {
+		n := 0
+		for _, place := range walk {
+			if taken[place] {
+				n++
+			}
+		}
+		return 2*n > len(walk)
+	})
+	if c.sessionsOf(starts(fresh)) < sessions {
+		return false
+	}
+	for _, place := range slices.Concat(walks...) {
+		taken[place] = true
+	}
+	return true
+}
+
+// evenMerit is the merit at which confidence is one half, and halfLife the age in days at which recency is.
+const evenMerit, halfLife = 4, 30
+
+// confidence weighs merit by success, which can take away four fifths, and recency, which can take a quarter.
+func confidence(merit float64, successRate *float64, daysAgo int) float64 {
+	if successRate != nil {
+		merit *= 0.2 + 0.8**successRate
+	}
+	merit *= 0.75 + 0.25*math.Exp2(-float64(daysAgo)/halfLife)
+	return math.Round(1000*merit/(merit+evenMerit)) / 1000
+}

@@ -1,0 +1,210 @@
+package patterns
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/st/evidence"
+)
+
+// Status is how far a pattern has come.
+type Status string
+
+// The statuses.
+const (
+	// Fresh is stored for a pattern that is still to be announced.
+	Fresh     Status = "fresh"
+	Suggested Status = "suggested"
+	Covered   Status = "covered"
+	Rejected  Status = "rejected"
+	Accepted  Status = "accepted"
+	Proven    Status = "proven"
+)
+
+// A skill is proven by provenFires fires, of which provenRate went well.
+const provenFires, provenRate = 3, 0.7
+
+// highConfidence is the least at which a pattern is announced.
+const highConfidence = 0.7
+
+// Report is the workflows of a stretch of history.
+type Report struct {
+	evidence.Window
+	// Sessions counts those that took a step.
+	Sessions    int `json:"sessions"`
+	ToolCalls   int `json:"tool_calls"`
+	MinSessions int `json:"min_sessions"`
+	// Patterns are the suggestions, Accepted those that became skills, and Hidden the covered and the rejected.
+	Patterns []*Pattern         `json:"patterns"`
+	Accepted []*Pattern         `json:"accepted"`
+	Hidden   []*Pattern         `json:"hidden,omitempty"`
+	Problems []evidence.Problem `json:"problems"`
+}
+
+// Skill is an installed skill that does what a pattern does.
+type Skill struct {
+	Name string `json:"name"`
+	Path string `json:"path"`
+	// Fires and SuccessRate are kept up for a skill that was made from the pattern.
+	Fires       int      `json:"fires"`
+	SuccessRate *float64 `json:"success_rate"`
+}
+
+// Offer is a skill in a catalogue, with the command that installs it.
+type Offer struct {
+	Name    string `json:"name"`
+	Install string `json:"install"`
+}
+
+// Mark is what st remembers of a pattern.
+type Mark struct {
+	Steps  []string `cbor:"1,keyasint"`
+	Status Status   `cbor:"2,keyasint"`
+	// Projects and Seen say where and when it had occurred by then.
+	Projects []string  `cbor:"3,keyasint,omitempty"`
+	Seen     time.Time `cbor:"4,keyasint"`
+	Sessions int       `cbor:"5,keyasint,omitempty"`
+	// Path is the skill that was written, and Version a hash of what it held.
+	Path    string `cbor:"6,keyasint,omitempty"`
+	Version string `cbor:"7,keyasint,omitempty"`
+}
+
+// Marks are by the pattern's id.
+type Marks map[string]*Mark
+
+// Mark returns what is to be remembered of the pattern with a status.
+func (p *Pattern) Mark(status Status) *Mark {
+	return &Mark{Steps: p.Steps, Status: status, Projects: p.Projects, Seen: p.LastSeen, Sessions: p.Sessions}
+}
+
+// Patterns returns the marked patterns of a status, as far as they are remembered, the most frequent first.
+func (m Marks) Patterns(status Status) (found []*Pattern) {
+	for id, mark := range m {
+		if mark.Status == status {
+			found = append(found, &Pattern{ID: id, Steps: mark.Steps, Status: status, Sessions: mark.Sessions, Projects: mark.Projects, LastSeen: mark.Seen})
+		}
+	}
+	slices.SortFunc(found, func(a, b *Pattern) int {
+		if a.Sessions != b.Sessions {
+			return b.Sessions - a.Sessions
+		}
+		return strings.Compare(a.ID, b.ID)
+	})
+	return found
+}
+
+// Undecided says why the pattern can be neither accepted nor rejected, if it has a skill of its own.
+func (p *Pattern) Undecided() error {
+	if p.Status == Accepted || p.Status == Proven {
+		return fmt.Errorf("%s is accepted already, as %s; `st patterns undo %[1]s` takes that back", p.ID, p.Skill.Path)
+	}
+	return nil
+}
+
+// Undo returns the marks that change when the decision on the pattern is taken back.
+func (p *Pattern) Undo(marks Marks) Marks {
+	undone := Marks{p.ID: p.Mark(Suggested)}
+	for id, mark := range marks {
+		if p.Status == Rejected && mark.Status == Rejected && mark.resembles(p) {
+			mark.Status, undone[id] = Suggested, mark
+		}
+	}
+	return undone
+}
+
+// resembles holds for the same pattern, and for one with a step more or less.
+func (m *Mark) resembles(p *Pattern) bool {
+	return unshared(p.Steps, m.Steps)+unshared(m.Steps, p.Steps) <= 1
+}
+
+// knows reports whether the pattern, or one that resembles it, has one of the statuses.
+func (m Marks) knows(p *Pattern, statuses ...Status) bool {
+	for _, mark := range m {
+		if slices.Contains(statuses, mark.Status) && mark.resembles(p) {
+			return true
+		}
+	}
+	return false
+}
+
+// News returns marks for the confident patterns that the user has not heard of.
+func (r *Report) News(marks Marks) Marks {
+	news := Marks{}
+	for _, p := range r.Patterns {
+		if p.Confidence >= highConfidence && !marks.knows(p, Fresh, Suggested, Rejected, Accepted) && !p.underSkill(func(string) bool { return true }) {
+			news[p.ID] = p.Mark(Fresh)
+		}
+	}
+	return news
+}
+
+// Told returns the marks that change once the user has seen the suggestions.
+func (r *Report) Told(marks Marks) Marks {
+	told := r.News(marks)
+	for _, p := range marks.Patterns(Fresh) {
+		told[p.ID] = p.Mark(Fresh)
+	}
+	for _, mark := range told {
+		mark.Status = Suggested
+	}
+	return told
+}
+
+// Review sorts the mined patterns by what the user decided and by the skills that exist.
+// An accepted pattern whose skill is gone is a suggestion again.
+func (r *Report) Review(marks Marks, shelf *Shelf, exists func(path string) bool) {
+	mined := r.Patterns
+	take := func(p *Pattern) *Pattern {
+		if i := slices.IndexFunc(mined, func(m *Pattern) bool { return m.ID == p.ID }); i >= 0 {
+			mined[i].Status, p = p.Status, mined[i]
+			mined = slices.Delete(mined, i, i+1)
+		}
+		return p
+	}
+	for _, p := range marks.Patterns(Accepted) {
+		if path := marks[p.ID].Path; exists(path) {
+			skill := shelf.track(path)
+			p = take(p)
+			if p.Skill = skill; skill.Fires >= provenFires && skill.SuccessRate != nil && *skill.SuccessRate >= provenRate {
+				p.Status = Proven
+			}
+			r.Accepted = append(r.Accepted, p)
+		}
+	}
+	for _, p := range marks.Patterns(Rejected) {
+		r.Hidden = append(r.Hidden, take(p))
+	}
+	r.Patterns = nil
+	for _, p := range mined {
+		if marks.knows(p, Rejected) {
+			p.Status, r.Hidden = Rejected, append(r.Hidden, p)
+		} else if p.Skill = shelf.Covering(p); p.Skill != nil {
+			p.Status, r.Hidden = Covered, append(r.Hidden, p)
+		} else {
+			r.Patterns = append(r.Patterns, p)
+		}
+	}
+}
+
+// All returns the suggestions, then the accepted patterns, then the hidden.
+func (r *Report) All() []*Pattern { return slices.Concat(r.Patterns, r.Accepted, r.Hidden) }
+
+// Find returns the pattern with an id, or with the start of one.
+func (r *Report) Find(id string) (*Pattern, error) {
+	found := slices.DeleteFunc(r.All(), func(p *Pattern) bool { return !strings.HasPrefix(p.ID, id) })
+	switch {
+	case len(found) == 0 || id == "":
+		return nil, fmt.Errorf("no pattern of the last %d days has the id %q; `st patterns` lists them, and takes the same --days", r.Days, id)
+	case len(found) > 1:
+		return nil, fmt.Errorf("%d patterns have an id that starts with %q; give more of it", len(found), id)
+	}
+	return found[0], nil
+}
+
+// Detail is a pattern with its occurrences.
+type Detail struct {
+	*Pattern
+	Occurrences []Occurrence `json:"occurrences"`
+}

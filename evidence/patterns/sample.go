@@ -1,0 +1,114 @@
+package patterns
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/st/evidence"
+)
+
+// mostSamples is how many occurrences a skill is drafted from.
+const mostSamples = 12
+
+// Sample is an occurrence with its private text, which is read from the log and never stored.
+type Sample struct {
+	Log        *evidence.Log
+	occurrence *Occurrence
+	prompt     string
+	// calls has the call of each step, or nil where the log no longer shows it.
+	calls []*evidence.Step
+}
+
+// Samples picks the occurrences to draft from: one of a session, the newest that went well first.
+func (p *Pattern) Samples() (samples []*Sample) {
+	sessions := map[string]bool{}
+	for _, failed := range []bool{false, true} {
+		for i := range p.Occurrences {
+			o := &p.Occurrences[i]
+			if (o.Outcome == evidence.Failed) == failed && !sessions[o.Session] && len(samples) < mostSamples {
+				sessions[o.Session] = true
+				samples = append(samples, &Sample{Log: o.trail.Log, occurrence: o, calls: make([]*evidence.Step, len(o.tokens))})
+			}
+		}
+	}
+	return samples
+}
+
+// Reader returns the function to be given each step of the sample's log.
+func (s *Sample) Reader() func(evidence.Step) {
+	o := s.occurrence
+	prompt := o.prompt()
+	return func(step evidence.Step) {
+		is := func(f *evidence.Footprint) bool {
+			return f.Kind == step.Kind && f.ID == step.ID && f.Time == evidence.InstantOf(step.Time) && f.Tool == step.Tool &&
+				len(f.Programs) == len(step.Commands) && len(f.Edits) == len(step.Edits)
+		}
+		if prompt >= 0 && is(&o.trail.Steps[prompt]) {
+			s.prompt = step.Text
+		}
+		for i, t := range o.tokens {
+			if is(&o.trail.Steps[t.call]) {
+				step.Output, s.calls[i] = "", new(step)
+			}
+		}
+	}
+}
+
+// Read reports whether the log still showed the occurrence.
+func (s *Sample) Read() bool {
+	return slices.ContainsFunc(s.calls, func(call *evidence.Step) bool { return call != nil })
+}
+
+// portable writes the paths in a word from the project or from the home.
+func (s *Sample) portable(word, home string) string {
+	for _, root := range []string{s.Log.Dir, s.Log.Project} {
+		if len(root) > 1 && root != home {
+			if strings.Trim(word, `"'`) == root {
+				return "."
+			}
+			word = strings.ReplaceAll(word, root+"/", "./")
+		}
+	}
+	if len(home) < 2 {
+		return word
+	}
+	if rest, ok := strings.CutPrefix(word+"/", home+"/"); ok {
+		return strings.TrimSuffix("~/"+rest, "/")
+	}
+	return strings.ReplaceAll(word, home+"/", "$HOME/")
+}
+
+// command returns the words of a step, and the folder below the session's own that it ran in.
+func (s *Sample) command(step int, home string) (words []string, dir string) {
+	if s.calls[step] == nil {
+		return nil, ""
+	}
+	command := s.calls[step].Commands[s.occurrence.tokens[step].part]
+	for _, word := range command.Args {
+		words = append(words, s.portable(word, home))
+	}
+	if below, err := filepath.Rel(s.Log.Dir, command.Dir); err == nil && below != "." && filepath.IsLocal(below) {
+		dir = below
+	}
+	return words, dir
+}
+
+// edited returns the file of a step. The store knows it even when the log is gone.
+func (s *Sample) edited(step int, home string) string {
+	t := s.occurrence.tokens[step]
+	return strings.TrimPrefix(s.portable(t.trail.Steps[t.call].Edits[t.part].Path, home), "./")
+}
+
+func (s *Sample) arguments(step int, home string) map[string]string {
+	var raw map[string]json.RawMessage
+	if s.calls[step] == nil || json.Unmarshal([]byte(s.calls[step].Text), &raw) != nil {
+		return nil
+	}
+	arguments := make(map[string]string, len(raw))
+	for key, value := range raw {
+		arguments[key] = s.portable(string(value), home)
+	}
+	return arguments
+}

@@ -1,0 +1,164 @@
+package patterns
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/rank"
+	"example.com/st/evidence/sharing"
+)
+
+// Shelf is the installed skills, which may cover a pattern or have been made from one.
+type Shelf struct {
+	skills []*evidence.Vitals
+	// texts is needed only if there is a pattern to cover.
+	texts func() ([]rank.Document, *rank.Index)
+}
+
+// NewShelf takes the skills, and a way to get their bodies in the same order.
+func NewShelf(skills []*evidence.Vitals, body func(*evidence.Vitals) string) *Shelf {
+	return &Shelf{skills: skills, texts: sync.OnceValues(func() ([]rank.Document, *rank.Index) {
+		docs := make([]rank.Document, len(skills))
+		for i, v := range skills {
+			docs[i] = rank.Document{Name: v.Name, Description: v.Description, Body: body(v)}
+		}
+		return docs, rank.New(docs)
+	})}
+}
+
+// Covering returns a skill under which the pattern mostly ran, or whose text is about its steps.
+func (s *Shelf) Covering(p *Pattern) *Skill {
+	serves := func(v *evidence.Vitals) bool {
+		return v.Status != evidence.StatusOrphan && v.Loads() && (v.Project == "" || slices.Contains(p.Projects, v.Project))
+	}
+	var found *evidence.Vitals
+	if p.underSkill(func(name string) bool {
+		i := slices.IndexFunc(s.skills, func(v *evidence.Vitals) bool { return v.Name == name && serves(v) })
+		if i >= 0 {
+			found = s.skills[i]
+		}
+		return i >= 0
+	}) {
+		return &Skill{Name: found.Name, Path: found.Path}
+	}
+	docs, index := s.texts()
+	for _, match := range index.Rank(p.query()) {
+		if v := s.skills[match.Doc]; serves(v) && p.coveredBy(docs[match.Doc], match) {
+			return &Skill{Name: v.Name, Path: v.Path}
+		}
+	}
+	// The ranking does not read code blocks, where a skill is likeliest to have its commands.
+	for i, v := range s.skills {
+		if serves(v) && p.coveredBy(docs[i], rank.Match{}) {
+			return &Skill{Name: v.Name, Path: v.Path}
+		}
+	}
+	return nil
+}
+
+// PointTo gives the pattern the best skill of the catalogues that covers it, if one does.
+func (p *Pattern) PointTo(catalogues *sharing.Finder) {
+	for _, hit := range catalogues.Find(p.query()) {
+		if p.coveredBy(rank.Document{Name: hit.Name, Description: hit.Description, Body: hit.Body}, rank.Match{Fits: hit.Fits, Plausible: hit.Fits}) {
+			p.Catalogue = &Offer{Name: hit.Name, Install: hit.Install}
+			return
+		}
+	}
+}
+
+// query is the text by which skills are ranked for the pattern.
+func (p *Pattern) query() string { return strings.Join(p.commands(), ", ") }
+
+// coveredBy reports whether a skill, which matches the query as given, does what the pattern
+// does: it names nearly all the commands, or ranks as fitting and has most of their words.
+func (p *Pattern) coveredBy(skill rank.Document, match rank.Match) bool {
+	commands, text := p.commands(), skill.Name+"\n"+skill.Description+"\n"+skill.Body
+	named := 0
+	for _, command := range commands {
+		if mentions(text, command) {
+			named++
+		}
+	}
+	if 4*named >= 3*len(commands) && (named > 2 || named == 2 && len(skill.Body) < briefBody || match.Plausible) {
+		return true
+	}
+	if !match.Fits {
+		return false
+	}
+	words, text := byFrequency(strings.FieldsFunc(strings.ToLower(p.query()), notInWord)), strings.ToLower(text)
+	missing := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return strings.Contains(text, word) })
+	return 3*len(missing) <= len(words)
+}
+
+// briefBody is the size up to which a skill that names two commands is taken to be about them.
+const briefBody = 2000
+
+func notInWord(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+// mentions reports whether text has a command's words in order on one line, with options allowed between them.
+func mentions(text, command string) bool {
+	words := strings.Fields(command)
+	if !strings.Contains(text, words[0]) {
+		return false
+	}
+	for line := range strings.Lines(text) {
+		if !strings.Contains(line, words[0]) {
+			continue
+		}
+		left := words
+		for field := range strings.FieldsFuncSeq(line, func(r rune) bool { return notInWord(r) && !strings.ContainsRune("-_.:+", r) }) {
+			if strings.TrimRight(field, ".:") == left[0] {
+				if left = left[1:]; len(left) == 0 {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// underSkill reports whether most occurrences were mostly the work of one skill, which exists.
+func (p *Pattern) underSkill(exists func(name string) bool) bool {
+	var names []string
+	for _, o := range p.Occurrences {
+		var under []string
+		for _, t := range o.tokens {
+			at, name := timeOf(o.trail, int(t.call)).Time(), ""
+			for i := range o.trail.Log.Uses {
+				if use := &o.trail.Log.Uses[i]; use.Kind != evidence.FailedCall && !at.Before(use.Time) && !at.After(use.End) {
+					name = use.Name
+				}
+			}
+			under = append(under, name)
+		}
+		names = append(names, usual(under))
+	}
+	name := usual(names)
+	return name != "" && exists(name)
+}
+
+// track sums the fires of the skill at a path over all agents that have it.
+func (s *Shelf) track(path string) *Skill {
+	var outcomes []evidence.Outcome
+	target := path
+	for _, v := range s.skills {
+		if v.Path == path {
+			target = v.RealPath
+		}
+	}
+	for _, v := range s.skills {
+		if v.Status == evidence.StatusOrphan || v.Path != path && (v.RealPath != target || target == "") {
+			continue
+		}
+		for _, a := range v.Activations {
+			if a.Kind == evidence.Fire {
+				outcomes = append(outcomes, a.Outcome)
+			}
+		}
+	}
+	return &Skill{Name: filepath.Base(filepath.Dir(path)), Path: path, Fires: len(outcomes), SuccessRate: successRate(outcomes)}
+}

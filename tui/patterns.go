@@ -1,0 +1,63 @@
+package tui
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"example.com/st/evidence/patterns"
+	"example.com/st/tui/pane"
+	"example.com/st/tui/style"
+	"example.com/st/tui/view"
+)
+
+func (m *Model) patternsView() pane.Screen {
+	screen := m.onBoard(m.patterns)
+	screen.Costly, screen.Waiting = true, "Looking for workflows that recur…"
+	return screen
+}
+
+func (m *Model) patterns(board *Board) (pane.Screen, error) {
+	report, err := m.backend.Patterns(board)
+	if err != nil {
+		return nil, err
+	}
+	all := report.All()
+	list := listOf(view.PatternTable(all), view.NoPatterns(report))
+	list.ID = func(i int) string { return all[i].ID }
+	list.Copy = func(i int) string { return "st patterns accept " + all[i].ID }
+	list.Note = func(p *style.Page, i int) { view.PatternCard(p, all[i], report.Now) }
+	list.Preview = func(p *style.Page, i int) {
+		view.PatternCard(p, all[i], report.Now)
+		p.Gap()
+		p.Table(view.Occurrences(p, all[i].Occurrences[:min(len(all[i].Occurrences), 20)]))
+	}
+	list.Actions = []pane.Action{
+		pane.On("enter", "preview and accept", func(i int) tea.Cmd {
+			return confirm("accept", nil, func() (*Plan, error) { return m.backend.PlanAccept(board, all[i]) })
+		}),
+		pane.On("i", "occurrences", func(i int) tea.Cmd { return pane.Push(all[i].ID, m.occurrences(all[i])) }),
+		pane.On("x", "reject", func(i int) tea.Cmd {
+			return func() tea.Msg {
+				return pane.Changed{Noted: pane.Outcome("Rejected; u takes that back.", m.backend.Reject(all[i]))}
+			}
+		}),
+	}
+	list.Late = []pane.Action{
+		pane.On("u", "undo", func(i int) tea.Cmd {
+			return confirm("undo", nil, func() (*Plan, error) { return m.backend.PlanUndo(all[i]) })
+		}),
+		pane.On("e", "edit skill", func(i int) tea.Cmd {
+			if all[i].Skill == nil {
+				return pane.Note("This pattern has no skill yet; enter drafts one.")
+			}
+			return m.edit(all[i].Skill.Path)
+		}),
+	}
+	return list, nil
+}
+
+func (m *Model) occurrences(pattern *patterns.Pattern) pane.Screen {
+	list := listOf(view.Occurrences(&style.Page{Home: m.options.Home}, pattern.Occurrences), "It does not occur in the sessions that are looked at.")
+	list.Head = func(p *style.Page, _ int) { p.Textf("%s", view.Steps(pattern)) }
+	list.Actions = []pane.Action{pane.On("enter", "session", func(i int) tea.Cmd { return m.openSession(pattern.Occurrences[i].Session) })}
+	return list
+}

@@ -1,0 +1,197 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"example.com/st/evidence/patterns"
+	"example.com/st/tui/style"
+)
+
+// Patterns draws the best suggestions and the accepted patterns, and with all set the hidden ones too.
+func Patterns(p *style.Page, report *patterns.Report, all bool, limit int) {
+	shown := firstOf(report.Patterns, limit)
+	for _, pattern := range shown {
+		patternEntry(p, pattern, report.Now)
+	}
+	if more := len(report.Patterns) - len(shown); more > 0 {
+		p.Gap()
+		p.Styledf(style.Faint, "%d more; --limit 0 lists them.", more)
+	} else if len(shown) == 0 {
+		p.Textf("%s", NoPatterns(report))
+	}
+	rest := report.Accepted
+	if all {
+		rest = slices.Concat(rest, report.Hidden)
+	}
+	for _, pattern := range rest {
+		patternEntry(p, pattern, report.Now)
+	}
+	p.Gap()
+	p.Styledf(style.Faint, "From %s in %s of the last %s.", style.Count(report.ToolCalls, "tool call"), style.Count(report.Sessions, "session"), style.Count(report.Days, "day"))
+	if !all && len(report.Hidden) > 0 {
+		p.Styledf(style.Faint, "Left out: %d that a skill covers or that you rejected; --all lists them.", len(report.Hidden))
+	}
+	Problems(p, report.Problems)
+	if len(shown) > 0 {
+		p.Next("st patterns accept "+shown[0].ID, "previews the first as a skill")
+	}
+}
+
+func firstOf[T any](items []T, limit int) []T {
+	if limit > 0 {
+		return items[:min(limit, len(items))]
+	}
+	return items
+}
+
+// NoPatterns says why there is no suggestion.
+func NoPatterns(report *patterns.Report) string {
+	if report.Sessions < report.MinSessions {
+		return fmt.Sprintf("No pattern yet: a workflow must recur in %d sessions, and the last %s have %d with a command or an edit.",
+			report.MinSessions, style.Count(report.Days, "day"), report.Sessions)
+	}
+	return fmt.Sprintf("No pattern to suggest: nothing new recurs in %d or more sessions beyond what chance would give.", report.MinSessions)
+}
+
+// Steps is a pattern's steps on one line.
+func Steps(pattern *patterns.Pattern) string {
+	return strings.Join(pattern.Steps, " → ")
+}
+
+func patternEntry(p *style.Page, pattern *patterns.Pattern, now time.Time) {
+	p.Gap()
+	p.Cells(style.Accent.Render(pattern.ID)+"  ", style.Cell{Text: Steps(pattern), Look: &style.Bold})
+	indent := strings.Repeat(" ", len(pattern.ID)+2)
+	if len(pattern.Occurrences) > 0 {
+		p.Cells(indent, style.Text(figures(pattern, now)))
+	}
+	if kind := kindOf(pattern); kind != "" {
+		p.Cells(indent, style.Dim(kind))
+	}
+	if fate := fateOf(pattern); fate != "" {
+		p.Cells(indent, style.Cell{Text: fate, Look: patternStatus(pattern).Look})
+	}
+}
+
+func figures(pattern *patterns.Pattern, now time.Time) string {
+	parts := []string{style.Count(pattern.Sessions, "session"), "confidence " + share(&pattern.Confidence)}
+	if pattern.SuccessRate != nil {
+		parts = append(parts, "success "+share(pattern.SuccessRate))
+	}
+	return strings.Join(append(parts, "last "+style.Ago(pattern.LastSeen, now)), " · ")
+}
+
+func share(rate *float64) string {
+	if rate == nil {
+		return ""
+	}
+	return fmt.Sprintf("%.0f%%", 100**rate)
+}
+
+func kindOf(pattern *patterns.Pattern) string {
+	labels := append([]string{string(pattern.Intent), string(pattern.Method)}, pattern.Architecture...)
+	return strings.Join(slices.DeleteFunc(labels, func(label string) bool { return label == "" }), " · ")
+}
+
+// fateOf says what has become of a pattern, or where to get a skill for it.
+func fateOf(pattern *patterns.Pattern) string {
+	switch skill := pattern.Skill; {
+	case pattern.Status == patterns.Covered:
+		return "covered by " + skill.Name
+	case pattern.Status == patterns.Rejected:
+		return "rejected"
+	case skill != nil && skill.SuccessRate != nil:
+		return fmt.Sprintf("%s as %s: %s, %s success", pattern.Status, skill.Name, style.Count(skill.Fires, "fire"), share(skill.SuccessRate))
+	case skill != nil:
+		return fmt.Sprintf("%s as %s: %s so far", pattern.Status, skill.Name, style.Count(skill.Fires, "fire"))
+	case pattern.Catalogue != nil:
+		return fmt.Sprintf("a catalogue has %s for this: %s", pattern.Catalogue.Name, pattern.Catalogue.Install)
+	}
+	return ""
+}
+
+func patternStatus(pattern *patterns.Pattern) style.Cell {
+	cell := style.Text(string(pattern.Status))
+	switch pattern.Status {
+	case patterns.Accepted, patterns.Proven:
+		cell.Look = &style.Good
+	case patterns.Covered, patterns.Rejected:
+		cell.Look = &style.Faint
+	default:
+		cell.Look = &style.Accent
+	}
+	return cell
+}
+
+// PatternTable has a row for each pattern.
+func PatternTable(all []*patterns.Pattern) *style.Table {
+	table := &style.Table{Columns: []style.Column{
+		{Title: "STEPS", Min: 40}, {Title: "SESSIONS", Right: true}, {Title: "CONFIDENCE", Right: true}, {Title: "INTENT", Drop: 1}, {Title: "STATUS"},
+	}}
+	for _, pattern := range all {
+		confidence := ""
+		if len(pattern.Occurrences) > 0 {
+			confidence = share(&pattern.Confidence)
+		}
+		table.Add(style.Text(Steps(pattern)), Figure(pattern.Sessions), style.Text(confidence), style.Dim(string(pattern.Intent)), patternStatus(pattern))
+	}
+	return table
+}
+
+// PatternCard draws all that is known of a pattern but its occurrences.
+func PatternCard(p *style.Page, pattern *patterns.Pattern, now time.Time) {
+	p.Cells(style.Accent.Render(pattern.ID)+"  ", style.Cell{Text: Steps(pattern), Look: &style.Bold})
+	facts := [][2]string{{"status", fateOf(pattern)}, {"kind", kindOf(pattern)}}
+	if len(pattern.Occurrences) > 0 {
+		odds := "over 1,000 times as often as chance would give"
+		if pattern.Lift <= 1000 {
+			odds = fmt.Sprintf("%.3g times as often as chance would give", min(pattern.Lift, 999))
+		}
+		facts = append(facts, [2]string{"seen in", figures(pattern, now)}, [2]string{"lift", odds})
+	}
+	Facts(p, facts)
+}
+
+// Occurrences has a row for each time that a pattern was gone through.
+func Occurrences(p *style.Page, occurrences []patterns.Occurrence) *style.Table {
+	table := &style.Table{Columns: []style.Column{
+		{Title: "WHEN"}, {Title: "SESSION"}, {Title: "AGENT", Drop: 2}, {Title: "PROJECT", Min: 12, Tail: true, Drop: 1}, {Title: "BETWEEN", Right: true, Drop: 3}, {Title: "OUTCOME"},
+	}}
+	for _, o := range occurrences {
+		table.Add(style.Text(style.Stamp(o.Time)), style.Text(ShortID(o.Session)), style.Text(o.Agent), style.Dim(p.Path(o.Project)), style.Dim(strconv.Itoa(o.Between)), style.Outcome(o.Outcome))
+	}
+	return table
+}
+
+// PatternDetail draws a pattern with its newest occurrences.
+func PatternDetail(p *style.Page, pattern *patterns.Pattern, now time.Time, limit int) {
+	PatternCard(p, pattern, now)
+	p.Gap()
+	shown := firstOf(pattern.Occurrences, limit)
+	p.Table(Occurrences(p, shown))
+	if more := len(pattern.Occurrences) - len(shown); more > 0 {
+		p.Styledf(style.Faint, "%d older; --limit 0 lists them.", more)
+	}
+	if pattern.Status == patterns.Suggested {
+		p.Next("st patterns accept "+pattern.ID, "previews it as a skill")
+	}
+}
+
+// PatternNews announces patterns at the foot of another report.
+func PatternNews(p *style.Page, news []*patterns.Pattern) {
+	if len(news) == 0 {
+		return
+	}
+	more := ""
+	if len(news) > 1 {
+		more = fmt.Sprintf(" (and %d more)", len(news)-1)
+	}
+	p.Gap()
+	p.Cells("", style.Cell{Text: "New pattern: ", Look: &style.Bold},
+		style.Text(fmt.Sprintf("%s, in %s%s. See ", Steps(news[0]), style.Count(news[0].Sessions, "session"), more)),
+		style.Cell{Text: "st patterns", Look: &style.Accent}, style.Text("."))
+}
