@@ -24,8 +24,11 @@ func Activations(logs []*Log, window Window) []*Activation {
 		id   string
 		kind UseKind
 	}
-	var all []*Activation
-	seen := map[identity]*Activation{}
+	total := 0
+	for _, log := range logs {
+		total += len(log.Uses)
+	}
+	all, seen := make([]*Activation, 0, total), make(map[identity]*Activation, total)
 	for _, log := range logs {
 		for _, uses := range [][]Use{log.Uses, log.Lost} {
 			for i := range uses {
@@ -59,18 +62,17 @@ func OriginalFirst(a, b *Log) int {
 		}
 		return -1
 	}
-	return cmp.Or(
-		a.Started.Compare(b.Started),
-		cmp.Compare(a.Cursor.Modified, b.Cursor.Modified),
-		strings.Compare(a.Key, b.Key),
-	)
+	if order := a.Started.Compare(b.Started); order != 0 {
+		return order
+	}
+	return cmp.Or(cmp.Compare(a.Cursor.Modified, b.Cursor.Modified), strings.Compare(a.Key, b.Key))
 }
 
 func (a *Activation) mergeCopy(use *Use) {
 	if len(use.Messages) > len(a.Messages) {
 		a.Tools, a.Name = use.Tools, cmp.Or(use.Name, a.Name)
 	}
-	a.Messages = Distinct(slices.Concat(a.Messages, use.Messages))
+	a.Messages = Distinct(a.Messages, use.Messages)
 	a.Path = cmp.Or(a.Path, use.Path)
 	a.Child = cmp.Or(a.Child, use.Child)
 	a.Outcome = cmp.Or(a.Outcome, use.Outcome)
@@ -123,8 +125,8 @@ func joinCarried(all []*Activation) []*Activation {
 
 func (a *Activation) addWork(work *Activation) {
 	before := len(a.Messages)
-	a.Messages = Distinct(slices.Concat(a.Messages, work.Messages))
 	a.End = Later(a.End, work.End)
+	a.Messages = Distinct(a.Messages, work.Messages)
 	if len(a.Messages) == before {
 		return
 	}

@@ -151,9 +151,9 @@ func (c *census) rowWithoutFile(a *Activation) *Vitals {
 
 func (v *Vitals) count(window Window) {
 	slices.SortStableFunc(v.Activations, func(a, b *Activation) int { return a.Time.Compare(b.Time) })
-	var messages []Message
-	for _, a := range v.Activations {
-		messages = append(messages, a.Messages...)
+	work := make([]Messages, len(v.Activations))
+	for i, a := range v.Activations {
+		work[i] = a.Messages
 		switch a.Kind {
 		case Fire:
 			v.Fires++
@@ -179,7 +179,7 @@ func (v *Vitals) count(window Window) {
 			v.BodyTokens = a.BodyTokens
 		}
 	}
-	messages = Distinct(messages)
+	messages := Distinct(work...)
 	v.Engaged, v.Spent = len(messages), Spent(messages)
 	v.Activations = slices.DeleteFunc(v.Activations, func(a *Activation) bool { return a.Kind == Carried })
 }

@@ -60,7 +60,7 @@ type Use struct {
 	Child string `cbor:"9,keyasint,omitempty"`
 	// BodyTokens is the size of what this fire loaded, where the log holds it.
 	BodyTokens int         `cbor:"10,keyasint,omitempty"`
-	Messages   []Message   `cbor:"11,keyasint,omitempty"`
+	Messages   Messages    `cbor:"11,keyasint,omitzero"`
 	Tools      []ToolCount `cbor:"12,keyasint,omitempty"`
 	// Outcome is how the work under the skill ended; empty while its turn is open.
 	Outcome Outcome `cbor:"13,keyasint,omitempty"`
@@ -78,16 +78,6 @@ const (
 	// Running is for reports only: a stored outcome is empty until it is known.
 	Running Outcome = "running"
 )
-
-// MessageID is the hash of a model message's id, the same in every copy. Zero is no message.
-type MessageID uint64
-
-// Message is one model response.
-type Message struct {
-	_      struct{} `cbor:",toarray"`
-	ID     MessageID
-	Tokens Tokens
-}
 
 // Tokens is what model responses used. The four counts do not overlap.
 type Tokens struct {
@@ -126,29 +116,4 @@ func CountTool(counts []ToolCount, tool string, n int) []ToolCount {
 		return counts
 	}
 	return append(counts, ToolCount{Tool: tool, Count: n})
-}
-
-// Distinct drops the copies among messages, keeping the largest usage of each:
-// agents log a message more than once, and some copies carry a partial or zeroed count.
-func Distinct(messages []Message) []Message {
-	at := make(map[MessageID]int, len(messages))
-	distinct := make([]Message, 0, len(messages))
-	for _, message := range messages {
-		if i, seen := at[message.ID]; !seen {
-			at[message.ID] = len(distinct)
-			distinct = append(distinct, message)
-		} else if message.Tokens.Total() > distinct[i].Tokens.Total() {
-			distinct[i] = message
-		}
-	}
-	return distinct
-}
-
-// Spent sums the usage of messages.
-func Spent(messages []Message) Tokens {
-	var sum Tokens
-	for _, message := range messages {
-		sum.Add(message.Tokens)
-	}
-	return sum
 }
