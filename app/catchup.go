@@ -49,7 +49,9 @@ func (c *console) catchUp(agent agents.Agent, meter *meter) (store.Archive, []ev
 
 	// The largest go first, so that no processor is left alone with one at the end.
 	slices.SortFunc(sources, func(a, b agents.Source) int { return cmp.Compare(b.Size, a.Size) })
-	batch := &batch{store: c.store, listings: agents.NewListings(archive.Listings), due: time.Now().Add(batchTime)}
+	listings := agents.NewListings(archive.Listings)
+	read, saved := make(chan store.Read, batchLogs), make(chan error)
+	go func() { saved <- c.keepLogs(read, listings) }()
 	logs := make([]*evidence.Log, len(sources))
 	var pending int64
 	for i, source := range sources {
@@ -63,14 +65,15 @@ func (c *console) catchUp(agent agents.Agent, meter *meter) (store.Archive, []ev
 		logs[i] = logs[i].Clone()
 		from := logs[i].Cursor
 		reading := &agents.Reading{
-			Source: sources[i], Log: logs[i], Listings: batch.listings,
+			Source: sources[i], Log: logs[i], Listings: listings,
 			Thorough: pending <= thoroughBytes, Progress: func(n int64) { meter.done.Add(n) },
 		}
 		if errs[i] = reading.Run(agent, c.atlas); errs[i] == nil {
 			archive.Horizons.Scrub(logs[i])
-			batch.add(store.Read{Log: logs[i], From: from})
+			read <- store.Read{Log: logs[i], From: from}
 		}
 	})
+	close(read)
 	for i, err := range errs {
 		if err == nil {
 			archive.Logs[sources[i].Key] = logs[i]
@@ -78,10 +81,10 @@ func (c *console) catchUp(agent agents.Agent, meter *meter) (store.Archive, []ev
 			problems = append(problems, agents.Problem(sources[i].Key, err))
 		}
 	}
-	if batch.commit(); batch.err != nil {
-		problems = append(problems, unsaved(batch.err))
+	if err := <-saved; err != nil {
+		problems = append(problems, unsaved(err))
 	}
-	archive.Listings = batch.listings.All()
+	archive.Listings = listings.All()
 	return archive, problems, nil
 }
 
@@ -89,30 +92,22 @@ func unsaved(err error) evidence.Problem {
 	return evidence.Problem{Message: "this scan was not saved: " + err.Error()}
 }
 
-// batch gathers read logs and commits them now and then.
-type batch struct {
-	store    *store.Store
-	listings *agents.Listings
-
-	mu   sync.Mutex
-	logs []store.Read
-	due  time.Time
-	err  error
-}
-
-func (b *batch) add(read store.Read) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.logs = append(b.logs, read)
-	if len(b.logs) >= batchLogs || time.Now().After(b.due) {
-		b.commit()
+// keepLogs commits logs in batches as they are read, so that no reader waits for the disk.
+// It stops for good after a failure, which may have been a long wait for the lock.
+func (c *console) keepLogs(read <-chan store.Read, listings *agents.Listings) (err error) {
+	var batch []store.Read
+	due := time.Now().Add(batchTime)
+	commit := func() {
+		if err == nil && len(batch) > 0 {
+			err = c.store.Keep(batch, listings.Get)
+		}
+		batch, due = nil, time.Now().Add(batchTime)
 	}
-}
-
-// commit stops for good after a failure, which may have been a long wait for the lock.
-func (b *batch) commit() {
-	if b.err == nil && len(b.logs) > 0 {
-		b.err = b.store.Keep(b.logs, b.listings.Get)
+	for log := range read {
+		if batch = append(batch, log); len(batch) >= batchLogs || time.Now().After(due) {
+			commit()
+		}
 	}
-	b.logs, b.due = nil, time.Now().Add(batchTime)
+	commit()
+	return err
 }

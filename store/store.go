@@ -26,6 +26,8 @@ const (
 	fileName    = "st.db"
 	metaBucket  = "meta"
 	lockTimeout = 30 * time.Second
+	// mapSize is address space only. A commit that outgrows the map first copies all that it holds.
+	mapSize = 64 << 20
 )
 
 // ErrDamaged and ErrNewer are the reasons for refusing a store. Its file is left as it is.
@@ -112,7 +114,7 @@ func (s *Store) transact(readOnly bool, do func(*Tx) error) (err error) {
 		}
 	}()
 	db, err := bbolt.Open(s.Path(), 0o600, &bbolt.Options{
-		ReadOnly: readOnly, Timeout: lockTimeout,
+		ReadOnly: readOnly, Timeout: lockTimeout, InitialMmapSize: mapSize,
 		OpenFile: func(name string, flag int, mode os.FileMode) (*os.File, error) {
 			opened, err := os.OpenFile(name, flag&^os.O_CREATE, mode)
 			if err != nil {
