@@ -3,6 +3,7 @@ package agents
 import (
 	"io"
 	"os"
+	"syscall"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -86,7 +87,8 @@ func (r *Reading) Follow(state any, line func(string)) error { return r.FollowFi
 
 // FollowFile is Follow for a log whose key is not its path.
 func (r *Reading) FollowFile(path string, state any, line func(string)) error {
-	file, err := os.Open(path)
+	// Without the flag, Go spends four system calls on setting it and taking it off again.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"syscall"
 
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
@@ -34,20 +36,22 @@ func FindFiles(root string, fits, skip func(name string) bool) (sources []Source
 		problems []evidence.Problem
 	}
 	list := func(dir string) (l listing) {
-		entries, err := os.ReadDir(dir)
+		entries, err := statAll(dir)
 		if err != nil && !skillfile.Absent(err) {
 			l.problems = append(l.problems, Problem(dir, err))
 		}
-		for _, entry := range entries {
-			name, isDir := entry.Name(), entry.IsDir()
+		for _, info := range entries {
+			name := info.Name()
 			path := dir + string(filepath.Separator) + name
-			if !isDir && (fits(name) || entry.Type()&os.ModeSymlink != 0) {
-				info, err := os.Stat(path)
-				if isDir = err == nil && info.IsDir(); err == nil && info.Mode().IsRegular() && fits(name) {
-					l.sources = append(l.sources, Source{path, info.Size(), info.ModTime().UnixNano()})
+			if info.Mode()&os.ModeSymlink != 0 {
+				if info, err = os.Stat(path); err != nil {
+					continue
 				}
 			}
-			if isDir && (skip == nil || !skip(name)) {
+			if info.Mode().IsRegular() && fits(name) {
+				l.sources = append(l.sources, Source{path, info.Size(), info.ModTime().UnixNano()})
+			}
+			if info.IsDir() && (skip == nil || !skip(name)) {
 				l.dirs = append(l.dirs, path)
 			}
 		}
@@ -63,4 +67,17 @@ func FindFiles(root string, fits, skip func(name string) bool) (sources []Source
 		}
 	}
 	return slices.Clip(sources), problems
+}
+
+// statAll describes a folder's entries, by name. Asking through the open folder saves
+// the system a walk down the whole path for each.
+func statAll(dir string) ([]os.FileInfo, error) {
+	folder, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_DIRECTORY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = folder.Close() }()
+	entries, err := folder.Readdir(-1)
+	slices.SortFunc(entries, func(a, b os.FileInfo) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries, err
 }

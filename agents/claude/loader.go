@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -33,23 +32,23 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 	if described == "" {
 		skill.Description = cmp.Or(firstLine(body), "Skill")
 	}
-	switch shown := strconv.Quote(skill.Description); {
+	switch shown := skill.Description; {
 	case file.UTF16():
 		degrade(evidence.BadFrontmatter, 1, "The file is UTF-16, which Claude Code reads as UTF-8: it finds no field, and the body is garbled.", "Save it as UTF-8.")
 	case front.Fault != nil:
 		degrade(evidence.InvalidYAML, front.Fault.Line,
-			fmt.Sprintf("The frontmatter is not valid YAML (%s), so Claude Code drops every field here, disable-model-invocation included, and describes the skill as %s.", front.Fault.Message, shown),
+			fmt.Sprintf("The frontmatter is not valid YAML (%s), so Claude Code drops every field here, disable-model-invocation included, and describes the skill as %q.", front.Fault.Message, shown),
 			agents.FixQuote)
 	case !fenced && skill.Description == "---":
 		degrade(evidence.BadFrontmatter, 1, `Claude Code finds no frontmatter, and describes the skill as "---".`,
 			"Start the file with a line of ---, and close the fields with another.")
 	case fenced && endsEarly(file) > 0:
 		degrade(evidence.BadFrontmatter, endsEarly(file),
-			fmt.Sprintf("Claude Code ends the frontmatter at the --- inside this line, drops the fields after it, and describes the skill as %s.", shown),
+			fmt.Sprintf("Claude Code ends the frontmatter at the --- inside this line, drops the fields after it, and describes the skill as %q.", shown),
 			"Replace that --- with a dash, or reword it.")
 	case described == "" && skill.Folder() != "":
 		degrade(evidence.BadDescription, front.Line("description"),
-			fmt.Sprintf("There is no description as text, so Claude Code uses the first line of the body: %s.", shown),
+			fmt.Sprintf("There is no description as text, so Claude Code uses the first line of the body: %q.", shown),
 			agents.FixDescribe)
 	}
 	if when := front.Text("when_to_use"); when != "" {
@@ -71,6 +70,7 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 // visible turns each run of control and format characters into a space, as the client does.
 func visible(text string) string {
 	var plain strings.Builder
+	plain.Grow(len(text))
 	hidden := false
 	for _, r := range text {
 		after := hidden

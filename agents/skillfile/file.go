@@ -14,6 +14,7 @@ import (
 	"sync"
 	"syscall"
 	"time"
+	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
 	"golang.org/x/text/encoding/unicode"
@@ -117,7 +118,7 @@ func ReadRegular(path string, limit int64) (string, time.Time, error) {
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
 		err = nil // it shrank while being read
 	}
-	return string(content[:n]), info.ModTime(), err
+	return unsafe.String(unsafe.SliceData(content), n), info.ModTime(), err
 }
 
 // Absent reports whether an error says only that a path does not exist.
