@@ -11,7 +11,7 @@ import (
 type cli struct {
 	Version kong.VersionFlag `help:"Print st's version."`
 
-	Run       runCmd       `cmd:"" group:"start" quick:"" forgiving:"" help:"Run an agent, and see which skills it really used."`
+	Run       runCmd       `cmd:"" group:"start" forgiving:"" help:"Run an agent, and see which skills it really used."`
 	Scan      scanCmd      `cmd:"" group:"start" help:"Show every skill's fires, cost and status."`
 	Dormancy  dormancyCmd  `cmd:"" group:"start" help:"List the unused skills, dearest first."`
 	Prescribe prescribeCmd `cmd:"" group:"start" help:"Rank the fixes worth making, with their evidence."`
@@ -38,8 +38,8 @@ type cli struct {
 	Session sessionCmd `cmd:"" group:"history" help:"Show a session's tree of skills, subagents and tools."`
 	Cron    cronCmd    `cmd:"" group:"history" help:"Show scheduled jobs, their runs and their success rates."`
 	Memory  memoryCmd  `cmd:"" group:"history" help:"List who changed which memory file, and when."`
-	Record  recordCmd  `cmd:"" group:"history" quick:"" help:"Report a run of a skill or job, or a memory change."`
-	Exec    execCmd    `cmd:"" group:"history" quick:"" help:"Run a command, and report how it went."`
+	Record  recordCmd  `cmd:"" group:"history" help:"Report a run of a skill or job, or a memory change."`
+	Exec    execCmd    `cmd:"" group:"history" help:"Run a command, and report how it went."`
 	Inject  injectCmd  `cmd:"" group:"history" help:"Keep run statistics, and a request to report, in each SKILL.md."`
 
 	Share    shareCmd    `cmd:"" group:"write" help:"Link a skill into your other agents."`
@@ -57,9 +57,9 @@ type cli struct {
 	Forget     forgetCmd     `cmd:"" group:"setup" help:"Remove stored history for good."`
 	Completion completionCmd `cmd:"" group:"setup" help:"Print the tab completion for bash, zsh or fish."`
 
-	Mcp       mcpCmd       `cmd:"" hidden:"" quick:"" help:"Serve a traced agent its MCP tools."`
+	Mcp       mcpCmd       `cmd:"" hidden:"" help:"Serve a traced agent its MCP tools."`
 	DemoAgent demoAgentCmd `cmd:"" hidden:""`
-	Complete  completeCmd  `cmd:"" hidden:"" forgiving:""`
+	Complete  completeCmd  `cmd:"" hidden:"" whole:"" forgiving:""`
 }
 
 func cliOptions() []kong.Option {

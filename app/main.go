@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"reflect"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"syscall"
@@ -39,8 +40,7 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 // Main runs st and returns its exit status.
 func Main(args []string) int {
-	// st is short-lived and its heap is small, so it trades some memory for less collecting.
-	debug.SetGCPercent(200)
+	collectLate()
 	err := execute(args)
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
 		return int(status)
@@ -91,10 +91,12 @@ func execute(args []string) error {
 }
 
 // grammar is the command line to parse args with. Building all of it takes longer than a
-// command that agents call may take in all, so one that is tagged quick gets its own alone.
+// command that agents call may take in all, so a command gets its own alone, unless it is tagged whole.
 func grammar(args []string) any {
 	for field := range reflect.TypeFor[cli]().Fields() {
-		if _, quick := field.Tag.Lookup("quick"); quick && len(args) > 0 && args[0] == strings.ToLower(field.Name) {
+		_, command := field.Tag.Lookup("cmd")
+		_, whole := field.Tag.Lookup("whole")
+		if command && !whole && args[0] == strings.ToLower(field.Name) {
 			return reflect.New(reflect.StructOf([]reflect.StructField{{Name: field.Name, Type: field.Type, Tag: field.Tag}})).Interface()
 		}
 	}
@@ -104,4 +106,11 @@ func grammar(args []string) any {
 // interruptible ends when st is told to stop, so that it can stop the agents that it started.
 func interruptible() (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+}
+
+// collectLate puts off the first collection of garbage until the heap has 32 MB, which
+// most commands never reach. From then on the heap may grow to twice what is in use.
+func collectLate() {
+	debug.SetGCPercent(800)
+	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, 100)
 }

@@ -1,12 +1,16 @@
 package app
 
 import (
+	"bufio"
+	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
@@ -28,12 +32,8 @@ func (c *console) report(o output, result any, draw func(*style.Page)) error {
 	if !o.JSON {
 		return c.print(os.Stdout, draw)
 	}
-	text, err := encodeJSON(result)
-	if err != nil {
-		return err
-	}
-	_, err = io.WriteString(os.Stdout, text)
-	return err
+	out := bufio.NewWriterSize(os.Stdout, 64<<10)
+	return cmp.Or(writeJSON(out, result), out.Flush())
 }
 
 // print draws a page that fits the stream: styled and as wide as a terminal, plain in a pipe.
@@ -75,8 +75,14 @@ func interactive() bool { return isTerminal(os.Stdin) && isTerminal(os.Stdout) }
 // maxIndented is the depth of call tree past which JSON is written on one line.
 const maxIndented = 20
 
-// encodeJSON writes an empty list as [] and an unknown time as null.
 func encodeJSON(result any) (string, error) {
+	var text strings.Builder
+	err := writeJSON(&text, result)
+	return text.String(), err
+}
+
+// writeJSON writes an empty list as [] and an unknown time as null.
+func writeJSON(to io.Writer, result any) error {
 	// Indentation grows with the square of a tree's depth.
 	layout := jsontext.WithIndent("  ")
 	if tree, ok := result.(interface{ Depth() int }); ok && tree.Depth() > maxIndented {
@@ -88,23 +94,27 @@ func encodeJSON(result any) (string, error) {
 		}
 		return encoder.WriteToken(jsontext.String(t.UTC().Format("2006-01-02T15:04:05.999Z07:00")))
 	})
-	raw, err := json.Marshal(result, json.WithMarshalers(times), json.Deterministic(true), jsontext.AllowInvalidUTF8(true), layout)
-	return escapeControls(string(raw)) + "\n", err
+	encoder := jsontext.NewEncoder(controlEscaper{to}, jsontext.AllowInvalidUTF8(true), layout)
+	return json.MarshalEncode(encoder, result, json.WithMarshalers(times), json.Deterministic(true))
 }
 
-// escapeControls escapes the control characters that JSON allows in a string and a terminal obeys.
-func escapeControls(text string) string {
-	obeyed := func(r rune) bool { return r >= 0x7f && unicode.IsControl(r) }
-	if !strings.ContainsFunc(text, obeyed) {
-		return text
+// controlEscaper escapes the control characters that JSON allows in a string and a terminal
+// obeys. An encoder writes whole tokens, so no character comes in two parts.
+type controlEscaper struct{ to io.Writer }
+
+func (e controlEscaper) Write(text []byte) (int, error) {
+	// In UTF-8 each of them starts with one of these two bytes.
+	if bytes.IndexByte(text, 0x7f) < 0 && bytes.IndexByte(text, 0xc2) < 0 {
+		return e.to.Write(text)
 	}
-	var escaped strings.Builder
-	for _, r := range text {
-		if obeyed(r) {
-			fmt.Fprintf(&escaped, `\u%04x`, r)
+	escaped := make([]byte, 0, len(text))
+	for _, r := range string(text) {
+		if r >= 0x7f && unicode.IsControl(r) {
+			escaped = fmt.Appendf(escaped, `\u%04x`, r)
 		} else {
-			escaped.WriteRune(r)
+			escaped = utf8.AppendRune(escaped, r)
 		}
 	}
-	return escaped.String()
+	_, err := e.to.Write(escaped)
+	return len(text), err
 }
