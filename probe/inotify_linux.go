@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"syscall"
 	"time"
 
@@ -58,18 +59,32 @@ func (w *Watch) inotify(tree *tree, reads *throttle) (func(), error) {
 		}
 	}()
 	return func() {
-		// Twice, because notify may let an event overtake the ones just before it.
-		for range 2 {
-			_, _ = os.ReadFile(fence)
-			select {
-			case <-fenced:
-			case <-time.After(500 * time.Millisecond):
-			}
+		// notify hands each event to a goroutine of its own, so the fence overtakes any whose
+		// thread a busy machine holds up. On one thread, they all get a turn between two fences.
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+		if !pass(fence, fenced) || !pass(fence, fenced) {
+			reads.gap("The probe fell behind, and may have missed the last reads.")
 		}
 		close(quit)
 		<-done
 		go notify.Stop(events)
 	}, nil
+}
+
+// pass reads the fence and waits for that to be seen. A full queue drops the read, so it is repeated.
+func pass(fence string, fenced <-chan struct{}) bool {
+	for range 10 {
+		if _, err := os.ReadFile(fence); err != nil {
+			return false
+		}
+		select {
+		case <-fenced:
+			runtime.Gosched()
+			return true
+		case <-time.After(500 * time.Millisecond):
+		}
+	}
+	return false
 }
 
 func watchAll(paths []string, events chan notify.EventInfo) error {
