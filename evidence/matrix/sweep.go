@@ -13,6 +13,8 @@ const (
 	burstGap = 30 * time.Millisecond
 	// stallGap is how long a busy machine may hold up a sweep that is plainly not done.
 	stallGap = 400 * time.Millisecond
+	// heldGap is how long it may hold up one that then goes on to read every skill.
+	heldGap = 2 * time.Second
 	// manySkills is more main files than anyone loads in one breath.
 	manySkills = 5
 	// sameRead is the time within which reads of one file are one event: tools read in pieces, and twice.
@@ -60,7 +62,8 @@ func (j *judge) sift(events []evidence.Event) (timeline []evidence.Event) {
 		}
 		b = &burst{mains: map[*evidence.RunSkill]bool{}, folders: map[string]bool{}}
 	}
-	for _, event := range events {
+	whole := j.wholeSweeps(events)
+	for i, event := range events {
 		f, known := file{}, false
 		if event.Kind == evidence.EventRead {
 			if f, known = j.locate(event.File); !known {
@@ -68,7 +71,7 @@ func (j *judge) sift(events []evidence.Event) (timeline []evidence.Event) {
 			}
 		}
 		goesOn := b.listed && len(b.mains) > 0 && known && f.main() && !b.mains[f.skill]
-		if gap := event.Time.Sub(b.last); gap > stallGap || gap > burstGap && !goesOn {
+		if gap := event.Time.Sub(b.last); !whole[i] && (gap > stallGap || gap > burstGap && !goesOn) {
 			flush()
 		}
 		b.last = event.Time
@@ -83,6 +86,57 @@ func (j *judge) sift(events []evidence.Event) (timeline []evidence.Event) {
 	}
 	flush()
 	return timeline
+}
+
+// wholeSweeps marks the events that continue a sweep by their order, whatever the load on the
+// machine: a root is listed, and then each of its skills is read once.
+func (j *judge) wholeSweeps(events []evidence.Event) []bool {
+	type attempt struct {
+		from int
+		read map[*evidence.RunSkill]bool
+	}
+	below := map[string]int{}
+	for _, root := range j.OnDisk.Roots {
+		below[root] = 0
+		for _, skill := range j.OnDisk.Skills {
+			if skill.Loads && evidence.Within(skill.Path, root) {
+				below[root]++
+			}
+		}
+	}
+	whole, begun, met := make([]bool, len(events)), map[string]attempt{}, map[*evidence.RunSkill]bool{}
+	var last *evidence.RunSkill
+	for i, event := range events {
+		if i > 0 && event.Time.Sub(events[i-1].Time) > heldGap {
+			clear(begun)
+		}
+		if event.Kind != evidence.EventRead {
+			if below[event.File] > 0 && len(begun[event.File].read) == 0 {
+				begun[event.File] = attempt{i, map[*evidence.RunSkill]bool{}}
+			}
+			continue
+		}
+		f, known := j.locate(event.File)
+		if !known || !f.main() || !f.skill.Loads {
+			continue
+		}
+		for root, a := range begun {
+			if !evidence.Within(f.skill.Path, root) {
+				continue
+			}
+			// A sole skill has no order to go by, except that discovery comes first.
+			if a.read[f.skill] && f.skill != last || below[root] == 1 && met[f.skill] {
+				delete(begun, root)
+			} else if a.read[f.skill] = true; len(a.read) == below[root] {
+				for k := a.from + 1; k <= i; k++ {
+					whole[k] = true
+				}
+				delete(begun, root)
+			}
+		}
+		last, met[f.skill] = f.skill, true
+	}
+	return whole
 }
 
 // isOwn reports whether a read came while another st was reading the skills.
