@@ -1,19 +1,10 @@
 package claude
 
 import (
-	"slices"
 	"strings"
+
+	"example.com/st/agents/argv"
 )
-
-// commandLine is the client's arguments, read as its own parser does.
-type commandLine struct {
-	// flags has each flag that was given, with its values.
-	flags map[string][]string
-	// first is the first word that belongs to no flag: a subcommand or the prompt.
-	first string
-}
-
-func oneOf(word, words string) bool { return slices.Contains(strings.Fields(words), word) }
 
 const (
 	subcommands = `accept-program agents attach auth auto-mode config doctor gateway import install kill logs mcp migrate-installer
@@ -29,49 +20,38 @@ const (
 	optionalFlags = `-d --debug --from-pr --prompt-suggestions --remote-control -r --resume --teleport -w --worktree`
 )
 
-func parseCommandLine(args []string) commandLine {
-	line := commandLine{flags: map[string][]string{}}
+// parseCommandLine reads the client's arguments as its own parser does.
+func parseCommandLine(args []string) (line argv.Line) {
 	for i := 0; i < len(args) && args[i] != "--"; i++ {
 		flag, value, joined := strings.Cut(args[i], "=")
 		if !strings.HasPrefix(flag, "-") {
-			if line.first == "" {
-				line.first = args[i]
-			}
+			line.Words = append(line.Words, args[i])
 			continue
 		}
 		// Short flags may be run together, as in -pc.
 		for len(flag) > 2 && (flag[1] == 'p' || flag[1] == 'c') {
-			line.flags[flag[:2]], flag = nil, "-"+flag[2:]
+			line.Add(flag[:2])
+			flag = "-" + flag[2:]
 		}
-		values := line.flags[flag]
+		line.Add(flag)
 		plainNext := func() bool { return i+1 < len(args) && !strings.HasPrefix(args[i+1], "-") }
 		switch {
 		case joined:
-			values = append(values, value)
-		case oneOf(flag, valueFlags) && i+1 < len(args), oneOf(flag, optionalFlags) && plainNext():
+			line.Add(flag, value)
+		case argv.Among(flag, valueFlags) && i+1 < len(args), argv.Among(flag, optionalFlags) && plainNext():
 			i++
-			values = append(values, args[i])
-		case oneOf(flag, listFlags):
+			line.Add(flag, args[i])
+		case argv.Among(flag, listFlags):
 			for ; plainNext(); i++ {
-				values = append(values, args[i+1])
+				line.Add(flag, args[i+1])
 			}
 		}
-		line.flags[flag] = values
 	}
 	return line
-}
-
-func (l commandLine) has(flags string) bool {
-	for flag := range l.flags {
-		if oneOf(flag, flags) {
-			return true
-		}
-	}
-	return false
 }
 
 // Passes implements agents.Tracer.
 func (*Agent) Passes(args []string) bool {
 	line := parseCommandLine(args)
-	return line.has(sessionless) || oneOf(line.first, subcommands) && !line.has("-p --print")
+	return line.Has(sessionless) || line.Is(0, subcommands) && !line.Has("-p --print")
 }

@@ -37,15 +37,15 @@ func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error
 		return in, nil
 	}
 	line := parseCommandLine(launch.Args)
-	in.Fresh = !line.has(resuming)
-	if line.has("--safe-mode") && launch.Mode.Instructs() {
+	in.Fresh = !line.Has(resuming)
+	if line.Has("--safe-mode") && launch.Mode.Instructs() {
 		in.Mode = evidence.ModePassive
 		in.Notices = append(in.Notices, "--safe-mode drops added MCP servers, so the run is traced passively.")
 	}
 	added := []string{"--plugin-dir=" + plugin}
-	if line.has("--safe-mode --bare") {
+	if line.Has("--safe-mode --bare") {
 		// No hook will say which session this is.
-		added, in.Sessions = nil, line.flags["--session-id"]
+		added, in.Sessions = nil, line.Values("--session-id")
 		if in.Fresh && len(in.Sessions) == 0 {
 			in.Sessions = []string{newSessionID()}
 			added = []string{"--session-id=" + in.Sessions[0]}
@@ -55,10 +55,10 @@ func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error
 		added = append(added, serverFlags(launch)...)
 	}
 	in.Args = slices.Concat(added, launch.Args)
-	for _, dir := range line.flags["--add-dir"] {
+	for _, dir := range line.Values("--add-dir") {
 		in.Roots = append(in.Roots, filepath.Join(shell.Abs(dir, launch.Dir, a.env.Home), ".claude", "skills"))
 	}
-	for _, dir := range line.flags["--plugin-dir"] {
+	for _, dir := range line.Values("--plugin-dir") {
 		in.Roots = append(in.Roots, filepath.Join(shell.Abs(dir, launch.Dir, a.env.Home), "skills"))
 	}
 	return in, nil
@@ -72,7 +72,7 @@ func (*Agent) Reflect(launch *agents.Launch, session, question string) (agents.I
 	args := append(serverFlags(launch), "--strict-mcp-config", "--tools=", "--resume="+session, "--fork-session", "--no-session-persistence")
 	line := parseCommandLine(launch.Args)
 	for _, flag := range []string{"--model", "--settings", "--setting-sources"} {
-		for _, value := range line.flags[flag] {
+		for _, value := range line.Values(flag) {
 			args = append(args, flag+"="+value)
 		}
 	}

@@ -4,22 +4,18 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"example.com/st/agents/argv"
 )
 
 // arguments is a command line of Codex, read as far as tracing needs.
 type arguments struct {
-	// flags has each flag that was given, under the name used, with its last value.
-	flags map[string]string
+	argv.Line
 	// settings are the key=value pairs of -c, and of the flags that stand for one.
-	// afterSettings is the index after the last -c.
-	settings      []string
-	afterSettings int
-	// words belong to no flag: subcommands, then a session or a prompt. afterFirst is the index after the first.
-	words      []string
-	afterFirst int
+	settings []string
+	// afterSettings is the index after the last -c, and afterFirst the one after the first word.
+	afterSettings, afterFirst int
 }
-
-func among(word, words string) bool { return slices.Contains(strings.Fields(words), word) }
 
 const (
 	// sessionless are the subcommands, of any release, that start no session of their own on this terminal.
@@ -33,11 +29,11 @@ const (
 		-o --output-last-message --base --commit --title`
 )
 
-func parseArguments(args []string) arguments {
-	line := arguments{flags: map[string]string{}}
+func parseArguments(args []string) (line arguments) {
 	for i := 0; i < len(args) && args[i] != "--"; i++ {
 		if !strings.HasPrefix(args[i], "-") || args[i] == "-" {
-			if line.words = append(line.words, args[i]); len(line.words) == 1 {
+			line.Words = append(line.Words, args[i])
+			if len(line.Words) == 1 {
 				line.afterFirst = i + 1
 			}
 			continue
@@ -46,11 +42,11 @@ func parseArguments(args []string) arguments {
 		if short := args[i][:2]; short != "--" && len(args[i]) > 2 {
 			flag, value, joined = short, strings.TrimPrefix(args[i][2:], "="), true
 		}
-		if !joined && among(flag, valueFlags) && i+1 < len(args) {
+		if !joined && argv.Among(flag, valueFlags) && i+1 < len(args) {
 			i++
 			value = args[i]
 		}
-		line.flags[flag] = value
+		line.Add(flag, value)
 		switch flag {
 		case "-c", "--config":
 			line.settings, line.afterSettings = append(line.settings, value), i+1
@@ -61,16 +57,7 @@ func parseArguments(args []string) arguments {
 	return line
 }
 
-func (l arguments) has(flags string) bool {
-	return slices.ContainsFunc(strings.Fields(flags), func(flag string) bool { _, ok := l.flags[flag]; return ok })
-}
-
-// is reports whether the word at a position is one of some subcommands.
-func (l arguments) is(position int, subcommands string) bool {
-	return position < len(l.words) && among(l.words[position], subcommands)
-}
-
-func (l arguments) headless() bool { return l.is(0, "exec e review") }
+func (l arguments) headless() bool { return l.Is(0, "exec e review") }
 
 // setting returns the last value that -c gives a key.
 func (l arguments) setting(key string) (value string) {
@@ -90,5 +77,5 @@ func (l arguments) setsBelow(table string) bool {
 // Passes implements agents.Tracer.
 func (*Agent) Passes(args []string) bool {
 	line := parseArguments(args)
-	return line.has(elsewhere) || line.is(0, sessionless) || line.headless() && line.is(1, "help")
+	return line.Has(elsewhere) || line.Is(0, sessionless) || line.headless() && line.Is(1, "help")
 }

@@ -36,8 +36,8 @@ func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error
 		return in, nil
 	}
 	line, help := parseArguments(launch.Args), launch.Ask("--help")
-	in.Fresh = !line.is(0, "resume") && (!line.headless() || !line.is(1, "resume"))
-	place := (&agents.Atlas{}).Locate(shell.Abs(cmp.Or(line.flags["-C"], line.flags["--cd"]), launch.Dir, a.env.Home))
+	in.Fresh = !line.Is(0, "resume") && (!line.headless() || !line.Is(1, "resume"))
+	place := (&agents.Atlas{}).Locate(shell.Abs(cmp.Or(line.Last("-C"), line.Last("--cd")), launch.Dir, a.env.Home))
 	if place.Dir != launch.Dir {
 		for _, dir := range place.Ancestors() {
 			in.Roots = append(in.Roots, filepath.Join(dir, ".agents", "skills"), filepath.Join(dir, ".codex", "skills"))
@@ -65,9 +65,9 @@ func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error
 	in.Args = slices.Insert(slices.Clone(launch.Args), line.afterSettings, asFlags(added)...)
 
 	// The shared background server would run the session, and keep this run's environment after it.
-	if !line.headless() && !line.has("--no-daemon") && strings.Contains(help, "--no-daemon") {
+	if !line.headless() && !line.Has("--no-daemon") && strings.Contains(help, "--no-daemon") {
 		at := 0
-		if line.is(0, "resume fork") {
+		if line.Is(0, "resume fork") {
 			at = parseArguments(in.Args).afterFirst
 		}
 		in.Args = slices.Insert(in.Args, at, "--no-daemon")
@@ -84,12 +84,12 @@ func asFlags(settings []string) (flags []string) {
 
 // launchConfig reads the files that configure a launch. Damage in them is for Codex to report.
 func (a *Agent) launchConfig(line arguments, place agents.Place) config {
-	if line.has("--ignore-user-config") {
+	if line.Has("--ignore-user-config") {
 		return nil
 	}
 	var unused evidence.Inventory
 	settings := a.readConfig(&unused)
-	if profile := cmp.Or(line.flags["-p"], line.flags["--profile"]); profile != "" {
+	if profile := cmp.Or(line.Last("-p"), line.Last("--profile")); profile != "" {
 		settings = append(settings, readLayer(&unused, filepath.Join(a.home, profile+".config.toml")))
 	}
 	return settings.within(&unused, place, place.Ancestors())
@@ -125,7 +125,7 @@ func hookEvents(line arguments, mode evidence.Mode) []installedEvent {
 	if mode.Instructs() {
 		events = append(events, installedEvent{"SubagentStart", "subagent_start"})
 	}
-	if line.has("--ephemeral") {
+	if line.Has("--ephemeral") {
 		events = append(events, installedEvent{"UserPromptSubmit", "user_prompt_submit"}, toolEvent, stopEvent)
 	}
 	return events
@@ -195,11 +195,11 @@ func (a *Agent) Reflect(launch *agents.Launch, session, question string) (agents
 	}
 	args := append([]string{"exec", "--sandbox=read-only"}, asFlags(append(line.settings, serverSetting(launch)))...)
 	for _, flag := range []string{"-m", "--model", "-p", "--profile", "-C", "--cd", "--local-provider"} {
-		if line.has(flag) {
-			args = append(args, flag, line.flags[flag])
+		if line.Has(flag) {
+			args = append(args, flag, line.Last(flag))
 		}
 	}
-	if line.has("--oss") {
+	if line.Has("--oss") {
 		args = append(args, "--oss")
 	}
 	return agents.Instrumentation{Args: append(args, "fork", "--ephemeral", "--skip-git-repo-check", session, question)}, nil

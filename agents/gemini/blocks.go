@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents"
+	"example.com/st/agents/argv"
 	"example.com/st/agents/layers"
 	"example.com/st/evidence"
 )
@@ -20,12 +21,12 @@ type blocks struct{ both, hook, server []evidence.Block }
 func (b blocks) all() []evidence.Block { return slices.Concat(b.both, b.hook, b.server) }
 
 // blocks judges a session that starts in dir with the given arguments.
-func (a *Agent) blocks(dir string, line commandLine) (b blocks) {
+func (a *Agent) blocks(dir string, line argv.Line) (b blocks) {
 	add := func(to *[]evidence.Block, what, fix string) {
 		*to = append(*to, evidence.Block{Evidence: what, Fix: fix, Local: to == &b.both})
 	}
 	c := a.configuration(&evidence.Inventory{})
-	if distrust := c.distrust(dir); distrust != nil && !line.has("--skip-trust") {
+	if distrust := c.distrust(dir); distrust != nil && !line.Has("--skip-trust") {
 		add(&b.both, fmt.Sprintf("Gemini CLI runs no hook and no MCP server in a folder that it does not trust, and %s.", distrust.why), distrust.fix)
 		dir = ""
 	}
@@ -45,10 +46,10 @@ func (a *Agent) blocks(dir string, line commandLine) (b blocks) {
 		}
 	}
 	const flag = "--allowed-mcp-server-names"
-	if allowed := s.Union("mcp.allowed"); !line.has(flag) && len(allowed) > 0 && !slices.ContainsFunc(allowed, ours) {
+	if allowed := s.Union("mcp.allowed"); !line.Has(flag) && len(allowed) > 0 && !slices.ContainsFunc(allowed, ours) {
 		add(&b.server, in(allowed[0], "mcp.allowed does not list st"), "Add st to that list.")
 	}
-	if line.has(flag) && !slices.Contains(strings.Split(strings.Join(line.flags[flag], ","), ","), agents.ServerName) {
+	if line.Has(flag) && !slices.Contains(strings.Split(strings.Join(line.Values(flag), ","), ","), agents.ServerName) {
 		add(&b.server, flag+" does not list st.", "Add st to that list.")
 	}
 	if gjson.Get(c.read(filepath.Join(a.home, "mcp-server-enablement.json")), agents.ServerName+".enabled").Type == gjson.False {
@@ -58,15 +59,15 @@ func (a *Agent) blocks(dir string, line commandLine) (b blocks) {
 }
 
 // sandboxed reports whether the CLI will start itself again inside a container or a profile.
-func (c *configuration) sandboxed(s layers.Stack, line commandLine) bool {
+func (c *configuration) sandboxed(s layers.Stack, line argv.Line) bool {
 	choice := s.Get("tools.sandbox").Result
 	if choice.IsObject() {
 		choice = choice.Get("enabled")
 	}
 	wanted := choice.String()
-	if line.has("-s", "--sandbox") {
-		wanted = cmp.Or(strings.Join(line.flags["--sandbox"], ""), "true")
-	} else if line.has("--no-sandbox") {
+	if line.Has("-s --sandbox") {
+		wanted = cmp.Or(strings.Join(line.Values("--sandbox"), ""), "true")
+	} else if line.Has("--no-sandbox") {
 		wanted = ""
 	}
 	wanted = cmp.Or(strings.ToLower(c.env.Getenv("GEMINI_SANDBOX")), wanted)

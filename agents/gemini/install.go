@@ -2,6 +2,7 @@ package gemini
 
 import (
 	"example.com/st/agents"
+	"example.com/st/agents/argv"
 	"example.com/st/agents/edit"
 )
 
@@ -44,6 +45,6 @@ func (a *Agent) Registration(dir string) (agents.Registration, error) {
 		Server: server.Program(), Hook: hooks.Program(startEvent, stopEvent), Tools: hooks.Program(toolEvent) != "",
 		Files: []string{server.File.Path()},
 	}
-	r.Blocks = a.blocks(dir, commandLine{}).all()
+	r.Blocks = a.blocks(dir, argv.Line{}).all()
 	return r, server.File.Err()
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/st/agents"
+	"example.com/st/agents/argv"
 	"example.com/st/evidence"
 )
 
@@ -18,12 +19,12 @@ const passedOn = "GEMINI_CLI_"
 // Instrument implements agents.Tracer. No flag gives the CLI a hook or a server, so a run
 // has those of `st install` or none, and the arguments stay as they are.
 func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error) {
-	var line commandLine
+	var line argv.Line
 	if !launch.Wrapped {
 		line = parseCommandLine(launch.Args)
 	}
 	in := agents.Instrumentation{
-		Args: launch.Args, Mode: launch.Mode, Fresh: !launch.Wrapped && !line.has("-r", "--resume", "--session-file"),
+		Args: launch.Args, Mode: launch.Mode, Fresh: !launch.Wrapped && !line.Has("-r --resume --session-file"),
 		Env: []string{passedOn + agents.RunVariable + "=" + launch.Run, passedOn + agents.HomeVariable + "=" + launch.Store},
 	}
 	registration, err := a.Registration(launch.Dir)

@@ -13,49 +13,13 @@ import (
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents"
+	"example.com/st/agents/argv"
 	"example.com/st/evidence"
 )
 
 // anySession stands for the session of a run whose arguments do not say which it is,
 // and noSession for that of a run which leaves none in this state folder.
 const anySession, noSession = "any", "none"
-
-// commandLine is what st needs to know of OpenClaw's arguments.
-type commandLine struct {
-	words []string
-	flags map[string]string
-}
-
-func parseCommandLine(args []string) commandLine {
-	line := commandLine{flags: map[string]string{}}
-	switches := strings.Fields("--local --deliver --json --dev --no-color --isolated --local-model-lean --auth-env-only --no-auth-env-only --help -h --version -V -v --update")
-	for i := 0; i < len(args) && args[i] != "--"; i++ {
-		name, value, joined := strings.Cut(args[i], "=")
-		if !strings.HasPrefix(name, "-") {
-			line.words = append(line.words, args[i])
-			continue
-		}
-		if !joined && !slices.Contains(switches, name) && i+1 < len(args) && (len(name) == 2 || name[:min(2, len(name))] == "--") {
-			i, value = i+1, args[i+1]
-		}
-		line.flags[name] = value
-	}
-	return line
-}
-
-func (l commandLine) has(names ...string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { _, ok := l.flags[name]; return ok })
-}
-
-func (l commandLine) starts(words ...string) bool {
-	return slices.Equal(l.words[:min(len(words), len(l.words))], words)
-}
-
-// Passes implements agents.Tracer.
-func (*Agent) Passes(args []string) bool {
-	line := parseCommandLine(args)
-	return line.has("--help", "-h", "--version", "-V", "-v", "--update") || !line.starts("agent") && !line.starts("tui") && !line.starts("chat") && !line.starts("terminal")
-}
 
 // OpensSkills implements agents.Tracer: the model loads a skill by reading it.
 func (*Agent) OpensSkills() bool { return true }
@@ -72,7 +36,8 @@ func (*Agent) AnswerHook(agents.Hook, string) string { return "" }
 // Instrument implements agents.Tracer. Only a turn that runs in the launched process can
 // be given a server and instructions; a gateway has read its configuration long before.
 func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error) {
-	config, line := a.readConfig(&evidence.Inventory{}), commandLine{}
+	config := a.readConfig(&evidence.Inventory{})
+	var line argv.Line
 	if !launch.Wrapped {
 		line = parseCommandLine(launch.Args)
 	}
@@ -81,21 +46,21 @@ func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error
 		in.Mode, in.Notices = evidence.ModePassive, append(in.Notices, why)
 		return in, nil
 	}
-	oneOff := line.starts("agent", "exec")
+	oneOff := line.Is(0, "agent") && line.Is(1, "exec")
 	if oneOff {
 		in.Sessions, in.Notices = []string{noSession}, []string{"`agent exec` keeps no transcript, so only the probe and the model's word show what it used."}
 	}
 	switch {
-	case line.has("--profile", "--dev", "--container"):
+	case line.Has("--profile --dev --container"):
 		in.Sessions = []string{noSession}
 		return passively("--profile, --dev and --container move OpenClaw's state out of st's sight, so its log is not read. Set OPENCLAW_STATE_DIR instead.")
-	case !oneOff && (a.gatewayRuns() || line.starts("agent") && !line.has("--local")):
+	case !oneOff && (a.gatewayRuns() || line.Is(0, "agent") && !line.Has("--local")):
 		return passively("The turn runs in OpenClaw's gateway, which st cannot instrument, so it is observed passively. For a full trace, stop the gateway and add --local.")
 	case !launch.Mode.Instructs():
 		return in, nil
-	case !launch.Wrapped && !line.starts("agent"):
+	case !launch.Wrapped && !line.Is(0, "agent"):
 		return passively("OpenClaw's terminal interface is observed passively. For a full trace, use `openclaw agent --local`.")
-	case line.has("--config", "--isolated"):
+	case line.Has("--config --isolated"):
 		return passively("--config and --isolated leave no way to add st's server, so the run is observed passively.")
 	case config.Get("plugins.enabled").Type == gjson.False || slices.Contains(words(config.Get("plugins.deny")), pluginID):
 		return passively("OpenClaw's plugins are switched off, and st's instructions come in one, so the run is observed passively.")
@@ -110,17 +75,17 @@ func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error
 }
 
 // sessionOf returns the id or the key of the session that the arguments select.
-func sessionOf(line commandLine, config *config) string {
-	key := strings.ToLower(cmp.Or(line.flags["--session-key"], line.flags["--session"]))
+func sessionOf(line argv.Line, config *config) string {
+	key := strings.ToLower(cmp.Or(line.Last("--session-key"), line.Last("--session")))
 	switch {
 	case strings.HasPrefix(key, "agent:"):
 		return key
-	case key == "" && line.has("--session-id"):
-		return line.flags["--session-id"]
-	case key == "" && (!line.has("--agent") || line.has("--to", "-t")), config.Get("session.scope").Str == "global":
+	case key == "" && line.Has("--session-id"):
+		return line.Last("--session-id")
+	case key == "" && (!line.Has("--agent") || line.Has("--to -t")), config.Get("session.scope").Str == "global":
 		return anySession
 	}
-	return strings.ToLower("agent:" + cmp.Or(line.flags["--agent"], config.personas()[0].id) + ":" + cmp.Or(key, config.Get("session.mainKey").Str, "main"))
+	return strings.ToLower("agent:" + cmp.Or(line.Last("--agent"), config.personas()[0].id) + ":" + cmp.Or(key, config.Get("session.mainKey").Str, "main"))
 }
 
 // gatewayRuns reports whether a gateway holds the lock on the state folder.
