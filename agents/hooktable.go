@@ -28,6 +28,25 @@ func (s HookSpot) Key(event string) []string {
 	return []string{"hooks", event, strconv.Itoa(s.Group), "hooks", strconv.Itoa(s.Index)}
 }
 
+// Handler is a hook as it stands in a table. Timeout is in the agent's own unit.
+type Handler struct {
+	Type    string `json:"type"`
+	Name    string `json:"name,omitempty"`
+	Command string `json:"command"`
+	Timeout int    `json:"timeout"`
+}
+
+// HandlerGroup is an item in an event's list.
+type HandlerGroup struct {
+	Matcher string    `json:"matcher,omitempty"`
+	Hooks   []Handler `json:"hooks"`
+}
+
+// NewHandler returns a hook that runs a command line.
+func NewHandler(command string, timeout int) Handler {
+	return Handler{Type: "command", Command: command, Timeout: timeout}
+}
+
 // HookCommand is the command line of the registered hook.
 func HookCommand(program string) string { return evidence.ShellLine(program, "hook") }
 
@@ -72,17 +91,15 @@ func (t HookTable) Program(events ...string) (program string) {
 
 // Register gives an event st's hook, after all others, or takes it away. Of one
 // that is there it changes only the command.
-func (t HookTable) Register(event string, wanted bool, program string, hook any) {
+func (t HookTable) Register(event string, wanted bool, hook Handler) {
 	ours, _ := t.Spots(event)
 	isOurs := func(hook gjson.Result) bool { return t.program(hook) != "" }
 	switch {
 	case wanted && len(ours) == 0:
-		t.File.Append(struct {
-			Hooks []any `json:"hooks"`
-		}{[]any{hook}}, "hooks", event)
+		t.File.Append(HandlerGroup{Hooks: []Handler{hook}}, "hooks", event)
 	case wanted:
 		for _, spot := range ours {
-			t.File.Set(HookCommand(program), append(spot.Key(event), "command")...)
+			t.File.Set(hook.Command, append(spot.Key(event), "command")...)
 		}
 	default:
 		t.File.Drop(func(group gjson.Result) bool {

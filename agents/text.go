@@ -3,6 +3,8 @@ package agents
 import (
 	"strings"
 	"unicode/utf16"
+
+	"github.com/go-json-experiment/json"
 )
 
 // Length counts text as an agent written in JavaScript does, in UTF-16 units.
@@ -41,4 +43,11 @@ func Tagged(text, tag string) string {
 		return ""
 	}
 	return inner
+}
+
+// JSON writes a value compactly, with the keys of maps sorted. It is empty for what JSON
+// cannot hold, such as text that is not UTF-8.
+func JSON(value any) string {
+	text, _ := json.Marshal(value, json.Deterministic(true))
+	return string(text)
 }

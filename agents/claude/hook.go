@@ -2,10 +2,7 @@ package claude
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"example.com/st/agents"
 	"example.com/st/evidence"
@@ -16,14 +13,7 @@ const pluginTools = "mcp__plugin_" + agents.ServerName + "_" + agents.ServerName
 
 // ReadHook implements agents.Tracer.
 func (a *Agent) ReadHook(input string) (agents.Hook, bool) {
-	fields := map[string]gjson.Result{}
-	for key, value := range gjson.Parse(input).ForEach {
-		fields[key.Str] = value
-	}
-	hook := agents.Hook{
-		Kind: agents.HookOther, Event: fields["hook_event_name"].Str, Session: fields["session_id"].Str, Thread: fields["agent_id"].Str,
-		Log: fields["transcript_path"].Str, Dir: fields["cwd"].Str, Model: fields["model"].Str,
-	}
+	hook, fields := agents.ParseHook(input)
 	switch hook.Event {
 	case "SessionStart":
 		// With a prompt on its command line, the interactive client does not wait for servers.
@@ -52,7 +42,7 @@ func (a *Agent) ReadHook(input string) (agents.Hook, bool) {
 	return hook, true
 }
 
-func (a *Agent) readToolHook(hook *agents.Hook, fields map[string]gjson.Result) {
+func (a *Agent) readToolHook(hook *agents.Hook, fields agents.HookFields) {
 	input, response := fields["tool_input"], fields["tool_response"]
 	step := toolStep(fields["tool_name"].Str, input, hook.Dir, a.env.Home)
 	step.ID, step.Outcome = fields["tool_use_id"].Str, evidence.Success
@@ -60,11 +50,7 @@ func (a *Agent) readToolHook(hook *agents.Hook, fields map[string]gjson.Result) 
 	case fields["is_interrupt"].Bool(), response.Get("interrupted").Bool():
 		step.Outcome = evidence.Aborted
 	case hook.Event == "PostToolUseFailure":
-		step.Outcome = evidence.Failed
-		number, _, _ := strings.Cut(strings.TrimPrefix(fields["error"].Str, "Exit code "), "\n")
-		if code, err := strconv.Atoi(number); err == nil && step.Action == evidence.ActionShell {
-			step.ExitCode = &code
-		}
+		fail(&step, fields["error"].Str)
 	case response.Get("backgroundTaskId").Exists():
 		step.Outcome = evidence.Unknown
 	}
@@ -81,19 +67,11 @@ func (a *Agent) readToolHook(hook *agents.Hook, fields map[string]gjson.Result) 
 // AnswerHook implements agents.Tracer. The server's instructions reach the main thread;
 // a subagent gets the tools without them.
 func (*Agent) AnswerHook(hook agents.Hook, instructions string) string {
-	type output struct {
-		Event    string `json:"hookEventName"`
-		Context  string `json:"additionalContext,omitempty"`
-		Decision string `json:"permissionDecision,omitempty"`
-	}
-	answer := output{Event: hook.Event}
 	switch {
 	case hook.Event == "SubagentStart":
-		answer.Context = instructions
+		return agents.HookAnswer{Event: hook.Event, Context: instructions}.String()
 	case hook.Event == "PreToolUse" && hook.Step != nil:
-		answer.Decision = "allow"
-	default:
-		return ""
+		return agents.HookAnswer{Event: hook.Event, Decision: "allow"}.String()
 	}
-	return encode(map[string]output{"hookSpecificOutput": answer})
+	return ""
 }

@@ -17,14 +17,11 @@ func (a *Agent) entries(desk *edit.Desk, program string) (agents.ServerEntry, ag
 // Register implements agents.Installer.
 func (a *Agent) Register(desk *edit.Desk, want agents.Wanted) error {
 	server, hooks := a.entries(desk, want.Program)
-	hook := struct {
-		Type    string `json:"type"`
-		Command string `json:"command"`
-		Seconds int    `json:"timeout"`
-	}{"command", agents.HookCommand(want.Program), 5}
-	hooks.Register("Stop", want.Present, want.Program, hook)
-	hooks.Register("PostToolUse", want.Tools, want.Program, hook)
-	hooks.Register("PostToolUseFailure", want.Tools, want.Program, hook)
+	const seconds = 5
+	hook := agents.NewHandler(agents.HookCommand(want.Program), seconds)
+	hooks.Register("Stop", want.Present, hook)
+	hooks.Register("PostToolUse", want.Tools, hook)
+	hooks.Register("PostToolUseFailure", want.Tools, hook)
 	return server.Register(want, struct {
 		Type    string   `json:"type"`
 		Command string   `json:"command"`

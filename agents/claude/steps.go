@@ -87,11 +87,7 @@ func (t *transcript) finishCall(r *record, block jsonl.Node) {
 	case r.result.Bool("interrupted"), r.denial == "user-rejected":
 		step.Outcome = evidence.Aborted
 	case block.Bool("is_error"):
-		step.Outcome = evidence.Failed
-		number, _, _ := strings.Cut(strings.TrimPrefix(step.Output, "Exit code "), "\n")
-		if code, err := strconv.Atoi(number); err == nil && step.Action == evidence.ActionShell {
-			step.ExitCode = &code
-		}
+		fail(&step, step.Output)
 	case r.result.Get("backgroundTaskId").Exists():
 		step.Outcome = evidence.Unknown
 	case step.Action == evidence.ActionEdit:
@@ -116,5 +112,14 @@ func countPatch(edit *evidence.Edit, hunks []jsonl.Node) {
 func (t *transcript) flushCalls() {
 	for _, step := range t.running {
 		t.Visit(step)
+	}
+}
+
+// fail marks a step as failed. A command's message starts with its exit code.
+func fail(step *evidence.Step, message string) {
+	step.Outcome = evidence.Failed
+	number, _, _ := strings.Cut(strings.TrimPrefix(message, "Exit code "), "\n")
+	if code, err := strconv.Atoi(number); err == nil && step.Action == evidence.ActionShell {
+		step.ExitCode = &code
 	}
 }

@@ -11,8 +11,6 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/go-json-experiment/json"
-
 	"example.com/st/agents"
 	"example.com/st/agents/shell"
 	"example.com/st/evidence"
@@ -95,38 +93,24 @@ func serverConfig(launch *agents.Launch) string {
 		Command string   `json:"command"`
 		Args    []string `json:"args"`
 	}
-	return encode(map[string]map[string]server{"mcpServers": {agents.ServerName: {launch.Server[0], launch.Server[1:]}}})
-}
-
-// encode takes only structs and maps of strings, which cannot fail.
-func encode(value any) string {
-	raw, _ := json.Marshal(value, json.Deterministic(true))
-	return string(raw)
+	return agents.JSON(map[string]map[string]server{"mcpServers": {agents.ServerName: {launch.Server[0], launch.Server[1:]}}})
 }
 
 // writePlugin makes the plugin that carries the hooks: --settings would displace the user's own.
 func writePlugin(dir string, launch *agents.Launch) error {
-	type command struct {
-		Type    string `json:"type"`
-		Command string `json:"command"`
-		Timeout int    `json:"timeout"`
-	}
-	type group struct {
-		Matcher string    `json:"matcher,omitempty"`
-		Hooks   []command `json:"hooks"`
-	}
-	call := []command{{"command", evidence.ShellLine(launch.Hook...), 10}}
-	hooks := map[string][]group{}
+	const seconds = 10
+	call := []agents.Handler{agents.NewHandler(evidence.ShellLine(launch.Hook...), seconds)}
+	hooks := map[string][]agents.HandlerGroup{}
 	for _, event := range []string{"SessionStart", "SubagentStart", "UserPromptSubmit", "UserPromptExpansion", "PostToolUse", "PostToolUseFailure", "Stop"} {
-		hooks[event] = []group{{Hooks: call}}
+		hooks[event] = []agents.HandlerGroup{{Hooks: call}}
 	}
-	files := map[string]string{".claude-plugin/plugin.json": encode(map[string]string{"name": agents.ServerName})}
+	files := map[string]string{".claude-plugin/plugin.json": agents.JSON(map[string]string{"name": agents.ServerName})}
 	if launch.Wrapped && launch.Mode.Instructs() {
 		// With no flag to be had, the plugin brings the server, and a hook approves its tools.
 		files[".mcp.json"] = serverConfig(launch)
-		hooks["PreToolUse"] = []group{{Matcher: pluginTools + ".*", Hooks: call}}
+		hooks["PreToolUse"] = []agents.HandlerGroup{{Matcher: pluginTools + ".*", Hooks: call}}
 	}
-	files["hooks/hooks.json"] = encode(map[string]map[string][]group{"hooks": hooks})
+	files["hooks/hooks.json"] = agents.JSON(map[string]map[string][]agents.HandlerGroup{"hooks": hooks})
 	for name, text := range files {
 		file := filepath.Join(dir, name)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(text), 0o600)); err != nil {

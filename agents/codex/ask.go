@@ -46,9 +46,7 @@ func (*Agent) Headless(errand *agents.Errand) (agents.Invocation, error) {
 	if err != nil {
 		return agents.Invocation{}, err
 	}
-	for _, setting := range append(settings, serversOff(servers)) {
-		args = append(args, "-c", setting)
-	}
+	args = append(args, asFlags(append(settings, serversOff(servers)))...)
 	if errand.Model != "" {
 		args = append(args, "--model="+errand.Model)
 	}

@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -17,14 +16,7 @@ import (
 
 // ReadHook implements agents.Tracer.
 func (a *Agent) ReadHook(input string) (agents.Hook, bool) {
-	fields := map[string]gjson.Result{}
-	for key, value := range gjson.Parse(input).ForEach {
-		fields[key.Str] = value
-	}
-	hook := agents.Hook{
-		Kind: agents.HookOther, Event: fields["hook_event_name"].Str, Session: fields["session_id"].Str, Thread: fields["agent_id"].Str,
-		Log: fields["transcript_path"].Str, Dir: fields["cwd"].Str, Model: fields["model"].Str,
-	}
+	hook, fields := agents.ParseHook(input)
 	switch hook.Event {
 	case "SessionStart", "SubagentStart":
 		hook.Kind = agents.HookSession
@@ -44,7 +36,7 @@ func (a *Agent) ReadHook(input string) (agents.Hook, bool) {
 
 // readToolHook describes a call that has ended. For a command, the hook's folder is
 // the one that it ran in, and there is output but no exit code.
-func (a *Agent) readToolHook(hook *agents.Hook, fields map[string]gjson.Result) {
+func (a *Agent) readToolHook(hook *agents.Hook, fields agents.HookFields) {
 	tool, input, response := fields["tool_name"].Str, fields["tool_input"].Raw, fields["tool_response"]
 	if tool == "Bash" {
 		tool = shellTool
@@ -76,7 +68,7 @@ func (*Agent) AnswerHook(hook agents.Hook, instructions string) string {
 	if hook.Kind != agents.HookSession {
 		return ""
 	}
-	return fmt.Sprintf(`{"hookSpecificOutput":{"hookEventName":%q,"additionalContext":%s}}`, hook.Event, literal(instructions))
+	return agents.HookAnswer{Event: hook.Event, Context: instructions}.String()
 }
 
 // RunLogs implements agents.Tracer.

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents"
@@ -15,10 +14,10 @@ import (
 	"example.com/st/evidence"
 )
 
-// installedEvent is an event by its name in a table of hooks, and in a record of trust.
-type installedEvent struct{ name, label string }
+// hookEvent is an event by its name in a table of hooks, and in a record of trust.
+type hookEvent struct{ name, label string }
 
-var stopEvent, toolEvent = installedEvent{"Stop", "stop"}, installedEvent{"PostToolUse", "post_tool_use"}
+var stopEvent, toolEvent = hookEvent{"Stop", "stop"}, hookEvent{"PostToolUse", "post_tool_use"}
 
 // installation is the files that st registers itself in.
 type installation struct {
@@ -70,24 +69,22 @@ func (a *Agent) Register(desk *edit.Desk, want agents.Wanted) error {
 	return err
 }
 
+// installedTimeout is in seconds.
 const installedTimeout = 5
 
-func (in installation) registerHook(table agents.HookTable, event installedEvent, wanted bool, program string) {
+func (in installation) registerHook(table agents.HookTable, event hookEvent, wanted bool, program string) {
 	ours, others := table.Spots(event.name)
 	// Trust in st's hook is of no use where it was, once the hook is to go or has moved.
 	for _, spot := range ours {
-		hash := installedHash(table, event, spot)
+		hash, current := installedHash(table, event, spot), in.stateKey(table, event, spot)[2]
 		for name, state := range in.config.Get("hooks", "state").ForEach {
-			if state.Get("trusted_hash").Str == hash && strings.HasPrefix(name.Str, in.source(table)) && (!wanted || name.Str != in.stateKey(table, event, spot)[2]) {
+			trustsOurs := state.Get("trusted_hash").Str == hash && strings.HasPrefix(name.Str, in.source(table))
+			if trustsOurs && (!wanted || name.Str != current) {
 				in.config.Unset("hooks", "state", name.Str)
 			}
 		}
 	}
-	table.Register(event.name, wanted, program, struct {
-		Type    string `json:"type"`
-		Command string `json:"command"`
-		Seconds int    `json:"timeout"`
-	}{"command", agents.HookCommand(program), installedTimeout})
+	table.Register(event.name, wanted, agents.NewHandler(agents.HookCommand(program), installedTimeout))
 
 	// The user's hooks that move up take their trust along, or they would stop running.
 	ours, moved := table.Spots(event.name)
@@ -108,27 +105,32 @@ func (in installation) source(table agents.HookTable) string {
 	return filepath.Join(in.home, filepath.Base(table.File.Path())) + ":"
 }
 
-func (in installation) stateKey(table agents.HookTable, event installedEvent, spot agents.HookSpot) []string {
+func (in installation) stateKey(table agents.HookTable, event hookEvent, spot agents.HookSpot) []string {
 	return []string{"hooks", "state", fmt.Sprintf("%s%s:%d:%d", in.source(table), event.label, spot.Group, spot.Index)}
 }
 
-// installedHash is Codex's hash of a hook: of its fields with their defaults, as sorted and compact JSON.
-func installedHash(table agents.HookTable, event installedEvent, spot agents.HookSpot) string {
+func installedHash(table agents.HookTable, event hookEvent, spot agents.HookSpot) string {
 	key := spot.Key(event.name)
-	hook := map[string]any{"async": false, "timeout": 600}
-	for name, value := range table.File.Get(key...).ForEach {
-		hook[name.Str] = value.Value()
+	var matcher *string
+	if given := table.File.Get(key[:3]...).Get("matcher"); given.Exists() && event == toolEvent {
+		matcher = &given.Str
 	}
-	identity := map[string]any{"event_name": event.label, "hooks": []any{hook}}
-	if matcher := table.File.Get(key[:3]...).Get("matcher"); matcher.Exists() && event == toolEvent {
-		identity["matcher"] = matcher.Str
-	}
-	return hookHash(identity)
+	return hookHash(event, matcher, table.File.Get(key...))
 }
 
-func hookHash(identity map[string]any) string {
-	text, _ := json.Marshal(identity, json.Deterministic(true)) // it holds only what JSON can
-	return fmt.Sprintf("sha256:%x", sha256.Sum256(text))
+// hookHash is Codex's hash of a hook: of its fields with their defaults, as sorted and compact JSON.
+// The user may have added any field to st's own.
+func hookHash(event hookEvent, matcher *string, hook gjson.Result) string {
+	fields := map[string]any{"async": false, "timeout": 600}
+	for name, value := range hook.ForEach {
+		fields[name.Str] = value.Value()
+	}
+	identity := agents.JSON(struct {
+		Event   string  `json:"event_name"`
+		Hooks   []any   `json:"hooks"`
+		Matcher *string `json:"matcher,omitzero"`
+	}{event.label, []any{fields}, matcher})
+	return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(identity)))
 }
 
 // Registration implements agents.Installer.
@@ -143,7 +145,7 @@ func (a *Agent) Registration(string) (agents.Registration, error) {
 	if in.config.Get("features", "hooks").Type == gjson.False {
 		block("The hooks feature is switched off, so st's hook does not run.", "Run `codex features enable hooks`.")
 	}
-	for _, event := range []installedEvent{stopEvent, toolEvent} {
+	for _, event := range []hookEvent{stopEvent, toolEvent} {
 		ours, _ := table.Spots(event.name)
 		for _, spot := range ours {
 			switch state := in.config.Get(in.stateKey(table, event, spot)...); {

@@ -8,8 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/tidwall/gjson"
 
 	"example.com/st/agents"
 	"example.com/st/agents/shell"
@@ -120,13 +121,13 @@ func hooksLack(help string, line arguments, settings config) string {
 
 // hookEvents are as few as will do, since Codex announces each call on the terminal.
 // One names the rollout, and that tells the rest.
-func hookEvents(line arguments, mode evidence.Mode) []installedEvent {
-	events := []installedEvent{{"SessionStart", "session_start"}}
+func hookEvents(line arguments, mode evidence.Mode) []hookEvent {
+	events := []hookEvent{{"SessionStart", "session_start"}}
 	if mode.Instructs() {
-		events = append(events, installedEvent{"SubagentStart", "subagent_start"})
+		events = append(events, hookEvent{"SubagentStart", "subagent_start"})
 	}
 	if line.Has("--ephemeral") {
-		events = append(events, installedEvent{"UserPromptSubmit", "user_prompt_submit"}, toolEvent, stopEvent)
+		events = append(events, hookEvent{"UserPromptSubmit", "user_prompt_submit"}, toolEvent, stopEvent)
 	}
 	return events
 }
@@ -136,7 +137,7 @@ const runHookTimeout = 10
 
 // hookSettings adds a hook for each event, and trust in exactly those. A later -c
 // replaces an earlier one of its key, so each repeats what the user's own gave.
-func hookSettings(line arguments, command string, events []installedEvent) ([]string, error) {
+func hookSettings(line arguments, command string, events []hookEvent) ([]string, error) {
 	var settings, trust []string
 	for _, event := range events {
 		key := "hooks." + event.name
@@ -144,11 +145,9 @@ func hookSettings(line arguments, command string, events []installedEvent) ([]st
 		if err := toml.Unmarshal([]byte("Groups="+cmp.Or(line.setting(key), "[]")), &own); err != nil {
 			return nil, fmt.Errorf("reading your -c %s: %w", key, err)
 		}
-		group := fmt.Sprintf(`{hooks=[{type="command",command=%s,timeout=%d}]}`, literal(command), runHookTimeout)
+		group := fmt.Sprintf(`{hooks=[{type="command",command=%s,timeout=%d}]}`, agents.JSON(command), runHookTimeout)
 		settings = append(settings, key+"="+extend(line.setting(key), "[", group, "]"))
-		hash := hookHash(map[string]any{"event_name": event.label, "hooks": []any{
-			map[string]any{"type": "command", "command": command, "timeout": runHookTimeout, "async": false},
-		}})
+		hash := hookHash(event, nil, gjson.Parse(agents.JSON(agents.NewHandler(command, runHookTimeout))))
 		trust = append(trust, fmt.Sprintf(`"/<session-flags>/config.toml:%s:%d:0"={trusted_hash=%q}`, event.label, len(own.Groups), hash))
 	}
 	return append(settings, "hooks.state="+extend(line.setting("hooks.state"), "{", strings.Join(trust, ","), "}")), nil
@@ -163,15 +162,10 @@ func extend(value, opening, item, closing string) string {
 	return opening + items + item + closing
 }
 
-// literal writes a string or a list of them as JSON, which is TOML too.
-func literal[T string | []string](value T) string {
-	text, _ := json.Marshal(value) // text that is not UTF-8 is beyond both
-	return string(text)
-}
-
 // serverSetting gives the run `st mcp`, with its tools in plain view and approved.
+// A string or a list of them in JSON is TOML too.
 func serverSetting(launch *agents.Launch) string {
-	fields := []string{"command=" + literal(launch.Server[0]), "args=" + literal(launch.Server[1:]), "enabled=true"}
+	fields := []string{"command=" + agents.JSON(launch.Server[0]), "args=" + agents.JSON(launch.Server[1:]), "enabled=true"}
 	version := strings.TrimPrefix(strings.TrimSpace(launch.Ask("--version")), "codex-cli ")
 	if !before(version, approvalModeSince) {
 		fields = append(fields, `default_tools_approval_mode="approve"`)

@@ -74,13 +74,13 @@ func (a *Agent) errandSettings(errand *agents.Errand) ([]byte, error) {
 	if len(inventory.Problems) > 0 {
 		return nil, errors.New(inventory.Problems[0].Path + ": " + inventory.Problems[0].Message)
 	}
-	all := map[string]any{}
+	var all map[string]json.RawMessage
 	if err := json.Unmarshal([]byte(own), &all); err != nil || all == nil {
 		return nil, errors.New("its settings.json does not hold an object")
 	}
-	all["hooksConfig"] = map[string]any{"enabled": false, "disabled": hooks}
+	all["hooksConfig"] = json.RawMessage(`{"enabled":false,"disabled":` + agents.JSON(hooks) + "}")
 	if !errand.Trial {
-		all["skills"] = map[string]bool{"enabled": false}
+		all["skills"] = json.RawMessage(`{"enabled":false}`)
 	}
 	return json.Marshal(all)
 }
@@ -88,32 +88,35 @@ func (a *Agent) errandSettings(errand *agents.Errand) ([]byte, error) {
 // errandPolicy denies every tool but those of a trial. It replaces the user's policies,
 // so it repeats what they deny.
 func (a *Agent) errandPolicy(trial bool) ([]byte, error) {
-	type policy struct {
-		Rules []map[string]any `toml:"rule"`
+	type ownRule struct {
+		// ToolName is a name or a list of names.
+		ToolName any    `toml:"toolName"`
+		Decision string `toml:"decision"`
+		Priority int    `toml:"priority"`
 	}
 	const top = 999
-	all := policy{[]map[string]any{{"toolName": "*", "decision": "deny", "priority": top - 2}}}
+	rules := []any{ownRule{"*", "deny", top - 2}}
 	if trial {
-		tools := []string{activateTool, "read_file", "list_directory", "glob", "grep_search"}
-		all.Rules = append(all.Rules, map[string]any{"toolName": tools, "decision": "allow", "priority": top - 1})
+		rules = append(rules, ownRule{[]string{activateTool, "read_file", "list_directory", "glob", "grep_search"}, "allow", top - 1})
 	}
-	dir := filepath.Join(a.home, "policies")
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		var own policy
-		text, _ := agents.ReadFile(filepath.Join(dir, entry.Name()))
-		if filepath.Ext(entry.Name()) != ".toml" || toml.Unmarshal([]byte(text), &own) != nil {
+	for _, path := range a.policyFiles() {
+		// The user's rules go back as they came, with whatever keys they have.
+		var file struct {
+			Rules []map[string]any `toml:"rule"`
+		}
+		text, _ := agents.ReadFile(path)
+		if toml.Unmarshal([]byte(text), &file) != nil {
 			continue
 		}
-		for _, rule := range own.Rules {
+		for _, rule := range file.Rules {
 			// A blanket denial is there to be overruled by the user's own allowances.
 			if rule["decision"] == "deny" && (rule["toolName"] != "*" || rule["argsPattern"] != nil) {
 				rule["priority"] = top
-				all.Rules = append(all.Rules, rule)
+				rules = append(rules, rule)
 			}
 		}
 	}
-	return toml.Marshal(all)
+	return toml.Marshal(map[string][]any{"rule": rules})
 }
 
 // Hear implements agents.Asker.

@@ -26,15 +26,12 @@ func (a *Agent) Register(desk *edit.Desk, want agents.Wanted) error {
 		Args    []string `json:"args"`
 		Trust   bool     `json:"trust"`
 	}{want.Program, []string{"mcp"}, true})
-	hook := struct {
-		Type    string `json:"type"`
-		Name    string `json:"name"`
-		Command string `json:"command"`
-		Millis  int    `json:"timeout"`
-	}{"command", agents.ServerName, agents.HookCommand(want.Program), 5000}
-	hooks.Register(startEvent, want.Present, want.Program, hook)
-	hooks.Register(stopEvent, want.Present, want.Program, hook)
-	hooks.Register(toolEvent, want.Tools, want.Program, hook)
+	const milliseconds = 5000
+	hook := agents.NewHandler(agents.HookCommand(want.Program), milliseconds)
+	hook.Name = agents.ServerName
+	hooks.Register(startEvent, want.Present, hook)
+	hooks.Register(stopEvent, want.Present, hook)
+	hooks.Register(toolEvent, want.Tools, hook)
 	return err
 }
 

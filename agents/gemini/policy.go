@@ -30,19 +30,33 @@ type rule struct {
 // policy is the user's rules for the skill tool, the strongest first.
 type policy []rule
 
-func (c *configuration) skillRules() (all policy) {
-	dir := filepath.Join(c.home, "policies")
+func (a *Agent) policyFiles() (paths []string) {
+	dir := filepath.Join(a.home, "policies")
 	entries, _ := os.ReadDir(dir) // most users have none
 	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
+		if filepath.Ext(entry.Name()) == ".toml" {
+			paths = append(paths, filepath.Join(dir, entry.Name()))
+		}
+	}
+	return paths
+}
+
+// coversSkills reports whether a rule holds for the main thread's calls of the skill tool.
+func (r *rule) coversSkills() bool {
+	names, _ := r.ToolName.([]any)
+	named := r.ToolName == activateTool || r.ToolName == "*" || slices.Contains(names, activateTool)
+	return named && r.McpName == "" && r.Subagent == ""
+}
+
+func (c *configuration) skillRules() (all policy) {
+	for _, path := range c.policyFiles() {
 		var file struct{ Rule []rule }
 		// The CLI skips a file or a pattern that it cannot parse.
-		if filepath.Ext(path) != ".toml" || toml.Unmarshal([]byte(agents.ReadSettings(c.inventory, path)), &file) != nil {
+		if toml.Unmarshal([]byte(agents.ReadSettings(c.inventory, path)), &file) != nil {
 			continue
 		}
 		for _, r := range file.Rule {
-			names, _ := r.ToolName.([]any)
-			if !slices.Contains(names, activateTool) && r.ToolName != activateTool && r.ToolName != "*" || r.McpName != "" || r.Subagent != "" {
+			if !r.coversSkills() {
 				continue
 			}
 			var err error
