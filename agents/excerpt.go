@@ -102,11 +102,15 @@ func Absorb(run *evidence.Run, excerpts []*Excerpt) (events []evidence.Event) {
 	seen, foreign := map[identity]bool{}, false
 	run.Log = evidence.LogAbsent
 	for _, e := range excerpts {
-		if foreign = foreign || e.Log.Cursor.Foreign && e.Log.Main(); e.Log.Understood {
+		if e.Log.Cursor.Foreign && e.Log.Main() {
+			foreign = true
+		}
+		if e.Log.Understood {
 			run.Log = evidence.LogUnderstood
 		}
 		if e.Log.Main() && e.Log.Understood {
-			if run.Model = cmp.Or(e.Model, run.Model); !e.Older {
+			run.Model = cmp.Or(e.Model, run.Model)
+			if !e.Older {
 				run.Version = cmp.Or(run.Version, e.Log.Version)
 			}
 			run.Primed = run.Primed || e.Primed && !run.Mode.Instructs()

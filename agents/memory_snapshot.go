@@ -67,7 +67,8 @@ func (s *Snapshot) Shift(path string, before, after []uint32) *evidence.Shift {
 		Path: path, Root: cmp.Or(file.Root, old.Root), From: s.before.Taken, To: s.Taken,
 		Before: evidence.Instant(old.Modified / int64(time.Millisecond)), After: evidence.Instant(file.Modified / int64(time.Millisecond)),
 	}
-	if shift.Added, shift.Removed = countSurplus(slices.Values(before), slices.Values(after)); shift.Added+shift.Removed == 0 {
+	shift.Added, shift.Removed = countSurplus(slices.Values(before), slices.Values(after))
+	if shift.Added+shift.Removed == 0 {
 		return nil
 	}
 	return shift

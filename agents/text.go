@@ -23,7 +23,8 @@ func Cut(text string, limit int, ending string) string {
 	}
 	room := limit - Length(ending)
 	for i, r := range text {
-		if room -= utf16.RuneLen(r); room < 0 {
+		room -= utf16.RuneLen(r)
+		if room < 0 {
 			return text[:i] + ending
 		}
 	}

@@ -86,7 +86,8 @@ func (f fields) details() (details []evidence.Detail) {
 			if step, reason := item.Get("step"), item.Get("reason"); item.IsObject() && step.Exists() {
 				text = strings.TrimSuffix(step.String()+": "+reason.String(), ": ")
 			}
-			if text = evidence.Said(text); text != "" && len(text) <= room {
+			text = evidence.Said(text)
+			if text != "" && len(text) <= room {
 				detail.Values, room = append(detail.Values, text), room-len(text)
 			}
 		}
@@ -110,7 +111,8 @@ func readDeclaration(f fields) (evidence.Event, error) {
 	case "":
 		return event, errors.New("event_type is missing; give skill_use_started, skill_reference_read or skill_use_finished")
 	case evidence.EventSkillStarted, evidence.EventSkillFinished:
-		if event.File = f.text("skill_path"); event.Skill == "" && event.File == "" {
+		event.File = f.text("skill_path")
+		if event.Skill == "" && event.File == "" {
 			return event, errors.New("skill_name is missing; say which skill this is about")
 		}
 	case evidence.EventReferenceRead:
@@ -119,7 +121,8 @@ func readDeclaration(f fields) (evidence.Event, error) {
 		if event.File == "" {
 			event.File = cmp.Or(append(f.names("related_artifacts"), main)...)
 		}
-		if event.Skill = cmp.Or(event.Skill, main); event.File == "" {
+		event.Skill = cmp.Or(event.Skill, main)
+		if event.File == "" {
 			return event, errors.New("data.reference_path is missing; say which file you read")
 		}
 	default:

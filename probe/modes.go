@@ -42,7 +42,8 @@ func (m *screenModes) scan(output []byte) {
 		if next < 0 {
 			return
 		}
-		if at += next + 1; !bytes.HasSuffix(output[:at], []byte(modePrefix)) {
+		at += next + 1
+		if !bytes.HasSuffix(output[:at], []byte(modePrefix)) {
 			continue
 		}
 		rest := bytes.TrimLeft(output[at:], "0123456789;")

@@ -40,14 +40,7 @@ func ServeQueries(ctx context.Context, name, version string, queries []Query) er
 			Name: q.Name, Description: q.Description, InputSchema: q.schema(),
 			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(bool)},
 		}, func(_ context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			text, err := q.ask(request.Params.Arguments)
-			result := &mcp.CallToolResult{}
-			if err != nil {
-				result.SetError(err)
-			} else {
-				result.Content = []mcp.Content{&mcp.TextContent{Text: text}}
-			}
-			return result, nil
+			return reply(q.ask(request.Params.Arguments))
 		})
 	}
 	return server.Run(ctx, &mcp.StdioTransport{MaxLineLength: MaxMessage})

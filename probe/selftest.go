@@ -51,7 +51,8 @@ func TryRead() error {
 		return err
 	}
 	_, err = os.ReadFile(file)
-	if stop(); err == nil && !seen {
+	stop()
+	if err == nil && !seen {
 		err = errors.New("a test file was read, and the probe did not see it")
 	}
 	return err

@@ -50,18 +50,14 @@ func (s *Server) offer(server *mcp.Server, name, description, schema string, rea
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(bool)},
 	}, func(_ context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		event, err := read(readFields(string(request.Params.Arguments)))
-		if event.Time = time.Now(); event.Reflection != nil {
+		event.Time = time.Now()
+		if event.Reflection != nil {
 			event.Reflection.Time = event.Time
 		}
 		if err == nil && s.Record(event) != nil {
 			err = errors.New("st could not record this; carry on without it")
 		}
-		result := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "Recorded."}}}
-		if err != nil {
-			result = &mcp.CallToolResult{}
-			result.SetError(err)
-		}
-		return result, nil
+		return reply("Recorded.", err)
 	})
 }
 
@@ -76,4 +72,15 @@ func (s *Server) noteConnection(next mcp.MethodHandler) mcp.MethodHandler {
 		}
 		return next(ctx, method, request)
 	}
+}
+
+// reply gives a tool's text to the model, or its error, which is no error of the protocol.
+func reply(text string, err error) (*mcp.CallToolResult, error) {
+	result := &mcp.CallToolResult{}
+	if err != nil {
+		result.SetError(err)
+	} else {
+		result.Content = []mcp.Content{&mcp.TextContent{Text: text}}
+	}
+	return result, nil
 }

@@ -98,7 +98,8 @@ func (t *terminal) run(c *Child) (int, error) {
 	t.drain(closed)
 	t.writing.Lock()
 	defer t.writing.Unlock()
-	if t.muted = true; status > signalled {
+	t.muted = true
+	if status > signalled {
 		_, _ = os.Stdout.WriteString(t.modes.undo())
 	}
 	return status, err
@@ -117,7 +118,8 @@ func (t *terminal) take() {
 		return
 	}
 	t.resize()
-	if _, _ = term.MakeRaw(0); t.input != nil {
+	_, _ = term.MakeRaw(0)
+	if t.input != nil {
 		return
 	}
 	// A plain read could not be called off, and would take the first key meant for whatever comes next.

@@ -31,7 +31,8 @@ func (t *tree) grow(roots ...string) (added []string) {
 		if _, known := t.shown[target]; known || t.full {
 			return
 		}
-		if t.full = len(t.shown) == maxFolders; t.full {
+		if len(t.shown) == maxFolders {
+			t.full = true
 			t.gap(fmt.Sprintf("The skills have more than %d folders, and the probe leaves out the deepest.", maxFolders))
 			return
 		}

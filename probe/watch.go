@@ -79,7 +79,8 @@ func (t *throttle) add(event evidence.Event) {
 	if event.Time.Sub(t.periodStart) > period {
 		t.periodStart, t.seen, t.kept = event.Time, 0, 0
 	}
-	if t.seen++; t.seen == stormReads && !t.stormed {
+	t.seen++
+	if t.seen == stormReads && !t.stormed {
 		t.stormed = true
 		t.queue(gapEvent(fmt.Sprintf("A storm of more than %d reads hit the skills' folders, so the probe may have missed some.", stormReads)))
 	}
@@ -108,7 +109,8 @@ func (t *throttle) gap(text string) {
 }
 
 func (t *throttle) queue(event evidence.Event) {
-	if t.batch = append(t.batch, event); len(t.batch) == 1 {
+	t.batch = append(t.batch, event)
+	if len(t.batch) == 1 {
 		time.AfterFunc(flushDelay, func() { t.flush(false) })
 	}
 }
@@ -116,12 +118,12 @@ func (t *throttle) queue(event evidence.Event) {
 func (t *throttle) flush(final bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for _, last := range t.files {
-		if !final {
-			break
-		}
-		if last.event.Count = last.counted; last.counted > 0 && t.stormed {
-			t.batch = append(t.batch, last.event)
+	if final && t.stormed {
+		for _, last := range t.files {
+			if last.counted > 0 {
+				last.event.Count = last.counted
+				t.batch = append(t.batch, last.event)
+			}
 		}
 	}
 	if len(t.batch) > 0 {

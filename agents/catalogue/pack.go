@@ -42,7 +42,8 @@ func (d *Draft) Pack(ctx context.Context, home string) error {
 		file := sharing.File{Path: strings.TrimPrefix(path, p.Folder+"/")}
 		switch {
 		case file.Path != evidence.SkillFile && (ignored[file.Path] || neverSent(entry.Name())):
-			if p.LeftOut = append(p.LeftOut, file.Path); entry.IsDir() {
+			p.LeftOut = append(p.LeftOut, file.Path)
+			if entry.IsDir() {
 				return fs.SkipDir
 			}
 			return nil
@@ -56,7 +57,8 @@ func (d *Draft) Pack(ctx context.Context, home string) error {
 			file.Content, p.Stripped = main.WithoutBlocks().Raw, true
 		}
 		file.Size = len(file.Content)
-		if p.Files, total = append(p.Files, file), total+file.Size; len(p.Files) > maxFiles || total > maxBytes {
+		p.Files, total = append(p.Files, file), total+file.Size
+		if len(p.Files) > maxFiles || total > maxBytes {
 			return fmt.Errorf("%s is past st's limit of %d files or %d MiB for a skill; name what is no part of it in a .gitignore there", p.Folder, maxFiles, maxBytes>>20)
 		}
 		return nil
@@ -80,7 +82,8 @@ func read(file *sharing.File, path string, entry fs.DirEntry) error {
 	if err != nil {
 		return err
 	}
-	if file.Link = info.Mode()&fs.ModeSymlink != 0; !file.Link {
+	file.Link = info.Mode()&fs.ModeSymlink != 0
+	if !file.Link {
 		file.Executable = info.Mode()&0o100 != 0
 		file.Content, _, err = skillfile.ReadRegular(path, maxBytes)
 	}

@@ -51,7 +51,8 @@ func (d *Draft) Stage(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("%s cannot be read: %w", d.remote, err)
 	}
-	if p.Base = heads.main; heads.has(p.Branch) {
+	p.Base = heads.main
+	if heads.has(p.Branch) {
 		p.Base = p.Branch
 	}
 	if err := d.start(ctx); err != nil {
@@ -69,7 +70,8 @@ func (d *Draft) Stage(ctx context.Context) error {
 	if p.Changes() == 0 {
 		p.Branch = p.Base
 	}
-	if p.Install = d.remote.Install(p.Branch, p.Skill); p.Branch == heads.main {
+	p.Install = d.remote.Install(p.Branch, p.Skill)
+	if p.Branch == heads.main {
 		p.Install = sharing.InstallLine(d.remote.Source(), p.Skill)
 	}
 	author, err := d.repo.word(ctx, "var", "GIT_AUTHOR_IDENT")

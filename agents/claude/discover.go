@@ -86,7 +86,9 @@ func (d *discovery) eachProjectRoot(name string, source evidence.Source, add fun
 		}
 		for _, dir := range dirs {
 			root := evidence.Root{Path: filepath.Join(dir, ".claude", name), Source: source, Project: d.search.Atlas.Locate(dir).Project, Dir: dir}
-			if dir != d.env.Home && (i == 0 && (dir == start.Dir || dir == start.Worktree) || agents.IsDir(root.Path)) {
+			// The current project's own folders are roots even before they exist.
+			own := i == 0 && (dir == start.Dir || dir == start.Worktree)
+			if dir != d.env.Home && (own || agents.IsDir(root.Path)) {
 				add(root)
 			}
 		}
@@ -204,7 +206,8 @@ func (d *discovery) shadow() {
 			}
 			skill.Obstruct(o)
 		default:
-			winners[claim{top, skill.Name}], winners[claim{top, skill.RealPath}] = skill, skill
+			winners[claim{top, skill.Name}] = skill
+			winners[claim{top, skill.RealPath}] = skill
 		}
 	}
 	for i := range d.inventory.Skills {

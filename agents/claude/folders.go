@@ -18,7 +18,8 @@ const commandsFolder = "/.claude/commands"
 var memoryFolder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/projects/(-[-0-9A-Za-z]+)/memory/`) })
 
 func (t *transcript) addRoot(dir string) {
-	if dir = slashed(dir); path.IsAbs(dir) && !slices.Contains(t.Log.Roots, dir) {
+	dir = slashed(dir)
+	if path.IsAbs(dir) && !slices.Contains(t.Log.Roots, dir) {
 		t.Log.Roots = append(t.Log.Roots, dir)
 	}
 }

@@ -71,7 +71,8 @@ func markBundled(entries []evidence.Entry) {
 			if run.known == 0 {
 				run.from = i
 			}
-			if run.to, run.known = i+1, run.known+1; run.known >= best.known {
+			run.to, run.known = i+1, run.known+1
+			if run.known >= best.known {
 				best = run
 			}
 		}

@@ -74,7 +74,8 @@ func visible(text string) string {
 	hidden := false
 	for _, r := range text {
 		after := hidden
-		if hidden = r < ' ' || r >= 0x7f && unicode.In(r, unicode.Cc, unicode.Cf); !hidden {
+		hidden = r < ' ' || r >= 0x7f && unicode.In(r, unicode.Cc, unicode.Cf)
+		if !hidden {
 			plain.WriteRune(r)
 		} else if !after {
 			plain.WriteByte(' ')

@@ -2,9 +2,12 @@ package claude
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/tidwall/gjson"
 
@@ -66,7 +69,9 @@ func (t *transcript) readMeta() {
 	log.Thread = t.thread
 	text, _ := agents.ReadFile(strings.TrimSuffix(t.Key, ".jsonl") + ".meta.json") // older versions write none
 	meta := gjson.GetMany(text, "agentType", "toolUseId", "parentAgentId", "isWholeTurn")
-	log.Label, log.SpawnedBy, log.Parent = cmp.Or(jsonl.Keep(meta[0]), log.Label), cmp.Or(jsonl.Keep(meta[1]), log.SpawnedBy), cmp.Or(jsonl.Keep(meta[2]), log.Parent)
+	log.Label = cmp.Or(jsonl.Keep(meta[0]), log.Label)
+	log.SpawnedBy = cmp.Or(jsonl.Keep(meta[1]), log.SpawnedBy)
+	log.Parent = cmp.Or(jsonl.Keep(meta[2]), log.Parent)
 	// A forked skill typed in a headless session leaves no mark in the parent.
 	if meta[3].Bool() && len(log.Uses) > 0 && log.Uses[0].Kind == evidence.Carried {
 		use := &log.Uses[0]
@@ -75,3 +80,53 @@ func (t *transcript) readMeta() {
 }
 
 func forkID(thread string) string { return "fork:" + thread }
+
+// rereadBytes is how far before a session's first hook its log is read, in case a prompt was written first.
+const rereadBytes = 1 << 20
+
+// RunLogs implements agents.Tracer.
+func (a *Agent) RunLogs(trail agents.Trail) (logs []agents.RunLog) {
+	folder := filepath.Join(a.home, "projects", projectFolder(trail.Dir))
+	if len(trail.Sessions) == 0 {
+		return agents.Since(transcriptsIn(folder), trail.Started)
+	}
+	for _, session := range trail.Sessions {
+		main := session.Log
+		if main == "" {
+			main = filepath.Join(folder, session.ID+".jsonl")
+		}
+		if slices.ContainsFunc(logs, func(log agents.RunLog) bool { return log.Key == main }) {
+			continue
+		}
+		if info, err := os.Stat(main); err == nil && info.Mode().IsRegular() {
+			source := agents.Source{Key: main, Size: info.Size(), Modified: info.ModTime().UnixNano()}
+			logs = append(logs, agents.RunLog{Source: source, Skip: max(0, min(session.Size, source.Size)-rereadBytes)})
+			logs = append(logs, agents.Since(transcriptsIn(strings.TrimSuffix(main, ".jsonl")), trail.Started)...)
+		}
+	}
+	return logs
+}
+
+// projectFolder is the client's name for the folder that holds the transcripts of sessions started in dir.
+func projectFolder(dir string) string {
+	const longest = 200
+	var name []byte
+	var hash int32
+	for _, unit := range utf16.Encode([]rune(dir)) {
+		hash = hash*31 + int32(unit)
+		if 'a' <= unit && unit <= 'z' || 'A' <= unit && unit <= 'Z' || '0' <= unit && unit <= '9' {
+			name = append(name, byte(unit))
+		} else {
+			name = append(name, '-')
+		}
+	}
+	if len(name) <= longest {
+		return string(name)
+	}
+	return string(name[:longest]) + "-" + strconv.FormatInt(max(int64(hash), -int64(hash)), 36)
+}
+
+func transcriptsIn(dir string) []agents.Source {
+	sources, _ := findTranscripts(dir) // a log that cannot be listed counts as not found
+	return sources
+}

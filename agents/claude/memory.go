@@ -43,8 +43,9 @@ func (a *Agent) Remembers() evidence.MemoryTest {
 		if name := filepath.Base(file); name == memoryFile || name == localMemoryFile {
 			return session.Project, true
 		}
-		inProjects, _ := strings.CutPrefix(file, filepath.Join(a.home, "projects")+"/")
-		_, inProject, _ := strings.Cut(inProjects, "/")
-		return "", strings.HasSuffix(file, ".md") && (inProjects != file && strings.HasPrefix(inProject, "memory/") || evidence.Within(file, filepath.Join(a.home, "agent-memory")))
+		below, inProjects := strings.CutPrefix(file, filepath.Join(a.home, "projects")+"/")
+		_, inProject, _ := strings.Cut(below, "/")
+		ofProject := inProjects && strings.HasPrefix(inProject, "memory/")
+		return "", strings.HasSuffix(file, ".md") && (ofProject || evidence.Within(file, filepath.Join(a.home, "agent-memory")))
 	}
 }

@@ -43,7 +43,8 @@ func (t *transcript) assistant(r *record) {
 		t.startCall(r, tool, block)
 	})
 	if message.ID != t.Span.Loader {
-		if t.Bodiless = 0; r.message.Str("stop_reason") == "end_turn" && !calls {
+		t.Bodiless = 0
+		if r.message.Str("stop_reason") == "end_turn" && !calls {
 			t.settle(evidence.Success)
 		} else {
 			t.settle("")

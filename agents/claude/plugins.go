@@ -14,7 +14,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents"
-	"example.com/st/agents/jsonl"
 	"example.com/st/agents/layers"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
@@ -36,7 +35,7 @@ type plugin struct {
 }
 
 func (d *discovery) manifest(dir string) gjson.Result {
-	return gjson.Parse(d.readJSON(filepath.Join(dir, ".claude-plugin", "plugin.json")))
+	return gjson.Parse(d.readJSON(manifestPath(dir)))
 }
 
 func (d *discovery) findFolderPlugins(root evidence.Root) {
@@ -47,65 +46,6 @@ func (d *discovery) findFolderPlugins(root evidence.Root) {
 			d.folderPlugins = append(d.folderPlugins, plugin{key: cmp.Or(manifest.Get("name").Str, entry.Name()) + folderMarket, dir: dir, root: root})
 		}
 	}
-}
-
-// installedPlugins follows the install records. The cache is never searched: old versions linger there.
-func (d *discovery) installedPlugins() []plugin {
-	dir := d.pluginsDir()
-	markets := gjson.Parse(d.readJSON(filepath.Join(dir, "known_marketplaces.json"))).Map()
-	var plugins []plugin
-	for key, installs := range gjson.Get(d.readJSON(filepath.Join(dir, "installed_plugins.json")), "plugins").ForEach {
-		records := installs.Array()
-		if len(records) == 0 {
-			continue
-		}
-		fit := func(record gjson.Result) int {
-			switch project := record.Get("projectPath").Str; {
-			case project == "":
-				return 1
-			case d.search.Atlas.Locate(project).Project == d.search.Here().Project:
-				return 2
-			}
-			return 0
-		}
-		record := slices.MaxFunc(records, func(a, b gjson.Result) int { return fit(a) - fit(b) })
-		p := plugin{key: key.Str, dir: filepath.Clean(record.Get("installPath").Str), declared: record.Get("entryDeclarations")}
-		p.installed = jsonl.Time(record.Get("lastUpdated"))
-		name, market, _ := strings.Cut(p.key, "@")
-		d.consultMarket(&p, name, markets[market])
-		if !agents.IsDir(p.dir) {
-			d.complain(p.dir, fmt.Errorf("the plugin %s is installed here, but the folder is gone; install it again", p.key))
-			continue
-		}
-		plugins = append(plugins, p)
-	}
-	return plugins
-}
-
-// consultMarket applies the plugin's marketplace entry, which older clients do not copy into the record.
-func (d *discovery) consultMarket(p *plugin, name string, market gjson.Result) {
-	inFolder, location := market.Get("source.source").Str == "directory", market.Get("installLocation").Str
-	if location == "" || !inFolder && p.declared.Exists() {
-		return
-	}
-	if entry := marketEntry(location, name); entry.Exists() {
-		p.declared = entry
-		// A relative source in a folder marketplace is read in place, not from the cache.
-		if source := entry.Get("source").Str; inFolder && source != "" && agents.IsDir(filepath.Join(location, source)) {
-			p.dir = filepath.Join(location, source)
-		}
-	}
-}
-
-// marketEntry returns what the marketplace in a folder says of a plugin.
-func marketEntry(location, name string) gjson.Result {
-	text, _ := agents.ReadFile(filepath.Join(location, ".claude-plugin", "marketplace.json")) // the installed copy then serves
-	for _, entry := range gjson.Get(text, "plugins").ForEach {
-		if entry.Get("name").Str == name {
-			return entry
-		}
-	}
-	return gjson.Result{}
 }
 
 func (d *discovery) addPlugins() {
@@ -163,7 +103,8 @@ func (d *discovery) loadPlugin(p plugin, manifest gjson.Result) (direct []string
 		if file := filepath.Join(dir, evidence.SkillFile); !agents.Exists(file) {
 			found = append(found, skillfile.Walk(dir, layout, d.complain)...)
 		} else if dir != p.dir || p.root.Path == "" {
-			if found = append(found, skillfile.Found{Path: file}); !slices.Contains(dirs, filepath.Dir(dir)) {
+			found = append(found, skillfile.Found{Path: file})
+			if !slices.Contains(dirs, filepath.Dir(dir)) {
 				direct = append(direct, file)
 			}
 		}
@@ -204,7 +145,8 @@ func adopt(skill *evidence.Skill, p plugin, prefix string, direct bool) {
 	if skill.Folder() != "" {
 		skill.Name = strings.Map(safeInName, skill.Name)
 	}
-	if skill.Aliases = []string{skill.Name}; given != "" {
+	skill.Aliases = []string{skill.Name}
+	if given != "" {
 		group := skill.Name[:strings.LastIndexByte(skill.Name, ':')+1]
 		skill.Aliases = []string{prefix + group + given, given, skill.Name}
 	}
@@ -261,3 +203,5 @@ func (d *discovery) switchedOff(p plugin, state layers.Setting) (evidence.Obstac
 	}
 	return o, true
 }
+
+func manifestPath(dir string) string { return filepath.Join(dir, ".claude-plugin", "plugin.json") }

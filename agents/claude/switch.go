@@ -124,12 +124,8 @@ func (*Agent) Besides(skill *evidence.Skill) (parts []string) {
 	if skill.Plugin == "" {
 		return nil
 	}
-	manifestIn := func(dir string) string { return filepath.Join(dir, ".claude-plugin", "plugin.json") }
-	root := filepath.Dir(skill.Path)
-	for top := false; !top && root != filepath.Dir(root) && !agents.Exists(manifestIn(root)); root = filepath.Dir(root) {
-		top = filepath.Base(root) == "skills" || filepath.Base(root) == "commands"
-	}
-	manifest, _ := agents.ReadFile(manifestIn(root)) // it is optional
+	root := pluginFolder(skill.Path)
+	manifest, _ := agents.ReadFile(manifestPath(root)) // it is optional
 	for _, part := range []struct{ name, file, key string }{
 		{"hooks", "hooks/hooks.json", "hooks"}, {"agents", "agents", "agents"},
 		{"MCP servers", ".mcp.json", "mcpServers"}, {"language servers", ".lsp.json", "lspServers"},
@@ -139,4 +135,16 @@ func (*Agent) Besides(skill *evidence.Skill) (parts []string) {
 		}
 	}
 	return parts
+}
+
+// pluginFolder returns the nearest folder above a file that has a manifest, or that holds its skills or commands folder.
+func pluginFolder(file string) string {
+	dir := filepath.Dir(file)
+	for dir != filepath.Dir(dir) && !agents.Exists(manifestPath(dir)) {
+		if name := filepath.Base(dir); name == "skills" || name == "commands" {
+			return filepath.Dir(dir)
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir
 }

@@ -7,9 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode/utf16"
 
 	"example.com/st/agents"
 	"example.com/st/agents/shell"
@@ -31,7 +29,8 @@ func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error
 		return in, err
 	}
 	if launch.Wrapped {
-		in.Env = []string{pluginDirs + "=" + strings.TrimPrefix(a.env.Getenv(pluginDirs)+string(os.PathListSeparator)+plugin, string(os.PathListSeparator))}
+		dirs := append(filepath.SplitList(a.env.Getenv(pluginDirs)), plugin)
+		in.Env = []string{pluginDirs + "=" + strings.Join(dirs, string(os.PathListSeparator))}
 		return in, nil
 	}
 	line := parseCommandLine(launch.Args)
@@ -118,54 +117,4 @@ func writePlugin(dir string, launch *agents.Launch) error {
 		}
 	}
 	return nil
-}
-
-// rereadBytes is how far before a session's first hook its log is read, in case a prompt was written first.
-const rereadBytes = 1 << 20
-
-// RunLogs implements agents.Tracer.
-func (a *Agent) RunLogs(trail agents.Trail) (logs []agents.RunLog) {
-	folder := filepath.Join(a.home, "projects", projectFolder(trail.Dir))
-	if len(trail.Sessions) == 0 {
-		return agents.Since(transcriptsIn(folder), trail.Started)
-	}
-	for _, session := range trail.Sessions {
-		main := session.Log
-		if main == "" {
-			main = filepath.Join(folder, session.ID+".jsonl")
-		}
-		if slices.ContainsFunc(logs, func(log agents.RunLog) bool { return log.Key == main }) {
-			continue
-		}
-		if info, err := os.Stat(main); err == nil && info.Mode().IsRegular() {
-			source := agents.Source{Key: main, Size: info.Size(), Modified: info.ModTime().UnixNano()}
-			logs = append(logs, agents.RunLog{Source: source, Skip: max(0, min(session.Size, source.Size)-rereadBytes)})
-			logs = append(logs, agents.Since(transcriptsIn(strings.TrimSuffix(main, ".jsonl")), trail.Started)...)
-		}
-	}
-	return logs
-}
-
-// projectFolder is the client's name for the folder that holds the transcripts of sessions started in dir.
-func projectFolder(dir string) string {
-	const longest = 200
-	var name []byte
-	var hash int32
-	for _, unit := range utf16.Encode([]rune(dir)) {
-		hash = hash*31 + int32(unit)
-		if 'a' <= unit && unit <= 'z' || 'A' <= unit && unit <= 'Z' || '0' <= unit && unit <= '9' {
-			name = append(name, byte(unit))
-		} else {
-			name = append(name, '-')
-		}
-	}
-	if len(name) <= longest {
-		return string(name)
-	}
-	return string(name[:longest]) + "-" + strconv.FormatInt(max(int64(hash), -int64(hash)), 36)
-}
-
-func transcriptsIn(dir string) []agents.Source {
-	sources, _ := findTranscripts(dir) // a log that cannot be listed counts as not found
-	return sources
 }

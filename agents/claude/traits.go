@@ -1,16 +1,11 @@
 package claude
 
 import (
-	"cmp"
-	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
-	"example.com/st/agents"
 	"example.com/st/agents/layers"
-	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
 
@@ -39,40 +34,4 @@ func (d *discovery) promptHook(here layers.Stack) *evidence.PromptHook {
 		}
 	}
 	return hook
-}
-
-// Overlooked implements agents.Overlooker. The client copies a plugin into its cache
-// once for each version, so a skill that was added without a new version never arrives.
-func (a *Agent) Overlooked(search *agents.Search) []evidence.Skill {
-	d := a.discovery(search)
-	markets := gjson.Parse(d.readJSON(filepath.Join(d.home, "plugins", "known_marketplaces.json"))).Map()
-	enabled := d.settingsAt(search.Here()).Entries("enabledPlugins")
-	var skills []evidence.Skill
-	for _, p := range d.installedPlugins() {
-		name, market, _ := strings.Cut(p.key, "@")
-		clone := markets[market].Get("installLocation").Str
-		if clone == "" || !enabled[p.key].Bool() || p.declared.Get("skills").Exists() {
-			continue
-		}
-		source := marketEntry(clone, name).Get("source").Str
-		if source == "" || filepath.Join(clone, source) == p.dir {
-			continue
-		}
-		for _, found := range skillfile.Walk(filepath.Join(clone, source, "skills"), layout, d.complain) {
-			folder := filepath.Base(filepath.Dir(found.Path))
-			if found.Fault != skillfile.Sound || agents.Exists(filepath.Join(p.dir, "skills", folder)) {
-				continue
-			}
-			skills = append(skills, evidence.Skill{
-				Agent: a.Name(), Name: cmp.Or(d.manifest(p.dir).Get("name").Str, name) + ":" + folder, Source: evidence.SourcePlugin, Plugin: p.key, Path: found.Path,
-				Obstacles: []evidence.Obstacle{{
-					Cause: evidence.StaleCopy, Effect: evidence.Disabled, File: found.Path,
-					Evidence: fmt.Sprintf("The marketplace has it, but the installed copy of %s at %s does not.", p.key, p.dir),
-					Fix:      "Update the plugin. If its version has not changed, uninstall it and install it again.",
-					Command:  evidence.ShellLine("claude", "plugin", "update", p.key),
-				}},
-			})
-		}
-	}
-	return skills
 }

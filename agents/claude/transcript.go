@@ -66,7 +66,8 @@ func (t *transcript) matters(line string) bool {
 		return true
 	}
 	if kind, ok := strings.CutPrefix(line, `{"type":"`); ok {
-		if kind, _, _ = strings.Cut(kind, `"`); !isConversation(kind) {
+		kind, _, _ = strings.Cut(kind, `"`)
+		if !isConversation(kind) {
 			return kind == costState
 		}
 	}
@@ -99,7 +100,8 @@ func (t *transcript) line(line string) {
 		return
 	}
 	r := &t.record
-	if r.read(parsed); !isConversation(r.kind) {
+	r.read(parsed)
+	if !isConversation(r.kind) {
 		if cost := gjson.Get(line, "totalCostUSD").Num; r.kind == costState && cost >= 0 && !math.IsInf(cost, 0) {
 			t.Log.CostUSD = cost
 		}

@@ -50,7 +50,8 @@ func (r *rollout) toolName() string {
 
 func (r *rollout) call() {
 	turn, mayRead := &r.Current, mayReadSkill(r.payload, r.Dir)
-	if turn.Scripting = false; !mayRead && r.idle() && turn.ID != "" {
+	turn.Scripting = false
+	if !mayRead && r.idle() && turn.ID != "" {
 		return
 	}
 	tool := r.toolName()
@@ -212,7 +213,8 @@ func (r *rollout) ended(kind, item, idKey string) {
 	}
 	var reads []shell.Read
 	if mayRead {
-		if reads = r.skillReads(command{commandLine(line), r.abs(dir)}); len(reads) == 0 && r.Visit == nil {
+		reads = r.skillReads(command{commandLine(line), r.abs(dir)})
+		if len(reads) == 0 && r.Visit == nil {
 			return
 		}
 	}

@@ -77,7 +77,7 @@ func (a *Agent) readConfig(inventory *evidence.Inventory) config {
 // within adds the layers of a project's folders, given innermost first, if the user trusts it.
 func (c config) within(inventory *evidence.Inventory, place agents.Place, dirs []string) config {
 	trust := ""
-	for _, dir := range append([]string{place.Project}, place.Worktree, place.Dir) {
+	for _, dir := range []string{place.Project, place.Worktree, place.Dir} {
 		if level, from := setting(c, func(l *layer) *string { return nonZero(l.Projects[dir].TrustLevel) }); from != nil {
 			trust = level
 		}

@@ -68,7 +68,8 @@ func (r *rollout) countReads(reads []shell.Read, res result, turnID, callID stri
 		if use.Path == "" || !res.proves(read, evidence.BareName(use.Name), listed || agents.Exists(use.Path), len(reads) == 1) {
 			continue
 		}
-		if use.By = evidence.ByModel; len(reads) == 1 {
+		use.By = evidence.ByModel
+		if len(reads) == 1 {
 			use.BodyTokens = tokens(res.output)
 			// A fork has no listing of its own, and a folder need not bear its skill's name.
 			if !listed && strings.HasPrefix(res.output, "---") {

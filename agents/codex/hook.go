@@ -1,15 +1,6 @@
 package codex
 
 import (
-	"io"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
-	"time"
-
-	"github.com/tidwall/gjson"
-
 	"example.com/st/agents"
 	"example.com/st/evidence"
 )
@@ -56,7 +47,8 @@ func (a *Agent) readToolHook(hook *agents.Hook, fields agents.HookFields) {
 		turnID := fields["turn_id"].Str
 		r := &rollout{Reading: &agents.Reading{Log: &evidence.Log{}, Listings: &agents.Listings{}}, agent: a}
 		r.Current = turn{ID: turnID, Key: turnID}
-		if r.countReads(r.skillReads(command{input, hook.Dir}), result{output: response.Str}, "", step.ID); len(r.Log.Uses) > 0 {
+		r.countReads(r.skillReads(command{input, hook.Dir}), result{output: response.Str}, "", step.ID)
+		if len(r.Log.Uses) > 0 {
 			hook.Use = &r.Log.Uses[0]
 		}
 	}
@@ -69,47 +61,4 @@ func (*Agent) AnswerHook(hook agents.Hook, instructions string) string {
 		return ""
 	}
 	return agents.HookAnswer{Event: hook.Event, Context: instructions}.String()
-}
-
-// RunLogs implements agents.Tracer.
-func (a *Agent) RunLogs(trail agents.Trail) []agents.RunLog {
-	// A resumed rollout stays in the folder of the day that it began, which only a hook can name.
-	dirs := []string{a.sessionsDir()}
-	if len(trail.Sessions) > 0 {
-		dirs = nil
-		for day := trail.Started.AddDate(0, 0, -1); day.Before(time.Now().AddDate(0, 0, 1)); day = day.AddDate(0, 0, 1) {
-			dirs = append(dirs, filepath.Join(a.sessionsDir(), day.Format("2006/01/02")))
-		}
-		for _, session := range trail.Sessions {
-			if session.Log != "" && !slices.Contains(dirs, filepath.Dir(session.Log)) {
-				dirs = append(dirs, filepath.Dir(session.Log))
-			}
-		}
-	}
-	sources, _ := findRollouts(dirs...) // a log that cannot be listed counts as not found
-	logs := agents.Since(sources, trail.Started)
-	if len(trail.Sessions) == 0 {
-		return logs
-	}
-	return slices.DeleteFunc(logs, func(log agents.RunLog) bool {
-		root := rootSession(log.Key)
-		return !slices.ContainsFunc(trail.Sessions, func(s agents.TrailSession) bool { return s.Log == log.Key || s.ID != "" && s.ID == root })
-	})
-}
-
-// rootSession reads from the start of a rollout which session its thread belongs to.
-func rootSession(path string) string {
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer func() { _ = file.Close() }()
-	var start strings.Builder
-	_, _ = io.CopyN(&start, file, 4<<10) // a shorter file is read whole
-	for _, key := range []string{"session_id", "source.subagent.thread_spawn.parent_thread_id", "id"} {
-		if id := gjson.Get(start.String(), "payload."+key).Str; id != "" {
-			return id
-		}
-	}
-	return ""
 }

@@ -36,7 +36,8 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 	if fault == nil {
 		name := cmp.Or(evidence.OneLine(front.Text("name")), skill.Name)
 		skill.Description = evidence.OneLine(front.Text("description"))
-		if fault = checkFields(front, name, skill.Description); utf8.RuneCountInString(name) <= maxName {
+		fault = checkFields(front, name, skill.Description)
+		if utf8.RuneCountInString(name) <= maxName {
 			skill.Name = name
 		}
 	}

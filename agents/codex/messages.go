@@ -86,7 +86,8 @@ func (r *rollout) tokenCount() {
 	if total.Exists() && total.Int() == r.Total || !total.Exists() && !r.get("info.last_token_usage").Exists() {
 		return
 	}
-	if r.Total = total.Int(); r.Current.Response.Unpaid {
+	r.Total = total.Int()
+	if r.Current.Response.Unpaid {
 		r.pay("info.last_token_usage")
 	}
 }

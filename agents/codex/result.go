@@ -89,7 +89,8 @@ func (res *result) unwrapScript(head string) {
 		}
 		output.WriteString(line)
 	}
-	if res.output = output.String(); commands > 1 {
+	res.output = output.String()
+	if commands > 1 {
 		res.exit = nil
 	}
 }

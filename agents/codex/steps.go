@@ -182,7 +182,8 @@ func (r *rollout) finishScript(c runningCall, res result) {
 func (r *rollout) finish(step evidence.Step, res result) {
 	step.End, step.Output, step.Outcome = r.time(), strings.Clone(res.output), res.verdict()
 	if step.Action == evidence.ActionShell {
-		if step.ExitCode = res.exit; res.exit == nil && res.outcome == "" {
+		step.ExitCode = res.exit
+		if res.exit == nil && res.outcome == "" {
 			step.Outcome = evidence.Unknown
 		}
 	}
@@ -238,7 +239,8 @@ func (r *rollout) visitItem(kind, item, id string, res result) {
 		if answer.Get("Ok").Exists() {
 			answer = answer.Get("Ok")
 		}
-		if res.output = jsonl.Text(answer.Get("content")); answer.Get("isError").Bool() || answer.Get("Err").Exists() {
+		res.output = jsonl.Text(answer.Get("content"))
+		if answer.Get("isError").Bool() || answer.Get("Err").Exists() {
 			res.outcome = evidence.Failed
 		}
 	}

@@ -39,7 +39,8 @@ func Open(path string, format Format, notes Notes) *Document {
 	d := &Document{format: format, notes: notes}
 	d.change, d.text, d.err = read(path)
 	d.change.Path, d.change.Mode = path, 0o600
-	if d.unended = d.text != "" && !strings.HasSuffix(d.text, "\n"); d.unended {
+	d.unended = d.text != "" && !strings.HasSuffix(d.text, "\n")
+	if d.unended {
 		d.text += "\n"
 	}
 	if d.err != nil || d.blank() {
@@ -99,7 +100,8 @@ func (d *Document) syntax() syntax {
 func (d *Document) Set(value any, key ...string) {
 	encoded, err := encode(value)
 	old := d.Get(key...)
-	if d.err = cmp.Or(d.err, err); d.err != nil || same(old, gjson.Parse(encoded)) {
+	d.err = cmp.Or(d.err, err)
+	if d.err != nil || same(old, gjson.Parse(encoded)) {
 		return
 	}
 	switch {
@@ -172,7 +174,8 @@ func (d *Document) update(text string) {
 	if d.err != nil {
 		return
 	}
-	if d.text, d.standard, d.top, d.parsed = text, "", nil, nil; !d.blank() {
+	d.text, d.standard, d.top, d.parsed = text, "", nil, nil
+	if !d.blank() {
 		var err error
 		if d.standard, err = d.format.Standard(text); err != nil {
 			d.standard, d.err = "", fmt.Errorf("st cannot change %s the way it is laid out (%w); make the change by hand", d.Path(), err)

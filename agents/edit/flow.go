@@ -109,7 +109,8 @@ func (f flow) members(parent member) (members []member) {
 		}
 		m.end = f.until(m.value, ",}]")
 		members = append(members, m)
-		if i = f.trivia(m.end); !strings.HasPrefix(f.text[i:], ",") {
+		i = f.trivia(m.end)
+		if !strings.HasPrefix(f.text[i:], ",") {
 			break
 		}
 		members[len(members)-1].comma, i = i, f.trivia(i+1)

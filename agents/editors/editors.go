@@ -114,7 +114,8 @@ func ran(step *evidence.Step, line, home string) {
 }
 
 func wrote(step *evidence.Step, file, home string) {
-	if step.Action = evidence.ActionEdit; file != "" {
+	step.Action = evidence.ActionEdit
+	if file != "" {
 		step.Edits = []evidence.Edit{{Path: shell.Abs(file, step.Dir, home)}}
 	}
 }

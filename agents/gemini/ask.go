@@ -127,14 +127,16 @@ func (*Agent) Hear(line string, heard *agents.Hearing) {
 			heard.Answer += event.Get("content").Str
 		}
 	case "tool_use":
-		if heard.Answer = ""; event.Get("tool_name").Str == activateTool {
+		heard.Answer = ""
+		if event.Get("tool_name").Str == activateTool {
 			heard.Pending[event.Get("tool_id").Str] = event.Get("parameters.name").Str
 		}
 	case "tool_result":
 		heard.Calls++
 		heard.Settle(event.Get("tool_id").Str, event.Get("status").Str == "success")
 	case "result":
-		if heard.Ended = true; event.Get("status").Str != "success" {
+		heard.Ended = true
+		if event.Get("status").Str != "success" {
 			heard.Failure = cmp.Or(event.Get("error.message").Str, "the turn failed")
 		}
 	}

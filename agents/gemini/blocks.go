@@ -39,12 +39,14 @@ func (a *Agent) blocks(dir string, line argv.Line) (b blocks) {
 		add(&b.hook, in(hooks, "hooksConfig.enabled is false"), "Remove that entry.")
 	}
 	ours := func(name layers.Setting) bool { return name.Str == agents.ServerName }
-	for key, to := range map[string]*[]evidence.Block{"hooksConfig.disabled": &b.hook, "mcp.excluded": &b.server} {
+	excludes := func(key string, to *[]evidence.Block) {
 		names := s.Union(key)
 		if i := slices.IndexFunc(names, ours); i >= 0 {
 			add(to, in(names[i], key+" lists st"), "Take st off that list.")
 		}
 	}
+	excludes("hooksConfig.disabled", &b.hook)
+	excludes("mcp.excluded", &b.server)
 	const flag = "--allowed-mcp-server-names"
 	if allowed := s.Union("mcp.allowed"); !line.Has(flag) && len(allowed) > 0 && !slices.ContainsFunc(allowed, ours) {
 		add(&b.server, in(allowed[0], "mcp.allowed does not list st"), "Add st to that list.")

@@ -122,7 +122,8 @@ func (c *chat) header(session, started, kind string) {
 }
 
 func (c *chat) identify(id string, subagent bool) {
-	if c.Log.Session = id; c.parent != "" {
+	c.Log.Session = id
+	if c.parent != "" {
 		c.Log.Session, c.Log.Thread = c.parent, id
 	} else if subagent {
 		c.Log.Thread = id

@@ -105,7 +105,8 @@ func (d *discovery) shadow() {
 		own := claim{skill.Dir, skill.Name}
 		winner := winners[own]
 		if winner == nil {
-			if winners[own] = skill; skill.Dir == "" {
+			winners[own] = skill
+			if skill.Dir == "" {
 				winner = winners[claim{here.Dir, skill.Name}]
 			}
 		}

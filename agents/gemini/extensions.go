@@ -44,7 +44,8 @@ func (d *discovery) addExtensions() {
 		}
 		skills := d.collect(root)
 		for i := range skills {
-			if skills[i].Plugin = name; obstacle != nil {
+			skills[i].Plugin = name
+			if obstacle != nil {
 				skills[i].Obstruct(*obstacle)
 			}
 		}
@@ -58,10 +59,12 @@ func (d *discovery) switchedOff(name string) (obstacle *evidence.Obstacle) {
 	for _, rule := range gjson.Get(text, gjson.Escape(name)+".overrides").ForEach {
 		pattern, off := strings.CutPrefix(rule.Str, "!")
 		dir, below := strings.CutSuffix(pattern, "*")
-		if dir = filepath.Clean(dir); here.Dir != dir && (!below || !evidence.Within(here.Dir, dir)) {
+		dir = filepath.Clean(dir)
+		if covers := here.Dir == dir || below && evidence.Within(here.Dir, dir); !covers {
 			continue
 		}
-		if obstacle = nil; off {
+		obstacle = nil // the last rule that covers the folder wins
+		if off {
 			obstacle = &evidence.Obstacle{
 				Cause: evidence.TurnedOff, Effect: evidence.Disabled, File: path, Line: agents.LineAt(text, rule.Index),
 				Evidence: fmt.Sprintf("Its extension, %s, is turned off in %s.", name, dir),

@@ -1,6 +1,7 @@
 package gemini
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"os"
@@ -78,10 +79,9 @@ func (a *Agent) Read(reading *agents.Reading) error {
 	if log.Understood && log.Session == "" {
 		c.identify(strings.TrimSuffix(filepath.Base(reading.Key), filepath.Ext(reading.Key)), false)
 	}
+	log.Dir = cmp.Or(log.Dir, c.dir)
 	if log.Dir == "" {
-		if log.Dir = c.dir; log.Dir == "" {
-			log.Dir = dirByHash(log.Uses, filepath.Base(folder))
-		}
+		log.Dir = dirByHash(log.Uses, filepath.Base(folder))
 	}
 	return nil
 }

@@ -43,7 +43,8 @@ func (c *chat) reply(record jsonl.Node) {
 	}
 	n := 0
 	for call := range calls.Items {
-		if n++; n > w.Calls {
+		n++
+		if n > w.Calls {
 			w.Calls = n
 			c.count(call, w, byModel)
 		}
@@ -73,7 +74,8 @@ func isResponse(record jsonl.Node) bool {
 
 func holdsOnlyTyped(record jsonl.Node) (only bool) {
 	for call := range record.Get("toolCalls").Items {
-		if only = looksTyped(call); !only {
+		only = looksTyped(call)
+		if !only {
 			break
 		}
 	}
@@ -155,7 +157,8 @@ func (c *chat) activate(record, call jsonl.Node, inResponse bool) {
 		return
 	}
 	use := result.use(call.Keep("args", "name"))
-	if use.ID, use.Time = callKey(record, call), call.Time("timestamp"); use.Time.IsZero() {
+	use.ID, use.Time = callKey(record, call), call.Time("timestamp")
+	if use.Time.IsZero() {
 		use.Time = record.Time("timestamp")
 	}
 	if looksTyped(call) {

@@ -35,7 +35,8 @@ func (c *chat) visitCall(record, call jsonl.Node, w *written) {
 		return
 	}
 	w.Ended = append(w.Ended, id)
-	if step.End, step.Child = call.Time("timestamp"), call.Keep("agentId"); step.Child != "" || result.display.Bool("isSubagentProgress") {
+	step.End, step.Child = call.Time("timestamp"), call.Keep("agentId")
+	if step.Child != "" || result.display.Bool("isSubagentProgress") {
 		step.Action = evidence.ActionSpawn // each subagent once was a tool of its own
 		step.ChildLabel = cmp.Or(strings.Clone(call.Get("args").Str("agent_name")), step.Tool)
 	}

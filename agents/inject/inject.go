@@ -72,7 +72,8 @@ func Write(path, block string) (plan Plan, err error) {
 		case theirs != nil:
 			// ClawTrace has run again since, and added its block beside st's.
 			plan.Displaced, text = theirs.In(text), theirs.Cut(text)
-			if ours, _ = skillfile.FindBlock(text, skillfile.OwnerST); ours == nil {
+			ours, _ = skillfile.FindBlock(text, skillfile.OwnerST)
+			if ours == nil {
 				return skillfile.AppendBlock(text, block), nil
 			}
 		}

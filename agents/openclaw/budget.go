@@ -33,14 +33,15 @@ func (d *discovery) applyBudget(p persona) {
 	limit := cmp.Or(p.settings.Get("skillsLimits.maxSkillsPromptChars").Int(), d.config.Get("skills.limits.maxSkillsPromptChars").Int())
 	b := evidence.Budget{Chars: int(limit), Fixed: frameChars, Basis: "skills.limits.maxSkillsPromptChars", Raise: "Raise skills.limits.maxSkillsPromptChars in openclaw.json"}
 	if limit == 0 {
-		if b.Chars, b.Basis = defaultChars, "OpenClaw's default"; d.snapshot(p).early {
+		b.Chars, b.Basis = defaultChars, "OpenClaw's default"
+		if d.snapshot(p).early {
 			b.Chars = earlyChars
 		}
 	}
 	all := d.candidates(p)
 	for _, c := range all {
 		if c.skill == nil {
-			b.Fixed += agents.Length(d.entry(c.name, c.description, c.path)) + 1
+			b.Fixed += d.entrySize(c, c.description)
 		}
 	}
 	most := int(cmp.Or(d.config.Get("skills.limits.maxSkillsInPrompt").Int(), defaultListed))
@@ -56,7 +57,12 @@ func (d *discovery) applyBudget(p persona) {
 		return setting + " in openclaw.json"
 	}
 	d.inventory.Budget = b
+	d.fitEntries(all, most)
+}
 
+// fitEntries gives each skill the entry that the budget leaves it, and says what it lost.
+func (d *discovery) fitEntries(all []candidate, most int) {
+	b := &d.inventory.Budget
 	r := d.ration(all, most, b.Chars)
 	over := fmt.Sprintf("The listing needs %d characters and has %d (%s)", r.wanted, b.Chars, b.Basis)
 	fix := agents.FixRoom(b.Raise)
@@ -106,7 +112,8 @@ func (d *discovery) ration(all []candidate, most, chars int) ration {
 	}
 	r := ration{listed: min(len(all), max(most, 0))}
 	r.wanted = size(all[:r.listed], func(text string) string { return text })
-	if r.squeezed = r.wanted > chars; r.squeezed {
+	r.squeezed = r.wanted > chars
+	if r.squeezed {
 		r.listed = sort.Search(r.listed, func(n int) bool { return !fits(all[:n+1], 0) })
 		if r.cut = sort.Search(longestCut, func(n int) bool { return !fits(all[:r.listed], n+1) }); r.cut < shortestCut {
 			r.cut = 0
@@ -155,7 +162,8 @@ func (d *discovery) candidates(p persona) []candidate {
 	onDisk := map[string]bool{}
 	for i := range d.inventory.Skills {
 		if skill := &d.inventory.Skills[i]; d.sees(p, skill) {
-			if onDisk[skill.Name] = true; skill.Entry != "" {
+			onDisk[skill.Name] = true
+			if skill.Entry != "" {
 				all = append(all, candidate{skill.Name, skill.Description, skill.RealPath, skill})
 			}
 		}
@@ -176,7 +184,8 @@ func shorten(description string, most int) string {
 	if most < shortestCut {
 		return ""
 	}
-	if description = evidence.OneLine(description); agents.Length(description) <= most {
+	description = evidence.OneLine(description)
+	if agents.Length(description) <= most {
 		return description
 	}
 	return strings.TrimRight(agents.Cut(description, most-len(dots), ""), " ") + dots

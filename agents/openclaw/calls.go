@@ -120,7 +120,8 @@ func (t *transcript) nested(details jsonl.Node) {
 	}
 	i := slices.IndexFunc(t.Calls, func(c call) bool { return c.ID == id })
 	if i < 0 || !t.Calls[i].Wrapped {
-		if id = details.Str("toolCallId"); i >= 0 {
+		id = details.Str("toolCallId")
+		if i >= 0 {
 			message = t.Calls[i].Message
 		}
 		t.call(id, details.Str("toolName"), details.Get("input"), message)

@@ -71,11 +71,15 @@ type catalog struct {
 // Logs implements agents.Agent.
 func (a *Agent) Logs() ([]agents.Source, []evidence.Problem) {
 	c := a.list()
+	return c.sources(), c.problems
+}
+
+func (c *catalog) sources() []agents.Source {
 	sources := make([]agents.Source, 0, len(c.byKey))
 	for _, s := range c.byKey {
 		sources = append(sources, s.Source)
 	}
-	return sources, c.problems
+	return sources
 }
 
 // catalog returns the latest listing.
@@ -129,7 +133,8 @@ func (c *catalog) enter(found []*stored) {
 		return cmp.Or(cmp.Compare(a.medium, b.medium), strings.Compare(a.file, b.file))
 	})
 	for _, s := range found {
-		if s.Key = s.keeper.dir + "#" + s.id; c.byKey[s.Key] != nil {
+		s.Key = s.keeper.dir + "#" + s.id
+		if c.byKey[s.Key] != nil {
 			if s.medium == inImported {
 				continue
 			}
@@ -163,7 +168,8 @@ func (a *Agent) listDatabase(k *keeper) ([]*stored, error) {
 	for _, r := range windows {
 		s := &stored{keeper: k, id: r[0].text, key: r[4].text, spawnedBy: r[5].text, status: r[6].text, created: r[7].number}
 		s.Size, s.Modified = r[1].number*eventBytes, nanoseconds(max(r[2].number, r[3].number))
-		if byID[s.id] = s; s.Size > 0 {
+		byID[s.id] = s
+		if s.Size > 0 {
 			found = append(found, s)
 		}
 	}

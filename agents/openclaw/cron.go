@@ -99,7 +99,8 @@ func (t *timetable) readFiles() {
 					bad++
 				}
 			})
-			if _ = file.Close(); bad > 0 {
+			_ = file.Close()
+			if bad > 0 {
 				t.problems = append(t.problems, evidence.Problem{Path: source.Key, Message: fmt.Sprintf("%d of its lines, which are not JSON", bad)})
 			}
 		}

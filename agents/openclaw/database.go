@@ -93,7 +93,8 @@ func (d *databases) take(path string) (*connection, error) {
 func (d *databases) release(c *connection) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.idle = append(d.idle, c); d.timer != nil {
+	d.idle = append(d.idle, c)
+	if d.timer != nil {
 		d.timer.Reset(idleTime)
 		return
 	}

@@ -156,7 +156,7 @@ func (d *discovery) add(root evidence.Root, depth int, contained bool, audience 
 			o.Evidence = fmt.Sprintf("It is a link to %s, and OpenClaw refuses links that lead out of %s.", skill.RealPath, root.Path)
 			o.Fix = "Copy the skill here, or add the target's folder to skills.load.allowSymlinkTargets."
 		case loaded >= most:
-			o.Cause, o.Evidence = evidence.WrongLayout, fmt.Sprintf("OpenClaw loads the first %d skills of %s, and this one comes later.", most, root.Path)
+			o.Evidence = fmt.Sprintf("OpenClaw loads the first %d skills of %s, and this one comes later.", most, root.Path)
 			o.Fix = "Remove unused skills, or raise skills.limits.maxSkillsLoadedPerSource."
 		default:
 			loaded++
@@ -183,7 +183,10 @@ func (d *discovery) shadow() {
 		var winner *evidence.Skill
 		d.audience[skill.Path] = slices.DeleteFunc(slices.Clone(d.audience[skill.Path]), func(p persona) bool {
 			rival := winners[claim{p.id, skill.Name}]
-			winner, winners[claim{p.id, skill.Name}] = cmp.Or(winner, rival), cmp.Or(rival, skill)
+			if rival == nil {
+				winners[claim{p.id, skill.Name}] = skill
+			}
+			winner = cmp.Or(winner, rival)
 			return rival != nil
 		})
 		if winner != nil && len(d.audience[skill.Path]) == 0 {
@@ -223,7 +226,8 @@ func (d *discovery) readLedger() {
 	d.inventory.Ledger = map[string]evidence.Tally{}
 	for _, r := range rows {
 		tally := d.inventory.Ledger[r[0].text]
-		if tally.Count += int(r[1].number); time.UnixMilli(r[2].number).After(tally.Last) {
+		tally.Count += int(r[1].number)
+		if time.UnixMilli(r[2].number).After(tally.Last) {
 			tally.Last = time.UnixMilli(r[2].number).UTC()
 		}
 		d.inventory.Ledger[r[0].text] = tally

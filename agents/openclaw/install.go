@@ -79,7 +79,8 @@ func (a *Agent) Register(desk *edit.Desk, want agents.Wanted) error {
 func (a *Agent) Registration(string) (agents.Registration, error) {
 	server, config := a.serverEntry(edit.NewDesk(nil)), a.readConfig(&evidence.Inventory{})
 	r := agents.Registration{Server: server.Program(), Files: []string{a.configPath, a.historyDir()}}
-	entry, lists := config.Get("plugins.entries."+historyPlugin), func(key, item string) bool {
+	entry := config.Get("plugins.entries." + historyPlugin)
+	lists := func(key, item string) bool {
 		return slices.ContainsFunc(config.Get(key).Array(), func(each gjson.Result) bool { return each.Str == item })
 	}
 	if lists("plugins.load.paths", a.historyDir()) && agents.IsDir(a.historyDir()) {

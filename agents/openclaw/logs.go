@@ -47,7 +47,6 @@ func (a *Agent) Read(reading *agents.Reading) error {
 		return err
 	}
 	t.flushCalls()
-	reading.Turn = reading.Log.Outcome
 	if reading.Log.Understood {
 		reading.Log.Session = cmp.Or(reading.Log.Session, s.id)
 		a.describe(reading, c, s, &earlier)

@@ -34,7 +34,8 @@ func New(env agents.Env) *Agent {
 	}
 	a.state = cmp.Or(a.resolve(env.Getenv("OPENCLAW_STATE_DIR")), filepath.Join(a.tilde, folder))
 	a.configPath = cmp.Or(a.resolve(env.Getenv("OPENCLAW_CONFIG_PATH")), filepath.Join(a.state, "openclaw.json"))
-	if a.managed = a.state; env.Getenv("OPENCLAW_STATE_DIR") == "" {
+	a.managed = a.state
+	if env.Getenv("OPENCLAW_STATE_DIR") == "" {
 		a.managed = filepath.Dir(a.configPath)
 	}
 	return a

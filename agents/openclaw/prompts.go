@@ -81,7 +81,8 @@ func (t *transcript) announced(text string) {
 	for _, wanted := range []string{label, ""} {
 		if i := slices.IndexFunc(t.Log.Spawns, func(s evidence.Spawn) bool { return s.Session == "" && s.Label == wanted }); i >= 0 {
 			spawn := &t.Log.Spawns[i]
-			if spawn.Session, spawn.Outcome = strings.Clone(session), evidence.Failed; strings.HasPrefix(rest, "completed") {
+			spawn.Session, spawn.Outcome = strings.Clone(session), evidence.Failed
+			if strings.HasPrefix(rest, "completed") {
 				spawn.Outcome = evidence.Success
 			}
 			return

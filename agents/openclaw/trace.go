@@ -98,11 +98,7 @@ func (a *Agent) gatewayRuns() bool {
 // RunLogs implements agents.Tracer.
 func (a *Agent) RunLogs(trail agents.Trail) (logs []agents.RunLog) {
 	c := a.list()
-	var sources []agents.Source
-	for _, s := range c.byKey {
-		sources = append(sources, s.Source)
-	}
-	recent := agents.Since(sources, trail.Started)
+	recent := agents.Since(c.sources(), trail.Started)
 	slices.SortFunc(recent, func(x, y agents.RunLog) int { return strings.Compare(x.Key, y.Key) })
 	named := func(name string) bool {
 		return slices.ContainsFunc(trail.Sessions, func(s agents.TrailSession) bool { return s.ID == name && name != "" })

@@ -99,7 +99,8 @@ func (t *transcript) message(m jsonl.Node) {
 	if role != "user" && role != "assistant" && role != "toolResult" && role != "custom" {
 		return
 	}
-	if t.Log.Understood = true; t.Log.Started.IsZero() {
+	t.Log.Understood = true
+	if t.Log.Started.IsZero() {
 		t.Log.Started = t.at
 	}
 	switch role {

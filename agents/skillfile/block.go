@@ -46,7 +46,8 @@ func FindBlock(text string, owner Owner) (*Block, error) {
 		case line == opening:
 			open = &Block{Owner: owner, Start: at}
 		case line == closing && open != nil:
-			if open.End = at + len(line); fence == "" {
+			open.End = at + len(line)
+			if fence == "" {
 				return open, nil
 			}
 			fenced, open = open, nil

@@ -53,7 +53,8 @@ func (w *Watcher) Add(dirs ...string) {
 			continue
 		}
 		err := notify.Watch(dir, w.events, notify.All)
-		if w.watched[dir] = !os.IsNotExist(err); err != nil && w.watched[dir] {
+		w.watched[dir] = !os.IsNotExist(err)
+		if err != nil && w.watched[dir] {
 			w.poll.Reset(interval) // out of watches
 		}
 	}

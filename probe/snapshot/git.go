@@ -40,7 +40,8 @@ func examine(top string) *checkout {
 			status, c.err = c.git("", "status", "--porcelain=v2", "--branch", "-z", "--untracked-files=all", "--no-renames", "--no-ahead-behind")
 		}
 		c.walkedAt = time.Now()
-		if close(c.walked); top == "" || c.err != nil {
+		close(c.walked)
+		if top == "" || c.err != nil {
 			return
 		}
 		c.readStatus(status)
@@ -79,7 +80,11 @@ func (c *checkout) readStatus(status string) {
 			c.changes = append(c.changes, evidence.GitChange{Path: rest, Status: "??"})
 		case "1", "u":
 			// The path is the last field: the eighth, or the tenth of an unmerged file.
-			fields := strings.SplitN(rest, " ", map[string]int{"1": 8, "u": 10}[kind])
+			count := 8
+			if kind == "u" {
+				count = 10
+			}
+			fields := strings.SplitN(rest, " ", count)
 			c.changes = append(c.changes, evidence.GitChange{Path: fields[len(fields)-1], Status: fields[0]})
 		}
 	}

@@ -74,7 +74,9 @@ func (t *Taker) Read(dirs []string, skills []*evidence.Skill) {
 	}
 	patience := gitPatience
 	index, err := os.Stat(filepath.Join(t.snapshot.Top, ".git", "index"))
-	if (err != nil || index.Size() < smallIndex) && slices.ContainsFunc(skills, func(s *evidence.Skill) bool { return evidence.Within(s.RealPath, t.snapshot.Top) }) {
+	quick := err != nil || index.Size() < smallIndex
+	inCheckout := func(s *evidence.Skill) bool { return evidence.Within(s.RealPath, t.snapshot.Top) }
+	if quick && slices.ContainsFunc(skills, inCheckout) {
 		patience = gitWait
 	}
 	select {
@@ -101,7 +103,8 @@ func (t *Taker) Discount(events []evidence.Event) []evidence.Event {
 func (t *Taker) keepReferences(folder, target string) {
 	entries := 0
 	_ = fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
-		switch entries++; {
+		entries++
+		switch {
 		case err != nil || entries > maxEntries:
 			return fs.SkipAll
 		case entry.IsDir() && path != "." && (entry.Name()[0] == '.' || entry.Name() == "node_modules"):
