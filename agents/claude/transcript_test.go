@@ -4,8 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"slices"
-	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -13,35 +11,25 @@ import (
 	"example.com/st/agents"
 	"example.com/st/evidence"
 	"example.com/st/fixtures/loggen"
+	"example.com/st/fixtures/logtest"
 )
 
-// readUpTo reads the first size bytes of a file, as if the rest were not yet written.
 func readUpTo(t interface{ Fatal(...any) }, path string, size int, log *evidence.Log, visit func(evidence.Step)) {
-	reading := &agents.Reading{Source: agents.Source{Key: path, Size: int64(size)}, Log: log, Listings: &agents.Listings{}, Visit: visit}
-	if err := reading.Run(New(agents.Env{Home: "/h", Getenv: func(string) string { return "" }}), &agents.Atlas{}); err != nil {
+	if err := logtest.ReadUpTo(New(logtest.Env("/h")), path, size, log, &agents.Listings{}, visit); err != nil {
 		t.Fatal(err)
 	}
 }
 
 func TestPiecesAndSkippingChangeNothing(t *testing.T) {
-	home, err := loggen.Generate(t.TempDir(), loggen.Config{Agent: "claude", Bytes: 8 << 20, Seed: 7})
-	if err != nil {
-		t.Fatal(err)
-	}
-	sources, _ := New(agents.Env{Home: home.Dir, Getenv: func(string) string { return "" }}).Logs()
-	slices.SortFunc(sources, func(a, b agents.Source) int { return strings.Compare(a.Key, b.Key) })
+	home := logtest.Generate(t, loggen.Config{Agent: "claude", Bytes: 8 << 20, Seed: 7})
+	sources := logtest.Sources(New(logtest.Env(home.Dir)))
 	uses := 0
 	check := rapid.Custom(func(t *rapid.T) bool {
 		source := rapid.SampledFrom(sources).Draw(t, "log")
 		size := int(source.Size)
 		var whole, pieces evidence.Log
 		readUpTo(t, source.Key, size, &whole, func(evidence.Step) {})
-		cuts := rapid.SliceOfN(rapid.IntRange(0, 1<<20), 1, 30).Draw(t, "cuts")
-		for i := range cuts {
-			cuts[i] = cuts[i] * 7919 % size
-		}
-		slices.Sort(cuts)
-		for _, cut := range append(cuts, size) {
+		for _, cut := range logtest.Ends(source, 1).Draw(t, "ends") {
 			readUpTo(t, source.Key, cut, &pieces, nil)
 		}
 		uses += len(whole.Uses)

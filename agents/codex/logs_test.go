@@ -16,6 +16,7 @@ import (
 	"example.com/st/agents"
 	"example.com/st/evidence"
 	"example.com/st/fixtures/loggen"
+	"example.com/st/fixtures/logtest"
 )
 
 func allRollouts() (texts []string) {
@@ -28,13 +29,9 @@ func allRollouts() (texts []string) {
 }
 
 func TestPiecesAndSkippingChangeNothing(t *testing.T) {
-	home, err := loggen.Generate(t.TempDir(), loggen.Config{Agent: "codex", Bytes: 8 << 20, Seed: 7})
-	if err != nil {
-		t.Fatal(err)
-	}
+	home := logtest.Generate(t, loggen.Config{Agent: "codex", Bytes: 8 << 20, Seed: 7})
 	agent := agentIn(home.Dir)
-	sources, _ := agent.Logs()
-	slices.SortFunc(sources, func(a, b agents.Source) int { return strings.Compare(a.Key, b.Key) })
+	sources := logtest.Sources(agent)
 	for _, text := range allRollouts() {
 		sources = append(sources, agents.Source{Key: writeRollout(t, text), Size: int64(len(text))})
 	}
@@ -44,22 +41,21 @@ func TestPiecesAndSkippingChangeNothing(t *testing.T) {
 		type piece struct{ source, end int }
 		var pieces []piece
 		for i, source := range sources {
-			for _, cut := range rapid.SliceOfN(rapid.IntRange(0, 1<<20), 5, 30).Example(seed*len(sources) + i) {
-				pieces = append(pieces, piece{i, cut * 7919 % int(source.Size)})
+			for _, cut := range logtest.Ends(source, 5).Example(seed*len(sources) + i) {
+				pieces = append(pieces, piece{i, cut})
 			}
-			pieces = append(pieces, piece{i, int(source.Size)})
 		}
 		rank := rapid.SliceOfN(rapid.IntRange(0, 1000), len(sources), len(sources)).Example(seed)
 		slices.SortFunc(pieces, func(a, b piece) int { return cmp.Or(a.end/4096-b.end/4096, rank[a.source]-rank[b.source], a.end-b.end) })
 		logs, listings := make([]evidence.Log, len(sources)), &agents.Listings{}
 		for _, p := range pieces {
-			if err := readUpTo(agent, sources[p.source].Key, p.end, &logs[p.source], listings, nil); err != nil {
+			if err := logtest.ReadUpTo(agent, sources[p.source].Key, p.end, &logs[p.source], listings, nil); err != nil {
 				t.Fatal(err)
 			}
 		}
 		for i, source := range sources {
 			var whole evidence.Log
-			if err := readUpTo(agent, source.Key, int(source.Size), &whole, &agents.Listings{}, func(evidence.Step) {}); err != nil {
+			if err := logtest.ReadUpTo(agent, source.Key, int(source.Size), &whole, &agents.Listings{}, func(evidence.Step) {}); err != nil {
 				t.Fatal(err)
 			}
 			if uses += len(whole.Uses); !reflect.DeepEqual(whole, logs[i]) {
@@ -101,7 +97,7 @@ func TestCompressedRollouts(t *testing.T) {
 		// A second reading, as after a touch, starts afresh.
 		log, listings := &evidence.Log{}, &agents.Listings{}
 		for range 2 {
-			err = readUpTo(agent, source.Key, int(source.Size), log, listings, nil)
+			err = logtest.ReadUpTo(agent, source.Key, int(source.Size), log, listings, nil)
 		}
 		got[filepath.Base(source.Key)] = outcome{len(log.Uses) + len(log.Lost), log.BadLines, err != nil}
 	}
@@ -120,7 +116,7 @@ func FuzzRollout(f *testing.F) {
 		path, listings := writeRollout(t, text), &agents.Listings{}
 		var pieces evidence.Log
 		for _, end := range []int{strings.LastIndexByte(text[:min(max(cut, 0), len(text))], '\n') + 1, len(text)} {
-			if err := readUpTo(agentIn("/h"), path, end, &pieces, listings, func(evidence.Step) {}); err != nil {
+			if err := logtest.ReadUpTo(agentIn("/h"), path, end, &pieces, listings, func(evidence.Step) {}); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -131,10 +127,7 @@ func FuzzRollout(f *testing.F) {
 }
 
 func BenchmarkRead(b *testing.B) {
-	home, err := loggen.Generate(b.TempDir(), loggen.Config{Agent: "codex", Bytes: 128 << 20, Seed: 1})
-	if err != nil {
-		b.Fatal(err)
-	}
+	home := logtest.Generate(b, loggen.Config{Agent: "codex", Bytes: 128 << 20, Seed: 1})
 	agent := agentIn(home.Dir)
 	sources, _ := agent.Logs()
 	b.SetBytes(128 << 20)

@@ -10,12 +10,13 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/evidence"
+	"example.com/st/fixtures/logtest"
 )
 
 // The functions here write the records of rollouts. The home is /h, and sessions work in /p.
 
 func agentIn(home string) *Agent {
-	return New(agents.Env{Home: home, Getenv: func(string) string { return "" }})
+	return New(logtest.Env(home))
 }
 
 func quote(text string) string {
@@ -107,12 +108,6 @@ var (
 	done    = event(`"type":"task_complete"`)
 )
 
-// readUpTo reads the first size bytes of a file, as if the rest were not yet written.
-func readUpTo(agent *Agent, path string, size int, log *evidence.Log, listings *agents.Listings, visit func(evidence.Step)) error {
-	reading := &agents.Reading{Source: agents.Source{Key: path, Size: int64(size)}, Log: log, Listings: listings, Visit: visit}
-	return reading.Run(agent, &agents.Atlas{})
-}
-
 func writeRollout(t *testing.T, text string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "rollout.jsonl")
@@ -125,7 +120,7 @@ func writeRollout(t *testing.T, text string) string {
 func readText(t *testing.T, text string, visit func(evidence.Step)) *evidence.Log {
 	t.Helper()
 	log := &evidence.Log{}
-	if err := readUpTo(agentIn("/h"), writeRollout(t, text), len(text), log, &agents.Listings{}, visit); err != nil {
+	if err := logtest.ReadUpTo(agentIn("/h"), writeRollout(t, text), len(text), log, &agents.Listings{}, visit); err != nil {
 		t.Fatal(err)
 	}
 	return log

@@ -15,18 +15,17 @@ import (
 	"example.com/st/agents"
 	"example.com/st/evidence"
 	"example.com/st/fixtures/loggen"
+	"example.com/st/fixtures/logtest"
 )
 
 type fataler interface{ Fatal(...any) }
 
 func inHome(home string) *Agent {
-	return New(agents.Env{Home: home, Getenv: func(string) string { return "" }})
+	return New(logtest.Env(home))
 }
 
-// readUpTo reads the first size bytes of a log, as if the rest were not yet written.
 func readUpTo(t fataler, path string, size int, log *evidence.Log, visit func(evidence.Step)) {
-	reading := &agents.Reading{Source: agents.Source{Key: path, Size: int64(size)}, Log: log, Visit: visit}
-	if err := reading.Run(inHome("/h"), &agents.Atlas{}); err != nil {
+	if err := logtest.ReadUpTo(inHome("/h"), path, size, log, &agents.Listings{}, visit); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -49,12 +48,8 @@ func readChat(t *testing.T, dir, name, content string) (log *evidence.Log, steps
 }
 
 func TestPiecesAndOrderChangeNothing(t *testing.T) {
-	home, err := loggen.Generate(t.TempDir(), loggen.Config{Agent: "gemini", Bytes: 6 << 20, Seed: 7})
-	if err != nil {
-		t.Fatal(err)
-	}
-	sources, _ := inHome(home.Dir).Logs()
-	slices.SortFunc(sources, func(a, b agents.Source) int { return strings.Compare(a.Key, b.Key) })
+	home := logtest.Generate(t, loggen.Config{Agent: "gemini", Bytes: 6 << 20, Seed: 7})
+	sources := logtest.Sources(inHome(home.Dir))
 	var whole []*evidence.Log
 	messages, output := map[string]bool{}, int64(0)
 	for _, source := range sources {
@@ -81,13 +76,8 @@ func TestPiecesAndOrderChangeNothing(t *testing.T) {
 	}
 	inPieces := rapid.Custom(func(t *rapid.T) (logs []*evidence.Log) {
 		for _, source := range rapid.Permutation(sources).Draw(t, "order") {
-			cuts := rapid.SliceOfN(rapid.IntRange(0, 1<<20), 1, 30).Draw(t, "cuts")
-			for i := range cuts {
-				cuts[i] = cuts[i] * 7919 % int(source.Size)
-			}
-			slices.Sort(cuts)
 			log := &evidence.Log{}
-			for _, cut := range append(cuts, int(source.Size)) {
+			for _, cut := range logtest.Ends(source, 1).Draw(t, "ends") {
 				readUpTo(t, source.Key, cut, log, nil)
 			}
 			logs = append(logs, log)

@@ -15,6 +15,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/evidence"
+	"example.com/st/fixtures/logtest"
 )
 
 // fataler is what testing and rapid have in common.
@@ -126,7 +127,7 @@ func (h *testHome) path(name string) string {
 }
 
 func (h *testHome) agent() *Agent {
-	return New(agents.Env{Home: h.dir, Getenv: func(string) string { return "" }})
+	return New(logtest.Env(h.dir))
 }
 
 func (h *testHome) exec(format string, args ...any) {
