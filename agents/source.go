@@ -81,3 +81,8 @@ func statAll(dir string) ([]os.FileInfo, error) {
 	slices.SortFunc(entries, func(a, b os.FileInfo) int { return strings.Compare(a.Name(), b.Name()) })
 	return entries, err
 }
+
+// SourceOf is a log on record, as far as its facts reach.
+func SourceOf(log *evidence.Log) Source {
+	return Source{Key: log.Key, Size: log.Cursor.Size, Modified: log.Cursor.Modified}
+}

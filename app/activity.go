@@ -34,7 +34,7 @@ func (c *console) completeTrees(activity *calltree.Activity, trees []*calltree.T
 
 // activityIn takes a survey, and with recent set leaves out what came before the scope's first day.
 func (c *console) activityIn(s scope, recent bool) (*calltree.Activity, error) {
-	survey, err := c.survey(s)
+	survey, health, err := c.judge(s)
 	if err != nil {
 		return nil, err
 	}
@@ -42,19 +42,11 @@ func (c *console) activityIn(s scope, recent bool) (*calltree.Activity, error) {
 	if recent {
 		since = s.firstDay(survey.Window)
 	}
-	activity, err := c.activity(survey, evidence.Judge(survey), since)
+	activity, err := c.activity(survey, health, since)
 	if err == nil && len(s.Agent) > 0 {
 		activity.DropUnlogged()
 	}
 	return activity, err
-}
-
-// firstDay is the start of today, or of the --days calendar days that end with it.
-func (s scope) firstDay(window evidence.Window) time.Time {
-	if s.Days == nil {
-		return window.Midnight(1)
-	}
-	return window.Midnight(*s.Days)
 }
 
 type todayCmd struct {

@@ -16,14 +16,12 @@ type agentChoice struct {
 
 // agent returns the agent of that name, present or not.
 func (c *console) agent(name string) (agents.Agent, error) {
-	var names []string
 	for _, agent := range c.agents {
 		if agent.Name() == name {
 			return agent, nil
 		}
-		names = append(names, agent.Name())
 	}
-	return nil, unknownAgent(name, names)
+	return nil, unknownAgent(name, c.agentNames())
 }
 
 func unknownAgent(name string, names []string) error {

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"example.com/st/evidence"
 	"example.com/st/evidence/diagnosis"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -18,10 +17,10 @@ func (*budgetCmd) Help() string {
 }
 
 func (cmd *budgetCmd) Run(c *console) error {
-	survey, err := c.survey(cmd.scope)
+	survey, health, err := c.judge(cmd.scope)
 	if err != nil {
 		return err
 	}
-	budgets := (&diagnosis.Case{Survey: survey, Health: evidence.Judge(survey)}).Budgets()
+	budgets := (&diagnosis.Case{Survey: survey, Health: health}).Budgets()
 	return c.report(cmd.output, budgets, func(p *style.Page) { view.Budgets(p, budgets, cmd.All) })
 }

@@ -79,12 +79,11 @@ func preview(p *style.Page, changes []edit.Change) {
 }
 
 func (c *console) sayWritten(changes []edit.Change) {
-	page := style.Page{Home: c.env.Home}
 	for _, change := range edit.Pending(changes) {
 		if change.Removes {
-			notef("removed %s", page.Path(change.Path))
+			notef("removed %s", c.shortPath(change.Path))
 		} else {
-			notef("wrote %s", page.Path(change.Path))
+			notef("wrote %s", c.shortPath(change.Path))
 		}
 	}
 }

@@ -28,11 +28,7 @@ func (cmd *cronCmd) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	var since time.Time
-	if cmd.Days != nil {
-		since = survey.Window.Start()
-	}
-	cron, err := c.cron(survey, since)
+	cron, err := c.cron(survey, cmd.since(survey.Window))
 	if err == nil && cmd.Job != "" {
 		err = cron.Named(cmd.Job)
 	}

@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"os/signal"
 	"path/filepath"
-	"syscall"
 	"time"
 
 	"example.com/st/agents"
@@ -29,7 +27,7 @@ func (*demoCmd) Help() string {
 
 func (cmd *demoCmd) Run() error {
 	// The temporary home must go even after Ctrl-C.
-	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := interruptible()
 	defer stop()
 	home, err := cmd.makeHome()
 	if cmd.Keep == "" && home.Dir != "" {

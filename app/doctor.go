@@ -81,7 +81,8 @@ func (c *console) checkup(names []string) (*doctor.Checkup, error) {
 func (c *console) examineGuests() doctor.Exam {
 	var titles, homes []string
 	for _, guest := range registry.Guests(c.env) {
-		if homes = append(homes, guest.Home()); detected(guest) {
+		homes = append(homes, guest.Home())
+		if detected(guest) {
 			titles = append(titles, guest.Title())
 		}
 	}

@@ -23,10 +23,7 @@ func (*execCmd) Help() string {
 
 // Run takes no console, because the command must run even where st cannot record it.
 func (cmd *execCmd) Run() error {
-	argv := cmd.Command
-	if argv[0] == "--" {
-		argv = argv[1:]
-	}
+	argv := afterDashes(cmd.Command)
 	if len(argv) == 0 || cmd.Skill == "" && cmd.Cron == "" {
 		return usagef("name a --skill or a --cron job, and a command: st exec --skill NAME -- COMMAND")
 	}
@@ -46,7 +43,8 @@ func (cmd *execCmd) Run() error {
 	started := time.Now()
 	status, reason := runThrough(argv, parentVariable+"="+report.ID)
 	report.Time, report.DurationMS = evidence.InstantOf(time.Now()), new(time.Since(started).Milliseconds())
-	if report.Status, report.Text = evidence.Success, reason; status != 0 {
+	report.Status, report.Text = evidence.Success, reason
+	if status != 0 {
 		report.Status = evidence.Failed
 	}
 	if err := c.keepReport(report); err != nil {
@@ -79,4 +77,12 @@ func runThrough(argv []string, env ...string) (exitStatus, string) {
 		return exitStatus(status), exitStatus(status).Error()
 	}
 	return 0, ""
+}
+
+// afterDashes drops the -- that the parser leaves at the start of a command to run.
+func afterDashes(argv []string) []string {
+	if argv[0] == "--" {
+		return argv[1:]
+	}
+	return argv
 }

@@ -1,8 +1,6 @@
 package app
 
 import (
-	"time"
-
 	"example.com/st/evidence/diagnosis"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -40,10 +38,6 @@ func (c *console) history(s scope, name string) (history diagnosis.History, proj
 		}
 		history.Versions = diagnosis.ByVersion(health, skills)
 	}
-	var since time.Time
-	if s.Days != nil {
-		since = health.Start()
-	}
-	history.History = health.History(skills, since)
+	history.History = health.History(skills, s.since(health.Window))
 	return history, health.Project, nil
 }

@@ -93,11 +93,9 @@ func realFolder(skill *evidence.Skill) string { return edit.Resolve(filepath.Dir
 
 // lintElsewhere lints a skill as the readers would get it in a folder of their own.
 func (c *console) lintElsewhere(skill *evidence.Skill, readers []agents.Agent) *diagnosis.Lint {
-	rules := &diagnosis.Rules{Keys: c.frontmatterKeys()}
-	for _, agent := range readers {
-		traits := agents.TraitsOf(agent)
-		traits.Folders = nil // where it lies now is of no account
-		rules.Readers = append(rules.Readers, diagnosis.Reader{Agent: agent.Name(), Title: agent.Title(), Traits: traits})
+	rules := &diagnosis.Rules{Readers: lintReaders(readers), Keys: c.frontmatterKeys()}
+	for i := range rules.Readers {
+		rules.Readers[i].Traits.Folders = nil // where it lies now is of no account
 	}
 	sheet := diagnosis.Sheet{Path: skill.Path}
 	sheet.Document, sheet.Views, sheet.Obstacle = agents.Examine(skillfile.Found{Path: skill.Path}, readers)

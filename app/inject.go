@@ -39,15 +39,10 @@ func (cmd *injectCmd) Run(c *console) error {
 		return err
 	}
 	// A project's skills are its own whichever agents this machine has.
-	var everyAgent scope
-	for _, agent := range c.agents {
-		everyAgent.Agent = append(everyAgent.Agent, agent.Name())
-	}
-	survey, err := c.survey(everyAgent)
+	survey, health, err := c.judge(scope{Agent: c.agentNames()})
 	if err != nil {
 		return err
 	}
-	health := evidence.Judge(survey)
 	root := cmp.Or(c.atlas.Locate(c.dir).Worktree, c.dir)
 	own := c.projectSkills(health, root)
 	skills, choice, err := cmd.choose(health, own, settings, root)

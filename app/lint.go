@@ -44,7 +44,9 @@ func (cmd *lintCmd) Run(c *console) error {
 		paths = slices.Clone(cmd.Paths)
 	}
 	for i, path := range paths {
-		if paths[i] = filepath.Clean(path); !filepath.IsAbs(path) {
+		if filepath.IsAbs(path) {
+			paths[i] = filepath.Clean(path)
+		} else {
 			paths[i] = filepath.Join(c.dir, path)
 		}
 	}
@@ -81,11 +83,16 @@ func (cmd *lintCmd) rules(c *console, readers []agents.Agent) (*diagnosis.Rules,
 			return nil, usageError{evidence.NoneNamed("rule", name, known, "the rules are "+strings.Join(known, ", "))}
 		}
 	}
-	rules := &diagnosis.Rules{Keys: c.frontmatterKeys(), Strict: cmd.Strict, Ignore: cmd.Ignore, MaxTokens: cmd.MaxTokens}
-	for _, agent := range readers {
-		rules.Readers = append(rules.Readers, diagnosis.Reader{Agent: agent.Name(), Title: agent.Title(), Traits: agents.TraitsOf(agent)})
+	return &diagnosis.Rules{
+		Readers: lintReaders(readers), Keys: c.frontmatterKeys(), Strict: cmd.Strict, Ignore: cmd.Ignore, MaxTokens: cmd.MaxTokens,
+	}, nil
+}
+
+func lintReaders(picked []agents.Agent) (readers []diagnosis.Reader) {
+	for _, agent := range picked {
+		readers = append(readers, diagnosis.Reader{Agent: agent.Name(), Title: agent.Title(), Traits: agents.TraitsOf(agent)})
 	}
-	return rules, nil
+	return readers
 }
 
 func (cmd *lintCmd) show(c *console, lint *diagnosis.Lint) error {

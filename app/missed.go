@@ -25,11 +25,10 @@ func (*missedCmd) Help() string {
 }
 
 func (cmd *missedCmd) Run(c *console) error {
-	survey, err := c.survey(cmd.scope)
+	survey, health, err := c.judge(cmd.scope)
 	if err != nil {
 		return err
 	}
-	health := evidence.Judge(survey)
 	var named []*evidence.Vitals
 	if name := cmd.name(); name != "" {
 		if named, err = health.Named(name); err != nil {
@@ -62,11 +61,7 @@ func (p pastPrompts) consult(c *console, found *diagnosis.Case, s scope) *trial.
 func (c *console) missed(survey *evidence.Survey, health *evidence.Health, s scope) *trial.Missed {
 	meter := &meter{}
 	defer c.showProgress(meter)()
-	var since time.Time
-	if s.Days != nil {
-		since = health.Start()
-	}
-	return c.reviewPrompts(survey, health, since, meter)
+	return c.reviewPrompts(survey, health, s.since(health.Window), meter)
 }
 
 // reviewPrompts reads the user's prompts from the logs, and finds the turns since a time
@@ -88,7 +83,7 @@ func (c *console) reviewPrompts(survey *evidence.Survey, health *evidence.Health
 		agents.Parallel(len(review.Logs), func(i int) {
 			log := review.Logs[i]
 			transcript := review.Follow(log)
-			_, errs[i] = agents.Steps(agent, agents.Source{Key: log.Key, Size: log.Cursor.Size, Modified: log.Cursor.Modified}, listings, transcript.Add)
+			_, errs[i] = agents.Steps(agent, agents.SourceOf(log), listings, transcript.Add)
 			turns[i] = transcript.Turns()
 			meter.done.Add(log.Cursor.Size)
 		})

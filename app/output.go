@@ -62,6 +62,9 @@ func (c *console) showProgress(meter *meter) (stop func()) {
 	return view.Progress(os.Stderr, meter.read)
 }
 
+// shortPath writes the home as ~.
+func (c *console) shortPath(path string) string { return (&style.Page{Home: c.env.Home}).Path(path) }
+
 // notef tells the user something that is no part of the result.
 func notef(format string, args ...any) {
 	fmt.Fprintln(os.Stderr, "st: "+style.Clean(fmt.Sprintf(format, args...)))

@@ -33,7 +33,8 @@ func (c *console) rewrite(found *diagnosis.Case, prescriptions *diagnosis.Prescr
 		return err
 	}
 	for i, r := range rewrites {
-		if r.Take(replies[i].text, replies[i].err); r.Error != "" {
+		r.Take(replies[i].text, replies[i].err)
+		if r.Error != "" {
 			notef("no description for %s: %s", r.Skill, r.Error)
 		}
 	}

@@ -24,6 +24,16 @@ type traceFlags struct {
 	NoTUI bool   `name:"no-tui" help:"Print a summary afterwards, and do not open the TUI."`
 }
 
+func (f traceFlags) probe() string {
+	switch f.Probe {
+	case "auto":
+		return probe.Default
+	case "none":
+		return evidence.NoProbe
+	}
+	return f.Probe
+}
+
 type runCmd struct {
 	Mode               *evidence.Mode `enum:"full,passive_reflection,passive_only" placeholder:"MODE" help:"What the model is asked: full (the default), passive_reflection or passive_only."`
 	Reflect            bool           `help:"Ask for a reflection after the agent exits. This spends a model turn."`
@@ -40,21 +50,20 @@ func (*runCmd) Help() string {
 		"  st run --expect release-notes claude -p 'draft the release notes'"
 }
 
+func (cmd *runCmd) expects() bool { return len(cmd.Expect)+len(cmd.ExpectNot) > 0 }
+
 func (cmd *runCmd) mode() evidence.Mode {
 	switch {
 	case cmd.Mode != nil:
 		return *cmd.Mode
-	case len(cmd.Expect)+len(cmd.ExpectNot) > 0:
+	case cmd.expects():
 		return evidence.ModePassive
 	}
 	return evidence.ModeFull
 }
 
 func (cmd *runCmd) Run(c *console) error {
-	argv := cmd.Command
-	if argv[0] == "--" {
-		argv = argv[1:]
-	}
+	argv := afterDashes(cmd.Command)
 	if len(argv) == 0 {
 		return usagef("name the agent to run: st run claude")
 	}
@@ -74,7 +83,7 @@ func (cmd *runCmd) Run(c *console) error {
 	l.tracer, _ = agent.(agents.Tracer)
 	l.wrapped = agent != nil && agent.Name() != filepath.Base(argv[0])
 	if l.tracer != nil && !l.wrapped && l.tracer.Passes(argv[1:]) {
-		if len(cmd.Expect)+len(cmd.ExpectNot) > 0 {
+		if cmd.expects() {
 			return errors.New("could not observe any skill: these arguments start no session that st can trace")
 		}
 		return l.child.Become()
@@ -83,11 +92,11 @@ func (cmd *runCmd) Run(c *console) error {
 	var unmet []string
 	if recording != nil {
 		unmet = matrix.Unmet(facts, recording, cmd.Expect, cmd.ExpectNot)
-		c.showFinished(recording, cmd.NoTUI || len(cmd.Expect)+len(cmd.ExpectNot) > 0)
+		c.showFinished(recording, cmd.NoTUI || cmd.expects())
 		for _, warning := range matrix.Unknown(facts, cmd.ExpectNot) {
 			notef("--expect-not: %s", warning)
 		}
-	} else if len(cmd.Expect)+len(cmd.ExpectNot) > 0 {
+	} else if cmd.expects() {
 		unmet = []string{"could not observe any skill: the run was not traced"}
 	}
 	for _, failure := range unmet {
@@ -107,7 +116,8 @@ func (c *console) showFinished(recording *evidence.Recording, noTUI bool) {
 		view.PatternNews(p, c.news(func() (*evidence.Health, error) { return c.health(scope{}) }))
 	})
 	// The summary stays in the scrollback. Someone who has ended the agent by a signal wants their shell back.
-	if signalled := recording.ExitCode != nil && *recording.ExitCode > 128; noTUI || signalled || !interactive() || !c.archived(recording.ID) {
+	signalled := recording.ExitCode != nil && *recording.ExitCode > 128
+	if noTUI || signalled || !interactive() || !c.archived(recording.ID) {
 		return
 	}
 	if err := c.openTUI(tui.Options{Run: recording.ID}); err != nil {

@@ -56,7 +56,8 @@ func (c *console) gather(live *store.Live, plan evidence.RunPlan) *matrix.Facts 
 			}
 		}
 	}
-	if facts.Events = append(facts.Events, agents.Absorb(run, excerpts)...); !sole {
+	facts.Events = append(facts.Events, agents.Absorb(run, excerpts)...)
+	if !sole {
 		run.Log = evidence.LogAmbiguous
 	}
 	if plan.Watching {

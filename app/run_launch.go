@@ -168,7 +168,7 @@ func (l *launch) reflect() {
 	in, err := reflector.Reflect(&l.request, sessions[len(sessions)-1], probe.Question)
 	if err == nil {
 		notef("asking %s for a reflection; Ctrl-C skips it", l.agent.Title())
-		ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+		ctx, stop := interruptible()
 		defer stop()
 		_, err = l.instrumented(in).Output(ctx, reflectLimit)
 	}

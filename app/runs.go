@@ -37,8 +37,9 @@ func (cmd *runsCmd) Run(c *console) error {
 		}
 	}
 	runs = slices.DeleteFunc(runs, func(run *evidence.Run) bool {
-		return len(cmd.Agent) > 0 && !slices.Contains(cmd.Agent, run.Agent) || cmd.Project != "" && run.Project != place.Project ||
-			!window.Knows(run.Started) || cmd.Days != nil && !window.Holds(run.Started)
+		otherAgent := len(cmd.Agent) > 0 && !slices.Contains(cmd.Agent, run.Agent)
+		otherProject := cmd.Project != "" && run.Project != place.Project
+		return otherAgent || otherProject || !window.Knows(run.Started) || run.Started.Before(cmd.since(window))
 	})
 	result := struct {
 		Runs []*evidence.Run `json:"runs"`

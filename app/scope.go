@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"time"
 
 	"example.com/st/agents"
@@ -25,7 +26,8 @@ func (c *console) window(s scope) (evidence.Window, error) {
 		return window, err
 	}
 	if s.Days != nil {
-		if window.Days = *s.Days; window.Days < 1 || window.Days > config.MaxDays {
+		window.Days = *s.Days
+		if window.Days < 1 || window.Days > config.MaxDays {
 			return window, usagef("--days must be between 1 and %d", config.MaxDays)
 		}
 	}
@@ -33,10 +35,19 @@ func (c *console) window(s scope) (evidence.Window, error) {
 		return window, nil
 	}
 	now, wholeDay, err := parseMoment("--now", s.Now)
-	if window.Now = now; wholeDay {
+	window.Now = now
+	if wholeDay {
 		window.Now = now.AddDate(0, 0, 1).Add(-time.Millisecond)
 	}
 	return window, err
+}
+
+// since is from when a command reports that covers all on record unless --days is given.
+func (s scope) since(window evidence.Window) time.Time {
+	if s.Days == nil {
+		return time.Time{}
+	}
+	return window.Start()
 }
 
 // parseMoment reads a flag's time, or the start of its date.
@@ -68,9 +79,12 @@ type skillArg struct {
 	Skill string `placeholder:"NAME" help:"The skill, if not given as an argument."`
 }
 
-func (a skillArg) name() string {
-	if a.Name != "" {
-		return a.Name
+func (a skillArg) name() string { return cmp.Or(a.Name, a.Skill) }
+
+// firstDay is the start of today, or of the --days calendar days that end with it.
+func (s scope) firstDay(window evidence.Window) time.Time {
+	if s.Days == nil {
+		return window.Midnight(1)
 	}
-	return a.Skill
+	return window.Midnight(*s.Days)
 }

@@ -151,9 +151,8 @@ func (c *console) makeLinks(plan *sharing.Plan) error {
 		}
 		made = append(made, link)
 	}
-	page := style.Page{Home: c.env.Home}
 	for i, link := range made {
-		notef("linked %s", page.Path(link.Path))
+		notef("linked %s", c.shortPath(link.Path))
 		if err := c.store.KeepSharedLink(link.Path, &store.SharedLink{Agent: placements[i].Agent, Folder: plan.Folder, Made: link.Made}); err != nil {
 			notef("that link could not be noted, so `st unshare` may need --from: %v", err)
 		}

@@ -17,11 +17,17 @@ import (
 
 // health brings the store up to date and judges every skill in scope.
 func (c *console) health(s scope) (*evidence.Health, error) {
+	_, health, err := c.judge(s)
+	return health, err
+}
+
+// judge is health for those who also need the survey that it was judged from.
+func (c *console) judge(s scope) (*evidence.Survey, *evidence.Health, error) {
 	survey, err := c.survey(s)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return evidence.Judge(survey), nil
+	return survey, evidence.Judge(survey), nil
 }
 
 // survey brings the store up to date, with progress on a terminal, and takes stock.

@@ -113,15 +113,13 @@ func (c *console) prepareTests(plan testPlan) (*trial.Results, error) {
 func (c *console) installedBed(plan testPlan) (*testBed, error) {
 	// A CI machine has the project's skills, and no agent has ever run on it.
 	if len(plan.scope.Agent) == 0 && !slices.ContainsFunc(c.agents, agents.Present) {
-		for _, agent := range c.agents {
-			plan.scope.Agent = append(plan.scope.Agent, agent.Name())
-		}
+		plan.scope.Agent = c.agentNames()
 	}
-	survey, err := c.survey(plan.scope)
+	survey, health, err := c.judge(plan.scope)
 	if err != nil {
 		return nil, err
 	}
-	bed := &testBed{health: evidence.Judge(survey)}
+	bed := &testBed{health: health}
 	bed.fieldOf = trial.NewFields(survey, bed.health).Of
 	if plan.missed {
 		bed.missed = c.missed(survey, bed.health, plan.scope)

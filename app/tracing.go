@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -43,7 +42,7 @@ func (c *console) beginTracing(agent string, mode evidence.Mode, flags traceFlag
 	t.plan.Run = evidence.Run{
 		ID: strings.ToLower(rand.Text()[:10]), Agent: agent, Mode: mode, Note: evidence.Said(flags.Note),
 		Dir: c.dir, Project: c.atlas.Locate(c.dir).Project, StVersion: currentVersion(), Platform: runtime.GOOS + "/" + runtime.GOARCH,
-		Probe: cmp.Or(map[string]string{"auto": probe.Default, "none": evidence.NoProbe}[flags.Probe], flags.Probe),
+		Probe: flags.probe(),
 	}
 	if t.live, t.unsaved = c.store.Begin(t.plan.Run.ID); t.unsaved == nil {
 		return t, nil

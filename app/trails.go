@@ -64,7 +64,7 @@ func (c *console) retrace(trail *evidence.Trail, listings *agents.Listings, mete
 	}
 	fresh := evidence.Trail{Log: log, Size: log.Cursor.Size, Modified: log.Cursor.Modified, Parser: log.Cursor.Parser}
 	reading := &agents.Reading{
-		Source: agents.Source{Key: log.Key, Size: fresh.Size, Modified: fresh.Modified}, Log: &evidence.Log{},
+		Source: agents.SourceOf(log), Log: &evidence.Log{},
 		Listings: listings, Visit: fresh.Add, Progress: func(n int64) { meter.done.Add(n) },
 	}
 	if err := reading.Run(agent, c.atlas); err != nil {

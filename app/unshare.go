@@ -48,11 +48,10 @@ func (cmd *unshareCmd) Run(c *console) error {
 			return false, err
 		}
 		var failures []error
-		page := style.Page{Home: c.env.Home}
 		for _, link := range links {
 			err := edit.Link{Path: link.Path, Made: noted[link.Path].Made}.Remove()
 			if err == nil {
-				notef("removed %s", page.Path(link.Path))
+				notef("removed %s", c.shortPath(link.Path))
 				err = c.store.KeepSharedLink(link.Path, nil)
 			}
 			failures = append(failures, err)

@@ -3,9 +3,7 @@ package app
 import (
 	"context"
 	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 	"time"
 
 	"example.com/st/agents"
@@ -35,7 +33,7 @@ func (cmd *watchCmd) Run(c *console) error {
 		return err
 	}
 	c.dir = place.Dir
-	ended, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+	ended, stop := interruptible()
 	defer stop()
 	t, err := c.beginTracing("watch", evidence.ModePassive, cmd.traceFlags)
 	if err != nil {
@@ -73,11 +71,13 @@ func (t *tracing) narrate(ended context.Context) {
 		recording := matrix.Judge(t.console.gather(t.live, t.plan))
 		// However large the logs, looking takes a twentieth of the time at most.
 		pause = max(time.Second, 20*time.Since(began))
-		news := slices.DeleteFunc(recording.Timeline, func(e evidence.Event) bool {
-			id := identity{e.Time.UnixNano(), e.Skill, e.File}
-			defer func() { told[id] = true }()
-			return e.Skill == "" || told[id]
-		})
+		var news []evidence.Event
+		for _, event := range recording.Timeline {
+			if id := (identity{event.Time.UnixNano(), event.Skill, event.File}); event.Skill != "" && !told[id] {
+				told[id] = true
+				news = append(news, event)
+			}
+		}
 		_ = t.console.print(os.Stderr, func(p *style.Page) { view.EventLines(p, &recording.Run, news) })
 	}
 }

@@ -42,7 +42,8 @@ func (cmd *whyCmd) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	if why.Standings = standings; missed != nil {
+	why.Standings = standings
+	if missed != nil {
 		named, _ := found.Health.Named(name) // a skill that no agent has was never on offer
 		why.Missed = missed.Of(named...)
 	}
@@ -51,11 +52,11 @@ func (cmd *whyCmd) Run(c *console) error {
 
 // diagnose brings the store up to date and opens a case. The name may be empty.
 func (c *console) diagnose(s scope, name string) (*diagnosis.Case, error) {
-	survey, err := c.survey(s)
+	survey, health, err := c.judge(s)
 	if err != nil {
 		return nil, err
 	}
-	return c.openCase(survey, evidence.Judge(survey), name)
+	return c.openCase(survey, health, name)
 }
 
 // openCase gathers what a diagnosis needs beyond a survey. Given a name that no agent
