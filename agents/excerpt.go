@@ -148,7 +148,7 @@ func ProjectExcerpts(agent Agent, run *evidence.Run, atlas *Atlas) []*Excerpt {
 func SessionExcerpts(agent Agent, logs []*evidence.Log) (excerpts []*Excerpt, gone bool) {
 	sources := make([]RunLog, len(logs))
 	for i, log := range logs {
-		sources[i].Source = Source{Key: log.Key, Size: log.Cursor.Size, Modified: log.Cursor.Modified}
+		sources[i].Source = SourceOf(log)
 	}
 	excerpts = ReadExcerpts(agent, sources, time.Time{}, time.Time{})
 	for i, e := range excerpts {

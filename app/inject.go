@@ -44,7 +44,7 @@ func (cmd *injectCmd) Run(c *console) error {
 		return err
 	}
 	root := cmp.Or(c.atlas.Locate(c.dir).Worktree, c.dir)
-	own := c.projectSkills(health, root)
+	own := inject.ProjectSkills(health, root)
 	skills, choice, err := cmd.choose(health, own, settings, root)
 	if err != nil {
 		return err

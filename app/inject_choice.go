@@ -1,38 +1,13 @@
 package app
 
 import (
-	"cmp"
 	"slices"
 
 	"example.com/st/agents/clawtrace"
 	"example.com/st/agents/edit"
-	"example.com/st/agents/skillfile"
 	"example.com/st/app/config"
 	"example.com/st/evidence"
 )
-
-// projectSkills returns the skill files that lie in the checkout: those that an agent
-// loads, and those in the folders that ClawTrace looks in.
-func (c *console) projectSkills(health *evidence.Health, root string) []evidence.Folder {
-	skills := slices.DeleteFunc(slices.Clone(health.Skills), func(v *evidence.Vitals) bool {
-		return v.Version == "" || v.Folder() == "" || v.Project == "" || !evidence.Within(v.RealPath, root) || v.Has(evidence.Rejected)
-	})
-	for _, dir := range clawtrace.SkillFolders(root) {
-		for _, found := range skillfile.Walk(dir, skillfile.Layout{Depth: 2}, func(string, error) {}) {
-			file, err := skillfile.Read(found.Path)
-			if err != nil || !evidence.Within(file.RealPath, root) || slices.ContainsFunc(skills, func(v *evidence.Vitals) bool { return v.RealPath == file.RealPath }) {
-				continue
-			}
-			if found.Fault == skillfile.Sound || found.Fault == skillfile.Loose && file.HasBlock() {
-				v := &evidence.Vitals{Skill: file.Skill("")}
-				v.Name = cmp.Or(file.Frontmatter().Text("name"), v.Name)
-				skills = append(skills, v)
-			}
-		}
-	}
-	evidence.SortVitals(skills, evidence.ByName)
-	return evidence.Folders(skills, false)
-}
 
 // choose returns the skills to change, and the change that remembers the choice.
 func (cmd *injectCmd) choose(health *evidence.Health, own []evidence.Folder, settings config.Config, root string) ([]evidence.Folder, edit.Change, error) {

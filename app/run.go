@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"example.com/st/agents"
 	"example.com/st/evidence"
@@ -123,16 +122,4 @@ func (c *console) showFinished(recording *evidence.Recording, noTUI bool) {
 	if err := c.openTUI(tui.Options{Run: recording.ID}); err != nil {
 		notef("%v", err)
 	}
-}
-
-// profileRoots are the folders of skills that an agent st does not know is likely to read.
-func (c *console) profileRoots(profile string) (roots []string) {
-	for _, dir := range append(c.atlas.Locate(c.dir).Ancestors(), c.env.Home) {
-		for _, folder := range []string{".agents", ".claude"} {
-			if root := filepath.Join(dir, folder, "skills"); (profile == "auto" || strings.HasPrefix(profile, folder[1:])) && !slices.Contains(roots, root) {
-				roots = append(roots, root)
-			}
-		}
-	}
-	return roots
 }

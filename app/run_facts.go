@@ -34,13 +34,7 @@ func (c *console) gather(live *store.Live, plan evidence.RunPlan) *matrix.Facts 
 		facts.OnDisk = *skills
 	}
 	if run.Result == evidence.VerdictInterrupted {
-		// Its agent may have outlived st, and its hooks then say for how long.
-		run.Ended = live.LastBeat()
-		for _, event := range facts.Events {
-			if event.Source != evidence.FromRun && event.Time.After(run.Ended) {
-				run.Ended = event.Time
-			}
-		}
+		run.Ended = evidence.LastSignOfLife(live.LastBeat(), facts.Events)
 	}
 	var excerpts []*agents.Excerpt
 	trail, sole := agents.NewTrail(run, facts.Events), true

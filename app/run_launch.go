@@ -14,6 +14,7 @@ import (
 	"example.com/st/evidence"
 	"example.com/st/evidence/matrix"
 	"example.com/st/probe"
+	"example.com/st/tui/view"
 )
 
 // How long an agent may take to print its version or help, and to reflect.
@@ -50,10 +51,10 @@ func (l *launch) run(c *console) (*matrix.Facts, *evidence.Recording, int) {
 	if l.agent != nil {
 		known = append(known, l.agent)
 	} else {
-		roots = c.profileRoots(l.cmd.InstructionProfile)
+		roots = agents.ProfileRoots(l.cmd.InstructionProfile, append(c.atlas.Locate(c.dir).Ancestors(), c.env.Home))
 	}
 	l.start(known, roots)
-	notef("%s", announcement(&l.plan))
+	notef("%s", view.Announcement(&l.plan))
 	status := l.runChild(child)
 	// A closed terminal or an impatient key must not cost the recording.
 	late := make(chan os.Signal, 1)
@@ -69,19 +70,6 @@ func (l *launch) run(c *console) (*matrix.Facts, *evidence.Recording, int) {
 		run.Version = evidence.VersionIn(l.ask("--version"))
 	}
 	return facts, l.finish(facts), status
-}
-
-func announcement(plan *evidence.RunPlan) string {
-	run := &plan.Run
-	asked := map[evidence.Mode]string{
-		evidence.ModeFull:       "the model is asked to declare its skills and to reflect",
-		evidence.ModeReflection: "the model is asked only to reflect",
-		evidence.ModePassive:    "the model is told nothing",
-	}[run.Mode]
-	if len(plan.Agents) == 0 && run.Mode.Instructs() {
-		asked = "if it starts `st mcp`, and otherwise passively"
-	}
-	return fmt.Sprintf("tracing %s in mode %s (%s)", run.Agent, run.Mode, asked)
 }
 
 func (l *launch) runChild(child *probe.Child) int {

@@ -130,17 +130,5 @@ func (c *console) stillOff(s scope, skills []*evidence.Vitals) error {
 	if err != nil {
 		return err
 	}
-	asked := map[string]bool{}
-	for _, v := range skills {
-		asked[v.Agent+v.Path] = true
-	}
-	var faults []error
-	for _, account := range survey.Agents {
-		for _, skill := range account.Skills {
-			if o := skill.Obstacle(evidence.Disabled); o != nil && asked[skill.Agent+skill.Path] {
-				faults = append(faults, fmt.Errorf("%s is still off in %s. %s %s", skill.Name, account.Title, o.Evidence, o.Fix))
-			}
-		}
-	}
-	return errors.Join(faults...)
+	return survey.StillOff(skills)
 }

@@ -1,8 +1,6 @@
 package app
 
 import (
-	"slices"
-
 	"example.com/st/agents"
 	"example.com/st/agents/edit"
 	"example.com/st/evidence"
@@ -88,15 +86,5 @@ func (p *switchPlan) draw(page *style.Page) {
 // offOffers offers the skills that are switched off, with a tick for those that st switched off.
 func (c *console) offOffers(health *evidence.Health) ([]evidence.Offer, error) {
 	notes, err := c.store.EditNotes()
-	byST := func(v *evidence.Vitals) bool { return agents.SwitchedOff(notes, &v.Skill) }
-	off := slices.DeleteFunc(slices.Clone(health.Skills), func(v *evidence.Vitals) bool {
-		o := v.Obstacle(evidence.Disabled)
-		return !byST(v) && (o == nil || o.Cause != evidence.TurnedOff || !v.Switchable())
-	})
-	return health.Offers(off, c.switchers(), func(skills []*evidence.Vitals) string {
-		if slices.ContainsFunc(skills, byST) {
-			return ""
-		}
-		return "st did not switch it off"
-	}), err
+	return health.OffOffers(c.switchers(), func(v *evidence.Vitals) bool { return agents.SwitchedOff(notes, &v.Skill) }), err
 }

@@ -2,8 +2,6 @@ package app
 
 import (
 	"errors"
-	"strconv"
-	"strings"
 	"time"
 
 	"example.com/st/evidence/trial"
@@ -38,7 +36,10 @@ func (*testCmd) Help() string {
 }
 
 func (cmd *testCmd) Run(c *console) error {
-	gate, err := cmd.gate()
+	gate, err := trial.ParseGate(cmd.MinRecall, cmd.MaxFalse)
+	if err != nil {
+		err = usageError{err}
+	}
 	if err := errors.Join(err, cmd.check()); err != nil {
 		return err
 	}
@@ -81,33 +82,6 @@ func (cmd *testCmd) check() error {
 		return usagef("--timeout must be a length of time up to an hour, such as 90s")
 	case cmd.Model != "" && !cmd.Live:
 		return usagef("--model needs --live")
-	}
-	return nil
-}
-
-func (cmd *testCmd) gate() (gate trial.Gate, err error) {
-	if cmd.MinRecall != "" {
-		if gate.MinRecall = share(cmd.MinRecall); gate.MinRecall == nil {
-			return gate, usagef("--min-recall %q is not a share; write 0.8 or 80%%", cmd.MinRecall)
-		}
-	}
-	if count, err := strconv.Atoi(cmd.MaxFalse); err == nil && count >= 0 {
-		gate.MaxFalse = &count
-	} else if gate.MaxFalseShare = share(cmd.MaxFalse); cmd.MaxFalse != "" && gate.MaxFalseShare == nil {
-		return gate, usagef("--max-false %q is neither a count such as 1 nor a share such as 10%%", cmd.MaxFalse)
-	}
-	return gate, nil
-}
-
-// share reads 0.8 or 80%, and returns nil for anything that is not between none and all.
-func share(text string) *float64 {
-	text, percent := strings.CutSuffix(text, "%")
-	value, err := strconv.ParseFloat(text, 64)
-	if percent {
-		value /= 100
-	}
-	if err == nil && value >= 0 && value <= 1 {
-		return &value
 	}
 	return nil
 }

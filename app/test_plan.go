@@ -132,22 +132,11 @@ func folderBed(plan testPlan) (*testBed, error) {
 	if err != nil || !agents.IsDir(dir) {
 		return nil, usagef("--dir %q is not a folder", plan.dir)
 	}
-	const depth = 6
 	health := &evidence.Health{}
-	complain := func(path string, err error) { health.Problems = append(health.Problems, agents.Problem(path, err)) }
-	var skills []*evidence.Skill
-	for _, found := range skillfile.Walk(dir, skillfile.Layout{Depth: depth, AtRoot: true, Hidden: true}, complain) {
-		if found.Fault != skillfile.Sound {
-			continue
-		}
-		file, err := skillfile.Read(found.Path)
-		if err != nil {
-			complain(found.Path, err)
-			continue
-		}
-		v := &evidence.Vitals{Skill: file.Skill("")}
-		v.Description = file.Frontmatter().Text("description")
-		health.Skills, skills = append(health.Skills, v), append(skills, &v.Skill)
+	health.Skills, health.Problems = agents.PlainFolder(dir)
+	skills := make([]*evidence.Skill, len(health.Skills))
+	for i, v := range health.Skills {
+		skills[i] = &v.Skill
 	}
 	field := trial.NewField(dir, skills)
 	return &testBed{health: health, fieldOf: func(*evidence.Skill) *trial.Field { return field }}, nil

@@ -3,6 +3,7 @@ package evidence
 import (
 	"slices"
 	"strings"
+	"time"
 )
 
 // RunPlan is how a run was set up. It is kept while the run is in progress, so that its
@@ -78,4 +79,15 @@ func Primed(run *Run, earlier []*Run) bool {
 	return slices.ContainsFunc(earlier, func(other *Run) bool {
 		return (other.Mode.Instructs() || other.Primed) && slices.ContainsFunc(other.Sessions, func(id string) bool { return slices.Contains(run.Sessions, id) })
 	})
+}
+
+// LastSignOfLife is when a run ended whose st was killed after a last beat. Its agent
+// may have outlived st, and its hooks then say for how long.
+func LastSignOfLife(beat time.Time, events []Event) time.Time {
+	for _, event := range events {
+		if event.Source != FromRun {
+			beat = Later(beat, event.Time)
+		}
+	}
+	return beat
 }

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -77,8 +78,8 @@ type Offer struct {
 	Caution string
 }
 
-// Offers groups skills as they have to be switched, and has caution judge each group.
-func (h *Health) Offers(skills []*Vitals, wiring Wiring, caution func([]*Vitals) string) (offers []Offer) {
+// offers groups skills as they have to be switched, and has caution judge each group.
+func (h *Health) offers(skills []*Vitals, wiring Wiring, caution func([]*Vitals) string) (offers []Offer) {
 	offered := map[*Vitals]bool{}
 	for _, folder := range Folders(skills, false) {
 		if folder = slices.DeleteFunc(folder, func(v *Vitals) bool { return offered[v] }); len(folder) == 0 {
@@ -107,7 +108,41 @@ func (h *Health) Offers(skills []*Vitals, wiring Wiring, caution func([]*Vitals)
 // idleness means something: the model had its chances, and passed them over.
 func (h *Health) DormantOffers(wiring Wiring) []Offer {
 	idle := slices.DeleteFunc(h.Dormancy(false).Skills, func(v *Vitals) bool { return v.Source == SourceBundled })
-	return h.Offers(idle, wiring, func(skills []*Vitals) string { return h.caution(skills, wiring.Besides(&skills[0].Skill)) })
+	return h.offers(idle, wiring, func(skills []*Vitals) string { return h.caution(skills, wiring.Besides(&skills[0].Skill)) })
+}
+
+// OffOffers offers the skills that are off for switching on. It ticks those that st switched off.
+func (h *Health) OffOffers(wiring Wiring, byST func(*Vitals) bool) []Offer {
+	var off []*Vitals
+	for _, v := range h.Skills {
+		o := v.Obstacle(Disabled)
+		if byST(v) || o != nil && o.Cause == TurnedOff && v.Switchable() {
+			off = append(off, v)
+		}
+	}
+	return h.offers(off, wiring, func(skills []*Vitals) string {
+		if slices.ContainsFunc(skills, byST) {
+			return ""
+		}
+		return "st did not switch it off"
+	})
+}
+
+// StillOff says, of skills that were to come on, what a later survey finds keeping any of them out.
+func (s *Survey) StillOff(skills []*Vitals) error {
+	asked := map[string]bool{}
+	for _, v := range skills {
+		asked[v.Agent+v.Path] = true
+	}
+	var faults []error
+	for _, account := range s.Agents {
+		for _, skill := range account.Skills {
+			if o := skill.Obstacle(Disabled); o != nil && asked[skill.Agent+skill.Path] {
+				faults = append(faults, fmt.Errorf("%s is still off in %s. %s %s", skill.Name, account.Title, o.Evidence, o.Fix))
+			}
+		}
+	}
+	return errors.Join(faults...)
 }
 
 // InUse reports whether any agent used the skill within the window.

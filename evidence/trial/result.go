@@ -154,14 +154,6 @@ func (t *Test) Loaded(attempt *Attempt, name, realPath string) {
 	}
 }
 
-// Gate is what a test must reach. A nil limit is not checked.
-type Gate struct {
-	MinRecall *float64
-	// MaxFalse is a number of prompts, and MaxFalseShare a share of those that should not fire.
-	MaxFalse      *int
-	MaxFalseShare *float64
-}
-
 // Judge holds each concluded test against the gate.
 func (r *Results) Judge(gate Gate) {
 	r.Passed = true

@@ -28,3 +28,18 @@ func RunContext(p *style.Page, recording *evidence.Recording) {
 	p.Gap()
 	RunNotices(p, recording)
 }
+
+// Announcement says, as a run starts, what is traced and what the model is asked.
+func Announcement(plan *evidence.RunPlan) string {
+	run := &plan.Run
+	asked := "the model is told nothing"
+	switch {
+	case len(plan.Agents) == 0 && run.Mode.Instructs():
+		asked = "if it starts `st mcp`, and otherwise passively"
+	case run.Mode == evidence.ModeFull:
+		asked = "the model is asked to declare its skills and to reflect"
+	case run.Mode == evidence.ModeReflection:
+		asked = "the model is asked only to reflect"
+	}
+	return fmt.Sprintf("tracing %s in mode %s (%s)", run.Agent, run.Mode, asked)
+}
