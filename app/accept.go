@@ -203,7 +203,8 @@ func (c *console) polish(a *acceptance) error {
 	if start := strings.Index(answer, "---\n"); start > 0 {
 		// Models like to put a file in a code block.
 		fence := strings.Contains(answer[:start], "```")
-		if answer = answer[start:]; fence {
+		answer = answer[start:]
+		if fence {
 			answer = strings.TrimRight(answer[:max(0, strings.LastIndex(answer, "```"))], "`")
 		}
 	}

@@ -104,7 +104,8 @@ func (c *console) keepLogs(read <-chan store.Read, listings *agents.Listings) (e
 		batch, due = nil, time.Now().Add(batchTime)
 	}
 	for log := range read {
-		if batch = append(batch, log); len(batch) >= batchLogs || time.Now().After(due) {
+		batch = append(batch, log)
+		if len(batch) >= batchLogs || time.Now().After(due) {
 			commit()
 		}
 	}

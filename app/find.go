@@ -50,7 +50,8 @@ func (cmd *findCmd) Run(c *console) error {
 		group.Go(func() { finds.Catalogues[i] = cmd.catalogue(c.catalogueCache(), remote) })
 	}
 	installed, err := c.installed()
-	if group.Wait(); err != nil {
+	group.Wait()
+	if err != nil {
 		return err
 	}
 	finds.Installed, finds.Matches = len(installed), sharing.NewFinder(installed, finds.Catalogues).Find(query)

@@ -66,7 +66,8 @@ func (cmd *injectCmd) Run(c *console) error {
 			w.Plan, err = inject.Remove(w.skill.Path, displaced[w.skill.RealPath])
 		} else {
 			var block string
-			if block, err = inject.Block(w.skill.Name, activity.RunTotals(folder, health.Project, midnight), health.Now); err == nil {
+			block, err = inject.Block(w.skill.Name, activity.RunTotals(folder, health.Project, midnight), health.Now)
+			if err == nil {
 				w.Plan, err = inject.Write(w.skill.Path, block)
 			}
 		}

@@ -71,7 +71,8 @@ func (c *console) settle(o output, applied *bool, result any, draw func(*style.P
 			return err
 		}
 	}
-	if *applied, err = act(); o.JSON {
+	*applied, err = act()
+	if o.JSON {
 		err = errors.Join(err, c.report(o, result, nil))
 	}
 	return err

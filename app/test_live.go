@@ -96,7 +96,8 @@ func tryAll(ctx context.Context, results *trial.Results, runners map[*trial.Fiel
 			group.Go(func() error {
 				limited, cancel := withTimeLimit(ctx, options.timeout)
 				defer cancel()
-				if try(limited, runners[test.Field], test, attempt); ctx.Err() == nil {
+				try(limited, runners[test.Field], test, attempt)
+				if ctx.Err() == nil {
 					drawing.Lock()
 					defer drawing.Unlock()
 					progress.Done(test, attempt)

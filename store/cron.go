@@ -45,7 +45,8 @@ func (s *Store) KeepTimetable(agent string, fresh evidence.Timetable) error {
 				if err != nil {
 					return err
 				}
-				if run.Error = ""; known == nil || *known != run {
+				run.Error = ""
+				if known == nil || *known != run {
 					changed = append(changed, run)
 				}
 			}

@@ -51,7 +51,8 @@ func TestScansSideBySideLoseNothing(t *testing.T) {
 		for _, use := range slices.Concat(log.Uses, log.Lost) {
 			ids = append(ids, use.ID)
 		}
-		if slices.Sort(ids); strings.Join(ids, " ") != test.want || log.Cursor.Size != 2 {
+		slices.Sort(ids)
+		if strings.Join(ids, " ") != test.want || log.Cursor.Size != 2 {
 			t.Errorf("%s: the fires are %q at size %d, want %q at 2", name, ids, log.Cursor.Size, test.want)
 		}
 	}

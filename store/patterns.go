@@ -31,7 +31,8 @@ func (s *Store) DrainSightings() error {
 				if err != nil {
 					return err
 				}
-				if threads[key] = known; known == nil {
+				threads[key] = known
+				if known == nil {
 					sighting.Steps, threads[key] = nil, &sighting
 				}
 			}

@@ -27,7 +27,8 @@ func (s *Store) Trails(logs []*evidence.Log) ([]*evidence.Trail, error) {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, log := range logs {
-		if all[i] = (&evidence.Trail{Log: log}); packed[i] == nil {
+		all[i] = &evidence.Trail{Log: log}
+		if packed[i] == nil {
 			continue
 		}
 		group.Go(func() error {

@@ -40,7 +40,8 @@ func confirm(title string, accepted func(), makePlan func() (*Plan, error)) tea.
 				if applied {
 					return nil
 				}
-				if applied = true; accepted != nil {
+				applied = true
+				if accepted != nil {
 					accepted()
 				}
 				return func() tea.Msg { return pane.Changed{Noted: pane.Outcome(plan.Apply()), Close: true} }

@@ -118,7 +118,8 @@ func healthSummary(idle *evidence.Dormancy, status evidence.Status) []style.Cell
 	}
 	troubles := len(idle.Problems)
 	for _, agent := range idle.Agents {
-		if troubles += len(agent.NotUnderstood); agent.Sessions > 0 && agent.Since.Before(oldest.Since) {
+		troubles += len(agent.NotUnderstood)
+		if agent.Sessions > 0 && agent.Since.Before(oldest.Since) {
 			oldest = agent
 		}
 	}

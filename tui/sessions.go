@@ -106,7 +106,8 @@ func branchRow(line view.Branch, folded bool) []style.Cell {
 	}
 	started, tokens, cost := "", trace.Tokens, trace.CostUSD
 	if trace.Kind == calltree.TraceSession {
-		if started = trace.Started.Local().Format("01-02 15:04"); !folded {
+		started = trace.Started.Local().Format("01-02 15:04")
+		if !folded {
 			name.Look = &style.Bold
 		}
 		if trace.Name() == "" {
@@ -114,7 +115,8 @@ func branchRow(line view.Branch, folded bool) []style.Cell {
 		}
 		tokens, cost = trace.Spent()
 	}
-	if name.Text = line.Guide + name.Text; folded && len(trace.Children)+len(trace.OwnTools) > 0 {
+	name.Text = line.Guide + name.Text
+	if folded && len(trace.Children)+len(trace.OwnTools) > 0 {
 		var skills []string
 		for below := range trace.All() {
 			if below != trace && below.Skill != "" && !slices.Contains(skills, below.Skill) {

@@ -56,7 +56,8 @@ func fraction(to *float64) setter {
 		if n, whole := value.(int64); whole {
 			f, ok = float64(n), true
 		}
-		if *to = f; ok && f >= 0 && f <= 1 {
+		*to = f
+		if ok && f >= 0 && f <= 1 {
 			return ""
 		}
 		return "a number from 0 to 1"

@@ -124,7 +124,8 @@ func (a *Activity) addFire(v *evidence.Vitals, fire *evidence.Activation) {
 		ID: strconv.FormatUint(id.Sum64()|1<<63, 16), Kind: TraceSkill, Skill: v.Name, Started: fire.Time,
 		Agent: v.Agent, By: fire.By, Project: fire.Log.Project, Logged: true, Tools: mostCalledFirst(fire.Tools),
 	}})
-	if t.host = t.parent; fire.Kind == evidence.Preload {
+	t.host = t.parent
+	if fire.Kind == evidence.Preload {
 		t.Kind = TracePreload
 	}
 	end := evidence.Later(fire.Time, fire.End)

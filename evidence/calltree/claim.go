@@ -175,7 +175,8 @@ func traceOf(r *evidence.SelfReport) *Trace {
 	}}
 	t.OwnTools = t.Tools
 	if r.Subject != evidence.OfSkill {
-		if t.Kind, t.Skill, t.Label = TraceCron, "", r.Name; r.Subject == evidence.OfSubagent {
+		t.Kind, t.Skill, t.Label = TraceCron, "", r.Name
+		if r.Subject == evidence.OfSubagent {
 			t.Kind = TraceSubagent
 		}
 	}

@@ -90,7 +90,8 @@ func (a *Activity) Detail(name string, from time.Time) (*SkillDetail, error) {
 	var gather func(t *Trace, inside bool)
 	gather = func(t *Trace, inside bool) {
 		if means(t) && t.since(from) {
-			if runs = append(runs, t); !inside {
+			runs = append(runs, t)
+			if !inside {
 				detail.Traces, inside = append(detail.Traces, t), true
 			}
 		}
@@ -125,7 +126,8 @@ func (a *Activity) RunTotals(folder evidence.Folder, project string, from time.T
 	var last time.Time
 	for _, t := range a.nodes {
 		if t.Kind == TraceSkill && (t.Logged || t.Project == project) && slices.ContainsFunc(folder, t.isOf) {
-			if last = evidence.Later(last, t.Started); t.since(from) {
+			last = evidence.Later(last, t.Started)
+			if t.since(from) {
 				runs = append(runs, t)
 			}
 		}

@@ -66,7 +66,8 @@ func (e *Execution) lastUntil(end time.Time) {
 }
 
 func (e *Execution) spend(tokens evidence.Tokens) {
-	if e.Tokens = tokens; tokens.CostUSD > 0 {
+	e.Tokens = tokens
+	if tokens.CostUSD > 0 {
 		e.CostUSD = new(tokens.CostUSD)
 	}
 }
@@ -155,7 +156,8 @@ func totalRuns(runs []*Trace) RunTotals {
 			messages = append(messages, run.fire.Messages...)
 		}
 		if run.CostUSD != nil {
-			if costed = true; run.Tokens.CostUSD == 0 {
+			costed = true
+			if run.Tokens.CostUSD == 0 {
 				reportedCost += *run.CostUSD
 			}
 		}

@@ -118,7 +118,8 @@ func (a *Activity) LogsOf(trees []*Trace) []*evidence.Log {
 		for _, other := range slices.Backward(a.sessions) {
 			if log := other.log; log != nil && log.Agent == tree.Agent && log.Dir == tree.log.Dir &&
 				evidence.OriginalFirst(log, tree.log) < 0 && !log.Written().Before(tree.Started) {
-				if take(other); origins == maxOrigins {
+				take(other)
+				if origins == maxOrigins {
 					break
 				}
 				origins++
@@ -167,7 +168,8 @@ func (a *Activity) Complete(trees []*Trace, trails []*evidence.Trail) {
 		case t.thread() && t.Logged:
 			// That a spawn succeeded says only that the subagent started.
 			spawn, ended := spawns[threadOf(t.log)], turns[threadOf(t.log)]
-			if t.Label = cmp.Or(t.Label, spawn.ChildLabel); spawn.Outcome == evidence.Failed || spawn.Outcome == evidence.Aborted {
+			t.Label = cmp.Or(t.Label, spawn.ChildLabel)
+			if spawn.Outcome == evidence.Failed || spawn.Outcome == evidence.Aborted {
 				ended = spawn.Outcome
 			}
 			a.completeThread(t, steps[threadOf(t.log)], ended)
@@ -207,7 +209,8 @@ func (a *Activity) completeThread(t *Trace, steps []evidence.Footprint, ended ev
 		t.Started = evidence.Later(t.Started, first.Time())
 	}
 	t.lastUntil(last.Time())
-	if t.spend(tokens); t.CostUSD == nil && t.log.CostUSD > 0 && !cut {
+	t.spend(tokens)
+	if t.CostUSD == nil && t.log.CostUSD > 0 && !cut {
 		t.CostUSD = new(t.log.CostUSD)
 	}
 	t.Tools = mostCalledFirst(tools)

@@ -215,7 +215,8 @@ func (b *Budget) observe(shown *evidence.Shown) (fixed int) {
 				seat.State = evidence.BareEntry
 			}
 		}
-		if fixed -= seat.Used; seat.State == ownLoss(seat.skill) {
+		fixed -= seat.Used
+		if seat.State == ownLoss(seat.skill) {
 			seat.Wanted = seat.Used
 		} else if seat.State != evidence.Omitted {
 			least = min(least, seat.Wanted-seat.Used)

@@ -55,7 +55,8 @@ func (in *inspection) add(at *evidence.Field, f Finding) {
 // line returns the text of a line.
 func (in *inspection) line(number int) string {
 	for line := range strings.Lines(in.Text) {
-		if number--; number == 0 {
+		number--
+		if number == 0 {
 			return strings.TrimSuffix(line, "\n")
 		}
 	}

@@ -71,7 +71,8 @@ func (c *Case) Prescribe(only []*evidence.Vitals) *Prescriptions {
 	})
 	p.All = make([]Finding, 0, total)
 	for _, g := range p.Groups {
-		if p.All = append(p.All, g.Findings...); len(g.Agents) > 1 {
+		p.All = append(p.All, g.Findings...)
+		if len(g.Agents) > 1 {
 			g.Findings = onePerSkill(g.Findings)
 		}
 	}

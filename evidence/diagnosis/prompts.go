@@ -19,7 +19,8 @@ func (c *Case) Contest(name, prompt string) []trial.Standing {
 		if s.Listed == trial.NotListed && v.Status == evidence.StatusShadowed {
 			continue
 		}
-		if standings = append(standings, s); s.Picked || s.Listed == trial.NotListed {
+		standings = append(standings, s)
+		if s.Picked || s.Listed == trial.NotListed {
 			continue
 		}
 		lead := Lead{Skill: v, Fix: "Put the words of that prompt into the description, and test it."}

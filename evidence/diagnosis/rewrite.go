@@ -39,7 +39,8 @@ func (c *Case) Rewrites(p *Prescriptions, only []*evidence.Vitals, most int, rea
 		}
 		if i := slices.IndexFunc(c.Health.Skills, func(v *evidence.Vitals) bool { return v.Path == f.Path && v.Agent == f.Agent }); i >= 0 {
 			v := c.Health.Skills[i]
-			if rows = append(rows, v); !slices.Contains(faults[v.RealPath], f.Evidence) {
+			rows = append(rows, v)
+			if !slices.Contains(faults[v.RealPath], f.Evidence) {
 				faults[v.RealPath] = append(faults[v.RealPath], f.Evidence)
 			}
 		}
@@ -49,7 +50,8 @@ func (c *Case) Rewrites(p *Prescriptions, only []*evidence.Vitals, most int, rea
 		if met[v.RealPath] || !editable(&v.Skill) {
 			continue
 		}
-		if met[v.RealPath] = true; len(rewrites) == most {
+		met[v.RealPath] = true
+		if len(rewrites) == most {
 			left++
 		} else if d := read(v.Path); d != nil {
 			r := &Rewrite{Skill: v.Name, Path: v.Path, document: d}
@@ -85,7 +87,8 @@ func (r *Rewrite) Take(answer string, err error) {
 	if _, fenced, ok := strings.Cut(answer, "```"); ok {
 		fenced, _, _ = strings.Cut(fenced, "```")
 		_, code, multiline := strings.Cut(fenced, "\n")
-		if answer = fenced; multiline {
+		answer = fenced
+		if multiline {
 			answer = code
 		}
 	}

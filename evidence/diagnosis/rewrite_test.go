@@ -32,7 +32,8 @@ func TestRewriteReplacesOnlyTheDescription(t *testing.T) {
 
 func TestRewriteRefusesAnEssay(t *testing.T) {
 	var r Rewrite
-	if r.Take(strings.Repeat("word ", 300), nil); r.After != "" || r.Error == "" {
+	r.Take(strings.Repeat("word ", 300), nil)
+	if r.After != "" || r.Error == "" {
 		t.Errorf("got %+v", r)
 	}
 }

@@ -18,7 +18,8 @@ func (r *Rules) Lint(sheets []Sheet, checked [][]Finding) *Lint {
 		linted := Linted{Path: sheet.Path, Skill: sheet.name()}
 		for j, view := range sheet.Views {
 			if reader := r.Readers[j]; sheet.Obstacle == nil && !view.Has(evidence.Rejected) && reader.tooDeep(sheet.Path) == nil {
-				if linted.LoadedBy = append(linted.LoadedBy, reader.Agent); r.reads(reader, sheet.Path) {
+				linted.LoadedBy = append(linted.LoadedBy, reader.Agent)
+				if r.reads(reader, sheet.Path) {
 					lint.Tokens[reader.Agent] += view.EntryTokens
 				}
 			}

@@ -142,7 +142,8 @@ func (j *judge) takeLog(logged, hooked []evidence.Event) {
 			skill := j.fired(event.Skill, event.File)
 			event.Skill, event.File = skill.Name, skill.Path
 			t := j.row(file{skill: skill})
-			if t.logged = true; event.Kind == evidence.EventFire {
+			t.logged = true
+			if event.Kind == evidence.EventFire {
 				t.fires++
 			}
 		case evidence.EventFailedCall:

@@ -80,7 +80,8 @@ func (j *judge) sift(events []evidence.Event) (timeline []evidence.Event) {
 			b.folders[event.File], b.listed = true, b.listed || slices.Contains(j.OnDisk.Roots, event.File)
 			continue
 		}
-		if b.reads = append(b.reads, event); f.main() {
+		b.reads = append(b.reads, event)
+		if f.main() {
 			b.mains[f.skill] = true
 		}
 	}

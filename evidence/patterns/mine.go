@@ -46,7 +46,8 @@ func Mine(trails []*evidence.Trail, window evidence.Window, settings Settings) *
 		if !c.acts(next.steps) || slices.ContainsFunc(chosen, next.within) {
 			continue
 		}
-		if trials++; trials > mostTrials || len(chosen) == mostPatterns {
+		trials++
+		if trials > mostTrials || len(chosen) == mostPatterns {
 			break
 		}
 		if !c.sound(next) {

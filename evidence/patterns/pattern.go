@@ -124,7 +124,8 @@ func count[T comparable](values []T, wanted T) (n int) {
 func byFrequency[T ~string](values []T) (kinds []T) {
 	counts := map[T]int{}
 	for _, value := range values {
-		if counts[value]++; counts[value] == 1 && value != "" {
+		counts[value]++
+		if counts[value] == 1 && value != "" {
 			kinds = append(kinds, value)
 		}
 	}

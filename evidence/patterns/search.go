@@ -84,7 +84,8 @@ func (c *chance) search(settings Settings, tier int) []candidate {
 func mostPromising(level []*sequence, room int) []*sequence {
 	slices.SortFunc(level, func(a, b *sequence) int { return cmp.Compare(b.promise, a.promise) })
 	for i, s := range level {
-		if room -= len(s.ends); room < 0 {
+		room -= len(s.ends)
+		if room < 0 {
 			return level[:i+1]
 		}
 	}

@@ -82,7 +82,8 @@ func template(step string, samples [][]string) string {
 		default:
 			word = placeholder(before, rivals(samples, model, i, constant))
 		}
-		if dropped = false; len(words) == 0 || word != words[len(words)-1] || !strings.Contains(word, "<") {
+		dropped = false
+		if len(words) == 0 || word != words[len(words)-1] || !strings.Contains(word, "<") {
 			words = append(words, word)
 		}
 	}

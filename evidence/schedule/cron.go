@@ -135,7 +135,8 @@ func describe(r evidence.JobRun, log *evidence.Log) CronRun {
 			run.Skills = append(run.Skills, use.Name)
 		}
 	}
-	if run.FailedCommands += len(run.FailedPrograms); run.Tokens.CostUSD > 0 {
+	run.FailedCommands += len(run.FailedPrograms)
+	if run.Tokens.CostUSD > 0 {
 		run.CostUSD = new(run.Tokens.CostUSD)
 	}
 	return run

@@ -87,7 +87,8 @@ func Redact(text string) string {
 	from := 0
 	for _, hit := range Find(text) {
 		out.WriteString(text[from:hit.Start])
-		if from = hit.End; hit.Kind == HomePath {
+		from = hit.End
+		if hit.Kind == HomePath {
 			out.WriteString("~")
 		} else {
 			out.WriteString("<secret>")

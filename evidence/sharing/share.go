@@ -168,7 +168,8 @@ func (s *sharer) place(seat *Seat) Placement {
 		case had != "" && reader.Repeats == evidence.RepeatsUnknown:
 			placement.Notes = append(placement.Notes, fmt.Sprintf("%s reads this folder as well as %s and may show the skill twice.", reader.Title, filepath.Dir(had)))
 		case had == "":
-			if s.gets[reader] = link; !reader.Asked {
+			s.gets[reader] = link
+			if !reader.Asked {
 				placement.Notes = append(placement.Notes, reader.Title+" reads this folder too, and gets the skill with it.")
 			}
 		}

@@ -15,7 +15,8 @@ import (
 func Choose(copies []*evidence.Vitals, dir string) (*evidence.Skill, error) {
 	standing := func(v *evidence.Vitals) (rank int) {
 		for _, good := range []bool{v.RealPath != "", v.Dir == "" || evidence.Within(dir, v.Dir), !v.Has(evidence.Rejected, evidence.Shadowed), Shareable(&v.Skill) == nil} {
-			if rank *= 2; good {
+			rank *= 2
+			if good {
 				rank++
 			}
 		}

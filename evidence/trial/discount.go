@@ -46,7 +46,8 @@ func (d *Discount) Begin(ledger Ledger, stint Stint) {
 // End counts what the ledger has gained, and closes the named test and any that are overdue.
 func (d *Discount) End(ledger Ledger, id string, now time.Time) {
 	d.count(ledger)
-	if d.Stints = slices.DeleteFunc(d.Stints, func(s Stint) bool { return s.ID == id || now.After(s.Until) }); len(d.Stints) == 0 {
+	d.Stints = slices.DeleteFunc(d.Stints, func(s Stint) bool { return s.ID == id || now.After(s.Until) })
+	if len(d.Stints) == 0 {
 		d.Seen = nil
 	}
 }
@@ -60,7 +61,8 @@ func (d *Discount) count(ledger Ledger) {
 	var until time.Time
 	most := 0
 	for _, stint := range d.Stints {
-		if most += stint.Launches; stint.Until.After(until) {
+		most += stint.Launches
+		if stint.Until.After(until) {
 			until = stint.Until
 		}
 	}

@@ -61,7 +61,8 @@ func NewFields(survey *evidence.Survey, health *evidence.Health) *Fields {
 func (all *Fields) Of(skill *evidence.Skill) *Field {
 	where := &evidence.Log{Dir: all.survey.Dir, Project: all.survey.Project}
 	if skill.Project != "" && !skill.Reaches(where) {
-		if where.Dir, where.Project = skill.Dir, skill.Project; skill.Dir == "" {
+		where.Dir, where.Project = skill.Dir, skill.Project
+		if skill.Dir == "" {
 			where.Dir = skill.Project
 		}
 	}

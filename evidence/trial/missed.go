@@ -81,7 +81,8 @@ func (m *Missed) Add(logs [][]Turn) {
 			tally = &MissedSkill{Name: turn.fit.Name, Agent: turn.fit.Agent, Path: turn.fit.Path}
 			tallies[turn.fit], m.Skills = tally, append(m.Skills, tally)
 		}
-		if tally.count(turn.miss); turn.miss != nil {
+		tally.count(turn.miss)
+		if turn.miss != nil {
 			m.Misses = append(m.Misses, *turn.miss)
 		}
 	}

@@ -32,7 +32,8 @@ func (r Record) score() (s Score) {
 		if mark.Should {
 			total, fired = &s.ShouldFire, &s.Fired
 		}
-		if *total++; mark.Fired {
+		*total++
+		if mark.Fired {
 			*fired++
 		}
 	}

@@ -143,7 +143,8 @@ func (t *Transcript) endTurn(end time.Time) {
 		case u.skill == skill && (during || t.stillLoaded(u, prompt.Time)):
 			return
 		case during && u.Kind == evidence.Fire && rival == "":
-			if rival = u.Name; u.skill != nil {
+			rival = u.Name
+			if u.skill != nil {
 				rival = u.skill.Name
 			}
 		}

@@ -41,7 +41,8 @@ var askings = [...][4]string{
 func (t topic) ask(round, offset int) string {
 	if t.form == formSaid {
 		// English around another language would test nothing.
-		if offset = 0; !isEnglish(t.text) {
+		offset = 0
+		if !isEnglish(t.text) {
 			round = 0
 		}
 	}

@@ -107,10 +107,12 @@ func TestGateNeedsOutcomes(t *testing.T) {
 	test := &Test{Prompts: []Attempt{{Prompt: Prompt{ShouldTrigger: true}, Error: "timed out"}, {}}}
 	test.Conclude(nil, minute(1))
 	results := &Results{Tests: []*Test{test}}
-	if results.Judge(Gate{MaxFalse: new(0)}); !results.Passed || test.ShouldFire != 0 {
+	results.Judge(Gate{MaxFalse: new(0)})
+	if !results.Passed || test.ShouldFire != 0 {
 		t.Errorf("an error was counted: %+v", test)
 	}
-	if results.Judge(Gate{MinRecall: new(0.5)}); results.Passed {
+	results.Judge(Gate{MinRecall: new(0.5)})
+	if results.Passed {
 		t.Error("an unknown recall passed the gate")
 	}
 }

@@ -50,7 +50,8 @@ func (l *List) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		l.resize(msg.Width, msg.Height)
 	case tea.KeyPressMsg:
-		if l.press(msg.String()); l.done {
+		l.press(msg.String())
+		if l.done {
 			return l, tea.Quit
 		}
 	}

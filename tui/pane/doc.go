@@ -27,7 +27,8 @@ func (d *Doc) Draw(page style.Page, height int) []string {
 	if d.width != page.Width {
 		d.width, d.lines = page.Width, Lines(page, min(page.Width-2, maxProse), d.Text)
 	}
-	if d.height = height; len(d.lines) > height {
+	d.height = height
+	if len(d.lines) > height {
 		d.height = max(height-1, 1)
 	}
 	d.top = clamp(d.top, len(d.lines)-d.height+1)

@@ -114,7 +114,8 @@ func (l *List) drawTable(width, height int, ruled bool) []string {
 func (l *List) titles() string {
 	cells := make([]style.Cell, len(l.Columns))
 	for i, column := range l.Columns {
-		if cells[i] = style.Dim(column.Title); i == l.sorted-1 {
+		cells[i] = style.Dim(column.Title)
+		if i == l.sorted-1 {
 			cells[i].Look = &style.Picked
 		}
 	}
@@ -131,7 +132,8 @@ func (l *List) scroll() {
 	for ; l.top < l.cursor; l.top++ {
 		lines := 0
 		for at := l.top; at <= l.cursor; at++ {
-			if lines++; l.startsGroup(at) {
+			lines++
+			if l.startsGroup(at) {
 				lines++
 			}
 		}

@@ -46,7 +46,8 @@ func (in *Input) Line(width int) string {
 	if over := style.Width(text) - width; over > 0 {
 		text = ansi.TruncateLeft(text, over+1, "…")
 	}
-	if text = style.Accent.Render(text); in.Typing {
+	text = style.Accent.Render(text)
+	if in.Typing {
 		text += "▏"
 	}
 	return text

@@ -37,7 +37,8 @@ func (l *Lazy) Sync(epoch Epoch) tea.Cmd {
 	return tea.Batch(inner, func() tea.Msg {
 		screen, err := l.Build()
 		return Applied(func() {
-			if l.loading, l.err = false, err; err == nil && screen != nil {
+			l.loading, l.err = false, err
+			if err == nil && screen != nil {
 				screen.Adopt(l.screen)
 				l.screen = screen
 			}

@@ -59,7 +59,8 @@ type listState struct {
 
 // Selected returns the item under the cursor, or -1.
 func (l *List) Selected() int {
-	if l.arrange(); len(l.order) == 0 {
+	l.arrange()
+	if len(l.order) == 0 {
 		return -1
 	}
 	return l.order[l.cursor]
@@ -178,7 +179,8 @@ func (l *List) Hints() []Hint {
 		return actions(l.Keys).hints()
 	}
 	hints := append(actions(l.Actions).hints(), Hint{"/", "filter"}, Hint{"s", "sort"})
-	if hints = append(hints, actions(l.Keys).hints()...); l.Markable {
+	hints = append(hints, actions(l.Keys).hints()...)
+	if l.Markable {
 		hints = append(hints, Hint{"space", "mark"})
 	}
 	return append(append(hints, actions(l.Late).hints()...), Hint{"y", "copy"})

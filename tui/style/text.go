@@ -121,7 +121,8 @@ func Spark(counts []int) string {
 	}
 	line := make([]rune, len(counts))
 	for i, n := range counts {
-		if line[i] = '·'; n > 0 {
+		line[i] = '·'
+		if n > 0 {
 			line[i] = bars[(n*len(bars)-1)/most]
 		}
 	}

@@ -29,7 +29,8 @@ func SkillCard(p *style.Page, health *evidence.Health, folder evidence.Folder) {
 		p.Textf("%s", ansi.Truncate(style.Line(sum.Description), 400, "…"))
 	}
 	for _, v := range folder {
-		if p.Gap(); len(health.Agents) > 1 {
+		p.Gap()
+		if len(health.Agents) > 1 {
 			p.Cells("", style.Cell{Text: health.Coverage(v.Agent).Title + ": ", Look: &style.Bold}, style.Status(v.Status))
 		}
 		basis := "predicted"

@@ -30,7 +30,8 @@ func Cron(p *style.Page, cron *schedule.Cron, limit int) {
 	troubled := 0
 	for _, job := range cron.Jobs {
 		for i := range job.Runs {
-			if runs = append(runs, jobRun{job.Name, &job.Runs[i]}); isTroubled(&job.Runs[i]) {
+			runs = append(runs, jobRun{job.Name, &job.Runs[i]})
+			if isTroubled(&job.Runs[i]) {
 				troubled++
 			}
 		}

@@ -29,7 +29,8 @@ func Finds(p *style.Page, finds *sharing.Finds, configFile string) {
 	}
 	offered, searched := 0, 0
 	for _, catalogue := range finds.Catalogues {
-		if offered += len(catalogue.Skills); !catalogue.Fetched.IsZero() {
+		offered += len(catalogue.Skills)
+		if !catalogue.Fetched.IsZero() {
 			searched++
 		}
 	}

@@ -163,7 +163,8 @@ func FoldMatrix(rows []evidence.MatrixRow, full bool) (shown []evidence.MatrixRo
 		case !full && row.Verdict == evidence.VerdictUnattributed && stray >= unjudgedRows:
 			stray++
 		default:
-			if shown = append(shown, row); row.Verdict == evidence.VerdictUnattributed {
+			shown = append(shown, row)
+			if row.Verdict == evidence.VerdictUnattributed {
 				stray++
 			}
 		}

@@ -76,11 +76,13 @@ func describeEvent(p *style.Page, run *evidence.Run, event *evidence.Event, word
 	}
 	switch event.Kind {
 	case evidence.EventFire, evidence.EventPreload, evidence.EventFailedCall:
-		if what = joinKnown(event.Skill, event.Text); event.By != "" {
+		what = joinKnown(event.Skill, event.Text)
+		if event.By != "" {
 			what += ", by the " + string(event.By)
 		}
 	case evidence.EventRead:
-		if what = file; event.Count > 2 {
+		what = file
+		if event.Count > 2 {
 			what += fmt.Sprintf(" ×%d", event.Count)
 		}
 		if event.Shared {
@@ -121,7 +123,8 @@ func runPath(p *style.Page, run *evidence.Run, path string) string {
 func operationsLine(operations []evidence.Operation) string {
 	names := make([]string, len(operations))
 	for i, operation := range operations {
-		if names[i] = operation.Name; operation.Check != "" {
+		names[i] = operation.Name
+		if operation.Check != "" {
 			names[i] += " [" + string(operation.Check) + "]"
 		}
 	}
@@ -136,14 +139,17 @@ func checksLine(events []evidence.Event) string {
 		for _, operation := range events[i].Operations {
 			if operation.Check == "" {
 				continue
-			} else if times[operation.Name]++; times[operation.Name] == 1 {
+			}
+			if times[operation.Name] == 0 {
 				names = append(names, operation.Name)
 			}
+			times[operation.Name]++
 			last[operation.Name] = operation.Outcome
 		}
 	}
 	for i, name := range names {
-		if names[i] += ": " + string(last[name]); times[name] > 1 {
+		names[i] += ": " + string(last[name])
+		if times[name] > 1 {
 			names[i] += fmt.Sprintf(" (the last of %d)", times[name])
 		}
 	}

@@ -227,12 +227,14 @@ func (t *TestProgress) Start() {
 
 // Done counts one prompt.
 func (t *TestProgress) Done(test *trial.Test, attempt *trial.Attempt) {
-	if t.done++; attempt.Wrong() {
+	t.done++
+	if attempt.Wrong() {
 		t.wrong++
 	} else if attempt.Error != "" {
 		t.errors++
 	}
-	if t.Start(); !t.Terminal {
+	t.Start()
+	if !t.Terminal {
 		_, _ = fmt.Fprintf(t.To, "%d/%d %s: %s\n", t.done, t.Total, style.Line(test.Skill), attemptResult(attempt).Text)
 	}
 }
