@@ -1,7 +1,6 @@
 package app
 
 import (
-	"slices"
 	"time"
 
 	"example.com/st/evidence"
@@ -97,9 +96,9 @@ func (cmd *detailCmd) Run(c *console) error {
 		return err
 	}
 	if cmd.Last {
-		detail.Traces = detail.Traces[:min(1, len(detail.Traces))]
-	} else if cmd.Limit > 0 && !cmd.JSON {
-		detail.Traces = detail.Traces[:min(cmd.Limit, len(detail.Traces))]
+		detail.Traces = view.First(detail.Traces, 1)
+	} else if !cmd.JSON {
+		detail.Traces = view.First(detail.Traces, cmd.Limit)
 	}
 	if err := c.completeTrees(activity, detail.Traces); err != nil {
 		return err
@@ -141,8 +140,8 @@ func (cmd *sessionCmd) Run(c *console) error {
 		return err
 	}
 	found := len(sessions)
-	if cmd.Limit > 0 && !cmd.JSON {
-		sessions = slices.Clone(sessions[max(0, found-cmd.Limit):])
+	if !cmd.JSON {
+		sessions = view.Last(sessions, cmd.Limit)
 	}
 	if err := c.completeTrees(activity, sessions); err != nil {
 		return err

@@ -55,9 +55,7 @@ func (cmd *findCmd) Run(c *console) error {
 		return err
 	}
 	finds.Installed, finds.Matches = len(installed), sharing.NewFinder(installed, finds.Catalogues).Find(query)
-	if cmd.Limit > 0 {
-		finds.Matches = finds.Matches[:min(cmd.Limit, len(finds.Matches))]
-	}
+	finds.Matches = view.First(finds.Matches, cmd.Limit)
 	if err := c.report(cmd.output, finds, func(p *style.Page) { view.Finds(p, finds, settings.UserFile) }); err != nil {
 		return err
 	}

@@ -18,10 +18,10 @@ func Today(p *style.Page, today *calltree.Today, limit int) {
 	if evidence.CalendarDays(today.From, today.Now) > 0 {
 		span = "since " + today.From.Format(time.DateOnly)
 	}
-	lines := Branches(today.Traces, false, nil)
-	if limit > 0 && len(lines) > limit {
-		p.Styledf(style.Faint, "%s left out; --limit 0 shows all.", style.Count(len(lines)-limit, "earlier run"))
-		lines = lines[len(lines)-limit:]
+	all := Branches(today.Traces, false, nil)
+	lines := Last(all, limit)
+	if more := len(all) - len(lines); more > 0 {
+		p.Styledf(style.Faint, "%s left out; --limit 0 shows all.", style.Count(more, "earlier run"))
 	}
 	p.Table(Runs(lines, today))
 	p.Gap()
@@ -116,7 +116,7 @@ func SkillDetail(p *style.Page, detail *calltree.SkillDetail) {
 	if len(detail.Errors) > 0 {
 		p.Headingf("Errors")
 	}
-	for _, e := range detail.Errors[:min(mostErrors, len(detail.Errors))] {
+	for _, e := range First(detail.Errors, mostErrors) {
 		p.Cells(fmt.Sprintf("%d × ", e.Count), style.Text(e.Error), style.Dim(" (last "+style.Stamp(e.Last)+")"))
 	}
 	if more := len(detail.Errors) - mostErrors; more > 0 {

@@ -17,7 +17,7 @@ func largest[T any](rows []T, all bool) []T {
 	if all {
 		return rows
 	}
-	return first(rows, few)
+	return First(rows, few)
 }
 
 func leftOut(p *style.Page, rows int) {

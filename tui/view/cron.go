@@ -38,9 +38,7 @@ func Cron(p *style.Page, cron *schedule.Cron, limit int) {
 	}
 	slices.SortStableFunc(runs, func(a, b jobRun) int { return b.Started.Compare(a.Started) })
 	total := len(runs)
-	if limit > 0 {
-		runs = runs[:min(limit, total)]
-	}
+	runs = First(runs, limit)
 	table := &style.Table{Columns: []style.Column{
 		{Title: "STARTED"}, {Title: "JOB", Min: 12}, {Title: "STATUS"}, {Title: "TIME", Right: true},
 		{Title: "COST", Right: true, Drop: 1}, {Title: "SKILLS", Min: 12, Drop: 2}, {Title: "TROUBLE", Min: 20},
@@ -94,7 +92,7 @@ func isTroubled(run *schedule.CronRun) bool {
 
 // strip has a sign for each run, and the colour of the latest.
 func strip(runs []schedule.CronRun) (cell style.Cell) {
-	for _, run := range slices.Backward(runs[:min(stripRuns, len(runs))]) {
+	for _, run := range slices.Backward(First(runs, stripRuns)) {
 		sign, look := "·", style.Outcome(run.Status).Look
 		switch {
 		case isTroubled(&run):

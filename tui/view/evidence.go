@@ -32,7 +32,7 @@ func Evidence(p *style.Page, agents []evidence.Coverage, window evidence.Window,
 // Problems names the files that could not be used.
 func Problems(p *style.Page, problems []evidence.Problem) {
 	const most = 5
-	for _, problem := range problems[:min(most, len(problems))] {
+	for _, problem := range First(problems, most) {
 		if problem.Path == "" {
 			p.Styledf(style.Warn, "Warning: %s", problem.Message)
 		} else {

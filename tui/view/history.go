@@ -27,10 +27,7 @@ func History(p *style.Page, history diagnosis.History, project string, limit int
 	}
 	p.Gap()
 
-	shown := history.Activations
-	if limit > 0 {
-		shown = shown[:min(limit, len(shown))]
-	}
+	shown := First(history.Activations, limit)
 	p.Table(Occasions(shown, len(history.Skills) > 1, history.Agents))
 	p.Gap()
 	switch total := len(history.Activations); {

@@ -20,7 +20,7 @@ func Ranking(p *style.Page, health *evidence.Health, ranking *trial.Ranking, pro
 		{Title: "SKILL", Min: 20}, {Title: "SCORE", Right: true}, {}, {Title: "AGENTS", Drop: 2}, {Title: "SOURCE", Drop: 3},
 		{Title: "STATUS", Drop: 1}, {Title: "SHARED WORDS", Min: 16},
 	}}
-	for _, m := range first(ranking.Matches, limit) {
+	for _, m := range First(ranking.Matches, limit) {
 		if m.Score == 0 {
 			break
 		}
@@ -29,7 +29,7 @@ func Ranking(p *style.Page, health *evidence.Health, ranking *trial.Ranking, pro
 			fits.Text = "fits"
 		}
 		table.Add(style.Text(m.Name), style.Text(fmt.Sprintf("%.2f", m.Score)), fits, agentCell(strings.Join(m.Agents, ","), health.Agents),
-			style.Dim(Source(m.Skill, health.Project)), style.Status(m.Status), style.Dim(strings.Join(first(m.Words, shownWords), ", ")))
+			style.Dim(Source(m.Skill, health.Project)), style.Status(m.Status), style.Dim(strings.Join(First(m.Words, shownWords), ", ")))
 	}
 	p.Table(table)
 	p.Gap()
@@ -55,21 +55,13 @@ func Ranking(p *style.Page, health *evidence.Health, ranking *trial.Ranking, pro
 
 const shownWords = 6
 
-// first returns the first n items, or all for 0.
-func first[T any](items []T, n int) []T {
-	if n <= 0 {
-		return items
-	}
-	return items[:min(n, len(items))]
-}
-
 // Missed draws the skills that were missed, then the newest such turns: all for limit 0.
 func Missed(p *style.Page, missed *trial.Missed, limit int) {
 	summary := &style.Table{Columns: []style.Column{
 		{Title: "SKILL", Min: 16}, {Title: "AGENT"}, {Title: "MISSED", Right: true}, {Title: "FIRED", Right: true},
 		{Title: "NAME ONLY", Right: true, Drop: 1}, {Title: "FIRED INSTEAD", Min: 14},
 	}}
-	for _, s := range first(missed.Skills, limit) {
+	for _, s := range First(missed.Skills, limit) {
 		var rivals []string
 		for _, rival := range s.Rivals {
 			rivals = append(rivals, fmt.Sprintf("%s ×%d", rival.Name, rival.Count))
@@ -82,7 +74,7 @@ func Missed(p *style.Page, missed *trial.Missed, limit int) {
 	}
 	p.Table(summary)
 	p.Gap()
-	shown := first(missed.Misses, limit)
+	shown := First(missed.Misses, limit)
 	p.Table(Misses(shown, len(missed.Skills) > 1))
 	p.Gap()
 	if prompts := style.Count(missed.Prompts, "prompt"); len(shown) == 0 {

@@ -11,10 +11,7 @@ import (
 
 // Memory draws the newest changes to memory files: all of them for limit 0.
 func Memory(p *style.Page, history *memory.History, limit int) {
-	shown := history.Changes
-	if limit > 0 {
-		shown = shown[:min(limit, len(shown))]
-	}
+	shown := First(history.Changes, limit)
 	p.Table(MemoryChanges(p, shown))
 	p.Gap()
 	files, added, removed := map[string]bool{}, 0, 0

@@ -22,13 +22,13 @@ func whyPrompts(p *style.Page, why *diagnosis.Why) {
 	}
 	if missed := why.Missed; missed != nil {
 		p.Headingf("Past prompts that it fitted and missed (leads): %d of %d", len(missed.Misses), missed.Prompts)
-		p.Table(Misses(first(missed.Misses, 5), false))
+		p.Table(Misses(First(missed.Misses, 5), false))
 	}
 }
 
 func standing(s trial.Standing) string {
 	scored := func(score float64, words []string) string {
-		return fmt.Sprintf("score %.2f: %s", score, strings.Join(first(words, shownWords), ", "))
+		return fmt.Sprintf("score %.2f: %s", score, strings.Join(First(words, shownWords), ", "))
 	}
 	text := fmt.Sprintf("%s has no rank among the %s listed.", s.Skill, style.Count(s.Of, "skill"))
 	if s.Rank > 0 {

@@ -52,7 +52,7 @@ func reportFixes(md *markdown, groups []*diagnosis.Group) {
 	for i, group := range groups {
 		md.line("\n### %s. %s\n", strconv.Itoa(i+1), group.Title)
 		md.line("Severity: %s. It %s.\n", string(group.Severity), group.Gain)
-		shown := group.Findings[:min(most, len(group.Findings))]
+		shown := First(group.Findings, most)
 		for _, f := range shown {
 			md.line("- **%s** (%s, %s): %s Fix: %s", cmp.Or(f.Skill, "All skills"), f.Agent, f.Basis(), f.Evidence, f.Fix)
 		}
@@ -106,9 +106,9 @@ func Dashboard(p *style.Page, report *diagnosis.Report) {
 	evidence.SortFolders(folders, evidence.ByFires)
 	if used := slices.DeleteFunc(folders, func(f evidence.Folder) bool { return f.Sum().Fires == 0 }); len(used) > 0 {
 		p.Headingf("Most used")
-		p.Table(HealthTable(report.Health, used[:min(most, len(used))], false))
+		p.Table(HealthTable(report.Health, First(used, most), false))
 	}
-	for i, group := range report.Groups[:min(most, len(report.Groups))] {
+	for i, group := range First(report.Groups, most) {
 		if i == 0 {
 			p.Headingf("First fixes")
 		}

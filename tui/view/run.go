@@ -19,10 +19,7 @@ func RunList(p *style.Page, runs []*evidence.Run, limit int) {
 		p.Next("st run claude", "traces one")
 		return
 	}
-	shown := runs
-	if limit > 0 {
-		shown = runs[:min(limit, len(runs))]
-	}
+	shown := First(runs, limit)
 	p.Table(RunTable(shown))
 	p.Gap()
 	if len(shown) < len(runs) {

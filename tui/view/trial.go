@@ -21,7 +21,7 @@ func Tests(p *style.Page, results *trial.Results, detail bool) {
 		testSummary(p, results.Tests)
 	}
 	p.Gap()
-	for _, skipped := range first(results.Skipped, 5) {
+	for _, skipped := range First(results.Skipped, 5) {
 		p.Styledf(style.Faint, "Not tested: %s. %s", testTitle(skipped.Skill, skipped.Agent), skipped.Reason)
 	}
 	if more := len(results.Skipped) - 5; more > 0 {
@@ -109,7 +109,7 @@ func testDetail(p *style.Page, test *trial.Test) {
 		p.Styledf(style.Faint, "Compared with the test of %s on %s%s.", version, style.Stamp(before.Time), prompts)
 	}
 	if test.Errors > 0 {
-		p.Styledf(style.Warn, "Not counted, for lack of an outcome: %s (%s).", style.Count(test.Errors, "prompt"), strings.Join(first(errors, 3), "; "))
+		p.Styledf(style.Warn, "Not counted, for lack of an outcome: %s (%s).", style.Count(test.Errors, "prompt"), strings.Join(First(errors, 3), "; "))
 	}
 }
 
