@@ -27,12 +27,12 @@ type pair struct{ first, second term }
 type posting struct {
 	doc    int32
 	weight float32
-	// listed is set when the name or the description has the term.
-	listed bool
+	// field is the first that has the term.
+	field field
 }
 
 // field groups the parts of a skill by how much their words say about when it fits.
-type field int
+type field uint8
 
 const (
 	fieldName field = iota
@@ -101,7 +101,7 @@ func (ix *Index) number(stem string) term {
 }
 
 func (ix *Index) add(doc int32, f field, text []term) {
-	p := posting{doc: doc, listed: f <= fieldDescription}
+	p := posting{doc: doc, field: f}
 	p.weight = float32(fieldWeights[f] / (1 - lengthBias + lengthBias*float64(len(text))/usualLengths[f]))
 	for i, t := range text {
 		if t == 0 {

@@ -27,6 +27,10 @@ const pairWeight, everydayWeight = 0.5, 0.5
 // A prompt too short for that needs terseScore, with terseShare of its words there.
 const fitScore, terseScore, terseShare = 0.44, 0.38, 0.7
 
+// Without those two words it takes statedWords, counting the body's opening and
+// "When to use" too, or bodyWords from anywhere.
+const statedWords, bodyWords = 3, 6
+
 // plausibleSum is what a short prompt must share with a document to be Plausible.
 const plausibleSum = 0.49
 
@@ -100,13 +104,21 @@ func (ix *Index) score(prompt string) []Match {
 	cues, mass := ix.cues(prompt)
 	tallies := make([]struct {
 		sum, listedMass float64
-		listed          int
+		// listed counts the words that the name or description has, stated adds
+		// those of the passages that say when the skill fits, and words has all.
+		listed, stated, words int
 	}, ix.size)
 	for _, c := range cues {
 		for _, p := range c.postings {
 			t := &tallies[p.doc]
 			t.sum += c.weight * p.strength()
-			if p.listed && c.word != "" {
+			if c.word == "" {
+				continue
+			}
+			if t.words++; p.field <= fieldOccasion {
+				t.stated++
+			}
+			if p.field <= fieldDescription {
 				t.listed, t.listedMass = t.listed+1, t.listedMass+c.mass
 			}
 		}
@@ -116,7 +128,7 @@ func (ix *Index) score(prompt string) []Match {
 	for doc, t := range tallies {
 		if t.sum > 0 {
 			score := t.sum / (t.sum + chance)
-			fits := score >= fitScore && t.listed >= 2 || score >= terseScore && t.listedMass >= terseShare*mass
+			fits := score >= fitScore && (t.listed >= 2 || t.stated >= statedWords || t.words >= bodyWords) || score >= terseScore && t.listedMass >= terseShare*mass
 			matches = append(matches, Match{doc, score, fits, fits || t.sum >= plausible && t.listed > 0})
 		}
 	}

@@ -54,10 +54,12 @@ func TestFits(t *testing.T) {
 	}
 }
 
-func TestBodyRanksButDoesNotFitAlone(t *testing.T) {
-	matches := rank.New(shelf).Rank("backfill the renamed column")
-	if len(matches) != 1 || shelf[matches[0].Doc].Name != "db-migrate" || matches[0].Fits {
-		t.Errorf("got %+v", matches)
+func TestBodyAloneFitsOnlyWithMoreWords(t *testing.T) {
+	for prompt, fits := range map[string]bool{"the renamed column": false, "backfill the renamed column": true} {
+		matches := rank.New(shelf).Rank(prompt)
+		if len(matches) != 1 || shelf[matches[0].Doc].Name != "db-migrate" || matches[0].Fits != fits {
+			t.Errorf("%q got %+v", prompt, matches)
+		}
 	}
 }
 
