@@ -31,14 +31,6 @@ func (*lintCmd) Help() string {
 }
 
 func (cmd *lintCmd) Run(c *console) error {
-	readers, err := c.pickAgents(cmd.Agent)
-	if err != nil {
-		return err
-	}
-	rules, err := cmd.rules(c, readers)
-	if err != nil {
-		return err
-	}
 	paths := []string{c.dir}
 	if len(cmd.Paths) > 0 {
 		paths = slices.Clone(cmd.Paths)
@@ -50,9 +42,35 @@ func (cmd *lintCmd) Run(c *console) error {
 			paths[i] = filepath.Join(c.dir, path)
 		}
 	}
-	files, err := agents.SkillsAt(paths)
+	lint, err := cmd.check(c, paths)
 	if err != nil {
 		return err
+	}
+	if err := cmd.show(c, lint); err != nil {
+		return err
+	}
+	if len(lint.Files) == 0 {
+		return fmt.Errorf("no SKILL.md is in or below %s; name the folder that holds your skills", strings.Join(paths, ", "))
+	}
+	if !lint.Passed {
+		return exitStatus(statusFailed)
+	}
+	return nil
+}
+
+// check lints the skills at some absolute paths, and prints nothing.
+func (cmd *lintCmd) check(c *console, paths []string) (*diagnosis.Lint, error) {
+	readers, err := c.pickAgents(cmd.Agent)
+	if err != nil {
+		return nil, err
+	}
+	rules, err := cmd.rules(c, readers)
+	if err != nil {
+		return nil, err
+	}
+	files, err := agents.SkillsAt(paths)
+	if err != nil {
+		return nil, err
 	}
 	sheets, checked := make([]diagnosis.Sheet, len(files)), make([][]diagnosis.Finding, len(files))
 	agents.Parallel(len(files), func(i int) {
@@ -61,17 +79,7 @@ func (cmd *lintCmd) Run(c *console) error {
 		sheet.Document, sheet.Views, sheet.Obstacle = agents.Examine(files[i], readers)
 		checked[i] = rules.Check(sheet)
 	})
-	lint := rules.Lint(sheets, checked)
-	if err := cmd.show(c, lint); err != nil {
-		return err
-	}
-	if len(files) == 0 {
-		return fmt.Errorf("no SKILL.md is in or below %s; name the folder that holds your skills", strings.Join(paths, ", "))
-	}
-	if !lint.Passed {
-		return exitStatus(statusFailed)
-	}
-	return nil
+	return rules.Lint(sheets, checked), nil
 }
 
 func (cmd *lintCmd) rules(c *console, readers []agents.Agent) (*diagnosis.Rules, error) {

@@ -71,6 +71,10 @@ func (c *console) prepareTests(plan testPlan) (*trial.Results, error) {
 	if err != nil {
 		return nil, err
 	}
+	return c.prepareOn(bed, plan)
+}
+
+func (c *console) prepareOn(bed *testBed, plan testPlan) (*trial.Results, error) {
 	skills, err := c.pickSubjects(bed.health, plan)
 	if err != nil {
 		return nil, err

@@ -111,6 +111,24 @@ func (b *backend) Case(board *tui.Board, name string) (*diagnosis.Case, error) {
 	return b.openCase(board.Survey, board.Health, name)
 }
 
+func (b *backend) Lint(path string) (*diagnosis.Lint, error) {
+	return new(lintCmd).check(b.console, []string{path})
+}
+
+func (b *backend) Test(board *tui.Board, name string) (*trial.Results, error) {
+	bed := &testBed{health: board.Health, fieldOf: trial.NewFields(board.Survey, board.Health).Of}
+	results, err := b.prepareOn(bed, testPlan{skill: name, count: defaultGenerated})
+	if err != nil {
+		return nil, err
+	}
+	for _, test := range results.Tests {
+		test.Field.Predict(test)
+		test.Conclude(nil, board.Health.Now)
+	}
+	results.Judge(trial.Gate{})
+	return results, nil
+}
+
 func (b *backend) Checkup() (*doctor.Checkup, error) { return b.checkup(nil) }
 
 func (b *backend) Missed(board *tui.Board) *trial.Missed {

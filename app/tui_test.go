@@ -155,6 +155,7 @@ func TestViews(t *testing.T) {
 	for name, keys := range map[string]string{
 		"health": "", "health-sorted": "s S", "health-filtered": "/ofsl enter space", "health-status": "f f f f", "help": "?", "switch-off": "/office enter space space o",
 		"skill-why": "/deploy enter enter", "skill-usage": "enter tab", "skill-fixes": "/api enter enter tab tab", "skill-fires": "enter left",
+		"skill-lint": "/api enter enter tab tab tab", "skill-test": "enter left left left", "skill-detail": "enter left left",
 		"runs": "2", "compare": "2 space space c", "matrix": "2 enter down", "timeline": "2 enter tab down down", "row-events": "2 enter down enter",
 		"reflection": "2 enter tab tab", "context": "2 enter left left", "snapshot": "2 enter left", "snapshot-file": "2 enter left enter",
 		"prescriptions": "3", "budget": "3 tab", "dormant": "3 tab tab", "missed": "3 tab tab tab", "match": "3 left left enter slow space query enter",

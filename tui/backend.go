@@ -36,6 +36,9 @@ type Backend interface {
 
 	// Case gathers what a diagnosis needs, for one skill if a name is given.
 	Case(board *Board, name string) (*diagnosis.Case, error)
+	Lint(path string) (*diagnosis.Lint, error)
+	// Test is the offline one. Its result is not kept, so that a look does not move what `st test` compares with.
+	Test(board *Board, name string) (*trial.Results, error)
 	Checkup() (*doctor.Checkup, error)
 	Missed(board *Board) *trial.Missed
 	// Bodies reads the skills' bodies, which a ranking uses.

@@ -30,6 +30,8 @@ type Model struct {
 	scanning time.Time
 	rescan   bool
 	scanErr  error
+	// refreshDue is set when the user has asked for fresh data, and refreshing while a scan gets it.
+	refreshDue, refreshing bool
 
 	sections      []*section
 	at            int
@@ -103,6 +105,7 @@ func (m *Model) scan(fresh bool) tea.Cmd {
 	if m.rescan = !m.scanning.IsZero(); m.rescan {
 		return nil
 	}
+	m.refreshing, m.refreshDue = m.refreshDue, false
 	m.scanning = time.Now()
 	query := m.query
 	return tea.Batch(m.tickProgress(), func() tea.Msg {
@@ -125,6 +128,10 @@ func (m *Model) finishScan(done scanned) tea.Cmd {
 		if old := m.board.Swap(done.board); old != nil && old.Query != done.query {
 			m.epoch.Asked++
 		}
+	}
+	// Costly screens are built once, so they wait for the board that the user asked for.
+	if m.refreshing {
+		m.epoch.Asked++
 	}
 	m.epoch.Changed++
 	if m.rescan || !done.fresh {
@@ -176,7 +183,7 @@ func (m *Model) handle(msg tea.Msg) tea.Cmd {
 }
 
 func (m *Model) refresh() tea.Cmd {
-	m.epoch.Asked++
+	m.refreshDue = true
 	return m.scan(true)
 }
 

@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -61,10 +62,48 @@ func (m *Model) skillTabs(board *Board, folder evidence.Folder) (pane.Screen, er
 					p.Textf("Nothing to fix.")
 				}
 			}}},
+			{Name: "Lint", Screen: m.onRequest(func(*Board) (pane.Screen, error) { return m.lint(first.Path) })},
+			{Name: "Test", Screen: m.onRequest(func(board *Board) (pane.Screen, error) {
+				results, err := m.backend.Test(board, cmp.Or(first.Path, first.Name))
+				return &pane.Doc{Text: func(p *style.Page) { view.Tests(p, results, true) }}, err
+			})},
+			{Name: "Detail", Screen: pane.Load(func() (pane.Screen, error) { return m.detail(board, first.Name) })},
 			{Name: "Fires", Screen: fires},
 		},
 		Actions: []pane.Action{pane.On("e", "edit", func(int) tea.Cmd { return m.edit(first.Path) })},
 	}
 	tabs.Actions = append(tabs.Actions, m.switchActions(board, fires, func() []*evidence.Vitals { return folder })...)
 	return tabs, nil
+}
+
+// onRequest is for a pane that reads the skill's files, which a run in progress would notice.
+func (m *Model) onRequest(build func(*Board) (pane.Screen, error)) pane.Screen {
+	lazy := m.onBoard(build)
+	lazy.Costly = true
+	return lazy
+}
+
+func (m *Model) lint(path string) (pane.Screen, error) {
+	if path == "" {
+		return &pane.Doc{Text: func(p *style.Page) { p.Textf("It has no file to check.") }}, nil
+	}
+	lint, err := m.backend.Lint(path)
+	return &pane.Doc{Text: func(p *style.Page) { view.LintWrapped(p, lint, filepath.Dir(path)) }}, err
+}
+
+// latestRuns is how many runs of a skill are drawn as trees.
+const latestRuns = 10
+
+func (m *Model) detail(board *Board, name string) (pane.Screen, error) {
+	from := board.Health.Start()
+	activity, err := m.backend.Activity(board, from)
+	if err != nil {
+		return nil, err
+	}
+	detail, err := activity.Detail(name, from)
+	if err == nil {
+		detail.Traces = detail.Traces[:min(latestRuns, len(detail.Traces))]
+		err = m.backend.CompleteTrees(activity, detail.Traces)
+	}
+	return &pane.Doc{Text: func(p *style.Page) { view.SkillDetail(p, detail) }}, err
 }

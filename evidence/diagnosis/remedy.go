@@ -62,7 +62,7 @@ func remedyFor(f *Finding) remedy {
 	}
 	switch f.Cause {
 	case evidence.WrongFolder, evidence.WrongLayout, evidence.OtherProject, evidence.Unreadable:
-		return remedy{"Move skills to where the agent looks", works, ""}
+		return remedy{"Help the agent find skills that it misses", works, ""}
 	case evidence.InvalidYAML, evidence.BadFrontmatter, BadName:
 		return remedy{"Repair broken frontmatter", works, ""}
 	case evidence.BadDescription:

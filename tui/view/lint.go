@@ -11,8 +11,14 @@ import (
 
 // Lint draws a line for each fault in the form path:line:col, with paths relative to
 // dir. What agents make of a fault, and its fix, are indented below it.
-func Lint(p *style.Page, lint *diagnosis.Lint, dir string) {
-	lintFaults(p, lint, dir)
+// Editors and CI read those lines, so they are never wrapped.
+func Lint(p *style.Page, lint *diagnosis.Lint, dir string) { drawLint(p, lint, dir, false) }
+
+// LintWrapped is Lint for a screen, where no program reads the lines and none may pass the edge.
+func LintWrapped(p *style.Page, lint *diagnosis.Lint, dir string) { drawLint(p, lint, dir, true) }
+
+func drawLint(p *style.Page, lint *diagnosis.Lint, dir string, wrap bool) {
+	lintFaults(p, lint, dir, wrap)
 	if len(lint.Files) > 0 {
 		p.Gap()
 		look := style.Good
@@ -23,13 +29,17 @@ func Lint(p *style.Page, lint *diagnosis.Lint, dir string) {
 	}
 }
 
-func lintFaults(p *style.Page, lint *diagnosis.Lint, dir string) {
+func lintFaults(p *style.Page, lint *diagnosis.Lint, dir string, wrap bool) {
 	relative := relativeTo(dir)
 	for _, fault := range faults(lint) {
 		f := fault[0]
-		// Editors and CI read these lines, so they are never wrapped.
-		p.Lines = append(p.Lines, fmt.Sprintf("%s:%d:%d: %s: %s %s", style.Line(relative.Replace(f.File)), f.Line, f.Column,
-			style.Cell{Text: string(f.Severity), Look: SeverityLook(f.Severity)}, style.Line(relative.Replace(f.Evidence)), style.Dim("["+f.Rule+"]")))
+		at, severity := fmt.Sprintf("%s:%d:%d: ", style.Line(relative.Replace(f.File)), f.Line, f.Column), style.Cell{Text: string(f.Severity), Look: SeverityLook(f.Severity)}
+		text, rule := ": "+style.Line(relative.Replace(f.Evidence))+" ", style.Dim("["+f.Rule+"]")
+		if wrap {
+			p.Cells("", style.Text(at), severity, style.Text(text), rule)
+		} else {
+			p.Lines = append(p.Lines, at+severity.String()+text+rule.String())
+		}
 		for _, echo := range fault[1:] {
 			p.Cells("    "+echo.Agent+": ", style.Text(relative.Replace(echo.Evidence)))
 		}

@@ -11,7 +11,7 @@ import (
 
 // Objections draws why a skill may not be published.
 func Objections(p *style.Page, publication *sharing.Publication, lint *diagnosis.Lint, dir string) {
-	lintFaults(p, lint, dir)
+	lintFaults(p, lint, dir, false)
 	for _, o := range publication.Objections {
 		place := relativeTo(dir).Replace(publication.Folder + "/" + o.File)
 		if o.Line > 0 {
@@ -23,7 +23,7 @@ func Objections(p *style.Page, publication *sharing.Publication, lint *diagnosis
 
 // Publication draws all that would be sent, and where to.
 func Publication(p *style.Page, publication *sharing.Publication, lint *diagnosis.Lint, dir string) {
-	lintFaults(p, lint, dir)
+	lintFaults(p, lint, dir, false)
 	p.Gap()
 	p.Cells("", style.Cell{Text: publication.Skill, Look: &style.Heading}, style.Dim("  "+p.Path(publication.Folder)))
 	p.Gap()

@@ -11,7 +11,7 @@ import (
 
 // Share draws what sharing a skill comes to for each agent, after what the lint found for those that get a link.
 func Share(p *style.Page, plan *sharing.Plan, lint *diagnosis.Lint, dir string) {
-	lintFaults(p, lint, dir)
+	lintFaults(p, lint, dir, false)
 	reach := "in every project"
 	if plan.Project != "" {
 		reach = "in " + p.Path(plan.Project) + " only"
