@@ -61,7 +61,7 @@ func Prescription(p *style.Page, lead string, group *diagnosis.Group, all bool) 
 			p.Cells(indent+"  Fix: ", style.Text(f.Fix))
 		}
 	}
-	if rest := skillsOf(group.Findings[len(shown):]); len(rest) > 0 {
+	if rest := skillsBeyond(group, len(shown)); len(rest) > 0 {
 		p.Cells(indent+"- ", style.Text("also "+Some(rest, 6)), style.Dim(" (--all)"))
 	}
 	if oneFix {

@@ -56,18 +56,17 @@ func reportFixes(md *markdown, groups []*diagnosis.Group) {
 		for _, f := range shown {
 			md.line("- **%s** (%s, %s): %s Fix: %s", cmp.Or(f.Skill, "All skills"), f.Agent, f.Basis(), f.Evidence, f.Fix)
 		}
-		if rest := group.Findings[len(shown):]; len(rest) > 0 {
-			md.line("- Also %s.", Some(skillsOf(rest), 40))
+		if rest := skillsBeyond(group, len(shown)); len(rest) > 0 {
+			md.line("- Also %s.", Some(rest, 40))
 		}
 	}
 }
 
-func skillsOf(findings []diagnosis.Finding) []string {
-	names := make([]string, len(findings))
-	for i, f := range findings {
-		names[i] = f.Skill
-	}
-	return slices.Compact(names)
+// skillsBeyond names the group's skills that its first n findings do not.
+func skillsBeyond(group *diagnosis.Group, n int) []string {
+	return slices.DeleteFunc(slices.Clone(group.Skills), func(name string) bool {
+		return slices.ContainsFunc(group.Findings[:n], func(f diagnosis.Finding) bool { return f.Skill == name })
+	})
 }
 
 func reportBudgets(md *markdown, budgets []*diagnosis.Budget) {
