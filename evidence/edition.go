@@ -6,10 +6,11 @@ import (
 )
 
 // NoteEditions adds to the survey's editions each skill whose content is not that of
-// its last one, and returns the lists that changed.
+// its last one, does the like for settings, and returns the lists that changed.
 func (s *Survey) NoteEditions(now time.Time) map[string][]Edition {
 	changed, met := map[string][]Edition{}, map[string]bool{}
 	for _, account := range s.Agents {
+		s.noteSettings(account, now, changed)
 		for i := range account.Skills {
 			skill := &account.Skills[i]
 			key := skill.Key()
@@ -34,4 +35,27 @@ func (s *Survey) NoteEditions(now time.Time) map[string][]Edition {
 		}
 	}
 	return changed
+}
+
+// noteSettings dates the agent's settings by when the part that bears on skills last changed.
+// Agents rewrite these files for many reasons, as when the user approves a command.
+func (s *Survey) noteSettings(account *Account, now time.Time, changed map[string][]Edition) {
+	account.Configured = time.Time{}
+	for path, file := range account.Settings {
+		since := file.Modified
+		if file.Digest != "" {
+			// This is the key of a skill with no name, so forgetting a project takes its settings too.
+			key := (&Skill{Agent: account.Agent, Project: path}).Key()
+			seen := s.Editions[key]
+			if len(seen) > 0 && seen[0].Version == file.Digest {
+				since = seen[0].Since
+			} else {
+				if len(seen) > 0 && !since.After(seen[0].Since) {
+					since = now // it was removed, or put back with an old time
+				}
+				changed[key] = []Edition{{Version: file.Digest, Since: since}}
+			}
+		}
+		account.Configured = Later(account.Configured, since)
+	}
 }

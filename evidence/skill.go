@@ -123,6 +123,8 @@ type Inventory struct {
 	Skills []Skill
 	// Configured is when a setting that shapes the listing last changed.
 	Configured time.Time
+	// Settings are the files that it goes by, whether or not they exist.
+	Settings map[string]SettingsFile
 	// Bundled names the skills that ship inside the agent and have no file.
 	Bundled []string
 	// Ledger is the agent's own usage counter, by skill name.
@@ -147,6 +149,13 @@ func (i *Inventory) UserRoot(home string) string {
 		}
 	}
 	return cmp.Or(moved, usual)
+}
+
+// SettingsFile is a file that shapes an agent's listing.
+type SettingsFile struct {
+	Modified time.Time
+	// Digest is a hash of what in it bears on skills. It is empty if all of it may.
+	Digest string
 }
 
 // Root is a folder that an agent reads skills from.

@@ -31,6 +31,8 @@ type discovery struct {
 	starts []agents.Place
 	// folderPlugins are the plugins that lie in a skills folder, with no install record.
 	folderPlugins []plugin
+	// pluginHooks are the hook files of the enabled plugins, which are laid out as settings are.
+	pluginHooks layers.Stack
 }
 
 func (a *Agent) discovery(search *agents.Search) *discovery {

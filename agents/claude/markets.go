@@ -112,5 +112,9 @@ func (a *Agent) Overlooked(search *agents.Search) []evidence.Skill {
 
 // markets returns the known marketplaces by name.
 func (d *discovery) markets() map[string]gjson.Result {
-	return gjson.Parse(d.readJSON(filepath.Join(d.pluginsDir(), "known_marketplaces.json"))).Map()
+	path := filepath.Join(d.pluginsDir(), "known_marketplaces.json")
+	text := d.readJSON(path)
+	// The file is rewritten at every check for updates.
+	agents.Narrow(&d.inventory, path, text, "@values.#.installLocation")
+	return gjson.Parse(text).Map()
 }

@@ -57,6 +57,9 @@ func (d *discovery) addPlugins() {
 		key, _, _ := strings.Cut(p.key, "@")
 		prefix := cmp.Or(manifest.Get("name").Str, key) + ":"
 		off, isOff := d.switchedOff(p, enabled[p.key])
+		if !isOff {
+			d.noteHooks(p, manifest)
+		}
 		for i := first; i < len(d.inventory.Skills); i++ {
 			skill := &d.inventory.Skills[i]
 			adopt(skill, p, prefix, slices.Contains(direct, skill.Path))

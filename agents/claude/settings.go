@@ -44,6 +44,9 @@ func (d *discovery) readLayer(l layers.Layer) *layers.Layer {
 		return known
 	}
 	l.Text = d.readJSON(l.Path)
+	agents.Narrow(&d.inventory, l.Path, l.Text, "model", "env", "enabledPlugins", "disableBundledSkills", "hooks.PreToolUse",
+		"skillOverrides", "skillListingBudgetFraction", "skillListingMaxDescChars", "permissions.defaultMode", "permissions.additionalDirectories",
+		`permissions.allow.#(%"Skill*")#`, `permissions.ask.#(%"Skill*")#`, `permissions.deny.#(%"Skill*")#`)
 	d.files[l.Path] = &l
 	return &l
 }

@@ -1,10 +1,14 @@
 package claude
 
 import (
+	"cmp"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"example.com/st/agents"
 	"example.com/st/agents/layers"
 	"example.com/st/evidence"
 )
@@ -22,10 +26,10 @@ func (*Agent) Traits() evidence.Traits {
 	}
 }
 
-// promptHook looks for a UserPromptSubmit hook in the settings. st's own says nothing to the model.
+// promptHook looks for a UserPromptSubmit hook in the settings and the enabled plugins. st's own says nothing to the model.
 func (d *discovery) promptHook(here layers.Stack) *evidence.PromptHook {
 	hook := &evidence.PromptHook{Event: "UserPromptSubmit", File: d.settingsPath()}
-	for _, l := range here {
+	for _, l := range slices.Concat(here, d.pluginHooks) {
 		for _, handler := range gjson.Get(l.Text, "hooks."+hook.Event+".#.hooks|@flatten").ForEach {
 			if !strings.Contains(" "+strings.NewReplacer("/", " ", "'", "", `"`, "").Replace(handler.Get("command").Str), " st hook") {
 				hook.Exists, hook.File = true, l.Path
@@ -34,4 +38,23 @@ func (d *discovery) promptHook(here layers.Stack) *evidence.PromptHook {
 		}
 	}
 	return hook
+}
+
+// noteHooks keeps a plugin's hooks: those of its usual file, and those that its manifest has or names.
+func (d *discovery) noteHooks(p plugin, manifest gjson.Result) {
+	read := func(name string) {
+		path := filepath.Join(p.dir, name)
+		text, _ := agents.ReadFile(path) // most plugins have none
+		d.pluginHooks = append(d.pluginHooks, &layers.Layer{Path: path, Text: text})
+	}
+	read("hooks/hooks.json")
+	for _, hooks := range manifest.Get("hooks").Array() {
+		if hooks.Type == gjson.String {
+			read(hooks.Str)
+		} else {
+			d.pluginHooks = append(d.pluginHooks, &layers.Layer{
+				Path: filepath.Join(p.dir, ".claude-plugin", "plugin.json"), Text: `{"hooks":` + cmp.Or(hooks.Get("hooks").Raw, hooks.Raw) + "}",
+			})
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -66,6 +67,8 @@ func readLayer(inventory *evidence.Inventory, path string) *layer {
 		agents.Complain(inventory, path, fmt.Errorf("its settings were not applied (%s)", message))
 		return &layer{path: path}
 	}
+	known, _ := json.Marshal(l) // it holds only text, numbers and switches
+	agents.Narrow(inventory, path, string(known), "Model", "ContextWindow", "RootMarkers", "Features", "Skills", "Plugins", "Projects")
 	return l
 }
 

@@ -40,6 +40,9 @@ func (c *configuration) read(path string) string {
 			agents.Complain(c.inventory, path, fmt.Errorf("it is not valid JSON: %w", err))
 		}
 	}
+	if filepath.Base(path) == "settings.json" {
+		agents.Narrow(c.inventory, path, text, "skills", "admin", "tools", "extensions", "experimental", "policyPaths", "security.folderTrust", "general.defaultApprovalMode")
+	}
 	c.files[path] = text
 	return text
 }

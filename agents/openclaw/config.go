@@ -35,6 +35,14 @@ func (a *Agent) readConfig(inventory *evidence.Inventory) *config {
 	c := &config{agent: a}
 	merged, _ := json.Marshal(c.include(inventory, a.configPath, nil)) // fails only on NaN, which OpenClaw refuses too
 	c.Result = gjson.ParseBytes(merged)
+	// A skill may require any setting, so only OpenClaw's own bookkeeping is left out.
+	var keys []string
+	for key := range c.ForEach {
+		if key.Str != "meta" && key.Str != "wizard" {
+			keys = append(keys, gjson.Escape(key.Str))
+		}
+	}
+	agents.Narrow(inventory, a.configPath, c.Raw, keys...)
 	return c
 }
 

@@ -186,7 +186,14 @@ func (c *Case) next(why *Why) Next {
 		return Next{st("test", "--skill", why.Skill), "tests its description"}
 	}
 	f := slices.MinFunc(why.Findings, func(a, b Finding) int { return cmp.Compare(urgency(a), urgency(b)) })
-	switch patch := c.patch([]Finding{f}); {
+	// A slip in a key is what costs a skill its description, so any fix to the frontmatter comes first.
+	alike := slices.DeleteFunc(slices.Clone(why.Findings), func(other Finding) bool {
+		return f.Link != Parsed || other.Link != Parsed || other.Path != f.Path || other.Agent != f.Agent
+	})
+	if len(alike) == 0 {
+		alike = []Finding{f}
+	}
+	switch patch := c.patch(alike); {
 	case patch.Text != "" && f.Agent != "":
 		return Next{st("prescribe", f.Skill, "--patch") + " | " + patch.Apply, "applies the fix"}
 	case f.Command != "":
