@@ -77,7 +77,7 @@ func (c *console) patterns(survey *evidence.Survey, health *evidence.Health, s s
 	if len(report.Told(marks)) > 0 {
 		_ = c.store.ChangeMarks(report.Told) // at worst the user hears of them again
 	}
-	report.Review(marks, shelfOf(health), agents.Exists)
+	report.Review(marks, shelfOf(health))
 	if len(report.Patterns) > 0 {
 		catalogues := c.catalogueFinder()
 		for _, p := range report.Patterns {
@@ -90,7 +90,7 @@ func (c *console) patterns(survey *evidence.Survey, health *evidence.Health, s s
 
 func shelfOf(health *evidence.Health) *patterns.Shelf {
 	bodies := sync.OnceValue(func() trial.Bodies { return readBodies(health.Skills) })
-	return patterns.NewShelf(health.Skills, func(v *evidence.Vitals) string { return bodies()[v.Path] })
+	return patterns.NewShelf(health.Skills, func(v *evidence.Vitals) string { return bodies()[v.Path] }, agents.Exists)
 }
 
 // A turn's end starts the mining, so where that takes longer than quickMining it rests for restFactor times as long.

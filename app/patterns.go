@@ -21,7 +21,7 @@ type patternsCmd struct {
 }
 
 func (*patternsCmd) Help() string {
-	return "It looks back 90 days, or --days.\n\nExamples:\n\n  st patterns\n  st patterns accept 3fa85f64 --edit"
+	return "It looks back 90 days, or --days; `st patterns list --help` has the flags.\n\nExamples:\n\n  st patterns\n  st patterns accept 3fa85f64 --edit"
 }
 
 // patternsIn mines all that a scope covers.

@@ -183,6 +183,19 @@ func TestSwitchingOffWritesOnlyAfterThePreview(t *testing.T) {
 	}
 }
 
+func TestAcceptingAndRejectingCanBeUndone(t *testing.T) {
+	d := drive(demoConsole(t), 100, 30)
+	for _, step := range []struct{ keys, status string }{
+		{"5 enter esc", "suggested"}, {"enter enter", "accepted"}, {"u enter", "suggested"}, {"x", "rejected"}, {"u enter", "suggested"},
+	} {
+		d.press(step.keys)
+		_, row, _ := strings.Cut(d.screen(), "▸ goose create")
+		if row, _, _ = strings.Cut(row, "\n"); !strings.HasSuffix(row, step.status) {
+			t.Fatalf("after %q, want %s:\n%s", step.keys, step.status, d.screen())
+		}
+	}
+}
+
 func TestRandomKeysAndSizes(t *testing.T) {
 	keys := strings.Fields("enter enter enter tab tab tab esc esc space backspace up down down left right pgdown 1 2 3 4 5 j k g G u x s S / ? y f b c t i o O e a p w r 語 🎉")
 	empty := newConsole(agents.Env{Home: t.TempDir(), Getenv: func(string) string { return "" }}, t.TempDir())

@@ -1,6 +1,9 @@
 package tui
 
 import (
+	"cmp"
+	"slices"
+
 	tea "charm.land/bubbletea/v2"
 
 	"example.com/st/evidence/patterns"
@@ -20,7 +23,17 @@ func (m *Model) patterns(board *Board) (pane.Screen, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A row stays in its place when it is accepted or rejected, so that the cursor does too.
 	all := report.All()
+	place := func(p *patterns.Pattern) float64 {
+		if p.Status == patterns.Covered {
+			return 2 - p.Confidence
+		}
+		return -p.Confidence
+	}
+	slices.SortFunc(all, func(a, b *patterns.Pattern) int {
+		return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(a.ID, b.ID))
+	})
 	list := listOf(view.PatternTable(all), view.NoPatterns(report))
 	list.ID = func(i int) string { return all[i].ID }
 	list.Copy = func(i int) string { return "st patterns accept " + all[i].ID }

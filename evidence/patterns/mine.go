@@ -22,7 +22,7 @@ type Settings struct {
 }
 
 // mostPatterns bounds the answer, and mostTrials the candidates that are put to every test.
-const mostPatterns, mostTrials = 100, 20_000
+const mostPatterns, mostTrials = 100, 10_000
 
 // Mine finds the workflows in trails, as of the window's end, the most confident first.
 func Mine(trails []*evidence.Trail, window evidence.Window, settings Settings) *Report {

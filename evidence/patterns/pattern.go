@@ -1,6 +1,7 @@
 package patterns
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"math"
@@ -145,7 +146,7 @@ func usual[T ~string](values []T) T {
 func (p *Pattern) commands() (commands []string) {
 	for _, step := range p.Steps {
 		if tool, ok := strings.CutPrefix(step, mcpStep); ok {
-			step = tool[strings.IndexByte(tool, '/')+1:]
+			step = cmp.Or(strings.TrimSpace(tool[strings.IndexByte(tool, '/')+1:]), step)
 		}
 		if !strings.HasPrefix(step, editStep) && !slices.Contains(commands, step) {
 			commands = append(commands, step)

@@ -154,7 +154,7 @@ func (r *Report) Told(marks Marks) Marks {
 
 // Review sorts the mined patterns by what the user decided and by the skills that exist.
 // An accepted pattern whose skill is gone is a suggestion again.
-func (r *Report) Review(marks Marks, shelf *Shelf, exists func(path string) bool) {
+func (r *Report) Review(marks Marks, shelf *Shelf) {
 	mined := r.Patterns
 	take := func(p *Pattern) *Pattern {
 		if i := slices.IndexFunc(mined, func(m *Pattern) bool { return m.ID == p.ID }); i >= 0 {
@@ -164,7 +164,7 @@ func (r *Report) Review(marks Marks, shelf *Shelf, exists func(path string) bool
 		return p
 	}
 	for _, p := range marks.Patterns(Accepted) {
-		if path := marks[p.ID].Path; exists(path) {
+		if path := marks[p.ID].Path; shelf.exists(path) {
 			skill := shelf.track(path)
 			p = take(p)
 			if p.Skill = skill; skill.Fires >= provenFires && skill.SuccessRate != nil && *skill.SuccessRate >= provenRate {

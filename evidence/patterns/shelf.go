@@ -15,13 +15,15 @@ import (
 // Shelf is the installed skills, which may cover a pattern or have been made from one.
 type Shelf struct {
 	skills []*evidence.Vitals
+	// exists tells whether a file is there now: the skills may be from before an undo.
+	exists func(path string) bool
 	// texts is needed only if there is a pattern to cover.
 	texts func() ([]rank.Document, *rank.Index)
 }
 
-// NewShelf takes the skills, and a way to get their bodies in the same order.
-func NewShelf(skills []*evidence.Vitals, body func(*evidence.Vitals) string) *Shelf {
-	return &Shelf{skills: skills, texts: sync.OnceValues(func() ([]rank.Document, *rank.Index) {
+// NewShelf takes the skills, and ways to get a body and to look for a file.
+func NewShelf(skills []*evidence.Vitals, body func(*evidence.Vitals) string, exists func(path string) bool) *Shelf {
+	return &Shelf{skills: skills, exists: exists, texts: sync.OnceValues(func() ([]rank.Document, *rank.Index) {
 		docs := make([]rank.Document, len(skills))
 		for i, v := range skills {
 			docs[i] = rank.Document{Name: v.Name, Description: v.Description, Body: body(v)}
@@ -33,7 +35,8 @@ func NewShelf(skills []*evidence.Vitals, body func(*evidence.Vitals) string) *Sh
 // Covering returns a skill under which the pattern mostly ran, or whose text is about its steps.
 func (s *Shelf) Covering(p *Pattern) *Skill {
 	serves := func(v *evidence.Vitals) bool {
-		return v.Status != evidence.StatusOrphan && v.Loads() && (v.Project == "" || slices.Contains(p.Projects, v.Project))
+		return v.Status != evidence.StatusOrphan && v.Loads() && (v.Project == "" || slices.Contains(p.Projects, v.Project)) &&
+			(v.Path == "" || s.exists(v.Path))
 	}
 	var found *evidence.Vitals
 	if p.underSkill(func(name string) bool {
@@ -47,13 +50,13 @@ func (s *Shelf) Covering(p *Pattern) *Skill {
 	}
 	docs, index := s.texts()
 	for _, match := range index.Rank(p.query()) {
-		if v := s.skills[match.Doc]; serves(v) && p.coveredBy(docs[match.Doc], match) {
+		if v := s.skills[match.Doc]; p.coveredBy(docs[match.Doc], match) && serves(v) {
 			return &Skill{Name: v.Name, Path: v.Path}
 		}
 	}
 	// The ranking does not read code blocks, where a skill is likeliest to have its commands.
 	for i, v := range s.skills {
-		if serves(v) && p.coveredBy(docs[i], rank.Match{}) {
+		if p.coveredBy(docs[i], rank.Match{}) && serves(v) {
 			return &Skill{Name: v.Name, Path: v.Path}
 		}
 	}
