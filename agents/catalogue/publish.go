@@ -112,11 +112,13 @@ func (d *Draft) start(ctx context.Context) (err error) {
 	return err
 }
 
+// draftRef names the commit that holds the staged tree.
+const draftRef = "refs/st/draft"
+
 // writeTree puts the very bytes that were checked in the skill's place, past any filter or ignore rule of the repository.
 func (d *Draft) writeTree(ctx context.Context) error {
-	const ref = "refs/st/draft"
 	var stream strings.Builder
-	stream.WriteString("commit " + ref + "\ncommitter st <> 0 +0000\ndata 0\n")
+	stream.WriteString("commit " + draftRef + "\ncommitter st <> 0 +0000\ndata 0\n")
 	if d.parent != "" {
 		stream.WriteString("from " + d.parent + "\n")
 	}
@@ -127,7 +129,7 @@ func (d *Draft) writeTree(ctx context.Context) error {
 	}
 	_, err := d.repo.git(ctx, stream.String(), "-c", "core.ignoreCase=false", "fast-import", "--quiet")
 	if err == nil {
-		d.tree, err = d.repo.word(ctx, "rev-parse", ref+"^{tree}")
+		d.tree, err = d.repo.word(ctx, "rev-parse", draftRef+"^{tree}")
 	}
 	return err
 }
@@ -135,7 +137,7 @@ func (d *Draft) writeTree(ctx context.Context) error {
 // compare marks each file with what the commit does to it, and adds those that it removes.
 func (d *Draft) compare(ctx context.Context) error {
 	p := d.publication
-	out, err := d.repo.git(ctx, "", "diff-tree", "-r", "-z", "--root", "--no-commit-id", "--no-renames", "--name-status", "refs/st/draft")
+	out, err := d.repo.git(ctx, "", "diff-tree", "-r", "-z", "--root", "--no-commit-id", "--no-renames", "--name-status", draftRef)
 	if err != nil {
 		return err
 	}

@@ -2,15 +2,13 @@ package codex
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"example.com/st/agents"
+	"example.com/st/agents/edit"
 	"example.com/st/evidence"
 )
 
@@ -58,13 +56,8 @@ type config []*layer
 // readLayer reads a configuration file. One that is missing or damaged sets nothing.
 func readLayer(inventory *evidence.Inventory, path string) *layer {
 	l := &layer{path: path, text: agents.ReadSettings(inventory, path)}
-	if err := toml.Unmarshal([]byte(l.text), l); err != nil {
-		message := strings.TrimPrefix(err.Error(), "toml: ")
-		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := located.Position()
-			message = fmt.Sprintf("line %d: %s", line, message)
-		}
-		agents.Complain(inventory, path, fmt.Errorf("its settings were not applied (%s)", message))
+	if err := edit.DecodeTOML(l.text, l); err != nil {
+		agents.Complain(inventory, path, fmt.Errorf("its settings were not applied (%w)", err))
 		return &layer{path: path}
 	}
 	known, _ := json.Marshal(l) // it holds only text, numbers and switches

@@ -72,7 +72,7 @@ func read(path string) (Change, string, error) {
 		return Change{}, "", err
 	}
 	text := strings.TrimPrefix(raw, bom)
-	if isUTF16(raw) {
+	if skillfile.IsUTF16(raw) {
 		text = skillfile.Decode(raw)
 	}
 	if isCRLF(text) {
@@ -86,10 +86,6 @@ func read(path string) (Change, string, error) {
 
 const bom = "\uFEFF"
 
-func isUTF16(raw string) bool {
-	return strings.HasPrefix(raw, "\xff\xfe") || strings.HasPrefix(raw, "\xfe\xff")
-}
-
 func isCRLF(text string) bool {
 	n := strings.Count(text, "\r\n")
 	return n > 0 && n == strings.Count(text, "\n")
@@ -101,7 +97,7 @@ func encodeLike(model, text string) string {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
 	switch {
-	case isUTF16(model):
+	case skillfile.IsUTF16(model):
 		// The encoder replaces what is not UTF-8, and so cannot fail.
 		text, _ = unicode.UTF16(unicode.Endianness(model[0] == 0xff), unicode.UseBOM).NewEncoder().String(text)
 		if text == "" {
@@ -125,7 +121,7 @@ func Pending(changes []Change) []Change {
 // `git apply`. Those cannot apply the diff of a UTF-16 file, which is for reading only.
 func (c Change) Diff(name string) string {
 	before, after := c.Before, c.After
-	if isUTF16(before) {
+	if skillfile.IsUTF16(before) {
 		before, after = skillfile.Decode(before), skillfile.Decode(after)
 	}
 	label := func(side string, absent bool) string {

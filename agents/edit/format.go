@@ -48,15 +48,24 @@ func standardJSONC(text string) (string, error) {
 
 func standardTOML(text string) (string, error) {
 	values := map[string]any{}
-	err := toml.Unmarshal([]byte(text), &values)
-	if located, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := located.Position()
-		return "", fmt.Errorf("line %d: %s", line, strings.TrimPrefix(err.Error(), "toml: "))
-	}
-	if err != nil {
+	if err := DecodeTOML(text, &values); err != nil {
 		return "", err
 	}
 	return encode(values)
+}
+
+// DecodeTOML reads a text into a value. Its error names the line, where that is known.
+func DecodeTOML(text string, into any) error {
+	err := toml.Unmarshal([]byte(text), into)
+	if err == nil {
+		return nil
+	}
+	message := strings.TrimPrefix(err.Error(), "toml: ")
+	if located, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := located.Position()
+		return fmt.Errorf("line %d: %s", line, message)
+	}
+	return errors.New(message)
 }
 
 // syntax is a valid text that can be changed by key. Each change returns the new text.

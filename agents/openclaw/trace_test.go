@@ -9,6 +9,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/evidence"
+	"example.com/st/fixtures/logtest"
 )
 
 func TestInstrumentPicksTheModeAndTheSession(t *testing.T) {
@@ -43,5 +44,17 @@ func TestInstrumentPicksTheModeAndTheSession(t *testing.T) {
 	must(t, os.WriteFile(lock, fmt.Appendf(nil, `{"pid": %d}`, os.Getpid()), 0o600))
 	if in := instrument("agent --local --agent a -m hi"); in.Mode != evidence.ModePassive || !strings.Contains(in.Notices[0], "gateway") {
 		t.Errorf("beside a gateway: %+v", in)
+	}
+}
+
+func TestOnlySessionsAreTraced(t *testing.T) {
+	agent := New(logtest.Env("/h"))
+	for args, passes := range map[string]bool{
+		"agent --local -m hi": false, "--profile work tui": false, "--dev chat": false, "agent -m --help": false, "agent -- --help": false,
+		"": true, "gateway run": true, "--profile agent status": true, "agent --help": true, "-V": true,
+	} {
+		if got := agent.Passes(strings.Fields(args)); got != passes {
+			t.Errorf("%q passes: %t", args, got)
+		}
 	}
 }

@@ -73,8 +73,11 @@ func RealPath(path string) string {
 func (f *File) BOM() bool { return strings.HasPrefix(f.Raw, "\uFEFF") }
 
 // UTF16 reports whether the file starts with a UTF-16 byte order mark.
-func (f *File) UTF16() bool {
-	return strings.HasPrefix(f.Raw, "\xff\xfe") || strings.HasPrefix(f.Raw, "\xfe\xff")
+func (f *File) UTF16() bool { return IsUTF16(f.Raw) }
+
+// IsUTF16 reports whether bytes start with a UTF-16 byte order mark.
+func IsUTF16(raw string) bool {
+	return strings.HasPrefix(raw, "\xff\xfe") || strings.HasPrefix(raw, "\xfe\xff")
 }
 
 // Stem is the name that the file's place gives it: a SKILL.md's folder, or another file's own.
