@@ -32,6 +32,12 @@ type Agent interface {
 	Parser() int
 }
 
+// MultiHomed is an agent of which a user may keep several homes, each with skills of its own.
+type MultiHomed interface {
+	// OtherHome returns a test for the logs of a home other than the current one.
+	OtherHome() func(*evidence.Log) bool
+}
+
 // Env is the user's environment.
 type Env struct {
 	Home   string

@@ -90,6 +90,9 @@ func (c *console) account(agent agents.Agent, archive store.Archive, survey *evi
 	account := &evidence.Account{Logs: slices.Collect(maps.Values(archive.Logs)), Listings: archive.Listings}
 	evidence.LinkThreads(account.Logs)
 	account.Logs = slices.DeleteFunc(account.Logs, (*evidence.Log).Forgotten)
+	if homes, ok := agent.(agents.MultiHomed); ok {
+		account.Logs = slices.DeleteFunc(account.Logs, homes.OtherHome())
+	}
 	if survey.Only {
 		account.Logs = slices.DeleteFunc(account.Logs, func(log *evidence.Log) bool {
 			return log.Project != survey.Project && (log.InGit || !evidence.Within(log.Dir, survey.Project))

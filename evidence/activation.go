@@ -18,7 +18,7 @@ type Activation struct {
 // not depend on the order of the logs. Carried work that no fire explains stays.
 func Activations(logs []*Log, window Window) []*Activation {
 	logs = slices.Clone(logs)
-	slices.SortFunc(logs, OriginalFirst)
+	SortLogs(logs)
 
 	type identity struct {
 		id   string
@@ -51,7 +51,24 @@ func Activations(logs []*Log, window Window) []*Activation {
 }
 
 // SortLogs puts each log before those that copy it.
-func SortLogs(logs []*Log) { slices.SortFunc(logs, OriginalFirst) }
+func SortLogs(logs []*Log) {
+	slices.SortFunc(logs, OriginalFirst)
+	// A branch copies its subagents' files with their times, so only their sessions tell them apart.
+	forks := map[string]int{}
+	for i, log := range logs {
+		if log.Main() && log.Fork {
+			forks[log.Session] = i + 1
+		}
+	}
+	if len(forks) > 0 {
+		slices.SortStableFunc(logs, func(a, b *Log) int {
+			if order := a.Started.Compare(b.Started); order != 0 {
+				return order
+			}
+			return forks[a.Session] - forks[b.Session]
+		})
+	}
+}
 
 // OriginalFirst orders logs so that a copy comes after what it copies. Copies may
 // keep the original's times, but are written later.

@@ -193,7 +193,8 @@ func (c *census) addLedger() {
 	logged, winner := map[string]int{}, map[string]*Vitals{}
 	for _, row := range c.rows {
 		for _, a := range row.Activations {
-			if a.Kind == Fire {
+			// The ledger counts a load before the skill's own commands can fail it.
+			if a.Kind == Fire || a.Refusal == RefusedCommand {
 				logged[c.ledgerName(row, a)]++
 			}
 		}

@@ -41,6 +41,8 @@ const (
 	RefusedManual   Refusal = "manual-only"
 	RefusedNoTool   Refusal = "tool-withheld"
 	RefusedOther    Refusal = "error"
+	// RefusedCommand is a load that a shell command in the skill's body cut short.
+	RefusedCommand Refusal = "command-failed"
 )
 
 // Use is a fire, a failed call or a preload as one log shows it, with the work done under it.

@@ -77,7 +77,7 @@ func (r *runScreen) matrixList() *pane.List {
 	}
 	list.Note = func(p *style.Page, i int) {
 		row := rows[i]
-		p.Cells("", style.Verdict(row.Verdict), style.Text(": "+cmp.Or(row.Advice, "Every source that this mode asks agrees that it was used.")))
+		p.Cells("", style.Verdict(row.Verdict), style.Text(": "+cmp.Or(row.Advice, "Every source that is not n/a agrees that it was used.")))
 	}
 	list.Actions = []pane.Action{pane.On("enter", "its events", func(i int) tea.Cmd {
 		subject := rows[i].Skill

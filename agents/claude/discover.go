@@ -42,7 +42,7 @@ func (a *Agent) discovery(search *agents.Search) *discovery {
 // Discover implements agents.Agent. Roots are added in order of precedence.
 func (a *Agent) Discover(search *agents.Search) evidence.Inventory {
 	d := a.discovery(search)
-	d.inventory.Bundled = bundledNames()
+	d.inventory.Bundled = append(bundledNames(), unlistedNames()...)
 	d.findStarts()
 
 	d.addSkills(evidence.Root{Path: filepath.Join(managedDir(), ".claude", "skills"), Source: evidence.SourceAdmin})

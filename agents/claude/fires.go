@@ -19,6 +19,8 @@ const (
 	commandTool = "SlashCommand"
 	// A typed skill starts with this tag. A built-in command has it too, but not first.
 	commandMessage = "<command-message>"
+	// An MCP server's prompt is typed and logged like a skill, and is none.
+	mcpPrompt = "<command-name>/mcp__"
 )
 
 // call is a Skill call whose result has not come.
@@ -82,6 +84,8 @@ func refusal(denial, reply string) evidence.Refusal {
 		return evidence.RefusedByRule
 	case denial == "user-rejected", strings.HasPrefix(reply, "Execute skill"), strings.HasPrefix(reply, "The user doesn't want"):
 		return evidence.RefusedByUser
+	case commandFailed(reply):
+		return evidence.RefusedCommand
 	case strings.Contains(reply, "Unknown skill"):
 		return evidence.RefusedUnknown
 	case strings.Contains(reply, "disable-model-invocation"):
@@ -92,6 +96,19 @@ func refusal(denial, reply string) evidence.Refusal {
 		return evidence.RefusedNoTool
 	}
 	return evidence.RefusedOther
+}
+
+func commandFailed(reply string) bool {
+	return strings.Contains(reply, "Shell command failed for pattern")
+}
+
+// typedFailure handles the output of a typed command. A skill whose load fails is logged like a built-in.
+func (t *transcript) typedFailure(r *record) {
+	if name := t.Echoed; name != "" && commandFailed(agents.Tagged(r.content.Str(), "local-command-stderr")) {
+		t.Log.Uses = append(t.Log.Uses, evidence.Use{
+			ID: t.idOf(r, name), Kind: evidence.FailedCall, Name: name, By: evidence.ByUser, Time: r.time(), Refusal: evidence.RefusedCommand,
+		})
+	}
 }
 
 func (t *transcript) load(use evidence.Use, by evidence.MessageID) {

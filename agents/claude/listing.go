@@ -18,6 +18,11 @@ func bundledNames() []string {
 	}
 }
 
+// unlistedNames ship inside the client too, but only the user can call them.
+func unlistedNames() []string {
+	return []string{"deep-research", "doctor", "run-skill-generator", "team-onboarding"}
+}
+
 // parseListing splits a skill_listing's text into entries. A description can span
 // lines that look like entries, so names decides where older versions give none.
 func parseListing(content string, names []string) evidence.Listing {

@@ -17,13 +17,30 @@ import (
 )
 
 // Parser implements agents.Agent.
-func (*Agent) Parser() int { return 2 }
+func (*Agent) Parser() int { return 3 }
 
 const subagentFolder, subagentPrefix = "/subagents/", "agent-"
 
 // Logs implements agents.Agent.
 func (a *Agent) Logs() ([]agents.Source, []evidence.Problem) {
 	return findTranscripts(filepath.Join(a.home, "projects"))
+}
+
+// OtherHome implements agents.MultiHomed. A folder that is gone may be this one under its old name.
+func (a *Agent) OtherHome() func(*evidence.Log) bool {
+	const projects = "/projects/"
+	own, _ := os.Stat(a.home) // a missing one is the same as no other
+	known := map[string]bool{a.home: false}
+	return func(log *evidence.Log) bool {
+		home := log.Key[:max(0, strings.LastIndex(log.Key, projects))]
+		other, ok := known[home]
+		if !ok {
+			info, err := os.Stat(home)
+			other = err == nil && !os.SameFile(own, info) && agents.IsDir(home+projects)
+			known[home] = other
+		}
+		return other
+	}
 }
 
 func findTranscripts(dir string) ([]agents.Source, []evidence.Problem) {

@@ -116,12 +116,15 @@ func (t *transcript) user(r *record) {
 		t.preload(r, text)
 	case r.meta:
 		t.body(r, text)
-	case command:
+	case command && !strings.Contains(text, mcpPrompt):
 		t.typed(r, text)
 	case strings.HasPrefix(text, "[Request interrupted"):
 		t.settle(evidence.Aborted)
 		t.endTurn(evidence.Aborted)
 	default:
+		if strings.HasPrefix(text, "<command-name>/") {
+			t.Echoed = strings.Clone(strings.TrimPrefix(agents.Tagged(text, "command-name"), "/"))
+		}
 		t.endTurn(evidence.Success)
 		t.visitPrompt(r, text)
 	}

@@ -42,6 +42,8 @@ type state struct {
 	Strange bool `cbor:"6,keyasint,omitempty"`
 	// Stranded is set while the project of a worktree that is gone is still to be found.
 	Stranded bool `cbor:"7,keyasint,omitempty"`
+	// Echoed is the name of a command that the client ran itself, until its output comes.
+	Echoed string `cbor:"20,keyasint,omitempty"`
 }
 
 var (
@@ -71,7 +73,7 @@ func (t *transcript) matters(line string) bool {
 			return kind == costState
 		}
 	}
-	busy := t.Span.Active() || t.Carry.Active() || len(t.Calls) > 0 || t.Log.Paused()
+	busy := t.Span.Active() || t.Carry.Active() || len(t.Calls) > 0 || t.Log.Paused() || t.Echoed != ""
 	role, _ := roleNeedle.After(jsonl.Head(line, head))
 	switch {
 	case strings.HasPrefix(role, `user","content":[{"tool_use_id"`), strings.HasPrefix(role, `user","content":[{"type":"tool_result"`):
@@ -109,6 +111,9 @@ func (t *transcript) line(line string) {
 		return
 	}
 	t.introduce(r)
+	if r.kind != "attachment" && r.subtype != "local_command" {
+		t.Echoed = ""
+	}
 	switch r.kind {
 	case "assistant":
 		t.assistant(r)
@@ -184,5 +189,6 @@ func (t *transcript) system(r *record) {
 		t.visit(r, evidence.Step{Kind: evidence.StepCompaction})
 	case "local_command":
 		t.forkLaunch(r)
+		t.typedFailure(r)
 	}
 }
