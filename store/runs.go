@@ -35,10 +35,13 @@ func (s *Store) Recording(id string) (recording *evidence.Recording, err error) 
 	return recording, err
 }
 
-// KeepRun stores a finished run.
-func (s *Store) KeepRun(recording *evidence.Recording) error {
-	return s.Update(func(tx *Tx) error {
-		return errors.Join(runs.Put(tx, recording.ID, &recording.Run), recordings.Put(tx, recording.ID, recording))
+// KeepRun stores finished runs.
+func (s *Store) KeepRun(finished ...*evidence.Recording) error {
+	return s.Update(func(tx *Tx) (err error) {
+		for _, recording := range finished {
+			err = errors.Join(err, runs.Put(tx, recording.ID, &recording.Run), recordings.Put(tx, recording.ID, recording))
+		}
+		return err
 	})
 }
 
