@@ -64,10 +64,7 @@ func execute(args []string) error {
 	case probe.LeadCommand:
 		return exitStatus(probe.Lead(args[1:]))
 	}
-	// kong's own default command would swallow a mistyped one, and with it the suggestion.
-	if len(args) == 0 || strings.HasPrefix(args[0], "--") && args[0] != "--help" && args[0] != "--version" {
-		args = append([]string{"tui"}, args...)
-	}
+	args = withDefaultCommand(args)
 	parser, err := kong.New(grammar(args), cliOptions()...)
 	if err != nil {
 		return err
@@ -88,6 +85,15 @@ func execute(args []string) error {
 		return err
 	}
 	return command.Run()
+}
+
+// withDefaultCommand takes a bare st, with or without flags, for `st tui`. kong's own
+// default command would swallow a mistyped one, and with it the suggestion.
+func withDefaultCommand(args []string) []string {
+	if len(args) == 0 || strings.HasPrefix(args[0], "--") && args[0] != "--help" && args[0] != "--version" {
+		return append([]string{"tui"}, args...)
+	}
+	return args
 }
 
 // grammar is the command line to parse args with. Building all of it takes longer than a

@@ -41,6 +41,8 @@ type listPatternsCmd struct {
 	output
 }
 
+func (*listPatternsCmd) Help() string { return "Example:\n\n  st patterns list --all" }
+
 func (cmd *listPatternsCmd) Run(c *console) error {
 	_, report, err := c.patternsIn(cmd.scope)
 	if err != nil {
@@ -74,6 +76,8 @@ type showPatternCmd struct {
 	output
 }
 
+func (*showPatternCmd) Help() string { return "Example:\n\n  st patterns show 3fa85f64" }
+
 func (cmd *showPatternCmd) Run(c *console) error {
 	survey, pattern, err := cmd.find(c)
 	if err != nil {
@@ -86,6 +90,8 @@ func (cmd *showPatternCmd) Run(c *console) error {
 type rejectPatternCmd struct {
 	patternArg
 }
+
+func (*rejectPatternCmd) Help() string { return "Example:\n\n  st patterns reject 3fa85f64" }
 
 func (cmd *rejectPatternCmd) Run(c *console) error {
 	_, pattern, err := cmd.find(c)
@@ -111,7 +117,7 @@ type undoPatternCmd struct {
 }
 
 func (*undoPatternCmd) Help() string {
-	return "It removes an accepted pattern's skill only if that is still as it was written."
+	return "It removes an accepted pattern's skill only if that is still as it was written.\n\nExample:\n\n  st patterns undo 3fa85f64"
 }
 
 func (cmd *undoPatternCmd) Run(c *console) error {
