@@ -62,8 +62,11 @@ func (w *Watch) inotify(tree *tree, reads *throttle) (func(), error) {
 		// notify hands each event to a goroutine of its own, so the fence overtakes any whose
 		// thread a busy machine holds up. On one thread, they all get a turn between two fences.
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-		if !pass(fence, fenced) || !pass(fence, fenced) {
-			reads.gap("The probe fell behind, and may have missed the last reads.")
+		for range 2 {
+			if !pass(fence, fenced) {
+				reads.gap("The probe fell behind, and may have missed the last reads.")
+				break
+			}
 		}
 		close(quit)
 		<-done

@@ -122,12 +122,12 @@ func execution(record gjson.Result, id string) evidence.SelfReport {
 	return report
 }
 
-// ConfigFile is where `clawtrace init` notes which skills to wrap.
-const ConfigFile = ".clawtrace.json"
+// configFile is where `clawtrace init` notes which skills to wrap.
+const configFile = ".clawtrace.json"
 
 // Wrapped returns the skills chosen in the project at root. It reports false if nobody has chosen.
 func Wrapped(root string) (names []string, chosen bool, err error) {
-	path := filepath.Join(root, ConfigFile)
+	path := filepath.Join(root, configFile)
 	text, err := agents.ReadFile(path)
 	if skillfile.Absent(err) {
 		return nil, false, nil

@@ -14,8 +14,8 @@ import (
 	"example.com/st/agents/skillfile"
 )
 
-// ErrStale says that a file is no longer what a change was planned from.
-var ErrStale = errors.New("changed after st read it, so nothing was written; run the command again")
+// errStale says that a file is no longer what a change was planned from.
+var errStale = errors.New("changed after st read it, so nothing was written; run the command again")
 
 // Apply makes all of the changes or none. Each file is replaced atomically, behind any
 // symbolic link, and keeps its mode and owner.
@@ -55,7 +55,7 @@ func (c Change) check() error {
 	case c.Creates && !absent:
 		return fmt.Errorf("%s exists, and st overwrites nothing that it has not read", c.Path)
 	case c.Creates != absent || raw != c.Before:
-		return fmt.Errorf("%s %w", c.Path, ErrStale)
+		return fmt.Errorf("%s %w", c.Path, errStale)
 	// A rename would go through even where the file itself is protected.
 	case !absent && unix.Access(c.Path, unix.W_OK) != nil:
 		return fmt.Errorf("%s is read-only, so nothing was written; make it writable, or make the change by hand", c.Path)

@@ -50,7 +50,7 @@ func TestApplyWritesNothingIfOneFileChanged(t *testing.T) {
 	put(t, second, "a\n")
 	changes := []Change{Create(first, "new\n"), appendLine(t, second)}
 	put(t, second, "theirs\n")
-	if err := Apply(changes...); !errors.Is(err, ErrStale) {
+	if err := Apply(changes...); !errors.Is(err, errStale) {
 		t.Errorf("got %v", err)
 	}
 	if _, err := os.Stat(first); err == nil {

@@ -39,7 +39,7 @@ func (l Link) Make() error {
 // Remove removes the link, and the folders made for it if they are then empty. It removes nothing but a link.
 func (l Link) Remove() error {
 	if info, err := os.Lstat(l.Path); err != nil || info.Mode()&fs.ModeSymlink == 0 {
-		return fmt.Errorf("%s %w", l.Path, ErrStale)
+		return fmt.Errorf("%s %w", l.Path, errStale)
 	}
 	err := os.Remove(l.Path)
 	pruneAbove(l.Path, l.Made)

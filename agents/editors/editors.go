@@ -13,9 +13,6 @@ import (
 	"example.com/st/evidence"
 )
 
-// fields are the members of a hook's input.
-type fields map[string]gjson.Result
-
 // ReadHook reports whether a hook's input is an editor's, and whose. Dir is where the hook
 // runs, which stands in for a folder that the input does not name.
 func ReadHook(input, dir, home string) (agent string, hook agents.Hook, ok bool) {
@@ -23,7 +20,7 @@ func ReadHook(input, dir, home string) (agent string, hook agents.Hook, ok bool)
 	if !strings.Contains(input, `"conversation_id"`) && !strings.Contains(input, `"agent_action_name"`) {
 		return "", hook, false
 	}
-	switch f := fields(gjson.Parse(input).Map()); {
+	switch f := agents.HookFields(gjson.Parse(input).Map()); {
 	case f["agent_action_name"].Str != "":
 		return "windsurf", windsurf(f, dir, home), true
 	case f["conversation_id"].Str != "" && (f["cursor_version"].Exists() || f["workspace_roots"].Exists() || f["generation_id"].Exists()):
@@ -33,7 +30,7 @@ func ReadHook(input, dir, home string) (agent string, hook agents.Hook, ok bool)
 }
 
 // windsurf tells nothing of how a command ended. Its other events come only after a success.
-func windsurf(f fields, dir, home string) agents.Hook {
+func windsurf(f agents.HookFields, dir, home string) agents.Hook {
 	info := f["tool_info"]
 	hook := agents.Hook{Kind: agents.HookTool, Event: f["agent_action_name"].Str, Session: f["trajectory_id"].Str, Dir: cmp.Or(info.Get("cwd").Str, dir)}
 	step := &evidence.Step{Kind: evidence.StepTool, Tool: strings.TrimPrefix(hook.Event, "post_"), Outcome: evidence.Success, Dir: hook.Dir}
@@ -57,7 +54,7 @@ func windsurf(f fields, dir, home string) agents.Hook {
 }
 
 // cursor has an event for all tools, with the call's id and outcome, and older ones for a few, with neither.
-func cursor(f fields, dir, home string) agents.Hook {
+func cursor(f agents.HookFields, dir, home string) agents.Hook {
 	hook := agents.Hook{Kind: agents.HookTool, Event: f["hook_event_name"].Str, Session: f["conversation_id"].Str}
 	hook.Dir = cmp.Or(f["cwd"].Str, f["workspace_roots"].Get("0").Str, dir)
 	step := &evidence.Step{Kind: evidence.StepTool, ID: f["tool_use_id"].Str, Tool: f["tool_name"].Str, Action: evidence.ActionOther, Outcome: evidence.Unknown, Dir: hook.Dir}
@@ -81,7 +78,7 @@ func cursor(f fields, dir, home string) agents.Hook {
 	return hook
 }
 
-func cursorTool(step *evidence.Step, f fields, home string) {
+func cursorTool(step *evidence.Step, f agents.HookFields, home string) {
 	input := f["tool_input"]
 	file := cmp.Or(input.Get("file_path").Str, input.Get("path").Str)
 	switch tool, isMCP := strings.CutPrefix(step.Tool, "MCP:"); {

@@ -1,7 +1,6 @@
 package skillfile
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 )
@@ -66,11 +65,9 @@ func FindBlock(text string, owner Owner) (*Block, error) {
 	return fenced, nil
 }
 
-// ErrUnclosed says that it cannot be told where a block ends and the user's text goes on.
-var ErrUnclosed = errors.New("has no end")
-
+// unclosed says that it cannot be told where a block ends and the user's text goes on.
 func unclosed(opening, closing string) error {
-	return fmt.Errorf("the block at %s %w; add the line %s, or delete the block", opening, ErrUnclosed, closing)
+	return fmt.Errorf("the block at %s has no end; add the line %s, or delete the block", opening, closing)
 }
 
 // In returns the block's text.
