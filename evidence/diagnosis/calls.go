@@ -24,6 +24,8 @@ func refusal(r evidence.Refusal) (what, fix string) {
 		return "only the user may call the skill", "Type its command at the very start of a prompt, or let the model call it."
 	case evidence.RefusedNoTool:
 		return "the tool that loads skills was withheld", "Allow that tool; a headless run lacks it by default."
+	case evidence.RefusedCommand:
+		return "a shell command that the skill runs as it loads failed", "Run each !`command` of its body in the project, and mend the one that fails."
 	default:
 		return "the call returned an error", "Read the call's result in that log."
 	}

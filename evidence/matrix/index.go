@@ -119,6 +119,10 @@ func (x *index) fired(name, main string) *evidence.RunSkill {
 	}
 	if skill == nil {
 		skill = x.adopt(name, main)
+	} else if main != "" && strings.HasSuffix(name, ":"+skill.Name) {
+		// The probe met it first, in a plugin that a flag added, and had only its folder to go by.
+		skill.Name = name
+		x.byName[strings.ToLower(name)] = append(x.byName[strings.ToLower(name)], skill)
 	}
 	x.use(skill)
 	return skill

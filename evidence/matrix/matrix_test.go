@@ -137,3 +137,23 @@ func BenchmarkJudgeLongRun(b *testing.B) {
 		Judge(long)
 	}
 }
+
+func TestSkillOfAnAddedPluginKeepsItsPrefix(t *testing.T) {
+	fired := evidence.Event{Source: evidence.FromLog, Kind: evidence.EventFire, ID: "1", Skill: "kit:b", File: root + "/b/SKILL.md"}
+	f := facts(evidence.ModePassive, evidence.LogUnderstood, []string{"a"}, at(0, probed(""), probed("a/SKILL.md"), probed("b/SKILL.md")), at(900, fired))
+	if unmet := Unmet(f, Judge(f), []string{"kit:b"}, nil); len(unmet) > 0 {
+		t.Error(unmet)
+	}
+}
+
+func TestSweepOfOneRootAmongSeveral(t *testing.T) {
+	const other = "/q/skills"
+	opened := evidence.Event{Source: evidence.FromProbe, Kind: evidence.EventFolder, File: other}
+	f := facts(evidence.ModePassive, evidence.LogUnderstood, []string{"a", "b"}, at(0, opened, probed(""), probed("a/SKILL.md"), probed("b/SKILL.md")))
+	f.OnDisk.Roots = append(f.OnDisk.Roots, other)
+	f.OnDisk.Skills = append(f.OnDisk.Skills, evidence.RunSkill{Name: "c", Path: other + "/c/SKILL.md", Loads: true})
+	rows := Judge(f).Matrix
+	if len(rows) != 2 || rows[0].Verdict != evidence.VerdictDiscovered || rows[1].Verdict != evidence.VerdictDiscovered {
+		t.Errorf("got %+v", rows)
+	}
+}

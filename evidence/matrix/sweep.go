@@ -154,12 +154,23 @@ func (j *judge) isSweep(b *burst) bool {
 		return read > 0
 	}
 	loadable, listed := 0, 0
+	// A session that moves to a worktree sweeps the user's folder, and none of the project's that are watched.
+	held, covered := map[string]int{}, map[string]int{}
+	for skill := range b.mains {
+		covered[path.Dir(folderOf(skill.Path))]++
+	}
 	for _, skill := range j.OnDisk.Skills {
 		if skill.Loads && skill.Path != "" {
 			loadable++
+			held[path.Dir(folderOf(skill.Path))]++
 			if b.folders[path.Dir(folderOf(skill.Path))] || folderOf(skill.Path) == "" && b.folders[path.Dir(skill.Path)] {
 				listed++
 			}
+		}
+	}
+	for root, n := range covered {
+		if b.folders[root] && n > 1 && n >= held[root] {
+			return true
 		}
 	}
 	// With one skill, only the opening of folders sets a sweep apart.
