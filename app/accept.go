@@ -14,6 +14,7 @@ import (
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 	"example.com/st/evidence/patterns"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
@@ -172,7 +173,7 @@ func (a *acceptance) preview(p *style.Page, change edit.Change) {
 	if a.read < 2 {
 		p.Styledf(style.Warn, "The arguments could not be compared, as %s of this remains, and st stores none. Fill them in yourself.", []string{"no log", "only one log"}[a.read])
 	} else {
-		p.Styledf(style.Faint, "Drafted from the commands of %s.", style.Count(a.read, "session"))
+		p.Styledf(style.Faint, "Drafted from the commands of %s.", wording.Count(a.read, "session"))
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/headless"
-	"example.com/st/tui/style"
+	"example.com/st/evidence/wording"
 )
 
 // questionTime is how long an agent has to answer a question.
@@ -79,7 +79,7 @@ func (c *console) ask(agentNames []string, purpose string, questions ...string) 
 		return nil, err
 	}
 	defer runner.Close()
-	notef("asking %s for %s: %s on your account", asker.Title(), purpose, style.Count(len(questions), "paid call"))
+	notef("asking %s for %s: %s on your account", asker.Title(), purpose, wording.Count(len(questions), "paid call"))
 	replies := make([]reply, len(questions))
 	var group errgroup.Group
 	group.SetLimit(questionsAtOnce)

@@ -10,7 +10,7 @@ import (
 	"example.com/st/agents/clawtrace"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
-	"example.com/st/tui/style"
+	"example.com/st/evidence/wording"
 )
 
 // selfReports drains the spool, and returns one report for each execution and memory change
@@ -31,7 +31,7 @@ func (c *console) selfReports(survey *evidence.Survey, since time.Time) ([]*evid
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		stored = append(stored, files[path].Reports...)
 		if n := files[path].BadLines; n > 0 && agents.Exists(path) && (!survey.Only || evidence.Within(path, survey.Project)) {
-			problems = append(problems, evidence.Problem{Path: path, Message: style.Count(n, "bad line") + "; the others were read"})
+			problems = append(problems, evidence.Problem{Path: path, Message: wording.Count(n, "bad line") + "; the others were read"})
 		}
 	}
 	reports := survey.SelfReports(stored)

@@ -13,6 +13,7 @@ import (
 	"example.com/st/evidence"
 	"example.com/st/evidence/diagnosis"
 	"example.com/st/evidence/sharing"
+	"example.com/st/evidence/wording"
 	"example.com/st/store"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -44,7 +45,7 @@ func (cmd *shareCmd) Run(c *console) error {
 		if len(links) == 0 {
 			return false, nil
 		}
-		if approved, err := cmd.approve("Make " + style.Count(len(links), "link") + "?"); !approved {
+		if approved, err := cmd.approve("Make " + wording.Count(len(links), "link") + "?"); !approved {
 			return false, err
 		}
 		if err := c.makeLinks(plan); err != nil {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/checklist"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -83,7 +84,7 @@ func (a *switchArgs) run(c *console, on bool, offer func(*evidence.Health) ([]ev
 			notef("%s is already %s in %s", v.Name, way, health.Coverage(v.Agent).Title)
 		}
 	}
-	question := fmt.Sprintf("Switch %s %s?", style.Count(len(slices.Concat(plan.Switches...)), "skill"), way)
+	question := fmt.Sprintf("Switch %s %s?", wording.Count(len(slices.Concat(plan.Switches...)), "skill"), way)
 	wrote, err := c.change(a.consent, question, plan.settingsPlan, plan.draw)
 	switch {
 	case wrote && !on:

@@ -17,7 +17,7 @@ import (
 	"example.com/st/agents"
 	"example.com/st/agents/headless"
 	"example.com/st/evidence/trial"
-	"example.com/st/tui/style"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/view"
 )
 
@@ -58,7 +58,7 @@ func (c *console) testLive(results *trial.Results, options liveOptions) error {
 		calls[asker], total = calls[asker]+n, total+n
 	}
 	notef("this makes %s to %s on your account: one short read-only session for each prompt, %d at a time",
-		style.Count(total, "paid call"), strings.Join(titles, " and "), min(options.parallel, total))
+		wording.Count(total, "paid call"), strings.Join(titles, " and "), min(options.parallel, total))
 	if total > askAbove && !options.yes && interactive() && !confirmed(ctx, "Go ahead?") {
 		return errors.New("no call was made")
 	}

@@ -17,6 +17,7 @@ import (
 	"example.com/st/evidence/memory"
 	"example.com/st/evidence/schedule"
 	"example.com/st/evidence/trial"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui"
 	"example.com/st/tui/style"
 )
@@ -169,7 +170,7 @@ func (b *backend) PlanSwitch(board *tui.Board, skills []*evidence.Vitals, on boo
 			}
 		},
 		Apply: func() (string, error) {
-			done := fmt.Sprintf("Switched %s %s, from the next session on.", style.Count(len(slices.Concat(plan.Switches...)), "skill"), way)
+			done := fmt.Sprintf("Switched %s %s, from the next session on.", wording.Count(len(slices.Concat(plan.Switches...)), "skill"), way)
 			defer b.inventories.Clear()
 			return done, b.applySettings(plan.settingsPlan)
 		},

@@ -11,6 +11,7 @@ import (
 	"example.com/st/agents/edit"
 	"example.com/st/evidence"
 	"example.com/st/evidence/sharing"
+	"example.com/st/evidence/wording"
 	"example.com/st/store"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -44,7 +45,7 @@ func (cmd *unshareCmd) Run(c *console) error {
 		if len(links) == 0 {
 			return false, nil
 		}
-		if approved, err := cmd.approve("Remove " + style.Count(len(links), "link") + "?"); !approved {
+		if approved, err := cmd.approve("Remove " + wording.Count(len(links), "link") + "?"); !approved {
 			return false, err
 		}
 		var failures []error

@@ -6,6 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"example.com/st/evidence/schedule"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -38,7 +39,7 @@ func (m *Model) today(board *Board) (pane.Screen, error) {
 	list.ID = func(i int) string { return lines[i].Trace.ID }
 	list.Head = func(p *style.Page, _ int) {
 		if today.Totals.Runs > 0 {
-			p.Cells("", style.Cell{Text: style.Count(today.Totals.Runs, "run") + " today", Look: &style.Bold}, style.Text(": "+view.RunTotals(today.Totals)))
+			p.Cells("", style.Cell{Text: wording.Count(today.Totals.Runs, "run") + " today", Look: &style.Bold}, style.Text(": "+view.RunTotals(today.Totals)))
 		}
 	}
 	list.Preview = func(p *style.Page, i int) { view.Tree(p, lines[i].Trace) }

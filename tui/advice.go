@@ -9,6 +9,7 @@ import (
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -79,7 +80,7 @@ func (m *Model) prescriptions(board *Board) (pane.Screen, error) {
 			if group.Saves > 0 {
 				saves = view.Figure(group.Saves)
 			}
-			return []style.Cell{{Text: string(group.Severity), Look: view.SeverityLook(group.Severity)}, style.Text(group.Title), style.Text(view.Some(group.Skills, 3)), saves}
+			return []style.Cell{{Text: string(group.Severity), Look: view.SeverityLook(group.Severity)}, style.Text(group.Title), style.Text(wording.Some(group.Skills, 3)), saves}
 		},
 		ID:      func(i int) string { return groups[i].Title },
 		Copy:    func(i int) string { return cmp.Or(groups[i].Diff, groups[i].Command, groups[i].Findings[0].Fix) },
@@ -122,7 +123,7 @@ func (m *Model) dormant(board *Board) (pane.Screen, error) {
 func (m *Model) missed(board *Board) (pane.Screen, error) {
 	missed := m.backend.Missed(board)
 	misses := missed.Misses
-	list := listOf(view.Misses(misses, true), "None of the "+style.Count(missed.Prompts, "prompt")+" in the logs fitted a skill that then did not fire. Press r to look again.")
+	list := listOf(view.Misses(misses, true), "None of the "+wording.Count(missed.Prompts, "prompt")+" in the logs fitted a skill that then did not fire. Press r to look again.")
 	list.ID = func(i int) string { return misses[i].Session + misses[i].Time.String() }
 	list.Head = func(p *style.Page, _ int) {
 		if len(misses) > 0 {
@@ -130,7 +131,7 @@ func (m *Model) missed(board *Board) (pane.Screen, error) {
 		}
 	}
 	list.Note = func(p *style.Page, i int) {
-		view.Facts(p, [][2]string{{"prompt", misses[i].Prompt}, {"shares", view.Some(misses[i].Words, 8)}, {"instead", misses[i].Rival}})
+		view.Facts(p, [][2]string{{"prompt", misses[i].Prompt}, {"shares", wording.Some(misses[i].Words, 8)}, {"instead", misses[i].Rival}})
 	}
 	m.skillActions(board, list, func(i int) []*evidence.Vitals { return board.skillAt(misses[i].Agent, misses[i].Skill, misses[i].Path) })
 	list.Actions = append(list.Actions, pane.On("t", "session", func(i int) tea.Cmd { return m.openSession(misses[i].Session) }))

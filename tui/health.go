@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -126,11 +127,11 @@ func healthSummary(idle *evidence.Dormancy, status evidence.Status) []style.Cell
 	if oldest.Sessions == 0 {
 		text += "No log is on record yet."
 	} else {
-		text += style.Count(idle.DaysSince(oldest.Since), "day") + " of evidence."
+		text += wording.Count(idle.DaysSince(oldest.Since), "day") + " of evidence."
 	}
 	cells := []style.Cell{style.Dim(text)}
 	if troubles > 0 {
-		cells = append(cells, style.Cell{Text: " " + style.Count(troubles, "file") + " could not be used: see st scan.", Look: &style.Warn})
+		cells = append(cells, style.Cell{Text: " " + wording.Count(troubles, "file") + " could not be used: see st scan.", Look: &style.Warn})
 	}
 	if status != "" {
 		cells = append(cells, style.Text(" Showing only "), style.Status(status), style.Text("."))

@@ -9,6 +9,7 @@ import (
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/calltree"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -123,7 +124,7 @@ func branchRow(line view.Branch, folded bool) []style.Cell {
 				skills = append(skills, below.Skill)
 			}
 		}
-		name.Text = strings.TrimSpace(name.Text + " … " + view.Some(skills, 2))
+		name.Text = strings.TrimSpace(name.Text + " … " + wording.Some(skills, 2))
 	}
 	status := style.Outcome(trace.Status)
 	if trace.Status == evidence.Unknown {

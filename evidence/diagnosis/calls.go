@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 // refusal words why calls failed, and what to do about it.
@@ -48,7 +49,7 @@ func (e *exam) failedCalls() {
 	what, fix := refusal(last.Refusal)
 	f := Finding{
 		Cause: evidence.CallFailed, Severity: Warning, Certain: true, File: last.Log.Key, Fix: fix, Command: st("history", e.Name),
-		Evidence: fmt.Sprintf("%s failed, the last on %s: %s.", count(e.FailedCalls, "call"), day(last.Time), what),
+		Evidence: fmt.Sprintf("%s failed, the last on %s: %s.", wording.Count(e.FailedCalls, "call"), day(last.Time), what),
 	}
 	switch obstacle := slices.IndexFunc(e.findings, func(f Finding) bool { return f.Breaks && f.Certain }); {
 	case overtaken:
@@ -74,7 +75,7 @@ func (e *exam) failedCalls() {
 func (w *ward) unknownCall(call evidence.UnknownCall) Finding {
 	f := Finding{
 		Cause: evidence.CallFailed, Rule: "unknown-skill", Severity: Warning, Certain: true, Breaks: true,
-		Evidence: fmt.Sprintf("%s to this name failed, the last on %s, and %s has no such skill.", count(call.Count, "call"), day(call.Last), w.account.Title),
+		Evidence: fmt.Sprintf("%s to this name failed, the last on %s, and %s has no such skill.", wording.Count(call.Count, "call"), day(call.Last), w.account.Title),
 		Fix:      "Install the skill, or correct the instructions that name it.",
 	}
 	names := make([]string, len(w.rows))

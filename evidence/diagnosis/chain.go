@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 // State is how a skill fares at one link.
@@ -104,7 +105,7 @@ func (e *exam) known(link Link) (State, string) {
 		if e.Fires+e.Preloads+e.FiresUnlogged == 0 {
 			return Unknown, ""
 		}
-		return Passed, fmt.Sprintf("about %s a fire", count(e.BodyTokens, "token"))
+		return Passed, fmt.Sprintf("about %s a fire", wording.Count(e.BodyTokens, "token"))
 	case Followed:
 		return e.knownOfRuns()
 	}
@@ -116,7 +117,7 @@ func (e *exam) knownOfListing(link Link) (State, string) {
 	case e.recorded() && e.entry == nil:
 		return Unknown, ""
 	case link == Listed && (e.recorded() || e.shownAsItIs() || e.Origin == nil):
-		return Passed, fmt.Sprintf("in %s, %s each", count(e.SessionsListed, "session"), count(e.AlwaysTokens, "token"))
+		return Passed, fmt.Sprintf("in %s, %s each", wording.Count(e.SessionsListed, "session"), wording.Count(e.AlwaysTokens, "token"))
 	case e.recorded() || e.shownAsItIs():
 		return Passed, "in the listing of " + day(e.shown.Time)
 	case e.Origin == nil:
@@ -136,9 +137,9 @@ func (e *exam) knownOfRuns() (State, string) {
 	})
 	switch {
 	case len(reported) > 0:
-		return Passed, "self-report of " + count(len(reported), "traced run")
+		return Passed, "self-report of " + wording.Count(len(reported), "traced run")
 	case len(runs) > 0:
-		return Unknown, "no self-report on this version in " + count(len(runs), "traced run")
+		return Unknown, "no self-report on this version in " + wording.Count(len(runs), "traced run")
 	case e.Fires == 0:
 		return Unknown, ""
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 // fairChance is how many sessions must have described a skill before its silence means anything.
@@ -32,7 +33,7 @@ func (e *exam) choice() {
 	if e.Status == evidence.StatusMisfiring {
 		e.add(Finding{
 			Cause: Misfiring, Severity: Warning, Command: st("test", "--skill", e.Name),
-			Evidence: fmt.Sprintf("In the last %s the model loaded it and then wrote fewer than 2 messages under it on average. It may fire on the wrong prompts, or simply be quick.", count(e.Survey.Window.Days, "day")),
+			Evidence: fmt.Sprintf("In the last %s the model loaded it and then wrote fewer than 2 messages under it on average. It may fire on the wrong prompts, or simply be quick.", wording.Count(e.Survey.Window.Days, "day")),
 			Fix:      "If it fires where it should not, narrow the description and say what it is not for.",
 		})
 	}
@@ -111,7 +112,7 @@ func (e *exam) didFire() Finding {
 	}
 	f := Finding{
 		Cause: evidence.DidFire, Severity: Info, Certain: true, Fix: "None needed.", Command: st("history", e.Name),
-		Evidence: fmt.Sprintf("It was %s, last on %s.", enumerate(ways), day(e.LastSeen)),
+		Evidence: fmt.Sprintf("It was %s, last on %s.", wording.List(ways), day(e.LastSeen)),
 	}
 	if subagents > 0 {
 		f.Evidence += fmt.Sprintf(" It fired %s in a subagent.", times(subagents))
@@ -125,13 +126,13 @@ func (e *exam) didFire() Finding {
 	case e.FiresByModel == 0 && e.FiresByUser > 0:
 		f.Fix, f.Command = "If the model should also pick it by itself, test its description.", st("test", "--skill", e.Name)
 	case e.Status == evidence.StatusDormant:
-		f.Fix = fmt.Sprintf("It has been idle for %s. Switch it off if you no longer need it.", count(e.DaysIdle, "day"))
+		f.Fix = fmt.Sprintf("It has been idle for %s. Switch it off if you no longer need it.", wording.Count(e.DaysIdle, "day"))
 	}
 	return f
 }
 
 func (e *exam) passedOver() Finding {
-	sessions := count(e.chances(), "session")
+	sessions := wording.Count(e.chances(), "session")
 	if e.SessionsUnrecorded > 0 {
 		sessions = "about " + sessions
 	}
@@ -160,12 +161,12 @@ func (e *exam) noEvidence() Finding {
 	case e.coverage.Sessions == 0:
 		f.Evidence = fmt.Sprintf("No session of %s under %s is on record, so nothing shows whether it fires.", e.account.Title, e.account.Home)
 	case e.chances() > 0:
-		f.Evidence = fmt.Sprintf("It was on offer in only %s, too few to say. %s", count(e.chances(), "session"), e.reach())
+		f.Evidence = fmt.Sprintf("It was on offer in only %s, too few to say. %s", wording.Count(e.chances(), "session"), e.reach())
 	default:
 		f.Evidence = fmt.Sprintf("No session on record described it to the model, so it has had no fair chance. %s", e.reach())
 	}
 	if n := len(e.coverage.NotUnderstood); n > 0 {
-		f.Evidence += fmt.Sprintf(" Fires may be missing: st did not understand %s.", count(n, "log"))
+		f.Evidence += fmt.Sprintf(" Fires may be missing: st did not understand %s.", wording.Count(n, "log"))
 	}
 	if weak, ok := weakness(&e.Skill); ok && e.Folder() != "" && universal(&e.Skill) == nil {
 		f.Fix, f.Score = f.Fix+" "+weak.Evidence, weak.Score
@@ -177,7 +178,7 @@ func (e *exam) noEvidence() Finding {
 func (w *ward) reach() string {
 	text := fmt.Sprintf("The record starts on %s", day(w.coverage.Since))
 	if days := w.account.RetentionDays; days > 0 {
-		return fmt.Sprintf("%s; %s deletes logs after %s, so earlier use would not show.", text, w.account.Title, count(days, "day"))
+		return fmt.Sprintf("%s; %s deletes logs after %s, so earlier use would not show.", text, w.account.Title, wording.Count(days, "day"))
 	}
 	return text + "."
 }
@@ -192,13 +193,13 @@ func (e *exam) dormantCost() {
 		}) {
 		return
 	}
-	idle := fmt.Sprintf("It was last used %s ago", count(e.DaysIdle, "day"))
+	idle := fmt.Sprintf("It was last used %s ago", wording.Count(e.DaysIdle, "day"))
 	if e.Status == evidence.StatusNeverFired {
-		idle = fmt.Sprintf("It has not fired in %s over %s", count(e.chances(), "session"), count(e.DaysIdle, "day"))
+		idle = fmt.Sprintf("It has not fired in %s over %s", wording.Count(e.chances(), "session"), wording.Count(e.DaysIdle, "day"))
 	}
 	f := Finding{
 		Cause: DormantCost, Severity: Warning, Certain: true, Saves: e.AlwaysTokens, Command: st("off", e.Name, "--agent", e.Agent),
-		Evidence: fmt.Sprintf("%s, and costs %s in every session.", idle, count(e.AlwaysTokens, "token")),
+		Evidence: fmt.Sprintf("%s, and costs %s in every session.", idle, wording.Count(e.AlwaysTokens, "token")),
 		Fix:      "Switch it off; `st on` brings it back.",
 	}
 	if e.Project != "" && e.Project != e.Survey.Project {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 // lostListings are the sessions that went on after a compaction with no listing, oldest first.
@@ -66,7 +67,7 @@ func (w *ward) lostListing(sessions []*evidence.Shown) Finding {
 	f := Finding{
 		Cause: evidence.ListingLost, Severity: Warning, Certain: true, File: log.Key,
 		Evidence: fmt.Sprintf("In %d of %s, the listing was not sent again after the compaction, so the model no longer knew its skills. The last was on %s%s.",
-			len(sessions), count(w.lost().compacted, "compacted session"), day(at), prefixed(", with version ", log.Version)),
+			len(sessions), wording.Count(w.lost().compacted, "compacted session"), day(at), prefixed(", with version ", log.Version)),
 		Fix: "After a compaction, run /reload-skills or start a new session.",
 	}
 	affected := compareVersions(log.Version, relists) < 0
@@ -158,7 +159,7 @@ func (e *exam) bodyLost(a *evidence.Activation, at time.Time) (what, fix string)
 		}
 	}
 	if kept > traits.KeepsAll {
-		return fmt.Sprintf("With the %s loaded after it, it passes the %d tokens that %s then keeps.", count(len(counted)-1, "skill"), traits.KeepsAll, title), again
+		return fmt.Sprintf("With the %s loaded after it, it passes the %d tokens that %s then keeps.", wording.Count(len(counted)-1, "skill"), traits.KeepsAll, title), again
 	}
 	return "", ""
 }

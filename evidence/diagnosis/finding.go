@@ -4,12 +4,13 @@
 package diagnosis
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 // The causes that only a diagnosis finds, beside those in package evidence.
@@ -168,13 +169,6 @@ func hasCause(findings []Finding, causes ...evidence.Cause) bool {
 // st writes one of st's own commands.
 func st(words ...string) string { return "st " + evidence.ShellLine(words...) }
 
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
-
 func times(n int) string {
 	switch n {
 	case 1:
@@ -182,23 +176,10 @@ func times(n int) string {
 	case 2:
 		return "twice"
 	}
-	return count(n, "time")
+	return wording.Count(n, "time")
 }
 
 func day(t time.Time) string { return t.Local().Format(time.DateOnly) }
 
-// enumerate joins words as a sentence does.
-func enumerate(words []string) string {
-	if len(words) < 2 {
-		return strings.Join(words, "")
-	}
-	return strings.Join(words[:len(words)-1], ", ") + " and " + words[len(words)-1]
-}
-
-// excerpt quotes the start of a text.
-func excerpt(text string, most int) string {
-	if runes := []rune(text); len(runes) > most {
-		text = string(runes[:most]) + "…"
-	}
-	return fmt.Sprintf("%q", text)
-}
+// excerpt quotes the first characters of a text.
+func excerpt(text string, most int) string { return strconv.Quote(wording.Shorten(text, most+1)) }

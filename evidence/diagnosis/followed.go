@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 // againAndAgain is how many runs must agree before they make a pattern.
@@ -38,7 +39,7 @@ func (e *exam) following() {
 		if step.runs >= againAndAgain {
 			e.add(Finding{
 				Cause: NotFollowed, Rule: "skipped-step", Severity: Warning, SelfReport: true, Command: st("show", step.last),
-				Evidence: fmt.Sprintf("In %d of %s the model reported that it skipped or delayed %s.", step.runs, count(len(runs), "traced run"), excerpt(step.text, 160)),
+				Evidence: fmt.Sprintf("In %d of %s the model reported that it skipped or delayed %s.", step.runs, wording.Count(len(runs), "traced run"), excerpt(step.text, 160)),
 				Fix:      "Say in the skill why that step matters, or drop it.",
 			})
 		}
@@ -48,7 +49,7 @@ func (e *exam) following() {
 	for _, change := range changes[:min(mostChanges, len(changes))] {
 		e.add(Finding{
 			Cause: NotFollowed, Rule: "recommended-change", Severity: Info, SelfReport: true, Command: st("show", change.last),
-			Evidence: fmt.Sprintf("In %d of %s the model recommended: %s.", change.runs, count(len(runs), "traced run"), excerpt(change.text, 240)),
+			Evidence: fmt.Sprintf("In %d of %s the model recommended: %s.", change.runs, wording.Count(len(runs), "traced run"), excerpt(change.text, 240)),
 			Fix:      "Weigh it, and edit the skill if you agree.",
 		})
 	}
@@ -129,7 +130,7 @@ func (e *exam) unread(runs []*evidence.Recording) {
 	if len(unread) > 0 {
 		e.add(Finding{
 			Cause: NotFollowed, Rule: "unread-reference", Severity: Info, SelfReport: true, File: e.Path,
-			Evidence: fmt.Sprintf("None of %s read or reported %s.", count(len(runs), "traced run"), enumerate(unread)),
+			Evidence: fmt.Sprintf("None of %s read or reported %s.", wording.Count(len(runs), "traced run"), wording.List(unread)),
 			Fix:      "Say in the body when to read each, or move what is essential into the body.",
 		})
 	}

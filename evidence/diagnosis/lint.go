@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 // Reader is an agent whose loader a file is put through.
@@ -158,7 +159,7 @@ func (r *Rules) objections(sheet *Sheet, faults []Finding) ([]Finding, [][]Findi
 			}
 		}
 		if fault := &faults[j]; len(calm) > 0 && (fault.Severity == Error || len(objections[j]) > 0) && linkOf(fault.Cause) == Parsed {
-			fault.Evidence += fmt.Sprintf(" It still loads in %s.", enumerate(calm))
+			fault.Evidence += fmt.Sprintf(" It still loads in %s.", wording.List(calm))
 		}
 		for _, f := range objections[j] {
 			if f.Severity.rank() < faults[j].Severity.rank() {
@@ -217,7 +218,7 @@ func (r *Rules) ignoredKey(d *evidence.Document) []Finding {
 	}
 	return []Finding{{
 		Cause: evidence.ManualOnly, Rule: "ignored-key", Severity: Info, Certain: true, File: d.Path, Line: field.Line, Column: 1,
-		Evidence: fmt.Sprintf("`%s` means nothing to %s.", field.Key, enumerate(deaf)),
+		Evidence: fmt.Sprintf("`%s` means nothing to %s.", field.Key, wording.List(deaf)),
 		Fix:      "If the model must not pick the skill there either, use that agent's own switch.",
 	}}
 }

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 // listing says what the model is shown of the skill. A listing on record outranks a
@@ -80,7 +81,7 @@ func (e *exam) observe(forecasts []evidence.Obstacle) (Finding, bool) {
 		Severity: Warning, Certain: true, File: e.shown.Log.Key, Command: e.budgetCommand(""),
 		Fix: "Switch off unused skills to make room." + suffixed(prefixed(" ", e.account.Budget.Raise), " to have more."),
 	}
-	sessions := fmt.Sprintf("It was listed by name only in %d of %s", e.SessionsNameOnly, count(e.SessionsListed, "session"))
+	sessions := fmt.Sprintf("It was listed by name only in %d of %s", e.SessionsNameOnly, wording.Count(e.SessionsListed, "session"))
 	switch {
 	case e.entry == nil:
 		return e.absence(f, forecasts), true
@@ -163,12 +164,10 @@ func cutFrom(shown, description string) (kept, whole string, cut bool) {
 	if shown == description {
 		return "", "", false
 	}
-	shown, whole = oneLine(shown), oneLine(description)
+	shown, whole = evidence.OneLine(shown), evidence.OneLine(description)
 	kept = strings.TrimSuffix(strings.TrimSuffix(shown, "…"), "...")
 	return kept, whole, shown != whole && len(kept) < len(whole) && strings.HasPrefix(whole, kept)
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // lookalike names a skill that the cut has made the same as this one.
 func (e *exam) lookalike(kept string) string {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 // Prescriptions are the fixes worth making, those that gain most first.
@@ -146,13 +147,13 @@ func (w *ward) general(unchosen int, omitted *evidence.Obstacle) (findings []Fin
 	}
 	if omitted != nil {
 		f := fromObstacle(*omitted)
-		f.Rule, f.Evidence = allNameOnly, fmt.Sprintf("%s It has not chosen %s on offer.", f.Evidence, count(unchosen, "skill"))
+		f.Rule, f.Evidence = allNameOnly, fmt.Sprintf("%s It has not chosen %s on offer.", f.Evidence, wording.Count(unchosen, "skill"))
 		findings = append(findings, f.of(whole))
 	}
 	if hook := w.account.PromptHook; hook != nil && !hook.Exists && unchosen > 0 {
 		findings = append(findings, Finding{
 			Cause: NoPromptHook, Severity: Info, File: hook.File,
-			Evidence: fmt.Sprintf("%s has no %s hook, and its model has not chosen %s on offer.", w.account.Title, hook.Event, count(unchosen, "skill")),
+			Evidence: fmt.Sprintf("%s has no %s hook, and its model has not chosen %s on offer.", w.account.Title, hook.Event, wording.Count(unchosen, "skill")),
 			Fix:      fmt.Sprintf("If better descriptions are not enough, add a hook under hooks.%s that prints a reminder to check the skills. It costs tokens on every prompt.", hook.Event),
 		}.of(whole))
 	}

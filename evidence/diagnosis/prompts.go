@@ -6,6 +6,7 @@ import (
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/trial"
+	"example.com/st/evidence/wording"
 )
 
 // Contest ranks the named skill for a prompt in each agent that has it, and adds a lead
@@ -55,7 +56,7 @@ func (c *Case) AddMissed(missed *trial.Missed) {
 			continue
 		}
 		lead := Lead{Skill: v, Command: st("missed", v.Name)}
-		lead.Evidence = fmt.Sprintf("It was the best fit for %s of yours, and did not fire for %d.", count(s.Missed+s.Fired, "past prompt"), s.Missed)
+		lead.Evidence = fmt.Sprintf("It was the best fit for %s of yours, and did not fire for %d.", wording.Count(s.Missed+s.Fired, "past prompt"), s.Missed)
 		var rivals []string
 		for _, rival := range s.Rivals[:min(len(s.Rivals), 3)] {
 			rivals = append(rivals, fmt.Sprintf("%s (%s)", rival.Name, times(rival.Count)))

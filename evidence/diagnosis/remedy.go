@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 // worth is the kind of gain that a fix brings, the greatest first.
@@ -19,10 +20,10 @@ const (
 )
 
 func (w worth) gain(skills, tokens int) string {
-	n := count(skills, "skill")
+	n := wording.Count(skills, "skill")
 	switch {
 	case tokens > 0:
-		return fmt.Sprintf("saves %s in every session", count(tokens, "token"))
+		return fmt.Sprintf("saves %s in every session", wording.Count(tokens, "token"))
 	case skills == 0:
 		return "helps every skill"
 	case w == works:

@@ -8,6 +8,7 @@ import (
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/trial"
+	"example.com/st/evidence/wording"
 )
 
 // Why is the answer to why a skill does or does not fire.
@@ -156,7 +157,7 @@ func outside(chain Chain, findings []Finding) Chain {
 func (c *Case) withoutAgent(skill *evidence.Skill) Chain {
 	findings := []Finding{{
 		Cause: evidence.NoEvidence, Link: Found, Severity: Info, Certain: true, Command: st("lint", skill.Path),
-		Evidence: "No coding agent was found; st looked for " + enumerate(c.Survey.Searched) + ".", Fix: "Check the file as each agent would read it.",
+		Evidence: "No coding agent was found; st looked for " + wording.List(c.Survey.Searched) + ".", Fix: "Check the file as each agent would read it.",
 	}}
 	if skill.Document != nil {
 		findings = append(findings, inspect(skill.Document(), newKeyring(c.Keys))...)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 // ExamResult is how a check went. A warning is something that st can work without.
@@ -171,7 +172,7 @@ func (s *Setup) retention(registration Exam) Exam {
 	if days == 0 {
 		return Passed("retention", "it keeps the logs of its sessions")
 	}
-	deletes := strings.Replace(fmt.Sprintf("it deletes logs after %d days", days), " 1 days", " 1 day", 1)
+	deletes := "it deletes logs after " + wording.Count(days, "day")
 	if r := s.Registration; r == nil || r.Hook == "" || registration.Result == ExamFailed {
 		return Passed("retention", "").Warn(deletes+", and no hook saves them", "Get the registration working, or run `st scan` more often than that.")
 	}

@@ -3,6 +3,8 @@ package rank
 import (
 	"strings"
 	"unicode"
+
+	"example.com/st/evidence"
 )
 
 // Part is what a piece of a skill's text is for.
@@ -28,7 +30,7 @@ const maxBody = 4000
 // Passages visits the name, each sentence of the description, and the lines of the
 // body's start that are not code.
 func Passages(doc Document, names Names, visit func(Part, string)) {
-	visit(PartName, bareName(doc.Name))
+	visit(PartName, evidence.BareName(doc.Name))
 	if plugin, _, ok := strings.Cut(doc.Name, ":"); ok {
 		visit(PartBody, plugin)
 	}
@@ -78,7 +80,7 @@ type Names map[string]bool
 func NamesOf(docs []Document) Names {
 	names := make(Names, len(docs))
 	for _, doc := range docs {
-		if name := bareName(doc.Name); strings.ContainsAny(name, "-_") {
+		if name := evidence.BareName(doc.Name); strings.ContainsAny(name, "-_") {
 			names[name] = true
 		}
 	}
@@ -89,15 +91,13 @@ func NamesOf(docs []Document) Names {
 func (n Names) refers(sentence, own string) bool {
 	previous := ""
 	for word := range strings.FieldsFuncSeq(sentence, func(c rune) bool { return c != '-' && c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) }) {
-		if n[word] && word != bareName(own) && (hasPrefix(strings.ToLower(previous), "use", "see", "prefer") || strings.Contains(sentence, "instead")) {
+		if n[word] && word != evidence.BareName(own) && (hasPrefix(strings.ToLower(previous), "use", "see", "prefer") || strings.Contains(sentence, "instead")) {
 			return true
 		}
 		previous = word
 	}
 	return false
 }
-
-func bareName(name string) string { return name[strings.LastIndexByte(name, ':')+1:] }
 
 // refuses reports whether a sentence or a heading says what a skill is not for.
 func refuses(text string) bool {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 // Missed is the past turns in which a skill fitted the prompt and did not fire. They
@@ -125,9 +126,5 @@ func (m *Missed) Of(skills ...*evidence.Vitals) *Missed {
 // excerpt puts the start of a text on one line.
 func excerpt(text string, most int) string {
 	cut := strings.ToValidUTF8(text[:min(len(text), 8*most)], "")
-	runes := []rune(strings.Join(strings.Fields(cut), " "))
-	if len(runes) > most {
-		return string(runes[:most-1]) + "…"
-	}
-	return string(runes)
+	return wording.Shorten(evidence.OneLine(cut), most)
 }

@@ -71,14 +71,6 @@ func Number[N int | int64](n N) string {
 	}
 }
 
-// Count puts a number before a noun with a regular plural.
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
-
 // Ago says how many calendar days ago t was.
 func Ago(t, now time.Time) string {
 	switch days := evidence.CalendarDays(t, now); {

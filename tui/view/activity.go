@@ -9,6 +9,7 @@ import (
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/calltree"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
@@ -21,14 +22,14 @@ func Today(p *style.Page, today *calltree.Today, limit int) {
 	all := Branches(today.Traces, false, nil)
 	lines := Last(all, limit)
 	if more := len(all) - len(lines); more > 0 {
-		p.Styledf(style.Faint, "%s left out; --limit 0 shows all.", style.Count(more, "earlier run"))
+		p.Styledf(style.Faint, "%s left out; --limit 0 shows all.", wording.Count(more, "earlier run"))
 	}
 	p.Table(Runs(lines, today))
 	p.Gap()
 	if today.Totals.Runs == 0 {
 		p.Textf("No skill has run %s.", span)
 	} else {
-		p.Textf("%s %s: %s.", style.Count(today.Totals.Runs, "run"), span, RunTotals(today.Totals))
+		p.Textf("%s %s: %s.", wording.Count(today.Totals.Runs, "run"), span, RunTotals(today.Totals))
 	}
 	Evidence(p, today.Agents, evidence.Window{Now: today.Now}, today.Problems)
 	if len(lines) == 0 {
@@ -106,7 +107,7 @@ func SkillDetail(p *style.Page, detail *calltree.SkillDetail) {
 	if detail.Runs == 0 {
 		p.Textf("No run is on record.")
 	} else {
-		p.Textf("%s: %s.", style.Count(detail.Runs, "run"), RunTotals(detail.RunTotals))
+		p.Textf("%s: %s.", wording.Count(detail.Runs, "run"), RunTotals(detail.RunTotals))
 	}
 	if rate := detail.SuccessRate; rate != nil {
 		// Rounded down, so that 100% means no failure.
@@ -140,7 +141,7 @@ func SkillDetail(p *style.Page, detail *calltree.SkillDetail) {
 // SessionTrees draws each session's tree. They are the newest of the number found.
 func SessionTrees(p *style.Page, trees *calltree.SessionTrees, found int) {
 	if more := found - len(trees.Trees); more > 0 {
-		p.Styledf(style.Faint, "%s left out; --limit 0 shows all.", style.Count(more, "earlier session"))
+		p.Styledf(style.Faint, "%s left out; --limit 0 shows all.", wording.Count(more, "earlier session"))
 	}
 	for _, session := range trees.Trees {
 		p.Gap()

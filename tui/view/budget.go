@@ -8,6 +8,7 @@ import (
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
@@ -47,7 +48,7 @@ func Budget(p *style.Page, b *diagnosis.Budget, all bool) {
 		basis = "as recorded at " + style.Stamp(b.Recorded)
 	}
 	p.Gap()
-	p.Cells("", style.Cell{Text: b.Title, Look: &style.Heading}, style.Text(fmt.Sprintf(": %s, %s tokens in every session ", style.Count(len(b.Skills), "skill"), style.Number(b.Tokens))), style.Dim("("+basis+")"))
+	p.Cells("", style.Cell{Text: b.Title, Look: &style.Heading}, style.Text(fmt.Sprintf(": %s, %s tokens in every session ", wording.Count(len(b.Skills), "skill"), style.Number(b.Tokens))), style.Dim("("+basis+")"))
 	if b.Limit == 0 {
 		p.Textf("%s characters, with no limit.", style.Number(b.Used))
 	} else {
@@ -139,7 +140,7 @@ func seats(p *style.Page, b *diagnosis.Budget, all bool) {
 			}
 		}
 		if len(names) > 0 {
-			p.Cells("", style.Cell{Text: fmt.Sprintf("%d %s", len(names), state), Look: &style.Warn}, style.Text(": "+Some(names, 6)+"."))
+			p.Cells("", style.Cell{Text: fmt.Sprintf("%d %s", len(names), state), Look: &style.Warn}, style.Text(": "+wording.Some(names, 6)+"."))
 		}
 	}
 }
@@ -147,13 +148,13 @@ func seats(p *style.Page, b *diagnosis.Budget, all bool) {
 func plan(p *style.Page, b *diagnosis.Budget) {
 	plan := b.Plan
 	if len(plan.Short) > 0 {
-		p.Textf("In use, and not described in full: %s.", Some(plan.Short, 6))
+		p.Textf("In use, and not described in full: %s.", wording.Some(plan.Short, 6))
 	} else if b.Note == "" && slices.ContainsFunc(b.Skills, func(s diagnosis.Seat) bool { return s.InUse }) {
 		p.Styledf(style.Good, "Every skill in use is described in full.")
 	}
 	either := "To make room for them, "
 	if len(plan.Off) > 0 {
-		p.Textf("Switching off %s makes room for them:", style.Count(len(plan.Off), "unused skill"))
+		p.Textf("Switching off %s makes room for them:", wording.Count(len(plan.Off), "unused skill"))
 		p.Command("  ", p.Shorten(plan.Command))
 		either = "Or else "
 	}
@@ -161,7 +162,7 @@ func plan(p *style.Page, b *diagnosis.Budget) {
 		p.Textf("%s%s.", either, plan.Setting)
 	}
 	if len(plan.Shorten) > 0 {
-		p.Textf("Shorten what is over the cap on one description: %s.", Some(plan.Shorten, 6))
+		p.Textf("Shorten what is over the cap on one description: %s.", wording.Some(plan.Shorten, 6))
 	}
 	if plan.SettingForAll != "" && plan.SettingForAll != plan.Setting {
 		p.Textf("To make room for every skill, %s.", plan.SettingForAll)

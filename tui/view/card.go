@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
@@ -42,8 +43,8 @@ func SkillCard(p *style.Page, health *evidence.Health, folder evidence.Folder) {
 		}
 		fact("Always", "%s tokens in every session, %s", style.Number(v.AlwaysTokens), basis)
 		fact("On fire", "%s tokens", style.Number(v.BodyTokens))
-		fact("Fires", "%d by the model, %d typed; %s", v.FiresByModel, v.FiresByUser, style.Count(v.FailedCalls, "failed call"))
-		fact("Work", "%s, %s tokens", style.Count(v.Engaged, "message"), style.Number(v.Spent.Total()))
+		fact("Fires", "%d by the model, %d typed; %s", v.FiresByModel, v.FiresByUser, wording.Count(v.FailedCalls, "failed call"))
+		fact("Work", "%s, %s tokens", wording.Count(v.Engaged, "message"), style.Number(v.Spent.Total()))
 		fact("Listed", "in %s", Exposure(v.Exposure))
 		for _, obstacle := range v.Obstacles {
 			p.Cells(style.Warn.Render("! "), style.Text(obstacle.Evidence))

@@ -7,6 +7,7 @@ import (
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/schedule"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
@@ -51,12 +52,12 @@ func Cron(p *style.Page, cron *schedule.Cron, limit int) {
 	p.Table(table)
 	p.Gap()
 	if total > len(runs) {
-		p.Textf("The newest %d of %d runs of %s; --limit 0 shows all.", len(runs), total, style.Count(len(cron.Jobs), "job"))
+		p.Textf("The newest %d of %d runs of %s; --limit 0 shows all.", len(runs), total, wording.Count(len(cron.Jobs), "job"))
 	} else {
-		p.Textf("%s of %s.", style.Count(total, "run"), style.Count(len(cron.Jobs), "job"))
+		p.Textf("%s of %s.", wording.Count(total, "run"), wording.Count(len(cron.Jobs), "job"))
 	}
 	if troubled > 0 {
-		p.Styledf(style.Warn, "! marks %s that the agent calls a success although a command failed.", style.Count(troubled, "run"))
+		p.Styledf(style.Warn, "! marks %s that the agent calls a success although a command failed.", wording.Count(troubled, "run"))
 	}
 	Problems(p, cron.Problems)
 }
@@ -113,7 +114,7 @@ func trouble(run *schedule.CronRun) style.Cell {
 	var parts []string
 	if n := len(run.FailedPrograms); n > 0 {
 		programs := slices.Compact(slices.Sorted(slices.Values(run.FailedPrograms)))
-		parts = append(parts, fmt.Sprintf("%s (%s)", style.Count(n, "failed command"), strings.Join(programs, ", ")))
+		parts = append(parts, fmt.Sprintf("%s (%s)", wording.Count(n, "failed command"), strings.Join(programs, ", ")))
 	}
 	if run.Error != "" {
 		parts = append(parts, run.Error)

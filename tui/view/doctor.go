@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/st/evidence/doctor"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
@@ -40,5 +41,5 @@ func Checkup(p *style.Page, checkup *doctor.Checkup, verbose bool) {
 		}
 	}
 	p.Gap()
-	p.Textf("%s: %d failed, %s.", style.Count(len(checkup.Checks), "check"), checkup.Count(doctor.ExamFailed), style.Count(checkup.Count(doctor.ExamWarning), "warning"))
+	p.Textf("%s: %d failed, %s.", wording.Count(len(checkup.Checks), "check"), checkup.Count(doctor.ExamFailed), wording.Count(checkup.Count(doctor.ExamWarning), "warning"))
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
@@ -17,7 +18,7 @@ func Dormancy(p *style.Page, health *evidence.Health, dormancy *evidence.Dormanc
 	own, bundled := splitBundled(dormancy.Skills, false)
 	p.Table(DormantTable(health, own))
 	if len(own) == 0 {
-		p.Textf("Every skill that loads was used in the last %s.", style.Count(health.Days, "day"))
+		p.Textf("Every skill that loads was used in the last %s.", wording.Count(health.Days, "day"))
 	}
 	bundledLine(p, bundled)
 
@@ -62,7 +63,7 @@ func agentCell(agent string, present []evidence.Coverage) style.Cell {
 
 // Exposure words the sessions in which a skill was listed. A ~ marks an estimate.
 func Exposure(e evidence.Exposure) string {
-	text := style.Count(e.SessionsListed+e.SessionsUnrecorded, "session")
+	text := wording.Count(e.SessionsListed+e.SessionsUnrecorded, "session")
 	if e.SessionsUnrecorded > 0 {
 		text = "~" + text
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
@@ -14,16 +15,16 @@ func Evidence(p *style.Page, agents []evidence.Coverage, window evidence.Window,
 	for _, c := range agents {
 		switch {
 		case c.Sessions > 0:
-			p.Styledf(style.Faint, "Evidence: %s of %s, back to %s (%s).", style.Count(c.Sessions, "session"), c.Title,
-				c.Since.Local().Format(time.DateOnly), style.Count(window.DaysSince(c.Since), "day"))
+			p.Styledf(style.Faint, "Evidence: %s of %s, back to %s (%s).", wording.Count(c.Sessions, "session"), c.Title,
+				c.Since.Local().Format(time.DateOnly), wording.Count(window.DaysSince(c.Since), "day"))
 		case len(c.NotUnderstood) == 0:
 			p.Styledf(style.Faint, "Evidence: no log of %s under %s, so nothing shows whether its skills fired.", c.Title, p.Path(c.Home))
 		}
 		if n := len(c.NotUnderstood); n > 0 {
-			p.Styledf(style.Warn, "Not understood, so fires may be missing: %s of %s, such as %s", style.Count(n, "log"), c.Title, p.Path(c.NotUnderstood[0]))
+			p.Styledf(style.Warn, "Not understood, so fires may be missing: %s of %s, such as %s", wording.Count(n, "log"), c.Title, p.Path(c.NotUnderstood[0]))
 		}
 		if c.BadLines > 0 {
-			p.Styledf(style.Warn, "Skipped %s (not JSON, or over 256 MiB) in the logs of %s.", style.Count(c.BadLines, "bad line"), c.Title)
+			p.Styledf(style.Warn, "Skipped %s (not JSON, or over 256 MiB) in the logs of %s.", wording.Count(c.BadLines, "bad line"), c.Title)
 		}
 	}
 	Problems(p, problems)
@@ -78,7 +79,7 @@ func IdleCosts(p *style.Page, dormancy *evidence.Dormancy) {
 		if cost.Idle == 1 {
 			verb = "costs"
 		}
-		p.Textf("%s %s %s tokens in every %s session%s.", style.Count(cost.Idle, "dormant or never-fired skill"), verb,
+		p.Textf("%s %s %s tokens in every %s session%s.", wording.Count(cost.Idle, "dormant or never-fired skill"), verb,
 			style.Number(cost.AlwaysTokens), dormancy.Coverage(cost.Agent).Title, elsewhere)
 	}
 }

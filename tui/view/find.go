@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/st/evidence/sharing"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
@@ -36,8 +37,8 @@ func Finds(p *style.Page, finds *sharing.Finds, configFile string) {
 	}
 	p.Gap()
 	if len(finds.Catalogues) == 0 {
-		p.Styledf(style.Faint, "Searched %s. To search git repositories too, name them under find.catalogues in %s.", style.Count(finds.Installed, "installed skill"), p.Path(configFile))
+		p.Styledf(style.Faint, "Searched %s. To search git repositories too, name them under find.catalogues in %s.", wording.Count(finds.Installed, "installed skill"), p.Path(configFile))
 		return
 	}
-	p.Styledf(style.Faint, "Searched %s, and %d in %s.", style.Count(finds.Installed, "installed skill"), offered, style.Count(searched, "catalogue"))
+	p.Styledf(style.Faint, "Searched %s, and %d in %s.", wording.Count(finds.Installed, "installed skill"), offered, wording.Count(searched, "catalogue"))
 }

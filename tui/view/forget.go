@@ -2,6 +2,7 @@ package view
 
 import (
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
@@ -28,7 +29,7 @@ func Loss(p *style.Page, horizon evidence.Horizon, dated bool, loss evidence.Los
 		{loss.ToolCalls, "observed tool call"}, {loss.Patterns, "remembered pattern"},
 	} {
 		if lost.n > 0 {
-			p.Cells("  ", style.Text(style.Count(lost.n, lost.noun)))
+			p.Cells("  ", style.Text(wording.Count(lost.n, lost.noun)))
 		}
 	}
 }

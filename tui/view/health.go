@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
@@ -32,7 +33,7 @@ func Health(p *style.Page, health *evidence.Health, shown []*evidence.Vitals, op
 	evidence.SortFolders(folders, options.Order)
 	p.Table(HealthTable(health, folders, options.ByAgent))
 	if len(shown) == 0 {
-		p.Textf("None of the %s fits that filter.", style.Count(len(health.Skills), "skill"))
+		p.Textf("None of the %s fits that filter.", wording.Count(len(health.Skills), "skill"))
 	}
 	bundledLine(p, bundled)
 
@@ -46,14 +47,14 @@ func Health(p *style.Page, health *evidence.Health, shown []*evidence.Vitals, op
 		}
 	}
 	if len(disabled) > 0 {
-		p.Textf("Disabled: %s.", Some(slices.Compact(slices.Sorted(slices.Values(disabled))), 6))
+		p.Textf("Disabled: %s.", wording.Some(slices.Compact(slices.Sorted(slices.Values(disabled))), 6))
 	}
 	var unknown []string
 	for _, call := range health.UnknownCalls {
 		unknown = append(unknown, call.Name)
 	}
 	if len(unknown) > 0 {
-		p.Textf("Called, but no such skill: %s.", Some(unknown, 6))
+		p.Textf("Called, but no such skill: %s.", wording.Some(unknown, 6))
 	}
 	Evidence(p, health.Agents, health.Window, health.Problems)
 	next(p, health)
@@ -144,7 +145,7 @@ func Totals(folders []evidence.Folder) []style.Cell {
 	for _, folder := range folders {
 		counts[folder[0].Status]++
 	}
-	cells, separator := []style.Cell{{Text: style.Count(len(folders), "skill"), Look: &style.Bold}}, ": "
+	cells, separator := []style.Cell{{Text: wording.Count(len(folders), "skill"), Look: &style.Bold}}, ": "
 	for _, status := range evidence.Statuses {
 		if counts[status] > 0 {
 			cells = append(cells, style.Text(fmt.Sprint(separator, counts[status], style.Glue)), style.Status(status))
@@ -165,15 +166,7 @@ func bundledLine(p *style.Page, bundled []*evidence.Vitals) {
 			fired = append(fired, fmt.Sprintf("%s ×%d", v.Name, v.Fires))
 		}
 	}
-	p.Styledf(style.Faint, "+ %d bundled, %s tokens; fired: %s (--source bundled)", len(bundled), style.Number(always), cmp.Or(Some(fired, 3), "none"))
-}
-
-// Some lists the first names, and counts the rest.
-func Some(names []string, most int) string {
-	if len(names) <= most {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	p.Styledf(style.Faint, "+ %d bundled, %s tokens; fired: %s (--source bundled)", len(bundled), style.Number(always), cmp.Or(wording.Some(fired, 3), "none"))
 }
 
 func next(p *style.Page, health *evidence.Health) {

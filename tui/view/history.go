@@ -6,6 +6,7 @@ import (
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
@@ -34,9 +35,9 @@ func History(p *style.Page, history diagnosis.History, project string, limit int
 	case total == 0:
 		p.Textf("No activation is on record.")
 	case total > len(shown):
-		p.Textf("The newest %d of %d activations in %s; --limit 0 shows all.", len(shown), total, style.Count(history.Sessions, "session"))
+		p.Textf("The newest %d of %d activations in %s; --limit 0 shows all.", len(shown), total, wording.Count(history.Sessions, "session"))
 	default:
-		p.Textf("%s in %s.", style.Count(total, "activation"), style.Count(history.Sessions, "session"))
+		p.Textf("%s in %s.", wording.Count(total, "activation"), wording.Count(history.Sessions, "session"))
 	}
 	Evidence(p, history.Agents, history.Window, history.Problems)
 }

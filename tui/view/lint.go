@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
@@ -60,7 +61,7 @@ func lintSummary(lint *diagnosis.Lint) string {
 		most = max(most, tokens)
 	}
 	return fmt.Sprintf("%s, %s and %s. The listing takes up to %s tokens.",
-		style.Count(len(lint.Files), "skill"), style.Count(lint.Errors, "error"), style.Count(lint.Warnings, "warning"), style.Number(most))
+		wording.Count(len(lint.Files), "skill"), wording.Count(lint.Errors, "error"), wording.Count(lint.Warnings, "warning"), style.Number(most))
 }
 
 // faults groups each finding with its echoes.

@@ -7,6 +7,7 @@ import (
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/trial"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
@@ -33,7 +34,7 @@ func Ranking(p *style.Page, health *evidence.Health, ranking *trial.Ranking, pro
 	}
 	p.Table(table)
 	p.Gap()
-	skills := style.Count(len(ranking.Matches), "skill")
+	skills := wording.Count(len(ranking.Matches), "skill")
 	fitting := slices.IndexFunc(ranking.Matches, func(m trial.Match) bool { return m.Fits })
 	switch {
 	case len(table.Rows) == 0:
@@ -77,7 +78,7 @@ func Missed(p *style.Page, missed *trial.Missed, limit int) {
 	shown := First(missed.Misses, limit)
 	p.Table(Misses(shown, len(missed.Skills) > 1))
 	p.Gap()
-	if prompts := style.Count(missed.Prompts, "prompt"); len(shown) == 0 {
+	if prompts := wording.Count(missed.Prompts, "prompt"); len(shown) == 0 {
 		p.Textf("No missed trigger found in %s.", prompts)
 	} else {
 		p.Textf("In %d of %s a skill was on offer, fitted the words and did not fire. These are leads: read the prompts before you edit.", len(missed.Misses), prompts)
@@ -86,7 +87,7 @@ func Missed(p *style.Page, missed *trial.Missed, limit int) {
 		p.Textf("The newest %d are shown; --limit 0 shows all.", len(shown))
 	}
 	if missed.LogsGone > 0 {
-		p.Styledf(style.Faint, "The prompts of %s are gone: st keeps none.", style.Count(missed.LogsGone, "deleted log"))
+		p.Styledf(style.Faint, "The prompts of %s are gone: st keeps none.", wording.Count(missed.LogsGone, "deleted log"))
 	}
 	Evidence(p, missed.Agents, missed.Window, missed.Problems)
 	if len(missed.Skills) > 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/st/evidence/memory"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
@@ -21,7 +22,7 @@ func Memory(p *style.Page, history *memory.History, limit int) {
 	if total := len(history.Changes); total == 0 {
 		p.Textf("No change to a memory file is on record since %s.", style.Stamp(history.Since))
 	} else {
-		p.Textf("%s to %s since %s: +%d -%d lines.", style.Count(total, "change"), style.Count(len(files), "file"), style.Stamp(history.Since), added, removed)
+		p.Textf("%s to %s since %s: +%d -%d lines.", wording.Count(total, "change"), wording.Count(len(files), "file"), style.Stamp(history.Since), added, removed)
 	}
 	if len(shown) < len(history.Changes) {
 		p.Textf("These are the newest %d; --limit 0 shows all.", len(shown))

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/st/evidence/patterns"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
@@ -31,7 +32,7 @@ func Patterns(p *style.Page, report *patterns.Report, all bool, limit int) {
 		patternEntry(p, pattern, report.Now)
 	}
 	p.Gap()
-	p.Styledf(style.Faint, "From %s in %s of the last %s.", style.Count(report.ToolCalls, "tool call"), style.Count(report.Sessions, "session"), style.Count(report.Days, "day"))
+	p.Styledf(style.Faint, "From %s in %s of the last %s.", wording.Count(report.ToolCalls, "tool call"), wording.Count(report.Sessions, "session"), wording.Count(report.Days, "day"))
 	if !all && len(report.Hidden) > 0 {
 		p.Styledf(style.Faint, "Left out: %d that a skill covers or that you rejected; --all lists them.", len(report.Hidden))
 	}
@@ -52,7 +53,7 @@ func firstOf[T any](items []T, limit int) []T {
 func NoPatterns(report *patterns.Report) string {
 	if report.Sessions < report.MinSessions {
 		return fmt.Sprintf("No pattern yet: a workflow must recur in %d sessions, and the last %s have %d with a command or an edit.",
-			report.MinSessions, style.Count(report.Days, "day"), report.Sessions)
+			report.MinSessions, wording.Count(report.Days, "day"), report.Sessions)
 	}
 	return fmt.Sprintf("No pattern to suggest: nothing new recurs in %d or more sessions beyond what chance would give.", report.MinSessions)
 }
@@ -78,7 +79,7 @@ func patternEntry(p *style.Page, pattern *patterns.Pattern, now time.Time) {
 }
 
 func figures(pattern *patterns.Pattern, now time.Time) string {
-	parts := []string{style.Count(pattern.Sessions, "session"), "confidence " + share(&pattern.Confidence)}
+	parts := []string{wording.Count(pattern.Sessions, "session"), "confidence " + share(&pattern.Confidence)}
 	if pattern.SuccessRate != nil {
 		parts = append(parts, "success "+share(pattern.SuccessRate))
 	}
@@ -105,9 +106,9 @@ func fateOf(pattern *patterns.Pattern) string {
 	case pattern.Status == patterns.Rejected:
 		return "rejected"
 	case skill != nil && skill.SuccessRate != nil:
-		return fmt.Sprintf("%s as %s: %s, %s success", pattern.Status, skill.Name, style.Count(skill.Fires, "fire"), share(skill.SuccessRate))
+		return fmt.Sprintf("%s as %s: %s, %s success", pattern.Status, skill.Name, wording.Count(skill.Fires, "fire"), share(skill.SuccessRate))
 	case skill != nil:
-		return fmt.Sprintf("%s as %s: %s so far", pattern.Status, skill.Name, style.Count(skill.Fires, "fire"))
+		return fmt.Sprintf("%s as %s: %s so far", pattern.Status, skill.Name, wording.Count(skill.Fires, "fire"))
 	case pattern.Catalogue != nil:
 		return fmt.Sprintf("a catalogue has %s for this: %s", pattern.Catalogue.Name, pattern.Catalogue.Install)
 	}
@@ -192,6 +193,6 @@ func PatternNews(p *style.Page, news []*patterns.Pattern) {
 	}
 	p.Gap()
 	p.Cells("", style.Cell{Text: "New pattern: ", Look: &style.Bold},
-		style.Text(fmt.Sprintf("%s, in %s%s. See ", Steps(news[0]), style.Count(news[0].Sessions, "session"), more)),
+		style.Text(fmt.Sprintf("%s, in %s%s. See ", Steps(news[0]), wording.Count(news[0].Sessions, "session"), more)),
 		style.Cell{Text: "st patterns", Look: &style.Accent}, style.Text("."))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
@@ -62,7 +63,7 @@ func Prescription(p *style.Page, lead string, group *diagnosis.Group, all bool) 
 		}
 	}
 	if rest := skillsBeyond(group, len(shown)); len(rest) > 0 {
-		p.Cells(indent+"- ", style.Text("also "+Some(rest, 6)), style.Dim(" (--all)"))
+		p.Cells(indent+"- ", style.Text("also "+wording.Some(rest, 6)), style.Dim(" (--all)"))
 	}
 	if oneFix {
 		p.Cells(indent+"Fix: ", style.Text(shown[0].Fix))

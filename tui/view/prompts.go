@@ -6,6 +6,7 @@ import (
 
 	"example.com/st/evidence/diagnosis"
 	"example.com/st/evidence/trial"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
@@ -30,7 +31,7 @@ func standing(s trial.Standing) string {
 	scored := func(score float64, words []string) string {
 		return fmt.Sprintf("score %.2f: %s", score, strings.Join(First(words, shownWords), ", "))
 	}
-	text := fmt.Sprintf("%s has no rank among the %s listed.", s.Skill, style.Count(s.Of, "skill"))
+	text := fmt.Sprintf("%s has no rank among the %s listed.", s.Skill, wording.Count(s.Of, "skill"))
 	if s.Rank > 0 {
 		text = fmt.Sprintf("%s ranks %d of %d (%s).", s.Skill, s.Rank, s.Of, scored(s.Score, s.Words))
 	}

@@ -9,6 +9,7 @@ import (
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
@@ -17,7 +18,7 @@ func ReportMarkdown(report *diagnosis.Report, home string) string {
 	md := &markdown{home: home}
 	own, _ := splitBundled(report.Skills, false)
 	md.line("# Skill report, %s\n", report.Now.Format(time.DateOnly))
-	md.line("%s. A skill is dormant after %s without use.\n", plain(Totals(evidence.Folders(own, false))), style.Count(report.Days, "day"))
+	md.line("%s. A skill is dormant after %s without use.\n", plain(Totals(evidence.Folders(own, false))), wording.Count(report.Days, "day"))
 	for _, line := range plainLines(home, func(p *style.Page) {
 		IdleCosts(p, report.Dormancy(false))
 		Evidence(p, report.Agents, report.Window, report.Problems)
@@ -57,7 +58,7 @@ func reportFixes(md *markdown, groups []*diagnosis.Group) {
 			md.line("- **%s** (%s, %s): %s Fix: %s", cmp.Or(f.Skill, "All skills"), f.Agent, f.Basis(), f.Evidence, f.Fix)
 		}
 		if rest := skillsBeyond(group, len(shown)); len(rest) > 0 {
-			md.line("- Also %s.", Some(rest, 40))
+			md.line("- Also %s.", wording.Some(rest, 40))
 		}
 	}
 }
@@ -111,7 +112,7 @@ func Dashboard(p *style.Page, report *diagnosis.Report) {
 		if i == 0 {
 			p.Headingf("First fixes")
 		}
-		p.Textf("%d. %s (%s): %s", i+1, group.Title, group.Gain, Some(slices.Concat(group.Skills, group.Agents)[:max(1, len(group.Skills))], 4))
+		p.Textf("%d. %s (%s): %s", i+1, group.Title, group.Gain, wording.Some(slices.Concat(group.Skills, group.Agents)[:max(1, len(group.Skills))], 4))
 	}
 	p.Gap()
 	Evidence(p, report.Agents, report.Window, report.Problems)

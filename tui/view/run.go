@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
@@ -167,10 +168,10 @@ func FoldMatrix(rows []evidence.MatrixRow, full bool) (shown []evidence.MatrixRo
 		}
 	}
 	if stray > unjudgedRows {
-		folded = fmt.Sprintf("Only the probe saw %s more. ", style.Count(stray-unjudgedRows, "file"))
+		folded = fmt.Sprintf("Only the probe saw %s more. ", wording.Count(stray-unjudgedRows, "file"))
 	}
 	if swept > 0 {
-		folded += fmt.Sprintf("A discovery sweep opened %s that nothing else touched.", style.Count(swept, "file"))
+		folded += fmt.Sprintf("A discovery sweep opened %s that nothing else touched.", wording.Count(swept, "file"))
 	}
 	return shown, strings.TrimSpace(folded)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
@@ -19,7 +20,7 @@ func Checkout(p *style.Page, s *evidence.Snapshot) {
 	if s.Top == "" {
 		p.Styledf(style.Faint, "The run was outside git.")
 	} else if s.Branch != "" {
-		p.Styledf(style.Faint, "On %s at %s; uncommitted: %s.", s.Branch, cmp.Or(s.Head[:min(8, len(s.Head))], "no commit"), cmp.Or(Some(changed, 2), "nothing"))
+		p.Styledf(style.Faint, "On %s at %s; uncommitted: %s.", s.Branch, cmp.Or(s.Head[:min(8, len(s.Head))], "no commit"), cmp.Or(wording.Some(changed, 2), "nothing"))
 	}
 	for _, notice := range s.Notices {
 		p.Cells(style.Warn.Render("! "), style.Text(notice))

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
@@ -89,7 +90,7 @@ func describeEvent(p *style.Page, run *evidence.Run, event *evidence.Event, word
 			what += " (perhaps another run's)"
 		}
 	case evidence.EventSweep:
-		what = style.Count(int(event.Count), "file")
+		what = wording.Count(int(event.Count), "file")
 	case evidence.EventTool:
 		name, what = event.Tool, cmp.Or(operationsLine(event.Operations), file)
 	case evidence.EventSession:

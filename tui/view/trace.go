@@ -8,6 +8,7 @@ import (
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/calltree"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
@@ -98,13 +99,7 @@ func (b Branch) Cells() []style.Cell {
 }
 
 // brief is the start of a text that may run to kilobytes.
-func brief(text string) string {
-	const most = 120
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most-1]) + "…"
-	}
-	return text
-}
+func brief(text string) string { return wording.Shorten(text, 120) }
 
 // Tree draws a call tree with its tools. The root's line starts with lead.
 func Tree(p *style.Page, tree *calltree.Trace, lead ...style.Cell) {

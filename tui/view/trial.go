@@ -8,6 +8,7 @@ import (
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/trial"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
@@ -109,7 +110,7 @@ func testDetail(p *style.Page, test *trial.Test) {
 		p.Styledf(style.Faint, "Compared with the test of %s on %s%s.", version, style.Stamp(before.Time), prompts)
 	}
 	if test.Errors > 0 {
-		p.Styledf(style.Warn, "Not counted, for lack of an outcome: %s (%s).", style.Count(test.Errors, "prompt"), strings.Join(First(errors, 3), "; "))
+		p.Styledf(style.Warn, "Not counted, for lack of an outcome: %s (%s).", wording.Count(test.Errors, "prompt"), strings.Join(First(errors, 3), "; "))
 	}
 }
 
@@ -221,7 +222,7 @@ type TestProgress struct {
 // Start shows that nothing is done yet.
 func (t *TestProgress) Start() {
 	if t.Terminal {
-		_, _ = fmt.Fprintf(t.To, "\r\x1b[KTested %d of %d: %d wrong, %s", t.done, t.Total, t.wrong, style.Count(t.errors, "error"))
+		_, _ = fmt.Fprintf(t.To, "\r\x1b[KTested %d of %d: %d wrong, %s", t.done, t.Total, t.wrong, wording.Count(t.errors, "error"))
 	}
 }
 

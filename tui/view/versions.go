@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
@@ -15,7 +16,7 @@ func Versions(p *style.Page, versions *diagnosis.Versions) {
 	}
 	p.Gap()
 	if only := versions.Periods[0]; versions.Change == diagnosis.Unedited {
-		p.Textf("In %s, one version: %.2f fires by the model per session, in %s that listed it.", versions.Agent, only.PerSession, style.Count(only.Sessions, "session"))
+		p.Textf("In %s, one version: %.2f fires by the model per session, in %s that listed it.", versions.Agent, only.PerSession, wording.Count(only.Sessions, "session"))
 		return
 	}
 	p.Styledf(style.Heading, "%s in %s, by version", versions.Skill, versions.Agent)
