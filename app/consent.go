@@ -99,3 +99,21 @@ func confirmed(ctx context.Context, question string) bool {
 		return false
 	}
 }
+
+// settle shows a plan and then acts on it. JSON comes last, so that it can say whether that was done.
+func (c *console) settle(o output, applied *bool, result any, draw func(*style.Page), act func() (bool, error)) (err error) {
+	switch {
+	case !o.JSON:
+		err = c.print(os.Stdout, draw)
+	case interactive():
+		err = c.print(os.Stderr, draw)
+	}
+	if err != nil {
+		return err
+	}
+	*applied, err = act()
+	if o.JSON {
+		err = errors.Join(err, c.report(o, result, nil))
+	}
+	return err
+}

@@ -5,7 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -162,41 +161,4 @@ func reportHook(live *store.Live, plan *evidence.RunPlan, tracer agents.Tracer, 
 		time.Sleep(5 * time.Millisecond)
 	}
 	return tracer.AnswerHook(event, probe.Instructions(plan.Run.Mode))
-}
-
-// saveCommand is the hidden first argument of the scan that a hook starts.
-const saveCommand = "save-history"
-
-// saveHistorySoon starts a detached scan, unless one is waiting to start already. That
-// one holds the lock, which it is handed from here.
-func (c *console) saveHistorySoon() {
-	self, err := os.Executable()
-	if err != nil {
-		return
-	}
-	if next, err := c.store.Lock("next-scan", false); err == nil {
-		_ = (&probe.Child{Path: self, Args: []string{self, saveCommand}}).Detach(next)
-		_ = next.Close()
-	}
-}
-
-// saveHistory reads the agents' logs into the store. It opens no skill, so no run's probe sees it.
-func saveHistory() {
-	c, err := openConsole()
-	if err != nil {
-		return
-	}
-	// An agent calls its hook before it has written the turn's last lines.
-	time.Sleep(250 * time.Millisecond)
-	if running, err := c.store.Lock("scan", true); err == nil {
-		defer func() { _ = running.Close() }()
-	}
-	_ = os.NewFile(3, "next-scan").Close()
-	var logs []*evidence.Log
-	for _, agent := range c.agents {
-		archive, _, _ := c.catchUp(agent, &meter{}) // the next report meets the same problems, and tells
-		logs = slices.AppendSeq(logs, maps.Values(archive.Logs))
-		c.archiveJobs(agent)
-	}
-	c.mineQuietly(slices.DeleteFunc(logs, (*evidence.Log).Forgotten))
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"example.com/st/agents"
 	"example.com/st/agents/edit"
@@ -71,7 +70,9 @@ func (c *console) oneSkill(survey *evidence.Survey, name string) (*evidence.Skil
 	if agents.IsDir(path) {
 		path = filepath.Join(path, evidence.SkillFile)
 	}
-	if spelled := strings.Contains(name, "/") || name == "."; (spelled || err != nil) && agents.Exists(path) {
+	spelled := looksLikePath(name)
+	switch {
+	case (spelled || err != nil) && agents.Exists(path):
 		file, err := skillfile.Read(path)
 		if err != nil {
 			return nil, err
@@ -80,9 +81,9 @@ func (c *console) oneSkill(survey *evidence.Survey, name string) (*evidence.Skil
 		if len(copies) == 0 {
 			return new(file.Skill("")), nil
 		}
-	} else if spelled && err != nil {
+	case spelled && err != nil:
 		return nil, fmt.Errorf("%s does not exist; give a skill's name, or its folder", path)
-	} else if err != nil {
+	case err != nil:
 		return nil, err
 	}
 	return sharing.Choose(copies, c.dir)

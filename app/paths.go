@@ -28,9 +28,11 @@ func realPath(path string) string {
 	return target
 }
 
+func looksLikePath(name string) bool { return strings.Contains(name, "/") || name == "." }
+
 // skillPath makes a skill's name absolute if it is a path.
 func skillPath(name string) string {
-	if path, err := filepath.Abs(name); err == nil && (strings.Contains(name, "/") || name == ".") && agents.Exists(path) {
+	if path, err := filepath.Abs(name); err == nil && looksLikePath(name) && agents.Exists(path) {
 		return path
 	}
 	return name

@@ -26,11 +26,11 @@ func (*patternsCmd) Help() string {
 
 // patternsIn mines all that a scope covers.
 func (c *console) patternsIn(s scope) (*evidence.Survey, *patterns.Report, error) {
-	survey, err := c.survey(s)
+	survey, health, err := c.judge(s)
 	if err != nil {
 		return nil, nil, err
 	}
-	report, err := c.patterns(survey, evidence.Judge(survey), s)
+	report, err := c.patterns(survey, health, s)
 	return survey, report, err
 }
 

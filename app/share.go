@@ -61,24 +61,6 @@ func (cmd *shareCmd) Run(c *console) error {
 	return err
 }
 
-// settle shows a plan and then acts on it. JSON comes last, so that it can say whether that was done.
-func (c *console) settle(o output, applied *bool, result any, draw func(*style.Page), act func() (bool, error)) (err error) {
-	if !o.JSON || interactive() {
-		to := os.Stdout
-		if o.JSON {
-			to = os.Stderr
-		}
-		if err := c.print(to, draw); err != nil {
-			return err
-		}
-	}
-	*applied, err = act()
-	if o.JSON {
-		err = errors.Join(err, c.report(o, result, nil))
-	}
-	return err
-}
-
 func (cmd *shareCmd) plan(c *console) (*sharing.Plan, *diagnosis.Lint, error) {
 	hosts, err := c.hostsAround(cmd.To)
 	if err != nil {

@@ -306,3 +306,17 @@ func (p *Pattern) Home(accounts []*evidence.Account) (account *evidence.Account,
 	}
 	return nil, project
 }
+
+// FileIn returns the skill's file in an answer to PolishQuestion. Models like to put it in a code block.
+func FileIn(answer string) string {
+	answer = strings.TrimSpace(answer)
+	start := strings.Index(answer, "---\n")
+	if start <= 0 {
+		return answer
+	}
+	lead, file := answer[:start], answer[start:]
+	if strings.Contains(lead, "```") {
+		return strings.TrimRight(file[:max(0, strings.LastIndex(file, "```"))], "`")
+	}
+	return file
+}

@@ -14,7 +14,7 @@ import (
 
 // Patterns draws the best suggestions and the accepted patterns, and with all set the hidden ones too.
 func Patterns(p *style.Page, report *patterns.Report, all bool, limit int) {
-	shown := firstOf(report.Patterns, limit)
+	shown := First(report.Patterns, limit)
 	for _, pattern := range shown {
 		patternEntry(p, pattern, report.Now)
 	}
@@ -40,13 +40,6 @@ func Patterns(p *style.Page, report *patterns.Report, all bool, limit int) {
 	if len(shown) > 0 {
 		p.Next("st patterns accept "+shown[0].ID, "previews the first as a skill")
 	}
-}
-
-func firstOf[T any](items []T, limit int) []T {
-	if limit > 0 {
-		return items[:min(limit, len(items))]
-	}
-	return items
 }
 
 // NoPatterns says why there is no suggestion.
@@ -172,7 +165,7 @@ func Occurrences(p *style.Page, occurrences []patterns.Occurrence) *style.Table 
 func PatternDetail(p *style.Page, pattern *patterns.Pattern, now time.Time, limit int) {
 	PatternCard(p, pattern, now)
 	p.Gap()
-	shown := firstOf(pattern.Occurrences, limit)
+	shown := First(pattern.Occurrences, limit)
 	p.Table(Occurrences(p, shown))
 	if more := len(pattern.Occurrences) - len(shown); more > 0 {
 		p.Styledf(style.Faint, "%d older; --limit 0 lists them.", more)
@@ -195,4 +188,18 @@ func PatternNews(p *style.Page, news []*patterns.Pattern) {
 	p.Cells("", style.Cell{Text: "New pattern: ", Look: &style.Bold},
 		style.Text(fmt.Sprintf("%s, in %s%s. See ", Steps(news[0]), wording.Count(news[0].Sessions, "session"), more)),
 		style.Cell{Text: "st patterns", Look: &style.Accent}, style.Text("."))
+}
+
+// DraftBasis says from how many sessions' commands a skill was drafted.
+func DraftBasis(p *style.Page, sessions int) {
+	const uncompared = "The arguments could not be compared, as %s of this remains, and st stores none. Fill them in yourself."
+	p.Gap()
+	switch sessions {
+	case 0:
+		p.Styledf(style.Warn, uncompared, "no log")
+	case 1:
+		p.Styledf(style.Warn, uncompared, "only one log")
+	default:
+		p.Styledf(style.Faint, "Drafted from the commands of %s.", wording.Count(sessions, "session"))
+	}
 }

@@ -7,15 +7,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"example.com/st/agents"
 	"example.com/st/agents/edit"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 	"example.com/st/evidence/patterns"
-	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
+	"example.com/st/tui/view"
 )
 
 type acceptPatternCmd struct {
@@ -135,8 +134,7 @@ func (c *console) draft(survey *evidence.Survey, pattern *patterns.Pattern, forU
 	agents.Parallel(len(samples), func(i int) {
 		log := samples[i].Log
 		if reader, err := c.agent(log.Agent); err == nil && log.Key != "" {
-			source := agents.Source{Key: log.Key, Size: log.Cursor.Size, Modified: log.Cursor.Modified}
-			_, _ = agents.Steps(reader, source, &agents.Listings{}, samples[i].Reader()) // the preview says how many were read
+			_, _ = agents.Steps(reader, agents.SourceOf(log), &agents.Listings{}, samples[i].Reader()) // the preview says how many were read
 		}
 	})
 	a.draft = pattern.Draft(samples, c.env.Home)
@@ -169,12 +167,7 @@ func (a *acceptance) plan(text string) (edit.Change, error) {
 
 func (a *acceptance) preview(p *style.Page, change edit.Change) {
 	preview(p, []edit.Change{change})
-	p.Gap()
-	if a.read < 2 {
-		p.Styledf(style.Warn, "The arguments could not be compared, as %s of this remains, and st stores none. Fill them in yourself.", []string{"no log", "only one log"}[a.read])
-	} else {
-		p.Styledf(style.Faint, "Drafted from the commands of %s.", wording.Count(a.read, "session"))
-	}
+	view.DraftBasis(p, a.read)
 }
 
 // accept writes the skill, and takes it back if the store cannot remember it.
@@ -200,16 +193,7 @@ func (c *console) polish(a *acceptance) error {
 	if err != nil {
 		return err
 	}
-	answer := strings.TrimSpace(replies[0].text)
-	if start := strings.Index(answer, "---\n"); start > 0 {
-		// Models like to put a file in a code block.
-		fence := strings.Contains(answer[:start], "```")
-		answer = answer[start:]
-		if fence {
-			answer = strings.TrimRight(answer[:max(0, strings.LastIndex(answer, "```"))], "`")
-		}
-	}
-	file := skillfile.New(evidence.SkillFile, answer)
+	file := skillfile.New(evidence.SkillFile, patterns.FileIn(replies[0].text))
 	_, body, _ := file.Split()
 	if err := a.draft.Polish(file.Frontmatter().Text("description"), body); err != nil {
 		notef("the agent's version was not taken, so this is the plain draft: %v", err)

@@ -30,7 +30,7 @@ func (c *console) observe(agent string, event agents.Hook) {
 func (c *console) mine(logs []*evidence.Log, wanted func(*evidence.Log) bool, window evidence.Window, settings patterns.Settings) (*patterns.Report, error) {
 	window.Days = settings.LookbackDays
 	recent := slices.DeleteFunc(slices.Clone(logs), func(log *evidence.Log) bool {
-		return log.Cursor.Modified != 0 && time.Unix(0, log.Cursor.Modified).Before(window.Start()) && log.Started.Before(window.Start())
+		return log.Cursor.Modified != 0 && log.Written().Before(window.Start()) && log.Started.Before(window.Start())
 	})
 	trails, problems, err := c.trails(recent)
 	if err != nil {
