@@ -139,9 +139,9 @@ type Inventory struct {
 }
 
 // UserRoot is the folder for a new skill of every project: the agent's usual one, wherever that has been moved.
-func (i *Inventory) UserRoot(home string) string {
-	usual, moved := filepath.Join(home, i.Traits.Folders[0]), ""
-	for _, root := range i.Roots {
+func (inv *Inventory) UserRoot(home string) string {
+	usual, moved := filepath.Join(home, inv.Traits.Folders[0]), ""
+	for _, root := range inv.Roots {
 		if root.Path == usual && root.Source == SourceUser {
 			return usual
 		} else if root.Source == SourceUser && moved == "" {
