@@ -135,7 +135,8 @@ func (c *census) rowWithoutFile(a *Activation) *Vitals {
 		skill.Source, skill.Project = c.resolver.Scope(a.Path, a.Log)
 	} else {
 		for _, project := range []string{a.Log.Project, ""} {
-			if skill.Project = project; c.fileless[skill.Key()] != nil {
+			skill.Project = project
+			if c.fileless[skill.Key()] != nil {
 				return c.fileless[skill.Key()]
 			}
 		}

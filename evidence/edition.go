@@ -59,3 +59,11 @@ func (s *Survey) noteSettings(account *Account, now time.Time, changed map[strin
 		account.Configured = Later(account.Configured, since)
 	}
 }
+
+// Edition is one version of a skill that st has seen on disk.
+type Edition struct {
+	Version string `cbor:"1,keyasint"`
+	// Since is the file's modification time when st first saw this content.
+	Since       time.Time `cbor:"2,keyasint"`
+	Description string    `cbor:"3,keyasint,omitempty"`
+}

@@ -107,11 +107,7 @@ func (f *ReportFile) Inherit(old *ReportFile) {
 	if old == nil {
 		return
 	}
-	have := make(map[string]bool, len(f.Reports))
-	for i := range f.Reports {
-		have[f.Reports[i].ID] = true
-	}
-	f.Reports = append(slices.DeleteFunc(slices.Clone(old.Reports), func(r SelfReport) bool { return have[r.ID] }), f.Reports...)
+	f.Reports = inherit(f.Reports, old.Reports, func(r SelfReport) string { return r.ID })
 }
 
 // AddReport keeps a report that the log shows, once however many lines repeat it.

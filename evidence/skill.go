@@ -213,20 +213,6 @@ type Problem struct {
 	Message string `json:"message"`
 }
 
-// Edition is one version of a skill that st has seen on disk.
-type Edition struct {
-	Version string `cbor:"1,keyasint"`
-	// Since is the file's modification time when st first saw this content.
-	Since       time.Time `cbor:"2,keyasint"`
-	Description string    `cbor:"3,keyasint,omitempty"`
-}
-
-// Within reports whether path is dir or lies below it. Both must be clean.
-func Within(path, dir string) bool {
-	rest, ok := strings.CutPrefix(path, dir)
-	return ok && dir != "" && (rest == "" || rest[0] == '/' || dir == "/")
-}
-
 // HasRoot reports whether a folder is one of the roots.
 func (inv *Inventory) HasRoot(path string) bool {
 	return slices.ContainsFunc(inv.Roots, func(r Root) bool { return r.Path == path })

@@ -115,12 +115,7 @@ func (t *Trail) Inherit(old *Trail) {
 	if len(old.Steps) == 0 || old.Parser != t.Parser && old.Size <= t.Size {
 		return // a better parser overrules the old one
 	}
-	have := make(map[stepIdentity]bool, len(t.Steps))
-	for i := range t.Steps {
-		have[stepIdentity{t.Steps[i].Kind, t.Steps[i].ID}] = true
-	}
-	lost := slices.DeleteFunc(slices.Clone(old.Steps), func(f Footprint) bool { return have[stepIdentity{f.Kind, f.ID}] })
-	t.Steps = append(lost, t.Steps...)
+	t.Steps = inherit(t.Steps, old.Steps, func(f Footprint) stepIdentity { return stepIdentity{f.Kind, f.ID} })
 }
 
 // DropBefore removes the steps before a time, and reports whether there were any.

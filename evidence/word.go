@@ -37,3 +37,9 @@ func VersionIn(answer string) string {
 	}
 	return ""
 }
+
+// Said is what is kept of a text that was said to st: valid UTF-8, of at most MaxSaid bytes.
+func Said(text string) string {
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	return strings.ToValidUTF8(text[:min(len(text), MaxSaid)], "")
+}

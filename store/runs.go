@@ -45,16 +45,11 @@ func (s *Store) KeepRun(finished ...*evidence.Recording) error {
 	})
 }
 
-// DeleteRun removes a finished run and all that is kept under its id.
-func DeleteRun(tx *Tx, id string) error {
-	return errors.Join(runs.Delete(tx, id), recordings.Delete(tx, id))
-}
-
 // RemoveRuns removes finished runs for good.
 func (s *Store) RemoveRuns(ids []string) error {
 	return s.Update(func(tx *Tx) error {
 		for _, id := range ids {
-			if err := errors.Join(DeleteRun(tx, id), snapshots.Delete(tx, id)); err != nil {
+			if err := errors.Join(runs.Delete(tx, id), recordings.Delete(tx, id), snapshots.Delete(tx, id)); err != nil {
 				return err
 			}
 		}

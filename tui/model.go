@@ -174,7 +174,8 @@ func (m *Model) handle(msg tea.Msg) tea.Cmd {
 	case pane.Noted:
 		m.note = msg
 	case pane.Changed:
-		if m.note = msg.Noted; msg.Close {
+		m.note = msg.Noted
+		if msg.Close {
 			m.pop()
 		}
 		return m.refresh()

@@ -53,7 +53,8 @@ func (c *Case) Why(name string) (*Why, error) {
 	if len(c.Survey.Agents) == 0 && len(unclaimed) > 0 {
 		unseen = append(unseen, c.withoutAgent(&unclaimed[0]))
 	}
-	if why.Chains = append(why.Chains, unseen...); len(why.Chains) == 0 {
+	why.Chains = append(why.Chains, unseen...)
+	if len(why.Chains) == 0 {
 		return nil, notFound
 	}
 	why.Skill = why.Chains[0].Skill

@@ -167,7 +167,8 @@ func (r *Report) Review(marks Marks, shelf *Shelf) {
 		if path := marks[p.ID].Path; shelf.exists(path) {
 			skill := shelf.track(path)
 			p = take(p)
-			if p.Skill = skill; skill.Fires >= provenFires && skill.SuccessRate != nil && *skill.SuccessRate >= provenRate {
+			p.Skill = skill
+			if skill.Fires >= provenFires && skill.SuccessRate != nil && *skill.SuccessRate >= provenRate {
 				p.Status = Proven
 			}
 			r.Accepted = append(r.Accepted, p)

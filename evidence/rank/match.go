@@ -115,7 +115,8 @@ func (ix *Index) score(prompt string) []Match {
 			if c.word == "" {
 				continue
 			}
-			if t.words++; p.field <= fieldOccasion {
+			t.words++
+			if p.field <= fieldOccasion {
 				t.stated++
 			}
 			if p.field <= fieldDescription {

@@ -52,7 +52,7 @@ func Budget(p *style.Page, b *diagnosis.Budget, all bool) {
 	if b.Limit == 0 {
 		p.Textf("%s characters, with no limit.", style.Number(b.Used))
 	} else {
-		p.Cells("", append(BudgetBar(b, 30), style.Text(" "+budgetFigures(b)))...)
+		p.Cells("", append(budgetBar(b, 30), style.Text(" "+budgetFigures(b)))...)
 		p.Styledf(style.Faint, "The limit is %s.", b.Basis)
 	}
 	if b.Note != "" {
@@ -95,8 +95,8 @@ func budgetFigures(b *diagnosis.Budget) string {
 	return text
 }
 
-// BudgetBar is a bar of the given width: what is used, what is free, and past a mark for the limit what does not fit.
-func BudgetBar(b *diagnosis.Budget, width int) []style.Cell {
+// budgetBar is a bar of the given width: what is used, what is free, and past a mark for the limit what does not fit.
+func budgetBar(b *diagnosis.Budget, width int) []style.Cell {
 	whole := max(b.Limit, b.Wanted, b.Used, 1)
 	limit := max(1, b.Limit*width/whole)
 	used := min(limit, (b.Used*width+whole-1)/whole)

@@ -51,11 +51,11 @@ func SkillCard(p *style.Page, health *evidence.Health, folder evidence.Folder) {
 		}
 	}
 	p.Gap()
-	Calendar(p, folder, health.Now)
+	calendar(p, folder, health.Now)
 }
 
-// Calendar draws fires by day, a column for each week, as many as fit up to half a year.
-func Calendar(p *style.Page, folder evidence.Folder, now time.Time) {
+// calendar draws fires by day, a column for each week, as many as fit up to half a year.
+func calendar(p *style.Page, folder evidence.Folder, now time.Time) {
 	const label, shades = 4, "·░▒▓█"
 	weeks := 26
 	if p.Width > 0 {

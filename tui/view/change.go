@@ -16,11 +16,11 @@ func FileChange(p *style.Page, path string, creates, removes bool, lines []strin
 	}
 	p.Gap()
 	p.Cells("", style.Cell{Text: p.Path(path), Look: &style.Heading}, style.Dim(fate))
-	DiffLines(p, lines)
+	diffLines(p, lines)
 }
 
-// DiffLines draws lines that start as those of a diff do.
-func DiffLines(p *style.Page, lines []string) {
+// diffLines draws lines that start as those of a diff do.
+func diffLines(p *style.Page, lines []string) {
 	for _, line := range lines {
 		cell := style.Text(strings.TrimSuffix(line, "\r"))
 		switch {
@@ -38,6 +38,6 @@ func DiffLines(p *style.Page, lines []string) {
 // Diff draws the hunks of a unified diff of one file.
 func Diff(p *style.Page, diff string) {
 	if _, hunks, ok := strings.Cut(diff, "\n@@"); ok {
-		DiffLines(p, strings.Split("@@"+strings.TrimSuffix(hunks, "\n"), "\n"))
+		diffLines(p, strings.Split("@@"+strings.TrimSuffix(hunks, "\n"), "\n"))
 	}
 }

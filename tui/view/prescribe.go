@@ -76,6 +76,6 @@ func Prescription(p *style.Page, lead string, group *diagnosis.Group, all bool) 
 // Patch draws a unified diff of any number of files.
 func Patch(p *style.Page, diff string) {
 	if diff != "" {
-		DiffLines(p, strings.Split(strings.TrimSuffix(diff, "\n"), "\n"))
+		diffLines(p, strings.Split(strings.TrimSuffix(diff, "\n"), "\n"))
 	}
 }

@@ -100,7 +100,7 @@ func Dashboard(p *style.Page, report *diagnosis.Report) {
 	IdleCosts(p, report.Dormancy(false))
 	for _, b := range report.Budgets {
 		if b.Limit > 0 {
-			p.Cells(fmt.Sprintf("%-12s", b.Title), append(BudgetBar(b, 20), style.Text(" "+budgetFigures(b)))...)
+			p.Cells(fmt.Sprintf("%-12s", b.Title), append(budgetBar(b, 20), style.Text(" "+budgetFigures(b)))...)
 		}
 	}
 	evidence.SortFolders(folders, evidence.ByFires)

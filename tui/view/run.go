@@ -21,7 +21,7 @@ func RunList(p *style.Page, runs []*evidence.Run, limit int) {
 		return
 	}
 	shown := First(runs, limit)
-	p.Table(RunTable(shown))
+	p.Table(runTable(shown))
 	p.Gap()
 	if len(shown) < len(runs) {
 		p.Textf("The newest %d of %d runs; --limit 0 shows all.", len(shown), len(runs))
@@ -29,8 +29,8 @@ func RunList(p *style.Page, runs []*evidence.Run, limit int) {
 	p.Next("st show "+runs[0].ID, "has its matrix and timeline")
 }
 
-// RunTable has a row for each run.
-func RunTable(runs []*evidence.Run) *style.Table {
+// runTable has a row for each run.
+func runTable(runs []*evidence.Run) *style.Table {
 	table := &style.Table{Columns: []style.Column{
 		{Title: "RUN"}, {Title: "STARTED"}, {Title: "AGENT", Min: 6}, {Title: "MODE", Min: 9}, {Title: "RESULT"}, {Title: "EXIT", Right: true, Drop: 2},
 		{Title: "TOOK", Right: true, Drop: 5}, {Title: "PROJECT", Min: 8, Drop: 4}, {Title: "SKILLS", Min: 10, Drop: 3}, {Title: "NOTE", Min: 8, Drop: 1},
@@ -141,7 +141,7 @@ func Recording(p *style.Page, recording *evidence.Recording, full bool) {
 		p.Styledf(style.Faint, "The last %d of %d events; --full shows all.", shownEvents, len(events))
 		events = events[len(events)-shownEvents:]
 	}
-	p.Table(TimelineTable(p, &recording.Run, events))
+	p.Table(timelineTable(p, &recording.Run, events))
 	if checks := checksLine(recording.Timeline); checks != "" {
 		p.Gap()
 		p.Cells("Checks: ", style.Text(checks))

@@ -20,8 +20,8 @@ func TimelineColumns() []style.Column {
 	return []style.Column{{Title: "TIME"}, {Title: "SOURCE"}, {Title: "EVENT", Min: 10}, {Title: "WHAT", Min: 16}, {Title: "OUTCOME"}}
 }
 
-// TimelineTable has a row for each event. The page only shortens paths.
-func TimelineTable(p *style.Page, run *evidence.Run, events []evidence.Event) *style.Table {
+// timelineTable has a row for each event. The page only shortens paths.
+func timelineTable(p *style.Page, run *evidence.Run, events []evidence.Event) *style.Table {
 	table := &style.Table{Columns: TimelineColumns()}
 	for i := range events {
 		table.Add(EventCells(p, run, &events[i])...)

@@ -38,15 +38,15 @@ func Chain(p *style.Page, chain *diagnosis.Chain) {
 		if step.Note != "" {
 			label = fmt.Sprintf("%-18s ", label)
 		}
-		p.Cells("  "+StepMark(step.State).String()+" "+label, style.Dim(p.Path(step.Note)))
+		p.Cells("  "+stepMark(step.State).String()+" "+label, style.Dim(p.Path(step.Note)))
 		for i := range step.Findings {
 			finding(p, "      ", &step.Findings[i])
 		}
 	}
 }
 
-// StepMark shows a link's state by a sign, and also by colour.
-func StepMark(state diagnosis.State) style.Cell {
+// stepMark shows a link's state by a sign, and also by colour.
+func stepMark(state diagnosis.State) style.Cell {
 	switch state {
 	case diagnosis.Passed:
 		return style.Cell{Text: "✓", Look: &style.Good}

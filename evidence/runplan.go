@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -56,22 +55,6 @@ func (r *RunSkills) Add(inventory *Inventory) {
 	for _, name := range inventory.Bundled {
 		r.Skills = append(r.Skills, RunSkill{Name: name})
 	}
-}
-
-// WithinAny reports whether path is or lies below one of dirs.
-func WithinAny(path string, dirs []string) bool {
-	for _, dir := range dirs {
-		if Within(path, dir) {
-			return true
-		}
-	}
-	return false
-}
-
-// Said is what is kept of a text that was said to st: valid UTF-8, of at most MaxSaid bytes.
-func Said(text string) string {
-	text = strings.ToValidUTF8(text, "\uFFFD")
-	return strings.ToValidUTF8(text[:min(len(text), MaxSaid)], "")
 }
 
 // Primed reports whether a run worked in a session that an earlier run had instructed.

@@ -1,0 +1,31 @@
+package evidence
+
+// Traits are the facts about an agent that a diagnosis needs beyond its inventory.
+type Traits struct {
+	// Keys are the frontmatter keys that it acts on, besides the specification's.
+	Keys []string
+	// Folders are the hidden folders of a project in which it looks for skills, and Depth how many folders down.
+	Folders []string
+	Depth   int
+	// Omits is set if it leaves skills off a listing that is over budget, and
+	// Snapshots if a session keeps the listing that it started with.
+	Omits, Snapshots bool
+	// WholePlugins is set if a plugin's skills can be switched off only all together.
+	WholePlugins bool
+	// Relists is the first version known to send the listing again after compaction, and
+	// LosesListing the last known not to. Both are empty if compaction does not touch the listing.
+	Relists, LosesListing string
+	// Compaction keeps KeepsEach tokens of a loaded skill and KeepsAll of all of them, newest
+	// first. With DropsBodies it keeps none.
+	KeepsEach, KeepsAll int
+	DropsBodies         bool
+}
+
+// PromptHook says whether an agent runs a hook on every prompt, which can remind the model of its skills.
+type PromptHook struct {
+	// Event is the agent's name for it.
+	Event  string `json:"event"`
+	Exists bool   `json:"exists"`
+	// File has the hook, or is where it would go.
+	File string `json:"file"`
+}
