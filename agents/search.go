@@ -25,6 +25,23 @@ type Search struct {
 	Atlas          *Atlas
 }
 
+// newestListing is the last full one that the model got. Not every session has one on record.
+func newestListing(account *evidence.Account, model string) *evidence.Listing {
+	var from *evidence.Log
+	var listing *evidence.Listing
+	for _, log := range account.Logs {
+		if !log.Main() || log.Model != model || from != nil && !log.Started.After(from.Started) {
+			continue
+		}
+		for _, shown := range log.Shown {
+			if !shown.Delta {
+				from, listing = log, account.Listings[shown.Listing]
+			}
+		}
+	}
+	return listing
+}
+
 // NewSearch looks in dir and wherever the logs lead.
 func NewSearch(dir string, account *evidence.Account, files *skillfile.Shelf, atlas *Atlas) *Search {
 	search := &Search{Files: files, Atlas: atlas}
@@ -44,11 +61,7 @@ func NewSearch(dir string, account *evidence.Account, files *skillfile.Shelf, at
 	}
 	if newest != nil {
 		search.Model, search.Version = newest.Model, newest.Version
-		for _, shown := range newest.Shown {
-			if !shown.Delta {
-				search.Listing = account.Listings[shown.Listing]
-			}
-		}
+		search.Listing = newestListing(account, newest.Model)
 	}
 	delete(dirs, dir)
 	for other := range dirs {

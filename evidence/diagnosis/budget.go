@@ -177,7 +177,7 @@ func (w *ward) currentListing(seats []Seat) *evidence.Shown {
 			}
 			if shown.Entry(seat.skill.Origin) != nil {
 				known++
-			} else if !w.account.Traits.Omits {
+			} else if !w.account.Traits.Omits || seat.State != evidence.Omitted && !w.full(shown) {
 				return nil // moved in since
 			}
 		}

@@ -118,16 +118,21 @@ func suffixed(text, suffix string) string {
 	return text + suffix
 }
 
+// full reports whether a listing came so near its limit that a skill may have been left out for room.
+func (w *ward) full(shown *evidence.Shown) bool {
+	limit := w.account.Budget.Chars
+	return limit > 0 && shown.Listing.Chars*10 >= limit*9
+}
+
 // absence explains a listing that lacks the skill. That it was missing is a fact, but
 // why is not: a folder that was moved in keeps its old dates.
 func (e *exam) absence(f Finding, forecasts []evidence.Obstacle) Finding {
-	traits, limit := e.account.Traits, e.account.Budget.Chars
+	traits := e.account.Traits
 	lacks := fmt.Sprintf("The newest listing, of %s, lacks it.", day(e.shown.Time))
 	omitted := slices.ContainsFunc(forecasts, func(o evidence.Obstacle) bool { return o.Effect != evidence.Degraded })
-	full := limit > 0 && e.shown.Listing.Chars*10 >= limit*9
 	f.Link = Listed
 	switch {
-	case traits.Omits && (omitted || full):
+	case traits.Omits && (omitted || e.full(e.shown)):
 		f.Cause, f.Rule, f.Breaks = evidence.CutShort, "omitted", true
 		f.Evidence = fmt.Sprintf("%s That listing was full, and %s then leaves skills out.", lacks, e.account.Title)
 	case traits.Snapshots:
