@@ -114,6 +114,9 @@ func (cmd *injectCmd) apply(c *console, wraps []wrap, choice edit.Change, displa
 			preview(p, changes)
 		}
 		view.Injections(p, rows, cmd.Remove)
+		if !cmd.DryRun && !cmd.Remove {
+			p.Next("st inject --remove", "takes it out again")
+		}
 	})
 	if cmd.DryRun {
 		notef("this was a dry run; nothing was changed")

@@ -172,6 +172,13 @@ func TestViews(t *testing.T) {
 	}
 }
 
+func TestANarrowedViewSaysSoOnANarrowScreen(t *testing.T) {
+	d := drive(demoConsole(t), 72, 24)
+	if d.press("a p"); !strings.Contains(d.screen(), "claude · bookshop · 14d") {
+		t.Error(d.screen())
+	}
+}
+
 func TestSwitchingOffWritesOnlyAfterThePreview(t *testing.T) {
 	d := drive(demoConsole(t), 100, 30)
 	for _, step := range []struct{ keys, status string }{{"/pdf enter o esc", "dormant"}, {"o enter", "disabled"}, {"O enter", "dormant"}} {

@@ -15,7 +15,12 @@ import (
 
 // View implements tea.Model: a bar of sections, the screen, and a line of key hints.
 func (m *Model) View() tea.View {
-	lines := []string{m.topBar(), m.trail()}
+	sections, scope := m.sectionBar(), style.Dim(m.scopeText()).String()
+	// A narrowed view must say so, so a scope that has no room beside the sections goes below them.
+	lines := []string{m.spread(sections, scope), m.trail("")}
+	if lines[0] == sections {
+		lines[1] = m.trail(" " + scope + " ")
+	}
 	room := max(1, m.height-len(lines)-1)
 	body := m.section().top().Draw(style.Page{Width: m.width, Home: m.options.Home}, room)
 	if m.scanErr != nil && m.board.Load() == nil && m.at != runsSection {
@@ -35,18 +40,17 @@ func (m *Model) View() tea.View {
 	return v
 }
 
-func (m *Model) topBar() string {
+func (m *Model) sectionBar() string {
 	names := make([]string, len(m.sections))
 	for i, s := range m.sections {
 		names[i] = fmt.Sprintf("%d %s", i+1, s.stack[0].Title)
 	}
-	left := style.Bold.Render(" "+strings.TrimSpace("st "+m.options.Label)+" ") + pane.Bar(names, m.at)
-	return m.spread(left, style.Dim(m.scopeText()).String())
+	return style.Bold.Render(" "+strings.TrimSpace("st "+m.options.Label)+" ") + pane.Bar(names, m.at)
 }
 
 // trail is the rule under the top bar. It says where the user is, and how far a long scan has got.
-func (m *Model) trail() string {
-	left, right := "─", ""
+func (m *Model) trail(right string) string {
+	left := "─"
 	if stack := m.section().stack; len(stack) > 1 {
 		var titles []string
 		for _, frame := range stack {
@@ -56,17 +60,18 @@ func (m *Model) trail() string {
 	}
 	if !m.scanning.IsZero() && time.Since(m.scanning) >= progressEvery {
 		if done, total := m.backend.Progress(); total > done {
-			right = " " + view.Reading(done, total) + " "
+			right = style.Cell{Text: " " + view.Reading(done, total) + " ", Look: &style.Accent}.String()
 		}
 	}
 	fill := strings.Repeat("─", max(0, m.width-style.Width(left+right)))
-	return style.Faint.Render(left+fill) + style.Cell{Text: right, Look: &style.Accent}.String()
+	return style.Faint.Render(left+fill) + right
 }
 
 func (m *Model) bottomBar() string {
 	const always = "? help  q quit"
 	note := m.note
-	if note.Text == "" && m.scanErr != nil {
+	// With no board the error fills the screen, and this line is free to say how to leave.
+	if note.Text == "" && m.scanErr != nil && m.board.Load() != nil {
 		note = pane.Outcome("", m.scanErr)
 	}
 	if note.Bad {

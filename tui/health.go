@@ -126,6 +126,8 @@ func healthSummary(idle *evidence.Dormancy, status evidence.Status) []style.Cell
 	}
 	if oldest.Sessions == 0 {
 		text += "No log is on record yet."
+	} else if idle.DaysSince(oldest.Since) == 0 {
+		text += "Less than a day of evidence."
 	} else {
 		text += wording.Count(idle.DaysSince(oldest.Since), "day") + " of evidence."
 	}

@@ -39,6 +39,5 @@ func Injections(p *style.Page, injections []Injection, removing bool) {
 	if !removing {
 		p.Gap()
 		p.Textf("The block adds those tokens each time its skill fires, and a call of st record; it adds nothing to the listing.")
-		p.Next("st inject --remove", "takes it out again")
 	}
 }

@@ -9,9 +9,9 @@ import (
 	"example.com/st/tui/style"
 )
 
-// Versions draws a skill's record before and after each edit. One that was never edited gets one line.
+// Versions draws a skill's record before and after each edit. One that was never edited gets one line, if any session listed it.
 func Versions(p *style.Page, versions *diagnosis.Versions) {
-	if len(versions.Periods) == 0 {
+	if len(versions.Periods) == 0 || versions.Change == diagnosis.Unedited && versions.Periods[0].Sessions == 0 {
 		return
 	}
 	p.Gap()
