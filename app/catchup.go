@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -24,6 +25,7 @@ const (
 	// thoroughBytes is the most new log for which every line is checked for damage. That
 	// is ten times slower than skipping, so beyond it only lines that may hold a fact are.
 	thoroughBytes = 16 << 20
+	largeLog      = 4 << 20
 	// batchTime is the most work that a killed scan loses.
 	batchTime = 2 * time.Second
 	// batchLogs bounds a commit, which holds several copies of what it writes.
@@ -47,15 +49,19 @@ func (c *console) catchUp(agent agents.Agent, meter *meter) (store.Archive, []ev
 		return archive, problems, err
 	}
 
-	// The largest go first, so that no processor is left alone with one at the end.
-	slices.SortFunc(sources, func(a, b agents.Source) int { return cmp.Compare(b.Size, a.Size) })
+	// The largest go first, so that no processor is left alone with one at the end. The
+	// rest go in the store's order, in which a commit touches the fewest pages.
+	slices.SortFunc(sources, func(a, b agents.Source) int {
+		return cmp.Or(cmp.Compare(b.Size/largeLog, a.Size/largeLog), strings.Compare(a.Key, b.Key))
+	})
 	listings := agents.NewListings(archive.Listings)
 	read, saved := make(chan store.Read, batchLogs), make(chan error)
 	go func() { saved <- c.keepLogs(read, listings) }()
 	logs := make([]*evidence.Log, len(sources))
 	var pending int64
+	unread := &evidence.Log{}
 	for i, source := range sources {
-		logs[i] = cmp.Or(archive.Logs[source.Key], &evidence.Log{})
+		logs[i] = cmp.Or(archive.Logs[source.Key], unread)
 		pending += max(0, source.Size-logs[i].Cursor.Offset)
 	}
 	meter.total.Add(pending)
