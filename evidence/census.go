@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"slices"
+	"sync"
 )
 
 // census counts one agent's activations against its skills.
@@ -24,6 +25,9 @@ func takeCensus(survey *Survey, account *Account) *census {
 		survey: survey, account: account, resolver: NewResolver(&account.Inventory),
 		bySkill: make(map[*Skill]*Vitals, len(account.Skills)), fileless: map[string]*Vitals{},
 	}
+	var activations []*Activation
+	var work sync.WaitGroup
+	work.Go(func() { activations = Activations(account.Logs, survey.Window) })
 	c.sessions = NewSessions(account, c.resolver, survey.Window)
 	c.cover()
 	rows := make([]Vitals, len(account.Skills))
@@ -33,9 +37,9 @@ func takeCensus(survey *Survey, account *Account) *census {
 		c.rows = append(c.rows, &rows[i])
 	}
 	c.addBundled()
+	work.Wait()
 
 	// Fires come first: they make the rows of orphans, which failed calls then join.
-	activations := Activations(account.Logs, survey.Window)
 	for _, fires := range []bool{true, false} {
 		for _, a := range activations {
 			if (a.Kind == Fire || a.Kind == Preload) == fires {
@@ -44,8 +48,11 @@ func takeCensus(survey *Survey, account *Account) *census {
 		}
 	}
 	for _, row := range c.rows {
-		row.count(survey.Window)
+		if len(row.Activations) > 0 {
+			work.Go(func() { row.count(survey.Window) })
+		}
 	}
+	work.Wait()
 	c.addLedger()
 	for i, row := range c.rows {
 		var skill *Skill
