@@ -41,10 +41,11 @@ type List struct {
 
 	listState
 	// order has the items that pass the filter, as sorted. It is nil until needed.
-	order  []int
-	texts  func() []string
-	layout style.Layout
-	fitted int
+	order    []int
+	texts    func() []string
+	rankings []func() []int
+	layout   style.Layout
+	fitted   int
 }
 
 // listState is what a rebuilt list adopts.
@@ -209,14 +210,22 @@ func (l *List) Adopt(screen Screen) {
 	}
 }
 
-// Sync implements Screen. It gets a long list ready for filtering while the user looks at it.
+// Sync implements Screen. It gets a long list ready for filtering and sorting while the user looks at it.
 func (l *List) Sync(Epoch) tea.Cmd {
 	if l.texts != nil {
 		return nil
 	}
+	const long = 1000
 	texts := l.searchTexts()
+	var rankings []func() []int
+	for column := 0; column < len(l.Columns) && l.Len > long; column++ {
+		rankings = append(rankings, l.ranking(column))
+	}
 	return func() tea.Msg {
 		texts()
+		for _, ranking := range rankings {
+			ranking()
+		}
 		return nil
 	}
 }

@@ -12,9 +12,12 @@ func (l *List) arrange() {
 	if l.order != nil {
 		return
 	}
-	l.order = l.matches()
-	if l.sorted > 0 {
-		slices.SortStableFunc(l.order, l.comparison(l.sorted-1))
+	if l.order = l.matches(); l.sorted > 0 {
+		passes := make([]bool, l.Len)
+		for _, i := range l.order {
+			passes[i] = true
+		}
+		l.order = slices.DeleteFunc(slices.Clone(l.ranking(l.sorted-1)()), func(i int) bool { return !passes[i] })
 	}
 	if l.reversed {
 		slices.Reverse(l.order)
@@ -22,12 +25,35 @@ func (l *List) arrange() {
 	l.cursor = clamp(l.cursor, len(l.order))
 }
 
+// ranking gives all items in the order of a column, sorting them once.
+func (l *List) ranking(column int) func() []int {
+	if l.rankings == nil {
+		l.rankings = make([]func() []int, len(l.Columns))
+	}
+	if l.rankings[column] == nil {
+		l.rankings[column] = sync.OnceValue(func() []int {
+			order, compare := l.all(), l.comparison(column)
+			slices.SortFunc(order, func(i, j int) int { return cmp.Or(compare(i, j), i-j) })
+			return order
+		})
+	}
+	return l.rankings[column]
+}
+
+func (l *List) all() []int {
+	order := make([]int, l.Len)
+	for i := range order {
+		order[i] = i
+	}
+	return order
+}
+
 func (l *List) comparison(column int) func(i, j int) int {
 	if l.Compare != nil {
 		return func(i, j int) int { return l.Compare(column, i, j) }
 	}
 	texts, figures := make([]string, l.Len), make([]float64, l.Len)
-	for _, i := range l.order {
+	for i := range l.Len {
 		if row := l.Row(i); column < len(row) {
 			texts[i], figures[i] = row[column].Text, row[column].Figure()
 		}
@@ -41,14 +67,11 @@ func (l *List) comparison(column int) func(i, j int) int {
 // matches returns the items that have every word of the filter. If none does, it takes
 // those whose first word has the filter's letters in order: "cst" finds commit-style.
 func (l *List) matches() []int {
-	order := make([]int, 0, l.Len)
 	words := strings.Fields(strings.ToLower(l.filter.Text))
 	if len(words) == 0 {
-		for i := range l.Len {
-			order = append(order, i)
-		}
-		return order
+		return l.all()
 	}
+	order := make([]int, 0, l.Len)
 	for _, has := range []func(text, word string) bool{strings.Contains, spellsOut} {
 		for i, text := range l.searchTexts()() {
 			if !slices.ContainsFunc(words, func(word string) bool { return !has(text, word) }) {
