@@ -29,7 +29,10 @@ func (a *Agent) Logs() ([]agents.Source, []evidence.Problem) {
 // OtherHome implements agents.MultiHomed. A folder that is gone may be this one under its old name.
 func (a *Agent) OtherHome() func(*evidence.Log) bool {
 	const projects = "/projects/"
-	own, _ := os.Stat(a.home) // a missing one is the same as no other
+	own, err := os.Stat(a.home)
+	if err != nil {
+		return func(*evidence.Log) bool { return false } // with no home here, the archive is all there is
+	}
 	known := map[string]bool{a.home: false}
 	return func(log *evidence.Log) bool {
 		home := log.Key[:max(0, strings.LastIndex(log.Key, projects))]
