@@ -26,6 +26,17 @@ func (p Place) Ancestors() []string {
 	return dirs
 }
 
+// SameDir reports whether two paths lead to one folder. A session's folder has its links
+// resolved, and the home need not have.
+func SameDir(a, b string) bool {
+	if a == b {
+		return true
+	}
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
+
 // Atlas finds the project of a folder, and remembers it. Its zero value is ready, and safe for concurrent use.
 type Atlas struct {
 	places sync.Map

@@ -150,11 +150,20 @@ func (s *Search) load(agent Agent, root evidence.Root, found skillfile.Found) (e
 }
 
 // Strays returns the files that logs show firing, that still exist, and that the
-// inventory lacks: a launch flag or a folder that st does not know added them.
+// inventory lacks: a launch flag or a folder that st does not know added them. One that
+// is merely another way to a skill's file becomes a link of that skill.
 func (s *Search) Strays(inventory *evidence.Inventory) []string {
 	resolver := evidence.NewResolver(inventory)
 	return slices.DeleteFunc(slices.Clone(s.Fired), func(path string) bool {
-		return resolver.Owns(path) || !Exists(path)
+		if resolver.Owner(path) != nil {
+			return true
+		}
+		target, err := filepath.EvalSymlinks(path)
+		owner := resolver.Owner(target)
+		if owner != nil {
+			owner.Links = append(owner.Links, path)
+		}
+		return err != nil || owner != nil
 	})
 }
 

@@ -124,7 +124,7 @@ func (c *console) draft(survey *evidence.Survey, pattern *patterns.Pattern, forU
 		return nil, err
 	}
 	a := &acceptance{pattern: pattern, agent: agent, account: account, root: account.UserRoot(c.env.Home)}
-	if place := c.atlas.Locate(project); !forUser && place.Worktree != "" && project != c.env.Home {
+	if place := c.atlas.Locate(project); !forUser && place.Worktree != "" && !agents.SameDir(project, c.env.Home) {
 		if here := c.atlas.Locate(c.dir); here.Project == place.Project {
 			place = here
 		}

@@ -37,7 +37,7 @@ func (c *console) window(s scope) (evidence.Window, error) {
 	now, wholeDay, err := parseMoment("--now", s.Now)
 	window.Now = now
 	if wholeDay {
-		window.Now = now.AddDate(0, 0, 1).Add(-time.Millisecond)
+		window.Now = evidence.StartOfDay(now.Year(), now.Month(), now.Day()+1, time.Local).Add(-time.Millisecond)
 	}
 	return window, err
 }
@@ -52,8 +52,8 @@ func (s scope) since(window evidence.Window) time.Time {
 
 // parseMoment reads a flag's time, or the start of its date.
 func parseMoment(flag, text string) (at time.Time, wholeDay bool, err error) {
-	if day, err := time.ParseInLocation(time.DateOnly, text, time.Local); err == nil {
-		return day, true, nil
+	if day, err := time.Parse(time.DateOnly, text); err == nil {
+		return evidence.StartOfDay(day.Year(), day.Month(), day.Day(), time.Local), true, nil
 	}
 	if at, err = time.Parse(time.RFC3339, text); err != nil {
 		return at, false, usagef("%s %q is neither a date such as 2027-01-31 nor a time such as 2027-01-31T09:00:00Z", flag, text)

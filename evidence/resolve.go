@@ -45,8 +45,8 @@ func NewResolver(inventory *Inventory) *Resolver {
 	return r
 }
 
-// Owns reports whether the file is that of a skill in the inventory.
-func (r *Resolver) Owns(file string) bool { return r.byPath[file] != nil }
+// Owner returns the skill in the inventory whose file it is, or nil.
+func (r *Resolver) Owner(file string) *Skill { return r.byPath[file] }
 
 // Resolve returns the skill that a session means by a name and, where it gives one,
 // a file. It returns nil when that skill is not on disk.

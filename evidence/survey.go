@@ -89,7 +89,16 @@ func (s *Survey) Projects() []string {
 // Midnight is the start of the given number of calendar days that end with today.
 func (w Window) Midnight(days int) time.Time {
 	year, month, day := w.Now.Date()
-	return time.Date(year, month, day-days+1, 0, 0, 0, 0, w.Now.Location())
+	return StartOfDay(year, month, day-days+1, w.Now.Location())
+}
+
+// StartOfDay is the first moment of a date, also where the clocks change at midnight.
+func StartOfDay(year int, month time.Month, day int, zone *time.Location) time.Time {
+	at := time.Date(year, month, day, 0, 0, 0, 0, zone)
+	if at.Hour() == 23 {
+		_, at = at.ZoneBounds() // there was no midnight
+	}
+	return at
 }
 
 // LogsSince returns the logs that were written from the given time on.

@@ -82,7 +82,7 @@ func (d *discovery) findStarts() {
 func (d *discovery) eachProjectRoot(name string, source evidence.Source, add func(evidence.Root)) {
 	for i, start := range d.starts {
 		dirs := start.Ancestors()
-		for dir := start.Dir; start.Worktree == "" && dir != d.env.Home && dir != "/"; {
+		for dir := start.Dir; start.Worktree == "" && !agents.SameDir(dir, d.env.Home) && dir != "/"; {
 			dir = filepath.Dir(dir)
 			dirs = append(dirs, dir)
 		}
@@ -90,7 +90,7 @@ func (d *discovery) eachProjectRoot(name string, source evidence.Source, add fun
 			root := evidence.Root{Path: filepath.Join(dir, ".claude", name), Source: source, Project: d.search.Atlas.Locate(dir).Project, Dir: dir}
 			// The current project's own folders are roots even before they exist.
 			own := i == 0 && (dir == start.Dir || dir == start.Worktree)
-			if dir != d.env.Home && (own || agents.IsDir(root.Path)) {
+			if !agents.SameDir(dir, d.env.Home) && (own || agents.IsDir(root.Path)) {
 				add(root)
 			}
 		}
@@ -139,7 +139,7 @@ func (d *discovery) addCommands(root evidence.Root) {
 // A command's fire names no file, so it cannot be found as a stray.
 func (d *discovery) addGuestCommands() {
 	for _, path := range d.search.Roots {
-		if dir, ok := strings.CutSuffix(path, commandsFolder); ok && dir != d.env.Home && agents.IsDir(path) {
+		if dir, ok := strings.CutSuffix(path, commandsFolder); ok && !agents.SameDir(dir, d.env.Home) && agents.IsDir(path) {
 			d.addCommands(evidence.Root{Path: path, Source: evidence.SourceCommand, Project: d.search.Atlas.Locate(dir).Project, Dir: dir})
 		}
 	}

@@ -43,7 +43,7 @@ func (d *discovery) addNested() {
 	})
 	belows := map[string]string{} // where each folder lies in its project
 	for _, dir := range slices.Compact(all) {
-		if path := filepath.Join(dir, ".claude", "skills"); dir != d.env.Home && !d.inventory.HasRoot(path) && agents.IsDir(path) {
+		if path := filepath.Join(dir, ".claude", "skills"); !agents.SameDir(dir, d.env.Home) && !d.inventory.HasRoot(path) && agents.IsDir(path) {
 			d.addNestedRoot(path, dir, belows)
 		}
 	}

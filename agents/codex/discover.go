@@ -91,10 +91,10 @@ func (d *discovery) projectDirs(place agents.Place) []string {
 }
 
 func (d *discovery) addProjects() {
-	seen := map[string]bool{d.env.Home: true}
+	seen := map[string]bool{}
 	for i, place := range d.search.Places {
 		for _, dir := range slices.Backward(d.projectDirs(place)) {
-			if seen[dir] {
+			if seen[dir] || agents.SameDir(dir, d.env.Home) {
 				continue
 			}
 			seen[dir] = true
@@ -138,7 +138,7 @@ func (d *discovery) addStrays() {
 		}
 		root := evidence.Root{Source: evidence.SourceUser}
 		fix := agents.FixLink(filepath.Join(d.env.Home, ".agents", "skills"))
-		if dir, ok := projectOf(path); ok && dir != d.env.Home {
+		if dir, ok := projectOf(path); ok && !agents.SameDir(dir, d.env.Home) {
 			root = evidence.Root{Source: evidence.SourceProject, Project: d.search.Atlas.Locate(dir).Project, Dir: dir}
 		}
 		skill := &d.search.Add(&d.inventory, d, root, []skillfile.Found{{Path: path}})[0]

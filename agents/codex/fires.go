@@ -37,7 +37,10 @@ func (r *rollout) skillReads(c command) (reads []shell.Read) {
 		}
 		pattern := path.Join(path.Dir(read.Path), evidence.SkillFile)
 		var files []string
-		if strings.ContainsAny(read.Path, "*?[") {
+		// A folder's own name may have the characters of a glob.
+		if !strings.ContainsAny(read.Path, "*?[") || r.skills().entry(read.Path) != nil || agents.Exists(read.Path) {
+			files = []string{read.Path}
+		} else {
 			// The disk is searched only where Codex keeps skills.
 			if _, inRoot := r.agent.nameByPlace(pattern); inRoot {
 				files, _ = filepath.Glob(pattern) // a bad pattern matches nothing, as in the shell

@@ -56,7 +56,7 @@ func (d *discovery) collect(root evidence.Root) []evidence.Skill {
 
 // addWorkspace adds the skills of a folder that sessions start in. The CLI looks neither above nor below it.
 func (d *discovery) addWorkspace(place agents.Place) {
-	if _, seen := d.trusted[place.Dir]; seen || place.Dir == d.base {
+	if _, seen := d.trusted[place.Dir]; seen || agents.SameDir(place.Dir, d.base) {
 		return
 	}
 	here, roots := d.search.Here(), rootsIn(place.Dir)

@@ -62,7 +62,7 @@ func (c *configuration) settings(dir string) layers.Stack {
 	system := c.systemSettingsPath()
 	defaults := cmp.Or(c.env.Getenv("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"), filepath.Join(filepath.Dir(system), "system-defaults.json"))
 	all := layers.Stack{{Name: "system", Path: system}}
-	if dir != "" && dir != c.base {
+	if dir != "" && !agents.SameDir(dir, c.base) {
 		all = append(all, &layers.Layer{Name: workspaceLayer, Path: filepath.Join(dir, ".gemini", "settings.json")})
 	}
 	all = append(all, &layers.Layer{Name: "user", Path: c.settingsPath()}, &layers.Layer{Name: "system default", Path: defaults})
