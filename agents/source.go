@@ -24,7 +24,7 @@ func (s Source) Unchanged(log *evidence.Log, parser int) bool {
 	return log != nil && log.Cursor.Size == s.Size && log.Cursor.Modified == s.Modified && log.Cursor.Parser == parser
 }
 
-// maxDepth ends a walk that symbolic links have led into a loop.
+// maxDepth is further down than any agent keeps a log.
 const maxDepth = 8
 
 // FindFiles lists the regular files below root whose names fit. It does not enter
@@ -32,6 +32,7 @@ const maxDepth = 8
 func FindFiles(root string, fits, skip func(name string) bool) (sources []Source, problems []evidence.Problem) {
 	type listing struct {
 		dirs     []string
+		links    []string
 		sources  []Source
 		problems []evidence.Problem
 	}
@@ -43,7 +44,8 @@ func FindFiles(root string, fits, skip func(name string) bool) (sources []Source
 		for _, info := range entries {
 			name := info.Name()
 			path := dir + string(filepath.Separator) + name
-			if info.Mode()&os.ModeSymlink != 0 {
+			linked := info.Mode()&os.ModeSymlink != 0
+			if linked {
 				if info, err = os.Stat(path); err != nil {
 					continue
 				}
@@ -51,19 +53,31 @@ func FindFiles(root string, fits, skip func(name string) bool) (sources []Source
 			if info.Mode().IsRegular() && fits(name) {
 				l.sources = append(l.sources, Source{path, info.Size(), info.ModTime().UnixNano()})
 			}
-			if info.IsDir() && (skip == nil || !skip(name)) {
+			switch {
+			case !info.IsDir() || skip != nil && skip(name):
+			case linked:
+				l.links = append(l.links, path)
+			default:
 				l.dirs = append(l.dirs, path)
 			}
 		}
 		return l
 	}
-	level := []string{root}
+	level, entered := []string{root}, map[string]bool{}
 	for depth := 0; len(level) > 0 && depth < maxDepth; depth++ {
 		listings := make([]listing, len(level))
 		Parallel(len(level), func(i int) { listings[i] = list(level[i]) })
 		level = nil
 		for _, l := range listings {
 			level, sources, problems = append(level, l.dirs...), append(sources, l.sources...), append(problems, l.problems...)
+			for _, link := range l.links {
+				// A link to a folder that holds it is a loop.
+				target, _ := filepath.EvalSymlinks(link)
+				holder, _ := filepath.EvalSymlinks(filepath.Dir(link))
+				if !entered[target] && !evidence.Within(holder, target) {
+					entered[target], level = true, append(level, link)
+				}
+			}
 		}
 	}
 	return slices.Clip(sources), problems

@@ -35,14 +35,14 @@ const (
 // catchUp reads what is new in an agent's logs into the store, and returns all that is
 // on record. If the store cannot be written the answer is still whole, and a problem says so.
 // With a nil meter it only reads the store.
-func (c *console) catchUp(agent agents.Agent, meter *meter) (store.Archive, []evidence.Problem, error) {
+func (c *console) catchUp(agent agents.Agent, onRecord func(agent string) (store.Archive, error), meter *meter) (store.Archive, []evidence.Problem, error) {
 	var sources []agents.Source
 	var problems []evidence.Problem
 	var listing sync.WaitGroup
 	if meter != nil {
 		listing.Go(func() { sources, problems = agent.Logs() })
 	}
-	archive, err := c.store.Archive(agent.Name())
+	archive, err := onRecord(agent.Name())
 	listing.Wait()
 	sources = slices.DeleteFunc(sources, func(s agents.Source) bool { return s.Unchanged(archive.Logs[s.Key], agent.Parser()) })
 	if err != nil || len(sources) == 0 {

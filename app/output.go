@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -106,13 +107,13 @@ func writeJSON(to io.Writer, result any) error {
 type controlEscaper struct{ to io.Writer }
 
 func (e controlEscaper) Write(text []byte) (int, error) {
-	// In UTF-8 each of them starts with one of these two bytes.
-	if bytes.IndexByte(text, 0x7f) < 0 && bytes.IndexByte(text, 0xc2) < 0 {
+	// In UTF-8 each of them starts with one of these bytes.
+	if !slices.ContainsFunc([]byte{0x7f, 0xc2, 0xd8, 0xe2}, func(first byte) bool { return bytes.IndexByte(text, first) >= 0 }) {
 		return e.to.Write(text)
 	}
 	escaped := make([]byte, 0, len(text))
 	for _, r := range string(text) {
-		if r >= 0x7f && unicode.IsControl(r) {
+		if r >= 0x7f && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
 			escaped = fmt.Appendf(escaped, `\u%04x`, r)
 		} else {
 			escaped = utf8.AppendRune(escaped, r)

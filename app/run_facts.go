@@ -86,7 +86,7 @@ func (c *console) sessionRecording(prefix string) (*evidence.Recording, error) {
 	var agent agents.Agent
 	var logs []*evidence.Log
 	for _, candidate := range c.agents {
-		archive, _, err := c.catchUp(candidate, &meter{})
+		archive, _, err := c.catchUp(candidate, c.store.Archive, &meter{})
 		if err != nil {
 			return nil, err
 		}

@@ -40,7 +40,7 @@ func saveHistory() {
 	_ = os.NewFile(3, "next-scan").Close()
 	var logs []*evidence.Log
 	for _, agent := range c.agents {
-		archive, _, _ := c.catchUp(agent, &meter{}) // the next report meets the same problems, and tells
+		archive, _, _ := c.catchUp(agent, c.store.Archive, &meter{}) // the next report meets the same problems, and tells
 		logs = slices.AppendSeq(logs, maps.Values(archive.Logs))
 		c.archiveJobs(agent)
 	}

@@ -49,15 +49,12 @@ func (c *console) takeSurvey(s scope, meter *meter) (*evidence.Survey, error) {
 	survey := &evidence.Survey{Window: window, Dir: place.Dir, Project: place.Project, Only: s.Project != ""}
 	accounts := make([]*evidence.Account, len(picked))
 	files := &skillfile.Shelf{}
+	onRecord := c.recall(picked, survey)
 	var group errgroup.Group
-	group.Go(func() (err error) {
-		survey.Editions, err = c.store.Editions()
-		return err
-	})
 	for i, agent := range picked {
 		survey.Searched = append(survey.Searched, agent.Home())
 		group.Go(func() error {
-			archive, problems, err := c.catchUp(agent, meter)
+			archive, problems, err := c.catchUp(agent, onRecord, meter)
 			if err != nil || len(archive.Logs) == 0 && len(s.Agent) == 0 && !agents.Present(agent) {
 				return err
 			}
@@ -82,6 +79,30 @@ func (c *console) takeSurvey(s scope, meter *meter) (*evidence.Survey, error) {
 		}
 	}
 	return survey, nil
+}
+
+// recall starts to read the agents' archives and the survey's editions. The function that it
+// returns waits for them all, so that nothing is written to a store of which a part is damaged.
+func (c *console) recall(picked []agents.Agent, survey *evidence.Survey) func(agent string) (store.Archive, error) {
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		survey.Editions, err = c.store.Editions()
+		return err
+	})
+	archives := map[string]*store.Archive{}
+	for _, agent := range picked {
+		archive := &store.Archive{}
+		archives[agent.Name()] = archive
+		group.Go(func() (err error) {
+			*archive, err = c.store.Archive(agent.Name())
+			return err
+		})
+	}
+	wait := sync.OnceValue(group.Wait)
+	return func(agent string) (store.Archive, error) {
+		err := wait()
+		return *archives[agent], err
+	}
 }
 
 // account takes stock of one agent. With fresh set it also archives what would

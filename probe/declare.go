@@ -2,6 +2,7 @@ package probe
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -44,7 +45,7 @@ func readFields(arguments string) (all fields) {
 
 // unquoted undoes a model's habit of sending a list or an object as a string of JSON.
 func unquoted(value gjson.Result) gjson.Result {
-	if text := strings.TrimSpace(value.Str); text != "" && strings.ContainsRune("[{", rune(text[0])) && gjson.Valid(text) {
+	if text := strings.TrimSpace(value.Str); text != "" && strings.ContainsRune("[{", rune(text[0])) && json.Valid([]byte(text)) {
 		return gjson.Parse(text)
 	}
 	return value

@@ -43,7 +43,7 @@ func ServeQueries(ctx context.Context, name, version string, queries []Query) er
 			return reply(q.ask(request.Params.Arguments))
 		})
 	}
-	return server.Run(ctx, &mcp.StdioTransport{MaxLineLength: MaxMessage})
+	return serveStdio(ctx, server)
 }
 
 // schema leaves further properties open, as models add some.

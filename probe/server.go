@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -39,7 +40,16 @@ func (s *Server) Serve(ctx context.Context) error {
 		s.offer(server, reflectionTool, "Records which skills and files you used for the task that you are finishing.", reflectionSchema, readReflection)
 		server.AddReceivingMiddleware(s.noteConnection)
 	}
-	return server.Run(ctx, &mcp.StdioTransport{MaxLineLength: MaxMessage})
+	return serveStdio(ctx, server)
+}
+
+func serveStdio(ctx context.Context, server *mcp.Server) error {
+	err := server.Run(ctx, &mcp.StdioTransport{MaxLineLength: MaxMessage})
+	// The library does not export this error.
+	if err != nil && strings.Contains(err.Error(), "maximum line length") {
+		return errors.New("an MCP message was over 64 MiB, so the server has stopped; restart it, and send less")
+	}
+	return err
 }
 
 func (s *Server) offer(server *mcp.Server, name, description, schema string, read func(fields) (evidence.Event, error)) {

@@ -109,7 +109,9 @@ func (s *Store) transact(readOnly bool, do func(*Tx) error) (err error) {
 	var file *os.File
 	defer func() {
 		if cause := recover(); cause != nil {
-			_ = file.Close() // gives up the lock if bbolt.Open did not return
+			// If bbolt.Open did not return, its mapping would hold the lock even past the closing.
+			_ = syscall.Flock(int(file.Fd()), syscall.LOCK_UN)
+			_ = file.Close()
 			err = s.explain(fmt.Errorf("%w (%v)", ErrDamaged, cause))
 		}
 	}()

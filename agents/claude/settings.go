@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents"
+	"example.com/st/agents/jsonl"
 	"example.com/st/agents/layers"
 	"example.com/st/evidence"
 )
@@ -54,7 +55,7 @@ func (d *discovery) readLayer(l layers.Layer) *layers.Layer {
 // readJSON returns a configuration file's text, or nothing if the client could not parse it either.
 func (d *discovery) readJSON(path string) string {
 	text := agents.ReadSettings(&d.inventory, path)
-	if strings.TrimSpace(text) != "" && !gjson.Valid(text) {
+	if strings.TrimSpace(text) != "" && !jsonl.Valid(text) {
 		agents.Complain(&d.inventory, path, errors.New("it is not valid JSON, so Claude Code ignores it"))
 		return ""
 	}

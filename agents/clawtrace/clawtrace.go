@@ -134,7 +134,7 @@ func Wrapped(root string) (names []string, chosen bool, err error) {
 	} else if err != nil {
 		return nil, false, err
 	}
-	if !gjson.Valid(text) {
+	if !jsonl.Valid(text) {
 		return nil, false, errors.New(path + " is not valid JSON; mend it, or name the skills")
 	}
 	list := gjson.Get(text, "wrappedSkills")

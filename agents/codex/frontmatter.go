@@ -142,5 +142,5 @@ func quoteProse(header string) string {
 
 // isYAML parses a value under a key, since the parser overlooks what follows a whole document.
 func isYAML(value string) bool {
-	return yaml.Unmarshal([]byte("key: "+value), &yaml.Node{}) == nil
+	return skillfile.DecodeYAML("key: "+value, &yaml.Node{}) == nil
 }

@@ -112,7 +112,7 @@ func applyPolicy(skill *evidence.Skill) {
 			Products yaml.Node `yaml:"products"`
 		} `yaml:"policy"`
 	}
-	if err != nil || !strings.Contains(text, "policy") || yaml.Unmarshal([]byte(text), &metadata) != nil {
+	if err != nil || !strings.Contains(text, "policy") || skillfile.DecodeYAML(text, &metadata) != nil {
 		return
 	}
 	isCodex := func(product *yaml.Node) bool { return strings.EqualFold(product.Value, "codex") }

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"example.com/st/agents"
+	"example.com/st/agents/jsonl"
 	"example.com/st/evidence"
 )
 
@@ -102,7 +103,7 @@ func (d *discovery) pluginOff(key, dir string) *evidence.Obstacle {
 // manifest returns the plugin manifest of a folder. Codex takes Claude Code's as well.
 func manifest(dir string) gjson.Result {
 	for _, folder := range []string{".codex-plugin", ".claude-plugin"} {
-		if text, err := agents.ReadFile(filepath.Join(dir, folder, "plugin.json")); err == nil && gjson.Valid(text) {
+		if text, err := agents.ReadFile(filepath.Join(dir, folder, "plugin.json")); err == nil && jsonl.Valid(text) {
 			return gjson.Parse(text)
 		}
 	}

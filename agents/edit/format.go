@@ -8,7 +8,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
-	"github.com/tidwall/gjson"
+
+	"example.com/st/agents/jsonl"
 )
 
 // Format is the language of a settings file.
@@ -27,7 +28,7 @@ var (
 )
 
 func checkJSON(text string) (string, error) {
-	if gjson.Valid(text) {
+	if jsonl.Valid(text) {
 		return text, nil
 	}
 	err := json.Unmarshal([]byte(text), new(json.RawMessage))
@@ -38,6 +39,9 @@ func checkJSON(text string) (string, error) {
 }
 
 func standardJSONC(text string) (string, error) {
+	if !jsonl.Shallow(text) {
+		return checkJSON(text)
+	}
 	// The library wants a last comment's line ended.
 	standard, err := hujson.Standardize([]byte(text + "\n"))
 	if err != nil {

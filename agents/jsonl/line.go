@@ -1,6 +1,7 @@
 package jsonl
 
 import (
+	"encoding/json"
 	"strings"
 	"time"
 
@@ -12,8 +13,19 @@ func Plausible(line string) bool {
 	return len(line) >= 2 && line[0] == '{' && line[len(line)-1] == '}'
 }
 
-// Valid reports whether a line is JSON.
-func Valid(line string) bool { return gjson.Valid(line) }
+// Valid reports whether a text is JSON, and not nested so deeply that reading it would overflow the stack.
+func Valid(text string) bool {
+	if Shallow(text) {
+		return gjson.Valid(text)
+	}
+	return json.Valid([]byte(text)) // slower, but it gives up at a depth of 10,000
+}
+
+// Shallow reports whether a text has too few brackets to endanger a parser that recurses.
+func Shallow(text string) bool {
+	const most = 50_000
+	return len(text) <= most || strings.Count(text, "[")+strings.Count(text, "{") <= most
+}
 
 // Head returns the start of a line, where writers put the fields that say what it is.
 func Head(line string, n int) string { return line[:min(n, len(line))] }

@@ -14,6 +14,7 @@ import (
 	"github.com/titanous/json5"
 
 	"example.com/st/agents"
+	"example.com/st/agents/jsonl"
 	"example.com/st/evidence"
 )
 
@@ -70,6 +71,9 @@ func (c *config) include(inventory *evidence.Inventory, path string, chain []str
 
 // parseJSON5 fails with the place alone: the parser's message quotes the file, which may hold secrets.
 func parseJSON5(text string) (value any, err error) {
+	if !jsonl.Shallow(text) && !jsonl.Valid(text) {
+		return nil, errors.New("it is nested too deeply")
+	}
 	err = json5.Unmarshal([]byte(text), &value)
 	if syntax, ok := errors.AsType[*json5.SyntaxError](err); ok {
 		return nil, fmt.Errorf("line %d", agents.LineAt(text, int(syntax.Offset)-1))

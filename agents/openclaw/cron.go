@@ -147,7 +147,7 @@ func once(at time.Time) string {
 
 // addLine takes a line of a run log, and reports whether it is JSON.
 func (t *timetable) addLine(line string) bool {
-	if !gjson.Valid(line) {
+	if !jsonl.Valid(line) {
 		return false
 	}
 	if entry := gjson.Parse(line); entry.Get("action").Str == "finished" {

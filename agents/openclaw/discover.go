@@ -206,7 +206,9 @@ func (d *discovery) addStrays() {
 			continue
 		}
 		root := evidence.Root{Source: evidence.SourceUser}
-		if i := slices.IndexFunc(d.search.Places, func(p agents.Place) bool { return !agents.SameDir(p.Dir, d.env.Home) && evidence.Within(path, p.Dir+"/skills") }); i >= 0 {
+		if i := slices.IndexFunc(d.search.Places, func(p agents.Place) bool {
+			return !agents.SameDir(p.Dir, d.env.Home) && evidence.Within(path, p.Dir+"/skills")
+		}); i >= 0 {
 			root = evidence.Root{Source: evidence.SourceProject, Project: d.search.Places[i].Project, Dir: d.search.Places[i].Dir}
 		}
 		d.search.Add(&d.inventory, d, root, []skillfile.Found{{Path: path}})[0].Obstruct(evidence.Obstacle{

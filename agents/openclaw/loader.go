@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-	"github.com/titanous/json5"
 
 	"example.com/st/agents"
 	"example.com/st/agents/skillfile"
@@ -139,7 +138,7 @@ func manifest(file *skillfile.File) (block gjson.Result, line int) {
 		return block, 1
 	}
 	text := structured(field)
-	if value := any(nil); json5.Unmarshal([]byte(cmp.Or(field.Value.Value, writtenValue(file, field))), &value) == nil {
+	if value, err := parseJSON5(cmp.Or(field.Value.Value, writtenValue(file, field))); err == nil {
 		raw, _ := json.Marshal(value) // it has just been parsed
 		text = string(raw)
 	}

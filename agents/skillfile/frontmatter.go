@@ -8,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"example.com/st/agents/jsonl"
 	"example.com/st/evidence"
 )
 
@@ -69,7 +70,7 @@ func (f *File) Parse(header string) *Frontmatter {
 
 func parse(header string) *Frontmatter {
 	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(header), &document); err != nil {
+	if err := DecodeYAML(header, &document); err != nil {
 		// YAML 1.2 allows an escaped slash, as JSON does, and the library does not.
 		if plain := strings.NewReplacer(`\\`, `\\`, `\/`, "/").Replace(header); plain != header {
 			return parse(plain)
@@ -92,6 +93,15 @@ func parse(header string) *Frontmatter {
 		front.Fields = append(front.Fields, Field{Key: pair[0].Value, Line: pair[0].Line + 1, Value: value})
 	}
 	return front
+}
+
+// DecodeYAML reads a text into a value. The library would hold hundreds of bytes for each
+// bracket of a line before it noticed how deep they go.
+func DecodeYAML(text string, into any) error {
+	if !jsonl.Shallow(text) {
+		return errors.New("it is nested too deeply")
+	}
+	return yaml.Unmarshal([]byte(text), into)
 }
 
 // syntaxError places a fault where its author made it, which is not always where the parser gave up.
