@@ -124,12 +124,13 @@ func healthSummary(idle *evidence.Dormancy, status evidence.Status) []style.Cell
 			oldest = agent
 		}
 	}
-	if oldest.Sessions == 0 {
+	switch days := idle.DaysSince(oldest.Since); {
+	case oldest.Sessions == 0:
 		text += "No log is on record yet."
-	} else if idle.DaysSince(oldest.Since) == 0 {
+	case days == 0:
 		text += "Less than a day of evidence."
-	} else {
-		text += wording.Count(idle.DaysSince(oldest.Since), "day") + " of evidence."
+	default:
+		text += wording.Count(days, "day") + " of evidence."
 	}
 	cells := []style.Cell{style.Dim(text)}
 	if troubles > 0 {
