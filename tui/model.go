@@ -102,7 +102,8 @@ func (m *Model) awaitChange() tea.Cmd {
 const progressEvery = 250 * time.Millisecond
 
 func (m *Model) scan(fresh bool) tea.Cmd {
-	if m.rescan = !m.scanning.IsZero(); m.rescan {
+	m.rescan = !m.scanning.IsZero()
+	if m.rescan {
 		return nil
 	}
 	m.refreshing, m.refreshDue = m.refreshDue, false

@@ -41,7 +41,7 @@ func (m *Model) patterns(board *Board) (pane.Screen, error) {
 	list.Preview = func(p *style.Page, i int) {
 		view.PatternCard(p, all[i], report.Now)
 		p.Gap()
-		p.Table(view.Occurrences(p, all[i].Occurrences[:min(len(all[i].Occurrences), 20)]))
+		p.Table(view.Occurrences(p, view.First(all[i].Occurrences, 20)))
 	}
 	list.Actions = []pane.Action{
 		pane.On("enter", "preview and accept", func(i int) tea.Cmd {

@@ -15,6 +15,7 @@ import (
 
 func (m *Model) openRun(id string) tea.Cmd { return pane.Push(runTitle(id), m.runView(id)) }
 
+// runTitle is the whole of a run's id, and the start of a session's.
 func runTitle(id string) string { return id[:min(len(id), 13)] }
 
 func (m *Model) runView(id string) pane.Screen {

@@ -20,8 +20,7 @@ const mostSessions = 200
 
 func (m *Model) recentSessions(board *Board) (pane.Screen, error) {
 	return m.trees(board, true, func(activity *calltree.Activity) ([]*calltree.Trace, error) {
-		recent := activity.Recent(board.Health.Start())
-		return recent[max(0, len(recent)-mostSessions):], nil
+		return view.Last(activity.Recent(board.Health.Start()), mostSessions), nil
 	})
 }
 

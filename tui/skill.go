@@ -102,7 +102,7 @@ func (m *Model) detail(board *Board, name string) (pane.Screen, error) {
 	}
 	detail, err := activity.Detail(name, from)
 	if err == nil {
-		detail.Traces = detail.Traces[:min(latestRuns, len(detail.Traces))]
+		detail.Traces = view.First(detail.Traces, latestRuns)
 		err = m.backend.CompleteTrees(activity, detail.Traces)
 	}
 	return &pane.Doc{Text: func(p *style.Page) { view.SkillDetail(p, detail) }}, err

@@ -30,7 +30,7 @@ func (l *Lazy) Sync(epoch Epoch) tea.Cmd {
 	if l.screen != nil {
 		inner = l.screen.Sync(epoch)
 	}
-	if l.loading || l.built != nil && (*l.built == epoch || l.Costly && l.screen != nil && l.built.Asked == epoch.Asked) {
+	if l.loading || l.upToDate(epoch) {
 		return inner
 	}
 	l.loading, l.built = true, &epoch
@@ -44,6 +44,16 @@ func (l *Lazy) Sync(epoch Epoch) tea.Cmd {
 			}
 		})
 	})
+}
+
+func (l *Lazy) upToDate(epoch Epoch) bool {
+	switch {
+	case l.built == nil:
+		return false
+	case l.Costly && l.screen != nil:
+		return l.built.Asked == epoch.Asked
+	}
+	return *l.built == epoch
 }
 
 // Draw implements Screen.

@@ -133,8 +133,10 @@ func (l *List) toggle(id string) {
 	if l.marks == nil {
 		l.marks = map[string]bool{}
 	}
-	if l.marks[id] = !l.marks[id]; !l.marks[id] {
+	if l.marks[id] {
 		delete(l.marks, id)
+	} else {
+		l.marks[id] = true
 	}
 }
 
@@ -146,7 +148,10 @@ func (l *List) edit(key tea.KeyPressMsg) bool {
 	}
 	if typed.Text == "" {
 		l.keepingPlace(func() { l.filter = typed })
-	} else if l.filter.Typing = typed.Typing; typed.Text != l.filter.Text {
+		return true
+	}
+	l.filter.Typing = typed.Typing
+	if typed.Text != l.filter.Text {
 		l.Find(typed.Text)
 	}
 	return true
