@@ -14,7 +14,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"example.com/st/agents"
-	"example.com/st/agents/editors"
+	"example.com/st/agents/guest"
 	"example.com/st/evidence"
 	"example.com/st/probe"
 	"example.com/st/store"
@@ -93,7 +93,7 @@ func hook(args []string) {
 	}
 	own := called.Run != ""
 	// Cursor also runs the hooks that it finds in Claude Code's settings, so editors are asked first.
-	if name, event, ok := editors.ReadHook(input.String(), c.dir, c.env.Home); ok {
+	if name, event, ok := guest.ReadHook(input.String(), c.dir, c.env.Home); ok {
 		c.installedHook(name, event)
 		return
 	}

@@ -49,7 +49,7 @@ func ServeQueries(ctx context.Context, name, version string, queries []Query) er
 // schema leaves further properties open, as models add some.
 func (q Query) schema() *jsonschema.Schema {
 	all := map[string]*jsonschema.Schema{
-		"agent": {Type: "string", Description: "Only this agent: claude, codex, gemini or openclaw."},
+		"agent": {Type: "string", Description: "Only this agent, by the name that a scan gives it."},
 		"days":  {Type: "integer", Description: "How many days count as recent."},
 		"skill": {Type: "string", Description: "The skill's name."},
 		"n":     {Type: "integer", Description: "How many prompts of each kind to generate."},

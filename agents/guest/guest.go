@@ -1,4 +1,5 @@
-// Package guest knows the agents with which st shares skills, and whose logs it does not read.
+// Package guest knows the agents whose logs st does not read: where they take skills from, and
+// what their hooks report.
 // What it says of them comes from their documentation and source, and not from runs.
 package guest
 

@@ -157,3 +157,12 @@ func TestSweepOfOneRootAmongSeveral(t *testing.T) {
 		t.Errorf("got %+v", rows)
 	}
 }
+
+func TestReadsThatTheModelMadeJoinNoSweep(t *testing.T) {
+	discovery := at(0, probed(""), probed("a/SKILL.md"), probed("b/SKILL.md"), probed(""))
+	use := slices.Concat(at(900, fire(evidence.FromLog, "1"), probed("a/SKILL.md")), at(1800, probed("b/SKILL.md")))
+	row := Judge(facts(evidence.ModePassive, evidence.LogUnderstood, []string{"a", "b"}, discovery, use)).Matrix[0]
+	if row.Skill != "a" || row.Probe != evidence.Seen || row.Log != evidence.Seen {
+		t.Errorf("got %+v", row)
+	}
+}

@@ -90,7 +90,7 @@ func (j *judge) sift(events []evidence.Event) (timeline []evidence.Event) {
 }
 
 // wholeSweeps marks the events that continue a sweep by their order, whatever the load on the
-// machine: a root is listed, and then each of its skills is read once.
+// machine: a root is listed, and then each of its skills is read once, before the model acts.
 func (j *judge) wholeSweeps(events []evidence.Event) []bool {
 	type attempt struct {
 		from int
@@ -107,7 +107,12 @@ func (j *judge) wholeSweeps(events []evidence.Event) []bool {
 	}
 	whole, begun, met := make([]bool, len(events)), map[string]attempt{}, map[*evidence.RunSkill]bool{}
 	var last *evidence.RunSkill
+	acts := j.acts()
 	for i, event := range events {
+		for len(acts) > 0 && !acts[0].After(event.Time) {
+			acts = acts[1:]
+			clear(begun)
+		}
 		if i > 0 && event.Time.Sub(events[i-1].Time) > heldGap {
 			clear(begun)
 		}
@@ -138,6 +143,17 @@ func (j *judge) wholeSweeps(events []evidence.Event) []bool {
 		last, met[f.skill] = f.skill, true
 	}
 	return whole
+}
+
+// acts returns when the log shows the model calling a tool or loading a skill, in order.
+func (j *judge) acts() (times []time.Time) {
+	for i := range j.Events {
+		if event := &j.Events[i]; event.Kind == evidence.EventTool || event.Kind == evidence.EventFire && event.By != evidence.ByUser {
+			times = append(times, event.Time)
+		}
+	}
+	slices.SortFunc(times, time.Time.Compare)
+	return times
 }
 
 // isOwn reports whether a read came while another st was reading the skills.

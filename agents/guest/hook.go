@@ -1,6 +1,4 @@
-// Package editors owns the hook input of the agents whose logs st does not read: Cursor
-// and Windsurf. What their hooks report is all that st knows of their work.
-package editors
+package guest
 
 import (
 	"cmp"
@@ -13,7 +11,7 @@ import (
 	"example.com/st/evidence"
 )
 
-// ReadHook reports whether a hook's input is an editor's, and whose. Dir is where the hook
+// ReadHook reports whether a hook's input is Cursor's or Windsurf's, and whose. Dir is where the hook
 // runs, which stands in for a folder that the input does not name.
 func ReadHook(input, dir, home string) (agent string, hook agents.Hook, ok bool) {
 	// Every other agent's hook comes through here, and is spared the parsing.
