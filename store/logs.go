@@ -26,23 +26,24 @@ type Archive struct {
 
 // Archive returns all that is on record of an agent's logs.
 func (s *Store) Archive(agent string) (Archive, error) {
-	archive := Archive{Logs: map[string]*evidence.Log{}, Listings: map[evidence.ListingID]*evidence.Listing{}}
+	archive := Archive{Listings: map[evidence.ListingID]*evidence.Listing{}}
 	prefix := agent + "/"
 	err := s.View(func(tx *Tx) (err error) {
 		if archive.Horizons, err = horizonsIn(tx); err != nil {
 			return err
 		}
-		err = logs.Each(tx, prefix, func(key string, log *evidence.Log) {
-			log.Agent, log.Key = agent, key[len(prefix):]
-			archive.Logs[log.Key] = log
-		})
-		if err != nil {
+		if archive.Logs, err = logs.all(tx, prefix); err != nil {
 			return err
 		}
-		return listings.Each(tx, prefix, func(key string, listing *evidence.Listing) {
-			id, _ := strconv.ParseUint(key[len(prefix):], 16, 64)
+		for key, log := range archive.Logs {
+			log.Agent, log.Key = agent, key
+		}
+		shown, err := listings.all(tx, prefix)
+		for key, listing := range shown {
+			id, _ := strconv.ParseUint(key, 16, 64)
 			archive.Listings[evidence.ListingID(id)] = listing
-		})
+		}
+		return err
 	})
 	return archive, err
 }

@@ -4,12 +4,16 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"iter"
 	"math"
+	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/fxamacker/cbor/v2"
 	"go.etcd.io/bbolt"
+	"golang.org/x/sync/errgroup"
 )
 
 // Table is a bucket of values of one type, stored as CBOR under string keys.
@@ -131,17 +135,61 @@ func (t Table[T]) Each(tx *Tx, prefix string, visit func(key string, value *T)) 
 
 // from is Each for the keys from first on.
 func (t Table[T]) from(tx *Tx, first, prefix string, visit func(key string, value *T)) error {
-	bucket := t.bucket(tx)
-	if bucket == nil {
-		return nil
-	}
-	cursor, start := bucket.Cursor(), []byte(prefix)
-	for key, raw := cursor.Seek([]byte(first)); key != nil && bytes.HasPrefix(key, start); key, raw = cursor.Next() {
-		value, err := t.open(key, raw)
+	for key, sealed := range t.scan(tx, first, prefix) {
+		value, err := t.open(key, sealed)
 		if err != nil {
 			return err
 		}
 		visit(string(key), value)
 	}
 	return nil
+}
+
+// all returns the values whose keys start with prefix, by the rest of the key. It decodes on every processor.
+func (t Table[T]) all(tx *Tx, prefix string) (map[string]*T, error) {
+	type entry struct {
+		key, raw []byte
+		value    *T
+	}
+	var entries []entry
+	// Only this goroutine survives a fault in a damaged file, so it reads each byte first.
+	for key, sealed := range t.scan(tx, prefix, prefix) {
+		raw, err := unseal(string(t), key, sealed)
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, entry{key: key, raw: raw})
+	}
+	var group errgroup.Group
+	for part := range slices.Chunk(entries, 1+len(entries)/(4*runtime.GOMAXPROCS(0))) {
+		group.Go(func() (err error) {
+			for i := 0; i < len(part) && err == nil; i++ {
+				part[i].value, err = t.decode(part[i].key, part[i].raw)
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	values := make(map[string]*T, len(entries))
+	for _, e := range entries {
+		values[string(e.key[len(prefix):])] = e.value
+	}
+	return values, nil
+}
+
+// scan gives the keys from first on that start with prefix, with their sealed values.
+func (t Table[T]) scan(tx *Tx, first, prefix string) iter.Seq2[[]byte, []byte] {
+	return func(yield func(key, sealed []byte) bool) {
+		bucket := t.bucket(tx)
+		if bucket == nil {
+			return
+		}
+		cursor, start := bucket.Cursor(), []byte(prefix)
+		key, sealed := cursor.Seek([]byte(first))
+		for key != nil && bytes.HasPrefix(key, start) && yield(key, sealed) {
+			key, sealed = cursor.Next()
+		}
+	}
 }
