@@ -54,13 +54,14 @@ func takeCensus(survey *Survey, account *Account) *census {
 	}
 	work.Wait()
 	c.addLedger()
-	for i, row := range c.rows {
-		var skill *Skill
-		if i < len(account.Skills) {
-			skill = &account.Skills[i]
-		}
-		c.finish(row, skill)
+	for rows := range slices.Chunk(c.rows, 256) {
+		work.Go(func() {
+			for _, row := range rows {
+				c.finish(row)
+			}
+		})
 	}
+	work.Wait()
 	return c
 }
 
@@ -245,9 +246,9 @@ func (c *census) claim(row *Vitals) int {
 	return 3
 }
 
-// finish completes a row. Its skill is nil when it has no file.
-func (c *census) finish(row *Vitals, skill *Skill) {
-	window := c.survey.Window
+// finish completes a row.
+func (c *census) finish(row *Vitals) {
+	window, skill := c.survey.Window, row.Origin
 	row.LastSeen = Later(row.LastSeen, row.LastFired)
 	row.Status = row.status(window)
 	row.Editions = c.survey.Editions[row.Key()]
