@@ -80,7 +80,7 @@ func (h *healthScreen) list() {
 	list := listOf(table, "No skill of your own is here. Press f for another status, or b for the bundled ones.")
 	list.ID = func(i int) string { return folders[i][0].Agent + folders[i][0].Name + folders[i][0].Path }
 	list.Copy = func(i int) string { return cmp.Or(folders[i][0].Path, folders[i][0].Name) }
-	list.Compare = func(column, i, j int) int { return compareFolders(table, folders, column, i, j) }
+	list.Compare = func(column int) func(i, j int) int { return compareFolders(table, folders, column) }
 	totals, idle := view.Totals(all), health.Dormancy(false)
 	list.Head = func(p *style.Page, _ int) {
 		p.Cells("", totals...)
@@ -142,16 +142,21 @@ func healthSummary(idle *evidence.Dormancy, status evidence.Status) []style.Cell
 	return cells
 }
 
-func compareFolders(table *style.Table, folders []evidence.Folder, column, i, j int) int {
+func compareFolders(table *style.Table, folders []evidence.Folder, column int) func(i, j int) int {
 	order := map[string]evidence.Order{
 		"SKILL": evidence.ByName, "SOURCE": evidence.BySource, "ENGAGED": evidence.ByEngaged, "ALWAYS": evidence.ByAlways, "ON FIRE": evidence.ByBody,
 		"LAST SEEN": evidence.ByLast, "STATUS": evidence.ByStatus,
 	}
-	a, b := folders[i].Sum(), folders[j].Sum()
-	if by, ok := order[table.Columns[column].Title]; ok {
-		return by.Compare(a, b)
-	} else if !table.Columns[column].Right {
-		return b.FiresInWindow - a.FiresInWindow
+	sums, figures := make([]*evidence.Vitals, len(folders)), make([]float64, len(folders))
+	for i, folder := range folders {
+		if sums[i] = folder.Sum(); table.Columns[column].Right {
+			figures[i] = table.Rows[i][column].Figure()
+		} else {
+			figures[i] = float64(sums[i].FiresInWindow)
+		}
 	}
-	return cmp.Compare(table.Rows[j][column].Figure(), table.Rows[i][column].Figure())
+	if by, ok := order[table.Columns[column].Title]; ok {
+		return func(i, j int) int { return by.Compare(sums[i], sums[j]) }
+	}
+	return func(i, j int) int { return cmp.Compare(figures[j], figures[i]) }
 }

@@ -102,7 +102,7 @@ func (r *runScreen) timelineList() *pane.List {
 			cells := row(i)
 			return strings.Join([]string{cells[2].Text, cells[1].Text, cells[3].Text, cells[4].Text, events[i].Skill}, " ")
 		},
-		Compare: func(column, i, j int) int { return view.CompareEvents(column, &events[i], &events[j]) },
+		Compare: func(column int) func(i, j int) int { return view.CompareEvents(column, events) },
 		Head:    lanes.Draw,
 		Preview: func(p *style.Page, i int) { view.EventDetail(p, run, &events[i]) },
 		Empty:   "Nothing has happened yet.",

@@ -18,8 +18,8 @@ type List struct {
 	ID func(i int) string
 	// Group, if set, is the heading that an item stands under while the list is unsorted.
 	Group func(i int) string
-	// Compare orders two items by a column. Without it the cells' text does.
-	Compare func(column, i, j int) int
+	// Compare gives the order of items by a column. Without it the cells' text does.
+	Compare func(column int) func(i, j int) int
 	// Text is what the filter searches; by default the row's cells.
 	Text func(i int) string
 	// Copy is what y copies; by default the row.
@@ -220,7 +220,7 @@ func (l *List) Sync(Epoch) tea.Cmd {
 	if l.texts != nil {
 		return nil
 	}
-	const long = 1000
+	const long = 10_000
 	texts := l.searchTexts()
 	var rankings []func() []int
 	for column := 0; column < len(l.Columns) && l.Len > long; column++ {

@@ -50,7 +50,7 @@ func (l *List) all() []int {
 
 func (l *List) comparison(column int) func(i, j int) int {
 	if l.Compare != nil {
-		return func(i, j int) int { return l.Compare(column, i, j) }
+		return l.Compare(column)
 	}
 	texts, figures := make([]string, l.Len), make([]float64, l.Len)
 	for i := range l.Len {

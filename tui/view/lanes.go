@@ -107,19 +107,23 @@ func (l *Lanes) lanes(width int) []string {
 	return lines
 }
 
-// CompareEvents orders events by one of the TimelineColumns.
-func CompareEvents(column int, a, b *evidence.Event) int {
+// CompareEvents orders events, given their indexes, by one of the TimelineColumns.
+func CompareEvents(column int, events []evidence.Event) func(i, j int) int {
 	switch TimelineColumns()[column].Title {
 	case "SOURCE":
-		return cmp.Compare(a.Source, b.Source)
+		return func(i, j int) int { return cmp.Compare(events[i].Source, events[j].Source) }
 	case "EVENT":
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Tool, b.Tool))
+		return func(i, j int) int {
+			return cmp.Or(cmp.Compare(events[i].Kind, events[j].Kind), cmp.Compare(events[i].Tool, events[j].Tool))
+		}
 	case "WHAT":
-		return cmp.Or(cmp.Compare(a.Skill, b.Skill), cmp.Compare(a.File, b.File))
+		return func(i, j int) int {
+			return cmp.Or(cmp.Compare(events[i].Skill, events[j].Skill), cmp.Compare(events[i].File, events[j].File))
+		}
 	case "OUTCOME":
-		return cmp.Compare(b.Outcome, a.Outcome)
+		return func(i, j int) int { return cmp.Compare(events[j].Outcome, events[i].Outcome) }
 	}
-	return a.Time.Compare(b.Time)
+	return func(i, j int) int { return events[i].Time.Compare(events[j].Time) }
 }
 
 // EventDetail draws all that is kept of one event.
