@@ -40,6 +40,9 @@ func (cmd *tuiCmd) Run(c *console) error {
 	if err := errors.Join(windowErr, placeErr, agentErr); err != nil {
 		return err
 	}
+	if len(cmd.Agent) > 1 {
+		return usagef("the TUI shows one agent or all; give one --agent, and press a to change it")
+	}
 	query := tui.Query{Agent: cmp.Or(cmd.Agent...), Days: *cmp.Or(cmd.Days, new(0)), Now: cmd.Now}
 	if cmd.Project != "" {
 		query.Project = place.Project
