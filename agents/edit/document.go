@@ -55,7 +55,10 @@ func Open(path string, format Format, notes Notes) *Document {
 	return d
 }
 
-func (d *Document) blank() bool { return flow{d.text, d.format.toml}.trivia(0) == len(d.text) }
+// blank reports whether there are only comments, none of which would swallow a value after it.
+func (d *Document) blank() bool {
+	return flow{d.text + "\nx", d.format.toml}.trivia(0) == len(d.text)+1
+}
 
 // Path is the file's.
 func (d *Document) Path() string { return d.change.Path }

@@ -70,7 +70,7 @@ func Keep(value gjson.Result) string { return strings.Clone(value.Str) }
 // Time reads an RFC 3339 string or Unix milliseconds. Anything else is the zero time.
 func Time(value gjson.Result) time.Time {
 	if value.Type == gjson.Number {
-		return time.UnixMilli(value.Int()).UTC()
+		return believed(time.UnixMilli(value.Int()))
 	}
 	return ParseTime(value.Str)
 }
@@ -79,6 +79,15 @@ func Time(value gjson.Result) time.Time {
 func ParseTime(text string) time.Time {
 	at, err := time.Parse(time.RFC3339, text)
 	if err != nil {
+		return time.Time{}
+	}
+	return believed(at)
+}
+
+// believed drops a time before 1970 or after 9000, near which it could no longer be stored.
+func believed(at time.Time) time.Time {
+	const year9000 = 221_845_392_000
+	if seconds := at.Unix(); seconds < 0 || seconds > year9000 {
 		return time.Time{}
 	}
 	return at.UTC()

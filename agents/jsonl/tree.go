@@ -1,6 +1,7 @@
 package jsonl
 
 import (
+	"math"
 	"strings"
 	"sync"
 	"time"
@@ -53,8 +54,13 @@ func (n Node) Keep(keys ...string) string { return strings.Clone(n.Str(keys...))
 // Int returns a whole number.
 func (n Node) Int(keys ...string) int64 { return n.value.GetInt64(keys...) }
 
-// Float returns a number.
-func (n Node) Float(keys ...string) float64 { return n.value.GetFloat64(keys...) }
+// Float returns a number, unless it is so large that sums of it would be infinite.
+func (n Node) Float(keys ...string) float64 {
+	if number := n.value.GetFloat64(keys...); math.Abs(number) < 1e15 {
+		return number
+	}
+	return 0
+}
 
 // Bool returns a boolean.
 func (n Node) Bool(keys ...string) bool { return n.value.GetBool(keys...) }
