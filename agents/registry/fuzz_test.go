@@ -9,7 +9,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/clawtrace"
-	"example.com/st/agents/editors"
+	"example.com/st/agents/guest"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
@@ -89,7 +89,7 @@ func FuzzHook(f *testing.F) {
 	home := f.TempDir()
 	all := agentsIn(home)
 	f.Fuzz(func(t *testing.T, input string) {
-		editors.ReadHook(input, home, home)
+		guest.ReadHook(input, home, home)
 		for _, agent := range all {
 			tracer, traces := agent.(agents.Tracer)
 			if !traces {
