@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"strconv"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -39,6 +40,8 @@ var (
 // Store is the archive in one folder.
 type Store struct {
 	Dir string
+	// checked is set once its pages have been found fit to write to.
+	checked atomic.Bool
 }
 
 // Locate returns the user's store, which need not exist yet.
@@ -150,6 +153,12 @@ func (s *Store) transact(readOnly bool, do func(*Tx) error) (err error) {
 	return s.explain(run(func(tx *bbolt.Tx) error {
 		if info, err := file.Stat(); err == nil && info.Size() < tx.Size() {
 			return fmt.Errorf("%w (its end is missing)", ErrDamaged)
+		}
+		if !readOnly && !s.checked.Load() {
+			if err := checkPages(tx); err != nil {
+				return err
+			}
+			s.checked.Store(true)
 		}
 		if err := checkFormat(tx); err != nil {
 			return err

@@ -51,10 +51,14 @@ func checksum(key, raw []byte) uint32 { return uint32(xxhash.Sum64(key) ^ xxhash
 // unseal returns a stored value without its checksum.
 func unseal(table string, key, sealed []byte) ([]byte, error) {
 	end := len(sealed) - sumSize
-	if end < 0 || binary.BigEndian.Uint32(sealed[end:]) != checksum(key, sealed[:end]) {
-		return nil, fmt.Errorf("%w (a value in %s fails its checksum)", ErrDamaged, table)
+	if end >= 0 && len(key) > 0 && len(key) <= bbolt.MaxKeySize {
+		// The ends are read first: a fault can be recovered from here, but not in the hash's assembly.
+		runtime.KeepAlive([...]byte{key[0], key[len(key)-1], sealed[0], sealed[end]})
+		if binary.BigEndian.Uint32(sealed[end:]) == checksum(key, sealed[:end]) {
+			return sealed[:end], nil
+		}
 	}
-	return sealed[:end], nil
+	return nil, fmt.Errorf("%w (a value in %s fails its checksum)", ErrDamaged, table)
 }
 
 func (t Table[T]) open(key, sealed []byte) (*T, error) {
