@@ -29,6 +29,8 @@ type Model struct {
 	// scanning is when the scan in progress began, and rescan is set if another is due after it.
 	scanning time.Time
 	rescan   bool
+	// painting is set from the arrival of the stored board until the next scan starts.
+	painting bool
 	scanErr  error
 	// refreshDue is set when the user has asked for fresh data, and refreshing while a scan gets it.
 	refreshDue, refreshing bool
@@ -101,6 +103,9 @@ func (m *Model) awaitChange() tea.Cmd {
 // progressEvery is how often a long scan's progress is drawn.
 const progressEvery = 250 * time.Millisecond
 
+// paintTime is how long the first scan leaves the processors to the first paint.
+const paintTime = 30 * time.Millisecond
+
 func (m *Model) scan(fresh bool) tea.Cmd {
 	m.rescan = !m.scanning.IsZero()
 	if m.rescan {
@@ -108,8 +113,12 @@ func (m *Model) scan(fresh bool) tea.Cmd {
 	}
 	m.refreshing, m.refreshDue = m.refreshDue, false
 	m.scanning = time.Now()
-	query := m.query
+	query, painting := m.query, m.painting
+	m.painting = false
 	return tea.Batch(m.tickProgress(), func() tea.Msg {
+		if painting {
+			time.Sleep(paintTime)
+		}
 		board, err := m.backend.Board(query, fresh)
 		return scanned{query, fresh, board, err}
 	})
@@ -129,6 +138,7 @@ func (m *Model) finishScan(done scanned) tea.Cmd {
 		if old := m.board.Swap(done.board); old != nil && old.Query != done.query {
 			m.epoch.Asked++
 		}
+		m.painting = !done.fresh
 	}
 	// Costly screens are built once, so they wait for the board that the user asked for.
 	if m.refreshing {
