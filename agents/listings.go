@@ -2,6 +2,7 @@ package agents
 
 import (
 	"maps"
+	"path/filepath"
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
@@ -13,6 +14,8 @@ import (
 type Listings struct {
 	mu    sync.Mutex
 	known map[evidence.ListingID]*evidence.Listing
+	// targets has what ByTarget has worked out.
+	targets map[evidence.ListingID]map[string]*evidence.Entry
 }
 
 // NewListings starts from listings that are on record already.
@@ -47,4 +50,23 @@ func (l *Listings) All() map[evidence.ListingID]*evidence.Listing {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return maps.Clone(l.known)
+}
+
+// ByTarget returns a listing's entries by the real paths of their files. Many
+// sessions share a listing, so its links are resolved once for all of them.
+func (l *Listings) ByTarget(id evidence.ListingID) map[string]*evidence.Entry {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if listing := l.known[id]; listing != nil && l.targets[id] == nil {
+		if l.targets == nil {
+			l.targets = map[evidence.ListingID]map[string]*evidence.Entry{}
+		}
+		l.targets[id] = map[string]*evidence.Entry{}
+		for i := range listing.Entries {
+			if target, err := filepath.EvalSymlinks(listing.Entries[i].Path); err == nil {
+				l.targets[id][target] = &listing.Entries[i]
+			}
+		}
+	}
+	return l.targets[id]
 }

@@ -54,12 +54,12 @@ func parseListing(text string) evidence.Listing {
 type catalog struct {
 	entries []evidence.Entry
 	// byTarget has the entries by their files' real paths, once those are needed.
-	byTarget map[string]*evidence.Entry
+	byTarget func() map[string]*evidence.Entry
 }
 
 func (r *rollout) skills() *catalog {
 	if r.catalog == nil {
-		r.catalog = &catalog{}
+		r.catalog = &catalog{byTarget: func() map[string]*evidence.Entry { return r.Listings.ByTarget(r.Listing) }}
 		if listing := r.Listings.Get(r.Listing); listing != nil {
 			r.catalog.entries = listing.Entries
 		}
@@ -78,13 +78,7 @@ func (c *catalog) entry(file string) *evidence.Entry {
 	if target == "" {
 		return nil
 	}
-	if c.byTarget == nil {
-		c.byTarget = map[string]*evidence.Entry{}
-		for i := range c.entries {
-			c.byTarget[targetOf(c.entries[i].Path)] = &c.entries[i]
-		}
-	}
-	return c.byTarget[target]
+	return c.byTarget()[target]
 }
 
 // linkTo returns the entry of that name whose path is a link to the file.
