@@ -4,14 +4,23 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/segmentio/asm/ascii"
+
 	"github.com/go-json-experiment/json"
 )
 
 // Length counts text as an agent written in JavaScript does, in UTF-16 units.
 func Length(text string) int {
 	n := 0
-	for _, r := range text {
-		n += utf16.RuneLen(r)
+	for line := range strings.Lines(text) {
+		// Most lines of a skill are ASCII, which can be told many bytes at a time.
+		if ascii.ValidString(line) {
+			n += len(line)
+			continue
+		}
+		for _, r := range line {
+			n += utf16.RuneLen(r)
+		}
 	}
 	return n
 }

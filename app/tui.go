@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -53,6 +54,9 @@ func (cmd *tuiCmd) Run(c *console) error {
 func (c *console) openTUI(options tui.Options) error {
 	c.behindTUI, options.Home = true, c.env.Home
 	defer func() { c.behindTUI = false }()
+	// Nearly all that the first paint allocates stays in use, so collecting would only delay it.
+	debug.SetGCPercent(-1)
+	time.AfterFunc(250*time.Millisecond, func() { debug.SetGCPercent(100) })
 	follower := c.follow()
 	defer follower.close()
 	return tui.Run(&backend{console: c, changes: follower.changes, surveyed: follower.cover}, options)
@@ -62,8 +66,9 @@ func (c *console) openTUI(options tui.Options) error {
 type backend struct {
 	*console
 	changes <-chan tui.Change
-	// surveyed is told of each survey.
+	// surveyed is told of each survey. The stored one waits until it is painted, and the first scan starts.
 	surveyed func(*evidence.Survey)
+	stored   *evidence.Survey
 	meter    meter
 	// allAgents and allProjects are those of the last survey that was not narrowed.
 	allAgents, allProjects []string
@@ -79,6 +84,10 @@ func (b *backend) Board(query tui.Query, fresh bool) (*tui.Board, error) {
 	}
 	var progress *meter
 	if fresh {
+		if b.stored != nil {
+			b.surveyed(b.stored)
+			b.stored = nil
+		}
 		progress = &b.meter
 		progress.done.Store(0)
 		progress.total.Store(0)
@@ -87,7 +96,11 @@ func (b *backend) Board(query tui.Query, fresh bool) (*tui.Board, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.surveyed(survey)
+	if fresh {
+		b.surveyed(survey)
+	} else {
+		b.stored = survey
+	}
 	if query.Agent == "" && query.Project == "" || b.allAgents == nil {
 		b.allAgents, b.allProjects = nil, slices.DeleteFunc(survey.Projects(), func(dir string) bool { return realPath(dir) == "" })
 		for _, account := range survey.Agents {
