@@ -38,6 +38,8 @@ type tally struct {
 	swept, read, sure bool
 	// logged is a load or a read that succeeded, and attempted a command that failed or has not ended.
 	logged, attempted bool
+	// loggedAt is when the log shows each such load or read.
+	loggedAt          []time.Time
 	started, finished bool
 	reflected         bool
 }
@@ -142,7 +144,7 @@ func (j *judge) takeLog(logged, hooked []evidence.Event) {
 			skill := j.fired(event.Skill, event.File)
 			event.Skill, event.File = skill.Name, skill.Path
 			t := j.row(file{skill: skill})
-			t.logged = true
+			t.logged, t.loggedAt = true, append(t.loggedAt, event.Time)
 			if event.Kind == evidence.EventFire {
 				t.fires++
 			}
@@ -156,7 +158,10 @@ func (j *judge) takeLog(logged, hooked []evidence.Event) {
 			j.use(f.skill)
 			event.Skill, event.File = f.skill.Name, f.path()
 			t := j.row(f)
-			t.attempted, t.logged = true, t.logged || event.Outcome == evidence.Success
+			t.attempted = true
+			if event.Outcome == evidence.Success {
+				t.logged, t.loggedAt = true, append(t.loggedAt, event.Time)
+			}
 			// A tool that does nothing but read is one event with its read.
 			if last := len(j.Timeline) - 1; last >= 0 && j.Timeline[last].Action == evidence.ActionRead && j.Timeline[last].ID == event.ID && j.Timeline[last].Skill == "" {
 				j.Timeline[last].Skill, j.Timeline[last].File = event.Skill, event.File

@@ -166,3 +166,13 @@ func TestReadsThatTheModelMadeJoinNoSweep(t *testing.T) {
 		t.Errorf("got %+v", row)
 	}
 }
+
+func TestALoadOnTheHeelsOfASweepIsSeen(t *testing.T) {
+	for ms, want := range map[int]evidence.Sight{50: evidence.Seen, 5000: evidence.Missing} {
+		reads := slices.Concat(at(0, probed(""), probed("a/SKILL.md"), probed("b/SKILL.md")), at(20, probed("a/SKILL.md")))
+		row := Judge(facts(evidence.ModePassive, evidence.LogUnderstood, []string{"a", "b"}, reads, at(ms, fire(evidence.FromLog, "1")))).Matrix[0]
+		if row.Skill != "a" || row.Probe != want {
+			t.Errorf("with the fire after %d ms, got %+v", ms, row)
+		}
+	}
+}

@@ -46,7 +46,8 @@ func (j *judge) sift(events []evidence.Event) (timeline []evidence.Event) {
 			// A search lists a folder before it reads it. A reference that is read by path is use, even in a sweep.
 			// A busy machine may put the listing in an earlier burst.
 			if dir := path.Dir(read.File); sweep && (f.main() || b.folders[dir] || read.Time.Sub(opened[dir]) < stallGap) {
-				swept[f], j.row(f).swept = true, true
+				swept[f] = true
+				j.row(f).sweep(read.Time)
 				continue
 			}
 			read.Skill, read.File, read.Count = f.skill.Name, f.path(), max(read.Count, 1)
@@ -87,6 +88,15 @@ func (j *judge) sift(events []evidence.Event) (timeline []evidence.Event) {
 	}
 	flush()
 	return timeline
+}
+
+// sweep notes that a sweep read the file. A load that follows a sweep closely cannot be told
+// from it by shape, so a read at the moment when the log shows one is taken as that load's.
+func (t *tally) sweep(at time.Time) {
+	t.swept = true
+	if slices.ContainsFunc(t.loggedAt, func(logged time.Time) bool { return logged.Sub(at).Abs() < stallGap }) {
+		t.read, t.sure = true, true
+	}
 }
 
 // wholeSweeps marks the events that continue a sweep by their order, whatever the load on the
