@@ -36,13 +36,15 @@ type tally struct {
 	fires int
 	// read is a read by the probe outside a sweep; it is sure unless another run may have made it.
 	swept, read, sure bool
-	// logged is a load or a read that succeeded, and attempted a command that failed or has not ended.
-	logged, attempted bool
-	// loggedAt is when the log shows each such load or read.
-	loggedAt          []time.Time
+	// loggedAt has the time of each load or read that succeeded.
+	loggedAt []time.Time
+	// attempted is a command that names the file, though it may have failed or not ended.
+	attempted         bool
 	started, finished bool
 	reflected         bool
 }
+
+func (t *tally) logged() bool { return len(t.loggedAt) > 0 }
 
 type judge struct {
 	*index
@@ -144,7 +146,7 @@ func (j *judge) takeLog(logged, hooked []evidence.Event) {
 			skill := j.fired(event.Skill, event.File)
 			event.Skill, event.File = skill.Name, skill.Path
 			t := j.row(file{skill: skill})
-			t.logged, t.loggedAt = true, append(t.loggedAt, event.Time)
+			t.loggedAt = append(t.loggedAt, event.Time)
 			if event.Kind == evidence.EventFire {
 				t.fires++
 			}
@@ -160,7 +162,7 @@ func (j *judge) takeLog(logged, hooked []evidence.Event) {
 			t := j.row(f)
 			t.attempted = true
 			if event.Outcome == evidence.Success {
-				t.logged, t.loggedAt = true, append(t.loggedAt, event.Time)
+				t.loggedAt = append(t.loggedAt, event.Time)
 			}
 			// A tool that does nothing but read is one event with its read.
 			if last := len(j.Timeline) - 1; last >= 0 && j.Timeline[last].Action == evidence.ActionRead && j.Timeline[last].ID == event.ID && j.Timeline[last].Skill == "" {
@@ -217,7 +219,7 @@ func (j *judge) takeProbe(events []evidence.Event) {
 	for _, event := range j.sift(events) {
 		if f, ok := j.locate(event.File); ok {
 			t := j.row(f)
-			event.Shared = event.Shared && !t.logged
+			event.Shared = event.Shared && !t.logged()
 			t.read, t.sure = true, t.sure || !event.Shared
 		}
 		j.Timeline = append(j.Timeline, event)

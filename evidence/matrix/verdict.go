@@ -111,14 +111,14 @@ func (j *judge) judgeRow(f file, t *tally) evidence.MatrixRow {
 		}
 	}
 	claimed := t.started || t.finished || t.reflected
-	onlyProbe := !t.logged && !t.attempted && !claimed
+	onlyProbe := !t.logged() && !t.attempted && !claimed
 	row.Probe = evidence.Blind
 	if j.Probe != evidence.NoProbe && (!f.main() || !j.OnDisk.Cached) {
 		watched := !j.gaps && (!path.IsAbs(row.File) || evidence.WithinAny(row.File, j.OnDisk.Roots) && !Unwatched(f.rest))
 		row.Probe = sight(watched, t.sure || t.swept && (onlyProbe || t.attempted && !f.main()), t.read)
 	}
 	// A command that failed may yet have read the file; the probe can tell.
-	row.Log = sight(j.logSpeaks, t.logged || t.attempted && t.sure, t.attempted)
+	row.Log = sight(j.logSpeaks, t.logged() || t.attempted && t.sure, t.attempted)
 	row.Declared = sight(j.Mode == evidence.ModeFull && j.declared, t.started && t.finished, t.started || t.finished)
 	row.Reflected = sight(len(j.Reflections) > 0, t.reflected, false)
 
