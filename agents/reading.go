@@ -30,6 +30,8 @@ type Reading struct {
 	Skip int64
 
 	replaced *evidence.Log
+	// binaryTail is set when the file ends in something that will never be a line of JSON.
+	binaryTail bool
 }
 
 // Restart forgets the cursor and the facts, because the log is not the one that they
@@ -57,7 +59,7 @@ func (r *Reading) Run(agent Agent, atlas *Atlas) error {
 		return err
 	}
 	r.Turn, log.Turn = log.Turn, ""
-	log.Cursor.Foreign = log.Cursor.Foreign && !log.Understood
+	r.judgeFormat()
 	if log.Project == "" && log.Dir != "" {
 		place := atlas.Locate(log.Dir)
 		log.Project, log.InGit = place.Project, place.Worktree != ""
@@ -108,6 +110,7 @@ func (r *Reading) FollowFile(path string, state any, line func(string)) error {
 	}
 	cursor.Offset += read
 	cursor.Seal = seal(file, cursor.Offset)
+	r.checkTail(file)
 	return r.Save(state)
 }
 
@@ -118,7 +121,7 @@ func (r *Reading) Lines(stream io.Reader, line func(string)) (int64, error) {
 	return jsonl.Scan(stream, r.Progress, func(text string, err error) {
 		r.Log.Cursor.Foreign = true
 		if err != nil || !jsonl.Plausible(text) || r.Thorough && !jsonl.Valid(text) {
-			r.Log.BadLines++
+			r.BadLine()
 			return
 		}
 		line(text)
@@ -131,7 +134,7 @@ func (r *Reading) Sound(line string) bool {
 	if r.Thorough || jsonl.Valid(line) {
 		return true
 	}
-	r.Log.BadLines++
+	r.BadLine()
 	return false
 }
 

@@ -84,7 +84,9 @@ func (c *console) catchUp(agent agents.Agent, onRecord func(agent string) (store
 		if err == nil {
 			archive.Logs[sources[i].Key] = logs[i]
 		} else if !skillfile.Absent(err) {
-			problems = append(problems, agents.Problem(sources[i].Key, err))
+			problem := agents.Problem(sources[i].Key, err)
+			problem.Written = time.Unix(0, sources[i].Modified)
+			problems = append(problems, problem)
 		}
 	}
 	if err := <-saved; err != nil {

@@ -58,7 +58,7 @@ func (c *console) takeSurvey(s scope, meter *meter) (*evidence.Survey, error) {
 			if err != nil || len(archive.Logs) == 0 && len(s.Agent) == 0 && !agents.Present(agent) {
 				return err
 			}
-			accounts[i] = c.account(agent, archive, survey, files, meter != nil)
+			accounts[i] = c.account(agent, archive, problems, survey, files, meter != nil)
 			// A damaged database is met by all that read it.
 			accounts[i].Problems = append(slices.DeleteFunc(accounts[i].Problems, func(p evidence.Problem) bool {
 				return p.Path != "" && slices.ContainsFunc(problems, func(q evidence.Problem) bool { return q.Path == p.Path })
@@ -105,18 +105,19 @@ func (c *console) recall(picked []agents.Agent, survey *evidence.Survey) func(ag
 	}
 }
 
-// account takes stock of one agent. With fresh set it also archives what would
+// account takes stock of one agent, some of whose logs may be unread. With fresh set it also archives what would
 // otherwise be lost: the runs of its jobs, and the state of its memory files.
-func (c *console) account(agent agents.Agent, archive store.Archive, survey *evidence.Survey, files *skillfile.Shelf, fresh bool) *evidence.Account {
+func (c *console) account(agent agents.Agent, archive store.Archive, unread []evidence.Problem, survey *evidence.Survey, files *skillfile.Shelf, fresh bool) *evidence.Account {
 	account := &evidence.Account{Logs: slices.Collect(maps.Values(archive.Logs)), Listings: archive.Listings}
 	evidence.LinkThreads(account.Logs)
 	account.Logs = slices.DeleteFunc(account.Logs, (*evidence.Log).Forgotten)
 	if homes, ok := agent.(agents.MultiHomed); ok {
 		account.Logs = slices.DeleteFunc(account.Logs, homes.OtherHome())
 	}
+	account.Understanding = evidence.CountUnderstood(account.Logs, unread, survey.Window)
 	if survey.Only {
 		account.Logs = slices.DeleteFunc(account.Logs, func(log *evidence.Log) bool {
-			return log.Project != survey.Project && (log.InGit || !evidence.Within(log.Dir, survey.Project))
+			return log.Project != survey.Project && (log.Dir != "" || !log.Cursor.Foreign) && (log.InGit || !evidence.Within(log.Dir, survey.Project))
 		})
 	}
 	search := agents.NewSearch(survey.Dir, account, files, c.atlas)

@@ -37,6 +37,11 @@ func (cmd *offCmd) Run(c *console) error {
 		return usagef("either name the skills to switch off, or give --dormant")
 	}
 	return cmd.run(c, false, func(health *evidence.Health) ([]evidence.Offer, error) {
+		for _, coverage := range health.Agents {
+			if coverage.Poor() {
+				notef("none of the skills of %s is offered: %s", coverage.Title, coverage.Doubt(health.Window))
+			}
+		}
 		return health.DormantOffers(c.switchers()), nil
 	})
 }

@@ -70,10 +70,14 @@ func (c *census) cover() {
 	c.coverage = Coverage{
 		Agent: a.Agent, Title: a.Title, Home: a.Home, Workspace: a.Workspace, Roots: a.Roots,
 		Logs: len(a.Logs), Sessions: len(c.sessions.All), RetentionDays: a.RetentionDays, Index: c.sessions,
+		Understanding: a.Understanding,
 	}
 	for _, log := range a.Logs {
 		c.coverage.BadLines += log.BadLines
-		c.coverage.Since = Earlier(c.coverage.Since, log.Started)
+		c.coverage.Written = Later(c.coverage.Written, Later(log.Started, log.Written()))
+		if log.Understood || !log.Cursor.Foreign {
+			c.coverage.Since = Earlier(c.coverage.Since, log.Started)
+		}
 		if log.Cursor.Foreign {
 			c.coverage.NotUnderstood = append(c.coverage.NotUnderstood, log.Key)
 		}
@@ -246,11 +250,26 @@ func (c *census) claim(row *Vitals) int {
 	return 3
 }
 
+// doubt says why the status that the record gives a row cannot be trusted. It is empty if it can.
+func (c *census) doubt(row *Vitals) string {
+	window := c.survey.Window
+	switch {
+	case !row.Status.Idle():
+		return ""
+	case slices.ContainsFunc(row.Activations, func(a *Activation) bool { return a.Kind != FailedCall && a.Time.IsZero() && a.Log.inWindow(window) }):
+		return "It was used in a recent log that gives no usable time."
+	}
+	return c.coverage.Doubt(window)
+}
+
 // finish completes a row.
 func (c *census) finish(row *Vitals) {
 	window, skill := c.survey.Window, row.Origin
 	row.LastSeen = Later(row.LastSeen, row.LastFired)
 	row.Status = row.status(window)
+	if row.UnknownBecause = c.doubt(row); row.UnknownBecause != "" {
+		row.Status = StatusUnknown
+	}
 	row.Editions = c.survey.Editions[row.Key()]
 	row.Since = Earlier(Earlier(row.Since, row.Modified), row.LastFired)
 	if len(row.Editions) > 0 {

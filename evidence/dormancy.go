@@ -12,6 +12,8 @@ type Dormancy struct {
 	// Totals has what they cost in every session of each agent, and Plugins the same by plugin.
 	Totals  []IdleCost `json:"totals"`
 	Plugins []IdleCost `json:"plugins"`
+	// Unknown counts the skills that are left out because their use cannot be told.
+	Unknown int `json:"unknown"`
 }
 
 // IdleCost is what the idle skills of an agent, or of one plugin, cost in every session.
@@ -26,14 +28,17 @@ type IdleCost struct {
 	ElsewhereTokens int `json:"other_projects_tokens"`
 }
 
-// Dormancy picks the idle skills. One that another agent uses is left out unless byAgent is set.
+// Dormancy picks the idle skills. One that another agent uses, or may use, is left out unless byAgent is set.
 func (h *Health) Dormancy(byAgent bool) *Dormancy {
-	idle := func(v *Vitals) bool { return v.Status.Idle() && (byAgent || len(v.UsedIn) == 0) }
+	idle := func(v *Vitals) bool { return v.Status.Idle() && (byAgent || !v.MayBeInUse()) }
 	d := &Dormancy{Health: *h}
 	d.Skills = slices.DeleteFunc(slices.Clone(h.Skills), func(v *Vitals) bool { return !idle(v) })
 	SortVitals(d.Skills, ByAlways)
 
 	for _, v := range h.Skills {
+		if v.Status == StatusUnknown && v.Source != SourceBundled {
+			d.Unknown++
+		}
 		if v.Source == SourceBundled || v.Status.Rank() > StatusNeverFired.Rank() {
 			continue
 		}

@@ -74,6 +74,8 @@ func (f Folder) markShared(window Window) {
 		for _, other := range f {
 			if other != v && !other.LastSeen.IsZero() && window.Holds(other.LastSeen) {
 				v.UsedIn = append(v.UsedIn, other.Agent)
+			} else if other != v && other.Status == StatusUnknown {
+				v.UnknownIn = append(v.UnknownIn, other.Agent)
 			}
 		}
 	}

@@ -12,6 +12,7 @@ type Status string
 const (
 	StatusHealthy    Status = "healthy"
 	StatusMisfiring  Status = "misfiring"
+	StatusUnknown    Status = "unknown"
 	StatusDormant    Status = "dormant"
 	StatusNeverFired Status = "never-fired"
 	StatusDisabled   Status = "disabled"
@@ -22,7 +23,7 @@ const (
 
 // Statuses lists them from most to least in use.
 var Statuses = []Status{
-	StatusHealthy, StatusMisfiring, StatusDormant, StatusNeverFired,
+	StatusHealthy, StatusMisfiring, StatusUnknown, StatusDormant, StatusNeverFired,
 	StatusDisabled, StatusShadowed, StatusBroken, StatusOrphan,
 }
 
@@ -49,6 +50,8 @@ type Health struct {
 type Vitals struct {
 	Skill
 	Status Status `json:"status"`
+	// UnknownBecause is the sentence that explains the status unknown.
+	UnknownBecause string `json:"unknown_because,omitzero"`
 	// Fires are those in logs. FiresUnlogged is what the agent's ledger counts beyond them.
 	Fires         int `json:"fires"`
 	FiresInWindow int `json:"fires_in_window"`
@@ -73,6 +76,8 @@ type Vitals struct {
 	Exposure
 	// UsedIn names the other agents that used the same folder within the window.
 	UsedIn []string `json:"used_in"`
+	// UnknownIn names the other agents for which that cannot be told.
+	UnknownIn []string `json:"unknown_in,omitzero"`
 
 	// Activations are its fires, failed calls and preloads, oldest first.
 	Activations []*Activation `json:"-"`
@@ -94,8 +99,11 @@ type Coverage struct {
 	Since         time.Time `json:"evidence_since"`
 	RetentionDays int       `json:"retention_days"`
 	BadLines      int       `json:"bad_lines"`
-	// NotUnderstood lists the logs in which no record had a known shape.
+	// NotUnderstood lists the logs whose format may hide fires.
 	NotUnderstood []string `json:"not_understood"`
+	Understanding
+	// Written is when a log last changed.
+	Written time.Time `json:"-"`
 	// Index has the sessions themselves.
 	Index *Sessions `json:"-"`
 }

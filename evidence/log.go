@@ -39,8 +39,9 @@ type Log struct {
 	Model   string    `cbor:"10,keyasint,omitempty"`
 
 	// Understood is set once a record of a known shape was read.
-	Understood bool `cbor:"11,keyasint,omitempty"`
-	BadLines   int  `cbor:"12,keyasint,omitempty"`
+	Understood bool    `cbor:"11,keyasint,omitempty"`
+	BadLines   int     `cbor:"12,keyasint,omitempty"`
+	Records    Records `cbor:"60,keyasint,omitzero"`
 
 	Uses []Use `cbor:"13,keyasint,omitempty"`
 	// Lost holds the uses that a truncated or replaced file no longer shows.
@@ -72,7 +73,7 @@ type Cursor struct {
 	// Parser is the revision of the reader, and State what it needs to go on.
 	Parser int    `cbor:"5,keyasint,omitempty"`
 	State  []byte `cbor:"6,keyasint,omitempty"`
-	// Foreign is set when the log holds something and none of it was understood.
+	// Foreign is set when the log was not understood: none of it, or too little to trust that it shows every fire.
 	Foreign bool `cbor:"7,keyasint,omitempty"`
 	// Scrubbed is set when the user had st forget all of the log up to its Started.
 	Scrubbed bool `cbor:"8,keyasint,omitempty"`

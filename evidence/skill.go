@@ -211,6 +211,8 @@ type Problem struct {
 	Agent   string `json:"agent,omitzero"`
 	Path    string `json:"path"`
 	Message string `json:"message"`
+	// Written is set for a log that could not be read: when it last changed.
+	Written time.Time `json:"-"`
 }
 
 // HasRoot reports whether a folder is one of the roots.

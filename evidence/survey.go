@@ -26,6 +26,8 @@ type Account struct {
 	Inventory
 	Logs     []*Log
 	Listings map[ListingID]*Listing
+	// Understanding is of all its logs, also where the survey covers one project.
+	Understanding Understanding
 }
 
 // Account returns the named agent's account, or nil.

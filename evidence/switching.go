@@ -146,7 +146,14 @@ func (s *Survey) StillOff(skills []*Vitals) error {
 }
 
 // InUse reports whether any agent used the skill within the window.
-func (v *Vitals) InUse() bool { return v.Status.Rank() < StatusDormant.Rank() || len(v.UsedIn) > 0 }
+func (v *Vitals) InUse() bool {
+	return v.Status == StatusHealthy || v.Status == StatusMisfiring || len(v.UsedIn) > 0
+}
+
+// MayBeInUse reports whether the skill is in use, or the logs cannot tell. Nothing may count such a skill as unused.
+func (v *Vitals) MayBeInUse() bool {
+	return v.InUse() || v.Status == StatusUnknown || len(v.UnknownIn) > 0
+}
 
 func (h *Health) caution(skills []*Vitals, besides []string) string {
 	var used []string
@@ -166,6 +173,8 @@ func (h *Health) caution(skills []*Vitals, besides []string) string {
 	switch {
 	case len(used) > 0:
 		return "takes what you use: " + strings.Join(used, ", ")
+	case some((*Vitals).MayBeInUse):
+		return "takes skills whose use is unknown"
 	case len(besides) > 0:
 		return "takes its " + strings.Join(besides, ", ")
 	case some(func(v *Vitals) bool { return h.Holds(v.Since) }):
@@ -176,6 +185,8 @@ func (h *Health) caution(skills []*Vitals, besides []string) string {
 		return "in no session yet"
 	case !some(described):
 		return "listed by name only"
+	case !some(func(v *Vitals) bool { return !h.Coverage(v.Agent).Written.Before(h.Start()) }):
+		return "no recent log"
 	}
 	return ""
 }

@@ -112,7 +112,7 @@ func budget(board *Board) (pane.Screen, error) {
 func (m *Model) dormant(board *Board) (pane.Screen, error) {
 	dormancy := board.Health.Dormancy(false)
 	skills := slices.DeleteFunc(dormancy.Skills, func(v *evidence.Vitals) bool { return v.Source == evidence.SourceBundled })
-	list := listOf(view.DormantTable(board.Health, skills), "Every skill that loads was used in this window. Press w for another.")
+	list := listOf(view.DormantTable(board.Health, skills), view.NoneDormant(dormancy)+" Press w for another window.")
 	list.ID = func(i int) string { return skills[i].Agent + skills[i].Path }
 	list.Head = func(p *style.Page, _ int) { view.IdleCosts(p, dormancy) }
 	list.Preview = func(p *style.Page, i int) { view.SkillCard(p, board.Health, evidence.Folder{skills[i]}) }

@@ -125,6 +125,8 @@ func healthSummary(idle *evidence.Dormancy, status evidence.Status) []style.Cell
 		}
 	}
 	switch days := idle.DaysSince(oldest.Since); {
+	case slices.ContainsFunc(idle.Agents, func(c evidence.Coverage) bool { return c.Poor() }):
+		text += "Most recent logs of an agent were not understood."
 	case oldest.Sessions == 0:
 		text += "No log is on record yet."
 	case days == 0:

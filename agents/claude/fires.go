@@ -40,6 +40,9 @@ func (t *transcript) skillCall(r *record, block jsonl.Node, message evidence.Mes
 	input := block.Get("input")
 	command, _, _ := strings.Cut(input.Str("command"), " ")
 	name := strings.TrimPrefix(strings.TrimSpace(cmp.Or(input.Str("skill"), command)), "/")
+	if !input.Exists() || block.Str("id") == "" {
+		t.MissCall()
+	}
 	c := call{ID: block.Keep("id"), Name: strings.Clone(agents.Cut(name, 200, "…")), Message: message, Time: r.time()}
 	if t.Span.Active() {
 		last := &t.Log.Uses[t.Span.Open[len(t.Span.Open)-1]]
@@ -53,6 +56,9 @@ func (t *transcript) skillCall(r *record, block jsonl.Node, message evidence.Mes
 func (t *transcript) skillResult(r *record, block jsonl.Node) {
 	id := block.Str("tool_use_id")
 	i := slices.IndexFunc(t.Calls, func(c call) bool { return c.ID == id })
+	if id == "" && len(t.Calls) > 0 {
+		t.MissCall()
+	}
 	if i < 0 {
 		return
 	}
@@ -68,6 +74,8 @@ func (t *transcript) skillResult(r *record, block jsonl.Node) {
 	case block.Bool("is_error"):
 		use.Kind, use.Refusal = evidence.FailedCall, refusal(r.denial, reply)
 		t.Log.Uses = append(t.Log.Uses, use)
+	case c.Name == "":
+		t.MissCall() // it succeeded, so its input has the name under another key
 	case c.Relays && t.Span.Active():
 		t.Bodiless = t.Span.Open[len(t.Span.Open)-1] + 1
 	case r.result.Str("status") == "forked" || strings.Contains(firstLine, "(forked execution"):

@@ -17,7 +17,7 @@ import (
 )
 
 // Parser implements agents.Agent.
-func (*Agent) Parser() int { return 3 }
+func (*Agent) Parser() int { return 4 }
 
 const subagentFolder, subagentPrefix = "/subagents/", "agent-"
 
@@ -46,9 +46,17 @@ func (a *Agent) OtherHome() func(*evidence.Log) bool {
 	}
 }
 
+const idLength = len("00000000-0000-0000-0000-000000000000")
+
+func isTranscript(name string) bool {
+	stem, ending, _ := strings.Cut(name, ".")
+	return strings.HasSuffix(name, ".jsonl") ||
+		agents.InOtherFormat(name) && (len(stem) == idLength || strings.HasPrefix(ending, "jsonl.")) || len(stem) == idLength && ending == "json"
+}
+
 func findTranscripts(dir string) ([]agents.Source, []evidence.Problem) {
 	sources, problems := agents.FindFiles(dir,
-		func(name string) bool { return strings.HasSuffix(name, ".jsonl") },
+		isTranscript,
 		func(name string) bool { return name == "tool-results" || name == "memory" || name == "model-calls" })
 	// Beside the subagents' transcripts lie journals that are not conversations.
 	return slices.DeleteFunc(sources, func(s agents.Source) bool {
@@ -66,7 +74,7 @@ func (a *Agent) Read(reading *agents.Reading) error {
 	}
 	if dir, _, nested := strings.Cut(reading.Key, subagentFolder); nested && t.thread != "" {
 		t.session = filepath.Base(dir)
-	} else if len(stem) == len("00000000-0000-0000-0000-000000000000") {
+	} else if len(stem) == idLength {
 		// Copied lines may bear the id of the session that they came from.
 		t.session = stem
 	}
@@ -74,9 +82,8 @@ func (a *Agent) Read(reading *agents.Reading) error {
 		return err
 	}
 	t.flushCalls()
-	if log := reading.Log; !t.Strange && log.BadLines == 0 {
-		log.Cursor.Foreign = false // a session that ended before its first prompt
-	}
+	// Bookkeeping alone is a session that ended before its first prompt, and strange records have been counted.
+	reading.Log.Cursor.Foreign = false
 	if t.thread != "" {
 		t.readMeta()
 	}

@@ -18,6 +18,11 @@ func (t *transcript) assistant(r *record) {
 		}
 		return
 	}
+	if r.hasKnownContent() {
+		t.Reply(r.time())
+	} else {
+		t.Strange(r.text)
+	}
 	if t.Log.Paused() {
 		t.Log.Resumed = r.time()
 	}
@@ -39,9 +44,14 @@ func (t *transcript) assistant(r *record) {
 		}
 		if tool == skillTool || tool == commandTool {
 			t.skillCall(r, block, message.ID)
+		} else if tool == "" || block.Str("input", "skill") != "" && !strings.HasPrefix(tool, "mcp__") {
+			t.MissCall()
 		}
 		t.startCall(r, tool, block)
 	})
+	if !calls && strings.Contains(r.text, `"name":"`+skillTool+`"`) {
+		t.MissCall() // it lies outside the content
+	}
 	if message.ID != t.Span.Loader {
 		t.Bodiless = 0
 		if r.message.Str("stop_reason") == "end_turn" && !calls {
@@ -102,6 +112,12 @@ func (t *transcript) answersTo(i int, attribution string) bool {
 }
 
 func (t *transcript) user(r *record) {
+	if !r.hasKnownContent() {
+		t.Strange(r.text)
+		if len(t.Calls) > 0 {
+			t.MissCall()
+		}
+	}
 	if r.blocks("tool_result", func(block jsonl.Node) {
 		t.skillResult(r, block)
 		t.finishCall(r, block)

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"strings"
 	"time"
 
 	"example.com/st/agents/jsonl"
@@ -9,6 +10,8 @@ import (
 
 // record is the fields of a transcript line that matter. Its strings last until the next line.
 type record struct {
+	// text is the whole line.
+	text                                                  string
 	kind, subtype, uuid, timestamp, session, cwd, version string
 	attribution, sourceCall, denial, origin               string
 	meta, summary, apiError, copied                       bool
@@ -19,8 +22,8 @@ type record struct {
 	messageID, model string
 }
 
-func (r *record) read(line jsonl.Node) {
-	*r = record{}
+func (r *record) read(text string, line jsonl.Node) {
+	*r = record{text: text}
 	line.Fields(func(key string, value jsonl.Node) {
 		switch key {
 		case "type":
@@ -70,6 +73,32 @@ func (r *record) time() time.Time { return jsonl.ParseTime(r.timestamp) }
 
 func isConversation(kind string) bool {
 	return kind == "user" || kind == "assistant" || kind == "attachment" || kind == "system"
+}
+
+// isBookkeeping reports whether a kind of record is known to hold no conversation.
+func isBookkeeping(kind string) bool {
+	switch kind {
+	case "api-request", "api-request-blob", "api-request-shape", "api-request-route", "call-started", "declined-call", "tools-used",
+		"queue-operation", "last-prompt", costState, "ai-title", "custom-title", "mode", "permission-mode", "file-history-snapshot",
+		"fork-context-ref", "frame-link", "pr-link", "agent-name", "summary", "progress":
+		return true
+	}
+	return false
+}
+
+// hasKnownContent reports whether a message's content is text, or blocks that are all of known types.
+func (r *record) hasKnownContent() bool {
+	for block := range r.content.Items {
+		switch kind := block.Str("type"); kind {
+		case "text", "thinking", "redacted_thinking", "image", "document", "tool_use", "tool_result":
+		default:
+			// The API runs some tools itself.
+			if !strings.HasSuffix(kind, "_tool_use") && !strings.HasSuffix(kind, "_tool_result") {
+				return false
+			}
+		}
+	}
+	return r.content.IsText()
 }
 
 // blocks visits the content's blocks of one type.

@@ -38,8 +38,6 @@ type state struct {
 	Bodiless int `cbor:"4,keyasint,omitempty"`
 	// Attributed is set once this turn has shown that the client writes attribution.
 	Attributed bool `cbor:"5,keyasint,omitempty"`
-	// Strange is set by a record that is neither conversation nor bookkeeping.
-	Strange bool `cbor:"6,keyasint,omitempty"`
 	// Stranded is set while the project of a worktree that is gone is still to be found.
 	Stranded bool `cbor:"7,keyasint,omitempty"`
 	// Echoed is the name of a command that the client ran itself, until its output comes.
@@ -70,7 +68,7 @@ func (t *transcript) matters(line string) bool {
 	if kind, ok := strings.CutPrefix(line, `{"type":"`); ok {
 		kind, _, _ = strings.Cut(kind, `"`)
 		if !isConversation(kind) {
-			return kind == costState
+			return kind == costState || !isBookkeeping(kind)
 		}
 	}
 	busy := t.Span.Active() || t.Carry.Active() || len(t.Calls) > 0 || t.Log.Paused() || t.Echoed != ""
@@ -79,12 +77,23 @@ func (t *transcript) matters(line string) bool {
 	case strings.HasPrefix(role, `user","content":[{"tool_use_id"`), strings.HasPrefix(role, `user","content":[{"type":"tool_result"`):
 		return len(t.Calls) > 0
 	case strings.HasPrefix(role, `assistant"`):
-		return busy || t.Log.Model == "" || t.mayCall(line)
+		return busy || t.Log.Model == "" || t.mayCall(line) || !t.skipReply(line)
 	case role == "" && attachNeedle.In(jsonl.Head(line, head)):
 		kind, _ := attachNeedle.After(jsonl.Head(line, head))
 		return skillNeedle.In(jsonl.Head(line, head)) || strings.HasPrefix(kind, `environment"`) || t.Stranded
 	}
-	return busy || t.Log.Model == "" || t.mayCall(line) || commandNeedle.In(line) || compactNeedle.In(line)
+	return busy || t.Log.Model == "" || !strings.HasPrefix(role, `user"`) || t.mayCall(line) || commandNeedle.In(line) || compactNeedle.In(line)
+}
+
+// skipReply notes a reply without parsing it. The client dates a line near its end.
+func (t *transcript) skipReply(line string) bool {
+	const key = `"timestamp":"`
+	at := strings.LastIndex(line, key)
+	if at < 0 {
+		return false
+	}
+	stamp, _, _ := strings.Cut(line[at+len(key):], `"`)
+	return t.SkipReply(stamp)
 }
 
 func (t *transcript) mayCall(line string) bool {
@@ -98,16 +107,19 @@ func (t *transcript) line(line string) {
 	}
 	parsed, ok := t.parser.Parse(line)
 	if !ok {
-		t.Log.BadLines++
+		t.BadLine()
 		return
 	}
 	r := &t.record
-	r.read(parsed)
+	r.read(line, parsed)
 	if !isConversation(r.kind) {
 		if cost := gjson.Get(line, "totalCostUSD").Num; r.kind == costState && cost >= 0 && !math.IsInf(cost, 0) {
 			t.Log.CostUSD = cost
 		}
-		t.Strange = t.Strange || !t.Log.Understood && (r.kind == "" || r.uuid != "" && r.kind != "progress")
+		// The client often adds kinds of bookkeeping, which have no uuid and seldom a time.
+		if !isBookkeeping(r.kind) && (r.kind == "" || r.uuid != "" || r.timestamp != "" || !t.Log.Records.Replied || t.mayCall(line)) {
+			t.Strange(line)
+		}
 		return
 	}
 	t.introduce(r)

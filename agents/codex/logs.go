@@ -19,7 +19,7 @@ import (
 )
 
 // Parser implements agents.Agent.
-func (*Agent) Parser() int { return 1 }
+func (*Agent) Parser() int { return 2 }
 
 const compressed = ".zst"
 
@@ -34,7 +34,10 @@ func (a *Agent) Logs() ([]agents.Source, []evidence.Problem) {
 func (a *Agent) sessionsDir() string { return filepath.Join(a.home, "sessions") }
 
 func findRollouts(dirs ...string) (sources []agents.Source, problems []evidence.Problem) {
-	isRollout := func(name string) bool { return strings.HasSuffix(strings.TrimSuffix(name, compressed), ".jsonl") }
+	isRollout := func(name string) bool {
+		return strings.HasSuffix(strings.TrimSuffix(name, compressed), ".jsonl") ||
+			strings.HasPrefix(name, "rollout-") && (agents.InOtherFormat(name) || strings.HasSuffix(name, ".json"))
+	}
 	for _, dir := range dirs {
 		found, failed := agents.FindFiles(dir, isRollout, nil)
 		sources, problems = append(sources, found...), append(problems, failed...)

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents"
+	"example.com/st/agents/jsonl"
 	"example.com/st/evidence"
 )
 
@@ -30,15 +31,30 @@ func (r *rollout) responseItem() {
 		r.speak()
 	case "function_call", "custom_tool_call", "local_shell_call", "tool_search_call", "web_search_call", "image_generation_call":
 		r.speak()
+		r.reply()
+		r.checkCall()
 		r.call()
 	case "function_call_output", "custom_tool_call_output", "tool_search_output":
 		r.Current.Response.Open = false
+		r.checkOutput()
 		r.output()
 	case "agent_message":
 		r.Current.Response.Open = false
 		if r.Visit != nil && r.Current.Response.Number == 0 {
 			r.visit(evidence.Step{Kind: evidence.StepNotice, ID: r.keep("id")})
 		}
+	case "additional_tools", "ghost_snapshot", "compaction", "compaction_summary":
+	default:
+		r.Strange(r.text)
+	}
+}
+
+// reply notes that the current line is the model's, and was understood. The format of 2025 dates only its first line.
+func (r *rollout) reply() {
+	if r.bare {
+		r.Reply(r.Log.Started)
+	} else {
+		r.Reply(jsonl.ParseTime(r.timestamp))
 	}
 }
 
@@ -127,6 +143,7 @@ func (r *rollout) message() {
 	if role == "assistant" {
 		if !r.inherited() {
 			r.speak()
+			r.reply()
 			// Releases without turn ids mark no end of a turn either.
 			if r.Current.ID == "" {
 				r.Current.Span.Settle(r.Log, evidence.Success)
@@ -135,6 +152,9 @@ func (r *rollout) message() {
 		return
 	}
 	if role != "user" && role != "developer" {
+		if role != "system" {
+			r.Strange(r.text)
+		}
 		return
 	}
 	r.recognize()
@@ -144,7 +164,11 @@ func (r *rollout) message() {
 	if !marksTurn && !lowerNeedle.In(r.payload) && !upperNeedle.In(r.payload) {
 		return
 	}
-	for part := range r.tree().Get("content").Items {
+	content := r.tree().Get("content")
+	if !content.Get("0", "text").Exists() && !content.Get("0", "image_url").Exists() {
+		r.Strange(r.text)
+	}
+	for part := range content.Items {
 		switch text := part.Str("text"); {
 		case strings.HasPrefix(text, listingTag):
 			r.show(strings.TrimSuffix(text[len(listingTag):], listingEndTag))
@@ -185,6 +209,7 @@ func (r *rollout) ownTurnID() string {
 func (r *rollout) mention(text string) {
 	name, file := agents.Tagged(text, "name"), agents.Tagged(text, "path")
 	if name == "" {
+		r.MissCall()
 		return
 	}
 	if r.Current.Key == "" || r.Current.Ended {

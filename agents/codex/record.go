@@ -59,6 +59,17 @@ func (c *record) readAsWritten(line string) bool {
 
 func (c *record) hasSubkind() bool { return c.kind == "response_item" || c.kind == "event_msg" }
 
+// known reports whether the record is of a kind that Codex is known to write. Its events are too many to list.
+func (c *record) known() bool {
+	switch c.kind {
+	case "session_meta", "response_item", "turn_context", "world_state", "token_usage_record", "compacted", "inter_agent_communication_metadata":
+		return true
+	case "event_msg":
+		return c.subkind != ""
+	}
+	return c.bare && c.str("record_type") == "state"
+}
+
 // cutString takes a prefix and the text after it up to a quote.
 func cutString(text, prefix string, value *string) (rest string, ok bool) {
 	if rest, ok = strings.CutPrefix(text, prefix); !ok {

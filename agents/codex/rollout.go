@@ -82,6 +82,8 @@ func (r *rollout) line(line string) {
 		}
 	case r.kind == "turn_context":
 		r.context()
+	case !r.known():
+		r.Strange(line)
 	case r.subkind == "message":
 		r.message()
 	case r.inherited():
@@ -106,7 +108,7 @@ func (r *rollout) line(line string) {
 func (r *rollout) tree() jsonl.Node {
 	line, ok := r.parser.Parse(r.text)
 	if !ok {
-		r.Log.BadLines++
+		r.BadLine()
 	}
 	if r.bare {
 		return line
@@ -135,6 +137,7 @@ func (r *rollout) meta() {
 	meta, log := r.tree(), r.Log
 	id, forkedFrom := meta.Keep("id"), meta.Keep("forked_from_id")
 	if id == "" {
+		r.Strange(r.text)
 		return
 	}
 	r.Origin = cmp.Or(forkedFrom, id)

@@ -35,9 +35,8 @@ type state struct {
 	Doubt bool `cbor:"4,keyasint,omitempty"`
 	// Echo is the time of the last message of a history that is being written out again.
 	Echo time.Time `cbor:"5,keyasint,omitzero"`
-	// Spoken is set by a message of a known type, and Strange by a record of no known shape.
-	Spoken  bool `cbor:"6,keyasint,omitempty"`
-	Strange bool `cbor:"7,keyasint,omitempty"`
+	// Spoken is set by a message of a known type.
+	Spoken bool `cbor:"6,keyasint,omitempty"`
 	// Summary is the id of the message that the last compression left.
 	Summary string `cbor:"8,keyasint,omitempty"`
 }
@@ -60,9 +59,16 @@ func (c *chat) matters(line string) bool {
 	case strings.HasPrefix(kind, `user","content":[{"functionResponse"`):
 		return false
 	case strings.HasPrefix(kind, `gemini"`):
-		return c.Visit != nil || c.Span.Active() || c.Log.Model == "" || activateNeedle.In(line)
+		return c.Visit != nil || c.Span.Active() || c.Log.Model == "" || activateNeedle.In(line) || !c.skipReply(line)
 	}
 	return true
+}
+
+// skipReply notes a reply without parsing it. The CLI dates a line near its start.
+func (c *chat) skipReply(line string) bool {
+	_, stamp, _ := strings.Cut(jsonl.Head(line, head), `"timestamp":"`)
+	stamp, _, _ = strings.Cut(stamp, `"`)
+	return c.SkipReply(stamp)
 }
 
 func (c *chat) line(line string) {
@@ -71,12 +77,13 @@ func (c *chat) line(line string) {
 	}
 	record, ok := c.parser.Parse(line)
 	if !ok {
-		c.Log.BadLines++
+		c.BadLine()
 		return
 	}
 	switch kind := record.Str("type"); {
 	case kind == "gemini" && record.Str("id") != "":
 		c.Spoken = true
+		c.checkReply(record, line)
 		c.reply(record)
 	case kind == "user" && record.Get("content").Exists():
 		c.Spoken = true
@@ -93,8 +100,38 @@ func (c *chat) line(line string) {
 	case kind == "" && record.Str("sessionId") != "":
 		c.header(record.Keep("sessionId"), record.Str("startTime"), record.Str("kind"))
 	default:
-		c.Strange = true
+		c.Strange(line)
 	}
+}
+
+// checkReply notes whether a message on the model's side has a known shape.
+func (c *chat) checkReply(record jsonl.Node, line string) {
+	calls := record.Get("toolCalls")
+	if !record.Get("content").IsText() && !calls.Exists() || !calls.Get("0").Exists() && isResponse(record) && strings.Contains(line, `"`+activateTool+`"`) {
+		c.Strange(line)
+		return
+	}
+	c.Reply(record.Time("timestamp"))
+	for call := range calls.Items {
+		if callChanged(call) {
+			c.MissCall()
+		}
+	}
+}
+
+// callChanged reports whether a call may load a skill, in a form that st does not know.
+func callChanged(call jsonl.Node) bool {
+	name := call.Str("name")
+	if name != activateTool {
+		return name == "" || strings.HasSuffix(strings.ToLower(name), "skill") && !strings.HasPrefix(name, "mcp_") && !strings.Contains(name, "__")
+	}
+	switch call.Str("status") {
+	case "success":
+		return call.Str("args", "name") == ""
+	case "error", "cancelled", "scheduled", "validating", "executing", "awaiting_approval":
+		return false
+	}
+	return true
 }
 
 // edit notes that a new history is in place. Before $patch, a compression shows nowhere else.

@@ -35,7 +35,7 @@ func (c *chat) readDocument() error {
 		return err
 	}
 	if err != nil && c.Size > 0 {
-		c.Log.BadLines++ // damaged or half written: the messages before the fault stand
+		c.BadLine() // damaged or half written: the messages before the fault stand
 	}
 	return nil
 }
@@ -52,6 +52,7 @@ func (d document) read() error {
 		return err
 	}
 	var session, started, kind string
+	hasMessages := false
 	defer func() { d.header(session, started, kind) }()
 	texts := map[string]*string{"sessionId": &session, "startTime": &started, "kind": &kind}
 	for d.decoder.PeekKind() != '}' {
@@ -62,7 +63,7 @@ func (d document) read() error {
 		switch key, next := token.String(), d.decoder.PeekKind(); {
 		case key == "messages" && next == '[':
 			d.header(session, started, kind)
-			err = d.messages()
+			hasMessages, err = true, d.messages()
 		case texts[key] != nil && next == '"':
 			token, err = d.decoder.ReadToken()
 			*texts[key] = token.String()
@@ -72,6 +73,9 @@ func (d document) read() error {
 		if err != nil {
 			return err
 		}
+	}
+	if !hasMessages {
+		d.Strange("")
 	}
 	return nil
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // Parser implements agents.Agent.
-func (*Agent) Parser() int { return 1 }
+func (*Agent) Parser() int { return 2 }
 
 // chatsFolder lies in the folder that the CLI keeps for each project. It has a file for
 // each session, and a folder for each session's subagents.
@@ -34,7 +34,7 @@ func (a *Agent) Logs() ([]agents.Source, []evidence.Problem) {
 }
 
 func isChat(name string) bool {
-	return strings.HasSuffix(name, ".jsonl") || strings.HasSuffix(name, ".json")
+	return strings.HasSuffix(name, ".jsonl") || strings.HasSuffix(name, ".json") || agents.InOtherFormat(name)
 }
 
 // projectFolders lists the CLI's folders of projects. Under macOS's sandbox it keeps them in the cache.
@@ -75,7 +75,7 @@ func (a *Agent) Read(reading *agents.Reading) error {
 	c.flushCalls()
 	log := reading.Log
 	// A header alone is a session that ended before its first prompt, unless the rest is in a form that st does not know.
-	log.Understood = c.Spoken || log.Session != "" && !c.Strange
+	log.Understood = c.Spoken || log.Session != "" && log.Records.Strange == 0
 	if log.Understood && log.Session == "" {
 		c.identify(strings.TrimSuffix(filepath.Base(reading.Key), filepath.Ext(reading.Key)), false)
 	}

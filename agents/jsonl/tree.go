@@ -90,6 +90,11 @@ func (n Node) Fields(visit func(key string, value Node)) {
 	n.value.GetObject().Visit(func(key []byte, value *fastjson.Value) { visit(view(key), Node{value}) })
 }
 
+// IsText reports whether the value has a shape that Text reads: a string or a list.
+func (n Node) IsText() bool {
+	return n.value != nil && (n.value.Type() == fastjson.TypeString || n.value.Type() == fastjson.TypeArray)
+}
+
 // Text joins content that is a string, or a list of parts with a "text" field.
 // The result may share the parser's memory.
 func (n Node) Text() string {

@@ -229,8 +229,11 @@ func (c *catalog) listFiles(k *keeper, inDatabase []*stored) []*stored {
 // isTranscript leaves out locks, half-written files and the second log that a trajectory is.
 func isTranscript(name string) bool {
 	stem, suffix, ok := strings.Cut(name, ".jsonl")
-	if !ok || strings.HasSuffix(stem, ".trajectory") || strings.HasSuffix(stem, ".acp-stream") || strings.HasSuffix(suffix, ".tmp") || strings.HasSuffix(suffix, ".lock") {
+	if !ok {
+		return agents.InOtherFormat(name)
+	}
+	if strings.HasSuffix(stem, ".trajectory") || strings.HasSuffix(stem, ".acp-stream") || strings.HasSuffix(suffix, ".tmp") || strings.HasSuffix(suffix, ".lock") {
 		return false
 	}
-	return suffix == "" || suffix == ".zst" || slices.ContainsFunc([]string{".reset.", ".deleted.", ".bak.", ".imported-"}, func(kind string) bool { return strings.HasPrefix(suffix, kind) })
+	return suffix == "" || agents.InOtherFormat(suffix) || slices.ContainsFunc([]string{".reset.", ".deleted.", ".bak.", ".imported-"}, func(kind string) bool { return strings.HasPrefix(suffix, kind) })
 }

@@ -19,7 +19,7 @@ import (
 )
 
 // Parser implements agents.Agent.
-func (*Agent) Parser() int { return 1 }
+func (*Agent) Parser() int { return 2 }
 
 // Read implements agents.Agent.
 func (a *Agent) Read(reading *agents.Reading) error {
@@ -29,7 +29,7 @@ func (a *Agent) Read(reading *agents.Reading) error {
 		return fs.ErrNotExist
 	}
 	earlier := *reading.Log
-	t := &transcript{Reading: reading, home: a.env.Home, parser: jsonl.NewParser(), scheduled: strings.Contains(s.keyOf(), ":cron:")}
+	t := &transcript{Reading: reading, home: a.env.Home, parser: jsonl.NewParser(), scheduled: strings.Contains(s.keyOf(), ":cron:"), cold: s.medium == inCold}
 	defer t.parser.Release()
 	var err error
 	switch {

@@ -21,6 +21,8 @@ type transcript struct {
 	parser *jsonl.Parser
 	// scheduled is set for a session whose key says that a job started it.
 	scheduled bool
+	// cold is set for a transcript in cold storage.
+	cold bool
 	// id and at are those of the current event. Copies of an event keep both.
 	id string
 	at time.Time
@@ -55,12 +57,15 @@ func (t *transcript) event(text string) {
 	if ok && e.Str("kind") != "" && e.Str("type") == "" {
 		// Cold storage wraps each row, among records of other kinds.
 		if e.Str("kind") != "event" {
+			if !t.cold {
+				t.Strange(text)
+			}
 			return
 		}
 		e, ok = t.parser.Parse(e.Keep("row", "event_json"))
 	}
 	if !ok {
-		t.Log.BadLines++
+		t.BadLine()
 		return
 	}
 	if t.at = e.Time("timestamp"); t.at.IsZero() {
@@ -72,12 +77,17 @@ func (t *transcript) event(text string) {
 	case "session":
 		t.header(e)
 	case "message":
-		t.message(message)
+		if !t.message(message) {
+			t.Strange(text)
+		}
 	case "reset":
 		t.endTurn()
 	case "compaction":
 		t.Log.Compactions = append(slices.Clip(t.Log.Compactions), t.at)
 		t.visit(evidence.Step{Kind: evidence.StepCompaction})
+	case "model_change", "thinking_level_change", "custom", "custom_message", "branch_summary", "label", "session_info":
+	default:
+		t.Strange(text)
 	}
 }
 
@@ -94,27 +104,36 @@ func (t *transcript) header(e jsonl.Node) {
 // copied reports whether the current event is one that a fork took over from its parent.
 func (t *transcript) copied() bool { return t.Log.Fork && t.at.Before(t.Log.Started) }
 
-func (t *transcript) message(m jsonl.Node) {
+// message reports whether the message had a known shape.
+func (t *transcript) message(m jsonl.Node) (known bool) {
 	role := m.Str("role")
 	if role != "user" && role != "assistant" && role != "toolResult" && role != "custom" {
-		return
+		return role == "bashExecution"
 	}
 	t.Log.Understood = true
 	if t.Log.Started.IsZero() {
 		t.Log.Started = t.at
 	}
+	known = role == "custom" || hasKnownContent(m)
 	switch role {
 	case "user":
 		t.user(m)
 	case "assistant":
+		if known {
+			t.Reply(t.at)
+		}
 		t.assistant(m)
 	case "toolResult":
+		if m.Str("toolCallId") == "" && len(t.Calls) > 0 {
+			t.MissCall()
+		}
 		t.result(m)
 	default:
 		if m.Str("customType") == "openclaw.nested-tool.v1" {
 			t.nested(m.Get("details"))
 		}
 	}
+	return known
 }
 
 func (t *transcript) endTurn() {
@@ -199,6 +218,9 @@ func (t *transcript) assistant(m jsonl.Node) {
 	t.Log.Outcome = outcome
 	for block := range m.Get("content").Items {
 		if block.Str("type") == "toolCall" {
+			if t.callChanged(block) {
+				t.MissCall()
+			}
 			t.call(block.Str("id"), block.Str("name"), block.Get("arguments"), message.ID)
 		}
 	}

@@ -58,6 +58,8 @@ type Seat struct {
 	InUse  bool         `json:"in_use"`
 	Used   int          `json:"used_chars"`
 	Wanted int          `json:"wanted_chars"`
+	// UseUnknown is set where the logs cannot tell whether it is in use.
+	UseUnknown bool `json:"use_unknown,omitzero"`
 
 	skill *evidence.Vitals
 }
@@ -90,7 +92,7 @@ func (w *ward) budget() *Budget {
 		}
 		owner := cmp.Or(owners[seat.Owner], &Owner{Name: seat.Owner})
 		owners[seat.Owner], owner.Skills, owner.Used, owner.Wanted = owner, owner.Skills+1, owner.Used+seat.Used, owner.Wanted+seat.Wanted
-		if !seat.InUse {
+		if !seat.InUse && !seat.UseUnknown {
 			owner.Idle++
 		}
 		if seat.State != evidence.InFull {
@@ -138,7 +140,7 @@ func (w *ward) seats() []Seat {
 		}
 		seat := Seat{
 			Name: v.Name, Path: v.Path, Owner: cmp.Or(v.Plugin, string(v.Source)), State: share.Fit, Used: share.Gets, Wanted: share.Wants,
-			InUse: v.Status == evidence.StatusHealthy || v.Status == evidence.StatusMisfiring, skill: v,
+			InUse: v.Status == evidence.StatusHealthy || v.Status == evidence.StatusMisfiring, UseUnknown: v.Status == evidence.StatusUnknown, skill: v,
 		}
 		if v.Source == evidence.SourceBundled {
 			seat.Owner = builtIn

@@ -30,6 +30,14 @@ func (e *exam) choice() {
 	if used && e.thorough {
 		e.add(e.didFire())
 	}
+	unknown := e.Status == evidence.StatusUnknown
+	if unknown && e.thorough {
+		e.add(Finding{
+			Cause: evidence.NoEvidence, Rule: useUnknown, Severity: Info, Certain: true, Command: st("doctor"),
+			Evidence: "Whether it is in use is unknown. " + e.UnknownBecause,
+			Fix:      "Keep the skill. If the agent has changed the format of its logs, a newer st reads them again.",
+		})
+	}
 	if e.Status == evidence.StatusMisfiring {
 		e.add(Finding{
 			Cause: Misfiring, Severity: Warning, Command: st("test", "--skill", e.Name),
@@ -45,7 +53,7 @@ func (e *exam) choice() {
 		e.wording()
 	}
 	switch {
-	case used || led || e.FailedCalls > 0 || !e.thorough:
+	case used || unknown || led || e.FailedCalls > 0 || !e.thorough:
 	case e.chances() >= fairChance:
 		e.add(e.passedOver())
 	default:
@@ -70,7 +78,7 @@ func (e *exam) leads() (found bool) {
 // wording looks for what in a description may keep the model from choosing it. One that
 // the model does choose is good enough, whatever a formula says.
 func (e *exam) wording() {
-	picked := e.picked()
+	picked := e.picked() || e.Status == evidence.StatusUnknown && !e.thorough
 	if picked && e.thorough && !slices.ContainsFunc(e.rows, func(v *evidence.Vitals) bool { return v != e.Vitals && v.Version == e.Version }) {
 		return
 	}
@@ -123,6 +131,7 @@ func (e *exam) didFire() Finding {
 	switch {
 	case e.broken(Chosen):
 		f.Fix = "None for these uses; the other findings say what stands in the model's way now."
+	case e.Status == evidence.StatusUnknown:
 	case e.FiresByModel == 0 && e.FiresByUser > 0:
 		f.Fix, f.Command = "If the model should also pick it by itself, test its description.", st("test", "--skill", e.Name)
 	case e.Status == evidence.StatusDormant:
@@ -186,7 +195,7 @@ func (w *ward) reach() string {
 // dormantCost reports a skill that is paid for and, given time and chances, not used.
 func (e *exam) dormantCost() {
 	window := e.Survey.Window
-	if !e.Status.Idle() || e.AlwaysTokens == 0 || e.DaysIdle < window.Days || len(e.UsedIn) > 0 || e.Source == evidence.SourceBundled ||
+	if !e.Status.Idle() || e.AlwaysTokens == 0 || e.DaysIdle < window.Days || e.MayBeInUse() || e.Source == evidence.SourceBundled ||
 		e.chances() < fairChance && e.Status == evidence.StatusNeverFired || 2*e.chances() < e.SessionsListed+e.SessionsUnrecorded || !e.coverage.Index.Active(window) ||
 		slices.ContainsFunc(e.findings, func(f Finding) bool {
 			return f.Severity == Error || (f.Cause == evidence.CallFailed || f.Cause == evidence.PassedOver) && f.Severity != Info
@@ -207,10 +216,13 @@ func (e *exam) dormantCost() {
 	}
 	if e.account.Traits.WholePlugins && e.usedPlugins[e.Plugin] {
 		f.Rule, f.Severity, f.Saves, f.Command = tiedToPlugin, Info, 0, ""
-		f.Fix = fmt.Sprintf("Only the whole plugin %s can be switched off, and you use other skills of it. Copy those out first, or keep it.", e.Plugin)
+		f.Fix = fmt.Sprintf("Only the whole plugin %s can be switched off, and other skills of it may be in use. Copy those out first, or keep it.", e.Plugin)
 	}
 	e.add(f)
 }
+
+// useUnknown is the rule for a skill whose status is unknown.
+const useUnknown = "use-unknown"
 
 // tiedToPlugin is the rule for an unused skill that has no switch of its own.
 const tiedToPlugin = "tied-to-plugin"

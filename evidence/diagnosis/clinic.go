@@ -43,7 +43,7 @@ type ward struct {
 	here   *evidence.Log
 	rows   []*evidence.Vitals
 	byName map[string][]*evidence.Vitals
-	// usedPlugins are those with a skill in use.
+	// usedPlugins are those with a skill that may be in use.
 	usedPlugins map[string]bool
 	twins       func() map[*evidence.Vitals]twin
 	lost        func() lostListings
@@ -63,7 +63,7 @@ func (c *Case) wards() []*ward {
 		for _, v := range c.Health.Skills {
 			if v.Agent == account.Agent {
 				w.rows, w.byName[v.Name] = append(w.rows, v), append(w.byName[v.Name], v)
-				if v.Plugin != "" && v.InUse() {
+				if v.Plugin != "" && v.MayBeInUse() {
 					w.usedPlugins[v.Plugin] = true
 				}
 			}

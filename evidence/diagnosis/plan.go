@@ -97,7 +97,9 @@ func (w *ward) units(seats []Seat) []unit {
 			units = append(units, unit{seat})
 		}
 	}
-	return slices.DeleteFunc(units, func(u unit) bool { return slices.ContainsFunc(u, func(s *Seat) bool { return s.InUse }) })
+	return slices.DeleteFunc(units, func(u unit) bool {
+		return slices.ContainsFunc(u, func(s *Seat) bool { return s.InUse || s.UseUnknown })
+	})
 }
 
 // fewest looks for the smallest set of units that is enough, or returns nil if all are

@@ -95,7 +95,7 @@ func (w *ward) prescribe(only []*evidence.Vitals) []*Finding {
 				findings = append(findings, &e.findings[i])
 			}
 		}
-		if e.Entry != "" && e.chances() >= fairChance && e.FiresByModel == 0 {
+		if e.Entry != "" && e.chances() >= fairChance && e.FiresByModel == 0 && e.Status != evidence.StatusUnknown {
 			unchosen, omitted = unchosen+1, universal(&e.Skill)
 		}
 	}

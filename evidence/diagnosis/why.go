@@ -179,6 +179,8 @@ func (c *Case) next(why *Why) Next {
 			return 5
 		case f.Breaks && f.Cause != evidence.ManualOnly:
 			return 2
+		case f.Rule == useUnknown:
+			return 2
 		case f.Link == Chosen && f.Command != "":
 			return 3
 		}
@@ -224,6 +226,8 @@ func purpose(command string) string {
 		return "shows how to make room in the listing"
 	case "show":
 		return "shows that run"
+	case "doctor":
+		return "checks what st can read"
 	case "lint":
 		return "checks the file"
 	case "on":

@@ -31,7 +31,7 @@ func Status(status evidence.Status) Cell {
 	switch status {
 	case evidence.StatusHealthy:
 		look = Good
-	case evidence.StatusMisfiring:
+	case evidence.StatusMisfiring, evidence.StatusUnknown:
 		look = Warn
 	case evidence.StatusDormant, evidence.StatusNeverFired:
 		look = Idle

@@ -122,6 +122,8 @@ func seats(p *style.Page, b *diagnosis.Budget, all bool) {
 		use, state := style.Dim("no"), style.Cell{Text: string(s.State), Look: &style.Warn}
 		if s.InUse {
 			use = style.Text("yes")
+		} else if s.UseUnknown {
+			use = style.Status(evidence.StatusUnknown)
 		}
 		if s.State == evidence.InFull {
 			state.Look = &style.Good

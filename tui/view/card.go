@@ -46,6 +46,9 @@ func SkillCard(p *style.Page, health *evidence.Health, folder evidence.Folder) {
 		fact("Fires", "%d by the model, %d typed; %s", v.FiresByModel, v.FiresByUser, wording.Count(v.FailedCalls, "failed call"))
 		fact("Work", "%s, %s tokens", wording.Count(v.Engaged, "message"), style.Number(v.Spent.Total()))
 		fact("Listed", "in %s", Exposure(v.Exposure))
+		if v.UnknownBecause != "" {
+			p.Cells(style.Warn.Render("? "), style.Text(v.UnknownBecause))
+		}
 		for _, obstacle := range v.Obstacles {
 			p.Cells(style.Warn.Render("! "), style.Text(obstacle.Evidence))
 		}

@@ -18,7 +18,7 @@ func Dormancy(p *style.Page, health *evidence.Health, dormancy *evidence.Dormanc
 	own, bundled := splitBundled(dormancy.Skills, false)
 	p.Table(DormantTable(health, own))
 	if len(own) == 0 {
-		p.Textf("Every skill that loads was used in the last %s.", wording.Count(health.Days, "day"))
+		p.Textf("%s", NoneDormant(dormancy))
 	}
 	bundledLine(p, bundled)
 
@@ -34,6 +34,15 @@ func Dormancy(p *style.Page, health *evidence.Health, dormancy *evidence.Dormanc
 	if len(own) > 0 {
 		p.Next("st off --dormant", "switches off those that you tick")
 	}
+}
+
+// NoneDormant is what stands in place of an empty table of idle skills.
+func NoneDormant(dormancy *evidence.Dormancy) string {
+	days := wording.Count(dormancy.Days, "day")
+	if dormancy.Unknown > 0 {
+		return fmt.Sprintf("No skill is known to be unused in the last %s: the use of %s is unknown.", days, wording.Count(dormancy.Unknown, "skill"))
+	}
+	return fmt.Sprintf("Every skill that loads was used in the last %s.", days)
 }
 
 // DormantTable has a row for each idle skill.

@@ -17,8 +17,11 @@ func Evidence(p *style.Page, agents []evidence.Coverage, window evidence.Window,
 		case c.Sessions > 0:
 			p.Styledf(style.Faint, "Evidence: %s of %s, back to %s (%s).", wording.Count(c.Sessions, "session"), c.Title,
 				c.Since.Local().Format(time.DateOnly), wording.Count(window.DaysSince(c.Since), "day"))
-		case len(c.NotUnderstood) == 0:
+		case len(c.NotUnderstood) == 0 && !c.Poor():
 			p.Styledf(style.Faint, "Evidence: no log of %s under %s, so nothing shows whether its skills fired.", c.Title, p.Path(c.Home))
+		}
+		if c.Poor() {
+			p.Styledf(style.Warn, "%s Skills that would count as unused have the status unknown.", c.Doubt(window))
 		}
 		if n := len(c.NotUnderstood); n > 0 {
 			p.Styledf(style.Warn, "Not understood, so fires may be missing: %s of %s, such as %s", wording.Count(n, "log"), c.Title, p.Path(c.NotUnderstood[0]))

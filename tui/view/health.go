@@ -170,11 +170,11 @@ func bundledLine(p *style.Page, bundled []*evidence.Vitals) {
 }
 
 func next(p *style.Page, health *evidence.Health) {
-	if !slices.ContainsFunc(health.Agents, func(c evidence.Coverage) bool { return c.Sessions > 0 }) {
+	if !slices.ContainsFunc(health.Agents, func(c evidence.Coverage) bool { return c.Sessions > 0 || c.Poor() }) {
 		p.Next("st demo", "shows what st makes of some weeks of use")
 		return
 	}
-	for _, status := range []evidence.Status{evidence.StatusBroken, evidence.StatusMisfiring} {
+	for _, status := range []evidence.Status{evidence.StatusBroken, evidence.StatusMisfiring, evidence.StatusUnknown} {
 		if i := slices.IndexFunc(health.Skills, func(v *evidence.Vitals) bool { return v.Status == status && !isBundled(v) }); i >= 0 {
 			p.Next("st why "+evidence.ShellWord(health.Skills[i].Name), "says why it is "+string(status))
 			return

@@ -79,11 +79,16 @@ func takenAlong(p *style.Page, health *evidence.Health, each evidence.Switch, be
 	if len(besides) > 0 {
 		text, look = text+" Its "+strings.Join(besides, " and ")+" go too.", style.Warn
 	}
-	var used []string
+	var used, unknown []string
 	for _, v := range each[1:] {
 		if v.InUse() {
 			used = append(used, v.Name+" (last used "+style.Ago(v.LastSeen, health.Now)+")")
+		} else if v.MayBeInUse() {
+			unknown = append(unknown, v.Name)
 		}
+	}
+	if len(unknown) > 0 {
+		text, look = text+" Skills whose use is unknown go too: "+strings.Join(unknown, ", ")+".", style.Warn
 	}
 	if len(used) > 0 {
 		text, look = text+" Used skills go too: "+strings.Join(used, ", ")+".", style.Warn
