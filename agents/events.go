@@ -80,7 +80,7 @@ func operations(step *evidence.Step) (all []evidence.Operation) {
 			deciders++
 		}
 	}
-	for _, command := range step.Commands {
+	for _, command := range step.Programs() {
 		operation := evidence.Operation{Name: command.Name, Check: command.Check, Outcome: evidence.Unknown}
 		if command.Decides && (step.Outcome == evidence.Success || deciders == 1) {
 			operation.Outcome = step.Outcome

@@ -1,8 +1,11 @@
 package evidence
 
 import (
+	"slices"
 	"strings"
 	"time"
+
+	"example.com/st/evidence/command"
 )
 
 // StepKind is what happened in a step.
@@ -59,12 +62,26 @@ type Step struct {
 	ExitCode *int
 	// Dir is where a command ran.
 	Dir string
-	// Reads are the absolute paths of the files that the step printed or ran.
+	// Reads are the absolute paths of the files that the step printed or ran. Those of a
+	// command line are only words in a file's place, and so private; see Files.
 	Reads    []string
 	Edits    []Edit
 	Commands []Command
 	// Child is the thread that the call started, and ChildLabel its name where only the call gives that.
 	Child, ChildLabel string
+}
+
+// Files returns the reads that may be stored.
+func (s *Step) Files() []string {
+	if s.Action != ActionShell {
+		return s.Reads
+	}
+	return slices.DeleteFunc(slices.Clone(s.Reads), func(file string) bool { return !command.IsFile(file, s.Dir) })
+}
+
+// Programs returns the commands whose names may be stored: all but those that the shell did not find.
+func (s *Step) Programs() []Command {
+	return slices.DeleteFunc(slices.Clone(s.Commands), func(c Command) bool { return command.NotFound(c.Name, s.Output) })
 }
 
 // Edit is a change to one file.

@@ -3,6 +3,8 @@ package evidence
 import (
 	"slices"
 	"time"
+
+	"example.com/st/evidence/secret"
 )
 
 // Instant is a time in Unix milliseconds, which is quick to store. Zero is unknown.
@@ -57,12 +59,12 @@ func (s *Step) Footprint() Footprint {
 	f := Footprint{
 		Kind: s.Kind, ID: s.ID, Time: InstantOf(s.Time), End: InstantOf(s.End), Tokens: s.Tokens,
 		Tool: s.Tool, Server: s.Server, Action: s.Action, Outcome: s.Outcome, ExitCode: s.ExitCode,
-		Reads: s.Reads, Edits: s.Edits, Child: s.Child, ChildLabel: s.ChildLabel,
+		Reads: s.Files(), Edits: s.Edits, Child: s.Child, ChildLabel: secret.Mask(s.ChildLabel),
 	}
 	if s.Kind == StepPrompt {
 		f.Intent = IntentOf(s.Text)
 	}
-	for _, command := range s.Commands {
+	for _, command := range s.Programs() {
 		f.Programs = append(f.Programs, Program{Name: command.Name, Check: command.Check, Decides: command.Decides})
 	}
 	return f

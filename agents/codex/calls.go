@@ -139,7 +139,7 @@ func commandLine(value gjson.Result) string {
 	for _, word := range value.ForEach {
 		words = append(words, word.Str)
 	}
-	if len(words) == 3 && (words[1] == "-lc" || words[1] == "-c" && strings.HasSuffix(words[0], "sh")) {
+	if len(words) == 3 && shell.IsShell(words[0]) && (words[1] == "-lc" || words[1] == "-c") {
 		return words[2]
 	}
 	return evidence.ShellLine(words...)

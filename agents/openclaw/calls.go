@@ -13,6 +13,8 @@ import (
 	"example.com/st/agents/shell"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/command"
+	"example.com/st/evidence/secret"
 )
 
 const (
@@ -56,7 +58,7 @@ func (t *transcript) call(id, tool string, arguments jsonl.Node, message evidenc
 			c.Skills, c.Label = line.Reads, decider(line.Commands)
 		}
 	case spawnTool:
-		c.Label = arguments.Keep("label")
+		c.Label = secret.Mask(arguments.Keep("label"))
 	}
 	// A pattern is a sweep over skills, not the choice of one.
 	c.Skills = slices.DeleteFunc(c.Skills, func(r shell.Read) bool {
@@ -165,6 +167,9 @@ func (t *transcript) finish(c call, r result) {
 		t.read(use, c, read.Sure, r)
 	}
 	if errand := t.errand(); errand != nil && c.Tool == execTool && r.outcome == evidence.Failed {
+		if command.NotFound(c.Label, r.content.Text()) {
+			c.Label = execTool
+		}
 		errand.Failed = append(slices.Clip(errand.Failed), c.Label)
 	}
 	if child := r.details.Keep("childSessionKey"); c.Tool == spawnTool && child != "" && !t.copied() {

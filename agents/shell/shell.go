@@ -10,6 +10,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/command"
 )
 
 // Line is what a command line does.
@@ -69,6 +70,8 @@ type walker struct {
 	muted bool
 	// optional is set inside what a condition may skip.
 	optional bool
+	// indirect is set inside a script whose text came partly from variables.
+	indirect bool
 	line     Line
 }
 
@@ -189,21 +192,25 @@ func (w *walker) call(call *syntax.CallExpr, redirects []*syntax.Redirect, input
 	}
 	program := path.Base(args[0])
 	if program == "cd" || program == "pushd" {
-		w.dir = w.abs(append(operands(args[1:], ""), "~/")[0])
+		w.dir = w.abs(append(options{}.anywhere(args[1:]).operands, "~/")[0])
 		return
 	}
-	if text, ok := inlineScript(program, args[1:]); ok {
-		dir := w.dir
-		w.script(text, decides)
-		w.dir = dir
+	if text, ok := inlineScript(args); ok {
+		dir, indirect := w.dir, w.indirect
+		spelled, _ := inlineScript(withoutVariables(call))
+		w.indirect = indirect || spelled != text
+		// The parser skips the byte that marks unknown text, and would take the next word for the program.
+		w.script(strings.ReplaceAll(text, unknown, "${0}"), decides)
+		w.dir, w.indirect = dir, indirect
 		return
 	}
-	if name := commandName(args); name != "" {
-		command := evidence.Command{Name: name, Check: checkOf(args), Args: written(call, redirects), Decides: decides}
+	// A variable's value is private, so a program that is not well known must be spelled out.
+	if name := commandName(args); name != "" && (command.WellKnown(name) || !w.indirect && name == commandName(withoutVariables(call))) {
+		ran := evidence.Command{Name: name, Check: checkOf(args), Args: written(call, redirects), Decides: decides}
 		if !strings.Contains(w.dir, unknown) {
-			command.Dir = w.dir
+			ran.Dir = w.dir
 		}
-		w.line.Commands = append(w.line.Commands, command)
+		w.line.Commands = append(w.line.Commands, ran)
 	}
 	if script := scriptOf(args); script != "" {
 		w.read(Read{Path: script, Run: true, Sure: decides})
@@ -213,6 +220,11 @@ func (w *walker) call(call *syntax.CallExpr, redirects []*syntax.Redirect, input
 			w.read(Read{Path: file, Sure: decides})
 		}
 	}
+}
+
+// withoutVariables returns the command that a call starts, with every variable's value unknown.
+func withoutVariables(call *syntax.CallExpr) []string {
+	return unwrap((&walker{dir: unknown}).expand(call.Args...))
 }
 
 func (w *walker) read(read Read) {

@@ -59,11 +59,11 @@ func (p *Pattern) Draft(samples []*Sample, home string) *Draft {
 		fmt.Fprintf(&steps, "%d. %s\n", i+1, strings.ReplaceAll(p.instruction(i, samples, home), "\n", "\n   "))
 	}
 	var notes []string
-	if strings.Contains(strings.ReplaceAll(steps.String(), hidden, ""), "<") {
+	if strings.Contains(strings.ReplaceAll(steps.String(), secret.Placeholder, ""), "<") {
 		notes = append(notes, "Fill in each word in angle brackets from the task at hand.")
 	}
-	if strings.Contains(steps.String(), hidden) {
-		notes = append(notes, "Take each `"+hidden+"` from the environment or ask the user for it, and never write it down.")
+	if strings.Contains(steps.String(), secret.Placeholder) {
+		notes = append(notes, "Take each `"+secret.Placeholder+"` from the environment or ask the user for it, and never write it down.")
 	}
 	notes = append(notes, p.advice())
 	title := strings.ReplaceAll(d.Name, "-", " ")
@@ -174,7 +174,7 @@ func sharedRequest(samples []*Sample) (request []string) {
 	for _, s := range samples {
 		line, _, _ := strings.Cut(strings.TrimSpace(s.prompt), "\n")
 		var words []string
-		for _, word := range withoutSecrets(strings.Fields(secret.Redact(line[:min(len(line), 1000)]))) {
+		for _, word := range secret.RedactWords(strings.Fields(secret.Redact(line[:min(len(line), 1000)]))) {
 			if word = strings.ToLower(strings.TrimRight(word, ".,:;!?")); isName(word) && !strings.ContainsFunc(word, unicode.IsDigit) && word != "please" {
 				words = append(words, word)
 			}

@@ -43,14 +43,16 @@ func (s *Sample) Reader() func(evidence.Step) {
 	return func(step evidence.Step) {
 		is := func(f *evidence.Footprint) bool {
 			return f.Kind == step.Kind && f.ID == step.ID && f.Time == evidence.InstantOf(step.Time) && f.Tool == step.Tool &&
-				len(f.Programs) == len(step.Commands) && len(f.Edits) == len(step.Edits)
+				len(f.Programs) == len(step.Programs()) && len(f.Edits) == len(step.Edits)
 		}
 		if prompt >= 0 && is(&o.trail.Steps[prompt]) {
 			s.prompt = step.Text
 		}
 		for i, t := range o.tokens {
 			if is(&o.trail.Steps[t.call]) {
-				step.Output, s.calls[i] = "", new(step)
+				call := step
+				call.Commands, call.Output = step.Programs(), ""
+				s.calls[i] = &call
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/command"
 )
 
 // The starts of the steps that are no command. A program's name never has a space
@@ -38,6 +39,18 @@ func eachStep(f *evidence.Footprint, visit func(step string, part int, outcome e
 	}
 }
 
+// CleanStep returns what may stay of a step that a store of the first format holds in a Mark.
+func CleanStep(stored string) string {
+	program, script, _ := strings.Cut(stored, " ")
+	switch {
+	case strings.HasPrefix(stored, editStep), strings.HasPrefix(stored, mcpStep):
+		return stored
+	case scriptExtensions(program) != nil && len(command.CleanReads([]string{"/" + script}, []string{program}, "")) > 0:
+		return stored
+	}
+	return command.CleanName(stored)
+}
+
 // outcomeOf is unknown where the line's status says nothing of the program, as before a pipe.
 func outcomeOf(f *evidence.Footprint, program evidence.Program) evidence.Outcome {
 	if program.Decides || f.Outcome == evidence.Aborted {
@@ -65,7 +78,7 @@ func commandStep(program string, files []string) string {
 }
 
 func scriptExtensions(program string) []string {
-	switch strings.TrimRight(program, "0123456789.") {
+	switch command.Family(program) {
 	case "python":
 		return []string{".py"}
 	case "node", "tsx":

@@ -50,7 +50,7 @@ func typical(samples [][]string) []string {
 // template is the words that stay the same across the samples of a command, with a placeholder for each that varies.
 func template(step string, samples [][]string) string {
 	for i := range samples {
-		samples[i] = withoutSecrets(samples[i])
+		samples[i] = secret.RedactWords(samples[i])
 	}
 	var words []string
 	model, dropped := typical(samples), false
@@ -192,8 +192,10 @@ func argumentsTemplate(samples []map[string]string) string {
 		}
 		value := "<" + slug(key) + ">"
 		for pair, n := range values {
-			if pair[0] == key && steady(n, len(samples)) && plain(pair[1]) && !secret.Named(key) && !opaque(strings.Trim(pair[1], `"`)) {
-				value = withoutSecretFields(secret.Redact(pair[1]))
+			if pair[0] == key && steady(n, len(samples)) && plain(pair[1]) {
+				if redacted, ok := secret.RedactField(key, pair[1]); ok {
+					value = redacted
+				}
 			}
 		}
 		parts = append(parts, fmt.Sprintf("%s: %s", key, value))

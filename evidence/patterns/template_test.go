@@ -3,6 +3,8 @@ package patterns
 import (
 	"strings"
 	"testing"
+
+	"example.com/st/evidence/secret"
 )
 
 func TestTemplate(t *testing.T) {
@@ -26,7 +28,7 @@ func TestTemplate(t *testing.T) {
 		{"mysql", "mysql -p<secret> shop", []string{"mysql -phorse shop"}},
 		{"psql", "psql postgres://app:<secret>@db/shop", []string{"psql postgres://app:horse@db/shop"}},
 	} {
-		if strings.Contains(c.want, hidden) {
+		if strings.Contains(c.want, secret.Placeholder) {
 			c.lines = append(c.lines, c.lines[0]) // a secret that never changes
 		}
 		var samples [][]string
