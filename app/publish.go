@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 
 	"example.com/st/agents/catalogue"
 	"example.com/st/agents/skillfile"
@@ -42,7 +43,7 @@ func (cmd *publishCmd) Run(c *console) error {
 	}
 	defer draft.Close()
 	ctx := context.Background()
-	if err := draft.Pack(ctx, c.env.Home); err != nil {
+	if err := draft.Pack(ctx, filepath.Dir(skill.Path), c.env.Home); err != nil {
 		return err
 	}
 	if !lint.Passed || len(p.Objections) > 0 {

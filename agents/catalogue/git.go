@@ -17,6 +17,7 @@ import (
 
 	"example.com/st/agents/shell"
 	"example.com/st/evidence"
+	"example.com/st/evidence/secret"
 	"example.com/st/evidence/sharing"
 )
 
@@ -38,9 +39,9 @@ func (r Remote) String() string {
 	scheme, rest, _ := strings.Cut(string(r), "://")
 	authority, _, _ := strings.Cut(rest, "/")
 	if at := strings.LastIndex(authority, "@"); at >= 0 && (strings.HasPrefix(scheme, "http") || strings.Contains(authority[:at], ":")) {
-		return scheme + "://" + rest[at+1:]
+		return secret.Mask(scheme + "://" + rest[at+1:])
 	}
-	return string(r)
+	return secret.Mask(string(r))
 }
 
 // Source is the address as the `skills` installer takes it. To that a bare path is a
@@ -74,18 +75,24 @@ type repository struct {
 	silent bool
 }
 
-// git runs one command. The variables by which a hook's git names its own repository are dropped.
+// git runs one command in the repository.
 func (r repository) git(ctx context.Context, stdin string, args ...string) (string, error) {
+	env := []string{"GIT_DIR=" + r.dir}
+	if r.silent {
+		env = append(env, "GIT_TERMINAL_PROMPT=0")
+	}
+	return runGit(ctx, filepath.Dir(r.dir), env, stdin, args)
+}
+
+// runGit runs one command in dir, with further variables. Those by which a hook's git names its own repository are dropped.
+func runGit(ctx context.Context, dir string, env []string, stdin string, args []string) (string, error) {
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
-		return slices.Contains([]string{"GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR", "GIT_NAMESPACE"}, name)
+		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR", "GIT_NAMESPACE"}, name)
 	})
-	cmd.Env = append(cmd.Env, "GIT_DIR="+r.dir)
-	if r.silent {
-		cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0")
-	}
-	cmd.Dir, cmd.Stdin, cmd.WaitDelay = filepath.Dir(r.dir), strings.NewReader(stdin), time.Second
+	cmd.Env = append(cmd.Env, env...)
+	cmd.Dir, cmd.Stdin, cmd.WaitDelay = dir, strings.NewReader(stdin), time.Second
 	// On this signal git removes its locks.
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	out, err := cmd.Output()
@@ -96,9 +103,15 @@ func (r repository) git(ctx context.Context, stdin string, args ...string) (stri
 	case err != nil && ctx.Err() != nil:
 		return "", context.Cause(ctx)
 	case exited && len(exit.Stderr) > 0:
-		return "", fmt.Errorf("git says: %s", evidence.OneLine(string(exit.Stderr)))
+		return "", fmt.Errorf("git says: %s", secret.Mask(evidence.OneLine(string(exit.Stderr))))
 	}
 	return string(out), err
+}
+
+// exitedWith reports whether git ended with a status, and said nothing.
+func exitedWith(err error, status int) bool {
+	exit, exited := errors.AsType[*exec.ExitError](err)
+	return exited && exit.ExitCode() == status
 }
 
 // word runs a command that prints one line.
@@ -134,8 +147,13 @@ func (r repository) heads(ctx context.Context, remote Remote) (heads, error) {
 
 func (h heads) has(branch string) bool { return slices.Contains(h.branches, branch) }
 
-// clone takes the newest commit of a branch, and checks out no file.
+// clone takes the newest commit of a branch, and checks out no file. Git writes the address into
+// the clone's settings with any password, so it is taken out again.
 func (r repository) clone(ctx context.Context, remote Remote, branch string) error {
-	_, err := r.git(ctx, "", "clone", "--quiet", "--bare", "--no-local", "--no-tags", "--depth=1", "--branch="+branch, "--", string(remote), r.dir)
+	_, err := r.git(ctx, "", "-c", "clone.defaultRemoteName=origin",
+		"clone", "--quiet", "--bare", "--no-local", "--no-tags", "--depth=1", "--branch="+branch, "--", string(remote), r.dir)
+	if err == nil {
+		_, err = r.git(context.WithoutCancel(ctx), "", "config", "--remove-section", "remote.origin")
+	}
 	return err
 }

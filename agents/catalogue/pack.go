@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,14 +24,14 @@ func neverSent(name string) bool {
 	if rest, ok := strings.CutPrefix(name, ".env."); ok {
 		return !slices.Contains([]string{"example", "sample", "template"}, rest)
 	}
-	return slices.Contains([]string{".git", ".ds_store", "node_modules", "__pycache__", ".venv", ".env"}, name) || strings.HasSuffix(name, ".swp")
+	return slices.Contains([]string{".git", ".ds_store", "node_modules", "__pycache__", ".venv", ".env", ".envrc"}, name) || strings.HasSuffix(name, ".swp")
 }
 
 // Pack reads the files of the publication's folder, and objects to those that must not be sent.
-// It follows no link.
-func (d *Draft) Pack(ctx context.Context, home string) error {
+// Found is that folder's path as the agent finds it, which may lead through a link. It follows no link inside.
+func (d *Draft) Pack(ctx context.Context, found, home string) error {
 	p := d.publication
-	ignored, err := d.ignored(ctx)
+	ignored, err := d.ignored(ctx, found, contents(p.Folder))
 	if err != nil {
 		return err
 	}
@@ -66,14 +67,14 @@ func (d *Draft) Pack(ctx context.Context, home string) error {
 	if err != nil {
 		return err
 	}
-	found := make([][]sharing.Objection, len(p.Files))
+	objections := make([][]sharing.Objection, len(p.Files))
 	agents.Parallel(len(p.Files), func(i int) {
 		if file := &p.Files[i]; file.Link {
-			found[i] = d.checkLink(file)
+			objections[i] = d.checkLink(file)
 		}
-		found[i] = append(found[i], sharing.Leaks(p.Files[i].Path, skillfile.Decode(p.Files[i].Content), home)...)
+		objections[i] = append(objections[i], sharing.Leaks(p.Files[i].Path, skillfile.Decode(p.Files[i].Content), home)...)
 	})
-	p.Objections = slices.Concat(found...)
+	p.Objections = slices.Concat(objections...)
 	return nil
 }
 
@@ -111,18 +112,20 @@ func (d *Draft) checkLink(link *sharing.File) []sharing.Objection {
 	return []sharing.Objection{{File: link.Path, What: what}}
 }
 
-// ignored asks git which paths the folder's own .gitignore files and the user's leave out. Those of
-// a checkout around it do not count: they often ignore an agent's whole folder.
-func (d *Draft) ignored(ctx context.Context) (map[string]bool, error) {
-	empty := repository{dir: filepath.Join(d.scratch, "empty.git")}
-	if _, err := empty.git(ctx, "", "init", "--quiet", "--bare"); err != nil {
-		return nil, err
-	}
-	out, err := empty.git(ctx, "", "-C", d.publication.Folder, "-c", "core.fsmonitor=false", "--work-tree=.",
-		"ls-files", "-z", "--others", "--ignored", "--directory", "--exclude-standard")
-	ignored := map[string]bool{}
-	for path := range strings.SplitSeq(out, "\x00") {
-		ignored[strings.TrimSuffix(path, "/")] = true
-	}
-	return ignored, err
+// contents lists the paths in a folder, with a slash after each folder's. It does not look into those that are never sent.
+func contents(folder string) (paths []string) {
+	// What cannot be read is reported by Pack, unless it is ignored.
+	_ = fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, _ error) error {
+		switch {
+		case path == ".":
+		case !entry.IsDir():
+			paths = append(paths, path)
+		case neverSent(entry.Name()):
+			return fs.SkipDir
+		default:
+			paths = append(paths, path+"/")
+		}
+		return nil
+	})
+	return paths
 }
