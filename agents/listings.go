@@ -8,6 +8,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/secret"
 )
 
 // Listings holds each distinct listing once. Its zero value is ready, and safe for concurrent use.
@@ -33,7 +34,11 @@ func (l *Listings) Intern(text string, parse func() evidence.Listing) evidence.L
 		if l.known == nil {
 			l.known = map[evidence.ListingID]*evidence.Listing{}
 		}
-		l.known[id] = new(parse())
+		listing := parse()
+		for i := range listing.Entries {
+			listing.Entries[i].Description = secret.Mask(listing.Entries[i].Description)
+		}
+		l.known[id] = &listing
 	}
 	return id
 }

@@ -8,6 +8,7 @@ import (
 
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/secret"
 )
 
 // Search is where to look for an agent's skills.
@@ -168,6 +169,7 @@ func (s *Search) Strays(inventory *evidence.Inventory) []string {
 }
 
 // Discover takes an agent's inventory, with one copy of each skill that a project's worktrees share.
+// Descriptions are masked, as those in recorded listings are, so that the two can be compared.
 func Discover(agent Agent, search *Search) evidence.Inventory {
 	inventory := agent.Discover(search)
 	inventory.Agent, inventory.Title, inventory.Home = agent.Name(), agent.Title(), agent.Home()
@@ -189,6 +191,7 @@ func Discover(agent Agent, search *Search) evidence.Inventory {
 				skill.Dir = skill.Project
 			}
 		}
+		skill.Description = secret.Mask(skill.Description)
 		kept = append(kept, skill)
 	}
 	inventory.Skills = kept

@@ -19,6 +19,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/term"
 
+	"example.com/st/evidence/secret"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -85,7 +86,7 @@ func encodeJSON(result any) (string, error) {
 	return text.String(), err
 }
 
-// writeJSON writes an empty list as [] and an unknown time as null.
+// writeJSON writes an empty list as [] and an unknown time as null, and masks the credentials in every text.
 func writeJSON(to io.Writer, result any) error {
 	// Indentation grows with the square of a tree's depth.
 	layout := jsontext.WithIndent("  ")
@@ -98,8 +99,12 @@ func writeJSON(to io.Writer, result any) error {
 		}
 		return encoder.WriteToken(jsontext.String(t.UTC().Format("2006-01-02T15:04:05.999Z07:00")))
 	})
-	encoder := jsontext.NewEncoder(controlEscaper{to}, jsontext.AllowInvalidUTF8(true), layout)
-	return json.MarshalEncode(encoder, result, json.WithMarshalers(times), json.Deterministic(true))
+	texts := json.MarshalToFunc(func(encoder *jsontext.Encoder, text string) error {
+		return encoder.WriteToken(jsontext.String(secret.Mask(text)))
+	})
+	// Two keys of a map may be the same once they are masked.
+	encoder := jsontext.NewEncoder(controlEscaper{to}, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), layout)
+	return json.MarshalEncode(encoder, result, json.WithMarshalers(json.JoinMarshalers(times, texts)), json.Deterministic(true))
 }
 
 // controlEscaper escapes the control characters that JSON allows in a string and a terminal

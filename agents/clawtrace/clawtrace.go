@@ -20,6 +20,7 @@ import (
 	"example.com/st/agents/jsonl"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/secret"
 	"example.com/st/evidence/calltree"
 )
 
@@ -71,7 +72,7 @@ func (r *reader) line(record gjson.Result) bool {
 	default:
 		report = evidence.SelfReport{
 			ID: id, Time: evidence.InstantOf(jsonl.Time(record.Get("time"))), Subject: evidence.OfMemory,
-			Name: record.Get("file").Str, By: record.Get("agent").Str, Text: record.Get("description").Str,
+			Name: record.Get("file").Str, By: record.Get("agent").Str, Text: secret.Mask(record.Get("description").Str),
 			Added: int(record.Get("linesAdded").Int()), Removed: int(record.Get("linesRemoved").Int()),
 		}
 	}
@@ -106,7 +107,7 @@ func execution(record gjson.Result, id string) evidence.SelfReport {
 	started := evidence.InstantOf(jsonl.Time(record.Get("startTime")))
 	report := evidence.SelfReport{
 		ID: id, Started: started, Time: max(started, evidence.InstantOf(jsonl.Time(record.Get("endTime")))),
-		Status: evidence.Outcome(record.Get("status").Str), Text: record.Get("error").Str,
+		Status: evidence.Outcome(record.Get("status").Str), Text: secret.Mask(record.Get("error").Str),
 	}
 	if duration := record.Get("durationMs"); duration.Type == gjson.Number {
 		report.DurationMS = new(duration.Int())

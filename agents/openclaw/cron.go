@@ -17,6 +17,7 @@ import (
 	"example.com/st/agents/jsonl"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/secret"
 )
 
 // timetable gathers jobs and runs from both eras.
@@ -114,7 +115,7 @@ func (t *timetable) workspace(agent string) string {
 
 func (t *timetable) addJob(job, state gjson.Result, removed bool) {
 	j := evidence.Job{
-		ID: job.Get("id").Str, Name: job.Get("name").Str, Schedule: scheduleOf(job.Get("schedule")), Zone: job.Get("schedule.tz").Str,
+		ID: job.Get("id").Str, Name: secret.Mask(job.Get("name").Str), Schedule: scheduleOf(job.Get("schedule")), Zone: job.Get("schedule.tz").Str,
 		Enabled: job.Get("enabled").Type != gjson.False && !removed, BuiltIn: job.Get("declarationKey").Str != "", Removed: removed,
 		Dir: t.workspace(job.Get("agentId").Str),
 	}
@@ -195,7 +196,7 @@ func (t *timetable) addRun(run evidence.JobRun, detail gjson.Result, name, agent
 	}
 	t.runs = append(t.runs, run)
 	if job, known := t.jobs[run.Job]; !known || job.Name == "" {
-		job = evidence.Job{ID: run.Job, Name: name, Removed: true, Dir: t.workspace(agent)}
+		job = evidence.Job{ID: run.Job, Name: secret.Mask(name), Removed: true, Dir: t.workspace(agent)}
 		// A job for one occasion deletes itself, and its run has no later one to name.
 		if next := evidence.Instant(detail.Get("nextRunAtMs").Int()); next > 0 && next <= run.Started {
 			job.Schedule = once(next.Time())

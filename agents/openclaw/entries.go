@@ -12,6 +12,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/evidence"
+	"example.com/st/evidence/secret"
 )
 
 // earlyIndex is sessions.json: what early releases note about the current session of each key.
@@ -149,7 +150,7 @@ func (a *Agent) describe(r *agents.Reading, c *catalog, s *stored, earlier *evid
 	log, key := r.Log, s.keyOf()
 	entry, run := a.entryOf(s.keeper, key), c.spawned()[key]
 	log.Version = s.keeper.version
-	log.Label = strings.Clone(cmp.Or(log.Label, entry.Get("label").Str, run.label, earlier.Label))
+	log.Label = strings.Clone(secret.Mask(cmp.Or(log.Label, entry.Get("label").Str, run.label, earlier.Label)))
 	if parent := cmp.Or(s.spawnedBy, entry.Get("spawnedBy").Str, run.parent); parent != "" || isSubagent(key) {
 		log.Thread, log.Session, log.Parent = strings.Clone(key), cmp.Or(earlier.Session, log.Session), earlier.Parent
 		if top := c.topSession(parent, log.Started); top != "" {

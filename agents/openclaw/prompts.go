@@ -8,6 +8,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/evidence"
+	"example.com/st/evidence/secret"
 )
 
 // noticeOpenings start the user messages that OpenClaw writes itself.
@@ -79,7 +80,7 @@ func (t *transcript) announced(text string) {
 	}
 	// Without a label of its own, the message quotes the task.
 	for _, wanted := range []string{label, ""} {
-		if i := slices.IndexFunc(t.Log.Spawns, func(s evidence.Spawn) bool { return s.Session == "" && s.Label == wanted }); i >= 0 {
+		if i := slices.IndexFunc(t.Log.Spawns, func(s evidence.Spawn) bool { return s.Session == "" && s.Label == secret.Mask(wanted) }); i >= 0 {
 			spawn := &t.Log.Spawns[i]
 			spawn.Session, spawn.Outcome = strings.Clone(session), evidence.Failed
 			if strings.HasPrefix(rest, "completed") {

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/secret"
 )
 
 // Prompt is one case of a test.
@@ -105,7 +106,7 @@ func Merge(prompts, more []Prompt) []Prompt {
 }
 
 // Save returns the text of a file of prompts with those of the test added that it lacks.
-// All that the file holds stays as it is.
+// All that the file holds stays as it is. It is meant to be committed, so what is added has no credential or home path.
 func (t *Test) Save(text string) (string, error) {
 	var kept, prompts []Prompt
 	for _, attempt := range t.Prompts {
@@ -118,6 +119,10 @@ func (t *Test) Save(text string) (string, error) {
 		}
 	}
 	var lines []string
+	prompts = Merge(kept, prompts)[len(kept):]
+	for i := range prompts {
+		prompts[i].Query = secret.Redact(prompts[i].Query)
+	}
 	for _, p := range Merge(kept, prompts)[len(kept):] {
 		query, _ := jsontext.AppendQuote(nil, p.Query) // invalid UTF-8 is replaced
 		lines = append(lines, fmt.Sprintf(`  {"query": %s, "should_trigger": %t}`, query, p.ShouldTrigger))
@@ -141,7 +146,7 @@ func (m *Missed) TestPrompts(n int) []Prompt {
 	var prompts []Prompt
 	for _, miss := range m.Misses {
 		if len(prompts) < n {
-			prompts = Merge(prompts, []Prompt{{miss.Prompt, true, FromMissed}})
+			prompts = Merge(prompts, []Prompt{{secret.Redact(miss.Prompt), true, FromMissed}})
 		}
 	}
 	return prompts

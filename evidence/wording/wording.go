@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"example.com/st/evidence/secret"
 )
 
 // Count puts a number before a noun with a regular plural.
@@ -33,7 +35,9 @@ func Some(names []string, most int) string {
 }
 
 // Shorten cuts a text to at most so many characters, of which the last is then an ellipsis.
+// It masks credentials first, since one that is cut short can no longer be recognised.
 func Shorten(text string, most int) string {
+	text = secret.Mask(text)
 	if runes := []rune(text); len(runes) > most {
 		return string(runes[:most-1]) + "…"
 	}

@@ -14,14 +14,17 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/secret"
 )
 
 // The bounds of one snapshot.
 const (
 	maxFileBytes  = 200 << 10
 	maxTotalBytes = 8 << 20
-	maxFiles      = 5000
-	maxChanges    = 2000
+	// maxSecretBytes is how much more of a file is held until it is masked, so that no credential is cut in two.
+	maxSecretBytes = 16 << 10
+	maxFiles       = 5000
+	maxChanges     = 2000
 	// maxEntries bounds the search of one skill's folder for references.
 	maxEntries = 500
 	// gitPatience is how long the agent's start may wait for git. Where the probe would see
@@ -151,18 +154,18 @@ func (t *Taker) store(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	hash := hex.EncodeToString(sum[:12])
 	if _, known := t.contents[hash]; !known {
-		t.contents[hash] = strings.Clone(text[:min(len(text), maxFileBytes)])
+		t.contents[hash] = strings.Clone(text[:min(len(text), maxFileBytes+maxSecretBytes)])
 		t.total += len(t.contents[hash])
 	}
 	return hash
 }
 
-// Finish waits for git, and returns the snapshot with the contents that it names. It reads no skill file.
+// Finish waits for git, and returns the snapshot with the contents that it names, masked. It reads no skill file.
 func (t *Taker) Finish() (*evidence.Snapshot, map[string]string) {
 	<-t.git.done
 	s, git := &t.snapshot, t.git
 	if git.err != nil {
-		s.Notices = append(s.Notices, fmt.Sprintf("git failed, so what was uncommitted is unknown: %v.", git.err))
+		s.Notices = append(s.Notices, fmt.Sprintf("git failed, so what was uncommitted is unknown: %s.", secret.Mask(git.err.Error())))
 	} else if s.Top != "" {
 		s.Head, s.Branch, s.Changes = git.head, git.branch, git.changes[:min(maxChanges, len(git.changes))]
 		if len(git.changes) > maxChanges {
@@ -174,6 +177,10 @@ func (t *Taker) Finish() (*evidence.Snapshot, map[string]string) {
 		s.Notices = append(s.Notices, fmt.Sprintf("%d instruction files were not kept: a snapshot holds %d files or %d MiB.", t.omitted, maxFiles, maxTotalBytes>>20))
 	}
 	slices.SortFunc(s.Files, func(a, b evidence.InstructionFile) int { return strings.Compare(a.Path, b.Path) })
+	for hash, text := range t.contents {
+		text = secret.Mask(text)
+		t.contents[hash] = text[:min(len(text), maxFileBytes)]
+	}
 	return s, t.contents
 }
 

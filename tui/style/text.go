@@ -9,11 +9,15 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"example.com/st/evidence/secret"
+
 	"example.com/st/evidence"
 )
 
-// Clean makes untrusted text safe for a terminal. Line breaks and tabs stay.
-func Clean(text string) string {
+// Clean makes untrusted text safe for a terminal, and masks its credentials. Line breaks and tabs stay.
+func Clean(text string) string { return secret.Mask(withoutControls(text)) }
+
+func withoutControls(text string) string {
 	if isPlain(text) {
 		return text
 	}
@@ -28,7 +32,7 @@ func Clean(text string) string {
 // Line makes untrusted text safe for one line of a terminal.
 func Line(text string) string {
 	if isPlain(text) {
-		return text
+		return secret.Mask(text)
 	}
 	return strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) && string(r) != Glue {
