@@ -2,6 +2,9 @@ package app
 
 import (
 	"cmp"
+	"errors"
+	"os"
+	"slices"
 	"syscall"
 	"time"
 
@@ -34,7 +37,7 @@ func (cmd *execCmd) Run() error {
 		return status
 	}
 	report, err := cmd.report(c)
-	report.Status, report.Started = evidence.Running, report.Time
+	report.Status, report.Started, report.Process = evidence.Running, report.Time, os.Getpid()
 	if err = cmp.Or(err, report.Check()); err != nil {
 		return usageError{err}
 	}
@@ -43,7 +46,7 @@ func (cmd *execCmd) Run() error {
 	started := time.Now()
 	status, reason := runThrough(argv, parentVariable+"="+report.ID)
 	report.Time, report.DurationMS = evidence.InstantOf(time.Now()), new(time.Since(started).Milliseconds())
-	report.Status, report.Text = evidence.Success, reason
+	report.Status, report.Text, report.Process = evidence.Success, reason, 0
 	if status != 0 {
 		report.Status = evidence.Failed
 	}
@@ -51,6 +54,17 @@ func (cmd *execCmd) Run() error {
 		notef("this run is not recorded: %v", err)
 	}
 	return status
+}
+
+// markAbandoned gives the status unknown to each report whose `st exec` is gone and never finished it.
+// Stored has the endings too that lie after a report's --now.
+func markAbandoned(reports []*evidence.SelfReport, stored []evidence.SelfReport) {
+	for _, report := range reports {
+		ends := func(r evidence.SelfReport) bool { return r.ID == report.ID && r.Status != evidence.Running }
+		if report.Status == evidence.Running && report.Process > 0 && errors.Is(syscall.Kill(report.Process, 0), syscall.ESRCH) && !slices.ContainsFunc(stored, ends) {
+			report.Status = evidence.Unknown
+		}
+	}
 }
 
 // runThrough runs a command as if st were not there, but for the variables given. It returns

@@ -39,6 +39,7 @@ func (c *console) selfReports(survey *evidence.Survey, since time.Time) ([]*evid
 	if !since.IsZero() && slices.ContainsFunc(reports, func(r *evidence.SelfReport) bool { return r.Name == "" }) {
 		return c.selfReports(survey, time.Time{})
 	}
+	markAbandoned(reports, stored)
 	return reports, problems, nil
 }
 

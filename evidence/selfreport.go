@@ -49,6 +49,8 @@ type SelfReport struct {
 	Caller string `cbor:"19,keyasint,omitempty"`
 	// Imported is set on a row that ClawTrace made from the transcript that Label names.
 	Imported bool `cbor:"20,keyasint,omitempty"`
+	// Process is the id of the `st exec` that is to finish a running report.
+	Process int `cbor:"21,keyasint,omitempty"`
 
 	// first is when the first report with the ID was made.
 	first Instant

@@ -154,7 +154,7 @@ func madeNear(r *evidence.SelfReport, fire *Trace) bool {
 func (t *Trace) absorb(report *evidence.SelfReport) {
 	t.report, t.Reported = report, true
 	t.ID, t.Label, t.Error = report.ID, report.Label, report.Text
-	if report.Status != evidence.Running {
+	if report.Status != evidence.Running && report.Status != evidence.Unknown {
 		t.Status = cmp.Or(report.Status, t.Status)
 	}
 	t.DurationMS, t.CostUSD = cmp.Or(report.DurationMS, t.DurationMS), cmp.Or(t.CostUSD, report.CostUSD)
