@@ -12,11 +12,12 @@ import (
 	"example.com/st/agents"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/secret"
 	"example.com/st/evidence/sharing"
 )
 
 // The limits of one skill.
-const maxFiles, maxBytes = 2000, 32 << 20
+const maxFiles, maxBytes, maxUnpacked = 2000, 32 << 20, 128 << 20
 
 // neverSent holds for what tools leave in a folder, and for files of local settings.
 func neverSent(name string) bool {
@@ -73,6 +74,7 @@ func (d *Draft) Pack(ctx context.Context, found, home string) error {
 			objections[i] = d.checkLink(file)
 		}
 		objections[i] = append(objections[i], sharing.Leaks(p.Files[i].Path, skillfile.Decode(p.Files[i].Content), home)...)
+		objections[i] = append(objections[i], checkArchive(&p.Files[i])...)
 	})
 	p.Objections = slices.Concat(objections...)
 	return nil
@@ -89,6 +91,23 @@ func read(file *sharing.File, path string, entry fs.DirEntry) error {
 		file.Content, _, err = skillfile.ReadRegular(path, maxBytes)
 	}
 	return err
+}
+
+// checkArchive objects to a compressed file that holds a credential, or that cannot be searched for one.
+func checkArchive(file *sharing.File) []sharing.Objection {
+	var what string
+	u := unpacker{room: maxUnpacked, visit: func(content string) {
+		if secret.Holds(skillfile.Decode(content)) {
+			what = "holds a credential in a compressed file"
+		}
+	}}
+	if !u.unpack(file.Content, 0) && what == "" {
+		what = fmt.Sprintf("is an archive that cannot be checked, being damaged, encrypted or over %d MiB unpacked; unpack it, or have git ignore it", maxUnpacked>>20)
+	}
+	if what == "" {
+		return nil
+	}
+	return []sharing.Objection{{File: secret.Redact(file.Path), What: what}}
 }
 
 // checkLink lets a link be sent, as a relative one, if it leads to something that is sent too.

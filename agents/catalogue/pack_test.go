@@ -1,6 +1,10 @@
 package catalogue
 
 import (
+	"archive/zip"
+	"compress/gzip"
+	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,6 +13,28 @@ import (
 
 	"example.com/st/evidence/sharing"
 )
+
+func TestArchivesAreSearched(t *testing.T) {
+	pack := func(text string) string {
+		var inner, outer strings.Builder
+		compressed, archive := gzip.NewWriter(&inner), zip.NewWriter(&outer)
+		_, err := io.WriteString(compressed, strings.Repeat(text+"\n", 50))
+		file, createErr := archive.Create("a.gz")
+		if err := errors.Join(err, compressed.Close(), createErr); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := io.WriteString(file, inner.String()); errors.Join(err, archive.Close()) != nil {
+			t.Fatal("the archive cannot be written")
+		}
+		return outer.String()
+	}
+	for content, want := range map[string]string{pack("notes"): "", pack("DB_PASSWORD=horse"): "holds a credential", pack("notes")[:40]: "is an archive that cannot be checked"} {
+		objections := checkArchive(&sharing.File{Path: "a.zip", Content: content})
+		if (len(objections) == 0) != (want == "") || want != "" && !strings.HasPrefix(objections[0].What, want) {
+			t.Errorf("got %v, want %q", objections, want)
+		}
+	}
+}
 
 func TestPackLeavesOutWhatGitIgnores(t *testing.T) {
 	const (
