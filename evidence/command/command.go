@@ -19,7 +19,7 @@ func Name(program string, operands []string) string {
 	}
 	name := program
 	for _, word := range operands[:min(len(operands), Depth(program, operands))] {
-		if !isSubcommand(word) {
+		if !IsSubcommand(word) {
 			break
 		}
 		name += " " + word
@@ -74,8 +74,8 @@ func isProgram(word string) bool {
 	return word == "." || strings.ContainsFunc(word, unicode.IsLetter) && !mayBeKey && !secret.Holds(word)
 }
 
-// isSubcommand holds for a listed word, and for several of them joined, as in db:migrate and test-e2e.
-func isSubcommand(word string) bool {
+// IsSubcommand holds for a listed word, and for several of them joined, as in db:migrate and test-e2e.
+func IsSubcommand(word string) bool {
 	parts := strings.FieldsFunc(word, func(r rune) bool { return r == ':' || r == '-' || r == '_' })
 	return len(parts) > 0 && len(word) <= 32 && !slices.ContainsFunc(parts, func(part string) bool { return !subcommandWords()[part] })
 }

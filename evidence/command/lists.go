@@ -28,7 +28,7 @@ var (
 var plainPrograms = set(`st ls cat head tail less more nl bat batcat tac tree stat file wc du df pwd grep egrep rg ag find fd which type command
 	whoami uname date env printenv ps pgrep kill pkill sed awk cut tr sort uniq jq yq xargs tee column fold diff patch basename dirname realpath readlink
 	echo printf true false test sleep wait read set unset exit popd seq mkdir mktemp touch apply_patch cp mv rm rmdir ln chmod chown tar zip unzip gzip
-	curl wget ssh scp rsync openssl sudo timeout npx bunx uvx psql pg_dump mysql sqlite3 redis-cli mongosh java javac gcc clang cc rustc rustup cmake ninja
+	curl wget ssh scp rsync openssl sudo timeout nohup nice time exec pipenv npx bunx uvx psql pg_dump mysql sqlite3 redis-cli mongosh java javac gcc clang cc rustc rustup cmake ninja
 	pytest unittest vitest jest mocha rspec phpunit ctest tox gotestsum tsc mypy pyright vue-tsc eslint stylelint staticcheck flake8 pylint rubocop
 	shellcheck prettier black isort gofmt goimports protoc pandoc ffmpeg ansible-playbook xcodebuild claude codex gemini openclaw`)
 
@@ -48,7 +48,8 @@ var subcommandWords = set(`
 	autoupdate baseline breaking console create current database db downgrade drop dump fixtures head load migrate migration migrations redo revision routes schema seed snapshot studio
 	affected all android assets backend backup beta browser chart charts cli client clear core data desktop docker frontend full graphql i18n icons ios js lib local mobile mocks open openapi pre post prod
 	production proto py quick race site staging storybook tail translations ui web
-	api artifacts binary code codes common container containers css examples extract fast licenses locales manifests messages models notes only packages perf protos
+	canary collectstatic loaddata makemigrations runserver nightly major minor latest main master origin upstream
+	artifacts binary code common containers css examples extract fast licenses locales manifests messages models notes only packages perf protos
 	regen report reports sdk security sign spec specs static style styles swagger visual`)
 
 // fileNames are those that need no extension.

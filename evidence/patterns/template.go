@@ -68,7 +68,7 @@ func template(step string, samples [][]string) string {
 		name, _, named := strings.Cut(word, "=")
 		named = named && isName(name)
 		switch {
-		case constant(word):
+		case constant(word) && !mayBePassword(step, before, word):
 		case slices.Contains(strings.Fields(step), path.Base(word)):
 			word = path.Base(word)
 		case named && (len(samples) == 1 || steady(holding(samples, func(w string) bool { return strings.HasPrefix(w, name+"=") }), len(samples))):

@@ -87,20 +87,20 @@ func namedValue(text string, match, start, end int) bool {
 	case literal:
 		return len(value) >= 6 || password && len(value) >= 4
 	case password:
-		return len(value) >= 6 && (madeUp(value) || quoted && (assignment || sentence) || flag && len(value) >= 8 ||
+		return len(value) >= 6 && (MadeUp(value) || quoted && (assignment || sentence) || flag && len(value) >= 8 ||
 			lastOnLine && len(value) >= 10 && strings.Contains(lead, ":") && !strings.ContainsAny(value, "._") && value == strings.ToLower(value))
 	}
-	return len(value) >= 8 && madeUp(value) && !strings.ContainsAny(value, ".:/") && (quoted || !strings.ContainsAny(value, "_-"))
+	return len(value) >= 8 && MadeUp(value) && !strings.ContainsAny(value, ".:/") && (quoted || !strings.ContainsAny(value, "_-"))
 }
 
 // shortNamedValue is namedValue for `pass` and `pw`, which are also plain words, as in "first pass: cleanup".
 func shortNamedValue(text string, match, start, end int) bool {
 	partOfName := match > 0 && text[match-1] == '_' && strings.Contains(text[match:start], "=")
-	return (partOfName || madeUp(text[start:end])) && namedValue(text, match, start, end)
+	return (partOfName || MadeUp(text[start:end])) && namedValue(text, match, start, end)
 }
 
-// madeUp holds for letters mixed with digits or symbols, as in `hunter2`, but not for a measure such as `12-character`.
-func madeUp(value string) bool {
+// MadeUp holds for letters mixed with digits or symbols, as in `hunter2`, but not for a measure such as `12-character`.
+func MadeUp(value string) bool {
 	number, unit, _ := strings.Cut(value, "-")
 	measure := unit != "" && strings.TrimFunc(number, isDigit) == ""
 	return !measure && strings.ContainsFunc(value, isLetter) && strings.ContainsAny(strings.TrimRight(value, "!"), "0123456789!@#$%^&")

@@ -61,7 +61,7 @@ func named(name string) bool { return sensitive().MatchString(name) }
 
 // announces reports whether a word says that the next one is a credential.
 func announces(word string, takesPassword bool) bool {
-	return isName(word) && named(word) && (strings.HasPrefix(word, "-") || strings.ContainsAny(word, "_")) || word == "-p" && takesPassword
+	return isName(word) && named(word) && (strings.HasPrefix(word, "-") || strings.Contains(word, "_") || word == "passwd" || word == "AUTH") || word == "-p" && takesPassword
 }
 
 // withoutSecretFields hides all of a URL's query, a form or a piece of JSON that has a field for a credential.
