@@ -58,3 +58,13 @@ func TestArgumentsTemplate(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestCleanStep(t *testing.T) {
+	for stored, want := range map[string]string{
+		"git commit": "git commit", "edit *.go": "edit *.go", "mcp a/b": "mcp a/b", "python3 manage.py": "python3 manage.py", "make acme": "make", "sh curl -u a:b x.sh": "sh",
+	} {
+		if got := CleanStep(stored); got != want {
+			t.Errorf("%q became %q, want %q", stored, got, want)
+		}
+	}
+}

@@ -82,7 +82,7 @@ func namedValue(text string, match, start, end int) bool {
 		return password && quoted && (literal || sentence || strings.HasPrefix(lower, "passphrase")) && !describes(value)
 	case generated(value), len(value) >= 8 && random(value) && !strings.Contains(value, "."):
 		return true
-	case !assignment && !sentence && !flag && !(password && quoted), describes(value):
+	case !assignment && !sentence && !flag && (!password || !quoted), describes(value):
 		return false
 	case literal:
 		return len(value) >= 6 || password && len(value) >= 4
