@@ -1,7 +1,8 @@
 package agents
 
 // Asker is an agent that st can run headless, on the user's own account. Such a run
-// cannot change the user's files, starts no hook or MCP server, and leaves no session.
+// cannot change the user's files, leaves no session, and starts no hook or MCP server
+// but those that a policy imposes.
 type Asker interface {
 	Agent
 	// Headless says how to start the agent, which gets its prompt on standard input.
@@ -29,6 +30,8 @@ type Errand struct {
 // Invocation is the arguments of a launch, and the NAME=value pairs that it adds.
 type Invocation struct {
 	Args, Env []string
+	// Notice says what a policy keeps running in it, if anything.
+	Notice string
 }
 
 // Hearing is what a headless launch has said so far.
@@ -42,6 +45,8 @@ type Hearing struct {
 	Calls  int
 	// Pending has the skills that were called for and have not loaded yet, by the call's id.
 	Pending map[string]string
+	// OwnCalls has the arguments of the last call to each of st's own tools.
+	OwnCalls map[string]string
 	// Ended is set when the turn is over, and Failure when it ended badly.
 	Ended   bool
 	Failure string
@@ -53,6 +58,14 @@ func (h *Hearing) Settle(call string, loaded bool) {
 		h.Loaded = append(h.Loaded, Load{Name: name})
 	}
 	delete(h.Pending, call)
+}
+
+// NoteOwnCall notes a call to a tool of st's server.
+func (h *Hearing) NoteOwnCall(tool, arguments string) {
+	if h.OwnCalls == nil {
+		h.OwnCalls = map[string]string{}
+	}
+	h.OwnCalls[tool] = arguments
 }
 
 // Load names a skill as a headless agent does. Either field may be empty.

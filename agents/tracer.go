@@ -43,9 +43,11 @@ type Tracer interface {
 
 // Reflector is a Tracer that can be asked for a reflection after it has exited.
 type Reflector interface {
-	// Reflect says how to put the question to a copy of the session, with st's MCP
-	// server, and without changing the session or leaving a new one.
-	Reflect(launch *Launch, session, question string) (Instrumentation, error)
+	Asker
+	// Reflect says how to put a question, on standard input, to a copy of the session. The copy
+	// has the tools that the session had in launch.Mode, so that its prompt cache holds. It
+	// runs none of the user's hooks, changes no file, and leaves no session.
+	Reflect(launch *Launch, session string) (Invocation, error)
 }
 
 // Launch is a run that is about to start.
@@ -72,6 +74,9 @@ type Launch struct {
 	// Ask returns what Program prints for arguments such as --version or --help, or
 	// nothing if it fails. The answer is remembered until the program's file changes.
 	Ask func(args ...string) string
+	// Try runs the agent unseen and with no input, and returns its standard error and whether
+	// it failed. For a wrapper script it runs the agent that is on the PATH.
+	Try func(call Invocation) (complaint string, failed bool)
 }
 
 // Instrumentation is how to start an agent for one run.
@@ -87,6 +92,8 @@ type Instrumentation struct {
 	OwnHooks bool
 	// HooksSuffice is set when the hooks report every fire, so that they can stand in for a missing log.
 	HooksSuffice bool
+	// MainThreadOnly is set when the instructions do not reach subagents.
+	MainThreadOnly bool
 	// Fresh is set when the launch is known to resume no session.
 	Fresh bool
 	// QuietServer keeps the instructions out of the MCP handshake, as they come another way.
@@ -98,4 +105,8 @@ type Instrumentation struct {
 	Sessions []string
 	// Roots are further folders from which these arguments make the agent load skills.
 	Roots []string
+	// Refusal, if set, is called after a launch that failed at once. It returns the agent's words
+	// if the cause is what st added, and the agent is then started with the arguments in Fallback.
+	Refusal  func() string
+	Fallback []string
 }

@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"example.com/st/agents"
 	"example.com/st/agents/registry"
@@ -17,6 +20,7 @@ import (
 	"example.com/st/evidence/doctor"
 	"example.com/st/evidence/matrix"
 	"example.com/st/probe"
+	"example.com/st/store"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -100,15 +104,11 @@ func (c *console) setup(agent agents.Agent, self string) *doctor.Setup {
 			}
 		}
 	}
+	if managed, ok := agent.(agents.Managed); ok {
+		setup.Restrictions = managed.Restrictions(c.dir, self)
+	}
 	if program, err := exec.LookPath(agent.Name()); err == nil {
-		ctx, cancel := context.WithTimeout(context.Background(), patience)
-		defer cancel()
-		ask := exec.CommandContext(ctx, program, "--version")
-		ask.WaitDelay = time.Second
-		setup.Program = program
-		if answer, err := ask.Output(); err == nil {
-			setup.Version = evidence.VersionIn(string(answer))
-		}
+		setup.Program, setup.Version = program, c.version(agent, program)
 	}
 	return setup
 }
@@ -122,8 +122,39 @@ func (c *console) examineConfig() doctor.Exam {
 	return exam.Unless(err, "Mend that line, or remove it to have the default.")
 }
 
-// examineStore also brings the store up to date. The health is empty if that fails.
+// examineStore brings the store up to date if there is one, and creates none. The health is empty if that fails.
 func (c *console) examineStore(names []string) (doctor.Exam, *evidence.Health) {
+	if agents.Exists(c.store.Dir) {
+		return c.verifyStore(names)
+	}
+	exam := doctor.Passed("store", "none yet; the first report creates it", c.store.Path())
+	dir, err := os.MkdirTemp("", "st-doctor-")
+	if err != nil {
+		return exam.Unless(err, "Set TMPDIR to a folder that you can write to."), &evidence.Health{}
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	trial := newConsole(c.env, c.dir)
+	trial.store, trial.behindTUI = &store.Store{Dir: dir}, c.behindTUI
+	verified, health := trial.verifyStore(names)
+	if verified.Result != doctor.ExamOK {
+		return verified, health
+	}
+	return exam.Unless(creatable(c.store.Dir), "Set ST_HOME to a folder that you can write to. Until then, no history is saved."), health
+}
+
+// creatable returns why a folder that does not exist could not be made.
+func creatable(dir string) error {
+	for ; ; dir = filepath.Dir(dir) {
+		// The dot makes a file in the way an error too.
+		if err := unix.Access(dir+"/.", unix.W_OK); err == nil {
+			return nil
+		} else if !errors.Is(err, unix.ENOENT) || dir == filepath.Dir(dir) {
+			return fmt.Errorf("it cannot be created in %s: %w", dir, err)
+		}
+	}
+}
+
+func (c *console) verifyStore(names []string) (doctor.Exam, *evidence.Health) {
 	health := &evidence.Health{}
 	size, err := c.store.Verify()
 	if err == nil {

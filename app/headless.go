@@ -80,6 +80,7 @@ func (c *console) ask(agentNames []string, purpose string, questions ...string) 
 	}
 	defer runner.Close()
 	notef("asking %s for %s: %s on your account", asker.Title(), purpose, wording.Count(len(questions), "paid call"))
+	sayRestriction(runner)
 	replies := make([]reply, len(questions))
 	var group errgroup.Group
 	group.SetLimit(questionsAtOnce)
@@ -98,6 +99,13 @@ func (c *console) ask(agentNames []string, purpose string, questions ...string) 
 		return nil, fmt.Errorf("%s gave no answer: %w", asker.Title(), err)
 	}
 	return replies, nil
+}
+
+// sayRestriction tells the user what a policy keeps running in a runner's launches.
+func sayRestriction(runner *headless.Runner) {
+	if text := runner.Notice(); text != "" {
+		notef("%s", text)
+	}
 }
 
 func withTimeLimit(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {

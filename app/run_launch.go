@@ -17,8 +17,8 @@ import (
 	"example.com/st/tui/view"
 )
 
-// How long an agent may take to print its version or help, and to reflect.
-const askLimit, reflectLimit = 20 * time.Second, 5 * time.Minute
+// askLimit is how long an agent may take to print its version or help.
+const askLimit = 20 * time.Second
 
 // launch is one `st run`. For a command that st does not know, agent and tracer are nil.
 type launch struct {
@@ -46,7 +46,8 @@ func (l *launch) run(c *console) (*matrix.Facts, *evidence.Recording, int) {
 		notef("this run is not traced: %v", err)
 		return nil, nil, l.runChild(&l.child)
 	}
-	child, roots := l.instrument()
+	in := l.instrument()
+	roots := in.Roots
 	var known []agents.Agent
 	if l.agent != nil {
 		known = append(known, l.agent)
@@ -55,7 +56,7 @@ func (l *launch) run(c *console) (*matrix.Facts, *evidence.Recording, int) {
 	}
 	l.start(known, roots)
 	notef("%s", view.Announcement(&l.plan))
-	status := l.runChild(child)
+	status := l.runAgent(in)
 	// A closed terminal or an impatient key must not cost the recording.
 	late := make(chan os.Signal, 1)
 	signal.Notify(late, syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
@@ -81,13 +82,13 @@ func (l *launch) runChild(child *probe.Child) int {
 	return status
 }
 
-// instrument returns the agent as it is to be started, and any further roots that it will load from.
-func (l *launch) instrument() (*probe.Child, []string) {
+// instrument says how the agent is to be started.
+func (l *launch) instrument() agents.Instrumentation {
 	run, dir := &l.plan.Run, l.live.Store().Dir
 	called := []string{"--run", run.ID, "--store", dir}
 	l.request = agents.Launch{
 		Mode: run.Mode, Program: l.child.Path, Args: l.child.Args[1:], Wrapped: l.wrapped, Dir: run.Dir, Terminal: interactive(),
-		Scratch: l.live.Scratch(), Run: run.ID, Store: dir, Instructions: probe.Instructions(run.Mode), Ask: l.ask,
+		Scratch: l.live.Scratch(), Run: run.ID, Store: dir, Instructions: probe.Instructions(run.Mode), Ask: l.ask, Try: l.try,
 		Hook: slices.Concat([]string{l.child.Self, "hook"}, called), Server: slices.Concat([]string{l.child.Self, "mcp"}, called),
 	}
 	in := agents.Instrumentation{Args: l.request.Args, Mode: run.Mode}
@@ -102,10 +103,16 @@ func (l *launch) instrument() (*probe.Child, []string) {
 		}
 		in = asked
 	}
-	if in.Mode != run.Mode {
+	l.adopt(in)
+	return in
+}
+
+// adopt makes the run's plan that of an instrumentation, and says what the run will lack.
+func (l *launch) adopt(in agents.Instrumentation) {
+	if run := &l.plan.Run; in.Mode != run.Mode {
 		run.Asked, run.Mode = run.Mode, in.Mode
 	}
-	l.plan.Wrapped = l.wrapped
+	l.plan.Wrapped, l.plan.MainThreadOnly = l.wrapped, in.MainThreadOnly
 	l.plan.OwnHooks, l.plan.HooksSuffice, l.plan.QuietServer, l.plan.Fresh = in.OwnHooks, in.HooksSuffice, in.QuietServer, in.Fresh
 	for _, text := range in.Notices {
 		l.warn(text)
@@ -113,13 +120,17 @@ func (l *launch) instrument() (*probe.Child, []string) {
 	for _, session := range in.Sessions {
 		l.record(evidence.Event{Time: time.Now(), Source: evidence.FromRun, Kind: evidence.EventSession, ID: session})
 	}
-	return l.instrumented(in), in.Roots
+}
+
+// variables name the run to the hook and the server that `st install` registers.
+func (l *launch) variables() []string {
+	return []string{agents.RunVariable + "=" + l.request.Run, agents.HomeVariable + "=" + l.request.Store}
 }
 
 func (l *launch) instrumented(in agents.Instrumentation) *probe.Child {
 	child := l.child
 	child.Args = slices.Concat(child.Args[:1], in.Args)
-	child.Setenv(append([]string{agents.RunVariable + "=" + l.request.Run, agents.HomeVariable + "=" + l.request.Store}, in.Env...)...)
+	child.Setenv(append(l.variables(), in.Env...)...)
 	return &child
 }
 
@@ -142,27 +153,6 @@ func (l *launch) ask(args ...string) string {
 		}
 		return ""
 	})
-}
-
-// reflect spends a model turn on asking a copy of the session what it used.
-func (l *launch) reflect() {
-	reflector, able := l.agent.(agents.Reflector)
-	sessions := l.console.gather(l.live, l.plan).Plan.Run.Sessions
-	if !able || len(sessions) == 0 {
-		l.record(notice("--reflect did nothing: st has no way to resume this session."))
-		return
-	}
-	l.request.Server = append(l.request.Server, "--reflect")
-	in, err := reflector.Reflect(&l.request, sessions[len(sessions)-1], probe.Question)
-	if err == nil {
-		notef("asking %s for a reflection; Ctrl-C skips it", l.agent.Title())
-		ctx, stop := interruptible()
-		defer stop()
-		_, err = l.instrumented(in).Output(ctx, reflectLimit)
-	}
-	if err != nil {
-		l.record(notice(fmt.Sprintf("--reflect failed: %v.", err)))
-	}
 }
 
 // offerToRegister asks, on a terminal, whether to run `st install` for an agent, and reports whether it asked.

@@ -53,6 +53,7 @@ func (c *console) testLive(results *trial.Results, options liveOptions) error {
 		}
 		if _, met := calls[asker]; !met {
 			titles = append(titles, asker.Title())
+			sayRestriction(runners[test.Field])
 		}
 		n := test.Screen()
 		calls[asker], total = calls[asker]+n, total+n

@@ -18,4 +18,6 @@ type Block struct {
 	Evidence, Fix string
 	// Local is set if it holds only for some sessions, such as those in the current folder.
 	Local bool
+	// Imposed is set if an administrator's policy is the cause, so that the user cannot lift it.
+	Imposed bool
 }

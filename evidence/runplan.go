@@ -16,10 +16,11 @@ type RunPlan struct {
 	// Wrapped is set when the command is a script that launches the agent.
 	Wrapped bool `cbor:"8,keyasint,omitempty"`
 	// These are as the agent's instrumentation said.
-	OwnHooks     bool `cbor:"4,keyasint,omitempty"`
-	HooksSuffice bool `cbor:"5,keyasint,omitempty"`
-	QuietServer  bool `cbor:"6,keyasint,omitempty"`
-	Fresh        bool `cbor:"7,keyasint,omitempty"`
+	OwnHooks       bool `cbor:"4,keyasint,omitempty"`
+	HooksSuffice   bool `cbor:"5,keyasint,omitempty"`
+	QuietServer    bool `cbor:"6,keyasint,omitempty"`
+	Fresh          bool `cbor:"7,keyasint,omitempty"`
+	MainThreadOnly bool `cbor:"9,keyasint,omitempty"`
 }
 
 // RunSkills is the skills that were on disk when a run started.

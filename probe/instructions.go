@@ -19,10 +19,6 @@ const (
 	reflecting = "If the tool " + reflectionTool + " of the MCP server st is available, call it as you finish each task, before your final answer, " +
 		"also if you used no skill.\n"
 	closing = "Report only what happened, with no secrets and no private reasoning. If a tool is missing or fails, carry on without it."
-
-	// Question asks for a reflection after the agent has exited.
-	Question = "Call the tool " + reflectionTool + " of the MCP server st once, about your work in this session: which skills " +
-		"and which of their files you used. Report only what happened, and do nothing else."
 )
 
 // Instructions is what a mode tells the model.

@@ -9,12 +9,21 @@ import (
 	"example.com/st/agents"
 )
 
+// unattended are the flags of a launch that leaves no session, and refuses whatever it would have to ask about.
+func unattended() []string {
+	return []string{"-p", "--output-format=stream-json", "--verbose", "--no-session-persistence", "--permission-mode=dontAsk"}
+}
+
 // Headless implements agents.Asker.
-func (*Agent) Headless(errand *agents.Errand) (agents.Invocation, error) {
-	args := []string{
-		"-p", "--output-format=stream-json", "--verbose", "--no-session-persistence", "--strict-mcp-config", "--permission-mode=dontAsk",
-		// A skill's body may hold commands that run as it loads.
-		`--settings={"disableAllHooks":true,"disableSkillShellExecution":true}`,
+func (a *Agent) Headless(errand *agents.Errand) (agents.Invocation, error) {
+	// A skill's body may hold commands that run as it loads.
+	args := append(unattended(), `--settings={"disableAllHooks":true,"disableSkillShellExecution":true}`)
+	p := a.policyAt(errand.Dir)
+	if p.serverFile == "" {
+		args = append(args, "--strict-mcp-config")
+	} else {
+		// The administrator's servers have to start, but the model need not have their tools.
+		args = append(args, "--disallowedTools=mcp__*")
 	}
 	if errand.Trial {
 		// Tools that are not named here do not exist, whatever the user's rules or a skill allow.
@@ -26,7 +35,7 @@ func (*Agent) Headless(errand *agents.Errand) (agents.Invocation, error) {
 		args = append(args, "--model="+errand.Model)
 	}
 	// Auto-memory would make a folder in the history, and CLAUDECODE marks a nested session.
-	return agents.Invocation{Args: args, Env: []string{"CLAUDE_CODE_DISABLE_AUTO_MEMORY=1", "CLAUDECODE="}}, nil
+	return agents.Invocation{Args: args, Env: []string{"CLAUDE_CODE_DISABLE_AUTO_MEMORY=1", "CLAUDECODE="}, Notice: p.stillStarts()}, nil
 }
 
 // Hear implements agents.Asker.
@@ -34,7 +43,8 @@ func (*Agent) Hear(line string, heard *agents.Hearing) {
 	event := gjson.Parse(line)
 	// A forked skill has no result until its work is done, but that work names the call.
 	if parent := cmp.Or(event.Get("parent_tool_use_id").Str, event.Get("tool_use_id").Str); parent != "" {
-		if event.Get("subtype").Str != "permission_denied" {
+		// A call that lacks only an approval, as when a policy ignores --allowedTools, was the model's choice all the same.
+		if event.Get("subtype").Str != "permission_denied" || event.Get("decision_reason_type").Str == "mode" {
 			heard.Settle(parent, true)
 		}
 		return
@@ -50,6 +60,8 @@ func (*Agent) Hear(line string, heard *agents.Hearing) {
 		case "tool_use":
 			if block.Get("name").Str == skillTool {
 				heard.Pending[block.Get("id").Str] = strings.TrimPrefix(block.Get("input.skill").Str, "/")
+			} else if tool, own := strings.CutPrefix(block.Get("name").Str, serverTools); own {
+				heard.NoteOwnCall(tool, block.Get("input").Raw)
 			}
 		case "tool_result":
 			heard.Calls++

@@ -36,14 +36,14 @@ func (a *Agent) Registration(dir string) (agents.Registration, error) {
 		Server: server.Program(), Hook: hooks.Program("Stop"), Tools: hooks.Program("PostToolUse") != "",
 		Files: []string{server.File.Path(), hooks.File.Path()},
 	}
-	here := a.layersAt(new(agents.Atlas).Locate(dir))
-	for _, key := range []string{"disableAllHooks", "allowManagedHooksOnly"} {
-		if set := here.Get(key); set.Bool() {
-			r.Blocks = append(r.Blocks, evidence.Block{
-				Evidence: fmt.Sprintf("In %s, %s is true, so st's hook does not run.", set.Layer.Path, key),
-				Fix:      "Remove that entry, or run `st scan` now and then to save history.",
-			})
-		}
+	p := a.policyAt(dir)
+	if rule := cmp.Or(p.noHooks(), p.onlyFromPlugins("hooks")); rule != "" {
+		r.Blocks = append(r.Blocks, agents.ImposedBlock(rule))
+	} else if off := p.all.Get("disableAllHooks"); off.Bool() {
+		r.Blocks = append(r.Blocks, evidence.Block{
+			Evidence: fmt.Sprintf("In %s, disableAllHooks is true, so st's hook does not run.", off.Layer.Path),
+			Fix:      "Remove that entry, or run `st scan` now and then to save history.",
+		})
 	}
 	return r, cmp.Or(server.File.Err(), hooks.File.Err())
 }

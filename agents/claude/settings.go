@@ -21,10 +21,9 @@ func (d *discovery) settingsAt(place agents.Place) layers.Stack {
 		return layers.Layer{Name: "local", Path: filepath.Join(dir, ".claude", "settings.local.json"), Project: place.Project}
 	}
 	user := layers.Layer{Name: "user", Path: d.settingsPath()}
-	var found layers.Stack
+	found := d.managedSettings()
 	// Started in a subfolder, the client reads the checkout's local settings but not its shared ones.
 	for _, l := range []layers.Layer{
-		{Name: "managed", Path: filepath.Join(managedDir(), "managed-settings.json")},
 		local(place.Dir),
 		local(cmp.Or(place.Worktree, place.Dir)),
 		{Name: "project", Path: filepath.Join(place.Dir, ".claude", "settings.json"), Project: place.Project},
@@ -46,7 +45,7 @@ func (d *discovery) readLayer(l layers.Layer) *layers.Layer {
 	}
 	l.Text = d.readJSON(l.Path)
 	agents.Narrow(&d.inventory, l.Path, l.Text, "model", "env", "enabledPlugins", "disableBundledSkills", "hooks.PreToolUse",
-		"skillOverrides", "skillListingBudgetFraction", "skillListingMaxDescChars", "permissions.defaultMode", "permissions.additionalDirectories",
+		pluginsOnlyKey, "skillOverrides", "skillListingBudgetFraction", "skillListingMaxDescChars", "permissions.defaultMode", "permissions.additionalDirectories",
 		`permissions.allow.#(%"Skill*")#`, `permissions.ask.#(%"Skill*")#`, `permissions.deny.#(%"Skill*")#`)
 	d.files[l.Path] = &l
 	return &l
@@ -66,11 +65,13 @@ func (d *discovery) readJSON(path string) string {
 type switches struct {
 	overrides      map[string]layers.Setting
 	denials        []layers.Setting
+	pluginsOnly    layers.Setting
 	maxDescription int
 }
 
 func switchesIn(s layers.Stack) *switches {
 	sw := &switches{overrides: s.Entries("skillOverrides"), maxDescription: cmp.Or(int(s.Get("skillListingMaxDescChars").Int()), maxDescription)}
+	sw.pluginsOnly = policy{all: s}.pluginsOnly("skills")
 	for _, l := range s {
 		for _, rule := range gjson.Get(l.Text, "permissions.deny").ForEach {
 			if rule.Str == "Skill" || strings.HasPrefix(rule.Str, "Skill(") {
@@ -90,6 +91,11 @@ func (sw *switches) apply(skill *evidence.Skill) {
 			Evidence: fmt.Sprintf("The description has %d characters with when_to_use, and Claude Code cuts it at %d.", n, sw.maxDescription),
 			Fix:      "Shorten it, and put the words that should trigger it first.",
 		})
+	}
+	ownSources := []evidence.Source{evidence.SourceUser, evidence.SourceProject, evidence.SourceNested, evidence.SourceCommand}
+	if sw.pluginsOnly.Layer != nil && slices.Contains(ownSources, skill.Source) {
+		skill.Obstruct(sw.pluginsOnly.Obstacle(evidence.TurnedOff, evidence.Disabled,
+			pluginsOnlyKey+" lets only plugins and the administrator bring skills", "Ask your administrator how to get it into an approved plugin."))
 	}
 	if override := sw.overrides[skill.Name]; skill.Source != evidence.SourcePlugin && override.Layer != nil {
 		what := fmt.Sprintf("skillOverrides sets %q to %q", skill.Name, override.Str)

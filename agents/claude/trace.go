@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/st/agents"
+	"example.com/st/agents/argv"
 	"example.com/st/agents/shell"
 	"example.com/st/evidence"
 )
@@ -20,38 +21,55 @@ func (*Agent) OpensSkills() bool { return false }
 // pluginDirs loads plugins with no flag.
 const pluginDirs = "CLAUDE_CODE_PLUGIN_DIRS"
 
-// Instrument implements agents.Tracer. It adds only flags that merge with the user's own,
-// and puts them first and in the = form, so that none swallows a prompt.
+// serverTools starts the names of st's tools.
+const serverTools = "mcp__" + agents.ServerName + "__"
+
+// Instrument implements agents.Tracer. It adds only flags that the policy allows and that merge with
+// the user's own, and puts them first and in the = form, so that none swallows a prompt.
 func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error) {
-	in := agents.Instrumentation{Args: launch.Args, Mode: launch.Mode, OwnHooks: true, HooksSuffice: true}
-	plugin := filepath.Join(launch.Scratch, agents.ServerName)
-	if err := writePlugin(plugin, launch); err != nil {
-		return in, err
+	p := a.policyAt(launch.Dir)
+	allowed := a.permit(p, launch)
+	in := agents.Instrumentation{Args: launch.Args, Mode: launch.Mode, Notices: agents.Sentences(allowed.Notice(launch.Mode))}
+	if allowed.Server != "" {
+		in.Mode = evidence.ModePassive
 	}
-	if launch.Wrapped {
-		dirs := append(filepath.SplitList(a.env.Getenv(pluginDirs)), plugin)
-		in.Env = []string{pluginDirs + "=" + strings.Join(dirs, string(os.PathListSeparator))}
-		return in, nil
+	var line argv.Line
+	if !launch.Wrapped {
+		line = parseCommandLine(launch.Args)
+		in.Fresh = !line.Has(resuming)
 	}
-	line := parseCommandLine(launch.Args)
-	in.Fresh = !line.Has(resuming)
-	if line.Has("--safe-mode") && launch.Mode.Instructs() {
+	if line.Has("--safe-mode") && in.Mode.Instructs() {
 		in.Mode = evidence.ModePassive
 		in.Notices = append(in.Notices, "--safe-mode drops added MCP servers, so the run is traced passively.")
 	}
-	added := []string{"--plugin-dir=" + plugin}
-	if line.Has("--safe-mode --bare") {
-		// No hook will say which session this is.
-		added, in.Sessions = nil, line.Values("--session-id")
-		if in.Fresh && len(in.Sessions) == 0 {
-			in.Sessions = []string{newSessionID()}
-			added = []string{"--session-id=" + in.Sessions[0]}
+	in.OwnHooks = allowed.Hooks == "" && !line.Has("--safe-mode --bare")
+	in.HooksSuffice, in.MainThreadOnly = in.OwnHooks, !in.OwnHooks || p.all.Get("disableAllHooks").Bool()
+	plugin := filepath.Join(launch.Scratch, agents.ServerName)
+	if in.OwnHooks {
+		if err := writePlugin(plugin, launch, in.Mode); err != nil {
+			return in, err
 		}
 	}
-	if in.Mode.Instructs() {
-		added = append(added, serverFlags(launch)...)
+	if launch.Wrapped {
+		return a.throughWrapper(launch, in, plugin)
 	}
-	in.Args = slices.Concat(added, launch.Args)
+
+	var added []string
+	in.Fallback = launch.Args
+	if in.OwnHooks {
+		added = []string{"--plugin-dir=" + plugin}
+	} else if in.Sessions = line.Values("--session-id"); in.Fresh && len(in.Sessions) == 0 && line.Has("-p --print") {
+		// No hook will say which session this is. An interactive one gets no id, as /clear would leave it unnoticed.
+		in.Sessions = []string{newSessionID()}
+		in.Fallback = slices.Concat([]string{"--session-id=" + in.Sessions[0]}, launch.Args)
+	}
+	if in.Mode.Instructs() {
+		added = append(added, serverFlags(allowed, launch)...)
+	}
+	in.Args = slices.Concat(added, in.Fallback)
+	if len(added) > 0 {
+		in.Refusal = func() string { return refusalOf(launch, agents.Invocation{Args: added}) }
+	}
 	for _, dir := range line.Values("--add-dir") {
 		in.Roots = append(in.Roots, filepath.Join(shell.Abs(dir, launch.Dir, a.env.Home), ".claude", "skills"))
 	}
@@ -61,19 +79,35 @@ func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error
 	return in, nil
 }
 
-// Reflect implements agents.Reflector. The model gets st's tool and no other.
-func (*Agent) Reflect(launch *agents.Launch, session, question string) (agents.Instrumentation, error) {
-	if launch.Wrapped {
-		return agents.Instrumentation{}, errors.New("st cannot resume a session through a wrapper script")
+// throughWrapper hands the plugin down by a variable. A script must not run twice, so the client is asked beforehand.
+func (a *Agent) throughWrapper(launch *agents.Launch, in agents.Instrumentation, plugin string) (agents.Instrumentation, error) {
+	if !in.OwnHooks {
+		return in, nil
 	}
-	args := append(serverFlags(launch), "--strict-mcp-config", "--tools=", "--resume="+session, "--fork-session", "--no-session-persistence")
-	line := parseCommandLine(launch.Args)
-	for _, flag := range []string{"--model", "--settings", "--setting-sources"} {
-		for _, value := range line.Values(flag) {
-			args = append(args, flag+"="+value)
+	dirs := append(filepath.SplitList(a.env.Getenv(pluginDirs)), plugin)
+	in.Env = []string{pluginDirs + "=" + strings.Join(dirs, string(os.PathListSeparator))}
+	if refusal := refusalOf(launch, agents.Invocation{Env: in.Env}); refusal != "" {
+		return in, errors.New(refusal)
+	}
+	return in, nil
+}
+
+// refusalOf returns the client's words if it refuses what st adds. With no prompt it checks
+// its flags and exits, and calls no model.
+func refusalOf(launch *agents.Launch, added agents.Invocation) string {
+	added.Args = slices.Concat(added.Args, []string{"-p", "--no-session-persistence", `--settings={"disableAllHooks":true}`})
+	complaint, _ := launch.Try(added)
+	if strings.Contains(complaint, "Input must be provided") {
+		return ""
+	}
+	for line := range strings.Lines(complaint) {
+		for _, sign := range []string{"--plugin-dir", "--mcp-config", pluginDirs, "dynamically configure MCP"} {
+			if strings.Contains(line, sign) {
+				return agents.FirstSentence(line)
+			}
 		}
 	}
-	return agents.Instrumentation{Args: append(args, "-p", question)}, nil
+	return ""
 }
 
 func newSessionID() string {
@@ -83,8 +117,14 @@ func newSessionID() string {
 	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
 }
 
-func serverFlags(launch *agents.Launch) []string {
-	return []string{"--mcp-config=" + serverConfig(launch), "--allowedTools=mcp__" + agents.ServerName}
+func serverFlags(allowed permission, launch *agents.Launch) (flags []string) {
+	if !allowed.registered {
+		flags = append(flags, "--mcp-config="+serverConfig(launch))
+	}
+	if !allowed.approved {
+		flags = append(flags, "--allowedTools=mcp__"+agents.ServerName)
+	}
+	return flags
 }
 
 func serverConfig(launch *agents.Launch) string {
@@ -96,7 +136,7 @@ func serverConfig(launch *agents.Launch) string {
 }
 
 // writePlugin makes the plugin that carries the hooks: --settings would displace the user's own.
-func writePlugin(dir string, launch *agents.Launch) error {
+func writePlugin(dir string, launch *agents.Launch, mode evidence.Mode) error {
 	const seconds = 10
 	call := []agents.Handler{agents.NewHandler(evidence.ShellLine(launch.Hook...), seconds)}
 	hooks := map[string][]agents.HandlerGroup{}
@@ -104,7 +144,7 @@ func writePlugin(dir string, launch *agents.Launch) error {
 		hooks[event] = []agents.HandlerGroup{{Hooks: call}}
 	}
 	files := map[string]string{".claude-plugin/plugin.json": agents.JSON(map[string]string{"name": agents.ServerName})}
-	if launch.Wrapped && launch.Mode.Instructs() {
+	if launch.Wrapped && mode.Instructs() {
 		// With no flag to be had, the plugin brings the server, and a hook approves its tools.
 		files[".mcp.json"] = serverConfig(launch)
 		hooks["PreToolUse"] = []agents.HandlerGroup{{Matcher: pluginTools + ".*", Hooks: call}}

@@ -50,7 +50,7 @@ func (*Agent) Headless(errand *agents.Errand) (agents.Invocation, error) {
 	if errand.Model != "" {
 		args = append(args, "--model="+errand.Model)
 	}
-	return agents.Invocation{Args: append(args, "-")}, nil
+	return agents.Invocation{Args: append(args, "-"), Notice: readPolicy().stillStarts()}, nil
 }
 
 // serversOff is the setting that switches off the listed MCP servers, which run outside
@@ -84,7 +84,12 @@ func (a *Agent) Hear(line string, heard *agents.Hearing) {
 		case "command_execution":
 			heard.Calls++
 			a.hearCommand(item, heard)
-		case "file_change", "mcp_tool_call", "web_search":
+		case "mcp_tool_call":
+			heard.Calls++
+			if item.Get("server").Str == agents.ServerName {
+				heard.NoteOwnCall(item.Get("tool").Str, item.Get("arguments").Raw)
+			}
+		case "file_change", "web_search":
 			heard.Calls++
 		}
 	}

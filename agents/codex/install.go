@@ -142,7 +142,9 @@ func (a *Agent) Registration(string) (agents.Registration, error) {
 		r.Files = append(r.Files, each.File.Path())
 	}
 	block := func(what, fix string) { r.Blocks = append(r.Blocks, evidence.Block{Evidence: what, Fix: fix}) }
-	if in.config.Get("features", "hooks").Type == gjson.False {
+	if rule := readPolicy().noHooks(); rule != "" {
+		r.Blocks = append(r.Blocks, agents.ImposedBlock(rule))
+	} else if in.config.Get("features", "hooks").Type == gjson.False {
 		block("The hooks feature is switched off, so st's hook does not run.", "Run `codex features enable hooks`.")
 	}
 	for _, event := range []hookEvent{stopEvent, toolEvent} {

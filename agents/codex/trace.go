@@ -45,6 +45,11 @@ func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error
 		}
 	}
 	settings := a.launchConfig(line, place)
+	restriction := readPolicy().restriction(launch.Server)
+	in.Notices = agents.Sentences(restriction.Notice(in.Mode))
+	if restriction.Server != "" {
+		in.Mode = evidence.ModePassive
+	}
 	if takesServerName(line, settings) {
 		passive("Another MCP server is configured under the name " + agents.ServerName)
 	}
@@ -52,7 +57,7 @@ func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error
 	var added []string
 	if lack := hooksLack(help, line, settings); lack != "" {
 		passive(lack)
-	} else {
+	} else if restriction.Hooks == "" {
 		var err error
 		if added, err = hookSettings(line, evidence.ShellLine(launch.Hook...), hookEvents(line, in.Mode)); err != nil {
 			return in, err
@@ -63,17 +68,42 @@ func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error
 		added = append(added, serverSetting(launch))
 	}
 	// In older releases a -c after a subcommand discards those before it, so st's go beside the user's.
-	in.Args = slices.Insert(slices.Clone(launch.Args), line.afterSettings, asFlags(added)...)
-
-	// The shared background server would run the session, and keep this run's environment after it.
-	if !line.headless() && !line.Has("--no-daemon") && strings.Contains(help, "--no-daemon") {
-		at := 0
-		if line.Is(0, "resume fork") {
-			at = parseArguments(in.Args).afterFirst
-		}
-		in.Args = slices.Insert(in.Args, at, "--no-daemon")
+	in.Args = withoutDaemon(slices.Insert(slices.Clone(launch.Args), line.afterSettings, asFlags(added)...), help)
+	in.Fallback = withoutDaemon(slices.Clone(launch.Args), help)
+	if len(added) > 0 {
+		in.Refusal = func() string { return refusalOf(launch, added) }
 	}
 	return in, nil
+}
+
+// withoutDaemon keeps an interactive session out of the shared background server, which would
+// run it, and keep this run's environment after it.
+func withoutDaemon(args []string, help string) []string {
+	line := parseArguments(args)
+	if line.headless() || line.Has("--no-daemon") || !strings.Contains(help, "--no-daemon") {
+		return args
+	}
+	at := 0
+	if line.Is(0, "resume fork") {
+		at = line.afterFirst
+	}
+	return slices.Insert(args, at, "--no-daemon")
+}
+
+// refusalOf returns Codex's words if it can load its configuration without st's settings and not with them.
+func refusalOf(launch *agents.Launch, settings []string) string {
+	load := []string{"features", "list"}
+	complaint, failed := launch.Try(agents.Invocation{Args: slices.Concat(asFlags(settings), load)})
+	if !failed {
+		return ""
+	}
+	if _, failsAnyway := launch.Try(agents.Invocation{Args: load}); failsAnyway {
+		return ""
+	}
+	if at := strings.Index(complaint, "Error"); at >= 0 {
+		complaint = complaint[at:]
+	}
+	return cmp.Or(agents.FirstSentence(complaint), "it gave no reason")
 }
 
 func asFlags(settings []string) (flags []string) {
@@ -177,24 +207,33 @@ func serverSetting(launch *agents.Launch) string {
 }
 
 // Reflect implements agents.Reflector, with a fork that is not saved and cannot write.
-func (a *Agent) Reflect(launch *agents.Launch, session, question string) (agents.Instrumentation, error) {
-	line := parseArguments(launch.Args)
+func (*Agent) Reflect(launch *agents.Launch, session string) (agents.Invocation, error) {
+	line, help := parseArguments(launch.Args), launch.Ask("exec", "--help")
 	switch {
 	case launch.Wrapped:
-		return agents.Instrumentation{}, errors.New("st cannot resume a session through a wrapper script")
-	case !strings.Contains(launch.Ask("exec", "--help"), "\n  fork "):
-		return agents.Instrumentation{}, errors.New("this release of Codex cannot fork a session without its interface")
-	case takesServerName(line, a.launchConfig(line, (&agents.Atlas{}).Locate(launch.Dir))):
-		return agents.Instrumentation{}, errors.New("another MCP server is configured under the name " + agents.ServerName)
+		return agents.Invocation{}, errors.New("st cannot resume a session through a wrapper script")
+	case !strings.Contains(help, "\n  fork "):
+		return agents.Invocation{}, errors.New("this release of Codex cannot fork a session without its interface")
 	}
-	args := append([]string{"exec", "--sandbox=read-only"}, asFlags(append(line.settings, serverSetting(launch)))...)
+	settings := slices.Concat(line.settings, []string{`approval_policy="never"`, "notify=[]", "features.hooks=false"})
+	if launch.Mode.Instructs() {
+		settings = append(settings, serverSetting(launch))
+	}
+	if line.Has("--search") {
+		settings = append(settings, `web_search="live"`)
+	}
+	// Rules are ignored because a command that one allows runs outside the sandbox.
+	args := append([]string{"exec", "--sandbox=read-only", "--ignore-rules"}, asFlags(settings)...)
 	for _, flag := range []string{"-m", "--model", "-p", "--profile", "-C", "--cd", "--local-provider"} {
 		if line.Has(flag) {
 			args = append(args, flag, line.Last(flag))
 		}
 	}
-	if line.Has("--oss") {
-		args = append(args, "--oss")
+	for _, flag := range []string{"--oss", "--ignore-user-config"} {
+		if line.Has(flag) {
+			args = append(args, flag)
+		}
 	}
-	return agents.Instrumentation{Args: append(args, "fork", "--ephemeral", "--skip-git-repo-check", session, question)}, nil
+	args = append(args, "fork", "--json", "--ephemeral", "--skip-git-repo-check", session, "-")
+	return agents.Invocation{Args: args, Notice: readPolicy().stillStarts()}, nil
 }

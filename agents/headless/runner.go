@@ -46,6 +46,14 @@ func New(ctx context.Context, asker agents.Asker, errand agents.Errand) (*Runner
 	return r, nil
 }
 
+// Prepared returns a runner for a launch that is already worked out. It has no files, and needs no Close.
+func Prepared(asker agents.Asker, program, dir string, invocation agents.Invocation) *Runner {
+	return &Runner{asker: asker, program: program, errand: agents.Errand{Dir: dir}, invocation: invocation}
+}
+
+// Notice says what a policy keeps running in the launches, if anything.
+func (r *Runner) Notice() string { return r.invocation.Notice }
+
 // Close removes the runner's files.
 func (r *Runner) Close() { _ = os.RemoveAll(r.errand.Scratch) }
 

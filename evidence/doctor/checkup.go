@@ -73,6 +73,8 @@ type Setup struct {
 	// Registration is nil for an agent that st cannot register with, or whose settings are Unreadable.
 	Registration *evidence.Registration
 	Unreadable   error
+	// Restrictions say what a policy takes from traced runs and headless launches.
+	Restrictions []string
 	// Self is this st, and Strangers says of each registered path that is not whether it still exists.
 	Self      string
 	Strangers map[string]bool
@@ -84,6 +86,9 @@ type Setup struct {
 // Checks judges the set-up.
 func (s *Setup) Checks() []Exam {
 	checks := []Exam{s.program()}
+	for _, restriction := range s.Restrictions {
+		checks = append(checks, Passed("policy", "").Warn(restriction, "Only whoever set that policy can change it; st keeps to it."))
+	}
 	if s.Registration != nil || s.Unreadable != nil {
 		checks = append(checks, s.registration())
 	}
@@ -126,6 +131,9 @@ func (s *Setup) registration() Exam {
 	}
 	r := s.Registration
 	check.Paths = r.Files
+	if block := s.imposed(); block != nil {
+		return check.Warn(block.Evidence, block.Fix)
+	}
 	switch {
 	case r.Server == "" && r.Hook == "":
 		return check.Warn("not registered", install)
@@ -152,6 +160,16 @@ func (s *Setup) registration() Exam {
 	return check
 }
 
+// imposed returns the block that a policy puts on the hook, or nil.
+func (s *Setup) imposed() *evidence.Block {
+	if s.Registration != nil {
+		if i := slices.IndexFunc(s.Registration.Blocks, func(b evidence.Block) bool { return b.Imposed }); i >= 0 {
+			return &s.Registration.Blocks[i]
+		}
+	}
+	return nil
+}
+
 func (s *Setup) logs() Exam {
 	c := s.Coverage
 	check := Passed("logs", fmt.Sprintf("%d on record, all understood", c.Logs), c.NotUnderstood...)
@@ -173,6 +191,9 @@ func (s *Setup) retention(registration Exam) Exam {
 		return Passed("retention", "it keeps the logs of its sessions")
 	}
 	deletes := "it deletes logs after " + wording.Count(days, "day")
+	if s.imposed() != nil {
+		return Passed("retention", "").Warn(deletes+", and no hook may save them", "Run `st scan` more often than that.")
+	}
 	if r := s.Registration; r == nil || r.Hook == "" || registration.Result == ExamFailed {
 		return Passed("retention", "").Warn(deletes+", and no hook saves them", "Get the registration working, or run `st scan` more often than that.")
 	}

@@ -27,8 +27,11 @@ type Facts struct {
 // agent whose log has changed past understanding may have changed its hooks too.
 func (f *Facts) logSees() bool {
 	state := f.Plan.Run.Log
-	return state == evidence.LogUnderstood || state != evidence.LogForeign && f.Plan.HooksSuffice &&
-		slices.ContainsFunc(f.Events, func(e evidence.Event) bool { return e.Source == evidence.FromHook })
+	return state == evidence.LogUnderstood || state != evidence.LogForeign && f.Plan.HooksSuffice && f.hookRan()
+}
+
+func (f *Facts) hookRan() bool {
+	return slices.ContainsFunc(f.Events, func(e evidence.Event) bool { return e.Source == evidence.FromHook })
 }
 
 // tally is what the sources said of one file.
@@ -42,6 +45,12 @@ type tally struct {
 	attempted         bool
 	started, finished bool
 	reflected         bool
+	// inMain and inSubagent say in which threads the log shows it.
+	inMain, inSubagent bool
+}
+
+func (t *tally) noteThread(thread string) {
+	t.inMain, t.inSubagent = t.inMain || thread == "", t.inSubagent || thread != ""
 }
 
 func (t *tally) logged() bool { return len(t.loggedAt) > 0 }
@@ -146,6 +155,7 @@ func (j *judge) takeLog(logged, hooked []evidence.Event) {
 			skill := j.fired(event.Skill, event.File)
 			event.Skill, event.File = skill.Name, skill.Path
 			t := j.row(file{skill: skill})
+			t.noteThread(event.Thread)
 			t.loggedAt = append(t.loggedAt, event.Time)
 			if event.Kind == evidence.EventFire {
 				t.fires++
@@ -160,6 +170,7 @@ func (j *judge) takeLog(logged, hooked []evidence.Event) {
 			j.use(f.skill)
 			event.Skill, event.File = f.skill.Name, f.path()
 			t := j.row(f)
+			t.noteThread(event.Thread)
 			t.attempted = true
 			if event.Outcome == evidence.Success {
 				t.loggedAt = append(t.loggedAt, event.Time)
@@ -228,6 +239,10 @@ func (j *judge) takeProbe(events []evidence.Event) {
 
 func (j *judge) takeClaims(events []evidence.Event) {
 	for _, event := range events {
+		// The copy that --reflect asks has the session's tools, but what it declares is no account given during the work.
+		if event.Source == evidence.FromDeclared && j.ExitCode != nil && event.Time.After(j.Ended) {
+			continue
+		}
 		j.declared = j.declared || event.Source == evidence.FromDeclared
 		switch event.Kind {
 		case evidence.EventSkillStarted, evidence.EventSkillFinished:

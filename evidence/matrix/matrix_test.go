@@ -67,10 +67,24 @@ func TestVerdicts(t *testing.T) {
 	const full, passive, understood = evidence.ModeFull, evidence.ModePassive, evidence.LogUnderstood
 	one, two := []string{"a"}, []string{"a", "b"}
 	sweep := at(0, probed(""), probed("a/SKILL.md"), probed("b/SKILL.md"))
+	planned := func(f *Facts, change func(*evidence.RunPlan)) *Facts {
+		change(&f.Plan)
+		return f
+	}
+	prompt, delegated := evidence.Event{Source: evidence.FromLog, Kind: evidence.EventPrompt}, fire(evidence.FromLog, "1")
+	delegated.Thread = "subagent"
 	for name, test := range map[string]struct {
 		facts *Facts
 		want  string
 	}{
+		"a model that no hook instructed is not blamed": {planned(facts(full, understood, one, at(5, prompt, fire(evidence.FromLog, "1"))),
+			func(p *evidence.RunPlan) { p.QuietServer = true }), "captured; a SKILL.md missing seen n/a n/a captured"},
+		"nor is a subagent that got no instructions": {planned(facts(full, understood, one, at(5, delegated, said(evidence.EventSkillStarted, "", ""), reflected(nil))),
+			func(p *evidence.RunPlan) { p.MainThreadOnly = true }), "pass; a SKILL.md missing seen n/a n/a pass"},
+		"a subagent that got them is": {facts(full, understood, one, at(5, delegated, said(evidence.EventSkillStarted, "", ""), reflected(nil))),
+			"error; a SKILL.md missing seen missing missing error"},
+		"a declaration after the exit does not count": {planned(facts(full, understood, one, at(5, fire(evidence.FromLog, "1")), at(20, said(evidence.EventSkillStarted, "a", ""), reflected(one))),
+			func(p *evidence.RunPlan) { p.Run.ExitCode, p.Run.Ended = new(0), time.Unix(1e9, 10e6) }), "warning; a SKILL.md missing seen n/a seen pass"},
 		"a sweep alone is no pass": {facts(full, understood, two, sweep),
 			"no-skill-used; a SKILL.md seen missing n/a n/a discovered; b SKILL.md seen missing n/a n/a discovered"},
 		"a read soon after a sweep is use": {facts(passive, evidence.LogAbsent, two, sweep, at(150, probed("a/SKILL.md"))),

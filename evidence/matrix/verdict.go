@@ -23,6 +23,10 @@ func (j *judge) conclude() {
 		// An unknown command is instructed only if it starts st's server by itself.
 		run.Asked, run.Mode = run.Mode, evidence.ModePassive
 	}
+	if j.missedInstructions() {
+		run.Asked, run.Mode = run.Mode, evidence.ModePassive
+		j.notice("The agent did not run st's hook, as happens under a policy, so the model got no instructions and the run was passive.")
+	}
 	worst := evidence.VerdictDiscovered
 	for _, f := range j.order {
 		row := j.judgeRow(f, j.tallies[f])
@@ -55,6 +59,13 @@ func (j *judge) conclude() {
 	default:
 		run.Result = worst
 	}
+}
+
+// missedInstructions reports whether the model worked without the instructions that only a
+// hook could bring. A policy that st cannot read silences hooks without a word.
+func (j *judge) missedInstructions() bool {
+	return j.Mode.Instructs() && j.Plan.QuietServer && j.Result != evidence.VerdictRunning && !j.declared && !j.hookRan() &&
+		slices.ContainsFunc(j.Events, func(e evidence.Event) bool { return e.Kind == evidence.EventPrompt })
 }
 
 // noteSilences says once what each source failed to give, and reports whether the model's word is among that.
@@ -119,8 +130,10 @@ func (j *judge) judgeRow(f file, t *tally) evidence.MatrixRow {
 	}
 	// A command that failed may yet have read the file; the probe can tell.
 	row.Log = sight(j.logSpeaks, t.logged() || t.attempted && t.sure, t.attempted)
-	row.Declared = sight(j.Mode == evidence.ModeFull && j.declared, t.started && t.finished, t.started || t.finished)
-	row.Reflected = sight(len(j.Reflections) > 0, t.reflected, false)
+	// What only a subagent used is not held against the model if subagents got no instructions.
+	asked := !j.Plan.MainThreadOnly || t.inMain || !t.inSubagent
+	row.Declared = sight(asked && j.Mode == evidence.ModeFull && j.declared, t.started && t.finished, t.started || t.finished)
+	row.Reflected = sight(asked && len(j.Reflections) > 0, t.reflected, false)
 
 	var faults []string
 	if row.Probe != evidence.Seen && row.Log != evidence.Seen {

@@ -1,0 +1,127 @@
+package codex
+
+import (
+	"cmp"
+	"encoding/base64"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"example.com/st/agents"
+	"example.com/st/agents/edit"
+	"example.com/st/agents/layers"
+	"example.com/st/evidence"
+)
+
+// policy is what an administrator imposes, as JSON. Its methods return the rule that forbids
+// a thing, or nothing if it is allowed.
+type policy struct {
+	// requirements bound the configuration, and managed is configuration that outranks flags.
+	requirements, managed layers.Stack
+}
+
+func readPolicy() policy {
+	profilePath := filepath.Join(agents.ManagedPreferences, "com.openai.codex.plist")
+	profile := agents.ReadProfile(profilePath)
+	read := func(profileKey, name string) layers.Stack {
+		// Codex itself reports a policy that cannot be read.
+		fromProfile, _ := base64.StdEncoding.DecodeString(gjson.Get(profile, profileKey).Str)
+		file := filepath.Join(adminDir, name)
+		text, _ := agents.ReadFile(file)
+		return layers.Stack{policyLayer(profilePath, string(fromProfile)), policyLayer(file, text)}
+	}
+	return policy{read("requirements_toml_base64", "requirements.toml"), read("config_toml_base64", "managed_config.toml")}
+}
+
+func policyLayer(path, text string) *layers.Layer {
+	var values map[string]any
+	if edit.DecodeTOML(text, &values) != nil {
+		return &layers.Layer{Path: path}
+	}
+	return &layers.Layer{Path: path, Text: agents.JSON(values)}
+}
+
+// hooksFeature is the value at which the policy holds the feature, if it does.
+func (p policy) hooksFeature() layers.Setting {
+	if pinned := p.requirements.Get("feature_requirements.hooks"); pinned.Exists() {
+		return pinned
+	}
+	return slices.Concat(p.requirements, p.managed).Get("features.hooks")
+}
+
+const managedHooksOnly = "allow_managed_hooks_only"
+
+func (p policy) noHooks() string {
+	if only := p.requirements.Get(managedHooksOnly); only.Bool() {
+		return agents.PolicyRule(managedHooksOnly, only.Layer.Path)
+	}
+	if feature := p.hooksFeature(); feature.Off() {
+		return agents.PolicyRule("features.hooks", feature.Layer.Path)
+	}
+	return ""
+}
+
+// noServer holds the command line of st's server against the list of allowed servers.
+func (p policy) noServer(command []string) string {
+	const key = "mcp_servers"
+	if enabled := p.managed.Get(key + "." + agents.ServerName + ".enabled"); enabled.Off() {
+		return agents.PolicyRule(key, enabled.Layer.Path)
+	}
+	list := p.requirements.Get(key)
+	if list.Layer == nil || admits(p.requirements.Get(key+"."+agents.ServerName+".identity.command").Result, command) {
+		return ""
+	}
+	return agents.PolicyRule(key, list.Layer.Path)
+}
+
+// admits reports whether an identity, which is a program or a program with a rule for each argument, fits a command line.
+func admits(identity gjson.Result, command []string) bool {
+	if !identity.IsObject() {
+		return identity.Str == command[0]
+	}
+	return identity.Get("executable").Str == command[0] && slices.EqualFunc(identity.Get("args").Array(), command[1:], func(rule gjson.Result, arg string) bool {
+		switch rule.Get("match").Str {
+		case "exact":
+			return arg == rule.Get("value").Str
+		case "prefix":
+			return strings.HasPrefix(arg, rule.Get("value").Str)
+		case "regex":
+			fits, _ := regexp.MatchString("^(?:"+rule.Get("expression").Str+")$", arg)
+			return fits
+		}
+		return false
+	})
+}
+
+// restriction is what a run loses. Its instructions come by a hook, so the server is of no use without one.
+func (p policy) restriction(server []string) agents.Restriction {
+	return agents.Restriction{Hooks: p.noHooks(), Server: cmp.Or(p.noServer(server), p.noHooks())}
+}
+
+// stillStarts says what a headless launch cannot switch off.
+func (p policy) stillStarts() string {
+	var what []string
+	if feature := p.hooksFeature(); feature.Bool() {
+		whose := "all hooks"
+		if p.noHooks() != "" {
+			whose = "the administrator's hooks"
+		}
+		what = append(what, whose+" ("+agents.PolicyRule("features.hooks", feature.Layer.Path)+")")
+	}
+	if notify := p.managed.Get("notify"); len(notify.Array()) > 0 {
+		what = append(what, agents.PolicyRule("notify", notify.Layer.Path))
+	}
+	if servers := p.managed.Get("mcp_servers.@values.#(enabled==true)"); servers.Exists() {
+		what = append(what, "the MCP servers in "+servers.Layer.Path)
+	}
+	return agents.StillStarts(what)
+}
+
+// Restrictions implements agents.Managed.
+func (*Agent) Restrictions(_, program string) []string {
+	p := readPolicy()
+	return agents.Sentences(p.restriction([]string{program, "mcp", "--run", "id", "--store", "folder"}).Notice(evidence.ModeFull), p.stillStarts())
+}

@@ -1,0 +1,45 @@
+package app
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/st/agents"
+	"example.com/st/evidence"
+)
+
+// version asks an agent's program for its version, and is empty if it does not tell.
+// Agents set up their folders even for that, so the program gets a home of its own.
+func (c *console) version(agent agents.Agent, program string) string {
+	home, err := os.MkdirTemp("", "st-version-")
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = os.RemoveAll(home) }()
+	// A version manager's shim looks for the real program in the home, so all but the agent's own files is linked.
+	entries, _ := os.ReadDir(c.env.Home)
+	for _, entry := range entries {
+		if path := filepath.Join(c.env.Home, entry.Name()); !strings.HasPrefix(entry.Name(), "."+agent.Name()) && path != agent.Home() {
+			_ = os.Symlink(path, filepath.Join(home, entry.Name())) // at worst the version stays unknown
+		}
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	ask := exec.CommandContext(ctx, program, "--version")
+	// This drops the variable that moves the agent's folder, which names it or its parent.
+	ask.Env = append(slices.DeleteFunc(os.Environ(), func(pair string) bool {
+		_, value, _ := strings.Cut(pair, "=")
+		return slices.Contains([]string{agent.Home(), filepath.Dir(agent.Home())}, filepath.Clean(value))
+	}), "HOME="+home)
+	ask.WaitDelay = time.Second
+	answer, err := ask.Output()
+	if err != nil {
+		return ""
+	}
+	return evidence.VersionIn(string(answer))
+}

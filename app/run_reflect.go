@@ -1,0 +1,71 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"example.com/st/agents"
+	"example.com/st/agents/headless"
+	"example.com/st/evidence"
+	"example.com/st/probe"
+)
+
+const (
+	// reflectLimit is how long an agent may take to reflect.
+	reflectLimit = 5 * time.Minute
+	// reflectCalls is the number of tool calls after which a model that has not reflected is stopped.
+	reflectCalls = 5
+)
+
+// reflect spends a model turn on asking a copy of the session what it used.
+func (l *launch) reflect() {
+	reflector, able := l.agent.(agents.Reflector)
+	sessions := l.console.gather(l.live, l.plan).Plan.Run.Sessions
+	if !able || len(sessions) == 0 {
+		l.record(notice("--reflect did nothing: st has no way to resume this session."))
+	} else if err := l.askCopy(reflector, sessions[len(sessions)-1]); err != nil {
+		l.record(notice(fmt.Sprintf("--reflect failed: %v.", err)))
+	}
+}
+
+func (l *launch) askCopy(reflector agents.Reflector, session string) error {
+	request := l.request
+	request.Mode = l.plan.Run.Mode
+	invocation, err := reflector.Reflect(&request, session)
+	if err != nil {
+		return err
+	}
+	invocation.Env = append(l.variables(), invocation.Env...)
+	runner := headless.Prepared(reflector, l.child.Path, request.Dir, invocation)
+	notef("asking %s for a reflection; Ctrl-C skips it", l.agent.Title())
+	sayRestriction(runner)
+	ctx, stop := interruptible()
+	defer stop()
+	ctx, cancel := withTimeLimit(ctx, reflectLimit)
+	defer cancel()
+	heard, err := runner.Run(ctx, probe.Question(request.Mode), func(heard *agents.Hearing) bool {
+		_, called := probe.ReflectionIn(heard.OwnCalls, "")
+		return called || heard.Calls >= reflectCalls
+	})
+	if l.reflectedSinceExit() {
+		return nil
+	}
+	if reflection, found := probe.ReflectionIn(heard.OwnCalls, heard.Answer); found {
+		l.record(reflection)
+		return nil
+	}
+	if err == nil {
+		err = errors.New("the reply held no reflection")
+	}
+	return err
+}
+
+// reflectedSinceExit reports whether the copy's call reached st's server, which has then recorded it.
+func (l *launch) reflectedSinceExit() bool {
+	events, _ := l.live.Events() // a spool that cannot be read is reported with the run
+	return slices.ContainsFunc(events, func(e evidence.Event) bool {
+		return e.Kind == evidence.EventReflection && e.Time.After(l.plan.Run.Ended)
+	})
+}
