@@ -2,11 +2,11 @@ package agents
 
 import (
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"example.com/st/agents/reach"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
@@ -19,7 +19,7 @@ func SkillsAt(paths []string) ([]skillfile.Found, error) {
 	var all []skillfile.Found
 	var failures []error
 	for _, path := range paths {
-		info, err := os.Stat(path)
+		info, err := reach.Stat(path)
 		switch {
 		case err != nil:
 			failures = append(failures, err)
@@ -80,7 +80,7 @@ func ListRoots(roots []string) *evidence.Inventory {
 	for _, root := range roots {
 		inventory.Roots = append(inventory.Roots, evidence.Root{Path: root})
 		for _, found := range skillfile.Walk(root, skillfile.Layout{Depth: 4}, func(string, error) {}) {
-			if target, err := filepath.EvalSymlinks(found.Path); err == nil && found.Fault == skillfile.Sound {
+			if target, err := reach.EvalSymlinks(found.Path); err == nil && found.Fault == skillfile.Sound {
 				inventory.Skills = append(inventory.Skills, evidence.Skill{Name: filepath.Base(filepath.Dir(found.Path)), Path: found.Path, RealPath: target})
 			}
 		}

@@ -2,11 +2,11 @@ package agents
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"example.com/st/agents/reach"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
@@ -58,7 +58,7 @@ func (h *Hunt) Named(name string) []evidence.Skill {
 		h.add(skillfile.Found{Path: path})
 	}
 	for _, parent := range []string{h.Env.Home, filepath.Join(h.Env.Home, ".config")} {
-		entries, _ := os.ReadDir(parent) // what cannot be listed holds no answer
+		entries, _ := reach.ReadDir(parent) // what cannot be listed holds no answer
 		for _, entry := range entries {
 			if parent != h.Env.Home || entry.Name()[0] == '.' {
 				h.walk(filepath.Join(parent, entry.Name(), "skills"))
@@ -69,7 +69,7 @@ func (h *Hunt) Named(name string) []evidence.Skill {
 	h.walk(filepath.Join(h.Env.Home, "skills"))
 	queue := []string{cmp.Or(h.Here.Worktree, h.Here.Dir)}
 	for i := 0; i < min(mostFolders, len(queue)) && !evidence.Within(h.Env.Home, queue[0]); i++ {
-		entries, _ := os.ReadDir(queue[i])
+		entries, _ := reach.ReadDir(queue[i])
 		for _, entry := range entries {
 			switch path := filepath.Join(queue[i], entry.Name()); {
 			case entry.IsDir() && entry.Name() != ".git" && entry.Name() != "node_modules":

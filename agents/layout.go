@@ -1,15 +1,20 @@
 package agents
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
 
+	"example.com/st/agents/reach"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
 
 func unreadable(path string, err error) evidence.Obstacle {
+	if errors.Is(err, reach.ErrNoAnswer) {
+		return evidence.NoAnswer(path)
+	}
 	return evidence.Obstacle{
 		Cause: evidence.Unreadable, Effect: evidence.Rejected, File: path,
 		Evidence: fmt.Sprintf("The file cannot be read: %s.", Problem(path, err).Message),

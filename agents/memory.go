@@ -1,11 +1,11 @@
 package agents
 
 import (
-	"os"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
+	"example.com/st/agents/reach"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
@@ -34,7 +34,7 @@ func (s MemorySpot) Files(found map[string]evidence.MemoryFile) {
 		for _, file := range files {
 			found[file.Key] = evidence.MemoryFile{Root: s.Root, Size: file.Size, Modified: file.Modified}
 		}
-	} else if info, err := os.Stat(s.Path); err == nil && info.Mode().IsRegular() {
+	} else if info, err := reach.Stat(s.Path); err == nil && info.Mode().IsRegular() {
 		found[s.Path] = evidence.MemoryFile{Root: s.Root, Size: info.Size(), Modified: info.ModTime().UnixNano()}
 	}
 }

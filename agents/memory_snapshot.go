@@ -3,10 +3,10 @@ package agents
 import (
 	"cmp"
 	"maps"
-	"os"
 	"slices"
 	"time"
 
+	"example.com/st/agents/reach"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
@@ -33,7 +33,7 @@ func TakeSnapshot(spots []MemorySpot, before evidence.MemorySnapshot, now time.T
 		if _, found := s.Files[path]; found {
 			continue
 		}
-		if _, err := os.Stat(path); skillfile.Absent(err) {
+		if _, err := reach.Stat(path); skillfile.Absent(err) {
 			s.Changed = append(s.Changed, path)
 		} else {
 			s.Files[path] = old

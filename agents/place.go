@@ -3,8 +3,12 @@ package agents
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
+
+	"example.com/st/agents/reach"
+	"example.com/st/evidence"
 )
 
 // Place is a folder in which a session starts.
@@ -32,14 +36,48 @@ func SameDir(a, b string) bool {
 	if a == b {
 		return true
 	}
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
+	first, firstErr := reach.Stat(a)
+	second, secondErr := reach.Stat(b)
 	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
 // Atlas finds the project of a folder, and remembers it. Its zero value is ready, and safe for concurrent use.
 type Atlas struct {
 	places sync.Map
+	// only, if set, has the folders in which Place may look.
+	only []string
+}
+
+// AtlasOf returns an atlas that places logs only in one project, with its linked worktrees, and so visits no other.
+func AtlasOf(project Place) *Atlas {
+	atlas := &Atlas{only: []string{project.Project, project.Dir}}
+	worktrees := filepath.Join(project.Project, ".git", "worktrees")
+	entries, _ := reach.ReadDir(worktrees) // most projects have none
+	for _, entry := range entries {
+		if link, err := ReadFile(filepath.Join(worktrees, entry.Name(), "gitdir")); err == nil {
+			link = strings.TrimSpace(link)
+			if !filepath.IsAbs(link) {
+				link = filepath.Join(worktrees, entry.Name(), link)
+			}
+			atlas.only = append(atlas.only, filepath.Dir(link))
+		}
+	}
+	return atlas
+}
+
+// Reaches reports whether the atlas may look at a folder, and that answers.
+func (a *Atlas) Reaches(dir string) bool {
+	allowed := a.only == nil || slices.ContainsFunc(a.only, func(top string) bool { return evidence.Within(dir, top) })
+	return allowed && reach.Check(dir) == nil
+}
+
+// Place gives a log its project. One whose folder is out of reach stays unplaced, for a later scan.
+func (a *Atlas) Place(log *evidence.Log) {
+	place := Place{Project: log.Dir}
+	if log.Unplaced = !a.Reaches(log.Dir); !log.Unplaced {
+		place = a.Locate(log.Dir)
+	}
+	log.Project, log.InGit = place.Project, place.Worktree != ""
 }
 
 // Locate finds the project that dir belongs to. The folder need not exist any more.
@@ -50,7 +88,10 @@ func (a *Atlas) Locate(dir string) Place {
 		}
 	}
 	place := Place{Dir: dir, Project: dir}
-	if info, err := os.Stat(filepath.Join(dir, ".git")); err == nil && filepath.IsAbs(dir) {
+	if reach.Check(dir) != nil {
+		return place // not remembered, as the mount may come back
+	}
+	if info, err := reach.Stat(filepath.Join(dir, ".git")); err == nil && filepath.IsAbs(dir) {
 		place.Worktree = dir
 		if !info.IsDir() {
 			place.Project = mainWorktree(dir)

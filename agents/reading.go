@@ -8,6 +8,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/reach"
 	"example.com/st/evidence"
 )
 
@@ -60,12 +61,11 @@ func (r *Reading) Run(agent Agent, atlas *Atlas) error {
 	}
 	r.Turn, log.Turn = log.Turn, ""
 	r.judgeFormat()
-	if log.Project == "" && log.Dir != "" {
-		place := atlas.Locate(log.Dir)
-		log.Project, log.InGit = place.Project, place.Worktree != ""
+	if (log.Project == "" || log.Unplaced) && log.Dir != "" {
+		atlas.Place(log)
 		// A linked worktree that is gone can no longer say which project it belonged to.
-		if r.replaced != nil && r.replaced.Dir == log.Dir {
-			log.Project, log.InGit = r.replaced.Project, r.replaced.InGit
+		if r.replaced != nil && r.replaced.Dir == log.Dir && !r.replaced.Unplaced {
+			log.Project, log.InGit, log.Unplaced = r.replaced.Project, r.replaced.InGit, false
 		}
 	}
 	if r.replaced != nil {
@@ -89,6 +89,9 @@ func (r *Reading) Follow(state any, line func(string)) error { return r.FollowFi
 
 // FollowFile is Follow for a log whose key is not its path.
 func (r *Reading) FollowFile(path string, state any, line func(string)) error {
+	if err := reach.Check(path); err != nil {
+		return err
+	}
 	// Without the flag, Go spends four system calls on setting it and taking it off again.
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {

@@ -1,12 +1,14 @@
 package agents
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 
+	"example.com/st/agents/reach"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
@@ -46,7 +48,10 @@ func FindFiles(root string, fits, skip func(name string) bool) (sources []Source
 			path := dir + string(filepath.Separator) + name
 			linked := info.Mode()&os.ModeSymlink != 0
 			if linked {
-				if info, err = os.Stat(path); err != nil {
+				if info, err = reach.Stat(path); err != nil {
+					if errors.Is(err, reach.ErrNoAnswer) {
+						l.problems = append(l.problems, Problem(path, err))
+					}
 					continue
 				}
 			}
@@ -72,8 +77,8 @@ func FindFiles(root string, fits, skip func(name string) bool) (sources []Source
 			level, sources, problems = append(level, l.dirs...), append(sources, l.sources...), append(problems, l.problems...)
 			for _, link := range l.links {
 				// A link to a folder that holds it is a loop.
-				target, _ := filepath.EvalSymlinks(link)
-				holder, _ := filepath.EvalSymlinks(filepath.Dir(link))
+				target, _ := reach.EvalSymlinks(link)
+				holder, _ := reach.EvalSymlinks(filepath.Dir(link))
 				if !entered[target] && !evidence.Within(holder, target) {
 					entered[target], level = true, append(level, link)
 				}
@@ -86,6 +91,9 @@ func FindFiles(root string, fits, skip func(name string) bool) (sources []Source
 // statAll describes a folder's entries, by name. Asking through the open folder saves
 // the system a walk down the whole path for each.
 func statAll(dir string) ([]os.FileInfo, error) {
+	if err := reach.Check(dir); err != nil {
+		return nil, err
+	}
 	folder, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_DIRECTORY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, err

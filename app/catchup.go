@@ -44,6 +44,9 @@ func (c *console) catchUp(agent agents.Agent, onRecord func(agent string) (store
 	}
 	archive, err := onRecord(agent.Name())
 	listing.Wait()
+	if err == nil && meter != nil {
+		problems = append(problems, c.placeLogs(archive)...)
+	}
 	sources = slices.DeleteFunc(sources, func(s agents.Source) bool { return s.Unchanged(archive.Logs[s.Key], agent.Parser()) })
 	if err != nil || len(sources) == 0 {
 		return archive, problems, err
@@ -94,6 +97,25 @@ func (c *console) catchUp(agent agents.Agent, onRecord func(agent string) (store
 	}
 	archive.Listings = listings.All()
 	return archive, problems, nil
+}
+
+// placeLogs finds the projects of the logs whose folders were out of reach when they were read.
+func (c *console) placeLogs(archive store.Archive) []evidence.Problem {
+	var placed []store.Read
+	for _, log := range archive.Logs {
+		if log.Unplaced && c.atlas.Reaches(log.Dir) {
+			from := log.Cursor
+			c.atlas.Place(log)
+			archive.Horizons.Scrub(log)
+			placed = append(placed, store.Read{Log: log, From: from})
+		}
+	}
+	for batch := range slices.Chunk(placed, batchLogs) {
+		if err := c.store.Keep(batch, agents.NewListings(archive.Listings).Get); err != nil {
+			return []evidence.Problem{unsaved(err)}
+		}
+	}
+	return nil
 }
 
 func unsaved(err error) evidence.Problem {

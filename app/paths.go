@@ -8,7 +8,13 @@ import (
 	"strings"
 
 	"example.com/st/agents"
+	"example.com/st/agents/reach"
+	"example.com/st/probe"
 )
+
+func init() {
+	probe.Reachable = func(path string) bool { return reach.Check(path) == nil }
+}
 
 // realDir is the absolute path of a folder, with symbolic links resolved.
 func realDir(path string) (string, error) {
@@ -16,7 +22,7 @@ func realDir(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return filepath.EvalSymlinks(abs)
+	return reach.EvalSymlinks(abs)
 }
 
 // realPath resolves the symbolic links in an absolute path. It is empty for any other, and for one that leads nowhere.
@@ -24,7 +30,7 @@ func realPath(path string) string {
 	if !filepath.IsAbs(path) {
 		return ""
 	}
-	target, _ := filepath.EvalSymlinks(path)
+	target, _ := reach.EvalSymlinks(path)
 	return target
 }
 
@@ -52,7 +58,7 @@ func lastingPath() (string, error) {
 }
 
 func sameFile(a, b string) bool {
-	x, errX := os.Stat(a)
-	y, errY := os.Stat(b)
+	x, errX := reach.Stat(a)
+	y, errY := reach.Stat(b)
 	return errX == nil && errY == nil && os.SameFile(x, y)
 }

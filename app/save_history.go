@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/st/agents"
 	"example.com/st/evidence"
 	"example.com/st/probe"
 )
@@ -26,7 +27,8 @@ func (c *console) saveHistorySoon() {
 	}
 }
 
-// saveHistory reads the agents' logs into the store. It opens no skill, so no run's probe sees it.
+// saveHistory reads the agents' logs into the store. It opens no skill, so no run's probe sees it,
+// and it leaves the logs of other projects for the next report to place.
 func saveHistory() {
 	c, err := openConsole()
 	if err != nil {
@@ -38,6 +40,7 @@ func saveHistory() {
 		defer func() { _ = running.Close() }()
 	}
 	_ = os.NewFile(3, "next-scan").Close()
+	c.atlas = agents.AtlasOf(c.atlas.Locate(c.dir))
 	var logs []*evidence.Log
 	for _, agent := range c.agents {
 		archive, _, _ := c.catchUp(agent, c.store.Archive, &meter{}) // the next report meets the same problems, and tells

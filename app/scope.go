@@ -2,9 +2,12 @@ package app
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"time"
 
 	"example.com/st/agents"
+	"example.com/st/agents/reach"
 	"example.com/st/app/config"
 	"example.com/st/evidence"
 )
@@ -67,7 +70,9 @@ func (c *console) place(s scope) (agents.Place, error) {
 		return c.atlas.Locate(c.dir), nil
 	}
 	dir, err := realDir(s.Project)
-	if err != nil || !agents.IsDir(dir) {
+	if errors.Is(err, reach.ErrNoAnswer) {
+		return agents.Place{}, fmt.Errorf("--project %q cannot be used: %w; bring the mount back, or leave the flag out", s.Project, reach.ErrNoAnswer)
+	} else if err != nil || !agents.IsDir(dir) {
 		return agents.Place{}, usagef("--project %q is not a folder", s.Project)
 	}
 	return c.atlas.Locate(dir), nil

@@ -10,8 +10,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"example.com/st/agents"
+	"example.com/st/agents/reach"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 	"example.com/st/store"
 )
 
@@ -40,6 +42,7 @@ func (c *console) survey(s scope) (*evidence.Survey, error) {
 // takeSurvey takes stock of the agents in scope. With a nil meter it reads no log,
 // and answers from the store as it is.
 func (c *console) takeSurvey(s scope, meter *meter) (*evidence.Survey, error) {
+	reach.Refresh()
 	window, windowErr := c.window(s)
 	place, placeErr := c.place(s)
 	picked, agentErr := c.pickAgents(s.Agent)
@@ -73,12 +76,32 @@ func (c *console) takeSurvey(s scope, meter *meter) (*evidence.Survey, error) {
 	if meter != nil {
 		survey.Problems = append(survey.Problems, c.keepClawTrace(survey)...)
 	}
+	survey.Problems = append(survey.Problems, skippedFolders(survey)...)
 	if changed := survey.NoteEditions(time.Now()); len(changed) > 0 {
 		if err := c.store.KeepEditions(changed); err != nil {
 			survey.Problems = append(survey.Problems, unsaved(err))
 		}
 	}
 	return survey, nil
+}
+
+// skippedFolders names each mount that did not answer, with the folders of sessions in it.
+func skippedFolders(survey *evidence.Survey) []evidence.Problem {
+	problems := reach.Skipped()
+	for i, mount := range problems {
+		inMount := func(log *evidence.Log) bool { return evidence.Within(log.Dir, mount.Path) }
+		// It is told under the first agent that worked there. If none did, a link led to it.
+		for _, account := range slices.Backward(survey.Agents) {
+			if problems[i].Agent == "" || slices.ContainsFunc(account.Logs, inMount) {
+				problems[i].Agent = account.Agent
+			}
+		}
+		dirs := slices.DeleteFunc(survey.Projects(), func(dir string) bool { return dir == mount.Path || !evidence.Within(dir, mount.Path) })
+		if len(dirs) > 0 {
+			problems[i].Message += ", such as " + wording.Some(dirs, 3)
+		}
+	}
+	return problems
 }
 
 // recall starts to read the agents' archives and the survey's editions. The function that it
@@ -122,6 +145,7 @@ func (c *console) account(agent agents.Agent, archive store.Archive, unread []ev
 	}
 	search := agents.NewSearch(survey.Dir, account, files, c.atlas)
 	search.Only = survey.Only
+	account.Unreachable = search.DropUnreachable(account.Logs)
 	var problems []evidence.Problem
 	var keeping sync.WaitGroup
 	if fresh {

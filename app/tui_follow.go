@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"example.com/st/agents/reach"
 	"example.com/st/evidence"
 	"example.com/st/probe/change"
 	"example.com/st/store"
@@ -60,7 +61,9 @@ func (f *follower) cover(survey *evidence.Survey) {
 	}
 	go func() {
 		for dir := range dirs {
-			f.logs.Add(dir)
+			if reach.Check(dir) == nil {
+				f.logs.Add(dir)
+			}
 		}
 		f.saved.Add(f.store.Folders()...)
 	}()

@@ -254,6 +254,8 @@ func (c *census) claim(row *Vitals) int {
 func (c *census) doubt(row *Vitals) string {
 	window := c.survey.Window
 	switch {
+	case row.OutOfReach() != nil:
+		return row.OutOfReach().Evidence
 	case !row.Status.Idle():
 		return ""
 	case slices.ContainsFunc(row.Activations, func(a *Activation) bool { return a.Kind != FailedCall && a.Time.IsZero() && a.Log.inWindow(window) }):
@@ -266,6 +268,7 @@ func (c *census) doubt(row *Vitals) string {
 func (c *census) finish(row *Vitals) {
 	window, skill := c.survey.Window, row.Origin
 	row.LastSeen = Later(row.LastSeen, row.LastFired)
+	c.markUnreachable(row)
 	row.Status = row.status(window)
 	if row.UnknownBecause = c.doubt(row); row.UnknownBecause != "" {
 		row.Status = StatusUnknown

@@ -32,6 +32,8 @@ type Log struct {
 	// Dir is where the session started, and Project the root of its main worktree.
 	Dir     string `cbor:"6,keyasint,omitempty"`
 	Project string `cbor:"7,keyasint,omitempty"`
+	// Unplaced is set while Dir has not been looked at, and Project is only a copy of it.
+	Unplaced bool `cbor:"61,keyasint,omitempty"`
 	// InGit is set when Project is a git checkout, and not merely Dir.
 	InGit   bool      `cbor:"19,keyasint,omitempty"`
 	Started time.Time `cbor:"8,keyasint,omitzero"`
@@ -137,6 +139,7 @@ func (l *Log) Inherit(old *Log) {
 	l.Errands = inherit(l.Errands, old.Errands, func(e Errand) int64 { return e.Time.UnixMilli() })
 	if !l.Understood {
 		l.Session, l.Dir, l.Project, l.InGit = old.Session, old.Dir, old.Project, old.InGit
+		l.Unplaced = old.Unplaced
 	}
 	l.Started = Earlier(l.Started, old.Started)
 }

@@ -27,6 +27,8 @@ const (
 	NoEvidence     Cause = "no-evidence"
 	// Unreadable is a file that st could not read, or refused to.
 	Unreadable Cause = "unreadable"
+	// Unreachable is a file on a mount that does not answer. Nothing else is known of it.
+	Unreachable Cause = "unreachable"
 )
 
 // Effect is what an obstacle does to a skill.

@@ -128,6 +128,9 @@ func (r *Resolver) Scope(file string, session *Log) (source Source, project stri
 	// A project skill lies in a dot folder of the session's folder, or of one above or below.
 	if i := strings.LastIndex(file, "/."); i > 0 {
 		dir := file[:i]
+		if session.Unplaced && Within(session.Dir, dir) {
+			return SourceProject, dir
+		}
 		if Within(dir, session.Project) || Within(dir, session.Dir) ||
 			Within(session.Dir, dir) && !Within(session.Project, dir) {
 			return SourceProject, cmp.Or(session.Project, dir)

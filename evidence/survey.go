@@ -28,6 +28,8 @@ type Account struct {
 	Listings map[ListingID]*Listing
 	// Understanding is of all its logs, also where the survey covers one project.
 	Understanding Understanding
+	// Unreachable has the skill files and sessions' folders, as the logs name them, that did not answer.
+	Unreachable map[string]bool
 }
 
 // Account returns the named agent's account, or nil.

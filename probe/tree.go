@@ -10,6 +10,9 @@ import (
 // maxFolders leaves most of the user's inotify watches to the agent and the editor.
 const maxFolders = 8000
 
+// Reachable reports whether a path can be touched without hanging. The program sets it once, at its start.
+var Reachable = func(string) bool { return true }
+
 // tree maps where files really are, which is how a probe meets them, to their paths below the roots.
 type tree struct {
 	skip func(name string) bool
@@ -42,6 +45,9 @@ func (t *tree) grow(roots ...string) (added []string) {
 		}
 	}
 	follow := func(link, shown string) {
+		if !Reachable(link) {
+			return
+		}
 		target, err := filepath.EvalSymlinks(link)
 		if info, statErr := os.Stat(target); err == nil && statErr == nil && (info.IsDir() || info.Mode().IsRegular()) {
 			add(target, shown, info.IsDir())
@@ -59,7 +65,7 @@ func (t *tree) grow(roots ...string) (added []string) {
 				at, shown := filepath.Join(folder, entry.Name()), filepath.Join(t.shown[folder], entry.Name())
 				if link {
 					follow(at, shown)
-				} else {
+				} else if Reachable(at) {
 					add(at, shown, true)
 				}
 			}

@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -11,6 +10,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/reach"
 )
 
 const commandsFolder = "/.claude/commands"
@@ -29,7 +29,7 @@ func (t *transcript) environment(snapshot jsonl.Node) {
 	for dir := range snapshot.Get("additionalWorkingDirectories").Items {
 		t.addRoot(dir.Str() + commandsFolder)
 	}
-	t.Stranded = t.Log.Project == "" && snapshot.Bool("isWorktree") && !agents.IsDir(t.Log.Dir)
+	t.Stranded = (t.Log.Project == "" || t.Log.Unplaced) && snapshot.Bool("isWorktree") && !agents.IsDir(t.Log.Dir)
 }
 
 // findMainWorktree finds the project of a worktree that is gone. The only trace is in the
@@ -42,7 +42,7 @@ func (t *transcript) findMainWorktree(prompt jsonl.Node) {
 	for part := range prompt.Items {
 		if match := memoryFolder().FindStringSubmatch(part.Str()); match != nil {
 			t.Log.Project = checkoutNamed("/", match[1])
-			t.Log.InGit = t.Log.Project != ""
+			t.Log.InGit, t.Log.Unplaced = t.Log.Project != "", false
 			return
 		}
 	}
@@ -50,7 +50,7 @@ func (t *transcript) findMainWorktree(prompt jsonl.Node) {
 
 // checkoutNamed returns the git checkout below dir whose folder under projects has the name, if there is one.
 func checkoutNamed(dir, name string) string {
-	entries, _ := os.ReadDir(dir) // a file, or a folder that cannot be listed, holds none
+	entries, _ := reach.ReadDir(dir) // a file, or a folder that cannot be listed, holds none
 	for _, entry := range entries {
 		next := filepath.Join(dir, entry.Name())
 		if flat := projectFolder(next); flat == name && agents.Exists(filepath.Join(next, ".git")) {

@@ -13,6 +13,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/reach"
 	"example.com/st/evidence"
 )
 
@@ -29,7 +30,7 @@ func (a *Agent) Logs() ([]agents.Source, []evidence.Problem) {
 // OtherHome implements agents.MultiHomed. A folder that is gone may be this one under its old name.
 func (a *Agent) OtherHome() func(*evidence.Log) bool {
 	const projects = "/projects/"
-	own, err := os.Stat(a.home)
+	own, err := reach.Stat(a.home)
 	if err != nil {
 		return func(*evidence.Log) bool { return false } // with no home here, the archive is all there is
 	}
@@ -38,7 +39,7 @@ func (a *Agent) OtherHome() func(*evidence.Log) bool {
 		home := log.Key[:max(0, strings.LastIndex(log.Key, projects))]
 		other, ok := known[home]
 		if !ok {
-			info, err := os.Stat(home)
+			info, err := reach.Stat(home)
 			other = err == nil && !os.SameFile(own, info) && agents.IsDir(home+projects)
 			known[home] = other
 		}
@@ -125,7 +126,7 @@ func (a *Agent) RunLogs(trail agents.Trail) (logs []agents.RunLog) {
 		if slices.ContainsFunc(logs, func(log agents.RunLog) bool { return log.Key == main }) {
 			continue
 		}
-		if info, err := os.Stat(main); err == nil && info.Mode().IsRegular() {
+		if info, err := reach.Stat(main); err == nil && info.Mode().IsRegular() {
 			source := agents.Source{Key: main, Size: info.Size(), Modified: info.ModTime().UnixNano()}
 			logs = append(logs, agents.RunLog{Source: source, Skip: max(0, min(session.Size, source.Size)-rereadBytes)})
 			logs = append(logs, agents.Since(transcriptsIn(strings.TrimSuffix(main, ".jsonl")), trail.Started)...)

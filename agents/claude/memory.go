@@ -1,11 +1,11 @@
 package claude
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
 	"example.com/st/agents"
+	"example.com/st/agents/reach"
 	"example.com/st/evidence"
 )
 
@@ -30,7 +30,7 @@ func (a *Agent) MemorySpots(places []agents.Place) []agents.MemorySpot {
 		}
 	}
 	dir := filepath.Join(a.home, "projects")
-	folders, _ := os.ReadDir(dir) // listing the logs reports an error
+	folders, _ := reach.ReadDir(dir) // listing the logs reports an error
 	for _, folder := range folders {
 		spots = append(spots, agents.MemorySpot{Path: filepath.Join(dir, folder.Name(), "memory"), Root: projects[folder.Name()], Watch: dir})
 	}

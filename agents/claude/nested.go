@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"example.com/st/agents"
+	"example.com/st/agents/reach"
 	"example.com/st/evidence"
 )
 
@@ -98,7 +99,7 @@ func foldersWithSkills(top string, limit int) []string {
 	var found []string
 	queue := []string{top}
 	for i := 0; i < limit && i < len(queue); i++ {
-		entries, _ := os.ReadDir(queue[i]) // what cannot be listed, the client cannot read under
+		entries, _ := reach.ReadDir(queue[i]) // what cannot be listed, the client cannot read under
 		if i > 0 && slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == ".git" }) {
 			continue
 		}

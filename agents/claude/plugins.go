@@ -3,7 +3,6 @@ package claude
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/layers"
+	"example.com/st/agents/reach"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
@@ -39,7 +39,7 @@ func (d *discovery) manifest(dir string) gjson.Result {
 }
 
 func (d *discovery) findFolderPlugins(root evidence.Root) {
-	entries, _ := os.ReadDir(root.Path) // the walk for skills has reported any error
+	entries, _ := reach.ReadDir(root.Path) // the walk for skills has reported any error
 	for _, entry := range entries {
 		dir := filepath.Join(root.Path, entry.Name())
 		if manifest := d.manifest(dir); manifest.Exists() {

@@ -20,8 +20,8 @@ import (
 	"example.com/st/agents/jsonl"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
-	"example.com/st/evidence/secret"
 	"example.com/st/evidence/calltree"
+	"example.com/st/evidence/secret"
 )
 
 // Files lists the trace and memory files of the project at root.

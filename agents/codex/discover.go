@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/st/agents"
+	"example.com/st/agents/reach"
 	"example.com/st/agents/shell"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
@@ -168,7 +169,7 @@ func (d *discovery) applyRules() {
 		// An entry with both a name and a path is ignored.
 		if rule.Path == "" {
 			byName[strings.TrimSpace(rule.Name)] = i + 1
-		} else if file, err := filepath.EvalSymlinks(shell.Abs(rule.Path, d.home, d.env.Home)); err == nil && rule.Name == "" {
+		} else if file, err := reach.EvalSymlinks(shell.Abs(rule.Path, d.home, d.env.Home)); err == nil && rule.Name == "" {
 			byFile[file] = i + 1
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/reach"
 	"example.com/st/agents/shell"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
@@ -43,7 +44,7 @@ func (r *rollout) skillReads(c command) (reads []shell.Read) {
 		} else {
 			// The disk is searched only where Codex keeps skills.
 			if _, inRoot := r.agent.nameByPlace(pattern); inRoot {
-				files, _ = filepath.Glob(pattern) // a bad pattern matches nothing, as in the shell
+				files = reach.Glob(pattern)
 			}
 			for _, entry := range r.skills().entries {
 				if matches, _ := path.Match(pattern, entry.Path); matches && !slices.Contains(files, entry.Path) {

@@ -2,9 +2,9 @@ package codex
 
 import (
 	"path"
-	"path/filepath"
 	"strings"
 
+	"example.com/st/agents/reach"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
@@ -93,6 +93,6 @@ func (c *catalog) linkTo(file, name string) *evidence.Entry {
 
 // targetOf resolves links. It is empty for a file that is gone.
 func targetOf(file string) string {
-	target, _ := filepath.EvalSymlinks(file)
+	target, _ := reach.EvalSymlinks(file)
 	return target
 }

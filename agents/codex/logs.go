@@ -15,6 +15,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/reach"
 	"example.com/st/evidence"
 )
 
@@ -62,7 +63,7 @@ func (a *Agent) Read(reading *agents.Reading) error {
 
 // unpack reads a compressed rollout, which never grows, from its start.
 func (r *rollout) unpack() error {
-	file, err := os.Open(r.Key)
+	file, err := reach.Open(r.Key)
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,6 @@ package codex
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/reach"
 	"example.com/st/evidence"
 )
 
@@ -31,7 +31,7 @@ func (d *discovery) addPlugins() {
 }
 
 func (d *discovery) folders(dir string) []string {
-	entries, err := os.ReadDir(dir)
+	entries, err := reach.ReadDir(dir)
 	if err != nil {
 		agents.Complain(&d.inventory, dir, err)
 	}

@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/edit"
+	"example.com/st/agents/reach"
 	"example.com/st/agents/shell"
 	"example.com/st/evidence"
 )
@@ -53,7 +53,7 @@ func (a *Agent) SwitchOn(desk *edit.Desk, skill *evidence.Skill, _ agents.Place)
 	config.Drop(func(rule gjson.Result) bool {
 		fits := strings.TrimSpace(rule.Get("name").Str) == skill.Name
 		if path := rule.Get("path").Str; path != "" {
-			file, err := filepath.EvalSymlinks(shell.Abs(path, a.home, a.env.Home))
+			file, err := reach.EvalSymlinks(shell.Abs(path, a.home, a.env.Home))
 			fits = err == nil && file == skill.RealPath
 		}
 		return fits && rule.Get("enabled").Type == gjson.False

@@ -4,19 +4,19 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/reach"
 )
 
 // readDocument reads a log of version 0.38 or older: one object, rewritten whole at
 // every change. It holds one message in memory at a time.
 func (c *chat) readDocument() error {
-	file, err := os.Open(c.Key)
+	file, err := reach.Open(c.Key)
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/reach"
 	"example.com/st/evidence"
 )
 
@@ -41,7 +41,7 @@ func isChat(name string) bool {
 func (a *Agent) projectFolders() (folders []string, problems []evidence.Problem) {
 	var complaints evidence.Inventory
 	for _, root := range []string{filepath.Join(a.home, "tmp"), filepath.Join(a.base, ".cache", ".gemini", "tmp")} {
-		entries, err := os.ReadDir(root)
+		entries, err := reach.ReadDir(root)
 		if err != nil {
 			agents.Complain(&complaints, root, err)
 		}

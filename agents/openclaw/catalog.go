@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"example.com/st/agents"
+	"example.com/st/agents/reach"
 	"example.com/st/agents/shell"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
@@ -97,7 +97,7 @@ func (a *Agent) list() *catalog {
 		k.early = sync.OnceValue(k.readEarlyIndex)
 		c.keepers[id] = k
 	}
-	folders, err := os.ReadDir(filepath.Join(a.state, "agents"))
+	folders, err := reach.ReadDir(filepath.Join(a.state, "agents"))
 	c.complain(filepath.Join(a.state, "agents"), err)
 	for _, folder := range folders {
 		add(folder.Name(), filepath.Join(a.state, "agents", folder.Name(), "agent", "openclaw-agent.sqlite"))

@@ -13,6 +13,7 @@ import (
 	"github.com/ncruces/go-sqlite3"
 
 	"example.com/st/agents"
+	"example.com/st/agents/reach"
 	"example.com/st/agents/skillfile"
 )
 
@@ -112,7 +113,7 @@ func (d *databases) release(c *connection) {
 // database that is at rest, and fail in a read-only folder, so such a one is read as
 // immutable. That misses whatever a writer adds, which sound checks for.
 func connect(path string) (*connection, error) {
-	info, err := os.Stat(path)
+	info, err := reach.Stat(path)
 	if err != nil {
 		return nil, err
 	} else if !info.Mode().IsRegular() {
@@ -138,7 +139,7 @@ func (c *connection) sound() bool {
 	if c.resting == nil {
 		return true
 	}
-	now, err := os.Stat(c.path)
+	now, err := reach.Stat(c.path)
 	return err == nil && now.Size() == c.resting.Size() && now.ModTime().Equal(c.resting.ModTime()) && !live(c.path)
 }
 

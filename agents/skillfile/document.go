@@ -1,7 +1,6 @@
 package skillfile
 
 import (
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -9,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"example.com/st/agents/reach"
 	"example.com/st/evidence"
 )
 
@@ -20,7 +20,7 @@ func (f *File) Document() *evidence.Document {
 		Fenced: fenced, Body: body, BodyLine: 1 + strings.Count(f.Text[:len(f.Text)-len(body)], "\n"),
 		Has: func(path string) bool {
 			// Joining would clean away a .. that the system resolves after following a link.
-			_, err := os.Stat(filepath.Dir(f.Path) + "/" + path)
+			_, err := reach.Stat(filepath.Dir(f.Path) + "/" + path)
 			return !Absent(err)
 		},
 	}

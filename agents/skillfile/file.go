@@ -20,6 +20,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"example.com/st/agents/reach"
 	"example.com/st/evidence"
 )
 
@@ -65,7 +66,7 @@ func read(found Found) (*File, error) {
 
 // RealPath follows symbolic links. A path that leads nowhere stays as it is.
 func RealPath(path string) string {
-	resolved, _ := filepath.EvalSymlinks(path)
+	resolved, _ := reach.EvalSymlinks(path)
 	return cmp.Or(resolved, path)
 }
 
@@ -102,6 +103,9 @@ func Decode(raw string) string {
 
 // ReadRegular reads a file of at most limit bytes. It refuses a pipe or a device, which would block.
 func ReadRegular(path string, limit int64) (string, time.Time, error) {
+	if err := reach.Check(path); err != nil {
+		return "", time.Time{}, err
+	}
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return "", time.Time{}, err

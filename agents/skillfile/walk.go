@@ -1,12 +1,14 @@
 package skillfile
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"example.com/st/agents/reach"
 	"example.com/st/evidence"
 )
 
@@ -53,7 +55,7 @@ const beyond = 3
 // Walk lists the skills below root by name, with those that miss the layout. It
 // follows symbolic links and is safe from loops; two links to one skill give it twice.
 func Walk(root string, layout Layout, complain func(path string, err error)) []Found {
-	target, err := filepath.EvalSymlinks(root)
+	target, err := reach.EvalSymlinks(root)
 	if err != nil {
 		complain(root, err)
 		return nil
@@ -110,6 +112,13 @@ func (w *walker) child(dir, target string, entry fs.DirEntry, depth int, fault F
 		return
 	}
 	dir, target = filepath.Join(dir, name), filepath.Join(target, name)
+	if reach.Check(dir) != nil {
+		// It is taken for a skill, whose reading then says what is wrong.
+		if depth == 1 {
+			w.found = append(w.found, Found{Path: filepath.Join(dir, evidence.SkillFile), Depth: depth, Fault: fault})
+		}
+		return
+	}
 	if !entry.IsDir() {
 		info, err := os.Stat(dir)
 		if err != nil && depth == 1 {
@@ -126,13 +135,16 @@ func (w *walker) child(dir, target string, entry fs.DirEntry, depth int, fault F
 // skill adds the named file of a folder, if it is there.
 func (w *walker) skill(dir, target, name string, depth int, fault Fault) bool {
 	found := Found{Path: filepath.Join(dir, name), Depth: depth, Fault: fault}
+	if reach.Check(dir) != nil {
+		return false
+	}
 	info, err := os.Lstat(found.Path)
 	if err != nil || info.IsDir() {
 		return false
 	}
 	if info.Mode()&fs.ModeSymlink == 0 && target != "" {
 		found.RealPath = filepath.Join(target, name)
-	} else if found.RealPath, err = filepath.EvalSymlinks(found.Path); err != nil && fault != Loose {
+	} else if found.RealPath, err = reach.EvalSymlinks(found.Path); err != nil && !errors.Is(err, reach.ErrNoAnswer) && fault != Loose {
 		found.Fault = Dangling
 	}
 	w.found = append(w.found, found)

@@ -78,6 +78,9 @@ func (e *exam) chain() Chain {
 }
 
 func (e *exam) known(link Link) (State, string) {
+	if e.OutOfReach() != nil {
+		return Unknown, ""
+	}
 	switch link {
 	case OnDisk:
 		if e.Path == "" {

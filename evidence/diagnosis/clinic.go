@@ -102,6 +102,10 @@ func (w *ward) examine(v *evidence.Vitals, thorough bool) *exam {
 	if e.changed = e.edited; w.account.Configured.After(e.changed) {
 		e.changed = w.account.Configured
 	}
+	if o := v.OutOfReach(); o != nil {
+		e.add(Finding{Cause: o.Cause, Link: OnDisk, Severity: Info, Certain: true, Evidence: o.Evidence, Fix: o.Fix, Command: st("why", v.Name)})
+		return e
+	}
 	if v.Document != nil {
 		e.document = v.Document()
 	}

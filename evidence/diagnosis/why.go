@@ -104,7 +104,7 @@ func (w *ward) unseen(name string, rows []*evidence.Vitals, unclaimed []evidence
 	var findings []Finding
 	// Another agent's plugin or bundled skill is not meant for this one.
 	shared := slices.IndexFunc(rows, func(v *evidence.Vitals) bool {
-		return v.Origin != nil && v.Folder() != "" && v.Source != evidence.SourcePlugin && v.Source != evidence.SourceBundled
+		return v.Origin != nil && v.OutOfReach() == nil && v.Folder() != "" && v.Source != evidence.SourcePlugin && v.Source != evidence.SourceBundled
 	})
 	lying := slices.IndexFunc(unclaimed, func(s evidence.Skill) bool { return s.Agent == "" || s.Agent == w.account.Agent })
 	switch {
@@ -226,6 +226,8 @@ func purpose(command string) string {
 		return "shows how to make room in the listing"
 	case "show":
 		return "shows that run"
+	case "why":
+		return "asks again"
 	case "doctor":
 		return "checks what st can read"
 	case "lint":
