@@ -2,8 +2,10 @@ package app
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
 	"example.com/st/agents/edit"
 )
@@ -14,9 +16,18 @@ type settingsPlan struct {
 	// Refused has an error for each agent whose part could not be planned. The other parts stand.
 	Refused []error
 
+	// parts are those that stand, kept so that they can be planned again.
+	parts []settingsPart
+
 	before, after edit.Notes
 	// noStore is why there are no notes. An undo then leaves what is equivalent, not identical.
 	noStore error
+}
+
+// settingsPart is what a plan does to one agent's settings.
+type settingsPart struct {
+	agent string
+	plan  func(*edit.Desk) error
 }
 
 func (c *console) newSettingsPlan() *settingsPlan {
@@ -25,6 +36,7 @@ func (c *console) newSettingsPlan() *settingsPlan {
 }
 
 // add plans one agent's part, whole or not at all, and reports whether that changes anything.
+// The function is called again when the plan is applied.
 func (p *settingsPlan) add(agent string, plan func(*edit.Desk) error) (changed, ok bool) {
 	desk := edit.NewDesk(p.after)
 	planErr := plan(desk)
@@ -34,19 +46,54 @@ func (p *settingsPlan) add(agent string, plan func(*edit.Desk) error) (changed, 
 		return false, false
 	}
 	p.Changes, p.after = append(p.Changes, changes...), desk.Notes
+	p.parts = append(p.parts, settingsPart{agent, plan})
 	return len(changes) > 0, true
 }
 
-// applySettings carries a plan out, and prints nothing.
-func (c *console) applySettings(p *settingsPlan) error {
+// applySettings carries a plan out, and prints nothing. The files and the notes may have changed
+// since the plan was shown, so it is made again under the lock, and may then do no more than was
+// shown. Afterwards the plan's Changes are those that were made.
+func (c *console) applySettings(shown *settingsPlan) error {
+	return edit.WithLock(edit.Paths(shown.Changes), func(apply edit.ApplyFunc) error {
+		plan := c.newSettingsPlan()
+		if plan.noStore != nil && shown.noStore == nil {
+			return plan.noStore
+		}
+		for _, part := range shown.parts {
+			plan.add(part.agent, part.plan)
+		}
+		if err := cmp.Or(errors.Join(plan.Refused...), shown.covers(plan.Changes)); err != nil {
+			return err
+		}
+		if err := c.writeSettings(plan, apply); err != nil {
+			return err
+		}
+		shown.Changes = plan.Changes
+		return nil
+	})
+}
+
+// covers fails if the changes do anything to a setting that the plan does not.
+func (p *settingsPlan) covers(changes []edit.Change) error {
+	for _, change := range changes {
+		for _, line := range change.Summary {
+			if !slices.ContainsFunc(p.Changes, func(own edit.Change) bool { return own.Path == change.Path && slices.Contains(own.Summary, line) }) {
+				return fmt.Errorf("%s %w", change.Path, edit.ErrChanged)
+			}
+		}
+	}
+	return nil
+}
+
+func (c *console) writeSettings(p *settingsPlan, apply edit.ApplyFunc) error {
 	if maps.Equal(p.before, p.after) || p.noStore != nil {
-		return edit.Apply(p.Changes...)
+		return apply(p.Changes...)
 	}
 	// The notes go first: a change that could not be taken back is worse than none.
 	if err := c.store.KeepEditNotes(p.before, p.after); err != nil {
 		return err
 	}
-	err := edit.Apply(p.Changes...)
+	err := apply(p.Changes...)
 	if err != nil {
 		_ = c.store.KeepEditNotes(p.after, p.before) // the first error is the one to tell
 	}

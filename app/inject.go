@@ -3,12 +3,14 @@ package app
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"time"
 
 	"example.com/st/agents/edit"
 	"example.com/st/agents/inject"
 	"example.com/st/agents/skillfile"
+	"example.com/st/app/config"
 	"example.com/st/evidence"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -43,42 +45,42 @@ func (cmd *injectCmd) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	root := cmp.Or(c.atlas.Locate(c.dir).Worktree, c.dir)
-	own := inject.ProjectSkills(health, root)
-	skills, choice, err := cmd.choose(health, own, settings, root)
+	choice, err := cmd.choose(health, settings, cmp.Or(c.atlas.Locate(c.dir).Worktree, c.dir))
 	if err != nil {
 		return err
 	}
-	midnight := health.Midnight(1)
 	activity, err := c.activity(survey, health, time.Time{})
 	if err != nil {
 		return err
 	}
-	displaced, err := c.store.Displaced()
+	block := func(folder evidence.Folder) (string, error) {
+		return inject.Block(folder[0].Name, activity.RunTotals(folder, health.Project, health.Midnight(1)), health.Now)
+	}
+	files := []string{settings.ProjectFile}
+	for _, folder := range choice.skills {
+		files = append(files, folder[0].Path)
+	}
+	var plan *injectPlan
+	err = edit.WithLock(files, func(apply edit.ApplyFunc) (err error) {
+		if plan, err = cmd.plan(c, choice, block); err != nil || cmd.DryRun {
+			return err
+		}
+		return c.writeBlocks(plan, cmd.Remove, apply)
+	})
 	if err != nil {
 		return err
 	}
-	var wraps []wrap
-	var refused error
-	for _, folder := range skills {
-		w := wrap{skill: folder[0]}
-		if cmd.Remove {
-			w.Plan, err = inject.Remove(w.skill.Path, displaced[w.skill.RealPath])
-		} else {
-			var block string
-			block, err = inject.Block(w.skill.Name, activity.RunTotals(folder, health.Project, midnight), health.Now)
-			if err == nil {
-				w.Plan, err = inject.Write(w.skill.Path, block)
-			}
-		}
-		if err != nil {
-			notef("left %s as it is: %v", w.skill.Path, err)
-			refused = exitStatus(statusFailed)
-			continue
-		}
-		wraps = append(wraps, w)
-	}
-	return cmp.Or(cmd.apply(c, wraps, choice, displaced), refused)
+	return cmd.report(c, plan)
+}
+
+// injectPlan is all that one `st inject` changes.
+type injectPlan struct {
+	wraps   []wrap
+	changes []edit.Change
+	// displaced has the blocks to keep in the store, by file. An empty one is dropped from it.
+	displaced map[string]string
+	// refused has an error for each file that is left as it is.
+	refused []error
 }
 
 // wrap is the plan for one skill's file.
@@ -87,31 +89,61 @@ type wrap struct {
 	skill *evidence.Vitals
 }
 
-// apply writes the plans, unless it is a dry run, and says what they do.
-func (cmd *injectCmd) apply(c *console, wraps []wrap, choice edit.Change, displaced map[string]string) error {
-	changes, notes := []edit.Change{choice}, map[string]string{}
-	var rows []view.Injection
-	for _, w := range wraps {
-		changes = append(changes, w.Change)
+// plan reads the files, the settings and the store afresh, since another st may have changed them.
+func (cmd *injectCmd) plan(c *console, choice injectChoice, block func(evidence.Folder) (string, error)) (*injectPlan, error) {
+	settings, err := config.Load(c.env, c.atlas.Locate(c.dir))
+	if err != nil {
+		return nil, err
+	}
+	remember, err := cmd.remember(choice, settings)
+	if err != nil {
+		return nil, err
+	}
+	displaced, err := c.store.Displaced()
+	if err != nil {
+		return nil, err
+	}
+	plan := &injectPlan{changes: []edit.Change{remember}, displaced: map[string]string{}}
+	for _, folder := range choice.skills {
+		w := wrap{skill: folder[0]}
+		if cmd.Remove {
+			w.Plan, err = inject.Remove(w.skill.Path, displaced[w.skill.RealPath])
+		} else {
+			var text string
+			if text, err = block(folder); err == nil {
+				w.Plan, err = inject.Write(w.skill.Path, text)
+			}
+		}
+		if err != nil {
+			plan.refused = append(plan.refused, fmt.Errorf("left %s as it is: %w", w.skill.Path, err))
+			continue
+		}
 		if cmd.Remove && w.Empty() {
 			continue
 		}
-		before, after := skillfile.New(w.Path, w.Before), skillfile.New(w.Path, w.After)
-		rows = append(rows, view.Injection{Skill: w.skill.Name, Path: w.Path, Changed: !w.Empty(), Tokens: c.blockTokens(w.skill, before, after, cmd.Remove)})
+		plan.wraps, plan.changes = append(plan.wraps, w), append(plan.changes, w.Change)
 		// What an earlier block displaced is no part of a file that has lost that block.
-		if w.Displaced != "" || displaced[w.skill.RealPath] != "" && (cmd.Remove || !before.HasBlock()) {
-			notes[w.skill.RealPath] = w.Displaced
+		if w.Displaced != "" || displaced[w.skill.RealPath] != "" && (cmd.Remove || !skillfile.New(w.Path, w.Before).HasBlock()) {
+			plan.displaced[w.skill.RealPath] = w.Displaced
 		}
 	}
-	changes = edit.Pending(changes)
-	if !cmd.DryRun {
-		if err := c.writeBlocks(wraps, changes, notes, cmd.Remove); err != nil {
-			return err
-		}
+	plan.changes = edit.Pending(plan.changes)
+	return plan, nil
+}
+
+// report says what a plan did, or in a dry run what it would do.
+func (cmd *injectCmd) report(c *console, plan *injectPlan) error {
+	for _, err := range plan.refused {
+		notef("%v", err)
+	}
+	var rows []view.Injection
+	for _, w := range plan.wraps {
+		before, after := skillfile.New(w.Path, w.Before), skillfile.New(w.Path, w.After)
+		rows = append(rows, view.Injection{Skill: w.skill.Name, Path: w.Path, Changed: !w.Empty(), Tokens: c.blockTokens(w.skill, before, after, cmd.Remove)})
 	}
 	err := c.print(os.Stdout, func(p *style.Page) {
 		if cmd.DryRun {
-			preview(p, changes)
+			preview(p, plan.changes)
 		}
 		view.Injections(p, rows, cmd.Remove)
 		if !cmd.DryRun && !cmd.Remove {
@@ -121,34 +153,40 @@ func (cmd *injectCmd) apply(c *console, wraps []wrap, choice edit.Change, displa
 	if cmd.DryRun {
 		notef("this was a dry run; nothing was changed")
 	} else {
-		c.sayWritten(changes)
+		c.sayWritten(plan.changes)
+	}
+	if err == nil && len(plan.refused) > 0 {
+		return exitStatus(statusFailed)
 	}
 	return err
 }
 
-func (c *console) writeBlocks(wraps []wrap, changes []edit.Change, displaced map[string]string, removing bool) error {
+func (c *console) writeBlocks(plan *injectPlan, removing bool, apply edit.ApplyFunc) error {
 	// A displaced block is in the store for as long as it may be missing from its file.
 	if !removing {
-		if err := c.store.KeepDisplaced(displaced); err != nil {
+		if err := c.store.KeepDisplaced(plan.displaced); err != nil {
 			return err
 		}
 	}
 	// The skill itself stays as it was, and a newer time would make every recorded listing look stale.
 	modified := map[string]time.Time{}
-	for _, w := range wraps {
+	for _, w := range plan.wraps {
 		if info, err := os.Stat(w.Path); err == nil && !w.Empty() {
 			modified[w.Path] = info.ModTime()
 		}
 	}
-	if err := edit.Apply(changes...); err != nil {
+	if err := apply(plan.changes...); err != nil {
 		return err
 	}
 	var errs []error
 	for path, at := range modified {
-		errs = append(errs, os.Chtimes(path, time.Time{}, at))
+		// Only its owner may set a file's time.
+		if err := os.Chtimes(path, time.Time{}, at); !os.IsPermission(err) {
+			errs = append(errs, err)
+		}
 	}
 	if removing {
-		errs = append(errs, c.store.KeepDisplaced(displaced))
+		errs = append(errs, c.store.KeepDisplaced(plan.displaced))
 	}
 	return errors.Join(errs...)
 }

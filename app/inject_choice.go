@@ -5,44 +5,61 @@ import (
 
 	"example.com/st/agents/clawtrace"
 	"example.com/st/agents/edit"
+	"example.com/st/agents/inject"
 	"example.com/st/app/config"
 	"example.com/st/evidence"
 )
 
-// choose returns the skills to change, and the change that remembers the choice.
-func (cmd *injectCmd) choose(health *evidence.Health, own []evidence.Folder, settings config.Config, root string) ([]evidence.Folder, edit.Change, error) {
-	remembered := settings.Inject
+// injectChoice is the skills that one `st inject` changes.
+type injectChoice struct {
+	skills []evidence.Folder
+	// root is the project's folder.
+	root string
+	// initial stands for the remembered names while the settings have none: ClawTrace's choice,
+	// an empty list if the user was asked, and otherwise nil.
+	initial []string
+}
+
+// choose picks the skills to change. It may ask the user.
+func (cmd *injectCmd) choose(health *evidence.Health, settings config.Config, root string) (choice injectChoice, err error) {
+	choice.root = root
+	own, remembered := inject.ProjectSkills(health, root), settings.Inject
 	if remembered == nil && !cmd.Remove && !cmd.All {
 		names, chosen, err := clawtrace.Wrapped(root)
 		if err != nil && len(cmd.Names) == 0 {
-			return nil, edit.Change{}, err
+			return choice, err
 		} else if chosen {
-			remembered = append([]string{}, names...)
+			choice.initial = append([]string{}, names...)
+			remembered = choice.initial
 		}
 	}
-	var skills []evidence.Folder
 	switch {
 	case len(cmd.Names) > 0:
-		var err error
-		if skills, err = health.Wrappable(cmd.Names, own); err != nil {
-			return nil, edit.Change{}, err
-		}
+		choice.skills, err = health.Wrappable(cmd.Names, own)
 	case cmd.All || cmd.Remove || len(own) == 0:
-		skills = own
+		choice.skills = own
 	case remembered != nil:
-		skills = slices.DeleteFunc(slices.Clone(own), func(f evidence.Folder) bool { return !slices.ContainsFunc(remembered, f.AnswersTo) })
+		choice.skills = slices.DeleteFunc(own, func(f evidence.Folder) bool { return !slices.ContainsFunc(remembered, f.AnswersTo) })
 	case !interactive():
-		return nil, edit.Change{}, usagef("no skills are chosen for this project yet, and there is no terminal to ask on; name them, or give --all")
+		err = usagef("no skills are chosen for this project yet, and there is no terminal to ask on; name them, or give --all")
 	default:
 		notef("wrapping adds run statistics, and a request to report each run, to the end of a skill's file")
-		skills = slices.DeleteFunc(slices.Clone(own), func(f evidence.Folder) bool { return !ask("Wrap " + f[0].Name + "?") })
-		remembered = []string{}
+		choice.skills = slices.DeleteFunc(own, func(f evidence.Folder) bool { return !ask("Wrap " + f[0].Name + "?") })
+		choice.initial = []string{}
 	}
+	return choice, err
+}
 
-	for _, folder := range skills {
+// remember plans to keep a choice in the project's settings.
+func (cmd *injectCmd) remember(choice injectChoice, settings config.Config) (edit.Change, error) {
+	remembered := settings.Inject
+	if remembered == nil {
+		remembered = choice.initial
+	}
+	for _, folder := range choice.skills {
 		if cmd.Remove {
 			remembered = slices.DeleteFunc(slices.Clone(remembered), folder.AnswersTo)
-		} else if evidence.Within(folder[0].RealPath, root) && !slices.ContainsFunc(remembered, folder.AnswersTo) {
+		} else if evidence.Within(folder[0].RealPath, choice.root) && !slices.ContainsFunc(remembered, folder.AnswersTo) {
 			remembered = append(slices.Clip(remembered), folder[0].Name)
 		}
 	}
@@ -50,8 +67,7 @@ func (cmd *injectCmd) choose(health *evidence.Health, own []evidence.Folder, set
 		remembered = nil
 	}
 	if remembered == nil && settings.Inject == nil {
-		return skills, edit.Change{}, nil
+		return edit.Change{}, nil
 	}
-	choice, err := settings.PlanInject(remembered)
-	return skills, choice, err
+	return settings.PlanInject(remembered)
 }

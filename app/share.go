@@ -124,29 +124,46 @@ func seat(host agents.Host, inventory *evidence.Inventory, plan *sharing.Plan) *
 // makeLinks makes all of a plan's links or none.
 func (c *console) makeLinks(plan *sharing.Plan) error {
 	var made []edit.Link
+	var owners []string
 	placements := plan.With(sharing.Linked)
+	unlock, err := lockPlacements(placements)
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	for _, placement := range placements {
 		link := edit.PlanLink(placement.Path, plan.Folder, plan.Project)
+		if link.Exists() {
+			continue // another st has just made it, and noted it
+		}
 		if err := link.Make(); err != nil {
 			for _, done := range slices.Backward(made) {
 				err = errors.Join(err, done.Remove())
 			}
 			return fmt.Errorf("no link was made; leave %s out with --to, or mend this: %w", placement.Title, err)
 		}
-		made = append(made, link)
+		made, owners = append(made, link), append(owners, placement.Agent)
 	}
 	for i, link := range made {
 		notef("linked %s", c.shortPath(link.Path))
-		if err := c.store.KeepSharedLink(link.Path, &store.SharedLink{Agent: placements[i].Agent, Folder: plan.Folder, Made: link.Made}); err != nil {
+		if err := c.store.KeepSharedLink(link.Path, &store.SharedLink{Agent: owners[i], Folder: plan.Folder, Made: link.Made}); err != nil {
 			notef("that link could not be noted, so `st unshare` may need --from: %v", err)
 		}
 	}
 	return nil
 }
 
+func lockPlacements(placements []sharing.Placement) (unlock func(), err error) {
+	var paths []string
+	for _, placement := range placements {
+		paths = append(paths, placement.Path)
+	}
+	return edit.LockFolders(paths)
+}
+
 // checkLinks looks again, and says if an agent's settings keep the skill out all the same.
 func (c *console) checkLinks(plan *sharing.Plan) {
-	survey, err := c.takeSurvey(scope{Project: plan.Project}, nil)
+	survey, err := c.takeSurvey(scope{Project: plan.Project, Agent: c.agentNames()}, nil)
 	if err != nil {
 		return // it has just been taken once
 	}

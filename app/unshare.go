@@ -36,7 +36,7 @@ func (cmd *unshareCmd) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	plan, err := cmd.plan(c, noted)
+	plan, found, err := cmd.plan(c, noted)
 	if err != nil {
 		return err
 	}
@@ -48,28 +48,42 @@ func (cmd *unshareCmd) Run(c *console) error {
 		if approved, err := cmd.approve("Remove " + wording.Count(len(links), "link") + "?"); !approved {
 			return false, err
 		}
-		var failures []error
-		for _, link := range links {
-			err := edit.Link{Path: link.Path, Made: noted[link.Path].Made}.Remove()
-			if err == nil {
-				notef("removed %s", c.shortPath(link.Path))
-				err = c.store.KeepSharedLink(link.Path, nil)
-			}
-			failures = append(failures, err)
-		}
-		err := errors.Join(failures...)
+		err := c.removeLinks(links, found, noted)
 		return err == nil, err
 	})
 }
 
-func (cmd *unshareCmd) plan(c *console, noted map[string]store.SharedLink) (*sharing.Plan, error) {
+// removeLinks removes the links that still lead where they did when they were found.
+func (c *console) removeLinks(placements []sharing.Placement, found []sharing.Link, noted map[string]store.SharedLink) error {
+	unlock, err := lockPlacements(placements)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	var failures []error
+	for _, link := range found {
+		if !slices.ContainsFunc(placements, func(p sharing.Placement) bool { return p.Path == link.Path }) {
+			continue
+		}
+		err := edit.Link{Path: link.Path, Target: link.Target, Made: noted[link.Path].Made}.Remove()
+		if err == nil {
+			notef("removed %s", c.shortPath(link.Path))
+			err = c.store.KeepSharedLink(link.Path, nil)
+		}
+		failures = append(failures, err)
+	}
+	return errors.Join(failures...)
+}
+
+// plan also returns all the links to the skill that it found.
+func (cmd *unshareCmd) plan(c *console, noted map[string]store.SharedLink) (*sharing.Plan, []sharing.Link, error) {
 	hosts, err := c.hostsAround(cmd.From)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	survey, err := c.surveyHosts(hosts, "")
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	plan, dirs := &sharing.Plan{Skill: filepath.Base(cmd.name())}, append([]string{""}, c.atlas.Locate(c.dir).Ancestors()...)
 	// The skill may be gone, and have left its links behind.
@@ -99,10 +113,10 @@ func (cmd *unshareCmd) plan(c *console, noted map[string]store.SharedLink) (*sha
 		}
 	}
 	if unknown != nil && len(links) == 0 {
-		return nil, fmt.Errorf("no link was removed: %w", unknown)
+		return nil, nil, fmt.Errorf("no link was removed: %w", unknown)
 	}
 	plan.Unshare(links, rootsOf(survey))
-	return plan, nil
+	return plan, links, nil
 }
 
 // linkFolders are where an agent's links may be: its own folders, and those in which st has made one.

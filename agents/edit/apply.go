@@ -1,25 +1,48 @@
 package edit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
 
-	"github.com/google/renameio/v2"
 	"golang.org/x/sys/unix"
 
 	"example.com/st/agents/skillfile"
 )
 
-// errStale says that a file is no longer what a change was planned from.
-var errStale = errors.New("changed after st read it, so nothing was written; run the command again")
+// ErrChanged says that a file is no longer what a change was planned from.
+var ErrChanged = errors.New("changed after st read it, so nothing was written; run the command again")
 
-// Apply makes all of the changes or none. Each file is replaced atomically, behind any
-// symbolic link, and keeps its mode and owner.
+// Apply makes all of the changes or none. A file keeps its mode, its owner and its links of
+// both kinds. A change that came from Plan is planned again, from what the file holds by then.
 func Apply(changes ...Change) error {
+	changes = Pending(changes)
+	return WithLock(Paths(changes), func(apply ApplyFunc) (err error) {
+		for i, change := range changes {
+			if change.rewrite != nil {
+				if changes[i], err = Plan(change.Path, change.rewrite); err != nil {
+					return err
+				}
+				changes[i].Mode = cmp.Or(change.Mode, changes[i].Mode)
+			}
+		}
+		return apply(changes...)
+	})
+}
+
+// Paths lists the files of the changes.
+func Paths(changes []Change) (paths []string) {
+	for _, change := range changes {
+		paths = append(paths, change.Path)
+	}
+	return paths
+}
+
+func applyLocked(changes ...Change) error {
 	changes = Pending(changes)
 	for _, change := range changes {
 		if err := change.check(); err != nil {
@@ -27,14 +50,12 @@ func Apply(changes ...Change) error {
 		}
 	}
 	for i, change := range changes {
-		// Checked again, because two paths can lead to one file.
-		err := change.check()
-		if err == nil {
-			err = change.write()
-		}
-		if err != nil {
+		if err := change.write(); err != nil {
 			for _, done := range slices.Backward(changes[:i]) {
-				err = errors.Join(err, done.reversed().write())
+				if done.reversed().write() != nil {
+					// Not wrapped: with a part of the changes made, they must not be tried again.
+					err = fmt.Errorf("%s (st had already changed %s, and could not take that back)", err.Error(), done.Path)
+				}
 			}
 			return err
 		}
@@ -46,68 +67,43 @@ func (c Change) reversed() Change {
 	return Change{Path: c.Path, Before: c.After, After: c.Before, Creates: c.Removes, Removes: c.Creates, Mode: 0o600}
 }
 
+// check fails if the file cannot be written, or is not what the change was planned from.
 func (c Change) check() error {
+	before, _ := os.Stat(c.Path) // reading reports the error
 	raw, _, err := skillfile.ReadRegular(c.Path, maxSize)
 	absent := skillfile.Absent(err)
 	switch {
 	case err != nil && !absent:
 		return err
-	case c.Creates && !absent:
-		return fmt.Errorf("%s exists, and st overwrites nothing that it has not read", c.Path)
-	case c.Creates != absent || raw != c.Before:
-		return fmt.Errorf("%s %w", c.Path, errStale)
 	// A rename would go through even where the file itself is protected.
 	case !absent && unix.Access(c.Path, unix.W_OK) != nil:
 		return fmt.Errorf("%s is read-only, so nothing was written; make it writable, or make the change by hand", c.Path)
+	case c.Creates != absent || raw != c.Before || !absent && changedSince(c.Path, before):
+		return fmt.Errorf("%s %w", c.Path, ErrChanged)
 	}
 	return nil
 }
 
-func (c Change) write() error {
-	path := target(c.Path)
-	if c.Removes {
-		err := os.Remove(path)
-		pruneAbove(path, c.prune)
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	if err := c.replace(path); err != nil {
-		return fmt.Errorf("writing %s: %w", c.Path, err)
-	}
-	return nil
+// changedSince notices a write during the time that it takes to read a large file.
+func changedSince(path string, before fs.FileInfo) bool {
+	now, err := os.Stat(path)
+	return err != nil || !os.SameFile(before, now) || before.Size() != now.Size() || !before.ModTime().Equal(now.ModTime())
 }
 
-func (c Change) replace(path string) error {
-	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(c.Mode), renameio.WithExistingPermissions())
-	if err != nil {
-		return err
-	}
-	defer func() { _ = file.Cleanup() }()
-	if info, err := os.Stat(path); err == nil {
-		if owner, ok := info.Sys().(*syscall.Stat_t); ok {
-			_ = file.Chown(int(owner.Uid), int(owner.Gid)) // matters under sudo, where it is also allowed
-		}
-	}
-	if _, err := file.WriteString(c.After); err != nil {
-		return err
-	}
-	return file.CloseAtomicallyReplace()
-}
-
-// target follows a link to the file itself, which need not exist. A loop of links fails check first.
+// target follows a link to the file itself, which need not exist. It gives up on a loop of links, which fails check.
 func target(path string) string {
-	for {
+	const mostLinks = 255
+	for range mostLinks {
 		link, err := os.Readlink(path)
 		if err != nil {
-			return path
+			break
 		}
 		if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil && !filepath.IsAbs(link) {
 			link = filepath.Join(dir, link)
 		}
 		path = link
 	}
+	return path
 }
 
 // missingFolder is the topmost folder that creating the file would create, if any.

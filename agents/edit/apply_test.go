@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -47,10 +48,9 @@ func TestApplyKeepsLinkAndMode(t *testing.T) {
 func TestApplyWritesNothingIfOneFileChanged(t *testing.T) {
 	dir := t.TempDir()
 	first, second := filepath.Join(dir, "first"), filepath.Join(dir, "second")
-	put(t, second, "a\n")
-	changes := []Change{Create(first, "new\n"), appendLine(t, second)}
+	changes := []Change{Create(first, "new\n"), Create(second, "new\n")}
 	put(t, second, "theirs\n")
-	if err := Apply(changes...); !errors.Is(err, errStale) {
+	if err := Apply(changes...); !errors.Is(err, ErrChanged) {
 		t.Errorf("got %v", err)
 	}
 	if _, err := os.Stat(first); err == nil {
@@ -65,5 +65,65 @@ func TestDiff(t *testing.T) {
 	}
 	if got := Create("x", "a\n").Diff("x"); !strings.HasPrefix(got, "--- /dev/null\n+++ b/x\n") {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestApplyKeepsHardLinks(t *testing.T) {
+	file, other := filepath.Join(t.TempDir(), "file"), filepath.Join(t.TempDir(), "other")
+	put(t, file, "a\n")
+	if err := os.Link(file, other); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"a longer text", "short", "equal", ""} {
+		change, err := Plan(file, func(string) (string, error) { return want, nil })
+		err = errors.Join(err, Apply(change))
+		if got, _ := os.ReadFile(other); err != nil || string(got) != want {
+			t.Errorf("the other name has %q, want %q: %v", got, want, err)
+		}
+	}
+}
+
+func TestParallelAppliesAllCount(t *testing.T) {
+	const writers = 8
+	for range 10 {
+		dir := t.TempDir()
+		path := filepath.Join(dir, "new", "folder", "file")
+		var group sync.WaitGroup
+		for range writers {
+			group.Go(func() {
+				if err := Apply(appendLine(t, path)); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		group.Wait()
+		text, _ := os.ReadFile(path)
+		if entries, _ := os.ReadDir(filepath.Dir(path)); string(text) != strings.Repeat("b\n", writers) || len(entries) != 1 {
+			t.Fatalf("got %q, in a folder with %v", text, entries)
+		}
+	}
+}
+
+func TestEditRunsAgainAfterAnotherProgramWrites(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "file")
+	put(t, path, "a\n")
+	interfere := sync.OnceFunc(func() { put(t, path, "theirs\n") })
+	err := WithLock([]string{path}, func(apply ApplyFunc) error {
+		change := appendLine(t, path)
+		interfere()
+		return apply(change)
+	})
+	if got, _ := os.ReadFile(path); err != nil || string(got) != "theirs\nb\n" {
+		t.Errorf("got %q: %v", got, err)
+	}
+}
+
+func TestLinkThatWasPointedElsewhereStays(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "link")
+	if err := os.Symlink("theirs", path); err != nil {
+		t.Fatal(err)
+	}
+	if err := (Link{Path: path, Target: "ours"}).Remove(); !errors.Is(err, ErrChanged) || !(Link{Path: path, Target: "theirs"}).Exists() {
+		t.Errorf("got %v", err)
 	}
 }

@@ -35,11 +35,13 @@ type Change struct {
 
 	// prune is the topmost folder that goes with a removed file, if nothing else is in it.
 	prune string
+	// rewrite is the function that Plan was given.
+	rewrite func(text string) (string, error)
 }
 
 // Plan reads a file and has rewrite say what it is to hold. Rewrite gets and returns
 // UTF-8 with no byte order mark, and with LF where the file has CRLF throughout; the
-// change puts all that back. A missing file is empty.
+// change puts all that back. A missing file is empty. Apply calls rewrite again.
 func Plan(path string, rewrite func(text string) (string, error)) (Change, error) {
 	change, text, err := read(path)
 	if err != nil {
@@ -48,7 +50,7 @@ func Plan(path string, rewrite func(text string) (string, error)) (Change, error
 	if text, err = rewrite(text); err != nil {
 		return Change{}, err
 	}
-	change.After = encodeLike(change.Before, text)
+	change.After, change.rewrite = encodeLike(change.Before, text), rewrite
 	return change, nil
 }
 

@@ -39,6 +39,10 @@ func Open(path string, format Format, notes Notes) *Document {
 	d := &Document{format: format, notes: notes}
 	d.change, d.text, d.err = read(path)
 	d.change.Path, d.change.Mode = path, 0o600
+	if hardLinked(path) {
+		// Removing the file would leave st's entries under its other names.
+		delete(d.notes, d.creation())
+	}
 	d.unended = d.text != "" && !strings.HasSuffix(d.text, "\n")
 	if d.unended {
 		d.text += "\n"

@@ -2,7 +2,6 @@ package edit
 
 import (
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -28,6 +27,19 @@ func PlanLink(path, folder, project string) Link {
 	return link
 }
 
+// Exists reports whether the path is a link to the target.
+func (l Link) Exists() bool {
+	target, err := os.Readlink(l.Path)
+	return err == nil && l.absolute(target) == l.absolute(l.Target)
+}
+
+func (l Link) absolute(target string) string {
+	if filepath.IsAbs(target) {
+		return filepath.Clean(target)
+	}
+	return filepath.Join(Resolve(filepath.Dir(l.Path)), target)
+}
+
 // Make makes the link. It fails if anything is at its path.
 func (l Link) Make() error {
 	if err := os.MkdirAll(filepath.Dir(l.Path), 0o777); err != nil {
@@ -36,10 +48,14 @@ func (l Link) Make() error {
 	return os.Symlink(l.Target, l.Path)
 }
 
-// Remove removes the link, and the folders made for it if they are then empty. It removes nothing but a link.
+// Remove removes the link, and the folders made for it if they are then empty. It removes
+// nothing but a link that still leads to its target.
 func (l Link) Remove() error {
-	if info, err := os.Lstat(l.Path); err != nil || info.Mode()&fs.ModeSymlink == 0 {
-		return fmt.Errorf("%s %w", l.Path, errStale)
+	if _, err := os.Lstat(l.Path); os.IsNotExist(err) {
+		return nil
+	}
+	if !l.Exists() {
+		return fmt.Errorf("%s %w", l.Path, ErrChanged)
 	}
 	err := os.Remove(l.Path)
 	pruneAbove(l.Path, l.Made)
@@ -56,12 +72,10 @@ func pruneAbove(path, top string) {
 func LinksIn(folder string) (links []Link) {
 	entries, _ := os.ReadDir(folder) // most such folders do not exist
 	for _, entry := range entries {
-		path := filepath.Join(folder, entry.Name())
-		if target, err := os.Readlink(path); err == nil {
-			if !filepath.IsAbs(target) {
-				target = filepath.Join(Resolve(folder), target)
-			}
-			links = append(links, Link{Path: path, Target: filepath.Clean(target)})
+		link := Link{Path: filepath.Join(folder, entry.Name())}
+		if target, err := os.Readlink(link.Path); err == nil {
+			link.Target = link.absolute(target)
+			links = append(links, link)
 		}
 	}
 	return links
