@@ -18,7 +18,10 @@ type mcpCmd struct {
 // Run takes no console, because an agent shows a server that fails to start as an error.
 func (cmd *mcpCmd) Run() error {
 	server := &probe.Server{Name: agents.ServerName, Version: currentVersion()}
+	var known []agents.Agent
+	server.RejectsEmpty = func(client string) bool { return agents.RejectsEmptyServer(known, client) }
 	if c, err := openConsole(); err == nil {
+		known = c.agents
 		cmd.join(c, server)
 	}
 	if err := server.Serve(context.Background()); !errors.Is(err, io.EOF) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -23,6 +22,8 @@ type Server struct {
 	// Quiet keeps the instructions out of the handshake.
 	Quiet  bool
 	Record func(evidence.Event) error
+	// RejectsEmpty reports whether a client, by the name that it gives, takes a server that offers nothing for a broken one.
+	RejectsEmpty func(client string) bool
 }
 
 // Serve answers on the standard streams until they close.
@@ -39,17 +40,10 @@ func (s *Server) Serve(ctx context.Context) error {
 	if s.Mode.Instructs() {
 		s.offer(server, reflectionTool, "Records which skills and files you used for the task that you are finishing.", reflectionSchema, readReflection)
 		server.AddReceivingMiddleware(s.noteConnection)
+	} else {
+		server.AddReceivingMiddleware(offerPrompt(s.RejectsEmpty))
 	}
 	return serveStdio(ctx, server)
-}
-
-func serveStdio(ctx context.Context, server *mcp.Server) error {
-	err := server.Run(ctx, &mcp.StdioTransport{MaxLineLength: MaxMessage})
-	// The library does not export this error.
-	if err != nil && strings.Contains(err.Error(), "maximum line length") {
-		return errors.New("an MCP message was over 64 MiB, so the server has stopped; restart it, and send less")
-	}
-	return err
 }
 
 func (s *Server) offer(server *mcp.Server, name, description, schema string, read func(fields) (evidence.Event, error)) {

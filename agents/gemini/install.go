@@ -45,3 +45,7 @@ func (a *Agent) Registration(dir string) (agents.Registration, error) {
 	r.Blocks = a.blocks(dir, argv.Line{}).all()
 	return r, server.File.Err()
 }
+
+// MCPClientName implements agents.StrictMCPClient. For a server that offers nothing, the CLI
+// prints "MCP issues detected" at every start.
+func (*Agent) MCPClientName() string { return "gemini-cli-mcp-client" }
