@@ -15,7 +15,7 @@ type Agent interface {
 	// Name is the word for it on st's command line, and the name of its program.
 	Name() string
 	Title() string
-	// Home is its own folder. The agent counts as present when that exists.
+	// Home is its own folder.
 	Home() string
 
 	// Load says what its loader makes of one file, wherever that lies: the name,
@@ -54,5 +54,14 @@ func (e Env) Path(variable string, inHome ...string) string {
 	return filepath.Join(append([]string{e.Home}, inHome...)...)
 }
 
+// UseDetector is an agent whose home can exist though nobody has used it or set it up.
+type UseDetector interface {
+	// Used reports whether the home holds a sign of either.
+	Used() bool
+}
+
 // Present reports whether the agent has ever been used or set up here.
-func Present(agent Agent) bool { return IsDir(agent.Home()) }
+func Present(agent Agent) bool {
+	detector, ok := agent.(UseDetector)
+	return IsDir(agent.Home()) && (!ok || detector.Used())
+}

@@ -55,10 +55,10 @@ func (c *console) presentAgents(names []string) ([]agents.Agent, error) {
 	return present, err
 }
 
-// detected reports whether an agent has been used here, or is on the PATH.
+// detected reports whether an agent has a home here, or is on the PATH.
 func detected(agent agents.Agent) bool {
 	_, missing := exec.LookPath(agent.Name())
-	return missing == nil || agents.Present(agent)
+	return missing == nil || agents.IsDir(agent.Home())
 }
 
 func (c *console) agentNames() (names []string) {

@@ -2,27 +2,37 @@ package gemini
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents"
+	"example.com/st/agents/argv"
 	"example.com/st/evidence"
 )
 
-// Headless implements agents.Asker. The CLI has no flag against keeping a session, so it
-// gets a stand-in home: links to all of the user's except the history.
+// Headless implements agents.Asker. The CLI has no flag against keeping a session or starting
+// the programs that its settings name, so it gets a stand-in home.
 func (a *Agent) Headless(errand *agents.Errand) (agents.Invocation, error) {
+	config := a.configuration(&evidence.Inventory{})
+	projectPath := filepath.Join(errand.Dir, ".gemini", "settings.json")
+	project := config.read(projectPath)
+	if !undoesOverride(project) {
+		project = "" // the CLI can read them itself
+	} else if config.sandboxed(config.settings(errand.Dir), argv.Line{}) {
+		return agents.Invocation{}, fmt.Errorf("%s turns on hooks, agents or a tool command, which st cannot keep out of the CLI's sandbox; set GEMINI_SANDBOX=false for this command", projectPath)
+	}
+	settings, err := config.standInSettings(errand, project)
+	if err != nil {
+		return agents.Invocation{}, err
+	}
 	policy := filepath.Join(errand.Scratch, "policy.toml")
 	rules, err := a.errandPolicy(errand.Trial)
-	if err == nil {
-		err = errors.Join(a.standInHome(errand), os.WriteFile(policy, rules, 0o600))
-	}
+	err = errors.Join(err, a.standInHome(errand.Scratch, settings), os.WriteFile(policy, rules, 0o600))
 	// The admin tier outranks a workspace's rules. It is ignored where a real administrator
 	// has some, and then the user tier holds.
 	args := []string{
@@ -34,55 +44,19 @@ func (a *Agent) Headless(errand *agents.Errand) (agents.Invocation, error) {
 	if !errand.Trial {
 		args, env = append(args, "--extensions=none"), append(env, "GEMINI_CLI_TRUST_WORKSPACE=true")
 	}
+	if project != "" {
+		// No flag outranks a project's settings. But the CLI reads them only in a trusted folder, and
+		// does so before it sees --skip-trust, which is still in time for the project's skills.
+		// A relaunch would read them again.
+		env = append(env, "GEMINI_CLI_TRUST_WORKSPACE=false", "GEMINI_CLI_NO_RELAUNCH=true")
+		if config.distrust(errand.Dir) == nil {
+			args = append(args, "--skip-trust")
+		}
+	}
 	if errand.Model != "" {
 		args = append(args, "--model="+errand.Model)
 	}
 	return agents.Invocation{Args: args, Env: env}, err
-}
-
-func (a *Agent) standInHome(errand *agents.Errand) error {
-	home := filepath.Join(errand.Scratch, ".gemini")
-	errs := []error{os.Mkdir(home, 0o700), os.Symlink(filepath.Join(a.base, ".agents"), filepath.Join(errand.Scratch, ".agents"))}
-	// Without a .env here, the CLI would look for one in the shared temporary folder above.
-	if dotenv := filepath.Join(a.base, ".env"); agents.Exists(dotenv) {
-		errs = append(errs, os.Symlink(dotenv, filepath.Join(errand.Scratch, ".env")))
-	} else {
-		errs = append(errs, os.WriteFile(filepath.Join(errand.Scratch, ".env"), nil, 0o600))
-	}
-	entries, _ := os.ReadDir(a.home)
-	for _, entry := range entries {
-		if name := entry.Name(); !slices.Contains([]string{"tmp", "history", "projects.json", "settings.json", "policies"}, name) {
-			errs = append(errs, os.Symlink(filepath.Join(a.home, name), filepath.Join(home, name)))
-		}
-	}
-	text, err := a.errandSettings(errand)
-	return errors.Join(append(errs, err, os.WriteFile(filepath.Join(home, "settings.json"), text, 0o600))...)
-}
-
-// errandSettings is the user's settings without hooks, and for a question without skills.
-func (a *Agent) errandSettings(errand *agents.Errand) ([]byte, error) {
-	var inventory evidence.Inventory
-	config := a.configuration(&inventory)
-	own := cmp.Or(config.read(a.settingsPath()), "{}")
-	// A workspace can switch hooks on again, but it cannot shorten this list.
-	hooks := []string{}
-	for _, layer := range config.settings(errand.Dir) {
-		for _, hook := range gjson.Get(layer.Text, "hooks.@values.@flatten.#.hooks|@flatten").Array() {
-			hooks = append(hooks, cmp.Or(hook.Get("name").Str, hook.Get("command").Str))
-		}
-	}
-	if len(inventory.Problems) > 0 {
-		return nil, errors.New(inventory.Problems[0].Path + ": " + inventory.Problems[0].Message)
-	}
-	var all map[string]json.RawMessage
-	if err := json.Unmarshal([]byte(own), &all); err != nil || all == nil {
-		return nil, errors.New("its settings.json does not hold an object")
-	}
-	all["hooksConfig"] = json.RawMessage(`{"enabled":false,"disabled":` + agents.JSON(hooks) + "}")
-	if !errand.Trial {
-		all["skills"] = json.RawMessage(`{"enabled":false}`)
-	}
-	return json.Marshal(all)
 }
 
 // errandPolicy denies every tool but those of a trial. It replaces the user's policies,

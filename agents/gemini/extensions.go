@@ -14,26 +14,41 @@ import (
 	"example.com/st/evidence"
 )
 
+// extension is an entry of the CLI's folder of extensions.
+type extension struct {
+	// folder is the entry's name, and dir is where the files are: elsewhere, if it is linked.
+	folder, dir string
+	linked      bool
+}
+
+func (c *configuration) extensions() (all []extension) {
+	home := filepath.Join(c.home, "extensions")
+	entries, err := os.ReadDir(home)
+	if err != nil {
+		agents.Complain(c.inventory, home, err)
+	}
+	for _, entry := range entries {
+		e := extension{folder: entry.Name(), dir: filepath.Join(home, entry.Name())}
+		if install := gjson.Parse(c.read(filepath.Join(e.dir, ".gemini-extension-install.json"))); install.Get("type").Str == "link" {
+			e.dir, e.linked = cmp.Or(install.Get("source").Str, e.dir), true
+		}
+		all = append(all, e)
+	}
+	return all
+}
+
 // addExtensions adds the skills of each extension. The CLI takes them in the order of
 // their folders, and a later one wins a name.
 func (d *discovery) addExtensions() {
-	home := filepath.Join(d.home, "extensions")
-	entries, err := os.ReadDir(home)
-	if err != nil {
-		agents.Complain(d.inventory, home, err)
-	}
-	for _, entry := range slices.Backward(entries) {
-		dir := filepath.Join(home, entry.Name())
-		if install := gjson.Parse(d.read(filepath.Join(dir, ".gemini-extension-install.json"))); install.Get("type").Str == "link" {
-			dir = cmp.Or(install.Get("source").Str, dir)
-		}
+	for _, extension := range slices.Backward(d.extensions()) {
+		dir := extension.dir
 		root := evidence.Root{Path: filepath.Join(dir, "skills"), Source: evidence.SourcePlugin}
 		if !agents.IsDir(root.Path) {
 			continue
 		}
 		manifestPath := filepath.Join(dir, "gemini-extension.json")
 		manifest := gjson.Parse(d.read(manifestPath))
-		name := cmp.Or(manifest.Get("name").Str, entry.Name())
+		name := cmp.Or(manifest.Get("name").Str, extension.folder)
 		obstacle := d.switchedOff(name)
 		if manifest.Get("name").Str == "" || manifest.Get("version").String() == "" {
 			obstacle = &evidence.Obstacle{

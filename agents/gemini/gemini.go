@@ -3,7 +3,9 @@
 package gemini
 
 import (
+	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -37,6 +39,19 @@ func (*Agent) Title() string { return "Gemini CLI" }
 
 // Home implements agents.Agent.
 func (a *Agent) Home() string { return a.home }
+
+// Used implements agents.UseDetector. Even `gemini --version` creates the CLI's folder, with only projects.json in it.
+func (a *Agent) Used() bool {
+	signs := []string{
+		"settings.json", "tmp", "skills", "extensions", "commands", "agents", "policies", "GEMINI.md", ".env",
+		"trustedFolders.json", "installation_id", "oauth_creds.json", "google_accounts.json",
+	}
+	// A folder that cannot be searched counts as used, so that a report names the fault.
+	return slices.ContainsFunc(signs, func(name string) bool {
+		_, err := os.Lstat(filepath.Join(a.home, name))
+		return !os.IsNotExist(err)
+	})
+}
 
 // activateTool is the tool by which the model, or a typed command, loads a skill.
 const activateTool = "activate_skill"
