@@ -46,8 +46,9 @@ type Reflector interface {
 	Asker
 	// Reflect says how to put a question, on standard input, to a copy of the session. The copy
 	// has the tools that the session had in launch.Mode, so that its prompt cache holds. It
-	// runs none of the user's hooks, changes no file, and leaves no session.
-	Reflect(launch *Launch, session string) (Invocation, error)
+	// runs none of the user's hooks, changes no file, and leaves no session. Model is the one
+	// that the session last used, if its log tells.
+	Reflect(launch *Launch, session, model string) (Invocation, error)
 }
 
 // Launch is a run that is about to start.

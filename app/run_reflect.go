@@ -22,18 +22,18 @@ const (
 // reflect spends a model turn on asking a copy of the session what it used.
 func (l *launch) reflect() {
 	reflector, able := l.agent.(agents.Reflector)
-	sessions := l.console.gather(l.live, l.plan).Plan.Run.Sessions
-	if !able || len(sessions) == 0 {
+	run := l.console.gather(l.live, l.plan).Plan.Run
+	if !able || len(run.Sessions) == 0 {
 		l.record(notice("--reflect did nothing: st has no way to resume this session."))
-	} else if err := l.askCopy(reflector, sessions[len(sessions)-1]); err != nil {
+	} else if err := l.askCopy(reflector, run.Sessions[len(run.Sessions)-1], run.Model); err != nil {
 		l.record(notice(fmt.Sprintf("--reflect failed: %v.", err)))
 	}
 }
 
-func (l *launch) askCopy(reflector agents.Reflector, session string) error {
+func (l *launch) askCopy(reflector agents.Reflector, session, model string) error {
 	request := l.request
 	request.Mode = l.plan.Run.Mode
-	invocation, err := reflector.Reflect(&request, session)
+	invocation, err := reflector.Reflect(&request, session, model)
 	if err != nil {
 		return err
 	}

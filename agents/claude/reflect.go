@@ -22,7 +22,8 @@ const (
 
 // Reflect implements agents.Reflector. The copy is offered the session's tools, and every
 // call is refused. That includes a call to st's own tool, which Hear takes from the output.
-func (a *Agent) Reflect(launch *agents.Launch, session string) (agents.Invocation, error) {
+// The client restores the session's model by itself.
+func (a *Agent) Reflect(launch *agents.Launch, session, _ string) (agents.Invocation, error) {
 	if launch.Wrapped {
 		return agents.Invocation{}, errors.New("st cannot resume a session through a wrapper script")
 	}

@@ -15,15 +15,20 @@ import (
 	"example.com/st/evidence"
 )
 
+// actingFeatures act outside the sandbox or leave files, and so are switched off in a headless launch.
+func actingFeatures() []string {
+	return []string{
+		"apps", "memories", "shell_snapshot", "skill_mcp_dependency_install", "multi_agent", "multi_agent_v2",
+		"browser_use", "computer_use", "image_generation",
+	}
+}
+
 // Headless implements agents.Asker.
-func (*Agent) Headless(errand *agents.Errand) (agents.Invocation, error) {
+func (a *Agent) Headless(errand *agents.Errand) (agents.Invocation, error) {
 	// Rules are ignored because a command that one allows runs outside the sandbox.
 	args := []string{"exec", "--json", "--ephemeral", "--skip-git-repo-check", "--ignore-rules", "--sandbox=read-only"}
 	settings := []string{`approval_policy="never"`, "notify=[]"}
-	off := []string{
-		"hooks", "apps", "memories", "shell_snapshot", "skill_mcp_dependency_install", "multi_agent", "multi_agent_v2",
-		"browser_use", "computer_use", "image_generation",
-	}
+	off, p := actingFeatures(), readPolicy()
 	if !errand.Trial {
 		off = append(off, "shell_tool", "view_image", "goals", "sleep_tool", "plugins", "tool_suggest")
 		settings = append(settings, `web_search="disabled"`, "skills.include_instructions=false")
@@ -34,7 +39,9 @@ func (*Agent) Headless(errand *agents.Errand) (agents.Invocation, error) {
 		return agents.Invocation{}, err
 	}
 	for line := range strings.Lines(features) {
-		if words := strings.Fields(line); len(words) > 1 && slices.Contains(off, words[0]) {
+		if words := strings.Fields(line); len(words) > 1 && words[0] == "hooks" {
+			settings = append(settings, p.userHooksOff(a.readConfig(&evidence.Inventory{})))
+		} else if len(words) > 1 && slices.Contains(off, words[0]) {
 			if words[0] == "multi_agent" && words[1] == "deprecated" {
 				settings = append(settings, "agents.enabled=false")
 			} else {
@@ -50,7 +57,7 @@ func (*Agent) Headless(errand *agents.Errand) (agents.Invocation, error) {
 	if errand.Model != "" {
 		args = append(args, "--model="+errand.Model)
 	}
-	return agents.Invocation{Args: append(args, "-"), Notice: readPolicy().stillStarts()}, nil
+	return agents.Invocation{Args: append(args, "-"), Notice: p.stillStarts()}, nil
 }
 
 // serversOff is the setting that switches off the listed MCP servers, which run outside

@@ -34,6 +34,9 @@ type layer struct {
 	Servers map[string]struct {
 		Args []string `toml:"args"`
 	} `toml:"mcp_servers"`
+	Hooks struct {
+		State map[string]toggle `toml:"state"`
+	} `toml:"hooks"`
 	Projects map[string]struct {
 		TrustLevel string `toml:"trust_level"`
 	} `toml:"projects"`
@@ -70,8 +73,13 @@ func (a *Agent) readConfig(inventory *evidence.Inventory) config {
 	return config{readLayer(inventory, filepath.Join(adminDir, "config.toml")), readLayer(inventory, a.configPath())}
 }
 
-// within adds the layers of a project's folders, given innermost first, if the user trusts it.
+// within adds the layers of a project's folders, given innermost first, and the managed layer, which outranks all.
 func (c config) within(inventory *evidence.Inventory, place agents.Place, dirs []string) config {
+	return append(slices.Clip(c.withProject(inventory, place, dirs)), readLayer(inventory, filepath.Join(adminDir, managedConfig)))
+}
+
+// withProject adds a project's layers if the user trusts it.
+func (c config) withProject(inventory *evidence.Inventory, place agents.Place, dirs []string) config {
 	trust := ""
 	for _, dir := range []string{place.Project, place.Worktree, place.Dir} {
 		if level, from := setting(c, func(l *layer) *string { return nonZero(l.Projects[dir].TrustLevel) }); from != nil {

@@ -3,6 +3,7 @@ package codex
 import (
 	"cmp"
 	"encoding/base64"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -21,7 +22,11 @@ import (
 type policy struct {
 	// requirements bound the configuration, and managed is configuration that outranks flags.
 	requirements, managed layers.Stack
+	// defaults are the administrator's files that users may overrule.
+	defaults layers.Stack
 }
+
+const managedConfig = "managed_config.toml"
 
 func readPolicy() policy {
 	profilePath := filepath.Join(agents.ManagedPreferences, "com.openai.codex.plist")
@@ -33,7 +38,13 @@ func readPolicy() policy {
 		text, _ := agents.ReadFile(file)
 		return layers.Stack{policyLayer(profilePath, string(fromProfile)), policyLayer(file, text)}
 	}
-	return policy{read("requirements_toml_base64", "requirements.toml"), read("config_toml_base64", "managed_config.toml")}
+	config, hooks := filepath.Join(adminDir, "config.toml"), filepath.Join(adminDir, "hooks.json")
+	configText, _ := agents.ReadFile(config)
+	hooksText, _ := agents.ReadFile(hooks)
+	return policy{
+		requirements: read("requirements_toml_base64", "requirements.toml"), managed: read("config_toml_base64", managedConfig),
+		defaults: layers.Stack{policyLayer(config, configText), {Path: hooks, Text: hooksText}},
+	}
 }
 
 func policyLayer(path, text string) *layers.Layer {
@@ -44,12 +55,39 @@ func policyLayer(path, text string) *layers.Layer {
 	return &layers.Layer{Path: path, Text: agents.JSON(values)}
 }
 
-// hooksFeature is the value at which the policy holds the feature, if it does.
-func (p policy) hooksFeature() layers.Setting {
-	if pinned := p.requirements.Get("feature_requirements.hooks"); pinned.Exists() {
+// feature is the value at which the policy holds a feature, if it does.
+func (p policy) feature(name string) layers.Setting {
+	if pinned := p.requirements.Get("feature_requirements." + name); pinned.Exists() {
 		return pinned
 	}
-	return slices.Concat(p.requirements, p.managed).Get("features.hooks")
+	return slices.Concat(p.requirements, p.managed).Get("features." + name)
+}
+
+// hooksFile returns the file in which the administrator has hooks or holds them on, or nothing.
+func (p policy) hooksFile() string {
+	feature := p.feature("hooks")
+	if hooks := slices.Concat(p.requirements, p.managed, p.defaults).Get("hooks"); len(hooks.Map()) > 0 && !feature.Off() {
+		return hooks.Layer.Path
+	}
+	if feature.Bool() {
+		return feature.Layer.Path
+	}
+	return ""
+}
+
+// userHooksOff is the setting that keeps the user's hooks out of a headless launch. Switching
+// the feature off would silence the administrator's too, so then each trusted hook is named.
+func (p policy) userHooksOff(settings config) string {
+	if p.hooksFile() == "" {
+		return "features.hooks=false"
+	}
+	off := map[string]bool{}
+	for _, l := range settings {
+		for key := range l.Hooks.State {
+			off[agents.JSON(key)+"={enabled=false}"] = true
+		}
+	}
+	return "hooks.state={" + strings.Join(slices.Sorted(maps.Keys(off)), ",") + "}"
 }
 
 const managedHooksOnly = "allow_managed_hooks_only"
@@ -58,7 +96,7 @@ func (p policy) noHooks() string {
 	if only := p.requirements.Get(managedHooksOnly); only.Bool() {
 		return agents.PolicyRule(managedHooksOnly, only.Layer.Path)
 	}
-	if feature := p.hooksFeature(); feature.Off() {
+	if feature := p.feature("hooks"); feature.Off() {
 		return agents.PolicyRule("features.hooks", feature.Layer.Path)
 	}
 	return ""
@@ -104,12 +142,13 @@ func (p policy) restriction(server []string) agents.Restriction {
 // stillStarts says what a headless launch cannot switch off.
 func (p policy) stillStarts() string {
 	var what []string
-	if feature := p.hooksFeature(); feature.Bool() {
-		whose := "all hooks"
-		if p.noHooks() != "" {
-			whose = "the administrator's hooks"
+	if file := p.hooksFile(); file != "" {
+		what = append(what, "the administrator's hooks ("+file+")")
+	}
+	for _, name := range actingFeatures() {
+		if feature := p.feature(name); feature.Bool() {
+			what = append(what, agents.PolicyRule("features."+name, feature.Layer.Path))
 		}
-		what = append(what, whose+" ("+agents.PolicyRule("features.hooks", feature.Layer.Path)+")")
 	}
 	if notify := p.managed.Get("notify"); len(notify.Array()) > 0 {
 		what = append(what, agents.PolicyRule("notify", notify.Layer.Path))

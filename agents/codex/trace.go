@@ -207,7 +207,7 @@ func serverSetting(launch *agents.Launch) string {
 }
 
 // Reflect implements agents.Reflector, with a fork that is not saved and cannot write.
-func (*Agent) Reflect(launch *agents.Launch, session string) (agents.Invocation, error) {
+func (a *Agent) Reflect(launch *agents.Launch, session, model string) (agents.Invocation, error) {
 	line, help := parseArguments(launch.Args), launch.Ask("exec", "--help")
 	switch {
 	case launch.Wrapped:
@@ -215,7 +215,8 @@ func (*Agent) Reflect(launch *agents.Launch, session string) (agents.Invocation,
 	case !strings.Contains(help, "\n  fork "):
 		return agents.Invocation{}, errors.New("this release of Codex cannot fork a session without its interface")
 	}
-	settings := slices.Concat(line.settings, []string{`approval_policy="never"`, "notify=[]", "features.hooks=false"})
+	p, own := readPolicy(), a.launchConfig(line, (&agents.Atlas{}).Locate(launch.Dir))
+	settings := slices.Concat(line.settings, []string{`approval_policy="never"`, "notify=[]", p.userHooksOff(own)})
 	if launch.Mode.Instructs() {
 		settings = append(settings, serverSetting(launch))
 	}
@@ -224,7 +225,11 @@ func (*Agent) Reflect(launch *agents.Launch, session string) (agents.Invocation,
 	}
 	// Rules are ignored because a command that one allows runs outside the sandbox.
 	args := append([]string{"exec", "--sandbox=read-only", "--ignore-rules"}, asFlags(settings)...)
-	for _, flag := range []string{"-m", "--model", "-p", "--profile", "-C", "--cd", "--local-provider"} {
+	// A fork would take the configured model, whichever the session had.
+	if model = cmp.Or(model, line.Last("-m"), line.Last("--model")); model != "" {
+		args = append(args, "--model="+model)
+	}
+	for _, flag := range []string{"-p", "--profile", "-C", "--cd", "--local-provider"} {
 		if line.Has(flag) {
 			args = append(args, flag, line.Last(flag))
 		}
@@ -235,5 +240,5 @@ func (*Agent) Reflect(launch *agents.Launch, session string) (agents.Invocation,
 		}
 	}
 	args = append(args, "fork", "--json", "--ephemeral", "--skip-git-repo-check", session, "-")
-	return agents.Invocation{Args: args, Notice: readPolicy().stillStarts()}, nil
+	return agents.Invocation{Args: args, Notice: p.stillStarts()}, nil
 }
