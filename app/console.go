@@ -9,6 +9,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/registry"
+	"example.com/st/probe"
 	"example.com/st/store"
 )
 
@@ -28,6 +29,7 @@ type console struct {
 }
 
 func openConsole() (*console, error) {
+	probe.Reachable = reachable
 	home, err := os.UserHomeDir()
 	if err != nil {
 		return nil, errors.New("HOME is not set; st needs it to find your agents")

@@ -9,12 +9,9 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/reach"
-	"example.com/st/probe"
 )
 
-func init() {
-	probe.Reachable = func(path string) bool { return reach.Check(path) == nil }
-}
+func reachable(path string) bool { return reach.Check(path) == nil }
 
 // realDir is the absolute path of a folder, with symbolic links resolved.
 func realDir(path string) (string, error) {

@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"example.com/st/agents/reach"
 	"example.com/st/evidence"
 	"example.com/st/probe/change"
 	"example.com/st/store"
@@ -61,7 +60,7 @@ func (f *follower) cover(survey *evidence.Survey) {
 	}
 	go func() {
 		for dir := range dirs {
-			if reach.Check(dir) == nil {
+			if reachable(dir) {
 				f.logs.Add(dir)
 			}
 		}
