@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -69,6 +70,9 @@ func (c Change) reversed() Change {
 
 // check fails if the file cannot be written, or is not what the change was planned from.
 func (c Change) check() error {
+	for deadline := time.Now().Add(agentLockLife); agentIsWriting(c.Path) && time.Now().Before(deadline); {
+		time.Sleep(pollInterval)
+	}
 	before, _ := os.Stat(c.Path) // reading reports the error
 	raw, _, err := skillfile.ReadRegular(c.Path, maxSize)
 	absent := skillfile.Absent(err)
@@ -78,7 +82,7 @@ func (c Change) check() error {
 	// A rename would go through even where the file itself is protected.
 	case !absent && unix.Access(c.Path, unix.W_OK) != nil:
 		return fmt.Errorf("%s is read-only, so nothing was written; make it writable, or make the change by hand", c.Path)
-	case c.Creates != absent || raw != c.Before || !absent && changedSince(c.Path, before):
+	case c.Creates != absent || raw != c.Before || !absent && changedSince(c.Path, before) || agentIsWriting(c.Path):
 		return fmt.Errorf("%s %w", c.Path, ErrChanged)
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 )
 
 func appendLine(t *testing.T, path string) Change {
@@ -125,5 +126,21 @@ func TestLinkThatWasPointedElsewhereStays(t *testing.T) {
 	}
 	if err := (Link{Path: path, Target: "ours"}).Remove(); !errors.Is(err, ErrChanged) || !(Link{Path: path, Target: "theirs"}).Exists() {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestApplyWaitsForAnAgentThatIsWriting(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "file")
+	put(t, path, "a\n")
+	if err := os.Mkdir(path+".lock", 0o700); err != nil {
+		t.Fatal(err)
+	}
+	agent := make(chan error)
+	time.AfterFunc(50*time.Millisecond, func() {
+		agent <- errors.Join(os.WriteFile(path, []byte("theirs\n"), 0o600), os.Remove(path+".lock"))
+	})
+	err := errors.Join(Apply(appendLine(t, path)), <-agent)
+	if got, _ := os.ReadFile(path); err != nil || string(got) != "theirs\nb\n" {
+		t.Errorf("got %q: %v", got, err)
 	}
 }

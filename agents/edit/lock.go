@@ -13,7 +13,10 @@ import (
 
 const (
 	// lockTimeout is far more than an edit takes, so it passes only if the holder is suspended or hangs.
-	lockTimeout = 30 * time.Second
+	lockTimeout  = 30 * time.Second
+	pollInterval = 2 * time.Millisecond
+	// agentLockLife is the age at which an agent's lock counts as left behind by a crash.
+	agentLockLife = 10 * time.Second
 	// attempts is how often an edit is tried on a file that another program keeps changing.
 	attempts = 10
 )
@@ -102,7 +105,14 @@ func lock(file *os.File, kind int) error {
 		if time.Now().After(deadline) {
 			return fmt.Errorf("another program has kept %s locked for %s, so nothing was written; let it finish, and run the command again", file.Name(), lockTimeout)
 		}
-		time.Sleep(2 * time.Millisecond)
+		time.Sleep(pollInterval)
 	}
 	return nil
+}
+
+// agentIsWriting reports whether an agent has read the file and is about to replace it, which
+// would undo an edit made now. Claude Code keeps a folder FILE.lock for that time.
+func agentIsWriting(path string) bool {
+	info, err := os.Stat(path + ".lock")
+	return err == nil && info.IsDir() && time.Since(info.ModTime()).Abs() < agentLockLife
 }
