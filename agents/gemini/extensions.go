@@ -5,12 +5,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents"
+	"example.com/st/agents/layers"
+	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
 
@@ -18,8 +21,11 @@ import (
 type extension struct {
 	// folder is the entry's name, and dir is where the files are: elsewhere, if it is linked.
 	folder, dir string
-	linked      bool
+	// kind and source say how and from where it was installed. They are empty if it was copied in by hand.
+	kind, source string
 }
+
+func (e extension) linked() bool { return e.kind == "link" }
 
 func (c *configuration) extensions() (all []extension) {
 	home := filepath.Join(c.home, "extensions")
@@ -29,8 +35,9 @@ func (c *configuration) extensions() (all []extension) {
 	}
 	for _, entry := range entries {
 		e := extension{folder: entry.Name(), dir: filepath.Join(home, entry.Name())}
-		if install := gjson.Parse(c.read(filepath.Join(e.dir, ".gemini-extension-install.json"))); install.Get("type").Str == "link" {
-			e.dir, e.linked = cmp.Or(install.Get("source").Str, e.dir), true
+		install := gjson.Parse(c.read(filepath.Join(e.dir, ".gemini-extension-install.json")))
+		if e.kind, e.source = install.Get("type").Str, install.Get("source").Str; e.linked() {
+			e.dir = cmp.Or(e.source, e.dir)
 		}
 		all = append(all, e)
 	}
@@ -49,7 +56,7 @@ func (d *discovery) addExtensions() {
 		manifestPath := filepath.Join(dir, "gemini-extension.json")
 		manifest := gjson.Parse(d.read(manifestPath))
 		name := cmp.Or(manifest.Get("name").Str, extension.folder)
-		obstacle := d.switchedOff(name)
+		obstacle := cmp.Or(d.forbidden(extension, name), d.switchedOff(name))
 		if manifest.Get("name").Str == "" || manifest.Get("version").String() == "" {
 			obstacle = &evidence.Obstacle{
 				Cause: evidence.WrongLayout, Effect: evidence.Rejected, File: manifestPath,
@@ -65,6 +72,40 @@ func (d *discovery) addExtensions() {
 			}
 		}
 	}
+}
+
+// forbidden returns the security setting that keeps an extension from loading in the current folder, or nil.
+func (d *discovery) forbidden(e extension, name string) *evidence.Obstacle {
+	here := d.search.Here()
+	settings := d.settingsIn(here.Dir)
+	obstacle := func(by layers.Setting, what, fix string) *evidence.Obstacle {
+		o := by.Obstacle(evidence.TurnedOff, evidence.Disabled, what+" its extension, "+name, fix)
+		if by.Layer.Name == workspaceLayer {
+			o.Project = here.Project
+		}
+		return &o
+	}
+	covers := func(pattern gjson.Result) bool { return e.mayMatch(pattern.Str, here.Dir) }
+	allowed, blocksGit := settings.Get("security.allowedExtensions"), settings.Get("security.blockGitExtensions")
+	switch patterns := allowed.Array(); {
+	case len(patterns) > 0 && (e.source == "" || !slices.ContainsFunc(patterns, covers)):
+		return obstacle(allowed, "security.allowedExtensions does not cover the source of",
+			"Add a pattern for its source. For a URL leave out the https:// part, which the CLI never matches.")
+	case len(patterns) == 0 && blocksGit.Type == gjson.True && (e.kind == "git" || e.kind == "github-release"):
+		return obstacle(blocksGit, "security.blockGitExtensions keeps out", "Remove that entry, or install the extension from a local folder.")
+	}
+	return nil
+}
+
+// mayMatch reports whether a pattern covers the extension's source. One that only JavaScript can
+// compile might. The CLI takes every source for a path, so it matches a URL as dir/https:/host/path.
+func (e extension) mayMatch(pattern, dir string) bool {
+	source := e.source
+	if !filepath.IsAbs(source) {
+		source = filepath.Join(dir, source)
+	}
+	matched, err := regexp.MatchString(pattern, skillfile.RealPath(source))
+	return matched || err != nil
 }
 
 // switchedOff returns the rule that turns an extension off in the current folder, or nil.

@@ -41,7 +41,8 @@ func (c *configuration) read(path string) string {
 		}
 	}
 	if filepath.Base(path) == "settings.json" {
-		agents.Narrow(c.inventory, path, text, "skills", "admin", "tools", "extensions", "experimental", "policyPaths", "security.folderTrust", "general.defaultApprovalMode")
+		agents.Narrow(c.inventory, path, text, "skills", "admin", "tools", "extensions", "experimental", "policyPaths", "security.folderTrust",
+			"security.allowedExtensions", "security.blockGitExtensions", "general.defaultApprovalMode")
 	}
 	c.files[path] = text
 	return text

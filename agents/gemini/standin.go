@@ -96,7 +96,7 @@ func (c *configuration) hookNames(errand *agents.Errand) []string {
 	extensions := c.configuration(&evidence.Inventory{})
 	for _, extension := range extensions.extensions() {
 		seenAs := extension.dir
-		if !extension.linked {
+		if !extension.linked() {
 			seenAs = filepath.Join(errand.Scratch, ".gemini", "extensions", extension.folder)
 		}
 		add(extensions.read(filepath.Join(extension.dir, "hooks", "hooks.json")),
