@@ -32,10 +32,20 @@ type Agent interface {
 	Parser() int
 }
 
-// MultiHomed is an agent of which a user may keep several homes, each with skills of its own.
+// MultiHomed is an agent of which a user may keep several profiles: homes, each with skills of its own.
 type MultiHomed interface {
-	// OtherHome returns a test for the logs of a home other than the current one.
-	OtherHome() func(*evidence.Log) bool
+	// ProfileOf returns the home that a log lies in.
+	ProfileOf(key string) string
+	// IsOtherProfile reports whether a home is in use beside the current one.
+	IsOtherProfile(home string) bool
+}
+
+// ProfileOf returns the profile that a log lies in. It is empty for an agent that has none.
+func ProfileOf(agent Agent, key string) string {
+	if homes, ok := agent.(MultiHomed); ok {
+		return homes.ProfileOf(key)
+	}
+	return ""
 }
 
 // Env is the user's environment.

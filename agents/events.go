@@ -1,9 +1,9 @@
 package agents
 
 import (
-	"path/filepath"
 	"strings"
 
+	"example.com/st/agents/reach"
 	"example.com/st/evidence"
 )
 
@@ -63,7 +63,7 @@ func toolEvents(step *evidence.Step) []evidence.Event {
 		// A command's word is a path, and no mere argument, only if a file is there.
 		files := []string{read}
 		if step.Action == evidence.ActionShell && !Exists(read) {
-			files, _ = filepath.Glob(read)
+			files = reach.Glob(read)
 		}
 		for _, file := range files {
 			events = append(events, evidence.Event{Time: step.Time, Kind: evidence.EventRead, ID: step.ID, Tool: step.Tool, File: file, Outcome: step.Outcome})

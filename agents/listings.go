@@ -2,11 +2,11 @@ package agents
 
 import (
 	"maps"
-	"path/filepath"
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
 
+	"example.com/st/agents/reach"
 	"example.com/st/evidence"
 	"example.com/st/evidence/secret"
 )
@@ -68,7 +68,7 @@ func (l *Listings) ByTarget(id evidence.ListingID) map[string]*evidence.Entry {
 		}
 		l.targets[id] = map[string]*evidence.Entry{}
 		for i := range listing.Entries {
-			if target, err := filepath.EvalSymlinks(listing.Entries[i].Path); err == nil {
+			if target, err := reach.EvalSymlinks(listing.Entries[i].Path); err == nil {
 				l.targets[id][target] = &listing.Entries[i]
 			}
 		}

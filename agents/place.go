@@ -43,14 +43,17 @@ func SameDir(a, b string) bool {
 
 // Atlas finds the project of a folder, and remembers it. Its zero value is ready, and safe for concurrent use.
 type Atlas struct {
-	places sync.Map
+	// Memo, if set, remembers git's answers from one st to the next.
+	Memo func(key string, work func() string) string
+
+	places, ids sync.Map
 	// only, if set, has the folders in which Place may look.
 	only []string
 }
 
-// AtlasOf returns an atlas that places logs only in one project, with its linked worktrees, and so visits no other.
-func AtlasOf(project Place) *Atlas {
-	atlas := &Atlas{only: []string{project.Project, project.Dir}}
+// Only returns an atlas that places logs only in one project, with its linked worktrees, and so visits no other.
+func (a *Atlas) Only(project Place) *Atlas {
+	atlas := &Atlas{Memo: a.Memo, only: []string{project.Project, project.Dir}}
 	worktrees := filepath.Join(project.Project, ".git", "worktrees")
 	entries, _ := reach.ReadDir(worktrees) // most projects have none
 	for _, entry := range entries {
@@ -77,7 +80,9 @@ func (a *Atlas) Place(log *evidence.Log) {
 	if log.Unplaced = !a.Reaches(log.Dir); !log.Unplaced {
 		place = a.Locate(log.Dir)
 	}
-	log.Project, log.InGit = place.Project, place.Worktree != ""
+	if log.Project, log.InGit = place.Project, place.Worktree != ""; log.InGit {
+		log.ProjectID = a.ID(log.Project)
+	}
 }
 
 // Locate finds the project that dir belongs to. The folder need not exist any more.
@@ -105,16 +110,22 @@ func (a *Atlas) Locate(dir string) Place {
 	return place
 }
 
-// mainWorktree follows a .git file. A submodule has one too, and is its own project.
-func mainWorktree(top string) string {
+// linkedGitDir returns the folder that a checkout's .git file names, or "".
+func linkedGitDir(top string) string {
 	link, err := ReadFile(filepath.Join(top, ".git"))
 	if err != nil {
-		return top
+		return ""
 	}
 	gitDir := strings.TrimSpace(strings.TrimPrefix(link, "gitdir:"))
 	if !filepath.IsAbs(gitDir) {
 		gitDir = filepath.Join(top, gitDir)
 	}
+	return gitDir
+}
+
+// mainWorktree follows a .git file. A submodule has one too, and is its own project.
+func mainWorktree(top string) string {
+	gitDir := linkedGitDir(top)
 	worktrees := filepath.Dir(gitDir)
 	if filepath.Base(worktrees) != "worktrees" {
 		return top

@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"syscall"
@@ -47,7 +48,9 @@ func (r *Reading) Restart() {
 func (r *Reading) Run(agent Agent, atlas *Atlas) error {
 	log := r.Log
 	log.Agent, log.Key = agent.Name(), r.Key
-	if old := log.Cursor; old.Scrubbed {
+	if log.Cursor.Parser > agent.Parser() {
+		return r.extend(agent, atlas)
+	} else if old := log.Cursor; old.Scrubbed {
 		r.Restart()
 	} else if old.Parser != agent.Parser() && old.Parser != 0 {
 		r.Restart()
@@ -65,13 +68,31 @@ func (r *Reading) Run(agent Agent, atlas *Atlas) error {
 		atlas.Place(log)
 		// A linked worktree that is gone can no longer say which project it belonged to.
 		if r.replaced != nil && r.replaced.Dir == log.Dir && !r.replaced.Unplaced {
-			log.Project, log.InGit, log.Unplaced = r.replaced.Project, r.replaced.InGit, false
+			log.Project, log.ProjectID, log.InGit, log.Unplaced = r.replaced.Project, cmp.Or(r.replaced.ProjectID, log.ProjectID), r.replaced.InGit, false
 		}
+	}
+	if log.InGit && log.ProjectID == "" && atlas.Reaches(log.Project) {
+		log.ProjectID = atlas.ID(log.Project)
 	}
 	if r.replaced != nil {
 		log.Inherit(r.replaced)
 	}
 	log.Cursor.Size, log.Cursor.Modified, log.Cursor.Parser = r.Size, r.Modified, agent.Parser()
+	return nil
+}
+
+// extend leaves the facts of a newer parser as they are, and adds the uses that came after its reading.
+func (r *Reading) extend(agent Agent, atlas *Atlas) error {
+	own := *r
+	own.Log = &evidence.Log{}
+	if err := own.Run(agent, atlas); err != nil {
+		return err
+	}
+	for _, use := range own.Log.Uses {
+		if use.Time.After(r.Log.Written()) {
+			r.Log.Uses = append(r.Log.Uses, use)
+		}
+	}
 	return nil
 }
 

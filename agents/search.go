@@ -26,43 +26,36 @@ type Search struct {
 	Atlas          *Atlas
 }
 
-// newestListing is the last full one that the model got. Not every session has one on record.
+// newestListing is the last full one that a model got. Not every session has one on record.
 func newestListing(account *evidence.Account, model string) *evidence.Listing {
-	var from *evidence.Log
-	var listing *evidence.Listing
-	for _, log := range account.Logs {
-		if !log.Main() || log.Model != model || from != nil && !log.Started.After(from.Started) {
-			continue
-		}
-		for _, shown := range log.Shown {
-			if !shown.Delta {
-				from, listing = log, account.Listings[shown.Listing]
+	var newest evidence.LastListing
+	for _, place := range account.Places {
+		for _, last := range place.LastListings {
+			if last.Model == model && last.Compare(newest) > 0 {
+				newest = last
 			}
 		}
 	}
-	return listing
+	return account.Listings[newest.Listing]
 }
 
 // NewSearch looks in dir and wherever the logs lead.
 func NewSearch(dir string, account *evidence.Account, files *skillfile.Shelf, atlas *Atlas) *Search {
 	search := &Search{Files: files, Atlas: atlas}
 	dirs, fired := map[string]bool{}, map[string]bool{}
-	var newest *evidence.Log
-	for _, log := range account.Logs {
-		dirs[log.Dir], dirs[log.Project] = true, true
-		search.Roots = append(search.Roots, log.Roots...)
-		for _, uses := range [][]evidence.Use{log.Uses, log.Lost} {
-			for i := range uses {
-				fired[uses[i].Path] = true
-			}
+	var newest evidence.SessionStart
+	for _, place := range account.Places {
+		dirs[place.Dir], dirs[place.Project] = true, true
+		search.Roots = append(search.Roots, place.Session().Roots...)
+		for i := range place.Uses {
+			fired[place.Uses[i].Path] = true
 		}
-		if log.Main() && log.Model != "" && (newest == nil || log.Started.After(newest.Started)) {
-			newest = log
+		if place.LatestAnswered.After(newest) {
+			newest = place.LatestAnswered
 		}
 	}
-	if newest != nil {
-		search.Model, search.Version = newest.Model, newest.Version
-		search.Listing = newestListing(account, newest.Model)
+	if newest.Model != "" {
+		search.Model, search.Version, search.Listing = newest.Model, newest.Version, newestListing(account, newest.Model)
 	}
 	delete(dirs, dir)
 	for other := range dirs {
@@ -168,7 +161,7 @@ func (s *Search) Strays(inventory *evidence.Inventory) []string {
 	})
 }
 
-// Discover takes an agent's inventory, with one copy of each skill that a project's worktrees share.
+// Discover takes an agent's inventory, with one copy of each skill that a project's worktrees and clones share.
 // Descriptions are masked, as those in recorded listings are, so that the two can be compared.
 func Discover(agent Agent, search *Search) evidence.Inventory {
 	inventory := agent.Discover(search)
@@ -177,25 +170,45 @@ func Discover(agent Agent, search *Search) evidence.Inventory {
 	for i := range inventory.Problems {
 		inventory.Problems[i].Agent = agent.Name()
 	}
+	inventory.Skills = search.joinCopies(&inventory)
+	for i := range inventory.Skills {
+		inventory.Skills[i].Description = secret.Mask(inventory.Skills[i].Description)
+	}
+	return inventory
+}
+
+// joinCopies keeps the first of the files that are one skill, and makes the others its links. Those are the files at one
+// place in a project's worktrees and clones, and a user's skill that once fired from a folder of which the agent's is a copy.
+func (s *Search) joinCopies(inventory *evidence.Inventory) []evidence.Skill {
 	type spot struct{ project, path string }
-	seen := map[spot]bool{}
+	first, own := map[spot]int{}, map[[2]string]int{}
 	kept := inventory.Skills[:0]
 	for _, skill := range inventory.Skills {
-		if top := search.worktreeOf(&skill); top != "" {
-			at := spot{skill.Project, strings.TrimPrefix(skill.Path, top)}
-			if seen[at] {
-				continue
+		var same int
+		var copied bool
+		content := [2]string{skill.Name, skill.Version}
+		if _, fired := slices.BinarySearch(s.Fired, skill.Path); fired && skill.Has(evidence.Conditional) && !inventory.InRoot(skill.Path) {
+			same, copied = own[content]
+		} else if skill.Source == evidence.SourceUser && skill.Version != "" && skill.Loads() {
+			own[content] = len(kept)
+		}
+		if top := s.worktreeOf(&skill); top != "" && !copied {
+			skill.ProjectID = s.Atlas.ID(skill.Project)
+			at := spot{cmp.Or(skill.ProjectID, skill.Project), strings.TrimPrefix(skill.Path, top)}
+			if same, copied = first[at]; !copied {
+				first[at] = len(kept)
 			}
-			seen[at] = true
 			if skill.Dir == top {
 				skill.Dir = skill.Project
 			}
 		}
-		skill.Description = secret.Mask(skill.Description)
-		kept = append(kept, skill)
+		if copied {
+			kept[same].Links = append(kept[same].Links, skill.Path)
+		} else {
+			kept = append(kept, skill)
+		}
 	}
-	inventory.Skills = kept
-	return inventory
+	return kept
 }
 
 func (s *Search) worktreeOf(skill *evidence.Skill) string {

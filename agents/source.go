@@ -21,9 +21,26 @@ type Source struct {
 	Size, Modified int64
 }
 
-// Unchanged reports whether a log's facts still cover the source.
-func (s Source) Unchanged(log *evidence.Log, parser int) bool {
-	return log != nil && log.Cursor.Size == s.Size && log.Cursor.Modified == s.Modified && log.Cursor.Parser == parser
+// Unchanged reports whether the facts read up to a cursor still cover the source, by this parser or a newer one.
+func (s Source) Unchanged(cursor evidence.Cursor, parser int) bool {
+	return cursor.Size == s.Size && cursor.Modified == s.Modified && cursor.Parser >= parser
+}
+
+// Pending is about how many bytes a parser has to read of the source, which has changed since a cursor.
+func (s Source) Pending(cursor evidence.Cursor, parser int) int64 {
+	if cursor.Parser == parser && cursor.Size < s.Size {
+		return s.Size - cursor.Size
+	}
+	return s.Size
+}
+
+// Keys lists the sources' keys.
+func Keys(sources []Source) []string {
+	keys := make([]string, len(sources))
+	for i := range sources {
+		keys[i] = sources[i].Key
+	}
+	return keys
 }
 
 // maxDepth is further down than any agent keeps a log.

@@ -8,7 +8,7 @@ import (
 )
 
 // DropUnreachable takes the paths that do not answer out of a search. It returns them, with those of the logs' folders.
-func (s *Search) DropUnreachable(logs []*evidence.Log) map[string]bool {
+func (s *Search) DropUnreachable(places []*evidence.PlaceTotals) map[string]bool {
 	unreachable := map[string]bool{}
 	note := func(path string) bool {
 		if reach.Check(path) == nil {
@@ -18,8 +18,8 @@ func (s *Search) DropUnreachable(logs []*evidence.Log) map[string]bool {
 		return true
 	}
 	s.Fired, s.Roots = slices.DeleteFunc(s.Fired, note), slices.DeleteFunc(s.Roots, note)
-	for _, log := range logs {
-		note(log.Dir)
+	for _, place := range places {
+		note(place.Dir)
 	}
 	return unreachable
 }

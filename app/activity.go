@@ -33,7 +33,11 @@ func (c *console) completeTrees(activity *calltree.Activity, trees []*calltree.T
 
 // activityIn takes a survey, and with recent set leaves out what came before the scope's first day.
 func (c *console) activityIn(s scope, recent bool) (*calltree.Activity, error) {
-	survey, health, err := c.judge(s)
+	wanted := s.withLogs()
+	if recent {
+		wanted = s.withLogsSince(func(window evidence.Window) time.Time { return calltree.Lead(s.firstDay(window)) })
+	}
+	survey, health, err := c.judge(wanted)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -30,115 +31,174 @@ const (
 	batchTime = 2 * time.Second
 	// batchLogs bounds a commit, which holds several copies of what it writes.
 	batchLogs = 512
+	// logsAtOnce bounds the facts and listings that a scan holds.
+	logsAtOnce = 8 * batchLogs
 )
 
-// catchUp reads what is new in an agent's logs into the store, and returns all that is
-// on record. If the store cannot be written the answer is still whole, and a problem says so.
-// With a nil meter it only reads the store.
-func (c *console) catchUp(agent agents.Agent, onRecord func(agent string) (store.Archive, error), meter *meter) (store.Archive, []evidence.Problem, error) {
-	var sources []agents.Source
-	var problems []evidence.Problem
-	var listing sync.WaitGroup
-	if meter != nil {
-		listing.Go(func() { sources, problems = agent.Logs() })
-	}
-	archive, err := onRecord(agent.Name())
-	listing.Wait()
-	if err == nil && meter != nil {
-		problems = append(problems, c.placeLogs(archive)...)
-	}
-	sources = slices.DeleteFunc(sources, func(s agents.Source) bool { return s.Unchanged(archive.Logs[s.Key], agent.Parser()) })
-	if err != nil || len(sources) == 0 {
-		return archive, problems, err
-	}
+// logScan reads what is new in one agent's logs into the store.
+type logScan struct {
+	*console
+	agent agents.Agent
+	meter *meter
 
-	// The largest go first, so that no processor is left alone with one at the end. The
-	// rest go in the store's order, in which a commit touches the fewest pages.
-	slices.SortFunc(sources, func(a, b agents.Source) int {
-		return cmp.Or(cmp.Compare(b.Size/largeLog, a.Size/largeLog), strings.Compare(a.Key, b.Key))
-	})
-	listings := agents.NewListings(archive.Listings)
-	read, saved := make(chan store.Read, batchLogs), make(chan error)
-	go func() { saved <- c.keepLogs(read, listings) }()
-	logs := make([]*evidence.Log, len(sources))
-	var pending int64
-	unread := &evidence.Log{}
-	for i, source := range sources {
-		logs[i] = cmp.Or(archive.Logs[source.Key], unread)
-		pending += max(0, source.Size-logs[i].Cursor.Offset)
-	}
-	meter.total.Add(pending)
-	errs := make([]error, len(sources))
-	agents.Parallel(len(sources), func(i int) {
-		// A reading that fails half-way must leave the facts as they were.
-		logs[i] = logs[i].Clone()
-		from := logs[i].Cursor
-		reading := &agents.Reading{
-			Source: sources[i], Log: logs[i], Listings: listings,
-			Thorough: pending <= thoroughBytes, Progress: func(n int64) { meter.done.Add(n) },
-		}
-		if errs[i] = reading.Run(agent, c.atlas); errs[i] == nil {
-			archive.Horizons.Scrub(logs[i])
-			read <- store.Read{Log: logs[i], From: from}
-		}
-	})
-	close(read)
-	for i, err := range errs {
-		if err == nil {
-			archive.Logs[sources[i].Key] = logs[i]
-		} else if !skillfile.Absent(err) {
-			problem := agents.Problem(sources[i].Key, err)
-			problem.Written = time.Unix(0, sources[i].Modified)
-			problems = append(problems, problem)
-		}
-	}
-	if err := <-saved; err != nil {
-		problems = append(problems, unsaved(err))
-	}
-	archive.Listings = listings.All()
-	return archive, problems, nil
+	// keys are those of the logs that exist now.
+	keys []string
+	// unread are the logs and folders that could not be read.
+	unread []evidence.Problem
+	// unsaved are the logs that were read and not kept, with their listings, and refused is why.
+	unsaved  []store.Read
+	listings store.Listings
+	refused  error
 }
 
-// placeLogs finds the projects of the logs whose folders were out of reach when they were read.
-func (c *console) placeLogs(archive store.Archive) []evidence.Problem {
-	var placed []store.Read
-	for _, log := range archive.Logs {
-		if log.Unplaced && c.atlas.Reaches(log.Dir) {
-			from := log.Cursor
-			c.atlas.Place(log)
-			archive.Horizons.Scrub(log)
-			placed = append(placed, store.Read{Log: log, From: from})
+func (c *console) newLogScan(agent agents.Agent, meter *meter) *logScan {
+	return &logScan{console: c, agent: agent, meter: meter, listings: store.Listings{}}
+}
+
+// readAll reads every log that has changed. With a nil meter it reads none.
+func (s *logScan) readAll() error {
+	if s.meter == nil {
+		return nil
+	}
+	var sources []agents.Source
+	sources, s.unread = s.agent.Logs()
+	return s.read(sources)
+}
+
+// read reads those of the logs that have changed.
+func (s *logScan) read(sources []agents.Source) error {
+	s.keys = agents.Keys(sources)
+	cursors, err := s.store.Cursors(s.agent.Name(), s.keys)
+	var changed []agents.Source
+	var pending int64
+	known := map[string]bool{}
+	for i, source := range sources {
+		if cursor := cursors[i]; !source.Unchanged(cursor, s.agent.Parser()) {
+			changed, pending = append(changed, source), pending+source.Pending(cursor, s.agent.Parser())
+			if cursor.Parser != 0 {
+				known[source.Key] = true
+			}
 		}
 	}
-	for batch := range slices.Chunk(placed, batchLogs) {
-		if err := c.store.Keep(batch, agents.NewListings(archive.Listings).Get); err != nil {
-			return []evidence.Problem{unsaved(err)}
+	if err != nil || len(changed) == 0 {
+		return err
+	}
+	s.meter.total.Add(pending)
+	// The largest go first, so that no processor is left alone with one at the end. The
+	// rest go in the order of their keys, which puts a session's logs into one batch.
+	slices.SortFunc(changed, func(a, b agents.Source) int {
+		return cmp.Or(cmp.Compare(b.Size/largeLog, a.Size/largeLog), strings.Compare(a.Key, b.Key))
+	})
+	origin := s.store.Origin()
+	for some := range slices.Chunk(changed, logsAtOnce) {
+		old, shown, err := s.store.Logs(s.agent.Name(), slices.DeleteFunc(agents.Keys(some), func(key string) bool { return !known[key] }))
+		if err != nil {
+			return err
 		}
+		s.readAndKeep(some, old, agents.NewListings(shown), origin, pending <= thoroughBytes)
 	}
 	return nil
 }
 
-func unsaved(err error) evidence.Problem {
-	return evidence.Problem{Message: "this scan was not saved: " + err.Error()}
+func (s *logScan) readAndKeep(sources []agents.Source, old map[string]*evidence.Log, listings *agents.Listings, origin string, thorough bool) {
+	read, errs := make(chan store.Read, batchLogs), make([]error, len(sources))
+	var keeping sync.WaitGroup
+	keeping.Go(func() { s.keep(read, listings) })
+	agents.Parallel(len(sources), func(i int) {
+		log := cmp.Or(old[sources[i].Key], &evidence.Log{})
+		from, home := log.Cursor, cmp.Or(log.Home, s.env.Home)
+		reading := &agents.Reading{Source: sources[i], Log: log, Listings: listings, Thorough: thorough, Progress: func(n int64) { s.meter.done.Add(n) }}
+		if errs[i] = reading.Run(s.agent, s.atlas); errs[i] == nil {
+			log.Origin, log.Home, log.Profile = origin, home, agents.ProfileOf(s.agent, log.Key)
+			read <- store.Read{Log: log, From: from}
+		}
+	})
+	close(read)
+	keeping.Wait()
+	for i, err := range errs {
+		if err != nil && !skillfile.Absent(err) {
+			problem := agents.Problem(sources[i].Key, err)
+			problem.Written = time.Unix(0, sources[i].Modified)
+			s.unread = append(s.unread, problem)
+		}
+	}
 }
 
-// keepLogs commits logs in batches as they are read, so that no reader waits for the disk.
-// It stops for good after a failure, which may have been a long wait for the lock.
-func (c *console) keepLogs(read <-chan store.Read, listings *agents.Listings) (err error) {
-	var batch []store.Read
+// keep commits logs in batches as they are read, so that no reader waits for the disk.
+func (s *logScan) keep(read <-chan store.Read, listings *agents.Listings) {
+	var batch, newer []store.Read
 	due := time.Now().Add(batchTime)
-	commit := func() {
-		if err == nil && len(batch) > 0 {
-			err = c.store.Keep(batch, listings.Get)
-		}
-		batch, due = nil, time.Now().Add(batchTime)
-	}
 	for log := range read {
-		batch = append(batch, log)
-		if len(batch) >= batchLogs || time.Now().After(due) {
-			commit()
+		// What this st adds to a newer one's reading is for this report alone.
+		if log.Log.Cursor.Parser > s.agent.Parser() {
+			newer = append(newer, log)
+		} else if batch = append(batch, log); len(batch) >= batchLogs || time.Now().After(due) {
+			s.commit(batch, listings.All())
+			batch, due = nil, time.Now().Add(batchTime)
 		}
 	}
-	commit()
-	return err
+	s.commit(batch, listings.All())
+	s.hold(newer, listings.All())
+}
+
+// commit stops trying for good after a failure, which may have been a long wait for the lock.
+func (s *logScan) commit(batch []store.Read, listings store.Listings) {
+	if s.refused == nil && len(batch) > 0 {
+		s.refused = s.store.Keep(s.agent.Name(), batch, listings)
+	}
+	if s.refused != nil {
+		s.hold(batch, listings)
+	}
+}
+
+func (s *logScan) hold(batch []store.Read, listings store.Listings) {
+	if len(batch) > 0 {
+		s.unsaved = append(s.unsaved, batch...)
+		maps.Copy(s.listings, listings)
+	}
+}
+
+// archive answers a query, whole even if the store could not be written.
+func (s *logScan) archive(query store.Query) (store.Archive, error) {
+	query.Unsaved, query.Listings = s.unsaved, s.listings
+	archive, err := s.store.Archive(s.agent.Name(), query)
+	if err != nil || s.meter == nil {
+		return archive, err
+	}
+	// The hook's scan does not look at other projects, and no scan at a folder that does not answer.
+	var unplaced []string
+	for _, place := range archive.Totals.Places {
+		if len(place.Unplaced) > 0 && s.atlas.Reaches(place.Dir) {
+			unplaced = append(unplaced, place.Unplaced...)
+		}
+	}
+	if len(unplaced) == 0 {
+		return archive, nil
+	}
+	for keys := range slices.Chunk(unplaced, batchLogs) {
+		logs, _, err := s.store.Logs(s.agent.Name(), keys)
+		if err != nil {
+			return archive, err
+		}
+		var placed []store.Read
+		for _, log := range logs {
+			s.atlas.Place(log)
+			placed = append(placed, store.Read{Log: log, From: log.Cursor})
+		}
+		s.commit(placed, nil)
+	}
+	query.Unsaved = s.unsaved
+	return s.store.Archive(s.agent.Name(), query)
+}
+
+// problems says what could not be read, and what was not saved.
+func (s *logScan) problems() []evidence.Problem {
+	if s.refused != nil {
+		return append(slices.Clip(s.unread), unsaved(s.refused))
+	}
+	return s.unread
+}
+
+func unsaved(err error) evidence.Problem {
+	return evidence.Problem{Message: "this scan was not saved: " + err.Error()}
 }

@@ -49,7 +49,7 @@ func ask(question string) bool {
 }
 
 // change previews a plan, gets consent, applies it and says what it wrote. It reports whether
-// it wrote anything. For files that need no notes, the plan is just &settingsPlan{Changes: changes}.
+// it wrote anything.
 func (c *console) change(k consent, question string, plan *settingsPlan, draw func(*style.Page)) (bool, error) {
 	if err := c.print(os.Stdout, draw); err != nil || len(edit.Pending(plan.Changes)) == 0 {
 		return false, err

@@ -9,6 +9,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/registry"
+	"example.com/st/evidence"
 	"example.com/st/probe"
 	"example.com/st/store"
 )
@@ -42,5 +43,17 @@ func openConsole() (*console, error) {
 }
 
 func newConsole(env agents.Env, dir string) *console {
-	return &console{env: env, dir: dir, agents: registry.All(env), store: store.Locate(env.Home, env.Getenv), atlas: &agents.Atlas{}}
+	c := &console{env: env, dir: dir, agents: registry.All(env), store: store.Locate(env.Home, env.Getenv)}
+	c.atlas, c.store.Identify = &agents.Atlas{Memo: c.store.Memo}, c.identify
+	return c
+}
+
+// identify completes a log from a store that did not record whose it is.
+func (c *console) identify(log *evidence.Log) {
+	if agent, err := c.agent(log.Agent); err == nil {
+		log.Profile = agents.ProfileOf(agent, log.Key)
+	}
+	if log.Home = c.env.Home; log.InGit && c.atlas.Reaches(log.Project) {
+		log.ProjectID = c.atlas.ID(log.Project)
+	}
 }

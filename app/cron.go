@@ -24,7 +24,7 @@ func (*cronCmd) Help() string {
 }
 
 func (cmd *cronCmd) Run(c *console) error {
-	survey, err := c.survey(cmd.scope)
+	survey, err := c.survey(cmd.withLogs())
 	if err != nil {
 		return err
 	}
@@ -44,7 +44,7 @@ func (c *console) cron(survey *evidence.Survey, since time.Time) (*schedule.Cron
 	if err != nil {
 		return nil, err
 	}
-	horizons, err := c.store.Horizons()
+	rules, err := c.store.ForgetRules()
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func (c *console) cron(survey *evidence.Survey, since time.Time) (*schedule.Cron
 		}
 		// The agent's own records have the errors, and stand in for a store that cannot be written.
 		fresh, _ := scheduler.Jobs(since) // the survey has the problems
-		timetables[agent.Name()] = kept.With(horizons.ScrubRuns(fresh))
+		timetables[agent.Name()] = kept.With(rules.ScrubRuns(fresh))
 	}
 	cron := schedule.NewCron(survey, timetables, reports, since)
 	cron.Problems = append(cron.Problems, problems...)
@@ -74,12 +74,12 @@ func (c *console) archiveJobs(agent agents.Agent) []evidence.Problem {
 		return nil
 	}
 	known, jobsErr := c.store.Jobs(agent.Name())
-	horizons, err := c.store.Horizons()
+	rules, err := c.store.ForgetRules()
 	if err := cmp.Or(jobsErr, err); err != nil {
 		return []evidence.Problem{unsaved(err)}
 	}
 	fresh, problems := scheduler.Jobs(evidence.RunsSince(known, time.Now()))
-	if err := c.store.KeepTimetable(agent.Name(), horizons.ScrubRuns(fresh).News(known, len(problems) == 0)); err != nil {
+	if err := c.store.KeepTimetable(agent.Name(), rules.ScrubRuns(fresh).News(known, len(problems) == 0)); err != nil {
 		return append(slices.Clip(problems), unsaved(err))
 	}
 	return problems

@@ -19,6 +19,7 @@ import (
 	"example.com/st/evidence"
 	"example.com/st/evidence/doctor"
 	"example.com/st/evidence/matrix"
+	"example.com/st/evidence/wording"
 	"example.com/st/probe"
 	"example.com/st/store"
 	"example.com/st/tui/style"
@@ -156,7 +157,7 @@ func creatable(dir string) error {
 
 func (c *console) verifyStore(names []string) (doctor.Exam, *evidence.Health) {
 	health := &evidence.Health{}
-	size, err := c.store.Verify()
+	size, damaged, err := c.store.Verify()
 	if err == nil {
 		var judged *evidence.Health
 		if judged, err = c.health(scope{Agent: names}); err == nil {
@@ -164,6 +165,10 @@ func (c *console) verifyStore(names []string) (doctor.Exam, *evidence.Health) {
 		}
 	}
 	exam := doctor.Passed("store", fmt.Sprintf("sound and writable, %sB", style.Number(size)), c.store.Path())
+	if len(damaged) > 0 {
+		exam = exam.Warn(fmt.Sprintf("writable, with %s set aside: %s", wording.Count(len(damaged), "damaged value"), wording.Some(damaged, 3)),
+			"All else is whole. Restore the file from a backup to have them back; any `st forget` removes them.")
+	}
 	return exam.Unless(err, "Until that is done, no history is saved."), health
 }
 

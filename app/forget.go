@@ -4,15 +4,18 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
+	"example.com/st/agents/reach"
 	"example.com/st/evidence"
+	"example.com/st/store"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
 
 type forgetCmd struct {
-	Project string `placeholder:"DIR" help:"Forget this project's history. Its folder need not exist any more."`
+	Project string `placeholder:"DIR" help:"Forget what was done at or below this folder, except in other repositories. It need not exist any more."`
 	Before  string `placeholder:"TIME" help:"Forget what happened before a date, or an RFC 3339 time."`
 	All     bool   `help:"Forget all history."`
 	consent
@@ -22,63 +25,85 @@ func (*forgetCmd) Help() string {
 	return "It leaves the agents' own logs alone, and does not read the forgotten part of them again.\n\nExample:\n\n  st forget --before 2026-07-01"
 }
 
-func (cmd *forgetCmd) horizon(c *console) (evidence.Horizon, error) {
-	horizon := evidence.Horizon{Before: time.Now()}
+func (cmd *forgetCmd) rule() (evidence.ForgetRule, error) {
+	rule := evidence.ForgetRule{}
 	if cmd.All == (cmd.Project != "" || cmd.Before != "") {
-		return horizon, usagef("say what to forget: --project DIR, --before DATE or both, or else --all")
+		return rule, usagef("say what to forget: --project DIR, --before DATE or both, or else --all")
 	}
 	if cmd.Before != "" {
 		before, _, err := parseMoment("--before", cmd.Before)
 		if err != nil {
-			return horizon, err
-		} else if before.Before(horizon.Before) {
-			horizon.Before = before
+			return rule, err
 		}
+		rule.Before = evidence.Earlier(time.Now(), before)
 	}
 	if cmd.Project == "" {
-		return horizon, nil
+		return rule, nil
 	}
-	// A folder that is gone must not stand for the checkout around it.
-	dir, err := realDir(cmd.Project)
-	if err == nil {
-		horizon.Project = c.atlas.Locate(dir).Project
-	} else {
-		horizon.Project, err = filepath.Abs(cmd.Project)
+	folder, err := filepath.Abs(cmd.Project)
+	rule.Folder = resolveExisting(folder)
+	return rule, err
+}
+
+// resolveExisting resolves the links in as much of a path as still exists, as sessions' folders have theirs resolved.
+func resolveExisting(path string) string {
+	if resolved := realPath(path); resolved != "" || path == filepath.Dir(path) {
+		return resolved
 	}
-	return horizon, err
+	return filepath.Join(resolveExisting(filepath.Dir(path)), filepath.Base(path))
 }
 
 func (cmd *forgetCmd) Run(c *console) error {
-	horizon, err := cmd.horizon(c)
+	rule, err := cmd.rule()
 	if err != nil {
 		return err
 	}
-	// All that waits outside the archive comes in first, so that the preview is whole.
-	_, surveyErr := c.survey(scope{})
-	_, runsErr := c.runs("")
-	if err := errors.Join(surveyErr, runsErr, c.store.DrainReports(), c.store.DrainSightings()); err != nil {
-		return err
-	}
-	remaining := map[string]bool{}
-	for _, agent := range c.agents {
-		sources, _ := agent.Logs() // one that cannot be listed is scrubbed when it next can
-		for _, source := range sources {
-			remaining[agent.Name()+source.Key] = true
-		}
-	}
-	exists := func(agent, key string) bool { return remaining[agent+key] }
-	loss, err := c.store.Forget(horizon, exists, true)
+	request, err := c.forgetRequest(rule, cmd.Before != "")
 	if err != nil {
 		return err
 	}
-	if err := c.print(os.Stdout, func(p *style.Page) { view.Loss(p, horizon, cmd.Before != "", loss) }); err != nil || loss == (evidence.Loss{}) {
+	loss, err := c.store.Forget(request, true)
+	if err != nil {
+		return err
+	}
+	if err := c.print(os.Stdout, func(p *style.Page) {
+		view.Loss(p, request.Rules, request.Dated, loss)
+		view.Problems(p, reach.Skipped())
+	}); err != nil || loss == (evidence.Loss{}) && !cmd.Yes {
 		return err
 	}
 	if approved, err := cmd.approve("Forget this for good?"); !approved {
 		return err
 	}
-	if _, err = c.store.Forget(horizon, exists, false); err == nil {
+	if _, err = c.store.Forget(request, false); err == nil && loss != (evidence.Loss{}) {
 		notef("forgotten; the agents' own logs are as they were")
 	}
 	return err
+}
+
+// forgetRequest brings in all that waits outside the archive, so that the preview is whole. It extends the
+// rule to the paths that the folder had before it was moved, and leaves out the other repositories in it.
+func (c *console) forgetRequest(rule evidence.ForgetRule, dated bool) (store.ForgetRequest, error) {
+	survey, surveyErr := c.survey(scope{})
+	_, runsErr := c.runs("")
+	if err := errors.Join(surveyErr, runsErr, c.store.DrainReports(), c.store.DrainSightings()); err != nil {
+		return store.ForgetRequest{}, err
+	}
+	request := store.ForgetRequest{Rules: evidence.ForgetRules{rule}, Dated: dated}
+	if rule.Folder == "" {
+		return request, nil
+	}
+	for _, move := range survey.Moves {
+		if evidence.Within(rule.Folder, move.To) && move.ProjectID == "" {
+			request.Rules = append(request.Rules, evidence.ForgetRule{Folder: move.From + strings.TrimPrefix(rule.Folder, move.To), Before: rule.Before})
+		}
+	}
+	own := c.atlas.Locate(rule.Folder).Project
+	request.OtherRepository = func(dir string) string {
+		if place := c.atlas.Locate(dir); place.Project != own {
+			return place.Worktree
+		}
+		return ""
+	}
+	return request, nil
 }

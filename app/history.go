@@ -27,7 +27,7 @@ func (cmd *historyCmd) Run(c *console) error {
 
 // history lists the activations of the named skill, or of all for no name, and gives the current project.
 func (c *console) history(s scope, name string) (history diagnosis.History, project string, err error) {
-	health, err := c.health(s)
+	health, err := c.health(s.withLogs())
 	if err != nil {
 		return history, "", err
 	}

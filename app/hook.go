@@ -113,7 +113,7 @@ func hook(args []string) {
 func (c *console) installedHook(agent string, event agents.Hook) {
 	switch {
 	case event.Kind == agents.HookStop:
-		c.saveHistorySoon()
+		c.saveHistorySoon(store.Stop{Agent: agent, Session: event.Session, Log: event.Log})
 	case event.Kind == agents.HookTool && event.Step != nil:
 		c.observe(agent, event)
 	}

@@ -41,7 +41,7 @@ func (cmd *injectCmd) Run(c *console) error {
 		return err
 	}
 	// A project's skills are its own whichever agents this machine has.
-	survey, health, err := c.judge(scope{Agent: c.agentNames()})
+	survey, health, err := c.judge(scope{Agent: c.agentNames()}.withLogs())
 	if err != nil {
 		return err
 	}

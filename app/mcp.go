@@ -12,7 +12,6 @@ import (
 
 type mcpCmd struct {
 	summons
-	Reflect bool `hidden:""`
 }
 
 // Run takes no console, because an agent shows a server that fails to start as an error.
@@ -43,9 +42,6 @@ func (cmd *mcpCmd) join(c *console, server *probe.Server) {
 		return
 	}
 	server.Mode, server.Quiet = plan.Run.Mode, plan.QuietServer
-	if cmd.Reflect {
-		server.Mode, server.Quiet = evidence.ModeReflection, true
-	}
 	server.Record = func(event evidence.Event) error {
 		live.Mark(markConnected)
 		return live.Append(event)

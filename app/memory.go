@@ -31,7 +31,7 @@ func (cmd *memoryCmd) Run(c *console) error {
 		return usagef("--last must be a number of hours above 0")
 	}
 	// Any session may explain a change, so the scope narrows only the result.
-	wide := cmd.scope
+	wide := cmd.withLogs()
 	wide.Agent, wide.Project = nil, ""
 	place, placeErr := c.place(cmd.scope)
 	_, agentErr := c.pickAgents(cmd.Agent)
@@ -73,6 +73,10 @@ func (c *console) memory(survey *evidence.Survey, since time.Time) (*memory.Hist
 			}
 			sources.Shifts = append(sources.Shifts, shifts...)
 		}
+	}
+	moves := survey.Moves.For("")
+	for _, shift := range sources.Shifts {
+		shift.Path, shift.Root = moves.Apply(shift.Path), moves.Apply(shift.Root)
 	}
 	from := memory.ExplainingSince(sources.Shifts, since)
 	reports, unreported, err := c.selfReports(survey, from)

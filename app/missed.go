@@ -25,7 +25,7 @@ func (*missedCmd) Help() string {
 }
 
 func (cmd *missedCmd) Run(c *console) error {
-	survey, health, err := c.judge(cmd.scope)
+	survey, health, err := c.judge(cmd.withLogsSince(cmd.since))
 	if err != nil {
 		return err
 	}
@@ -45,6 +45,14 @@ func (cmd *missedCmd) Run(c *console) error {
 // pastPrompts is the flag that lets a diagnosis read what the user typed.
 type pastPrompts struct {
 	Prompts bool `help:"Also read your past prompts from the logs, for turns that a skill fitted and missed."`
+}
+
+// widen asks for the logs that the flag needs.
+func (p pastPrompts) widen(s scope) scope {
+	if p.Prompts {
+		return s.withLogsSince(s.since)
+	}
+	return s
 }
 
 // consult adds the missed turns to a case as leads, and returns them. Without the flag it returns nil.

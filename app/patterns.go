@@ -3,6 +3,7 @@ package app
 import (
 	"fmt"
 	"os"
+	"time"
 
 	"example.com/st/agents/edit"
 	"example.com/st/agents/skillfile"
@@ -26,7 +27,13 @@ func (*patternsCmd) Help() string {
 
 // patternsIn mines all that a scope covers.
 func (c *console) patternsIn(s scope) (*evidence.Survey, *patterns.Report, error) {
-	survey, health, err := c.judge(s)
+	survey, health, err := c.judge(s.withLogsSince(func(window evidence.Window) time.Time {
+		if place, _ := c.place(s); s.Days == nil { // the survey has reported any error in either
+			settings, _ := c.configAt(place)
+			window.Days = settings.Patterns.LookbackDays
+		}
+		return window.Start()
+	}))
 	if err != nil {
 		return nil, nil, err
 	}

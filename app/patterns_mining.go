@@ -22,7 +22,7 @@ func (c *console) observe(agent string, event agents.Hook) {
 	step.Time = evidence.InstantOf(time.Now())
 	_ = c.store.Sight(patterns.Sighting{ // a hook has nobody to tell
 		Agent: agent, Session: event.Session, Thread: event.Thread, Log: event.Log,
-		Project: c.atlas.Locate(cmp.Or(event.Dir, c.dir)).Project, Steps: []evidence.Footprint{step},
+		Dir: cmp.Or(event.Dir, c.dir), Project: c.atlas.Locate(cmp.Or(event.Dir, c.dir)).Project, Steps: []evidence.Footprint{step},
 	})
 }
 
@@ -93,22 +93,11 @@ func shelfOf(health *evidence.Health) *patterns.Shelf {
 	return patterns.NewShelf(health.Skills, func(v *evidence.Vitals) string { return bodies()[v.Path] }, agents.Exists)
 }
 
-// A turn's end starts the mining, so where that takes longer than quickMining it rests for restFactor times as long.
-const quickMining, restFactor = 250 * time.Millisecond, 100
-
 // mineQuietly notes the patterns that are to be announced. Nobody waits for it, or hears of a failure.
-func (c *console) mineQuietly(logs []*evidence.Log) {
-	began := time.Now()
-	settings, err := c.config()
-	if err != nil || began.Before(c.store.MiningDue()) {
-		return
-	}
-	report, err := c.mine(logs, func(*evidence.Log) bool { return true }, evidence.Window{Now: began}, settings.Patterns)
+func (c *console) mineQuietly(logs []*evidence.Log, settings patterns.Settings) {
+	report, err := c.mine(logs, func(*evidence.Log) bool { return true }, evidence.Window{Now: time.Now()}, settings)
 	if err == nil && len(report.Patterns) > 0 {
 		_ = c.store.ChangeMarks(report.News)
-	}
-	if took := time.Since(began); took > quickMining {
-		_ = c.store.PutOffMining(began.Add(min(restFactor*took, time.Hour)))
 	}
 }
 

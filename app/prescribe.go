@@ -25,7 +25,7 @@ func (*prescribeCmd) Help() string {
 }
 
 func (cmd *prescribeCmd) Run(c *console) error {
-	found, only, err := c.prescribing(cmd.scope, cmd.name())
+	found, only, err := c.prescribing(cmd.widen(cmd.scope), cmd.name())
 	if err != nil {
 		return err
 	}

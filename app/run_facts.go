@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/st/agents"
 	"example.com/st/evidence"
@@ -86,7 +87,7 @@ func (c *console) sessionRecording(prefix string) (*evidence.Recording, error) {
 	var agent agents.Agent
 	var logs []*evidence.Log
 	for _, candidate := range c.agents {
-		archive, _, err := c.catchUp(candidate, c.store.Archive, &meter{})
+		archive, err := c.logsSince(candidate, time.Time{})
 		if err != nil {
 			return nil, err
 		}

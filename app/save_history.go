@@ -1,14 +1,13 @@
 package app
 
 import (
-	"maps"
 	"os"
-	"slices"
 	"time"
 
 	"example.com/st/agents"
 	"example.com/st/evidence"
 	"example.com/st/probe"
+	"example.com/st/store"
 )
 
 // saveCommand is the hidden first argument of the scan that a hook starts.
@@ -16,7 +15,8 @@ const saveCommand = "save-history"
 
 // saveHistorySoon starts a detached scan, unless one is waiting to start already. That
 // one holds the lock, which it is handed from here.
-func (c *console) saveHistorySoon() {
+func (c *console) saveHistorySoon(stop store.Stop) {
+	_ = c.store.NoteStop(stop) // without it, the scan reads every log
 	self, err := os.Executable()
 	if err != nil {
 		return
@@ -40,12 +40,67 @@ func saveHistory() {
 		defer func() { _ = running.Close() }()
 	}
 	_ = os.NewFile(3, "next-scan").Close()
-	c.atlas = agents.AtlasOf(c.atlas.Locate(c.dir))
+	c.atlas = c.atlas.Only(c.atlas.Locate(c.dir))
+	// The next report meets any problem of these scans too, and tells.
+	if stops := c.store.TakeStops(); time.Now().Before(c.store.FullScanDue()) {
+		c.saveStopped(stops)
+	} else {
+		c.saveAll()
+	}
+}
+
+// saveStopped reads the logs of the sessions whose turns have ended, and all of an agent whose hook names none.
+func (c *console) saveStopped(stops []store.Stop) {
+	for _, agent := range c.agents {
+		// A subagent's log that was last written before this has had a turn's end of its own.
+		trail, unnamed := agents.Trail{Dir: c.dir, Started: time.Now().Add(-longestPause)}, len(stops) == 0
+		for _, stop := range stops {
+			if stop.Agent == agent.Name() {
+				trail.Sessions, unnamed = append(trail.Sessions, agents.TrailSession{ID: stop.Session, Log: stop.Log}), unnamed || stop.Log == ""
+			}
+		}
+		if tracer, ok := agent.(agents.Tracer); unnamed {
+			_ = c.newLogScan(agent, &meter{}).readAll()
+			c.archiveJobs(agent)
+		} else if ok && len(trail.Sessions) > 0 {
+			var sources []agents.Source
+			for _, log := range tracer.RunLogs(trail) {
+				// A log under another spelling of the agent's folder would be on record twice.
+				if evidence.Within(log.Key, agent.Home()) {
+					sources = append(sources, log.Source)
+				}
+			}
+			_ = c.newLogScan(agent, &meter{}).read(sources)
+		}
+	}
+}
+
+// After a full scan there is a pause of pauseFactor times its length, within these bounds.
+const (
+	pauseFactor                 = 1000
+	shortestPause, longestPause = time.Minute, time.Hour
+)
+
+// saveAll reads every log, saves the steps of the recent ones, and looks for patterns in them.
+func (c *console) saveAll() {
+	began := time.Now()
+	settings, _ := c.config() // the defaults stand in for a faulty file
 	var logs []*evidence.Log
 	for _, agent := range c.agents {
-		archive, _, _ := c.catchUp(agent, c.store.Archive, &meter{}) // the next report meets the same problems, and tells
-		logs = slices.AppendSeq(logs, maps.Values(archive.Logs))
+		archive, _ := c.logsSince(agent, began.AddDate(0, 0, -settings.Patterns.LookbackDays))
+		logs = append(logs, archive.Logs...)
 		c.archiveJobs(agent)
 	}
-	c.mineQuietly(slices.DeleteFunc(logs, (*evidence.Log).Forgotten))
+	c.mineQuietly(logs, settings.Patterns)
+	_ = c.store.PutOffFullScan(time.Now().Add(min(max(pauseFactor*time.Since(began), shortestPause), longestPause)))
+}
+
+// logsSince brings the store up to date for one agent, and returns its logs from a time on.
+func (c *console) logsSince(agent agents.Agent, since time.Time) (store.Archive, error) {
+	scan := c.newLogScan(agent, &meter{})
+	if err := scan.readAll(); err != nil {
+		return store.Archive{}, err
+	}
+	window, _ := c.window(scope{}) // the default stands in for a faulty configuration
+	return scan.archive(store.Query{Window: window, Since: &since})
 }

@@ -10,6 +10,7 @@ import (
 	"example.com/st/agents/reach"
 	"example.com/st/app/config"
 	"example.com/st/evidence"
+	"example.com/st/store"
 )
 
 // scope is the flags that say what a report covers.
@@ -18,6 +19,29 @@ type scope struct {
 	Project string   `placeholder:"DIR" help:"Only this project's sessions and skills, and the skills of every project."`
 	Days    *int     `placeholder:"N" help:"How many days count as recent (default 14)."`
 	Now     string   `placeholder:"TIME" help:"Answer as of the end of a date, or an RFC 3339 time."`
+
+	// Every report gets the totals. These ask for the logs themselves: see store.Query.
+	logsSince func(evidence.Window) time.Time
+	eventful  bool
+}
+
+// withLogsSince asks for the logs from a time on, which follows from the window.
+func (s scope) withLogsSince(since func(evidence.Window) time.Time) scope {
+	s.logsSince = since
+	return s
+}
+
+// withLogs asks for all the logs on record.
+func (s scope) withLogs() scope {
+	return s.withLogsSince(func(evidence.Window) time.Time { return time.Time{} })
+}
+
+func (s scope) query(window evidence.Window) store.Query {
+	query := store.Query{Window: window, Eventful: s.eventful}
+	if s.logsSince != nil {
+		query.Since = new(s.logsSince(window))
+	}
+	return query
 }
 
 // window is the span that counts as recent: that of the flags, or else of the configuration.

@@ -50,8 +50,8 @@ func (c *console) keepClawTrace(survey *evidence.Survey) (problems []evidence.Pr
 		roots[dir] = true
 	}
 	for _, account := range survey.Agents {
-		for _, log := range account.Logs {
-			roots[log.Dir], roots[log.Project] = true, true
+		for _, place := range account.Places {
+			roots[place.Dir], roots[place.Project] = true, true
 		}
 		// An OpenClaw workspace is the folder above its skills.
 		for _, root := range account.Roots {

@@ -2,7 +2,6 @@ package app
 
 import (
 	"errors"
-	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -42,6 +41,19 @@ func (c *console) survey(s scope) (*evidence.Survey, error) {
 // takeSurvey takes stock of the agents in scope. With a nil meter it reads no log,
 // and answers from the store as it is.
 func (c *console) takeSurvey(s scope, meter *meter) (*evidence.Survey, error) {
+	met := c.store.DamageMet()
+	survey, err := c.surveyOnce(s, meter)
+	if err == nil && c.store.DamageMet() > met {
+		// The damaged values are set aside now, and their logs are read again.
+		survey, err = c.surveyOnce(s, meter)
+	}
+	if err == nil {
+		survey.Problems = append(survey.Problems, c.store.Problems()...)
+	}
+	return survey, err
+}
+
+func (c *console) surveyOnce(s scope, meter *meter) (*evidence.Survey, error) {
 	reach.Refresh()
 	window, windowErr := c.window(s)
 	place, placeErr := c.place(s)
@@ -50,26 +62,37 @@ func (c *console) takeSurvey(s scope, meter *meter) (*evidence.Survey, error) {
 		return nil, err
 	}
 	survey := &evidence.Survey{Window: window, Dir: place.Dir, Project: place.Project, Only: s.Project != ""}
-	accounts := make([]*evidence.Account, len(picked))
-	files := &skillfile.Shelf{}
-	onRecord := c.recall(picked, survey)
-	var group errgroup.Group
+	scans, archives := make([]*logScan, len(picked)), make([]store.Archive, len(picked))
+	var reading errgroup.Group
+	reading.Go(func() (err error) {
+		survey.Editions, err = c.store.Editions()
+		return err
+	})
 	for i, agent := range picked {
-		survey.Searched = append(survey.Searched, agent.Home())
-		group.Go(func() error {
-			archive, problems, err := c.catchUp(agent, onRecord, meter)
-			if err != nil || len(archive.Logs) == 0 && len(s.Agent) == 0 && !agents.Present(agent) {
-				return err
+		survey.Searched, scans[i] = append(survey.Searched, agent.Home()), c.newLogScan(agent, meter)
+		reading.Go(func() (err error) {
+			if err = scans[i].readAll(); err == nil {
+				archives[i], err = scans[i].archive(s.query(window))
 			}
-			accounts[i] = c.account(agent, archive, problems, survey, files, meter != nil)
-			// A damaged database is met by all that read it.
-			accounts[i].Problems = append(slices.DeleteFunc(accounts[i].Problems, func(p evidence.Problem) bool {
-				return p.Path != "" && slices.ContainsFunc(problems, func(q evidence.Problem) bool { return q.Path == p.Path })
-			}), problems...)
-			return c.discountTests(accounts[i])
+			return err
 		})
 	}
-	if err := group.Wait(); err != nil {
+	if err := reading.Wait(); err != nil {
+		return nil, err
+	}
+	survey.Moves = c.relocate(archives, place.Project)
+
+	accounts, files := make([]*evidence.Account, len(picked)), &skillfile.Shelf{}
+	var discovering errgroup.Group
+	for i, agent := range picked {
+		if len(archives[i].Totals.Places) > 0 || len(s.Agent) > 0 || agents.Present(agent) {
+			discovering.Go(func() error {
+				accounts[i] = c.account(scans[i], archives[i], survey, files)
+				return c.discountTests(accounts[i])
+			})
+		}
+	}
+	if err := discovering.Wait(); err != nil {
 		return nil, err
 	}
 	survey.Agents = slices.DeleteFunc(accounts, func(a *evidence.Account) bool { return a == nil })
@@ -83,6 +106,26 @@ func (c *console) takeSurvey(s scope, meter *meter) (*evidence.Survey, error) {
 		}
 	}
 	return survey, nil
+}
+
+// relocate points the archives' sessions at where their projects lie now, and returns the moves that it found.
+func (c *console) relocate(archives []store.Archive, current string) evidence.Moves {
+	var places []*evidence.PlaceTotals
+	for _, archive := range archives {
+		places = append(places, archive.Totals.Places...)
+	}
+	moves := c.atlas.FindMoves(places, c.env.Home, current)
+	for _, place := range places {
+		session := place.Session()
+		c.atlas.Relocate(session, moves)
+		place.Relocate(session)
+	}
+	for _, archive := range archives {
+		for _, log := range archive.Logs {
+			c.atlas.Relocate(log, moves)
+		}
+	}
+	return moves
 }
 
 // skippedFolders names each mount that did not answer, with the folders of sessions in it.
@@ -104,57 +147,50 @@ func skippedFolders(survey *evidence.Survey) []evidence.Problem {
 	return problems
 }
 
-// recall starts to read the agents' archives and the survey's editions. The function that it
-// returns waits for them all, so that nothing is written to a store of which a part is damaged.
-func (c *console) recall(picked []agents.Agent, survey *evidence.Survey) func(agent string) (store.Archive, error) {
-	var group errgroup.Group
-	group.Go(func() (err error) {
-		survey.Editions, err = c.store.Editions()
-		return err
-	})
-	archives := map[string]*store.Archive{}
-	for _, agent := range picked {
-		archive := &store.Archive{}
-		archives[agent.Name()] = archive
-		group.Go(func() (err error) {
-			*archive, err = c.store.Archive(agent.Name())
-			return err
-		})
-	}
-	wait := sync.OnceValue(group.Wait)
-	return func(agent string) (store.Archive, error) {
-		err := wait()
-		return *archives[agent], err
-	}
-}
-
-// account takes stock of one agent, some of whose logs may be unread. With fresh set it also archives what would
-// otherwise be lost: the runs of its jobs, and the state of its memory files.
-func (c *console) account(agent agents.Agent, archive store.Archive, unread []evidence.Problem, survey *evidence.Survey, files *skillfile.Shelf, fresh bool) *evidence.Account {
-	account := &evidence.Account{Logs: slices.Collect(maps.Values(archive.Logs)), Listings: archive.Listings}
-	evidence.LinkThreads(account.Logs)
-	account.Logs = slices.DeleteFunc(account.Logs, (*evidence.Log).Forgotten)
-	if homes, ok := agent.(agents.MultiHomed); ok {
-		account.Logs = slices.DeleteFunc(account.Logs, homes.OtherHome())
-	}
-	account.Understanding = evidence.CountUnderstood(account.Logs, unread, survey.Window)
+// account takes stock of one agent. After a scan that read logs it also archives what would
+// otherwise be lost: the runs of the agent's jobs, and the state of its memory files.
+func (c *console) account(scan *logScan, archive store.Archive, survey *evidence.Survey, files *skillfile.Shelf) *evidence.Account {
+	agent, account := scan.agent, &evidence.Account{Places: archive.Totals.Places, Logs: archive.Logs, Listings: archive.Listings}
+	dropOtherProfiles(agent, account)
+	account.Understanding = evidence.CountUnderstood(account.Places, scan.unread, scan.keys, survey.Window)
 	if survey.Only {
-		account.Logs = slices.DeleteFunc(account.Logs, func(log *evidence.Log) bool {
-			return log.Project != survey.Project && (log.Dir != "" || !log.Cursor.Foreign) && (log.InGit || !evidence.Within(log.Dir, survey.Project))
-		})
+		account.Narrow(survey.Project, c.atlas.ID(survey.Project))
 	}
 	search := agents.NewSearch(survey.Dir, account, files, c.atlas)
 	search.Only = survey.Only
-	account.Unreachable = search.DropUnreachable(account.Logs)
+	account.Unreachable = search.DropUnreachable(account.Places)
 	var problems []evidence.Problem
 	var keeping sync.WaitGroup
-	if fresh {
+	if scan.meter != nil {
 		keeping.Go(func() { problems = append(c.archiveJobs(agent), c.snapshotMemory(agent, search.Places)...) })
 	}
 	account.Inventory = c.discover(agent, search)
 	keeping.Wait()
-	account.Problems = append(account.Problems, problems...)
+	// A damaged database is met by all that read it.
+	account.Problems = append(slices.DeleteFunc(slices.Concat(account.Problems, problems), func(p evidence.Problem) bool {
+		return p.Path != "" && slices.ContainsFunc(scan.unread, func(q evidence.Problem) bool { return q.Path == p.Path })
+	}), scan.problems()...)
 	return account
+}
+
+// dropOtherProfiles leaves out the sessions that only the agent's other profiles have.
+func dropOtherProfiles(agent agents.Agent, account *evidence.Account) {
+	homes, ok := agent.(agents.MultiHomed)
+	if !ok {
+		return
+	}
+	other := map[string]bool{}
+	account.Places = slices.DeleteFunc(account.Places, func(place *evidence.PlaceTotals) bool {
+		own := place.Profiles == ""
+		for _, profile := range place.ProfileList() {
+			if _, asked := other[profile]; !asked {
+				other[profile] = homes.IsOtherProfile(profile)
+			}
+			own = own || !other[profile]
+		}
+		return !own
+	})
+	account.Logs = slices.DeleteFunc(account.Logs, func(log *evidence.Log) bool { return other[log.Profile] })
 }
 
 // discover takes an agent's inventory. Its reads would look like an agent's to the probe

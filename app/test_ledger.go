@@ -7,13 +7,12 @@ import (
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 	"example.com/st/evidence/trial"
-	"example.com/st/store"
 )
 
 // beginStint notes the agent's own usage counter before a live test. The returned function notes it after.
 func (c *console) beginStint(agent agents.Agent, stint trial.Stint) (end func(), err error) {
 	change := func(do func(*trial.Discount, trial.Ledger)) error {
-		ledger := c.account(agent, store.Archive{}, nil, &evidence.Survey{Dir: c.dir}, &skillfile.Shelf{}, false).Ledger
+		ledger := c.discover(agent, agents.NewSearch(c.dir, &evidence.Account{}, &skillfile.Shelf{}, c.atlas)).Ledger
 		return c.store.ChangeDiscount(agent.Name(), func(d *trial.Discount) { do(d, ledger) })
 	}
 	return func() {

@@ -119,7 +119,7 @@ func (c *console) installedBed(plan testPlan) (*testBed, error) {
 	if len(plan.scope.Agent) == 0 && !slices.ContainsFunc(c.agents, agents.Present) {
 		plan.scope.Agent = c.agentNames()
 	}
-	survey, health, err := c.judge(plan.scope)
+	survey, health, err := c.judge(pastPrompts{Prompts: plan.missed}.widen(plan.scope))
 	if err != nil {
 		return nil, err
 	}

@@ -16,6 +16,7 @@ import (
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 	"example.com/st/evidence/matrix"
+	"example.com/st/evidence/secret"
 	"example.com/st/probe"
 	"example.com/st/probe/snapshot"
 	"example.com/st/store"
@@ -58,7 +59,7 @@ func (c *console) beginTracing(agent string, mode evidence.Mode, flags traceFlag
 }
 
 func notice(text string) evidence.Event {
-	return evidence.Event{Time: time.Now(), Source: evidence.FromRun, Kind: evidence.EventNotice, Text: text}
+	return evidence.Event{Time: time.Now(), Source: evidence.FromRun, Kind: evidence.EventNotice, Text: secret.Mask(text)}
 }
 
 func (t *tracing) record(events ...evidence.Event) { t.note(t.live.Append(events...)) }
@@ -122,7 +123,9 @@ func (c *console) runSkills(dir string, known []agents.Agent, roots []string) (s
 	add := func(inventory *evidence.Inventory) {
 		skills.Add(inventory)
 		for i := range inventory.Skills {
-			all = append(all, &inventory.Skills[i])
+			if inventory.Skills[i].OutOfReach() == nil {
+				all = append(all, &inventory.Skills[i])
+			}
 		}
 	}
 	for _, agent := range known {

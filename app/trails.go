@@ -51,6 +51,9 @@ func (c *console) trails(logs []*evidence.Log) ([]*evidence.Trail, []evidence.Pr
 	if unkept != nil {
 		problems = append(problems, unsaved(unkept))
 	}
+	for _, trail := range trails {
+		trail.Relocate()
+	}
 	evidence.DropCopies(trails)
 	return trails, problems, nil
 }
@@ -62,7 +65,10 @@ func (c *console) retrace(trail *evidence.Trail, listings *agents.Listings, mete
 	if err != nil {
 		return err
 	}
-	fresh := evidence.Trail{Log: log, Size: log.Cursor.Size, Modified: log.Cursor.Modified, Parser: log.Cursor.Parser}
+	if trail.Parser > agent.Parser() {
+		return nil // an older parser never overrules a newer one
+	}
+	fresh := evidence.Trail{Log: log, Size: log.Cursor.Size, Modified: log.Cursor.Modified, Parser: agent.Parser()}
 	reading := &agents.Reading{
 		Source: agents.SourceOf(log), Log: &evidence.Log{},
 		Listings: listings, Visit: fresh.Add, Progress: func(n int64) { meter.done.Add(n) },

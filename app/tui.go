@@ -92,7 +92,7 @@ func (b *backend) Board(query tui.Query, fresh bool) (*tui.Board, error) {
 		progress.done.Store(0)
 		progress.total.Store(0)
 	}
-	survey, err := b.takeSurvey(s, progress)
+	survey, err := b.takeSurvey(s.withLogs(), progress)
 	if err != nil {
 		return nil, err
 	}

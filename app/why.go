@@ -29,7 +29,7 @@ func (cmd *whyCmd) Run(c *console) error {
 		return usagef("name a skill, as in `st why commit-style`; `st scan` lists them")
 	}
 	name := skillPath(cmd.name())
-	found, err := c.diagnose(cmd.scope, name)
+	found, err := c.diagnose(cmd.widen(cmd.scope), name)
 	if err != nil {
 		return err
 	}
@@ -52,6 +52,7 @@ func (cmd *whyCmd) Run(c *console) error {
 
 // diagnose brings the store up to date and opens a case. The name may be empty.
 func (c *console) diagnose(s scope, name string) (*diagnosis.Case, error) {
+	s.eventful = true
 	survey, health, err := c.judge(s)
 	if err != nil {
 		return nil, err

@@ -1,7 +1,9 @@
 package evidence
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -16,6 +18,8 @@ type census struct {
 	// fileless holds the rows of bundled skills and orphans, by key.
 	fileless map[string]*Vitals
 	bundled  map[string]bool
+	// logged counts, by the ledger's names, the loads that the ledger should have too.
+	logged   map[string]int
 	unknown  []UnknownCall
 	coverage Coverage
 }
@@ -23,7 +27,7 @@ type census struct {
 func takeCensus(survey *Survey, account *Account) *census {
 	c := &census{
 		survey: survey, account: account, resolver: NewResolver(&account.Inventory),
-		bySkill: make(map[*Skill]*Vitals, len(account.Skills)), fileless: map[string]*Vitals{},
+		bySkill: make(map[*Skill]*Vitals, len(account.Skills)), fileless: map[string]*Vitals{}, logged: map[string]int{},
 	}
 	var activations []*Activation
 	var work sync.WaitGroup
@@ -39,20 +43,10 @@ func takeCensus(survey *Survey, account *Account) *census {
 	c.addBundled()
 	work.Wait()
 
-	// Fires come first: they make the rows of orphans, which failed calls then join.
-	for _, fires := range []bool{true, false} {
-		for _, a := range activations {
-			if (a.Kind == Fire || a.Kind == Preload) == fires {
-				c.place(a)
-			}
-		}
-	}
+	c.placeAll(activations)
 	for _, row := range c.rows {
-		if len(row.Activations) > 0 {
-			work.Go(func() { row.count(survey.Window) })
-		}
+		row.count()
 	}
-	work.Wait()
 	c.addLedger()
 	for rows := range slices.Chunk(c.rows, 256) {
 		work.Go(func() {
@@ -69,16 +63,14 @@ func (c *census) cover() {
 	a := c.account
 	c.coverage = Coverage{
 		Agent: a.Agent, Title: a.Title, Home: a.Home, Workspace: a.Workspace, Roots: a.Roots,
-		Logs: len(a.Logs), Sessions: len(c.sessions.All), RetentionDays: a.RetentionDays, Index: c.sessions,
-		Understanding: a.Understanding,
+		RetentionDays: a.RetentionDays, Index: c.sessions, Understanding: a.Understanding,
 	}
-	for _, log := range a.Logs {
-		c.coverage.BadLines += log.BadLines
-		c.coverage.Written = Later(c.coverage.Written, Later(log.Started, log.Written()))
-		if log.Understood || !log.Cursor.Foreign {
-			c.coverage.Since = Earlier(c.coverage.Since, log.Started)
-		}
-		if log.Cursor.Foreign {
+	for _, place := range a.Places {
+		c.coverage.Logs += place.Logs
+		c.coverage.Sessions += place.Sessions
+		c.coverage.BadLines += place.BadLines
+		c.coverage.Since, c.coverage.Written = Earlier(c.coverage.Since, place.Since.Time()), Later(c.coverage.Written, place.Written.Time())
+		for _, log := range place.NotUnderstood {
 			c.coverage.NotUnderstood = append(c.coverage.NotUnderstood, log.Key)
 		}
 	}
@@ -91,12 +83,8 @@ func (c *census) addBundled() {
 	for _, name := range c.account.Bundled {
 		c.bundled[name] = true
 	}
-	for _, listing := range c.account.Listings {
-		for _, entry := range listing.Entries {
-			if entry.Bundled {
-				c.bundled[entry.Name] = true
-			}
-		}
+	for name := range c.sessions.BundledExposures() {
+		c.bundled[name] = true
 	}
 	if len(c.sessions.Listed) == 0 {
 		return
@@ -124,77 +112,103 @@ func (c *census) filelessRow(skill Skill) *Vitals {
 	return row
 }
 
-func (c *census) place(a *Activation) {
-	row := c.bySkill[c.resolver.Resolve(a.Name, a.Path, a.Log)]
-	if row == nil {
-		row = c.rowWithoutFile(a)
-	}
-	if row != nil {
-		row.Activations = append(row.Activations, a)
-	} else if a.Kind == FailedCall {
-		i := slices.IndexFunc(c.unknown, func(u UnknownCall) bool { return u.Name == a.Name })
-		if i < 0 {
-			i, c.unknown = len(c.unknown), append(c.unknown, UnknownCall{Agent: c.account.Agent, Name: a.Name})
+// placeAll gives each row its totals, and those of its activations that the report asked for.
+func (c *census) placeAll(activations []*Activation) {
+	// Fires come first: they make the rows of orphans, which failed calls then join.
+	for _, loads := range []bool{true, false} {
+		for _, place := range c.account.Places {
+			session := place.Session()
+			for i := range place.Uses {
+				if use := &place.Uses[i]; (use.Kind == Fire || use.Kind == Preload) == loads {
+					c.place(use, session)
+				}
+			}
 		}
-		c.unknown[i].Count++
-		c.unknown[i].Last = a.Time
+	}
+	slices.SortFunc(c.unknown, func(a, b UnknownCall) int { return strings.Compare(a.Name, b.Name) })
+	for _, a := range activations {
+		if a.Kind == Carried {
+			continue
+		}
+		if row := c.rowOf(a.Kind, a.Name, a.Path, a.Log); row != nil {
+			row.Activations = append(row.Activations, a)
+		}
 	}
 }
 
-func (c *census) rowWithoutFile(a *Activation) *Vitals {
-	skill := Skill{Agent: c.account.Agent, Name: a.Name, Path: a.Path, Source: SourceCommand}
-	if a.Path != "" {
-		skill.Source, skill.Project = c.resolver.Scope(a.Path, a.Log)
+func (c *census) place(use *UseTotals, session *Log) {
+	row := c.rowOf(use.Kind, use.Name, use.Path, session)
+	if row != nil {
+		row.add(use, session.Project)
+		c.markUnreachable(row, use, session)
+		c.logged[c.ledgerName(row, use.Name)] += use.InLedger
+	} else if use.Kind == FailedCall {
+		i := slices.IndexFunc(c.unknown, func(u UnknownCall) bool { return u.Name == use.Name })
+		if i < 0 {
+			i, c.unknown = len(c.unknown), append(c.unknown, UnknownCall{Agent: c.account.Agent, Name: use.Name})
+		}
+		c.unknown[i].Count += use.Count
+		c.unknown[i].Last = Later(c.unknown[i].Last, use.Last.Time())
+	}
+}
+
+// rowOf returns the row that a use counts for. It makes one for a skill that loaded and has no file.
+func (c *census) rowOf(kind UseKind, name, file string, session *Log) *Vitals {
+	if row := c.bySkill[c.resolver.Resolve(name, file, session)]; row != nil {
+		return row
+	}
+	skill := Skill{Agent: c.account.Agent, Name: name, Path: file, Source: SourceCommand}
+	if file != "" {
+		skill.Source, skill.Project = c.resolver.Scope(file, session)
 	} else {
-		for _, project := range []string{a.Log.Project, ""} {
+		for _, project := range []string{session.Project, ""} {
 			skill.Project = project
 			if c.fileless[skill.Key()] != nil {
 				return c.fileless[skill.Key()]
 			}
 		}
-		if c.bundled[a.Name] {
+		if c.bundled[name] {
 			skill.Source = SourceBundled
 		}
 	}
-	if a.Kind == FailedCall && skill.Source != SourceBundled || a.Kind == Carried {
+	if kind == FailedCall && skill.Source != SourceBundled || kind == Carried {
 		return c.fileless[skill.Key()]
 	}
 	return c.filelessRow(skill)
 }
 
-func (v *Vitals) count(window Window) {
-	slices.SortStableFunc(v.Activations, func(a, b *Activation) int { return a.Time.Compare(b.Time) })
-	work := make([]Messages, len(v.Activations))
-	for i, a := range v.Activations {
-		work[i] = a.Messages
-		switch a.Kind {
-		case Fire:
-			v.Fires++
-			if a.By == ByUser {
-				v.FiresByUser++
-			} else {
-				v.FiresByModel++
-			}
-			if window.Holds(a.Time) {
-				v.FiresInWindow++
-			}
-			v.LastFired = Later(v.LastFired, a.Time)
-		case Preload:
-			v.Preloads++
-			v.LastSeen = Later(v.LastSeen, a.Time)
-		case FailedCall:
-			v.FailedCalls++
-			continue
-		case Carried:
-		}
-		v.Since = Earlier(v.Since, a.Time)
-		if v.Version == "" && a.BodyTokens > 0 {
-			v.BodyTokens = a.BodyTokens
+// add takes in uses that were made in a project.
+func (v *Vitals) add(use *UseTotals, project string) {
+	if use.Kind == FailedCall {
+		v.Failed.Add(use)
+		return
+	}
+	v.all.Add(use)
+	if use.Kind == Fire {
+		v.Fired.Add(use)
+		if use.Path != "" {
+			v.FiredFromFile.Add(use)
 		}
 	}
-	messages := Distinct(work...)
-	v.Engaged, v.Spent = len(messages), Spent(messages)
-	v.Activations = slices.DeleteFunc(v.Activations, func(a *Activation) bool { return a.Kind == Carried })
+	if use.Kind == Preload {
+		v.Preloads += use.Count
+	}
+	if use.Kind != Carried {
+		v.LastSeen = Later(v.LastSeen, use.Last.Time())
+		if !slices.Contains(v.projects, project) {
+			v.projects = append(v.projects, project)
+		}
+	}
+}
+
+// count fills in the row's figures from its totals.
+func (v *Vitals) count() {
+	v.Fires, v.FiresInWindow, v.LastFired = v.Fired.Count, v.Fired.Recent, v.Fired.Last.Time()
+	v.FiresByUser, v.FiresByModel, v.FailedCalls = v.Fired.ByUser, v.Fired.Count-v.Fired.ByUser, v.Failed.Count
+	v.Engaged, v.Spent, v.Since = v.all.Engaged, v.all.Spent, v.all.First.Time()
+	if v.Version == "" && v.all.BodyTokens > 0 {
+		v.BodyTokens = v.all.BodyTokens
+	}
 }
 
 // addLedger credits what the agent's own counter knows beyond the logs. The counter
@@ -203,14 +217,8 @@ func (c *census) addLedger() {
 	if c.survey.Only || len(c.account.Ledger) == 0 {
 		return
 	}
-	logged, winner := map[string]int{}, map[string]*Vitals{}
+	logged, winner := c.logged, map[string]*Vitals{}
 	for _, row := range c.rows {
-		for _, a := range row.Activations {
-			// The ledger counts a load before the skill's own commands can fail it.
-			if a.Kind == Fire || a.Refusal == RefusedCommand {
-				logged[c.ledgerName(row, a)]++
-			}
-		}
 		if best := winner[row.Name]; best == nil || c.claim(row) > c.claim(best) {
 			winner[row.Name] = row
 		}
@@ -230,9 +238,9 @@ func (c *census) addLedger() {
 
 // ledgerName is the name under which the agent counted a fire. A subfolder's skill
 // has a prefix only in the sessions that started above it.
-func (c *census) ledgerName(row *Vitals, a *Activation) string {
-	if _, counted := c.account.Ledger[a.Name]; counted && row.Dir != "" && BareName(a.Name) == BareName(row.Name) {
-		return a.Name
+func (c *census) ledgerName(row *Vitals, name string) string {
+	if _, counted := c.account.Ledger[name]; counted && row.Dir != "" && BareName(name) == BareName(row.Name) {
+		return name
 	}
 	return row.Name
 }
@@ -258,7 +266,7 @@ func (c *census) doubt(row *Vitals) string {
 		return row.OutOfReach().Evidence
 	case !row.Status.Idle():
 		return ""
-	case slices.ContainsFunc(row.Activations, func(a *Activation) bool { return a.Kind != FailedCall && a.Time.IsZero() && a.Log.inWindow(window) }):
+	case !row.all.UndatedUntil.Time().Before(window.Start()):
 		return "It was used in a recent log that gives no usable time."
 	}
 	return c.coverage.Doubt(window)
@@ -268,7 +276,6 @@ func (c *census) doubt(row *Vitals) string {
 func (c *census) finish(row *Vitals) {
 	window, skill := c.survey.Window, row.Origin
 	row.LastSeen = Later(row.LastSeen, row.LastFired)
-	c.markUnreachable(row)
 	row.Status = row.status(window)
 	if row.UnknownBecause = c.doubt(row); row.UnknownBecause != "" {
 		row.Status = StatusUnknown
@@ -290,7 +297,7 @@ func (c *census) finish(row *Vitals) {
 		}
 	} else if row.Source == SourceBundled {
 		row.Recorded = row.EntryTokens > 0
-		row.Exposure = c.sessions.BundledExposure(row.Name)
+		row.Exposure = *cmp.Or(c.sessions.BundledExposures()[row.Name], &Exposure{})
 	}
 	switch {
 	case !row.LastSeen.IsZero():

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -11,6 +12,7 @@ func (s *Survey) NoteEditions(now time.Time) map[string][]Edition {
 	changed, met := map[string][]Edition{}, map[string]bool{}
 	for _, account := range s.Agents {
 		s.noteSettings(account, now, changed)
+		s.followMoves(account, changed)
 		for i := range account.Skills {
 			skill := &account.Skills[i]
 			key := skill.Key()
@@ -35,6 +37,41 @@ func (s *Survey) NoteEditions(now time.Time) map[string][]Edition {
 		}
 	}
 	return changed
+}
+
+// followMoves gives each skill the keys that it had elsewhere. A skill has moved when its file is gone and
+// one of its name and version is the user's own, or has just appeared. A new one also takes over its versions.
+func (s *Survey) followMoves(account *Account, changed map[string][]Edition) {
+	present := make(map[string]bool, len(account.Skills))
+	for i := range account.Skills {
+		present[account.Skills[i].Key()] = true
+	}
+	type content struct{ name, version string }
+	gone := map[content][]string{}
+	for key, seen := range s.Editions {
+		if rest, own := strings.CutPrefix(key, account.Agent+"\x00"); own && !present[key] && len(seen) > 0 {
+			name, _, _ := strings.Cut(rest, "\x00")
+			last := content{BareName(name), seen[len(seen)-1].Version}
+			gone[last] = append(gone[last], key)
+		}
+	}
+	for i := range account.Skills {
+		skill := &account.Skills[i]
+		key := skill.Key()
+		from := gone[content{BareName(skill.Name), skill.Version}]
+		if len(from) > 0 && len(s.Editions[key]) == 0 {
+			seen := slices.Clone(s.Editions[slices.Min(from)])
+			seen[len(seen)-1].From = slices.Concat(seen[len(seen)-1].From, slices.Sorted(slices.Values(from)))
+			s.Editions[key], changed[key] = seen, seen
+		}
+		skill.FormerKeys = nil
+		for _, edition := range s.Editions[key] {
+			skill.FormerKeys = append(skill.FormerKeys, edition.From...)
+			if skill.Project == "" {
+				skill.FormerKeys = append(skill.FormerKeys, gone[content{BareName(skill.Name), edition.Version}]...)
+			}
+		}
+	}
 }
 
 // noteSettings dates the agent's settings by when the part that bears on skills last changed.
@@ -66,4 +103,6 @@ type Edition struct {
 	// Since is the file's modification time when st first saw this content.
 	Since       time.Time `cbor:"2,keyasint"`
 	Description string    `cbor:"3,keyasint,omitempty"`
+	// From has the keys that the skill had before it was moved with this content.
+	From []string `cbor:"4,keyasint,omitempty"`
 }

@@ -1,36 +1,45 @@
 package evidence
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
 
-// Horizon is a request to forget all that happened before a time, in one project or in all.
-type Horizon struct {
-	Project string    `cbor:"1,keyasint,omitempty"`
-	Before  time.Time `cbor:"2,keyasint"`
+// ForgetRule is a request to forget what happened before a time, in one folder or everywhere.
+type ForgetRule struct {
+	// Folder is empty for everywhere. Otherwise the rule covers what was done at or below it.
+	Folder string    `cbor:"1,keyasint,omitempty"`
+	Before time.Time `cbor:"2,keyasint"`
+	// Except are the checkouts of other repositories below Folder.
+	Except []string `cbor:"3,keyasint,omitempty"`
+	// Worktrees is set if the rule also covers the linked worktrees of the projects in
+	// Folder, wherever they lie. The rules that were stored in format 1 do.
+	Worktrees bool `cbor:"4,keyasint,omitempty"`
 }
 
-// Horizons are kept, so that what was forgotten does not come back from the logs that remain.
-type Horizons []Horizon
+// ForgetRules are kept, so that what was forgotten does not come back from the logs that remain.
+type ForgetRules []ForgetRule
 
-// For returns the time before which a project, or a folder in it, is forgotten; zero if none is.
-func (h Horizons) For(dir string) (before time.Time) {
-	for _, horizon := range h {
-		if horizon.Project == "" || Within(dir, horizon.Project) {
-			before = Later(before, horizon.Before)
+// For returns the time before which a folder of a project is forgotten, or zero if it is not.
+func (rules ForgetRules) For(dir, project string) (before time.Time) {
+	for _, rule := range rules {
+		if rule.Folder == "" || Within(dir, rule.Folder) && !WithinAny(dir, rule.Except) || rule.Worktrees && Within(project, rule.Folder) {
+			before = Later(before, rule.Before)
 		}
 	}
 	return before
 }
 
-// Cover reports whether what happened in a folder at a time is forgotten.
-func (h Horizons) Cover(dir string, at time.Time) bool { return at.Before(h.For(dir)) }
+// Cover reports whether what happened at a time, in a folder of a project, is forgotten.
+func (rules ForgetRules) Cover(dir, project string, at time.Time) bool {
+	return at.Before(rules.For(dir, project))
+}
 
 // Scrub takes what is forgotten out of a log, and reports whether there was any. What is
 // left no longer fits the reader's state, so the log is read anew if it changes.
-func (h Horizons) Scrub(log *Log) bool {
-	before := h.For(log.Project)
+func (rules ForgetRules) Scrub(log *Log) bool {
+	before := rules.For(log.Dir, log.Project)
 	if !log.Started.Before(before) || log.Forgotten() {
 		return false
 	}
@@ -52,21 +61,26 @@ func (h Horizons) Scrub(log *Log) bool {
 func (l *Log) Forgotten() bool { return l.Cursor.Scrubbed && !l.Understood }
 
 // ScrubReports takes out the forgotten self-reports.
-func (h Horizons) ScrubReports(reports []SelfReport) []SelfReport {
-	return slices.DeleteFunc(reports, func(r SelfReport) bool { return h.Cover(r.Project, r.Time.Time()) })
+func (rules ForgetRules) ScrubReports(reports []SelfReport) []SelfReport {
+	return slices.DeleteFunc(reports, func(r SelfReport) bool { return rules.CoverReport(&r) })
+}
+
+// CoverReport reports whether a self-report is forgotten.
+func (rules ForgetRules) CoverReport(report *SelfReport) bool {
+	return rules.Cover(cmp.Or(report.Dir, report.Project), report.Project, report.Time.Time())
 }
 
 // ScrubRuns takes out a timetable's forgotten runs.
-func (h Horizons) ScrubRuns(t Timetable) Timetable {
+func (rules ForgetRules) ScrubRuns(t Timetable) Timetable {
 	dirs := map[string]string{}
 	for _, job := range t.Jobs {
 		dirs[job.ID] = job.Dir
 	}
-	t.Runs = slices.DeleteFunc(t.Runs, func(run JobRun) bool { return h.Cover(dirs[run.Job], run.Started.Time()) })
+	t.Runs = slices.DeleteFunc(t.Runs, func(run JobRun) bool { return rules.Cover(dirs[run.Job], "", run.Started.Time()) })
 	return t
 }
 
-// Loss counts what a horizon removes from the store.
+// Loss counts what `st forget` removes from the store.
 type Loss struct {
 	Sessions      int `json:"sessions"`
 	Fires         int `json:"fires"`
@@ -78,4 +92,8 @@ type Loss struct {
 	// ToolCalls are those that only a hook saw, and Patterns the remembered ones.
 	ToolCalls int `json:"tool_calls"`
 	Patterns  int `json:"patterns"`
+	// Versions are those of skills that have been edited since.
+	Versions int `json:"skill_versions"`
+	// Damaged values go with any request, as nothing tells whose they were.
+	Damaged int `json:"damaged_values"`
 }

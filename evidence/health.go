@@ -79,7 +79,14 @@ type Vitals struct {
 	// UnknownIn names the other agents for which that cannot be told.
 	UnknownIn []string `json:"unknown_in,omitzero"`
 
-	// Activations are its fires, failed calls and preloads, oldest first.
+	// Fired and Failed sum up its fires and failed calls, and FiredFromFile the fires that name a file.
+	Fired         UseTotals `json:"-"`
+	Failed        UseTotals `json:"-"`
+	FiredFromFile UseTotals `json:"-"`
+	// all sums up every use but the failed calls, and projects are those in which it loaded.
+	all      UseTotals
+	projects []string
+	// Activations are its fires, failed calls and preloads in the logs that the report asked for, oldest first.
 	Activations []*Activation `json:"-"`
 	Editions    []Edition     `json:"-"`
 	// Origin is the skill in its agent's inventory, by which listings know it. It is nil without a file.
@@ -160,14 +167,7 @@ func (v *Vitals) status(window Window) Status {
 	case !window.Holds(v.LastSeen):
 		return StatusDormant
 	}
-	fires, messages := 0, 0
-	for _, a := range v.Activations {
-		if a.Kind == Fire && a.By == ByModel && window.Holds(a.Time) {
-			fires++
-			messages += len(a.Messages)
-		}
-	}
-	if fires >= misfiringFires && messages < misfiringMessages*fires {
+	if fires := v.Fired.RecentByModel; fires >= misfiringFires && v.Fired.RecentMessages < misfiringMessages*fires {
 		return StatusMisfiring
 	}
 	return StatusHealthy
@@ -177,8 +177,6 @@ func (v *Vitals) status(window Window) Status {
 // holds in a single project does not, for a skill that is in use in another.
 func (v *Vitals) keptOut(effect Effect) bool {
 	return slices.ContainsFunc(v.Obstacles, func(o Obstacle) bool {
-		return o.Effect == effect && (o.Project == "" || !slices.ContainsFunc(v.Activations, func(a *Activation) bool {
-			return a.Kind != FailedCall && a.Log.Project != o.Project
-		}))
+		return o.Effect == effect && (o.Project == "" || !slices.ContainsFunc(v.projects, func(project string) bool { return project != o.Project }))
 	})
 }

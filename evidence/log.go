@@ -10,7 +10,12 @@ import (
 type Log struct {
 	Agent string `cbor:"-"`
 	// Key names the log among its agent's: for a file, the path.
-	Key string `cbor:"-"`
+	Key string `cbor:"65,keyasint,omitempty"`
+	// Origin is the random id of the installation of st that read the log, and Home the user's home there.
+	Origin string `cbor:"66,keyasint,omitempty"`
+	Home   string `cbor:"62,keyasint,omitempty"`
+	// Profile is the agent's own folder that the log lay in, for an agent that can have several.
+	Profile string `cbor:"63,keyasint,omitempty"`
 	// Session is the id of the top-level session, also in a subagent's log.
 	Session string `cbor:"1,keyasint,omitempty"`
 	// Thread is a subagent's id, and empty in the main thread.
@@ -34,6 +39,9 @@ type Log struct {
 	Project string `cbor:"7,keyasint,omitempty"`
 	// Unplaced is set while Dir has not been looked at, and Project is only a copy of it.
 	Unplaced bool `cbor:"61,keyasint,omitempty"`
+	// ProjectID is the project's identity when the log was first read: its remote, or else
+	// its root commit. It is empty for a project that only its path identifies.
+	ProjectID string `cbor:"64,keyasint,omitempty"`
 	// InGit is set when Project is a git checkout, and not merely Dir.
 	InGit   bool      `cbor:"19,keyasint,omitempty"`
 	Started time.Time `cbor:"8,keyasint,omitzero"`
@@ -62,6 +70,9 @@ type Log struct {
 	Errands []Errand `cbor:"32,keyasint,omitempty"`
 
 	Cursor Cursor `cbor:"18,keyasint"`
+
+	// Moves have been applied to the paths above. They are still to be applied to those in listings.
+	Moves Moves `cbor:"-"`
 }
 
 // Cursor says how much of a log its facts cover.
@@ -138,8 +149,8 @@ func (l *Log) Inherit(old *Log) {
 	l.Spawns = inherit(l.Spawns, old.Spawns, func(s Spawn) string { return s.Call })
 	l.Errands = inherit(l.Errands, old.Errands, func(e Errand) int64 { return e.Time.UnixMilli() })
 	if !l.Understood {
-		l.Session, l.Dir, l.Project, l.InGit = old.Session, old.Dir, old.Project, old.InGit
 		l.Unplaced = old.Unplaced
+		l.Session, l.Dir, l.Project, l.ProjectID, l.InGit = old.Session, old.Dir, old.Project, old.ProjectID, old.InGit
 	}
 	l.Started = Earlier(l.Started, old.Started)
 }

@@ -14,6 +14,8 @@ type Resolver struct {
 	byName    map[string][]*Skill
 	byAlias   map[string][]*Skill
 	byFolder  map[string][]*Skill
+	// moved has the skills that have moved, by the keys that they had.
+	moved map[string]*Skill
 }
 
 // NewResolver indexes an inventory. It returns pointers into inventory.Skills.
@@ -25,6 +27,7 @@ func NewResolver(inventory *Inventory) *Resolver {
 		byName:    make(map[string][]*Skill, n),
 		byAlias:   map[string][]*Skill{},
 		byFolder:  make(map[string][]*Skill, n),
+		moved:     map[string]*Skill{},
 	}
 	for i := range inventory.Skills {
 		skill := &inventory.Skills[i]
@@ -35,6 +38,9 @@ func NewResolver(inventory *Inventory) *Resolver {
 			}
 		}
 		r.byName[skill.Name] = append(r.byName[skill.Name], skill)
+		for _, key := range skill.FormerKeys {
+			r.moved[key] = cmp.Or(r.moved[key], skill)
+		}
 		for _, alias := range skill.Aliases {
 			r.byAlias[alias] = append(r.byAlias[alias], skill)
 		}
@@ -55,16 +61,16 @@ func (r *Resolver) Resolve(name, file string, session *Log) *Skill {
 		return skill
 	}
 	fits := func(s *Skill) bool { return s.inProjectOf(session) || s.addedTo(session) }
-	candidates := [][]*Skill{r.byName[name], r.byAlias[name]}
+	candidates, projects := [][]*Skill{r.byName[name], r.byAlias[name]}, []string{session.Project, ""}
 	if file != "" {
 		// The file is another worktree's or plugin version's, or the skill has moved within its scope.
 		source, project := r.Scope(file, session)
-		if source == SourcePlugin {
+		if projects = []string{project}; source == SourcePlugin {
 			fits = func(s *Skill) bool { return s.Source == SourcePlugin }
-		} else if twin := r.twin(file, project); twin != nil {
+		} else if twin := r.twin(file, project, session); twin != nil {
 			return twin
 		} else {
-			fits = func(s *Skill) bool { return s.Project == project && s.Source != SourcePlugin }
+			fits = func(s *Skill) bool { return s.inProject(project, session) && s.Source != SourcePlugin }
 			candidates = append(candidates, r.byFolder[path.Base(path.Dir(file))])
 		}
 	}
@@ -79,14 +85,27 @@ func (r *Resolver) Resolve(name, file string, session *Log) *Skill {
 			return best
 		}
 	}
+	for _, project := range projects {
+		if skill := r.moved[skillKey(r.inventory.Agent, name, project)]; skill != nil {
+			return skill
+		}
+	}
 	return nil
 }
 
-// twin returns the project's skill that lies where the file does in another worktree, or nil.
-func (r *Resolver) twin(file, project string) *Skill {
+// Listed is Resolve for an entry of a listing. That has no aliases: a bare name is not the plugin skill that ends in it.
+func (r *Resolver) Listed(name, file string, session *Log) *Skill {
+	if skill := r.Resolve(name, session.Moves.Apply(file), session); skill != nil && (file != "" || skill.Name == name) {
+		return skill
+	}
+	return nil
+}
+
+// twin returns the project's skill that lies where the file does in another worktree or clone, or nil.
+func (r *Resolver) twin(file, project string, session *Log) *Skill {
 	var best *Skill
 	for _, skill := range r.byFolder[path.Base(path.Dir(file))] {
-		if project != "" && skill.Project == project && strings.HasSuffix(file, strings.TrimPrefix(skill.Path, project)) &&
+		if project != "" && skill.inProject(project, session) && strings.HasSuffix(file, strings.TrimPrefix(skill.Path, skill.Project)) &&
 			(best == nil || len(skill.Path) > len(best.Path)) {
 			best = skill
 		}
@@ -128,11 +147,12 @@ func (r *Resolver) Scope(file string, session *Log) (source Source, project stri
 	// A project skill lies in a dot folder of the session's folder, or of one above or below.
 	if i := strings.LastIndex(file, "/."); i > 0 {
 		dir := file[:i]
-		if session.Unplaced && Within(session.Dir, dir) {
+		switch {
+		case dir == session.Home && !session.InGit:
+			return SourceUser, ""
+		case session.Unplaced && Within(session.Dir, dir):
 			return SourceProject, dir
-		}
-		if Within(dir, session.Project) || Within(dir, session.Dir) ||
-			Within(session.Dir, dir) && !Within(session.Project, dir) {
+		case Within(dir, session.Project), Within(dir, session.Dir), Within(session.Dir, dir) && !Within(session.Project, dir):
 			return SourceProject, cmp.Or(session.Project, dir)
 		}
 	}

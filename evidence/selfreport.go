@@ -161,7 +161,9 @@ func (s *Survey) SelfReports(stored []SelfReport) []*SelfReport {
 		report.first = report.Time
 		byID[report.ID], folded = report, append(folded, report)
 	}
+	moves := s.Moves.For("")
 	for _, report := range folded {
+		report.Dir, report.Project = moves.Apply(report.Dir), moves.Apply(report.Project)
 		report.settleTimes()
 	}
 	return slices.DeleteFunc(folded, func(r *SelfReport) bool {

@@ -1,26 +1,38 @@
 package evidence
 
 import (
+	"cmp"
 	"slices"
+	"strings"
+	"sync"
 	"time"
 )
 
 // Sessions indexes one agent's top-level sessions by what their models were shown.
 type Sessions struct {
 	account *Account
-	// All has one main log per session, oldest first.
-	All []*Log
-	// Listed has every full listing of a main thread, oldest first.
+	window  Window
+	// Latest is the newest session. Its time is zero if there is none.
+	Latest SessionStart
+	// Listed has the newest full listing of each place and model, oldest first.
 	Listed []*Shown
-	// audiences are the distinct sets of listings that sessions of a project got.
-	// Thousands of sessions make only a few.
-	audiences []*audience
-	// unlisted are the sessions with no listing on record, oldest first.
-	unlisted []*Log
+
+	// listed and bundled say how often each skill was listed; they are made when first needed.
+	counted  sync.Once
+	listed   map[*Skill]*Exposure
+	bundled  map[string]*Exposure
+	unlisted []unlistedSessions
 	resolver *Resolver
-	offers   map[offerKey]*offer
+	offers   map[offerKey]offer
 	// newest is the last full listing of each folder that a session started in.
 	newest map[string]*Shown
+}
+
+// unlistedSessions are those of one place with no listing on record.
+type unlistedSessions struct {
+	place *Log
+	// starts are in order.
+	starts []Instant
 }
 
 // Shown is a listing as one session got it.
@@ -28,27 +40,18 @@ type Shown struct {
 	Showing
 	Log     *Log
 	Listing *Listing
-	offer   *offer
+	offer   offer
 }
 
 // Entry returns the skill's entry in the listing, or nil.
-func (s *Shown) Entry(skill *Skill) *Entry { return s.offer.skills[skill] }
+func (s *Shown) Entry(skill *Skill) *Entry { return s.offer()[skill] }
 
-// offer is a listing with its entries resolved, which depends on the project.
-type offer struct {
-	skills  map[*Skill]*Entry
-	bundled map[string]*Entry
-}
+// offer gives a listing's entries by their skills, which depends on the project.
+type offer func() map[*Skill]*Entry
 
 type offerKey struct {
 	listing ListingID
 	project string
-}
-
-type audience struct {
-	offers []*offer
-	first  time.Time
-	count  int
 }
 
 // Exposure says what chances the model had to pick a skill.
@@ -64,127 +67,98 @@ type Exposure struct {
 
 // NewSessions builds the index.
 func NewSessions(account *Account, resolver *Resolver, window Window) *Sessions {
-	s := &Sessions{account: account, resolver: resolver, offers: map[offerKey]*offer{}, newest: map[string]*Shown{}}
-	logs := slices.DeleteFunc(slices.Clone(account.Logs), func(l *Log) bool {
-		return !l.Main() || l.Session == "" || !window.Knows(l.Started)
-	})
-	slices.SortFunc(logs, OriginalFirst)
-	offered := map[string][]*offer{}
-	for _, log := range logs {
-		offers, seen := offered[log.Session]
-		if !seen {
-			s.All = append(s.All, log)
+	s := &Sessions{account: account, window: window, resolver: resolver, offers: map[offerKey]offer{}, newest: map[string]*Shown{}}
+	for _, place := range account.Places {
+		if place.Latest.After(s.Latest) {
+			s.Latest = place.Latest
 		}
-		for _, shown := range s.Showings(log) {
-			if !window.Knows(shown.Time) {
-				continue
-			}
-			if !slices.Contains(offers, shown.offer) {
-				offers = append(offers, shown.offer)
-			}
-			if !shown.Delta {
-				s.Listed = append(s.Listed, shown)
-			}
+		for _, last := range place.LastListings {
+			log := place.Session()
+			log.Key, log.Model, log.Shown = last.Log, last.Model, []Showing{{Listing: last.Listing, Time: last.Time.Time()}}
+			s.Listed = append(s.Listed, s.Showings(log)...)
 		}
-		offered[log.Session] = offers
 	}
-	slices.SortStableFunc(s.Listed, func(a, b *Shown) int { return a.Time.Compare(b.Time) })
+	slices.SortFunc(s.Listed, func(a, b *Shown) int { return cmp.Or(a.Time.Compare(b.Time), strings.Compare(a.Log.Key, b.Log.Key)) })
 	for _, shown := range s.Listed {
 		s.newest[shown.Log.Dir] = shown
 	}
-	s.group(offered)
 	return s
 }
 
-func (s *Sessions) group(offered map[string][]*offer) {
-	byFirst := map[*offer][]*audience{}
-	for _, log := range s.All {
-		offers := offered[log.Session]
-		if len(offers) == 0 {
-			s.unlisted = append(s.unlisted, log)
-			continue
-		}
-		like := byFirst[offers[0]]
-		i := slices.IndexFunc(like, func(a *audience) bool { return slices.Equal(a.offers, offers) })
-		if i < 0 {
-			i, like = len(like), append(like, &audience{offers: offers, first: log.Started})
-			byFirst[offers[0]], s.audiences = like, append(s.audiences, like[i])
-		}
-		like[i].count++
-	}
-}
+// Loaded returns one main log for each session whose logs the report asked for, oldest first.
+func (s *Sessions) Loaded() []*Log { return FirstOfEachSession(MainThreads(s.account.Logs, s.window)) }
 
 // Active reports whether a session started within the window.
-func (s *Sessions) Active(window Window) bool {
-	return len(s.All) > 0 && window.Holds(s.All[len(s.All)-1].Started)
-}
+func (s *Sessions) Active(window Window) bool { return window.Holds(s.Latest.Time.Time()) }
 
 // Showings returns the listings of one log, deltas included.
 func (s *Sessions) Showings(log *Log) []*Shown {
 	var all []*Shown
 	for _, showing := range log.Shown {
-		listing := s.account.Listings[showing.Listing]
+		listing, key := s.account.Listings[showing.Listing], offerKey{showing.Listing, log.Project}
 		if listing == nil {
 			continue
 		}
-		key := offerKey{showing.Listing, log.Project}
-		o := s.offers[key]
-		if o == nil {
-			o = &offer{skills: make(map[*Skill]*Entry, len(listing.Entries)), bundled: map[string]*Entry{}}
-			for i := range listing.Entries {
-				entry := &listing.Entries[i]
-				// A listing has no aliases: a bare name is not the plugin skill that ends in it.
-				if skill := s.resolver.Resolve(entry.Name, entry.Path, log); skill != nil && (entry.Path != "" || skill.Name == entry.Name) {
-					o.skills[skill] = entry
-				} else if entry.Bundled {
-					o.bundled[entry.Name] = entry
+		if s.offers[key] == nil {
+			s.offers[key] = sync.OnceValue(func() map[*Skill]*Entry {
+				entries := make(map[*Skill]*Entry, len(listing.Entries))
+				for i := range listing.Entries {
+					if skill := s.resolver.Listed(listing.Entries[i].Name, listing.Entries[i].Path, log); skill != nil {
+						entries[skill] = &listing.Entries[i]
+					}
 				}
-			}
-			s.offers[key] = o
+				return entries
+			})
 		}
-		all = append(all, &Shown{Showing: showing, Log: log, Listing: listing, offer: o})
+		all = append(all, &Shown{Showing: showing, Log: log, Listing: listing, offer: s.offers[key]})
 	}
 	return all
 }
 
+func (s *Sessions) count() {
+	s.listed, s.bundled = make(map[*Skill]*Exposure, len(s.account.Skills)), map[string]*Exposure{}
+	for _, place := range s.account.Places {
+		session := place.Session()
+		if len(place.Unlisted) > 0 {
+			s.unlisted = append(s.unlisted, unlistedSessions{session, slices.Sorted(slices.Values(place.Unlisted))})
+		}
+		for _, entry := range place.ByEntry(s.account.Listings) {
+			if skill := s.resolver.Listed(entry.Name, entry.Path, session); skill != nil {
+				s.listed[skill] = s.listed[skill].with(entry)
+			} else if entry.Bundled {
+				s.bundled[entry.Name] = s.bundled[entry.Name].with(entry)
+			}
+		}
+	}
+}
+
+// with adds an entry's sessions to an exposure, which may be nil.
+func (e *Exposure) with(entry EntryTotals) *Exposure {
+	if e == nil {
+		e = &Exposure{}
+	}
+	e.SessionsListed, e.SessionsNameOnly = e.SessionsListed+entry.Sessions, e.SessionsNameOnly+entry.NameOnly
+	e.FirstListed = Earlier(e.FirstListed, entry.First.Time())
+	return e
+}
+
 // Exposure counts the sessions that had the skill, which has been on disk since the given time.
 func (s *Sessions) Exposure(skill *Skill, since time.Time) Exposure {
-	e := s.exposure(func(o *offer) *Entry { return o.skills[skill] })
-	if skill.Entry != "" {
-		from, _ := slices.BinarySearchFunc(s.unlisted, Earlier(since, e.FirstListed), func(l *Log, t time.Time) int { return l.Started.Compare(t) })
-		for _, log := range s.unlisted[from:] {
-			if skill.Reaches(log) {
-				e.SessionsUnrecorded++
-			}
+	s.counted.Do(s.count)
+	e := *cmp.Or(s.listed[skill], &Exposure{})
+	for _, sessions := range s.unlisted {
+		if skill.Entry != "" && skill.Reaches(sessions.place) {
+			before, _ := slices.BinarySearchFunc(sessions.starts, Earlier(since, e.FirstListed), func(start Instant, t time.Time) int { return start.Time().Compare(t) })
+			e.SessionsUnrecorded += len(sessions.starts) - before
 		}
 	}
 	return e
 }
 
-// BundledExposure counts the sessions that listed a bundled skill.
-func (s *Sessions) BundledExposure(name string) Exposure {
-	return s.exposure(func(o *offer) *Entry { return o.bundled[name] })
-}
-
-func (s *Sessions) exposure(entryIn func(*offer) *Entry) Exposure {
-	var e Exposure
-	for _, a := range s.audiences {
-		listed, described := false, false
-		for _, o := range a.offers {
-			if entry := entryIn(o); entry != nil {
-				listed, described = true, described || entry.Description != ""
-			}
-		}
-		if !listed {
-			continue
-		}
-		e.SessionsListed += a.count
-		e.FirstListed = Earlier(e.FirstListed, a.first)
-		if !described {
-			e.SessionsNameOnly += a.count
-		}
-	}
-	return e
+// BundledExposures counts, by name, the sessions that listed each bundled skill without a file.
+func (s *Sessions) BundledExposures() map[string]*Exposure {
+	s.counted.Do(s.count)
+	return s.bundled
 }
 
 // Newest returns the last full listing of a session in which the skill should load, or nil.
@@ -221,5 +195,10 @@ func (s *Skill) Reaches(session *Log) bool {
 
 // inProjectOf allows for projects outside git, which have no top: a folder above counts.
 func (s *Skill) inProjectOf(session *Log) bool {
-	return s.Project == "" || s.Project == session.Project || !session.InGit && Within(session.Dir, s.Project)
+	return s.Project == "" || s.inProject(session.Project, session) || !session.InGit && Within(session.Dir, s.Project)
+}
+
+// inProject reports whether the skill is of the project at a path, or that is the session's and the skill is of a clone of it.
+func (s *Skill) inProject(project string, session *Log) bool {
+	return s.Project == project || project == session.Project && s.ProjectID != "" && s.ProjectID == session.ProjectID
 }

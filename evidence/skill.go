@@ -38,6 +38,10 @@ type Skill struct {
 	Plugin string `json:"plugin,omitzero"`
 	// Project is the root of the main worktree, or empty for a skill of every project.
 	Project string `json:"project,omitzero"`
+	// ProjectID is the identity that the project shares with its clones, if it has one.
+	ProjectID string `json:"project_id,omitzero"`
+	// FormerKeys are the keys that the skill had before it was moved.
+	FormerKeys []string `json:"-"`
 	// Dir is the folder in or below which a session must work to get a project skill.
 	Dir string `json:"-"`
 	// Path is the file as the agent reaches it. A bundled skill may have none.
@@ -64,9 +68,9 @@ type Skill struct {
 }
 
 // Key is the skill's identity, which survives edits, plugin updates and worktrees.
-func (s *Skill) Key() string {
-	return s.Agent + "\x00" + s.Name + "\x00" + s.Project
-}
+func (s *Skill) Key() string { return skillKey(s.Agent, s.Name, s.Project) }
+
+func skillKey(agent, name, project string) string { return agent + "\x00" + name + "\x00" + project }
 
 // Folder is the folder of a SKILL.md, or empty for a single-file or bundled skill.
 func (s *Skill) Folder() string {

@@ -18,18 +18,31 @@ type Survey struct {
 	Searched []string
 	// Editions are the versions seen of each skill, oldest first, by Skill.Key.
 	Editions map[string][]Edition
+	// Moves say where the folders that the logs name lie now. They have been applied to the accounts.
+	Moves    Moves
 	Problems []Problem
 }
 
 // Account is what one agent has on disk and on record.
 type Account struct {
 	Inventory
+	// Places has the totals of all its sessions in scope. Logs has only those that the report asked for.
+	Places   []*PlaceTotals
 	Logs     []*Log
 	Listings map[ListingID]*Listing
 	// Understanding is of all its logs, also where the survey covers one project.
 	Understanding Understanding
 	// Unreachable has the skill files and sessions' folders, as the logs name them, that did not answer.
 	Unreachable map[string]bool
+}
+
+// Narrow leaves out the sessions of other projects. A log that was not understood may be any project's.
+func (a *Account) Narrow(project, id string) {
+	elsewhere := func(session *Log) bool {
+		return session.Project != project && (id == "" || session.ProjectID != id) && (session.InGit || !Within(session.Dir, project))
+	}
+	a.Places = slices.DeleteFunc(a.Places, func(p *PlaceTotals) bool { return elsewhere(p.Session()) && (p.Dir != "" || len(p.NotUnderstood) == 0) })
+	a.Logs = slices.DeleteFunc(a.Logs, elsewhere)
 }
 
 // Account returns the named agent's account, or nil.
@@ -82,8 +95,8 @@ func Earlier(a, b time.Time) time.Time {
 func (s *Survey) Projects() []string {
 	last := map[string]time.Time{}
 	for _, account := range s.Agents {
-		for _, log := range account.Logs {
-			last[log.Project] = Later(last[log.Project], log.Started)
+		for _, place := range account.Places {
+			last[place.Project] = Later(last[place.Project], place.Latest.Time.Time())
 		}
 	}
 	delete(last, "")

@@ -38,14 +38,24 @@ func (l *Log) MayHideFires() bool {
 	return r.CallMissed || r.Strange >= StrangeRun || r.Strange > 0 && !r.Replied || r.SkillNamed && len(l.Uses) == 0
 }
 
-// inWindow goes by the log's records, and by the file's date only where they give no time.
-func (l *Log) inWindow(window Window) bool {
+// LogTimes is when a log began and ended.
+type LogTimes struct {
+	_             struct{} `cbor:",toarray"`
+	Key           string
+	Started, Last Instant
+}
+
+// times goes by the log's records, and by the file's date only where they give no time.
+func (l *Log) times() LogTimes {
 	last := l.Records.Last
 	if last.IsZero() && l.Cursor.Foreign {
 		last = l.Written()
 	}
-	last = Later(last, l.Started)
-	return !last.Before(window.Start()) && window.Knows(Earlier(l.Started, last))
+	return LogTimes{Key: l.Key, Started: InstantOf(l.Started), Last: InstantOf(Later(last, l.Started))}
+}
+
+func (t LogTimes) inWindow(window Window) bool {
+	return !t.Last.Time().Before(window.Start()) && window.Knows(earliest(t.Started, t.Last).Time())
 }
 
 // Understanding says how many of an agent's logs in the window were understood. Logs with no conversation are left out.
@@ -54,9 +64,9 @@ type Understanding struct {
 	RecentNotUnderstood int `json:"not_understood_in_window"`
 }
 
-// CountUnderstood counts the logs on record, and those that could not be read. A folder or
-// database of logs that could not be listed counts as one recent log.
-func CountUnderstood(logs []*Log, unread []Problem, window Window) Understanding {
+// CountUnderstood counts the logs on record, and those that could not be read. A folder or database of logs
+// that could not be listed counts as one recent log. Listed has the keys of the logs that exist now.
+func CountUnderstood(places []*PlaceTotals, unread []Problem, listed []string, window Window) Understanding {
 	var u Understanding
 	strange := map[string]bool{}
 	for _, problem := range unread {
@@ -64,32 +74,28 @@ func CountUnderstood(logs []*Log, unread []Problem, window Window) Understanding
 			strange[problem.Path] = true
 		}
 	}
-	for _, log := range logs {
-		switch {
-		case strange[log.Key] || !log.inWindow(window):
-		case log.Cursor.Foreign:
-			strange[log.Key] = true
-		case log.Records.Replied || log.Model != "" || len(log.Uses) > 0:
-			u.Recent++
+	for _, place := range places {
+		u.Recent += place.RecentUnderstood
+		for _, log := range place.NotUnderstood {
+			if log.inWindow(window) {
+				strange[log.Key] = true
+			}
 		}
 	}
-	u.RecentNotUnderstood = len(strange) - packedCopies(strange, logs)
+	u.RecentNotUnderstood = len(strange) - packedCopies(strange, listed)
 	u.Recent += u.RecentNotUnderstood
 	return u
 }
 
 // packedCopies counts the strange files that are named like an understood log plus a suffix, such as .gz.
-func packedCopies(strange map[string]bool, logs []*Log) (n int) {
-	if len(strange) == 0 {
-		return 0
-	}
-	read := make(map[string]*Log, len(logs))
-	for _, log := range logs {
-		read[log.Key] = log
-	}
+func packedCopies(strange map[string]bool, listed []string) (n int) {
+	copies := map[string]int{}
 	for key := range strange {
-		if plain := read[strings.TrimSuffix(key, path.Ext(key))]; plain != nil && plain.Key != key && plain.Understood && !plain.Cursor.Foreign {
-			n++
+		copies[strings.TrimSuffix(key, path.Ext(key))]++
+	}
+	for _, key := range listed {
+		if len(copies) > 0 && !strange[key] {
+			n += copies[key]
 		}
 	}
 	return n

@@ -20,18 +20,12 @@ func (s *Skill) OutOfReach() *Obstacle {
 }
 
 // markUnreachable keeps a row from being an orphan if its file, or the folder of a session that used it, did not answer.
-func (c *census) markUnreachable(row *Vitals) {
-	if row.Status != StatusOrphan {
-		return
+func (c *census) markUnreachable(row *Vitals, use *UseTotals, session *Log) {
+	path := use.Path
+	if row.Path == "" {
+		path = session.Dir // the fires of a command name no file
 	}
-	for _, a := range row.Activations {
-		path := a.Path
-		if row.Path == "" {
-			path = a.Log.Dir // the fires of a command name no file
-		}
-		if c.account.Unreachable[path] {
-			row.Obstruct(NoAnswer(path))
-			return
-		}
+	if row.Status == StatusOrphan && c.account.Unreachable[path] && row.OutOfReach() == nil {
+		row.Obstruct(NoAnswer(path))
 	}
 }

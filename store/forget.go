@@ -2,209 +2,379 @@ package store
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
+	"maps"
 	"os"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
-	"go.etcd.io/bbolt"
-
 	"example.com/st/evidence"
+	"example.com/st/evidence/patterns"
 	"example.com/st/evidence/trial"
 )
 
-// horizons has one value, under the table's own name.
-const horizons Table[evidence.Horizons] = "horizons"
+// forgetRules has what the user has had st forget, a value for each request.
+const forgetRules table[evidence.ForgetRule] = "forget-rules"
 
-func horizonsIn(tx *Tx) (evidence.Horizons, error) {
-	all, err := horizons.Get(tx, string(horizons))
-	if all == nil {
-		return nil, err
+func forgetRulesIn(tx *transaction) (rules evidence.ForgetRules) {
+	for _, rule := range forgetRules.each(tx, "") {
+		rules = append(rules, *rule)
 	}
-	return *all, nil
+	return rules
 }
 
-// Horizons returns what the user has had st forget.
-func (s *Store) Horizons() (all evidence.Horizons, err error) {
-	err = s.View(func(tx *Tx) error {
-		all, err = horizonsIn(tx)
-		return err
-	})
-	return all, err
+func addForgetRules(tx *transaction, rules evidence.ForgetRules) {
+	for _, rule := range rules {
+		forgetRules.put(tx, hashKey(rule.Folder, strconv.FormatInt(rule.Before.UnixNano(), 10)), &rule)
+	}
 }
 
-// errRollBack leaves the open file as it was.
-var errRollBack = errors.New("rolled back")
+// ForgetRules returns what the user has had st forget.
+func (s *Store) ForgetRules() (rules evidence.ForgetRules, err error) {
+	err = s.view(func(tx *transaction) { rules = forgetRulesIn(tx) })
+	return rules, err
+}
 
-// Forget removes what lies beyond a horizon and rewrites the file, whose free pages
-// would otherwise still hold it. With preview set it only counts. A log for which
-// exists is false leaves no cursor behind.
-func (s *Store) Forget(horizon evidence.Horizon, exists func(agent, key string) bool, preview bool) (evidence.Loss, error) {
-	f := &forgetting{horizon: evidence.Horizons{horizon}, exists: exists, store: s}
-	err := s.Update(func(tx *Tx) error {
+// ForgetRequest says what to forget.
+type ForgetRequest struct {
+	Rules evidence.ForgetRules
+	// Dated is set if the rules have a time. What st knows of how things stand now then stays.
+	Dated bool
+	// OtherRepository returns the top of the checkout that a folder lies in, unless that is of the
+	// repository that the user means. The rules leave out such checkouts below their folders.
+	OtherRepository func(dir string) string
+}
+
+// Forget removes what a request covers, from the file too. With preview set it only counts.
+func (s *Store) Forget(request ForgetRequest, preview bool) (evidence.Loss, error) {
+	f := &forgetting{ForgetRequest: request, logTimes: map[string]time.Time{}, logFolders: map[string]bool{}, shown: map[string]bool{}}
+	// With no date all goes, even what a wrong clock has put in the future.
+	f.Rules = slices.Clone(f.Rules)
+	for i := 0; i < len(f.Rules) && !f.Dated; i++ {
+		f.Rules[i].Before = day(lastDay).start()
+	}
+	err := s.rewrite(func(tx *transaction) {
 		f.tx = tx
-		all, err := horizonsIn(tx)
-		err = errors.Join(err, horizons.Put(tx, string(horizons), new(append(all, horizon))), f.logs(), f.runs(), f.reports(), f.cronRuns(), f.memory(), f.versions(), f.patterns())
-		if err == nil && !preview {
-			err = s.replaceWithCopy(tx.tx)
+		for _, rule := range f.rules() {
+			rule.forget()
 		}
-		return cmp.Or(err, errRollBack)
+		if preview {
+			tx.fail(errRollBack)
+		}
 	})
-	if errors.Is(err, errRollBack) {
-		err = nil
+	if err == nil && !preview {
+		s.TakeStops()
+		err = os.RemoveAll(s.CacheDir())
 	}
 	return f.loss, err
 }
 
-// replaceWithCopy puts what a transaction holds in the place of its file, in one step, so
-// that a kill leaves all or nothing forgotten. Whoever waits for the lock then opens the new file.
-func (s *Store) replaceWithCopy(tx *bbolt.Tx) error {
-	draft := s.Path() + ".copy"
-	_ = os.Remove(draft) // left by a killed st
-	fresh, err := bbolt.Open(draft, 0o600, &bbolt.Options{NoSync: true})
-	if err != nil {
-		return err
-	}
-	err = tx.ForEach(func(name []byte, from *bbolt.Bucket) error {
-		return fresh.Update(func(tx *bbolt.Tx) error {
-			to, err := tx.CreateBucket(name)
-			if err != nil {
-				return err
-			}
-			to.FillPercent = 1
-			return from.ForEach(to.Put)
-		})
-	})
-	if err = errors.Join(err, fresh.Sync(), fresh.Close()); err == nil {
-		err = os.Rename(draft, s.Path())
-	}
-	if err != nil {
-		_ = os.Remove(draft)
-	}
-	return err
-}
-
+// forgetting is one request, as it is carried out.
 type forgetting struct {
-	tx      *Tx
-	horizon evidence.Horizons
-	exists  func(agent, key string) bool
-	store   *Store
-	loss    evidence.Loss
+	ForgetRequest
+	tx   *transaction
+	loss evidence.Loss
+	// logTimes has the time before which each log is forgotten, by agent and key.
+	logTimes map[string]time.Time
+	// logFolders says of each folder that held a session's log whether the request covers all of those.
+	logFolders map[string]bool
+	// shown has the keys of the listings that the remaining logs name.
+	shown map[string]bool
 }
 
-// drop counts and removes the values of a table that the horizon covers.
-func drop[T any](f *forgetting, table Table[T], count *int, where func(key string, value *T) (dir string, at time.Time)) error {
-	return table.DeleteFunc(f.tx, func(key string, value *T) bool {
-		covered := f.horizon.Cover(where(key, value))
-		if covered {
-			*count++
-		}
-		return covered
-	})
+// tableRule says how a table is forgotten.
+type tableRule struct {
+	name   string
+	forget func()
 }
 
-// rewrite stores the values of a table for which change returns true.
-func rewrite[T any](tx *Tx, table Table[T], change func(key string, value *T) bool) error {
-	changed := map[string]*T{}
-	err := table.Each(tx, "", func(key string, value *T) {
-		if change(key, value) {
-			changed[key] = value
-		}
-	})
-	for key, value := range changed {
-		err = errors.Join(err, table.Put(tx, key, value))
+// rules says how each table is forgotten, in the order in which that is done. The store makes only
+// the tables that are named here, so none can be written to without a rule.
+func (f *forgetting) rules() []tableRule {
+	stays := func() {}
+	return []tableRule{
+		{string(sessions), f.sessions},
+		{string(cursors), stays}, // hashes and sizes, by which what is forgotten is not read again
+		{string(spans), stays},   // they follow the sessions
+		{string(links), f.links},
+		{string(dayTotals), func() { dayTotals.clear(f.tx) }},
+		{string(sums), func() { sums.clear(f.tx) }},
+		{string(listings), func() { listings.deleteFunc(f.tx, func(key string, _ *storedListing) bool { return !f.shown[key] }) }},
+		{string(entries), f.entries},
+		{string(trails), f.trails},
+		{string(runs), f.runs},
+		{string(recordings), func() {
+			recordings.deleteFunc(f.tx, func(id string, _ *evidence.Recording) bool { return !runs.has(f.tx, id) })
+		}},
+		{string(snapshots), func() {
+			snapshots.deleteFunc(f.tx, func(id string, _ *evidence.Snapshot) bool { return !runs.has(f.tx, id) && !f.tx.store.Live(id).Held() })
+		}},
+		{string(contents), func() { dropUnusedContents(f.tx) }},
+		{string(reports), f.reports},
+		{string(reportFiles), f.reportFiles},
+		{string(jobRuns), f.jobRuns},
+		{string(jobs), f.jobs},
+		{string(memoryShifts), f.memoryShifts},
+		{string(memorySnapshots), f.memorySnapshots},
+		{string(memoryLines), f.memoryLines},
+		{string(editions), f.editions},
+		{string(tests), f.tests},
+		{string(sightings), f.sightings},
+		{string(patternMarks), f.patternMarks},
+		{string(damaged), func() { drop(f, damaged, &f.loss.Damaged, func(string, *[]byte) bool { return true }) }},
+		{string(forgetRules), f.addRules},
+		// These undo st's changes to the user's files.
+		{string(editNotes), stays},
+		{string(sharedLinks), stays},
+		{string(displaced), stays},
+		// Without this, live tests would show as use in the agent's own counter, which st cannot change.
+		{string(discounts), stays},
+		// These hold no history.
+		{string(installation), stays},
+		{string(fullScanDue), stays},
+		{string(drained), stays},
 	}
-	return err
 }
 
-func (f *forgetting) logs() error {
-	sessions, fires, shown, since := map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]time.Time{}
-	err := rewrite(f.tx, logs, func(key string, log *evidence.Log) bool {
-		agent, _, _ := strings.Cut(key, "/")
+func tableNames() (names []string) {
+	for _, rule := range new(forgetting).rules() {
+		names = append(names, rule.name)
+	}
+	return names
+}
+
+// before returns the time before which the request covers a folder, or zero.
+func (f *forgetting) before(dir string) time.Time {
+	if f.OtherRepository != nil && !f.Rules.For(dir, "").IsZero() {
+		f.except(f.OtherRepository(dir))
+	}
+	return f.Rules.For(dir, "")
+}
+
+// except takes a checkout out of the rules for the folders above it.
+func (f *forgetting) except(top string) {
+	for i, rule := range f.Rules {
+		if top != rule.Folder && evidence.Within(top, rule.Folder) && !evidence.WithinAny(top, rule.Except) {
+			f.Rules[i].Except = append(slices.Clip(rule.Except), top)
+		}
+	}
+}
+
+func (f *forgetting) covers(dir string, at time.Time) bool { return at.Before(f.before(dir)) }
+
+// coversState reports whether the request covers what st knows of how a folder stands now.
+func (f *forgetting) coversState(dir string) bool { return !f.Dated && !f.before(dir).IsZero() }
+
+// drop counts and removes the values of a table that are covered.
+func drop[T any](f *forgetting, t table[T], count *int, covered func(key string, value *T) bool) {
+	t.deleteFunc(f.tx, func(key string, value *T) bool {
+		if !covered(key, value) {
+			return false
+		}
+		*count++
+		return true
+	})
+}
+
+// dropItems counts and removes the covered items of a list, and says what is to become of the value that holds it.
+func dropItems[T any](list *[]T, count *int, covered func(T) bool) (keep, changed bool) {
+	had := len(*list)
+	*list = slices.DeleteFunc(*list, covered)
+	*count += had - len(*list)
+	return len(*list) > 0, len(*list) < had
+}
+
+func (f *forgetting) addRules() {
+	for i, rule := range f.Rules {
+		f.Rules[i].Before = evidence.Earlier(rule.Before, time.Now())
+	}
+	addForgetRules(f.tx, f.Rules)
+}
+
+func (f *forgetting) sessions() {
+	// Only the record knows of a repository that is gone.
+	changeLogs(f.tx, func(log *evidence.Log) bool {
+		if log.InGit {
+			f.except(log.Project)
+		}
+		return false
+	})
+	ids, fires := map[string]bool{}, map[string]bool{}
+	changeLogs(f.tx, func(log *evidence.Log) bool {
+		before, session, had := f.before(log.Dir), log.Session, len(log.Reports)
+		if all, met := f.logFolders[filepath.Dir(log.Key)]; log.Dir != "" {
+			f.logFolders[filepath.Dir(log.Key)] = !before.IsZero() && (all || !met)
+		}
 		for _, use := range slices.Concat(log.Uses, log.Lost) {
-			if use.Kind == evidence.Fire && f.horizon.Cover(log.Project, use.Time) {
-				fires[agent+use.ID] = true
+			if use.Kind == evidence.Fire && use.Time.Before(before) {
+				fires[log.Agent+use.ID] = true
 			}
 		}
-		session, before, had := log.Session, f.horizon.For(log.Project), len(log.Reports)
-		scrubbed := f.horizon.Scrub(log)
-		f.loss.Reports += had - len(log.Reports)
+		scrubbed := f.Rules.Scrub(log)
 		if scrubbed {
-			since[key], sessions[session] = before, true
+			f.logTimes[logKey(log)], ids[cmp.Or(session, log.Key)] = before, true
+			f.loss.Reports += had - len(log.Reports)
 		}
 		for _, showing := range log.Shown {
-			shown[listingKey(agent, showing.Listing)] = true
+			f.shown[listingKey(log.Agent, showing.Listing)] = true
 		}
 		return scrubbed
 	})
-	delete(sessions, "")
-	f.loss.Sessions, f.loss.Fires = len(sessions), len(fires)
-	return errors.Join(err,
-		logs.DeleteFunc(f.tx, func(key string, log *evidence.Log) bool {
-			agent, path, _ := strings.Cut(key, "/")
-			return log.Forgotten() && !f.exists(agent, path)
-		}),
-		listings.DeleteFunc(f.tx, func(key string, _ *evidence.Listing) bool { return !shown[key] }),
-		rewrite(f.tx, trails, func(key string, trail *evidence.Trail) bool { return trail.DropBefore(since[key]) }),
-		trails.DeleteFunc(f.tx, func(key string, trail *evidence.Trail) bool { return !since[key].IsZero() && len(trail.Steps) == 0 }))
+	f.loss.Sessions, f.loss.Fires = len(ids), len(fires)
 }
 
-func listingKey(agent string, id evidence.ListingID) string {
-	return fmt.Sprintf("%s/%016x", agent, uint64(id))
+func (f *forgetting) links() {
+	stored := storedGroups(f.tx)
+	links.deleteFunc(f.tx, func(_ string, key *groupKey) bool { return !stored[*key] })
 }
 
-func (f *forgetting) runs() error {
-	return errors.Join(
-		drop(f, runs, &f.loss.Runs, func(_ string, run *evidence.Run) (string, time.Time) { return run.Project, run.Started }),
-		recordings.DeleteFunc(f.tx, func(id string, _ *evidence.Recording) bool { return !runs.Has(f.tx, id) }),
-		snapshots.DeleteFunc(f.tx, func(id string, _ *evidence.Snapshot) bool { return !runs.Has(f.tx, id) && !f.store.Live(id).Held() }),
-		dropUnusedContents(f.tx))
+func (f *forgetting) entries() {
+	used := map[string]bool{}
+	for _, listing := range listings.each(f.tx, "") {
+		for key := range slices.Chunk(listing.Entries, entryKeySize) {
+			used[string(key)] = true
+		}
+	}
+	entries.deleteFunc(f.tx, func(key string, _ *evidence.Entry) bool { return !used[key] })
 }
 
-func (f *forgetting) reports() error {
-	return errors.Join(
-		drop(f, reports, &f.loss.Reports, func(_ string, r *evidence.SelfReport) (string, time.Time) { return r.Project, r.Time.Time() }),
-		rewrite(f.tx, reportFiles, func(_ string, file *evidence.ReportFile) bool {
-			had := len(file.Reports)
-			file.Reports = f.horizon.ScrubReports(file.Reports)
-			f.loss.Reports += had - len(file.Reports)
-			return len(file.Reports) < had
-		}))
+// trails also drops the steps of a log whose facts were lost to damage, as nothing tells whose they are.
+func (f *forgetting) trails() {
+	trails.update(f.tx, func(key string, trail *evidence.Trail) (keep, changed bool) {
+		agent, log, _ := strings.Cut(key, "/")
+		return cursors.value(f.tx, hashKey(agent, log)).Group != "", trail.DropBefore(f.logTimes[key])
+	})
 }
 
-func (f *forgetting) cronRuns() error {
-	dirs := map[string]string{}
-	return errors.Join(
-		jobs.Each(f.tx, "", func(_ string, job *evidence.Job) { dirs[job.ID] = job.Dir }),
-		drop(f, jobRuns, &f.loss.CronRuns, func(_ string, run *evidence.JobRun) (string, time.Time) { return dirs[run.Job], run.Started.Time() }),
-		jobs.DeleteFunc(f.tx, func(key string, job *evidence.Job) bool {
-			left := false
-			_ = jobRuns.Each(f.tx, key+"/", func(string, *evidence.JobRun) { left = true }) // read whole just above
-			return job.Removed && !left && !f.horizon.For(job.Dir).IsZero()
-		}))
+func (f *forgetting) runs() {
+	drop(f, runs, &f.loss.Runs, func(_ string, run *evidence.Run) bool { return f.covers(cmp.Or(run.Dir, run.Project), run.Started) })
 }
 
-func (f *forgetting) memory() error {
-	return drop(f, memoryShifts, &f.loss.MemoryChanges, func(_ string, shift *evidence.Shift) (string, time.Time) { return shift.Path, shift.Time() })
+func (f *forgetting) coversReport(report evidence.SelfReport) bool {
+	return f.covers(cmp.Or(report.Dir, report.Project), report.Time.Time())
 }
 
-// versions forgets skills' old descriptions and their tests. Both are keyed by a skill's key, which names its project.
-func (f *forgetting) versions() error {
-	project := func(key string) string { return append(strings.Split(key, "\x00"), "", "")[2] }
-	return errors.Join(
-		rewrite(f.tx, editions, func(key string, seen *[]evidence.Edition) bool {
-			had := len(*seen)
-			*seen = slices.DeleteFunc(*seen, func(e evidence.Edition) bool { return f.horizon.Cover(project(key), e.Since) })
-			return len(*seen) < had
-		}),
-		editions.DeleteFunc(f.tx, func(_ string, seen *[]evidence.Edition) bool { return len(*seen) == 0 }),
-		rewrite(f.tx, tests, func(key string, series *[]trial.Record) bool {
-			had := len(*series)
-			*series = slices.DeleteFunc(*series, func(r trial.Record) bool { return f.horizon.Cover(project(key), r.Time) })
-			f.loss.Tests += had - len(*series)
-			return len(*series) < had
-		}),
-		tests.DeleteFunc(f.tx, func(_ string, series *[]trial.Record) bool { return len(*series) == 0 }))
+func (f *forgetting) reports() {
+	drop(f, reports, &f.loss.Reports, func(_ string, report *evidence.SelfReport) bool { return f.coversReport(*report) })
+}
+
+func (f *forgetting) reportFiles() {
+	reportFiles.update(f.tx, func(path string, file *evidence.ReportFile) (keep, changed bool) {
+		keep, changed = dropItems(&file.Reports, &f.loss.Reports, f.coversReport)
+		return keep || !changed && !f.coversState(path), changed
+	})
+}
+
+func (f *forgetting) jobRuns() {
+	drop(f, jobRuns, &f.loss.CronRuns, func(key string, run *evidence.JobRun) bool {
+		agent, _, _ := strings.Cut(key, "/")
+		return f.covers(jobs.value(f.tx, agent+"/"+run.Job).Dir, run.Started.Time())
+	})
+}
+
+// jobs keeps those that still have a run. One that its agent still has comes back with the next scan.
+func (f *forgetting) jobs() {
+	jobs.deleteFunc(f.tx, func(key string, job *evidence.Job) bool {
+		for range jobRuns.scan(f.tx, key+"/", key+"/") {
+			return false
+		}
+		return !f.before(job.Dir).IsZero()
+	})
+}
+
+// memoryFolder returns the folder that a memory file belongs to. An agent may keep a project's
+// notes in its own home, beside the project's logs.
+func (f *forgetting) memoryFolder(path, root string) string {
+	if root != "" && !evidence.Within(path, root) {
+		return root
+	}
+	for dir := filepath.Dir(path); root == "" && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if covered, met := f.logFolders[dir]; met && covered {
+			return cmp.Or(f.Rules[0].Folder, path)
+		} else if met {
+			return ""
+		}
+	}
+	return path
+}
+
+func (f *forgetting) memoryShifts() {
+	drop(f, memoryShifts, &f.loss.MemoryChanges, func(_ string, shift *evidence.Shift) bool {
+		return f.covers(f.memoryFolder(shift.Path, shift.Root), shift.Time())
+	})
+}
+
+// memorySnapshots also stops watching where a forgotten file lay, so that the next scan does not take it for a new one.
+func (f *forgetting) memorySnapshots() {
+	memorySnapshots.update(f.tx, func(_ string, snapshot *evidence.MemorySnapshot) (keep, changed bool) {
+		var gone []string
+		maps.DeleteFunc(snapshot.Files, func(path string, file evidence.MemoryFile) bool {
+			covered := f.coversState(f.memoryFolder(path, file.Root))
+			if covered {
+				gone = append(gone, path)
+			}
+			return covered
+		})
+		snapshot.Watched = slices.DeleteFunc(snapshot.Watched, func(watched string) bool {
+			return f.coversState(watched) || slices.ContainsFunc(gone, func(path string) bool { return evidence.Within(path, watched) })
+		})
+		return true, true
+	})
+}
+
+func (f *forgetting) memoryLines() {
+	known := maps.Collect(memorySnapshots.each(f.tx, ""))
+	memoryLines.deleteFunc(f.tx, func(key string, _ *[]uint32) bool {
+		agent, path, _ := strings.Cut(key, "/")
+		_, watched := cmp.Or(known[agent], &evidence.MemorySnapshot{}).Files[path]
+		return !watched
+	})
+}
+
+// projectOf returns the project in a skill's key, or the file in the key of a test of a plain folder.
+func projectOf(key string) string {
+	if parts := strings.Split(key, "\x00"); len(parts) > 2 {
+		return parts[2]
+	} else if filepath.IsAbs(parts[0]) {
+		return parts[0]
+	}
+	return ""
+}
+
+// editions also unlinks a skill from the forgotten project that it has moved out of.
+func (f *forgetting) editions() {
+	editions.update(f.tx, func(key string, seen *[]evidence.Edition) (keep, changed bool) {
+		for i, edition := range *seen {
+			(*seen)[i].From = slices.DeleteFunc(edition.From, func(key string) bool { return f.coversState(projectOf(key)) })
+		}
+		var dropped int
+		keep, _ = dropItems(seen, &dropped, func(e evidence.Edition) bool {
+			return f.covers(projectOf(key), e.Since) || f.coversState(projectOf(key))
+		})
+		if f.loss.Versions += dropped; !keep {
+			f.loss.Versions-- // the newest says how the skill stands now, and is no history
+		}
+		return keep, true
+	})
+}
+
+func (f *forgetting) tests() {
+	tests.update(f.tx, func(key string, series *[]trial.Record) (keep, changed bool) {
+		return dropItems(series, &f.loss.Tests, func(r trial.Record) bool { return f.covers(projectOf(key), r.Time) })
+	})
+}
+
+func (f *forgetting) sightings() {
+	sightings.update(f.tx, func(_ string, s *patterns.Sighting) (keep, changed bool) {
+		return dropItems(&s.Steps, &f.loss.ToolCalls, func(step evidence.Footprint) bool { return f.covers(cmp.Or(s.Dir, s.Project), step.Time.Time()) })
+	})
+}
+
+// patternMarks forgets each pattern whose last occurrence is covered in one of its projects.
+func (f *forgetting) patternMarks() {
+	drop(f, patternMarks, &f.loss.Patterns, func(_ string, mark *patterns.Mark) bool {
+		return slices.ContainsFunc(append(mark.Projects, ""), func(project string) bool { return f.covers(project, mark.Seen) })
+	})
 }

@@ -7,58 +7,68 @@ import (
 
 	"github.com/fxamacker/cbor/v2"
 	"github.com/klauspost/compress/zstd"
-	"go.etcd.io/bbolt"
 )
 
 // strictly decodes a value of the table, and fails on a field that its type no longer has.
-func (t Table[T]) strictly(key, sealed []byte) error {
-	raw, err := unseal(string(t), key, sealed)
-	if err != nil {
-		return err
-	}
+func (t table[T]) strictly(raw []byte) error {
 	return must(cbor.DecOptions{ExtraReturnErrors: cbor.ExtraDecErrorUnknownField}.DecMode()).Unmarshal(raw, new(T))
 }
 
-func TestNothingInAKeptStoreIsLeftUnread(t *testing.T) {
-	type table interface {
-		strictly(key, sealed []byte) error
-	}
-	tables := map[string]table{}
-	for _, known := range []table{
-		logs, listings, editions, trails, jobs, jobRuns, reports, reportFiles, displaced, drained, runs, recordings, snapshots, contents,
-		horizons, memorySnapshots, memoryLines, memoryShifts, tests, discounts, editNotes, sharedLinks, sightings, patternMarks, miningDue,
-	} {
-		tables[fmt.Sprint(known)] = known
-	}
+// keptStore opens the store that was written in a format.
+func keptStore(t *testing.T, format int) *Store {
+	t.Helper()
 	unpacker := must(zstd.NewReader(nil))
 	defer unpacker.Close()
+	s := &Store{Dir: t.TempDir()}
+	raw := must(unpacker.DecodeAll(must(os.ReadFile(fmt.Sprintf("testdata/format-%d.db.zst", format))), nil))
+	if err := os.WriteFile(s.Path(), raw, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func TestNothingInAKeptStoreIsLeftUnread(t *testing.T) {
+	type reader interface{ strictly(raw []byte) error }
+	readers := map[string]reader{}
+	for _, known := range []reader{
+		sessions, cursors, links, spans, listings, entries, editions, trails, jobs, jobRuns, reports, reportFiles, displaced, drained, runs, recordings, snapshots, contents,
+		forgetRules, memorySnapshots, memoryLines, memoryShifts, tests, discounts, editNotes, sharedLinks, sightings, patternMarks, fullScanDue, installation,
+	} {
+		readers[fmt.Sprint(known)] = known
+	}
 	for format := 1; format <= Format; format++ {
-		s := &Store{Dir: t.TempDir()}
-		raw := must(unpacker.DecodeAll(must(os.ReadFile(fmt.Sprintf("testdata/format-%d.db.zst", format))), nil))
-		if err := os.WriteFile(s.Path(), raw, 0o600); err != nil {
-			t.Fatal(err)
-		}
-		filled := map[string]bool{}
-		err := s.View(func(tx *Tx) error {
-			return tx.tx.ForEach(func(name []byte, bucket *bbolt.Bucket) error {
-				return bucket.ForEach(func(key, sealed []byte) error {
-					if known := tables[string(name)]; known != nil {
-						filled[string(name)] = true
-						return known.strictly(key, sealed)
-					} else if string(name) != metaBucket {
-						return fmt.Errorf("no table reads %s", name)
+		err := keptStore(t, format).view(func(tx *transaction) {
+			for _, name := range tableNames() {
+				values := 0
+				for _, raw := range table[[]byte](name).scan(tx, "", "") {
+					if values++; readers[name] != nil {
+						tx.fail(readers[name].strictly(raw))
 					}
-					return nil
-				})
-			})
+				}
+				// Totals are made again, and nothing is damaged.
+				if needed := name != string(dayTotals) && name != string(sums) && name != string(damaged); needed && (values == 0 || readers[name] == nil) {
+					t.Errorf("format %d: %s is empty, or has no reader here", format, name)
+				}
+			}
 		})
 		if err != nil {
 			t.Errorf("format %d: %v", format, err)
 		}
-		for name := range tables {
-			if format == Format && !filled[name] {
-				t.Errorf("the kept store has nothing in %s", name)
-			}
+	}
+}
+
+func TestFormat1IsMigratedWithEveryField(t *testing.T) {
+	s := keptStore(t, 1)
+	err := s.open(true, func(tx *transaction, _ *os.File) {
+		for _, raw := range format1Logs.scan(tx, "", "") {
+			tx.fail(format1Logs.strictly(raw))
 		}
+		for _, raw := range format1Listings.scan(tx, "", "") {
+			tx.fail(format1Listings.strictly(raw))
+		}
+		tx.fail(format1Rules.strictly(format1Rules.raw(tx, string(format1Rules))))
+	})
+	if rules := must(s.ForgetRules()); err != nil || len(rules) != 1 || !rules[0].Worktrees {
+		t.Errorf("%v, with the rules %+v", err, rules)
 	}
 }

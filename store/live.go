@@ -116,7 +116,7 @@ func (l *Live) LastBeat() time.Time {
 
 // Append adds events. It fails once the run is over.
 func (l *Live) Append(events ...evidence.Event) error {
-	return l.store.explain(Spool[evidence.Event](l.name("events")).append(l.store, events))
+	return l.store.explain(spool[evidence.Event](l.name("events")).append(l.store, events))
 }
 
 // Events returns the events so far.
@@ -137,7 +137,7 @@ func (l *Live) SetSkills(skills *evidence.RunSkills) error { return setLive(l, "
 func (l *Live) Skills() (*evidence.RunSkills, error) { return getLive[evidence.RunSkills](l, "skills") }
 
 func setLive[T any](l *Live, file string, value *T) error {
-	return l.store.explain(Spool[T](l.name(file)).append(l.store, []T{*value}))
+	return l.store.explain(spool[T](l.name(file)).append(l.store, []T{*value}))
 }
 
 func getLive[T any](l *Live, file string) (*T, error) {

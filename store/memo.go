@@ -10,10 +10,13 @@ import (
 	"github.com/google/renameio/v2"
 )
 
+// CacheDir is the folder for what st can work out again at any time. `st forget` removes it.
+func (s *Store) CacheDir() string { return filepath.Join(s.Dir, "memo") }
+
 // Memo returns the answer that is remembered under key, or else works it out and, unless it
 // is empty, remembers it. It does not open the archive, so it never waits for another st.
 func (s *Store) Memo(key string, work func() string) string {
-	path := filepath.Join(s.Dir, "memo", fmt.Sprintf("%016x", xxhash.Sum64String(key)))
+	path := filepath.Join(s.CacheDir(), fmt.Sprintf("%016x", xxhash.Sum64String(key)))
 	if known, err := os.ReadFile(path); err == nil {
 		return string(known)
 	}

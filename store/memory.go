@@ -8,20 +8,14 @@ import (
 
 // A snapshot's key is its agent's name. The other keys start with that and a slash.
 const (
-	memorySnapshots Table[evidence.MemorySnapshot] = "memory-snapshots"
-	memoryLines     Table[[]uint32]                = "memory-lines"
-	memoryShifts    Table[evidence.Shift]          = "memory-shifts"
+	memorySnapshots table[evidence.MemorySnapshot] = "memory-snapshots"
+	memoryLines     table[[]uint32]                = "memory-lines"
+	memoryShifts    table[evidence.Shift]          = "memory-shifts"
 )
 
 // MemorySnapshot returns the last snapshot of an agent's memory files, which may be empty.
 func (s *Store) MemorySnapshot(agent string) (snapshot evidence.MemorySnapshot, err error) {
-	err = s.View(func(tx *Tx) error {
-		known, err := memorySnapshots.Get(tx, agent)
-		if known != nil {
-			snapshot = *known
-		}
-		return err
-	})
+	err = s.view(func(tx *transaction) { snapshot = memorySnapshots.value(tx, agent) })
 	return snapshot, err
 }
 
@@ -37,37 +31,31 @@ type MemoryUpdate struct {
 
 // KeepMemory stores a snapshot and its shifts, unless another st has just stored one.
 func (s *Store) KeepMemory(agent string, update MemoryUpdate) error {
-	return s.Update(func(tx *Tx) error {
-		if known, err := memorySnapshots.Get(tx, agent); err != nil || known != nil && known.Taken != update.Follows {
-			return err
+	return s.update(func(tx *transaction) {
+		if known := memorySnapshots.get(tx, agent); known != nil && known.Taken != update.Follows {
+			return
 		}
 		for path, after := range update.Lines {
 			key := agent + "/" + path
-			before, err := memoryLines.Get(tx, key)
-			if err != nil {
-				return err
-			} else if before == nil {
-				before = new([]uint32)
+			if shift := update.Compare(path, memoryLines.value(tx, key), after); shift != nil {
+				memoryShifts.put(tx, fmt.Sprintf("%s/%016d/%s", agent, shift.To, path), shift)
 			}
-			if shift := update.Compare(path, *before, after); shift != nil {
-				if err := memoryShifts.Put(tx, fmt.Sprintf("%s/%016d/%s", agent, shift.To, path), shift); err != nil {
-					return err
-				}
-			}
-			if err := memoryLines.Put(tx, key, &after); err != nil {
-				return err
+			if _, exists := update.Snapshot.Files[path]; exists {
+				memoryLines.put(tx, key, &after)
+			} else {
+				memoryLines.put(tx, key, nil)
 			}
 		}
-		return memorySnapshots.Put(tx, agent, update.Snapshot)
+		memorySnapshots.put(tx, agent, update.Snapshot)
 	})
 }
 
 // MemoryShifts returns every difference found between an agent's snapshots, oldest first.
 func (s *Store) MemoryShifts(agent string) (shifts []*evidence.Shift, err error) {
-	err = s.View(func(tx *Tx) error {
-		return memoryShifts.Each(tx, agent+"/", func(_ string, shift *evidence.Shift) {
+	err = s.view(func(tx *transaction) {
+		for _, shift := range memoryShifts.each(tx, agent+"/") {
 			shift.Agent, shifts = agent, append(shifts, shift)
-		})
+		}
 	})
 	return shifts, err
 }

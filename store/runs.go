@@ -1,58 +1,75 @@
 package store
 
 import (
-	"errors"
+	"cmp"
 
 	"example.com/st/evidence"
 )
 
 // Both tables are keyed by the run's id.
 const (
-	runs       Table[evidence.Run]       = "runs"
-	recordings Table[evidence.Recording] = "recordings"
+	runs       table[evidence.Run]       = "runs"
+	recordings table[evidence.Recording] = "recordings"
 )
 
 // Runs returns the header of every finished run whose id starts with prefix, in no useful order.
 func (s *Store) Runs(prefix string) (all []*evidence.Run, err error) {
-	err = s.View(func(tx *Tx) error {
-		return runs.Each(tx, prefix, func(_ string, run *evidence.Run) { all = append(all, run) })
-	})
+	err = s.view(func(tx *transaction) { all = runsIn(tx, prefix) })
 	return all, err
+}
+
+func runsIn(tx *transaction, prefix string) (all []*evidence.Run) {
+	for _, run := range runs.each(tx, prefix) {
+		all = append(all, run)
+	}
+	return all
+}
+
+// recordingOf completes a run's header. If the rest is lost, a notice says so.
+func recordingOf(tx *transaction, run *evidence.Run) *evidence.Recording {
+	recording := cmp.Or(recordings.get(tx, run.ID), &evidence.Recording{Notices: []string{"The run's matrix and timeline were damaged in the store."}})
+	recording.Run = *run
+	return recording
 }
 
 // Recording returns a finished run whole, or nil.
 func (s *Store) Recording(id string) (recording *evidence.Recording, err error) {
-	err = s.View(func(tx *Tx) error {
-		run, err := runs.Get(tx, id)
-		if run == nil {
-			return err
+	err = s.view(func(tx *transaction) {
+		if run := runs.get(tx, id); run != nil {
+			recording = recordingOf(tx, run)
 		}
-		if recording, err = recordings.Get(tx, id); recording != nil {
-			recording.Run = *run
-		}
-		return err
 	})
 	return recording, err
 }
 
+// Recordings returns, whole, the finished runs that pick chooses from their headers, in its order.
+func (s *Store) Recordings(pick func([]*evidence.Run) []*evidence.Run) (picked []*evidence.Recording, err error) {
+	err = s.view(func(tx *transaction) {
+		for _, run := range pick(runsIn(tx, "")) {
+			picked = append(picked, recordingOf(tx, run))
+		}
+	})
+	return picked, err
+}
+
 // KeepRun stores finished runs.
 func (s *Store) KeepRun(finished ...*evidence.Recording) error {
-	return s.Update(func(tx *Tx) (err error) {
+	return s.update(func(tx *transaction) {
 		for _, recording := range finished {
-			err = errors.Join(err, runs.Put(tx, recording.ID, &recording.Run), recordings.Put(tx, recording.ID, recording))
+			runs.put(tx, recording.ID, &recording.Run)
+			recordings.put(tx, recording.ID, recording)
 		}
-		return err
 	})
 }
 
-// RemoveRuns removes finished runs for good.
+// RemoveRuns removes finished runs for good: nothing of them stays in the file.
 func (s *Store) RemoveRuns(ids []string) error {
-	return s.Update(func(tx *Tx) error {
+	return s.rewrite(func(tx *transaction) {
 		for _, id := range ids {
-			if err := errors.Join(runs.Delete(tx, id), recordings.Delete(tx, id), snapshots.Delete(tx, id)); err != nil {
-				return err
-			}
+			runs.put(tx, id, nil)
+			recordings.put(tx, id, nil)
+			snapshots.put(tx, id, nil)
 		}
-		return dropUnusedContents(tx)
+		dropUnusedContents(tx)
 	})
 }

@@ -14,13 +14,10 @@ func BenchmarkRuns(b *testing.B) {
 	for i := range 100_000 {
 		long.Timeline = append(long.Timeline, evidence.Event{Time: time.Now(), Source: evidence.FromLog, Kind: evidence.EventTool, ID: fmt.Sprint("toolu_", i), Tool: "Read", File: "/home/ana/shop/main.go"})
 	}
-	err := s.Update(func(tx *Tx) error {
+	err := s.update(func(tx *transaction) {
 		for i := range 5000 {
-			if err := runs.Put(tx, fmt.Sprint(i), &long.Run); err != nil {
-				return err
-			}
+			runs.put(tx, fmt.Sprint(i), &long.Run)
 		}
-		return nil
 	})
 	if err != nil || s.KeepRun(long) != nil {
 		b.Fatal(err)

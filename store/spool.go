@@ -15,20 +15,20 @@ import (
 	"time"
 )
 
-// Spool is a file of values of one type, a line each, that any number of processes
+// spool is a file of values of one type, a line each, that any number of processes
 // append to without opening the archive. Its name is a path below the store's folder,
-// such as "spool/records". Values are coded as in a Table.
-type Spool[T any] string
+// such as "spool/records". Values are coded as in a table.
+type spool[T any] string
 
 // drained has, for each spool, the batches that are committed and may still be on disk.
-const drained Table[[]string] = "drained"
+const drained table[[]string] = "drained"
 
 const batchMark = ".batch-"
 
-func (sp Spool[T]) path(s *Store) string { return filepath.Join(s.Dir, string(sp)) }
+func (sp spool[T]) path(s *Store) string { return filepath.Join(s.Dir, string(sp)) }
 
-// Append adds values in one write.
-func (sp Spool[T]) Append(s *Store, values ...T) error {
+// add appends values in one write.
+func (sp spool[T]) add(s *Store, values ...T) error {
 	err := sp.append(s, values)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err = os.MkdirAll(filepath.Dir(sp.path(s)), 0o700); err == nil {
@@ -39,15 +39,10 @@ func (sp Spool[T]) Append(s *Store, values ...T) error {
 }
 
 // append fails if the spool's folder is gone.
-func (sp Spool[T]) append(s *Store, values []T) error {
-	// The first newline ends any line that a full disk or a kill cut short.
-	lines := []byte{'\n'}
-	for i := range values {
-		raw, err := encoding().Marshal(&values[i])
-		if err != nil {
-			return err
-		}
-		lines = append(strconv.AppendQuote(lines, string(raw)), '\n')
+func (sp spool[T]) append(s *Store, values []T) error {
+	lines, err := spoolLines(values)
+	if err != nil {
+		return err
 	}
 	file, err := openLocked(sp.path(s), os.O_WRONLY|os.O_APPEND|os.O_CREATE, syscall.LOCK_SH)
 	if err != nil {
@@ -55,6 +50,19 @@ func (sp Spool[T]) append(s *Store, values []T) error {
 	}
 	_, err = file.Write(lines)
 	return errors.Join(err, file.Close())
+}
+
+func spoolLines[T any](values []T) ([]byte, error) {
+	// The first newline ends any line that a full disk or a kill cut short.
+	lines := []byte{'\n'}
+	for i := range values {
+		raw, err := encoding().Marshal(&values[i])
+		if err != nil {
+			return nil, err
+		}
+		lines = append(strconv.AppendQuote(lines, string(raw)), '\n')
+	}
+	return lines, nil
 }
 
 // openLocked returns the file that is at path once the lock is held: a drain may move it meanwhile.
@@ -74,33 +82,25 @@ func openLocked(path string, flag, how int) (*os.File, error) {
 	}
 }
 
-// Drain hands the spooled values to keep, in order, and removes them once its transaction
+// drain hands the spooled values to keep, in order, and removes them once its transaction
 // is committed. Each value is committed exactly once, whoever drains and whenever one is killed.
 // With nothing spooled it does not open the archive.
-func (sp Spool[T]) Drain(s *Store, keep func(tx *Tx, values []T) error) error {
+func (sp spool[T]) drain(s *Store, keep func(tx *transaction, values []T)) error {
 	if err := sp.seal(s); err != nil || len(sp.batches(s)) == 0 {
 		return s.explain(err)
 	}
 	var batches []string
-	err := s.Update(func(tx *Tx) error {
-		done, err := drained.Get(tx, string(sp))
-		if err != nil {
-			return err
-		}
+	err := s.update(func(tx *transaction) {
+		done := drained.value(tx, string(sp))
 		batches = sp.batches(s)
 		for _, batch := range batches {
-			if done != nil && slices.Contains(*done, batch) {
-				continue
-			}
-			values, err := readSpool[T](filepath.Join(filepath.Dir(sp.path(s)), batch))
-			if err == nil {
-				err = keep(tx, values)
-			}
-			if err != nil {
-				return err
+			if !slices.Contains(done, batch) {
+				values, err := readSpool[T](filepath.Join(filepath.Dir(sp.path(s)), batch))
+				tx.fail(err)
+				keep(tx, values)
 			}
 		}
-		return drained.Put(tx, string(sp), &batches)
+		drained.put(tx, string(sp), &batches)
 	})
 	if err != nil {
 		return err
@@ -112,7 +112,7 @@ func (sp Spool[T]) Drain(s *Store, keep func(tx *Tx, values []T) error) error {
 }
 
 // seal moves the spool aside as a batch that nobody appends to any more.
-func (sp Spool[T]) seal(s *Store) error {
+func (sp spool[T]) seal(s *Store) error {
 	file, err := openLocked(sp.path(s), os.O_RDONLY, syscall.LOCK_EX)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -124,7 +124,7 @@ func (sp Spool[T]) seal(s *Store) error {
 }
 
 // batches lists the sealed batches, oldest first.
-func (sp Spool[T]) batches(s *Store) (names []string) {
+func (sp spool[T]) batches(s *Store) (names []string) {
 	dir, name := filepath.Split(sp.path(s))
 	entries, _ := os.ReadDir(dir) // no folder, no batches
 	for _, entry := range entries {

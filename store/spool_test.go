@@ -8,25 +8,18 @@ import (
 	"testing"
 )
 
-const (
-	numbers Spool[int]   = "spool/numbers"
-	kept    Table[[]int] = "kept"
-)
+const numbers spool[int] = "spool/numbers"
 
-func keepNumbers(tx *Tx, values []int) error {
-	old, err := kept.Get(tx, "all")
-	if old != nil {
-		values = append(*old, values...)
-	}
-	return errors.Join(err, kept.Put(tx, "all", &values))
+// kept borrows a table, as only those with a rule for forgetting them exist.
+const kept = table[[]int](editNotes)
+
+func keepNumbers(tx *transaction, values []int) {
+	kept.put(tx, "all", new(append(kept.value(tx, "all"), values...)))
 }
 
 func drainNumbers(t *testing.T, s *Store) (all []int) {
 	t.Helper()
-	err := errors.Join(numbers.Drain(s, keepNumbers), s.View(func(tx *Tx) error {
-		return kept.Each(tx, "", func(_ string, values *[]int) { all = *values })
-	}))
-	if err != nil {
+	if err := errors.Join(numbers.drain(s, keepNumbers), s.view(func(tx *transaction) { all = kept.value(tx, "all") })); err != nil {
 		t.Error(err)
 	}
 	return all
@@ -37,7 +30,7 @@ func TestSpoolDrainsEachValueOnceUnderContention(t *testing.T) {
 	var group sync.WaitGroup
 	for i := range 200 {
 		group.Go(func() {
-			if err := numbers.Append(s, i); err != nil {
+			if err := numbers.add(s, i); err != nil {
 				t.Error(err)
 			}
 			if i%25 == 0 {
@@ -55,8 +48,8 @@ func TestSpoolDrainsEachValueOnceUnderContention(t *testing.T) {
 func TestSpoolSurvivesKills(t *testing.T) {
 	s := &Store{Dir: t.TempDir()}
 	// An append is cut short, and a drain dies before its commit.
-	err := errors.Join(numbers.Append(s, 1, 1000), os.Truncate(numbers.path(s), 11), numbers.Append(s, 2))
-	if err != nil || numbers.Drain(s, func(*Tx, []int) error { return os.ErrClosed }) == nil {
+	err := errors.Join(numbers.add(s, 1, 1000), os.Truncate(numbers.path(s), 11), numbers.add(s, 2))
+	if err != nil || numbers.drain(s, func(tx *transaction, _ []int) { tx.fail(os.ErrClosed) }) == nil {
 		t.Fatal(err)
 	}
 	// Another dies after its commit, and leaves its batch behind.
@@ -65,7 +58,7 @@ func TestSpoolSurvivesKills(t *testing.T) {
 		t.Fatal(err)
 	}
 	drainNumbers(t, s)
-	if err := errors.Join(os.Rename(s.Dir+"/saved", batch), numbers.Append(s, 3)); err != nil {
+	if err := errors.Join(os.Rename(s.Dir+"/saved", batch), numbers.add(s, 3)); err != nil {
 		t.Fatal(err)
 	}
 	if all := drainNumbers(t, s); !slices.Equal(all, []int{1, 2, 3}) || len(numbers.batches(s)) > 0 {

@@ -1,31 +1,30 @@
 // Package store owns st's archive: a bbolt file, and the spool in front of it.
 //
 // bbolt locks its file and several st processes run at once, so the file is open
-// only for the length of one View or Update.
+// only for the length of one query or batch.
 package store
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime/debug"
-	"strconv"
+	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
 
-	"go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
 )
 
 // Format is the version of the file's layout that this st writes.
-const Format = 1
+const Format = 2
 
 const (
 	fileName    = "st.db"
-	metaBucket  = "meta"
 	lockTimeout = 30 * time.Second
 	// mapSize is address space only. A commit that outgrows the map first copies all that it holds.
 	mapSize = 64 << 20
@@ -40,8 +39,17 @@ var (
 // Store is the archive in one folder.
 type Store struct {
 	Dir string
-	// checked is set once its pages have been found fit to write to.
-	checked atomic.Bool
+	// Identify is called for each log when the store is migrated.
+	Identify Identify
+
+	// unwritable is set once the file could not be inspected for want of writing to it.
+	unwritable atomic.Bool
+	// stamp is the last one noted, for when the disk has no room for it.
+	stamp atomic.Pointer[[]byte]
+	met   atomic.Int64
+	mu    sync.Mutex
+	// damage describes the damaged values that have been met.
+	damage []string
 }
 
 // Locate returns the user's store, which need not exist yet.
@@ -58,137 +66,26 @@ func Locate(home string, getenv func(string) string) *Store {
 // Path is the bbolt file.
 func (s *Store) Path() string { return filepath.Join(s.Dir, fileName) }
 
-// Tx is an open transaction. A store that does not exist yet reads as empty.
-type Tx struct {
-	tx *bbolt.Tx
+// Origin returns the random id of this installation. It is empty while the store cannot be written.
+func (s *Store) Origin() (origin string) {
+	read := func(tx *transaction) { origin = installation.value(tx, originKey) }
+	if s.view(read) == nil && origin == "" && s.update(func(tx *transaction) { origin = originIn(tx) }) != nil {
+		return ""
+	}
+	return origin
 }
 
-// View runs a query. Do nothing slow inside it: writers wait.
-func (s *Store) View(query func(*Tx) error) error {
-	if _, err := os.Stat(s.Path()); errors.Is(err, fs.ErrNotExist) {
-		return query(&Tx{})
-	}
-	return s.transact(true, query)
-}
+const (
+	installation table[string] = "installation"
+	originKey                  = "origin"
+)
 
-// Update commits a batch whole or not at all. Do nothing slow inside it: everyone waits.
-func (s *Store) Update(batch func(*Tx) error) error {
-	if err := s.create(); err != nil {
-		return s.explain(err)
+// originIn returns the installation's id, and makes one if there is none.
+func originIn(tx *transaction) string {
+	if !installation.has(tx, originKey) {
+		installation.put(tx, originKey, new(strings.ToLower(rand.Text()[:16])))
 	}
-	return s.transact(false, batch)
-}
-
-// create makes the file under another name and links it into place, so that no
-// reader and no crash ever meets a half-made store.
-func (s *Store) create() error {
-	if _, err := os.Stat(s.Path()); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
-		return err
-	}
-	draft, err := os.CreateTemp(s.Dir, fileName+".new*")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(draft.Name()) }()
-	db, err := bbolt.Open(draft.Name(), 0o600, &bbolt.Options{OpenFile: func(string, int, os.FileMode) (*os.File, error) { return draft, nil }})
-	if err != nil {
-		return err
-	}
-	if err := db.Close(); err != nil {
-		return err
-	}
-	if err := os.Link(draft.Name(), s.Path()); !errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	return nil
-}
-
-func (s *Store) transact(readOnly bool, do func(*Tx) error) (err error) {
-	// bbolt meets a damaged page with a panic, and a truncated file with a fault.
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	var file *os.File
-	defer func() {
-		if cause := recover(); cause != nil {
-			// If bbolt.Open did not return, its mapping would hold the lock even past the closing.
-			_ = syscall.Flock(int(file.Fd()), syscall.LOCK_UN)
-			_ = file.Close()
-			err = s.explain(fmt.Errorf("%w (%v)", ErrDamaged, cause))
-		}
-	}()
-	db, err := bbolt.Open(s.Path(), 0o600, &bbolt.Options{
-		ReadOnly: readOnly, Timeout: lockTimeout, InitialMmapSize: mapSize,
-		OpenFile: func(name string, flag int, mode os.FileMode) (*os.File, error) {
-			opened, err := os.OpenFile(name, flag&^os.O_CREATE, mode)
-			if err != nil {
-				return nil, err
-			}
-			// bbolt would take an emptied file for a new one.
-			if info, err := opened.Stat(); err == nil && info.Size() == 0 {
-				_ = opened.Close()
-				return nil, fmt.Errorf("%w (it is empty)", ErrDamaged)
-			}
-			file = opened
-			return opened, nil
-		},
-	})
-	if err != nil {
-		if _, system := errors.AsType[syscall.Errno](err); !system && !errors.Is(err, bolterrors.ErrTimeout) && !errors.Is(err, ErrDamaged) {
-			err = fmt.Errorf("%w (%w)", ErrDamaged, err)
-		}
-		return s.explain(err)
-	}
-	defer func() { _ = db.Close() }()
-	if !isAt(file, s.Path()) {
-		_ = db.Close()
-		return s.transact(readOnly, do) // `st forget` replaced it while this one waited for the lock
-	}
-	db.AllocSize = 256 << 10
-	run := db.Update
-	if readOnly {
-		run = db.View
-	}
-	return s.explain(run(func(tx *bbolt.Tx) error {
-		if info, err := file.Stat(); err == nil && info.Size() < tx.Size() {
-			return fmt.Errorf("%w (its end is missing)", ErrDamaged)
-		}
-		if !readOnly && !s.checked.Load() {
-			if err := checkPages(tx); err != nil {
-				return err
-			}
-			s.checked.Store(true)
-		}
-		if err := checkFormat(tx); err != nil {
-			return err
-		}
-		return do(&Tx{tx})
-	}))
-}
-
-func checkFormat(tx *bbolt.Tx) error {
-	name, key := []byte(metaBucket), []byte("format")
-	if meta := tx.Bucket(name); meta != nil {
-		format, err := strconv.Atoi(string(meta.Get(key)))
-		if err != nil {
-			return fmt.Errorf("%w (it has no format version)", ErrDamaged)
-		} else if format > Format {
-			return fmt.Errorf("%w (format %d; this one reads up to %d)", ErrNewer, format, Format)
-		}
-		return nil
-	}
-	if first, _ := tx.Cursor().First(); first != nil {
-		return fmt.Errorf("%w (it is not an st store)", ErrDamaged)
-	}
-	if !tx.Writable() {
-		return nil
-	}
-	meta, err := tx.CreateBucket(name)
-	if err != nil {
-		return err
-	}
-	return meta.Put(key, []byte(strconv.Itoa(Format)))
+	return installation.value(tx, originKey)
 }
 
 // explain adds the way out to an error of the store. Other errors pass unchanged.

@@ -1,63 +1,44 @@
 package store
 
 import (
-	"errors"
-	"runtime"
-
-	"github.com/fxamacker/cbor/v2"
-	"golang.org/x/sync/errgroup"
+	"bytes"
+	"cmp"
 
 	"example.com/st/evidence"
 )
 
-// trails has the same keys as logs.
-const trails Table[evidence.Trail] = "trails"
+// trails is by the agent, a slash and the log's key.
+const trails table[evidence.Trail] = "trails"
+
+func logKey(log *evidence.Log) string { return log.Agent + "/" + log.Key }
 
 // Trails returns the stored steps of each log, in the same order. A log with none gets an empty trail.
 func (s *Store) Trails(logs []*evidence.Log) ([]*evidence.Trail, error) {
 	// Decoding is the slow part, so it waits until the file is free for others again.
-	packed := make([]*cbor.RawMessage, len(logs))
-	err := s.View(func(tx *Tx) (err error) {
-		for i := 0; i < len(logs) && err == nil; i++ {
-			packed[i], err = Table[cbor.RawMessage](trails).Get(tx, logKey(logs[i]))
+	raws := make([][]byte, len(logs))
+	err := s.view(func(tx *transaction) {
+		for i, log := range logs {
+			raws[i] = bytes.Clone(trails.raw(tx, logKey(log)))
 		}
-		return err
 	})
 	all := make([]*evidence.Trail, len(logs))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, log := range logs {
-		all[i] = &evidence.Trail{Log: log}
-		if packed[i] == nil {
-			continue
-		}
-		group.Go(func() error {
-			trail, err := trails.decode([]byte(logKey(log)), *packed[i])
-			if err == nil {
-				trail.Log, all[i] = log, trail
-			}
-			return err
-		})
-	}
-	return all, errors.Join(err, s.explain(group.Wait()))
+	inParallel(len(logs), func(i int) {
+		all[i] = cmp.Or(trails.decode(raws[i]), &evidence.Trail{})
+		all[i].Log, raws[i] = logs[i], nil
+	})
+	return all, err
 }
 
 // KeepTrails replaces the stored steps of the trails' logs.
 func (s *Store) KeepTrails(batch []*evidence.Trail) error {
-	return s.Update(func(tx *Tx) error {
-		forgotten, err := horizonsIn(tx)
-		if err != nil {
-			return err
-		}
+	return s.update(func(tx *transaction) {
+		rules, kept := forgetRulesIn(tx), map[string]*evidence.Trail{}
 		for _, trail := range batch {
 			// The user may have had it forgotten while it was read.
-			if trail.DropBefore(forgotten.For(trail.Log.Project)) && len(trail.Steps) == 0 {
-				continue
-			}
-			if err := trails.Put(tx, logKey(trail.Log), trail); err != nil {
-				return err
+			if !trail.DropBefore(rules.For(trail.Log.Dir, trail.Log.Project)) || len(trail.Steps) > 0 {
+				kept[logKey(trail.Log)] = trail
 			}
 		}
-		return nil
+		trails.putAll(tx, kept)
 	})
 }

@@ -27,24 +27,18 @@ func (a *Agent) Logs() ([]agents.Source, []evidence.Problem) {
 	return findTranscripts(filepath.Join(a.home, "projects"))
 }
 
-// OtherHome implements agents.MultiHomed. A folder that is gone may be this one under its old name.
-func (a *Agent) OtherHome() func(*evidence.Log) bool {
-	const projects = "/projects/"
-	own, err := reach.Stat(a.home)
-	if err != nil {
-		return func(*evidence.Log) bool { return false } // with no home here, the archive is all there is
+// ProfileOf implements agents.MultiHomed.
+func (*Agent) ProfileOf(key string) string { return key[:max(0, strings.LastIndex(key, "/projects/"))] }
+
+// IsOtherProfile implements agents.MultiHomed. A folder that is gone, or has no logs left, may be this one
+// under its old name. With no home here, the archive is all there is.
+func (a *Agent) IsOtherProfile(home string) bool {
+	if !agents.IsDir(a.home) || agents.SameDir(a.home, home) {
+		return false
 	}
-	known := map[string]bool{a.home: false}
-	return func(log *evidence.Log) bool {
-		home := log.Key[:max(0, strings.LastIndex(log.Key, projects))]
-		other, ok := known[home]
-		if !ok {
-			info, err := reach.Stat(home)
-			other = err == nil && !os.SameFile(own, info) && agents.IsDir(home+projects)
-			known[home] = other
-		}
-		return other
-	}
+	projects := filepath.Join(home, "projects")
+	folders, _ := reach.ReadDir(projects) // a folder that cannot be listed shows no log
+	return slices.ContainsFunc(folders, func(folder os.DirEntry) bool { return len(transcriptsIn(filepath.Join(projects, folder.Name()))) > 0 })
 }
 
 const idLength = len("00000000-0000-0000-0000-000000000000")

@@ -168,7 +168,7 @@ func scan(t fataler, agent *Agent, logs map[string]*evidence.Log) (all []*eviden
 		t.Fatal(problems)
 	}
 	for _, source := range sources {
-		if log := logs[source.Key]; !source.Unchanged(log, agent.Parser()) {
+		if log := logs[source.Key]; log == nil || !source.Unchanged(log.Cursor, agent.Parser()) {
 			if log == nil {
 				log = &evidence.Log{}
 			}

@@ -34,22 +34,14 @@ func refusal(r evidence.Refusal) (what, fix string) {
 
 // failedCalls reports the calls that were refused. One that a later fire has overtaken is history.
 func (e *exam) failedCalls() {
-	var last *evidence.Activation
-	overtaken := false
-	for _, a := range e.Activations {
-		if a.Kind == evidence.FailedCall {
-			last, overtaken = a, false
-		} else if a.Kind == evidence.Fire && a.By == evidence.ByModel {
-			overtaken = true
-		}
-	}
-	if last == nil {
+	if e.FailedCalls == 0 {
 		return
 	}
-	what, fix := refusal(last.Refusal)
+	last, overtaken := e.Failed.Last.Time(), e.Fired.LastByModel > e.Failed.Last
+	what, fix := refusal(e.Failed.Refusal)
 	f := Finding{
-		Cause: evidence.CallFailed, Severity: Warning, Certain: true, File: last.Log.Key, Fix: fix, Command: st("history", e.Name),
-		Evidence: fmt.Sprintf("%s failed, the last on %s: %s.", wording.Count(e.FailedCalls, "call"), day(last.Time), what),
+		Cause: evidence.CallFailed, Severity: Warning, Certain: true, File: e.Failed.Log, Fix: fix, Command: st("history", e.Name),
+		Evidence: fmt.Sprintf("%s failed, the last on %s: %s.", wording.Count(e.FailedCalls, "call"), day(last), what),
 	}
 	switch obstacle := slices.IndexFunc(e.findings, func(f Finding) bool { return f.Breaks && f.Certain }); {
 	case overtaken:
@@ -57,15 +49,15 @@ func (e *exam) failedCalls() {
 	case obstacle >= 0:
 		// The call is a symptom, and shows that the model wants what is kept from it.
 		f.Severity, f.Fix = Info, "None of its own: it follows from "+string(e.findings[obstacle].Cause)+"."
-		if e.findings[obstacle].Severity == Info && e.Survey.Window.Holds(last.Time) {
+		if e.findings[obstacle].Severity == Info && e.Survey.Window.Holds(last) {
 			e.findings[obstacle].Severity = Warning
 		}
-	case last.Time.Before(e.changed):
+	case last.Before(e.changed):
 		f.BeforeEdit, f.Evidence = true, fmt.Sprintf("%s Its file or a setting has changed since, on %s.", f.Evidence, day(e.changed))
 	default:
 		f.Breaks = true
 	}
-	if !e.Survey.Window.Holds(last.Time) {
+	if !e.Survey.Window.Holds(last) {
 		f.Severity, f.Breaks = Info, false
 	}
 	e.add(f)
@@ -90,26 +82,20 @@ func (w *ward) unknownCall(call evidence.UnknownCall) Finding {
 
 // staleness reports a session that loaded another copy than the one that is installed.
 func (e *exam) staleness() {
-	for _, a := range slices.Backward(e.Activations) {
-		if a.Kind != evidence.Fire || a.Path == "" {
-			continue
-		}
-		if e.Source == evidence.SourcePlugin && a.Path != e.Path && a.Path != e.RealPath {
-			e.stalePlugin(a)
-		}
-		break
+	if last := &e.FiredFromFile; e.Source == evidence.SourcePlugin && last.Count > 0 && last.Path != e.Path && last.Path != e.RealPath {
+		e.stalePlugin(last)
 	}
 	e.staleMirror()
 }
 
-func (e *exam) stalePlugin(a *evidence.Activation) {
+func (e *exam) stalePlugin(last *evidence.UseTotals) {
 	f := Finding{
-		Cause: evidence.StaleCopy, Severity: Warning, Certain: true, File: a.Log.Key,
-		Evidence: fmt.Sprintf("Its last fire, on %s, loaded %s, while the installed copy is %s.", day(a.Time), filepath.Dir(a.Path), filepath.Dir(e.Path)),
+		Cause: evidence.StaleCopy, Severity: Warning, Certain: true, File: last.Log,
+		Evidence: fmt.Sprintf("Its last fire, on %s, loaded %s, while the installed copy is %s.", day(last.Last.Time()), filepath.Dir(last.Path), filepath.Dir(e.Path)),
 		Fix:      "Start a new session. If that loads the old copy too, remove the plugin and install it again.",
 	}
 	switch {
-	case a.Time.After(cmp.Or(e.Installed, e.edited)):
+	case last.Last.Time().After(cmp.Or(e.Installed, e.edited)):
 	case e.Installed.IsZero():
 		f.Severity, f.Certain, f.BeforeEdit = Info, false, true
 		f.Evidence += " That was before the edit or update of " + day(e.edited) + "."

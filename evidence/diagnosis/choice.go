@@ -100,12 +100,7 @@ func (e *exam) wording() {
 }
 
 func (e *exam) didFire() Finding {
-	subagents := 0
-	for _, a := range e.Activations {
-		if a.Kind == evidence.Fire && !a.Log.Main() {
-			subagents++
-		}
-	}
+	subagents := e.Fired.InSubagent
 	var ways []string
 	for _, way := range []struct {
 		n    int
@@ -155,7 +150,7 @@ func (e *exam) passedOver() Finding {
 	} else if weak, ok := weakness(&e.Skill); ok {
 		f.Evidence, f.Fix, f.Score = f.Evidence+" "+weak.Evidence, weak.Fix, weak.Score
 	}
-	if all := e.coverage.Index.All; len(all) > 0 && all[len(all)-1].Started.Before(e.edited) && !e.shownAsItIs() {
+	if latest := e.coverage.Index.Latest.Time; latest != 0 && latest.Time().Before(e.edited) && !e.shownAsItIs() {
 		f.BeforeEdit, f.Evidence = true, fmt.Sprintf("From before the edit of %s: %s", day(e.edited), f.Evidence)
 	}
 	return f

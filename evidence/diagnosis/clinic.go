@@ -143,11 +143,7 @@ func (e *exam) shownAsItIs() bool {
 }
 
 // picked reports whether the model has chosen the skill lately.
-func (e *exam) picked() bool {
-	return slices.ContainsFunc(e.Activations, func(a *evidence.Activation) bool {
-		return a.Kind == evidence.Fire && a.By == evidence.ByModel && e.Survey.Window.Holds(a.Time)
-	})
-}
+func (e *exam) picked() bool { return e.Fired.RecentByModel > 0 }
 
 // broken reports whether a finding stops the model before the given link.
 func (e *exam) broken(before Link) bool {

@@ -25,7 +25,7 @@ func (w *ward) findLostListings() (lost lostListings) {
 	if traits.Relists == "" {
 		return lost
 	}
-	for _, log := range w.coverage.Index.All {
+	for _, log := range w.coverage.Index.Loaded() {
 		if len(log.Compactions) == 0 {
 			continue
 		}
@@ -62,7 +62,7 @@ func compareVersions(a, b string) int {
 
 // lostListing words the loss for the given sessions, of which there is at least one.
 func (w *ward) lostListing(sessions []*evidence.Shown) Finding {
-	log, all := sessions[len(sessions)-1].Log, w.coverage.Index.All
+	log := sessions[len(sessions)-1].Log
 	at, relists := log.Compactions[len(log.Compactions)-1], w.account.Traits.Relists
 	f := Finding{
 		Cause: evidence.ListingLost, Severity: Warning, Certain: true, File: log.Key,
@@ -71,7 +71,7 @@ func (w *ward) lostListing(sessions []*evidence.Shown) Finding {
 		Fix: "After a compaction, run /reload-skills or start a new session.",
 	}
 	affected := compareVersions(log.Version, relists) < 0
-	switch updated := compareVersions(all[len(all)-1].Version, relists) >= 0; {
+	switch updated := compareVersions(w.coverage.Index.Latest.Version, relists) >= 0; {
 	case affected && updated:
 		f.Severity, f.Fix = Info, fmt.Sprintf("None needed: %s has been updated since, and now sends it again.", w.account.Title)
 	case affected:

@@ -99,7 +99,7 @@ func SplitByVersion(health *evidence.Health, v *evidence.Vitals) *Versions {
 		return period
 	}
 	index := health.Coverage(v.Agent).Index
-	for _, log := range index.All {
+	for _, log := range index.Loaded() {
 		if len(log.Shown) == 0 && v.Entry != "" && v.Reaches(log) && !log.Started.Before(v.Since) {
 			note(log.Started, log.Session, false)
 		}

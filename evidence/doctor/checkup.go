@@ -97,7 +97,7 @@ func (s *Setup) Checks() []Exam {
 	}
 	if len(s.Problems) > 0 {
 		first := s.Problems[0]
-		check := Passed("files", "").Warn(fmt.Sprintf("st cannot use %s: %s", first.Path, first.Message), "Mend the file, or its permissions.")
+		check := Passed("files", "").Warn(fmt.Sprintf("st cannot use %s: %s", first.Path, first.Message), "Mend the file or its permissions, or bring its mount back.")
 		for _, problem := range s.Problems {
 			check.Paths = append(check.Paths, problem.Path)
 		}

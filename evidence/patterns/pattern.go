@@ -53,7 +53,8 @@ type Occurrence struct {
 	tokens []token
 }
 
-func idOf(steps []string) string {
+// ID returns the id of the pattern with these steps.
+func ID(steps []string) string {
 	sum := sha256.Sum256([]byte(strings.Join(steps, "\n")))
 	return hex.EncodeToString(sum[:4])
 }
@@ -63,7 +64,7 @@ func (c *corpus) pattern(of candidate, walks [][]int32, expected float64, window
 	for _, step := range of.steps {
 		p.Steps = append(p.Steps, c.names[step])
 	}
-	p.ID, p.Lift = idOf(p.Steps), math.Round(10*float64(len(walks))/expected)/10
+	p.ID, p.Lift = ID(p.Steps), math.Round(10*float64(len(walks))/expected)/10
 	var agents, projects []string
 	var outcomes []evidence.Outcome
 	for _, walk := range walks {

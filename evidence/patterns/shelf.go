@@ -147,7 +147,7 @@ func (p *Pattern) underSkill(exists func(name string) bool) bool {
 // track sums the fires of the skill at a path over all agents that have it.
 func (s *Shelf) track(path string) *Skill {
 	var outcomes []evidence.Outcome
-	target := path
+	target, fires := path, 0
 	for _, v := range s.skills {
 		if v.Path == path {
 			target = v.RealPath
@@ -157,11 +157,12 @@ func (s *Shelf) track(path string) *Skill {
 		if v.Status == evidence.StatusOrphan || v.Path != path && (v.RealPath != target || target == "") {
 			continue
 		}
+		fires += v.Fires
 		for _, a := range v.Activations {
 			if a.Kind == evidence.Fire {
 				outcomes = append(outcomes, a.Outcome)
 			}
 		}
 	}
-	return &Skill{Name: filepath.Base(filepath.Dir(path)), Path: path, Fires: len(outcomes), SuccessRate: successRate(outcomes)}
+	return &Skill{Name: filepath.Base(filepath.Dir(path)), Path: path, Fires: fires, SuccessRate: successRate(outcomes)}
 }

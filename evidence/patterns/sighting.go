@@ -14,6 +14,7 @@ type Sighting struct {
 	// Log is the key of the log, where the hook named one.
 	Log     string               `cbor:"4,keyasint,omitempty"`
 	Project string               `cbor:"5,keyasint,omitempty"`
+	Dir     string               `cbor:"7,keyasint,omitempty"`
 	Steps   []evidence.Footprint `cbor:"6,keyasint"`
 }
 

@@ -7,13 +7,16 @@ import (
 )
 
 // Loss previews what `st forget` removes. Dated is set when the user gave the time.
-func Loss(p *style.Page, horizon evidence.Horizon, dated bool, loss evidence.Loss) {
+func Loss(p *style.Page, rules evidence.ForgetRules, dated bool, loss evidence.Loss) {
 	where := ""
-	if horizon.Project != "" {
-		where = " of " + p.Path(horizon.Project)
+	if rules[0].Folder != "" {
+		where = " of " + p.Path(rules[0].Folder)
+	}
+	for _, former := range rules[1:] {
+		where += ", which was " + p.Path(former.Folder)
 	}
 	if dated {
-		where += " from before " + style.Stamp(horizon.Before)
+		where += " from before " + style.Stamp(rules[0].Before)
 	}
 	if loss == (evidence.Loss{}) {
 		p.Textf("The store holds no history%s.", where)
@@ -27,6 +30,7 @@ func Loss(p *style.Page, horizon evidence.Horizon, dated bool, loss evidence.Los
 		{loss.Sessions, "session"}, {loss.Fires, "fire"}, {loss.Runs, "traced run"}, {loss.Reports, "self-report"},
 		{loss.CronRuns, "cron run"}, {loss.MemoryChanges, "memory change"}, {loss.Tests, "test result"},
 		{loss.ToolCalls, "observed tool call"}, {loss.Patterns, "remembered pattern"},
+		{loss.Versions, "earlier skill version"}, {loss.Damaged, "damaged value"},
 	} {
 		if lost.n > 0 {
 			p.Cells("  ", style.Text(wording.Count(lost.n, lost.noun)))

@@ -1,0 +1,148 @@
+package store
+
+import (
+	"maps"
+	"runtime"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"example.com/st/evidence"
+)
+
+// Query says what a report needs of an agent's history. It always gets the totals of all of it.
+type Query struct {
+	Window evidence.Window
+	// Since, if set, asks for the logs of every group that has a fact or was written to from then on.
+	Since *time.Time
+	// Eventful asks for the logs of every group of which evidence.Eventful is true.
+	Eventful bool
+	// Unsaved are logs to count as if they had been kept, and Listings those that they name.
+	Unsaved  []Read
+	Listings Listings
+}
+
+// Archive is the answer to a query.
+type Archive struct {
+	Totals *evidence.Totals
+	// Logs have their threads linked. There may be more than were asked for.
+	Logs     []*evidence.Log
+	Listings Listings
+}
+
+// Archive answers a query about one agent. Its cost follows what is asked for, and not the size of the
+// store: only the groups at the edges of the window are counted from their facts, and all others from totals.
+func (s *Store) Archive(agent string, query Query) (Archive, error) {
+	r := &archiveReader{agent: agent, query: query}
+	r.Totals, r.Listings = &evidence.Totals{}, Listings{}
+	if err := s.view(r.read); err != nil {
+		return Archive{}, err
+	}
+	r.totals.save(s)
+	return r.Archive, nil
+}
+
+type archiveReader struct {
+	Archive
+	agent  string
+	query  Query
+	totals *totalsReader
+}
+
+func (r *archiveReader) read(tx *transaction) {
+	window, prefix := r.query.Window, r.agent+"/"
+	start, now := dayOf(window.Start()), dayOf(window.Now)
+
+	unsaved, replaced := newGroups(tx, r.agent), map[string]bool{}
+	unsaved.addAll(r.query.Unsaved)
+	for _, g := range unsaved.changed() {
+		for _, key := range g.stored {
+			replaced[unsaved.fullKey(key)], replaced[spanKey(unsaved.fullKey(key))] = true, true
+		}
+	}
+
+	var earlier, recent []spanRevision
+	var counted, listed [][]byte
+	for key, rev := range spans.each(tx, prefix) {
+		days := parseSpan(key[len(prefix):])
+		if window.Past && days.first > now {
+			continue
+		}
+		onEdge := days.first <= start && start <= days.last || window.Past && days.last >= now || replaced[key]
+		switch {
+		case onEdge:
+		case days.last < start:
+			earlier = append(earlier, spanRevision{key, *rev, days})
+		default:
+			recent = append(recent, spanRevision{key, *rev, days})
+		}
+		switch {
+		case onEdge:
+			counted = appendGroups(counted, tx, key, replaced)
+		case r.query.Since != nil && max(days.last, days.written) >= dayOf(*r.query.Since):
+			listed = appendGroups(listed, tx, key, nil)
+		case r.query.Eventful:
+			listed = appendGroups(listed, tx, key+eventful, nil)
+		}
+	}
+
+	groups := decodeGroups(r.agent, slices.Concat(counted, listed))
+	edge := slices.Clip(groups[:len(counted)])
+	for _, g := range unsaved.changed() {
+		evidence.LinkThreads(g.logs)
+		edge, groups = append(edge, g.logs), append(groups, g.logs)
+	}
+	for _, logs := range edge {
+		r.Totals.AddGroup(logs, window)
+	}
+	r.totals = newTotalsReader(tx, r.agent)
+	r.Totals.Add(r.totals.sum("earlier", earlier), false)
+	r.Totals.Add(r.totals.sum("recent", recent), true)
+
+	maps.Copy(r.Listings, r.query.Listings)
+	shown := newListingReader(tx, r.agent, r.Listings)
+	shown.read(r.Totals.ListingIDs()...)
+	if r.query.Since != nil || r.query.Eventful {
+		r.Logs = slices.Concat(groups...)
+	}
+	for _, log := range r.Logs {
+		shown.readShown(log)
+	}
+}
+
+// appendGroups adds the encoded groups whose keys start with prefix.
+func appendGroups(raws [][]byte, tx *transaction, prefix string, except map[string]bool) [][]byte {
+	for key, raw := range sessions.scan(tx, prefix, prefix) {
+		if !except[string(key)] {
+			raws = append(raws, raw)
+		}
+	}
+	return raws
+}
+
+// decodeGroups decodes groups, and links their threads.
+func decodeGroups(agent string, raws [][]byte) [][]*evidence.Log {
+	groups := make([][]*evidence.Log, len(raws))
+	inParallel(len(raws), func(i int) {
+		groups[i] = decodeGroup(agent, raws[i])
+		evidence.LinkThreads(groups[i])
+	})
+	return groups
+}
+
+// inParallel calls do for 0 to n-1 on all processors. Only the goroutine of a transaction survives a
+// fault in a damaged file, so do may read only values whose checksums that one has verified.
+func inParallel(n int, do func(i int)) {
+	var group errgroup.Group
+	size := 1 + n/(4*runtime.GOMAXPROCS(0))
+	for first := 0; first < n; first += size {
+		group.Go(func() error {
+			for i := first; i < min(n, first+size); i++ {
+				do(i)
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // none fails
+}

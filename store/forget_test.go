@@ -1,0 +1,126 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/patterns"
+	"example.com/st/evidence/trial"
+)
+
+// withoutHistory are the tables that forgetting leaves. They hold hashes, times, or what undoes st's own changes.
+var withoutHistory = []string{
+	string(cursors), string(spans), string(links), string(forgetRules), string(installation), string(fullScanDue), string(drained),
+	string(editNotes), string(sharedLinks), string(displaced), string(discounts),
+}
+
+// plant puts a word, from a project in dir, into every table that holds history.
+func plant(t *testing.T, s *Store, dir, word string) {
+	t.Helper()
+	at, id := evidence.InstantOf(march), evidence.ListingID(len(word))
+	var batch []Read
+	for n := range worthSaving {
+		when := march.AddDate(0, 0, -n)
+		batch = append(batch, Read{Log: &evidence.Log{
+			Agent: "a", Key: "/logs/" + word + "/" + when.Format(time.DateOnly), Session: word + when.String(), Dir: dir, Project: dir, Started: when, Understood: true,
+			Uses: []evidence.Use{{ID: word + when.String(), Kind: evidence.Fire, Name: word, Time: when}}, Shown: []evidence.Showing{{Listing: id, Time: when}},
+		}})
+	}
+	steps, report := []evidence.Footprint{{Time: at, Tool: word}}, evidence.SelfReport{ID: word, Time: at, Name: word, Dir: dir, Project: dir}
+	skill, notes := (&evidence.Skill{Agent: "a", Name: word, Project: dir}).Key(), "/logs/"+word+"/memory/notes.md"
+	memory := must(s.MemorySnapshot("a"))
+	next := evidence.MemorySnapshot{Taken: memory.Taken + 1, Files: map[string]evidence.MemoryFile{notes: {}, dir + "/" + word + ".md": {Root: dir}}, Watched: append(memory.Watched, dir+"/"+word)}
+	for path, file := range memory.Files {
+		next.Files[path] = file
+	}
+	err := errors.Join(
+		s.Keep("a", batch, Listings{id: {Entries: []evidence.Entry{{Name: word}}}}),
+		s.KeepTrails([]*evidence.Trail{{Log: batch[0].Log, Steps: steps}}),
+		s.KeepRun(&evidence.Recording{Run: evidence.Run{ID: word, Dir: dir, Project: dir, Started: march}, Notices: []string{word}}),
+		s.KeepSnapshot(word, &evidence.Snapshot{Files: []evidence.InstructionFile{{Hash: word}}}, map[string]string{word: word}),
+		s.SpoolReport(report), s.DrainReports(),
+		s.KeepReportFiles(map[string]*evidence.ReportFile{dir + "/" + word: {Reports: []evidence.SelfReport{report}}}),
+		s.KeepTimetable("a", evidence.Timetable{Jobs: []evidence.Job{{ID: word, Dir: dir}}, Runs: []evidence.JobRun{{Job: word, ID: word, Started: at}}}),
+		s.KeepMemory("a", MemoryUpdate{Snapshot: &next, Follows: memory.Taken, Lines: map[string][]uint32{notes: {1}}, Compare: func(path string, _, _ []uint32) *evidence.Shift {
+			return &evidence.Shift{Path: path, To: at}
+		}}),
+		s.KeepEditions(map[string][]evidence.Edition{skill: {{Since: march, Description: word}}}),
+		s.Sight(patterns.Sighting{Session: word, Project: dir, Steps: steps}), s.DrainSightings(),
+		s.ChangeMarks(func(patterns.Marks) patterns.Marks {
+			return patterns.Marks{word: {Projects: []string{dir}, Seen: march}}
+		}),
+		s.update(func(tx *transaction) { tests.put(tx, skill+"\x00offline", &[]trial.Record{{Time: march}}) }),
+	)
+	_, queryErr := s.Archive("a", Query{Window: evidence.Window{Now: march.AddDate(1, 0, 0), Days: 1}})
+	if err := errors.Join(err, queryErr); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// holding lists the tables whose keys or values have a word.
+func holding(s *Store, word string) (names []string) {
+	_ = s.view(func(tx *transaction) {
+		for _, name := range tableNames() {
+			for key, raw := range table[[]byte](name).scan(tx, "", "") {
+				if bytes.Contains(slices.Concat(key, raw), []byte(word)) {
+					names = append(names, name)
+					break
+				}
+			}
+		}
+	})
+	return names
+}
+
+func TestForgettingTakesAWordOutOfEveryTable(t *testing.T) {
+	const secret, other = "confidential", "public"
+	for name, test := range map[string]struct {
+		folder      string
+		otherRemain bool
+	}{"a project": {"/work/client", true}, "everything": {"", false}} {
+		s := &Store{Dir: t.TempDir()}
+		plant(t, s, "/work/client", secret)
+		plant(t, s, "/work/shop", other)
+		if err := s.update(func(tx *transaction) { damaged.put(tx, "runs/"+secret, new([]byte(secret))) }); err != nil {
+			t.Fatal(err)
+		}
+		// A listing has only hashes. A new table has to be planted in above, or named among those without history.
+		planted := slices.Concat(holding(s, secret), withoutHistory, []string{string(listings)})
+		if missing := slices.DeleteFunc(tableNames(), func(name string) bool { return slices.Contains(planted, name) }); len(missing) > 0 {
+			t.Fatalf("nothing was planted in %s", missing)
+		}
+		before := holding(s, other)
+		if _, err := s.Forget(ForgetRequest{Rules: evidence.ForgetRules{{Folder: test.folder, Before: time.Now()}}}, false); err != nil {
+			t.Fatal(err)
+		}
+		if bytes.Contains(must(os.ReadFile(s.Path())), []byte(secret)) {
+			t.Errorf("%s: the word is still in the file, in %s", name, holding(s, secret))
+		}
+		must(s.Archive("a", Query{Window: evidence.Window{Now: march.AddDate(1, 0, 0), Days: 1}}))
+		if after := holding(s, other); test.otherRemain && !slices.Equal(after, before) || !test.otherRemain && len(after) > 0 {
+			t.Errorf("%s: the other project was in %s, and is in %s", name, before, after)
+		}
+	}
+}
+
+func TestATableWithoutARuleCannotBeWritten(t *testing.T) {
+	err := (&Store{Dir: t.TempDir()}).update(func(tx *transaction) { table[int]("new").put(tx, "key", new(1)) })
+	if err == nil || !strings.Contains(err.Error(), "rule for forgetting") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestARemovedRunLeavesNoBytes(t *testing.T) {
+	s, text := &Store{Dir: t.TempDir()}, strings.Repeat("filler ", 3000)+"confidential"
+	err := errors.Join(s.KeepRun(&evidence.Recording{Run: evidence.Run{ID: "run"}}),
+		s.KeepSnapshot("run", &evidence.Snapshot{Files: []evidence.InstructionFile{{Hash: "h"}}}, map[string]string{"h": text}), s.RemoveRuns([]string{"run"}))
+	if err != nil || bytes.Contains(must(os.ReadFile(s.Path())), []byte("confidential")) {
+		t.Errorf("%v, or the text is still in the file", err)
+	}
+}
