@@ -6,8 +6,12 @@ package agents
 import (
 	"path/filepath"
 
+	"example.com/st/agents/discover"
+	"example.com/st/agents/disk"
+	"example.com/st/agents/logfile"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/secret"
 )
 
 // Agent is one coding agent as installed for one user.
@@ -22,12 +26,12 @@ type Agent interface {
 	// description, listing entry, costs, and the obstacles that the content alone raises.
 	Load(file *skillfile.File) evidence.Skill
 	// Discover finds its skills and applies its precedence, settings and budget.
-	Discover(search *Search) evidence.Inventory
+	Discover(search *discover.Search) evidence.Inventory
 
 	// Logs lists its logs without reading them.
-	Logs() ([]Source, []evidence.Problem)
+	Logs() ([]logfile.Source, []evidence.Problem)
 	// Read goes on with a log from its cursor.
-	Read(reading *Reading) error
+	Read(reading *logfile.Reading) error
 	// Parser is the revision of Read. Raise it to have the logs that remain read again.
 	Parser() int
 }
@@ -73,5 +77,21 @@ type UseDetector interface {
 // Present reports whether the agent has ever been used or set up here.
 func Present(agent Agent) bool {
 	detector, ok := agent.(UseDetector)
-	return IsDir(agent.Home()) && (!ok || detector.Used())
+	return disk.IsDir(agent.Home()) && (!ok || detector.Used())
+}
+
+// Discover takes an agent's inventory, with one copy of each skill that a project's worktrees and clones share.
+// Descriptions are masked, as those in recorded listings are, so that the two can be compared.
+func Discover(agent Agent, search *discover.Search) evidence.Inventory {
+	inventory := agent.Discover(search)
+	inventory.Agent, inventory.Title, inventory.Home = agent.Name(), agent.Title(), agent.Home()
+	inventory.Traits = TraitsOf(agent)
+	for i := range inventory.Problems {
+		inventory.Problems[i].Agent = agent.Name()
+	}
+	inventory.Skills = search.JoinCopies(&inventory)
+	for i := range inventory.Skills {
+		inventory.Skills[i].Description = secret.Mask(inventory.Skills[i].Description)
+	}
+	return inventory
 }

@@ -1,11 +1,6 @@
 package agents
 
-import (
-	"os"
-	"time"
-
-	"example.com/st/evidence"
-)
+import "example.com/st/evidence"
 
 // HookKind is what a hook reports, whatever the agent calls it.
 type HookKind string
@@ -37,34 +32,4 @@ type Hook struct {
 	// AwaitServer asks an instructed run's hook to wait, for a moment at most, until
 	// the agent has the tools of `st mcp`.
 	AwaitServer bool
-}
-
-// Events describes what a hook reports, leaving out all that is private.
-func (h *Hook) Events(now time.Time) (events []evidence.Event) {
-	switch h.Kind {
-	case HookPrompt:
-		events = append(events, evidence.Event{Kind: evidence.EventPrompt})
-	case HookStop:
-		events = append(events, evidence.Event{Kind: evidence.EventStop, Text: h.Event})
-	case HookSession, HookTool, HookOther:
-	}
-	if h.Step != nil {
-		events = append(events, stepEvents(h.Step)...)
-	}
-	if h.Use != nil {
-		events = append(events, useEvents(h.Use)...)
-	}
-	for i := range events {
-		events[i].Time, events[i].Source, events[i].Thread = now, evidence.FromHook, h.Thread
-	}
-	return events
-}
-
-// SessionEvent names the hook's session and log, with the size that the log has now.
-func (h *Hook) SessionEvent(now time.Time) evidence.Event {
-	event := evidence.Event{Time: now, Source: evidence.FromHook, Kind: evidence.EventSession, ID: h.Session, File: h.Log, Text: h.Model}
-	if info, err := os.Stat(h.Log); err == nil {
-		event.Count = info.Size()
-	}
-	return event
 }

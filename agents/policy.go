@@ -1,90 +1,9 @@
 package agents
 
-import (
-	"fmt"
-	"os/exec"
-	"slices"
-	"strings"
-
-	"example.com/st/evidence"
-)
-
 // Managed is an agent whose administrator can restrict what st adds to a launch.
 type Managed interface {
 	Agent
 	// Restrictions says, a sentence each, what the policy takes from a traced run and from
 	// a headless launch in dir. Program is st's path.
 	Restrictions(dir, program string) []string
-}
-
-// Restriction is what a policy forbids a traced run. Each field names the setting and its
-// file, as PolicyRule does, and is empty if the thing is allowed.
-type Restriction struct {
-	Hooks, Server string
-}
-
-// PolicyRule names a setting of a policy.
-func PolicyRule(key, file string) string { return key + " in " + file }
-
-// Notice says in one sentence what a run in the mode cannot observe, or nothing.
-func (r Restriction) Notice(mode evidence.Mode) string {
-	if !mode.Instructs() {
-		r.Server = ""
-	}
-	const passive = "so the run is traced passively, and the model's own account is n/a"
-	rules := strings.Join(slices.Compact([]string{r.Hooks, r.Server}), "; ")
-	switch {
-	case r.Hooks != "" && r.Server != "":
-		return fmt.Sprintf("A policy (%s) rules out st's hooks and tools, %s.", rules, passive)
-	case r.Server != "":
-		return fmt.Sprintf("A policy (%s) rules out st's tools, %s.", r.Server, passive)
-	case r.Hooks != "" && mode.Instructs():
-		return fmt.Sprintf("A policy (%s) rules out st's hooks, so only the log shows fires, and subagents are not asked about their skills.", r.Hooks)
-	case r.Hooks != "":
-		return fmt.Sprintf("A policy (%s) rules out st's hooks, so only the log shows fires.", r.Hooks)
-	}
-	return ""
-}
-
-// StillStarts says what a policy keeps running in a headless launch, which otherwise starts
-// no hook and no server. It is empty if nothing is named.
-func StillStarts(what []string) string {
-	if len(what) == 0 {
-		return ""
-	}
-	return "A policy keeps these running in live tests and in st's other calls to the agent: " + strings.Join(what, "; ") + "."
-}
-
-// ImposedBlock is a policy's rule that keeps the hook of `st install` from running.
-func ImposedBlock(rule string) evidence.Block {
-	return evidence.Block{
-		Evidence: fmt.Sprintf("A policy (%s) keeps st's stop hook from running.", rule),
-		Fix:      "Run `st scan` now and then to save history.", Imposed: true,
-	}
-}
-
-// ManagedPreferences is where macOS keeps the configuration profiles of a managed device.
-const ManagedPreferences = "/Library/Managed Preferences"
-
-// ReadProfile returns a macOS configuration profile as JSON, or nothing if it cannot be read.
-func ReadProfile(path string) string {
-	if !Exists(path) {
-		return ""
-	}
-	text, err := exec.Command("/usr/bin/plutil", "-convert", "json", "-o", "-", path).Output()
-	if err != nil {
-		return ""
-	}
-	return string(text)
-}
-
-// Sentences leaves out the empty ones.
-func Sentences(all ...string) []string {
-	return slices.DeleteFunc(all, func(sentence string) bool { return sentence == "" })
-}
-
-// FirstSentence shortens an agent's refusal so that it fits into a notice.
-func FirstSentence(complaint string) string {
-	sentence, _, _ := strings.Cut(evidence.OneLine(complaint), ". ")
-	return Cut(strings.TrimSuffix(strings.TrimSpace(sentence), "."), 200, "…")
 }

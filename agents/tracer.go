@@ -1,6 +1,9 @@
 package agents
 
 import (
+	"time"
+
+	"example.com/st/agents/logfile"
 	"example.com/st/evidence"
 )
 
@@ -110,4 +113,28 @@ type Instrumentation struct {
 	// if the cause is what st added, and the agent is then started with the arguments in Fallback.
 	Refusal  func() string
 	Fallback []string
+}
+
+// Trail is what a run knows of where its logs are.
+type Trail struct {
+	Dir     string
+	Started time.Time
+	// Sessions has each distinct pair of session and log that a hook or the launch named.
+	Sessions []TrailSession
+}
+
+// TrailSession is a session that a run worked in.
+type TrailSession struct {
+	ID string
+	// Log is empty if no hook named it. Size is that file's when a hook first did.
+	Log  string
+	Size int64
+}
+
+// RunLog is a log that holds some of a run.
+type RunLog struct {
+	logfile.Source
+	// Skip is how many bytes at its start are older than the run and need not be read. Set
+	// it only for a log that Read takes through Reading.Follow and can start in the middle of.
+	Skip int64
 }

@@ -4,24 +4,26 @@ import (
 	"time"
 
 	"example.com/st/evidence"
-	"example.com/st/evidence/calltree"
+	"example.com/st/evidence/activity"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/scan"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
 
 // activity joins a survey's fires with the self-reports. With since set it knows only the runs from then on.
-func (c *console) activity(survey *evidence.Survey, health *evidence.Health, since time.Time) (*calltree.Activity, error) {
-	reports, problems, err := c.selfReports(survey, calltree.Lead(since))
+func (c *console) activity(survey *scan.Survey, health *health.Health, since time.Time) (*activity.Activity, error) {
+	reports, problems, err := c.selfReports(survey, activity.Lead(since))
 	if err != nil {
 		return nil, err
 	}
-	activity := calltree.NewActivity(survey, health, reports, since)
+	activity := activity.NewActivity(survey, health, reports, since)
 	activity.Problems = append(activity.Problems, problems...)
 	return activity, nil
 }
 
 // completeTrees reads the steps of the sessions and subagents in trees, for their tools, tokens and durations.
-func (c *console) completeTrees(activity *calltree.Activity, trees []*calltree.Trace) error {
+func (c *console) completeTrees(activity *activity.Activity, trees []*activity.Trace) error {
 	trails, problems, err := c.trails(activity.LogsOf(trees))
 	if err != nil {
 		return err
@@ -32,10 +34,10 @@ func (c *console) completeTrees(activity *calltree.Activity, trees []*calltree.T
 }
 
 // activityIn takes a survey, and with recent set leaves out what came before the scope's first day.
-func (c *console) activityIn(s scope, recent bool) (*calltree.Activity, error) {
+func (c *console) activityIn(s scope, recent bool) (*activity.Activity, error) {
 	wanted := s.withLogs()
 	if recent {
-		wanted = s.withLogsSince(func(window evidence.Window) time.Time { return calltree.Lead(s.firstDay(window)) })
+		wanted = s.withLogsSince(func(window evidence.Window) time.Time { return activity.Lead(s.firstDay(window)) })
 	}
 	survey, health, err := c.judge(wanted)
 	if err != nil {
@@ -127,18 +129,18 @@ func (cmd *sessionCmd) Run(c *console) error {
 	if cmd.ID != "" && cmd.Label != "" {
 		return usagef("give an id or --label, not both")
 	}
-	activity, err := c.activityIn(cmd.scope, false)
+	history, err := c.activityIn(cmd.scope, false)
 	if err != nil {
 		return err
 	}
-	var sessions []*calltree.Trace
+	var sessions []*activity.Trace
 	switch {
 	case cmd.ID != "":
-		sessions, err = activity.Identified(cmd.ID)
+		sessions, err = history.Identified(cmd.ID)
 	case cmd.Label != "":
-		sessions, err = activity.Labelled(cmd.Label)
+		sessions, err = history.Labelled(cmd.Label)
 	default:
-		sessions = activity.Recent(cmd.firstDay(activity.Window))
+		sessions = history.Recent(cmd.firstDay(history.Window))
 	}
 	if err != nil {
 		return err
@@ -147,9 +149,9 @@ func (cmd *sessionCmd) Run(c *console) error {
 	if !cmd.JSON {
 		sessions = view.Last(sessions, cmd.Limit)
 	}
-	if err := c.completeTrees(activity, sessions); err != nil {
+	if err := c.completeTrees(history, sessions); err != nil {
 		return err
 	}
-	trees := activity.Trees(sessions)
+	trees := history.Trees(sessions)
 	return c.report(cmd.output, trees, func(p *style.Page) { view.SessionTrees(p, trees, found) })
 }

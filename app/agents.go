@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"example.com/st/agents"
-	"example.com/st/evidence"
+	"example.com/st/agents/disk"
+	"example.com/st/evidence/wording"
 )
 
 // agentChoice is the flag of the commands that set agents up.
@@ -25,7 +26,7 @@ func (c *console) agent(name string) (agents.Agent, error) {
 }
 
 func unknownAgent(name string, names []string) error {
-	if nearest := evidence.Nearest(strings.TrimSuffix(name, "-code"), names); nearest != "" {
+	if nearest := wording.Nearest(strings.TrimSuffix(name, "-code"), names); nearest != "" {
 		return usagef("unknown agent %q; did you mean %q?", name, nearest)
 	}
 	return usagef("unknown agent %q; st knows %s", name, strings.Join(names, ", "))
@@ -58,7 +59,7 @@ func (c *console) presentAgents(names []string) ([]agents.Agent, error) {
 // detected reports whether an agent has a home here, or is on the PATH.
 func detected(agent agents.Agent) bool {
 	_, missing := exec.LookPath(agent.Name())
-	return missing == nil || agents.IsDir(agent.Home())
+	return missing == nil || disk.IsDir(agent.Home())
 }
 
 func (c *console) agentNames() (names []string) {

@@ -10,6 +10,9 @@ import (
 	"time"
 
 	"example.com/st/agents"
+	"example.com/st/agents/disk"
+	"example.com/st/agents/logfile"
+	"example.com/st/agents/parallel"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 	"example.com/st/store"
@@ -60,16 +63,16 @@ func (s *logScan) readAll() error {
 	if s.meter == nil {
 		return nil
 	}
-	var sources []agents.Source
+	var sources []logfile.Source
 	sources, s.unread = s.agent.Logs()
 	return s.read(sources)
 }
 
 // read reads those of the logs that have changed.
-func (s *logScan) read(sources []agents.Source) error {
-	s.keys = agents.Keys(sources)
+func (s *logScan) read(sources []logfile.Source) error {
+	s.keys = logfile.Keys(sources)
 	cursors, err := s.store.Cursors(s.agent.Name(), s.keys)
-	var changed []agents.Source
+	var changed []logfile.Source
 	var pending int64
 	known := map[string]bool{}
 	for i, source := range sources {
@@ -86,28 +89,28 @@ func (s *logScan) read(sources []agents.Source) error {
 	s.meter.total.Add(pending)
 	// The largest go first, so that no processor is left alone with one at the end. The
 	// rest go in the order of their keys, which puts a session's logs into one batch.
-	slices.SortFunc(changed, func(a, b agents.Source) int {
+	slices.SortFunc(changed, func(a, b logfile.Source) int {
 		return cmp.Or(cmp.Compare(b.Size/largeLog, a.Size/largeLog), strings.Compare(a.Key, b.Key))
 	})
 	origin := s.store.Origin()
 	for some := range slices.Chunk(changed, logsAtOnce) {
-		old, shown, err := s.store.Logs(s.agent.Name(), slices.DeleteFunc(agents.Keys(some), func(key string) bool { return !known[key] }))
+		old, shown, err := s.store.Logs(s.agent.Name(), slices.DeleteFunc(logfile.Keys(some), func(key string) bool { return !known[key] }))
 		if err != nil {
 			return err
 		}
-		s.readAndKeep(some, old, agents.NewListings(shown), origin, pending <= thoroughBytes)
+		s.readAndKeep(some, old, logfile.NewListings(shown), origin, pending <= thoroughBytes)
 	}
 	return nil
 }
 
-func (s *logScan) readAndKeep(sources []agents.Source, old map[string]*evidence.Log, listings *agents.Listings, origin string, thorough bool) {
+func (s *logScan) readAndKeep(sources []logfile.Source, old map[string]*evidence.Log, listings *logfile.Listings, origin string, thorough bool) {
 	read, errs := make(chan store.Read, batchLogs), make([]error, len(sources))
 	var keeping sync.WaitGroup
 	keeping.Go(func() { s.keep(read, listings) })
-	agents.Parallel(len(sources), func(i int) {
+	parallel.Parallel(len(sources), func(i int) {
 		log := cmp.Or(old[sources[i].Key], &evidence.Log{})
 		from, home := log.Cursor, cmp.Or(log.Home, s.env.Home)
-		reading := &agents.Reading{Source: sources[i], Log: log, Listings: listings, Thorough: thorough, Progress: func(n int64) { s.meter.done.Add(n) }}
+		reading := &logfile.Reading{Source: sources[i], Log: log, Listings: listings, Thorough: thorough, Progress: func(n int64) { s.meter.done.Add(n) }}
 		if errs[i] = reading.Run(s.agent, s.atlas); errs[i] == nil {
 			log.Origin, log.Home, log.Profile = origin, home, agents.ProfileOf(s.agent, log.Key)
 			read <- store.Read{Log: log, From: from}
@@ -117,7 +120,7 @@ func (s *logScan) readAndKeep(sources []agents.Source, old map[string]*evidence.
 	keeping.Wait()
 	for i, err := range errs {
 		if err != nil && !skillfile.Absent(err) {
-			problem := agents.Problem(sources[i].Key, err)
+			problem := disk.Problem(sources[i].Key, err)
 			problem.Written = time.Unix(0, sources[i].Modified)
 			s.unread = append(s.unread, problem)
 		}
@@ -125,7 +128,7 @@ func (s *logScan) readAndKeep(sources []agents.Source, old map[string]*evidence.
 }
 
 // keep commits logs in batches as they are read, so that no reader waits for the disk.
-func (s *logScan) keep(read <-chan store.Read, listings *agents.Listings) {
+func (s *logScan) keep(read <-chan store.Read, listings *logfile.Listings) {
 	var batch, newer []store.Read
 	due := time.Now().Add(batchTime)
 	for log := range read {

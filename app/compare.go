@@ -4,8 +4,8 @@ import (
 	"errors"
 	"slices"
 
-	"example.com/st/evidence"
-	"example.com/st/evidence/compare"
+	"example.com/st/evidence/runs"
+	"example.com/st/evidence/runs/compare"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -53,16 +53,16 @@ func (cmd *compareCmd) Run(c *console) error {
 }
 
 func (c *console) compare(prefixes []string) (comparison *compare.Comparison, err error) {
-	var recordings []*evidence.Recording
+	var recordings []*runs.Recording
 	for _, prefix := range prefixes {
 		recording, err := c.recordingOf(prefix)
 		if err != nil {
 			return nil, err
-		} else if slices.ContainsFunc(recordings, func(r *evidence.Recording) bool { return r.ID == recording.ID }) {
+		} else if slices.ContainsFunc(recordings, func(r *runs.Recording) bool { return r.ID == recording.ID }) {
 			return nil, usagef("that is run %s twice; name two different runs", recording.ID)
 		}
 		recordings = append(recordings, recording)
 	}
-	err = c.store.WithContents(func(contents evidence.Contents) { comparison = compare.Runs(recordings, contents) })
+	err = c.store.WithContents(func(contents runs.Contents) { comparison = compare.Runs(recordings, contents) })
 	return comparison, err
 }

@@ -3,7 +3,7 @@ package app
 import (
 	"sync"
 
-	"example.com/st/agents"
+	"example.com/st/agents/workdir"
 	"example.com/st/app/config"
 )
 
@@ -18,7 +18,7 @@ type configs struct {
 // config returns the settings of the current folder. Even with an error they are usable.
 func (c *console) config() (config.Config, error) { return c.configAt(c.atlas.Locate(c.dir)) }
 
-func (c *console) configAt(place agents.Place) (config.Config, error) {
+func (c *console) configAt(place workdir.Place) (config.Config, error) {
 	settings, err := c.loadConfig(place)
 	if c.configs.forgiving {
 		return settings, nil
@@ -26,7 +26,7 @@ func (c *console) configAt(place agents.Place) (config.Config, error) {
 	return settings, err
 }
 
-func (c *console) loadConfig(place agents.Place) (config.Config, error) {
+func (c *console) loadConfig(place workdir.Place) (config.Config, error) {
 	known, _ := c.configs.loaded.LoadOrStore(place, sync.OnceValues(func() (config.Config, error) { return config.Load(c.env, place) }))
 	return known.(func() (config.Config, error))()
 }

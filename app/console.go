@@ -9,6 +9,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/registry"
+	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
 	"example.com/st/probe"
 	"example.com/st/store"
@@ -21,7 +22,7 @@ type console struct {
 	dir     string
 	agents  []agents.Agent
 	store   *store.Store
-	atlas   *agents.Atlas
+	atlas   *workdir.Atlas
 	configs configs
 	// behindTUI is set while the TUI has the terminal.
 	behindTUI bool
@@ -44,7 +45,7 @@ func openConsole() (*console, error) {
 
 func newConsole(env agents.Env, dir string) *console {
 	c := &console{env: env, dir: dir, agents: registry.All(env), store: store.Locate(env.Home, env.Getenv)}
-	c.atlas, c.store.Identify = &agents.Atlas{Memo: c.store.Memo}, c.identify
+	c.atlas, c.store.Identify = &workdir.Atlas{Memo: c.store.Memo}, c.identify
 	return c
 }
 

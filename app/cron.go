@@ -7,6 +7,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/evidence"
+	"example.com/st/evidence/scan"
 	"example.com/st/evidence/schedule"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -39,7 +40,7 @@ func (cmd *cronCmd) Run(c *console) error {
 }
 
 // cron returns the jobs of a survey's agents and the self-reported ones, with their runs from since on.
-func (c *console) cron(survey *evidence.Survey, since time.Time) (*schedule.Cron, error) {
+func (c *console) cron(survey *scan.Survey, since time.Time) (*schedule.Cron, error) {
 	reports, problems, err := c.selfReports(survey, since)
 	if err != nil {
 		return nil, err
@@ -48,7 +49,7 @@ func (c *console) cron(survey *evidence.Survey, since time.Time) (*schedule.Cron
 	if err != nil {
 		return nil, err
 	}
-	timetables := map[string]evidence.Timetable{}
+	timetables := map[string]schedule.Timetable{}
 	for _, agent := range c.agents {
 		scheduler, ok := agent.(agents.Scheduler)
 		if !ok || survey.Account(agent.Name()) == nil {
@@ -78,7 +79,7 @@ func (c *console) archiveJobs(agent agents.Agent) []evidence.Problem {
 	if err := cmp.Or(jobsErr, err); err != nil {
 		return []evidence.Problem{unsaved(err)}
 	}
-	fresh, problems := scheduler.Jobs(evidence.RunsSince(known, time.Now()))
+	fresh, problems := scheduler.Jobs(schedule.RunsSince(known, time.Now()))
 	if err := c.store.KeepTimetable(agent.Name(), rules.ScrubRuns(fresh).News(known, len(problems) == 0)); err != nil {
 		return append(slices.Clip(problems), unsaved(err))
 	}

@@ -11,6 +11,8 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/evidence"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/wording"
 	"example.com/st/fixtures/demo"
 	"example.com/st/tui"
 	"example.com/st/tui/style"
@@ -45,7 +47,7 @@ func (cmd *demoCmd) Run() error {
 		return err
 	}
 	if cmd.Keep != "" {
-		defer notef("to go on with it: cd %s && env -i HOME=%s TERM=\"$TERM\" PATH=\"$PATH\" st", evidence.ShellWord(home.Project()), evidence.ShellWord(home.Dir))
+		defer notef("to go on with it: cd %s && env -i HOME=%s TERM=\"$TERM\" PATH=\"$PATH\" st", wording.ShellWord(home.Project()), wording.ShellWord(home.Dir))
 	}
 	c := newConsole(agents.Env{Home: home.Dir, Getenv: func(string) string { return "" }}, home.Project())
 	recording, err := c.recordingOf("")
@@ -55,7 +57,7 @@ func (cmd *demoCmd) Run() error {
 	if interactive() {
 		return c.openTUI(tui.Options{Run: recording.ID, Label: "demo"})
 	}
-	if err := (&scanCmd{Sort: evidence.ByStatus}).Run(c); err != nil {
+	if err := (&scanCmd{Sort: health.ByStatus}).Run(c); err != nil {
 		return err
 	}
 	return c.print(os.Stdout, func(p *style.Page) {

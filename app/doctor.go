@@ -15,10 +15,12 @@ import (
 	"golang.org/x/sys/unix"
 
 	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/registry"
 	"example.com/st/evidence"
 	"example.com/st/evidence/doctor"
-	"example.com/st/evidence/matrix"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/runs/matrix"
 	"example.com/st/evidence/wording"
 	"example.com/st/probe"
 	"example.com/st/store"
@@ -98,7 +100,7 @@ func (c *console) setup(agent agents.Agent, self string) *doctor.Setup {
 	setup := &doctor.Setup{Agent: agent.Name(), Title: agent.Title(), Home: agent.Home(), Self: self, Strangers: map[string]bool{}}
 	if installer, ok := agent.(agents.Installer); ok {
 		r, err := installer.Registration(c.dir)
-		setup.Registration, setup.Unreadable = (*evidence.Registration)(&r), err
+		setup.Registration, setup.Unreadable = (*doctor.Registration)(&r), err
 		for _, path := range []string{r.Server, r.Hook} {
 			if found, err := exec.LookPath(path); err != nil || !sameFile(found, self) {
 				setup.Strangers[path] = err == nil
@@ -117,21 +119,21 @@ func (c *console) setup(agent agents.Agent, self string) *doctor.Setup {
 func (c *console) examineConfig() doctor.Exam {
 	settings, err := c.loadConfig(c.atlas.Locate(c.dir))
 	exam := doctor.Passed("configuration", "none, so the defaults hold", settings.UserFile, settings.ProjectFile)
-	if slices.ContainsFunc(exam.Paths, agents.Exists) {
+	if slices.ContainsFunc(exam.Paths, disk.Exists) {
 		exam.Detail = "valid"
 	}
 	return exam.Unless(err, "Mend that line, or remove it to have the default.")
 }
 
 // examineStore brings the store up to date if there is one, and creates none. The health is empty if that fails.
-func (c *console) examineStore(names []string) (doctor.Exam, *evidence.Health) {
-	if agents.Exists(c.store.Dir) {
+func (c *console) examineStore(names []string) (doctor.Exam, *health.Health) {
+	if disk.Exists(c.store.Dir) {
 		return c.verifyStore(names)
 	}
 	exam := doctor.Passed("store", "none yet; the first report creates it", c.store.Path())
 	dir, err := os.MkdirTemp("", "st-doctor-")
 	if err != nil {
-		return exam.Unless(err, "Set TMPDIR to a folder that you can write to."), &evidence.Health{}
+		return exam.Unless(err, "Set TMPDIR to a folder that you can write to."), &health.Health{}
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	trial := newConsole(c.env, c.dir)
@@ -155,13 +157,13 @@ func creatable(dir string) error {
 	}
 }
 
-func (c *console) verifyStore(names []string) (doctor.Exam, *evidence.Health) {
-	health := &evidence.Health{}
+func (c *console) verifyStore(names []string) (doctor.Exam, *health.Health) {
+	report := &health.Health{}
 	size, damaged, err := c.store.Verify()
 	if err == nil {
-		var judged *evidence.Health
+		var judged *health.Health
 		if judged, err = c.health(scope{Agent: names}); err == nil {
-			health = judged
+			report = judged
 		}
 	}
 	exam := doctor.Passed("store", fmt.Sprintf("sound and writable, %sB", style.Number(size)), c.store.Path())
@@ -169,7 +171,7 @@ func (c *console) verifyStore(names []string) (doctor.Exam, *evidence.Health) {
 		exam = exam.Warn(fmt.Sprintf("writable, with %s set aside: %s", wording.Count(len(damaged), "damaged value"), wording.Some(damaged, 3)),
 			"All else is whole. Restore the file from a backup to have them back; any `st forget` removes them.")
 	}
-	return exam.Unless(err, "Until that is done, no history is saved."), health
+	return exam.Unless(err, "Until that is done, no history is saved."), report
 }
 
 // examineServer starts `st mcp` as a session outside any run would.
@@ -186,7 +188,7 @@ func examineServer(self string) doctor.Exam {
 		Unless(err, "Run `st mcp` to see its error, or install st again.")
 }
 
-func (c *console) examineProbe(health *evidence.Health) []doctor.Exam {
+func (c *console) examineProbe(health *health.Health) []doctor.Exam {
 	if probe.Default == evidence.NoProbe {
 		return []doctor.Exam{doctor.Passed("file probe", "none without privileges on this system; hooks and logs do the observing")}
 	}

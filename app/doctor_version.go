@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"example.com/st/agents"
-	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 // version asks an agent's program for its version, and is empty if it does not tell.
@@ -41,5 +41,5 @@ func (c *console) version(agent agents.Agent, program string) string {
 	if err != nil {
 		return ""
 	}
-	return evidence.VersionIn(string(answer))
+	return wording.VersionIn(string(answer))
 }

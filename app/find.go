@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"example.com/st/agents/catalogue"
-	"example.com/st/evidence"
+	"example.com/st/evidence/health"
 	"example.com/st/evidence/sharing"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -106,7 +106,7 @@ func (c *console) installed() ([]sharing.Installed, error) {
 	if err != nil {
 		return nil, err
 	}
-	skills := evidence.Judge(survey).Skills
+	skills := health.Judge(survey).Skills
 	takers := 0
 	for _, host := range hosts {
 		if host.Hosting("").Folder != "" {

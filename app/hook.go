@@ -14,8 +14,10 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"example.com/st/agents"
-	"example.com/st/agents/guest"
+	"example.com/st/agents/hooks"
+	"example.com/st/agents/shareonly"
 	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
 	"example.com/st/probe"
 	"example.com/st/store"
 )
@@ -34,7 +36,7 @@ type summons struct {
 }
 
 // live returns the run and its plan, or nil outside a run in progress.
-func (s summons) live(c *console) (*store.Live, *evidence.RunPlan) {
+func (s summons) live(c *console) (*store.Live, *runs.RunPlan) {
 	id := cmp.Or(s.Run, handedDown(agents.RunVariable))
 	if id == "" {
 		return nil, nil
@@ -93,7 +95,7 @@ func hook(args []string) {
 	}
 	own := called.Run != ""
 	// Cursor also runs the hooks that it finds in Claude Code's settings, so editors are asked first.
-	if name, event, ok := guest.ReadHook(input.String(), c.dir, c.env.Home); ok {
+	if name, event, ok := shareonly.ReadHook(input.String(), c.dir, c.env.Home); ok {
 		c.installedHook(name, event)
 		return
 	}
@@ -139,7 +141,7 @@ func (c *console) readHook(input string, likely []string, own bool) (found agent
 }
 
 // reportHook adds an event to its run, and returns what the hook is to print.
-func reportHook(live *store.Live, plan *evidence.RunPlan, tracer agents.Tracer, event agents.Hook, own bool) string {
+func reportHook(live *store.Live, plan *runs.RunPlan, tracer agents.Tracer, event agents.Hook, own bool) string {
 	// Beside a launch's own hook, the installed one hears only the same again, or an agent that the agent started.
 	spare := plan.OwnHooks && !own
 	if own {
@@ -147,9 +149,9 @@ func reportHook(live *store.Live, plan *evidence.RunPlan, tracer agents.Tracer, 
 	} else if spare && live.Marked(markOwnHook) {
 		return ""
 	}
-	events := event.Events(time.Now())
+	events := hooks.Events(&event, time.Now())
 	if (event.Session != "" || event.Log != "") && live.Mark(fmt.Sprintf("%x", xxhash.Sum64String(event.Session+event.Log))) {
-		events = slices.Insert(events, 0, event.SessionEvent(time.Now()))
+		events = slices.Insert(events, 0, hooks.SessionEvent(&event, time.Now()))
 	}
 	if len(events) > 0 {
 		_ = live.Append(events...) // the log is the main witness

@@ -6,12 +6,17 @@ import (
 	"slices"
 
 	"example.com/st/agents"
+	"example.com/st/agents/discover"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/edit"
 	"example.com/st/agents/registry"
 	"example.com/st/agents/shell"
 	"example.com/st/agents/skillfile"
+	"example.com/st/agents/standalone"
 	"example.com/st/evidence"
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/scan"
 	"example.com/st/evidence/sharing"
 )
 
@@ -43,7 +48,7 @@ func (c *console) hostsAround(named []string) ([]agents.Host, error) {
 }
 
 // surveyHosts takes stock of the hosts as seen from a project, or from here for "". Its accounts are in the order of the hosts.
-func (c *console) surveyHosts(hosts []agents.Host, project string) (*evidence.Survey, error) {
+func (c *console) surveyHosts(hosts []agents.Host, project string) (*scan.Survey, error) {
 	survey, err := c.survey(scope{Project: project})
 	if err != nil {
 		return nil, err
@@ -51,11 +56,11 @@ func (c *console) surveyHosts(hosts []agents.Host, project string) (*evidence.Su
 	logged, files := survey.Agents, &skillfile.Shelf{}
 	survey.Agents = nil
 	for _, host := range hosts {
-		account := &evidence.Account{}
-		if i := slices.IndexFunc(logged, func(a *evidence.Account) bool { return a.Agent == host.Name() }); i >= 0 {
+		account := &scan.Account{}
+		if i := slices.IndexFunc(logged, func(a *scan.Account) bool { return a.Agent == host.Name() }); i >= 0 {
 			account = logged[i]
 		} else {
-			account.Inventory = c.discover(host, agents.NewSearch(survey.Dir, account, files, c.atlas))
+			account.Inventory = c.discover(host, discover.NewSearch(survey.Dir, account, files, c.atlas))
 		}
 		survey.Agents = append(survey.Agents, account)
 	}
@@ -63,21 +68,21 @@ func (c *console) surveyHosts(hosts []agents.Host, project string) (*evidence.Su
 }
 
 // oneSkill finds the skill that a name or a path means. A path need not lie in any agent's folder.
-func (c *console) oneSkill(survey *evidence.Survey, name string) (*evidence.Skill, error) {
-	health := evidence.Judge(survey)
-	copies, err := health.Named(name)
+func (c *console) oneSkill(survey *scan.Survey, name string) (*evidence.Skill, error) {
+	report := health.Judge(survey)
+	copies, err := report.Named(name)
 	path := shell.Abs(name, c.dir, c.env.Home)
-	if agents.IsDir(path) {
+	if disk.IsDir(path) {
 		path = filepath.Join(path, evidence.SkillFile)
 	}
 	spelled := looksLikePath(name)
 	switch {
-	case (spelled || err != nil) && agents.Exists(path):
+	case (spelled || err != nil) && disk.Exists(path):
 		file, err := skillfile.Read(path)
 		if err != nil {
 			return nil, err
 		}
-		copies = slices.DeleteFunc(slices.Clone(health.Skills), func(v *evidence.Vitals) bool { return v.RealPath != file.RealPath })
+		copies = slices.DeleteFunc(slices.Clone(report.Skills), func(v *health.Vitals) bool { return v.RealPath != file.RealPath })
 		if len(copies) == 0 {
 			return new(file.Skill("")), nil
 		}
@@ -99,6 +104,6 @@ func (c *console) lintElsewhere(skill *evidence.Skill, readers []agents.Agent) *
 		rules.Readers[i].Traits.Folders = nil // where it lies now is of no account
 	}
 	sheet := diagnosis.Sheet{Path: skill.Path}
-	sheet.Document, sheet.Views, sheet.Obstacle = agents.Examine(skillfile.Found{Path: skill.Path}, readers)
+	sheet.Document, sheet.Views, sheet.Obstacle = standalone.Examine(skillfile.Found{Path: skill.Path}, readers)
 	return rules.Lint([]diagnosis.Sheet{sheet}, [][]diagnosis.Finding{rules.Check(&sheet)})
 }

@@ -11,7 +11,7 @@ import (
 	"example.com/st/agents/inject"
 	"example.com/st/agents/skillfile"
 	"example.com/st/app/config"
-	"example.com/st/evidence"
+	"example.com/st/evidence/health"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -41,20 +41,20 @@ func (cmd *injectCmd) Run(c *console) error {
 		return err
 	}
 	// A project's skills are its own whichever agents this machine has.
-	survey, health, err := c.judge(scope{Agent: c.agentNames()}.withLogs())
+	survey, report, err := c.judge(scope{Agent: c.agentNames()}.withLogs())
 	if err != nil {
 		return err
 	}
-	choice, err := cmd.choose(health, settings, cmp.Or(c.atlas.Locate(c.dir).Worktree, c.dir))
+	choice, err := cmd.choose(report, settings, cmp.Or(c.atlas.Locate(c.dir).Worktree, c.dir))
 	if err != nil {
 		return err
 	}
-	activity, err := c.activity(survey, health, time.Time{})
+	activity, err := c.activity(survey, report, time.Time{})
 	if err != nil {
 		return err
 	}
-	block := func(folder evidence.Folder) (string, error) {
-		return inject.Block(folder[0].Name, activity.RunTotals(folder, health.Project, health.Midnight(1)), health.Now)
+	block := func(folder health.Folder) (string, error) {
+		return inject.Block(folder[0].Name, activity.RunTotals(folder, report.Project, report.Midnight(1)), report.Now)
 	}
 	files := []string{settings.ProjectFile}
 	for _, folder := range choice.skills {
@@ -86,11 +86,11 @@ type injectPlan struct {
 // wrap is the plan for one skill's file.
 type wrap struct {
 	inject.Plan
-	skill *evidence.Vitals
+	skill *health.Vitals
 }
 
 // plan reads the files, the settings and the store afresh, since another st may have changed them.
-func (cmd *injectCmd) plan(c *console, choice injectChoice, block func(evidence.Folder) (string, error)) (*injectPlan, error) {
+func (cmd *injectCmd) plan(c *console, choice injectChoice, block func(health.Folder) (string, error)) (*injectPlan, error) {
 	settings, err := config.Load(c.env, c.atlas.Locate(c.dir))
 	if err != nil {
 		return nil, err
@@ -192,7 +192,7 @@ func (c *console) writeBlocks(plan *injectPlan, removing bool, apply edit.ApplyF
 }
 
 // blockTokens is what st's block costs each time the skill fires, by the estimate of an agent that loads it.
-func (c *console) blockTokens(skill *evidence.Vitals, before, after *skillfile.File, removing bool) int {
+func (c *console) blockTokens(skill *health.Vitals, before, after *skillfile.File, removing bool) int {
 	agent, err := c.agent(skill.Agent)
 	if err != nil {
 		agent = c.agents[0]

@@ -8,11 +8,12 @@ import (
 	"example.com/st/agents/inject"
 	"example.com/st/app/config"
 	"example.com/st/evidence"
+	"example.com/st/evidence/health"
 )
 
 // injectChoice is the skills that one `st inject` changes.
 type injectChoice struct {
-	skills []evidence.Folder
+	skills []health.Folder
 	// root is the project's folder.
 	root string
 	// initial stands for the remembered names while the settings have none: ClawTrace's choice,
@@ -21,9 +22,9 @@ type injectChoice struct {
 }
 
 // choose picks the skills to change. It may ask the user.
-func (cmd *injectCmd) choose(health *evidence.Health, settings config.Config, root string) (choice injectChoice, err error) {
+func (cmd *injectCmd) choose(report *health.Health, settings config.Config, root string) (choice injectChoice, err error) {
 	choice.root = root
-	own, remembered := inject.ProjectSkills(health, root), settings.Inject
+	own, remembered := inject.ProjectSkills(report, root), settings.Inject
 	if remembered == nil && !cmd.Remove && !cmd.All {
 		names, chosen, err := clawtrace.Wrapped(root)
 		if err != nil && len(cmd.Names) == 0 {
@@ -35,16 +36,16 @@ func (cmd *injectCmd) choose(health *evidence.Health, settings config.Config, ro
 	}
 	switch {
 	case len(cmd.Names) > 0:
-		choice.skills, err = health.Wrappable(cmd.Names, own)
+		choice.skills, err = report.Wrappable(cmd.Names, own)
 	case cmd.All || cmd.Remove || len(own) == 0:
 		choice.skills = own
 	case remembered != nil:
-		choice.skills = slices.DeleteFunc(own, func(f evidence.Folder) bool { return !slices.ContainsFunc(remembered, f.AnswersTo) })
+		choice.skills = slices.DeleteFunc(own, func(f health.Folder) bool { return !slices.ContainsFunc(remembered, f.AnswersTo) })
 	case !interactive():
 		err = usagef("no skills are chosen for this project yet, and there is no terminal to ask on; name them, or give --all")
 	default:
 		notef("wrapping adds run statistics, and a request to report each run, to the end of a skill's file")
-		choice.skills = slices.DeleteFunc(own, func(f evidence.Folder) bool { return !ask("Wrap " + f[0].Name + "?") })
+		choice.skills = slices.DeleteFunc(own, func(f health.Folder) bool { return !ask("Wrap " + f[0].Name + "?") })
 		choice.initial = []string{}
 	}
 	return choice, err

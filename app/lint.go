@@ -9,8 +9,10 @@ import (
 	"strings"
 
 	"example.com/st/agents"
-	"example.com/st/evidence"
+	"example.com/st/agents/parallel"
+	"example.com/st/agents/standalone"
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -68,15 +70,15 @@ func (cmd *lintCmd) check(c *console, paths []string) (*diagnosis.Lint, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, err := agents.SkillsAt(paths)
+	files, err := standalone.SkillsAt(paths)
 	if err != nil {
 		return nil, err
 	}
 	sheets, checked := make([]diagnosis.Sheet, len(files)), make([][]diagnosis.Finding, len(files))
-	agents.Parallel(len(files), func(i int) {
+	parallel.Parallel(len(files), func(i int) {
 		sheet := &sheets[i]
 		sheet.Path = files[i].Path
-		sheet.Document, sheet.Views, sheet.Obstacle = agents.Examine(files[i], readers)
+		sheet.Document, sheet.Views, sheet.Obstacle = standalone.Examine(files[i], readers)
 		checked[i] = rules.Check(sheet)
 	})
 	return rules.Lint(sheets, checked), nil
@@ -88,7 +90,7 @@ func (cmd *lintCmd) rules(c *console, readers []agents.Agent) (*diagnosis.Rules,
 	}
 	for _, name := range cmd.Ignore {
 		if known := diagnosis.RuleNames(); !slices.Contains(known, name) {
-			return nil, usageError{evidence.NoneNamed("rule", name, known, "the rules are "+strings.Join(known, ", "))}
+			return nil, usageError{wording.NoneNamed("rule", name, known, "the rules are "+strings.Join(known, ", "))}
 		}
 	}
 	return &diagnosis.Rules{

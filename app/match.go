@@ -3,10 +3,10 @@ package app
 import (
 	"strings"
 
-	"example.com/st/agents"
+	"example.com/st/agents/parallel"
 	"example.com/st/agents/skillfile"
-	"example.com/st/evidence"
-	"example.com/st/evidence/trial"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/triggers"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -31,19 +31,19 @@ func (cmd *matchCmd) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	ranking := trial.RankInstalled(health, readBodies(health.Skills), prompt)
+	ranking := triggers.RankInstalled(health, readBodies(health.Skills), prompt)
 	return c.report(cmd.output, ranking, func(p *style.Page) { view.Ranking(p, health, ranking, prompt, cmd.Limit) })
 }
 
 // readBodies reads the skills' files again. One that cannot be read has no body; the survey says why.
-func readBodies(skills []*evidence.Vitals) trial.Bodies {
+func readBodies(skills []*health.Vitals) triggers.Bodies {
 	texts, files := make([]string, len(skills)), &skillfile.Shelf{}
-	agents.Parallel(len(skills), func(i int) {
+	parallel.Parallel(len(skills), func(i int) {
 		if file, err := files.Read(skillfile.Found{Path: skills[i].Path, RealPath: skills[i].RealPath}); err == nil {
 			_, texts[i], _ = file.Split()
 		}
 	})
-	bodies := make(trial.Bodies, len(skills))
+	bodies := make(triggers.Bodies, len(skills))
 	for i, v := range skills {
 		bodies[v.Path] = texts[i]
 	}

@@ -6,7 +6,7 @@ import (
 	"io"
 
 	"example.com/st/agents"
-	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
 	"example.com/st/probe"
 )
 
@@ -42,7 +42,7 @@ func (cmd *mcpCmd) join(c *console, server *probe.Server) {
 		return
 	}
 	server.Mode, server.Quiet = plan.Run.Mode, plan.QuietServer
-	server.Record = func(event evidence.Event) error {
+	server.Record = func(event runs.Event) error {
 		live.Mark(markConnected)
 		return live.Append(event)
 	}

@@ -6,10 +6,14 @@ import (
 	"time"
 
 	"example.com/st/agents"
+	"example.com/st/agents/disk"
+	"example.com/st/agents/memoryfile"
 	"example.com/st/agents/skillfile"
+	"example.com/st/agents/workdir"
 	"example.com/st/app/config"
 	"example.com/st/evidence"
 	"example.com/st/evidence/memory"
+	"example.com/st/evidence/scan"
 	"example.com/st/store"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -58,7 +62,7 @@ func (cmd *memoryCmd) Run(c *console) error {
 }
 
 // memory returns the changes to memory files from since on: logged, self-reported, and found by snapshots.
-func (c *console) memory(survey *evidence.Survey, since time.Time) (*memory.History, error) {
+func (c *console) memory(survey *scan.Survey, since time.Time) (*memory.History, error) {
 	var sources memory.Sources
 	for _, agent := range c.agents {
 		rememberer, ok := agent.(agents.Rememberer)
@@ -94,7 +98,7 @@ func (c *console) memory(survey *evidence.Survey, since time.Time) (*memory.Hist
 }
 
 // snapshotMemory notes how an agent's memory files have changed since the last scan.
-func (c *console) snapshotMemory(agent agents.Agent, places []agents.Place) (problems []evidence.Problem) {
+func (c *console) snapshotMemory(agent agents.Agent, places []workdir.Place) (problems []evidence.Problem) {
 	rememberer, ok := agent.(agents.Rememberer)
 	if !ok || !agents.Present(agent) {
 		return nil
@@ -103,16 +107,16 @@ func (c *console) snapshotMemory(agent agents.Agent, places []agents.Place) (pro
 	if err != nil {
 		return []evidence.Problem{unsaved(err)}
 	}
-	snapshot := agents.TakeSnapshot(rememberer.MemorySpots(places), before, time.Now())
+	snapshot := memoryfile.TakeSnapshot(rememberer.MemorySpots(places), before, time.Now())
 	if !snapshot.Worthwhile() {
 		return nil
 	}
 	update := store.MemoryUpdate{Snapshot: &snapshot.MemorySnapshot, Follows: before.Taken, Lines: map[string][]uint32{}, Compare: snapshot.Shift}
 	for _, path := range snapshot.Changed {
-		if lines, err := agents.LineHashes(path); err == nil || skillfile.Absent(err) {
+		if lines, err := memoryfile.LineHashes(path); err == nil || skillfile.Absent(err) {
 			update.Lines[path] = lines
 		} else {
-			problems = append(problems, agents.Problem(path, err))
+			problems = append(problems, disk.Problem(path, err))
 		}
 	}
 	if err := c.store.KeepMemory(agent.Name(), update); err != nil {

@@ -3,11 +3,14 @@ package app
 import (
 	"time"
 
-	"example.com/st/agents"
+	"example.com/st/agents/disk"
+	"example.com/st/agents/logfile"
+	"example.com/st/agents/parallel"
 	"example.com/st/agents/skillfile"
-	"example.com/st/evidence"
 	"example.com/st/evidence/diagnosis"
-	"example.com/st/evidence/trial"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/scan"
+	"example.com/st/evidence/triggers"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -25,17 +28,17 @@ func (*missedCmd) Help() string {
 }
 
 func (cmd *missedCmd) Run(c *console) error {
-	survey, health, err := c.judge(cmd.withLogsSince(cmd.since))
+	survey, report, err := c.judge(cmd.withLogsSince(cmd.since))
 	if err != nil {
 		return err
 	}
-	var named []*evidence.Vitals
+	var named []*health.Vitals
 	if name := cmd.name(); name != "" {
-		if named, err = health.Named(name); err != nil {
+		if named, err = report.Named(name); err != nil {
 			return err
 		}
 	}
-	missed := c.missed(survey, health, cmd.scope)
+	missed := c.missed(survey, report, cmd.scope)
 	if named != nil {
 		missed = missed.Of(named...)
 	}
@@ -56,7 +59,7 @@ func (p pastPrompts) widen(s scope) scope {
 }
 
 // consult adds the missed turns to a case as leads, and returns them. Without the flag it returns nil.
-func (p pastPrompts) consult(c *console, found *diagnosis.Case, s scope) *trial.Missed {
+func (p pastPrompts) consult(c *console, found *diagnosis.Case, s scope) *triggers.Missed {
 	if !p.Prompts {
 		return nil
 	}
@@ -66,7 +69,7 @@ func (p pastPrompts) consult(c *console, found *diagnosis.Case, s scope) *trial.
 }
 
 // missed reviews the prompts in scope, with progress on a terminal.
-func (c *console) missed(survey *evidence.Survey, health *evidence.Health, s scope) *trial.Missed {
+func (c *console) missed(survey *scan.Survey, health *health.Health, s scope) *triggers.Missed {
 	meter := &meter{}
 	defer c.showProgress(meter)()
 	return c.reviewPrompts(survey, health, s.since(health.Window), meter)
@@ -74,24 +77,24 @@ func (c *console) missed(survey *evidence.Survey, health *evidence.Health, s sco
 
 // reviewPrompts reads the user's prompts from the logs, and finds the turns since a time
 // in which a skill was missed. It prints and stores nothing.
-func (c *console) reviewPrompts(survey *evidence.Survey, health *evidence.Health, since time.Time, meter *meter) *trial.Missed {
-	missed := &trial.Missed{Window: health.Window, Agents: health.Agents, Problems: health.Problems}
+func (c *console) reviewPrompts(survey *scan.Survey, health *health.Health, since time.Time, meter *meter) *triggers.Missed {
+	missed := &triggers.Missed{Window: health.Window, Agents: health.Agents, Problems: health.Problems}
 	bodies := readBodies(health.Skills)
 	for _, account := range survey.Agents {
 		agent, err := c.agent(account.Agent)
 		if err != nil {
 			continue
 		}
-		review := trial.NewReview(account, health, bodies, since)
+		review := triggers.NewReview(account, health, bodies, since)
 		for _, log := range review.Logs {
 			meter.total.Add(log.Cursor.Size)
 		}
-		turns, errs := make([][]trial.Turn, len(review.Logs)), make([]error, len(review.Logs))
-		listings := &agents.Listings{}
-		agents.Parallel(len(review.Logs), func(i int) {
+		turns, errs := make([][]triggers.Turn, len(review.Logs)), make([]error, len(review.Logs))
+		listings := &logfile.Listings{}
+		parallel.Parallel(len(review.Logs), func(i int) {
 			log := review.Logs[i]
 			transcript := review.Follow(log)
-			_, errs[i] = agents.Steps(agent, agents.SourceOf(log), listings, transcript.Add)
+			_, errs[i] = logfile.Steps(agent, logfile.SourceOf(log), listings, transcript.Add)
 			turns[i] = transcript.Turns()
 			meter.done.Add(log.Cursor.Size)
 		})
@@ -100,7 +103,7 @@ func (c *console) reviewPrompts(survey *evidence.Survey, health *evidence.Health
 			if skillfile.Absent(err) {
 				missed.LogsGone++
 			} else if err != nil {
-				missed.Problems = append(missed.Problems, agents.Problem(review.Logs[i].Key, err))
+				missed.Problems = append(missed.Problems, disk.Problem(review.Logs[i].Key, err))
 			}
 		}
 	}

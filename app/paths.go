@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/reach"
 )
 
@@ -35,7 +35,7 @@ func looksLikePath(name string) bool { return strings.Contains(name, "/") || nam
 
 // skillPath makes a skill's name absolute if it is a path.
 func skillPath(name string) string {
-	if path, err := filepath.Abs(name); err == nil && looksLikePath(name) && agents.Exists(path) {
+	if path, err := filepath.Abs(name); err == nil && looksLikePath(name) && disk.Exists(path) {
 		return path
 	}
 	return name

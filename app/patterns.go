@@ -9,6 +9,7 @@ import (
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 	"example.com/st/evidence/patterns"
+	"example.com/st/evidence/scan"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -26,7 +27,7 @@ func (*patternsCmd) Help() string {
 }
 
 // patternsIn mines all that a scope covers.
-func (c *console) patternsIn(s scope) (*evidence.Survey, *patterns.Report, error) {
+func (c *console) patternsIn(s scope) (*scan.Survey, *patterns.Report, error) {
 	survey, health, err := c.judge(s.withLogsSince(func(window evidence.Window) time.Time {
 		if place, _ := c.place(s); s.Days == nil { // the survey has reported any error in either
 			settings, _ := c.configAt(place)
@@ -68,7 +69,7 @@ type patternArg struct {
 	scope
 }
 
-func (a patternArg) find(c *console) (*evidence.Survey, *patterns.Pattern, error) {
+func (a patternArg) find(c *console) (*scan.Survey, *patterns.Pattern, error) {
 	survey, report, err := c.patternsIn(a.scope)
 	if err != nil {
 		return nil, nil, err

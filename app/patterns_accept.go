@@ -9,10 +9,14 @@ import (
 	"slices"
 
 	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/edit"
+	"example.com/st/agents/logfile"
+	"example.com/st/agents/parallel"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 	"example.com/st/evidence/patterns"
+	"example.com/st/evidence/scan"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -97,7 +101,7 @@ type acceptance struct {
 	pattern *patterns.Pattern
 	draft   *patterns.Draft
 	agent   agents.Agent
-	account *evidence.Account
+	account *scan.Account
 	// root is the folder of skills that it goes into.
 	root string
 	// read counts the occurrences whose commands the logs still had.
@@ -105,7 +109,7 @@ type acceptance struct {
 }
 
 // draft reads the pattern's commands from the logs, and finds the skill a place.
-func (c *console) draft(survey *evidence.Survey, pattern *patterns.Pattern, forUser bool) (*acceptance, error) {
+func (c *console) draft(survey *scan.Survey, pattern *patterns.Pattern, forUser bool) (*acceptance, error) {
 	if err := pattern.Undecided(); err != nil {
 		return nil, err
 	} else if len(pattern.Occurrences) == 0 {
@@ -116,7 +120,7 @@ func (c *console) draft(survey *evidence.Survey, pattern *patterns.Pattern, forU
 		account = survey.Agents[0]
 	} else if account == nil {
 		// Cursor and Windsurf read the agents' shared folder too.
-		account = &evidence.Account{Inventory: evidence.Inventory{Agent: c.agents[0].Name(), Title: "Your editor"}}
+		account = &scan.Account{Inventory: evidence.Inventory{Agent: c.agents[0].Name(), Title: "Your editor"}}
 		account.Traits.Folders = []string{filepath.Join(".agents", "skills")}
 	}
 	agent, err := c.agent(account.Agent)
@@ -124,17 +128,17 @@ func (c *console) draft(survey *evidence.Survey, pattern *patterns.Pattern, forU
 		return nil, err
 	}
 	a := &acceptance{pattern: pattern, agent: agent, account: account, root: account.UserRoot(c.env.Home)}
-	if place := c.atlas.Locate(project); !forUser && place.Worktree != "" && !agents.SameDir(project, c.env.Home) {
+	if place := c.atlas.Locate(project); !forUser && place.Worktree != "" && !disk.SameDir(project, c.env.Home) {
 		if here := c.atlas.Locate(c.dir); here.Project == place.Project {
 			place = here
 		}
 		a.root = filepath.Join(place.Worktree, account.Traits.Folders[0])
 	}
 	samples := pattern.Samples()
-	agents.Parallel(len(samples), func(i int) {
+	parallel.Parallel(len(samples), func(i int) {
 		log := samples[i].Log
 		if reader, err := c.agent(log.Agent); err == nil && log.Key != "" {
-			_, _ = agents.Steps(reader, agents.SourceOf(log), &agents.Listings{}, samples[i].Reader()) // the preview says how many were read
+			_, _ = logfile.Steps(reader, logfile.SourceOf(log), &logfile.Listings{}, samples[i].Reader()) // the preview says how many were read
 		}
 	})
 	a.draft = pattern.Draft(samples, c.env.Home)

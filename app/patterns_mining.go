@@ -8,9 +8,12 @@ import (
 	"time"
 
 	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/evidence"
+	"example.com/st/evidence/health"
 	"example.com/st/evidence/patterns"
-	"example.com/st/evidence/trial"
+	"example.com/st/evidence/scan"
+	"example.com/st/evidence/triggers"
 )
 
 // observe notes a call that a hook reported. Whether a log has it too is settled when it is mined.
@@ -52,7 +55,7 @@ func (c *console) mine(logs []*evidence.Log, wanted func(*evidence.Log) bool, wi
 }
 
 // patterns mines a survey that was taken for a scope, and sorts what it finds by what is known of it.
-func (c *console) patterns(survey *evidence.Survey, health *evidence.Health, s scope) (*patterns.Report, error) {
+func (c *console) patterns(survey *scan.Survey, health *health.Health, s scope) (*patterns.Report, error) {
 	settings, err := c.configAt(c.atlas.Locate(survey.Dir))
 	if err != nil {
 		return nil, err
@@ -88,9 +91,9 @@ func (c *console) patterns(survey *evidence.Survey, health *evidence.Health, s s
 	return report, nil
 }
 
-func shelfOf(health *evidence.Health) *patterns.Shelf {
-	bodies := sync.OnceValue(func() trial.Bodies { return readBodies(health.Skills) })
-	return patterns.NewShelf(health.Skills, func(v *evidence.Vitals) string { return bodies()[v.Path] }, agents.Exists)
+func shelfOf(report *health.Health) *patterns.Shelf {
+	bodies := sync.OnceValue(func() triggers.Bodies { return readBodies(report.Skills) })
+	return patterns.NewShelf(report.Skills, func(v *health.Vitals) string { return bodies()[v.Path] }, disk.Exists)
 }
 
 // mineQuietly notes the patterns that are to be announced. Nobody waits for it, or hears of a failure.
@@ -103,7 +106,7 @@ func (c *console) mineQuietly(logs []*evidence.Log, settings patterns.Settings) 
 
 // news returns the patterns that are to be announced now, and never again. With none
 // waiting it costs one look at the store, and does not ask for the skills.
-func (c *console) news(skills func() (*evidence.Health, error)) (news []*patterns.Pattern) {
+func (c *console) news(skills func() (*health.Health, error)) (news []*patterns.Pattern) {
 	if marks, _ := c.store.Marks(); len(marks.Patterns(patterns.Fresh)) == 0 {
 		return nil
 	}

@@ -4,8 +4,8 @@ import (
 	"io"
 	"os"
 
-	"example.com/st/evidence"
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/health"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -43,7 +43,7 @@ func (cmd *prescribeCmd) Run(c *console) error {
 }
 
 // prescribing opens a case, and picks the named skill's rows from it. For no name there are none.
-func (c *console) prescribing(s scope, name string) (found *diagnosis.Case, only []*evidence.Vitals, err error) {
+func (c *console) prescribing(s scope, name string) (found *diagnosis.Case, only []*health.Vitals, err error) {
 	if found, err = c.diagnose(s, ""); err == nil && name != "" {
 		only, err = found.Health.Named(skillPath(name))
 	}

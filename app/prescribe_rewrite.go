@@ -2,16 +2,17 @@ package app
 
 import (
 	"example.com/st/agents/skillfile"
-	"example.com/st/evidence"
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/skilldoc"
 )
 
 // mostRewrites bounds what one command spends.
 const mostRewrites = 10
 
 // rewrite asks the user's agent for better descriptions, and adds them to the prescriptions.
-func (c *console) rewrite(found *diagnosis.Case, prescriptions *diagnosis.Prescriptions, only []*evidence.Vitals, s scope) error {
-	rewrites, left := found.Rewrites(prescriptions, only, mostRewrites, func(path string) *evidence.Document {
+func (c *console) rewrite(found *diagnosis.Case, prescriptions *diagnosis.Prescriptions, only []*health.Vitals, s scope) error {
+	rewrites, left := found.Rewrites(prescriptions, only, mostRewrites, func(path string) *skilldoc.Document {
 		if file, err := skillfile.Read(path); err == nil {
 			return file.Document()
 		}

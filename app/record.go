@@ -10,7 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"example.com/st/agents"
+	"example.com/st/agents/disk"
+	"example.com/st/agents/logfile"
+	"example.com/st/agents/registry"
 	"example.com/st/evidence"
 )
 
@@ -31,7 +33,7 @@ func (f reportFlags) report(c *console) (evidence.SelfReport, error) {
 	_, _ = rand.Read(id[:]) // it never fails
 	report := evidence.SelfReport{
 		ID: hex.EncodeToString(id[:]), Time: evidence.InstantOf(time.Now()), Schedule: f.Schedule, Label: f.Session,
-		Parent: cmp.Or(strings.TrimSpace(f.Parent), c.env.Getenv(parentVariable)), Caller: agents.Caller(c.env.Getenv),
+		Parent: cmp.Or(strings.TrimSpace(f.Parent), c.env.Getenv(parentVariable)), Caller: registry.Caller(c.env.Getenv),
 		Dir: c.dir, Project: c.atlas.Locate(c.dir).Project,
 	}
 	switch {
@@ -138,12 +140,12 @@ func (c *console) keepReport(report evidence.SelfReport) error {
 	if refused == nil {
 		return nil
 	}
-	marker, err := agents.Marker(report)
+	marker, err := logfile.Marker(report)
 	if err != nil {
 		return err
 	}
 	notef("cannot write to %s (%s). Under an agent, its log carries the report below to st, and there is no need to try again.",
-		c.store.Dir, agents.Problem("", refused).Message)
+		c.store.Dir, disk.Problem("", refused).Message)
 	_, err = fmt.Fprintln(os.Stderr, marker)
 	return err
 }

@@ -9,7 +9,9 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/evidence"
-	"example.com/st/evidence/matrix"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/runs"
+	"example.com/st/evidence/runs/matrix"
 	"example.com/st/probe"
 	"example.com/st/tui"
 	"example.com/st/tui/style"
@@ -108,11 +110,11 @@ func (cmd *runCmd) Run(c *console) error {
 }
 
 // showFinished shows a run that has just ended. The summary goes to stderr, as stdout is the agent's.
-func (c *console) showFinished(recording *evidence.Recording, noTUI bool) {
+func (c *console) showFinished(recording *runs.Recording, noTUI bool) {
 	_ = c.print(os.Stderr, func(p *style.Page) { // the run is kept, and its status is the agent's
 		p.Raw("")
 		view.RunSummary(p, recording)
-		view.PatternNews(p, c.news(func() (*evidence.Health, error) { return c.health(scope{}) }))
+		view.PatternNews(p, c.news(func() (*health.Health, error) { return c.health(scope{}) }))
 	})
 	// The summary stays in the scrollback. Someone who has ended the agent by a signal wants their shell back.
 	signalled := recording.ExitCode != nil && *recording.ExitCode > 128

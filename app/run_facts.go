@@ -8,12 +8,14 @@ import (
 	"time"
 
 	"example.com/st/agents"
+	"example.com/st/agents/runlog"
 	"example.com/st/evidence"
-	"example.com/st/evidence/matrix"
+	"example.com/st/evidence/runs"
+	"example.com/st/evidence/runs/matrix"
 	"example.com/st/store"
 )
 
-func (c *console) newFacts(plan evidence.RunPlan) *matrix.Facts {
+func (c *console) newFacts(plan runs.RunPlan) *matrix.Facts {
 	known := map[string]string{}
 	return &matrix.Facts{Plan: plan, Home: c.env.Home, Real: func(path string) string {
 		if _, ok := known[path]; !ok {
@@ -24,7 +26,7 @@ func (c *console) newFacts(plan evidence.RunPlan) *matrix.Facts {
 }
 
 // gather joins what a run has spooled with its part of the agents' logs.
-func (c *console) gather(live *store.Live, plan evidence.RunPlan) *matrix.Facts {
+func (c *console) gather(live *store.Live, plan runs.RunPlan) *matrix.Facts {
 	facts := c.newFacts(plan)
 	run := &facts.Plan.Run
 	var err error
@@ -35,44 +37,44 @@ func (c *console) gather(live *store.Live, plan evidence.RunPlan) *matrix.Facts 
 		facts.OnDisk = *skills
 	}
 	if run.Result == evidence.VerdictInterrupted {
-		run.Ended = evidence.LastSignOfLife(live.LastBeat(), facts.Events)
+		run.Ended = runs.LastSignOfLife(live.LastBeat(), facts.Events)
 	}
-	var excerpts []*agents.Excerpt
-	trail, sole := agents.NewTrail(run, facts.Events), true
+	var excerpts []*runlog.Excerpt
+	trail, sole := runlog.NewTrail(run, facts.Events), true
 	for _, name := range plan.Agents {
 		agent, _ := c.agent(name)
 		switch tracer, traced := agent.(agents.Tracer); {
 		case plan.Watching && agent != nil:
-			excerpts = append(excerpts, agents.ProjectExcerpts(agent, run, c.atlas)...)
+			excerpts = append(excerpts, runlog.ProjectExcerpts(agent, run, c.atlas)...)
 		case traced:
-			excerpts = agents.ReadExcerpts(agent, tracer.RunLogs(trail), run.Started, run.Ended)
+			excerpts = runlog.ReadExcerpts(agent, tracer.RunLogs(trail), run.Started, run.Ended)
 			if len(trail.Sessions) == 0 {
-				excerpts, sole = agents.SoleSession(excerpts, &plan, c.sessionsOfOthers(facts.Events))
+				excerpts, sole = runlog.SoleSession(excerpts, &plan, c.sessionsOfOthers(facts.Events))
 			}
 		}
 	}
-	facts.Events = append(facts.Events, agents.Absorb(run, excerpts)...)
+	facts.Events = append(facts.Events, runlog.Absorb(run, excerpts)...)
 	if !sole {
 		run.Log = evidence.LogAmbiguous
 	}
 	if plan.Watching {
-		run.Agent = cmp.Or(strings.Join(agents.Speakers(excerpts), "+"), run.Agent)
+		run.Agent = cmp.Or(strings.Join(runlog.Speakers(excerpts), "+"), run.Agent)
 	}
-	if !run.Mode.Instructs() && !plan.Fresh && slices.ContainsFunc(excerpts, func(e *agents.Excerpt) bool { return e.Older }) {
+	if !run.Mode.Instructs() && !plan.Fresh && slices.ContainsFunc(excerpts, func(e *runlog.Excerpt) bool { return e.Older }) {
 		earlier, _ := c.store.Runs("") // a store that cannot be read is reported when the run is saved
-		run.Primed = run.Primed || evidence.Primed(run, earlier)
+		run.Primed = run.Primed || runs.Primed(run, earlier)
 	}
 	return facts
 }
 
 // sessionsOfOthers lists the sessions that are known to belong to runs that overlapped.
-func (c *console) sessionsOfOthers(events []evidence.Event) (sessions []string) {
+func (c *console) sessionsOfOthers(events []runs.Event) (sessions []string) {
 	for _, event := range events {
-		if event.Kind != evidence.EventOverlap {
+		if event.Kind != runs.EventOverlap {
 			continue
 		}
 		theirs, _ := c.store.Live(event.ID).Events()
-		for _, session := range agents.NewTrail(&evidence.Run{}, theirs).Sessions {
+		for _, session := range runlog.NewTrail(&evidence.Run{}, theirs).Sessions {
 			sessions = append(sessions, session.ID)
 		}
 		if finished, _ := c.store.Runs(event.ID); len(finished) > 0 {
@@ -83,7 +85,7 @@ func (c *console) sessionsOfOthers(events []evidence.Event) (sessions []string) 
 }
 
 // sessionRecording makes a recording of any logged session, from its log alone. It is nil if no id starts with prefix.
-func (c *console) sessionRecording(prefix string) (*evidence.Recording, error) {
+func (c *console) sessionRecording(prefix string) (*runs.Recording, error) {
 	var agent agents.Agent
 	var logs []*evidence.Log
 	for _, candidate := range c.agents {
@@ -107,17 +109,17 @@ func (c *console) sessionRecording(prefix string) (*evidence.Recording, error) {
 		return cmp.Or(strings.Compare(a.Thread, b.Thread), a.Started.Compare(b.Started))
 	})
 	main := logs[0]
-	facts := c.newFacts(evidence.RunPlan{Agents: []string{agent.Name()}, Run: evidence.Run{
+	facts := c.newFacts(runs.RunPlan{Agents: []string{agent.Name()}, Run: evidence.Run{
 		ID: main.Session, Agent: agent.Name(), Model: main.Model, Mode: evidence.ModePassive, Started: main.Started,
 		Dir: main.Dir, Project: main.Project, Probe: evidence.NoProbe,
 	}})
 	run := &facts.Plan.Run
-	excerpts, gone := agents.SessionExcerpts(agent, logs)
-	facts.Events = append(agents.Absorb(run, excerpts), notice("This session was not traced: all that is shown comes from its log."))
+	excerpts, gone := runlog.SessionExcerpts(agent, logs)
+	facts.Events = append(runlog.Absorb(run, excerpts), notice("This session was not traced: all that is shown comes from its log."))
 	if gone {
 		facts.Events = append(facts.Events, notice("Some of its log has been deleted, and of that only the fires are on record."))
 	}
-	run.Ended = slices.MaxFunc(excerpts, func(a, b *agents.Excerpt) int { return a.Last.Compare(b.Last) }).Last
+	run.Ended = slices.MaxFunc(excerpts, func(a, b *runlog.Excerpt) int { return a.Last.Compare(b.Last) }).Last
 	facts.OnDisk, _ = c.runSkills(cmp.Or(main.Dir, c.dir), []agents.Agent{agent}, nil)
 	return matrix.Judge(facts), nil
 }

@@ -11,8 +11,11 @@ import (
 	"time"
 
 	"example.com/st/agents"
+	"example.com/st/agents/standalone"
 	"example.com/st/evidence"
-	"example.com/st/evidence/matrix"
+	"example.com/st/evidence/runs"
+	"example.com/st/evidence/runs/matrix"
+	"example.com/st/evidence/wording"
 	"example.com/st/probe"
 	"example.com/st/tui/view"
 )
@@ -33,7 +36,7 @@ type launch struct {
 }
 
 // run runs the agent whatever else fails. With no recording, it was not traced.
-func (l *launch) run(c *console) (*matrix.Facts, *evidence.Recording, int) {
+func (l *launch) run(c *console) (*matrix.Facts, *runs.Recording, int) {
 	name := filepath.Base(l.child.Path)
 	if l.agent != nil {
 		name = l.agent.Name()
@@ -52,7 +55,7 @@ func (l *launch) run(c *console) (*matrix.Facts, *evidence.Recording, int) {
 	if l.agent != nil {
 		known = append(known, l.agent)
 	} else {
-		roots = agents.ProfileRoots(l.cmd.InstructionProfile, append(c.atlas.Locate(c.dir).Ancestors(), c.env.Home))
+		roots = standalone.ProfileRoots(l.cmd.InstructionProfile, append(c.atlas.Locate(c.dir).Ancestors(), c.env.Home))
 	}
 	l.start(known, roots)
 	notef("%s", view.Announcement(&l.plan))
@@ -68,7 +71,7 @@ func (l *launch) run(c *console) (*matrix.Facts, *evidence.Recording, int) {
 	facts := c.gather(l.live, l.plan)
 	// A resumed log names the version that began it.
 	if run := &facts.Plan.Run; run.Version == "" && run.Log == evidence.LogUnderstood {
-		run.Version = evidence.VersionIn(l.ask("--version"))
+		run.Version = wording.VersionIn(l.ask("--version"))
 	}
 	return facts, l.finish(facts), status
 }
@@ -118,7 +121,7 @@ func (l *launch) adopt(in agents.Instrumentation) {
 		l.warn(text)
 	}
 	for _, session := range in.Sessions {
-		l.record(evidence.Event{Time: time.Now(), Source: evidence.FromRun, Kind: evidence.EventSession, ID: session})
+		l.record(runs.Event{Time: time.Now(), Source: runs.FromRun, Kind: runs.EventSession, ID: session})
 	}
 }
 

@@ -8,12 +8,13 @@ import (
 	"strings"
 
 	"example.com/st/evidence"
-	"example.com/st/evidence/matrix"
+	"example.com/st/evidence/runs"
+	"example.com/st/evidence/runs/matrix"
 )
 
 // settleRuns archives the runs whose st is gone. It returns those that are still in
 // the spool, judged as far as they have got: the ones in progress, and any that the archive refused.
-func (c *console) settleRuns(prefix string) (spooled []*evidence.Recording) {
+func (c *console) settleRuns(prefix string) (spooled []*runs.Recording) {
 	for _, live := range c.store.LiveRuns() {
 		abandoned := live.Claim()
 		plan, err := live.Plan()
@@ -75,7 +76,7 @@ func (c *console) findRun(prefix string) (*evidence.Run, error) {
 }
 
 // recording returns the run with that id whole. For one in progress, that is as far as it has got.
-func (c *console) recording(id string) (recording *evidence.Recording, err error) {
+func (c *console) recording(id string) (recording *runs.Recording, err error) {
 	if spooled := c.settleRuns(id); len(spooled) > 0 {
 		recording = spooled[0]
 	} else if recording, err = c.store.Recording(id); err != nil {
@@ -88,7 +89,7 @@ func (c *console) recording(id string) (recording *evidence.Recording, err error
 }
 
 // recordingOf returns the run that the user means, or else the logged session.
-func (c *console) recordingOf(prefix string) (*evidence.Recording, error) {
+func (c *console) recordingOf(prefix string) (*runs.Recording, error) {
 	run, err := c.findRun(prefix)
 	if err == nil {
 		return c.recording(run.ID)

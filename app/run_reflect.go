@@ -8,7 +8,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/headless"
-	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
 	"example.com/st/probe"
 )
 
@@ -65,7 +65,7 @@ func (l *launch) askCopy(reflector agents.Reflector, session, model string) erro
 // reflectedSinceExit reports whether the copy's call reached st's server, which has then recorded it.
 func (l *launch) reflectedSinceExit() bool {
 	events, _ := l.live.Events() // a spool that cannot be read is reported with the run
-	return slices.ContainsFunc(events, func(e evidence.Event) bool {
-		return e.Kind == evidence.EventReflection && e.Time.After(l.plan.Run.Ended)
+	return slices.ContainsFunc(events, func(e runs.Event) bool {
+		return e.Kind == runs.EventReflection && e.Time.After(l.plan.Run.Ended)
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.com/st/agents"
+	"example.com/st/agents/logfile"
 	"example.com/st/evidence"
 	"example.com/st/probe"
 	"example.com/st/store"
@@ -63,7 +64,7 @@ func (c *console) saveStopped(stops []store.Stop) {
 			_ = c.newLogScan(agent, &meter{}).readAll()
 			c.archiveJobs(agent)
 		} else if ok && len(trail.Sessions) > 0 {
-			var sources []agents.Source
+			var sources []logfile.Source
 			for _, log := range tracer.RunLogs(trail) {
 				// A log under another spelling of the agent's folder would be on record twice.
 				if evidence.Within(log.Key, agent.Home()) {

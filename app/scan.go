@@ -4,14 +4,15 @@ import (
 	"slices"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/health"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
 
 type scanCmd struct {
-	Status  []evidence.Status `enum:"healthy,misfiring,unknown,dormant,never-fired,disabled,shadowed,broken,orphan" placeholder:"STATUS" help:"Only these: ${enum}."`
+	Status  []health.Status   `enum:"healthy,misfiring,unknown,dormant,never-fired,disabled,shadowed,broken,orphan" placeholder:"STATUS" help:"Only these: ${enum}."`
 	Source  []evidence.Source `enum:"user,project,nested,command,plugin,bundled,admin" placeholder:"SOURCE" help:"Only these: ${enum}."`
-	Sort    evidence.Order    `enum:"status,name,source,fires,engaged,ctx,body,last" default:"status" placeholder:"COLUMN" help:"Sort by: ${enum}."`
+	Sort    health.Order      `enum:"status,name,source,fires,engaged,ctx,body,last" default:"status" placeholder:"COLUMN" help:"Sort by: ${enum}."`
 	ByAgent bool              `help:"Give a folder that several agents share a row for each."`
 	scope
 	output
@@ -20,20 +21,20 @@ type scanCmd struct {
 func (*scanCmd) Help() string { return "Example:\n\n  st scan --status never-fired --sort ctx" }
 
 func (cmd *scanCmd) Run(c *console) error {
-	health, err := c.health(cmd.scope)
+	report, err := c.health(cmd.scope)
 	if err != nil {
 		return err
 	}
-	shown := *health
-	shown.Skills = slices.DeleteFunc(slices.Clone(health.Skills), func(v *evidence.Vitals) bool {
+	shown := *report
+	shown.Skills = slices.DeleteFunc(slices.Clone(report.Skills), func(v *health.Vitals) bool {
 		return len(cmd.Status) > 0 && !slices.Contains(cmd.Status, v.Status) || len(cmd.Source) > 0 && !slices.Contains(cmd.Source, v.Source)
 	})
-	evidence.SortVitals(shown.Skills, cmd.Sort)
+	health.SortVitals(shown.Skills, cmd.Sort)
 	return c.report(cmd.output, &shown, func(p *style.Page) {
-		view.Health(p, health, shown.Skills, view.HealthOptions{
+		view.Health(p, report, shown.Skills, view.HealthOptions{
 			Order: cmd.Sort, ByAgent: cmd.ByAgent, Bundled: slices.Contains(cmd.Source, evidence.SourceBundled),
 		})
-		view.PatternNews(p, c.news(func() (*evidence.Health, error) { return health, nil }))
+		view.PatternNews(p, c.news(func() (*health.Health, error) { return report, nil }))
 	})
 }
 

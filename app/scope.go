@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"time"
 
-	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/reach"
+	"example.com/st/agents/workdir"
 	"example.com/st/app/config"
 	"example.com/st/evidence"
 	"example.com/st/store"
@@ -89,15 +90,15 @@ func parseMoment(flag, text string) (at time.Time, wholeDay bool, err error) {
 }
 
 // place is where the question is asked from.
-func (c *console) place(s scope) (agents.Place, error) {
+func (c *console) place(s scope) (workdir.Place, error) {
 	if s.Project == "" {
 		return c.atlas.Locate(c.dir), nil
 	}
 	dir, err := realDir(s.Project)
 	if errors.Is(err, reach.ErrNoAnswer) {
-		return agents.Place{}, fmt.Errorf("--project %q cannot be used: %w; bring the mount back, or leave the flag out", s.Project, reach.ErrNoAnswer)
-	} else if err != nil || !agents.IsDir(dir) {
-		return agents.Place{}, usagef("--project %q is not a folder", s.Project)
+		return workdir.Place{}, fmt.Errorf("--project %q cannot be used: %w; bring the mount back, or leave the flag out", s.Project, reach.ErrNoAnswer)
+	} else if err != nil || !disk.IsDir(dir) {
+		return workdir.Place{}, usagef("--project %q is not a folder", s.Project)
 	}
 	return c.atlas.Locate(dir), nil
 }

@@ -6,16 +6,19 @@ import (
 	"slices"
 	"time"
 
-	"example.com/st/agents"
 	"example.com/st/agents/clawtrace"
+	"example.com/st/agents/disk"
+	"example.com/st/agents/logfile"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/activity"
+	"example.com/st/evidence/scan"
 	"example.com/st/evidence/wording"
 )
 
 // selfReports drains the spool, and returns one report for each execution and memory change
 // in the survey's scope. With since set it may leave out those made before.
-func (c *console) selfReports(survey *evidence.Survey, since time.Time) ([]*evidence.SelfReport, []evidence.Problem, error) {
+func (c *console) selfReports(survey *scan.Survey, since time.Time) ([]*evidence.SelfReport, []evidence.Problem, error) {
 	var problems []evidence.Problem
 	if err := c.store.DrainReports(); err != nil {
 		problems = append(problems, evidence.Problem{Message: "the newest self-reports are left out until they can be saved: " + err.Error()})
@@ -30,11 +33,11 @@ func (c *console) selfReports(survey *evidence.Survey, since time.Time) ([]*evid
 	}
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		stored = append(stored, files[path].Reports...)
-		if n := files[path].BadLines; n > 0 && agents.Exists(path) && (!survey.Only || evidence.Within(path, survey.Project)) {
+		if n := files[path].BadLines; n > 0 && disk.Exists(path) && (!survey.Only || evidence.Within(path, survey.Project)) {
 			problems = append(problems, evidence.Problem{Path: path, Message: wording.Count(n, "bad line") + "; the others were read"})
 		}
 	}
-	reports := survey.SelfReports(stored)
+	reports := activity.SelfReports(survey, stored)
 	// A report with no name finishes one that began earlier.
 	if !since.IsZero() && slices.ContainsFunc(reports, func(r *evidence.SelfReport) bool { return r.Name == "" }) {
 		return c.selfReports(survey, time.Time{})
@@ -44,7 +47,7 @@ func (c *console) selfReports(survey *evidence.Survey, since time.Time) ([]*evid
 }
 
 // keepClawTrace reads ClawTrace's new and changed files, in every known project, into the store.
-func (c *console) keepClawTrace(survey *evidence.Survey) (problems []evidence.Problem) {
+func (c *console) keepClawTrace(survey *scan.Survey) (problems []evidence.Problem) {
 	roots := map[string]bool{survey.Project: true}
 	for _, dir := range c.atlas.Locate(survey.Dir).Ancestors() {
 		roots[dir] = true
@@ -58,7 +61,7 @@ func (c *console) keepClawTrace(survey *evidence.Survey) (problems []evidence.Pr
 			roots[filepath.Dir(root.Path)] = true
 		}
 	}
-	var sources []agents.Source
+	var sources []logfile.Source
 	for _, root := range slices.Sorted(maps.Keys(roots)) {
 		found, faults := clawtrace.Files(root)
 		sources, problems = append(sources, found...), append(problems, faults...)
@@ -67,7 +70,7 @@ func (c *console) keepClawTrace(survey *evidence.Survey) (problems []evidence.Pr
 		return problems
 	}
 	kept, err := c.store.ReportFiles()
-	changed := map[string]*evidence.ReportFile{}
+	changed := map[string]*activity.ReportFile{}
 	for _, source := range sources {
 		old := kept[source.Key]
 		if old != nil && old.Size == source.Size && old.Modified == source.Modified {
@@ -77,7 +80,7 @@ func (c *console) keepClawTrace(survey *evidence.Survey) (problems []evidence.Pr
 			file.Inherit(old)
 			changed[source.Key] = file
 		} else if !skillfile.Absent(err) {
-			problems = append(problems, agents.Problem(source.Key, err))
+			problems = append(problems, disk.Problem(source.Key, err))
 		}
 	}
 	if err == nil && len(changed) > 0 {

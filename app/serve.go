@@ -3,7 +3,7 @@ package app
 import (
 	"context"
 
-	"example.com/st/evidence"
+	"example.com/st/evidence/health"
 	"example.com/st/probe"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -51,9 +51,9 @@ func (c *console) answering(answer answer) func(probe.Arguments) (string, error)
 }
 
 func answerScan(c *console, s scope, _ probe.Arguments) (func(*style.Page), error) {
-	health, err := c.health(s)
+	report, err := c.health(s)
 	return func(p *style.Page) {
-		view.Health(p, health, health.Skills, view.HealthOptions{Order: evidence.ByStatus})
+		view.Health(p, report, report.Skills, view.HealthOptions{Order: health.ByStatus})
 	}, err
 }
 

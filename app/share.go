@@ -52,7 +52,7 @@ func (cmd *shareCmd) Run(c *console) error {
 			return false, err
 		}
 		c.checkLinks(plan)
-		notef("this holds from the next session; `st unshare %s` takes it back", evidence.ShellWord(plan.Skill))
+		notef("this holds from the next session; `st unshare %s` takes it back", wording.ShellWord(plan.Skill))
 		return true, nil
 	})
 	if err == nil && len(plan.With(sharing.Refused)) > 0 {

@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"example.com/st/agents/shell"
-	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -36,7 +36,7 @@ func (cmd *showCmd) Run(c *console) error {
 	return c.report(output{JSON: cmd.JSON}, recording, func(p *style.Page) { view.Recording(p, recording, cmd.Full) })
 }
 
-func (c *console) showFile(recording *evidence.Recording, path string, o output) error {
+func (c *console) showFile(recording *runs.Recording, path string, o output) error {
 	if recording.Snapshot == nil {
 		return errors.New("no instruction file was kept with this one; only `st run` and `st watch` keep them")
 	}
@@ -51,7 +51,7 @@ func (c *console) showFile(recording *evidence.Recording, path string, o output)
 	return c.report(o, seen, func(p *style.Page) { view.SeenFile(p, seen) })
 }
 
-func (c *console) seenFile(file *evidence.InstructionFile) (seen *evidence.SeenFile, err error) {
-	err = c.store.WithContents(func(contents evidence.Contents) { seen = file.Seen(contents) })
+func (c *console) seenFile(file *runs.InstructionFile) (seen *runs.SeenFile, err error) {
+	err = c.store.WithContents(func(contents runs.Contents) { seen = file.Seen(contents) })
 	return seen, err
 }

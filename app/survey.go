@@ -9,30 +9,35 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"example.com/st/agents"
+	"example.com/st/agents/discover"
 	"example.com/st/agents/reach"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/runs"
+	"example.com/st/evidence/scan"
+	"example.com/st/evidence/totals"
 	"example.com/st/evidence/wording"
 	"example.com/st/store"
 )
 
 // health brings the store up to date and judges every skill in scope.
-func (c *console) health(s scope) (*evidence.Health, error) {
+func (c *console) health(s scope) (*health.Health, error) {
 	_, health, err := c.judge(s)
 	return health, err
 }
 
 // judge is health for those who also need the survey that it was judged from.
-func (c *console) judge(s scope) (*evidence.Survey, *evidence.Health, error) {
+func (c *console) judge(s scope) (*scan.Survey, *health.Health, error) {
 	survey, err := c.survey(s)
 	if err != nil {
 		return nil, nil, err
 	}
-	return survey, evidence.Judge(survey), nil
+	return survey, health.Judge(survey), nil
 }
 
 // survey brings the store up to date, with progress on a terminal, and takes stock.
-func (c *console) survey(s scope) (*evidence.Survey, error) {
+func (c *console) survey(s scope) (*scan.Survey, error) {
 	meter := &meter{}
 	defer c.showProgress(meter)()
 	return c.takeSurvey(s, meter)
@@ -40,7 +45,7 @@ func (c *console) survey(s scope) (*evidence.Survey, error) {
 
 // takeSurvey takes stock of the agents in scope. With a nil meter it reads no log,
 // and answers from the store as it is.
-func (c *console) takeSurvey(s scope, meter *meter) (*evidence.Survey, error) {
+func (c *console) takeSurvey(s scope, meter *meter) (*scan.Survey, error) {
 	met := c.store.DamageMet()
 	survey, err := c.surveyOnce(s, meter)
 	if err == nil && c.store.DamageMet() > met {
@@ -53,7 +58,7 @@ func (c *console) takeSurvey(s scope, meter *meter) (*evidence.Survey, error) {
 	return survey, err
 }
 
-func (c *console) surveyOnce(s scope, meter *meter) (*evidence.Survey, error) {
+func (c *console) surveyOnce(s scope, meter *meter) (*scan.Survey, error) {
 	reach.Refresh()
 	window, windowErr := c.window(s)
 	place, placeErr := c.place(s)
@@ -61,7 +66,7 @@ func (c *console) surveyOnce(s scope, meter *meter) (*evidence.Survey, error) {
 	if err := errors.Join(windowErr, placeErr, agentErr); err != nil {
 		return nil, err
 	}
-	survey := &evidence.Survey{Window: window, Dir: place.Dir, Project: place.Project, Only: s.Project != ""}
+	survey := &scan.Survey{Window: window, Dir: place.Dir, Project: place.Project, Only: s.Project != ""}
 	scans, archives := make([]*logScan, len(picked)), make([]store.Archive, len(picked))
 	var reading errgroup.Group
 	reading.Go(func() (err error) {
@@ -82,7 +87,7 @@ func (c *console) surveyOnce(s scope, meter *meter) (*evidence.Survey, error) {
 	}
 	survey.Moves = c.relocate(archives, place.Project)
 
-	accounts, files := make([]*evidence.Account, len(picked)), &skillfile.Shelf{}
+	accounts, files := make([]*scan.Account, len(picked)), &skillfile.Shelf{}
 	var discovering errgroup.Group
 	for i, agent := range picked {
 		if len(archives[i].Totals.Places) > 0 || len(s.Agent) > 0 || agents.Present(agent) {
@@ -95,12 +100,12 @@ func (c *console) surveyOnce(s scope, meter *meter) (*evidence.Survey, error) {
 	if err := discovering.Wait(); err != nil {
 		return nil, err
 	}
-	survey.Agents = slices.DeleteFunc(accounts, func(a *evidence.Account) bool { return a == nil })
+	survey.Agents = slices.DeleteFunc(accounts, func(a *scan.Account) bool { return a == nil })
 	if meter != nil {
 		survey.Problems = append(survey.Problems, c.keepClawTrace(survey)...)
 	}
 	survey.Problems = append(survey.Problems, skippedFolders(survey)...)
-	if changed := survey.NoteEditions(time.Now()); len(changed) > 0 {
+	if changed := health.NoteEditions(survey, time.Now()); len(changed) > 0 {
 		if err := c.store.KeepEditions(changed); err != nil {
 			survey.Problems = append(survey.Problems, unsaved(err))
 		}
@@ -110,7 +115,7 @@ func (c *console) surveyOnce(s scope, meter *meter) (*evidence.Survey, error) {
 
 // relocate points the archives' sessions at where their projects lie now, and returns the moves that it found.
 func (c *console) relocate(archives []store.Archive, current string) evidence.Moves {
-	var places []*evidence.PlaceTotals
+	var places []*totals.PlaceTotals
 	for _, archive := range archives {
 		places = append(places, archive.Totals.Places...)
 	}
@@ -129,7 +134,7 @@ func (c *console) relocate(archives []store.Archive, current string) evidence.Mo
 }
 
 // skippedFolders names each mount that did not answer, with the folders of sessions in it.
-func skippedFolders(survey *evidence.Survey) []evidence.Problem {
+func skippedFolders(survey *scan.Survey) []evidence.Problem {
 	problems := reach.Skipped()
 	for i, mount := range problems {
 		inMount := func(log *evidence.Log) bool { return evidence.Within(log.Dir, mount.Path) }
@@ -149,38 +154,38 @@ func skippedFolders(survey *evidence.Survey) []evidence.Problem {
 
 // account takes stock of one agent. After a scan that read logs it also archives what would
 // otherwise be lost: the runs of the agent's jobs, and the state of its memory files.
-func (c *console) account(scan *logScan, archive store.Archive, survey *evidence.Survey, files *skillfile.Shelf) *evidence.Account {
-	agent, account := scan.agent, &evidence.Account{Places: archive.Totals.Places, Logs: archive.Logs, Listings: archive.Listings}
+func (c *console) account(pass *logScan, archive store.Archive, survey *scan.Survey, files *skillfile.Shelf) *scan.Account {
+	agent, account := pass.agent, &scan.Account{Places: archive.Totals.Places, Logs: archive.Logs, Listings: archive.Listings}
 	dropOtherProfiles(agent, account)
-	account.Understanding = evidence.CountUnderstood(account.Places, scan.unread, scan.keys, survey.Window)
+	account.Understanding = totals.CountUnderstood(account.Places, pass.unread, pass.keys, survey.Window)
 	if survey.Only {
 		account.Narrow(survey.Project, c.atlas.ID(survey.Project))
 	}
-	search := agents.NewSearch(survey.Dir, account, files, c.atlas)
+	search := discover.NewSearch(survey.Dir, account, files, c.atlas)
 	search.Only = survey.Only
 	account.Unreachable = search.DropUnreachable(account.Places)
 	var problems []evidence.Problem
 	var keeping sync.WaitGroup
-	if scan.meter != nil {
+	if pass.meter != nil {
 		keeping.Go(func() { problems = append(c.archiveJobs(agent), c.snapshotMemory(agent, search.Places)...) })
 	}
 	account.Inventory = c.discover(agent, search)
 	keeping.Wait()
 	// A damaged database is met by all that read it.
 	account.Problems = append(slices.DeleteFunc(slices.Concat(account.Problems, problems), func(p evidence.Problem) bool {
-		return p.Path != "" && slices.ContainsFunc(scan.unread, func(q evidence.Problem) bool { return q.Path == p.Path })
-	}), scan.problems()...)
+		return p.Path != "" && slices.ContainsFunc(pass.unread, func(q evidence.Problem) bool { return q.Path == p.Path })
+	}), pass.problems()...)
 	return account
 }
 
 // dropOtherProfiles leaves out the sessions that only the agent's other profiles have.
-func dropOtherProfiles(agent agents.Agent, account *evidence.Account) {
+func dropOtherProfiles(agent agents.Agent, account *scan.Account) {
 	homes, ok := agent.(agents.MultiHomed)
 	if !ok {
 		return
 	}
 	other := map[string]bool{}
-	account.Places = slices.DeleteFunc(account.Places, func(place *evidence.PlaceTotals) bool {
+	account.Places = slices.DeleteFunc(account.Places, func(place *totals.PlaceTotals) bool {
 		own := place.Profiles == ""
 		for _, profile := range place.ProfileList() {
 			if _, asked := other[profile]; !asked {
@@ -196,17 +201,17 @@ func dropOtherProfiles(agent agents.Agent, account *evidence.Account) {
 // discover takes an agent's inventory. Its reads would look like an agent's to the probe
 // of a run in progress, so that run is told of them; and the TUI, which surveys at each
 // new line of a log, keeps its last inventory until the run is over.
-func (c *console) discover(agent agents.Agent, search *agents.Search) evidence.Inventory {
-	runs, key := c.store.LiveRuns(), agent.Name()+search.Here().Dir
-	if known, ok := c.inventories.Load(key); ok && len(runs) > 0 {
+func (c *console) discover(agent agents.Agent, search *discover.Search) evidence.Inventory {
+	list, key := c.store.LiveRuns(), agent.Name()+search.Here().Dir
+	if known, ok := c.inventories.Load(key); ok && len(list) > 0 {
 		if inventory, ok := known.(evidence.Inventory); ok && len(search.Strays(&inventory)) == 0 {
 			return inventory
 		}
 	}
 	began := time.Now()
 	inventory := agents.Discover(agent, search)
-	for _, run := range runs {
-		_ = run.Append(evidence.Event{Time: began, Source: evidence.FromRun, Kind: evidence.EventOwnReads, DurationMS: time.Since(began).Milliseconds()}) // it may have ended
+	for _, run := range list {
+		_ = run.Append(runs.Event{Time: began, Source: runs.FromRun, Kind: runs.EventOwnReads, DurationMS: time.Since(began).Milliseconds()}) // it may have ended
 	}
 	if c.behindTUI {
 		c.inventories.Store(key, inventory)

@@ -6,7 +6,8 @@ import (
 	"os"
 	"slices"
 
-	"example.com/st/evidence"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/switching"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/checklist"
 	"example.com/st/tui/style"
@@ -36,13 +37,13 @@ func (cmd *offCmd) Run(c *console) error {
 	if cmd.Dormant == (len(cmd.names()) > 0) {
 		return usagef("either name the skills to switch off, or give --dormant")
 	}
-	return cmd.run(c, false, func(health *evidence.Health) ([]evidence.Offer, error) {
+	return cmd.run(c, false, func(health *health.Health) ([]switching.Offer, error) {
 		for _, coverage := range health.Agents {
 			if coverage.Poor() {
 				notef("none of the skills of %s is offered: %s", coverage.Title, coverage.Doubt(health.Window))
 			}
 		}
-		return health.DormantOffers(c.switchers()), nil
+		return switching.DormantOffers(health, c.switchers()), nil
 	})
 }
 
@@ -56,8 +57,8 @@ func (*onCmd) Help() string {
 
 func (cmd *onCmd) Run(c *console) error { return cmd.run(c, true, c.offOffers) }
 
-func (a *switchArgs) run(c *console, on bool, offer func(*evidence.Health) ([]evidence.Offer, error)) error {
-	health, err := c.health(a.scope)
+func (a *switchArgs) run(c *console, on bool, offer func(*health.Health) ([]switching.Offer, error)) error {
+	report, err := c.health(a.scope)
 	if err != nil {
 		return err
 	}
@@ -65,28 +66,28 @@ func (a *switchArgs) run(c *console, on bool, offer func(*evidence.Health) ([]ev
 	if on {
 		way = "on"
 	}
-	var skills []*evidence.Vitals
+	var skills []*health.Vitals
 	for _, name := range a.names() {
-		found, err := health.ToSwitch(name)
+		found, err := switching.ToSwitch(report, name)
 		if err != nil {
 			return err
 		}
 		skills = append(skills, found...)
 	}
 	if len(skills) == 0 {
-		offers, err := offer(health)
+		offers, err := offer(report)
 		if err != nil {
 			return err
 		}
-		if skills, err = a.choose(c, health, offers, way); len(skills) == 0 {
+		if skills, err = a.choose(c, report, offers, way); len(skills) == 0 {
 			return err
 		}
 	}
 
-	plan := c.planSwitch(health, skills, on)
+	plan := c.planSwitch(report, skills, on)
 	for _, v := range plan.Unmoved {
 		if !on || v.Loads() {
-			notef("%s is already %s in %s", v.Name, way, health.Coverage(v.Agent).Title)
+			notef("%s is already %s in %s", v.Name, way, report.Coverage(v.Agent).Title)
 		}
 	}
 	question := fmt.Sprintf("Switch %s %s?", wording.Count(len(slices.Concat(plan.Switches...)), "skill"), way)
@@ -101,7 +102,7 @@ func (a *switchArgs) run(c *console, on bool, offer func(*evidence.Health) ([]ev
 }
 
 // choose has the user tick offers, or where a flag has answered takes the ticks as they are.
-func (a *switchArgs) choose(c *console, health *evidence.Health, offers []evidence.Offer, way string) (skills []*evidence.Vitals, err error) {
+func (a *switchArgs) choose(c *console, health *health.Health, offers []switching.Offer, way string) (skills []*health.Vitals, err error) {
 	if len(offers) == 0 {
 		notef("there is no skill to switch %s", way)
 		return nil, nil
@@ -131,10 +132,10 @@ func (a *switchArgs) choose(c *console, health *evidence.Health, offers []eviden
 }
 
 // stillOff looks again at skills that were to come on, and says what else keeps any of them out.
-func (c *console) stillOff(s scope, skills []*evidence.Vitals) error {
+func (c *console) stillOff(s scope, skills []*health.Vitals) error {
 	survey, err := c.takeSurvey(s, nil)
 	if err != nil {
 		return err
 	}
-	return survey.StillOff(skills)
+	return switching.StillOff(survey, skills)
 }

@@ -3,7 +3,10 @@ package app
 import (
 	"example.com/st/agents"
 	"example.com/st/agents/edit"
+	"example.com/st/agents/toggle"
 	"example.com/st/evidence"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/switching"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -13,13 +16,13 @@ type switchPlan struct {
 	*settingsPlan
 	On bool
 	// Switches are those that the plan turns. Unmoved has a skill for each that needs no turning.
-	Switches []evidence.Switch
-	Unmoved  []*evidence.Vitals
-	health   *evidence.Health
+	Switches []switching.Switch
+	Unmoved  []*health.Vitals
+	health   *health.Health
 	wiring   switchers
 }
 
-// switchers has the agents that can switch skills, by name. It implements evidence.Wiring.
+// switchers has the agents that can switch skills, by name. It implements switching.Wiring.
 type switchers map[string]agents.Switcher
 
 func (c *console) switchers() switchers {
@@ -45,22 +48,22 @@ func (s switchers) Besides(skill *evidence.Skill) []string {
 }
 
 // planSwitch plans to switch skills of a health report on or off. It prints and writes nothing.
-func (c *console) planSwitch(health *evidence.Health, skills []*evidence.Vitals, on bool) *switchPlan {
-	plan := &switchPlan{settingsPlan: c.newSettingsPlan(), On: on, health: health, wiring: c.switchers()}
+func (c *console) planSwitch(report *health.Health, skills []*health.Vitals, on bool) *switchPlan {
+	plan := &switchPlan{settingsPlan: c.newSettingsPlan(), On: on, health: report, wiring: c.switchers()}
 	here := c.atlas.Locate(c.dir)
-	if here.Project != health.Project {
-		here = c.atlas.Locate(health.Project)
+	if here.Project != report.Project {
+		here = c.atlas.Locate(report.Project)
 	}
-	switches := health.Switches(skills, plan.wiring)
-	for _, coverage := range health.Agents {
-		var turned []evidence.Switch
-		var unmoved []*evidence.Vitals
+	switches := switching.Switches(report, skills, plan.wiring)
+	for _, coverage := range report.Agents {
+		var turned []switching.Switch
+		var unmoved []*health.Vitals
 		_, ok := plan.add(coverage.Title, func(desk *edit.Desk) error {
 			for _, each := range switches {
 				if each[0].Agent != coverage.Agent || plan.wiring[coverage.Agent] == nil {
 					continue
 				}
-				if changed, err := agents.Flip(plan.wiring[coverage.Agent], desk, each, here, on); err != nil {
+				if changed, err := toggle.Flip(plan.wiring[coverage.Agent], desk, each, here, on); err != nil {
 					return err
 				} else if changed {
 					turned = append(turned, each)
@@ -84,7 +87,7 @@ func (p *switchPlan) draw(page *style.Page) {
 }
 
 // offOffers offers the skills that are switched off, with a tick for those that st switched off.
-func (c *console) offOffers(health *evidence.Health) ([]evidence.Offer, error) {
+func (c *console) offOffers(report *health.Health) ([]switching.Offer, error) {
 	notes, err := c.store.EditNotes()
-	return health.OffOffers(c.switchers(), func(v *evidence.Vitals) bool { return agents.SwitchedOff(notes, &v.Skill) }), err
+	return switching.OffOffers(report, c.switchers(), func(v *health.Vitals) bool { return toggle.SwitchedOff(notes, &v.Skill) }), err
 }

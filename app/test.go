@@ -4,7 +4,7 @@ import (
 	"errors"
 	"time"
 
-	"example.com/st/evidence/trial"
+	"example.com/st/evidence/triggers"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -36,7 +36,7 @@ func (*testCmd) Help() string {
 }
 
 func (cmd *testCmd) Run(c *console) error {
-	gate, err := trial.ParseGate(cmd.MinRecall, cmd.MaxFalse)
+	gate, err := triggers.ParseGate(cmd.MinRecall, cmd.MaxFalse)
 	if err != nil {
 		err = usageError{err}
 	}

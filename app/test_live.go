@@ -16,7 +16,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/headless"
-	"example.com/st/evidence/trial"
+	"example.com/st/evidence/triggers"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/view"
 )
@@ -32,10 +32,10 @@ type liveOptions struct {
 const askAbove = 50
 
 // testLive runs every prompt through its real agent, and concludes the tests.
-func (c *console) testLive(results *trial.Results, options liveOptions) error {
+func (c *console) testLive(results *triggers.Results, options liveOptions) error {
 	ctx, stop := interruptible()
 	defer stop()
-	runners, calls := map[*trial.Field]*headless.Runner{}, map[agents.Asker]int{}
+	runners, calls := map[*triggers.Field]*headless.Runner{}, map[agents.Asker]int{}
 	var titles []string
 	total := 0
 	for _, test := range results.Tests {
@@ -66,7 +66,7 @@ func (c *console) testLive(results *trial.Results, options liveOptions) error {
 	for asker, n := range calls {
 		// Each round of launches may take the whole timeout, and a moment more to stop.
 		longest := time.Duration(total/options.parallel+1) * (options.timeout + 10*time.Second)
-		end, err := c.beginStint(asker, trial.Stint{ID: rand.Text(), Launches: n, Until: time.Now().Add(longest)})
+		end, err := c.beginStint(asker, triggers.Stint{ID: rand.Text(), Launches: n, Until: time.Now().Add(longest)})
 		if err != nil {
 			return fmt.Errorf("no call was made, because st could not keep the test out of the health figures: %w", err)
 		}
@@ -81,7 +81,7 @@ func (c *console) testLive(results *trial.Results, options liveOptions) error {
 	return nil
 }
 
-func tryAll(ctx context.Context, results *trial.Results, runners map[*trial.Field]*headless.Runner, options liveOptions, total int) {
+func tryAll(ctx context.Context, results *triggers.Results, runners map[*triggers.Field]*headless.Runner, options liveOptions, total int) {
 	var group errgroup.Group
 	group.SetLimit(options.parallel)
 	progress := &view.TestProgress{To: os.Stderr, Terminal: isTerminal(os.Stderr), Total: total}
@@ -110,7 +110,7 @@ func tryAll(ctx context.Context, results *trial.Results, runners map[*trial.Fiel
 	_ = group.Wait() // each attempt holds its own error
 }
 
-func try(ctx context.Context, runner *headless.Runner, test *trial.Test, attempt *trial.Attempt) {
+func try(ctx context.Context, runner *headless.Runner, test *triggers.Test, attempt *triggers.Attempt) {
 	_, err := runner.Run(ctx, attempt.Query, func(heard *agents.Hearing) bool {
 		for _, load := range heard.Loaded {
 			realPath := ""
@@ -120,7 +120,7 @@ func try(ctx context.Context, runner *headless.Runner, test *trial.Test, attempt
 			test.Loaded(attempt, cmp.Or(load.Name, filepath.Base(filepath.Dir(load.Path))), realPath)
 		}
 		heard.Loaded = nil
-		return attempt.Fired || heard.Calls >= trial.Patience && len(heard.Pending) == 0
+		return attempt.Fired || heard.Calls >= triggers.Patience && len(heard.Pending) == 0
 	})
 	if err != nil {
 		attempt.Error = err.Error()

@@ -8,10 +8,15 @@ import (
 	"time"
 
 	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/edit"
+	"example.com/st/agents/parallel"
 	"example.com/st/agents/skillfile"
+	"example.com/st/agents/standalone"
 	"example.com/st/evidence"
-	"example.com/st/evidence/trial"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/triggers"
+	"example.com/st/evidence/wording"
 )
 
 // testPlan says which skills to test, and with what prompts.
@@ -29,22 +34,22 @@ const defaultGenerated = 10
 
 // testOffline tests one skill with the offline ranker, on its saved prompts or else on up
 // to n generated ones of each kind. It calls no model, reads no past prompt and prints nothing.
-func (c *console) testOffline(s scope, skill string, n int) (*trial.Results, error) {
+func (c *console) testOffline(s scope, skill string, n int) (*triggers.Results, error) {
 	results, err := c.prepareTests(testPlan{scope: s, skill: skill, count: min(cmp.Or(max(n, 0), defaultGenerated), maxGenerated)})
 	if err == nil {
 		c.predict(results)
-		results.Judge(trial.Gate{})
+		results.Judge(triggers.Gate{})
 	}
 	return results, err
 }
 
-func (c *console) predict(results *trial.Results) {
-	agents.Parallel(len(results.Tests), func(i int) { results.Tests[i].Field.Predict(results.Tests[i]) })
+func (c *console) predict(results *triggers.Results) {
+	parallel.Parallel(len(results.Tests), func(i int) { results.Tests[i].Field.Predict(results.Tests[i]) })
 	c.conclude(results, "offline")
 }
 
 // conclude scores the tests and keeps them. If the store fails they are still scored.
-func (c *console) conclude(results *trial.Results, judge string) {
+func (c *console) conclude(results *triggers.Results, judge string) {
 	if err := c.store.ConcludeTests(results.Tests, judge, time.Now()); err != nil {
 		results.Problems = append(results.Problems, evidence.Problem{Message: "this test was not saved: " + err.Error()})
 		for _, test := range results.Tests {
@@ -55,14 +60,14 @@ func (c *console) conclude(results *trial.Results, judge string) {
 
 // testBed is the skills to choose from, and what testing them takes.
 type testBed struct {
-	health  *evidence.Health
-	fieldOf func(*evidence.Skill) *trial.Field
+	health  *health.Health
+	fieldOf func(*evidence.Skill) *triggers.Field
 	// missed is nil unless past prompts were asked for.
-	missed *trial.Missed
+	missed *triggers.Missed
 }
 
 // prepareTests picks the skills and gives each its prompts.
-func (c *console) prepareTests(plan testPlan) (*trial.Results, error) {
+func (c *console) prepareTests(plan testPlan) (*triggers.Results, error) {
 	open := c.installedBed
 	if plan.dir != "" {
 		open = folderBed
@@ -74,22 +79,22 @@ func (c *console) prepareTests(plan testPlan) (*trial.Results, error) {
 	return c.prepareOn(bed, plan)
 }
 
-func (c *console) prepareOn(bed *testBed, plan testPlan) (*trial.Results, error) {
+func (c *console) prepareOn(bed *testBed, plan testPlan) (*triggers.Results, error) {
 	skills, err := c.pickSubjects(bed.health, plan)
 	if err != nil {
 		return nil, err
 	}
-	results := &trial.Results{Live: plan.live, Problems: bed.health.Problems}
+	results := &triggers.Results{Live: plan.live, Problems: bed.health.Problems}
 	bodies := readBodies(skills)
 	for _, v := range skills {
 		field := bed.fieldOf(&v.Skill)
 		if reason := field.Obstacle(&v.Skill); reason != "" {
-			results.Skipped = append(results.Skipped, trial.Skipped{Skill: v.Name, Agent: v.Agent, Reason: reason})
+			results.Skipped = append(results.Skipped, triggers.Skipped{Skill: v.Name, Agent: v.Agent, Reason: reason})
 			continue
 		}
 		file, prompts, err := readPrompts(plan.file, &v.Skill)
-		if errors.Is(err, trial.ErrNoPrompt) && plan.file != "" && plan.skill == "" {
-			results.Skipped = append(results.Skipped, trial.Skipped{Skill: v.Name, Agent: v.Agent, Reason: "The file has no prompt for it."})
+		if errors.Is(err, triggers.ErrNoPrompt) && plan.file != "" && plan.skill == "" {
+			results.Skipped = append(results.Skipped, triggers.Skipped{Skill: v.Name, Agent: v.Agent, Reason: "The file has no prompt for it."})
 			continue
 		}
 		if err != nil {
@@ -99,7 +104,7 @@ func (c *console) prepareOn(bed *testBed, plan testPlan) (*trial.Results, error)
 			prompts = field.Generate(&v.Skill, bodies, plan.count)
 		}
 		if bed.missed != nil {
-			prompts = trial.Merge(prompts, bed.missed.Of(v).TestPrompts(plan.count))
+			prompts = triggers.Merge(prompts, bed.missed.Of(v).TestPrompts(plan.count))
 		}
 		results.Tests = append(results.Tests, field.NewTest(&v.Skill, file, prompts))
 	}
@@ -109,7 +114,7 @@ func (c *console) prepareOn(bed *testBed, plan testPlan) (*trial.Results, error)
 	case plan.skill == "" && plan.file != "":
 		return nil, fmt.Errorf("%s has no prompt for any skill that a model could pick here", plan.file)
 	case plan.skill != "" && len(results.Skipped) > 0:
-		return nil, fmt.Errorf("no prompt can fire %s. %s\nSee `st why %s`", results.Skipped[0].Skill, results.Skipped[0].Reason, evidence.ShellWord(plan.skill))
+		return nil, fmt.Errorf("no prompt can fire %s. %s\nSee `st why %s`", results.Skipped[0].Skill, results.Skipped[0].Reason, wording.ShellWord(plan.skill))
 	}
 	return nil, errors.New("there is no skill here that a model could pick; `st scan` lists what the agents find, and --dir tests a plain folder")
 }
@@ -124,7 +129,7 @@ func (c *console) installedBed(plan testPlan) (*testBed, error) {
 		return nil, err
 	}
 	bed := &testBed{health: health}
-	bed.fieldOf = trial.NewFields(survey, bed.health).Of
+	bed.fieldOf = triggers.NewFields(survey, bed.health).Of
 	if plan.missed {
 		bed.missed = c.missed(survey, bed.health, plan.scope)
 	}
@@ -133,22 +138,22 @@ func (c *console) installedBed(plan testPlan) (*testBed, error) {
 
 func folderBed(plan testPlan) (*testBed, error) {
 	dir, err := realDir(plan.dir)
-	if err != nil || !agents.IsDir(dir) {
+	if err != nil || !disk.IsDir(dir) {
 		return nil, usagef("--dir %q is not a folder", plan.dir)
 	}
-	health := &evidence.Health{}
-	health.Skills, health.Problems = agents.PlainFolder(dir)
+	health := &health.Health{}
+	health.Skills, health.Problems = standalone.PlainFolder(dir)
 	skills := make([]*evidence.Skill, len(health.Skills))
 	for i, v := range health.Skills {
 		skills[i] = &v.Skill
 	}
-	field := trial.NewField(dir, skills)
-	return &testBed{health: health, fieldOf: func(*evidence.Skill) *trial.Field { return field }}, nil
+	field := triggers.NewField(dir, skills)
+	return &testBed{health: health, fieldOf: func(*evidence.Skill) *triggers.Field { return field }}, nil
 }
 
 // pickSubjects returns the skills to test. Unless agents were named, a live test pays for one agent only.
-func (c *console) pickSubjects(health *evidence.Health, plan testPlan) ([]*evidence.Vitals, error) {
-	skills, err := trial.Subjects(health, plan.skill)
+func (c *console) pickSubjects(report *health.Health, plan testPlan) ([]*health.Vitals, error) {
+	skills, err := triggers.Subjects(report, plan.skill)
 	if err != nil || !plan.live || len(skills) == 0 {
 		return skills, err
 	}
@@ -162,31 +167,31 @@ func (c *console) pickSubjects(health *evidence.Health, plan testPlan) ([]*evide
 		}
 	}
 	asker, err := c.asker(names...)
-	return slices.DeleteFunc(skills, func(v *evidence.Vitals) bool { return err != nil || v.Agent != asker.Name() }), err
+	return slices.DeleteFunc(skills, func(v *health.Vitals) bool { return err != nil || v.Agent != asker.Name() }), err
 }
 
 // readPrompts reads the named file, or else the one beside the skill. The path is empty if there is neither.
-func readPrompts(named string, skill *evidence.Skill) (path string, prompts []trial.Prompt, err error) {
-	path = cmp.Or(named, trial.SavedPath(skill))
-	text, err := agents.ReadFile(path)
+func readPrompts(named string, skill *evidence.Skill) (path string, prompts []triggers.Prompt, err error) {
+	path = cmp.Or(named, triggers.SavedPath(skill))
+	text, err := disk.ReadFile(path)
 	if named == "" && skillfile.Absent(err) {
 		return "", nil, nil
 	}
 	if err != nil {
-		return "", nil, fmt.Errorf("%s: %s", path, agents.Problem(path, err).Message)
+		return "", nil, fmt.Errorf("%s: %s", path, disk.Problem(path, err).Message)
 	}
-	if prompts, err = trial.ParsePrompts(text, skill); err != nil {
+	if prompts, err = triggers.ParsePrompts(text, skill); err != nil {
 		return "", nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return path, prompts, nil
 }
 
 // savePrompts writes each test's prompts beside its skill. Agents that share a skill share the file.
-func (c *console) savePrompts(results *trial.Results) error {
+func (c *console) savePrompts(results *triggers.Results) error {
 	var changes []edit.Change
-	first := map[string]*trial.Test{}
+	first := map[string]*triggers.Test{}
 	for _, test := range results.Tests {
-		path := trial.SavedPath(test.Subject)
+		path := triggers.SavedPath(test.Subject)
 		if path == "" || test.Subject.Source == evidence.SourceBundled {
 			return fmt.Errorf("%s ships inside its agent, so nothing can be saved beside it; keep its prompts in a file of your own and give --file", test.Skill)
 		}

@@ -13,9 +13,14 @@ import (
 	"time"
 
 	"example.com/st/agents"
+	"example.com/st/agents/discover"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/skillfile"
+	"example.com/st/agents/standalone"
 	"example.com/st/evidence"
-	"example.com/st/evidence/matrix"
+	"example.com/st/evidence/runs"
+	"example.com/st/evidence/runs/matrix"
+	"example.com/st/evidence/scan"
 	"example.com/st/evidence/secret"
 	"example.com/st/probe"
 	"example.com/st/probe/snapshot"
@@ -29,8 +34,8 @@ const beat = 500 * time.Millisecond
 type tracing struct {
 	console *console
 	live    *store.Live
-	plan    evidence.RunPlan
-	skills  evidence.RunSkills
+	plan    runs.RunPlan
+	skills  runs.RunSkills
 	// unsaved is why the run is in a temporary store and not in the user's.
 	unsaved error
 	// lost is why an event could not be spooled.
@@ -58,11 +63,11 @@ func (c *console) beginTracing(agent string, mode evidence.Mode, flags traceFlag
 	return t, nil
 }
 
-func notice(text string) evidence.Event {
-	return evidence.Event{Time: time.Now(), Source: evidence.FromRun, Kind: evidence.EventNotice, Text: secret.Mask(text)}
+func notice(text string) runs.Event {
+	return runs.Event{Time: time.Now(), Source: runs.FromRun, Kind: runs.EventNotice, Text: secret.Mask(text)}
 }
 
-func (t *tracing) record(events ...evidence.Event) { t.note(t.live.Append(events...)) }
+func (t *tracing) record(events ...runs.Event) { t.note(t.live.Append(events...)) }
 
 func (t *tracing) note(err error) {
 	if err != nil {
@@ -82,7 +87,7 @@ func (t *tracing) start(known []agents.Agent, roots []string) {
 	for _, agent := range known {
 		t.plan.Agents = append(t.plan.Agents, agent.Name())
 	}
-	taker := snapshot.Begin(t.console.atlas.Locate(run.Dir).Worktree, agents.ReadFile)
+	taker := snapshot.Begin(t.console.atlas.Locate(run.Dir).Worktree, disk.ReadFile)
 	var onDisk []*evidence.Skill
 	t.skills, onDisk = t.console.runSkills(run.Dir, known, roots)
 
@@ -91,7 +96,7 @@ func (t *tracing) start(known []agents.Agent, roots []string) {
 	t.takeSnapshot(taker, known, onDisk)
 	if run.Probe != evidence.NoProbe {
 		watch := &probe.Watch{Roots: t.skills.Roots, Skip: matrix.Unwatched, Dir: run.Dir, Scratch: t.live.Scratch()}
-		watch.Report = func(events ...evidence.Event) { t.record(taker.Discount(events)...) }
+		watch.Report = func(events ...runs.Event) { t.record(taker.Discount(events)...) }
 		if stop, err := watch.Start(run.Probe); err != nil {
 			run.Probe = evidence.NoProbe
 			t.warn(fmt.Sprintf("File reads are not watched: %v.", err))
@@ -101,7 +106,7 @@ func (t *tracing) start(known []agents.Agent, roots []string) {
 	}
 	run.Started = time.Now()
 	t.note(errors.Join(t.live.SetSkills(&t.skills), t.live.SetPlan(&t.plan)))
-	t.record(evidence.Event{Time: run.Started, Source: evidence.FromRun, Kind: evidence.EventStart})
+	t.record(runs.Event{Time: run.Started, Source: runs.FromRun, Kind: runs.EventStart})
 	t.meetOthers()
 	ticker, done := time.NewTicker(beat), make(chan struct{})
 	t.stops = append(t.stops, ticker.Stop, func() { close(done) })
@@ -118,7 +123,7 @@ func (t *tracing) start(known []agents.Agent, roots []string) {
 }
 
 // runSkills finds the skills that a session in dir can load. It needs no history, so its time does not grow with that.
-func (c *console) runSkills(dir string, known []agents.Agent, roots []string) (skills evidence.RunSkills, all []*evidence.Skill) {
+func (c *console) runSkills(dir string, known []agents.Agent, roots []string) (skills runs.RunSkills, all []*evidence.Skill) {
 	files := &skillfile.Shelf{}
 	add := func(inventory *evidence.Inventory) {
 		skills.Add(inventory)
@@ -129,7 +134,7 @@ func (c *console) runSkills(dir string, known []agents.Agent, roots []string) (s
 		}
 	}
 	for _, agent := range known {
-		inventory := agents.Discover(agent, agents.NewSearch(dir, &evidence.Account{}, files, c.atlas))
+		inventory := agents.Discover(agent, discover.NewSearch(dir, &scan.Account{}, files, c.atlas))
 		if tracer, ok := agent.(agents.Tracer); ok && !tracer.OpensSkills() {
 			skills.Cached = true
 			// Every session on the machine sweeps the agent's own package, and no fire shows there.
@@ -138,20 +143,20 @@ func (c *console) runSkills(dir string, known []agents.Agent, roots []string) (s
 		}
 		add(&inventory)
 	}
-	add(agents.ListRoots(roots))
+	add(standalone.ListRoots(roots))
 	return skills, all
 }
 
 // meetOthers tells this run and each other one in progress of the other, as their probes see each other's reads.
 func (t *tracing) meetOthers() {
-	overlap := func(id string, skills *evidence.RunSkills) evidence.Event {
+	overlap := func(id string, skills *runs.RunSkills) runs.Event {
 		roots := slices.Clone(skills.Roots)
 		for _, root := range skills.Roots {
 			if target := realPath(root); target != "" && target != root {
 				roots = append(roots, target)
 			}
 		}
-		return evidence.Event{Time: t.plan.Run.Started, Source: evidence.FromRun, Kind: evidence.EventOverlap, ID: id, Details: []evidence.Detail{{Values: roots}}}
+		return runs.Event{Time: t.plan.Run.Started, Source: runs.FromRun, Kind: runs.EventOverlap, ID: id, Details: []runs.Detail{{Values: roots}}}
 	}
 	for _, other := range t.others() {
 		plan, planErr := other.Plan()
@@ -178,21 +183,21 @@ func (t *tracing) stop(status *int) {
 	run := &t.plan.Run
 	run.Ended, run.ExitCode = time.Now(), status
 	t.note(t.live.SetPlan(&t.plan))
-	t.record(evidence.Event{Time: run.Ended, Source: evidence.FromRun, Kind: evidence.EventExit, ExitCode: status})
+	t.record(runs.Event{Time: run.Ended, Source: runs.FromRun, Kind: runs.EventExit, ExitCode: status})
 	for _, stop := range t.stops {
 		stop()
 	}
 	for _, other := range t.others() {
-		_ = other.Append(evidence.Event{Time: run.Ended, Source: evidence.FromRun, Kind: evidence.EventAlone, ID: run.ID})
+		_ = other.Append(runs.Event{Time: run.Ended, Source: runs.FromRun, Kind: runs.EventAlone, ID: run.ID})
 	}
 }
 
 // finish judges the run and moves it to the archive.
-func (t *tracing) finish(facts *matrix.Facts) *evidence.Recording {
+func (t *tracing) finish(facts *matrix.Facts) *runs.Recording {
 	facts.OnDisk = t.skills
 	if lost := t.lost.Load(); lost != nil {
 		gap := notice(fmt.Sprintf("Some events were lost: %v.", *lost))
-		gap.Kind = evidence.EventGap
+		gap.Kind = runs.EventGap
 		facts.Events = append(facts.Events, gap)
 	}
 	recording := matrix.Judge(facts)
@@ -207,7 +212,7 @@ func (t *tracing) finish(facts *matrix.Facts) *evidence.Recording {
 }
 
 // archiveRun leaves the run in its spool if the archive cannot take it.
-func archiveRun(live *store.Live, recording *evidence.Recording) error {
+func archiveRun(live *store.Live, recording *runs.Recording) error {
 	if err := live.Store().KeepRun(recording); err != nil {
 		live.Release()
 		return err

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"example.com/st/agents"
+	"example.com/st/agents/disk"
+	"example.com/st/agents/logfile"
+	"example.com/st/agents/parallel"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
@@ -32,16 +34,16 @@ func (c *console) trails(logs []*evidence.Log) ([]*evidence.Trail, []evidence.Pr
 	}
 	var problems []evidence.Problem
 	var unkept error
-	listings := &agents.Listings{}
+	listings := &logfile.Listings{}
 	for batch := range slices.Chunk(stale, trailBatch) {
 		errs := make([]error, len(batch))
-		agents.Parallel(len(batch), func(i int) { errs[i] = c.retrace(batch[i], listings, meter) })
+		parallel.Parallel(len(batch), func(i int) { errs[i] = c.retrace(batch[i], listings, meter) })
 		var read []*evidence.Trail
 		for i, err := range errs {
 			if err == nil {
 				read = append(read, batch[i])
 			} else if !skillfile.Absent(err) {
-				problems = append(problems, agents.Problem(batch[i].Log.Key, err))
+				problems = append(problems, disk.Problem(batch[i].Log.Key, err))
 			}
 		}
 		if len(read) > 0 && unkept == nil {
@@ -59,7 +61,7 @@ func (c *console) trails(logs []*evidence.Log) ([]*evidence.Trail, []evidence.Pr
 }
 
 // retrace reads a trail's log again, as far as the log's facts reach.
-func (c *console) retrace(trail *evidence.Trail, listings *agents.Listings, meter *meter) error {
+func (c *console) retrace(trail *evidence.Trail, listings *logfile.Listings, meter *meter) error {
 	log := trail.Log
 	agent, err := c.agent(log.Agent)
 	if err != nil {
@@ -69,8 +71,8 @@ func (c *console) retrace(trail *evidence.Trail, listings *agents.Listings, mete
 		return nil // an older parser never overrules a newer one
 	}
 	fresh := evidence.Trail{Log: log, Size: log.Cursor.Size, Modified: log.Cursor.Modified, Parser: agent.Parser()}
-	reading := &agents.Reading{
-		Source: agents.SourceOf(log), Log: &evidence.Log{},
+	reading := &logfile.Reading{
+		Source: logfile.SourceOf(log), Log: &evidence.Log{},
 		Listings: listings, Visit: fresh.Add, Progress: func(n int64) { meter.done.Add(n) },
 	}
 	if err := reading.Run(agent, c.atlas); err != nil {

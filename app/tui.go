@@ -11,13 +11,16 @@ import (
 	"time"
 
 	"example.com/st/evidence"
-	"example.com/st/evidence/calltree"
-	"example.com/st/evidence/compare"
+	"example.com/st/evidence/activity"
 	"example.com/st/evidence/diagnosis"
 	"example.com/st/evidence/doctor"
+	"example.com/st/evidence/health"
 	"example.com/st/evidence/memory"
+	"example.com/st/evidence/runs"
+	"example.com/st/evidence/runs/compare"
+	"example.com/st/evidence/scan"
 	"example.com/st/evidence/schedule"
-	"example.com/st/evidence/trial"
+	"example.com/st/evidence/triggers"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui"
 	"example.com/st/tui/style"
@@ -33,7 +36,7 @@ func (*tuiCmd) Help() string {
 
 func (cmd *tuiCmd) Run(c *console) error {
 	if !interactive() {
-		return (&scanCmd{Sort: evidence.ByStatus, scope: cmd.scope}).Run(c)
+		return (&scanCmd{Sort: health.ByStatus, scope: cmd.scope}).Run(c)
 	}
 	_, windowErr := c.window(cmd.scope)
 	place, placeErr := c.place(cmd.scope)
@@ -67,8 +70,8 @@ type backend struct {
 	*console
 	changes <-chan tui.Change
 	// surveyed is told of each survey. The stored one waits until it is painted, and the first scan starts.
-	surveyed func(*evidence.Survey)
-	stored   *evidence.Survey
+	surveyed func(*scan.Survey)
+	stored   *scan.Survey
 	meter    meter
 	// allAgents and allProjects are those of the last survey that was not narrowed.
 	allAgents, allProjects []string
@@ -107,7 +110,7 @@ func (b *backend) Board(query tui.Query, fresh bool) (*tui.Board, error) {
 			b.allAgents = append(b.allAgents, account.Agent)
 		}
 	}
-	return &tui.Board{Query: query, Survey: survey, Health: evidence.Judge(survey), AllAgents: b.allAgents, AllProjects: b.allProjects}, nil
+	return &tui.Board{Query: query, Survey: survey, Health: health.Judge(survey), AllAgents: b.allAgents, AllProjects: b.allProjects}, nil
 }
 
 func (b *backend) Progress() (done, total int64) { return b.meter.read() }
@@ -116,9 +119,9 @@ func (b *backend) Changes() <-chan tui.Change { return b.changes }
 
 func (b *backend) Runs() ([]*evidence.Run, error) { return b.runs("") }
 
-func (b *backend) Recording(id string) (*evidence.Recording, error) { return b.recordingOf(id) }
+func (b *backend) Recording(id string) (*runs.Recording, error) { return b.recordingOf(id) }
 
-func (b *backend) SeenFile(file *evidence.InstructionFile) (*evidence.SeenFile, error) {
+func (b *backend) SeenFile(file *runs.InstructionFile) (*runs.SeenFile, error) {
 	return b.seenFile(file)
 }
 
@@ -132,8 +135,8 @@ func (b *backend) Lint(path string) (*diagnosis.Lint, error) {
 	return new(lintCmd).check(b.console, []string{path})
 }
 
-func (b *backend) Test(board *tui.Board, name string) (*trial.Results, error) {
-	bed := &testBed{health: board.Health, fieldOf: trial.NewFields(board.Survey, board.Health).Of}
+func (b *backend) Test(board *tui.Board, name string) (*triggers.Results, error) {
+	bed := &testBed{health: board.Health, fieldOf: triggers.NewFields(board.Survey, board.Health).Of}
 	results, err := b.prepareOn(bed, testPlan{skill: name, count: defaultGenerated})
 	if err != nil {
 		return nil, err
@@ -142,23 +145,23 @@ func (b *backend) Test(board *tui.Board, name string) (*trial.Results, error) {
 		test.Field.Predict(test)
 		test.Conclude(nil, board.Health.Now)
 	}
-	results.Judge(trial.Gate{})
+	results.Judge(triggers.Gate{})
 	return results, nil
 }
 
 func (b *backend) Checkup() (*doctor.Checkup, error) { return b.checkup(nil) }
 
-func (b *backend) Missed(board *tui.Board) *trial.Missed {
+func (b *backend) Missed(board *tui.Board) *triggers.Missed {
 	return b.reviewPrompts(board.Survey, board.Health, time.Time{}, &meter{})
 }
 
-func (*backend) Bodies(board *tui.Board) trial.Bodies { return readBodies(board.Health.Skills) }
+func (*backend) Bodies(board *tui.Board) triggers.Bodies { return readBodies(board.Health.Skills) }
 
-func (b *backend) Activity(board *tui.Board, since time.Time) (*calltree.Activity, error) {
+func (b *backend) Activity(board *tui.Board, since time.Time) (*activity.Activity, error) {
 	return b.activity(board.Survey, board.Health, since)
 }
 
-func (b *backend) CompleteTrees(activity *calltree.Activity, trees []*calltree.Trace) error {
+func (b *backend) CompleteTrees(activity *activity.Activity, trees []*activity.Trace) error {
 	return b.completeTrees(activity, trees)
 }
 
@@ -170,7 +173,7 @@ func (b *backend) Memory(board *tui.Board) (*memory.History, error) {
 	return b.memory(board.Survey, board.Health.Start())
 }
 
-func (b *backend) PlanSwitch(board *tui.Board, skills []*evidence.Vitals, on bool) (*tui.Plan, error) {
+func (b *backend) PlanSwitch(board *tui.Board, skills []*health.Vitals, on bool) (*tui.Plan, error) {
 	plan, way := b.planSwitch(board.Health, skills, on), "off"
 	if on {
 		way = "on"

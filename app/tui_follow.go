@@ -5,7 +5,8 @@ import (
 	"time"
 
 	"example.com/st/evidence"
-	"example.com/st/probe/change"
+	"example.com/st/evidence/scan"
+	"example.com/st/probe/filewatch"
 	"example.com/st/store"
 	"example.com/st/tui"
 )
@@ -14,12 +15,12 @@ import (
 type follower struct {
 	changes     chan tui.Change
 	store       *store.Store
-	logs, saved *change.Watcher
+	logs, saved *filewatch.Watcher
 	quit        chan struct{}
 }
 
 func (c *console) follow() *follower {
-	f := &follower{changes: make(chan tui.Change), store: c.store, logs: change.New(), saved: change.New(), quit: make(chan struct{})}
+	f := &follower{changes: make(chan tui.Change), store: c.store, logs: filewatch.New(), saved: filewatch.New(), quit: make(chan struct{})}
 	go func() {
 		for {
 			f.saved.Add(f.store.Folders()...)
@@ -42,7 +43,7 @@ func (c *console) follow() *follower {
 }
 
 // cover watches the folders of a survey's skills and logs, but not those of subagents long done.
-func (f *follower) cover(survey *evidence.Survey) {
+func (f *follower) cover(survey *scan.Survey) {
 	dirs, recent := map[string]bool{}, time.Now().AddDate(0, 0, -1).UnixNano()
 	for _, account := range survey.Agents {
 		dirs[account.Home] = true

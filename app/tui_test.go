@@ -14,8 +14,11 @@ import (
 	"github.com/charmbracelet/x/exp/golden"
 
 	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/evidence"
 	"example.com/st/evidence/doctor"
+	"example.com/st/evidence/runs"
+	"example.com/st/evidence/scan"
 	"example.com/st/fixtures/demo"
 	"example.com/st/probe/snapshot"
 	"example.com/st/tui"
@@ -39,7 +42,7 @@ func demoConsole(t *testing.T) *console {
 	skill := &evidence.Skill{Path: home.Project() + "/.claude/skills/release-notes/SKILL.md"}
 	for i, mode := range []evidence.Mode{evidence.ModePassive, evidence.ModeFull} {
 		recording := demoRecording(home, skill.Path, mode, demoNow.Add(time.Duration(i-2)*time.Minute))
-		taker := snapshot.Begin(home.Project(), agents.ReadFile)
+		taker := snapshot.Begin(home.Project(), disk.ReadFile)
 		taker.Read([]string{home.Project()}, []*evidence.Skill{skill})
 		taken, contents := taker.Finish()
 		taken.Head = "0123abcd"
@@ -48,29 +51,29 @@ func demoConsole(t *testing.T) *console {
 	return c
 }
 
-func demoRecording(home demo.Home, file string, mode evidence.Mode, at time.Time) *evidence.Recording {
-	r := &evidence.Recording{Run: evidence.Run{
+func demoRecording(home demo.Home, file string, mode evidence.Mode, at time.Time) *runs.Recording {
+	r := &runs.Recording{Run: evidence.Run{
 		ID: "run" + string(mode[:4]), Agent: "claude", Model: demo.Model, Mode: mode, Note: "日本語 🎉 \x1b[31mnote", Result: evidence.VerdictCaptured, ExitCode: new(0),
 		Started: at, Ended: at.Add(20 * time.Second), Dir: home.Project(), Project: home.Project(), Probe: "inotify", Log: evidence.LogUnderstood,
 	}}
-	r.Matrix = []evidence.MatrixRow{{
-		Skill: "release-notes", File: file, Name: evidence.SkillFile, Kind: evidence.KindSkill,
-		Probe: evidence.Blind, Log: evidence.Seen, Declared: evidence.Blind, Reflected: evidence.Blind, Verdict: evidence.VerdictCaptured,
+	r.Matrix = []runs.MatrixRow{{
+		Skill: "release-notes", File: file, Name: evidence.SkillFile, Kind: runs.KindSkill,
+		Probe: runs.Blind, Log: runs.Seen, Declared: runs.Blind, Reflected: runs.Blind, Verdict: evidence.VerdictCaptured,
 	}}
-	r.Timeline = []evidence.Event{
-		{Source: evidence.FromRun, Kind: evidence.EventStart}, {Source: evidence.FromProbe, Kind: evidence.EventSweep, Count: 10},
-		{Source: evidence.FromLog, Kind: evidence.EventFire, Skill: "release-notes", By: evidence.ByModel},
-		{Source: evidence.FromLog, Kind: evidence.EventTool, Tool: "Bash", Outcome: evidence.Failed, Operations: []evidence.Operation{{Name: "go test", Check: evidence.CheckTest, Outcome: evidence.Failed}}},
+	r.Timeline = []runs.Event{
+		{Source: runs.FromRun, Kind: runs.EventStart}, {Source: runs.FromProbe, Kind: runs.EventSweep, Count: 10},
+		{Source: runs.FromLog, Kind: runs.EventFire, Skill: "release-notes", By: evidence.ByModel},
+		{Source: runs.FromLog, Kind: runs.EventTool, Tool: "Bash", Outcome: evidence.Failed, Operations: []runs.Operation{{Name: "go test", Check: evidence.CheckTest, Outcome: evidence.Failed}}},
 	}
 	if mode == evidence.ModeFull {
-		claimed := evidence.MatrixRow{
-			Skill: "sql-review", Name: evidence.SkillFile, Kind: evidence.KindSkill, Probe: evidence.Blind, Log: evidence.Missing,
-			Declared: evidence.Partial, Reflected: evidence.Seen, Verdict: evidence.VerdictError, Advice: "The model claims it, but it was never loaded.",
+		claimed := runs.MatrixRow{
+			Skill: "sql-review", Name: evidence.SkillFile, Kind: runs.KindSkill, Probe: runs.Blind, Log: runs.Missing,
+			Declared: runs.Partial, Reflected: runs.Seen, Verdict: evidence.VerdictError, Advice: "The model claims it, but it was never loaded.",
 		}
 		r.Result, r.Matrix = evidence.VerdictError, append(r.Matrix, claimed)
-		r.Timeline = append(r.Timeline, evidence.Event{Source: evidence.FromDeclared, Kind: evidence.EventSkillStarted, Skill: "sql-review"},
-			evidence.Event{Source: evidence.FromReflection, Kind: evidence.EventReflection, Text: "Done."})
-		r.Reflections = []evidence.Reflection{{Time: r.Ended, Summary: "Done.", SkillsUsed: []string{"release-notes", "sql-review"}}}
+		r.Timeline = append(r.Timeline, runs.Event{Source: runs.FromDeclared, Kind: runs.EventSkillStarted, Skill: "sql-review"},
+			runs.Event{Source: runs.FromReflection, Kind: runs.EventReflection, Text: "Done."})
+		r.Reflections = []runs.Reflection{{Time: r.Ended, Summary: "Done.", SkillsUsed: []string{"release-notes", "sql-review"}}}
 	}
 	for i := range r.Timeline {
 		r.Timeline[i].Time = at.Add(time.Duration(i*i) * time.Second)
@@ -98,7 +101,7 @@ type driver struct {
 }
 
 func drive(c *console, width, height int) driver {
-	backend := offline{&backend{console: c, surveyed: func(*evidence.Survey) {}}}
+	backend := offline{&backend{console: c, surveyed: func(*scan.Survey) {}}}
 	d := driver{tui.New(backend, tui.Options{Home: c.env.Home, Query: tui.Query{Now: demoNow.Format(time.RFC3339)}})}
 	d.send(tea.WindowSizeMsg{Width: width, Height: height})
 	d.run(d.model.Init())

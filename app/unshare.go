@@ -8,8 +8,9 @@ import (
 	"slices"
 
 	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/edit"
-	"example.com/st/evidence"
+	"example.com/st/evidence/scan"
 	"example.com/st/evidence/sharing"
 	"example.com/st/evidence/wording"
 	"example.com/st/store"
@@ -102,7 +103,7 @@ func (cmd *unshareCmd) plan(c *console, noted map[string]store.SharedLink) (*sha
 			}
 			seen[resolved] = true
 			for _, link := range edit.LinksIn(folder) {
-				dead := !agents.IsDir(link.Path) && !agents.Exists(link.Target) && filepath.Base(link.Path) == plan.Skill
+				dead := !disk.IsDir(link.Path) && !disk.Exists(link.Target) && filepath.Base(link.Path) == plan.Skill
 				if dead || edit.Resolve(link.Path) == plan.Folder {
 					links = append(links, sharing.Link{
 						Agent: host.Name(), Title: host.Title(), Path: link.Path, Target: link.Target,
@@ -134,7 +135,7 @@ func linkFolders(host agents.Host, dirs []string, noted map[string]store.SharedL
 	return slices.Compact(folders)
 }
 
-func rootsOf(survey *evidence.Survey) (roots []string) {
+func rootsOf(survey *scan.Survey) (roots []string) {
 	for _, account := range survey.Agents {
 		for _, root := range account.Roots {
 			roots = append(roots, root.Path)

@@ -8,7 +8,8 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/evidence"
-	"example.com/st/evidence/matrix"
+	"example.com/st/evidence/runs"
+	"example.com/st/evidence/runs/matrix"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -71,7 +72,7 @@ func (t *tracing) narrate(ended context.Context) {
 		recording := matrix.Judge(t.console.gather(t.live, t.plan))
 		// However large the logs, looking takes a twentieth of the time at most.
 		pause = max(time.Second, 20*time.Since(began))
-		var news []evidence.Event
+		var news []runs.Event
 		for _, event := range recording.Timeline {
 			if id := (identity{event.Time.UnixNano(), event.Skill, event.File}); event.Skill != "" && !told[id] {
 				told[id] = true

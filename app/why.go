@@ -4,9 +4,11 @@ import (
 	"slices"
 
 	"example.com/st/agents"
-	"example.com/st/evidence"
+	"example.com/st/agents/strays"
 	"example.com/st/evidence/diagnosis"
-	"example.com/st/evidence/trial"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/scan"
+	"example.com/st/evidence/triggers"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -33,7 +35,7 @@ func (cmd *whyCmd) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	var standings []trial.Standing
+	var standings []triggers.Standing
 	if cmd.Prompt != "" {
 		standings = found.Contest(name, cmd.Prompt)
 	}
@@ -62,15 +64,15 @@ func (c *console) diagnose(s scope, name string) (*diagnosis.Case, error) {
 
 // openCase gathers what a diagnosis needs beyond a survey. Given a name that no agent
 // knows, it searches further afield for that skill.
-func (c *console) openCase(survey *evidence.Survey, health *evidence.Health, name string) (*diagnosis.Case, error) {
-	found := &diagnosis.Case{Survey: survey, Health: health, Keys: c.frontmatterKeys()}
+func (c *console) openCase(survey *scan.Survey, report *health.Health, name string) (*diagnosis.Case, error) {
+	found := &diagnosis.Case{Survey: survey, Health: report, Keys: c.frontmatterKeys()}
 	present := slices.DeleteFunc(slices.Clone(c.agents), func(a agents.Agent) bool { return survey.Account(a.Name()) == nil })
-	hunt := &agents.Hunt{Env: c.env, Here: c.atlas.Locate(survey.Dir), Survey: survey}
+	hunt := &strays.Hunt{Env: c.env, Here: c.atlas.Locate(survey.Dir), Survey: survey}
 	found.Unclaimed = hunt.Usual(present, c.atlas)
-	var named []*evidence.Vitals
+	var named []*health.Vitals
 	if name != "" {
-		named, _ = health.Named(name) // the diagnosis reports a name that nothing has
-		if !slices.ContainsFunc(named, func(v *evidence.Vitals) bool { return v.Status != evidence.StatusOrphan }) {
+		named, _ = report.Named(name) // the diagnosis reports a name that nothing has
+		if !slices.ContainsFunc(named, func(v *health.Vitals) bool { return v.Status != health.StatusOrphan }) {
 			found.Unclaimed = hunt.Named(name)
 		}
 	}

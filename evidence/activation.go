@@ -50,41 +50,6 @@ func Activations(logs []*Log, window Window) []*Activation {
 	return joinCarried(all)
 }
 
-// SortLogs puts each log before those that copy it.
-func SortLogs(logs []*Log) {
-	slices.SortFunc(logs, OriginalFirst)
-	// A branch copies its subagents' files with their times, so only their sessions tell them apart.
-	forks := map[string]int{}
-	for i, log := range logs {
-		if log.Main() && log.Fork {
-			forks[log.Session] = i + 1
-		}
-	}
-	if len(forks) > 0 {
-		slices.SortStableFunc(logs, func(a, b *Log) int {
-			if order := a.Started.Compare(b.Started); order != 0 {
-				return order
-			}
-			return forks[a.Session] - forks[b.Session]
-		})
-	}
-}
-
-// OriginalFirst orders logs so that a copy comes after what it copies. Copies may
-// keep the original's times, but are written later.
-func OriginalFirst(a, b *Log) int {
-	if a.Fork != b.Fork && a.Started.Equal(b.Started) {
-		if a.Fork {
-			return 1
-		}
-		return -1
-	}
-	if order := a.Started.Compare(b.Started); order != 0 {
-		return order
-	}
-	return cmp.Or(cmp.Compare(a.Cursor.Modified, b.Cursor.Modified), strings.Compare(a.Key, b.Key))
-}
-
 func (a *Activation) mergeCopy(use *Use) {
 	if len(use.Messages) > len(a.Messages) {
 		a.Tools, a.Name = use.Tools, cmp.Or(use.Name, a.Name)
@@ -151,9 +116,4 @@ func (a *Activation) addWork(work *Activation) {
 	for _, count := range work.Tools {
 		a.Tools = CountTool(a.Tools, count.Tool, count.Count)
 	}
-}
-
-// BareName is a skill's name without its plugin or folder prefix.
-func BareName(name string) string {
-	return name[strings.LastIndexByte(name, ':')+1:]
 }

@@ -3,6 +3,7 @@ package evidence
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -146,8 +147,8 @@ func (l *Log) Inherit(old *Log) {
 	for _, report := range old.Reports {
 		l.AddReport(report)
 	}
-	l.Spawns = inherit(l.Spawns, old.Spawns, func(s Spawn) string { return s.Call })
-	l.Errands = inherit(l.Errands, old.Errands, func(e Errand) int64 { return e.Time.UnixMilli() })
+	l.Spawns = MergeByKey(l.Spawns, old.Spawns, func(s Spawn) string { return s.Call })
+	l.Errands = MergeByKey(l.Errands, old.Errands, func(e Errand) int64 { return e.Time.UnixMilli() })
 	if !l.Understood {
 		l.Unplaced = old.Unplaced
 		l.Session, l.Dir, l.Project, l.ProjectID, l.InGit = old.Session, old.Dir, old.Project, old.ProjectID, old.InGit
@@ -166,8 +167,8 @@ func Reconcile(a, b *Log) *Log {
 	return joined
 }
 
-// inherit puts the old items that fresh lacks before it.
-func inherit[T any, K comparable](fresh, old []T, identity func(T) K) []T {
+// MergeByKey puts the old items that fresh lacks before it.
+func MergeByKey[T any, K comparable](fresh, old []T, identity func(T) K) []T {
 	have := make(map[K]bool, len(fresh))
 	for _, item := range fresh {
 		have[identity(item)] = true
@@ -177,3 +178,49 @@ func inherit[T any, K comparable](fresh, old []T, identity func(T) K) []T {
 
 // Written is when the log last changed.
 func (l *Log) Written() time.Time { return time.Unix(0, l.Cursor.Modified) }
+
+// SortLogs puts each log before those that copy it.
+func SortLogs(logs []*Log) {
+	slices.SortFunc(logs, OriginalFirst)
+	// A branch copies its subagents' files with their times, so only their sessions tell them apart.
+	forks := map[string]int{}
+	for i, log := range logs {
+		if log.Main() && log.Fork {
+			forks[log.Session] = i + 1
+		}
+	}
+	if len(forks) > 0 {
+		slices.SortStableFunc(logs, func(a, b *Log) int {
+			if order := a.Started.Compare(b.Started); order != 0 {
+				return order
+			}
+			return forks[a.Session] - forks[b.Session]
+		})
+	}
+}
+
+// OriginalFirst orders logs so that a copy comes after what it copies. Copies may
+// keep the original's times, but are written later.
+func OriginalFirst(a, b *Log) int {
+	if a.Fork != b.Fork && a.Started.Equal(b.Started) {
+		if a.Fork {
+			return 1
+		}
+		return -1
+	}
+	if order := a.Started.Compare(b.Started); order != 0 {
+		return order
+	}
+	return cmp.Or(cmp.Compare(a.Cursor.Modified, b.Cursor.Modified), strings.Compare(a.Key, b.Key))
+}
+
+// Forgotten reports whether only the log's cursor is left.
+func (l *Log) Forgotten() bool { return l.Cursor.Scrubbed && !l.Understood }
+
+// Errand is the work of a turn that a job started, as its log shows it.
+type Errand struct {
+	Time  time.Time `cbor:"1,keyasint"`
+	Spent Tokens    `cbor:"2,keyasint,omitzero"`
+	// Failed has the program of each command that failed.
+	Failed []string `cbor:"3,keyasint,omitempty"`
+}

@@ -46,14 +46,6 @@ func (l *Log) Relocate(all Moves) {
 	}
 }
 
-// Relocate makes the place that of a session, which is the place's own after Log.Relocate.
-func (p *PlaceTotals) Relocate(session *Log) {
-	p.Place, p.Moves = placeOf(session, p.Profiles), session.Moves
-	for i := range p.Uses {
-		p.Uses[i].Path = p.Moves.Apply(p.Uses[i].Path)
-	}
-}
-
 // Relocate applies its log's moves to the paths in a trail.
 func (t *Trail) Relocate() {
 	for i := 0; i < len(t.Steps) && len(t.Log.Moves) > 0; i++ {

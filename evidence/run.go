@@ -70,31 +70,6 @@ type Run struct {
 // Duration is how long the run took, or zero if it has not ended.
 func (r *Run) Duration() time.Duration { return max(0, r.Ended.Sub(r.Started)) }
 
-// Recording is a run with all that it recorded.
-type Recording struct {
-	// Run is stored apart, so that listing runs reads no timeline.
-	Run `cbor:"-"`
-	// Notices say, once each, what the run lacks or lost.
-	Notices     []string     `cbor:"1,keyasint,omitempty" json:"notices"`
-	Matrix      []MatrixRow  `cbor:"2,keyasint,omitempty" json:"matrix"`
-	Reflections []Reflection `cbor:"3,keyasint,omitempty" json:"reflections"`
-	Timeline    []Event      `cbor:"4,keyasint,omitempty" json:"timeline"`
-	// Snapshot is stored apart, as soon as it is taken. A run may have none.
-	Snapshot *Snapshot `cbor:"-" json:"snapshot"`
-}
-
-// Sight is what one source saw of one file.
-type Sight string
-
-// The cells of the matrix.
-const (
-	Seen    Sight = "seen"
-	Partial Sight = "partial"
-	Missing Sight = "missing"
-	// Blind means that the source could not have seen the file, or was not asked.
-	Blind Sight = "n/a"
-)
-
 // Verdict is the judgement of one row of the matrix, or of a whole run.
 type Verdict string
 
@@ -114,33 +89,3 @@ const (
 
 // Judged reports whether a row with this verdict bears on its run's result.
 func (v Verdict) Judged() bool { return v != VerdictDiscovered && v != VerdictUnattributed }
-
-// FileKind tells a skill's main file from its others.
-type FileKind string
-
-// The kinds of file.
-const (
-	KindSkill     FileKind = "skill"
-	KindReference FileKind = "reference"
-)
-
-// MatrixRow is what each source saw of one file in one run.
-type MatrixRow struct {
-	Skill string `cbor:"1,keyasint,omitempty" json:"skill"`
-	// File is absolute. For a file that st cannot find it is as the model wrote it, or empty.
-	File string `cbor:"2,keyasint,omitempty" json:"file"`
-	// Name is the file's path within its skill.
-	Name      string   `cbor:"3,keyasint,omitempty" json:"name"`
-	Kind      FileKind `cbor:"4,keyasint" json:"kind"`
-	Probe     Sight    `cbor:"5,keyasint" json:"probe"`
-	Log       Sight    `cbor:"6,keyasint" json:"log"`
-	Declared  Sight    `cbor:"7,keyasint" json:"declared"`
-	Reflected Sight    `cbor:"8,keyasint" json:"reflected"`
-	Verdict   Verdict  `cbor:"9,keyasint" json:"verdict"`
-	// Fires counts the real activations in the run.
-	Fires int `cbor:"10,keyasint,omitempty" json:"fires"`
-	// Shared is set when the probe saw a read that another run may have made.
-	Shared bool `cbor:"11,keyasint,omitempty" json:"shared,omitzero"`
-	// Advice says what to check. Only a pass has none.
-	Advice string `cbor:"12,keyasint,omitempty" json:"advice,omitzero"`
-}

@@ -1,7 +1,6 @@
 package evidence
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -52,8 +51,8 @@ type SelfReport struct {
 	// Process is the id of the `st exec` that is to finish a running report.
 	Process int `cbor:"21,keyasint,omitempty"`
 
-	// first is when the first report with the ID was made.
-	first Instant
+	// FirstMade is when the first report with the ID was made.
+	FirstMade Instant `cbor:"-" json:"-"`
 }
 
 const (
@@ -67,7 +66,7 @@ const (
 )
 
 // First is when the first report of the execution was made.
-func (r *SelfReport) First() time.Time { return r.first.Time() }
+func (r *SelfReport) First() time.Time { return r.FirstMade.Time() }
 
 // Check says what keeps a report from being true, if anything, and cuts its texts to MaxSaid.
 func (r *SelfReport) Check() error {
@@ -95,23 +94,6 @@ func (r *SelfReport) Check() error {
 	return nil
 }
 
-// ReportFile is what st keeps of one file of ClawTrace's. It outlives the file.
-type ReportFile struct {
-	// Size and Modified (Unix nanoseconds) are the file's at the last read.
-	Size     int64        `cbor:"1,keyasint,omitempty"`
-	Modified int64        `cbor:"2,keyasint,omitempty"`
-	BadLines int          `cbor:"3,keyasint,omitempty"`
-	Reports  []SelfReport `cbor:"4,keyasint,omitempty"`
-}
-
-// Inherit keeps the reports that an earlier reading, if any, held and this one lacks.
-func (f *ReportFile) Inherit(old *ReportFile) {
-	if old == nil {
-		return
-	}
-	f.Reports = inherit(f.Reports, old.Reports, func(r SelfReport) string { return r.ID })
-}
-
 // AddReport keeps a report that the log shows, once however many lines repeat it.
 func (l *Log) AddReport(report SelfReport) {
 	if !slices.ContainsFunc(l.Reports, func(r SelfReport) bool {
@@ -121,101 +103,8 @@ func (l *Log) AddReport(report SelfReport) {
 	}
 }
 
-// SelfReports joins stored reports with those in the survey's logs, and returns one
-// for each execution in the survey's scope, in the order in which they began.
-func (s *Survey) SelfReports(stored []SelfReport) []*SelfReport {
-	all := make([]*SelfReport, len(stored))
-	for i := range stored {
-		all[i] = new(stored[i])
-	}
-	logged := map[string]bool{}
-	for _, account := range s.Agents {
-		all = append(all, markedReports(account.Logs)...)
-		if slices.ContainsFunc(stored, func(r SelfReport) bool { return r.Imported }) {
-			for _, log := range account.Logs {
-				logged[log.Session], logged[log.Thread] = true, true
-			}
-		}
-	}
-	// An end can come within the millisecond of its start.
-	ended := func(r *SelfReport) int {
-		if r.Status == Running {
-			return 0
-		}
-		return 1
-	}
-	slices.SortStableFunc(all, func(a, b *SelfReport) int { return cmp.Or(cmp.Compare(a.Time, b.Time), ended(a)-ended(b)) })
-
-	var folded []*SelfReport
-	byID := make(map[string]*SelfReport, len(all))
-	for _, report := range all {
-		// ClawTrace's import counts every mention of a skill; the transcript itself knows better.
-		transcript, _, _ := strings.Cut(report.Label, "-topic-")
-		if !s.Window.Knows(report.Time.Time()) || report.Imported && transcript != "" && logged[transcript] {
-			continue
-		}
-		if known := byID[report.ID]; known != nil {
-			known.update(report)
-			continue
-		}
-		report.first = report.Time
-		byID[report.ID], folded = report, append(folded, report)
-	}
-	moves := s.Moves.For("")
-	for _, report := range folded {
-		report.Dir, report.Project = moves.Apply(report.Dir), moves.Apply(report.Project)
-		report.settleTimes()
-	}
-	return slices.DeleteFunc(folded, func(r *SelfReport) bool {
-		return s.Only && r.Project != s.Project && !Within(r.Dir, s.Project)
-	})
-}
-
-// markedReports returns copies of the reports in logs, each with the first log that shows it as its caller.
-func markedReports(logs []*Log) (reports []*SelfReport) {
-	var marked []*Log
-	for _, log := range logs {
-		if len(log.Reports) > 0 {
-			marked = append(marked, log)
-		}
-	}
-	slices.SortFunc(marked, OriginalFirst)
-	for _, log := range marked {
-		for _, report := range log.Reports {
-			// A marker from before the session is only text that the model read.
-			if !report.Time.Time().Before(log.Started.Add(-ReportLag)) {
-				report.Caller = cmp.Or(report.Caller, log.Thread, log.Session)
-				reports = append(reports, &report)
-			}
-		}
-	}
-	return reports
-}
-
-func (r *SelfReport) update(next *SelfReport) {
-	if r.Status == Running {
-		r.Started = cmp.Or(r.Started, r.first)
-	}
-	if r.Name == "" {
-		r.Subject, r.Name = next.Subject, next.Name
-	}
-	r.Time, r.Status, r.Started = next.Time, cmp.Or(next.Status, r.Status), cmp.Or(r.Started, next.Started)
-	r.DurationMS, r.CostUSD = cmp.Or(next.DurationMS, r.DurationMS), cmp.Or(next.CostUSD, r.CostUSD)
-	r.Label, r.Parent, r.Caller = cmp.Or(next.Label, r.Label), cmp.Or(next.Parent, r.Parent), cmp.Or(r.Caller, next.Caller)
-	r.Text, r.Schedule = cmp.Or(next.Text, r.Text), cmp.Or(next.Schedule, r.Schedule)
-	for _, count := range next.Tools {
-		r.Tools = append(slices.DeleteFunc(slices.Clone(r.Tools), func(c ToolCount) bool { return c.Tool == count.Tool }), count)
-	}
-}
-
-// settleTimes works out the start from the duration, or the duration from the start.
-func (r *SelfReport) settleTimes() {
-	switch {
-	case r.Started == 0 && r.DurationMS != nil && r.Status != Running:
-		r.Started = r.first - Instant(*r.DurationMS)
-	case r.Started == 0:
-		r.Started = r.first
-	case r.DurationMS == nil && r.Status != Running && (r.Time > r.Started || r.Time != r.first):
-		r.DurationMS = new(int64(r.Time - r.Started))
-	}
+// Said is what is kept of a text that was said to st: valid UTF-8, of at most MaxSaid bytes.
+func Said(text string) string {
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	return strings.ToValidUTF8(text[:min(len(text), MaxSaid)], "")
 }

@@ -1,7 +1,6 @@
-// Package evidence owns the vocabulary of st (skills, logs, uses, runs) and the
-// judgements made from it. It does no I/O.
-//
-// Types with cbor tags are stored. A key's number is never reused.
+// Package evidence is the vocabulary of st: skills, listings, logs, steps, uses and runs. The
+// packages below it judge these facts. None of them does I/O. Types with cbor tags are stored, and a
+// key's number is never reused.
 package evidence
 
 import (
@@ -10,6 +9,9 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"example.com/st/evidence/budget"
+	"example.com/st/evidence/skilldoc"
 )
 
 // Source says where a skill comes from.
@@ -62,15 +64,15 @@ type Skill struct {
 	Obstacles   []Obstacle `json:"obstacles"`
 
 	// Document reads the file strictly. It is nil for a skill without a readable file.
-	Document func() *Document `json:"-"`
+	Document func() *skilldoc.Document `json:"-"`
 	// Installed is when a plugin's record says that this version arrived.
 	Installed time.Time `json:"-"`
 }
 
 // Key is the skill's identity, which survives edits, plugin updates and worktrees.
-func (s *Skill) Key() string { return skillKey(s.Agent, s.Name, s.Project) }
+func (s *Skill) Key() string { return SkillKey(s.Agent, s.Name, s.Project) }
 
-func skillKey(agent, name, project string) string { return agent + "\x00" + name + "\x00" + project }
+func SkillKey(agent, name, project string) string { return agent + "\x00" + name + "\x00" + project }
 
 // Folder is the folder of a SKILL.md, or empty for a single-file or bundled skill.
 func (s *Skill) Folder() string {
@@ -133,7 +135,7 @@ type Inventory struct {
 	Bundled []string
 	// Ledger is the agent's own usage counter, by skill name.
 	Ledger map[string]Tally
-	Budget Budget
+	Budget budget.Budget
 	// RetentionDays is how long the agent keeps its logs; 0 means for ever.
 	RetentionDays int
 	Traits        Traits
@@ -177,39 +179,6 @@ type Tally struct {
 	Last  time.Time
 }
 
-// Budget is the room that an agent gives its listing in the current project.
-type Budget struct {
-	// Chars is the limit; 0 means that there is none.
-	Chars int
-	// Fixed is what is spent on text other than the entries of the skills on disk.
-	Fixed int
-	// Basis says where the limit comes from, and Raise how to lift it.
-	Basis, Raise string
-	// Fit shares out a limit as the agent would, were the skills at the paths in without
-	// switched off. It and Setting are nil where there is no limit.
-	Fit func(chars int, without map[string]bool) []Share
-	// Setting words the change that gives the listing so many characters, or is empty if none can.
-	Setting func(chars int) string
-}
-
-// Share is one skill's part of a listing, in characters.
-type Share struct {
-	Path        string
-	Wants, Gets int
-	Fit         Fit
-}
-
-// Fit is how much of its entry a skill gets.
-type Fit string
-
-// The fits.
-const (
-	InFull    Fit = "in-full"
-	Cut       Fit = "cut-short"
-	BareEntry Fit = "name-only"
-	Omitted   Fit = "omitted"
-)
-
 // Problem is a file that st could not use. It costs only itself.
 type Problem struct {
 	Agent   string `json:"agent,omitzero"`
@@ -227,4 +196,27 @@ func (inv *Inventory) HasRoot(path string) bool {
 // InRoot reports whether a path lies in one of the roots.
 func (inv *Inventory) InRoot(path string) bool {
 	return slices.ContainsFunc(inv.Roots, func(r Root) bool { return Within(path, r.Path) })
+}
+
+// BareName is a skill's name without its plugin or folder prefix.
+func BareName(name string) string {
+	return name[strings.LastIndexByte(name, ':')+1:]
+}
+
+// Reaches reports whether a session started where the skill is in scope.
+func (s *Skill) Reaches(session *Log) bool {
+	if s.Project == "" {
+		return !slices.ContainsFunc(s.Obstacles, func(o Obstacle) bool { return o.Project != "" && o.Project == session.Project })
+	}
+	return s.InProjectOf(session) && (s.Dir == "" || s.Dir == s.Project || Within(session.Dir, s.Dir))
+}
+
+// InProjectOf allows for projects outside git, which have no top: a folder above counts.
+func (s *Skill) InProjectOf(session *Log) bool {
+	return s.Project == "" || s.InProject(session.Project, session) || !session.InGit && Within(session.Dir, s.Project)
+}
+
+// InProject reports whether the skill is of the project at a path, or that is the session's and the skill is of a clone of it.
+func (s *Skill) InProject(project string, session *Log) bool {
+	return s.Project == project || project == session.Project && s.ProjectID != "" && s.ProjectID == session.ProjectID
 }

@@ -4,27 +4,9 @@ import (
 	"slices"
 	"time"
 
+	"example.com/st/evidence/intent"
 	"example.com/st/evidence/secret"
 )
-
-// Instant is a time in Unix milliseconds, which is quick to store. Zero is unknown.
-type Instant int64
-
-// InstantOf converts a time.
-func InstantOf(t time.Time) Instant {
-	if t.IsZero() {
-		return 0
-	}
-	return Instant(t.UnixMilli())
-}
-
-// Time converts the instant.
-func (i Instant) Time() time.Time {
-	if i == 0 {
-		return time.Time{}
-	}
-	return time.UnixMilli(int64(i)).UTC()
-}
 
 // Footprint is what st keeps of a Step: all of it that is not private.
 type Footprint struct {
@@ -44,7 +26,7 @@ type Footprint struct {
 	Child      string    `cbor:"14,keyasint,omitempty"`
 	ChildLabel string    `cbor:"20,keyasint,omitempty"`
 	// Intent is all that is kept of a prompt.
-	Intent Intent `cbor:"21,keyasint,omitempty"`
+	Intent intent.Intent `cbor:"21,keyasint,omitempty"`
 }
 
 // Program is a Command without its arguments.
@@ -62,7 +44,7 @@ func (s *Step) Footprint() Footprint {
 		Reads: s.Files(), Edits: s.Edits, Child: s.Child, ChildLabel: secret.Mask(s.ChildLabel),
 	}
 	if s.Kind == StepPrompt {
-		f.Intent = IntentOf(s.Text)
+		f.Intent = intent.IntentOf(s.Text)
 	}
 	for _, command := range s.Programs() {
 		f.Programs = append(f.Programs, Program{Name: command.Name, Check: command.Check, Decides: command.Decides})
@@ -117,7 +99,7 @@ func (t *Trail) Inherit(old *Trail) {
 	if len(old.Steps) == 0 || old.Parser != t.Parser && old.Size <= t.Size {
 		return // a better parser overrules the old one
 	}
-	t.Steps = inherit(t.Steps, old.Steps, func(f Footprint) stepIdentity { return stepIdentity{f.Kind, f.ID} })
+	t.Steps = MergeByKey(t.Steps, old.Steps, func(f Footprint) stepIdentity { return stepIdentity{f.Kind, f.ID} })
 }
 
 // DropBefore removes the steps before a time, and reports whether there were any.

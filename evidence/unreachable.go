@@ -18,14 +18,3 @@ func (s *Skill) OutOfReach() *Obstacle {
 	}
 	return nil
 }
-
-// markUnreachable keeps a row from being an orphan if its file, or the folder of a session that used it, did not answer.
-func (c *census) markUnreachable(row *Vitals, use *UseTotals, session *Log) {
-	path := use.Path
-	if row.Path == "" {
-		path = session.Dir // the fires of a command name no file
-	}
-	if row.Status == StatusOrphan && c.account.Unreachable[path] && row.OutOfReach() == nil {
-		row.Obstruct(NoAnswer(path))
-	}
-}

@@ -119,3 +119,20 @@ func CountTool(counts []ToolCount, tool string, n int) []ToolCount {
 	}
 	return append(counts, ToolCount{Tool: tool, Count: n})
 }
+
+// Skipped is a scheduled run that the agent chose not to carry out.
+const Skipped Outcome = "skipped"
+
+// Engage counts a message for the use, once however many lines repeat it.
+func (u *Use) Engage(message Message, at time.Time) {
+	if at.After(u.End) {
+		u.End = at
+	}
+	// Repeats follow closely; any that this misses are dropped when logs are merged.
+	recent := u.Messages[max(0, len(u.Messages)-4):]
+	if i := slices.IndexFunc(recent, func(m Message) bool { return m.ID == message.ID }); i < 0 {
+		u.Messages = append(u.Messages, message)
+	} else if message.Tokens.Total() > recent[i].Tokens.Total() {
+		recent[i] = message
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
 )
 
 // maxFields and maxNames bound what one call can make st keep.
@@ -79,9 +80,9 @@ func (f *fields) names(name string) (names []string) {
 }
 
 // details returns the fields that are left, each within the limit of one thing said.
-func (f fields) details() (details []evidence.Detail) {
+func (f fields) details() (details []runs.Detail) {
 	for _, field := range f {
-		detail, room := evidence.Detail{Name: evidence.Said(field.name)}, evidence.MaxSaid
+		detail, room := runs.Detail{Name: evidence.Said(field.name)}, evidence.MaxSaid
 		for _, item := range unquoted(field.value).Array() {
 			text := item.String()
 			if step, reason := item.Get("step"), item.Get("reason"); item.IsObject() && step.Exists() {
@@ -99,24 +100,24 @@ func (f fields) details() (details []evidence.Detail) {
 	return details
 }
 
-func readContext(f fields) (evidence.Event, error) {
-	event := evidence.Event{Source: evidence.FromDeclared, Kind: evidence.EventContext, Text: f.text("task_summary")}
+func readContext(f fields) (runs.Event, error) {
+	event := runs.Event{Source: runs.FromDeclared, Kind: runs.EventContext, Text: f.text("task_summary")}
 	event.Details = f.details()
 	return event, nil
 }
 
-func readDeclaration(f fields) (evidence.Event, error) {
-	kind := evidence.EventKind(f.text("event_type"))
-	event := evidence.Event{Source: evidence.FromDeclared, Kind: kind, Skill: cmp.Or(f.text("skill_name"), f.text("skill")), Text: f.text("summary")}
+func readDeclaration(f fields) (runs.Event, error) {
+	kind := runs.EventKind(f.text("event_type"))
+	event := runs.Event{Source: runs.FromDeclared, Kind: kind, Skill: cmp.Or(f.text("skill_name"), f.text("skill")), Text: f.text("summary")}
 	switch kind {
 	case "":
 		return event, errors.New("event_type is missing; give skill_use_started, skill_reference_read or skill_use_finished")
-	case evidence.EventSkillStarted, evidence.EventSkillFinished:
+	case runs.EventSkillStarted, runs.EventSkillFinished:
 		event.File = f.text("skill_path")
 		if event.Skill == "" && event.File == "" {
 			return event, errors.New("skill_name is missing; say which skill this is about")
 		}
-	case evidence.EventReferenceRead:
+	case runs.EventReferenceRead:
 		main := f.text("skill_path")
 		event.File = cmp.Or(f.text("reference_path"), f.text("path"))
 		if event.File == "" {
@@ -127,18 +128,18 @@ func readDeclaration(f fields) (evidence.Event, error) {
 			return event, errors.New("data.reference_path is missing; say which file you read")
 		}
 	default:
-		event.Kind = evidence.EventRemark
-		event.Details = []evidence.Detail{{Name: "event_type", Values: []string{string(kind)}}}
+		event.Kind = runs.EventRemark
+		event.Details = []runs.Detail{{Name: "event_type", Values: []string{string(kind)}}}
 	}
 	event.Details = append(event.Details, f.details()...)
 	return event, nil
 }
 
-func readReflection(f fields) (evidence.Event, error) {
-	reflection := &evidence.Reflection{
+func readReflection(f fields) (runs.Event, error) {
+	reflection := &runs.Reflection{
 		Outcome: f.text("task_outcome"), Summary: f.text("summary"),
 		SkillsUsed: f.names("skills_used"), SkillsRead: f.names("skills_read"), ReferencesRead: f.names("references_read"),
 	}
 	reflection.Details = f.details()
-	return evidence.Event{Source: evidence.FromReflection, Kind: evidence.EventReflection, Text: reflection.Summary, Reflection: reflection}, nil
+	return runs.Event{Source: runs.FromReflection, Kind: runs.EventReflection, Text: reflection.Summary, Reflection: reflection}, nil
 }

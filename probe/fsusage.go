@@ -14,7 +14,7 @@ import (
 	"syscall"
 	"time"
 
-	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
 )
 
 // opening is a line of fs_usage that shows a file opened for reading.
@@ -47,36 +47,36 @@ func parseOpening(line string) (opening, bool) {
 type openings struct {
 	dir string
 	// known has every watched folder and file by its lower-cased path, real or as shown.
-	known map[string]evidence.Event
+	known map[string]runs.Event
 }
 
 func newOpenings(tree *tree, w *Watch) *openings {
-	o := &openings{dir: w.Dir, known: map[string]evidence.Event{}}
-	add := func(target, shown string, kind evidence.EventKind) {
-		event := evidence.Event{Kind: kind, File: shown}
+	o := &openings{dir: w.Dir, known: map[string]runs.Event{}}
+	add := func(target, shown string, kind runs.EventKind) {
+		event := runs.Event{Kind: kind, File: shown}
 		o.known[strings.ToLower(target)], o.known[strings.ToLower(shown)] = event, event
 	}
 	for _, target := range tree.grow(w.Roots...) {
 		shown := tree.shown[target]
 		entries, err := os.ReadDir(target)
 		if err != nil {
-			add(target, shown, evidence.EventRead)
+			add(target, shown, runs.EventRead)
 			continue
 		}
-		add(target, shown, evidence.EventFolder)
+		add(target, shown, runs.EventFolder)
 		for _, entry := range entries {
 			if entry.Type().IsRegular() {
-				add(filepath.Join(target, entry.Name()), filepath.Join(shown, entry.Name()), evidence.EventRead)
+				add(filepath.Join(target, entry.Name()), filepath.Join(shown, entry.Name()), runs.EventRead)
 			}
 		}
 	}
 	return o
 }
 
-func (o *openings) read(line string, now time.Time) (evidence.Event, bool) {
+func (o *openings) read(line string, now time.Time) (runs.Event, bool) {
 	open, ok := parseOpening(line)
 	if !ok || open.process == "git" || open.process == "st" || strings.HasPrefix(open.process, "md") {
-		return evidence.Event{}, false // Spotlight's are mds and mdworker
+		return runs.Event{}, false // Spotlight's are mds and mdworker
 	}
 	at, relative := strings.TrimPrefix(open.path, "/System/Volumes/Data"), !filepath.IsAbs(open.path)
 	if relative {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
 )
 
 func TestFSUsageLines(t *testing.T) {
@@ -24,15 +25,15 @@ func TestFSUsageLines(t *testing.T) {
 	now := time.Date(2027, 3, 2, 9, 15, 3, 0, time.UTC)
 	for _, test := range []struct {
 		line   string
-		kind   evidence.EventKind
+		kind   runs.EventKind
 		shared bool
 	}{
-		{line: "open              F=21       (R__________X)  " + main + "      0.000043   codex.7731902", kind: evidence.EventRead},
-		{line: "open_nocancel     F=3        (R___________)  " + strings.ToLower(main) + "  0.000029 W Code Helper (Plu.88", kind: evidence.EventRead},
-		{line: "openat            F=9        (R___________)  [-2]//System/Volumes/Data" + main + "  0.000011   node.5", kind: evidence.EventRead},
-		{line: "open              F=4        " + main + "  0.000011   python3.13.5", kind: evidence.EventRead},
-		{line: "open              F=3        (R___________)  skills/Release Notes/SKILL.md  0.000029   cat.6", kind: evidence.EventRead, shared: true},
-		{line: "open_nocancel     F=5        (R_____N____X)  " + skill + "  0.000029   node.6", kind: evidence.EventFolder},
+		{line: "open              F=21       (R__________X)  " + main + "      0.000043   codex.7731902", kind: runs.EventRead},
+		{line: "open_nocancel     F=3        (R___________)  " + strings.ToLower(main) + "  0.000029 W Code Helper (Plu.88", kind: runs.EventRead},
+		{line: "openat            F=9        (R___________)  [-2]//System/Volumes/Data" + main + "  0.000011   node.5", kind: runs.EventRead},
+		{line: "open              F=4        " + main + "  0.000011   python3.13.5", kind: runs.EventRead},
+		{line: "open              F=3        (R___________)  skills/Release Notes/SKILL.md  0.000029   cat.6", kind: runs.EventRead, shared: true},
+		{line: "open_nocancel     F=5        (R_____N____X)  " + skill + "  0.000029   node.6", kind: runs.EventFolder},
 		{line: "open              F=4        (R___________)  " + main + "  0.000018   git.7"},
 		{line: "open              F=4        (_WC_T_______)  " + main + "  0.000018   vim.7"},
 		{line: "open                   [  2] (R___________)  " + main + "  0.000018   cat.7"},

@@ -12,7 +12,7 @@ import (
 	"github.com/rjeczalik/notify"
 	"golang.org/x/sys/unix"
 
-	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
 )
 
 // Default is the back end that needs no privileges.
@@ -111,9 +111,9 @@ func take(event notify.EventInfo, tree *tree, reads *throttle, events chan notif
 	switch {
 	case !ok || tree.skip(filepath.Base(shown)):
 	case event.Event() == notify.InAccess && folder:
-		reads.add(evidence.Event{Time: time.Now(), Kind: evidence.EventFolder, File: shown})
+		reads.add(runs.Event{Time: time.Now(), Kind: runs.EventFolder, File: shown})
 	case event.Event() == notify.InAccess:
-		reads.add(evidence.Event{Time: time.Now(), Kind: evidence.EventRead, File: shown})
+		reads.add(runs.Event{Time: time.Now(), Kind: runs.EventRead, File: shown})
 	default:
 		if info, err := os.Lstat(event.Path()); err != nil || info.Mode().IsRegular() {
 			return

@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
 )
 
 const (
@@ -27,21 +28,21 @@ func Question(mode evidence.Mode) string {
 
 // ReflectionIn finds the reply to Question: among the arguments of the model's calls to st's
 // tools, which are given by the tool's name, or else in its answer.
-func ReflectionIn(calls map[string]string, answer string) (evidence.Event, bool) {
+func ReflectionIn(calls map[string]string, answer string) (runs.Event, bool) {
 	object, called := calls[reflectionTool]
 	if !called {
 		first, last := strings.Index(answer, "{"), strings.LastIndex(answer, "}")
 		if first < 0 || last < first {
-			return evidence.Event{}, false
+			return runs.Event{}, false
 		}
 		// An object that names no skills is some other text, and must not read as "none was used".
 		if object = answer[first : last+1]; !gjson.Valid(object) || !gjson.Get(object, "skills_used").Exists() {
-			return evidence.Event{}, false
+			return runs.Event{}, false
 		}
 	}
 	event, err := readReflection(readFields(object))
 	if err != nil {
-		return evidence.Event{}, false
+		return runs.Event{}, false
 	}
 	event.Time = time.Now()
 	event.Reflection.Time = event.Time

@@ -12,6 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
 )
 
 // Handshake starts an MCP server as an agent would, and reports whether it offers
@@ -41,9 +42,9 @@ func TryRead() error {
 		return err
 	}
 	seen := false
-	watch := &Watch{Roots: []string{filepath.Dir(file)}, Skip: func(string) bool { return false }, Scratch: scratch, Report: func(events ...evidence.Event) {
+	watch := &Watch{Roots: []string{filepath.Dir(file)}, Skip: func(string) bool { return false }, Scratch: scratch, Report: func(events ...runs.Event) {
 		for _, event := range events {
-			seen = seen || event.Kind == evidence.EventRead && event.File == file
+			seen = seen || event.Kind == runs.EventRead && event.File == file
 		}
 	}}
 	stop, err := watch.Start(Default)

@@ -9,6 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
 )
 
 // MaxMessage is the largest message that a hook or the server takes.
@@ -21,7 +22,7 @@ type Server struct {
 	Mode          evidence.Mode
 	// Quiet keeps the instructions out of the handshake.
 	Quiet  bool
-	Record func(evidence.Event) error
+	Record func(runs.Event) error
 	// RejectsEmpty reports whether a client, by the name that it gives, takes a server that offers nothing for a broken one.
 	RejectsEmpty func(client string) bool
 }
@@ -46,7 +47,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	return serveStdio(ctx, server)
 }
 
-func (s *Server) offer(server *mcp.Server, name, description, schema string, read func(fields) (evidence.Event, error)) {
+func (s *Server) offer(server *mcp.Server, name, description, schema string, read func(fields) (runs.Event, error)) {
 	server.AddTool(&mcp.Tool{
 		Name: name, Description: description, InputSchema: json.RawMessage(schema),
 		// Without these a client hides the tool behind a search, and refuses it while planning.
@@ -68,7 +69,7 @@ func (s *Server) offer(server *mcp.Server, name, description, schema string, rea
 func (s *Server) noteConnection(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		if list, ok := request.(*mcp.ListToolsRequest); ok {
-			event := evidence.Event{Time: time.Now(), Source: evidence.FromRun, Kind: evidence.EventConnected}
+			event := runs.Event{Time: time.Now(), Source: runs.FromRun, Kind: runs.EventConnected}
 			if client := list.ClientInfo(); client != nil {
 				event.Text = evidence.Said(client.Version)
 			}

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
 )
 
 // The back ends of the file probe.
@@ -23,7 +23,7 @@ type Watch struct {
 	// Dir is where the agent starts, and Scratch a folder for the probe's own use.
 	Dir, Scratch string
 	// Report gets events in batches, one call at a time.
-	Report func(events ...evidence.Event)
+	Report func(events ...runs.Event)
 }
 
 // Start watches with a back end until stop is called, which reports what is still on its way.
@@ -56,11 +56,11 @@ const (
 
 // throttle batches reads, and keeps a storm of them from filling the spool.
 type throttle struct {
-	report func(...evidence.Event)
+	report func(...runs.Event)
 
 	mu          sync.Mutex
 	files       map[string]*pending
-	batch       []evidence.Event
+	batch       []runs.Event
 	periodStart time.Time
 	seen, kept  int
 	stormed     bool
@@ -68,14 +68,14 @@ type throttle struct {
 
 // pending is the last event for a file, and the reads since that were only counted.
 type pending struct {
-	event   evidence.Event
+	event   runs.Event
 	counted int64
 }
 
-func (t *throttle) add(event evidence.Event) {
+func (t *throttle) add(event runs.Event) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	event.Source = evidence.FromProbe
+	event.Source = runs.FromProbe
 	if event.Time.Sub(t.periodStart) > period {
 		t.periodStart, t.seen, t.kept = event.Time, 0, 0
 	}
@@ -97,8 +97,8 @@ func (t *throttle) add(event evidence.Event) {
 	t.queue(event)
 }
 
-func gapEvent(text string) evidence.Event {
-	return evidence.Event{Time: time.Now(), Source: evidence.FromRun, Kind: evidence.EventGap, Text: text}
+func gapEvent(text string) runs.Event {
+	return runs.Event{Time: time.Now(), Source: runs.FromRun, Kind: runs.EventGap, Text: text}
 }
 
 // gap says that some reads may go unseen.
@@ -108,7 +108,7 @@ func (t *throttle) gap(text string) {
 	t.queue(gapEvent(text))
 }
 
-func (t *throttle) queue(event evidence.Event) {
+func (t *throttle) queue(event runs.Event) {
 	t.batch = append(t.batch, event)
 	if len(t.batch) == 1 {
 		time.AfterFunc(flushDelay, func() { t.flush(false) })

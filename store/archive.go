@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/totals"
 )
 
 // Query says what a report needs of an agent's history. It always gets the totals of all of it.
@@ -25,7 +26,7 @@ type Query struct {
 
 // Archive is the answer to a query.
 type Archive struct {
-	Totals *evidence.Totals
+	Totals *totals.Totals
 	// Logs have their threads linked. There may be more than were asked for.
 	Logs     []*evidence.Log
 	Listings Listings
@@ -35,7 +36,7 @@ type Archive struct {
 // store: only the groups at the edges of the window are counted from their facts, and all others from totals.
 func (s *Store) Archive(agent string, query Query) (Archive, error) {
 	r := &archiveReader{agent: agent, query: query}
-	r.Totals, r.Listings = &evidence.Totals{}, Listings{}
+	r.Totals, r.Listings = &totals.Totals{}, Listings{}
 	if err := s.view(r.read); err != nil {
 		return Archive{}, err
 	}

@@ -1,16 +1,16 @@
 package store
 
-import "example.com/st/evidence"
+import "example.com/st/evidence/schedule"
 
 // Keys start with the agent's name and a slash. A run's has its job's id before its own.
 const (
-	jobs    table[evidence.Job]    = "jobs"
-	jobRuns table[evidence.JobRun] = "job-runs"
+	jobs    table[schedule.Job]    = "jobs"
+	jobRuns table[schedule.JobRun] = "job-runs"
 )
 
 // Jobs returns an agent's jobs by id.
-func (s *Store) Jobs(agent string) (map[string]evidence.Job, error) {
-	all := map[string]evidence.Job{}
+func (s *Store) Jobs(agent string) (map[string]schedule.Job, error) {
+	all := map[string]schedule.Job{}
 	return all, s.view(func(tx *transaction) {
 		for _, job := range jobs.each(tx, agent+"/") {
 			all[job.ID] = *job
@@ -19,7 +19,7 @@ func (s *Store) Jobs(agent string) (map[string]evidence.Job, error) {
 }
 
 // Timetable returns all that is on record of an agent's jobs.
-func (s *Store) Timetable(agent string) (all evidence.Timetable, err error) {
+func (s *Store) Timetable(agent string) (all schedule.Timetable, err error) {
 	err = s.view(func(tx *transaction) {
 		for _, job := range jobs.each(tx, agent+"/") {
 			all.Jobs = append(all.Jobs, *job)
@@ -32,8 +32,8 @@ func (s *Store) Timetable(agent string) (all evidence.Timetable, err error) {
 }
 
 // KeepTimetable stores the given jobs, and the runs that are new or have changed. With neither it writes nothing.
-func (s *Store) KeepTimetable(agent string, fresh evidence.Timetable) error {
-	changed := map[string]*evidence.JobRun{}
+func (s *Store) KeepTimetable(agent string, fresh schedule.Timetable) error {
+	changed := map[string]*schedule.JobRun{}
 	err := s.view(func(tx *transaction) {
 		for _, run := range fresh.Runs {
 			run.Error = ""

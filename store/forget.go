@@ -11,35 +11,41 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/activity"
+	"example.com/st/evidence/forget"
+	"example.com/st/evidence/memory"
 	"example.com/st/evidence/patterns"
-	"example.com/st/evidence/trial"
+	"example.com/st/evidence/runs"
+	"example.com/st/evidence/scan"
+	"example.com/st/evidence/schedule"
+	"example.com/st/evidence/triggers"
 )
 
 // forgetRules has what the user has had st forget, a value for each request.
-const forgetRules table[evidence.ForgetRule] = "forget-rules"
+const forgetRules table[forget.ForgetRule] = "forget-rules"
 
-func forgetRulesIn(tx *transaction) (rules evidence.ForgetRules) {
+func forgetRulesIn(tx *transaction) (rules forget.ForgetRules) {
 	for _, rule := range forgetRules.each(tx, "") {
 		rules = append(rules, *rule)
 	}
 	return rules
 }
 
-func addForgetRules(tx *transaction, rules evidence.ForgetRules) {
+func addForgetRules(tx *transaction, rules forget.ForgetRules) {
 	for _, rule := range rules {
 		forgetRules.put(tx, hashKey(rule.Folder, strconv.FormatInt(rule.Before.UnixNano(), 10)), &rule)
 	}
 }
 
 // ForgetRules returns what the user has had st forget.
-func (s *Store) ForgetRules() (rules evidence.ForgetRules, err error) {
+func (s *Store) ForgetRules() (rules forget.ForgetRules, err error) {
 	err = s.view(func(tx *transaction) { rules = forgetRulesIn(tx) })
 	return rules, err
 }
 
 // ForgetRequest says what to forget.
 type ForgetRequest struct {
-	Rules evidence.ForgetRules
+	Rules forget.ForgetRules
 	// Dated is set if the rules have a time. What st knows of how things stand now then stays.
 	Dated bool
 	// OtherRepository returns the top of the checkout that a folder lies in, unless that is of the
@@ -48,7 +54,7 @@ type ForgetRequest struct {
 }
 
 // Forget removes what a request covers, from the file too. With preview set it only counts.
-func (s *Store) Forget(request ForgetRequest, preview bool) (evidence.Loss, error) {
+func (s *Store) Forget(request ForgetRequest, preview bool) (forget.Loss, error) {
 	f := &forgetting{ForgetRequest: request, logTimes: map[string]time.Time{}, logFolders: map[string]bool{}, shown: map[string]bool{}}
 	// With no date all goes, even what a wrong clock has put in the future.
 	f.Rules = slices.Clone(f.Rules)
@@ -75,7 +81,7 @@ func (s *Store) Forget(request ForgetRequest, preview bool) (evidence.Loss, erro
 type forgetting struct {
 	ForgetRequest
 	tx   *transaction
-	loss evidence.Loss
+	loss forget.Loss
 	// logTimes has the time before which each log is forgotten, by agent and key.
 	logTimes map[string]time.Time
 	// logFolders says of each folder that held a session's log whether the request covers all of those.
@@ -104,12 +110,14 @@ func (f *forgetting) rules() []tableRule {
 		{string(listings), func() { listings.deleteFunc(f.tx, func(key string, _ *storedListing) bool { return !f.shown[key] }) }},
 		{string(entries), f.entries},
 		{string(trails), f.trails},
-		{string(runs), f.runs},
+		{string(runHeaders), f.runs},
 		{string(recordings), func() {
-			recordings.deleteFunc(f.tx, func(id string, _ *evidence.Recording) bool { return !runs.has(f.tx, id) })
+			recordings.deleteFunc(f.tx, func(id string, _ *runs.Recording) bool { return !runHeaders.has(f.tx, id) })
 		}},
 		{string(snapshots), func() {
-			snapshots.deleteFunc(f.tx, func(id string, _ *evidence.Snapshot) bool { return !runs.has(f.tx, id) && !f.tx.store.Live(id).Held() })
+			snapshots.deleteFunc(f.tx, func(id string, _ *runs.Snapshot) bool {
+				return !runHeaders.has(f.tx, id) && !f.tx.store.Live(id).Held()
+			})
 		}},
 		{string(contents), func() { dropUnusedContents(f.tx) }},
 		{string(reports), f.reports},
@@ -249,7 +257,7 @@ func (f *forgetting) trails() {
 }
 
 func (f *forgetting) runs() {
-	drop(f, runs, &f.loss.Runs, func(_ string, run *evidence.Run) bool { return f.covers(cmp.Or(run.Dir, run.Project), run.Started) })
+	drop(f, runHeaders, &f.loss.Runs, func(_ string, run *evidence.Run) bool { return f.covers(cmp.Or(run.Dir, run.Project), run.Started) })
 }
 
 func (f *forgetting) coversReport(report evidence.SelfReport) bool {
@@ -261,14 +269,14 @@ func (f *forgetting) reports() {
 }
 
 func (f *forgetting) reportFiles() {
-	reportFiles.update(f.tx, func(path string, file *evidence.ReportFile) (keep, changed bool) {
+	reportFiles.update(f.tx, func(path string, file *activity.ReportFile) (keep, changed bool) {
 		keep, changed = dropItems(&file.Reports, &f.loss.Reports, f.coversReport)
 		return keep || !changed && !f.coversState(path), changed
 	})
 }
 
 func (f *forgetting) jobRuns() {
-	drop(f, jobRuns, &f.loss.CronRuns, func(key string, run *evidence.JobRun) bool {
+	drop(f, jobRuns, &f.loss.CronRuns, func(key string, run *schedule.JobRun) bool {
 		agent, _, _ := strings.Cut(key, "/")
 		return f.covers(jobs.value(f.tx, agent+"/"+run.Job).Dir, run.Started.Time())
 	})
@@ -276,7 +284,7 @@ func (f *forgetting) jobRuns() {
 
 // jobs keeps those that still have a run. One that its agent still has comes back with the next scan.
 func (f *forgetting) jobs() {
-	jobs.deleteFunc(f.tx, func(key string, job *evidence.Job) bool {
+	jobs.deleteFunc(f.tx, func(key string, job *schedule.Job) bool {
 		for range jobRuns.scan(f.tx, key+"/", key+"/") {
 			return false
 		}
@@ -308,9 +316,9 @@ func (f *forgetting) memoryShifts() {
 
 // memorySnapshots also stops watching where a forgotten file lay, so that the next scan does not take it for a new one.
 func (f *forgetting) memorySnapshots() {
-	memorySnapshots.update(f.tx, func(_ string, snapshot *evidence.MemorySnapshot) (keep, changed bool) {
+	memorySnapshots.update(f.tx, func(_ string, snapshot *memory.MemorySnapshot) (keep, changed bool) {
 		var gone []string
-		maps.DeleteFunc(snapshot.Files, func(path string, file evidence.MemoryFile) bool {
+		maps.DeleteFunc(snapshot.Files, func(path string, file memory.MemoryFile) bool {
 			covered := f.coversState(f.memoryFolder(path, file.Root))
 			if covered {
 				gone = append(gone, path)
@@ -328,7 +336,7 @@ func (f *forgetting) memoryLines() {
 	known := maps.Collect(memorySnapshots.each(f.tx, ""))
 	memoryLines.deleteFunc(f.tx, func(key string, _ *[]uint32) bool {
 		agent, path, _ := strings.Cut(key, "/")
-		_, watched := cmp.Or(known[agent], &evidence.MemorySnapshot{}).Files[path]
+		_, watched := cmp.Or(known[agent], &memory.MemorySnapshot{}).Files[path]
 		return !watched
 	})
 }
@@ -345,12 +353,12 @@ func projectOf(key string) string {
 
 // editions also unlinks a skill from the forgotten project that it has moved out of.
 func (f *forgetting) editions() {
-	editions.update(f.tx, func(key string, seen *[]evidence.Edition) (keep, changed bool) {
+	editions.update(f.tx, func(key string, seen *[]scan.Edition) (keep, changed bool) {
 		for i, edition := range *seen {
 			(*seen)[i].From = slices.DeleteFunc(edition.From, func(key string) bool { return f.coversState(projectOf(key)) })
 		}
 		var dropped int
-		keep, _ = dropItems(seen, &dropped, func(e evidence.Edition) bool {
+		keep, _ = dropItems(seen, &dropped, func(e scan.Edition) bool {
 			return f.covers(projectOf(key), e.Since) || f.coversState(projectOf(key))
 		})
 		if f.loss.Versions += dropped; !keep {
@@ -361,8 +369,8 @@ func (f *forgetting) editions() {
 }
 
 func (f *forgetting) tests() {
-	tests.update(f.tx, func(key string, series *[]trial.Record) (keep, changed bool) {
-		return dropItems(series, &f.loss.Tests, func(r trial.Record) bool { return f.covers(projectOf(key), r.Time) })
+	tests.update(f.tx, func(key string, series *[]triggers.Record) (keep, changed bool) {
+		return dropItems(series, &f.loss.Tests, func(r triggers.Record) bool { return f.covers(projectOf(key), r.Time) })
 	})
 }
 

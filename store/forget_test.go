@@ -10,8 +10,14 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/activity"
+	"example.com/st/evidence/forget"
+	"example.com/st/evidence/memory"
 	"example.com/st/evidence/patterns"
-	"example.com/st/evidence/trial"
+	"example.com/st/evidence/runs"
+	"example.com/st/evidence/scan"
+	"example.com/st/evidence/schedule"
+	"example.com/st/evidence/triggers"
 )
 
 // withoutHistory are the tables that forgetting leaves. They hold hashes, times, or what undoes st's own changes.
@@ -34,28 +40,28 @@ func plant(t *testing.T, s *Store, dir, word string) {
 	}
 	steps, report := []evidence.Footprint{{Time: at, Tool: word}}, evidence.SelfReport{ID: word, Time: at, Name: word, Dir: dir, Project: dir}
 	skill, notes := (&evidence.Skill{Agent: "a", Name: word, Project: dir}).Key(), "/logs/"+word+"/memory/notes.md"
-	memory := must(s.MemorySnapshot("a"))
-	next := evidence.MemorySnapshot{Taken: memory.Taken + 1, Files: map[string]evidence.MemoryFile{notes: {}, dir + "/" + word + ".md": {Root: dir}}, Watched: append(memory.Watched, dir+"/"+word)}
-	for path, file := range memory.Files {
+	changes := must(s.MemorySnapshot("a"))
+	next := memory.MemorySnapshot{Taken: changes.Taken + 1, Files: map[string]memory.MemoryFile{notes: {}, dir + "/" + word + ".md": {Root: dir}}, Watched: append(changes.Watched, dir+"/"+word)}
+	for path, file := range changes.Files {
 		next.Files[path] = file
 	}
 	err := errors.Join(
 		s.Keep("a", batch, Listings{id: {Entries: []evidence.Entry{{Name: word}}}}),
 		s.KeepTrails([]*evidence.Trail{{Log: batch[0].Log, Steps: steps}}),
-		s.KeepRun(&evidence.Recording{Run: evidence.Run{ID: word, Dir: dir, Project: dir, Started: march}, Notices: []string{word}}),
-		s.KeepSnapshot(word, &evidence.Snapshot{Files: []evidence.InstructionFile{{Hash: word}}}, map[string]string{word: word}),
+		s.KeepRun(&runs.Recording{Run: evidence.Run{ID: word, Dir: dir, Project: dir, Started: march}, Notices: []string{word}}),
+		s.KeepSnapshot(word, &runs.Snapshot{Files: []runs.InstructionFile{{Hash: word}}}, map[string]string{word: word}),
 		s.SpoolReport(report), s.DrainReports(),
-		s.KeepReportFiles(map[string]*evidence.ReportFile{dir + "/" + word: {Reports: []evidence.SelfReport{report}}}),
-		s.KeepTimetable("a", evidence.Timetable{Jobs: []evidence.Job{{ID: word, Dir: dir}}, Runs: []evidence.JobRun{{Job: word, ID: word, Started: at}}}),
-		s.KeepMemory("a", MemoryUpdate{Snapshot: &next, Follows: memory.Taken, Lines: map[string][]uint32{notes: {1}}, Compare: func(path string, _, _ []uint32) *evidence.Shift {
+		s.KeepReportFiles(map[string]*activity.ReportFile{dir + "/" + word: {Reports: []evidence.SelfReport{report}}}),
+		s.KeepTimetable("a", schedule.Timetable{Jobs: []schedule.Job{{ID: word, Dir: dir}}, Runs: []schedule.JobRun{{Job: word, ID: word, Started: at}}}),
+		s.KeepMemory("a", MemoryUpdate{Snapshot: &next, Follows: changes.Taken, Lines: map[string][]uint32{notes: {1}}, Compare: func(path string, _, _ []uint32) *evidence.Shift {
 			return &evidence.Shift{Path: path, To: at}
 		}}),
-		s.KeepEditions(map[string][]evidence.Edition{skill: {{Since: march, Description: word}}}),
+		s.KeepEditions(map[string][]scan.Edition{skill: {{Since: march, Description: word}}}),
 		s.Sight(patterns.Sighting{Session: word, Project: dir, Steps: steps}), s.DrainSightings(),
 		s.ChangeMarks(func(patterns.Marks) patterns.Marks {
 			return patterns.Marks{word: {Projects: []string{dir}, Seen: march}}
 		}),
-		s.update(func(tx *transaction) { tests.put(tx, skill+"\x00offline", &[]trial.Record{{Time: march}}) }),
+		s.update(func(tx *transaction) { tests.put(tx, skill+"\x00offline", &[]triggers.Record{{Time: march}}) }),
 	)
 	_, queryErr := s.Archive("a", Query{Window: evidence.Window{Now: march.AddDate(1, 0, 0), Days: 1}})
 	if err := errors.Join(err, queryErr); err != nil {
@@ -96,7 +102,7 @@ func TestForgettingTakesAWordOutOfEveryTable(t *testing.T) {
 			t.Fatalf("nothing was planted in %s", missing)
 		}
 		before := holding(s, other)
-		if _, err := s.Forget(ForgetRequest{Rules: evidence.ForgetRules{{Folder: test.folder, Before: time.Now()}}}, false); err != nil {
+		if _, err := s.Forget(ForgetRequest{Rules: forget.ForgetRules{{Folder: test.folder, Before: time.Now()}}}, false); err != nil {
 			t.Fatal(err)
 		}
 		if bytes.Contains(must(os.ReadFile(s.Path())), []byte(secret)) {
@@ -118,8 +124,8 @@ func TestATableWithoutARuleCannotBeWritten(t *testing.T) {
 
 func TestARemovedRunLeavesNoBytes(t *testing.T) {
 	s, text := &Store{Dir: t.TempDir()}, strings.Repeat("filler ", 3000)+"confidential"
-	err := errors.Join(s.KeepRun(&evidence.Recording{Run: evidence.Run{ID: "run"}}),
-		s.KeepSnapshot("run", &evidence.Snapshot{Files: []evidence.InstructionFile{{Hash: "h"}}}, map[string]string{"h": text}), s.RemoveRuns([]string{"run"}))
+	err := errors.Join(s.KeepRun(&runs.Recording{Run: evidence.Run{ID: "run"}}),
+		s.KeepSnapshot("run", &runs.Snapshot{Files: []runs.InstructionFile{{Hash: "h"}}}, map[string]string{"h": text}), s.RemoveRuns([]string{"run"}))
 	if err != nil || bytes.Contains(must(os.ReadFile(s.Path())), []byte("confidential")) {
 		t.Errorf("%v, or the text is still in the file", err)
 	}

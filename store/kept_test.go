@@ -31,7 +31,7 @@ func TestNothingInAKeptStoreIsLeftUnread(t *testing.T) {
 	type reader interface{ strictly(raw []byte) error }
 	readers := map[string]reader{}
 	for _, known := range []reader{
-		sessions, cursors, links, spans, listings, entries, editions, trails, jobs, jobRuns, reports, reportFiles, displaced, drained, runs, recordings, snapshots, contents,
+		sessions, cursors, links, spans, listings, entries, editions, trails, jobs, jobRuns, reports, reportFiles, displaced, drained, runHeaders, recordings, snapshots, contents,
 		forgetRules, memorySnapshots, memoryLines, memoryShifts, tests, discounts, editNotes, sharedLinks, sightings, patternMarks, fullScanDue, installation,
 	} {
 		readers[fmt.Sprint(known)] = known

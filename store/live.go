@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"time"
 
-	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
 )
 
 const liveFolder = "live"
@@ -115,26 +115,26 @@ func (l *Live) LastBeat() time.Time {
 }
 
 // Append adds events. It fails once the run is over.
-func (l *Live) Append(events ...evidence.Event) error {
-	return l.store.explain(spool[evidence.Event](l.name("events")).append(l.store, events))
+func (l *Live) Append(events ...runs.Event) error {
+	return l.store.explain(spool[runs.Event](l.name("events")).append(l.store, events))
 }
 
 // Events returns the events so far.
-func (l *Live) Events() ([]evidence.Event, error) {
-	return readSpool[evidence.Event](l.path("events"))
+func (l *Live) Events() ([]runs.Event, error) {
+	return readSpool[runs.Event](l.path("events"))
 }
 
 // SetPlan records how the run is set up; the newest plan holds.
-func (l *Live) SetPlan(plan *evidence.RunPlan) error { return setLive(l, "plan", plan) }
+func (l *Live) SetPlan(plan *runs.RunPlan) error { return setLive(l, "plan", plan) }
 
 // Plan returns how the run is set up. It fails if there is no such run in progress.
-func (l *Live) Plan() (*evidence.RunPlan, error) { return getLive[evidence.RunPlan](l, "plan") }
+func (l *Live) Plan() (*runs.RunPlan, error) { return getLive[runs.RunPlan](l, "plan") }
 
 // SetSkills records the run's skills, apart from the plan that every hook reads.
-func (l *Live) SetSkills(skills *evidence.RunSkills) error { return setLive(l, "skills", skills) }
+func (l *Live) SetSkills(skills *runs.RunSkills) error { return setLive(l, "skills", skills) }
 
 // Skills returns the run's skills.
-func (l *Live) Skills() (*evidence.RunSkills, error) { return getLive[evidence.RunSkills](l, "skills") }
+func (l *Live) Skills() (*runs.RunSkills, error) { return getLive[runs.RunSkills](l, "skills") }
 
 func setLive[T any](l *Live, file string, value *T) error {
 	return l.store.explain(spool[T](l.name(file)).append(l.store, []T{*value}))

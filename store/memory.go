@@ -4,24 +4,25 @@ import (
 	"fmt"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/memory"
 )
 
 // A snapshot's key is its agent's name. The other keys start with that and a slash.
 const (
-	memorySnapshots table[evidence.MemorySnapshot] = "memory-snapshots"
-	memoryLines     table[[]uint32]                = "memory-lines"
-	memoryShifts    table[evidence.Shift]          = "memory-shifts"
+	memorySnapshots table[memory.MemorySnapshot] = "memory-snapshots"
+	memoryLines     table[[]uint32]              = "memory-lines"
+	memoryShifts    table[evidence.Shift]        = "memory-shifts"
 )
 
 // MemorySnapshot returns the last snapshot of an agent's memory files, which may be empty.
-func (s *Store) MemorySnapshot(agent string) (snapshot evidence.MemorySnapshot, err error) {
+func (s *Store) MemorySnapshot(agent string) (snapshot memory.MemorySnapshot, err error) {
 	err = s.view(func(tx *transaction) { snapshot = memorySnapshots.value(tx, agent) })
 	return snapshot, err
 }
 
 // MemoryUpdate is a snapshot that follows the one taken at Follows.
 type MemoryUpdate struct {
-	Snapshot *evidence.MemorySnapshot
+	Snapshot *memory.MemorySnapshot
 	Follows  evidence.Instant
 	// Lines has the line hashes of each changed file; none for one that is gone.
 	Lines map[string][]uint32

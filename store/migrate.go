@@ -13,8 +13,13 @@ import (
 	"github.com/google/renameio/v2"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/activity"
 	"example.com/st/evidence/command"
+	"example.com/st/evidence/forget"
 	"example.com/st/evidence/patterns"
+	"example.com/st/evidence/runs"
+	"example.com/st/evidence/scan"
+	"example.com/st/evidence/schedule"
 	"example.com/st/evidence/secret"
 )
 
@@ -24,9 +29,9 @@ type Identify func(log *evidence.Log)
 // The tables that format 1 had and this one has not.
 const (
 	// format1Logs is by the agent, a slash and the log's key.
-	format1Logs     table[evidence.Log]         = "logs"
-	format1Listings table[evidence.Listing]     = "listings"
-	format1Rules    table[evidence.ForgetRules] = "horizons"
+	format1Logs     table[evidence.Log]       = "logs"
+	format1Listings table[evidence.Listing]   = "listings"
+	format1Rules    table[forget.ForgetRules] = "horizons"
 )
 
 // migrate turns a file of format 1 into one of this format. The result is written beside it
@@ -113,7 +118,7 @@ func (tx *transaction) cleanCommands(dirs map[string]string) {
 		cleanSteps(sighting.Steps, sighting.Project)
 		return true, true
 	})
-	recordings.update(tx, func(_ string, recording *evidence.Recording) (keep, changed bool) {
+	recordings.update(tx, func(_ string, recording *runs.Recording) (keep, changed bool) {
 		cleanEvents(recording.Timeline)
 		maskAll(recording.Notices)
 		return true, true
@@ -149,14 +154,14 @@ func cleanSteps(steps []evidence.Footprint, dir string) {
 }
 
 // cleanEvents needs to do nothing to reads: they were kept only if a file was there.
-func cleanEvents(events []evidence.Event) {
+func cleanEvents(events []runs.Event) {
 	for i := range events {
 		event := &events[i]
 		for j, operation := range event.Operations {
 			event.Operations[j].Name = command.CleanName(operation.Name)
 		}
-		event.Operations = slices.DeleteFunc(event.Operations, func(o evidence.Operation) bool { return o.Name == "" })
-		if event.Kind == evidence.EventNotice {
+		event.Operations = slices.DeleteFunc(event.Operations, func(o runs.Operation) bool { return o.Name == "" })
+		if event.Kind == runs.EventNotice {
 			event.Text = secret.Mask(event.Text)
 		}
 	}
@@ -168,21 +173,21 @@ func (tx *transaction) maskTexts() {
 		*text = secret.Mask(*text)
 		return true, true
 	})
-	editions.update(tx, func(_ string, seen *[]evidence.Edition) (keep, changed bool) {
+	editions.update(tx, func(_ string, seen *[]scan.Edition) (keep, changed bool) {
 		for i, edition := range *seen {
 			(*seen)[i].Description = secret.Mask(edition.Description)
 		}
 		return true, true
 	})
-	snapshots.update(tx, func(_ string, snapshot *evidence.Snapshot) (keep, changed bool) {
+	snapshots.update(tx, func(_ string, snapshot *runs.Snapshot) (keep, changed bool) {
 		maskAll(snapshot.Notices)
 		return true, true
 	})
-	jobs.update(tx, func(_ string, job *evidence.Job) (keep, changed bool) {
+	jobs.update(tx, func(_ string, job *schedule.Job) (keep, changed bool) {
 		job.Name = secret.Mask(job.Name)
 		return true, true
 	})
-	reportFiles.update(tx, func(_ string, file *evidence.ReportFile) (keep, changed bool) {
+	reportFiles.update(tx, func(_ string, file *activity.ReportFile) (keep, changed bool) {
 		for i, report := range file.Reports {
 			file.Reports[i].Text = secret.Mask(report.Text)
 		}

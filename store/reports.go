@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/activity"
 )
 
 const (
@@ -13,7 +14,7 @@ const (
 	// reports is keyed by time first, so that the recent ones can be read alone.
 	reports table[evidence.SelfReport] = "reports"
 	// reportFiles is keyed by path.
-	reportFiles table[evidence.ReportFile] = "report-files"
+	reportFiles table[activity.ReportFile] = "report-files"
 )
 
 // SpoolReport keeps a self-report without opening the archive.
@@ -41,13 +42,13 @@ func (s *Store) Reports(since time.Time) (all []evidence.SelfReport, err error) 
 func timeKey(at evidence.Instant) string { return fmt.Sprintf("%012x/", at) }
 
 // ReportFiles returns what the archive has of ClawTrace's files, by path.
-func (s *Store) ReportFiles() (files map[string]*evidence.ReportFile, err error) {
+func (s *Store) ReportFiles() (files map[string]*activity.ReportFile, err error) {
 	err = s.view(func(tx *transaction) { files = maps.Collect(reportFiles.each(tx, "")) })
 	return files, err
 }
 
 // KeepReportFiles replaces what the archive has of the given files, leaving out what is forgotten.
-func (s *Store) KeepReportFiles(files map[string]*evidence.ReportFile) error {
+func (s *Store) KeepReportFiles(files map[string]*activity.ReportFile) error {
 	return s.update(func(tx *transaction) {
 		rules := forgetRulesIn(tx)
 		for _, file := range files {

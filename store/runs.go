@@ -4,12 +4,13 @@ import (
 	"cmp"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
 )
 
 // Both tables are keyed by the run's id.
 const (
-	runs       table[evidence.Run]       = "runs"
-	recordings table[evidence.Recording] = "recordings"
+	runHeaders table[evidence.Run]   = "runs"
+	recordings table[runs.Recording] = "recordings"
 )
 
 // Runs returns the header of every finished run whose id starts with prefix, in no useful order.
@@ -19,23 +20,23 @@ func (s *Store) Runs(prefix string) (all []*evidence.Run, err error) {
 }
 
 func runsIn(tx *transaction, prefix string) (all []*evidence.Run) {
-	for _, run := range runs.each(tx, prefix) {
+	for _, run := range runHeaders.each(tx, prefix) {
 		all = append(all, run)
 	}
 	return all
 }
 
 // recordingOf completes a run's header. If the rest is lost, a notice says so.
-func recordingOf(tx *transaction, run *evidence.Run) *evidence.Recording {
-	recording := cmp.Or(recordings.get(tx, run.ID), &evidence.Recording{Notices: []string{"The run's matrix and timeline were damaged in the store."}})
+func recordingOf(tx *transaction, run *evidence.Run) *runs.Recording {
+	recording := cmp.Or(recordings.get(tx, run.ID), &runs.Recording{Notices: []string{"The run's matrix and timeline were damaged in the store."}})
 	recording.Run = *run
 	return recording
 }
 
 // Recording returns a finished run whole, or nil.
-func (s *Store) Recording(id string) (recording *evidence.Recording, err error) {
+func (s *Store) Recording(id string) (recording *runs.Recording, err error) {
 	err = s.view(func(tx *transaction) {
-		if run := runs.get(tx, id); run != nil {
+		if run := runHeaders.get(tx, id); run != nil {
 			recording = recordingOf(tx, run)
 		}
 	})
@@ -43,7 +44,7 @@ func (s *Store) Recording(id string) (recording *evidence.Recording, err error) 
 }
 
 // Recordings returns, whole, the finished runs that pick chooses from their headers, in its order.
-func (s *Store) Recordings(pick func([]*evidence.Run) []*evidence.Run) (picked []*evidence.Recording, err error) {
+func (s *Store) Recordings(pick func([]*evidence.Run) []*evidence.Run) (picked []*runs.Recording, err error) {
 	err = s.view(func(tx *transaction) {
 		for _, run := range pick(runsIn(tx, "")) {
 			picked = append(picked, recordingOf(tx, run))
@@ -53,10 +54,10 @@ func (s *Store) Recordings(pick func([]*evidence.Run) []*evidence.Run) (picked [
 }
 
 // KeepRun stores finished runs.
-func (s *Store) KeepRun(finished ...*evidence.Recording) error {
+func (s *Store) KeepRun(finished ...*runs.Recording) error {
 	return s.update(func(tx *transaction) {
 		for _, recording := range finished {
-			runs.put(tx, recording.ID, &recording.Run)
+			runHeaders.put(tx, recording.ID, &recording.Run)
 			recordings.put(tx, recording.ID, recording)
 		}
 	})
@@ -66,7 +67,7 @@ func (s *Store) KeepRun(finished ...*evidence.Recording) error {
 func (s *Store) RemoveRuns(ids []string) error {
 	return s.rewrite(func(tx *transaction) {
 		for _, id := range ids {
-			runs.put(tx, id, nil)
+			runHeaders.put(tx, id, nil)
 			recordings.put(tx, id, nil)
 			snapshots.put(tx, id, nil)
 		}

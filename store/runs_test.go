@@ -6,17 +6,18 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
 )
 
 func BenchmarkRuns(b *testing.B) {
 	s := &Store{Dir: b.TempDir()}
-	long := &evidence.Recording{Run: evidence.Run{ID: "long", Agent: "claude", Mode: evidence.ModeFull, Started: time.Now(), Ended: time.Now(), Skills: []string{"notes"}}}
+	long := &runs.Recording{Run: evidence.Run{ID: "long", Agent: "claude", Mode: evidence.ModeFull, Started: time.Now(), Ended: time.Now(), Skills: []string{"notes"}}}
 	for i := range 100_000 {
-		long.Timeline = append(long.Timeline, evidence.Event{Time: time.Now(), Source: evidence.FromLog, Kind: evidence.EventTool, ID: fmt.Sprint("toolu_", i), Tool: "Read", File: "/home/ana/shop/main.go"})
+		long.Timeline = append(long.Timeline, runs.Event{Time: time.Now(), Source: runs.FromLog, Kind: runs.EventTool, ID: fmt.Sprint("toolu_", i), Tool: "Read", File: "/home/ana/shop/main.go"})
 	}
 	err := s.update(func(tx *transaction) {
 		for i := range 5000 {
-			runs.put(tx, fmt.Sprint(i), &long.Run)
+			runHeaders.put(tx, fmt.Sprint(i), &long.Run)
 		}
 	})
 	if err != nil || s.KeepRun(long) != nil {

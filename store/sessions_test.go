@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/forget"
+	"example.com/st/evidence/totals"
 )
 
 var march = time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)
@@ -33,15 +35,15 @@ var oneListing = Listings{1: {Entries: []evidence.Entry{{Name: "notes"}}}}
 
 func everything(t *testing.T, s *Store) Archive {
 	t.Helper()
-	archive, err := s.Archive("a", Query{Window: evidence.Always, Since: &time.Time{}})
+	archive, err := s.Archive("a", Query{Window: totals.Always, Since: &time.Time{}})
 	if err != nil {
 		t.Fatal(err)
 	}
 	return archive
 }
 
-func forgetBefore(s *Store, before time.Time) (evidence.Loss, error) {
-	return s.Forget(ForgetRequest{Rules: evidence.ForgetRules{{Before: before}}, Dated: true}, false)
+func forgetBefore(s *Store, before time.Time) (forget.Loss, error) {
+	return s.Forget(ForgetRequest{Rules: forget.ForgetRules{{Before: before}}, Dated: true}, false)
 }
 
 func TestScansSideBySideLoseNothing(t *testing.T) {

@@ -1,17 +1,15 @@
 package store
 
-import (
-	"example.com/st/evidence"
-)
+import "example.com/st/evidence/runs"
 
 const (
 	// snapshots is keyed by the run's id, and contents by the text's hash.
-	snapshots table[evidence.Snapshot] = "snapshots"
-	contents  table[string]            = "contents"
+	snapshots table[runs.Snapshot] = "snapshots"
+	contents  table[string]        = "contents"
 )
 
 // KeepSnapshot stores a run's snapshot, and those of its contents that are new.
-func (s *Store) KeepSnapshot(run string, snapshot *evidence.Snapshot, texts map[string]string) error {
+func (s *Store) KeepSnapshot(run string, snapshot *runs.Snapshot, texts map[string]string) error {
 	return s.update(func(tx *transaction) {
 		for hash, text := range texts {
 			if !contents.has(tx, hash) {
@@ -23,10 +21,10 @@ func (s *Store) KeepSnapshot(run string, snapshot *evidence.Snapshot, texts map[
 }
 
 // Snapshot returns a run's snapshot, or nil.
-func (s *Store) Snapshot(run string) (*evidence.Snapshot, error) { return snapshots.read(s, run) }
+func (s *Store) Snapshot(run string) (*runs.Snapshot, error) { return snapshots.read(s, run) }
 
 // WithContents calls use with a way to get the texts that snapshots name.
-func (s *Store) WithContents(use func(evidence.Contents)) error {
+func (s *Store) WithContents(use func(runs.Contents)) error {
 	return s.view(func(tx *transaction) {
 		use(func(hash string) string { return contents.value(tx, hash) })
 	})

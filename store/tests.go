@@ -3,16 +3,16 @@ package store
 import (
 	"time"
 
-	"example.com/st/evidence/trial"
+	"example.com/st/evidence/triggers"
 )
 
 const (
-	tests     table[[]trial.Record] = "tests"
-	discounts table[trial.Discount] = "discounts"
+	tests     table[[]triggers.Record] = "tests"
+	discounts table[triggers.Discount] = "discounts"
 )
 
 // ConcludeTests compares each test with those on record by the same judge, and keeps it.
-func (s *Store) ConcludeTests(all []*trial.Test, judge string, now time.Time) error {
+func (s *Store) ConcludeTests(all []*triggers.Test, judge string, now time.Time) error {
 	return s.update(func(tx *transaction) {
 		for _, test := range all {
 			key := test.Series(judge)
@@ -22,10 +22,10 @@ func (s *Store) ConcludeTests(all []*trial.Test, judge string, now time.Time) er
 }
 
 // Discount returns what live tests have added to an agent's ledger, or nil if none has run.
-func (s *Store) Discount(agent string) (*trial.Discount, error) { return discounts.read(s, agent) }
+func (s *Store) Discount(agent string) (*triggers.Discount, error) { return discounts.read(s, agent) }
 
 // ChangeDiscount changes it in one transaction.
-func (s *Store) ChangeDiscount(agent string, change func(*trial.Discount)) error {
+func (s *Store) ChangeDiscount(agent string, change func(*triggers.Discount)) error {
 	return s.update(func(tx *transaction) {
 		discount := discounts.value(tx, agent)
 		change(&discount)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/totals"
 )
 
 // Totals are kept only to save work. A report makes any that are missing or outdated from the
@@ -18,9 +19,9 @@ const (
 )
 
 type savedTotals struct {
-	Revisions []revision      `cbor:"1,keyasint"`
-	Totals    evidence.Totals `cbor:"2,keyasint"`
-	// Counting is the value of evidence.Counting in the st that made them.
+	Revisions []revision    `cbor:"1,keyasint"`
+	Totals    totals.Totals `cbor:"2,keyasint"`
+	// Counting is the value of totals.Counting in the st that made them.
 	Counting int `cbor:"3,keyasint"`
 }
 
@@ -59,14 +60,14 @@ const (
 )
 
 // sum adds up the spans, starting from the stored sum of that name if it covers no others.
-func (r *totalsReader) sum(name string, all []spanRevision) *evidence.Totals {
+func (r *totalsReader) sum(name string, all []spanRevision) *totals.Totals {
 	key, wanted := r.agent+"/"+name, make(map[revision]bool, len(all))
 	for _, s := range all {
 		wanted[s.revision], r.used[s.key] = true, s.revision
 	}
 	sum := sums.get(r.tx, key)
-	if sum == nil || sum.Counting != evidence.Counting || slices.ContainsFunc(sum.Revisions, func(rev revision) bool { return !wanted[rev] }) {
-		sum = &savedTotals{Counting: evidence.Counting}
+	if sum == nil || sum.Counting != totals.Counting || slices.ContainsFunc(sum.Revisions, func(rev revision) bool { return !wanted[rev] }) {
+		sum = &savedTotals{Counting: totals.Counting}
 	}
 	for _, rev := range sum.Revisions {
 		delete(wanted, rev)
@@ -106,7 +107,7 @@ func (r *totalsReader) add(sum *savedTotals, all []spanRevision) {
 func (r *totalsReader) totalsOf(some []spanRevision) []*savedTotals {
 	all, groups, encoded := make([]*savedTotals, len(some)), make([][][]byte, len(some)), make([][]byte, len(some))
 	for i, s := range some {
-		if all[i] = dayTotals.get(r.tx, s.key); all[i] == nil || all[i].Counting != evidence.Counting || !slices.Equal(all[i].Revisions, []revision{s.revision}) {
+		if all[i] = dayTotals.get(r.tx, s.key); all[i] == nil || all[i].Counting != totals.Counting || !slices.Equal(all[i].Revisions, []revision{s.revision}) {
 			all[i], groups[i] = nil, appendGroups(nil, r.tx, s.key, nil)
 		}
 	}
@@ -114,11 +115,11 @@ func (r *totalsReader) totalsOf(some []spanRevision) []*savedTotals {
 		if all[i] != nil {
 			return
 		}
-		all[i] = &savedTotals{Revisions: []revision{some[i].revision}, Counting: evidence.Counting}
+		all[i] = &savedTotals{Revisions: []revision{some[i].revision}, Counting: totals.Counting}
 		for _, raw := range groups[i] {
 			logs := decodeGroup(r.agent, raw)
 			evidence.LinkThreads(logs)
-			all[i].Totals.AddGroup(logs, evidence.Always)
+			all[i].Totals.AddGroup(logs, totals.Always)
 		}
 		encoded[i] = r.encode(all[i])
 	})

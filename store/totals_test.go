@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/totals"
 )
 
 // generatedLog makes a state of one of a few logs. Sessions, uses and messages come from small sets, so that
@@ -53,7 +54,7 @@ var threeListings = Listings{
 
 // figures is totals in a form that does not depend on the order in which they were added. It leaves
 // out what a query does not look up when it asks about the past: the logs that began later.
-func figures(totals *evidence.Totals) map[string]string {
+func figures(totals *totals.Totals) map[string]string {
 	all := map[string]string{}
 	for _, p := range totals.Places {
 		if p.Sessions > 0 {
@@ -105,7 +106,7 @@ func TestKeptTotalsEqualThoseOfTheFacts(t *testing.T) {
 				facts = known
 			}
 			// All the facts as one group owe nothing to the store's groups, days and sums.
-			var rebuilt evidence.Totals
+			var rebuilt totals.Totals
 			rebuilt.AddGroup(slices.Collect(maps.Values(known)), query.Window)
 			for _, state := range []string{"new", "stored"} {
 				archive, err := s.Archive("a", query)

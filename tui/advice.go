@@ -9,6 +9,7 @@ import (
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/health"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
@@ -31,7 +32,7 @@ func (m *Model) adviceView() pane.Screen {
 }
 
 // skillActions lets a list whose items are about skills open, mark and switch them.
-func (m *Model) skillActions(board *Board, list *pane.List, about func(i int) []*evidence.Vitals) {
+func (m *Model) skillActions(board *Board, list *pane.List, about func(i int) []*health.Vitals) {
 	list.Markable = true
 	open := "enter"
 	if len(list.Actions) > 0 {
@@ -43,7 +44,7 @@ func (m *Model) skillActions(board *Board, list *pane.List, about func(i int) []
 		}
 		return pane.Note("No agent has this as a skill.")
 	}))
-	list.Late = m.switchActions(board, list, func() (skills []*evidence.Vitals) {
+	list.Late = m.switchActions(board, list, func() (skills []*health.Vitals) {
 		for _, i := range list.Marked() {
 			skills = append(skills, about(i)...)
 		}
@@ -52,8 +53,8 @@ func (m *Model) skillActions(board *Board, list *pane.List, about func(i int) []
 }
 
 // skillAt returns an agent's skill, or for no agent every one's, by its file.
-func (b *Board) skillAt(agent, name, path string) []*evidence.Vitals {
-	return slices.DeleteFunc(slices.Clone(b.Health.Skills), func(v *evidence.Vitals) bool {
+func (b *Board) skillAt(agent, name, path string) []*health.Vitals {
+	return slices.DeleteFunc(slices.Clone(b.Health.Skills), func(v *health.Vitals) bool {
 		return v.Agent != cmp.Or(agent, v.Agent) || v.Path != path || path == "" && v.Name != name
 	})
 }
@@ -95,7 +96,7 @@ func (m *Model) prescriptions(board *Board) (pane.Screen, error) {
 			return pane.Push(string(groups[i].Cause), &pane.Doc{Text: func(p *style.Page) { prescription(p, groups[i]) }})
 		})},
 	}
-	m.skillActions(board, list, func(i int) (skills []*evidence.Vitals) {
+	m.skillActions(board, list, func(i int) (skills []*health.Vitals) {
 		for _, finding := range groups[i].Findings {
 			skills = append(skills, board.skillAt(finding.Agent, finding.Skill, finding.Path)...)
 		}
@@ -111,12 +112,12 @@ func budget(board *Board) (pane.Screen, error) {
 
 func (m *Model) dormant(board *Board) (pane.Screen, error) {
 	dormancy := board.Health.Dormancy(false)
-	skills := slices.DeleteFunc(dormancy.Skills, func(v *evidence.Vitals) bool { return v.Source == evidence.SourceBundled })
+	skills := slices.DeleteFunc(dormancy.Skills, func(v *health.Vitals) bool { return v.Source == evidence.SourceBundled })
 	list := listOf(view.DormantTable(board.Health, skills), view.NoneDormant(dormancy)+" Press w for another window.")
 	list.ID = func(i int) string { return skills[i].Agent + skills[i].Path }
 	list.Head = func(p *style.Page, _ int) { view.IdleCosts(p, dormancy) }
-	list.Preview = func(p *style.Page, i int) { view.SkillCard(p, board.Health, evidence.Folder{skills[i]}) }
-	m.skillActions(board, list, func(i int) []*evidence.Vitals { return skills[i : i+1] })
+	list.Preview = func(p *style.Page, i int) { view.SkillCard(p, board.Health, health.Folder{skills[i]}) }
+	m.skillActions(board, list, func(i int) []*health.Vitals { return skills[i : i+1] })
 	return list, nil
 }
 
@@ -133,7 +134,7 @@ func (m *Model) missed(board *Board) (pane.Screen, error) {
 	list.Note = func(p *style.Page, i int) {
 		view.Facts(p, [][2]string{{"prompt", misses[i].Prompt}, {"shares", wording.Some(misses[i].Words, 8)}, {"instead", misses[i].Rival}})
 	}
-	m.skillActions(board, list, func(i int) []*evidence.Vitals { return board.skillAt(misses[i].Agent, misses[i].Skill, misses[i].Path) })
+	m.skillActions(board, list, func(i int) []*health.Vitals { return board.skillAt(misses[i].Agent, misses[i].Skill, misses[i].Path) })
 	list.Actions = append(list.Actions, pane.On("t", "session", func(i int) tea.Cmd { return m.openSession(misses[i].Session) }))
 	return list, nil
 }

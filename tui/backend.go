@@ -8,14 +8,17 @@ import (
 	"time"
 
 	"example.com/st/evidence"
-	"example.com/st/evidence/calltree"
-	"example.com/st/evidence/compare"
+	"example.com/st/evidence/activity"
 	"example.com/st/evidence/diagnosis"
 	"example.com/st/evidence/doctor"
+	"example.com/st/evidence/health"
 	"example.com/st/evidence/memory"
 	"example.com/st/evidence/patterns"
+	"example.com/st/evidence/runs"
+	"example.com/st/evidence/runs/compare"
+	"example.com/st/evidence/scan"
 	"example.com/st/evidence/schedule"
-	"example.com/st/evidence/trial"
+	"example.com/st/evidence/triggers"
 	"example.com/st/tui/style"
 )
 
@@ -30,22 +33,22 @@ type Backend interface {
 
 	Runs() ([]*evidence.Run, error)
 	// Recording takes the id of a run or of a logged session.
-	Recording(id string) (*evidence.Recording, error)
-	SeenFile(file *evidence.InstructionFile) (*evidence.SeenFile, error)
+	Recording(id string) (*runs.Recording, error)
+	SeenFile(file *runs.InstructionFile) (*runs.SeenFile, error)
 	Compare(ids []string) (*compare.Comparison, error)
 
 	// Case gathers what a diagnosis needs, for one skill if a name is given.
 	Case(board *Board, name string) (*diagnosis.Case, error)
 	Lint(path string) (*diagnosis.Lint, error)
 	// Test is the offline one. Its result is not kept, so that a look does not move what `st test` compares with.
-	Test(board *Board, name string) (*trial.Results, error)
+	Test(board *Board, name string) (*triggers.Results, error)
 	Checkup() (*doctor.Checkup, error)
-	Missed(board *Board) *trial.Missed
+	Missed(board *Board) *triggers.Missed
 	// Bodies reads the skills' bodies, which a ranking uses.
-	Bodies(board *Board) trial.Bodies
+	Bodies(board *Board) triggers.Bodies
 
-	Activity(board *Board, since time.Time) (*calltree.Activity, error)
-	CompleteTrees(activity *calltree.Activity, trees []*calltree.Trace) error
+	Activity(board *Board, since time.Time) (*activity.Activity, error)
+	CompleteTrees(activity *activity.Activity, trees []*activity.Trace) error
 	Cron(board *Board) (*schedule.Cron, error)
 	Memory(board *Board) (*memory.History, error)
 
@@ -55,7 +58,7 @@ type Backend interface {
 	Reject(pattern *patterns.Pattern) error
 	PlanUndo(pattern *patterns.Pattern) (*Plan, error)
 
-	PlanSwitch(board *Board, skills []*evidence.Vitals, on bool) (*Plan, error)
+	PlanSwitch(board *Board, skills []*health.Vitals, on bool) (*Plan, error)
 	// Editor is the user's editor, ready to open a file.
 	Editor(path string) *exec.Cmd
 }
@@ -71,14 +74,14 @@ type Query struct {
 // Board is the survey that answers a query, with its verdicts.
 type Board struct {
 	Query  Query
-	Survey *evidence.Survey
-	Health *evidence.Health
+	Survey *scan.Survey
+	Health *health.Health
 	// AllAgents and AllProjects are what the query can be narrowed to.
 	AllAgents, AllProjects []string
 }
 
 func (b *Board) hasLogs() bool {
-	return slices.ContainsFunc(b.Health.Agents, func(c evidence.Coverage) bool { return c.Logs > 0 })
+	return slices.ContainsFunc(b.Health.Agents, func(c health.Coverage) bool { return c.Logs > 0 })
 }
 
 // Change is what has changed.

@@ -3,13 +3,13 @@ package tui
 import (
 	tea "charm.land/bubbletea/v2"
 
-	"example.com/st/evidence"
+	"example.com/st/evidence/health"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
 )
 
 // switchActions switch a list's marked skills off or on, after a preview.
-func (m *Model) switchActions(board *Board, list *pane.List, marked func() []*evidence.Vitals) []pane.Action {
+func (m *Model) switchActions(board *Board, list *pane.List, marked func() []*health.Vitals) []pane.Action {
 	turn := func(title string, on bool) func(int) tea.Cmd {
 		return func(int) tea.Cmd {
 			skills := marked()

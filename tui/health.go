@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/health"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
@@ -22,7 +23,7 @@ type healthScreen struct {
 	m     *Model
 	board *Board
 	// status is the only one shown, if set. Bundled skills show only when asked for.
-	status  evidence.Status
+	status  health.Status
 	bundled bool
 }
 
@@ -58,37 +59,37 @@ func (h *healthScreen) relist(change func()) func(int) tea.Cmd {
 }
 
 func (h *healthScreen) list() {
-	health := h.board.Health
-	all := evidence.Folders(slices.DeleteFunc(slices.Clone(health.Skills), func(v *evidence.Vitals) bool {
+	report := h.board.Health
+	all := health.Folders(slices.DeleteFunc(slices.Clone(report.Skills), func(v *health.Vitals) bool {
 		return v.Source == evidence.SourceBundled && !h.bundled
 	}), false)
-	present := []evidence.Status{""}
-	for _, status := range evidence.Statuses {
-		if slices.ContainsFunc(all, func(f evidence.Folder) bool { return f[0].Status == status }) {
+	present := []health.Status{""}
+	for _, status := range health.Statuses {
+		if slices.ContainsFunc(all, func(f health.Folder) bool { return f[0].Status == status }) {
 			present = append(present, status)
 		}
 	}
-	folders := slices.DeleteFunc(slices.Clone(all), func(f evidence.Folder) bool { return h.status != "" && f[0].Status != h.status })
-	evidence.SortFolders(folders, evidence.ByStatus)
-	table := view.HealthTable(health, folders, false)
+	folders := slices.DeleteFunc(slices.Clone(all), func(f health.Folder) bool { return h.status != "" && f[0].Status != h.status })
+	health.SortFolders(folders, health.ByStatus)
+	table := view.HealthTable(report, folders, false)
 	spark := len(table.Columns) - 2
 	table.Columns = slices.Insert(table.Columns, spark, style.Column{Title: "BY DAY", Min: 8, Tail: true, Drop: 1})
 	for i, folder := range folders {
-		table.Rows[i] = slices.Insert(table.Rows[i], spark, view.Sparkline(folder.FiresByDay(health.Now, sparkDays)))
+		table.Rows[i] = slices.Insert(table.Rows[i], spark, view.Sparkline(folder.FiresByDay(report.Now, sparkDays)))
 	}
 
 	list := listOf(table, "No skill of your own is here. Press f for another status, or b for the bundled ones.")
 	list.ID = func(i int) string { return folders[i][0].Agent + folders[i][0].Name + folders[i][0].Path }
 	list.Copy = func(i int) string { return cmp.Or(folders[i][0].Path, folders[i][0].Name) }
 	list.Compare = func(column int) func(i, j int) int { return compareFolders(table, folders, column) }
-	totals, idle := view.Totals(all), health.Dormancy(false)
+	totals, idle := view.Totals(all), report.Dormancy(false)
 	list.Head = func(p *style.Page, _ int) {
 		p.Cells("", totals...)
 		p.Cells("", healthSummary(idle, h.status)...)
 	}
-	list.Preview = func(p *style.Page, i int) { view.SkillCard(p, health, folders[i]) }
+	list.Preview = func(p *style.Page, i int) { view.SkillCard(p, report, folders[i]) }
 	list.Markable = true
-	skillsOf := func() (skills []*evidence.Vitals) {
+	skillsOf := func() (skills []*health.Vitals) {
 		for _, i := range list.Marked() {
 			skills = append(skills, folders[i]...)
 		}
@@ -106,12 +107,12 @@ func (h *healthScreen) list() {
 	h.List = list
 }
 
-func healthSummary(idle *evidence.Dormancy, status evidence.Status) []style.Cell {
+func healthSummary(idle *health.Dormancy, status health.Status) []style.Cell {
 	var costs []string
 	for _, cost := range idle.Totals {
 		costs = append(costs, cost.Agent+" "+style.Number(cost.AlwaysTokens))
 	}
-	text, oldest := "", evidence.Coverage{Since: idle.Now}
+	text, oldest := "", health.Coverage{Since: idle.Now}
 	if len(costs) == 1 {
 		text = "Unused skills cost " + style.Number(idle.Totals[0].AlwaysTokens) + " tokens a session. "
 	} else if len(costs) > 1 {
@@ -125,7 +126,7 @@ func healthSummary(idle *evidence.Dormancy, status evidence.Status) []style.Cell
 		}
 	}
 	switch days := idle.DaysSince(oldest.Since); {
-	case slices.ContainsFunc(idle.Agents, func(c evidence.Coverage) bool { return c.Poor() }):
+	case slices.ContainsFunc(idle.Agents, func(c health.Coverage) bool { return c.Poor() }):
 		text += "Most recent logs of an agent were not understood."
 	case oldest.Sessions == 0:
 		text += "No log is on record yet."
@@ -144,12 +145,12 @@ func healthSummary(idle *evidence.Dormancy, status evidence.Status) []style.Cell
 	return cells
 }
 
-func compareFolders(table *style.Table, folders []evidence.Folder, column int) func(i, j int) int {
-	order := map[string]evidence.Order{
-		"SKILL": evidence.ByName, "SOURCE": evidence.BySource, "ENGAGED": evidence.ByEngaged, "ALWAYS": evidence.ByAlways, "ON FIRE": evidence.ByBody,
-		"LAST SEEN": evidence.ByLast, "STATUS": evidence.ByStatus,
+func compareFolders(table *style.Table, folders []health.Folder, column int) func(i, j int) int {
+	order := map[string]health.Order{
+		"SKILL": health.ByName, "SOURCE": health.BySource, "ENGAGED": health.ByEngaged, "ALWAYS": health.ByAlways, "ON FIRE": health.ByBody,
+		"LAST SEEN": health.ByLast, "STATUS": health.ByStatus,
 	}
-	sums, figures := make([]*evidence.Vitals, len(folders)), make([]float64, len(folders))
+	sums, figures := make([]*health.Vitals, len(folders)), make([]float64, len(folders))
 	for i, folder := range folders {
 		if sums[i] = folder.Sum(); table.Columns[column].Right {
 			figures[i] = table.Rows[i][column].Figure()

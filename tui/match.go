@@ -5,7 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"example.com/st/evidence/trial"
+	"example.com/st/evidence/triggers"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -26,7 +26,7 @@ func (m *Model) match(board *Board) (pane.Screen, error) {
 			}}
 		}
 		ranked := pane.Load(func() (pane.Screen, error) {
-			ranking := trial.RankInstalled(board.Health, m.backend.Bodies(board), prompt)
+			ranking := triggers.RankInstalled(board.Health, m.backend.Bodies(board), prompt)
 			return &pane.Doc{Text: func(p *style.Page) { view.Ranking(p, board.Health, ranking, prompt, 0) }}, nil
 		})
 		ranked.Costly = true

@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -44,7 +45,7 @@ func (m *Model) runView(id string) pane.Screen {
 type runScreen struct {
 	*pane.Tabs
 	m         *Model
-	recording *evidence.Recording
+	recording *runs.Recording
 	timeline  *pane.List
 	// page shortens paths.
 	page *style.Page
@@ -82,7 +83,7 @@ func (r *runScreen) matrixList() *pane.List {
 	}
 	list.Actions = []pane.Action{pane.On("enter", "its events", func(i int) tea.Cmd {
 		subject := rows[i].Skill
-		if rows[i].Kind == evidence.KindReference {
+		if rows[i].Kind == runs.KindReference {
 			subject += " " + rows[i].Name
 		}
 		r.timeline.Find(subject)
@@ -125,12 +126,12 @@ func (r *runScreen) reflection(p *style.Page) {
 }
 
 func (r *runScreen) snapshotList() *pane.List {
-	snapshot := cmp.Or(r.recording.Snapshot, &evidence.Snapshot{})
+	snapshot := cmp.Or(r.recording.Snapshot, &runs.Snapshot{})
 	files := slices.Clone(snapshot.Files)
-	settled := func(f evidence.InstructionFile) int {
-		return slices.Index([]evidence.Commitment{evidence.Modified, evidence.Untracked, evidence.Committed, evidence.Unversioned}, f.State)
+	settled := func(f runs.InstructionFile) int {
+		return slices.Index([]runs.Commitment{runs.Modified, runs.Untracked, runs.Committed, runs.Unversioned}, f.State)
 	}
-	slices.SortStableFunc(files, func(a, b evidence.InstructionFile) int { return settled(a) - settled(b) })
+	slices.SortStableFunc(files, func(a, b runs.InstructionFile) int { return settled(a) - settled(b) })
 	return &pane.List{
 		Columns: []style.Column{{Title: "STATE"}, {Title: "INSTRUCTION FILE", Min: 20, Tail: true}},
 		Len:     len(files),

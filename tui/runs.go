@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -41,34 +42,34 @@ func byProject(runs []*evidence.Run) []*evidence.Run {
 	return runs
 }
 
-func (m *Model) runList(runs []*evidence.Run) *pane.List {
+func (m *Model) runList(all []*evidence.Run) *pane.List {
 	page := &style.Page{Home: m.options.Home}
 	list := &pane.List{
 		Columns: []style.Column{
 			{Title: "STARTED"}, {Title: "RUN", Drop: 4}, {Title: "AGENT", Drop: 1}, {Title: "MODE", Min: 12}, {Title: "RESULT"},
 			{Title: "MODEL", Min: 8}, {Title: "SKILLS", Min: 12, Drop: 3}, {Title: "NOTE", Min: 12},
 		},
-		Len: len(runs),
+		Len: len(all),
 		Row: func(i int) []style.Cell {
-			run := runs[i]
+			run := all[i]
 			return []style.Cell{
 				style.Text(run.Started.Local().Format("01-02 15:04")), style.Dim(run.ID), style.Text(run.Agent), style.Text(string(run.Mode)), style.Verdict(run.Result),
 				style.Dim(run.Model), style.Text(strings.Join(run.Skills, ", ")), style.Text(run.Note),
 			}
 		},
-		ID:       func(i int) string { return runs[i].ID },
-		Copy:     func(i int) string { return runs[i].ID },
-		Group:    func(i int) string { return page.Path(runs[i].Project) },
-		Note:     func(p *style.Page, i int) { view.RunHeader(p, &evidence.Recording{Run: *runs[i]}) },
+		ID:       func(i int) string { return all[i].ID },
+		Copy:     func(i int) string { return all[i].ID },
+		Group:    func(i int) string { return page.Path(all[i].Project) },
+		Note:     func(p *style.Page, i int) { view.RunHeader(p, &runs.Recording{Run: *all[i]}) },
 		Markable: true,
 		Empty:    "No traced run is on record. Start your agent as `st run claude` (or codex, gemini), and it shows here as it goes.",
 	}
 	list.Actions = []pane.Action{
-		pane.On("enter", "open", func(i int) tea.Cmd { return m.openRun(runs[i].ID) }),
+		pane.On("enter", "open", func(i int) tea.Cmd { return m.openRun(all[i].ID) }),
 		pane.On("c", "compare", func(int) tea.Cmd {
 			var ids []string
 			for _, i := range list.Marked() {
-				ids = append(ids, runs[i].ID)
+				ids = append(ids, all[i].ID)
 			}
 			if len(ids) < 2 || len(ids) > mostCompared {
 				return pane.Note("Mark two or three runs with space, then press c.")

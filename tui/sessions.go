@@ -8,7 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"example.com/st/evidence"
-	"example.com/st/evidence/calltree"
+	"example.com/st/evidence/activity"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
@@ -19,18 +19,18 @@ import (
 const mostSessions = 200
 
 func (m *Model) recentSessions(board *Board) (pane.Screen, error) {
-	return m.trees(board, true, func(activity *calltree.Activity) ([]*calltree.Trace, error) {
+	return m.trees(board, true, func(activity *activity.Activity) ([]*activity.Trace, error) {
 		return view.Last(activity.Recent(board.Health.Start()), mostSessions), nil
 	})
 }
 
 func (m *Model) openSession(id string) tea.Cmd {
 	return pane.Push("session "+view.ShortID(id), m.onBoard(func(board *Board) (pane.Screen, error) {
-		return m.trees(board, false, func(activity *calltree.Activity) ([]*calltree.Trace, error) { return activity.Identified(id) })
+		return m.trees(board, false, func(activity *activity.Activity) ([]*activity.Trace, error) { return activity.Identified(id) })
 	}))
 }
 
-func (m *Model) trees(board *Board, several bool, pick func(*calltree.Activity) ([]*calltree.Trace, error)) (pane.Screen, error) {
+func (m *Model) trees(board *Board, several bool, pick func(*activity.Activity) ([]*activity.Trace, error)) (pane.Screen, error) {
 	activity, err := m.backend.Activity(board, time.Time{})
 	if err != nil {
 		return nil, err
@@ -52,14 +52,14 @@ func (m *Model) trees(board *Board, several bool, pick func(*calltree.Activity) 
 type treeView struct {
 	*pane.List
 	m        *Model
-	sessions []*calltree.Trace
+	sessions []*activity.Trace
 	// several starts all sessions but the newest folded. toggled has the nodes that the user has changed.
 	several bool
 	toggled map[string]bool
 }
 
-func (t *treeView) folded(trace *calltree.Trace) bool {
-	return (t.several && trace.Kind == calltree.TraceSession && trace != t.sessions[0]) != t.toggled[trace.ID]
+func (t *treeView) folded(trace *activity.Trace) bool {
+	return (t.several && trace.Kind == activity.TraceSession && trace != t.sessions[0]) != t.toggled[trace.ID]
 }
 
 func (t *treeView) unfold() {
@@ -105,7 +105,7 @@ func branchRow(line view.Branch, folded bool) []style.Cell {
 		name = style.Text(strings.TrimSpace(string(trace.Kind) + " " + trace.Name()))
 	}
 	started, tokens, cost := "", trace.Tokens, trace.CostUSD
-	if trace.Kind == calltree.TraceSession {
+	if trace.Kind == activity.TraceSession {
 		started = trace.Started.Local().Format("01-02 15:04")
 		if !folded {
 			name.Look = &style.Bold

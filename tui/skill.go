@@ -11,6 +11,7 @@ import (
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/health"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -20,9 +21,9 @@ import (
 func (m *Model) openSkill(skill *evidence.Skill) tea.Cmd {
 	name, path := skill.Name, skill.Path
 	return pane.Push(name, m.onBoard(func(board *Board) (pane.Screen, error) {
-		folders := evidence.Folders(board.Health.Skills, false)
-		i := slices.IndexFunc(folders, func(f evidence.Folder) bool {
-			return slices.ContainsFunc(f, func(v *evidence.Vitals) bool { return v.Path == path && (path != "" || v.Name == name) })
+		folders := health.Folders(board.Health.Skills, false)
+		i := slices.IndexFunc(folders, func(f health.Folder) bool {
+			return slices.ContainsFunc(f, func(v *health.Vitals) bool { return v.Path == path && (path != "" || v.Name == name) })
 		})
 		if i < 0 {
 			return nil, fmt.Errorf("%s is not among the skills on view; esc goes back", name)
@@ -31,7 +32,7 @@ func (m *Model) openSkill(skill *evidence.Skill) tea.Cmd {
 	}))
 }
 
-func (m *Model) skillTabs(board *Board, folder evidence.Folder) (pane.Screen, error) {
+func (m *Model) skillTabs(board *Board, folder health.Folder) (pane.Screen, error) {
 	first := folder[0]
 	found, err := m.backend.Case(board, cmp.Or(first.Path, first.Name))
 	if err != nil {
@@ -72,7 +73,7 @@ func (m *Model) skillTabs(board *Board, folder evidence.Folder) (pane.Screen, er
 		},
 		Actions: []pane.Action{pane.On("e", "edit", func(int) tea.Cmd { return m.edit(first.Path) })},
 	}
-	tabs.Actions = append(tabs.Actions, m.switchActions(board, fires, func() []*evidence.Vitals { return folder })...)
+	tabs.Actions = append(tabs.Actions, m.switchActions(board, fires, func() []*health.Vitals { return folder })...)
 	return tabs, nil
 }
 

@@ -17,7 +17,7 @@ import (
 	"github.com/fxamacker/cbor/v2"
 	"github.com/google/renameio/v2"
 
-	"example.com/st/agents"
+	"example.com/st/agents/parallel"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 	"example.com/st/evidence/sharing"
@@ -132,7 +132,7 @@ func (r repository) skills(ctx context.Context) ([]sharing.Entry, error) {
 		texts[i], out = rest[:size], rest[size+1:]
 	}
 	entries := make([]sharing.Entry, len(paths))
-	agents.Parallel(len(paths), func(i int) { entries[i] = entry(paths[i], texts[i]) })
+	parallel.Parallel(len(paths), func(i int) { entries[i] = entry(paths[i], texts[i]) })
 	return installable(entries), nil
 }
 

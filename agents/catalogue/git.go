@@ -16,9 +16,9 @@ import (
 	"time"
 
 	"example.com/st/agents/shell"
-	"example.com/st/evidence"
 	"example.com/st/evidence/secret"
 	"example.com/st/evidence/sharing"
+	"example.com/st/evidence/wording"
 )
 
 // Remote is where a repository is, as git takes it. It may hold a password, which String leaves out.
@@ -65,7 +65,7 @@ func (r Remote) Install(branch, name string) string {
 		return sharing.InstallLine(source+"#"+url.QueryEscape(branch), name)
 	}
 	clone := "./clone-" + strings.ReplaceAll(branch, "/", "-")
-	return evidence.ShellLine("git", "clone", "--branch="+branch, "--", r.String(), clone) + " && " + sharing.InstallLine(clone, name)
+	return wording.ShellLine("git", "clone", "--branch="+branch, "--", r.String(), clone) + " && " + sharing.InstallLine(clone, name)
 }
 
 // repository is a bare repository of st's own.
@@ -103,7 +103,7 @@ func runGit(ctx context.Context, dir string, env []string, stdin string, args []
 	case err != nil && ctx.Err() != nil:
 		return "", context.Cause(ctx)
 	case exited && len(exit.Stderr) > 0:
-		return "", fmt.Errorf("git says: %s", secret.Mask(evidence.OneLine(string(exit.Stderr))))
+		return "", fmt.Errorf("git says: %s", secret.Mask(wording.OneLine(string(exit.Stderr))))
 	}
 	return string(out), err
 }

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/st/agents"
+	"example.com/st/agents/parallel"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 	"example.com/st/evidence/secret"
@@ -69,7 +69,7 @@ func (d *Draft) Pack(ctx context.Context, found, home string) error {
 		return err
 	}
 	objections := make([][]sharing.Objection, len(p.Files))
-	agents.Parallel(len(p.Files), func(i int) {
+	parallel.Parallel(len(p.Files), func(i int) {
 		if file := &p.Files[i]; file.Link {
 			objections[i] = d.checkLink(file)
 		}

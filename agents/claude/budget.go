@@ -11,9 +11,10 @@ import (
 
 	"github.com/clipperhouse/displaywidth"
 
-	"example.com/st/agents"
+	"example.com/st/agents/discover"
 	"example.com/st/agents/layers"
 	"example.com/st/evidence"
+	"example.com/st/evidence/budget"
 )
 
 const (
@@ -26,8 +27,8 @@ const (
 )
 
 // budget works out the listing's limit in the current project.
-func (d *discovery) budget(here layers.Stack) evidence.Budget {
-	b := evidence.Budget{Chars: largeBudget, Basis: "1% of the default model's 1M-token window", Raise: "Raise skillListingBudgetFraction in settings.json"}
+func (d *discovery) budget(here layers.Stack) budget.Budget {
+	b := budget.Budget{Chars: largeBudget, Basis: "1% of the default model's 1M-token window", Raise: "Raise skillListingBudgetFraction in settings.json"}
 	recorded := 0
 	if !here.Get("disableBundledSkills").Bool() {
 		b.Fixed = bundledChars
@@ -105,22 +106,22 @@ func (d *discovery) applyBudget(here layers.Stack) {
 		return cmp.Compare(favour(d.inventory.Ledger[y.Name], now), favour(d.inventory.Ledger[x.Name], now))
 	})
 	// Each asks for its whole line, and is sure of the part with its name.
-	asks, wanted := make([]evidence.Share, len(listed)), b.Fixed-1
+	asks, wanted := make([]budget.Share, len(listed)), b.Fixed-1
 	for i, skill := range listed {
-		asks[i] = evidence.Share{Path: skill.Path, Wants: width(skill.Entry) + 1, Gets: width(bareEntry(skill)) + 1, Fit: evidence.BareEntry}
+		asks[i] = budget.Share{Path: skill.Path, Wants: width(skill.Entry) + 1, Gets: width(bareEntry(skill)) + 1, Fit: budget.BareEntry}
 		wanted += asks[i].Wants
 	}
-	b.Fit = func(chars int, without map[string]bool) []evidence.Share {
-		return share(slices.DeleteFunc(slices.Clone(asks), func(s evidence.Share) bool { return without[s.Path] }), chars-b.Fixed+1)
+	b.Fit = func(chars int, without map[string]bool) []budget.Share {
+		return share(slices.DeleteFunc(slices.Clone(asks), func(s budget.Share) bool { return without[s.Path] }), chars-b.Fixed+1)
 	}
 	d.inventory.Budget = b
 	shortage := evidence.Obstacle{
 		Cause: evidence.NameOnly, Effect: evidence.Degraded, Predicted: true,
 		Evidence: fmt.Sprintf("The listing needs %d characters and has %d (%s), so this skill is listed by name only.", wanted, b.Chars, b.Basis),
-		Fix:      agents.FixRoom(b.Raise),
+		Fix:      discover.FixRoom(b.Raise),
 	}
 	for i, got := range b.Fit(b.Chars, nil) {
-		if got.Fit != evidence.InFull {
+		if got.Fit != budget.InFull {
 			shrinkToName(listed[i])
 			listed[i].Obstruct(shortage)
 		}
@@ -128,14 +129,14 @@ func (d *discovery) applyBudget(here layers.Stack) {
 }
 
 // share gives the room that the names leave to the descriptions, in order.
-func share(shares []evidence.Share, room int) []evidence.Share {
+func share(shares []budget.Share, room int) []budget.Share {
 	for _, s := range shares {
 		room -= s.Gets
 	}
 	for i := range shares {
 		if s := &shares[i]; s.Wants-s.Gets <= max(room, 0) {
 			room -= s.Wants - s.Gets
-			s.Gets, s.Fit = s.Wants, evidence.InFull
+			s.Gets, s.Fit = s.Wants, budget.InFull
 		}
 	}
 	return shares

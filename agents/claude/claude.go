@@ -6,6 +6,7 @@ import (
 	"runtime"
 
 	"example.com/st/agents"
+	"example.com/st/agents/chars"
 )
 
 // Agent is Claude Code.
@@ -42,7 +43,7 @@ func managedDir() string {
 }
 
 // tokens is the client's own estimate on its default model: three characters each.
-func tokens(text string) int { return (agents.Length(text) + 2) / 3 }
+func tokens(text string) int { return (chars.Length(text) + 2) / 3 }
 
 func (a *Agent) settingsPath() string { return filepath.Join(a.home, "settings.json") }
 

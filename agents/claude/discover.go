@@ -9,10 +9,13 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"example.com/st/agents"
+	"example.com/st/agents/discover"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/jsonl"
 	"example.com/st/agents/layers"
+	"example.com/st/agents/logfile"
 	"example.com/st/agents/skillfile"
+	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
 )
 
@@ -23,24 +26,24 @@ const defaultRetentionDays = 30
 // discovery is one search for skills.
 type discovery struct {
 	*Agent
-	search    *agents.Search
+	search    *discover.Search
 	inventory evidence.Inventory
 	files     map[string]*layers.Layer
 	// starts has the place from which each project is judged: the current folder
 	// for its own project, and the top of the checkout for the others.
-	starts []agents.Place
+	starts []workdir.Place
 	// folderPlugins are the plugins that lie in a skills folder, with no install record.
 	folderPlugins []plugin
 	// pluginHooks are the hook files of the enabled plugins, which are laid out as settings are.
 	pluginHooks layers.Stack
 }
 
-func (a *Agent) discovery(search *agents.Search) *discovery {
+func (a *Agent) discovery(search *discover.Search) *discovery {
 	return &discovery{Agent: a, search: search, files: map[string]*layers.Layer{}}
 }
 
 // Discover implements agents.Agent. Roots are added in order of precedence.
-func (a *Agent) Discover(search *agents.Search) evidence.Inventory {
+func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
 	d := a.discovery(search)
 	d.inventory.Bundled = append(bundledNames(), unlistedNames()...)
 	d.findStarts()
@@ -71,7 +74,7 @@ func (d *discovery) findStarts() {
 		if i > 0 {
 			place.Dir = top
 		}
-		if !slices.ContainsFunc(d.starts, func(p agents.Place) bool { return cmp.Or(p.Worktree, p.Dir) == top }) {
+		if !slices.ContainsFunc(d.starts, func(p workdir.Place) bool { return cmp.Or(p.Worktree, p.Dir) == top }) {
 			d.starts = append(d.starts, place)
 		}
 	}
@@ -82,7 +85,7 @@ func (d *discovery) findStarts() {
 func (d *discovery) eachProjectRoot(name string, source evidence.Source, add func(evidence.Root)) {
 	for i, start := range d.starts {
 		dirs := start.Ancestors()
-		for dir := start.Dir; start.Worktree == "" && !agents.SameDir(dir, d.env.Home) && dir != "/"; {
+		for dir := start.Dir; start.Worktree == "" && !disk.SameDir(dir, d.env.Home) && dir != "/"; {
 			dir = filepath.Dir(dir)
 			dirs = append(dirs, dir)
 		}
@@ -90,14 +93,14 @@ func (d *discovery) eachProjectRoot(name string, source evidence.Source, add fun
 			root := evidence.Root{Path: filepath.Join(dir, ".claude", name), Source: source, Project: d.search.Atlas.Locate(dir).Project, Dir: dir}
 			// The current project's own folders are roots even before they exist.
 			own := i == 0 && (dir == start.Dir || dir == start.Worktree)
-			if !agents.SameDir(dir, d.env.Home) && (own || agents.IsDir(root.Path)) {
+			if !disk.SameDir(dir, d.env.Home) && (own || disk.IsDir(root.Path)) {
 				add(root)
 			}
 		}
 	}
 }
 
-func (d *discovery) complain(path string, err error) { agents.Complain(&d.inventory, path, err) }
+func (d *discovery) complain(path string, err error) { discover.Complain(&d.inventory, path, err) }
 
 func (d *discovery) addSkills(root evidence.Root) {
 	if d.inventory.HasRoot(root.Path) {
@@ -139,7 +142,7 @@ func (d *discovery) addCommands(root evidence.Root) {
 // A command's fire names no file, so it cannot be found as a stray.
 func (d *discovery) addGuestCommands() {
 	for _, path := range d.search.Roots {
-		if dir, ok := strings.CutSuffix(path, commandsFolder); ok && !agents.SameDir(dir, d.env.Home) && agents.IsDir(path) {
+		if dir, ok := strings.CutSuffix(path, commandsFolder); ok && !disk.SameDir(dir, d.env.Home) && disk.IsDir(path) {
 			d.addCommands(evidence.Root{Path: path, Source: evidence.SourceCommand, Project: d.search.Atlas.Locate(dir).Project, Dir: dir})
 		}
 	}
@@ -150,14 +153,14 @@ func (d *discovery) loadCommands(root evidence.Root) []evidence.Skill {
 	isCommand := func(name string) bool { return strings.HasSuffix(name, ".md") }
 	var found []skillfile.Found
 	base := root.Path
-	if isCommand(root.Path) && agents.Exists(root.Path) {
+	if isCommand(root.Path) && disk.Exists(root.Path) {
 		found, base = []skillfile.Found{{Path: root.Path}}, filepath.Dir(root.Path)
 	} else {
-		files, problems := agents.FindFiles(root.Path, isCommand, nil)
+		files, problems := logfile.FindFiles(root.Path, isCommand, nil)
 		d.inventory.Problems = append(d.inventory.Problems, problems...)
 		for _, file := range files {
 			// A folder with a SKILL.md is one skill, and its other files are references.
-			if main := filepath.Join(filepath.Dir(file.Key), evidence.SkillFile); main == file.Key || !agents.Exists(main) {
+			if main := filepath.Join(filepath.Dir(file.Key), evidence.SkillFile); main == file.Key || !disk.Exists(main) {
 				found = append(found, skillfile.Found{Path: file.Key})
 			}
 		}
@@ -201,7 +204,7 @@ func (d *discovery) shadow() {
 			o := evidence.Obstacle{
 				Cause: evidence.ShadowedBy, Effect: evidence.Shadowed, File: named.Path,
 				Evidence: fmt.Sprintf("The %s skill at %s has the same name and wins; Claude Code drops this copy silently.", named.Source, named.Path),
-				Fix:      agents.FixClash,
+				Fix:      discover.FixClash,
 			}
 			if skill.Project == "" {
 				o.Project = named.Project
@@ -240,7 +243,7 @@ func (d *discovery) addStrays() {
 		skills[0].Obstruct(evidence.Obstacle{
 			Cause: evidence.OtherProject, Effect: evidence.Conditional, File: path,
 			Evidence: "It lies outside Claude Code's skill folders, and loads only in sessions that add its folder, as --add-dir does.",
-			Fix:      agents.FixLink(filepath.Join(d.home, "skills")),
+			Fix:      discover.FixLink(filepath.Join(d.home, "skills")),
 		})
 	}
 }
@@ -252,7 +255,7 @@ func (d *discovery) applySettings(here layers.Stack) {
 		skill := &d.inventory.Skills[i]
 		if byProject[skill.Project] == nil {
 			place := d.search.Atlas.Locate(skill.Project)
-			if j := slices.IndexFunc(d.starts, func(p agents.Place) bool { return p.Project == skill.Project }); j >= 0 {
+			if j := slices.IndexFunc(d.starts, func(p workdir.Place) bool { return p.Project == skill.Project }); j >= 0 {
 				place = d.starts[j]
 			}
 			byProject[skill.Project] = switchesIn(d.settingsAt(place))
@@ -262,7 +265,7 @@ func (d *discovery) applySettings(here layers.Stack) {
 }
 
 func (d *discovery) readLedger() {
-	text, err := agents.ReadFile(d.statePath())
+	text, err := disk.ReadFile(d.statePath())
 	if err != nil {
 		d.complain(d.statePath(), err)
 	}

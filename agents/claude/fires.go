@@ -9,8 +9,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"example.com/st/agents"
+	"example.com/st/agents/chars"
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/logfile"
 	"example.com/st/evidence"
 )
 
@@ -43,7 +44,7 @@ func (t *transcript) skillCall(r *record, block jsonl.Node, message evidence.Mes
 	if !input.Exists() || block.Str("id") == "" {
 		t.MissCall()
 	}
-	c := call{ID: block.Keep("id"), Name: strings.Clone(agents.Cut(name, 200, "…")), Message: message, Time: r.time()}
+	c := call{ID: block.Keep("id"), Name: strings.Clone(chars.Cut(name, 200, "…")), Message: message, Time: r.time()}
 	if t.Span.Active() {
 		last := &t.Log.Uses[t.Span.Open[len(t.Span.Open)-1]]
 		c.Relays = last.By == evidence.ByUser && last.Name == name && last.BodyTokens == 0 && len(last.Messages) == 1
@@ -112,7 +113,7 @@ func commandFailed(reply string) bool {
 
 // typedFailure handles the output of a typed command. A skill whose load fails is logged like a built-in.
 func (t *transcript) typedFailure(r *record) {
-	if name := t.Echoed; name != "" && commandFailed(agents.Tagged(r.content.Str(), "local-command-stderr")) {
+	if name := t.Echoed; name != "" && commandFailed(logfile.Tagged(r.content.Str(), "local-command-stderr")) {
 		t.Log.Uses = append(t.Log.Uses, evidence.Use{
 			ID: t.idOf(r, name), Kind: evidence.FailedCall, Name: name, By: evidence.ByUser, Time: r.time(), Refusal: evidence.RefusedCommand,
 		})
@@ -126,17 +127,17 @@ func (t *transcript) load(use evidence.Use, by evidence.MessageID) {
 
 // typed handles `/name args`, which makes no Skill call.
 func (t *transcript) typed(r *record, text string) {
-	name, slash := strings.CutPrefix(agents.Tagged(text, "command-name"), "/")
+	name, slash := strings.CutPrefix(logfile.Tagged(text, "command-name"), "/")
 	// Before 2.1 the same tags echoed a call that the model had just made.
 	if !slash || t.Bodiless > 0 && t.Log.Uses[t.Bodiless-1].By == evidence.ByModel && t.Log.Uses[t.Bodiless-1].Name == name {
 		return
 	}
 	// The skills of `/a /b` come one after another, with no message between them.
-	if t.Span.Loader != evidence.PromptLoader || len(t.Log.Uses[t.Span.Open[0]].Messages) > 0 || t.Attributed {
+	if t.Span.Loader != logfile.PromptLoader || len(t.Log.Uses[t.Span.Open[0]].Messages) > 0 || t.Attributed {
 		t.endTurn(evidence.Success)
 	}
-	t.load(evidence.Use{ID: t.idOf(r, name), Kind: evidence.Fire, Name: strings.Clone(name), By: evidence.ByUser, Time: r.time()}, evidence.PromptLoader)
-	t.visitPrompt(r, strings.TrimSpace("/"+name+" "+agents.Tagged(text, "command-args")))
+	t.load(evidence.Use{ID: t.idOf(r, name), Kind: evidence.Fire, Name: strings.Clone(name), By: evidence.ByUser, Time: r.time()}, logfile.PromptLoader)
+	t.visitPrompt(r, strings.TrimSpace("/"+name+" "+logfile.Tagged(text, "command-args")))
 }
 
 // idOf names a use that no call stands for.
@@ -149,12 +150,12 @@ func (t *transcript) idOf(r *record, name string) string {
 
 // preload handles a skill that a subagent's definition puts in its context.
 func (t *transcript) preload(r *record, text string) {
-	name := agents.Tagged(text, "command-name")
+	name := logfile.Tagged(text, "command-name")
 	_, body, marked := strings.Cut(text, "</skill-format>")
 	if name == "" || !marked {
 		return
 	}
-	t.load(evidence.Use{ID: t.idOf(r, name), Kind: evidence.Preload, Name: strings.Clone(name), Time: r.time()}, evidence.PromptLoader)
+	t.load(evidence.Use{ID: t.idOf(r, name), Kind: evidence.Preload, Name: strings.Clone(name), Time: r.time()}, logfile.PromptLoader)
 	t.body(r, strings.TrimSpace(body))
 }
 
@@ -191,7 +192,7 @@ func (t *transcript) body(r *record, text string) {
 
 // forkLaunch handles a forked skill typed in an interactive session.
 func (t *transcript) forkLaunch(r *record) {
-	launch := gjson.GetMany(agents.Tagged(r.content.Str(), "forked-skill-launch"), "agentId", "skillName")
+	launch := gjson.GetMany(logfile.Tagged(r.content.Str(), "forked-skill-launch"), "agentId", "skillName")
 	if thread, name := jsonl.Keep(launch[0]), jsonl.Keep(launch[1]); thread != "" && name != "" {
 		t.Log.Uses = append(t.Log.Uses, evidence.Use{ID: forkID(thread), Kind: evidence.Fire, Name: name, By: evidence.ByUser, Time: r.time(), Child: thread})
 	}

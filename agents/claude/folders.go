@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/jsonl"
 	"example.com/st/agents/reach"
 )
@@ -29,7 +29,7 @@ func (t *transcript) environment(snapshot jsonl.Node) {
 	for dir := range snapshot.Get("additionalWorkingDirectories").Items {
 		t.addRoot(dir.Str() + commandsFolder)
 	}
-	t.Stranded = (t.Log.Project == "" || t.Log.Unplaced) && snapshot.Bool("isWorktree") && !agents.IsDir(t.Log.Dir)
+	t.Stranded = (t.Log.Project == "" || t.Log.Unplaced) && snapshot.Bool("isWorktree") && !disk.IsDir(t.Log.Dir)
 }
 
 // findMainWorktree finds the project of a worktree that is gone. The only trace is in the
@@ -53,7 +53,7 @@ func checkoutNamed(dir, name string) string {
 	entries, _ := reach.ReadDir(dir) // a file, or a folder that cannot be listed, holds none
 	for _, entry := range entries {
 		next := filepath.Join(dir, entry.Name())
-		if flat := projectFolder(next); flat == name && agents.Exists(filepath.Join(next, ".git")) {
+		if flat := projectFolder(next); flat == name && disk.Exists(filepath.Join(next, ".git")) {
 			return next
 		} else if strings.HasPrefix(name, flat+"-") {
 			if found := checkoutNamed(next, name); found != "" {

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"example.com/st/agents"
+	"example.com/st/agents/chars"
+	"example.com/st/agents/hooks"
 	"example.com/st/evidence"
 )
 
@@ -13,7 +15,7 @@ const pluginTools = "mcp__plugin_" + agents.ServerName + "_" + agents.ServerName
 
 // ReadHook implements agents.Tracer.
 func (a *Agent) ReadHook(input string) (agents.Hook, bool) {
-	hook, fields := agents.ParseHook(input)
+	hook, fields := hooks.ParseHook(input)
 	switch hook.Event {
 	case "SessionStart":
 		// With a prompt on its command line, the interactive client does not wait for servers.
@@ -42,7 +44,7 @@ func (a *Agent) ReadHook(input string) (agents.Hook, bool) {
 	return hook, true
 }
 
-func (a *Agent) readToolHook(hook *agents.Hook, fields agents.HookFields) {
+func (a *Agent) readToolHook(hook *agents.Hook, fields hooks.HookFields) {
 	input, response := fields["tool_input"], fields["tool_response"]
 	step := toolStep(fields["tool_name"].Str, input, hook.Dir, a.env.Home)
 	step.ID, step.Outcome = fields["tool_use_id"].Str, evidence.Success
@@ -57,7 +59,7 @@ func (a *Agent) readToolHook(hook *agents.Hook, fields agents.HookFields) {
 	hook.Step = &step
 	if step.Tool == skillTool {
 		name := strings.TrimPrefix(cmp.Or(response.Get("commandName").Str, input.Get("skill").Str), "/")
-		hook.Use = &evidence.Use{ID: step.ID, Kind: evidence.Fire, Name: agents.Cut(name, 200, "…"), By: evidence.ByModel}
+		hook.Use = &evidence.Use{ID: step.ID, Kind: evidence.Fire, Name: chars.Cut(name, 200, "…"), By: evidence.ByModel}
 		if step.Outcome != evidence.Success {
 			hook.Use.Kind, hook.Use.Refusal = evidence.FailedCall, refusal("", fields["error"].Str)
 		}
@@ -69,9 +71,9 @@ func (a *Agent) readToolHook(hook *agents.Hook, fields agents.HookFields) {
 func (*Agent) AnswerHook(hook agents.Hook, instructions string) string {
 	switch {
 	case hook.Event == "SubagentStart":
-		return agents.HookAnswer{Event: hook.Event, Context: instructions}.String()
+		return hooks.HookAnswer{Event: hook.Event, Context: instructions}.String()
 	case hook.Event == "PreToolUse" && hook.Step != nil:
-		return agents.HookAnswer{Event: hook.Event, Decision: "allow"}.String()
+		return hooks.HookAnswer{Event: hook.Event, Decision: "allow"}.String()
 	}
 	return ""
 }

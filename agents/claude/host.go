@@ -3,14 +3,14 @@ package claude
 import (
 	"path/filepath"
 
-	"example.com/st/evidence"
+	"example.com/st/evidence/sharing"
 )
 
 // Hosting implements agents.Host.
-func (a *Agent) Hosting(dir string) evidence.Hosting {
+func (a *Agent) Hosting(dir string) sharing.Hosting {
 	base := a.home
 	if dir != "" {
 		base = filepath.Join(dir, ".claude")
 	}
-	return evidence.Hosting{Folder: filepath.Join(base, "skills"), Repeats: evidence.RepeatsClash}
+	return sharing.Hosting{Folder: filepath.Join(base, "skills"), Repeats: sharing.RepeatsClash}
 }

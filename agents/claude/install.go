@@ -6,22 +6,25 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/edit"
-	"example.com/st/evidence"
+	"example.com/st/agents/hooks"
+	"example.com/st/agents/managed"
+	"example.com/st/agents/mcpconfig"
+	"example.com/st/evidence/doctor"
 )
 
-func (a *Agent) entries(desk *edit.Desk, program string) (agents.ServerEntry, agents.HookTable) {
-	server := agents.ServerEntry{File: desk.Open(a.statePath(), edit.JSON), Servers: []string{"mcpServers"}}
-	return server, agents.HookTable{File: desk.Open(a.settingsPath(), edit.JSON), Programs: []string{program, server.Program()}}
+func (a *Agent) entries(desk *edit.Desk, program string) (mcpconfig.ServerEntry, hooks.HookTable) {
+	server := mcpconfig.ServerEntry{File: desk.Open(a.statePath(), edit.JSON), Servers: []string{"mcpServers"}}
+	return server, hooks.HookTable{File: desk.Open(a.settingsPath(), edit.JSON), Programs: []string{program, server.Program()}}
 }
 
 // Register implements agents.Installer.
 func (a *Agent) Register(desk *edit.Desk, want agents.Wanted) error {
-	server, hooks := a.entries(desk, want.Program)
+	server, handlers := a.entries(desk, want.Program)
 	const seconds = 5
-	hook := agents.NewHandler(agents.HookCommand(want.Program), seconds)
-	hooks.Register("Stop", want.Present, hook)
-	hooks.Register("PostToolUse", want.Tools, hook)
-	hooks.Register("PostToolUseFailure", want.Tools, hook)
+	hook := hooks.NewHandler(hooks.HookCommand(want.Program), seconds)
+	handlers.Register("Stop", want.Present, hook)
+	handlers.Register("PostToolUse", want.Tools, hook)
+	handlers.Register("PostToolUseFailure", want.Tools, hook)
 	return server.Register(want, struct {
 		Type    string   `json:"type"`
 		Command string   `json:"command"`
@@ -38,9 +41,9 @@ func (a *Agent) Registration(dir string) (agents.Registration, error) {
 	}
 	p := a.policyAt(dir)
 	if rule := cmp.Or(p.noHooks(), p.onlyFromPlugins("hooks")); rule != "" {
-		r.Blocks = append(r.Blocks, agents.ImposedBlock(rule))
+		r.Blocks = append(r.Blocks, managed.ImposedBlock(rule))
 	} else if off := p.all.Get("disableAllHooks"); off.Bool() {
-		r.Blocks = append(r.Blocks, evidence.Block{
+		r.Blocks = append(r.Blocks, doctor.Block{
 			Evidence: fmt.Sprintf("In %s, disableAllHooks is true, so st's hook does not run.", off.Layer.Path),
 			Fix:      "Remove that entry, or run `st scan` now and then to save history.",
 		})

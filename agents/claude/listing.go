@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/st/agents"
+	"example.com/st/agents/chars"
 	"example.com/st/evidence"
 )
 
@@ -27,7 +27,7 @@ func unlistedNames() []string {
 // lines that look like entries, so names decides where older versions give none.
 func parseListing(content string, names []string) evidence.Listing {
 	var texts []string
-	listing := evidence.Listing{Chars: agents.Length(content)}
+	listing := evidence.Listing{Chars: chars.Length(content)}
 	for line := range strings.Lines(content) {
 		name, starts := entryName(strings.TrimSuffix(line, "\n"), names)
 		if starts {
@@ -39,7 +39,7 @@ func parseListing(content string, names []string) evidence.Listing {
 	for i, text := range texts {
 		entry := &listing.Entries[i]
 		text = strings.TrimSuffix(text, "\n")
-		entry.Chars, entry.Tokens = agents.Length(text), tokens(text)
+		entry.Chars, entry.Tokens = chars.Length(text), tokens(text)
 		_, entry.Description, _ = strings.Cut(unescaped(text[len("- ")+len(entry.Name):]), ": ")
 	}
 	markBundled(listing.Entries)

@@ -7,7 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"example.com/st/agents"
+	"example.com/st/agents/chars"
+	"example.com/st/agents/discover"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
@@ -38,7 +39,7 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 	case front.Fault != nil:
 		degrade(evidence.InvalidYAML, front.Fault.Line,
 			fmt.Sprintf("The frontmatter is not valid YAML (%s), so Claude Code drops every field here, disable-model-invocation included, and describes the skill as %q.", front.Fault.Message, shown),
-			agents.FixQuote)
+			discover.FixQuote)
 	case !fenced && skill.Description == "---":
 		degrade(evidence.BadFrontmatter, 1, `Claude Code finds no frontmatter, and describes the skill as "---".`,
 			"Start the file with a line of ---, and close the fields with another.")
@@ -49,7 +50,7 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 	case described == "" && skill.Folder() != "":
 		degrade(evidence.BadDescription, front.Line("description"),
 			fmt.Sprintf("There is no description as text, so Claude Code uses the first line of the body: %q.", shown),
-			agents.FixDescribe)
+			discover.FixDescribe)
 	}
 	if when := front.Text("when_to_use"); when != "" {
 		skill.Description += " - " + when
@@ -99,7 +100,7 @@ func applySwitches(skill *evidence.Skill, front *skillfile.Frontmatter) {
 		o := evidence.Obstacle{
 			Cause: evidence.ManualOnly, Effect: evidence.Unlisted, File: skill.Path, Line: front.Line(manual),
 			Evidence: manual + " is set, so the model is not told of the skill and only a typed command loads it.",
-			Fix:      agents.FixManual,
+			Fix:      discover.FixManual,
 		}
 		if typed := front.Text("user-invocable"); typed != "" && !isTrue(typed) {
 			o.Effect, o.Evidence = evidence.Disabled, manual+" is set and user-invocable is not, so nobody can load the skill."
@@ -174,7 +175,7 @@ func firstLine(body string) string {
 			if heading := strings.TrimLeft(line, "#"); strings.HasPrefix(heading, " ") {
 				line = strings.TrimSpace(heading)
 			}
-			return agents.Cut(line, maxFallback, "...")
+			return chars.Cut(line, maxFallback, "...")
 		}
 	}
 	return ""
@@ -185,7 +186,7 @@ func setEntry(skill *evidence.Skill, limit int) {
 	if !skill.Loads() || skill.Has(evidence.Unlisted, evidence.Conditional) {
 		return
 	}
-	skill.Entry = bareEntry(skill) + ": " + agents.Cut(escaped(skill.Description), limit, "…")
+	skill.Entry = bareEntry(skill) + ": " + chars.Cut(escaped(skill.Description), limit, "…")
 	skill.EntryTokens = tokens(skill.Entry)
 }
 

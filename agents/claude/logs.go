@@ -12,8 +12,11 @@ import (
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/logfile"
 	"example.com/st/agents/reach"
+	"example.com/st/agents/runlog"
 	"example.com/st/evidence"
 )
 
@@ -23,7 +26,7 @@ func (*Agent) Parser() int { return 4 }
 const subagentFolder, subagentPrefix = "/subagents/", "agent-"
 
 // Logs implements agents.Agent.
-func (a *Agent) Logs() ([]agents.Source, []evidence.Problem) {
+func (a *Agent) Logs() ([]logfile.Source, []evidence.Problem) {
 	return findTranscripts(filepath.Join(a.home, "projects"))
 }
 
@@ -33,7 +36,7 @@ func (*Agent) ProfileOf(key string) string { return key[:max(0, strings.LastInde
 // IsOtherProfile implements agents.MultiHomed. A folder that is gone, or has no logs left, may be this one
 // under its old name. With no home here, the archive is all there is.
 func (a *Agent) IsOtherProfile(home string) bool {
-	if !agents.IsDir(a.home) || agents.SameDir(a.home, home) {
+	if !disk.IsDir(a.home) || disk.SameDir(a.home, home) {
 		return false
 	}
 	projects := filepath.Join(home, "projects")
@@ -46,21 +49,21 @@ const idLength = len("00000000-0000-0000-0000-000000000000")
 func isTranscript(name string) bool {
 	stem, ending, _ := strings.Cut(name, ".")
 	return strings.HasSuffix(name, ".jsonl") ||
-		agents.InOtherFormat(name) && (len(stem) == idLength || strings.HasPrefix(ending, "jsonl.")) || len(stem) == idLength && ending == "json"
+		logfile.InOtherFormat(name) && (len(stem) == idLength || strings.HasPrefix(ending, "jsonl.")) || len(stem) == idLength && ending == "json"
 }
 
-func findTranscripts(dir string) ([]agents.Source, []evidence.Problem) {
-	sources, problems := agents.FindFiles(dir,
+func findTranscripts(dir string) ([]logfile.Source, []evidence.Problem) {
+	sources, problems := logfile.FindFiles(dir,
 		isTranscript,
 		func(name string) bool { return name == "tool-results" || name == "memory" || name == "model-calls" })
 	// Beside the subagents' transcripts lie journals that are not conversations.
-	return slices.DeleteFunc(sources, func(s agents.Source) bool {
+	return slices.DeleteFunc(sources, func(s logfile.Source) bool {
 		return strings.Contains(s.Key[len(dir):], subagentFolder) && !strings.HasPrefix(filepath.Base(s.Key), subagentPrefix)
 	}), problems
 }
 
 // Read implements agents.Agent.
-func (a *Agent) Read(reading *agents.Reading) error {
+func (a *Agent) Read(reading *logfile.Reading) error {
 	t := &transcript{Reading: reading, parser: jsonl.NewParser(), home: a.env.Home}
 	defer t.parser.Release()
 	stem := strings.TrimSuffix(filepath.Base(reading.Key), ".jsonl")
@@ -89,7 +92,7 @@ func (a *Agent) Read(reading *agents.Reading) error {
 func (t *transcript) readMeta() {
 	log := t.Log
 	log.Thread = t.thread
-	text, _ := agents.ReadFile(strings.TrimSuffix(t.Key, ".jsonl") + ".meta.json") // older versions write none
+	text, _ := disk.ReadFile(strings.TrimSuffix(t.Key, ".jsonl") + ".meta.json") // older versions write none
 	meta := gjson.GetMany(text, "agentType", "toolUseId", "parentAgentId", "isWholeTurn")
 	log.Label = cmp.Or(jsonl.Keep(meta[0]), log.Label)
 	log.SpawnedBy = cmp.Or(jsonl.Keep(meta[1]), log.SpawnedBy)
@@ -110,7 +113,7 @@ const rereadBytes = 1 << 20
 func (a *Agent) RunLogs(trail agents.Trail) (logs []agents.RunLog) {
 	folder := filepath.Join(a.home, "projects", projectFolder(trail.Dir))
 	if len(trail.Sessions) == 0 {
-		return agents.Since(transcriptsIn(folder), trail.Started)
+		return runlog.Since(transcriptsIn(folder), trail.Started)
 	}
 	for _, session := range trail.Sessions {
 		main := session.Log
@@ -121,9 +124,9 @@ func (a *Agent) RunLogs(trail agents.Trail) (logs []agents.RunLog) {
 			continue
 		}
 		if info, err := reach.Stat(main); err == nil && info.Mode().IsRegular() {
-			source := agents.Source{Key: main, Size: info.Size(), Modified: info.ModTime().UnixNano()}
+			source := logfile.Source{Key: main, Size: info.Size(), Modified: info.ModTime().UnixNano()}
 			logs = append(logs, agents.RunLog{Source: source, Skip: max(0, min(session.Size, source.Size)-rereadBytes)})
-			logs = append(logs, agents.Since(transcriptsIn(strings.TrimSuffix(main, ".jsonl")), trail.Started)...)
+			logs = append(logs, runlog.Since(transcriptsIn(strings.TrimSuffix(main, ".jsonl")), trail.Started)...)
 		}
 	}
 	return logs
@@ -148,7 +151,7 @@ func projectFolder(dir string) string {
 	return string(name[:longest]) + "-" + strconv.FormatInt(max(int64(hash), -int64(hash)), 36)
 }
 
-func transcriptsIn(dir string) []agents.Source {
+func transcriptsIn(dir string) []logfile.Source {
 	sources, _ := findTranscripts(dir) // a log that cannot be listed counts as not found
 	return sources
 }

@@ -9,10 +9,12 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"example.com/st/agents"
+	"example.com/st/agents/discover"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/jsonl"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 // installedPlugins follows the install records. The cache is never searched: old versions linger there.
@@ -39,7 +41,7 @@ func (d *discovery) installedPlugins() []plugin {
 		p.installed = jsonl.Time(record.Get("lastUpdated"))
 		name, market, _ := strings.Cut(p.key, "@")
 		d.consultMarket(&p, name, markets[market])
-		if !agents.IsDir(p.dir) {
+		if !disk.IsDir(p.dir) {
 			d.complain(p.dir, fmt.Errorf("the plugin %s is installed here, but the folder is gone; install it again", p.key))
 			continue
 		}
@@ -57,7 +59,7 @@ func (d *discovery) consultMarket(p *plugin, name string, market gjson.Result) {
 	if entry := marketEntry(location, name); entry.Exists() {
 		p.declared = entry
 		// A relative source in a folder marketplace is read in place, not from the cache.
-		if source := entry.Get("source").Str; inFolder && source != "" && agents.IsDir(filepath.Join(location, source)) {
+		if source := entry.Get("source").Str; inFolder && source != "" && disk.IsDir(filepath.Join(location, source)) {
 			p.dir = filepath.Join(location, source)
 		}
 	}
@@ -65,7 +67,7 @@ func (d *discovery) consultMarket(p *plugin, name string, market gjson.Result) {
 
 // marketEntry returns what the marketplace in a folder says of a plugin.
 func marketEntry(location, name string) gjson.Result {
-	text, _ := agents.ReadFile(filepath.Join(location, ".claude-plugin", "marketplace.json")) // the installed copy then serves
+	text, _ := disk.ReadFile(filepath.Join(location, ".claude-plugin", "marketplace.json")) // the installed copy then serves
 	for _, entry := range gjson.Get(text, "plugins").ForEach {
 		if entry.Get("name").Str == name {
 			return entry
@@ -76,7 +78,7 @@ func marketEntry(location, name string) gjson.Result {
 
 // Overlooked implements agents.Overlooker. The client copies a plugin into its cache
 // once for each version, so a skill that was added without a new version never arrives.
-func (a *Agent) Overlooked(search *agents.Search) []evidence.Skill {
+func (a *Agent) Overlooked(search *discover.Search) []evidence.Skill {
 	d := a.discovery(search)
 	markets := d.markets()
 	enabled := d.settingsAt(search.Here()).Entries("enabledPlugins")
@@ -93,7 +95,7 @@ func (a *Agent) Overlooked(search *agents.Search) []evidence.Skill {
 		}
 		for _, found := range skillfile.Walk(filepath.Join(clone, source, "skills"), layout, d.complain) {
 			folder := filepath.Base(filepath.Dir(found.Path))
-			if found.Fault != skillfile.Sound || agents.Exists(filepath.Join(p.dir, "skills", folder)) {
+			if found.Fault != skillfile.Sound || disk.Exists(filepath.Join(p.dir, "skills", folder)) {
 				continue
 			}
 			skills = append(skills, evidence.Skill{
@@ -102,7 +104,7 @@ func (a *Agent) Overlooked(search *agents.Search) []evidence.Skill {
 					Cause: evidence.StaleCopy, Effect: evidence.Disabled, File: found.Path,
 					Evidence: fmt.Sprintf("The marketplace has it, but the installed copy of %s at %s does not.", p.key, p.dir),
 					Fix:      "Update the plugin. If its version has not changed, uninstall it and install it again.",
-					Command:  evidence.ShellLine("claude", "plugin", "update", p.key),
+					Command:  wording.ShellLine("claude", "plugin", "update", p.key),
 				}},
 			})
 		}
@@ -115,6 +117,6 @@ func (d *discovery) markets() map[string]gjson.Result {
 	path := filepath.Join(d.pluginsDir(), "known_marketplaces.json")
 	text := d.readJSON(path)
 	// The file is rewritten at every check for updates.
-	agents.Narrow(&d.inventory, path, text, "@values.#.installLocation")
+	discover.Narrow(&d.inventory, path, text, "@values.#.installLocation")
 	return gjson.Parse(text).Map()
 }

@@ -6,13 +6,15 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/reach"
+	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
+	"example.com/st/evidence/memory"
 )
 
 const memoryFile, localMemoryFile = "CLAUDE.md", "CLAUDE.local.md"
 
 // MemorySpots implements agents.Rememberer: the CLAUDE.md files, and the notes that the model keeps for each project.
-func (a *Agent) MemorySpots(places []agents.Place) []agents.MemorySpot {
+func (a *Agent) MemorySpots(places []workdir.Place) []agents.MemorySpot {
 	spots := []agents.MemorySpot{{Path: filepath.Join(a.home, memoryFile)}}
 	seen, projects := map[string]bool{}, map[string]string{}
 	for _, place := range places {
@@ -38,7 +40,7 @@ func (a *Agent) MemorySpots(places []agents.Place) []agents.MemorySpot {
 }
 
 // Remembers implements agents.Rememberer.
-func (a *Agent) Remembers() evidence.MemoryTest {
+func (a *Agent) Remembers() memory.MemoryTest {
 	return func(file string, session *evidence.Log) (string, bool) {
 		if name := filepath.Base(file); name == memoryFile || name == localMemoryFile {
 			return session.Project, true

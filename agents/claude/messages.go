@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/st/agents"
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/logfile"
 	"example.com/st/evidence"
 )
 
@@ -29,7 +29,7 @@ func (t *transcript) assistant(r *record) {
 	if t.Log.Model == "" {
 		t.Log.Model, t.Log.Fork = strings.Clone(r.model), r.copied
 	}
-	message := evidence.Message{ID: agents.MessageID(cmp.Or(r.messageID, r.uuid)), Tokens: r.tokens()}
+	message := evidence.Message{ID: logfile.MessageID(cmp.Or(r.messageID, r.uuid)), Tokens: r.tokens()}
 	under := t.skillsOf(r, message.ID)
 	for _, i := range under {
 		t.Log.Uses[i].Engage(message, r.time())
@@ -139,7 +139,7 @@ func (t *transcript) user(r *record) {
 		t.endTurn(evidence.Aborted)
 	default:
 		if strings.HasPrefix(text, "<command-name>/") {
-			t.Echoed = strings.Clone(strings.TrimPrefix(agents.Tagged(text, "command-name"), "/"))
+			t.Echoed = strings.Clone(strings.TrimPrefix(logfile.Tagged(text, "command-name"), "/"))
 		}
 		t.endTurn(evidence.Success)
 		t.visitPrompt(r, text)

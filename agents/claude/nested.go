@@ -7,8 +7,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"example.com/st/agents"
+	"example.com/st/agents/disk"
+	"example.com/st/agents/parallel"
 	"example.com/st/agents/reach"
+	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
 )
 
@@ -20,7 +22,7 @@ const foldersHere, foldersElsewhere = 3000, 40
 // one when a session reads a file under it.
 func (d *discovery) addNested() {
 	dirs := make([][]string, len(d.starts))
-	agents.Parallel(len(d.starts), func(i int) {
+	parallel.Parallel(len(d.starts), func(i int) {
 		limit := foldersElsewhere
 		if i == 0 {
 			limit = foldersHere
@@ -40,11 +42,11 @@ func (d *discovery) addNested() {
 	}
 	// A main worktree comes before its linked ones, so that its copy stands for a skill.
 	slices.SortFunc(all, func(a, b string) int {
-		return cmp.Or(agents.MainFirst(d.search.Atlas.Locate(a), d.search.Atlas.Locate(b)), cmp.Compare(a, b))
+		return cmp.Or(workdir.MainFirst(d.search.Atlas.Locate(a), d.search.Atlas.Locate(b)), cmp.Compare(a, b))
 	})
 	belows := map[string]string{} // where each folder lies in its project
 	for _, dir := range slices.Compact(all) {
-		if path := filepath.Join(dir, ".claude", "skills"); !agents.SameDir(dir, d.env.Home) && !d.inventory.HasRoot(path) && agents.IsDir(path) {
+		if path := filepath.Join(dir, ".claude", "skills"); !disk.SameDir(dir, d.env.Home) && !d.inventory.HasRoot(path) && disk.IsDir(path) {
 			d.addNestedRoot(path, dir, belows)
 		}
 	}
@@ -77,7 +79,7 @@ func (d *discovery) qualifyClashes(belows map[string]string) {
 func (d *discovery) addNestedRoot(path, dir string, belows map[string]string) {
 	place := d.search.Atlas.Locate(dir)
 	top, project := place.Worktree, place.Project
-	if i := slices.IndexFunc(d.starts, func(p agents.Place) bool { return evidence.Within(dir, p.Dir) }); top == "" && i >= 0 {
+	if i := slices.IndexFunc(d.starts, func(p workdir.Place) bool { return evidence.Within(dir, p.Dir) }); top == "" && i >= 0 {
 		top, project = d.starts[i].Dir, d.starts[i].Project
 	}
 	below, _ := filepath.Rel(cmp.Or(top, filepath.Dir(dir)), dir)

@@ -12,11 +12,12 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/layers"
 	"example.com/st/agents/reach"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 // folderMarket is the marketplace of a plugin that lies in a skills folder.
@@ -96,14 +97,14 @@ func (d *discovery) loadPlugin(p plugin, manifest gjson.Result) (direct []string
 	chosen := len(dirs) > 0
 	switch {
 	case chosen && p.sharesFolder():
-	case agents.IsDir(usual):
+	case disk.IsDir(usual):
 		dirs = append(dirs, usual)
-	case !chosen && agents.Exists(filepath.Join(p.dir, evidence.SkillFile)):
+	case !chosen && disk.Exists(filepath.Join(p.dir, evidence.SkillFile)):
 		dirs = []string{p.dir}
 	}
 	var found []skillfile.Found
 	for _, dir := range dirs {
-		if file := filepath.Join(dir, evidence.SkillFile); !agents.Exists(file) {
+		if file := filepath.Join(dir, evidence.SkillFile); !disk.Exists(file) {
 			found = append(found, skillfile.Walk(dir, layout, d.complain)...)
 		} else if dir != p.dir || p.root.Path == "" {
 			found = append(found, skillfile.Found{Path: file})
@@ -190,7 +191,7 @@ func (d *discovery) switchedOff(p plugin, state layers.Setting) (evidence.Obstac
 	if state.Bool() || state.Layer == nil && strings.HasSuffix(p.key, folderMarket) {
 		return evidence.Obstacle{}, false
 	}
-	fix := fmt.Sprintf("Run `claude plugin enable %s`.", evidence.ShellWord(p.key))
+	fix := fmt.Sprintf("Run `claude plugin enable %s`.", wording.ShellWord(p.key))
 	o := evidence.Obstacle{
 		Cause: evidence.TurnedOff, Effect: evidence.Disabled, File: d.settingsPath(),
 		Evidence: fmt.Sprintf("The plugin %s is installed, but no settings file has it under enabledPlugins.", p.key), Fix: fix,

@@ -10,7 +10,10 @@ import (
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/layers"
+	"example.com/st/agents/managed"
+	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
 )
 
@@ -26,9 +29,9 @@ func (d *discovery) managedSettings() (found layers.Stack) {
 	}
 	add(d.readLayer(layers.Layer{Name: managedLayer, Path: filepath.Join(d.home, "remote-settings.json")}))
 	for _, user := range slices.Compact([]string{d.env.Getenv("USER"), ""}) {
-		profile := filepath.Join(agents.ManagedPreferences, user, "com.anthropic.claudecode.plist")
+		profile := filepath.Join(managed.ManagedPreferences, user, "com.anthropic.claudecode.plist")
 		if d.files[profile] == nil {
-			d.files[profile] = &layers.Layer{Name: managedLayer, Path: profile, Text: agents.ReadProfile(profile)}
+			d.files[profile] = &layers.Layer{Name: managedLayer, Path: profile, Text: managed.ReadProfile(profile)}
 		}
 		add(d.files[profile])
 	}
@@ -50,8 +53,8 @@ type policy struct {
 }
 
 func (a *Agent) policyAt(dir string) policy {
-	p := policy{all: a.layersAt(new(agents.Atlas).Locate(dir))}
-	if file := filepath.Join(managedDir(), "managed-mcp.json"); agents.Exists(file) {
+	p := policy{all: a.layersAt(new(workdir.Atlas).Locate(dir))}
+	if file := filepath.Join(managedDir(), "managed-mcp.json"); disk.Exists(file) {
 		p.serverFile = file
 	}
 	return p
@@ -64,7 +67,7 @@ func (p policy) managed() layers.Stack {
 // set returns the rule for a switch that the administrator has turned on.
 func (p policy) set(key string) string {
 	if value := p.managed().Get(key); value.Bool() {
-		return agents.PolicyRule(key, value.Layer.Path)
+		return managed.PolicyRule(key, value.Layer.Path)
 	}
 	return ""
 }
@@ -72,7 +75,7 @@ func (p policy) set(key string) string {
 // unset returns the rule for a switch that the administrator holds off, whatever a flag says.
 func (p policy) unset(key string) string {
 	if value := p.managed().Get(key); value.Off() {
-		return agents.PolicyRule(key+" is false", value.Layer.Path)
+		return managed.PolicyRule(key+" is false", value.Layer.Path)
 	}
 	return ""
 }
@@ -95,7 +98,7 @@ func (p policy) pluginsOnly(kind string) layers.Setting {
 
 func (p policy) onlyFromPlugins(kind string) string {
 	if setting := p.pluginsOnly(kind); setting.Layer != nil {
-		return agents.PolicyRule(pluginsOnlyKey, setting.Layer.Path)
+		return managed.PolicyRule(pluginsOnlyKey, setting.Layer.Path)
 	}
 	return ""
 }
@@ -111,7 +114,7 @@ func (p policy) noOwnRules() string { return p.set("allowManagedPermissionRulesO
 // noPlugin concerns the plugin that carries a run's hooks.
 func (p policy) noPlugin() string {
 	if state := p.managed().Entries("enabledPlugins")[agents.ServerName+"@inline"]; state.Off() {
-		return agents.PolicyRule("enabledPlugins", state.Layer.Path)
+		return managed.PolicyRule("enabledPlugins", state.Layer.Path)
 	}
 	return cmp.Or(p.noSideloading(), p.noHooks())
 }
@@ -126,7 +129,7 @@ func (p policy) noServer(name string, command []string) string {
 		denied := words(entry.Get("serverCommand"))
 		sameProgram := len(denied) > 1 && filepath.Base(denied[0]) == filepath.Base(command[0]) && denied[1] == command[1]
 		if named := entry.Get("serverName").Str; sameProgram || named == name || named == agents.ServerName {
-			return agents.PolicyRule("deniedMcpServers", entry.Layer.Path)
+			return managed.PolicyRule("deniedMcpServers", entry.Layer.Path)
 		}
 	}
 	const key = "allowedMcpServers"
@@ -149,7 +152,7 @@ func (p policy) noServer(name string, command []string) string {
 	if byCommand || byName && !anyCommand {
 		return ""
 	}
-	return agents.PolicyRule(key, list.Layer.Path)
+	return managed.PolicyRule(key, list.Layer.Path)
 }
 
 func words(list gjson.Result) (all []string) {
@@ -175,7 +178,7 @@ func (p policy) noCalls(prefix string) string {
 	}
 	for _, key := range []string{"permissions.deny", "permissions.ask"} {
 		if l := covering(key); l != nil {
-			return agents.PolicyRule(key, l.Path)
+			return managed.PolicyRule(key, l.Path)
 		}
 	}
 	if covering("permissions.allow") != nil {
@@ -195,15 +198,15 @@ func (p policy) stillStarts() string {
 	if rule := p.unset("disableSkillShellExecution"); rule != "" {
 		what = append(what, "the commands in a skill's body ("+rule+")")
 	}
-	if text, _ := agents.ReadFile(p.serverFile); len(gjson.Get(text, "mcpServers").Map()) > 0 {
+	if text, _ := disk.ReadFile(p.serverFile); len(gjson.Get(text, "mcpServers").Map()) > 0 {
 		what = append(what, "the MCP servers in "+p.serverFile)
 	}
-	return agents.StillStarts(what)
+	return managed.StillStarts(what)
 }
 
 // permission is what a policy leaves to one launch.
 type permission struct {
-	agents.Restriction
+	managed.Restriction
 	// registered is set when the launch may not bring a server, but the client starts st's by itself.
 	registered bool
 	// approved is set when the administrator alone approves tools.
@@ -211,7 +214,7 @@ type permission struct {
 }
 
 func (a *Agent) permit(p policy, launch *agents.Launch) permission {
-	allowed := permission{Restriction: agents.Restriction{Hooks: p.noPlugin()}, approved: p.noOwnRules() != ""}
+	allowed := permission{Restriction: managed.Restriction{Hooks: p.noPlugin()}, approved: p.noOwnRules() != ""}
 	if launch.Wrapped {
 		// The plugin brings the server, and its hook approves the calls.
 		name := "plugin:" + agents.ServerName + ":" + agents.ServerName
@@ -233,10 +236,10 @@ func (a *Agent) registeredServer(p policy) []string {
 	if p.serverFile == "" && p.onlyFromPlugins("mcp") != "" {
 		return nil
 	}
-	text, _ := agents.ReadFile(cmp.Or(p.serverFile, a.statePath())) // the client starts no server from a file that it cannot read
+	text, _ := disk.ReadFile(cmp.Or(p.serverFile, a.statePath())) // the client starts no server from a file that it cannot read
 	entry := gjson.Get(text, "mcpServers."+agents.ServerName)
 	program := entry.Get("command").Str
-	if entry.Get("args.0").Str != "mcp" || filepath.IsAbs(program) && !agents.Exists(program) {
+	if entry.Get("args.0").Str != "mcp" || filepath.IsAbs(program) && !disk.Exists(program) {
 		return nil
 	}
 	return append([]string{program}, words(entry.Get("args"))...)
@@ -246,5 +249,5 @@ func (a *Agent) registeredServer(p policy) []string {
 func (a *Agent) Restrictions(dir, program string) []string {
 	p := a.policyAt(dir)
 	allowed := a.permit(p, &agents.Launch{Server: []string{program, "mcp", "--run"}})
-	return agents.Sentences(allowed.Notice(evidence.ModeFull), p.stillStarts())
+	return managed.Sentences(allowed.Notice(evidence.ModeFull), p.stillStarts())
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"example.com/st/agents"
+	"example.com/st/agents/disk"
+	"example.com/st/agents/jsonl"
 	"example.com/st/agents/shell"
 )
 
@@ -66,7 +68,7 @@ func (a *Agent) writeCopySettings(file, own, dir string) error {
 	if own = strings.TrimSpace(own); own == "" {
 		own = "{}"
 	} else if !strings.HasPrefix(own, "{") {
-		own, err = agents.ReadFile(shell.Abs(own, dir, a.env.Home))
+		own, err = disk.ReadFile(shell.Abs(own, dir, a.env.Home))
 	}
 	settings := jsonObject{}
 	if err == nil {
@@ -79,7 +81,7 @@ func (a *Agent) writeCopySettings(file, own, dir string) error {
 	if err != nil {
 		return fmt.Errorf("reading your --settings: %w", err)
 	}
-	return os.WriteFile(file, []byte(agents.JSON(settings)), 0o600)
+	return os.WriteFile(file, []byte(jsonl.JSON(settings)), 0o600)
 }
 
 func (o jsonObject) setBelow(parent, key, value string) error {
@@ -92,6 +94,6 @@ func (o jsonObject) setBelow(parent, key, value string) error {
 	merged := jsonObject{}
 	maps.Copy(merged, old)
 	merged[key] = json.RawMessage(value)
-	o[parent] = json.RawMessage(agents.JSON(merged))
+	o[parent] = json.RawMessage(jsonl.JSON(merged))
 	return nil
 }

@@ -10,13 +10,16 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"example.com/st/agents"
+	"example.com/st/agents/chars"
+	"example.com/st/agents/discover"
 	"example.com/st/agents/jsonl"
 	"example.com/st/agents/layers"
+	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
-func (d *discovery) settingsAt(place agents.Place) layers.Stack {
+func (d *discovery) settingsAt(place workdir.Place) layers.Stack {
 	local := func(dir string) layers.Layer {
 		return layers.Layer{Name: "local", Path: filepath.Join(dir, ".claude", "settings.local.json"), Project: place.Project}
 	}
@@ -44,7 +47,7 @@ func (d *discovery) readLayer(l layers.Layer) *layers.Layer {
 		return known
 	}
 	l.Text = d.readJSON(l.Path)
-	agents.Narrow(&d.inventory, l.Path, l.Text, "model", "env", "enabledPlugins", "disableBundledSkills", "hooks.PreToolUse",
+	discover.Narrow(&d.inventory, l.Path, l.Text, "model", "env", "enabledPlugins", "disableBundledSkills", "hooks.PreToolUse",
 		pluginsOnlyKey, "skillOverrides", "skillListingBudgetFraction", "skillListingMaxDescChars", "permissions.defaultMode", "permissions.additionalDirectories",
 		`permissions.allow.#(%"Skill*")#`, `permissions.ask.#(%"Skill*")#`, `permissions.deny.#(%"Skill*")#`)
 	d.files[l.Path] = &l
@@ -53,9 +56,9 @@ func (d *discovery) readLayer(l layers.Layer) *layers.Layer {
 
 // readJSON returns a configuration file's text, or nothing if the client could not parse it either.
 func (d *discovery) readJSON(path string) string {
-	text := agents.ReadSettings(&d.inventory, path)
+	text := discover.ReadSettings(&d.inventory, path)
 	if strings.TrimSpace(text) != "" && !jsonl.Valid(text) {
-		agents.Complain(&d.inventory, path, errors.New("it is not valid JSON, so Claude Code ignores it"))
+		discover.Complain(&d.inventory, path, errors.New("it is not valid JSON, so Claude Code ignores it"))
 		return ""
 	}
 	return text
@@ -85,7 +88,7 @@ func switchesIn(s layers.Stack) *switches {
 // apply gives a skill its listing entry and what the settings hold against it.
 func (sw *switches) apply(skill *evidence.Skill) {
 	setEntry(skill, sw.maxDescription)
-	if n := agents.Length(escaped(skill.Description)); n > sw.maxDescription && skill.Entry != "" {
+	if n := chars.Length(escaped(skill.Description)); n > sw.maxDescription && skill.Entry != "" {
 		skill.Obstruct(evidence.Obstacle{
 			Cause: evidence.CutShort, Effect: evidence.Degraded, File: skill.Path, Predicted: true,
 			Evidence: fmt.Sprintf("The description has %d characters with when_to_use, and Claude Code cuts it at %d.", n, sw.maxDescription),
@@ -99,7 +102,7 @@ func (sw *switches) apply(skill *evidence.Skill) {
 	}
 	if override := sw.overrides[skill.Name]; skill.Source != evidence.SourcePlugin && override.Layer != nil {
 		what := fmt.Sprintf("skillOverrides sets %q to %q", skill.Name, override.Str)
-		fix := fmt.Sprintf("Remove that entry, or run `st on %s`.", evidence.ShellWord(skill.Name))
+		fix := fmt.Sprintf("Remove that entry, or run `st on %s`.", wording.ShellWord(skill.Name))
 		switch override.Str {
 		case "off":
 			skill.Obstruct(override.Obstacle(evidence.TurnedOff, evidence.Disabled, what, fix))
@@ -128,6 +131,6 @@ func denies(rule, name string) bool {
 }
 
 // layersAt reads the settings of a place outside a search for skills.
-func (a *Agent) layersAt(place agents.Place) layers.Stack {
+func (a *Agent) layersAt(place workdir.Place) layers.Stack {
 	return a.discovery(nil).settingsAt(place)
 }

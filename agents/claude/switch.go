@@ -8,9 +8,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/edit"
 	"example.com/st/agents/layers"
+	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
 )
 
@@ -42,9 +43,9 @@ type board struct {
 	user, local string
 }
 
-func (a *Agent) board(desk *edit.Desk, skill *evidence.Skill, place agents.Place) board {
+func (a *Agent) board(desk *edit.Desk, skill *evidence.Skill, place workdir.Place) board {
 	if skill.Project != "" && skill.Project != place.Project {
-		place = new(agents.Atlas).Locate(skill.Project)
+		place = new(workdir.Atlas).Locate(skill.Project)
 	}
 	b := board{
 		lever: leverOf(skill), desk: desk, user: a.settingsPath(),
@@ -70,7 +71,7 @@ func (b board) overrule(l *layers.Layer, value any) error {
 }
 
 // SwitchOff implements agents.Switcher.
-func (a *Agent) SwitchOff(desk *edit.Desk, skill *evidence.Skill, here agents.Place) error {
+func (a *Agent) SwitchOff(desk *edit.Desk, skill *evidence.Skill, here workdir.Place) error {
 	b := a.board(desk, skill, here)
 	inUser := len(b.stack) > 0 && b.stack[len(b.stack)-1].Path == b.user
 	// A plugin that no layer names is off.
@@ -95,7 +96,7 @@ func (*Agent) SwitchBack(desk *edit.Desk, skill *evidence.Skill, path string) {
 }
 
 // SwitchOn implements agents.Switcher. It also lifts the overrides that only restrict a skill.
-func (a *Agent) SwitchOn(desk *edit.Desk, skill *evidence.Skill, here agents.Place) error {
+func (a *Agent) SwitchOn(desk *edit.Desk, skill *evidence.Skill, here workdir.Place) error {
 	b := a.board(desk, skill, here)
 	for _, l := range b.stack {
 		switch {
@@ -125,12 +126,12 @@ func (*Agent) Besides(skill *evidence.Skill) (parts []string) {
 		return nil
 	}
 	root := pluginFolder(skill.Path)
-	manifest, _ := agents.ReadFile(manifestPath(root)) // it is optional
+	manifest, _ := disk.ReadFile(manifestPath(root)) // it is optional
 	for _, part := range []struct{ name, file, key string }{
 		{"hooks", "hooks/hooks.json", "hooks"}, {"agents", "agents", "agents"},
 		{"MCP servers", ".mcp.json", "mcpServers"}, {"language servers", ".lsp.json", "lspServers"},
 	} {
-		if agents.Exists(filepath.Join(root, part.file)) || gjson.Get(manifest, part.key).Exists() {
+		if disk.Exists(filepath.Join(root, part.file)) || gjson.Get(manifest, part.key).Exists() {
 			parts = append(parts, part.name)
 		}
 	}
@@ -140,7 +141,7 @@ func (*Agent) Besides(skill *evidence.Skill) (parts []string) {
 // pluginFolder returns the nearest folder above a file that has a manifest, or that holds its skills or commands folder.
 func pluginFolder(file string) string {
 	dir := filepath.Dir(file)
-	for dir != filepath.Dir(dir) && !agents.Exists(manifestPath(dir)) {
+	for dir != filepath.Dir(dir) && !disk.Exists(manifestPath(dir)) {
 		if name := filepath.Base(dir); name == "skills" || name == "commands" {
 			return filepath.Dir(dir)
 		}

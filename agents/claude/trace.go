@@ -11,8 +11,12 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/argv"
+	"example.com/st/agents/hooks"
+	"example.com/st/agents/jsonl"
+	"example.com/st/agents/managed"
 	"example.com/st/agents/shell"
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 // OpensSkills implements agents.Tracer: a skill's body is served from memory.
@@ -29,7 +33,7 @@ const serverTools = "mcp__" + agents.ServerName + "__"
 func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error) {
 	p := a.policyAt(launch.Dir)
 	allowed := a.permit(p, launch)
-	in := agents.Instrumentation{Args: launch.Args, Mode: launch.Mode, Notices: agents.Sentences(allowed.Notice(launch.Mode))}
+	in := agents.Instrumentation{Args: launch.Args, Mode: launch.Mode, Notices: managed.Sentences(allowed.Notice(launch.Mode))}
 	if allowed.Server != "" {
 		in.Mode = evidence.ModePassive
 	}
@@ -103,7 +107,7 @@ func refusalOf(launch *agents.Launch, added agents.Invocation) string {
 	for line := range strings.Lines(complaint) {
 		for _, sign := range []string{"--plugin-dir", "--mcp-config", pluginDirs, "dynamically configure MCP"} {
 			if strings.Contains(line, sign) {
-				return agents.FirstSentence(line)
+				return managed.FirstSentence(line)
 			}
 		}
 	}
@@ -132,24 +136,24 @@ func serverConfig(launch *agents.Launch) string {
 		Command string   `json:"command"`
 		Args    []string `json:"args"`
 	}
-	return agents.JSON(map[string]map[string]server{"mcpServers": {agents.ServerName: {launch.Server[0], launch.Server[1:]}}})
+	return jsonl.JSON(map[string]map[string]server{"mcpServers": {agents.ServerName: {launch.Server[0], launch.Server[1:]}}})
 }
 
 // writePlugin makes the plugin that carries the hooks: --settings would displace the user's own.
 func writePlugin(dir string, launch *agents.Launch, mode evidence.Mode) error {
 	const seconds = 10
-	call := []agents.Handler{agents.NewHandler(evidence.ShellLine(launch.Hook...), seconds)}
-	hooks := map[string][]agents.HandlerGroup{}
+	call := []hooks.Handler{hooks.NewHandler(wording.ShellLine(launch.Hook...), seconds)}
+	handlers := map[string][]hooks.HandlerGroup{}
 	for _, event := range []string{"SessionStart", "SubagentStart", "UserPromptSubmit", "UserPromptExpansion", "PostToolUse", "PostToolUseFailure", "Stop"} {
-		hooks[event] = []agents.HandlerGroup{{Hooks: call}}
+		handlers[event] = []hooks.HandlerGroup{{Hooks: call}}
 	}
-	files := map[string]string{".claude-plugin/plugin.json": agents.JSON(map[string]string{"name": agents.ServerName})}
+	files := map[string]string{".claude-plugin/plugin.json": jsonl.JSON(map[string]string{"name": agents.ServerName})}
 	if launch.Wrapped && mode.Instructs() {
 		// With no flag to be had, the plugin brings the server, and a hook approves its tools.
 		files[".mcp.json"] = serverConfig(launch)
-		hooks["PreToolUse"] = []agents.HandlerGroup{{Matcher: pluginTools + ".*", Hooks: call}}
+		handlers["PreToolUse"] = []hooks.HandlerGroup{{Matcher: pluginTools + ".*", Hooks: call}}
 	}
-	files["hooks/hooks.json"] = agents.JSON(map[string]map[string][]agents.HandlerGroup{"hooks": hooks})
+	files["hooks/hooks.json"] = jsonl.JSON(map[string]map[string][]hooks.HandlerGroup{"hooks": handlers})
 	for name, text := range files {
 		file := filepath.Join(dir, name)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(text), 0o600)); err != nil {

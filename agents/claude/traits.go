@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/layers"
 	"example.com/st/evidence"
 )
@@ -44,7 +44,7 @@ func (d *discovery) promptHook(here layers.Stack) *evidence.PromptHook {
 func (d *discovery) noteHooks(p plugin, manifest gjson.Result) {
 	read := func(name string) {
 		path := filepath.Join(p.dir, name)
-		text, _ := agents.ReadFile(path) // most plugins have none
+		text, _ := disk.ReadFile(path) // most plugins have none
 		d.pluginHooks = append(d.pluginHooks, &layers.Layer{Path: path, Text: text})
 	}
 	read("hooks/hooks.json")

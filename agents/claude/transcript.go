@@ -8,14 +8,14 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"example.com/st/agents"
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/logfile"
 	"example.com/st/evidence"
 )
 
 // transcript reads one session's or subagent's file.
 type transcript struct {
-	*agents.Reading
+	*logfile.Reading
 	state
 	parser *jsonl.Parser
 	record record
@@ -30,8 +30,8 @@ type transcript struct {
 type state struct {
 	// Span has the skills loaded in this thread's turn, and Carry the one that
 	// messages are attributed to without having been loaded here.
-	Span  evidence.Span `cbor:"1,keyasint,omitzero"`
-	Carry evidence.Span `cbor:"2,keyasint,omitzero"`
+	Span  logfile.Span `cbor:"1,keyasint,omitzero"`
+	Carry logfile.Span `cbor:"2,keyasint,omitzero"`
 	// Calls are Skill calls that await their results.
 	Calls []call `cbor:"3,keyasint,omitempty"`
 	// Bodiless is one more than the index of the use whose body may come next.

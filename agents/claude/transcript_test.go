@@ -8,14 +8,14 @@ import (
 
 	"pgregory.net/rapid"
 
-	"example.com/st/agents"
+	"example.com/st/agents/logfile"
 	"example.com/st/evidence"
 	"example.com/st/fixtures/loggen"
 	"example.com/st/fixtures/logtest"
 )
 
 func readUpTo(t interface{ Fatal(...any) }, path string, size int, log *evidence.Log, visit func(evidence.Step)) {
-	if err := logtest.ReadUpTo(New(logtest.Env("/h")), path, size, log, &agents.Listings{}, visit); err != nil {
+	if err := logtest.ReadUpTo(New(logtest.Env("/h")), path, size, log, &logfile.Listings{}, visit); err != nil {
 		t.Fatal(err)
 	}
 }

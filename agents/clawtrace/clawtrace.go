@@ -16,21 +16,23 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/logfile"
 	"example.com/st/agents/skillfile"
+	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
-	"example.com/st/evidence/calltree"
+	"example.com/st/evidence/activity"
 	"example.com/st/evidence/secret"
 )
 
 // Files lists the trace and memory files of the project at root.
-func Files(root string) (sources []agents.Source, problems []evidence.Problem) {
-	if !filepath.IsAbs(root) || !agents.IsDir(filepath.Join(root, "memory")) {
+func Files(root string) (sources []logfile.Source, problems []evidence.Problem) {
+	if !filepath.IsAbs(root) || !disk.IsDir(filepath.Join(root, "memory")) {
 		return nil, nil
 	}
 	for _, folder := range []string{"traces", "memory-changes"} {
-		found, faults := agents.FindFiles(filepath.Join(root, "memory", folder),
+		found, faults := logfile.FindFiles(filepath.Join(root, "memory", folder),
 			func(name string) bool { return strings.HasSuffix(name, ".jsonl") }, func(string) bool { return true })
 		sources, problems = append(sources, found...), append(problems, faults...)
 	}
@@ -38,14 +40,14 @@ func Files(root string) (sources []agents.Source, problems []evidence.Problem) {
 }
 
 // Read reads one of the Files whole, because ClawTrace updates a record by rewriting its file.
-func Read(source agents.Source, atlas *agents.Atlas) (*evidence.ReportFile, error) {
+func Read(source logfile.Source, atlas *workdir.Atlas) (*activity.ReportFile, error) {
 	file, err := os.Open(source.Key)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
 	root := filepath.Dir(filepath.Dir(filepath.Dir(source.Key)))
-	r := reader{ReportFile: evidence.ReportFile{Size: source.Size, Modified: source.Modified}, root: root, project: atlas.Locate(root).Project}
+	r := reader{ReportFile: activity.ReportFile{Size: source.Size, Modified: source.Modified}, root: root, project: atlas.Locate(root).Project}
 	_, err = jsonl.Scan(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), nil, func(line string, err error) {
 		if err != nil || !jsonl.Plausible(line) || !jsonl.Valid(line) || !r.line(gjson.Parse(strings.Clone(line))) {
 			r.BadLines++
@@ -55,7 +57,7 @@ func Read(source agents.Source, atlas *agents.Atlas) (*evidence.ReportFile, erro
 }
 
 type reader struct {
-	evidence.ReportFile
+	activity.ReportFile
 	root, project string
 }
 
@@ -92,7 +94,7 @@ func (r *reader) add(report evidence.SelfReport) bool {
 func (r *reader) subagents(list gjson.Result, parent string, depth int) bool {
 	sound := true
 	for i, node := range list.Array() {
-		if depth > calltree.MaxTraceDepth {
+		if depth > activity.MaxTraceDepth {
 			return false
 		}
 		report := execution(node, strconv.FormatUint(xxhash.Sum64String(fmt.Sprint(parent, "/", i)), 16))
@@ -129,7 +131,7 @@ const configFile = ".clawtrace.json"
 // Wrapped returns the skills chosen in the project at root. It reports false if nobody has chosen.
 func Wrapped(root string) (names []string, chosen bool, err error) {
 	path := filepath.Join(root, configFile)
-	text, err := agents.ReadFile(path)
+	text, err := disk.ReadFile(path)
 	if skillfile.Absent(err) {
 		return nil, false, nil
 	} else if err != nil {

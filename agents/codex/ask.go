@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/shell"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
@@ -108,7 +109,7 @@ func (a *Agent) hearCommand(item gjson.Result, heard *agents.Hearing) {
 		if filepath.Base(read.Path) != evidence.SkillFile {
 			continue
 		}
-		if !agents.Exists(read.Path) {
+		if !disk.Exists(read.Path) {
 			// The event does not say where the command ran, so only the output can name the skill.
 			if name := skillfile.New(read.Path, output).Frontmatter().Text("name"); name != "" {
 				heard.Loaded = append(heard.Loaded, agents.Load{Name: name})

@@ -10,8 +10,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"example.com/st/agents"
+	"example.com/st/agents/discover"
+	"example.com/st/agents/disk"
 	"example.com/st/evidence"
+	"example.com/st/evidence/budget"
 )
 
 const (
@@ -23,7 +25,7 @@ const (
 )
 
 // budget works out how many tokens the entries of the listing may take.
-func (d *discovery) budget() (limit int, b evidence.Budget) {
+func (d *discovery) budget() (limit int, b budget.Budget) {
 	b.Raise = fmt.Sprintf("Raise skills.max_context_tokens in config.toml (at most %d)", maxConfiguredBudget)
 	if set, _ := setting(d.here, func(l *layer) *int { return l.Skills.MaxContextTokens }); set > 0 {
 		limit, b.Basis = min(set, maxConfiguredBudget), "skills.max_context_tokens"
@@ -52,7 +54,7 @@ func (d *discovery) budget() (limit int, b evidence.Budget) {
 
 // contextWindow prefers the catalogue that Codex caches to the one that it ships with.
 func (d *discovery) contextWindow(model string) int {
-	cached, _ := agents.ReadFile(filepath.Join(d.home, "models_cache.json")) // there is none before a sign-in
+	cached, _ := disk.ReadFile(filepath.Join(d.home, "models_cache.json")) // there is none before a sign-in
 	for _, known := range gjson.Get(cached, "models").ForEach {
 		if window := int(known.Get("context_window").Int()); window > 0 && known.Get("slug").Str == model {
 			return window
@@ -161,7 +163,7 @@ func (l line) apply(o offer, shortage, raise string) {
 	setEntry(o.skill, entryLine(o.skill.Name, o.description[:l.kept], l.path))
 	obstacle := evidence.Obstacle{
 		Effect: evidence.Degraded, Predicted: true,
-		Fix: agents.FixRoom(raise),
+		Fix: discover.FixRoom(raise),
 	}
 	switch {
 	case l.dropped:

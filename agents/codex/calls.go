@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents/shell"
-	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 // scriptTool is code mode's only tool, whose input is JavaScript that calls the others.
@@ -142,7 +142,7 @@ func commandLine(value gjson.Result) string {
 	if len(words) == 3 && shell.IsShell(words[0]) && (words[1] == "-lc" || words[1] == "-c") {
 		return words[2]
 	}
-	return evidence.ShellLine(words...)
+	return wording.ShellLine(words...)
 }
 
 func (r *rollout) output() {

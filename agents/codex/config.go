@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/st/agents"
+	"example.com/st/agents/discover"
 	"example.com/st/agents/edit"
+	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
 )
 
@@ -58,13 +59,13 @@ type config []*layer
 
 // readLayer reads a configuration file. One that is missing or damaged sets nothing.
 func readLayer(inventory *evidence.Inventory, path string) *layer {
-	l := &layer{path: path, text: agents.ReadSettings(inventory, path)}
+	l := &layer{path: path, text: discover.ReadSettings(inventory, path)}
 	if err := edit.DecodeTOML(l.text, l); err != nil {
-		agents.Complain(inventory, path, fmt.Errorf("its settings were not applied (%w)", err))
+		discover.Complain(inventory, path, fmt.Errorf("its settings were not applied (%w)", err))
 		return &layer{path: path}
 	}
 	known, _ := json.Marshal(l) // it holds only text, numbers and switches
-	agents.Narrow(inventory, path, string(known), "Model", "ContextWindow", "RootMarkers", "Features", "Skills", "Plugins", "Projects")
+	discover.Narrow(inventory, path, string(known), "Model", "ContextWindow", "RootMarkers", "Features", "Skills", "Plugins", "Projects")
 	return l
 }
 
@@ -74,12 +75,12 @@ func (a *Agent) readConfig(inventory *evidence.Inventory) config {
 }
 
 // within adds the layers of a project's folders, given innermost first, and the managed layer, which outranks all.
-func (c config) within(inventory *evidence.Inventory, place agents.Place, dirs []string) config {
+func (c config) within(inventory *evidence.Inventory, place workdir.Place, dirs []string) config {
 	return append(slices.Clip(c.withProject(inventory, place, dirs)), readLayer(inventory, filepath.Join(adminDir, managedConfig)))
 }
 
 // withProject adds a project's layers if the user trusts it.
-func (c config) withProject(inventory *evidence.Inventory, place agents.Place, dirs []string) config {
+func (c config) withProject(inventory *evidence.Inventory, place workdir.Place, dirs []string) config {
 	trust := ""
 	for _, dir := range []string{place.Project, place.Worktree, place.Dir} {
 		if level, from := setting(c, func(l *layer) *string { return nonZero(l.Projects[dir].TrustLevel) }); from != nil {

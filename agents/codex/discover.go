@@ -7,10 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/st/agents"
+	"example.com/st/agents/discover"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/reach"
 	"example.com/st/agents/shell"
 	"example.com/st/agents/skillfile"
+	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
 )
 
@@ -22,7 +24,7 @@ const ambiguousName evidence.Cause = "ambiguous-name"
 // discovery is one search for skills.
 type discovery struct {
 	*Agent
-	search    *agents.Search
+	search    *discover.Search
 	inventory evidence.Inventory
 	// global is the configuration of every project, and here that of the current folder.
 	global, here config
@@ -33,7 +35,7 @@ type discovery struct {
 }
 
 // Discover implements agents.Agent. No skill shadows another in Codex.
-func (a *Agent) Discover(search *agents.Search) evidence.Inventory {
+func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
 	d := &discovery{Agent: a, search: search, namespaces: map[string]string{}}
 	d.global = a.readConfig(&d.inventory)
 	d.dirs = d.projectDirs(search.Here())
@@ -76,7 +78,7 @@ func obstructAll(skills []evidence.Skill, o evidence.Obstacle) {
 }
 
 // projectDirs lists a place's folder and those above it, up to the project's root marker.
-func (d *discovery) projectDirs(place agents.Place) []string {
+func (d *discovery) projectDirs(place workdir.Place) []string {
 	markers, from := setting(d.global, func(l *layer) *[]string { return l.RootMarkers })
 	if from == nil {
 		return place.Ancestors()
@@ -84,7 +86,7 @@ func (d *discovery) projectDirs(place agents.Place) []string {
 	var dirs []string
 	for dir := place.Dir; !slices.Contains(dirs, dir); dir = filepath.Dir(dir) {
 		dirs = append(dirs, dir)
-		if slices.ContainsFunc(markers, func(marker string) bool { return agents.Exists(filepath.Join(dir, marker)) }) {
+		if slices.ContainsFunc(markers, func(marker string) bool { return disk.Exists(filepath.Join(dir, marker)) }) {
 			return dirs
 		}
 	}
@@ -95,13 +97,13 @@ func (d *discovery) addProjects() {
 	seen := map[string]bool{}
 	for i, place := range d.search.Places {
 		for _, dir := range slices.Backward(d.projectDirs(place)) {
-			if seen[dir] || agents.SameDir(dir, d.env.Home) {
+			if seen[dir] || disk.SameDir(dir, d.env.Home) {
 				continue
 			}
 			seen[dir] = true
 			for _, folder := range []string{".agents", ".codex"} {
 				root := evidence.Root{Path: filepath.Join(dir, folder, "skills"), Source: evidence.SourceProject, Project: d.search.Atlas.Locate(dir).Project, Dir: dir}
-				if i == 0 && (dir == place.Dir || dir == place.Worktree) || agents.IsDir(root.Path) {
+				if i == 0 && (dir == place.Dir || dir == place.Worktree) || disk.IsDir(root.Path) {
 					d.collect(root)
 				}
 			}
@@ -138,8 +140,8 @@ func (d *discovery) addStrays() {
 			continue // a superseded version of a plugin
 		}
 		root := evidence.Root{Source: evidence.SourceUser}
-		fix := agents.FixLink(filepath.Join(d.env.Home, ".agents", "skills"))
-		if dir, ok := projectOf(path); ok && !agents.SameDir(dir, d.env.Home) {
+		fix := discover.FixLink(filepath.Join(d.env.Home, ".agents", "skills"))
+		if dir, ok := projectOf(path); ok && !disk.SameDir(dir, d.env.Home) {
 			root = evidence.Root{Source: evidence.SourceProject, Project: d.search.Atlas.Locate(dir).Project, Dir: dir}
 		}
 		skill := &d.search.Add(&d.inventory, d, root, []skillfile.Found{{Path: path}})[0]
@@ -204,7 +206,7 @@ func (d *discovery) markAmbiguous() {
 				skill.Obstruct(evidence.Obstacle{
 					Cause: ambiguousName, Effect: evidence.Degraded, File: skills[i].Path,
 					Evidence: fmt.Sprintf("The skill at %s has the same name. Codex offers both, and a typed $%s loads neither.", skills[i].Path, name),
-					Fix:      agents.FixClash,
+					Fix:      discover.FixClash,
 				})
 			}
 		}

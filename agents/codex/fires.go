@@ -10,12 +10,13 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/jsonl"
 	"example.com/st/agents/reach"
 	"example.com/st/agents/shell"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 var lowerNeedle, upperNeedle = jsonl.NewNeedle("skill", 'k'), jsonl.NewNeedle("SKILL", 'K')
@@ -39,7 +40,7 @@ func (r *rollout) skillReads(c command) (reads []shell.Read) {
 		pattern := path.Join(path.Dir(read.Path), evidence.SkillFile)
 		var files []string
 		// A folder's own name may have the characters of a glob.
-		if !strings.ContainsAny(read.Path, "*?[") || r.skills().entry(read.Path) != nil || agents.Exists(read.Path) {
+		if !strings.ContainsAny(read.Path, "*?[") || r.skills().entry(read.Path) != nil || disk.Exists(read.Path) {
 			files = []string{read.Path}
 		} else {
 			// The disk is searched only where Codex keeps skills.
@@ -69,7 +70,7 @@ func (r *rollout) skillReads(c command) (reads []shell.Read) {
 func (r *rollout) countReads(reads []shell.Read, res result, turnID, callID string) {
 	for _, read := range reads {
 		use, listed := r.identify(read.Path)
-		if use.Path == "" || !res.proves(read, evidence.BareName(use.Name), listed || agents.Exists(use.Path), len(reads) == 1) {
+		if use.Path == "" || !res.proves(read, evidence.BareName(use.Name), listed || disk.Exists(use.Path), len(reads) == 1) {
 			continue
 		}
 		use.By = evidence.ByModel
@@ -77,7 +78,7 @@ func (r *rollout) countReads(reads []shell.Read, res result, turnID, callID stri
 			use.BodyTokens = tokens(res.output)
 			// A fork has no listing of its own, and a folder need not bear its skill's name.
 			if !listed && strings.HasPrefix(res.output, "---") {
-				name := evidence.OneLine(skillfile.New(use.Path, res.output).Frontmatter().Text("name"))
+				name := wording.OneLine(skillfile.New(use.Path, res.output).Frontmatter().Text("name"))
 				use.Name = strings.TrimSuffix(use.Name, evidence.BareName(use.Name)) + cmp.Or(name, evidence.BareName(use.Name))
 			}
 		}

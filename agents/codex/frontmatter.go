@@ -9,7 +9,8 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"example.com/st/agents"
+	"example.com/st/agents/chars"
+	"example.com/st/agents/discover"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
@@ -41,7 +42,7 @@ func cutHeader(file *skillfile.File) (string, *evidence.Obstacle) {
 	case file.UTF16():
 		return refuse(1, "The file is UTF-16, and Codex reads only UTF-8.", "Save it as UTF-8 without a byte order mark.")
 	case !utf8.ValidString(file.Raw):
-		return refuse(agents.LineAt(file.Raw, firstInvalid(file.Raw)), "The file has bytes that are not UTF-8, so Codex cannot read it.", "Save it as UTF-8.")
+		return refuse(chars.LineAt(file.Raw, firstInvalid(file.Raw)), "The file has bytes that are not UTF-8, so Codex cannot read it.", "Save it as UTF-8.")
 	case file.BOM():
 		return refuse(1, "A byte order mark stands before the first ---, so Codex finds no frontmatter.", "Save the file as UTF-8 without a byte order mark.")
 	case !isFence(first) && strings.HasPrefix(strings.TrimSpace(file.Text), "---\n"):
@@ -74,7 +75,7 @@ func checkShape(front *skillfile.Frontmatter) *evidence.Obstacle {
 		return &evidence.Obstacle{
 			Cause: evidence.InvalidYAML, Line: fault.Line,
 			Evidence: fmt.Sprintf("The frontmatter is not valid YAML (%s), so Codex rejects the file.", fault.Message),
-			Fix:      agents.FixQuote,
+			Fix:      discover.FixQuote,
 		}
 	}
 	var seen []string

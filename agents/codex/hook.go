@@ -2,12 +2,14 @@ package codex
 
 import (
 	"example.com/st/agents"
+	"example.com/st/agents/hooks"
+	"example.com/st/agents/logfile"
 	"example.com/st/evidence"
 )
 
 // ReadHook implements agents.Tracer.
 func (a *Agent) ReadHook(input string) (agents.Hook, bool) {
-	hook, fields := agents.ParseHook(input)
+	hook, fields := hooks.ParseHook(input)
 	switch hook.Event {
 	case "SessionStart", "SubagentStart":
 		hook.Kind = agents.HookSession
@@ -27,7 +29,7 @@ func (a *Agent) ReadHook(input string) (agents.Hook, bool) {
 
 // readToolHook describes a call that has ended. For a command, the hook's folder is
 // the one that it ran in, and there is output but no exit code.
-func (a *Agent) readToolHook(hook *agents.Hook, fields agents.HookFields) {
+func (a *Agent) readToolHook(hook *agents.Hook, fields hooks.HookFields) {
 	tool, input, response := fields["tool_name"].Str, fields["tool_input"].Raw, fields["tool_response"]
 	if tool == "Bash" {
 		tool = shellTool
@@ -45,7 +47,7 @@ func (a *Agent) readToolHook(hook *agents.Hook, fields agents.HookFields) {
 	case mayReadSkill(input, hook.Dir):
 		// The rollout's own rules, on a log of this one command, give the fire the rollout's id.
 		turnID := fields["turn_id"].Str
-		r := &rollout{Reading: &agents.Reading{Log: &evidence.Log{}, Listings: &agents.Listings{}}, agent: a}
+		r := &rollout{Reading: &logfile.Reading{Log: &evidence.Log{}, Listings: &logfile.Listings{}}, agent: a}
 		r.Current = turn{ID: turnID, Key: turnID}
 		r.countReads(r.skillReads(command{input, hook.Dir}), result{output: response.Str}, "", step.ID)
 		if len(r.Log.Uses) > 0 {
@@ -60,5 +62,5 @@ func (*Agent) AnswerHook(hook agents.Hook, instructions string) string {
 	if hook.Kind != agents.HookSession {
 		return ""
 	}
-	return agents.HookAnswer{Event: hook.Event, Context: instructions}.String()
+	return hooks.HookAnswer{Event: hook.Event, Context: instructions}.String()
 }

@@ -3,14 +3,14 @@ package codex
 import (
 	"path/filepath"
 
-	"example.com/st/evidence"
+	"example.com/st/evidence/sharing"
 )
 
 // Hosting implements agents.Host. A link in .agents/skills would reach agents that were not asked for.
-func (a *Agent) Hosting(dir string) evidence.Hosting {
+func (a *Agent) Hosting(dir string) sharing.Hosting {
 	base := a.home
 	if dir != "" {
 		base = filepath.Join(dir, ".codex")
 	}
-	return evidence.Hosting{Folder: filepath.Join(base, "skills"), Repeats: evidence.RepeatsMerged}
+	return sharing.Hosting{Folder: filepath.Join(base, "skills"), Repeats: sharing.RepeatsMerged}
 }

@@ -10,8 +10,13 @@ import (
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/edit"
-	"example.com/st/evidence"
+	"example.com/st/agents/hooks"
+	"example.com/st/agents/jsonl"
+	"example.com/st/agents/managed"
+	"example.com/st/agents/mcpconfig"
+	"example.com/st/evidence/doctor"
 )
 
 // hookEvent is an event by its name in a table of hooks, and in a record of trust.
@@ -22,20 +27,20 @@ var stopEvent, toolEvent = hookEvent{"Stop", "stop"}, hookEvent{"PostToolUse", "
 // installation is the files that st registers itself in.
 type installation struct {
 	config *edit.Document
-	server agents.ServerEntry
+	server mcpconfig.ServerEntry
 	// tables has config.toml, and hooks.json if the user has one.
-	tables []agents.HookTable
+	tables []hooks.HookTable
 	// home is Codex's folder as it names it in a record of trust.
 	home string
 }
 
 func (a *Agent) installation(desk *edit.Desk, program string) installation {
 	in := installation{config: desk.Open(a.configPath(), edit.TOML), home: a.home}
-	in.server = agents.ServerEntry{File: in.config, Servers: []string{"mcp_servers"}}
+	in.server = mcpconfig.ServerEntry{File: in.config, Servers: []string{"mcp_servers"}}
 	programs := []string{program, in.server.Program()}
-	in.tables = []agents.HookTable{{File: in.config, Programs: programs}}
-	if path := filepath.Join(a.home, "hooks.json"); agents.Exists(path) {
-		in.tables = append(in.tables, agents.HookTable{File: desk.Open(path, edit.JSON), Programs: programs})
+	in.tables = []hooks.HookTable{{File: in.config, Programs: programs}}
+	if path := filepath.Join(a.home, "hooks.json"); disk.Exists(path) {
+		in.tables = append(in.tables, hooks.HookTable{File: desk.Open(path, edit.JSON), Programs: programs})
 	}
 	if resolved, err := filepath.EvalSymlinks(a.home); err == nil && a.env.Getenv("CODEX_HOME") != "" {
 		in.home = resolved
@@ -44,7 +49,7 @@ func (a *Agent) installation(desk *edit.Desk, program string) installation {
 }
 
 // table is the one that has st's hook, or should: Codex warns at every start of a user who has hooks in both.
-func (in installation) table() agents.HookTable {
+func (in installation) table() hooks.HookTable {
 	if in.tables[0].Program(stopEvent.name) != "" {
 		return in.tables[0]
 	}
@@ -72,7 +77,7 @@ func (a *Agent) Register(desk *edit.Desk, want agents.Wanted) error {
 // installedTimeout is in seconds.
 const installedTimeout = 5
 
-func (in installation) registerHook(table agents.HookTable, event hookEvent, wanted bool, program string) {
+func (in installation) registerHook(table hooks.HookTable, event hookEvent, wanted bool, program string) {
 	ours, others := table.Spots(event.name)
 	// Trust in st's hook is of no use where it was, once the hook is to go or has moved.
 	for _, spot := range ours {
@@ -84,7 +89,7 @@ func (in installation) registerHook(table agents.HookTable, event hookEvent, wan
 			}
 		}
 	}
-	table.Register(event.name, wanted, agents.NewHandler(agents.HookCommand(program), installedTimeout))
+	table.Register(event.name, wanted, hooks.NewHandler(hooks.HookCommand(program), installedTimeout))
 
 	// The user's hooks that move up take their trust along, or they would stop running.
 	ours, moved := table.Spots(event.name)
@@ -101,15 +106,15 @@ func (in installation) registerHook(table agents.HookTable, event hookEvent, wan
 	}
 }
 
-func (in installation) source(table agents.HookTable) string {
+func (in installation) source(table hooks.HookTable) string {
 	return filepath.Join(in.home, filepath.Base(table.File.Path())) + ":"
 }
 
-func (in installation) stateKey(table agents.HookTable, event hookEvent, spot agents.HookSpot) []string {
+func (in installation) stateKey(table hooks.HookTable, event hookEvent, spot hooks.HookSpot) []string {
 	return []string{"hooks", "state", fmt.Sprintf("%s%s:%d:%d", in.source(table), event.label, spot.Group, spot.Index)}
 }
 
-func installedHash(table agents.HookTable, event hookEvent, spot agents.HookSpot) string {
+func installedHash(table hooks.HookTable, event hookEvent, spot hooks.HookSpot) string {
 	key := spot.Key(event.name)
 	var matcher *string
 	if given := table.File.Get(key[:3]...).Get("matcher"); given.Exists() && event == toolEvent {
@@ -125,7 +130,7 @@ func hookHash(event hookEvent, matcher *string, hook gjson.Result) string {
 	for name, value := range hook.ForEach {
 		fields[name.Str] = value.Value()
 	}
-	identity := agents.JSON(struct {
+	identity := jsonl.JSON(struct {
 		Event   string  `json:"event_name"`
 		Hooks   []any   `json:"hooks"`
 		Matcher *string `json:"matcher,omitzero"`
@@ -141,9 +146,9 @@ func (a *Agent) Registration(string) (agents.Registration, error) {
 	for _, each := range in.tables {
 		r.Files = append(r.Files, each.File.Path())
 	}
-	block := func(what, fix string) { r.Blocks = append(r.Blocks, evidence.Block{Evidence: what, Fix: fix}) }
+	block := func(what, fix string) { r.Blocks = append(r.Blocks, doctor.Block{Evidence: what, Fix: fix}) }
 	if rule := readPolicy().noHooks(); rule != "" {
-		r.Blocks = append(r.Blocks, agents.ImposedBlock(rule))
+		r.Blocks = append(r.Blocks, managed.ImposedBlock(rule))
 	} else if in.config.Get("features", "hooks").Type == gjson.False {
 		block("The hooks feature is switched off, so st's hook does not run.", "Run `codex features enable hooks`.")
 	}

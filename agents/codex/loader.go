@@ -12,9 +12,11 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"example.com/st/agents"
+	"example.com/st/agents/discover"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 const (
@@ -34,8 +36,8 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 	}
 	front, fault := readFrontmatter(file)
 	if fault == nil {
-		name := cmp.Or(evidence.OneLine(front.Text("name")), skill.Name)
-		skill.Description = evidence.OneLine(front.Text("description"))
+		name := cmp.Or(wording.OneLine(front.Text("name")), skill.Name)
+		skill.Description = wording.OneLine(front.Text("description"))
 		fault = checkFields(front, name, skill.Description)
 		if utf8.RuneCountInString(name) <= maxName {
 			skill.Name = name
@@ -78,7 +80,7 @@ func checkFields(front *skillfile.Frontmatter, name, description string) *eviden
 		return &evidence.Obstacle{
 			Cause: evidence.BadDescription, Line: front.Line("description"),
 			Evidence: "There is no description, and Codex rejects a skill without one.",
-			Fix:      agents.FixDescribe,
+			Fix:      discover.FixDescribe,
 		}
 	}
 	return nil
@@ -105,7 +107,7 @@ const policyFile = "agents/openai.yaml"
 // applyPolicy reads the policy file. Codex ignores one that it cannot parse.
 func applyPolicy(skill *evidence.Skill) {
 	path := filepath.Join(filepath.Dir(skill.Path), policyFile)
-	text, err := agents.ReadFile(path)
+	text, err := disk.ReadFile(path)
 	var metadata struct {
 		Policy struct {
 			Implicit yaml.Node `yaml:"allow_implicit_invocation"`
@@ -127,7 +129,7 @@ func applyPolicy(skill *evidence.Skill) {
 		skill.Obstruct(evidence.Obstacle{
 			Cause: evidence.ManualOnly, Effect: evidence.Unlisted, File: path, Line: implicit.Line,
 			Evidence: policyFile + " sets allow_implicit_invocation to false, so the model is not told of the skill and only a $mention loads it.",
-			Fix:      agents.FixManual,
+			Fix:      discover.FixManual,
 		})
 	}
 }

@@ -10,12 +10,14 @@ import (
 	"time"
 
 	"github.com/klauspost/compress/zstd"
-
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/logfile"
 	"example.com/st/agents/reach"
+	"example.com/st/agents/runlog"
 	"example.com/st/evidence"
 )
 
@@ -28,30 +30,30 @@ const compressed = ".zst"
 const maxWindow = 128 << 20
 
 // Logs implements agents.Agent.
-func (a *Agent) Logs() ([]agents.Source, []evidence.Problem) {
+func (a *Agent) Logs() ([]logfile.Source, []evidence.Problem) {
 	return findRollouts(a.sessionsDir(), filepath.Join(a.home, "archived_sessions"))
 }
 
 func (a *Agent) sessionsDir() string { return filepath.Join(a.home, "sessions") }
 
-func findRollouts(dirs ...string) (sources []agents.Source, problems []evidence.Problem) {
+func findRollouts(dirs ...string) (sources []logfile.Source, problems []evidence.Problem) {
 	isRollout := func(name string) bool {
 		return strings.HasSuffix(strings.TrimSuffix(name, compressed), ".jsonl") ||
-			strings.HasPrefix(name, "rollout-") && (agents.InOtherFormat(name) || strings.HasSuffix(name, ".json"))
+			strings.HasPrefix(name, "rollout-") && (logfile.InOtherFormat(name) || strings.HasSuffix(name, ".json"))
 	}
 	for _, dir := range dirs {
-		found, failed := agents.FindFiles(dir, isRollout, nil)
+		found, failed := logfile.FindFiles(dir, isRollout, nil)
 		sources, problems = append(sources, found...), append(problems, failed...)
 	}
 	// Codex goes on in the plain twin of a compressed rollout.
-	return slices.DeleteFunc(sources, func(s agents.Source) bool {
+	return slices.DeleteFunc(sources, func(s logfile.Source) bool {
 		plain, packed := strings.CutSuffix(s.Key, compressed)
-		return packed && agents.Exists(plain)
+		return packed && disk.Exists(plain)
 	}), problems
 }
 
 // Read implements agents.Agent.
-func (a *Agent) Read(reading *agents.Reading) error {
+func (a *Agent) Read(reading *logfile.Reading) error {
 	r := &rollout{Reading: reading, agent: a, parser: jsonl.NewParser()}
 	defer r.parser.Release()
 	defer r.flushSteps()
@@ -106,7 +108,7 @@ func (a *Agent) RunLogs(trail agents.Trail) []agents.RunLog {
 		}
 	}
 	sources, _ := findRollouts(dirs...) // a log that cannot be listed counts as not found
-	logs := agents.Since(sources, trail.Started)
+	logs := runlog.Since(sources, trail.Started)
 	if len(trail.Sessions) == 0 {
 		return logs
 	}

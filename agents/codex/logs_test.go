@@ -13,7 +13,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"pgregory.net/rapid"
 
-	"example.com/st/agents"
+	"example.com/st/agents/logfile"
 	"example.com/st/evidence"
 	"example.com/st/fixtures/loggen"
 	"example.com/st/fixtures/logtest"
@@ -33,7 +33,7 @@ func TestPiecesAndSkippingChangeNothing(t *testing.T) {
 	agent := agentIn(home.Dir)
 	sources := logtest.Sources(agent)
 	for _, text := range allRollouts() {
-		sources = append(sources, agents.Source{Key: writeRollout(t, text), Size: int64(len(text))})
+		sources = append(sources, logfile.Source{Key: writeRollout(t, text), Size: int64(len(text))})
 	}
 	uses := 0
 	for seed := range 5 {
@@ -47,7 +47,7 @@ func TestPiecesAndSkippingChangeNothing(t *testing.T) {
 		}
 		rank := rapid.SliceOfN(rapid.IntRange(0, 1000), len(sources), len(sources)).Example(seed)
 		slices.SortFunc(pieces, func(a, b piece) int { return cmp.Or(a.end/4096-b.end/4096, rank[a.source]-rank[b.source], a.end-b.end) })
-		logs, listings := make([]evidence.Log, len(sources)), &agents.Listings{}
+		logs, listings := make([]evidence.Log, len(sources)), &logfile.Listings{}
 		for _, p := range pieces {
 			if err := logtest.ReadUpTo(agent, sources[p.source].Key, p.end, &logs[p.source], listings, nil); err != nil {
 				t.Fatal(err)
@@ -55,7 +55,7 @@ func TestPiecesAndSkippingChangeNothing(t *testing.T) {
 		}
 		for i, source := range sources {
 			var whole evidence.Log
-			if err := logtest.ReadUpTo(agent, source.Key, int(source.Size), &whole, &agents.Listings{}, func(evidence.Step) {}); err != nil {
+			if err := logtest.ReadUpTo(agent, source.Key, int(source.Size), &whole, &logfile.Listings{}, func(evidence.Step) {}); err != nil {
 				t.Fatal(err)
 			}
 			if uses += len(whole.Uses); !reflect.DeepEqual(whole, logs[i]) {
@@ -95,7 +95,7 @@ func TestCompressedRollouts(t *testing.T) {
 	sources, _ := agent.Logs()
 	for _, source := range sources {
 		// A second reading, as after a touch, starts afresh.
-		log, listings := &evidence.Log{}, &agents.Listings{}
+		log, listings := &evidence.Log{}, &logfile.Listings{}
 		for range 2 {
 			err = logtest.ReadUpTo(agent, source.Key, int(source.Size), log, listings, nil)
 		}
@@ -113,7 +113,7 @@ func FuzzRollout(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string, cut int) {
 		text += "\n"
-		path, listings := writeRollout(t, text), &agents.Listings{}
+		path, listings := writeRollout(t, text), &logfile.Listings{}
 		var pieces evidence.Log
 		for _, end := range []int{strings.LastIndexByte(text[:min(max(cut, 0), len(text))], '\n') + 1, len(text)} {
 			if err := logtest.ReadUpTo(agentIn("/h"), path, end, &pieces, listings, func(evidence.Step) {}); err != nil {
@@ -132,9 +132,9 @@ func BenchmarkRead(b *testing.B) {
 	sources, _ := agent.Logs()
 	b.SetBytes(128 << 20)
 	for b.Loop() {
-		listings := &agents.Listings{}
+		listings := &logfile.Listings{}
 		for _, source := range sources {
-			if _, err := agents.Steps(agent, source, listings, nil); err != nil {
+			if _, err := logfile.Steps(agent, source, listings, nil); err != nil {
 				b.Fatal(err)
 			}
 		}

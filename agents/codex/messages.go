@@ -8,8 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"example.com/st/agents"
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/logfile"
 	"example.com/st/evidence"
 )
 
@@ -68,7 +68,7 @@ func (r *rollout) speak() {
 	}
 	r.closeResponse()
 	r.Current.Response = response{Number: r.Current.Response.Number + 1, Began: r.time(), Open: true, Unpaid: true}
-	r.Current.Response.ID = agents.MessageID(r.responseKey())
+	r.Current.Response.ID = logfile.MessageID(r.responseKey())
 	r.Current.Span.Message(r.Log, evidence.Message{ID: r.Current.Response.ID}, r.Current.Response.Began)
 }
 
@@ -182,7 +182,7 @@ func (r *rollout) message() {
 		case strings.HasPrefix(text, "<skill>"):
 			r.mention(text)
 		case strings.HasPrefix(text, "<environment_context>") && r.Log.Dir == "":
-			r.Dir = strings.Clone(agents.Tagged(text, "cwd"))
+			r.Dir = strings.Clone(logfile.Tagged(text, "cwd"))
 			r.Log.Dir = r.Dir
 		case text != "" && text[0] != '<':
 			r.promptBegins()
@@ -207,7 +207,7 @@ func (r *rollout) ownTurnID() string {
 
 // mention counts a skill that Codex put before the model because a prompt named it.
 func (r *rollout) mention(text string) {
-	name, file := agents.Tagged(text, "name"), agents.Tagged(text, "path")
+	name, file := logfile.Tagged(text, "name"), logfile.Tagged(text, "path")
 	if name == "" {
 		r.MissCall()
 		return
@@ -227,5 +227,5 @@ func (r *rollout) mention(text string) {
 		use.Path = entry.Path
 	}
 	// Skills that one prompt names share a span, and a later prompt in the turn starts another.
-	r.fire(use, evidence.PromptLoader+evidence.MessageID(r.Current.Response.Number))
+	r.fire(use, logfile.PromptLoader+evidence.MessageID(r.Current.Response.Number))
 }

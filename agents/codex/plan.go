@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/budget"
 )
 
 // offer is a skill that Codex would list.
@@ -162,27 +163,27 @@ func fit(offers []offer, limit int, pathOf func(offer) string) plan {
 
 // simulate returns the function that fits the offers into other limits. It keeps its own
 // copy of their skills, as the inventory's move.
-func simulate(offers []offer, pluginCache string, fixed int, prefersAliases bool) func(int, map[string]bool) []evidence.Share {
+func simulate(offers []offer, pluginCache string, fixed int, prefersAliases bool) func(int, map[string]bool) []budget.Share {
 	offers = slices.Clone(offers)
 	skills := make([]evidence.Skill, len(offers))
 	for i := range offers {
 		skills[i], offers[i].skill = *offers[i].skill, &skills[i]
 	}
-	return func(chars int, without map[string]bool) []evidence.Share {
+	return func(chars int, without map[string]bool) []budget.Share {
 		left := slices.DeleteFunc(slices.Clone(offers), func(o offer) bool { return without[o.skill.Path] })
 		plan := planListing(left, pluginCache, chars/bytesPerToken-tokensOf(fixed), prefersAliases)
-		shares := make([]evidence.Share, len(left))
+		shares := make([]budget.Share, len(left))
 		for i, o := range left {
 			l := plan.lines[i]
 			size := func(description string) int { return len(entryLine(o.skill.Name, description, l.path)) + len("\n") }
-			shares[i] = evidence.Share{Path: o.skill.Path, Wants: size(o.description), Gets: size(o.description[:l.kept]), Fit: evidence.Cut}
+			shares[i] = budget.Share{Path: o.skill.Path, Wants: size(o.description), Gets: size(o.description[:l.kept]), Fit: budget.Cut}
 			switch {
 			case l.dropped:
-				shares[i].Gets, shares[i].Fit = 0, evidence.Omitted
+				shares[i].Gets, shares[i].Fit = 0, budget.Omitted
 			case l.kept == len(o.description):
-				shares[i].Fit = evidence.InFull
+				shares[i].Fit = budget.InFull
 			case l.kept == 0:
-				shares[i].Fit = evidence.BareEntry
+				shares[i].Fit = budget.BareEntry
 			}
 		}
 		return shares

@@ -10,10 +10,12 @@ import (
 	"github.com/tidwall/gjson"
 	"golang.org/x/mod/semver"
 
-	"example.com/st/agents"
+	"example.com/st/agents/discover"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/jsonl"
 	"example.com/st/agents/reach"
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 func (a *Agent) pluginCache() string { return filepath.Join(a.home, "plugins", "cache") }
@@ -33,11 +35,11 @@ func (d *discovery) addPlugins() {
 func (d *discovery) folders(dir string) []string {
 	entries, err := reach.ReadDir(dir)
 	if err != nil {
-		agents.Complain(&d.inventory, dir, err)
+		discover.Complain(&d.inventory, dir, err)
 	}
 	var names []string
 	for _, entry := range entries {
-		if name := entry.Name(); name[0] != '.' && agents.IsDir(filepath.Join(dir, name)) {
+		if name := entry.Name(); name[0] != '.' && disk.IsDir(filepath.Join(dir, name)) {
 			names = append(names, name)
 		}
 	}
@@ -96,14 +98,14 @@ func (d *discovery) pluginOff(key, dir string) *evidence.Obstacle {
 	return &evidence.Obstacle{
 		Cause: evidence.TurnedOff, Effect: evidence.Disabled, File: d.configPath(),
 		Evidence: fmt.Sprintf("The plugin %s is in the cache, but config.toml does not name it.", key),
-		Fix:      fmt.Sprintf("Run `%s`.", evidence.ShellLine("codex", "plugin", "add", key)),
+		Fix:      fmt.Sprintf("Run `%s`.", wording.ShellLine("codex", "plugin", "add", key)),
 	}
 }
 
 // manifest returns the plugin manifest of a folder. Codex takes Claude Code's as well.
 func manifest(dir string) gjson.Result {
 	for _, folder := range []string{".codex-plugin", ".claude-plugin"} {
-		if text, err := agents.ReadFile(filepath.Join(dir, folder, "plugin.json")); err == nil && jsonl.Valid(text) {
+		if text, err := disk.ReadFile(filepath.Join(dir, folder, "plugin.json")); err == nil && jsonl.Valid(text) {
 			return gjson.Parse(text)
 		}
 	}

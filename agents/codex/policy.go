@@ -12,8 +12,11 @@ import (
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/edit"
+	"example.com/st/agents/jsonl"
 	"example.com/st/agents/layers"
+	"example.com/st/agents/managed"
 	"example.com/st/evidence"
 )
 
@@ -29,18 +32,18 @@ type policy struct {
 const managedConfig = "managed_config.toml"
 
 func readPolicy() policy {
-	profilePath := filepath.Join(agents.ManagedPreferences, "com.openai.codex.plist")
-	profile := agents.ReadProfile(profilePath)
+	profilePath := filepath.Join(managed.ManagedPreferences, "com.openai.codex.plist")
+	profile := managed.ReadProfile(profilePath)
 	read := func(profileKey, name string) layers.Stack {
 		// Codex itself reports a policy that cannot be read.
 		fromProfile, _ := base64.StdEncoding.DecodeString(gjson.Get(profile, profileKey).Str)
 		file := filepath.Join(adminDir, name)
-		text, _ := agents.ReadFile(file)
+		text, _ := disk.ReadFile(file)
 		return layers.Stack{policyLayer(profilePath, string(fromProfile)), policyLayer(file, text)}
 	}
 	config, hooks := filepath.Join(adminDir, "config.toml"), filepath.Join(adminDir, "hooks.json")
-	configText, _ := agents.ReadFile(config)
-	hooksText, _ := agents.ReadFile(hooks)
+	configText, _ := disk.ReadFile(config)
+	hooksText, _ := disk.ReadFile(hooks)
 	return policy{
 		requirements: read("requirements_toml_base64", "requirements.toml"), managed: read("config_toml_base64", managedConfig),
 		defaults: layers.Stack{policyLayer(config, configText), {Path: hooks, Text: hooksText}},
@@ -52,7 +55,7 @@ func policyLayer(path, text string) *layers.Layer {
 	if edit.DecodeTOML(text, &values) != nil {
 		return &layers.Layer{Path: path}
 	}
-	return &layers.Layer{Path: path, Text: agents.JSON(values)}
+	return &layers.Layer{Path: path, Text: jsonl.JSON(values)}
 }
 
 // feature is the value at which the policy holds a feature, if it does.
@@ -84,7 +87,7 @@ func (p policy) userHooksOff(settings config) string {
 	off := map[string]bool{}
 	for _, l := range settings {
 		for key := range l.Hooks.State {
-			off[agents.JSON(key)+"={enabled=false}"] = true
+			off[jsonl.JSON(key)+"={enabled=false}"] = true
 		}
 	}
 	return "hooks.state={" + strings.Join(slices.Sorted(maps.Keys(off)), ",") + "}"
@@ -94,10 +97,10 @@ const managedHooksOnly = "allow_managed_hooks_only"
 
 func (p policy) noHooks() string {
 	if only := p.requirements.Get(managedHooksOnly); only.Bool() {
-		return agents.PolicyRule(managedHooksOnly, only.Layer.Path)
+		return managed.PolicyRule(managedHooksOnly, only.Layer.Path)
 	}
 	if feature := p.feature("hooks"); feature.Off() {
-		return agents.PolicyRule("features.hooks", feature.Layer.Path)
+		return managed.PolicyRule("features.hooks", feature.Layer.Path)
 	}
 	return ""
 }
@@ -106,13 +109,13 @@ func (p policy) noHooks() string {
 func (p policy) noServer(command []string) string {
 	const key = "mcp_servers"
 	if enabled := p.managed.Get(key + "." + agents.ServerName + ".enabled"); enabled.Off() {
-		return agents.PolicyRule(key, enabled.Layer.Path)
+		return managed.PolicyRule(key, enabled.Layer.Path)
 	}
 	list := p.requirements.Get(key)
 	if list.Layer == nil || admits(p.requirements.Get(key+"."+agents.ServerName+".identity.command").Result, command) {
 		return ""
 	}
-	return agents.PolicyRule(key, list.Layer.Path)
+	return managed.PolicyRule(key, list.Layer.Path)
 }
 
 // admits reports whether an identity, which is a program or a program with a rule for each argument, fits a command line.
@@ -135,8 +138,8 @@ func admits(identity gjson.Result, command []string) bool {
 }
 
 // restriction is what a run loses. Its instructions come by a hook, so the server is of no use without one.
-func (p policy) restriction(server []string) agents.Restriction {
-	return agents.Restriction{Hooks: p.noHooks(), Server: cmp.Or(p.noServer(server), p.noHooks())}
+func (p policy) restriction(server []string) managed.Restriction {
+	return managed.Restriction{Hooks: p.noHooks(), Server: cmp.Or(p.noServer(server), p.noHooks())}
 }
 
 // stillStarts says what a headless launch cannot switch off.
@@ -147,20 +150,20 @@ func (p policy) stillStarts() string {
 	}
 	for _, name := range actingFeatures() {
 		if feature := p.feature(name); feature.Bool() {
-			what = append(what, agents.PolicyRule("features."+name, feature.Layer.Path))
+			what = append(what, managed.PolicyRule("features."+name, feature.Layer.Path))
 		}
 	}
 	if notify := p.managed.Get("notify"); len(notify.Array()) > 0 {
-		what = append(what, agents.PolicyRule("notify", notify.Layer.Path))
+		what = append(what, managed.PolicyRule("notify", notify.Layer.Path))
 	}
 	if servers := p.managed.Get("mcp_servers.@values.#(enabled==true)"); servers.Exists() {
 		what = append(what, "the MCP servers in "+servers.Layer.Path)
 	}
-	return agents.StillStarts(what)
+	return managed.StillStarts(what)
 }
 
 // Restrictions implements agents.Managed.
 func (*Agent) Restrictions(_, program string) []string {
 	p := readPolicy()
-	return agents.Sentences(p.restriction([]string{program, "mcp", "--run", "id", "--store", "folder"}).Notice(evidence.ModeFull), p.stillStarts())
+	return managed.Sentences(p.restriction([]string{program, "mcp", "--run", "id", "--store", "folder"}).Notice(evidence.ModeFull), p.stillStarts())
 }

@@ -3,15 +3,15 @@ package codex
 import (
 	"testing"
 
-	"example.com/st/agents"
 	"example.com/st/agents/layers"
+	"example.com/st/agents/managed"
 )
 
 func TestWhatAPolicyRestricts(t *testing.T) {
 	const identity = "[mcp_servers.st.identity]\ncommand = "
-	hooks := func(rule string) agents.Restriction { return agents.Restriction{Hooks: rule, Server: rule} }
-	unlisted := agents.Restriction{Server: "mcp_servers in R"}
-	for requirements, want := range map[string]agents.Restriction{
+	hooks := func(rule string) managed.Restriction { return managed.Restriction{Hooks: rule, Server: rule} }
+	unlisted := managed.Restriction{Server: "mcp_servers in R"}
+	for requirements, want := range map[string]managed.Restriction{
 		"":                                      {},
 		"allow_managed_hooks_only = false":      {},
 		"allow_managed_hooks_only = true":       hooks("allow_managed_hooks_only in R"),

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/st/agents"
+	"example.com/st/agents/logfile"
 	"example.com/st/evidence"
 	"example.com/st/fixtures/logtest"
 )
@@ -120,7 +120,7 @@ func writeRollout(t *testing.T, text string) string {
 func readText(t *testing.T, text string, visit func(evidence.Step)) *evidence.Log {
 	t.Helper()
 	log := &evidence.Log{}
-	if err := logtest.ReadUpTo(agentIn("/h"), writeRollout(t, text), len(text), log, &agents.Listings{}, visit); err != nil {
+	if err := logtest.ReadUpTo(agentIn("/h"), writeRollout(t, text), len(text), log, &logfile.Listings{}, visit); err != nil {
 		t.Fatal(err)
 	}
 	return log

@@ -6,15 +6,15 @@ import (
 	"strings"
 	"time"
 
-	"example.com/st/agents"
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/logfile"
 	"example.com/st/agents/shell"
 	"example.com/st/evidence"
 )
 
 // rollout reads one thread's file.
 type rollout struct {
-	*agents.Reading
+	*logfile.Reading
 	state
 	// record is the current line.
 	record
@@ -61,10 +61,10 @@ type turn struct {
 	// Began is set for a turn that a fork has copied under new timestamps.
 	Began time.Time `cbor:"3,keyasint,omitzero"`
 	// FirstUse is where its uses start in the log's.
-	FirstUse int           `cbor:"4,keyasint,omitempty"`
-	Span     evidence.Span `cbor:"5,keyasint,omitzero"`
-	Ended    bool          `cbor:"6,keyasint,omitempty"`
-	Response response      `cbor:"7,keyasint,omitzero"`
+	FirstUse int          `cbor:"4,keyasint,omitempty"`
+	Span     logfile.Span `cbor:"5,keyasint,omitzero"`
+	Ended    bool         `cbor:"6,keyasint,omitempty"`
+	Response response     `cbor:"7,keyasint,omitzero"`
 	// Calls are those that may read a skill and await their results.
 	Calls []call `cbor:"8,keyasint,omitempty"`
 	// Scripting is set from a code-mode call until it shows a nested call or ends.

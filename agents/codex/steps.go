@@ -9,8 +9,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"example.com/st/agents"
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/linediff"
 	"example.com/st/agents/shell"
 	"example.com/st/evidence"
 )
@@ -64,7 +64,7 @@ func (a *Agent) toolStep(tool, input, dir string) evidence.Step {
 	step := evidence.Step{Kind: evidence.StepTool, Tool: tool, Action: evidence.ActionOther, Outcome: evidence.Unknown, Dir: strings.Clone(dir)}
 	switch {
 	case tool == patchTool, isShellTool(tool) && strings.HasPrefix(input, patchTool) && strings.Contains(input, patchStart):
-		step.Tool, step.Action, step.Edits = patchTool, evidence.ActionEdit, agents.PatchEdits(input, step.Dir, a.env.Home)
+		step.Tool, step.Action, step.Edits = patchTool, evidence.ActionEdit, linediff.PatchEdits(input, step.Dir, a.env.Home)
 	case isShellTool(tool):
 		step.Action, step.Text = evidence.ActionShell, input
 		shell.Describe(&step, a.env.Home)

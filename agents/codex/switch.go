@@ -6,10 +6,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"example.com/st/agents"
 	"example.com/st/agents/edit"
 	"example.com/st/agents/reach"
 	"example.com/st/agents/shell"
+	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
 )
 
@@ -29,7 +29,7 @@ func ruleFor(skill *evidence.Skill) offRule {
 }
 
 // SwitchOff implements agents.Switcher. Of several entries for a skill, the last counts.
-func (a *Agent) SwitchOff(desk *edit.Desk, skill *evidence.Skill, _ agents.Place) error {
+func (a *Agent) SwitchOff(desk *edit.Desk, skill *evidence.Skill, _ workdir.Place) error {
 	config := desk.Open(a.configPath(), edit.TOML)
 	if !slices.ContainsFunc(skill.Obstacles, func(o evidence.Obstacle) bool { return o.Cause == evidence.TurnedOff && o.File == config.Path() }) {
 		config.Append(ruleFor(skill), "skills", "config")
@@ -48,7 +48,7 @@ func (*Agent) SwitchBack(desk *edit.Desk, skill *evidence.Skill, file string) {
 }
 
 // SwitchOn implements agents.Switcher.
-func (a *Agent) SwitchOn(desk *edit.Desk, skill *evidence.Skill, _ agents.Place) error {
+func (a *Agent) SwitchOn(desk *edit.Desk, skill *evidence.Skill, _ workdir.Place) error {
 	config := desk.Open(a.configPath(), edit.TOML)
 	config.Drop(func(rule gjson.Result) bool {
 		fits := strings.TrimSpace(rule.Get("name").Str) == skill.Name

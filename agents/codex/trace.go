@@ -9,12 +9,16 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents"
+	"example.com/st/agents/hooks"
+	"example.com/st/agents/jsonl"
+	"example.com/st/agents/managed"
 	"example.com/st/agents/shell"
+	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 // OpensSkills implements agents.Tracer: a mention and a read both open the file.
@@ -38,7 +42,7 @@ func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error
 	}
 	line, help := parseArguments(launch.Args), launch.Ask("--help")
 	in.Fresh = !line.Is(0, "resume") && (!line.headless() || !line.Is(1, "resume"))
-	place := (&agents.Atlas{}).Locate(shell.Abs(cmp.Or(line.Last("-C"), line.Last("--cd")), launch.Dir, a.env.Home))
+	place := (&workdir.Atlas{}).Locate(shell.Abs(cmp.Or(line.Last("-C"), line.Last("--cd")), launch.Dir, a.env.Home))
 	if place.Dir != launch.Dir {
 		for _, dir := range place.Ancestors() {
 			in.Roots = append(in.Roots, filepath.Join(dir, ".agents", "skills"), filepath.Join(dir, ".codex", "skills"))
@@ -46,7 +50,7 @@ func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error
 	}
 	settings := a.launchConfig(line, place)
 	restriction := readPolicy().restriction(launch.Server)
-	in.Notices = agents.Sentences(restriction.Notice(in.Mode))
+	in.Notices = managed.Sentences(restriction.Notice(in.Mode))
 	if restriction.Server != "" {
 		in.Mode = evidence.ModePassive
 	}
@@ -59,7 +63,7 @@ func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error
 		passive(lack)
 	} else if restriction.Hooks == "" {
 		var err error
-		if added, err = hookSettings(line, evidence.ShellLine(launch.Hook...), hookEvents(line, in.Mode)); err != nil {
+		if added, err = hookSettings(line, wording.ShellLine(launch.Hook...), hookEvents(line, in.Mode)); err != nil {
 			return in, err
 		}
 		in.OwnHooks, in.QuietServer = true, true
@@ -103,7 +107,7 @@ func refusalOf(launch *agents.Launch, settings []string) string {
 	if at := strings.Index(complaint, "Error"); at >= 0 {
 		complaint = complaint[at:]
 	}
-	return cmp.Or(agents.FirstSentence(complaint), "it gave no reason")
+	return cmp.Or(managed.FirstSentence(complaint), "it gave no reason")
 }
 
 func asFlags(settings []string) (flags []string) {
@@ -114,7 +118,7 @@ func asFlags(settings []string) (flags []string) {
 }
 
 // launchConfig reads the files that configure a launch. Damage in them is for Codex to report.
-func (a *Agent) launchConfig(line arguments, place agents.Place) config {
+func (a *Agent) launchConfig(line arguments, place workdir.Place) config {
 	if line.Has("--ignore-user-config") {
 		return nil
 	}
@@ -175,9 +179,9 @@ func hookSettings(line arguments, command string, events []hookEvent) ([]string,
 		if err := toml.Unmarshal([]byte("Groups="+cmp.Or(line.setting(key), "[]")), &own); err != nil {
 			return nil, fmt.Errorf("reading your -c %s: %w", key, err)
 		}
-		group := fmt.Sprintf(`{hooks=[{type="command",command=%s,timeout=%d}]}`, agents.JSON(command), runHookTimeout)
+		group := fmt.Sprintf(`{hooks=[{type="command",command=%s,timeout=%d}]}`, jsonl.JSON(command), runHookTimeout)
 		settings = append(settings, key+"="+extend(line.setting(key), "[", group, "]"))
-		hash := hookHash(event, nil, gjson.Parse(agents.JSON(agents.NewHandler(command, runHookTimeout))))
+		hash := hookHash(event, nil, gjson.Parse(jsonl.JSON(hooks.NewHandler(command, runHookTimeout))))
 		trust = append(trust, fmt.Sprintf(`"/<session-flags>/config.toml:%s:%d:0"={trusted_hash=%q}`, event.label, len(own.Groups), hash))
 	}
 	return append(settings, "hooks.state="+extend(line.setting("hooks.state"), "{", strings.Join(trust, ","), "}")), nil
@@ -195,7 +199,7 @@ func extend(value, opening, item, closing string) string {
 // serverSetting gives the run `st mcp`, with its tools in plain view and approved.
 // A string or a list of them in JSON is TOML too.
 func serverSetting(launch *agents.Launch) string {
-	fields := []string{"command=" + agents.JSON(launch.Server[0]), "args=" + agents.JSON(launch.Server[1:]), "enabled=true"}
+	fields := []string{"command=" + jsonl.JSON(launch.Server[0]), "args=" + jsonl.JSON(launch.Server[1:]), "enabled=true"}
 	version := strings.TrimPrefix(strings.TrimSpace(launch.Ask("--version")), "codex-cli ")
 	if !before(version, approvalModeSince) {
 		fields = append(fields, `default_tools_approval_mode="approve"`)
@@ -215,7 +219,7 @@ func (a *Agent) Reflect(launch *agents.Launch, session, model string) (agents.In
 	case !strings.Contains(help, "\n  fork "):
 		return agents.Invocation{}, errors.New("this release of Codex cannot fork a session without its interface")
 	}
-	p, own := readPolicy(), a.launchConfig(line, (&agents.Atlas{}).Locate(launch.Dir))
+	p, own := readPolicy(), a.launchConfig(line, (&workdir.Atlas{}).Locate(launch.Dir))
 	settings := slices.Concat(line.settings, []string{`approval_policy="never"`, "notify=[]", p.userHooksOff(own)})
 	if launch.Mode.Instructs() {
 		settings = append(settings, serverSetting(launch))

@@ -12,6 +12,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/argv"
+	"example.com/st/agents/disk"
 	"example.com/st/evidence"
 )
 
@@ -78,7 +79,7 @@ func (a *Agent) errandPolicy(trial bool) ([]byte, error) {
 		var file struct {
 			Rules []map[string]any `toml:"rule"`
 		}
-		text, _ := agents.ReadFile(path)
+		text, _ := disk.ReadFile(path)
 		if toml.Unmarshal([]byte(text), &file) != nil {
 			continue
 		}

@@ -13,17 +13,18 @@ import (
 	"example.com/st/agents/argv"
 	"example.com/st/agents/layers"
 	"example.com/st/evidence"
+	"example.com/st/evidence/doctor"
 )
 
 // blocks are what keeps st's hook, its server, or both out of a session, though they are registered.
-type blocks struct{ both, hook, server []evidence.Block }
+type blocks struct{ both, hook, server []doctor.Block }
 
-func (b blocks) all() []evidence.Block { return slices.Concat(b.both, b.hook, b.server) }
+func (b blocks) all() []doctor.Block { return slices.Concat(b.both, b.hook, b.server) }
 
 // blocks judges a session that starts in dir with the given arguments.
 func (a *Agent) blocks(dir string, line argv.Line) (b blocks) {
-	add := func(to *[]evidence.Block, what, fix string) {
-		*to = append(*to, evidence.Block{Evidence: what, Fix: fix, Local: to == &b.both})
+	add := func(to *[]doctor.Block, what, fix string) {
+		*to = append(*to, doctor.Block{Evidence: what, Fix: fix, Local: to == &b.both})
 	}
 	c := a.configuration(&evidence.Inventory{})
 	if distrust := c.distrust(dir); distrust != nil && !line.Has("--skip-trust") {
@@ -39,7 +40,7 @@ func (a *Agent) blocks(dir string, line argv.Line) (b blocks) {
 		add(&b.hook, in(hooks, "hooksConfig.enabled is false"), "Remove that entry.")
 	}
 	ours := func(name layers.Setting) bool { return name.Str == agents.ServerName }
-	excludes := func(key string, to *[]evidence.Block) {
+	excludes := func(key string, to *[]doctor.Block) {
 		names := s.Union(key)
 		if i := slices.IndexFunc(names, ours); i >= 0 {
 			add(to, in(names[i], key+" lists st"), "Take st off that list.")

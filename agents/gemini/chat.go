@@ -4,8 +4,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/st/agents"
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/logfile"
 	"example.com/st/evidence"
 )
 
@@ -13,7 +13,7 @@ import (
 // written, and never applies $set, $patch or $rewindTo: those edit what the model
 // remembers, and would erase fires that happened.
 type chat struct {
-	*agents.Reading
+	*logfile.Reading
 	state
 	parser *jsonl.Parser
 	// home is the user's, dir is where the session started, and parent is a subagent's session.
@@ -26,7 +26,7 @@ type chat struct {
 
 // state is what a later reading needs to go on.
 type state struct {
-	Span evidence.Span `cbor:"1,keyasint,omitzero"`
+	Span logfile.Span `cbor:"1,keyasint,omitzero"`
 	// Recent has the last messages of the model, which are written again as their calls progress.
 	Recent []written `cbor:"2,keyasint,omitempty"`
 	// Typed is set between a typed fire and the prompt that it belongs to. Doubt is set

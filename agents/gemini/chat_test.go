@@ -12,7 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"example.com/st/agents"
+	"example.com/st/agents/logfile"
 	"example.com/st/evidence"
 	"example.com/st/fixtures/loggen"
 	"example.com/st/fixtures/logtest"
@@ -25,7 +25,7 @@ func inHome(home string) *Agent {
 }
 
 func readUpTo(t fataler, path string, size int, log *evidence.Log, visit func(evidence.Step)) {
-	if err := logtest.ReadUpTo(inHome("/h"), path, size, log, &agents.Listings{}, visit); err != nil {
+	if err := logtest.ReadUpTo(inHome("/h"), path, size, log, &logfile.Listings{}, visit); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -6,10 +6,13 @@ import (
 	"path/filepath"
 	"slices"
 
-	"example.com/st/agents"
+	"example.com/st/agents/discover"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/layers"
 	"example.com/st/agents/skillfile"
+	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 var layout = skillfile.Layout{Depth: 1, AtRoot: true}
@@ -22,13 +25,13 @@ func rootsIn(dir string) []string {
 // discovery is one search for skills.
 type discovery struct {
 	*configuration
-	search *agents.Search
+	search *discover.Search
 	// trusted has the workspaces whose skills and settings count.
 	trusted map[string]bool
 }
 
 // Discover implements agents.Agent. Roots are added in order of precedence.
-func (a *Agent) Discover(search *agents.Search) evidence.Inventory {
+func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
 	d := &discovery{configuration: a.configuration(&evidence.Inventory{}), search: search, trusted: map[string]bool{}}
 	here := search.Here()
 	d.addWorkspace(here)
@@ -55,13 +58,13 @@ func (d *discovery) collect(root evidence.Root) []evidence.Skill {
 }
 
 // addWorkspace adds the skills of a folder that sessions start in. The CLI looks neither above nor below it.
-func (d *discovery) addWorkspace(place agents.Place) {
-	if _, seen := d.trusted[place.Dir]; seen || agents.SameDir(place.Dir, d.base) {
+func (d *discovery) addWorkspace(place workdir.Place) {
+	if _, seen := d.trusted[place.Dir]; seen || disk.SameDir(place.Dir, d.base) {
 		return
 	}
 	here, roots := d.search.Here(), rootsIn(place.Dir)
 	if place != here {
-		if roots = slices.DeleteFunc(roots, func(root string) bool { return !agents.IsDir(root) }); len(roots) == 0 {
+		if roots = slices.DeleteFunc(roots, func(root string) bool { return !disk.IsDir(root) }); len(roots) == 0 {
 			return
 		}
 	}
@@ -116,7 +119,7 @@ func (d *discovery) shadow() {
 		o := evidence.Obstacle{
 			Cause: evidence.ShadowedBy, Effect: evidence.Shadowed, File: winner.Path,
 			Evidence: fmt.Sprintf("The %s skill at %s has the same name and replaces this copy.", winner.Source, winner.Path),
-			Fix:      agents.FixClash,
+			Fix:      discover.FixClash,
 		}
 		if winner.RealPath == skill.RealPath {
 			o.Evidence = fmt.Sprintf("It is the same file as %s, which Gemini CLI loads instead, with a warning at every start.", winner.Path)
@@ -139,7 +142,7 @@ func (d *discovery) addStrays() {
 		skills[0].Obstruct(evidence.Obstacle{
 			Cause: evidence.WrongFolder, Effect: evidence.Conditional, File: path,
 			Evidence: "It once fired, but lies outside the folders that Gemini CLI reads now.",
-			Fix:      fmt.Sprintf("Run `gemini skills link %s`.", evidence.ShellWord(filepath.Dir(path))),
+			Fix:      fmt.Sprintf("Run `gemini skills link %s`.", wording.ShellWord(filepath.Dir(path))),
 		})
 	}
 }

@@ -11,10 +11,13 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"example.com/st/agents"
+	"example.com/st/agents/chars"
+	"example.com/st/agents/discover"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/layers"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 // extension is an entry of the CLI's folder of extensions.
@@ -31,7 +34,7 @@ func (c *configuration) extensions() (all []extension) {
 	home := filepath.Join(c.home, "extensions")
 	entries, err := os.ReadDir(home)
 	if err != nil {
-		agents.Complain(c.inventory, home, err)
+		discover.Complain(c.inventory, home, err)
 	}
 	for _, entry := range entries {
 		e := extension{folder: entry.Name(), dir: filepath.Join(home, entry.Name())}
@@ -50,7 +53,7 @@ func (d *discovery) addExtensions() {
 	for _, extension := range slices.Backward(d.extensions()) {
 		dir := extension.dir
 		root := evidence.Root{Path: filepath.Join(dir, "skills"), Source: evidence.SourcePlugin}
-		if !agents.IsDir(root.Path) {
+		if !disk.IsDir(root.Path) {
 			continue
 		}
 		manifestPath := filepath.Join(dir, "gemini-extension.json")
@@ -122,13 +125,13 @@ func (d *discovery) switchedOff(name string) (obstacle *evidence.Obstacle) {
 		obstacle = nil // the last rule that covers the folder wins
 		if off {
 			obstacle = &evidence.Obstacle{
-				Cause: evidence.TurnedOff, Effect: evidence.Disabled, File: path, Line: agents.LineAt(text, rule.Index),
+				Cause: evidence.TurnedOff, Effect: evidence.Disabled, File: path, Line: chars.LineAt(text, rule.Index),
 				Evidence: fmt.Sprintf("Its extension, %s, is turned off in %s.", name, dir),
-				Fix:      fmt.Sprintf("Run `gemini extensions enable %s`.", evidence.ShellWord(name)),
+				Fix:      fmt.Sprintf("Run `gemini extensions enable %s`.", wording.ShellWord(name)),
 			}
 			if !evidence.Within(d.base, dir) {
 				obstacle.Project = here.Project
-				obstacle.Fix = fmt.Sprintf("Run `gemini extensions enable --scope workspace %s` there.", evidence.ShellWord(name))
+				obstacle.Fix = fmt.Sprintf("Run `gemini extensions enable --scope workspace %s` there.", wording.ShellWord(name))
 			}
 		}
 	}
@@ -143,7 +146,7 @@ func (d *discovery) addBuiltins() {
 	d.inventory.Bundled = builtinNames()
 	for _, dir := range filepath.SplitList(d.env.Getenv("PATH")) {
 		if program, err := filepath.EvalSymlinks(filepath.Join(dir, d.Name())); err == nil && filepath.IsAbs(dir) {
-			if root := filepath.Join(filepath.Dir(program), "builtin"); agents.IsDir(root) {
+			if root := filepath.Join(filepath.Dir(program), "builtin"); disk.IsDir(root) {
 				d.collect(evidence.Root{Path: root, Source: evidence.SourceBundled})
 			}
 			break

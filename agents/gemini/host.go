@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"path/filepath"
 
-	"example.com/st/evidence"
+	"example.com/st/evidence/sharing"
 )
 
 // Hosting implements agents.Host.
-func (a *Agent) Hosting(dir string) evidence.Hosting {
-	return evidence.Hosting{Folder: filepath.Join(cmp.Or(dir, a.base), ".gemini", "skills"), Repeats: evidence.RepeatsClash}
+func (a *Agent) Hosting(dir string) sharing.Hosting {
+	return sharing.Hosting{Folder: filepath.Join(cmp.Or(dir, a.base), ".gemini", "skills"), Repeats: sharing.RepeatsClash}
 }

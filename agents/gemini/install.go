@@ -4,6 +4,8 @@ import (
 	"example.com/st/agents"
 	"example.com/st/agents/argv"
 	"example.com/st/agents/edit"
+	"example.com/st/agents/hooks"
+	"example.com/st/agents/mcpconfig"
 )
 
 // The registered hook is also the only one that a traced run can have, and the start of a session tells that its log.
@@ -13,25 +15,25 @@ func (a *Agent) userSettings(desk *edit.Desk) *edit.Document {
 	return desk.Open(a.settingsPath(), edit.JSONC)
 }
 
-func (a *Agent) entries(desk *edit.Desk, program string) (agents.ServerEntry, agents.HookTable) {
-	server := agents.ServerEntry{File: a.userSettings(desk), Servers: []string{"mcpServers"}}
-	return server, agents.HookTable{File: server.File, Programs: []string{program, server.Program()}}
+func (a *Agent) entries(desk *edit.Desk, program string) (mcpconfig.ServerEntry, hooks.HookTable) {
+	server := mcpconfig.ServerEntry{File: a.userSettings(desk), Servers: []string{"mcpServers"}}
+	return server, hooks.HookTable{File: server.File, Programs: []string{program, server.Program()}}
 }
 
 // Register implements agents.Installer.
 func (a *Agent) Register(desk *edit.Desk, want agents.Wanted) error {
-	server, hooks := a.entries(desk, want.Program)
+	server, handlers := a.entries(desk, want.Program)
 	err := server.Register(want, struct {
 		Command string   `json:"command"`
 		Args    []string `json:"args"`
 		Trust   bool     `json:"trust"`
 	}{want.Program, []string{"mcp"}, true})
 	const milliseconds = 5000
-	hook := agents.NewHandler(agents.HookCommand(want.Program), milliseconds)
+	hook := hooks.NewHandler(hooks.HookCommand(want.Program), milliseconds)
 	hook.Name = agents.ServerName
-	hooks.Register(startEvent, want.Present, hook)
-	hooks.Register(stopEvent, want.Present, hook)
-	hooks.Register(toolEvent, want.Tools, hook)
+	handlers.Register(startEvent, want.Present, hook)
+	handlers.Register(stopEvent, want.Present, hook)
+	handlers.Register(toolEvent, want.Tools, hook)
 	return err
 }
 

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"example.com/st/agents"
+	"example.com/st/agents/discover"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
@@ -44,9 +44,9 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 	}
 	switch d := h.description; {
 	case d.line == 0:
-		obstruct(evidence.BadDescription, evidence.Rejected, 1, "The frontmatter has no description, so Gemini CLI skips the file without a word.", agents.FixDescribe)
+		obstruct(evidence.BadDescription, evidence.Rejected, 1, "The frontmatter has no description, so Gemini CLI skips the file without a word.", discover.FixDescribe)
 	case strings.TrimSpace(d.text) == "":
-		obstruct(evidence.BadDescription, evidence.Degraded, d.line, "The description is empty, so the model has only the name to go by.", agents.FixDescribe)
+		obstruct(evidence.BadDescription, evidence.Degraded, d.line, "The description is empty, so the model has only the name to go by.", discover.FixDescribe)
 	case d.nested:
 		obstruct(h.cause(), evidence.Degraded, d.line, fmt.Sprintf("%s, and takes this indented line for the skill's description.", h.why()), h.fix())
 	case d.lost != "" && h.byLine:

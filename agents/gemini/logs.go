@@ -10,8 +10,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"example.com/st/agents"
+	"example.com/st/agents/discover"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/logfile"
+	"example.com/st/agents/parallel"
 	"example.com/st/agents/reach"
 	"example.com/st/evidence"
 )
@@ -24,17 +27,17 @@ func (*Agent) Parser() int { return 2 }
 const chatsFolder = "chats"
 
 // Logs implements agents.Agent.
-func (a *Agent) Logs() ([]agents.Source, []evidence.Problem) {
+func (a *Agent) Logs() ([]logfile.Source, []evidence.Problem) {
 	folders, problems := a.projectFolders()
-	sources, faults := make([][]agents.Source, len(folders)), make([][]evidence.Problem, len(folders))
-	agents.Parallel(len(folders), func(i int) {
-		sources[i], faults[i] = agents.FindFiles(filepath.Join(folders[i], chatsFolder), isChat, nil)
+	sources, faults := make([][]logfile.Source, len(folders)), make([][]evidence.Problem, len(folders))
+	parallel.Parallel(len(folders), func(i int) {
+		sources[i], faults[i] = logfile.FindFiles(filepath.Join(folders[i], chatsFolder), isChat, nil)
 	})
 	return slices.Concat(sources...), append(problems, slices.Concat(faults...)...)
 }
 
 func isChat(name string) bool {
-	return strings.HasSuffix(name, ".jsonl") || strings.HasSuffix(name, ".json") || agents.InOtherFormat(name)
+	return strings.HasSuffix(name, ".jsonl") || strings.HasSuffix(name, ".json") || logfile.InOtherFormat(name)
 }
 
 // projectFolders lists the CLI's folders of projects. Under macOS's sandbox it keeps them in the cache.
@@ -43,7 +46,7 @@ func (a *Agent) projectFolders() (folders []string, problems []evidence.Problem)
 	for _, root := range []string{filepath.Join(a.home, "tmp"), filepath.Join(a.base, ".cache", ".gemini", "tmp")} {
 		entries, err := reach.ReadDir(root)
 		if err != nil {
-			agents.Complain(&complaints, root, err)
+			discover.Complain(&complaints, root, err)
 		}
 		for _, entry := range entries {
 			folders = append(folders, filepath.Join(root, entry.Name()))
@@ -53,7 +56,7 @@ func (a *Agent) projectFolders() (folders []string, problems []evidence.Problem)
 }
 
 // Read implements agents.Agent.
-func (a *Agent) Read(reading *agents.Reading) error {
+func (a *Agent) Read(reading *logfile.Reading) error {
 	c := &chat{Reading: reading, home: a.env.Home, parser: jsonl.NewParser()}
 	defer c.parser.Release()
 	folder := filepath.Dir(reading.Key)
@@ -92,7 +95,7 @@ func (a *Agent) startFolder(folder string) string {
 		dir, _ := known.(string)
 		return dir
 	}
-	dir, _ := agents.ReadFile(filepath.Join(folder, ".project_root"))
+	dir, _ := disk.ReadFile(filepath.Join(folder, ".project_root"))
 	if dir = strings.TrimRight(dir, "\r\n"); dir == "" {
 		return a.knownFolders()[filepath.Base(folder)]
 	}

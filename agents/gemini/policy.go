@@ -10,7 +10,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"example.com/st/agents"
+	"example.com/st/agents/discover"
 	"example.com/st/evidence"
 )
 
@@ -52,7 +52,7 @@ func (c *configuration) skillRules() (all policy) {
 	for _, path := range c.policyFiles() {
 		var file struct{ Rule []rule }
 		// The CLI skips a file or a pattern that it cannot parse.
-		if toml.Unmarshal([]byte(agents.ReadSettings(c.inventory, path)), &file) != nil {
+		if toml.Unmarshal([]byte(discover.ReadSettings(c.inventory, path)), &file) != nil {
 			continue
 		}
 		for _, r := range file.Rule {

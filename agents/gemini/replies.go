@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/st/agents"
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/logfile"
 	"example.com/st/evidence"
 )
 
@@ -34,7 +34,7 @@ func (c *chat) reply(record jsonl.Node) {
 		return
 	}
 	c.Echo = time.Time{}
-	w, fresh := c.recall(agents.MessageID(record.Str("id")))
+	w, fresh := c.recall(logfile.MessageID(record.Str("id")))
 	if byModel {
 		if fresh && c.Doubt {
 			c.creditModel()
@@ -185,9 +185,9 @@ func (c *chat) activate(record, call jsonl.Node, inResponse bool) {
 		if !c.Typed {
 			c.Span.EndTurn(c.Log, evidence.Success)
 		}
-		c.Span.Load(c.Log, use, evidence.PromptLoader)
+		c.Span.Load(c.Log, use, logfile.PromptLoader)
 		c.Typed, c.Doubt = true, inResponse
 	default:
-		c.Span.Load(c.Log, use, agents.MessageID(record.Str("id")))
+		c.Span.Load(c.Log, use, logfile.MessageID(record.Str("id")))
 	}
 }

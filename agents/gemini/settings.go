@@ -9,10 +9,12 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/st/agents"
+	"example.com/st/agents/discover"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/edit"
 	"example.com/st/agents/layers"
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 // configuration reads the CLI's JSON files, each once, and notes in an inventory those that it cannot use.
@@ -33,15 +35,15 @@ func (c *configuration) read(path string) string {
 	if known {
 		return text
 	}
-	text = agents.ReadSettings(c.inventory, path)
+	text = discover.ReadSettings(c.inventory, path)
 	if strings.TrimSpace(text) != "" {
 		var err error
 		if text, err = edit.JSONC.Standard(text); err != nil {
-			agents.Complain(c.inventory, path, fmt.Errorf("it is not valid JSON: %w", err))
+			discover.Complain(c.inventory, path, fmt.Errorf("it is not valid JSON: %w", err))
 		}
 	}
 	if filepath.Base(path) == "settings.json" {
-		agents.Narrow(c.inventory, path, text, "skills", "admin", "tools", "extensions", "experimental", "policyPaths", "security.folderTrust",
+		discover.Narrow(c.inventory, path, text, "skills", "admin", "tools", "extensions", "experimental", "policyPaths", "security.folderTrust",
 			"security.allowedExtensions", "security.blockGitExtensions", "general.defaultApprovalMode")
 	}
 	c.files[path] = text
@@ -63,7 +65,7 @@ func (c *configuration) settings(dir string) layers.Stack {
 	system := c.systemSettingsPath()
 	defaults := cmp.Or(c.env.Getenv("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"), filepath.Join(filepath.Dir(system), "system-defaults.json"))
 	all := layers.Stack{{Name: "system", Path: system}}
-	if dir != "" && !agents.SameDir(dir, c.base) {
+	if dir != "" && !disk.SameDir(dir, c.base) {
 		all = append(all, &layers.Layer{Name: workspaceLayer, Path: filepath.Join(dir, ".gemini", "settings.json")})
 	}
 	all = append(all, &layers.Layer{Name: "user", Path: c.settingsPath()}, &layers.Layer{Name: "system default", Path: defaults})
@@ -102,7 +104,7 @@ func (sw *switches) apply(skill *evidence.Skill) {
 	}
 	if name, listed := sw.disabled[strings.ToLower(skill.Name)]; listed {
 		skill.Obstruct(sw.obstacle(skill, name, evidence.Disabled, fmt.Sprintf("skills.disabled lists %q", name.Str),
-			fmt.Sprintf("Remove that entry, or run `st on %s`.", evidence.ShellWord(skill.Name))))
+			fmt.Sprintf("Remove that entry, or run `st on %s`.", wording.ShellWord(skill.Name))))
 	}
 	if sw.excluded.Layer != nil && skill.Loads() {
 		skill.Obstruct(sw.obstacle(skill, sw.excluded, evidence.Refused,

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/edit"
 	"example.com/st/evidence"
 )
@@ -110,7 +111,7 @@ func (a *Agent) standInHome(scratch, settings string) error {
 	home := filepath.Join(scratch, ".gemini")
 	errs := []error{os.Mkdir(home, 0o700), os.Symlink(filepath.Join(a.base, ".agents"), filepath.Join(scratch, ".agents"))}
 	// Without a .env here, the CLI would look for one in the shared temporary folder above.
-	if dotenv := filepath.Join(a.base, ".env"); agents.Exists(dotenv) {
+	if dotenv := filepath.Join(a.base, ".env"); disk.Exists(dotenv) {
 		errs = append(errs, os.Symlink(dotenv, filepath.Join(scratch, ".env")))
 	} else {
 		errs = append(errs, os.WriteFile(filepath.Join(scratch, ".env"), nil, 0o600))

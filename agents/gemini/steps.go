@@ -6,15 +6,16 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/st/agents"
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/linediff"
+	"example.com/st/agents/logfile"
 	"example.com/st/agents/shell"
 	"example.com/st/evidence"
 )
 
 // visitCall gives out a call once, when it has ended.
 func (c *chat) visitCall(record, call jsonl.Node, w *written) {
-	id := agents.MessageID(call.Str("id"))
+	id := logfile.MessageID(call.Str("id"))
 	if slices.Contains(w.Ended, id) {
 		return
 	}
@@ -67,7 +68,7 @@ func toolStep(tool string, args jsonl.Node, dir, home string) evidence.Step {
 			}
 		}
 	case "replace", "write_file":
-		added, removed := agents.CountChanges(args.Str("old_string"), cmp.Or(args.Str("new_string"), args.Str("content")))
+		added, removed := linediff.CountChanges(args.Str("old_string"), cmp.Or(args.Str("new_string"), args.Str("content")))
 		step.Action, step.Edits = evidence.ActionEdit, []evidence.Edit{{Path: abs(file), Added: added, Removed: removed, Blind: tool == "write_file"}}
 	case "run_shell_command":
 		step.Action, step.Text = evidence.ActionShell, args.Keep("command")

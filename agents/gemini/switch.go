@@ -9,8 +9,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"example.com/st/agents"
 	"example.com/st/agents/edit"
+	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
 )
 
@@ -21,7 +21,7 @@ func namesSkill(skill *evidence.Skill) func(gjson.Result) bool {
 
 // SwitchOff implements agents.Switcher. A workspace's skill goes into that workspace's
 // list, since the user's would take every skill of the name.
-func (a *Agent) SwitchOff(desk *edit.Desk, skill *evidence.Skill, _ agents.Place) error {
+func (a *Agent) SwitchOff(desk *edit.Desk, skill *evidence.Skill, _ workdir.Place) error {
 	file := a.userSettings(desk)
 	listed := func() bool { return slices.ContainsFunc(file.Get("skills", "disabled").Array(), namesSkill(skill)) }
 	if skill.Dir != "" && !listed() {
@@ -39,7 +39,7 @@ func (*Agent) SwitchBack(desk *edit.Desk, skill *evidence.Skill, file string) {
 }
 
 // SwitchOn implements agents.Switcher. The lists add up, so the name has to leave each.
-func (a *Agent) SwitchOn(desk *edit.Desk, skill *evidence.Skill, here agents.Place) error {
+func (a *Agent) SwitchOn(desk *edit.Desk, skill *evidence.Skill, here workdir.Place) error {
 	for _, name := range a.configuration(&evidence.Inventory{}).settings(cmp.Or(skill.Dir, here.Dir)).Union("skills.disabled") {
 		switch {
 		case !namesSkill(skill)(name.Result):

@@ -7,6 +7,9 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/argv"
+	"example.com/st/agents/disk"
+	"example.com/st/agents/logfile"
+	"example.com/st/agents/runlog"
 	"example.com/st/evidence"
 )
 
@@ -39,7 +42,7 @@ func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error
 		in.Notices = []string{passive + err.Error()}
 	case len(server) > 0:
 		in.Notices = []string{passive + server[0].Evidence + " " + server[0].Fix}
-	case !agents.Exists(registration.Server):
+	case !disk.Exists(registration.Server):
 		in.Unregistered = true
 		in.Notices = []string{passive + "Gemini CLI takes st's tools only from its settings; `st install --agent gemini` puts them there."}
 	default:
@@ -68,8 +71,8 @@ func (a *Agent) RunLogs(trail agents.Trail) []agents.RunLog {
 	slices.Sort(folders)
 	var logs []agents.RunLog
 	for _, folder := range slices.Compact(folders) {
-		sources, _ := agents.FindFiles(folder, isChat, nil)
-		logs = append(logs, agents.Since(sources, trail.Started)...)
+		sources, _ := logfile.FindFiles(folder, isChat, nil)
+		logs = append(logs, runlog.Since(sources, trail.Started)...)
 	}
 	return slices.DeleteFunc(logs, func(log agents.RunLog) bool {
 		return len(trail.Sessions) > 0 && !slices.ContainsFunc(trail.Sessions, func(s agents.TrailSession) bool { return holds(s, log.Key) })

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"example.com/st/agents"
+	"example.com/st/agents/chars"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
@@ -51,7 +51,7 @@ func (c *configuration) distrust(dir string) *distrust {
 	case "TRUST_FOLDER", "TRUST_PARENT":
 		return nil
 	case "DO_NOT_TRUST":
-		return &distrust{why: rule.Str + " is marked DO_NOT_TRUST", fix: fix, file: path, line: agents.LineAt(text, level.Index)}
+		return &distrust{why: rule.Str + " is marked DO_NOT_TRUST", fix: fix, file: path, line: chars.LineAt(text, level.Index)}
 	}
 	return &distrust{why: "no rule in trustedFolders.json covers " + dir, fix: fix, file: path, undecided: true}
 }

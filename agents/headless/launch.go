@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"example.com/st/agents"
-	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 const (
@@ -104,7 +104,7 @@ func (t *tail) lastWords() string {
 
 func brief(message string) string {
 	const most = 300
-	runes := []rune(evidence.OneLine(message))
+	runes := []rune(wording.OneLine(message))
 	if len(runes) > most {
 		return string(runes[:most]) + "…"
 	}

@@ -11,14 +11,14 @@ import (
 
 	"example.com/st/agents/edit"
 	"example.com/st/agents/skillfile"
-	"example.com/st/evidence"
-	"example.com/st/evidence/calltree"
+	"example.com/st/evidence/activity"
+	"example.com/st/evidence/wording"
 )
 
 const updatedLabel = "- Last updated: "
 
 // Block words the block of a skill whose runs today are totals.
-func Block(skill string, totals calltree.RunTotals, now time.Time) (string, error) {
+func Block(skill string, totals activity.RunTotals, now time.Time) (string, error) {
 	// Agents expand backticks and dollars in a skill's body before the model, or a shell, sees its quoting.
 	if strings.ContainsFunc(skill, func(r rune) bool { return !unicode.IsGraphic(r) || r == '`' || r == '$' }) || strings.HasPrefix(skill, "-") {
 		return "", fmt.Errorf("the name %q cannot be written safely into a command; rename the skill", skill)
@@ -43,7 +43,7 @@ When you have finished with this skill, and if the st command is available, repo
     st record --skill %s --status success
 
 If it failed, give --status failed --error 'the reason' instead.
-`, updatedLabel, now.Format(stamp), totals.Runs, totals.Successes, totals.Failures, mean, last, evidence.ShellWord(skill))), nil
+`, updatedLabel, now.Format(stamp), totals.Runs, totals.Successes, totals.Failures, mean, last, wording.ShellWord(skill))), nil
 }
 
 // Plan is a change to a skill's file.

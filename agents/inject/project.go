@@ -6,14 +6,15 @@ import (
 	"example.com/st/agents/clawtrace"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/health"
 )
 
 // ProjectSkills returns the skill files that lie in the checkout at root: those that an
 // agent loads, and those in the folders that ClawTrace looks in.
-func ProjectSkills(health *evidence.Health, root string) []evidence.Folder {
-	var skills []*evidence.Vitals
+func ProjectSkills(report *health.Health, root string) []health.Folder {
+	var skills []*health.Vitals
 	taken := map[string]bool{}
-	for _, v := range health.Skills {
+	for _, v := range report.Skills {
 		works := v.Version != "" && v.Folder() != "" && !v.Has(evidence.Rejected)
 		if works && v.Project != "" && evidence.Within(v.RealPath, root) {
 			skills = append(skills, v)
@@ -27,13 +28,13 @@ func ProjectSkills(health *evidence.Health, root string) []evidence.Folder {
 				continue
 			}
 			if found.Fault == skillfile.Sound || found.Fault == skillfile.Loose && file.HasBlock() {
-				v := &evidence.Vitals{Skill: file.Skill("")}
+				v := &health.Vitals{Skill: file.Skill("")}
 				v.Name = cmp.Or(file.Frontmatter().Text("name"), v.Name)
 				skills = append(skills, v)
 				taken[v.RealPath] = true
 			}
 		}
 	}
-	evidence.SortVitals(skills, evidence.ByName)
-	return evidence.Folders(skills, false)
+	health.SortVitals(skills, health.ByName)
+	return health.Folders(skills, false)
 }

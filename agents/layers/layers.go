@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"example.com/st/agents"
+	"example.com/st/agents/chars"
 	"example.com/st/evidence"
 )
 
@@ -68,7 +68,7 @@ func (s Setting) Off() bool { return s.Type == gjson.False }
 // Obstacle points at the setting as the cause. What is a clause that says what it does.
 func (s Setting) Obstacle(cause evidence.Cause, effect evidence.Effect, what, fix string) evidence.Obstacle {
 	return evidence.Obstacle{
-		Cause: cause, Effect: effect, File: s.Layer.Path, Line: agents.LineAt(s.Layer.Text, s.Index), Project: s.Layer.Project,
+		Cause: cause, Effect: effect, File: s.Layer.Path, Line: chars.LineAt(s.Layer.Text, s.Index), Project: s.Layer.Project,
 		Evidence: fmt.Sprintf("In the %s settings, %s.", s.Layer.Name, what), Fix: fix,
 	}
 }

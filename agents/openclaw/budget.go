@@ -7,8 +7,11 @@ import (
 	"sort"
 	"strings"
 
-	"example.com/st/agents"
+	"example.com/st/agents/chars"
+	"example.com/st/agents/discover"
 	"example.com/st/evidence"
+	"example.com/st/evidence/budget"
+	"example.com/st/evidence/wording"
 )
 
 // The defaults of skills.limits, and what OpenClaw does beyond them.
@@ -31,7 +34,7 @@ type candidate struct {
 // one length, then vanish, and then the end of the alphabet is left out.
 func (d *discovery) applyBudget(p persona) {
 	limit := cmp.Or(p.settings.Get("skillsLimits.maxSkillsPromptChars").Int(), d.config.Get("skills.limits.maxSkillsPromptChars").Int())
-	b := evidence.Budget{Chars: int(limit), Fixed: frameChars, Basis: "skills.limits.maxSkillsPromptChars", Raise: "Raise skills.limits.maxSkillsPromptChars in openclaw.json"}
+	b := budget.Budget{Chars: int(limit), Fixed: frameChars, Basis: "skills.limits.maxSkillsPromptChars", Raise: "Raise skills.limits.maxSkillsPromptChars in openclaw.json"}
 	if limit == 0 {
 		b.Chars, b.Basis = defaultChars, "OpenClaw's default"
 		if d.snapshot(p).early {
@@ -45,7 +48,7 @@ func (d *discovery) applyBudget(p persona) {
 		}
 	}
 	most := int(cmp.Or(d.config.Get("skills.limits.maxSkillsInPrompt").Int(), defaultListed))
-	b.Fit = func(chars int, without map[string]bool) []evidence.Share {
+	b.Fit = func(chars int, without map[string]bool) []budget.Share {
 		left := slices.DeleteFunc(slices.Clone(all), func(c candidate) bool { return c.skill != nil && without[c.skill.Path] })
 		return d.shares(left, d.ration(left, most, chars))
 	}
@@ -65,7 +68,7 @@ func (d *discovery) fitEntries(all []candidate, most int) {
 	b := &d.inventory.Budget
 	r := d.ration(all, most, b.Chars)
 	over := fmt.Sprintf("The listing needs %d characters and has %d (%s)", r.wanted, b.Chars, b.Basis)
-	fix := agents.FixRoom(b.Raise)
+	fix := discover.FixRoom(b.Raise)
 	left, leftFix := fmt.Sprintf("OpenClaw lists %d skills at most, of %d", most, len(all)), "Switch off unused skills, or raise skills.limits.maxSkillsInPrompt."
 	if r.listed < min(most, len(all)) {
 		left, leftFix = over, fix
@@ -73,14 +76,14 @@ func (d *discovery) fitEntries(all []candidate, most int) {
 	for i, c := range all {
 		o := evidence.Obstacle{Effect: evidence.Degraded, Predicted: true, Fix: fix}
 		switch fit := r.fit(i, c); {
-		case c.skill == nil, fit == evidence.InFull && !r.squeezed:
+		case c.skill == nil, fit == budget.InFull && !r.squeezed:
 			continue
-		case fit == evidence.InFull:
-			d.setEntry(c.skill, evidence.OneLine(c.description))
+		case fit == budget.InFull:
+			d.setEntry(c.skill, wording.OneLine(c.description))
 			continue
-		case fit == evidence.Omitted:
+		case fit == budget.Omitted:
 			o.Cause, o.Effect, o.Evidence, o.Fix = evidence.CutShort, evidence.Unlisted, left+", so this one, late in the alphabet, is left out.", leftFix
-		case fit == evidence.BareEntry:
+		case fit == budget.BareEntry:
 			o.Cause, o.Evidence = evidence.NameOnly, over+", so every skill is listed by name only."
 		default:
 			o.Cause, o.Evidence = evidence.CutShort, fmt.Sprintf("%s, so every description is cut to %d characters.", over, r.cut)
@@ -123,29 +126,29 @@ func (d *discovery) ration(all []candidate, most, chars int) ration {
 }
 
 func (d *discovery) entrySize(c candidate, description string) int {
-	return agents.Length(d.entry(c.name, description, c.path)) + 1
+	return chars.Length(d.entry(c.name, description, c.path)) + 1
 }
 
 // fit says what becomes of the candidate at index i.
-func (r ration) fit(i int, c candidate) evidence.Fit {
+func (r ration) fit(i int, c candidate) budget.Fit {
 	switch {
 	case i >= r.listed:
-		return evidence.Omitted
-	case !r.squeezed || agents.Length(evidence.OneLine(c.description)) <= r.cut:
-		return evidence.InFull
+		return budget.Omitted
+	case !r.squeezed || chars.Length(wording.OneLine(c.description)) <= r.cut:
+		return budget.InFull
 	case r.cut == 0:
-		return evidence.BareEntry
+		return budget.BareEntry
 	}
-	return evidence.Cut
+	return budget.Cut
 }
 
-func (d *discovery) shares(all []candidate, r ration) []evidence.Share {
-	var shares []evidence.Share
+func (d *discovery) shares(all []candidate, r ration) []budget.Share {
+	var shares []budget.Share
 	for i, c := range all {
-		share := evidence.Share{Wants: d.entrySize(c, c.description), Fit: r.fit(i, c)}
-		if share.Fit == evidence.InFull {
+		share := budget.Share{Wants: d.entrySize(c, c.description), Fit: r.fit(i, c)}
+		if share.Fit == budget.InFull {
 			share.Gets = share.Wants
-		} else if share.Fit != evidence.Omitted {
+		} else if share.Fit != budget.Omitted {
 			share.Gets = d.entrySize(c, shorten(c.description, r.cut))
 		}
 		if c.skill != nil {
@@ -184,9 +187,9 @@ func shorten(description string, most int) string {
 	if most < shortestCut {
 		return ""
 	}
-	description = evidence.OneLine(description)
-	if agents.Length(description) <= most {
+	description = wording.OneLine(description)
+	if chars.Length(description) <= most {
 		return description
 	}
-	return strings.TrimRight(agents.Cut(description, most-len(dots), ""), " ") + dots
+	return strings.TrimRight(chars.Cut(description, most-len(dots), ""), " ") + dots
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/jsonl"
 	"example.com/st/agents/shell"
 	"example.com/st/agents/skillfile"
@@ -62,7 +62,7 @@ func (t *transcript) call(id, tool string, arguments jsonl.Node, message evidenc
 	}
 	// A pattern is a sweep over skills, not the choice of one.
 	c.Skills = slices.DeleteFunc(c.Skills, func(r shell.Read) bool {
-		return r.Run || path.Base(r.Path) != evidence.SkillFile || tool == execTool && strings.ContainsAny(r.Path, "*?") && !agents.Exists(r.Path)
+		return r.Run || path.Base(r.Path) != evidence.SkillFile || tool == execTool && strings.ContainsAny(r.Path, "*?") && !disk.Exists(r.Path)
 	})
 	t.Calls = append(t.Calls[max(0, len(t.Calls)-maxCalls):], c)
 	t.startStep(c, arguments)

@@ -13,7 +13,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"example.com/st/agents"
+	"example.com/st/agents/disk"
+	"example.com/st/agents/logfile"
 	"example.com/st/agents/reach"
 	"example.com/st/agents/shell"
 	"example.com/st/agents/skillfile"
@@ -36,7 +37,7 @@ const eventBytes = 1024
 
 // stored is one transcript as it is stored now.
 type stored struct {
-	agents.Source
+	logfile.Source
 	medium medium
 	keeper *keeper
 	// id is the session's, and key the name under which OpenClaw routes to it, if known.
@@ -69,13 +70,13 @@ type catalog struct {
 }
 
 // Logs implements agents.Agent.
-func (a *Agent) Logs() ([]agents.Source, []evidence.Problem) {
+func (a *Agent) Logs() ([]logfile.Source, []evidence.Problem) {
 	c := a.list()
 	return c.sources(), c.problems
 }
 
-func (c *catalog) sources() []agents.Source {
-	sources := make([]agents.Source, 0, len(c.byKey))
+func (c *catalog) sources() []logfile.Source {
+	sources := make([]logfile.Source, 0, len(c.byKey))
 	for _, s := range c.byKey {
 		sources = append(sources, s.Source)
 	}
@@ -106,7 +107,7 @@ func (a *Agent) list() *catalog {
 	c.complain(a.stateDB(), err)
 	for _, r := range rows {
 		// An agent may be configured to keep its database elsewhere.
-		if k, path := c.keepers[r[0].text], shell.Abs(r[1].text, a.state, a.tilde); (k == nil || !agents.Exists(k.database)) && agents.Exists(path) {
+		if k, path := c.keepers[r[0].text], shell.Abs(r[1].text, a.state, a.tilde); (k == nil || !disk.Exists(k.database)) && disk.Exists(path) {
 			add(r[0].text, path)
 		}
 	}
@@ -122,7 +123,7 @@ func (a *Agent) list() *catalog {
 
 func (c *catalog) complain(path string, err error) {
 	if err != nil && !skillfile.Absent(err) {
-		c.problems = append(c.problems, agents.Problem(path, err))
+		c.problems = append(c.problems, disk.Problem(path, err))
 	}
 }
 
@@ -187,7 +188,7 @@ func (a *Agent) listDatabase(k *keeper) ([]*stored, error) {
 	// The length of a blob is known without reading it, which the columns after it are not.
 	for _, r := range from("session_transcript_archives", "", "session_id", "session_key", "(length(archive_blob))", "archive_name", "created_at") {
 		found = append(found, &stored{
-			Source: agents.Source{Size: r[2].number, Modified: nanoseconds(r[4].number)},
+			Source: logfile.Source{Size: r[2].number, Modified: nanoseconds(r[4].number)},
 			medium: inArchive, keeper: k, id: r[0].text, key: r[1].text, file: r[3].text, created: r[4].number,
 		})
 	}
@@ -210,7 +211,7 @@ func (c *catalog) listFiles(k *keeper, inDatabase []*stored) []*stored {
 	}
 	var found []*stored
 	for _, folder := range []string{"sessions", "session-sqlite-import-archive"} {
-		files, problems := agents.FindFiles(filepath.Join(k.dir, folder),
+		files, problems := logfile.FindFiles(filepath.Join(k.dir, folder),
 			func(name string) bool { return !named[name] && isTranscript(name) },
 			func(name string) bool { return name != "cold" })
 		c.problems = append(c.problems, problems...)
@@ -230,10 +231,10 @@ func (c *catalog) listFiles(k *keeper, inDatabase []*stored) []*stored {
 func isTranscript(name string) bool {
 	stem, suffix, ok := strings.Cut(name, ".jsonl")
 	if !ok {
-		return agents.InOtherFormat(name)
+		return logfile.InOtherFormat(name)
 	}
 	if strings.HasSuffix(stem, ".trajectory") || strings.HasSuffix(stem, ".acp-stream") || strings.HasSuffix(suffix, ".tmp") || strings.HasSuffix(suffix, ".lock") {
 		return false
 	}
-	return suffix == "" || agents.InOtherFormat(suffix) || slices.ContainsFunc([]string{".reset.", ".deleted.", ".bak.", ".imported-"}, func(kind string) bool { return strings.HasPrefix(suffix, kind) })
+	return suffix == "" || logfile.InOtherFormat(suffix) || slices.ContainsFunc([]string{".reset.", ".deleted.", ".bak.", ".imported-"}, func(kind string) bool { return strings.HasPrefix(suffix, kind) })
 }

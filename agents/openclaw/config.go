@@ -13,7 +13,9 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/titanous/json5"
 
-	"example.com/st/agents"
+	"example.com/st/agents/chars"
+	"example.com/st/agents/discover"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/jsonl"
 	"example.com/st/evidence"
 )
@@ -43,7 +45,7 @@ func (a *Agent) readConfig(inventory *evidence.Inventory) *config {
 			keys = append(keys, gjson.Escape(key.Str))
 		}
 	}
-	agents.Narrow(inventory, a.configPath, c.Raw, keys...)
+	discover.Narrow(inventory, a.configPath, c.Raw, keys...)
 	return c
 }
 
@@ -51,18 +53,18 @@ func (c *config) include(inventory *evidence.Inventory, path string, chain []str
 	text := ""
 	switch {
 	case slices.Contains(chain, path) || len(chain) > maxIncludes:
-		agents.Complain(inventory, path, errors.New("its $include entries go round in a circle, or more than 10 deep"))
-	case len(chain) > 0 && !agents.Exists(path):
-		agents.Complain(inventory, chain[len(chain)-1], fmt.Errorf("it includes %s, which does not exist", path))
+		discover.Complain(inventory, path, errors.New("its $include entries go round in a circle, or more than 10 deep"))
+	case len(chain) > 0 && !disk.Exists(path):
+		discover.Complain(inventory, chain[len(chain)-1], fmt.Errorf("it includes %s, which does not exist", path))
 	default:
-		text = agents.ReadSettings(inventory, path)
+		text = discover.ReadSettings(inventory, path)
 	}
 	if strings.TrimSpace(text) == "" {
 		return nil
 	}
 	value, err := parseJSON5(text)
 	if err != nil {
-		agents.Complain(inventory, path, fmt.Errorf("it is not valid JSON5 (%w), so its settings are not applied; `openclaw doctor` helps to repair it", err))
+		discover.Complain(inventory, path, fmt.Errorf("it is not valid JSON5 (%w), so its settings are not applied; `openclaw doctor` helps to repair it", err))
 		return nil
 	}
 	c.files = append(c.files, configFile{path, text})
@@ -76,7 +78,7 @@ func parseJSON5(text string) (value any, err error) {
 	}
 	err = json5.Unmarshal([]byte(text), &value)
 	if syntax, ok := errors.AsType[*json5.SyntaxError](err); ok {
-		return nil, fmt.Errorf("line %d", agents.LineAt(text, int(syntax.Offset)-1))
+		return nil, fmt.Errorf("line %d", chars.LineAt(text, int(syntax.Offset)-1))
 	} else if err != nil {
 		return nil, errors.New("a value is out of range")
 	}
@@ -157,7 +159,7 @@ func (c *config) variable(name string) string {
 	if value := c.agent.env.Getenv(name); value != "" {
 		return value
 	}
-	text, _ := agents.ReadFile(filepath.Join(c.agent.state, ".env")) // most homes have none
+	text, _ := disk.ReadFile(filepath.Join(c.agent.state, ".env")) // most homes have none
 	for line := range strings.Lines(text) {
 		if key, value, _ := strings.Cut(strings.TrimPrefix(line, "export "), "="); strings.TrimSpace(key) == name {
 			return strings.Trim(value, "\"' \t\r\n")
@@ -180,7 +182,7 @@ func (c *config) obstacle(cause evidence.Cause, what, fix string, words ...strin
 			}
 		}
 		if found > best {
-			best, o.File, o.Line = found, file.path, agents.LineAt(file.text, at)
+			best, o.File, o.Line = found, file.path, chars.LineAt(file.text, at)
 		}
 	}
 	return o
@@ -219,7 +221,7 @@ func (c *config) personas() []persona {
 		usual := filepath.Join(c.agent.state, "workspace-"+p.id)
 		if i == 0 {
 			usual = cmp.Or(shared, c.agent.resolve(c.agent.env.Getenv("OPENCLAW_WORKSPACE_DIR")), filepath.Join(c.agent.state, "workspace"))
-		} else if shared != "" && !agents.IsDir(usual) {
+		} else if shared != "" && !disk.IsDir(usual) {
 			usual = filepath.Join(shared, p.id)
 		}
 		p.workspace = cmp.Or(c.path(p.settings.Get("workspace")), usual)

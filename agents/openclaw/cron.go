@@ -13,10 +13,12 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/logfile"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/schedule"
 	"example.com/st/evidence/secret"
 )
 
@@ -25,24 +27,24 @@ type timetable struct {
 	*Agent
 	personas []persona
 	since    time.Time
-	jobs     map[string]evidence.Job
-	runs     []evidence.JobRun
+	jobs     map[string]schedule.Job
+	runs     []schedule.JobRun
 	problems []evidence.Problem
 }
 
 // Jobs implements agents.Scheduler.
-func (a *Agent) Jobs(since time.Time) (evidence.Timetable, []evidence.Problem) {
-	t := &timetable{Agent: a, personas: a.workspaces(), since: since, jobs: map[string]evidence.Job{}}
+func (a *Agent) Jobs(since time.Time) (schedule.Timetable, []evidence.Problem) {
+	t := &timetable{Agent: a, personas: a.workspaces(), since: since, jobs: map[string]schedule.Job{}}
 	// The files of early releases come first, so that the database has the last word.
 	t.readFiles()
 	t.readDatabase()
-	jobs := slices.SortedFunc(maps.Values(t.jobs), func(x, y evidence.Job) int { return strings.Compare(x.ID, y.ID) })
-	return evidence.Timetable{Jobs: jobs, Runs: t.runs}, t.problems
+	jobs := slices.SortedFunc(maps.Values(t.jobs), func(x, y schedule.Job) int { return strings.Compare(x.ID, y.ID) })
+	return schedule.Timetable{Jobs: jobs, Runs: t.runs}, t.problems
 }
 
 func (t *timetable) complain(path string, err error) {
 	if err != nil && !skillfile.Absent(err) && len(t.problems) == 0 {
-		t.problems = append(t.problems, agents.Problem(path, err))
+		t.problems = append(t.problems, disk.Problem(path, err))
 	}
 }
 
@@ -80,13 +82,13 @@ func (t *timetable) readFiles() {
 	dir := filepath.Join(t.state, "cron")
 	// An import renames what it has read. A job that is left only there has been removed since.
 	for _, name := range []string{"jobs.json.migrated", "jobs.json"} {
-		text, err := agents.ReadFile(filepath.Join(dir, name))
+		text, err := disk.ReadFile(filepath.Join(dir, name))
 		t.complain(filepath.Join(dir, name), err)
 		for _, job := range gjson.Get(text, "jobs").ForEach {
 			t.addJob(job, job.Get("state"), name != "jobs.json")
 		}
 	}
-	files, problems := agents.FindFiles(filepath.Join(dir, "runs"), func(name string) bool { return strings.HasSuffix(strings.TrimSuffix(name, ".migrated"), ".jsonl") }, nil)
+	files, problems := logfile.FindFiles(filepath.Join(dir, "runs"), func(name string) bool { return strings.HasSuffix(strings.TrimSuffix(name, ".migrated"), ".jsonl") }, nil)
 	t.problems = append(t.problems, problems...)
 	for _, source := range files {
 		if time.Unix(0, source.Modified).Before(t.since) {
@@ -114,7 +116,7 @@ func (t *timetable) workspace(agent string) string {
 }
 
 func (t *timetable) addJob(job, state gjson.Result, removed bool) {
-	j := evidence.Job{
+	j := schedule.Job{
 		ID: job.Get("id").Str, Name: secret.Mask(job.Get("name").Str), Schedule: scheduleOf(job.Get("schedule")), Zone: job.Get("schedule.tz").Str,
 		Enabled: job.Get("enabled").Type != gjson.False && !removed, BuiltIn: job.Get("declarationKey").Str != "", Removed: removed,
 		Dir: t.workspace(job.Get("agentId").Str),
@@ -161,8 +163,8 @@ func (t *timetable) addLine(line string) bool {
 }
 
 // runOf reads what a run log's line and a task's detail have in common.
-func runOf(detail gjson.Result) evidence.JobRun {
-	return evidence.JobRun{
+func runOf(detail gjson.Result) schedule.JobRun {
+	return schedule.JobRun{
 		Status: runStatus(detail.Get("status").Str), Started: evidence.Instant(detail.Get("runAtMs").Int()), Duration: detail.Get("durationMs").Int(),
 		Session: detail.Get("sessionId").Str, Manual: strings.HasPrefix(detail.Get("runId").Str, "manual:"),
 		Reason: detail.Get("errorReason").Str, Error: detail.Get("error").Str,
@@ -190,13 +192,13 @@ func runStatus(status string) evidence.Outcome {
 }
 
 // addRun also makes up the job, if the run is all that is left of it.
-func (t *timetable) addRun(run evidence.JobRun, detail gjson.Result, name, agent string) {
+func (t *timetable) addRun(run schedule.JobRun, detail gjson.Result, name, agent string) {
 	if run.Job == "" || run.Started == 0 {
 		return
 	}
 	t.runs = append(t.runs, run)
 	if job, known := t.jobs[run.Job]; !known || job.Name == "" {
-		job = evidence.Job{ID: run.Job, Name: secret.Mask(name), Removed: true, Dir: t.workspace(agent)}
+		job = schedule.Job{ID: run.Job, Name: secret.Mask(name), Removed: true, Dir: t.workspace(agent)}
 		// A job for one occasion deletes itself, and its run has no later one to name.
 		if next := evidence.Instant(detail.Get("nextRunAtMs").Int()); next > 0 && next <= run.Started {
 			job.Schedule = once(next.Time())

@@ -12,7 +12,7 @@ import (
 
 	"github.com/ncruces/go-sqlite3"
 
-	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/reach"
 	"example.com/st/agents/skillfile"
 )
@@ -131,7 +131,7 @@ func connect(path string) (*connection, error) {
 
 func live(path string) bool {
 	path = skillfile.RealPath(path)
-	return agents.Exists(path+"-wal") || agents.Exists(path+"-journal")
+	return disk.Exists(path+"-wal") || disk.Exists(path+"-journal")
 }
 
 // sound reports whether what the connection has read can be trusted.

@@ -8,9 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"example.com/st/agents"
+	"example.com/st/agents/discover"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/reach"
 	"example.com/st/agents/skillfile"
+	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
 )
 
@@ -23,7 +25,7 @@ const defaultPerRoot = 200
 // discovery is one search for skills.
 type discovery struct {
 	*Agent
-	search    *agents.Search
+	search    *discover.Search
 	inventory evidence.Inventory
 	config    *config
 	personas  []persona
@@ -35,7 +37,7 @@ type discovery struct {
 }
 
 // Discover implements agents.Agent. Roots are added in order of precedence.
-func (a *Agent) Discover(search *agents.Search) evidence.Inventory {
+func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
 	d := &discovery{Agent: a, search: search, audience: map[string][]persona{}, nested: map[string]bool{}, snapshots: map[string]snapshot{}}
 	d.config = a.readConfig(&d.inventory)
 	d.personas = d.config.personas()
@@ -77,7 +79,7 @@ func (d *discovery) addShared() {
 	}
 	add(evidence.SourceUser, false, d.managed, "skills")
 	for _, p := range d.personas {
-		if path := filepath.Join(d.state, "agents", p.id, "agent", "workshop-skills"); agents.IsDir(path) {
+		if path := filepath.Join(d.state, "agents", p.id, "agent", "workshop-skills"); disk.IsDir(path) {
 			d.add(evidence.Root{Path: path, Source: evidence.SourceUser}, usualDepth, true, []persona{p})
 		}
 	}
@@ -87,7 +89,7 @@ func (d *discovery) addShared() {
 	}
 	for _, dir := range d.config.Get("skills.load.extraDirs").ForEach {
 		path, depth := d.config.path(dir), extraDepth
-		if filepath.Base(path) == "skills" || agents.IsDir(filepath.Join(path, "skills")) {
+		if filepath.Base(path) == "skills" || disk.IsDir(filepath.Join(path, "skills")) {
 			depth = usualDepth
 		}
 		if path != "" {
@@ -95,7 +97,7 @@ func (d *discovery) addShared() {
 		}
 	}
 	// OpenClaw links the skills of its enabled plugins here.
-	if path := filepath.Join(d.managed, "plugin-skills"); agents.IsDir(path) {
+	if path := filepath.Join(d.managed, "plugin-skills"); disk.IsDir(path) {
 		add(evidence.SourcePlugin, false, path)
 	}
 	// Skills that earlier installations shipped are no orphans.
@@ -193,7 +195,7 @@ func (d *discovery) shadow() {
 			skill.Obstruct(evidence.Obstacle{
 				Cause: evidence.ShadowedBy, Effect: evidence.Shadowed, File: winner.Path,
 				Evidence: fmt.Sprintf("The %s skill at %s has the same name and wins.", winner.Source, winner.Path),
-				Fix:      agents.FixClash,
+				Fix:      discover.FixClash,
 			})
 		}
 	}
@@ -206,15 +208,15 @@ func (d *discovery) addStrays() {
 			continue
 		}
 		root := evidence.Root{Source: evidence.SourceUser}
-		if i := slices.IndexFunc(d.search.Places, func(p agents.Place) bool {
-			return !agents.SameDir(p.Dir, d.env.Home) && evidence.Within(path, p.Dir+"/skills")
+		if i := slices.IndexFunc(d.search.Places, func(p workdir.Place) bool {
+			return !disk.SameDir(p.Dir, d.env.Home) && evidence.Within(path, p.Dir+"/skills")
 		}); i >= 0 {
 			root = evidence.Root{Source: evidence.SourceProject, Project: d.search.Places[i].Project, Dir: d.search.Places[i].Dir}
 		}
 		d.search.Add(&d.inventory, d, root, []skillfile.Found{{Path: path}})[0].Obstruct(evidence.Obstacle{
 			Cause: evidence.OtherProject, Effect: evidence.Conditional, File: path,
 			Evidence: "It lies outside OpenClaw's skill folders: a session read it, but the listing does not offer it.",
-			Fix:      agents.FixLink(filepath.Join(d.managed, "skills")),
+			Fix:      discover.FixLink(filepath.Join(d.managed, "skills")),
 		})
 	}
 }

@@ -10,7 +10,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"example.com/st/agents"
+	"example.com/st/agents/disk"
+	"example.com/st/agents/logfile"
 	"example.com/st/evidence"
 	"example.com/st/evidence/secret"
 )
@@ -24,7 +25,7 @@ type earlyIndex struct {
 
 func (k *keeper) readEarlyIndex() *earlyIndex {
 	index := &earlyIndex{entries: map[string]gjson.Result{}, keys: map[string]string{}}
-	text, _ := agents.ReadFile(filepath.Join(k.dir, "sessions", "sessions.json")) // transcripts are read without it
+	text, _ := disk.ReadFile(filepath.Join(k.dir, "sessions", "sessions.json")) // transcripts are read without it
 	for key, entry := range gjson.Parse(text).ForEach {
 		index.entries[key.Str] = entry
 		if id := entry.Get("sessionId").Str; index.keys[id] == "" {
@@ -107,7 +108,7 @@ func (a *Agent) readSpawns() map[string]spawn {
 		status := cmp.Or(run.Get("execution.outcome.status").Str, run.Get("outcome.status").Str)
 		spawns[run.Get("childSessionKey").Str] = spawn{run.Get("requesterSessionKey").Str, run.Get("label").Str, status}
 	}
-	text, _ := agents.ReadFile(filepath.Join(a.state, "subagents", "runs.json")) // only early releases write it
+	text, _ := disk.ReadFile(filepath.Join(a.state, "subagents", "runs.json")) // only early releases write it
 	for _, run := range gjson.Get(text, "runs").ForEach {
 		note(run)
 	}
@@ -146,7 +147,7 @@ const maxDepth = 1000
 
 // describe completes a log with what OpenClaw notes beside the transcript. Earlier is
 // the log as it was last read: OpenClaw forgets most of this when it archives a session.
-func (a *Agent) describe(r *agents.Reading, c *catalog, s *stored, earlier *evidence.Log) {
+func (a *Agent) describe(r *logfile.Reading, c *catalog, s *stored, earlier *evidence.Log) {
 	log, key := r.Log, s.keyOf()
 	entry, run := a.entryOf(s.keeper, key), c.spawned()[key]
 	log.Version = s.keeper.version

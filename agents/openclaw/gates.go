@@ -12,6 +12,7 @@ import (
 
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 // gate applies the switches of the configuration and each skill's requirements.
@@ -71,7 +72,7 @@ func (g *gating) switchedOff() evidence.Obstacle {
 	switch bundled := words(g.config.Get("skills.allowBundled")); {
 	case g.settings.Get("enabled").Type == gjson.False:
 		return g.config.obstacle(evidence.TurnedOff, fmt.Sprintf("The configuration sets skills.entries.%s.enabled to false.", g.key),
-			fmt.Sprintf("Set it to true, or run `st on %s`.", evidence.ShellWord(name)), "skills", "entries", g.key)
+			fmt.Sprintf("Set it to true, or run `st on %s`.", wording.ShellWord(name)), "skills", "entries", g.key)
 	case g.skill.Source == evidence.SourceBundled && len(bundled) > 0 && !slices.Contains(bundled, name) && !slices.Contains(bundled, g.key):
 		return g.config.obstacle(evidence.TurnedOff, "The configuration lists the bundled skills to allow, and this is not one.", "Add it to skills.allowBundled.", "allowBundled")
 	case !slices.ContainsFunc(g.audience[g.skill.Path], allows):

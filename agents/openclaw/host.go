@@ -3,16 +3,16 @@ package openclaw
 import (
 	"path/filepath"
 
-	"example.com/st/evidence"
+	"example.com/st/evidence/sharing"
 )
 
 // Hosting implements agents.Host.
-func (a *Agent) Hosting(dir string) evidence.Hosting {
+func (a *Agent) Hosting(dir string) sharing.Hosting {
 	if dir != "" {
-		return evidence.Hosting{
+		return sharing.Hosting{
 			Instead: "OpenClaw refuses links out of a workspace's skills folder. With --global it gets the skill in every session.",
-			Repeats: evidence.RepeatsClash,
+			Repeats: sharing.RepeatsClash,
 		}
 	}
-	return evidence.Hosting{Folder: filepath.Join(a.managed, "skills"), Repeats: evidence.RepeatsClash}
+	return sharing.Hosting{Folder: filepath.Join(a.managed, "skills"), Repeats: sharing.RepeatsClash}
 }

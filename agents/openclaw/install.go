@@ -8,8 +8,11 @@ import (
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/edit"
+	"example.com/st/agents/mcpconfig"
 	"example.com/st/evidence"
+	"example.com/st/evidence/doctor"
 )
 
 // historyPlugin names the plugin that stands in for a stop hook: OpenClaw's settings can name no command for that.
@@ -36,8 +39,8 @@ export default {
 
 func (a *Agent) historyDir() string { return filepath.Join(a.state, historyPlugin) }
 
-func (a *Agent) serverEntry(desk *edit.Desk) agents.ServerEntry {
-	return agents.ServerEntry{File: a.openConfig(desk), Servers: []string{"mcp", "servers"}}
+func (a *Agent) serverEntry(desk *edit.Desk) mcpconfig.ServerEntry {
+	return mcpconfig.ServerEntry{File: a.openConfig(desk), Servers: []string{"mcp", "servers"}}
 }
 
 // Register implements agents.Installer. There is no per-tool hook, as the transcript is written call by call.
@@ -83,11 +86,11 @@ func (a *Agent) Registration(string) (agents.Registration, error) {
 	lists := func(key, item string) bool {
 		return slices.ContainsFunc(config.Get(key).Array(), func(each gjson.Result) bool { return each.Str == item })
 	}
-	if lists("plugins.load.paths", a.historyDir()) && agents.IsDir(a.historyDir()) {
+	if lists("plugins.load.paths", a.historyDir()) && disk.IsDir(a.historyDir()) {
 		r.Hook = entry.Get("config.program").Str
 	}
 	block := func(what, fix string) {
-		r.Blocks = append(r.Blocks, evidence.Block{Evidence: fmt.Sprintf("In %s, %s, so st's hook does not run.", a.configPath, what), Fix: fix})
+		r.Blocks = append(r.Blocks, doctor.Block{Evidence: fmt.Sprintf("In %s, %s, so st's hook does not run.", a.configPath, what), Fix: fix})
 	}
 	switch {
 	case config.Get("plugins.enabled").Type == gjson.False:

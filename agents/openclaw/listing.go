@@ -6,7 +6,9 @@ import (
 	"strings"
 	"sync"
 
-	"example.com/st/agents"
+	"example.com/st/agents/chars"
+	"example.com/st/agents/disk"
+	"example.com/st/agents/logfile"
 	"example.com/st/agents/shell"
 	"example.com/st/evidence"
 )
@@ -39,12 +41,12 @@ func (a *Agent) setEntry(skill *evidence.Skill, description string) {
 
 // parseListing splits the skills part of a prompt, as a session's snapshot records it.
 func (a *Agent) parseListing(prompt string) evidence.Listing {
-	listing := evidence.Listing{Chars: agents.Length(prompt)}
+	listing := evidence.Listing{Chars: chars.Length(prompt)}
 	for _, block := range strings.Split(prompt, entryStart)[1:] {
 		block, _, _ = strings.Cut(block, entryEnd)
-		field := func(tag string) string { return strings.Clone(html.UnescapeString(agents.Tagged(block, tag))) }
+		field := func(tag string) string { return strings.Clone(html.UnescapeString(logfile.Tagged(block, tag))) }
 		text := entryStart + block + entryEnd
-		entry := evidence.Entry{Name: field("name"), Description: field("description"), Chars: agents.Length(text), Tokens: tokens(text)}
+		entry := evidence.Entry{Name: field("name"), Description: field("description"), Chars: chars.Length(text), Tokens: tokens(text)}
 		if location := field("location"); location != "" {
 			entry.Path = shell.Abs(location, "/", a.env.Home)
 			entry.Bundled = packageOf(entry.Path) != ""
@@ -63,7 +65,7 @@ func packageOf(file string) string {
 	}
 	dir := filepath.Dir(root)
 	// The container image has it in /app, and a checkout anywhere.
-	if strings.HasSuffix(dir, "/node_modules/openclaw") || dir == "/app" || agents.Exists(filepath.Join(dir, "openclaw.mjs")) {
+	if strings.HasSuffix(dir, "/node_modules/openclaw") || dir == "/app" || disk.Exists(filepath.Join(dir, "openclaw.mjs")) {
 		return dir
 	}
 	return ""

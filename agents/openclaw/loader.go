@@ -9,7 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"example.com/st/agents"
+	"example.com/st/agents/discover"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
@@ -42,13 +42,13 @@ func (a *Agent) load(file *skillfile.File, maxBytes int) evidence.Skill {
 			"Start the file with a line of ---, then name and description, and close them with another.")
 	case front.Fault != nil:
 		reject(evidence.InvalidYAML, front.Fault.Line, fmt.Sprintf("The frontmatter is not valid YAML (%s), so OpenClaw skips the skill.", front.Fault.Message),
-			agents.FixQuote)
+			discover.FixQuote)
 	case front.Repeated() != nil:
 		field := front.Repeated()
 		reject(evidence.InvalidYAML, field.Line, fmt.Sprintf("The key %s is there twice, so OpenClaw skips the skill.", field.Key), "Remove one of the two.")
 	case skill.Description == "":
 		reject(evidence.BadDescription, front.Line("description"), "There is no description, so OpenClaw skips the skill.",
-			agents.FixDescribe)
+			discover.FixDescribe)
 	}
 	if skill.Loads() {
 		a.setEntry(&skill, skill.Description)
@@ -65,7 +65,7 @@ func applySwitches(skill *evidence.Skill, front *skillfile.Frontmatter) {
 	skill.Obstruct(evidence.Obstacle{
 		Cause: evidence.ManualOnly, Effect: evidence.Unlisted, File: skill.Path, Line: front.Line(manual),
 		Evidence: manual + " is set, so the model is not told of the skill and only naming it loads it.",
-		Fix:      agents.FixManual,
+		Fix:      discover.FixManual,
 	})
 	if saysOneOf(front, "user-invocable", "false", "no", "off", "0") {
 		o := &skill.Obstacles[len(skill.Obstacles)-1]

@@ -14,15 +14,15 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/klauspost/compress/zstd"
 
-	"example.com/st/agents"
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/logfile"
 )
 
 // Parser implements agents.Agent.
 func (*Agent) Parser() int { return 2 }
 
 // Read implements agents.Agent.
-func (a *Agent) Read(reading *agents.Reading) error {
+func (a *Agent) Read(reading *logfile.Reading) error {
 	c := a.catalog()
 	s := c.byKey[reading.Key]
 	if s == nil {

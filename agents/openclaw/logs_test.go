@@ -13,7 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"example.com/st/agents"
+	"example.com/st/agents/logfile"
 	"example.com/st/evidence"
 )
 
@@ -124,7 +124,7 @@ func TestALongTranscriptIsReadInPages(t *testing.T) {
 	h.insert(s.id, 0, s.events)
 	agent, trail := h.agent(), &evidence.Trail{}
 	sources, _ := agent.Logs()
-	log, err := agents.Steps(agent, sources[0], &agents.Listings{}, trail.Add)
+	log, err := logfile.Steps(agent, sources[0], &logfile.Listings{}, trail.Add)
 	must(t, err)
 	if len(log.Uses) != 200 || len(trail.Steps) != 600 || trail.Spent().CostUSD != s.cost {
 		t.Errorf("%d fires, %d steps and $%v", len(log.Uses), len(trail.Steps), trail.Spent().CostUSD)

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"example.com/st/agents"
+	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
+	"example.com/st/evidence/memory"
 )
 
 const memoryFile, memoryFolder = "MEMORY.md", "memory"
@@ -15,7 +17,7 @@ const memoryFile, memoryFolder = "MEMORY.md", "memory"
 func (a *Agent) workspaces() []persona { return a.readConfig(&evidence.Inventory{}).personas() }
 
 // MemorySpots implements agents.Rememberer. They are in the workspaces, wherever sessions run.
-func (a *Agent) MemorySpots([]agents.Place) []agents.MemorySpot {
+func (a *Agent) MemorySpots([]workdir.Place) []agents.MemorySpot {
 	var spots []agents.MemorySpot
 	for _, p := range a.workspaces() {
 		for _, name := range []string{memoryFile, memoryFolder} {
@@ -26,7 +28,7 @@ func (a *Agent) MemorySpots([]agents.Place) []agents.MemorySpot {
 }
 
 // Remembers implements agents.Rememberer. A session's folder was its workspace at the time.
-func (a *Agent) Remembers() evidence.MemoryTest {
+func (a *Agent) Remembers() memory.MemoryTest {
 	var workspaces []string
 	if agents.Present(a) {
 		for _, p := range a.workspaces() {

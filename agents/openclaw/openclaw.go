@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"example.com/st/agents"
+	"example.com/st/agents/chars"
 	"example.com/st/evidence"
 )
 
@@ -66,7 +67,7 @@ func (a *Agent) resolve(path string) string {
 }
 
 // tokens is OpenClaw's own estimate: four characters each.
-func tokens(text string) int { return (agents.Length(text) + 3) / 4 }
+func tokens(text string) int { return (chars.Length(text) + 3) / 4 }
 
 // Traits implements agents.Profiler.
 func (*Agent) Traits() evidence.Traits {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/skillfile"
 )
 
@@ -68,7 +69,7 @@ func (a *Agent) overlay(launch *agents.Launch, user *config) ([]string, error) {
 	if len(user.Get("plugins.allow").Array()) > 0 {
 		o.Plugins.Allow = []string{pluginID} // where there is no such list, starting one would shut out all others
 	}
-	if agents.Exists(a.configPath) {
+	if disk.Exists(a.configPath) {
 		o.Include = a.configPath
 	}
 	settings, err := json.Marshal(o)

@@ -6,7 +6,7 @@ import (
 	"time"
 	"unicode"
 
-	"example.com/st/agents"
+	"example.com/st/agents/logfile"
 	"example.com/st/evidence"
 	"example.com/st/evidence/secret"
 )
@@ -67,7 +67,7 @@ func typedCommands(text string) []evidence.MessageID {
 	return typed
 }
 
-func commandID(name string) evidence.MessageID { return agents.MessageID(commandName(name)) }
+func commandID(name string) evidence.MessageID { return logfile.MessageID(commandName(name)) }
 
 // announced handles an early release's word that a sub-agent has ended, which names its
 // session: `[System Message] [sessionId: ID] A subagent task "LABEL" just completed successfully.`

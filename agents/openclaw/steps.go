@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/st/agents"
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/linediff"
 	"example.com/st/agents/shell"
 	"example.com/st/evidence"
 )
@@ -40,7 +40,7 @@ func (t *transcript) startStep(c call, arguments jsonl.Node) {
 	case "edit":
 		step.Action, step.Edits = evidence.ActionEdit, []evidence.Edit{replacements(t.fileOf(arguments), arguments)}
 	case "apply_patch":
-		step.Action, step.Edits = evidence.ActionEdit, agents.PatchEdits(arguments.Keep("input"), t.Log.Dir, t.home)
+		step.Action, step.Edits = evidence.ActionEdit, linediff.PatchEdits(arguments.Keep("input"), t.Log.Dir, t.home)
 	case execTool:
 		step.Action, step.Text, step.Dir = evidence.ActionShell, arguments.Keep("command"), t.dirOf(arguments)
 		shell.Describe(&step.Step, t.home)
@@ -60,7 +60,7 @@ func (t *transcript) startStep(c call, arguments jsonl.Node) {
 func replacements(file string, arguments jsonl.Node) evidence.Edit {
 	edit := evidence.Edit{Path: file}
 	for _, change := range append(slices.Collect(arguments.Get("edits").Items), arguments) {
-		added, removed := agents.CountChanges(cmp.Or(change.Str("oldText"), change.Str("old_string")), cmp.Or(change.Str("newText"), change.Str("new_string")))
+		added, removed := linediff.CountChanges(cmp.Or(change.Str("oldText"), change.Str("old_string")), cmp.Or(change.Str("newText"), change.Str("new_string")))
 		edit.Added, edit.Removed = edit.Added+added, edit.Removed+removed
 	}
 	return edit
@@ -108,7 +108,7 @@ func (t *transcript) countEdits(step *running, details jsonl.Node) {
 				edit.Count(line)
 			}
 		case step.Tool == "write":
-			edit.Added, edit.Removed = agents.CountChanges(before, step.content)
+			edit.Added, edit.Removed = linediff.CountChanges(before, step.content)
 			edit.Blind = !known && !details.Bool("created")
 		}
 		if step.Tool == "write" {

@@ -13,7 +13,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"github.com/ncruces/go-sqlite3"
 
-	"example.com/st/agents"
+	"example.com/st/agents/logfile"
+	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
 	"example.com/st/fixtures/logtest"
 )
@@ -172,8 +173,8 @@ func scan(t fataler, agent *Agent, logs map[string]*evidence.Log) (all []*eviden
 			if log == nil {
 				log = &evidence.Log{}
 			}
-			reading := &agents.Reading{Source: source, Log: log.Clone(), Listings: &agents.Listings{}}
-			must(t, reading.Run(agent, &agents.Atlas{}))
+			reading := &logfile.Reading{Source: source, Log: log.Clone(), Listings: &logfile.Listings{}}
+			must(t, reading.Run(agent, &workdir.Atlas{}))
 			logs[source.Key] = reading.Log
 		}
 	}

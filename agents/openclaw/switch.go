@@ -6,9 +6,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"example.com/st/agents"
 	"example.com/st/agents/edit"
 	"example.com/st/agents/skillfile"
+	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
 )
 
@@ -36,7 +36,7 @@ func (a *Agent) isOff(key []string) bool {
 }
 
 // SwitchOff implements agents.Switcher.
-func (a *Agent) SwitchOff(desk *edit.Desk, skill *evidence.Skill, _ agents.Place) error {
+func (a *Agent) SwitchOff(desk *edit.Desk, skill *evidence.Skill, _ workdir.Place) error {
 	if key := enabledKey(skill); !a.isOff(key) {
 		a.openConfig(desk).Set(false, key...)
 	}
@@ -51,7 +51,7 @@ func (a *Agent) SwitchBack(desk *edit.Desk, skill *evidence.Skill, file string) 
 }
 
 // SwitchOn implements agents.Switcher.
-func (a *Agent) SwitchOn(desk *edit.Desk, skill *evidence.Skill, _ agents.Place) error {
+func (a *Agent) SwitchOn(desk *edit.Desk, skill *evidence.Skill, _ workdir.Place) error {
 	if key := enabledKey(skill); a.isOff(key) {
 		a.openConfig(desk).Set(true, key...)
 	}

@@ -14,6 +14,8 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/argv"
+	"example.com/st/agents/disk"
+	"example.com/st/agents/runlog"
 	"example.com/st/evidence"
 )
 
@@ -64,9 +66,9 @@ func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error
 		return passively("--config and --isolated leave no way to add st's server, so the run is observed passively.")
 	case config.Get("plugins.enabled").Type == gjson.False || slices.Contains(words(config.Get("plugins.deny")), pluginID):
 		return passively("OpenClaw's plugins are switched off, and st's instructions come in one, so the run is observed passively.")
-	case a.managed != a.state && (agents.IsDir(filepath.Join(a.managed, "skills")) || agents.Exists(filepath.Join(a.managed, ".env"))):
+	case a.managed != a.state && (disk.IsDir(filepath.Join(a.managed, "skills")) || disk.Exists(filepath.Join(a.managed, ".env"))):
 		return passively("Another configuration would hide the skills and variables beside OPENCLAW_CONFIG_PATH, so the run is observed passively.")
-	case agents.Exists(a.configPath) && len(config.files) == 0:
+	case disk.Exists(a.configPath) && len(config.files) == 0:
 		return passively(fmt.Sprintf("st cannot read %s, so the run is observed passively.", a.configPath))
 	}
 	var err error
@@ -90,7 +92,7 @@ func sessionOf(line argv.Line, config *config) string {
 
 // gatewayRuns reports whether a gateway holds the lock on the state folder.
 func (a *Agent) gatewayRuns() bool {
-	text, _ := agents.ReadFile(filepath.Join(a.state, "tmp", fmt.Sprint("openclaw-", os.Getuid()), "gateway.state.lock")) // no file, no gateway
+	text, _ := disk.ReadFile(filepath.Join(a.state, "tmp", fmt.Sprint("openclaw-", os.Getuid()), "gateway.state.lock")) // no file, no gateway
 	pid := int(gjson.Get(text, "pid").Int())
 	return pid > 0 && cmp.Or(gjson.Get(text, "role").Str, "gateway") == "gateway" && syscall.Kill(pid, 0) == nil
 }
@@ -98,7 +100,7 @@ func (a *Agent) gatewayRuns() bool {
 // RunLogs implements agents.Tracer.
 func (a *Agent) RunLogs(trail agents.Trail) (logs []agents.RunLog) {
 	c := a.list()
-	recent := agents.Since(c.sources(), trail.Started)
+	recent := runlog.Since(c.sources(), trail.Started)
 	slices.SortFunc(recent, func(x, y agents.RunLog) int { return strings.Compare(x.Key, y.Key) })
 	named := func(name string) bool {
 		return slices.ContainsFunc(trail.Sessions, func(s agents.TrailSession) bool { return s.ID == name && name != "" })

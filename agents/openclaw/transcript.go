@@ -8,14 +8,14 @@ import (
 	"strings"
 	"time"
 
-	"example.com/st/agents"
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/logfile"
 	"example.com/st/evidence"
 )
 
 // transcript reads one session's events, which have one shape wherever they are stored.
 type transcript struct {
-	*agents.Reading
+	*logfile.Reading
 	state
 	home   string
 	parser *jsonl.Parser
@@ -35,8 +35,8 @@ type transcript struct {
 // state is what a later reading needs to go on.
 type state struct {
 	// Rows is one more than the number of the last row read.
-	Rows int64         `cbor:"1,keyasint,omitempty"`
-	Span evidence.Span `cbor:"2,keyasint,omitzero"`
+	Rows int64        `cbor:"1,keyasint,omitempty"`
+	Span logfile.Span `cbor:"2,keyasint,omitzero"`
 	// Calls await their results, and may yield a fact.
 	Calls []call `cbor:"3,keyasint,omitempty"`
 	// RunID is the hash of the turn's id, Loaded the skill files that it has read, and
@@ -181,7 +181,7 @@ func (t *transcript) assistant(m jsonl.Node) {
 		}
 		return
 	}
-	if run := agents.MessageID(m.Str("__openclaw", "runId")); run != 0 {
+	if run := logfile.MessageID(m.Str("__openclaw", "runId")); run != 0 {
 		if t.RunID != 0 && t.RunID != run {
 			t.endTurn()
 		}
@@ -191,7 +191,7 @@ func (t *transcript) assistant(m jsonl.Node) {
 		t.Log.Model = m.Keep("model")
 	}
 	usage := m.Get("usage")
-	message := evidence.Message{ID: agents.MessageID(t.id), Tokens: evidence.Tokens{
+	message := evidence.Message{ID: logfile.MessageID(t.id), Tokens: evidence.Tokens{
 		Input: usage.Int("input"), Output: usage.Int("output"), CacheRead: usage.Int("cacheRead"), CacheWrite: usage.Int("cacheWrite"),
 		CostUSD: usage.Float("cost", "total"),
 	}}

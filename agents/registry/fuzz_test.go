@@ -9,9 +9,14 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/clawtrace"
-	"example.com/st/agents/guest"
+	"example.com/st/agents/discover"
+	"example.com/st/agents/hooks"
+	"example.com/st/agents/logfile"
+	"example.com/st/agents/shareonly"
 	"example.com/st/agents/skillfile"
+	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
+	"example.com/st/evidence/scan"
 )
 
 // agentsIn are all agents with a scratch home.
@@ -73,7 +78,7 @@ func FuzzSettings(f *testing.F) {
 			if !strings.HasPrefix(path, agent.Home()) {
 				continue
 			}
-			search := agents.NewSearch(home, &evidence.Account{}, &skillfile.Shelf{}, &agents.Atlas{})
+			search := discover.NewSearch(home, &scan.Account{}, &skillfile.Shelf{}, &workdir.Atlas{})
 			if inventory := agents.Discover(agent, search); len(inventory.Skills) == 0 {
 				t.Errorf("%s lost sight of its skill", agent.Name())
 			}
@@ -89,14 +94,14 @@ func FuzzHook(f *testing.F) {
 	home := f.TempDir()
 	all := agentsIn(home)
 	f.Fuzz(func(t *testing.T, input string) {
-		guest.ReadHook(input, home, home)
+		shareonly.ReadHook(input, home, home)
 		for _, agent := range all {
 			tracer, traces := agent.(agents.Tracer)
 			if !traces {
 				continue
 			}
 			if hook, ok := tracer.ReadHook(input); ok {
-				for _, event := range hook.Events(time.Now()) {
+				for _, event := range hooks.Events(&hook, time.Now()) {
 					if event.Kind == "" {
 						t.Errorf("%s: %+v", agent.Name(), event)
 					}
@@ -124,8 +129,8 @@ func FuzzOpenClawLogs(f *testing.F) {
 			for _, source := range sources {
 				var uses []int
 				for _, visit := range []func(evidence.Step){nil, func(evidence.Step) {}} {
-					reading := &agents.Reading{Source: source, Log: &evidence.Log{}, Listings: &agents.Listings{}, Visit: visit, Thorough: true}
-					if err := reading.Run(agent, &agents.Atlas{}); err != nil {
+					reading := &logfile.Reading{Source: source, Log: &evidence.Log{}, Listings: &logfile.Listings{}, Visit: visit, Thorough: true}
+					if err := reading.Run(agent, &workdir.Atlas{}); err != nil {
 						t.Fatal(err)
 					}
 					uses = append(uses, len(reading.Log.Uses))
@@ -144,7 +149,7 @@ func FuzzClawTrace(f *testing.F) {
 {"time":"2027-01-01T00:00:00Z","agent":"a","file":"MEMORY.md","linesAdded":3}`)
 	home := f.TempDir()
 	f.Fuzz(func(t *testing.T, text string) {
-		file, err := clawtrace.Read(agents.Source{Key: write(t, home, "memory/traces/day.jsonl", text)}, &agents.Atlas{})
+		file, err := clawtrace.Read(logfile.Source{Key: write(t, home, "memory/traces/day.jsonl", text)}, &workdir.Atlas{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -6,8 +6,8 @@ import (
 	"example.com/st/agents/claude"
 	"example.com/st/agents/codex"
 	"example.com/st/agents/gemini"
-	"example.com/st/agents/guest"
 	"example.com/st/agents/openclaw"
+	"example.com/st/agents/shareonly"
 )
 
 // All returns every known agent as set up in env, present or not.
@@ -21,4 +21,4 @@ func All(env agents.Env) []agents.Agent {
 }
 
 // Guests returns the further agents, with which st only shares skills.
-func Guests(env agents.Env) []agents.Host { return guest.All(env) }
+func Guests(env agents.Env) []agents.Host { return shareonly.All(env) }

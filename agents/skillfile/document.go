@@ -9,13 +9,14 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"example.com/st/agents/reach"
-	"example.com/st/evidence"
+	"example.com/st/evidence/skilldoc"
+	"example.com/st/evidence/wording"
 )
 
 // Document is the file as the specification reads it.
-func (f *File) Document() *evidence.Document {
+func (f *File) Document() *skilldoc.Document {
 	header, body, fenced := f.Split()
-	d := &evidence.Document{
+	d := &skilldoc.Document{
 		Path: f.Path, RealPath: f.RealPath, Stem: f.Stem(), Raw: f.Raw, Text: f.Text, BOM: f.BOM(), UTF16: f.UTF16(),
 		Fenced: fenced, Body: body, BodyLine: 1 + strings.Count(f.Text[:len(f.Text)-len(body)], "\n"),
 		Has: func(path string) bool {
@@ -28,25 +29,25 @@ func (f *File) Document() *evidence.Document {
 	if d.Fault = front.Fault; d.Fault != nil {
 		front, d.Repairs = repair(header, front)
 	}
-	d.Fields = make([]evidence.Field, len(front.Fields))
+	d.Fields = make([]skilldoc.Field, len(front.Fields))
 	for i, field := range front.Fields {
 		d.Fields[i] = field.neutral()
 	}
 	return d
 }
 
-func (f Field) neutral() evidence.Field {
-	field := evidence.Field{Key: f.Key, Line: f.Line, Column: f.Value.Column, Shape: evidence.ShapeText, Text: f.Value.Value}
+func (f Field) neutral() skilldoc.Field {
+	field := skilldoc.Field{Key: f.Key, Line: f.Line, Column: f.Value.Column, Shape: skilldoc.ShapeText, Text: f.Value.Value}
 	if f.Value.Line+1 != f.Line {
 		field.Column = 1
 	}
 	switch {
 	case f.Value.Kind == yaml.SequenceNode:
-		field.Shape = evidence.ShapeList
+		field.Shape = skilldoc.ShapeList
 	case f.Value.Kind == yaml.MappingNode:
-		field.Shape = evidence.ShapeMap
+		field.Shape = skilldoc.ShapeMap
 	case f.Value.Tag == "!!null":
-		field.Shape, field.Text = evidence.ShapeNull, ""
+		field.Shape, field.Text = skilldoc.ShapeNull, ""
 	case f.Value.Style == 0:
 		field.Comment = f.Value.LineComment
 	}
@@ -60,10 +61,10 @@ const mostRepairs = 16
 
 // repair quotes the values that make a header invalid, one at a time. It gives no
 // edits unless the result is valid.
-func repair(header string, front *Frontmatter) (*Frontmatter, []evidence.LineEdit) {
+func repair(header string, front *Frontmatter) (*Frontmatter, []skilldoc.LineEdit) {
 	// The first line stands for the fence, so that an index is a line's number less one.
 	lines := strings.Split("\n"+strings.TrimSuffix(header, "\n"), "\n")
-	var edits []evidence.LineEdit
+	var edits []skilldoc.LineEdit
 	for range mostRepairs {
 		edit, ok := requote(lines, min(front.Fault.Line, len(lines))-1)
 		if !ok || len(edits) > 0 && edit.Line <= edits[len(edits)-1].Line {
@@ -81,7 +82,7 @@ func repair(header string, front *Frontmatter) (*Frontmatter, []evidence.LineEdi
 }
 
 // requote puts the value that holds the line at index at on one line, in quotes.
-func requote(lines []string, at int) (evidence.LineEdit, bool) {
+func requote(lines []string, at int) (skilldoc.LineEdit, bool) {
 	isTop := func(line string) bool { return !strings.HasPrefix(line, " ") && keyLine().MatchString(line) }
 	first, end := at, at+1
 	for first > 0 && !isTop(lines[first]) {
@@ -96,21 +97,21 @@ func requote(lines []string, at int) (evidence.LineEdit, bool) {
 		first, end, parts = at, at+1, keyLine().FindStringSubmatch(lines[at])
 	}
 	if parts == nil || strings.TrimSpace(parts[3]) == "" || strings.ContainsAny(parts[3][:1], "|>") {
-		return evidence.LineEdit{}, false
+		return skilldoc.LineEdit{}, false
 	}
 	value := strings.TrimSpace(parts[3])
 	for _, line := range lines[first+1 : end] {
 		// These are a body under frontmatter that was never closed, or the marks of a merge conflict.
 		if strings.TrimSpace(line) == "" || strings.ContainsAny(line[:1], "#<=>|`") || parts[2] == "name" {
-			return evidence.LineEdit{}, false
+			return skilldoc.LineEdit{}, false
 		}
 		value += " " + strings.TrimSpace(line)
 	}
 	switch mark := value[:1]; {
 	case mark == "[" && !strings.Contains(value, "]"), mark == "{":
-		return evidence.LineEdit{}, false // meant as a list or a map
+		return skilldoc.LineEdit{}, false // meant as a list or a map
 	case (mark == `"` || mark == "'") && (strings.HasSuffix(value, mark) || strings.Count(value, mark) == 1):
 		value = strings.ReplaceAll(strings.TrimSuffix(value[1:], mark), `\`+mark, mark)
 	}
-	return evidence.LineEdit{Line: first + 1, Count: end - first, Lines: []string{parts[1] + parts[2] + ": " + evidence.YAMLText(value)}}, true
+	return skilldoc.LineEdit{Line: first + 1, Count: end - first, Lines: []string{parts[1] + parts[2] + ": " + wording.YAMLText(value)}}, true
 }

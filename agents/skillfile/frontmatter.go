@@ -9,7 +9,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"example.com/st/agents/jsonl"
-	"example.com/st/evidence"
+	"example.com/st/evidence/skilldoc"
 )
 
 // Frontmatter is the result of parsing a file's YAML header strictly.
@@ -28,7 +28,7 @@ type Field struct {
 }
 
 // SyntaxError is where and why YAML is invalid.
-type SyntaxError = evidence.SyntaxError
+type SyntaxError = skilldoc.SyntaxError
 
 // Split cuts the text as the specification does: between a first line and a later one
 // that are both "---". Without them it reports false, and all is body.

@@ -7,7 +7,9 @@ import (
 	"path/filepath"
 
 	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/edit"
+	"example.com/st/agents/workdir"
 	"example.com/st/evidence/patterns"
 )
 
@@ -37,7 +39,7 @@ func Default() Config {
 
 // Load reads the settings of a place. Even with an error they are usable: a file with a
 // fault counts for nothing.
-func Load(env agents.Env, place agents.Place) (Config, error) {
+func Load(env agents.Env, place workdir.Place) (Config, error) {
 	config := Default()
 	folder := env.Getenv("XDG_CONFIG_HOME")
 	if !filepath.IsAbs(folder) {
@@ -49,9 +51,9 @@ func Load(env agents.Env, place agents.Place) (Config, error) {
 }
 
 // projectFile is the nearest one up to the top of the checkout, or else the one that would be there.
-func projectFile(place agents.Place) (path string) {
+func projectFile(place workdir.Place) (path string) {
 	for _, dir := range place.Ancestors() {
-		if path = filepath.Join(dir, ".st.toml"); agents.Exists(path) {
+		if path = filepath.Join(dir, ".st.toml"); disk.Exists(path) {
 			break
 		}
 	}

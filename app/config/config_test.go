@@ -7,12 +7,13 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/edit"
+	"example.com/st/agents/workdir"
 	"example.com/st/evidence/patterns"
 )
 
 func TestProjectOverridesUserKeyByKey(t *testing.T) {
 	env, dir := agents.Env{Home: t.TempDir(), Getenv: func(string) string { return "" }}, t.TempDir()
-	place := agents.Place{Dir: dir + "/sub", Worktree: dir}
+	place := workdir.Place{Dir: dir + "/sub", Worktree: dir}
 	want, _ := Load(env, place)
 	if err := edit.Apply(
 		edit.Create(want.UserFile, "find.catalogues = ['/srv/skills']\n[patterns]\nmin_sessions = 5\nmin_length = 3\nmax_length = 4\nignored_tools = ['Read']\n"),
@@ -29,7 +30,7 @@ func TestProjectOverridesUserKeyByKey(t *testing.T) {
 }
 
 func TestInjectChoiceIsKeptAndForgotten(t *testing.T) {
-	env, place := agents.Env{Home: t.TempDir(), Getenv: func(string) string { return "" }}, agents.Place{Dir: t.TempDir()}
+	env, place := agents.Env{Home: t.TempDir(), Getenv: func(string) string { return "" }}, workdir.Place{Dir: t.TempDir()}
 	config, _ := Load(env, place)
 	for _, skills := range [][]string{{"a \"b\"", "c"}, {}, nil} {
 		change, err := config.PlanInject(skills)

@@ -9,10 +9,10 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/edit"
 	"example.com/st/agents/skillfile"
-	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 const (
@@ -84,7 +84,7 @@ func (c *Config) read(path string) error {
 	if skillfile.Absent(err) {
 		return nil
 	} else if err != nil {
-		return fmt.Errorf("%s: %s", path, agents.Problem(path, err).Message)
+		return fmt.Errorf("%s: %s", path, disk.Problem(path, err).Message)
 	}
 	text, values := skillfile.Decode(raw), map[string]any{}
 	if err := toml.Unmarshal([]byte(text), &values); err != nil {
@@ -143,7 +143,7 @@ func walk(parent []string, table map[string]any, visit func(key []string, value 
 }
 
 func unknown(name string, known []string) string {
-	nearest := evidence.Nearest(name, known)
+	nearest := wording.Nearest(name, known)
 	for _, key := range known {
 		if strings.HasSuffix(key, "."+name[strings.LastIndexByte(name, '.')+1:]) {
 			nearest = key

@@ -3,19 +3,20 @@ package diagnosis
 import (
 	"fmt"
 	"iter"
-	"net/url" //nolint:depguard // only to undo percent escapes
+	"net/url"
 	"path"
 	"strings"
 	"unicode/utf8"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/skilldoc"
 )
 
 // adviseLines is the length of file that the specification advises to stay under.
 const adviseLines = 500
 
 // prose yields the lines of the body outside code blocks, with their numbers.
-func prose(d *evidence.Document) iter.Seq2[int, string] {
+func prose(d *skilldoc.Document) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		number, fence := d.BodyLine-1, ""
 		for line := range strings.Lines(d.Body) {
@@ -44,7 +45,7 @@ type reference struct {
 }
 
 // references lists the relative paths in the body, each once.
-func references(d *evidence.Document) []reference {
+func references(d *skilldoc.Document) []reference {
 	var found []reference
 	seen := map[string]bool{}
 	for number, line := range prose(d) {
@@ -106,7 +107,7 @@ func localPath(target string) string {
 
 // brokenLinks finds the references that lead nowhere. A path in backticks may be the
 // project's, or a file that the skill writes, so it is a lead, and only if its folder is the skill's.
-func brokenLinks(d *evidence.Document) []Finding {
+func brokenLinks(d *skilldoc.Document) []Finding {
 	var findings []Finding
 	for _, ref := range references(d) {
 		if d.Has(ref.path) || !ref.linked && !d.Has(path.Dir(ref.path)) {
@@ -125,7 +126,7 @@ func brokenLinks(d *evidence.Document) []Finding {
 }
 
 // triggersInBody finds a section on when to use the skill, where the description says nothing of that.
-func triggersInBody(d *evidence.Document, description string) []Finding {
+func triggersInBody(d *skilldoc.Document, description string) []Finding {
 	if hasTriggerWording(description) {
 		return nil
 	}
@@ -146,7 +147,7 @@ func triggersInBody(d *evidence.Document, description string) []Finding {
 	return nil
 }
 
-func longBody(d *evidence.Document) []Finding {
+func longBody(d *skilldoc.Document) []Finding {
 	lines := strings.Count(d.Text, "\n")
 	if lines <= adviseLines {
 		return nil

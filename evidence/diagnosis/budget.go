@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/budget"
+	"example.com/st/evidence/health"
 )
 
 // Budgets has each agent's listing for a session started in the current folder.
@@ -51,17 +53,17 @@ type Owner struct {
 
 // Seat is one skill's part of the listing.
 type Seat struct {
-	Name   string       `json:"name"`
-	Path   string       `json:"path"`
-	Owner  string       `json:"owner"`
-	State  evidence.Fit `json:"state"`
-	InUse  bool         `json:"in_use"`
-	Used   int          `json:"used_chars"`
-	Wanted int          `json:"wanted_chars"`
+	Name   string     `json:"name"`
+	Path   string     `json:"path"`
+	Owner  string     `json:"owner"`
+	State  budget.Fit `json:"state"`
+	InUse  bool       `json:"in_use"`
+	Used   int        `json:"used_chars"`
+	Wanted int        `json:"wanted_chars"`
 	// UseUnknown is set where the logs cannot tell whether it is in use.
 	UseUnknown bool `json:"use_unknown,omitzero"`
 
-	skill *evidence.Vitals
+	skill *health.Vitals
 }
 
 // Budgets measures every agent's listing.
@@ -95,7 +97,7 @@ func (w *ward) budget() *Budget {
 		if !seat.InUse && !seat.UseUnknown {
 			owner.Idle++
 		}
-		if seat.State != evidence.InFull {
+		if seat.State != budget.InFull {
 			owner.Short++
 		}
 	}
@@ -118,15 +120,15 @@ const builtIn = "built in"
 
 // seats predicts the part of each skill that a session here would be offered, in the listing's order.
 func (w *ward) seats() []Seat {
-	byPath := make(map[string]*evidence.Vitals, len(w.rows))
-	var shares []evidence.Share
+	byPath := make(map[string]*health.Vitals, len(w.rows))
+	var shares []budget.Share
 	for _, v := range w.rows {
 		if v.Origin == nil {
 			continue
 		}
 		byPath[v.Path] = v
 		if size := utf8.RuneCountInString(v.Entry); size > 0 && v.Reaches(w.here) && !v.Has(evidence.Conditional) {
-			shares = append(shares, evidence.Share{Path: v.Path, Wants: size, Gets: size, Fit: evidence.InFull})
+			shares = append(shares, budget.Share{Path: v.Path, Wants: size, Gets: size, Fit: budget.InFull})
 		}
 	}
 	if room := w.account.Budget; room.Fit != nil {
@@ -140,12 +142,12 @@ func (w *ward) seats() []Seat {
 		}
 		seat := Seat{
 			Name: v.Name, Path: v.Path, Owner: cmp.Or(v.Plugin, string(v.Source)), State: share.Fit, Used: share.Gets, Wanted: share.Wants,
-			InUse: v.Status == evidence.StatusHealthy || v.Status == evidence.StatusMisfiring, UseUnknown: v.Status == evidence.StatusUnknown, skill: v,
+			InUse: v.Status == health.StatusHealthy || v.Status == health.StatusMisfiring, UseUnknown: v.Status == health.StatusUnknown, skill: v,
 		}
 		if v.Source == evidence.SourceBundled {
 			seat.Owner = builtIn
 		}
-		if seat.State == evidence.InFull {
+		if seat.State == budget.InFull {
 			seat.State = ownLoss(v)
 		}
 		seats = append(seats, seat)
@@ -154,20 +156,20 @@ func (w *ward) seats() []Seat {
 }
 
 // ownLoss is what a skill loses however much room there is: to a cap on one description, or to a setting.
-func ownLoss(v *evidence.Vitals) evidence.Fit {
+func ownLoss(v *health.Vitals) budget.Fit {
 	for _, o := range v.Obstacles {
 		switch {
 		case o.Cause == evidence.NameOnly && o.File != "":
-			return evidence.BareEntry
+			return budget.BareEntry
 		case o.Cause == evidence.CutShort && o.File != "":
-			return evidence.Cut
+			return budget.Cut
 		}
 	}
-	return evidence.InFull
+	return budget.InFull
 }
 
 // currentListing returns the newest listing of a session here, unless a file or a setting is newer.
-func (w *ward) currentListing(seats []Seat) *evidence.Shown {
+func (w *ward) currentListing(seats []Seat) *health.Shown {
 	for _, shown := range slices.Backward(w.coverage.Index.Listed) {
 		if shown.Log.Project != w.Survey.Project {
 			continue
@@ -179,7 +181,7 @@ func (w *ward) currentListing(seats []Seat) *evidence.Shown {
 			}
 			if shown.Entry(seat.skill.Origin) != nil {
 				known++
-			} else if !w.account.Traits.Omits || seat.State != evidence.Omitted && !w.full(shown) {
+			} else if !w.account.Traits.Omits || seat.State != budget.Omitted && !w.full(shown) {
 				return nil // moved in since
 			}
 		}
@@ -197,7 +199,7 @@ func (w *ward) currentListing(seats []Seat) *evidence.Shown {
 }
 
 // observe replaces the prediction with a listing on record, and returns what is left for other text.
-func (b *Budget) observe(shown *evidence.Shown) (fixed int) {
+func (b *Budget) observe(shown *health.Shown) (fixed int) {
 	b.Recorded, fixed = shown.Time, 0
 	for _, entry := range shown.Listing.Entries {
 		fixed += entry.Chars + 1
@@ -207,27 +209,27 @@ func (b *Budget) observe(shown *evidence.Shown) (fixed int) {
 	for i := range b.Skills {
 		seat := &b.Skills[i]
 		entry := shown.Entry(seat.skill.Origin)
-		seat.State, seat.Used = evidence.Omitted, 0
+		seat.State, seat.Used = budget.Omitted, 0
 		if entry != nil {
-			seat.State, seat.Used = evidence.InFull, entry.Chars+1
+			seat.State, seat.Used = budget.InFull, entry.Chars+1
 			if _, _, cut := cutFrom(entry.Description, seat.skill.Description); cut {
-				seat.State = evidence.Cut
+				seat.State = budget.Cut
 			}
 			if entry.Description == "" && seat.skill.Description != "" {
-				seat.State = evidence.BareEntry
+				seat.State = budget.BareEntry
 			}
 		}
 		fixed -= seat.Used
 		if seat.State == ownLoss(seat.skill) {
 			seat.Wanted = seat.Used
-		} else if seat.State != evidence.Omitted {
+		} else if seat.State != budget.Omitted {
 			least = min(least, seat.Wanted-seat.Used)
 		}
 	}
 	// The forecast of the limit is wrong if it had room for what was cut, or none for what was not.
 	size, described := fixed, false
 	for _, seat := range b.Skills {
-		size, described = size+seat.Used, described || seat.State == evidence.InFull
+		size, described = size+seat.Used, described || seat.State == budget.InFull
 	}
 	if cut := least < math.MaxInt32; cut && ((size+least)*10 < b.Limit*9 || described && size*10 > b.Limit*11) {
 		b.Limit, b.Basis = size, "the size at which the recorded listing was cut"

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/totals"
 	"example.com/st/evidence/wording"
 )
 
@@ -64,7 +66,7 @@ func (e *exam) failedCalls() {
 }
 
 // unknownCall reports calls to a name that no skill has.
-func (w *ward) unknownCall(call evidence.UnknownCall) Finding {
+func (w *ward) unknownCall(call health.UnknownCall) Finding {
 	f := Finding{
 		Cause: evidence.CallFailed, Rule: "unknown-skill", Severity: Warning, Certain: true, Breaks: true,
 		Evidence: fmt.Sprintf("%s to this name failed, the last on %s, and %s has no such skill.", wording.Count(call.Count, "call"), day(call.Last), w.account.Title),
@@ -74,7 +76,7 @@ func (w *ward) unknownCall(call evidence.UnknownCall) Finding {
 	for i, v := range w.rows {
 		names[i] = v.Name
 	}
-	if nearest := evidence.Nearest(call.Name, names); nearest != "" {
+	if nearest := wording.Nearest(call.Name, names); nearest != "" {
 		f.Fix = fmt.Sprintf("If %s was meant, correct the instructions that name it.", nearest)
 	}
 	return f.of(&evidence.Skill{Agent: call.Agent, Name: call.Name})
@@ -88,7 +90,7 @@ func (e *exam) staleness() {
 	e.staleMirror()
 }
 
-func (e *exam) stalePlugin(last *evidence.UseTotals) {
+func (e *exam) stalePlugin(last *totals.UseTotals) {
 	f := Finding{
 		Cause: evidence.StaleCopy, Severity: Warning, Certain: true, File: last.Log,
 		Evidence: fmt.Sprintf("Its last fire, on %s, loaded %s, while the installed copy is %s.", day(last.Last.Time()), filepath.Dir(last.Path), filepath.Dir(e.Path)),

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/st/evidence"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/runs"
 	"example.com/st/evidence/wording"
 )
 
@@ -39,7 +40,7 @@ type Chain struct {
 	Title string `json:"title"`
 	Path  string `json:"path"`
 	// Status is empty where the agent does not see the skill at all.
-	Status evidence.Status `json:"status,omitzero"`
+	Status health.Status `json:"status,omitzero"`
 	// BreaksAt is the first broken link, if any.
 	BreaksAt Link   `json:"breaks_at,omitzero"`
 	Steps    []Step `json:"steps"`
@@ -134,15 +135,15 @@ func (e *exam) knownOfListing(link Link) (State, string) {
 }
 
 func (e *exam) knownOfRuns() (State, string) {
-	runs := e.traced()
-	reported := slices.DeleteFunc(slices.Clone(runs), func(run *evidence.Recording) bool {
+	list := e.traced()
+	reported := slices.DeleteFunc(slices.Clone(list), func(run *runs.Recording) bool {
 		return len(run.Reflections) == 0 || run.Started.Before(e.edited)
 	})
 	switch {
 	case len(reported) > 0:
 		return Passed, "self-report of " + wording.Count(len(reported), "traced run")
-	case len(runs) > 0:
-		return Unknown, "no self-report on this version in " + wording.Count(len(runs), "traced run")
+	case len(list) > 0:
+		return Unknown, "no self-report on this version in " + wording.Count(len(list), "traced run")
 	case e.Fires == 0:
 		return Unknown, ""
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/health"
 	"example.com/st/evidence/wording"
 )
 
@@ -23,14 +24,14 @@ func (e *exam) chances() int {
 
 // choice says whether the skill was chosen, and if not, whether it had a chance.
 func (e *exam) choice() {
-	if e.Status == evidence.StatusOrphan {
+	if e.Status == health.StatusOrphan {
 		return
 	}
 	used := e.Fires+e.Preloads+e.FiresUnlogged > 0
 	if used && e.thorough {
 		e.add(e.didFire())
 	}
-	unknown := e.Status == evidence.StatusUnknown
+	unknown := e.Status == health.StatusUnknown
 	if unknown && e.thorough {
 		e.add(Finding{
 			Cause: evidence.NoEvidence, Rule: useUnknown, Severity: Info, Certain: true, Command: st("doctor"),
@@ -38,7 +39,7 @@ func (e *exam) choice() {
 			Fix:      "Keep the skill. If the agent has changed the format of its logs, a newer st reads them again.",
 		})
 	}
-	if e.Status == evidence.StatusMisfiring {
+	if e.Status == health.StatusMisfiring {
 		e.add(Finding{
 			Cause: Misfiring, Severity: Warning, Command: st("test", "--skill", e.Name),
 			Evidence: fmt.Sprintf("In the last %s the model loaded it and then wrote fewer than 2 messages under it on average. It may fire on the wrong prompts, or simply be quick.", wording.Count(e.Survey.Window.Days, "day")),
@@ -78,8 +79,8 @@ func (e *exam) leads() (found bool) {
 // wording looks for what in a description may keep the model from choosing it. One that
 // the model does choose is good enough, whatever a formula says.
 func (e *exam) wording() {
-	picked := e.picked() || e.Status == evidence.StatusUnknown && !e.thorough
-	if picked && e.thorough && !slices.ContainsFunc(e.rows, func(v *evidence.Vitals) bool { return v != e.Vitals && v.Version == e.Version }) {
+	picked := e.picked() || e.Status == health.StatusUnknown && !e.thorough
+	if picked && e.thorough && !slices.ContainsFunc(e.rows, func(v *health.Vitals) bool { return v != e.Vitals && v.Version == e.Version }) {
 		return
 	}
 	if twin, ok := e.twins()[e.Vitals]; ok && (e.thorough || yields(e.Vitals, twin.other)) && (!picked || e.Version == twin.other.Version) {
@@ -120,16 +121,16 @@ func (e *exam) didFire() Finding {
 	if subagents > 0 {
 		f.Evidence += fmt.Sprintf(" It fired %s in a subagent.", times(subagents))
 	}
-	if e.Status == evidence.StatusDormant && e.LastSeen.Before(e.coverage.Since) {
+	if e.Status == health.StatusDormant && e.LastSeen.Before(e.coverage.Since) {
 		f.Evidence += " " + e.reach()
 	}
 	switch {
 	case e.broken(Chosen):
 		f.Fix = "None for these uses; the other findings say what stands in the model's way now."
-	case e.Status == evidence.StatusUnknown:
+	case e.Status == health.StatusUnknown:
 	case e.FiresByModel == 0 && e.FiresByUser > 0:
 		f.Fix, f.Command = "If the model should also pick it by itself, test its description.", st("test", "--skill", e.Name)
-	case e.Status == evidence.StatusDormant:
+	case e.Status == health.StatusDormant:
 		f.Fix = fmt.Sprintf("It has been idle for %s. Switch it off if you no longer need it.", wording.Count(e.DaysIdle, "day"))
 	}
 	return f
@@ -191,14 +192,14 @@ func (w *ward) reach() string {
 func (e *exam) dormantCost() {
 	window := e.Survey.Window
 	if !e.Status.Idle() || e.AlwaysTokens == 0 || e.DaysIdle < window.Days || e.MayBeInUse() || e.Source == evidence.SourceBundled ||
-		e.chances() < fairChance && e.Status == evidence.StatusNeverFired || 2*e.chances() < e.SessionsListed+e.SessionsUnrecorded || !e.coverage.Index.Active(window) ||
+		e.chances() < fairChance && e.Status == health.StatusNeverFired || 2*e.chances() < e.SessionsListed+e.SessionsUnrecorded || !e.coverage.Index.Active(window) ||
 		slices.ContainsFunc(e.findings, func(f Finding) bool {
 			return f.Severity == Error || (f.Cause == evidence.CallFailed || f.Cause == evidence.PassedOver) && f.Severity != Info
 		}) {
 		return
 	}
 	idle := fmt.Sprintf("It was last used %s ago", wording.Count(e.DaysIdle, "day"))
-	if e.Status == evidence.StatusNeverFired {
+	if e.Status == health.StatusNeverFired {
 		idle = fmt.Sprintf("It has not fired in %s over %s", wording.Count(e.chances(), "session"), wording.Count(e.DaysIdle, "day"))
 	}
 	f := Finding{

@@ -6,19 +6,23 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/runs"
+	"example.com/st/evidence/scan"
+	"example.com/st/evidence/skilldoc"
 )
 
 // Case is all that a diagnosis draws on. Only Survey and Health are required.
 type Case struct {
-	Survey *evidence.Survey
-	Health *evidence.Health
+	Survey *scan.Survey
+	Health *health.Health
 	// Keys are the frontmatter keys that any agent acts on, present or not.
 	Keys []string
 	// Unclaimed are skills on disk that lie in no present agent's folders. One with an
 	// Agent is that agent's alone, and has the obstacle that explains it.
 	Unclaimed []evidence.Skill
 	// Runs are the traced runs that show whether a skill was followed.
-	Runs []*evidence.Recording
+	Runs []*runs.Recording
 	// Leads come from prompts, and become passed-over findings.
 	Leads []Lead
 }
@@ -26,7 +30,7 @@ type Case struct {
 // Lead says that prompts fitted a skill which was not chosen, or would not be.
 type Lead struct {
 	// Skill is a row of the case's Health.
-	Skill *evidence.Vitals
+	Skill *health.Vitals
 	// Evidence is whole sentences, and quotes no prompt: findings enter shared reports.
 	Evidence string
 	// Fix and Command replace the usual advice.
@@ -36,16 +40,16 @@ type Lead struct {
 // ward is one agent's side of a case, with what its skills' rules share.
 type ward struct {
 	*Case
-	account  *evidence.Account
-	coverage *evidence.Coverage
+	account  *scan.Account
+	coverage *health.Coverage
 	keys     *keyring
 	// here stands for a session started where the question is asked.
 	here   *evidence.Log
-	rows   []*evidence.Vitals
-	byName map[string][]*evidence.Vitals
+	rows   []*health.Vitals
+	byName map[string][]*health.Vitals
 	// usedPlugins are those with a skill that may be in use.
 	usedPlugins map[string]bool
-	twins       func() map[*evidence.Vitals]twin
+	twins       func() map[*health.Vitals]twin
 	lost        func() lostListings
 	loads       func() map[*evidence.Log][]load
 }
@@ -58,7 +62,7 @@ func (c *Case) wards() []*ward {
 		w := &ward{
 			Case: c, account: account, coverage: c.Health.Coverage(account.Agent), keys: keys,
 			here:   &evidence.Log{Dir: c.Survey.Dir, Project: c.Survey.Project},
-			byName: make(map[string][]*evidence.Vitals, len(account.Skills)), usedPlugins: map[string]bool{},
+			byName: make(map[string][]*health.Vitals, len(account.Skills)), usedPlugins: map[string]bool{},
 		}
 		for _, v := range c.Health.Skills {
 			if v.Agent == account.Agent {
@@ -68,8 +72,8 @@ func (c *Case) wards() []*ward {
 				}
 			}
 		}
-		w.twins = sync.OnceValue(func() map[*evidence.Vitals]twin {
-			return findTwins(slices.DeleteFunc(slices.Clone(w.rows), func(v *evidence.Vitals) bool { return v.Entry == "" }))
+		w.twins = sync.OnceValue(func() map[*health.Vitals]twin {
+			return findTwins(slices.DeleteFunc(slices.Clone(w.rows), func(v *health.Vitals) bool { return v.Entry == "" }))
 		})
 		w.lost, w.loads = sync.OnceValue(w.findLostListings), sync.OnceValue(w.findLoads)
 		wards = append(wards, w)
@@ -80,13 +84,13 @@ func (c *Case) wards() []*ward {
 // exam is one skill under the rules.
 type exam struct {
 	*ward
-	*evidence.Vitals
+	*health.Vitals
 	// thorough is set when this skill alone is asked about, and rules may take time.
 	thorough bool
 	// document is nil for a skill without a readable file.
-	document *evidence.Document
+	document *skilldoc.Document
 	// shown is the newest listing that should have the skill, and entry the skill's part of it.
-	shown *evidence.Shown
+	shown *health.Shown
 	entry *evidence.Entry
 	// edited is when the file last changed, and changed when it or a setting did.
 	edited, changed time.Time
@@ -94,7 +98,7 @@ type exam struct {
 }
 
 // examine runs every rule on one skill.
-func (w *ward) examine(v *evidence.Vitals, thorough bool) *exam {
+func (w *ward) examine(v *health.Vitals, thorough bool) *exam {
 	e := &exam{ward: w, Vitals: v, thorough: thorough, edited: v.Modified}
 	if n := len(v.Editions); n > 1 && v.Editions[n-1].Since.After(e.edited) {
 		e.edited = v.Editions[n-1].Since
@@ -116,7 +120,7 @@ func (w *ward) examine(v *evidence.Vitals, thorough bool) *exam {
 	}
 	e.place()
 	e.file()
-	if v.Loads() && v.Status != evidence.StatusOrphan {
+	if v.Loads() && v.Status != health.StatusOrphan {
 		e.listing()
 		e.compaction()
 		e.staleness()

@@ -9,13 +9,14 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/health"
 	"example.com/st/evidence/wording"
 )
 
 // lostListings are the sessions that went on after a compaction with no listing, oldest first.
 type lostListings struct {
 	// before has the listing that each of them had until then.
-	before []*evidence.Shown
+	before []*health.Shown
 	// compacted counts the sessions that were compacted at all.
 	compacted int
 }
@@ -30,7 +31,7 @@ func (w *ward) findLostListings() (lost lostListings) {
 			continue
 		}
 		at := log.Compactions[len(log.Compactions)-1]
-		var full *evidence.Shown
+		var full *health.Shown
 		// A session that ends with its compaction shows nothing, except on a version known to lose the listing.
 		wentOn := !log.Paused() || log.Version != "" && compareVersions(log.Version, traits.LosesListing) <= 0
 		for _, shown := range w.coverage.Index.Showings(log) {
@@ -61,7 +62,7 @@ func compareVersions(a, b string) int {
 }
 
 // lostListing words the loss for the given sessions, of which there is at least one.
-func (w *ward) lostListing(sessions []*evidence.Shown) Finding {
+func (w *ward) lostListing(sessions []*health.Shown) Finding {
 	log := sessions[len(sessions)-1].Log
 	at, relists := log.Compactions[len(log.Compactions)-1], w.account.Traits.Relists
 	f := Finding{
@@ -86,7 +87,7 @@ func (w *ward) lostListing(sessions []*evidence.Shown) Finding {
 // load is a skill's body entering a thread.
 type load struct {
 	*evidence.Activation
-	skill *evidence.Vitals
+	skill *health.Vitals
 }
 
 // findLoads lists the loads of each thread that was compacted, newest first.
@@ -109,7 +110,7 @@ func (w *ward) findLoads() map[*evidence.Log][]load {
 func (e *exam) compaction() {
 	// The loss is the agent's and not the skill's, so a prescription names it once for all.
 	if e.thorough && e.Origin != nil {
-		lost := slices.DeleteFunc(slices.Clone(e.lost().before), func(s *evidence.Shown) bool { return s.Entry(e.Origin) == nil })
+		lost := slices.DeleteFunc(slices.Clone(e.lost().before), func(s *health.Shown) bool { return s.Entry(e.Origin) == nil })
 		if len(lost) > 0 {
 			e.add(e.lostListing(lost))
 		}
@@ -147,7 +148,7 @@ func (e *exam) bodyLost(a *evidence.Activation, at time.Time) (what, fix string)
 		return fmt.Sprintf("It has about %d tokens, and %s then keeps the first %d.", size, title, traits.KeepsEach),
 			"Put what matters most first, and move detail into files under references/."
 	}
-	kept, counted := 0, map[*evidence.Vitals]bool{}
+	kept, counted := 0, map[*health.Vitals]bool{}
 	for _, l := range e.loads()[a.Log] {
 		if !l.Time.Before(at) || counted[l.skill] {
 			continue

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/skilldoc"
+	"example.com/st/evidence/wording"
 )
 
 // The limits of the Agent Skills specification.
@@ -18,13 +20,13 @@ const (
 
 // inspection checks one file against the specification.
 type inspection struct {
-	*evidence.Document
+	*skilldoc.Document
 	findings []Finding
 }
 
 // inspect returns what is wrong with a file's frontmatter, whichever agent reads it.
 // Keys are those that some agent acts on.
-func inspect(d *evidence.Document, keys *keyring) []Finding {
+func inspect(d *skilldoc.Document, keys *keyring) []Finding {
 	in := &inspection{Document: d}
 	in.encoding()
 	switch {
@@ -43,7 +45,7 @@ func inspect(d *evidence.Document, keys *keyring) []Finding {
 }
 
 // add notes a fault at a field, or at the top of the file for nil.
-func (in *inspection) add(at *evidence.Field, f Finding) {
+func (in *inspection) add(at *skilldoc.Field, f Finding) {
 	f.Certain, f.File, f.document = true, in.Path, in.Document
 	if at != nil {
 		f.Line, f.Column = at.Line, at.Column
@@ -63,8 +65,8 @@ func (in *inspection) line(number int) string {
 	return ""
 }
 
-func replace(line int, text string) []evidence.LineEdit {
-	return []evidence.LineEdit{{Line: line, Count: 1, Lines: []string{text}}}
+func replace(line int, text string) []skilldoc.LineEdit {
+	return []skilldoc.LineEdit{{Line: line, Count: 1, Lines: []string{text}}}
 }
 
 func (in *inspection) encoding() {
@@ -95,7 +97,7 @@ func (in *inspection) fences() {
 		f.Rule, f.Evidence = "text-before-frontmatter", fmt.Sprintf("The frontmatter starts on line %d, and counts only on the first.", lines+1)
 		f.Fix = "Remove what stands before the opening ---, or move it below the frontmatter."
 		if strings.TrimSpace(before) == "" {
-			f.edits = []evidence.LineEdit{{Line: 1, Count: lines}}
+			f.edits = []skilldoc.LineEdit{{Line: 1, Count: lines}}
 		}
 	}
 	in.add(nil, f)
@@ -135,7 +137,7 @@ func (in *inspection) name() {
 	case field == nil || field.Text == "":
 		f.Cause, f.Rule, f.Evidence = evidence.BadFrontmatter, "no-name", "The frontmatter has no name, which the specification requires."
 		if field == nil && validName(in.Stem) {
-			f.edits = []evidence.LineEdit{{Line: 2, Lines: []string{"name: " + evidence.YAMLText(in.Stem)}}}
+			f.edits = []skilldoc.LineEdit{{Line: 2, Lines: []string{"name: " + wording.YAMLText(in.Stem)}}}
 		}
 	case utf8.RuneCountInString(field.Text) > maxName:
 		f.Rule, f.Fix = "long-name", "Shorten the name, and the folder's with it."
@@ -160,7 +162,7 @@ func (in *inspection) description() {
 	switch {
 	case field == nil:
 		f.Evidence = "The frontmatter has no description, which the specification requires."
-	case field.Shape == evidence.ShapeList || field.Shape == evidence.ShapeMap:
+	case field.Shape == skilldoc.ShapeList || field.Shape == skilldoc.ShapeMap:
 		f.Evidence, f.Fix = fmt.Sprintf("YAML reads the description as %s, not as text.", field.Shape), "Write it as one text in double quotes."
 	case strings.TrimSpace(field.Text) == "":
 		f.Evidence = "The description is empty."
@@ -172,7 +174,7 @@ func (in *inspection) description() {
 		f.Rule, f.Severity, f.Fix = commentInDescription, Warning, "Put the description in double quotes."
 		f.Evidence = fmt.Sprintf("YAML takes %s for a comment, so the description ends before it.", excerpt(field.Comment, 60))
 		if key, value, _ := strings.Cut(in.line(field.Line), ":"); strings.HasSuffix(value, field.Comment) {
-			f.edits = replace(field.Line, key+": "+evidence.YAMLText(strings.TrimSpace(value)))
+			f.edits = replace(field.Line, key+": "+wording.YAMLText(strings.TrimSpace(value)))
 		}
 	default:
 		return
@@ -193,7 +195,7 @@ func (in *inspection) optional() {
 			Evidence: fmt.Sprintf("`compatibility` has %d characters, and the specification allows %d.", utf8.RuneCountInString(field.Text), maxCompatibility),
 		})
 	}
-	if field := in.Field("metadata"); field != nil && field.Shape != evidence.ShapeMap && field.Shape != evidence.ShapeNull {
+	if field := in.Field("metadata"); field != nil && field.Shape != skilldoc.ShapeMap && field.Shape != skilldoc.ShapeNull {
 		in.add(field, Finding{
 			Cause: evidence.BadFrontmatter, Rule: "bad-field", Severity: Warning, Fix: "Write it as indented `key: value` lines.",
 			Evidence: fmt.Sprintf("`metadata` is %s, and the specification wants a map.", field.Shape),

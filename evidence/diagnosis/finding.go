@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/skilldoc"
 	"example.com/st/evidence/wording"
 )
 
@@ -120,8 +121,8 @@ type Finding struct {
 	// realPath is the same for all agents that reach one file.
 	realPath string
 	// edits fix the document mechanically.
-	edits    []evidence.LineEdit
-	document *evidence.Document
+	edits    []skilldoc.LineEdit
+	document *skilldoc.Document
 	// tolerated marks a fault in the file that does this agent no harm.
 	tolerated bool
 	// echo marks what an agent makes of the fault that comes before it in a lint.
@@ -167,7 +168,7 @@ func hasCause(findings []Finding, causes ...evidence.Cause) bool {
 }
 
 // st writes one of st's own commands.
-func st(words ...string) string { return "st " + evidence.ShellLine(words...) }
+func st(words ...string) string { return "st " + wording.ShellLine(words...) }
 
 func times(n int) string {
 	switch n {

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/runs"
 	"example.com/st/evidence/wording"
 )
 
@@ -16,10 +18,10 @@ const againAndAgain = 2
 const skippedSteps, recommendedChanges = "steps_skipped_or_delayed", "recommended_skill_changes"
 
 // traced returns the runs in which the skill fired or was declared.
-func (e *exam) traced() []*evidence.Recording {
-	return slices.DeleteFunc(slices.Clone(e.Runs), func(run *evidence.Recording) bool {
-		return run.Agent != e.Agent || !e.Survey.Window.Knows(run.Started) || !slices.ContainsFunc(run.Matrix, func(row evidence.MatrixRow) bool {
-			return row.Skill == e.Name && row.Kind == evidence.KindSkill && row.Verdict.Judged() && (e.Project == "" || e.Project == run.Project)
+func (e *exam) traced() []*runs.Recording {
+	return slices.DeleteFunc(slices.Clone(e.Runs), func(run *runs.Recording) bool {
+		return run.Agent != e.Agent || !e.Survey.Window.Knows(run.Started) || !slices.ContainsFunc(run.Matrix, func(row runs.MatrixRow) bool {
+			return row.Skill == e.Name && row.Kind == runs.KindSkill && row.Verdict.Judged() && (e.Project == "" || e.Project == run.Project)
 		})
 	})
 }
@@ -31,7 +33,7 @@ func (e *exam) following() {
 		e.add(slices.DeleteFunc(brokenLinks(e.document), func(f Finding) bool { return !f.Certain })...)
 	}
 	// What was said of an earlier version may have been acted on.
-	runs := slices.DeleteFunc(e.traced(), func(run *evidence.Recording) bool { return run.Started.Before(e.edited) })
+	runs := slices.DeleteFunc(e.traced(), func(run *runs.Recording) bool { return run.Started.Before(e.edited) })
 	if len(runs) == 0 {
 		return
 	}
@@ -65,12 +67,12 @@ type remark struct {
 }
 
 // said gathers one field of the reflections that are about this skill, the most repeated first.
-func (e *exam) said(runs []*evidence.Recording, field string) []*remark {
+func (e *exam) said(list []*runs.Recording, field string) []*remark {
 	var remarks []*remark
 	byKey := map[string]*remark{}
-	for _, run := range runs {
+	for _, run := range list {
 		// A reflection covers a whole task. Where several skills took part, only a remark that names this one is its own.
-		alone := !slices.ContainsFunc(run.Matrix, func(row evidence.MatrixRow) bool { return row.Skill != e.Name && row.Verdict.Judged() })
+		alone := !slices.ContainsFunc(run.Matrix, func(row runs.MatrixRow) bool { return row.Skill != e.Name && row.Verdict.Judged() })
 		for _, text := range reflected(run, field) {
 			if !alone && !strings.Contains(text, evidence.BareName(e.Name)) {
 				continue
@@ -97,7 +99,7 @@ func remarkKey(field, text string) string {
 	return strings.Join(strings.FieldsFunc(strings.ToLower(text), isNotWord), " ")
 }
 
-func reflected(run *evidence.Recording, field string) []string {
+func reflected(run *runs.Recording, field string) []string {
 	var values []string
 	for _, reflection := range run.Reflections {
 		for _, detail := range reflection.Details {
@@ -110,13 +112,13 @@ func reflected(run *evidence.Recording, field string) []string {
 }
 
 // unread reports the references that no source saw in any of the runs.
-func (e *exam) unread(runs []*evidence.Recording) {
-	runs = slices.DeleteFunc(slices.Clone(runs), func(run *evidence.Recording) bool { return run.Log != evidence.LogUnderstood })
-	if len(runs) < againAndAgain || e.document == nil {
+func (e *exam) unread(list []*runs.Recording) {
+	list = slices.DeleteFunc(slices.Clone(list), func(run *runs.Recording) bool { return run.Log != evidence.LogUnderstood })
+	if len(list) < againAndAgain || e.document == nil {
 		return
 	}
 	read := map[string]bool{}
-	for _, run := range runs {
+	for _, run := range list {
 		for _, row := range run.Matrix {
 			read[row.Name] = read[row.Name] || row.Skill == e.Name
 		}
@@ -130,7 +132,7 @@ func (e *exam) unread(runs []*evidence.Recording) {
 	if len(unread) > 0 {
 		e.add(Finding{
 			Cause: NotFollowed, Rule: "unread-reference", Severity: Info, SelfReport: true, File: e.Path,
-			Evidence: fmt.Sprintf("None of %s read or reported %s.", wording.Count(len(runs), "traced run"), wording.List(unread)),
+			Evidence: fmt.Sprintf("None of %s read or reported %s.", wording.Count(len(list), "traced run"), wording.List(unread)),
 			Fix:      "Say in the body when to read each, or move what is essential into the body.",
 		})
 	}
@@ -138,11 +140,11 @@ func (e *exam) unread(runs []*evidence.Recording) {
 
 // RunsWorthReading picks the traced runs that bear on the given skills, or on any if there
 // are none: the newest few in which one fired, oldest first.
-func RunsWorthReading(skills []*evidence.Vitals) func([]*evidence.Run) []*evidence.Run {
+func RunsWorthReading(skills []*health.Vitals) func([]*evidence.Run) []*evidence.Run {
 	const most = 30
 	return func(runs []*evidence.Run) []*evidence.Run {
 		runs = slices.DeleteFunc(runs, func(run *evidence.Run) bool {
-			return len(run.Skills) == 0 || len(skills) > 0 && !slices.ContainsFunc(skills, func(v *evidence.Vitals) bool {
+			return len(run.Skills) == 0 || len(skills) > 0 && !slices.ContainsFunc(skills, func(v *health.Vitals) bool {
 				return v.Agent == run.Agent && slices.Contains(run.Skills, v.Name)
 			})
 		})

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/skilldoc"
 	"example.com/st/evidence/wording"
 )
 
@@ -22,7 +23,7 @@ type Sheet struct {
 	Path string
 	// Document is nil if the file cannot be read, and Obstacle then says why. Obstacle may
 	// also say why no agent finds it.
-	Document *evidence.Document
+	Document *skilldoc.Document
 	Obstacle *evidence.Obstacle
 	// Views has what each of the Readers makes of it.
 	Views []evidence.Skill
@@ -114,7 +115,7 @@ func (s *Sheet) release() {
 	}
 }
 
-func textOf(d *evidence.Document, key string) string {
+func textOf(d *skilldoc.Document, key string) string {
 	if field := d.Field(key); field != nil {
 		return " " + key + " " + field.Text
 	}
@@ -202,7 +203,7 @@ func (r *Rules) reads(reader Reader, path string) bool {
 }
 
 // ignoredKey warns an author who counts on a key to keep the model away that some agents pass over it.
-func (r *Rules) ignoredKey(d *evidence.Document) []Finding {
+func (r *Rules) ignoredKey(d *skilldoc.Document) []Finding {
 	field := d.Field("disable-model-invocation")
 	if field == nil || field.Text != "true" {
 		return nil

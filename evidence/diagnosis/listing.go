@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/health"
 	"example.com/st/evidence/wording"
 )
 
@@ -119,7 +120,7 @@ func suffixed(text, suffix string) string {
 }
 
 // full reports whether a listing came so near its limit that a skill may have been left out for room.
-func (w *ward) full(shown *evidence.Shown) bool {
+func (w *ward) full(shown *health.Shown) bool {
 	limit := w.account.Budget.Chars
 	return limit > 0 && shown.Listing.Chars*10 >= limit*9
 }
@@ -169,7 +170,7 @@ func cutFrom(shown, description string) (kept, whole string, cut bool) {
 	if shown == description {
 		return "", "", false
 	}
-	shown, whole = evidence.OneLine(shown), evidence.OneLine(description)
+	shown, whole = wording.OneLine(shown), wording.OneLine(description)
 	kept = strings.TrimSuffix(strings.TrimSuffix(shown, "…"), "...")
 	return kept, whole, shown != whole && len(kept) < len(whole) && strings.HasPrefix(whole, kept)
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/wording"
 )
 
 // fromObstacle words what an agent's loader or settings hold against a skill.
@@ -36,7 +38,7 @@ func isForecast(o evidence.Obstacle) bool { return o.Predicted && linkOf(o.Cause
 
 // place reports where the skill lies and what the settings say.
 func (e *exam) place() {
-	if e.Status == evidence.StatusOrphan {
+	if e.Status == health.StatusOrphan {
 		severity := Info
 		if e.Survey.Window.Holds(e.LastSeen) {
 			severity = Warning
@@ -183,7 +185,7 @@ func (w *ward) misplaced(skill *evidence.Skill, seenByOthers bool) Finding {
 		Cause: evidence.WrongFolder, Severity: Error, Certain: true, Breaks: true, File: skill.Path,
 		Evidence: fmt.Sprintf("It lies in %s, which %s does not read.", filepath.Dir(folder), w.account.Title),
 		Fix:      fmt.Sprintf("Link or move its folder into %s.", root),
-		Command:  evidence.ShellLine("mkdir", "-p", root) + " && " + evidence.ShellLine("ln", "-s", folder, root+"/"),
+		Command:  wording.ShellLine("mkdir", "-p", root) + " && " + wording.ShellLine("ln", "-s", folder, root+"/"),
 	}
 	if seenByOthers {
 		f.Severity = Info

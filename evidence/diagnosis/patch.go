@@ -11,6 +11,8 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/skilldoc"
+	"example.com/st/evidence/wording"
 )
 
 // Patch is mechanical fixes as a unified diff.
@@ -43,11 +45,11 @@ func (c *Case) patch(findings []Finding) Patch {
 	}
 	patch := Patch{Dir: dir, Apply: "patch -p1"}
 	if dir != c.Survey.Dir {
-		patch.Apply += " -d " + evidence.ShellWord(dir)
+		patch.Apply += " -d " + wording.ShellWord(dir)
 	}
 	var text strings.Builder
 	for _, file := range slices.Sorted(maps.Keys(byFile)) {
-		var edits []evidence.LineEdit
+		var edits []skilldoc.LineEdit
 		for _, f := range byFile[file] {
 			edits = append(edits, f.edits...)
 		}
@@ -61,7 +63,7 @@ func (c *Case) patch(findings []Finding) Patch {
 // Diff is the change to one file, whose path is relative, in the form that patch -p1 and git apply take.
 func Diff(path, before, after string) string {
 	label := func(side string) string {
-		if name := side + path; evidence.ShellWord(name) != name {
+		if name := side + path; wording.ShellWord(name) != name {
 			return quoteC(name)
 		}
 		return side + path
@@ -84,14 +86,14 @@ func quoteC(path string) string {
 }
 
 // applyEdits keeps the file's line ends. Of edits that overlap, the first is made; the next patch has the rest.
-func applyEdits(raw string, edits []evidence.LineEdit) string {
+func applyEdits(raw string, edits []skilldoc.LineEdit) string {
 	lines := slices.Collect(strings.Lines(raw))
 	end := "\n"
 	if strings.HasSuffix(lines[0], "\r\n") {
 		end = "\r\n"
 	}
-	slices.SortStableFunc(edits, func(a, b evidence.LineEdit) int { return cmp.Or(a.Line-b.Line, a.Count-b.Count) })
-	edits = slices.CompactFunc(edits, func(a, b evidence.LineEdit) bool { return a.Line == b.Line && a.Count == b.Count })
+	slices.SortStableFunc(edits, func(a, b skilldoc.LineEdit) int { return cmp.Or(a.Line-b.Line, a.Count-b.Count) })
+	edits = slices.CompactFunc(edits, func(a, b skilldoc.LineEdit) bool { return a.Line == b.Line && a.Count == b.Count })
 	var edited strings.Builder
 	done := 0
 	for _, edit := range edits {

@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/budget"
 )
 
 // Plan is the smallest set of changes that st found to get every skill in use described in full.
@@ -36,14 +37,14 @@ func (w *ward) plan(b *Budget) Plan {
 	var plan Plan
 	room, needed := w.account.Budget, map[string]bool{}
 	for _, seat := range b.Skills {
-		if !seat.InUse || b.Note != "" && seat.State != evidence.Omitted {
+		if !seat.InUse || b.Note != "" && seat.State != budget.Omitted {
 			continue
 		}
 		needed[seat.Path] = true
-		if seat.State != evidence.InFull {
+		if seat.State != budget.InFull {
 			plan.Short = append(plan.Short, seat.Name)
 		}
-		if ownLoss(seat.skill) == evidence.Cut {
+		if ownLoss(seat.skill) == budget.Cut {
 			plan.Shorten = append(plan.Shorten, seat.Name)
 		}
 	}
@@ -55,7 +56,7 @@ func (w *ward) plan(b *Budget) Plan {
 		for _, seat := range slices.Concat(off...) {
 			without[seat.Path] = true
 		}
-		return !slices.ContainsFunc(room.Fit(limit, without), func(s evidence.Share) bool { return needed[s.Path] && s.Fit != evidence.InFull })
+		return !slices.ContainsFunc(room.Fit(limit, without), func(s budget.Share) bool { return needed[s.Path] && s.Fit != budget.InFull })
 	}
 	// A setting is reckoned from the forecast of the limit, which a recorded listing may have corrected.
 	setting := func(chars int) string { return room.Setting(chars * room.Chars / max(b.Limit, 1)) }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/health"
 	"example.com/st/evidence/wording"
 )
 
@@ -24,8 +25,8 @@ type Prescriptions struct {
 	PromptHooks map[string]*evidence.PromptHook `json:"prompt_hooks"`
 
 	evidence.Window
-	Agents   []evidence.Coverage `json:"agents"`
-	Problems []evidence.Problem  `json:"problems"`
+	Agents   []health.Coverage  `json:"agents"`
+	Problems []evidence.Problem `json:"problems"`
 }
 
 // Group is one thing to do, for one skill or for several.
@@ -49,7 +50,7 @@ type Group struct {
 }
 
 // Prescribe ranks the fixes for the given skills, or for all if there are none.
-func (c *Case) Prescribe(only []*evidence.Vitals) *Prescriptions {
+func (c *Case) Prescribe(only []*health.Vitals) *Prescriptions {
 	p := &Prescriptions{Window: c.Health.Window, Agents: c.Health.Agents, Problems: c.Health.Problems, PromptHooks: map[string]*evidence.PromptHook{}}
 	members, total := map[remedy][]*Finding{}, 0
 	for _, w := range c.wards() {
@@ -82,9 +83,9 @@ func (c *Case) Prescribe(only []*evidence.Vitals) *Prescriptions {
 }
 
 // prescribe gathers the agent's findings that call for action. Its rows come most used first.
-func (w *ward) prescribe(only []*evidence.Vitals) []*Finding {
-	rows := slices.DeleteFunc(slices.Clone(w.rows), func(v *evidence.Vitals) bool {
-		chosenOff := v.Status == evidence.StatusDisabled && v.FailedCalls == 0 && !slices.ContainsFunc(v.Obstacles, isGate)
+func (w *ward) prescribe(only []*health.Vitals) []*Finding {
+	rows := slices.DeleteFunc(slices.Clone(w.rows), func(v *health.Vitals) bool {
+		chosenOff := v.Status == health.StatusDisabled && v.FailedCalls == 0 && !slices.ContainsFunc(v.Obstacles, isGate)
 		return len(only) > 0 && !slices.Contains(only, v) || v.Source == evidence.SourceBundled || chosenOff
 	})
 	var findings []*Finding
@@ -95,7 +96,7 @@ func (w *ward) prescribe(only []*evidence.Vitals) []*Finding {
 				findings = append(findings, &e.findings[i])
 			}
 		}
-		if e.Entry != "" && e.chances() >= fairChance && e.FiresByModel == 0 && e.Status != evidence.StatusUnknown {
+		if e.Entry != "" && e.chances() >= fairChance && e.FiresByModel == 0 && e.Status != health.StatusUnknown {
 			unchosen, omitted = unchosen+1, universal(&e.Skill)
 		}
 	}
@@ -108,7 +109,7 @@ func (w *ward) prescribe(only []*evidence.Vitals) []*Finding {
 }
 
 // examineAll shares the skills among the processors.
-func (w *ward) examineAll(rows []*evidence.Vitals) []*exam {
+func (w *ward) examineAll(rows []*health.Vitals) []*exam {
 	exams := make([]*exam, len(rows))
 	var group sync.WaitGroup
 	workers := runtime.GOMAXPROCS(0)

@@ -4,24 +4,24 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/st/evidence"
-	"example.com/st/evidence/trial"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/triggers"
 	"example.com/st/evidence/wording"
 )
 
 // Contest ranks the named skill for a prompt in each agent that has it, and adds a lead
 // where the model is offered the skill and yet would probably not pick it.
-func (c *Case) Contest(name, prompt string) []trial.Standing {
-	rows, _ := trial.Subjects(c.Health, name) // Why reports a name that nothing has
-	fields := trial.NewFields(c.Survey, c.Health)
-	standings := []trial.Standing{}
+func (c *Case) Contest(name, prompt string) []triggers.Standing {
+	rows, _ := triggers.Subjects(c.Health, name) // Why reports a name that nothing has
+	fields := triggers.NewFields(c.Survey, c.Health)
+	standings := []triggers.Standing{}
 	for _, v := range rows {
 		s := fields.Of(&v.Skill).Standing(&v.Skill, prompt)
-		if s.Listed == trial.NotListed && v.Status == evidence.StatusShadowed {
+		if s.Listed == triggers.NotListed && v.Status == health.StatusShadowed {
 			continue
 		}
 		standings = append(standings, s)
-		if s.Picked || s.Listed == trial.NotListed {
+		if s.Picked || s.Listed == triggers.NotListed {
 			continue
 		}
 		lead := Lead{Skill: v, Fix: "Put the words of that prompt into the description, and test it."}
@@ -34,7 +34,7 @@ func (c *Case) Contest(name, prompt string) []trial.Standing {
 		default:
 			lead.Evidence = "Its listing has little in common with the given prompt."
 		}
-		if s.Listed == trial.ByNameOnly {
+		if s.Listed == triggers.ByNameOnly {
 			lead.Fix, lead.Command = nameOnlyFix, st("budget")
 		}
 		c.Leads = append(c.Leads, lead)
@@ -45,8 +45,8 @@ func (c *Case) Contest(name, prompt string) []trial.Standing {
 const nameOnlyFix = "Get its description into the listing first: the model saw only its name."
 
 // AddMissed adds a lead for each skill that past prompts fitted in vain.
-func (c *Case) AddMissed(missed *trial.Missed) {
-	byFile := map[[2]string]*trial.MissedSkill{}
+func (c *Case) AddMissed(missed *triggers.Missed) {
+	byFile := map[[2]string]*triggers.MissedSkill{}
 	for _, s := range missed.Skills {
 		byFile[[2]string{s.Agent, s.Path}] = s
 	}

@@ -1,10 +1,10 @@
 package diagnosis
 
-import "example.com/st/evidence"
+import "example.com/st/evidence/health"
 
 // Report is the state of all skills, fit to share: it holds no prompt, and none of a model's own words.
 type Report struct {
-	*evidence.Health
+	*health.Health
 	Budgets       []*Budget `json:"budgets"`
 	Groups        []*Group  `json:"groups"`
 	Prescriptions []Finding `json:"prescriptions"`

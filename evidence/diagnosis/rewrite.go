@@ -9,7 +9,9 @@ import (
 	"unicode/utf8"
 
 	"example.com/st/evidence"
-	"example.com/st/evidence/trial"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/skilldoc"
+	"example.com/st/evidence/triggers"
 )
 
 // Rewrite is a description that the user's agent is asked to improve.
@@ -25,19 +27,19 @@ type Rewrite struct {
 
 	// Question is what to ask.
 	Question string `json:"-"`
-	document *evidence.Document
+	document *skilldoc.Document
 }
 
 // Rewrites picks the descriptions to ask about: those of the named skills, or else those
 // that the prescriptions find fault with, in their order. Read returns a skill's file, or nil.
-func (c *Case) Rewrites(p *Prescriptions, only []*evidence.Vitals, most int, read func(path string) *evidence.Document) (rewrites []*Rewrite, left int) {
+func (c *Case) Rewrites(p *Prescriptions, only []*health.Vitals, most int, read func(path string) *skilldoc.Document) (rewrites []*Rewrite, left int) {
 	faults := map[string][]string{}
 	rows := slices.Clone(only)
 	for _, f := range p.All {
 		if f.Link != Chosen && f.Cause != evidence.BadDescription && f.Cause != Misfiring && f.Rule != longDescription || f.Cause == DormantCost || f.Rule == "duplicate" {
 			continue
 		}
-		if i := slices.IndexFunc(c.Health.Skills, func(v *evidence.Vitals) bool { return v.Path == f.Path && v.Agent == f.Agent }); i >= 0 {
+		if i := slices.IndexFunc(c.Health.Skills, func(v *health.Vitals) bool { return v.Path == f.Path && v.Agent == f.Agent }); i >= 0 {
 			v := c.Health.Skills[i]
 			rows = append(rows, v)
 			if !slices.Contains(faults[v.RealPath], f.Evidence) {
@@ -45,7 +47,7 @@ func (c *Case) Rewrites(p *Prescriptions, only []*evidence.Vitals, most int, rea
 			}
 		}
 	}
-	fields, met := trial.NewFields(c.Survey, c.Health), map[string]bool{"": true}
+	fields, met := triggers.NewFields(c.Survey, c.Health), map[string]bool{"": true}
 	for _, v := range rows {
 		if met[v.RealPath] || !editable(&v.Skill) {
 			continue
@@ -112,10 +114,10 @@ func (r *Rewrite) Take(answer string, err error) {
 }
 
 // edit replaces the description's lines. It reports false where they cannot be told.
-func (r *Rewrite) edit() (evidence.LineEdit, bool) {
+func (r *Rewrite) edit() (skilldoc.LineEdit, bool) {
 	d := r.document
 	// Go's escapes are YAML's too.
-	edit := evidence.LineEdit{Line: 2, Lines: []string{"description: " + strconv.Quote(r.After)}}
+	edit := skilldoc.LineEdit{Line: 2, Lines: []string{"description: " + strconv.Quote(r.After)}}
 	lines := strings.Split(d.Text, "\n")
 	if r.After == "" || !d.Fenced || d.Fault != nil && len(d.Repairs) == 0 || strings.HasPrefix(strings.TrimSpace(lines[1]), "{") {
 		return edit, false
@@ -147,10 +149,10 @@ func (c *Case) Propose(p *Prescriptions, rewrites []*Rewrite) {
 		if !ok || r.After == r.Before {
 			continue
 		}
-		finding := Finding{Path: r.Path, document: r.document, edits: []evidence.LineEdit{edit}}
+		finding := Finding{Path: r.Path, document: r.document, edits: []skilldoc.LineEdit{edit}}
 		r.Diff = c.patch([]Finding{finding}).Text
 		findings = append(slices.DeleteFunc(findings, func(f Finding) bool {
-			return f.Mechanical() && f.document.RealPath == r.document.RealPath && slices.ContainsFunc(f.edits, func(e evidence.LineEdit) bool {
+			return f.Mechanical() && f.document.RealPath == r.document.RealPath && slices.ContainsFunc(f.edits, func(e skilldoc.LineEdit) bool {
 				return e.Line < edit.Line+max(1, edit.Count) && edit.Line < e.Line+max(1, e.Count)
 			})
 		}), finding)

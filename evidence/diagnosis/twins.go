@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"example.com/st/evidence"
+	"example.com/st/evidence/health"
 )
 
 const (
@@ -22,15 +22,15 @@ const (
 
 // twin is the skill whose description is most like another's.
 type twin struct {
-	other *evidence.Vitals
+	other *health.Vitals
 	share float64
 }
 
 // findTwins pairs the skills that one session lists together and whose descriptions are
 // alike. Two such descriptions must share one of their rarest words, so only those are looked up.
-func findTwins(skills []*evidence.Vitals) map[*evidence.Vitals]twin {
+func findTwins(skills []*health.Vitals) map[*health.Vitals]twin {
 	sets := wordSets(skills)
-	twins := map[*evidence.Vitals]twin{}
+	twins := map[*health.Vitals]twin{}
 	// The skills that have a word form a chain through postings, newest first. The first posting ends every chain.
 	type posting struct{ skill, next int32 }
 	newest, postings := new([buckets]int32), make([]posting, 1, 16*len(skills)+1)
@@ -74,7 +74,7 @@ type wordSet struct {
 	bits [2]uint64
 }
 
-func wordSets(skills []*evidence.Vitals) []wordSet {
+func wordSets(skills []*health.Vitals) []wordSet {
 	const filler = -1
 	uses, chars := new([buckets]int32), 0
 	skipped := hashWords(nil, fillers)
@@ -155,14 +155,14 @@ func (s *wordSet) overlap(other *wordSet) float64 {
 }
 
 // yields reports whether v is the one of two like skills to give up: the less used, or else the dearer.
-func yields(v, other *evidence.Vitals) bool {
+func yields(v, other *health.Vitals) bool {
 	return cmp.Or(
 		v.Fires+v.FiresUnlogged-other.Fires-other.FiresUnlogged, v.Engaged-other.Engaged,
 		other.BodyTokens-v.BodyTokens, strings.Compare(other.Name, v.Name), strings.Compare(other.Path, v.Path),
 	) < 0
 }
 
-func (t twin) finding(v *evidence.Vitals) Finding {
+func (t twin) finding(v *health.Vitals) Finding {
 	f := Finding{
 		Cause: Redundant, Severity: Info, File: t.other.Path,
 		Evidence: fmt.Sprintf("Its description shares %.0f%% of its words with that of %s, so the model may confuse them.", 100*t.share, t.other.Name),

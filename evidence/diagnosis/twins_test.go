@@ -7,13 +7,14 @@ import (
 	"testing"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/health"
 )
 
 // describedSkills makes skills whose descriptions draw on a vocabulary in which a few words are
 // common. Every tenth is the one before it with a word changed.
-func describedSkills(n int) []*evidence.Vitals {
+func describedSkills(n int) []*health.Vitals {
 	words := rand.NewZipf(rand.New(rand.NewPCG(1, 2)), 1.1, 8, 5000)
-	skills := make([]*evidence.Vitals, n)
+	skills := make([]*health.Vitals, n)
 	var text []string
 	for i := range skills {
 		if i%10 != 9 {
@@ -22,7 +23,7 @@ func describedSkills(n int) []*evidence.Vitals {
 		for text = append(text, "")[1:]; len(text) < 30; {
 			text = append(text, fmt.Sprintf("word%d", words.Uint64()))
 		}
-		skills[i] = &evidence.Vitals{Skill: evidence.Skill{Name: fmt.Sprint(i), Description: strings.Join(text, " ")}}
+		skills[i] = &health.Vitals{Skill: evidence.Skill{Name: fmt.Sprint(i), Description: strings.Join(text, " ")}}
 	}
 	return skills
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/health"
 )
 
 // Versions splits one skill's record by the versions of its file.
@@ -54,12 +55,12 @@ const enoughSessions = 10
 
 // History is a history with each skill's record split by version.
 type History struct {
-	*evidence.History
+	*health.History
 	Versions []*Versions `json:"by_version"`
 }
 
 // ByVersion splits the records of those of the skills that have a file and load.
-func ByVersion(health *evidence.Health, skills []*evidence.Vitals) []*Versions {
+func ByVersion(health *health.Health, skills []*health.Vitals) []*Versions {
 	var all []*Versions
 	for _, v := range skills {
 		if split := SplitByVersion(health, v); split != nil && !v.Has(evidence.Shadowed) {
@@ -70,7 +71,7 @@ func ByVersion(health *evidence.Health, skills []*evidence.Vitals) []*Versions {
 }
 
 // SplitByVersion counts fires and listings for each version of a skill. It returns nil for one without a file.
-func SplitByVersion(health *evidence.Health, v *evidence.Vitals) *Versions {
+func SplitByVersion(health *health.Health, v *health.Vitals) *Versions {
 	if v.Origin == nil || len(v.Editions) == 0 {
 		return nil
 	}

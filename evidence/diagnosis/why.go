@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"example.com/st/evidence"
-	"example.com/st/evidence/trial"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/triggers"
 	"example.com/st/evidence/wording"
 )
 
@@ -19,12 +20,12 @@ type Why struct {
 	Findings []Finding `json:"findings"`
 	Next     Next      `json:"next"`
 	// Standings are for a given prompt, and Missed is from past ones. Both are only there on request.
-	Standings []trial.Standing `json:"ranks,omitzero"`
-	Missed    *trial.Missed    `json:"past_prompts,omitzero"`
+	Standings []triggers.Standing `json:"ranks,omitzero"`
+	Missed    *triggers.Missed    `json:"past_prompts,omitzero"`
 
 	evidence.Window
-	Agents   []evidence.Coverage `json:"agents"`
-	Problems []evidence.Problem  `json:"problems"`
+	Agents   []health.Coverage  `json:"agents"`
+	Problems []evidence.Problem `json:"problems"`
 }
 
 // Next is the one command to run next.
@@ -46,7 +47,7 @@ func (c *Case) Why(name string) (*Why, error) {
 			e := w.examine(v, true)
 			why.Chains = append(why.Chains, e.chain())
 		}
-		if !slices.ContainsFunc(own, func(v *evidence.Vitals) bool { return v.Status != evidence.StatusOrphan }) {
+		if !slices.ContainsFunc(own, func(v *health.Vitals) bool { return v.Status != health.StatusOrphan }) {
 			unseen = append(unseen, w.unseen(name, rows, unclaimed)...)
 		}
 	}
@@ -75,35 +76,35 @@ func answersTo(s *evidence.Skill, name string) bool {
 }
 
 // withNamesakes adds the rows of the same files: agents may know one file by different names.
-func (c *Case) withNamesakes(rows []*evidence.Vitals) []*evidence.Vitals {
+func (c *Case) withNamesakes(rows []*health.Vitals) []*health.Vitals {
 	if len(rows) == 0 {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(c.Health.Skills), func(v *evidence.Vitals) bool {
-		return !slices.ContainsFunc(rows, func(named *evidence.Vitals) bool {
+	return slices.DeleteFunc(slices.Clone(c.Health.Skills), func(v *health.Vitals) bool {
+		return !slices.ContainsFunc(rows, func(named *health.Vitals) bool {
 			return named == v || named.Agent != v.Agent && (v.RealPath != "" && named.RealPath == v.RealPath || named.Folder() != "" && filepath.Base(named.Folder()) == filepath.Base(v.Folder()) && v.Source != evidence.SourcePlugin)
 		})
 	})
 }
 
 // relevant picks the agent's copies, leaving out those of other projects if this one has its own.
-func (w *ward) relevant(rows []*evidence.Vitals) []*evidence.Vitals {
-	own := slices.DeleteFunc(slices.Clone(rows), func(v *evidence.Vitals) bool { return v.Agent != w.account.Agent })
-	elsewhere := func(v *evidence.Vitals) bool {
+func (w *ward) relevant(rows []*health.Vitals) []*health.Vitals {
+	own := slices.DeleteFunc(slices.Clone(rows), func(v *health.Vitals) bool { return v.Agent != w.account.Agent })
+	elsewhere := func(v *health.Vitals) bool {
 		return v.Project != "" && v.Project != w.Survey.Project && !v.Reaches(w.here)
 	}
-	if slices.ContainsFunc(own, func(v *evidence.Vitals) bool { return !elsewhere(v) }) {
+	if slices.ContainsFunc(own, func(v *health.Vitals) bool { return !elsewhere(v) }) {
 		return slices.DeleteFunc(own, elsewhere)
 	}
 	return own
 }
 
 // unseen makes the chain of an agent that has no copy of the skill, if anything is to be said.
-func (w *ward) unseen(name string, rows []*evidence.Vitals, unclaimed []evidence.Skill) []Chain {
+func (w *ward) unseen(name string, rows []*health.Vitals, unclaimed []evidence.Skill) []Chain {
 	var skill *evidence.Skill
 	var findings []Finding
 	// Another agent's plugin or bundled skill is not meant for this one.
-	shared := slices.IndexFunc(rows, func(v *evidence.Vitals) bool {
+	shared := slices.IndexFunc(rows, func(v *health.Vitals) bool {
 		return v.Origin != nil && v.OutOfReach() == nil && v.Folder() != "" && v.Source != evidence.SourcePlugin && v.Source != evidence.SourceBundled
 	})
 	lying := slices.IndexFunc(unclaimed, func(s evidence.Skill) bool { return s.Agent == "" || s.Agent == w.account.Agent })

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/health"
 	"example.com/st/evidence/wording"
 )
 
@@ -71,7 +72,7 @@ type Setup struct {
 	// Program is empty if it is not on PATH, and Version if it did not tell.
 	Program, Version string
 	// Registration is nil for an agent that st cannot register with, or whose settings are Unreadable.
-	Registration *evidence.Registration
+	Registration *Registration
 	Unreadable   error
 	// Restrictions say what a policy takes from traced runs and headless launches.
 	Restrictions []string
@@ -79,7 +80,7 @@ type Setup struct {
 	Self      string
 	Strangers map[string]bool
 	// Coverage is nil if the store could not be read.
-	Coverage *evidence.Coverage
+	Coverage *health.Coverage
 	Problems []evidence.Problem
 }
 
@@ -161,9 +162,9 @@ func (s *Setup) registration() Exam {
 }
 
 // imposed returns the block that a policy puts on the hook, or nil.
-func (s *Setup) imposed() *evidence.Block {
+func (s *Setup) imposed() *Block {
 	if s.Registration != nil {
-		if i := slices.IndexFunc(s.Registration.Blocks, func(b evidence.Block) bool { return b.Imposed }); i >= 0 {
+		if i := slices.IndexFunc(s.Registration.Blocks, func(b Block) bool { return b.Imposed }); i >= 0 {
 			return &s.Registration.Blocks[i]
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/scan"
 )
 
 // UnknownAuthor is who made a change that no log explains.
@@ -62,7 +63,7 @@ type Sources struct {
 	Trails  []*evidence.Trail
 	Shifts  []*evidence.Shift
 	Reports []*evidence.SelfReport
-	Tests   []evidence.MemoryTest
+	Tests   []MemoryTest
 }
 
 func (s Sources) remembered(file string, session *evidence.Log) (string, bool) {
@@ -87,7 +88,7 @@ func ExplainingSince(shifts []*evidence.Shift, since time.Time) time.Time {
 }
 
 // NewHistory lists the logged and the reported changes, and whatever they leave unexplained of each shift.
-func NewHistory(survey *evidence.Survey, sources Sources, since time.Time) *History {
+func NewHistory(survey *scan.Survey, sources Sources, since time.Time) *History {
 	m := &History{Now: survey.Window.Now, Since: since, Problems: slices.Clone(survey.Problems)}
 	for _, account := range survey.Agents {
 		m.Problems = append(m.Problems, account.Problems...)

@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/intent"
+	"example.com/st/evidence/scan"
 	"example.com/st/evidence/secret"
 )
 
@@ -244,17 +246,17 @@ func (p *Pattern) describe(request []string) string {
 		occasion += " through to " + last
 	}
 	switch p.Intent {
-	case evidence.IntentDebug:
+	case intent.IntentDebug:
 		occasion = "fixing a bug or a failing check, or when " + occasion
-	case evidence.IntentImplement:
+	case intent.IntentImplement:
 		occasion = "making a change that needs " + strings.Join(commands[:min(2, len(commands))], " or ")
-	case evidence.IntentRefactor:
+	case intent.IntentRefactor:
 		occasion = "refactoring or tidying code, or when " + occasion
-	case evidence.IntentTest:
+	case intent.IntentTest:
 		occasion = "writing or running tests, or when " + occasion
-	case evidence.IntentDocument:
+	case intent.IntentDocument:
 		occasion = "updating the documentation, or when " + occasion
-	case evidence.IntentExplore:
+	case intent.IntentExplore:
 		occasion = "looking into how something stands, and " + occasion
 	}
 	if len(request) > 0 {
@@ -295,12 +297,12 @@ func (d *Draft) Polish(description, body string) error {
 
 // Home is where the pattern's skill belongs: with the agent that took the steps most, of
 // those given, and in the one project that has them all, if one does.
-func (p *Pattern) Home(accounts []*evidence.Account) (account *evidence.Account, project string) {
+func (p *Pattern) Home(accounts []*scan.Account) (account *scan.Account, project string) {
 	if len(p.Projects) == 1 {
 		project = p.Projects[0]
 	}
 	for _, agent := range p.Agents {
-		if i := slices.IndexFunc(accounts, func(a *evidence.Account) bool { return a.Agent == agent }); i >= 0 {
+		if i := slices.IndexFunc(accounts, func(a *scan.Account) bool { return a.Agent == agent }); i >= 0 {
 			return accounts[i], project
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/intent"
 )
 
 // Method is a way of working. It is empty where none shows.
@@ -47,13 +48,13 @@ type story struct {
 
 // label gives the pattern what at least half of its occurrences show.
 func (p *Pattern) label() {
-	var asked, shown []evidence.Intent
+	var asked, shown []intent.Intent
 	var methods []Method
 	var styles []string
 	recent := p.Occurrences[:min(labelled, len(p.Occurrences))]
 	for _, o := range recent {
 		first, last := int(o.tokens[0].call), int(o.tokens[len(o.tokens)-1].call)
-		prompt, intent := o.prompt(), evidence.Intent("")
+		prompt, intent := o.prompt(), intent.Intent("")
 		if prompt >= 0 {
 			intent = o.trail.Steps[prompt].Intent
 		}
@@ -119,14 +120,14 @@ func (s story) has(wanted ...beat) bool {
 	return len(wanted) == 0
 }
 
-func (s story) method(asked evidence.Intent) Method {
+func (s story) method(asked intent.Intent) Method {
 	before := story{beats: s.beats[:max(0, slices.Index(s.beats, wroteCode))]}
 	switch {
 	case before.has(wroteTest, testFailed) && s.has(wroteCode, testPassed):
 		return TestFirst
 	case s.has(testFailed, looked, wroteCode, testPassed), s.has(checkFailed, looked, wroteCode, checkPassed):
 		return SystematicDebugging
-	case before.has(testPassed) && s.has(wroteCode, testPassed) && !s.has(testFailed) && !s.has(wroteTest) && cmp.Or(asked, evidence.IntentRefactor) == evidence.IntentRefactor:
+	case before.has(testPassed) && s.has(wroteCode, testPassed) && !s.has(testFailed) && !s.has(wroteTest) && cmp.Or(asked, intent.IntentRefactor) == intent.IntentRefactor:
 		return SafeRefactoring
 	case before.has(looked, looked, looked):
 		return ExploreThenImplement
@@ -135,23 +136,23 @@ func (s story) method(asked evidence.Intent) Method {
 }
 
 // intent is what the steps show, for when the prompts do not say.
-func (s story) intent(method Method) evidence.Intent {
+func (s story) intent(method Method) intent.Intent {
 	before := story{beats: s.beats[:max(0, slices.Index(s.beats, wroteCode))]}
 	switch {
 	case method == SafeRefactoring:
-		return evidence.IntentRefactor
+		return intent.IntentRefactor
 	case method != TestFirst && (before.has(testFailed) || before.has(checkFailed)):
-		return evidence.IntentDebug
+		return intent.IntentDebug
 	case s.has(wroteCode):
-		return evidence.IntentImplement
+		return intent.IntentImplement
 	case s.has(wroteTest):
-		return evidence.IntentTest
+		return intent.IntentTest
 	case s.has(wroteProse):
-		return evidence.IntentDocument
+		return intent.IntentDocument
 	case s.has(testPassed), s.has(testFailed), s.has(testUntold):
-		return evidence.IntentTest
+		return intent.IntentTest
 	case len(s.beats) > 2 && count(s.beats, looked) == len(s.beats):
-		return evidence.IntentExplore
+		return intent.IntentExplore
 	}
 	return ""
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/intent"
 )
 
 // Pattern is a workflow that recurs.
@@ -22,11 +23,11 @@ type Pattern struct {
 	// Lift is how many times more often it occurs than it would by chance.
 	Lift float64 `json:"lift"`
 	// SuccessRate is nil when no agent told how a step ended.
-	SuccessRate  *float64        `json:"success_rate"`
-	Confidence   float64         `json:"confidence"`
-	Intent       evidence.Intent `json:"intent"`
-	Method       Method          `json:"method"`
-	Architecture []string        `json:"architecture"`
+	SuccessRate  *float64      `json:"success_rate"`
+	Confidence   float64       `json:"confidence"`
+	Intent       intent.Intent `json:"intent"`
+	Method       Method        `json:"method"`
+	Architecture []string      `json:"architecture"`
 	// Agents and Projects are where it occurs, the most frequent first.
 	Agents   []string  `json:"agents"`
 	Projects []string  `json:"projects"`

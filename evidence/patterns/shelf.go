@@ -8,13 +8,14 @@ import (
 	"unicode"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/health"
 	"example.com/st/evidence/rank"
 	"example.com/st/evidence/sharing"
 )
 
 // Shelf is the installed skills, which may cover a pattern or have been made from one.
 type Shelf struct {
-	skills []*evidence.Vitals
+	skills []*health.Vitals
 	// exists tells whether a file is there now: the skills may be from before an undo.
 	exists func(path string) bool
 	// texts is needed only if there is a pattern to cover.
@@ -22,7 +23,7 @@ type Shelf struct {
 }
 
 // NewShelf takes the skills, and ways to get a body and to look for a file.
-func NewShelf(skills []*evidence.Vitals, body func(*evidence.Vitals) string, exists func(path string) bool) *Shelf {
+func NewShelf(skills []*health.Vitals, body func(*health.Vitals) string, exists func(path string) bool) *Shelf {
 	return &Shelf{skills: skills, exists: exists, texts: sync.OnceValues(func() ([]rank.Document, *rank.Index) {
 		docs := make([]rank.Document, len(skills))
 		for i, v := range skills {
@@ -34,13 +35,13 @@ func NewShelf(skills []*evidence.Vitals, body func(*evidence.Vitals) string, exi
 
 // Covering returns a skill under which the pattern mostly ran, or whose text is about its steps.
 func (s *Shelf) Covering(p *Pattern) *Skill {
-	serves := func(v *evidence.Vitals) bool {
-		return v.Status != evidence.StatusOrphan && v.Loads() && (v.Project == "" || slices.Contains(p.Projects, v.Project)) &&
+	serves := func(v *health.Vitals) bool {
+		return v.Status != health.StatusOrphan && v.Loads() && (v.Project == "" || slices.Contains(p.Projects, v.Project)) &&
 			(v.Path == "" || s.exists(v.Path))
 	}
-	var found *evidence.Vitals
+	var found *health.Vitals
 	if p.underSkill(func(name string) bool {
-		i := slices.IndexFunc(s.skills, func(v *evidence.Vitals) bool { return v.Name == name && serves(v) })
+		i := slices.IndexFunc(s.skills, func(v *health.Vitals) bool { return v.Name == name && serves(v) })
 		if i >= 0 {
 			found = s.skills[i]
 		}
@@ -154,7 +155,7 @@ func (s *Shelf) track(path string) *Skill {
 		}
 	}
 	for _, v := range s.skills {
-		if v.Status == evidence.StatusOrphan || v.Path != path && (v.RealPath != target || target == "") {
+		if v.Status == health.StatusOrphan || v.Path != path && (v.RealPath != target || target == "") {
 			continue
 		}
 		fires += v.Fires

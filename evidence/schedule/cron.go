@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/scan"
+	"example.com/st/evidence/wording"
 )
 
 // Cron is the record of every scheduled job.
@@ -20,7 +22,7 @@ type Cron struct {
 
 // JobRecord is a job with its runs.
 type JobRecord struct {
-	evidence.Job
+	Job
 	NextRun time.Time `json:"next_run"`
 	// Reported is set for a job known from self-reports.
 	Reported  bool `json:"reported"`
@@ -53,7 +55,7 @@ type CronRun struct {
 // NewCron joins each agent's timetable with its logs, and adds the self-reported runs.
 // It covers the runs from since on. Jobs that an agent made for itself, that are off
 // and that never ran are left out.
-func NewCron(survey *evidence.Survey, timetables map[string]evidence.Timetable, reports []*evidence.SelfReport, since time.Time) *Cron {
+func NewCron(survey *scan.Survey, timetables map[string]Timetable, reports []*evidence.SelfReport, since time.Time) *Cron {
 	c := &Cron{Window: survey.Window, Problems: slices.Clone(survey.Problems)}
 	for _, account := range survey.Agents {
 		if timetable, ok := timetables[account.Agent]; ok {
@@ -73,7 +75,7 @@ func NewCron(survey *evidence.Survey, timetables map[string]evidence.Timetable, 
 	return c
 }
 
-func (c *Cron) addAgent(survey *evidence.Survey, account *evidence.Account, timetable evidence.Timetable) {
+func (c *Cron) addAgent(survey *scan.Survey, account *scan.Account, timetable Timetable) {
 	worked := map[string]*evidence.Log{}
 	for _, log := range account.Logs {
 		if known := worked[log.Session]; len(log.Errands) > 0 && (known == nil || evidence.OriginalFirst(log, known) < 0) {
@@ -90,16 +92,16 @@ func (c *Cron) addAgent(survey *evidence.Survey, account *evidence.Account, time
 	}
 	// An import gives a run a second record; one that has ended knows more than one that has not.
 	runs := slices.Clone(timetable.Runs)
-	running := func(r evidence.JobRun) int {
+	running := func(r JobRun) int {
 		if r.Status == evidence.Running {
 			return 1
 		}
 		return 0
 	}
-	slices.SortStableFunc(runs, func(a, b evidence.JobRun) int {
+	slices.SortStableFunc(runs, func(a, b JobRun) int {
 		return cmp.Or(strings.Compare(a.Job, b.Job), cmp.Compare(a.Started, b.Started), running(a)-running(b), len(b.Error)-len(a.Error))
 	})
-	for _, run := range slices.CompactFunc(runs, func(a, b evidence.JobRun) bool { return a.Job == b.Job && a.Started == b.Started }) {
+	for _, run := range slices.CompactFunc(runs, func(a, b JobRun) bool { return a.Job == b.Job && a.Started == b.Started }) {
 		if job := records[run.Job]; job != nil {
 			job.Runs = append(job.Runs, describe(run, worked[run.Session]))
 		}
@@ -107,7 +109,7 @@ func (c *Cron) addAgent(survey *evidence.Survey, account *evidence.Account, time
 }
 
 // describe adds what the run's log, which may be nil, shows of it.
-func describe(r evidence.JobRun, log *evidence.Log) CronRun {
+func describe(r JobRun, log *evidence.Log) CronRun {
 	run := CronRun{ID: r.ID, Status: r.Status, Started: r.Started.Time(), Error: cmp.Or(r.Error, r.Reason), Manual: r.Manual, Session: r.Session}
 	if r.Status != evidence.Running {
 		run.DurationMS = &r.Duration
@@ -151,7 +153,7 @@ func (c *Cron) addReports(reports []*evidence.SelfReport) {
 		}
 		job := byName[report.Name]
 		if job == nil {
-			job = &JobRecord{Job: evidence.Job{ID: report.Name, Name: report.Name, Enabled: true}, Reported: true}
+			job = &JobRecord{Job: Job{ID: report.Name, Name: report.Name, Enabled: true}, Reported: true}
 			byName[report.Name], c.Jobs = job, append(c.Jobs, job)
 		}
 		job.Schedule, job.Dir = cmp.Or(report.Schedule, job.Schedule), report.Dir
@@ -205,7 +207,7 @@ func (c *Cron) Named(name string) error {
 	}
 	c.Jobs = slices.DeleteFunc(c.Jobs, func(j *JobRecord) bool { return j.Name != name && j.ID != name })
 	if len(c.Jobs) == 0 {
-		return evidence.NoneNamed("job", name, names, "`st cron` lists them")
+		return wording.NoneNamed("job", name, names, "`st cron` lists them")
 	}
 	return nil
 }

@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 // Seat is one agent, as a plan to share one skill needs it.
 type Seat struct {
 	*evidence.Inventory
-	evidence.Hosting
+	Hosting
 	// Asked is set if it is to get the skill. The others must only not be harmed.
 	Asked bool
 	// View is what its loader makes of the file.
@@ -146,7 +147,7 @@ func (s *sharer) place(seat *Seat) Placement {
 	case seat.Folder == "":
 		placement := placed(Skipped, "", "%s", seat.Instead)
 		if seat.ReadWith != nil {
-			placement.Command = evidence.ShellLine(append(slices.Clip(seat.ReadWith), s.skill.Path)...)
+			placement.Command = wording.ShellLine(append(slices.Clip(seat.ReadWith), s.skill.Path)...)
 		}
 		return placement
 	}
@@ -165,7 +166,7 @@ func (s *sharer) place(seat *Seat) Placement {
 	}
 	for _, reader := range readers {
 		switch had := s.gets[reader]; {
-		case had != "" && reader.Repeats == evidence.RepeatsUnknown:
+		case had != "" && reader.Repeats == RepeatsUnknown:
 			placement.Notes = append(placement.Notes, fmt.Sprintf("%s reads this folder as well as %s and may show the skill twice.", reader.Title, filepath.Dir(had)))
 		case had == "":
 			s.gets[reader] = link
@@ -203,7 +204,7 @@ func (s *sharer) harm(seat *Seat, readers []*Seat) *Placement {
 			return new(placed(Refused, filepath.Dir(rival.Path), "%s has another skill of that name. Rename or remove one of the two.", who))
 		case slices.Contains(reader.Bundled, s.plan.Skill):
 			return new(placed(Refused, "", "%s has a built-in skill of that name. Rename yours.", who))
-		case s.gets[reader] != "" && reader.Repeats == evidence.RepeatsClash:
+		case s.gets[reader] != "" && reader.Repeats == RepeatsClash:
 			return new(placed(Refused, s.gets[reader], "%s would have the skill twice. Move it to %s instead.", who, seat.Folder))
 		}
 	}
@@ -226,7 +227,7 @@ func (p *Plan) Unshare(links []Link, roots []string) {
 		placement := Placement{Outcome: Unlinked, Path: link.Path}
 		if !link.Ours && !link.Named && !slices.ContainsFunc(roots, func(root string) bool { return evidence.Within(link.Target, root) }) {
 			placement = placed(Kept, link.Path, "st did not make this link, and it may be how you installed the skill. To remove it too:")
-			placement.Command = evidence.ShellLine("st", "unshare", p.Skill, "--from", link.Agent)
+			placement.Command = wording.ShellLine("st", "unshare", p.Skill, "--from", link.Agent)
 		}
 		placement.Agent, placement.Title = link.Agent, link.Title
 		p.Placements = append(p.Placements, placement)

@@ -8,12 +8,15 @@ import (
 	"strings"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/skilldoc"
+	"example.com/st/evidence/wording"
 )
 
 // Choose picks the one skill that is meant among the copies of a name: one that loads before
 // one that does not, and one of the current folder before another project's.
-func Choose(copies []*evidence.Vitals, dir string) (*evidence.Skill, error) {
-	standing := func(v *evidence.Vitals) (rank int) {
+func Choose(copies []*health.Vitals, dir string) (*evidence.Skill, error) {
+	standing := func(v *health.Vitals) (rank int) {
 		for _, good := range []bool{v.RealPath != "", v.Dir == "" || evidence.Within(dir, v.Dir), !v.Has(evidence.Rejected, evidence.Shadowed), Shareable(&v.Skill) == nil} {
 			rank *= 2
 			if good {
@@ -23,13 +26,13 @@ func Choose(copies []*evidence.Vitals, dir string) (*evidence.Skill, error) {
 		return rank
 	}
 	copies = slices.Clone(copies)
-	slices.SortStableFunc(copies, func(a, b *evidence.Vitals) int {
+	slices.SortStableFunc(copies, func(a, b *health.Vitals) int {
 		// The folder itself says whose skill it is, where a link to it may not.
 		return cmp.Or(standing(b)-standing(a), linked(&a.Skill)-linked(&b.Skill), strings.Compare(a.Path, b.Path))
 	})
 	best := copies[0]
 	if best.RealPath == "" {
-		return nil, fmt.Errorf("%s has no file that can be read; `st why %s` says more", best.Name, evidence.ShellWord(best.Name))
+		return nil, fmt.Errorf("%s has no file that can be read; `st why %s` says more", best.Name, wording.ShellWord(best.Name))
 	}
 	for _, other := range copies[1:] {
 		if standing(other) == standing(best) && other.Version != best.Version {
@@ -66,7 +69,7 @@ func Portable(skill *evidence.Skill) error {
 
 // FolderName is what a skill's folder is called elsewhere. Some agents name a skill by its folder
 // and some by its frontmatter, so the frontmatter's name serves if it can.
-func FolderName(d *evidence.Document) string {
+func FolderName(d *skilldoc.Document) string {
 	if field := d.Field("name"); field != nil && field.Text != "" && len(field.Text) <= 64 && field.Text[0] != '-' &&
 		strings.Trim(field.Text, "abcdefghijklmnopqrstuvwxyz0123456789-") == "" {
 		return field.Text

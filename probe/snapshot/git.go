@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
 )
 
 const gitTimeout = 10 * time.Second
@@ -25,7 +25,7 @@ type checkout struct {
 	walkedAt time.Time
 
 	head, branch string
-	changes      []evidence.GitChange
+	changes      []runs.GitChange
 	// tracked are the Markdown files in the index, sorted.
 	tracked []string
 	err     error
@@ -77,7 +77,7 @@ func (c *checkout) readStatus(status string) {
 				c.branch = name
 			}
 		case "?":
-			c.changes = append(c.changes, evidence.GitChange{Path: rest, Status: "??"})
+			c.changes = append(c.changes, runs.GitChange{Path: rest, Status: "??"})
 		case "1", "u":
 			// The path is the last field: the eighth, or the tenth of an unmerged file.
 			count := 8
@@ -85,7 +85,7 @@ func (c *checkout) readStatus(status string) {
 				count = 10
 			}
 			fields := strings.SplitN(rest, " ", count)
-			c.changes = append(c.changes, evidence.GitChange{Path: fields[len(fields)-1], Status: fields[0]})
+			c.changes = append(c.changes, runs.GitChange{Path: fields[len(fields)-1], Status: fields[0]})
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
 	"example.com/st/evidence/secret"
 )
 
@@ -40,7 +41,7 @@ func guides() []string {
 
 // Taker takes one snapshot.
 type Taker struct {
-	snapshot evidence.Snapshot
+	snapshot runs.Snapshot
 	contents map[string]string
 	read     func(path string) (string, error)
 	// targets has each kept file's path with links resolved, which is the one that git knows.
@@ -54,7 +55,7 @@ type Taker struct {
 // Files are read through read, which returns a regular file's text.
 func Begin(top string, read func(path string) (string, error)) *Taker {
 	return &Taker{
-		snapshot: evidence.Snapshot{Top: top}, contents: map[string]string{}, targets: map[string]string{},
+		snapshot: runs.Snapshot{Top: top}, contents: map[string]string{}, targets: map[string]string{},
 		read: read, git: examine(top),
 	}
 }
@@ -90,7 +91,7 @@ func (t *Taker) Read(dirs []string, skills []*evidence.Skill) {
 
 // Discount takes git's own doing out of a probe's events. While git goes through the
 // checkout, a folder listed there tells nothing, and a read may be git's.
-func (t *Taker) Discount(events []evidence.Event) []evidence.Event {
+func (t *Taker) Discount(events []runs.Event) []runs.Event {
 	until := time.Now()
 	select {
 	case <-t.git.walked:
@@ -100,7 +101,7 @@ func (t *Taker) Discount(events []evidence.Event) []evidence.Event {
 	for i := range events {
 		events[i].Shared = events[i].Shared || !events[i].Time.After(until) && evidence.Within(events[i].File, t.snapshot.Top)
 	}
-	return slices.DeleteFunc(events, func(e evidence.Event) bool { return e.Shared && e.Kind == evidence.EventFolder && !e.Time.After(until) })
+	return slices.DeleteFunc(events, func(e runs.Event) bool { return e.Shared && e.Kind == runs.EventFolder && !e.Time.After(until) })
 }
 
 func (t *Taker) keepReferences(folder, target string) {
@@ -143,8 +144,8 @@ func (t *Taker) keep(path, target string) {
 		return // then the agent cannot read it either
 	}
 	t.targets[path] = target
-	t.snapshot.Files = append(t.snapshot.Files, evidence.InstructionFile{
-		Path: path, State: evidence.Unversioned, Hash: t.store(text), Cut: len(text) > maxFileBytes,
+	t.snapshot.Files = append(t.snapshot.Files, runs.InstructionFile{
+		Path: path, State: runs.Unversioned, Hash: t.store(text), Cut: len(text) > maxFileBytes,
 	})
 }
 
@@ -161,7 +162,7 @@ func (t *Taker) store(text string) string {
 }
 
 // Finish waits for git, and returns the snapshot with the contents that it names, masked. It reads no skill file.
-func (t *Taker) Finish() (*evidence.Snapshot, map[string]string) {
+func (t *Taker) Finish() (*runs.Snapshot, map[string]string) {
 	<-t.git.done
 	s, git := &t.snapshot, t.git
 	if git.err != nil {
@@ -176,7 +177,7 @@ func (t *Taker) Finish() (*evidence.Snapshot, map[string]string) {
 	if t.omitted > 0 {
 		s.Notices = append(s.Notices, fmt.Sprintf("%d instruction files were not kept: a snapshot holds %d files or %d MiB.", t.omitted, maxFiles, maxTotalBytes>>20))
 	}
-	slices.SortFunc(s.Files, func(a, b evidence.InstructionFile) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(s.Files, func(a, b runs.InstructionFile) int { return strings.Compare(a.Path, b.Path) })
 	for hash, text := range t.contents {
 		text = secret.Mask(text)
 		t.contents[hash] = text[:min(len(text), maxFileBytes)]
@@ -196,7 +197,7 @@ func (t *Taker) addCommitments() {
 			t.keep(filepath.Join(s.Top, path), "")
 		}
 	}
-	var modified []*evidence.InstructionFile
+	var modified []*runs.InstructionFile
 	var names []string
 	for i := range s.Files {
 		file := &s.Files[i]
@@ -205,11 +206,11 @@ func (t *Taker) addCommitments() {
 		switch {
 		case !inside:
 		case !tracked:
-			file.State = evidence.Untracked
+			file.State = runs.Untracked
 		case changed[name]:
-			file.State, modified, names = evidence.Modified, append(modified, file), append(names, name)
+			file.State, modified, names = runs.Modified, append(modified, file), append(names, name)
 		default:
-			file.State = evidence.Committed
+			file.State = runs.Committed
 		}
 	}
 	for i, text := range t.git.committed(names) {

@@ -6,6 +6,7 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/health"
 )
 
 // The theme uses the terminal's own palette, so it reads on light and dark backgrounds.
@@ -26,20 +27,20 @@ var (
 )
 
 // Status shows a status by its word, and also by colour.
-func Status(status evidence.Status) Cell {
+func Status(status health.Status) Cell {
 	look := Faint
 	switch status {
-	case evidence.StatusHealthy:
+	case health.StatusHealthy:
 		look = Good
-	case evidence.StatusMisfiring, evidence.StatusUnknown:
+	case health.StatusMisfiring, health.StatusUnknown:
 		look = Warn
-	case evidence.StatusDormant, evidence.StatusNeverFired:
+	case health.StatusDormant, health.StatusNeverFired:
 		look = Idle
-	case evidence.StatusBroken:
+	case health.StatusBroken:
 		look = Bad
-	case evidence.StatusOrphan:
+	case health.StatusOrphan:
 		look = Odd
-	case evidence.StatusDisabled, evidence.StatusShadowed:
+	case health.StatusDisabled, health.StatusShadowed:
 	}
 	return Cell{string(status), &look}
 }

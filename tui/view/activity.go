@@ -8,13 +8,13 @@ import (
 	"time"
 
 	"example.com/st/evidence"
-	"example.com/st/evidence/calltree"
+	"example.com/st/evidence/activity"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
 // Today draws the newest runs, all of them for limit 0, and the totals.
-func Today(p *style.Page, today *calltree.Today, limit int) {
+func Today(p *style.Page, today *activity.Today, limit int) {
 	span := "today"
 	if evidence.CalendarDays(today.From, today.Now) > 0 {
 		span = "since " + today.From.Format(time.DateOnly)
@@ -35,12 +35,12 @@ func Today(p *style.Page, today *calltree.Today, limit int) {
 	if len(lines) == 0 {
 		p.Next("st history", "lists earlier activations")
 	} else {
-		p.Next("st session "+evidence.ShellWord(sessionHandle(lines[len(lines)-1].Trace)), "shows a session's whole tree")
+		p.Next("st session "+wording.ShellWord(sessionHandle(lines[len(lines)-1].Trace)), "shows a session's whole tree")
 	}
 }
 
 // sessionHandle is what `st session` needs to find a trace's session.
-func sessionHandle(t *calltree.Trace) string {
+func sessionHandle(t *activity.Trace) string {
 	if t.Labelled() {
 		return t.Session
 	}
@@ -48,7 +48,7 @@ func sessionHandle(t *calltree.Trace) string {
 }
 
 // Runs is a table of the day's runs, a row for each line.
-func Runs(lines []Branch, today *calltree.Today) *style.Table {
+func Runs(lines []Branch, today *activity.Today) *style.Table {
 	table := &style.Table{Columns: []style.Column{
 		{Title: "STARTED"}, {Title: "SKILL", Min: 18}, {Title: "AGENT", Drop: 3}, {Title: "STATUS"}, {Title: "TOOK", Right: true},
 		{Title: "TOKENS", Right: true}, {Title: "COST", Right: true}, {Title: "CALLS", Right: true, Drop: 4}, {Title: "SESSION", Min: 13, Drop: 2},
@@ -81,7 +81,7 @@ func Runs(lines []Branch, today *calltree.Today) *style.Table {
 }
 
 // RunTotals words how runs ended and what they took.
-func RunTotals(totals calltree.RunTotals) string {
+func RunTotals(totals activity.RunTotals) string {
 	var ends []string
 	for _, end := range []struct {
 		n    int
@@ -102,7 +102,7 @@ func RunTotals(totals calltree.RunTotals) string {
 }
 
 // SkillDetail draws a skill's totals, its errors, and the tree of each run in the result.
-func SkillDetail(p *style.Page, detail *calltree.SkillDetail) {
+func SkillDetail(p *style.Page, detail *activity.SkillDetail) {
 	p.Headingf("%s", detail.Skill)
 	if detail.Runs == 0 {
 		p.Textf("No run is on record.")
@@ -134,12 +134,12 @@ func SkillDetail(p *style.Page, detail *calltree.SkillDetail) {
 	p.Gap()
 	Evidence(p, detail.Agents, evidence.Window{Now: detail.Now}, detail.Problems)
 	if len(detail.Traces) > 0 {
-		p.Next("st session "+evidence.ShellWord(sessionHandle(detail.Traces[0])), "shows the latest run in its session")
+		p.Next("st session "+wording.ShellWord(sessionHandle(detail.Traces[0])), "shows the latest run in its session")
 	}
 }
 
 // SessionTrees draws each session's tree. They are the newest of the number found.
-func SessionTrees(p *style.Page, trees *calltree.SessionTrees, found int) {
+func SessionTrees(p *style.Page, trees *activity.SessionTrees, found int) {
 	if more := found - len(trees.Trees); more > 0 {
 		p.Styledf(style.Faint, "%s left out; --limit 0 shows all.", wording.Count(more, "earlier session"))
 	}

@@ -6,8 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/st/evidence"
+	"example.com/st/evidence/budget"
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/health"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
@@ -112,7 +113,7 @@ func budgetBar(b *diagnosis.Budget, width int) []style.Cell {
 
 // seats lists the skills in use that lose something first, then the largest.
 func seats(p *style.Page, b *diagnosis.Budget, all bool) {
-	hurt := func(s diagnosis.Seat) bool { return s.InUse && s.State != evidence.InFull }
+	hurt := func(s diagnosis.Seat) bool { return s.InUse && s.State != budget.InFull }
 	shown := slices.Concat(slices.DeleteFunc(slices.Clone(b.Skills), func(s diagnosis.Seat) bool { return !hurt(s) }), slices.DeleteFunc(slices.Clone(b.Skills), hurt))
 	shown = largest(shown, all)
 	table := &style.Table{Columns: []style.Column{
@@ -123,9 +124,9 @@ func seats(p *style.Page, b *diagnosis.Budget, all bool) {
 		if s.InUse {
 			use = style.Text("yes")
 		} else if s.UseUnknown {
-			use = style.Status(evidence.StatusUnknown)
+			use = style.Status(health.StatusUnknown)
 		}
-		if s.State == evidence.InFull {
+		if s.State == budget.InFull {
 			state.Look = &style.Good
 		}
 		table.Add(style.Text(s.Name), style.Dim(s.Owner), use, Figure(s.Used), wants(b, s.Wanted), state)
@@ -134,10 +135,10 @@ func seats(p *style.Page, b *diagnosis.Budget, all bool) {
 	p.Table(table)
 	leftOut(p, len(b.Skills)-len(shown))
 	p.Gap()
-	for _, state := range []evidence.Fit{evidence.Cut, evidence.BareEntry, evidence.Omitted} {
+	for _, state := range []budget.Fit{budget.Cut, budget.BareEntry, budget.Omitted} {
 		var names []string
 		for _, s := range b.Skills {
-			if s.State == state && (b.Note == "" || state == evidence.Omitted) {
+			if s.State == state && (b.Note == "" || state == budget.Omitted) {
 				names = append(names, s.Name)
 			}
 		}

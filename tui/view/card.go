@@ -8,7 +8,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"example.com/st/evidence"
+	"example.com/st/evidence/health"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
@@ -22,7 +22,7 @@ func Sparkline(counts []int) style.Cell {
 }
 
 // SkillCard draws what a skill is, what it costs and when it was used.
-func SkillCard(p *style.Page, health *evidence.Health, folder evidence.Folder) {
+func SkillCard(p *style.Page, health *health.Health, folder health.Folder) {
 	sum := folder.Sum()
 	p.Cells("", style.Cell{Text: sum.Name, Look: &style.Heading}, style.Text("  "), style.Status(sum.Status))
 	p.Styledf(style.Faint, "%s", cmp.Or(p.Path(sum.Path), "no file"))
@@ -58,7 +58,7 @@ func SkillCard(p *style.Page, health *evidence.Health, folder evidence.Folder) {
 }
 
 // calendar draws fires by day, a column for each week, as many as fit up to half a year.
-func calendar(p *style.Page, folder evidence.Folder, now time.Time) {
+func calendar(p *style.Page, folder health.Folder, now time.Time) {
 	const label, shades = 4, "·░▒▓█"
 	weeks := 26
 	if p.Width > 0 {

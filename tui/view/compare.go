@@ -3,7 +3,7 @@ package view
 import (
 	"charm.land/lipgloss/v2"
 
-	"example.com/st/evidence/compare"
+	"example.com/st/evidence/runs/compare"
 	"example.com/st/tui/style"
 )
 

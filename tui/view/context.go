@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
 	"example.com/st/tui/style"
 )
 
@@ -14,7 +15,7 @@ func RunResult(p *style.Page, run *evidence.Run) {
 }
 
 // RunContext draws the circumstances of a run.
-func RunContext(p *style.Page, recording *evidence.Recording) {
+func RunContext(p *style.Page, recording *runs.Recording) {
 	run, tokens := &recording.Run, ""
 	if t := run.Tokens; t.Total() > 0 {
 		tokens = fmt.Sprintf("%s in, %s out, %s read from the cache, %s written to it", style.Number(t.Input), style.Number(t.Output), style.Number(t.CacheRead), style.Number(t.CacheWrite))
@@ -30,7 +31,7 @@ func RunContext(p *style.Page, recording *evidence.Recording) {
 }
 
 // Announcement says, as a run starts, what is traced and what the model is asked.
-func Announcement(plan *evidence.RunPlan) string {
+func Announcement(plan *runs.RunPlan) string {
 	run := &plan.Run
 	asked := "the model is told nothing"
 	switch {

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"strconv"
 
-	"example.com/st/evidence"
+	"example.com/st/evidence/health"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
 // Dormancy draws the idle skills of a health report.
-func Dormancy(p *style.Page, health *evidence.Health, dormancy *evidence.Dormancy) {
+func Dormancy(p *style.Page, health *health.Health, dormancy *health.Dormancy) {
 	if len(health.Skills) == 0 {
 		nothingFound(p, health)
 		return
@@ -37,7 +37,7 @@ func Dormancy(p *style.Page, health *evidence.Health, dormancy *evidence.Dormanc
 }
 
 // NoneDormant is what stands in place of an empty table of idle skills.
-func NoneDormant(dormancy *evidence.Dormancy) string {
+func NoneDormant(dormancy *health.Dormancy) string {
 	days := wording.Count(dormancy.Days, "day")
 	if dormancy.Unknown > 0 {
 		return fmt.Sprintf("No skill is known to be unused in the last %s: the use of %s is unknown.", days, wording.Count(dormancy.Unknown, "skill"))
@@ -46,24 +46,24 @@ func NoneDormant(dormancy *evidence.Dormancy) string {
 }
 
 // DormantTable has a row for each idle skill.
-func DormantTable(health *evidence.Health, skills []*evidence.Vitals) *style.Table {
+func DormantTable(report *health.Health, skills []*health.Vitals) *style.Table {
 	table := &style.Table{Columns: []style.Column{
 		{Title: "SKILL", Min: 26}, {Title: "AGENT"}, {Title: "SOURCE", Min: 8, Drop: 1}, {Title: "ALWAYS", Right: true},
 		{Title: "DAYS IDLE", Right: true}, {Title: "LISTED IN", Min: 12}, {Title: "STATUS"},
 	}}
 	for _, v := range skills {
 		idle := strconv.Itoa(v.DaysIdle)
-		if v.Status == evidence.StatusNeverFired {
+		if v.Status == health.StatusNeverFired {
 			idle = "≥" + idle
 		}
-		table.Add(style.Text(v.Name), agentCell(v.Agent, health.Agents), style.Dim(Source(&v.Skill, health.Project)),
+		table.Add(style.Text(v.Name), agentCell(v.Agent, report.Agents), style.Dim(Source(&v.Skill, report.Project)),
 			Figure(v.AlwaysTokens), style.Text(idle), style.Text(Exposure(v.Exposure)), style.Status(v.Status))
 	}
 	return table
 }
 
 // agentCell names an agent only where there are several.
-func agentCell(agent string, present []evidence.Coverage) style.Cell {
+func agentCell(agent string, present []health.Coverage) style.Cell {
 	if len(present) < 2 {
 		return style.Cell{}
 	}
@@ -71,7 +71,7 @@ func agentCell(agent string, present []evidence.Coverage) style.Cell {
 }
 
 // Exposure words the sessions in which a skill was listed. A ~ marks an estimate.
-func Exposure(e evidence.Exposure) string {
+func Exposure(e health.Exposure) string {
 	text := wording.Count(e.SessionsListed+e.SessionsUnrecorded, "session")
 	if e.SessionsUnrecorded > 0 {
 		text = "~" + text

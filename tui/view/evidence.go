@@ -6,12 +6,13 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/health"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
 // Evidence says how far back each agent's record reaches, and what could not be read.
-func Evidence(p *style.Page, agents []evidence.Coverage, window evidence.Window, problems []evidence.Problem) {
+func Evidence(p *style.Page, agents []health.Coverage, window evidence.Window, problems []evidence.Problem) {
 	for _, c := range agents {
 		switch {
 		case c.Sessions > 0:
@@ -48,7 +49,7 @@ func Problems(p *style.Page, problems []evidence.Problem) {
 	}
 }
 
-func nothingFound(p *style.Page, health *evidence.Health) {
+func nothingFound(p *style.Page, health *health.Health) {
 	looked := health.Searched
 	if len(health.Agents) == 0 {
 		p.Textf("No coding agent found. st looked for:")
@@ -72,7 +73,7 @@ func nothingFound(p *style.Page, health *evidence.Health) {
 }
 
 // IdleCosts says what the unused skills cost in each agent.
-func IdleCosts(p *style.Page, dormancy *evidence.Dormancy) {
+func IdleCosts(p *style.Page, dormancy *health.Dormancy) {
 	for _, cost := range dormancy.Totals {
 		elsewhere := ""
 		if cost.ElsewhereTokens > 0 {

@@ -1,13 +1,13 @@
 package view
 
 import (
-	"example.com/st/evidence"
+	"example.com/st/evidence/forget"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
 // Loss previews what `st forget` removes. Dated is set when the user gave the time.
-func Loss(p *style.Page, rules evidence.ForgetRules, dated bool, loss evidence.Loss) {
+func Loss(p *style.Page, rules forget.ForgetRules, dated bool, loss forget.Loss) {
 	where := ""
 	if rules[0].Folder != "" {
 		where = " of " + p.Path(rules[0].Folder)
@@ -18,7 +18,7 @@ func Loss(p *style.Page, rules evidence.ForgetRules, dated bool, loss evidence.L
 	if dated {
 		where += " from before " + style.Stamp(rules[0].Before)
 	}
-	if loss == (evidence.Loss{}) {
+	if loss == (forget.Loss{}) {
 		p.Textf("The store holds no history%s.", where)
 		return
 	}

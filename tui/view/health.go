@@ -10,39 +10,40 @@ import (
 	"strings"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/health"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
 // HealthOptions say how the health table is laid out.
 type HealthOptions struct {
-	Order   evidence.Order
+	Order   health.Order
 	ByAgent bool
 	// Bundled gives bundled skills rows of their own instead of one line.
 	Bundled bool
 }
 
 // Health draws the table of the shown skills, and a footer about all of them.
-func Health(p *style.Page, health *evidence.Health, shown []*evidence.Vitals, options HealthOptions) {
-	if len(health.Skills) == 0 {
-		nothingFound(p, health)
+func Health(p *style.Page, report *health.Health, shown []*health.Vitals, options HealthOptions) {
+	if len(report.Skills) == 0 {
+		nothingFound(p, report)
 		return
 	}
 	own, bundled := splitBundled(shown, options.Bundled)
-	folders := evidence.Folders(own, options.ByAgent)
-	evidence.SortFolders(folders, options.Order)
-	p.Table(HealthTable(health, folders, options.ByAgent))
+	folders := health.Folders(own, options.ByAgent)
+	health.SortFolders(folders, options.Order)
+	p.Table(HealthTable(report, folders, options.ByAgent))
 	if len(shown) == 0 {
-		p.Textf("None of the %s fits that filter.", wording.Count(len(health.Skills), "skill"))
+		p.Textf("None of the %s fits that filter.", wording.Count(len(report.Skills), "skill"))
 	}
 	bundledLine(p, bundled)
 
 	p.Gap()
-	p.Cells("", Totals(evidence.Folders(slices.DeleteFunc(slices.Clone(health.Skills), isBundled), options.ByAgent))...)
-	IdleCosts(p, health.Dormancy(options.ByAgent))
+	p.Cells("", Totals(health.Folders(slices.DeleteFunc(slices.Clone(report.Skills), isBundled), options.ByAgent))...)
+	IdleCosts(p, report.Dormancy(options.ByAgent))
 	var disabled []string
-	for _, v := range health.Skills {
-		if v.Status == evidence.StatusDisabled {
+	for _, v := range report.Skills {
+		if v.Status == health.StatusDisabled {
 			disabled = append(disabled, v.Name)
 		}
 	}
@@ -50,19 +51,19 @@ func Health(p *style.Page, health *evidence.Health, shown []*evidence.Vitals, op
 		p.Textf("Disabled: %s.", wording.Some(slices.Compact(slices.Sorted(slices.Values(disabled))), 6))
 	}
 	var unknown []string
-	for _, call := range health.UnknownCalls {
+	for _, call := range report.UnknownCalls {
 		unknown = append(unknown, call.Name)
 	}
 	if len(unknown) > 0 {
 		p.Textf("Called, but no such skill: %s.", wording.Some(unknown, 6))
 	}
-	Evidence(p, health.Agents, health.Window, health.Problems)
-	next(p, health)
+	Evidence(p, report.Agents, report.Window, report.Problems)
+	next(p, report)
 }
 
-func isBundled(v *evidence.Vitals) bool { return v.Source == evidence.SourceBundled }
+func isBundled(v *health.Vitals) bool { return v.Source == evidence.SourceBundled }
 
-func splitBundled(skills []*evidence.Vitals, unfold bool) (own, bundled []*evidence.Vitals) {
+func splitBundled(skills []*health.Vitals, unfold bool) (own, bundled []*health.Vitals) {
 	for _, v := range skills {
 		if isBundled(v) && !unfold {
 			bundled = append(bundled, v)
@@ -74,15 +75,15 @@ func splitBundled(skills []*evidence.Vitals, unfold bool) (own, bundled []*evide
 }
 
 // HealthTable has a row for each folder. Where several agents are present, each has a column of its fires.
-func HealthTable(health *evidence.Health, folders []evidence.Folder, byAgent bool) *style.Table {
+func HealthTable(report *health.Health, folders []health.Folder, byAgent bool) *style.Table {
 	table := &style.Table{Columns: []style.Column{
 		{Title: "SKILL", Min: 26}, {Title: "AGENT"}, {Title: "SOURCE", Min: 8},
 	}}
-	several := slices.ContainsFunc(health.Skills, func(v *evidence.Vitals) bool { return v.Agent != health.Skills[0].Agent })
+	several := slices.ContainsFunc(report.Skills, func(v *health.Vitals) bool { return v.Agent != report.Skills[0].Agent })
 	counted := []string{""}
 	if several && !byAgent {
 		counted = counted[:0]
-		for _, agent := range health.Agents {
+		for _, agent := range report.Agents {
 			counted = append(counted, agent.Agent)
 		}
 	}
@@ -94,14 +95,14 @@ func HealthTable(health *evidence.Health, folders []evidence.Folder, byAgent boo
 		style.Column{Title: "ON FIRE", Right: true, Drop: 4}, style.Column{Title: "LAST SEEN", Drop: 3}, style.Column{Title: "STATUS"})
 	for _, folder := range folders {
 		v := folder.Sum()
-		row := []style.Cell{style.Text(v.Name), {}, style.Dim(Source(&v.Skill, health.Project))}
+		row := []style.Cell{style.Text(v.Name), {}, style.Dim(Source(&v.Skill, report.Project))}
 		if several && byAgent {
 			row[1] = style.Text(v.Agent)
 		}
 		for _, agent := range counted {
 			row = append(row, fires(folder.In(cmp.Or(agent, v.Agent))))
 		}
-		last := style.Text(style.Ago(v.LastSeen, health.Now))
+		last := style.Text(style.Ago(v.LastSeen, report.Now))
 		if v.LastSeen.IsZero() {
 			last = style.Dim("-")
 		}
@@ -111,7 +112,7 @@ func HealthTable(health *evidence.Health, folders []evidence.Folder, byAgent boo
 }
 
 // fires is empty for an agent that does not read the folder.
-func fires(v *evidence.Vitals) style.Cell {
+func fires(v *health.Vitals) style.Cell {
 	switch {
 	case v == nil:
 		return style.Cell{}
@@ -140,13 +141,13 @@ func Source(skill *evidence.Skill, project string) string {
 }
 
 // Totals counts folders by status.
-func Totals(folders []evidence.Folder) []style.Cell {
-	counts := map[evidence.Status]int{}
+func Totals(folders []health.Folder) []style.Cell {
+	counts := map[health.Status]int{}
 	for _, folder := range folders {
 		counts[folder[0].Status]++
 	}
 	cells, separator := []style.Cell{{Text: wording.Count(len(folders), "skill"), Look: &style.Bold}}, ": "
-	for _, status := range evidence.Statuses {
+	for _, status := range health.Statuses {
 		if counts[status] > 0 {
 			cells = append(cells, style.Text(fmt.Sprint(separator, counts[status], style.Glue)), style.Status(status))
 			separator = ", "
@@ -155,7 +156,7 @@ func Totals(folders []evidence.Folder) []style.Cell {
 	return cells
 }
 
-func bundledLine(p *style.Page, bundled []*evidence.Vitals) {
+func bundledLine(p *style.Page, bundled []*health.Vitals) {
 	if len(bundled) == 0 {
 		return
 	}
@@ -169,20 +170,20 @@ func bundledLine(p *style.Page, bundled []*evidence.Vitals) {
 	p.Styledf(style.Faint, "+ %d bundled, %s tokens; fired: %s (--source bundled)", len(bundled), style.Number(always), cmp.Or(wording.Some(fired, 3), "none"))
 }
 
-func next(p *style.Page, health *evidence.Health) {
-	if !slices.ContainsFunc(health.Agents, func(c evidence.Coverage) bool { return c.Sessions > 0 || c.Poor() }) {
+func next(p *style.Page, report *health.Health) {
+	if !slices.ContainsFunc(report.Agents, func(c health.Coverage) bool { return c.Sessions > 0 || c.Poor() }) {
 		p.Next("st demo", "shows what st makes of some weeks of use")
 		return
 	}
-	for _, status := range []evidence.Status{evidence.StatusBroken, evidence.StatusMisfiring, evidence.StatusUnknown} {
-		if i := slices.IndexFunc(health.Skills, func(v *evidence.Vitals) bool { return v.Status == status && !isBundled(v) }); i >= 0 {
-			p.Next("st why "+evidence.ShellWord(health.Skills[i].Name), "says why it is "+string(status))
+	for _, status := range []health.Status{health.StatusBroken, health.StatusMisfiring, health.StatusUnknown} {
+		if i := slices.IndexFunc(report.Skills, func(v *health.Vitals) bool { return v.Status == status && !isBundled(v) }); i >= 0 {
+			p.Next("st why "+wording.ShellWord(report.Skills[i].Name), "says why it is "+string(status))
 			return
 		}
 	}
-	if slices.ContainsFunc(health.Skills, func(v *evidence.Vitals) bool { return v.Status.Idle() && !isBundled(v) }) {
+	if slices.ContainsFunc(report.Skills, func(v *health.Vitals) bool { return v.Status.Idle() && !isBundled(v) }) {
 		p.Next("st dormancy", "ranks the unused skills by cost")
 		return
 	}
-	p.Next("st run "+health.Agents[0].Agent, "traces one session")
+	p.Next("st run "+report.Agents[0].Agent, "traces one session")
 }

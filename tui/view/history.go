@@ -6,6 +6,7 @@ import (
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/health"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
@@ -20,7 +21,7 @@ func History(p *style.Page, history diagnosis.History, project string, limit int
 	}}
 	for _, v := range history.Skills {
 		summary.Add(style.Text(v.Name), agentCell(v.Agent, history.Agents), style.Dim(Source(&v.Skill, project)), fires(v), Figure(v.FiresByUser),
-			Figure(v.FailedCalls), Figure(v.Spent.Total()), Sparkline(evidence.Folder{v}.FiresByDay(history.Now, sparkDays)))
+			Figure(v.FailedCalls), Figure(v.Spent.Total()), Sparkline(health.Folder{v}.FiresByDay(history.Now, sparkDays)))
 	}
 	p.Table(summary)
 	for _, versions := range history.Versions {
@@ -43,7 +44,7 @@ func History(p *style.Page, history diagnosis.History, project string, limit int
 }
 
 // Occasions is a table of activations. With named set, it says which skill each is of.
-func Occasions(occasions []evidence.Occasion, named bool, present []evidence.Coverage) *style.Table {
+func Occasions(occasions []health.Occasion, named bool, present []health.Coverage) *style.Table {
 	table := &style.Table{Columns: []style.Column{
 		{Title: "WHEN"}, {Title: "SKILL", Min: 14}, {Title: "AGENT", Drop: 2}, {Title: "BY"}, {Title: "OUTCOME", Min: 8}, {Title: "PROJECT", Min: 8, Drop: 1},
 		{Title: "ENGAGED", Right: true, Drop: 4}, {Title: "TOKENS", Right: true}, {Title: "SESSION", Drop: 3},

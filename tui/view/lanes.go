@@ -8,12 +8,13 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
 	"example.com/st/tui/style"
 )
 
 // Lanes draws a run's streams over a time axis.
 type Lanes struct {
-	events []evidence.Event
+	events []runs.Event
 	start  time.Time
 	length time.Duration
 	// drawn has the lanes at the last width, since the cursor moves more often than that changes.
@@ -22,7 +23,7 @@ type Lanes struct {
 }
 
 // NewLanes takes events that are in order of time.
-func NewLanes(run *evidence.Run, events []evidence.Event) *Lanes {
+func NewLanes(run *evidence.Run, events []runs.Event) *Lanes {
 	l := &Lanes{events: events, start: run.Started}
 	if len(events) > 0 {
 		l.start = events[0].Time
@@ -39,15 +40,15 @@ var signs = []style.Cell{
 	{Text: "✗", Look: &style.Bad}, {Text: "◆", Look: &style.Good},
 }
 
-func signOf(event *evidence.Event) int {
+func signOf(event *runs.Event) int {
 	switch {
-	case event.Kind == evidence.EventFire, event.Kind == evidence.EventPreload:
+	case event.Kind == runs.EventFire, event.Kind == runs.EventPreload:
 		return 5
-	case event.Kind == evidence.EventFailedCall, event.Outcome == evidence.Failed:
+	case event.Kind == runs.EventFailedCall, event.Outcome == evidence.Failed:
 		return 4
-	case event.Skill != "", event.Kind == evidence.EventReflection:
+	case event.Skill != "", event.Kind == runs.EventReflection:
 		return 3
-	case event.Kind == evidence.EventSweep:
+	case event.Kind == runs.EventSweep:
 		return 2
 	}
 	return 1
@@ -84,7 +85,7 @@ func (l *Lanes) Draw(p *style.Page, selected int) {
 
 func (l *Lanes) lanes(width int) []string {
 	names := []string{"probe", "log", "declared", "reflection"}
-	laneOf := map[evidence.Stream]int{evidence.FromProbe: 0, evidence.FromLog: 1, evidence.FromHook: 1, evidence.FromDeclared: 2, evidence.FromReflection: 3}
+	laneOf := map[runs.Stream]int{runs.FromProbe: 0, runs.FromLog: 1, runs.FromHook: 1, runs.FromDeclared: 2, runs.FromReflection: 3}
 	grid := make([]int, len(names)*width)
 	for i := range l.events {
 		if lane, ok := laneOf[l.events[i].Source]; ok {
@@ -108,7 +109,7 @@ func (l *Lanes) lanes(width int) []string {
 }
 
 // CompareEvents orders events, given their indexes, by one of the TimelineColumns.
-func CompareEvents(column int, events []evidence.Event) func(i, j int) int {
+func CompareEvents(column int, events []runs.Event) func(i, j int) int {
 	switch TimelineColumns()[column].Title {
 	case "SOURCE":
 		return func(i, j int) int { return cmp.Compare(events[i].Source, events[j].Source) }
@@ -127,7 +128,7 @@ func CompareEvents(column int, events []evidence.Event) func(i, j int) int {
 }
 
 // EventDetail draws all that is kept of one event.
-func EventDetail(p *style.Page, run *evidence.Run, event *evidence.Event) {
+func EventDetail(p *style.Page, run *evidence.Run, event *runs.Event) {
 	name, _ := describeEvent(p, run, event, false)
 	p.Styledf(style.Heading, "%s", name)
 	facts := [][2]string{
@@ -135,7 +136,7 @@ func EventDetail(p *style.Page, run *evidence.Run, event *evidence.Event) {
 		{"skill", event.Skill}, {"file", p.Path(event.File)}, {"by", string(event.By)}, {"commands", operationsLine(event.Operations)},
 		{"outcome", eventOutcome(event).Text}, {"subagent", event.Thread}, {"text", event.Text},
 	}
-	if event.Kind == evidence.EventSweep {
+	if event.Kind == runs.EventSweep {
 		facts = append(facts, [2]string{"files", fmt.Sprint(event.Count, ", read at once as discovery or a search does")})
 	}
 	for _, detail := range event.Details {

@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/st/evidence"
-	"example.com/st/evidence/trial"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/triggers"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
 // Ranking draws the best skills for a prompt: all that share a word with it for limit 0.
-func Ranking(p *style.Page, health *evidence.Health, ranking *trial.Ranking, prompt string, limit int) {
+func Ranking(p *style.Page, health *health.Health, ranking *triggers.Ranking, prompt string, limit int) {
 	if len(ranking.Matches) == 0 {
 		nothingFound(p, health)
 		return
@@ -35,7 +35,7 @@ func Ranking(p *style.Page, health *evidence.Health, ranking *trial.Ranking, pro
 	p.Table(table)
 	p.Gap()
 	skills := wording.Count(len(ranking.Matches), "skill")
-	fitting := slices.IndexFunc(ranking.Matches, func(m trial.Match) bool { return m.Fits })
+	fitting := slices.IndexFunc(ranking.Matches, func(m triggers.Match) bool { return m.Fits })
 	switch {
 	case len(table.Rows) == 0:
 		p.Textf("Of %s, none shares a word with this prompt.", skills)
@@ -50,14 +50,14 @@ func Ranking(p *style.Page, health *evidence.Health, ranking *trial.Ranking, pro
 		if len(prompt) > longest {
 			prompt = "…"
 		}
-		p.Next(evidence.ShellLine("st", "why", ranking.Matches[fitting].Name, "--prompt", prompt), "ranks only what the model is shown")
+		p.Next(wording.ShellLine("st", "why", ranking.Matches[fitting].Name, "--prompt", prompt), "ranks only what the model is shown")
 	}
 }
 
 const shownWords = 6
 
 // Missed draws the skills that were missed, then the newest such turns: all for limit 0.
-func Missed(p *style.Page, missed *trial.Missed, limit int) {
+func Missed(p *style.Page, missed *triggers.Missed, limit int) {
 	summary := &style.Table{Columns: []style.Column{
 		{Title: "SKILL", Min: 16}, {Title: "AGENT"}, {Title: "MISSED", Right: true}, {Title: "FIRED", Right: true},
 		{Title: "NAME ONLY", Right: true, Drop: 1}, {Title: "FIRED INSTEAD", Min: 14},
@@ -91,12 +91,12 @@ func Missed(p *style.Page, missed *trial.Missed, limit int) {
 	}
 	Evidence(p, missed.Agents, missed.Window, missed.Problems)
 	if len(missed.Skills) > 0 {
-		p.Next(evidence.ShellLine("st", "test", missed.Skills[0].Name, "--missed"), "tests the skill on these prompts")
+		p.Next(wording.ShellLine("st", "test", missed.Skills[0].Name, "--missed"), "tests the skill on these prompts")
 	}
 }
 
 // Misses is a table of missed turns. With named set, it says which skill each is of.
-func Misses(misses []trial.Miss, named bool) *style.Table {
+func Misses(misses []triggers.Miss, named bool) *style.Table {
 	table := &style.Table{Columns: []style.Column{
 		{Title: "WHEN"}, {Title: "SKILL", Min: 14}, {Title: "SCORE", Right: true, Drop: 2}, {Title: "INSTEAD", Min: 10, Drop: 1},
 		{Title: "SESSION", Drop: 3}, {Title: "PROMPT", Min: 40},

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"example.com/st/evidence/diagnosis"
-	"example.com/st/evidence/trial"
+	"example.com/st/evidence/triggers"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
@@ -27,7 +27,7 @@ func whyPrompts(p *style.Page, why *diagnosis.Why) {
 	}
 }
 
-func standing(s trial.Standing) string {
+func standing(s triggers.Standing) string {
 	scored := func(score float64, words []string) string {
 		return fmt.Sprintf("score %.2f: %s", score, strings.Join(First(words, shownWords), ", "))
 	}

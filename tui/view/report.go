@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"time"
 
-	"example.com/st/evidence"
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/health"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
@@ -18,7 +18,7 @@ func ReportMarkdown(report *diagnosis.Report, home string) string {
 	md := &markdown{home: home}
 	own, _ := splitBundled(report.Skills, false)
 	md.line("# Skill report, %s\n", report.Now.Format(time.DateOnly))
-	md.line("%s. A skill is dormant after %s without use.\n", plain(Totals(evidence.Folders(own, false))), wording.Count(report.Days, "day"))
+	md.line("%s. A skill is dormant after %s without use.\n", plain(Totals(health.Folders(own, false))), wording.Count(report.Days, "day"))
 	for _, line := range plainLines(home, func(p *style.Page) {
 		IdleCosts(p, report.Dormancy(false))
 		Evidence(p, report.Agents, report.Window, report.Problems)
@@ -95,7 +95,7 @@ func reportBudgets(md *markdown, budgets []*diagnosis.Budget) {
 func Dashboard(p *style.Page, report *diagnosis.Report) {
 	const most = 5
 	own, _ := splitBundled(report.Skills, false)
-	folders := evidence.Folders(own, false)
+	folders := health.Folders(own, false)
 	p.Cells("", Totals(folders)...)
 	IdleCosts(p, report.Dormancy(false))
 	for _, b := range report.Budgets {
@@ -103,8 +103,8 @@ func Dashboard(p *style.Page, report *diagnosis.Report) {
 			p.Cells(fmt.Sprintf("%-12s", b.Title), append(budgetBar(b, 20), style.Text(" "+budgetFigures(b)))...)
 		}
 	}
-	evidence.SortFolders(folders, evidence.ByFires)
-	if used := slices.DeleteFunc(folders, func(f evidence.Folder) bool { return f.Sum().Fires == 0 }); len(used) > 0 {
+	health.SortFolders(folders, health.ByFires)
+	if used := slices.DeleteFunc(folders, func(f health.Folder) bool { return f.Sum().Fires == 0 }); len(used) > 0 {
 		p.Headingf("Most used")
 		p.Table(HealthTable(report.Health, First(used, most), false))
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
@@ -94,7 +95,7 @@ func runTitle(p *style.Page, run *evidence.Run) {
 }
 
 // RunHeader draws a run's context and its notices.
-func RunHeader(p *style.Page, recording *evidence.Recording) {
+func RunHeader(p *style.Page, recording *runs.Recording) {
 	run := &recording.Run
 	runTitle(p, run)
 	p.Styledf(style.Faint, "%s", joinKnown(style.Stamp(run.Started), p.Path(run.Dir), observersLine(run)))
@@ -105,14 +106,14 @@ func RunHeader(p *style.Page, recording *evidence.Recording) {
 }
 
 // RunNotices draws what a run lacks or lost.
-func RunNotices(p *style.Page, recording *evidence.Recording) {
+func RunNotices(p *style.Page, recording *runs.Recording) {
 	for _, notice := range recording.Notices {
 		p.Cells(style.Warn.Render("! "), style.Text(notice))
 	}
 }
 
 // RunSummary is what is printed when the agent exits.
-func RunSummary(p *style.Page, recording *evidence.Recording) {
+func RunSummary(p *style.Page, recording *runs.Recording) {
 	runTitle(p, &recording.Run)
 	RunNotices(p, recording)
 	p.Gap()
@@ -127,7 +128,7 @@ func RunSummary(p *style.Page, recording *evidence.Recording) {
 const shownEvents = 200
 
 // Recording draws a run whole. Unless full is set, it folds swept files and a very long timeline.
-func Recording(p *style.Page, recording *evidence.Recording, full bool) {
+func Recording(p *style.Page, recording *runs.Recording, full bool) {
 	RunHeader(p, recording)
 	if recording.Snapshot != nil {
 		Checkout(p, recording.Snapshot)
@@ -152,7 +153,7 @@ func Recording(p *style.Page, recording *evidence.Recording, full bool) {
 const unjudgedRows = 8
 
 // FoldMatrix returns the rows worth a line, and a sentence on the others.
-func FoldMatrix(rows []evidence.MatrixRow, full bool) (shown []evidence.MatrixRow, folded string) {
+func FoldMatrix(rows []runs.MatrixRow, full bool) (shown []runs.MatrixRow, folded string) {
 	swept, stray := 0, 0
 	for _, row := range rows {
 		switch {
@@ -177,7 +178,7 @@ func FoldMatrix(rows []evidence.MatrixRow, full bool) (shown []evidence.MatrixRo
 }
 
 // Matrix draws the consistency matrix, and what to check about each row in doubt.
-func Matrix(p *style.Page, recording *evidence.Recording, full bool) {
+func Matrix(p *style.Page, recording *runs.Recording, full bool) {
 	rows, folded := FoldMatrix(recording.Matrix, full)
 	p.Table(MatrixTable(rows))
 	if len(rows) == 0 && recording.Result == evidence.VerdictNoSkill {
@@ -198,13 +199,13 @@ func Matrix(p *style.Page, recording *evidence.Recording, full bool) {
 // doubt is advice and the files that it holds for.
 type doubt struct{ subject, advice string }
 
-func doubts(rows []evidence.MatrixRow) (all []doubt) {
+func doubts(rows []runs.MatrixRow) (all []doubt) {
 	for _, row := range rows {
 		if row.Advice == "" || row.Verdict == evidence.VerdictCaptured || row.Verdict == evidence.VerdictDiscovered {
 			continue
 		}
 		subject := row.Skill
-		if row.Kind == evidence.KindReference {
+		if row.Kind == runs.KindReference {
 			subject += "/" + row.Name
 		}
 		if i := slices.IndexFunc(all, func(d doubt) bool { return d.advice == row.Advice }); i >= 0 {
@@ -217,7 +218,7 @@ func doubts(rows []evidence.MatrixRow) (all []doubt) {
 }
 
 // MatrixTable has a row for each file.
-func MatrixTable(rows []evidence.MatrixRow) *style.Table {
+func MatrixTable(rows []runs.MatrixRow) *style.Table {
 	table := &style.Table{Columns: []style.Column{
 		{Title: "SKILL", Min: 10}, {Title: "FILE", Min: 10, Tail: true}, {Title: "PROBE"}, {Title: "LOG"}, {Title: "DECLARED"}, {Title: "REFLECTED"}, {Title: "VERDICT"},
 	}}
@@ -227,22 +228,22 @@ func MatrixTable(rows []evidence.MatrixRow) *style.Table {
 	return table
 }
 
-func sightCell(sight evidence.Sight) style.Cell {
+func sightCell(sight runs.Sight) style.Cell {
 	look := &style.Faint
 	switch sight {
-	case evidence.Seen:
+	case runs.Seen:
 		look = &style.Good
-	case evidence.Partial:
+	case runs.Partial:
 		look = &style.Warn
-	case evidence.Missing:
+	case runs.Missing:
 		look = &style.Bad
-	case evidence.Blind:
+	case runs.Blind:
 	}
 	return style.Cell{Text: string(sight), Look: look}
 }
 
 // Reflections draws the model's own accounts.
-func Reflections(p *style.Page, reflections []evidence.Reflection) {
+func Reflections(p *style.Page, reflections []runs.Reflection) {
 	for _, reflection := range reflections {
 		p.Headingf("Reflection at %s", clock(reflection.Time))
 		for _, detail := range reflectionDetails(&reflection) {
@@ -251,11 +252,11 @@ func Reflections(p *style.Page, reflections []evidence.Reflection) {
 	}
 }
 
-func reflectionDetails(r *evidence.Reflection) []evidence.Detail {
-	return slices.DeleteFunc(append([]evidence.Detail{
+func reflectionDetails(r *runs.Reflection) []runs.Detail {
+	return slices.DeleteFunc(append([]runs.Detail{
 		{Name: "outcome", Values: []string{r.Outcome}}, {Name: "summary", Values: []string{r.Summary}}, {Name: "skills used", Values: r.SkillsUsed},
 		{Name: "skills read", Values: r.SkillsRead}, {Name: "references read", Values: r.ReferencesRead},
-	}, r.Details...), func(d evidence.Detail) bool { return cmp.Or(d.Values...) == "" })
+	}, r.Details...), func(d runs.Detail) bool { return cmp.Or(d.Values...) == "" })
 }
 
-func detailName(detail evidence.Detail) string { return strings.ReplaceAll(detail.Name, "_", " ") }
+func detailName(detail runs.Detail) string { return strings.ReplaceAll(detail.Name, "_", " ") }

@@ -5,12 +5,12 @@ import (
 	"path/filepath"
 	"strings"
 
-	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
 	"example.com/st/tui/style"
 )
 
 // RunMarkdown is a run to share. Only with full does it hold the note and the model's own words.
-func RunMarkdown(recording *evidence.Recording, home string, full bool) string {
+func RunMarkdown(recording *runs.Recording, home string, full bool) string {
 	run := &recording.Run
 	md := &markdown{home: home}
 
@@ -38,7 +38,7 @@ func RunMarkdown(recording *evidence.Recording, home string, full bool) string {
 	return md.String()
 }
 
-func markdownMatrix(md *markdown, matrix []evidence.MatrixRow, full bool) {
+func markdownMatrix(md *markdown, matrix []runs.MatrixRow, full bool) {
 	md.line("\n## Matrix\n")
 	rows, folded := FoldMatrix(matrix, full)
 	if len(rows) == 0 {
@@ -58,7 +58,7 @@ func markdownMatrix(md *markdown, matrix []evidence.MatrixRow, full bool) {
 
 }
 
-func markdownReflections(md *markdown, reflections []evidence.Reflection) {
+func markdownReflections(md *markdown, reflections []runs.Reflection) {
 	for i := range reflections {
 		md.line("\n## Reflection\n")
 		for _, detail := range reflectionDetails(&reflections[i]) {
@@ -68,7 +68,7 @@ func markdownReflections(md *markdown, reflections []evidence.Reflection) {
 
 }
 
-func markdownTimeline(md *markdown, recording *evidence.Recording, full bool) {
+func markdownTimeline(md *markdown, recording *runs.Recording, full bool) {
 	run, p := &recording.Run, &style.Page{Home: md.home}
 	md.line("\n## Timeline\n")
 	md.table("After", "Source", "Event", "What", "Outcome")

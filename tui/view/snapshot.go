@@ -6,13 +6,13 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
 // Checkout says what a run's checkout was at.
-func Checkout(p *style.Page, s *evidence.Snapshot) {
+func Checkout(p *style.Page, s *runs.Snapshot) {
 	var changed []string
 	for _, change := range s.Changes {
 		changed = append(changed, change.Path)
@@ -28,7 +28,7 @@ func Checkout(p *style.Page, s *evidence.Snapshot) {
 }
 
 // SeenFile draws a file as a run saw it, with + on uncommitted lines and - on those removed since the commit.
-func SeenFile(p *style.Page, file *evidence.SeenFile) {
+func SeenFile(p *style.Page, file *runs.SeenFile) {
 	p.Cells("", style.Cell{Text: p.Path(file.Path), Look: &style.Bold}, style.Dim(" ("+string(file.State)+")"))
 	width := len(strconv.Itoa(len(file.Lines)))
 	for _, line := range file.Lines {

@@ -4,12 +4,13 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/st/evidence"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/switching"
 	"example.com/st/tui/style"
 )
 
 // Offers is the table of a checklist of skills.
-func Offers(health *evidence.Health, offers []evidence.Offer) *style.Table {
+func Offers(report *health.Health, offers []switching.Offer) *style.Table {
 	table := &style.Table{Columns: []style.Column{
 		{Title: "SKILL", Min: 18}, {Title: "AGENT", Min: 6, Drop: 1}, {Title: "SOURCE", Min: 8, Drop: 2},
 		{Title: "ALWAYS", Right: true}, {Title: "LAST USED", Drop: 3}, {Title: "NOT TICKED BECAUSE", Min: 19},
@@ -20,18 +21,18 @@ func Offers(health *evidence.Health, offers []evidence.Offer) *style.Table {
 			in = append(in, v.Agent)
 		}
 		slices.Sort(in)
-		sum, tokens := evidence.Folder(offer.Skills).Sum(), style.Cell{}
+		sum, tokens := health.Folder(offer.Skills).Sum(), style.Cell{}
 		if offer.Tokens > 0 {
 			tokens = Figure(offer.Tokens)
 		}
-		table.Add(style.Text(offer.Title), agentCell(strings.Join(in, ","), health.Agents), style.Dim(Source(&sum.Skill, health.Project)),
-			tokens, style.Text(style.Ago(sum.LastSeen, health.Now)), style.Cell{Text: offer.Caution, Look: &style.Warn})
+		table.Add(style.Text(offer.Title), agentCell(strings.Join(in, ","), report.Agents), style.Dim(Source(&sum.Skill, report.Project)),
+			tokens, style.Text(style.Ago(sum.LastSeen, report.Now)), style.Cell{Text: offer.Caution, Look: &style.Warn})
 	}
 	return table
 }
 
 // Switches says which skills some switches turn on or off, and what turning them off saves and takes along.
-func Switches(p *style.Page, health *evidence.Health, wiring evidence.Wiring, switches []evidence.Switch, on bool) {
+func Switches(p *style.Page, health *health.Health, wiring switching.Wiring, switches []switching.Switch, on bool) {
 	table := &style.Table{Columns: []style.Column{{Title: "SWITCH OFF", Min: 18}, {Title: "AGENT"}, {Title: "SOURCE", Min: 8}, {Title: "SAVES", Right: true}}}
 	if on {
 		table.Columns[0].Title = "SWITCH ON"
@@ -67,7 +68,7 @@ func Switches(p *style.Page, health *evidence.Health, wiring evidence.Wiring, sw
 	}
 }
 
-func takenAlong(p *style.Page, health *evidence.Health, each evidence.Switch, besides []string) {
+func takenAlong(p *style.Page, health *health.Health, each switching.Switch, besides []string) {
 	if len(each) == 1 && len(besides) == 0 {
 		return
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
@@ -21,7 +22,7 @@ func TimelineColumns() []style.Column {
 }
 
 // timelineTable has a row for each event. The page only shortens paths.
-func timelineTable(p *style.Page, run *evidence.Run, events []evidence.Event) *style.Table {
+func timelineTable(p *style.Page, run *evidence.Run, events []runs.Event) *style.Table {
 	table := &style.Table{Columns: TimelineColumns()}
 	for i := range events {
 		table.Add(EventCells(p, run, &events[i])...)
@@ -30,30 +31,30 @@ func timelineTable(p *style.Page, run *evidence.Run, events []evidence.Event) *s
 }
 
 // EventCells is one event as a row of the timeline.
-func EventCells(p *style.Page, run *evidence.Run, event *evidence.Event) []style.Cell {
+func EventCells(p *style.Page, run *evidence.Run, event *runs.Event) []style.Cell {
 	name, what := describeEvent(p, run, event, true)
 	look := &style.Plain
 	switch {
-	case event.Kind == evidence.EventFire, event.Kind == evidence.EventPreload:
+	case event.Kind == runs.EventFire, event.Kind == runs.EventPreload:
 		look = &style.Good
-	case event.Source == evidence.FromDeclared, event.Source == evidence.FromReflection:
+	case event.Source == runs.FromDeclared, event.Source == runs.FromReflection:
 		look = &style.Accent
-	case event.Skill == "" && event.Kind != evidence.EventTool:
+	case event.Skill == "" && event.Kind != runs.EventTool:
 		look = &style.Faint
 	}
 	return []style.Cell{style.Dim(clock(event.Time)), style.Dim(string(event.Source)), {Text: name, Look: look}, style.Text(what), eventOutcome(event)}
 }
 
 // EventLines draws events as they happen, with no table to line them up.
-func EventLines(p *style.Page, run *evidence.Run, events []evidence.Event) {
+func EventLines(p *style.Page, run *evidence.Run, events []runs.Event) {
 	for i := range events {
 		name, what := describeEvent(p, run, &events[i], true)
 		p.Cells("", style.Dim(fmt.Sprintf("%s  %-5s  ", clock(events[i].Time), events[i].Source)), style.Text(name+" "+what))
 	}
 }
 
-func eventOutcome(event *evidence.Event) style.Cell {
-	if event.Kind == evidence.EventRead {
+func eventOutcome(event *runs.Event) style.Cell {
+	if event.Kind == runs.EventRead {
 		return style.Text("")
 	}
 	outcome := style.Outcome(event.Outcome)
@@ -66,7 +67,7 @@ func eventOutcome(event *evidence.Event) style.Cell {
 }
 
 // describeEvent names an event and says what it was about, with the model's own words only if asked.
-func describeEvent(p *style.Page, run *evidence.Run, event *evidence.Event, words bool) (name, what string) {
+func describeEvent(p *style.Page, run *evidence.Run, event *runs.Event, words bool) (name, what string) {
 	name, file := string(event.Kind), runPath(p, run, event.File)
 	if _, rest, ok := strings.Cut(event.File, "/"+event.Skill[strings.LastIndex(event.Skill, ":")+1:]+"/"); ok && event.Skill != "" {
 		file = event.Skill + "/" + rest
@@ -76,12 +77,12 @@ func describeEvent(p *style.Page, run *evidence.Run, event *evidence.Event, word
 		said = event.Text
 	}
 	switch event.Kind {
-	case evidence.EventFire, evidence.EventPreload, evidence.EventFailedCall:
+	case runs.EventFire, runs.EventPreload, runs.EventFailedCall:
 		what = joinKnown(event.Skill, event.Text)
 		if event.By != "" {
 			what += ", by the " + string(event.By)
 		}
-	case evidence.EventRead:
+	case runs.EventRead:
 		what = file
 		if event.Count > 2 {
 			what += fmt.Sprintf(" ×%d", event.Count)
@@ -89,23 +90,23 @@ func describeEvent(p *style.Page, run *evidence.Run, event *evidence.Event, word
 		if event.Shared {
 			what += " (perhaps another run's)"
 		}
-	case evidence.EventSweep:
+	case runs.EventSweep:
 		what = wording.Count(int(event.Count), "file")
-	case evidence.EventTool:
+	case runs.EventTool:
 		name, what = event.Tool, cmp.Or(operationsLine(event.Operations), file)
-	case evidence.EventSession:
+	case runs.EventSession:
 		what = ShortID(event.ID)
-	case evidence.EventConnected:
+	case runs.EventConnected:
 		what = "st's MCP server"
-	case evidence.EventOverlap, evidence.EventAlone:
+	case runs.EventOverlap, runs.EventAlone:
 		what = "run " + event.ID
-	case evidence.EventSkillStarted:
+	case runs.EventSkillStarted:
 		name, what = "started", joinKnown(event.Skill, said)
-	case evidence.EventSkillFinished:
+	case runs.EventSkillFinished:
 		name, what = "finished", joinKnown(event.Skill, said)
-	case evidence.EventReferenceRead:
+	case runs.EventReferenceRead:
 		name, what = "reference", joinKnown(file, said)
-	case evidence.EventContext, evidence.EventRemark, evidence.EventReflection:
+	case runs.EventContext, runs.EventRemark, runs.EventReflection:
 		what = said
 	}
 	if event.Thread != "" {
@@ -121,7 +122,7 @@ func runPath(p *style.Page, run *evidence.Run, path string) string {
 	return p.Path(path)
 }
 
-func operationsLine(operations []evidence.Operation) string {
+func operationsLine(operations []runs.Operation) string {
 	names := make([]string, len(operations))
 	for i, operation := range operations {
 		names[i] = operation.Name
@@ -133,7 +134,7 @@ func operationsLine(operations []evidence.Operation) string {
 }
 
 // checksLine gives the last outcome of each test, lint, typecheck and build command.
-func checksLine(events []evidence.Event) string {
+func checksLine(events []runs.Event) string {
 	var names []string
 	last, times := map[string]evidence.Outcome{}, map[string]int{}
 	for i := range events {

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"example.com/st/evidence"
-	"example.com/st/evidence/calltree"
+	"example.com/st/evidence/activity"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
@@ -15,7 +15,7 @@ import (
 // Branch is one line of a call tree.
 type Branch struct {
 	// Trace is the line's node, or for a line of Tools the node that made the calls.
-	Trace *calltree.Trace
+	Trace *activity.Trace
 	Tools []evidence.ToolCount
 	// Guide is the lines that join it to its parent, and Depth is 0 for a root.
 	Guide string
@@ -27,10 +27,10 @@ const maxGuides = 12
 
 // Branches lays trees out line by line. With tools set, a node's own calls come first
 // below it. It does not descend into a node for which folded, if given, returns true.
-func Branches(trees []*calltree.Trace, tools bool, folded func(*calltree.Trace) bool) []Branch {
+func Branches(trees []*activity.Trace, tools bool, folded func(*activity.Trace) bool) []Branch {
 	var lines []Branch
-	var add func(t *calltree.Trace, guide, indent string, depth int)
-	add = func(t *calltree.Trace, guide, indent string, depth int) {
+	var add func(t *activity.Trace, guide, indent string, depth int)
+	add = func(t *activity.Trace, guide, indent string, depth int) {
 		lines = append(lines, Branch{Trace: t, Guide: guide, Depth: depth})
 		if folded != nil && folded(t) {
 			return
@@ -66,7 +66,7 @@ func (b Branch) Cells() []style.Cell {
 	}
 	t := b.Trace
 	var cells []style.Cell
-	if t.Kind != calltree.TraceSkill {
+	if t.Kind != activity.TraceSkill {
 		cells = append(cells, style.Dim(string(t.Kind)+" "))
 	}
 	name, look := t.Name(), &style.Bold
@@ -77,11 +77,11 @@ func (b Branch) Cells() []style.Cell {
 	}
 	cells = append(cells, style.Cell{Text: name, Look: look})
 	// Most logs do not say how a thread ended, and the word would only be noise.
-	if t.Status != evidence.Unknown || t.Kind == calltree.TraceSkill {
+	if t.Status != evidence.Unknown || t.Kind == activity.TraceSkill {
 		cells = append(cells, style.Text("  "), style.Outcome(t.Status))
 	}
 	tokens, cost := t.Tokens, t.CostUSD
-	if t.Kind == calltree.TraceSession {
+	if t.Kind == activity.TraceSession {
 		tokens, cost = t.Spent()
 	}
 	for _, figure := range []string{Milliseconds(t.DurationMS), tokenCount(tokens), Dollars(cost)} {
@@ -102,8 +102,8 @@ func (b Branch) Cells() []style.Cell {
 func brief(text string) string { return wording.Shorten(text, 120) }
 
 // Tree draws a call tree with its tools. The root's line starts with lead.
-func Tree(p *style.Page, tree *calltree.Trace, lead ...style.Cell) {
-	for _, branch := range Branches([]*calltree.Trace{tree}, true, nil) {
+func Tree(p *style.Page, tree *activity.Trace, lead ...style.Cell) {
+	for _, branch := range Branches([]*activity.Trace{tree}, true, nil) {
 		first := len(p.Lines)
 		p.Cells(style.Dim(branch.Guide).String(), slices.Concat(lead, branch.Cells())...)
 		lead = nil

@@ -6,14 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/st/evidence"
-	"example.com/st/evidence/trial"
+	"example.com/st/evidence/triggers"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
 // Tests draws the results of `st test`: with detail every prompt, else a row for each skill.
-func Tests(p *style.Page, results *trial.Results, detail bool) {
+func Tests(p *style.Page, results *triggers.Results, detail bool) {
 	if detail {
 		for _, test := range results.Tests {
 			testDetail(p, test)
@@ -31,7 +30,7 @@ func Tests(p *style.Page, results *trial.Results, detail bool) {
 	if !results.Live {
 		p.Styledf(style.Faint, "Offline: a lead from the words of the listing. Only --live shows what a model does.")
 	}
-	generated := slices.ContainsFunc(results.Tests, func(t *trial.Test) bool { return t.File == "" })
+	generated := slices.ContainsFunc(results.Tests, func(t *triggers.Test) bool { return t.File == "" })
 	if generated {
 		p.Styledf(style.Faint, "Generated prompts echo a skill's own words, which flatters it. Save them, and reword them as you would ask.")
 	}
@@ -44,9 +43,9 @@ func Tests(p *style.Page, results *trial.Results, detail bool) {
 	nextAfterTest(p, results, detail, generated)
 }
 
-func nextAfterTest(p *style.Page, results *trial.Results, detail, generated bool) {
+func nextAfterTest(p *style.Page, results *triggers.Results, detail, generated bool) {
 	if detail && generated {
-		p.Next(evidence.ShellLine("st", "test", results.Tests[0].Skill, "--save"), "keeps the prompts in a file to edit")
+		p.Next(wording.ShellLine("st", "test", results.Tests[0].Skill, "--save"), "keeps the prompts in a file to edit")
 		return
 	}
 	for _, test := range results.Tests {
@@ -54,10 +53,10 @@ func nextAfterTest(p *style.Page, results *trial.Results, detail, generated bool
 			switch {
 			case !attempt.Wrong() || test.Agent == "":
 			case !detail:
-				p.Next(evidence.ShellLine("st", "test", test.Skill), "shows each prompt")
+				p.Next(wording.ShellLine("st", "test", test.Skill), "shows each prompt")
 				return
 			case attempt.ShouldTrigger:
-				p.Next(evidence.ShellLine("st", "why", test.Skill, "--prompt", attempt.Query), "says what wins instead")
+				p.Next(wording.ShellLine("st", "why", test.Skill, "--prompt", attempt.Query), "says what wins instead")
 				return
 			}
 		}
@@ -71,7 +70,7 @@ func testTitle(skill, agent string) string {
 	return skill + " (" + agent + ")"
 }
 
-func testDetail(p *style.Page, test *trial.Test) {
+func testDetail(p *style.Page, test *triggers.Test) {
 	p.Headingf("%s", testTitle(test.Skill, test.Agent))
 	if test.File != "" {
 		p.Styledf(style.Faint, "Prompts from %s", p.Path(test.File))
@@ -114,20 +113,20 @@ func testDetail(p *style.Page, test *trial.Test) {
 	}
 }
 
-func listedNote(listed trial.Listed) string {
+func listedNote(listed triggers.Listed) string {
 	switch listed {
-	case trial.ByNameOnly:
+	case triggers.ByNameOnly:
 		return "The model is shown only its name, so the description cannot help; `st budget` says why."
-	case trial.CutShort:
+	case triggers.CutShort:
 		return "The model is shown only the start of its description; `st budget` says why."
-	case trial.NotListed:
+	case triggers.NotListed:
 		return "The model is not told of it, so no prompt can fire it."
-	case trial.InFull:
+	case triggers.InFull:
 	}
 	return ""
 }
 
-func testSummary(p *style.Page, tests []*trial.Test) {
+func testSummary(p *style.Page, tests []*triggers.Test) {
 	table := &style.Table{Columns: []style.Column{
 		{Title: "SKILL", Min: 18}, {Title: "AGENT"}, {Title: "RECALL", Right: true}, {Title: "FALSE FIRES", Right: true},
 		{Title: "ERRORS", Right: true}, {Title: "PROMPTS", Min: 20}, {Title: "LISTED", Drop: 1}, {},
@@ -145,7 +144,7 @@ func testSummary(p *style.Page, tests []*trial.Test) {
 		if test.Previous != nil && !test.Previous.SamePrompts {
 			origin += ", not the same as before"
 		}
-		if test.Listed != trial.InFull {
+		if test.Listed != triggers.InFull {
 			listed = string(test.Listed)
 		}
 		if len(test.Failures) > 0 {
@@ -171,8 +170,8 @@ func testSummary(p *style.Page, tests []*trial.Test) {
 }
 
 // scores words a test's two figures, each after the previous one where that differs.
-func scores(test *trial.Test) (recall, falseFires string) {
-	word := func(s trial.Score) (string, string) {
+func scores(test *triggers.Test) (recall, falseFires string) {
+	word := func(s triggers.Score) (string, string) {
 		return fmt.Sprintf("%d/%d", s.Fired, s.ShouldFire), fmt.Sprintf("%d/%d", s.FalseFires, s.ShouldNotFire)
 	}
 	recall, falseFires = word(test.Score)
@@ -188,7 +187,7 @@ func scores(test *trial.Test) (recall, falseFires string) {
 	return recall, falseFires
 }
 
-func attemptResult(attempt *trial.Attempt) style.Cell {
+func attemptResult(attempt *triggers.Attempt) style.Cell {
 	switch {
 	case attempt.Error != "":
 		return style.Cell{Text: "error", Look: &style.Warn}
@@ -200,7 +199,7 @@ func attemptResult(attempt *trial.Attempt) style.Cell {
 	return style.Cell{Text: "missed", Look: &style.Bad}
 }
 
-func flip(attempt *trial.Attempt) style.Cell {
+func flip(attempt *triggers.Attempt) style.Cell {
 	switch {
 	case !attempt.Flipped:
 		return style.Cell{}
@@ -227,7 +226,7 @@ func (t *TestProgress) Start() {
 }
 
 // Done counts one prompt.
-func (t *TestProgress) Done(test *trial.Test, attempt *trial.Attempt) {
+func (t *TestProgress) Done(test *triggers.Test, attempt *triggers.Attempt) {
 	t.done++
 	if attempt.Wrong() {
 		t.wrong++

@@ -1,0 +1,206 @@
+// Package discover has what all agents share in finding their skills: the search of folders, the
+// reading of settings, and the advice on common faults.
+package discover
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/st/agents/disk"
+	"example.com/st/agents/parallel"
+	"example.com/st/agents/skillfile"
+	"example.com/st/agents/workdir"
+	"example.com/st/evidence"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/scan"
+	"example.com/st/evidence/totals"
+)
+
+// Search is where to look for an agent's skills.
+type Search struct {
+	// Places are the current folder, then each that the agent's logs name and that still exists.
+	Places []workdir.Place
+	// Only is set when the question is about the current project alone.
+	Only bool
+	// Fired are the skill files, and Roots the skill folders, that its logs name.
+	Fired, Roots []string
+	// Model, Version and Listing are those of its newest session, if any.
+	Model, Version string
+	Listing        *evidence.Listing
+	Files          *skillfile.Shelf
+	Atlas          *workdir.Atlas
+}
+
+// newestListing is the last full one that a model got. Not every session has one on record.
+func newestListing(account *scan.Account, model string) *evidence.Listing {
+	var newest totals.LastListing
+	for _, place := range account.Places {
+		for _, last := range place.LastListings {
+			if last.Model == model && last.Compare(newest) > 0 {
+				newest = last
+			}
+		}
+	}
+	return account.Listings[newest.Listing]
+}
+
+// NewSearch looks in dir and wherever the logs lead.
+func NewSearch(dir string, account *scan.Account, files *skillfile.Shelf, atlas *workdir.Atlas) *Search {
+	search := &Search{Files: files, Atlas: atlas}
+	dirs, fired := map[string]bool{}, map[string]bool{}
+	var newest totals.SessionStart
+	for _, place := range account.Places {
+		dirs[place.Dir], dirs[place.Project] = true, true
+		search.Roots = append(search.Roots, place.Session().Roots...)
+		for i := range place.Uses {
+			fired[place.Uses[i].Path] = true
+		}
+		if place.LatestAnswered.After(newest) {
+			newest = place.LatestAnswered
+		}
+	}
+	if newest.Model != "" {
+		search.Model, search.Version, search.Listing = newest.Model, newest.Version, newestListing(account, newest.Model)
+	}
+	delete(dirs, dir)
+	for other := range dirs {
+		if filepath.IsAbs(other) && disk.IsDir(other) {
+			search.Places = append(search.Places, atlas.Locate(other))
+		}
+	}
+	// A main worktree comes before its linked ones, so that its copy stands for a skill.
+	slices.SortFunc(search.Places, func(a, b workdir.Place) int { return cmp.Or(workdir.MainFirst(a, b), strings.Compare(a.Dir, b.Dir)) })
+	search.Places = slices.Insert(search.Places, 0, atlas.Locate(dir))
+	for path := range fired {
+		if filepath.IsAbs(path) {
+			search.Fired = append(search.Fired, path)
+		}
+	}
+	slices.Sort(search.Fired)
+	slices.Sort(search.Roots)
+	search.Roots = slices.Compact(search.Roots)
+	return search
+}
+
+// Here is the current place.
+func (s *Search) Here() workdir.Place { return s.Places[0] }
+
+// Collect adds a root to the inventory with the skills in it, unless it is there already.
+// A file that misses the layout becomes a rejected skill. It returns the added skills
+// for the caller to adjust; they stay valid until the inventory next grows.
+func (s *Search) Collect(inventory *evidence.Inventory, agent Loader, root evidence.Root, layout skillfile.Layout) []evidence.Skill {
+	if inventory.HasRoot(root.Path) {
+		return nil
+	}
+	inventory.Roots = append(inventory.Roots, root)
+	found := skillfile.Walk(root.Path, layout, func(path string, err error) { Complain(inventory, path, err) })
+	return s.Add(inventory, agent, root, found)
+}
+
+// Add loads files as skills of a root, and returns them as Collect does.
+func (s *Search) Add(inventory *evidence.Inventory, agent Loader, root evidence.Root, found []skillfile.Found) []evidence.Skill {
+	skills := make([]evidence.Skill, len(found))
+	keep := make([]bool, len(found))
+	parallel.Parallel(len(found), func(i int) { skills[i], keep[i] = s.load(agent, root, found[i]) })
+	first := len(inventory.Skills)
+	for i := range skills {
+		if keep[i] {
+			inventory.Skills = append(inventory.Skills, skills[i])
+		}
+	}
+	return inventory.Skills[first:]
+}
+
+func (s *Search) load(agent Loader, root evidence.Root, found skillfile.Found) (evidence.Skill, bool) {
+	skill := evidence.Skill{Name: filepath.Base(filepath.Dir(found.Path)), Path: found.Path}
+	var file *skillfile.File
+	var err error
+	if found.Fault != skillfile.Dangling {
+		file, err = s.Files.Read(found)
+	}
+	if found.Fault == skillfile.Loose && (err != nil || !file.Frontmatter().Has("description")) {
+		return skill, false // a README, not a skill in the wrong shape
+	}
+	switch {
+	case err != nil:
+		skill.Obstruct(Unreadable(found.Path, err))
+	case file != nil:
+		skill = agent.Load(file)
+	}
+	if found.Fault != skillfile.Sound {
+		if found.Fault == skillfile.Loose {
+			skill.Name = file.Stem()
+		}
+		skill.Obstruct(Misplaced(agent.Title(), root.Path, found))
+	}
+	skill.Agent, skill.Source, skill.Project, skill.Dir = agent.Name(), root.Source, root.Project, root.Dir
+	return skill, true
+}
+
+// Strays returns the files that logs show firing, that still exist, and that the
+// inventory lacks: a launch flag or a folder that st does not know added them. One that
+// is merely another way to a skill's file becomes a link of that skill.
+func (s *Search) Strays(inventory *evidence.Inventory) []string {
+	resolver := health.NewResolver(inventory)
+	return slices.DeleteFunc(slices.Clone(s.Fired), func(path string) bool {
+		if resolver.Owner(path) != nil {
+			return true
+		}
+		target, err := filepath.EvalSymlinks(path)
+		owner := resolver.Owner(target)
+		if owner != nil {
+			owner.Links = append(owner.Links, path)
+		}
+		return err != nil || owner != nil
+	})
+}
+
+// JoinCopies keeps the first of the files that are one skill, and makes the others its links. Those are the files at one
+// place in a project's worktrees and clones, and a user's skill that once fired from a folder of which the agent's is a copy.
+func (s *Search) JoinCopies(inventory *evidence.Inventory) []evidence.Skill {
+	type spot struct{ project, path string }
+	first, own := map[spot]int{}, map[[2]string]int{}
+	kept := inventory.Skills[:0]
+	for _, skill := range inventory.Skills {
+		var same int
+		var copied bool
+		content := [2]string{skill.Name, skill.Version}
+		if _, fired := slices.BinarySearch(s.Fired, skill.Path); fired && skill.Has(evidence.Conditional) && !inventory.InRoot(skill.Path) {
+			same, copied = own[content]
+		} else if skill.Source == evidence.SourceUser && skill.Version != "" && skill.Loads() {
+			own[content] = len(kept)
+		}
+		if top := s.worktreeOf(&skill); top != "" && !copied {
+			skill.ProjectID = s.Atlas.ID(skill.Project)
+			at := spot{cmp.Or(skill.ProjectID, skill.Project), strings.TrimPrefix(skill.Path, top)}
+			if same, copied = first[at]; !copied {
+				first[at] = len(kept)
+			}
+			if skill.Dir == top {
+				skill.Dir = skill.Project
+			}
+		}
+		if copied {
+			kept[same].Links = append(kept[same].Links, skill.Path)
+		} else {
+			kept = append(kept, skill)
+		}
+	}
+	return kept
+}
+
+func (s *Search) worktreeOf(skill *evidence.Skill) string {
+	if skill.Dir == "" {
+		return ""
+	}
+	return s.Atlas.Locate(skill.Dir).Worktree
+}
+
+// Loader is the part of an agent that turns a file into a skill.
+type Loader interface {
+	Name() string
+	Title() string
+	Load(file *skillfile.File) evidence.Skill
+}

@@ -1,0 +1,52 @@
+// Package disk has the checks and reads of files that all agents need.
+package disk
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+
+	"example.com/st/agents/reach"
+	"example.com/st/agents/skillfile"
+	"example.com/st/evidence"
+)
+
+// IsDir reports whether path leads to a folder.
+func IsDir(path string) bool {
+	info, err := reach.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// Exists reports whether path leads to anything.
+func Exists(path string) bool {
+	_, err := reach.Stat(path)
+	return err == nil
+}
+
+// SameDir reports whether two paths lead to one folder. A session's folder has its links
+// resolved, and the home need not have.
+func SameDir(a, b string) bool {
+	if a == b {
+		return true
+	}
+	first, firstErr := reach.Stat(a)
+	second, secondErr := reach.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
+
+// MaxSettings bounds a settings file. Claude Code's own state file reaches tens of megabytes.
+const MaxSettings = 256 << 20
+
+// ReadFile returns the text of a regular file, whatever byte order mark it has.
+func ReadFile(path string) (string, error) {
+	raw, _, err := skillfile.ReadRegular(path, MaxSettings)
+	return skillfile.Decode(raw), err
+}
+
+// Problem describes an error with a file, without saying the path twice.
+func Problem(path string, err error) evidence.Problem {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return evidence.Problem{Path: path, Message: err.Error()}
+}

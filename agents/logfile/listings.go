@@ -1,0 +1,77 @@
+package logfile
+
+import (
+	"maps"
+	"sync"
+
+	"github.com/cespare/xxhash/v2"
+
+	"example.com/st/agents/reach"
+	"example.com/st/evidence"
+	"example.com/st/evidence/secret"
+)
+
+// Listings holds each distinct listing once. Its zero value is ready, and safe for concurrent use.
+type Listings struct {
+	mu    sync.Mutex
+	known map[evidence.ListingID]*evidence.Listing
+	// targets has what ByTarget has worked out.
+	targets map[evidence.ListingID]map[string]*evidence.Entry
+}
+
+// NewListings starts from listings that are on record already.
+func NewListings(known map[evidence.ListingID]*evidence.Listing) *Listings {
+	return &Listings{known: known}
+}
+
+// Intern returns the id of a listing's text, in whatever form the log has it.
+// Only for a text not met before does it call parse, whose strings must be its own.
+func (l *Listings) Intern(text string, parse func() evidence.Listing) evidence.ListingID {
+	id := evidence.ListingID(xxhash.Sum64String(text))
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.known[id] == nil {
+		if l.known == nil {
+			l.known = map[evidence.ListingID]*evidence.Listing{}
+		}
+		listing := parse()
+		for i := range listing.Entries {
+			listing.Entries[i].Description = secret.Mask(listing.Entries[i].Description)
+		}
+		l.known[id] = &listing
+	}
+	return id
+}
+
+// Get returns the listing with the id, or nil.
+func (l *Listings) Get(id evidence.ListingID) *evidence.Listing {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.known[id]
+}
+
+// All returns every listing.
+func (l *Listings) All() map[evidence.ListingID]*evidence.Listing {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return maps.Clone(l.known)
+}
+
+// ByTarget returns a listing's entries by the real paths of their files. Many
+// sessions share a listing, so its links are resolved once for all of them.
+func (l *Listings) ByTarget(id evidence.ListingID) map[string]*evidence.Entry {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if listing := l.known[id]; listing != nil && l.targets[id] == nil {
+		if l.targets == nil {
+			l.targets = map[evidence.ListingID]map[string]*evidence.Entry{}
+		}
+		l.targets[id] = map[string]*evidence.Entry{}
+		for i := range listing.Entries {
+			if target, err := reach.EvalSymlinks(listing.Entries[i].Path); err == nil {
+				l.targets[id][target] = &listing.Entries[i]
+			}
+		}
+	}
+	return l.targets[id]
+}

@@ -1,0 +1,181 @@
+// Package logfile has what all agents share in reading logs: finding the files, going on from a
+// cursor, and crediting messages to skills.
+package logfile
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"syscall"
+
+	"github.com/cespare/xxhash/v2"
+
+	"example.com/st/agents/jsonl"
+	"example.com/st/agents/reach"
+	"example.com/st/agents/workdir"
+	"example.com/st/evidence"
+)
+
+// Reading is one pass over one log.
+type Reading struct {
+	Source
+	// Log has the facts so far, and takes the new ones.
+	Log      *evidence.Log
+	Listings *Listings
+	// Visit, if set, gets every step, and the reader may then skip no line.
+	// A step's strings are its own and may be kept.
+	Visit func(evidence.Step)
+	// Thorough asks that even lines which cannot hold a fact be checked for damage.
+	Thorough bool
+	// Progress, if set, is told of bytes as they are read.
+	Progress func(bytes int64)
+	// Turn is, after a Run with Visit set, how the last turn ended; empty while it is open.
+	Turn evidence.Outcome
+	// Skip is how many bytes a first Follow leaves out, for a caller that wants only the end of a log.
+	Skip int64
+
+	replaced *evidence.Log
+	// binaryTail is set when the file ends in something that will never be a line of JSON.
+	binaryTail bool
+}
+
+// Restart forgets the cursor and the facts, because the log is not the one that they
+// came from. Facts that the new reading does not find again are kept.
+func (r *Reading) Restart() {
+	old := *r.Log
+	r.replaced = &old
+	*r.Log = evidence.Log{Agent: old.Agent, Key: old.Key}
+}
+
+// Run has the agent read the log, and completes the cursor and the project.
+func (r *Reading) Run(agent Adapter, atlas *workdir.Atlas) error {
+	log := r.Log
+	log.Agent, log.Key = agent.Name(), r.Key
+	if log.Cursor.Parser > agent.Parser() {
+		return r.extend(agent, atlas)
+	} else if old := log.Cursor; old.Scrubbed {
+		r.Restart()
+	} else if old.Parser != agent.Parser() && old.Parser != 0 {
+		r.Restart()
+		// A better parser overrules the old one on what the file still holds.
+		if old.Size <= r.Size && (old.Offset == 0 || sealed(r.Key, old)) {
+			r.replaced.Uses = nil
+		}
+	}
+	if err := agent.Read(r); err != nil {
+		return err
+	}
+	r.Turn, log.Turn = log.Turn, ""
+	r.judgeFormat()
+	if (log.Project == "" || log.Unplaced) && log.Dir != "" {
+		atlas.Place(log)
+		// A linked worktree that is gone can no longer say which project it belonged to.
+		if r.replaced != nil && r.replaced.Dir == log.Dir && !r.replaced.Unplaced {
+			log.Project, log.ProjectID, log.InGit, log.Unplaced = r.replaced.Project, cmp.Or(r.replaced.ProjectID, log.ProjectID), r.replaced.InGit, false
+		}
+	}
+	if log.InGit && log.ProjectID == "" && atlas.Reaches(log.Project) {
+		log.ProjectID = atlas.ID(log.Project)
+	}
+	if r.replaced != nil {
+		log.Inherit(r.replaced)
+	}
+	log.Cursor.Size, log.Cursor.Modified, log.Cursor.Parser = r.Size, r.Modified, agent.Parser()
+	return nil
+}
+
+// extend leaves the facts of a newer parser as they are, and adds the uses that came after its reading.
+func (r *Reading) extend(agent Adapter, atlas *workdir.Atlas) error {
+	own := *r
+	own.Log = &evidence.Log{}
+	if err := own.Run(agent, atlas); err != nil {
+		return err
+	}
+	for _, use := range own.Log.Uses {
+		if use.Time.After(r.Log.Written()) {
+			r.Log.Uses = append(r.Log.Uses, use)
+		}
+	}
+	return nil
+}
+
+// Steps reads a whole log for its steps, and returns its facts as well.
+func Steps(agent Adapter, source Source, listings *Listings, visit func(evidence.Step)) (*evidence.Log, error) {
+	reading := &Reading{Source: source, Log: &evidence.Log{}, Listings: listings, Visit: visit}
+	return reading.Log, reading.Run(agent, &workdir.Atlas{})
+}
+
+// Follow gives each whole line past the cursor to line. The reader's state, a pointer
+// to a struct with cbor tags, is restored first and saved afterwards.
+//
+// A line's memory is reused: see jsonl.Keep.
+func (r *Reading) Follow(state any, line func(string)) error { return r.FollowFile(r.Key, state, line) }
+
+// FollowFile is Follow for a log whose key is not its path.
+func (r *Reading) FollowFile(path string, state any, line func(string)) error {
+	if err := reach.Check(path); err != nil {
+		return err
+	}
+	// Without the flag, Go spends four system calls on setting it and taking it off again.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	cursor := &r.Log.Cursor
+	if cursor.Offset > 0 && seal(file, cursor.Offset) != cursor.Seal {
+		r.Restart()
+	}
+	cursor.Offset = max(cursor.Offset, r.Skip)
+	if err := r.Restore(state); err != nil {
+		return err
+	}
+	// The section ends at the size that the cursor will record; what came since waits.
+	read, err := r.Lines(io.NewSectionReader(file, cursor.Offset, max(0, r.Size-cursor.Offset)), line)
+	if err != nil {
+		return err
+	}
+	cursor.Offset += read
+	cursor.Seal = seal(file, cursor.Offset)
+	r.checkTail(file)
+	return r.Save(state)
+}
+
+// Lines gives each whole line of a stream to line, counting the damaged ones
+// instead, and returns the bytes that it used. A log with any line is Foreign
+// unless the reader marks it Understood.
+func (r *Reading) Lines(stream io.Reader, line func(string)) (int64, error) {
+	return jsonl.Scan(stream, r.Progress, func(text string, err error) {
+		r.Log.Cursor.Foreign = true
+		if err != nil || !jsonl.Plausible(text) || r.Thorough && !jsonl.Valid(text) {
+			r.BadLine()
+			return
+		}
+		line(text)
+		r.Markers(text)
+	})
+}
+
+// Sound reports whether a line that is about to yield a fact is valid JSON, and counts it if not.
+func (r *Reading) Sound(line string) bool {
+	if r.Thorough || jsonl.Valid(line) {
+		return true
+	}
+	r.BadLine()
+	return false
+}
+
+// MessageID hashes an agent's id for a model message.
+func MessageID(id string) evidence.MessageID {
+	if id == "" {
+		return 0
+	}
+	return evidence.MessageID(xxhash.Sum64String(id))
+}
+
+// Adapter is the part of an agent that reads its logs.
+type Adapter interface {
+	Name() string
+	Read(reading *Reading) error
+	Parser() int
+}

@@ -1,0 +1,99 @@
+package logfile
+
+import (
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"example.com/st/agents/jsonl"
+	"example.com/st/evidence"
+)
+
+// Reply notes a reply of the model that has a known shape. One with no usable time counts as strange.
+func (r *Reading) Reply(at time.Time) {
+	if at.IsZero() {
+		r.Strange("")
+		return
+	}
+	records := &r.Log.Records
+	records.Replied, records.Strange, records.Last = true, 0, evidence.Later(records.Last, at)
+}
+
+// SkipReply is Reply for a line that the reader would rather not parse. It reports false,
+// and notes nothing, unless the timestamp is sound and the record before was understood.
+func (r *Reading) SkipReply(timestamp string) bool {
+	at := jsonl.ParseTime(timestamp)
+	if at.IsZero() || !r.Log.Records.Replied || r.Log.Records.Strange > 0 {
+		return false
+	}
+	r.Reply(at)
+	return true
+}
+
+// skillWords are what a record about loading a skill is likely to hold, whatever its format.
+var skillWords = []string{`"Skill"`, `"skill"`, `"activate_skill"`, "<skill>", "<command-message>", "/" + evidence.SkillFile}
+
+// Strange notes a record that is neither conversation in a known shape nor known bookkeeping.
+func (r *Reading) Strange(line string) {
+	records := &r.Log.Records
+	records.Strange++
+	if slices.ContainsFunc(skillWords, func(word string) bool { return strings.Contains(line, word) }) {
+		records.SkillNamed, records.Strange = true, max(records.Strange, evidence.StrangeRun)
+	}
+	r.date(jsonl.ParseTime(gjson.Get(line, "timestamp").Str))
+}
+
+// MissCall notes a tool call or a result that lacks what says whether it was a fire.
+func (r *Reading) MissCall() { r.Log.Records.CallMissed = true }
+
+// BadLine counts a line that is not JSON.
+func (r *Reading) BadLine() {
+	r.Log.BadLines++
+	r.Strange("")
+}
+
+// date notes when a strange record was written. Where it does not say, the file's date has to do.
+func (r *Reading) date(at time.Time) {
+	if at.IsZero() {
+		at = time.Unix(0, r.Modified).UTC()
+	}
+	r.Log.Records.Last = evidence.Later(r.Log.Records.Last, at)
+}
+
+// checkTail looks at what follows a file's last whole line. A line that is still being written starts as an object does.
+func (r *Reading) checkTail(file io.ReaderAt) {
+	if r.Log.Cursor.Offset >= r.Size {
+		return
+	}
+	var start [16]byte
+	n, _ := file.ReadAt(start[:], r.Log.Cursor.Offset) // a file that has shrunk is read again at the next scan
+	if tail := strings.TrimLeft(string(start[:n]), " \t\r\uFEFF\x00"); tail != "" && tail[0] != '{' {
+		r.binaryTail = true
+	}
+}
+
+// judgeFormat says at the end of a reading whether the log was understood.
+func (r *Reading) judgeFormat() {
+	log := r.Log
+	log.Cursor.Foreign = log.Cursor.Foreign && !log.Understood || r.binaryTail || log.MayHideFires()
+	if !log.Cursor.Foreign {
+		return
+	}
+	if r.binaryTail || log.Records.Last.IsZero() {
+		r.date(time.Time{})
+	}
+	if log.Started.IsZero() {
+		log.Started = log.Records.Last
+	}
+}
+
+// otherFormats are the endings that a log would have if its agent compressed it or stored it in another way.
+var otherFormats = []string{".gz", ".zst", ".zstd", ".xz", ".bz2", ".br", ".lz4", ".zip", ".enc", ".bin", ".pb", ".cbor", ".msgpack", ".ndjson", ".db", ".sqlite"}
+
+// InOtherFormat reports whether a file among an agent's logs looks like a log in a format that st does not read.
+// Such a file is listed all the same, so that it counts as not understood.
+func InOtherFormat(name string) bool { return slices.Contains(otherFormats, filepath.Ext(name)) }

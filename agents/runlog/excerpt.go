@@ -1,0 +1,176 @@
+// Package runlog finds the part of an agent's logs that belongs to a traced run, and turns it into
+// events.
+package runlog
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"example.com/st/agents"
+	"example.com/st/agents/logfile"
+	"example.com/st/agents/parallel"
+	"example.com/st/agents/workdir"
+	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
+)
+
+// Excerpt is what one log shows of a stretch of time.
+type Excerpt struct {
+	Log      *evidence.Log
+	Events   []runs.Event
+	Messages []evidence.Message
+	Model    string
+	// Older is set when the log holds earlier turns too, and Primed when the model spoke to st in those.
+	Older, Primed bool
+	// Last is when its last step ended.
+	Last time.Time
+}
+
+// Active reports whether anything happened in the stretch.
+func (e *Excerpt) Active() bool { return len(e.Events) > 0 || len(e.Messages) > 0 }
+
+// ReadExcerpts reads what logs show from one time to another. A zero time is no bound.
+// A log that cannot be read comes back as not understood.
+func ReadExcerpts(agent agents.Agent, logs []agents.RunLog, from, to time.Time) []*Excerpt {
+	// Logs tell the time to the millisecond.
+	from = from.Truncate(time.Millisecond)
+	within := func(t time.Time) bool { return !t.Before(from) && (to.IsZero() || !t.After(to)) }
+	excerpts, listings := make([]*Excerpt, len(logs)), logfile.NewListings(map[evidence.ListingID]*evidence.Listing{})
+	parallel.Parallel(len(logs), func(i int) {
+		e := &Excerpt{Log: &evidence.Log{}, Older: logs[i].Skip > 0}
+		reading := &logfile.Reading{Source: logs[i].Source, Skip: logs[i].Skip, Log: e.Log, Listings: listings, Visit: func(step evidence.Step) {
+			if within(step.Time) {
+				e.take(&step)
+			} else if step.Time.Before(from) {
+				e.Older, e.Primed = true, e.Primed || step.Server == agents.ServerName
+			}
+		}}
+		if err := reading.Run(agent, &workdir.Atlas{}); err != nil {
+			e.Log.Cursor.Foreign = true
+		}
+		e.addUses(slices.DeleteFunc(e.Log.Uses, func(use evidence.Use) bool { return !within(use.Time) }))
+		excerpts[i] = e
+	})
+	return excerpts
+}
+
+// addUses completes the events.
+func (e *Excerpt) addUses(uses []evidence.Use) {
+	for i := range uses {
+		e.Events = append(e.Events, UseEvents(&uses[i])...)
+	}
+	for i := range e.Events {
+		e.Events[i].Source, e.Events[i].Thread = runs.FromLog, e.Log.Thread
+	}
+}
+
+func (e *Excerpt) take(step *evidence.Step) {
+	if step.Kind == evidence.StepMessage {
+		e.Model = cmp.Or(step.Model, e.Model)
+		e.Messages = append(e.Messages, evidence.Message{ID: logfile.MessageID(cmp.Or(step.ID, step.Time.String())), Tokens: step.Tokens})
+	}
+	e.Events = append(e.Events, StepEvents(step)...)
+	e.Last = slices.MaxFunc([]time.Time{e.Last, step.Time, step.End}, time.Time.Compare)
+}
+
+// SoleSession picks, for a run that no hook reported, the excerpts of the one session
+// that worked in its folder at its time. It reports false if several did.
+func SoleSession(excerpts []*Excerpt, plan *runs.RunPlan, taken []string) ([]*Excerpt, bool) {
+	var fresh, older []string
+	for _, e := range excerpts {
+		switch log := e.Log; {
+		case !log.Main() || !e.Active() || log.Dir != plan.Run.Dir || slices.Contains(taken, log.Session):
+		case !e.Older:
+			fresh = append(fresh, log.Session)
+		case !plan.Fresh:
+			older = append(older, log.Session)
+		}
+	}
+	sessions := slices.Compact(slices.Sorted(slices.Values(append(fresh, older...))))
+	if len(sessions) > 1 {
+		return nil, false
+	}
+	return slices.DeleteFunc(excerpts, func(e *Excerpt) bool {
+		if len(sessions) == 0 {
+			return e.Log.Understood || !e.Log.Cursor.Foreign
+		}
+		return e.Log.Session != sessions[0]
+	}), true
+}
+
+// Absorb fills in a run's header from its logs, and returns their events, each once.
+func Absorb(run *evidence.Run, excerpts []*Excerpt) (events []runs.Event) {
+	type identity struct {
+		kind     runs.EventKind
+		id, file string
+	}
+	var messages []evidence.Message
+	seen, foreign := map[identity]bool{}, false
+	run.Log = evidence.LogAbsent
+	for _, e := range excerpts {
+		if e.Log.Cursor.Foreign && e.Log.Main() {
+			foreign = true
+		}
+		if e.Log.Understood {
+			run.Log = evidence.LogUnderstood
+		}
+		if e.Log.Main() && e.Log.Understood {
+			run.Model = cmp.Or(e.Model, run.Model)
+			if !e.Older {
+				run.Version = cmp.Or(run.Version, e.Log.Version)
+			}
+			run.Primed = run.Primed || e.Primed && !run.Mode.Instructs()
+			if !slices.Contains(run.Sessions, e.Log.Session) {
+				run.Sessions = append(run.Sessions, e.Log.Session)
+			}
+		}
+		messages = append(messages, e.Messages...)
+		for _, event := range e.Events {
+			id := identity{kind: event.Kind, id: event.ID}
+			if event.Kind == runs.EventRead {
+				id.file = event.File
+			}
+			if event.ID == "" || !seen[id] {
+				seen[id], events = true, append(events, event)
+			}
+		}
+	}
+	if foreign {
+		run.Log = evidence.LogForeign
+	}
+	run.Tokens = evidence.Spent(evidence.Distinct(messages))
+	return events
+}
+
+// ProjectExcerpts reads what all of an agent's sessions in a run's project did during the run.
+func ProjectExcerpts(agent agents.Agent, run *evidence.Run, atlas *workdir.Atlas) []*Excerpt {
+	sources, _ := agent.Logs() // a log that cannot be listed counts as not found
+	return slices.DeleteFunc(ReadExcerpts(agent, Since(sources, run.Started), run.Started, run.Ended), func(e *Excerpt) bool {
+		return !e.Active() || atlas.Locate(e.Log.Dir).Project != run.Project && !evidence.Within(e.Log.Dir, run.Project)
+	})
+}
+
+// SessionExcerpts reads a session's logs whole. Of a log that is gone it gives the uses on record, and says so.
+func SessionExcerpts(agent agents.Agent, logs []*evidence.Log) (excerpts []*Excerpt, gone bool) {
+	sources := make([]agents.RunLog, len(logs))
+	for i, log := range logs {
+		sources[i].Source = logfile.SourceOf(log)
+	}
+	excerpts = ReadExcerpts(agent, sources, time.Time{}, time.Time{})
+	for i, e := range excerpts {
+		if !e.Log.Understood {
+			gone, excerpts[i] = true, &Excerpt{Log: logs[i]}
+			excerpts[i].addUses(slices.Concat(logs[i].Lost, logs[i].Uses))
+		}
+	}
+	return excerpts, gone
+}
+
+// Speakers names the agents that the excerpts are of.
+func Speakers(excerpts []*Excerpt) (names []string) {
+	for _, e := range excerpts {
+		names = append(names, e.Log.Agent)
+	}
+	return slices.Compact(names)
+}

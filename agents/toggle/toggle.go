@@ -1,0 +1,51 @@
+// Package toggle plans to switch a skill off or on in an agent's settings, and notes what it takes
+// to undo that.
+package toggle
+
+import (
+	"strings"
+
+	"example.com/st/agents"
+	"example.com/st/agents/edit"
+	"example.com/st/agents/workdir"
+	"example.com/st/evidence"
+	"example.com/st/evidence/switching"
+)
+
+// offNote names the note that lists the files in which st switched a skill off.
+func offNote(skill *evidence.Skill) string { return "off\n" + skill.Key() }
+
+// SwitchedOff reports whether it was st that switched a skill off.
+func SwitchedOff(notes edit.Notes, skill *evidence.Skill) bool { return notes[offNote(skill)] != "" }
+
+// Flip plans to turn a switch, and reports whether that changes anything.
+// What st switched off comes back exactly as it was.
+func Flip(agent agents.Switcher, desk *edit.Desk, skills switching.Switch, here workdir.Place, on bool) (changed bool, err error) {
+	skill := &skills[0].Skill
+	noted := desk.Notes[offNote(skill)]
+	if !on {
+		files := desk.Track(func() { err = agent.SwitchOff(desk, skill, here) })
+		for _, each := range skills {
+			if len(files) > 0 {
+				desk.Notes[offNote(&each.Skill)] = noted + strings.Join(files, "\x00") + "\x00"
+			}
+		}
+		return len(files) > 0, err
+	}
+	files := desk.Track(func() {
+		done := map[string]bool{"": true}
+		for file := range strings.SplitSeq(noted, "\x00") {
+			if !done[file] {
+				done[file] = true
+				agent.SwitchBack(desk, skill, file)
+			}
+		}
+	})
+	for _, each := range skills {
+		delete(desk.Notes, offNote(&each.Skill))
+	}
+	if len(files) == 0 {
+		files = desk.Track(func() { err = agent.SwitchOn(desk, skill, here) })
+	}
+	return len(files) > 0, err
+}

@@ -1,0 +1,35 @@
+// Package budget describes the room that an agent gives its listing, and each skill's share of it.
+package budget
+
+// Budget is the room that an agent gives its listing in the current project.
+type Budget struct {
+	// Chars is the limit; 0 means that there is none.
+	Chars int
+	// Fixed is what is spent on text other than the entries of the skills on disk.
+	Fixed int
+	// Basis says where the limit comes from, and Raise how to lift it.
+	Basis, Raise string
+	// Fit shares out a limit as the agent would, were the skills at the paths in without
+	// switched off. It and Setting are nil where there is no limit.
+	Fit func(chars int, without map[string]bool) []Share
+	// Setting words the change that gives the listing so many characters, or is empty if none can.
+	Setting func(chars int) string
+}
+
+// Share is one skill's part of a listing, in characters.
+type Share struct {
+	Path        string
+	Wants, Gets int
+	Fit         Fit
+}
+
+// Fit is how much of its entry a skill gets.
+type Fit string
+
+// The fits.
+const (
+	InFull    Fit = "in-full"
+	Cut       Fit = "cut-short"
+	BareEntry Fit = "name-only"
+	Omitted   Fit = "omitted"
+)

@@ -1,0 +1,23 @@
+package doctor
+
+// Registration is what an agent's settings have of st.
+type Registration struct {
+	// Server and Hook are the paths of the st that each starts, or empty if it is not registered.
+	Server, Hook string
+	// Tools is set if the hook runs on every tool call.
+	Tools bool
+	// Files are those that were looked in.
+	Files []string
+	// Blocks say why the agent would not run what is registered.
+	Blocks []Block
+}
+
+// Block is something that keeps a registration from working.
+type Block struct {
+	// Evidence and Fix are whole sentences.
+	Evidence, Fix string
+	// Local is set if it holds only for some sessions, such as those in the current folder.
+	Local bool
+	// Imposed is set if an administrator's policy is the cause, so that the user cannot lift it.
+	Imposed bool
+}

@@ -1,0 +1,323 @@
+package health
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/scan"
+	"example.com/st/evidence/totals"
+)
+
+// census counts one agent's activations against its skills.
+type census struct {
+	survey   *scan.Survey
+	account  *scan.Account
+	resolver *Resolver
+	sessions *Sessions
+	rows     []*Vitals
+	bySkill  map[*evidence.Skill]*Vitals
+	// fileless holds the rows of bundled skills and orphans, by key.
+	fileless map[string]*Vitals
+	bundled  map[string]bool
+	// logged counts, by the ledger's names, the loads that the ledger should have too.
+	logged   map[string]int
+	unknown  []UnknownCall
+	coverage Coverage
+}
+
+func takeCensus(survey *scan.Survey, account *scan.Account) *census {
+	c := &census{
+		survey: survey, account: account, resolver: NewResolver(&account.Inventory),
+		bySkill: make(map[*evidence.Skill]*Vitals, len(account.Skills)), fileless: map[string]*Vitals{}, logged: map[string]int{},
+	}
+	var activations []*evidence.Activation
+	var work sync.WaitGroup
+	work.Go(func() { activations = evidence.Activations(account.Logs, survey.Window) })
+	c.sessions = NewSessions(account, c.resolver, survey.Window)
+	c.cover()
+	rows := make([]Vitals, len(account.Skills))
+	for i := range account.Skills {
+		rows[i].Skill, rows[i].Origin = account.Skills[i], &account.Skills[i]
+		c.bySkill[&account.Skills[i]] = &rows[i]
+		c.rows = append(c.rows, &rows[i])
+	}
+	c.addBundled()
+	work.Wait()
+
+	c.placeAll(activations)
+	for _, row := range c.rows {
+		row.count()
+	}
+	c.addLedger()
+	for rows := range slices.Chunk(c.rows, 256) {
+		work.Go(func() {
+			for _, row := range rows {
+				c.finish(row)
+			}
+		})
+	}
+	work.Wait()
+	return c
+}
+
+func (c *census) cover() {
+	a := c.account
+	c.coverage = Coverage{
+		Agent: a.Agent, Title: a.Title, Home: a.Home, Workspace: a.Workspace, Roots: a.Roots,
+		RetentionDays: a.RetentionDays, Index: c.sessions, Understanding: a.Understanding,
+	}
+	for _, place := range a.Places {
+		c.coverage.Logs += place.Logs
+		c.coverage.Sessions += place.Sessions
+		c.coverage.BadLines += place.BadLines
+		c.coverage.Since, c.coverage.Written = evidence.Earlier(c.coverage.Since, place.Since.Time()), evidence.Later(c.coverage.Written, place.Written.Time())
+		for _, log := range place.NotUnderstood {
+			c.coverage.NotUnderstood = append(c.coverage.NotUnderstood, log.Key)
+		}
+	}
+	slices.Sort(c.coverage.NotUnderstood)
+}
+
+// addBundled gives a row to each skill without a file that the agent lists now.
+func (c *census) addBundled() {
+	c.bundled = map[string]bool{}
+	for _, name := range c.account.Bundled {
+		c.bundled[name] = true
+	}
+	for name := range c.sessions.BundledExposures() {
+		c.bundled[name] = true
+	}
+	if len(c.sessions.Listed) == 0 {
+		return
+	}
+	newest := c.sessions.Listed[len(c.sessions.Listed)-1]
+	for _, entry := range newest.Listing.Entries {
+		if entry.Bundled && c.resolver.Resolve(entry.Name, entry.Path, newest.Log) == nil {
+			row := c.filelessRow(evidence.Skill{Name: entry.Name, Source: evidence.SourceBundled})
+			row.Description, row.EntryTokens = entry.Description, entry.Tokens
+		}
+	}
+}
+
+func (c *census) filelessRow(skill evidence.Skill) *Vitals {
+	skill.Agent = c.account.Agent
+	row := c.fileless[skill.Key()]
+	if row == nil {
+		row = &Vitals{Skill: skill}
+		if skill.Source != evidence.SourceBundled {
+			row.Status = StatusOrphan
+		}
+		c.fileless[skill.Key()] = row
+		c.rows = append(c.rows, row)
+	}
+	return row
+}
+
+// placeAll gives each row its totals, and those of its activations that the report asked for.
+func (c *census) placeAll(activations []*evidence.Activation) {
+	// Fires come first: they make the rows of orphans, which failed calls then join.
+	for _, loads := range []bool{true, false} {
+		for _, place := range c.account.Places {
+			session := place.Session()
+			for i := range place.Uses {
+				if use := &place.Uses[i]; (use.Kind == evidence.Fire || use.Kind == evidence.Preload) == loads {
+					c.place(use, session)
+				}
+			}
+		}
+	}
+	slices.SortFunc(c.unknown, func(a, b UnknownCall) int { return strings.Compare(a.Name, b.Name) })
+	for _, a := range activations {
+		if a.Kind == evidence.Carried {
+			continue
+		}
+		if row := c.rowOf(a.Kind, a.Name, a.Path, a.Log); row != nil {
+			row.Activations = append(row.Activations, a)
+		}
+	}
+}
+
+func (c *census) place(use *totals.UseTotals, session *evidence.Log) {
+	row := c.rowOf(use.Kind, use.Name, use.Path, session)
+	if row != nil {
+		row.add(use, session.Project)
+		c.markUnreachable(row, use, session)
+		c.logged[c.ledgerName(row, use.Name)] += use.InLedger
+	} else if use.Kind == evidence.FailedCall {
+		i := slices.IndexFunc(c.unknown, func(u UnknownCall) bool { return u.Name == use.Name })
+		if i < 0 {
+			i, c.unknown = len(c.unknown), append(c.unknown, UnknownCall{Agent: c.account.Agent, Name: use.Name})
+		}
+		c.unknown[i].Count += use.Count
+		c.unknown[i].Last = evidence.Later(c.unknown[i].Last, use.Last.Time())
+	}
+}
+
+// rowOf returns the row that a use counts for. It makes one for a skill that loaded and has no file.
+func (c *census) rowOf(kind evidence.UseKind, name, file string, session *evidence.Log) *Vitals {
+	if row := c.bySkill[c.resolver.Resolve(name, file, session)]; row != nil {
+		return row
+	}
+	skill := evidence.Skill{Agent: c.account.Agent, Name: name, Path: file, Source: evidence.SourceCommand}
+	if file != "" {
+		skill.Source, skill.Project = c.resolver.Scope(file, session)
+	} else {
+		for _, project := range []string{session.Project, ""} {
+			skill.Project = project
+			if c.fileless[skill.Key()] != nil {
+				return c.fileless[skill.Key()]
+			}
+		}
+		if c.bundled[name] {
+			skill.Source = evidence.SourceBundled
+		}
+	}
+	if kind == evidence.FailedCall && skill.Source != evidence.SourceBundled || kind == evidence.Carried {
+		return c.fileless[skill.Key()]
+	}
+	return c.filelessRow(skill)
+}
+
+// add takes in uses that were made in a project.
+func (v *Vitals) add(use *totals.UseTotals, project string) {
+	if use.Kind == evidence.FailedCall {
+		v.Failed.Add(use)
+		return
+	}
+	v.all.Add(use)
+	if use.Kind == evidence.Fire {
+		v.Fired.Add(use)
+		if use.Path != "" {
+			v.FiredFromFile.Add(use)
+		}
+	}
+	if use.Kind == evidence.Preload {
+		v.Preloads += use.Count
+	}
+	if use.Kind != evidence.Carried {
+		v.LastSeen = evidence.Later(v.LastSeen, use.Last.Time())
+		if !slices.Contains(v.projects, project) {
+			v.projects = append(v.projects, project)
+		}
+	}
+}
+
+// count fills in the row's figures from its totals.
+func (v *Vitals) count() {
+	v.Fires, v.FiresInWindow, v.LastFired = v.Fired.Count, v.Fired.Recent, v.Fired.Last.Time()
+	v.FiresByUser, v.FiresByModel, v.FailedCalls = v.Fired.ByUser, v.Fired.Count-v.Fired.ByUser, v.Failed.Count
+	v.Engaged, v.Spent, v.Since = v.all.Engaged, v.all.Spent, v.all.First.Time()
+	if v.Version == "" && v.all.BodyTokens > 0 {
+		v.BodyTokens = v.all.BodyTokens
+	}
+}
+
+// addLedger credits what the agent's own counter knows beyond the logs. The counter
+// is by name and for all projects, so it says nothing about one project.
+func (c *census) addLedger() {
+	if c.survey.Only || len(c.account.Ledger) == 0 {
+		return
+	}
+	logged, winner := c.logged, map[string]*Vitals{}
+	for _, row := range c.rows {
+		if best := winner[row.Name]; best == nil || c.claim(row) > c.claim(best) {
+			winner[row.Name] = row
+		}
+	}
+	for name, tally := range c.account.Ledger {
+		row := winner[name]
+		if row == nil || tally.Count <= logged[name] || !c.survey.Window.Knows(tally.Last) {
+			continue
+		}
+		row.FiresUnlogged = tally.Count - logged[name]
+		// The ledger's time may be that of another copy's logged fire.
+		if logged[name] == row.Fires || row.Fires == 0 {
+			row.LastFired = evidence.Later(row.LastFired, tally.Last)
+		}
+	}
+}
+
+// ledgerName is the name under which the agent counted a fire. A subfolder's skill
+// has a prefix only in the sessions that started above it.
+func (c *census) ledgerName(row *Vitals, name string) string {
+	if _, counted := c.account.Ledger[name]; counted && row.Dir != "" && evidence.BareName(name) == evidence.BareName(row.Name) {
+		return name
+	}
+	return row.Name
+}
+
+// claim ranks the copies of a name for the ledger's surplus.
+func (c *census) claim(row *Vitals) int {
+	switch {
+	case row.Status == StatusOrphan || row.Has(evidence.Rejected):
+		return 0
+	case row.Has(evidence.Shadowed):
+		return 1
+	case row.Project != "" && row.Project != c.survey.Project:
+		return 2
+	}
+	return 3
+}
+
+// doubt says why the status that the record gives a row cannot be trusted. It is empty if it can.
+func (c *census) doubt(row *Vitals) string {
+	window := c.survey.Window
+	switch {
+	case row.OutOfReach() != nil:
+		return row.OutOfReach().Evidence
+	case !row.Status.Idle():
+		return ""
+	case !row.all.UndatedUntil.Time().Before(window.Start()):
+		return "It was used in a recent log that gives no usable time."
+	}
+	return c.coverage.Doubt(window)
+}
+
+// finish completes a row.
+func (c *census) finish(row *Vitals) {
+	window, skill := c.survey.Window, row.Origin
+	row.LastSeen = evidence.Later(row.LastSeen, row.LastFired)
+	row.Status = row.status(window)
+	if row.UnknownBecause = c.doubt(row); row.UnknownBecause != "" {
+		row.Status = StatusUnknown
+	}
+	row.Editions = c.survey.Editions[row.Key()]
+	row.Since = evidence.Earlier(evidence.Earlier(row.Since, row.Modified), row.LastFired)
+	if len(row.Editions) > 0 {
+		row.Since = evidence.Earlier(row.Since, row.Editions[0].Since)
+	}
+	row.AlwaysTokens = row.EntryTokens
+	if skill != nil {
+		row.Exposure = c.sessions.Exposure(skill, row.Since)
+		row.Since = evidence.Earlier(row.Since, row.FirstListed)
+		if entry, ok := c.sessions.Current(skill); ok {
+			row.Recorded, row.AlwaysTokens = true, 0
+			if entry != nil {
+				row.AlwaysTokens = entry.Tokens
+			}
+		}
+	} else if row.Source == evidence.SourceBundled {
+		row.Recorded = row.EntryTokens > 0
+		row.Exposure = *cmp.Or(c.sessions.BundledExposures()[row.Name], &Exposure{})
+	}
+	switch {
+	case !row.LastSeen.IsZero():
+		row.DaysIdle = window.DaysSince(row.LastSeen)
+	case !c.coverage.Since.IsZero():
+		row.DaysIdle = window.DaysSince(evidence.Later(row.Since, c.coverage.Since))
+	}
+}
+
+// markUnreachable keeps a row from being an orphan if its file, or the folder of a session that used it, did not answer.
+func (c *census) markUnreachable(row *Vitals, use *totals.UseTotals, session *evidence.Log) {
+	path := use.Path
+	if row.Path == "" {
+		path = session.Dir // the fires of a command name no file
+	}
+	if row.Status == StatusOrphan && c.account.Unreachable[path] && row.OutOfReach() == nil {
+		row.Obstruct(evidence.NoAnswer(path))
+	}
+}

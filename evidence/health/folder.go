@@ -1,0 +1,133 @@
+package health
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/st/evidence"
+)
+
+// Folder is one skill file with its record in each agent that reads it, the agent
+// that uses it most first. It is a row of the health table.
+type Folder []*Vitals
+
+// Folders groups skills that are one file, keeping their order. With apart set,
+// each agent's skill stays on its own.
+func Folders(skills []*Vitals, apart bool) []Folder {
+	folders := make([]Folder, 0, len(skills))
+	at := make(map[string]int, len(skills))
+	for _, v := range skills {
+		i, seen := at[v.RealPath]
+		if !seen || apart || v.RealPath == "" || folders[i].In(v.Agent) != nil {
+			if !seen {
+				at[v.RealPath] = len(folders)
+			}
+			folders = append(folders, Folder{v})
+			continue
+		}
+		folders[i] = append(folders[i], v)
+		slices.SortStableFunc(folders[i], ByStatus.Compare)
+	}
+	return folders
+}
+
+// In returns the folder's record in one agent, or nil.
+func (f Folder) In(agent string) *Vitals {
+	if i := slices.IndexFunc(f, func(v *Vitals) bool { return v.Agent == agent }); i >= 0 {
+		return f[i]
+	}
+	return nil
+}
+
+// Sum is the folder's record over all agents: the best status, the summed counts,
+// and the most that it costs a session of any one of them.
+func (f Folder) Sum() *Vitals {
+	if len(f) == 1 {
+		return f[0]
+	}
+	sum := *f[0]
+	for _, v := range f[1:] {
+		sum.Fires += v.Fires
+		sum.FiresInWindow += v.FiresInWindow
+		sum.FiresByModel += v.FiresByModel
+		sum.FiresByUser += v.FiresByUser
+		sum.FiresUnlogged += v.FiresUnlogged
+		sum.Preloads += v.Preloads
+		sum.FailedCalls += v.FailedCalls
+		sum.Engaged += v.Engaged
+		sum.Spent.Add(v.Spent)
+		sum.SessionsListed += v.SessionsListed
+		sum.SessionsNameOnly += v.SessionsNameOnly
+		sum.SessionsUnrecorded += v.SessionsUnrecorded
+		sum.AlwaysTokens = max(sum.AlwaysTokens, v.AlwaysTokens)
+		sum.BodyTokens = max(sum.BodyTokens, v.BodyTokens)
+		if v.LastSeen.After(sum.LastSeen) {
+			sum.LastSeen, sum.DaysIdle = v.LastSeen, v.DaysIdle
+		}
+		sum.LastFired = evidence.Later(sum.LastFired, v.LastFired)
+	}
+	return &sum
+}
+
+func (f Folder) markShared(window evidence.Window) {
+	for _, v := range f {
+		for _, other := range f {
+			if other != v && !other.LastSeen.IsZero() && window.Holds(other.LastSeen) {
+				v.UsedIn = append(v.UsedIn, other.Agent)
+			} else if other != v && other.Status == StatusUnknown {
+				v.UnknownIn = append(v.UnknownIn, other.Agent)
+			}
+		}
+	}
+}
+
+// Order is a way to sort skills.
+type Order string
+
+// The orders. Figures sort largest first, and times newest first.
+const (
+	ByStatus  Order = "status"
+	ByName    Order = "name"
+	BySource  Order = "source"
+	ByFires   Order = "fires"
+	ByEngaged Order = "engaged"
+	ByAlways  Order = "ctx"
+	ByBody    Order = "body"
+	ByLast    Order = "last"
+)
+
+// Compare orders two skills.
+func (o Order) Compare(a, b *Vitals) int {
+	var first int
+	switch o {
+	case ByStatus:
+		first = cmp.Or(a.Status.Rank()-b.Status.Rank(), b.Fires-a.Fires, b.Engaged-a.Engaged, b.AlwaysTokens-a.AlwaysTokens)
+	case BySource:
+		first = cmp.Compare(a.Source, b.Source)
+	case ByFires:
+		first = cmp.Or(b.Fires-a.Fires, b.FiresUnlogged-a.FiresUnlogged)
+	case ByEngaged:
+		first = b.Engaged - a.Engaged
+	case ByAlways:
+		first = b.AlwaysTokens - a.AlwaysTokens
+	case ByBody:
+		first = b.BodyTokens - a.BodyTokens
+	case ByLast:
+		first = time.Time.Compare(b.LastSeen, a.LastSeen)
+	case ByName:
+	}
+	if first != 0 {
+		return first
+	}
+	return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Agent, b.Agent), strings.Compare(a.Path, b.Path))
+}
+
+// SortVitals sorts skills in place.
+func SortVitals(skills []*Vitals, order Order) { slices.SortStableFunc(skills, order.Compare) }
+
+// SortFolders sorts folders in place, by their sums.
+func SortFolders(folders []Folder, order Order) {
+	slices.SortStableFunc(folders, func(a, b Folder) int { return order.Compare(a.Sum(), b.Sum()) })
+}

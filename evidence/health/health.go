@@ -1,0 +1,208 @@
+// Package health counts each skill's fires and costs, and gives it a status.
+package health
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/scan"
+	"example.com/st/evidence/totals"
+	"example.com/st/evidence/wording"
+)
+
+// Status is the verdict on a skill.
+type Status string
+
+// The statuses.
+const (
+	StatusHealthy    Status = "healthy"
+	StatusMisfiring  Status = "misfiring"
+	StatusUnknown    Status = "unknown"
+	StatusDormant    Status = "dormant"
+	StatusNeverFired Status = "never-fired"
+	StatusDisabled   Status = "disabled"
+	StatusShadowed   Status = "shadowed"
+	StatusBroken     Status = "broken"
+	StatusOrphan     Status = "orphan"
+)
+
+// Statuses lists them from most to least in use.
+var Statuses = []Status{
+	StatusHealthy, StatusMisfiring, StatusUnknown, StatusDormant, StatusNeverFired,
+	StatusDisabled, StatusShadowed, StatusBroken, StatusOrphan,
+}
+
+// Rank is the status's place in Statuses.
+func (s Status) Rank() int { return slices.Index(Statuses, s) }
+
+// Idle reports whether a skill loads and yet was not used in the window.
+func (s Status) Idle() bool { return s == StatusDormant || s == StatusNeverFired }
+
+// Health is the verdict on every skill of a survey.
+type Health struct {
+	evidence.Window
+	// Project is the root of the project that the question was asked from.
+	Project string     `json:"project"`
+	Skills  []*Vitals  `json:"skills"`
+	Agents  []Coverage `json:"agents"`
+	// UnknownCalls are failed calls to names that no skill has.
+	UnknownCalls []UnknownCall      `json:"unknown_calls"`
+	Searched     []string           `json:"searched"`
+	Problems     []evidence.Problem `json:"problems"`
+}
+
+// Vitals is one skill's record with one agent.
+type Vitals struct {
+	evidence.Skill
+	Status Status `json:"status"`
+	// UnknownBecause is the sentence that explains the status unknown.
+	UnknownBecause string `json:"unknown_because,omitzero"`
+	// Fires are those in logs. FiresUnlogged is what the agent's ledger counts beyond them.
+	Fires         int `json:"fires"`
+	FiresInWindow int `json:"fires_in_window"`
+	FiresByModel  int `json:"fires_by_model"`
+	FiresByUser   int `json:"fires_by_user"`
+	FiresUnlogged int `json:"fires_unlogged"`
+	Preloads      int `json:"preloads"`
+	FailedCalls   int `json:"failed_calls"`
+	Engaged       int `json:"engaged"`
+	// Spent is what the engaged messages used.
+	Spent        evidence.Tokens `json:"tokens"`
+	AlwaysTokens int             `json:"always_tokens"`
+	// Recorded is set when AlwaysTokens comes from a listing on record, not a prediction.
+	Recorded bool `json:"always_recorded"`
+	// LastFired takes in the ledger, and LastSeen preloads too.
+	LastFired time.Time `json:"last_fired"`
+	LastSeen  time.Time `json:"last_seen"`
+	// Since is the earliest sign of the skill on this machine.
+	Since time.Time `json:"since"`
+	// DaysIdle counts from LastSeen, or for a skill never used from as far back as it can be known.
+	DaysIdle int `json:"days_idle"`
+	Exposure
+	// UsedIn names the other agents that used the same folder within the window.
+	UsedIn []string `json:"used_in"`
+	// UnknownIn names the other agents for which that cannot be told.
+	UnknownIn []string `json:"unknown_in,omitzero"`
+
+	// Fired and Failed sum up its fires and failed calls, and FiredFromFile the fires that name a file.
+	Fired         totals.UseTotals `json:"-"`
+	Failed        totals.UseTotals `json:"-"`
+	FiredFromFile totals.UseTotals `json:"-"`
+	// all sums up every use but the failed calls, and projects are those in which it loaded.
+	all      totals.UseTotals
+	projects []string
+	// Activations are its fires, failed calls and preloads in the logs that the report asked for, oldest first.
+	Activations []*evidence.Activation `json:"-"`
+	Editions    []scan.Edition         `json:"-"`
+	// Origin is the skill in its agent's inventory, by which listings know it. It is nil without a file.
+	Origin *evidence.Skill `json:"-"`
+}
+
+// Coverage says how much evidence there is for one agent.
+type Coverage struct {
+	Agent     string          `json:"agent"`
+	Title     string          `json:"title"`
+	Home      string          `json:"home"`
+	Workspace string          `json:"workspace,omitzero"`
+	Roots     []evidence.Root `json:"roots"`
+	Sessions  int             `json:"sessions"`
+	Logs      int             `json:"logs"`
+	// Since is the start of the oldest session on record.
+	Since         time.Time `json:"evidence_since"`
+	RetentionDays int       `json:"retention_days"`
+	BadLines      int       `json:"bad_lines"`
+	// NotUnderstood lists the logs whose format may hide fires.
+	NotUnderstood []string `json:"not_understood"`
+	totals.Understanding
+	// Written is when a log last changed.
+	Written time.Time `json:"-"`
+	// Index has the sessions themselves.
+	Index *Sessions `json:"-"`
+}
+
+// UnknownCall counts the failed calls to one name.
+type UnknownCall struct {
+	Agent string    `json:"agent"`
+	Name  string    `json:"name"`
+	Count int       `json:"count"`
+	Last  time.Time `json:"last"`
+}
+
+// Judge gives every skill of the survey its figures and status.
+func Judge(survey *scan.Survey) *Health {
+	health := &Health{Window: survey.Window, Project: survey.Project, Searched: survey.Searched, Problems: slices.Clone(survey.Problems)}
+	for _, account := range survey.Agents {
+		census := takeCensus(survey, account)
+		health.Skills = append(health.Skills, census.rows...)
+		health.UnknownCalls = append(health.UnknownCalls, census.unknown...)
+		health.Agents = append(health.Agents, census.coverage)
+		health.Problems = append(health.Problems, account.Problems...)
+	}
+	for _, folder := range Folders(health.Skills, false) {
+		folder.markShared(survey.Window)
+	}
+	SortVitals(health.Skills, ByStatus)
+	return health
+}
+
+// Coverage returns the named agent's, or nil.
+func (h *Health) Coverage(agent string) *Coverage {
+	if i := slices.IndexFunc(h.Agents, func(c Coverage) bool { return c.Agent == agent }); i >= 0 {
+		return &h.Agents[i]
+	}
+	return nil
+}
+
+// misfiringFires and misfiringMessages define misfiring: at least so many fires by
+// the model in the window, followed on average by fewer than so many messages.
+const misfiringFires, misfiringMessages = 2, 2
+
+func (v *Vitals) status(window evidence.Window) Status {
+	switch {
+	case v.Status == StatusOrphan:
+		return StatusOrphan
+	case v.Has(evidence.Rejected):
+		return StatusBroken
+	case v.keptOut(evidence.Shadowed):
+		return StatusShadowed
+	case v.keptOut(evidence.Disabled):
+		return StatusDisabled
+	case v.Fires+v.Preloads+v.FiresUnlogged == 0:
+		return StatusNeverFired
+	case !window.Holds(v.LastSeen):
+		return StatusDormant
+	}
+	if fires := v.Fired.RecentByModel; fires >= misfiringFires && v.Fired.RecentMessages < misfiringMessages*fires {
+		return StatusMisfiring
+	}
+	return StatusHealthy
+}
+
+// keptOut reports whether an obstacle with the effect decides the status. One that
+// holds in a single project does not, for a skill that is in use in another.
+func (v *Vitals) keptOut(effect evidence.Effect) bool {
+	return slices.ContainsFunc(v.Obstacles, func(o evidence.Obstacle) bool {
+		return o.Effect == effect && (o.Project == "" || !slices.ContainsFunc(v.projects, func(project string) bool { return project != o.Project }))
+	})
+}
+
+// InUse reports whether any agent used the skill within the window.
+func (v *Vitals) InUse() bool {
+	return v.Status == StatusHealthy || v.Status == StatusMisfiring || len(v.UsedIn) > 0
+}
+
+// MayBeInUse reports whether the skill is in use, or the logs cannot tell. Nothing may count such a skill as unused.
+func (v *Vitals) MayBeInUse() bool {
+	return v.InUse() || v.Status == StatusUnknown || len(v.UnknownIn) > 0
+}
+
+// Doubt is the sentence that says why the agent's skills cannot be called unused. It is empty if they can.
+func (c *Coverage) Doubt(window evidence.Window) string {
+	if !c.Poor() {
+		return ""
+	}
+	return fmt.Sprintf("st could not read or understand %d of %s of %s from the last %s, so fires may be missing.",
+		c.RecentNotUnderstood, wording.Count(c.Recent, "log"), c.Title, wording.Count(window.Days, "day"))
+}

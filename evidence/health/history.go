@@ -1,0 +1,86 @@
+package health
+
+import (
+	"slices"
+	"time"
+
+	"example.com/st/evidence"
+)
+
+// History is the activations of some skills over time.
+type History struct {
+	evidence.Window
+	// Activations are newest first.
+	Activations []Occasion         `json:"activations"`
+	Skills      []*Vitals          `json:"skills"`
+	Sessions    int                `json:"sessions"`
+	Agents      []Coverage         `json:"agents"`
+	Problems    []evidence.Problem `json:"problems"`
+}
+
+// Occasion is one activation as reports show it.
+type Occasion struct {
+	Time    time.Time        `json:"time"`
+	Skill   string           `json:"skill"`
+	Agent   string           `json:"agent"`
+	Kind    evidence.UseKind `json:"kind"`
+	By      evidence.Actor   `json:"by"`
+	Outcome evidence.Outcome `json:"outcome"`
+	Refusal evidence.Refusal `json:"refusal,omitzero"`
+	Project string           `json:"project"`
+	Session string           `json:"session"`
+	// Subagent is the thread in which it happened, if not the main one.
+	Subagent string               `json:"subagent,omitzero"`
+	Engaged  int                  `json:"engaged"`
+	Tokens   evidence.Tokens      `json:"tokens"`
+	Tools    []evidence.ToolCount `json:"tools"`
+}
+
+// Occasion describes one of the skill's activations.
+func (v *Vitals) Occasion(a *evidence.Activation) Occasion {
+	outcome := a.Outcome
+	if a.Kind == evidence.FailedCall {
+		outcome = evidence.Failed
+	} else if outcome == "" {
+		outcome = evidence.Unknown
+	}
+	return Occasion{
+		Time: a.Time, Skill: v.Name, Agent: v.Agent, Kind: a.Kind, By: a.By, Outcome: outcome, Refusal: a.Refusal,
+		Project: a.Log.Project, Session: a.Log.Session, Subagent: a.Log.Thread,
+		Engaged: len(a.Messages), Tokens: evidence.Spent(a.Messages), Tools: a.Tools,
+	}
+}
+
+// History lists the activations of the given skills since a time, which may be zero.
+func (h *Health) History(skills []*Vitals, since time.Time) *History {
+	history := &History{Window: h.Window, Agents: h.Agents, Problems: h.Problems}
+	sessions := map[string]bool{}
+	for _, v := range skills {
+		before := len(history.Activations)
+		for _, a := range slices.Backward(v.Activations) {
+			if !a.Time.Before(since) {
+				history.Activations = append(history.Activations, v.Occasion(a))
+				sessions[v.Agent+a.Log.Session] = true
+			}
+		}
+		if len(history.Activations) > before || len(skills) < len(h.Skills) {
+			history.Skills = append(history.Skills, v)
+		}
+	}
+	history.Sessions = len(sessions)
+	slices.SortStableFunc(history.Activations, func(a, b Occasion) int { return b.Time.Compare(a.Time) })
+	return history
+}
+
+// FiresByDay counts the skill's fires on each of the last days, in now's time zone, oldest first.
+func (f Folder) FiresByDay(now time.Time, days int) []int {
+	counts := make([]int, days)
+	for _, v := range f {
+		for _, a := range v.Activations {
+			if ago := evidence.CalendarDays(a.Time, now); a.Kind == evidence.Fire && ago >= 0 && ago < days {
+				counts[days-1-ago]++
+			}
+		}
+	}
+	return counts
+}

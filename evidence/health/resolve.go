@@ -1,0 +1,167 @@
+package health
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"example.com/st/evidence"
+)
+
+// Resolver tells which of an agent's skills a log means.
+type Resolver struct {
+	inventory *evidence.Inventory
+	byPath    map[string]*evidence.Skill
+	byName    map[string][]*evidence.Skill
+	byAlias   map[string][]*evidence.Skill
+	byFolder  map[string][]*evidence.Skill
+	// moved has the skills that have moved, by the keys that they had.
+	moved map[string]*evidence.Skill
+}
+
+// NewResolver indexes an inventory. It returns pointers into inventory.Skills.
+func NewResolver(inventory *evidence.Inventory) *Resolver {
+	n := len(inventory.Skills)
+	r := &Resolver{
+		inventory: inventory,
+		byPath:    make(map[string]*evidence.Skill, n),
+		byName:    make(map[string][]*evidence.Skill, n),
+		byAlias:   map[string][]*evidence.Skill{},
+		byFolder:  make(map[string][]*evidence.Skill, n),
+		moved:     map[string]*evidence.Skill{},
+	}
+	for i := range inventory.Skills {
+		skill := &inventory.Skills[i]
+		for _, file := range append([]string{skill.Path, skill.RealPath}, skill.Links...) {
+			// Two links may lead to one file; the one that loads owns it.
+			if owner := r.byPath[file]; file != "" && (owner == nil || !owner.Loads() && skill.Loads()) {
+				r.byPath[file] = skill
+			}
+		}
+		r.byName[skill.Name] = append(r.byName[skill.Name], skill)
+		for _, key := range skill.FormerKeys {
+			r.moved[key] = cmp.Or(r.moved[key], skill)
+		}
+		for _, alias := range skill.Aliases {
+			r.byAlias[alias] = append(r.byAlias[alias], skill)
+		}
+		if folder := skill.Folder(); folder != "" {
+			r.byFolder[path.Base(folder)] = append(r.byFolder[path.Base(folder)], skill)
+		}
+	}
+	return r
+}
+
+// Owner returns the skill in the inventory whose file it is, or nil.
+func (r *Resolver) Owner(file string) *evidence.Skill { return r.byPath[file] }
+
+// Resolve returns the skill that a session means by a name and, where it gives one,
+// a file. It returns nil when that skill is not on disk.
+func (r *Resolver) Resolve(name, file string, session *evidence.Log) *evidence.Skill {
+	if skill := r.byPath[file]; skill != nil {
+		return skill
+	}
+	fits := func(s *evidence.Skill) bool { return s.InProjectOf(session) || addedTo(s, session) }
+	candidates, projects := [][]*evidence.Skill{r.byName[name], r.byAlias[name]}, []string{session.Project, ""}
+	if file != "" {
+		// The file is another worktree's or plugin version's, or the skill has moved within its scope.
+		source, project := r.Scope(file, session)
+		if projects = []string{project}; source == evidence.SourcePlugin {
+			fits = func(s *evidence.Skill) bool { return s.Source == evidence.SourcePlugin }
+		} else if twin := r.twin(file, project, session); twin != nil {
+			return twin
+		} else {
+			fits = func(s *evidence.Skill) bool {
+				return s.InProject(project, session) && s.Source != evidence.SourcePlugin
+			}
+			candidates = append(candidates, r.byFolder[path.Base(path.Dir(file))])
+		}
+	}
+	for _, skills := range candidates {
+		var best *evidence.Skill
+		for _, skill := range skills {
+			if fits(skill) && (best == nil || standing(skill, session) > standing(best, session)) {
+				best = skill
+			}
+		}
+		if best != nil {
+			return best
+		}
+	}
+	for _, project := range projects {
+		if skill := r.moved[evidence.SkillKey(r.inventory.Agent, name, project)]; skill != nil {
+			return skill
+		}
+	}
+	return nil
+}
+
+// Listed is Resolve for an entry of a listing. That has no aliases: a bare name is not the plugin skill that ends in it.
+func (r *Resolver) Listed(name, file string, session *evidence.Log) *evidence.Skill {
+	if skill := r.Resolve(name, session.Moves.Apply(file), session); skill != nil && (file != "" || skill.Name == name) {
+		return skill
+	}
+	return nil
+}
+
+// twin returns the project's skill that lies where the file does in another worktree or clone, or nil.
+func (r *Resolver) twin(file, project string, session *evidence.Log) *evidence.Skill {
+	var best *evidence.Skill
+	for _, skill := range r.byFolder[path.Base(path.Dir(file))] {
+		if project != "" && skill.InProject(project, session) && strings.HasSuffix(file, strings.TrimPrefix(skill.Path, skill.Project)) &&
+			(best == nil || len(skill.Path) > len(best.Path)) {
+			best = skill
+		}
+	}
+	return best
+}
+
+// addedTo reports whether the session took in the skill's folder from outside its project.
+func addedTo(s *evidence.Skill, session *evidence.Log) bool {
+	return slices.ContainsFunc(session.Roots, func(root string) bool { return evidence.Within(s.Path, root) })
+}
+
+// standing ranks the copies of a name by how likely the session was to get each.
+func standing(s *evidence.Skill, session *evidence.Log) int {
+	switch {
+	case s.Has(evidence.Rejected):
+		return 0
+	case slices.ContainsFunc(s.Obstacles, func(o evidence.Obstacle) bool {
+		return o.Effect == evidence.Shadowed && (o.Project == "" || o.Project == session.Project)
+	}):
+		return 1
+	case s.Dir != "" && !evidence.Within(session.Dir, s.Dir) && evidence.Within(session.Dir, s.Project), !s.InProjectOf(session):
+		return 2
+	}
+	return 3
+}
+
+// Scope tells from its path alone what kind of skill a file was, and of which project.
+func (r *Resolver) Scope(file string, session *evidence.Log) (source evidence.Source, project string) {
+	longest := -1
+	for _, root := range r.inventory.Roots {
+		if evidence.Within(file, root.Path) && len(root.Path) > longest {
+			longest, source, project = len(root.Path), root.Source, root.Project
+		}
+	}
+	if longest >= 0 {
+		return source, project
+	}
+	// A project skill lies in a dot folder of the session's folder, or of one above or below.
+	if i := strings.LastIndex(file, "/."); i > 0 {
+		dir := file[:i]
+		switch {
+		case dir == session.Home && !session.InGit:
+			return evidence.SourceUser, ""
+		case session.Unplaced && evidence.Within(session.Dir, dir):
+			return evidence.SourceProject, dir
+		case evidence.Within(dir, session.Project), evidence.Within(dir, session.Dir), evidence.Within(session.Dir, dir) && !evidence.Within(session.Project, dir):
+			return evidence.SourceProject, cmp.Or(session.Project, dir)
+		}
+	}
+	if strings.Contains(file, "/plugins/") {
+		return evidence.SourcePlugin, ""
+	}
+	return evidence.SourceUser, ""
+}

@@ -1,0 +1,192 @@
+package health
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/scan"
+	"example.com/st/evidence/totals"
+)
+
+// Sessions indexes one agent's top-level sessions by what their models were shown.
+type Sessions struct {
+	account *scan.Account
+	window  evidence.Window
+	// Latest is the newest session. Its time is zero if there is none.
+	Latest totals.SessionStart
+	// Listed has the newest full listing of each place and model, oldest first.
+	Listed []*Shown
+
+	// listed and bundled say how often each skill was listed; they are made when first needed.
+	counted  sync.Once
+	listed   map[*evidence.Skill]*Exposure
+	bundled  map[string]*Exposure
+	unlisted []unlistedSessions
+	resolver *Resolver
+	offers   map[offerKey]offer
+	// newest is the last full listing of each folder that a session started in.
+	newest map[string]*Shown
+}
+
+// unlistedSessions are those of one place with no listing on record.
+type unlistedSessions struct {
+	place *evidence.Log
+	// starts are in order.
+	starts []evidence.Instant
+}
+
+// Shown is a listing as one session got it.
+type Shown struct {
+	evidence.Showing
+	Log     *evidence.Log
+	Listing *evidence.Listing
+	offer   offer
+}
+
+// Entry returns the skill's entry in the listing, or nil.
+func (s *Shown) Entry(skill *evidence.Skill) *evidence.Entry { return s.offer()[skill] }
+
+// offer gives a listing's entries by their skills, which depends on the project.
+type offer func() map[*evidence.Skill]*evidence.Entry
+
+type offerKey struct {
+	listing evidence.ListingID
+	project string
+}
+
+// Exposure says what chances the model had to pick a skill.
+type Exposure struct {
+	// SessionsListed counts the sessions whose recorded listing had the skill, and
+	// SessionsNameOnly those of them that never got its description.
+	SessionsListed   int `json:"sessions_listed"`
+	SessionsNameOnly int `json:"sessions_name_only"`
+	// SessionsUnrecorded counts sessions with no listing on record that the skill should have been in.
+	SessionsUnrecorded int       `json:"sessions_unrecorded"`
+	FirstListed        time.Time `json:"-"`
+}
+
+// NewSessions builds the index.
+func NewSessions(account *scan.Account, resolver *Resolver, window evidence.Window) *Sessions {
+	s := &Sessions{account: account, window: window, resolver: resolver, offers: map[offerKey]offer{}, newest: map[string]*Shown{}}
+	for _, place := range account.Places {
+		if place.Latest.After(s.Latest) {
+			s.Latest = place.Latest
+		}
+		for _, last := range place.LastListings {
+			log := place.Session()
+			log.Key, log.Model, log.Shown = last.Log, last.Model, []evidence.Showing{{Listing: last.Listing, Time: last.Time.Time()}}
+			s.Listed = append(s.Listed, s.Showings(log)...)
+		}
+	}
+	slices.SortFunc(s.Listed, func(a, b *Shown) int { return cmp.Or(a.Time.Compare(b.Time), strings.Compare(a.Log.Key, b.Log.Key)) })
+	for _, shown := range s.Listed {
+		s.newest[shown.Log.Dir] = shown
+	}
+	return s
+}
+
+// Loaded returns one main log for each session whose logs the report asked for, oldest first.
+func (s *Sessions) Loaded() []*evidence.Log {
+	return totals.FirstOfEachSession(totals.MainThreads(s.account.Logs, s.window))
+}
+
+// Active reports whether a session started within the window.
+func (s *Sessions) Active(window evidence.Window) bool { return window.Holds(s.Latest.Time.Time()) }
+
+// Showings returns the listings of one log, deltas included.
+func (s *Sessions) Showings(log *evidence.Log) []*Shown {
+	var all []*Shown
+	for _, showing := range log.Shown {
+		listing, key := s.account.Listings[showing.Listing], offerKey{showing.Listing, log.Project}
+		if listing == nil {
+			continue
+		}
+		if s.offers[key] == nil {
+			s.offers[key] = sync.OnceValue(func() map[*evidence.Skill]*evidence.Entry {
+				entries := make(map[*evidence.Skill]*evidence.Entry, len(listing.Entries))
+				for i := range listing.Entries {
+					if skill := s.resolver.Listed(listing.Entries[i].Name, listing.Entries[i].Path, log); skill != nil {
+						entries[skill] = &listing.Entries[i]
+					}
+				}
+				return entries
+			})
+		}
+		all = append(all, &Shown{Showing: showing, Log: log, Listing: listing, offer: s.offers[key]})
+	}
+	return all
+}
+
+func (s *Sessions) count() {
+	s.listed, s.bundled = make(map[*evidence.Skill]*Exposure, len(s.account.Skills)), map[string]*Exposure{}
+	for _, place := range s.account.Places {
+		session := place.Session()
+		if len(place.Unlisted) > 0 {
+			s.unlisted = append(s.unlisted, unlistedSessions{session, slices.Sorted(slices.Values(place.Unlisted))})
+		}
+		for _, entry := range place.ByEntry(s.account.Listings) {
+			if skill := s.resolver.Listed(entry.Name, entry.Path, session); skill != nil {
+				s.listed[skill] = s.listed[skill].with(entry)
+			} else if entry.Bundled {
+				s.bundled[entry.Name] = s.bundled[entry.Name].with(entry)
+			}
+		}
+	}
+}
+
+// with adds an entry's sessions to an exposure, which may be nil.
+func (e *Exposure) with(entry totals.EntryTotals) *Exposure {
+	if e == nil {
+		e = &Exposure{}
+	}
+	e.SessionsListed, e.SessionsNameOnly = e.SessionsListed+entry.Sessions, e.SessionsNameOnly+entry.NameOnly
+	e.FirstListed = evidence.Earlier(e.FirstListed, entry.First.Time())
+	return e
+}
+
+// Exposure counts the sessions that had the skill, which has been on disk since the given time.
+func (s *Sessions) Exposure(skill *evidence.Skill, since time.Time) Exposure {
+	s.counted.Do(s.count)
+	e := *cmp.Or(s.listed[skill], &Exposure{})
+	for _, sessions := range s.unlisted {
+		if skill.Entry != "" && skill.Reaches(sessions.place) {
+			before, _ := slices.BinarySearchFunc(sessions.starts, evidence.Earlier(since, e.FirstListed), func(start evidence.Instant, t time.Time) int { return start.Time().Compare(t) })
+			e.SessionsUnrecorded += len(sessions.starts) - before
+		}
+	}
+	return e
+}
+
+// BundledExposures counts, by name, the sessions that listed each bundled skill without a file.
+func (s *Sessions) BundledExposures() map[string]*Exposure {
+	s.counted.Do(s.count)
+	return s.bundled
+}
+
+// Newest returns the last full listing of a session in which the skill should load, or nil.
+func (s *Sessions) Newest(skill *evidence.Skill) *Shown {
+	var newest *Shown
+	for _, shown := range s.newest {
+		if !skill.Reaches(shown.Log) {
+			continue
+		}
+		if newest == nil || shown.Time.After(newest.Time) || shown.Time.Equal(newest.Time) && shown.Log.Key > newest.Log.Key {
+			newest = shown
+		}
+	}
+	return newest
+}
+
+// Current returns the skill's entry in the newest listing, nil if it was absent there.
+// It reports false when no listing is newer than the skill's file and the settings.
+func (s *Sessions) Current(skill *evidence.Skill) (*evidence.Entry, bool) {
+	shown := s.Newest(skill)
+	if !skill.Loads() || shown == nil || !shown.Time.After(evidence.Later(skill.Modified, s.account.Configured)) {
+		return nil, false
+	}
+	return shown.Entry(skill), true
+}

@@ -1,0 +1,123 @@
+package runs
+
+import (
+	"time"
+
+	"example.com/st/evidence"
+)
+
+// Stream is where an event of a run comes from.
+type Stream string
+
+// The streams.
+const (
+	FromRun        Stream = "run"
+	FromProbe      Stream = "probe"
+	FromLog        Stream = "log"
+	FromHook       Stream = "hook"
+	FromDeclared   Stream = "declared"
+	FromReflection Stream = "reflected"
+)
+
+// EventKind is what happened in an event.
+type EventKind string
+
+// The kinds of event.
+const (
+	EventStart EventKind = "start"
+	EventExit  EventKind = "exit"
+	// EventNotice is something that st lost or could not do, in Text.
+	EventNotice EventKind = "notice"
+	// EventGap is a notice that the probe may have missed reads.
+	EventGap EventKind = "gap"
+	// EventOverlap is the run in ID working at the same time, with its folders of skills
+	// in Details. EventAlone is that run ending.
+	EventOverlap EventKind = "overlap"
+	EventAlone   EventKind = "overlap-ended"
+	// EventOwnReads is another st reading the skills, for DurationMS.
+	EventOwnReads EventKind = "own-reads"
+	// EventConnected is the agent listing the tools of st's MCP server.
+	EventConnected EventKind = "connected"
+
+	// EventRead is a read of a skill's file. EventFolder, the opening of a folder, only helps to tell a sweep.
+	EventRead   EventKind = "read"
+	EventFolder EventKind = "folder"
+	// EventSweep is Count files read at once, as discovery or a search does.
+	EventSweep EventKind = "sweep"
+
+	// EventSession names a session in ID, its log in File, and that log's size at the time in Count.
+	EventSession    EventKind = "session"
+	EventPrompt     EventKind = "prompt"
+	EventStop       EventKind = "stop"
+	EventCompaction EventKind = "compaction"
+	EventFire       EventKind = "fire"
+	EventPreload    EventKind = "preload"
+	EventFailedCall EventKind = "failed-call"
+	EventTool       EventKind = "tool"
+
+	// These are the model's own word.
+	EventContext       EventKind = "context"
+	EventSkillStarted  EventKind = "skill_use_started"
+	EventReferenceRead EventKind = "skill_reference_read"
+	EventSkillFinished EventKind = "skill_use_finished"
+	EventRemark        EventKind = "remark"
+	EventReflection    EventKind = "reflection"
+)
+
+// Event is one moment of a run. It holds no prompt, argument or output.
+type Event struct {
+	Time   time.Time `cbor:"1,keyasint" json:"time"`
+	Source Stream    `cbor:"2,keyasint" json:"source"`
+	Kind   EventKind `cbor:"3,keyasint" json:"kind"`
+	// ID is the agent's id for a call, by which a hook's event and the log's are one.
+	ID string `cbor:"4,keyasint,omitempty" json:"id,omitzero"`
+	// Thread is the subagent in which it happened.
+	Thread string         `cbor:"5,keyasint,omitempty" json:"thread,omitzero"`
+	Skill  string         `cbor:"6,keyasint,omitempty" json:"skill,omitzero"`
+	File   string         `cbor:"7,keyasint,omitempty" json:"file,omitzero"`
+	By     evidence.Actor `cbor:"8,keyasint,omitempty" json:"by,omitzero"`
+
+	Tool       string           `cbor:"9,keyasint,omitempty" json:"tool,omitzero"`
+	Action     evidence.Action  `cbor:"10,keyasint,omitempty" json:"action,omitzero"`
+	Operations []Operation      `cbor:"11,keyasint,omitempty" json:"commands,omitempty"`
+	Outcome    evidence.Outcome `cbor:"12,keyasint,omitempty" json:"outcome,omitzero"`
+	ExitCode   *int             `cbor:"13,keyasint,omitempty" json:"exit_code,omitzero"`
+	DurationMS int64            `cbor:"14,keyasint,omitempty" json:"duration_ms,omitzero"`
+
+	// Count is how many reads or files the event stands for.
+	Count int64 `cbor:"15,keyasint,omitempty" json:"count,omitzero"`
+	// Shared is set on a read that another run may have made.
+	Shared bool `cbor:"16,keyasint,omitempty" json:"shared,omitzero"`
+	// Text is st's own words, or what the model said to st.
+	Text    string   `cbor:"17,keyasint,omitempty" json:"text,omitzero"`
+	Details []Detail `cbor:"18,keyasint,omitempty" json:"details,omitempty"`
+	// Reflection is set until the run is judged, and then moves to the Recording.
+	Reflection *Reflection `cbor:"19,keyasint,omitempty" json:"-"`
+}
+
+// Operation is one program of a shell command, without its arguments.
+type Operation struct {
+	Name  string         `cbor:"1,keyasint" json:"name"`
+	Check evidence.Check `cbor:"2,keyasint,omitempty" json:"check,omitzero"`
+	// Outcome is Unknown unless the command's exit status tells it.
+	Outcome evidence.Outcome `cbor:"3,keyasint,omitempty" json:"outcome"`
+}
+
+// Detail is one further field of a declaration or reflection, under the name that the model used.
+type Detail struct {
+	Name   string   `cbor:"1,keyasint" json:"name"`
+	Values []string `cbor:"2,keyasint" json:"values"`
+}
+
+// Reflection is the model's account of a task that it finished.
+type Reflection struct {
+	Time    time.Time `cbor:"1,keyasint" json:"time"`
+	Outcome string    `cbor:"2,keyasint,omitempty" json:"task_outcome"`
+	Summary string    `cbor:"3,keyasint,omitempty" json:"summary"`
+	// SkillsUsed, SkillsRead and ReferencesRead hold names or paths, and feed the matrix.
+	SkillsUsed     []string `cbor:"4,keyasint,omitempty" json:"skills_used"`
+	SkillsRead     []string `cbor:"5,keyasint,omitempty" json:"skills_read"`
+	ReferencesRead []string `cbor:"6,keyasint,omitempty" json:"references_read"`
+	// Details has the rest: steps followed and skipped, uncertainties, recommended changes.
+	Details []Detail `cbor:"7,keyasint,omitempty" json:"details"`
+}

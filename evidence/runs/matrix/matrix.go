@@ -1,0 +1,296 @@
+// Package matrix judges a run: it joins what the probe, the agent's log and hooks, and
+// the model itself say of each skill's files, into one timeline and the consistency matrix.
+package matrix
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
+)
+
+// Facts is all that is known of a run.
+type Facts struct {
+	// Plan's run has its end, its exit code and the state of its log filled in. If it has
+	// a result already (running, interrupted), that stands.
+	Plan   runs.RunPlan
+	OnDisk runs.RunSkills
+	// Events are those of the spool and of the logs, in any order.
+	Events []runs.Event
+	Home   string
+	// Real resolves the symbolic links in a path. It returns nothing if no file is there.
+	Real func(path string) string
+}
+
+// logSees reports whether the silence of log and hooks about a file means anything. An
+// agent whose log has changed past understanding may have changed its hooks too.
+func (f *Facts) logSees() bool {
+	state := f.Plan.Run.Log
+	return state == evidence.LogUnderstood || state != evidence.LogForeign && f.Plan.HooksSuffice && f.hookRan()
+}
+
+func (f *Facts) hookRan() bool {
+	return slices.ContainsFunc(f.Events, func(e runs.Event) bool { return e.Source == runs.FromHook })
+}
+
+// tally is what the sources said of one file.
+type tally struct {
+	fires int
+	// read is a read by the probe outside a sweep; it is sure unless another run may have made it.
+	swept, read, sure bool
+	// loggedAt has the time of each load or read that succeeded.
+	loggedAt []time.Time
+	// attempted is a command that names the file, though it may have failed or not ended.
+	attempted         bool
+	started, finished bool
+	reflected         bool
+	// inMain and inSubagent say in which threads the log shows it.
+	inMain, inSubagent bool
+}
+
+func (t *tally) noteThread(thread string) {
+	t.inMain, t.inSubagent = t.inMain || thread == "", t.inSubagent || thread != ""
+}
+
+func (t *tally) logged() bool { return len(t.loggedAt) > 0 }
+
+type judge struct {
+	*index
+	*runs.Recording
+	tallies  map[file]*tally
+	order    []file
+	overlaps []overlap
+	ownReads []runs.Event
+	refused  map[*runs.RunSkill]string
+	// logSpeaks is logSees, worked out once.
+	logSpeaks bool
+	// connected is set if the agent listed the tools of st's server, and gaps if the probe may have missed reads.
+	connected, gaps   bool
+	declared, resumed bool
+}
+
+func (j *judge) row(f file) *tally {
+	if j.tallies[f] == nil {
+		j.tallies[f], j.order = &tally{}, append(j.order, f)
+	}
+	return j.tallies[f]
+}
+
+// Judge makes the recording of a run.
+func Judge(facts *Facts) *runs.Recording {
+	j := &judge{
+		index: newIndex(facts), Recording: &runs.Recording{Run: facts.Plan.Run},
+		tallies: map[file]*tally{}, refused: map[*runs.RunSkill]string{}, logSpeaks: facts.logSees(),
+	}
+	streams := map[runs.Stream][]runs.Event{}
+	for _, event := range facts.Events {
+		stream := event.Source
+		if stream == runs.FromReflection {
+			stream = runs.FromDeclared
+		}
+		streams[stream] = append(streams[stream], event)
+	}
+	for _, events := range streams {
+		sortByTime(events)
+	}
+	// The log goes first, as it tells which skill a claim by name means.
+	j.takeOwn(streams[runs.FromRun])
+	j.takeLog(streams[runs.FromLog], streams[runs.FromHook])
+	j.takeProbe(streams[runs.FromProbe])
+	j.takeClaims(streams[runs.FromDeclared])
+	sortByTime(j.Timeline)
+	j.conclude()
+	return j.Recording
+}
+
+func sortByTime(events []runs.Event) {
+	slices.SortStableFunc(events, func(a, b runs.Event) int { return a.Time.Compare(b.Time) })
+}
+
+func (j *judge) notice(text string) {
+	if !slices.Contains(j.Notices, text) {
+		j.Notices = append(j.Notices, text)
+	}
+}
+
+func (j *judge) takeOwn(events []runs.Event) {
+	for _, event := range events {
+		switch event.Kind {
+		case runs.EventNotice, runs.EventGap:
+			j.gaps = j.gaps || event.Kind == runs.EventGap
+			j.notice(event.Text)
+			continue
+		case runs.EventSession:
+			continue
+		case runs.EventOwnReads:
+			j.ownReads = append(j.ownReads, event)
+			continue
+		case runs.EventOverlap, runs.EventAlone:
+			if !j.noteOverlap(event) {
+				continue
+			}
+			event.Details = nil
+		case runs.EventConnected:
+			if j.connected {
+				continue
+			}
+			j.connected, j.Version = true, cmp.Or(j.Version, event.Text)
+		}
+		j.Timeline = append(j.Timeline, event)
+	}
+}
+
+func (j *judge) takeLog(logged, hooked []runs.Event) {
+	events := slices.Concat(logged, unlogged(hooked, logged))
+	// A fire can name a skill that the inventory lacks, and an earlier read may be of its files.
+	for _, event := range events {
+		if event.Kind == runs.EventFire && event.File != "" {
+			j.fired(event.Skill, event.File)
+		}
+	}
+	for _, event := range events {
+		switch event.Kind {
+		case runs.EventFire, runs.EventPreload:
+			skill := j.fired(event.Skill, event.File)
+			event.Skill, event.File = skill.Name, skill.Path
+			t := j.row(file{skill: skill})
+			t.noteThread(event.Thread)
+			t.loggedAt = append(t.loggedAt, event.Time)
+			if event.Kind == runs.EventFire {
+				t.fires++
+			}
+		case runs.EventFailedCall:
+			j.refused[j.named(event.Skill)] = event.Text
+		case runs.EventRead:
+			f, ok := j.locate(event.File)
+			if !ok {
+				continue
+			}
+			j.use(f.skill)
+			event.Skill, event.File = f.skill.Name, f.path()
+			t := j.row(f)
+			t.noteThread(event.Thread)
+			t.attempted = true
+			if event.Outcome == evidence.Success {
+				t.loggedAt = append(t.loggedAt, event.Time)
+			}
+			// A tool that does nothing but read is one event with its read.
+			if last := len(j.Timeline) - 1; last >= 0 && j.Timeline[last].Action == evidence.ActionRead && j.Timeline[last].ID == event.ID && j.Timeline[last].Skill == "" {
+				j.Timeline[last].Skill, j.Timeline[last].File = event.Skill, event.File
+				continue
+			}
+		case runs.EventSession:
+			j.resumed, j.Model = j.resumed || event.Count > 0, cmp.Or(j.Model, event.Text)
+			event.Count = 0
+		}
+		j.Timeline = append(j.Timeline, event)
+	}
+}
+
+// unlogged returns what the hooks reported and the log lacks, each thing once. The log
+// is the better witness as far as it goes, but it can be missing, or end early.
+func unlogged(hooked, logged []runs.Event) (rest []runs.Event) {
+	type identity struct {
+		kind     runs.EventKind
+		id, file string
+	}
+	identify := func(e *runs.Event) identity {
+		if e.Kind == runs.EventRead {
+			return identity{e.Kind, e.ID, e.File}
+		}
+		return identity{kind: e.Kind, id: e.ID}
+	}
+	known, inLog := map[identity]bool{}, map[runs.EventKind]int{}
+	var logEnd time.Time
+	for i := range logged {
+		event := &logged[i]
+		known[identify(event)] = true
+		inLog[event.Kind]++
+		if end := event.Time.Add(time.Duration(event.DurationMS) * time.Millisecond); end.After(logEnd) {
+			logEnd = end
+		}
+	}
+	for i := range hooked {
+		event := &hooked[i]
+		counted := inLog[event.Kind] > 0
+		inLog[event.Kind]--
+		if event.ID != "" && known[identify(event)] {
+			continue
+		}
+		known[identify(event)] = true
+		if event.Kind == runs.EventSession || event.Kind == runs.EventStop || !counted && event.Time.After(logEnd) {
+			rest = append(rest, *event)
+		}
+	}
+	return rest
+}
+
+func (j *judge) takeProbe(events []runs.Event) {
+	for _, event := range j.sift(events) {
+		if f, ok := j.locate(event.File); ok {
+			t := j.row(f)
+			event.Shared = event.Shared && !t.logged()
+			t.read, t.sure = true, t.sure || !event.Shared
+		}
+		j.Timeline = append(j.Timeline, event)
+	}
+}
+
+func (j *judge) takeClaims(events []runs.Event) {
+	for _, event := range events {
+		// The copy that --reflect asks has the session's tools, but what it declares is no account given during the work.
+		if event.Source == runs.FromDeclared && j.ExitCode != nil && event.Time.After(j.Ended) {
+			continue
+		}
+		j.declared = j.declared || event.Source == runs.FromDeclared
+		switch event.Kind {
+		case runs.EventSkillStarted, runs.EventSkillFinished:
+			if skill := j.claimedSkill(event.File, event.Skill); skill != nil {
+				j.use(skill)
+				t := j.row(file{skill: skill})
+				t.started, t.finished = t.started || event.Kind == runs.EventSkillStarted, t.finished || event.Kind == runs.EventSkillFinished
+				event.Skill, event.File = skill.Name, skill.Path
+			}
+		case runs.EventReferenceRead:
+			if f, ok := j.claimedFile(event.File, j.claimedSkill(event.Skill), j.touched()); ok {
+				t := j.row(f)
+				t.started, t.finished = true, t.finished || !f.main()
+				event.Skill, event.File = f.skill.Name, f.path()
+			}
+		case runs.EventReflection:
+			if event.Reflection != nil {
+				j.takeReflection(event.Reflection)
+				event.Reflection = nil
+			}
+		}
+		j.Timeline = append(j.Timeline, event)
+	}
+}
+
+func (j *judge) takeReflection(reflection *runs.Reflection) {
+	j.Reflections = append(j.Reflections, *reflection)
+	for _, said := range slices.Concat(reflection.SkillsUsed, reflection.SkillsRead) {
+		if skill := j.claimedSkill(said); skill != nil {
+			j.use(skill)
+			j.row(file{skill: skill}).reflected = true
+		}
+	}
+	touched := j.touched()
+	for _, said := range reflection.ReferencesRead {
+		if f, ok := j.claimedFile(said, nil, touched); ok {
+			j.row(f).reflected = true
+		}
+	}
+}
+
+// touched lists the files that more than a sweep has met.
+func (j *judge) touched() (files []file) {
+	for _, f := range j.order {
+		if t := j.tallies[f]; t.attempted || t.read || t.started {
+			files = append(files, f)
+		}
+	}
+	return files
+}

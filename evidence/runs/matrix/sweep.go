@@ -1,0 +1,233 @@
+package matrix
+
+import (
+	"path"
+	"slices"
+	"time"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
+)
+
+const (
+	// burstGap ends a burst of reads. A typed skill can follow a sweep by 150 ms.
+	burstGap = 30 * time.Millisecond
+	// stallGap is how long a busy machine may hold up a sweep that is plainly not done.
+	stallGap = 400 * time.Millisecond
+	// heldGap is how long it may hold up one that then goes on to read every skill.
+	heldGap = 2 * time.Second
+	// manySkills is more main files than anyone loads in one breath.
+	manySkills = 5
+	// sameRead is the time within which reads of one file are one event: tools read in pieces, and twice.
+	sameRead = time.Second
+)
+
+// burst is probe events in quick succession.
+type burst struct {
+	reads   []runs.Event
+	last    time.Time
+	mains   map[*runs.RunSkill]bool
+	folders map[string]bool
+	// listed is set once a root was opened, as discovery does and a read by path does not.
+	listed bool
+}
+
+// sift tells sweeps from use by their shape. It returns the probe's part of the
+// timeline, and notes the swept files.
+func (j *judge) sift(events []runs.Event) (timeline []runs.Event) {
+	b := &burst{}
+	latest, opened := map[file]int{}, map[string]time.Time{}
+	flush := func() {
+		sweep, swept := j.isSweep(b), map[file]bool{}
+		for _, read := range b.reads {
+			f, _ := j.locate(read.File)
+			if j.isOwn(read) && (sweep || f.main() && b.listed) {
+				continue
+			}
+			// A search lists a folder before it reads it. A reference that is read by path is use, even in a sweep.
+			// A busy machine may put the listing in an earlier burst.
+			if dir := path.Dir(read.File); sweep && (f.main() || b.folders[dir] || read.Time.Sub(opened[dir]) < stallGap) {
+				swept[f] = true
+				j.row(f).sweep(read.Time)
+				continue
+			}
+			read.Skill, read.File, read.Count = f.skill.Name, f.path(), max(read.Count, 1)
+			read.Shared = read.Shared || j.contested(read.File, read.Time)
+			if i, ok := latest[f]; ok && read.Time.Sub(timeline[i].Time) < sameRead {
+				timeline[i].Count += read.Count
+				continue
+			}
+			latest[f], timeline = len(timeline), append(timeline, read)
+		}
+		if len(swept) > 0 {
+			timeline = append(timeline, runs.Event{Time: b.reads[0].Time, Source: runs.FromProbe, Kind: runs.EventSweep, Count: int64(len(swept))})
+		}
+		b = &burst{mains: map[*runs.RunSkill]bool{}, folders: map[string]bool{}}
+	}
+	whole := j.wholeSweeps(events)
+	for i, event := range events {
+		f, known := file{}, false
+		if event.Kind == runs.EventRead {
+			if f, known = j.locate(event.File); !known {
+				continue
+			}
+		}
+		goesOn := b.listed && len(b.mains) > 0 && known && f.main() && !b.mains[f.skill]
+		if gap := event.Time.Sub(b.last); !whole[i] && (gap > stallGap || gap > burstGap && !goesOn) {
+			flush()
+		}
+		b.last = event.Time
+		if !known {
+			opened[event.File] = event.Time
+			b.folders[event.File], b.listed = true, b.listed || slices.Contains(j.OnDisk.Roots, event.File)
+			continue
+		}
+		b.reads = append(b.reads, event)
+		if f.main() {
+			b.mains[f.skill] = true
+		}
+	}
+	flush()
+	return timeline
+}
+
+// sweep notes that a sweep read the file. A load that follows a sweep closely cannot be told
+// from it by shape, so a read at the moment when the log shows one is taken as that load's.
+func (t *tally) sweep(at time.Time) {
+	t.swept = true
+	if slices.ContainsFunc(t.loggedAt, func(logged time.Time) bool { return logged.Sub(at).Abs() < stallGap }) {
+		t.read, t.sure = true, true
+	}
+}
+
+// wholeSweeps marks the events that continue a sweep by their order, whatever the load on the
+// machine: a root is listed, and then each of its skills is read once, before the model acts.
+func (j *judge) wholeSweeps(events []runs.Event) []bool {
+	type attempt struct {
+		from int
+		read map[*runs.RunSkill]bool
+	}
+	below := map[string]int{}
+	for _, root := range j.OnDisk.Roots {
+		below[root] = 0
+		for _, skill := range j.OnDisk.Skills {
+			if skill.Loads && evidence.Within(skill.Path, root) {
+				below[root]++
+			}
+		}
+	}
+	whole, begun, met := make([]bool, len(events)), map[string]attempt{}, map[*runs.RunSkill]bool{}
+	var last *runs.RunSkill
+	acts := j.acts()
+	for i, event := range events {
+		for len(acts) > 0 && !acts[0].After(event.Time) {
+			acts = acts[1:]
+			clear(begun)
+		}
+		if i > 0 && event.Time.Sub(events[i-1].Time) > heldGap {
+			clear(begun)
+		}
+		if event.Kind != runs.EventRead {
+			if below[event.File] > 0 && len(begun[event.File].read) == 0 {
+				begun[event.File] = attempt{i, map[*runs.RunSkill]bool{}}
+			}
+			continue
+		}
+		f, known := j.locate(event.File)
+		if !known || !f.main() || !f.skill.Loads {
+			continue
+		}
+		for root, a := range begun {
+			if !evidence.Within(f.skill.Path, root) {
+				continue
+			}
+			// A sole skill has no order to go by, except that discovery comes first.
+			if a.read[f.skill] && f.skill != last || below[root] == 1 && met[f.skill] {
+				delete(begun, root)
+			} else if a.read[f.skill] = true; len(a.read) == below[root] {
+				for k := a.from + 1; k <= i; k++ {
+					whole[k] = true
+				}
+				delete(begun, root)
+			}
+		}
+		last, met[f.skill] = f.skill, true
+	}
+	return whole
+}
+
+// acts returns when the log shows the model calling a tool or loading a skill, in order.
+func (j *judge) acts() (times []time.Time) {
+	for i := range j.Events {
+		if event := &j.Events[i]; event.Kind == runs.EventTool || event.Kind == runs.EventFire && event.By != evidence.ByUser {
+			times = append(times, event.Time)
+		}
+	}
+	slices.SortFunc(times, time.Time.Compare)
+	return times
+}
+
+// isOwn reports whether a read came while another st was reading the skills.
+func (j *judge) isOwn(read runs.Event) bool {
+	return path.Ext(read.File) == ".md" && slices.ContainsFunc(j.ownReads, func(own runs.Event) bool {
+		since := read.Time.Sub(own.Time)
+		return since >= 0 && since <= time.Duration(own.DurationMS)*time.Millisecond+burstGap
+	})
+}
+
+func (j *judge) isSweep(b *burst) bool {
+	read := len(b.mains)
+	if read == 0 || read >= manySkills {
+		return read > 0
+	}
+	loadable, listed := 0, 0
+	// A session that moves to a worktree sweeps the user's folder, and none of the project's that are watched.
+	held, covered := map[string]int{}, map[string]int{}
+	for skill := range b.mains {
+		covered[path.Dir(folderOf(skill.Path))]++
+	}
+	for _, skill := range j.OnDisk.Skills {
+		if skill.Loads && skill.Path != "" {
+			loadable++
+			held[path.Dir(folderOf(skill.Path))]++
+			if b.folders[path.Dir(folderOf(skill.Path))] || folderOf(skill.Path) == "" && b.folders[path.Dir(skill.Path)] {
+				listed++
+			}
+		}
+	}
+	for root, n := range covered {
+		if b.folders[root] && n > 1 && n >= held[root] {
+			return true
+		}
+	}
+	// With one skill, only the opening of folders sets a sweep apart.
+	return listed > 0 && read >= listed || read >= loadable && (read > 1 || b.listed || j.OnDisk.Cached)
+}
+
+// overlap is the time for which another run could have read the files below some folders.
+type overlap struct {
+	run      string
+	roots    []string
+	from, to time.Time
+}
+
+// noteOverlap reports whether the event is news: two runs that start together both announce it.
+func (j *judge) noteOverlap(event runs.Event) bool {
+	i := slices.IndexFunc(j.overlaps, func(o overlap) bool { return o.run == event.ID })
+	switch {
+	case event.Kind == runs.EventOverlap && i < 0 && len(event.Details) > 0:
+		j.overlaps = append(j.overlaps, overlap{run: event.ID, roots: event.Details[0].Values, from: event.Time})
+	case event.Kind == runs.EventAlone && i >= 0:
+		j.overlaps[i].to = event.Time
+	default:
+		return false
+	}
+	return true
+}
+
+// contested reports whether another run may have made a read.
+func (j *judge) contested(at string, when time.Time) bool {
+	return slices.ContainsFunc(j.overlaps, func(o overlap) bool {
+		return !when.Before(o.from) && (o.to.IsZero() || !when.After(o.to)) && (evidence.WithinAny(at, o.roots) || evidence.WithinAny(j.Real(at), o.roots))
+	})
+}

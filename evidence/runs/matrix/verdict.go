@@ -1,0 +1,208 @@
+package matrix
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
+	"example.com/st/evidence/wording"
+)
+
+// worstFirst orders the verdicts of rows.
+func worstFirst(v evidence.Verdict) int {
+	return slices.Index([]evidence.Verdict{
+		evidence.VerdictError, evidence.VerdictWarning, evidence.VerdictUnverified, evidence.VerdictPass,
+		evidence.VerdictCaptured, evidence.VerdictUnattributed, evidence.VerdictDiscovered,
+	}, v)
+}
+
+func (j *judge) conclude() {
+	run := &j.Run
+	if len(j.Plan.Agents) == 0 && !j.connected && !j.declared && len(j.Reflections) == 0 && run.Mode.Instructs() {
+		// An unknown command is instructed only if it starts st's server by itself.
+		run.Asked, run.Mode = run.Mode, evidence.ModePassive
+	}
+	if j.missedInstructions() {
+		run.Asked, run.Mode = run.Mode, evidence.ModePassive
+		j.notice("The agent did not run st's hook, as happens under a policy, so the model got no instructions and the run was passive.")
+	}
+	worst := evidence.VerdictDiscovered
+	for _, f := range j.order {
+		row := j.judgeRow(f, j.tallies[f])
+		j.Matrix = append(j.Matrix, row)
+		if worstFirst(row.Verdict) < worstFirst(worst) {
+			worst = row.Verdict
+		}
+		if row.Fires > 0 && !slices.Contains(run.Skills, row.Skill) {
+			run.Skills = append(run.Skills, row.Skill)
+		}
+	}
+	group := func(row runs.MatrixRow) int {
+		return max(worstFirst(row.Verdict), worstFirst(evidence.VerdictCaptured))
+	}
+	slices.SortStableFunc(j.Matrix, func(a, b runs.MatrixRow) int {
+		return cmp.Or(group(a)-group(b), strings.Compare(a.Skill, b.Skill), strings.Compare(string(b.Kind), string(a.Kind)), strings.Compare(a.File, b.File))
+	})
+	if run.Result == evidence.VerdictRunning {
+		return
+	}
+	silent := j.noteSilences()
+	switch {
+	case run.Result != "":
+	case !worst.Judged() && j.logSpeaks:
+		run.Result = evidence.VerdictNoSkill
+	case !worst.Judged():
+		run.Result = evidence.VerdictUnverified
+	case silent && worst != evidence.VerdictError:
+		run.Result = evidence.VerdictWarning
+	default:
+		run.Result = worst
+	}
+}
+
+// missedInstructions reports whether the model worked without the instructions that only a
+// hook could bring. A policy that st cannot read silences hooks without a word.
+func (j *judge) missedInstructions() bool {
+	return j.Mode.Instructs() && j.Plan.QuietServer && j.Result != evidence.VerdictRunning && !j.declared && !j.hookRan() &&
+		slices.ContainsFunc(j.Events, func(e runs.Event) bool { return e.Kind == runs.EventPrompt })
+}
+
+// noteSilences says once what each source failed to give, and reports whether the model's word is among that.
+func (j *judge) noteSilences() bool {
+	standIn := ", so the log column is n/a."
+	if j.logSpeaks {
+		standIn = "; its hooks stand in for it."
+	}
+	switch {
+	case len(j.Plan.Agents) == 0:
+		j.notice("st cannot read this command's log. If it launches an agent that st knows, name that with --agent.")
+	case j.Log == evidence.LogAbsent:
+		j.notice("The agent's log was not found" + standIn)
+	case j.Log == evidence.LogForeign:
+		j.notice("The agent's log was found but not understood" + standIn)
+	case j.Log == evidence.LogAmbiguous:
+		j.notice("Several sessions worked in this folder, and st cannot tell which was this run's" + standIn)
+	}
+	if j.Primed {
+		j.notice("This run resumed a session in which the model had been asked about its skills, so it is not wholly passive.")
+	}
+	undeclared, unreflected := j.Mode == evidence.ModeFull && !j.declared, j.Mode.Instructs() && len(j.Reflections) == 0
+	switch {
+	case unreflected && !j.connected && !j.declared:
+		j.notice("The agent never connected to st's MCP server, so the model's own account is n/a.")
+	case undeclared && unreflected:
+		j.notice("The model declared nothing and gave no reflection, so both columns are n/a. --reflect asks for one after exit.")
+	case undeclared:
+		j.notice("The model declared nothing, so that column is n/a.")
+	case unreflected:
+		j.notice("The run ended before any reflection, so that column is n/a. --reflect asks for one after exit.")
+	}
+	return undeclared || unreflected
+}
+
+func sight(able, seen, partly bool) runs.Sight {
+	switch {
+	case seen:
+		return runs.Seen
+	case partly:
+		return runs.Partial
+	case able:
+		return runs.Missing
+	}
+	return runs.Blind
+}
+
+func (j *judge) judgeRow(f file, t *tally) runs.MatrixRow {
+	row := runs.MatrixRow{Skill: f.skill.Name, File: f.path(), Name: f.rest, Kind: runs.KindReference, Fires: t.fires, Shared: t.read && !t.sure}
+	if f.main() {
+		row.Kind, row.Name = runs.KindSkill, evidence.SkillFile
+		if row.File != "" {
+			row.Name = path.Base(row.File)
+		}
+	}
+	claimed := t.started || t.finished || t.reflected
+	onlyProbe := !t.logged() && !t.attempted && !claimed
+	row.Probe = runs.Blind
+	if j.Probe != evidence.NoProbe && (!f.main() || !j.OnDisk.Cached) {
+		watched := !j.gaps && (!path.IsAbs(row.File) || evidence.WithinAny(row.File, j.OnDisk.Roots) && !Unwatched(f.rest))
+		row.Probe = sight(watched, t.sure || t.swept && (onlyProbe || t.attempted && !f.main()), t.read)
+	}
+	// A command that failed may yet have read the file; the probe can tell.
+	row.Log = sight(j.logSpeaks, t.logged() || t.attempted && t.sure, t.attempted)
+	// What only a subagent used is not held against the model if subagents got no instructions.
+	asked := !j.Plan.MainThreadOnly || t.inMain || !t.inSubagent
+	row.Declared = sight(asked && j.Mode == evidence.ModeFull && j.declared, t.started && t.finished, t.started || t.finished)
+	row.Reflected = sight(asked && len(j.Reflections) > 0, t.reflected, false)
+
+	var faults []string
+	if row.Probe != runs.Seen && row.Log != runs.Seen {
+		faults = append(faults, j.unobserved(f, &row))
+	}
+	if j.Mode == evidence.ModeFull && row.Declared != runs.Seen && row.Declared != runs.Blind {
+		faults = append(faults, undeclared(t))
+	}
+	if j.Mode.Instructs() && row.Reflected == runs.Missing {
+		faults = append(faults, "No reflection names it; check whether it shaped the work.")
+	}
+	switch {
+	case onlyProbe && (!t.read || row.Probe == runs.Blind && !j.logSpeaks):
+		row.Verdict, row.Advice = evidence.VerdictDiscovered, "Only a discovery sweep opened it."
+	case onlyProbe && row.Shared:
+		row.Verdict, row.Advice = evidence.VerdictUnattributed, "The probe cannot tell whose read it was; check what else was running."
+	case onlyProbe && j.logSpeaks:
+		row.Verdict, row.Advice = evidence.VerdictUnattributed, "Only the probe saw it; check whether a script, an editor or another agent read it."
+	case row.Probe == runs.Blind && row.Log == runs.Blind:
+		row.Verdict, row.Advice = evidence.VerdictUnverified, "There is only the model's word; check why neither probe nor log could see it."
+	case j.Mode == evidence.ModePassive && len(faults) == 0:
+		row.Verdict, row.Advice = evidence.VerdictCaptured, "It was observed; use --mode full to compare that with the model's own account."
+	default:
+		row.Verdict = []evidence.Verdict{evidence.VerdictPass, evidence.VerdictWarning, evidence.VerdictError}[min(len(faults), 2)]
+		row.Advice = strings.Join(faults, " ")
+	}
+	return row
+}
+
+func (j *judge) unobserved(f file, row *runs.MatrixRow) string {
+	refusal, refused := j.refused[f.skill]
+	switch {
+	case row.Log == runs.Partial:
+		return "A command that names it failed or never ended; check whether it was read."
+	case row.Shared:
+		return "The probe cannot tell whose read it was, and the log does not show it; check what else was running."
+	case f.main() && j.unknown[f.skill]:
+		return "The model names it, but the agent has no such skill; check the name."
+	case f.main() && refused:
+		return "The model claims it, but the call was refused (" + refusal + "); run `st why " + wording.ShellWord(f.skill.Name) + "`."
+	case !f.main() && j.Real(row.File) == "":
+		return "The model claims it, but there is no such file; check the path that the skill gives."
+	case j.resumed:
+		return "The model claims it, but this run never loaded it; check the session's earlier turns."
+	case f.main():
+		return "The model claims it, but it was never loaded; check whether it worked from the description alone."
+	}
+	return "The model claims it, but it was never read; check whether the answer really follows it."
+}
+
+func undeclared(t *tally) string {
+	switch {
+	case t.started:
+		return "The model declared its start and no finish; check whether it gave up."
+	case t.finished:
+		return "The model declared its finish and no start; check the timeline for when it began."
+	}
+	return "The model never declared it; check the timeline for what it did next."
+}
+
+// Unwatched reports whether a path within a skill goes through a folder of dependencies
+// or bookkeeping. The probe leaves those out: they can be huge, and hold no instructions.
+func Unwatched(rest string) bool {
+	for name := range strings.SplitSeq(rest, "/") {
+		if name == ".git" || name == "node_modules" || name == "__pycache__" || name == ".venv" {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,123 @@
+package runs
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"example.com/st/evidence"
+)
+
+// Snapshot is the state of a run's project and instruction files as the agent started.
+type Snapshot struct {
+	// Top is the top of the checkout, and is empty outside git. Head is empty before the first commit.
+	Top    string `cbor:"1,keyasint,omitempty" json:"top"`
+	Head   string `cbor:"2,keyasint,omitempty" json:"head"`
+	Branch string `cbor:"3,keyasint,omitempty" json:"branch"`
+	// Changes are the checkout's uncommitted files, of which only path and status are kept.
+	Changes []GitChange       `cbor:"4,keyasint,omitempty" json:"changes"`
+	Files   []InstructionFile `cbor:"5,keyasint,omitempty" json:"files"`
+	// Notices say what the snapshot lacks.
+	Notices []string `cbor:"6,keyasint,omitempty" json:"notices"`
+}
+
+// GitChange is one line of git's status.
+type GitChange struct {
+	Path string `cbor:"1,keyasint" json:"path"`
+	// Status is git's two letters, for the index and the worktree.
+	Status string `cbor:"2,keyasint" json:"status"`
+}
+
+// Commitment is how a file stands with git.
+type Commitment string
+
+// The commitments.
+const (
+	Committed Commitment = "committed"
+	Modified  Commitment = "modified"
+	Untracked Commitment = "untracked"
+	// Unversioned is a file outside the checkout, or one of which git said nothing.
+	Unversioned Commitment = "outside-git"
+)
+
+// InstructionFile is a Markdown file that instructs an agent. Its content is stored once, by hash.
+type InstructionFile struct {
+	Path  string     `cbor:"1,keyasint" json:"path"`
+	State Commitment `cbor:"2,keyasint" json:"state"`
+	Hash  string     `cbor:"3,keyasint" json:"hash"`
+	// Base is the hash of a modified file's content at Head.
+	Base string `cbor:"4,keyasint,omitempty" json:"-"`
+	// Cut is set when only the start of the file was kept.
+	Cut bool `cbor:"5,keyasint,omitempty" json:"cut,omitzero"`
+}
+
+// Contents returns the stored text with a hash.
+type Contents func(hash string) string
+
+// Find returns the file that a person means by an absolute path, or by the end of one.
+func (s *Snapshot) Find(abs, typed string) (*InstructionFile, error) {
+	var matches []string
+	for _, file := range s.Files {
+		if file.Path == abs || file.Path == abs+"/"+evidence.SkillFile {
+			matches = []string{file.Path}
+			break
+		}
+		if strings.HasSuffix(file.Path, "/"+typed) || strings.HasSuffix(file.Path, "/"+typed+"/"+evidence.SkillFile) {
+			matches = append(matches, file.Path)
+		}
+	}
+	switch len(matches) {
+	case 0:
+		return nil, fmt.Errorf("the run kept no file %q; it keeps only Markdown instruction files, which `st show --json` lists", typed)
+	case 1:
+		return &s.Files[slices.IndexFunc(s.Files, func(f InstructionFile) bool { return f.Path == matches[0] })], nil
+	}
+	return nil, fmt.Errorf("%q fits %d files; give more of the path, as in %s", typed, len(matches), matches[0])
+}
+
+// SeenFile is a file as a run saw it.
+type SeenFile struct {
+	InstructionFile
+	Content string     `json:"content"`
+	Lines   []SeenLine `json:"lines"`
+}
+
+// SeenLine is a line of a SeenFile, or one that an uncommitted change had removed.
+type SeenLine struct {
+	// Number is 0 for a removed line.
+	Number      int    `json:"number"`
+	Text        string `json:"text"`
+	Uncommitted bool   `json:"uncommitted"`
+}
+
+// Seen marks the file's uncommitted lines.
+func (f *InstructionFile) Seen(contents Contents) *SeenFile {
+	seen := &SeenFile{InstructionFile: *f, Content: contents(f.Hash)}
+	base := seen.Content
+	if f.State == Modified || f.State == Untracked {
+		base = contents(f.Base)
+	}
+	number := 0
+	add := func(text string, kind udiff.OpKind) {
+		line := SeenLine{Text: strings.TrimSuffix(text, "\n"), Uncommitted: kind != udiff.Equal}
+		if kind != udiff.Delete {
+			number++
+			line.Number = number
+		}
+		seen.Lines = append(seen.Lines, line)
+	}
+	// With the whole file as context there is one hunk, or none if nothing differs.
+	diff, _ := udiff.ToUnifiedDiff("", "", base, udiff.Strings(base, seen.Content), len(base)+1) // the edits are its own
+	if len(diff.Hunks) == 0 {
+		for line := range strings.Lines(seen.Content) {
+			add(line, udiff.Equal)
+		}
+		return seen
+	}
+	for _, line := range diff.Hunks[0].Lines {
+		add(line.Content, line.Kind)
+	}
+	return seen
+}

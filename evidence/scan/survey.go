@@ -1,0 +1,98 @@
+// Package scan holds what a scan found for each agent, on disk and on record. It is the input of the
+// judgements.
+package scan
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/totals"
+)
+
+// Survey is everything known about a machine's skills: the input of every judgement.
+type Survey struct {
+	Window evidence.Window
+	// Dir is the folder that the question is asked from, and Project its root.
+	Dir, Project string
+	// Only is set when the survey covers that project alone.
+	Only   bool
+	Agents []*Account
+	// Searched has the home folder of every agent looked for, found or not.
+	Searched []string
+	// Editions are the versions seen of each skill, oldest first, by Skill.Key.
+	Editions map[string][]Edition
+	// Moves say where the folders that the logs name lie now. They have been applied to the accounts.
+	Moves    evidence.Moves
+	Problems []evidence.Problem
+}
+
+// Account is what one agent has on disk and on record.
+type Account struct {
+	evidence.Inventory
+	// Places has the totals of all its sessions in scope. Logs has only those that the report asked for.
+	Places   []*totals.PlaceTotals
+	Logs     []*evidence.Log
+	Listings map[evidence.ListingID]*evidence.Listing
+	// Understanding is of all its logs, also where the survey covers one project.
+	Understanding totals.Understanding
+	// Unreachable has the skill files and sessions' folders, as the logs name them, that did not answer.
+	Unreachable map[string]bool
+}
+
+// Narrow leaves out the sessions of other projects. A log that was not understood may be any project's.
+func (a *Account) Narrow(project, id string) {
+	elsewhere := func(session *evidence.Log) bool {
+		return session.Project != project && (id == "" || session.ProjectID != id) && (session.InGit || !evidence.Within(session.Dir, project))
+	}
+	a.Places = slices.DeleteFunc(a.Places, func(p *totals.PlaceTotals) bool {
+		return elsewhere(p.Session()) && (p.Dir != "" || len(p.NotUnderstood) == 0)
+	})
+	a.Logs = slices.DeleteFunc(a.Logs, elsewhere)
+}
+
+// Account returns the named agent's account, or nil.
+func (s *Survey) Account(agent string) *Account {
+	for _, account := range s.Agents {
+		if account.Agent == agent {
+			return account
+		}
+	}
+	return nil
+}
+
+// Projects lists the projects that the logs name, the most recently used first.
+func (s *Survey) Projects() []string {
+	last := map[string]time.Time{}
+	for _, account := range s.Agents {
+		for _, place := range account.Places {
+			last[place.Project] = evidence.Later(last[place.Project], place.Latest.Time.Time())
+		}
+	}
+	delete(last, "")
+	return slices.SortedFunc(maps.Keys(last), func(a, b string) int { return last[b].Compare(last[a]) })
+}
+
+// LogsSince returns the logs that were written from the given time on.
+func (s *Survey) LogsSince(from time.Time) []*evidence.Log {
+	var logs []*evidence.Log
+	for _, account := range s.Agents {
+		for _, log := range account.Logs {
+			if !evidence.Later(log.Started, log.Written()).Before(from) {
+				logs = append(logs, log)
+			}
+		}
+	}
+	return logs
+}
+
+// Edition is one version of a skill that st has seen on disk.
+type Edition struct {
+	Version string `cbor:"1,keyasint"`
+	// Since is the file's modification time when st first saw this content.
+	Since       time.Time `cbor:"2,keyasint"`
+	Description string    `cbor:"3,keyasint,omitempty"`
+	// From has the keys that the skill had before it was moved with this content.
+	From []string `cbor:"4,keyasint,omitempty"`
+}

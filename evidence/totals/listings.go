@@ -1,0 +1,143 @@
+package totals
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"example.com/st/evidence"
+)
+
+// ListedTotals counts the sessions that got the same listings.
+type ListedTotals struct {
+	_        struct{} `cbor:",toarray"`
+	Listings []evidence.ListingID
+	Sessions int
+	// First is when the oldest of them began.
+	First evidence.Instant
+}
+
+// EntryTotals counts the sessions whose listings had an entry.
+type EntryTotals struct {
+	_          struct{} `cbor:",toarray"`
+	Name, Path string
+	Bundled    bool
+	// NameOnly of the Sessions never got its description.
+	Sessions, NameOnly int
+	First              evidence.Instant
+}
+
+func (p *PlaceTotals) addListed(listed ListedTotals) {
+	key := func(ids []evidence.ListingID) string {
+		packed, _ := binary.Append(nil, binary.LittleEndian, ids) // ids have a fixed size
+		return string(packed)
+	}
+	if p.listed == nil {
+		p.listed = make(map[string]int, len(p.Listed))
+		for i := range p.Listed {
+			p.listed[key(p.Listed[i].Listings)] = i
+		}
+	}
+	if i, known := p.listed[key(listed.Listings)]; known {
+		p.Listed[i].Sessions, p.Listed[i].First = p.Listed[i].Sessions+listed.Sessions, earliest(p.Listed[i].First, listed.First)
+	} else {
+		p.listed[key(listed.Listings)], p.Listed = len(p.Listed), append(p.Listed, listed)
+	}
+}
+
+// entryCounter adds up entries by their names and files.
+type entryCounter struct {
+	entries []EntryTotals
+	index   map[[2]string]int
+}
+
+func (c *entryCounter) add(entries ...EntryTotals) {
+	if c.index == nil {
+		c.index = map[[2]string]int{}
+	}
+	for _, entry := range entries {
+		key := [2]string{entry.Name, entry.Path}
+		i, known := c.index[key]
+		if !known {
+			c.index[key], c.entries = len(c.entries), append(c.entries, entry)
+			continue
+		}
+		sum := &c.entries[i]
+		sum.Sessions, sum.NameOnly, sum.First = sum.Sessions+entry.Sessions, sum.NameOnly+entry.NameOnly, earliest(sum.First, entry.First)
+		sum.Bundled = sum.Bundled || entry.Bundled
+	}
+}
+
+func (p *PlaceTotals) addEntries(entries []EntryTotals) {
+	if len(entries) > 0 {
+		var counter entryCounter
+		counter.add(p.Entries...)
+		counter.add(entries...)
+		p.Entries = counter.entries
+	}
+}
+
+// ByEntry counts the place's sessions by the entries that they were shown.
+func (p *PlaceTotals) ByEntry(listings map[evidence.ListingID]*evidence.Listing) []EntryTotals {
+	var counter entryCounter
+	counter.add(p.Entries...)
+	for _, listed := range p.Listed {
+		counter.add(listed.entries(listings)...)
+	}
+	return counter.entries
+}
+
+// entries gives each skill of the listings once. A later listing may have it under another path, after an update of its plugin.
+func (l *ListedTotals) entries(listings map[evidence.ListingID]*evidence.Listing) (entries []EntryTotals) {
+	earlier := map[string]int{}
+	for n, id := range l.Listings {
+		if listings[id] == nil {
+			continue
+		}
+		from := len(entries)
+		entries = slices.Grow(entries, len(listings[id].Entries))
+		for _, entry := range listings[id].Entries {
+			i, again := earlier[entry.Name]
+			if !again {
+				i = len(entries)
+				entries = append(entries, EntryTotals{Name: entry.Name, Path: entry.Path, Bundled: entry.Bundled, Sessions: l.Sessions, NameOnly: l.Sessions, First: l.First})
+			}
+			if entry.Description != "" {
+				entries[i].NameOnly = 0
+			}
+		}
+		for i := from; i < len(entries) && n < len(l.Listings)-1; i++ {
+			earlier[entries[i].Name] = i
+		}
+	}
+	return entries
+}
+
+// ListingIDs returns the listings that the totals name, each once.
+func (t *Totals) ListingIDs() (ids []evidence.ListingID) {
+	for _, place := range t.Places {
+		for _, listed := range place.Listed {
+			ids = append(ids, listed.Listings...)
+		}
+		for _, last := range place.LastListings {
+			ids = append(ids, last.Listing)
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// ListingSets counts the distinct sets of listings that Condense would replace.
+func (t *Totals) ListingSets() (n int) {
+	for _, place := range t.Places {
+		n += len(place.Listed)
+	}
+	return n
+}
+
+// Condense counts sessions by entry and no longer by listing. Listings differ a little from one
+// session to the next, so over many sessions there are far fewer entries than listings.
+func (t *Totals) Condense(listings map[evidence.ListingID]*evidence.Listing) {
+	for _, place := range t.Places {
+		place.Entries, place.Listed, place.listed = place.ByEntry(listings), nil, nil
+	}
+}

@@ -1,0 +1,74 @@
+package totals
+
+import (
+	"path"
+	"strings"
+
+	"example.com/st/evidence"
+)
+
+// LogTimes is when a log began and ended.
+type LogTimes struct {
+	_             struct{} `cbor:",toarray"`
+	Key           string
+	Started, Last evidence.Instant
+}
+
+// times goes by the log's records, and by the file's date only where they give no time.
+func times(l *evidence.Log) LogTimes {
+	last := l.Records.Last
+	if last.IsZero() && l.Cursor.Foreign {
+		last = l.Written()
+	}
+	return LogTimes{Key: l.Key, Started: evidence.InstantOf(l.Started), Last: evidence.InstantOf(evidence.Later(last, l.Started))}
+}
+
+func (t LogTimes) inWindow(window evidence.Window) bool {
+	return !t.Last.Time().Before(window.Start()) && window.Knows(earliest(t.Started, t.Last).Time())
+}
+
+// Understanding says how many of an agent's logs in the window were understood. Logs with no conversation are left out.
+type Understanding struct {
+	Recent              int `json:"logs_in_window"`
+	RecentNotUnderstood int `json:"not_understood_in_window"`
+}
+
+// CountUnderstood counts the logs on record, and those that could not be read. A folder or database of logs
+// that could not be listed counts as one recent log. Listed has the keys of the logs that exist now.
+func CountUnderstood(places []*PlaceTotals, unread []evidence.Problem, listed []string, window evidence.Window) Understanding {
+	var u Understanding
+	strange := map[string]bool{}
+	for _, problem := range unread {
+		if problem.Path != "" && (problem.Written.IsZero() || !problem.Written.Before(window.Start())) {
+			strange[problem.Path] = true
+		}
+	}
+	for _, place := range places {
+		u.Recent += place.RecentUnderstood
+		for _, log := range place.NotUnderstood {
+			if log.inWindow(window) {
+				strange[log.Key] = true
+			}
+		}
+	}
+	u.RecentNotUnderstood = len(strange) - packedCopies(strange, listed)
+	u.Recent += u.RecentNotUnderstood
+	return u
+}
+
+// packedCopies counts the strange files that are named like an understood log plus a suffix, such as .gz.
+func packedCopies(strange map[string]bool, listed []string) (n int) {
+	copies := map[string]int{}
+	for key := range strange {
+		copies[strings.TrimSuffix(key, path.Ext(key))]++
+	}
+	for _, key := range listed {
+		if len(copies) > 0 && !strange[key] {
+			n += copies[key]
+		}
+	}
+	return n
+}
+
+// Poor reports whether most logs were not understood, so that a lack of fires proves nothing.
+func (u Understanding) Poor() bool { return 2*u.RecentNotUnderstood > u.Recent }

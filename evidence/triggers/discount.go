@@ -1,0 +1,108 @@
+package triggers
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"example.com/st/evidence"
+)
+
+// Ledger is an agent's own usage counter, by skill name.
+type Ledger = map[string]evidence.Tally
+
+// Discount is what live tests have added to one agent's ledger, which counts a fire even
+// when no log does. It is stored before a test starts, so that it holds if st is killed.
+type Discount struct {
+	Added map[string]Added `cbor:"1,keyasint,omitempty"`
+	// Stints are the tests that have not been seen to end, and Seen is the ledger up to
+	// which their additions are counted.
+	Stints []Stint `cbor:"2,keyasint,omitempty"`
+	Seen   Ledger  `cbor:"3,keyasint,omitempty"`
+}
+
+// Added is what tests did to one entry.
+type Added struct {
+	Count int `cbor:"1,keyasint"`
+	// Stamp is the time that the last test left in the entry, and Before that of the last real use.
+	Stamp  time.Time `cbor:"2,keyasint,omitzero"`
+	Before time.Time `cbor:"3,keyasint,omitzero"`
+}
+
+// Stint is one live test.
+type Stint struct {
+	ID string `cbor:"1,keyasint"`
+	// Until is when it must have ended, and Launches how often it starts the agent.
+	Until    time.Time `cbor:"2,keyasint"`
+	Launches int       `cbor:"3,keyasint"`
+}
+
+// Begin notes the ledger before a test.
+func (d *Discount) Begin(ledger Ledger, stint Stint) {
+	d.count(ledger)
+	d.Seen, d.Stints = maps.Clone(ledger), append(d.Stints, stint)
+}
+
+// End counts what the ledger has gained, and closes the named test and any that are overdue.
+func (d *Discount) End(ledger Ledger, id string, now time.Time) {
+	d.count(ledger)
+	d.Stints = slices.DeleteFunc(d.Stints, func(s Stint) bool { return s.ID == id || now.After(s.Until) })
+	if len(d.Stints) == 0 {
+		d.Seen = nil
+	}
+}
+
+// Overdue reports whether a test was killed before it could end.
+func (d *Discount) Overdue(now time.Time) bool {
+	return slices.ContainsFunc(d.Stints, func(s Stint) bool { return now.After(s.Until) })
+}
+
+func (d *Discount) count(ledger Ledger) {
+	var until time.Time
+	most := 0
+	for _, stint := range d.Stints {
+		most += stint.Launches
+		if stint.Until.After(until) {
+			until = stint.Until
+		}
+	}
+	for name, tally := range ledger {
+		seen := d.Seen[name]
+		gain, stamp := tally.Count-seen.Count, tally.Last
+		if stamp.After(until) {
+			// The last fire came after every test, so it was real.
+			gain, stamp = gain-1, until
+		}
+		if gain = min(gain, most); gain <= 0 {
+			continue
+		}
+		if d.Added == nil {
+			d.Added = map[string]Added{}
+		}
+		if d.Seen == nil {
+			d.Seen = Ledger{}
+		}
+		added := d.Added[name]
+		d.Added[name], d.Seen[name] = Added{Count: added.Count + gain, Stamp: stamp, Before: added.undo(seen).Last}, tally
+	}
+}
+
+func (a Added) undo(tally evidence.Tally) evidence.Tally {
+	if tally.Last.After(a.Stamp) {
+		// A real fire has followed, even if the ledger was reset in between.
+		return evidence.Tally{Count: max(1, tally.Count-a.Count), Last: tally.Last}
+	}
+	return evidence.Tally{Count: max(0, tally.Count-a.Count), Last: a.Before}
+}
+
+// Apply returns the ledger as it would be had no test run.
+func (d *Discount) Apply(ledger Ledger) Ledger {
+	d.count(ledger)
+	untested := make(Ledger, len(ledger))
+	for name, tally := range ledger {
+		if tally = d.Added[name].undo(tally); tally.Count > 0 {
+			untested[name] = tally
+		}
+	}
+	return untested
+}

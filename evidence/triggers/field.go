@@ -1,0 +1,199 @@
+package triggers
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/rank"
+	"example.com/st/evidence/scan"
+)
+
+// Field is the skills that one agent's model chooses among in one folder, each with only
+// the words that its listing shows.
+type Field struct {
+	Agent string
+	// Dir is the folder.
+	Dir string
+
+	skills []*evidence.Skill
+	docs   []rank.Document
+	names  rank.Names
+	index  *rank.Index
+}
+
+// NewField makes a field of skills that are listed in full.
+func NewField(dir string, skills []*evidence.Skill) *Field {
+	f := &Field{Dir: dir}
+	for _, skill := range skills {
+		f.add(skill, skill.Description)
+	}
+	return f.indexed()
+}
+
+func (f *Field) add(skill *evidence.Skill, shown string) {
+	f.skills, f.docs = append(f.skills, skill), append(f.docs, rank.Document{Name: skill.Name, Description: shown})
+}
+
+func (f *Field) indexed() *Field {
+	f.names, f.index = rank.NamesOf(f.docs), rank.New(f.docs)
+	return f
+}
+
+// place returns where a skill is in the field, or -1.
+func (f *Field) place(skill *evidence.Skill) int {
+	return slices.IndexFunc(f.skills, func(s *evidence.Skill) bool { return s.Path == skill.Path && s.Name == skill.Name })
+}
+
+// Fields finds the field of any skill of a survey, building each once.
+type Fields struct {
+	survey *scan.Survey
+	health *health.Health
+	built  map[[2]string]*Field
+}
+
+// NewFields starts with none built.
+func NewFields(survey *scan.Survey, health *health.Health) *Fields {
+	return &Fields{survey, health, map[[2]string]*Field{}}
+}
+
+// Of returns the field in which a skill competes: here, or for another project's skill in that project.
+func (all *Fields) Of(skill *evidence.Skill) *Field {
+	where := &evidence.Log{Dir: all.survey.Dir, Project: all.survey.Project}
+	if skill.Project != "" && !skill.Reaches(where) {
+		where.Dir, where.Project = skill.Dir, skill.Project
+		if skill.Dir == "" {
+			where.Dir = skill.Project
+		}
+	}
+	key := [2]string{skill.Agent, where.Dir}
+	if all.built[key] == nil {
+		all.built[key] = all.build(all.survey.Account(skill.Agent), where)
+	}
+	return all.built[key]
+}
+
+func (all *Fields) build(account *scan.Account, where *evidence.Log) *Field {
+	f := &Field{Agent: account.Agent, Dir: where.Dir}
+	sessions := health.NewSessions(account, health.NewResolver(&account.Inventory), all.survey.Window)
+	for _, c := range contenders(account, all.health) {
+		switch {
+		case c.skill == nil:
+			f.add(&c.row.Skill, c.row.Description)
+		case !c.skill.Loads() || c.skill.Has(evidence.Unlisted) || !c.skill.Reaches(where):
+		case c.skill.Has(evidence.Conditional):
+			f.add(&c.row.Skill, c.skill.Description)
+		default:
+			if entry, _ := sessions.Current(c.skill); entry != nil {
+				f.add(&c.row.Skill, entry.Description)
+			} else if c.skill.Entry != "" {
+				f.add(&c.row.Skill, listedPart(c.skill))
+			}
+		}
+	}
+	return f.indexed()
+}
+
+// listedPart is as much of the description as the predicted entry holds. Agents escape
+// and space their entries differently, so only the words are compared.
+func listedPart(skill *evidence.Skill) string {
+	if strings.Contains(skill.Entry, skill.Description) {
+		return skill.Description
+	}
+	plain := strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">", "&quot;", `"`, "&apos;", "'").Replace(skill.Entry)
+	entry, words := strings.Join(strings.Fields(plain), " "), strings.Fields(skill.Description)
+	kept := sort.Search(len(words), func(n int) bool { return !strings.Contains(entry, strings.Join(words[:n+1], " ")) })
+	return strings.Join(words[:kept], " ")
+}
+
+// Listed says how much of a skill its model is shown.
+type Listed string
+
+// The ways to be listed.
+const (
+	InFull     Listed = "in-full"
+	CutShort   Listed = "cut-short"
+	ByNameOnly Listed = "name-only"
+	NotListed  Listed = "not-listed"
+)
+
+// Listed says how the field holds a skill.
+func (f *Field) Listed(skill *evidence.Skill) Listed {
+	i := f.place(skill)
+	switch {
+	case i < 0:
+		return NotListed
+	case len(strings.Fields(f.docs[i].Description)) >= len(strings.Fields(skill.Description)):
+		return InFull
+	case f.docs[i].Description == "":
+		return ByNameOnly
+	}
+	return CutShort
+}
+
+// Standing is where a skill comes for one prompt, among the skills listed beside it.
+type Standing struct {
+	Skill  string `json:"skill"`
+	Agent  string `json:"agent"`
+	Listed Listed `json:"listed"`
+	// Rank counts from 1 among Of skills. It is 0 when the listing shares no word with the prompt.
+	Rank  int      `json:"rank"`
+	Of    int      `json:"of"`
+	Score float64  `json:"score"`
+	Words []string `json:"words"`
+	// Picked is set when it comes first, and with enough in common.
+	Picked bool `json:"picked"`
+	// Rival is the skill that comes first, if that is another with enough in common.
+	Rival      string   `json:"rival"`
+	RivalScore float64  `json:"rival_score"`
+	RivalWords []string `json:"rival_words"`
+}
+
+// Standing ranks the field for a prompt.
+func (f *Field) Standing(skill *evidence.Skill, prompt string) Standing {
+	s := Standing{Skill: skill.Name, Agent: f.Agent, Listed: f.Listed(skill), Of: len(f.skills)}
+	own := f.place(skill)
+	for i, m := range f.index.Rank(prompt) {
+		if m.Doc == own {
+			s.Rank, s.Score, s.Words, s.Picked = i+1, rounded(m.Score), f.index.Shared(prompt, own), i == 0 && m.Plausible
+		} else if i == 0 && m.Plausible {
+			s.Rival, s.RivalScore, s.RivalWords = f.skills[m.Doc].Name, rounded(m.Score), f.index.Shared(prompt, m.Doc)
+		}
+	}
+	return s
+}
+
+// Predict tries each of a test's prompts on the ranker.
+func (f *Field) Predict(test *Test) {
+	own := f.place(test.Subject)
+	for i := range test.Prompts {
+		attempt := &test.Prompts[i]
+		switch best := f.index.Best(attempt.Query, nil); {
+		case !best.Plausible:
+		case best.Doc == own:
+			attempt.Fired = true
+		default:
+			attempt.Rival = f.skills[best.Doc].Name
+		}
+	}
+}
+
+// identify returns the listed skill that an agent means by a file's real path or else by a name, or nil.
+func (f *Field) identify(name, realPath string) *evidence.Skill {
+	var aliased *evidence.Skill
+	for _, skill := range f.skills {
+		switch {
+		case realPath != "":
+			if skill.RealPath == realPath {
+				return skill
+			}
+		case skill.Name == name:
+			return skill
+		case aliased == nil && (slices.Contains(skill.Aliases, name) || evidence.BareName(skill.Name) == name):
+			aliased = skill
+		}
+	}
+	return aliased
+}

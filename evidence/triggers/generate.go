@@ -1,0 +1,123 @@
+package triggers
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/rank"
+)
+
+// everyday are requests that no skill should answer.
+var everyday = []string{"What is 17 times 23?", "Which river flows through Vienna?", "Thanks, that is all for now."}
+
+// Generate makes up to n prompts that should fire a skill and up to n that should not.
+// The same skills always give the same prompts.
+func (f *Field) Generate(skill *evidence.Skill, bodies Bodies, n int) []Prompt {
+	var prompts []Prompt
+	add := func(query string, should bool, origin Origin) {
+		if !slices.ContainsFunc(prompts, func(p Prompt) bool { return strings.EqualFold(p.Query, query) }) {
+			prompts = append(prompts, Prompt{query, should, origin})
+		}
+	}
+	wanted, refused := f.topics(skill, bodies)
+	for round := range askings {
+		for i, t := range wanted {
+			if len(prompts) < n {
+				add(t.ask(round, i), true, t.origin)
+			}
+		}
+	}
+	limit := len(prompts) + n
+	nearMisses := limit - min(n/4, len(everyday))
+	for i, t := range refused[:min(len(refused), n/3)] {
+		add(t.ask(0, i), false, FromRefusal)
+	}
+	for i, t := range f.rivalTopics(skill, n) {
+		if len(prompts) < nearMisses {
+			add(t.ask(0, i), false, FromRival)
+		}
+	}
+	for _, query := range everyday {
+		if len(prompts) < limit {
+			add(query, false, FromEveryday)
+		}
+	}
+	return prompts
+}
+
+// topics returns what a skill says it is for, and what it says it is not for. The body's
+// occasions alternate with the description's: the model never sees them before it chooses,
+// so they show whether the description covers the skill's purpose.
+func (f *Field) topics(skill *evidence.Skill, bodies Bodies) (wanted, refused []topic) {
+	var described, occasions, opening []topic
+	rank.Passages(bodies.document(skill), f.names, func(part rank.Part, text string) {
+		if strings.HasPrefix(text, "#") || strings.HasPrefix(text, "|") || strings.HasSuffix(text, ":") {
+			return
+		}
+		switch part {
+		case rank.PartDescription:
+			described = append(described, topicsIn(text, FromDescription)...)
+		case rank.PartOccasion:
+			// Other lines there set a scene, or are half of a wrapped sentence.
+			if task, listed := strings.CutPrefix(strings.Replace(text, "* ", "- ", 1), "- "); listed && !strings.HasPrefix(task, "Before") && !strings.HasPrefix(task, "After") {
+				occasions = append(occasions, slices.DeleteFunc(topicsIn(task, FromBody), func(t topic) bool { return t.form == formThing })...)
+			}
+		case rank.PartOpening:
+			opening = append(opening, topicsIn(text, FromBody)...)
+		case rank.PartRefusal:
+			if strings.HasPrefix(text, "- ") || strings.Contains(skill.Description, text) {
+				refused = append(refused, refusedIn(text)...)
+			}
+		case rank.PartName, rank.PartBody:
+		}
+	})
+	wanted = slices.DeleteFunc(alternate(described, occasions), func(t topic) bool { return t.form == formThing && len(strings.Fields(t.text)) < leastWords })
+	if len(wanted) == 0 {
+		wanted = opening[:min(len(opening), 1)]
+	}
+	if len(wanted) == 0 {
+		wanted = []topic{{text: strings.NewReplacer("-", " ", "_", " ").Replace(evidence.BareName(skill.Name)), form: formThing, origin: FromDescription}}
+	}
+	return wanted, refused
+}
+
+// rivalTopics takes turns among the descriptions of the skills most like this one.
+func (f *Field) rivalTopics(skill *evidence.Skill, most int) []topic {
+	var lists [][]topic
+	for _, rival := range f.Nearest(skill, (most+1)/2) {
+		wanted, _ := f.topics(rival, nil)
+		lists = append(lists, wanted)
+	}
+	return alternate(lists...)
+}
+
+// Nearest returns up to n other skills of the field, those most like the given one first.
+func (f *Field) Nearest(skill *evidence.Skill, n int) []*evidence.Skill {
+	var nearest []*evidence.Skill
+	add := func(other *evidence.Skill) {
+		if len(nearest) < n && evidence.BareName(other.Name) != evidence.BareName(skill.Name) && !slices.Contains(nearest, other) {
+			nearest = append(nearest, other)
+		}
+	}
+	for _, m := range f.index.Rank(skill.Name + " " + skill.Description) {
+		add(f.skills[m.Doc])
+	}
+	for _, other := range f.skills {
+		add(other)
+	}
+	return nearest
+}
+
+func alternate(lists ...[]topic) []topic {
+	var all []topic
+	for i, more := 0, true; more; i++ {
+		more = false
+		for _, list := range lists {
+			if i < len(list) {
+				all, more = append(all, list[i]), true
+			}
+		}
+	}
+	return all
+}

@@ -1,0 +1,73 @@
+// Package triggers owns the judgements that involve prompts: which skill fits one, which
+// past turns missed a skill, and how a skill does on a set of test prompts. It does no I/O.
+package triggers
+
+import (
+	"math"
+	"slices"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/rank"
+)
+
+// Bodies holds the text after the frontmatter of each skill file, by path.
+type Bodies map[string]string
+
+func (b Bodies) document(skill *evidence.Skill) rank.Document {
+	return rank.Document{Name: skill.Name, Description: skill.Description, Body: b[skill.Path]}
+}
+
+// Ranking is every installed skill, by how well it fits one prompt.
+type Ranking struct {
+	Matches  []Match            `json:"matches"`
+	Problems []evidence.Problem `json:"problems"`
+}
+
+// Match is one skill file's place in a ranking.
+type Match struct {
+	Name  string  `json:"name"`
+	Score float64 `json:"score"`
+	// Fits is set when the score is high enough for a lead.
+	Fits bool `json:"fits"`
+	// Words are those of the prompt that the skill has too.
+	Words  []string        `json:"words"`
+	Agents []string        `json:"agents"`
+	Path   string          `json:"path"`
+	Status health.Status   `json:"status"`
+	Skill  *evidence.Skill `json:"-"`
+}
+
+// explained is how many matches get their shared words.
+const explained = 50
+
+// RankInstalled ranks the skills that some agent loads, or would if it were switched on.
+func RankInstalled(report *health.Health, bodies Bodies, prompt string) *Ranking {
+	installed := slices.DeleteFunc(slices.Clone(report.Skills), func(v *health.Vitals) bool {
+		return v.Status == health.StatusOrphan || v.Status == health.StatusBroken || v.Status == health.StatusShadowed
+	})
+	folders := health.Folders(installed, false)
+	docs, matches := make([]rank.Document, len(folders)), make([]Match, len(folders))
+	for i, folder := range folders {
+		v := folder[0]
+		docs[i], matches[i] = bodies.document(&v.Skill), Match{Name: v.Name, Path: v.Path, Status: v.Status, Skill: &v.Skill}
+		for _, v := range folder {
+			matches[i].Agents = append(matches[i].Agents, v.Agent)
+		}
+	}
+	index := rank.New(docs)
+	ranking := &Ranking{Problems: report.Problems}
+	for place, m := range index.Rank(prompt) {
+		match := &matches[m.Doc]
+		match.Score, match.Fits = rounded(m.Score), m.Fits
+		if place < explained {
+			match.Words = index.Shared(prompt, m.Doc)
+		}
+		ranking.Matches = append(ranking.Matches, *match)
+	}
+	ranking.Matches = append(ranking.Matches, slices.DeleteFunc(matches, func(m Match) bool { return m.Score > 0 })...)
+	return ranking
+}
+
+// rounded keeps three decimals, and keeps a score above zero there.
+func rounded(score float64) float64 { return math.Ceil(score*1000) / 1000 }

@@ -1,0 +1,95 @@
+package triggers
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"slices"
+	"time"
+)
+
+// Record is what is kept of a test: no prompt, only a hash of each.
+type Record struct {
+	Version string    `cbor:"1,keyasint,omitempty"`
+	Time    time.Time `cbor:"2,keyasint"`
+	Marks   []Mark    `cbor:"3,keyasint"`
+}
+
+// Mark is one prompt's outcome on record.
+type Mark struct {
+	_             struct{} `cbor:",toarray"`
+	Hash          uint64
+	Should, Fired bool
+}
+
+func (a *Attempt) mark() Mark {
+	sum := sha256.Sum256([]byte(a.Query))
+	return Mark{Hash: binary.BigEndian.Uint64(sum[:]), Should: a.ShouldTrigger, Fired: a.Fired}
+}
+
+func (r Record) score() (s Score) {
+	for _, mark := range r.Marks {
+		total, fired := &s.ShouldNotFire, &s.FalseFires
+		if mark.Should {
+			total, fired = &s.ShouldFire, &s.Fired
+		}
+		*total++
+		if mark.Fired {
+			*fired++
+		}
+	}
+	if s.ShouldFire > 0 {
+		s.Recall = new(float64(s.Fired) / float64(s.ShouldFire))
+	}
+	return s
+}
+
+// Series names the tests that can be compared with this one: those of the same skill by
+// the same judge, which is the ranker or an agent's model.
+func (t *Test) Series(judge string) string {
+	if t.Agent == "" {
+		return t.Path + "\x00" + judge
+	}
+	return t.Subject.Key() + "\x00" + judge
+}
+
+// keptVersions is how many versions of a skill keep their last test.
+const keptVersions = 20
+
+// Conclude scores the test and compares it with its series, oldest first. It returns the
+// series to keep, which has the last test of each version.
+func (t *Test) Conclude(series []Record, now time.Time) []Record {
+	record := Record{Version: t.Version, Time: now}
+	for i := range t.Prompts {
+		if t.Prompts[i].Error == "" {
+			record.Marks = append(record.Marks, t.Prompts[i].mark())
+		}
+	}
+	t.Score, t.Errors = record.score(), len(t.Prompts)-len(record.Marks)
+	if len(record.Marks) == 0 {
+		return series
+	}
+	if last := len(series) - 1; last >= 0 {
+		// A mere repeat still shows what the last edit did.
+		if last > 0 && series[last].Version == t.Version && slices.Equal(series[last].Marks, record.Marks) {
+			last--
+		}
+		t.compare(series[last], record)
+	}
+	series = append(slices.DeleteFunc(slices.Clone(series), func(r Record) bool { return r.Version == t.Version }), record)
+	return series[max(0, len(series)-keptVersions):]
+}
+
+func (t *Test) compare(before, now Record) {
+	fired := make(map[uint64]bool, len(before.Marks))
+	for _, mark := range before.Marks {
+		fired[mark.Hash] = mark.Fired
+	}
+	t.Previous = &Previous{Version: before.Version, Time: before.Time, Score: before.score(), SamePrompts: len(before.Marks) == len(now.Marks)}
+	for i := range t.Prompts {
+		if attempt := &t.Prompts[i]; attempt.Error == "" {
+			was, tried := fired[attempt.mark().Hash]
+			attempt.Flipped = tried && was != attempt.Fired
+			t.Previous.SamePrompts = t.Previous.SamePrompts && tried
+		}
+	}
+}

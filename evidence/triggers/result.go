@@ -1,0 +1,188 @@
+package triggers
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/health"
+)
+
+// Results is all that one `st test` found.
+type Results struct {
+	Live  bool    `json:"live"`
+	Tests []*Test `json:"tests"`
+	// Skipped are the skills that no prompt can fire.
+	Skipped []Skipped `json:"skipped"`
+	// Passed is false when a gate failed, or a test has no prompt that ran.
+	Passed   bool               `json:"passed"`
+	Problems []evidence.Problem `json:"problems"`
+}
+
+// Skipped is a skill that was not tested.
+type Skipped struct {
+	Skill  string `json:"skill"`
+	Agent  string `json:"agent"`
+	Reason string `json:"reason"`
+}
+
+// Test is how one skill did on a set of prompts with one agent.
+type Test struct {
+	Skill   string `json:"skill"`
+	Agent   string `json:"agent"`
+	Path    string `json:"path"`
+	Version string `json:"version"`
+	Listed  Listed `json:"listed"`
+	// File is where the prompts came from; empty if they were generated.
+	File string `json:"file"`
+	Score
+	// Errors counts the prompts that have no outcome.
+	Errors  int       `json:"errors"`
+	Prompts []Attempt `json:"prompts"`
+	// Previous is the test to compare with, if any.
+	Previous *Previous `json:"previous"`
+	// Failures say why the test did not pass.
+	Failures []string `json:"failures"`
+
+	Subject *evidence.Skill `json:"-"`
+	Field   *Field          `json:"-"`
+}
+
+// Score counts the prompts that have an outcome.
+type Score struct {
+	// Fired is how many of the ShouldFire prompts fired the skill, and Recall that as a share.
+	Fired      int      `json:"fired"`
+	ShouldFire int      `json:"should_fire"`
+	Recall     *float64 `json:"recall"`
+	// FalseFires is how many of the ShouldNotFire prompts did.
+	FalseFires    int `json:"false_fires"`
+	ShouldNotFire int `json:"should_not_fire"`
+}
+
+// Attempt is one prompt's outcome.
+type Attempt struct {
+	Prompt
+	Fired bool `json:"fired"`
+	// Rival is another skill that was picked.
+	Rival string `json:"rival"`
+	// Error is why there is no outcome. Such a prompt is neither a hit nor a miss.
+	Error string `json:"error"`
+	// Flipped is set when the previous test had the other outcome.
+	Flipped bool `json:"flipped"`
+}
+
+// Wrong reports whether the outcome is not the one expected.
+func (a *Attempt) Wrong() bool { return a.Error == "" && a.Fired != a.ShouldTrigger }
+
+// Previous is an earlier test of the same skill.
+type Previous struct {
+	Version string    `json:"version"`
+	Time    time.Time `json:"time"`
+	Score
+	// SamePrompts is false when the two scores are not of the same prompts.
+	SamePrompts bool `json:"same_prompts"`
+}
+
+// Subjects returns the skills that a name means, those of this project if it has any. With
+// no name it returns all that a session here could have, except those that ship with an agent.
+func Subjects(report *health.Health, name string) ([]*health.Vitals, error) {
+	elsewhere := func(v *health.Vitals) bool {
+		return v.Status == health.StatusOrphan || v.Project != "" && !evidence.Within(report.Project, v.Project)
+	}
+	if name == "" {
+		skills := slices.DeleteFunc(slices.Clone(report.Skills), func(v *health.Vitals) bool { return elsewhere(v) || v.Source == evidence.SourceBundled })
+		health.SortVitals(skills, health.ByName)
+		return skills, nil
+	}
+	named, err := report.Named(name)
+	if here := slices.DeleteFunc(slices.Clone(named), elsewhere); len(here) > 0 {
+		return here, nil
+	}
+	return named, err
+}
+
+// Obstacle says why no prompt can make the model load a skill, or is empty.
+func (f *Field) Obstacle(skill *evidence.Skill) string {
+	listed := f.place(skill) >= 0
+	if o := skill.Obstacle(evidence.Rejected, evidence.Shadowed, evidence.Disabled, evidence.Unlisted, evidence.Refused); o != nil && (!listed || o.Effect == evidence.Refused) {
+		return o.Evidence
+	}
+	if !listed {
+		return "It is not in the listing here."
+	}
+	return ""
+}
+
+// NewTest sets prompts up to be tried. File is where they came from, if anywhere.
+func (f *Field) NewTest(skill *evidence.Skill, file string, prompts []Prompt) *Test {
+	test := &Test{Skill: skill.Name, Agent: f.Agent, Path: skill.Path, Version: skill.Version, Listed: f.Listed(skill), File: file, Subject: skill, Field: f}
+	for _, prompt := range prompts {
+		test.Prompts = append(test.Prompts, Attempt{Prompt: prompt})
+	}
+	return test
+}
+
+// Patience is how many tool calls a model may make without loading the skill before the
+// prompt counts as not having fired it. Models often look around, or load another skill, first.
+const Patience = 5
+
+// Screen gives an error to each prompt that an agent would take for a command, and returns how many others there are.
+func (t *Test) Screen() (triable int) {
+	for i := range t.Prompts {
+		attempt := &t.Prompts[i]
+		words := strings.FieldsFunc(attempt.Query, func(r rune) bool { return strings.ContainsRune(" \n\t,.;?!`[]()", r) })
+		if isCommand(attempt.Query) || slices.Contains(words, "$"+t.Skill) {
+			attempt.Error = "it is a command, which leaves the model no choice"
+		} else {
+			triable++
+		}
+	}
+	return triable
+}
+
+// Loaded notes that the model loaded a skill, known by its name and perhaps its file's real path.
+func (t *Test) Loaded(attempt *Attempt, name, realPath string) {
+	skill := t.Field.identify(name, realPath)
+	if skill != nil {
+		name = skill.Name
+	}
+	if skill != nil && skill.Path == t.Path && name == t.Skill {
+		attempt.Fired = true
+	} else if attempt.Rival == "" {
+		attempt.Rival = name
+	}
+}
+
+// Judge holds each concluded test against the gate.
+func (r *Results) Judge(gate Gate) {
+	r.Passed = true
+	for _, t := range r.Tests {
+		t.Failures = gate.failures(t)
+		r.Passed = r.Passed && len(t.Failures) == 0
+	}
+}
+
+func (g Gate) failures(t *Test) (failures []string) {
+	if t.Errors == len(t.Prompts) {
+		return []string{"no prompt has an outcome"}
+	}
+	switch {
+	case g.MinRecall == nil:
+	case t.Recall == nil:
+		failures = append(failures, "recall is unknown, as no should-fire prompt has an outcome")
+	case *t.Recall < *g.MinRecall:
+		failures = append(failures, fmt.Sprintf("recall %d/%d is below %.4g%%", t.Fired, t.ShouldFire, 100**g.MinRecall))
+	}
+	switch {
+	case g.MaxFalse == nil && g.MaxFalseShare == nil:
+	case t.ShouldNotFire == 0 && slices.ContainsFunc(t.Prompts, func(a Attempt) bool { return !a.ShouldTrigger }):
+		failures = append(failures, "false fires are unknown, as no should-not prompt has an outcome")
+	case g.MaxFalse != nil && t.FalseFires > *g.MaxFalse:
+		failures = append(failures, fmt.Sprintf("false fires %d/%d are more than %d", t.FalseFires, t.ShouldNotFire, *g.MaxFalse))
+	case g.MaxFalseShare != nil && float64(t.FalseFires)/float64(max(1, t.ShouldNotFire)) > *g.MaxFalseShare:
+		failures = append(failures, fmt.Sprintf("false fires %d/%d are more than %.4g%%", t.FalseFires, t.ShouldNotFire, 100**g.MaxFalseShare))
+	}
+	return failures
+}

@@ -1,0 +1,32 @@
+package wording
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"example.com/st/evidence"
+)
+
+// Nearest returns the candidate that word is most likely a slip for, or "" if none is close.
+func Nearest(word string, candidates []string) string {
+	word = strings.ToLower(word)
+	nearest, least := "", max(2, len(word)/3)+1
+	for _, candidate := range candidates {
+		lower := strings.ToLower(candidate)
+		distance := min(levenshtein.ComputeDistance(word, lower), levenshtein.ComputeDistance(word, evidence.BareName(lower)))
+		if distance < least && distance < len(word) {
+			nearest, least = candidate, distance
+		}
+	}
+	return nearest
+}
+
+// NoneNamed is the error for a name that no such thing has. It suggests the nearest known one, or else gives the hint.
+func NoneNamed(thing, name string, known []string, hint string) error {
+	if nearest := Nearest(name, known); nearest != "" {
+		hint = fmt.Sprintf("did you mean %q?", nearest)
+	}
+	return fmt.Errorf("no %s is named %q; %s", thing, name, hint)
+}
