@@ -10,13 +10,13 @@ import (
 type Installer interface {
 	Agent
 	// Register plans to leave the settings with just what is wanted of st, be that more or less than they have.
-	Register(desk *edit.Desk, want Wanted) error
+	Register(editor *edit.Editor, want InstallOptions) error
 	// Registration says what the settings have of st, for a session that starts in dir.
 	Registration(dir string) (Registration, error)
 }
 
-// Wanted is what `st install` registers.
-type Wanted struct {
+// InstallOptions is what `st install` registers.
+type InstallOptions struct {
 	// Program is st's absolute path.
 	Program string
 	// Present asks for the MCP server and the hook that saves history, and Tools for the hook on every tool call too.

@@ -11,5 +11,5 @@ import (
 type Scheduler interface {
 	// Jobs returns every job, and at least the runs that began or ended since the given
 	// time or still go on. A job that only its runs name is Removed.
-	Jobs(since time.Time) (schedule.Timetable, []evidence.Problem)
+	Jobs(since time.Time) (schedule.JobHistory, []evidence.Problem)
 }

@@ -11,17 +11,17 @@ import (
 type Switcher interface {
 	Agent
 	// SwitchOff plans to keep a skill from model and user alike. It does nothing if a switch does so already.
-	SwitchOff(desk *edit.Desk, skill *evidence.Skill, here workdir.Place) error
-	// SwitchBack plans to take back what SwitchOff did to one file.
-	SwitchBack(desk *edit.Desk, skill *evidence.Skill, file string)
+	SwitchOff(editor *edit.Editor, skill *evidence.Skill, here workdir.Place) error
+	// UndoSwitchOff plans to take back what SwitchOff did to one file.
+	UndoSwitchOff(editor *edit.Editor, skill *evidence.Skill, file string)
 	// SwitchOn plans to lift the switches that someone else set for the skill.
-	SwitchOn(desk *edit.Desk, skill *evidence.Skill, here workdir.Place) error
-	// Takes reports whether the switch of one skill also works on another.
-	Takes(skill, other *evidence.Skill) bool
+	SwitchOn(editor *edit.Editor, skill *evidence.Skill, here workdir.Place) error
+	// Affects reports whether the switch of one skill also works on another.
+	Affects(skill, other *evidence.Skill) bool
 }
 
-// Bundler is a Switcher that can switch a plugin's skills only with all else that the plugin brings.
-type Bundler interface {
-	// Besides names what goes with a skill's switch other than skills, such as "hooks".
-	Besides(skill *evidence.Skill) []string
+// PluginSwitcher is a Switcher that can switch a plugin's skills only with all else that the plugin brings.
+type PluginSwitcher interface {
+	// AlsoSwitched names what goes with a skill's switch other than skills, such as "hooks".
+	AlsoSwitched(skill *evidence.Skill) []string
 }

@@ -21,9 +21,9 @@ const (
 // Tracer is an agent whose runs st can trace live.
 type Tracer interface {
 	Agent
-	// Passes reports whether the arguments start no session (a subcommand, help), so
+	// StartsNoSession reports whether the arguments start no session (a subcommand, help), so
 	// that the program is run untouched and nothing is recorded.
-	Passes(args []string) bool
+	StartsNoSession(args []string) bool
 	// Instrument says how to start the agent. It is on the path of every launch, so it
 	// must be quick. After an error the agent starts as the user typed it.
 	Instrument(launch *Launch) (Instrumentation, error)
@@ -37,16 +37,16 @@ type Tracer interface {
 	// a run whose mode instructs the model.
 	AnswerHook(hook Hook, instructions string) string
 
-	// RunLogs lists the logs of the trail's sessions and their subagents, without going
-	// through the whole history. For a trail with no session it lists the logs that may be
+	// RunLogs lists the logs of the run's sessions and their subagents, without going
+	// through the whole history. For a run with no session it lists the logs that may be
 	// the run's: st keeps those of a sole session that worked in that folder at that time.
 	// Either way st takes from them only what happened after the run started.
-	RunLogs(trail Trail) []RunLog
+	RunLogs(sessions RunSessions) []RunLog
 }
 
 // Reflector is a Tracer that can be asked for a reflection after it has exited.
 type Reflector interface {
-	Asker
+	HeadlessAgent
 	// Reflect says how to put a question, on standard input, to a copy of the session. The copy
 	// has the tools that the session had in launch.Mode, so that its prompt cache holds. It
 	// runs none of the user's hooks, changes no file, and leaves no session. Model is the one
@@ -75,9 +75,9 @@ type Launch struct {
 	Run, Store string
 	// Instructions is what the mode tells the model; empty in passive_only.
 	Instructions string
-	// Ask returns what Program prints for arguments such as --version or --help, or
+	// Output returns what Program prints for arguments such as --version or --help, or
 	// nothing if it fails. The answer is remembered until the program's file changes.
-	Ask func(args ...string) string
+	Output func(args ...string) string
 	// Try runs the agent unseen and with no input, and returns its standard error and whether
 	// it failed. For a wrapper script it runs the agent that is on the PATH.
 	Try func(call Invocation) (complaint string, failed bool)
@@ -115,16 +115,16 @@ type Instrumentation struct {
 	Fallback []string
 }
 
-// Trail is what a run knows of where its logs are.
-type Trail struct {
+// RunSessions is what a run knows of where its logs are.
+type RunSessions struct {
 	Dir     string
 	Started time.Time
 	// Sessions has each distinct pair of session and log that a hook or the launch named.
-	Sessions []TrailSession
+	Sessions []RunSession
 }
 
-// TrailSession is a session that a run worked in.
-type TrailSession struct {
+// RunSession is a session that a run worked in.
+type RunSession struct {
 	ID string
 	// Log is empty if no hook named it. Size is that file's when a hook first did.
 	Log  string

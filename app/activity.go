@@ -13,22 +13,22 @@ import (
 
 // activity joins a survey's fires with the self-reports. With since set it knows only the runs from then on.
 func (c *console) activity(survey *scan.Survey, health *health.Health, since time.Time) (*activity.Activity, error) {
-	reports, problems, err := c.selfReports(survey, activity.Lead(since))
+	reports, problems, err := c.selfReports(survey, activity.LookBackFrom(since))
 	if err != nil {
 		return nil, err
 	}
-	activity := activity.NewActivity(survey, health, reports, since)
+	activity := activity.New(survey, health, reports, since)
 	activity.Problems = append(activity.Problems, problems...)
 	return activity, nil
 }
 
 // completeTrees reads the steps of the sessions and subagents in trees, for their tools, tokens and durations.
 func (c *console) completeTrees(activity *activity.Activity, trees []*activity.Trace) error {
-	trails, problems, err := c.trails(activity.LogsOf(trees))
+	stepLogs, problems, err := c.stepLogs(activity.LogsOf(trees))
 	if err != nil {
 		return err
 	}
-	activity.Complete(trees, trails)
+	activity.Complete(trees, stepLogs)
 	activity.Problems = append(activity.Problems, problems...)
 	return nil
 }
@@ -37,7 +37,7 @@ func (c *console) completeTrees(activity *activity.Activity, trees []*activity.T
 func (c *console) activityIn(s scope, recent bool) (*activity.Activity, error) {
 	wanted := s.withLogs()
 	if recent {
-		wanted = s.withLogsSince(func(window evidence.Window) time.Time { return activity.Lead(s.firstDay(window)) })
+		wanted = s.withLogsSince(func(window evidence.Window) time.Time { return activity.LookBackFrom(s.firstDay(window)) })
 	}
 	survey, health, err := c.judge(wanted)
 	if err != nil {

@@ -12,14 +12,14 @@ import (
 
 // settingsPlan is changes to agents' settings, with the notes that let st take them back.
 type settingsPlan struct {
-	Changes []edit.Change
+	Changes []edit.FileChange
 	// Refused has an error for each agent whose part could not be planned. The other parts stand.
 	Refused []error
 
 	// parts are those that stand, kept so that they can be planned again.
 	parts []settingsPart
 
-	before, after edit.Notes
+	before, after edit.UndoNotes
 	// noStore is why there are no notes. An undo then leaves what is equivalent, not identical.
 	noStore error
 }
@@ -27,7 +27,7 @@ type settingsPlan struct {
 // settingsPart is what a plan does to one agent's settings.
 type settingsPart struct {
 	agent string
-	plan  func(*edit.Desk) error
+	plan  func(*edit.Editor) error
 }
 
 func (c *console) newSettingsPlan() *settingsPlan {
@@ -37,15 +37,15 @@ func (c *console) newSettingsPlan() *settingsPlan {
 
 // add plans one agent's part, whole or not at all, and reports whether that changes anything.
 // The function is called again when the plan is applied.
-func (p *settingsPlan) add(agent string, plan func(*edit.Desk) error) (changed, ok bool) {
-	desk := edit.NewDesk(p.after)
-	planErr := plan(desk)
-	changes, err := desk.Changes()
+func (p *settingsPlan) add(agent string, plan func(*edit.Editor) error) (changed, ok bool) {
+	editor := edit.NewEditor(p.after)
+	planErr := plan(editor)
+	changes, err := editor.Changes()
 	if err = cmp.Or(err, planErr); err != nil {
 		p.Refused = append(p.Refused, fmt.Errorf("%s: %w", agent, err))
 		return false, false
 	}
-	p.Changes, p.after = append(p.Changes, changes...), desk.Notes
+	p.Changes, p.after = append(p.Changes, changes...), editor.Notes
 	p.parts = append(p.parts, settingsPart{agent, plan})
 	return len(changes) > 0, true
 }
@@ -74,10 +74,10 @@ func (c *console) applySettings(shown *settingsPlan) error {
 }
 
 // covers fails if the changes do anything to a setting that the plan does not.
-func (p *settingsPlan) covers(changes []edit.Change) error {
+func (p *settingsPlan) covers(changes []edit.FileChange) error {
 	for _, change := range changes {
 		for _, line := range change.Summary {
-			if !slices.ContainsFunc(p.Changes, func(own edit.Change) bool { return own.Path == change.Path && slices.Contains(own.Summary, line) }) {
+			if !slices.ContainsFunc(p.Changes, func(own edit.FileChange) bool { return own.Path == change.Path && slices.Contains(own.Summary, line) }) {
 				return fmt.Errorf("%s %w", change.Path, edit.ErrChanged)
 			}
 		}

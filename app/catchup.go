@@ -18,12 +18,12 @@ import (
 	"example.com/st/store"
 )
 
-// meter counts the bytes of logs that a scan has to read, and has read.
-type meter struct {
+// scanProgress counts the bytes of logs that a scan has to read, and has read.
+type scanProgress struct {
 	done, total atomic.Int64
 }
 
-func (m *meter) read() (done, total int64) { return m.done.Load(), m.total.Load() }
+func (m *scanProgress) read() (done, total int64) { return m.done.Load(), m.total.Load() }
 
 const (
 	// thoroughBytes is the most new log for which every line is checked for damage. That
@@ -42,7 +42,7 @@ const (
 type logScan struct {
 	*console
 	agent agents.Agent
-	meter *meter
+	meter *scanProgress
 
 	// keys are those of the logs that exist now.
 	keys []string
@@ -54,8 +54,8 @@ type logScan struct {
 	refused  error
 }
 
-func (c *console) newLogScan(agent agents.Agent, meter *meter) *logScan {
-	return &logScan{console: c, agent: agent, meter: meter, listings: store.Listings{}}
+func (c *console) newLogScan(agent agents.Agent, progress *scanProgress) *logScan {
+	return &logScan{console: c, agent: agent, meter: progress, listings: store.Listings{}}
 }
 
 // readAll reads every log that has changed. With a nil meter it reads none.
@@ -107,11 +107,11 @@ func (s *logScan) readAndKeep(sources []logfile.Source, old map[string]*evidence
 	read, errs := make(chan store.Read, batchLogs), make([]error, len(sources))
 	var keeping sync.WaitGroup
 	keeping.Go(func() { s.keep(read, listings) })
-	parallel.Parallel(len(sources), func(i int) {
+	parallel.For(len(sources), func(i int) {
 		log := cmp.Or(old[sources[i].Key], &evidence.Log{})
 		from, home := log.Cursor, cmp.Or(log.Home, s.env.Home)
-		reading := &logfile.Reading{Source: sources[i], Log: log, Listings: listings, Thorough: thorough, Progress: func(n int64) { s.meter.done.Add(n) }}
-		if errs[i] = reading.Run(s.agent, s.atlas); errs[i] == nil {
+		reading := &logfile.Reading{Source: sources[i], Log: log, Listings: listings, ValidateAll: thorough, Progress: func(n int64) { s.meter.done.Add(n) }}
+		if errs[i] = reading.Read(s.agent, s.projects); errs[i] == nil {
 			log.Origin, log.Home, log.Profile = origin, home, agents.ProfileOf(s.agent, log.Key)
 			read <- store.Read{Log: log, From: from}
 		}
@@ -171,7 +171,7 @@ func (s *logScan) archive(query store.Query) (store.Archive, error) {
 	// The hook's scan does not look at other projects, and no scan at a folder that does not answer.
 	var unplaced []string
 	for _, place := range archive.Totals.Places {
-		if len(place.Unplaced) > 0 && s.atlas.Reaches(place.Dir) {
+		if len(place.Unplaced) > 0 && s.projects.Covers(place.Dir) {
 			unplaced = append(unplaced, place.Unplaced...)
 		}
 	}
@@ -185,7 +185,7 @@ func (s *logScan) archive(query store.Query) (store.Archive, error) {
 		}
 		var placed []store.Read
 		for _, log := range logs {
-			s.atlas.Place(log)
+			s.projects.Place(log)
 			placed = append(placed, store.Read{Log: log, From: log.Cursor})
 		}
 		s.commit(placed, nil)

@@ -48,9 +48,9 @@ func (c *console) skillNames() (names []string) {
 	if err != nil {
 		return nil
 	}
-	for _, account := range survey.Agents {
-		for i := range account.Skills {
-			names = append(names, account.Skills[i].Name)
+	for _, data := range survey.Agents {
+		for i := range data.Skills {
+			names = append(names, data.Skills[i].Name)
 		}
 	}
 	return names

@@ -16,7 +16,7 @@ type configs struct {
 }
 
 // config returns the settings of the current folder. Even with an error they are usable.
-func (c *console) config() (config.Config, error) { return c.configAt(c.atlas.Locate(c.dir)) }
+func (c *console) config() (config.Config, error) { return c.configAt(c.projects.Locate(c.dir)) }
 
 func (c *console) configAt(place workdir.Place) (config.Config, error) {
 	settings, err := c.loadConfig(place)

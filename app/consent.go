@@ -68,7 +68,7 @@ func (c *console) change(k consent, question string, plan *settingsPlan, draw fu
 }
 
 // preview draws each change: the settings that it touches, or else its diff.
-func preview(p *style.Page, changes []edit.Change) {
+func preview(p *style.Page, changes []edit.FileChange) {
 	for _, change := range changes {
 		lines := change.Summary
 		if len(lines) == 0 && !change.Empty() {
@@ -78,7 +78,7 @@ func preview(p *style.Page, changes []edit.Change) {
 	}
 }
 
-func (c *console) sayWritten(changes []edit.Change) {
+func (c *console) sayWritten(changes []edit.FileChange) {
 	for _, change := range edit.Pending(changes) {
 		if change.Removes {
 			notef("removed %s", c.shortPath(change.Path))
@@ -100,8 +100,8 @@ func confirmed(ctx context.Context, question string) bool {
 	}
 }
 
-// settle shows a plan and then acts on it. JSON comes last, so that it can say whether that was done.
-func (c *console) settle(o output, applied *bool, result any, draw func(*style.Page), act func() (bool, error)) (err error) {
+// showThenApply shows a plan and then acts on it. JSON comes last, so that it can say whether that was done.
+func (c *console) showThenApply(o output, applied *bool, result any, draw func(*style.Page), act func() (bool, error)) (err error) {
 	switch {
 	case !o.JSON:
 		err = c.print(os.Stdout, draw)

@@ -19,11 +19,11 @@ import (
 type console struct {
 	env agents.Env
 	// dir is the current folder, with symbolic links resolved as agents resolve them.
-	dir     string
-	agents  []agents.Agent
-	store   *store.Store
-	atlas   *workdir.Atlas
-	configs configs
+	dir      string
+	agents   []agents.Agent
+	store    *store.Store
+	projects *workdir.ProjectResolver
+	configs  configs
 	// behindTUI is set while the TUI has the terminal.
 	behindTUI bool
 	// inventories has the TUI's last of each agent and folder.
@@ -45,7 +45,7 @@ func openConsole() (*console, error) {
 
 func newConsole(env agents.Env, dir string) *console {
 	c := &console{env: env, dir: dir, agents: registry.All(env), store: store.Locate(env.Home, env.Getenv)}
-	c.atlas, c.store.Identify = &workdir.Atlas{Memo: c.store.Memo}, c.identify
+	c.projects, c.store.Identify = &workdir.ProjectResolver{Memo: c.store.Memo}, c.identify
 	return c
 }
 
@@ -54,7 +54,7 @@ func (c *console) identify(log *evidence.Log) {
 	if agent, err := c.agent(log.Agent); err == nil {
 		log.Profile = agents.ProfileOf(agent, log.Key)
 	}
-	if log.Home = c.env.Home; log.InGit && c.atlas.Reaches(log.Project) {
-		log.ProjectID = c.atlas.ID(log.Project)
+	if log.Home = c.env.Home; log.InGit && c.projects.Covers(log.Project) {
+		log.ProjectID = c.projects.ID(log.Project)
 	}
 }

@@ -49,21 +49,21 @@ func (c *console) cron(survey *scan.Survey, since time.Time) (*schedule.Cron, er
 	if err != nil {
 		return nil, err
 	}
-	timetables := map[string]schedule.Timetable{}
+	histories := map[string]schedule.JobHistory{}
 	for _, agent := range c.agents {
 		scheduler, ok := agent.(agents.Scheduler)
-		if !ok || survey.Account(agent.Name()) == nil {
+		if !ok || survey.Agent(agent.Name()) == nil {
 			continue
 		}
-		kept, err := c.store.Timetable(agent.Name())
+		kept, err := c.store.JobHistory(agent.Name())
 		if err != nil {
 			return nil, err
 		}
 		// The agent's own records have the errors, and stand in for a store that cannot be written.
 		fresh, _ := scheduler.Jobs(since) // the survey has the problems
-		timetables[agent.Name()] = kept.With(rules.ScrubRuns(fresh))
+		histories[agent.Name()] = kept.With(rules.ScrubExecutions(fresh))
 	}
-	cron := schedule.NewCron(survey, timetables, reports, since)
+	cron := schedule.NewCron(survey, histories, reports, since)
 	cron.Problems = append(cron.Problems, problems...)
 	return cron, nil
 }
@@ -79,8 +79,8 @@ func (c *console) archiveJobs(agent agents.Agent) []evidence.Problem {
 	if err := cmp.Or(jobsErr, err); err != nil {
 		return []evidence.Problem{unsaved(err)}
 	}
-	fresh, problems := scheduler.Jobs(schedule.RunsSince(known, time.Now()))
-	if err := c.store.KeepTimetable(agent.Name(), rules.ScrubRuns(fresh).News(known, len(problems) == 0)); err != nil {
+	fresh, problems := scheduler.Jobs(schedule.RecheckSince(known, time.Now()))
+	if err := c.store.KeepJobHistory(agent.Name(), rules.ScrubExecutions(fresh).Changed(known, len(problems) == 0)); err != nil {
 		return append(slices.Clip(problems), unsaved(err))
 	}
 	return problems

@@ -47,7 +47,7 @@ func (cmd *demoCmd) Run() error {
 		return err
 	}
 	if cmd.Keep != "" {
-		defer notef("to go on with it: cd %s && env -i HOME=%s TERM=\"$TERM\" PATH=\"$PATH\" st", wording.ShellWord(home.Project()), wording.ShellWord(home.Dir))
+		defer notef("to go on with it: cd %s && env -i HOME=%s TERM=\"$TERM\" PATH=\"$PATH\" st", wording.ShellQuote(home.Project()), wording.ShellQuote(home.Dir))
 	}
 	c := newConsole(agents.Env{Home: home.Dir, Getenv: func(string) string { return "" }}, home.Project())
 	recording, err := c.recordingOf("")

@@ -38,27 +38,27 @@ func (*doctorCmd) Help() string {
 	return "It exits with 1 if a check fails. A warning does not fail it.\n\nExample:\n\n  st doctor --agent codex --verbose"
 }
 
-// patience is how long a program that doctor starts may take.
-const patience = 20 * time.Second
+// programTimeout is how long a program that doctor starts may take.
+const programTimeout = 20 * time.Second
 
 func (cmd *doctorCmd) Run(c *console) error {
-	checkup, err := c.checkup(cmd.Agent)
+	report, err := c.doctorReport(cmd.Agent)
 	if err != nil {
 		return err
 	}
-	if err := c.report(cmd.output, checkup, func(p *style.Page) { view.Checkup(p, checkup, cmd.Verbose) }); err != nil {
+	if err := c.report(cmd.output, report, func(p *style.Page) { view.Doctor(p, report, cmd.Verbose) }); err != nil {
 		return err
 	}
-	if checkup.Count(doctor.ExamFailed) > 0 {
+	if report.Count(doctor.Failed) > 0 {
 		return exitStatus(statusFailed)
 	}
 	return nil
 }
 
-// checkup examines st and the named agents, or all that are on this machine. It prints nothing.
-func (c *console) checkup(names []string) (*doctor.Checkup, error) {
+// doctorReport examines st and the named agents, or all that are on this machine. It prints nothing.
+func (c *console) doctorReport(names []string) (*doctor.Report, error) {
 	picked, pickErr := c.presentAgents(names)
-	self, selfErr := lastingPath()
+	self, selfErr := stablePath()
 	if err := errors.Join(pickErr, selfErr); err != nil {
 		return nil, err
 	}
@@ -67,13 +67,13 @@ func (c *console) checkup(names []string) (*doctor.Checkup, error) {
 	for i, agent := range picked {
 		group.Go(func() { setups[i] = c.setup(agent, self) })
 	}
-	stored, health := c.examineStore(names)
+	stored, health := c.checkStore(names)
 	group.Wait()
 
-	checks := append([]doctor.Exam{doctor.Passed("program", "st "+currentVersion(), self), c.examineConfig(), stored, examineServer(self)}, c.examineProbe(health)...)
-	checks = append(checks, doctor.ExamineAgents(setups, c.agentHomes()))
+	checks := append([]doctor.Check{doctor.Passed("program", "st "+currentVersion(), self), c.checkConfig(), stored, checkServer(self)}, c.checkProbe(health)...)
+	checks = append(checks, doctor.CheckAgents(setups, c.agentHomes()))
 	if len(names) == 0 {
-		checks = append(checks, c.examineGuests())
+		checks = append(checks, c.checkShareOnly())
 	}
 	for _, setup := range setups {
 		setup.Coverage = health.Coverage(setup.Agent)
@@ -82,28 +82,28 @@ func (c *console) checkup(names []string) (*doctor.Checkup, error) {
 		})
 		checks = append(checks, setup.Checks()...)
 	}
-	return &doctor.Checkup{Checks: checks}, nil
+	return &doctor.Report{Checks: checks}, nil
 }
 
-func (c *console) examineGuests() doctor.Exam {
+func (c *console) checkShareOnly() doctor.Check {
 	var titles, homes []string
-	for _, guest := range registry.Guests(c.env) {
-		homes = append(homes, guest.Home())
-		if detected(guest) {
-			titles = append(titles, guest.Title())
+	for _, agent := range registry.ShareOnly(c.env) {
+		homes = append(homes, agent.Home())
+		if detected(agent) {
+			titles = append(titles, agent.Title())
 		}
 	}
-	return doctor.ExamineGuests(titles, homes)
+	return doctor.CheckShareOnly(titles, homes)
 }
 
 func (c *console) setup(agent agents.Agent, self string) *doctor.Setup {
-	setup := &doctor.Setup{Agent: agent.Name(), Title: agent.Title(), Home: agent.Home(), Self: self, Strangers: map[string]bool{}}
+	setup := &doctor.Setup{Agent: agent.Name(), Title: agent.Title(), Home: agent.Home(), Self: self, OtherPrograms: map[string]bool{}}
 	if installer, ok := agent.(agents.Installer); ok {
 		r, err := installer.Registration(c.dir)
 		setup.Registration, setup.Unreadable = (*doctor.Registration)(&r), err
 		for _, path := range []string{r.Server, r.Hook} {
 			if found, err := exec.LookPath(path); err != nil || !sameFile(found, self) {
-				setup.Strangers[path] = err == nil
+				setup.OtherPrograms[path] = err == nil
 			}
 		}
 	}
@@ -116,33 +116,33 @@ func (c *console) setup(agent agents.Agent, self string) *doctor.Setup {
 	return setup
 }
 
-func (c *console) examineConfig() doctor.Exam {
-	settings, err := c.loadConfig(c.atlas.Locate(c.dir))
-	exam := doctor.Passed("configuration", "none, so the defaults hold", settings.UserFile, settings.ProjectFile)
-	if slices.ContainsFunc(exam.Paths, disk.Exists) {
-		exam.Detail = "valid"
+func (c *console) checkConfig() doctor.Check {
+	settings, err := c.loadConfig(c.projects.Locate(c.dir))
+	check := doctor.Passed("configuration", "none, so the defaults hold", settings.UserFile, settings.ProjectFile)
+	if slices.ContainsFunc(check.Paths, disk.Exists) {
+		check.Detail = "valid"
 	}
-	return exam.Unless(err, "Mend that line, or remove it to have the default.")
+	return check.Unless(err, "Mend that line, or remove it to have the default.")
 }
 
-// examineStore brings the store up to date if there is one, and creates none. The health is empty if that fails.
-func (c *console) examineStore(names []string) (doctor.Exam, *health.Health) {
+// checkStore brings the store up to date if there is one, and creates none. The health is empty if that fails.
+func (c *console) checkStore(names []string) (doctor.Check, *health.Health) {
 	if disk.Exists(c.store.Dir) {
 		return c.verifyStore(names)
 	}
-	exam := doctor.Passed("store", "none yet; the first report creates it", c.store.Path())
+	check := doctor.Passed("store", "none yet; the first report creates it", c.store.Path())
 	dir, err := os.MkdirTemp("", "st-doctor-")
 	if err != nil {
-		return exam.Unless(err, "Set TMPDIR to a folder that you can write to."), &health.Health{}
+		return check.Unless(err, "Set TMPDIR to a folder that you can write to."), &health.Health{}
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	trial := newConsole(c.env, c.dir)
 	trial.store, trial.behindTUI = &store.Store{Dir: dir}, c.behindTUI
 	verified, health := trial.verifyStore(names)
-	if verified.Result != doctor.ExamOK {
+	if verified.Result != doctor.OK {
 		return verified, health
 	}
-	return exam.Unless(creatable(c.store.Dir), "Set ST_HOME to a folder that you can write to. Until then, no history is saved."), health
+	return check.Unless(creatable(c.store.Dir), "Set ST_HOME to a folder that you can write to. Until then, no history is saved."), health
 }
 
 // creatable returns why a folder that does not exist could not be made.
@@ -157,7 +157,7 @@ func creatable(dir string) error {
 	}
 }
 
-func (c *console) verifyStore(names []string) (doctor.Exam, *health.Health) {
+func (c *console) verifyStore(names []string) (doctor.Check, *health.Health) {
 	report := &health.Health{}
 	size, damaged, err := c.store.Verify()
 	if err == nil {
@@ -166,17 +166,17 @@ func (c *console) verifyStore(names []string) (doctor.Exam, *health.Health) {
 			report = judged
 		}
 	}
-	exam := doctor.Passed("store", fmt.Sprintf("sound and writable, %sB", style.Number(size)), c.store.Path())
+	check := doctor.Passed("store", fmt.Sprintf("sound and writable, %sB", style.Number(size)), c.store.Path())
 	if len(damaged) > 0 {
-		exam = exam.Warn(fmt.Sprintf("writable, with %s set aside: %s", wording.Count(len(damaged), "damaged value"), wording.Some(damaged, 3)),
+		check = check.Warn(fmt.Sprintf("writable, with %s set aside: %s", wording.Count(len(damaged), "damaged value"), wording.Some(damaged, 3)),
 			"All else is whole. Restore the file from a backup to have them back; any `st forget` removes them.")
 	}
-	return exam.Unless(err, "Until that is done, no history is saved."), report
+	return check.Unless(err, "Until that is done, no history is saved."), report
 }
 
-// examineServer starts `st mcp` as a session outside any run would.
-func examineServer(self string) doctor.Exam {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+// checkServer starts `st mcp` as a session outside any run would.
+func checkServer(self string) doctor.Check {
+	ctx, cancel := context.WithTimeout(context.Background(), programTimeout)
 	defer cancel()
 	server := exec.CommandContext(ctx, self, "mcp")
 	server.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.Contains(pair, agents.RunVariable+"=") })
@@ -188,11 +188,11 @@ func examineServer(self string) doctor.Exam {
 		Unless(err, "Run `st mcp` to see its error, or install st again.")
 }
 
-func (c *console) examineProbe(health *health.Health) []doctor.Exam {
+func (c *console) checkProbe(health *health.Health) []doctor.Check {
 	if probe.Default == evidence.NoProbe {
-		return []doctor.Exam{doctor.Passed("file probe", "none without privileges on this system; hooks and logs do the observing")}
+		return []doctor.Check{doctor.Passed("file probe", "none without privileges on this system; hooks and logs do the observing")}
 	}
-	exams := []doctor.Exam{doctor.Passed("file probe", probe.Default+" saw a test read").
+	checks := []doctor.Check{doctor.Passed("file probe", probe.Default+" saw a test read").
 		Unless(probe.TryRead(), "Close programs that watch files, or raise the limits under fs.inotify with sysctl. Runs are still traced by hooks and logs.")}
 	watch := &probe.Watch{Skip: matrix.Unwatched}
 	for _, agent := range health.Agents {
@@ -203,7 +203,7 @@ func (c *console) examineProbe(health *health.Health) []doctor.Exam {
 		}
 	}
 	if watches, limit := watch.Needs(); limit > 0 {
-		exams = append(exams, doctor.ExamineWatches(watches, limit))
+		checks = append(checks, doctor.CheckWatches(watches, limit))
 	}
-	return exams
+	return checks
 }

@@ -28,7 +28,7 @@ func (c *console) version(agent agents.Agent, program string) string {
 			_ = os.Symlink(path, filepath.Join(home, entry.Name())) // at worst the version stays unknown
 		}
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), programTimeout)
 	defer cancel()
 	ask := exec.CommandContext(ctx, program, "--version")
 	// This drops the variable that moves the agent's folder, which names it or its parent.

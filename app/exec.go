@@ -38,14 +38,14 @@ func (cmd *execCmd) Run() error {
 	}
 	report, err := cmd.report(c)
 	report.Status, report.Started, report.Process = evidence.Running, report.Time, os.Getpid()
-	if err = cmp.Or(err, report.Check()); err != nil {
+	if err = cmp.Or(err, report.Validate()); err != nil {
 		return usageError{err}
 	}
 	_ = c.store.SpoolReport(report) // the closing report says it all again, and says if it cannot
 
 	started := time.Now()
 	status, reason := runThrough(argv, parentVariable+"="+report.ID)
-	report.Time, report.DurationMS = evidence.InstantOf(time.Now()), new(time.Since(started).Milliseconds())
+	report.Time, report.DurationMS = evidence.UnixMillisOf(time.Now()), new(time.Since(started).Milliseconds())
 	report.Status, report.Text, report.Process = evidence.Success, reason, 0
 	if status != 0 {
 		report.Status = evidence.Failed

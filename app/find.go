@@ -29,7 +29,7 @@ func (*findCmd) Help() string {
 }
 
 // A copy that is only stale is good enough, so its remote gets less time to answer.
-const fetchPatience, stalePatience = 5 * time.Minute, 15 * time.Second
+const fetchTimeout, staleFetchTimeout = 5 * time.Minute, 15 * time.Second
 
 func (cmd *findCmd) Run(c *console) error {
 	query := strings.Join(cmd.Query, " ")
@@ -44,7 +44,7 @@ func (cmd *findCmd) Run(c *console) error {
 		return err
 	}
 	remotes := c.remotes(settings)
-	finds := &sharing.Finds{Query: query, Catalogues: make([]*sharing.Catalogue, len(remotes))}
+	finds := &sharing.SearchResult{Query: query, Catalogues: make([]*sharing.Catalogue, len(remotes))}
 	var group sync.WaitGroup
 	for i, remote := range remotes {
 		group.Go(func() { finds.Catalogues[i] = cmd.catalogue(c.catalogueCache(), remote) })
@@ -56,7 +56,7 @@ func (cmd *findCmd) Run(c *console) error {
 	}
 	finds.Installed, finds.Matches = len(installed), sharing.NewFinder(installed, finds.Catalogues).Find(query)
 	finds.Matches = view.First(finds.Matches, cmd.Limit)
-	if err := c.report(cmd.output, finds, func(p *style.Page) { view.Finds(p, finds, settings.UserFile) }); err != nil {
+	if err := c.report(cmd.output, finds, func(p *style.Page) { view.SearchResult(p, finds, settings.UserFile) }); err != nil {
 		return err
 	}
 	for _, each := range finds.Catalogues {
@@ -83,9 +83,9 @@ func (cmd *findCmd) catalogue(cache catalogue.Cache, remote catalogue.Remote) *s
 	if cmd.Offline || !cmd.Refresh && !known.Stale(time.Now()) {
 		return known
 	}
-	patience := stalePatience
+	patience := staleFetchTimeout
 	if cmd.Refresh || known.Fetched.IsZero() {
-		patience = fetchPatience
+		patience = fetchTimeout
 	}
 	if isTerminal(os.Stderr) {
 		notef("fetching %s", remote)

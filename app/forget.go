@@ -26,8 +26,8 @@ func (*forgetCmd) Help() string {
 	return "It leaves the agents' own logs alone, and does not read the forgotten part of them again.\n\nExample:\n\n  st forget --before 2026-07-01"
 }
 
-func (cmd *forgetCmd) rule() (forget.ForgetRule, error) {
-	rule := forget.ForgetRule{}
+func (cmd *forgetCmd) rule() (forget.Rule, error) {
+	rule := forget.Rule{}
 	if cmd.All == (cmd.Project != "" || cmd.Before != "") {
 		return rule, usagef("say what to forget: --project DIR, --before DATE or both, or else --all")
 	}
@@ -63,20 +63,20 @@ func (cmd *forgetCmd) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	loss, err := c.store.Forget(request, true)
+	counts, err := c.store.Forget(request, true)
 	if err != nil {
 		return err
 	}
 	if err := c.print(os.Stdout, func(p *style.Page) {
-		view.Loss(p, request.Rules, request.Dated, loss)
+		view.ForgetCounts(p, request.Rules, request.Dated, counts)
 		view.Problems(p, reach.Skipped())
-	}); err != nil || loss == (forget.Loss{}) && !cmd.Yes {
+	}); err != nil || counts == (forget.Counts{}) && !cmd.Yes {
 		return err
 	}
 	if approved, err := cmd.approve("Forget this for good?"); !approved {
 		return err
 	}
-	if _, err = c.store.Forget(request, false); err == nil && loss != (forget.Loss{}) {
+	if _, err = c.store.Forget(request, false); err == nil && counts != (forget.Counts{}) {
 		notef("forgotten; the agents' own logs are as they were")
 	}
 	return err
@@ -84,24 +84,24 @@ func (cmd *forgetCmd) Run(c *console) error {
 
 // forgetRequest brings in all that waits outside the archive, so that the preview is whole. It extends the
 // rule to the paths that the folder had before it was moved, and leaves out the other repositories in it.
-func (c *console) forgetRequest(rule forget.ForgetRule, dated bool) (store.ForgetRequest, error) {
+func (c *console) forgetRequest(rule forget.Rule, dated bool) (store.ForgetRequest, error) {
 	survey, surveyErr := c.survey(scope{})
 	_, runsErr := c.runs("")
-	if err := errors.Join(surveyErr, runsErr, c.store.DrainReports(), c.store.DrainSightings()); err != nil {
+	if err := errors.Join(surveyErr, runsErr, c.store.DrainReports(), c.store.DrainHookCalls()); err != nil {
 		return store.ForgetRequest{}, err
 	}
-	request := store.ForgetRequest{Rules: forget.ForgetRules{rule}, Dated: dated}
+	request := store.ForgetRequest{Rules: forget.Rules{rule}, Dated: dated}
 	if rule.Folder == "" {
 		return request, nil
 	}
 	for _, move := range survey.Moves {
 		if evidence.Within(rule.Folder, move.To) && move.ProjectID == "" {
-			request.Rules = append(request.Rules, forget.ForgetRule{Folder: move.From + strings.TrimPrefix(rule.Folder, move.To), Before: rule.Before})
+			request.Rules = append(request.Rules, forget.Rule{Folder: move.From + strings.TrimPrefix(rule.Folder, move.To), Before: rule.Before})
 		}
 	}
-	own := c.atlas.Locate(rule.Folder).Project
+	own := c.projects.Locate(rule.Folder).Project
 	request.OtherRepository = func(dir string) string {
-		if place := c.atlas.Locate(dir); place.Project != own {
+		if place := c.projects.Locate(dir); place.Project != own {
 			return place.Worktree
 		}
 		return ""

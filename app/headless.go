@@ -20,9 +20,9 @@ const questionTime = 3 * time.Minute
 
 const questionsAtOnce = 4
 
-// asker returns the first of the named agents that st can run headless and whose program
+// headlessAgent returns the first of the named agents that st can run headless and whose program
 // is installed. With no names it chooses among all, those in use first.
-func (c *console) asker(names ...string) (agents.Asker, error) {
+func (c *console) headlessAgent(names ...string) (agents.HeadlessAgent, error) {
 	candidates := c.agents
 	if len(names) > 0 {
 		candidates = nil
@@ -34,10 +34,10 @@ func (c *console) asker(names ...string) (agents.Asker, error) {
 		}
 		candidates = append(candidates, agent)
 	}
-	var best agents.Asker
+	var best agents.HeadlessAgent
 	bestFit := -1
 	for _, agent := range candidates {
-		asker, ok := agent.(agents.Asker)
+		headlessAgent, ok := agent.(agents.HeadlessAgent)
 		if !ok {
 			continue
 		}
@@ -49,7 +49,7 @@ func (c *console) asker(names ...string) (agents.Asker, error) {
 			fit++
 		}
 		if fit > bestFit {
-			best, bestFit = asker, fit
+			best, bestFit = headlessAgent, fit
 		}
 	}
 	if best == nil {
@@ -68,18 +68,18 @@ type reply struct {
 // no tools and no trace in its history. These are paid calls, so it first says what they are
 // for. It fails if the agent answers none.
 func (c *console) ask(agentNames []string, purpose string, questions ...string) ([]reply, error) {
-	asker, err := c.asker(agentNames...)
+	agent, err := c.headlessAgent(agentNames...)
 	if err != nil {
 		return nil, err
 	}
 	ctx, stop := interruptible()
 	defer stop()
-	runner, err := headless.New(ctx, asker, agents.Errand{})
+	runner, err := headless.New(ctx, agent, agents.HeadlessTask{})
 	if err != nil {
 		return nil, err
 	}
 	defer runner.Close()
-	notef("asking %s for %s: %s on your account", asker.Title(), purpose, wording.Count(len(questions), "paid call"))
+	notef("asking %s for %s: %s on your account", agent.Title(), purpose, wording.Count(len(questions), "paid call"))
 	sayRestriction(runner)
 	replies := make([]reply, len(questions))
 	var group errgroup.Group
@@ -96,7 +96,7 @@ func (c *console) ask(agentNames []string, purpose string, questions ...string) 
 	case ctx.Err() != nil:
 		return nil, exitStatus(statusInterrupted)
 	case err != nil && !slices.ContainsFunc(replies, func(r reply) bool { return r.err == nil }):
-		return nil, fmt.Errorf("%s gave no answer: %w", asker.Title(), err)
+		return nil, fmt.Errorf("%s gave no answer: %w", agent.Title(), err)
 	}
 	return replies, nil
 }

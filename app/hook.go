@@ -28,20 +28,20 @@ const markConnected, markOwnHook, markOwnServer = "connected", "own-hook", "own-
 // serverWait is the longest that a hook holds a session's start for st's server.
 const serverWait = 2 * time.Second
 
-// summons says which run, if any, a hook or a server was started for. A launch gives
+// runFlags says which run, if any, a hook or a server was started for. A launch gives
 // it as flags; what `st install` registered finds it in the environment.
-type summons struct {
+type runFlags struct {
 	Run   string `hidden:""`
 	Store string `hidden:""`
 }
 
 // live returns the run and its plan, or nil outside a run in progress.
-func (s summons) live(c *console) (*store.Live, *runs.RunPlan) {
-	id := cmp.Or(s.Run, handedDown(agents.RunVariable))
+func (s runFlags) live(c *console) (*store.LiveRun, *runs.Plan) {
+	id := cmp.Or(s.Run, inheritedVariable(agents.RunVariable))
 	if id == "" {
 		return nil, nil
 	}
-	live := (&store.Store{Dir: cmp.Or(s.Store, handedDown(agents.HomeVariable), c.store.Dir)}).Live(id)
+	live := (&store.Store{Dir: cmp.Or(s.Store, inheritedVariable(agents.HomeVariable), c.store.Dir)}).LiveRun(id)
 	plan, err := live.Plan()
 	if err != nil {
 		return nil, nil
@@ -49,8 +49,8 @@ func (s summons) live(c *console) (*store.Live, *runs.RunPlan) {
 	return live, plan
 }
 
-// handedDown returns a variable of st's, which an agent may pass on only under a prefix of its own.
-func handedDown(name string) string {
+// inheritedVariable returns a variable of st's, which an agent may pass on only under a prefix of its own.
+func inheritedVariable(name string) string {
 	value := os.Getenv(name)
 	for _, pair := range os.Environ() {
 		if key, prefixed, _ := strings.Cut(pair, "="); value == "" && strings.HasSuffix(key, "_"+name) {
@@ -64,7 +64,7 @@ func handedDown(name string) string {
 // status, so it goes round the command-line parser, and no failure shows.
 func hook(args []string) {
 	defer func() { _ = recover() }()
-	var called summons
+	var called runFlags
 	flags := flag.NewFlagSet("hook", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.StringVar(&called.Run, "run", "", "")
@@ -141,7 +141,7 @@ func (c *console) readHook(input string, likely []string, own bool) (found agent
 }
 
 // reportHook adds an event to its run, and returns what the hook is to print.
-func reportHook(live *store.Live, plan *runs.RunPlan, tracer agents.Tracer, event agents.Hook, own bool) string {
+func reportHook(live *store.LiveRun, plan *runs.Plan, tracer agents.Tracer, event agents.Hook, own bool) string {
 	// Beside a launch's own hook, the installed one hears only the same again, or an agent that the agent started.
 	spare := plan.OwnHooks && !own
 	if own {

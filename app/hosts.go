@@ -27,7 +27,7 @@ func (c *console) hosts() (hosts []agents.Host) {
 			hosts = append(hosts, host)
 		}
 	}
-	return append(hosts, registry.Guests(c.env)...)
+	return append(hosts, registry.ShareOnly(c.env)...)
 }
 
 func (c *console) hostNames() (names []string) {
@@ -47,22 +47,22 @@ func (c *console) hostsAround(named []string) ([]agents.Host, error) {
 	return slices.DeleteFunc(c.hosts(), func(h agents.Host) bool { return !slices.Contains(named, h.Name()) && !detected(h) }), nil
 }
 
-// surveyHosts takes stock of the hosts as seen from a project, or from here for "". Its accounts are in the order of the hosts.
+// surveyHosts takes stock of the hosts as seen from a project, or from here for "". Its agents are in the order of the hosts.
 func (c *console) surveyHosts(hosts []agents.Host, project string) (*scan.Survey, error) {
 	survey, err := c.survey(scope{Project: project})
 	if err != nil {
 		return nil, err
 	}
-	logged, files := survey.Agents, &skillfile.Shelf{}
+	logged, files := survey.Agents, &skillfile.Cache{}
 	survey.Agents = nil
 	for _, host := range hosts {
-		account := &scan.Account{}
-		if i := slices.IndexFunc(logged, func(a *scan.Account) bool { return a.Agent == host.Name() }); i >= 0 {
-			account = logged[i]
+		data := &scan.AgentData{}
+		if i := slices.IndexFunc(logged, func(a *scan.AgentData) bool { return a.Agent == host.Name() }); i >= 0 {
+			data = logged[i]
 		} else {
-			account.Inventory = c.discover(host, discover.NewSearch(survey.Dir, account, files, c.atlas))
+			data.Inventory = c.discover(host, discover.NewSearch(survey.Dir, data, files, c.projects))
 		}
-		survey.Agents = append(survey.Agents, account)
+		survey.Agents = append(survey.Agents, data)
 	}
 	return survey, nil
 }
@@ -82,7 +82,7 @@ func (c *console) oneSkill(survey *scan.Survey, name string) (*evidence.Skill, e
 		if err != nil {
 			return nil, err
 		}
-		copies = slices.DeleteFunc(slices.Clone(report.Skills), func(v *health.Vitals) bool { return v.RealPath != file.RealPath })
+		copies = slices.DeleteFunc(slices.Clone(report.Skills), func(v *health.SkillHealth) bool { return v.RealPath != file.RealPath })
 		if len(copies) == 0 {
 			return new(file.Skill("")), nil
 		}
@@ -99,11 +99,11 @@ func realFolder(skill *evidence.Skill) string { return edit.Resolve(filepath.Dir
 
 // lintElsewhere lints a skill as the readers would get it in a folder of their own.
 func (c *console) lintElsewhere(skill *evidence.Skill, readers []agents.Agent) *diagnosis.Lint {
-	rules := &diagnosis.Rules{Readers: lintReaders(readers), Keys: c.frontmatterKeys()}
+	rules := &diagnosis.LintRules{Readers: lintReaders(readers), Keys: c.frontmatterKeys()}
 	for i := range rules.Readers {
 		rules.Readers[i].Traits.Folders = nil // where it lies now is of no account
 	}
-	sheet := diagnosis.Sheet{Path: skill.Path}
-	sheet.Document, sheet.Views, sheet.Obstacle = standalone.Examine(skillfile.Found{Path: skill.Path}, readers)
-	return rules.Lint([]diagnosis.Sheet{sheet}, [][]diagnosis.Finding{rules.Check(&sheet)})
+	file := diagnosis.LintFile{Path: skill.Path}
+	file.Document, file.Loaded, file.Obstacle = standalone.Load(skillfile.Found{Path: skill.Path}, readers)
+	return rules.Lint([]diagnosis.LintFile{file}, [][]diagnosis.Finding{rules.Check(&file)})
 }

@@ -45,7 +45,7 @@ func (cmd *injectCmd) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	choice, err := cmd.choose(report, settings, cmp.Or(c.atlas.Locate(c.dir).Worktree, c.dir))
+	choice, err := cmd.choose(report, settings, cmp.Or(c.projects.Locate(c.dir).Worktree, c.dir))
 	if err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func (cmd *injectCmd) Run(c *console) error {
 		return err
 	}
 	block := func(folder health.Folder) (string, error) {
-		return inject.Block(folder[0].Name, activity.RunTotals(folder, report.Project, report.Midnight(1)), report.Now)
+		return inject.Block(folder[0].Name, activity.Totals(folder, report.Project, report.Midnight(1)), report.Now)
 	}
 	files := []string{settings.ProjectFile}
 	for _, folder := range choice.skills {
@@ -75,23 +75,23 @@ func (cmd *injectCmd) Run(c *console) error {
 
 // injectPlan is all that one `st inject` changes.
 type injectPlan struct {
-	wraps   []wrap
-	changes []edit.Change
+	wraps   []skillEdit
+	changes []edit.FileChange
 	// displaced has the blocks to keep in the store, by file. An empty one is dropped from it.
 	displaced map[string]string
 	// refused has an error for each file that is left as it is.
 	refused []error
 }
 
-// wrap is the plan for one skill's file.
-type wrap struct {
+// skillEdit is the plan for one skill's file.
+type skillEdit struct {
 	inject.Plan
-	skill *health.Vitals
+	skill *health.SkillHealth
 }
 
 // plan reads the files, the settings and the store afresh, since another st may have changed them.
 func (cmd *injectCmd) plan(c *console, choice injectChoice, block func(health.Folder) (string, error)) (*injectPlan, error) {
-	settings, err := config.Load(c.env, c.atlas.Locate(c.dir))
+	settings, err := config.Load(c.env, c.projects.Locate(c.dir))
 	if err != nil {
 		return nil, err
 	}
@@ -103,9 +103,9 @@ func (cmd *injectCmd) plan(c *console, choice injectChoice, block func(health.Fo
 	if err != nil {
 		return nil, err
 	}
-	plan := &injectPlan{changes: []edit.Change{remember}, displaced: map[string]string{}}
+	plan := &injectPlan{changes: []edit.FileChange{remember}, displaced: map[string]string{}}
 	for _, folder := range choice.skills {
-		w := wrap{skill: folder[0]}
+		w := skillEdit{skill: folder[0]}
 		if cmd.Remove {
 			w.Plan, err = inject.Remove(w.skill.Path, displaced[w.skill.RealPath])
 		} else {
@@ -121,7 +121,7 @@ func (cmd *injectCmd) plan(c *console, choice injectChoice, block func(health.Fo
 		if cmd.Remove && w.Empty() {
 			continue
 		}
-		plan.wraps, plan.changes = append(plan.wraps, w), append(plan.changes, w.Change)
+		plan.wraps, plan.changes = append(plan.wraps, w), append(plan.changes, w.FileChange)
 		// What an earlier block displaced is no part of a file that has lost that block.
 		if w.Displaced != "" || displaced[w.skill.RealPath] != "" && (cmd.Remove || !skillfile.New(w.Path, w.Before).HasBlock()) {
 			plan.displaced[w.skill.RealPath] = w.Displaced
@@ -192,7 +192,7 @@ func (c *console) writeBlocks(plan *injectPlan, removing bool, apply edit.ApplyF
 }
 
 // blockTokens is what st's block costs each time the skill fires, by the estimate of an agent that loads it.
-func (c *console) blockTokens(skill *health.Vitals, before, after *skillfile.File, removing bool) int {
+func (c *console) blockTokens(skill *health.SkillHealth, before, after *skillfile.File, removing bool) int {
 	agent, err := c.agent(skill.Agent)
 	if err != nil {
 		agent = c.agents[0]

@@ -36,11 +36,11 @@ func (cmd *injectCmd) choose(report *health.Health, settings config.Config, root
 	}
 	switch {
 	case len(cmd.Names) > 0:
-		choice.skills, err = report.Wrappable(cmd.Names, own)
+		choice.skills, err = report.Injectable(cmd.Names, own)
 	case cmd.All || cmd.Remove || len(own) == 0:
 		choice.skills = own
 	case remembered != nil:
-		choice.skills = slices.DeleteFunc(own, func(f health.Folder) bool { return !slices.ContainsFunc(remembered, f.AnswersTo) })
+		choice.skills = slices.DeleteFunc(own, func(f health.Folder) bool { return !slices.ContainsFunc(remembered, f.HasName) })
 	case !interactive():
 		err = usagef("no skills are chosen for this project yet, and there is no terminal to ask on; name them, or give --all")
 	default:
@@ -52,15 +52,15 @@ func (cmd *injectCmd) choose(report *health.Health, settings config.Config, root
 }
 
 // remember plans to keep a choice in the project's settings.
-func (cmd *injectCmd) remember(choice injectChoice, settings config.Config) (edit.Change, error) {
+func (cmd *injectCmd) remember(choice injectChoice, settings config.Config) (edit.FileChange, error) {
 	remembered := settings.Inject
 	if remembered == nil {
 		remembered = choice.initial
 	}
 	for _, folder := range choice.skills {
 		if cmd.Remove {
-			remembered = slices.DeleteFunc(slices.Clone(remembered), folder.AnswersTo)
-		} else if evidence.Within(folder[0].RealPath, choice.root) && !slices.ContainsFunc(remembered, folder.AnswersTo) {
+			remembered = slices.DeleteFunc(slices.Clone(remembered), folder.HasName)
+		} else if evidence.Within(folder[0].RealPath, choice.root) && !slices.ContainsFunc(remembered, folder.HasName) {
 			remembered = append(slices.Clip(remembered), folder[0].Name)
 		}
 	}
@@ -68,7 +68,7 @@ func (cmd *injectCmd) remember(choice injectChoice, settings config.Config) (edi
 		remembered = nil
 	}
 	if remembered == nil && settings.Inject == nil {
-		return edit.Change{}, nil
+		return edit.FileChange{}, nil
 	}
 	return settings.PlanInject(remembered)
 }

@@ -70,7 +70,7 @@ func (c *console) register(names []string, present bool, tools *bool, k consent)
 // planRegistration also returns the titles of the agents that need no change. With
 // tools nil, each keeps or goes without the per-tool hook as it is now.
 func (c *console) planRegistration(picked []agents.Agent, present bool, tools *bool) (plan *settingsPlan, settled []string, err error) {
-	program, err := lastingPath()
+	program, err := stablePath()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -80,12 +80,12 @@ func (c *console) planRegistration(picked []agents.Agent, present bool, tools *b
 		if !ok {
 			continue
 		}
-		changed, ok := plan.add(agent.Title(), func(desk *edit.Desk) error {
+		changed, ok := plan.add(agent.Title(), func(editor *edit.Editor) error {
 			now, err := installer.Registration(c.dir)
 			if tools != nil {
 				now.Tools = *tools
 			}
-			return errors.Join(err, installer.Register(desk, agents.Wanted{Program: program, Present: present, Tools: present && now.Tools}))
+			return errors.Join(err, installer.Register(editor, agents.InstallOptions{Program: program, Present: present, Tools: present && now.Tools}))
 		})
 		if ok && !changed {
 			settled = append(settled, agent.Title())

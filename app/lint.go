@@ -74,33 +74,33 @@ func (cmd *lintCmd) check(c *console, paths []string) (*diagnosis.Lint, error) {
 	if err != nil {
 		return nil, err
 	}
-	sheets, checked := make([]diagnosis.Sheet, len(files)), make([][]diagnosis.Finding, len(files))
-	parallel.Parallel(len(files), func(i int) {
-		sheet := &sheets[i]
-		sheet.Path = files[i].Path
-		sheet.Document, sheet.Views, sheet.Obstacle = standalone.Examine(files[i], readers)
-		checked[i] = rules.Check(sheet)
+	lintFiles, checked := make([]diagnosis.LintFile, len(files)), make([][]diagnosis.Finding, len(files))
+	parallel.For(len(files), func(i int) {
+		file := &lintFiles[i]
+		file.Path = files[i].Path
+		file.Document, file.Loaded, file.Obstacle = standalone.Load(files[i], readers)
+		checked[i] = rules.Check(file)
 	})
-	return rules.Lint(sheets, checked), nil
+	return rules.Lint(lintFiles, checked), nil
 }
 
-func (cmd *lintCmd) rules(c *console, readers []agents.Agent) (*diagnosis.Rules, error) {
+func (cmd *lintCmd) rules(c *console, readers []agents.Agent) (*diagnosis.LintRules, error) {
 	if cmd.MaxTokens < 0 {
 		return nil, usagef("--max-tokens must not be negative")
 	}
 	for _, name := range cmd.Ignore {
 		if known := diagnosis.RuleNames(); !slices.Contains(known, name) {
-			return nil, usageError{wording.NoneNamed("rule", name, known, "the rules are "+strings.Join(known, ", "))}
+			return nil, usageError{wording.UnknownName("rule", name, known, "the rules are "+strings.Join(known, ", "))}
 		}
 	}
-	return &diagnosis.Rules{
+	return &diagnosis.LintRules{
 		Readers: lintReaders(readers), Keys: c.frontmatterKeys(), Strict: cmd.Strict, Ignore: cmd.Ignore, MaxTokens: cmd.MaxTokens,
 	}, nil
 }
 
-func lintReaders(picked []agents.Agent) (readers []diagnosis.Reader) {
+func lintReaders(picked []agents.Agent) (readers []diagnosis.LintAgent) {
 	for _, agent := range picked {
-		readers = append(readers, diagnosis.Reader{Agent: agent.Name(), Title: agent.Title(), Traits: agents.TraitsOf(agent)})
+		readers = append(readers, diagnosis.LintAgent{Agent: agent.Name(), Title: agent.Title(), Traits: agents.TraitsOf(agent)})
 	}
 	return readers
 }
@@ -108,7 +108,7 @@ func lintReaders(picked []agents.Agent) (readers []diagnosis.Reader) {
 func (cmd *lintCmd) show(c *console, lint *diagnosis.Lint) error {
 	if cmd.Format == "github" && !cmd.JSON {
 		// GitHub places a note by its path from the top of the checkout.
-		_, err := io.WriteString(os.Stdout, view.Annotations(lint, c.atlas.Locate(c.dir).Worktree, c.dir))
+		_, err := io.WriteString(os.Stdout, view.Annotations(lint, c.projects.Locate(c.dir).Worktree, c.dir))
 		return err
 	}
 	return c.report(output{JSON: cmd.JSON || cmd.Format == "json"}, lint, func(p *style.Page) { view.Lint(p, lint, c.dir) })

@@ -40,7 +40,7 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 // Main runs st and returns its exit status.
 func Main(args []string) int {
-	collectLate()
+	delayFirstGC()
 	err := execute(args)
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
 		return int(status)
@@ -114,9 +114,9 @@ func interruptible() (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
 }
 
-// collectLate puts off the first collection of garbage until the heap has 32 MB, which
+// delayFirstGC puts off the first collection of garbage until the heap has 32 MB, which
 // most commands never reach. From then on the heap may grow to twice what is in use.
-func collectLate() {
+func delayFirstGC() {
 	debug.SetGCPercent(800)
 	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, 100)
 }

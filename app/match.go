@@ -36,9 +36,9 @@ func (cmd *matchCmd) Run(c *console) error {
 }
 
 // readBodies reads the skills' files again. One that cannot be read has no body; the survey says why.
-func readBodies(skills []*health.Vitals) triggers.Bodies {
-	texts, files := make([]string, len(skills)), &skillfile.Shelf{}
-	parallel.Parallel(len(skills), func(i int) {
+func readBodies(skills []*health.SkillHealth) triggers.Bodies {
+	texts, files := make([]string, len(skills)), &skillfile.Cache{}
+	parallel.For(len(skills), func(i int) {
 		if file, err := files.Read(skillfile.Found{Path: skills[i].Path, RealPath: skills[i].RealPath}); err == nil {
 			_, texts[i], _ = file.Split()
 		}

@@ -11,7 +11,7 @@ import (
 )
 
 type mcpCmd struct {
-	summons
+	runFlags
 }
 
 // Run takes no console, because an agent shows a server that fails to start as an error.
@@ -36,7 +36,7 @@ func (cmd *mcpCmd) join(c *console, server *probe.Server) {
 	}
 	// A launch's own server takes the installed one's place by name, except under a wrapper. Beside
 	// it, the installed one would double the tools, or serve an agent that the agent started.
-	if cmd.summons.Run != "" {
+	if cmd.runFlags.Run != "" {
 		live.Mark(markOwnServer)
 	} else if plan.OwnHooks && (plan.Wrapped || live.Marked(markOwnServer)) {
 		return

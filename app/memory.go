@@ -65,33 +65,33 @@ func (cmd *memoryCmd) Run(c *console) error {
 func (c *console) memory(survey *scan.Survey, since time.Time) (*memory.History, error) {
 	var sources memory.Sources
 	for _, agent := range c.agents {
-		rememberer, ok := agent.(agents.Rememberer)
+		source, ok := agent.(agents.MemorySource)
 		if !ok {
 			continue
 		}
-		sources.Tests = append(sources.Tests, rememberer.Remembers())
-		if survey.Account(agent.Name()) != nil {
-			shifts, err := c.store.MemoryShifts(agent.Name())
+		sources.Matchers = append(sources.Matchers, source.MemoryMatcher())
+		if survey.Agent(agent.Name()) != nil {
+			changes, err := c.store.MemoryChanges(agent.Name())
 			if err != nil {
 				return nil, err
 			}
-			sources.Shifts = append(sources.Shifts, shifts...)
+			sources.Changes = append(sources.Changes, changes...)
 		}
 	}
 	moves := survey.Moves.For("")
-	for _, shift := range sources.Shifts {
-		shift.Path, shift.Root = moves.Apply(shift.Path), moves.Apply(shift.Root)
+	for _, change := range sources.Changes {
+		change.Path, change.Root = moves.Apply(change.Path), moves.Apply(change.Root)
 	}
-	from := memory.ExplainingSince(sources.Shifts, since)
+	from := memory.ExplainingSince(sources.Changes, since)
 	reports, unreported, err := c.selfReports(survey, from)
 	if err != nil {
 		return nil, err
 	}
-	trails, unread, err := c.trails(survey.LogsSince(from))
+	stepLogs, unread, err := c.stepLogs(survey.LogsSince(from))
 	if err != nil {
 		return nil, err
 	}
-	sources.Reports, sources.Trails = reports, trails
+	sources.Reports, sources.StepLogs = reports, stepLogs
 	history := memory.NewHistory(survey, sources, since)
 	history.Problems = slices.Concat(history.Problems, unreported, unread)
 	return history, nil
@@ -99,7 +99,7 @@ func (c *console) memory(survey *scan.Survey, since time.Time) (*memory.History,
 
 // snapshotMemory notes how an agent's memory files have changed since the last scan.
 func (c *console) snapshotMemory(agent agents.Agent, places []workdir.Place) (problems []evidence.Problem) {
-	rememberer, ok := agent.(agents.Rememberer)
+	source, ok := agent.(agents.MemorySource)
 	if !ok || !agents.Present(agent) {
 		return nil
 	}
@@ -107,11 +107,11 @@ func (c *console) snapshotMemory(agent agents.Agent, places []workdir.Place) (pr
 	if err != nil {
 		return []evidence.Problem{unsaved(err)}
 	}
-	snapshot := memoryfile.TakeSnapshot(rememberer.MemorySpots(places), before, time.Now())
-	if !snapshot.Worthwhile() {
+	snapshot := memoryfile.TakeSnapshot(source.MemoryLocations(places), before, time.Now())
+	if !snapshot.WorthKeeping() {
 		return nil
 	}
-	update := store.MemoryUpdate{Snapshot: &snapshot.MemorySnapshot, Follows: before.Taken, Lines: map[string][]uint32{}, Compare: snapshot.Shift}
+	update := store.MemoryUpdate{Snapshot: &snapshot.Snapshot, Follows: before.Taken, Lines: map[string][]uint32{}, Compare: snapshot.Change}
 	for _, path := range snapshot.Changed {
 		if lines, err := memoryfile.LineHashes(path); err == nil || skillfile.Absent(err) {
 			update.Lines[path] = lines

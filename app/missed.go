@@ -32,7 +32,7 @@ func (cmd *missedCmd) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	var named []*health.Vitals
+	var named []*health.SkillHealth
 	if name := cmd.name(); name != "" {
 		if named, err = report.Named(name); err != nil {
 			return err
@@ -58,8 +58,8 @@ func (p pastPrompts) widen(s scope) scope {
 	return s
 }
 
-// consult adds the missed turns to a case as leads, and returns them. Without the flag it returns nil.
-func (p pastPrompts) consult(c *console, found *diagnosis.Case, s scope) *triggers.Missed {
+// addHints adds the missed turns to a case as leads, and returns them. Without the flag it returns nil.
+func (p pastPrompts) addHints(c *console, found *diagnosis.Case, s scope) *triggers.Missed {
 	if !p.Prompts {
 		return nil
 	}
@@ -70,33 +70,33 @@ func (p pastPrompts) consult(c *console, found *diagnosis.Case, s scope) *trigge
 
 // missed reviews the prompts in scope, with progress on a terminal.
 func (c *console) missed(survey *scan.Survey, health *health.Health, s scope) *triggers.Missed {
-	meter := &meter{}
-	defer c.showProgress(meter)()
-	return c.reviewPrompts(survey, health, s.since(health.Window), meter)
+	progress := &scanProgress{}
+	defer c.showProgress(progress)()
+	return c.reviewPrompts(survey, health, s.since(health.Window), progress)
 }
 
 // reviewPrompts reads the user's prompts from the logs, and finds the turns since a time
 // in which a skill was missed. It prints and stores nothing.
-func (c *console) reviewPrompts(survey *scan.Survey, health *health.Health, since time.Time, meter *meter) *triggers.Missed {
+func (c *console) reviewPrompts(survey *scan.Survey, health *health.Health, since time.Time, progress *scanProgress) *triggers.Missed {
 	missed := &triggers.Missed{Window: health.Window, Agents: health.Agents, Problems: health.Problems}
 	bodies := readBodies(health.Skills)
-	for _, account := range survey.Agents {
-		agent, err := c.agent(account.Agent)
+	for _, data := range survey.Agents {
+		agent, err := c.agent(data.Agent)
 		if err != nil {
 			continue
 		}
-		review := triggers.NewReview(account, health, bodies, since)
+		review := triggers.NewReview(data, health, bodies, since)
 		for _, log := range review.Logs {
-			meter.total.Add(log.Cursor.Size)
+			progress.total.Add(log.Cursor.Size)
 		}
 		turns, errs := make([][]triggers.Turn, len(review.Logs)), make([]error, len(review.Logs))
 		listings := &logfile.Listings{}
-		parallel.Parallel(len(review.Logs), func(i int) {
+		parallel.For(len(review.Logs), func(i int) {
 			log := review.Logs[i]
 			transcript := review.Follow(log)
 			_, errs[i] = logfile.Steps(agent, logfile.SourceOf(log), listings, transcript.Add)
 			turns[i] = transcript.Turns()
-			meter.done.Add(log.Cursor.Size)
+			progress.done.Add(log.Cursor.Size)
 		})
 		missed.Add(turns)
 		for i, err := range errs {

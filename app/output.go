@@ -57,11 +57,11 @@ func (c *console) print(to *os.File, draw func(*style.Page)) error {
 }
 
 // showProgress shows a long scan's progress on a terminal, until the returned function is called.
-func (c *console) showProgress(meter *meter) (stop func()) {
+func (c *console) showProgress(progress *scanProgress) (stop func()) {
 	if c.behindTUI || !isTerminal(os.Stderr) {
 		return func() {}
 	}
-	return view.Progress(os.Stderr, meter.read)
+	return view.Progress(os.Stderr, progress.read)
 }
 
 // shortPath writes the home as ~.

@@ -41,9 +41,9 @@ func skillPath(name string) string {
 	return name
 }
 
-// lastingPath is the path by which agents are to start this st. A link on PATH outlives
+// stablePath is the path by which agents are to start this st. A link on PATH outlives
 // an upgrade, where the file that it leads to may not.
-func lastingPath() (string, error) {
+func stablePath() (string, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return "", fmt.Errorf("st cannot find its own program: %w", err)

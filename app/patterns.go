@@ -116,7 +116,7 @@ func (c *console) reject(pattern *patterns.Pattern) error {
 	if err := pattern.Undecided(); err != nil {
 		return err
 	}
-	return c.mark(pattern, pattern.Mark(patterns.Rejected))
+	return c.keepPatternRecord(pattern, pattern.Record(patterns.Rejected))
 }
 
 type undoPatternCmd struct {
@@ -152,8 +152,8 @@ func (cmd *undoPatternCmd) Run(c *console) error {
 }
 
 // planUndo returns the files that taking back a decision changes, and the function that does it all.
-func (c *console) planUndo(pattern *patterns.Pattern) (changes []edit.Change, undo func() error, err error) {
-	marks, err := c.store.Marks()
+func (c *console) planUndo(pattern *patterns.Pattern) (changes []edit.FileChange, undo func() error, err error) {
+	marks, err := c.store.PatternRecords()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -173,6 +173,6 @@ func (c *console) planUndo(pattern *patterns.Pattern) (changes []edit.Change, un
 		if err := edit.Apply(changes...); err != nil {
 			return err
 		}
-		return c.store.ChangeMarks(pattern.Undo)
+		return c.store.ChangePatternRecords(pattern.Undo)
 	}, nil
 }

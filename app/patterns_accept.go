@@ -91,8 +91,8 @@ func (cmd *acceptPatternCmd) write(c *console, a *acceptance, text string) error
 	if err := c.accept(a.pattern, change); err != nil {
 		return err
 	}
-	c.sayWritten([]edit.Change{change})
-	notef("%s lists it from its next session on; `st patterns undo %s` takes it back", a.account.Title, a.pattern.ID)
+	c.sayWritten([]edit.FileChange{change})
+	notef("%s lists it from its next session on; `st patterns undo %s` takes it back", a.data.Title, a.pattern.ID)
 	return nil
 }
 
@@ -101,7 +101,7 @@ type acceptance struct {
 	pattern *patterns.Pattern
 	draft   *patterns.Draft
 	agent   agents.Agent
-	account *scan.Account
+	data    *scan.AgentData
 	// root is the folder of skills that it goes into.
 	root string
 	// read counts the occurrences whose commands the logs still had.
@@ -115,27 +115,27 @@ func (c *console) draft(survey *scan.Survey, pattern *patterns.Pattern, forUser 
 	} else if len(pattern.Occurrences) == 0 {
 		return nil, fmt.Errorf("%s no longer occurs, so there is nothing to draft from; --days looks further back", pattern.ID)
 	}
-	account, project := pattern.Home(survey.Agents)
-	if account == nil && len(survey.Agents) > 0 {
-		account = survey.Agents[0]
-	} else if account == nil {
+	data, project := pattern.Destination(survey.Agents)
+	if data == nil && len(survey.Agents) > 0 {
+		data = survey.Agents[0]
+	} else if data == nil {
 		// Cursor and Windsurf read the agents' shared folder too.
-		account = &scan.Account{Inventory: evidence.Inventory{Agent: c.agents[0].Name(), Title: "Your editor"}}
-		account.Traits.Folders = []string{filepath.Join(".agents", "skills")}
+		data = &scan.AgentData{Inventory: evidence.Inventory{Agent: c.agents[0].Name(), Title: "Your editor"}}
+		data.Traits.Folders = []string{filepath.Join(".agents", "skills")}
 	}
-	agent, err := c.agent(account.Agent)
+	agent, err := c.agent(data.Agent)
 	if err != nil {
 		return nil, err
 	}
-	a := &acceptance{pattern: pattern, agent: agent, account: account, root: account.UserRoot(c.env.Home)}
-	if place := c.atlas.Locate(project); !forUser && place.Worktree != "" && !disk.SameDir(project, c.env.Home) {
-		if here := c.atlas.Locate(c.dir); here.Project == place.Project {
+	a := &acceptance{pattern: pattern, agent: agent, data: data, root: data.UserRoot(c.env.Home)}
+	if place := c.projects.Locate(project); !forUser && place.Worktree != "" && !disk.SameDir(project, c.env.Home) {
+		if here := c.projects.Locate(c.dir); here.Project == place.Project {
 			place = here
 		}
-		a.root = filepath.Join(place.Worktree, account.Traits.Folders[0])
+		a.root = filepath.Join(place.Worktree, data.Traits.Folders[0])
 	}
 	samples := pattern.Samples()
-	parallel.Parallel(len(samples), func(i int) {
+	parallel.For(len(samples), func(i int) {
 		log := samples[i].Log
 		if reader, err := c.agent(log.Agent); err == nil && log.Key != "" {
 			_, _ = logfile.Steps(reader, logfile.SourceOf(log), &logfile.Listings{}, samples[i].Reader()) // the preview says how many were read
@@ -147,41 +147,41 @@ func (c *console) draft(survey *scan.Survey, pattern *patterns.Pattern, forUser 
 }
 
 // plan refuses a text that the agent would not load, and a name that is taken.
-func (a *acceptance) plan(text string) (edit.Change, error) {
+func (a *acceptance) plan(text string) (edit.FileChange, error) {
 	name := skillfile.New(evidence.SkillFile, text).Frontmatter().Text("name")
 	if err := patterns.CheckName(name); err != nil {
-		return edit.Change{}, err
+		return edit.FileChange{}, err
 	}
 	folder := filepath.Join(a.root, name)
 	path := filepath.Join(folder, evidence.SkillFile)
 	skill := a.agent.Load(skillfile.New(path, text))
 	if obstacle := skill.Obstacle(evidence.Rejected); obstacle != nil {
-		return edit.Change{}, fmt.Errorf("%s would not load this skill: %s", a.account.Title, obstacle.Evidence)
+		return edit.FileChange{}, fmt.Errorf("%s would not load this skill: %s", a.data.Title, obstacle.Evidence)
 	}
 	if _, err := os.Lstat(folder); !skillfile.Absent(err) {
-		return edit.Change{}, fmt.Errorf("%s exists, and st overwrites nothing; choose another name with --name", folder)
+		return edit.FileChange{}, fmt.Errorf("%s exists, and st overwrites nothing; choose another name with --name", folder)
 	}
-	if i := slices.IndexFunc(a.account.Skills, func(s evidence.Skill) bool {
+	if i := slices.IndexFunc(a.data.Skills, func(s evidence.Skill) bool {
 		return s.Name == name && (s.Project == "" || slices.Contains(a.pattern.Projects, s.Project))
 	}); i >= 0 {
-		return edit.Change{}, fmt.Errorf("%s has a skill named %s already, in %s; choose another name with --name", a.account.Title, name, a.account.Skills[i].Path)
+		return edit.FileChange{}, fmt.Errorf("%s has a skill named %s already, in %s; choose another name with --name", a.data.Title, name, a.data.Skills[i].Path)
 	}
 	return edit.Create(path, text), nil
 }
 
-func (a *acceptance) preview(p *style.Page, change edit.Change) {
-	preview(p, []edit.Change{change})
+func (a *acceptance) preview(p *style.Page, change edit.FileChange) {
+	preview(p, []edit.FileChange{change})
 	view.DraftBasis(p, a.read)
 }
 
 // accept writes the skill, and takes it back if the store cannot remember it.
-func (c *console) accept(pattern *patterns.Pattern, change edit.Change) error {
+func (c *console) accept(pattern *patterns.Pattern, change edit.FileChange) error {
 	if err := edit.Apply(change); err != nil {
 		return err
 	}
-	mark := pattern.Mark(patterns.Accepted)
+	mark := pattern.Record(patterns.Accepted)
 	mark.Path, mark.Version = change.Path, skillfile.New(change.Path, change.After).Version
-	if err := c.mark(pattern, mark); err != nil {
+	if err := c.keepPatternRecord(pattern, mark); err != nil {
 		return errors.Join(err, edit.Apply(edit.RemoveWithFolder(change.Path, change.After)))
 	}
 	return nil
@@ -190,7 +190,7 @@ func (c *console) accept(pattern *patterns.Pattern, change edit.Change) error {
 // polish takes from the agent's answer only the description and the body.
 func (c *console) polish(a *acceptance) error {
 	var names []string
-	if _, headless := a.agent.(agents.Asker); headless {
+	if _, headless := a.agent.(agents.HeadlessAgent); headless {
 		names = []string{a.agent.Name()}
 	}
 	replies, err := c.ask(names, "better wording", a.draft.PolishQuestion())

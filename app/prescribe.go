@@ -29,7 +29,7 @@ func (cmd *prescribeCmd) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	cmd.consult(c, found, cmd.scope)
+	cmd.addHints(c, found, cmd.scope)
 	prescriptions := found.Prescribe(only)
 	if cmd.Rewrite {
 		if err := c.rewrite(found, prescriptions, only, cmd.scope); err != nil {
@@ -43,7 +43,7 @@ func (cmd *prescribeCmd) Run(c *console) error {
 }
 
 // prescribing opens a case, and picks the named skill's rows from it. For no name there are none.
-func (c *console) prescribing(s scope, name string) (found *diagnosis.Case, only []*health.Vitals, err error) {
+func (c *console) prescribing(s scope, name string) (found *diagnosis.Case, only []*health.SkillHealth, err error) {
 	if found, err = c.diagnose(s, ""); err == nil && name != "" {
 		only, err = found.Health.Named(skillPath(name))
 	}

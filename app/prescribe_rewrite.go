@@ -11,7 +11,7 @@ import (
 const mostRewrites = 10
 
 // rewrite asks the user's agent for better descriptions, and adds them to the prescriptions.
-func (c *console) rewrite(found *diagnosis.Case, prescriptions *diagnosis.Prescriptions, only []*health.Vitals, s scope) error {
+func (c *console) rewrite(found *diagnosis.Case, prescriptions *diagnosis.Prescriptions, only []*health.SkillHealth, s scope) error {
 	rewrites, left := found.Rewrites(prescriptions, only, mostRewrites, func(path string) *skilldoc.Document {
 		if file, err := skillfile.Read(path); err == nil {
 			return file.Document()

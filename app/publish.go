@@ -53,7 +53,7 @@ func (cmd *publishCmd) Run(c *console) error {
 	if err := draft.Stage(ctx); err != nil {
 		return err
 	}
-	err = c.settle(cmd.output, &p.Pushed, p, func(page *style.Page) { view.Publication(page, p, lint, c.dir) }, func() (bool, error) {
+	err = c.showThenApply(cmd.output, &p.Pushed, p, func(page *style.Page) { view.Publication(page, p, lint, c.dir) }, func() (bool, error) {
 		if p.Changes() == 0 {
 			return false, nil
 		}

@@ -32,9 +32,9 @@ func (f reportFlags) report(c *console) (evidence.SelfReport, error) {
 	var id [8]byte
 	_, _ = rand.Read(id[:]) // it never fails
 	report := evidence.SelfReport{
-		ID: hex.EncodeToString(id[:]), Time: evidence.InstantOf(time.Now()), Schedule: f.Schedule, Label: f.Session,
+		ID: hex.EncodeToString(id[:]), Time: evidence.UnixMillisOf(time.Now()), Schedule: f.Schedule, Label: f.Session,
 		Parent: cmp.Or(strings.TrimSpace(f.Parent), c.env.Getenv(parentVariable)), Caller: registry.Caller(c.env.Getenv),
-		Dir: c.dir, Project: c.atlas.Locate(c.dir).Project,
+		Dir: c.dir, Project: c.projects.Locate(c.dir).Project,
 	}
 	switch {
 	case f.Cron != "":
@@ -85,9 +85,9 @@ func (cmd *recordCmd) Run(c *console) error {
 	if cmd.Memory != "" {
 		err = cmd.describeChange(&report)
 	} else {
-		err = cmd.describeRun(&report)
+		err = cmd.describeExecution(&report)
 	}
-	if err = cmp.Or(err, report.Check()); err != nil {
+	if err = cmp.Or(err, report.Validate()); err != nil {
 		return usageError{err}
 	}
 	if err := c.keepReport(report); err != nil {
@@ -106,7 +106,7 @@ func (cmd *recordCmd) describeChange(report *evidence.SelfReport) error {
 	return nil
 }
 
-func (cmd *recordCmd) describeRun(report *evidence.SelfReport) error {
+func (cmd *recordCmd) describeExecution(report *evidence.SelfReport) error {
 	switch {
 	case report.Subject == "" && strings.TrimSpace(cmd.ID) == "":
 		return usagef("say what to record: --skill NAME, --cron NAME, --memory FILE, or the --id of a running trace")

@@ -83,11 +83,11 @@ func (cmd *runCmd) Run(c *console) error {
 	l := &launch{cmd: cmd, child: child, agent: agent}
 	l.tracer, _ = agent.(agents.Tracer)
 	l.wrapped = agent != nil && agent.Name() != filepath.Base(argv[0])
-	if l.tracer != nil && !l.wrapped && l.tracer.Passes(argv[1:]) {
+	if l.tracer != nil && !l.wrapped && l.tracer.StartsNoSession(argv[1:]) {
 		if cmd.expects() {
 			return errors.New("could not observe any skill: these arguments start no session that st can trace")
 		}
-		return l.child.Become()
+		return l.child.Exec()
 	}
 	facts, recording, status := l.run(c)
 	var unmet []string
@@ -114,7 +114,7 @@ func (c *console) showFinished(recording *runs.Recording, noTUI bool) {
 	_ = c.print(os.Stderr, func(p *style.Page) { // the run is kept, and its status is the agent's
 		p.Raw("")
 		view.RunSummary(p, recording)
-		view.PatternNews(p, c.news(func() (*health.Health, error) { return c.health(scope{}) }))
+		view.NewPatterns(p, c.unannouncedPatterns(func() (*health.Health, error) { return c.health(scope{}) }))
 	})
 	// The summary stays in the scrollback. Someone who has ended the agent by a signal wants their shell back.
 	signalled := recording.ExitCode != nil && *recording.ExitCode > 128

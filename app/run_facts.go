@@ -15,7 +15,7 @@ import (
 	"example.com/st/store"
 )
 
-func (c *console) newFacts(plan runs.RunPlan) *matrix.Facts {
+func (c *console) newFacts(plan runs.Plan) *matrix.Facts {
 	known := map[string]string{}
 	return &matrix.Facts{Plan: plan, Home: c.env.Home, Real: func(path string) string {
 		if _, ok := known[path]; !ok {
@@ -26,7 +26,7 @@ func (c *console) newFacts(plan runs.RunPlan) *matrix.Facts {
 }
 
 // gather joins what a run has spooled with its part of the agents' logs.
-func (c *console) gather(live *store.Live, plan runs.RunPlan) *matrix.Facts {
+func (c *console) gather(live *store.LiveRun, plan runs.Plan) *matrix.Facts {
 	facts := c.newFacts(plan)
 	run := &facts.Plan.Run
 	var err error
@@ -37,32 +37,32 @@ func (c *console) gather(live *store.Live, plan runs.RunPlan) *matrix.Facts {
 		facts.OnDisk = *skills
 	}
 	if run.Result == evidence.VerdictInterrupted {
-		run.Ended = runs.LastSignOfLife(live.LastBeat(), facts.Events)
+		run.Ended = runs.LastActivity(live.LastHeartbeat(), facts.Events)
 	}
 	var excerpts []*runlog.Excerpt
-	trail, sole := runlog.NewTrail(run, facts.Events), true
+	stepLog, sole := runlog.SessionsOf(run, facts.Events), true
 	for _, name := range plan.Agents {
 		agent, _ := c.agent(name)
 		switch tracer, traced := agent.(agents.Tracer); {
 		case plan.Watching && agent != nil:
-			excerpts = append(excerpts, runlog.ProjectExcerpts(agent, run, c.atlas)...)
+			excerpts = append(excerpts, runlog.ProjectExcerpts(agent, run, c.projects)...)
 		case traced:
-			excerpts = runlog.ReadExcerpts(agent, tracer.RunLogs(trail), run.Started, run.Ended)
-			if len(trail.Sessions) == 0 {
+			excerpts = runlog.ReadExcerpts(agent, tracer.RunLogs(stepLog), run.Started, run.Ended)
+			if len(stepLog.Sessions) == 0 {
 				excerpts, sole = runlog.SoleSession(excerpts, &plan, c.sessionsOfOthers(facts.Events))
 			}
 		}
 	}
-	facts.Events = append(facts.Events, runlog.Absorb(run, excerpts)...)
+	facts.Events = append(facts.Events, runlog.FillRun(run, excerpts)...)
 	if !sole {
 		run.Log = evidence.LogAmbiguous
 	}
 	if plan.Watching {
-		run.Agent = cmp.Or(strings.Join(runlog.Speakers(excerpts), "+"), run.Agent)
+		run.Agent = cmp.Or(strings.Join(runlog.AgentNames(excerpts), "+"), run.Agent)
 	}
 	if !run.Mode.Instructs() && !plan.Fresh && slices.ContainsFunc(excerpts, func(e *runlog.Excerpt) bool { return e.Older }) {
 		earlier, _ := c.store.Runs("") // a store that cannot be read is reported when the run is saved
-		run.Primed = run.Primed || runs.Primed(run, earlier)
+		run.ResumesInstructed = run.ResumesInstructed || runs.ResumesInstructed(run, earlier)
 	}
 	return facts
 }
@@ -73,8 +73,8 @@ func (c *console) sessionsOfOthers(events []runs.Event) (sessions []string) {
 		if event.Kind != runs.EventOverlap {
 			continue
 		}
-		theirs, _ := c.store.Live(event.ID).Events()
-		for _, session := range runlog.NewTrail(&evidence.Run{}, theirs).Sessions {
+		theirs, _ := c.store.LiveRun(event.ID).Events()
+		for _, session := range runlog.SessionsOf(&evidence.Run{}, theirs).Sessions {
 			sessions = append(sessions, session.ID)
 		}
 		if finished, _ := c.store.Runs(event.ID); len(finished) > 0 {
@@ -109,13 +109,13 @@ func (c *console) sessionRecording(prefix string) (*runs.Recording, error) {
 		return cmp.Or(strings.Compare(a.Thread, b.Thread), a.Started.Compare(b.Started))
 	})
 	main := logs[0]
-	facts := c.newFacts(runs.RunPlan{Agents: []string{agent.Name()}, Run: evidence.Run{
+	facts := c.newFacts(runs.Plan{Agents: []string{agent.Name()}, Run: evidence.Run{
 		ID: main.Session, Agent: agent.Name(), Model: main.Model, Mode: evidence.ModePassive, Started: main.Started,
 		Dir: main.Dir, Project: main.Project, Probe: evidence.NoProbe,
 	}})
 	run := &facts.Plan.Run
 	excerpts, gone := runlog.SessionExcerpts(agent, logs)
-	facts.Events = append(runlog.Absorb(run, excerpts), notice("This session was not traced: all that is shown comes from its log."))
+	facts.Events = append(runlog.FillRun(run, excerpts), notice("This session was not traced: all that is shown comes from its log."))
 	if gone {
 		facts.Events = append(facts.Events, notice("Some of its log has been deleted, and of that only the fires are on record."))
 	}

@@ -55,7 +55,7 @@ func (l *launch) run(c *console) (*matrix.Facts, *runs.Recording, int) {
 	if l.agent != nil {
 		known = append(known, l.agent)
 	} else {
-		roots = standalone.ProfileRoots(l.cmd.InstructionProfile, append(c.atlas.Locate(c.dir).Ancestors(), c.env.Home))
+		roots = standalone.ProfileRoots(l.cmd.InstructionProfile, append(c.projects.Locate(c.dir).Ancestors(), c.env.Home))
 	}
 	l.start(known, roots)
 	notef("%s", view.Announcement(&l.plan))
@@ -71,7 +71,7 @@ func (l *launch) run(c *console) (*matrix.Facts, *runs.Recording, int) {
 	facts := c.gather(l.live, l.plan)
 	// A resumed log names the version that began it.
 	if run := &facts.Plan.Run; run.Version == "" && run.Log == evidence.LogUnderstood {
-		run.Version = wording.VersionIn(l.ask("--version"))
+		run.Version = wording.VersionIn(l.output("--version"))
 	}
 	return facts, l.finish(facts), status
 }
@@ -91,7 +91,7 @@ func (l *launch) instrument() agents.Instrumentation {
 	called := []string{"--run", run.ID, "--store", dir}
 	l.request = agents.Launch{
 		Mode: run.Mode, Program: l.child.Path, Args: l.child.Args[1:], Wrapped: l.wrapped, Dir: run.Dir, Terminal: interactive(),
-		Scratch: l.live.Scratch(), Run: run.ID, Store: dir, Instructions: probe.Instructions(run.Mode), Ask: l.ask, Try: l.try,
+		Scratch: l.live.Scratch(), Run: run.ID, Store: dir, Instructions: probe.Instructions(run.Mode), Output: l.output, Try: l.try,
 		Hook: slices.Concat([]string{l.child.Self, "hook"}, called), Server: slices.Concat([]string{l.child.Self, "mcp"}, called),
 	}
 	in := agents.Instrumentation{Args: l.request.Args, Mode: run.Mode}
@@ -113,7 +113,7 @@ func (l *launch) instrument() agents.Instrumentation {
 // adopt makes the run's plan that of an instrumentation, and says what the run will lack.
 func (l *launch) adopt(in agents.Instrumentation) {
 	if run := &l.plan.Run; in.Mode != run.Mode {
-		run.Asked, run.Mode = run.Mode, in.Mode
+		run.ModeAsked, run.Mode = run.Mode, in.Mode
 	}
 	l.plan.Wrapped, l.plan.MainThreadOnly = l.wrapped, in.MainThreadOnly
 	l.plan.OwnHooks, l.plan.HooksSuffice, l.plan.QuietServer, l.plan.Fresh = in.OwnHooks, in.HooksSuffice, in.QuietServer, in.Fresh
@@ -137,8 +137,8 @@ func (l *launch) instrumented(in agents.Instrumentation) *probe.Child {
 	return &child
 }
 
-// ask is Launch.Ask. A wrapper script is never asked, as it might start the agent for any argument.
-func (l *launch) ask(args ...string) string {
+// output is Launch.Ask. A wrapper script is never asked, as it might start the agent for any argument.
+func (l *launch) output(args ...string) string {
 	info, err := os.Stat(l.child.Path)
 	if err != nil || l.wrapped {
 		return ""

@@ -12,9 +12,9 @@ import (
 	"example.com/st/evidence/runs/matrix"
 )
 
-// settleRuns archives the runs whose st is gone. It returns those that are still in
+// archiveAbandonedRuns archives the runs whose st is gone. It returns those that are still in
 // the spool, judged as far as they have got: the ones in progress, and any that the archive refused.
-func (c *console) settleRuns(prefix string) (spooled []*runs.Recording) {
+func (c *console) archiveAbandonedRuns(prefix string) (spooled []*runs.Recording) {
 	for _, live := range c.store.LiveRuns() {
 		abandoned := live.Claim()
 		plan, err := live.Plan()
@@ -45,7 +45,7 @@ func (c *console) archived(id string) bool {
 
 // runs lists the runs whose ids start with prefix, newest first, those in progress included.
 func (c *console) runs(prefix string) ([]*evidence.Run, error) {
-	spooled := c.settleRuns(prefix)
+	spooled := c.archiveAbandonedRuns(prefix)
 	all, err := c.store.Runs(prefix)
 	for _, recording := range spooled {
 		if !slices.ContainsFunc(all, func(run *evidence.Run) bool { return run.ID == recording.ID }) {
@@ -77,7 +77,7 @@ func (c *console) findRun(prefix string) (*evidence.Run, error) {
 
 // recording returns the run with that id whole. For one in progress, that is as far as it has got.
 func (c *console) recording(id string) (recording *runs.Recording, err error) {
-	if spooled := c.settleRuns(id); len(spooled) > 0 {
+	if spooled := c.archiveAbandonedRuns(id); len(spooled) > 0 {
 		recording = spooled[0]
 	} else if recording, err = c.store.Recording(id); err != nil {
 		return nil, err

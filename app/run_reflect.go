@@ -45,14 +45,14 @@ func (l *launch) askCopy(reflector agents.Reflector, session, model string) erro
 	defer stop()
 	ctx, cancel := withTimeLimit(ctx, reflectLimit)
 	defer cancel()
-	heard, err := runner.Run(ctx, probe.Question(request.Mode), func(heard *agents.Hearing) bool {
-		_, called := probe.ReflectionIn(heard.OwnCalls, "")
-		return called || heard.Calls >= reflectCalls
+	output, err := runner.Run(ctx, probe.Question(request.Mode), func(output *agents.HeadlessOutput) bool {
+		_, called := probe.ReflectionIn(output.OwnCalls, "")
+		return called || output.Calls >= reflectCalls
 	})
 	if l.reflectedSinceExit() {
 		return nil
 	}
-	if reflection, found := probe.ReflectionIn(heard.OwnCalls, heard.Answer); found {
+	if reflection, found := probe.ReflectionIn(output.OwnCalls, output.Answer); found {
 		l.record(reflection)
 		return nil
 	}

@@ -39,7 +39,7 @@ func (cmd *runsCmd) Run(c *console) error {
 	runs = slices.DeleteFunc(runs, func(run *evidence.Run) bool {
 		otherAgent := len(cmd.Agent) > 0 && !slices.Contains(cmd.Agent, run.Agent)
 		otherProject := cmd.Project != "" && run.Project != place.Project
-		return otherAgent || otherProject || !window.Knows(run.Started) || run.Started.Before(cmd.since(window))
+		return otherAgent || otherProject || !window.HasHappened(run.Started) || run.Started.Before(cmd.since(window))
 	})
 	result := struct {
 		Runs []*evidence.Run `json:"runs"`

@@ -41,7 +41,7 @@ func saveHistory() {
 		defer func() { _ = running.Close() }()
 	}
 	_ = os.NewFile(3, "next-scan").Close()
-	c.atlas = c.atlas.Only(c.atlas.Locate(c.dir))
+	c.projects = c.projects.Only(c.projects.Locate(c.dir))
 	// The next report meets any problem of these scans too, and tells.
 	if stops := c.store.TakeStops(); time.Now().Before(c.store.FullScanDue()) {
 		c.saveStopped(stops)
@@ -54,24 +54,24 @@ func saveHistory() {
 func (c *console) saveStopped(stops []store.Stop) {
 	for _, agent := range c.agents {
 		// A subagent's log that was last written before this has had a turn's end of its own.
-		trail, unnamed := agents.Trail{Dir: c.dir, Started: time.Now().Add(-longestPause)}, len(stops) == 0
+		stepLog, unnamed := agents.RunSessions{Dir: c.dir, Started: time.Now().Add(-longestPause)}, len(stops) == 0
 		for _, stop := range stops {
 			if stop.Agent == agent.Name() {
-				trail.Sessions, unnamed = append(trail.Sessions, agents.TrailSession{ID: stop.Session, Log: stop.Log}), unnamed || stop.Log == ""
+				stepLog.Sessions, unnamed = append(stepLog.Sessions, agents.RunSession{ID: stop.Session, Log: stop.Log}), unnamed || stop.Log == ""
 			}
 		}
 		if tracer, ok := agent.(agents.Tracer); unnamed {
-			_ = c.newLogScan(agent, &meter{}).readAll()
+			_ = c.newLogScan(agent, &scanProgress{}).readAll()
 			c.archiveJobs(agent)
-		} else if ok && len(trail.Sessions) > 0 {
+		} else if ok && len(stepLog.Sessions) > 0 {
 			var sources []logfile.Source
-			for _, log := range tracer.RunLogs(trail) {
+			for _, log := range tracer.RunLogs(stepLog) {
 				// A log under another spelling of the agent's folder would be on record twice.
 				if evidence.Within(log.Key, agent.Home()) {
 					sources = append(sources, log.Source)
 				}
 			}
-			_ = c.newLogScan(agent, &meter{}).read(sources)
+			_ = c.newLogScan(agent, &scanProgress{}).read(sources)
 		}
 	}
 }
@@ -98,7 +98,7 @@ func (c *console) saveAll() {
 
 // logsSince brings the store up to date for one agent, and returns its logs from a time on.
 func (c *console) logsSince(agent agents.Agent, since time.Time) (store.Archive, error) {
-	scan := c.newLogScan(agent, &meter{})
+	scan := c.newLogScan(agent, &scanProgress{})
 	if err := scan.readAll(); err != nil {
 		return store.Archive{}, err
 	}

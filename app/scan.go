@@ -26,15 +26,15 @@ func (cmd *scanCmd) Run(c *console) error {
 		return err
 	}
 	shown := *report
-	shown.Skills = slices.DeleteFunc(slices.Clone(report.Skills), func(v *health.Vitals) bool {
+	shown.Skills = slices.DeleteFunc(slices.Clone(report.Skills), func(v *health.SkillHealth) bool {
 		return len(cmd.Status) > 0 && !slices.Contains(cmd.Status, v.Status) || len(cmd.Source) > 0 && !slices.Contains(cmd.Source, v.Source)
 	})
-	health.SortVitals(shown.Skills, cmd.Sort)
+	health.SortSkills(shown.Skills, cmd.Sort)
 	return c.report(cmd.output, &shown, func(p *style.Page) {
 		view.Health(p, report, shown.Skills, view.HealthOptions{
 			Order: cmd.Sort, ByAgent: cmd.ByAgent, Bundled: slices.Contains(cmd.Source, evidence.SourceBundled),
 		})
-		view.PatternNews(p, c.news(func() (*health.Health, error) { return report, nil }))
+		view.NewPatterns(p, c.unannouncedPatterns(func() (*health.Health, error) { return report, nil }))
 	})
 }
 

@@ -38,7 +38,7 @@ func (s scope) withLogs() scope {
 }
 
 func (s scope) query(window evidence.Window) store.Query {
-	query := store.Query{Window: window, Eventful: s.eventful}
+	query := store.Query{Window: window, FullLogs: s.eventful}
 	if s.logsSince != nil {
 		query.Since = new(s.logsSince(window))
 	}
@@ -92,7 +92,7 @@ func parseMoment(flag, text string) (at time.Time, wholeDay bool, err error) {
 // place is where the question is asked from.
 func (c *console) place(s scope) (workdir.Place, error) {
 	if s.Project == "" {
-		return c.atlas.Locate(c.dir), nil
+		return c.projects.Locate(c.dir), nil
 	}
 	dir, err := realDir(s.Project)
 	if errors.Is(err, reach.ErrNoAnswer) {
@@ -100,7 +100,7 @@ func (c *console) place(s scope) (workdir.Place, error) {
 	} else if err != nil || !disk.IsDir(dir) {
 		return workdir.Place{}, usagef("--project %q is not a folder", s.Project)
 	}
-	return c.atlas.Locate(dir), nil
+	return c.projects.Locate(dir), nil
 }
 
 // skillArg names a skill, as an argument or with a flag.

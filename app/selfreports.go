@@ -33,7 +33,7 @@ func (c *console) selfReports(survey *scan.Survey, since time.Time) ([]*evidence
 	}
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		stored = append(stored, files[path].Reports...)
-		if n := files[path].BadLines; n > 0 && disk.Exists(path) && (!survey.Only || evidence.Within(path, survey.Project)) {
+		if n := files[path].BadLines; n > 0 && disk.Exists(path) && (!survey.ProjectOnly || evidence.Within(path, survey.Project)) {
 			problems = append(problems, evidence.Problem{Path: path, Message: wording.Count(n, "bad line") + "; the others were read"})
 		}
 	}
@@ -49,15 +49,15 @@ func (c *console) selfReports(survey *scan.Survey, since time.Time) ([]*evidence
 // keepClawTrace reads ClawTrace's new and changed files, in every known project, into the store.
 func (c *console) keepClawTrace(survey *scan.Survey) (problems []evidence.Problem) {
 	roots := map[string]bool{survey.Project: true}
-	for _, dir := range c.atlas.Locate(survey.Dir).Ancestors() {
+	for _, dir := range c.projects.Locate(survey.Dir).Ancestors() {
 		roots[dir] = true
 	}
-	for _, account := range survey.Agents {
-		for _, place := range account.Places {
+	for _, data := range survey.Agents {
+		for _, place := range data.Places {
 			roots[place.Dir], roots[place.Project] = true, true
 		}
 		// An OpenClaw workspace is the folder above its skills.
-		for _, root := range account.Roots {
+		for _, root := range data.Roots {
 			roots[filepath.Dir(root.Path)] = true
 		}
 	}
@@ -76,8 +76,8 @@ func (c *console) keepClawTrace(survey *scan.Survey) (problems []evidence.Proble
 		if old != nil && old.Size == source.Size && old.Modified == source.Modified {
 			continue
 		}
-		if file, err := clawtrace.Read(source, c.atlas); err == nil {
-			file.Inherit(old)
+		if file, err := clawtrace.Read(source, c.projects); err == nil {
+			file.KeepMissing(old)
 			changed[source.Key] = file
 		} else if !skillfile.Absent(err) {
 			problems = append(problems, disk.Problem(source.Key, err))

@@ -41,7 +41,7 @@ func (cmd *shareCmd) Run(c *console) error {
 		return err
 	}
 	links := plan.With(sharing.Linked)
-	err = c.settle(cmd.output, &plan.Applied, plan, func(p *style.Page) { view.Share(p, plan, lint, c.dir) }, func() (bool, error) {
+	err = c.showThenApply(cmd.output, &plan.Applied, plan, func(p *style.Page) { view.Share(p, plan, lint, c.dir) }, func() (bool, error) {
 		if len(links) == 0 {
 			return false, nil
 		}
@@ -52,7 +52,7 @@ func (cmd *shareCmd) Run(c *console) error {
 			return false, err
 		}
 		c.checkLinks(plan)
-		notef("this holds from the next session; `st unshare %s` takes it back", wording.ShellWord(plan.Skill))
+		notef("this holds from the next session; `st unshare %s` takes it back", wording.ShellQuote(plan.Skill))
 		return true, nil
 	})
 	if err == nil && len(plan.With(sharing.Refused)) > 0 {
@@ -91,12 +91,12 @@ func (cmd *shareCmd) plan(c *console) (*sharing.Plan, *diagnosis.Lint, error) {
 			return nil, nil, err
 		}
 	}
-	seats := make([]*sharing.Seat, len(hosts))
+	targets := make([]*sharing.Target, len(hosts))
 	for i, host := range hosts {
-		seats[i] = seat(host, &survey.Agents[i].Inventory, plan)
-		seats[i].Asked, seats[i].View = len(cmd.To) == 0 || slices.Contains(cmd.To, host.Name()), host.Load(file)
+		targets[i] = shareTarget(host, &survey.Agents[i].Inventory, plan)
+		targets[i].Asked, targets[i].Loaded = len(cmd.To) == 0 || slices.Contains(cmd.To, host.Name()), host.Load(file)
 	}
-	plan.Share(skill, seats)
+	plan.Share(skill, targets)
 	var readers []agents.Agent
 	for _, host := range hosts {
 		if slices.ContainsFunc(plan.With(sharing.Linked), func(p sharing.Placement) bool { return p.Agent == host.Name() }) {
@@ -109,16 +109,16 @@ func (cmd *shareCmd) plan(c *console) (*sharing.Plan, *diagnosis.Lint, error) {
 	return plan, c.lintElsewhere(skill, readers), nil
 }
 
-func seat(host agents.Host, inventory *evidence.Inventory, plan *sharing.Plan) *sharing.Seat {
-	seat := &sharing.Seat{Inventory: inventory, Hosting: host.Hosting(plan.Project)}
+func shareTarget(host agents.Host, inventory *evidence.Inventory, plan *sharing.Plan) *sharing.Target {
+	target := &sharing.Target{Inventory: inventory, Hosting: host.Hosting(plan.Project)}
 	for _, root := range inventory.Roots {
-		seat.Reads = append(seat.Reads, edit.Resolve(root.Path))
+		target.Reads = append(target.Reads, edit.Resolve(root.Path))
 	}
-	if seat.Folder != "" {
-		_, err := os.Lstat(filepath.Join(seat.Folder, plan.Skill))
-		seat.Taken, seat.RealFolder = err == nil, edit.Resolve(seat.Folder)
+	if target.Folder != "" {
+		_, err := os.Lstat(filepath.Join(target.Folder, plan.Skill))
+		target.Taken, target.RealFolder = err == nil, edit.Resolve(target.Folder)
 	}
-	return seat
+	return target
 }
 
 // makeLinks makes all of a plan's links or none.
@@ -168,11 +168,11 @@ func (c *console) checkLinks(plan *sharing.Plan) {
 		return // it has just been taken once
 	}
 	for _, placement := range plan.With(sharing.Linked) {
-		for _, account := range survey.Agents {
-			i := slices.IndexFunc(account.Skills, func(s evidence.Skill) bool { return s.Agent == placement.Agent && s.Folder() == placement.Path })
-			if i >= 0 && !account.Skills[i].Loads() {
-				o := account.Skills[i].Obstacle(evidence.Rejected, evidence.Shadowed, evidence.Disabled)
-				notef("%s does not load it yet. %s %s", account.Title, o.Evidence, o.Fix)
+		for _, data := range survey.Agents {
+			i := slices.IndexFunc(data.Skills, func(s evidence.Skill) bool { return s.Agent == placement.Agent && s.Folder() == placement.Path })
+			if i >= 0 && !data.Skills[i].Loads() {
+				o := data.Skills[i].Obstacle(evidence.Rejected, evidence.Shadowed, evidence.Disabled)
+				notef("%s does not load it yet. %s %s", data.Title, o.Evidence, o.Fix)
 			}
 		}
 	}

@@ -44,14 +44,14 @@ func (c *console) showFile(recording *runs.Recording, path string, o output) err
 	if err != nil {
 		return err
 	}
-	seen, err := c.seenFile(file)
+	seen, err := c.annotatedFile(file)
 	if err != nil {
 		return err
 	}
-	return c.report(o, seen, func(p *style.Page) { view.SeenFile(p, seen) })
+	return c.report(o, seen, func(p *style.Page) { view.AnnotatedFile(p, seen) })
 }
 
-func (c *console) seenFile(file *runs.InstructionFile) (seen *runs.SeenFile, err error) {
-	err = c.store.WithContents(func(contents runs.Contents) { seen = file.Seen(contents) })
+func (c *console) annotatedFile(file *runs.InstructionFile) (seen *runs.AnnotatedFile, err error) {
+	err = c.store.WithContents(func(contents runs.Contents) { seen = file.Annotate(contents) })
 	return seen, err
 }

@@ -38,19 +38,19 @@ func (c *console) judge(s scope) (*scan.Survey, *health.Health, error) {
 
 // survey brings the store up to date, with progress on a terminal, and takes stock.
 func (c *console) survey(s scope) (*scan.Survey, error) {
-	meter := &meter{}
-	defer c.showProgress(meter)()
-	return c.takeSurvey(s, meter)
+	progress := &scanProgress{}
+	defer c.showProgress(progress)()
+	return c.takeSurvey(s, progress)
 }
 
 // takeSurvey takes stock of the agents in scope. With a nil meter it reads no log,
 // and answers from the store as it is.
-func (c *console) takeSurvey(s scope, meter *meter) (*scan.Survey, error) {
+func (c *console) takeSurvey(s scope, progress *scanProgress) (*scan.Survey, error) {
 	met := c.store.DamageMet()
-	survey, err := c.surveyOnce(s, meter)
+	survey, err := c.surveyOnce(s, progress)
 	if err == nil && c.store.DamageMet() > met {
 		// The damaged values are set aside now, and their logs are read again.
-		survey, err = c.surveyOnce(s, meter)
+		survey, err = c.surveyOnce(s, progress)
 	}
 	if err == nil {
 		survey.Problems = append(survey.Problems, c.store.Problems()...)
@@ -58,7 +58,7 @@ func (c *console) takeSurvey(s scope, meter *meter) (*scan.Survey, error) {
 	return survey, err
 }
 
-func (c *console) surveyOnce(s scope, meter *meter) (*scan.Survey, error) {
+func (c *console) surveyOnce(s scope, progress *scanProgress) (*scan.Survey, error) {
 	reach.Refresh()
 	window, windowErr := c.window(s)
 	place, placeErr := c.place(s)
@@ -66,15 +66,15 @@ func (c *console) surveyOnce(s scope, meter *meter) (*scan.Survey, error) {
 	if err := errors.Join(windowErr, placeErr, agentErr); err != nil {
 		return nil, err
 	}
-	survey := &scan.Survey{Window: window, Dir: place.Dir, Project: place.Project, Only: s.Project != ""}
+	survey := &scan.Survey{Window: window, Dir: place.Dir, Project: place.Project, ProjectOnly: s.Project != ""}
 	scans, archives := make([]*logScan, len(picked)), make([]store.Archive, len(picked))
 	var reading errgroup.Group
 	reading.Go(func() (err error) {
-		survey.Editions, err = c.store.Editions()
+		survey.Versions, err = c.store.SkillVersions()
 		return err
 	})
 	for i, agent := range picked {
-		survey.Searched, scans[i] = append(survey.Searched, agent.Home()), c.newLogScan(agent, meter)
+		survey.Searched, scans[i] = append(survey.Searched, agent.Home()), c.newLogScan(agent, progress)
 		reading.Go(func() (err error) {
 			if err = scans[i].readAll(); err == nil {
 				archives[i], err = scans[i].archive(s.query(window))
@@ -87,26 +87,26 @@ func (c *console) surveyOnce(s scope, meter *meter) (*scan.Survey, error) {
 	}
 	survey.Moves = c.relocate(archives, place.Project)
 
-	accounts, files := make([]*scan.Account, len(picked)), &skillfile.Shelf{}
+	allData, files := make([]*scan.AgentData, len(picked)), &skillfile.Cache{}
 	var discovering errgroup.Group
 	for i, agent := range picked {
 		if len(archives[i].Totals.Places) > 0 || len(s.Agent) > 0 || agents.Present(agent) {
 			discovering.Go(func() error {
-				accounts[i] = c.account(scans[i], archives[i], survey, files)
-				return c.discountTests(accounts[i])
+				allData[i] = c.agentData(scans[i], archives[i], survey, files)
+				return c.correctLedger(allData[i])
 			})
 		}
 	}
 	if err := discovering.Wait(); err != nil {
 		return nil, err
 	}
-	survey.Agents = slices.DeleteFunc(accounts, func(a *scan.Account) bool { return a == nil })
-	if meter != nil {
+	survey.Agents = slices.DeleteFunc(allData, func(a *scan.AgentData) bool { return a == nil })
+	if progress != nil {
 		survey.Problems = append(survey.Problems, c.keepClawTrace(survey)...)
 	}
 	survey.Problems = append(survey.Problems, skippedFolders(survey)...)
-	if changed := health.NoteEditions(survey, time.Now()); len(changed) > 0 {
-		if err := c.store.KeepEditions(changed); err != nil {
+	if changed := health.NoteVersions(survey, time.Now()); len(changed) > 0 {
+		if err := c.store.KeepSkillVersions(changed); err != nil {
 			survey.Problems = append(survey.Problems, unsaved(err))
 		}
 	}
@@ -119,15 +119,15 @@ func (c *console) relocate(archives []store.Archive, current string) evidence.Mo
 	for _, archive := range archives {
 		places = append(places, archive.Totals.Places...)
 	}
-	moves := c.atlas.FindMoves(places, c.env.Home, current)
+	moves := c.projects.FindMoves(places, c.env.Home, current)
 	for _, place := range places {
 		session := place.Session()
-		c.atlas.Relocate(session, moves)
+		c.projects.Relocate(session, moves)
 		place.Relocate(session)
 	}
 	for _, archive := range archives {
 		for _, log := range archive.Logs {
-			c.atlas.Relocate(log, moves)
+			c.projects.Relocate(log, moves)
 		}
 	}
 	return moves
@@ -139,9 +139,9 @@ func skippedFolders(survey *scan.Survey) []evidence.Problem {
 	for i, mount := range problems {
 		inMount := func(log *evidence.Log) bool { return evidence.Within(log.Dir, mount.Path) }
 		// It is told under the first agent that worked there. If none did, a link led to it.
-		for _, account := range slices.Backward(survey.Agents) {
-			if problems[i].Agent == "" || slices.ContainsFunc(account.Logs, inMount) {
-				problems[i].Agent = account.Agent
+		for _, data := range slices.Backward(survey.Agents) {
+			if problems[i].Agent == "" || slices.ContainsFunc(data.Logs, inMount) {
+				problems[i].Agent = data.Agent
 			}
 		}
 		dirs := slices.DeleteFunc(survey.Projects(), func(dir string) bool { return dir == mount.Path || !evidence.Within(dir, mount.Path) })
@@ -152,40 +152,40 @@ func skippedFolders(survey *scan.Survey) []evidence.Problem {
 	return problems
 }
 
-// account takes stock of one agent. After a scan that read logs it also archives what would
+// agentData takes stock of one agent. After a scan that read logs it also archives what would
 // otherwise be lost: the runs of the agent's jobs, and the state of its memory files.
-func (c *console) account(pass *logScan, archive store.Archive, survey *scan.Survey, files *skillfile.Shelf) *scan.Account {
-	agent, account := pass.agent, &scan.Account{Places: archive.Totals.Places, Logs: archive.Logs, Listings: archive.Listings}
-	dropOtherProfiles(agent, account)
-	account.Understanding = totals.CountUnderstood(account.Places, pass.unread, pass.keys, survey.Window)
-	if survey.Only {
-		account.Narrow(survey.Project, c.atlas.ID(survey.Project))
+func (c *console) agentData(pass *logScan, archive store.Archive, survey *scan.Survey, files *skillfile.Cache) *scan.AgentData {
+	agent, data := pass.agent, &scan.AgentData{Places: archive.Totals.Places, Logs: archive.Logs, Listings: archive.Listings}
+	dropOtherProfiles(agent, data)
+	data.Understanding = totals.CountUnderstood(data.Places, pass.unread, pass.keys, survey.Window)
+	if survey.ProjectOnly {
+		data.Narrow(survey.Project, c.projects.ID(survey.Project))
 	}
-	search := discover.NewSearch(survey.Dir, account, files, c.atlas)
-	search.Only = survey.Only
-	account.Unreachable = search.DropUnreachable(account.Places)
+	search := discover.NewSearch(survey.Dir, data, files, c.projects)
+	search.ProjectOnly = survey.ProjectOnly
+	data.Unreachable = search.DropUnreachable(data.Places)
 	var problems []evidence.Problem
 	var keeping sync.WaitGroup
 	if pass.meter != nil {
 		keeping.Go(func() { problems = append(c.archiveJobs(agent), c.snapshotMemory(agent, search.Places)...) })
 	}
-	account.Inventory = c.discover(agent, search)
+	data.Inventory = c.discover(agent, search)
 	keeping.Wait()
 	// A damaged database is met by all that read it.
-	account.Problems = append(slices.DeleteFunc(slices.Concat(account.Problems, problems), func(p evidence.Problem) bool {
+	data.Problems = append(slices.DeleteFunc(slices.Concat(data.Problems, problems), func(p evidence.Problem) bool {
 		return p.Path != "" && slices.ContainsFunc(pass.unread, func(q evidence.Problem) bool { return q.Path == p.Path })
 	}), pass.problems()...)
-	return account
+	return data
 }
 
 // dropOtherProfiles leaves out the sessions that only the agent's other profiles have.
-func dropOtherProfiles(agent agents.Agent, account *scan.Account) {
+func dropOtherProfiles(agent agents.Agent, data *scan.AgentData) {
 	homes, ok := agent.(agents.MultiHomed)
 	if !ok {
 		return
 	}
 	other := map[string]bool{}
-	account.Places = slices.DeleteFunc(account.Places, func(place *totals.PlaceTotals) bool {
+	data.Places = slices.DeleteFunc(data.Places, func(place *totals.PlaceTotals) bool {
 		own := place.Profiles == ""
 		for _, profile := range place.ProfileList() {
 			if _, asked := other[profile]; !asked {
@@ -195,7 +195,7 @@ func dropOtherProfiles(agent agents.Agent, account *scan.Account) {
 		}
 		return !own
 	})
-	account.Logs = slices.DeleteFunc(account.Logs, func(log *evidence.Log) bool { return other[log.Profile] })
+	data.Logs = slices.DeleteFunc(data.Logs, func(log *evidence.Log) bool { return other[log.Profile] })
 }
 
 // discover takes an agent's inventory. Its reads would look like an agent's to the probe

@@ -37,13 +37,13 @@ func (cmd *offCmd) Run(c *console) error {
 	if cmd.Dormant == (len(cmd.names()) > 0) {
 		return usagef("either name the skills to switch off, or give --dormant")
 	}
-	return cmd.run(c, false, func(health *health.Health) ([]switching.Offer, error) {
+	return cmd.run(c, false, func(health *health.Health) ([]switching.Choice, error) {
 		for _, coverage := range health.Agents {
 			if coverage.Poor() {
 				notef("none of the skills of %s is offered: %s", coverage.Title, coverage.Doubt(health.Window))
 			}
 		}
-		return switching.DormantOffers(health, c.switchers()), nil
+		return switching.DormantChoices(health, c.switchers()), nil
 	})
 }
 
@@ -55,9 +55,9 @@ func (*onCmd) Help() string {
 	return "With no name it offers all that are off, and ticks those that `st off` switched off.\n\nExample:\n\n  st on pdf"
 }
 
-func (cmd *onCmd) Run(c *console) error { return cmd.run(c, true, c.offOffers) }
+func (cmd *onCmd) Run(c *console) error { return cmd.run(c, true, c.offChoices) }
 
-func (a *switchArgs) run(c *console, on bool, offer func(*health.Health) ([]switching.Offer, error)) error {
+func (a *switchArgs) run(c *console, on bool, listChoices func(*health.Health) ([]switching.Choice, error)) error {
 	report, err := c.health(a.scope)
 	if err != nil {
 		return err
@@ -66,20 +66,20 @@ func (a *switchArgs) run(c *console, on bool, offer func(*health.Health) ([]swit
 	if on {
 		way = "on"
 	}
-	var skills []*health.Vitals
+	var skills []*health.SkillHealth
 	for _, name := range a.names() {
-		found, err := switching.ToSwitch(report, name)
+		found, err := switching.Named(report, name)
 		if err != nil {
 			return err
 		}
 		skills = append(skills, found...)
 	}
 	if len(skills) == 0 {
-		offers, err := offer(report)
+		choices, err := listChoices(report)
 		if err != nil {
 			return err
 		}
-		if skills, err = a.choose(c, report, offers, way); len(skills) == 0 {
+		if skills, err = a.choose(c, report, choices, way); len(skills) == 0 {
 			return err
 		}
 	}
@@ -102,14 +102,14 @@ func (a *switchArgs) run(c *console, on bool, offer func(*health.Health) ([]swit
 }
 
 // choose has the user tick offers, or where a flag has answered takes the ticks as they are.
-func (a *switchArgs) choose(c *console, health *health.Health, offers []switching.Offer, way string) (skills []*health.Vitals, err error) {
-	if len(offers) == 0 {
+func (a *switchArgs) choose(c *console, health *health.Health, choices []switching.Choice, way string) (skills []*health.SkillHealth, err error) {
+	if len(choices) == 0 {
 		notef("there is no skill to switch %s", way)
 		return nil, nil
 	}
-	list := &checklist.List{Title: "Which skills do you want to switch " + way + "?", Table: view.Offers(health, offers)}
-	for _, offer := range offers {
-		list.Ticked = append(list.Ticked, offer.Caution == "")
+	list := &checklist.List{Title: "Which skills do you want to switch " + way + "?", Table: view.Choices(health, choices)}
+	for _, choice := range choices {
+		list.Ticked = append(list.Ticked, choice.Reason == "")
 	}
 	accepted := true
 	if interactive() && !a.Yes {
@@ -117,9 +117,9 @@ func (a *switchArgs) choose(c *console, health *health.Health, offers []switchin
 	} else {
 		err = c.print(os.Stdout, func(p *style.Page) { list.Draw(p); p.Gap() })
 	}
-	for i, offer := range offers {
+	for i, choice := range choices {
 		if accepted && list.Ticked[i] {
-			skills = append(skills, offer.Skills...)
+			skills = append(skills, choice.Skills...)
 		}
 	}
 	if err != nil {
@@ -132,7 +132,7 @@ func (a *switchArgs) choose(c *console, health *health.Health, offers []switchin
 }
 
 // stillOff looks again at skills that were to come on, and says what else keeps any of them out.
-func (c *console) stillOff(s scope, skills []*health.Vitals) error {
+func (c *console) stillOff(s scope, skills []*health.SkillHealth) error {
 	survey, err := c.takeSurvey(s, nil)
 	if err != nil {
 		return err

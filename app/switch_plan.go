@@ -17,12 +17,12 @@ type switchPlan struct {
 	On bool
 	// Switches are those that the plan turns. Unmoved has a skill for each that needs no turning.
 	Switches []switching.Switch
-	Unmoved  []*health.Vitals
+	Unmoved  []*health.SkillHealth
 	health   *health.Health
-	wiring   switchers
+	reach    switchers
 }
 
-// switchers has the agents that can switch skills, by name. It implements switching.Wiring.
+// switchers has the agents that can switch skills, by name. It implements switching.Reach.
 type switchers map[string]agents.Switcher
 
 func (c *console) switchers() switchers {
@@ -35,35 +35,35 @@ func (c *console) switchers() switchers {
 	return all
 }
 
-func (s switchers) Takes(skill, other *evidence.Skill) bool {
+func (s switchers) Affects(skill, other *evidence.Skill) bool {
 	switcher := s[skill.Agent]
-	return switcher != nil && switcher.Takes(skill, other)
+	return switcher != nil && switcher.Affects(skill, other)
 }
 
-func (s switchers) Besides(skill *evidence.Skill) []string {
-	if bundler, ok := s[skill.Agent].(agents.Bundler); ok {
-		return bundler.Besides(skill)
+func (s switchers) AlsoSwitched(skill *evidence.Skill) []string {
+	if bundler, ok := s[skill.Agent].(agents.PluginSwitcher); ok {
+		return bundler.AlsoSwitched(skill)
 	}
 	return nil
 }
 
 // planSwitch plans to switch skills of a health report on or off. It prints and writes nothing.
-func (c *console) planSwitch(report *health.Health, skills []*health.Vitals, on bool) *switchPlan {
-	plan := &switchPlan{settingsPlan: c.newSettingsPlan(), On: on, health: report, wiring: c.switchers()}
-	here := c.atlas.Locate(c.dir)
+func (c *console) planSwitch(report *health.Health, skills []*health.SkillHealth, on bool) *switchPlan {
+	plan := &switchPlan{settingsPlan: c.newSettingsPlan(), On: on, health: report, reach: c.switchers()}
+	here := c.projects.Locate(c.dir)
 	if here.Project != report.Project {
-		here = c.atlas.Locate(report.Project)
+		here = c.projects.Locate(report.Project)
 	}
-	switches := switching.Switches(report, skills, plan.wiring)
+	switches := switching.Covering(report, skills, plan.reach)
 	for _, coverage := range report.Agents {
 		var turned []switching.Switch
-		var unmoved []*health.Vitals
-		_, ok := plan.add(coverage.Title, func(desk *edit.Desk) error {
+		var unmoved []*health.SkillHealth
+		_, ok := plan.add(coverage.Title, func(editor *edit.Editor) error {
 			for _, each := range switches {
-				if each[0].Agent != coverage.Agent || plan.wiring[coverage.Agent] == nil {
+				if each[0].Agent != coverage.Agent || plan.reach[coverage.Agent] == nil {
 					continue
 				}
-				if changed, err := toggle.Flip(plan.wiring[coverage.Agent], desk, each, here, on); err != nil {
+				if changed, err := toggle.Switch(plan.reach[coverage.Agent], editor, each, here, on); err != nil {
 					return err
 				} else if changed {
 					turned = append(turned, each)
@@ -82,12 +82,12 @@ func (c *console) planSwitch(report *health.Health, skills []*health.Vitals, on 
 
 // draw previews the plan.
 func (p *switchPlan) draw(page *style.Page) {
-	view.Switches(page, p.health, p.wiring, p.Switches, p.On)
+	view.Switches(page, p.health, p.reach, p.Switches, p.On)
 	preview(page, p.Changes)
 }
 
-// offOffers offers the skills that are switched off, with a tick for those that st switched off.
-func (c *console) offOffers(report *health.Health) ([]switching.Offer, error) {
+// offChoices offers the skills that are switched off, with a tick for those that st switched off.
+func (c *console) offChoices(report *health.Health) ([]switching.Choice, error) {
 	notes, err := c.store.EditNotes()
-	return switching.OffOffers(report, c.switchers(), func(v *health.Vitals) bool { return toggle.SwitchedOff(notes, &v.Skill) }), err
+	return switching.OffChoices(report, c.switchers(), func(v *health.SkillHealth) bool { return toggle.SwitchedOff(notes, &v.Skill) }), err
 }

@@ -36,7 +36,7 @@ func (*testCmd) Help() string {
 }
 
 func (cmd *testCmd) Run(c *console) error {
-	gate, err := triggers.ParseGate(cmd.MinRecall, cmd.MaxFalse)
+	thresholds, err := triggers.ParseThresholds(cmd.MinRecall, cmd.MaxFalse)
 	if err != nil {
 		err = usageError{err}
 	}
@@ -57,7 +57,7 @@ func (cmd *testCmd) Run(c *console) error {
 	} else if err := c.testLive(results, liveOptions{model: cmd.Model, parallel: cmd.Parallel, timeout: cmd.Timeout, yes: cmd.Yes}); err != nil {
 		return err
 	}
-	results.Judge(gate)
+	results.Judge(thresholds)
 	if err := c.report(cmd.output, results, func(p *style.Page) { view.Tests(p, results, cmd.name() != "") }); err != nil || results.Passed {
 		return err
 	}

@@ -10,32 +10,32 @@ import (
 	"example.com/st/evidence/triggers"
 )
 
-// beginStint notes the agent's own usage counter before a live test. The returned function notes it after.
-func (c *console) beginStint(agent agents.Agent, stint triggers.Stint) (end func(), err error) {
-	change := func(do func(*triggers.Discount, triggers.Ledger)) error {
-		ledger := c.discover(agent, discover.NewSearch(c.dir, &scan.Account{}, &skillfile.Shelf{}, c.atlas)).Ledger
-		return c.store.ChangeDiscount(agent.Name(), func(d *triggers.Discount) { do(d, ledger) })
+// beginLiveTest notes the agent's own usage counter before a live test. The returned function notes it after.
+func (c *console) beginLiveTest(agent agents.Agent, test triggers.LiveTest) (end func(), err error) {
+	change := func(do func(*triggers.LedgerCorrection, triggers.Ledger)) error {
+		ledger := c.discover(agent, discover.NewSearch(c.dir, &scan.AgentData{}, &skillfile.Cache{}, c.projects)).Ledger
+		return c.store.ChangeLedgerCorrection(agent.Name(), func(d *triggers.LedgerCorrection) { do(d, ledger) })
 	}
 	return func() {
-		// If this fails the stint stays open, and a later command closes it.
-		_ = change(func(d *triggers.Discount, ledger triggers.Ledger) { d.End(ledger, stint.ID, time.Now()) })
-	}, change(func(d *triggers.Discount, ledger triggers.Ledger) { d.Begin(ledger, stint) })
+		// If this fails the live test stays open, and a later command closes it.
+		_ = change(func(d *triggers.LedgerCorrection, ledger triggers.Ledger) { d.End(ledger, test.ID, time.Now()) })
+	}, change(func(d *triggers.LedgerCorrection, ledger triggers.Ledger) { d.Begin(ledger, test) })
 }
 
-// discountTests takes what live tests added out of an agent's own usage counter.
-func (c *console) discountTests(account *scan.Account) error {
-	ledger := account.Ledger
+// correctLedger takes what live tests added out of an agent's own usage counter.
+func (c *console) correctLedger(data *scan.AgentData) error {
+	ledger := data.Ledger
 	if len(ledger) == 0 {
 		return nil
 	}
-	discount, err := c.store.Discount(account.Agent)
-	if discount == nil {
+	correction, err := c.store.LedgerCorrection(data.Agent)
+	if correction == nil {
 		return err
 	}
-	if discount.Overdue(time.Now()) {
+	if correction.Overdue(time.Now()) {
 		// A store that cannot be written changes nothing below.
-		_ = c.store.ChangeDiscount(account.Agent, func(d *triggers.Discount) { d.End(ledger, "", time.Now()) })
+		_ = c.store.ChangeLedgerCorrection(data.Agent, func(d *triggers.LedgerCorrection) { d.End(ledger, "", time.Now()) })
 	}
-	account.Ledger = discount.Apply(ledger)
+	data.Ledger = correction.Apply(ledger)
 	return nil
 }

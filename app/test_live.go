@@ -35,38 +35,38 @@ const askAbove = 50
 func (c *console) testLive(results *triggers.Results, options liveOptions) error {
 	ctx, stop := interruptible()
 	defer stop()
-	runners, calls := map[*triggers.Field]*headless.Runner{}, map[agents.Asker]int{}
+	runners, calls := map[*triggers.Candidates]*headless.Runner{}, map[agents.HeadlessAgent]int{}
 	var titles []string
 	total := 0
 	for _, test := range results.Tests {
-		asker, err := c.asker(test.Agent)
+		agent, err := c.headlessAgent(test.Agent)
 		if err != nil {
 			return err
 		}
-		if runners[test.Field] == nil {
-			runner, err := headless.New(ctx, asker, agents.Errand{Trial: true, Dir: test.Field.Dir, Model: options.model})
+		if runners[test.Candidates] == nil {
+			runner, err := headless.New(ctx, agent, agents.HeadlessTask{TriggerTest: true, Dir: test.Candidates.Dir, Model: options.model})
 			if err != nil {
 				return err
 			}
 			defer runner.Close()
-			runners[test.Field] = runner
+			runners[test.Candidates] = runner
 		}
-		if _, met := calls[asker]; !met {
-			titles = append(titles, asker.Title())
-			sayRestriction(runners[test.Field])
+		if _, met := calls[agent]; !met {
+			titles = append(titles, agent.Title())
+			sayRestriction(runners[test.Candidates])
 		}
-		n := test.Screen()
-		calls[asker], total = calls[asker]+n, total+n
+		n := test.RejectCommands()
+		calls[agent], total = calls[agent]+n, total+n
 	}
 	notef("this makes %s to %s on your account: one short read-only session for each prompt, %d at a time",
 		wording.Count(total, "paid call"), strings.Join(titles, " and "), min(options.parallel, total))
 	if total > askAbove && !options.yes && interactive() && !confirmed(ctx, "Go ahead?") {
 		return errors.New("no call was made")
 	}
-	for asker, n := range calls {
+	for agent, n := range calls {
 		// Each round of launches may take the whole timeout, and a moment more to stop.
 		longest := time.Duration(total/options.parallel+1) * (options.timeout + 10*time.Second)
-		end, err := c.beginStint(asker, triggers.Stint{ID: rand.Text(), Launches: n, Until: time.Now().Add(longest)})
+		end, err := c.beginLiveTest(agent, triggers.LiveTest{ID: rand.Text(), Launches: n, Until: time.Now().Add(longest)})
 		if err != nil {
 			return fmt.Errorf("no call was made, because st could not keep the test out of the health figures: %w", err)
 		}
@@ -81,7 +81,7 @@ func (c *console) testLive(results *triggers.Results, options liveOptions) error
 	return nil
 }
 
-func tryAll(ctx context.Context, results *triggers.Results, runners map[*triggers.Field]*headless.Runner, options liveOptions, total int) {
+func tryAll(ctx context.Context, results *triggers.Results, runners map[*triggers.Candidates]*headless.Runner, options liveOptions, total int) {
 	var group errgroup.Group
 	group.SetLimit(options.parallel)
 	progress := &view.TestProgress{To: os.Stderr, Terminal: isTerminal(os.Stderr), Total: total}
@@ -97,7 +97,7 @@ func tryAll(ctx context.Context, results *triggers.Results, runners map[*trigger
 			group.Go(func() error {
 				limited, cancel := withTimeLimit(ctx, options.timeout)
 				defer cancel()
-				try(limited, runners[test.Field], test, attempt)
+				try(limited, runners[test.Candidates], test, attempt)
 				if ctx.Err() == nil {
 					drawing.Lock()
 					defer drawing.Unlock()
@@ -111,16 +111,16 @@ func tryAll(ctx context.Context, results *triggers.Results, runners map[*trigger
 }
 
 func try(ctx context.Context, runner *headless.Runner, test *triggers.Test, attempt *triggers.Attempt) {
-	_, err := runner.Run(ctx, attempt.Query, func(heard *agents.Hearing) bool {
-		for _, load := range heard.Loaded {
+	_, err := runner.Run(ctx, attempt.Query, func(output *agents.HeadlessOutput) bool {
+		for _, load := range output.Loaded {
 			realPath := ""
 			if load.Path != "" {
 				realPath, _ = filepath.EvalSymlinks(load.Path)
 			}
 			test.Loaded(attempt, cmp.Or(load.Name, filepath.Base(filepath.Dir(load.Path))), realPath)
 		}
-		heard.Loaded = nil
-		return attempt.Fired || heard.Calls >= triggers.Patience && len(heard.Pending) == 0
+		output.Loaded = nil
+		return attempt.Fired || output.Calls >= triggers.MaxToolCalls && len(output.Pending) == 0
 	})
 	if err != nil {
 		attempt.Error = err.Error()

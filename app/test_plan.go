@@ -38,13 +38,13 @@ func (c *console) testOffline(s scope, skill string, n int) (*triggers.Results, 
 	results, err := c.prepareTests(testPlan{scope: s, skill: skill, count: min(cmp.Or(max(n, 0), defaultGenerated), maxGenerated)})
 	if err == nil {
 		c.predict(results)
-		results.Judge(triggers.Gate{})
+		results.Judge(triggers.Thresholds{})
 	}
 	return results, err
 }
 
 func (c *console) predict(results *triggers.Results) {
-	parallel.Parallel(len(results.Tests), func(i int) { results.Tests[i].Field.Predict(results.Tests[i]) })
+	parallel.For(len(results.Tests), func(i int) { results.Tests[i].Candidates.Predict(results.Tests[i]) })
 	c.conclude(results, "offline")
 }
 
@@ -58,37 +58,37 @@ func (c *console) conclude(results *triggers.Results, judge string) {
 	}
 }
 
-// testBed is the skills to choose from, and what testing them takes.
-type testBed struct {
-	health  *health.Health
-	fieldOf func(*evidence.Skill) *triggers.Field
+// testSetup is the skills to choose from, and what testing them takes.
+type testSetup struct {
+	health       *health.Health
+	candidatesOf func(*evidence.Skill) *triggers.Candidates
 	// missed is nil unless past prompts were asked for.
 	missed *triggers.Missed
 }
 
 // prepareTests picks the skills and gives each its prompts.
 func (c *console) prepareTests(plan testPlan) (*triggers.Results, error) {
-	open := c.installedBed
+	open := c.installedSetup
 	if plan.dir != "" {
-		open = folderBed
+		open = folderSetup
 	}
-	bed, err := open(plan)
+	setup, err := open(plan)
 	if err != nil {
 		return nil, err
 	}
-	return c.prepareOn(bed, plan)
+	return c.prepareOn(setup, plan)
 }
 
-func (c *console) prepareOn(bed *testBed, plan testPlan) (*triggers.Results, error) {
-	skills, err := c.pickSubjects(bed.health, plan)
+func (c *console) prepareOn(setup *testSetup, plan testPlan) (*triggers.Results, error) {
+	skills, err := c.pickSubjects(setup.health, plan)
 	if err != nil {
 		return nil, err
 	}
-	results := &triggers.Results{Live: plan.live, Problems: bed.health.Problems}
+	results := &triggers.Results{Live: plan.live, Problems: setup.health.Problems}
 	bodies := readBodies(skills)
 	for _, v := range skills {
-		field := bed.fieldOf(&v.Skill)
-		if reason := field.Obstacle(&v.Skill); reason != "" {
+		candidates := setup.candidatesOf(&v.Skill)
+		if reason := candidates.Obstacle(&v.Skill); reason != "" {
 			results.Skipped = append(results.Skipped, triggers.Skipped{Skill: v.Name, Agent: v.Agent, Reason: reason})
 			continue
 		}
@@ -101,12 +101,12 @@ func (c *console) prepareOn(bed *testBed, plan testPlan) (*triggers.Results, err
 			return nil, err
 		}
 		if file == "" {
-			prompts = field.Generate(&v.Skill, bodies, plan.count)
+			prompts = candidates.Generate(&v.Skill, bodies, plan.count)
 		}
-		if bed.missed != nil {
-			prompts = triggers.Merge(prompts, bed.missed.Of(v).TestPrompts(plan.count))
+		if setup.missed != nil {
+			prompts = triggers.Merge(prompts, setup.missed.Of(v).TestPrompts(plan.count))
 		}
-		results.Tests = append(results.Tests, field.NewTest(&v.Skill, file, prompts))
+		results.Tests = append(results.Tests, candidates.NewTest(&v.Skill, file, prompts))
 	}
 	switch {
 	case len(results.Tests) > 0:
@@ -114,12 +114,12 @@ func (c *console) prepareOn(bed *testBed, plan testPlan) (*triggers.Results, err
 	case plan.skill == "" && plan.file != "":
 		return nil, fmt.Errorf("%s has no prompt for any skill that a model could pick here", plan.file)
 	case plan.skill != "" && len(results.Skipped) > 0:
-		return nil, fmt.Errorf("no prompt can fire %s. %s\nSee `st why %s`", results.Skipped[0].Skill, results.Skipped[0].Reason, wording.ShellWord(plan.skill))
+		return nil, fmt.Errorf("no prompt can fire %s. %s\nSee `st why %s`", results.Skipped[0].Skill, results.Skipped[0].Reason, wording.ShellQuote(plan.skill))
 	}
 	return nil, errors.New("there is no skill here that a model could pick; `st scan` lists what the agents find, and --dir tests a plain folder")
 }
 
-func (c *console) installedBed(plan testPlan) (*testBed, error) {
+func (c *console) installedSetup(plan testPlan) (*testSetup, error) {
 	// A CI machine has the project's skills, and no agent has ever run on it.
 	if len(plan.scope.Agent) == 0 && !slices.ContainsFunc(c.agents, agents.Present) {
 		plan.scope.Agent = c.agentNames()
@@ -128,15 +128,15 @@ func (c *console) installedBed(plan testPlan) (*testBed, error) {
 	if err != nil {
 		return nil, err
 	}
-	bed := &testBed{health: health}
-	bed.fieldOf = triggers.NewFields(survey, bed.health).Of
+	setup := &testSetup{health: health}
+	setup.candidatesOf = triggers.NewCandidateCache(survey, setup.health).Of
 	if plan.missed {
-		bed.missed = c.missed(survey, bed.health, plan.scope)
+		setup.missed = c.missed(survey, setup.health, plan.scope)
 	}
-	return bed, nil
+	return setup, nil
 }
 
-func folderBed(plan testPlan) (*testBed, error) {
+func folderSetup(plan testPlan) (*testSetup, error) {
 	dir, err := realDir(plan.dir)
 	if err != nil || !disk.IsDir(dir) {
 		return nil, usagef("--dir %q is not a folder", plan.dir)
@@ -147,12 +147,12 @@ func folderBed(plan testPlan) (*testBed, error) {
 	for i, v := range health.Skills {
 		skills[i] = &v.Skill
 	}
-	field := triggers.NewField(dir, skills)
-	return &testBed{health: health, fieldOf: func(*evidence.Skill) *triggers.Field { return field }}, nil
+	candidates := triggers.NewCandidates(dir, skills)
+	return &testSetup{health: health, candidatesOf: func(*evidence.Skill) *triggers.Candidates { return candidates }}, nil
 }
 
 // pickSubjects returns the skills to test. Unless agents were named, a live test pays for one agent only.
-func (c *console) pickSubjects(report *health.Health, plan testPlan) ([]*health.Vitals, error) {
+func (c *console) pickSubjects(report *health.Health, plan testPlan) ([]*health.SkillHealth, error) {
 	skills, err := triggers.Subjects(report, plan.skill)
 	if err != nil || !plan.live || len(skills) == 0 {
 		return skills, err
@@ -166,8 +166,8 @@ func (c *console) pickSubjects(report *health.Health, plan testPlan) ([]*health.
 			names = append(names, v.Agent)
 		}
 	}
-	asker, err := c.asker(names...)
-	return slices.DeleteFunc(skills, func(v *health.Vitals) bool { return err != nil || v.Agent != asker.Name() }), err
+	agent, err := c.headlessAgent(names...)
+	return slices.DeleteFunc(skills, func(v *health.SkillHealth) bool { return err != nil || v.Agent != agent.Name() }), err
 }
 
 // readPrompts reads the named file, or else the one beside the skill. The path is empty if there is neither.
@@ -188,7 +188,7 @@ func readPrompts(named string, skill *evidence.Skill) (path string, prompts []tr
 
 // savePrompts writes each test's prompts beside its skill. Agents that share a skill share the file.
 func (c *console) savePrompts(results *triggers.Results) error {
-	var changes []edit.Change
+	var changes []edit.FileChange
 	first := map[string]*triggers.Test{}
 	for _, test := range results.Tests {
 		path := triggers.SavedPath(test.Subject)

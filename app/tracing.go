@@ -27,15 +27,15 @@ import (
 	"example.com/st/store"
 )
 
-// beat is how often a run notes that its st is alive. A killed run ends at the last one.
-const beat = 500 * time.Millisecond
+// heartbeatInterval is how often a run notes that its st is alive. A killed run ends at the last one.
+const heartbeatInterval = 500 * time.Millisecond
 
 // tracing is a run in progress, in the st that owns it.
 type tracing struct {
 	console *console
-	live    *store.Live
-	plan    runs.RunPlan
-	skills  runs.RunSkills
+	live    *store.LiveRun
+	plan    runs.Plan
+	skills  runs.Skills
 	// unsaved is why the run is in a temporary store and not in the user's.
 	unsaved error
 	// lost is why an event could not be spooled.
@@ -46,8 +46,8 @@ type tracing struct {
 func (c *console) beginTracing(agent string, mode evidence.Mode, flags traceFlags) (*tracing, error) {
 	t := &tracing{console: c}
 	t.plan.Run = evidence.Run{
-		ID: strings.ToLower(rand.Text()[:10]), Agent: agent, Mode: mode, Note: evidence.Said(flags.Note),
-		Dir: c.dir, Project: c.atlas.Locate(c.dir).Project, StVersion: currentVersion(), Platform: runtime.GOOS + "/" + runtime.GOARCH,
+		ID: strings.ToLower(rand.Text()[:10]), Agent: agent, Mode: mode, Note: evidence.TruncateText(flags.Note),
+		Dir: c.dir, Project: c.projects.Locate(c.dir).Project, StVersion: currentVersion(), Platform: runtime.GOOS + "/" + runtime.GOARCH,
 		Probe: flags.probe(),
 	}
 	if t.live, t.unsaved = c.store.Begin(t.plan.Run.ID); t.unsaved == nil {
@@ -87,7 +87,7 @@ func (t *tracing) start(known []agents.Agent, roots []string) {
 	for _, agent := range known {
 		t.plan.Agents = append(t.plan.Agents, agent.Name())
 	}
-	taker := snapshot.Begin(t.console.atlas.Locate(run.Dir).Worktree, disk.ReadFile)
+	taker := snapshot.Begin(t.console.projects.Locate(run.Dir).Worktree, disk.ReadFile)
 	var onDisk []*evidence.Skill
 	t.skills, onDisk = t.console.runSkills(run.Dir, known, roots)
 
@@ -96,7 +96,7 @@ func (t *tracing) start(known []agents.Agent, roots []string) {
 	t.takeSnapshot(taker, known, onDisk)
 	if run.Probe != evidence.NoProbe {
 		watch := &probe.Watch{Roots: t.skills.Roots, Skip: matrix.Unwatched, Dir: run.Dir, Scratch: t.live.Scratch()}
-		watch.Report = func(events ...runs.Event) { t.record(taker.Discount(events)...) }
+		watch.Report = func(events ...runs.Event) { t.record(taker.DropGitReads(events)...) }
 		if stop, err := watch.Start(run.Probe); err != nil {
 			run.Probe = evidence.NoProbe
 			t.warn(fmt.Sprintf("File reads are not watched: %v.", err))
@@ -107,12 +107,12 @@ func (t *tracing) start(known []agents.Agent, roots []string) {
 	run.Started = time.Now()
 	t.note(errors.Join(t.live.SetSkills(&t.skills), t.live.SetPlan(&t.plan)))
 	t.record(runs.Event{Time: run.Started, Source: runs.FromRun, Kind: runs.EventStart})
-	t.meetOthers()
-	ticker, done := time.NewTicker(beat), make(chan struct{})
+	t.noteOverlaps()
+	ticker, done := time.NewTicker(heartbeatInterval), make(chan struct{})
 	t.stops = append(t.stops, ticker.Stop, func() { close(done) })
 	go func() {
 		for {
-			t.live.Beat()
+			t.live.Heartbeat()
 			select {
 			case <-ticker.C:
 			case <-done:
@@ -123,18 +123,18 @@ func (t *tracing) start(known []agents.Agent, roots []string) {
 }
 
 // runSkills finds the skills that a session in dir can load. It needs no history, so its time does not grow with that.
-func (c *console) runSkills(dir string, known []agents.Agent, roots []string) (skills runs.RunSkills, all []*evidence.Skill) {
-	files := &skillfile.Shelf{}
+func (c *console) runSkills(dir string, known []agents.Agent, roots []string) (skills runs.Skills, all []*evidence.Skill) {
+	files := &skillfile.Cache{}
 	add := func(inventory *evidence.Inventory) {
 		skills.Add(inventory)
 		for i := range inventory.Skills {
-			if inventory.Skills[i].OutOfReach() == nil {
+			if inventory.Skills[i].UnreachableObstacle() == nil {
 				all = append(all, &inventory.Skills[i])
 			}
 		}
 	}
 	for _, agent := range known {
-		inventory := agents.Discover(agent, discover.NewSearch(dir, &scan.Account{}, files, c.atlas))
+		inventory := agents.Discover(agent, discover.NewSearch(dir, &scan.AgentData{}, files, c.projects))
 		if tracer, ok := agent.(agents.Tracer); ok && !tracer.OpensSkills() {
 			skills.Cached = true
 			// Every session on the machine sweeps the agent's own package, and no fire shows there.
@@ -147,9 +147,9 @@ func (c *console) runSkills(dir string, known []agents.Agent, roots []string) (s
 	return skills, all
 }
 
-// meetOthers tells this run and each other one in progress of the other, as their probes see each other's reads.
-func (t *tracing) meetOthers() {
-	overlap := func(id string, skills *runs.RunSkills) runs.Event {
+// noteOverlaps tells this run and each other one in progress of the other, as their probes see each other's reads.
+func (t *tracing) noteOverlaps() {
+	overlap := func(id string, skills *runs.Skills) runs.Event {
 		roots := slices.Clone(skills.Roots)
 		for _, root := range skills.Roots {
 			if target := realPath(root); target != "" && target != root {
@@ -174,8 +174,8 @@ func (t *tracing) meetOthers() {
 	}
 }
 
-func (t *tracing) others() []*store.Live {
-	return slices.DeleteFunc(t.live.Store().LiveRuns(), func(other *store.Live) bool { return other.ID == t.live.ID || !other.Held() })
+func (t *tracing) others() []*store.LiveRun {
+	return slices.DeleteFunc(t.live.Store().LiveRuns(), func(other *store.LiveRun) bool { return other.ID == t.live.ID || !other.Held() })
 }
 
 // stop ends the observing. A run that launched nothing has no status.
@@ -188,7 +188,7 @@ func (t *tracing) stop(status *int) {
 		stop()
 	}
 	for _, other := range t.others() {
-		_ = other.Append(runs.Event{Time: run.Ended, Source: runs.FromRun, Kind: runs.EventAlone, ID: run.ID})
+		_ = other.Append(runs.Event{Time: run.Ended, Source: runs.FromRun, Kind: runs.EventOverlapEnded, ID: run.ID})
 	}
 }
 
@@ -212,7 +212,7 @@ func (t *tracing) finish(facts *matrix.Facts) *runs.Recording {
 }
 
 // archiveRun leaves the run in its spool if the archive cannot take it.
-func archiveRun(live *store.Live, recording *runs.Recording) error {
+func archiveRun(live *store.LiveRun, recording *runs.Recording) error {
 	if err := live.Store().KeepRun(recording); err != nil {
 		live.Release()
 		return err
@@ -224,7 +224,7 @@ func archiveRun(live *store.Live, recording *runs.Recording) error {
 // takeSnapshot reads the instruction files now, and stores the snapshot while the agent
 // starts, so that a run which is killed has it too.
 func (t *tracing) takeSnapshot(taker *snapshot.Taker, known []agents.Agent, skills []*evidence.Skill) {
-	dirs := t.console.atlas.Locate(t.plan.Run.Dir).Ancestors()
+	dirs := t.console.projects.Locate(t.plan.Run.Dir).Ancestors()
 	for _, agent := range known {
 		dirs = append(dirs, agent.Home())
 	}

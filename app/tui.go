@@ -60,24 +60,24 @@ func (c *console) openTUI(options tui.Options) error {
 	// Nearly all that the first paint allocates stays in use, so collecting would only delay it.
 	debug.SetGCPercent(-1)
 	time.AfterFunc(250*time.Millisecond, func() { debug.SetGCPercent(100) })
-	follower := c.follow()
+	follower := c.watchChanges()
 	defer follower.close()
-	return tui.Run(&backend{console: c, changes: follower.changes, surveyed: follower.cover}, options)
+	return tui.Run(&backend{console: c, changes: follower.changes, surveyed: follower.watchSurvey}, options)
 }
 
 // backend answers the TUI with what the commands use.
 type backend struct {
 	*console
-	changes <-chan tui.Change
+	changes <-chan tui.Refresh
 	// surveyed is told of each survey. The stored one waits until it is painted, and the first scan starts.
 	surveyed func(*scan.Survey)
 	stored   *scan.Survey
-	meter    meter
+	progress scanProgress
 	// allAgents and allProjects are those of the last survey that was not narrowed.
 	allAgents, allProjects []string
 }
 
-func (b *backend) Board(query tui.Query, fresh bool) (*tui.Board, error) {
+func (b *backend) Data(query tui.Query, fresh bool) (*tui.Data, error) {
 	s := scope{Project: query.Project, Now: query.Now}
 	if query.Agent != "" {
 		s.Agent = []string{query.Agent}
@@ -85,13 +85,13 @@ func (b *backend) Board(query tui.Query, fresh bool) (*tui.Board, error) {
 	if query.Days > 0 {
 		s.Days = &query.Days
 	}
-	var progress *meter
+	var progress *scanProgress
 	if fresh {
 		if b.stored != nil {
 			b.surveyed(b.stored)
 			b.stored = nil
 		}
-		progress = &b.meter
+		progress = &b.progress
 		progress.done.Store(0)
 		progress.total.Store(0)
 	}
@@ -106,75 +106,75 @@ func (b *backend) Board(query tui.Query, fresh bool) (*tui.Board, error) {
 	}
 	if query.Agent == "" && query.Project == "" || b.allAgents == nil {
 		b.allAgents, b.allProjects = nil, slices.DeleteFunc(survey.Projects(), func(dir string) bool { return realPath(dir) == "" })
-		for _, account := range survey.Agents {
-			b.allAgents = append(b.allAgents, account.Agent)
+		for _, data := range survey.Agents {
+			b.allAgents = append(b.allAgents, data.Agent)
 		}
 	}
-	return &tui.Board{Query: query, Survey: survey, Health: health.Judge(survey), AllAgents: b.allAgents, AllProjects: b.allProjects}, nil
+	return &tui.Data{Query: query, Survey: survey, Health: health.Judge(survey), AllAgents: b.allAgents, AllProjects: b.allProjects}, nil
 }
 
-func (b *backend) Progress() (done, total int64) { return b.meter.read() }
+func (b *backend) Progress() (done, total int64) { return b.progress.read() }
 
-func (b *backend) Changes() <-chan tui.Change { return b.changes }
+func (b *backend) Changes() <-chan tui.Refresh { return b.changes }
 
 func (b *backend) Runs() ([]*evidence.Run, error) { return b.runs("") }
 
 func (b *backend) Recording(id string) (*runs.Recording, error) { return b.recordingOf(id) }
 
-func (b *backend) SeenFile(file *runs.InstructionFile) (*runs.SeenFile, error) {
-	return b.seenFile(file)
+func (b *backend) AnnotatedFile(file *runs.InstructionFile) (*runs.AnnotatedFile, error) {
+	return b.annotatedFile(file)
 }
 
 func (b *backend) Compare(ids []string) (*compare.Comparison, error) { return b.compare(ids) }
 
-func (b *backend) Case(board *tui.Board, name string) (*diagnosis.Case, error) {
-	return b.openCase(board.Survey, board.Health, name)
+func (b *backend) Case(data *tui.Data, name string) (*diagnosis.Case, error) {
+	return b.openCase(data.Survey, data.Health, name)
 }
 
 func (b *backend) Lint(path string) (*diagnosis.Lint, error) {
 	return new(lintCmd).check(b.console, []string{path})
 }
 
-func (b *backend) Test(board *tui.Board, name string) (*triggers.Results, error) {
-	bed := &testBed{health: board.Health, fieldOf: triggers.NewFields(board.Survey, board.Health).Of}
-	results, err := b.prepareOn(bed, testPlan{skill: name, count: defaultGenerated})
+func (b *backend) Test(data *tui.Data, name string) (*triggers.Results, error) {
+	setup := &testSetup{health: data.Health, candidatesOf: triggers.NewCandidateCache(data.Survey, data.Health).Of}
+	results, err := b.prepareOn(setup, testPlan{skill: name, count: defaultGenerated})
 	if err != nil {
 		return nil, err
 	}
 	for _, test := range results.Tests {
-		test.Field.Predict(test)
-		test.Conclude(nil, board.Health.Now)
+		test.Candidates.Predict(test)
+		test.Conclude(nil, data.Health.Now)
 	}
-	results.Judge(triggers.Gate{})
+	results.Judge(triggers.Thresholds{})
 	return results, nil
 }
 
-func (b *backend) Checkup() (*doctor.Checkup, error) { return b.checkup(nil) }
+func (b *backend) Doctor() (*doctor.Report, error) { return b.doctorReport(nil) }
 
-func (b *backend) Missed(board *tui.Board) *triggers.Missed {
-	return b.reviewPrompts(board.Survey, board.Health, time.Time{}, &meter{})
+func (b *backend) Missed(data *tui.Data) *triggers.Missed {
+	return b.reviewPrompts(data.Survey, data.Health, time.Time{}, &scanProgress{})
 }
 
-func (*backend) Bodies(board *tui.Board) triggers.Bodies { return readBodies(board.Health.Skills) }
+func (*backend) Bodies(data *tui.Data) triggers.Bodies { return readBodies(data.Health.Skills) }
 
-func (b *backend) Activity(board *tui.Board, since time.Time) (*activity.Activity, error) {
-	return b.activity(board.Survey, board.Health, since)
+func (b *backend) Activity(data *tui.Data, since time.Time) (*activity.Activity, error) {
+	return b.activity(data.Survey, data.Health, since)
 }
 
 func (b *backend) CompleteTrees(activity *activity.Activity, trees []*activity.Trace) error {
 	return b.completeTrees(activity, trees)
 }
 
-func (b *backend) Cron(board *tui.Board) (*schedule.Cron, error) {
-	return b.cron(board.Survey, time.Time{})
+func (b *backend) Cron(data *tui.Data) (*schedule.Cron, error) {
+	return b.cron(data.Survey, time.Time{})
 }
 
-func (b *backend) Memory(board *tui.Board) (*memory.History, error) {
-	return b.memory(board.Survey, board.Health.Start())
+func (b *backend) Memory(data *tui.Data) (*memory.History, error) {
+	return b.memory(data.Survey, data.Health.Start())
 }
 
-func (b *backend) PlanSwitch(board *tui.Board, skills []*health.Vitals, on bool) (*tui.Plan, error) {
-	plan, way := b.planSwitch(board.Health, skills, on), "off"
+func (b *backend) PlanSwitch(data *tui.Data, skills []*health.SkillHealth, on bool) (*tui.Plan, error) {
+	plan, way := b.planSwitch(data.Health, skills, on), "off"
 	if on {
 		way = "on"
 	}

@@ -11,16 +11,16 @@ import (
 	"example.com/st/tui"
 )
 
-// follower tells the TUI when logs, skills or the store have changed.
-type follower struct {
-	changes     chan tui.Change
+// changeWatcher tells the TUI when logs, skills or the store have changed.
+type changeWatcher struct {
+	changes     chan tui.Refresh
 	store       *store.Store
 	logs, saved *filewatch.Watcher
 	quit        chan struct{}
 }
 
-func (c *console) follow() *follower {
-	f := &follower{changes: make(chan tui.Change), store: c.store, logs: filewatch.New(), saved: filewatch.New(), quit: make(chan struct{})}
+func (c *console) watchChanges() *changeWatcher {
+	f := &changeWatcher{changes: make(chan tui.Refresh), store: c.store, logs: filewatch.New(), saved: filewatch.New(), quit: make(chan struct{})}
 	go func() {
 		for {
 			f.saved.Add(f.store.Folders()...)
@@ -42,19 +42,19 @@ func (c *console) follow() *follower {
 	return f
 }
 
-// cover watches the folders of a survey's skills and logs, but not those of subagents long done.
-func (f *follower) cover(survey *scan.Survey) {
+// watchSurvey watches the folders of a survey's skills and logs, but not those of subagents long done.
+func (f *changeWatcher) watchSurvey(survey *scan.Survey) {
 	dirs, recent := map[string]bool{}, time.Now().AddDate(0, 0, -1).UnixNano()
-	for _, account := range survey.Agents {
-		dirs[account.Home] = true
-		for _, root := range account.Roots {
+	for _, data := range survey.Agents {
+		dirs[data.Home] = true
+		for _, root := range data.Roots {
 			dirs[root.Path] = true
 		}
-		for _, log := range account.Logs {
+		for _, log := range data.Logs {
 			if !log.Main() && log.Cursor.Modified < recent {
 				continue
 			}
-			for dir := filepath.Dir(log.Key); !dirs[dir] && evidence.Within(dir, account.Home); dir = filepath.Dir(dir) {
+			for dir := filepath.Dir(log.Key); !dirs[dir] && evidence.Within(dir, data.Home); dir = filepath.Dir(dir) {
 				dirs[dir] = true
 			}
 		}
@@ -69,7 +69,7 @@ func (f *follower) cover(survey *scan.Survey) {
 	}()
 }
 
-func (f *follower) close() {
+func (f *changeWatcher) close() {
 	close(f.quit)
 	f.logs.Close()
 	f.saved.Close()

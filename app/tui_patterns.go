@@ -6,17 +6,17 @@ import (
 	"example.com/st/tui/style"
 )
 
-func (b *backend) Patterns(board *tui.Board) (*patterns.Report, error) {
+func (b *backend) Patterns(data *tui.Data) (*patterns.Report, error) {
 	// The window of health is no look-back, so the query's days are left out.
 	var s scope
-	if board.Query.Agent != "" {
-		s.Agent = []string{board.Query.Agent}
+	if data.Query.Agent != "" {
+		s.Agent = []string{data.Query.Agent}
 	}
-	return b.patterns(board.Survey, board.Health, s)
+	return b.patterns(data.Survey, data.Health, s)
 }
 
-func (b *backend) PlanAccept(board *tui.Board, pattern *patterns.Pattern) (*tui.Plan, error) {
-	a, err := b.draft(board.Survey, pattern, false)
+func (b *backend) PlanAccept(data *tui.Data, pattern *patterns.Pattern) (*tui.Plan, error) {
+	a, err := b.draft(data.Survey, pattern, false)
 	if err != nil {
 		return nil, err
 	}

@@ -58,7 +58,7 @@ func demoRecording(home demo.Home, file string, mode evidence.Mode, at time.Time
 	}}
 	r.Matrix = []runs.MatrixRow{{
 		Skill: "release-notes", File: file, Name: evidence.SkillFile, Kind: runs.KindSkill,
-		Probe: runs.Blind, Log: runs.Seen, Declared: runs.Blind, Reflected: runs.Blind, Verdict: evidence.VerdictCaptured,
+		Probe: runs.NotApplicable, Log: runs.Seen, Declared: runs.NotApplicable, Reflected: runs.NotApplicable, Verdict: evidence.VerdictCaptured,
 	}}
 	r.Timeline = []runs.Event{
 		{Source: runs.FromRun, Kind: runs.EventStart}, {Source: runs.FromProbe, Kind: runs.EventSweep, Count: 10},
@@ -67,7 +67,7 @@ func demoRecording(home demo.Home, file string, mode evidence.Mode, at time.Time
 	}
 	if mode == evidence.ModeFull {
 		claimed := runs.MatrixRow{
-			Skill: "sql-review", Name: evidence.SkillFile, Kind: runs.KindSkill, Probe: runs.Blind, Log: runs.Missing,
+			Skill: "sql-review", Name: evidence.SkillFile, Kind: runs.KindSkill, Probe: runs.NotApplicable, Log: runs.Missing,
 			Declared: runs.Partial, Reflected: runs.Seen, Verdict: evidence.VerdictError, Advice: "The model claims it, but it was never loaded.",
 		}
 		r.Result, r.Matrix = evidence.VerdictError, append(r.Matrix, claimed)
@@ -93,7 +93,7 @@ func check(t *testing.T, errs ...error) {
 // offline stands in for the one question that starts other programs.
 type offline struct{ *backend }
 
-func (offline) Checkup() (*doctor.Checkup, error) { return &doctor.Checkup{}, nil }
+func (offline) Checkup() (*doctor.Report, error) { return &doctor.Report{}, nil }
 
 // driver runs the TUI's model with no terminal, each command to its end.
 type driver struct {

@@ -42,7 +42,7 @@ func (cmd *unshareCmd) Run(c *console) error {
 		return err
 	}
 	links := plan.With(sharing.Unlinked)
-	return c.settle(cmd.output, &plan.Applied, plan, func(p *style.Page) { view.Unshare(p, plan) }, func() (bool, error) {
+	return c.showThenApply(cmd.output, &plan.Applied, plan, func(p *style.Page) { view.Unshare(p, plan) }, func() (bool, error) {
 		if len(links) == 0 {
 			return false, nil
 		}
@@ -86,7 +86,7 @@ func (cmd *unshareCmd) plan(c *console, noted map[string]store.SharedLink) (*sha
 	if err != nil {
 		return nil, nil, err
 	}
-	plan, dirs := &sharing.Plan{Skill: filepath.Base(cmd.name())}, append([]string{""}, c.atlas.Locate(c.dir).Ancestors()...)
+	plan, dirs := &sharing.Plan{Skill: filepath.Base(cmd.name())}, append([]string{""}, c.projects.Locate(c.dir).Ancestors()...)
 	// The skill may be gone, and have left its links behind.
 	skill, unknown := c.oneSkill(survey, cmd.name())
 	if unknown == nil {
@@ -136,8 +136,8 @@ func linkFolders(host agents.Host, dirs []string, noted map[string]store.SharedL
 }
 
 func rootsOf(survey *scan.Survey) (roots []string) {
-	for _, account := range survey.Agents {
-		for _, root := range account.Roots {
+	for _, data := range survey.Agents {
+		for _, root := range data.Roots {
 			roots = append(roots, root.Path)
 		}
 	}

@@ -47,7 +47,7 @@ func (cmd *watchCmd) Run(c *console) error {
 	}
 	t.start(picked, nil)
 	notef("watching %s; Ctrl-C ends the run", place.Project)
-	t.narrate(ended)
+	t.printUses(ended)
 	t.stop(nil)
 	recording := t.finish(c.gather(t.live, t.plan))
 	stop()
@@ -55,8 +55,8 @@ func (cmd *watchCmd) Run(c *console) error {
 	return nil
 }
 
-// narrate prints each use of a skill soon after it happens, until ended.
-func (t *tracing) narrate(ended context.Context) {
+// printUses prints each use of a skill soon after it happens, until ended.
+func (t *tracing) printUses(ended context.Context) {
 	type identity struct {
 		time        int64
 		skill, file string

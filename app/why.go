@@ -35,16 +35,16 @@ func (cmd *whyCmd) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	var standings []triggers.Standing
+	var standings []triggers.PromptRank
 	if cmd.Prompt != "" {
-		standings = found.Contest(name, cmd.Prompt)
+		standings = found.RankPrompt(name, cmd.Prompt)
 	}
-	missed := cmd.consult(c, found, cmd.scope)
+	missed := cmd.addHints(c, found, cmd.scope)
 	why, err := found.Why(name)
 	if err != nil {
 		return err
 	}
-	why.Standings = standings
+	why.Ranks = standings
 	if missed != nil {
 		named, _ := found.Health.Named(name) // a skill that no agent has was never on offer
 		why.Missed = missed.Of(named...)
@@ -66,14 +66,14 @@ func (c *console) diagnose(s scope, name string) (*diagnosis.Case, error) {
 // knows, it searches further afield for that skill.
 func (c *console) openCase(survey *scan.Survey, report *health.Health, name string) (*diagnosis.Case, error) {
 	found := &diagnosis.Case{Survey: survey, Health: report, Keys: c.frontmatterKeys()}
-	present := slices.DeleteFunc(slices.Clone(c.agents), func(a agents.Agent) bool { return survey.Account(a.Name()) == nil })
-	hunt := &strays.Hunt{Env: c.env, Here: c.atlas.Locate(survey.Dir), Survey: survey}
-	found.Unclaimed = hunt.Usual(present, c.atlas)
-	var named []*health.Vitals
+	present := slices.DeleteFunc(slices.Clone(c.agents), func(a agents.Agent) bool { return survey.Agent(a.Name()) == nil })
+	search := &strays.Search{Env: c.env, Here: c.projects.Locate(survey.Dir), Survey: survey}
+	found.Strays = search.Usual(present, c.projects)
+	var named []*health.SkillHealth
 	if name != "" {
 		named, _ = report.Named(name) // the diagnosis reports a name that nothing has
-		if !slices.ContainsFunc(named, func(v *health.Vitals) bool { return v.Status != health.StatusOrphan }) {
-			found.Unclaimed = hunt.Named(name)
+		if !slices.ContainsFunc(named, func(v *health.SkillHealth) bool { return v.Status != health.StatusOrphan }) {
+			found.Strays = search.Named(name)
 		}
 	}
 	var err error

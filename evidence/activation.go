@@ -30,10 +30,10 @@ func Activations(logs []*Log, window Window) []*Activation {
 	}
 	all, seen := make([]*Activation, 0, total), make(map[identity]*Activation, total)
 	for _, log := range logs {
-		for _, uses := range [][]Use{log.Uses, log.Lost} {
+		for _, uses := range [][]Use{log.Uses, log.LostUses} {
 			for i := range uses {
 				use := &uses[i]
-				if !window.Knows(use.Time) {
+				if !window.HasHappened(use.Time) {
 					continue
 				}
 				if first := seen[identity{use.ID, use.Kind}]; first != nil {
@@ -47,14 +47,14 @@ func Activations(logs []*Log, window Window) []*Activation {
 		}
 	}
 	slices.SortStableFunc(all, func(a, b *Activation) int { return a.Time.Compare(b.Time) })
-	return joinCarried(all)
+	return joinContinuedWork(all)
 }
 
 func (a *Activation) mergeCopy(use *Use) {
 	if len(use.Messages) > len(a.Messages) {
 		a.Tools, a.Name = use.Tools, cmp.Or(use.Name, a.Name)
 	}
-	a.Messages = Distinct(a.Messages, use.Messages)
+	a.Messages = DistinctMessages(a.Messages, use.Messages)
 	a.Path = cmp.Or(a.Path, use.Path)
 	a.Child = cmp.Or(a.Child, use.Child)
 	a.Outcome = cmp.Or(a.Outcome, use.Outcome)
@@ -65,9 +65,9 @@ func (a *Activation) mergeCopy(use *Use) {
 	}
 }
 
-// joinCarried gives carried work to the fire that it was done under: the one that
+// joinContinuedWork gives carried work to the fire that it was done under: the one that
 // forked the thread, or else the latest of that name in the session.
-func joinCarried(all []*Activation) []*Activation {
+func joinContinuedWork(all []*Activation) []*Activation {
 	type named struct{ session, name string }
 	forks := map[string]*Activation{}
 	for _, a := range all {
@@ -81,7 +81,7 @@ func joinCarried(all []*Activation) []*Activation {
 		if a.Kind == Fire {
 			latest[key] = a
 		}
-		if a.Kind != Carried {
+		if a.Kind != ContinuedWork {
 			return false
 		}
 		fire, forked := forks[a.Log.Thread]
@@ -108,7 +108,7 @@ func joinCarried(all []*Activation) []*Activation {
 func (a *Activation) addWork(work *Activation) {
 	before := len(a.Messages)
 	a.End = Later(a.End, work.End)
-	a.Messages = Distinct(a.Messages, work.Messages)
+	a.Messages = DistinctMessages(a.Messages, work.Messages)
 	if len(a.Messages) == before {
 		return
 	}

@@ -6,9 +6,9 @@ import (
 	"time"
 )
 
-// Links name all that a log can share with another: its session, its subagents and its uses.
+// GroupKeys name all that a log can share with another: its session, its subagents and its uses.
 // Logs that are joined by links form a group, and groups can be counted apart from each other.
-func (l *Log) Links() []string {
+func (l *Log) GroupKeys() []string {
 	links := make([]string, 0, 2+len(l.Uses))
 	link := func(kind, id string) {
 		if id != "" {
@@ -21,12 +21,12 @@ func (l *Log) Links() []string {
 		link("s", spawn.Thread)
 		link("s", spawn.Session)
 	}
-	for _, uses := range [][]Use{l.Uses, l.Lost} {
+	for _, uses := range [][]Use{l.Uses, l.LostUses} {
 		for i := range uses {
 			use := &uses[i]
 			link("u", use.ID)
 			// A copy that starts at a compaction can have a fire's last messages without the fire.
-			if n := len(use.Messages); n > 0 && l.Main() && (use.Kind == Carried || len(l.Compactions) > 0) {
+			if n := len(use.Messages); n > 0 && l.Main() && (use.Kind == ContinuedWork || len(l.Compactions) > 0) {
 				link("m", strconv.FormatUint(uint64(use.Messages[n-1].ID), 36))
 			}
 		}
@@ -40,11 +40,11 @@ func TimeRange(logs []*Log) (first, last, written time.Time) {
 	for _, log := range logs {
 		written = Later(written, log.Written())
 		take(log.Started)
-		take(log.Records.Last)
-		for _, use := range slices.Concat(log.Uses, log.Lost) {
+		take(log.Format.Last)
+		for _, use := range slices.Concat(log.Uses, log.LostUses) {
 			take(use.Time)
 		}
-		for _, shown := range log.Shown {
+		for _, shown := range log.ListingsSent {
 			take(shown.Time)
 		}
 		for _, spawn := range log.Spawns {
@@ -57,15 +57,15 @@ func TimeRange(logs []*Log) (first, last, written time.Time) {
 	return first, last, written
 }
 
-// Eventful reports whether a diagnosis needs more of a group than its totals: it was
+// NeedsFullLogs reports whether a diagnosis needs more of a group than its totals: it was
 // compacted, or it loaded two different files under one name.
-func Eventful(logs []*Log) bool {
+func NeedsFullLogs(logs []*Log) bool {
 	files := map[string]string{}
 	for _, log := range logs {
 		if len(log.Compactions) > 0 {
 			return true
 		}
-		for _, use := range slices.Concat(log.Uses, log.Lost) {
+		for _, use := range slices.Concat(log.Uses, log.LostUses) {
 			if use.Kind != Fire || use.Path == "" {
 				continue
 			}

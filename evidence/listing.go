@@ -27,8 +27,8 @@ type Entry struct {
 // ListingID is the hash of a listing's text.
 type ListingID uint64
 
-// Showing is one occasion on which a listing was put before the model.
-type Showing struct {
+// ListingSent is one occasion on which a listing was put before the model.
+type ListingSent struct {
 	Listing ListingID `cbor:"1,keyasint"`
 	Time    time.Time `cbor:"2,keyasint"`
 	// Delta is set when the listing holds only additions and changes.

@@ -50,15 +50,15 @@ type Log struct {
 	Model   string    `cbor:"10,keyasint,omitempty"`
 
 	// Understood is set once a record of a known shape was read.
-	Understood bool    `cbor:"11,keyasint,omitempty"`
-	BadLines   int     `cbor:"12,keyasint,omitempty"`
-	Records    Records `cbor:"60,keyasint,omitzero"`
+	Understood bool        `cbor:"11,keyasint,omitempty"`
+	BadLines   int         `cbor:"12,keyasint,omitempty"`
+	Format     FormatCheck `cbor:"60,keyasint,omitzero"`
 
 	Uses []Use `cbor:"13,keyasint,omitempty"`
-	// Lost holds the uses that a truncated or replaced file no longer shows.
-	Lost        []Use       `cbor:"14,keyasint,omitempty"`
-	Shown       []Showing   `cbor:"15,keyasint,omitempty"`
-	Compactions []time.Time `cbor:"16,keyasint,omitempty"`
+	// LostUses holds the uses that a truncated or replaced file no longer shows.
+	LostUses     []Use         `cbor:"14,keyasint,omitempty"`
+	ListingsSent []ListingSent `cbor:"15,keyasint,omitempty"`
+	Compactions  []time.Time   `cbor:"16,keyasint,omitempty"`
 	// Resumed is when the model first spoke after the last compaction.
 	Resumed time.Time `cbor:"50,keyasint,omitzero"`
 	// Roots are skill folders that the session discovered while it worked.
@@ -67,8 +67,8 @@ type Log struct {
 	Reports []SelfReport `cbor:"40,keyasint,omitempty"`
 	// Spawns are the subagents that it started, for an agent whose subagents' logs do not say.
 	Spawns []Spawn `cbor:"31,keyasint,omitempty"`
-	// Errands are the turns that a scheduled job started.
-	Errands []Errand `cbor:"32,keyasint,omitempty"`
+	// JobTurns are the turns that a scheduled job started.
+	JobTurns []JobTurn `cbor:"32,keyasint,omitempty"`
 
 	Cursor Cursor `cbor:"18,keyasint"`
 
@@ -82,43 +82,43 @@ type Cursor struct {
 	Size     int64 `cbor:"1,keyasint,omitempty"`
 	Modified int64 `cbor:"2,keyasint,omitempty"`
 	Offset   int64 `cbor:"3,keyasint,omitempty"`
-	// Seal is a hash of what was read, by which a replaced log is noticed.
-	Seal uint64 `cbor:"4,keyasint,omitempty"`
+	// Checksum is a hash of what was read, by which a replaced log is noticed.
+	Checksum uint64 `cbor:"4,keyasint,omitempty"`
 	// Parser is the revision of the reader, and State what it needs to go on.
 	Parser int    `cbor:"5,keyasint,omitempty"`
 	State  []byte `cbor:"6,keyasint,omitempty"`
-	// Foreign is set when the log was not understood: none of it, or too little to trust that it shows every fire.
-	Foreign bool `cbor:"7,keyasint,omitempty"`
+	// NotUnderstood is set when the log was not understood: none of it, or too little to trust that it shows every fire.
+	NotUnderstood bool `cbor:"7,keyasint,omitempty"`
 	// Scrubbed is set when the user had st forget all of the log up to its Started.
 	Scrubbed bool `cbor:"8,keyasint,omitempty"`
 }
 
 // Same reports whether two cursors stand for one reading of a log.
 func (c Cursor) Same(other Cursor) bool {
-	return c.Size == other.Size && c.Modified == other.Modified && c.Seal == other.Seal && c.Parser == other.Parser && c.Scrubbed == other.Scrubbed
+	return c.Size == other.Size && c.Modified == other.Modified && c.Checksum == other.Checksum && c.Parser == other.Parser && c.Scrubbed == other.Scrubbed
 }
 
 // Main reports whether the log is a session's own thread and not a subagent's.
 func (l *Log) Main() bool { return l.Thread == "" }
 
-// Show records a showing, once however often the log repeats it.
-func (l *Log) Show(showing Showing) {
-	if !slices.ContainsFunc(l.Shown, func(s Showing) bool { return s.Listing == showing.Listing && s.Time.Equal(showing.Time) }) {
-		l.Shown = append(l.Shown, showing)
+// AddListingSent records that a listing was sent, once however often the log repeats it.
+func (l *Log) AddListingSent(sent ListingSent) {
+	if !slices.ContainsFunc(l.ListingsSent, func(s ListingSent) bool { return s.Listing == sent.Listing && s.Time.Equal(sent.Time) }) {
+		l.ListingsSent = append(l.ListingsSent, sent)
 	}
 }
 
-// Paused reports whether the model has not spoken since the last compaction.
-func (l *Log) Paused() bool {
+// SilentSinceCompaction reports whether the model has not spoken since the last compaction.
+func (l *Log) SilentSinceCompaction() bool {
 	return len(l.Compactions) > 0 && !l.Resumed.After(l.Compactions[len(l.Compactions)-1])
 }
 
 // Clone returns a copy that a reader may change.
 func (l *Log) Clone() *Log {
 	clone := *l
-	clone.Spawns, clone.Errands = slices.Clone(l.Spawns), slices.Clone(l.Errands)
+	clone.Spawns, clone.JobTurns = slices.Clone(l.Spawns), slices.Clone(l.JobTurns)
 	clone.Uses, clone.Reports = slices.Clone(l.Uses), slices.Clone(l.Reports)
-	clone.Lost, clone.Shown = slices.Clone(l.Lost), slices.Clone(l.Shown)
+	clone.LostUses, clone.ListingsSent = slices.Clone(l.LostUses), slices.Clone(l.ListingsSent)
 	for i := range clone.Uses {
 		use := &clone.Uses[i]
 		use.Messages, use.Tools = slices.Clone(use.Messages), slices.Clone(use.Tools)
@@ -126,29 +126,29 @@ func (l *Log) Clone() *Log {
 	return &clone
 }
 
-// Inherit keeps what an earlier reading held and this one lacks.
-func (l *Log) Inherit(old *Log) {
+// KeepMissing keeps what an earlier reading held and this one lacks.
+func (l *Log) KeepMissing(old *Log) {
 	type identity struct {
 		id   string
 		kind UseKind
 	}
 	have := make(map[identity]int, len(l.Uses))
-	for _, use := range slices.Concat(l.Uses, l.Lost) {
+	for _, use := range slices.Concat(l.Uses, l.LostUses) {
 		have[identity{use.ID, use.Kind}] = max(have[identity{use.ID, use.Kind}], len(use.Messages))
 	}
-	for _, use := range slices.Concat(old.Lost, old.Uses) {
+	for _, use := range slices.Concat(old.LostUses, old.Uses) {
 		if messages, ok := have[identity{use.ID, use.Kind}]; !ok || messages < len(use.Messages) {
-			l.Lost = append(l.Lost, use)
+			l.LostUses = append(l.LostUses, use)
 		}
 	}
-	for _, shown := range old.Shown {
-		l.Show(shown)
+	for _, shown := range old.ListingsSent {
+		l.AddListingSent(shown)
 	}
 	for _, report := range old.Reports {
 		l.AddReport(report)
 	}
 	l.Spawns = MergeByKey(l.Spawns, old.Spawns, func(s Spawn) string { return s.Call })
-	l.Errands = MergeByKey(l.Errands, old.Errands, func(e Errand) int64 { return e.Time.UnixMilli() })
+	l.JobTurns = MergeByKey(l.JobTurns, old.JobTurns, func(e JobTurn) int64 { return e.Time.UnixMilli() })
 	if !l.Understood {
 		l.Unplaced = old.Unplaced
 		l.Session, l.Dir, l.Project, l.ProjectID, l.InGit = old.Session, old.Dir, old.Project, old.ProjectID, old.InGit
@@ -156,14 +156,14 @@ func (l *Log) Inherit(old *Log) {
 	l.Started = Earlier(l.Started, old.Started)
 }
 
-// Reconcile joins two readings of one log that were made side by side. The later one
+// MergeLogs joins two readings of one log that were made side by side. The later one
 // stands, with what only the other holds.
-func Reconcile(a, b *Log) *Log {
+func MergeLogs(a, b *Log) *Log {
 	if cmp.Or(cmp.Compare(a.Cursor.Parser, b.Cursor.Parser), cmp.Compare(a.Cursor.Modified, b.Cursor.Modified), cmp.Compare(a.Cursor.Size, b.Cursor.Size)) < 0 {
 		a, b = b, a
 	}
 	joined := a.Clone()
-	joined.Inherit(b)
+	joined.KeepMissing(b)
 	return joined
 }
 
@@ -217,8 +217,8 @@ func OriginalFirst(a, b *Log) int {
 // Forgotten reports whether only the log's cursor is left.
 func (l *Log) Forgotten() bool { return l.Cursor.Scrubbed && !l.Understood }
 
-// Errand is the work of a turn that a job started, as its log shows it.
-type Errand struct {
+// JobTurn is the work of a turn that a job started, as its log shows it.
+type JobTurn struct {
 	Time  time.Time `cbor:"1,keyasint"`
 	Spent Tokens    `cbor:"2,keyasint,omitzero"`
 	// Failed has the program of each command that failed.

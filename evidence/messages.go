@@ -65,9 +65,9 @@ func (m *Messages) UnmarshalBinary(packed []byte) error {
 	return nil
 }
 
-// Distinct joins lists of messages and drops the copies, keeping the largest usage of each:
+// DistinctMessages joins lists of messages and drops the copies, keeping the largest usage of each:
 // agents log a message more than once, and some copies carry a partial or zeroed count.
-func Distinct(lists ...Messages) Messages {
+func DistinctMessages(lists ...Messages) Messages {
 	total := 0
 	for _, list := range lists {
 		total += len(list)
@@ -87,8 +87,8 @@ func Distinct(lists ...Messages) Messages {
 	return distinct
 }
 
-// Spent sums the usage of messages.
-func Spent(messages Messages) Tokens {
+// SumTokens sums the usage of messages.
+func SumTokens(messages Messages) Tokens {
 	var sum Tokens
 	for _, message := range messages {
 		sum.Add(message.Tokens)

@@ -39,15 +39,15 @@ func (l *Log) Relocate(all Moves) {
 	for i := range l.Roots {
 		l.Roots[i] = l.Moves.Apply(l.Roots[i])
 	}
-	for _, uses := range [][]Use{l.Uses, l.Lost} {
+	for _, uses := range [][]Use{l.Uses, l.LostUses} {
 		for i := range uses {
 			uses[i].Path = l.Moves.Apply(uses[i].Path)
 		}
 	}
 }
 
-// Relocate applies its log's moves to the paths in a trail.
-func (t *Trail) Relocate() {
+// Relocate applies its log's moves to the paths in a step log.
+func (t *StepLog) Relocate() {
 	for i := 0; i < len(t.Steps) && len(t.Log.Moves) > 0; i++ {
 		step := &t.Steps[i]
 		for j, read := range step.Reads {

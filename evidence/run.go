@@ -23,9 +23,9 @@ type LogState string
 
 // The states of a run's log. Only an understood log is evidence.
 const (
-	LogUnderstood LogState = "understood"
-	LogForeign    LogState = "not-understood"
-	LogAbsent     LogState = "not-found"
+	LogUnderstood    LogState = "understood"
+	LogNotUnderstood LogState = "not-understood"
+	LogAbsent        LogState = "not-found"
 	// LogAmbiguous means that several sessions could have been the run's.
 	LogAmbiguous LogState = "ambiguous"
 )
@@ -41,10 +41,10 @@ type Run struct {
 	Version string `cbor:"3,keyasint,omitempty" json:"agent_version"`
 	Model   string `cbor:"4,keyasint,omitempty" json:"model"`
 	// Mode is the one that the run really had. Asked is set when another was wanted.
-	Mode   Mode    `cbor:"5,keyasint,omitempty" json:"mode"`
-	Asked  Mode    `cbor:"6,keyasint,omitempty" json:"mode_asked,omitzero"`
-	Note   string  `cbor:"7,keyasint,omitempty" json:"note"`
-	Result Verdict `cbor:"8,keyasint,omitempty" json:"result"`
+	Mode      Mode    `cbor:"5,keyasint,omitempty" json:"mode"`
+	ModeAsked Mode    `cbor:"6,keyasint,omitempty" json:"mode_asked,omitzero"`
+	Note      string  `cbor:"7,keyasint,omitempty" json:"note"`
+	Result    Verdict `cbor:"8,keyasint,omitempty" json:"result"`
 	// ExitCode is nil while the agent runs, and when st did not see it end.
 	ExitCode *int      `cbor:"9,keyasint,omitempty" json:"exit_code"`
 	Started  time.Time `cbor:"10,keyasint,omitzero" json:"started"`
@@ -63,8 +63,8 @@ type Run struct {
 	// Probe is the back end that watched file reads, or NoProbe.
 	Probe string   `cbor:"19,keyasint,omitempty" json:"probe"`
 	Log   LogState `cbor:"20,keyasint,omitempty" json:"log"`
-	// Primed is set on a passive run that resumed a session in which the model had been instructed.
-	Primed bool `cbor:"21,keyasint,omitempty" json:"resumes_instructed,omitzero"`
+	// ResumesInstructed is set on a passive run that resumed a session in which the model had been instructed.
+	ResumesInstructed bool `cbor:"21,keyasint,omitempty" json:"resumes_instructed,omitzero"`
 }
 
 // Duration is how long the run took, or zero if it has not ended.

@@ -7,15 +7,15 @@ import (
 	"time"
 )
 
-// Subject is what a self-report tells of.
-type Subject string
+// ReportSubject is what a self-report tells of.
+type ReportSubject string
 
 // The subjects. A report that only finishes an earlier one may have none.
 const (
-	OfSkill    Subject = "skill"
-	OfCron     Subject = "cron"
-	OfMemory   Subject = "memory"
-	OfSubagent Subject = "subagent"
+	OfSkill    ReportSubject = "skill"
+	OfCron     ReportSubject = "cron"
+	OfMemory   ReportSubject = "memory"
+	OfSubagent ReportSubject = "subagent"
 )
 
 // SelfReport is what a skill, a script or ClawTrace says happened. Reports with one
@@ -23,13 +23,13 @@ const (
 type SelfReport struct {
 	ID string `cbor:"1,keyasint"`
 	// Time is when the report was made.
-	Time    Instant `cbor:"2,keyasint"`
-	Subject Subject `cbor:"3,keyasint,omitempty"`
+	Time    UnixMillis    `cbor:"2,keyasint"`
+	Subject ReportSubject `cbor:"3,keyasint,omitempty"`
 	// Name is the skill, the job, the subagent or the memory file.
 	Name   string  `cbor:"4,keyasint,omitempty"`
 	Status Outcome `cbor:"5,keyasint,omitempty"`
 	// Started is zero unless the reporter knows it.
-	Started    Instant     `cbor:"6,keyasint,omitempty"`
+	Started    UnixMillis  `cbor:"6,keyasint,omitempty"`
 	DurationMS *int64      `cbor:"7,keyasint,omitempty"`
 	CostUSD    *float64    `cbor:"8,keyasint,omitempty"`
 	Label      string      `cbor:"9,keyasint,omitempty"`
@@ -52,12 +52,12 @@ type SelfReport struct {
 	Process int `cbor:"21,keyasint,omitempty"`
 
 	// FirstMade is when the first report with the ID was made.
-	FirstMade Instant `cbor:"-" json:"-"`
+	FirstMade UnixMillis `cbor:"-" json:"-"`
 }
 
 const (
-	// MaxSaid is the most that is kept of one text in a report.
-	MaxSaid = 4 << 10
+	// MaxTextBytes is the most that is kept of one text in a report.
+	MaxTextBytes = 4 << 10
 	// ReportLag is how long after a turn a report may come and still describe it.
 	ReportLag = time.Minute
 	// maxDurationMS is ten years.
@@ -68,15 +68,15 @@ const (
 // First is when the first report of the execution was made.
 func (r *SelfReport) First() time.Time { return r.FirstMade.Time() }
 
-// Check says what keeps a report from being true, if anything, and cuts its texts to MaxSaid.
-func (r *SelfReport) Check() error {
+// Validate says what keeps a report from being true, if anything, and cuts its texts to MaxTextBytes.
+func (r *SelfReport) Validate() error {
 	for _, text := range []*string{&r.ID, &r.Name, &r.Label, &r.Parent, &r.Text, &r.Schedule, &r.By, &r.Dir, &r.Project, &r.Caller} {
-		*text = Said(*text)
+		*text = TruncateText(*text)
 	}
 	switch {
 	case r.ID == "" || r.Time <= 0:
 		return errors.New("a report needs an id and a time")
-	case !slices.Contains([]Subject{"", OfSkill, OfCron, OfMemory, OfSubagent}, r.Subject) || (r.Subject == "") != (strings.TrimSpace(r.Name) == ""):
+	case !slices.Contains([]ReportSubject{"", OfSkill, OfCron, OfMemory, OfSubagent}, r.Subject) || (r.Subject == "") != (strings.TrimSpace(r.Name) == ""):
 		return errors.New("the name must not be blank")
 	case r.Subject != OfMemory && !slices.Contains([]Outcome{Success, Failed, Aborted, Running}, r.Status):
 		return errors.New("the status must be success, failed or running")
@@ -87,7 +87,7 @@ func (r *SelfReport) Check() error {
 	case min(r.Added, r.Removed) < 0 || max(r.Added, r.Removed) >= maxFigure:
 		return errors.New("a count of lines must be from 0 to two billion")
 	case slices.ContainsFunc(r.Tools, func(c ToolCount) bool {
-		return c.Tool == "" || len(c.Tool) > MaxSaid || c.Count < 0 || c.Count >= maxFigure
+		return c.Tool == "" || len(c.Tool) > MaxTextBytes || c.Count < 0 || c.Count >= maxFigure
 	}):
 		return errors.New("a tool needs a name, and a count from 0 to two billion")
 	}
@@ -103,8 +103,8 @@ func (l *Log) AddReport(report SelfReport) {
 	}
 }
 
-// Said is what is kept of a text that was said to st: valid UTF-8, of at most MaxSaid bytes.
-func Said(text string) string {
+// TruncateText is what is kept of a text that was said to st: valid UTF-8, of at most MaxTextBytes bytes.
+func TruncateText(text string) string {
 	text = strings.ToValidUTF8(text, "\uFFFD")
-	return strings.ToValidUTF8(text[:min(len(text), MaxSaid)], "")
+	return strings.ToValidUTF8(text[:min(len(text), MaxTextBytes)], "")
 }

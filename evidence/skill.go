@@ -104,8 +104,8 @@ func (s *Skill) Loads() bool {
 	return !s.Has(Rejected, Shadowed, Disabled)
 }
 
-// Obstruct adds an obstacle, and takes the skill off the listing if the obstacle does.
-func (s *Skill) Obstruct(o Obstacle) {
+// AddObstacle adds an obstacle, and takes the skill off the listing if the obstacle does.
+func (s *Skill) AddObstacle(o Obstacle) {
 	s.Obstacles = append(s.Obstacles, o)
 	if !s.Loads() || o.Effect == Unlisted || o.Effect == Conditional {
 		s.Entry, s.EntryTokens = "", 0
@@ -134,7 +134,7 @@ type Inventory struct {
 	// Bundled names the skills that ship inside the agent and have no file.
 	Bundled []string
 	// Ledger is the agent's own usage counter, by skill name.
-	Ledger map[string]Tally
+	Ledger map[string]LedgerEntry
 	Budget budget.Budget
 	// RetentionDays is how long the agent keeps its logs; 0 means for ever.
 	RetentionDays int
@@ -173,8 +173,8 @@ type Root struct {
 	Dir     string `json:"-"`
 }
 
-// Tally is one entry of an agent's own usage counter. It is a lower bound.
-type Tally struct {
+// LedgerEntry is one entry of an agent's own usage counter. It is a lower bound.
+type LedgerEntry struct {
 	Count int
 	Last  time.Time
 }
@@ -203,8 +203,8 @@ func BareName(name string) string {
 	return name[strings.LastIndexByte(name, ':')+1:]
 }
 
-// Reaches reports whether a session started where the skill is in scope.
-func (s *Skill) Reaches(session *Log) bool {
+// InScopeOf reports whether a session started where the skill is in scope.
+func (s *Skill) InScopeOf(session *Log) bool {
 	if s.Project == "" {
 		return !slices.ContainsFunc(s.Obstacles, func(o Obstacle) bool { return o.Project != "" && o.Project == session.Project })
 	}

@@ -89,8 +89,8 @@ type Edit struct {
 	Path    string `cbor:"1,keyasint"`
 	Added   int    `cbor:"2,keyasint,omitempty"`
 	Removed int    `cbor:"3,keyasint,omitempty"`
-	// Blind is set when the log does not show what a write replaced: every line then counts as added.
-	Blind bool `cbor:"4,keyasint,omitempty"`
+	// BeforeUnknown is set when the log does not show what a write replaced: every line then counts as added.
+	BeforeUnknown bool `cbor:"4,keyasint,omitempty"`
 }
 
 // Count counts one line of a diff's hunk by its sign.

@@ -22,11 +22,11 @@ type Window struct {
 // Start is the first moment of the window.
 func (w Window) Start() time.Time { return w.Now.Add(-time.Duration(w.Days) * 24 * time.Hour) }
 
-// Holds reports whether t is recent.
-func (w Window) Holds(t time.Time) bool { return !t.Before(w.Start()) && w.Knows(t) }
+// Contains reports whether t is recent.
+func (w Window) Contains(t time.Time) bool { return !t.Before(w.Start()) && w.HasHappened(t) }
 
-// Knows reports whether t has happened.
-func (w Window) Knows(t time.Time) bool { return !w.Past || !t.After(w.Now) }
+// HasHappened reports whether t has happened.
+func (w Window) HasHappened(t time.Time) bool { return !w.Past || !t.After(w.Now) }
 
 // DaysSince counts the whole days from t to Now.
 func (w Window) DaysSince(t time.Time) int { return max(0, int(w.Now.Sub(t)/(24*time.Hour))) }
@@ -62,19 +62,19 @@ func StartOfDay(year int, month time.Month, day int, zone *time.Location) time.T
 	return at
 }
 
-// Instant is a time in Unix milliseconds, which is quick to store. Zero is unknown.
-type Instant int64
+// UnixMillis is a time in Unix milliseconds, which is quick to store. Zero is unknown.
+type UnixMillis int64
 
-// InstantOf converts a time.
-func InstantOf(t time.Time) Instant {
+// UnixMillisOf converts a time.
+func UnixMillisOf(t time.Time) UnixMillis {
 	if t.IsZero() {
 		return 0
 	}
-	return Instant(t.UnixMilli())
+	return UnixMillis(t.UnixMilli())
 }
 
 // Time converts the instant.
-func (i Instant) Time() time.Time {
+func (i UnixMillis) Time() time.Time {
 	if i == 0 {
 		return time.Time{}
 	}

@@ -2,8 +2,8 @@ package evidence
 
 import "slices"
 
-// NoAnswer is the obstacle of a skill whose file or project lies on a mount that does not answer.
-func NoAnswer(path string) Obstacle {
+// UnreachableObstacle is the obstacle of a skill whose file or project lies on a mount that does not answer.
+func UnreachableObstacle(path string) Obstacle {
 	return Obstacle{
 		Cause: Unreachable, Effect: Rejected, File: path,
 		Evidence: "st could not look at " + path + ": its file system did not answer within a second.",
@@ -11,8 +11,8 @@ func NoAnswer(path string) Obstacle {
 	}
 }
 
-// OutOfReach returns the obstacle that kept st from looking at the skill, or nil.
-func (s *Skill) OutOfReach() *Obstacle {
+// UnreachableObstacle returns the obstacle that kept st from looking at the skill, or nil.
+func (s *Skill) UnreachableObstacle() *Obstacle {
 	if i := slices.IndexFunc(s.Obstacles, func(o Obstacle) bool { return o.Cause == Unreachable }); i >= 0 {
 		return &s.Obstacles[i]
 	}

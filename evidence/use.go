@@ -16,8 +16,8 @@ const (
 	FailedCall UseKind = "failed"
 	// Preload is a subagent starting with the skill in its context.
 	Preload UseKind = "preload"
-	// Carried is work done under a skill that fired in another log.
-	Carried UseKind = "carried"
+	// ContinuedWork is work done under a skill that fired in another log.
+	ContinuedWork UseKind = "carried"
 )
 
 // Actor is who fired a skill.
@@ -123,8 +123,8 @@ func CountTool(counts []ToolCount, tool string, n int) []ToolCount {
 // Skipped is a scheduled run that the agent chose not to carry out.
 const Skipped Outcome = "skipped"
 
-// Engage counts a message for the use, once however many lines repeat it.
-func (u *Use) Engage(message Message, at time.Time) {
+// CountMessage counts a message for the use, once however many lines repeat it.
+func (u *Use) CountMessage(message Message, at time.Time) {
 	if at.After(u.End) {
 		u.End = at
 	}

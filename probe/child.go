@@ -38,9 +38,9 @@ func inForeground() bool {
 	return err != nil || group == syscall.Getpgrp()
 }
 
-// hearsKeys reports whether st is in the foreground of a terminal that it is seen to use,
+// getsKeyboardSignals reports whether st is in the foreground of a terminal that it is seen to use,
 // so that an interrupt most likely came from a key, and went to the whole job.
-func hearsKeys() bool {
+func getsKeyboardSignals() bool {
 	for fd := range 3 {
 		if group, err := unix.IoctlGetInt(fd, unix.TIOCGPGRP); err == nil {
 			return group == syscall.Getpgrp()
@@ -72,7 +72,7 @@ func (c *Child) RunShared() (status int, killer syscall.Signal, err error) {
 	if err != nil {
 		return 0, 0, err
 	}
-	defer forward(signals, process, func(s os.Signal) bool { return (s == syscall.SIGINT || s == syscall.SIGQUIT) && hearsKeys() })()
+	defer forward(signals, process, func(s os.Signal) bool { return (s == syscall.SIGINT || s == syscall.SIGQUIT) && getsKeyboardSignals() })()
 	return wait(process, nil)
 }
 
@@ -104,8 +104,8 @@ func (c *Child) start(sys *syscall.SysProcAttr) (*os.Process, error) {
 	return process, err
 }
 
-// Become replaces st with the child. It returns only if that fails.
-func (c *Child) Become() error { return syscall.Exec(c.Path, c.Args, c.Env) }
+// Exec replaces st with the child. It returns only if that fails.
+func (c *Child) Exec() error { return syscall.Exec(c.Path, c.Args, c.Env) }
 
 // Output runs the child unseen for a limited time, and returns what it printed.
 func (c *Child) Output(ctx context.Context, limit time.Duration) (string, error) {

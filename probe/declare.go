@@ -63,7 +63,7 @@ func (f *fields) take(name string) gjson.Result {
 	return value
 }
 
-func (f *fields) text(name string) string { return evidence.Said(f.take(name).String()) }
+func (f *fields) text(name string) string { return evidence.TruncateText(f.take(name).String()) }
 
 // names returns a list of skills or files.
 func (f *fields) names(name string) (names []string) {
@@ -73,7 +73,7 @@ func (f *fields) names(name string) (names []string) {
 		}
 		text := strings.TrimSpace(item.String())
 		if text != "" && !strings.EqualFold(text, "none") && !strings.EqualFold(text, "n/a") && len(names) < maxNames {
-			names = append(names, evidence.Said(text))
+			names = append(names, evidence.TruncateText(text))
 		}
 	}
 	return names
@@ -82,13 +82,13 @@ func (f *fields) names(name string) (names []string) {
 // details returns the fields that are left, each within the limit of one thing said.
 func (f fields) details() (details []runs.Detail) {
 	for _, field := range f {
-		detail, room := runs.Detail{Name: evidence.Said(field.name)}, evidence.MaxSaid
+		detail, room := runs.Detail{Name: evidence.TruncateText(field.name)}, evidence.MaxTextBytes
 		for _, item := range unquoted(field.value).Array() {
 			text := item.String()
 			if step, reason := item.Get("step"), item.Get("reason"); item.IsObject() && step.Exists() {
 				text = strings.TrimSuffix(step.String()+": "+reason.String(), ": ")
 			}
-			text = evidence.Said(text)
+			text = evidence.TruncateText(text)
 			if text != "" && len(text) <= room {
 				detail.Values, room = append(detail.Values, text), room-len(text)
 			}

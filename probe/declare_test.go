@@ -32,7 +32,7 @@ func TestBentDeclarations(t *testing.T) {
 }
 
 func FuzzDeclarationsStayBounded(f *testing.F) {
-	long := strings.Repeat("é", evidence.MaxSaid)
+	long := strings.Repeat("é", evidence.MaxTextBytes)
 	f.Add(`{"event_type":"x","summary":"a` + long + `","data":{"steps":["` + long + `","` + long + `"]}}`)
 	f.Fuzz(func(t *testing.T, arguments string) {
 		event, _ := readDeclaration(readFields(arguments))
@@ -41,7 +41,7 @@ func FuzzDeclarationsStayBounded(f *testing.F) {
 			texts = append(texts, strings.Join(detail.Values, ""))
 		}
 		for _, text := range texts {
-			if len(text) > evidence.MaxSaid || !utf8.ValidString(text) {
+			if len(text) > evidence.MaxTextBytes || !utf8.ValidString(text) {
 				t.Errorf("kept %d bytes: %.40q", len(text), text)
 			}
 		}

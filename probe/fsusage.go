@@ -17,8 +17,8 @@ import (
 	"example.com/st/evidence/runs"
 )
 
-// opening is a line of fs_usage that shows a file opened for reading.
-type opening struct {
+// fileOpen is a line of fs_usage that shows a file opened for reading.
+type fileOpen struct {
 	// clock is the local time of day.
 	clock         time.Duration
 	path, process string
@@ -31,27 +31,27 @@ var openLine = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^\s*(\d\d):(\d\d):([\d.]+)\s+open(?:at)?(?:_nocancel)?\s+F=\d+\s+(?:\(([A-Za-z_]+)\)\s+)?(?:\[-?\d+\]/)?(.+?)\s+\d+\.\d{6}(?: W)?\s+(.+)\.\d+\s*$`)
 })
 
-func parseOpening(line string) (opening, bool) {
+func parseFileOpen(line string) (fileOpen, bool) {
 	if !strings.Contains(line, "open") {
-		return opening{}, false
+		return fileOpen{}, false
 	}
 	m := openLine().FindStringSubmatch(line)
 	if m == nil || strings.Contains(m[4], "W") {
-		return opening{}, false
+		return fileOpen{}, false
 	}
 	clock, err := time.ParseDuration(m[1] + "h" + m[2] + "m" + m[3] + "s")
-	return opening{clock: clock, path: m[5], process: m[6]}, err == nil
+	return fileOpen{clock: clock, path: m[5], process: m[6]}, err == nil
 }
 
-// openings turns lines of fs_usage into reads below the roots.
-type openings struct {
+// fsUsageParser turns lines of fs_usage into reads below the roots.
+type fsUsageParser struct {
 	dir string
 	// known has every watched folder and file by its lower-cased path, real or as shown.
 	known map[string]runs.Event
 }
 
-func newOpenings(tree *tree, w *Watch) *openings {
-	o := &openings{dir: w.Dir, known: map[string]runs.Event{}}
+func newFSUsageParser(tree *tree, w *Watch) *fsUsageParser {
+	o := &fsUsageParser{dir: w.Dir, known: map[string]runs.Event{}}
 	add := func(target, shown string, kind runs.EventKind) {
 		event := runs.Event{Kind: kind, File: shown}
 		o.known[strings.ToLower(target)], o.known[strings.ToLower(shown)] = event, event
@@ -73,8 +73,8 @@ func newOpenings(tree *tree, w *Watch) *openings {
 	return o
 }
 
-func (o *openings) read(line string, now time.Time) (runs.Event, bool) {
-	open, ok := parseOpening(line)
+func (o *fsUsageParser) read(line string, now time.Time) (runs.Event, bool) {
+	open, ok := parseFileOpen(line)
 	if !ok || open.process == "git" || open.process == "st" || strings.HasPrefix(open.process, "md") {
 		return runs.Event{}, false // Spotlight's are mds and mdworker
 	}
@@ -105,7 +105,7 @@ func (w *Watch) fsUsage(tree *tree, reads *throttle) (func(), error) {
 		}
 		cmd = exec.Command("sudo", append([]string{"-n", "--"}, cmd.Args...)...)
 	}
-	files := newOpenings(tree, w)
+	files := newFSUsageParser(tree, w)
 	// Ctrl-C is the agent's, and must not end the probe.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	output, err := cmd.StdoutPipe()
@@ -138,7 +138,7 @@ func (w *Watch) fsUsage(tree *tree, reads *throttle) (func(), error) {
 	}, nil
 }
 
-func (o *openings) relay(output io.Reader, reads *throttle) {
+func (o *fsUsageParser) relay(output io.Reader, reads *throttle) {
 	for lines := bufio.NewScanner(output); lines.Scan(); {
 		if event, ok := o.read(lines.Text(), time.Now()); ok {
 			reads.add(event)

@@ -21,7 +21,7 @@ func TestFSUsageLines(t *testing.T) {
 	if err := os.WriteFile(main, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	files := newOpenings(newTree(func(string) bool { return false }, nil), &Watch{Dir: dir, Roots: []string{filepath.Dir(skill)}})
+	files := newFSUsageParser(newTree(func(string) bool { return false }, nil), &Watch{Dir: dir, Roots: []string{filepath.Dir(skill)}})
 	now := time.Date(2027, 3, 2, 9, 15, 3, 0, time.UTC)
 	for _, test := range []struct {
 		line   string
@@ -50,7 +50,7 @@ func TestFSUsageLines(t *testing.T) {
 func FuzzParseOpening(f *testing.F) {
 	f.Add("09:15:02.500000  open  F=21  (R__________X)  /a b/c  0.000043   codex.7731902")
 	f.Fuzz(func(t *testing.T, line string) {
-		if open, ok := parseOpening(line); ok && (open.path == "" || !strings.Contains(line, open.path)) {
+		if open, ok := parseFileOpen(line); ok && (open.path == "" || !strings.Contains(line, open.path)) {
 			t.Errorf("%q has the path %q", line, open.path)
 		}
 	})

@@ -35,11 +35,11 @@ func (s *Server) Serve(ctx context.Context) error {
 	}
 	server := mcp.NewServer(&mcp.Implementation{Name: s.Name, Version: s.Version}, options)
 	if s.Mode == evidence.ModeFull {
-		s.offer(server, contextTool, "Records what this task is, once, before any skill is used.", contextSchema, readContext)
-		s.offer(server, eventTool, "Records that you started or finished using a skill, or read one of its files.", eventSchema, readDeclaration)
+		s.addTools(server, contextTool, "Records what this task is, once, before any skill is used.", contextSchema, readContext)
+		s.addTools(server, eventTool, "Records that you started or finished using a skill, or read one of its files.", eventSchema, readDeclaration)
 	}
 	if s.Mode.Instructs() {
-		s.offer(server, reflectionTool, "Records which skills and files you used for the task that you are finishing.", reflectionSchema, readReflection)
+		s.addTools(server, reflectionTool, "Records which skills and files you used for the task that you are finishing.", reflectionSchema, readReflection)
 		server.AddReceivingMiddleware(s.noteConnection)
 	} else {
 		server.AddReceivingMiddleware(offerPrompt(s.RejectsEmpty))
@@ -47,7 +47,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	return serveStdio(ctx, server)
 }
 
-func (s *Server) offer(server *mcp.Server, name, description, schema string, read func(fields) (runs.Event, error)) {
+func (s *Server) addTools(server *mcp.Server, name, description, schema string, read func(fields) (runs.Event, error)) {
 	server.AddTool(&mcp.Tool{
 		Name: name, Description: description, InputSchema: json.RawMessage(schema),
 		// Without these a client hides the tool behind a search, and refuses it while planning.
@@ -71,7 +71,7 @@ func (s *Server) noteConnection(next mcp.MethodHandler) mcp.MethodHandler {
 		if list, ok := request.(*mcp.ListToolsRequest); ok {
 			event := runs.Event{Time: time.Now(), Source: runs.FromRun, Kind: runs.EventConnected}
 			if client := list.ClientInfo(); client != nil {
-				event.Text = evidence.Said(client.Version)
+				event.Text = evidence.TruncateText(client.Version)
 			}
 			_ = s.Record(event) // a call will report the failure
 		}

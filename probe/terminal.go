@@ -63,7 +63,7 @@ func (t *terminal) run(c *Child) (int, error) {
 	if term.IsTerminal(2) {
 		stderr = t.slave
 	}
-	t.take()
+	t.makeRaw()
 	defer t.end()
 	leader, err := os.StartProcess(c.Self, append([]string{c.Self, LeadCommand, c.Path}, c.Args...), &os.ProcAttr{
 		Env: c.Env, Files: []*os.File{t.slave, t.slave, stderr}, Sys: &syscall.SysProcAttr{Setsid: true, Setctty: true},
@@ -77,7 +77,7 @@ func (t *terminal) run(c *Child) (int, error) {
 		case syscall.SIGWINCH:
 			t.resize()
 		case syscall.SIGCONT:
-			t.take() // st itself may have been stopped, and the shell has then reset the terminal
+			t.makeRaw() // st itself may have been stopped, and the shell has then reset the terminal
 		default:
 			return false
 		}
@@ -90,9 +90,9 @@ func (t *terminal) run(c *Child) (int, error) {
 	}()
 	status, _, err := wait(leader, func() {
 		t.drain(closed)
-		t.give()
+		t.restore()
 		stopUntilContinued(0, syscall.SIGTSTP)
-		t.take()
+		t.makeRaw()
 		_ = leader.Signal(syscall.SIGCONT)
 	})
 	t.drain(closed)
@@ -105,8 +105,8 @@ func (t *terminal) run(c *Child) (int, error) {
 	return status, err
 }
 
-// take makes the user's terminal raw and relays its keys: at once, or after `bg` when st is in the foreground again.
-func (t *terminal) take() {
+// makeRaw makes the user's terminal raw and relays its keys: at once, or after `bg` when st is in the foreground again.
+func (t *terminal) makeRaw() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.over {
@@ -114,7 +114,7 @@ func (t *terminal) take() {
 	}
 	if !inForeground() {
 		// A shell's fg sends no signal to a job that is running.
-		time.AfterFunc(50*time.Millisecond, t.take)
+		time.AfterFunc(50*time.Millisecond, t.makeRaw)
 		return
 	}
 	t.resize()
@@ -135,8 +135,8 @@ func (t *terminal) take() {
 	}()
 }
 
-// give hands the user's terminal back as it was.
-func (t *terminal) give() {
+// restore hands the user's terminal back as it was.
+func (t *terminal) restore() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.input != nil {
@@ -150,7 +150,7 @@ func (t *terminal) end() {
 	t.mu.Lock()
 	t.over = true
 	t.mu.Unlock()
-	t.give()
+	t.restore()
 }
 
 // relayOutput goes on reading when the user's terminal is gone, so that the child is never held up.

@@ -17,8 +17,8 @@ type Query struct {
 	Window evidence.Window
 	// Since, if set, asks for the logs of every group that has a fact or was written to from then on.
 	Since *time.Time
-	// Eventful asks for the logs of every group of which evidence.Eventful is true.
-	Eventful bool
+	// FullLogs asks for the logs of every group of which evidence.NeedsFullLogs is true.
+	FullLogs bool
 	// Unsaved are logs to count as if they had been kept, and Listings those that they name.
 	Unsaved  []Read
 	Listings Listings
@@ -83,8 +83,8 @@ func (r *archiveReader) read(tx *transaction) {
 			counted = appendGroups(counted, tx, key, replaced)
 		case r.query.Since != nil && max(days.last, days.written) >= dayOf(*r.query.Since):
 			listed = appendGroups(listed, tx, key, nil)
-		case r.query.Eventful:
-			listed = appendGroups(listed, tx, key+eventful, nil)
+		case r.query.FullLogs:
+			listed = appendGroups(listed, tx, key+needsFullLogs, nil)
 		}
 	}
 
@@ -104,7 +104,7 @@ func (r *archiveReader) read(tx *transaction) {
 	maps.Copy(r.Listings, r.query.Listings)
 	shown := newListingReader(tx, r.agent, r.Listings)
 	shown.read(r.Totals.ListingIDs()...)
-	if r.query.Since != nil || r.query.Eventful {
+	if r.query.Since != nil || r.query.FullLogs {
 		r.Logs = slices.Concat(groups...)
 	}
 	for _, log := range r.Logs {

@@ -4,8 +4,8 @@ import "example.com/st/evidence/schedule"
 
 // Keys start with the agent's name and a slash. A run's has its job's id before its own.
 const (
-	jobs    table[schedule.Job]    = "jobs"
-	jobRuns table[schedule.JobRun] = "job-runs"
+	jobs          table[schedule.Job]          = "jobs"
+	jobExecutions table[schedule.JobExecution] = "job-runs"
 )
 
 // Jobs returns an agent's jobs by id.
@@ -18,26 +18,26 @@ func (s *Store) Jobs(agent string) (map[string]schedule.Job, error) {
 	})
 }
 
-// Timetable returns all that is on record of an agent's jobs.
-func (s *Store) Timetable(agent string) (all schedule.Timetable, err error) {
+// JobHistory returns all that is on record of an agent's jobs.
+func (s *Store) JobHistory(agent string) (all schedule.JobHistory, err error) {
 	err = s.view(func(tx *transaction) {
 		for _, job := range jobs.each(tx, agent+"/") {
 			all.Jobs = append(all.Jobs, *job)
 		}
-		for _, run := range jobRuns.each(tx, agent+"/") {
-			all.Runs = append(all.Runs, *run)
+		for _, run := range jobExecutions.each(tx, agent+"/") {
+			all.Executions = append(all.Executions, *run)
 		}
 	})
 	return all, err
 }
 
-// KeepTimetable stores the given jobs, and the runs that are new or have changed. With neither it writes nothing.
-func (s *Store) KeepTimetable(agent string, fresh schedule.Timetable) error {
-	changed := map[string]*schedule.JobRun{}
+// KeepJobHistory stores the given jobs, and the runs that are new or have changed. With neither it writes nothing.
+func (s *Store) KeepJobHistory(agent string, fresh schedule.JobHistory) error {
+	changed := map[string]*schedule.JobExecution{}
 	err := s.view(func(tx *transaction) {
-		for _, run := range fresh.Runs {
+		for _, run := range fresh.Executions {
 			run.Error = ""
-			if key := agent + "/" + run.Job + "/" + run.ID; jobRuns.value(tx, key) != run {
+			if key := agent + "/" + run.Job + "/" + run.ID; jobExecutions.value(tx, key) != run {
 				changed[key] = &run
 			}
 		}
@@ -49,6 +49,6 @@ func (s *Store) KeepTimetable(agent string, fresh schedule.Timetable) error {
 		for _, job := range fresh.Jobs {
 			jobs.put(tx, agent+"/"+job.ID, &job)
 		}
-		jobRuns.putAll(tx, changed)
+		jobExecutions.putAll(tx, changed)
 	})
 }

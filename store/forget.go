@@ -22,30 +22,30 @@ import (
 )
 
 // forgetRules has what the user has had st forget, a value for each request.
-const forgetRules table[forget.ForgetRule] = "forget-rules"
+const forgetRules table[forget.Rule] = "forget-rules"
 
-func forgetRulesIn(tx *transaction) (rules forget.ForgetRules) {
+func forgetRulesIn(tx *transaction) (rules forget.Rules) {
 	for _, rule := range forgetRules.each(tx, "") {
 		rules = append(rules, *rule)
 	}
 	return rules
 }
 
-func addForgetRules(tx *transaction, rules forget.ForgetRules) {
+func addForgetRules(tx *transaction, rules forget.Rules) {
 	for _, rule := range rules {
 		forgetRules.put(tx, hashKey(rule.Folder, strconv.FormatInt(rule.Before.UnixNano(), 10)), &rule)
 	}
 }
 
 // ForgetRules returns what the user has had st forget.
-func (s *Store) ForgetRules() (rules forget.ForgetRules, err error) {
+func (s *Store) ForgetRules() (rules forget.Rules, err error) {
 	err = s.view(func(tx *transaction) { rules = forgetRulesIn(tx) })
 	return rules, err
 }
 
 // ForgetRequest says what to forget.
 type ForgetRequest struct {
-	Rules forget.ForgetRules
+	Rules forget.Rules
 	// Dated is set if the rules have a time. What st knows of how things stand now then stays.
 	Dated bool
 	// OtherRepository returns the top of the checkout that a folder lies in, unless that is of the
@@ -54,7 +54,7 @@ type ForgetRequest struct {
 }
 
 // Forget removes what a request covers, from the file too. With preview set it only counts.
-func (s *Store) Forget(request ForgetRequest, preview bool) (forget.Loss, error) {
+func (s *Store) Forget(request ForgetRequest, preview bool) (forget.Counts, error) {
 	f := &forgetting{ForgetRequest: request, logTimes: map[string]time.Time{}, logFolders: map[string]bool{}, shown: map[string]bool{}}
 	// With no date all goes, even what a wrong clock has put in the future.
 	f.Rules = slices.Clone(f.Rules)
@@ -74,14 +74,14 @@ func (s *Store) Forget(request ForgetRequest, preview bool) (forget.Loss, error)
 		s.TakeStops()
 		err = os.RemoveAll(s.CacheDir())
 	}
-	return f.loss, err
+	return f.counts, err
 }
 
 // forgetting is one request, as it is carried out.
 type forgetting struct {
 	ForgetRequest
-	tx   *transaction
-	loss forget.Loss
+	tx     *transaction
+	counts forget.Counts
 	// logTimes has the time before which each log is forgotten, by agent and key.
 	logTimes map[string]time.Time
 	// logFolders says of each folder that held a session's log whether the request covers all of those.
@@ -109,36 +109,36 @@ func (f *forgetting) rules() []tableRule {
 		{string(sums), func() { sums.clear(f.tx) }},
 		{string(listings), func() { listings.deleteFunc(f.tx, func(key string, _ *storedListing) bool { return !f.shown[key] }) }},
 		{string(entries), f.entries},
-		{string(trails), f.trails},
+		{string(stepLogs), f.trails},
 		{string(runHeaders), f.runs},
 		{string(recordings), func() {
 			recordings.deleteFunc(f.tx, func(id string, _ *runs.Recording) bool { return !runHeaders.has(f.tx, id) })
 		}},
 		{string(snapshots), func() {
 			snapshots.deleteFunc(f.tx, func(id string, _ *runs.Snapshot) bool {
-				return !runHeaders.has(f.tx, id) && !f.tx.store.Live(id).Held()
+				return !runHeaders.has(f.tx, id) && !f.tx.store.LiveRun(id).Held()
 			})
 		}},
 		{string(contents), func() { dropUnusedContents(f.tx) }},
 		{string(reports), f.reports},
 		{string(reportFiles), f.reportFiles},
-		{string(jobRuns), f.jobRuns},
+		{string(jobExecutions), f.jobRuns},
 		{string(jobs), f.jobs},
-		{string(memoryShifts), f.memoryShifts},
+		{string(memoryChanges), f.memoryChanges},
 		{string(memorySnapshots), f.memorySnapshots},
 		{string(memoryLines), f.memoryLines},
-		{string(editions), f.editions},
+		{string(skillVersions), f.editions},
 		{string(tests), f.tests},
-		{string(sightings), f.sightings},
-		{string(patternMarks), f.patternMarks},
-		{string(damaged), func() { drop(f, damaged, &f.loss.Damaged, func(string, *[]byte) bool { return true }) }},
+		{string(hookCalls), f.sightings},
+		{string(patternRecords), f.patternMarks},
+		{string(damaged), func() { drop(f, damaged, &f.counts.Damaged, func(string, *[]byte) bool { return true }) }},
 		{string(forgetRules), f.addRules},
 		// These undo st's changes to the user's files.
 		{string(editNotes), stays},
 		{string(sharedLinks), stays},
 		{string(displaced), stays},
 		// Without this, live tests would show as use in the agent's own counter, which st cannot change.
-		{string(discounts), stays},
+		{string(ledgerCorrections), stays},
 		// These hold no history.
 		{string(installation), stays},
 		{string(fullScanDue), stays},
@@ -215,7 +215,7 @@ func (f *forgetting) sessions() {
 		if all, met := f.logFolders[filepath.Dir(log.Key)]; log.Dir != "" {
 			f.logFolders[filepath.Dir(log.Key)] = !before.IsZero() && (all || !met)
 		}
-		for _, use := range slices.Concat(log.Uses, log.Lost) {
+		for _, use := range slices.Concat(log.Uses, log.LostUses) {
 			if use.Kind == evidence.Fire && use.Time.Before(before) {
 				fires[log.Agent+use.ID] = true
 			}
@@ -223,14 +223,14 @@ func (f *forgetting) sessions() {
 		scrubbed := f.Rules.Scrub(log)
 		if scrubbed {
 			f.logTimes[logKey(log)], ids[cmp.Or(session, log.Key)] = before, true
-			f.loss.Reports += had - len(log.Reports)
+			f.counts.Reports += had - len(log.Reports)
 		}
-		for _, showing := range log.Shown {
-			f.shown[listingKey(log.Agent, showing.Listing)] = true
+		for _, sent := range log.ListingsSent {
+			f.shown[listingKey(log.Agent, sent.Listing)] = true
 		}
 		return scrubbed
 	})
-	f.loss.Sessions, f.loss.Fires = len(ids), len(fires)
+	f.counts.Sessions, f.counts.Fires = len(ids), len(fires)
 }
 
 func (f *forgetting) links() {
@@ -250,14 +250,14 @@ func (f *forgetting) entries() {
 
 // trails also drops the steps of a log whose facts were lost to damage, as nothing tells whose they are.
 func (f *forgetting) trails() {
-	trails.update(f.tx, func(key string, trail *evidence.Trail) (keep, changed bool) {
+	stepLogs.update(f.tx, func(key string, stepLog *evidence.StepLog) (keep, changed bool) {
 		agent, log, _ := strings.Cut(key, "/")
-		return cursors.value(f.tx, hashKey(agent, log)).Group != "", trail.DropBefore(f.logTimes[key])
+		return cursors.value(f.tx, hashKey(agent, log)).Group != "", stepLog.DropBefore(f.logTimes[key])
 	})
 }
 
 func (f *forgetting) runs() {
-	drop(f, runHeaders, &f.loss.Runs, func(_ string, run *evidence.Run) bool { return f.covers(cmp.Or(run.Dir, run.Project), run.Started) })
+	drop(f, runHeaders, &f.counts.Runs, func(_ string, run *evidence.Run) bool { return f.covers(cmp.Or(run.Dir, run.Project), run.Started) })
 }
 
 func (f *forgetting) coversReport(report evidence.SelfReport) bool {
@@ -265,18 +265,18 @@ func (f *forgetting) coversReport(report evidence.SelfReport) bool {
 }
 
 func (f *forgetting) reports() {
-	drop(f, reports, &f.loss.Reports, func(_ string, report *evidence.SelfReport) bool { return f.coversReport(*report) })
+	drop(f, reports, &f.counts.Reports, func(_ string, report *evidence.SelfReport) bool { return f.coversReport(*report) })
 }
 
 func (f *forgetting) reportFiles() {
 	reportFiles.update(f.tx, func(path string, file *activity.ReportFile) (keep, changed bool) {
-		keep, changed = dropItems(&file.Reports, &f.loss.Reports, f.coversReport)
+		keep, changed = dropItems(&file.Reports, &f.counts.Reports, f.coversReport)
 		return keep || !changed && !f.coversState(path), changed
 	})
 }
 
 func (f *forgetting) jobRuns() {
-	drop(f, jobRuns, &f.loss.CronRuns, func(key string, run *schedule.JobRun) bool {
+	drop(f, jobExecutions, &f.counts.JobExecutions, func(key string, run *schedule.JobExecution) bool {
 		agent, _, _ := strings.Cut(key, "/")
 		return f.covers(jobs.value(f.tx, agent+"/"+run.Job).Dir, run.Started.Time())
 	})
@@ -285,7 +285,7 @@ func (f *forgetting) jobRuns() {
 // jobs keeps those that still have a run. One that its agent still has comes back with the next scan.
 func (f *forgetting) jobs() {
 	jobs.deleteFunc(f.tx, func(key string, job *schedule.Job) bool {
-		for range jobRuns.scan(f.tx, key+"/", key+"/") {
+		for range jobExecutions.scan(f.tx, key+"/", key+"/") {
 			return false
 		}
 		return !f.before(job.Dir).IsZero()
@@ -308,17 +308,17 @@ func (f *forgetting) memoryFolder(path, root string) string {
 	return path
 }
 
-func (f *forgetting) memoryShifts() {
-	drop(f, memoryShifts, &f.loss.MemoryChanges, func(_ string, shift *evidence.Shift) bool {
-		return f.covers(f.memoryFolder(shift.Path, shift.Root), shift.Time())
+func (f *forgetting) memoryChanges() {
+	drop(f, memoryChanges, &f.counts.MemoryChanges, func(_ string, change *evidence.MemoryChange) bool {
+		return f.covers(f.memoryFolder(change.Path, change.Root), change.Time())
 	})
 }
 
 // memorySnapshots also stops watching where a forgotten file lay, so that the next scan does not take it for a new one.
 func (f *forgetting) memorySnapshots() {
-	memorySnapshots.update(f.tx, func(_ string, snapshot *memory.MemorySnapshot) (keep, changed bool) {
+	memorySnapshots.update(f.tx, func(_ string, snapshot *memory.Snapshot) (keep, changed bool) {
 		var gone []string
-		maps.DeleteFunc(snapshot.Files, func(path string, file memory.MemoryFile) bool {
+		maps.DeleteFunc(snapshot.Files, func(path string, file memory.File) bool {
 			covered := f.coversState(f.memoryFolder(path, file.Root))
 			if covered {
 				gone = append(gone, path)
@@ -336,7 +336,7 @@ func (f *forgetting) memoryLines() {
 	known := maps.Collect(memorySnapshots.each(f.tx, ""))
 	memoryLines.deleteFunc(f.tx, func(key string, _ *[]uint32) bool {
 		agent, path, _ := strings.Cut(key, "/")
-		_, watched := cmp.Or(known[agent], &memory.MemorySnapshot{}).Files[path]
+		_, watched := cmp.Or(known[agent], &memory.Snapshot{}).Files[path]
 		return !watched
 	})
 }
@@ -353,16 +353,16 @@ func projectOf(key string) string {
 
 // editions also unlinks a skill from the forgotten project that it has moved out of.
 func (f *forgetting) editions() {
-	editions.update(f.tx, func(key string, seen *[]scan.Edition) (keep, changed bool) {
-		for i, edition := range *seen {
-			(*seen)[i].From = slices.DeleteFunc(edition.From, func(key string) bool { return f.coversState(projectOf(key)) })
+	skillVersions.update(f.tx, func(key string, seen *[]scan.SkillVersion) (keep, changed bool) {
+		for i, version := range *seen {
+			(*seen)[i].From = slices.DeleteFunc(version.From, func(key string) bool { return f.coversState(projectOf(key)) })
 		}
 		var dropped int
-		keep, _ = dropItems(seen, &dropped, func(e scan.Edition) bool {
+		keep, _ = dropItems(seen, &dropped, func(e scan.SkillVersion) bool {
 			return f.covers(projectOf(key), e.Since) || f.coversState(projectOf(key))
 		})
-		if f.loss.Versions += dropped; !keep {
-			f.loss.Versions-- // the newest says how the skill stands now, and is no history
+		if f.counts.Versions += dropped; !keep {
+			f.counts.Versions-- // the newest says how the skill stands now, and is no history
 		}
 		return keep, true
 	})
@@ -370,19 +370,19 @@ func (f *forgetting) editions() {
 
 func (f *forgetting) tests() {
 	tests.update(f.tx, func(key string, series *[]triggers.Record) (keep, changed bool) {
-		return dropItems(series, &f.loss.Tests, func(r triggers.Record) bool { return f.covers(projectOf(key), r.Time) })
+		return dropItems(series, &f.counts.Tests, func(r triggers.Record) bool { return f.covers(projectOf(key), r.Time) })
 	})
 }
 
 func (f *forgetting) sightings() {
-	sightings.update(f.tx, func(_ string, s *patterns.Sighting) (keep, changed bool) {
-		return dropItems(&s.Steps, &f.loss.ToolCalls, func(step evidence.Footprint) bool { return f.covers(cmp.Or(s.Dir, s.Project), step.Time.Time()) })
+	hookCalls.update(f.tx, func(_ string, s *patterns.HookCalls) (keep, changed bool) {
+		return dropItems(&s.Steps, &f.counts.ToolCalls, func(step evidence.Footprint) bool { return f.covers(cmp.Or(s.Dir, s.Project), step.Time.Time()) })
 	})
 }
 
-// patternMarks forgets each pattern whose last occurrence is covered in one of its projects.
+// patternRecords forgets each pattern whose last occurrence is covered in one of its projects.
 func (f *forgetting) patternMarks() {
-	drop(f, patternMarks, &f.loss.Patterns, func(_ string, mark *patterns.Mark) bool {
+	drop(f, patternRecords, &f.counts.Patterns, func(_ string, mark *patterns.Record) bool {
 		return slices.ContainsFunc(append(mark.Projects, ""), func(project string) bool { return f.covers(project, mark.Seen) })
 	})
 }

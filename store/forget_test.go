@@ -23,43 +23,43 @@ import (
 // withoutHistory are the tables that forgetting leaves. They hold hashes, times, or what undoes st's own changes.
 var withoutHistory = []string{
 	string(cursors), string(spans), string(links), string(forgetRules), string(installation), string(fullScanDue), string(drained),
-	string(editNotes), string(sharedLinks), string(displaced), string(discounts),
+	string(editNotes), string(sharedLinks), string(displaced), string(ledgerCorrections),
 }
 
 // plant puts a word, from a project in dir, into every table that holds history.
 func plant(t *testing.T, s *Store, dir, word string) {
 	t.Helper()
-	at, id := evidence.InstantOf(march), evidence.ListingID(len(word))
+	at, id := evidence.UnixMillisOf(march), evidence.ListingID(len(word))
 	var batch []Read
 	for n := range worthSaving {
 		when := march.AddDate(0, 0, -n)
 		batch = append(batch, Read{Log: &evidence.Log{
 			Agent: "a", Key: "/logs/" + word + "/" + when.Format(time.DateOnly), Session: word + when.String(), Dir: dir, Project: dir, Started: when, Understood: true,
-			Uses: []evidence.Use{{ID: word + when.String(), Kind: evidence.Fire, Name: word, Time: when}}, Shown: []evidence.Showing{{Listing: id, Time: when}},
+			Uses: []evidence.Use{{ID: word + when.String(), Kind: evidence.Fire, Name: word, Time: when}}, ListingsSent: []evidence.ListingSent{{Listing: id, Time: when}},
 		}})
 	}
 	steps, report := []evidence.Footprint{{Time: at, Tool: word}}, evidence.SelfReport{ID: word, Time: at, Name: word, Dir: dir, Project: dir}
 	skill, notes := (&evidence.Skill{Agent: "a", Name: word, Project: dir}).Key(), "/logs/"+word+"/memory/notes.md"
 	changes := must(s.MemorySnapshot("a"))
-	next := memory.MemorySnapshot{Taken: changes.Taken + 1, Files: map[string]memory.MemoryFile{notes: {}, dir + "/" + word + ".md": {Root: dir}}, Watched: append(changes.Watched, dir+"/"+word)}
+	next := memory.Snapshot{Taken: changes.Taken + 1, Files: map[string]memory.File{notes: {}, dir + "/" + word + ".md": {Root: dir}}, Watched: append(changes.Watched, dir+"/"+word)}
 	for path, file := range changes.Files {
 		next.Files[path] = file
 	}
 	err := errors.Join(
 		s.Keep("a", batch, Listings{id: {Entries: []evidence.Entry{{Name: word}}}}),
-		s.KeepTrails([]*evidence.Trail{{Log: batch[0].Log, Steps: steps}}),
+		s.KeepStepLogs([]*evidence.StepLog{{Log: batch[0].Log, Steps: steps}}),
 		s.KeepRun(&runs.Recording{Run: evidence.Run{ID: word, Dir: dir, Project: dir, Started: march}, Notices: []string{word}}),
 		s.KeepSnapshot(word, &runs.Snapshot{Files: []runs.InstructionFile{{Hash: word}}}, map[string]string{word: word}),
 		s.SpoolReport(report), s.DrainReports(),
 		s.KeepReportFiles(map[string]*activity.ReportFile{dir + "/" + word: {Reports: []evidence.SelfReport{report}}}),
-		s.KeepTimetable("a", schedule.Timetable{Jobs: []schedule.Job{{ID: word, Dir: dir}}, Runs: []schedule.JobRun{{Job: word, ID: word, Started: at}}}),
-		s.KeepMemory("a", MemoryUpdate{Snapshot: &next, Follows: changes.Taken, Lines: map[string][]uint32{notes: {1}}, Compare: func(path string, _, _ []uint32) *evidence.Shift {
-			return &evidence.Shift{Path: path, To: at}
+		s.KeepJobHistory("a", schedule.JobHistory{Jobs: []schedule.Job{{ID: word, Dir: dir}}, Executions: []schedule.JobExecution{{Job: word, ID: word, Started: at}}}),
+		s.KeepMemory("a", MemoryUpdate{Snapshot: &next, Follows: changes.Taken, Lines: map[string][]uint32{notes: {1}}, Compare: func(path string, _, _ []uint32) *evidence.MemoryChange {
+			return &evidence.MemoryChange{Path: path, To: at}
 		}}),
-		s.KeepEditions(map[string][]scan.Edition{skill: {{Since: march, Description: word}}}),
-		s.Sight(patterns.Sighting{Session: word, Project: dir, Steps: steps}), s.DrainSightings(),
-		s.ChangeMarks(func(patterns.Marks) patterns.Marks {
-			return patterns.Marks{word: {Projects: []string{dir}, Seen: march}}
+		s.KeepSkillVersions(map[string][]scan.SkillVersion{skill: {{Since: march, Description: word}}}),
+		s.SpoolHookCalls(patterns.HookCalls{Session: word, Project: dir, Steps: steps}), s.DrainHookCalls(),
+		s.ChangePatternRecords(func(patterns.Records) patterns.Records {
+			return patterns.Records{word: {Projects: []string{dir}, Seen: march}}
 		}),
 		s.update(func(tx *transaction) { tests.put(tx, skill+"\x00offline", &[]triggers.Record{{Time: march}}) }),
 	)
@@ -102,7 +102,7 @@ func TestForgettingTakesAWordOutOfEveryTable(t *testing.T) {
 			t.Fatalf("nothing was planted in %s", missing)
 		}
 		before := holding(s, other)
-		if _, err := s.Forget(ForgetRequest{Rules: forget.ForgetRules{{Folder: test.folder, Before: time.Now()}}}, false); err != nil {
+		if _, err := s.Forget(ForgetRequest{Rules: forget.Rules{{Folder: test.folder, Before: time.Now()}}}, false); err != nil {
 			t.Fatal(err)
 		}
 		if bytes.Contains(must(os.ReadFile(s.Path())), []byte(secret)) {

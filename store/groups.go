@@ -97,7 +97,7 @@ func (gs *groups) addAll(batch []Read) {
 // add puts a log in the place of its earlier reading, and joins the groups that it links.
 func (gs *groups) add(read Read) {
 	log := read.Log
-	g, own := gs.holding(log.Key), log.Links()
+	g, own := gs.holding(log.Key), log.GroupKeys()
 	for _, link := range own {
 		other := gs.byLink[link]
 		if other == nil {
@@ -116,7 +116,7 @@ func (gs *groups) add(read Read) {
 		if known := g.logs[i]; known.Cursor.Parser > log.Cursor.Parser {
 			log = known // an older parser never overrules a newer one
 		} else if !known.Cursor.Same(read.From) {
-			log = evidence.Reconcile(log, known)
+			log = evidence.MergeLogs(log, known)
 		}
 		g.logs = slices.Delete(g.logs, i, i+1)
 	}
@@ -151,8 +151,8 @@ func (gs *groups) changed() []*group {
 
 func (gs *groups) keyOf(g *group) groupKey {
 	mark, id := plain, hashKey(gs.agent, g.logs[0].Key)
-	if evidence.Eventful(g.logs) {
-		mark = eventful
+	if evidence.NeedsFullLogs(g.logs) {
+		mark = needsFullLogs
 	}
 	if len(g.stored) > 0 {
 		id = string(g.stored[0][spanSize+len(mark):])
@@ -183,7 +183,7 @@ func (gs *groups) save() {
 		for _, log := range g.logs {
 			if moved || g.added[log.Key] {
 				note(log, key)
-				for _, link := range log.Links() {
+				for _, link := range log.GroupKeys() {
 					if hash := hashKey(gs.agent, link); moved || links.value(gs.tx, hash) != key {
 						linked[hash] = &key
 					}

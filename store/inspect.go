@@ -74,7 +74,7 @@ func (s *Store) inspect(always bool) error {
 			tx.createTables()
 			tx.setAsideDamage()
 			tx.migrate()
-		} else if found := tx.setAsideDamage(); !tx.mendIndexes(found) && !found && !always {
+		} else if found := tx.setAsideDamage(); !tx.repairIndexes(found) && !found && !always {
 			s.noteInspected(file)
 			tx.fail(errRollBack)
 		}

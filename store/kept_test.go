@@ -31,8 +31,8 @@ func TestNothingInAKeptStoreIsLeftUnread(t *testing.T) {
 	type reader interface{ strictly(raw []byte) error }
 	readers := map[string]reader{}
 	for _, known := range []reader{
-		sessions, cursors, links, spans, listings, entries, editions, trails, jobs, jobRuns, reports, reportFiles, displaced, drained, runHeaders, recordings, snapshots, contents,
-		forgetRules, memorySnapshots, memoryLines, memoryShifts, tests, discounts, editNotes, sharedLinks, sightings, patternMarks, fullScanDue, installation,
+		sessions, cursors, links, spans, listings, entries, skillVersions, stepLogs, jobs, jobExecutions, reports, reportFiles, displaced, drained, runHeaders, recordings, snapshots, contents,
+		forgetRules, memorySnapshots, memoryLines, memoryChanges, tests, ledgerCorrections, editNotes, sharedLinks, hookCalls, patternRecords, fullScanDue, installation,
 	} {
 		readers[fmt.Sprint(known)] = known
 	}

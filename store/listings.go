@@ -66,8 +66,8 @@ func newListingReader(tx *transaction, agent string, into Listings) *listingRead
 }
 
 func (r *listingReader) readShown(log *evidence.Log) {
-	for _, showing := range log.Shown {
-		r.read(showing.Listing)
+	for _, sent := range log.ListingsSent {
+		r.read(sent.Listing)
 	}
 }
 

@@ -9,28 +9,28 @@ import (
 
 // A snapshot's key is its agent's name. The other keys start with that and a slash.
 const (
-	memorySnapshots table[memory.MemorySnapshot] = "memory-snapshots"
+	memorySnapshots table[memory.Snapshot]       = "memory-snapshots"
 	memoryLines     table[[]uint32]              = "memory-lines"
-	memoryShifts    table[evidence.Shift]        = "memory-shifts"
+	memoryChanges   table[evidence.MemoryChange] = "memory-shifts"
 )
 
 // MemorySnapshot returns the last snapshot of an agent's memory files, which may be empty.
-func (s *Store) MemorySnapshot(agent string) (snapshot memory.MemorySnapshot, err error) {
+func (s *Store) MemorySnapshot(agent string) (snapshot memory.Snapshot, err error) {
 	err = s.view(func(tx *transaction) { snapshot = memorySnapshots.value(tx, agent) })
 	return snapshot, err
 }
 
 // MemoryUpdate is a snapshot that follows the one taken at Follows.
 type MemoryUpdate struct {
-	Snapshot *memory.MemorySnapshot
-	Follows  evidence.Instant
+	Snapshot *memory.Snapshot
+	Follows  evidence.UnixMillis
 	// Lines has the line hashes of each changed file; none for one that is gone.
 	Lines map[string][]uint32
 	// Compare returns what to keep of a file's change, or nil.
-	Compare func(path string, before, after []uint32) *evidence.Shift
+	Compare func(path string, before, after []uint32) *evidence.MemoryChange
 }
 
-// KeepMemory stores a snapshot and its shifts, unless another st has just stored one.
+// KeepMemory stores a snapshot and its changes, unless another st has just stored one.
 func (s *Store) KeepMemory(agent string, update MemoryUpdate) error {
 	return s.update(func(tx *transaction) {
 		if known := memorySnapshots.get(tx, agent); known != nil && known.Taken != update.Follows {
@@ -38,8 +38,8 @@ func (s *Store) KeepMemory(agent string, update MemoryUpdate) error {
 		}
 		for path, after := range update.Lines {
 			key := agent + "/" + path
-			if shift := update.Compare(path, memoryLines.value(tx, key), after); shift != nil {
-				memoryShifts.put(tx, fmt.Sprintf("%s/%016d/%s", agent, shift.To, path), shift)
+			if change := update.Compare(path, memoryLines.value(tx, key), after); change != nil {
+				memoryChanges.put(tx, fmt.Sprintf("%s/%016d/%s", agent, change.To, path), change)
 			}
 			if _, exists := update.Snapshot.Files[path]; exists {
 				memoryLines.put(tx, key, &after)
@@ -51,12 +51,12 @@ func (s *Store) KeepMemory(agent string, update MemoryUpdate) error {
 	})
 }
 
-// MemoryShifts returns every difference found between an agent's snapshots, oldest first.
-func (s *Store) MemoryShifts(agent string) (shifts []*evidence.Shift, err error) {
+// MemoryChanges returns every difference found between an agent's snapshots, oldest first.
+func (s *Store) MemoryChanges(agent string) (changes []*evidence.MemoryChange, err error) {
 	err = s.view(func(tx *transaction) {
-		for _, shift := range memoryShifts.each(tx, agent+"/") {
-			shift.Agent, shifts = agent, append(shifts, shift)
+		for _, change := range memoryChanges.each(tx, agent+"/") {
+			change.Agent, changes = agent, append(changes, change)
 		}
 	})
-	return shifts, err
+	return changes, err
 }

@@ -29,9 +29,9 @@ type Identify func(log *evidence.Log)
 // The tables that format 1 had and this one has not.
 const (
 	// format1Logs is by the agent, a slash and the log's key.
-	format1Logs     table[evidence.Log]       = "logs"
-	format1Listings table[evidence.Listing]   = "listings"
-	format1Rules    table[forget.ForgetRules] = "horizons"
+	format1Logs     table[evidence.Log]     = "logs"
+	format1Listings table[evidence.Listing] = "listings"
+	format1Rules    table[forget.Rules]     = "horizons"
 )
 
 // migrate turns a file of format 1 into one of this format. The result is written beside it
@@ -82,14 +82,14 @@ func (tx *transaction) migrateLogs() map[string]string {
 			identify(log)
 		}
 		// A reader's state could hold words of a command. Without it, a log that changes is read from its start.
-		log.Cursor.State, log.Cursor.Seal = nil, 0
+		log.Cursor.State, log.Cursor.Checksum = nil, 0
 		log.Label = secret.Mask(log.Label)
 		for i := range log.Spawns {
 			log.Spawns[i].Label = secret.Mask(log.Spawns[i].Label)
 		}
-		for _, errand := range log.Errands {
-			for i, name := range errand.Failed {
-				errand.Failed[i] = cmp.Or(command.CleanName(name), "exec")
+		for _, task := range log.JobTurns {
+			for i, name := range task.Failed {
+				task.Failed[i] = cmp.Or(command.CleanName(name), "exec")
 			}
 		}
 		if byAgent[log.Agent] == nil {
@@ -108,14 +108,14 @@ const unnamedCommand = "command"
 
 // cleanCommands takes out the arguments that format 1 took for subcommands and paths.
 func (tx *transaction) cleanCommands(dirs map[string]string) {
-	trails.update(tx, func(key string, trail *evidence.Trail) (keep, changed bool) {
+	stepLogs.update(tx, func(key string, stepLog *evidence.StepLog) (keep, changed bool) {
 		// A log that remains is read again, which tells more surely what was an argument.
-		trail.Parser = 0
-		cleanSteps(trail.Steps, dirs[key])
+		stepLog.Parser = 0
+		cleanSteps(stepLog.Steps, dirs[key])
 		return true, true
 	})
-	sightings.update(tx, func(_ string, sighting *patterns.Sighting) (keep, changed bool) {
-		cleanSteps(sighting.Steps, sighting.Project)
+	hookCalls.update(tx, func(_ string, calls *patterns.HookCalls) (keep, changed bool) {
+		cleanSteps(calls.Steps, calls.Project)
 		return true, true
 	})
 	recordings.update(tx, func(_ string, recording *runs.Recording) (keep, changed bool) {
@@ -124,17 +124,17 @@ func (tx *transaction) cleanCommands(dirs map[string]string) {
 		return true, true
 	})
 	// A pattern's id follows from its steps, and a decision must stay with the pattern as it is found now.
-	marks := maps.Collect(patternMarks.each(tx, ""))
+	marks := maps.Collect(patternRecords.each(tx, ""))
 	for _, id := range slices.Sorted(maps.Keys(marks)) {
 		mark := marks[id]
 		for i, step := range mark.Steps {
 			mark.Steps[i] = cmp.Or(patterns.CleanStep(step), unnamedCommand)
 		}
-		if !patternMarks.has(tx, patterns.ID(mark.Steps)) {
-			patternMarks.put(tx, id, nil)
+		if !patternRecords.has(tx, patterns.ID(mark.Steps)) {
+			patternRecords.put(tx, id, nil)
 			id = patterns.ID(mark.Steps)
 		}
-		patternMarks.put(tx, id, mark)
+		patternRecords.put(tx, id, mark)
 	}
 }
 
@@ -173,9 +173,9 @@ func (tx *transaction) maskTexts() {
 		*text = secret.Mask(*text)
 		return true, true
 	})
-	editions.update(tx, func(_ string, seen *[]scan.Edition) (keep, changed bool) {
-		for i, edition := range *seen {
-			(*seen)[i].Description = secret.Mask(edition.Description)
+	skillVersions.update(tx, func(_ string, seen *[]scan.SkillVersion) (keep, changed bool) {
+		for i, version := range *seen {
+			(*seen)[i].Description = secret.Mask(version.Description)
 		}
 		return true, true
 	})
@@ -203,11 +203,11 @@ func maskAll(texts []string) {
 
 // cleanSpools cleans what waits outside the file: the tool calls that hooks saw, and the events of runs whose st was killed.
 func (s *Store) cleanSpools() error {
-	err := sightingSpool.seal(s)
-	for _, batch := range sightingSpool.batches(s) {
-		err = errors.Join(err, cleanSpool(filepath.Join(filepath.Dir(sightingSpool.path(s)), batch), func(noted []patterns.Sighting) {
-			for _, sighting := range noted {
-				cleanSteps(sighting.Steps, sighting.Project)
+	err := hookCallSpool.seal(s)
+	for _, batch := range hookCallSpool.batches(s) {
+		err = errors.Join(err, cleanSpool(filepath.Join(filepath.Dir(hookCallSpool.path(s)), batch), func(noted []patterns.HookCalls) {
+			for _, calls := range noted {
+				cleanSteps(calls.Steps, calls.Project)
 			}
 		}))
 	}

@@ -8,59 +8,59 @@ import (
 )
 
 const (
-	sightingSpool spool[patterns.Sighting] = "spool/tools"
-	sightings     table[patterns.Sighting] = "sightings"
-	patternMarks  table[patterns.Mark]     = "patterns"
+	hookCallSpool  spool[patterns.HookCalls] = "spool/tools"
+	hookCalls      table[patterns.HookCalls] = "sightings"
+	patternRecords table[patterns.Record]    = "patterns"
 )
 
-// Sight notes a tool call without opening the archive.
-func (s *Store) Sight(sighting patterns.Sighting) error { return sightingSpool.add(s, sighting) }
+// SpoolHookCalls notes a tool call without opening the archive.
+func (s *Store) SpoolHookCalls(calls patterns.HookCalls) error { return hookCallSpool.add(s, calls) }
 
-// DrainSightings brings the noted tool calls into the archive, as one value for each thread.
-func (s *Store) DrainSightings() error {
-	return sightingSpool.drain(s, func(tx *transaction, noted []patterns.Sighting) {
-		threads := map[string]*patterns.Sighting{}
-		for _, sighting := range noted {
-			key, steps := sighting.Key(), sighting.Steps
+// DrainHookCalls brings the noted tool calls into the archive, as one value for each thread.
+func (s *Store) DrainHookCalls() error {
+	return hookCallSpool.drain(s, func(tx *transaction, noted []patterns.HookCalls) {
+		threads := map[string]*patterns.HookCalls{}
+		for _, calls := range noted {
+			key, steps := calls.Key(), calls.Steps
 			if threads[key] == nil {
-				sighting.Steps = nil
-				threads[key] = cmp.Or(sightings.get(tx, key), &sighting)
+				calls.Steps = nil
+				threads[key] = cmp.Or(hookCalls.get(tx, key), &calls)
 			}
 			threads[key].Add(steps)
 		}
-		sightings.putAll(tx, threads)
+		hookCalls.putAll(tx, threads)
 	})
 }
 
-// Sightings returns the tool calls that hooks reported, as far as they have been drained.
-func (s *Store) Sightings() (all []*patterns.Sighting, err error) {
+// HookCalls returns the tool calls that hooks reported, as far as they have been drained.
+func (s *Store) HookCalls() (all []*patterns.HookCalls, err error) {
 	err = s.view(func(tx *transaction) {
-		for _, sighting := range sightings.each(tx, "") {
-			all = append(all, sighting)
+		for _, calls := range hookCalls.each(tx, "") {
+			all = append(all, calls)
 		}
 	})
 	return all, err
 }
 
-// DropSightings removes those with the keys.
-func (s *Store) DropSightings(keys []string) error {
+// DropHookCalls removes those with the keys.
+func (s *Store) DropHookCalls(keys []string) error {
 	if len(keys) == 0 {
 		return nil
 	}
 	return s.update(func(tx *transaction) {
 		for _, key := range keys {
-			sightings.put(tx, key, nil)
+			hookCalls.put(tx, key, nil)
 		}
 	})
 }
 
-// Marks returns what is remembered of patterns.
-func (s *Store) Marks() (marks patterns.Marks, err error) {
-	err = s.view(func(tx *transaction) { marks = maps.Collect(patternMarks.each(tx, "")) })
+// PatternRecords returns what is remembered of patterns.
+func (s *Store) PatternRecords() (marks patterns.Records, err error) {
+	err = s.view(func(tx *transaction) { marks = maps.Collect(patternRecords.each(tx, "")) })
 	return marks, err
 }
 
-// ChangeMarks stores what change makes of the marks as they are at that moment; a nil mark is removed.
-func (s *Store) ChangeMarks(change func(patterns.Marks) patterns.Marks) error {
-	return s.update(func(tx *transaction) { patternMarks.putAll(tx, change(maps.Collect(patternMarks.each(tx, "")))) })
+// ChangePatternRecords stores what change makes of the marks as they are at that moment; a nil mark is removed.
+func (s *Store) ChangePatternRecords(change func(patterns.Records) patterns.Records) error {
+	return s.update(func(tx *transaction) { patternRecords.putAll(tx, change(maps.Collect(patternRecords.each(tx, "")))) })
 }

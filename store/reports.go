@@ -32,14 +32,14 @@ func (s *Store) DrainReports() error {
 // Reports returns the archive's self-reports since a time, which may be zero.
 func (s *Store) Reports(since time.Time) (all []evidence.SelfReport, err error) {
 	err = s.view(func(tx *transaction) {
-		for _, report := range reports.from(tx, timeKey(max(0, evidence.InstantOf(since))), "") {
+		for _, report := range reports.from(tx, timeKey(max(0, evidence.UnixMillisOf(since))), "") {
 			all = append(all, *report)
 		}
 	})
 	return all, err
 }
 
-func timeKey(at evidence.Instant) string { return fmt.Sprintf("%012x/", at) }
+func timeKey(at evidence.UnixMillis) string { return fmt.Sprintf("%012x/", at) }
 
 // ReportFiles returns what the archive has of ClawTrace's files, by path.
 func (s *Store) ReportFiles() (files map[string]*activity.ReportFile, err error) {

@@ -17,8 +17,8 @@ const sessions table[[]*evidence.Log] = "sessions"
 // groupKey is a group's span, a mark, and an id that stays while the other two change.
 type groupKey = cbor.ByteString
 
-// eventful marks the groups that a diagnosis reads, and plain the others.
-const eventful, plain = "e", "p"
+// needsFullLogs marks the groups that a diagnosis reads, and plain the others.
+const needsFullLogs, plain = "e", "p"
 
 // links leads from the hash of each of a log's links to its group.
 const links table[groupKey] = "links"
@@ -80,17 +80,17 @@ func (s *Store) Keep(agent string, batch []Read, shown Listings) error {
 		groups.save()
 		var named []evidence.ListingID
 		for _, read := range batch {
-			for _, showing := range read.Log.Shown {
-				named = append(named, showing.Listing)
+			for _, sent := range read.Log.ListingsSent {
+				named = append(named, sent.Listing)
 			}
 		}
 		keepListings(tx, agent, named, shown)
 	})
 }
 
-// mendIndexes builds the indexes again from the groups if they do not agree with them, or if
+// repairIndexes builds the indexes again from the groups if they do not agree with them, or if
 // asked to, and reports whether it did. A log whose facts are lost then counts as unread.
-func (tx *transaction) mendIndexes(always bool) bool {
+func (tx *transaction) repairIndexes(always bool) bool {
 	stored, broken := storedGroups(tx), always
 	for key := range sessions.scan(tx, "", "") {
 		broken = broken || !spans.has(tx, spanKey(string(key)))

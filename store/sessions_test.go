@@ -18,7 +18,7 @@ var march = time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)
 func reading(from, n int64, fires string) []Read {
 	log := &evidence.Log{
 		Agent: "a", Key: "log", Session: "s", Dir: "/p", Project: "/p", Started: march, Understood: true,
-		Shown: []evidence.Showing{{Listing: 1, Time: march}}, Cursor: evidence.Cursor{Size: n, Modified: n, Parser: 1},
+		ListingsSent: []evidence.ListingSent{{Listing: 1, Time: march}}, Cursor: evidence.Cursor{Size: n, Modified: n, Parser: 1},
 	}
 	for _, id := range strings.Fields(fires) {
 		log.Uses = append(log.Uses, evidence.Use{ID: id, Kind: evidence.Fire, Time: march})
@@ -35,15 +35,15 @@ var oneListing = Listings{1: {Entries: []evidence.Entry{{Name: "notes"}}}}
 
 func everything(t *testing.T, s *Store) Archive {
 	t.Helper()
-	archive, err := s.Archive("a", Query{Window: totals.Always, Since: &time.Time{}})
+	archive, err := s.Archive("a", Query{Window: totals.AllTime, Since: &time.Time{}})
 	if err != nil {
 		t.Fatal(err)
 	}
 	return archive
 }
 
-func forgetBefore(s *Store, before time.Time) (forget.Loss, error) {
-	return s.Forget(ForgetRequest{Rules: forget.ForgetRules{{Before: before}}, Dated: true}, false)
+func forgetBefore(s *Store, before time.Time) (forget.Counts, error) {
+	return s.Forget(ForgetRequest{Rules: forget.Rules{{Before: before}}, Dated: true}, false)
 }
 
 func TestScansSideBySideLoseNothing(t *testing.T) {
@@ -65,7 +65,7 @@ func TestScansSideBySideLoseNothing(t *testing.T) {
 		}
 		var ids []string
 		logs := everything(t, s).Logs
-		for _, use := range slices.Concat(logs[0].Uses, logs[0].Lost) {
+		for _, use := range slices.Concat(logs[0].Uses, logs[0].LostUses) {
 			ids = append(ids, use.ID)
 		}
 		slices.Sort(ids)
@@ -78,11 +78,11 @@ func TestScansSideBySideLoseNothing(t *testing.T) {
 func TestAScanDoesNotBringBackWhatWasForgottenMeanwhile(t *testing.T) {
 	s := &Store{Dir: t.TempDir()}
 	slow := reading(1, 2, "x y")
-	trail := &evidence.Trail{Log: slow[0].Log.Clone(), Steps: []evidence.Footprint{{Time: evidence.InstantOf(march)}}}
+	stepLog := &evidence.StepLog{Log: slow[0].Log.Clone(), Steps: []evidence.Footprint{{Time: evidence.UnixMillisOf(march)}}}
 	err := s.Keep("a", reading(0, 1, "x"), oneListing)
 	_, forgetErr := forgetBefore(s, march.Add(time.Hour))
-	err = errors.Join(err, forgetErr, s.Keep("a", slow, oneListing), s.KeepTrails([]*evidence.Trail{trail}))
-	kept, trailsErr := s.Trails([]*evidence.Log{trail.Log})
+	err = errors.Join(err, forgetErr, s.Keep("a", slow, oneListing), s.KeepStepLogs([]*evidence.StepLog{stepLog}))
+	kept, trailsErr := s.StepLogs([]*evidence.Log{stepLog.Log})
 	read, cursorsErr := s.Cursors("a", []string{"log"})
 	if err := errors.Join(err, trailsErr, cursorsErr); err != nil {
 		t.Fatal(err)
@@ -94,13 +94,13 @@ func TestAScanDoesNotBringBackWhatWasForgottenMeanwhile(t *testing.T) {
 
 func TestForgettingDividesALogsSelfReports(t *testing.T) {
 	s, read := &Store{Dir: t.TempDir()}, reading(0, 1, "")
-	read[0].Log.Reports = []evidence.SelfReport{{ID: "old", Time: evidence.InstantOf(march)}, {ID: "new", Time: evidence.InstantOf(march.Add(2 * time.Hour))}}
+	read[0].Log.Reports = []evidence.SelfReport{{ID: "old", Time: evidence.UnixMillisOf(march)}, {ID: "new", Time: evidence.UnixMillisOf(march.Add(2 * time.Hour))}}
 	err := s.Keep("a", read, oneListing)
-	loss, forgetErr := forgetBefore(s, march.Add(time.Hour))
+	counts, forgetErr := forgetBefore(s, march.Add(time.Hour))
 	if err := errors.Join(err, forgetErr); err != nil {
 		t.Fatal(err)
 	}
-	if logs := everything(t, s).Logs; loss.Reports != 1 || len(logs) != 1 || len(logs[0].Reports) != 1 || logs[0].Reports[0].ID != "new" {
-		t.Errorf("%d were forgotten, which leaves %+v", loss.Reports, logs)
+	if logs := everything(t, s).Logs; counts.Reports != 1 || len(logs) != 1 || len(logs[0].Reports) != 1 || logs[0].Reports[0].ID != "new" {
+		t.Errorf("%d were forgotten, which leaves %+v", counts.Reports, logs)
 	}
 }

@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	tests     table[[]triggers.Record] = "tests"
-	discounts table[triggers.Discount] = "discounts"
+	tests             table[[]triggers.Record]         = "tests"
+	ledgerCorrections table[triggers.LedgerCorrection] = "discounts"
 )
 
 // ConcludeTests compares each test with those on record by the same judge, and keeps it.
@@ -21,14 +21,16 @@ func (s *Store) ConcludeTests(all []*triggers.Test, judge string, now time.Time)
 	})
 }
 
-// Discount returns what live tests have added to an agent's ledger, or nil if none has run.
-func (s *Store) Discount(agent string) (*triggers.Discount, error) { return discounts.read(s, agent) }
+// LedgerCorrection returns what live tests have added to an agent's ledger, or nil if none has run.
+func (s *Store) LedgerCorrection(agent string) (*triggers.LedgerCorrection, error) {
+	return ledgerCorrections.read(s, agent)
+}
 
-// ChangeDiscount changes it in one transaction.
-func (s *Store) ChangeDiscount(agent string, change func(*triggers.Discount)) error {
+// ChangeLedgerCorrection changes it in one transaction.
+func (s *Store) ChangeLedgerCorrection(agent string, change func(*triggers.LedgerCorrection)) error {
 	return s.update(func(tx *transaction) {
-		discount := discounts.value(tx, agent)
-		change(&discount)
-		discounts.put(tx, agent, &discount)
+		correction := ledgerCorrections.value(tx, agent)
+		change(&correction)
+		ledgerCorrections.put(tx, agent, &correction)
 	})
 }

@@ -21,7 +21,7 @@ const (
 type savedTotals struct {
 	Revisions []revision    `cbor:"1,keyasint"`
 	Totals    totals.Totals `cbor:"2,keyasint"`
-	// Counting is the value of totals.Counting in the st that made them.
+	// Counting is the value of totals.Revision in the st that made them.
 	Counting int `cbor:"3,keyasint"`
 }
 
@@ -66,8 +66,8 @@ func (r *totalsReader) sum(name string, all []spanRevision) *totals.Totals {
 		wanted[s.revision], r.used[s.key] = true, s.revision
 	}
 	sum := sums.get(r.tx, key)
-	if sum == nil || sum.Counting != totals.Counting || slices.ContainsFunc(sum.Revisions, func(rev revision) bool { return !wanted[rev] }) {
-		sum = &savedTotals{Counting: totals.Counting}
+	if sum == nil || sum.Counting != totals.Revision || slices.ContainsFunc(sum.Revisions, func(rev revision) bool { return !wanted[rev] }) {
+		sum = &savedTotals{Counting: totals.Revision}
 	}
 	for _, rev := range sum.Revisions {
 		delete(wanted, rev)
@@ -107,7 +107,7 @@ func (r *totalsReader) add(sum *savedTotals, all []spanRevision) {
 func (r *totalsReader) totalsOf(some []spanRevision) []*savedTotals {
 	all, groups, encoded := make([]*savedTotals, len(some)), make([][][]byte, len(some)), make([][]byte, len(some))
 	for i, s := range some {
-		if all[i] = dayTotals.get(r.tx, s.key); all[i] == nil || all[i].Counting != totals.Counting || !slices.Equal(all[i].Revisions, []revision{s.revision}) {
+		if all[i] = dayTotals.get(r.tx, s.key); all[i] == nil || all[i].Counting != totals.Revision || !slices.Equal(all[i].Revisions, []revision{s.revision}) {
 			all[i], groups[i] = nil, appendGroups(nil, r.tx, s.key, nil)
 		}
 	}
@@ -115,11 +115,11 @@ func (r *totalsReader) totalsOf(some []spanRevision) []*savedTotals {
 		if all[i] != nil {
 			return
 		}
-		all[i] = &savedTotals{Revisions: []revision{some[i].revision}, Counting: totals.Counting}
+		all[i] = &savedTotals{Revisions: []revision{some[i].revision}, Counting: totals.Revision}
 		for _, raw := range groups[i] {
 			logs := decodeGroup(r.agent, raw)
 			evidence.LinkThreads(logs)
-			all[i].Totals.AddGroup(logs, totals.Always)
+			all[i].Totals.AddGroup(logs, totals.AllTime)
 		}
 		encoded[i] = r.encode(all[i])
 	})

@@ -30,7 +30,7 @@ func generatedLog(t *rapid.T, size int64) *evidence.Log {
 		Dir: project, Project: project, Started: at("started"), Understood: true, Cursor: evidence.Cursor{Size: size, Modified: march.UnixNano() + size, Parser: 1},
 	}
 	for range rapid.IntRange(0, 2).Draw(t, "listings") {
-		log.Show(evidence.Showing{Listing: evidence.ListingID(rapid.IntRange(1, 3).Draw(t, "listing")), Time: at("shown")})
+		log.AddListingSent(evidence.ListingSent{Listing: evidence.ListingID(rapid.IntRange(1, 3).Draw(t, "listing")), Time: at("shown")})
 	}
 	for range rapid.IntRange(0, 3).Draw(t, "uses") {
 		id := rapid.IntRange(0, 40).Draw(t, "use")
@@ -125,7 +125,7 @@ func TestManyListingsAreCountedByEntry(t *testing.T) {
 	for n := range sessions {
 		id, at := evidence.ListingID(n+1), march.Add(time.Duration(n)*time.Hour)
 		shown[id] = &evidence.Listing{Entries: []evidence.Entry{{Name: "notes", Description: strings.Repeat("x", n%2)}, {Name: fmt.Sprint("own", n)}}}
-		batch = append(batch, Read{Log: &evidence.Log{Agent: "a", Key: fmt.Sprint(n), Session: fmt.Sprint(n), Started: at, Shown: []evidence.Showing{{Listing: id, Time: at}}}})
+		batch = append(batch, Read{Log: &evidence.Log{Agent: "a", Key: fmt.Sprint(n), Session: fmt.Sprint(n), Started: at, ListingsSent: []evidence.ListingSent{{Listing: id, Time: at}}}})
 	}
 	if err := s.Keep("a", batch, shown); err != nil {
 		t.Fatal(err)
@@ -156,7 +156,7 @@ func TestAQueryGetsOnlyTheLogsThatItAsksFor(t *testing.T) {
 		t.Fatal(err)
 	}
 	for want, query := range map[string]Query{
-		"": {}, "recent": {Since: new(march.AddDate(0, 0, -5))}, "old and compacted": {Eventful: true}, "old,old and compacted,recent": {Since: &time.Time{}},
+		"": {}, "recent": {Since: new(march.AddDate(0, 0, -5))}, "old and compacted": {FullLogs: true}, "old,old and compacted,recent": {Since: &time.Time{}},
 	} {
 		query.Window = evidence.Window{Now: march, Days: 14}
 		archive, err := s.Archive("a", query)

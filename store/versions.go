@@ -2,17 +2,19 @@ package store
 
 import "example.com/st/evidence/scan"
 
-// editions is by the skill's key.
-const editions table[[]scan.Edition] = "editions"
+// skillVersions is by the skill's key.
+const skillVersions table[[]scan.SkillVersion] = "editions"
 
-// Editions returns the versions seen of each skill, oldest first, by the skill's key.
-func (s *Store) Editions() (map[string][]scan.Edition, error) { return editions.values(s) }
+// SkillVersions returns the versions seen of each skill, oldest first, by the skill's key.
+func (s *Store) SkillVersions() (map[string][]scan.SkillVersion, error) {
+	return skillVersions.values(s)
+}
 
-// KeepEditions replaces the versions of the given skills.
-func (s *Store) KeepEditions(changed map[string][]scan.Edition) error {
-	values := make(map[string]*[]scan.Edition, len(changed))
+// KeepSkillVersions replaces the versions of the given skills.
+func (s *Store) KeepSkillVersions(changed map[string][]scan.SkillVersion) error {
+	values := make(map[string]*[]scan.SkillVersion, len(changed))
 	for key, seen := range changed {
 		values[key] = &seen
 	}
-	return s.update(func(tx *transaction) { editions.putAll(tx, values) })
+	return s.update(func(tx *transaction) { skillVersions.putAll(tx, values) })
 }

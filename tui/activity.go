@@ -14,10 +14,10 @@ import (
 
 func (m *Model) activityView() pane.Screen {
 	return &pane.Tabs{Tabs: []pane.Tab{
-		{Name: "Today", Screen: m.onBoard(m.today)},
-		{Name: "Sessions", Screen: m.onBoard(m.recentSessions)},
-		{Name: "Cron", Screen: m.onBoard(m.cron)},
-		{Name: "Memory", Screen: m.onBoard(m.memory)},
+		{Name: "Today", Screen: m.onData(m.today)},
+		{Name: "Sessions", Screen: m.onData(m.recentSessions)},
+		{Name: "Cron", Screen: m.onData(m.cron)},
+		{Name: "Memory", Screen: m.onData(m.memory)},
 	}}
 }
 
@@ -26,20 +26,20 @@ func listOf(table *style.Table, empty string) *pane.List {
 	return &pane.List{Columns: table.Columns, Len: len(table.Rows), Row: func(i int) []style.Cell { return table.Rows[i] }, Empty: empty}
 }
 
-func (m *Model) today(board *Board) (pane.Screen, error) {
-	from := board.Health.Midnight(1)
-	activity, err := m.backend.Activity(board, from)
+func (m *Model) today(data *Data) (pane.Screen, error) {
+	from := data.Health.Midnight(1)
+	activity, err := m.backend.Activity(data, from)
 	if err != nil {
 		return nil, err
 	}
 	today := activity.Today(from)
 	slices.Reverse(today.Traces)
 	lines := view.Branches(today.Traces, false, nil)
-	list := listOf(view.Runs(lines, today), "No skill has run today. Use your agent, or wrap a script in `st exec --skill NAME -- COMMAND`.")
+	list := listOf(view.Executions(lines, today), "No skill has run today. Use your agent, or wrap a script in `st exec --skill NAME -- COMMAND`.")
 	list.ID = func(i int) string { return lines[i].Trace.ID }
 	list.Head = func(p *style.Page, _ int) {
-		if today.Totals.Runs > 0 {
-			p.Cells("", style.Cell{Text: wording.Count(today.Totals.Runs, "run") + " today", Look: &style.Bold}, style.Text(": "+view.RunTotals(today.Totals)))
+		if today.Totals.Executions > 0 {
+			p.Cells("", style.Cell{Text: wording.Count(today.Totals.Executions, "run") + " today", Look: &style.Bold}, style.Text(": "+view.ExecutionTotals(today.Totals)))
 		}
 	}
 	list.Preview = func(p *style.Page, i int) { view.Tree(p, lines[i].Trace) }
@@ -47,8 +47,8 @@ func (m *Model) today(board *Board) (pane.Screen, error) {
 	return list, nil
 }
 
-func (m *Model) cron(board *Board) (pane.Screen, error) {
-	cron, err := m.backend.Cron(board)
+func (m *Model) cron(data *Data) (pane.Screen, error) {
+	cron, err := m.backend.Cron(data)
 	if err != nil {
 		return nil, err
 	}
@@ -61,8 +61,8 @@ func (m *Model) cron(board *Board) (pane.Screen, error) {
 	return list, nil
 }
 
-func (m *Model) memory(board *Board) (pane.Screen, error) {
-	memory, err := m.backend.Memory(board)
+func (m *Model) memory(data *Data) (pane.Screen, error) {
+	memory, err := m.backend.Memory(data)
 	if err != nil {
 		return nil, err
 	}

@@ -17,22 +17,22 @@ import (
 )
 
 func (m *Model) adviceView() pane.Screen {
-	missed := m.onBoard(m.missed)
+	missed := m.onData(m.missed)
 	missed.Costly, missed.Waiting = true, "Reading your prompts from the logs; none is stored…"
 	doctor := pane.Load(m.doctor)
 	doctor.Costly, doctor.Waiting = true, "Checking the set-up…"
 	return &pane.Tabs{Tabs: []pane.Tab{
-		{Name: "Prescriptions", Screen: m.onBoard(m.prescriptions)},
-		{Name: "Budget", Screen: m.onBoard(budget)},
-		{Name: "Dormant", Screen: m.onBoard(m.dormant)},
+		{Name: "Prescriptions", Screen: m.onData(m.prescriptions)},
+		{Name: "Budget", Screen: m.onData(budget)},
+		{Name: "Dormant", Screen: m.onData(m.dormant)},
 		{Name: "Missed", Screen: missed},
-		{Name: "Match", Screen: m.onBoard(m.match)},
+		{Name: "Match", Screen: m.onData(m.match)},
 		{Name: "Doctor", Screen: doctor},
 	}}
 }
 
 // skillActions lets a list whose items are about skills open, mark and switch them.
-func (m *Model) skillActions(board *Board, list *pane.List, about func(i int) []*health.Vitals) {
+func (m *Model) skillActions(data *Data, list *pane.List, about func(i int) []*health.SkillHealth) {
 	list.Markable = true
 	open := "enter"
 	if len(list.Actions) > 0 {
@@ -44,7 +44,7 @@ func (m *Model) skillActions(board *Board, list *pane.List, about func(i int) []
 		}
 		return pane.Note("No agent has this as a skill.")
 	}))
-	list.Late = m.switchActions(board, list, func() (skills []*health.Vitals) {
+	list.Late = m.switchActions(data, list, func() (skills []*health.SkillHealth) {
 		for _, i := range list.Marked() {
 			skills = append(skills, about(i)...)
 		}
@@ -53,8 +53,8 @@ func (m *Model) skillActions(board *Board, list *pane.List, about func(i int) []
 }
 
 // skillAt returns an agent's skill, or for no agent every one's, by its file.
-func (b *Board) skillAt(agent, name, path string) []*health.Vitals {
-	return slices.DeleteFunc(slices.Clone(b.Health.Skills), func(v *health.Vitals) bool {
+func (b *Data) skillAt(agent, name, path string) []*health.SkillHealth {
+	return slices.DeleteFunc(slices.Clone(b.Health.Skills), func(v *health.SkillHealth) bool {
 		return v.Agent != cmp.Or(agent, v.Agent) || v.Path != path || path == "" && v.Name != name
 	})
 }
@@ -67,8 +67,8 @@ func prescription(p *style.Page, group *diagnosis.Group) {
 	}
 }
 
-func (m *Model) prescriptions(board *Board) (pane.Screen, error) {
-	found, err := m.backend.Case(board, "")
+func (m *Model) prescriptions(data *Data) (pane.Screen, error) {
+	found, err := m.backend.Case(data, "")
 	if err != nil {
 		return nil, err
 	}
@@ -96,33 +96,33 @@ func (m *Model) prescriptions(board *Board) (pane.Screen, error) {
 			return pane.Push(string(groups[i].Cause), &pane.Doc{Text: func(p *style.Page) { prescription(p, groups[i]) }})
 		})},
 	}
-	m.skillActions(board, list, func(i int) (skills []*health.Vitals) {
+	m.skillActions(data, list, func(i int) (skills []*health.SkillHealth) {
 		for _, finding := range groups[i].Findings {
-			skills = append(skills, board.skillAt(finding.Agent, finding.Skill, finding.Path)...)
+			skills = append(skills, data.skillAt(finding.Agent, finding.Skill, finding.Path)...)
 		}
 		return skills
 	})
 	return list, nil
 }
 
-func budget(board *Board) (pane.Screen, error) {
-	budgets := (&diagnosis.Case{Survey: board.Survey, Health: board.Health}).Budgets()
+func budget(data *Data) (pane.Screen, error) {
+	budgets := (&diagnosis.Case{Survey: data.Survey, Health: data.Health}).Budgets()
 	return &pane.Doc{Text: func(p *style.Page) { view.Budgets(p, budgets, false) }}, nil
 }
 
-func (m *Model) dormant(board *Board) (pane.Screen, error) {
-	dormancy := board.Health.Dormancy(false)
-	skills := slices.DeleteFunc(dormancy.Skills, func(v *health.Vitals) bool { return v.Source == evidence.SourceBundled })
-	list := listOf(view.DormantTable(board.Health, skills), view.NoneDormant(dormancy)+" Press w for another window.")
+func (m *Model) dormant(data *Data) (pane.Screen, error) {
+	dormancy := data.Health.Dormancy(false)
+	skills := slices.DeleteFunc(dormancy.Skills, func(v *health.SkillHealth) bool { return v.Source == evidence.SourceBundled })
+	list := listOf(view.DormantTable(data.Health, skills), view.NoneDormant(dormancy)+" Press w for another window.")
 	list.ID = func(i int) string { return skills[i].Agent + skills[i].Path }
 	list.Head = func(p *style.Page, _ int) { view.IdleCosts(p, dormancy) }
-	list.Preview = func(p *style.Page, i int) { view.SkillCard(p, board.Health, health.Folder{skills[i]}) }
-	m.skillActions(board, list, func(i int) []*health.Vitals { return skills[i : i+1] })
+	list.Preview = func(p *style.Page, i int) { view.SkillCard(p, data.Health, health.Folder{skills[i]}) }
+	m.skillActions(data, list, func(i int) []*health.SkillHealth { return skills[i : i+1] })
 	return list, nil
 }
 
-func (m *Model) missed(board *Board) (pane.Screen, error) {
-	missed := m.backend.Missed(board)
+func (m *Model) missed(data *Data) (pane.Screen, error) {
+	missed := m.backend.Missed(data)
 	misses := missed.Misses
 	list := listOf(view.Misses(misses, true), "None of the "+wording.Count(missed.Prompts, "prompt")+" in the logs fitted a skill that then did not fire. Press r to look again.")
 	list.ID = func(i int) string { return misses[i].Session + misses[i].Time.String() }
@@ -134,12 +134,14 @@ func (m *Model) missed(board *Board) (pane.Screen, error) {
 	list.Note = func(p *style.Page, i int) {
 		view.Facts(p, [][2]string{{"prompt", misses[i].Prompt}, {"shares", wording.Some(misses[i].Words, 8)}, {"instead", misses[i].Rival}})
 	}
-	m.skillActions(board, list, func(i int) []*health.Vitals { return board.skillAt(misses[i].Agent, misses[i].Skill, misses[i].Path) })
+	m.skillActions(data, list, func(i int) []*health.SkillHealth {
+		return data.skillAt(misses[i].Agent, misses[i].Skill, misses[i].Path)
+	})
 	list.Actions = append(list.Actions, pane.On("t", "session", func(i int) tea.Cmd { return m.openSession(misses[i].Session) }))
 	return list, nil
 }
 
 func (m *Model) doctor() (pane.Screen, error) {
-	checkup, err := m.backend.Checkup()
-	return &pane.Doc{Text: func(p *style.Page) { view.Checkup(p, checkup, true) }}, err
+	report, err := m.backend.Doctor()
+	return &pane.Doc{Text: func(p *style.Page) { view.Doctor(p, report, true) }}, err
 }

@@ -24,41 +24,41 @@ import (
 
 // Backend answers the TUI's questions. It is called from several goroutines, and prints nothing.
 type Backend interface {
-	// Board takes stock. Unless fresh is set it reads no log, and answers from the store.
-	Board(query Query, fresh bool) (*Board, error)
+	// Data takes stock. Unless fresh is set it reads no log, and answers from the store.
+	Data(query Query, fresh bool) (*Data, error)
 	// Progress is that of the scan in progress, in bytes.
 	Progress() (done, total int64)
 	// Changes tells of new data. It is nil where nothing changes.
-	Changes() <-chan Change
+	Changes() <-chan Refresh
 
 	Runs() ([]*evidence.Run, error)
 	// Recording takes the id of a run or of a logged session.
 	Recording(id string) (*runs.Recording, error)
-	SeenFile(file *runs.InstructionFile) (*runs.SeenFile, error)
+	AnnotatedFile(file *runs.InstructionFile) (*runs.AnnotatedFile, error)
 	Compare(ids []string) (*compare.Comparison, error)
 
 	// Case gathers what a diagnosis needs, for one skill if a name is given.
-	Case(board *Board, name string) (*diagnosis.Case, error)
+	Case(data *Data, name string) (*diagnosis.Case, error)
 	Lint(path string) (*diagnosis.Lint, error)
 	// Test is the offline one. Its result is not kept, so that a look does not move what `st test` compares with.
-	Test(board *Board, name string) (*triggers.Results, error)
-	Checkup() (*doctor.Checkup, error)
-	Missed(board *Board) *triggers.Missed
+	Test(data *Data, name string) (*triggers.Results, error)
+	Doctor() (*doctor.Report, error)
+	Missed(data *Data) *triggers.Missed
 	// Bodies reads the skills' bodies, which a ranking uses.
-	Bodies(board *Board) triggers.Bodies
+	Bodies(data *Data) triggers.Bodies
 
-	Activity(board *Board, since time.Time) (*activity.Activity, error)
+	Activity(data *Data, since time.Time) (*activity.Activity, error)
 	CompleteTrees(activity *activity.Activity, trees []*activity.Trace) error
-	Cron(board *Board) (*schedule.Cron, error)
-	Memory(board *Board) (*memory.History, error)
+	Cron(data *Data) (*schedule.Cron, error)
+	Memory(data *Data) (*memory.History, error)
 
-	Patterns(board *Board) (*patterns.Report, error)
+	Patterns(data *Data) (*patterns.Report, error)
 	// PlanAccept drafts a pattern's skill. PlanUndo takes back that, or a rejection.
-	PlanAccept(board *Board, pattern *patterns.Pattern) (*Plan, error)
+	PlanAccept(data *Data, pattern *patterns.Pattern) (*Plan, error)
 	Reject(pattern *patterns.Pattern) error
 	PlanUndo(pattern *patterns.Pattern) (*Plan, error)
 
-	PlanSwitch(board *Board, skills []*health.Vitals, on bool) (*Plan, error)
+	PlanSwitch(data *Data, skills []*health.SkillHealth, on bool) (*Plan, error)
 	// Editor is the user's editor, ready to open a file.
 	Editor(path string) *exec.Cmd
 }
@@ -71,8 +71,8 @@ type Query struct {
 	Now string
 }
 
-// Board is the survey that answers a query, with its verdicts.
-type Board struct {
+// Data is the survey that answers a query, with its verdicts.
+type Data struct {
 	Query  Query
 	Survey *scan.Survey
 	Health *health.Health
@@ -80,16 +80,16 @@ type Board struct {
 	AllAgents, AllProjects []string
 }
 
-func (b *Board) hasLogs() bool {
+func (b *Data) hasLogs() bool {
 	return slices.ContainsFunc(b.Health.Agents, func(c health.Coverage) bool { return c.Logs > 0 })
 }
 
-// Change is what has changed.
-type Change int
+// Refresh is what has changed.
+type Refresh int
 
 // The changes. One to logs or skills needs a scan.
 const (
-	StoreChanged Change = iota
+	StoreChanged Refresh = iota
 	LogsChanged
 )
 

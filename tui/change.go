@@ -9,14 +9,14 @@ import (
 )
 
 // switchActions switch a list's marked skills off or on, after a preview.
-func (m *Model) switchActions(board *Board, list *pane.List, marked func() []*health.Vitals) []pane.Action {
+func (m *Model) switchActions(data *Data, list *pane.List, marked func() []*health.SkillHealth) []pane.Action {
 	turn := func(title string, on bool) func(int) tea.Cmd {
 		return func(int) tea.Cmd {
 			skills := marked()
 			if len(skills) == 0 {
 				return pane.Note("This is about no skill that can be switched.")
 			}
-			return confirm(title, list.Unmark, func() (*Plan, error) { return m.backend.PlanSwitch(board, skills, on) })
+			return confirm(title, list.Unmark, func() (*Plan, error) { return m.backend.PlanSwitch(data, skills, on) })
 		}
 	}
 	return []pane.Action{pane.On("o", "off", turn("switch off", false)), pane.On("O", "on again", turn("switch on", true))}

@@ -17,13 +17,13 @@ import (
 func (m *Model) View() tea.View {
 	sections, scope := m.sectionBar(), style.Dim(m.scopeText()).String()
 	// A narrowed view must say so, so a scope that has no room beside the sections goes below them.
-	lines := []string{m.spread(sections, scope), m.trail("")}
+	lines := []string{m.spread(sections, scope), m.breadcrumbs("")}
 	if lines[0] == sections {
-		lines[1] = m.trail(" " + scope + " ")
+		lines[1] = m.breadcrumbs(" " + scope + " ")
 	}
 	room := max(1, m.height-len(lines)-1)
 	body := m.section().top().Draw(style.Page{Width: m.width, Home: m.options.Home}, room)
-	if m.scanErr != nil && m.board.Load() == nil && m.at != runsSection {
+	if m.scanErr != nil && m.data.Load() == nil && m.at != runsSection {
 		body = pane.Lines(style.Page{}, m.width-1, func(p *style.Page) { p.Cells(" ", style.Cell{Text: m.scanErr.Error(), Look: &style.Bad}) })
 	}
 	lines = append(lines, body[:min(len(body), room)]...)
@@ -48,8 +48,8 @@ func (m *Model) sectionBar() string {
 	return style.Bold.Render(" "+strings.TrimSpace("st "+m.options.Label)+" ") + pane.Bar(names, m.at)
 }
 
-// trail is the rule under the top bar. It says where the user is, and how far a long scan has got.
-func (m *Model) trail(right string) string {
+// breadcrumbs is the rule under the top bar. It says where the user is, and how far a long scan has got.
+func (m *Model) breadcrumbs(right string) string {
 	left := "─"
 	if stack := m.section().stack; len(stack) > 1 {
 		var titles []string
@@ -70,8 +70,8 @@ func (m *Model) trail(right string) string {
 func (m *Model) bottomBar() string {
 	const always = "? help  q quit"
 	note := m.note
-	// With no board the error fills the screen, and this line is free to say how to leave.
-	if note.Text == "" && m.scanErr != nil && m.board.Load() != nil {
+	// With no data the error fills the screen, and this line is free to say how to leave.
+	if note.Text == "" && m.scanErr != nil && m.data.Load() != nil {
 		note = pane.Outcome("", m.scanErr)
 	}
 	if note.Bad {

@@ -20,19 +20,19 @@ const sparkDays = 14
 // healthScreen is the health table, narrowed by status.
 type healthScreen struct {
 	*pane.List
-	m     *Model
-	board *Board
+	m    *Model
+	data *Data
 	// status is the only one shown, if set. Bundled skills show only when asked for.
 	status  health.Status
 	bundled bool
 }
 
 func (m *Model) healthView() pane.Screen {
-	return m.onBoard(func(board *Board) (pane.Screen, error) {
-		if len(board.Health.Skills) == 0 {
-			return &pane.Doc{Text: func(p *style.Page) { view.Health(p, board.Health, nil, view.HealthOptions{}) }}, nil
+	return m.onData(func(data *Data) (pane.Screen, error) {
+		if len(data.Health.Skills) == 0 {
+			return &pane.Doc{Text: func(p *style.Page) { view.Health(p, data.Health, nil, view.HealthOptions{}) }}, nil
 		}
-		h := &healthScreen{m: m, board: board}
+		h := &healthScreen{m: m, data: data}
 		h.list()
 		return h, nil
 	})
@@ -59,8 +59,8 @@ func (h *healthScreen) relist(change func()) func(int) tea.Cmd {
 }
 
 func (h *healthScreen) list() {
-	report := h.board.Health
-	all := health.Folders(slices.DeleteFunc(slices.Clone(report.Skills), func(v *health.Vitals) bool {
+	report := h.data.Health
+	all := health.Folders(slices.DeleteFunc(slices.Clone(report.Skills), func(v *health.SkillHealth) bool {
 		return v.Source == evidence.SourceBundled && !h.bundled
 	}), false)
 	present := []health.Status{""}
@@ -89,7 +89,7 @@ func (h *healthScreen) list() {
 	}
 	list.Preview = func(p *style.Page, i int) { view.SkillCard(p, report, folders[i]) }
 	list.Markable = true
-	skillsOf := func() (skills []*health.Vitals) {
+	skillsOf := func() (skills []*health.SkillHealth) {
 		for _, i := range list.Marked() {
 			skills = append(skills, folders[i]...)
 		}
@@ -97,7 +97,7 @@ func (h *healthScreen) list() {
 	}
 	list.Actions = []pane.Action{pane.On("enter", "open", func(i int) tea.Cmd { return h.m.openSkill(&folders[i][0].Skill) })}
 	list.Keys = []pane.Action{pane.On("f", "status", h.relist(func() { h.status = after(h.status, present) }))}
-	list.Late = append(h.m.switchActions(h.board, list, skillsOf),
+	list.Late = append(h.m.switchActions(h.data, list, skillsOf),
 		pane.On("e", "edit", func(i int) tea.Cmd { return h.m.edit(folders[i][0].Path) }))
 	if bundled := pane.On("b", "bundled", h.relist(func() { h.bundled = !h.bundled })); len(folders) == 0 {
 		list.Keys = append(list.Keys, bundled)
@@ -150,7 +150,7 @@ func compareFolders(table *style.Table, folders []health.Folder, column int) fun
 		"SKILL": health.ByName, "SOURCE": health.BySource, "ENGAGED": health.ByEngaged, "ALWAYS": health.ByAlways, "ON FIRE": health.ByBody,
 		"LAST SEEN": health.ByLast, "STATUS": health.ByStatus,
 	}
-	sums, figures := make([]*health.Vitals, len(folders)), make([]float64, len(folders))
+	sums, figures := make([]*health.SkillHealth, len(folders)), make([]float64, len(folders))
 	for i, folder := range folders {
 		if sums[i] = folder.Sum(); table.Columns[column].Right {
 			figures[i] = table.Rows[i][column].Figure()

@@ -60,19 +60,19 @@ func (m *Model) key(key tea.KeyPressMsg) tea.Cmd {
 
 // narrow moves the query on to the next agent, project or window.
 func (m *Model) narrow(key string) tea.Cmd {
-	board := m.board.Load()
-	if board == nil {
+	data := m.data.Load()
+	if data == nil {
 		return nil
 	}
 	switch key {
 	case "a":
-		m.query.Agent = after(m.query.Agent, append([]string{""}, board.AllAgents...))
+		m.query.Agent = after(m.query.Agent, append([]string{""}, data.AllAgents...))
 	case "p":
-		m.query.Project = after(m.query.Project, append([]string{""}, board.AllProjects...))
+		m.query.Project = after(m.query.Project, append([]string{""}, data.AllProjects...))
 	default:
 		days := m.query.Days
 		if days == 0 {
-			days = board.Health.Days
+			days = data.Health.Days
 		}
 		windows := []int{1, 7, 14, 30, 90, 365}
 		m.query.Days = windows[max(0, slices.IndexFunc(windows, func(w int) bool { return w > days }))]
@@ -139,10 +139,10 @@ func (m *Model) scopeText() string {
 	if m.query.Project != "" {
 		text += " · " + filepath.Base(m.query.Project)
 	}
-	if board := m.board.Load(); m.query.Days > 0 {
+	if data := m.data.Load(); m.query.Days > 0 {
 		text += " · " + strconv.Itoa(m.query.Days) + "d"
-	} else if board != nil {
-		text += " · " + strconv.Itoa(board.Health.Days) + "d"
+	} else if data != nil {
+		text += " · " + strconv.Itoa(data.Health.Days) + "d"
 	}
 	return text
 }

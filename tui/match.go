@@ -18,7 +18,7 @@ type matchScreen struct {
 	rank  func(prompt string) pane.Screen
 }
 
-func (m *Model) match(board *Board) (pane.Screen, error) {
+func (m *Model) match(data *Data) (pane.Screen, error) {
 	s := &matchScreen{rank: func(prompt string) pane.Screen {
 		if prompt == "" {
 			return &pane.Doc{Text: func(p *style.Page) {
@@ -26,8 +26,8 @@ func (m *Model) match(board *Board) (pane.Screen, error) {
 			}}
 		}
 		ranked := pane.Load(func() (pane.Screen, error) {
-			ranking := triggers.RankInstalled(board.Health, m.backend.Bodies(board), prompt)
-			return &pane.Doc{Text: func(p *style.Page) { view.Ranking(p, board.Health, ranking, prompt, 0) }}, nil
+			ranking := triggers.RankInstalled(data.Health, m.backend.Bodies(data), prompt)
+			return &pane.Doc{Text: func(p *style.Page) { view.Ranking(p, data.Health, ranking, prompt, 0) }}, nil
 		})
 		ranked.Costly = true
 		return ranked

@@ -22,14 +22,14 @@ type Options struct {
 type Model struct {
 	backend Backend
 	options Options
-	// board is the latest answer to the query. Screens are built from it on other goroutines.
-	board atomic.Pointer[Board]
+	// data is the latest answer to the query. Screens are built from it on other goroutines.
+	data  atomic.Pointer[Data]
 	query Query
 	epoch pane.Epoch
 	// scanning is when the scan in progress began, and rescan is set if another is due after it.
 	scanning time.Time
 	rescan   bool
-	// painting is set from the arrival of the stored board until the next scan starts.
+	// painting is set from the arrival of the stored data until the next scan starts.
 	painting bool
 	scanErr  error
 	// refreshDue is set when the user has asked for fresh data, and refreshing while a scan gets it.
@@ -81,7 +81,7 @@ type (
 	scanned struct {
 		query Query
 		fresh bool
-		board *Board
+		data  *Data
 		err   error
 	}
 	progressDue struct{}
@@ -119,8 +119,8 @@ func (m *Model) scan(fresh bool) tea.Cmd {
 		if painting {
 			time.Sleep(paintTime)
 		}
-		board, err := m.backend.Board(query, fresh)
-		return scanned{query, fresh, board, err}
+		data, err := m.backend.Data(query, fresh)
+		return scanned{query, fresh, data, err}
 	})
 }
 
@@ -134,13 +134,13 @@ func (m *Model) tickProgress() tea.Cmd {
 func (m *Model) finishScan(done scanned) tea.Cmd {
 	m.scanning, m.scanErr = time.Time{}, done.err
 	// An empty store would call every skill never-fired until the first scan ends.
-	if done.err == nil && (done.fresh || done.board.hasLogs()) {
-		if old := m.board.Swap(done.board); old != nil && old.Query != done.query {
+	if done.err == nil && (done.fresh || done.data.hasLogs()) {
+		if old := m.data.Swap(done.data); old != nil && old.Query != done.query {
 			m.epoch.Asked++
 		}
 		m.painting = !done.fresh
 	}
-	// Costly screens are built once, so they wait for the board that the user asked for.
+	// Costly screens are built once, so they wait for the data that the user asked for.
 	if m.refreshing {
 		m.epoch.Asked++
 	}
@@ -170,7 +170,7 @@ func (m *Model) handle(msg tea.Msg) tea.Cmd {
 		m.wheel(msg.Button)
 	case scanned:
 		return m.finishScan(msg)
-	case Change:
+	case Refresh:
 		if msg == StoreChanged {
 			m.epoch.Changed++
 			return m.awaitChange()
@@ -209,11 +209,11 @@ func (m *Model) pop() {
 	}
 }
 
-// onBoard makes a screen that is built from the board, once there is one.
-func (m *Model) onBoard(build func(*Board) (pane.Screen, error)) *pane.Lazy {
+// onData makes a screen that is built from the data, once there is one.
+func (m *Model) onData(build func(*Data) (pane.Screen, error)) *pane.Lazy {
 	return pane.Load(func() (screen pane.Screen, err error) {
-		if board := m.board.Load(); board != nil {
-			screen, err = build(board)
+		if data := m.data.Load(); data != nil {
+			screen, err = build(data)
 		}
 		return screen, err
 	})

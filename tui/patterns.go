@@ -13,13 +13,13 @@ import (
 )
 
 func (m *Model) patternsView() pane.Screen {
-	screen := m.onBoard(m.patterns)
+	screen := m.onData(m.patterns)
 	screen.Costly, screen.Waiting = true, "Looking for workflows that recur…"
 	return screen
 }
 
-func (m *Model) patterns(board *Board) (pane.Screen, error) {
-	report, err := m.backend.Patterns(board)
+func (m *Model) patterns(data *Data) (pane.Screen, error) {
+	report, err := m.backend.Patterns(data)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +45,7 @@ func (m *Model) patterns(board *Board) (pane.Screen, error) {
 	}
 	list.Actions = []pane.Action{
 		pane.On("enter", "preview and accept", func(i int) tea.Cmd {
-			return confirm("accept", nil, func() (*Plan, error) { return m.backend.PlanAccept(board, all[i]) })
+			return confirm("accept", nil, func() (*Plan, error) { return m.backend.PlanAccept(data, all[i]) })
 		}),
 		pane.On("i", "occurrences", func(i int) tea.Cmd { return pane.Push(all[i].ID, m.occurrences(all[i])) }),
 		pane.On("x", "reject", func(i int) tea.Cmd {

@@ -129,7 +129,7 @@ func (r *runScreen) snapshotList() *pane.List {
 	snapshot := cmp.Or(r.recording.Snapshot, &runs.Snapshot{})
 	files := slices.Clone(snapshot.Files)
 	settled := func(f runs.InstructionFile) int {
-		return slices.Index([]runs.Commitment{runs.Modified, runs.Untracked, runs.Committed, runs.Unversioned}, f.State)
+		return slices.Index([]runs.GitState{runs.Modified, runs.Untracked, runs.Committed, runs.Unversioned}, f.State)
 	}
 	slices.SortStableFunc(files, func(a, b runs.InstructionFile) int { return settled(a) - settled(b) })
 	return &pane.List{
@@ -151,8 +151,8 @@ func (r *runScreen) snapshotList() *pane.List {
 		Empty: "No instruction file was kept. `st run` keeps AGENTS.md, CLAUDE.md, GEMINI.md and the skills as the agent starts.",
 		Actions: []pane.Action{pane.On("enter", "as the run saw it", func(i int) tea.Cmd {
 			return pane.Push("file", pane.Load(func() (pane.Screen, error) {
-				seen, err := r.m.backend.SeenFile(&files[i])
-				return &pane.Doc{Text: func(p *style.Page) { view.SeenFile(p, seen) }}, err
+				seen, err := r.m.backend.AnnotatedFile(&files[i])
+				return &pane.Doc{Text: func(p *style.Page) { view.AnnotatedFile(p, seen) }}, err
 			}))
 		})},
 	}

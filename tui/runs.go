@@ -23,9 +23,9 @@ func (m *Model) runsView() pane.Screen {
 		if err != nil {
 			return nil, err
 		}
-		if board := m.board.Load(); board != nil {
+		if data := m.data.Load(); data != nil {
 			runs = slices.DeleteFunc(runs, func(run *evidence.Run) bool {
-				return run.Agent != cmp.Or(board.Query.Agent, run.Agent) || run.Project != cmp.Or(board.Query.Project, run.Project)
+				return run.Agent != cmp.Or(data.Query.Agent, run.Agent) || run.Project != cmp.Or(data.Query.Project, run.Project)
 			})
 		}
 		return m.runList(byProject(runs)), nil

@@ -18,20 +18,20 @@ import (
 // mostSessions bounds the sessions whose steps are read for the list.
 const mostSessions = 200
 
-func (m *Model) recentSessions(board *Board) (pane.Screen, error) {
-	return m.trees(board, true, func(activity *activity.Activity) ([]*activity.Trace, error) {
-		return view.Last(activity.Recent(board.Health.Start()), mostSessions), nil
+func (m *Model) recentSessions(data *Data) (pane.Screen, error) {
+	return m.trees(data, true, func(activity *activity.Activity) ([]*activity.Trace, error) {
+		return view.Last(activity.Recent(data.Health.Start()), mostSessions), nil
 	})
 }
 
 func (m *Model) openSession(id string) tea.Cmd {
-	return pane.Push("session "+view.ShortID(id), m.onBoard(func(board *Board) (pane.Screen, error) {
-		return m.trees(board, false, func(activity *activity.Activity) ([]*activity.Trace, error) { return activity.Identified(id) })
+	return pane.Push("session "+view.ShortID(id), m.onData(func(data *Data) (pane.Screen, error) {
+		return m.trees(data, false, func(activity *activity.Activity) ([]*activity.Trace, error) { return activity.Identified(id) })
 	}))
 }
 
-func (m *Model) trees(board *Board, several bool, pick func(*activity.Activity) ([]*activity.Trace, error)) (pane.Screen, error) {
-	activity, err := m.backend.Activity(board, time.Time{})
+func (m *Model) trees(data *Data, several bool, pick func(*activity.Activity) ([]*activity.Trace, error)) (pane.Screen, error) {
+	activity, err := m.backend.Activity(data, time.Time{})
 	if err != nil {
 		return nil, err
 	}

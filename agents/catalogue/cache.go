@@ -132,7 +132,7 @@ func (r repository) skills(ctx context.Context) ([]sharing.Entry, error) {
 		texts[i], out = rest[:size], rest[size+1:]
 	}
 	entries := make([]sharing.Entry, len(paths))
-	parallel.Parallel(len(paths), func(i int) { entries[i] = entry(paths[i], texts[i]) })
+	parallel.For(len(paths), func(i int) { entries[i] = entry(paths[i], texts[i]) })
 	return installable(entries), nil
 }
 

@@ -65,7 +65,7 @@ func (r Remote) Install(branch, name string) string {
 		return sharing.InstallLine(source+"#"+url.QueryEscape(branch), name)
 	}
 	clone := "./clone-" + strings.ReplaceAll(branch, "/", "-")
-	return wording.ShellLine("git", "clone", "--branch="+branch, "--", r.String(), clone) + " && " + sharing.InstallLine(clone, name)
+	return wording.ShellCommand("git", "clone", "--branch="+branch, "--", r.String(), clone) + " && " + sharing.InstallLine(clone, name)
 }
 
 // repository is a bare repository of st's own.

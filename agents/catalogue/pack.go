@@ -69,7 +69,7 @@ func (d *Draft) Pack(ctx context.Context, found, home string) error {
 		return err
 	}
 	objections := make([][]sharing.Objection, len(p.Files))
-	parallel.Parallel(len(p.Files), func(i int) {
+	parallel.For(len(p.Files), func(i int) {
 		if file := &p.Files[i]; file.Link {
 			objections[i] = d.checkLink(file)
 		}

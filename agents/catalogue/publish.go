@@ -142,7 +142,7 @@ func (d *Draft) compare(ctx context.Context) error {
 		return err
 	}
 	for i := range p.Files {
-		p.Files[i].Change = sharing.Unchanged
+		p.Files[i].Status = sharing.Unchanged
 	}
 	for fields := strings.Split(out, "\x00"); len(fields) > 1; fields = fields[2:] {
 		path, inside := strings.CutPrefix(fields[1], d.folder()+"/")
@@ -151,11 +151,11 @@ func (d *Draft) compare(ctx context.Context) error {
 		case !inside:
 			return fmt.Errorf("%s is a file, a link or a submodule in %s, and st replaces none; publish to another repository", fields[1], d.remote)
 		case i < 0:
-			p.Files = append(p.Files, sharing.File{Path: path, Change: sharing.Removed})
+			p.Files = append(p.Files, sharing.File{Path: path, Status: sharing.Removed})
 		case fields[0] == "A":
-			p.Files[i].Change = sharing.Added
+			p.Files[i].Status = sharing.Added
 		default:
-			p.Files[i].Change = sharing.Changed
+			p.Files[i].Status = sharing.Changed
 		}
 	}
 	return nil
@@ -164,7 +164,7 @@ func (d *Draft) compare(ctx context.Context) error {
 // Push commits what was staged, as the user, and pushes it without force.
 func (d *Draft) Push(ctx context.Context) error {
 	p, verb := d.publication, "Add"
-	if slices.ContainsFunc(p.Files, func(f sharing.File) bool { return f.Change != sharing.Added }) {
+	if slices.ContainsFunc(p.Files, func(f sharing.File) bool { return f.Status != sharing.Added }) {
 		verb = "Update"
 	}
 	args := []string{"commit-tree", "-m", fmt.Sprintf("%s the %s skill", verb, p.Skill)}

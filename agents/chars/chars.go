@@ -8,8 +8,8 @@ import (
 	"github.com/segmentio/asm/ascii"
 )
 
-// Length counts text as an agent written in JavaScript does, in UTF-16 units.
-func Length(text string) int {
+// Count counts text as an agent written in JavaScript does, in UTF-16 units.
+func Count(text string) int {
 	n := 0
 	for line := range strings.Lines(text) {
 		// Most lines of a skill are ASCII, which can be told many bytes at a time.
@@ -26,10 +26,10 @@ func Length(text string) int {
 
 // Cut shortens text to at most limit units, the last being the given ending.
 func Cut(text string, limit int, ending string) string {
-	if Length(text) <= limit {
+	if Count(text) <= limit {
 		return text
 	}
-	room := limit - Length(ending)
+	room := limit - Count(ending)
 	for i, r := range text {
 		room -= utf16.RuneLen(r)
 		if room < 0 {

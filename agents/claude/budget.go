@@ -81,8 +81,8 @@ func (d *discovery) describesAny() bool {
 // width is what text takes of the budget. The client counts terminal cells, so a Chinese character takes two.
 func width(text string) int { return displaywidth.String(text) }
 
-// favour is a skill's claim to its description: its uses, halved for each week since the last, down to a tenth.
-func favour(tally evidence.Tally, now time.Time) float64 {
+// usageScore is a skill's claim to its description: its uses, halved for each week since the last, down to a tenth.
+func usageScore(tally evidence.LedgerEntry, now time.Time) float64 {
 	if tally.Count == 0 {
 		return 0
 	}
@@ -97,13 +97,13 @@ func (d *discovery) applyBudget(here layers.Stack) {
 	session := &evidence.Log{Dir: d.search.Here().Dir, Project: d.search.Here().Project, InGit: d.search.Here().Worktree != ""}
 	var listed []*evidence.Skill
 	for i := range d.inventory.Skills {
-		if skill := &d.inventory.Skills[i]; skill.Entry != "" && (skill.Project == "" || skill.Reaches(session)) {
+		if skill := &d.inventory.Skills[i]; skill.Entry != "" && (skill.Project == "" || skill.InScopeOf(session)) {
 			listed = append(listed, skill)
 		}
 	}
 	now := time.Now()
 	slices.SortStableFunc(listed, func(x, y *evidence.Skill) int {
-		return cmp.Compare(favour(d.inventory.Ledger[y.Name], now), favour(d.inventory.Ledger[x.Name], now))
+		return cmp.Compare(usageScore(d.inventory.Ledger[y.Name], now), usageScore(d.inventory.Ledger[x.Name], now))
 	})
 	// Each asks for its whole line, and is sure of the part with its name.
 	asks, wanted := make([]budget.Share, len(listed)), b.Fixed-1
@@ -123,7 +123,7 @@ func (d *discovery) applyBudget(here layers.Stack) {
 	for i, got := range b.Fit(b.Chars, nil) {
 		if got.Fit != budget.InFull {
 			shrinkToName(listed[i])
-			listed[i].Obstruct(shortage)
+			listed[i].AddObstacle(shortage)
 		}
 	}
 }

@@ -43,7 +43,7 @@ func managedDir() string {
 }
 
 // tokens is the client's own estimate on its default model: three characters each.
-func tokens(text string) int { return (chars.Length(text) + 2) / 3 }
+func tokens(text string) int { return (chars.Count(text) + 2) / 3 }
 
 func (a *Agent) settingsPath() string { return filepath.Join(a.home, "settings.json") }
 

@@ -53,7 +53,7 @@ func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
 	d.eachProjectRoot("skills", evidence.SourceProject, d.addSkills)
 	d.addCommands(evidence.Root{Path: filepath.Join(a.home, "commands"), Source: evidence.SourceCommand})
 	d.eachProjectRoot("commands", evidence.SourceCommand, d.addCommands)
-	d.addGuestCommands()
+	d.addExtraDirCommands()
 	d.addPlugins()
 	d.shadow()
 	d.addNested()
@@ -90,7 +90,7 @@ func (d *discovery) eachProjectRoot(name string, source evidence.Source, add fun
 			dirs = append(dirs, dir)
 		}
 		for _, dir := range dirs {
-			root := evidence.Root{Path: filepath.Join(dir, ".claude", name), Source: source, Project: d.search.Atlas.Locate(dir).Project, Dir: dir}
+			root := evidence.Root{Path: filepath.Join(dir, ".claude", name), Source: source, Project: d.search.Projects.Locate(dir).Project, Dir: dir}
 			// The current project's own folders are roots even before they exist.
 			own := i == 0 && (dir == start.Dir || dir == start.Worktree)
 			if !disk.SameDir(dir, d.env.Home) && (own || disk.IsDir(root.Path)) {
@@ -100,14 +100,14 @@ func (d *discovery) eachProjectRoot(name string, source evidence.Source, add fun
 	}
 }
 
-func (d *discovery) complain(path string, err error) { discover.Complain(&d.inventory, path, err) }
+func (d *discovery) addProblem(path string, err error) { discover.AddProblem(&d.inventory, path, err) }
 
 func (d *discovery) addSkills(root evidence.Root) {
 	if d.inventory.HasRoot(root.Path) {
 		return
 	}
 	d.inventory.Roots = append(d.inventory.Roots, root)
-	found := skillfile.Walk(root.Path, layout, d.complain)
+	found := skillfile.Walk(root.Path, layout, d.addProblem)
 	if root.Source == evidence.SourceUser || root.Source == evidence.SourceProject {
 		d.findFolderPlugins(root)
 		// A SKILL.md at the top of such a plugin stays an ordinary skill.
@@ -122,7 +122,7 @@ func (d *discovery) addSkills(root evidence.Root) {
 	for i := range found {
 		// A transcript that shows the client loading this very file outranks the rule.
 		if _, fired := slices.BinarySearch(d.search.Fired, found[i].Path); fired && found[i].Fault == skillfile.TooDeep {
-			found[i].Fault = skillfile.Sound
+			found[i].Fault = skillfile.NoFault
 		}
 	}
 	d.search.Add(&d.inventory, d, root, found)
@@ -138,12 +138,12 @@ func (d *discovery) addCommands(root evidence.Root) {
 	}
 }
 
-// addGuestCommands adds the commands of the folders that --add-dir gave some session.
+// addExtraDirCommands adds the commands of the folders that --add-dir gave some session.
 // A command's fire names no file, so it cannot be found as a stray.
-func (d *discovery) addGuestCommands() {
+func (d *discovery) addExtraDirCommands() {
 	for _, path := range d.search.Roots {
 		if dir, ok := strings.CutSuffix(path, commandsFolder); ok && !disk.SameDir(dir, d.env.Home) && disk.IsDir(path) {
-			d.addCommands(evidence.Root{Path: path, Source: evidence.SourceCommand, Project: d.search.Atlas.Locate(dir).Project, Dir: dir})
+			d.addCommands(evidence.Root{Path: path, Source: evidence.SourceCommand, Project: d.search.Projects.Locate(dir).Project, Dir: dir})
 		}
 	}
 }
@@ -188,14 +188,14 @@ func (d *discovery) shadow() {
 		}
 		named, linked := winners[claim{"", skill.Name}], winners[claim{"", skill.RealPath}]
 		// Another worktree's copy is the same skill, not a rival.
-		top := cmp.Or(d.search.Atlas.Locate(skill.Dir).Worktree, skill.Project)
+		top := cmp.Or(d.search.Projects.Locate(skill.Dir).Worktree, skill.Project)
 		named, linked = cmp.Or(named, winners[claim{top, skill.Name}]), cmp.Or(linked, winners[claim{top, skill.RealPath}])
 		if skill.Project == "" && named == nil {
 			named = winners[claim{here, skill.Name}] // a project's skill beats the user's command
 		}
 		switch {
 		case linked != nil && linked.Source != evidence.SourcePlugin && skill.Source != evidence.SourcePlugin:
-			skill.Obstruct(evidence.Obstacle{
+			skill.AddObstacle(evidence.Obstacle{
 				Cause: evidence.ShadowedBy, Effect: evidence.Shadowed, File: linked.Path,
 				Evidence: fmt.Sprintf("It is the same file as the %s skill %s, and Claude Code loads a file once.", linked.Source, linked.Name),
 				Fix:      "Remove one of the two links.",
@@ -209,7 +209,7 @@ func (d *discovery) shadow() {
 			if skill.Project == "" {
 				o.Project = named.Project
 			}
-			skill.Obstruct(o)
+			skill.AddObstacle(o)
 		default:
 			winners[claim{top, skill.Name}] = skill
 			winners[claim{top, skill.RealPath}] = skill
@@ -232,7 +232,7 @@ func (d *discovery) addStrays() {
 		}
 		root, prefix := evidence.Root{Source: evidence.SourceUser}, ""
 		if dir, _, ok := strings.Cut(path, "/.claude/skills/"); ok {
-			root = evidence.Root{Source: evidence.SourceProject, Project: d.search.Atlas.Locate(dir).Project, Dir: dir}
+			root = evidence.Root{Source: evidence.SourceProject, Project: d.search.Projects.Locate(dir).Project, Dir: dir}
 		} else if dir, _, ok := strings.Cut(path, "/skills/"); ok {
 			if name := d.manifest(dir).Get("name").Str; name != "" {
 				root.Source, prefix = evidence.SourcePlugin, name+":"
@@ -240,7 +240,7 @@ func (d *discovery) addStrays() {
 		}
 		skills := d.search.Add(&d.inventory, d, root, []skillfile.Found{{Path: path}})
 		skills[0].Name = prefix + skills[0].Name
-		skills[0].Obstruct(evidence.Obstacle{
+		skills[0].AddObstacle(evidence.Obstacle{
 			Cause: evidence.OtherProject, Effect: evidence.Conditional, File: path,
 			Evidence: "It lies outside Claude Code's skill folders, and loads only in sessions that add its folder, as --add-dir does.",
 			Fix:      discover.FixLink(filepath.Join(d.home, "skills")),
@@ -254,7 +254,7 @@ func (d *discovery) applySettings(here layers.Stack) {
 	for i := range d.inventory.Skills {
 		skill := &d.inventory.Skills[i]
 		if byProject[skill.Project] == nil {
-			place := d.search.Atlas.Locate(skill.Project)
+			place := d.search.Projects.Locate(skill.Project)
 			if j := slices.IndexFunc(d.starts, func(p workdir.Place) bool { return p.Project == skill.Project }); j >= 0 {
 				place = d.starts[j]
 			}
@@ -267,10 +267,10 @@ func (d *discovery) applySettings(here layers.Stack) {
 func (d *discovery) readLedger() {
 	text, err := disk.ReadFile(d.statePath())
 	if err != nil {
-		d.complain(d.statePath(), err)
+		d.addProblem(d.statePath(), err)
 	}
-	d.inventory.Ledger = map[string]evidence.Tally{}
+	d.inventory.Ledger = map[string]evidence.LedgerEntry{}
 	for name, entry := range gjson.Get(text, "skillUsage").ForEach {
-		d.inventory.Ledger[jsonl.Keep(name)] = evidence.Tally{Count: int(entry.Get("usageCount").Int()), Last: jsonl.Time(entry.Get("lastUsedAt"))}
+		d.inventory.Ledger[jsonl.Keep(name)] = evidence.LedgerEntry{Count: int(entry.Get("usageCount").Int()), Last: jsonl.Time(entry.Get("lastUsedAt"))}
 	}
 }

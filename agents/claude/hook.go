@@ -15,7 +15,7 @@ const pluginTools = "mcp__plugin_" + agents.ServerName + "_" + agents.ServerName
 
 // ReadHook implements agents.Tracer.
 func (a *Agent) ReadHook(input string) (agents.Hook, bool) {
-	hook, fields := hooks.ParseHook(input)
+	hook, fields := hooks.Parse(input)
 	switch hook.Event {
 	case "SessionStart":
 		// With a prompt on its command line, the interactive client does not wait for servers.
@@ -44,7 +44,7 @@ func (a *Agent) ReadHook(input string) (agents.Hook, bool) {
 	return hook, true
 }
 
-func (a *Agent) readToolHook(hook *agents.Hook, fields hooks.HookFields) {
+func (a *Agent) readToolHook(hook *agents.Hook, fields hooks.Fields) {
 	input, response := fields["tool_input"], fields["tool_response"]
 	step := toolStep(fields["tool_name"].Str, input, hook.Dir, a.env.Home)
 	step.ID, step.Outcome = fields["tool_use_id"].Str, evidence.Success
@@ -71,9 +71,9 @@ func (a *Agent) readToolHook(hook *agents.Hook, fields hooks.HookFields) {
 func (*Agent) AnswerHook(hook agents.Hook, instructions string) string {
 	switch {
 	case hook.Event == "SubagentStart":
-		return hooks.HookAnswer{Event: hook.Event, Context: instructions}.String()
+		return hooks.Answer{Event: hook.Event, Context: instructions}.String()
 	case hook.Event == "PreToolUse" && hook.Step != nil:
-		return hooks.HookAnswer{Event: hook.Event, Decision: "allow"}.String()
+		return hooks.Answer{Event: hook.Event, Decision: "allow"}.String()
 	}
 	return ""
 }

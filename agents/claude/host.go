@@ -12,5 +12,5 @@ func (a *Agent) Hosting(dir string) sharing.Hosting {
 	if dir != "" {
 		base = filepath.Join(dir, ".claude")
 	}
-	return sharing.Hosting{Folder: filepath.Join(base, "skills"), Repeats: sharing.RepeatsClash}
+	return sharing.Hosting{Folder: filepath.Join(base, "skills"), Duplicates: sharing.DuplicatesClash}
 }

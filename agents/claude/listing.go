@@ -27,7 +27,7 @@ func unlistedNames() []string {
 // lines that look like entries, so names decides where older versions give none.
 func parseListing(content string, names []string) evidence.Listing {
 	var texts []string
-	listing := evidence.Listing{Chars: chars.Length(content)}
+	listing := evidence.Listing{Chars: chars.Count(content)}
 	for line := range strings.Lines(content) {
 		name, starts := entryName(strings.TrimSuffix(line, "\n"), names)
 		if starts {
@@ -39,7 +39,7 @@ func parseListing(content string, names []string) evidence.Listing {
 	for i, text := range texts {
 		entry := &listing.Entries[i]
 		text = strings.TrimSuffix(text, "\n")
-		entry.Chars, entry.Tokens = chars.Length(text), tokens(text)
+		entry.Chars, entry.Tokens = chars.Count(text), tokens(text)
 		_, entry.Description, _ = strings.Cut(unescaped(text[len("- ")+len(entry.Name):]), ": ")
 	}
 	markBundled(listing.Entries)

@@ -25,7 +25,7 @@ const (
 func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 	skill := file.Skill(a.Name())
 	degrade := func(cause evidence.Cause, line int, what, fix string) {
-		skill.Obstruct(evidence.Obstacle{Cause: cause, Effect: evidence.Degraded, File: file.Path, Line: line, Evidence: what, Fix: fix})
+		skill.AddObstacle(evidence.Obstacle{Cause: cause, Effect: evidence.Degraded, File: file.Path, Line: line, Evidence: what, Fix: fix})
 	}
 	front, body, fenced := readFrontmatter(file)
 	described := strings.TrimSpace(front.Text("description"))
@@ -105,10 +105,10 @@ func applySwitches(skill *evidence.Skill, front *skillfile.Frontmatter) {
 		if typed := front.Text("user-invocable"); typed != "" && !isTrue(typed) {
 			o.Effect, o.Evidence = evidence.Disabled, manual+" is set and user-invocable is not, so nobody can load the skill."
 		}
-		skill.Obstruct(o)
+		skill.AddObstacle(o)
 	}
 	if paths := front.List("paths"); len(paths) > 0 && strings.Join(paths, "") != "**" {
-		skill.Obstruct(evidence.Obstacle{
+		skill.AddObstacle(evidence.Obstacle{
 			Cause: evidence.Gated, Effect: evidence.Conditional, File: skill.Path, Line: front.Line("paths"),
 			Evidence: fmt.Sprintf("It is listed only after the session has read a file that matches %s.", strings.Join(paths, ", ")),
 			Fix:      "Remove or widen `paths` if it should always be on offer.",

@@ -81,7 +81,7 @@ func (a *Agent) Read(reading *logfile.Reading) error {
 	}
 	t.flushCalls()
 	// Bookkeeping alone is a session that ended before its first prompt, and strange records have been counted.
-	reading.Log.Cursor.Foreign = false
+	reading.Log.Cursor.NotUnderstood = false
 	if t.thread != "" {
 		t.readMeta()
 	}
@@ -98,7 +98,7 @@ func (t *transcript) readMeta() {
 	log.SpawnedBy = cmp.Or(jsonl.Keep(meta[1]), log.SpawnedBy)
 	log.Parent = cmp.Or(jsonl.Keep(meta[2]), log.Parent)
 	// A forked skill typed in a headless session leaves no mark in the parent.
-	if meta[3].Bool() && len(log.Uses) > 0 && log.Uses[0].Kind == evidence.Carried {
+	if meta[3].Bool() && len(log.Uses) > 0 && log.Uses[0].Kind == evidence.ContinuedWork {
 		use := &log.Uses[0]
 		use.ID, use.Kind, use.By, use.Child = forkID(t.thread), evidence.Fire, evidence.ByUser, t.thread
 	}
@@ -110,12 +110,12 @@ func forkID(thread string) string { return "fork:" + thread }
 const rereadBytes = 1 << 20
 
 // RunLogs implements agents.Tracer.
-func (a *Agent) RunLogs(trail agents.Trail) (logs []agents.RunLog) {
-	folder := filepath.Join(a.home, "projects", projectFolder(trail.Dir))
-	if len(trail.Sessions) == 0 {
-		return runlog.Since(transcriptsIn(folder), trail.Started)
+func (a *Agent) RunLogs(sessions agents.RunSessions) (logs []agents.RunLog) {
+	folder := filepath.Join(a.home, "projects", projectFolder(sessions.Dir))
+	if len(sessions.Sessions) == 0 {
+		return runlog.Since(transcriptsIn(folder), sessions.Started)
 	}
-	for _, session := range trail.Sessions {
+	for _, session := range sessions.Sessions {
 		main := session.Log
 		if main == "" {
 			main = filepath.Join(folder, session.ID+".jsonl")
@@ -126,7 +126,7 @@ func (a *Agent) RunLogs(trail agents.Trail) (logs []agents.RunLog) {
 		if info, err := reach.Stat(main); err == nil && info.Mode().IsRegular() {
 			source := logfile.Source{Key: main, Size: info.Size(), Modified: info.ModTime().UnixNano()}
 			logs = append(logs, agents.RunLog{Source: source, Skip: max(0, min(session.Size, source.Size)-rereadBytes)})
-			logs = append(logs, runlog.Since(transcriptsIn(strings.TrimSuffix(main, ".jsonl")), trail.Started)...)
+			logs = append(logs, runlog.Since(transcriptsIn(strings.TrimSuffix(main, ".jsonl")), sessions.Started)...)
 		}
 	}
 	return logs

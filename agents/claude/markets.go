@@ -31,7 +31,7 @@ func (d *discovery) installedPlugins() []plugin {
 			switch project := record.Get("projectPath").Str; {
 			case project == "":
 				return 1
-			case d.search.Atlas.Locate(project).Project == d.search.Here().Project:
+			case d.search.Projects.Locate(project).Project == d.search.Here().Project:
 				return 2
 			}
 			return 0
@@ -40,9 +40,9 @@ func (d *discovery) installedPlugins() []plugin {
 		p := plugin{key: key.Str, dir: filepath.Clean(record.Get("installPath").Str), declared: record.Get("entryDeclarations")}
 		p.installed = jsonl.Time(record.Get("lastUpdated"))
 		name, market, _ := strings.Cut(p.key, "@")
-		d.consultMarket(&p, name, markets[market])
+		d.applyMarketEntry(&p, name, markets[market])
 		if !disk.IsDir(p.dir) {
-			d.complain(p.dir, fmt.Errorf("the plugin %s is installed here, but the folder is gone; install it again", p.key))
+			d.addProblem(p.dir, fmt.Errorf("the plugin %s is installed here, but the folder is gone; install it again", p.key))
 			continue
 		}
 		plugins = append(plugins, p)
@@ -50,8 +50,8 @@ func (d *discovery) installedPlugins() []plugin {
 	return plugins
 }
 
-// consultMarket applies the plugin's marketplace entry, which older clients do not copy into the record.
-func (d *discovery) consultMarket(p *plugin, name string, market gjson.Result) {
+// applyMarketEntry applies the plugin's marketplace entry, which older clients do not copy into the record.
+func (d *discovery) applyMarketEntry(p *plugin, name string, market gjson.Result) {
 	inFolder, location := market.Get("source.source").Str == "directory", market.Get("installLocation").Str
 	if location == "" || !inFolder && p.declared.Exists() {
 		return
@@ -76,9 +76,9 @@ func marketEntry(location, name string) gjson.Result {
 	return gjson.Result{}
 }
 
-// Overlooked implements agents.Overlooker. The client copies a plugin into its cache
+// FindStrays implements agents.StrayFinder. The client copies a plugin into its cache
 // once for each version, so a skill that was added without a new version never arrives.
-func (a *Agent) Overlooked(search *discover.Search) []evidence.Skill {
+func (a *Agent) FindStrays(search *discover.Search) []evidence.Skill {
 	d := a.discovery(search)
 	markets := d.markets()
 	enabled := d.settingsAt(search.Here()).Entries("enabledPlugins")
@@ -93,9 +93,9 @@ func (a *Agent) Overlooked(search *discover.Search) []evidence.Skill {
 		if source == "" || filepath.Join(clone, source) == p.dir {
 			continue
 		}
-		for _, found := range skillfile.Walk(filepath.Join(clone, source, "skills"), layout, d.complain) {
+		for _, found := range skillfile.Walk(filepath.Join(clone, source, "skills"), layout, d.addProblem) {
 			folder := filepath.Base(filepath.Dir(found.Path))
-			if found.Fault != skillfile.Sound || disk.Exists(filepath.Join(p.dir, "skills", folder)) {
+			if found.Fault != skillfile.NoFault || disk.Exists(filepath.Join(p.dir, "skills", folder)) {
 				continue
 			}
 			skills = append(skills, evidence.Skill{
@@ -104,7 +104,7 @@ func (a *Agent) Overlooked(search *discover.Search) []evidence.Skill {
 					Cause: evidence.StaleCopy, Effect: evidence.Disabled, File: found.Path,
 					Evidence: fmt.Sprintf("The marketplace has it, but the installed copy of %s at %s does not.", p.key, p.dir),
 					Fix:      "Update the plugin. If its version has not changed, uninstall it and install it again.",
-					Command:  wording.ShellLine("claude", "plugin", "update", p.key),
+					Command:  wording.ShellCommand("claude", "plugin", "update", p.key),
 				}},
 			})
 		}
@@ -117,6 +117,6 @@ func (d *discovery) markets() map[string]gjson.Result {
 	path := filepath.Join(d.pluginsDir(), "known_marketplaces.json")
 	text := d.readJSON(path)
 	// The file is rewritten at every check for updates.
-	discover.Narrow(&d.inventory, path, text, "@values.#.installLocation")
+	discover.DigestSettings(&d.inventory, path, text, "@values.#.installLocation")
 	return gjson.Parse(text).Map()
 }

@@ -13,9 +13,9 @@ import (
 
 const memoryFile, localMemoryFile = "CLAUDE.md", "CLAUDE.local.md"
 
-// MemorySpots implements agents.Rememberer: the CLAUDE.md files, and the notes that the model keeps for each project.
-func (a *Agent) MemorySpots(places []workdir.Place) []agents.MemorySpot {
-	spots := []agents.MemorySpot{{Path: filepath.Join(a.home, memoryFile)}}
+// MemoryLocations implements agents.MemorySource: the CLAUDE.md files, and the notes that the model keeps for each project.
+func (a *Agent) MemoryLocations(places []workdir.Place) []agents.MemoryLocation {
+	locations := []agents.MemoryLocation{{Path: filepath.Join(a.home, memoryFile)}}
 	seen, projects := map[string]bool{}, map[string]string{}
 	for _, place := range places {
 		projects[projectFolder(place.Project)] = place.Project
@@ -25,8 +25,8 @@ func (a *Agent) MemorySpots(places []workdir.Place) []agents.MemorySpot {
 			}
 			seen[dir] = true
 			for _, name := range []string{memoryFile, localMemoryFile, ".claude/" + memoryFile} {
-				if path := filepath.Join(dir, name); path != spots[0].Path {
-					spots = append(spots, agents.MemorySpot{Path: path, Root: place.Project})
+				if path := filepath.Join(dir, name); path != locations[0].Path {
+					locations = append(locations, agents.MemoryLocation{Path: path, Root: place.Project})
 				}
 			}
 		}
@@ -34,13 +34,13 @@ func (a *Agent) MemorySpots(places []workdir.Place) []agents.MemorySpot {
 	dir := filepath.Join(a.home, "projects")
 	folders, _ := reach.ReadDir(dir) // listing the logs reports an error
 	for _, folder := range folders {
-		spots = append(spots, agents.MemorySpot{Path: filepath.Join(dir, folder.Name(), "memory"), Root: projects[folder.Name()], Watch: dir})
+		locations = append(locations, agents.MemoryLocation{Path: filepath.Join(dir, folder.Name(), "memory"), Root: projects[folder.Name()], Watch: dir})
 	}
-	return append(spots, agents.MemorySpot{Path: filepath.Join(a.home, "agent-memory")})
+	return append(locations, agents.MemoryLocation{Path: filepath.Join(a.home, "agent-memory")})
 }
 
-// Remembers implements agents.Rememberer.
-func (a *Agent) Remembers() memory.MemoryTest {
+// MemoryMatcher implements agents.MemorySource.
+func (a *Agent) MemoryMatcher() memory.Matcher {
 	return func(file string, session *evidence.Log) (string, bool) {
 		if name := filepath.Base(file); name == memoryFile || name == localMemoryFile {
 			return session.Project, true

@@ -14,16 +14,16 @@ func (t *transcript) assistant(r *record) {
 	if r.apiError || r.model == "<synthetic>" {
 		// The client wrote this one, not the model.
 		if r.apiError {
-			t.settle(evidence.Failed)
+			t.setOutcome(evidence.Failed)
 		}
 		return
 	}
 	if r.hasKnownContent() {
 		t.Reply(r.time())
 	} else {
-		t.Strange(r.text)
+		t.Unrecognized(r.text)
 	}
-	if t.Log.Paused() {
+	if t.Log.SilentSinceCompaction() {
 		t.Log.Resumed = r.time()
 	}
 	if t.Log.Model == "" {
@@ -32,7 +32,7 @@ func (t *transcript) assistant(r *record) {
 	message := evidence.Message{ID: logfile.MessageID(cmp.Or(r.messageID, r.uuid)), Tokens: r.tokens()}
 	under := t.skillsOf(r, message.ID)
 	for _, i := range under {
-		t.Log.Uses[i].Engage(message, r.time())
+		t.Log.Uses[i].CountMessage(message, r.time())
 	}
 	if t.Visit != nil {
 		t.visit(r, evidence.Step{Kind: evidence.StepMessage, ID: strings.Clone(r.messageID), Model: strings.Clone(r.model), Tokens: message.Tokens})
@@ -55,9 +55,9 @@ func (t *transcript) assistant(r *record) {
 	if message.ID != t.Span.Loader {
 		t.Bodiless = 0
 		if r.message.Str("stop_reason") == "end_turn" && !calls {
-			t.settle(evidence.Success)
+			t.setOutcome(evidence.Success)
 		} else {
-			t.settle("")
+			t.setOutcome("")
 		}
 	}
 }
@@ -75,7 +75,7 @@ func (t *transcript) skillsOf(r *record, message evidence.MessageID) []int {
 	}
 	t.Attributed = true
 	for _, i := range slices.Backward(loaded) {
-		if !t.answersTo(i, r.attribution) {
+		if !t.attributedTo(i, r.attribution) {
 			continue
 		}
 		if t.thread != "" {
@@ -84,7 +84,7 @@ func (t *transcript) skillsOf(r *record, message evidence.MessageID) []int {
 		t.Carry.EndTurn(t.Log, evidence.Success)
 		return []int{i}
 	}
-	if !t.Carry.Active() || !t.answersTo(t.Carry.Open[0], r.attribution) {
+	if !t.Carry.Active() || !t.attributedTo(t.Carry.Open[0], r.attribution) {
 		t.carry(r, strings.Clone(r.attribution), cmp.Or(r.messageID, r.uuid))
 	}
 	if t.thread == "" {
@@ -94,12 +94,12 @@ func (t *transcript) skillsOf(r *record, message evidence.MessageID) []int {
 }
 
 func (t *transcript) carry(r *record, name, id string) {
-	t.Carry.Load(t.Log, evidence.Use{ID: strings.Clone(id), Kind: evidence.Carried, Name: name, Time: r.time()}, 0)
+	t.Carry.Load(t.Log, evidence.Use{ID: strings.Clone(id), Kind: evidence.ContinuedWork, Name: name, Time: r.time()}, 0)
 }
 
-// answersTo reports whether attribution names the use. A call may have used an alias
+// attributedTo reports whether attribution names the use. A call may have used an alias
 // or left out the plugin, and the use then takes the attribution's canonical name.
-func (t *transcript) answersTo(i int, attribution string) bool {
+func (t *transcript) attributedTo(i int, attribution string) bool {
 	use := &t.Log.Uses[i]
 	switch {
 	case use.Name == attribution, strings.HasSuffix(use.Name, ":"+attribution):
@@ -113,7 +113,7 @@ func (t *transcript) answersTo(i int, attribution string) bool {
 
 func (t *transcript) user(r *record) {
 	if !r.hasKnownContent() {
-		t.Strange(r.text)
+		t.Unrecognized(r.text)
 		if len(t.Calls) > 0 {
 			t.MissCall()
 		}
@@ -135,7 +135,7 @@ func (t *transcript) user(r *record) {
 	case command && !strings.Contains(text, mcpPrompt):
 		t.typed(r, text)
 	case strings.HasPrefix(text, "[Request interrupted"):
-		t.settle(evidence.Aborted)
+		t.setOutcome(evidence.Aborted)
 		t.endTurn(evidence.Aborted)
 	default:
 		if strings.HasPrefix(text, "<command-name>/") {

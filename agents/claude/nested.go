@@ -22,7 +22,7 @@ const foldersHere, foldersElsewhere = 3000, 40
 // one when a session reads a file under it.
 func (d *discovery) addNested() {
 	dirs := make([][]string, len(d.starts))
-	parallel.Parallel(len(d.starts), func(i int) {
+	parallel.For(len(d.starts), func(i int) {
 		limit := foldersElsewhere
 		if i == 0 {
 			limit = foldersHere
@@ -42,7 +42,7 @@ func (d *discovery) addNested() {
 	}
 	// A main worktree comes before its linked ones, so that its copy stands for a skill.
 	slices.SortFunc(all, func(a, b string) int {
-		return cmp.Or(workdir.MainFirst(d.search.Atlas.Locate(a), d.search.Atlas.Locate(b)), cmp.Compare(a, b))
+		return cmp.Or(workdir.MainFirst(d.search.Projects.Locate(a), d.search.Projects.Locate(b)), cmp.Compare(a, b))
 	})
 	belows := map[string]string{} // where each folder lies in its project
 	for _, dir := range slices.Compact(all) {
@@ -63,8 +63,8 @@ func (d *discovery) qualifyClashes(belows map[string]string) {
 	for i := range d.inventory.Skills {
 		skill := &d.inventory.Skills[i]
 		// Another worktree's copy is the same skill, not a rival.
-		if spot := [3]string{skill.Project, belows[skill.Dir], skill.Name}; skill.Loads() && !counted[spot] {
-			counted[spot] = true
+		if location := [3]string{skill.Project, belows[skill.Dir], skill.Name}; skill.Loads() && !counted[location] {
+			counted[location] = true
 			claims[claim{skill.Project, skill.Name}]++
 		}
 	}
@@ -77,7 +77,7 @@ func (d *discovery) qualifyClashes(belows map[string]string) {
 }
 
 func (d *discovery) addNestedRoot(path, dir string, belows map[string]string) {
-	place := d.search.Atlas.Locate(dir)
+	place := d.search.Projects.Locate(dir)
 	top, project := place.Worktree, place.Project
 	if i := slices.IndexFunc(d.starts, func(p workdir.Place) bool { return evidence.Within(dir, p.Dir) }); top == "" && i >= 0 {
 		top, project = d.starts[i].Dir, d.starts[i].Project
@@ -88,7 +88,7 @@ func (d *discovery) addNestedRoot(path, dir string, belows map[string]string) {
 	d.addSkills(evidence.Root{Path: path, Source: evidence.SourceNested, Project: project, Dir: dir})
 	for i := first; i < len(d.inventory.Skills); i++ {
 		skill := &d.inventory.Skills[i]
-		skill.Obstruct(evidence.Obstacle{
+		skill.AddObstacle(evidence.Obstacle{
 			Cause: evidence.OtherProject, Effect: evidence.Conditional, File: skill.Path,
 			Evidence: fmt.Sprintf("It belongs to the subfolder %s, and is listed only once a session starts there or reads a file under it.", below),
 			Fix:      "Move it to the .claude/skills at the top of the project to have it in every session.",

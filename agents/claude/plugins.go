@@ -63,10 +63,10 @@ func (d *discovery) addPlugins() {
 		}
 		for i := first; i < len(d.inventory.Skills); i++ {
 			skill := &d.inventory.Skills[i]
-			adopt(skill, p, prefix, slices.Contains(direct, skill.Path))
+			addPluginPrefix(skill, p, prefix, slices.Contains(direct, skill.Path))
 			d.requireDescription(skill)
 			if isOff {
-				skill.Obstruct(off)
+				skill.AddObstacle(off)
 			}
 		}
 	}
@@ -105,7 +105,7 @@ func (d *discovery) loadPlugin(p plugin, manifest gjson.Result) (direct []string
 	var found []skillfile.Found
 	for _, dir := range dirs {
 		if file := filepath.Join(dir, evidence.SkillFile); !disk.Exists(file) {
-			found = append(found, skillfile.Walk(dir, layout, d.complain)...)
+			found = append(found, skillfile.Walk(dir, layout, d.addProblem)...)
 		} else if dir != p.dir || p.root.Path == "" {
 			found = append(found, skillfile.Found{Path: file})
 			if !slices.Contains(dirs, filepath.Dir(dir)) {
@@ -133,9 +133,9 @@ func (p plugin) sharesFolder() bool {
 	return p.declared.Get("skills").Exists() && source != "" && filepath.Clean(source) == "."
 }
 
-// adopt gives a skill its plugin's prefix. The bare name still calls it. A skill that
+// addPluginPrefix gives a skill its plugin's prefix. The bare name still calls it. A skill that
 // the plugin names directly goes by its frontmatter, and any other by its folder.
-func adopt(skill *evidence.Skill, p plugin, prefix string, direct bool) {
+func addPluginPrefix(skill *evidence.Skill, p plugin, prefix string, direct bool) {
 	var given string
 	if len(skill.Aliases) > 0 {
 		given = strings.TrimPrefix(skill.Aliases[0], prefix)
@@ -183,7 +183,7 @@ func (d *discovery) requireDescription(skill *evidence.Skill) {
 		o, skill.Obstacles = *lacking, nil
 	}
 	o.Effect, o.Evidence = evidence.Unlisted, strings.TrimSpace(o.Evidence+" A plugin's skill without a description is not listed at all.")
-	skill.Obstruct(o)
+	skill.AddObstacle(o)
 }
 
 // switchedOff says why a plugin is not enabled in the current project, if it is not.
@@ -191,7 +191,7 @@ func (d *discovery) switchedOff(p plugin, state layers.Setting) (evidence.Obstac
 	if state.Bool() || state.Layer == nil && strings.HasSuffix(p.key, folderMarket) {
 		return evidence.Obstacle{}, false
 	}
-	fix := fmt.Sprintf("Run `claude plugin enable %s`.", wording.ShellWord(p.key))
+	fix := fmt.Sprintf("Run `claude plugin enable %s`.", wording.ShellQuote(p.key))
 	o := evidence.Obstacle{
 		Cause: evidence.TurnedOff, Effect: evidence.Disabled, File: d.settingsPath(),
 		Evidence: fmt.Sprintf("The plugin %s is installed, but no settings file has it under enabledPlugins.", p.key), Fix: fix,

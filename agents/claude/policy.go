@@ -53,7 +53,7 @@ type policy struct {
 }
 
 func (a *Agent) policyAt(dir string) policy {
-	p := policy{all: a.layersAt(new(workdir.Atlas).Locate(dir))}
+	p := policy{all: a.layersAt(new(workdir.ProjectResolver).Locate(dir))}
 	if file := filepath.Join(managedDir(), "managed-mcp.json"); disk.Exists(file) {
 		p.serverFile = file
 	}
@@ -67,7 +67,7 @@ func (p policy) managed() layers.Stack {
 // set returns the rule for a switch that the administrator has turned on.
 func (p policy) set(key string) string {
 	if value := p.managed().Get(key); value.Bool() {
-		return managed.PolicyRule(key, value.Layer.Path)
+		return managed.Rule(key, value.Layer.Path)
 	}
 	return ""
 }
@@ -75,7 +75,7 @@ func (p policy) set(key string) string {
 // unset returns the rule for a switch that the administrator holds off, whatever a flag says.
 func (p policy) unset(key string) string {
 	if value := p.managed().Get(key); value.Off() {
-		return managed.PolicyRule(key+" is false", value.Layer.Path)
+		return managed.Rule(key+" is false", value.Layer.Path)
 	}
 	return ""
 }
@@ -98,7 +98,7 @@ func (p policy) pluginsOnly(kind string) layers.Setting {
 
 func (p policy) onlyFromPlugins(kind string) string {
 	if setting := p.pluginsOnly(kind); setting.Layer != nil {
-		return managed.PolicyRule(pluginsOnlyKey, setting.Layer.Path)
+		return managed.Rule(pluginsOnlyKey, setting.Layer.Path)
 	}
 	return ""
 }
@@ -114,7 +114,7 @@ func (p policy) noOwnRules() string { return p.set("allowManagedPermissionRulesO
 // noPlugin concerns the plugin that carries a run's hooks.
 func (p policy) noPlugin() string {
 	if state := p.managed().Entries("enabledPlugins")[agents.ServerName+"@inline"]; state.Off() {
-		return managed.PolicyRule("enabledPlugins", state.Layer.Path)
+		return managed.Rule("enabledPlugins", state.Layer.Path)
 	}
 	return cmp.Or(p.noSideloading(), p.noHooks())
 }
@@ -129,7 +129,7 @@ func (p policy) noServer(name string, command []string) string {
 		denied := words(entry.Get("serverCommand"))
 		sameProgram := len(denied) > 1 && filepath.Base(denied[0]) == filepath.Base(command[0]) && denied[1] == command[1]
 		if named := entry.Get("serverName").Str; sameProgram || named == name || named == agents.ServerName {
-			return managed.PolicyRule("deniedMcpServers", entry.Layer.Path)
+			return managed.Rule("deniedMcpServers", entry.Layer.Path)
 		}
 	}
 	const key = "allowedMcpServers"
@@ -152,7 +152,7 @@ func (p policy) noServer(name string, command []string) string {
 	if byCommand || byName && !anyCommand {
 		return ""
 	}
-	return managed.PolicyRule(key, list.Layer.Path)
+	return managed.Rule(key, list.Layer.Path)
 }
 
 func words(list gjson.Result) (all []string) {
@@ -178,7 +178,7 @@ func (p policy) noCalls(prefix string) string {
 	}
 	for _, key := range []string{"permissions.deny", "permissions.ask"} {
 		if l := covering(key); l != nil {
-			return managed.PolicyRule(key, l.Path)
+			return managed.Rule(key, l.Path)
 		}
 	}
 	if covering("permissions.allow") != nil {

@@ -81,7 +81,7 @@ func (a *Agent) writeCopySettings(file, own, dir string) error {
 	if err != nil {
 		return fmt.Errorf("reading your --settings: %w", err)
 	}
-	return os.WriteFile(file, []byte(jsonl.JSON(settings)), 0o600)
+	return os.WriteFile(file, []byte(jsonl.Encode(settings)), 0o600)
 }
 
 func (o jsonObject) setBelow(parent, key, value string) error {
@@ -94,6 +94,6 @@ func (o jsonObject) setBelow(parent, key, value string) error {
 	merged := jsonObject{}
 	maps.Copy(merged, old)
 	merged[key] = json.RawMessage(value)
-	o[parent] = json.RawMessage(jsonl.JSON(merged))
+	o[parent] = json.RawMessage(jsonl.Encode(merged))
 	return nil
 }

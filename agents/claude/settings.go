@@ -47,7 +47,7 @@ func (d *discovery) readLayer(l layers.Layer) *layers.Layer {
 		return known
 	}
 	l.Text = d.readJSON(l.Path)
-	discover.Narrow(&d.inventory, l.Path, l.Text, "model", "env", "enabledPlugins", "disableBundledSkills", "hooks.PreToolUse",
+	discover.DigestSettings(&d.inventory, l.Path, l.Text, "model", "env", "enabledPlugins", "disableBundledSkills", "hooks.PreToolUse",
 		pluginsOnlyKey, "skillOverrides", "skillListingBudgetFraction", "skillListingMaxDescChars", "permissions.defaultMode", "permissions.additionalDirectories",
 		`permissions.allow.#(%"Skill*")#`, `permissions.ask.#(%"Skill*")#`, `permissions.deny.#(%"Skill*")#`)
 	d.files[l.Path] = &l
@@ -58,7 +58,7 @@ func (d *discovery) readLayer(l layers.Layer) *layers.Layer {
 func (d *discovery) readJSON(path string) string {
 	text := discover.ReadSettings(&d.inventory, path)
 	if strings.TrimSpace(text) != "" && !jsonl.Valid(text) {
-		discover.Complain(&d.inventory, path, errors.New("it is not valid JSON, so Claude Code ignores it"))
+		discover.AddProblem(&d.inventory, path, errors.New("it is not valid JSON, so Claude Code ignores it"))
 		return ""
 	}
 	return text
@@ -88,8 +88,8 @@ func switchesIn(s layers.Stack) *switches {
 // apply gives a skill its listing entry and what the settings hold against it.
 func (sw *switches) apply(skill *evidence.Skill) {
 	setEntry(skill, sw.maxDescription)
-	if n := chars.Length(escaped(skill.Description)); n > sw.maxDescription && skill.Entry != "" {
-		skill.Obstruct(evidence.Obstacle{
+	if n := chars.Count(escaped(skill.Description)); n > sw.maxDescription && skill.Entry != "" {
+		skill.AddObstacle(evidence.Obstacle{
 			Cause: evidence.CutShort, Effect: evidence.Degraded, File: skill.Path, Predicted: true,
 			Evidence: fmt.Sprintf("The description has %d characters with when_to_use, and Claude Code cuts it at %d.", n, sw.maxDescription),
 			Fix:      "Shorten it, and put the words that should trigger it first.",
@@ -97,19 +97,19 @@ func (sw *switches) apply(skill *evidence.Skill) {
 	}
 	ownSources := []evidence.Source{evidence.SourceUser, evidence.SourceProject, evidence.SourceNested, evidence.SourceCommand}
 	if sw.pluginsOnly.Layer != nil && slices.Contains(ownSources, skill.Source) {
-		skill.Obstruct(sw.pluginsOnly.Obstacle(evidence.TurnedOff, evidence.Disabled,
+		skill.AddObstacle(sw.pluginsOnly.Obstacle(evidence.TurnedOff, evidence.Disabled,
 			pluginsOnlyKey+" lets only plugins and the administrator bring skills", "Ask your administrator how to get it into an approved plugin."))
 	}
 	if override := sw.overrides[skill.Name]; skill.Source != evidence.SourcePlugin && override.Layer != nil {
 		what := fmt.Sprintf("skillOverrides sets %q to %q", skill.Name, override.Str)
-		fix := fmt.Sprintf("Remove that entry, or run `st on %s`.", wording.ShellWord(skill.Name))
+		fix := fmt.Sprintf("Remove that entry, or run `st on %s`.", wording.ShellQuote(skill.Name))
 		switch override.Str {
 		case "off":
-			skill.Obstruct(override.Obstacle(evidence.TurnedOff, evidence.Disabled, what, fix))
+			skill.AddObstacle(override.Obstacle(evidence.TurnedOff, evidence.Disabled, what, fix))
 		case "user-invocable-only":
-			skill.Obstruct(override.Obstacle(evidence.ManualOnly, evidence.Unlisted, what+", so only a typed command loads it", fix))
+			skill.AddObstacle(override.Obstacle(evidence.ManualOnly, evidence.Unlisted, what+", so only a typed command loads it", fix))
 		case "name-only":
-			skill.Obstruct(override.Obstacle(evidence.NameOnly, evidence.Degraded, what+", so the model never sees its description", fix))
+			skill.AddObstacle(override.Obstacle(evidence.NameOnly, evidence.Degraded, what+", so the model never sees its description", fix))
 			shrinkToName(skill)
 		}
 	}
@@ -118,7 +118,7 @@ func (sw *switches) apply(skill *evidence.Skill) {
 		if rule.Str == "Skill" {
 			effect, what = evidence.Unlisted, "takes the Skill tool and its listing from the model"
 		}
-		skill.Obstruct(rule.Obstacle(evidence.TurnedOff, effect, fmt.Sprintf("the deny rule %s %s", rule.Str, what), "Remove the rule from permissions.deny."))
+		skill.AddObstacle(rule.Obstacle(evidence.TurnedOff, effect, fmt.Sprintf("the deny rule %s %s", rule.Str, what), "Remove the rule from permissions.deny."))
 	}
 }
 

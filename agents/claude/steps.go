@@ -51,7 +51,7 @@ func toolStep(tool string, input gjson.Result, dir, home string) evidence.Step {
 	case "Edit", "MultiEdit", "Write", "NotebookEdit":
 		edit := evidence.Edit{Path: file}
 		for _, change := range append(input.Get("edits").Array(), input) {
-			added, removed := linediff.CountChanges(change.Get("old_string").Str, cmp.Or(change.Get("new_string").Str, change.Get("content").Str))
+			added, removed := linediff.Count(change.Get("old_string").Str, cmp.Or(change.Get("new_string").Str, change.Get("content").Str))
 			edit.Added, edit.Removed = edit.Added+added, edit.Removed+removed
 		}
 		step.Action, step.Edits = evidence.ActionEdit, []evidence.Edit{edit}

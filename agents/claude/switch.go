@@ -15,50 +15,52 @@ import (
 	"example.com/st/evidence"
 )
 
-// lever is the setting that switches a skill: its own, or that of its whole plugin,
+// switchSetting is the setting that switches a skill: its own, or that of its whole plugin,
 // on whose skills skillOverrides has no effect.
-type lever struct {
+type switchSetting struct {
 	table, name string
 	off, on     any
 }
 
-func leverOf(skill *evidence.Skill) lever {
+func switchSettingOf(skill *evidence.Skill) switchSetting {
 	if skill.Plugin != "" {
-		return lever{"enabledPlugins", skill.Plugin, false, true}
+		return switchSetting{"enabledPlugins", skill.Plugin, false, true}
 	}
-	return lever{"skillOverrides", skill.Name, "off", "on"}
+	return switchSetting{"skillOverrides", skill.Name, "off", "on"}
 }
 
-// in returns the lever's value in a file, or nil.
-func (l lever) in(file *layers.Layer) any {
+// in returns the switch setting's value in a file, or nil.
+func (l switchSetting) in(file *layers.Layer) any {
 	return gjson.Get(file.Text, l.table+"."+gjson.Escape(l.name)).Value()
 }
 
-// board is the layers that have a lever, strongest first, and the two files that are
+// switchLayers is the layers that have a switch setting, strongest first, and the two files that are
 // the user's alone: st writes neither a team's shared settings nor an administrator's.
-type board struct {
-	lever
-	desk        *edit.Desk
+type switchLayers struct {
+	switchSetting
+	editor      *edit.Editor
 	stack       layers.Stack
 	user, local string
 }
 
-func (a *Agent) board(desk *edit.Desk, skill *evidence.Skill, place workdir.Place) board {
+func (a *Agent) switchLayers(editor *edit.Editor, skill *evidence.Skill, place workdir.Place) switchLayers {
 	if skill.Project != "" && skill.Project != place.Project {
-		place = new(workdir.Atlas).Locate(skill.Project)
+		place = new(workdir.ProjectResolver).Locate(skill.Project)
 	}
-	b := board{
-		lever: leverOf(skill), desk: desk, user: a.settingsPath(),
+	b := switchLayers{
+		switchSetting: switchSettingOf(skill), editor: editor, user: a.settingsPath(),
 		local: filepath.Join(cmp.Or(place.Worktree, place.Dir), ".claude", "settings.local.json"),
 	}
 	b.stack = slices.DeleteFunc(a.layersAt(place), func(l *layers.Layer) bool { return b.in(l) == nil })
 	return b
 }
 
-func (b board) set(path string, value any) { b.desk.Open(path, edit.JSON).Set(value, b.table, b.name) }
+func (b switchLayers) set(path string, value any) {
+	b.editor.Open(path, edit.JSON).Set(value, b.table, b.name)
+}
 
-// overrule gives the lever a value in a layer, or above one that is not the user's alone.
-func (b board) overrule(l *layers.Layer, value any) error {
+// overrule gives the switch setting a value in a layer, or above one that is not the user's alone.
+func (b switchLayers) overrule(l *layers.Layer, value any) error {
 	switch l.Name {
 	case "managed":
 		return fmt.Errorf("an administrator sets %s for %q in %s, which st cannot overrule", b.table, b.name, l.Path)
@@ -71,8 +73,8 @@ func (b board) overrule(l *layers.Layer, value any) error {
 }
 
 // SwitchOff implements agents.Switcher.
-func (a *Agent) SwitchOff(desk *edit.Desk, skill *evidence.Skill, here workdir.Place) error {
-	b := a.board(desk, skill, here)
+func (a *Agent) SwitchOff(editor *edit.Editor, skill *evidence.Skill, here workdir.Place) error {
+	b := a.switchLayers(editor, skill, here)
 	inUser := len(b.stack) > 0 && b.stack[len(b.stack)-1].Path == b.user
 	// A plugin that no layer names is off.
 	if skill.Project == "" && (inUser || skill.Plugin == "") {
@@ -88,16 +90,16 @@ func (a *Agent) SwitchOff(desk *edit.Desk, skill *evidence.Skill, here workdir.P
 	return nil
 }
 
-// SwitchBack implements agents.Switcher.
-func (*Agent) SwitchBack(desk *edit.Desk, skill *evidence.Skill, path string) {
-	if l, file := leverOf(skill), desk.Open(path, edit.JSON); file.Get(l.table, l.name).Value() == l.off {
+// UndoSwitchOff implements agents.Switcher.
+func (*Agent) UndoSwitchOff(editor *edit.Editor, skill *evidence.Skill, path string) {
+	if l, file := switchSettingOf(skill), editor.Open(path, edit.JSON); file.Get(l.table, l.name).Value() == l.off {
 		file.Unset(l.table, l.name)
 	}
 }
 
 // SwitchOn implements agents.Switcher. It also lifts the overrides that only restrict a skill.
-func (a *Agent) SwitchOn(desk *edit.Desk, skill *evidence.Skill, here workdir.Place) error {
-	b := a.board(desk, skill, here)
+func (a *Agent) SwitchOn(editor *edit.Editor, skill *evidence.Skill, here workdir.Place) error {
+	b := a.switchLayers(editor, skill, here)
 	for _, l := range b.stack {
 		switch {
 		case b.in(l) == b.on:
@@ -105,7 +107,7 @@ func (a *Agent) SwitchOn(desk *edit.Desk, skill *evidence.Skill, here workdir.Pl
 		case skill.Plugin != "" || l.Name == "managed" || l.Name == "project":
 			return b.overrule(l, b.on)
 		}
-		desk.Open(l.Path, edit.JSON).Remove(b.table, b.name)
+		editor.Open(l.Path, edit.JSON).Remove(b.table, b.name)
 	}
 	if skill.Plugin != "" && skill.Project != "" {
 		b.set(b.local, b.on)
@@ -115,13 +117,13 @@ func (a *Agent) SwitchOn(desk *edit.Desk, skill *evidence.Skill, here workdir.Pl
 	return nil
 }
 
-// Takes implements agents.Switcher.
-func (*Agent) Takes(skill, other *evidence.Skill) bool {
+// Affects implements agents.Switcher.
+func (*Agent) Affects(skill, other *evidence.Skill) bool {
 	return skill.Plugin == other.Plugin && (skill.Plugin != "" || skill.Name == other.Name) && (skill.Project == "" || skill.Project == other.Project)
 }
 
-// Besides implements agents.Bundler.
-func (*Agent) Besides(skill *evidence.Skill) (parts []string) {
+// AlsoSwitched implements agents.PluginSwitcher.
+func (*Agent) AlsoSwitched(skill *evidence.Skill) (parts []string) {
 	if skill.Plugin == "" {
 		return nil
 	}

@@ -136,24 +136,24 @@ func serverConfig(launch *agents.Launch) string {
 		Command string   `json:"command"`
 		Args    []string `json:"args"`
 	}
-	return jsonl.JSON(map[string]map[string]server{"mcpServers": {agents.ServerName: {launch.Server[0], launch.Server[1:]}}})
+	return jsonl.Encode(map[string]map[string]server{"mcpServers": {agents.ServerName: {launch.Server[0], launch.Server[1:]}}})
 }
 
 // writePlugin makes the plugin that carries the hooks: --settings would displace the user's own.
 func writePlugin(dir string, launch *agents.Launch, mode evidence.Mode) error {
 	const seconds = 10
-	call := []hooks.Handler{hooks.NewHandler(wording.ShellLine(launch.Hook...), seconds)}
+	call := []hooks.Handler{hooks.NewHandler(wording.ShellCommand(launch.Hook...), seconds)}
 	handlers := map[string][]hooks.HandlerGroup{}
 	for _, event := range []string{"SessionStart", "SubagentStart", "UserPromptSubmit", "UserPromptExpansion", "PostToolUse", "PostToolUseFailure", "Stop"} {
 		handlers[event] = []hooks.HandlerGroup{{Hooks: call}}
 	}
-	files := map[string]string{".claude-plugin/plugin.json": jsonl.JSON(map[string]string{"name": agents.ServerName})}
+	files := map[string]string{".claude-plugin/plugin.json": jsonl.Encode(map[string]string{"name": agents.ServerName})}
 	if launch.Wrapped && mode.Instructs() {
 		// With no flag to be had, the plugin brings the server, and a hook approves its tools.
 		files[".mcp.json"] = serverConfig(launch)
 		handlers["PreToolUse"] = []hooks.HandlerGroup{{Matcher: pluginTools + ".*", Hooks: call}}
 	}
-	files["hooks/hooks.json"] = jsonl.JSON(map[string]map[string][]hooks.HandlerGroup{"hooks": handlers})
+	files["hooks/hooks.json"] = jsonl.Encode(map[string]map[string][]hooks.HandlerGroup{"hooks": handlers})
 	for name, text := range files {
 		file := filepath.Join(dir, name)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(text), 0o600)); err != nil {

@@ -11,7 +11,7 @@ func TestWhichArgumentsPassThrough(t *testing.T) {
 		"-p update": false, "-pc update": false, "--model doctor": false, "--resume stop": false, "--add-dir logs mcp": false,
 		"--append-system-prompt --help": false, "-- --help": false,
 	} {
-		if got := (&Agent{}).Passes(strings.Fields(args)); got != want {
+		if got := (&Agent{}).StartsNoSession(strings.Fields(args)); got != want {
 			t.Errorf("%q passes: %v", args, got)
 		}
 	}

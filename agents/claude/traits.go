@@ -13,7 +13,7 @@ import (
 	"example.com/st/evidence"
 )
 
-// Traits implements agents.Profiler.
+// Traits implements agents.TraitsProvider.
 func (*Agent) Traits() evidence.Traits {
 	return evidence.Traits{
 		Keys: []string{

@@ -59,9 +59,9 @@ const costState = "cost-state"
 // head is long enough to hold the fields that the client writes before a message's content.
 const head = 600
 
-// matters tells, without parsing, whether a line could hold a fact. The shapes that it
+// mayHoldFact tells, without parsing, whether a line could hold a fact. The shapes that it
 // recognises only let it skip sooner; a line in any other shape is searched whole.
-func (t *transcript) matters(line string) bool {
+func (t *transcript) mayHoldFact(line string) bool {
 	if t.Visit != nil || !t.Log.Understood {
 		return true
 	}
@@ -71,7 +71,7 @@ func (t *transcript) matters(line string) bool {
 			return kind == costState || !isBookkeeping(kind)
 		}
 	}
-	busy := t.Span.Active() || t.Carry.Active() || len(t.Calls) > 0 || t.Log.Paused() || t.Echoed != ""
+	busy := t.Span.Active() || t.Carry.Active() || len(t.Calls) > 0 || t.Log.SilentSinceCompaction() || t.Echoed != ""
 	role, _ := roleNeedle.After(jsonl.Head(line, head))
 	switch {
 	case strings.HasPrefix(role, `user","content":[{"tool_use_id"`), strings.HasPrefix(role, `user","content":[{"type":"tool_result"`):
@@ -102,7 +102,7 @@ func (t *transcript) mayCall(line string) bool {
 }
 
 func (t *transcript) line(line string) {
-	if !t.matters(line) {
+	if !t.mayHoldFact(line) {
 		return
 	}
 	parsed, ok := t.parser.Parse(line)
@@ -117,12 +117,12 @@ func (t *transcript) line(line string) {
 			t.Log.CostUSD = cost
 		}
 		// The client often adds kinds of bookkeeping, which have no uuid and seldom a time.
-		if !isBookkeeping(r.kind) && (r.kind == "" || r.uuid != "" || r.timestamp != "" || !t.Log.Records.Replied || t.mayCall(line)) {
-			t.Strange(line)
+		if !isBookkeeping(r.kind) && (r.kind == "" || r.uuid != "" || r.timestamp != "" || !t.Log.Format.Replied || t.mayCall(line)) {
+			t.Unrecognized(line)
 		}
 		return
 	}
-	t.introduce(r)
+	t.readSessionInfo(r)
 	if r.kind != "attachment" && r.subtype != "local_command" {
 		t.Echoed = ""
 	}
@@ -138,8 +138,8 @@ func (t *transcript) line(line string) {
 	}
 }
 
-// introduce takes the session's particulars from the first records that have them.
-func (t *transcript) introduce(r *record) {
+// readSessionInfo takes the session's particulars from the first records that have them.
+func (t *transcript) readSessionInfo(r *record) {
 	log := t.Log
 	if !log.Understood {
 		log.Understood, log.Thread = true, t.thread
@@ -167,9 +167,9 @@ func (t *transcript) endTurn(outcome evidence.Outcome) {
 	t.Bodiless, t.Attributed = 0, false
 }
 
-func (t *transcript) settle(outcome evidence.Outcome) {
-	t.Span.Settle(t.Log, outcome)
-	t.Carry.Settle(t.Log, outcome)
+func (t *transcript) setOutcome(outcome evidence.Outcome) {
+	t.Span.SetOutcome(t.Log, outcome)
+	t.Carry.SetOutcome(t.Log, outcome)
 }
 
 func (t *transcript) attachment(r *record) {
@@ -184,7 +184,7 @@ func (t *transcript) attachment(r *record) {
 			return parseListing(strings.Clone(content), names)
 		})
 		initial := r.attachment.Get("isInitial")
-		t.Log.Show(evidence.Showing{Listing: id, Time: r.time(), Delta: initial.Exists() && !initial.Bool()})
+		t.Log.AddListingSent(evidence.ListingSent{Listing: id, Time: r.time(), Delta: initial.Exists() && !initial.Bool()})
 	case "dynamic_skill":
 		t.addRoot(r.attachment.Str("skillDir"))
 	case "environment":

@@ -40,14 +40,14 @@ func Files(root string) (sources []logfile.Source, problems []evidence.Problem) 
 }
 
 // Read reads one of the Files whole, because ClawTrace updates a record by rewriting its file.
-func Read(source logfile.Source, atlas *workdir.Atlas) (*activity.ReportFile, error) {
+func Read(source logfile.Source, projects *workdir.ProjectResolver) (*activity.ReportFile, error) {
 	file, err := os.Open(source.Key)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
 	root := filepath.Dir(filepath.Dir(filepath.Dir(source.Key)))
-	r := reader{ReportFile: activity.ReportFile{Size: source.Size, Modified: source.Modified}, root: root, project: atlas.Locate(root).Project}
+	r := reader{ReportFile: activity.ReportFile{Size: source.Size, Modified: source.Modified}, root: root, project: projects.Locate(root).Project}
 	_, err = jsonl.Scan(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), nil, func(line string, err error) {
 		if err != nil || !jsonl.Plausible(line) || !jsonl.Valid(line) || !r.line(gjson.Parse(strings.Clone(line))) {
 			r.BadLines++
@@ -73,7 +73,7 @@ func (r *reader) line(record gjson.Result) bool {
 		report.Parent, report.Imported = record.Get("parentId").String(), strings.HasPrefix(id, "import-")
 	default:
 		report = evidence.SelfReport{
-			ID: id, Time: evidence.InstantOf(jsonl.Time(record.Get("time"))), Subject: evidence.OfMemory,
+			ID: id, Time: evidence.UnixMillisOf(jsonl.Time(record.Get("time"))), Subject: evidence.OfMemory,
 			Name: record.Get("file").Str, By: record.Get("agent").Str, Text: secret.Mask(record.Get("description").Str),
 			Added: int(record.Get("linesAdded").Int()), Removed: int(record.Get("linesRemoved").Int()),
 		}
@@ -83,7 +83,7 @@ func (r *reader) line(record gjson.Result) bool {
 
 func (r *reader) add(report evidence.SelfReport) bool {
 	report.Dir, report.Project = r.root, r.project
-	sound := report.Check() == nil
+	sound := report.Validate() == nil
 	if sound {
 		r.Reports = append(r.Reports, report)
 	}
@@ -106,9 +106,9 @@ func (r *reader) subagents(list gjson.Result, parent string, depth int) bool {
 
 // execution reads the fields that traces, cron runs and sub-agents share.
 func execution(record gjson.Result, id string) evidence.SelfReport {
-	started := evidence.InstantOf(jsonl.Time(record.Get("startTime")))
+	started := evidence.UnixMillisOf(jsonl.Time(record.Get("startTime")))
 	report := evidence.SelfReport{
-		ID: id, Started: started, Time: max(started, evidence.InstantOf(jsonl.Time(record.Get("endTime")))),
+		ID: id, Started: started, Time: max(started, evidence.UnixMillisOf(jsonl.Time(record.Get("endTime")))),
 		Status: evidence.Outcome(record.Get("status").Str), Text: secret.Mask(record.Get("error").Str),
 	}
 	if duration := record.Get("durationMs"); duration.Type == gjson.Number {

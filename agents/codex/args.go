@@ -74,8 +74,8 @@ func (l arguments) setsBelow(table string) bool {
 	return slices.ContainsFunc(l.settings, func(pair string) bool { return strings.HasPrefix(strings.TrimSpace(pair), table+".") })
 }
 
-// Passes implements agents.Tracer.
-func (*Agent) Passes(args []string) bool {
+// StartsNoSession implements agents.Tracer.
+func (*Agent) StartsNoSession(args []string) bool {
 	line := parseArguments(args)
 	return line.Has(elsewhere) || line.Is(0, sessionless) || line.headless() && line.Is(1, "help")
 }

@@ -78,21 +78,21 @@ func (d *discovery) predictListing() {
 	}
 	unlisted := d.here.switchedOff(func(l *layer) *bool { return l.Skills.IncludeInstructions })
 
-	var here, elsewhere []offer
+	var here, elsewhere []candidate
 	for i := range d.inventory.Skills {
 		skill := &d.inventory.Skills[i]
 		inScope := skill.Dir == "" || slices.Contains(d.dirs, skill.Dir)
 		if skill.Entry != "" && unlisted != nil && (inScope || slices.Contains(d.global, unlisted)) {
 			o := unlisted.turnedOff("skills.include_instructions is false, so the model is told of no skill and only a $mention loads one.", "Remove that setting.", "include_instructions")
 			o.Cause, o.Effect = evidence.ManualOnly, evidence.Unlisted
-			skill.Obstruct(o)
+			skill.AddObstacle(o)
 		}
 		if skill.Entry == "" {
 			continue
 		}
-		o := offer{skill: skill, root: d.rootOf(skill)}
+		o := candidate{skill: skill, root: d.rootOf(skill)}
 		if omit {
-			skill.Obstruct(d.descriptionsOmitted(omitFrom))
+			skill.AddObstacle(d.descriptionsOmitted(omitFrom))
 		} else {
 			o.description = listedDescription(skill.Description)
 		}
@@ -159,7 +159,7 @@ func (d *discovery) rootOf(skill *evidence.Skill) string {
 }
 
 // apply sets a skill's entry to the line, and says what the budget took from it.
-func (l line) apply(o offer, shortage, raise string) {
+func (l line) apply(o candidate, shortage, raise string) {
 	setEntry(o.skill, entryLine(o.skill.Name, o.description[:l.kept], l.path))
 	obstacle := evidence.Obstacle{
 		Effect: evidence.Degraded, Predicted: true,
@@ -178,5 +178,5 @@ func (l line) apply(o offer, shortage, raise string) {
 		obstacle.Evidence = fmt.Sprintf("%s, so the description is cut to its first %d of %d characters.",
 			shortage, utf8.RuneCountInString(o.description[:l.kept]), utf8.RuneCountInString(o.skill.Description))
 	}
-	o.skill.Obstruct(obstacle)
+	o.skill.AddObstacle(obstacle)
 }

@@ -61,7 +61,7 @@ func (r *rollout) call() {
 		turn.Scripting = turn.Span.Active()
 	}
 	if turn.ID == "" {
-		turn.Span.Settle(r.Log, "")
+		turn.Span.SetOutcome(r.Log, "")
 	}
 	if r.Visit != nil {
 		r.startCall(tool)
@@ -142,7 +142,7 @@ func commandLine(value gjson.Result) string {
 	if len(words) == 3 && shell.IsShell(words[0]) && (words[1] == "-lc" || words[1] == "-c") {
 		return words[2]
 	}
-	return wording.ShellLine(words...)
+	return wording.ShellCommand(words...)
 }
 
 func (r *rollout) output() {

@@ -61,11 +61,11 @@ type config []*layer
 func readLayer(inventory *evidence.Inventory, path string) *layer {
 	l := &layer{path: path, text: discover.ReadSettings(inventory, path)}
 	if err := edit.DecodeTOML(l.text, l); err != nil {
-		discover.Complain(inventory, path, fmt.Errorf("its settings were not applied (%w)", err))
+		discover.AddProblem(inventory, path, fmt.Errorf("its settings were not applied (%w)", err))
 		return &layer{path: path}
 	}
 	known, _ := json.Marshal(l) // it holds only text, numbers and switches
-	discover.Narrow(inventory, path, string(known), "Model", "ContextWindow", "RootMarkers", "Features", "Skills", "Plugins", "Projects")
+	discover.DigestSettings(inventory, path, string(known), "Model", "ContextWindow", "RootMarkers", "Features", "Skills", "Plugins", "Projects")
 	return l
 }
 

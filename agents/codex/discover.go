@@ -73,7 +73,7 @@ func (d *discovery) addBundled() {
 
 func obstructAll(skills []evidence.Skill, o evidence.Obstacle) {
 	for i := range skills {
-		skills[i].Obstruct(o)
+		skills[i].AddObstacle(o)
 	}
 }
 
@@ -102,7 +102,7 @@ func (d *discovery) addProjects() {
 			}
 			seen[dir] = true
 			for _, folder := range []string{".agents", ".codex"} {
-				root := evidence.Root{Path: filepath.Join(dir, folder, "skills"), Source: evidence.SourceProject, Project: d.search.Atlas.Locate(dir).Project, Dir: dir}
+				root := evidence.Root{Path: filepath.Join(dir, folder, "skills"), Source: evidence.SourceProject, Project: d.search.Projects.Locate(dir).Project, Dir: dir}
 				if i == 0 && (dir == place.Dir || dir == place.Worktree) || disk.IsDir(root.Path) {
 					d.collect(root)
 				}
@@ -142,12 +142,12 @@ func (d *discovery) addStrays() {
 		root := evidence.Root{Source: evidence.SourceUser}
 		fix := discover.FixLink(filepath.Join(d.env.Home, ".agents", "skills"))
 		if dir, ok := projectOf(path); ok && !disk.SameDir(dir, d.env.Home) {
-			root = evidence.Root{Source: evidence.SourceProject, Project: d.search.Atlas.Locate(dir).Project, Dir: dir}
+			root = evidence.Root{Source: evidence.SourceProject, Project: d.search.Projects.Locate(dir).Project, Dir: dir}
 		}
 		skill := &d.search.Add(&d.inventory, d, root, []skillfile.Found{{Path: path}})[0]
 		d.qualify(skill)
 		if root.Dir == "" {
-			skill.Obstruct(evidence.Obstacle{
+			skill.AddObstacle(evidence.Obstacle{
 				Cause: evidence.OtherProject, Effect: evidence.Conditional, File: path, Fix: fix,
 				Evidence: "A session loaded it, but it lies outside the folders in which Codex now looks for skills.",
 			})
@@ -182,7 +182,7 @@ func (d *discovery) applyRules() {
 			continue
 		}
 		if rule := user.Skills.Config[last-1]; rule.Enabled != nil && !*rule.Enabled {
-			skill.Obstruct(user.turnedOff("A [[skills.config]] entry sets enabled = false for it.", "Remove that entry, or set enabled = true.",
+			skill.AddObstacle(user.turnedOff("A [[skills.config]] entry sets enabled = false for it.", "Remove that entry, or set enabled = true.",
 				"config", cmp.Or(rule.Path, `"`+rule.Name+`"`)))
 		}
 	}
@@ -200,10 +200,10 @@ func (d *discovery) markAmbiguous() {
 		for _, skill := range skills {
 			i := slices.IndexFunc(skills, func(other *evidence.Skill) bool {
 				return other != skill && (other.Dir == "" || evidence.Within(skill.Dir, other.Dir) &&
-					d.search.Atlas.Locate(skill.Dir).Worktree == d.search.Atlas.Locate(other.Dir).Worktree)
+					d.search.Projects.Locate(skill.Dir).Worktree == d.search.Projects.Locate(other.Dir).Worktree)
 			})
 			if i >= 0 {
-				skill.Obstruct(evidence.Obstacle{
+				skill.AddObstacle(evidence.Obstacle{
 					Cause: ambiguousName, Effect: evidence.Degraded, File: skills[i].Path,
 					Evidence: fmt.Sprintf("The skill at %s has the same name. Codex offers both, and a typed $%s loads neither.", skills[i].Path, name),
 					Fix:      discover.FixClash,

@@ -34,7 +34,7 @@ func (r *rollout) skillReads(c command) (reads []shell.Read) {
 		r.reads = shell.Parse(r.parsed.text, r.parsed.dir, r.agent.env.Home).Reads
 	}
 	for _, read := range r.reads {
-		if isSkill, _ := path.Match(path.Base(read.Path), evidence.SkillFile); !isSkill || read.Run {
+		if isSkill, _ := path.Match(path.Base(read.Path), evidence.SkillFile); !isSkill || read.Executed {
 			continue
 		}
 		pattern := path.Join(path.Dir(read.Path), evidence.SkillFile)

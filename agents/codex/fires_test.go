@@ -110,7 +110,7 @@ func TestUsageCountsOnce(t *testing.T) {
 		"usage records":   called("x", "{}") + record(10) + answered("") + counted(10, 10) + replied + record(20) + counted(30, 20),
 	} {
 		use := readText(t, opening+mentioned("a")+text+event(`"type":"turn_aborted"`), nil).Uses[0]
-		if spent := evidence.Spent(use.Messages); len(use.Messages) != 2 || spent.Input != 28 || spent.CacheRead != 2 || use.Outcome != evidence.Aborted {
+		if spent := evidence.SumTokens(use.Messages); len(use.Messages) != 2 || spent.Input != 28 || spent.CacheRead != 2 || use.Outcome != evidence.Aborted {
 			t.Errorf("%s: %d messages used %+v and ended as %s", name, len(use.Messages), spent, use.Outcome)
 		}
 	}

@@ -15,7 +15,7 @@ func (r *rollout) checkCall() {
 		changed = tool == "" || isShellTool(tool) == (r.commands(tool)[0].text == "")
 	}
 	if changed {
-		r.Strange(r.text)
+		r.Unrecognized(r.text)
 	}
 }
 

@@ -91,7 +91,7 @@ func checkShape(front *skillfile.Frontmatter) *evidence.Obstacle {
 			if key == "description" {
 				o.Cause = evidence.BadDescription
 			}
-		case key == "metadata" && !soundMetadata(value):
+		case key == "metadata" && !validMetadata(value):
 			o.Evidence, o.Fix = "Codex rejects the file, because metadata must be a map, and its short-description text.", "Write metadata as indented `key: value` lines."
 		default:
 			seen = append(seen, key)
@@ -102,7 +102,7 @@ func checkShape(front *skillfile.Frontmatter) *evidence.Obstacle {
 	return nil
 }
 
-func soundMetadata(value *yaml.Node) bool {
+func validMetadata(value *yaml.Node) bool {
 	if value.Kind != yaml.MappingNode {
 		return value.Tag == "!!null" && value.Value == ""
 	}

@@ -9,7 +9,7 @@ import (
 
 // ReadHook implements agents.Tracer.
 func (a *Agent) ReadHook(input string) (agents.Hook, bool) {
-	hook, fields := hooks.ParseHook(input)
+	hook, fields := hooks.Parse(input)
 	switch hook.Event {
 	case "SessionStart", "SubagentStart":
 		hook.Kind = agents.HookSession
@@ -29,7 +29,7 @@ func (a *Agent) ReadHook(input string) (agents.Hook, bool) {
 
 // readToolHook describes a call that has ended. For a command, the hook's folder is
 // the one that it ran in, and there is output but no exit code.
-func (a *Agent) readToolHook(hook *agents.Hook, fields hooks.HookFields) {
+func (a *Agent) readToolHook(hook *agents.Hook, fields hooks.Fields) {
 	tool, input, response := fields["tool_name"].Str, fields["tool_input"].Raw, fields["tool_response"]
 	if tool == "Bash" {
 		tool = shellTool
@@ -62,5 +62,5 @@ func (*Agent) AnswerHook(hook agents.Hook, instructions string) string {
 	if hook.Kind != agents.HookSession {
 		return ""
 	}
-	return hooks.HookAnswer{Event: hook.Event, Context: instructions}.String()
+	return hooks.Answer{Event: hook.Event, Context: instructions}.String()
 }

@@ -12,5 +12,5 @@ func (a *Agent) Hosting(dir string) sharing.Hosting {
 	if dir != "" {
 		base = filepath.Join(dir, ".codex")
 	}
-	return sharing.Hosting{Folder: filepath.Join(base, "skills"), Repeats: sharing.RepeatsMerged}
+	return sharing.Hosting{Folder: filepath.Join(base, "skills"), Duplicates: sharing.DuplicatesMerged}
 }

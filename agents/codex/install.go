@@ -27,20 +27,20 @@ var stopEvent, toolEvent = hookEvent{"Stop", "stop"}, hookEvent{"PostToolUse", "
 // installation is the files that st registers itself in.
 type installation struct {
 	config *edit.Document
-	server mcpconfig.ServerEntry
+	server mcpconfig.Entry
 	// tables has config.toml, and hooks.json if the user has one.
-	tables []hooks.HookTable
+	tables []hooks.Table
 	// home is Codex's folder as it names it in a record of trust.
 	home string
 }
 
-func (a *Agent) installation(desk *edit.Desk, program string) installation {
-	in := installation{config: desk.Open(a.configPath(), edit.TOML), home: a.home}
-	in.server = mcpconfig.ServerEntry{File: in.config, Servers: []string{"mcp_servers"}}
+func (a *Agent) installation(editor *edit.Editor, program string) installation {
+	in := installation{config: editor.Open(a.configPath(), edit.TOML), home: a.home}
+	in.server = mcpconfig.Entry{File: in.config, Servers: []string{"mcp_servers"}}
 	programs := []string{program, in.server.Program()}
-	in.tables = []hooks.HookTable{{File: in.config, Programs: programs}}
+	in.tables = []hooks.Table{{File: in.config, Programs: programs}}
 	if path := filepath.Join(a.home, "hooks.json"); disk.Exists(path) {
-		in.tables = append(in.tables, hooks.HookTable{File: desk.Open(path, edit.JSON), Programs: programs})
+		in.tables = append(in.tables, hooks.Table{File: editor.Open(path, edit.JSON), Programs: programs})
 	}
 	if resolved, err := filepath.EvalSymlinks(a.home); err == nil && a.env.Getenv("CODEX_HOME") != "" {
 		in.home = resolved
@@ -49,7 +49,7 @@ func (a *Agent) installation(desk *edit.Desk, program string) installation {
 }
 
 // table is the one that has st's hook, or should: Codex warns at every start of a user who has hooks in both.
-func (in installation) table() hooks.HookTable {
+func (in installation) table() hooks.Table {
 	if in.tables[0].Program(stopEvent.name) != "" {
 		return in.tables[0]
 	}
@@ -58,8 +58,8 @@ func (in installation) table() hooks.HookTable {
 
 // Register implements agents.Installer. Codex runs only hooks that the user has reviewed,
 // so st's is recorded as that, by its place and hash. That trusts no other.
-func (a *Agent) Register(desk *edit.Desk, want agents.Wanted) error {
-	in := a.installation(desk, want.Program)
+func (a *Agent) Register(editor *edit.Editor, want agents.InstallOptions) error {
+	in := a.installation(editor, want.Program)
 	// A run enables the server. Any that is enabled, however silent, adds three tools for MCP resources to every request.
 	err := in.server.Register(want, struct {
 		Command string   `json:"command"`
@@ -77,11 +77,11 @@ func (a *Agent) Register(desk *edit.Desk, want agents.Wanted) error {
 // installedTimeout is in seconds.
 const installedTimeout = 5
 
-func (in installation) registerHook(table hooks.HookTable, event hookEvent, wanted bool, program string) {
-	ours, others := table.Spots(event.name)
+func (in installation) registerHook(table hooks.Table, event hookEvent, wanted bool, program string) {
+	ours, others := table.Positions(event.name)
 	// Trust in st's hook is of no use where it was, once the hook is to go or has moved.
-	for _, spot := range ours {
-		hash, current := installedHash(table, event, spot), in.stateKey(table, event, spot)[2]
+	for _, position := range ours {
+		hash, current := installedHash(table, event, position), in.stateKey(table, event, position)[2]
 		for name, state := range in.config.Get("hooks", "state").ForEach {
 			trustsOurs := state.Get("trusted_hash").Str == hash && strings.HasPrefix(name.Str, in.source(table))
 			if trustsOurs && (!wanted || name.Str != current) {
@@ -89,33 +89,33 @@ func (in installation) registerHook(table hooks.HookTable, event hookEvent, want
 			}
 		}
 	}
-	table.Register(event.name, wanted, hooks.NewHandler(hooks.HookCommand(program), installedTimeout))
+	table.Register(event.name, wanted, hooks.NewHandler(hooks.Command(program), installedTimeout))
 
 	// The user's hooks that move up take their trust along, or they would stop running.
-	ours, moved := table.Spots(event.name)
-	for i, spot := range moved {
-		from, to := in.stateKey(table, event, others[i]), in.stateKey(table, event, spot)
-		if state := in.config.Get(from...); spot != others[i] && state.Exists() {
+	ours, moved := table.Positions(event.name)
+	for i, position := range moved {
+		from, to := in.stateKey(table, event, others[i]), in.stateKey(table, event, position)
+		if state := in.config.Get(from...); position != others[i] && state.Exists() {
 			in.config.Set(state.Value(), to...)
 			in.config.Unset(from...)
 		}
 	}
-	for _, spot := range ours {
-		hash := installedHash(table, event, spot)
-		in.config.Set(hash, append(in.stateKey(table, event, spot), "trusted_hash")...)
+	for _, position := range ours {
+		hash := installedHash(table, event, position)
+		in.config.Set(hash, append(in.stateKey(table, event, position), "trusted_hash")...)
 	}
 }
 
-func (in installation) source(table hooks.HookTable) string {
+func (in installation) source(table hooks.Table) string {
 	return filepath.Join(in.home, filepath.Base(table.File.Path())) + ":"
 }
 
-func (in installation) stateKey(table hooks.HookTable, event hookEvent, spot hooks.HookSpot) []string {
-	return []string{"hooks", "state", fmt.Sprintf("%s%s:%d:%d", in.source(table), event.label, spot.Group, spot.Index)}
+func (in installation) stateKey(table hooks.Table, event hookEvent, position hooks.Position) []string {
+	return []string{"hooks", "state", fmt.Sprintf("%s%s:%d:%d", in.source(table), event.label, position.Group, position.Index)}
 }
 
-func installedHash(table hooks.HookTable, event hookEvent, spot hooks.HookSpot) string {
-	key := spot.Key(event.name)
+func installedHash(table hooks.Table, event hookEvent, position hooks.Position) string {
+	key := position.Key(event.name)
 	var matcher *string
 	if given := table.File.Get(key[:3]...).Get("matcher"); given.Exists() && event == toolEvent {
 		matcher = &given.Str
@@ -130,7 +130,7 @@ func hookHash(event hookEvent, matcher *string, hook gjson.Result) string {
 	for name, value := range hook.ForEach {
 		fields[name.Str] = value.Value()
 	}
-	identity := jsonl.JSON(struct {
+	identity := jsonl.Encode(struct {
 		Event   string  `json:"event_name"`
 		Hooks   []any   `json:"hooks"`
 		Matcher *string `json:"matcher,omitzero"`
@@ -140,23 +140,23 @@ func hookHash(event hookEvent, matcher *string, hook gjson.Result) string {
 
 // Registration implements agents.Installer.
 func (a *Agent) Registration(string) (agents.Registration, error) {
-	in := a.installation(edit.NewDesk(nil), "")
+	in := a.installation(edit.NewEditor(nil), "")
 	table := in.table()
 	r := agents.Registration{Server: in.server.Program(), Hook: table.Program(stopEvent.name), Tools: table.Program(toolEvent.name) != ""}
 	for _, each := range in.tables {
 		r.Files = append(r.Files, each.File.Path())
 	}
-	block := func(what, fix string) { r.Blocks = append(r.Blocks, doctor.Block{Evidence: what, Fix: fix}) }
+	block := func(what, fix string) { r.Blockers = append(r.Blockers, doctor.Blocker{Evidence: what, Fix: fix}) }
 	if rule := readPolicy().noHooks(); rule != "" {
-		r.Blocks = append(r.Blocks, managed.ImposedBlock(rule))
+		r.Blockers = append(r.Blockers, managed.HookBlocker(rule))
 	} else if in.config.Get("features", "hooks").Type == gjson.False {
 		block("The hooks feature is switched off, so st's hook does not run.", "Run `codex features enable hooks`.")
 	}
 	for _, event := range []hookEvent{stopEvent, toolEvent} {
-		ours, _ := table.Spots(event.name)
-		for _, spot := range ours {
-			switch state := in.config.Get(in.stateKey(table, event, spot)...); {
-			case state.Get("trusted_hash").Str != installedHash(table, event, spot):
+		ours, _ := table.Positions(event.name)
+		for _, position := range ours {
+			switch state := in.config.Get(in.stateKey(table, event, position)...); {
+			case state.Get("trusted_hash").Str != installedHash(table, event, position):
 				block(fmt.Sprintf("Codex skips st's %s hook, which has moved or changed since it was trusted.", event.name), "Run `st install`.")
 			case state.Get("enabled").Type == gjson.False:
 				block(fmt.Sprintf("st's %s hook is switched off.", event.name), "Switch it on under /hooks in Codex.")

@@ -11,15 +11,15 @@ import (
 
 const listingTag, listingEndTag = "<skills_instructions>", "</skills_instructions>"
 
-// show records that the model was given a listing.
-func (r *rollout) show(text string) {
+// addListing records that the model was given a listing.
+func (r *rollout) addListing(text string) {
 	if !strings.Contains(text, "## Skills") {
 		return
 	}
 	id := r.Listings.Intern(text, func() evidence.Listing { return parseListing(strings.Clone(text)) })
 	r.Listing, r.Unlisted, r.catalog = id, false, nil
 	if !r.inherited() {
-		r.Log.Show(evidence.Showing{Listing: id, Time: r.time()})
+		r.Log.AddListingSent(evidence.ListingSent{Listing: id, Time: r.time()})
 	}
 }
 

@@ -45,7 +45,7 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 	}
 	if fault = cmp.Or(linkedFile(file), fault); fault != nil {
 		fault.Effect, fault.File = evidence.Rejected, file.Path
-		skill.Obstruct(*fault)
+		skill.AddObstacle(*fault)
 		return skill
 	}
 	setEntry(&skill, entryLine(skill.Name, listedDescription(skill.Description), file.Path))
@@ -89,7 +89,7 @@ func checkFields(front *skillfile.Frontmatter, name, description string) *eviden
 // noteLosses records the parts of a description that never reach a listing.
 func noteLosses(skill *evidence.Skill, description *skillfile.Field) {
 	lose := func(cause evidence.Cause, what, fix string) {
-		skill.Obstruct(evidence.Obstacle{Cause: cause, Effect: evidence.Degraded, File: skill.Path, Line: description.Line, Evidence: what, Fix: fix})
+		skill.AddObstacle(evidence.Obstacle{Cause: cause, Effect: evidence.Degraded, File: skill.Path, Line: description.Line, Evidence: what, Fix: fix})
 	}
 	if value := description.Value; value.LineComment != "" && value.Style == 0 {
 		lose(evidence.BadDescription, fmt.Sprintf("YAML takes %q for a comment, so Codex's description ends before it.", value.LineComment),
@@ -119,14 +119,14 @@ func applyPolicy(skill *evidence.Skill) {
 	}
 	isCodex := func(product *yaml.Node) bool { return strings.EqualFold(product.Value, "codex") }
 	if products := metadata.Policy.Products; len(products.Content) > 0 && !slices.ContainsFunc(products.Content, isCodex) {
-		skill.Obstruct(evidence.Obstacle{
+		skill.AddObstacle(evidence.Obstacle{
 			Cause: evidence.Gated, Effect: evidence.Disabled, File: path, Line: products.Line,
 			Evidence: policyFile + " limits the skill to products other than Codex.",
 			Fix:      "Add codex to policy.products, or remove that list.",
 		})
 	}
 	if implicit := metadata.Policy.Implicit; implicit.Tag == "!!bool" && strings.EqualFold(implicit.Value, "false") {
-		skill.Obstruct(evidence.Obstacle{
+		skill.AddObstacle(evidence.Obstacle{
 			Cause: evidence.ManualOnly, Effect: evidence.Unlisted, File: path, Line: implicit.Line,
 			Evidence: policyFile + " sets allow_implicit_invocation to false, so the model is not told of the skill and only a $mention loads it.",
 			Fix:      discover.FixManual,

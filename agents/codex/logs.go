@@ -93,28 +93,28 @@ func (r *rollout) unpack() error {
 }
 
 // RunLogs implements agents.Tracer.
-func (a *Agent) RunLogs(trail agents.Trail) []agents.RunLog {
+func (a *Agent) RunLogs(sessions agents.RunSessions) []agents.RunLog {
 	// A resumed rollout stays in the folder of the day that it began, which only a hook can name.
 	dirs := []string{a.sessionsDir()}
-	if len(trail.Sessions) > 0 {
+	if len(sessions.Sessions) > 0 {
 		dirs = nil
-		for day := trail.Started.AddDate(0, 0, -1); day.Before(time.Now().AddDate(0, 0, 1)); day = day.AddDate(0, 0, 1) {
+		for day := sessions.Started.AddDate(0, 0, -1); day.Before(time.Now().AddDate(0, 0, 1)); day = day.AddDate(0, 0, 1) {
 			dirs = append(dirs, filepath.Join(a.sessionsDir(), day.Format("2006/01/02")))
 		}
-		for _, session := range trail.Sessions {
+		for _, session := range sessions.Sessions {
 			if session.Log != "" && !slices.Contains(dirs, filepath.Dir(session.Log)) {
 				dirs = append(dirs, filepath.Dir(session.Log))
 			}
 		}
 	}
 	sources, _ := findRollouts(dirs...) // a log that cannot be listed counts as not found
-	logs := runlog.Since(sources, trail.Started)
-	if len(trail.Sessions) == 0 {
+	logs := runlog.Since(sources, sessions.Started)
+	if len(sessions.Sessions) == 0 {
 		return logs
 	}
 	return slices.DeleteFunc(logs, func(log agents.RunLog) bool {
 		root := rootSession(log.Key)
-		return !slices.ContainsFunc(trail.Sessions, func(s agents.TrailSession) bool { return s.Log == log.Key || s.ID != "" && s.ID == root })
+		return !slices.ContainsFunc(sessions.Sessions, func(s agents.RunSession) bool { return s.Log == log.Key || s.ID != "" && s.ID == root })
 	})
 }
 

@@ -99,7 +99,7 @@ func TestCompressedRollouts(t *testing.T) {
 		for range 2 {
 			err = logtest.ReadUpTo(agent, source.Key, int(source.Size), log, listings, nil)
 		}
-		got[filepath.Base(source.Key)] = outcome{len(log.Uses) + len(log.Lost), log.BadLines, err != nil}
+		got[filepath.Base(source.Key)] = outcome{len(log.Uses) + len(log.LostUses), log.BadLines, err != nil}
 	}
 	want := map[string]outcome{"alone.jsonl.zst": {1, 0, false}, "torn.jsonl.zst": {1, 1, false}, "junk.jsonl.zst": {0, 0, true}, "twin.jsonl": {}}
 	if !maps.Equal(got, want) {

@@ -21,16 +21,16 @@ type response struct {
 	ID     evidence.MessageID `cbor:"2,keyasint,omitempty"`
 	Began  time.Time          `cbor:"3,keyasint,omitzero"`
 	// Open is set while more of it may come, and Unpaid until its usage has.
-	Open   bool `cbor:"4,keyasint,omitempty"`
-	Unpaid bool `cbor:"5,keyasint,omitempty"`
+	Open        bool `cbor:"4,keyasint,omitempty"`
+	AwaitsUsage bool `cbor:"5,keyasint,omitempty"`
 }
 
 func (r *rollout) responseItem() {
 	switch r.subkind {
 	case "reasoning":
-		r.speak()
+		r.noteResponseLine()
 	case "function_call", "custom_tool_call", "local_shell_call", "tool_search_call", "web_search_call", "image_generation_call":
-		r.speak()
+		r.noteResponseLine()
 		r.reply()
 		r.checkCall()
 		r.call()
@@ -45,7 +45,7 @@ func (r *rollout) responseItem() {
 		}
 	case "additional_tools", "ghost_snapshot", "compaction", "compaction_summary":
 	default:
-		r.Strange(r.text)
+		r.Unrecognized(r.text)
 	}
 }
 
@@ -58,8 +58,8 @@ func (r *rollout) reply() {
 	}
 }
 
-// speak notes that the current line is part of a response.
-func (r *rollout) speak() {
+// noteResponseLine notes that the current line is part of a response.
+func (r *rollout) noteResponseLine() {
 	if r.Current.Response.Open {
 		return
 	}
@@ -67,7 +67,7 @@ func (r *rollout) speak() {
 		r.startTurn("", 0)
 	}
 	r.closeResponse()
-	r.Current.Response = response{Number: r.Current.Response.Number + 1, Began: r.time(), Open: true, Unpaid: true}
+	r.Current.Response = response{Number: r.Current.Response.Number + 1, Began: r.time(), Open: true, AwaitsUsage: true}
 	r.Current.Response.ID = logfile.MessageID(r.responseKey())
 	r.Current.Span.Message(r.Log, evidence.Message{ID: r.Current.Response.ID}, r.Current.Response.Began)
 }
@@ -78,18 +78,18 @@ func (r *rollout) responseKey() string {
 
 // closeResponse gives up waiting for the usage of the latest response.
 func (r *rollout) closeResponse() {
-	if r.Current.Response.Unpaid {
+	if r.Current.Response.AwaitsUsage {
 		r.visitResponse(evidence.Tokens{})
 	}
-	r.Current.Response.Open, r.Current.Response.Unpaid = false, false
+	r.Current.Response.Open, r.Current.Response.AwaitsUsage = false, false
 }
 
 func (r *rollout) usageRecord() {
 	r.Metered = true
-	if !r.Current.Response.Unpaid {
-		r.speak() // a response that left nothing else in the log
+	if !r.Current.Response.AwaitsUsage {
+		r.noteResponseLine() // a response that left nothing else in the log
 	}
-	r.pay("usage")
+	r.setUsage("usage")
 }
 
 // tokenCount takes a response's usage from a running total that has moved: Codex
@@ -103,15 +103,15 @@ func (r *rollout) tokenCount() {
 		return
 	}
 	r.Total = total.Int()
-	if r.Current.Response.Unpaid {
-		r.pay("info.last_token_usage")
+	if r.Current.Response.AwaitsUsage {
+		r.setUsage("info.last_token_usage")
 	}
 }
 
-// pay completes the latest response with the usage at a path in the payload.
-func (r *rollout) pay(path string) {
+// setUsage completes the latest response with the usage at a path in the payload.
+func (r *rollout) setUsage(path string) {
 	response, span := &r.Current.Response, &r.Current.Span
-	response.Open, response.Unpaid = false, false
+	response.Open, response.AwaitsUsage = false, false
 	if r.Visit == nil && len(span.Under(response.ID)) == 0 {
 		return
 	}
@@ -142,18 +142,18 @@ func (r *rollout) message() {
 	role := r.str("role")
 	if role == "assistant" {
 		if !r.inherited() {
-			r.speak()
+			r.noteResponseLine()
 			r.reply()
 			// Releases without turn ids mark no end of a turn either.
 			if r.Current.ID == "" {
-				r.Current.Span.Settle(r.Log, evidence.Success)
+				r.Current.Span.SetOutcome(r.Log, evidence.Success)
 			}
 		}
 		return
 	}
 	if role != "user" && role != "developer" {
 		if role != "system" {
-			r.Strange(r.text)
+			r.Unrecognized(r.text)
 		}
 		return
 	}
@@ -166,17 +166,17 @@ func (r *rollout) message() {
 	}
 	content := r.tree().Get("content")
 	if !content.Get("0", "text").Exists() && !content.Get("0", "image_url").Exists() {
-		r.Strange(r.text)
+		r.Unrecognized(r.text)
 	}
 	for part := range content.Items {
 		switch text := part.Str("text"); {
 		case strings.HasPrefix(text, listingTag):
-			r.show(strings.TrimSuffix(text[len(listingTag):], listingEndTag))
+			r.addListing(strings.TrimSuffix(text[len(listingTag):], listingEndTag))
 		case role != "user":
 		case strings.HasPrefix(text, "# AGENTS.md "):
 			// Before the listing had a message of its own, it followed the user's instructions.
 			if at := strings.LastIndex(text, "\n## Skills\n"); at >= 0 && (r.Current.ID == "" || r.Listing == 0) && strings.Contains(text[at:], " (file: ") {
-				r.show(strings.TrimSuffix(text[at:], "</INSTRUCTIONS>"))
+				r.addListing(strings.TrimSuffix(text[at:], "</INSTRUCTIONS>"))
 			}
 		case r.inherited():
 		case strings.HasPrefix(text, "<skill>"):

@@ -19,9 +19,9 @@ func changeEdits(changes gjson.Result) (edits []evidence.Edit) {
 		edit := evidence.Edit{Path: cmp.Or(jsonl.Keep(change.Get("move_path")), jsonl.Keep(file))}
 		switch content := change.Get("content").Str; change.Get("type").Str {
 		case "add":
-			edit.Added, edit.Removed = linediff.CountChanges("", content)
+			edit.Added, edit.Removed = linediff.Count("", content)
 		case "delete":
-			edit.Added, edit.Removed = linediff.CountChanges(content, "")
+			edit.Added, edit.Removed = linediff.Count(content, "")
 		default:
 			// Before the first hunk may stand the file's names, with signs of their own.
 			_, hunks, _ := strings.Cut(change.Get("unified_diff").Str, "@@")

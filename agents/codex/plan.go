@@ -12,8 +12,8 @@ import (
 	"example.com/st/evidence/budget"
 )
 
-// offer is a skill that Codex would list.
-type offer struct {
+// candidate is a skill that Codex would list.
+type candidate struct {
 	skill *evidence.Skill
 	root  string
 	// description is what a listing with room to spare would show.
@@ -60,19 +60,19 @@ func listedDescription(description string) string {
 
 // planListing sorts offers into the listing's order, and fits them into limit tokens. Codex
 // tries both whole paths and aliases for the roots, and takes the one that says more.
-func planListing(offers []offer, pluginCache string, limit int, prefersAliases bool) plan {
-	aliases, table := aliasRoots(offers, pluginCache)
+func planListing(candidates []candidate, pluginCache string, limit int, prefersAliases bool) plan {
+	aliases, table := aliasRoots(candidates, pluginCache)
 	order := []evidence.Source{evidence.SourceBundled, evidence.SourceAdmin, evidence.SourceProject}
-	rank := func(o offer) uint { return uint(slices.Index(order, o.skill.Source)) } // any other source comes last
-	slices.SortFunc(offers, func(a, b offer) int {
+	rank := func(o candidate) uint { return uint(slices.Index(order, o.skill.Source)) } // any other source comes last
+	slices.SortFunc(candidates, func(a, b candidate) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), strings.Compare(a.skill.Name, b.skill.Name), strings.Compare(a.skill.RealPath, b.skill.RealPath))
 	})
-	plain := fit(offers, limit, func(o offer) string { return o.skill.Path })
+	plain := fit(candidates, limit, func(o candidate) string { return o.skill.Path })
 	overhead := max(0, tokensOf(aliasFrame+table)-tokensOf(plainFrame))
 	if overhead >= limit || !prefersAliases && plain.spent == plain.wanted {
 		return plain
 	}
-	short := fit(offers, limit-overhead, func(o offer) string { return aliases[o.skill] })
+	short := fit(candidates, limit-overhead, func(o candidate) string { return aliases[o.skill] })
 	short.spent, short.wanted = short.spent+overhead, short.wanted+overhead
 	if cmp.Or(short.dropped-plain.dropped, short.lost-plain.lost, short.spent-plain.spent) < 0 {
 		return short
@@ -81,13 +81,13 @@ func planListing(offers []offer, pluginCache string, limit int, prefersAliases b
 }
 
 // aliasRoots returns each skill's path below a numbered root, and the size of the table of roots.
-func aliasRoots(offers []offer, pluginCache string) (paths map[*evidence.Skill]string, table int) {
+func aliasRoots(candidates []candidate, pluginCache string) (paths map[*evidence.Skill]string, table int) {
 	ofPlugin := map[string]int{}
-	for _, o := range offers {
+	for _, o := range candidates {
 		ofPlugin[o.skill.Plugin]++
 	}
 	var roots []string
-	for _, o := range inRootOrder(offers) {
+	for _, o := range inRootOrder(candidates) {
 		root := o.root
 		// Plugins with a single skill share their marketplace's root.
 		if _, market, ok := strings.Cut(o.skill.Plugin, "@"); ok && ofPlugin[o.skill.Plugin] == 1 {
@@ -98,8 +98,8 @@ func aliasRoots(offers []offer, pluginCache string) (paths map[*evidence.Skill]s
 			roots = append(roots, root)
 		}
 	}
-	paths = make(map[*evidence.Skill]string, len(offers))
-	for _, o := range offers {
+	paths = make(map[*evidence.Skill]string, len(candidates))
+	for _, o := range candidates {
 		longest := 0
 		for i, root := range roots {
 			if len(root) > longest && evidence.Within(o.skill.Path, root) {
@@ -111,22 +111,22 @@ func aliasRoots(offers []offer, pluginCache string) (paths map[*evidence.Skill]s
 }
 
 // inRootOrder moves a project's .codex/skills to the front, where Codex numbers them.
-func inRootOrder(offers []offer) []offer {
-	depth := func(o offer) int {
+func inRootOrder(candidates []candidate) []candidate {
+	depth := func(o candidate) int {
 		if o.root == filepath.Join(o.skill.Dir, ".codex", "skills") {
 			return len(o.root)
 		}
 		return 0
 	}
-	return slices.SortedStableFunc(slices.Values(offers), func(a, b offer) int { return depth(b) - depth(a) })
+	return slices.SortedStableFunc(slices.Values(candidates), func(a, b candidate) int { return depth(b) - depth(a) })
 }
 
 // fit keeps every name if it can, and shares what is left among the descriptions.
-func fit(offers []offer, limit int, pathOf func(offer) string) plan {
-	p := plan{lines: make([]line, len(offers))}
-	bare := make([]int, len(offers))
+func fit(candidates []candidate, limit int, pathOf func(candidate) string) plan {
+	p := plan{lines: make([]line, len(candidates))}
+	bare := make([]int, len(candidates))
 	cost := func(i, kept int) int { return tokensOf(bare[i] + kept + min(kept, 1)) }
-	for i, o := range offers {
+	for i, o := range candidates {
 		p.lines[i].path = pathOf(o)
 		bare[i] = len(entryLine(o.skill.Name, "", p.lines[i].path)) + len("\n")
 		p.wanted += cost(i, len(o.description))
@@ -138,7 +138,7 @@ func fit(offers []offer, limit int, pathOf func(offer) string) plan {
 		}
 	}
 	if p.wanted <= limit {
-		for i, o := range offers {
+		for i, o := range candidates {
 			p.lines[i].kept = len(o.description)
 		}
 		p.spent = p.wanted
@@ -147,7 +147,7 @@ func fit(offers []offer, limit int, pathOf func(offer) string) plan {
 	// Each description gets one character in turn, for as long as any fits.
 	for grew := p.dropped == 0; grew; {
 		grew = false
-		for i, o := range offers {
+		for i, o := range candidates {
 			kept := p.lines[i].kept
 			_, size := utf8.DecodeRuneInString(o.description[kept:])
 			if extra := cost(i, kept+size) - cost(i, kept); size > 0 && p.spent+extra <= limit {
@@ -155,7 +155,7 @@ func fit(offers []offer, limit int, pathOf func(offer) string) plan {
 			}
 		}
 	}
-	for i, o := range offers {
+	for i, o := range candidates {
 		p.lost += utf8.RuneCountInString(o.description[p.lines[i].kept:])
 	}
 	return p
@@ -163,14 +163,14 @@ func fit(offers []offer, limit int, pathOf func(offer) string) plan {
 
 // simulate returns the function that fits the offers into other limits. It keeps its own
 // copy of their skills, as the inventory's move.
-func simulate(offers []offer, pluginCache string, fixed int, prefersAliases bool) func(int, map[string]bool) []budget.Share {
-	offers = slices.Clone(offers)
-	skills := make([]evidence.Skill, len(offers))
-	for i := range offers {
-		skills[i], offers[i].skill = *offers[i].skill, &skills[i]
+func simulate(candidates []candidate, pluginCache string, fixed int, prefersAliases bool) func(int, map[string]bool) []budget.Share {
+	candidates = slices.Clone(candidates)
+	skills := make([]evidence.Skill, len(candidates))
+	for i := range candidates {
+		skills[i], candidates[i].skill = *candidates[i].skill, &skills[i]
 	}
 	return func(chars int, without map[string]bool) []budget.Share {
-		left := slices.DeleteFunc(slices.Clone(offers), func(o offer) bool { return without[o.skill.Path] })
+		left := slices.DeleteFunc(slices.Clone(candidates), func(o candidate) bool { return without[o.skill.Path] })
 		plan := planListing(left, pluginCache, chars/bytesPerToken-tokensOf(fixed), prefersAliases)
 		shares := make([]budget.Share, len(left))
 		for i, o := range left {

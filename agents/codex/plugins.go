@@ -35,7 +35,7 @@ func (d *discovery) addPlugins() {
 func (d *discovery) folders(dir string) []string {
 	entries, err := reach.ReadDir(dir)
 	if err != nil {
-		discover.Complain(&d.inventory, dir, err)
+		discover.AddProblem(&d.inventory, dir, err)
 	}
 	var names []string
 	for _, entry := range entries {
@@ -98,7 +98,7 @@ func (d *discovery) pluginOff(key, dir string) *evidence.Obstacle {
 	return &evidence.Obstacle{
 		Cause: evidence.TurnedOff, Effect: evidence.Disabled, File: d.configPath(),
 		Evidence: fmt.Sprintf("The plugin %s is in the cache, but config.toml does not name it.", key),
-		Fix:      fmt.Sprintf("Run `%s`.", wording.ShellLine("codex", "plugin", "add", key)),
+		Fix:      fmt.Sprintf("Run `%s`.", wording.ShellCommand("codex", "plugin", "add", key)),
 	}
 }
 

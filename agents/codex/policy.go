@@ -55,7 +55,7 @@ func policyLayer(path, text string) *layers.Layer {
 	if edit.DecodeTOML(text, &values) != nil {
 		return &layers.Layer{Path: path}
 	}
-	return &layers.Layer{Path: path, Text: jsonl.JSON(values)}
+	return &layers.Layer{Path: path, Text: jsonl.Encode(values)}
 }
 
 // feature is the value at which the policy holds a feature, if it does.
@@ -87,7 +87,7 @@ func (p policy) userHooksOff(settings config) string {
 	off := map[string]bool{}
 	for _, l := range settings {
 		for key := range l.Hooks.State {
-			off[jsonl.JSON(key)+"={enabled=false}"] = true
+			off[jsonl.Encode(key)+"={enabled=false}"] = true
 		}
 	}
 	return "hooks.state={" + strings.Join(slices.Sorted(maps.Keys(off)), ",") + "}"
@@ -97,10 +97,10 @@ const managedHooksOnly = "allow_managed_hooks_only"
 
 func (p policy) noHooks() string {
 	if only := p.requirements.Get(managedHooksOnly); only.Bool() {
-		return managed.PolicyRule(managedHooksOnly, only.Layer.Path)
+		return managed.Rule(managedHooksOnly, only.Layer.Path)
 	}
 	if feature := p.feature("hooks"); feature.Off() {
-		return managed.PolicyRule("features.hooks", feature.Layer.Path)
+		return managed.Rule("features.hooks", feature.Layer.Path)
 	}
 	return ""
 }
@@ -109,13 +109,13 @@ func (p policy) noHooks() string {
 func (p policy) noServer(command []string) string {
 	const key = "mcp_servers"
 	if enabled := p.managed.Get(key + "." + agents.ServerName + ".enabled"); enabled.Off() {
-		return managed.PolicyRule(key, enabled.Layer.Path)
+		return managed.Rule(key, enabled.Layer.Path)
 	}
 	list := p.requirements.Get(key)
 	if list.Layer == nil || admits(p.requirements.Get(key+"."+agents.ServerName+".identity.command").Result, command) {
 		return ""
 	}
-	return managed.PolicyRule(key, list.Layer.Path)
+	return managed.Rule(key, list.Layer.Path)
 }
 
 // admits reports whether an identity, which is a program or a program with a rule for each argument, fits a command line.
@@ -150,11 +150,11 @@ func (p policy) stillStarts() string {
 	}
 	for _, name := range actingFeatures() {
 		if feature := p.feature(name); feature.Bool() {
-			what = append(what, managed.PolicyRule("features."+name, feature.Layer.Path))
+			what = append(what, managed.Rule("features."+name, feature.Layer.Path))
 		}
 	}
 	if notify := p.managed.Get("notify"); len(notify.Array()) > 0 {
-		what = append(what, managed.PolicyRule("notify", notify.Layer.Path))
+		what = append(what, managed.Rule("notify", notify.Layer.Path))
 	}
 	if servers := p.managed.Get("mcp_servers.@values.#(enabled==true)"); servers.Exists() {
 		what = append(what, "the MCP servers in "+servers.Layer.Path)

@@ -32,7 +32,7 @@ func (c *record) keep(path string) string { return jsonl.Keep(c.get(path)) }
 
 func (c *record) read(line string) {
 	if !c.readAsWritten(line) {
-		c.readAnyhow(line)
+		c.readAnyOrder(line)
 	}
 }
 
@@ -83,7 +83,7 @@ func cutString(text, prefix string, value *string) (rest string, ok bool) {
 	return rest[end+1:], true
 }
 
-func (c *record) readAnyhow(line string) {
+func (c *record) readAnyOrder(line string) {
 	*c = record{text: line, ordinal: -1}
 	for key, value := range gjson.Parse(line).ForEach {
 		switch key.Str {

@@ -103,7 +103,7 @@ func (res result) proves(read shell.Read, name string, exists, alone bool) bool 
 	switch {
 	case succeeded && read.Sure:
 		return true
-	case res.complainsOf(read.Path):
+	case res.hasErrorFor(read.Path):
 		return false
 	case res.showsField("name", name), res.showsField("name", folder), alone && !read.Maybe && res.showsField("description", ""):
 		return true
@@ -111,8 +111,8 @@ func (res result) proves(read shell.Read, name string, exists, alone bool) bool 
 	return succeeded && exists && !read.Maybe && strings.TrimSpace(res.output) != ""
 }
 
-// complainsOf finds an error such as "cat: a/SKILL.md: No such file or directory" about the file.
-func (res result) complainsOf(file string) bool {
+// hasErrorFor finds an error such as "cat: a/SKILL.md: No such file or directory" about the file.
+func (res result) hasErrorFor(file string) bool {
 	for line := range strings.Lines(res.output) {
 		before, reason, found := strings.Cut(line, evidence.SkillFile)
 		if !found || !strings.Contains(reason, "No such file") && !strings.Contains(reason, "denied") && !strings.Contains(reason, "not permitted") {

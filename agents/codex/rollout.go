@@ -83,7 +83,7 @@ func (r *rollout) line(line string) {
 	case r.kind == "turn_context":
 		r.context()
 	case !r.known():
-		r.Strange(line)
+		r.Unrecognized(line)
 	case r.subkind == "message":
 		r.message()
 	case r.inherited():
@@ -94,7 +94,7 @@ func (r *rollout) line(line string) {
 	case r.kind == "token_usage_record":
 		r.usageRecord()
 	case r.kind == "world_state" && (r.Unlisted || r.Listing == 0):
-		r.show(r.tree().Str("state", "host_skills", "body"))
+		r.addListing(r.tree().Str("state", "host_skills", "body"))
 	case r.kind == "compacted":
 		// It repeats earlier prompts, skills and usage, none of which happened again.
 		r.Unlisted = true
@@ -137,7 +137,7 @@ func (r *rollout) meta() {
 	meta, log := r.tree(), r.Log
 	id, forkedFrom := meta.Keep("id"), meta.Keep("forked_from_id")
 	if id == "" {
-		r.Strange(r.text)
+		r.Unrecognized(r.text)
 		return
 	}
 	r.Origin = cmp.Or(forkedFrom, id)
@@ -206,7 +206,7 @@ func (r *rollout) startTurn(id string, started int64) {
 	if copied && started > 0 {
 		r.Current.Began = time.Unix(started, 0).UTC()
 	}
-	r.Current.Span.Settle(r.Log, "")
+	r.Current.Span.SetOutcome(r.Log, "")
 	r.Log.Outcome = ""
 }
 

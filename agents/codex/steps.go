@@ -263,7 +263,7 @@ func (r *rollout) flushSteps() {
 			r.Visit(c.Step)
 		}
 	}
-	if r.Current.Response.Unpaid {
+	if r.Current.Response.AwaitsUsage {
 		r.visitResponse(evidence.Tokens{})
 	}
 }

@@ -29,18 +29,18 @@ func ruleFor(skill *evidence.Skill) offRule {
 }
 
 // SwitchOff implements agents.Switcher. Of several entries for a skill, the last counts.
-func (a *Agent) SwitchOff(desk *edit.Desk, skill *evidence.Skill, _ workdir.Place) error {
-	config := desk.Open(a.configPath(), edit.TOML)
+func (a *Agent) SwitchOff(editor *edit.Editor, skill *evidence.Skill, _ workdir.Place) error {
+	config := editor.Open(a.configPath(), edit.TOML)
 	if !slices.ContainsFunc(skill.Obstacles, func(o evidence.Obstacle) bool { return o.Cause == evidence.TurnedOff && o.File == config.Path() }) {
 		config.Append(ruleFor(skill), "skills", "config")
 	}
 	return nil
 }
 
-// SwitchBack implements agents.Switcher.
-func (*Agent) SwitchBack(desk *edit.Desk, skill *evidence.Skill, file string) {
+// UndoSwitchOff implements agents.Switcher.
+func (*Agent) UndoSwitchOff(editor *edit.Editor, skill *evidence.Skill, file string) {
 	dropped := false
-	desk.Open(file, edit.TOML).Drop(func(rule gjson.Result) bool {
+	editor.Open(file, edit.TOML).Drop(func(rule gjson.Result) bool {
 		ours := !dropped && offRule{rule.Get("name").Str, rule.Get("path").Str, rule.Get("enabled").Type != gjson.False} == ruleFor(skill)
 		dropped = dropped || ours
 		return ours
@@ -48,8 +48,8 @@ func (*Agent) SwitchBack(desk *edit.Desk, skill *evidence.Skill, file string) {
 }
 
 // SwitchOn implements agents.Switcher.
-func (a *Agent) SwitchOn(desk *edit.Desk, skill *evidence.Skill, _ workdir.Place) error {
-	config := desk.Open(a.configPath(), edit.TOML)
+func (a *Agent) SwitchOn(editor *edit.Editor, skill *evidence.Skill, _ workdir.Place) error {
+	config := editor.Open(a.configPath(), edit.TOML)
 	config.Drop(func(rule gjson.Result) bool {
 		fits := strings.TrimSpace(rule.Get("name").Str) == skill.Name
 		if path := rule.Get("path").Str; path != "" {
@@ -64,7 +64,7 @@ func (a *Agent) SwitchOn(desk *edit.Desk, skill *evidence.Skill, _ workdir.Place
 	return nil
 }
 
-// Takes implements agents.Switcher.
-func (*Agent) Takes(skill, other *evidence.Skill) bool {
+// Affects implements agents.Switcher.
+func (*Agent) Affects(skill, other *evidence.Skill) bool {
 	return skill.RealPath == other.RealPath || skill.Plugin != "" && skill.Name == other.Name
 }

@@ -40,9 +40,9 @@ func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error
 		passive("Codex takes a hook or a server only by flags, which a wrapper script need not pass on")
 		return in, nil
 	}
-	line, help := parseArguments(launch.Args), launch.Ask("--help")
+	line, help := parseArguments(launch.Args), launch.Output("--help")
 	in.Fresh = !line.Is(0, "resume") && (!line.headless() || !line.Is(1, "resume"))
-	place := (&workdir.Atlas{}).Locate(shell.Abs(cmp.Or(line.Last("-C"), line.Last("--cd")), launch.Dir, a.env.Home))
+	place := (&workdir.ProjectResolver{}).Locate(shell.Abs(cmp.Or(line.Last("-C"), line.Last("--cd")), launch.Dir, a.env.Home))
 	if place.Dir != launch.Dir {
 		for _, dir := range place.Ancestors() {
 			in.Roots = append(in.Roots, filepath.Join(dir, ".agents", "skills"), filepath.Join(dir, ".codex", "skills"))
@@ -59,11 +59,11 @@ func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error
 	}
 
 	var added []string
-	if lack := hooksLack(help, line, settings); lack != "" {
+	if lack := whyNoHooks(help, line, settings); lack != "" {
 		passive(lack)
 	} else if restriction.Hooks == "" {
 		var err error
-		if added, err = hookSettings(line, wording.ShellLine(launch.Hook...), hookEvents(line, in.Mode)); err != nil {
+		if added, err = hookSettings(line, wording.ShellCommand(launch.Hook...), hookEvents(line, in.Mode)); err != nil {
 			return in, err
 		}
 		in.OwnHooks, in.QuietServer = true, true
@@ -139,8 +139,8 @@ func takesServerName(line arguments, settings config) bool {
 	})
 }
 
-// hooksLack says why this launch can have no hook of st's, or nothing if it can.
-func hooksLack(help string, line arguments, settings config) string {
+// whyNoHooks says why this launch can have no hook of st's, or nothing if it can.
+func whyNoHooks(help string, line arguments, settings config) string {
 	switch flag := line.setting("features.hooks"); {
 	case !strings.Contains(help, "hook-trust"):
 		return "This release of Codex takes no hooks by flag"
@@ -179,9 +179,9 @@ func hookSettings(line arguments, command string, events []hookEvent) ([]string,
 		if err := toml.Unmarshal([]byte("Groups="+cmp.Or(line.setting(key), "[]")), &own); err != nil {
 			return nil, fmt.Errorf("reading your -c %s: %w", key, err)
 		}
-		group := fmt.Sprintf(`{hooks=[{type="command",command=%s,timeout=%d}]}`, jsonl.JSON(command), runHookTimeout)
+		group := fmt.Sprintf(`{hooks=[{type="command",command=%s,timeout=%d}]}`, jsonl.Encode(command), runHookTimeout)
 		settings = append(settings, key+"="+extend(line.setting(key), "[", group, "]"))
-		hash := hookHash(event, nil, gjson.Parse(jsonl.JSON(hooks.NewHandler(command, runHookTimeout))))
+		hash := hookHash(event, nil, gjson.Parse(jsonl.Encode(hooks.NewHandler(command, runHookTimeout))))
 		trust = append(trust, fmt.Sprintf(`"/<session-flags>/config.toml:%s:%d:0"={trusted_hash=%q}`, event.label, len(own.Groups), hash))
 	}
 	return append(settings, "hooks.state="+extend(line.setting("hooks.state"), "{", strings.Join(trust, ","), "}")), nil
@@ -199,8 +199,8 @@ func extend(value, opening, item, closing string) string {
 // serverSetting gives the run `st mcp`, with its tools in plain view and approved.
 // A string or a list of them in JSON is TOML too.
 func serverSetting(launch *agents.Launch) string {
-	fields := []string{"command=" + jsonl.JSON(launch.Server[0]), "args=" + jsonl.JSON(launch.Server[1:]), "enabled=true"}
-	version := strings.TrimPrefix(strings.TrimSpace(launch.Ask("--version")), "codex-cli ")
+	fields := []string{"command=" + jsonl.Encode(launch.Server[0]), "args=" + jsonl.Encode(launch.Server[1:]), "enabled=true"}
+	version := strings.TrimPrefix(strings.TrimSpace(launch.Output("--version")), "codex-cli ")
 	if !before(version, approvalModeSince) {
 		fields = append(fields, `default_tools_approval_mode="approve"`)
 	}
@@ -212,14 +212,14 @@ func serverSetting(launch *agents.Launch) string {
 
 // Reflect implements agents.Reflector, with a fork that is not saved and cannot write.
 func (a *Agent) Reflect(launch *agents.Launch, session, model string) (agents.Invocation, error) {
-	line, help := parseArguments(launch.Args), launch.Ask("exec", "--help")
+	line, help := parseArguments(launch.Args), launch.Output("exec", "--help")
 	switch {
 	case launch.Wrapped:
 		return agents.Invocation{}, errors.New("st cannot resume a session through a wrapper script")
 	case !strings.Contains(help, "\n  fork "):
 		return agents.Invocation{}, errors.New("this release of Codex cannot fork a session without its interface")
 	}
-	p, own := readPolicy(), a.launchConfig(line, (&workdir.Atlas{}).Locate(launch.Dir))
+	p, own := readPolicy(), a.launchConfig(line, (&workdir.ProjectResolver{}).Locate(launch.Dir))
 	settings := slices.Concat(line.settings, []string{`approval_policy="never"`, "notify=[]", p.userHooksOff(own)})
 	if launch.Mode.Instructs() {
 		settings = append(settings, serverSetting(launch))

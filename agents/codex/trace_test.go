@@ -15,7 +15,7 @@ func TestPasses(t *testing.T) {
 		"": false, "fix it": false, "exec login": false, "-m login": false, "-- login": false, "resume --last": false,
 		"login": true, "-c a=1 mcp list": true, "exec --help": true, "exec help": true, "--remote=ws://host": true,
 	} {
-		if got := agentIn("/h").Passes(strings.Fields(line)); got != want {
+		if got := agentIn("/h").StartsNoSession(strings.Fields(line)); got != want {
 			t.Errorf("%q passes: %t", line, got)
 		}
 	}
@@ -47,7 +47,7 @@ func TestFlagsFitTheReleaseAndTheUsersOwn(t *testing.T) {
 		}
 		in, err := agent.Instrument(&agents.Launch{
 			Mode: evidence.ModeFull, Args: strings.Fields(c.args), Dir: agent.env.Home, Hook: []string{"st", "hook"}, Server: []string{"st", "mcp"},
-			Ask: func(args ...string) string {
+			Output: func(args ...string) string {
 				return map[string]string{"--help": helps[c.version], "--version": "codex-cli " + c.version + "\n"}[args[0]]
 			},
 		})

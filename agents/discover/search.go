@@ -22,36 +22,36 @@ import (
 type Search struct {
 	// Places are the current folder, then each that the agent's logs name and that still exists.
 	Places []workdir.Place
-	// Only is set when the question is about the current project alone.
-	Only bool
+	// ProjectOnly is set when the question is about the current project alone.
+	ProjectOnly bool
 	// Fired are the skill files, and Roots the skill folders, that its logs name.
 	Fired, Roots []string
 	// Model, Version and Listing are those of its newest session, if any.
 	Model, Version string
 	Listing        *evidence.Listing
-	Files          *skillfile.Shelf
-	Atlas          *workdir.Atlas
+	Files          *skillfile.Cache
+	Projects       *workdir.ProjectResolver
 }
 
 // newestListing is the last full one that a model got. Not every session has one on record.
-func newestListing(account *scan.Account, model string) *evidence.Listing {
+func newestListing(data *scan.AgentData, model string) *evidence.Listing {
 	var newest totals.LastListing
-	for _, place := range account.Places {
+	for _, place := range data.Places {
 		for _, last := range place.LastListings {
 			if last.Model == model && last.Compare(newest) > 0 {
 				newest = last
 			}
 		}
 	}
-	return account.Listings[newest.Listing]
+	return data.Listings[newest.Listing]
 }
 
 // NewSearch looks in dir and wherever the logs lead.
-func NewSearch(dir string, account *scan.Account, files *skillfile.Shelf, atlas *workdir.Atlas) *Search {
-	search := &Search{Files: files, Atlas: atlas}
+func NewSearch(dir string, data *scan.AgentData, files *skillfile.Cache, projects *workdir.ProjectResolver) *Search {
+	search := &Search{Files: files, Projects: projects}
 	dirs, fired := map[string]bool{}, map[string]bool{}
 	var newest totals.SessionStart
-	for _, place := range account.Places {
+	for _, place := range data.Places {
 		dirs[place.Dir], dirs[place.Project] = true, true
 		search.Roots = append(search.Roots, place.Session().Roots...)
 		for i := range place.Uses {
@@ -62,17 +62,17 @@ func NewSearch(dir string, account *scan.Account, files *skillfile.Shelf, atlas 
 		}
 	}
 	if newest.Model != "" {
-		search.Model, search.Version, search.Listing = newest.Model, newest.Version, newestListing(account, newest.Model)
+		search.Model, search.Version, search.Listing = newest.Model, newest.Version, newestListing(data, newest.Model)
 	}
 	delete(dirs, dir)
 	for other := range dirs {
 		if filepath.IsAbs(other) && disk.IsDir(other) {
-			search.Places = append(search.Places, atlas.Locate(other))
+			search.Places = append(search.Places, projects.Locate(other))
 		}
 	}
 	// A main worktree comes before its linked ones, so that its copy stands for a skill.
 	slices.SortFunc(search.Places, func(a, b workdir.Place) int { return cmp.Or(workdir.MainFirst(a, b), strings.Compare(a.Dir, b.Dir)) })
-	search.Places = slices.Insert(search.Places, 0, atlas.Locate(dir))
+	search.Places = slices.Insert(search.Places, 0, projects.Locate(dir))
 	for path := range fired {
 		if filepath.IsAbs(path) {
 			search.Fired = append(search.Fired, path)
@@ -95,7 +95,7 @@ func (s *Search) Collect(inventory *evidence.Inventory, agent Loader, root evide
 		return nil
 	}
 	inventory.Roots = append(inventory.Roots, root)
-	found := skillfile.Walk(root.Path, layout, func(path string, err error) { Complain(inventory, path, err) })
+	found := skillfile.Walk(root.Path, layout, func(path string, err error) { AddProblem(inventory, path, err) })
 	return s.Add(inventory, agent, root, found)
 }
 
@@ -103,7 +103,7 @@ func (s *Search) Collect(inventory *evidence.Inventory, agent Loader, root evide
 func (s *Search) Add(inventory *evidence.Inventory, agent Loader, root evidence.Root, found []skillfile.Found) []evidence.Skill {
 	skills := make([]evidence.Skill, len(found))
 	keep := make([]bool, len(found))
-	parallel.Parallel(len(found), func(i int) { skills[i], keep[i] = s.load(agent, root, found[i]) })
+	parallel.For(len(found), func(i int) { skills[i], keep[i] = s.load(agent, root, found[i]) })
 	first := len(inventory.Skills)
 	for i := range skills {
 		if keep[i] {
@@ -125,15 +125,15 @@ func (s *Search) load(agent Loader, root evidence.Root, found skillfile.Found) (
 	}
 	switch {
 	case err != nil:
-		skill.Obstruct(Unreadable(found.Path, err))
+		skill.AddObstacle(Unreadable(found.Path, err))
 	case file != nil:
 		skill = agent.Load(file)
 	}
-	if found.Fault != skillfile.Sound {
+	if found.Fault != skillfile.NoFault {
 		if found.Fault == skillfile.Loose {
 			skill.Name = file.Stem()
 		}
-		skill.Obstruct(Misplaced(agent.Title(), root.Path, found))
+		skill.AddObstacle(Misplaced(agent.Title(), root.Path, found))
 	}
 	skill.Agent, skill.Source, skill.Project, skill.Dir = agent.Name(), root.Source, root.Project, root.Dir
 	return skill, true
@@ -160,8 +160,8 @@ func (s *Search) Strays(inventory *evidence.Inventory) []string {
 // JoinCopies keeps the first of the files that are one skill, and makes the others its links. Those are the files at one
 // place in a project's worktrees and clones, and a user's skill that once fired from a folder of which the agent's is a copy.
 func (s *Search) JoinCopies(inventory *evidence.Inventory) []evidence.Skill {
-	type spot struct{ project, path string }
-	first, own := map[spot]int{}, map[[2]string]int{}
+	type location struct{ project, path string }
+	first, own := map[location]int{}, map[[2]string]int{}
 	kept := inventory.Skills[:0]
 	for _, skill := range inventory.Skills {
 		var same int
@@ -173,8 +173,8 @@ func (s *Search) JoinCopies(inventory *evidence.Inventory) []evidence.Skill {
 			own[content] = len(kept)
 		}
 		if top := s.worktreeOf(&skill); top != "" && !copied {
-			skill.ProjectID = s.Atlas.ID(skill.Project)
-			at := spot{cmp.Or(skill.ProjectID, skill.Project), strings.TrimPrefix(skill.Path, top)}
+			skill.ProjectID = s.Projects.ID(skill.Project)
+			at := location{cmp.Or(skill.ProjectID, skill.Project), strings.TrimPrefix(skill.Path, top)}
 			if same, copied = first[at]; !copied {
 				first[at] = len(kept)
 			}
@@ -195,7 +195,7 @@ func (s *Search) worktreeOf(skill *evidence.Skill) string {
 	if skill.Dir == "" {
 		return ""
 	}
-	return s.Atlas.Locate(skill.Dir).Worktree
+	return s.Projects.Locate(skill.Dir).Worktree
 }
 
 // Loader is the part of an agent that turns a file into a skill.

@@ -14,9 +14,9 @@ import (
 // ReadSettings returns the text of a file that shapes the agent's listing, and notes
 // in the inventory when it changed or why it is unusable. A missing file is empty.
 func ReadSettings(inventory *evidence.Inventory, path string) string {
-	raw, modified, err := skillfile.ReadRegular(path, disk.MaxSettings)
+	raw, modified, err := skillfile.ReadRegular(path, disk.MaxFileBytes)
 	if err != nil {
-		Complain(inventory, path, err)
+		AddProblem(inventory, path, err)
 		return ""
 	}
 	if modified.After(inventory.Configured) {
@@ -26,9 +26,9 @@ func ReadSettings(inventory *evidence.Inventory, path string) string {
 	return skillfile.Decode(raw)
 }
 
-// Narrow says what in a settings file bears on skills: the values at some gjson paths of its
+// DigestSettings says what in a settings file bears on skills: the values at some gjson paths of its
 // plain JSON. A change to the rest then leaves the evidence on record current.
-func Narrow(inventory *evidence.Inventory, path, text string, keys ...string) {
+func DigestSettings(inventory *evidence.Inventory, path, text string, keys ...string) {
 	hash := xxhash.New()
 	for _, key := range keys {
 		if value := gjson.Get(text, key+"|@ugly").Raw; value != "" && value != "[]" && value != "{}" {
@@ -45,8 +45,8 @@ func noteSettings(inventory *evidence.Inventory, path string, file evidence.Sett
 	inventory.Settings[path] = file
 }
 
-// Complain records that a file could not be used, unless it merely does not exist.
-func Complain(inventory *evidence.Inventory, path string, err error) {
+// AddProblem records that a file could not be used, unless it merely does not exist.
+func AddProblem(inventory *evidence.Inventory, path string, err error) {
 	if !skillfile.Absent(err) {
 		inventory.Problems = append(inventory.Problems, disk.Problem(path, err))
 	}

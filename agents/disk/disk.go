@@ -34,12 +34,12 @@ func SameDir(a, b string) bool {
 	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
-// MaxSettings bounds a settings file. Claude Code's own state file reaches tens of megabytes.
-const MaxSettings = 256 << 20
+// MaxFileBytes bounds a settings file. Claude Code's own state file reaches tens of megabytes.
+const MaxFileBytes = 256 << 20
 
 // ReadFile returns the text of a regular file, whatever byte order mark it has.
 func ReadFile(path string) (string, error) {
-	raw, _, err := skillfile.ReadRegular(path, MaxSettings)
+	raw, _, err := skillfile.ReadRegular(path, MaxFileBytes)
 	return skillfile.Decode(raw), err
 }
 

@@ -20,7 +20,7 @@ var ErrChanged = errors.New("changed after st read it, so nothing was written; r
 
 // Apply makes all of the changes or none. A file keeps its mode, its owner and its links of
 // both kinds. A change that came from Plan is planned again, from what the file holds by then.
-func Apply(changes ...Change) error {
+func Apply(changes ...FileChange) error {
 	changes = Pending(changes)
 	return WithLock(Paths(changes), func(apply ApplyFunc) (err error) {
 		for i, change := range changes {
@@ -36,14 +36,14 @@ func Apply(changes ...Change) error {
 }
 
 // Paths lists the files of the changes.
-func Paths(changes []Change) (paths []string) {
+func Paths(changes []FileChange) (paths []string) {
 	for _, change := range changes {
 		paths = append(paths, change.Path)
 	}
 	return paths
 }
 
-func applyLocked(changes ...Change) error {
+func applyLocked(changes ...FileChange) error {
 	changes = Pending(changes)
 	for _, change := range changes {
 		if err := change.check(); err != nil {
@@ -64,12 +64,12 @@ func applyLocked(changes ...Change) error {
 	return nil
 }
 
-func (c Change) reversed() Change {
-	return Change{Path: c.Path, Before: c.After, After: c.Before, Creates: c.Removes, Removes: c.Creates, Mode: 0o600}
+func (c FileChange) reversed() FileChange {
+	return FileChange{Path: c.Path, Before: c.After, After: c.Before, Creates: c.Removes, Removes: c.Creates, Mode: 0o600}
 }
 
 // check fails if the file cannot be written, or is not what the change was planned from.
-func (c Change) check() error {
+func (c FileChange) check() error {
 	for deadline := time.Now().Add(agentLockLife); agentIsWriting(c.Path) && time.Now().Before(deadline); {
 		time.Sleep(pollInterval)
 	}

@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-func appendLine(t *testing.T, path string) Change {
+func appendLine(t *testing.T, path string) FileChange {
 	t.Helper()
 	change, err := Plan(path, func(text string) (string, error) { return text + "b\n", nil })
 	if err != nil {
@@ -49,7 +49,7 @@ func TestApplyKeepsLinkAndMode(t *testing.T) {
 func TestApplyWritesNothingIfOneFileChanged(t *testing.T) {
 	dir := t.TempDir()
 	first, second := filepath.Join(dir, "first"), filepath.Join(dir, "second")
-	changes := []Change{Create(first, "new\n"), Create(second, "new\n")}
+	changes := []FileChange{Create(first, "new\n"), Create(second, "new\n")}
 	put(t, second, "theirs\n")
 	if err := Apply(changes...); !errors.Is(err, ErrChanged) {
 		t.Errorf("got %v", err)
@@ -60,7 +60,7 @@ func TestApplyWritesNothingIfOneFileChanged(t *testing.T) {
 }
 
 func TestDiff(t *testing.T) {
-	got := Change{Before: "a\n", After: "b\n"}.Diff("my skill/SKILL.md")
+	got := FileChange{Before: "a\n", After: "b\n"}.Diff("my skill/SKILL.md")
 	if want := "--- a/my skill/SKILL.md\t\n+++ b/my skill/SKILL.md\t\n@@ -1 +1 @@\n-a\n+b\n"; got != want {
 		t.Errorf("got %q", got)
 	}

@@ -20,8 +20,8 @@ import (
 // maxSize bounds a file. Claude Code's own state file reaches tens of megabytes.
 const maxSize = 256 << 20
 
-// Change is what one file holds now, and what it is to hold.
-type Change struct {
+// FileChange is what one file holds now, and what it is to hold.
+type FileChange struct {
 	Path string
 	// Before and After are the bytes on disk.
 	Before, After string
@@ -42,36 +42,36 @@ type Change struct {
 // Plan reads a file and has rewrite say what it is to hold. Rewrite gets and returns
 // UTF-8 with no byte order mark, and with LF where the file has CRLF throughout; the
 // change puts all that back. A missing file is empty. Apply calls rewrite again.
-func Plan(path string, rewrite func(text string) (string, error)) (Change, error) {
+func Plan(path string, rewrite func(text string) (string, error)) (FileChange, error) {
 	change, text, err := read(path)
 	if err != nil {
-		return Change{}, err
+		return FileChange{}, err
 	}
 	if text, err = rewrite(text); err != nil {
-		return Change{}, err
+		return FileChange{}, err
 	}
 	change.After, change.rewrite = encodeLike(change.Before, text), rewrite
 	return change, nil
 }
 
 // Create plans a new file. Apply refuses it if the path is taken by then.
-func Create(path, text string) Change {
-	return Change{Path: path, After: text, Creates: true, Mode: 0o666}
+func Create(path, text string) FileChange {
+	return FileChange{Path: path, After: text, Creates: true, Mode: 0o666}
 }
 
 // RemoveWithFolder plans to remove a file that holds raw, and its folder if nothing else is in it.
-func RemoveWithFolder(path, raw string) Change {
-	return Change{Path: path, Before: raw, Removes: true, prune: filepath.Dir(path)}
+func RemoveWithFolder(path, raw string) FileChange {
+	return FileChange{Path: path, Before: raw, Removes: true, prune: filepath.Dir(path)}
 }
 
 // read returns a change that changes nothing yet, and the file's text.
-func read(path string) (Change, string, error) {
+func read(path string) (FileChange, string, error) {
 	raw, _, err := skillfile.ReadRegular(path, maxSize)
 	if skillfile.Absent(err) {
 		return Create(path, ""), "", nil
 	}
 	if err != nil {
-		return Change{}, "", err
+		return FileChange{}, "", err
 	}
 	text := strings.TrimPrefix(raw, bom)
 	if skillfile.IsUTF16(raw) {
@@ -81,9 +81,9 @@ func read(path string) (Change, string, error) {
 		text = strings.ReplaceAll(text, "\r\n", "\n")
 	}
 	if encodeLike(raw, text) != raw {
-		return Change{}, "", fmt.Errorf("%s has damaged UTF-16 text, which st could not write back; save it as UTF-8", path)
+		return FileChange{}, "", fmt.Errorf("%s has damaged UTF-16 text, which st could not write back; save it as UTF-8", path)
 	}
-	return Change{Path: path, Before: raw, After: raw}, text, nil
+	return FileChange{Path: path, Before: raw, After: raw}, text, nil
 }
 
 const bom = "\uFEFF"
@@ -112,16 +112,16 @@ func encodeLike(model, text string) string {
 }
 
 // Empty reports whether applying the change would do nothing.
-func (c Change) Empty() bool { return c.Before == c.After && !c.Removes }
+func (c FileChange) Empty() bool { return c.Before == c.After && !c.Removes }
 
 // Pending leaves out the changes that would do nothing.
-func Pending(changes []Change) []Change {
-	return slices.DeleteFunc(slices.Clone(changes), Change.Empty)
+func Pending(changes []FileChange) []FileChange {
+	return slices.DeleteFunc(slices.Clone(changes), FileChange.Empty)
 }
 
 // Diff is the change as a unified diff of the file called name, for `patch -p1` or
 // `git apply`. Those cannot apply the diff of a UTF-16 file, which is for reading only.
-func (c Change) Diff(name string) string {
+func (c FileChange) Diff(name string) string {
 	before, after := c.Before, c.After
 	if skillfile.IsUTF16(before) {
 		before, after = skillfile.Decode(before), skillfile.Decode(after)

@@ -9,20 +9,20 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// Notes remembers what a change replaced, so that a later one can put it back exactly: a
+// UndoNotes remembers what a change replaced, so that a later one can put it back exactly: a
 // setting's former value, an empty object that got its first member, a file that did
 // not exist. It holds nothing else of the file.
-type Notes map[string]string
+type UndoNotes map[string]string
 
 // element, at the end of a key, stands for a new last element of an array.
 const element = "\x00"
 
 // Document is a settings file that is being changed. A key is the names that lead to a
-// value, with the index as the name in an array. The first error sticks, and Change returns it.
+// value, with the index as the name in an array. The first error sticks, and FileChange returns it.
 type Document struct {
 	format Format
-	notes  Notes
-	change Change
+	notes  UndoNotes
+	change FileChange
 	// text always ends its last line, and standard is the same as plain JSON.
 	text, standard string
 	unended        bool
@@ -32,9 +32,9 @@ type Document struct {
 }
 
 // Open reads a settings file, which may be missing or blank. Notes may be nil.
-func Open(path string, format Format, notes Notes) *Document {
+func Open(path string, format Format, notes UndoNotes) *Document {
 	if notes == nil {
-		notes = Notes{}
+		notes = UndoNotes{}
 	}
 	d := &Document{format: format, notes: notes}
 	d.change, d.text, d.err = read(path)
@@ -168,7 +168,7 @@ func (d *Document) add(key []string, value string) {
 	for n := len(found) + 1; n <= len(key); n++ {
 		delete(d.notes, d.note(key[:n]))
 	}
-	if !fresh && d.vacant(found) {
+	if !fresh && d.isEmptyAt(found) {
 		d.notes[d.note(found)] = d.syntax().source(found)
 		if len(found) == 0 {
 			delete(d.notes, d.creation())
@@ -206,9 +206,9 @@ func (d *Document) note(key []string) string {
 func (d *Document) creation() string { return "created\n" + d.Path() }
 
 // Change returns all that was done as one change. A file that st created goes once it is empty.
-func (d *Document) Change() (Change, error) {
+func (d *Document) Change() (FileChange, error) {
 	if d.err != nil {
-		return Change{}, d.err
+		return FileChange{}, d.err
 	}
 	change, text := d.change, d.text
 	if d.unended {

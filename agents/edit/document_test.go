@@ -24,7 +24,7 @@ func put(t rapid.TB, path, text string) {
 	}
 }
 
-func edited(t rapid.TB, path string, format Format, notes Notes, do func(*Document)) string {
+func edited(t rapid.TB, path string, format Format, notes UndoNotes, do func(*Document)) string {
 	t.Helper()
 	d := Open(path, format, notes)
 	do(d)
@@ -95,7 +95,7 @@ func TestChangesUndoneInAnyOrderLeaveEveryByte(t *testing.T) {
 		order := rapid.Permutation([]int{0, 1, 2, 3, 4}).Draw(t, "order")[:rapid.IntRange(1, 5).Draw(t, "steps")]
 		back := rapid.Permutation(order).Draw(t, "back")
 		for _, before := range files {
-			notes := Notes{}
+			notes := UndoNotes{}
 			open := func(text string, do func(*Document)) string {
 				put(t, path, text)
 				d := Open(path, format, notes)
@@ -139,7 +139,7 @@ func TestLayout(t *testing.T) {
 
 func TestCreatedFileAndFoldersGoAgain(t *testing.T) {
 	for _, format := range []Format{JSON, TOML} {
-		home, notes := t.TempDir(), Notes{}
+		home, notes := t.TempDir(), UndoNotes{}
 		path := filepath.Join(home, "a", "b", "settings")
 		for side := range 2 {
 			for _, step := range steps {

@@ -17,7 +17,7 @@ func FuzzChange(f *testing.F) {
 	f.Add("/* never closed", false, uint8(2))
 	path := filepath.Join(f.TempDir(), "settings")
 	f.Fuzz(func(t *testing.T, text string, toml bool, step uint8) {
-		format, notes := map[bool]Format{false: JSONC, true: TOML}[toml], Notes{}
+		format, notes := map[bool]Format{false: JSONC, true: TOML}[toml], UndoNotes{}
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}

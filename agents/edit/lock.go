@@ -22,7 +22,7 @@ const (
 )
 
 // ApplyFunc makes all of some changes or none.
-type ApplyFunc func(changes ...Change) error
+type ApplyFunc func(changes ...FileChange) error
 
 // WithLock runs edit while no other st changes these files. Edit should read them, plan, and
 // apply the plan with the function that it is given; it must not wait for the user. Agents do

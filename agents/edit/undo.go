@@ -52,7 +52,7 @@ func (d *Document) remove(key []string) {
 	for key = key[:len(key)-1]; len(key) > 0 && !d.Get(key...).Exists(); {
 		key = key[:len(key)-1] // a table of TOML that had no header of its own
 	}
-	if d.err != nil || !d.vacant(key) {
+	if d.err != nil || !d.isEmptyAt(key) {
 		return
 	}
 	source, found := d.notes[d.note(key)]
@@ -70,8 +70,8 @@ func (d *Document) remove(key []string) {
 	}
 }
 
-// vacant reports whether a key has an object or array with nothing in it, not even a comment.
-func (d *Document) vacant(key []string) bool {
+// isEmptyAt reports whether a key has an object or array with nothing in it, not even a comment.
+func (d *Document) isEmptyAt(key []string) bool {
 	empty := func(source string) bool { return strings.Trim(source, "{}[]"+blanks) == "" }
 	value := d.Get(key...)
 	return value.Type == gjson.JSON && strings.TrimSpace(value.Raw[1:len(value.Raw)-1]) == "" && empty(d.syntax().source(key))

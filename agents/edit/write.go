@@ -13,7 +13,7 @@ import (
 )
 
 // write makes one change, unless the file is no longer what the change was planned from.
-func (c Change) write() error {
+func (c FileChange) write() error {
 	path := target(c.Path)
 	if c.Removes {
 		if err := c.check(); err != nil {
@@ -38,7 +38,7 @@ func hardLinked(path string) bool {
 }
 
 // replace renames a new file over the old one.
-func (c Change) replace(path string) error {
+func (c FileChange) replace(path string) error {
 	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(c.Mode), renameio.WithExistingPermissions())
 	if err != nil {
 		return c.failed(err)
@@ -64,7 +64,7 @@ func (c Change) replace(path string) error {
 // overwrite writes into the file itself, which keeps its other names and its owner. Empty lines
 // make up the difference in length, so that the file is valid before and after each step, and a
 // full disk fails before any of the old text is lost.
-func (c Change) overwrite(path string) error {
+func (c FileChange) overwrite(path string) error {
 	file, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {
 		return c.failed(err)
@@ -91,7 +91,7 @@ func (c Change) overwrite(path string) error {
 }
 
 // failed names the file in an error, if there is one.
-func (c Change) failed(err error) error {
+func (c FileChange) failed(err error) error {
 	if err == nil {
 		return nil
 	}

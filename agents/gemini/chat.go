@@ -28,7 +28,7 @@ type chat struct {
 type state struct {
 	Span logfile.Span `cbor:"1,keyasint,omitzero"`
 	// Recent has the last messages of the model, which are written again as their calls progress.
-	Recent []written `cbor:"2,keyasint,omitempty"`
+	Recent []messageProgress `cbor:"2,keyasint,omitempty"`
 	// Typed is set between a typed fire and the prompt that it belongs to. Doubt is set
 	// with it when the call may yet prove to be the model's.
 	Typed bool `cbor:"3,keyasint,omitempty"`
@@ -46,9 +46,9 @@ var activateNeedle, summaryNeedle = jsonl.NewNeedle(activateTool, 'k'), jsonl.Ne
 // head is long enough to hold the fields that the CLI writes before a message's content.
 const head = 160
 
-// matters tells, without parsing, whether a line could hold a fact. A line in any shape
+// mayHoldFact tells, without parsing, whether a line could hold a fact. A line in any shape
 // but the CLI's own is parsed.
-func (c *chat) matters(line string) bool {
+func (c *chat) mayHoldFact(line string) bool {
 	if strings.HasPrefix(line, `{"$`) {
 		return !c.Echo.IsZero() || summaryNeedle.In(line) && (c.Summary == "" || !strings.Contains(line, c.Summary))
 	}
@@ -72,7 +72,7 @@ func (c *chat) skipReply(line string) bool {
 }
 
 func (c *chat) line(line string) {
-	if !c.matters(line) {
+	if !c.mayHoldFact(line) {
 		return
 	}
 	record, ok := c.parser.Parse(line)
@@ -89,18 +89,18 @@ func (c *chat) line(line string) {
 		c.Spoken = true
 		c.user(record)
 	case kind == "error":
-		c.Span.Settle(c.Log, evidence.Failed)
+		c.Span.SetOutcome(c.Log, evidence.Failed)
 	case kind == "info" || kind == "warning":
 		c.Echo = time.Time{}
 		if strings.HasPrefix(record.Str("content"), "Request cancelled") {
-			c.Span.Settle(c.Log, evidence.Aborted)
+			c.Span.SetOutcome(c.Log, evidence.Aborted)
 		}
 	case record.Get("$set").Exists(), record.Get("$patch").Exists(), record.Get("$rewindTo").Exists():
 		c.edit(record.Get("$set"))
 	case kind == "" && record.Str("sessionId") != "":
 		c.header(record.Keep("sessionId"), record.Str("startTime"), record.Str("kind"))
 	default:
-		c.Strange(line)
+		c.Unrecognized(line)
 	}
 }
 
@@ -108,7 +108,7 @@ func (c *chat) line(line string) {
 func (c *chat) checkReply(record jsonl.Node, line string) {
 	calls := record.Get("toolCalls")
 	if !record.Get("content").IsText() && !calls.Exists() || !calls.Get("0").Exists() && isResponse(record) && strings.Contains(line, `"`+activateTool+`"`) {
-		c.Strange(line)
+		c.Unrecognized(line)
 		return
 	}
 	c.Reply(record.Time("timestamp"))

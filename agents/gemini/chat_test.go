@@ -170,7 +170,7 @@ func TestDocumentCutAtAnyByte(t *testing.T) {
 			t.Fatal(err)
 		}
 		readUpTo(t, log.Key, len(document), log, nil)
-		if !reflect.DeepEqual(log.Uses, lines.Uses) || len(log.Lost) > 0 || log.BadLines > 0 || log.Session != "s" {
+		if !reflect.DeepEqual(log.Uses, lines.Uses) || len(log.LostUses) > 0 || log.BadLines > 0 || log.Session != "s" {
 			t.Fatalf("after a reading of %d bytes: %+v", cut, log)
 		}
 	}

@@ -36,7 +36,7 @@ func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
 	here := search.Here()
 	d.addWorkspace(here)
 	if here.Worktree != "" {
-		d.addWorkspace(search.Atlas.Locate(here.Worktree))
+		d.addWorkspace(search.Projects.Locate(here.Worktree))
 	}
 	for _, place := range search.Places[1:] {
 		d.addWorkspace(place)
@@ -68,7 +68,7 @@ func (d *discovery) addWorkspace(place workdir.Place) {
 			return
 		}
 	}
-	distrust := d.distrust(place.Dir)
+	distrust := d.untrusted(place.Dir)
 	// A fire shows that a flag, a variable or an editor trusts the folder where no rule does.
 	if distrust != nil && distrust.undecided && slices.ContainsFunc(d.search.Fired, func(path string) bool {
 		return slices.ContainsFunc(roots, func(root string) bool { return evidence.Within(path, root) })
@@ -80,7 +80,7 @@ func (d *discovery) addWorkspace(place workdir.Place) {
 		skills := d.collect(evidence.Root{Path: root, Source: evidence.SourceProject, Project: place.Project, Dir: place.Dir})
 		for i := range skills {
 			if distrust != nil {
-				skills[i].Obstruct(distrust.obstacle())
+				skills[i].AddObstacle(distrust.obstacle())
 			}
 			if place != here && evidence.Within(here.Dir, place.Dir) {
 				// It keeps its entry, which the sessions that start in its own folder pay for.
@@ -128,7 +128,7 @@ func (d *discovery) shadow() {
 		if skill.Project == "" {
 			o.Project = winner.Project
 		}
-		skill.Obstruct(o)
+		skill.AddObstacle(o)
 	}
 }
 
@@ -139,10 +139,10 @@ func (d *discovery) addStrays() {
 			continue
 		}
 		skills := d.search.Add(d.inventory, d, evidence.Root{Source: evidence.SourceUser}, []skillfile.Found{{Path: path}})
-		skills[0].Obstruct(evidence.Obstacle{
+		skills[0].AddObstacle(evidence.Obstacle{
 			Cause: evidence.WrongFolder, Effect: evidence.Conditional, File: path,
 			Evidence: "It once fired, but lies outside the folders that Gemini CLI reads now.",
-			Fix:      fmt.Sprintf("Run `gemini skills link %s`.", wording.ShellWord(filepath.Dir(path))),
+			Fix:      fmt.Sprintf("Run `gemini skills link %s`.", wording.ShellQuote(filepath.Dir(path))),
 		})
 	}
 }
@@ -162,7 +162,7 @@ func (d *discovery) applySettings() {
 		skill := &d.inventory.Skills[i]
 		dir := cmp.Or(skill.Dir, here.Dir)
 		if byDir[dir] == nil {
-			byDir[dir] = switchesIn(d.settingsIn(dir), d.search.Atlas.Locate(dir).Project)
+			byDir[dir] = switchesIn(d.settingsIn(dir), d.search.Projects.Locate(dir).Project)
 		}
 		byDir[dir].apply(skill)
 		policy.apply(skill)

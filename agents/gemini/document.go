@@ -24,7 +24,7 @@ func (c *chat) readDocument() error {
 	if c.Log.Cursor.Parser != 0 {
 		c.Restart()
 	}
-	c.Log.Cursor.Foreign = c.Size > 0
+	c.Log.Cursor.NotUnderstood = c.Size > 0
 	stream := &io.LimitedReader{R: transform.NewReader(file, unicode.BOMOverride(transform.Nop)), N: jsonl.MaxLine}
 	d := document{c, stream, jsontext.NewDecoder(stream, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))}
 	err = d.read()
@@ -75,7 +75,7 @@ func (d document) read() error {
 		}
 	}
 	if !hasMessages {
-		d.Strange("")
+		d.Unrecognized("")
 	}
 	return nil
 }

@@ -34,7 +34,7 @@ func (c *configuration) extensions() (all []extension) {
 	home := filepath.Join(c.home, "extensions")
 	entries, err := os.ReadDir(home)
 	if err != nil {
-		discover.Complain(c.inventory, home, err)
+		discover.AddProblem(c.inventory, home, err)
 	}
 	for _, entry := range entries {
 		e := extension{folder: entry.Name(), dir: filepath.Join(home, entry.Name())}
@@ -71,7 +71,7 @@ func (d *discovery) addExtensions() {
 		for i := range skills {
 			skills[i].Plugin = name
 			if obstacle != nil {
-				skills[i].Obstruct(*obstacle)
+				skills[i].AddObstacle(*obstacle)
 			}
 		}
 	}
@@ -127,11 +127,11 @@ func (d *discovery) switchedOff(name string) (obstacle *evidence.Obstacle) {
 			obstacle = &evidence.Obstacle{
 				Cause: evidence.TurnedOff, Effect: evidence.Disabled, File: path, Line: chars.LineAt(text, rule.Index),
 				Evidence: fmt.Sprintf("Its extension, %s, is turned off in %s.", name, dir),
-				Fix:      fmt.Sprintf("Run `gemini extensions enable %s`.", wording.ShellWord(name)),
+				Fix:      fmt.Sprintf("Run `gemini extensions enable %s`.", wording.ShellQuote(name)),
 			}
 			if !evidence.Within(d.base, dir) {
 				obstacle.Project = here.Project
-				obstacle.Fix = fmt.Sprintf("Run `gemini extensions enable --scope workspace %s` there.", wording.ShellWord(name))
+				obstacle.Fix = fmt.Sprintf("Run `gemini extensions enable --scope workspace %s` there.", wording.ShellQuote(name))
 			}
 		}
 	}

@@ -9,5 +9,5 @@ import (
 
 // Hosting implements agents.Host.
 func (a *Agent) Hosting(dir string) sharing.Hosting {
-	return sharing.Hosting{Folder: filepath.Join(cmp.Or(dir, a.base), ".gemini", "skills"), Repeats: sharing.RepeatsClash}
+	return sharing.Hosting{Folder: filepath.Join(cmp.Or(dir, a.base), ".gemini", "skills"), Duplicates: sharing.DuplicatesClash}
 }

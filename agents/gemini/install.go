@@ -11,25 +11,25 @@ import (
 // The registered hook is also the only one that a traced run can have, and the start of a session tells that its log.
 const startEvent, stopEvent, toolEvent = "SessionStart", "AfterAgent", "AfterTool"
 
-func (a *Agent) userSettings(desk *edit.Desk) *edit.Document {
-	return desk.Open(a.settingsPath(), edit.JSONC)
+func (a *Agent) userSettings(editor *edit.Editor) *edit.Document {
+	return editor.Open(a.settingsPath(), edit.JSONC)
 }
 
-func (a *Agent) entries(desk *edit.Desk, program string) (mcpconfig.ServerEntry, hooks.HookTable) {
-	server := mcpconfig.ServerEntry{File: a.userSettings(desk), Servers: []string{"mcpServers"}}
-	return server, hooks.HookTable{File: server.File, Programs: []string{program, server.Program()}}
+func (a *Agent) entries(editor *edit.Editor, program string) (mcpconfig.Entry, hooks.Table) {
+	server := mcpconfig.Entry{File: a.userSettings(editor), Servers: []string{"mcpServers"}}
+	return server, hooks.Table{File: server.File, Programs: []string{program, server.Program()}}
 }
 
 // Register implements agents.Installer.
-func (a *Agent) Register(desk *edit.Desk, want agents.Wanted) error {
-	server, handlers := a.entries(desk, want.Program)
+func (a *Agent) Register(editor *edit.Editor, want agents.InstallOptions) error {
+	server, handlers := a.entries(editor, want.Program)
 	err := server.Register(want, struct {
 		Command string   `json:"command"`
 		Args    []string `json:"args"`
 		Trust   bool     `json:"trust"`
 	}{want.Program, []string{"mcp"}, true})
 	const milliseconds = 5000
-	hook := hooks.NewHandler(hooks.HookCommand(want.Program), milliseconds)
+	hook := hooks.NewHandler(hooks.Command(want.Program), milliseconds)
 	hook.Name = agents.ServerName
 	handlers.Register(startEvent, want.Present, hook)
 	handlers.Register(stopEvent, want.Present, hook)
@@ -39,12 +39,12 @@ func (a *Agent) Register(desk *edit.Desk, want agents.Wanted) error {
 
 // Registration implements agents.Installer.
 func (a *Agent) Registration(dir string) (agents.Registration, error) {
-	server, hooks := a.entries(edit.NewDesk(nil), "")
+	server, hooks := a.entries(edit.NewEditor(nil), "")
 	r := agents.Registration{
 		Server: server.Program(), Hook: hooks.Program(startEvent, stopEvent), Tools: hooks.Program(toolEvent) != "",
 		Files: []string{server.File.Path()},
 	}
-	r.Blocks = a.blocks(dir, argv.Line{}).all()
+	r.Blockers = a.blockers(dir, argv.Line{}).all()
 	return r, server.File.Err()
 }
 

@@ -16,7 +16,7 @@ import (
 func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 	skill := file.Skill(a.Name())
 	obstruct := func(cause evidence.Cause, effect evidence.Effect, line int, what, fix string) {
-		skill.Obstruct(evidence.Obstacle{Cause: cause, Effect: effect, File: file.Path, Line: line, Evidence: what, Fix: fix})
+		skill.AddObstacle(evidence.Obstacle{Cause: cause, Effect: effect, File: file.Path, Line: line, Evidence: what, Fix: fix})
 	}
 	text, body, fenced := file.Split()
 	skill.BodyTokens = tokens(activation(skill.Name, body, filepath.Dir(file.Path)))

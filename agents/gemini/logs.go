@@ -30,7 +30,7 @@ const chatsFolder = "chats"
 func (a *Agent) Logs() ([]logfile.Source, []evidence.Problem) {
 	folders, problems := a.projectFolders()
 	sources, faults := make([][]logfile.Source, len(folders)), make([][]evidence.Problem, len(folders))
-	parallel.Parallel(len(folders), func(i int) {
+	parallel.For(len(folders), func(i int) {
 		sources[i], faults[i] = logfile.FindFiles(filepath.Join(folders[i], chatsFolder), isChat, nil)
 	})
 	return slices.Concat(sources...), append(problems, slices.Concat(faults...)...)
@@ -46,7 +46,7 @@ func (a *Agent) projectFolders() (folders []string, problems []evidence.Problem)
 	for _, root := range []string{filepath.Join(a.home, "tmp"), filepath.Join(a.base, ".cache", ".gemini", "tmp")} {
 		entries, err := reach.ReadDir(root)
 		if err != nil {
-			discover.Complain(&complaints, root, err)
+			discover.AddProblem(&complaints, root, err)
 		}
 		for _, entry := range entries {
 			folders = append(folders, filepath.Join(root, entry.Name()))
@@ -78,7 +78,7 @@ func (a *Agent) Read(reading *logfile.Reading) error {
 	c.flushCalls()
 	log := reading.Log
 	// A header alone is a session that ended before its first prompt, unless the rest is in a form that st does not know.
-	log.Understood = c.Spoken || log.Session != "" && log.Records.Strange == 0
+	log.Understood = c.Spoken || log.Session != "" && log.Format.Unrecognized == 0
 	if log.Understood && log.Session == "" {
 		c.identify(strings.TrimSuffix(filepath.Base(reading.Key), filepath.Ext(reading.Key)), false)
 	}

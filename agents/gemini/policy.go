@@ -80,7 +80,7 @@ func (p policy) apply(skill *evidence.Skill) {
 			return
 		}
 		if len(r.Modes) == 0 && r.Interactive == nil {
-			skill.Obstruct(evidence.Obstacle{
+			skill.AddObstacle(evidence.Obstacle{
 				Cause: evidence.TurnedOff, Effect: evidence.Refused, File: r.file,
 				Evidence: "A policy rule denies " + activateTool + " for it, though the skill is still listed and paid for.",
 				Fix:      "Remove the rule, or allow the tool in a rule of higher priority.",

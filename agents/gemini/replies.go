@@ -10,8 +10,8 @@ import (
 	"example.com/st/evidence"
 )
 
-// written is how much of one message has been read.
-type written struct {
+// messageProgress is how much of one message has been read.
+type messageProgress struct {
 	_  struct{} `cbor:",toarray"`
 	ID evidence.MessageID
 	// Under has the uses that the message counts for.
@@ -34,7 +34,7 @@ func (c *chat) reply(record jsonl.Node) {
 		return
 	}
 	c.Echo = time.Time{}
-	w, fresh := c.recall(logfile.MessageID(record.Str("id")))
+	w, fresh := c.progressOf(logfile.MessageID(record.Str("id")))
 	if byModel {
 		if fresh && c.Doubt {
 			c.creditModel()
@@ -56,7 +56,7 @@ func (c *chat) reply(record jsonl.Node) {
 		}
 	}
 	if fresh && byModel && n == 0 {
-		c.Span.Settle(c.Log, evidence.Success) // the closing reply, unless calls follow
+		c.Span.SetOutcome(c.Log, evidence.Success) // the closing reply, unless calls follow
 	}
 }
 
@@ -94,19 +94,19 @@ func (c *chat) creditModel() {
 	c.Typed, c.Doubt = false, false
 }
 
-func (c *chat) recall(id evidence.MessageID) (w *written, fresh bool) {
-	if i := slices.IndexFunc(c.Recent, func(w written) bool { return w.ID == id }); i >= 0 {
+func (c *chat) progressOf(id evidence.MessageID) (w *messageProgress, fresh bool) {
+	if i := slices.IndexFunc(c.Recent, func(w messageProgress) bool { return w.ID == id }); i >= 0 {
 		return &c.Recent[i], false
 	}
 	if len(c.Recent) >= maxRecent {
 		c.Recent = slices.Delete(c.Recent, 0, 1)
 	}
-	c.Recent = append(c.Recent, written{ID: id, Under: slices.Clip(c.Span.Open), Tokens: -1})
+	c.Recent = append(c.Recent, messageProgress{ID: id, Under: slices.Clip(c.Span.Open), Tokens: -1})
 	return &c.Recent[len(c.Recent)-1], true
 }
 
 // respond counts a response, and again only if its usage has since been added.
-func (c *chat) respond(record jsonl.Node, w *written) {
+func (c *chat) respond(record jsonl.Node, w *messageProgress) {
 	usage := record.Get("tokens")
 	cached := max(0, usage.Int("cached"))
 	message := evidence.Message{ID: w.ID, Tokens: evidence.Tokens{
@@ -121,7 +121,7 @@ func (c *chat) respond(record jsonl.Node, w *written) {
 		c.Log.Model = record.Keep("model")
 	}
 	for _, i := range w.Under {
-		c.Log.Uses[i].Engage(message, record.Time("timestamp"))
+		c.Log.Uses[i].CountMessage(message, record.Time("timestamp"))
 	}
 	if c.Visit != nil {
 		c.visit(record, evidence.Step{Kind: evidence.StepMessage, Model: record.Keep("model"), Tokens: message.Tokens})
@@ -132,7 +132,7 @@ func (c *chat) respond(record jsonl.Node, w *written) {
 const finishTool = "complete_task"
 
 // count adds a call to the work done under the message's skills.
-func (c *chat) count(call jsonl.Node, w *written, byModel bool) {
+func (c *chat) count(call jsonl.Node, w *messageProgress, byModel bool) {
 	if !byModel || looksTyped(call) || len(w.Under) == 0 {
 		return
 	}
@@ -141,9 +141,9 @@ func (c *chat) count(call jsonl.Node, w *written, byModel bool) {
 		c.Log.Uses[i].Tools = evidence.CountTool(c.Log.Uses[i].Tools, tool, 1)
 	}
 	if tool == finishTool {
-		c.Span.Settle(c.Log, evidence.Success)
+		c.Span.SetOutcome(c.Log, evidence.Success)
 	} else {
-		c.Span.Settle(c.Log, "")
+		c.Span.SetOutcome(c.Log, "")
 	}
 }
 

@@ -39,11 +39,11 @@ func (c *configuration) read(path string) string {
 	if strings.TrimSpace(text) != "" {
 		var err error
 		if text, err = edit.JSONC.Standard(text); err != nil {
-			discover.Complain(c.inventory, path, fmt.Errorf("it is not valid JSON: %w", err))
+			discover.AddProblem(c.inventory, path, fmt.Errorf("it is not valid JSON: %w", err))
 		}
 	}
 	if filepath.Base(path) == "settings.json" {
-		discover.Narrow(c.inventory, path, text, "skills", "admin", "tools", "extensions", "experimental", "policyPaths", "security.folderTrust",
+		discover.DigestSettings(c.inventory, path, text, "skills", "admin", "tools", "extensions", "experimental", "policyPaths", "security.folderTrust",
 			"security.allowedExtensions", "security.blockGitExtensions", "general.defaultApprovalMode")
 	}
 	c.files[path] = text
@@ -100,14 +100,14 @@ func switchesIn(s layers.Stack, project string) *switches {
 
 func (sw *switches) apply(skill *evidence.Skill) {
 	if sw.all.Off() {
-		skill.Obstruct(sw.obstacle(skill, sw.all, evidence.Disabled, "skills.enabled is false, which turns every skill off", "Remove that entry, or set it to true."))
+		skill.AddObstacle(sw.obstacle(skill, sw.all, evidence.Disabled, "skills.enabled is false, which turns every skill off", "Remove that entry, or set it to true."))
 	}
 	if name, listed := sw.disabled[strings.ToLower(skill.Name)]; listed {
-		skill.Obstruct(sw.obstacle(skill, name, evidence.Disabled, fmt.Sprintf("skills.disabled lists %q", name.Str),
-			fmt.Sprintf("Remove that entry, or run `st on %s`.", wording.ShellWord(skill.Name))))
+		skill.AddObstacle(sw.obstacle(skill, name, evidence.Disabled, fmt.Sprintf("skills.disabled lists %q", name.Str),
+			fmt.Sprintf("Remove that entry, or run `st on %s`.", wording.ShellQuote(skill.Name))))
 	}
 	if sw.excluded.Layer != nil && skill.Loads() {
-		skill.Obstruct(sw.obstacle(skill, sw.excluded, evidence.Refused,
+		skill.AddObstacle(sw.obstacle(skill, sw.excluded, evidence.Refused,
 			"tools.exclude takes "+activateTool+" from the model, though the skill is still listed and paid for", "Remove that entry."))
 	}
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // visitCall gives out a call once, when it has ended.
-func (c *chat) visitCall(record, call jsonl.Node, w *written) {
+func (c *chat) visitCall(record, call jsonl.Node, w *messageProgress) {
 	id := logfile.MessageID(call.Str("id"))
 	if slices.Contains(w.Ended, id) {
 		return
@@ -68,8 +68,8 @@ func toolStep(tool string, args jsonl.Node, dir, home string) evidence.Step {
 			}
 		}
 	case "replace", "write_file":
-		added, removed := linediff.CountChanges(args.Str("old_string"), cmp.Or(args.Str("new_string"), args.Str("content")))
-		step.Action, step.Edits = evidence.ActionEdit, []evidence.Edit{{Path: abs(file), Added: added, Removed: removed, Blind: tool == "write_file"}}
+		added, removed := linediff.Count(args.Str("old_string"), cmp.Or(args.Str("new_string"), args.Str("content")))
+		step.Action, step.Edits = evidence.ActionEdit, []evidence.Edit{{Path: abs(file), Added: added, Removed: removed, BeforeUnknown: tool == "write_file"}}
 	case "run_shell_command":
 		step.Action, step.Text = evidence.ActionShell, args.Keep("command")
 		if sub := cmp.Or(args.Str("dir_path"), args.Str("directory")); sub != "" {

@@ -21,11 +21,11 @@ func namesSkill(skill *evidence.Skill) func(gjson.Result) bool {
 
 // SwitchOff implements agents.Switcher. A workspace's skill goes into that workspace's
 // list, since the user's would take every skill of the name.
-func (a *Agent) SwitchOff(desk *edit.Desk, skill *evidence.Skill, _ workdir.Place) error {
-	file := a.userSettings(desk)
+func (a *Agent) SwitchOff(editor *edit.Editor, skill *evidence.Skill, _ workdir.Place) error {
+	file := a.userSettings(editor)
 	listed := func() bool { return slices.ContainsFunc(file.Get("skills", "disabled").Array(), namesSkill(skill)) }
 	if skill.Dir != "" && !listed() {
-		file = desk.Open(filepath.Join(skill.Dir, ".gemini", "settings.json"), edit.JSONC)
+		file = editor.Open(filepath.Join(skill.Dir, ".gemini", "settings.json"), edit.JSONC)
 	}
 	if !listed() {
 		file.Append(skill.Name, "skills", "disabled")
@@ -33,26 +33,26 @@ func (a *Agent) SwitchOff(desk *edit.Desk, skill *evidence.Skill, _ workdir.Plac
 	return nil
 }
 
-// SwitchBack implements agents.Switcher.
-func (*Agent) SwitchBack(desk *edit.Desk, skill *evidence.Skill, file string) {
-	desk.Open(file, edit.JSONC).Drop(namesSkill(skill), "skills", "disabled")
+// UndoSwitchOff implements agents.Switcher.
+func (*Agent) UndoSwitchOff(editor *edit.Editor, skill *evidence.Skill, file string) {
+	editor.Open(file, edit.JSONC).Drop(namesSkill(skill), "skills", "disabled")
 }
 
 // SwitchOn implements agents.Switcher. The lists add up, so the name has to leave each.
-func (a *Agent) SwitchOn(desk *edit.Desk, skill *evidence.Skill, here workdir.Place) error {
+func (a *Agent) SwitchOn(editor *edit.Editor, skill *evidence.Skill, here workdir.Place) error {
 	for _, name := range a.configuration(&evidence.Inventory{}).settings(cmp.Or(skill.Dir, here.Dir)).Union("skills.disabled") {
 		switch {
 		case !namesSkill(skill)(name.Result):
 		case strings.HasPrefix(name.Layer.Name, "system"):
 			return fmt.Errorf("an administrator switches %q off in %s, which st cannot overrule", skill.Name, name.Layer.Path)
 		default:
-			a.SwitchBack(desk, skill, name.Layer.Path)
+			a.UndoSwitchOff(editor, skill, name.Layer.Path)
 		}
 	}
 	return nil
 }
 
-// Takes implements agents.Switcher.
-func (*Agent) Takes(skill, other *evidence.Skill) bool {
+// Affects implements agents.Switcher.
+func (*Agent) Affects(skill, other *evidence.Skill) bool {
 	return strings.EqualFold(skill.Name, other.Name) && (skill.Dir == "" || skill.Dir == other.Dir)
 }

@@ -31,7 +31,7 @@ func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error
 		Env: []string{passedOn + agents.RunVariable + "=" + launch.Run, passedOn + agents.HomeVariable + "=" + launch.Store},
 	}
 	registration, err := a.Registration(launch.Dir)
-	blocks := a.blocks(launch.Dir, line)
+	blocks := a.blockers(launch.Dir, line)
 	in.HooksSuffice = err == nil && registration.Tools && registration.Complete() && len(blocks.both)+len(blocks.hook) == 0
 	if !launch.Mode.Instructs() {
 		return in, nil
@@ -53,9 +53,9 @@ func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error
 }
 
 // RunLogs implements agents.Tracer.
-func (a *Agent) RunLogs(trail agents.Trail) []agents.RunLog {
+func (a *Agent) RunLogs(sessions agents.RunSessions) []agents.RunLog {
 	var folders []string
-	for _, session := range trail.Sessions {
+	for _, session := range sessions.Sessions {
 		if filepath.IsAbs(session.Log) {
 			folders = append(folders, filepath.Dir(session.Log))
 		}
@@ -63,7 +63,7 @@ func (a *Agent) RunLogs(trail agents.Trail) []agents.RunLog {
 	if len(folders) == 0 {
 		projects, _ := a.projectFolders() // a log that cannot be listed counts as not found
 		for _, folder := range projects {
-			if a.startFolder(folder) == trail.Dir {
+			if a.startFolder(folder) == sessions.Dir {
 				folders = append(folders, filepath.Join(folder, chatsFolder))
 			}
 		}
@@ -72,16 +72,16 @@ func (a *Agent) RunLogs(trail agents.Trail) []agents.RunLog {
 	var logs []agents.RunLog
 	for _, folder := range slices.Compact(folders) {
 		sources, _ := logfile.FindFiles(folder, isChat, nil)
-		logs = append(logs, runlog.Since(sources, trail.Started)...)
+		logs = append(logs, runlog.Since(sources, sessions.Started)...)
 	}
 	return slices.DeleteFunc(logs, func(log agents.RunLog) bool {
-		return len(trail.Sessions) > 0 && !slices.ContainsFunc(trail.Sessions, func(s agents.TrailSession) bool { return holds(s, log.Key) })
+		return len(sessions.Sessions) > 0 && !slices.ContainsFunc(sessions.Sessions, func(s agents.RunSession) bool { return holds(s, log.Key) })
 	})
 }
 
 // holds reports whether a log is a session's or one of its subagents'. Resuming a
 // whole-file log goes on in a twin, whose name has one more letter.
-func holds(session agents.TrailSession, log string) bool {
+func holds(session agents.RunSession, log string) bool {
 	if session.Log == "" {
 		return filepath.Base(filepath.Dir(log)) == session.ID || strings.Contains(filepath.Base(log), "-"+session.ID[:min(8, len(session.ID))]+".json")
 	}

@@ -16,7 +16,7 @@ func TestOnlySessionsAreTraced(t *testing.T) {
 		"": false, "-p skills": false, "--resume latest": false, "-- --help": false, "-m pro explain": false,
 		"skills list": true, "-d mcp list": true, "--version": true, "-p hi --help": true, "--delete-session=3": true,
 	} {
-		if got := inHome("/h").Passes(strings.Fields(args)); got != passes {
+		if got := inHome("/h").StartsNoSession(strings.Fields(args)); got != passes {
 			t.Errorf("%q passes: %v", args, got)
 		}
 	}

@@ -12,9 +12,9 @@ import (
 	"example.com/st/evidence"
 )
 
-// distrust is why the CLI does not trust a folder. It then loads neither the folder's
+// untrusted is why the CLI does not trust a folder. It then loads neither the folder's
 // skills and settings nor anyone's hooks and MCP servers.
-type distrust struct {
+type untrusted struct {
 	// why is a clause, and fix a sentence.
 	why, fix string
 	file     string
@@ -23,14 +23,14 @@ type distrust struct {
 	undecided bool
 }
 
-// distrust returns nil if a session that starts in dir is trusted.
-func (c *configuration) distrust(dir string) *distrust {
+// untrusted returns nil if a session that starts in dir is trusted.
+func (c *configuration) untrusted(dir string) *untrusted {
 	const trustVar, restrictVar = "GEMINI_CLI_TRUST_WORKSPACE", "GEMINI_RESTRICTED_MODE"
 	switch {
 	case c.env.Getenv(restrictVar) == "true":
-		return &distrust{why: restrictVar + " is true", fix: "Unset " + restrictVar + "."}
+		return &untrusted{why: restrictVar + " is true", fix: "Unset " + restrictVar + "."}
 	case c.env.Getenv(trustVar) == "false":
-		return &distrust{why: trustVar + " is false", fix: "Unset " + trustVar + "."}
+		return &untrusted{why: trustVar + " is false", fix: "Unset " + trustVar + "."}
 	case c.env.Getenv(trustVar) == "true", c.settings("").Get("security.folderTrust.enabled").Off():
 		return nil
 	}
@@ -51,9 +51,9 @@ func (c *configuration) distrust(dir string) *distrust {
 	case "TRUST_FOLDER", "TRUST_PARENT":
 		return nil
 	case "DO_NOT_TRUST":
-		return &distrust{why: rule.Str + " is marked DO_NOT_TRUST", fix: fix, file: path, line: chars.LineAt(text, level.Index)}
+		return &untrusted{why: rule.Str + " is marked DO_NOT_TRUST", fix: fix, file: path, line: chars.LineAt(text, level.Index)}
 	}
-	return &distrust{why: "no rule in trustedFolders.json covers " + dir, fix: fix, file: path, undecided: true}
+	return &untrusted{why: "no rule in trustedFolders.json covers " + dir, fix: fix, file: path, undecided: true}
 }
 
 // resolve follows links once for each of the paths that every folder is checked against.
@@ -64,7 +64,7 @@ func (c *configuration) resolve(path string) string {
 	return c.targets[path]
 }
 
-func (d *distrust) obstacle() evidence.Obstacle {
+func (d *untrusted) obstacle() evidence.Obstacle {
 	return evidence.Obstacle{
 		Cause: evidence.Gated, Effect: evidence.Disabled, File: d.file, Line: d.line, Fix: d.fix,
 		Evidence: fmt.Sprintf("Gemini CLI loads a folder's skills only if it trusts the folder, and %s.", d.why),

@@ -27,7 +27,7 @@ func (r *Runner) launch(ctx context.Context, args []string, input string, hear f
 	running, stop := context.WithCancel(ctx)
 	defer stop()
 	cmd := exec.CommandContext(running, r.program, args...)
-	cmd.Dir, cmd.Stdin = r.errand.Dir, strings.NewReader(input)
+	cmd.Dir, cmd.Stdin = r.task.Dir, strings.NewReader(input)
 	cmd.Env = append(append(cmd.Environ(), agents.RunVariable+"="), r.invocation.Env...)
 	complaints := &tail{}
 	cmd.Stderr = complaints
@@ -71,7 +71,7 @@ func (r *Runner) launch(ctx context.Context, args []string, input string, hear f
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case len(complaints.text) > 0:
-		return fmt.Errorf("%w: %s", err, complaints.lastWords())
+		return fmt.Errorf("%w: %s", err, complaints.lastError())
 	default:
 		return err
 	}
@@ -87,8 +87,8 @@ func (t *tail) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// lastWords is the last line that speaks of an error, or else the last: usage and stack traces follow the cause.
-func (t *tail) lastWords() string {
+// lastError is the last line that speaks of an error, or else the last: usage and stack traces follow the cause.
+func (t *tail) lastError() string {
 	last, cause := "", ""
 	for line := range strings.Lines(strings.TrimSpace(string(t.text))) {
 		last = line

@@ -9,13 +9,13 @@ import (
 	"example.com/st/agents/jsonl"
 )
 
-// HookFields are the top-level fields of what an agent gave a hook.
-type HookFields map[string]gjson.Result
+// Fields are the top-level fields of what an agent gave a hook.
+type Fields map[string]gjson.Result
 
-// ParseHook reads, in one pass, input in the form that Claude Code and Codex share.
+// Parse reads, in one pass, input in the form that Claude Code and Codex share.
 // The hook's kind is HookOther, as what an event means is the agent's own.
-func ParseHook(input string) (agents.Hook, HookFields) {
-	fields := HookFields{}
+func Parse(input string) (agents.Hook, Fields) {
+	fields := Fields{}
 	for key, value := range gjson.Parse(input).ForEach {
 		fields[key.Str] = value
 	}
@@ -25,14 +25,14 @@ func ParseHook(input string) (agents.Hook, HookFields) {
 	}, fields
 }
 
-// HookAnswer is a hook's reply in that form.
-type HookAnswer struct {
+// Answer is a hook's reply in that form.
+type Answer struct {
 	Event    string `json:"hookEventName"`
 	Context  string `json:"additionalContext,omitempty"`
 	Decision string `json:"permissionDecision,omitempty"`
 }
 
 // String is what the hook prints.
-func (a HookAnswer) String() string {
-	return jsonl.JSON(map[string]HookAnswer{"hookSpecificOutput": a})
+func (a Answer) String() string {
+	return jsonl.Encode(map[string]Answer{"hookSpecificOutput": a})
 }

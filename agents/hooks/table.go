@@ -12,19 +12,19 @@ import (
 	"example.com/st/evidence/wording"
 )
 
-// HookTable is the shape of hooks that several agents share: under "hooks", each event
+// Table is the shape of hooks that several agents share: under "hooks", each event
 // has a list of groups, and each group a list of commands.
-type HookTable struct {
+type Table struct {
 	File *edit.Document
 	// Programs are paths known to be st's, beside any whose name is st.
 	Programs []string
 }
 
-// HookSpot is where a hook stands among those of its event.
-type HookSpot struct{ Group, Index int }
+// Position is where a hook stands among those of its event.
+type Position struct{ Group, Index int }
 
 // Key leads to the hook.
-func (s HookSpot) Key(event string) []string {
+func (s Position) Key(event string) []string {
 	return []string{"hooks", event, strconv.Itoa(s.Group), "hooks", strconv.Itoa(s.Index)}
 }
 
@@ -47,30 +47,30 @@ func NewHandler(command string, timeout int) Handler {
 	return Handler{Type: "command", Command: command, Timeout: timeout}
 }
 
-// HookCommand is the command line of the registered hook.
-func HookCommand(program string) string { return wording.ShellLine(program, "hook") }
+// Command is the command line of the registered hook.
+func Command(program string) string { return wording.ShellCommand(program, "hook") }
 
 // program returns the st that a hook starts, or nothing for a hook that is not st's.
-func (t HookTable) program(hook gjson.Result) string {
+func (t Table) program(hook gjson.Result) string {
 	command := hook.Get("command").Str
 	program := strings.TrimSuffix(command, " hook")
 	if quoted, ok := strings.CutPrefix(program, "'"); ok {
 		program = strings.ReplaceAll(strings.TrimSuffix(quoted, "'"), `'\''`, "'")
 	}
-	if HookCommand(program) == command && (filepath.Base(program) == "st" || slices.Contains(t.Programs, program)) {
+	if Command(program) == command && (filepath.Base(program) == "st" || slices.Contains(t.Programs, program)) {
 		return program
 	}
 	return ""
 }
 
-// Spots lists where the hooks of an event stand: st's, and the others.
-func (t HookTable) Spots(event string) (ours, others []HookSpot) {
+// Positions lists where the hooks of an event stand: st's, and the others.
+func (t Table) Positions(event string) (ours, others []Position) {
 	for group, each := range t.File.Get("hooks", event).Array() {
 		for index, hook := range each.Get("hooks").Array() {
 			if t.program(hook) != "" {
-				ours = append(ours, HookSpot{group, index})
+				ours = append(ours, Position{group, index})
 			} else {
-				others = append(others, HookSpot{group, index})
+				others = append(others, Position{group, index})
 			}
 		}
 	}
@@ -78,9 +78,9 @@ func (t HookTable) Spots(event string) (ours, others []HookSpot) {
 }
 
 // Program returns the path of the st that all of the events start, if one does.
-func (t HookTable) Program(events ...string) (program string) {
+func (t Table) Program(events ...string) (program string) {
 	for _, event := range events {
-		ours, _ := t.Spots(event)
+		ours, _ := t.Positions(event)
 		if len(ours) == 0 {
 			return ""
 		}
@@ -91,15 +91,15 @@ func (t HookTable) Program(events ...string) (program string) {
 
 // Register gives an event st's hook, after all others, or takes it away. Of one
 // that is there it changes only the command.
-func (t HookTable) Register(event string, wanted bool, hook Handler) {
-	ours, _ := t.Spots(event)
+func (t Table) Register(event string, wanted bool, hook Handler) {
+	ours, _ := t.Positions(event)
 	isOurs := func(hook gjson.Result) bool { return t.program(hook) != "" }
 	switch {
 	case wanted && len(ours) == 0:
 		t.File.Append(HandlerGroup{Hooks: []Handler{hook}}, "hooks", event)
 	case wanted:
-		for _, spot := range ours {
-			t.File.Set(hook.Command, append(spot.Key(event), "command")...)
+		for _, position := range ours {
+			t.File.Set(hook.Command, append(position.Key(event), "command")...)
 		}
 	default:
 		t.File.Drop(func(group gjson.Result) bool {
@@ -107,9 +107,9 @@ func (t HookTable) Register(event string, wanted bool, hook Handler) {
 			return len(hooks) > 0 && len(slices.DeleteFunc(hooks, isOurs)) == 0
 		}, "hooks", event)
 		// What is left shares its group with a hook of the user's.
-		ours, _ = t.Spots(event)
-		for _, spot := range ours {
-			t.File.Drop(isOurs, spot.Key(event)[:4]...)
+		ours, _ = t.Positions(event)
+		for _, position := range ours {
+			t.File.Drop(isOurs, position.Key(event)[:4]...)
 		}
 	}
 }

@@ -18,7 +18,7 @@ import (
 const updatedLabel = "- Last updated: "
 
 // Block words the block of a skill whose runs today are totals.
-func Block(skill string, totals activity.RunTotals, now time.Time) (string, error) {
+func Block(skill string, totals activity.Totals, now time.Time) (string, error) {
 	// Agents expand backticks and dollars in a skill's body before the model, or a shell, sees its quoting.
 	if strings.ContainsFunc(skill, func(r rune) bool { return !unicode.IsGraphic(r) || r == '`' || r == '$' }) || strings.HasPrefix(skill, "-") {
 		return "", fmt.Errorf("the name %q cannot be written safely into a command; rename the skill", skill)
@@ -28,8 +28,8 @@ func Block(skill string, totals activity.RunTotals, now time.Time) (string, erro
 	if ms := totals.MeanDurationMS; ms != nil {
 		mean = (time.Duration(*ms) * time.Millisecond).String()
 	}
-	if !totals.LastRun.IsZero() {
-		last = totals.LastRun.In(now.Location()).Format(stamp)
+	if !totals.Last.IsZero() {
+		last = totals.Last.In(now.Location()).Format(stamp)
 	}
 	return skillfile.OwnerST.Wrap(fmt.Sprintf(`## Run statistics
 
@@ -43,12 +43,12 @@ When you have finished with this skill, and if the st command is available, repo
     st record --skill %s --status success
 
 If it failed, give --status failed --error 'the reason' instead.
-`, updatedLabel, now.Format(stamp), totals.Runs, totals.Successes, totals.Failures, mean, last, wording.ShellWord(skill))), nil
+`, updatedLabel, now.Format(stamp), totals.Executions, totals.Successes, totals.Failures, mean, last, wording.ShellQuote(skill))), nil
 }
 
 // Plan is a change to a skill's file.
 type Plan struct {
-	edit.Change
+	edit.FileChange
 	// Displaced is ClawTrace's block, if st's takes its place.
 	Displaced string
 }
@@ -58,7 +58,7 @@ var errGone = errors.New("the file is gone")
 // Write plans to put block in the file: in place of st's or ClawTrace's, or else at the end.
 // A block that differs only in when it was written stays as it is.
 func Write(path, block string) (plan Plan, err error) {
-	plan.Change, err = edit.Plan(path, func(text string) (string, error) {
+	plan.FileChange, err = edit.Plan(path, func(text string) (string, error) {
 		ours, oursErr := skillfile.FindBlock(text, skillfile.OwnerST)
 		theirs, theirsErr := skillfile.FindBlock(text, skillfile.OwnerClawTrace)
 		switch {
@@ -96,7 +96,7 @@ func undated(block string) string {
 
 // Remove plans to take st's block out of the file, and to put back the one that it displaced, if any.
 func Remove(path, displaced string) (plan Plan, err error) {
-	plan.Change, err = edit.Plan(path, func(text string) (string, error) {
+	plan.FileChange, err = edit.Plan(path, func(text string) (string, error) {
 		ours, err := skillfile.FindBlock(text, skillfile.OwnerST)
 		if ours == nil {
 			return text, err

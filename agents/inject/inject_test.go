@@ -54,7 +54,7 @@ func TestBlockIsIdempotentVersionlessAndRemovable(t *testing.T) {
 			return plan
 		}
 		write := func(runs int, at time.Time) Plan {
-			block, _ := Block("greet", activity.RunTotals{Runs: runs}, at)
+			block, _ := Block("greet", activity.Totals{Executions: runs}, at)
 			return save(Write(path, block))
 		}
 		var original Plan
@@ -78,11 +78,11 @@ func TestBlockIsIdempotentVersionlessAndRemovable(t *testing.T) {
 }
 
 func TestNameStaysOneWord(t *testing.T) {
-	if block, _ := Block("it's; rm", activity.RunTotals{}, time.Now()); !strings.Contains(block, `--skill 'it'\''s; rm' `) {
+	if block, _ := Block("it's; rm", activity.Totals{}, time.Now()); !strings.Contains(block, `--skill 'it'\''s; rm' `) {
 		t.Errorf("got %s", block)
 	}
 	for _, name := range []string{"a\nb", "!`id`", "$ARGUMENTS", "--help"} {
-		if _, err := Block(name, activity.RunTotals{}, time.Now()); err == nil {
+		if _, err := Block(name, activity.Totals{}, time.Now()); err == nil {
 			t.Errorf("%q was accepted", name)
 		}
 	}

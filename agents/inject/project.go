@@ -12,7 +12,7 @@ import (
 // ProjectSkills returns the skill files that lie in the checkout at root: those that an
 // agent loads, and those in the folders that ClawTrace looks in.
 func ProjectSkills(report *health.Health, root string) []health.Folder {
-	var skills []*health.Vitals
+	var skills []*health.SkillHealth
 	taken := map[string]bool{}
 	for _, v := range report.Skills {
 		works := v.Version != "" && v.Folder() != "" && !v.Has(evidence.Rejected)
@@ -27,14 +27,14 @@ func ProjectSkills(report *health.Health, root string) []health.Folder {
 			if err != nil || !evidence.Within(file.RealPath, root) || taken[file.RealPath] {
 				continue
 			}
-			if found.Fault == skillfile.Sound || found.Fault == skillfile.Loose && file.HasBlock() {
-				v := &health.Vitals{Skill: file.Skill("")}
+			if found.Fault == skillfile.NoFault || found.Fault == skillfile.Loose && file.HasBlock() {
+				v := &health.SkillHealth{Skill: file.Skill("")}
 				v.Name = cmp.Or(file.Frontmatter().Text("name"), v.Name)
 				skills = append(skills, v)
 				taken[v.RealPath] = true
 			}
 		}
 	}
-	health.SortVitals(skills, health.ByName)
+	health.SortSkills(skills, health.ByName)
 	return health.Folders(skills, false)
 }

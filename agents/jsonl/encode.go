@@ -2,9 +2,9 @@ package jsonl
 
 import "github.com/go-json-experiment/json"
 
-// JSON writes a value compactly, with the keys of maps sorted. It is empty for what JSON
+// Encode writes a value compactly, with the keys of maps sorted. It is empty for what Encode
 // cannot hold, such as text that is not UTF-8.
-func JSON(value any) string {
+func Encode(value any) string {
 	text, _ := json.Marshal(value, json.Deterministic(true))
 	return string(text)
 }

@@ -70,7 +70,7 @@ func Keep(value gjson.Result) string { return strings.Clone(value.Str) }
 // Time reads an RFC 3339 string or Unix milliseconds. Anything else is the zero time.
 func Time(value gjson.Result) time.Time {
 	if value.Type == gjson.Number {
-		return believed(time.UnixMilli(value.Int()))
+		return plausibleTime(time.UnixMilli(value.Int()))
 	}
 	return ParseTime(value.Str)
 }
@@ -81,11 +81,11 @@ func ParseTime(text string) time.Time {
 	if err != nil {
 		return time.Time{}
 	}
-	return believed(at)
+	return plausibleTime(at)
 }
 
-// believed drops a time before 1970 or after 9000, near which it could no longer be stored.
-func believed(at time.Time) time.Time {
+// plausibleTime drops a time before 1970 or after 9000, near which it could no longer be stored.
+func plausibleTime(at time.Time) time.Time {
 	const year9000 = 221_845_392_000
 	if seconds := at.Unix(); seconds < 0 || seconds > year9000 {
 		return time.Time{}

@@ -9,13 +9,13 @@ import (
 	"example.com/st/evidence"
 )
 
-// CountChanges counts the lines that a replacement adds and removes. A line that only moves is neither.
-func CountChanges(before, after string) (added, removed int) {
-	return CountSurplus(BareLines(before), BareLines(after))
+// Count counts the lines that a replacement adds and removes. A line that only moves is neither.
+func Count(before, after string) (added, removed int) {
+	return CountSeq(Lines(before), Lines(after))
 }
 
-// BareLines yields the lines of a text without their ends.
-func BareLines(text string) iter.Seq[string] {
+// Lines yields the lines of a text without their ends.
+func Lines(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for line := range strings.Lines(text) {
 			if !yield(strings.TrimRight(line, "\r\n")) {
@@ -25,7 +25,7 @@ func BareLines(text string) iter.Seq[string] {
 	}
 }
 
-func CountSurplus[T comparable](before, after iter.Seq[T]) (added, removed int) {
+func CountSeq[T comparable](before, after iter.Seq[T]) (added, removed int) {
 	surplus := map[T]int{}
 	for line := range before {
 		surplus[line]--

@@ -46,8 +46,8 @@ var stateDecoding = sync.OnceValue(func() cbor.DecMode {
 	return mode
 })
 
-// seal hashes both ends of the file's first n bytes. It is 0 if the file is shorter.
-func seal(file io.ReaderAt, n int64) uint64 {
+// checksum hashes both ends of the file's first n bytes. It is 0 if the file is shorter.
+func checksum(file io.ReaderAt, n int64) uint64 {
 	const end = 512
 	var ends [2 * end]byte
 	size := min(n, end)
@@ -59,11 +59,11 @@ func seal(file io.ReaderAt, n int64) uint64 {
 	return xxhash.Sum64(ends[:])
 }
 
-func sealed(path string, cursor evidence.Cursor) bool {
+func checksumMatches(path string, cursor evidence.Cursor) bool {
 	file, err := os.Open(path)
 	if err != nil {
 		return false
 	}
 	defer func() { _ = file.Close() }()
-	return seal(file, cursor.Offset) == cursor.Seal
+	return checksum(file, cursor.Offset) == cursor.Checksum
 }

@@ -40,7 +40,7 @@ func (r *Reading) Markers(text string) {
 		end := strings.IndexAny(text[:min(len(text), maxMarker)], ".^")
 		raw, err := base64.RawURLEncoding.DecodeString(text[:max(0, end)])
 		var report evidence.SelfReport
-		if err == nil && cbor.Unmarshal(raw, &report) == nil && report.Check() == nil {
+		if err == nil && cbor.Unmarshal(raw, &report) == nil && report.Validate() == nil {
 			r.Log.AddReport(report)
 		}
 	}

@@ -25,8 +25,8 @@ type Reading struct {
 	// Visit, if set, gets every step, and the reader may then skip no line.
 	// A step's strings are its own and may be kept.
 	Visit func(evidence.Step)
-	// Thorough asks that even lines which cannot hold a fact be checked for damage.
-	Thorough bool
+	// ValidateAll asks that even lines which cannot hold a fact be checked for damage.
+	ValidateAll bool
 	// Progress, if set, is told of bytes as they are read.
 	Progress func(bytes int64)
 	// Turn is, after a Run with Visit set, how the last turn ended; empty while it is open.
@@ -47,18 +47,18 @@ func (r *Reading) Restart() {
 	*r.Log = evidence.Log{Agent: old.Agent, Key: old.Key}
 }
 
-// Run has the agent read the log, and completes the cursor and the project.
-func (r *Reading) Run(agent Adapter, atlas *workdir.Atlas) error {
+// Read has the agent read the log, and completes the cursor and the project.
+func (r *Reading) Read(agent Adapter, projects *workdir.ProjectResolver) error {
 	log := r.Log
 	log.Agent, log.Key = agent.Name(), r.Key
 	if log.Cursor.Parser > agent.Parser() {
-		return r.extend(agent, atlas)
+		return r.extend(agent, projects)
 	} else if old := log.Cursor; old.Scrubbed {
 		r.Restart()
 	} else if old.Parser != agent.Parser() && old.Parser != 0 {
 		r.Restart()
 		// A better parser overrules the old one on what the file still holds.
-		if old.Size <= r.Size && (old.Offset == 0 || sealed(r.Key, old)) {
+		if old.Size <= r.Size && (old.Offset == 0 || checksumMatches(r.Key, old)) {
 			r.replaced.Uses = nil
 		}
 	}
@@ -68,27 +68,27 @@ func (r *Reading) Run(agent Adapter, atlas *workdir.Atlas) error {
 	r.Turn, log.Turn = log.Turn, ""
 	r.judgeFormat()
 	if (log.Project == "" || log.Unplaced) && log.Dir != "" {
-		atlas.Place(log)
+		projects.Place(log)
 		// A linked worktree that is gone can no longer say which project it belonged to.
 		if r.replaced != nil && r.replaced.Dir == log.Dir && !r.replaced.Unplaced {
 			log.Project, log.ProjectID, log.InGit, log.Unplaced = r.replaced.Project, cmp.Or(r.replaced.ProjectID, log.ProjectID), r.replaced.InGit, false
 		}
 	}
-	if log.InGit && log.ProjectID == "" && atlas.Reaches(log.Project) {
-		log.ProjectID = atlas.ID(log.Project)
+	if log.InGit && log.ProjectID == "" && projects.Covers(log.Project) {
+		log.ProjectID = projects.ID(log.Project)
 	}
 	if r.replaced != nil {
-		log.Inherit(r.replaced)
+		log.KeepMissing(r.replaced)
 	}
 	log.Cursor.Size, log.Cursor.Modified, log.Cursor.Parser = r.Size, r.Modified, agent.Parser()
 	return nil
 }
 
 // extend leaves the facts of a newer parser as they are, and adds the uses that came after its reading.
-func (r *Reading) extend(agent Adapter, atlas *workdir.Atlas) error {
+func (r *Reading) extend(agent Adapter, projects *workdir.ProjectResolver) error {
 	own := *r
 	own.Log = &evidence.Log{}
-	if err := own.Run(agent, atlas); err != nil {
+	if err := own.Read(agent, projects); err != nil {
 		return err
 	}
 	for _, use := range own.Log.Uses {
@@ -102,7 +102,7 @@ func (r *Reading) extend(agent Adapter, atlas *workdir.Atlas) error {
 // Steps reads a whole log for its steps, and returns its facts as well.
 func Steps(agent Adapter, source Source, listings *Listings, visit func(evidence.Step)) (*evidence.Log, error) {
 	reading := &Reading{Source: source, Log: &evidence.Log{}, Listings: listings, Visit: visit}
-	return reading.Log, reading.Run(agent, &workdir.Atlas{})
+	return reading.Log, reading.Read(agent, &workdir.ProjectResolver{})
 }
 
 // Follow gives each whole line past the cursor to line. The reader's state, a pointer
@@ -123,7 +123,7 @@ func (r *Reading) FollowFile(path string, state any, line func(string)) error {
 	}
 	defer func() { _ = file.Close() }()
 	cursor := &r.Log.Cursor
-	if cursor.Offset > 0 && seal(file, cursor.Offset) != cursor.Seal {
+	if cursor.Offset > 0 && checksum(file, cursor.Offset) != cursor.Checksum {
 		r.Restart()
 	}
 	cursor.Offset = max(cursor.Offset, r.Skip)
@@ -136,18 +136,18 @@ func (r *Reading) FollowFile(path string, state any, line func(string)) error {
 		return err
 	}
 	cursor.Offset += read
-	cursor.Seal = seal(file, cursor.Offset)
+	cursor.Checksum = checksum(file, cursor.Offset)
 	r.checkTail(file)
 	return r.Save(state)
 }
 
 // Lines gives each whole line of a stream to line, counting the damaged ones
-// instead, and returns the bytes that it used. A log with any line is Foreign
+// instead, and returns the bytes that it used. A log with any line is NotUnderstood
 // unless the reader marks it Understood.
 func (r *Reading) Lines(stream io.Reader, line func(string)) (int64, error) {
 	return jsonl.Scan(stream, r.Progress, func(text string, err error) {
-		r.Log.Cursor.Foreign = true
-		if err != nil || !jsonl.Plausible(text) || r.Thorough && !jsonl.Valid(text) {
+		r.Log.Cursor.NotUnderstood = true
+		if err != nil || !jsonl.Plausible(text) || r.ValidateAll && !jsonl.Valid(text) {
 			r.BadLine()
 			return
 		}
@@ -156,9 +156,9 @@ func (r *Reading) Lines(stream io.Reader, line func(string)) (int64, error) {
 	})
 }
 
-// Sound reports whether a line that is about to yield a fact is valid JSON, and counts it if not.
-func (r *Reading) Sound(line string) bool {
-	if r.Thorough || jsonl.Valid(line) {
+// Valid reports whether a line that is about to yield a fact is valid JSON, and counts it if not.
+func (r *Reading) Valid(line string) bool {
+	if r.ValidateAll || jsonl.Valid(line) {
 		return true
 	}
 	r.BadLine()

@@ -16,18 +16,18 @@ import (
 // Reply notes a reply of the model that has a known shape. One with no usable time counts as strange.
 func (r *Reading) Reply(at time.Time) {
 	if at.IsZero() {
-		r.Strange("")
+		r.Unrecognized("")
 		return
 	}
-	records := &r.Log.Records
-	records.Replied, records.Strange, records.Last = true, 0, evidence.Later(records.Last, at)
+	records := &r.Log.Format
+	records.Replied, records.Unrecognized, records.Last = true, 0, evidence.Later(records.Last, at)
 }
 
 // SkipReply is Reply for a line that the reader would rather not parse. It reports false,
 // and notes nothing, unless the timestamp is sound and the record before was understood.
 func (r *Reading) SkipReply(timestamp string) bool {
 	at := jsonl.ParseTime(timestamp)
-	if at.IsZero() || !r.Log.Records.Replied || r.Log.Records.Strange > 0 {
+	if at.IsZero() || !r.Log.Format.Replied || r.Log.Format.Unrecognized > 0 {
 		return false
 	}
 	r.Reply(at)
@@ -37,23 +37,23 @@ func (r *Reading) SkipReply(timestamp string) bool {
 // skillWords are what a record about loading a skill is likely to hold, whatever its format.
 var skillWords = []string{`"Skill"`, `"skill"`, `"activate_skill"`, "<skill>", "<command-message>", "/" + evidence.SkillFile}
 
-// Strange notes a record that is neither conversation in a known shape nor known bookkeeping.
-func (r *Reading) Strange(line string) {
-	records := &r.Log.Records
-	records.Strange++
+// Unrecognized notes a record that is neither conversation in a known shape nor known bookkeeping.
+func (r *Reading) Unrecognized(line string) {
+	records := &r.Log.Format
+	records.Unrecognized++
 	if slices.ContainsFunc(skillWords, func(word string) bool { return strings.Contains(line, word) }) {
-		records.SkillNamed, records.Strange = true, max(records.Strange, evidence.StrangeRun)
+		records.SkillNamed, records.Unrecognized = true, max(records.Unrecognized, evidence.MaxUnrecognized)
 	}
 	r.date(jsonl.ParseTime(gjson.Get(line, "timestamp").Str))
 }
 
 // MissCall notes a tool call or a result that lacks what says whether it was a fire.
-func (r *Reading) MissCall() { r.Log.Records.CallMissed = true }
+func (r *Reading) MissCall() { r.Log.Format.CallMissed = true }
 
 // BadLine counts a line that is not JSON.
 func (r *Reading) BadLine() {
 	r.Log.BadLines++
-	r.Strange("")
+	r.Unrecognized("")
 }
 
 // date notes when a strange record was written. Where it does not say, the file's date has to do.
@@ -61,7 +61,7 @@ func (r *Reading) date(at time.Time) {
 	if at.IsZero() {
 		at = time.Unix(0, r.Modified).UTC()
 	}
-	r.Log.Records.Last = evidence.Later(r.Log.Records.Last, at)
+	r.Log.Format.Last = evidence.Later(r.Log.Format.Last, at)
 }
 
 // checkTail looks at what follows a file's last whole line. A line that is still being written starts as an object does.
@@ -79,15 +79,15 @@ func (r *Reading) checkTail(file io.ReaderAt) {
 // judgeFormat says at the end of a reading whether the log was understood.
 func (r *Reading) judgeFormat() {
 	log := r.Log
-	log.Cursor.Foreign = log.Cursor.Foreign && !log.Understood || r.binaryTail || log.MayHideFires()
-	if !log.Cursor.Foreign {
+	log.Cursor.NotUnderstood = log.Cursor.NotUnderstood && !log.Understood || r.binaryTail || log.MayHideFires()
+	if !log.Cursor.NotUnderstood {
 		return
 	}
-	if r.binaryTail || log.Records.Last.IsZero() {
+	if r.binaryTail || log.Format.Last.IsZero() {
 		r.date(time.Time{})
 	}
 	if log.Started.IsZero() {
-		log.Started = log.Records.Last
+		log.Started = log.Format.Last
 	}
 }
 

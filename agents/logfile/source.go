@@ -90,7 +90,7 @@ func FindFiles(root string, fits, skip func(name string) bool) (sources []Source
 	level, entered := []string{root}, map[string]bool{}
 	for depth := 0; len(level) > 0 && depth < maxDepth; depth++ {
 		listings := make([]listing, len(level))
-		parallel.Parallel(len(level), func(i int) { listings[i] = list(level[i]) })
+		parallel.For(len(level), func(i int) { listings[i] = list(level[i]) })
 		level = nil
 		for _, l := range listings {
 			level, sources, problems = append(level, l.dirs...), append(sources, l.sources...), append(problems, l.problems...)

@@ -29,7 +29,7 @@ func (s *Span) Active() bool { return len(s.Open) > 0 }
 // Load records a use in log and opens its span.
 func (s *Span) Load(log *evidence.Log, use evidence.Use, by evidence.MessageID) {
 	if by == 0 || by != s.Loader {
-		settle(log, s.Open, evidence.Success)
+		setOpenOutcomes(log, s.Open, evidence.Success)
 		s.Before, s.Open, s.Loader = s.Open, nil, by
 	}
 	s.Open = append(s.Open, len(log.Uses))
@@ -47,7 +47,7 @@ func (s *Span) Under(message evidence.MessageID) []int {
 // Message counts a model message, or a further line of one, for the skills that it is under.
 func (s *Span) Message(log *evidence.Log, message evidence.Message, at time.Time) {
 	for _, i := range s.Under(message.ID) {
-		log.Uses[i].Engage(message, at)
+		log.Uses[i].CountMessage(message, at)
 	}
 }
 
@@ -60,21 +60,21 @@ func (s *Span) Tool(log *evidence.Log, message evidence.MessageID, tool string) 
 
 // EndTurn closes the span.
 func (s *Span) EndTurn(log *evidence.Log, outcome evidence.Outcome) {
-	settle(log, s.Open, outcome)
+	setOpenOutcomes(log, s.Open, outcome)
 	log.Turn = cmp.Or(log.Turn, outcome)
 	*s = Span{}
 }
 
-// Settle notes how the turn stands without closing the span, for an agent
+// SetOutcome notes how the turn stands without closing the span, for an agent
 // that may go on after an error or a closing reply.
-func (s *Span) Settle(log *evidence.Log, outcome evidence.Outcome) {
+func (s *Span) SetOutcome(log *evidence.Log, outcome evidence.Outcome) {
 	log.Turn = outcome
 	for _, i := range s.Open {
 		log.Uses[i].Outcome = outcome
 	}
 }
 
-func settle(log *evidence.Log, uses []int, outcome evidence.Outcome) {
+func setOpenOutcomes(log *evidence.Log, uses []int, outcome evidence.Outcome) {
 	for _, i := range uses {
 		if log.Uses[i].Outcome == "" {
 			log.Uses[i].Outcome = outcome

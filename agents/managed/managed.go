@@ -16,13 +16,13 @@ import (
 )
 
 // Restriction is what a policy forbids a traced run. Each field names the setting and its
-// file, as PolicyRule does, and is empty if the thing is allowed.
+// file, as Rule does, and is empty if the thing is allowed.
 type Restriction struct {
 	Hooks, Server string
 }
 
-// PolicyRule names a setting of a policy.
-func PolicyRule(key, file string) string { return key + " in " + file }
+// Rule names a setting of a policy.
+func Rule(key, file string) string { return key + " in " + file }
 
 // Notice says in one sentence what a run in the mode cannot observe, or nothing.
 func (r Restriction) Notice(mode evidence.Mode) string {
@@ -53,9 +53,9 @@ func StillStarts(what []string) string {
 	return "A policy keeps these running in live tests and in st's other calls to the agent: " + strings.Join(what, "; ") + "."
 }
 
-// ImposedBlock is a policy's rule that keeps the hook of `st install` from running.
-func ImposedBlock(rule string) doctor.Block {
-	return doctor.Block{
+// HookBlocker is a policy's rule that keeps the hook of `st install` from running.
+func HookBlocker(rule string) doctor.Blocker {
+	return doctor.Blocker{
 		Evidence: fmt.Sprintf("A policy (%s) keeps st's stop hook from running.", rule),
 		Fix:      "Run `st scan` now and then to save history.", Imposed: true,
 	}

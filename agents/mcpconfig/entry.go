@@ -9,19 +9,19 @@ import (
 	"example.com/st/agents/edit"
 )
 
-// ServerEntry is st's place among an agent's MCP servers.
-type ServerEntry struct {
+// Entry is st's place among an agent's MCP servers.
+type Entry struct {
 	File *edit.Document
 	// Servers is the key of the object that holds them by name.
 	Servers []string
 }
 
-func (e ServerEntry) key(below ...string) []string {
+func (e Entry) key(below ...string) []string {
 	return slices.Concat(e.Servers, []string{agents.ServerName}, below)
 }
 
 // Program returns the path of the st that is registered, if one is.
-func (e ServerEntry) Program() string {
+func (e Entry) Program() string {
 	if entry := e.File.Get(e.key()...); entry.Get("args.0").Str == "mcp" {
 		return entry.Get("command").Str
 	}
@@ -30,7 +30,7 @@ func (e ServerEntry) Program() string {
 
 // Register adds the entry or removes it. Of one that is there it changes only the
 // program, so that what the user added stays.
-func (e ServerEntry) Register(want agents.Wanted, entry any) error {
+func (e Entry) Register(want agents.InstallOptions, entry any) error {
 	switch ours := e.Program() != ""; {
 	case ours && want.Present:
 		e.File.Set(want.Program, e.key("command")...)

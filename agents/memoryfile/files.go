@@ -13,15 +13,15 @@ import (
 	"example.com/st/evidence/memory"
 )
 
-// Files adds the Markdown files at the spot to found.
-func Files(s agents.MemorySpot, found map[string]memory.MemoryFile) {
+// AddFiles adds the Markdown files at the location to found.
+func AddFiles(s agents.MemoryLocation, found map[string]memory.File) {
 	if !isMarkdown(s.Path) {
 		files, _ := logfile.FindFiles(s.Path, isMarkdown, func(name string) bool { return name[0] == '.' }) // what cannot be listed shows no change
 		for _, file := range files {
-			found[file.Key] = memory.MemoryFile{Root: s.Root, Size: file.Size, Modified: file.Modified}
+			found[file.Key] = memory.File{Root: s.Root, Size: file.Size, Modified: file.Modified}
 		}
 	} else if info, err := reach.Stat(s.Path); err == nil && info.Mode().IsRegular() {
-		found[s.Path] = memory.MemoryFile{Root: s.Root, Size: info.Size(), Modified: info.ModTime().UnixNano()}
+		found[s.Path] = memory.File{Root: s.Root, Size: info.Size(), Modified: info.ModTime().UnixNano()}
 	}
 }
 
@@ -31,7 +31,7 @@ func isMarkdown(name string) bool { return strings.HasSuffix(name, ".md") }
 func LineHashes(path string) ([]uint32, error) {
 	raw, _, err := skillfile.ReadRegular(path, skillfile.MaxSize)
 	var hashes []uint32
-	for line := range linediff.BareLines(skillfile.Decode(raw)) {
+	for line := range linediff.Lines(skillfile.Decode(raw)) {
 		hashes = append(hashes, uint32(xxhash.Sum64String(line)))
 	}
 	return hashes, err

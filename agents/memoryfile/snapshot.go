@@ -17,19 +17,19 @@ import (
 
 // Snapshot is the state of an agent's memory files now, beside the one before.
 type Snapshot struct {
-	memory.MemorySnapshot
+	memory.Snapshot
 	// Changed are the files that are new, touched or gone.
 	Changed []string
-	before  memory.MemorySnapshot
+	before  memory.Snapshot
 }
 
-// TakeSnapshot looks at the spots, and at the files of the last snapshot that they no longer name.
-func TakeSnapshot(spots []agents.MemorySpot, before memory.MemorySnapshot, now time.Time) *Snapshot {
+// TakeSnapshot looks at the locations, and at the files of the last snapshot that they no longer name.
+func TakeSnapshot(locations []agents.MemoryLocation, before memory.Snapshot, now time.Time) *Snapshot {
 	s := &Snapshot{before: before}
-	s.Taken, s.Files, s.Watched = evidence.InstantOf(now), map[string]memory.MemoryFile{}, slices.Clone(before.Watched)
-	for _, spot := range spots {
-		Files(spot, s.Files)
-		s.Watched = append(s.Watched, cmp.Or(spot.Watch, spot.Path))
+	s.Taken, s.Files, s.Watched = evidence.UnixMillisOf(now), map[string]memory.File{}, slices.Clone(before.Watched)
+	for _, location := range locations {
+		AddFiles(location, s.Files)
+		s.Watched = append(s.Watched, cmp.Or(location.Watch, location.Path))
 	}
 	slices.Sort(s.Watched)
 	s.Watched = slices.Compact(s.Watched)
@@ -41,7 +41,7 @@ func TakeSnapshot(spots []agents.MemorySpot, before memory.MemorySnapshot, now t
 			s.Changed = append(s.Changed, path)
 		} else {
 			s.Files[path] = old
-			Files(agents.MemorySpot{Path: path, Root: old.Root}, s.Files)
+			AddFiles(agents.MemoryLocation{Path: path, Root: old.Root}, s.Files)
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(s.Files)) {
@@ -52,28 +52,28 @@ func TakeSnapshot(spots []agents.MemorySpot, before memory.MemorySnapshot, now t
 	return s
 }
 
-// Worthwhile reports whether the snapshot says more than the one before. One with no
+// WorthKeeping reports whether the snapshot says more than the one before. One with no
 // change is kept now and then, as it narrows down which logs can explain the next.
-func (s *Snapshot) Worthwhile() bool {
+func (s *Snapshot) WorthKeeping() bool {
 	stale := s.Taken.Time().Sub(s.before.Taken.Time()) > 24*time.Hour
 	return len(s.Changed) > 0 || stale || len(s.Watched) != len(s.before.Watched)
 }
 
-// Shift compares a changed file's lines with those it had. It returns nil if they are
+// Change compares a changed file's lines with those it had. It returns nil if they are
 // the same, or if st has only just begun to watch the file.
-func (s *Snapshot) Shift(path string, before, after []uint32) *evidence.Shift {
+func (s *Snapshot) Change(path string, before, after []uint32) *evidence.MemoryChange {
 	old, known := s.before.Files[path]
 	if !known && !slices.ContainsFunc(s.before.Watched, func(watched string) bool { return evidence.Within(path, watched) }) {
 		return nil
 	}
 	file := s.Files[path]
-	shift := &evidence.Shift{
+	change := &evidence.MemoryChange{
 		Path: path, Root: cmp.Or(file.Root, old.Root), From: s.before.Taken, To: s.Taken,
-		Before: evidence.Instant(old.Modified / int64(time.Millisecond)), After: evidence.Instant(file.Modified / int64(time.Millisecond)),
+		Before: evidence.UnixMillis(old.Modified / int64(time.Millisecond)), After: evidence.UnixMillis(file.Modified / int64(time.Millisecond)),
 	}
-	shift.Added, shift.Removed = linediff.CountSurplus(slices.Values(before), slices.Values(after))
-	if shift.Added+shift.Removed == 0 {
+	change.Added, change.Removed = linediff.CountSeq(slices.Values(before), slices.Values(after))
+	if change.Added+change.Removed == 0 {
 		return nil
 	}
-	return shift
+	return change
 }

@@ -32,8 +32,8 @@ func parseCommandLine(args []string) (line argv.Line) {
 	return line
 }
 
-// Passes implements agents.Tracer.
-func (*Agent) Passes(args []string) bool {
+// StartsNoSession implements agents.Tracer.
+func (*Agent) StartsNoSession(args []string) bool {
 	line := parseCommandLine(args)
 	return line.Has(sessionless) || !line.Is(0, sessionful)
 }

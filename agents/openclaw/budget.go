@@ -32,7 +32,7 @@ type candidate struct {
 
 // applyBudget predicts one agent's listing: past the limit all descriptions shrink to
 // one length, then vanish, and then the end of the alphabet is left out.
-func (d *discovery) applyBudget(p persona) {
+func (d *discovery) applyBudget(p configuredAgent) {
 	limit := cmp.Or(p.settings.Get("skillsLimits.maxSkillsPromptChars").Int(), d.config.Get("skills.limits.maxSkillsPromptChars").Int())
 	b := budget.Budget{Chars: int(limit), Fixed: frameChars, Basis: "skills.limits.maxSkillsPromptChars", Raise: "Raise skills.limits.maxSkillsPromptChars in openclaw.json"}
 	if limit == 0 {
@@ -50,7 +50,7 @@ func (d *discovery) applyBudget(p persona) {
 	most := int(cmp.Or(d.config.Get("skills.limits.maxSkillsInPrompt").Int(), defaultListed))
 	b.Fit = func(chars int, without map[string]bool) []budget.Share {
 		left := slices.DeleteFunc(slices.Clone(all), func(c candidate) bool { return c.skill != nil && without[c.skill.Path] })
-		return d.shares(left, d.ration(left, most, chars))
+		return d.shares(left, d.allocate(left, most, chars))
 	}
 	b.Setting = func(chars int) string {
 		setting := fmt.Sprintf("set skills.limits.maxSkillsPromptChars to %d", chars)
@@ -66,7 +66,7 @@ func (d *discovery) applyBudget(p persona) {
 // fitEntries gives each skill the entry that the budget leaves it, and says what it lost.
 func (d *discovery) fitEntries(all []candidate, most int) {
 	b := &d.inventory.Budget
-	r := d.ration(all, most, b.Chars)
+	r := d.allocate(all, most, b.Chars)
 	over := fmt.Sprintf("The listing needs %d characters and has %d (%s)", r.wanted, b.Chars, b.Basis)
 	fix := discover.FixRoom(b.Raise)
 	left, leftFix := fmt.Sprintf("OpenClaw lists %d skills at most, of %d", most, len(all)), "Switch off unused skills, or raise skills.limits.maxSkillsInPrompt."
@@ -89,12 +89,12 @@ func (d *discovery) fitEntries(all []candidate, most int) {
 			o.Cause, o.Evidence = evidence.CutShort, fmt.Sprintf("%s, so every description is cut to %d characters.", over, r.cut)
 		}
 		d.setEntry(c.skill, shorten(c.description, r.cut))
-		c.skill.Obstruct(o)
+		c.skill.AddObstacle(o)
 	}
 }
 
-// ration is what a limit leaves of the candidates.
-type ration struct {
+// allocation is what a limit leaves of the candidates.
+type allocation struct {
 	// listed counts those that stay, and wanted is their size with whole descriptions.
 	listed, wanted int
 	// cut is the length that descriptions share when they are squeezed.
@@ -102,7 +102,7 @@ type ration struct {
 	cut      int
 }
 
-func (d *discovery) ration(all []candidate, most, chars int) ration {
+func (d *discovery) allocate(all []candidate, most, chars int) allocation {
 	size := func(listed []candidate, shown func(string) string) int {
 		total := frameChars
 		for _, c := range listed {
@@ -113,7 +113,7 @@ func (d *discovery) ration(all []candidate, most, chars int) ration {
 	fits := func(listed []candidate, most int) bool {
 		return size(listed, func(text string) string { return shorten(text, most) })+noticeChars <= chars
 	}
-	r := ration{listed: min(len(all), max(most, 0))}
+	r := allocation{listed: min(len(all), max(most, 0))}
 	r.wanted = size(all[:r.listed], func(text string) string { return text })
 	r.squeezed = r.wanted > chars
 	if r.squeezed {
@@ -126,15 +126,15 @@ func (d *discovery) ration(all []candidate, most, chars int) ration {
 }
 
 func (d *discovery) entrySize(c candidate, description string) int {
-	return chars.Length(d.entry(c.name, description, c.path)) + 1
+	return chars.Count(d.entry(c.name, description, c.path)) + 1
 }
 
 // fit says what becomes of the candidate at index i.
-func (r ration) fit(i int, c candidate) budget.Fit {
+func (r allocation) fit(i int, c candidate) budget.Fit {
 	switch {
 	case i >= r.listed:
 		return budget.Omitted
-	case !r.squeezed || chars.Length(wording.OneLine(c.description)) <= r.cut:
+	case !r.squeezed || chars.Count(wording.OneLine(c.description)) <= r.cut:
 		return budget.InFull
 	case r.cut == 0:
 		return budget.BareEntry
@@ -142,7 +142,7 @@ func (r ration) fit(i int, c candidate) budget.Fit {
 	return budget.Cut
 }
 
-func (d *discovery) shares(all []candidate, r ration) []budget.Share {
+func (d *discovery) shares(all []candidate, r allocation) []budget.Share {
 	var shares []budget.Share
 	for i, c := range all {
 		share := budget.Share{Wants: d.entrySize(c, c.description), Fit: r.fit(i, c)}
@@ -160,7 +160,7 @@ func (d *discovery) shares(all []candidate, r ration) []budget.Share {
 }
 
 // candidates are in the listing's order.
-func (d *discovery) candidates(p persona) []candidate {
+func (d *discovery) candidates(p configuredAgent) []candidate {
 	var all []candidate
 	onDisk := map[string]bool{}
 	for i := range d.inventory.Skills {
@@ -188,7 +188,7 @@ func shorten(description string, most int) string {
 		return ""
 	}
 	description = wording.OneLine(description)
-	if chars.Length(description) <= most {
+	if chars.Count(description) <= most {
 		return description
 	}
 	return strings.TrimRight(chars.Cut(description, most-len(dots), ""), " ") + dots

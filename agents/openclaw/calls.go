@@ -53,23 +53,23 @@ func (t *transcript) call(id, tool string, arguments jsonl.Node, message evidenc
 	case readTool:
 		c.Skills = []shell.Read{{Path: t.fileOf(arguments), Sure: true}}
 	case execTool:
-		if command := arguments.Str("command"); t.Errand || strings.Contains(command, evidence.SkillFile) {
+		if command := arguments.Str("command"); t.JobTurn || strings.Contains(command, evidence.SkillFile) {
 			line := shell.Parse(command, t.dirOf(arguments), t.home)
-			c.Skills, c.Label = line.Reads, decider(line.Commands)
+			c.Skills, c.Label = line.Reads, decidingProgram(line.Commands)
 		}
 	case spawnTool:
 		c.Label = secret.Mask(arguments.Keep("label"))
 	}
 	// A pattern is a sweep over skills, not the choice of one.
 	c.Skills = slices.DeleteFunc(c.Skills, func(r shell.Read) bool {
-		return r.Run || path.Base(r.Path) != evidence.SkillFile || tool == execTool && strings.ContainsAny(r.Path, "*?") && !disk.Exists(r.Path)
+		return r.Executed || path.Base(r.Path) != evidence.SkillFile || tool == execTool && strings.ContainsAny(r.Path, "*?") && !disk.Exists(r.Path)
 	})
 	t.Calls = append(t.Calls[max(0, len(t.Calls)-maxCalls):], c)
 	t.startStep(c, arguments)
 }
 
-// decider names the last program of a line that its exit status covers.
-func decider(commands []evidence.Command) string {
+// decidingProgram names the last program of a line that its exit status covers.
+func decidingProgram(commands []evidence.Command) string {
 	name := ""
 	for _, command := range commands {
 		if command.Decides || name == "" {
@@ -166,11 +166,11 @@ func (t *transcript) finish(c call, r result) {
 		}
 		t.read(use, c, read.Sure, r)
 	}
-	if errand := t.errand(); errand != nil && c.Tool == execTool && r.outcome == evidence.Failed {
+	if turn := t.jobTurn(); turn != nil && c.Tool == execTool && r.outcome == evidence.Failed {
 		if command.NotFound(c.Label, r.content.Text()) {
 			c.Label = execTool
 		}
-		errand.Failed = append(slices.Clip(errand.Failed), c.Label)
+		turn.Failed = append(slices.Clip(turn.Failed), c.Label)
 	}
 	if child := r.details.Keep("childSessionKey"); c.Tool == spawnTool && child != "" && !t.copied() {
 		t.Log.Spawns = append(t.Log.Spawns, evidence.Spawn{Call: c.Step, Time: c.Time, Thread: child, Label: c.Label})

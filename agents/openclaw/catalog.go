@@ -21,11 +21,11 @@ import (
 	"example.com/st/evidence"
 )
 
-// medium is how a transcript is stored. Where one has several, the first counts as its own.
-type medium int
+// storageKind is how a transcript is stored. Where one has several, the first counts as its own.
+type storageKind int
 
 const (
-	inRows medium = iota
+	inRows storageKind = iota
 	inCold
 	inArchive
 	inFile
@@ -35,11 +35,11 @@ const (
 // eventBytes stands for the size of a row, so that a count of rows can be a Source's size.
 const eventBytes = 1024
 
-// stored is one transcript as it is stored now.
-type stored struct {
+// storedTranscript is one transcript as it is stored now.
+type storedTranscript struct {
 	logfile.Source
-	medium medium
-	keeper *keeper
+	kind  storageKind
+	store *agentStore
 	// id is the session's, and key the name under which OpenClaw routes to it, if known.
 	id, key string
 	// file is a path, or an archive's name in the database.
@@ -49,12 +49,12 @@ type stored struct {
 	created                       int64
 }
 
-// keeper is the folder and database of one agent.
-type keeper struct {
+// agentStore is the folder and database of one agent.
+type agentStore struct {
 	id, dir, database string
 	version           string
 	// byKey has the sessions of each key that the database knows.
-	byKey map[string][]*stored
+	byKey map[string][]*storedTranscript
 	// early is sessions.json, read when first needed.
 	early func() *earlyIndex
 }
@@ -62,8 +62,8 @@ type keeper struct {
 // catalog is every transcript in a state folder. A log's key is its agent's folder and
 // its session id, so that it stays one log when OpenClaw imports, archives or deletes it.
 type catalog struct {
-	keepers  map[string]*keeper
-	byKey    map[string]*stored
+	stores   map[string]*agentStore
+	byKey    map[string]*storedTranscript
 	problems []evidence.Problem
 	// spawned has the sub-agent runs by the child's key, read when first needed.
 	spawned func() map[string]spawn
@@ -92,36 +92,36 @@ func (a *Agent) catalog() *catalog {
 }
 
 func (a *Agent) list() *catalog {
-	c := &catalog{keepers: map[string]*keeper{}, byKey: map[string]*stored{}, spawned: sync.OnceValue(a.readSpawns)}
+	c := &catalog{stores: map[string]*agentStore{}, byKey: map[string]*storedTranscript{}, spawned: sync.OnceValue(a.readSpawns)}
 	add := func(id, database string) {
-		k := &keeper{id: id, dir: filepath.Join(a.state, "agents", id), database: database, byKey: map[string][]*stored{}}
+		k := &agentStore{id: id, dir: filepath.Join(a.state, "agents", id), database: database, byKey: map[string][]*storedTranscript{}}
 		k.early = sync.OnceValue(k.readEarlyIndex)
-		c.keepers[id] = k
+		c.stores[id] = k
 	}
 	folders, err := reach.ReadDir(filepath.Join(a.state, "agents"))
-	c.complain(filepath.Join(a.state, "agents"), err)
+	c.addProblem(filepath.Join(a.state, "agents"), err)
 	for _, folder := range folders {
 		add(folder.Name(), filepath.Join(a.state, "agents", folder.Name(), "agent", "openclaw-agent.sqlite"))
 	}
 	rows, err := a.databases.rows(a.stateDB(), query{table: "agent_databases", columns: []string{"agent_id", "path"}})
-	c.complain(a.stateDB(), err)
+	c.addProblem(a.stateDB(), err)
 	for _, r := range rows {
 		// An agent may be configured to keep its database elsewhere.
-		if k, path := c.keepers[r[0].text], shell.Abs(r[1].text, a.state, a.tilde); (k == nil || !disk.Exists(k.database)) && disk.Exists(path) {
+		if k, path := c.stores[r[0].text], shell.Abs(r[1].text, a.state, a.tilde); (k == nil || !disk.Exists(k.database)) && disk.Exists(path) {
 			add(r[0].text, path)
 		}
 	}
-	for _, id := range slices.Sorted(maps.Keys(c.keepers)) {
-		k := c.keepers[id]
+	for _, id := range slices.Sorted(maps.Keys(c.stores)) {
+		k := c.stores[id]
 		found, err := a.listDatabase(k)
-		c.complain(k.database, err)
+		c.addProblem(k.database, err)
 		c.enter(append(found, c.listFiles(k, found)...))
 	}
 	a.known.Store(c)
 	return c
 }
 
-func (c *catalog) complain(path string, err error) {
+func (c *catalog) addProblem(path string, err error) {
 	if err != nil && !skillfile.Absent(err) {
 		c.problems = append(c.problems, disk.Problem(path, err))
 	}
@@ -129,26 +129,26 @@ func (c *catalog) complain(path string, err error) {
 
 // enter gives each transcript its key. A further copy of a session may hold other
 // events, and is read as a log of its own, unless it is the original of an import.
-func (c *catalog) enter(found []*stored) {
-	slices.SortFunc(found, func(a, b *stored) int {
-		return cmp.Or(cmp.Compare(a.medium, b.medium), strings.Compare(a.file, b.file))
+func (c *catalog) enter(found []*storedTranscript) {
+	slices.SortFunc(found, func(a, b *storedTranscript) int {
+		return cmp.Or(cmp.Compare(a.kind, b.kind), strings.Compare(a.file, b.file))
 	})
 	for _, s := range found {
-		s.Key = s.keeper.dir + "#" + s.id
+		s.Key = s.store.dir + "#" + s.id
 		if c.byKey[s.Key] != nil {
-			if s.medium == inImported {
+			if s.kind == inImported {
 				continue
 			}
 			s.Key += "#" + filepath.Base(s.file)
 		}
 		if s.key != "" {
-			s.keeper.byKey[s.key] = append(s.keeper.byKey[s.key], s)
+			s.store.byKey[s.key] = append(s.store.byKey[s.key], s)
 		}
 		c.byKey[s.Key] = s
 	}
 }
 
-func (a *Agent) listDatabase(k *keeper) ([]*stored, error) {
+func (a *Agent) listDatabase(k *agentStore) ([]*storedTranscript, error) {
 	var failure error
 	from := func(table, rest string, columns ...string) []row {
 		if failure != nil {
@@ -158,8 +158,8 @@ func (a *Agent) listDatabase(k *keeper) ([]*stored, error) {
 		rows, failure = a.databases.rows(k.database, query{table: table, columns: columns, rest: rest})
 		return rows
 	}
-	var found []*stored
-	byID := map[string]*stored{}
+	var found []*storedTranscript
+	byID := map[string]*storedTranscript{}
 	const lastRow = "(SELECT max(seq) + 1 FROM transcript_events WHERE session_id = t.session_id)"
 	windows := from("session_windows", "", "session_id", lastRow, "transcript_updated_at", "updated_at", "session_key", "spawned_by", "status", "created_at")
 	if len(windows) == 0 {
@@ -167,7 +167,7 @@ func (a *Agent) listDatabase(k *keeper) ([]*stored, error) {
 		windows = from("transcript_events", "GROUP BY session_id", "session_id", "(max(seq) + 1)", "(max(created_at))", "(0)", "(NULL)", "(NULL)", "(NULL)", "(min(created_at))")
 	}
 	for _, r := range windows {
-		s := &stored{keeper: k, id: r[0].text, key: r[4].text, spawnedBy: r[5].text, status: r[6].text, created: r[7].number}
+		s := &storedTranscript{store: k, id: r[0].text, key: r[4].text, spawnedBy: r[5].text, status: r[6].text, created: r[7].number}
 		s.Size, s.Modified = r[1].number*eventBytes, nanoseconds(max(r[2].number, r[3].number))
 		byID[s.id] = s
 		if s.Size > 0 {
@@ -181,15 +181,15 @@ func (a *Agent) listDatabase(k *keeper) ([]*stored, error) {
 		}
 	}
 	for _, r := range from("session_transcript_cold_archives", "", "session_id", "archive_name", "raw_bytes", "archived_at") {
-		cold := *cmp.Or(byID[r[0].text], &stored{keeper: k, id: r[0].text})
-		cold.medium, cold.file, cold.Size, cold.Modified = inCold, r[1].text, r[2].number, nanoseconds(r[3].number)
+		cold := *cmp.Or(byID[r[0].text], &storedTranscript{store: k, id: r[0].text})
+		cold.kind, cold.file, cold.Size, cold.Modified = inCold, r[1].text, r[2].number, nanoseconds(r[3].number)
 		found = append(found, &cold)
 	}
 	// The length of a blob is known without reading it, which the columns after it are not.
 	for _, r := range from("session_transcript_archives", "", "session_id", "session_key", "(length(archive_blob))", "archive_name", "created_at") {
-		found = append(found, &stored{
+		found = append(found, &storedTranscript{
 			Source: logfile.Source{Size: r[2].number, Modified: nanoseconds(r[4].number)},
-			medium: inArchive, keeper: k, id: r[0].text, key: r[1].text, file: r[3].text, created: r[4].number,
+			kind:   inArchive, store: k, id: r[0].text, key: r[1].text, file: r[3].text, created: r[4].number,
 		})
 	}
 	for _, r := range from("schema_meta", "WHERE meta_key = 'primary'", "app_version") {
@@ -204,12 +204,12 @@ func (a *Agent) listDatabase(k *keeper) ([]*stored, error) {
 func nanoseconds(milliseconds int64) int64 { return milliseconds * int64(time.Millisecond) }
 
 // listFiles finds the transcripts of early releases, and archives that the database no longer has.
-func (c *catalog) listFiles(k *keeper, inDatabase []*stored) []*stored {
+func (c *catalog) listFiles(k *agentStore, inDatabase []*storedTranscript) []*storedTranscript {
 	named := map[string]bool{}
 	for _, s := range inDatabase {
 		named[s.file] = true
 	}
-	var found []*stored
+	var found []*storedTranscript
 	for _, folder := range []string{"sessions", "session-sqlite-import-archive"} {
 		files, problems := logfile.FindFiles(filepath.Join(k.dir, folder),
 			func(name string) bool { return !named[name] && isTranscript(name) },
@@ -217,9 +217,9 @@ func (c *catalog) listFiles(k *keeper, inDatabase []*stored) []*stored {
 		c.problems = append(c.problems, problems...)
 		for _, file := range files {
 			id, suffix, _ := strings.Cut(filepath.Base(file.Key), ".jsonl")
-			s := &stored{Source: file, medium: inFile, keeper: k, id: id, file: file.Key}
+			s := &storedTranscript{Source: file, kind: inFile, store: k, id: id, file: file.Key}
 			if strings.Contains(suffix, ".imported-") {
-				s.medium, s.id = inImported, id[strings.LastIndexByte(id, '.')+1:]
+				s.kind, s.id = inImported, id[strings.LastIndexByte(id, '.')+1:]
 			}
 			found = append(found, s)
 		}

@@ -45,7 +45,7 @@ func (a *Agent) readConfig(inventory *evidence.Inventory) *config {
 			keys = append(keys, gjson.Escape(key.Str))
 		}
 	}
-	discover.Narrow(inventory, a.configPath, c.Raw, keys...)
+	discover.DigestSettings(inventory, a.configPath, c.Raw, keys...)
 	return c
 }
 
@@ -53,9 +53,9 @@ func (c *config) include(inventory *evidence.Inventory, path string, chain []str
 	text := ""
 	switch {
 	case slices.Contains(chain, path) || len(chain) > maxIncludes:
-		discover.Complain(inventory, path, errors.New("its $include entries go round in a circle, or more than 10 deep"))
+		discover.AddProblem(inventory, path, errors.New("its $include entries go round in a circle, or more than 10 deep"))
 	case len(chain) > 0 && !disk.Exists(path):
-		discover.Complain(inventory, chain[len(chain)-1], fmt.Errorf("it includes %s, which does not exist", path))
+		discover.AddProblem(inventory, chain[len(chain)-1], fmt.Errorf("it includes %s, which does not exist", path))
 	default:
 		text = discover.ReadSettings(inventory, path)
 	}
@@ -64,7 +64,7 @@ func (c *config) include(inventory *evidence.Inventory, path string, chain []str
 	}
 	value, err := parseJSON5(text)
 	if err != nil {
-		discover.Complain(inventory, path, fmt.Errorf("it is not valid JSON5 (%w), so its settings are not applied; `openclaw doctor` helps to repair it", err))
+		discover.AddProblem(inventory, path, fmt.Errorf("it is not valid JSON5 (%w), so its settings are not applied; `openclaw doctor` helps to repair it", err))
 		return nil
 	}
 	c.files = append(c.files, configFile{path, text})
@@ -188,19 +188,19 @@ func (c *config) obstacle(cause evidence.Cause, what, fix string, words ...strin
 	return o
 }
 
-// persona is one of the agents that an OpenClaw runs.
-type persona struct {
+// configuredAgent is one of the agents that an OpenClaw runs.
+type configuredAgent struct {
 	id, workspace string
 	// settings is its entry in the configuration.
 	settings gjson.Result
 }
 
-// personas lists the configured agents, the default one first.
-func (c *config) personas() []persona {
-	var all []persona
+// agents lists the configured agents, the default one first.
+func (c *config) agents() []configuredAgent {
+	var all []configuredAgent
 	add := func(id string, settings gjson.Result) {
-		p := persona{id: strings.ToLower(id), settings: settings}
-		if settings.Get("default").Bool() || p.id == "main" && !slices.ContainsFunc(all, func(p persona) bool { return p.settings.Get("default").Bool() }) {
+		p := configuredAgent{id: strings.ToLower(id), settings: settings}
+		if settings.Get("default").Bool() || p.id == "main" && !slices.ContainsFunc(all, func(p configuredAgent) bool { return p.settings.Get("default").Bool() }) {
 			all = slices.Insert(all, 0, p)
 		} else if id != "" {
 			all = append(all, p)
@@ -213,7 +213,7 @@ func (c *config) personas() []persona {
 		add(settings.Get("id").Str, settings)
 	}
 	if len(all) == 0 {
-		all = []persona{{id: "main"}}
+		all = []configuredAgent{{id: "main"}}
 	}
 	shared := c.path(c.Get("agents.defaults.workspace"))
 	for i := range all {

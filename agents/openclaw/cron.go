@@ -22,39 +22,39 @@ import (
 	"example.com/st/evidence/secret"
 )
 
-// timetable gathers jobs and runs from both eras.
-type timetable struct {
+// jobReader gathers jobs and runs from both eras.
+type jobReader struct {
 	*Agent
-	personas []persona
-	since    time.Time
-	jobs     map[string]schedule.Job
-	runs     []schedule.JobRun
-	problems []evidence.Problem
+	agents     []configuredAgent
+	since      time.Time
+	jobs       map[string]schedule.Job
+	executions []schedule.JobExecution
+	problems   []evidence.Problem
 }
 
 // Jobs implements agents.Scheduler.
-func (a *Agent) Jobs(since time.Time) (schedule.Timetable, []evidence.Problem) {
-	t := &timetable{Agent: a, personas: a.workspaces(), since: since, jobs: map[string]schedule.Job{}}
+func (a *Agent) Jobs(since time.Time) (schedule.JobHistory, []evidence.Problem) {
+	t := &jobReader{Agent: a, agents: a.workspaces(), since: since, jobs: map[string]schedule.Job{}}
 	// The files of early releases come first, so that the database has the last word.
 	t.readFiles()
 	t.readDatabase()
 	jobs := slices.SortedFunc(maps.Values(t.jobs), func(x, y schedule.Job) int { return strings.Compare(x.ID, y.ID) })
-	return schedule.Timetable{Jobs: jobs, Runs: t.runs}, t.problems
+	return schedule.JobHistory{Jobs: jobs, Executions: t.executions}, t.problems
 }
 
-func (t *timetable) complain(path string, err error) {
+func (t *jobReader) addProblem(path string, err error) {
 	if err != nil && !skillfile.Absent(err) && len(t.problems) == 0 {
 		t.problems = append(t.problems, disk.Problem(path, err))
 	}
 }
 
-func (t *timetable) readDatabase() {
+func (t *jobReader) readDatabase() {
 	from := func(q query) []row {
 		rows, err := t.databases.rows(t.stateDB(), q)
-		t.complain(t.stateDB(), err)
+		t.addProblem(t.stateDB(), err)
 		return rows
 	}
-	since := []any{int64(evidence.InstantOf(t.since))}
+	since := []any{int64(evidence.UnixMillisOf(t.since))}
 	for _, r := range from(query{table: "cron_jobs", columns: []string{"job_json", "state_json"}}) {
 		t.addJob(gjson.Parse(r[0].text), gjson.Parse(r[1].text), false)
 	}
@@ -67,23 +67,23 @@ func (t *timetable) readDatabase() {
 		rest: "WHERE runtime = 'cron' AND (ended_at IS NULL OR ended_at >= ?)", args: since,
 	}) {
 		detail := gjson.Parse(r[9].text)
-		run := runOf(detail)
+		run := executionOf(detail)
 		run.ID, run.Job, run.Error = r[0].text, r[1].text, cmp.Or(run.Error, r[8].text)
-		run.Started = cmp.Or(run.Started, evidence.Instant(cmp.Or(r[6].number, r[5].number)))
-		run.Status = cmp.Or(run.Status, runStatus(r[4].text), evidence.Running)
+		run.Started = cmp.Or(run.Started, evidence.UnixMillis(cmp.Or(r[6].number, r[5].number)))
+		run.Status = cmp.Or(run.Status, executionStatus(r[4].text), evidence.Running)
 		if !detail.Get("durationMs").Exists() && r[7].number > 0 {
 			run.Duration = max(0, r[7].number-int64(run.Started))
 		}
-		t.addRun(run, detail, r[2].text, r[3].text)
+		t.addExecution(run, detail, r[2].text, r[3].text)
 	}
 }
 
-func (t *timetable) readFiles() {
+func (t *jobReader) readFiles() {
 	dir := filepath.Join(t.state, "cron")
 	// An import renames what it has read. A job that is left only there has been removed since.
 	for _, name := range []string{"jobs.json.migrated", "jobs.json"} {
 		text, err := disk.ReadFile(filepath.Join(dir, name))
-		t.complain(filepath.Join(dir, name), err)
+		t.addProblem(filepath.Join(dir, name), err)
 		for _, job := range gjson.Get(text, "jobs").ForEach {
 			t.addJob(job, job.Get("state"), name != "jobs.json")
 		}
@@ -107,22 +107,22 @@ func (t *timetable) readFiles() {
 				t.problems = append(t.problems, evidence.Problem{Path: source.Key, Message: fmt.Sprintf("%d of its lines, which are not JSON", bad)})
 			}
 		}
-		t.complain(source.Key, err)
+		t.addProblem(source.Key, err)
 	}
 }
 
-func (t *timetable) workspace(agent string) string {
-	return t.personas[max(0, slices.IndexFunc(t.personas, func(p persona) bool { return p.id == agent }))].workspace
+func (t *jobReader) workspace(agent string) string {
+	return t.agents[max(0, slices.IndexFunc(t.agents, func(p configuredAgent) bool { return p.id == agent }))].workspace
 }
 
-func (t *timetable) addJob(job, state gjson.Result, removed bool) {
+func (t *jobReader) addJob(job, state gjson.Result, removed bool) {
 	j := schedule.Job{
 		ID: job.Get("id").Str, Name: secret.Mask(job.Get("name").Str), Schedule: scheduleOf(job.Get("schedule")), Zone: job.Get("schedule.tz").Str,
 		Enabled: job.Get("enabled").Type != gjson.False && !removed, BuiltIn: job.Get("declarationKey").Str != "", Removed: removed,
 		Dir: t.workspace(job.Get("agentId").Str),
 	}
 	if j.Enabled {
-		j.Next = evidence.Instant(state.Get("nextRunAtMs").Int())
+		j.Next = evidence.UnixMillis(state.Get("nextRunAtMs").Int())
 	}
 	if j.ID != "" {
 		t.jobs[j.ID] = j
@@ -149,23 +149,23 @@ func once(at time.Time) string {
 }
 
 // addLine takes a line of a run log, and reports whether it is JSON.
-func (t *timetable) addLine(line string) bool {
+func (t *jobReader) addLine(line string) bool {
 	if !jsonl.Valid(line) {
 		return false
 	}
 	if entry := gjson.Parse(line); entry.Get("action").Str == "finished" {
-		run := runOf(entry)
-		run.Started = cmp.Or(run.Started, evidence.Instant(entry.Get("ts").Int()-run.Duration))
+		run := executionOf(entry)
+		run.Started = cmp.Or(run.Started, evidence.UnixMillis(entry.Get("ts").Int()-run.Duration))
 		run.ID, run.Job, run.Status = strconv.FormatInt(int64(run.Started), 10), entry.Get("jobId").Str, cmp.Or(run.Status, evidence.Unknown)
-		t.addRun(run, entry, "", "")
+		t.addExecution(run, entry, "", "")
 	}
 	return true
 }
 
-// runOf reads what a run log's line and a task's detail have in common.
-func runOf(detail gjson.Result) schedule.JobRun {
-	return schedule.JobRun{
-		Status: runStatus(detail.Get("status").Str), Started: evidence.Instant(detail.Get("runAtMs").Int()), Duration: detail.Get("durationMs").Int(),
+// executionOf reads what a run log's line and a task's detail have in common.
+func executionOf(detail gjson.Result) schedule.JobExecution {
+	return schedule.JobExecution{
+		Status: executionStatus(detail.Get("status").Str), Started: evidence.UnixMillis(detail.Get("runAtMs").Int()), Duration: detail.Get("durationMs").Int(),
 		Session: detail.Get("sessionId").Str, Manual: strings.HasPrefix(detail.Get("runId").Str, "manual:"),
 		Reason: detail.Get("errorReason").Str, Error: detail.Get("error").Str,
 		ExitCode: exitCodeOf(detail),
@@ -180,7 +180,7 @@ func exitCodeOf(detail gjson.Result) int {
 	return int(detail.Get("diagnostics.entries.#(exitCode>0).exitCode").Int())
 }
 
-func runStatus(status string) evidence.Outcome {
+func executionStatus(status string) evidence.Outcome {
 	switch outcome := outcomeOf(status); {
 	case status == "skipped":
 		return evidence.Skipped
@@ -191,16 +191,16 @@ func runStatus(status string) evidence.Outcome {
 	}
 }
 
-// addRun also makes up the job, if the run is all that is left of it.
-func (t *timetable) addRun(run schedule.JobRun, detail gjson.Result, name, agent string) {
+// addExecution also makes up the job, if the run is all that is left of it.
+func (t *jobReader) addExecution(run schedule.JobExecution, detail gjson.Result, name, agent string) {
 	if run.Job == "" || run.Started == 0 {
 		return
 	}
-	t.runs = append(t.runs, run)
+	t.executions = append(t.executions, run)
 	if job, known := t.jobs[run.Job]; !known || job.Name == "" {
 		job = schedule.Job{ID: run.Job, Name: secret.Mask(name), Removed: true, Dir: t.workspace(agent)}
 		// A job for one occasion deletes itself, and its run has no later one to name.
-		if next := evidence.Instant(detail.Get("nextRunAtMs").Int()); next > 0 && next <= run.Started {
+		if next := evidence.UnixMillis(detail.Get("nextRunAtMs").Int()); next > 0 && next <= run.Started {
 			job.Schedule = once(next.Time())
 		}
 		t.jobs[run.Job] = job

@@ -36,8 +36,8 @@ type databases struct {
 type connection struct {
 	*sqlite3.Conn
 	path string
-	// resting is the file's state if nothing had it open, and nil if it was live.
-	resting os.FileInfo
+	// idleState is the file's state if nothing had it open, and nil if it was live.
+	idleState os.FileInfo
 }
 
 // row is one result. A column that the table lacks is empty, like a NULL.
@@ -67,7 +67,7 @@ func (d *databases) rows(path string, q query) ([]row, error) {
 			return nil, err
 		}
 		rows, err := c.run(q)
-		if !c.sound() {
+		if !c.consistent() {
 			_ = c.Close() // it has only read
 			continue
 		}
@@ -121,7 +121,7 @@ func connect(path string) (*connection, error) {
 	}
 	c, address := &connection{path: path}, url.URL{Scheme: "file", OmitHost: true, Path: path, RawQuery: "mode=ro"}
 	if !live(path) {
-		c.resting, address.RawQuery = info, "mode=ro&immutable=1"
+		c.idleState, address.RawQuery = info, "mode=ro&immutable=1"
 	}
 	if c.Conn, err = sqlite3.OpenFlags(address.String(), sqlite3.OPEN_READONLY|sqlite3.OPEN_URI); err != nil {
 		return nil, err
@@ -134,13 +134,13 @@ func live(path string) bool {
 	return disk.Exists(path+"-wal") || disk.Exists(path+"-journal")
 }
 
-// sound reports whether what the connection has read can be trusted.
-func (c *connection) sound() bool {
-	if c.resting == nil {
+// consistent reports whether what the connection has read can be trusted.
+func (c *connection) consistent() bool {
+	if c.idleState == nil {
 		return true
 	}
 	now, err := reach.Stat(c.path)
-	return err == nil && now.Size() == c.resting.Size() && now.ModTime().Equal(c.resting.ModTime()) && !live(c.path)
+	return err == nil && now.Size() == c.idleState.Size() && now.ModTime().Equal(c.idleState.ModTime()) && !live(c.path)
 }
 
 func (c *connection) run(q query) ([]row, error) {

@@ -28,9 +28,9 @@ type discovery struct {
 	search    *discover.Search
 	inventory evidence.Inventory
 	config    *config
-	personas  []persona
-	// audience has the agents that get each skill file.
-	audience map[string][]persona
+	agents    []configuredAgent
+	// visibleTo has the agents that get each skill file.
+	visibleTo map[string][]configuredAgent
 	// nested marks the files that lie more than one folder below their root.
 	nested    map[string]bool
 	snapshots map[string]snapshot
@@ -38,20 +38,20 @@ type discovery struct {
 
 // Discover implements agents.Agent. Roots are added in order of precedence.
 func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
-	d := &discovery{Agent: a, search: search, audience: map[string][]persona{}, nested: map[string]bool{}, snapshots: map[string]snapshot{}}
+	d := &discovery{Agent: a, search: search, visibleTo: map[string][]configuredAgent{}, nested: map[string]bool{}, snapshots: map[string]snapshot{}}
 	d.config = a.readConfig(&d.inventory)
-	d.personas = d.config.personas()
+	d.agents = d.config.agents()
 	here := search.Here()
-	isHere := func(p persona) bool {
-		return search.Atlas.Locate(skillfile.RealPath(p.workspace)).Project == here.Project || evidence.Within(here.Dir, skillfile.RealPath(p.workspace))
+	isHere := func(p configuredAgent) bool {
+		return search.Projects.Locate(skillfile.RealPath(p.workspace)).Project == here.Project || evidence.Within(here.Dir, skillfile.RealPath(p.workspace))
 	}
-	for _, p := range d.personas {
-		if search.Only && !isHere(p) {
+	for _, p := range d.agents {
+		if search.ProjectOnly && !isHere(p) {
 			continue
 		}
 		for _, folder := range []string{"skills", ".agents/skills"} {
-			root := evidence.Root{Path: filepath.Join(p.workspace, folder), Source: evidence.SourceProject, Project: search.Atlas.Locate(p.workspace).Project, Dir: p.workspace}
-			d.add(root, usualDepth, true, slices.DeleteFunc(slices.Clone(d.personas), func(other persona) bool { return other.workspace != p.workspace }))
+			root := evidence.Root{Path: filepath.Join(p.workspace, folder), Source: evidence.SourceProject, Project: search.Projects.Locate(p.workspace).Project, Dir: p.workspace}
+			d.add(root, usualDepth, true, slices.DeleteFunc(slices.Clone(d.agents), func(other configuredAgent) bool { return other.workspace != p.workspace }))
 		}
 	}
 	d.addShared()
@@ -59,8 +59,8 @@ func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
 	d.gate()
 	d.addStrays()
 	d.readLedger()
-	chosen := d.personas[max(0, slices.IndexFunc(d.personas, isHere))]
-	d.inventory.Workspace = search.Atlas.Locate(chosen.workspace).Project
+	chosen := d.agents[max(0, slices.IndexFunc(d.agents, isHere))]
+	d.inventory.Workspace = search.Projects.Locate(chosen.workspace).Project
 	d.applyBudget(chosen)
 	return d.inventory
 }
@@ -72,15 +72,15 @@ func (d *discovery) Load(file *skillfile.File) evidence.Skill {
 
 func (d *discovery) addShared() {
 	add := func(source evidence.Source, contained bool, path ...string) {
-		d.add(evidence.Root{Path: filepath.Join(path...), Source: source}, usualDepth, contained, d.personas)
+		d.add(evidence.Root{Path: filepath.Join(path...), Source: source}, usualDepth, contained, d.agents)
 	}
 	if d.state == filepath.Join(d.tilde, ".openclaw") {
 		add(evidence.SourceUser, false, d.env.Home, ".agents", "skills")
 	}
 	add(evidence.SourceUser, false, d.managed, "skills")
-	for _, p := range d.personas {
+	for _, p := range d.agents {
 		if path := filepath.Join(d.state, "agents", p.id, "agent", "workshop-skills"); disk.IsDir(path) {
-			d.add(evidence.Root{Path: path, Source: evidence.SourceUser}, usualDepth, true, []persona{p})
+			d.add(evidence.Root{Path: path, Source: evidence.SourceUser}, usualDepth, true, []configuredAgent{p})
 		}
 	}
 	if dir := d.installation(); dir != "" {
@@ -93,7 +93,7 @@ func (d *discovery) addShared() {
 			depth = usualDepth
 		}
 		if path != "" {
-			d.add(evidence.Root{Path: path, Source: evidence.SourceUser}, depth, true, d.personas)
+			d.add(evidence.Root{Path: path, Source: evidence.SourceUser}, depth, true, d.agents)
 		}
 	}
 	// OpenClaw links the skills of its enabled plugins here.
@@ -133,7 +133,7 @@ func (d *discovery) program(name string) string {
 }
 
 // add collects a root for some agents. Links may not lead out of a contained one.
-func (d *discovery) add(root evidence.Root, depth int, contained bool, audience []persona) {
+func (d *discovery) add(root evidence.Root, depth int, contained bool, audience []configuredAgent) {
 	skills := d.search.Collect(&d.inventory, d, root, skillfile.Layout{Depth: depth, AtRoot: true})
 	if len(skills) == 0 {
 		return
@@ -146,7 +146,7 @@ func (d *discovery) add(root evidence.Root, depth int, contained bool, audience 
 	rootSkill := filepath.Join(root.Path, evidence.SkillFile)
 	for i := range skills {
 		skill := &skills[i]
-		d.audience[skill.Path], d.nested[skill.Path] = audience, strings.Count(skill.Path[len(root.Path):], "/") > 2
+		d.visibleTo[skill.Path], d.nested[skill.Path] = audience, strings.Count(skill.Path[len(root.Path):], "/") > 2
 		o := evidence.Obstacle{Cause: evidence.WrongLayout, Effect: evidence.Rejected, File: skill.Path}
 		switch {
 		case skill.Has(evidence.Rejected):
@@ -164,12 +164,12 @@ func (d *discovery) add(root evidence.Root, depth int, contained bool, audience 
 			loaded++
 			continue
 		}
-		skill.Obstruct(o)
+		skill.AddObstacle(o)
 	}
 }
 
-func (d *discovery) sees(p persona, skill *evidence.Skill) bool {
-	return slices.ContainsFunc(d.audience[skill.Path], func(other persona) bool { return other.id == p.id })
+func (d *discovery) sees(p configuredAgent, skill *evidence.Skill) bool {
+	return slices.ContainsFunc(d.visibleTo[skill.Path], func(other configuredAgent) bool { return other.id == p.id })
 }
 
 // shadow marks each skill that loses its name to an earlier one with every agent that
@@ -183,7 +183,7 @@ func (d *discovery) shadow() {
 			continue
 		}
 		var winner *evidence.Skill
-		d.audience[skill.Path] = slices.DeleteFunc(slices.Clone(d.audience[skill.Path]), func(p persona) bool {
+		d.visibleTo[skill.Path] = slices.DeleteFunc(slices.Clone(d.visibleTo[skill.Path]), func(p configuredAgent) bool {
 			rival := winners[claim{p.id, skill.Name}]
 			if rival == nil {
 				winners[claim{p.id, skill.Name}] = skill
@@ -191,8 +191,8 @@ func (d *discovery) shadow() {
 			winner = cmp.Or(winner, rival)
 			return rival != nil
 		})
-		if winner != nil && len(d.audience[skill.Path]) == 0 {
-			skill.Obstruct(evidence.Obstacle{
+		if winner != nil && len(d.visibleTo[skill.Path]) == 0 {
+			skill.AddObstacle(evidence.Obstacle{
 				Cause: evidence.ShadowedBy, Effect: evidence.Shadowed, File: winner.Path,
 				Evidence: fmt.Sprintf("The %s skill at %s has the same name and wins.", winner.Source, winner.Path),
 				Fix:      discover.FixClash,
@@ -213,7 +213,7 @@ func (d *discovery) addStrays() {
 		}); i >= 0 {
 			root = evidence.Root{Source: evidence.SourceProject, Project: d.search.Places[i].Project, Dir: d.search.Places[i].Dir}
 		}
-		d.search.Add(&d.inventory, d, root, []skillfile.Found{{Path: path}})[0].Obstruct(evidence.Obstacle{
+		d.search.Add(&d.inventory, d, root, []skillfile.Found{{Path: path}})[0].AddObstacle(evidence.Obstacle{
 			Cause: evidence.OtherProject, Effect: evidence.Conditional, File: path,
 			Evidence: "It lies outside OpenClaw's skill folders: a session read it, but the listing does not offer it.",
 			Fix:      discover.FixLink(filepath.Join(d.managed, "skills")),
@@ -227,7 +227,7 @@ func (d *discovery) readLedger() {
 	if err != nil {
 		return // listing the logs has reported it
 	}
-	d.inventory.Ledger = map[string]evidence.Tally{}
+	d.inventory.Ledger = map[string]evidence.LedgerEntry{}
 	for _, r := range rows {
 		tally := d.inventory.Ledger[r[0].text]
 		tally.Count += int(r[1].number)

@@ -23,7 +23,7 @@ type earlyIndex struct {
 	keys map[string]string
 }
 
-func (k *keeper) readEarlyIndex() *earlyIndex {
+func (k *agentStore) readEarlyIndex() *earlyIndex {
 	index := &earlyIndex{entries: map[string]gjson.Result{}, keys: map[string]string{}}
 	text, _ := disk.ReadFile(filepath.Join(k.dir, "sessions", "sessions.json")) // transcripts are read without it
 	for key, entry := range gjson.Parse(text).ForEach {
@@ -36,16 +36,16 @@ func (k *keeper) readEarlyIndex() *earlyIndex {
 }
 
 // keyOf returns the key of a transcript, if anything still says.
-func (s *stored) keyOf() string {
+func (s *storedTranscript) keyOf() string {
 	if s.key != "" {
 		return s.key
 	}
 	id, _, _ := strings.Cut(s.id, "-topic-")
-	return s.keeper.early().keys[id]
+	return s.store.early().keys[id]
 }
 
 // entryOf returns what OpenClaw notes about a key: its label, its parent, and the skills of its latest run.
-func (a *Agent) entryOf(k *keeper, key string) gjson.Result {
+func (a *Agent) entryOf(k *agentStore, key string) gjson.Result {
 	if key == "" {
 		return gjson.Result{}
 	}
@@ -61,7 +61,7 @@ func (a *Agent) entryOf(k *keeper, key string) gjson.Result {
 
 // newestEntry returns an agent's latest entry with a snapshot of skills, and whether an early release wrote it.
 func (a *Agent) newestEntry(id string) (newest gjson.Result, early bool) {
-	k := a.catalog().keepers[id]
+	k := a.catalog().stores[id]
 	if k == nil {
 		return newest, false
 	}
@@ -73,7 +73,7 @@ func (a *Agent) newestEntry(id string) (newest gjson.Result, early bool) {
 	touched := make(map[string]int64, len(k.byKey))
 	for key, sessions := range k.byKey {
 		for _, s := range sessions {
-			if s.medium == inRows {
+			if s.kind == inRows {
 				touched[key] = max(touched[key], s.Modified)
 			}
 		}
@@ -94,7 +94,7 @@ func (a *Agent) newestEntry(id string) (newest gjson.Result, early bool) {
 
 // snapshotTime is when an entry's skills were last put before the model.
 func snapshotTime(entry gjson.Result) time.Time {
-	return evidence.Instant(cmp.Or(entry.Get("systemPromptReport.generatedAt").Int(), entry.Get("updatedAt").Int())).Time()
+	return evidence.UnixMillis(cmp.Or(entry.Get("systemPromptReport.generatedAt").Int(), entry.Get("updatedAt").Int())).Time()
 }
 
 // spawn is OpenClaw's record of a sub-agent's run, which outlasts the child's entry.
@@ -147,10 +147,10 @@ const maxDepth = 1000
 
 // describe completes a log with what OpenClaw notes beside the transcript. Earlier is
 // the log as it was last read: OpenClaw forgets most of this when it archives a session.
-func (a *Agent) describe(r *logfile.Reading, c *catalog, s *stored, earlier *evidence.Log) {
+func (a *Agent) describe(r *logfile.Reading, c *catalog, s *storedTranscript, earlier *evidence.Log) {
 	log, key := r.Log, s.keyOf()
-	entry, run := a.entryOf(s.keeper, key), c.spawned()[key]
-	log.Version = s.keeper.version
+	entry, run := a.entryOf(s.store, key), c.spawned()[key]
+	log.Version = s.store.version
 	log.Label = strings.Clone(secret.Mask(cmp.Or(log.Label, entry.Get("label").Str, run.label, earlier.Label)))
 	if parent := cmp.Or(s.spawnedBy, entry.Get("spawnedBy").Str, run.parent); parent != "" || isSubagent(key) {
 		log.Thread, log.Session, log.Parent = strings.Clone(key), cmp.Or(earlier.Session, log.Session), earlier.Parent
@@ -172,20 +172,20 @@ func (a *Agent) describe(r *logfile.Reading, c *catalog, s *stored, earlier *evi
 	if !prompt.Exists() || cmp.Or(entry.Get("systemPromptReport.sessionId").Str, entry.Get("sessionId").Str) != id {
 		return
 	}
-	shown := evidence.Showing{Time: snapshotTime(entry), Listing: r.Listings.Intern(prompt.Raw, func() evidence.Listing { return a.parseListing(prompt.Str) })}
+	shown := evidence.ListingSent{Time: snapshotTime(entry), Listing: r.Listings.Intern(prompt.Raw, func() evidence.Listing { return a.parseListing(prompt.Str) })}
 	// Only the latest run's is recorded; a repeat moves the time on.
-	n := len(log.Shown)
-	if n > 0 && log.Shown[n-1].Listing == shown.Listing {
+	n := len(log.ListingsSent)
+	if n > 0 && log.ListingsSent[n-1].Listing == shown.Listing {
 		n--
 	}
-	log.Shown = append(slices.Clone(log.Shown[:n]), shown)
+	log.ListingsSent = append(slices.Clone(log.ListingsSent[:n]), shown)
 }
 
 // session returns the id that a key had at some time, and the key that spawned it.
 func (c *catalog) session(key string, at time.Time) (id, parent string) {
 	agent, _, _ := strings.Cut(strings.TrimPrefix(key, "agent:"), ":")
 	parent = c.spawned()[key].parent
-	k := c.keepers[agent]
+	k := c.stores[agent]
 	if k == nil {
 		return "", parent
 	}
@@ -193,7 +193,7 @@ func (c *catalog) session(key string, at time.Time) (id, parent string) {
 	if strings.Contains(base, ":cron:") && run != "" {
 		return run, ""
 	}
-	var best *stored
+	var best *storedTranscript
 	for _, s := range k.byKey[key] {
 		if best == nil || s.closerTo(at.UnixMilli(), best) {
 			best = s
@@ -207,7 +207,7 @@ func (c *catalog) session(key string, at time.Time) (id, parent string) {
 }
 
 // closerTo reports whether s is more likely than other to have been its key's session at a time.
-func (s *stored) closerTo(at int64, other *stored) bool {
+func (s *storedTranscript) closerTo(at int64, other *storedTranscript) bool {
 	if began := s.created <= at; began != (other.created <= at) {
 		return began
 	} else if began {

@@ -27,16 +27,16 @@ func (d *discovery) gate() {
 			continue
 		}
 		block, line := manifest(file)
-		g := &gating{discovery: d, skill: skill, block: block, line: line, key: cmp.Or(block.Get("skillKey").Str, skill.Name)}
+		g := &requirementCheck{discovery: d, skill: skill, block: block, line: line, key: cmp.Or(block.Get("skillKey").Str, skill.Name)}
 		g.settings = d.config.Get("skills.entries." + gjson.Escape(g.key))
 		if o := cmp.Or(g.switchedOff(), g.unmet()); o.Cause != "" {
-			skill.Obstruct(o)
+			skill.AddObstacle(o)
 		}
 	}
 }
 
-// gating is the judgement of one skill.
-type gating struct {
+// requirementCheck is the judgement of one skill.
+type requirementCheck struct {
 	*discovery
 	skill *evidence.Skill
 	// block is its metadata.openclaw, which starts at line.
@@ -60,9 +60,9 @@ func words(value gjson.Result) []string {
 	return all
 }
 
-func (g *gating) switchedOff() evidence.Obstacle {
+func (g *requirementCheck) switchedOff() evidence.Obstacle {
 	name := g.skill.Name
-	allows := func(p persona) bool {
+	allows := func(p configuredAgent) bool {
 		list := p.settings.Get("skills")
 		if !list.Exists() {
 			list = g.config.Get("agents.defaults.skills")
@@ -72,10 +72,10 @@ func (g *gating) switchedOff() evidence.Obstacle {
 	switch bundled := words(g.config.Get("skills.allowBundled")); {
 	case g.settings.Get("enabled").Type == gjson.False:
 		return g.config.obstacle(evidence.TurnedOff, fmt.Sprintf("The configuration sets skills.entries.%s.enabled to false.", g.key),
-			fmt.Sprintf("Set it to true, or run `st on %s`.", wording.ShellWord(name)), "skills", "entries", g.key)
+			fmt.Sprintf("Set it to true, or run `st on %s`.", wording.ShellQuote(name)), "skills", "entries", g.key)
 	case g.skill.Source == evidence.SourceBundled && len(bundled) > 0 && !slices.Contains(bundled, name) && !slices.Contains(bundled, g.key):
 		return g.config.obstacle(evidence.TurnedOff, "The configuration lists the bundled skills to allow, and this is not one.", "Add it to skills.allowBundled.", "allowBundled")
-	case !slices.ContainsFunc(g.audience[g.skill.Path], allows):
+	case !slices.ContainsFunc(g.visibleTo[g.skill.Path], allows):
 		return g.config.obstacle(evidence.TurnedOff, "The configuration lists the skills that the agent may have, and this is not one.",
 			"Add it to agents.defaults.skills, or to the agent's own list under agents.entries.", "agents", "skills")
 	}
@@ -84,9 +84,9 @@ func (g *gating) switchedOff() evidence.Obstacle {
 
 // unmet judges the requirements. They depend on the gateway's PATH and environment,
 // not on st's, so what a session recorded outranks what st can see.
-func (g *gating) unmet() evidence.Obstacle {
+func (g *requirementCheck) unmet() evidence.Obstacle {
 	var newest snapshot
-	for _, p := range g.audience[g.skill.Path] {
+	for _, p := range g.visibleTo[g.skill.Path] {
 		s := g.snapshot(p)
 		if s.eligible[g.skill.Name] {
 			return evidence.Obstacle{}
@@ -122,7 +122,7 @@ func (g *gating) unmet() evidence.Obstacle {
 
 // requirements lists what the skill needs and what of that is missing here. What the
 // configuration provides is no need, unless a session has judged the skill since.
-func (g *gating) requirements(judged bool) (needs, missing []string) {
+func (g *requirementCheck) requirements(judged bool) (needs, missing []string) {
 	need := func(what string, met, configured bool) {
 		if judged || !configured {
 			needs = append(needs, what)
@@ -172,7 +172,7 @@ type snapshot struct {
 	early bool
 }
 
-func (d *discovery) snapshot(p persona) snapshot {
+func (d *discovery) snapshot(p configuredAgent) snapshot {
 	s, known := d.snapshots[p.id]
 	if !known {
 		if entry, early := d.newestEntry(p.id); entry.Exists() {

@@ -10,9 +10,9 @@ import (
 func (a *Agent) Hosting(dir string) sharing.Hosting {
 	if dir != "" {
 		return sharing.Hosting{
-			Instead: "OpenClaw refuses links out of a workspace's skills folder. With --global it gets the skill in every session.",
-			Repeats: sharing.RepeatsClash,
+			Instead:    "OpenClaw refuses links out of a workspace's skills folder. With --global it gets the skill in every session.",
+			Duplicates: sharing.DuplicatesClash,
 		}
 	}
-	return sharing.Hosting{Folder: filepath.Join(a.managed, "skills"), Repeats: sharing.RepeatsClash}
+	return sharing.Hosting{Folder: filepath.Join(a.managed, "skills"), Duplicates: sharing.DuplicatesClash}
 }

@@ -39,13 +39,13 @@ export default {
 
 func (a *Agent) historyDir() string { return filepath.Join(a.state, historyPlugin) }
 
-func (a *Agent) serverEntry(desk *edit.Desk) mcpconfig.ServerEntry {
-	return mcpconfig.ServerEntry{File: a.openConfig(desk), Servers: []string{"mcp", "servers"}}
+func (a *Agent) serverEntry(editor *edit.Editor) mcpconfig.Entry {
+	return mcpconfig.Entry{File: a.openConfig(editor), Servers: []string{"mcp", "servers"}}
 }
 
 // Register implements agents.Installer. There is no per-tool hook, as the transcript is written call by call.
-func (a *Agent) Register(desk *edit.Desk, want agents.Wanted) error {
-	server := a.serverEntry(desk)
+func (a *Agent) Register(editor *edit.Editor, want agents.InstallOptions) error {
+	server := a.serverEntry(editor)
 	err := server.Register(want, struct {
 		Command string   `json:"command"`
 		Args    []string `json:"args"`
@@ -55,7 +55,7 @@ func (a *Agent) Register(desk *edit.Desk, want agents.Wanted) error {
 		if !want.Present {
 			file.text = ""
 		}
-		desk.Own(filepath.Join(a.historyDir(), file.name), file.text, "part of the plugin that runs `st hook` when a turn ends")
+		editor.WriteWhole(filepath.Join(a.historyDir(), file.name), file.text, "part of the plugin that runs `st hook` when a turn ends")
 	}
 	config, entry := server.File, []string{"plugins", "entries", historyPlugin}
 	list := func(wanted bool, item string, key ...string) {
@@ -80,7 +80,7 @@ func (a *Agent) Register(desk *edit.Desk, want agents.Wanted) error {
 
 // Registration implements agents.Installer.
 func (a *Agent) Registration(string) (agents.Registration, error) {
-	server, config := a.serverEntry(edit.NewDesk(nil)), a.readConfig(&evidence.Inventory{})
+	server, config := a.serverEntry(edit.NewEditor(nil)), a.readConfig(&evidence.Inventory{})
 	r := agents.Registration{Server: server.Program(), Files: []string{a.configPath, a.historyDir()}}
 	entry := config.Get("plugins.entries." + historyPlugin)
 	lists := func(key, item string) bool {
@@ -90,7 +90,7 @@ func (a *Agent) Registration(string) (agents.Registration, error) {
 		r.Hook = entry.Get("config.program").Str
 	}
 	block := func(what, fix string) {
-		r.Blocks = append(r.Blocks, doctor.Block{Evidence: fmt.Sprintf("In %s, %s, so st's hook does not run.", a.configPath, what), Fix: fix})
+		r.Blockers = append(r.Blockers, doctor.Blocker{Evidence: fmt.Sprintf("In %s, %s, so st's hook does not run.", a.configPath, what), Fix: fix})
 	}
 	switch {
 	case config.Get("plugins.enabled").Type == gjson.False:

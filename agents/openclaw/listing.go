@@ -41,12 +41,12 @@ func (a *Agent) setEntry(skill *evidence.Skill, description string) {
 
 // parseListing splits the skills part of a prompt, as a session's snapshot records it.
 func (a *Agent) parseListing(prompt string) evidence.Listing {
-	listing := evidence.Listing{Chars: chars.Length(prompt)}
+	listing := evidence.Listing{Chars: chars.Count(prompt)}
 	for _, block := range strings.Split(prompt, entryStart)[1:] {
 		block, _, _ = strings.Cut(block, entryEnd)
 		field := func(tag string) string { return strings.Clone(html.UnescapeString(logfile.Tagged(block, tag))) }
 		text := entryStart + block + entryEnd
-		entry := evidence.Entry{Name: field("name"), Description: field("description"), Chars: chars.Length(text), Tokens: tokens(text)}
+		entry := evidence.Entry{Name: field("name"), Description: field("description"), Chars: chars.Count(text), Tokens: tokens(text)}
 		if location := field("location"); location != "" {
 			entry.Path = shell.Abs(location, "/", a.env.Home)
 			entry.Bundled = packageOf(entry.Path) != ""

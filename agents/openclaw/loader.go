@@ -23,7 +23,7 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill { return a.load(file, 
 func (a *Agent) load(file *skillfile.File, maxBytes int) evidence.Skill {
 	skill := file.Skill(a.Name())
 	reject := func(cause evidence.Cause, line int, what, fix string) {
-		skill.Obstruct(evidence.Obstacle{Cause: cause, Effect: evidence.Rejected, File: file.Path, Line: line, Evidence: what, Fix: fix})
+		skill.AddObstacle(evidence.Obstacle{Cause: cause, Effect: evidence.Rejected, File: file.Path, Line: line, Evidence: what, Fix: fix})
 	}
 	front, fenced := readFrontmatter(file)
 	skill.Name = cmp.Or(strings.TrimSpace(front.Text("name")), skill.Name)
@@ -62,7 +62,7 @@ func applySwitches(skill *evidence.Skill, front *skillfile.Frontmatter) {
 	if !saysOneOf(front, manual, "true", "yes", "on", "1") {
 		return
 	}
-	skill.Obstruct(evidence.Obstacle{
+	skill.AddObstacle(evidence.Obstacle{
 		Cause: evidence.ManualOnly, Effect: evidence.Unlisted, File: skill.Path, Line: front.Line(manual),
 		Evidence: manual + " is set, so the model is not told of the skill and only naming it loads it.",
 		Fix:      discover.FixManual,

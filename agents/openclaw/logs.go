@@ -29,13 +29,13 @@ func (a *Agent) Read(reading *logfile.Reading) error {
 		return fs.ErrNotExist
 	}
 	earlier := *reading.Log
-	t := &transcript{Reading: reading, home: a.env.Home, parser: jsonl.NewParser(), scheduled: strings.Contains(s.keyOf(), ":cron:"), cold: s.medium == inCold}
+	t := &transcript{Reading: reading, home: a.env.Home, parser: jsonl.NewParser(), scheduled: strings.Contains(s.keyOf(), ":cron:"), cold: s.kind == inCold}
 	defer t.parser.Release()
 	var err error
 	switch {
-	case s.medium == inRows:
+	case s.kind == inRows:
 		err = a.readRows(t, s)
-	case s.medium >= inFile && !strings.HasSuffix(s.file, ".zst"):
+	case s.kind >= inFile && !strings.HasSuffix(s.file, ".zst"):
 		if earlier.Cursor.Offset == 0 && earlier.Understood {
 			reading.Restart() // it was not a plain file before
 		}
@@ -62,7 +62,7 @@ const maxRestarts = 3
 
 // readRows goes on after the last row read. OpenClaw renumbers rows when it cuts a
 // transcript, so each page starts with that row, and must find it as it was.
-func (a *Agent) readRows(t *transcript, s *stored) error {
+func (a *Agent) readRows(t *transcript, s *storedTranscript) error {
 	cursor := &t.Log.Cursor
 	if cursor.Offset > 0 || t.Log.Understood && len(cursor.State) == 0 {
 		t.Restart() // it was a file or an archive before
@@ -73,7 +73,7 @@ func (a *Agent) readRows(t *transcript, s *stored) error {
 	seal := func(r row) uint64 { return xxhash.Sum64String(s.generation + r[1].text + r[2].text) }
 	var unpacked []byte
 	for restarts := 0; restarts <= maxRestarts; {
-		rows, err := a.databases.rows(s.keeper.database, query{
+		rows, err := a.databases.rows(s.store.database, query{
 			table: "transcript_events", columns: []string{"seq", "event_json", "event_zstd"},
 			rest: "WHERE session_id = ? AND seq >= ? AND seq < ? ORDER BY seq LIMIT ?", args: []any{s.id, t.Rows - 1, t.Size / eventBytes, pageRows},
 		})
@@ -82,7 +82,7 @@ func (a *Agent) readRows(t *transcript, s *stored) error {
 		}
 		more := int64(len(rows)) == pageRows
 		if t.Rows > 0 {
-			if len(rows) == 0 || rows[0][0].number != t.Rows-1 || seal(rows[0]) != cursor.Seal {
+			if len(rows) == 0 || rows[0][0].number != t.Rows-1 || seal(rows[0]) != cursor.Checksum {
 				t.Restart()
 				t.state, t.running, restarts = state{}, nil, restarts+1
 				continue
@@ -96,11 +96,11 @@ func (a *Agent) readRows(t *transcript, s *stored) error {
 				unpacked, _ = unpacker().DecodeAll([]byte(packed), unpacked[:0])
 				event = string(unpacked)
 			}
-			cursor.Foreign = true
+			cursor.NotUnderstood = true
 			t.event(event)
 		}
 		if n := len(rows); n > 0 {
-			t.Rows, cursor.Seal = rows[n-1][0].number+1, seal(rows[n-1])
+			t.Rows, cursor.Checksum = rows[n-1][0].number+1, seal(rows[n-1])
 		}
 		if t.Progress != nil {
 			t.Progress(int64(len(rows)) * eventBytes)
@@ -123,7 +123,7 @@ var unpacker = sync.OnceValue(func() *zstd.Decoder {
 const zstdMagic = "\x28\xb5\x2f\xfd"
 
 // readArchive reads a transcript that no longer grows, from its start.
-func (a *Agent) readArchive(t *transcript, s *stored) error {
+func (a *Agent) readArchive(t *transcript, s *storedTranscript) error {
 	source, err := a.openArchive(s)
 	if err != nil {
 		return err
@@ -151,20 +151,20 @@ func (a *Agent) readArchive(t *transcript, s *stored) error {
 	return nil
 }
 
-func (a *Agent) openArchive(s *stored) (io.ReadCloser, error) {
-	if s.medium >= inFile {
+func (a *Agent) openArchive(s *storedTranscript) (io.ReadCloser, error) {
+	if s.kind >= inFile {
 		return os.Open(s.file)
 	}
 	table, folder := "session_transcript_archives", "sessions"
-	if s.medium == inCold {
+	if s.kind == inCold {
 		table, folder = "session_transcript_cold_archives", "sessions/cold"
 	}
-	rows, err := a.databases.rows(s.keeper.database, query{table: table, columns: []string{"archive_blob"}, rest: "WHERE archive_name = ?", args: []any{s.file}})
+	rows, err := a.databases.rows(s.store.database, query{table: table, columns: []string{"archive_blob"}, rest: "WHERE archive_name = ?", args: []any{s.file}})
 	if err != nil {
 		return nil, err
 	}
 	if len(rows) > 0 && rows[0][0].text != "" {
 		return io.NopCloser(strings.NewReader(rows[0][0].text)), nil
 	}
-	return os.Open(filepath.Join(s.keeper.dir, folder, filepath.Base(s.file)))
+	return os.Open(filepath.Join(s.store.dir, folder, filepath.Base(s.file)))
 }

@@ -80,7 +80,7 @@ func TestScanningAnyNumberOfTimesGivesTheSameFacts(t *testing.T) {
 			scan(t, agent, logs)
 		}
 		whole := scan(t, h.agent(), map[string]*evidence.Log{})
-		if grown := scan(t, agent, logs); len(grown) != 1 || !reflect.DeepEqual(grown[0].Uses, whole[0].Uses) || len(grown[0].Lost) > 0 {
+		if grown := scan(t, agent, logs); len(grown) != 1 || !reflect.DeepEqual(grown[0].Uses, whole[0].Uses) || len(grown[0].LostUses) > 0 {
 			t.Fatalf("step by step: %+v\nat once: %+v", grown[0], whole[0])
 		}
 
@@ -122,12 +122,12 @@ func TestALongTranscriptIsReadInPages(t *testing.T) {
 		s.read("notes", false)
 	}
 	h.insert(s.id, 0, s.events)
-	agent, trail := h.agent(), &evidence.Trail{}
+	agent, sessions := h.agent(), &evidence.StepLog{}
 	sources, _ := agent.Logs()
-	log, err := logfile.Steps(agent, sources[0], &logfile.Listings{}, trail.Add)
+	log, err := logfile.Steps(agent, sources[0], &logfile.Listings{}, sessions.Add)
 	must(t, err)
-	if len(log.Uses) != 200 || len(trail.Steps) != 600 || trail.Spent().CostUSD != s.cost {
-		t.Errorf("%d fires, %d steps and $%v", len(log.Uses), len(trail.Steps), trail.Spent().CostUSD)
+	if len(log.Uses) != 200 || len(sessions.Steps) != 600 || sessions.SumTokens().CostUSD != s.cost {
+		t.Errorf("%d fires, %d steps and $%v", len(log.Uses), len(sessions.Steps), sessions.SumTokens().CostUSD)
 	}
 }
 

@@ -14,21 +14,21 @@ import (
 const memoryFile, memoryFolder = "MEMORY.md", "memory"
 
 // workspaces lists each configured agent's. Discover reports what is wrong with the configuration.
-func (a *Agent) workspaces() []persona { return a.readConfig(&evidence.Inventory{}).personas() }
+func (a *Agent) workspaces() []configuredAgent { return a.readConfig(&evidence.Inventory{}).agents() }
 
-// MemorySpots implements agents.Rememberer. They are in the workspaces, wherever sessions run.
-func (a *Agent) MemorySpots([]workdir.Place) []agents.MemorySpot {
-	var spots []agents.MemorySpot
+// MemoryLocations implements agents.MemorySource. They are in the workspaces, wherever sessions run.
+func (a *Agent) MemoryLocations([]workdir.Place) []agents.MemoryLocation {
+	var locations []agents.MemoryLocation
 	for _, p := range a.workspaces() {
 		for _, name := range []string{memoryFile, memoryFolder} {
-			spots = append(spots, agents.MemorySpot{Path: filepath.Join(p.workspace, name), Root: p.workspace})
+			locations = append(locations, agents.MemoryLocation{Path: filepath.Join(p.workspace, name), Root: p.workspace})
 		}
 	}
-	return spots
+	return locations
 }
 
-// Remembers implements agents.Rememberer. A session's folder was its workspace at the time.
-func (a *Agent) Remembers() memory.MemoryTest {
+// MemoryMatcher implements agents.MemorySource. A session's folder was its workspace at the time.
+func (a *Agent) MemoryMatcher() memory.Matcher {
 	var workspaces []string
 	if agents.Present(a) {
 		for _, p := range a.workspaces() {

@@ -67,9 +67,9 @@ func (a *Agent) resolve(path string) string {
 }
 
 // tokens is OpenClaw's own estimate: four characters each.
-func tokens(text string) int { return (chars.Length(text) + 3) / 4 }
+func tokens(text string) int { return (chars.Count(text) + 3) / 4 }
 
-// Traits implements agents.Profiler.
+// Traits implements agents.TraitsProvider.
 func (*Agent) Traits() evidence.Traits {
 	return evidence.Traits{
 		Keys:    []string{"homepage", "user-invocable", "disable-model-invocation", "command-dispatch", "command-tool", "command-arg-mode"},

@@ -60,7 +60,7 @@ func (t *transcript) startStep(c call, arguments jsonl.Node) {
 func replacements(file string, arguments jsonl.Node) evidence.Edit {
 	edit := evidence.Edit{Path: file}
 	for _, change := range append(slices.Collect(arguments.Get("edits").Items), arguments) {
-		added, removed := linediff.CountChanges(cmp.Or(change.Str("oldText"), change.Str("old_string")), cmp.Or(change.Str("newText"), change.Str("new_string")))
+		added, removed := linediff.Count(cmp.Or(change.Str("oldText"), change.Str("old_string")), cmp.Or(change.Str("newText"), change.Str("new_string")))
 		edit.Added, edit.Removed = edit.Added+added, edit.Removed+removed
 	}
 	return edit
@@ -108,8 +108,8 @@ func (t *transcript) countEdits(step *running, details jsonl.Node) {
 				edit.Count(line)
 			}
 		case step.Tool == "write":
-			edit.Added, edit.Removed = linediff.CountChanges(before, step.content)
-			edit.Blind = !known && !details.Bool("created")
+			edit.Added, edit.Removed = linediff.Count(before, step.content)
+			edit.BeforeUnknown = !known && !details.Bool("created")
 		}
 		if step.Tool == "write" {
 			t.remember(edit.Path, step.content)

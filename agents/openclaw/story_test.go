@@ -174,7 +174,7 @@ func scan(t fataler, agent *Agent, logs map[string]*evidence.Log) (all []*eviden
 				log = &evidence.Log{}
 			}
 			reading := &logfile.Reading{Source: source, Log: log.Clone(), Listings: &logfile.Listings{}}
-			must(t, reading.Run(agent, &workdir.Atlas{}))
+			must(t, reading.Read(agent, &workdir.ProjectResolver{}))
 			logs[source.Key] = reading.Log
 		}
 	}

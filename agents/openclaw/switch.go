@@ -13,8 +13,8 @@ import (
 )
 
 // openConfig opens the main file. What is set there wins over any file that it includes.
-func (a *Agent) openConfig(desk *edit.Desk) *edit.Document {
-	return desk.Open(a.configPath, edit.Format{Name: "JSON5", Standard: func(text string) (string, error) {
+func (a *Agent) openConfig(editor *edit.Editor) *edit.Document {
+	return editor.Open(a.configPath, edit.Format{Name: "JSON5", Standard: func(text string) (string, error) {
 		value, err := parseJSON5(text)
 		standard, encodeErr := json.Marshal(value)
 		return string(standard), cmp.Or(err, encodeErr)
@@ -36,27 +36,27 @@ func (a *Agent) isOff(key []string) bool {
 }
 
 // SwitchOff implements agents.Switcher.
-func (a *Agent) SwitchOff(desk *edit.Desk, skill *evidence.Skill, _ workdir.Place) error {
+func (a *Agent) SwitchOff(editor *edit.Editor, skill *evidence.Skill, _ workdir.Place) error {
 	if key := enabledKey(skill); !a.isOff(key) {
-		a.openConfig(desk).Set(false, key...)
+		a.openConfig(editor).Set(false, key...)
 	}
 	return nil
 }
 
-// SwitchBack implements agents.Switcher.
-func (a *Agent) SwitchBack(desk *edit.Desk, skill *evidence.Skill, file string) {
-	if config, key := a.openConfig(desk), enabledKey(skill); file == a.configPath && config.Get(key...).Type == gjson.False {
+// UndoSwitchOff implements agents.Switcher.
+func (a *Agent) UndoSwitchOff(editor *edit.Editor, skill *evidence.Skill, file string) {
+	if config, key := a.openConfig(editor), enabledKey(skill); file == a.configPath && config.Get(key...).Type == gjson.False {
 		config.Unset(key...)
 	}
 }
 
 // SwitchOn implements agents.Switcher.
-func (a *Agent) SwitchOn(desk *edit.Desk, skill *evidence.Skill, _ workdir.Place) error {
+func (a *Agent) SwitchOn(editor *edit.Editor, skill *evidence.Skill, _ workdir.Place) error {
 	if key := enabledKey(skill); a.isOff(key) {
-		a.openConfig(desk).Set(true, key...)
+		a.openConfig(editor).Set(true, key...)
 	}
 	return nil
 }
 
-// Takes implements agents.Switcher. The switch holds in every workspace.
-func (*Agent) Takes(skill, other *evidence.Skill) bool { return skill.Name == other.Name }
+// Affects implements agents.Switcher. The switch holds in every workspace.
+func (*Agent) Affects(skill, other *evidence.Skill) bool { return skill.Name == other.Name }

@@ -87,7 +87,7 @@ func sessionOf(line argv.Line, config *config) string {
 	case key == "" && (!line.Has("--agent") || line.Has("--to -t")), config.Get("session.scope").Str == "global":
 		return anySession
 	}
-	return strings.ToLower("agent:" + cmp.Or(line.Last("--agent"), config.personas()[0].id) + ":" + cmp.Or(key, config.Get("session.mainKey").Str, "main"))
+	return strings.ToLower("agent:" + cmp.Or(line.Last("--agent"), config.agents()[0].id) + ":" + cmp.Or(key, config.Get("session.mainKey").Str, "main"))
 }
 
 // gatewayRuns reports whether a gateway holds the lock on the state folder.
@@ -98,14 +98,14 @@ func (a *Agent) gatewayRuns() bool {
 }
 
 // RunLogs implements agents.Tracer.
-func (a *Agent) RunLogs(trail agents.Trail) (logs []agents.RunLog) {
+func (a *Agent) RunLogs(sessions agents.RunSessions) (logs []agents.RunLog) {
 	c := a.list()
-	recent := runlog.Since(c.sources(), trail.Started)
+	recent := runlog.Since(c.sources(), sessions.Started)
 	slices.SortFunc(recent, func(x, y agents.RunLog) int { return strings.Compare(x.Key, y.Key) })
 	named := func(name string) bool {
-		return slices.ContainsFunc(trail.Sessions, func(s agents.TrailSession) bool { return s.ID == name && name != "" })
+		return slices.ContainsFunc(sessions.Sessions, func(s agents.RunSession) bool { return s.ID == name && name != "" })
 	}
-	parentOf := func(s *stored) string {
+	parentOf := func(s *storedTranscript) string {
 		_, parent := c.session(s.keyOf(), time.Unix(0, s.Modified))
 		return parent
 	}
@@ -122,6 +122,6 @@ func (a *Agent) RunLogs(trail agents.Trail) (logs []agents.RunLog) {
 	}
 	return slices.DeleteFunc(recent, func(log agents.RunLog) bool {
 		s := c.byKey[log.Key]
-		return len(trail.Sessions) > 0 && !chosen[s.id] && !chosen[c.topSession(parentOf(s), time.Unix(0, s.Modified))]
+		return len(sessions.Sessions) > 0 && !chosen[s.id] && !chosen[c.topSession(parentOf(s), time.Unix(0, s.Modified))]
 	})
 }

@@ -29,12 +29,12 @@ func TestInstrumentPicksTheModeAndTheSession(t *testing.T) {
 		"tui --session agent:a:b":                      "passive_only agent:a:b",
 	} {
 		in := instrument(args)
-		if got := fmt.Sprint(in.Mode, " ", in.Sessions[0]); got != want || agent.Passes(strings.Fields(args)) || (len(in.Env) > 0) != in.Mode.Instructs() {
+		if got := fmt.Sprint(in.Mode, " ", in.Sessions[0]); got != want || agent.StartsNoSession(strings.Fields(args)) || (len(in.Env) > 0) != in.Mode.Instructs() {
 			t.Errorf("%s: got %s with %v, want %s", args, got, in.Env, want)
 		}
 	}
 	for _, args := range []string{"", "skills list", "agent --help", "--profile agent status"} {
-		if !agent.Passes(strings.Fields(args)) {
+		if !agent.StartsNoSession(strings.Fields(args)) {
 			t.Errorf("%q is traced", args)
 		}
 	}
@@ -53,7 +53,7 @@ func TestOnlySessionsAreTraced(t *testing.T) {
 		"agent --local -m hi": false, "--profile work tui": false, "--dev chat": false, "agent -m --help": false, "agent -- --help": false,
 		"": true, "gateway run": true, "--profile agent status": true, "agent --help": true, "-V": true,
 	} {
-		if got := agent.Passes(strings.Fields(args)); got != passes {
+		if got := agent.StartsNoSession(strings.Fields(args)); got != passes {
 			t.Errorf("%q passes: %t", args, got)
 		}
 	}

@@ -44,8 +44,8 @@ type state struct {
 	RunID  evidence.MessageID   `cbor:"4,keyasint,omitempty"`
 	Loaded []string             `cbor:"5,keyasint,omitempty"`
 	Typed  []evidence.MessageID `cbor:"6,keyasint,omitempty"`
-	// Errand is set while the last of the log's errands goes on.
-	Errand bool `cbor:"8,keyasint,omitempty"`
+	// JobTurn is set while the last of the log's job turns goes on.
+	JobTurn bool `cbor:"8,keyasint,omitempty"`
 }
 
 func (t *transcript) event(text string) {
@@ -58,7 +58,7 @@ func (t *transcript) event(text string) {
 		// Cold storage wraps each row, among records of other kinds.
 		if e.Str("kind") != "event" {
 			if !t.cold {
-				t.Strange(text)
+				t.Unrecognized(text)
 			}
 			return
 		}
@@ -69,7 +69,7 @@ func (t *transcript) event(text string) {
 		return
 	}
 	if t.at = e.Time("timestamp"); t.at.IsZero() {
-		t.at = evidence.Instant(e.Int("message", "timestamp")).Time()
+		t.at = evidence.UnixMillis(e.Int("message", "timestamp")).Time()
 	}
 	// Early ids have only 32 bits.
 	t.id = e.Str("id") + "@" + strconv.FormatInt(t.at.UnixMilli(), 36)
@@ -78,7 +78,7 @@ func (t *transcript) event(text string) {
 		t.header(e)
 	case "message":
 		if !t.message(message) {
-			t.Strange(text)
+			t.Unrecognized(text)
 		}
 	case "reset":
 		t.endTurn()
@@ -87,7 +87,7 @@ func (t *transcript) event(text string) {
 		t.visit(evidence.Step{Kind: evidence.StepCompaction})
 	case "model_change", "thinking_level_change", "custom", "custom_message", "branch_summary", "label", "session_info":
 	default:
-		t.Strange(text)
+		t.Unrecognized(text)
 	}
 }
 
@@ -149,8 +149,8 @@ func (t *transcript) user(m jsonl.Node) {
 	relayed := m.Str("provenance", "kind") != "" && m.Str("provenance", "kind") != "external_user"
 	switch {
 	case t.copied():
-	case scheduled || t.scheduled && !relayed && len(t.Log.Errands) == 0:
-		t.Log.Errands, t.Errand = append(t.Log.Errands, evidence.Errand{Time: t.at}), true
+	case scheduled || t.scheduled && !relayed && len(t.Log.JobTurns) == 0:
+		t.Log.JobTurns, t.JobTurn = append(t.Log.JobTurns, evidence.JobTurn{Time: t.at}), true
 		if job != "" && t.Log.Model == "" {
 			t.Log.Label = "cron:" + job
 		}
@@ -161,7 +161,7 @@ func (t *transcript) user(m jsonl.Node) {
 		// If its key is forgotten, this alone says that it is a sub-agent.
 		t.Log.Thread = cmp.Or(t.Log.Thread, t.Log.Session)
 	default:
-		t.Errand = false
+		t.JobTurn = false
 	}
 	if relayed || scheduled || slices.ContainsFunc(noticeOpenings, func(s string) bool { return strings.HasPrefix(text, s) }) {
 		t.visit(evidence.Step{Kind: evidence.StepNotice})
@@ -211,10 +211,10 @@ func (t *transcript) assistant(m jsonl.Node) {
 			t.visit(evidence.Step{Kind: evidence.StepMessage, Model: m.Keep("model"), Tokens: message.Tokens})
 		}
 	}
-	if errand := t.errand(); errand != nil {
-		errand.Spent.Add(message.Tokens)
+	if turn := t.jobTurn(); turn != nil {
+		turn.Spent.Add(message.Tokens)
 	}
-	t.Span.Settle(t.Log, outcome)
+	t.Span.SetOutcome(t.Log, outcome)
 	t.Log.Outcome = outcome
 	for block := range m.Get("content").Items {
 		if block.Str("type") == "toolCall" {
@@ -226,11 +226,11 @@ func (t *transcript) assistant(m jsonl.Node) {
 	}
 }
 
-func (t *transcript) errand() *evidence.Errand {
-	if !t.Errand {
+func (t *transcript) jobTurn() *evidence.JobTurn {
+	if !t.JobTurn {
 		return nil
 	}
-	return &t.Log.Errands[len(t.Log.Errands)-1]
+	return &t.Log.JobTurns[len(t.Log.JobTurns)-1]
 }
 
 func (t *transcript) visit(step evidence.Step) {

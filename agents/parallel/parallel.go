@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 )
 
-// Parallel calls do for 0 to n-1, on as many goroutines as there are processors.
-func Parallel(n int, do func(i int)) {
+// For calls do for 0 to n-1, on as many goroutines as there are processors.
+func For(n int, do func(i int)) {
 	var next atomic.Int64
 	work := func() {
 		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {

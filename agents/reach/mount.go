@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// patience is how long a mount has to answer.
-	patience = time.Second
+	// answerTimeout is how long a mount has to answer.
+	answerTimeout = time.Second
 	// retryAfter is how long one that did not is left alone.
 	retryAfter = time.Minute
 )
@@ -100,7 +100,7 @@ func (t *tester) test(path string) bool {
 	select {
 	case <-t.done:
 		return true
-	case <-time.After(patience):
+	case <-time.After(answerTimeout):
 		_ = t.shell.Process.Kill()
 		return false
 	}

@@ -78,7 +78,7 @@ func Skipped() (problems []evidence.Problem) {
 
 // Refresh has a process that runs for long look again: mounts come, go, die and recover.
 func Refresh() {
-	if old := current.Load(); old != nil && time.Since(old.read) > patience {
+	if old := current.Load(); old != nil && time.Since(old.read) > answerTimeout {
 		current.CompareAndSwap(old, readTable(old.mounts))
 	}
 }
@@ -168,7 +168,7 @@ func (t *mountTable) mountOf(path string) (inner *mount) {
 
 // answers asks one mount. If that is slow it asks the others too, so that many dead mounts cost one wait.
 func (t *mountTable) answers(m *mount, path string) bool {
-	slow := time.AfterFunc(patience/10, func() {
+	slow := time.AfterFunc(answerTimeout/10, func() {
 		for _, other := range t.mounts {
 			if other != m && !other.onDemand {
 				go other.answers(other.dir)

@@ -78,7 +78,7 @@ func FuzzSettings(f *testing.F) {
 			if !strings.HasPrefix(path, agent.Home()) {
 				continue
 			}
-			search := discover.NewSearch(home, &scan.Account{}, &skillfile.Shelf{}, &workdir.Atlas{})
+			search := discover.NewSearch(home, &scan.AgentData{}, &skillfile.Cache{}, &workdir.ProjectResolver{})
 			if inventory := agents.Discover(agent, search); len(inventory.Skills) == 0 {
 				t.Errorf("%s lost sight of its skill", agent.Name())
 			}
@@ -129,8 +129,8 @@ func FuzzOpenClawLogs(f *testing.F) {
 			for _, source := range sources {
 				var uses []int
 				for _, visit := range []func(evidence.Step){nil, func(evidence.Step) {}} {
-					reading := &logfile.Reading{Source: source, Log: &evidence.Log{}, Listings: &logfile.Listings{}, Visit: visit, Thorough: true}
-					if err := reading.Run(agent, &workdir.Atlas{}); err != nil {
+					reading := &logfile.Reading{Source: source, Log: &evidence.Log{}, Listings: &logfile.Listings{}, Visit: visit, ValidateAll: true}
+					if err := reading.Read(agent, &workdir.ProjectResolver{}); err != nil {
 						t.Fatal(err)
 					}
 					uses = append(uses, len(reading.Log.Uses))
@@ -149,7 +149,7 @@ func FuzzClawTrace(f *testing.F) {
 {"time":"2027-01-01T00:00:00Z","agent":"a","file":"MEMORY.md","linesAdded":3}`)
 	home := f.TempDir()
 	f.Fuzz(func(t *testing.T, text string) {
-		file, err := clawtrace.Read(logfile.Source{Key: write(t, home, "memory/traces/day.jsonl", text)}, &workdir.Atlas{})
+		file, err := clawtrace.Read(logfile.Source{Key: write(t, home, "memory/traces/day.jsonl", text)}, &workdir.ProjectResolver{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -20,5 +20,5 @@ func All(env agents.Env) []agents.Agent {
 	}
 }
 
-// Guests returns the further agents, with which st only shares skills.
-func Guests(env agents.Env) []agents.Host { return shareonly.All(env) }
+// ShareOnly returns the further agents, with which st only shares skills.
+func ShareOnly(env agents.Env) []agents.Host { return shareonly.All(env) }

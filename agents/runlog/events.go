@@ -19,7 +19,7 @@ func UseEvents(use *evidence.Use) []runs.Event {
 		event.Kind = runs.EventPreload
 	case evidence.FailedCall:
 		event.Kind, event.Outcome, event.Text = runs.EventFailedCall, evidence.Failed, string(use.Refusal)
-	case evidence.Carried:
+	case evidence.ContinuedWork:
 		return nil
 	}
 	return []runs.Event{event}

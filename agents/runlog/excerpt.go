@@ -21,8 +21,8 @@ type Excerpt struct {
 	Events   []runs.Event
 	Messages []evidence.Message
 	Model    string
-	// Older is set when the log holds earlier turns too, and Primed when the model spoke to st in those.
-	Older, Primed bool
+	// Older is set when the log holds earlier turns too, and Instructed when the model spoke to st in those.
+	Older, Instructed bool
 	// Last is when its last step ended.
 	Last time.Time
 }
@@ -37,17 +37,17 @@ func ReadExcerpts(agent agents.Agent, logs []agents.RunLog, from, to time.Time) 
 	from = from.Truncate(time.Millisecond)
 	within := func(t time.Time) bool { return !t.Before(from) && (to.IsZero() || !t.After(to)) }
 	excerpts, listings := make([]*Excerpt, len(logs)), logfile.NewListings(map[evidence.ListingID]*evidence.Listing{})
-	parallel.Parallel(len(logs), func(i int) {
+	parallel.For(len(logs), func(i int) {
 		e := &Excerpt{Log: &evidence.Log{}, Older: logs[i].Skip > 0}
 		reading := &logfile.Reading{Source: logs[i].Source, Skip: logs[i].Skip, Log: e.Log, Listings: listings, Visit: func(step evidence.Step) {
 			if within(step.Time) {
-				e.take(&step)
+				e.addStep(&step)
 			} else if step.Time.Before(from) {
-				e.Older, e.Primed = true, e.Primed || step.Server == agents.ServerName
+				e.Older, e.Instructed = true, e.Instructed || step.Server == agents.ServerName
 			}
 		}}
-		if err := reading.Run(agent, &workdir.Atlas{}); err != nil {
-			e.Log.Cursor.Foreign = true
+		if err := reading.Read(agent, &workdir.ProjectResolver{}); err != nil {
+			e.Log.Cursor.NotUnderstood = true
 		}
 		e.addUses(slices.DeleteFunc(e.Log.Uses, func(use evidence.Use) bool { return !within(use.Time) }))
 		excerpts[i] = e
@@ -65,7 +65,7 @@ func (e *Excerpt) addUses(uses []evidence.Use) {
 	}
 }
 
-func (e *Excerpt) take(step *evidence.Step) {
+func (e *Excerpt) addStep(step *evidence.Step) {
 	if step.Kind == evidence.StepMessage {
 		e.Model = cmp.Or(step.Model, e.Model)
 		e.Messages = append(e.Messages, evidence.Message{ID: logfile.MessageID(cmp.Or(step.ID, step.Time.String())), Tokens: step.Tokens})
@@ -76,7 +76,7 @@ func (e *Excerpt) take(step *evidence.Step) {
 
 // SoleSession picks, for a run that no hook reported, the excerpts of the one session
 // that worked in its folder at its time. It reports false if several did.
-func SoleSession(excerpts []*Excerpt, plan *runs.RunPlan, taken []string) ([]*Excerpt, bool) {
+func SoleSession(excerpts []*Excerpt, plan *runs.Plan, taken []string) ([]*Excerpt, bool) {
 	var fresh, older []string
 	for _, e := range excerpts {
 		switch log := e.Log; {
@@ -93,14 +93,14 @@ func SoleSession(excerpts []*Excerpt, plan *runs.RunPlan, taken []string) ([]*Ex
 	}
 	return slices.DeleteFunc(excerpts, func(e *Excerpt) bool {
 		if len(sessions) == 0 {
-			return e.Log.Understood || !e.Log.Cursor.Foreign
+			return e.Log.Understood || !e.Log.Cursor.NotUnderstood
 		}
 		return e.Log.Session != sessions[0]
 	}), true
 }
 
-// Absorb fills in a run's header from its logs, and returns their events, each once.
-func Absorb(run *evidence.Run, excerpts []*Excerpt) (events []runs.Event) {
+// FillRun fills in a run's header from its logs, and returns their events, each once.
+func FillRun(run *evidence.Run, excerpts []*Excerpt) (events []runs.Event) {
 	type identity struct {
 		kind     runs.EventKind
 		id, file string
@@ -109,7 +109,7 @@ func Absorb(run *evidence.Run, excerpts []*Excerpt) (events []runs.Event) {
 	seen, foreign := map[identity]bool{}, false
 	run.Log = evidence.LogAbsent
 	for _, e := range excerpts {
-		if e.Log.Cursor.Foreign && e.Log.Main() {
+		if e.Log.Cursor.NotUnderstood && e.Log.Main() {
 			foreign = true
 		}
 		if e.Log.Understood {
@@ -120,7 +120,7 @@ func Absorb(run *evidence.Run, excerpts []*Excerpt) (events []runs.Event) {
 			if !e.Older {
 				run.Version = cmp.Or(run.Version, e.Log.Version)
 			}
-			run.Primed = run.Primed || e.Primed && !run.Mode.Instructs()
+			run.ResumesInstructed = run.ResumesInstructed || e.Instructed && !run.Mode.Instructs()
 			if !slices.Contains(run.Sessions, e.Log.Session) {
 				run.Sessions = append(run.Sessions, e.Log.Session)
 			}
@@ -137,17 +137,17 @@ func Absorb(run *evidence.Run, excerpts []*Excerpt) (events []runs.Event) {
 		}
 	}
 	if foreign {
-		run.Log = evidence.LogForeign
+		run.Log = evidence.LogNotUnderstood
 	}
-	run.Tokens = evidence.Spent(evidence.Distinct(messages))
+	run.Tokens = evidence.SumTokens(evidence.DistinctMessages(messages))
 	return events
 }
 
 // ProjectExcerpts reads what all of an agent's sessions in a run's project did during the run.
-func ProjectExcerpts(agent agents.Agent, run *evidence.Run, atlas *workdir.Atlas) []*Excerpt {
+func ProjectExcerpts(agent agents.Agent, run *evidence.Run, projects *workdir.ProjectResolver) []*Excerpt {
 	sources, _ := agent.Logs() // a log that cannot be listed counts as not found
 	return slices.DeleteFunc(ReadExcerpts(agent, Since(sources, run.Started), run.Started, run.Ended), func(e *Excerpt) bool {
-		return !e.Active() || atlas.Locate(e.Log.Dir).Project != run.Project && !evidence.Within(e.Log.Dir, run.Project)
+		return !e.Active() || projects.Locate(e.Log.Dir).Project != run.Project && !evidence.Within(e.Log.Dir, run.Project)
 	})
 }
 
@@ -161,14 +161,14 @@ func SessionExcerpts(agent agents.Agent, logs []*evidence.Log) (excerpts []*Exce
 	for i, e := range excerpts {
 		if !e.Log.Understood {
 			gone, excerpts[i] = true, &Excerpt{Log: logs[i]}
-			excerpts[i].addUses(slices.Concat(logs[i].Lost, logs[i].Uses))
+			excerpts[i].addUses(slices.Concat(logs[i].LostUses, logs[i].Uses))
 		}
 	}
 	return excerpts, gone
 }
 
-// Speakers names the agents that the excerpts are of.
-func Speakers(excerpts []*Excerpt) (names []string) {
+// AgentNames names the agents that the excerpts are of.
+func AgentNames(excerpts []*Excerpt) (names []string) {
 	for _, e := range excerpts {
 		names = append(names, e.Log.Agent)
 	}

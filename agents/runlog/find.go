@@ -10,15 +10,15 @@ import (
 	"example.com/st/evidence/runs"
 )
 
-// NewTrail gathers the sessions that a run's events name.
-func NewTrail(run *evidence.Run, events []runs.Event) agents.Trail {
-	trail := agents.Trail{Dir: run.Dir, Started: run.Started}
+// SessionsOf gathers the sessions that a run's events name.
+func SessionsOf(run *evidence.Run, events []runs.Event) agents.RunSessions {
+	sessions := agents.RunSessions{Dir: run.Dir, Started: run.Started}
 	for _, event := range events {
-		if event.Kind == runs.EventSession && !slices.ContainsFunc(trail.Sessions, func(s agents.TrailSession) bool { return s.ID == event.ID && s.Log == event.File }) {
-			trail.Sessions = append(trail.Sessions, agents.TrailSession{ID: event.ID, Log: event.File, Size: event.Count})
+		if event.Kind == runs.EventSession && !slices.ContainsFunc(sessions.Sessions, func(s agents.RunSession) bool { return s.ID == event.ID && s.Log == event.File }) {
+			sessions.Sessions = append(sessions.Sessions, agents.RunSession{ID: event.ID, Log: event.File, Size: event.Count})
 		}
 	}
-	return trail
+	return sessions
 }
 
 // Since keeps the sources that changed after a time.

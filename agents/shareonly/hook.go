@@ -19,7 +19,7 @@ func ReadHook(input, dir, home string) (agent string, hook agents.Hook, ok bool)
 	if !strings.Contains(input, `"conversation_id"`) && !strings.Contains(input, `"agent_action_name"`) {
 		return "", hook, false
 	}
-	switch f := hooks.HookFields(gjson.Parse(input).Map()); {
+	switch f := hooks.Fields(gjson.Parse(input).Map()); {
 	case f["agent_action_name"].Str != "":
 		return "windsurf", windsurf(f, dir, home), true
 	case f["conversation_id"].Str != "" && (f["cursor_version"].Exists() || f["workspace_roots"].Exists() || f["generation_id"].Exists()):
@@ -29,7 +29,7 @@ func ReadHook(input, dir, home string) (agent string, hook agents.Hook, ok bool)
 }
 
 // windsurf tells nothing of how a command ended. Its other events come only after a success.
-func windsurf(f hooks.HookFields, dir, home string) agents.Hook {
+func windsurf(f hooks.Fields, dir, home string) agents.Hook {
 	info := f["tool_info"]
 	hook := agents.Hook{Kind: agents.HookTool, Event: f["agent_action_name"].Str, Session: f["trajectory_id"].Str, Dir: cmp.Or(info.Get("cwd").Str, dir)}
 	step := &evidence.Step{Kind: evidence.StepTool, Tool: strings.TrimPrefix(hook.Event, "post_"), Outcome: evidence.Success, Dir: hook.Dir}
@@ -53,7 +53,7 @@ func windsurf(f hooks.HookFields, dir, home string) agents.Hook {
 }
 
 // cursor has an event for all tools, with the call's id and outcome, and older ones for a few, with neither.
-func cursor(f hooks.HookFields, dir, home string) agents.Hook {
+func cursor(f hooks.Fields, dir, home string) agents.Hook {
 	hook := agents.Hook{Kind: agents.HookTool, Event: f["hook_event_name"].Str, Session: f["conversation_id"].Str}
 	hook.Dir = cmp.Or(f["cwd"].Str, f["workspace_roots"].Get("0").Str, dir)
 	step := &evidence.Step{Kind: evidence.StepTool, ID: f["tool_use_id"].Str, Tool: f["tool_name"].Str, Action: evidence.ActionOther, Outcome: evidence.Unknown, Dir: hook.Dir}
@@ -77,7 +77,7 @@ func cursor(f hooks.HookFields, dir, home string) agents.Hook {
 	return hook
 }
 
-func cursorTool(step *evidence.Step, f hooks.HookFields, home string) {
+func cursorTool(step *evidence.Step, f hooks.Fields, home string) {
 	input := f["tool_input"]
 	file := cmp.Or(input.Get("file_path").Str, input.Get("path").Str)
 	switch tool, isMCP := strings.CutPrefix(step.Tool, "MCP:"); {

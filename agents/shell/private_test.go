@@ -19,7 +19,7 @@ func (g lines) pick(choices ...string) string { return choices[g.IntN(len(choice
 
 // argument is often shaped like a subcommand, a program or a path.
 func (g lines) argument() string {
-	return wording.ShellWord(strings.ReplaceAll(g.pick(
+	return wording.ShellQuote(strings.ReplaceAll(g.pick(
 		"@", "@", "@.txt", "@.py", "./@.sh", "/@/a.js", "skills/@", "s/a/@.pl/", "s/KEY=.*/KEY=@/", "https://a:@"+"h.example/@.sh",
 		"db.connect('host=h.example password=@')", "echo @ > a.txt", "build:@", "@\n@.md",
 	), "@", planted))
@@ -72,7 +72,7 @@ func (g lines) line(depth int) string {
 	case 0:
 		return inner + g.pick(" && ", " | ", "; ", "\n", " || ") + g.command()
 	case 1:
-		return g.pick("sh -c ", "sh -exc ", "bash -euo pipefail -c ", "/bin/zsh -l -c ") + wording.ShellWord(inner)
+		return g.pick("sh -c ", "sh -exc ", "bash -euo pipefail -c ", "/bin/zsh -l -c ") + wording.ShellQuote(inner)
 	case 2:
 		return "{ " + g.pick("cat", "python3", "bash") + " <<'END'\n" + planted + ".sh\ncat " + planted + ".md\nEND\n}; " + inner
 	case 3:

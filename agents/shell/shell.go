@@ -23,8 +23,8 @@ type Line struct {
 type Read struct {
 	// Path is absolute if the folder that the line ran in was. It may hold a glob.
 	Path string
-	// Run is set for a script.
-	Run bool
+	// Executed is set for a script.
+	Executed bool
 	// Sure is set when a zero exit status of the whole line proves that the read succeeded.
 	Sure bool
 	// Maybe is set when the line can succeed without having tried the read.
@@ -213,7 +213,7 @@ func (w *walker) call(call *syntax.CallExpr, redirects []*syntax.Redirect, input
 		w.line.Commands = append(w.line.Commands, ran)
 	}
 	if script := scriptOf(args); script != "" {
-		w.read(Read{Path: script, Run: true, Sure: decides})
+		w.read(Read{Path: script, Executed: true, Sure: decides})
 	}
 	if files, prints := printed(program, args[1:]); prints && !w.muted {
 		for _, file := range append(files, input...) {

@@ -26,7 +26,7 @@ func (f *File) Document() *skilldoc.Document {
 		},
 	}
 	front := f.Parse(header)
-	if d.Fault = front.Fault; d.Fault != nil {
+	if d.SyntaxError = front.Fault; d.SyntaxError != nil {
 		front, d.Repairs = repair(header, front)
 	}
 	d.Fields = make([]skilldoc.Field, len(front.Fields))
@@ -113,5 +113,5 @@ func requote(lines []string, at int) (skilldoc.LineEdit, bool) {
 	case (mark == `"` || mark == "'") && (strings.HasSuffix(value, mark) || strings.Count(value, mark) == 1):
 		value = strings.ReplaceAll(strings.TrimSuffix(value[1:], mark), `\`+mark, mark)
 	}
-	return skilldoc.LineEdit{Line: first + 1, Count: end - first, Lines: []string{parts[1] + parts[2] + ": " + wording.YAMLText(value)}}, true
+	return skilldoc.LineEdit{Line: first + 1, Count: end - first, Lines: []string{parts[1] + parts[2] + ": " + wording.YAMLQuote(value)}}, true
 }

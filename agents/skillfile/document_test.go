@@ -23,7 +23,7 @@ func TestFaultsArePlacedWhereTheyWereMade(t *testing.T) {
 		"description: é\x01":                    {3, 15},
 		"allowed-tools: [Read, Write\nmodel: x": {3, 16},
 	} {
-		fault := New("/a/SKILL.md", "---\nname: a\n"+header+"\n---\n").Document().Fault
+		fault := New("/a/SKILL.md", "---\nname: a\n"+header+"\n---\n").Document().SyntaxError
 		if fault == nil || [2]int{fault.Line, fault.Column} != want {
 			t.Errorf("%q: got %+v, want %v", header, fault, want)
 		}
@@ -32,8 +32,8 @@ func TestFaultsArePlacedWhereTheyWereMade(t *testing.T) {
 
 func TestOnlyQuotingIsRepaired(t *testing.T) {
 	for _, header := range []string{"<<<<<<< HEAD\nlicense: MIT", "description: x\n\n# Title\nSome text", "allowed-tools: [Read, Write"} {
-		if d := New("/a/SKILL.md", "---\nname: a\n"+header+"\n---\n").Document(); d.Fault == nil || d.Repairs != nil {
-			t.Errorf("%q: fault %+v, repairs %+v", header, d.Fault, d.Repairs)
+		if d := New("/a/SKILL.md", "---\nname: a\n"+header+"\n---\n").Document(); d.SyntaxError == nil || d.Repairs != nil {
+			t.Errorf("%q: fault %+v, repairs %+v", header, d.SyntaxError, d.Repairs)
 		}
 	}
 }
@@ -50,8 +50,8 @@ func TestRepairsGiveValidYAML(t *testing.T) {
 		for _, edit := range slices.Backward(d.Repairs) {
 			lines = slices.Replace(lines, edit.Line-1, edit.Line-1+edit.Count, edit.Lines...)
 		}
-		if repaired := New(file.Path, strings.Join(lines, "\n")).Document(); d.Repairs != nil && (repaired.Fault != nil || repaired.Body != d.Body) {
-			t.Fatalf("%q became %q: %+v", file.Text, repaired.Text, repaired.Fault)
+		if repaired := New(file.Path, strings.Join(lines, "\n")).Document(); d.Repairs != nil && (repaired.SyntaxError != nil || repaired.Body != d.Body) {
+			t.Fatalf("%q became %q: %+v", file.Text, repaired.Text, repaired.SyntaxError)
 		}
 	})
 }

@@ -133,14 +133,14 @@ func Absent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
-// Shelf reads each file once, however many agents ask. Its zero value is ready, and safe for concurrent use.
-type Shelf struct {
+// Cache reads each file once, however many agents ask. Its zero value is ready, and safe for concurrent use.
+type Cache struct {
 	mu    sync.Mutex
 	files map[string]func() (*File, error)
 }
 
 // Read returns a found file.
-func (s *Shelf) Read(found Found) (*File, error) {
+func (s *Cache) Read(found Found) (*File, error) {
 	key := cmp.Or(found.RealPath, found.Path)
 	s.mu.Lock()
 	get := s.files[key]

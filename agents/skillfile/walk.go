@@ -31,7 +31,7 @@ type Fault int
 
 // The faults.
 const (
-	Sound Fault = iota
+	NoFault Fault = iota
 	WrongCase
 	TooDeep
 	Hidden
@@ -54,36 +54,36 @@ const beyond = 3
 
 // Walk lists the skills below root by name, with those that miss the layout. It
 // follows symbolic links and is safe from loops; two links to one skill give it twice.
-func Walk(root string, layout Layout, complain func(path string, err error)) []Found {
+func Walk(root string, layout Layout, onError func(path string, err error)) []Found {
 	target, err := reach.EvalSymlinks(root)
 	if err != nil {
-		complain(root, err)
+		onError(root, err)
 		return nil
 	}
-	w := walker{layout: layout, complain: complain, entered: map[string]bool{}}
-	w.folder(root, target, 0, Sound)
+	w := walker{layout: layout, onError: onError, entered: map[string]bool{}}
+	w.folder(root, target, 0, NoFault)
 	return w.found
 }
 
 type walker struct {
-	layout   Layout
-	complain func(string, error)
-	entered  map[string]bool
-	found    []Found
+	layout  Layout
+	onError func(string, error)
+	entered map[string]bool
+	found   []Found
 }
 
 func (w *walker) folder(dir, target string, depth int, fault Fault) {
-	if depth > w.layout.Depth && fault == Sound {
+	if depth > w.layout.Depth && fault == NoFault {
 		fault = TooDeep
 	}
 	isSkill := (depth > 0 || w.layout.AtRoot) && w.skill(dir, target, evidence.SkillFile, depth, fault)
-	if isSkill && depth > 0 && (!w.layout.IntoSkills || fault != Sound) || w.entered[target] {
+	if isSkill && depth > 0 && (!w.layout.IntoSkills || fault != NoFault) || w.entered[target] {
 		return
 	}
 	w.entered[target] = true
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		w.complain(dir, err)
+		w.onError(dir, err)
 	}
 	for _, entry := range entries {
 		name := entry.Name()

@@ -29,7 +29,7 @@ func SkillsAt(paths []string) ([]skillfile.Found, error) {
 			failures = append(failures, err)
 		case info.IsDir():
 			found := skillfile.Walk(path, anywhere, func(_ string, err error) { failures = append(failures, err) })
-			all = append(all, slices.DeleteFunc(found, func(f skillfile.Found) bool { return !meant(f) })...)
+			all = append(all, slices.DeleteFunc(found, func(f skillfile.Found) bool { return !meantAsSkill(f) })...)
 		default:
 			all = append(all, skillfile.Found{Path: path})
 		}
@@ -43,9 +43,9 @@ func SkillsAt(paths []string) ([]skillfile.Found, error) {
 	return slices.CompactFunc(all, func(a, b skillfile.Found) bool { return a.Path == b.Path }), errors.Join(failures...)
 }
 
-// meant reports whether a file is meant as a skill. Outside a folder of skills, loose
+// meantAsSkill reports whether a file is meant as a skill. Outside a folder of skills, loose
 // files and dead links are anything.
-func meant(found skillfile.Found) bool {
+func meantAsSkill(found skillfile.Found) bool {
 	switch dir := filepath.Dir(found.Path); {
 	case found.Fault == skillfile.Dangling:
 		return filepath.Base(filepath.Dir(dir)) == "skills"
@@ -58,16 +58,16 @@ func meant(found skillfile.Found) bool {
 	return err == nil && file.Frontmatter().Has("description")
 }
 
-// Examine reads a file, and puts it through each agent's loader. The obstacle, if any, holds for all of them.
-func Examine(found skillfile.Found, readers []agents.Agent) (*skilldoc.Document, []evidence.Skill, *evidence.Obstacle) {
+// Load reads a file, and puts it through each agent's loader. The obstacle, if any, holds for all of them.
+func Load(found skillfile.Found, readers []agents.Agent) (*skilldoc.Document, []evidence.Skill, *evidence.Obstacle) {
 	var obstacle *evidence.Obstacle
-	if found.Fault != skillfile.Sound {
+	if found.Fault != skillfile.NoFault {
 		obstacle = new(discover.Misplaced("an agent", filepath.Dir(found.Path), found))
 	}
 	if found.Fault == skillfile.Dangling {
 		return nil, nil, obstacle
 	}
-	file, err := new(skillfile.Shelf).Read(found)
+	file, err := new(skillfile.Cache).Read(found)
 	if err != nil {
 		return nil, nil, new(discover.Unreadable(found.Path, err))
 	}
@@ -84,7 +84,7 @@ func ListRoots(roots []string) *evidence.Inventory {
 	for _, root := range roots {
 		inventory.Roots = append(inventory.Roots, evidence.Root{Path: root})
 		for _, found := range skillfile.Walk(root, skillfile.Layout{Depth: 4}, func(string, error) {}) {
-			if target, err := reach.EvalSymlinks(found.Path); err == nil && found.Fault == skillfile.Sound {
+			if target, err := reach.EvalSymlinks(found.Path); err == nil && found.Fault == skillfile.NoFault {
 				inventory.Skills = append(inventory.Skills, evidence.Skill{Name: filepath.Base(filepath.Dir(found.Path)), Path: found.Path, RealPath: target})
 			}
 		}

@@ -31,19 +31,19 @@ func ProfileRoots(profile string, dirs []string) (roots []string) {
 }
 
 // PlainFolder reads the skills below dir as no agent in particular would.
-func PlainFolder(dir string) (skills []*health.Vitals, problems []evidence.Problem) {
+func PlainFolder(dir string) (skills []*health.SkillHealth, problems []evidence.Problem) {
 	const depth = 6
-	complain := func(path string, err error) { problems = append(problems, disk.Problem(path, err)) }
-	for _, found := range skillfile.Walk(dir, skillfile.Layout{Depth: depth, AtRoot: true, Hidden: true}, complain) {
-		if found.Fault != skillfile.Sound {
+	onError := func(path string, err error) { problems = append(problems, disk.Problem(path, err)) }
+	for _, found := range skillfile.Walk(dir, skillfile.Layout{Depth: depth, AtRoot: true, Hidden: true}, onError) {
+		if found.Fault != skillfile.NoFault {
 			continue
 		}
 		file, err := skillfile.Read(found.Path)
 		if err != nil {
-			complain(found.Path, err)
+			onError(found.Path, err)
 			continue
 		}
-		v := &health.Vitals{Skill: file.Skill("")}
+		v := &health.SkillHealth{Skill: file.Skill("")}
 		v.Description = file.Frontmatter().Text("description")
 		skills = append(skills, v)
 	}

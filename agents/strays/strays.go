@@ -17,8 +17,8 @@ import (
 	"example.com/st/evidence/scan"
 )
 
-// Hunt looks for the skills that lie in none of the folders that the surveyed agents read.
-type Hunt struct {
+// Search looks for the skills that lie in none of the folders that the surveyed agents read.
+type Search struct {
 	Env    agents.Env
 	Here   workdir.Place
 	Survey *scan.Survey
@@ -27,11 +27,11 @@ type Hunt struct {
 	seen  map[string]bool
 }
 
-// mostFolders bounds the search of a checkout, which can be huge.
-const mostFolders = 5000
+// maxFolders bounds the search of a checkout, which can be huge.
+const maxFolders = 5000
 
 // Usual returns those in the places where installers and slips of the hand put them.
-func (h *Hunt) Usual(present []agents.Agent, atlas *workdir.Atlas) []evidence.Skill {
+func (h *Search) Usual(present []agents.Agent, projects *workdir.ProjectResolver) []evidence.Skill {
 	for _, dir := range slices.Compact([]string{h.Here.Dir, cmp.Or(h.Here.Worktree, h.Here.Dir), h.Env.Home}) {
 		h.walk(filepath.Join(dir, ".agents", "skills"))
 		for _, agent := range present {
@@ -41,8 +41,8 @@ func (h *Hunt) Usual(present []agents.Agent, atlas *workdir.Atlas) []evidence.Sk
 		}
 	}
 	for _, agent := range present {
-		if overlooker, ok := agent.(agents.Overlooker); ok {
-			h.found = append(h.found, overlooker.Overlooked(&discover.Search{Places: []workdir.Place{h.Here}, Files: &skillfile.Shelf{}, Atlas: atlas})...)
+		if finder, ok := agent.(agents.StrayFinder); ok {
+			h.found = append(h.found, finder.FindStrays(&discover.Search{Places: []workdir.Place{h.Here}, Files: &skillfile.Cache{}, Projects: projects})...)
 		}
 	}
 	return h.found
@@ -50,7 +50,7 @@ func (h *Hunt) Usual(present []agents.Agent, atlas *workdir.Atlas) []evidence.Sk
 
 // Named adds those that a person may mean by name: at that path, in the folders of
 // any tool in the home, or anywhere in the checkout.
-func (h *Hunt) Named(name string) []evidence.Skill {
+func (h *Search) Named(name string) []evidence.Skill {
 	if path, err := filepath.Abs(name); err == nil && strings.Contains(name, "/") {
 		if disk.IsDir(path) {
 			path = filepath.Join(path, evidence.SkillFile)
@@ -68,7 +68,7 @@ func (h *Hunt) Named(name string) []evidence.Skill {
 	}
 	h.walk(filepath.Join(h.Env.Home, "skills"))
 	queue := []string{cmp.Or(h.Here.Worktree, h.Here.Dir)}
-	for i := 0; i < min(mostFolders, len(queue)) && !evidence.Within(h.Env.Home, queue[0]); i++ {
+	for i := 0; i < min(maxFolders, len(queue)) && !evidence.Within(h.Env.Home, queue[0]); i++ {
 		entries, _ := reach.ReadDir(queue[i])
 		for _, entry := range entries {
 			switch path := filepath.Join(queue[i], entry.Name()); {
@@ -82,7 +82,7 @@ func (h *Hunt) Named(name string) []evidence.Skill {
 	return h.found
 }
 
-func (h *Hunt) walk(root string) {
+func (h *Search) walk(root string) {
 	if h.isRead(root) {
 		return
 	}
@@ -93,17 +93,17 @@ func (h *Hunt) walk(root string) {
 	}
 }
 
-func (h *Hunt) isRead(path string) bool {
-	return slices.ContainsFunc(h.Survey.Agents, func(a *scan.Account) bool { return a.InRoot(path) })
+func (h *Search) isRead(path string) bool {
+	return slices.ContainsFunc(h.Survey.Agents, func(a *scan.AgentData) bool { return a.InRoot(path) })
 }
 
 // add keeps a file unless an agent reaches it, by that path or through a link.
-func (h *Hunt) add(found skillfile.Found) {
+func (h *Search) add(found skillfile.Found) {
 	if h.seen == nil {
 		h.seen = map[string]bool{}
-		for _, account := range h.Survey.Agents {
-			for i := range account.Skills {
-				h.seen[account.Skills[i].RealPath] = true
+		for _, data := range h.Survey.Agents {
+			for i := range data.Skills {
+				h.seen[data.Skills[i].RealPath] = true
 			}
 		}
 	}

@@ -16,36 +16,38 @@ import (
 func offNote(skill *evidence.Skill) string { return "off\n" + skill.Key() }
 
 // SwitchedOff reports whether it was st that switched a skill off.
-func SwitchedOff(notes edit.Notes, skill *evidence.Skill) bool { return notes[offNote(skill)] != "" }
+func SwitchedOff(notes edit.UndoNotes, skill *evidence.Skill) bool {
+	return notes[offNote(skill)] != ""
+}
 
-// Flip plans to turn a switch, and reports whether that changes anything.
+// Switch plans to turn a switch, and reports whether that changes anything.
 // What st switched off comes back exactly as it was.
-func Flip(agent agents.Switcher, desk *edit.Desk, skills switching.Switch, here workdir.Place, on bool) (changed bool, err error) {
+func Switch(agent agents.Switcher, editor *edit.Editor, skills switching.Switch, here workdir.Place, on bool) (changed bool, err error) {
 	skill := &skills[0].Skill
-	noted := desk.Notes[offNote(skill)]
+	noted := editor.Notes[offNote(skill)]
 	if !on {
-		files := desk.Track(func() { err = agent.SwitchOff(desk, skill, here) })
+		files := editor.Track(func() { err = agent.SwitchOff(editor, skill, here) })
 		for _, each := range skills {
 			if len(files) > 0 {
-				desk.Notes[offNote(&each.Skill)] = noted + strings.Join(files, "\x00") + "\x00"
+				editor.Notes[offNote(&each.Skill)] = noted + strings.Join(files, "\x00") + "\x00"
 			}
 		}
 		return len(files) > 0, err
 	}
-	files := desk.Track(func() {
+	files := editor.Track(func() {
 		done := map[string]bool{"": true}
 		for file := range strings.SplitSeq(noted, "\x00") {
 			if !done[file] {
 				done[file] = true
-				agent.SwitchBack(desk, skill, file)
+				agent.UndoSwitchOff(editor, skill, file)
 			}
 		}
 	})
 	for _, each := range skills {
-		delete(desk.Notes, offNote(&each.Skill))
+		delete(editor.Notes, offNote(&each.Skill))
 	}
 	if len(files) == 0 {
-		files = desk.Track(func() { err = agent.SwitchOn(desk, skill, here) })
+		files = editor.Track(func() { err = agent.SwitchOn(editor, skill, here) })
 	}
 	return len(files) > 0, err
 }

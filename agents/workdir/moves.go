@@ -12,7 +12,7 @@ import (
 
 // FindMoves works out where the homes and projects of past sessions lie now. A project that is no
 // longer at its path has moved to the checkout with its identity: the current one, or else the last one used.
-func (a *Atlas) FindMoves(places []*totals.PlaceTotals, home, current string) evidence.Moves {
+func (a *ProjectResolver) FindMoves(places []*totals.PlaceTotals, home, current string) evidence.Moves {
 	places = slices.Clone(places)
 	slices.SortFunc(places, func(x, y *totals.PlaceTotals) int {
 		return cmp.Or(cmp.Compare(y.Latest.Time, x.Latest.Time), cmp.Compare(x.Project, y.Project))
@@ -52,7 +52,7 @@ func (a *Atlas) FindMoves(places []*totals.PlaceTotals, home, current string) ev
 }
 
 // Relocate gives a log the paths and the identity that its project has now.
-func (a *Atlas) Relocate(log *evidence.Log, moves evidence.Moves) {
+func (a *ProjectResolver) Relocate(log *evidence.Log, moves evidence.Moves) {
 	was := log.Project
 	if log.Relocate(moves); log.Project != was && !log.InGit {
 		// It was read when its folder was gone already.

@@ -19,7 +19,7 @@ import (
 
 // ID returns the identity that the project at a path shares with its clones: its remote, or
 // else its root commit. It is empty for a project that only its path identifies, or that is gone.
-func (a *Atlas) ID(project string) string {
+func (a *ProjectResolver) ID(project string) string {
 	if !filepath.IsAbs(project) {
 		return ""
 	}
@@ -27,10 +27,10 @@ func (a *Atlas) ID(project string) string {
 	return find.(func() string)() //nolint:forcetypeassert // only this function stores there
 }
 
-// mostClones bounds a chain of local clones, which may be a loop.
-const mostClones = 4
+// maxClones bounds a chain of local clones, which may be a loop.
+const maxClones = 4
 
-func (a *Atlas) findID(project string, depth int) string {
+func (a *ProjectResolver) findID(project string, depth int) string {
 	gitDir := gitDirOf(project)
 	config := filepath.Join(gitDir, "config")
 	info, err := reach.Stat(config)
@@ -47,7 +47,7 @@ func (a *Atlas) findID(project string, depth int) string {
 			return remote
 		}
 		// A clone of a folder on this machine is what that is.
-		if remote != "" && depth < mostClones {
+		if remote != "" && depth < maxClones {
 			if id := a.findID(remote, depth+1); id != "" {
 				return id
 			}
@@ -62,7 +62,7 @@ func (a *Atlas) findID(project string, depth int) string {
 	})
 }
 
-func (a *Atlas) memo(key string, work func() string) string {
+func (a *ProjectResolver) memo(key string, work func() string) string {
 	if a.Memo == nil {
 		return work()
 	}

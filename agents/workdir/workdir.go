@@ -31,8 +31,8 @@ func (p Place) Ancestors() []string {
 	return dirs
 }
 
-// Atlas finds the project of a folder, and remembers it. Its zero value is ready, and safe for concurrent use.
-type Atlas struct {
+// ProjectResolver finds the project of a folder, and remembers it. Its zero value is ready, and safe for concurrent use.
+type ProjectResolver struct {
 	// Memo, if set, remembers git's answers from one st to the next.
 	Memo func(key string, work func() string) string
 
@@ -42,8 +42,8 @@ type Atlas struct {
 }
 
 // Only returns an atlas that places logs only in one project, with its linked worktrees, and so visits no other.
-func (a *Atlas) Only(project Place) *Atlas {
-	atlas := &Atlas{Memo: a.Memo, only: []string{project.Project, project.Dir}}
+func (a *ProjectResolver) Only(project Place) *ProjectResolver {
+	projects := &ProjectResolver{Memo: a.Memo, only: []string{project.Project, project.Dir}}
 	worktrees := filepath.Join(project.Project, ".git", "worktrees")
 	entries, _ := reach.ReadDir(worktrees) // most projects have none
 	for _, entry := range entries {
@@ -52,22 +52,22 @@ func (a *Atlas) Only(project Place) *Atlas {
 			if !filepath.IsAbs(link) {
 				link = filepath.Join(worktrees, entry.Name(), link)
 			}
-			atlas.only = append(atlas.only, filepath.Dir(link))
+			projects.only = append(projects.only, filepath.Dir(link))
 		}
 	}
-	return atlas
+	return projects
 }
 
-// Reaches reports whether the atlas may look at a folder, and that answers.
-func (a *Atlas) Reaches(dir string) bool {
+// Covers reports whether the atlas may look at a folder, and that answers.
+func (a *ProjectResolver) Covers(dir string) bool {
 	allowed := a.only == nil || slices.ContainsFunc(a.only, func(top string) bool { return evidence.Within(dir, top) })
 	return allowed && reach.Check(dir) == nil
 }
 
 // Place gives a log its project. One whose folder is out of reach stays unplaced, for a later scan.
-func (a *Atlas) Place(log *evidence.Log) {
+func (a *ProjectResolver) Place(log *evidence.Log) {
 	place := Place{Project: log.Dir}
-	if log.Unplaced = !a.Reaches(log.Dir); !log.Unplaced {
+	if log.Unplaced = !a.Covers(log.Dir); !log.Unplaced {
 		place = a.Locate(log.Dir)
 	}
 	if log.Project, log.InGit = place.Project, place.Worktree != ""; log.InGit {
@@ -76,7 +76,7 @@ func (a *Atlas) Place(log *evidence.Log) {
 }
 
 // Locate finds the project that dir belongs to. The folder need not exist any more.
-func (a *Atlas) Locate(dir string) Place {
+func (a *ProjectResolver) Locate(dir string) Place {
 	if known, ok := a.places.Load(dir); ok {
 		if place, ok := known.(Place); ok {
 			return place

@@ -62,7 +62,7 @@ func projectFile(place workdir.Place) (path string) {
 
 // PlanInject plans to keep, in the project's file, the skills that `st inject` wraps.
 // With nil it plans to forget the choice, and a file that holds nothing else goes too.
-func (c Config) PlanInject(skills []string) (edit.Change, error) {
+func (c Config) PlanInject(skills []string) (edit.FileChange, error) {
 	file := edit.Open(c.ProjectFile, edit.TOML, nil)
 	if skills == nil {
 		file.Unset("inject", "skills")

@@ -44,22 +44,22 @@ const (
 	lookBack = 24 * time.Hour
 )
 
-// Lead is how far back fires and reports bear on the runs since a time. Zero stays zero.
-func Lead(since time.Time) time.Time {
+// LookBackFrom is how far back fires and reports bear on the runs since a time. Zero stays zero.
+func LookBackFrom(since time.Time) time.Time {
 	if since.IsZero() {
 		return since
 	}
 	return since.Add(-lookBack)
 }
 
-// NewActivity joins the fires that health counted with the survey's self-reports.
+// New joins the fires that health counted with the survey's self-reports.
 // With since set it is quicker, and knows only the runs from then on.
-func NewActivity(survey *scan.Survey, health *health.Health, reports []*evidence.SelfReport, since time.Time) *Activity {
+func New(survey *scan.Survey, health *health.Health, reports []*evidence.SelfReport, since time.Time) *Activity {
 	a := &Activity{
 		Window: health.Window, Agents: health.Agents, Problems: slices.Clone(health.Problems), health: health,
 		threads: map[threadKey]*Trace{}, logs: map[threadKey][]*evidence.Log{}, fires: map[*Trace][]*Trace{},
 	}
-	since = Lead(since)
+	since = LookBackFrom(since)
 	a.addThreads(survey, since)
 	for _, v := range health.Skills {
 		for _, fire := range v.Activations {
@@ -73,7 +73,7 @@ func NewActivity(survey *scan.Survey, health *health.Health, reports []*evidence
 	}
 	a.placeSubagents()
 	a.addReports(reports, since)
-	a.grow()
+	a.buildTrees()
 	return a
 }
 
@@ -89,9 +89,9 @@ func (a *Activity) add(t *Trace) *Trace {
 
 func (a *Activity) addThreads(survey *scan.Survey, since time.Time) {
 	var logs []*evidence.Log
-	for _, account := range survey.Agents {
-		for _, log := range account.Logs {
-			if log.Session != "" && a.Knows(log.Started) && (since.IsZero() || !evidence.Later(log.Started, log.Written()).Before(since)) {
+	for _, data := range survey.Agents {
+		for _, log := range data.Logs {
+			if log.Session != "" && a.HasHappened(log.Started) && (since.IsZero() || !evidence.Later(log.Started, log.Written()).Before(since)) {
 				logs = append(logs, log)
 			}
 		}
@@ -119,7 +119,7 @@ func (a *Activity) threadFor(log *evidence.Log) *Trace {
 	return t
 }
 
-func (a *Activity) addFire(v *health.Vitals, fire *evidence.Activation) {
+func (a *Activity) addFire(v *health.SkillHealth, fire *evidence.Activation) {
 	id := fnv.New64a()
 	_, _ = id.Write([]byte(v.Agent + "\x00" + string(fire.Kind) + "\x00" + fire.ID))
 	t := a.add(&Trace{parent: a.threadFor(fire.Log), log: fire.Log, fire: fire, skill: v, Execution: Execution{
@@ -132,11 +132,11 @@ func (a *Activity) addFire(v *health.Vitals, fire *evidence.Activation) {
 	}
 	end := evidence.Later(fire.Time, fire.End)
 	t.Status, t.OwnTools = cmp.Or(fire.Outcome, a.unfinished(end)), t.Tools
-	if !a.Knows(end) {
+	if !a.HasHappened(end) {
 		t.Status, end = evidence.Running, a.Now
 	}
 	t.lastUntil(end)
-	t.spend(evidence.Spent(fire.Messages))
+	t.spend(evidence.SumTokens(fire.Messages))
 	a.fires[t.parent] = append(a.fires[t.parent], t)
 }
 
@@ -192,9 +192,9 @@ func (a *Activity) skillAt(thread *Trace, at time.Time) *Trace {
 // working reports whether a fire that had begun by a time was not yet over.
 func (t *Trace) working(at time.Time) bool { return t.fire.Outcome == "" || !at.After(t.fire.End) }
 
-// grow turns the links to parents into trees. A trace that would close a cycle, or
+// buildTrees turns the links to parents into trees. A trace that would close a cycle, or
 // lie too deep, goes to the top of its session.
-func (a *Activity) grow() {
+func (a *Activity) buildTrees() {
 	slices.SortStableFunc(a.nodes, startedFirst)
 	visited := make(map[*Trace]int, len(a.nodes))
 	for i, t := range a.nodes {

@@ -21,7 +21,7 @@ func firedAt(name string, from, to int) evidence.Use {
 }
 
 func reportedAt(id, name string, at int) evidence.SelfReport {
-	return evidence.SelfReport{ID: id, Time: evidence.InstantOf(minute(at)), Subject: evidence.OfSkill, Name: name, Status: evidence.Failed, Dir: "/p", Project: "/p"}
+	return evidence.SelfReport{ID: id, Time: evidence.UnixMillisOf(minute(at)), Subject: evidence.OfSkill, Name: name, Status: evidence.Failed, Dir: "/p", Project: "/p"}
 }
 
 func sessionWith(id string, uses ...evidence.Use) *evidence.Log {
@@ -29,8 +29,8 @@ func sessionWith(id string, uses ...evidence.Use) *evidence.Log {
 }
 
 func activityOf(logs []*evidence.Log, reports ...evidence.SelfReport) *Activity {
-	survey := &scan.Survey{Window: evidence.Window{Now: minute(600), Days: 14}, Agents: []*scan.Account{{Inventory: evidence.Inventory{Agent: "a"}, Logs: logs}}}
-	return NewActivity(survey, health.Judge(survey), SelfReports(survey, reports), time.Time{})
+	survey := &scan.Survey{Window: evidence.Window{Now: minute(600), Days: 14}, Agents: []*scan.AgentData{{Inventory: evidence.Inventory{Agent: "a"}, Logs: logs}}}
+	return New(survey, health.Judge(survey), SelfReports(survey, reports), time.Time{})
 }
 
 // outline writes trees as "skill@session:status(children)".
@@ -84,7 +84,7 @@ func TestTodayStartsAtLocalMidnight(t *testing.T) {
 	if got := outline(a.Today(a.Midnight(1)).Traces); got != "early@s:success" {
 		t.Errorf("got %s", got)
 	}
-	if got := a.Today(a.Midnight(2)).Totals.Runs; got != 2 {
+	if got := a.Today(a.Midnight(2)).Totals.Executions; got != 2 {
 		t.Errorf("two days have %d runs", got)
 	}
 }
@@ -107,7 +107,7 @@ func TestTooDeepATreeIsCutAndNothingLost(t *testing.T) {
 	if today := activityOf(nil, chain[:MaxTraceDepth]...).Today(time.Time{}); len(today.Traces) != 1 || len(today.Problems) != 0 {
 		t.Errorf("at the limit: %d trees, %v", len(today.Traces), today.Problems)
 	}
-	if today := activityOf(nil, chain...).Today(time.Time{}); len(today.Traces) != 3 || today.Totals.Runs != len(chain) || len(today.Problems) != 1 {
-		t.Errorf("past it: %d trees of %d runs, %v", len(today.Traces), today.Totals.Runs, today.Problems)
+	if today := activityOf(nil, chain...).Today(time.Time{}); len(today.Traces) != 3 || today.Totals.Executions != len(chain) || len(today.Problems) != 1 {
+		t.Errorf("past it: %d trees of %d runs, %v", len(today.Traces), today.Totals.Executions, today.Problems)
 	}
 }

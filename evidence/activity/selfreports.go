@@ -18,8 +18,8 @@ type ReportFile struct {
 	Reports  []evidence.SelfReport `cbor:"4,keyasint,omitempty"`
 }
 
-// Inherit keeps the reports that an earlier reading, if any, held and this one lacks.
-func (f *ReportFile) Inherit(old *ReportFile) {
+// KeepMissing keeps the reports that an earlier reading, if any, held and this one lacks.
+func (f *ReportFile) KeepMissing(old *ReportFile) {
 	if old == nil {
 		return
 	}
@@ -34,10 +34,10 @@ func SelfReports(s *scan.Survey, stored []evidence.SelfReport) []*evidence.SelfR
 		all[i] = new(stored[i])
 	}
 	logged := map[string]bool{}
-	for _, account := range s.Agents {
-		all = append(all, markedReports(account.Logs)...)
+	for _, data := range s.Agents {
+		all = append(all, markedReports(data.Logs)...)
 		if slices.ContainsFunc(stored, func(r evidence.SelfReport) bool { return r.Imported }) {
-			for _, log := range account.Logs {
+			for _, log := range data.Logs {
 				logged[log.Session], logged[log.Thread] = true, true
 			}
 		}
@@ -56,7 +56,7 @@ func SelfReports(s *scan.Survey, stored []evidence.SelfReport) []*evidence.SelfR
 	for _, report := range all {
 		// ClawTrace's import counts every mention of a skill; the transcript itself knows better.
 		transcript, _, _ := strings.Cut(report.Label, "-topic-")
-		if !s.Window.Knows(report.Time.Time()) || report.Imported && transcript != "" && logged[transcript] {
+		if !s.Window.HasHappened(report.Time.Time()) || report.Imported && transcript != "" && logged[transcript] {
 			continue
 		}
 		if known := byID[report.ID]; known != nil {
@@ -72,7 +72,7 @@ func SelfReports(s *scan.Survey, stored []evidence.SelfReport) []*evidence.SelfR
 		settleTimes(report)
 	}
 	return slices.DeleteFunc(folded, func(r *evidence.SelfReport) bool {
-		return s.Only && r.Project != s.Project && !evidence.Within(r.Dir, s.Project)
+		return s.ProjectOnly && r.Project != s.Project && !evidence.Within(r.Dir, s.Project)
 	})
 }
 
@@ -117,7 +117,7 @@ func update(r *evidence.SelfReport, next *evidence.SelfReport) {
 func settleTimes(r *evidence.SelfReport) {
 	switch {
 	case r.Started == 0 && r.DurationMS != nil && r.Status != evidence.Running:
-		r.Started = r.FirstMade - evidence.Instant(*r.DurationMS)
+		r.Started = r.FirstMade - evidence.UnixMillis(*r.DurationMS)
 	case r.Started == 0:
 		r.Started = r.FirstMade
 	case r.DurationMS == nil && r.Status != evidence.Running && (r.Time > r.Started || r.Time != r.FirstMade):

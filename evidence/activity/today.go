@@ -17,7 +17,7 @@ type Today struct {
 	From time.Time `json:"from"`
 	// Traces has each run once, oldest first: below the run that it was started under, if any.
 	Traces   []*Trace           `json:"traces"`
-	Totals   RunTotals          `json:"totals"`
+	Totals   Totals             `json:"totals"`
 	Agents   []health.Coverage  `json:"agents"`
 	Problems []evidence.Problem `json:"problems"`
 }
@@ -45,7 +45,7 @@ func (a *Activity) Today(from time.Time) *Today {
 		gather(session, &today.Traces)
 	}
 	slices.SortStableFunc(today.Traces, startedFirst)
-	today.Totals = totalRuns(runs)
+	today.Totals = totalsOf(runs)
 	return today
 }
 
@@ -58,9 +58,9 @@ func (t *Trace) since(from time.Time) bool {
 type SkillDetail struct {
 	Now   time.Time `json:"now"`
 	Skill string    `json:"skill"`
-	RunTotals
+	Totals
 	// Errors are the distinct ways in which runs failed and calls were refused, the commonest first.
-	Errors []RunError `json:"errors"`
+	Errors []ErrorCount `json:"errors"`
 	// Traces are the runs, newest first. A run inside another run of the skill is among that one's children.
 	Traces   []*Trace           `json:"traces"`
 	Agents   []health.Coverage  `json:"agents"`
@@ -70,8 +70,8 @@ type SkillDetail struct {
 // Depth is that of the deepest tree.
 func (d *SkillDetail) Depth() int { return depthOf(d.Traces) }
 
-// RunError is one way in which a skill failed.
-type RunError struct {
+// ErrorCount is one way in which a skill failed.
+type ErrorCount struct {
 	Error string    `json:"error"`
 	Count int       `json:"count"`
 	Last  time.Time `json:"last"`
@@ -106,7 +106,7 @@ func (a *Activity) Detail(name string, from time.Time) (*SkillDetail, error) {
 	}
 	slices.SortStableFunc(detail.Traces, startedFirst)
 	slices.Reverse(detail.Traces)
-	detail.RunTotals, detail.Errors = totalRuns(runs), runErrors(runs, skills, from)
+	detail.Totals, detail.Errors = totalsOf(runs), errorCounts(runs, skills, from)
 	if len(skills) > 0 {
 		detail.Skill = skills[0].Name
 	}
@@ -114,16 +114,16 @@ func (a *Activity) Detail(name string, from time.Time) (*SkillDetail, error) {
 }
 
 // isOf reports whether a trace is of the skill: by its fire, or else by the name that was reported.
-func (t *Trace) isOf(v *health.Vitals) bool {
+func (t *Trace) isOf(v *health.SkillHealth) bool {
 	if t.skill != nil {
 		return t.skill == v
 	}
 	return t.Skill == v.Name || t.Skill == evidence.BareName(v.Name) || slices.Contains(v.Aliases, t.Skill)
 }
 
-// RunTotals sums up the runs of one skill file since from; LastRun is the last on record.
+// Totals sums up the runs of one skill file since from; Last is the last on record.
 // A report that no log bears out counts if it was made in the project.
-func (a *Activity) RunTotals(folder health.Folder, project string, from time.Time) RunTotals {
+func (a *Activity) Totals(folder health.Folder, project string, from time.Time) Totals {
 	var runs []*Trace
 	var last time.Time
 	for _, t := range a.nodes {
@@ -134,8 +134,8 @@ func (a *Activity) RunTotals(folder health.Folder, project string, from time.Tim
 			}
 		}
 	}
-	totals := totalRuns(runs)
-	totals.LastRun = last
+	totals := totalsOf(runs)
+	totals.Last = last
 	return totals
 }
 
@@ -149,16 +149,16 @@ func (a *Activity) unknownSkill(name string, fallback error) error {
 	if wording.Nearest(name, reported) == "" {
 		return fallback
 	}
-	return wording.NoneNamed("skill", name, slices.Compact(slices.Sorted(slices.Values(reported))), "")
+	return wording.UnknownName("skill", name, slices.Compact(slices.Sorted(slices.Values(reported))), "")
 }
 
-func runErrors(runs []*Trace, skills []*health.Vitals, from time.Time) []RunError {
-	var all []RunError
+func errorCounts(runs []*Trace, skills []*health.SkillHealth, from time.Time) []ErrorCount {
+	var all []ErrorCount
 	index := map[string]int{}
 	count := func(text string, at time.Time) {
 		i, seen := index[text]
 		if !seen {
-			i, all = len(all), append(all, RunError{Error: text})
+			i, all = len(all), append(all, ErrorCount{Error: text})
 			index[text] = i
 		}
 		all[i].Count++
@@ -181,7 +181,7 @@ func runErrors(runs []*Trace, skills []*health.Vitals, from time.Time) []RunErro
 			}
 		}
 	}
-	slices.SortFunc(all, func(a, b RunError) int {
+	slices.SortFunc(all, func(a, b ErrorCount) int {
 		return cmp.Or(b.Count-a.Count, b.Last.Compare(a.Last), strings.Compare(a.Error, b.Error))
 	})
 	return all

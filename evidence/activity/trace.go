@@ -84,7 +84,7 @@ type Trace struct {
 	log *evidence.Log
 	// fire and skill are set for a logged skill, and report for a reported one.
 	fire   *evidence.Activation
-	skill  *health.Vitals
+	skill  *health.SkillHealth
 	report *evidence.SelfReport
 }
 
@@ -116,25 +116,25 @@ func depthOf(traces []*Trace) (depth int) {
 
 func startedFirst(a, b *Trace) int { return a.Started.Compare(b.Started) }
 
-// RunTotals sums up runs of skills.
-type RunTotals struct {
-	Runs      int `json:"runs"`
-	Successes int `json:"successes"`
-	Failures  int `json:"failures"`
-	Aborted   int `json:"aborted"`
-	Running   int `json:"running"`
+// Totals sums up runs of skills.
+type Totals struct {
+	Executions int `json:"runs"`
+	Successes  int `json:"successes"`
+	Failures   int `json:"failures"`
+	Aborted    int `json:"aborted"`
+	Running    int `json:"running"`
 	// SuccessRate is the share of successes among the runs that succeeded or failed.
 	SuccessRate *float64 `json:"success_rate"`
 	// MeanDurationMS is over the runs that are no longer running and have a duration.
 	MeanDurationMS *int64   `json:"mean_duration_ms"`
 	CostUSD        *float64 `json:"cost_usd"`
 	// Tokens counts a message once, even if it was written under two skills.
-	Tokens  evidence.Tokens `json:"tokens"`
-	LastRun time.Time       `json:"last_run"`
+	Tokens evidence.Tokens `json:"tokens"`
+	Last   time.Time       `json:"last_run"`
 }
 
-func totalRuns(runs []*Trace) RunTotals {
-	totals := RunTotals{Runs: len(runs)}
+func totalsOf(runs []*Trace) Totals {
+	totals := Totals{Executions: len(runs)}
 	var messages []evidence.Message
 	var timed int
 	var duration, reportedCost float64
@@ -162,9 +162,9 @@ func totalRuns(runs []*Trace) RunTotals {
 				reportedCost += *run.CostUSD
 			}
 		}
-		totals.LastRun = evidence.Later(totals.LastRun, run.Started)
+		totals.Last = evidence.Later(totals.Last, run.Started)
 	}
-	totals.Tokens = evidence.Spent(evidence.Distinct(messages))
+	totals.Tokens = evidence.SumTokens(evidence.DistinctMessages(messages))
 	if judged := totals.Successes + totals.Failures; judged > 0 {
 		totals.SuccessRate = new(float64(totals.Successes) / float64(judged))
 	}

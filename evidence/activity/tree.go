@@ -72,7 +72,7 @@ func (a *Activity) Labelled(label string) ([]*Trace, error) {
 			labels = append(labels, t.Label)
 		}
 	}
-	return nil, wording.NoneNamed("session", label, slices.Compact(slices.Sorted(slices.Values(labels))), "`st session --days 30` lists the recent ones")
+	return nil, wording.UnknownName("session", label, slices.Compact(slices.Sorted(slices.Values(labels))), "`st session --days 30` lists the recent ones")
 }
 
 // Identified returns the session that an id, or the start of one, leads to: its own, a
@@ -136,17 +136,17 @@ const maxOrigins = 8
 
 // Complete gives the threads of trees what only their steps tell: tools, tokens, cost
 // and duration. It drops the subagents that are mere copies of another session's.
-func (a *Activity) Complete(trees []*Trace, trails []*evidence.Trail) {
+func (a *Activity) Complete(trees []*Trace, stepLogs []*evidence.StepLog) {
 	steps := map[threadKey][]evidence.Footprint{}
 	turns, spawns := map[threadKey]evidence.Outcome{}, map[threadKey]evidence.Footprint{}
-	for _, trail := range trails {
-		key := threadOf(trail.Log)
-		steps[key] = append(steps[key], trail.Steps...)
-		if n := len(trail.Steps); n > 0 && trail.Steps[n-1].Kind != evidence.StepPrompt && (n > 1 || trail.Turn != evidence.Success) {
-			turns[key] = trail.Turn
+	for _, stepLog := range stepLogs {
+		key := threadOf(stepLog.Log)
+		steps[key] = append(steps[key], stepLog.Steps...)
+		if n := len(stepLog.Steps); n > 0 && stepLog.Steps[n-1].Kind != evidence.StepPrompt && (n > 1 || stepLog.Turn != evidence.Success) {
+			turns[key] = stepLog.Turn
 		}
-		for i := range trail.Steps {
-			if step := &trail.Steps[i]; step.Child != "" {
+		for i := range stepLog.Steps {
+			if step := &stepLog.Steps[i]; step.Child != "" {
 				spawns[threadKey{key.agent, key.session, step.Child}] = *step
 			}
 		}
@@ -189,11 +189,11 @@ func (a *Activity) Complete(trees []*Trace, trails []*evidence.Trail) {
 func (a *Activity) completeThread(t *Trace, steps []evidence.Footprint, ended evidence.Outcome) {
 	var tokens evidence.Tokens
 	var tools []evidence.ToolCount
-	var first, last evidence.Instant
+	var first, last evidence.UnixMillis
 	var cut bool
 	for i := range steps {
 		step := &steps[i]
-		if !a.Knows(step.Time.Time()) {
+		if !a.HasHappened(step.Time.Time()) {
 			cut = true
 			continue
 		}
@@ -226,7 +226,7 @@ func (a *Activity) completeThread(t *Trace, steps []evidence.Footprint, ended ev
 		// Skills that one message loaded share their calls.
 		if before == nil || !before.sharesSpan(skill) {
 			for _, count := range skill.toolsInThread() {
-				discount(tools, count)
+				subtractTools(tools, count)
 			}
 		}
 		before = skill
@@ -259,8 +259,8 @@ func toolName(f *evidence.Footprint) string {
 	return f.Tool
 }
 
-// discount takes a skill's calls off its thread's. The skill has an MCP tool as the agent spells it.
-func discount(tools []evidence.ToolCount, count evidence.ToolCount) {
+// subtractTools takes a skill's calls off its thread's. The skill has an MCP tool as the agent spells it.
+func subtractTools(tools []evidence.ToolCount, count evidence.ToolCount) {
 	i := slices.IndexFunc(tools, func(c evidence.ToolCount) bool {
 		server, tool, mcp := strings.Cut(c.Tool, "/")
 		return c.Tool == count.Tool || mcp && (count.Tool == tool || strings.Contains(count.Tool, server) && strings.HasSuffix(count.Tool, tool))

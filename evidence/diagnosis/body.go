@@ -138,7 +138,7 @@ func triggersInBody(d *skilldoc.Document, description string) []Finding {
 		if words := strings.ToLower(heading); words == "triggers" || strings.HasPrefix(words, "trigger phrase") || strings.HasPrefix(words, "trigger word") ||
 			strings.HasPrefix(words, "when to use") || strings.HasPrefix(words, "when to activate") || words == "use when" {
 			return []Finding{{
-				Cause: evidence.UnknownKey, Rule: "triggers-in-body", Link: Chosen, Severity: Info, File: d.Path, Line: number, Column: 1,
+				Cause: evidence.UnknownKey, Rule: "triggers-in-body", Stage: Chosen, Severity: Info, File: d.Path, Line: number, Column: 1,
 				Evidence: fmt.Sprintf("When to use the skill is said under %q in the body, which the model sees only after it has chosen the skill.", heading),
 				Fix:      "Put the gist of that section into the description.",
 			}}

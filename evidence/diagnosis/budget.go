@@ -35,9 +35,9 @@ type Budget struct {
 	// Note says what holds for every skill, such as that the agent lists no descriptions.
 	Note string `json:"note,omitzero"`
 	// Owners and Skills come largest first.
-	Owners []Owner `json:"owners"`
-	Skills []Seat  `json:"skills"`
-	Plan   Plan    `json:"plan"`
+	Owners []Owner      `json:"owners"`
+	Skills []SkillShare `json:"skills"`
+	Plan   Plan         `json:"plan"`
 }
 
 // Owner is a plugin or a source of skills, and its part of the listing.
@@ -51,8 +51,8 @@ type Owner struct {
 	Wanted int `json:"wanted_chars"`
 }
 
-// Seat is one skill's part of the listing.
-type Seat struct {
+// SkillShare is one skill's part of the listing.
+type SkillShare struct {
 	Name   string     `json:"name"`
 	Path   string     `json:"path"`
 	Owner  string     `json:"owner"`
@@ -63,21 +63,21 @@ type Seat struct {
 	// UseUnknown is set where the logs cannot tell whether it is in use.
 	UseUnknown bool `json:"use_unknown,omitzero"`
 
-	skill *health.Vitals
+	skill *health.SkillHealth
 }
 
 // Budgets measures every agent's listing.
 func (c *Case) Budgets() *Budgets {
 	budgets := &Budgets{Problems: c.Health.Problems}
-	for _, w := range c.wards() {
+	for _, w := range c.byAgent() {
 		budgets.Agents = append(budgets.Agents, w.budget())
 	}
 	return budgets
 }
 
-func (w *ward) budget() *Budget {
-	room := w.account.Budget
-	b := &Budget{Agent: w.account.Agent, Title: w.account.Title, Limit: room.Chars, Basis: room.Basis, Skills: w.seats()}
+func (w *agentCase) budget() *Budget {
+	room := w.data.Budget
+	b := &Budget{Agent: w.data.Agent, Title: w.data.Title, Limit: room.Chars, Basis: room.Basis, Skills: w.skillShares()}
 	fixed := room.Fixed
 	if shown := w.currentListing(b.Skills); shown != nil {
 		fixed = b.observe(shown)
@@ -87,17 +87,17 @@ func (w *ward) budget() *Budget {
 	if fixed > 0 {
 		owners[builtIn] = &Owner{Name: builtIn, Used: fixed, Wanted: fixed}
 	}
-	for _, seat := range b.Skills {
-		b.Used, b.Wanted, b.Tokens = b.Used+seat.Used, b.Wanted+seat.Wanted, b.Tokens+seat.skill.AlwaysTokens
-		if o := universal(&seat.skill.Skill); o != nil {
+	for _, share := range b.Skills {
+		b.Used, b.Wanted, b.Tokens = b.Used+share.Used, b.Wanted+share.Wanted, b.Tokens+share.skill.AlwaysTokens
+		if o := universal(&share.skill.Skill); o != nil {
 			b.Note = o.Evidence
 		}
-		owner := cmp.Or(owners[seat.Owner], &Owner{Name: seat.Owner})
-		owners[seat.Owner], owner.Skills, owner.Used, owner.Wanted = owner, owner.Skills+1, owner.Used+seat.Used, owner.Wanted+seat.Wanted
-		if !seat.InUse && !seat.UseUnknown {
+		owner := cmp.Or(owners[share.Owner], &Owner{Name: share.Owner})
+		owners[share.Owner], owner.Skills, owner.Used, owner.Wanted = owner, owner.Skills+1, owner.Used+share.Used, owner.Wanted+share.Wanted
+		if !share.InUse && !share.UseUnknown {
 			owner.Idle++
 		}
-		if seat.State != budget.InFull {
+		if share.State != budget.InFull {
 			owner.Short++
 		}
 	}
@@ -111,52 +111,52 @@ func (w *ward) budget() *Budget {
 	}
 	slices.SortFunc(b.Owners, func(x, y Owner) int { return cmp.Or(y.Wanted-x.Wanted, strings.Compare(x.Name, y.Name)) })
 	b.Plan = w.plan(b)
-	slices.SortStableFunc(b.Skills, func(x, y Seat) int { return y.Wanted - x.Wanted })
+	slices.SortStableFunc(b.Skills, func(x, y SkillShare) int { return y.Wanted - x.Wanted })
 	return b
 }
 
 // builtIn owns the bundled skills, and the text around the entries.
 const builtIn = "built in"
 
-// seats predicts the part of each skill that a session here would be offered, in the listing's order.
-func (w *ward) seats() []Seat {
-	byPath := make(map[string]*health.Vitals, len(w.rows))
+// skillShares predicts the part of each skill that a session here would be offered, in the listing's order.
+func (w *agentCase) skillShares() []SkillShare {
+	byPath := make(map[string]*health.SkillHealth, len(w.rows))
 	var shares []budget.Share
 	for _, v := range w.rows {
 		if v.Origin == nil {
 			continue
 		}
 		byPath[v.Path] = v
-		if size := utf8.RuneCountInString(v.Entry); size > 0 && v.Reaches(w.here) && !v.Has(evidence.Conditional) {
+		if size := utf8.RuneCountInString(v.Entry); size > 0 && v.InScopeOf(w.here) && !v.Has(evidence.Conditional) {
 			shares = append(shares, budget.Share{Path: v.Path, Wants: size, Gets: size, Fit: budget.InFull})
 		}
 	}
-	if room := w.account.Budget; room.Fit != nil {
+	if room := w.data.Budget; room.Fit != nil {
 		shares = room.Fit(room.Chars, nil)
 	}
-	var seats []Seat
+	var parts []SkillShare
 	for _, share := range shares {
 		v := byPath[share.Path]
 		if v == nil {
 			continue
 		}
-		seat := Seat{
+		part := SkillShare{
 			Name: v.Name, Path: v.Path, Owner: cmp.Or(v.Plugin, string(v.Source)), State: share.Fit, Used: share.Gets, Wanted: share.Wants,
 			InUse: v.Status == health.StatusHealthy || v.Status == health.StatusMisfiring, UseUnknown: v.Status == health.StatusUnknown, skill: v,
 		}
 		if v.Source == evidence.SourceBundled {
-			seat.Owner = builtIn
+			part.Owner = builtIn
 		}
-		if seat.State == budget.InFull {
-			seat.State = ownLoss(v)
+		if part.State == budget.InFull {
+			part.State = ownLoss(v)
 		}
-		seats = append(seats, seat)
+		parts = append(parts, part)
 	}
-	return seats
+	return parts
 }
 
 // ownLoss is what a skill loses however much room there is: to a cap on one description, or to a setting.
-func ownLoss(v *health.Vitals) budget.Fit {
+func ownLoss(v *health.SkillHealth) budget.Fit {
 	for _, o := range v.Obstacles {
 		switch {
 		case o.Cause == evidence.NameOnly && o.File != "":
@@ -169,19 +169,19 @@ func ownLoss(v *health.Vitals) budget.Fit {
 }
 
 // currentListing returns the newest listing of a session here, unless a file or a setting is newer.
-func (w *ward) currentListing(seats []Seat) *health.Shown {
+func (w *agentCase) currentListing(shares []SkillShare) *health.SessionListing {
 	for _, shown := range slices.Backward(w.coverage.Index.Listed) {
 		if shown.Log.Project != w.Survey.Project {
 			continue
 		}
 		known := 0
-		for _, seat := range seats {
-			if seat.skill.Modified.After(shown.Time) {
+		for _, share := range shares {
+			if share.skill.Modified.After(shown.Time) {
 				return nil
 			}
-			if shown.Entry(seat.skill.Origin) != nil {
+			if shown.Entry(share.skill.Origin) != nil {
 				known++
-			} else if !w.account.Traits.Omits || seat.State != budget.Omitted && !w.full(shown) {
+			} else if !w.data.Traits.Omits || share.State != budget.Omitted && !w.full(shown) {
 				return nil // moved in since
 			}
 		}
@@ -190,7 +190,7 @@ func (w *ward) currentListing(seats []Seat) *health.Shown {
 				known--
 			}
 		}
-		if known < 0 || w.account.Configured.After(shown.Time) {
+		if known < 0 || w.data.Configured.After(shown.Time) {
 			return nil // a skill has gone since, or a setting has changed
 		}
 		return shown
@@ -199,7 +199,7 @@ func (w *ward) currentListing(seats []Seat) *health.Shown {
 }
 
 // observe replaces the prediction with a listing on record, and returns what is left for other text.
-func (b *Budget) observe(shown *health.Shown) (fixed int) {
+func (b *Budget) observe(shown *health.SessionListing) (fixed int) {
 	b.Recorded, fixed = shown.Time, 0
 	for _, entry := range shown.Listing.Entries {
 		fixed += entry.Chars + 1
@@ -207,29 +207,29 @@ func (b *Budget) observe(shown *health.Shown) (fixed int) {
 	// least is the smallest addition that would have completed an entry.
 	least := math.MaxInt32
 	for i := range b.Skills {
-		seat := &b.Skills[i]
-		entry := shown.Entry(seat.skill.Origin)
-		seat.State, seat.Used = budget.Omitted, 0
+		share := &b.Skills[i]
+		entry := shown.Entry(share.skill.Origin)
+		share.State, share.Used = budget.Omitted, 0
 		if entry != nil {
-			seat.State, seat.Used = budget.InFull, entry.Chars+1
-			if _, _, cut := cutFrom(entry.Description, seat.skill.Description); cut {
-				seat.State = budget.Cut
+			share.State, share.Used = budget.InFull, entry.Chars+1
+			if _, _, cut := cutFrom(entry.Description, share.skill.Description); cut {
+				share.State = budget.Cut
 			}
-			if entry.Description == "" && seat.skill.Description != "" {
-				seat.State = budget.BareEntry
+			if entry.Description == "" && share.skill.Description != "" {
+				share.State = budget.BareEntry
 			}
 		}
-		fixed -= seat.Used
-		if seat.State == ownLoss(seat.skill) {
-			seat.Wanted = seat.Used
-		} else if seat.State != budget.Omitted {
-			least = min(least, seat.Wanted-seat.Used)
+		fixed -= share.Used
+		if share.State == ownLoss(share.skill) {
+			share.Wanted = share.Used
+		} else if share.State != budget.Omitted {
+			least = min(least, share.Wanted-share.Used)
 		}
 	}
 	// The forecast of the limit is wrong if it had room for what was cut, or none for what was not.
 	size, described := fixed, false
-	for _, seat := range b.Skills {
-		size, described = size+seat.Used, described || seat.State == budget.InFull
+	for _, share := range b.Skills {
+		size, described = size+share.Used, described || share.State == budget.InFull
 	}
 	if cut := least < math.MaxInt32; cut && ((size+least)*10 < b.Limit*9 || described && size*10 > b.Limit*11) {
 		b.Limit, b.Basis = size, "the size at which the recorded listing was cut"

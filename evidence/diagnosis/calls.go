@@ -35,7 +35,7 @@ func refusal(r evidence.Refusal) (what, fix string) {
 }
 
 // failedCalls reports the calls that were refused. One that a later fire has overtaken is history.
-func (e *exam) failedCalls() {
+func (e *skillCheck) failedCalls() {
 	if e.FailedCalls == 0 {
 		return
 	}
@@ -51,7 +51,7 @@ func (e *exam) failedCalls() {
 	case obstacle >= 0:
 		// The call is a symptom, and shows that the model wants what is kept from it.
 		f.Severity, f.Fix = Info, "None of its own: it follows from "+string(e.findings[obstacle].Cause)+"."
-		if e.findings[obstacle].Severity == Info && e.Survey.Window.Holds(last) {
+		if e.findings[obstacle].Severity == Info && e.Survey.Window.Contains(last) {
 			e.findings[obstacle].Severity = Warning
 		}
 	case last.Before(e.changed):
@@ -59,17 +59,17 @@ func (e *exam) failedCalls() {
 	default:
 		f.Breaks = true
 	}
-	if !e.Survey.Window.Holds(last) {
+	if !e.Survey.Window.Contains(last) {
 		f.Severity, f.Breaks = Info, false
 	}
 	e.add(f)
 }
 
 // unknownCall reports calls to a name that no skill has.
-func (w *ward) unknownCall(call health.UnknownCall) Finding {
+func (w *agentCase) unknownCall(call health.UnknownCall) Finding {
 	f := Finding{
 		Cause: evidence.CallFailed, Rule: "unknown-skill", Severity: Warning, Certain: true, Breaks: true,
-		Evidence: fmt.Sprintf("%s to this name failed, the last on %s, and %s has no such skill.", wording.Count(call.Count, "call"), day(call.Last), w.account.Title),
+		Evidence: fmt.Sprintf("%s to this name failed, the last on %s, and %s has no such skill.", wording.Count(call.Count, "call"), day(call.Last), w.data.Title),
 		Fix:      "Install the skill, or correct the instructions that name it.",
 	}
 	names := make([]string, len(w.rows))
@@ -83,14 +83,14 @@ func (w *ward) unknownCall(call health.UnknownCall) Finding {
 }
 
 // staleness reports a session that loaded another copy than the one that is installed.
-func (e *exam) staleness() {
+func (e *skillCheck) staleness() {
 	if last := &e.FiredFromFile; e.Source == evidence.SourcePlugin && last.Count > 0 && last.Path != e.Path && last.Path != e.RealPath {
 		e.stalePlugin(last)
 	}
-	e.staleMirror()
+	e.staleSubagentCopy()
 }
 
-func (e *exam) stalePlugin(last *totals.UseTotals) {
+func (e *skillCheck) stalePlugin(last *totals.UseTotals) {
 	f := Finding{
 		Cause: evidence.StaleCopy, Severity: Warning, Certain: true, File: last.Log,
 		Evidence: fmt.Sprintf("Its last fire, on %s, loaded %s, while the installed copy is %s.", day(last.Last.Time()), filepath.Dir(last.Path), filepath.Dir(e.Path)),
@@ -107,10 +107,10 @@ func (e *exam) stalePlugin(last *totals.UseTotals) {
 	e.add(f)
 }
 
-// staleMirror finds a session in which the main thread and a subagent read different files for one name.
-func (e *exam) staleMirror() {
+// staleSubagentCopy finds a session in which the main thread and a subagent read different files for one name.
+func (e *skillCheck) staleSubagentCopy() {
 	for _, other := range e.byName[e.Name] {
-		if other == e.Vitals || other.Version == e.Version {
+		if other == e.SkillHealth || other.Version == e.Version {
 			continue
 		}
 		sessions := map[string]*evidence.Activation{}

@@ -10,24 +10,24 @@ import (
 	"example.com/st/evidence/wording"
 )
 
-// State is how a skill fares at one link.
-type State string
+// StageState is how a skill fares at one link.
+type StageState string
 
 // The states.
 const (
-	Passed State = "ok"
+	Passed StageState = "ok"
 	// Weak means that the model gets past the link with less than it should, or may not get past it.
-	Weak    State = "weak"
-	Broken  State = "broken"
-	Unknown State = "unknown"
+	Weak    StageState = "weak"
+	Broken  StageState = "broken"
+	Unknown StageState = "unknown"
 	// Unreached is a link after a broken one, of which nothing else is known.
-	Unreached State = "unreached"
+	Unreached StageState = "unreached"
 )
 
-// Step is one line of the checklist.
-type Step struct {
-	Link  Link  `json:"link"`
-	State State `json:"state"`
+// StageResult is one line of the checklist.
+type StageResult struct {
+	Stage Stage      `json:"link"`
+	State StageState `json:"state"`
 	// Note is a few words on what is known. Findings say the rest.
 	Note     string    `json:"note"`
 	Findings []Finding `json:"-"`
@@ -42,20 +42,20 @@ type Chain struct {
 	// Status is empty where the agent does not see the skill at all.
 	Status health.Status `json:"status,omitzero"`
 	// BreaksAt is the first broken link, if any.
-	BreaksAt Link   `json:"breaks_at,omitzero"`
-	Steps    []Step `json:"steps"`
+	BreaksAt Stage         `json:"breaks_at,omitzero"`
+	Steps    []StageResult `json:"steps"`
 }
 
 // newChain lays findings along the links. Known says how a link stands where no finding does.
-func newChain(chain Chain, findings []Finding, known func(Link) (State, string)) Chain {
-	for _, link := range Links {
-		step := Step{Link: link}
-		step.State, step.Note = known(link)
-		if chain.BreaksAt != "" && (link.rank() < Chosen.rank() || step.State == Unknown) {
+func newChain(chain Chain, findings []Finding, known func(Stage) (StageState, string)) Chain {
+	for _, stage := range Stages {
+		step := StageResult{Stage: stage}
+		step.State, step.Note = known(stage)
+		if chain.BreaksAt != "" && (stage.rank() < Chosen.rank() || step.State == Unknown) {
 			step.State, step.Note = Unreached, ""
 		}
 		for _, f := range findings {
-			if f.Link != link || f.tolerated {
+			if f.Stage != stage || f.tolerated {
 				continue
 			}
 			step.Findings = append(step.Findings, f)
@@ -67,36 +67,36 @@ func newChain(chain Chain, findings []Finding, known func(Link) (State, string))
 			}
 		}
 		if step.State == Broken && chain.BreaksAt == "" {
-			chain.BreaksAt = link
+			chain.BreaksAt = stage
 		}
 		chain.Steps = append(chain.Steps, step)
 	}
 	return chain
 }
 
-func (e *exam) chain() Chain {
-	return newChain(Chain{Skill: e.Name, Agent: e.Agent, Title: e.account.Title, Path: e.Path, Status: e.Status}, e.findings, e.known)
+func (e *skillCheck) chain() Chain {
+	return newChain(Chain{Skill: e.Name, Agent: e.Agent, Title: e.data.Title, Path: e.Path, Status: e.Status}, e.findings, e.known)
 }
 
-func (e *exam) known(link Link) (State, string) {
-	if e.OutOfReach() != nil {
+func (e *skillCheck) known(stage Stage) (StageState, string) {
+	if e.UnreachableObstacle() != nil {
 		return Unknown, ""
 	}
-	switch link {
+	switch stage {
 	case OnDisk:
 		if e.Path == "" {
-			return Passed, "ships with " + e.account.Title
+			return Passed, "ships with " + e.data.Title
 		}
 		return Passed, e.Path
 	case Found:
 		return Passed, strings.TrimSpace(fmt.Sprintf("as a %s skill %s", e.Source, prefixed("of ", e.Plugin)))
 	case Parsed:
 		if i := slices.IndexFunc(e.findings, func(f Finding) bool { return f.tolerated }); i >= 0 {
-			return Passed, fmt.Sprintf("%s tolerates %s on line %d; `st lint` has more", e.account.Title, e.findings[i].Rule, e.findings[i].Line)
+			return Passed, fmt.Sprintf("%s tolerates %s on line %d; `st lint` has more", e.data.Title, e.findings[i].Rule, e.findings[i].Line)
 		}
 	case Enabled:
 	case Listed, Described:
-		return e.knownOfListing(link)
+		return e.knownOfListing(stage)
 	case Chosen:
 		if e.FiresByModel > 0 {
 			return Passed, ""
@@ -116,25 +116,25 @@ func (e *exam) known(link Link) (State, string) {
 	return Passed, ""
 }
 
-func (e *exam) knownOfListing(link Link) (State, string) {
+func (e *skillCheck) knownOfListing(stage Stage) (StageState, string) {
 	switch {
 	case e.recorded() && e.entry == nil:
 		return Unknown, ""
-	case link == Listed && (e.recorded() || e.shownAsItIs() || e.Origin == nil):
+	case stage == Listed && (e.recorded() || e.shownAsItIs() || e.Origin == nil):
 		return Passed, fmt.Sprintf("in %s, %s each", wording.Count(e.SessionsListed, "session"), wording.Count(e.AlwaysTokens, "token"))
 	case e.recorded() || e.shownAsItIs():
 		return Passed, "in the listing of " + day(e.shown.Time)
 	case e.Origin == nil:
 		return Passed, ""
-	case link == Listed && e.shown != nil:
+	case stage == Listed && e.shown != nil:
 		return Passed, "predicted: no listing is on record since the edit of " + day(e.changed)
-	case link == Listed:
+	case stage == Listed:
 		return Passed, "predicted: no listing is on record"
 	}
 	return Passed, "predicted"
 }
 
-func (e *exam) knownOfRuns() (State, string) {
+func (e *skillCheck) knownOfRuns() (StageState, string) {
 	list := e.traced()
 	reported := slices.DeleteFunc(slices.Clone(list), func(run *runs.Recording) bool {
 		return len(run.Reflections) == 0 || run.Started.Before(e.edited)

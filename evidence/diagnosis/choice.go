@@ -11,11 +11,11 @@ import (
 	"example.com/st/evidence/wording"
 )
 
-// fairChance is how many sessions must have described a skill before its silence means anything.
-const fairChance = 3
+// minSessionsListed is how many sessions must have described a skill before its silence means anything.
+const minSessionsListed = 3
 
-// chances counts the sessions in which the model was shown as much of the skill as of any, or should have been.
-func (e *exam) chances() int {
+// sessionsListed counts the sessions in which the model was shown as much of the skill as of any, or should have been.
+func (e *skillCheck) sessionsListed() int {
 	if universal(&e.Skill) != nil {
 		return e.SessionsListed + e.SessionsUnrecorded
 	}
@@ -23,7 +23,7 @@ func (e *exam) chances() int {
 }
 
 // choice says whether the skill was chosen, and if not, whether it had a chance.
-func (e *exam) choice() {
+func (e *skillCheck) choice() {
 	if e.Status == health.StatusOrphan {
 		return
 	}
@@ -46,7 +46,7 @@ func (e *exam) choice() {
 			Fix:      "If it fires where it should not, narrow the description and say what it is not for.",
 		})
 	}
-	led := e.leads()
+	led := e.promptHints()
 	if e.broken(Chosen) || !e.Loads() {
 		return
 	}
@@ -55,16 +55,16 @@ func (e *exam) choice() {
 	}
 	switch {
 	case used || unknown || led || e.FailedCalls > 0 || !e.thorough:
-	case e.chances() >= fairChance:
+	case e.sessionsListed() >= minSessionsListed:
 		e.add(e.passedOver())
 	default:
 		e.add(e.noEvidence())
 	}
 }
 
-func (e *exam) leads() (found bool) {
-	for _, lead := range e.Leads {
-		if lead.Skill == e.Vitals {
+func (e *skillCheck) promptHints() (found bool) {
+	for _, lead := range e.PromptHints {
+		if lead.Skill == e.SkillHealth {
 			found = true
 			e.add(Finding{
 				Cause: evidence.PassedOver, Severity: Warning, Evidence: lead.Evidence,
@@ -78,13 +78,13 @@ func (e *exam) leads() (found bool) {
 
 // wording looks for what in a description may keep the model from choosing it. One that
 // the model does choose is good enough, whatever a formula says.
-func (e *exam) wording() {
+func (e *skillCheck) wording() {
 	picked := e.picked() || e.Status == health.StatusUnknown && !e.thorough
-	if picked && e.thorough && !slices.ContainsFunc(e.rows, func(v *health.Vitals) bool { return v != e.Vitals && v.Version == e.Version }) {
+	if picked && e.thorough && !slices.ContainsFunc(e.rows, func(v *health.SkillHealth) bool { return v != e.SkillHealth && v.Version == e.Version }) {
 		return
 	}
-	if twin, ok := e.twins()[e.Vitals]; ok && (e.thorough || yields(e.Vitals, twin.other)) && (!picked || e.Version == twin.other.Version) {
-		e.add(twin.finding(e.Vitals))
+	if twin, ok := e.similar()[e.SkillHealth]; ok && (e.thorough || shouldGo(e.SkillHealth, twin.other)) && (!picked || e.Version == twin.other.Version) {
+		e.add(twin.finding(e.SkillHealth))
 	}
 	if picked || e.FailedCalls > 0 || e.document == nil || e.Folder() == "" || hasCause(e.findings, evidence.BadDescription) || !e.document.Fenced {
 		return
@@ -100,7 +100,7 @@ func (e *exam) wording() {
 	}
 }
 
-func (e *exam) didFire() Finding {
+func (e *skillCheck) didFire() Finding {
 	subagents := e.Fired.InSubagent
 	var ways []string
 	for _, way := range []struct {
@@ -122,7 +122,7 @@ func (e *exam) didFire() Finding {
 		f.Evidence += fmt.Sprintf(" It fired %s in a subagent.", times(subagents))
 	}
 	if e.Status == health.StatusDormant && e.LastSeen.Before(e.coverage.Since) {
-		f.Evidence += " " + e.reach()
+		f.Evidence += " " + e.evidenceSince()
 	}
 	switch {
 	case e.broken(Chosen):
@@ -136,14 +136,14 @@ func (e *exam) didFire() Finding {
 	return f
 }
 
-func (e *exam) passedOver() Finding {
-	sessions := wording.Count(e.chances(), "session")
+func (e *skillCheck) passedOver() Finding {
+	sessions := wording.Count(e.sessionsListed(), "session")
 	if e.SessionsUnrecorded > 0 {
 		sessions = "about " + sessions
 	}
 	f := Finding{
 		Cause: evidence.PassedOver, Severity: Info, Command: st("test", "--skill", e.Name),
-		Evidence: fmt.Sprintf("It was on offer in %s and chosen in none. No prompt may have called for it. %s", sessions, e.reach()),
+		Evidence: fmt.Sprintf("It was on offer in %s and chosen in none. No prompt may have called for it. %s", sessions, e.evidenceSince()),
 		Fix:      "Test the description against prompts that should fire it.",
 	}
 	if universal(&e.Skill) != nil {
@@ -157,18 +157,18 @@ func (e *exam) passedOver() Finding {
 	return f
 }
 
-func (e *exam) noEvidence() Finding {
+func (e *skillCheck) noEvidence() Finding {
 	f := Finding{
 		Cause: evidence.NoEvidence, Severity: Info, Certain: true, Command: st("test", "--skill", e.Name),
 		Fix: "Use the agent for a while, or test the description now.",
 	}
 	switch {
 	case e.coverage.Sessions == 0:
-		f.Evidence = fmt.Sprintf("No session of %s under %s is on record, so nothing shows whether it fires.", e.account.Title, e.account.Home)
-	case e.chances() > 0:
-		f.Evidence = fmt.Sprintf("It was on offer in only %s, too few to say. %s", wording.Count(e.chances(), "session"), e.reach())
+		f.Evidence = fmt.Sprintf("No session of %s under %s is on record, so nothing shows whether it fires.", e.data.Title, e.data.Home)
+	case e.sessionsListed() > 0:
+		f.Evidence = fmt.Sprintf("It was on offer in only %s, too few to say. %s", wording.Count(e.sessionsListed(), "session"), e.evidenceSince())
 	default:
-		f.Evidence = fmt.Sprintf("No session on record described it to the model, so it has had no fair chance. %s", e.reach())
+		f.Evidence = fmt.Sprintf("No session on record described it to the model, so it has had no fair chance. %s", e.evidenceSince())
 	}
 	if n := len(e.coverage.NotUnderstood); n > 0 {
 		f.Evidence += fmt.Sprintf(" Fires may be missing: st did not understand %s.", wording.Count(n, "log"))
@@ -179,20 +179,20 @@ func (e *exam) noEvidence() Finding {
 	return f
 }
 
-// reach says how far back the evidence goes.
-func (w *ward) reach() string {
+// evidenceSince says how far back the evidence goes.
+func (w *agentCase) evidenceSince() string {
 	text := fmt.Sprintf("The record starts on %s", day(w.coverage.Since))
-	if days := w.account.RetentionDays; days > 0 {
-		return fmt.Sprintf("%s; %s deletes logs after %s, so earlier use would not show.", text, w.account.Title, wording.Count(days, "day"))
+	if days := w.data.RetentionDays; days > 0 {
+		return fmt.Sprintf("%s; %s deletes logs after %s, so earlier use would not show.", text, w.data.Title, wording.Count(days, "day"))
 	}
 	return text + "."
 }
 
 // dormantCost reports a skill that is paid for and, given time and chances, not used.
-func (e *exam) dormantCost() {
+func (e *skillCheck) dormantCost() {
 	window := e.Survey.Window
 	if !e.Status.Idle() || e.AlwaysTokens == 0 || e.DaysIdle < window.Days || e.MayBeInUse() || e.Source == evidence.SourceBundled ||
-		e.chances() < fairChance && e.Status == health.StatusNeverFired || 2*e.chances() < e.SessionsListed+e.SessionsUnrecorded || !e.coverage.Index.Active(window) ||
+		e.sessionsListed() < minSessionsListed && e.Status == health.StatusNeverFired || 2*e.sessionsListed() < e.SessionsListed+e.SessionsUnrecorded || !e.coverage.Index.Active(window) ||
 		slices.ContainsFunc(e.findings, func(f Finding) bool {
 			return f.Severity == Error || (f.Cause == evidence.CallFailed || f.Cause == evidence.PassedOver) && f.Severity != Info
 		}) {
@@ -200,7 +200,7 @@ func (e *exam) dormantCost() {
 	}
 	idle := fmt.Sprintf("It was last used %s ago", wording.Count(e.DaysIdle, "day"))
 	if e.Status == health.StatusNeverFired {
-		idle = fmt.Sprintf("It has not fired in %s over %s", wording.Count(e.chances(), "session"), wording.Count(e.DaysIdle, "day"))
+		idle = fmt.Sprintf("It has not fired in %s over %s", wording.Count(e.sessionsListed(), "session"), wording.Count(e.DaysIdle, "day"))
 	}
 	f := Finding{
 		Cause: DormantCost, Severity: Warning, Certain: true, Saves: e.AlwaysTokens, Command: st("off", e.Name, "--agent", e.Agent),
@@ -210,7 +210,7 @@ func (e *exam) dormantCost() {
 	if e.Project != "" && e.Project != e.Survey.Project {
 		f.Saves, f.Evidence = 0, strings.TrimSuffix(f.Evidence, ".")+" in "+e.Project+"."
 	}
-	if e.account.Traits.WholePlugins && e.usedPlugins[e.Plugin] {
+	if e.data.Traits.WholePlugins && e.usedPlugins[e.Plugin] {
 		f.Rule, f.Severity, f.Saves, f.Command = tiedToPlugin, Info, 0, ""
 		f.Fix = fmt.Sprintf("Only the whole plugin %s can be switched off, and other skills of it may be in use. Copy those out first, or keep it.", e.Plugin)
 	}

@@ -16,13 +16,13 @@ import (
 // lostListings are the sessions that went on after a compaction with no listing, oldest first.
 type lostListings struct {
 	// before has the listing that each of them had until then.
-	before []*health.Shown
+	before []*health.SessionListing
 	// compacted counts the sessions that were compacted at all.
 	compacted int
 }
 
-func (w *ward) findLostListings() (lost lostListings) {
-	traits := w.account.Traits
+func (w *agentCase) findLostListings() (lost lostListings) {
+	traits := w.data.Traits
 	if traits.Relists == "" {
 		return lost
 	}
@@ -31,16 +31,16 @@ func (w *ward) findLostListings() (lost lostListings) {
 			continue
 		}
 		at := log.Compactions[len(log.Compactions)-1]
-		var full *health.Shown
+		var full *health.SessionListing
 		// A session that ends with its compaction shows nothing, except on a version known to lose the listing.
-		wentOn := !log.Paused() || log.Version != "" && compareVersions(log.Version, traits.LosesListing) <= 0
-		for _, shown := range w.coverage.Index.Showings(log) {
+		wentOn := !log.SilentSinceCompaction() || log.Version != "" && compareVersions(log.Version, traits.LosesListing) <= 0
+		for _, shown := range w.coverage.Index.ListingsOf(log) {
 			if !shown.Delta {
 				full = shown
 			}
 			wentOn = wentOn || shown.Time.After(at)
 		}
-		if full == nil || !w.Survey.Window.Knows(at) {
+		if full == nil || !w.Survey.Window.HasHappened(at) {
 			continue // a version that records no listing
 		}
 		lost.compacted++
@@ -62,9 +62,9 @@ func compareVersions(a, b string) int {
 }
 
 // lostListing words the loss for the given sessions, of which there is at least one.
-func (w *ward) lostListing(sessions []*health.Shown) Finding {
+func (w *agentCase) lostListing(sessions []*health.SessionListing) Finding {
 	log := sessions[len(sessions)-1].Log
-	at, relists := log.Compactions[len(log.Compactions)-1], w.account.Traits.Relists
+	at, relists := log.Compactions[len(log.Compactions)-1], w.data.Traits.Relists
 	f := Finding{
 		Cause: evidence.ListingLost, Severity: Warning, Certain: true, File: log.Key,
 		Evidence: fmt.Sprintf("In %d of %s, the listing was not sent again after the compaction, so the model no longer knew its skills. The last was on %s%s.",
@@ -74,11 +74,11 @@ func (w *ward) lostListing(sessions []*health.Shown) Finding {
 	affected := compareVersions(log.Version, relists) < 0
 	switch updated := compareVersions(w.coverage.Index.Latest.Version, relists) >= 0; {
 	case affected && updated:
-		f.Severity, f.Fix = Info, fmt.Sprintf("None needed: %s has been updated since, and now sends it again.", w.account.Title)
+		f.Severity, f.Fix = Info, fmt.Sprintf("None needed: %s has been updated since, and now sends it again.", w.data.Title)
 	case affected:
-		f.Fix = fmt.Sprintf("Update %s: %s sends it again. %s", w.account.Title, relists, f.Fix)
+		f.Fix = fmt.Sprintf("Update %s: %s sends it again. %s", w.data.Title, relists, f.Fix)
 	}
-	if !w.Survey.Window.Holds(at) {
+	if !w.Survey.Window.Contains(at) {
 		f.Severity = Info
 	}
 	return f
@@ -87,11 +87,11 @@ func (w *ward) lostListing(sessions []*health.Shown) Finding {
 // load is a skill's body entering a thread.
 type load struct {
 	*evidence.Activation
-	skill *health.Vitals
+	skill *health.SkillHealth
 }
 
 // findLoads lists the loads of each thread that was compacted, newest first.
-func (w *ward) findLoads() map[*evidence.Log][]load {
+func (w *agentCase) findLoads() map[*evidence.Log][]load {
 	loads := map[*evidence.Log][]load{}
 	for _, v := range w.rows {
 		for _, a := range v.Activations {
@@ -107,10 +107,10 @@ func (w *ward) findLoads() map[*evidence.Log][]load {
 }
 
 // compaction reports what compactions took from the model: the listing, or the skill's body.
-func (e *exam) compaction() {
+func (e *skillCheck) compaction() {
 	// The loss is the agent's and not the skill's, so a prescription names it once for all.
 	if e.thorough && e.Origin != nil {
-		lost := slices.DeleteFunc(slices.Clone(e.lost().before), func(s *health.Shown) bool { return s.Entry(e.Origin) == nil })
+		lost := slices.DeleteFunc(slices.Clone(e.lost().before), func(s *health.SessionListing) bool { return s.Entry(e.Origin) == nil })
 		if len(lost) > 0 {
 			e.add(e.lostListing(lost))
 		}
@@ -125,7 +125,7 @@ func (e *exam) compaction() {
 				Cause: evidence.BodyLost, Severity: Warning, File: a.Log.Key, Fix: fix, BeforeEdit: a.Time.Before(e.edited),
 				Evidence: fmt.Sprintf("It was loaded before a compaction on %s. %s", day(a.Log.Compactions[i]), what),
 			}
-			if f.BeforeEdit || !e.Survey.Window.Holds(a.Time) {
+			if f.BeforeEdit || !e.Survey.Window.Contains(a.Time) {
 				f.Severity = Info
 			}
 			e.add(f)
@@ -135,8 +135,8 @@ func (e *exam) compaction() {
 }
 
 // bodyLost estimates what a compaction left of one load.
-func (e *exam) bodyLost(a *evidence.Activation, at time.Time) (what, fix string) {
-	traits, title := e.account.Traits, e.account.Title
+func (e *skillCheck) bodyLost(a *evidence.Activation, at time.Time) (what, fix string) {
+	traits, title := e.data.Traits, e.data.Title
 	const again = "Load it again after a compaction."
 	if traits.DropsBodies && a.End.After(at) {
 		return fmt.Sprintf("The model was still working under it, and %s keeps no skill's text.", title), again
@@ -148,14 +148,14 @@ func (e *exam) bodyLost(a *evidence.Activation, at time.Time) (what, fix string)
 		return fmt.Sprintf("It has about %d tokens, and %s then keeps the first %d.", size, title, traits.KeepsEach),
 			"Put what matters most first, and move detail into files under references/."
 	}
-	kept, counted := 0, map[*health.Vitals]bool{}
+	kept, counted := 0, map[*health.SkillHealth]bool{}
 	for _, l := range e.loads()[a.Log] {
 		if !l.Time.Before(at) || counted[l.skill] {
 			continue
 		}
 		counted[l.skill] = true
 		kept += min(cmp.Or(l.BodyTokens, l.skill.BodyTokens), traits.KeepsEach)
-		if l.skill == e.Vitals {
+		if l.skill == e.SkillHealth {
 			break
 		}
 	}

@@ -18,21 +18,21 @@ const (
 	maxCompatibility = 500
 )
 
-// inspection checks one file against the specification.
-type inspection struct {
+// specCheck checks one file against the specification.
+type specCheck struct {
 	*skilldoc.Document
 	findings []Finding
 }
 
-// inspect returns what is wrong with a file's frontmatter, whichever agent reads it.
+// checkSpec returns what is wrong with a file's frontmatter, whichever agent reads it.
 // Keys are those that some agent acts on.
-func inspect(d *skilldoc.Document, keys *keyring) []Finding {
-	in := &inspection{Document: d}
+func checkSpec(d *skilldoc.Document, keys *knownKeys) []Finding {
+	in := &specCheck{Document: d}
 	in.encoding()
 	switch {
 	case !d.Fenced:
 		in.fences()
-	case d.Fault != nil && d.Repairs == nil:
+	case d.SyntaxError != nil && d.Repairs == nil:
 		in.syntax()
 	default:
 		in.syntax()
@@ -45,7 +45,7 @@ func inspect(d *skilldoc.Document, keys *keyring) []Finding {
 }
 
 // add notes a fault at a field, or at the top of the file for nil.
-func (in *inspection) add(at *skilldoc.Field, f Finding) {
+func (in *specCheck) add(at *skilldoc.Field, f Finding) {
 	f.Certain, f.File, f.document = true, in.Path, in.Document
 	if at != nil {
 		f.Line, f.Column = at.Line, at.Column
@@ -55,7 +55,7 @@ func (in *inspection) add(at *skilldoc.Field, f Finding) {
 }
 
 // line returns the text of a line.
-func (in *inspection) line(number int) string {
+func (in *specCheck) line(number int) string {
 	for line := range strings.Lines(in.Text) {
 		number--
 		if number == 0 {
@@ -69,7 +69,7 @@ func replace(line int, text string) []skilldoc.LineEdit {
 	return []skilldoc.LineEdit{{Line: line, Count: 1, Lines: []string{text}}}
 }
 
-func (in *inspection) encoding() {
+func (in *specCheck) encoding() {
 	switch {
 	case in.UTF16:
 		in.add(nil, Finding{
@@ -83,7 +83,7 @@ func (in *inspection) encoding() {
 	}
 }
 
-func (in *inspection) fences() {
+func (in *specCheck) fences() {
 	f := Finding{
 		Cause: evidence.BadFrontmatter, Rule: "no-frontmatter", Severity: Error, Evidence: "The file has no frontmatter.",
 		Fix: "Start the file with a line of ---, then name and description, then another line of ---.",
@@ -103,13 +103,13 @@ func (in *inspection) fences() {
 	in.add(nil, f)
 }
 
-func (in *inspection) syntax() {
-	if in.Fault == nil {
+func (in *specCheck) syntax() {
+	if in.SyntaxError == nil {
 		return
 	}
 	f := Finding{
-		Cause: evidence.InvalidYAML, Severity: Error, Line: in.Fault.Line, Column: in.Fault.Column, edits: in.Repairs,
-		Evidence: fmt.Sprintf("The frontmatter is not valid YAML: %s.", in.Fault.Message),
+		Cause: evidence.InvalidYAML, Severity: Error, Line: in.SyntaxError.Line, Column: in.SyntaxError.Column, edits: in.Repairs,
+		Evidence: fmt.Sprintf("The frontmatter is not valid YAML: %s.", in.SyntaxError.Message),
 		Fix:      "Correct the YAML. Text is safest in double quotes, or as an indented block after `>-`.",
 	}
 	if strings.HasPrefix(in.line(f.Line), "<<<<<<<") {
@@ -127,7 +127,7 @@ func validName(name string) bool {
 	})
 }
 
-func (in *inspection) name() {
+func (in *specCheck) name() {
 	field := in.Field("name")
 	f := Finding{Cause: BadName, Severity: Error, Fix: fmt.Sprintf("Name it %q, like its folder.", in.Stem)}
 	if !validName(in.Stem) {
@@ -137,7 +137,7 @@ func (in *inspection) name() {
 	case field == nil || field.Text == "":
 		f.Cause, f.Rule, f.Evidence = evidence.BadFrontmatter, "no-name", "The frontmatter has no name, which the specification requires."
 		if field == nil && validName(in.Stem) {
-			f.edits = []skilldoc.LineEdit{{Line: 2, Lines: []string{"name: " + wording.YAMLText(in.Stem)}}}
+			f.edits = []skilldoc.LineEdit{{Line: 2, Lines: []string{"name: " + wording.YAMLQuote(in.Stem)}}}
 		}
 	case utf8.RuneCountInString(field.Text) > maxName:
 		f.Rule, f.Fix = "long-name", "Shorten the name, and the folder's with it."
@@ -153,7 +153,7 @@ func (in *inspection) name() {
 	in.add(field, f)
 }
 
-func (in *inspection) description() {
+func (in *specCheck) description() {
 	field := in.Field("description")
 	f := Finding{
 		Cause: evidence.BadDescription, Rule: "no-description", Severity: Error,
@@ -174,7 +174,7 @@ func (in *inspection) description() {
 		f.Rule, f.Severity, f.Fix = commentInDescription, Warning, "Put the description in double quotes."
 		f.Evidence = fmt.Sprintf("YAML takes %s for a comment, so the description ends before it.", excerpt(field.Comment, 60))
 		if key, value, _ := strings.Cut(in.line(field.Line), ":"); strings.HasSuffix(value, field.Comment) {
-			f.edits = replace(field.Line, key+": "+wording.YAMLText(strings.TrimSpace(value)))
+			f.edits = replace(field.Line, key+": "+wording.YAMLQuote(strings.TrimSpace(value)))
 		}
 	default:
 		return
@@ -188,7 +188,7 @@ const (
 	commentInDescription = "comment-in-description"
 )
 
-func (in *inspection) optional() {
+func (in *specCheck) optional() {
 	if field := in.Field("compatibility"); field != nil && utf8.RuneCountInString(field.Text) > maxCompatibility {
 		in.add(field, Finding{
 			Cause: evidence.BadFrontmatter, Rule: "bad-field", Severity: Warning, Fix: "Shorten it, and move the rest into the body.",

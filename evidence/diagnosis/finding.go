@@ -43,28 +43,28 @@ const (
 
 func (s Severity) rank() int { return slices.Index([]Severity{Error, Warning, Info}, s) }
 
-// Link is one step on a skill's way from the disk into the model's work.
-type Link string
+// Stage is one step on a skill's way from the disk into the model's work.
+type Stage string
 
 // The links.
 const (
-	OnDisk    Link = "on disk"
-	Found     Link = "found"
-	Parsed    Link = "parsed"
-	Enabled   Link = "enabled"
-	Listed    Link = "listed"
-	Described Link = "described in full"
-	Chosen    Link = "chosen"
-	Loaded    Link = "loaded"
-	Followed  Link = "followed"
+	OnDisk    Stage = "on disk"
+	Found     Stage = "found"
+	Parsed    Stage = "parsed"
+	Enabled   Stage = "enabled"
+	Listed    Stage = "listed"
+	Described Stage = "described in full"
+	Chosen    Stage = "chosen"
+	Loaded    Stage = "loaded"
+	Followed  Stage = "followed"
 )
 
-// Links is the chain, in order.
-var Links = []Link{OnDisk, Found, Parsed, Enabled, Listed, Described, Chosen, Loaded, Followed}
+// Stages is the chain, in order.
+var Stages = []Stage{OnDisk, Found, Parsed, Enabled, Listed, Described, Chosen, Loaded, Followed}
 
-func (l Link) rank() int { return slices.Index(Links, l) }
+func (l Stage) rank() int { return slices.Index(Stages, l) }
 
-func linkOf(cause evidence.Cause) Link {
+func stageOf(cause evidence.Cause) Stage {
 	switch cause {
 	case Orphan, evidence.Unreadable:
 		return OnDisk
@@ -97,7 +97,7 @@ type Finding struct {
 	Rule     string   `json:"rule"`
 	Severity Severity `json:"severity"`
 	Certain  bool     `json:"certain"`
-	Link     Link     `json:"link"`
+	Stage    Stage    `json:"link"`
 	// Breaks is set when the model does not get past the link.
 	Breaks bool `json:"breaks"`
 	// Evidence and Fix are whole sentences. Command applies the fix, or is the next step towards it.
@@ -125,8 +125,8 @@ type Finding struct {
 	document *skilldoc.Document
 	// tolerated marks a fault in the file that does this agent no harm.
 	tolerated bool
-	// echo marks what an agent makes of the fault that comes before it in a lint.
-	echo bool
+	// repeats marks what an agent makes of the fault that comes before it in a lint.
+	repeats bool
 }
 
 // Mechanical reports whether a patch can fix the finding.
@@ -157,8 +157,8 @@ func (f Finding) of(skill *evidence.Skill) Finding {
 	if f.Rule == "" {
 		f.Rule = string(f.Cause)
 	}
-	if f.Link == "" {
-		f.Link = linkOf(f.Cause)
+	if f.Stage == "" {
+		f.Stage = stageOf(f.Cause)
 	}
 	return f
 }
@@ -168,7 +168,7 @@ func hasCause(findings []Finding, causes ...evidence.Cause) bool {
 }
 
 // st writes one of st's own commands.
-func st(words ...string) string { return "st " + wording.ShellLine(words...) }
+func st(words ...string) string { return "st " + wording.ShellCommand(words...) }
 
 func times(n int) string {
 	switch n {

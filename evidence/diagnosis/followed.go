@@ -11,23 +11,23 @@ import (
 	"example.com/st/evidence/wording"
 )
 
-// againAndAgain is how many runs must agree before they make a pattern.
-const againAndAgain = 2
+// minAgreeingRuns is how many runs must agree before they make a pattern.
+const minAgreeingRuns = 2
 
 // The fields of a reflection that say how a skill was followed.
 const skippedSteps, recommendedChanges = "steps_skipped_or_delayed", "recommended_skill_changes"
 
 // traced returns the runs in which the skill fired or was declared.
-func (e *exam) traced() []*runs.Recording {
+func (e *skillCheck) traced() []*runs.Recording {
 	return slices.DeleteFunc(slices.Clone(e.Runs), func(run *runs.Recording) bool {
-		return run.Agent != e.Agent || !e.Survey.Window.Knows(run.Started) || !slices.ContainsFunc(run.Matrix, func(row runs.MatrixRow) bool {
+		return run.Agent != e.Agent || !e.Survey.Window.HasHappened(run.Started) || !slices.ContainsFunc(run.Matrix, func(row runs.MatrixRow) bool {
 			return row.Skill == e.Name && row.Kind == runs.KindSkill && row.Verdict.Judged() && (e.Project == "" || e.Project == run.Project)
 		})
 	})
 }
 
 // following reports what became of the skill once it was loaded.
-func (e *exam) following() {
+func (e *skillCheck) following() {
 	// Links matter to a skill in use, and finding them reads the whole body.
 	if e.document != nil && e.Folder() != "" && e.Source != evidence.SourceBundled && (e.thorough || e.FiresInWindow > 0) {
 		e.add(slices.DeleteFunc(brokenLinks(e.document), func(f Finding) bool { return !f.Certain })...)
@@ -37,8 +37,8 @@ func (e *exam) following() {
 	if len(runs) == 0 {
 		return
 	}
-	for _, step := range e.said(runs, skippedSteps) {
-		if step.runs >= againAndAgain {
+	for _, step := range e.remarks(runs, skippedSteps) {
+		if step.runs >= minAgreeingRuns {
 			e.add(Finding{
 				Cause: NotFollowed, Rule: "skipped-step", Severity: Warning, SelfReport: true, Command: st("show", step.last),
 				Evidence: fmt.Sprintf("In %d of %s the model reported that it skipped or delayed %s.", step.runs, wording.Count(len(runs), "traced run"), excerpt(step.text, 160)),
@@ -47,7 +47,7 @@ func (e *exam) following() {
 		}
 	}
 	const mostChanges = 3
-	changes := e.said(runs, recommendedChanges)
+	changes := e.remarks(runs, recommendedChanges)
 	for _, change := range changes[:min(mostChanges, len(changes))] {
 		e.add(Finding{
 			Cause: NotFollowed, Rule: "recommended-change", Severity: Info, SelfReport: true, Command: st("show", change.last),
@@ -66,8 +66,8 @@ type remark struct {
 	last string
 }
 
-// said gathers one field of the reflections that are about this skill, the most repeated first.
-func (e *exam) said(list []*runs.Recording, field string) []*remark {
+// remarks gathers one field of the reflections that are about this skill, the most repeated first.
+func (e *skillCheck) remarks(list []*runs.Recording, field string) []*remark {
 	var remarks []*remark
 	byKey := map[string]*remark{}
 	for _, run := range list {
@@ -112,9 +112,9 @@ func reflected(run *runs.Recording, field string) []string {
 }
 
 // unread reports the references that no source saw in any of the runs.
-func (e *exam) unread(list []*runs.Recording) {
+func (e *skillCheck) unread(list []*runs.Recording) {
 	list = slices.DeleteFunc(slices.Clone(list), func(run *runs.Recording) bool { return run.Log != evidence.LogUnderstood })
-	if len(list) < againAndAgain || e.document == nil {
+	if len(list) < minAgreeingRuns || e.document == nil {
 		return
 	}
 	read := map[string]bool{}
@@ -140,11 +140,11 @@ func (e *exam) unread(list []*runs.Recording) {
 
 // RunsWorthReading picks the traced runs that bear on the given skills, or on any if there
 // are none: the newest few in which one fired, oldest first.
-func RunsWorthReading(skills []*health.Vitals) func([]*evidence.Run) []*evidence.Run {
+func RunsWorthReading(skills []*health.SkillHealth) func([]*evidence.Run) []*evidence.Run {
 	const most = 30
 	return func(runs []*evidence.Run) []*evidence.Run {
 		runs = slices.DeleteFunc(runs, func(run *evidence.Run) bool {
-			return len(run.Skills) == 0 || len(skills) > 0 && !slices.ContainsFunc(skills, func(v *health.Vitals) bool {
+			return len(run.Skills) == 0 || len(skills) > 0 && !slices.ContainsFunc(skills, func(v *health.SkillHealth) bool {
 				return v.Agent == run.Agent && slices.Contains(run.Skills, v.Name)
 			})
 		})

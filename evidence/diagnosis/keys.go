@@ -17,20 +17,20 @@ const (
 	extraKey    = "extra-key"
 )
 
-// keyring has the frontmatter keys that mean something, to the specification or to any agent.
-type keyring struct {
+// knownKeys has the frontmatter keys that mean something, to the specification or to any agent.
+type knownKeys struct {
 	known []string
 	// meant remembers the known key that an unknown one is a slip for. Skills repeat the same few.
 	meant map[string]string
 }
 
-func newKeyring(agentKeys []string) *keyring {
+func newKnownKeys(agentKeys []string) *knownKeys {
 	spec := []string{"name", "description", "license", "compatibility", "metadata", "allowed-tools"}
-	return &keyring{known: append(spec, agentKeys...), meant: map[string]string{}}
+	return &knownKeys{known: append(spec, agentKeys...), meant: map[string]string{}}
 }
 
-// squash leaves out what people vary in a key: case and separators.
-func squash(key string) string {
+// normalizeKey leaves out what people vary in a key: case and separators.
+func normalizeKey(key string) string {
 	return strings.Map(func(r rune) rune {
 		if r == '-' || r == '_' || r == ' ' {
 			return -1
@@ -39,9 +39,9 @@ func squash(key string) string {
 	}, strings.ToLower(key))
 }
 
-// slipFor returns the known key that was meant, or "". A short key must match but for
+// intendedKey returns the known key that was meant, or "". A short key must match but for
 // case and separators, as one letter makes another word of it: mode is not model.
-func (k *keyring) slipFor(key string) string {
+func (k *knownKeys) intendedKey(key string) string {
 	meant, seen := k.meant[key]
 	if seen {
 		return meant
@@ -53,7 +53,7 @@ func (k *keyring) slipFor(key string) string {
 		} else if len(known) > 6 {
 			allowed = 1
 		}
-		if len(key) < 2*len(known) && levenshtein.ComputeDistance(squash(key), squash(known)) <= allowed {
+		if len(key) < 2*len(known) && levenshtein.ComputeDistance(normalizeKey(key), normalizeKey(known)) <= allowed {
 			meant = known
 			break
 		}
@@ -64,12 +64,12 @@ func (k *keyring) slipFor(key string) string {
 
 // holdsTriggers reports whether a key's name promises to decide when the skill fires.
 func holdsTriggers(key string) bool {
-	key = squash(key)
+	key = normalizeKey(key)
 	return strings.Contains(key, "trigger") || strings.HasPrefix(key, "activat") || strings.HasPrefix(key, "autoactivat") ||
 		slices.Contains([]string{"when", "usewhen", "invokewhen", "autoinvoke", "alwaysapply"}, key)
 }
 
-func (in *inspection) keys(keys *keyring) {
+func (in *specCheck) keys(keys *knownKeys) {
 	// No skill has more; a file of nothing but keys must not take for ever.
 	const most = 100
 	for _, field := range in.Fields[:min(most, len(in.Fields))] {
@@ -81,7 +81,7 @@ func (in *inspection) keys(keys *keyring) {
 			Evidence: fmt.Sprintf("The key `%s` is not in the specification, and no agent that st knows acts on it.", field.Key),
 			Fix:      "Move it under `metadata`, or remove it.",
 		}
-		if meant := keys.slipFor(field.Key); meant != "" && in.Field(meant) == nil {
+		if meant := keys.intendedKey(field.Key); meant != "" && in.Field(meant) == nil {
 			f.Rule, f.Fix = misspeltKey, fmt.Sprintf("Rename it to `%s`.", meant)
 			f.Evidence = fmt.Sprintf("The key `%s` has no effect; it looks like a slip for `%s`.", field.Key, meant)
 			if rest, plain := strings.CutPrefix(in.line(field.Line), field.Key); plain {

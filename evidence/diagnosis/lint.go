@@ -12,26 +12,26 @@ import (
 	"example.com/st/evidence/wording"
 )
 
-// Reader is an agent whose loader a file is put through.
-type Reader struct {
+// LintAgent is an agent whose loader a file is put through.
+type LintAgent struct {
 	Agent, Title string
 	Traits       evidence.Traits
 }
 
-// Sheet is one file to lint.
-type Sheet struct {
+// LintFile is one file to lint.
+type LintFile struct {
 	Path string
 	// Document is nil if the file cannot be read, and Obstacle then says why. Obstacle may
 	// also say why no agent finds it.
 	Document *skilldoc.Document
 	Obstacle *evidence.Obstacle
-	// Views has what each of the Readers makes of it.
-	Views []evidence.Skill
+	// Loaded has what each of the Readers makes of it.
+	Loaded []evidence.Skill
 }
 
-// Rules is how strict a lint is.
-type Rules struct {
-	Readers []Reader
+// LintRules is how strict a lint is.
+type LintRules struct {
+	Readers []LintAgent
 	// Keys are the frontmatter keys that any agent acts on, among the readers or not.
 	Keys []string
 	// Strict lets warnings fail. Ignore has names of rules or causes.
@@ -41,7 +41,7 @@ type Rules struct {
 	MaxTokens int
 }
 
-// RuleNames lists what Rules.Ignore may hold.
+// RuleNames lists what LintRules.Ignore may hold.
 func RuleNames() []string {
 	return []string{
 		"bad-description", "bad-field", "bad-frontmatter", "bad-name", "body-lost", "bom", "broken-link", commentInDescription, "cut-short",
@@ -72,24 +72,24 @@ type Linted struct {
 
 // Check applies the rules that need only one file, and then lets go of its text, so that
 // memory does not grow with the size of all files. It is safe for concurrent use.
-func (r *Rules) Check(sheet *Sheet) []Finding {
-	defer sheet.release()
+func (r *LintRules) Check(file *LintFile) []Finding {
+	defer file.release()
 	var faults []Finding
-	if sheet.Obstacle != nil {
-		f := fromObstacle(*sheet.Obstacle)
+	if file.Obstacle != nil {
+		f := fromObstacle(*file.Obstacle)
 		f.Line, f.Column = 1, 1
 		faults = append(faults, f)
 	}
 	var objections [][]Finding
-	if d := sheet.Document; d != nil {
-		faults = append(faults, inspect(d, newKeyring(r.Keys))...)
-		faults, objections = r.objections(sheet, faults)
+	if d := file.Document; d != nil {
+		faults = append(faults, checkSpec(d, newKnownKeys(r.Keys))...)
+		faults, objections = r.loaderFindings(file, faults)
 		if field := d.Field("description"); field != nil {
 			faults = append(faults, triggersInBody(d, field.Text+textOf(d, "when_to_use"))...)
 		}
 		faults = slices.Concat(faults, r.ignoredKey(d), brokenLinks(d), longBody(d))
 	}
-	skill := &evidence.Skill{Name: sheet.name(), Path: sheet.Path}
+	skill := &evidence.Skill{Name: file.name(), Path: file.Path}
 	var findings []Finding
 	for i, fault := range faults {
 		group := []Finding{fault}
@@ -106,12 +106,12 @@ func (r *Rules) Check(sheet *Sheet) []Finding {
 	return findings
 }
 
-func (s *Sheet) release() {
+func (s *LintFile) release() {
 	if d := s.Document; d != nil {
 		d.Raw, d.Text, d.Body, d.Has = "", "", "", nil
 	}
-	for i := range s.Views {
-		s.Views[i].Document = nil
+	for i := range s.Loaded {
+		s.Loaded[i].Document = nil
 	}
 }
 
@@ -122,7 +122,7 @@ func textOf(d *skilldoc.Document, key string) string {
 	return ""
 }
 
-func (s *Sheet) name() string {
+func (s *LintFile) name() string {
 	if s.Document != nil {
 		if field := s.Document.Field("name"); field != nil && field.Text != "" {
 			return field.Text
@@ -131,21 +131,21 @@ func (s *Sheet) name() string {
 	return filepath.Base(filepath.Dir(s.Path))
 }
 
-// objections sets what each loader does beside the fault that it reacts to. An objection
+// loaderFindings sets what each loader does beside the fault that it reacts to. An objection
 // that no fault explains joins the faults.
-func (r *Rules) objections(sheet *Sheet, faults []Finding) ([]Finding, [][]Finding) {
+func (r *LintRules) loaderFindings(file *LintFile, faults []Finding) ([]Finding, [][]Finding) {
 	objections := make([][]Finding, len(faults))
 	var others []Finding
 	for i, reader := range r.Readers {
-		obstacles := sheet.Views[i].Obstacles
-		if o := reader.tooDeep(sheet.Path); o != nil {
+		obstacles := file.Loaded[i].Obstacles
+		if o := reader.tooDeep(file.Path); o != nil {
 			obstacles = append(slices.Clip(obstacles), *o)
 		}
 		for _, o := range obstacles {
 			f := fromObstacle(o)
-			f.Agent, f.File, f.Line, f.Column = reader.Agent, cmp.Or(f.File, sheet.Path), max(f.Line, 1), max(f.Column, 1)
-			if j := explains(faults, f); j >= 0 && (linkOf(o.Cause) == Parsed || o.Cause == evidence.CutShort) {
-				f.echo = true
+			f.Agent, f.File, f.Line, f.Column = reader.Agent, cmp.Or(f.File, file.Path), max(f.Line, 1), max(f.Column, 1)
+			if j := explains(faults, f); j >= 0 && (stageOf(o.Cause) == Parsed || o.Cause == evidence.CutShort) {
+				f.repeats = true
 				objections[j] = append(objections[j], f.located(faults[j]))
 			} else {
 				others = append(others, f)
@@ -155,11 +155,11 @@ func (r *Rules) objections(sheet *Sheet, faults []Finding) ([]Finding, [][]Findi
 	for j := range faults {
 		var calm []string
 		for i, reader := range r.Readers {
-			if !sheet.Views[i].Has(evidence.Rejected) && !slices.ContainsFunc(objections[j], func(f Finding) bool { return f.Agent == reader.Agent && linkOf(f.Cause) == Parsed }) {
+			if !file.Loaded[i].Has(evidence.Rejected) && !slices.ContainsFunc(objections[j], func(f Finding) bool { return f.Agent == reader.Agent && stageOf(f.Cause) == Parsed }) {
 				calm = append(calm, reader.Title)
 			}
 		}
-		if fault := &faults[j]; len(calm) > 0 && (fault.Severity == Error || len(objections[j]) > 0) && linkOf(fault.Cause) == Parsed {
+		if fault := &faults[j]; len(calm) > 0 && (fault.Severity == Error || len(objections[j]) > 0) && stageOf(fault.Cause) == Parsed {
 			fault.Evidence += fmt.Sprintf(" It still loads in %s.", wording.List(calm))
 		}
 		for _, f := range objections[j] {
@@ -172,7 +172,7 @@ func (r *Rules) objections(sheet *Sheet, faults []Finding) ([]Finding, [][]Findi
 }
 
 // folder returns the agent's skills folder that holds the file, or "".
-func (r Reader) folder(path string) string {
+func (r LintAgent) folder(path string) string {
 	if !strings.Contains(path, "/.") {
 		return ""
 	}
@@ -184,7 +184,7 @@ func (r Reader) folder(path string) string {
 	return ""
 }
 
-func (r Reader) tooDeep(path string) *evidence.Obstacle {
+func (r LintAgent) tooDeep(path string) *evidence.Obstacle {
 	root := r.folder(path)
 	// A plugin may lie in a skills folder, with a skills folder of its own.
 	if below := strings.TrimPrefix(path, root); root != "" && strings.Count(below, "/")-1 > r.Traits.Depth && !strings.Contains(below, "/skills/") {
@@ -198,12 +198,12 @@ func (r Reader) tooDeep(path string) *evidence.Obstacle {
 }
 
 // reads reports whether the agent would get the file. One in no agent's own folder is meant for all.
-func (r *Rules) reads(reader Reader, path string) bool {
-	return reader.folder(path) != "" || !slices.ContainsFunc(r.Readers, func(other Reader) bool { return other.folder(path) != "" })
+func (r *LintRules) reads(reader LintAgent, path string) bool {
+	return reader.folder(path) != "" || !slices.ContainsFunc(r.Readers, func(other LintAgent) bool { return other.folder(path) != "" })
 }
 
 // ignoredKey warns an author who counts on a key to keep the model away that some agents pass over it.
-func (r *Rules) ignoredKey(d *skilldoc.Document) []Finding {
+func (r *LintRules) ignoredKey(d *skilldoc.Document) []Finding {
 	field := d.Field("disable-model-invocation")
 	if field == nil || field.Text != "true" {
 		return nil

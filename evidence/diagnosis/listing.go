@@ -13,7 +13,7 @@ import (
 
 // listing says what the model is shown of the skill. A listing on record outranks a
 // forecast, unless the file or a setting has changed since.
-func (e *exam) listing() {
+func (e *skillCheck) listing() {
 	forecasts := slices.DeleteFunc(slices.Clone(e.Obstacles), func(o evidence.Obstacle) bool { return !isForecast(o) })
 	withheld := slices.ContainsFunc(e.Obstacles, func(o evidence.Obstacle) bool {
 		return !isForecast(o) && (o.Effect == evidence.Unlisted || o.Effect == evidence.Conditional && e.entry == nil)
@@ -26,7 +26,7 @@ func (e *exam) listing() {
 		f := fromObstacle(*o)
 		f.Rule = allNameOnly
 		// An edit of the skill changes nothing here; only a setting could.
-		if f.Certain = seen.Cause == evidence.NameOnly && e.shown.Time.After(e.account.Configured); f.Certain {
+		if f.Certain = seen.Cause == evidence.NameOnly && e.shown.Time.After(e.data.Configured); f.Certain {
 			f.Evidence += " " + seen.Evidence
 		}
 		e.add(f)
@@ -66,7 +66,7 @@ func universal(skill *evidence.Skill) *evidence.Obstacle {
 }
 
 // budgetCommand is the next step for a cut that the budget makes, and not the file's own length.
-func (e *exam) budgetCommand(file string) string {
+func (e *skillCheck) budgetCommand(file string) string {
 	if file == e.Path {
 		return ""
 	}
@@ -74,13 +74,13 @@ func (e *exam) budgetCommand(file string) string {
 }
 
 // observe compares the newest listing on record with the skill.
-func (e *exam) observe(forecasts []evidence.Obstacle) (Finding, bool) {
+func (e *skillCheck) observe(forecasts []evidence.Obstacle) (Finding, bool) {
 	if e.shown == nil {
 		return Finding{}, false
 	}
 	f := Finding{
 		Severity: Warning, Certain: true, File: e.shown.Log.Key, Command: e.budgetCommand(""),
-		Fix: "Switch off unused skills to make room." + suffixed(prefixed(" ", e.account.Budget.Raise), " to have more."),
+		Fix: "Switch off unused skills to make room." + suffixed(prefixed(" ", e.data.Budget.Raise), " to have more."),
 	}
 	sessions := fmt.Sprintf("It was listed by name only in %d of %s", e.SessionsNameOnly, wording.Count(e.SessionsListed, "session"))
 	switch {
@@ -96,7 +96,7 @@ func (e *exam) observe(forecasts []evidence.Obstacle) (Finding, bool) {
 	if kept, whole, cut := e.cut(); cut {
 		f.Cause = evidence.CutShort
 		f.Evidence = fmt.Sprintf("The listing of %s has %d of the description's %d characters, and lacks %s.%s",
-			day(e.shown.Time), utf8.RuneCountInString(kept), utf8.RuneCountInString(whole), excerpt(strings.TrimSpace(whole[len(kept):]), 60), e.lookalike(kept))
+			day(e.shown.Time), utf8.RuneCountInString(kept), utf8.RuneCountInString(whole), excerpt(strings.TrimSpace(whole[len(kept):]), 60), e.sameAfterCut(kept))
 		f.Fix = "Shorten it, and put the words that should trigger it first."
 		if len(kept) >= maxDescription-len("...") {
 			f.Command = ""
@@ -120,43 +120,43 @@ func suffixed(text, suffix string) string {
 }
 
 // full reports whether a listing came so near its limit that a skill may have been left out for room.
-func (w *ward) full(shown *health.Shown) bool {
-	limit := w.account.Budget.Chars
+func (w *agentCase) full(shown *health.SessionListing) bool {
+	limit := w.data.Budget.Chars
 	return limit > 0 && shown.Listing.Chars*10 >= limit*9
 }
 
 // absence explains a listing that lacks the skill. That it was missing is a fact, but
 // why is not: a folder that was moved in keeps its old dates.
-func (e *exam) absence(f Finding, forecasts []evidence.Obstacle) Finding {
-	traits := e.account.Traits
+func (e *skillCheck) absence(f Finding, forecasts []evidence.Obstacle) Finding {
+	traits := e.data.Traits
 	lacks := fmt.Sprintf("The newest listing, of %s, lacks it.", day(e.shown.Time))
 	omitted := slices.ContainsFunc(forecasts, func(o evidence.Obstacle) bool { return o.Effect != evidence.Degraded })
-	f.Link = Listed
+	f.Stage = Listed
 	switch {
 	case traits.Omits && (omitted || e.full(e.shown)):
 		f.Cause, f.Rule, f.Breaks = evidence.CutShort, "omitted", true
-		f.Evidence = fmt.Sprintf("%s That listing was full, and %s then leaves skills out.", lacks, e.account.Title)
+		f.Evidence = fmt.Sprintf("%s That listing was full, and %s then leaves skills out.", lacks, e.data.Title)
 	case traits.Snapshots:
 		f.Cause, f.Certain, f.Command, f.Fix = evidence.StaleCopy, false, "", "Start a new session."
-		f.Evidence = fmt.Sprintf("%s A session of %s can keep the list of skills that it started with.", lacks, e.account.Title)
+		f.Evidence = fmt.Sprintf("%s A session of %s can keep the list of skills that it started with.", lacks, e.data.Title)
 	default:
 		f.Cause, f.Rule, f.Certain, f.Severity, f.Command = evidence.NoEvidence, "not-listed", false, Info, ""
 		f.Evidence = lacks + " Nothing on disk keeps it out now, so it may have been moved here since, or a launch flag hid it."
 		f.Fix = "Start a new session, and ask again."
 		if traits.Omits {
 			f.Cause = evidence.CutShort
-			f.Evidence = fmt.Sprintf("%s %s leaves skills out when it is short of room; the skill may also have been moved here since.", lacks, e.account.Title)
+			f.Evidence = fmt.Sprintf("%s %s leaves skills out when it is short of room; the skill may also have been moved here since.", lacks, e.data.Title)
 		}
 	}
 	return f
 }
 
 // cut reports whether the listing has only the start of the description as it was then.
-func (e *exam) cut() (kept, whole string, cut bool) {
+func (e *skillCheck) cut() (kept, whole string, cut bool) {
 	whole, known := e.Description, e.shown.Time.After(e.edited)
-	for _, edition := range e.Editions {
-		if !e.shown.Time.After(e.edited) && edition.Since.Before(e.shown.Time) {
-			whole, known = edition.Description, true
+	for _, version := range e.Versions {
+		if !e.shown.Time.After(e.edited) && version.Since.Before(e.shown.Time) {
+			whole, known = version.Description, true
 		}
 	}
 	kept, whole, cut = cutFrom(e.entry.Description, whole)
@@ -175,8 +175,8 @@ func cutFrom(shown, description string) (kept, whole string, cut bool) {
 	return kept, whole, shown != whole && len(kept) < len(whole) && strings.HasPrefix(whole, kept)
 }
 
-// lookalike names a skill that the cut has made the same as this one.
-func (e *exam) lookalike(kept string) string {
+// sameAfterCut names a skill that the cut has made the same as this one.
+func (e *skillCheck) sameAfterCut(kept string) string {
 	if !e.thorough || len(kept) < shortDescription {
 		return ""
 	}

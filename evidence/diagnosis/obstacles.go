@@ -21,26 +21,26 @@ func fromObstacle(o evidence.Obstacle) Finding {
 	switch {
 	case o.Effect == evidence.Rejected:
 		f.Severity = Error
-	case linkOf(o.Cause) == Parsed && (f.Breaks || o.Cause != evidence.BadDescription):
+	case stageOf(o.Cause) == Parsed && (f.Breaks || o.Cause != evidence.BadDescription):
 		f.Severity, f.Breaks = Error, true
 	case o.Effect == evidence.Refused:
-		f.Link = Loaded
+		f.Stage = Loaded
 	case o.Universal, o.Effect == evidence.Conditional, o.Cause == evidence.ManualOnly, o.Cause == evidence.TurnedOff:
 		f.Severity = Info // someone's choice
 	case o.Cause == evidence.CutShort && f.Breaks:
-		f.Link = Listed
+		f.Stage = Listed
 	}
 	return f
 }
 
 // isForecast reports whether an obstacle says what the listing will be, which the rule for listings weighs.
-func isForecast(o evidence.Obstacle) bool { return o.Predicted && linkOf(o.Cause) == Described }
+func isForecast(o evidence.Obstacle) bool { return o.Predicted && stageOf(o.Cause) == Described }
 
 // place reports where the skill lies and what the settings say.
-func (e *exam) place() {
+func (e *skillCheck) place() {
 	if e.Status == health.StatusOrphan {
 		severity := Info
-		if e.Survey.Window.Holds(e.LastSeen) {
+		if e.Survey.Window.Contains(e.LastSeen) {
 			severity = Warning
 		}
 		e.add(Finding{
@@ -51,7 +51,7 @@ func (e *exam) place() {
 		return
 	}
 	for _, o := range e.Obstacles {
-		if isForecast(o) || linkOf(o.Cause) == Parsed {
+		if isForecast(o) || stageOf(o.Cause) == Parsed {
 			continue
 		}
 		f := fromObstacle(o)
@@ -67,17 +67,17 @@ func (e *exam) place() {
 		}
 		e.add(f)
 	}
-	if e.Project != "" && !e.Reaches(e.here) && !hasCause(e.findings, evidence.OtherProject) {
+	if e.Project != "" && !e.InScopeOf(e.here) && !hasCause(e.findings, evidence.OtherProject) {
 		dir := cmp.Or(e.Dir, e.Project)
 		e.add(Finding{
 			Cause: evidence.OtherProject, Severity: Info, Certain: true, Breaks: true, File: e.Path,
 			Evidence: fmt.Sprintf("It belongs to %s, so a session started in %s does not get it.", dir, e.Survey.Dir),
-			Fix:      fmt.Sprintf("Start %s there, or move the skill to %s to have it everywhere.", e.account.Title, e.root(evidence.SourceUser, "")),
+			Fix:      fmt.Sprintf("Start %s there, or move the skill to %s to have it everywhere.", e.data.Title, e.root(evidence.SourceUser, "")),
 		})
 	}
 	if bare := evidence.BareName(e.Name); bare != e.Name && e.Loads() && slices.Contains(e.Aliases, bare) {
 		for _, owner := range e.byName[bare] {
-			if owner.Origin != nil && owner.Loads() && owner.Reaches(e.here) {
+			if owner.Origin != nil && owner.Loads() && owner.InScopeOf(e.here) {
 				e.add(Finding{
 					Cause: evidence.ShadowedBy, Rule: "alias-taken", Severity: Info, Certain: true, File: owner.Path,
 					Evidence: fmt.Sprintf("The bare name %s calls the %s skill at %s. This one answers only to %s.", bare, owner.Source, owner.Path, e.Name),
@@ -97,8 +97,8 @@ func prefixed(prefix, text string) string {
 }
 
 // root returns the agent's strongest folder for skills of a source and project, or else its user's folder.
-func (w *ward) root(source evidence.Source, project string) string {
-	for _, root := range w.account.Roots {
+func (w *agentCase) root(source evidence.Source, project string) string {
+	for _, root := range w.data.Roots {
 		if root.Source == source && root.Project == project {
 			return root.Path
 		}
@@ -106,18 +106,18 @@ func (w *ward) root(source evidence.Source, project string) string {
 	if source != evidence.SourceUser {
 		return w.root(evidence.SourceUser, "")
 	}
-	return filepath.Join(w.account.Home, "skills")
+	return filepath.Join(w.data.Home, "skills")
 }
 
 // file joins what the specification says of the file with what this agent's loader does.
-func (e *exam) file() {
+func (e *skillCheck) file() {
 	var faults []Finding
 	// A command is a plain Markdown file, which the specification does not cover.
 	if e.document != nil && e.Folder() != "" {
-		faults = inspect(e.document, e.keys)
+		faults = checkSpec(e.document, e.keys)
 	}
 	for _, o := range e.Obstacles {
-		if linkOf(o.Cause) != Parsed {
+		if stageOf(o.Cause) != Parsed {
 			continue
 		}
 		f := fromObstacle(o)
@@ -167,7 +167,7 @@ func (f Finding) located(fault Finding) Finding {
 	// A loader that finds no frontmatter may notice only that there is no description.
 	if f.Cause == evidence.BadDescription && fault.Cause == evidence.BadFrontmatter {
 		f.Cause, f.Fix = fault.Cause, fault.Fix
-		if !f.echo {
+		if !f.repeats {
 			f.Evidence = fault.Evidence + " " + f.Evidence
 		}
 	}
@@ -175,34 +175,34 @@ func (f Finding) located(fault Finding) Finding {
 }
 
 // misplaced explains why an agent with no row for a skill does not see it.
-func (w *ward) misplaced(skill *evidence.Skill, seenByOthers bool) Finding {
+func (w *agentCase) misplaced(skill *evidence.Skill, seenByOthers bool) Finding {
 	root := w.root(evidence.SourceUser, "")
-	if evidence.Within(skill.Path, w.Survey.Project) && !evidence.Within(w.account.Home, w.Survey.Project) {
+	if evidence.Within(skill.Path, w.Survey.Project) && !evidence.Within(w.data.Home, w.Survey.Project) {
 		root = w.root(evidence.SourceProject, w.Survey.Project)
 	}
 	folder := cmp.Or(skill.Folder(), skill.Path)
 	f := Finding{
 		Cause: evidence.WrongFolder, Severity: Error, Certain: true, Breaks: true, File: skill.Path,
-		Evidence: fmt.Sprintf("It lies in %s, which %s does not read.", filepath.Dir(folder), w.account.Title),
+		Evidence: fmt.Sprintf("It lies in %s, which %s does not read.", filepath.Dir(folder), w.data.Title),
 		Fix:      fmt.Sprintf("Link or move its folder into %s.", root),
-		Command:  wording.ShellLine("mkdir", "-p", root) + " && " + wording.ShellLine("ln", "-s", folder, root+"/"),
+		Command:  wording.ShellCommand("mkdir", "-p", root) + " && " + wording.ShellCommand("ln", "-s", folder, root+"/"),
 	}
 	if seenByOthers {
 		f.Severity = Info
 	}
 	// The folder is of the right kind, and of a place where this session does not start.
-	for _, kind := range w.account.Traits.Folders {
-		if dir, _, ok := strings.Cut(skill.Path, "/"+kind+"/"); ok && !evidence.Within(w.account.Home, dir) && !w.reads(dir+"/"+kind) {
+	for _, kind := range w.data.Traits.Folders {
+		if dir, _, ok := strings.Cut(skill.Path, "/"+kind+"/"); ok && !evidence.Within(w.data.Home, dir) && !w.reads(dir+"/"+kind) {
 			f.Cause, f.Severity = evidence.OtherProject, Info
-			f.Evidence = fmt.Sprintf("It belongs to %s, and a session of %s started in %s does not look there.", dir, w.account.Title, w.Survey.Dir)
-			f.Fix = fmt.Sprintf("Start %s there, or link the skill's folder into %s.", w.account.Title, root)
+			f.Evidence = fmt.Sprintf("It belongs to %s, and a session of %s started in %s does not look there.", dir, w.data.Title, w.Survey.Dir)
+			f.Fix = fmt.Sprintf("Start %s there, or link the skill's folder into %s.", w.data.Title, root)
 		}
 	}
 	f = f.of(skill)
-	f.Agent = w.account.Agent
+	f.Agent = w.data.Agent
 	return f
 }
 
-func (w *ward) reads(dir string) bool {
-	return slices.ContainsFunc(w.account.Roots, func(r evidence.Root) bool { return r.Path == dir })
+func (w *agentCase) reads(dir string) bool {
+	return slices.ContainsFunc(w.data.Roots, func(r evidence.Root) bool { return r.Path == dir })
 }

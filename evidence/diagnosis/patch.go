@@ -45,7 +45,7 @@ func (c *Case) patch(findings []Finding) Patch {
 	}
 	patch := Patch{Dir: dir, Apply: "patch -p1"}
 	if dir != c.Survey.Dir {
-		patch.Apply += " -d " + wording.ShellWord(dir)
+		patch.Apply += " -d " + wording.ShellQuote(dir)
 	}
 	var text strings.Builder
 	for _, file := range slices.Sorted(maps.Keys(byFile)) {
@@ -63,7 +63,7 @@ func (c *Case) patch(findings []Finding) Patch {
 // Diff is the change to one file, whose path is relative, in the form that patch -p1 and git apply take.
 func Diff(path, before, after string) string {
 	label := func(side string) string {
-		if name := side + path; wording.ShellWord(name) != name {
+		if name := side + path; wording.ShellQuote(name) != name {
 			return quoteC(name)
 		}
 		return side + path

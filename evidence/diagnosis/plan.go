@@ -23,38 +23,38 @@ type Plan struct {
 	SettingForAll string `json:"setting_for_all,omitzero"`
 }
 
-// unit is what one switch takes out of the listing: a skill, or a whole plugin.
-type unit []*Seat
+// switchUnit is what one switch takes out of the listing: a skill, or a whole plugin.
+type switchUnit []*SkillShare
 
-func (u unit) size(of func(*Seat) int) (sum int) {
-	for _, seat := range u {
-		sum += of(seat)
+func (u switchUnit) size(of func(*SkillShare) int) (sum int) {
+	for _, share := range u {
+		sum += of(share)
 	}
 	return sum
 }
 
-func (w *ward) plan(b *Budget) Plan {
+func (w *agentCase) plan(b *Budget) Plan {
 	var plan Plan
-	room, needed := w.account.Budget, map[string]bool{}
-	for _, seat := range b.Skills {
-		if !seat.InUse || b.Note != "" && seat.State != budget.Omitted {
+	room, needed := w.data.Budget, map[string]bool{}
+	for _, share := range b.Skills {
+		if !share.InUse || b.Note != "" && share.State != budget.Omitted {
 			continue
 		}
-		needed[seat.Path] = true
-		if seat.State != budget.InFull {
-			plan.Short = append(plan.Short, seat.Name)
+		needed[share.Path] = true
+		if share.State != budget.InFull {
+			plan.Short = append(plan.Short, share.Name)
 		}
-		if ownLoss(seat.skill) == budget.Cut {
-			plan.Shorten = append(plan.Shorten, seat.Name)
+		if ownLoss(share.skill) == budget.Cut {
+			plan.Shorten = append(plan.Shorten, share.Name)
 		}
 	}
 	if room.Fit == nil {
 		return plan
 	}
-	fits := func(limit int, off []unit) bool {
+	fits := func(limit int, off []switchUnit) bool {
 		without := map[string]bool{}
-		for _, seat := range slices.Concat(off...) {
-			without[seat.Path] = true
+		for _, share := range slices.Concat(off...) {
+			without[share.Path] = true
 		}
 		return !slices.ContainsFunc(room.Fit(limit, without), func(s budget.Share) bool { return needed[s.Path] && s.Fit != budget.InFull })
 	}
@@ -71,8 +71,8 @@ func (w *ward) plan(b *Budget) Plan {
 	if more := sort.Search(2*b.Wanted, func(more int) bool { return fits(b.Limit+more, nil) }); more < 2*b.Wanted {
 		plan.Setting = setting(b.Limit + more)
 	}
-	for _, seat := range slices.Concat(fewest(w.units(b.Skills), func(off []unit) bool { return fits(b.Limit, off) })...) {
-		plan.Off = append(plan.Off, seat.Name)
+	for _, share := range slices.Concat(fewest(w.units(b.Skills), func(off []switchUnit) bool { return fits(b.Limit, off) })...) {
+		plan.Off = append(plan.Off, share.Name)
 	}
 	if len(plan.Off) > 0 {
 		plan.Command = st(slices.Concat([]string{"off", "--agent", b.Agent}, plan.Off)...)
@@ -81,39 +81,39 @@ func (w *ward) plan(b *Budget) Plan {
 }
 
 // units lists what can be switched off with no skill in use going too.
-func (w *ward) units(seats []Seat) []unit {
-	var units []unit
+func (w *agentCase) units(shares []SkillShare) []switchUnit {
+	var units []switchUnit
 	plugins := map[string]int{}
-	for i := range seats {
-		seat := &seats[i]
-		at, known := plugins[seat.skill.Plugin]
+	for i := range shares {
+		share := &shares[i]
+		at, known := plugins[share.skill.Plugin]
 		switch {
-		case seat.skill.Source == evidence.SourceBundled:
+		case share.skill.Source == evidence.SourceBundled:
 		case known:
-			units[at] = append(units[at], seat)
+			units[at] = append(units[at], share)
 		default:
-			if seat.skill.Plugin != "" && w.account.Traits.WholePlugins {
-				plugins[seat.skill.Plugin] = len(units)
+			if share.skill.Plugin != "" && w.data.Traits.WholePlugins {
+				plugins[share.skill.Plugin] = len(units)
 			}
-			units = append(units, unit{seat})
+			units = append(units, switchUnit{share})
 		}
 	}
-	return slices.DeleteFunc(units, func(u unit) bool {
-		return slices.ContainsFunc(u, func(s *Seat) bool { return s.InUse || s.UseUnknown })
+	return slices.DeleteFunc(units, func(u switchUnit) bool {
+		return slices.ContainsFunc(u, func(s *SkillShare) bool { return s.InUse || s.UseUnknown })
 	})
 }
 
 // fewest looks for the smallest set of units that is enough, or returns nil if all are
 // not. What a unit frees depends on the agent's way of sharing, so it tries several orders.
-func fewest(units []unit, enough func([]unit) bool) []unit {
+func fewest(units []switchUnit, enough func([]switchUnit) bool) []switchUnit {
 	if !enough(units) {
 		return nil
 	}
 	best := units
-	for _, frees := range []func(*Seat) int{
-		func(s *Seat) int { return s.Wanted }, func(s *Seat) int { return s.Used }, func(s *Seat) int { return len(s.Name) }, func(*Seat) int { return 0 },
+	for _, frees := range []func(*SkillShare) int{
+		func(s *SkillShare) int { return s.Wanted }, func(s *SkillShare) int { return s.Used }, func(s *SkillShare) int { return len(s.Name) }, func(*SkillShare) int { return 0 },
 	} {
-		ordered := slices.SortedStableFunc(slices.Values(units), func(a, b unit) int { return b.size(frees) - a.size(frees) })
+		ordered := slices.SortedStableFunc(slices.Values(units), func(a, b switchUnit) int { return b.size(frees) - a.size(frees) })
 		if n := sort.Search(len(ordered), func(n int) bool { return enough(ordered[:n]) }); n < len(best) {
 			best = ordered[:n]
 		}

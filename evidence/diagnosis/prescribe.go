@@ -46,30 +46,30 @@ type Group struct {
 	// Diff has the mechanical fixes among them.
 	Diff string `json:"diff,omitzero"`
 
-	remedy remedy
+	kind fixKind
 }
 
 // Prescribe ranks the fixes for the given skills, or for all if there are none.
-func (c *Case) Prescribe(only []*health.Vitals) *Prescriptions {
+func (c *Case) Prescribe(only []*health.SkillHealth) *Prescriptions {
 	p := &Prescriptions{Window: c.Health.Window, Agents: c.Health.Agents, Problems: c.Health.Problems, PromptHooks: map[string]*evidence.PromptHook{}}
-	members, total := map[remedy][]*Finding{}, 0
-	for _, w := range c.wards() {
-		if w.account.PromptHook != nil {
-			p.PromptHooks[w.account.Agent] = w.account.PromptHook
+	members, total := map[fixKind][]*Finding{}, 0
+	for _, w := range c.byAgent() {
+		if w.data.PromptHook != nil {
+			p.PromptHooks[w.data.Agent] = w.data.PromptHook
 		}
 		for _, f := range w.prescribe(only) {
-			r := remedyFor(f)
+			r := fixKindOf(f)
 			if members[r] == nil {
-				p.Groups = append(p.Groups, &Group{Title: r.title, Cause: f.Cause, remedy: r})
+				p.Groups = append(p.Groups, &Group{Title: r.title, Cause: f.Cause, kind: r})
 			}
 			members[r], total = append(members[r], f), total+1
 		}
 	}
 	for _, g := range p.Groups {
-		g.fill(c, members[g.remedy])
+		g.fill(c, members[g.kind])
 	}
 	slices.SortStableFunc(p.Groups, func(a, b *Group) int {
-		return cmp.Or(a.Severity.rank()-b.Severity.rank(), int(a.remedy.worth-b.remedy.worth), b.Saves-a.Saves, len(b.Skills)-len(a.Skills))
+		return cmp.Or(a.Severity.rank()-b.Severity.rank(), int(a.kind.benefit-b.kind.benefit), b.Saves-a.Saves, len(b.Skills)-len(a.Skills))
 	})
 	p.All = make([]Finding, 0, total)
 	for _, g := range p.Groups {
@@ -83,20 +83,20 @@ func (c *Case) Prescribe(only []*health.Vitals) *Prescriptions {
 }
 
 // prescribe gathers the agent's findings that call for action. Its rows come most used first.
-func (w *ward) prescribe(only []*health.Vitals) []*Finding {
-	rows := slices.DeleteFunc(slices.Clone(w.rows), func(v *health.Vitals) bool {
+func (w *agentCase) prescribe(only []*health.SkillHealth) []*Finding {
+	rows := slices.DeleteFunc(slices.Clone(w.rows), func(v *health.SkillHealth) bool {
 		chosenOff := v.Status == health.StatusDisabled && v.FailedCalls == 0 && !slices.ContainsFunc(v.Obstacles, isGate)
 		return len(only) > 0 && !slices.Contains(only, v) || v.Source == evidence.SourceBundled || chosenOff
 	})
 	var findings []*Finding
 	unchosen, omitted := 0, (*evidence.Obstacle)(nil)
-	for _, e := range w.examineAll(rows) {
+	for _, e := range w.checkSkills(rows) {
 		for i := range e.findings {
 			if e.actionable(&e.findings[i]) {
 				findings = append(findings, &e.findings[i])
 			}
 		}
-		if e.Entry != "" && e.chances() >= fairChance && e.FiresByModel == 0 && e.Status != health.StatusUnknown {
+		if e.Entry != "" && e.sessionsListed() >= minSessionsListed && e.FiresByModel == 0 && e.Status != health.StatusUnknown {
 			unchosen, omitted = unchosen+1, universal(&e.Skill)
 		}
 	}
@@ -108,39 +108,39 @@ func (w *ward) prescribe(only []*health.Vitals) []*Finding {
 	return findings
 }
 
-// examineAll shares the skills among the processors.
-func (w *ward) examineAll(rows []*health.Vitals) []*exam {
-	exams := make([]*exam, len(rows))
+// checkSkills shares the skills among the processors.
+func (w *agentCase) checkSkills(rows []*health.SkillHealth) []*skillCheck {
+	checks := make([]*skillCheck, len(rows))
 	var group sync.WaitGroup
 	workers := runtime.GOMAXPROCS(0)
 	for first := range min(workers, len(rows)) {
 		own := *w
-		own.keys = newKeyring(w.Keys)
+		own.keys = newKnownKeys(w.Keys)
 		group.Go(func() {
 			for i := first; i < len(rows); i += workers {
-				exams[i] = own.examine(rows[i], false)
-				exams[i].dormantCost()
+				checks[i] = own.checkSkill(rows[i], false)
+				checks[i].dormantCost()
 			}
 		})
 	}
 	group.Wait()
-	return exams
+	return checks
 }
 
 // general finds what is about no skill that the agent has: strays, unknown names and the agent
 // itself. Its model has passed over so many skills, from a listing of bare names if omitted says so.
-func (w *ward) general(unchosen int, omitted *evidence.Obstacle) (findings []Finding) {
-	for i := range w.Unclaimed {
-		if skill := &w.Unclaimed[i]; len(w.byName[skill.Name]) == 0 && (skill.Agent == "" || skill.Agent == w.account.Agent) {
-			findings = append(findings, w.unclaimed(skill)...)
+func (w *agentCase) general(unchosen int, omitted *evidence.Obstacle) (findings []Finding) {
+	for i := range w.Strays {
+		if skill := &w.Strays[i]; len(w.byName[skill.Name]) == 0 && (skill.Agent == "" || skill.Agent == w.data.Agent) {
+			findings = append(findings, w.stray(skill)...)
 		}
 	}
 	for _, call := range w.Health.UnknownCalls {
-		if call.Agent == w.account.Agent && w.Survey.Window.Holds(call.Last) {
+		if call.Agent == w.data.Agent && w.Survey.Window.Contains(call.Last) {
 			findings = append(findings, w.unknownCall(call))
 		}
 	}
-	whole := &evidence.Skill{Agent: w.account.Agent}
+	whole := &evidence.Skill{Agent: w.data.Agent}
 	if lost := w.lost().before; len(lost) > 0 {
 		if f := w.lostListing(lost); f.Severity != Info {
 			findings = append(findings, f.of(whole))
@@ -151,10 +151,10 @@ func (w *ward) general(unchosen int, omitted *evidence.Obstacle) (findings []Fin
 		f.Rule, f.Evidence = allNameOnly, fmt.Sprintf("%s It has not chosen %s on offer.", f.Evidence, wording.Count(unchosen, "skill"))
 		findings = append(findings, f.of(whole))
 	}
-	if hook := w.account.PromptHook; hook != nil && !hook.Exists && unchosen > 0 {
+	if hook := w.data.PromptHook; hook != nil && !hook.Exists && unchosen > 0 {
 		findings = append(findings, Finding{
 			Cause: NoPromptHook, Severity: Info, File: hook.File,
-			Evidence: fmt.Sprintf("%s has no %s hook, and its model has not chosen %s on offer.", w.account.Title, hook.Event, wording.Count(unchosen, "skill")),
+			Evidence: fmt.Sprintf("%s has no %s hook, and its model has not chosen %s on offer.", w.data.Title, hook.Event, wording.Count(unchosen, "skill")),
 			Fix:      fmt.Sprintf("If better descriptions are not enough, add a hook under hooks.%s that prints a reminder to check the skills. It costs tokens on every prompt.", hook.Event),
 		}.of(whole))
 	}
@@ -162,7 +162,7 @@ func (w *ward) general(unchosen int, omitted *evidence.Obstacle) (findings []Fin
 }
 
 // actionable reports whether a finding is something to fix, and not a choice or mere history.
-func (e *exam) actionable(f *Finding) bool {
+func (e *skillCheck) actionable(f *Finding) bool {
 	switch {
 	case f.Cause == Orphan:
 		return true
@@ -193,7 +193,7 @@ func (g *Group) fill(c *Case, members []*Finding) {
 		saves[f.Agent] += f.Saves
 		g.Saves = max(g.Saves, saves[f.Agent])
 	}
-	g.Gain = g.remedy.worth.gain(len(g.Skills), g.Saves)
+	g.Gain = g.kind.benefit.gain(len(g.Skills), g.Saves)
 	patch := c.patch(g.Findings)
 	switch g.Diff = patch.Text; {
 	case g.Diff != "" && len(g.Skills) == 1:
@@ -201,21 +201,21 @@ func (g *Group) fill(c *Case, members []*Finding) {
 	case g.Diff != "":
 		g.Command = st("prescribe", "--patch")
 	case len(g.Skills) <= 1 && len(g.Agents) == 1:
-		g.Command = cmp.Or(g.Findings[0].Command, g.remedy.command)
+		g.Command = cmp.Or(g.Findings[0].Command, g.kind.command)
 	default:
-		g.Command = g.remedy.command
+		g.Command = g.kind.command
 	}
 }
 
 // onePerSkill keeps the first finding of each file and place: agents that share a folder say the same of it.
 func onePerSkill(findings []Finding) []Finding {
-	type spot struct {
+	type location struct {
 		file, rule string
 		line       int
 	}
-	seen := map[spot]bool{}
+	seen := map[location]bool{}
 	return slices.DeleteFunc(findings, func(f Finding) bool {
-		at := spot{cmp.Or(f.realPath, f.Agent+f.Path+f.Skill), f.Rule, f.Line}
+		at := location{cmp.Or(f.realPath, f.Agent+f.Path+f.Skill), f.Rule, f.Line}
 		again := seen[at] && !f.SelfReport
 		seen[at] = true
 		return again

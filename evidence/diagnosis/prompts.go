@@ -9,14 +9,14 @@ import (
 	"example.com/st/evidence/wording"
 )
 
-// Contest ranks the named skill for a prompt in each agent that has it, and adds a lead
+// RankPrompt ranks the named skill for a prompt in each agent that has it, and adds a lead
 // where the model is offered the skill and yet would probably not pick it.
-func (c *Case) Contest(name, prompt string) []triggers.Standing {
+func (c *Case) RankPrompt(name, prompt string) []triggers.PromptRank {
 	rows, _ := triggers.Subjects(c.Health, name) // Why reports a name that nothing has
-	fields := triggers.NewFields(c.Survey, c.Health)
-	standings := []triggers.Standing{}
+	fields := triggers.NewCandidateCache(c.Survey, c.Health)
+	standings := []triggers.PromptRank{}
 	for _, v := range rows {
-		s := fields.Of(&v.Skill).Standing(&v.Skill, prompt)
+		s := fields.Of(&v.Skill).Rank(&v.Skill, prompt)
 		if s.Listed == triggers.NotListed && v.Status == health.StatusShadowed {
 			continue
 		}
@@ -24,7 +24,7 @@ func (c *Case) Contest(name, prompt string) []triggers.Standing {
 		if s.Picked || s.Listed == triggers.NotListed {
 			continue
 		}
-		lead := Lead{Skill: v, Fix: "Put the words of that prompt into the description, and test it."}
+		lead := PromptHint{Skill: v, Fix: "Put the words of that prompt into the description, and test it."}
 		switch {
 		case s.Rival != "":
 			lead.Evidence = fmt.Sprintf("For the given prompt, the listing of %s fits better.", s.Rival)
@@ -37,7 +37,7 @@ func (c *Case) Contest(name, prompt string) []triggers.Standing {
 		if s.Listed == triggers.ByNameOnly {
 			lead.Fix, lead.Command = nameOnlyFix, st("budget")
 		}
-		c.Leads = append(c.Leads, lead)
+		c.PromptHints = append(c.PromptHints, lead)
 	}
 	return standings
 }
@@ -55,7 +55,7 @@ func (c *Case) AddMissed(missed *triggers.Missed) {
 		if s == nil {
 			continue
 		}
-		lead := Lead{Skill: v, Command: st("missed", v.Name)}
+		lead := PromptHint{Skill: v, Command: st("missed", v.Name)}
 		lead.Evidence = fmt.Sprintf("It was the best fit for %s of yours, and did not fire for %d.", wording.Count(s.Missed+s.Fired, "past prompt"), s.Missed)
 		var rivals []string
 		for _, rival := range s.Rivals[:min(len(s.Rivals), 3)] {
@@ -67,6 +67,6 @@ func (c *Case) AddMissed(missed *triggers.Missed) {
 		if s.NameOnly == s.Missed {
 			lead.Fix = nameOnlyFix
 		}
-		c.Leads = append(c.Leads, lead)
+		c.PromptHints = append(c.PromptHints, lead)
 	}
 }

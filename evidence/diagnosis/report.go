@@ -13,7 +13,7 @@ type Report struct {
 // Report draws it up.
 func (c *Case) Report() *Report {
 	public := *c
-	public.Runs, public.Leads = nil, nil
+	public.Runs, public.PromptHints = nil, nil
 	prescriptions := public.Prescribe(nil)
 	return &Report{Health: c.Health, Budgets: public.Budgets().Agents, Groups: prescriptions.Groups, Prescriptions: prescriptions.All}
 }

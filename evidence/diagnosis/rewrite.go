@@ -32,14 +32,14 @@ type Rewrite struct {
 
 // Rewrites picks the descriptions to ask about: those of the named skills, or else those
 // that the prescriptions find fault with, in their order. Read returns a skill's file, or nil.
-func (c *Case) Rewrites(p *Prescriptions, only []*health.Vitals, most int, read func(path string) *skilldoc.Document) (rewrites []*Rewrite, left int) {
+func (c *Case) Rewrites(p *Prescriptions, only []*health.SkillHealth, most int, read func(path string) *skilldoc.Document) (rewrites []*Rewrite, left int) {
 	faults := map[string][]string{}
 	rows := slices.Clone(only)
 	for _, f := range p.All {
-		if f.Link != Chosen && f.Cause != evidence.BadDescription && f.Cause != Misfiring && f.Rule != longDescription || f.Cause == DormantCost || f.Rule == "duplicate" {
+		if f.Stage != Chosen && f.Cause != evidence.BadDescription && f.Cause != Misfiring && f.Rule != longDescription || f.Cause == DormantCost || f.Rule == "duplicate" {
 			continue
 		}
-		if i := slices.IndexFunc(c.Health.Skills, func(v *health.Vitals) bool { return v.Path == f.Path && v.Agent == f.Agent }); i >= 0 {
+		if i := slices.IndexFunc(c.Health.Skills, func(v *health.SkillHealth) bool { return v.Path == f.Path && v.Agent == f.Agent }); i >= 0 {
 			v := c.Health.Skills[i]
 			rows = append(rows, v)
 			if !slices.Contains(faults[v.RealPath], f.Evidence) {
@@ -47,7 +47,7 @@ func (c *Case) Rewrites(p *Prescriptions, only []*health.Vitals, most int, read 
 			}
 		}
 	}
-	fields, met := triggers.NewFields(c.Survey, c.Health), map[string]bool{"": true}
+	fields, met := triggers.NewCandidateCache(c.Survey, c.Health), map[string]bool{"": true}
 	for _, v := range rows {
 		if met[v.RealPath] || !editable(&v.Skill) {
 			continue
@@ -119,7 +119,7 @@ func (r *Rewrite) edit() (skilldoc.LineEdit, bool) {
 	// Go's escapes are YAML's too.
 	edit := skilldoc.LineEdit{Line: 2, Lines: []string{"description: " + strconv.Quote(r.After)}}
 	lines := strings.Split(d.Text, "\n")
-	if r.After == "" || !d.Fenced || d.Fault != nil && len(d.Repairs) == 0 || strings.HasPrefix(strings.TrimSpace(lines[1]), "{") {
+	if r.After == "" || !d.Fenced || d.SyntaxError != nil && len(d.Repairs) == 0 || strings.HasPrefix(strings.TrimSpace(lines[1]), "{") {
 		return edit, false
 	}
 	field := d.Field("description")

@@ -18,8 +18,8 @@ type Versions struct {
 	Path  string `json:"path"`
 	// Periods are oldest first.
 	Periods []Period `json:"versions"`
-	// Change compares the last two, and Verdict says it in a sentence.
-	Change  Change `json:"change"`
+	// Trend compares the last two, and Verdict says it in a sentence.
+	Trend   Trend  `json:"change"`
 	Verdict string `json:"verdict"`
 }
 
@@ -38,16 +38,16 @@ type Period struct {
 	PerSession float64 `json:"fires_per_session"`
 }
 
-// Change is what an edit did to how often the model chooses a skill.
-type Change string
+// Trend is what an edit did to how often the model chooses a skill.
+type Trend string
 
 // The changes.
 const (
-	Unedited Change = "unedited"
-	TooFew   Change = "too-few-sessions"
-	Unclear  Change = "unclear"
-	Rose     Change = "rose"
-	Fell     Change = "fell"
+	Unedited Trend = "unedited"
+	TooFew   Trend = "too-few-sessions"
+	Unclear  Trend = "unclear"
+	Rose     Trend = "rose"
+	Fell     Trend = "fell"
 )
 
 // enoughSessions is how many sessions each of two versions needs before they are compared.
@@ -60,7 +60,7 @@ type History struct {
 }
 
 // ByVersion splits the records of those of the skills that have a file and load.
-func ByVersion(health *health.Health, skills []*health.Vitals) []*Versions {
+func ByVersion(health *health.Health, skills []*health.SkillHealth) []*Versions {
 	var all []*Versions
 	for _, v := range skills {
 		if split := SplitByVersion(health, v); split != nil && !v.Has(evidence.Shadowed) {
@@ -71,14 +71,14 @@ func ByVersion(health *health.Health, skills []*health.Vitals) []*Versions {
 }
 
 // SplitByVersion counts fires and listings for each version of a skill. It returns nil for one without a file.
-func SplitByVersion(health *health.Health, v *health.Vitals) *Versions {
-	if v.Origin == nil || len(v.Editions) == 0 {
+func SplitByVersion(health *health.Health, v *health.SkillHealth) *Versions {
+	if v.Origin == nil || len(v.Versions) == 0 {
 		return nil
 	}
 	periods := []Period{{}}
-	for _, edition := range v.Editions {
-		if health.Knows(edition.Since) {
-			periods = append(periods, Period{Version: edition.Version, Since: edition.Since, Description: edition.Description})
+	for _, version := range v.Versions {
+		if health.HasHappened(version.Since) {
+			periods = append(periods, Period{Version: version.Version, Since: version.Since, Description: version.Description})
 		}
 	}
 	type visit struct {
@@ -101,11 +101,11 @@ func SplitByVersion(health *health.Health, v *health.Vitals) *Versions {
 	}
 	index := health.Coverage(v.Agent).Index
 	for _, log := range index.Loaded() {
-		if len(log.Shown) == 0 && v.Entry != "" && v.Reaches(log) && !log.Started.Before(v.Since) {
+		if len(log.ListingsSent) == 0 && v.Entry != "" && v.InScopeOf(log) && !log.Started.Before(v.Since) {
 			note(log.Started, log.Session, false)
 		}
-		for _, shown := range index.Showings(log) {
-			if entry := shown.Entry(v.Origin); entry != nil && health.Knows(shown.Time) {
+		for _, shown := range index.ListingsOf(log) {
+			if entry := shown.Entry(v.Origin); entry != nil && health.HasHappened(shown.Time) {
 				if period := note(shown.Time, log.Session, false); period.Version == "" && entry.Description != "" {
 					period.Description = entry.Description
 				}
@@ -124,7 +124,7 @@ func SplitByVersion(health *health.Health, v *health.Vitals) *Versions {
 		periods[i].PerSession = float64(periods[i].Fires) / float64(max(periods[i].Sessions, 1))
 	}
 	split := &Versions{Skill: v.Name, Agent: v.Agent, Path: v.Path, Periods: periods}
-	split.Change, split.Verdict = compare(periods)
+	split.Trend, split.Verdict = compare(periods)
 	return split
 }
 
@@ -145,7 +145,7 @@ func joinEarlier(periods []Period) []Period {
 }
 
 // compare sets the newest version against the last one before it that had any session.
-func compare(periods []Period) (Change, string) {
+func compare(periods []Period) (Trend, string) {
 	if len(periods) < 2 {
 		return Unedited, "Only one version is on record."
 	}

@@ -19,9 +19,9 @@ type Why struct {
 	Chains   []Chain   `json:"chains"`
 	Findings []Finding `json:"findings"`
 	Next     Next      `json:"next"`
-	// Standings are for a given prompt, and Missed is from past ones. Both are only there on request.
-	Standings []triggers.Standing `json:"ranks,omitzero"`
-	Missed    *triggers.Missed    `json:"past_prompts,omitzero"`
+	// Ranks are for a given prompt, and Missed is from past ones. Both are only there on request.
+	Ranks  []triggers.PromptRank `json:"ranks,omitzero"`
+	Missed *triggers.Missed      `json:"past_prompts,omitzero"`
 
 	evidence.Window
 	Agents   []health.Coverage  `json:"agents"`
@@ -38,16 +38,16 @@ type Next struct {
 func (c *Case) Why(name string) (*Why, error) {
 	rows, notFound := c.Health.Named(name)
 	why := &Why{Skill: name, Window: c.Health.Window, Agents: c.Health.Agents, Problems: c.Health.Problems}
-	rows = c.withNamesakes(rows)
-	unclaimed := slices.DeleteFunc(slices.Clone(c.Unclaimed), func(s evidence.Skill) bool { return !answersTo(&s, name) })
+	rows = c.withSameFiles(rows)
+	unclaimed := slices.DeleteFunc(slices.Clone(c.Strays), func(s evidence.Skill) bool { return !answersTo(&s, name) })
 	var unseen []Chain
-	for _, w := range c.wards() {
+	for _, w := range c.byAgent() {
 		own := w.relevant(rows)
 		for _, v := range own {
-			e := w.examine(v, true)
+			e := w.checkSkill(v, true)
 			why.Chains = append(why.Chains, e.chain())
 		}
-		if !slices.ContainsFunc(own, func(v *health.Vitals) bool { return v.Status != health.StatusOrphan }) {
+		if !slices.ContainsFunc(own, func(v *health.SkillHealth) bool { return v.Status != health.StatusOrphan }) {
 			unseen = append(unseen, w.unseen(name, rows, unclaimed)...)
 		}
 	}
@@ -75,49 +75,49 @@ func answersTo(s *evidence.Skill, name string) bool {
 		func(own string) bool { return strings.EqualFold(own, strings.TrimLeft(name, "/$")) })
 }
 
-// withNamesakes adds the rows of the same files: agents may know one file by different names.
-func (c *Case) withNamesakes(rows []*health.Vitals) []*health.Vitals {
+// withSameFiles adds the rows of the same files: agents may know one file by different names.
+func (c *Case) withSameFiles(rows []*health.SkillHealth) []*health.SkillHealth {
 	if len(rows) == 0 {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(c.Health.Skills), func(v *health.Vitals) bool {
-		return !slices.ContainsFunc(rows, func(named *health.Vitals) bool {
+	return slices.DeleteFunc(slices.Clone(c.Health.Skills), func(v *health.SkillHealth) bool {
+		return !slices.ContainsFunc(rows, func(named *health.SkillHealth) bool {
 			return named == v || named.Agent != v.Agent && (v.RealPath != "" && named.RealPath == v.RealPath || named.Folder() != "" && filepath.Base(named.Folder()) == filepath.Base(v.Folder()) && v.Source != evidence.SourcePlugin)
 		})
 	})
 }
 
 // relevant picks the agent's copies, leaving out those of other projects if this one has its own.
-func (w *ward) relevant(rows []*health.Vitals) []*health.Vitals {
-	own := slices.DeleteFunc(slices.Clone(rows), func(v *health.Vitals) bool { return v.Agent != w.account.Agent })
-	elsewhere := func(v *health.Vitals) bool {
-		return v.Project != "" && v.Project != w.Survey.Project && !v.Reaches(w.here)
+func (w *agentCase) relevant(rows []*health.SkillHealth) []*health.SkillHealth {
+	own := slices.DeleteFunc(slices.Clone(rows), func(v *health.SkillHealth) bool { return v.Agent != w.data.Agent })
+	elsewhere := func(v *health.SkillHealth) bool {
+		return v.Project != "" && v.Project != w.Survey.Project && !v.InScopeOf(w.here)
 	}
-	if slices.ContainsFunc(own, func(v *health.Vitals) bool { return !elsewhere(v) }) {
+	if slices.ContainsFunc(own, func(v *health.SkillHealth) bool { return !elsewhere(v) }) {
 		return slices.DeleteFunc(own, elsewhere)
 	}
 	return own
 }
 
 // unseen makes the chain of an agent that has no copy of the skill, if anything is to be said.
-func (w *ward) unseen(name string, rows []*health.Vitals, unclaimed []evidence.Skill) []Chain {
+func (w *agentCase) unseen(name string, rows []*health.SkillHealth, unclaimed []evidence.Skill) []Chain {
 	var skill *evidence.Skill
 	var findings []Finding
 	// Another agent's plugin or bundled skill is not meant for this one.
-	shared := slices.IndexFunc(rows, func(v *health.Vitals) bool {
-		return v.Origin != nil && v.OutOfReach() == nil && v.Folder() != "" && v.Source != evidence.SourcePlugin && v.Source != evidence.SourceBundled
+	shared := slices.IndexFunc(rows, func(v *health.SkillHealth) bool {
+		return v.Origin != nil && v.UnreachableObstacle() == nil && v.Folder() != "" && v.Source != evidence.SourcePlugin && v.Source != evidence.SourceBundled
 	})
-	lying := slices.IndexFunc(unclaimed, func(s evidence.Skill) bool { return s.Agent == "" || s.Agent == w.account.Agent })
+	lying := slices.IndexFunc(unclaimed, func(s evidence.Skill) bool { return s.Agent == "" || s.Agent == w.data.Agent })
 	switch {
 	case shared >= 0:
 		skill = &rows[shared].Skill
 		findings = append(findings, w.misplaced(skill, true))
 	case lying >= 0:
 		skill = &unclaimed[lying]
-		findings = w.unclaimed(skill)
+		findings = w.stray(skill)
 	}
 	for _, call := range w.Health.UnknownCalls {
-		if call.Agent == w.account.Agent && (call.Name == name || skill != nil && call.Name == skill.Name) {
+		if call.Agent == w.data.Agent && (call.Name == name || skill != nil && call.Name == skill.Name) {
 			findings = append(findings, w.unknownCall(call))
 			findings[0].Severity = Error // the model wants it
 		}
@@ -125,18 +125,18 @@ func (w *ward) unseen(name string, rows []*health.Vitals, unclaimed []evidence.S
 	if len(findings) == 0 {
 		return nil
 	}
-	return []Chain{outside(Chain{Skill: findings[0].Skill, Agent: w.account.Agent, Title: w.account.Title, Path: findings[0].Path}, findings)}
+	return []Chain{outside(Chain{Skill: findings[0].Skill, Agent: w.data.Agent, Title: w.data.Title, Path: findings[0].Path}, findings)}
 }
 
-// unclaimed explains a skill that lies in no agent's folders.
-func (w *ward) unclaimed(skill *evidence.Skill) []Finding {
+// stray explains a skill that lies in no agent's folders.
+func (w *agentCase) stray(skill *evidence.Skill) []Finding {
 	var findings []Finding
 	if skill.Agent == "" {
 		findings = append(findings, w.misplaced(skill, false))
 	}
 	for _, o := range skill.Obstacles {
 		f := fromObstacle(o).of(skill)
-		f.Agent, f.Link = w.account.Agent, Found
+		f.Agent, f.Stage = w.data.Agent, Found
 		findings = append(findings, f)
 	}
 	return findings
@@ -144,9 +144,9 @@ func (w *ward) unclaimed(skill *evidence.Skill) []Finding {
 
 // outside is the chain of a skill that the agent never comes to read.
 func outside(chain Chain, findings []Finding) Chain {
-	return newChain(chain, findings, func(link Link) (State, string) {
+	return newChain(chain, findings, func(stage Stage) (StageState, string) {
 		switch {
-		case link != OnDisk:
+		case stage != OnDisk:
 			return Unknown, ""
 		case chain.Path == "":
 			return Broken, "no skill of this name was found"
@@ -158,11 +158,11 @@ func outside(chain Chain, findings []Finding) Chain {
 // withoutAgent gives the static checks, which are all there is on a machine with no agent.
 func (c *Case) withoutAgent(skill *evidence.Skill) Chain {
 	findings := []Finding{{
-		Cause: evidence.NoEvidence, Link: Found, Severity: Info, Certain: true, Command: st("lint", skill.Path),
+		Cause: evidence.NoEvidence, Stage: Found, Severity: Info, Certain: true, Command: st("lint", skill.Path),
 		Evidence: "No coding agent was found; st looked for " + wording.List(c.Survey.Searched) + ".", Fix: "Check the file as each agent would read it.",
 	}}
 	if skill.Document != nil {
-		findings = append(findings, inspect(skill.Document(), newKeyring(c.Keys))...)
+		findings = append(findings, checkSpec(skill.Document(), newKnownKeys(c.Keys))...)
 	}
 	for i := range findings {
 		findings[i] = findings[i].of(skill)
@@ -182,7 +182,7 @@ func (c *Case) next(why *Why) Next {
 			return 2
 		case f.Rule == useUnknown:
 			return 2
-		case f.Link == Chosen && f.Command != "":
+		case f.Stage == Chosen && f.Command != "":
 			return 3
 		}
 		return 4
@@ -193,7 +193,7 @@ func (c *Case) next(why *Why) Next {
 	f := slices.MinFunc(why.Findings, func(a, b Finding) int { return cmp.Compare(urgency(a), urgency(b)) })
 	// A slip in a key is what costs a skill its description, so any fix to the frontmatter comes first.
 	alike := slices.DeleteFunc(slices.Clone(why.Findings), func(other Finding) bool {
-		return f.Link != Parsed || other.Link != Parsed || other.Path != f.Path || other.Agent != f.Agent
+		return f.Stage != Parsed || other.Stage != Parsed || other.Path != f.Path || other.Agent != f.Agent
 	})
 	if len(alike) == 0 {
 		alike = []Finding{f}
@@ -203,11 +203,11 @@ func (c *Case) next(why *Why) Next {
 		return Next{st("prescribe", f.Skill, "--patch") + " | " + patch.Apply, "applies the fix"}
 	case f.Command != "":
 		return Next{f.Command, purpose(f.Command)}
-	case f.Link == Parsed || f.Cause == BrokenLink:
+	case f.Stage == Parsed || f.Cause == BrokenLink:
 		return Next{st("lint", f.Path), "checks the file once you have edited it"}
 	case f.Cause == Orphan:
 		return Next{st("history", f.Skill), purpose("st history")}
-	case f.Link == Chosen || f.Link == Described:
+	case f.Stage == Chosen || f.Stage == Described:
 		return Next{st("test", "--skill", f.Skill), "tests the description once you have edited it"}
 	}
 	return Next{st("why", f.Skill), "checks again once you have made the change"}

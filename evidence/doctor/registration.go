@@ -8,12 +8,12 @@ type Registration struct {
 	Tools bool
 	// Files are those that were looked in.
 	Files []string
-	// Blocks say why the agent would not run what is registered.
-	Blocks []Block
+	// Blockers say why the agent would not run what is registered.
+	Blockers []Blocker
 }
 
-// Block is something that keeps a registration from working.
-type Block struct {
+// Blocker is something that keeps a registration from working.
+type Blocker struct {
 	// Evidence and Fix are whole sentences.
 	Evidence, Fix string
 	// Local is set if it holds only for some sessions, such as those in the current folder.

@@ -10,8 +10,8 @@ import (
 	"example.com/st/evidence/schedule"
 )
 
-// ForgetRule is a request to forget what happened before a time, in one folder or everywhere.
-type ForgetRule struct {
+// Rule is a request to forget what happened before a time, in one folder or everywhere.
+type Rule struct {
 	// Folder is empty for everywhere. Otherwise the rule covers what was done at or below it.
 	Folder string    `cbor:"1,keyasint,omitempty"`
 	Before time.Time `cbor:"2,keyasint"`
@@ -22,11 +22,11 @@ type ForgetRule struct {
 	Worktrees bool `cbor:"4,keyasint,omitempty"`
 }
 
-// ForgetRules are kept, so that what was forgotten does not come back from the logs that remain.
-type ForgetRules []ForgetRule
+// Rules are kept, so that what was forgotten does not come back from the logs that remain.
+type Rules []Rule
 
 // For returns the time before which a folder of a project is forgotten, or zero if it is not.
-func (rules ForgetRules) For(dir, project string) (before time.Time) {
+func (rules Rules) For(dir, project string) (before time.Time) {
 	for _, rule := range rules {
 		if rule.Folder == "" || evidence.Within(dir, rule.Folder) && !evidence.WithinAny(dir, rule.Except) || rule.Worktrees && evidence.Within(project, rule.Folder) {
 			before = evidence.Later(before, rule.Before)
@@ -36,58 +36,58 @@ func (rules ForgetRules) For(dir, project string) (before time.Time) {
 }
 
 // Cover reports whether what happened at a time, in a folder of a project, is forgotten.
-func (rules ForgetRules) Cover(dir, project string, at time.Time) bool {
+func (rules Rules) Cover(dir, project string, at time.Time) bool {
 	return at.Before(rules.For(dir, project))
 }
 
 // Scrub takes what is forgotten out of a log, and reports whether there was any. What is
 // left no longer fits the reader's state, so the log is read anew if it changes.
-func (rules ForgetRules) Scrub(log *evidence.Log) bool {
+func (rules Rules) Scrub(log *evidence.Log) bool {
 	before := rules.For(log.Dir, log.Project)
 	if !log.Started.Before(before) || log.Forgotten() {
 		return false
 	}
 	old := func(use evidence.Use) bool { return use.Time.Before(before) }
-	log.Uses, log.Lost = slices.DeleteFunc(log.Uses, old), slices.DeleteFunc(log.Lost, old)
-	log.Shown = slices.DeleteFunc(log.Shown, func(s evidence.Showing) bool { return s.Time.Before(before) })
+	log.Uses, log.LostUses = slices.DeleteFunc(log.Uses, old), slices.DeleteFunc(log.LostUses, old)
+	log.ListingsSent = slices.DeleteFunc(log.ListingsSent, func(s evidence.ListingSent) bool { return s.Time.Before(before) })
 	log.Compactions = slices.DeleteFunc(log.Compactions, before.After)
 	log.Reports = slices.DeleteFunc(log.Reports, func(r evidence.SelfReport) bool { return r.Time.Time().Before(before) })
 	log.Spawns = slices.DeleteFunc(log.Spawns, func(s evidence.Spawn) bool { return s.Time.Before(before) })
-	log.Errands = slices.DeleteFunc(log.Errands, func(e evidence.Errand) bool { return e.Time.Before(before) })
+	log.JobTurns = slices.DeleteFunc(log.JobTurns, func(e evidence.JobTurn) bool { return e.Time.Before(before) })
 	log.Started, log.Cursor = before, evidence.Cursor{Size: log.Cursor.Size, Modified: log.Cursor.Modified, Parser: log.Cursor.Parser, Scrubbed: true}
-	if len(log.Uses)+len(log.Lost)+len(log.Shown)+len(log.Reports)+len(log.Spawns)+len(log.Errands) == 0 {
+	if len(log.Uses)+len(log.LostUses)+len(log.ListingsSent)+len(log.Reports)+len(log.Spawns)+len(log.JobTurns) == 0 {
 		*log = evidence.Log{Agent: log.Agent, Key: log.Key, Cursor: log.Cursor}
 	}
 	return true
 }
 
 // ScrubReports takes out the forgotten self-reports.
-func (rules ForgetRules) ScrubReports(reports []evidence.SelfReport) []evidence.SelfReport {
+func (rules Rules) ScrubReports(reports []evidence.SelfReport) []evidence.SelfReport {
 	return slices.DeleteFunc(reports, func(r evidence.SelfReport) bool { return rules.CoverReport(&r) })
 }
 
 // CoverReport reports whether a self-report is forgotten.
-func (rules ForgetRules) CoverReport(report *evidence.SelfReport) bool {
+func (rules Rules) CoverReport(report *evidence.SelfReport) bool {
 	return rules.Cover(cmp.Or(report.Dir, report.Project), report.Project, report.Time.Time())
 }
 
-// ScrubRuns takes out a timetable's forgotten runs.
-func (rules ForgetRules) ScrubRuns(t schedule.Timetable) schedule.Timetable {
+// ScrubExecutions takes out a job history's forgotten runs.
+func (rules Rules) ScrubExecutions(t schedule.JobHistory) schedule.JobHistory {
 	dirs := map[string]string{}
 	for _, job := range t.Jobs {
 		dirs[job.ID] = job.Dir
 	}
-	t.Runs = slices.DeleteFunc(t.Runs, func(run schedule.JobRun) bool { return rules.Cover(dirs[run.Job], "", run.Started.Time()) })
+	t.Executions = slices.DeleteFunc(t.Executions, func(run schedule.JobExecution) bool { return rules.Cover(dirs[run.Job], "", run.Started.Time()) })
 	return t
 }
 
-// Loss counts what `st forget` removes from the store.
-type Loss struct {
+// Counts is how much `st forget` removes from the store.
+type Counts struct {
 	Sessions      int `json:"sessions"`
 	Fires         int `json:"fires"`
 	Runs          int `json:"runs"`
 	Reports       int `json:"reports"`
-	CronRuns      int `json:"cron_runs"`
+	JobExecutions int `json:"cron_runs"`
 	MemoryChanges int `json:"memory_changes"`
 	Tests         int `json:"tests"`
 	// ToolCalls are those that only a hook saw, and Patterns the remembered ones.

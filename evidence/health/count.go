@@ -11,16 +11,16 @@ import (
 	"example.com/st/evidence/totals"
 )
 
-// census counts one agent's activations against its skills.
-type census struct {
+// counter counts one agent's activations against its skills.
+type counter struct {
 	survey   *scan.Survey
-	account  *scan.Account
+	data     *scan.AgentData
 	resolver *Resolver
 	sessions *Sessions
-	rows     []*Vitals
-	bySkill  map[*evidence.Skill]*Vitals
+	rows     []*SkillHealth
+	bySkill  map[*evidence.Skill]*SkillHealth
 	// fileless holds the rows of bundled skills and orphans, by key.
-	fileless map[string]*Vitals
+	fileless map[string]*SkillHealth
 	bundled  map[string]bool
 	// logged counts, by the ledger's names, the loads that the ledger should have too.
 	logged   map[string]int
@@ -28,20 +28,20 @@ type census struct {
 	coverage Coverage
 }
 
-func takeCensus(survey *scan.Survey, account *scan.Account) *census {
-	c := &census{
-		survey: survey, account: account, resolver: NewResolver(&account.Inventory),
-		bySkill: make(map[*evidence.Skill]*Vitals, len(account.Skills)), fileless: map[string]*Vitals{}, logged: map[string]int{},
+func countAgent(survey *scan.Survey, data *scan.AgentData) *counter {
+	c := &counter{
+		survey: survey, data: data, resolver: NewResolver(&data.Inventory),
+		bySkill: make(map[*evidence.Skill]*SkillHealth, len(data.Skills)), fileless: map[string]*SkillHealth{}, logged: map[string]int{},
 	}
 	var activations []*evidence.Activation
 	var work sync.WaitGroup
-	work.Go(func() { activations = evidence.Activations(account.Logs, survey.Window) })
-	c.sessions = NewSessions(account, c.resolver, survey.Window)
-	c.cover()
-	rows := make([]Vitals, len(account.Skills))
-	for i := range account.Skills {
-		rows[i].Skill, rows[i].Origin = account.Skills[i], &account.Skills[i]
-		c.bySkill[&account.Skills[i]] = &rows[i]
+	work.Go(func() { activations = evidence.Activations(data.Logs, survey.Window) })
+	c.sessions = NewSessions(data, c.resolver, survey.Window)
+	c.fillCoverage()
+	rows := make([]SkillHealth, len(data.Skills))
+	for i := range data.Skills {
+		rows[i].Skill, rows[i].Origin = data.Skills[i], &data.Skills[i]
+		c.bySkill[&data.Skills[i]] = &rows[i]
 		c.rows = append(c.rows, &rows[i])
 	}
 	c.addBundled()
@@ -63,11 +63,11 @@ func takeCensus(survey *scan.Survey, account *scan.Account) *census {
 	return c
 }
 
-func (c *census) cover() {
-	a := c.account
+func (c *counter) fillCoverage() {
+	a := c.data
 	c.coverage = Coverage{
 		Agent: a.Agent, Title: a.Title, Home: a.Home, Workspace: a.Workspace, Roots: a.Roots,
-		RetentionDays: a.RetentionDays, Index: c.sessions, Understanding: a.Understanding,
+		RetentionDays: a.RetentionDays, Index: c.sessions, UnderstoodCounts: a.Understanding,
 	}
 	for _, place := range a.Places {
 		c.coverage.Logs += place.Logs
@@ -82,12 +82,12 @@ func (c *census) cover() {
 }
 
 // addBundled gives a row to each skill without a file that the agent lists now.
-func (c *census) addBundled() {
+func (c *counter) addBundled() {
 	c.bundled = map[string]bool{}
-	for _, name := range c.account.Bundled {
+	for _, name := range c.data.Bundled {
 		c.bundled[name] = true
 	}
-	for name := range c.sessions.BundledExposures() {
+	for name := range c.sessions.BundledListedCounts() {
 		c.bundled[name] = true
 	}
 	if len(c.sessions.Listed) == 0 {
@@ -102,11 +102,11 @@ func (c *census) addBundled() {
 	}
 }
 
-func (c *census) filelessRow(skill evidence.Skill) *Vitals {
-	skill.Agent = c.account.Agent
+func (c *counter) filelessRow(skill evidence.Skill) *SkillHealth {
+	skill.Agent = c.data.Agent
 	row := c.fileless[skill.Key()]
 	if row == nil {
-		row = &Vitals{Skill: skill}
+		row = &SkillHealth{Skill: skill}
 		if skill.Source != evidence.SourceBundled {
 			row.Status = StatusOrphan
 		}
@@ -117,21 +117,21 @@ func (c *census) filelessRow(skill evidence.Skill) *Vitals {
 }
 
 // placeAll gives each row its totals, and those of its activations that the report asked for.
-func (c *census) placeAll(activations []*evidence.Activation) {
+func (c *counter) placeAll(activations []*evidence.Activation) {
 	// Fires come first: they make the rows of orphans, which failed calls then join.
 	for _, loads := range []bool{true, false} {
-		for _, place := range c.account.Places {
+		for _, place := range c.data.Places {
 			session := place.Session()
 			for i := range place.Uses {
 				if use := &place.Uses[i]; (use.Kind == evidence.Fire || use.Kind == evidence.Preload) == loads {
-					c.place(use, session)
+					c.assign(use, session)
 				}
 			}
 		}
 	}
 	slices.SortFunc(c.unknown, func(a, b UnknownCall) int { return strings.Compare(a.Name, b.Name) })
 	for _, a := range activations {
-		if a.Kind == evidence.Carried {
+		if a.Kind == evidence.ContinuedWork {
 			continue
 		}
 		if row := c.rowOf(a.Kind, a.Name, a.Path, a.Log); row != nil {
@@ -140,7 +140,7 @@ func (c *census) placeAll(activations []*evidence.Activation) {
 	}
 }
 
-func (c *census) place(use *totals.UseTotals, session *evidence.Log) {
+func (c *counter) assign(use *totals.UseTotals, session *evidence.Log) {
 	row := c.rowOf(use.Kind, use.Name, use.Path, session)
 	if row != nil {
 		row.add(use, session.Project)
@@ -149,7 +149,7 @@ func (c *census) place(use *totals.UseTotals, session *evidence.Log) {
 	} else if use.Kind == evidence.FailedCall {
 		i := slices.IndexFunc(c.unknown, func(u UnknownCall) bool { return u.Name == use.Name })
 		if i < 0 {
-			i, c.unknown = len(c.unknown), append(c.unknown, UnknownCall{Agent: c.account.Agent, Name: use.Name})
+			i, c.unknown = len(c.unknown), append(c.unknown, UnknownCall{Agent: c.data.Agent, Name: use.Name})
 		}
 		c.unknown[i].Count += use.Count
 		c.unknown[i].Last = evidence.Later(c.unknown[i].Last, use.Last.Time())
@@ -157,11 +157,11 @@ func (c *census) place(use *totals.UseTotals, session *evidence.Log) {
 }
 
 // rowOf returns the row that a use counts for. It makes one for a skill that loaded and has no file.
-func (c *census) rowOf(kind evidence.UseKind, name, file string, session *evidence.Log) *Vitals {
+func (c *counter) rowOf(kind evidence.UseKind, name, file string, session *evidence.Log) *SkillHealth {
 	if row := c.bySkill[c.resolver.Resolve(name, file, session)]; row != nil {
 		return row
 	}
-	skill := evidence.Skill{Agent: c.account.Agent, Name: name, Path: file, Source: evidence.SourceCommand}
+	skill := evidence.Skill{Agent: c.data.Agent, Name: name, Path: file, Source: evidence.SourceCommand}
 	if file != "" {
 		skill.Source, skill.Project = c.resolver.Scope(file, session)
 	} else {
@@ -175,14 +175,14 @@ func (c *census) rowOf(kind evidence.UseKind, name, file string, session *eviden
 			skill.Source = evidence.SourceBundled
 		}
 	}
-	if kind == evidence.FailedCall && skill.Source != evidence.SourceBundled || kind == evidence.Carried {
+	if kind == evidence.FailedCall && skill.Source != evidence.SourceBundled || kind == evidence.ContinuedWork {
 		return c.fileless[skill.Key()]
 	}
 	return c.filelessRow(skill)
 }
 
 // add takes in uses that were made in a project.
-func (v *Vitals) add(use *totals.UseTotals, project string) {
+func (v *SkillHealth) add(use *totals.UseTotals, project string) {
 	if use.Kind == evidence.FailedCall {
 		v.Failed.Add(use)
 		return
@@ -197,7 +197,7 @@ func (v *Vitals) add(use *totals.UseTotals, project string) {
 	if use.Kind == evidence.Preload {
 		v.Preloads += use.Count
 	}
-	if use.Kind != evidence.Carried {
+	if use.Kind != evidence.ContinuedWork {
 		v.LastSeen = evidence.Later(v.LastSeen, use.Last.Time())
 		if !slices.Contains(v.projects, project) {
 			v.projects = append(v.projects, project)
@@ -206,7 +206,7 @@ func (v *Vitals) add(use *totals.UseTotals, project string) {
 }
 
 // count fills in the row's figures from its totals.
-func (v *Vitals) count() {
+func (v *SkillHealth) count() {
 	v.Fires, v.FiresInWindow, v.LastFired = v.Fired.Count, v.Fired.Recent, v.Fired.Last.Time()
 	v.FiresByUser, v.FiresByModel, v.FailedCalls = v.Fired.ByUser, v.Fired.Count-v.Fired.ByUser, v.Failed.Count
 	v.Engaged, v.Spent, v.Since = v.all.Engaged, v.all.Spent, v.all.First.Time()
@@ -217,19 +217,19 @@ func (v *Vitals) count() {
 
 // addLedger credits what the agent's own counter knows beyond the logs. The counter
 // is by name and for all projects, so it says nothing about one project.
-func (c *census) addLedger() {
-	if c.survey.Only || len(c.account.Ledger) == 0 {
+func (c *counter) addLedger() {
+	if c.survey.ProjectOnly || len(c.data.Ledger) == 0 {
 		return
 	}
-	logged, winner := c.logged, map[string]*Vitals{}
+	logged, winner := c.logged, map[string]*SkillHealth{}
 	for _, row := range c.rows {
-		if best := winner[row.Name]; best == nil || c.claim(row) > c.claim(best) {
+		if best := winner[row.Name]; best == nil || c.ledgerRank(row) > c.ledgerRank(best) {
 			winner[row.Name] = row
 		}
 	}
-	for name, tally := range c.account.Ledger {
+	for name, tally := range c.data.Ledger {
 		row := winner[name]
-		if row == nil || tally.Count <= logged[name] || !c.survey.Window.Knows(tally.Last) {
+		if row == nil || tally.Count <= logged[name] || !c.survey.Window.HasHappened(tally.Last) {
 			continue
 		}
 		row.FiresUnlogged = tally.Count - logged[name]
@@ -242,15 +242,15 @@ func (c *census) addLedger() {
 
 // ledgerName is the name under which the agent counted a fire. A subfolder's skill
 // has a prefix only in the sessions that started above it.
-func (c *census) ledgerName(row *Vitals, name string) string {
-	if _, counted := c.account.Ledger[name]; counted && row.Dir != "" && evidence.BareName(name) == evidence.BareName(row.Name) {
+func (c *counter) ledgerName(row *SkillHealth, name string) string {
+	if _, counted := c.data.Ledger[name]; counted && row.Dir != "" && evidence.BareName(name) == evidence.BareName(row.Name) {
 		return name
 	}
 	return row.Name
 }
 
-// claim ranks the copies of a name for the ledger's surplus.
-func (c *census) claim(row *Vitals) int {
+// ledgerRank ranks the copies of a name for the ledger's surplus.
+func (c *counter) ledgerRank(row *SkillHealth) int {
 	switch {
 	case row.Status == StatusOrphan || row.Has(evidence.Rejected):
 		return 0
@@ -263,11 +263,11 @@ func (c *census) claim(row *Vitals) int {
 }
 
 // doubt says why the status that the record gives a row cannot be trusted. It is empty if it can.
-func (c *census) doubt(row *Vitals) string {
+func (c *counter) doubt(row *SkillHealth) string {
 	window := c.survey.Window
 	switch {
-	case row.OutOfReach() != nil:
-		return row.OutOfReach().Evidence
+	case row.UnreachableObstacle() != nil:
+		return row.UnreachableObstacle().Evidence
 	case !row.Status.Idle():
 		return ""
 	case !row.all.UndatedUntil.Time().Before(window.Start()):
@@ -277,21 +277,21 @@ func (c *census) doubt(row *Vitals) string {
 }
 
 // finish completes a row.
-func (c *census) finish(row *Vitals) {
+func (c *counter) finish(row *SkillHealth) {
 	window, skill := c.survey.Window, row.Origin
 	row.LastSeen = evidence.Later(row.LastSeen, row.LastFired)
 	row.Status = row.status(window)
 	if row.UnknownBecause = c.doubt(row); row.UnknownBecause != "" {
 		row.Status = StatusUnknown
 	}
-	row.Editions = c.survey.Editions[row.Key()]
+	row.Versions = c.survey.Versions[row.Key()]
 	row.Since = evidence.Earlier(evidence.Earlier(row.Since, row.Modified), row.LastFired)
-	if len(row.Editions) > 0 {
-		row.Since = evidence.Earlier(row.Since, row.Editions[0].Since)
+	if len(row.Versions) > 0 {
+		row.Since = evidence.Earlier(row.Since, row.Versions[0].Since)
 	}
 	row.AlwaysTokens = row.EntryTokens
 	if skill != nil {
-		row.Exposure = c.sessions.Exposure(skill, row.Since)
+		row.ListedCounts = c.sessions.ListedCounts(skill, row.Since)
 		row.Since = evidence.Earlier(row.Since, row.FirstListed)
 		if entry, ok := c.sessions.Current(skill); ok {
 			row.Recorded, row.AlwaysTokens = true, 0
@@ -301,7 +301,7 @@ func (c *census) finish(row *Vitals) {
 		}
 	} else if row.Source == evidence.SourceBundled {
 		row.Recorded = row.EntryTokens > 0
-		row.Exposure = *cmp.Or(c.sessions.BundledExposures()[row.Name], &Exposure{})
+		row.ListedCounts = *cmp.Or(c.sessions.BundledListedCounts()[row.Name], &ListedCounts{})
 	}
 	switch {
 	case !row.LastSeen.IsZero():
@@ -312,12 +312,12 @@ func (c *census) finish(row *Vitals) {
 }
 
 // markUnreachable keeps a row from being an orphan if its file, or the folder of a session that used it, did not answer.
-func (c *census) markUnreachable(row *Vitals, use *totals.UseTotals, session *evidence.Log) {
+func (c *counter) markUnreachable(row *SkillHealth, use *totals.UseTotals, session *evidence.Log) {
 	path := use.Path
 	if row.Path == "" {
 		path = session.Dir // the fires of a command name no file
 	}
-	if row.Status == StatusOrphan && c.account.Unreachable[path] && row.OutOfReach() == nil {
-		row.Obstruct(evidence.NoAnswer(path))
+	if row.Status == StatusOrphan && c.data.Unreachable[path] && row.UnreachableObstacle() == nil {
+		row.AddObstacle(evidence.UnreachableObstacle(path))
 	}
 }

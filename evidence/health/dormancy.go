@@ -32,10 +32,10 @@ type IdleCost struct {
 
 // Dormancy picks the idle skills. One that another agent uses, or may use, is left out unless byAgent is set.
 func (h *Health) Dormancy(byAgent bool) *Dormancy {
-	idle := func(v *Vitals) bool { return v.Status.Idle() && (byAgent || !v.MayBeInUse()) }
+	idle := func(v *SkillHealth) bool { return v.Status.Idle() && (byAgent || !v.MayBeInUse()) }
 	d := &Dormancy{Health: *h}
-	d.Skills = slices.DeleteFunc(slices.Clone(h.Skills), func(v *Vitals) bool { return !idle(v) })
-	SortVitals(d.Skills, ByAlways)
+	d.Skills = slices.DeleteFunc(slices.Clone(h.Skills), func(v *SkillHealth) bool { return !idle(v) })
+	SortSkills(d.Skills, ByAlways)
 
 	for _, v := range h.Skills {
 		if v.Status == StatusUnknown && v.Source != evidence.SourceBundled {

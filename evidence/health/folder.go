@@ -11,11 +11,11 @@ import (
 
 // Folder is one skill file with its record in each agent that reads it, the agent
 // that uses it most first. It is a row of the health table.
-type Folder []*Vitals
+type Folder []*SkillHealth
 
 // Folders groups skills that are one file, keeping their order. With apart set,
 // each agent's skill stays on its own.
-func Folders(skills []*Vitals, apart bool) []Folder {
+func Folders(skills []*SkillHealth, apart bool) []Folder {
 	folders := make([]Folder, 0, len(skills))
 	at := make(map[string]int, len(skills))
 	for _, v := range skills {
@@ -34,8 +34,8 @@ func Folders(skills []*Vitals, apart bool) []Folder {
 }
 
 // In returns the folder's record in one agent, or nil.
-func (f Folder) In(agent string) *Vitals {
-	if i := slices.IndexFunc(f, func(v *Vitals) bool { return v.Agent == agent }); i >= 0 {
+func (f Folder) In(agent string) *SkillHealth {
+	if i := slices.IndexFunc(f, func(v *SkillHealth) bool { return v.Agent == agent }); i >= 0 {
 		return f[i]
 	}
 	return nil
@@ -43,7 +43,7 @@ func (f Folder) In(agent string) *Vitals {
 
 // Sum is the folder's record over all agents: the best status, the summed counts,
 // and the most that it costs a session of any one of them.
-func (f Folder) Sum() *Vitals {
+func (f Folder) Sum() *SkillHealth {
 	if len(f) == 1 {
 		return f[0]
 	}
@@ -74,7 +74,7 @@ func (f Folder) Sum() *Vitals {
 func (f Folder) markShared(window evidence.Window) {
 	for _, v := range f {
 		for _, other := range f {
-			if other != v && !other.LastSeen.IsZero() && window.Holds(other.LastSeen) {
+			if other != v && !other.LastSeen.IsZero() && window.Contains(other.LastSeen) {
 				v.UsedIn = append(v.UsedIn, other.Agent)
 			} else if other != v && other.Status == StatusUnknown {
 				v.UnknownIn = append(v.UnknownIn, other.Agent)
@@ -99,7 +99,7 @@ const (
 )
 
 // Compare orders two skills.
-func (o Order) Compare(a, b *Vitals) int {
+func (o Order) Compare(a, b *SkillHealth) int {
 	var first int
 	switch o {
 	case ByStatus:
@@ -124,8 +124,8 @@ func (o Order) Compare(a, b *Vitals) int {
 	return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Agent, b.Agent), strings.Compare(a.Path, b.Path))
 }
 
-// SortVitals sorts skills in place.
-func SortVitals(skills []*Vitals, order Order) { slices.SortStableFunc(skills, order.Compare) }
+// SortSkills sorts skills in place.
+func SortSkills(skills []*SkillHealth, order Order) { slices.SortStableFunc(skills, order.Compare) }
 
 // SortFolders sorts folders in place, by their sums.
 func SortFolders(folders []Folder, order Order) {

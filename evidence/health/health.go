@@ -44,17 +44,17 @@ func (s Status) Idle() bool { return s == StatusDormant || s == StatusNeverFired
 type Health struct {
 	evidence.Window
 	// Project is the root of the project that the question was asked from.
-	Project string     `json:"project"`
-	Skills  []*Vitals  `json:"skills"`
-	Agents  []Coverage `json:"agents"`
+	Project string         `json:"project"`
+	Skills  []*SkillHealth `json:"skills"`
+	Agents  []Coverage     `json:"agents"`
 	// UnknownCalls are failed calls to names that no skill has.
 	UnknownCalls []UnknownCall      `json:"unknown_calls"`
 	Searched     []string           `json:"searched"`
 	Problems     []evidence.Problem `json:"problems"`
 }
 
-// Vitals is one skill's record with one agent.
-type Vitals struct {
+// SkillHealth is one skill's record with one agent.
+type SkillHealth struct {
 	evidence.Skill
 	Status Status `json:"status"`
 	// UnknownBecause is the sentence that explains the status unknown.
@@ -80,7 +80,7 @@ type Vitals struct {
 	Since time.Time `json:"since"`
 	// DaysIdle counts from LastSeen, or for a skill never used from as far back as it can be known.
 	DaysIdle int `json:"days_idle"`
-	Exposure
+	ListedCounts
 	// UsedIn names the other agents that used the same folder within the window.
 	UsedIn []string `json:"used_in"`
 	// UnknownIn names the other agents for which that cannot be told.
@@ -95,7 +95,7 @@ type Vitals struct {
 	projects []string
 	// Activations are its fires, failed calls and preloads in the logs that the report asked for, oldest first.
 	Activations []*evidence.Activation `json:"-"`
-	Editions    []scan.Edition         `json:"-"`
+	Versions    []scan.SkillVersion    `json:"-"`
 	// Origin is the skill in its agent's inventory, by which listings know it. It is nil without a file.
 	Origin *evidence.Skill `json:"-"`
 }
@@ -115,7 +115,7 @@ type Coverage struct {
 	BadLines      int       `json:"bad_lines"`
 	// NotUnderstood lists the logs whose format may hide fires.
 	NotUnderstood []string `json:"not_understood"`
-	totals.Understanding
+	totals.UnderstoodCounts
 	// Written is when a log last changed.
 	Written time.Time `json:"-"`
 	// Index has the sessions themselves.
@@ -133,17 +133,17 @@ type UnknownCall struct {
 // Judge gives every skill of the survey its figures and status.
 func Judge(survey *scan.Survey) *Health {
 	health := &Health{Window: survey.Window, Project: survey.Project, Searched: survey.Searched, Problems: slices.Clone(survey.Problems)}
-	for _, account := range survey.Agents {
-		census := takeCensus(survey, account)
-		health.Skills = append(health.Skills, census.rows...)
-		health.UnknownCalls = append(health.UnknownCalls, census.unknown...)
-		health.Agents = append(health.Agents, census.coverage)
-		health.Problems = append(health.Problems, account.Problems...)
+	for _, data := range survey.Agents {
+		counts := countAgent(survey, data)
+		health.Skills = append(health.Skills, counts.rows...)
+		health.UnknownCalls = append(health.UnknownCalls, counts.unknown...)
+		health.Agents = append(health.Agents, counts.coverage)
+		health.Problems = append(health.Problems, data.Problems...)
 	}
 	for _, folder := range Folders(health.Skills, false) {
 		folder.markShared(survey.Window)
 	}
-	SortVitals(health.Skills, ByStatus)
+	SortSkills(health.Skills, ByStatus)
 	return health
 }
 
@@ -159,19 +159,19 @@ func (h *Health) Coverage(agent string) *Coverage {
 // the model in the window, followed on average by fewer than so many messages.
 const misfiringFires, misfiringMessages = 2, 2
 
-func (v *Vitals) status(window evidence.Window) Status {
+func (v *SkillHealth) status(window evidence.Window) Status {
 	switch {
 	case v.Status == StatusOrphan:
 		return StatusOrphan
 	case v.Has(evidence.Rejected):
 		return StatusBroken
-	case v.keptOut(evidence.Shadowed):
+	case v.blockedBy(evidence.Shadowed):
 		return StatusShadowed
-	case v.keptOut(evidence.Disabled):
+	case v.blockedBy(evidence.Disabled):
 		return StatusDisabled
 	case v.Fires+v.Preloads+v.FiresUnlogged == 0:
 		return StatusNeverFired
-	case !window.Holds(v.LastSeen):
+	case !window.Contains(v.LastSeen):
 		return StatusDormant
 	}
 	if fires := v.Fired.RecentByModel; fires >= misfiringFires && v.Fired.RecentMessages < misfiringMessages*fires {
@@ -180,21 +180,21 @@ func (v *Vitals) status(window evidence.Window) Status {
 	return StatusHealthy
 }
 
-// keptOut reports whether an obstacle with the effect decides the status. One that
+// blockedBy reports whether an obstacle with the effect decides the status. One that
 // holds in a single project does not, for a skill that is in use in another.
-func (v *Vitals) keptOut(effect evidence.Effect) bool {
+func (v *SkillHealth) blockedBy(effect evidence.Effect) bool {
 	return slices.ContainsFunc(v.Obstacles, func(o evidence.Obstacle) bool {
 		return o.Effect == effect && (o.Project == "" || !slices.ContainsFunc(v.projects, func(project string) bool { return project != o.Project }))
 	})
 }
 
 // InUse reports whether any agent used the skill within the window.
-func (v *Vitals) InUse() bool {
+func (v *SkillHealth) InUse() bool {
 	return v.Status == StatusHealthy || v.Status == StatusMisfiring || len(v.UsedIn) > 0
 }
 
 // MayBeInUse reports whether the skill is in use, or the logs cannot tell. Nothing may count such a skill as unused.
-func (v *Vitals) MayBeInUse() bool {
+func (v *SkillHealth) MayBeInUse() bool {
 	return v.InUse() || v.Status == StatusUnknown || len(v.UnknownIn) > 0
 }
 

@@ -11,15 +11,15 @@ import (
 type History struct {
 	evidence.Window
 	// Activations are newest first.
-	Activations []Occasion         `json:"activations"`
-	Skills      []*Vitals          `json:"skills"`
+	Activations []HistoryEntry     `json:"activations"`
+	Skills      []*SkillHealth     `json:"skills"`
 	Sessions    int                `json:"sessions"`
 	Agents      []Coverage         `json:"agents"`
 	Problems    []evidence.Problem `json:"problems"`
 }
 
-// Occasion is one activation as reports show it.
-type Occasion struct {
+// HistoryEntry is one activation as reports show it.
+type HistoryEntry struct {
 	Time    time.Time        `json:"time"`
 	Skill   string           `json:"skill"`
 	Agent   string           `json:"agent"`
@@ -36,30 +36,30 @@ type Occasion struct {
 	Tools    []evidence.ToolCount `json:"tools"`
 }
 
-// Occasion describes one of the skill's activations.
-func (v *Vitals) Occasion(a *evidence.Activation) Occasion {
+// HistoryEntry describes one of the skill's activations.
+func (v *SkillHealth) HistoryEntry(a *evidence.Activation) HistoryEntry {
 	outcome := a.Outcome
 	if a.Kind == evidence.FailedCall {
 		outcome = evidence.Failed
 	} else if outcome == "" {
 		outcome = evidence.Unknown
 	}
-	return Occasion{
+	return HistoryEntry{
 		Time: a.Time, Skill: v.Name, Agent: v.Agent, Kind: a.Kind, By: a.By, Outcome: outcome, Refusal: a.Refusal,
 		Project: a.Log.Project, Session: a.Log.Session, Subagent: a.Log.Thread,
-		Engaged: len(a.Messages), Tokens: evidence.Spent(a.Messages), Tools: a.Tools,
+		Engaged: len(a.Messages), Tokens: evidence.SumTokens(a.Messages), Tools: a.Tools,
 	}
 }
 
 // History lists the activations of the given skills since a time, which may be zero.
-func (h *Health) History(skills []*Vitals, since time.Time) *History {
+func (h *Health) History(skills []*SkillHealth, since time.Time) *History {
 	history := &History{Window: h.Window, Agents: h.Agents, Problems: h.Problems}
 	sessions := map[string]bool{}
 	for _, v := range skills {
 		before := len(history.Activations)
 		for _, a := range slices.Backward(v.Activations) {
 			if !a.Time.Before(since) {
-				history.Activations = append(history.Activations, v.Occasion(a))
+				history.Activations = append(history.Activations, v.HistoryEntry(a))
 				sessions[v.Agent+a.Log.Session] = true
 			}
 		}
@@ -68,7 +68,7 @@ func (h *Health) History(skills []*Vitals, since time.Time) *History {
 		}
 	}
 	history.Sessions = len(sessions)
-	slices.SortStableFunc(history.Activations, func(a, b Occasion) int { return b.Time.Compare(a.Time) })
+	slices.SortStableFunc(history.Activations, func(a, b HistoryEntry) int { return b.Time.Compare(a.Time) })
 	return history
 }
 

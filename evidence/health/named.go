@@ -10,17 +10,19 @@ import (
 
 // Named returns the skills that a person means by name: those that have it, or else
 // those that answer to it, or else those whose file or folder it is.
-func (h *Health) Named(name string) ([]*Vitals, error) {
-	for _, means := range []func(*Vitals) bool{
-		func(v *Vitals) bool { return v.Name == name },
-		func(v *Vitals) bool { return v.Name == strings.TrimLeft(name, "/$") },
-		func(v *Vitals) bool { return slices.Contains(v.Aliases, name) || evidence.BareName(v.Name) == name },
-		func(v *Vitals) bool { return v.Path != "" && (v.Path == name || v.Folder() == name) },
-		func(v *Vitals) bool {
+func (h *Health) Named(name string) ([]*SkillHealth, error) {
+	for _, means := range []func(*SkillHealth) bool{
+		func(v *SkillHealth) bool { return v.Name == name },
+		func(v *SkillHealth) bool { return v.Name == strings.TrimLeft(name, "/$") },
+		func(v *SkillHealth) bool {
+			return slices.Contains(v.Aliases, name) || evidence.BareName(v.Name) == name
+		},
+		func(v *SkillHealth) bool { return v.Path != "" && (v.Path == name || v.Folder() == name) },
+		func(v *SkillHealth) bool {
 			return strings.EqualFold(v.Name, name) || strings.HasSuffix(v.Folder(), "/"+name)
 		},
 	} {
-		if found := slices.DeleteFunc(slices.Clone(h.Skills), func(v *Vitals) bool { return !means(v) }); len(found) > 0 {
+		if found := slices.DeleteFunc(slices.Clone(h.Skills), func(v *SkillHealth) bool { return !means(v) }); len(found) > 0 {
 			return found, nil
 		}
 	}
@@ -28,5 +30,5 @@ func (h *Health) Named(name string) ([]*Vitals, error) {
 	for i, v := range h.Skills {
 		names[i] = v.Name
 	}
-	return nil, wording.NoneNamed("skill", name, names, "`st scan` lists them")
+	return nil, wording.UnknownName("skill", name, names, "`st scan` lists them")
 }

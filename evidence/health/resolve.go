@@ -69,7 +69,7 @@ func (r *Resolver) Resolve(name, file string, session *evidence.Log) *evidence.S
 		source, project := r.Scope(file, session)
 		if projects = []string{project}; source == evidence.SourcePlugin {
 			fits = func(s *evidence.Skill) bool { return s.Source == evidence.SourcePlugin }
-		} else if twin := r.twin(file, project, session); twin != nil {
+		} else if twin := r.sameInOtherWorktree(file, project, session); twin != nil {
 			return twin
 		} else {
 			fits = func(s *evidence.Skill) bool {
@@ -81,7 +81,7 @@ func (r *Resolver) Resolve(name, file string, session *evidence.Log) *evidence.S
 	for _, skills := range candidates {
 		var best *evidence.Skill
 		for _, skill := range skills {
-			if fits(skill) && (best == nil || standing(skill, session) > standing(best, session)) {
+			if fits(skill) && (best == nil || copyRank(skill, session) > copyRank(best, session)) {
 				best = skill
 			}
 		}
@@ -105,8 +105,8 @@ func (r *Resolver) Listed(name, file string, session *evidence.Log) *evidence.Sk
 	return nil
 }
 
-// twin returns the project's skill that lies where the file does in another worktree or clone, or nil.
-func (r *Resolver) twin(file, project string, session *evidence.Log) *evidence.Skill {
+// sameInOtherWorktree returns the project's skill that lies where the file does in another worktree or clone, or nil.
+func (r *Resolver) sameInOtherWorktree(file, project string, session *evidence.Log) *evidence.Skill {
 	var best *evidence.Skill
 	for _, skill := range r.byFolder[path.Base(path.Dir(file))] {
 		if project != "" && skill.InProject(project, session) && strings.HasSuffix(file, strings.TrimPrefix(skill.Path, skill.Project)) &&
@@ -122,8 +122,8 @@ func addedTo(s *evidence.Skill, session *evidence.Log) bool {
 	return slices.ContainsFunc(session.Roots, func(root string) bool { return evidence.Within(s.Path, root) })
 }
 
-// standing ranks the copies of a name by how likely the session was to get each.
-func standing(s *evidence.Skill, session *evidence.Log) int {
+// copyRank ranks the copies of a name by how likely the session was to get each.
+func copyRank(s *evidence.Skill, session *evidence.Log) int {
 	switch {
 	case s.Has(evidence.Rejected):
 		return 0

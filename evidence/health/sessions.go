@@ -14,52 +14,52 @@ import (
 
 // Sessions indexes one agent's top-level sessions by what their models were shown.
 type Sessions struct {
-	account *scan.Account
-	window  evidence.Window
+	data   *scan.AgentData
+	window evidence.Window
 	// Latest is the newest session. Its time is zero if there is none.
 	Latest totals.SessionStart
 	// Listed has the newest full listing of each place and model, oldest first.
-	Listed []*Shown
+	Listed []*SessionListing
 
 	// listed and bundled say how often each skill was listed; they are made when first needed.
 	counted  sync.Once
-	listed   map[*evidence.Skill]*Exposure
-	bundled  map[string]*Exposure
+	listed   map[*evidence.Skill]*ListedCounts
+	bundled  map[string]*ListedCounts
 	unlisted []unlistedSessions
 	resolver *Resolver
-	offers   map[offerKey]offer
+	resolved map[listingKey]resolvedListing
 	// newest is the last full listing of each folder that a session started in.
-	newest map[string]*Shown
+	newest map[string]*SessionListing
 }
 
 // unlistedSessions are those of one place with no listing on record.
 type unlistedSessions struct {
 	place *evidence.Log
 	// starts are in order.
-	starts []evidence.Instant
+	starts []evidence.UnixMillis
 }
 
-// Shown is a listing as one session got it.
-type Shown struct {
-	evidence.Showing
-	Log     *evidence.Log
-	Listing *evidence.Listing
-	offer   offer
+// SessionListing is a listing as one session got it.
+type SessionListing struct {
+	evidence.ListingSent
+	Log      *evidence.Log
+	Listing  *evidence.Listing
+	resolved resolvedListing
 }
 
 // Entry returns the skill's entry in the listing, or nil.
-func (s *Shown) Entry(skill *evidence.Skill) *evidence.Entry { return s.offer()[skill] }
+func (s *SessionListing) Entry(skill *evidence.Skill) *evidence.Entry { return s.resolved()[skill] }
 
-// offer gives a listing's entries by their skills, which depends on the project.
-type offer func() map[*evidence.Skill]*evidence.Entry
+// resolvedListing gives a listing's entries by their skills, which depends on the project.
+type resolvedListing func() map[*evidence.Skill]*evidence.Entry
 
-type offerKey struct {
+type listingKey struct {
 	listing evidence.ListingID
 	project string
 }
 
-// Exposure says what chances the model had to pick a skill.
-type Exposure struct {
+// ListedCounts says what chances the model had to pick a skill.
+type ListedCounts struct {
 	// SessionsListed counts the sessions whose recorded listing had the skill, and
 	// SessionsNameOnly those of them that never got its description.
 	SessionsListed   int `json:"sessions_listed"`
@@ -70,19 +70,21 @@ type Exposure struct {
 }
 
 // NewSessions builds the index.
-func NewSessions(account *scan.Account, resolver *Resolver, window evidence.Window) *Sessions {
-	s := &Sessions{account: account, window: window, resolver: resolver, offers: map[offerKey]offer{}, newest: map[string]*Shown{}}
-	for _, place := range account.Places {
+func NewSessions(data *scan.AgentData, resolver *Resolver, window evidence.Window) *Sessions {
+	s := &Sessions{data: data, window: window, resolver: resolver, resolved: map[listingKey]resolvedListing{}, newest: map[string]*SessionListing{}}
+	for _, place := range data.Places {
 		if place.Latest.After(s.Latest) {
 			s.Latest = place.Latest
 		}
 		for _, last := range place.LastListings {
 			log := place.Session()
-			log.Key, log.Model, log.Shown = last.Log, last.Model, []evidence.Showing{{Listing: last.Listing, Time: last.Time.Time()}}
-			s.Listed = append(s.Listed, s.Showings(log)...)
+			log.Key, log.Model, log.ListingsSent = last.Log, last.Model, []evidence.ListingSent{{Listing: last.Listing, Time: last.Time.Time()}}
+			s.Listed = append(s.Listed, s.ListingsOf(log)...)
 		}
 	}
-	slices.SortFunc(s.Listed, func(a, b *Shown) int { return cmp.Or(a.Time.Compare(b.Time), strings.Compare(a.Log.Key, b.Log.Key)) })
+	slices.SortFunc(s.Listed, func(a, b *SessionListing) int {
+		return cmp.Or(a.Time.Compare(b.Time), strings.Compare(a.Log.Key, b.Log.Key))
+	})
 	for _, shown := range s.Listed {
 		s.newest[shown.Log.Dir] = shown
 	}
@@ -91,22 +93,22 @@ func NewSessions(account *scan.Account, resolver *Resolver, window evidence.Wind
 
 // Loaded returns one main log for each session whose logs the report asked for, oldest first.
 func (s *Sessions) Loaded() []*evidence.Log {
-	return totals.FirstOfEachSession(totals.MainThreads(s.account.Logs, s.window))
+	return totals.FirstOfEachSession(totals.MainThreads(s.data.Logs, s.window))
 }
 
 // Active reports whether a session started within the window.
-func (s *Sessions) Active(window evidence.Window) bool { return window.Holds(s.Latest.Time.Time()) }
+func (s *Sessions) Active(window evidence.Window) bool { return window.Contains(s.Latest.Time.Time()) }
 
-// Showings returns the listings of one log, deltas included.
-func (s *Sessions) Showings(log *evidence.Log) []*Shown {
-	var all []*Shown
-	for _, showing := range log.Shown {
-		listing, key := s.account.Listings[showing.Listing], offerKey{showing.Listing, log.Project}
+// ListingsOf returns the listings of one log, deltas included.
+func (s *Sessions) ListingsOf(log *evidence.Log) []*SessionListing {
+	var all []*SessionListing
+	for _, sent := range log.ListingsSent {
+		listing, key := s.data.Listings[sent.Listing], listingKey{sent.Listing, log.Project}
 		if listing == nil {
 			continue
 		}
-		if s.offers[key] == nil {
-			s.offers[key] = sync.OnceValue(func() map[*evidence.Skill]*evidence.Entry {
+		if s.resolved[key] == nil {
+			s.resolved[key] = sync.OnceValue(func() map[*evidence.Skill]*evidence.Entry {
 				entries := make(map[*evidence.Skill]*evidence.Entry, len(listing.Entries))
 				for i := range listing.Entries {
 					if skill := s.resolver.Listed(listing.Entries[i].Name, listing.Entries[i].Path, log); skill != nil {
@@ -116,19 +118,19 @@ func (s *Sessions) Showings(log *evidence.Log) []*Shown {
 				return entries
 			})
 		}
-		all = append(all, &Shown{Showing: showing, Log: log, Listing: listing, offer: s.offers[key]})
+		all = append(all, &SessionListing{ListingSent: sent, Log: log, Listing: listing, resolved: s.resolved[key]})
 	}
 	return all
 }
 
 func (s *Sessions) count() {
-	s.listed, s.bundled = make(map[*evidence.Skill]*Exposure, len(s.account.Skills)), map[string]*Exposure{}
-	for _, place := range s.account.Places {
+	s.listed, s.bundled = make(map[*evidence.Skill]*ListedCounts, len(s.data.Skills)), map[string]*ListedCounts{}
+	for _, place := range s.data.Places {
 		session := place.Session()
 		if len(place.Unlisted) > 0 {
 			s.unlisted = append(s.unlisted, unlistedSessions{session, slices.Sorted(slices.Values(place.Unlisted))})
 		}
-		for _, entry := range place.ByEntry(s.account.Listings) {
+		for _, entry := range place.ByEntry(s.data.Listings) {
 			if skill := s.resolver.Listed(entry.Name, entry.Path, session); skill != nil {
 				s.listed[skill] = s.listed[skill].with(entry)
 			} else if entry.Bundled {
@@ -139,39 +141,39 @@ func (s *Sessions) count() {
 }
 
 // with adds an entry's sessions to an exposure, which may be nil.
-func (e *Exposure) with(entry totals.EntryTotals) *Exposure {
+func (e *ListedCounts) with(entry totals.EntryTotals) *ListedCounts {
 	if e == nil {
-		e = &Exposure{}
+		e = &ListedCounts{}
 	}
 	e.SessionsListed, e.SessionsNameOnly = e.SessionsListed+entry.Sessions, e.SessionsNameOnly+entry.NameOnly
 	e.FirstListed = evidence.Earlier(e.FirstListed, entry.First.Time())
 	return e
 }
 
-// Exposure counts the sessions that had the skill, which has been on disk since the given time.
-func (s *Sessions) Exposure(skill *evidence.Skill, since time.Time) Exposure {
+// ListedCounts counts the sessions that had the skill, which has been on disk since the given time.
+func (s *Sessions) ListedCounts(skill *evidence.Skill, since time.Time) ListedCounts {
 	s.counted.Do(s.count)
-	e := *cmp.Or(s.listed[skill], &Exposure{})
+	e := *cmp.Or(s.listed[skill], &ListedCounts{})
 	for _, sessions := range s.unlisted {
-		if skill.Entry != "" && skill.Reaches(sessions.place) {
-			before, _ := slices.BinarySearchFunc(sessions.starts, evidence.Earlier(since, e.FirstListed), func(start evidence.Instant, t time.Time) int { return start.Time().Compare(t) })
+		if skill.Entry != "" && skill.InScopeOf(sessions.place) {
+			before, _ := slices.BinarySearchFunc(sessions.starts, evidence.Earlier(since, e.FirstListed), func(start evidence.UnixMillis, t time.Time) int { return start.Time().Compare(t) })
 			e.SessionsUnrecorded += len(sessions.starts) - before
 		}
 	}
 	return e
 }
 
-// BundledExposures counts, by name, the sessions that listed each bundled skill without a file.
-func (s *Sessions) BundledExposures() map[string]*Exposure {
+// BundledListedCounts counts, by name, the sessions that listed each bundled skill without a file.
+func (s *Sessions) BundledListedCounts() map[string]*ListedCounts {
 	s.counted.Do(s.count)
 	return s.bundled
 }
 
 // Newest returns the last full listing of a session in which the skill should load, or nil.
-func (s *Sessions) Newest(skill *evidence.Skill) *Shown {
-	var newest *Shown
+func (s *Sessions) Newest(skill *evidence.Skill) *SessionListing {
+	var newest *SessionListing
 	for _, shown := range s.newest {
-		if !skill.Reaches(shown.Log) {
+		if !skill.InScopeOf(shown.Log) {
 			continue
 		}
 		if newest == nil || shown.Time.After(newest.Time) || shown.Time.Equal(newest.Time) && shown.Log.Key > newest.Log.Key {
@@ -185,7 +187,7 @@ func (s *Sessions) Newest(skill *evidence.Skill) *Shown {
 // It reports false when no listing is newer than the skill's file and the settings.
 func (s *Sessions) Current(skill *evidence.Skill) (*evidence.Entry, bool) {
 	shown := s.Newest(skill)
-	if !skill.Loads() || shown == nil || !shown.Time.After(evidence.Later(skill.Modified, s.account.Configured)) {
+	if !skill.Loads() || shown == nil || !shown.Time.After(evidence.Later(skill.Modified, s.data.Configured)) {
 		return nil, false
 	}
 	return shown.Entry(skill), true

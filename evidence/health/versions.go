@@ -9,22 +9,22 @@ import (
 	"example.com/st/evidence/scan"
 )
 
-// NoteEditions adds to the survey's editions each skill whose content is not that of
+// NoteVersions adds to the survey's versions each skill whose content is not that of
 // its last one, does the like for settings, and returns the lists that changed.
-func NoteEditions(s *scan.Survey, now time.Time) map[string][]scan.Edition {
-	changed, met := map[string][]scan.Edition{}, map[string]bool{}
-	for _, account := range s.Agents {
-		noteSettings(s, account, now, changed)
-		followMoves(s, account, changed)
-		for i := range account.Skills {
-			skill := &account.Skills[i]
+func NoteVersions(s *scan.Survey, now time.Time) map[string][]scan.SkillVersion {
+	changed, met := map[string][]scan.SkillVersion{}, map[string]bool{}
+	for _, data := range s.Agents {
+		noteSettings(s, data, now, changed)
+		followMoves(s, data, changed)
+		for i := range data.Skills {
+			skill := &data.Skills[i]
 			key := skill.Key()
 			// Of two copies with one identity, the first speaks for both.
 			if met[key] || skill.Version == "" {
 				continue
 			}
 			met[key] = true
-			seen, since := s.Editions[key], skill.Modified
+			seen, since := s.Versions[key], skill.Modified
 			if len(seen) > 0 {
 				last := seen[len(seen)-1]
 				if last.Version == skill.Version {
@@ -35,8 +35,8 @@ func NoteEditions(s *scan.Survey, now time.Time) map[string][]scan.Edition {
 					since = evidence.Later(now, last.Since)
 				}
 			}
-			s.Editions[key] = append(slices.Clip(seen), scan.Edition{Version: skill.Version, Since: since, Description: skill.Description})
-			changed[key] = s.Editions[key]
+			s.Versions[key] = append(slices.Clip(seen), scan.SkillVersion{Version: skill.Version, Since: since, Description: skill.Description})
+			changed[key] = s.Versions[key]
 		}
 	}
 	return changed
@@ -44,34 +44,34 @@ func NoteEditions(s *scan.Survey, now time.Time) map[string][]scan.Edition {
 
 // followMoves gives each skill the keys that it had elsewhere. A skill has moved when its file is gone and
 // one of its name and version is the user's own, or has just appeared. A new one also takes over its versions.
-func followMoves(s *scan.Survey, account *scan.Account, changed map[string][]scan.Edition) {
-	present := make(map[string]bool, len(account.Skills))
-	for i := range account.Skills {
-		present[account.Skills[i].Key()] = true
+func followMoves(s *scan.Survey, data *scan.AgentData, changed map[string][]scan.SkillVersion) {
+	present := make(map[string]bool, len(data.Skills))
+	for i := range data.Skills {
+		present[data.Skills[i].Key()] = true
 	}
 	type content struct{ name, version string }
 	gone := map[content][]string{}
-	for key, seen := range s.Editions {
-		if rest, own := strings.CutPrefix(key, account.Agent+"\x00"); own && !present[key] && len(seen) > 0 {
+	for key, seen := range s.Versions {
+		if rest, own := strings.CutPrefix(key, data.Agent+"\x00"); own && !present[key] && len(seen) > 0 {
 			name, _, _ := strings.Cut(rest, "\x00")
 			last := content{evidence.BareName(name), seen[len(seen)-1].Version}
 			gone[last] = append(gone[last], key)
 		}
 	}
-	for i := range account.Skills {
-		skill := &account.Skills[i]
+	for i := range data.Skills {
+		skill := &data.Skills[i]
 		key := skill.Key()
 		from := gone[content{evidence.BareName(skill.Name), skill.Version}]
-		if len(from) > 0 && len(s.Editions[key]) == 0 {
-			seen := slices.Clone(s.Editions[slices.Min(from)])
+		if len(from) > 0 && len(s.Versions[key]) == 0 {
+			seen := slices.Clone(s.Versions[slices.Min(from)])
 			seen[len(seen)-1].From = slices.Concat(seen[len(seen)-1].From, slices.Sorted(slices.Values(from)))
-			s.Editions[key], changed[key] = seen, seen
+			s.Versions[key], changed[key] = seen, seen
 		}
 		skill.FormerKeys = nil
-		for _, edition := range s.Editions[key] {
-			skill.FormerKeys = append(skill.FormerKeys, edition.From...)
+		for _, version := range s.Versions[key] {
+			skill.FormerKeys = append(skill.FormerKeys, version.From...)
 			if skill.Project == "" {
-				skill.FormerKeys = append(skill.FormerKeys, gone[content{evidence.BareName(skill.Name), edition.Version}]...)
+				skill.FormerKeys = append(skill.FormerKeys, gone[content{evidence.BareName(skill.Name), version.Version}]...)
 			}
 		}
 	}
@@ -79,23 +79,23 @@ func followMoves(s *scan.Survey, account *scan.Account, changed map[string][]sca
 
 // noteSettings dates the agent's settings by when the part that bears on skills last changed.
 // Agents rewrite these files for many reasons, as when the user approves a command.
-func noteSettings(s *scan.Survey, account *scan.Account, now time.Time, changed map[string][]scan.Edition) {
-	account.Configured = time.Time{}
-	for path, file := range account.Settings {
+func noteSettings(s *scan.Survey, data *scan.AgentData, now time.Time, changed map[string][]scan.SkillVersion) {
+	data.Configured = time.Time{}
+	for path, file := range data.Settings {
 		since := file.Modified
 		if file.Digest != "" {
 			// This is the key of a skill with no name, so forgetting a project takes its settings too.
-			key := (&evidence.Skill{Agent: account.Agent, Project: path}).Key()
-			seen := s.Editions[key]
+			key := (&evidence.Skill{Agent: data.Agent, Project: path}).Key()
+			seen := s.Versions[key]
 			if len(seen) > 0 && seen[0].Version == file.Digest {
 				since = seen[0].Since
 			} else {
 				if len(seen) > 0 && !since.After(seen[0].Since) {
 					since = now // it was removed, or put back with an old time
 				}
-				changed[key] = []scan.Edition{{Version: file.Digest, Since: since}}
+				changed[key] = []scan.SkillVersion{{Version: file.Digest, Since: since}}
 			}
 		}
-		account.Configured = evidence.Later(account.Configured, since)
+		data.Configured = evidence.Later(data.Configured, since)
 	}
 }

@@ -11,33 +11,33 @@ type Intent string
 
 // The intents.
 const (
-	IntentDebug     Intent = "debug"
-	IntentImplement Intent = "implement"
-	IntentRefactor  Intent = "refactor"
-	IntentTest      Intent = "test"
-	IntentExplore   Intent = "explore"
-	IntentDocument  Intent = "document"
+	Debug     Intent = "debug"
+	Implement Intent = "implement"
+	Refactor  Intent = "refactor"
+	Test      Intent = "test"
+	Explore   Intent = "explore"
+	Document  Intent = "document"
 )
 
 // requestBytes is how much of a prompt is taken for the request; the rest is detail.
 const requestBytes = 240
 
-// IntentOf reads the intent from the first telling word of an English prompt. A verb of
+// Of reads the intent from the first telling word of an English prompt. A verb of
 // making yields to its object, so that "add tests" is about testing.
-func IntentOf(prompt string) (intent Intent) {
+func Of(prompt string) (intent Intent) {
 	const reach = 4
 	since := 0
 	request := strings.ToLower(prompt[:min(len(prompt), requestBytes)])
 	for word := range strings.FieldsFuncSeq(request, func(r rune) bool { return !unicode.IsLetter(r) }) {
-		told := intentOfWord(word)
+		told := ofWord(word)
 		switch {
-		case intent == "" && told != IntentImplement && told != "":
+		case intent == "" && told != Implement && told != "":
 			return told
 		case intent == "":
 			intent = told
 		case since == reach, word == "and", word == "with":
 			return intent
-		case told == IntentTest, told == IntentDocument:
+		case told == Test, told == Document:
 			return told
 		default:
 			since++
@@ -46,20 +46,20 @@ func IntentOf(prompt string) (intent Intent) {
 	return intent
 }
 
-func intentOfWord(word string) Intent {
+func ofWord(word string) Intent {
 	switch word {
 	case "fix", "debug", "bug", "broken", "fails", "failing", "crash", "crashes", "error", "regression", "flaky":
-		return IntentDebug
+		return Debug
 	case "add", "implement", "create", "build", "write", "support", "feature":
-		return IntentImplement
+		return Implement
 	case "refactor", "rename", "extract", "simplify", "restructure", "reorganize", "reorganise", "cleanup", "tidy":
-		return IntentRefactor
+		return Refactor
 	case "test", "tests", "coverage", "tdd":
-		return IntentTest
+		return Test
 	case "explain", "understand", "explore", "investigate", "review", "inspect", "how", "where":
-		return IntentExplore
+		return Explore
 	case "document", "documentation", "docs", "readme", "changelog", "docstring", "docstrings":
-		return IntentDocument
+		return Document
 	}
 	return ""
 }

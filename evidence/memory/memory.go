@@ -22,8 +22,8 @@ const (
 	ReportedChange = "report"
 )
 
-// Change is one change to a memory file.
-type Change struct {
+// Entry is one change to a memory file.
+type Entry struct {
 	Time time.Time `json:"time"`
 	// By is a session's or subagent's label, or else its agent.
 	By string `json:"by"`
@@ -32,9 +32,9 @@ type Change struct {
 	Path    string `json:"path"`
 	Added   int    `json:"added"`
 	Removed int    `json:"removed"`
-	// Blind is set when the log does not show what a write replaced.
-	Blind  bool   `json:"removed_unknown,omitzero"`
-	Source string `json:"source"`
+	// BeforeUnknown is set when the log does not show what a write replaced.
+	BeforeUnknown bool   `json:"removed_unknown,omitzero"`
+	Source        string `json:"source"`
 	// Project is that of the session or the report, or else the one that the file belongs to.
 	Project     string `json:"project,omitzero"`
 	Agent       string `json:"agent,omitzero"`
@@ -45,7 +45,7 @@ type Change struct {
 	Description string `json:"description,omitzero"`
 
 	// began is when the call was made, and claimed is set once a report has described it.
-	began   evidence.Instant
+	began   evidence.UnixMillis
 	claimed bool
 }
 
@@ -54,20 +54,20 @@ type History struct {
 	Now   time.Time `json:"now"`
 	Since time.Time `json:"since"`
 	// Changes are newest first.
-	Changes  []*Change          `json:"changes"`
+	Changes  []*Entry           `json:"changes"`
 	Problems []evidence.Problem `json:"problems"`
 }
 
 // Sources is all that tells of memory changes.
 type Sources struct {
-	Trails  []*evidence.Trail
-	Shifts  []*evidence.Shift
-	Reports []*evidence.SelfReport
-	Tests   []MemoryTest
+	StepLogs []*evidence.StepLog
+	Changes  []*evidence.MemoryChange
+	Reports  []*evidence.SelfReport
+	Matchers []Matcher
 }
 
-func (s Sources) remembered(file string, session *evidence.Log) (string, bool) {
-	for _, test := range s.Tests {
+func (s Sources) memoryRoot(file string, session *evidence.Log) (string, bool) {
+	for _, test := range s.Matchers {
 		if root, ok := test(file, session); ok {
 			return root, true
 		}
@@ -76,33 +76,33 @@ func (s Sources) remembered(file string, session *evidence.Log) (string, bool) {
 }
 
 // ExplainingSince is from when NewHistory needs steps and reports: the given time, or
-// the earlier snapshot of a shift that it will show.
-func ExplainingSince(shifts []*evidence.Shift, since time.Time) time.Time {
+// the earlier snapshot of a snapshot change that it will show.
+func ExplainingSince(changes []*evidence.MemoryChange, since time.Time) time.Time {
 	from := since
-	for _, shift := range shifts {
-		if !shift.Time().Before(since) {
-			from = evidence.Earlier(from, shift.From.Time())
+	for _, change := range changes {
+		if !change.Time().Before(since) {
+			from = evidence.Earlier(from, change.From.Time())
 		}
 	}
 	return from
 }
 
-// NewHistory lists the logged and the reported changes, and whatever they leave unexplained of each shift.
+// NewHistory lists the logged and the reported changes, and whatever they leave unexplained of each snapshot change.
 func NewHistory(survey *scan.Survey, sources Sources, since time.Time) *History {
 	m := &History{Now: survey.Window.Now, Since: since, Problems: slices.Clone(survey.Problems)}
-	for _, account := range survey.Agents {
-		m.Problems = append(m.Problems, account.Problems...)
+	for _, data := range survey.Agents {
+		m.Problems = append(m.Problems, data.Problems...)
 	}
-	byPath := map[string][]*Change{}
-	add := func(change *Change) {
+	byPath := map[string][]*Entry{}
+	add := func(change *Entry) {
 		m.Changes, byPath[change.Path] = append(m.Changes, change), append(byPath[change.Path], change)
 	}
-	for _, trail := range sources.Trails {
-		for i := range trail.Steps {
-			step := &trail.Steps[i]
+	for _, stepLog := range sources.StepLogs {
+		for i := range stepLog.Steps {
+			step := &stepLog.Steps[i]
 			for _, edit := range step.Edits {
-				if root, ok := sources.remembered(edit.Path, trail.Log); ok && step.Outcome == evidence.Success && edit.Added+edit.Removed > 0 {
-					add(loggedChange(trail.Log, step, edit, root))
+				if root, ok := sources.memoryRoot(edit.Path, stepLog.Log); ok && step.Outcome == evidence.Success && edit.Added+edit.Removed > 0 {
+					add(loggedEntry(stepLog.Log, step, edit, root))
 				}
 			}
 		}
@@ -111,7 +111,7 @@ func NewHistory(survey *scan.Survey, sources Sources, since time.Time) *History 
 		if report.Subject != evidence.OfMemory {
 			continue
 		}
-		change := reportedChange(report)
+		change := reportedEntry(report)
 		// A report and the logged edit that it describes count once.
 		if i := slices.IndexFunc(byPath[change.Path], change.describes); i >= 0 {
 			byPath[change.Path][i].By, byPath[change.Path][i].Description = change.By, change.Description
@@ -120,21 +120,21 @@ func NewHistory(survey *scan.Survey, sources Sources, since time.Time) *History 
 			add(change)
 		}
 	}
-	for _, shift := range sources.Shifts {
-		if change := unexplained(shift, byPath[shift.Path]); change.Added+change.Removed > 0 {
+	for _, memoryChange := range sources.Changes {
+		if change := unexplained(memoryChange, byPath[memoryChange.Path]); change.Added+change.Removed > 0 {
 			m.Changes = append(m.Changes, change)
 		}
 	}
-	m.Changes = slices.DeleteFunc(m.Changes, func(c *Change) bool { return c.Time.Before(since) || !survey.Window.Knows(c.Time) })
+	m.Changes = slices.DeleteFunc(m.Changes, func(c *Entry) bool { return c.Time.Before(since) || !survey.Window.HasHappened(c.Time) })
 	slices.Reverse(m.Changes)
-	slices.SortStableFunc(m.Changes, func(a, b *Change) int { return cmp.Or(b.Time.Compare(a.Time), strings.Compare(a.Path, b.Path)) })
+	slices.SortStableFunc(m.Changes, func(a, b *Entry) int { return cmp.Or(b.Time.Compare(a.Time), strings.Compare(a.Path, b.Path)) })
 	return m
 }
 
 // Narrow keeps the changes of some agents, or all for none. Given a project, it keeps
 // those made in it or to its files, and those that belong to no project.
 func (m *History) Narrow(agents []string, project string) {
-	m.Changes = slices.DeleteFunc(m.Changes, func(c *Change) bool {
+	m.Changes = slices.DeleteFunc(m.Changes, func(c *Entry) bool {
 		return len(agents) > 0 && !slices.Contains(agents, c.Agent) ||
 			project != "" && c.Project != "" && !evidence.Within(c.Project, project) && !evidence.Within(c.Path, project)
 	})
@@ -147,10 +147,10 @@ func below(file, root string) string {
 	return file
 }
 
-func loggedChange(log *evidence.Log, step *evidence.Footprint, edit evidence.Edit, root string) *Change {
-	change := &Change{
+func loggedEntry(log *evidence.Log, step *evidence.Footprint, edit evidence.Edit, root string) *Entry {
+	change := &Entry{
 		Time: max(step.End, step.Time).Time(), By: cmp.Or(log.Label, log.Agent), File: below(edit.Path, root), Path: edit.Path,
-		Added: edit.Added, Removed: edit.Removed, Blind: edit.Blind, Source: LoggedChange,
+		Added: edit.Added, Removed: edit.Removed, BeforeUnknown: edit.BeforeUnknown, Source: LoggedChange,
 		Project: log.Project, Agent: log.Agent, Session: log.Session, Subagent: log.Thread, Tool: step.Tool, began: step.Time,
 	}
 	for _, use := range log.Uses {
@@ -161,36 +161,36 @@ func loggedChange(log *evidence.Log, step *evidence.Footprint, edit evidence.Edi
 	return change
 }
 
-func reportedChange(r *evidence.SelfReport) *Change {
+func reportedEntry(r *evidence.SelfReport) *Entry {
 	file := r.Name
 	if !path.IsAbs(file) {
 		file = path.Join(r.Dir, file)
 	}
-	return &Change{
+	return &Entry{
 		Time: r.Time.Time(), By: cmp.Or(r.By, UnknownAuthor), File: r.Name, Path: file, Added: r.Added, Removed: r.Removed,
 		Source: ReportedChange, Project: r.Project, Description: r.Text, began: r.Time,
 	}
 }
 
 // describes reports whether a reported change is the logged one, told again soon after.
-func (c *Change) describes(logged *Change) bool {
+func (c *Entry) describes(logged *Entry) bool {
 	const soon = 5 * time.Minute
-	return logged.Source == LoggedChange && !logged.claimed && c.Time.Sub(logged.Time).Abs() <= soon && c.Added == logged.Added && (c.Removed == logged.Removed || logged.Blind)
+	return logged.Source == LoggedChange && !logged.claimed && c.Time.Sub(logged.Time).Abs() <= soon && c.Added == logged.Added && (c.Removed == logged.Removed || logged.BeforeUnknown)
 }
 
-// covers reports whether a logged change fell between a shift's snapshots.
-func covers(s *evidence.Shift, c *Change) bool {
-	end := evidence.InstantOf(c.Time)
-	return c.began <= s.To && end > s.From && (c.began > s.Before || end > s.From+evidence.Settling)
+// covers reports whether a logged change fell between a snapshot change's snapshots.
+func covers(s *evidence.MemoryChange, c *Entry) bool {
+	end := evidence.UnixMillisOf(c.Time)
+	return c.began <= s.To && end > s.From && (c.began > s.Before || end > s.From+evidence.WriteLagMS)
 }
 
 // unexplained is the least that must have happened besides the known changes to the file.
-func unexplained(s *evidence.Shift, known []*Change) *Change {
+func unexplained(s *evidence.MemoryChange, known []*Entry) *Entry {
 	added, removed, exact, blind := s.Added, s.Removed, true, false
 	for _, change := range known {
 		if covers(s, change) {
 			added, removed = added-change.Added, removed-change.Removed
-			exact, blind = exact && change.Source == LoggedChange && !change.Blind, blind || change.Blind
+			exact, blind = exact && change.Source == LoggedChange && !change.BeforeUnknown, blind || change.BeforeUnknown
 		}
 	}
 	// Changes can undo each other, but the growth of the file is always their sum.
@@ -199,7 +199,7 @@ func unexplained(s *evidence.Shift, known []*Change) *Change {
 	} else if blind {
 		removed = 0
 	}
-	return &Change{
+	return &Entry{
 		Time: s.Time(), By: UnknownAuthor, File: below(s.Path, s.Root), Path: s.Path,
 		Added: max(added, 0), Removed: max(removed, 0), Source: FoundChange, Project: s.Root, Agent: s.Agent,
 	}

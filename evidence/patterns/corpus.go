@@ -16,9 +16,9 @@ type token struct {
 	session int32
 	// limit is where its thread's tokens end.
 	limit int32
-	// call is the place in the trail, and part that in the call.
+	// call is the place in the step log, and part that in the call.
 	call, part int32
-	trail      *evidence.Trail
+	stepLog    *evidence.StepLog
 	outcome    evidence.Outcome
 }
 
@@ -30,35 +30,35 @@ type corpus struct {
 	names   []string
 	// places has the tokens of each symbol, and homes its sessions.
 	places, homes [][]int32
-	sessions      []tally
+	sessions      []stepCounts
 	// calls counts the tool calls that were read.
 	calls int
 }
 
-// tally counts the steps of a session.
-type tally struct {
+// stepCounts counts the steps of a session.
+type stepCounts struct {
 	counts map[symbol]int
 	total  int
 }
 
-func newCorpus(trails []*evidence.Trail, window evidence.Window, ignored []string) *corpus {
-	trails = slices.Clone(trails)
-	bySession := func(a, b *evidence.Trail) int {
+func newCorpus(stepLogs []*evidence.StepLog, window evidence.Window, ignored []string) *corpus {
+	stepLogs = slices.Clone(stepLogs)
+	bySession := func(a, b *evidence.StepLog) int {
 		return cmp.Or(cmp.Compare(a.Log.Agent, b.Log.Agent), cmp.Compare(sessionOf(a.Log), sessionOf(b.Log)))
 	}
-	slices.SortFunc(trails, func(a, b *evidence.Trail) int { return cmp.Or(bySession(a, b), cmp.Compare(a.Log.Key, b.Log.Key)) })
+	slices.SortFunc(stepLogs, func(a, b *evidence.StepLog) int { return cmp.Or(bySession(a, b), cmp.Compare(a.Log.Key, b.Log.Key)) })
 	c, numbers := &corpus{}, map[string]symbol{}
-	var previous *evidence.Trail
-	for _, trail := range trails {
+	var previous *evidence.StepLog
+	for _, stepLog := range stepLogs {
 		first := len(c.tokens)
-		c.read(trail, window, ignored, numbers)
+		c.read(stepLog, window, ignored, numbers)
 		if len(c.tokens) == first {
 			continue
 		}
-		if previous == nil || bySession(previous, trail) != 0 {
-			c.sessions = append(c.sessions, tally{counts: map[symbol]int{}})
+		if previous == nil || bySession(previous, stepLog) != 0 {
+			c.sessions = append(c.sessions, stepCounts{counts: map[symbol]int{}})
 		}
-		previous = trail
+		previous = stepLog
 		c.index(first)
 	}
 	return c
@@ -66,11 +66,11 @@ func newCorpus(trails []*evidence.Trail, window evidence.Window, ignored []strin
 
 func sessionOf(log *evidence.Log) string { return cmp.Or(log.Session, log.Key) }
 
-func (c *corpus) read(trail *evidence.Trail, window evidence.Window, ignored []string, numbers map[string]symbol) {
+func (c *corpus) read(stepLog *evidence.StepLog, window evidence.Window, ignored []string, numbers map[string]symbol) {
 	first := len(c.tokens)
-	for i := range trail.Steps {
-		f := &trail.Steps[i]
-		if f.Kind != evidence.StepTool || !window.Holds(timeOf(trail, i).Time()) {
+	for i := range stepLog.Steps {
+		f := &stepLog.Steps[i]
+		if f.Kind != evidence.StepTool || !window.Contains(timeOf(stepLog, i).Time()) {
 			continue
 		}
 		c.calls++
@@ -86,13 +86,13 @@ func (c *corpus) read(trail *evidence.Trail, window evidence.Window, ignored []s
 			if last := len(c.tokens) - 1; last >= first && c.tokens[last].symbol == number {
 				c.tokens = c.tokens[:last]
 			}
-			c.tokens = append(c.tokens, token{symbol: number, call: int32(i), part: int32(part), trail: trail, outcome: outcome})
+			c.tokens = append(c.tokens, token{symbol: number, call: int32(i), part: int32(part), stepLog: stepLog, outcome: outcome})
 		})
 	}
 }
 
-func timeOf(trail *evidence.Trail, call int) evidence.Instant {
-	return cmp.Or(trail.Steps[call].Time, evidence.InstantOf(trail.Log.Started))
+func timeOf(stepLog *evidence.StepLog, call int) evidence.UnixMillis {
+	return cmp.Or(stepLog.Steps[call].Time, evidence.UnixMillisOf(stepLog.Log.Started))
 }
 
 // index files the tokens from first on, which are one thread's, under the last session.
@@ -135,9 +135,9 @@ func (c *corpus) sessionsOf(places []int32) (n int) {
 	return n
 }
 
-// walks returns the places of each occurrence of the steps. They do not overlap, and
+// findOccurrences returns the places of each occurrence of the steps. They do not overlap, and
 // of several that end alike the tightest is taken.
-func (c *corpus) walks(steps []symbol, reach int) (walks [][]int32) {
+func (c *corpus) findOccurrences(steps []symbol, reach int) (walks [][]int32) {
 	last, walk := len(steps)-1, make([]int32, len(steps))
 	for _, start := range c.places[steps[0]] {
 		place := start

@@ -118,7 +118,7 @@ func (p *Pattern) instruction(i int, samples []*Sample, home string) string {
 	if len(commands) > 0 {
 		line = template(step, commands)
 	}
-	if dir := usual(dirs); dir != "" && steady(count(dirs, dir), len(dirs)) {
+	if dir := usual(dirs); dir != "" && isStable(count(dirs, dir), len(dirs)) {
 		lead += " in " + code(dir)
 	}
 	return fmt.Sprintf("%s:\n```sh\n%s\n```", lead, line)
@@ -126,7 +126,7 @@ func (p *Pattern) instruction(i int, samples []*Sample, home string) string {
 
 // purpose starts the sentence before a command.
 func purpose(t token) string {
-	switch t.trail.Steps[t.call].Programs[t.part].Check {
+	switch t.stepLog.Steps[t.call].Programs[t.part].Check {
 	case evidence.CheckTest:
 		return "Run the tests"
 	case evidence.CheckLint:
@@ -145,7 +145,7 @@ func editInstruction(kind string, i int, samples []*Sample, home string) string 
 	for _, s := range samples {
 		files = append(files, s.edited(i, home))
 	}
-	if file := usual(files); steady(count(files, file), len(files)) {
+	if file := usual(files); isStable(count(files, file), len(files)) {
 		return "Edit " + code(file) + "."
 	}
 	if start, end := sharedEnds(byFrequency(files)); strings.Contains(start, "/") {
@@ -212,7 +212,7 @@ func (p *Pattern) name(request []string) string {
 	words := slices.DeleteFunc(slices.Clone(request), isFiller)
 	if slug(strings.Join(words, " ")) == "" {
 		commands := p.commands()
-		if doing := slices.DeleteFunc(slices.Clone(commands), isGlance); len(doing) > 1 {
+		if doing := slices.DeleteFunc(slices.Clone(commands), isRoutineLook); len(doing) > 1 {
 			commands = doing
 		}
 		words = nil
@@ -241,29 +241,29 @@ func distinct(words []string) (kept []string) {
 
 func (p *Pattern) describe(request []string) string {
 	commands := p.commands()
-	occasion := "a task calls for " + commands[0]
+	whenToUse := "a task calls for " + commands[0]
 	if last := commands[len(commands)-1]; len(commands) > 1 {
-		occasion += " through to " + last
+		whenToUse += " through to " + last
 	}
 	switch p.Intent {
-	case intent.IntentDebug:
-		occasion = "fixing a bug or a failing check, or when " + occasion
-	case intent.IntentImplement:
-		occasion = "making a change that needs " + strings.Join(commands[:min(2, len(commands))], " or ")
-	case intent.IntentRefactor:
-		occasion = "refactoring or tidying code, or when " + occasion
-	case intent.IntentTest:
-		occasion = "writing or running tests, or when " + occasion
-	case intent.IntentDocument:
-		occasion = "updating the documentation, or when " + occasion
-	case intent.IntentExplore:
-		occasion = "looking into how something stands, and " + occasion
+	case intent.Debug:
+		whenToUse = "fixing a bug or a failing check, or when " + whenToUse
+	case intent.Implement:
+		whenToUse = "making a change that needs " + strings.Join(commands[:min(2, len(commands))], " or ")
+	case intent.Refactor:
+		whenToUse = "refactoring or tidying code, or when " + whenToUse
+	case intent.Test:
+		whenToUse = "writing or running tests, or when " + whenToUse
+	case intent.Document:
+		whenToUse = "updating the documentation, or when " + whenToUse
+	case intent.Explore:
+		whenToUse = "looking into how something stands, and " + whenToUse
 	}
 	if len(request) > 0 {
-		occasion = fmt.Sprintf("the user asks for something like '%s', or wants to run %s", strings.Join(request, " "), commands[0])
+		whenToUse = fmt.Sprintf("the user asks for something like '%s', or wants to run %s", strings.Join(request, " "), commands[0])
 	}
 	steps := strings.Join(p.Steps[:min(10, len(p.Steps))], ", then ")
-	text := []rune(printable(fmt.Sprintf("Goes through the usual steps: %.600s. Use when %s.", steps, occasion)))
+	text := []rune(printable(fmt.Sprintf("Goes through the usual steps: %.600s. Use when %s.", steps, whenToUse)))
 	return secret.Redact(strings.NewReplacer("<", "", ">", "").Replace(string(text[:min(len(text), longestDescription)])))
 }
 
@@ -295,15 +295,15 @@ func (d *Draft) Polish(description, body string) error {
 	return nil
 }
 
-// Home is where the pattern's skill belongs: with the agent that took the steps most, of
+// Destination is where the pattern's skill belongs: with the agent that took the steps most, of
 // those given, and in the one project that has them all, if one does.
-func (p *Pattern) Home(accounts []*scan.Account) (account *scan.Account, project string) {
+func (p *Pattern) Destination(allData []*scan.AgentData) (data *scan.AgentData, project string) {
 	if len(p.Projects) == 1 {
 		project = p.Projects[0]
 	}
 	for _, agent := range p.Agents {
-		if i := slices.IndexFunc(accounts, func(a *scan.Account) bool { return a.Agent == agent }); i >= 0 {
-			return accounts[i], project
+		if i := slices.IndexFunc(allData, func(a *scan.AgentData) bool { return a.Agent == agent }); i >= 0 {
+			return allData[i], project
 		}
 	}
 	return nil, project

@@ -24,25 +24,25 @@ const (
 // many steps of its turn before an occurrence count as its own.
 const labelled, lead = 50, 40
 
-// beat is what a call means for the method.
-type beat byte
+// callRole is what a call means for the method.
+type callRole byte
 
 const (
-	looked     beat = 'l'
-	wroteCode  beat = 'c'
-	wroteTest  beat = 't'
-	wroteProse beat = 'd'
-	testFailed beat = 'F'
-	testPassed beat = 'P'
+	looked     callRole = 'l'
+	wroteCode  callRole = 'c'
+	wroteTest  callRole = 't'
+	wroteProse callRole = 'd'
+	testFailed callRole = 'F'
+	testPassed callRole = 'P'
 	// Other checks are lint, type check and build.
-	checkFailed beat = 'f'
-	checkPassed beat = 'p'
-	testUntold  beat = '?'
+	checkFailed callRole = 'f'
+	checkPassed callRole = 'p'
+	testUntold  callRole = '?'
 )
 
-// story is the beats of an occurrence, and the files that it changed.
-type story struct {
-	beats []beat
+// roleSequence is the beats of an occurrence, and the files that it changed.
+type roleSequence struct {
+	roles []callRole
 	files []string
 }
 
@@ -56,9 +56,9 @@ func (p *Pattern) label() {
 		first, last := int(o.tokens[0].call), int(o.tokens[len(o.tokens)-1].call)
 		prompt, intent := o.prompt(), intent.Intent("")
 		if prompt >= 0 {
-			intent = o.trail.Steps[prompt].Intent
+			intent = o.stepLog.Steps[prompt].Intent
 		}
-		s := tell(o.trail.Steps[max(prompt+1, first-lead) : last+1])
+		s := rolesOf(o.stepLog.Steps[max(prompt+1, first-lead) : last+1])
 		method := s.method(intent)
 		asked, shown, methods = append(asked, intent), append(shown, s.intent(method)), append(methods, method)
 		styles = append(styles, architectures(s.files)...)
@@ -67,20 +67,20 @@ func (p *Pattern) label() {
 	p.Architecture = slices.DeleteFunc(byFrequency(styles), func(style string) bool { return 2*count(styles, style) < len(recent) })
 }
 
-// prompt returns the place in the trail of the prompt that the occurrence answered, or -1.
+// prompt returns the place in the step log of the prompt that the occurrence answered, or -1.
 func (o *Occurrence) prompt() int {
 	i := int(o.tokens[0].call)
-	for i >= 0 && o.trail.Steps[i].Kind != evidence.StepPrompt {
+	for i >= 0 && o.stepLog.Steps[i].Kind != evidence.StepPrompt {
 		i--
 	}
 	return i
 }
 
-func tell(calls []evidence.Footprint) (s story) {
+func rolesOf(calls []evidence.Footprint) (s roleSequence) {
 	for i := range calls {
 		f := &calls[i]
 		if f.Action == evidence.ActionSearch || len(f.Reads) > 0 {
-			s.beats = append(s.beats, looked)
+			s.roles = append(s.roles, looked)
 		}
 		for _, edit := range f.Edits {
 			wrote := wroteCode
@@ -89,21 +89,21 @@ func tell(calls []evidence.Footprint) (s story) {
 			} else if isTestFile(edit.Path) {
 				wrote = wroteTest
 			}
-			s.beats, s.files = append(s.beats, wrote), append(s.files, edit.Path)
+			s.roles, s.files = append(s.roles, wrote), append(s.files, edit.Path)
 		}
 		for _, program := range f.Programs {
 			switch test, outcome := program.Check == evidence.CheckTest, outcomeOf(f, program); {
 			case program.Check == "":
 			case test && outcome == evidence.Failed:
-				s.beats = append(s.beats, testFailed)
+				s.roles = append(s.roles, testFailed)
 			case test && outcome == evidence.Success:
-				s.beats = append(s.beats, testPassed)
+				s.roles = append(s.roles, testPassed)
 			case test:
-				s.beats = append(s.beats, testUntold)
+				s.roles = append(s.roles, testUntold)
 			case outcome == evidence.Failed:
-				s.beats = append(s.beats, checkFailed)
+				s.roles = append(s.roles, checkFailed)
 			case outcome == evidence.Success:
-				s.beats = append(s.beats, checkPassed)
+				s.roles = append(s.roles, checkPassed)
 			}
 		}
 	}
@@ -111,8 +111,8 @@ func tell(calls []evidence.Footprint) (s story) {
 }
 
 // has reports whether the beats come in this order, whatever lies between.
-func (s story) has(wanted ...beat) bool {
-	for _, b := range s.beats {
+func (s roleSequence) has(wanted ...callRole) bool {
+	for _, b := range s.roles {
 		if len(wanted) > 0 && b == wanted[0] {
 			wanted = wanted[1:]
 		}
@@ -120,14 +120,14 @@ func (s story) has(wanted ...beat) bool {
 	return len(wanted) == 0
 }
 
-func (s story) method(asked intent.Intent) Method {
-	before := story{beats: s.beats[:max(0, slices.Index(s.beats, wroteCode))]}
+func (s roleSequence) method(asked intent.Intent) Method {
+	before := roleSequence{roles: s.roles[:max(0, slices.Index(s.roles, wroteCode))]}
 	switch {
 	case before.has(wroteTest, testFailed) && s.has(wroteCode, testPassed):
 		return TestFirst
 	case s.has(testFailed, looked, wroteCode, testPassed), s.has(checkFailed, looked, wroteCode, checkPassed):
 		return SystematicDebugging
-	case before.has(testPassed) && s.has(wroteCode, testPassed) && !s.has(testFailed) && !s.has(wroteTest) && cmp.Or(asked, intent.IntentRefactor) == intent.IntentRefactor:
+	case before.has(testPassed) && s.has(wroteCode, testPassed) && !s.has(testFailed) && !s.has(wroteTest) && cmp.Or(asked, intent.Refactor) == intent.Refactor:
 		return SafeRefactoring
 	case before.has(looked, looked, looked):
 		return ExploreThenImplement
@@ -136,23 +136,23 @@ func (s story) method(asked intent.Intent) Method {
 }
 
 // intent is what the steps show, for when the prompts do not say.
-func (s story) intent(method Method) intent.Intent {
-	before := story{beats: s.beats[:max(0, slices.Index(s.beats, wroteCode))]}
+func (s roleSequence) intent(method Method) intent.Intent {
+	before := roleSequence{roles: s.roles[:max(0, slices.Index(s.roles, wroteCode))]}
 	switch {
 	case method == SafeRefactoring:
-		return intent.IntentRefactor
+		return intent.Refactor
 	case method != TestFirst && (before.has(testFailed) || before.has(checkFailed)):
-		return intent.IntentDebug
+		return intent.Debug
 	case s.has(wroteCode):
-		return intent.IntentImplement
+		return intent.Implement
 	case s.has(wroteTest):
-		return intent.IntentTest
+		return intent.Test
 	case s.has(wroteProse):
-		return intent.IntentDocument
+		return intent.Document
 	case s.has(testPassed), s.has(testFailed), s.has(testUntold):
-		return intent.IntentTest
-	case len(s.beats) > 2 && count(s.beats, looked) == len(s.beats):
-		return intent.IntentExplore
+		return intent.Test
+	case len(s.roles) > 2 && count(s.roles, looked) == len(s.roles):
+		return intent.Explore
 	}
 	return ""
 }

@@ -24,10 +24,10 @@ type Settings struct {
 // mostPatterns bounds the answer, and mostTrials the candidates that are put to every test.
 const mostPatterns, mostTrials = 100, 10_000
 
-// Mine finds the workflows in trails, as of the window's end, the most confident first.
-func Mine(trails []*evidence.Trail, window evidence.Window, settings Settings) *Report {
+// Mine finds the workflows in step logs, as of the window's end, the most confident first.
+func Mine(stepLogs []*evidence.StepLog, window evidence.Window, settings Settings) *Report {
 	window.Days = settings.LookbackDays
-	c := newChance(newCorpus(trails, window, settings.IgnoredTools), settings)
+	c := newBaseline(newCorpus(stepLogs, window, settings.IgnoredTools), settings)
 	report := &Report{Window: window, Sessions: len(c.sessions), ToolCalls: c.calls, MinSessions: settings.MinSessions}
 	var found [len(reaches)][]candidate
 	var searches sync.WaitGroup
@@ -37,7 +37,7 @@ func Mine(trails []*evidence.Trail, window evidence.Window, settings Settings) *
 	searches.Wait()
 	candidates := slices.Concat(found[:]...)
 	slices.SortFunc(candidates, func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(b.merit, a.merit), slices.Compare(a.steps, b.steps), a.tier-b.tier)
+		return cmp.Or(cmp.Compare(b.score, a.score), slices.Compare(a.steps, b.steps), a.tier-b.tier)
 	})
 
 	var chosen []candidate
@@ -50,7 +50,7 @@ func Mine(trails []*evidence.Trail, window evidence.Window, settings Settings) *
 		if trials > mostTrials || len(chosen) == mostPatterns {
 			break
 		}
-		if !c.sound(next) {
+		if !c.significant(next) {
 			continue
 		}
 		next = c.complete(next, candidates)
@@ -68,28 +68,28 @@ func Mine(trails []*evidence.Trail, window evidence.Window, settings Settings) *
 	return report
 }
 
-func (c *chance) sound(of candidate) bool {
+func (c *baseline) significant(of candidate) bool {
 	return c.whole(of.steps, reaches[of.tier]) && c.ordered(of)
 }
 
 // complete returns the longest sound candidate that has all of a core's steps in nearly
 // all its sessions. A tight core outranks the workflow that it is part of, if that has looser steps.
-func (c *chance) complete(core candidate, candidates []candidate) candidate {
+func (c *baseline) complete(core candidate, candidates []candidate) candidate {
 	best := core
 	for _, other := range candidates {
 		if len(other.steps) > len(best.steps) && 10*other.sessions >= 9*core.sessions && 4*other.occurrences >= 3*core.occurrences &&
-			unshared(core.steps, other.steps) == 0 && c.sound(other) {
+			unshared(core.steps, other.steps) == 0 && c.significant(other) {
 			best = other
 
 		}
 	}
-	best.merit = max(core.merit, best.merit)
+	best.score = max(core.score, best.score)
 	return best
 }
 
 // acts reports whether the steps do more than edit and glance, which every session does.
 func (c *corpus) acts(steps []symbol) bool {
-	return slices.ContainsFunc(steps, func(s symbol) bool { return !isGlance(c.names[s]) && !strings.HasPrefix(c.names[s], editStep) })
+	return slices.ContainsFunc(steps, func(s symbol) bool { return !isRoutineLook(c.names[s]) && !strings.HasPrefix(c.names[s], editStep) })
 }
 
 // within reports whether a better candidate has the steps, or of a long one nearly all. One
@@ -109,15 +109,15 @@ func unshared[S comparable](steps, others []S) (added int) {
 }
 
 // occurrences takes in the looser occurrences too, as long as chance would add next to none.
-func (c *chance) occurrences(of candidate) (walks [][]int32, expected float64) {
+func (c *baseline) occurrences(of candidate) (walks [][]int32, expected float64) {
 	const strayShare = 0.05
 	reach := reaches[of.tier]
 	for _, wider := range reaches[of.tier+1:] {
-		if c.strays(of.steps, wider) <= strayShare*float64(of.occurrences) && len(c.endsOf(of.steps, wider)) > len(c.endsOf(of.steps, reach)) {
+		if c.expectedOccurrences(of.steps, wider) <= strayShare*float64(of.occurrences) && len(c.endsOf(of.steps, wider)) > len(c.endsOf(of.steps, reach)) {
 			reach = wider
 		}
 	}
-	return c.walks(of.steps, reach), c.strays(of.steps, reach)
+	return c.findOccurrences(of.steps, reach), c.expectedOccurrences(of.steps, reach)
 }
 
 // take claims the walks' tokens, unless better patterns have most of them in too many sessions.
@@ -140,8 +140,8 @@ func (c *corpus) take(walks [][]int32, taken []bool, sessions int) bool {
 	return true
 }
 
-// evenMerit is the merit at which confidence is one half, and halfLife the age in days at which recency is.
-const evenMerit, halfLife = 4, 30
+// midScore is the merit at which confidence is one half, and halfLife the age in days at which recency is.
+const midScore, halfLife = 4, 30
 
 // confidence weighs merit by success, which can take away four fifths, and recency, which can take a quarter.
 func confidence(merit float64, successRate *float64, daysAgo int) float64 {
@@ -149,5 +149,5 @@ func confidence(merit float64, successRate *float64, daysAgo int) float64 {
 		merit *= 0.2 + 0.8**successRate
 	}
 	merit *= 0.75 + 0.25*math.Exp2(-float64(daysAgo)/halfLife)
-	return math.Round(1000*merit/(merit+evenMerit)) / 1000
+	return math.Round(1000*merit/(merit+midScore)) / 1000
 }

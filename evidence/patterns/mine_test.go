@@ -17,8 +17,8 @@ var (
 )
 
 // trail makes a session of steps: "> text" is a prompt, "+file" an edit, "?" a search, and a last "!" a failure.
-func trail(session, daysAgo int, steps ...string) *evidence.Trail {
-	t := &evidence.Trail{Log: &evidence.Log{Agent: "claude", Session: fmt.Sprint(session), Key: fmt.Sprint(session), Project: "/p"}}
+func trail(session, daysAgo int, steps ...string) *evidence.StepLog {
+	t := &evidence.StepLog{Log: &evidence.Log{Agent: "claude", Session: fmt.Sprint(session), Key: fmt.Sprint(session), Project: "/p"}}
 	for i, text := range steps {
 		step := evidence.Step{Kind: evidence.StepTool, Tool: "Bash", ID: fmt.Sprint(session, "-", i), Outcome: evidence.Success}
 		step.Time = now.Now.AddDate(0, 0, -1-daysAgo).Add(time.Duration(i) * time.Second)
@@ -57,7 +57,7 @@ var noises = []noise{
 }
 
 // history plants a workflow in so many sessions, with up to gap other steps between its own.
-func (n noise) history(seed uint64, workflow []string, sessions, gap int) (trails []*evidence.Trail) {
+func (n noise) history(seed uint64, workflow []string, sessions, gap int) (stepLogs []*evidence.StepLog) {
 	dice := rand.New(rand.NewPCG(seed, 7))
 	for session := range n.sessions {
 		topic := dice.IntN(max(1, n.topics))
@@ -79,9 +79,9 @@ func (n noise) history(seed uint64, workflow []string, sessions, gap int) (trail
 		for i := 0; session < sessions && i < len(workflow); i++ {
 			steps = append(append(steps, workflow[i]), draw(dice.IntN(gap+1))...)
 		}
-		trails = append(trails, trail(session, dice.IntN(60), append(steps, draw(length/2)...)...))
+		stepLogs = append(stepLogs, trail(session, dice.IntN(60), append(steps, draw(length/2)...)...))
 	}
-	return trails
+	return stepLogs
 }
 
 func stepsOf(r *Report) (all []string) {
@@ -141,11 +141,11 @@ func TestLooseStepsStayWithATightCore(t *testing.T) {
 	}
 }
 
-func repeat(first, sessions, daysAgo int, steps ...string) (trails []*evidence.Trail) {
+func repeat(first, sessions, daysAgo int, steps ...string) (stepLogs []*evidence.StepLog) {
 	for i := range sessions {
-		trails = append(trails, trail(first+i, daysAgo, steps...))
+		stepLogs = append(stepLogs, trail(first+i, daysAgo, steps...))
 	}
-	return trails
+	return stepLogs
 }
 
 func TestSettings(t *testing.T) {

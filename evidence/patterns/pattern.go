@@ -35,7 +35,7 @@ type Pattern struct {
 	// Skill is the one that covers it, or that was made from it.
 	Skill *Skill `json:"skill,omitzero"`
 	// Catalogue is a skill that covers it and could be installed.
-	Catalogue *Offer `json:"catalogue,omitzero"`
+	Catalogue *CatalogueSkill `json:"catalogue,omitzero"`
 	// Occurrences are newest first.
 	Occurrences []Occurrence `json:"-"`
 }
@@ -50,8 +50,8 @@ type Occurrence struct {
 	// Between counts the other steps that came in between.
 	Between int `json:"steps_between"`
 
-	trail  *evidence.Trail
-	tokens []token
+	stepLog *evidence.StepLog
+	tokens  []token
 }
 
 // ID returns the id of the pattern with these steps.
@@ -75,7 +75,7 @@ func (c *corpus) pattern(of candidate, walks [][]int32, expected float64, window
 	slices.SortStableFunc(p.Occurrences, func(a, b Occurrence) int { return b.Time.Compare(a.Time) })
 	p.Agents, p.Projects, p.LastSeen = byFrequency(agents), byFrequency(projects), p.Occurrences[0].Time
 	p.SuccessRate = successRate(outcomes)
-	p.Confidence = confidence(of.merit, p.SuccessRate, window.DaysSince(p.LastSeen))
+	p.Confidence = confidence(of.score, p.SuccessRate, window.DaysSince(p.LastSeen))
 	p.label()
 	return p
 }
@@ -83,10 +83,10 @@ func (c *corpus) pattern(of candidate, walks [][]int32, expected float64, window
 // occurrence fails when the last try of one of its steps did, so a test may fail before its fix.
 func (c *corpus) occurrence(walk []int32) Occurrence {
 	first := c.tokens[walk[0]]
-	log := first.trail.Log
+	log := first.stepLog.Log
 	o := Occurrence{
-		Agent: log.Agent, Session: sessionOf(log), Project: log.Project, Time: timeOf(first.trail, int(first.call)).Time(),
-		Outcome: evidence.Unknown, Between: int(walk[len(walk)-1]-walk[0]) + 1 - len(walk), trail: first.trail,
+		Agent: log.Agent, Session: sessionOf(log), Project: log.Project, Time: timeOf(first.stepLog, int(first.call)).Time(),
+		Outcome: evidence.Unknown, Between: int(walk[len(walk)-1]-walk[0]) + 1 - len(walk), stepLog: first.stepLog,
 	}
 	for _, place := range walk {
 		t := c.tokens[place]

@@ -52,14 +52,14 @@ type Skill struct {
 	SuccessRate *float64 `json:"success_rate"`
 }
 
-// Offer is a skill in a catalogue, with the command that installs it.
-type Offer struct {
+// CatalogueSkill is a skill in a catalogue, with the command that installs it.
+type CatalogueSkill struct {
 	Name    string `json:"name"`
 	Install string `json:"install"`
 }
 
-// Mark is what st remembers of a pattern.
-type Mark struct {
+// Record is what st remembers of a pattern.
+type Record struct {
 	Steps  []string `cbor:"1,keyasint"`
 	Status Status   `cbor:"2,keyasint"`
 	// Projects and Seen say where and when it had occurred by then.
@@ -71,16 +71,16 @@ type Mark struct {
 	Version string `cbor:"7,keyasint,omitempty"`
 }
 
-// Marks are by the pattern's id.
-type Marks map[string]*Mark
+// Records are by the pattern's id.
+type Records map[string]*Record
 
-// Mark returns what is to be remembered of the pattern with a status.
-func (p *Pattern) Mark(status Status) *Mark {
-	return &Mark{Steps: p.Steps, Status: status, Projects: p.Projects, Seen: p.LastSeen, Sessions: p.Sessions}
+// Record returns what is to be remembered of the pattern with a status.
+func (p *Pattern) Record(status Status) *Record {
+	return &Record{Steps: p.Steps, Status: status, Projects: p.Projects, Seen: p.LastSeen, Sessions: p.Sessions}
 }
 
 // Patterns returns the marked patterns of a status, as far as they are remembered, the most frequent first.
-func (m Marks) Patterns(status Status) (found []*Pattern) {
+func (m Records) Patterns(status Status) (found []*Pattern) {
 	for id, mark := range m {
 		if mark.Status == status {
 			found = append(found, &Pattern{ID: id, Steps: mark.Steps, Status: status, Sessions: mark.Sessions, Projects: mark.Projects, LastSeen: mark.Seen})
@@ -104,8 +104,8 @@ func (p *Pattern) Undecided() error {
 }
 
 // Undo returns the marks that change when the decision on the pattern is taken back.
-func (p *Pattern) Undo(marks Marks) Marks {
-	undone := Marks{p.ID: p.Mark(Suggested)}
+func (p *Pattern) Undo(marks Records) Records {
+	undone := Records{p.ID: p.Record(Suggested)}
 	for id, mark := range marks {
 		if p.Status == Rejected && mark.Status == Rejected && mark.resembles(p) {
 			mark.Status, undone[id] = Suggested, mark
@@ -115,12 +115,12 @@ func (p *Pattern) Undo(marks Marks) Marks {
 }
 
 // resembles holds for the same pattern, and for one with a step more or less.
-func (m *Mark) resembles(p *Pattern) bool {
+func (m *Record) resembles(p *Pattern) bool {
 	return unshared(p.Steps, m.Steps)+unshared(m.Steps, p.Steps) <= 1
 }
 
 // knows reports whether the pattern, or one that resembles it, has one of the statuses.
-func (m Marks) knows(p *Pattern, statuses ...Status) bool {
+func (m Records) knows(p *Pattern, statuses ...Status) bool {
 	for _, mark := range m {
 		if slices.Contains(statuses, mark.Status) && mark.resembles(p) {
 			return true
@@ -129,22 +129,22 @@ func (m Marks) knows(p *Pattern, statuses ...Status) bool {
 	return false
 }
 
-// News returns marks for the confident patterns that the user has not heard of.
-func (r *Report) News(marks Marks) Marks {
-	news := Marks{}
+// Unannounced returns marks for the confident patterns that the user has not heard of.
+func (r *Report) Unannounced(marks Records) Records {
+	news := Records{}
 	for _, p := range r.Patterns {
 		if p.Confidence >= highConfidence && !marks.knows(p, Fresh, Suggested, Rejected, Accepted) && !p.underSkill(func(string) bool { return true }) {
-			news[p.ID] = p.Mark(Fresh)
+			news[p.ID] = p.Record(Fresh)
 		}
 	}
 	return news
 }
 
-// Told returns the marks that change once the user has seen the suggestions.
-func (r *Report) Told(marks Marks) Marks {
-	told := r.News(marks)
+// MarkAnnounced returns the marks that change once the user has seen the suggestions.
+func (r *Report) MarkAnnounced(marks Records) Records {
+	told := r.Unannounced(marks)
 	for _, p := range marks.Patterns(Fresh) {
-		told[p.ID] = p.Mark(Fresh)
+		told[p.ID] = p.Record(Fresh)
 	}
 	for _, mark := range told {
 		mark.Status = Suggested
@@ -154,7 +154,7 @@ func (r *Report) Told(marks Marks) Marks {
 
 // Review sorts the mined patterns by what the user decided and by the skills that exist.
 // An accepted pattern whose skill is gone is a suggestion again.
-func (r *Report) Review(marks Marks, shelf *Shelf) {
+func (r *Report) Review(marks Records, installed *InstalledSkills) {
 	mined := r.Patterns
 	take := func(p *Pattern) *Pattern {
 		if i := slices.IndexFunc(mined, func(m *Pattern) bool { return m.ID == p.ID }); i >= 0 {
@@ -164,8 +164,8 @@ func (r *Report) Review(marks Marks, shelf *Shelf) {
 		return p
 	}
 	for _, p := range marks.Patterns(Accepted) {
-		if path := marks[p.ID].Path; shelf.exists(path) {
-			skill := shelf.track(path)
+		if path := marks[p.ID].Path; installed.exists(path) {
+			skill := installed.track(path)
 			p = take(p)
 			p.Skill = skill
 			if skill.Fires >= provenFires && skill.SuccessRate != nil && *skill.SuccessRate >= provenRate {
@@ -181,7 +181,7 @@ func (r *Report) Review(marks Marks, shelf *Shelf) {
 	for _, p := range mined {
 		if marks.knows(p, Rejected) {
 			p.Status, r.Hidden = Rejected, append(r.Hidden, p)
-		} else if p.Skill = shelf.Covering(p); p.Skill != nil {
+		} else if p.Skill = installed.Covering(p); p.Skill != nil {
 			p.Status, r.Hidden = Covered, append(r.Hidden, p)
 		} else {
 			r.Patterns = append(r.Patterns, p)

@@ -29,7 +29,7 @@ func (p *Pattern) Samples() (samples []*Sample) {
 			o := &p.Occurrences[i]
 			if (o.Outcome == evidence.Failed) == failed && !sessions[o.Session] && len(samples) < mostSamples {
 				sessions[o.Session] = true
-				samples = append(samples, &Sample{Log: o.trail.Log, occurrence: o, calls: make([]*evidence.Step, len(o.tokens))})
+				samples = append(samples, &Sample{Log: o.stepLog.Log, occurrence: o, calls: make([]*evidence.Step, len(o.tokens))})
 			}
 		}
 	}
@@ -42,14 +42,14 @@ func (s *Sample) Reader() func(evidence.Step) {
 	prompt := o.prompt()
 	return func(step evidence.Step) {
 		is := func(f *evidence.Footprint) bool {
-			return f.Kind == step.Kind && f.ID == step.ID && f.Time == evidence.InstantOf(step.Time) && f.Tool == step.Tool &&
+			return f.Kind == step.Kind && f.ID == step.ID && f.Time == evidence.UnixMillisOf(step.Time) && f.Tool == step.Tool &&
 				len(f.Programs) == len(step.Programs()) && len(f.Edits) == len(step.Edits)
 		}
-		if prompt >= 0 && is(&o.trail.Steps[prompt]) {
+		if prompt >= 0 && is(&o.stepLog.Steps[prompt]) {
 			s.prompt = step.Text
 		}
 		for i, t := range o.tokens {
-			if is(&o.trail.Steps[t.call]) {
+			if is(&o.stepLog.Steps[t.call]) {
 				call := step
 				call.Commands, call.Output = step.Programs(), ""
 				s.calls[i] = &call
@@ -100,7 +100,7 @@ func (s *Sample) command(step int, home string) (words []string, dir string) {
 // edited returns the file of a step. The store knows it even when the log is gone.
 func (s *Sample) edited(step int, home string) string {
 	t := s.occurrence.tokens[step]
-	return strings.TrimPrefix(s.portable(t.trail.Steps[t.call].Edits[t.part].Path, home), "./")
+	return strings.TrimPrefix(s.portable(t.stepLog.Steps[t.call].Edits[t.part].Path, home), "./")
 }
 
 func (s *Sample) arguments(step int, home string) map[string]string {

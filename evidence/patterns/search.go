@@ -23,9 +23,9 @@ type sequence struct {
 	ends []int32
 	// rate is the chance that it starts at any one place, were steps drawn at random.
 	rate float64
-	// promise is its evidence for each end that would have to be followed.
-	promise float64
-	repeats bool
+	// potential is its evidence for each end that would have to be followed.
+	potential float64
+	repeats   bool
 }
 
 func (s *sequence) steps() (steps []symbol) {
@@ -46,13 +46,13 @@ type candidate struct {
 	sessions, occurrences int
 	// tier is the place of its reach among the reaches.
 	tier int
-	// merit grows with how many times more often than chance it occurs, and with its sessions.
-	merit float64
+	// score grows with how many times more often than chance it occurs, and with its sessions.
+	score float64
 }
 
 // search grows sequences a step at a time, at one reach.
 type search struct {
-	*chance
+	*baseline
 	settings Settings
 	tier     int
 	// ends and seen are scratch space, by symbol.
@@ -62,8 +62,8 @@ type search struct {
 	found []candidate
 }
 
-func (c *chance) search(settings Settings, tier int) []candidate {
-	s := &search{chance: c, settings: settings, tier: tier, ends: make([][]int32, len(c.names)), seen: make([]int, len(c.names))}
+func (c *baseline) search(settings Settings, tier int) []candidate {
+	s := &search{baseline: c, settings: settings, tier: tier, ends: make([][]int32, len(c.names)), seen: make([]int, len(c.names))}
 	var level []*sequence
 	for step, places := range c.places {
 		if len(c.homes[step]) >= settings.MinSessions {
@@ -82,7 +82,7 @@ func (c *chance) search(settings Settings, tier int) []candidate {
 
 // mostPromising keeps sequences with so many ends in all.
 func mostPromising(level []*sequence, room int) []*sequence {
-	slices.SortFunc(level, func(a, b *sequence) int { return cmp.Compare(b.promise, a.promise) })
+	slices.SortFunc(level, func(a, b *sequence) int { return cmp.Compare(b.potential, a.potential) })
 	for i, s := range level {
 		room -= len(s.ends)
 		if room < 0 {
@@ -137,8 +137,8 @@ func (s *search) extend(longer []*sequence, short *sequence, length int) []*sequ
 		// Long sessions hold much by chance; there it is the repeats that tell.
 		bits := max(surprise(sessions, len(s.sessions), expected/float64(len(s.sessions))), excess(len(ends), long.rate*s.room[length]))
 		lift := max(float64(sessions)/expected, float64(len(ends))/(long.rate*s.room[length]))
-		long.promise, longer = bits/float64(len(ends)), append(longer, long)
-		if length < s.settings.MinLength || bits < s.guesses(length)+float64(s.tier)+chanceBits || lift < leastLift {
+		long.potential, longer = bits/float64(len(ends)), append(longer, long)
+		if length < s.settings.MinLength || bits < s.logSequences(length)+float64(s.tier)+chanceBits || lift < leastLift {
 			continue
 		}
 		if s.joined(len(ends), len(short.ends), len(s.places[step]), reaches[s.tier]) {

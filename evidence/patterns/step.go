@@ -39,7 +39,7 @@ func eachStep(f *evidence.Footprint, visit func(step string, part int, outcome e
 	}
 }
 
-// CleanStep returns what may stay of a step that a store of the first format holds in a Mark.
+// CleanStep returns what may stay of a step that a store of the first format holds in a Record.
 func CleanStep(stored string) string {
 	program, script, _ := strings.Cut(stored, " ")
 	switch {
@@ -105,8 +105,8 @@ func isPlumbing(program string) bool {
 	return false
 }
 
-// isGlance holds for what an agent does by reflex, to see where it stands.
-func isGlance(step string) bool {
+// isRoutineLook holds for what an agent does by reflex, to see where it stands.
+func isRoutineLook(step string) bool {
 	switch step {
 	case "git", "git status", "git diff", "git log", "git show", "git branch", "git rev-parse", "git remote", "git ls-files", "git grep":
 		return true

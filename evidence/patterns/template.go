@@ -15,9 +15,9 @@ import (
 // longestWord is the length beyond which an argument is content, and no part of a recipe.
 const longestWord = 160
 
-// steady reports whether so many of the samples are enough to call a thing constant. One
+// isStable reports whether so many of the samples are enough to call a thing constant. One
 // sample cannot tell, and from five on an odd one out is forgiven.
-func steady(have, samples int) bool { return samples > 1 && 5*have >= 4*samples }
+func isStable(have, samples int) bool { return samples > 1 && 5*have >= 4*samples }
 
 func holding(samples [][]string, wanted func(word string) bool) (n int) {
 	for _, sample := range samples {
@@ -58,7 +58,7 @@ func template(step string, samples [][]string) string {
 		// A bare option is no data, so it is enough that most samples have it.
 		have := holdingWord(samples, word)
 		usualOption := isOption(word) && isName(word) && (len(word) < 5 || word[1] == '-' || have > 1) && 2*have > len(samples)
-		return plain(word) && (slices.Contains(strings.Fields(step), word) || steady(have, len(samples)) || usualOption)
+		return plain(word) && (slices.Contains(strings.Fields(step), word) || isStable(have, len(samples)) || usualOption)
 	}
 	for i, word := range model {
 		before := ""
@@ -71,7 +71,7 @@ func template(step string, samples [][]string) string {
 		case constant(word) && !mayBePassword(step, before, word):
 		case slices.Contains(strings.Fields(step), path.Base(word)):
 			word = path.Base(word)
-		case named && (len(samples) == 1 || steady(holding(samples, func(w string) bool { return strings.HasPrefix(w, name+"=") }), len(samples))):
+		case named && (len(samples) == 1 || isStable(holding(samples, func(w string) bool { return strings.HasPrefix(w, name+"=") }), len(samples))):
 			word = name + "=<" + slug(name) + ">"
 		case named, isOption(word), word == ">", word == ">>", word == "<":
 			dropped = !named
@@ -80,7 +80,7 @@ func template(step string, samples [][]string) string {
 			dropped = false
 			continue
 		default:
-			word = placeholder(before, rivals(samples, model, i, constant))
+			word = placeholder(before, variantsAt(samples, model, i, constant))
 		}
 		dropped = false
 		if len(words) == 0 || word != words[len(words)-1] || !strings.Contains(word, "<") {
@@ -90,8 +90,8 @@ func template(step string, samples [][]string) string {
 	return strings.Join(words, " ")
 }
 
-// rivals returns the word at a place of the model, and those that samples of the same shape have there.
-func rivals(samples [][]string, model []string, i int, constant func(string) bool) []string {
+// variantsAt returns the word at a place of the model, and those that samples of the same shape have there.
+func variantsAt(samples [][]string, model []string, i int, constant func(string) bool) []string {
 	values := []string{model[i]}
 	for _, sample := range samples {
 		if len(sample) == len(model) && !constant(sample[i]) && !slices.Contains(values, sample[i]) {
@@ -192,7 +192,7 @@ func argumentsTemplate(samples []map[string]string) string {
 		}
 		value := "<" + slug(key) + ">"
 		for pair, n := range values {
-			if pair[0] == key && steady(n, len(samples)) && plain(pair[1]) {
+			if pair[0] == key && isStable(n, len(samples)) && plain(pair[1]) {
 				if redacted, ok := secret.RedactField(key, pair[1]); ok {
 					value = redacted
 				}

@@ -37,18 +37,18 @@ type field uint8
 const (
 	fieldName field = iota
 	fieldDescription
-	fieldOccasion
+	fieldWhenToUse
 	fieldBody
 	fieldCount
 )
 
-var fieldOf = [...]field{PartName: fieldName, PartDescription: fieldDescription, PartOpening: fieldOccasion, PartOccasion: fieldOccasion, PartBody: fieldBody}
+var fieldOf = [...]field{PartName: fieldName, PartDescription: fieldDescription, PartOpening: fieldWhenToUse, PartWhenToUse: fieldWhenToUse, PartBody: fieldBody}
 
 // fieldWeights is what one occurrence counts for in each field, and usualLengths the
 // number of terms beyond which it counts for less.
 var (
-	fieldWeights = [fieldCount]float64{fieldName: 2, fieldDescription: 2, fieldOccasion: 1, fieldBody: 0.25}
-	usualLengths = [fieldCount]float64{fieldName: 3, fieldDescription: 30, fieldOccasion: 80, fieldBody: 300}
+	fieldWeights = [fieldCount]float64{fieldName: 2, fieldDescription: 2, fieldWhenToUse: 1, fieldBody: 0.25}
+	usualLengths = [fieldCount]float64{fieldName: 3, fieldDescription: 30, fieldWhenToUse: 80, fieldBody: 300}
 )
 
 // lengthBias and saturation are BM25's b and k1.
@@ -62,7 +62,7 @@ func New(docs []Document) *Index {
 	for i, doc := range docs {
 		Passages(doc, names, func(part Part, text string) {
 			// A skill must not be found by the very words with which it turns a request away.
-			if part == PartRefusal {
+			if part == PartWhenNotToUse {
 				return
 			}
 			f := fieldOf[part]

@@ -43,8 +43,8 @@ const leadingTerms = 12
 // maxPrompt is how many bytes of a prompt are read: the rest is pasted material.
 const maxPrompt = 2000
 
-// cue is a distinct term of a prompt, or two that are neighbours.
-type cue struct {
+// promptTerm is a distinct term of a prompt, or two that are neighbours.
+type promptTerm struct {
 	// word is as the prompt writes it, and empty for a pair.
 	word string
 	// mass is what it counts for in the prompt, and weight is that times its rarity.
@@ -52,8 +52,8 @@ type cue struct {
 	postings     []posting
 }
 
-// cues returns what the prompt shares with any document, and the prompt's whole weight.
-func (ix *Index) cues(prompt string) (cues []cue, mass float64) {
+// promptTerms returns what the prompt shares with any document, and the prompt's whole weight.
+func (ix *Index) promptTerms(prompt string) (cues []promptTerm, mass float64) {
 	met, metPairs := map[string]bool{}, map[pair]bool{}
 	var previous term
 	eachWord(prompt[:min(len(prompt), maxPrompt)], func(word string) {
@@ -68,11 +68,11 @@ func (ix *Index) cues(prompt string) (cues []cue, mass float64) {
 		weight *= min(1, leadingTerms/float64(len(met)+1))
 		if !met[stem] {
 			met[stem], mass = true, mass+weight
-			cues = append(cues, cue{word, weight, weight * ix.rarity(ix.postings[t]), ix.postings[t]})
+			cues = append(cues, promptTerm{word, weight, weight * ix.rarity(ix.postings[t]), ix.postings[t]})
 		}
 		if both := (pair{previous, t}); ix.pairs[both] != nil && !metPairs[both] {
 			metPairs[both] = true
-			cues = append(cues, cue{"", 0, pairWeight * weight * ix.rarity(ix.pairs[both]), ix.pairs[both]})
+			cues = append(cues, promptTerm{"", 0, pairWeight * weight * ix.rarity(ix.pairs[both]), ix.pairs[both]})
 		}
 		previous = t
 	})
@@ -101,7 +101,7 @@ func (ix *Index) Best(prompt string, allowed func(doc int) bool) Match {
 func bestFirst(a, b Match) int { return cmp.Or(cmp.Compare(b.Score, a.Score), a.Doc-b.Doc) }
 
 func (ix *Index) score(prompt string) []Match {
-	cues, mass := ix.cues(prompt)
+	cues, mass := ix.promptTerms(prompt)
 	tallies := make([]struct {
 		sum, listedMass float64
 		// listed counts the words that the name or description has, stated adds
@@ -116,7 +116,7 @@ func (ix *Index) score(prompt string) []Match {
 				continue
 			}
 			t.words++
-			if p.field <= fieldOccasion {
+			if p.field <= fieldWhenToUse {
 				t.stated++
 			}
 			if p.field <= fieldDescription {
@@ -138,15 +138,15 @@ func (ix *Index) score(prompt string) []Match {
 
 // Shared returns the prompt's words that the document has too, the most telling first.
 func (ix *Index) Shared(prompt string, doc int) []string {
-	cues, _ := ix.cues(prompt)
-	var shared []cue
+	cues, _ := ix.promptTerms(prompt)
+	var shared []promptTerm
 	for _, c := range cues {
 		if i, ok := slices.BinarySearchFunc(c.postings, doc, func(p posting, doc int) int { return int(p.doc) - doc }); ok && c.word != "" {
 			c.weight *= c.postings[i].strength()
 			shared = append(shared, c)
 		}
 	}
-	slices.SortStableFunc(shared, func(a, b cue) int { return cmp.Compare(b.weight, a.weight) })
+	slices.SortStableFunc(shared, func(a, b promptTerm) int { return cmp.Compare(b.weight, a.weight) })
 	words := make([]string, len(shared))
 	for i, c := range shared {
 		words[i] = c.word

@@ -17,11 +17,11 @@ const (
 	PartDescription
 	// PartOpening is a line of the body's first section or overview.
 	PartOpening
-	// PartOccasion is a line of a section on when to use the skill.
-	PartOccasion
+	// PartWhenToUse is a line of a section on when to use the skill.
+	PartWhenToUse
 	PartBody
-	// PartRefusal is a sentence or line that turns a request away, or sends it to another skill.
-	PartRefusal
+	// PartWhenNotToUse is a sentence or line that turns a request away, or sends it to another skill.
+	PartWhenNotToUse
 )
 
 // maxBody is how many bytes of a body are read. What a skill is for comes first.
@@ -36,7 +36,7 @@ func Passages(doc Document, names Names, visit func(Part, string)) {
 	}
 	for _, sentence := range sentences(doc.Description) {
 		if refuses(sentence) || names.refers(sentence, doc.Name) {
-			visit(PartRefusal, sentence)
+			visit(PartWhenNotToUse, sentence)
 		} else {
 			visit(PartDescription, sentence)
 		}
@@ -55,7 +55,7 @@ func Passages(doc Document, names Names, visit func(Part, string)) {
 			headings++
 			section = sectionUnder(line, headings == 1)
 		} else if section != PartBody && line[len(line)-1] == ':' && refuses(line) {
-			section = PartRefusal
+			section = PartWhenNotToUse
 		}
 		visit(section, line)
 	}
@@ -64,9 +64,9 @@ func Passages(doc Document, names Names, visit func(Part, string)) {
 func sectionUnder(heading string, first bool) Part {
 	switch heading = strings.ToLower(heading); {
 	case refuses(heading):
-		return PartRefusal
+		return PartWhenNotToUse
 	case hasAny(heading, "when ", "trigger", "use case"):
-		return PartOccasion
+		return PartWhenToUse
 	case first || hasAny(heading, "overview", "purpose"):
 		return PartOpening
 	}

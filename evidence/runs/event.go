@@ -6,17 +6,17 @@ import (
 	"example.com/st/evidence"
 )
 
-// Stream is where an event of a run comes from.
-type Stream string
+// EventSource is where an event of a run comes from.
+type EventSource string
 
 // The streams.
 const (
-	FromRun        Stream = "run"
-	FromProbe      Stream = "probe"
-	FromLog        Stream = "log"
-	FromHook       Stream = "hook"
-	FromDeclared   Stream = "declared"
-	FromReflection Stream = "reflected"
+	FromRun        EventSource = "run"
+	FromProbe      EventSource = "probe"
+	FromLog        EventSource = "log"
+	FromHook       EventSource = "hook"
+	FromDeclared   EventSource = "declared"
+	FromReflection EventSource = "reflected"
 )
 
 // EventKind is what happened in an event.
@@ -31,9 +31,9 @@ const (
 	// EventGap is a notice that the probe may have missed reads.
 	EventGap EventKind = "gap"
 	// EventOverlap is the run in ID working at the same time, with its folders of skills
-	// in Details. EventAlone is that run ending.
-	EventOverlap EventKind = "overlap"
-	EventAlone   EventKind = "overlap-ended"
+	// in Details. EventOverlapEnded is that run ending.
+	EventOverlap      EventKind = "overlap"
+	EventOverlapEnded EventKind = "overlap-ended"
 	// EventOwnReads is another st reading the skills, for DurationMS.
 	EventOwnReads EventKind = "own-reads"
 	// EventConnected is the agent listing the tools of st's MCP server.
@@ -66,9 +66,9 @@ const (
 
 // Event is one moment of a run. It holds no prompt, argument or output.
 type Event struct {
-	Time   time.Time `cbor:"1,keyasint" json:"time"`
-	Source Stream    `cbor:"2,keyasint" json:"source"`
-	Kind   EventKind `cbor:"3,keyasint" json:"kind"`
+	Time   time.Time   `cbor:"1,keyasint" json:"time"`
+	Source EventSource `cbor:"2,keyasint" json:"source"`
+	Kind   EventKind   `cbor:"3,keyasint" json:"kind"`
 	// ID is the agent's id for a call, by which a hook's event and the log's are one.
 	ID string `cbor:"4,keyasint,omitempty" json:"id,omitzero"`
 	// Thread is the subagent in which it happened.

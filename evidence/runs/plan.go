@@ -7,9 +7,9 @@ import (
 	"example.com/st/evidence"
 )
 
-// RunPlan is how a run was set up. It is kept while the run is in progress, so that its
+// Plan is how a run was set up. It is kept while the run is in progress, so that its
 // hooks and its server know their part, and any st can finish the run if its own is killed.
-type RunPlan struct {
+type Plan struct {
 	Run evidence.Run `cbor:"1,keyasint"`
 	// Agents are those whose logs may hold the run: none for an unknown command.
 	Agents []string `cbor:"2,keyasint,omitempty"`
@@ -25,17 +25,17 @@ type RunPlan struct {
 	MainThreadOnly bool `cbor:"9,keyasint,omitempty"`
 }
 
-// RunSkills is the skills that were on disk when a run started.
-type RunSkills struct {
-	Skills []RunSkill `cbor:"1,keyasint,omitempty"`
+// Skills is the skills that were on disk when a run started.
+type Skills struct {
+	Skills []Skill `cbor:"1,keyasint,omitempty"`
 	// Roots are the folders and files that the probe is to watch.
 	Roots []string `cbor:"2,keyasint,omitempty"`
 	// Cached is set when the agent serves a fire from memory, and opens no file for it.
 	Cached bool `cbor:"3,keyasint,omitempty"`
 }
 
-// RunSkill is enough of a skill to recognise it by any name or path.
-type RunSkill struct {
+// Skill is enough of a skill to recognise it by any name or path.
+type Skill struct {
 	Name     string   `cbor:"1,keyasint"`
 	Aliases  []string `cbor:"2,keyasint,omitempty"`
 	Path     string   `cbor:"3,keyasint,omitempty"`
@@ -44,32 +44,32 @@ type RunSkill struct {
 }
 
 // Add takes in an agent's inventory.
-func (r *RunSkills) Add(inventory *evidence.Inventory) {
+func (r *Skills) Add(inventory *evidence.Inventory) {
 	for _, root := range inventory.Roots {
 		r.Roots = append(r.Roots, root.Path)
 	}
 	for i := range inventory.Skills {
 		skill := &inventory.Skills[i]
-		r.Skills = append(r.Skills, RunSkill{Name: skill.Name, Aliases: skill.Aliases, Path: skill.Path, RealPath: skill.RealPath, Loads: skill.Loads()})
+		r.Skills = append(r.Skills, Skill{Name: skill.Name, Aliases: skill.Aliases, Path: skill.Path, RealPath: skill.RealPath, Loads: skill.Loads()})
 		if place := skill.Folder(); place != "" && !evidence.WithinAny(place, r.Roots) {
 			r.Roots = append(r.Roots, place)
 		}
 	}
 	for _, name := range inventory.Bundled {
-		r.Skills = append(r.Skills, RunSkill{Name: name})
+		r.Skills = append(r.Skills, Skill{Name: name})
 	}
 }
 
-// Primed reports whether a run worked in a session that an earlier run had instructed.
-func Primed(run *evidence.Run, earlier []*evidence.Run) bool {
+// ResumesInstructed reports whether a run worked in a session that an earlier run had instructed.
+func ResumesInstructed(run *evidence.Run, earlier []*evidence.Run) bool {
 	return slices.ContainsFunc(earlier, func(other *evidence.Run) bool {
-		return (other.Mode.Instructs() || other.Primed) && slices.ContainsFunc(other.Sessions, func(id string) bool { return slices.Contains(run.Sessions, id) })
+		return (other.Mode.Instructs() || other.ResumesInstructed) && slices.ContainsFunc(other.Sessions, func(id string) bool { return slices.Contains(run.Sessions, id) })
 	})
 }
 
-// LastSignOfLife is when a run ended whose st was killed after a last beat. Its agent
+// LastActivity is when a run ended whose st was killed after a last beat. Its agent
 // may have outlived st, and its hooks then say for how long.
-func LastSignOfLife(beat time.Time, events []Event) time.Time {
+func LastActivity(beat time.Time, events []Event) time.Time {
 	for _, event := range events {
 		if event.Source != FromRun {
 			beat = evidence.Later(beat, event.Time)

@@ -17,16 +17,16 @@ type Recording struct {
 	Snapshot *Snapshot `cbor:"-" json:"snapshot"`
 }
 
-// Sight is what one source saw of one file.
-type Sight string
+// Cell is what one source saw of one file.
+type Cell string
 
 // The cells of the matrix.
 const (
-	Seen    Sight = "seen"
-	Partial Sight = "partial"
-	Missing Sight = "missing"
-	// Blind means that the source could not have seen the file, or was not asked.
-	Blind Sight = "n/a"
+	Seen    Cell = "seen"
+	Partial Cell = "partial"
+	Missing Cell = "missing"
+	// NotApplicable means that the source could not have seen the file, or was not asked.
+	NotApplicable Cell = "n/a"
 )
 
 // FileKind tells a skill's main file from its others.
@@ -46,10 +46,10 @@ type MatrixRow struct {
 	// Name is the file's path within its skill.
 	Name      string           `cbor:"3,keyasint,omitempty" json:"name"`
 	Kind      FileKind         `cbor:"4,keyasint" json:"kind"`
-	Probe     Sight            `cbor:"5,keyasint" json:"probe"`
-	Log       Sight            `cbor:"6,keyasint" json:"log"`
-	Declared  Sight            `cbor:"7,keyasint" json:"declared"`
-	Reflected Sight            `cbor:"8,keyasint" json:"reflected"`
+	Probe     Cell             `cbor:"5,keyasint" json:"probe"`
+	Log       Cell             `cbor:"6,keyasint" json:"log"`
+	Declared  Cell             `cbor:"7,keyasint" json:"declared"`
+	Reflected Cell             `cbor:"8,keyasint" json:"reflected"`
 	Verdict   evidence.Verdict `cbor:"9,keyasint" json:"verdict"`
 	// Fires counts the real activations in the run.
 	Fires int `cbor:"10,keyasint,omitempty" json:"fires"`

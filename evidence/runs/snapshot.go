@@ -17,36 +17,36 @@ type Snapshot struct {
 	Head   string `cbor:"2,keyasint,omitempty" json:"head"`
 	Branch string `cbor:"3,keyasint,omitempty" json:"branch"`
 	// Changes are the checkout's uncommitted files, of which only path and status are kept.
-	Changes []GitChange       `cbor:"4,keyasint,omitempty" json:"changes"`
+	Changes []GitStatusLine   `cbor:"4,keyasint,omitempty" json:"changes"`
 	Files   []InstructionFile `cbor:"5,keyasint,omitempty" json:"files"`
 	// Notices say what the snapshot lacks.
 	Notices []string `cbor:"6,keyasint,omitempty" json:"notices"`
 }
 
-// GitChange is one line of git's status.
-type GitChange struct {
+// GitStatusLine is one line of git's status.
+type GitStatusLine struct {
 	Path string `cbor:"1,keyasint" json:"path"`
 	// Status is git's two letters, for the index and the worktree.
 	Status string `cbor:"2,keyasint" json:"status"`
 }
 
-// Commitment is how a file stands with git.
-type Commitment string
+// GitState is how a file stands with git.
+type GitState string
 
-// The commitments.
+// The git states.
 const (
-	Committed Commitment = "committed"
-	Modified  Commitment = "modified"
-	Untracked Commitment = "untracked"
+	Committed GitState = "committed"
+	Modified  GitState = "modified"
+	Untracked GitState = "untracked"
 	// Unversioned is a file outside the checkout, or one of which git said nothing.
-	Unversioned Commitment = "outside-git"
+	Unversioned GitState = "outside-git"
 )
 
 // InstructionFile is a Markdown file that instructs an agent. Its content is stored once, by hash.
 type InstructionFile struct {
-	Path  string     `cbor:"1,keyasint" json:"path"`
-	State Commitment `cbor:"2,keyasint" json:"state"`
-	Hash  string     `cbor:"3,keyasint" json:"hash"`
+	Path  string   `cbor:"1,keyasint" json:"path"`
+	State GitState `cbor:"2,keyasint" json:"state"`
+	Hash  string   `cbor:"3,keyasint" json:"hash"`
 	// Base is the hash of a modified file's content at Head.
 	Base string `cbor:"4,keyasint,omitempty" json:"-"`
 	// Cut is set when only the start of the file was kept.
@@ -77,31 +77,31 @@ func (s *Snapshot) Find(abs, typed string) (*InstructionFile, error) {
 	return nil, fmt.Errorf("%q fits %d files; give more of the path, as in %s", typed, len(matches), matches[0])
 }
 
-// SeenFile is a file as a run saw it.
-type SeenFile struct {
+// AnnotatedFile is a file as a run saw it.
+type AnnotatedFile struct {
 	InstructionFile
-	Content string     `json:"content"`
-	Lines   []SeenLine `json:"lines"`
+	Content string          `json:"content"`
+	Lines   []AnnotatedLine `json:"lines"`
 }
 
-// SeenLine is a line of a SeenFile, or one that an uncommitted change had removed.
-type SeenLine struct {
+// AnnotatedLine is a line of a AnnotatedFile, or one that an uncommitted change had removed.
+type AnnotatedLine struct {
 	// Number is 0 for a removed line.
 	Number      int    `json:"number"`
 	Text        string `json:"text"`
 	Uncommitted bool   `json:"uncommitted"`
 }
 
-// Seen marks the file's uncommitted lines.
-func (f *InstructionFile) Seen(contents Contents) *SeenFile {
-	seen := &SeenFile{InstructionFile: *f, Content: contents(f.Hash)}
+// Annotate marks the file's uncommitted lines.
+func (f *InstructionFile) Annotate(contents Contents) *AnnotatedFile {
+	seen := &AnnotatedFile{InstructionFile: *f, Content: contents(f.Hash)}
 	base := seen.Content
 	if f.State == Modified || f.State == Untracked {
 		base = contents(f.Base)
 	}
 	number := 0
 	add := func(text string, kind udiff.OpKind) {
-		line := SeenLine{Text: strings.TrimSuffix(text, "\n"), Uncommitted: kind != udiff.Equal}
+		line := AnnotatedLine{Text: strings.TrimSuffix(text, "\n"), Uncommitted: kind != udiff.Equal}
 		if kind != udiff.Delete {
 			number++
 			line.Number = number

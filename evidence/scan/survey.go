@@ -16,33 +16,33 @@ type Survey struct {
 	Window evidence.Window
 	// Dir is the folder that the question is asked from, and Project its root.
 	Dir, Project string
-	// Only is set when the survey covers that project alone.
-	Only   bool
-	Agents []*Account
+	// ProjectOnly is set when the survey covers that project alone.
+	ProjectOnly bool
+	Agents      []*AgentData
 	// Searched has the home folder of every agent looked for, found or not.
 	Searched []string
-	// Editions are the versions seen of each skill, oldest first, by Skill.Key.
-	Editions map[string][]Edition
+	// Versions are the versions seen of each skill, oldest first, by Skill.Key.
+	Versions map[string][]SkillVersion
 	// Moves say where the folders that the logs name lie now. They have been applied to the accounts.
 	Moves    evidence.Moves
 	Problems []evidence.Problem
 }
 
-// Account is what one agent has on disk and on record.
-type Account struct {
+// AgentData is what one agent has on disk and on record.
+type AgentData struct {
 	evidence.Inventory
 	// Places has the totals of all its sessions in scope. Logs has only those that the report asked for.
 	Places   []*totals.PlaceTotals
 	Logs     []*evidence.Log
 	Listings map[evidence.ListingID]*evidence.Listing
 	// Understanding is of all its logs, also where the survey covers one project.
-	Understanding totals.Understanding
+	Understanding totals.UnderstoodCounts
 	// Unreachable has the skill files and sessions' folders, as the logs name them, that did not answer.
 	Unreachable map[string]bool
 }
 
 // Narrow leaves out the sessions of other projects. A log that was not understood may be any project's.
-func (a *Account) Narrow(project, id string) {
+func (a *AgentData) Narrow(project, id string) {
 	elsewhere := func(session *evidence.Log) bool {
 		return session.Project != project && (id == "" || session.ProjectID != id) && (session.InGit || !evidence.Within(session.Dir, project))
 	}
@@ -52,11 +52,11 @@ func (a *Account) Narrow(project, id string) {
 	a.Logs = slices.DeleteFunc(a.Logs, elsewhere)
 }
 
-// Account returns the named agent's account, or nil.
-func (s *Survey) Account(agent string) *Account {
-	for _, account := range s.Agents {
-		if account.Agent == agent {
-			return account
+// Agent returns the named agent's data, or nil.
+func (s *Survey) Agent(agent string) *AgentData {
+	for _, data := range s.Agents {
+		if data.Agent == agent {
+			return data
 		}
 	}
 	return nil
@@ -65,8 +65,8 @@ func (s *Survey) Account(agent string) *Account {
 // Projects lists the projects that the logs name, the most recently used first.
 func (s *Survey) Projects() []string {
 	last := map[string]time.Time{}
-	for _, account := range s.Agents {
-		for _, place := range account.Places {
+	for _, data := range s.Agents {
+		for _, place := range data.Places {
 			last[place.Project] = evidence.Later(last[place.Project], place.Latest.Time.Time())
 		}
 	}
@@ -77,8 +77,8 @@ func (s *Survey) Projects() []string {
 // LogsSince returns the logs that were written from the given time on.
 func (s *Survey) LogsSince(from time.Time) []*evidence.Log {
 	var logs []*evidence.Log
-	for _, account := range s.Agents {
-		for _, log := range account.Logs {
+	for _, data := range s.Agents {
+		for _, log := range data.Logs {
 			if !evidence.Later(log.Started, log.Written()).Before(from) {
 				logs = append(logs, log)
 			}
@@ -87,8 +87,8 @@ func (s *Survey) LogsSince(from time.Time) []*evidence.Log {
 	return logs
 }
 
-// Edition is one version of a skill that st has seen on disk.
-type Edition struct {
+// SkillVersion is one version of a skill that st has seen on disk.
+type SkillVersion struct {
 	Version string `cbor:"1,keyasint"`
 	// Since is the file's modification time when st first saw this content.
 	Since       time.Time `cbor:"2,keyasint"`

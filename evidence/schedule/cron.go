@@ -16,14 +16,14 @@ import (
 // Cron is the record of every scheduled job.
 type Cron struct {
 	evidence.Window
-	Jobs     []*JobRecord       `json:"jobs"`
+	Jobs     []*JobRow          `json:"jobs"`
 	Problems []evidence.Problem `json:"problems"`
 }
 
-// JobRecord is a job with its runs.
-type JobRecord struct {
+// JobRow is a job with its runs.
+type JobRow struct {
 	Job
-	NextRun time.Time `json:"next_run"`
+	NextDue time.Time `json:"next_run"`
 	// Reported is set for a job known from self-reports.
 	Reported  bool `json:"reported"`
 	Succeeded int  `json:"succeeded"`
@@ -31,12 +31,12 @@ type JobRecord struct {
 	// SuccessRate, from 0 to 1, and MeanDurationMS are over the runs that succeeded or failed; nil without any.
 	SuccessRate    *float64 `json:"success_rate"`
 	MeanDurationMS *int64   `json:"mean_duration_ms"`
-	// Runs are newest first.
-	Runs []CronRun `json:"runs"`
+	// Executions are newest first.
+	Executions []ExecutionRow `json:"runs"`
 }
 
-// CronRun is a run as reports show it.
-type CronRun struct {
+// ExecutionRow is a run as reports show it.
+type ExecutionRow struct {
 	ID string `json:"id"`
 	// Status is the agent's own: a turn that ended is a success, whatever its commands did.
 	Status         evidence.Outcome `json:"status"`
@@ -52,65 +52,65 @@ type CronRun struct {
 	CostUSD        *float64         `json:"cost_usd"`
 }
 
-// NewCron joins each agent's timetable with its logs, and adds the self-reported runs.
+// NewCron joins each agent's job history with its logs, and adds the self-reported runs.
 // It covers the runs from since on. Jobs that an agent made for itself, that are off
 // and that never ran are left out.
-func NewCron(survey *scan.Survey, timetables map[string]Timetable, reports []*evidence.SelfReport, since time.Time) *Cron {
+func NewCron(survey *scan.Survey, histories map[string]JobHistory, reports []*evidence.SelfReport, since time.Time) *Cron {
 	c := &Cron{Window: survey.Window, Problems: slices.Clone(survey.Problems)}
-	for _, account := range survey.Agents {
-		if timetable, ok := timetables[account.Agent]; ok {
-			c.addAgent(survey, account, timetable)
-			c.Problems = append(c.Problems, account.Problems...)
+	for _, data := range survey.Agents {
+		if history, ok := histories[data.Agent]; ok {
+			c.addAgent(survey, data, history)
+			c.Problems = append(c.Problems, data.Problems...)
 		}
 	}
 	c.addReports(reports)
 	for _, job := range c.Jobs {
-		job.Runs = slices.DeleteFunc(job.Runs, func(r CronRun) bool { return r.Started.Before(since) || !c.Knows(r.Started) })
+		job.Executions = slices.DeleteFunc(job.Executions, func(r ExecutionRow) bool { return r.Started.Before(since) || !c.HasHappened(r.Started) })
 		job.count()
 	}
-	c.Jobs = slices.DeleteFunc(c.Jobs, func(j *JobRecord) bool {
-		return len(j.Runs) == 0 && (j.Removed || j.Reported || j.BuiltIn && !j.Enabled)
+	c.Jobs = slices.DeleteFunc(c.Jobs, func(j *JobRow) bool {
+		return len(j.Executions) == 0 && (j.Removed || j.Reported || j.BuiltIn && !j.Enabled)
 	})
-	slices.SortFunc(c.Jobs, func(a, b *JobRecord) int { return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.ID, b.ID)) })
+	slices.SortFunc(c.Jobs, func(a, b *JobRow) int { return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.ID, b.ID)) })
 	return c
 }
 
-func (c *Cron) addAgent(survey *scan.Survey, account *scan.Account, timetable Timetable) {
+func (c *Cron) addAgent(survey *scan.Survey, data *scan.AgentData, history JobHistory) {
 	worked := map[string]*evidence.Log{}
-	for _, log := range account.Logs {
-		if known := worked[log.Session]; len(log.Errands) > 0 && (known == nil || evidence.OriginalFirst(log, known) < 0) {
+	for _, log := range data.Logs {
+		if known := worked[log.Session]; len(log.JobTurns) > 0 && (known == nil || evidence.OriginalFirst(log, known) < 0) {
 			worked[log.Session] = log
 		}
 	}
-	records := map[string]*JobRecord{}
-	for _, job := range timetable.Jobs {
-		if !survey.Only || evidence.Within(job.Dir, survey.Project) {
-			job.Agent, job.Name = account.Agent, cmp.Or(job.Name, job.ID)
-			records[job.ID] = &JobRecord{Job: job, NextRun: job.Next.Time()}
+	records := map[string]*JobRow{}
+	for _, job := range history.Jobs {
+		if !survey.ProjectOnly || evidence.Within(job.Dir, survey.Project) {
+			job.Agent, job.Name = data.Agent, cmp.Or(job.Name, job.ID)
+			records[job.ID] = &JobRow{Job: job, NextDue: job.Next.Time()}
 			c.Jobs = append(c.Jobs, records[job.ID])
 		}
 	}
 	// An import gives a run a second record; one that has ended knows more than one that has not.
-	runs := slices.Clone(timetable.Runs)
-	running := func(r JobRun) int {
+	runs := slices.Clone(history.Executions)
+	running := func(r JobExecution) int {
 		if r.Status == evidence.Running {
 			return 1
 		}
 		return 0
 	}
-	slices.SortStableFunc(runs, func(a, b JobRun) int {
+	slices.SortStableFunc(runs, func(a, b JobExecution) int {
 		return cmp.Or(strings.Compare(a.Job, b.Job), cmp.Compare(a.Started, b.Started), running(a)-running(b), len(b.Error)-len(a.Error))
 	})
-	for _, run := range slices.CompactFunc(runs, func(a, b JobRun) bool { return a.Job == b.Job && a.Started == b.Started }) {
+	for _, run := range slices.CompactFunc(runs, func(a, b JobExecution) bool { return a.Job == b.Job && a.Started == b.Started }) {
 		if job := records[run.Job]; job != nil {
-			job.Runs = append(job.Runs, describe(run, worked[run.Session]))
+			job.Executions = append(job.Executions, describe(run, worked[run.Session]))
 		}
 	}
 }
 
 // describe adds what the run's log, which may be nil, shows of it.
-func describe(r JobRun, log *evidence.Log) CronRun {
-	run := CronRun{ID: r.ID, Status: r.Status, Started: r.Started.Time(), Error: cmp.Or(r.Error, r.Reason), Manual: r.Manual, Session: r.Session}
+func describe(r JobExecution, log *evidence.Log) ExecutionRow {
+	run := ExecutionRow{ID: r.ID, Status: r.Status, Started: r.Started.Time(), Error: cmp.Or(r.Error, r.Reason), Manual: r.Manual, Session: r.Session}
 	if r.Status != evidence.Running {
 		run.DurationMS = &r.Duration
 	}
@@ -124,15 +124,15 @@ func describe(r JobRun, log *evidence.Log) CronRun {
 	const slack = time.Second
 	during := func(t time.Time) bool {
 		end := run.Started.Add(time.Duration(r.Duration)*time.Millisecond + slack)
-		return len(log.Errands) == 1 || !t.Before(run.Started) && (r.Status == evidence.Running || !t.After(end))
+		return len(log.JobTurns) == 1 || !t.Before(run.Started) && (r.Status == evidence.Running || !t.After(end))
 	}
-	for _, errand := range log.Errands {
-		if during(errand.Time) {
-			run.Tokens.Add(errand.Spent)
-			run.FailedPrograms = append(run.FailedPrograms, errand.Failed...)
+	for _, task := range log.JobTurns {
+		if during(task.Time) {
+			run.Tokens.Add(task.Spent)
+			run.FailedPrograms = append(run.FailedPrograms, task.Failed...)
 		}
 	}
-	for _, use := range slices.Concat(log.Lost, log.Uses) {
+	for _, use := range slices.Concat(log.LostUses, log.Uses) {
 		if use.Kind == evidence.Fire && during(use.Time) && !slices.Contains(run.Skills, use.Name) {
 			run.Skills = append(run.Skills, use.Name)
 		}
@@ -146,18 +146,18 @@ func describe(r JobRun, log *evidence.Log) CronRun {
 
 // addReports makes a job of each name that was reported.
 func (c *Cron) addReports(reports []*evidence.SelfReport) {
-	byName := map[string]*JobRecord{}
+	byName := map[string]*JobRow{}
 	for _, report := range reports {
 		if report.Subject != evidence.OfCron || c.recorded(report) {
 			continue
 		}
 		job := byName[report.Name]
 		if job == nil {
-			job = &JobRecord{Job: Job{ID: report.Name, Name: report.Name, Enabled: true}, Reported: true}
+			job = &JobRow{Job: Job{ID: report.Name, Name: report.Name, Enabled: true}, Reported: true}
 			byName[report.Name], c.Jobs = job, append(c.Jobs, job)
 		}
 		job.Schedule, job.Dir = cmp.Or(report.Schedule, job.Schedule), report.Dir
-		job.Runs = append(job.Runs, CronRun{
+		job.Executions = append(job.Executions, ExecutionRow{
 			ID: report.ID, Status: cmp.Or(report.Status, evidence.Unknown), Started: report.Started.Time(),
 			DurationMS: report.DurationMS, Error: report.Text, CostUSD: report.CostUSD,
 		})
@@ -167,18 +167,18 @@ func (c *Cron) addReports(reports []*evidence.SelfReport) {
 // recorded reports whether an agent's job of the same name was running when a report was made: the two are one run.
 func (c *Cron) recorded(report *evidence.SelfReport) bool {
 	at := report.Time.Time()
-	return slices.ContainsFunc(c.Jobs, func(job *JobRecord) bool {
-		return !job.Reported && job.Name == report.Name && slices.ContainsFunc(job.Runs, func(r CronRun) bool {
+	return slices.ContainsFunc(c.Jobs, func(job *JobRow) bool {
+		return !job.Reported && job.Name == report.Name && slices.ContainsFunc(job.Executions, func(r ExecutionRow) bool {
 			return !at.Before(r.Started) && (r.DurationMS == nil || at.Sub(r.Started).Milliseconds() <= *r.DurationMS)
 		})
 	})
 }
 
-func (j *JobRecord) count() {
-	slices.Reverse(j.Runs)
-	slices.SortStableFunc(j.Runs, func(a, b CronRun) int { return b.Started.Compare(a.Started) })
+func (j *JobRow) count() {
+	slices.Reverse(j.Executions)
+	slices.SortStableFunc(j.Executions, func(a, b ExecutionRow) int { return b.Started.Compare(a.Started) })
 	var total, timed int64
-	for _, run := range j.Runs {
+	for _, run := range j.Executions {
 		switch run.Status {
 		case evidence.Success:
 			j.Succeeded++
@@ -205,9 +205,9 @@ func (c *Cron) Named(name string) error {
 	for _, job := range c.Jobs {
 		names = append(names, job.Name)
 	}
-	c.Jobs = slices.DeleteFunc(c.Jobs, func(j *JobRecord) bool { return j.Name != name && j.ID != name })
+	c.Jobs = slices.DeleteFunc(c.Jobs, func(j *JobRow) bool { return j.Name != name && j.ID != name })
 	if len(c.Jobs) == 0 {
-		return wording.NoneNamed("job", name, names, "`st cron` lists them")
+		return wording.UnknownName("job", name, names, "`st cron` lists them")
 	}
 	return nil
 }

@@ -22,10 +22,10 @@ type Job struct {
 	BuiltIn bool `cbor:"6,keyasint,omitempty" json:"built_in"`
 	Removed bool `cbor:"7,keyasint,omitempty" json:"removed"`
 	// Dir is the folder that it works in.
-	Dir  string           `cbor:"8,keyasint,omitempty" json:"dir,omitzero"`
-	Next evidence.Instant `cbor:"9,keyasint,omitempty" json:"-"`
+	Dir  string              `cbor:"8,keyasint,omitempty" json:"dir,omitzero"`
+	Next evidence.UnixMillis `cbor:"9,keyasint,omitempty" json:"-"`
 	// Latest is when its newest run on record began.
-	Latest evidence.Instant `cbor:"10,keyasint,omitempty" json:"-"`
+	Latest evidence.UnixMillis `cbor:"10,keyasint,omitempty" json:"-"`
 }
 
 // update returns what to keep of a job that was known before. Its runs say less of a removed job than its entry did.
@@ -39,16 +39,16 @@ func (j Job) update(known Job) Job {
 	return j
 }
 
-// JobRun is one run of a job, as its agent records it.
-type JobRun struct {
+// JobExecution is one run of a job, as its agent records it.
+type JobExecution struct {
 	Job string `cbor:"1,keyasint"`
 	// ID is unique among the job's runs. Two records of one run also share Started.
-	ID       string           `cbor:"2,keyasint"`
-	Status   evidence.Outcome `cbor:"3,keyasint"`
-	Started  evidence.Instant `cbor:"4,keyasint"`
-	Duration int64            `cbor:"5,keyasint,omitempty"`
-	Session  string           `cbor:"6,keyasint,omitempty"`
-	Manual   bool             `cbor:"7,keyasint,omitempty"`
+	ID       string              `cbor:"2,keyasint"`
+	Status   evidence.Outcome    `cbor:"3,keyasint"`
+	Started  evidence.UnixMillis `cbor:"4,keyasint"`
+	Duration int64               `cbor:"5,keyasint,omitempty"`
+	Session  string              `cbor:"6,keyasint,omitempty"`
+	Manual   bool                `cbor:"7,keyasint,omitempty"`
 	// Reason is the agent's one word for a failure, and ExitCode that of a job that is a command.
 	Reason   string `cbor:"8,keyasint,omitempty"`
 	ExitCode int    `cbor:"9,keyasint,omitempty"`
@@ -56,18 +56,18 @@ type JobRun struct {
 	Error string `cbor:"-"`
 }
 
-// Timetable is one agent's jobs, and runs of them.
-type Timetable struct {
-	Jobs []Job
-	Runs []JobRun
+// JobHistory is one agent's jobs, and runs of them.
+type JobHistory struct {
+	Jobs       []Job
+	Executions []JobExecution
 }
 
 // recheck is how far before the newest run on record an agent's runs are looked at again.
 const recheck = time.Hour
 
-// RunsSince says from when an agent's runs may be missing from its known jobs.
-func RunsSince(known map[string]Job, now time.Time) time.Time {
-	var latest evidence.Instant
+// RecheckSince says from when an agent's runs may be missing from its known jobs.
+func RecheckSince(known map[string]Job, now time.Time) time.Time {
+	var latest evidence.UnixMillis
 	for _, job := range known {
 		latest = max(latest, job.Latest)
 	}
@@ -77,9 +77,9 @@ func RunsSince(known map[string]Job, now time.Time) time.Time {
 	return evidence.Earlier(latest.Time(), now).Add(-recheck)
 }
 
-// News reduces the jobs of a fresh timetable to those that differ from the known ones.
-// If the timetable is whole, a known job that it lacks has been removed.
-func (t Timetable) News(known map[string]Job, whole bool) Timetable {
+// Changed reduces the jobs of a fresh job history to those that differ from the known ones.
+// If the job history is whole, a known job that it lacks has been removed.
+func (t JobHistory) Changed(known map[string]Job, whole bool) JobHistory {
 	all := maps.Clone(known)
 	if whole {
 		for id, job := range known {
@@ -89,19 +89,19 @@ func (t Timetable) News(known map[string]Job, whole bool) Timetable {
 	for _, job := range t.Jobs {
 		all[job.ID] = job.update(known[job.ID])
 	}
-	for _, run := range t.Runs {
+	for _, run := range t.Executions {
 		job := all[run.Job]
 		job.Latest = max(job.Latest, run.Started)
 		all[run.Job] = job
 	}
 	maps.DeleteFunc(all, func(id string, job Job) bool { return job == known[id] })
-	return Timetable{Jobs: slices.Collect(maps.Values(all)), Runs: t.Runs}
+	return JobHistory{Jobs: slices.Collect(maps.Values(all)), Executions: t.Executions}
 }
 
-// With adds to a timetable what a fresher one has.
-func (t Timetable) With(fresh Timetable) Timetable {
-	return Timetable{
-		Jobs: evidence.MergeByKey(t.Jobs, fresh.Jobs, func(j Job) string { return j.ID }),
-		Runs: evidence.MergeByKey(fresh.Runs, t.Runs, func(r JobRun) [2]string { return [2]string{r.Job, r.ID} }),
+// With adds to a job history what a fresher one has.
+func (t JobHistory) With(fresh JobHistory) JobHistory {
+	return JobHistory{
+		Jobs:       evidence.MergeByKey(t.Jobs, fresh.Jobs, func(j Job) string { return j.ID }),
+		Executions: evidence.MergeByKey(fresh.Executions, t.Executions, func(r JobExecution) [2]string { return [2]string{r.Job, r.ID} }),
 	}
 }

@@ -56,7 +56,7 @@ func homePaths() []rule {
 		drives += string(drive) + `:\ `
 	}
 	return []rule{
-		{kind: HomePath, starts: "/Users/ /home/", inWord: true, shape: `((?:/Users/|/home/)` + user + `)`, plausible: somebodysHome},
-		{kind: HomePath, starts: drives, shape: `([A-Za-z]:\\+Users\\+` + user + `)`, plausible: somebodysHome},
+		{kind: HomePath, starts: "/Users/ /home/", inWord: true, shape: `((?:/Users/|/home/)` + user + `)`, plausible: isPersonalHome},
+		{kind: HomePath, starts: drives, shape: `([A-Za-z]:\\+Users\\+` + user + `)`, plausible: isPersonalHome},
 	}
 }

@@ -122,8 +122,8 @@ func describes(value string) bool {
 	})
 }
 
-// somebodysHome holds for a path that starts at the root, and whose user is no stand-in.
-func somebodysHome(text string, _, start, end int) bool {
+// isPersonalHome holds for a path that starts at the root, and whose user is no stand-in.
+func isPersonalHome(text string, _, start, end int) bool {
 	if start > 0 && !strings.HasSuffix(text[:start], "file://") && (isAlphanumeric(rune(text[start-1])) || strings.ContainsAny(text[start-1:start], "_.~}/)>-")) {
 		return false
 	}

@@ -34,7 +34,7 @@ func RedactWords(words []string) []string {
 			clean[i] = `"` + header + ": " + Placeholder + `"`
 		case takesPassword && strings.HasPrefix(word, "-p") && len(word) > 2:
 			clean[i] = "-p" + Placeholder
-		case !strings.HasPrefix(word, "-") && announces(before, takesPassword), (before == "-u" || before == "--user") && credential != "",
+		case !strings.HasPrefix(word, "-") && precedesSecret(before, takesPassword), (before == "-u" || before == "--user") && credential != "",
 			before == "-a" && runs("redis-cli"), (before == "--body" || before == "-b") && runs("secret"), opaque(bare), opaque(value):
 			clean[i] = Placeholder
 		default:
@@ -59,8 +59,8 @@ var sensitive = sync.OnceValue(func() *regexp.Regexp {
 // named reports whether the name of a variable, flag or header says that its value is a credential.
 func named(name string) bool { return sensitive().MatchString(name) }
 
-// announces reports whether a word says that the next one is a credential.
-func announces(word string, takesPassword bool) bool {
+// precedesSecret reports whether a word says that the next one is a credential.
+func precedesSecret(word string, takesPassword bool) bool {
 	return isName(word) && named(word) && (strings.HasPrefix(word, "-") || strings.Contains(word, "_") || word == "passwd" || word == "AUTH") || word == "-p" && takesPassword
 }
 

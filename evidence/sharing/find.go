@@ -42,7 +42,7 @@ func (c *Catalogue) Stale(now time.Time) bool { return now.Sub(c.Fetched).Abs() 
 
 // InstallLine is the command with which the community's installer takes one skill from a repository.
 func InstallLine(source, name string) string {
-	return wording.ShellLine("npx", "skills", "add", source, "--skill", name)
+	return wording.ShellCommand("npx", "skills", "add", source, "--skill", name)
 }
 
 // Hit is a skill that shares words with a query.
@@ -74,7 +74,7 @@ type Installed struct {
 
 // Gather groups the skills that some agent loads, or would if they were switched on, by content.
 // Bodies are by path, and takers counts the agents that could have a skill.
-func Gather(skills []*health.Vitals, bodies map[string]string, takers int) (installed []Installed) {
+func Gather(skills []*health.SkillHealth, bodies map[string]string, takers int) (installed []Installed) {
 	at := map[string]int{}
 	for _, v := range skills {
 		if v.RealPath == "" || v.Has(evidence.Rejected, evidence.Shadowed) {
@@ -113,7 +113,7 @@ func NewFinder(installed []Installed, catalogues []*Catalogue) *Finder {
 		skill := have.Skill
 		hit := Hit{Name: skill.Name, Description: skill.Description, Agents: have.Agents, Path: skill.Path}
 		if have.Lacking && Shareable(skill) == nil {
-			hit.Install = wording.ShellLine("st", "share", skill.Folder())
+			hit.Install = wording.ShellCommand("st", "share", skill.Folder())
 		}
 		byVersion[skill.Version] = len(docs)
 		f.hits, docs = append(f.hits, hit), append(docs, rank.Document{Name: skill.Name, Description: skill.Description, Body: have.Body})
@@ -157,8 +157,8 @@ func (f *Finder) Find(text string) []Hit {
 	return hits
 }
 
-// Finds is the answer to a query.
-type Finds struct {
+// SearchResult is the answer to a query.
+type SearchResult struct {
 	Query      string       `json:"query"`
 	Matches    []Hit        `json:"matches"`
 	Catalogues []*Catalogue `json:"catalogues"`

@@ -9,18 +9,18 @@ type Hosting struct {
 	ReadWith []string
 	// Caveat is a sentence on what may keep a link from working.
 	Caveat string
-	// Repeats is what it does on reaching one skill by two paths.
-	Repeats Repeats
+	// Duplicates is what it does on reaching one skill by two paths.
+	Duplicates Duplicates
 }
 
-// Repeats is what an agent does on reaching one skill by two paths.
-type Repeats int
+// Duplicates is what an agent does on reaching one skill by two paths.
+type Duplicates int
 
 // The ways.
 const (
-	RepeatsUnknown Repeats = iota
-	// RepeatsMerged lists it once, and says nothing.
-	RepeatsMerged
-	// RepeatsClash has one path shadow the other.
-	RepeatsClash
+	DuplicatesUnknown Duplicates = iota
+	// DuplicatesMerged lists it once, and says nothing.
+	DuplicatesMerged
+	// DuplicatesClash has one path shadow the other.
+	DuplicatesClash
 )

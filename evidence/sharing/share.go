@@ -9,14 +9,14 @@ import (
 	"example.com/st/evidence/wording"
 )
 
-// Seat is one agent, as a plan to share one skill needs it.
-type Seat struct {
+// Target is one agent, as a plan to share one skill needs it.
+type Target struct {
 	*evidence.Inventory
 	Hosting
 	// Asked is set if it is to get the skill. The others must only not be harmed.
 	Asked bool
-	// View is what its loader makes of the file.
-	View evidence.Skill
+	// Loaded is what its loader makes of the file.
+	Loaded evidence.Skill
 	// Taken is set if something lies where the link would go.
 	Taken bool
 	// Reads has its roots, and RealFolder is Folder, with symbolic links resolved.
@@ -79,94 +79,94 @@ func ProjectOf(skill *evidence.Skill, homes []string) string {
 }
 
 // Share decides on each agent that is asked for, in order: a link made for one may serve the next.
-func (p *Plan) Share(skill *evidence.Skill, seats []*Seat) {
-	s := sharer{plan: p, skill: skill, seats: seats, gets: map[*Seat]string{}}
-	for _, seat := range seats {
-		if have := s.find(seat, s.same); have != nil {
-			s.gets[seat] = have.Folder()
+func (p *Plan) Share(skill *evidence.Skill, targets []*Target) {
+	s := sharer{plan: p, skill: skill, targets: targets, gets: map[*Target]string{}}
+	for _, target := range targets {
+		if have := s.find(target, s.same); have != nil {
+			s.gets[target] = have.Folder()
 		}
 	}
-	for _, seat := range seats {
-		if seat.Asked {
-			placement := s.place(seat)
-			placement.Agent, placement.Title = seat.Agent, seat.Title
+	for _, target := range targets {
+		if target.Asked {
+			placement := s.place(target)
+			placement.Agent, placement.Title = target.Agent, target.Title
 			p.Placements = append(p.Placements, placement)
 		}
 	}
 }
 
 type sharer struct {
-	plan  *Plan
-	skill *evidence.Skill
-	seats []*Seat
+	plan    *Plan
+	skill   *evidence.Skill
+	targets []*Target
 	// gets has the folder by which each agent reaches the skill, or will.
-	gets map[*Seat]string
+	gets map[*Target]string
 }
 
 // find returns a skill that the agent would have in one session with the link.
-func (s *sharer) find(seat *Seat, wanted func(*Seat, *evidence.Skill) bool) *evidence.Skill {
-	for i := range seat.Skills {
-		other, dir := &seat.Skills[i], s.plan.Project
+func (s *sharer) find(target *Target, wanted func(*Target, *evidence.Skill) bool) *evidence.Skill {
+	for i := range target.Skills {
+		other, dir := &target.Skills[i], s.plan.Project
 		meets := dir == "" || other.Dir == "" || evidence.Within(dir, other.Dir) || evidence.Within(other.Dir, dir)
 		// A stray fired once, from a folder that the agent does not read.
-		stray := !slices.ContainsFunc(seat.Roots, func(r evidence.Root) bool { return evidence.Within(other.Path, r.Path) })
-		if meets && !other.Has(evidence.Rejected) && (!stray || !other.Has(evidence.Conditional)) && wanted(seat, other) {
+		stray := !slices.ContainsFunc(target.Roots, func(r evidence.Root) bool { return evidence.Within(other.Path, r.Path) })
+		if meets && !other.Has(evidence.Rejected) && (!stray || !other.Has(evidence.Conditional)) && wanted(target, other) {
 			return other
 		}
 	}
 	return nil
 }
 
-func (s *sharer) same(seat *Seat, other *evidence.Skill) bool {
-	return other.RealPath == s.skill.RealPath || other.Version == s.skill.Version && s.namesake(seat, other)
+func (s *sharer) same(target *Target, other *evidence.Skill) bool {
+	return other.RealPath == s.skill.RealPath || other.Version == s.skill.Version && s.sameName(target, other)
 }
 
-func (s *sharer) rival(seat *Seat, other *evidence.Skill) bool {
-	return s.namesake(seat, other) && !s.same(seat, other)
+func (s *sharer) rival(target *Target, other *evidence.Skill) bool {
+	return s.sameName(target, other) && !s.same(target, other)
 }
 
-// namesake passes over a name that the agent took from the present folder, as the link has its own.
-func (s *sharer) namesake(seat *Seat, other *evidence.Skill) bool {
-	return other.Name == s.plan.Skill || other.Name == seat.View.Name && seat.View.Name != filepath.Base(s.skill.Folder())
+// sameName passes over a name that the agent took from the present folder, as the link has its own.
+func (s *sharer) sameName(target *Target, other *evidence.Skill) bool {
+	return other.Name == s.plan.Skill || other.Name == target.Loaded.Name && target.Loaded.Name != filepath.Base(s.skill.Folder())
 }
 
 func placed(outcome Outcome, path, format string, args ...any) Placement {
 	return Placement{Outcome: outcome, Path: path, Notes: []string{fmt.Sprintf(format, args...)}}
 }
 
-func (s *sharer) place(seat *Seat) Placement {
-	if have := s.find(seat, s.same); have != nil {
+func (s *sharer) place(target *Target) Placement {
+	if have := s.find(target, s.same); have != nil {
 		return s.has(have)
 	}
-	link := filepath.Join(seat.Folder, s.plan.Skill)
-	switch o := seat.View.Obstacle(evidence.Rejected, evidence.Disabled); {
+	link := filepath.Join(target.Folder, s.plan.Skill)
+	switch o := target.Loaded.Obstacle(evidence.Rejected, evidence.Disabled); {
 	case o != nil:
 		return placed(Refused, "", "%s %s", o.Evidence, o.Fix)
-	case s.gets[seat] != "":
-		return placed(Has, s.gets[seat], "It reads this folder too, so it needs no link of its own.")
-	case seat.Folder == "":
-		placement := placed(Skipped, "", "%s", seat.Instead)
-		if seat.ReadWith != nil {
-			placement.Command = wording.ShellLine(append(slices.Clip(seat.ReadWith), s.skill.Path)...)
+	case s.gets[target] != "":
+		return placed(Has, s.gets[target], "It reads this folder too, so it needs no link of its own.")
+	case target.Folder == "":
+		placement := placed(Skipped, "", "%s", target.Instead)
+		if target.ReadWith != nil {
+			placement.Command = wording.ShellCommand(append(slices.Clip(target.ReadWith), s.skill.Path)...)
 		}
 		return placement
 	}
-	readers := slices.DeleteFunc(slices.Clone(s.seats), func(other *Seat) bool {
-		return other != seat && !slices.Contains(other.Reads, seat.RealFolder)
+	readers := slices.DeleteFunc(slices.Clone(s.targets), func(other *Target) bool {
+		return other != target && !slices.Contains(other.Reads, target.RealFolder)
 	})
-	if harm := s.harm(seat, readers); harm != nil {
+	if harm := s.harm(target, readers); harm != nil {
 		return *harm
 	}
-	if seat.Taken {
+	if target.Taken {
 		return placed(Refused, link, "Something else is there, and st replaces nothing. Move it away first.")
 	}
 	placement := Placement{Outcome: Linked, Path: link}
-	if seat.Caveat != "" {
-		placement.Notes = append(placement.Notes, seat.Caveat)
+	if target.Caveat != "" {
+		placement.Notes = append(placement.Notes, target.Caveat)
 	}
 	for _, reader := range readers {
 		switch had := s.gets[reader]; {
-		case had != "" && reader.Repeats == RepeatsUnknown:
+		case had != "" && reader.Duplicates == DuplicatesUnknown:
 			placement.Notes = append(placement.Notes, fmt.Sprintf("%s reads this folder as well as %s and may show the skill twice.", reader.Title, filepath.Dir(had)))
 		case had == "":
 			s.gets[reader] = link
@@ -193,10 +193,10 @@ func (s *sharer) has(have *evidence.Skill) Placement {
 }
 
 // harm returns the refusal of a link that would cost one of the folder's readers a skill.
-func (s *sharer) harm(seat *Seat, readers []*Seat) *Placement {
+func (s *sharer) harm(target *Target, readers []*Target) *Placement {
 	for _, reader := range readers {
 		who := reader.Title
-		if reader != seat {
+		if reader != target {
 			who += ", which reads the same folder,"
 		}
 		switch rival := s.find(reader, s.rival); {
@@ -204,8 +204,8 @@ func (s *sharer) harm(seat *Seat, readers []*Seat) *Placement {
 			return new(placed(Refused, filepath.Dir(rival.Path), "%s has another skill of that name. Rename or remove one of the two.", who))
 		case slices.Contains(reader.Bundled, s.plan.Skill):
 			return new(placed(Refused, "", "%s has a built-in skill of that name. Rename yours.", who))
-		case s.gets[reader] != "" && reader.Repeats == RepeatsClash:
-			return new(placed(Refused, s.gets[reader], "%s would have the skill twice. Move it to %s instead.", who, seat.Folder))
+		case s.gets[reader] != "" && reader.Duplicates == DuplicatesClash:
+			return new(placed(Refused, s.gets[reader], "%s would have the skill twice. Move it to %s instead.", who, target.Folder))
 		}
 	}
 	return nil
@@ -227,7 +227,7 @@ func (p *Plan) Unshare(links []Link, roots []string) {
 		placement := Placement{Outcome: Unlinked, Path: link.Path}
 		if !link.Ours && !link.Named && !slices.ContainsFunc(roots, func(root string) bool { return evidence.Within(link.Target, root) }) {
 			placement = placed(Kept, link.Path, "st did not make this link, and it may be how you installed the skill. To remove it too:")
-			placement.Command = wording.ShellLine("st", "unshare", p.Skill, "--from", link.Agent)
+			placement.Command = wording.ShellCommand("st", "unshare", p.Skill, "--from", link.Agent)
 		}
 		placement.Agent, placement.Title = link.Agent, link.Title
 		p.Placements = append(p.Placements, placement)

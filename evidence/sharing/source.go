@@ -15,8 +15,8 @@ import (
 
 // Choose picks the one skill that is meant among the copies of a name: one that loads before
 // one that does not, and one of the current folder before another project's.
-func Choose(copies []*health.Vitals, dir string) (*evidence.Skill, error) {
-	standing := func(v *health.Vitals) (rank int) {
+func Choose(copies []*health.SkillHealth, dir string) (*evidence.Skill, error) {
+	standing := func(v *health.SkillHealth) (rank int) {
 		for _, good := range []bool{v.RealPath != "", v.Dir == "" || evidence.Within(dir, v.Dir), !v.Has(evidence.Rejected, evidence.Shadowed), Shareable(&v.Skill) == nil} {
 			rank *= 2
 			if good {
@@ -26,13 +26,13 @@ func Choose(copies []*health.Vitals, dir string) (*evidence.Skill, error) {
 		return rank
 	}
 	copies = slices.Clone(copies)
-	slices.SortStableFunc(copies, func(a, b *health.Vitals) int {
+	slices.SortStableFunc(copies, func(a, b *health.SkillHealth) int {
 		// The folder itself says whose skill it is, where a link to it may not.
 		return cmp.Or(standing(b)-standing(a), linked(&a.Skill)-linked(&b.Skill), strings.Compare(a.Path, b.Path))
 	})
 	best := copies[0]
 	if best.RealPath == "" {
-		return nil, fmt.Errorf("%s has no file that can be read; `st why %s` says more", best.Name, wording.ShellWord(best.Name))
+		return nil, fmt.Errorf("%s has no file that can be read; `st why %s` says more", best.Name, wording.ShellQuote(best.Name))
 	}
 	for _, other := range copies[1:] {
 		if standing(other) == standing(best) && other.Version != best.Version {

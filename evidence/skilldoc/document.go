@@ -11,11 +11,11 @@ type Document struct {
 	BOM, UTF16 bool
 	// Fenced is set when the file starts with frontmatter that is closed.
 	Fenced bool
-	// Fault is set when that is not valid YAML. Repairs then make it valid, where
+	// SyntaxError is set when that is not valid YAML. Repairs then make it valid, where
 	// quoting is enough, and Fields are those of the repaired text.
-	Fault   *SyntaxError
-	Repairs []LineEdit
-	Fields  []Field
+	SyntaxError *SyntaxError
+	Repairs     []LineEdit
+	Fields      []Field
 	// Body starts on line BodyLine.
 	Body     string
 	BodyLine int

@@ -15,36 +15,36 @@ import (
 	"example.com/st/evidence/wording"
 )
 
-// Wiring says how far the agents' switches reach.
-type Wiring interface {
-	// Takes reports whether the switch of one skill also works on another of the same agent.
-	Takes(skill, other *evidence.Skill) bool
-	// Besides names what goes with a skill's switch other than skills, such as "hooks".
-	Besides(skill *evidence.Skill) []string
+// Reach says how far the agents' switches reach.
+type Reach interface {
+	// Affects reports whether the switch of one skill also works on another of the same agent.
+	Affects(skill, other *evidence.Skill) bool
+	// AlsoSwitched names what goes with a skill's switch other than skills, such as "hooks".
+	AlsoSwitched(skill *evidence.Skill) []string
 }
 
 // Switch is one of an agent's switches: the skill that it is turned for, then those that it takes along.
-type Switch []*health.Vitals
+type Switch []*health.SkillHealth
 
 // Switchable reports whether a switch could matter to the skill: it is on disk, and its agent takes this copy somewhere.
-func Switchable(v *health.Vitals) bool {
+func Switchable(v *health.SkillHealth) bool {
 	return v.Status != health.StatusOrphan && !v.Has(evidence.Rejected) &&
 		!slices.ContainsFunc(v.Obstacles, func(o evidence.Obstacle) bool { return o.Effect == evidence.Shadowed && o.Project == "" })
 }
 
-// Switches returns the fewest switches that cover the skills.
-func Switches(h *health.Health, skills []*health.Vitals, wiring Wiring) (switches []Switch) {
+// Covering returns the fewest switches that cover the skills.
+func Covering(h *health.Health, skills []*health.SkillHealth, reach Reach) (switches []Switch) {
 	// A skill of every project goes first, as its switch may reach further.
 	skills = slices.Clone(skills)
-	slices.SortStableFunc(skills, func(a, b *health.Vitals) int { return min(len(a.Project), 1) - min(len(b.Project), 1) })
-	covered := map[*health.Vitals]bool{}
+	slices.SortStableFunc(skills, func(a, b *health.SkillHealth) int { return min(len(a.Project), 1) - min(len(b.Project), 1) })
+	covered := map[*health.SkillHealth]bool{}
 	for _, v := range skills {
 		if covered[v] {
 			continue
 		}
 		each := Switch{v}
 		for _, other := range h.Skills {
-			if other != v && other.Agent == v.Agent && wiring.Takes(&v.Skill, &other.Skill) && Switchable(other) {
+			if other != v && other.Agent == v.Agent && reach.Affects(&v.Skill, &other.Skill) && Switchable(other) {
 				each, covered[other] = append(each, other), true
 			}
 		}
@@ -53,12 +53,12 @@ func Switches(h *health.Health, skills []*health.Vitals, wiring Wiring) (switche
 	return switches
 }
 
-// ToSwitch finds the skills that a user means by a name, which may be a plugin's.
+// Named finds the skills that a user means by a name, which may be a plugin's.
 // Those of other projects count only if the current one has none.
-func ToSwitch(h *health.Health, name string) ([]*health.Vitals, error) {
+func Named(h *health.Health, name string) ([]*health.SkillHealth, error) {
 	found, err := h.Named(name)
 	if err != nil {
-		found = slices.DeleteFunc(slices.Clone(h.Skills), func(v *health.Vitals) bool {
+		found = slices.DeleteFunc(slices.Clone(h.Skills), func(v *health.SkillHealth) bool {
 			return v.Plugin == "" || v.Plugin != name && !strings.HasPrefix(v.Plugin, name+"@")
 		})
 		if len(found) == 0 {
@@ -66,68 +66,70 @@ func ToSwitch(h *health.Health, name string) ([]*health.Vitals, error) {
 		}
 	}
 	status := found[0].Status
-	if found = slices.DeleteFunc(found, func(v *health.Vitals) bool { return !Switchable(v) }); len(found) == 0 {
-		return nil, fmt.Errorf("%q has the status %s, so there is nothing to switch; `st why %s` says more", name, status, wording.ShellWord(name))
+	if found = slices.DeleteFunc(found, func(v *health.SkillHealth) bool { return !Switchable(v) }); len(found) == 0 {
+		return nil, fmt.Errorf("%q has the status %s, so there is nothing to switch; `st why %s` says more", name, status, wording.ShellQuote(name))
 	}
-	if here := slices.DeleteFunc(slices.Clone(found), func(v *health.Vitals) bool { return v.Project != "" && v.Project != h.Project }); len(here) > 0 {
+	if here := slices.DeleteFunc(slices.Clone(found), func(v *health.SkillHealth) bool { return v.Project != "" && v.Project != h.Project }); len(here) > 0 {
 		return here, nil
 	}
 	return found, nil
 }
 
-// Offer is a line of a checklist: a skill in every agent that reads it, or a whole plugin.
-type Offer struct {
+// Choice is a line of a checklist: a skill in every agent that reads it, or a whole plugin.
+type Choice struct {
 	Title  string
-	Skills []*health.Vitals
+	Skills []*health.SkillHealth
 	// Tokens is the most that it costs a session of any one agent.
 	Tokens int
-	// Caution says why it is not ticked from the start.
-	Caution string
+	// Reason says why it is not ticked from the start.
+	Reason string
 }
 
-// offers groups skills as they have to be switched, and has caution judge each group.
-func offers(h *health.Health, skills []*health.Vitals, wiring Wiring, caution func([]*health.Vitals) string) (offers []Offer) {
-	offered := map[*health.Vitals]bool{}
+// choices groups skills as they have to be switched, and has caution judge each group.
+func choices(h *health.Health, skills []*health.SkillHealth, reach Reach, reason func([]*health.SkillHealth) string) (list []Choice) {
+	offered := map[*health.SkillHealth]bool{}
 	for _, folder := range health.Folders(skills, false) {
-		if folder = slices.DeleteFunc(folder, func(v *health.Vitals) bool { return offered[v] }); len(folder) == 0 {
+		if folder = slices.DeleteFunc(folder, func(v *health.SkillHealth) bool { return offered[v] }); len(folder) == 0 {
 			continue
 		}
-		offer, tokens := Offer{Title: folder[0].Name, Skills: folder}, map[string]int{}
-		all := slices.Concat(Switches(h, folder, wiring)...)
+		choice, tokens := Choice{Title: folder[0].Name, Skills: folder}, map[string]int{}
+		all := slices.Concat(Covering(h, folder, reach)...)
 		for _, v := range all {
 			offered[v] = true
 			tokens[v.Agent] += v.AlwaysTokens
-			offer.Tokens = max(offer.Tokens, tokens[v.Agent])
+			choice.Tokens = max(choice.Tokens, tokens[v.Agent])
 			if v.Plugin != "" && v.Plugin == folder[0].Plugin && v.Name != folder[0].Name {
-				offer.Title = "plugin " + v.Plugin
+				choice.Title = "plugin " + v.Plugin
 			}
 		}
-		offer.Caution = caution(all)
-		offers = append(offers, offer)
+		choice.Reason = reason(all)
+		list = append(list, choice)
 	}
-	slices.SortStableFunc(offers, func(a, b Offer) int {
-		return cmp.Or(min(len(a.Caution), 1)-min(len(b.Caution), 1), b.Tokens-a.Tokens)
+	slices.SortStableFunc(list, func(a, b Choice) int {
+		return cmp.Or(min(len(a.Reason), 1)-min(len(b.Reason), 1), b.Tokens-a.Tokens)
 	})
-	return offers
+	return list
 }
 
-// DormantOffers offers the idle skills for switching off. It ticks only those whose
+// DormantChoices offers the idle skills for switching off. It ticks only those whose
 // idleness means something: the model had its chances, and passed them over.
-func DormantOffers(h *health.Health, wiring Wiring) []Offer {
-	idle := slices.DeleteFunc(h.Dormancy(false).Skills, func(v *health.Vitals) bool { return v.Source == evidence.SourceBundled })
-	return offers(h, idle, wiring, func(skills []*health.Vitals) string { return caution(h, skills, wiring.Besides(&skills[0].Skill)) })
+func DormantChoices(h *health.Health, reach Reach) []Choice {
+	idle := slices.DeleteFunc(h.Dormancy(false).Skills, func(v *health.SkillHealth) bool { return v.Source == evidence.SourceBundled })
+	return choices(h, idle, reach, func(skills []*health.SkillHealth) string {
+		return whyUnticked(h, skills, reach.AlsoSwitched(&skills[0].Skill))
+	})
 }
 
-// OffOffers offers the skills that are off for switching on. It ticks those that st switched off.
-func OffOffers(h *health.Health, wiring Wiring, byST func(*health.Vitals) bool) []Offer {
-	var off []*health.Vitals
+// OffChoices offers the skills that are off for switching on. It ticks those that st switched off.
+func OffChoices(h *health.Health, reach Reach, byST func(*health.SkillHealth) bool) []Choice {
+	var off []*health.SkillHealth
 	for _, v := range h.Skills {
 		o := v.Obstacle(evidence.Disabled)
 		if byST(v) || o != nil && o.Cause == evidence.TurnedOff && Switchable(v) {
 			off = append(off, v)
 		}
 	}
-	return offers(h, off, wiring, func(skills []*health.Vitals) string {
+	return choices(h, off, reach, func(skills []*health.SkillHealth) string {
 		if slices.ContainsFunc(skills, byST) {
 			return ""
 		}
@@ -136,32 +138,32 @@ func OffOffers(h *health.Health, wiring Wiring, byST func(*health.Vitals) bool) 
 }
 
 // StillOff says, of skills that were to come on, what a later survey finds keeping any of them out.
-func StillOff(s *scan.Survey, skills []*health.Vitals) error {
+func StillOff(s *scan.Survey, skills []*health.SkillHealth) error {
 	asked := map[string]bool{}
 	for _, v := range skills {
 		asked[v.Agent+v.Path] = true
 	}
 	var faults []error
-	for _, account := range s.Agents {
-		for _, skill := range account.Skills {
+	for _, data := range s.Agents {
+		for _, skill := range data.Skills {
 			if o := skill.Obstacle(evidence.Disabled); o != nil && asked[skill.Agent+skill.Path] {
-				faults = append(faults, fmt.Errorf("%s is still off in %s. %s %s", skill.Name, account.Title, o.Evidence, o.Fix))
+				faults = append(faults, fmt.Errorf("%s is still off in %s. %s %s", skill.Name, data.Title, o.Evidence, o.Fix))
 			}
 		}
 	}
 	return errors.Join(faults...)
 }
 
-func caution(h *health.Health, skills []*health.Vitals, besides []string) string {
+func whyUnticked(h *health.Health, skills []*health.SkillHealth, besides []string) string {
 	var used []string
 	for _, v := range skills {
 		if v.InUse() && !slices.Contains(used, v.Name) {
 			used = append(used, v.Name)
 		}
 	}
-	some := func(is func(*health.Vitals) bool) bool { return slices.ContainsFunc(skills, is) }
-	chances := func(v *health.Vitals) int { return v.SessionsListed + v.SessionsUnrecorded }
-	described := func(v *health.Vitals) bool {
+	some := func(is func(*health.SkillHealth) bool) bool { return slices.ContainsFunc(skills, is) }
+	chances := func(v *health.SkillHealth) int { return v.SessionsListed + v.SessionsUnrecorded }
+	described := func(v *health.SkillHealth) bool {
 		if chances(v) == 0 {
 			return !v.LastSeen.IsZero()
 		}
@@ -170,19 +172,19 @@ func caution(h *health.Health, skills []*health.Vitals, besides []string) string
 	switch {
 	case len(used) > 0:
 		return "takes what you use: " + strings.Join(used, ", ")
-	case some((*health.Vitals).MayBeInUse):
+	case some((*health.SkillHealth).MayBeInUse):
 		return "takes skills whose use is unknown"
 	case len(besides) > 0:
 		return "takes its " + strings.Join(besides, ", ")
-	case some(func(v *health.Vitals) bool { return h.Holds(v.Since) }):
+	case some(func(v *health.SkillHealth) bool { return h.Contains(v.Since) }):
 		return "new"
-	case !some(func(v *health.Vitals) bool { return v.AlwaysTokens > 0 }):
+	case !some(func(v *health.SkillHealth) bool { return v.AlwaysTokens > 0 }):
 		return "costs nothing"
-	case !some(func(v *health.Vitals) bool { return chances(v) > 0 || !v.LastSeen.IsZero() }):
+	case !some(func(v *health.SkillHealth) bool { return chances(v) > 0 || !v.LastSeen.IsZero() }):
 		return "in no session yet"
 	case !some(described):
 		return "listed by name only"
-	case !some(func(v *health.Vitals) bool { return !h.Coverage(v.Agent).Written.Before(h.Start()) }):
+	case !some(func(v *health.SkillHealth) bool { return !h.Coverage(v.Agent).Written.Before(h.Start()) }):
 		return "no recent log"
 	}
 	return ""

@@ -13,7 +13,7 @@ type ListedTotals struct {
 	Listings []evidence.ListingID
 	Sessions int
 	// First is when the oldest of them began.
-	First evidence.Instant
+	First evidence.UnixMillis
 }
 
 // EntryTotals counts the sessions whose listings had an entry.
@@ -23,7 +23,7 @@ type EntryTotals struct {
 	Bundled    bool
 	// NameOnly of the Sessions never got its description.
 	Sessions, NameOnly int
-	First              evidence.Instant
+	First              evidence.UnixMillis
 }
 
 func (p *PlaceTotals) addListed(listed ListedTotals) {

@@ -18,8 +18,8 @@ type Totals struct {
 	index map[Place]*PlaceTotals
 }
 
-// Counting is the revision of the way in which totals are made. Raise it to have the stored ones made again.
-const Counting = 1
+// Revision is the revision of the way in which totals are made. Raise it to have the stored ones made again.
+const Revision = 1
 
 // Place is where sessions worked, as far as that decides which skill a name means.
 type Place struct {
@@ -42,14 +42,14 @@ type PlaceTotals struct {
 	// Unplaced has the keys of the logs whose project is still to be found.
 	Unplaced []string
 	// Since is when the oldest log began, and Written when a log last changed.
-	Since, Written evidence.Instant
+	Since, Written evidence.UnixMillis
 	// Latest is the newest session, and LatestAnswered the newest in which a model spoke.
 	Latest, LatestAnswered SessionStart
 	Uses                   []UseTotals
 	// LastListings has the newest full listing that each model got.
 	LastListings []LastListing
 	// Unlisted has the starts of the sessions with no listing on record.
-	Unlisted []evidence.Instant
+	Unlisted []evidence.UnixMillis
 	// Listed counts the sessions by the listings that they got, and Entries those that Condense has taken
 	// from there. Both are kept only for the place at the top of a project.
 	Listed  []ListedTotals
@@ -65,7 +65,7 @@ type PlaceTotals struct {
 // SessionStart is when a session began, and with what.
 type SessionStart struct {
 	_              struct{} `cbor:",toarray"`
-	Time           evidence.Instant
+	Time           evidence.UnixMillis
 	Model, Version string
 }
 
@@ -73,7 +73,7 @@ type SessionStart struct {
 type LastListing struct {
 	_       struct{} `cbor:",toarray"`
 	Listing evidence.ListingID
-	Time    evidence.Instant
+	Time    evidence.UnixMillis
 	// Model and Log, which is the log's key, are the session's.
 	Model, Log string
 }
@@ -91,15 +91,15 @@ type UseTotals struct {
 	Recent, RecentByModel, RecentMessages int
 	Engaged                               int
 	Spent                                 evidence.Tokens
-	First, Last, LastByModel              evidence.Instant
+	First, Last, LastByModel              evidence.UnixMillis
 	// UndatedUntil is the end of the last log that has one with no time.
-	UndatedUntil evidence.Instant
+	UndatedUntil evidence.UnixMillis
 	// Refusal and Log, which is the log's key, are those of the last one.
 	Refusal evidence.Refusal
 	Log     string
 	// BodyTokens is the size of the last body that a log holds, which was loaded at BodyTime.
 	BodyTokens int
-	BodyTime   evidence.Instant
+	BodyTime   evidence.UnixMillis
 }
 
 type useKey struct {
@@ -107,8 +107,8 @@ type useKey struct {
 	name, path string
 }
 
-// Always is the window in which all that has a time is recent.
-var Always = evidence.Window{Now: time.Unix(0, 0)}
+// AllTime is the window in which all that has a time is recent.
+var AllTime = evidence.Window{Now: time.Unix(0, 0)}
 
 func joined(items []string) (text string) {
 	for _, item := range slices.Compact(slices.Sorted(slices.Values(items))) {
@@ -170,16 +170,16 @@ func (t *Totals) AddGroup(logs []*evidence.Log, window evidence.Window) {
 		places[log] = place
 		place.Logs++
 		place.BadLines += log.BadLines
-		place.Written = max(place.Written, evidence.InstantOf(evidence.Later(log.Started, log.Written())))
-		if log.Understood || !log.Cursor.Foreign {
-			place.Since = earliest(place.Since, evidence.InstantOf(log.Started))
+		place.Written = max(place.Written, evidence.UnixMillisOf(evidence.Later(log.Started, log.Written())))
+		if log.Understood || !log.Cursor.NotUnderstood {
+			place.Since = earliest(place.Since, evidence.UnixMillisOf(log.Started))
 		}
 		if log.Unplaced {
 			place.Unplaced = append(place.Unplaced, log.Key)
 		}
-		if log.Cursor.Foreign {
-			place.NotUnderstood = append(place.NotUnderstood, times(log))
-		} else if times(log).inWindow(window) && (log.Records.Replied || log.Model != "" || len(log.Uses) > 0) {
+		if log.Cursor.NotUnderstood {
+			place.NotUnderstood = append(place.NotUnderstood, timesOf(log))
+		} else if timesOf(log).inWindow(window) && (log.Format.Replied || log.Model != "" || len(log.Uses) > 0) {
 			place.RecentUnderstood++
 		}
 	}
@@ -195,22 +195,22 @@ func (t *Totals) AddGroup(logs []*evidence.Log, window evidence.Window) {
 func (t *Totals) addSessions(logs []*evidence.Log, places map[*evidence.Log]*PlaceTotals, window evidence.Window) {
 	mains, listings := MainThreads(logs, window), map[string][]evidence.ListingID{}
 	for _, log := range mains {
-		start := SessionStart{Time: evidence.InstantOf(log.Started), Model: log.Model, Version: log.Version}
+		start := SessionStart{Time: evidence.UnixMillisOf(log.Started), Model: log.Model, Version: log.Version}
 		places[log].addStart(start)
-		for _, shown := range log.Shown {
-			if !window.Knows(shown.Time) {
+		for _, shown := range log.ListingsSent {
+			if !window.HasHappened(shown.Time) {
 				continue
 			}
 			if !slices.Contains(listings[log.Session], shown.Listing) {
 				listings[log.Session] = append(listings[log.Session], shown.Listing)
 			}
 			if !shown.Delta {
-				places[log].addListing(LastListing{Listing: shown.Listing, Time: evidence.InstantOf(shown.Time), Model: log.Model, Log: log.Key})
+				places[log].addListing(LastListing{Listing: shown.Listing, Time: evidence.UnixMillisOf(shown.Time), Model: log.Model, Log: log.Key})
 			}
 		}
 	}
 	for _, log := range FirstOfEachSession(mains) {
-		place, started := places[log], evidence.InstantOf(log.Started)
+		place, started := places[log], evidence.UnixMillisOf(log.Started)
 		place.Sessions++
 		if got := listings[log.Session]; len(got) == 0 {
 			place.Unlisted = append(place.Unlisted, started)
@@ -224,7 +224,7 @@ func (t *Totals) addSessions(logs []*evidence.Log, places map[*evidence.Log]*Pla
 
 // MainThreads picks the logs of sessions' own threads that the window knows, each before its copies.
 func MainThreads(logs []*evidence.Log, window evidence.Window) []*evidence.Log {
-	mains := slices.DeleteFunc(slices.Clone(logs), func(l *evidence.Log) bool { return !l.Main() || l.Session == "" || !window.Knows(l.Started) })
+	mains := slices.DeleteFunc(slices.Clone(logs), func(l *evidence.Log) bool { return !l.Main() || l.Session == "" || !window.HasHappened(l.Started) })
 	slices.SortFunc(mains, evidence.OriginalFirst)
 	return mains
 }
@@ -255,7 +255,7 @@ func engagedOnce(activations []*evidence.Activation) []evidence.Messages {
 	}
 	engaged := make([]evidence.Messages, len(activations))
 	for i := range lists {
-		engaged[i] = evidence.Distinct(lists[i]...)
+		engaged[i] = evidence.DistinctMessages(lists[i]...)
 	}
 	return engaged
 }
@@ -265,12 +265,12 @@ func sameSkill(a, b *evidence.Use) bool {
 	if a.Path != "" && b.Path != "" {
 		return a.Path == b.Path
 	}
-	return a.Name == b.Name || b.Kind == evidence.Carried
+	return a.Name == b.Name || b.Kind == evidence.ContinuedWork
 }
 
 func totalsOf(a *evidence.Activation, engaged evidence.Messages, window evidence.Window) UseTotals {
-	at := evidence.InstantOf(a.Time)
-	u := UseTotals{Kind: a.Kind, Name: a.Name, Path: a.Path, Count: 1, Engaged: len(engaged), Spent: evidence.Spent(engaged), First: at, Last: at, Refusal: a.Refusal, Log: a.Log.Key}
+	at := evidence.UnixMillisOf(a.Time)
+	u := UseTotals{Kind: a.Kind, Name: a.Name, Path: a.Path, Count: 1, Engaged: len(engaged), Spent: evidence.SumTokens(engaged), First: at, Last: at, Refusal: a.Refusal, Log: a.Log.Key}
 	if a.By == evidence.ByUser {
 		u.ByUser = 1
 	} else {
@@ -283,7 +283,7 @@ func totalsOf(a *evidence.Activation, engaged evidence.Messages, window evidence
 	if a.Kind == evidence.Fire || a.Refusal == evidence.RefusedCommand {
 		u.InLedger = 1
 	}
-	if window.Holds(a.Time) {
+	if window.Contains(a.Time) {
 		u.Recent = 1
 		if a.By == evidence.ByModel {
 			u.RecentByModel, u.RecentMessages = 1, len(a.Messages)
@@ -293,7 +293,7 @@ func totalsOf(a *evidence.Activation, engaged evidence.Messages, window evidence
 		u.BodyTokens, u.BodyTime = a.BodyTokens, at
 	}
 	if at == 0 {
-		u.UndatedUntil = times(a.Log).Last
+		u.UndatedUntil = timesOf(a.Log).Last
 	}
 	return u
 }
@@ -394,7 +394,7 @@ func (u *UseTotals) Add(other *UseTotals) {
 }
 
 // earliest returns the earlier of two instants. It takes zero as unknown.
-func earliest(a, b evidence.Instant) evidence.Instant {
+func earliest(a, b evidence.UnixMillis) evidence.UnixMillis {
 	if a == 0 || b != 0 && b < a {
 		return b
 	}

@@ -11,32 +11,32 @@ import (
 type LogTimes struct {
 	_             struct{} `cbor:",toarray"`
 	Key           string
-	Started, Last evidence.Instant
+	Started, Last evidence.UnixMillis
 }
 
-// times goes by the log's records, and by the file's date only where they give no time.
-func times(l *evidence.Log) LogTimes {
-	last := l.Records.Last
-	if last.IsZero() && l.Cursor.Foreign {
+// timesOf goes by the log's records, and by the file's date only where they give no time.
+func timesOf(l *evidence.Log) LogTimes {
+	last := l.Format.Last
+	if last.IsZero() && l.Cursor.NotUnderstood {
 		last = l.Written()
 	}
-	return LogTimes{Key: l.Key, Started: evidence.InstantOf(l.Started), Last: evidence.InstantOf(evidence.Later(last, l.Started))}
+	return LogTimes{Key: l.Key, Started: evidence.UnixMillisOf(l.Started), Last: evidence.UnixMillisOf(evidence.Later(last, l.Started))}
 }
 
 func (t LogTimes) inWindow(window evidence.Window) bool {
-	return !t.Last.Time().Before(window.Start()) && window.Knows(earliest(t.Started, t.Last).Time())
+	return !t.Last.Time().Before(window.Start()) && window.HasHappened(earliest(t.Started, t.Last).Time())
 }
 
-// Understanding says how many of an agent's logs in the window were understood. Logs with no conversation are left out.
-type Understanding struct {
+// UnderstoodCounts says how many of an agent's logs in the window were understood. Logs with no conversation are left out.
+type UnderstoodCounts struct {
 	Recent              int `json:"logs_in_window"`
 	RecentNotUnderstood int `json:"not_understood_in_window"`
 }
 
 // CountUnderstood counts the logs on record, and those that could not be read. A folder or database of logs
 // that could not be listed counts as one recent log. Listed has the keys of the logs that exist now.
-func CountUnderstood(places []*PlaceTotals, unread []evidence.Problem, listed []string, window evidence.Window) Understanding {
-	var u Understanding
+func CountUnderstood(places []*PlaceTotals, unread []evidence.Problem, listed []string, window evidence.Window) UnderstoodCounts {
+	var u UnderstoodCounts
 	strange := map[string]bool{}
 	for _, problem := range unread {
 		if problem.Path != "" && (problem.Written.IsZero() || !problem.Written.Before(window.Start())) {
@@ -71,4 +71,4 @@ func packedCopies(strange map[string]bool, listed []string) (n int) {
 }
 
 // Poor reports whether most logs were not understood, so that a lack of fires proves nothing.
-func (u Understanding) Poor() bool { return 2*u.RecentNotUnderstood > u.Recent }
+func (u UnderstoodCounts) Poor() bool { return 2*u.RecentNotUnderstood > u.Recent }

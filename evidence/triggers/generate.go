@@ -13,7 +13,7 @@ var everyday = []string{"What is 17 times 23?", "Which river flows through Vienn
 
 // Generate makes up to n prompts that should fire a skill and up to n that should not.
 // The same skills always give the same prompts.
-func (f *Field) Generate(skill *evidence.Skill, bodies Bodies, n int) []Prompt {
+func (f *Candidates) Generate(skill *evidence.Skill, bodies Bodies, n int) []Prompt {
 	var prompts []Prompt
 	add := func(query string, should bool, origin Origin) {
 		if !slices.ContainsFunc(prompts, func(p Prompt) bool { return strings.EqualFold(p.Query, query) }) {
@@ -21,7 +21,7 @@ func (f *Field) Generate(skill *evidence.Skill, bodies Bodies, n int) []Prompt {
 		}
 	}
 	wanted, refused := f.topics(skill, bodies)
-	for round := range askings {
+	for round := range phrasings {
 		for i, t := range wanted {
 			if len(prompts) < n {
 				add(t.ask(round, i), true, t.origin)
@@ -49,8 +49,8 @@ func (f *Field) Generate(skill *evidence.Skill, bodies Bodies, n int) []Prompt {
 // topics returns what a skill says it is for, and what it says it is not for. The body's
 // occasions alternate with the description's: the model never sees them before it chooses,
 // so they show whether the description covers the skill's purpose.
-func (f *Field) topics(skill *evidence.Skill, bodies Bodies) (wanted, refused []topic) {
-	var described, occasions, opening []topic
+func (f *Candidates) topics(skill *evidence.Skill, bodies Bodies) (wanted, refused []topic) {
+	var described, whenToUse, opening []topic
 	rank.Passages(bodies.document(skill), f.names, func(part rank.Part, text string) {
 		if strings.HasPrefix(text, "#") || strings.HasPrefix(text, "|") || strings.HasSuffix(text, ":") {
 			return
@@ -58,21 +58,21 @@ func (f *Field) topics(skill *evidence.Skill, bodies Bodies) (wanted, refused []
 		switch part {
 		case rank.PartDescription:
 			described = append(described, topicsIn(text, FromDescription)...)
-		case rank.PartOccasion:
+		case rank.PartWhenToUse:
 			// Other lines there set a scene, or are half of a wrapped sentence.
 			if task, listed := strings.CutPrefix(strings.Replace(text, "* ", "- ", 1), "- "); listed && !strings.HasPrefix(task, "Before") && !strings.HasPrefix(task, "After") {
-				occasions = append(occasions, slices.DeleteFunc(topicsIn(task, FromBody), func(t topic) bool { return t.form == formThing })...)
+				whenToUse = append(whenToUse, slices.DeleteFunc(topicsIn(task, FromBody), func(t topic) bool { return t.form == formThing })...)
 			}
 		case rank.PartOpening:
 			opening = append(opening, topicsIn(text, FromBody)...)
-		case rank.PartRefusal:
+		case rank.PartWhenNotToUse:
 			if strings.HasPrefix(text, "- ") || strings.Contains(skill.Description, text) {
 				refused = append(refused, refusedIn(text)...)
 			}
 		case rank.PartName, rank.PartBody:
 		}
 	})
-	wanted = slices.DeleteFunc(alternate(described, occasions), func(t topic) bool { return t.form == formThing && len(strings.Fields(t.text)) < leastWords })
+	wanted = slices.DeleteFunc(alternate(described, whenToUse), func(t topic) bool { return t.form == formThing && len(strings.Fields(t.text)) < leastWords })
 	if len(wanted) == 0 {
 		wanted = opening[:min(len(opening), 1)]
 	}
@@ -83,7 +83,7 @@ func (f *Field) topics(skill *evidence.Skill, bodies Bodies) (wanted, refused []
 }
 
 // rivalTopics takes turns among the descriptions of the skills most like this one.
-func (f *Field) rivalTopics(skill *evidence.Skill, most int) []topic {
+func (f *Candidates) rivalTopics(skill *evidence.Skill, most int) []topic {
 	var lists [][]topic
 	for _, rival := range f.Nearest(skill, (most+1)/2) {
 		wanted, _ := f.topics(rival, nil)
@@ -93,7 +93,7 @@ func (f *Field) rivalTopics(skill *evidence.Skill, most int) []topic {
 }
 
 // Nearest returns up to n other skills of the field, those most like the given one first.
-func (f *Field) Nearest(skill *evidence.Skill, n int) []*evidence.Skill {
+func (f *Candidates) Nearest(skill *evidence.Skill, n int) []*evidence.Skill {
 	var nearest []*evidence.Skill
 	add := func(other *evidence.Skill) {
 		if len(nearest) < n && evidence.BareName(other.Name) != evidence.BareName(skill.Name) && !slices.Contains(nearest, other) {

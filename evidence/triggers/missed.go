@@ -114,9 +114,9 @@ func (s *MissedSkill) count(miss *Miss) {
 }
 
 // Of returns what concerns the given skills.
-func (m *Missed) Of(skills ...*health.Vitals) *Missed {
+func (m *Missed) Of(skills ...*health.SkillHealth) *Missed {
 	other := func(agent, path string) bool {
-		return !slices.ContainsFunc(skills, func(v *health.Vitals) bool { return v.Agent == agent && v.Path == path })
+		return !slices.ContainsFunc(skills, func(v *health.SkillHealth) bool { return v.Agent == agent && v.Path == path })
 	}
 	only := *m
 	only.Skills = slices.DeleteFunc(slices.Clone(m.Skills), func(s *MissedSkill) bool { return other(s.Agent, s.Path) })

@@ -9,25 +9,25 @@ import (
 
 // Record is what is kept of a test: no prompt, only a hash of each.
 type Record struct {
-	Version string    `cbor:"1,keyasint,omitempty"`
-	Time    time.Time `cbor:"2,keyasint"`
-	Marks   []Mark    `cbor:"3,keyasint"`
+	Version string         `cbor:"1,keyasint,omitempty"`
+	Time    time.Time      `cbor:"2,keyasint"`
+	Prompts []PromptRecord `cbor:"3,keyasint"`
 }
 
-// Mark is one prompt's outcome on record.
-type Mark struct {
+// PromptRecord is one prompt's outcome on record.
+type PromptRecord struct {
 	_             struct{} `cbor:",toarray"`
 	Hash          uint64
 	Should, Fired bool
 }
 
-func (a *Attempt) mark() Mark {
+func (a *Attempt) record() PromptRecord {
 	sum := sha256.Sum256([]byte(a.Query))
-	return Mark{Hash: binary.BigEndian.Uint64(sum[:]), Should: a.ShouldTrigger, Fired: a.Fired}
+	return PromptRecord{Hash: binary.BigEndian.Uint64(sum[:]), Should: a.ShouldTrigger, Fired: a.Fired}
 }
 
 func (r Record) score() (s Score) {
-	for _, mark := range r.Marks {
+	for _, mark := range r.Prompts {
 		total, fired := &s.ShouldNotFire, &s.FalseFires
 		if mark.Should {
 			total, fired = &s.ShouldFire, &s.Fired
@@ -61,16 +61,16 @@ func (t *Test) Conclude(series []Record, now time.Time) []Record {
 	record := Record{Version: t.Version, Time: now}
 	for i := range t.Prompts {
 		if t.Prompts[i].Error == "" {
-			record.Marks = append(record.Marks, t.Prompts[i].mark())
+			record.Prompts = append(record.Prompts, t.Prompts[i].record())
 		}
 	}
-	t.Score, t.Errors = record.score(), len(t.Prompts)-len(record.Marks)
-	if len(record.Marks) == 0 {
+	t.Score, t.Errors = record.score(), len(t.Prompts)-len(record.Prompts)
+	if len(record.Prompts) == 0 {
 		return series
 	}
 	if last := len(series) - 1; last >= 0 {
 		// A mere repeat still shows what the last edit did.
-		if last > 0 && series[last].Version == t.Version && slices.Equal(series[last].Marks, record.Marks) {
+		if last > 0 && series[last].Version == t.Version && slices.Equal(series[last].Prompts, record.Prompts) {
 			last--
 		}
 		t.compare(series[last], record)
@@ -80,14 +80,14 @@ func (t *Test) Conclude(series []Record, now time.Time) []Record {
 }
 
 func (t *Test) compare(before, now Record) {
-	fired := make(map[uint64]bool, len(before.Marks))
-	for _, mark := range before.Marks {
+	fired := make(map[uint64]bool, len(before.Prompts))
+	for _, mark := range before.Prompts {
 		fired[mark.Hash] = mark.Fired
 	}
-	t.Previous = &Previous{Version: before.Version, Time: before.Time, Score: before.score(), SamePrompts: len(before.Marks) == len(now.Marks)}
+	t.Previous = &Previous{Version: before.Version, Time: before.Time, Score: before.score(), SamePrompts: len(before.Prompts) == len(now.Prompts)}
 	for i := range t.Prompts {
 		if attempt := &t.Prompts[i]; attempt.Error == "" {
-			was, tried := fired[attempt.mark().Hash]
+			was, tried := fired[attempt.record().Hash]
 			attempt.Flipped = tried && was != attempt.Fired
 			t.Previous.SamePrompts = t.Previous.SamePrompts && tried
 		}

@@ -46,8 +46,8 @@ type Test struct {
 	// Failures say why the test did not pass.
 	Failures []string `json:"failures"`
 
-	Subject *evidence.Skill `json:"-"`
-	Field   *Field          `json:"-"`
+	Subject    *evidence.Skill `json:"-"`
+	Candidates *Candidates     `json:"-"`
 }
 
 // Score counts the prompts that have an outcome.
@@ -87,13 +87,13 @@ type Previous struct {
 
 // Subjects returns the skills that a name means, those of this project if it has any. With
 // no name it returns all that a session here could have, except those that ship with an agent.
-func Subjects(report *health.Health, name string) ([]*health.Vitals, error) {
-	elsewhere := func(v *health.Vitals) bool {
+func Subjects(report *health.Health, name string) ([]*health.SkillHealth, error) {
+	elsewhere := func(v *health.SkillHealth) bool {
 		return v.Status == health.StatusOrphan || v.Project != "" && !evidence.Within(report.Project, v.Project)
 	}
 	if name == "" {
-		skills := slices.DeleteFunc(slices.Clone(report.Skills), func(v *health.Vitals) bool { return elsewhere(v) || v.Source == evidence.SourceBundled })
-		health.SortVitals(skills, health.ByName)
+		skills := slices.DeleteFunc(slices.Clone(report.Skills), func(v *health.SkillHealth) bool { return elsewhere(v) || v.Source == evidence.SourceBundled })
+		health.SortSkills(skills, health.ByName)
 		return skills, nil
 	}
 	named, err := report.Named(name)
@@ -104,7 +104,7 @@ func Subjects(report *health.Health, name string) ([]*health.Vitals, error) {
 }
 
 // Obstacle says why no prompt can make the model load a skill, or is empty.
-func (f *Field) Obstacle(skill *evidence.Skill) string {
+func (f *Candidates) Obstacle(skill *evidence.Skill) string {
 	listed := f.place(skill) >= 0
 	if o := skill.Obstacle(evidence.Rejected, evidence.Shadowed, evidence.Disabled, evidence.Unlisted, evidence.Refused); o != nil && (!listed || o.Effect == evidence.Refused) {
 		return o.Evidence
@@ -116,20 +116,20 @@ func (f *Field) Obstacle(skill *evidence.Skill) string {
 }
 
 // NewTest sets prompts up to be tried. File is where they came from, if anywhere.
-func (f *Field) NewTest(skill *evidence.Skill, file string, prompts []Prompt) *Test {
-	test := &Test{Skill: skill.Name, Agent: f.Agent, Path: skill.Path, Version: skill.Version, Listed: f.Listed(skill), File: file, Subject: skill, Field: f}
+func (f *Candidates) NewTest(skill *evidence.Skill, file string, prompts []Prompt) *Test {
+	test := &Test{Skill: skill.Name, Agent: f.Agent, Path: skill.Path, Version: skill.Version, Listed: f.Listed(skill), File: file, Subject: skill, Candidates: f}
 	for _, prompt := range prompts {
 		test.Prompts = append(test.Prompts, Attempt{Prompt: prompt})
 	}
 	return test
 }
 
-// Patience is how many tool calls a model may make without loading the skill before the
+// MaxToolCalls is how many tool calls a model may make without loading the skill before the
 // prompt counts as not having fired it. Models often look around, or load another skill, first.
-const Patience = 5
+const MaxToolCalls = 5
 
-// Screen gives an error to each prompt that an agent would take for a command, and returns how many others there are.
-func (t *Test) Screen() (triable int) {
+// RejectCommands gives an error to each prompt that an agent would take for a command, and returns how many others there are.
+func (t *Test) RejectCommands() (triable int) {
 	for i := range t.Prompts {
 		attempt := &t.Prompts[i]
 		words := strings.FieldsFunc(attempt.Query, func(r rune) bool { return strings.ContainsRune(" \n\t,.;?!`[]()", r) })
@@ -144,7 +144,7 @@ func (t *Test) Screen() (triable int) {
 
 // Loaded notes that the model loaded a skill, known by its name and perhaps its file's real path.
 func (t *Test) Loaded(attempt *Attempt, name, realPath string) {
-	skill := t.Field.identify(name, realPath)
+	skill := t.Candidates.identify(name, realPath)
 	if skill != nil {
 		name = skill.Name
 	}
@@ -156,15 +156,15 @@ func (t *Test) Loaded(attempt *Attempt, name, realPath string) {
 }
 
 // Judge holds each concluded test against the gate.
-func (r *Results) Judge(gate Gate) {
+func (r *Results) Judge(thresholds Thresholds) {
 	r.Passed = true
 	for _, t := range r.Tests {
-		t.Failures = gate.failures(t)
+		t.Failures = thresholds.failures(t)
 		r.Passed = r.Passed && len(t.Failures) == 0
 	}
 }
 
-func (g Gate) failures(t *Test) (failures []string) {
+func (g Thresholds) failures(t *Test) (failures []string) {
 	if t.Errors == len(t.Prompts) {
 		return []string{"no prompt has an outcome"}
 	}

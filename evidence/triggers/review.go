@@ -22,10 +22,10 @@ type Review struct {
 	index  *rank.Index
 	// skills are the index's documents, and rows their records. A bundled skill is only a row.
 	skills []*evidence.Skill
-	rows   []*health.Vitals
+	rows   []*health.SkillHealth
 	// uses are the fires and failed calls of each session, its subagents' included.
 	uses     map[string][]use
-	showings map[*evidence.Log][]*health.Shown
+	listings map[*evidence.Log][]*health.SessionListing
 }
 
 type use struct {
@@ -35,22 +35,22 @@ type use struct {
 }
 
 // NewReview prepares to judge the turns that began at or after since.
-func NewReview(account *scan.Account, report *health.Health, bodies Bodies, since time.Time) *Review {
-	r := &Review{window: report.Window, since: since, uses: map[string][]use{}, showings: map[*evidence.Log][]*health.Shown{}}
+func NewReview(data *scan.AgentData, report *health.Health, bodies Bodies, since time.Time) *Review {
+	r := &Review{window: report.Window, since: since, uses: map[string][]use{}, listings: map[*evidence.Log][]*health.SessionListing{}}
 	var docs []rank.Document
-	for _, c := range contenders(account, report) {
+	for _, c := range skillRows(data, report) {
 		docs, r.skills, r.rows = append(docs, bodies.document(&c.row.Skill)), append(r.skills, c.skill), append(r.rows, c.row)
 	}
 	r.index = rank.New(docs)
-	resolver := health.NewResolver(&account.Inventory)
-	sessions := health.NewSessions(account, resolver, report.Window)
-	for _, log := range account.Logs {
+	resolver := health.NewResolver(&data.Inventory)
+	sessions := health.NewSessions(data, resolver, report.Window)
+	for _, log := range data.Logs {
 		for i := range log.Uses {
 			u := &log.Uses[i]
 			r.uses[log.Session] = append(r.uses[log.Session], use{u, resolver.Resolve(u.Name, u.Path, log), log.Main()})
 		}
 		if log.Main() && log.Understood {
-			r.Logs, r.showings[log] = append(r.Logs, log), sessions.Showings(log)
+			r.Logs, r.listings[log] = append(r.Logs, log), sessions.ListingsOf(log)
 		}
 	}
 	for _, uses := range r.uses {
@@ -122,13 +122,13 @@ func (t *Transcript) endTurn(end time.Time) {
 		return
 	}
 	t.prompt = nil
-	t.turns = append(t.turns, Turn{id: prompt.ID, counts: !prompt.Time.Before(r.since) && r.window.Knows(prompt.Time)})
+	t.turns = append(t.turns, Turn{id: prompt.ID, counts: !prompt.Time.Before(r.since) && r.window.HasHappened(prompt.Time)})
 	turn := &t.turns[len(t.turns)-1]
 	// With no reply the model had no chance, and with a command the user made the choice.
 	if !turn.counts || t.answered.IsZero() || isCommand(prompt.Text) {
 		return
 	}
-	best := r.index.Best(prompt.Text, func(doc int) bool { offered, _ := t.offer(doc); return offered })
+	best := r.index.Best(prompt.Text, func(doc int) bool { offered, _ := t.wasListed(doc); return offered })
 	if !best.Fits || r.skills[best.Doc] == nil {
 		return
 	}
@@ -155,7 +155,7 @@ func (t *Transcript) endTurn(end time.Time) {
 	if slices.Contains(t.touched, skill.Path) || slices.Contains(t.touched, skill.RealPath) {
 		return
 	}
-	_, described := t.offer(best.Doc)
+	_, described := t.wasListed(best.Doc)
 	turn.fit, turn.miss = skill, &Miss{
 		Skill: skill.Name, Agent: skill.Agent, Path: skill.Path, Time: prompt.Time, Session: t.log.Session, Project: t.log.Project,
 		Prompt: excerpt(prompt.Text, quoted), Score: rounded(best.Score), Words: r.index.Shared(prompt.Text, best.Doc), Rival: rival, NameOnly: !described,
@@ -168,15 +168,15 @@ func (t *Transcript) stillLoaded(u use, at time.Time) bool {
 		!slices.ContainsFunc(t.log.Compactions, func(c time.Time) bool { return c.After(u.Time) && c.Before(at) })
 }
 
-// offer reports whether the model was told of a skill in the open turn, and of its
+// wasListed reports whether the model was told of a skill in the open turn, and of its
 // description: by the listings on record, or else by when and where the skill was on disk.
-func (t *Transcript) offer(doc int) (offered, described bool) {
+func (t *Transcript) wasListed(doc int) (offered, described bool) {
 	skill, row := t.review.skills[doc], t.review.rows[doc]
 	if skill == nil {
 		return true, true
 	}
 	recorded := false
-	for _, shown := range t.review.showings[t.log] {
+	for _, shown := range t.review.listings[t.log] {
 		if shown.Time.After(t.answered) {
 			continue
 		}
@@ -187,7 +187,7 @@ func (t *Transcript) offer(doc int) (offered, described bool) {
 	if recorded {
 		return offered, described
 	}
-	return skill.Entry != "" && skill.Reaches(t.log) && !t.answered.Before(row.Since), true
+	return skill.Entry != "" && skill.InScopeOf(t.log) && !t.answered.Before(row.Since), true
 }
 
 // isCommand reports whether a prompt starts with a slash command, and not with a path.
@@ -198,30 +198,30 @@ func isCommand(prompt string) bool {
 	return false
 }
 
-// contender is a skill with its record. Only a bundled skill without a file has no skill.
-type contender struct {
+// skillRow is a skill with its record. Only a bundled skill without a file has no skill.
+type skillRow struct {
 	skill *evidence.Skill
-	row   *health.Vitals
+	row   *health.SkillHealth
 }
 
-// contenders pairs an agent's skills, as its sessions know them, with their records.
-func contenders(account *scan.Account, report *health.Health) []contender {
-	var all []contender
-	rows := map[string]*health.Vitals{}
+// skillRows pairs an agent's skills, as its sessions know them, with their records.
+func skillRows(data *scan.AgentData, report *health.Health) []skillRow {
+	var all []skillRow
+	rows := map[string]*health.SkillHealth{}
 	for _, row := range report.Skills {
-		if row.Agent != account.Agent {
+		if row.Agent != data.Agent {
 			continue
 		}
 		rows[row.Key()+row.Path] = row
 		if row.Source == evidence.SourceBundled && row.Version == "" && row.AlwaysTokens > 0 {
-			all = append(all, contender{row: row})
+			all = append(all, skillRow{row: row})
 		}
 	}
 	bundled := len(all)
-	for i := range account.Skills {
-		skill := &account.Skills[i]
+	for i := range data.Skills {
+		skill := &data.Skills[i]
 		if row := rows[skill.Key()+skill.Path]; row != nil && !skill.Has(evidence.Rejected) {
-			all = append(all, contender{skill, row})
+			all = append(all, skillRow{skill, row})
 		}
 	}
 	// Ties go to the earlier document, which should be the user's own.

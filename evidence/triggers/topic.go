@@ -29,8 +29,8 @@ const (
 	formThing
 )
 
-// askings are the ways to put each form as a request.
-var askings = [...][4]string{
+// phrasings are the ways to put each form as a request.
+var phrasings = [...][4]string{
 	{formSaid: "%s", formOrder: "%s.", formDoing: "I'm %s. Can you help?", formThing: "I need help with this: %s."},
 	{formSaid: "Can you help? %s", formOrder: "Can you %s?", formDoing: "Help me with %s.", formThing: "%s. Can you help?"},
 	{formSaid: "Quick one: %s", formOrder: "I need to %s.", formDoing: "We're %s. Where do we start?", formThing: "Next up: %s."},
@@ -46,7 +46,7 @@ func (t topic) ask(round, offset int) string {
 			round = 0
 		}
 	}
-	query := fmt.Sprintf(askings[(round+offset)%len(askings)][t.form], t.text)
+	query := fmt.Sprintf(phrasings[(round+offset)%len(phrasings)][t.form], t.text)
 	first, size := utf8.DecodeRuneInString(query)
 	return string(unicode.ToUpper(first)) + query[size:]
 }

@@ -16,39 +16,39 @@ func minute(n int) time.Time { return time.Unix(int64(60*n), 0) }
 func ledger(count, last int) Ledger { return Ledger{"notes": {Count: count, Last: minute(last)}} }
 
 func TestDiscount(t *testing.T) {
-	stint := func(id string, until int) Stint { return Stint{ID: id, Until: minute(until), Launches: 5} }
+	test := func(id string, until int) LiveTest { return LiveTest{ID: id, Until: minute(until), Launches: 5} }
 	for name, c := range map[string]struct {
-		history   func(*Discount)
+		history   func(*LedgerCorrection)
 		now, want Ledger
 	}{
-		"two tests in a row": {func(d *Discount) {
-			d.Begin(ledger(2, 1), stint("a", 20))
+		"two tests in a row": {func(d *LedgerCorrection) {
+			d.Begin(ledger(2, 1), test("a", 20))
 			d.End(ledger(5, 11), "a", minute(12))
-			d.Begin(ledger(5, 11), stint("b", 30))
+			d.Begin(ledger(5, 11), test("b", 30))
 			d.End(ledger(6, 21), "b", minute(22))
 		}, ledger(6, 21), ledger(2, 1)},
-		"two at once": {func(d *Discount) {
-			d.Begin(nil, stint("a", 20))
-			d.Begin(ledger(1, 10), stint("b", 20))
+		"two at once": {func(d *LedgerCorrection) {
+			d.Begin(nil, test("a", 20))
+			d.Begin(ledger(1, 10), test("b", 20))
 			d.End(ledger(3, 11), "a", minute(11))
 			d.End(ledger(4, 12), "b", minute(12))
 		}, ledger(4, 12), Ledger{}},
-		"real fires after a test": {func(d *Discount) {
-			d.Begin(nil, stint("a", 20))
+		"real fires after a test": {func(d *LedgerCorrection) {
+			d.Begin(nil, test("a", 20))
 			d.End(ledger(3, 11), "a", minute(12))
 		}, ledger(5, 13), ledger(2, 13)},
-		"killed":                   {func(d *Discount) { d.Begin(ledger(2, 1), stint("a", 20)) }, ledger(4, 11), ledger(2, 1)},
-		"killed, then a real fire": {func(d *Discount) { d.Begin(nil, stint("a", 20)) }, ledger(3, 90), ledger(1, 90)},
-		"killed, closed, then real fires": {func(d *Discount) {
-			d.Begin(nil, stint("a", 20))
+		"killed":                   {func(d *LedgerCorrection) { d.Begin(ledger(2, 1), test("a", 20)) }, ledger(4, 11), ledger(2, 1)},
+		"killed, then a real fire": {func(d *LedgerCorrection) { d.Begin(nil, test("a", 20)) }, ledger(3, 90), ledger(1, 90)},
+		"killed, closed, then real fires": {func(d *LedgerCorrection) {
+			d.Begin(nil, test("a", 20))
 			d.End(ledger(2, 11), "", minute(50))
 		}, ledger(9, 90), ledger(7, 90)},
-		"the ledger was reset": {func(d *Discount) {
-			d.Begin(nil, stint("a", 20))
+		"the ledger was reset": {func(d *LedgerCorrection) {
+			d.Begin(nil, test("a", 20))
 			d.End(ledger(4, 11), "a", minute(12))
 		}, ledger(1, 90), ledger(1, 90)},
 	} {
-		var d Discount
+		var d LedgerCorrection
 		c.history(&d)
 		if got := d.Apply(c.now); !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
@@ -58,7 +58,7 @@ func TestDiscount(t *testing.T) {
 
 func generated(description, body string) []Prompt {
 	skill := &evidence.Skill{Name: "subject", Path: "p", Description: description}
-	return NewField("", []*evidence.Skill{skill}).Generate(skill, Bodies{"p": body}, 6)
+	return NewCandidates("", []*evidence.Skill{skill}).Generate(skill, Bodies{"p": body}, 6)
 }
 
 func TestGenerate(t *testing.T) {
@@ -91,7 +91,7 @@ func TestGeneratedPromptsSurviveSaving(t *testing.T) {
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		prompts := generated(text.Draw(t, "description"), text.Draw(t, "body"))
-		test := NewField("", nil).NewTest(&evidence.Skill{}, "", prompts)
+		test := NewCandidates("", nil).NewTest(&evidence.Skill{}, "", prompts)
 		saved, err := test.Save("")
 		if err != nil {
 			t.Fatal(err)
@@ -107,11 +107,11 @@ func TestGateNeedsOutcomes(t *testing.T) {
 	test := &Test{Prompts: []Attempt{{Prompt: Prompt{ShouldTrigger: true}, Error: "timed out"}, {}}}
 	test.Conclude(nil, minute(1))
 	results := &Results{Tests: []*Test{test}}
-	results.Judge(Gate{MaxFalse: new(0)})
+	results.Judge(Thresholds{MaxFalse: new(0)})
 	if !results.Passed || test.ShouldFire != 0 {
 		t.Errorf("an error was counted: %+v", test)
 	}
-	results.Judge(Gate{MinRecall: new(0.5)})
+	results.Judge(Thresholds{MinRecall: new(0.5)})
 	if results.Passed {
 		t.Error("an unknown recall passed the gate")
 	}

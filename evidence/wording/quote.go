@@ -5,25 +5,25 @@ import (
 	"strings"
 )
 
-// ShellWord writes text so that it stays one word of a command that a person is told to run.
-func ShellWord(text string) string {
+// ShellQuote writes text so that it stays one word of a command that a person is told to run.
+func ShellQuote(text string) string {
 	if text != "" && strings.Trim(strings.ToLower(text), "abcdefghijklmnopqrstuvwxyz0123456789-_.:/@=+,") == "" {
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
-// ShellLine joins words into a command line in which each stays one word.
-func ShellLine(words ...string) string {
+// ShellCommand joins words into a command line in which each stays one word.
+func ShellCommand(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		quoted[i] = ShellWord(word)
+		quoted[i] = ShellQuote(word)
 	}
 	return strings.Join(quoted, " ")
 }
 
-// YAMLText writes text as a quoted YAML value. Go's escapes are all YAML's too.
-func YAMLText(text string) string { return strconv.Quote(text) }
+// YAMLQuote writes text as a quoted YAML value. Go's escapes are all YAML's too.
+func YAMLQuote(text string) string { return strconv.Quote(text) }
 
 // OneLine turns each run of white space into one space, and trims the ends.
 func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

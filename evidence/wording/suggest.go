@@ -23,8 +23,8 @@ func Nearest(word string, candidates []string) string {
 	return nearest
 }
 
-// NoneNamed is the error for a name that no such thing has. It suggests the nearest known one, or else gives the hint.
-func NoneNamed(thing, name string, known []string, hint string) error {
+// UnknownName is the error for a name that no such thing has. It suggests the nearest known one, or else gives the hint.
+func UnknownName(thing, name string, known []string, hint string) error {
 	if nearest := Nearest(name, known); nearest != "" {
 		hint = fmt.Sprintf("did you mean %q?", nearest)
 	}

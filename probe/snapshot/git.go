@@ -25,13 +25,13 @@ type checkout struct {
 	walkedAt time.Time
 
 	head, branch string
-	changes      []runs.GitChange
+	changes      []runs.GitStatusLine
 	// tracked are the Markdown files in the index, sorted.
 	tracked []string
 	err     error
 }
 
-func examine(top string) *checkout {
+func startGitStatus(top string) *checkout {
 	c := &checkout{top: top, began: time.Now(), done: make(chan struct{}), walked: make(chan struct{})}
 	go func() {
 		defer close(c.done)
@@ -77,7 +77,7 @@ func (c *checkout) readStatus(status string) {
 				c.branch = name
 			}
 		case "?":
-			c.changes = append(c.changes, runs.GitChange{Path: rest, Status: "??"})
+			c.changes = append(c.changes, runs.GitStatusLine{Path: rest, Status: "??"})
 		case "1", "u":
 			// The path is the last field: the eighth, or the tenth of an unmerged file.
 			count := 8
@@ -85,7 +85,7 @@ func (c *checkout) readStatus(status string) {
 				count = 10
 			}
 			fields := strings.SplitN(rest, " ", count)
-			c.changes = append(c.changes, runs.GitChange{Path: fields[len(fields)-1], Status: fields[0]})
+			c.changes = append(c.changes, runs.GitStatusLine{Path: fields[len(fields)-1], Status: fields[0]})
 		}
 	}
 }

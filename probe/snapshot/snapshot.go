@@ -28,14 +28,14 @@ const (
 	maxChanges     = 2000
 	// maxEntries bounds the search of one skill's folder for references.
 	maxEntries = 500
-	// gitPatience is how long the agent's start may wait for git. Where the probe would see
-	// git's reads it waits for up to gitWait, if the index is small enough for git to be quick.
-	gitPatience, gitWait = 15 * time.Millisecond, time.Second
-	smallIndex           = 512 << 10
+	// gitShortWait is how long the agent's start may wait for git. Where the probe would see
+	// git's reads it waits for up to gitLongWait, if the index is small enough for git to be quick.
+	gitShortWait, gitLongWait = 15 * time.Millisecond, time.Second
+	smallIndex                = 512 << 10
 )
 
-// guides are the names of the files that agents read as standing instructions.
-func guides() []string {
+// instructionFiles are the names of the files that agents read as standing instructions.
+func instructionFiles() []string {
 	return []string{"AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md"}
 }
 
@@ -56,7 +56,7 @@ type Taker struct {
 func Begin(top string, read func(path string) (string, error)) *Taker {
 	return &Taker{
 		snapshot: runs.Snapshot{Top: top}, contents: map[string]string{}, targets: map[string]string{},
-		read: read, git: examine(top),
+		read: read, git: startGitStatus(top),
 	}
 }
 
@@ -64,7 +64,7 @@ func Begin(top string, read func(path string) (string, error)) *Taker {
 // watches them, or the reads would be taken for the agent's.
 func (t *Taker) Read(dirs []string, skills []*evidence.Skill) {
 	for _, dir := range dirs {
-		for _, name := range append(guides(), ".claude/CLAUDE.md") {
+		for _, name := range append(instructionFiles(), ".claude/CLAUDE.md") {
 			t.keep(filepath.Join(dir, name), "")
 		}
 	}
@@ -76,12 +76,12 @@ func (t *Taker) Read(dirs []string, skills []*evidence.Skill) {
 			t.keepReferences(skill.Folder(), filepath.Dir(skill.RealPath))
 		}
 	}
-	patience := gitPatience
+	patience := gitShortWait
 	index, err := os.Stat(filepath.Join(t.snapshot.Top, ".git", "index"))
 	quick := err != nil || index.Size() < smallIndex
 	inCheckout := func(s *evidence.Skill) bool { return evidence.Within(s.RealPath, t.snapshot.Top) }
 	if quick && slices.ContainsFunc(skills, inCheckout) {
-		patience = gitWait
+		patience = gitLongWait
 	}
 	select {
 	case <-t.git.walked:
@@ -89,9 +89,9 @@ func (t *Taker) Read(dirs []string, skills []*evidence.Skill) {
 	}
 }
 
-// Discount takes git's own doing out of a probe's events. While git goes through the
+// DropGitReads takes git's own doing out of a probe's events. While git goes through the
 // checkout, a folder listed there tells nothing, and a read may be git's.
-func (t *Taker) Discount(events []runs.Event) []runs.Event {
+func (t *Taker) DropGitReads(events []runs.Event) []runs.Event {
 	until := time.Now()
 	select {
 	case <-t.git.walked:
@@ -172,7 +172,7 @@ func (t *Taker) Finish() (*runs.Snapshot, map[string]string) {
 		if len(git.changes) > maxChanges {
 			s.Notices = append(s.Notices, fmt.Sprintf("Only %d of %d changed files are listed.", maxChanges, len(git.changes)))
 		}
-		t.addCommitments()
+		t.addGitStates()
 	}
 	if t.omitted > 0 {
 		s.Notices = append(s.Notices, fmt.Sprintf("%d instruction files were not kept: a snapshot holds %d files or %d MiB.", t.omitted, maxFiles, maxTotalBytes>>20))
@@ -185,7 +185,7 @@ func (t *Taker) Finish() (*runs.Snapshot, map[string]string) {
 	return s, t.contents
 }
 
-func (t *Taker) addCommitments() {
+func (t *Taker) addGitStates() {
 	s := &t.snapshot
 	changed := map[string]bool{}
 	paths := slices.Clone(t.git.tracked)
@@ -193,7 +193,7 @@ func (t *Taker) addCommitments() {
 		changed[change.Path], paths = true, append(paths, change.Path)
 	}
 	for _, path := range paths {
-		if slices.Contains(guides(), filepath.Base(path)) && !strings.Contains(path, "skills/") {
+		if slices.Contains(instructionFiles(), filepath.Base(path)) && !strings.Contains(path, "skills/") {
 			t.keep(filepath.Join(s.Top, path), "")
 		}
 	}

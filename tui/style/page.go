@@ -36,8 +36,8 @@ func (p *Page) Shorten(text string) string {
 	return strings.ReplaceAll(text, " "+p.Home+"/", " ~/")
 }
 
-// Glue is a space at which a paragraph does not wrap.
-const Glue = "\u00a0"
+// NoBreakSpace is a space at which a paragraph does not wrap.
+const NoBreakSpace = "\u00a0"
 
 // Gap adds an empty line, unless the page is empty or has just had one.
 func (p *Page) Gap() {
@@ -89,7 +89,7 @@ func (p *Page) Cells(lead string, cells ...Cell) {
 		// Names, flags and dates must not break at their hyphens.
 		paragraph = strings.ReplaceAll(lipgloss.Wrap(strings.ReplaceAll(paragraph, "-", "\u2011"), max(room, 8), ""), "\u2011", "-")
 	}
-	for line := range strings.SplitSeq(strings.ReplaceAll(paragraph, Glue, " "), "\n") {
+	for line := range strings.SplitSeq(strings.ReplaceAll(paragraph, NoBreakSpace, " "), "\n") {
 		p.Raw(lead + line)
 		lead = strings.Repeat(" ", indent)
 	}

@@ -35,7 +35,7 @@ func Line(text string) string {
 		return secret.Mask(text)
 	}
 	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) && string(r) != Glue {
+		if unicode.IsSpace(r) && string(r) != NoBreakSpace {
 			return ' '
 		}
 		return r

@@ -24,18 +24,18 @@ func Today(p *style.Page, today *activity.Today, limit int) {
 	if more := len(all) - len(lines); more > 0 {
 		p.Styledf(style.Faint, "%s left out; --limit 0 shows all.", wording.Count(more, "earlier run"))
 	}
-	p.Table(Runs(lines, today))
+	p.Table(Executions(lines, today))
 	p.Gap()
-	if today.Totals.Runs == 0 {
+	if today.Totals.Executions == 0 {
 		p.Textf("No skill has run %s.", span)
 	} else {
-		p.Textf("%s %s: %s.", wording.Count(today.Totals.Runs, "run"), span, RunTotals(today.Totals))
+		p.Textf("%s %s: %s.", wording.Count(today.Totals.Executions, "run"), span, ExecutionTotals(today.Totals))
 	}
 	Evidence(p, today.Agents, evidence.Window{Now: today.Now}, today.Problems)
 	if len(lines) == 0 {
 		p.Next("st history", "lists earlier activations")
 	} else {
-		p.Next("st session "+wording.ShellWord(sessionHandle(lines[len(lines)-1].Trace)), "shows a session's whole tree")
+		p.Next("st session "+wording.ShellQuote(sessionHandle(lines[len(lines)-1].Trace)), "shows a session's whole tree")
 	}
 }
 
@@ -47,8 +47,8 @@ func sessionHandle(t *activity.Trace) string {
 	return ShortID(t.Session)
 }
 
-// Runs is a table of the day's runs, a row for each line.
-func Runs(lines []Branch, today *activity.Today) *style.Table {
+// Executions is a table of the day's runs, a row for each line.
+func Executions(lines []Branch, today *activity.Today) *style.Table {
 	table := &style.Table{Columns: []style.Column{
 		{Title: "STARTED"}, {Title: "SKILL", Min: 18}, {Title: "AGENT", Drop: 3}, {Title: "STATUS"}, {Title: "TOOK", Right: true},
 		{Title: "TOKENS", Right: true}, {Title: "COST", Right: true}, {Title: "CALLS", Right: true, Drop: 4}, {Title: "SESSION", Min: 13, Drop: 2},
@@ -80,15 +80,15 @@ func Runs(lines []Branch, today *activity.Today) *style.Table {
 	return table
 }
 
-// RunTotals words how runs ended and what they took.
-func RunTotals(totals activity.RunTotals) string {
+// ExecutionTotals words how runs ended and what they took.
+func ExecutionTotals(totals activity.Totals) string {
 	var ends []string
 	for _, end := range []struct {
 		n    int
 		word string
 	}{
 		{totals.Successes, "succeeded"}, {totals.Failures, "failed"}, {totals.Aborted, "aborted"}, {totals.Running, "running"},
-		{totals.Runs - totals.Successes - totals.Failures - totals.Aborted - totals.Running, "unknown"},
+		{totals.Executions - totals.Successes - totals.Failures - totals.Aborted - totals.Running, "unknown"},
 	} {
 		if end.n > 0 {
 			ends = append(ends, fmt.Sprintf("%d %s", end.n, end.word))
@@ -104,10 +104,10 @@ func RunTotals(totals activity.RunTotals) string {
 // SkillDetail draws a skill's totals, its errors, and the tree of each run in the result.
 func SkillDetail(p *style.Page, detail *activity.SkillDetail) {
 	p.Headingf("%s", detail.Skill)
-	if detail.Runs == 0 {
+	if detail.Executions == 0 {
 		p.Textf("No run is on record.")
 	} else {
-		p.Textf("%s: %s.", wording.Count(detail.Runs, "run"), RunTotals(detail.RunTotals))
+		p.Textf("%s: %s.", wording.Count(detail.Executions, "run"), ExecutionTotals(detail.Totals))
 	}
 	if rate := detail.SuccessRate; rate != nil {
 		// Rounded down, so that 100% means no failure.
@@ -134,7 +134,7 @@ func SkillDetail(p *style.Page, detail *activity.SkillDetail) {
 	p.Gap()
 	Evidence(p, detail.Agents, evidence.Window{Now: detail.Now}, detail.Problems)
 	if len(detail.Traces) > 0 {
-		p.Next("st session "+wording.ShellWord(sessionHandle(detail.Traces[0])), "shows the latest run in its session")
+		p.Next("st session "+wording.ShellQuote(sessionHandle(detail.Traces[0])), "shows the latest run in its session")
 	}
 }
 

@@ -69,7 +69,7 @@ func Budget(p *style.Page, b *diagnosis.Budget, all bool) {
 	p.Gap()
 	p.Table(owners)
 	leftOut(p, len(b.Owners)-len(owners.Rows))
-	seats(p, b, all)
+	skillShares(p, b, all)
 	plan(p, b)
 }
 
@@ -111,10 +111,10 @@ func budgetBar(b *diagnosis.Budget, width int) []style.Cell {
 	}
 }
 
-// seats lists the skills in use that lose something first, then the largest.
-func seats(p *style.Page, b *diagnosis.Budget, all bool) {
-	hurt := func(s diagnosis.Seat) bool { return s.InUse && s.State != budget.InFull }
-	shown := slices.Concat(slices.DeleteFunc(slices.Clone(b.Skills), func(s diagnosis.Seat) bool { return !hurt(s) }), slices.DeleteFunc(slices.Clone(b.Skills), hurt))
+// skillShares lists the skills in use that lose something first, then the largest.
+func skillShares(p *style.Page, b *diagnosis.Budget, all bool) {
+	hurt := func(s diagnosis.SkillShare) bool { return s.InUse && s.State != budget.InFull }
+	shown := slices.Concat(slices.DeleteFunc(slices.Clone(b.Skills), func(s diagnosis.SkillShare) bool { return !hurt(s) }), slices.DeleteFunc(slices.Clone(b.Skills), hurt))
 	shown = largest(shown, all)
 	table := &style.Table{Columns: []style.Column{
 		{Title: "SKILL", Min: 16}, {Title: "FROM", Min: 8, Drop: 1}, {Title: "IN USE"}, {Title: "TAKES", Right: true}, {Title: "WANTS", Right: true}, {Title: "LISTED"},
@@ -152,7 +152,7 @@ func plan(p *style.Page, b *diagnosis.Budget) {
 	plan := b.Plan
 	if len(plan.Short) > 0 {
 		p.Textf("In use, and not described in full: %s.", wording.Some(plan.Short, 6))
-	} else if b.Note == "" && slices.ContainsFunc(b.Skills, func(s diagnosis.Seat) bool { return s.InUse }) {
+	} else if b.Note == "" && slices.ContainsFunc(b.Skills, func(s diagnosis.SkillShare) bool { return s.InUse }) {
 		p.Styledf(style.Good, "Every skill in use is described in full.")
 	}
 	either := "To make room for them, "

@@ -45,7 +45,7 @@ func SkillCard(p *style.Page, health *health.Health, folder health.Folder) {
 		fact("On fire", "%s tokens", style.Number(v.BodyTokens))
 		fact("Fires", "%d by the model, %d typed; %s", v.FiresByModel, v.FiresByUser, wording.Count(v.FailedCalls, "failed call"))
 		fact("Work", "%s, %s tokens", wording.Count(v.Engaged, "message"), style.Number(v.Spent.Total()))
-		fact("Listed", "in %s", Exposure(v.Exposure))
+		fact("Listed", "in %s", ListedCounts(v.ListedCounts))
 		if v.UnknownBecause != "" {
 			p.Cells(style.Warn.Render("? "), style.Text(v.UnknownBecause))
 		}

@@ -49,7 +49,7 @@ func Comparison(p *style.Page, c *compare.Comparison) {
 		p.Textf("No change to an instruction file is on record between them.")
 	}
 	for _, edit := range c.Edits {
-		p.Headingf("%s: %s between %s and %s", p.Path(edit.Path), edit.Change, letters[edit.From], letters[edit.To])
+		p.Headingf("%s: %s between %s and %s", p.Path(edit.Path), edit.Kind, letters[edit.From], letters[edit.To])
 		Diff(p, edit.Diff)
 	}
 }

@@ -21,7 +21,7 @@ func RunContext(p *style.Page, recording *runs.Recording) {
 		tokens = fmt.Sprintf("%s in, %s out, %s read from the cache, %s written to it", style.Number(t.Input), style.Number(t.Output), style.Number(t.CacheRead), style.Number(t.CacheWrite))
 	}
 	Facts(p, [][2]string{
-		{"run", run.ID}, {"note", run.Note}, {"agent", run.Agent + " " + run.Version}, {"model", run.Model}, {"mode", string(run.Mode)}, {"asked for", string(run.Asked)},
+		{"run", run.ID}, {"note", run.Note}, {"agent", run.Agent + " " + run.Version}, {"model", run.Model}, {"mode", string(run.Mode)}, {"asked for", string(run.ModeAsked)},
 		{"started", style.Stamp(run.Started)}, {"took", took(run)}, {"exit status", exitCell(run.ExitCode).Text}, {"tokens", tokens},
 		{"folder", p.Path(run.Dir)}, {"sessions", strings.Join(run.Sessions, ", ")}, {"checks", checksLine(recording.Timeline)},
 		{"observers", observersLine(run)},
@@ -31,7 +31,7 @@ func RunContext(p *style.Page, recording *runs.Recording) {
 }
 
 // Announcement says, as a run starts, what is traced and what the model is asked.
-func Announcement(plan *runs.RunPlan) string {
+func Announcement(plan *runs.Plan) string {
 	run := &plan.Run
 	asked := "the model is told nothing"
 	switch {

@@ -11,8 +11,8 @@ import (
 	"example.com/st/tui/style"
 )
 
-// stripRuns is how many runs a job's strip shows.
-const stripRuns = 14
+// stripExecutions is how many runs a job's strip shows.
+const stripExecutions = 14
 
 // Cron draws each job's record, then the newest runs: all of them for limit 0.
 func Cron(p *style.Page, cron *schedule.Cron, limit int) {
@@ -25,14 +25,14 @@ func Cron(p *style.Page, cron *schedule.Cron, limit int) {
 	p.Table(Jobs(cron.Jobs))
 	type jobRun struct {
 		job string
-		*schedule.CronRun
+		*schedule.ExecutionRow
 	}
 	var runs []jobRun
 	troubled := 0
 	for _, job := range cron.Jobs {
-		for i := range job.Runs {
-			runs = append(runs, jobRun{job.Name, &job.Runs[i]})
-			if isTroubled(&job.Runs[i]) {
+		for i := range job.Executions {
+			runs = append(runs, jobRun{job.Name, &job.Executions[i]})
+			if isTroubled(&job.Executions[i]) {
 				troubled++
 			}
 		}
@@ -46,7 +46,7 @@ func Cron(p *style.Page, cron *schedule.Cron, limit int) {
 	}}
 	for _, run := range runs {
 		table.Add(style.Text(style.Stamp(run.Started)), style.Text(run.job), style.Outcome(run.Status), style.Text(Milliseconds(run.DurationMS)),
-			style.Text(Dollars(run.CostUSD)), style.Dim(strings.Join(run.Skills, ", ")), trouble(run.CronRun))
+			style.Text(Dollars(run.CostUSD)), style.Dim(strings.Join(run.Skills, ", ")), trouble(run.ExecutionRow))
 	}
 	p.Gap()
 	p.Table(table)
@@ -63,7 +63,7 @@ func Cron(p *style.Page, cron *schedule.Cron, limit int) {
 }
 
 // Jobs has a row for each job, which ends in a strip of its latest outcomes, oldest first.
-func Jobs(jobs []*schedule.JobRecord) *style.Table {
+func Jobs(jobs []*schedule.JobRow) *style.Table {
 	table := &style.Table{Columns: []style.Column{
 		{Title: "JOB", Min: 12}, {Title: "SCHEDULE", Min: 11}, {Title: "NEXT", Drop: 1}, {Title: "RUNS", Right: true},
 		{Title: "SUCCESS", Right: true}, {Title: "MEAN", Right: true}, {Title: "HISTORY"},
@@ -79,21 +79,21 @@ func Jobs(jobs []*schedule.JobRecord) *style.Table {
 			next.Text = "removed"
 		case !job.Enabled:
 			next.Text = "off"
-		case !job.NextRun.IsZero():
-			next.Text = style.Stamp(job.NextRun)
+		case !job.NextDue.IsZero():
+			next.Text = style.Stamp(job.NextDue)
 		}
-		table.Add(style.Text(job.Name), style.Text(job.Schedule), next, Figure(len(job.Runs)), rate, style.Text(Milliseconds(job.MeanDurationMS)), strip(job.Runs))
+		table.Add(style.Text(job.Name), style.Text(job.Schedule), next, Figure(len(job.Executions)), rate, style.Text(Milliseconds(job.MeanDurationMS)), strip(job.Executions))
 	}
 	return table
 }
 
-func isTroubled(run *schedule.CronRun) bool {
+func isTroubled(run *schedule.ExecutionRow) bool {
 	return run.Status == evidence.Success && run.FailedCommands > 0
 }
 
 // strip has a sign for each run, and the colour of the latest.
-func strip(runs []schedule.CronRun) (cell style.Cell) {
-	for _, run := range slices.Backward(First(runs, stripRuns)) {
+func strip(runs []schedule.ExecutionRow) (cell style.Cell) {
+	for _, run := range slices.Backward(First(runs, stripExecutions)) {
 		sign, look := "·", style.Outcome(run.Status).Look
 		switch {
 		case isTroubled(&run):
@@ -110,7 +110,7 @@ func strip(runs []schedule.CronRun) (cell style.Cell) {
 	return cell
 }
 
-func trouble(run *schedule.CronRun) style.Cell {
+func trouble(run *schedule.ExecutionRow) style.Cell {
 	var parts []string
 	if n := len(run.FailedPrograms); n > 0 {
 		programs := slices.Compact(slices.Sorted(slices.Values(run.FailedPrograms)))

@@ -10,21 +10,21 @@ import (
 	"example.com/st/tui/style"
 )
 
-// Checkup draws what `st doctor` found, with the paths of each check if verbose.
-func Checkup(p *style.Page, checkup *doctor.Checkup, verbose bool) {
+// Doctor draws what `st doctor` found, with the paths of each check if verbose.
+func Doctor(p *style.Page, report *doctor.Report, verbose bool) {
 	const results, names = 9, 14
 	indent := strings.Repeat(" ", 2+results+names)
-	for i, check := range checkup.Checks {
-		if i == 0 || check.Agent != checkup.Checks[i-1].Agent {
+	for i, check := range report.Checks {
+		if i == 0 || check.Agent != report.Checks[i-1].Agent {
 			p.Headingf("%s", cmp.Or(check.Agent, "st"))
 		}
 		look := style.Good
 		switch check.Result {
-		case doctor.ExamWarning:
+		case doctor.Warning:
 			look = style.Warn
-		case doctor.ExamFailed:
+		case doctor.Failed:
 			look = style.Bad
-		case doctor.ExamOK:
+		case doctor.OK:
 		}
 		lead := "  " + look.Render(fmt.Sprintf("%-*s", results, check.Result)) + fmt.Sprintf("%-*s", names, check.Name)
 		for line := range strings.SplitSeq(check.Detail, "\n") {
@@ -41,5 +41,5 @@ func Checkup(p *style.Page, checkup *doctor.Checkup, verbose bool) {
 		}
 	}
 	p.Gap()
-	p.Textf("%s: %d failed, %s.", wording.Count(len(checkup.Checks), "check"), checkup.Count(doctor.ExamFailed), wording.Count(checkup.Count(doctor.ExamWarning), "warning"))
+	p.Textf("%s: %d failed, %s.", wording.Count(len(report.Checks), "check"), report.Count(doctor.Failed), wording.Count(report.Count(doctor.Warning), "warning"))
 }

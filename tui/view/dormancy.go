@@ -46,7 +46,7 @@ func NoneDormant(dormancy *health.Dormancy) string {
 }
 
 // DormantTable has a row for each idle skill.
-func DormantTable(report *health.Health, skills []*health.Vitals) *style.Table {
+func DormantTable(report *health.Health, skills []*health.SkillHealth) *style.Table {
 	table := &style.Table{Columns: []style.Column{
 		{Title: "SKILL", Min: 26}, {Title: "AGENT"}, {Title: "SOURCE", Min: 8, Drop: 1}, {Title: "ALWAYS", Right: true},
 		{Title: "DAYS IDLE", Right: true}, {Title: "LISTED IN", Min: 12}, {Title: "STATUS"},
@@ -57,7 +57,7 @@ func DormantTable(report *health.Health, skills []*health.Vitals) *style.Table {
 			idle = "≥" + idle
 		}
 		table.Add(style.Text(v.Name), agentCell(v.Agent, report.Agents), style.Dim(Source(&v.Skill, report.Project)),
-			Figure(v.AlwaysTokens), style.Text(idle), style.Text(Exposure(v.Exposure)), style.Status(v.Status))
+			Figure(v.AlwaysTokens), style.Text(idle), style.Text(ListedCounts(v.ListedCounts)), style.Status(v.Status))
 	}
 	return table
 }
@@ -70,8 +70,8 @@ func agentCell(agent string, present []health.Coverage) style.Cell {
 	return style.Text(agent)
 }
 
-// Exposure words the sessions in which a skill was listed. A ~ marks an estimate.
-func Exposure(e health.Exposure) string {
+// ListedCounts words the sessions in which a skill was listed. A ~ marks an estimate.
+func ListedCounts(e health.ListedCounts) string {
 	text := wording.Count(e.SessionsListed+e.SessionsUnrecorded, "session")
 	if e.SessionsUnrecorded > 0 {
 		text = "~" + text

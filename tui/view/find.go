@@ -9,8 +9,8 @@ import (
 	"example.com/st/tui/style"
 )
 
-// Finds draws the skills that answer a query, each with how to get it. The user's catalogues are named in configFile.
-func Finds(p *style.Page, finds *sharing.Finds, configFile string) {
+// SearchResult draws the skills that answer a query, each with how to get it. The user's catalogues are named in configFile.
+func SearchResult(p *style.Page, finds *sharing.SearchResult, configFile string) {
 	const indent = "      "
 	for _, hit := range finds.Matches {
 		where, look := hit.Catalogue, &style.Faint

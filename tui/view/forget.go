@@ -6,8 +6,8 @@ import (
 	"example.com/st/tui/style"
 )
 
-// Loss previews what `st forget` removes. Dated is set when the user gave the time.
-func Loss(p *style.Page, rules forget.ForgetRules, dated bool, loss forget.Loss) {
+// ForgetCounts previews what `st forget` removes. Dated is set when the user gave the time.
+func ForgetCounts(p *style.Page, rules forget.Rules, dated bool, counts forget.Counts) {
 	where := ""
 	if rules[0].Folder != "" {
 		where = " of " + p.Path(rules[0].Folder)
@@ -18,7 +18,7 @@ func Loss(p *style.Page, rules forget.ForgetRules, dated bool, loss forget.Loss)
 	if dated {
 		where += " from before " + style.Stamp(rules[0].Before)
 	}
-	if loss == (forget.Loss{}) {
+	if counts == (forget.Counts{}) {
 		p.Textf("The store holds no history%s.", where)
 		return
 	}
@@ -27,10 +27,10 @@ func Loss(p *style.Page, rules forget.ForgetRules, dated bool, loss forget.Loss)
 		n    int
 		noun string
 	}{
-		{loss.Sessions, "session"}, {loss.Fires, "fire"}, {loss.Runs, "traced run"}, {loss.Reports, "self-report"},
-		{loss.CronRuns, "cron run"}, {loss.MemoryChanges, "memory change"}, {loss.Tests, "test result"},
-		{loss.ToolCalls, "observed tool call"}, {loss.Patterns, "remembered pattern"},
-		{loss.Versions, "earlier skill version"}, {loss.Damaged, "damaged value"},
+		{counts.Sessions, "session"}, {counts.Fires, "fire"}, {counts.Runs, "traced run"}, {counts.Reports, "self-report"},
+		{counts.JobExecutions, "cron run"}, {counts.MemoryChanges, "memory change"}, {counts.Tests, "test result"},
+		{counts.ToolCalls, "observed tool call"}, {counts.Patterns, "remembered pattern"},
+		{counts.Versions, "earlier skill version"}, {counts.Damaged, "damaged value"},
 	} {
 		if lost.n > 0 {
 			p.Cells("  ", style.Text(wording.Count(lost.n, lost.noun)))

@@ -24,7 +24,7 @@ type HealthOptions struct {
 }
 
 // Health draws the table of the shown skills, and a footer about all of them.
-func Health(p *style.Page, report *health.Health, shown []*health.Vitals, options HealthOptions) {
+func Health(p *style.Page, report *health.Health, shown []*health.SkillHealth, options HealthOptions) {
 	if len(report.Skills) == 0 {
 		nothingFound(p, report)
 		return
@@ -61,9 +61,9 @@ func Health(p *style.Page, report *health.Health, shown []*health.Vitals, option
 	next(p, report)
 }
 
-func isBundled(v *health.Vitals) bool { return v.Source == evidence.SourceBundled }
+func isBundled(v *health.SkillHealth) bool { return v.Source == evidence.SourceBundled }
 
-func splitBundled(skills []*health.Vitals, unfold bool) (own, bundled []*health.Vitals) {
+func splitBundled(skills []*health.SkillHealth, unfold bool) (own, bundled []*health.SkillHealth) {
 	for _, v := range skills {
 		if isBundled(v) && !unfold {
 			bundled = append(bundled, v)
@@ -79,7 +79,7 @@ func HealthTable(report *health.Health, folders []health.Folder, byAgent bool) *
 	table := &style.Table{Columns: []style.Column{
 		{Title: "SKILL", Min: 26}, {Title: "AGENT"}, {Title: "SOURCE", Min: 8},
 	}}
-	several := slices.ContainsFunc(report.Skills, func(v *health.Vitals) bool { return v.Agent != report.Skills[0].Agent })
+	several := slices.ContainsFunc(report.Skills, func(v *health.SkillHealth) bool { return v.Agent != report.Skills[0].Agent })
 	counted := []string{""}
 	if several && !byAgent {
 		counted = counted[:0]
@@ -112,7 +112,7 @@ func HealthTable(report *health.Health, folders []health.Folder, byAgent bool) *
 }
 
 // fires is empty for an agent that does not read the folder.
-func fires(v *health.Vitals) style.Cell {
+func fires(v *health.SkillHealth) style.Cell {
 	switch {
 	case v == nil:
 		return style.Cell{}
@@ -149,14 +149,14 @@ func Totals(folders []health.Folder) []style.Cell {
 	cells, separator := []style.Cell{{Text: wording.Count(len(folders), "skill"), Look: &style.Bold}}, ": "
 	for _, status := range health.Statuses {
 		if counts[status] > 0 {
-			cells = append(cells, style.Text(fmt.Sprint(separator, counts[status], style.Glue)), style.Status(status))
+			cells = append(cells, style.Text(fmt.Sprint(separator, counts[status], style.NoBreakSpace)), style.Status(status))
 			separator = ", "
 		}
 	}
 	return cells
 }
 
-func bundledLine(p *style.Page, bundled []*health.Vitals) {
+func bundledLine(p *style.Page, bundled []*health.SkillHealth) {
 	if len(bundled) == 0 {
 		return
 	}
@@ -176,12 +176,12 @@ func next(p *style.Page, report *health.Health) {
 		return
 	}
 	for _, status := range []health.Status{health.StatusBroken, health.StatusMisfiring, health.StatusUnknown} {
-		if i := slices.IndexFunc(report.Skills, func(v *health.Vitals) bool { return v.Status == status && !isBundled(v) }); i >= 0 {
-			p.Next("st why "+wording.ShellWord(report.Skills[i].Name), "says why it is "+string(status))
+		if i := slices.IndexFunc(report.Skills, func(v *health.SkillHealth) bool { return v.Status == status && !isBundled(v) }); i >= 0 {
+			p.Next("st why "+wording.ShellQuote(report.Skills[i].Name), "says why it is "+string(status))
 			return
 		}
 	}
-	if slices.ContainsFunc(report.Skills, func(v *health.Vitals) bool { return v.Status.Idle() && !isBundled(v) }) {
+	if slices.ContainsFunc(report.Skills, func(v *health.SkillHealth) bool { return v.Status.Idle() && !isBundled(v) }) {
 		p.Next("st dormancy", "ranks the unused skills by cost")
 		return
 	}

@@ -30,7 +30,7 @@ func History(p *style.Page, history diagnosis.History, project string, limit int
 	p.Gap()
 
 	shown := First(history.Activations, limit)
-	p.Table(Occasions(shown, len(history.Skills) > 1, history.Agents))
+	p.Table(HistoryEntries(shown, len(history.Skills) > 1, history.Agents))
 	p.Gap()
 	switch total := len(history.Activations); {
 	case total == 0:
@@ -43,13 +43,13 @@ func History(p *style.Page, history diagnosis.History, project string, limit int
 	Evidence(p, history.Agents, history.Window, history.Problems)
 }
 
-// Occasions is a table of activations. With named set, it says which skill each is of.
-func Occasions(occasions []health.Occasion, named bool, present []health.Coverage) *style.Table {
+// HistoryEntries is a table of activations. With named set, it says which skill each is of.
+func HistoryEntries(entries []health.HistoryEntry, named bool, present []health.Coverage) *style.Table {
 	table := &style.Table{Columns: []style.Column{
 		{Title: "WHEN"}, {Title: "SKILL", Min: 14}, {Title: "AGENT", Drop: 2}, {Title: "BY"}, {Title: "OUTCOME", Min: 8}, {Title: "PROJECT", Min: 8, Drop: 1},
 		{Title: "ENGAGED", Right: true, Drop: 4}, {Title: "TOKENS", Right: true}, {Title: "SESSION", Drop: 3},
 	}}
-	for _, o := range occasions {
+	for _, o := range entries {
 		name, by, outcome := "", string(o.By), style.Outcome(o.Outcome)
 		if named {
 			name = o.Skill

@@ -85,7 +85,7 @@ func (l *Lanes) Draw(p *style.Page, selected int) {
 
 func (l *Lanes) lanes(width int) []string {
 	names := []string{"probe", "log", "declared", "reflection"}
-	laneOf := map[runs.Stream]int{runs.FromProbe: 0, runs.FromLog: 1, runs.FromHook: 1, runs.FromDeclared: 2, runs.FromReflection: 3}
+	laneOf := map[runs.EventSource]int{runs.FromProbe: 0, runs.FromLog: 1, runs.FromHook: 1, runs.FromDeclared: 2, runs.FromReflection: 3}
 	grid := make([]int, len(names)*width)
 	for i := range l.events {
 		if lane, ok := laneOf[l.events[i].Source]; ok {

@@ -68,7 +68,7 @@ func lintSummary(lint *diagnosis.Lint) string {
 func faults(lint *diagnosis.Lint) [][]diagnosis.Finding {
 	var groups [][]diagnosis.Finding
 	for i := range lint.Findings {
-		if last := len(groups) - 1; i > 0 && lint.Findings[i].Echoes(&lint.Findings[i-1]) {
+		if last := len(groups) - 1; i > 0 && lint.Findings[i].Repeats(&lint.Findings[i-1]) {
 			groups[last] = groups[last][:len(groups[last])+1]
 		} else {
 			groups = append(groups, lint.Findings[i:i+1])

@@ -50,7 +50,7 @@ func Ranking(p *style.Page, health *health.Health, ranking *triggers.Ranking, pr
 		if len(prompt) > longest {
 			prompt = "…"
 		}
-		p.Next(wording.ShellLine("st", "why", ranking.Matches[fitting].Name, "--prompt", prompt), "ranks only what the model is shown")
+		p.Next(wording.ShellCommand("st", "why", ranking.Matches[fitting].Name, "--prompt", prompt), "ranks only what the model is shown")
 	}
 }
 
@@ -91,7 +91,7 @@ func Missed(p *style.Page, missed *triggers.Missed, limit int) {
 	}
 	Evidence(p, missed.Agents, missed.Window, missed.Problems)
 	if len(missed.Skills) > 0 {
-		p.Next(wording.ShellLine("st", "test", missed.Skills[0].Name, "--missed"), "tests the skill on these prompts")
+		p.Next(wording.ShellCommand("st", "test", missed.Skills[0].Name, "--missed"), "tests the skill on these prompts")
 	}
 }
 

@@ -27,14 +27,14 @@ func Memory(p *style.Page, history *memory.History, limit int) {
 	if len(shown) < len(history.Changes) {
 		p.Textf("These are the newest %d; --limit 0 shows all.", len(shown))
 	}
-	if slices.ContainsFunc(shown, func(c *memory.Change) bool { return c.Source == memory.FoundChange }) {
+	if slices.ContainsFunc(shown, func(c *memory.Entry) bool { return c.Source == memory.FoundChange }) {
 		p.Styledf(style.Faint, "unknown: the file changed between two scans, and no log explains it.")
 	}
 	Problems(p, history.Problems)
 }
 
 // MemoryChanges is a table of changes. A file keeps its short name unless another shares it.
-func MemoryChanges(p *style.Page, changes []*memory.Change) *style.Table {
+func MemoryChanges(p *style.Page, changes []*memory.Entry) *style.Table {
 	paths, shared := map[string]string{}, map[string]bool{}
 	for _, change := range changes {
 		paths[change.File] = cmp.Or(paths[change.File], change.Path)
@@ -53,7 +53,7 @@ func MemoryChanges(p *style.Page, changes []*memory.Change) *style.Table {
 			file = change.Path
 		}
 		removed := lineCount("-", change.Removed, style.Cell{Look: &style.Bad})
-		if change.Blind {
+		if change.BeforeUnknown {
 			removed = style.Dim("?")
 		}
 		table.Add(style.Text(style.Stamp(change.Time)), by, style.Text(p.Path(file)), lineCount("+", change.Added, style.Cell{Look: &style.Good}), removed,

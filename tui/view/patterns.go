@@ -66,7 +66,7 @@ func patternEntry(p *style.Page, pattern *patterns.Pattern, now time.Time) {
 	if kind := kindOf(pattern); kind != "" {
 		p.Cells(indent, style.Dim(kind))
 	}
-	if fate := fateOf(pattern); fate != "" {
+	if fate := statusText(pattern); fate != "" {
 		p.Cells(indent, style.Cell{Text: fate, Look: patternStatus(pattern).Look})
 	}
 }
@@ -91,8 +91,8 @@ func kindOf(pattern *patterns.Pattern) string {
 	return strings.Join(slices.DeleteFunc(labels, func(label string) bool { return label == "" }), " · ")
 }
 
-// fateOf says what has become of a pattern, or where to get a skill for it.
-func fateOf(pattern *patterns.Pattern) string {
+// statusText says what has become of a pattern, or where to get a skill for it.
+func statusText(pattern *patterns.Pattern) string {
 	switch skill := pattern.Skill; {
 	case pattern.Status == patterns.Covered:
 		return "covered by " + skill.Name
@@ -139,7 +139,7 @@ func PatternTable(all []*patterns.Pattern) *style.Table {
 // PatternCard draws all that is known of a pattern but its occurrences.
 func PatternCard(p *style.Page, pattern *patterns.Pattern, now time.Time) {
 	p.Cells(style.Accent.Render(pattern.ID)+"  ", style.Cell{Text: Steps(pattern), Look: &style.Bold})
-	facts := [][2]string{{"status", fateOf(pattern)}, {"kind", kindOf(pattern)}}
+	facts := [][2]string{{"status", statusText(pattern)}, {"kind", kindOf(pattern)}}
 	if len(pattern.Occurrences) > 0 {
 		odds := "over 1,000 times as often as chance would give"
 		if pattern.Lift <= 1000 {
@@ -175,8 +175,8 @@ func PatternDetail(p *style.Page, pattern *patterns.Pattern, now time.Time, limi
 	}
 }
 
-// PatternNews announces patterns at the foot of another report.
-func PatternNews(p *style.Page, news []*patterns.Pattern) {
+// NewPatterns announces patterns at the foot of another report.
+func NewPatterns(p *style.Page, news []*patterns.Pattern) {
 	if len(news) == 0 {
 		return
 	}

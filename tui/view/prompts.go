@@ -12,11 +12,11 @@ import (
 
 // whyPrompts draws what a diagnosis learnt from a given prompt and from past ones.
 func whyPrompts(p *style.Page, why *diagnosis.Why) {
-	if len(why.Standings) > 0 {
+	if len(why.Ranks) > 0 {
 		p.Headingf("For this prompt (a lead, from the words of the listing)")
 	}
-	for _, s := range why.Standings {
-		p.Cells("  ", style.Cell{Text: s.Agent + ": ", Look: &style.Bold}, style.Text(standing(s)))
+	for _, s := range why.Ranks {
+		p.Cells("  ", style.Cell{Text: s.Agent + ": ", Look: &style.Bold}, style.Text(promptRank(s)))
 		if note := listedNote(s.Listed); note != "" {
 			p.Cells("  ", style.Cell{Text: note, Look: &style.Warn})
 		}
@@ -27,7 +27,7 @@ func whyPrompts(p *style.Page, why *diagnosis.Why) {
 	}
 }
 
-func standing(s triggers.Standing) string {
+func promptRank(s triggers.PromptRank) string {
 	scored := func(score float64, words []string) string {
 		return fmt.Sprintf("score %.2f: %s", score, strings.Join(First(words, shownWords), ", "))
 	}

@@ -40,7 +40,7 @@ func Publication(p *style.Page, publication *sharing.Publication, lint *diagnosi
 	p.Gap()
 	for _, file := range publication.Files {
 		about, look := style.Number(file.Size)+"B", &style.Good
-		switch file.Change {
+		switch file.Status {
 		case sharing.Removed:
 			about, look = "", &style.Bad
 		case sharing.Changed:
@@ -54,7 +54,7 @@ func Publication(p *style.Page, publication *sharing.Publication, lint *diagnosi
 		} else if file.Binary() {
 			about += ", binary: what is compressed in it was not checked"
 		}
-		p.Cells("  "+look.Render(fmt.Sprintf("%-11s", file.Change)), style.Text("skills/"+publication.Skill+"/"+file.Path), style.Dim("  "+about))
+		p.Cells("  "+look.Render(fmt.Sprintf("%-11s", file.Status)), style.Text("skills/"+publication.Skill+"/"+file.Path), style.Dim("  "+about))
 	}
 	left := publication.LeftOut
 	if publication.Stripped {

@@ -68,8 +68,8 @@ func joinKnown(parts ...string) string {
 // runLine says who ran, how, and for how long.
 func runLine(run *evidence.Run) string {
 	mode, exit, tokens := string(run.Mode), "", ""
-	if run.Asked != "" {
-		mode += " (asked for " + string(run.Asked) + ")"
+	if run.ModeAsked != "" {
+		mode += " (asked for " + string(run.ModeAsked) + ")"
 	}
 	if run.ExitCode != nil {
 		exit = "exit " + strconv.Itoa(*run.ExitCode)
@@ -190,16 +190,16 @@ func Matrix(p *style.Page, recording *runs.Recording, full bool) {
 		p.Styledf(style.Faint, "%s", folded)
 	}
 	p.Gap()
-	for _, doubt := range doubts(rows) {
+	for _, doubt := range groupAdvice(rows) {
 		p.Cells("• ", style.Cell{Text: doubt.subject + ": ", Look: &style.Bold}, style.Text(doubt.advice))
 	}
 	p.Gap()
 }
 
-// doubt is advice and the files that it holds for.
-type doubt struct{ subject, advice string }
+// adviceGroup is advice and the files that it holds for.
+type adviceGroup struct{ subject, advice string }
 
-func doubts(rows []runs.MatrixRow) (all []doubt) {
+func groupAdvice(rows []runs.MatrixRow) (all []adviceGroup) {
 	for _, row := range rows {
 		if row.Advice == "" || row.Verdict == evidence.VerdictCaptured || row.Verdict == evidence.VerdictDiscovered {
 			continue
@@ -208,10 +208,10 @@ func doubts(rows []runs.MatrixRow) (all []doubt) {
 		if row.Kind == runs.KindReference {
 			subject += "/" + row.Name
 		}
-		if i := slices.IndexFunc(all, func(d doubt) bool { return d.advice == row.Advice }); i >= 0 {
+		if i := slices.IndexFunc(all, func(d adviceGroup) bool { return d.advice == row.Advice }); i >= 0 {
 			all[i].subject += ", " + subject
 		} else {
-			all = append(all, doubt{subject, row.Advice})
+			all = append(all, adviceGroup{subject, row.Advice})
 		}
 	}
 	return all
@@ -223,12 +223,12 @@ func MatrixTable(rows []runs.MatrixRow) *style.Table {
 		{Title: "SKILL", Min: 10}, {Title: "FILE", Min: 10, Tail: true}, {Title: "PROBE"}, {Title: "LOG"}, {Title: "DECLARED"}, {Title: "REFLECTED"}, {Title: "VERDICT"},
 	}}
 	for _, row := range rows {
-		table.Add(style.Text(row.Skill), style.Text(row.Name), sightCell(row.Probe), sightCell(row.Log), sightCell(row.Declared), sightCell(row.Reflected), style.Verdict(row.Verdict))
+		table.Add(style.Text(row.Skill), style.Text(row.Name), matrixCell(row.Probe), matrixCell(row.Log), matrixCell(row.Declared), matrixCell(row.Reflected), style.Verdict(row.Verdict))
 	}
 	return table
 }
 
-func sightCell(sight runs.Sight) style.Cell {
+func matrixCell(sight runs.Cell) style.Cell {
 	look := &style.Faint
 	switch sight {
 	case runs.Seen:
@@ -237,7 +237,7 @@ func sightCell(sight runs.Sight) style.Cell {
 		look = &style.Warn
 	case runs.Missing:
 		look = &style.Bad
-	case runs.Blind:
+	case runs.NotApplicable:
 	}
 	return style.Cell{Text: string(sight), Look: look}
 }

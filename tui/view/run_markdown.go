@@ -52,7 +52,7 @@ func markdownMatrix(md *markdown, matrix []runs.MatrixRow, full bool) {
 	if folded != "" {
 		md.line("\n%s", folded)
 	}
-	for _, doubt := range doubts(rows) {
+	for _, doubt := range groupAdvice(rows) {
 		md.line("\n**%s**: %s", doubt.subject, doubt.advice)
 	}
 

@@ -27,8 +27,8 @@ func Checkout(p *style.Page, s *runs.Snapshot) {
 	}
 }
 
-// SeenFile draws a file as a run saw it, with + on uncommitted lines and - on those removed since the commit.
-func SeenFile(p *style.Page, file *runs.SeenFile) {
+// AnnotatedFile draws a file as a run saw it, with + on uncommitted lines and - on those removed since the commit.
+func AnnotatedFile(p *style.Page, file *runs.AnnotatedFile) {
 	p.Cells("", style.Cell{Text: p.Path(file.Path), Look: &style.Bold}, style.Dim(" ("+string(file.State)+")"))
 	width := len(strconv.Itoa(len(file.Lines)))
 	for _, line := range file.Lines {

@@ -9,30 +9,30 @@ import (
 	"example.com/st/tui/style"
 )
 
-// Offers is the table of a checklist of skills.
-func Offers(report *health.Health, offers []switching.Offer) *style.Table {
+// Choices is the table of a checklist of skills.
+func Choices(report *health.Health, choices []switching.Choice) *style.Table {
 	table := &style.Table{Columns: []style.Column{
 		{Title: "SKILL", Min: 18}, {Title: "AGENT", Min: 6, Drop: 1}, {Title: "SOURCE", Min: 8, Drop: 2},
 		{Title: "ALWAYS", Right: true}, {Title: "LAST USED", Drop: 3}, {Title: "NOT TICKED BECAUSE", Min: 19},
 	}}
-	for _, offer := range offers {
+	for _, choice := range choices {
 		var in []string
-		for _, v := range offer.Skills {
+		for _, v := range choice.Skills {
 			in = append(in, v.Agent)
 		}
 		slices.Sort(in)
-		sum, tokens := health.Folder(offer.Skills).Sum(), style.Cell{}
-		if offer.Tokens > 0 {
-			tokens = Figure(offer.Tokens)
+		sum, tokens := health.Folder(choice.Skills).Sum(), style.Cell{}
+		if choice.Tokens > 0 {
+			tokens = Figure(choice.Tokens)
 		}
-		table.Add(style.Text(offer.Title), agentCell(strings.Join(in, ","), report.Agents), style.Dim(Source(&sum.Skill, report.Project)),
-			tokens, style.Text(style.Ago(sum.LastSeen, report.Now)), style.Cell{Text: offer.Caution, Look: &style.Warn})
+		table.Add(style.Text(choice.Title), agentCell(strings.Join(in, ","), report.Agents), style.Dim(Source(&sum.Skill, report.Project)),
+			tokens, style.Text(style.Ago(sum.LastSeen, report.Now)), style.Cell{Text: choice.Reason, Look: &style.Warn})
 	}
 	return table
 }
 
 // Switches says which skills some switches turn on or off, and what turning them off saves and takes along.
-func Switches(p *style.Page, health *health.Health, wiring switching.Wiring, switches []switching.Switch, on bool) {
+func Switches(p *style.Page, health *health.Health, reach switching.Reach, switches []switching.Switch, on bool) {
 	table := &style.Table{Columns: []style.Column{{Title: "SWITCH OFF", Min: 18}, {Title: "AGENT"}, {Title: "SOURCE", Min: 8}, {Title: "SAVES", Right: true}}}
 	if on {
 		table.Columns[0].Title = "SWITCH ON"
@@ -56,7 +56,7 @@ func Switches(p *style.Page, health *health.Health, wiring switching.Wiring, swi
 	}
 	p.Gap()
 	for _, each := range switches {
-		takenAlong(p, health, each, wiring.Besides(&each[0].Skill))
+		takenAlong(p, health, each, reach.AlsoSwitched(&each[0].Skill))
 	}
 	for _, c := range health.Agents {
 		if saved[c.Agent] > 0 {

@@ -98,7 +98,7 @@ func describeEvent(p *style.Page, run *evidence.Run, event *runs.Event, words bo
 		what = ShortID(event.ID)
 	case runs.EventConnected:
 		what = "st's MCP server"
-	case runs.EventOverlap, runs.EventAlone:
+	case runs.EventOverlap, runs.EventOverlapEnded:
 		what = "run " + event.ID
 	case runs.EventSkillStarted:
 		name, what = "started", joinKnown(event.Skill, said)

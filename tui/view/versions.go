@@ -11,11 +11,11 @@ import (
 
 // Versions draws a skill's record before and after each edit. One that was never edited gets one line, if any session listed it.
 func Versions(p *style.Page, versions *diagnosis.Versions) {
-	if len(versions.Periods) == 0 || versions.Change == diagnosis.Unedited && versions.Periods[0].Sessions == 0 {
+	if len(versions.Periods) == 0 || versions.Trend == diagnosis.Unedited && versions.Periods[0].Sessions == 0 {
 		return
 	}
 	p.Gap()
-	if only := versions.Periods[0]; versions.Change == diagnosis.Unedited {
+	if only := versions.Periods[0]; versions.Trend == diagnosis.Unedited {
 		p.Textf("In %s, one version: %.2f fires by the model per session, in %s that listed it.", versions.Agent, only.PerSession, wording.Count(only.Sessions, "session"))
 		return
 	}

@@ -34,7 +34,7 @@ func Chain(p *style.Page, chain *diagnosis.Chain) {
 		steps = steps[:len(steps)-1]
 	}
 	for _, step := range steps {
-		label := string(step.Link)
+		label := string(step.Stage)
 		if step.Note != "" {
 			label = fmt.Sprintf("%-18s ", label)
 		}
@@ -46,7 +46,7 @@ func Chain(p *style.Page, chain *diagnosis.Chain) {
 }
 
 // stepMark shows a link's state by a sign, and also by colour.
-func stepMark(state diagnosis.State) style.Cell {
+func stepMark(state diagnosis.StageState) style.Cell {
 	switch state {
 	case diagnosis.Passed:
 		return style.Cell{Text: "✓", Look: &style.Good}

@@ -53,9 +53,9 @@ type InstructionEdit struct {
 	Path string `json:"path"`
 	From string `json:"from"`
 	To   string `json:"to"`
-	// Change is "added", "removed" or "edited".
-	Change string `json:"change"`
-	Diff   string `json:"diff"`
+	// Kind is "added", "removed" or "edited".
+	Kind string `json:"change"`
+	Diff string `json:"diff"`
 }
 
 // LatestByMode picks a project's latest finished run in each mode from runs that are newest first.
@@ -167,7 +167,7 @@ func (c *Comparison) addEdits(from, to *runs.Recording, contents runs.Contents) 
 	}
 	first := len(c.Edits)
 	for path, pair := range hashes {
-		edit := InstructionEdit{Path: path, From: from.ID, To: to.ID, Change: "edited"}
+		edit := InstructionEdit{Path: path, From: from.ID, To: to.ID, Kind: "edited"}
 		switch {
 		case pair[0] == pair[1]:
 			continue
@@ -176,9 +176,9 @@ func (c *Comparison) addEdits(from, to *runs.Recording, contents runs.Contents) 
 		case from.Agent != to.Agent:
 			continue // each agent has its own files
 		case pair[0] == "":
-			edit.Change = "added"
+			edit.Kind = "added"
 		default:
-			edit.Change = "removed"
+			edit.Kind = "removed"
 		}
 		c.Edits = append(c.Edits, edit)
 	}

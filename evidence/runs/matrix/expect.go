@@ -12,7 +12,7 @@ import (
 // neither a read of the file nor the model's word does.
 func Unmet(facts *Facts, recording *runs.Recording, expect, expectNot []string) (failures []string) {
 	x := newIndex(facts)
-	observable := facts.logSees()
+	observable := facts.logWouldShow()
 	for i, name := range slices.Concat(expect, expectNot) {
 		skill, wanted := x.named(name), i < len(expect)
 		fired := slices.Contains(recording.Skills, name) || skill != nil && slices.Contains(recording.Skills, skill.Name)
@@ -25,7 +25,7 @@ func Unmet(facts *Facts, recording *runs.Recording, expect, expectNot []string) 
 		case wanted && skill == nil:
 			failures = append(failures, fmt.Sprintf("expected %s to fire, but the agent has no such skill%s", name, x.hint(name)))
 		case wanted:
-			failures = append(failures, fmt.Sprintf("expected %s to fire, and it did not; try `st why %s`", name, wording.ShellWord(name)))
+			failures = append(failures, fmt.Sprintf("expected %s to fire, and it did not; try `st why %s`", name, wording.ShellQuote(name)))
 		}
 	}
 	return failures

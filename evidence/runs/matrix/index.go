@@ -12,7 +12,7 @@ import (
 
 // file is one row's subject, however a source spells it.
 type file struct {
-	skill *runs.RunSkill
+	skill *runs.Skill
 	// rest is the path within the skill's folder, and empty for its main file.
 	rest string
 }
@@ -31,21 +31,21 @@ func folderOf(main string) string { return (&evidence.Skill{Path: main}).Folder(
 // index finds the skill that a path or a name means.
 type index struct {
 	*Facts
-	byPath, byFolder map[string]*runs.RunSkill
-	// byName has lower-cased names and aliases; byNickname what a model might shorten them to.
-	byName, byNickname map[string][]*runs.RunSkill
-	located            map[string]file
+	byPath, byFolder map[string]*runs.Skill
+	// byName has lower-cased names and aliases; byAlias what a model might shorten them to.
+	byName, byAlias map[string][]*runs.Skill
+	located         map[string]file
 	// used are the skills that the run's own log shows, in order. They win a name that several have.
-	used []*runs.RunSkill
+	used []*runs.Skill
 	// unknown are the skills that only the model's word names.
-	unknown map[*runs.RunSkill]bool
+	unknown map[*runs.Skill]bool
 }
 
 func newIndex(facts *Facts) *index {
 	x := &index{
-		Facts: facts, byPath: map[string]*runs.RunSkill{}, byFolder: map[string]*runs.RunSkill{},
-		byName: map[string][]*runs.RunSkill{}, byNickname: map[string][]*runs.RunSkill{},
-		located: map[string]file{}, unknown: map[*runs.RunSkill]bool{},
+		Facts: facts, byPath: map[string]*runs.Skill{}, byFolder: map[string]*runs.Skill{},
+		byName: map[string][]*runs.Skill{}, byAlias: map[string][]*runs.Skill{},
+		located: map[string]file{}, unknown: map[*runs.Skill]bool{},
 	}
 	// Of two links to one file, the one that loads owns it.
 	for _, loads := range []bool{true, false} {
@@ -58,7 +58,7 @@ func newIndex(facts *Facts) *index {
 	return x
 }
 
-func (x *index) add(added runs.RunSkill) *runs.RunSkill {
+func (x *index) add(added runs.Skill) *runs.Skill {
 	skill := cmp.Or(x.byPath[added.RealPath], &added)
 	for _, main := range []string{added.Path, added.RealPath} {
 		if main != "" && x.byPath[main] == nil {
@@ -74,7 +74,7 @@ func (x *index) add(added runs.RunSkill) *runs.RunSkill {
 	}
 	for _, name := range []string{added.Name[strings.LastIndex(added.Name, ":")+1:], path.Base(folderOf(added.Path))} {
 		name = strings.ToLower(name)
-		x.byNickname[name] = append(x.byNickname[name], skill)
+		x.byAlias[name] = append(x.byAlias[name], skill)
 	}
 	return skill
 }
@@ -87,7 +87,7 @@ func (x *index) locate(at string) (file, bool) {
 			found = x.below(x.Real(at))
 		}
 		if found.skill == nil && path.Base(at) == evidence.SkillFile && evidence.WithinAny(at, x.OnDisk.Roots) {
-			found.skill = x.adopt(path.Base(path.Dir(at)), at) // written during the run
+			found.skill = x.addUnknown(path.Base(path.Dir(at)), at) // written during the run
 		}
 		x.located[at] = found
 	}
@@ -106,20 +106,20 @@ func (x *index) below(at string) file {
 	return file{}
 }
 
-// adopt adds a skill that the inventory lacked.
-func (x *index) adopt(name, main string) *runs.RunSkill {
+// addUnknown adds a skill that the inventory lacked.
+func (x *index) addUnknown(name, main string) *runs.Skill {
 	clear(x.located)
-	return x.add(runs.RunSkill{Name: name, Path: main, RealPath: x.Real(main)})
+	return x.add(runs.Skill{Name: name, Path: main, RealPath: x.Real(main)})
 }
 
 // fired returns the skill of a real activation.
-func (x *index) fired(name, main string) *runs.RunSkill {
+func (x *index) fired(name, main string) *runs.Skill {
 	skill := cmp.Or(x.byPath[main], x.byPath[x.Real(main)])
 	if skill == nil && main == "" {
 		skill = x.named(name)
 	}
 	if skill == nil {
-		skill = x.adopt(name, main)
+		skill = x.addUnknown(name, main)
 	} else if main != "" && strings.HasSuffix(name, ":"+skill.Name) {
 		// The probe met it first, in a plugin that a flag added, and had only its folder to go by.
 		skill.Name = name
@@ -129,17 +129,17 @@ func (x *index) fired(name, main string) *runs.RunSkill {
 	return skill
 }
 
-func (x *index) use(skill *runs.RunSkill) {
+func (x *index) use(skill *runs.Skill) {
 	if !slices.Contains(x.used, skill) {
 		x.used = append(x.used, skill)
 	}
 }
 
 // named returns the skill that a name means, or nil.
-func (x *index) named(name string) *runs.RunSkill {
+func (x *index) named(name string) *runs.Skill {
 	name = strings.ToLower(strings.TrimLeft(strings.TrimSpace(name), "/$"))
-	for _, skills := range [][]*runs.RunSkill{x.byName[name], x.byNickname[name]} {
-		if i := slices.IndexFunc(skills, func(s *runs.RunSkill) bool { return slices.Contains(x.used, s) }); i >= 0 {
+	for _, skills := range [][]*runs.Skill{x.byName[name], x.byAlias[name]} {
+		if i := slices.IndexFunc(skills, func(s *runs.Skill) bool { return slices.Contains(x.used, s) }); i >= 0 {
 			return skills[i]
 		} else if len(skills) > 0 {
 			return skills[0]
@@ -160,7 +160,7 @@ func (x *index) absolute(said, dir string) string {
 
 // claimedSkill returns the skill that the model means by any of some names or paths.
 // One that does not exist is made up, so that the claim gets its row.
-func (x *index) claimedSkill(said ...string) *runs.RunSkill {
+func (x *index) claimedSkill(said ...string) *runs.Skill {
 	said = slices.DeleteFunc(said, func(word string) bool { return strings.TrimSpace(word) == "" })
 	if len(said) == 0 {
 		return nil
@@ -180,7 +180,7 @@ func (x *index) claimedSkill(said ...string) *runs.RunSkill {
 			return skill
 		}
 	}
-	skill := x.add(runs.RunSkill{Name: stem(said[len(said)-1])})
+	skill := x.add(runs.Skill{Name: stem(said[len(said)-1])})
 	x.unknown[skill] = true
 	return skill
 }
@@ -193,11 +193,11 @@ func stem(said string) string {
 
 // claimedFile returns the file that the model means by a path, which may be relative to
 // the project or to a skill. It reports false for a file that exists and is no skill's.
-func (x *index) claimedFile(said string, owner *runs.RunSkill, touched []file) (file, bool) {
+func (x *index) claimedFile(said string, owner *runs.Skill, touched []file) (file, bool) {
 	said = path.Clean(strings.TrimSpace(said))
 	owners := x.used
 	if owner != nil {
-		owners = slices.Concat([]*runs.RunSkill{owner}, owners)
+		owners = slices.Concat([]*runs.Skill{owner}, owners)
 	}
 	// A path that a source saw is meant before one that merely exists.
 	for _, f := range touched {

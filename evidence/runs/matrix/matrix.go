@@ -15,8 +15,8 @@ import (
 type Facts struct {
 	// Plan's run has its end, its exit code and the state of its log filled in. If it has
 	// a result already (running, interrupted), that stands.
-	Plan   runs.RunPlan
-	OnDisk runs.RunSkills
+	Plan   runs.Plan
+	OnDisk runs.Skills
 	// Events are those of the spool and of the logs, in any order.
 	Events []runs.Event
 	Home   string
@@ -24,19 +24,19 @@ type Facts struct {
 	Real func(path string) string
 }
 
-// logSees reports whether the silence of log and hooks about a file means anything. An
+// logWouldShow reports whether the silence of log and hooks about a file means anything. An
 // agent whose log has changed past understanding may have changed its hooks too.
-func (f *Facts) logSees() bool {
+func (f *Facts) logWouldShow() bool {
 	state := f.Plan.Run.Log
-	return state == evidence.LogUnderstood || state != evidence.LogForeign && f.Plan.HooksSuffice && f.hookRan()
+	return state == evidence.LogUnderstood || state != evidence.LogNotUnderstood && f.Plan.HooksSuffice && f.hookRan()
 }
 
 func (f *Facts) hookRan() bool {
 	return slices.ContainsFunc(f.Events, func(e runs.Event) bool { return e.Source == runs.FromHook })
 }
 
-// tally is what the sources said of one file.
-type tally struct {
+// observations is what the sources said of one file.
+type observations struct {
 	fires int
 	// read is a read by the probe outside a sweep; it is sure unless another run may have made it.
 	swept, read, sure bool
@@ -50,41 +50,41 @@ type tally struct {
 	inMain, inSubagent bool
 }
 
-func (t *tally) noteThread(thread string) {
+func (t *observations) noteThread(thread string) {
 	t.inMain, t.inSubagent = t.inMain || thread == "", t.inSubagent || thread != ""
 }
 
-func (t *tally) logged() bool { return len(t.loggedAt) > 0 }
+func (t *observations) logged() bool { return len(t.loggedAt) > 0 }
 
 type judge struct {
 	*index
 	*runs.Recording
-	tallies  map[file]*tally
+	observed map[file]*observations
 	order    []file
 	overlaps []overlap
 	ownReads []runs.Event
-	refused  map[*runs.RunSkill]string
-	// logSpeaks is logSees, worked out once.
-	logSpeaks bool
+	refused  map[*runs.Skill]string
+	// logUsable is logWouldShow, worked out once.
+	logUsable bool
 	// connected is set if the agent listed the tools of st's server, and gaps if the probe may have missed reads.
 	connected, gaps   bool
 	declared, resumed bool
 }
 
-func (j *judge) row(f file) *tally {
-	if j.tallies[f] == nil {
-		j.tallies[f], j.order = &tally{}, append(j.order, f)
+func (j *judge) row(f file) *observations {
+	if j.observed[f] == nil {
+		j.observed[f], j.order = &observations{}, append(j.order, f)
 	}
-	return j.tallies[f]
+	return j.observed[f]
 }
 
 // Judge makes the recording of a run.
 func Judge(facts *Facts) *runs.Recording {
 	j := &judge{
 		index: newIndex(facts), Recording: &runs.Recording{Run: facts.Plan.Run},
-		tallies: map[file]*tally{}, refused: map[*runs.RunSkill]string{}, logSpeaks: facts.logSees(),
+		observed: map[file]*observations{}, refused: map[*runs.Skill]string{}, logUsable: facts.logWouldShow(),
 	}
-	streams := map[runs.Stream][]runs.Event{}
+	streams := map[runs.EventSource][]runs.Event{}
 	for _, event := range facts.Events {
 		stream := event.Source
 		if stream == runs.FromReflection {
@@ -127,7 +127,7 @@ func (j *judge) takeOwn(events []runs.Event) {
 		case runs.EventOwnReads:
 			j.ownReads = append(j.ownReads, event)
 			continue
-		case runs.EventOverlap, runs.EventAlone:
+		case runs.EventOverlap, runs.EventOverlapEnded:
 			if !j.noteOverlap(event) {
 				continue
 			}
@@ -228,7 +228,7 @@ func unlogged(hooked, logged []runs.Event) (rest []runs.Event) {
 }
 
 func (j *judge) takeProbe(events []runs.Event) {
-	for _, event := range j.sift(events) {
+	for _, event := range j.separateSweeps(events) {
 		if f, ok := j.locate(event.File); ok {
 			t := j.row(f)
 			event.Shared = event.Shared && !t.logged()
@@ -288,7 +288,7 @@ func (j *judge) takeReflection(reflection *runs.Reflection) {
 // touched lists the files that more than a sweep has met.
 func (j *judge) touched() (files []file) {
 	for _, f := range j.order {
-		if t := j.tallies[f]; t.attempted || t.read || t.started {
+		if t := j.observed[f]; t.attempted || t.read || t.started {
 			files = append(files, f)
 		}
 	}

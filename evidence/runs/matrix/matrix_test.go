@@ -31,7 +31,7 @@ func probed(file string) runs.Event {
 }
 
 // fire is a fire of the skill a.
-func fire(source runs.Stream, id string) runs.Event {
+func fire(source runs.EventSource, id string) runs.Event {
 	return runs.Event{Source: source, Kind: runs.EventFire, ID: id, Skill: "a"}
 }
 
@@ -46,13 +46,13 @@ func reflected(skills []string, references ...string) runs.Event {
 // facts is a run of an agent that opens a skill's file to fire it. /p/.claude/skills is a link to its root.
 func facts(mode evidence.Mode, log evidence.LogState, skills []string, events ...[]runs.Event) *Facts {
 	f := &Facts{
-		Plan:   runs.RunPlan{Agents: []string{"agent"}, Run: evidence.Run{Mode: mode, Log: log, Probe: "inotify", Dir: "/p"}},
-		OnDisk: runs.RunSkills{Roots: []string{root}}, Events: slices.Concat(events...),
+		Plan:   runs.Plan{Agents: []string{"agent"}, Run: evidence.Run{Mode: mode, Log: log, Probe: "inotify", Dir: "/p"}},
+		OnDisk: runs.Skills{Roots: []string{root}}, Events: slices.Concat(events...),
 	}
 	files := []string{"/p/README.md"}
 	for _, name := range skills {
 		main := path.Join(root, name, "SKILL.md")
-		f.OnDisk.Skills = append(f.OnDisk.Skills, runs.RunSkill{Name: name, Path: main, RealPath: main, Loads: true})
+		f.OnDisk.Skills = append(f.OnDisk.Skills, runs.Skill{Name: name, Path: main, RealPath: main, Loads: true})
 		files = append(files, main, path.Join(root, name, "refs/x.md"))
 	}
 	f.Real = func(at string) string {
@@ -68,7 +68,7 @@ func TestVerdicts(t *testing.T) {
 	const full, passive, understood = evidence.ModeFull, evidence.ModePassive, evidence.LogUnderstood
 	one, two := []string{"a"}, []string{"a", "b"}
 	sweep := at(0, probed(""), probed("a/SKILL.md"), probed("b/SKILL.md"))
-	planned := func(f *Facts, change func(*runs.RunPlan)) *Facts {
+	planned := func(f *Facts, change func(*runs.Plan)) *Facts {
 		change(&f.Plan)
 		return f
 	}
@@ -79,13 +79,13 @@ func TestVerdicts(t *testing.T) {
 		want  string
 	}{
 		"a model that no hook instructed is not blamed": {planned(facts(full, understood, one, at(5, prompt, fire(runs.FromLog, "1"))),
-			func(p *runs.RunPlan) { p.QuietServer = true }), "captured; a SKILL.md missing seen n/a n/a captured"},
+			func(p *runs.Plan) { p.QuietServer = true }), "captured; a SKILL.md missing seen n/a n/a captured"},
 		"nor is a subagent that got no instructions": {planned(facts(full, understood, one, at(5, delegated, said(runs.EventSkillStarted, "", ""), reflected(nil))),
-			func(p *runs.RunPlan) { p.MainThreadOnly = true }), "pass; a SKILL.md missing seen n/a n/a pass"},
+			func(p *runs.Plan) { p.MainThreadOnly = true }), "pass; a SKILL.md missing seen n/a n/a pass"},
 		"a subagent that got them is": {facts(full, understood, one, at(5, delegated, said(runs.EventSkillStarted, "", ""), reflected(nil))),
 			"error; a SKILL.md missing seen missing missing error"},
 		"a declaration after the exit does not count": {planned(facts(full, understood, one, at(5, fire(runs.FromLog, "1")), at(20, said(runs.EventSkillStarted, "a", ""), reflected(one))),
-			func(p *runs.RunPlan) { p.Run.ExitCode, p.Run.Ended = new(0), time.Unix(1e9, 10e6) }), "warning; a SKILL.md missing seen n/a seen pass"},
+			func(p *runs.Plan) { p.Run.ExitCode, p.Run.Ended = new(0), time.Unix(1e9, 10e6) }), "warning; a SKILL.md missing seen n/a seen pass"},
 		"a sweep alone is no pass": {facts(full, understood, two, sweep),
 			"no-skill-used; a SKILL.md seen missing n/a n/a discovered; b SKILL.md seen missing n/a n/a discovered"},
 		"a read soon after a sweep is use": {facts(passive, evidence.LogAbsent, two, sweep, at(150, probed("a/SKILL.md"))),
@@ -115,7 +115,7 @@ func TestVerdicts(t *testing.T) {
 			"pass; b refs/x.md seen n/a n/a seen pass"},
 		"a made-up skill, half declared": {facts(full, understood, one, at(5, said(runs.EventSkillStarted, "zed", ""), reflected([]string{"zed"}))),
 			"error; zed SKILL.md missing missing partial seen error"},
-		"only the model's word": {facts(evidence.ModeReflection, evidence.LogForeign, one, at(5, reflected(one), runs.Event{Source: runs.FromRun, Kind: runs.EventGap})),
+		"only the model's word": {facts(evidence.ModeReflection, evidence.LogNotUnderstood, one, at(5, reflected(one), runs.Event{Source: runs.FromRun, Kind: runs.EventGap})),
 			"unverified; a SKILL.md n/a n/a n/a seen unverified"},
 	} {
 		recording := Judge(test.facts)
@@ -166,7 +166,7 @@ func TestSweepOfOneRootAmongSeveral(t *testing.T) {
 	opened := runs.Event{Source: runs.FromProbe, Kind: runs.EventFolder, File: other}
 	f := facts(evidence.ModePassive, evidence.LogUnderstood, []string{"a", "b"}, at(0, opened, probed(""), probed("a/SKILL.md"), probed("b/SKILL.md")))
 	f.OnDisk.Roots = append(f.OnDisk.Roots, other)
-	f.OnDisk.Skills = append(f.OnDisk.Skills, runs.RunSkill{Name: "c", Path: other + "/c/SKILL.md", Loads: true})
+	f.OnDisk.Skills = append(f.OnDisk.Skills, runs.Skill{Name: "c", Path: other + "/c/SKILL.md", Loads: true})
 	rows := Judge(f).Matrix
 	if len(rows) != 2 || rows[0].Verdict != evidence.VerdictDiscovered || rows[1].Verdict != evidence.VerdictDiscovered {
 		t.Errorf("got %+v", rows)
@@ -183,7 +183,7 @@ func TestReadsThatTheModelMadeJoinNoSweep(t *testing.T) {
 }
 
 func TestALoadOnTheHeelsOfASweepIsSeen(t *testing.T) {
-	for ms, want := range map[int]runs.Sight{50: runs.Seen, 5000: runs.Missing} {
+	for ms, want := range map[int]runs.Cell{50: runs.Seen, 5000: runs.Missing} {
 		reads := slices.Concat(at(0, probed(""), probed("a/SKILL.md"), probed("b/SKILL.md")), at(20, probed("a/SKILL.md")))
 		row := Judge(facts(evidence.ModePassive, evidence.LogUnderstood, []string{"a", "b"}, reads, at(ms, fire(runs.FromLog, "1")))).Matrix[0]
 		if row.Skill != "a" || row.Probe != want {

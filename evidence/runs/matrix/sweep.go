@@ -26,15 +26,15 @@ const (
 type burst struct {
 	reads   []runs.Event
 	last    time.Time
-	mains   map[*runs.RunSkill]bool
+	mains   map[*runs.Skill]bool
 	folders map[string]bool
 	// listed is set once a root was opened, as discovery does and a read by path does not.
 	listed bool
 }
 
-// sift tells sweeps from use by their shape. It returns the probe's part of the
+// separateSweeps tells sweeps from use by their shape. It returns the probe's part of the
 // timeline, and notes the swept files.
-func (j *judge) sift(events []runs.Event) (timeline []runs.Event) {
+func (j *judge) separateSweeps(events []runs.Event) (timeline []runs.Event) {
 	b := &burst{}
 	latest, opened := map[file]int{}, map[string]time.Time{}
 	flush := func() {
@@ -52,7 +52,7 @@ func (j *judge) sift(events []runs.Event) (timeline []runs.Event) {
 				continue
 			}
 			read.Skill, read.File, read.Count = f.skill.Name, f.path(), max(read.Count, 1)
-			read.Shared = read.Shared || j.contested(read.File, read.Time)
+			read.Shared = read.Shared || j.mayBeOtherRun(read.File, read.Time)
 			if i, ok := latest[f]; ok && read.Time.Sub(timeline[i].Time) < sameRead {
 				timeline[i].Count += read.Count
 				continue
@@ -62,7 +62,7 @@ func (j *judge) sift(events []runs.Event) (timeline []runs.Event) {
 		if len(swept) > 0 {
 			timeline = append(timeline, runs.Event{Time: b.reads[0].Time, Source: runs.FromProbe, Kind: runs.EventSweep, Count: int64(len(swept))})
 		}
-		b = &burst{mains: map[*runs.RunSkill]bool{}, folders: map[string]bool{}}
+		b = &burst{mains: map[*runs.Skill]bool{}, folders: map[string]bool{}}
 	}
 	whole := j.wholeSweeps(events)
 	for i, event := range events {
@@ -93,7 +93,7 @@ func (j *judge) sift(events []runs.Event) (timeline []runs.Event) {
 
 // sweep notes that a sweep read the file. A load that follows a sweep closely cannot be told
 // from it by shape, so a read at the moment when the log shows one is taken as that load's.
-func (t *tally) sweep(at time.Time) {
+func (t *observations) sweep(at time.Time) {
 	t.swept = true
 	if slices.ContainsFunc(t.loggedAt, func(logged time.Time) bool { return logged.Sub(at).Abs() < stallGap }) {
 		t.read, t.sure = true, true
@@ -105,7 +105,7 @@ func (t *tally) sweep(at time.Time) {
 func (j *judge) wholeSweeps(events []runs.Event) []bool {
 	type attempt struct {
 		from int
-		read map[*runs.RunSkill]bool
+		read map[*runs.Skill]bool
 	}
 	below := map[string]int{}
 	for _, root := range j.OnDisk.Roots {
@@ -116,9 +116,9 @@ func (j *judge) wholeSweeps(events []runs.Event) []bool {
 			}
 		}
 	}
-	whole, begun, met := make([]bool, len(events)), map[string]attempt{}, map[*runs.RunSkill]bool{}
-	var last *runs.RunSkill
-	acts := j.acts()
+	whole, begun, met := make([]bool, len(events)), map[string]attempt{}, map[*runs.Skill]bool{}
+	var last *runs.Skill
+	acts := j.toolCallTimes()
 	for i, event := range events {
 		for len(acts) > 0 && !acts[0].After(event.Time) {
 			acts = acts[1:]
@@ -129,7 +129,7 @@ func (j *judge) wholeSweeps(events []runs.Event) []bool {
 		}
 		if event.Kind != runs.EventRead {
 			if below[event.File] > 0 && len(begun[event.File].read) == 0 {
-				begun[event.File] = attempt{i, map[*runs.RunSkill]bool{}}
+				begun[event.File] = attempt{i, map[*runs.Skill]bool{}}
 			}
 			continue
 		}
@@ -156,8 +156,8 @@ func (j *judge) wholeSweeps(events []runs.Event) []bool {
 	return whole
 }
 
-// acts returns when the log shows the model calling a tool or loading a skill, in order.
-func (j *judge) acts() (times []time.Time) {
+// toolCallTimes returns when the log shows the model calling a tool or loading a skill, in order.
+func (j *judge) toolCallTimes() (times []time.Time) {
 	for i := range j.Events {
 		if event := &j.Events[i]; event.Kind == runs.EventTool || event.Kind == runs.EventFire && event.By != evidence.ByUser {
 			times = append(times, event.Time)
@@ -217,7 +217,7 @@ func (j *judge) noteOverlap(event runs.Event) bool {
 	switch {
 	case event.Kind == runs.EventOverlap && i < 0 && len(event.Details) > 0:
 		j.overlaps = append(j.overlaps, overlap{run: event.ID, roots: event.Details[0].Values, from: event.Time})
-	case event.Kind == runs.EventAlone && i >= 0:
+	case event.Kind == runs.EventOverlapEnded && i >= 0:
 		j.overlaps[i].to = event.Time
 	default:
 		return false
@@ -225,8 +225,8 @@ func (j *judge) noteOverlap(event runs.Event) bool {
 	return true
 }
 
-// contested reports whether another run may have made a read.
-func (j *judge) contested(at string, when time.Time) bool {
+// mayBeOtherRun reports whether another run may have made a read.
+func (j *judge) mayBeOtherRun(at string, when time.Time) bool {
 	return slices.ContainsFunc(j.overlaps, func(o overlap) bool {
 		return !when.Before(o.from) && (o.to.IsZero() || !when.After(o.to)) && (evidence.WithinAny(at, o.roots) || evidence.WithinAny(j.Real(at), o.roots))
 	})

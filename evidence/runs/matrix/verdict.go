@@ -23,15 +23,15 @@ func (j *judge) conclude() {
 	run := &j.Run
 	if len(j.Plan.Agents) == 0 && !j.connected && !j.declared && len(j.Reflections) == 0 && run.Mode.Instructs() {
 		// An unknown command is instructed only if it starts st's server by itself.
-		run.Asked, run.Mode = run.Mode, evidence.ModePassive
+		run.ModeAsked, run.Mode = run.Mode, evidence.ModePassive
 	}
 	if j.missedInstructions() {
-		run.Asked, run.Mode = run.Mode, evidence.ModePassive
+		run.ModeAsked, run.Mode = run.Mode, evidence.ModePassive
 		j.notice("The agent did not run st's hook, as happens under a policy, so the model got no instructions and the run was passive.")
 	}
 	worst := evidence.VerdictDiscovered
 	for _, f := range j.order {
-		row := j.judgeRow(f, j.tallies[f])
+		row := j.judgeRow(f, j.observed[f])
 		j.Matrix = append(j.Matrix, row)
 		if worstFirst(row.Verdict) < worstFirst(worst) {
 			worst = row.Verdict
@@ -49,10 +49,10 @@ func (j *judge) conclude() {
 	if run.Result == evidence.VerdictRunning {
 		return
 	}
-	silent := j.noteSilences()
+	silent := j.noteMissingSources()
 	switch {
 	case run.Result != "":
-	case !worst.Judged() && j.logSpeaks:
+	case !worst.Judged() && j.logUsable:
 		run.Result = evidence.VerdictNoSkill
 	case !worst.Judged():
 		run.Result = evidence.VerdictUnverified
@@ -70,10 +70,10 @@ func (j *judge) missedInstructions() bool {
 		slices.ContainsFunc(j.Events, func(e runs.Event) bool { return e.Kind == runs.EventPrompt })
 }
 
-// noteSilences says once what each source failed to give, and reports whether the model's word is among that.
-func (j *judge) noteSilences() bool {
+// noteMissingSources says once what each source failed to give, and reports whether the model's word is among that.
+func (j *judge) noteMissingSources() bool {
 	standIn := ", so the log column is n/a."
-	if j.logSpeaks {
+	if j.logUsable {
 		standIn = "; its hooks stand in for it."
 	}
 	switch {
@@ -81,12 +81,12 @@ func (j *judge) noteSilences() bool {
 		j.notice("st cannot read this command's log. If it launches an agent that st knows, name that with --agent.")
 	case j.Log == evidence.LogAbsent:
 		j.notice("The agent's log was not found" + standIn)
-	case j.Log == evidence.LogForeign:
+	case j.Log == evidence.LogNotUnderstood:
 		j.notice("The agent's log was found but not understood" + standIn)
 	case j.Log == evidence.LogAmbiguous:
 		j.notice("Several sessions worked in this folder, and st cannot tell which was this run's" + standIn)
 	}
-	if j.Primed {
+	if j.ResumesInstructed {
 		j.notice("This run resumed a session in which the model had been asked about its skills, so it is not wholly passive.")
 	}
 	undeclared, unreflected := j.Mode == evidence.ModeFull && !j.declared, j.Mode.Instructs() && len(j.Reflections) == 0
@@ -103,7 +103,7 @@ func (j *judge) noteSilences() bool {
 	return undeclared || unreflected
 }
 
-func sight(able, seen, partly bool) runs.Sight {
+func cellOf(able, seen, partly bool) runs.Cell {
 	switch {
 	case seen:
 		return runs.Seen
@@ -112,10 +112,10 @@ func sight(able, seen, partly bool) runs.Sight {
 	case able:
 		return runs.Missing
 	}
-	return runs.Blind
+	return runs.NotApplicable
 }
 
-func (j *judge) judgeRow(f file, t *tally) runs.MatrixRow {
+func (j *judge) judgeRow(f file, t *observations) runs.MatrixRow {
 	row := runs.MatrixRow{Skill: f.skill.Name, File: f.path(), Name: f.rest, Kind: runs.KindReference, Fires: t.fires, Shared: t.read && !t.sure}
 	if f.main() {
 		row.Kind, row.Name = runs.KindSkill, evidence.SkillFile
@@ -125,36 +125,36 @@ func (j *judge) judgeRow(f file, t *tally) runs.MatrixRow {
 	}
 	claimed := t.started || t.finished || t.reflected
 	onlyProbe := !t.logged() && !t.attempted && !claimed
-	row.Probe = runs.Blind
+	row.Probe = runs.NotApplicable
 	if j.Probe != evidence.NoProbe && (!f.main() || !j.OnDisk.Cached) {
 		watched := !j.gaps && (!path.IsAbs(row.File) || evidence.WithinAny(row.File, j.OnDisk.Roots) && !Unwatched(f.rest))
-		row.Probe = sight(watched, t.sure || t.swept && (onlyProbe || t.attempted && !f.main()), t.read)
+		row.Probe = cellOf(watched, t.sure || t.swept && (onlyProbe || t.attempted && !f.main()), t.read)
 	}
 	// A command that failed may yet have read the file; the probe can tell.
-	row.Log = sight(j.logSpeaks, t.logged() || t.attempted && t.sure, t.attempted)
+	row.Log = cellOf(j.logUsable, t.logged() || t.attempted && t.sure, t.attempted)
 	// What only a subagent used is not held against the model if subagents got no instructions.
 	asked := !j.Plan.MainThreadOnly || t.inMain || !t.inSubagent
-	row.Declared = sight(asked && j.Mode == evidence.ModeFull && j.declared, t.started && t.finished, t.started || t.finished)
-	row.Reflected = sight(asked && len(j.Reflections) > 0, t.reflected, false)
+	row.Declared = cellOf(asked && j.Mode == evidence.ModeFull && j.declared, t.started && t.finished, t.started || t.finished)
+	row.Reflected = cellOf(asked && len(j.Reflections) > 0, t.reflected, false)
 
 	var faults []string
 	if row.Probe != runs.Seen && row.Log != runs.Seen {
 		faults = append(faults, j.unobserved(f, &row))
 	}
-	if j.Mode == evidence.ModeFull && row.Declared != runs.Seen && row.Declared != runs.Blind {
+	if j.Mode == evidence.ModeFull && row.Declared != runs.Seen && row.Declared != runs.NotApplicable {
 		faults = append(faults, undeclared(t))
 	}
 	if j.Mode.Instructs() && row.Reflected == runs.Missing {
 		faults = append(faults, "No reflection names it; check whether it shaped the work.")
 	}
 	switch {
-	case onlyProbe && (!t.read || row.Probe == runs.Blind && !j.logSpeaks):
+	case onlyProbe && (!t.read || row.Probe == runs.NotApplicable && !j.logUsable):
 		row.Verdict, row.Advice = evidence.VerdictDiscovered, "Only a discovery sweep opened it."
 	case onlyProbe && row.Shared:
 		row.Verdict, row.Advice = evidence.VerdictUnattributed, "The probe cannot tell whose read it was; check what else was running."
-	case onlyProbe && j.logSpeaks:
+	case onlyProbe && j.logUsable:
 		row.Verdict, row.Advice = evidence.VerdictUnattributed, "Only the probe saw it; check whether a script, an editor or another agent read it."
-	case row.Probe == runs.Blind && row.Log == runs.Blind:
+	case row.Probe == runs.NotApplicable && row.Log == runs.NotApplicable:
 		row.Verdict, row.Advice = evidence.VerdictUnverified, "There is only the model's word; check why neither probe nor log could see it."
 	case j.Mode == evidence.ModePassive && len(faults) == 0:
 		row.Verdict, row.Advice = evidence.VerdictCaptured, "It was observed; use --mode full to compare that with the model's own account."
@@ -175,7 +175,7 @@ func (j *judge) unobserved(f file, row *runs.MatrixRow) string {
 	case f.main() && j.unknown[f.skill]:
 		return "The model names it, but the agent has no such skill; check the name."
 	case f.main() && refused:
-		return "The model claims it, but the call was refused (" + refusal + "); run `st why " + wording.ShellWord(f.skill.Name) + "`."
+		return "The model claims it, but the call was refused (" + refusal + "); run `st why " + wording.ShellQuote(f.skill.Name) + "`."
 	case !f.main() && j.Real(row.File) == "":
 		return "The model claims it, but there is no such file; check the path that the skill gives."
 	case j.resumed:
@@ -186,7 +186,7 @@ func (j *judge) unobserved(f file, row *runs.MatrixRow) string {
 	return "The model claims it, but it was never read; check whether the answer really follows it."
 }
 
-func undeclared(t *tally) string {
+func undeclared(t *observations) string {
 	switch {
 	case t.started:
 		return "The model declared its start and no finish; check whether it gave up."

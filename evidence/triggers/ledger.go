@@ -9,16 +9,16 @@ import (
 )
 
 // Ledger is an agent's own usage counter, by skill name.
-type Ledger = map[string]evidence.Tally
+type Ledger = map[string]evidence.LedgerEntry
 
-// Discount is what live tests have added to one agent's ledger, which counts a fire even
+// LedgerCorrection is what live tests have added to one agent's ledger, which counts a fire even
 // when no log does. It is stored before a test starts, so that it holds if st is killed.
-type Discount struct {
+type LedgerCorrection struct {
 	Added map[string]Added `cbor:"1,keyasint,omitempty"`
-	// Stints are the tests that have not been seen to end, and Seen is the ledger up to
+	// LiveTests are the tests that have not been seen to end, and Seen is the ledger up to
 	// which their additions are counted.
-	Stints []Stint `cbor:"2,keyasint,omitempty"`
-	Seen   Ledger  `cbor:"3,keyasint,omitempty"`
+	LiveTests []LiveTest `cbor:"2,keyasint,omitempty"`
+	Seen      Ledger     `cbor:"3,keyasint,omitempty"`
 }
 
 // Added is what tests did to one entry.
@@ -29,8 +29,8 @@ type Added struct {
 	Before time.Time `cbor:"3,keyasint,omitzero"`
 }
 
-// Stint is one live test.
-type Stint struct {
+// LiveTest is one live test.
+type LiveTest struct {
 	ID string `cbor:"1,keyasint"`
 	// Until is when it must have ended, and Launches how often it starts the agent.
 	Until    time.Time `cbor:"2,keyasint"`
@@ -38,32 +38,32 @@ type Stint struct {
 }
 
 // Begin notes the ledger before a test.
-func (d *Discount) Begin(ledger Ledger, stint Stint) {
+func (d *LedgerCorrection) Begin(ledger Ledger, test LiveTest) {
 	d.count(ledger)
-	d.Seen, d.Stints = maps.Clone(ledger), append(d.Stints, stint)
+	d.Seen, d.LiveTests = maps.Clone(ledger), append(d.LiveTests, test)
 }
 
 // End counts what the ledger has gained, and closes the named test and any that are overdue.
-func (d *Discount) End(ledger Ledger, id string, now time.Time) {
+func (d *LedgerCorrection) End(ledger Ledger, id string, now time.Time) {
 	d.count(ledger)
-	d.Stints = slices.DeleteFunc(d.Stints, func(s Stint) bool { return s.ID == id || now.After(s.Until) })
-	if len(d.Stints) == 0 {
+	d.LiveTests = slices.DeleteFunc(d.LiveTests, func(s LiveTest) bool { return s.ID == id || now.After(s.Until) })
+	if len(d.LiveTests) == 0 {
 		d.Seen = nil
 	}
 }
 
 // Overdue reports whether a test was killed before it could end.
-func (d *Discount) Overdue(now time.Time) bool {
-	return slices.ContainsFunc(d.Stints, func(s Stint) bool { return now.After(s.Until) })
+func (d *LedgerCorrection) Overdue(now time.Time) bool {
+	return slices.ContainsFunc(d.LiveTests, func(s LiveTest) bool { return now.After(s.Until) })
 }
 
-func (d *Discount) count(ledger Ledger) {
+func (d *LedgerCorrection) count(ledger Ledger) {
 	var until time.Time
 	most := 0
-	for _, stint := range d.Stints {
-		most += stint.Launches
-		if stint.Until.After(until) {
-			until = stint.Until
+	for _, test := range d.LiveTests {
+		most += test.Launches
+		if test.Until.After(until) {
+			until = test.Until
 		}
 	}
 	for name, tally := range ledger {
@@ -87,16 +87,16 @@ func (d *Discount) count(ledger Ledger) {
 	}
 }
 
-func (a Added) undo(tally evidence.Tally) evidence.Tally {
+func (a Added) undo(tally evidence.LedgerEntry) evidence.LedgerEntry {
 	if tally.Last.After(a.Stamp) {
 		// A real fire has followed, even if the ledger was reset in between.
-		return evidence.Tally{Count: max(1, tally.Count-a.Count), Last: tally.Last}
+		return evidence.LedgerEntry{Count: max(1, tally.Count-a.Count), Last: tally.Last}
 	}
-	return evidence.Tally{Count: max(0, tally.Count-a.Count), Last: a.Before}
+	return evidence.LedgerEntry{Count: max(0, tally.Count-a.Count), Last: a.Before}
 }
 
 // Apply returns the ledger as it would be had no test run.
-func (d *Discount) Apply(ledger Ledger) Ledger {
+func (d *LedgerCorrection) Apply(ledger Ledger) Ledger {
 	d.count(ledger)
 	untested := make(Ledger, len(ledger))
 	for name, tally := range ledger {

@@ -12,9 +12,9 @@ import (
 
 // describedSkills makes skills whose descriptions draw on a vocabulary in which a few words are
 // common. Every tenth is the one before it with a word changed.
-func describedSkills(n int) []*health.Vitals {
+func describedSkills(n int) []*health.SkillHealth {
 	words := rand.NewZipf(rand.New(rand.NewPCG(1, 2)), 1.1, 8, 5000)
-	skills := make([]*health.Vitals, n)
+	skills := make([]*health.SkillHealth, n)
 	var text []string
 	for i := range skills {
 		if i%10 != 9 {
@@ -23,7 +23,7 @@ func describedSkills(n int) []*health.Vitals {
 		for text = append(text, "")[1:]; len(text) < 30; {
 			text = append(text, fmt.Sprintf("word%d", words.Uint64()))
 		}
-		skills[i] = &health.Vitals{Skill: evidence.Skill{Name: fmt.Sprint(i), Description: strings.Join(text, " ")}}
+		skills[i] = &health.SkillHealth{Skill: evidence.Skill{Name: fmt.Sprint(i), Description: strings.Join(text, " ")}}
 	}
 	return skills
 }
@@ -31,28 +31,28 @@ func describedSkills(n int) []*health.Vitals {
 func TestTwinsAreThoseOfComparingAllPairs(t *testing.T) {
 	skills := describedSkills(400)
 	sets := wordSets(skills)
-	twins := findTwins(skills)
+	similar := findSimilar(skills)
 	for i, skill := range skills {
 		best := 0.0
 		for j := range skills {
-			if share := sets[i].overlap(&sets[j]); i != j && share >= alike {
+			if share := sets[i].overlap(&sets[j]); i != j && share >= minSimilarity {
 				best = max(best, share)
 			}
 		}
-		if twins[skill].share != best {
-			t.Errorf("skill %d has a twin at %.2f, want %.2f", i, twins[skill].share, best)
+		if similar[skill].share != best {
+			t.Errorf("skill %d has a twin at %.2f, want %.2f", i, similar[skill].share, best)
 		}
 	}
-	if len(twins) != 80 {
-		t.Errorf("%d skills have twins, want 80", len(twins))
+	if len(similar) != 80 {
+		t.Errorf("%d skills have twins, want 80", len(similar))
 	}
 }
 
 func TestSkillsOfTwoProjectsAreNoTwins(t *testing.T) {
 	skills := describedSkills(10)[8:]
 	skills[0].Project, skills[1].Project = "/a", "/b"
-	if twins := findTwins(skills); len(twins) > 0 {
-		t.Error(twins)
+	if similar := findSimilar(skills); len(similar) > 0 {
+		t.Error(similar)
 	}
 }
 
@@ -73,6 +73,6 @@ func TestTriggerWording(t *testing.T) {
 func BenchmarkTwins2000(b *testing.B) {
 	skills := describedSkills(2000)
 	for b.Loop() {
-		findTwins(skills)
+		findSimilar(skills)
 	}
 }

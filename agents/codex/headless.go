@@ -24,18 +24,18 @@ func actingFeatures() []string {
 	}
 }
 
-// Headless implements agents.Asker.
-func (a *Agent) Headless(errand *agents.Errand) (agents.Invocation, error) {
+// Headless implements agents.HeadlessAgent.
+func (a *Agent) Headless(task *agents.HeadlessTask) (agents.Invocation, error) {
 	// Rules are ignored because a command that one allows runs outside the sandbox.
 	args := []string{"exec", "--json", "--ephemeral", "--skip-git-repo-check", "--ignore-rules", "--sandbox=read-only"}
 	settings := []string{`approval_policy="never"`, "notify=[]"}
 	off, p := actingFeatures(), readPolicy()
-	if !errand.Trial {
+	if !task.TriggerTest {
 		off = append(off, "shell_tool", "view_image", "goals", "sleep_tool", "plugins", "tool_suggest")
 		settings = append(settings, `web_search="disabled"`, "skills.include_instructions=false")
 	}
 	// An unknown key is fatal, so only the features of this release are named.
-	features, err := errand.Output("features", "list")
+	features, err := task.Output("features", "list")
 	if err != nil {
 		return agents.Invocation{}, err
 	}
@@ -50,13 +50,13 @@ func (a *Agent) Headless(errand *agents.Errand) (agents.Invocation, error) {
 			}
 		}
 	}
-	servers, err := errand.Output("mcp", "list", "--json")
+	servers, err := task.Output("mcp", "list", "--json")
 	if err != nil {
 		return agents.Invocation{}, err
 	}
 	args = append(args, asFlags(append(settings, serversOff(servers)))...)
-	if errand.Model != "" {
-		args = append(args, "--model="+errand.Model)
+	if task.Model != "" {
+		args = append(args, "--model="+task.Model)
 	}
 	return agents.Invocation{Args: append(args, "-"), Notice: p.stillStarts()}, nil
 }
@@ -76,46 +76,46 @@ func serversOff(list string) string {
 	return "mcp_servers={" + strings.Join(entries, ",") + "}"
 }
 
-// Hear implements agents.Asker.
-func (a *Agent) Hear(line string, heard *agents.Hearing) {
+// ReadOutput implements agents.HeadlessAgent.
+func (a *Agent) ReadOutput(line string, output *agents.HeadlessOutput) {
 	event := gjson.Parse(line)
 	switch item := event.Get("item"); event.Get("type").Str {
 	case "turn.completed":
-		heard.Ended = true
+		output.Ended = true
 	case "turn.failed":
 		message := event.Get("error.message").Str
-		heard.Ended, heard.Failure = true, cmp.Or(gjson.Get(message, "error.message").Str, message, "the turn failed")
+		output.Ended, output.Failure = true, cmp.Or(gjson.Get(message, "error.message").Str, message, "the turn failed")
 	case "item.completed":
 		switch item.Get("type").Str {
 		case "agent_message":
-			heard.Answer = item.Get("text").Str
+			output.Answer = item.Get("text").Str
 		case "command_execution":
-			heard.Calls++
-			a.hearCommand(item, heard)
+			output.Calls++
+			a.readCommandOutput(item, output)
 		case "mcp_tool_call":
-			heard.Calls++
+			output.Calls++
 			if item.Get("server").Str == agents.ServerName {
-				heard.NoteOwnCall(item.Get("tool").Str, item.Get("arguments").Raw)
+				output.NoteOwnCall(item.Get("tool").Str, item.Get("arguments").Raw)
 			}
 		case "file_change", "web_search":
-			heard.Calls++
+			output.Calls++
 		}
 	}
 }
 
-func (a *Agent) hearCommand(item gjson.Result, heard *agents.Hearing) {
+func (a *Agent) readCommandOutput(item gjson.Result, out *agents.HeadlessOutput) {
 	output := item.Get("aggregated_output").Str
-	for _, read := range shell.Parse(item.Get("command").Str, heard.Dir, a.env.Home).Reads {
+	for _, read := range shell.Parse(item.Get("command").Str, out.Dir, a.env.Home).Reads {
 		if filepath.Base(read.Path) != evidence.SkillFile {
 			continue
 		}
 		if !disk.Exists(read.Path) {
 			// The event does not say where the command ran, so only the output can name the skill.
 			if name := skillfile.New(read.Path, output).Frontmatter().Text("name"); name != "" {
-				heard.Loaded = append(heard.Loaded, agents.Load{Name: name})
+				out.Loaded = append(out.Loaded, agents.LoadedSkill{Name: name})
 			}
 		} else if item.Get("status").Str == "completed" || strings.Contains(output, "description:") {
-			heard.Loaded = append(heard.Loaded, agents.Load{Path: read.Path})
+			out.Loaded = append(out.Loaded, agents.LoadedSkill{Path: read.Path})
 		}
 	}
 }

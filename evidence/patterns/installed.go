@@ -13,18 +13,18 @@ import (
 	"example.com/st/evidence/sharing"
 )
 
-// Shelf is the installed skills, which may cover a pattern or have been made from one.
-type Shelf struct {
-	skills []*health.Vitals
+// InstalledSkills is the installed skills, which may cover a pattern or have been made from one.
+type InstalledSkills struct {
+	skills []*health.SkillHealth
 	// exists tells whether a file is there now: the skills may be from before an undo.
 	exists func(path string) bool
 	// texts is needed only if there is a pattern to cover.
 	texts func() ([]rank.Document, *rank.Index)
 }
 
-// NewShelf takes the skills, and ways to get a body and to look for a file.
-func NewShelf(skills []*health.Vitals, body func(*health.Vitals) string, exists func(path string) bool) *Shelf {
-	return &Shelf{skills: skills, exists: exists, texts: sync.OnceValues(func() ([]rank.Document, *rank.Index) {
+// NewInstalledSkills takes the skills, and ways to get a body and to look for a file.
+func NewInstalledSkills(skills []*health.SkillHealth, body func(*health.SkillHealth) string, exists func(path string) bool) *InstalledSkills {
+	return &InstalledSkills{skills: skills, exists: exists, texts: sync.OnceValues(func() ([]rank.Document, *rank.Index) {
 		docs := make([]rank.Document, len(skills))
 		for i, v := range skills {
 			docs[i] = rank.Document{Name: v.Name, Description: v.Description, Body: body(v)}
@@ -34,14 +34,14 @@ func NewShelf(skills []*health.Vitals, body func(*health.Vitals) string, exists 
 }
 
 // Covering returns a skill under which the pattern mostly ran, or whose text is about its steps.
-func (s *Shelf) Covering(p *Pattern) *Skill {
-	serves := func(v *health.Vitals) bool {
+func (s *InstalledSkills) Covering(p *Pattern) *Skill {
+	serves := func(v *health.SkillHealth) bool {
 		return v.Status != health.StatusOrphan && v.Loads() && (v.Project == "" || slices.Contains(p.Projects, v.Project)) &&
 			(v.Path == "" || s.exists(v.Path))
 	}
-	var found *health.Vitals
+	var found *health.SkillHealth
 	if p.underSkill(func(name string) bool {
-		i := slices.IndexFunc(s.skills, func(v *health.Vitals) bool { return v.Name == name && serves(v) })
+		i := slices.IndexFunc(s.skills, func(v *health.SkillHealth) bool { return v.Name == name && serves(v) })
 		if i >= 0 {
 			found = s.skills[i]
 		}
@@ -64,11 +64,11 @@ func (s *Shelf) Covering(p *Pattern) *Skill {
 	return nil
 }
 
-// PointTo gives the pattern the best skill of the catalogues that covers it, if one does.
-func (p *Pattern) PointTo(catalogues *sharing.Finder) {
+// SuggestFromCatalogue gives the pattern the best skill of the catalogues that covers it, if one does.
+func (p *Pattern) SuggestFromCatalogue(catalogues *sharing.Finder) {
 	for _, hit := range catalogues.Find(p.query()) {
 		if p.coveredBy(rank.Document{Name: hit.Name, Description: hit.Description, Body: hit.Body}, rank.Match{Fits: hit.Fits, Plausible: hit.Fits}) {
-			p.Catalogue = &Offer{Name: hit.Name, Install: hit.Install}
+			p.Catalogue = &CatalogueSkill{Name: hit.Name, Install: hit.Install}
 			return
 		}
 	}
@@ -131,9 +131,9 @@ func (p *Pattern) underSkill(exists func(name string) bool) bool {
 	for _, o := range p.Occurrences {
 		var under []string
 		for _, t := range o.tokens {
-			at, name := timeOf(o.trail, int(t.call)).Time(), ""
-			for i := range o.trail.Log.Uses {
-				if use := &o.trail.Log.Uses[i]; use.Kind != evidence.FailedCall && !at.Before(use.Time) && !at.After(use.End) {
+			at, name := timeOf(o.stepLog, int(t.call)).Time(), ""
+			for i := range o.stepLog.Log.Uses {
+				if use := &o.stepLog.Log.Uses[i]; use.Kind != evidence.FailedCall && !at.Before(use.Time) && !at.After(use.End) {
 					name = use.Name
 				}
 			}
@@ -146,7 +146,7 @@ func (p *Pattern) underSkill(exists func(name string) bool) bool {
 }
 
 // track sums the fires of the skill at a path over all agents that have it.
-func (s *Shelf) track(path string) *Skill {
+func (s *InstalledSkills) track(path string) *Skill {
 	var outcomes []evidence.Outcome
 	target, fires := path, 0
 	for _, v := range s.skills {

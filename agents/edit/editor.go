@@ -7,24 +7,24 @@ import (
 	"slices"
 )
 
-// Desk holds the settings files of one plan open, so that many edits to a file make one change.
-type Desk struct {
+// Editor holds the settings files of one plan open, so that many edits to a file make one change.
+type Editor struct {
 	// Notes are as they will be once the changes are applied.
-	Notes     Notes
+	Notes     UndoNotes
 	documents []*Document
-	own       []Change
+	own       []FileChange
 	err       error
 }
 
-// NewDesk starts a plan from the notes of earlier ones, which it leaves as they are.
-func NewDesk(notes Notes) *Desk {
-	desk := &Desk{Notes: Notes{}}
-	maps.Copy(desk.Notes, notes)
-	return desk
+// NewEditor starts a plan from the notes of earlier ones, which it leaves as they are.
+func NewEditor(notes UndoNotes) *Editor {
+	editor := &Editor{Notes: UndoNotes{}}
+	maps.Copy(editor.Notes, notes)
+	return editor
 }
 
 // Open returns a file with the edits made to it so far.
-func (d *Desk) Open(path string, format Format) *Document {
+func (d *Editor) Open(path string, format Format) *Document {
 	if i := slices.IndexFunc(d.documents, func(open *Document) bool { return open.Path() == path }); i >= 0 {
 		return d.documents[i]
 	}
@@ -32,8 +32,8 @@ func (d *Desk) Open(path string, format Format) *Document {
 	return d.documents[len(d.documents)-1]
 }
 
-// Own plans the whole text of a file that is st's alone. With no text it goes, and so does its folder if that is then empty.
-func (d *Desk) Own(path, text, purpose string) {
+// WriteWhole plans the whole text of a file that is st's alone. With no text it goes, and so does its folder if that is then empty.
+func (d *Editor) WriteWhole(path, text, purpose string) {
 	change, _, err := read(path)
 	change.After, change.Mode, change.Summary = text, 0o600, []string{"+ " + purpose}
 	if text == "" {
@@ -43,7 +43,7 @@ func (d *Desk) Own(path, text, purpose string) {
 }
 
 // Changes returns a change for each file that has one, or the first error with any file.
-func (d *Desk) Changes() ([]Change, error) {
+func (d *Editor) Changes() ([]FileChange, error) {
 	changes := slices.Clone(d.own)
 	for _, document := range d.documents {
 		change, err := document.Change()
@@ -56,7 +56,7 @@ func (d *Desk) Changes() ([]Change, error) {
 }
 
 // Track returns the paths of the files that some edits touch.
-func (d *Desk) Track(edits func()) (paths []string) {
+func (d *Editor) Track(edits func()) (paths []string) {
 	before := map[*Document]int{}
 	for _, document := range d.documents {
 		before[document] = len(document.change.Summary)

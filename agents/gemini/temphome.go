@@ -61,14 +61,14 @@ func merge(settings *edit.Document, value gjson.Result, key ...string) {
 	}
 }
 
-// standInSettings is the user's settings with a project's, if given, and the overrides laid over them.
-func (c *configuration) standInSettings(errand *agents.Errand, project string) (string, error) {
+// temporarySettings is the user's settings with a project's, if given, and the overrides laid over them.
+func (c *configuration) temporarySettings(task *agents.HeadlessTask, project string) (string, error) {
 	settings := edit.Open(c.settingsPath(), edit.JSONC, nil)
 	if project != "" {
 		merge(settings, gjson.Parse(project))
 	}
-	all := append(overrides(), override{"hooksConfig.disabled", c.hookNames(errand)})
-	if !errand.Trial {
+	all := append(overrides(), override{"hooksConfig.disabled", c.hookNames(task)})
+	if !task.TriggerTest {
 		all = append(all, override{"skills.enabled", false})
 	}
 	for _, o := range all {
@@ -83,14 +83,14 @@ func (c *configuration) standInSettings(errand *agents.Errand, project string) (
 
 // hookNames lists the hooks of all settings and extensions, by the names that switch them off.
 // The list is what keeps them out where the system's settings switch hooks on for everyone.
-func (c *configuration) hookNames(errand *agents.Errand) []string {
+func (c *configuration) hookNames(task *agents.HeadlessTask) []string {
 	names := []string{}
 	add := func(text string, variables ...string) {
 		for _, hook := range gjson.Get(text, "hooks.@values.@flatten.#.hooks|@flatten").Array() {
 			names = append(names, strings.NewReplacer(variables...).Replace(cmp.Or(hook.Get("name").Str, hook.Get("command").Str)))
 		}
 	}
-	for _, layer := range c.settings(errand.Dir) {
+	for _, layer := range c.settings(task.Dir) {
 		add(layer.Text)
 	}
 	// The CLI skips an extension's file that it cannot parse, so that is no reason to give up.
@@ -98,16 +98,16 @@ func (c *configuration) hookNames(errand *agents.Errand) []string {
 	for _, extension := range extensions.extensions() {
 		seenAs := extension.dir
 		if !extension.linked() {
-			seenAs = filepath.Join(errand.Scratch, ".gemini", "extensions", extension.folder)
+			seenAs = filepath.Join(task.Scratch, ".gemini", "extensions", extension.folder)
 		}
 		add(extensions.read(filepath.Join(extension.dir, "hooks", "hooks.json")),
-			"${extensionPath}", seenAs, "${workspacePath}", errand.Dir, "${/}", "/", "${pathSeparator}", "/")
+			"${extensionPath}", seenAs, "${workspacePath}", task.Dir, "${/}", "/", "${pathSeparator}", "/")
 	}
 	return names
 }
 
-// standInHome makes scratch a home with other settings, and links to all else of the user's except the history.
-func (a *Agent) standInHome(scratch, settings string) error {
+// temporaryHome makes scratch a home with other settings, and links to all else of the user's except the history.
+func (a *Agent) temporaryHome(scratch, settings string) error {
 	home := filepath.Join(scratch, ".gemini")
 	errs := []error{os.Mkdir(home, 0o700), os.Symlink(filepath.Join(a.base, ".agents"), filepath.Join(scratch, ".agents"))}
 	// Without a .env here, the CLI would look for one in the shared temporary folder above.

@@ -11,9 +11,9 @@ import (
 	"example.com/st/evidence/scan"
 )
 
-// Field is the skills that one agent's model chooses among in one folder, each with only
+// Candidates is the skills that one agent's model chooses among in one folder, each with only
 // the words that its listing shows.
-type Field struct {
+type Candidates struct {
 	Agent string
 	// Dir is the folder.
 	Dir string
@@ -24,45 +24,45 @@ type Field struct {
 	index  *rank.Index
 }
 
-// NewField makes a field of skills that are listed in full.
-func NewField(dir string, skills []*evidence.Skill) *Field {
-	f := &Field{Dir: dir}
+// NewCandidates makes a field of skills that are listed in full.
+func NewCandidates(dir string, skills []*evidence.Skill) *Candidates {
+	f := &Candidates{Dir: dir}
 	for _, skill := range skills {
 		f.add(skill, skill.Description)
 	}
 	return f.indexed()
 }
 
-func (f *Field) add(skill *evidence.Skill, shown string) {
+func (f *Candidates) add(skill *evidence.Skill, shown string) {
 	f.skills, f.docs = append(f.skills, skill), append(f.docs, rank.Document{Name: skill.Name, Description: shown})
 }
 
-func (f *Field) indexed() *Field {
+func (f *Candidates) indexed() *Candidates {
 	f.names, f.index = rank.NamesOf(f.docs), rank.New(f.docs)
 	return f
 }
 
 // place returns where a skill is in the field, or -1.
-func (f *Field) place(skill *evidence.Skill) int {
+func (f *Candidates) place(skill *evidence.Skill) int {
 	return slices.IndexFunc(f.skills, func(s *evidence.Skill) bool { return s.Path == skill.Path && s.Name == skill.Name })
 }
 
-// Fields finds the field of any skill of a survey, building each once.
-type Fields struct {
+// CandidateCache finds the field of any skill of a survey, building each once.
+type CandidateCache struct {
 	survey *scan.Survey
 	health *health.Health
-	built  map[[2]string]*Field
+	built  map[[2]string]*Candidates
 }
 
-// NewFields starts with none built.
-func NewFields(survey *scan.Survey, health *health.Health) *Fields {
-	return &Fields{survey, health, map[[2]string]*Field{}}
+// NewCandidateCache starts with none built.
+func NewCandidateCache(survey *scan.Survey, health *health.Health) *CandidateCache {
+	return &CandidateCache{survey, health, map[[2]string]*Candidates{}}
 }
 
 // Of returns the field in which a skill competes: here, or for another project's skill in that project.
-func (all *Fields) Of(skill *evidence.Skill) *Field {
+func (all *CandidateCache) Of(skill *evidence.Skill) *Candidates {
 	where := &evidence.Log{Dir: all.survey.Dir, Project: all.survey.Project}
-	if skill.Project != "" && !skill.Reaches(where) {
+	if skill.Project != "" && !skill.InScopeOf(where) {
 		where.Dir, where.Project = skill.Dir, skill.Project
 		if skill.Dir == "" {
 			where.Dir = skill.Project
@@ -70,19 +70,19 @@ func (all *Fields) Of(skill *evidence.Skill) *Field {
 	}
 	key := [2]string{skill.Agent, where.Dir}
 	if all.built[key] == nil {
-		all.built[key] = all.build(all.survey.Account(skill.Agent), where)
+		all.built[key] = all.build(all.survey.Agent(skill.Agent), where)
 	}
 	return all.built[key]
 }
 
-func (all *Fields) build(account *scan.Account, where *evidence.Log) *Field {
-	f := &Field{Agent: account.Agent, Dir: where.Dir}
-	sessions := health.NewSessions(account, health.NewResolver(&account.Inventory), all.survey.Window)
-	for _, c := range contenders(account, all.health) {
+func (all *CandidateCache) build(data *scan.AgentData, where *evidence.Log) *Candidates {
+	f := &Candidates{Agent: data.Agent, Dir: where.Dir}
+	sessions := health.NewSessions(data, health.NewResolver(&data.Inventory), all.survey.Window)
+	for _, c := range skillRows(data, all.health) {
 		switch {
 		case c.skill == nil:
 			f.add(&c.row.Skill, c.row.Description)
-		case !c.skill.Loads() || c.skill.Has(evidence.Unlisted) || !c.skill.Reaches(where):
+		case !c.skill.Loads() || c.skill.Has(evidence.Unlisted) || !c.skill.InScopeOf(where):
 		case c.skill.Has(evidence.Conditional):
 			f.add(&c.row.Skill, c.skill.Description)
 		default:
@@ -120,7 +120,7 @@ const (
 )
 
 // Listed says how the field holds a skill.
-func (f *Field) Listed(skill *evidence.Skill) Listed {
+func (f *Candidates) Listed(skill *evidence.Skill) Listed {
 	i := f.place(skill)
 	switch {
 	case i < 0:
@@ -133,8 +133,8 @@ func (f *Field) Listed(skill *evidence.Skill) Listed {
 	return CutShort
 }
 
-// Standing is where a skill comes for one prompt, among the skills listed beside it.
-type Standing struct {
+// PromptRank is where a skill comes for one prompt, among the skills listed beside it.
+type PromptRank struct {
 	Skill  string `json:"skill"`
 	Agent  string `json:"agent"`
 	Listed Listed `json:"listed"`
@@ -151,9 +151,9 @@ type Standing struct {
 	RivalWords []string `json:"rival_words"`
 }
 
-// Standing ranks the field for a prompt.
-func (f *Field) Standing(skill *evidence.Skill, prompt string) Standing {
-	s := Standing{Skill: skill.Name, Agent: f.Agent, Listed: f.Listed(skill), Of: len(f.skills)}
+// Rank ranks the field for a prompt.
+func (f *Candidates) Rank(skill *evidence.Skill, prompt string) PromptRank {
+	s := PromptRank{Skill: skill.Name, Agent: f.Agent, Listed: f.Listed(skill), Of: len(f.skills)}
 	own := f.place(skill)
 	for i, m := range f.index.Rank(prompt) {
 		if m.Doc == own {
@@ -166,7 +166,7 @@ func (f *Field) Standing(skill *evidence.Skill, prompt string) Standing {
 }
 
 // Predict tries each of a test's prompts on the ranker.
-func (f *Field) Predict(test *Test) {
+func (f *Candidates) Predict(test *Test) {
 	own := f.place(test.Subject)
 	for i := range test.Prompts {
 		attempt := &test.Prompts[i]
@@ -181,7 +181,7 @@ func (f *Field) Predict(test *Test) {
 }
 
 // identify returns the listed skill that an agent means by a file's real path or else by a name, or nil.
-func (f *Field) identify(name, realPath string) *evidence.Skill {
+func (f *Candidates) identify(name, realPath string) *evidence.Skill {
 	var aliased *evidence.Skill
 	for _, skill := range f.skills {
 		switch {

@@ -20,8 +20,8 @@ const (
 	leastLift = 1.5
 )
 
-// chance knows what a corpus would hold if there were no workflow in it.
-type chance struct {
+// baseline knows what a corpus would hold if there were no workflow in it.
+type baseline struct {
 	*corpus
 	// vocabulary counts the steps that occur in enough sessions.
 	vocabulary float64
@@ -31,8 +31,8 @@ type chance struct {
 	companions map[symbol][]symbol
 }
 
-func newChance(c *corpus, settings Settings) *chance {
-	m := &chance{corpus: c, room: make([]float64, settings.MaxLength+1), ends: map[string][]int32{}, companions: map[symbol][]symbol{}}
+func newBaseline(c *corpus, settings Settings) *baseline {
+	m := &baseline{corpus: c, room: make([]float64, settings.MaxLength+1), ends: map[string][]int32{}, companions: map[symbol][]symbol{}}
 	for _, homes := range c.homes {
 		if len(homes) >= settings.MinSessions {
 			m.vocabulary++
@@ -79,18 +79,18 @@ func within(reach, count, total int) float64 {
 }
 
 // follows is the chance that b comes within reach of an a. No step follows itself at once.
-func (c *chance) follows(a, b symbol, reach int) float64 {
+func (c *baseline) follows(a, b symbol, reach int) float64 {
 	return within(reach, len(c.places[b]), len(c.tokens)-len(c.places[a]))
 }
 
 // expected is the number of sessions in which chance would put a sequence.
-func (c *chance) expected(rate float64, length int) float64 {
+func (c *baseline) expected(rate float64, length int) float64 {
 	sessions := float64(len(c.sessions))
 	return -sessions * math.Expm1(-rate*c.room[length]/sessions)
 }
 
-// strays is the number of occurrences that chance would give.
-func (c *chance) strays(steps []symbol, reach int) float64 {
+// expectedOccurrences is the number of occurrences that chance would give.
+func (c *baseline) expectedOccurrences(steps []symbol, reach int) float64 {
 	rate := float64(len(c.places[steps[0]])) / float64(len(c.tokens))
 	for i, step := range steps[1:] {
 		rate *= c.follows(steps[i], step, reach)
@@ -98,22 +98,22 @@ func (c *chance) strays(steps []symbol, reach int) float64 {
 	return rate * c.room[len(steps)]
 }
 
-// guesses is the logarithm of the number of sequences of a length.
-func (c *chance) guesses(length int) float64 {
+// logSequences is the logarithm of the number of sequences of a length.
+func (c *baseline) logSequences(length int) float64 {
 	return math.Log2(c.vocabulary) + float64(length-1)*math.Log2(max(1, c.vocabulary-1))
 }
 
 // stepBits is the evidence that one more step needs. The more kinds of step there are, the more one could be a stray.
-func (c *chance) stepBits() float64 { return math.Log2(c.vocabulary) + min(6, (c.vocabulary-1)/2) }
+func (c *baseline) stepBits() float64 { return math.Log2(c.vocabulary) + min(6, (c.vocabulary-1)/2) }
 
 // joined reports whether two parts, which occur a and b times, meet more often than they would by chance.
-func (c *chance) joined(both, a, b, reach int) bool {
+func (c *baseline) joined(both, a, b, reach int) bool {
 	few, many := min(a, b), max(a, b)
 	return surprise(both, few, within(reach, many, len(c.tokens)-few)) >= c.stepBits()
 }
 
 // endsOf returns the places at which the steps are complete.
-func (c *chance) endsOf(steps []symbol, reach int) []int32 {
+func (c *baseline) endsOf(steps []symbol, reach int) []int32 {
 	last := len(steps) - 1
 	if last == 0 {
 		return c.places[steps[0]]
@@ -134,7 +134,7 @@ func (c *chance) endsOf(steps []symbol, reach int) []int32 {
 
 // whole reports whether every step belongs: the sequence is not a workflow with a stray
 // step in it, nor two that happened to meet.
-func (c *chance) whole(steps []symbol, reach int) bool {
+func (c *baseline) whole(steps []symbol, reach int) bool {
 	count := func(steps []symbol, reach int) int { return len(c.endsOf(steps, reach)) }
 	all := count(steps, reach)
 	for i := 1; i < len(steps); i++ {
@@ -153,7 +153,7 @@ func (c *chance) whole(steps []symbol, reach int) bool {
 
 // ordered reports whether the steps keep their order more than shuffled sessions would.
 // Without it, tools that merely belong to one kind of work would pass for a workflow.
-func (c *chance) ordered(of candidate) bool {
+func (c *baseline) ordered(of candidate) bool {
 	steps, tier := of.steps, of.tier
 	rarest := slices.MinFunc(steps, func(a, b symbol) int { return len(c.homes[a]) - len(c.homes[b]) })
 	trials, sessions, occurrences := 0, 0.0, 0.0
@@ -184,7 +184,7 @@ func (c *chance) ordered(of candidate) bool {
 }
 
 // shuffled bounds how often the session's steps, in a random order, would hold the sequence.
-func (t *tally) shuffled(steps []symbol, reach int) float64 {
+func (t *stepCounts) shuffled(steps []symbol, reach int) float64 {
 	before := t.counts[steps[0]]
 	near, anywhere := float64(before), float64(before)
 	for i := 1; i < len(steps) && near > 0; i++ {
@@ -195,7 +195,7 @@ func (t *tally) shuffled(steps []symbol, reach int) float64 {
 }
 
 // companionsOf returns a step and those whose sessions correlate with its own.
-func (c *chance) companionsOf(step symbol) []symbol {
+func (c *baseline) companionsOf(step symbol) []symbol {
 	if known, ok := c.companions[step]; ok {
 		return known
 	}

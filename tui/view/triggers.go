@@ -45,7 +45,7 @@ func Tests(p *style.Page, results *triggers.Results, detail bool) {
 
 func nextAfterTest(p *style.Page, results *triggers.Results, detail, generated bool) {
 	if detail && generated {
-		p.Next(wording.ShellLine("st", "test", results.Tests[0].Skill, "--save"), "keeps the prompts in a file to edit")
+		p.Next(wording.ShellCommand("st", "test", results.Tests[0].Skill, "--save"), "keeps the prompts in a file to edit")
 		return
 	}
 	for _, test := range results.Tests {
@@ -53,10 +53,10 @@ func nextAfterTest(p *style.Page, results *triggers.Results, detail, generated b
 			switch {
 			case !attempt.Wrong() || test.Agent == "":
 			case !detail:
-				p.Next(wording.ShellLine("st", "test", test.Skill), "shows each prompt")
+				p.Next(wording.ShellCommand("st", "test", test.Skill), "shows each prompt")
 				return
 			case attempt.ShouldTrigger:
-				p.Next(wording.ShellLine("st", "why", test.Skill, "--prompt", attempt.Query), "says what wins instead")
+				p.Next(wording.ShellCommand("st", "why", test.Skill, "--prompt", attempt.Query), "says what wins instead")
 				return
 			}
 		}

@@ -10,21 +10,21 @@ import (
 
 // Footprint is what st keeps of a Step: all of it that is not private.
 type Footprint struct {
-	Kind       StepKind  `cbor:"1,keyasint"`
-	ID         string    `cbor:"2,keyasint,omitempty"`
-	Time       Instant   `cbor:"3,keyasint,omitempty"`
-	End        Instant   `cbor:"4,keyasint,omitempty"`
-	Tokens     Tokens    `cbor:"5,keyasint,omitzero"`
-	Tool       string    `cbor:"6,keyasint,omitempty"`
-	Server     string    `cbor:"7,keyasint,omitempty"`
-	Action     Action    `cbor:"8,keyasint,omitempty"`
-	Outcome    Outcome   `cbor:"9,keyasint,omitempty"`
-	ExitCode   *int      `cbor:"10,keyasint,omitempty"`
-	Reads      []string  `cbor:"11,keyasint,omitempty"`
-	Edits      []Edit    `cbor:"12,keyasint,omitempty"`
-	Programs   []Program `cbor:"13,keyasint,omitempty"`
-	Child      string    `cbor:"14,keyasint,omitempty"`
-	ChildLabel string    `cbor:"20,keyasint,omitempty"`
+	Kind       StepKind   `cbor:"1,keyasint"`
+	ID         string     `cbor:"2,keyasint,omitempty"`
+	Time       UnixMillis `cbor:"3,keyasint,omitempty"`
+	End        UnixMillis `cbor:"4,keyasint,omitempty"`
+	Tokens     Tokens     `cbor:"5,keyasint,omitzero"`
+	Tool       string     `cbor:"6,keyasint,omitempty"`
+	Server     string     `cbor:"7,keyasint,omitempty"`
+	Action     Action     `cbor:"8,keyasint,omitempty"`
+	Outcome    Outcome    `cbor:"9,keyasint,omitempty"`
+	ExitCode   *int       `cbor:"10,keyasint,omitempty"`
+	Reads      []string   `cbor:"11,keyasint,omitempty"`
+	Edits      []Edit     `cbor:"12,keyasint,omitempty"`
+	Programs   []Program  `cbor:"13,keyasint,omitempty"`
+	Child      string     `cbor:"14,keyasint,omitempty"`
+	ChildLabel string     `cbor:"20,keyasint,omitempty"`
 	// Intent is all that is kept of a prompt.
 	Intent intent.Intent `cbor:"21,keyasint,omitempty"`
 }
@@ -39,12 +39,12 @@ type Program struct {
 // Footprint leaves out the step's text, output and command arguments.
 func (s *Step) Footprint() Footprint {
 	f := Footprint{
-		Kind: s.Kind, ID: s.ID, Time: InstantOf(s.Time), End: InstantOf(s.End), Tokens: s.Tokens,
+		Kind: s.Kind, ID: s.ID, Time: UnixMillisOf(s.Time), End: UnixMillisOf(s.End), Tokens: s.Tokens,
 		Tool: s.Tool, Server: s.Server, Action: s.Action, Outcome: s.Outcome, ExitCode: s.ExitCode,
 		Reads: s.Files(), Edits: s.Edits, Child: s.Child, ChildLabel: secret.Mask(s.ChildLabel),
 	}
 	if s.Kind == StepPrompt {
-		f.Intent = intent.IntentOf(s.Text)
+		f.Intent = intent.Of(s.Text)
 	}
 	for _, command := range s.Programs() {
 		f.Programs = append(f.Programs, Program{Name: command.Name, Check: command.Check, Decides: command.Decides})
@@ -52,8 +52,8 @@ func (s *Step) Footprint() Footprint {
 	return f
 }
 
-// Trail is the steps of one log, in the order in which they ended. It outlives the log.
-type Trail struct {
+// StepLog is the steps of one log, in the order in which they ended. It outlives the log.
+type StepLog struct {
 	Log   *Log        `cbor:"-"`
 	Steps []Footprint `cbor:"1,keyasint,omitempty"`
 	// Size, Modified and Parser are those of the Log's cursor when the steps were read.
@@ -65,13 +65,13 @@ type Trail struct {
 }
 
 // Current reports whether the steps cover as much of the log as its facts do.
-func (t *Trail) Current() bool {
+func (t *StepLog) Current() bool {
 	cursor := t.Log.Cursor
 	return t.Size == cursor.Size && t.Modified == cursor.Modified && t.Parser == cursor.Parser
 }
 
 // Add appends a step. A model message that the log repeats stays one step, with its largest usage.
-func (t *Trail) Add(step Step) {
+func (t *StepLog) Add(step Step) {
 	if step.Kind == StepMessage && step.ID != "" {
 		// Repeats follow closely; DropCopies takes any that this misses.
 		recent := t.Steps[max(0, len(t.Steps)-16):]
@@ -94,8 +94,8 @@ type stepIdentity struct {
 	id   string
 }
 
-// Inherit keeps the steps of an earlier reading that a cut or replaced log no longer shows.
-func (t *Trail) Inherit(old *Trail) {
+// KeepMissing keeps the steps of an earlier reading that a cut or replaced log no longer shows.
+func (t *StepLog) KeepMissing(old *StepLog) {
 	if len(old.Steps) == 0 || old.Parser != t.Parser && old.Size <= t.Size {
 		return // a better parser overrules the old one
 	}
@@ -103,26 +103,26 @@ func (t *Trail) Inherit(old *Trail) {
 }
 
 // DropBefore removes the steps before a time, and reports whether there were any.
-func (t *Trail) DropBefore(before time.Time) bool {
+func (t *StepLog) DropBefore(before time.Time) bool {
 	had := len(t.Steps)
 	t.Steps = slices.DeleteFunc(t.Steps, func(f Footprint) bool { return f.Time.Time().Before(before) })
 	return len(t.Steps) < had
 }
 
-// DropCopies leaves each step only in the trail of the log where it first happened:
+// DropCopies leaves each step only in the step log of the log where it first happened:
 // resumed, forked and archived sessions repeat the steps of others.
-func DropCopies(trails []*Trail) {
-	ordered := slices.Clone(trails)
-	slices.SortFunc(ordered, func(a, b *Trail) int { return OriginalFirst(a.Log, b.Log) })
+func DropCopies(stepLogs []*StepLog) {
+	ordered := slices.Clone(stepLogs)
+	slices.SortFunc(ordered, func(a, b *StepLog) int { return OriginalFirst(a.Log, b.Log) })
 	byAgent := map[string]map[stepIdentity]*Footprint{}
-	for _, trail := range ordered {
-		seen := byAgent[trail.Log.Agent]
+	for _, stepLog := range ordered {
+		seen := byAgent[stepLog.Log.Agent]
 		if seen == nil {
 			seen = map[stepIdentity]*Footprint{}
-			byAgent[trail.Log.Agent] = seen
+			byAgent[stepLog.Log.Agent] = seen
 		}
-		kept := trail.Steps[:0]
-		for _, step := range trail.Steps {
+		kept := stepLog.Steps[:0]
+		for _, step := range stepLog.Steps {
 			identity := stepIdentity{step.Kind, step.ID}
 			if first := seen[identity]; first != nil && step.ID != "" {
 				first.keepLarger(step.Tokens)
@@ -131,12 +131,12 @@ func DropCopies(trails []*Trail) {
 			kept = append(kept, step)
 			seen[identity] = &kept[len(kept)-1]
 		}
-		trail.Steps = kept
+		stepLog.Steps = kept
 	}
 }
 
-// Spent sums what the trail's model messages used.
-func (t *Trail) Spent() Tokens {
+// SumTokens sums what the step log's model messages used.
+func (t *StepLog) SumTokens() Tokens {
 	var sum Tokens
 	for i := range t.Steps {
 		sum.Add(t.Steps[i].Tokens)

@@ -6,8 +6,8 @@ import (
 	"example.com/st/evidence"
 )
 
-// Sighting is tool calls of one thread that a hook reported. They count only where no log has the session.
-type Sighting struct {
+// HookCalls is tool calls of one thread that a hook reported. They count only where no log has the session.
+type HookCalls struct {
 	Agent   string `cbor:"1,keyasint"`
 	Session string `cbor:"2,keyasint"`
 	Thread  string `cbor:"3,keyasint,omitempty"`
@@ -18,11 +18,11 @@ type Sighting struct {
 	Steps   []evidence.Footprint `cbor:"6,keyasint"`
 }
 
-// Key is the same for all sightings of a thread.
-func (s *Sighting) Key() string { return s.Agent + "/" + s.Session + "/" + s.Thread }
+// Key is the same for all hook calls of a thread.
+func (s *HookCalls) Key() string { return s.Agent + "/" + s.Session + "/" + s.Thread }
 
 // Add takes in later calls. Where two hooks report one call, the report with its id is kept.
-func (s *Sighting) Add(steps []evidence.Footprint) {
+func (s *HookCalls) Add(steps []evidence.Footprint) {
 	for _, step := range steps {
 		last := len(s.Steps) - 1
 		switch {
@@ -38,8 +38,8 @@ func sameCall(a, b *evidence.Footprint) bool {
 	return a.Tool == b.Tool && slices.Equal(a.Programs, b.Programs) && slices.Equal(a.Edits, b.Edits)
 }
 
-// Unlogged returns the sightings that no log repeats, as trails, and the keys of the others.
-func Unlogged(sightings []*Sighting, logs []*evidence.Log) (trails []*evidence.Trail, spare []string) {
+// Unlogged returns the hook calls that no log repeats, as step logs, and the keys of the others.
+func Unlogged(hookCalls []*HookCalls, logs []*evidence.Log) (stepLogs []*evidence.StepLog, spare []string) {
 	type place struct{ agent, name string }
 	known := map[place]bool{}
 	for _, log := range logs {
@@ -47,13 +47,13 @@ func Unlogged(sightings []*Sighting, logs []*evidence.Log) (trails []*evidence.T
 			known[place{log.Agent, log.Session}], known[place{log.Agent, log.Key}] = true, true
 		}
 	}
-	for _, s := range sightings {
+	for _, s := range hookCalls {
 		if known[place{s.Agent, s.Session}] || s.Log != "" && known[place{s.Agent, s.Log}] {
 			spare = append(spare, s.Key())
 		} else {
-			trails = append(trails, &evidence.Trail{Log: &evidence.Log{Agent: s.Agent, Session: s.Session, Thread: s.Thread, Project: s.Project}, Steps: s.Steps})
+			stepLogs = append(stepLogs, &evidence.StepLog{Log: &evidence.Log{Agent: s.Agent, Session: s.Session, Thread: s.Thread, Project: s.Project}, Steps: s.Steps})
 		}
 	}
-	evidence.DropCopies(trails)
-	return trails, spare
+	evidence.DropCopies(stepLogs)
+	return stepLogs, spare
 }

@@ -11,59 +11,59 @@ import (
 	"example.com/st/evidence/wording"
 )
 
-// ExamResult is how a check went. A warning is something that st can work without.
-type ExamResult string
+// Result is how a check went. A warning is something that st can work without.
+type Result string
 
 // The results of a check.
 const (
-	ExamOK      ExamResult = "ok"
-	ExamWarning ExamResult = "warning"
-	ExamFailed  ExamResult = "failed"
+	OK      Result = "ok"
+	Warning Result = "warning"
+	Failed  Result = "failed"
 )
 
-// Exam is one check, and one line of a checkup. One that is not ok has a fix.
-type Exam struct {
+// Check is one line of a report. One that is not ok has a fix.
+type Check struct {
 	// Agent is empty for a check of st itself.
-	Agent  string     `json:"agent"`
-	Name   string     `json:"name"`
-	Result ExamResult `json:"result"`
-	Detail string     `json:"detail"`
-	Fix    string     `json:"fix"`
-	Paths  []string   `json:"paths"`
+	Agent  string   `json:"agent"`
+	Name   string   `json:"name"`
+	Result Result   `json:"result"`
+	Detail string   `json:"detail"`
+	Fix    string   `json:"fix"`
+	Paths  []string `json:"paths"`
 }
 
 // Passed makes a check that found nothing wrong.
-func Passed(name, detail string, paths ...string) Exam {
-	return Exam{Name: name, Result: ExamOK, Detail: detail, Paths: paths}
+func Passed(name, detail string, paths ...string) Check {
+	return Check{Name: name, Result: OK, Detail: detail, Paths: paths}
 }
 
 // Warn makes the check a warning.
-func (c Exam) Warn(detail, fix string) Exam {
-	c.Result, c.Detail, c.Fix = ExamWarning, detail, fix
+func (c Check) Warn(detail, fix string) Check {
+	c.Result, c.Detail, c.Fix = Warning, detail, fix
 	return c
 }
 
 // Unless fails the check if there is an error.
-func (c Exam) Unless(err error, fix string) Exam {
+func (c Check) Unless(err error, fix string) Check {
 	if err != nil {
 		c = c.fail(err.Error(), fix)
 	}
 	return c
 }
 
-func (c Exam) fail(detail, fix string) Exam {
-	c.Result, c.Detail, c.Fix = ExamFailed, detail, fix
+func (c Check) fail(detail, fix string) Check {
+	c.Result, c.Detail, c.Fix = Failed, detail, fix
 	return c
 }
 
-// Checkup is all that `st doctor` found.
-type Checkup struct {
-	Checks []Exam `json:"checks"`
+// Report is all that `st doctor` found.
+type Report struct {
+	Checks []Check `json:"checks"`
 }
 
 // Count counts the checks with a result.
-func (c *Checkup) Count(result ExamResult) int {
-	return len(slices.DeleteFunc(slices.Clone(c.Checks), func(check Exam) bool { return check.Result != result }))
+func (c *Report) Count(result Result) int {
+	return len(slices.DeleteFunc(slices.Clone(c.Checks), func(check Check) bool { return check.Result != result }))
 }
 
 // Setup is what was seen of one agent's set-up.
@@ -76,17 +76,17 @@ type Setup struct {
 	Unreadable   error
 	// Restrictions say what a policy takes from traced runs and headless launches.
 	Restrictions []string
-	// Self is this st, and Strangers says of each registered path that is not whether it still exists.
-	Self      string
-	Strangers map[string]bool
+	// Self is this st, and OtherPrograms says of each registered path that is not whether it still exists.
+	Self          string
+	OtherPrograms map[string]bool
 	// Coverage is nil if the store could not be read.
 	Coverage *health.Coverage
 	Problems []evidence.Problem
 }
 
 // Checks judges the set-up.
-func (s *Setup) Checks() []Exam {
-	checks := []Exam{s.program()}
+func (s *Setup) Checks() []Check {
+	checks := []Check{s.program()}
 	for _, restriction := range s.Restrictions {
 		checks = append(checks, Passed("policy", "").Warn(restriction, "Only whoever set that policy can change it; st keeps to it."))
 	}
@@ -113,7 +113,7 @@ func (s *Setup) Checks() []Exam {
 	return checks
 }
 
-func (s *Setup) program() Exam {
+func (s *Setup) program() Check {
 	if s.Program == "" {
 		return Passed("program", "", s.Home).Warn(s.Agent+" is not on PATH; its skills and logs are still read",
 			fmt.Sprintf("Install %s, or put it on PATH, to trace or test with it.", s.Title))
@@ -125,7 +125,7 @@ func (s *Setup) program() Exam {
 	return check
 }
 
-func (s *Setup) registration() Exam {
+func (s *Setup) registration() Check {
 	check, install := Passed("registration", "MCP server and stop hook"), fmt.Sprintf("Run `st install --agent %s`.", s.Agent)
 	if s.Unreadable != nil {
 		return check.Unless(s.Unreadable, "Mend the file, and run `st doctor` again.")
@@ -146,13 +146,13 @@ func (s *Setup) registration() Exam {
 		check.Detail = "MCP server, stop hook and per-tool hook"
 	}
 	for _, path := range []string{r.Server, r.Hook} {
-		if exists, stranger := s.Strangers[path]; stranger && !exists {
+		if exists, stranger := s.OtherPrograms[path]; stranger && !exists {
 			return check.fail("it starts "+path+", which is gone", install)
 		} else if stranger {
 			check = check.Warn(fmt.Sprintf("it starts %s, and this st is %s", path, s.Self), install)
 		}
 	}
-	for _, block := range r.Blocks {
+	for _, block := range r.Blockers {
 		if !block.Local {
 			return check.fail(block.Evidence, block.Fix)
 		}
@@ -162,16 +162,16 @@ func (s *Setup) registration() Exam {
 }
 
 // imposed returns the block that a policy puts on the hook, or nil.
-func (s *Setup) imposed() *Block {
+func (s *Setup) imposed() *Blocker {
 	if s.Registration != nil {
-		if i := slices.IndexFunc(s.Registration.Blocks, func(b Block) bool { return b.Imposed }); i >= 0 {
-			return &s.Registration.Blocks[i]
+		if i := slices.IndexFunc(s.Registration.Blockers, func(b Blocker) bool { return b.Imposed }); i >= 0 {
+			return &s.Registration.Blockers[i]
 		}
 	}
 	return nil
 }
 
-func (s *Setup) logs() Exam {
+func (s *Setup) logs() Check {
 	c := s.Coverage
 	check := Passed("logs", fmt.Sprintf("%d on record, all understood", c.Logs), c.NotUnderstood...)
 	switch {
@@ -186,7 +186,7 @@ func (s *Setup) logs() Exam {
 	return check
 }
 
-func (s *Setup) retention(registration Exam) Exam {
+func (s *Setup) retention(registration Check) Check {
 	days := s.Coverage.RetentionDays
 	if days == 0 {
 		return Passed("retention", "it keeps the logs of its sessions")
@@ -195,15 +195,15 @@ func (s *Setup) retention(registration Exam) Exam {
 	if s.imposed() != nil {
 		return Passed("retention", "").Warn(deletes+", and no hook may save them", "Run `st scan` more often than that.")
 	}
-	if r := s.Registration; r == nil || r.Hook == "" || registration.Result == ExamFailed {
+	if r := s.Registration; r == nil || r.Hook == "" || registration.Result == Failed {
 		return Passed("retention", "").Warn(deletes+", and no hook saves them", "Get the registration working, or run `st scan` more often than that.")
 	}
 	return Passed("retention", deletes+", and the hook saves their facts first")
 }
 
-// ExamineWatches judges whether the probe has room for the folders that it would watch.
+// CheckWatches judges whether the probe has room for the folders that it would watch.
 // Editors and the agent itself draw on the same limit.
-func ExamineWatches(folders, limit int) Exam {
+func CheckWatches(folders, limit int) Check {
 	check := Passed("watch limits", fmt.Sprintf("the skills here need about %d of %d inotify watches", folders, limit))
 	fix := fmt.Sprintf("Run `sudo sysctl fs.inotify.max_user_watches=%d`.", max(524288, 4*folders))
 	switch {
@@ -215,8 +215,8 @@ func ExamineWatches(folders, limit int) Exam {
 	return check
 }
 
-// ExamineAgents names the agents that were found, among the folders that were looked for.
-func ExamineAgents(setups []*Setup, searched []string) Exam {
+// CheckAgents names the agents that were found, among the folders that were looked for.
+func CheckAgents(setups []*Setup, searched []string) Check {
 	var titles []string
 	for _, setup := range setups {
 		titles = append(titles, setup.Title)
@@ -228,8 +228,8 @@ func ExamineAgents(setups []*Setup, searched []string) Exam {
 	return check
 }
 
-// ExamineGuests names the further agents that were found, with which st only shares skills.
-func ExamineGuests(titles, searched []string) Exam {
+// CheckShareOnly names the further agents that were found, with which st only shares skills.
+func CheckShareOnly(titles, searched []string) Check {
 	if len(titles) == 0 {
 		return Passed("other agents", "none found", searched...)
 	}

@@ -12,25 +12,25 @@ import (
 )
 
 const (
-	// alike is the share of their words that two descriptions must have in common.
-	alike = 0.6
+	// minSimilarity is the share of their words that two descriptions must have in common.
+	minSimilarity = 0.6
 	// leastWords is how many words a description needs before that share means anything.
 	leastWords = 3
-	// mostRivals bounds the candidates taken from one word, so that time grows with the number of skills.
-	mostRivals = 8
+	// maxCompared bounds the candidates taken from one word, so that time grows with the number of skills.
+	maxCompared = 8
 )
 
-// twin is the skill whose description is most like another's.
-type twin struct {
-	other *health.Vitals
+// similarSkill is the skill whose description is most like another's.
+type similarSkill struct {
+	other *health.SkillHealth
 	share float64
 }
 
-// findTwins pairs the skills that one session lists together and whose descriptions are
+// findSimilar pairs the skills that one session lists together and whose descriptions are
 // alike. Two such descriptions must share one of their rarest words, so only those are looked up.
-func findTwins(skills []*health.Vitals) map[*health.Vitals]twin {
+func findSimilar(skills []*health.SkillHealth) map[*health.SkillHealth]similarSkill {
 	sets := wordSets(skills)
-	twins := map[*health.Vitals]twin{}
+	similar := map[*health.SkillHealth]similarSkill{}
 	// The skills that have a word form a chain through postings, newest first. The first posting ends every chain.
 	type posting struct{ skill, next int32 }
 	newest, postings := new([buckets]int32), make([]posting, 1, 16*len(skills)+1)
@@ -39,29 +39,29 @@ func findTwins(skills []*health.Vitals) map[*health.Vitals]twin {
 		if len(set.words) < leastWords {
 			continue
 		}
-		for _, word := range set.words[:int((1-alike)*float64(len(set.words))+1e-9)+1] {
-			for n, at := 0, newest[word%buckets]; n < mostRivals && at > 0; n, at = n+1, postings[at].next {
+		for _, word := range set.words[:int((1-minSimilarity)*float64(len(set.words))+1e-9)+1] {
+			for n, at := 0, newest[word%buckets]; n < maxCompared && at > 0; n, at = n+1, postings[at].next {
 				j := int(postings[at].skill)
 				share := set.overlap(&sets[j])
-				if share < alike || i == j {
+				if share < minSimilarity || i == j {
 					continue
 				}
 				a, b := skills[i], skills[j]
 				if a.Project != b.Project && a.Project != "" && b.Project != "" {
 					continue
 				}
-				if share > twins[a].share {
-					twins[a] = twin{b, share}
+				if share > similar[a].share {
+					similar[a] = similarSkill{b, share}
 				}
-				if share > twins[b].share {
-					twins[b] = twin{a, share}
+				if share > similar[b].share {
+					similar[b] = similarSkill{a, share}
 				}
 			}
 			postings = append(postings, posting{int32(i), newest[word%buckets]})
 			newest[word%buckets] = int32(len(postings) - 1)
 		}
 	}
-	return twins
+	return similar
 }
 
 // buckets is the size of the tables that stand in for maps of words.
@@ -74,7 +74,7 @@ type wordSet struct {
 	bits [2]uint64
 }
 
-func wordSets(skills []*health.Vitals) []wordSet {
+func wordSets(skills []*health.SkillHealth) []wordSet {
 	const filler = -1
 	uses, chars := new([buckets]int32), 0
 	skipped := hashWords(nil, fillers)
@@ -137,7 +137,7 @@ func isNotWord(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r)
 // overlap is the Jaccard index of two sets, or 0 where a glance shows that they are not alike.
 func (s *wordSet) overlap(other *wordSet) float64 {
 	a, b := s.words, other.words
-	if differing := bits.OnesCount64(s.bits[0]^other.bits[0]) + bits.OnesCount64(s.bits[1]^other.bits[1]); float64(differing) > (1-alike)/(1+alike)*float64(len(a)+len(b))+1e-9 {
+	if differing := bits.OnesCount64(s.bits[0]^other.bits[0]) + bits.OnesCount64(s.bits[1]^other.bits[1]); float64(differing) > (1-minSimilarity)/(1+minSimilarity)*float64(len(a)+len(b))+1e-9 {
 		return 0
 	}
 	shared := 0
@@ -154,15 +154,15 @@ func (s *wordSet) overlap(other *wordSet) float64 {
 	return float64(shared) / float64(len(a)+len(b)-shared)
 }
 
-// yields reports whether v is the one of two like skills to give up: the less used, or else the dearer.
-func yields(v, other *health.Vitals) bool {
+// shouldGo reports whether v is the one of two like skills to give up: the less used, or else the dearer.
+func shouldGo(v, other *health.SkillHealth) bool {
 	return cmp.Or(
 		v.Fires+v.FiresUnlogged-other.Fires-other.FiresUnlogged, v.Engaged-other.Engaged,
 		other.BodyTokens-v.BodyTokens, strings.Compare(other.Name, v.Name), strings.Compare(other.Path, v.Path),
 	) < 0
 }
 
-func (t twin) finding(v *health.Vitals) Finding {
+func (t similarSkill) finding(v *health.SkillHealth) Finding {
 	f := Finding{
 		Cause: Redundant, Severity: Info, File: t.other.Path,
 		Evidence: fmt.Sprintf("Its description shares %.0f%% of its words with that of %s, so the model may confuse them.", 100*t.share, t.other.Name),

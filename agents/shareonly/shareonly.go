@@ -87,7 +87,7 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 	default:
 		return skill
 	}
-	skill.Obstruct(o)
+	skill.AddObstacle(o)
 	return skill
 }
 

@@ -16,18 +16,18 @@ import (
 	"example.com/st/evidence/doctor"
 )
 
-// blocks are what keeps st's hook, its server, or both out of a session, though they are registered.
-type blocks struct{ both, hook, server []doctor.Block }
+// blockers are what keeps st's hook, its server, or both out of a session, though they are registered.
+type blockers struct{ both, hook, server []doctor.Blocker }
 
-func (b blocks) all() []doctor.Block { return slices.Concat(b.both, b.hook, b.server) }
+func (b blockers) all() []doctor.Blocker { return slices.Concat(b.both, b.hook, b.server) }
 
-// blocks judges a session that starts in dir with the given arguments.
-func (a *Agent) blocks(dir string, line argv.Line) (b blocks) {
-	add := func(to *[]doctor.Block, what, fix string) {
-		*to = append(*to, doctor.Block{Evidence: what, Fix: fix, Local: to == &b.both})
+// blockers judges a session that starts in dir with the given arguments.
+func (a *Agent) blockers(dir string, line argv.Line) (b blockers) {
+	add := func(to *[]doctor.Blocker, what, fix string) {
+		*to = append(*to, doctor.Blocker{Evidence: what, Fix: fix, Local: to == &b.both})
 	}
 	c := a.configuration(&evidence.Inventory{})
-	if distrust := c.distrust(dir); distrust != nil && !line.Has("--skip-trust") {
+	if distrust := c.untrusted(dir); distrust != nil && !line.Has("--skip-trust") {
 		add(&b.both, fmt.Sprintf("Gemini CLI runs no hook and no MCP server in a folder that it does not trust, and %s.", distrust.why), distrust.fix)
 		dir = ""
 	}
@@ -40,7 +40,7 @@ func (a *Agent) blocks(dir string, line argv.Line) (b blocks) {
 		add(&b.hook, in(hooks, "hooksConfig.enabled is false"), "Remove that entry.")
 	}
 	ours := func(name layers.Setting) bool { return name.Str == agents.ServerName }
-	excludes := func(key string, to *[]doctor.Block) {
+	excludes := func(key string, to *[]doctor.Blocker) {
 		names := s.Union(key)
 		if i := slices.IndexFunc(names, ours); i >= 0 {
 			add(to, in(names[i], key+" lists st"), "Take st off that list.")

@@ -1,22 +1,22 @@
 package agents
 
-// Asker is an agent that st can run headless, on the user's own account. Such a run
+// HeadlessAgent is an agent that st can run headless, on the user's own account. Such a run
 // cannot change the user's files, leaves no session, and starts no hook or MCP server
 // but those that a policy imposes.
-type Asker interface {
+type HeadlessAgent interface {
 	Agent
 	// Headless says how to start the agent, which gets its prompt on standard input.
 	// The answer serves any number of launches, also at once.
-	Headless(errand *Errand) (Invocation, error)
-	// Hear takes in one line of what a launch prints.
-	Hear(line string, heard *Hearing)
+	Headless(task *HeadlessTask) (Invocation, error)
+	// ReadOutput takes in one line of what a launch prints.
+	ReadOutput(line string, output *HeadlessOutput)
 }
 
-// Errand is what an agent is started headless for.
-type Errand struct {
-	// Trial gives the model its skills and the means to read the project. Without it
+// HeadlessTask is what an agent is started headless for.
+type HeadlessTask struct {
+	// TriggerTest gives the model its skills and the means to read the project. Without it
 	// the model is only asked a question, and gets neither.
-	Trial bool
+	TriggerTest bool
 	// Dir is where the agent starts. For a question it is Scratch.
 	Dir string
 	// Scratch is a private folder, which is removed afterwards.
@@ -34,14 +34,14 @@ type Invocation struct {
 	Notice string
 }
 
-// Hearing is what a headless launch has said so far.
-type Hearing struct {
+// HeadlessOutput is what a headless launch has said so far.
+type HeadlessOutput struct {
 	// Dir is where the agent works.
 	Dir string
 	// Answer is the model's last words.
 	Answer string
 	// Loaded are the skills that the model has loaded, and Calls counts its tool calls that have ended.
-	Loaded []Load
+	Loaded []LoadedSkill
 	Calls  int
 	// Pending has the skills that were called for and have not loaded yet, by the call's id.
 	Pending map[string]string
@@ -52,23 +52,23 @@ type Hearing struct {
 	Failure string
 }
 
-// Settle notes how a call came out. It does nothing unless the call is pending.
-func (h *Hearing) Settle(call string, loaded bool) {
+// FinishCall notes how a call came out. It does nothing unless the call is pending.
+func (h *HeadlessOutput) FinishCall(call string, loaded bool) {
 	if name, pending := h.Pending[call]; pending && loaded {
-		h.Loaded = append(h.Loaded, Load{Name: name})
+		h.Loaded = append(h.Loaded, LoadedSkill{Name: name})
 	}
 	delete(h.Pending, call)
 }
 
 // NoteOwnCall notes a call to a tool of st's server.
-func (h *Hearing) NoteOwnCall(tool, arguments string) {
+func (h *HeadlessOutput) NoteOwnCall(tool, arguments string) {
 	if h.OwnCalls == nil {
 		h.OwnCalls = map[string]string{}
 	}
 	h.OwnCalls[tool] = arguments
 }
 
-// Load names a skill as a headless agent does. Either field may be empty.
-type Load struct {
+// LoadedSkill names a skill as a headless agent does. Either field may be empty.
+type LoadedSkill struct {
 	Name, Path string
 }

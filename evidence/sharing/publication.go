@@ -18,22 +18,22 @@ type File struct {
 	Content    string `json:"-"`
 	Link       bool   `json:"link,omitzero"`
 	Executable bool   `json:"executable,omitzero"`
-	// Change is what the commit does to it.
-	Change Change `json:"change,omitzero"`
+	// Status is what the commit does to it.
+	Status FileStatus `json:"change,omitzero"`
 }
 
 // Binary reports whether the file is no text, so that what it holds may be packed out of sight.
 func (f *File) Binary() bool { return strings.Contains(f.Content, "\x00") }
 
-// Change is what a commit does to a file.
-type Change string
+// FileStatus is what a commit does to a file.
+type FileStatus string
 
 // The changes.
 const (
-	Added     Change = "added"
-	Changed   Change = "changed"
-	Removed   Change = "removed"
-	Unchanged Change = "unchanged"
+	Added     FileStatus = "added"
+	Changed   FileStatus = "changed"
+	Removed   FileStatus = "removed"
+	Unchanged FileStatus = "unchanged"
 )
 
 // Objection is a reason not to publish. It never quotes what was found.
@@ -68,7 +68,7 @@ type Publication struct {
 // Changes counts the files that the commit adds, changes or removes.
 func (p *Publication) Changes() (n int) {
 	for i := range p.Files {
-		if p.Files[i].Change != Unchanged {
+		if p.Files[i].Status != Unchanged {
 			n++
 		}
 	}

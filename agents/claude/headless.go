@@ -14,58 +14,58 @@ func unattended() []string {
 	return []string{"-p", "--output-format=stream-json", "--verbose", "--no-session-persistence", "--permission-mode=dontAsk"}
 }
 
-// Headless implements agents.Asker.
-func (a *Agent) Headless(errand *agents.Errand) (agents.Invocation, error) {
+// Headless implements agents.HeadlessAgent.
+func (a *Agent) Headless(task *agents.HeadlessTask) (agents.Invocation, error) {
 	// A skill's body may hold commands that run as it loads.
 	args := append(unattended(), `--settings={"disableAllHooks":true,"disableSkillShellExecution":true}`)
-	p := a.policyAt(errand.Dir)
+	p := a.policyAt(task.Dir)
 	if p.serverFile == "" {
 		args = append(args, "--strict-mcp-config")
 	} else {
 		// The administrator's servers have to start, but the model need not have their tools.
 		args = append(args, "--disallowedTools=mcp__*")
 	}
-	if errand.Trial {
+	if task.TriggerTest {
 		// Tools that are not named here do not exist, whatever the user's rules or a skill allow.
 		args = append(args, "--tools="+skillTool+",Read,Glob,Grep", "--allowedTools="+skillTool)
 	} else {
 		args = append(args, "--tools=", "--disable-slash-commands", "--setting-sources=user")
 	}
-	if errand.Model != "" {
-		args = append(args, "--model="+errand.Model)
+	if task.Model != "" {
+		args = append(args, "--model="+task.Model)
 	}
 	// Auto-memory would make a folder in the history, and CLAUDECODE marks a nested session.
 	return agents.Invocation{Args: args, Env: []string{"CLAUDE_CODE_DISABLE_AUTO_MEMORY=1", "CLAUDECODE="}, Notice: p.stillStarts()}, nil
 }
 
-// Hear implements agents.Asker.
-func (*Agent) Hear(line string, heard *agents.Hearing) {
+// ReadOutput implements agents.HeadlessAgent.
+func (*Agent) ReadOutput(line string, output *agents.HeadlessOutput) {
 	event := gjson.Parse(line)
 	// A forked skill has no result until its work is done, but that work names the call.
 	if parent := cmp.Or(event.Get("parent_tool_use_id").Str, event.Get("tool_use_id").Str); parent != "" {
 		// A call that lacks only an approval, as when a policy ignores --allowedTools, was the model's choice all the same.
 		if event.Get("subtype").Str != "permission_denied" || event.Get("decision_reason_type").Str == "mode" {
-			heard.Settle(parent, true)
+			output.FinishCall(parent, true)
 		}
 		return
 	}
 	if event.Get("type").Str == "result" {
-		heard.Ended, heard.Answer = true, event.Get("result").Str
+		output.Ended, output.Answer = true, event.Get("result").Str
 		if event.Get("is_error").Bool() {
-			heard.Failure = cmp.Or(heard.Answer, event.Get("errors.0").Str, event.Get("subtype").Str, "the turn failed")
+			output.Failure = cmp.Or(output.Answer, event.Get("errors.0").Str, event.Get("subtype").Str, "the turn failed")
 		}
 	}
 	for _, block := range event.Get("message.content").Array() {
 		switch block.Get("type").Str {
 		case "tool_use":
 			if block.Get("name").Str == skillTool {
-				heard.Pending[block.Get("id").Str] = strings.TrimPrefix(block.Get("input.skill").Str, "/")
+				output.Pending[block.Get("id").Str] = strings.TrimPrefix(block.Get("input.skill").Str, "/")
 			} else if tool, own := strings.CutPrefix(block.Get("name").Str, serverTools); own {
-				heard.NoteOwnCall(tool, block.Get("input").Raw)
+				output.NoteOwnCall(tool, block.Get("input").Raw)
 			}
 		case "tool_result":
-			heard.Calls++
-			heard.Settle(block.Get("tool_use_id").Str, !block.Get("is_error").Bool())
+			output.Calls++
+			output.FinishCall(block.Get("tool_use_id").Str, !block.Get("is_error").Bool())
 		}
 	}
 }

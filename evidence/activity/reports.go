@@ -46,15 +46,15 @@ func (a *Activity) addReports(reports []*evidence.SelfReport, since time.Time) {
 			continue
 		case report.Name == "":
 			if t := byID[report.ID]; t != nil && t.fire != nil {
-				t.absorb(report)
-			} else if a.Holds(report.Time.Time()) {
-				a.Problems = append(a.Problems, evidence.Problem{Message: fmt.Sprintf("`st record --id %s` finished nothing: no trace has that id", wording.ShellWord(report.ID))})
+				t.mergeReport(report)
+			} else if a.Contains(report.Time.Time()) {
+				a.Problems = append(a.Problems, evidence.Problem{Message: fmt.Sprintf("`st record --id %s` finished nothing: no trace has that id", wording.ShellQuote(report.ID))})
 			}
 			continue
 		}
 		t := describedBy(report, byName[plainName(report.Name)], turnEnds)
 		if t != nil {
-			t.absorb(report)
+			t.mergeReport(report)
 		} else {
 			t = a.add(traceOf(report))
 		}
@@ -150,9 +150,9 @@ func madeNear(r *evidence.SelfReport, fire *Trace) bool {
 	return r.Project == fire.Project || evidence.Within(r.Dir, fire.log.Dir) || evidence.Within(r.Dir, folder) || path.Dir(path.Dir(folder)) == r.Dir
 }
 
-// absorb adds a report's word to a logged fire. The log only knows that the turn
+// mergeReport adds a report's word to a logged fire. The log only knows that the turn
 // ended, so the report decides how; what the agent measured itself stands.
-func (t *Trace) absorb(report *evidence.SelfReport) {
+func (t *Trace) mergeReport(report *evidence.SelfReport) {
 	t.report, t.Reported = report, true
 	t.ID, t.Label, t.Error = report.ID, report.Label, report.Text
 	if report.Status != evidence.Running && report.Status != evidence.Unknown {

@@ -16,24 +16,24 @@ import (
 	"example.com/st/evidence"
 )
 
-// Headless implements agents.Asker. The CLI has no flag against keeping a session or starting
+// Headless implements agents.HeadlessAgent. The CLI has no flag against keeping a session or starting
 // the programs that its settings name, so it gets a stand-in home.
-func (a *Agent) Headless(errand *agents.Errand) (agents.Invocation, error) {
+func (a *Agent) Headless(task *agents.HeadlessTask) (agents.Invocation, error) {
 	config := a.configuration(&evidence.Inventory{})
-	projectPath := filepath.Join(errand.Dir, ".gemini", "settings.json")
+	projectPath := filepath.Join(task.Dir, ".gemini", "settings.json")
 	project := config.read(projectPath)
 	if !undoesOverride(project) {
 		project = "" // the CLI can read them itself
-	} else if config.sandboxed(config.settings(errand.Dir), argv.Line{}) {
+	} else if config.sandboxed(config.settings(task.Dir), argv.Line{}) {
 		return agents.Invocation{}, fmt.Errorf("%s turns on hooks, agents or a tool command, which st cannot keep out of the CLI's sandbox; set GEMINI_SANDBOX=false for this command", projectPath)
 	}
-	settings, err := config.standInSettings(errand, project)
+	settings, err := config.temporarySettings(task, project)
 	if err != nil {
 		return agents.Invocation{}, err
 	}
-	policy := filepath.Join(errand.Scratch, "policy.toml")
-	rules, err := a.errandPolicy(errand.Trial)
-	err = errors.Join(err, a.standInHome(errand.Scratch, settings), os.WriteFile(policy, rules, 0o600))
+	policy := filepath.Join(task.Scratch, "policy.toml")
+	rules, err := a.headlessPolicy(task.TriggerTest)
+	err = errors.Join(err, a.temporaryHome(task.Scratch, settings), os.WriteFile(policy, rules, 0o600))
 	// The admin tier outranks a workspace's rules. It is ignored where a real administrator
 	// has some, and then the user tier holds.
 	args := []string{
@@ -41,8 +41,8 @@ func (a *Agent) Headless(errand *agents.Errand) (agents.Invocation, error) {
 		"--allowed-mcp-server-names=st-allows-none",
 	}
 	// The report of a failed request, which holds the prompt, goes to the temporary folder.
-	env := []string{"GEMINI_CLI_HOME=" + errand.Scratch, "TMPDIR=" + errand.Scratch}
-	if !errand.Trial {
+	env := []string{"GEMINI_CLI_HOME=" + task.Scratch, "TMPDIR=" + task.Scratch}
+	if !task.TriggerTest {
 		args, env = append(args, "--extensions=none"), append(env, "GEMINI_CLI_TRUST_WORKSPACE=true")
 	}
 	if project != "" {
@@ -50,19 +50,19 @@ func (a *Agent) Headless(errand *agents.Errand) (agents.Invocation, error) {
 		// does so before it sees --skip-trust, which is still in time for the project's skills.
 		// A relaunch would read them again.
 		env = append(env, "GEMINI_CLI_TRUST_WORKSPACE=false", "GEMINI_CLI_NO_RELAUNCH=true")
-		if config.distrust(errand.Dir) == nil {
+		if config.untrusted(task.Dir) == nil {
 			args = append(args, "--skip-trust")
 		}
 	}
-	if errand.Model != "" {
-		args = append(args, "--model="+errand.Model)
+	if task.Model != "" {
+		args = append(args, "--model="+task.Model)
 	}
 	return agents.Invocation{Args: args, Env: env}, err
 }
 
-// errandPolicy denies every tool but those of a trial. It replaces the user's policies,
+// headlessPolicy denies every tool but those of a trigger test. It replaces the user's policies,
 // so it repeats what they deny.
-func (a *Agent) errandPolicy(trial bool) ([]byte, error) {
+func (a *Agent) headlessPolicy(trial bool) ([]byte, error) {
 	type ownRule struct {
 		// ToolName is a name or a list of names.
 		ToolName any    `toml:"toolName"`
@@ -94,25 +94,25 @@ func (a *Agent) errandPolicy(trial bool) ([]byte, error) {
 	return toml.Marshal(map[string][]any{"rule": rules})
 }
 
-// Hear implements agents.Asker.
-func (*Agent) Hear(line string, heard *agents.Hearing) {
+// ReadOutput implements agents.HeadlessAgent.
+func (*Agent) ReadOutput(line string, output *agents.HeadlessOutput) {
 	switch event := gjson.Parse(line); event.Get("type").Str {
 	case "message":
 		if event.Get("role").Str == "assistant" {
-			heard.Answer += event.Get("content").Str
+			output.Answer += event.Get("content").Str
 		}
 	case "tool_use":
-		heard.Answer = ""
+		output.Answer = ""
 		if event.Get("tool_name").Str == activateTool {
-			heard.Pending[event.Get("tool_id").Str] = event.Get("parameters.name").Str
+			output.Pending[event.Get("tool_id").Str] = event.Get("parameters.name").Str
 		}
 	case "tool_result":
-		heard.Calls++
-		heard.Settle(event.Get("tool_id").Str, event.Get("status").Str == "success")
+		output.Calls++
+		output.FinishCall(event.Get("tool_id").Str, event.Get("status").Str == "success")
 	case "result":
-		heard.Ended = true
+		output.Ended = true
 		if event.Get("status").Str != "success" {
-			heard.Failure = cmp.Or(event.Get("error.message").Str, "the turn failed")
+			output.Failure = cmp.Or(event.Get("error.message").Str, "the turn failed")
 		}
 	}
 }
