@@ -13,6 +13,20 @@ build:
 test *flags:
     go test ./... {{ flags }}
 
+# Report the statement coverage of `just test`, the binary's own runs included, and write cover.out
+cover:
+    #!/usr/bin/env bash
+    set -euo pipefail
+    export ST_TEST_COVER=$(mktemp -d)
+    trap 'rm -rf "$ST_TEST_COVER"' EXIT
+    product=$(go list ./... | grep -v /fixtures | paste -sd, -)
+    status=0
+    go test -count=1 -timeout 30m -coverpkg="$product" ./... -args -test.gocoverdir="$ST_TEST_COVER" | sed 's/coverage: .*//' || status=$?
+    go tool covdata textfmt -i "$ST_TEST_COVER" -pkg "$product" -o cover.out
+    go tool covdata percent -i "$ST_TEST_COVER" -pkg "$product"
+    go tool cover -func cover.out | tail -1 | tr -s '\t'
+    exit $status
+
 # Drive the real agents against the scripted model (Linux, npm)
 [positional-arguments]
 e2e *flags:
