@@ -50,8 +50,12 @@ func (c *console) cron(survey *scan.Survey, since time.Time) (*schedule.Cron, er
 		return nil, err
 	}
 	histories := map[string]schedule.JobHistory{}
+	var schedulers []string
 	for _, agent := range c.agents {
 		scheduler, ok := agent.(agents.Scheduler)
+		if ok {
+			schedulers = append(schedulers, agent.Title())
+		}
 		if !ok || survey.Agent(agent.Name()) == nil {
 			continue
 		}
@@ -64,7 +68,7 @@ func (c *console) cron(survey *scan.Survey, since time.Time) (*schedule.Cron, er
 		histories[agent.Name()] = kept.With(rules.ScrubExecutions(fresh))
 	}
 	cron := schedule.NewCron(survey, histories, reports, since)
-	cron.Problems = append(cron.Problems, problems...)
+	cron.Problems, cron.Schedulers = append(cron.Problems, problems...), schedulers
 	return cron, nil
 }
 

@@ -44,7 +44,7 @@ func (cmd *runsCmd) Run(c *console) error {
 	result := struct {
 		Runs []*evidence.Run `json:"runs"`
 	}{runs}
-	return c.report(cmd.output, result, func(p *style.Page) { view.RunList(p, runs, cmd.Limit) })
+	return c.report(cmd.output, result, func(p *style.Page) { view.RunList(p, runs, cmd.Limit, c.agents[0].Name()) })
 }
 
 type rmCmd struct {

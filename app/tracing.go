@@ -87,7 +87,7 @@ func (t *tracing) start(known []agents.Agent, roots []string) {
 	for _, agent := range known {
 		t.plan.Agents = append(t.plan.Agents, agent.Name())
 	}
-	taker := snapshot.Begin(t.console.projects.Locate(run.Dir).Worktree, disk.ReadFile)
+	taker := snapshot.Begin(t.console.projects.Locate(run.Dir).Worktree, agents.InstructionFiles(), disk.ReadFile)
 	var onDisk []*evidence.Skill
 	t.skills, onDisk = t.console.runSkills(run.Dir, known, roots)
 

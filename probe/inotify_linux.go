@@ -18,7 +18,7 @@ import (
 // Default is the back end that needs no privileges.
 const Default = Inotify
 
-// An open without a read is no evidence: Claude Code opens every Markdown file to see whether it changed.
+// An open without a read is no evidence: an agent may open every Markdown file to see whether it changed.
 const watched = notify.InAccess | notify.InCreate | notify.InMovedTo
 
 // inotify watches each folder by itself, as notify's own recursion follows no links.

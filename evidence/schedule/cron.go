@@ -18,6 +18,8 @@ type Cron struct {
 	evidence.Window
 	Jobs     []*JobRow          `json:"jobs"`
 	Problems []evidence.Problem `json:"problems"`
+	// Schedulers are the titles of the agents whose jobs st can read, installed or not.
+	Schedulers []string `json:"-"`
 }
 
 // JobRow is a job with its runs.

@@ -34,15 +34,12 @@ const (
 	smallIndex                = 512 << 10
 )
 
-// instructionFiles are the names of the files that agents read as standing instructions.
-func instructionFiles() []string {
-	return []string{"AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md"}
-}
-
 // Taker takes one snapshot.
 type Taker struct {
 	snapshot runs.Snapshot
 	contents map[string]string
+	// standing has the paths, within any folder, of the files that agents read as standing instructions.
+	standing []string
 	read     func(path string) (string, error)
 	// targets has each kept file's path with links resolved, which is the one that git knows.
 	targets map[string]string
@@ -52,19 +49,19 @@ type Taker struct {
 }
 
 // Begin starts asking git about the checkout at top, which is empty outside git.
-// Files are read through read, which returns a regular file's text.
-func Begin(top string, read func(path string) (string, error)) *Taker {
+// Standing names the agents' instruction files, and read returns a regular file's text.
+func Begin(top string, standing []string, read func(path string) (string, error)) *Taker {
 	return &Taker{
 		snapshot: runs.Snapshot{Top: top}, contents: map[string]string{}, targets: map[string]string{},
-		read: read, git: startGitStatus(top),
+		standing: standing, read: read, git: startGitStatus(top),
 	}
 }
 
-// Read keeps the guides in dirs and the skills' Markdown files. Call it before a probe
+// Read keeps the instruction files in dirs and the skills' Markdown files. Call it before a probe
 // watches them, or the reads would be taken for the agent's.
 func (t *Taker) Read(dirs []string, skills []*evidence.Skill) {
 	for _, dir := range dirs {
-		for _, name := range append(instructionFiles(), ".claude/CLAUDE.md") {
+		for _, name := range t.standing {
 			t.keep(filepath.Join(dir, name), "")
 		}
 	}
@@ -193,7 +190,7 @@ func (t *Taker) addGitStates() {
 		changed[change.Path], paths = true, append(paths, change.Path)
 	}
 	for _, path := range paths {
-		if slices.Contains(instructionFiles(), filepath.Base(path)) && !strings.Contains(path, "skills/") {
+		if slices.Contains(t.standing, filepath.Base(path)) && !strings.Contains(path, "skills/") {
 			t.keep(filepath.Join(s.Top, path), "")
 		}
 	}

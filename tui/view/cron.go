@@ -17,7 +17,7 @@ const stripExecutions = 14
 // Cron draws each job's record, then the newest runs: all of them for limit 0.
 func Cron(p *style.Page, cron *schedule.Cron, limit int) {
 	if len(cron.Jobs) == 0 {
-		p.Textf("No scheduled job is on record. st reads OpenClaw's, and takes reports of any other:")
+		p.Textf("No scheduled job is on record. st reads %s's, and takes reports of any other:", strings.Join(cron.Schedulers, "'s and "))
 		p.Next("st exec --cron NAME -- COMMAND", "records a run")
 		Problems(p, cron.Problems)
 		return

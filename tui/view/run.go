@@ -14,11 +14,11 @@ import (
 	"example.com/st/tui/style"
 )
 
-// RunList draws the newest runs: all of them for limit 0.
-func RunList(p *style.Page, runs []*evidence.Run, limit int) {
+// RunList draws the newest runs: all of them for limit 0. With none, it suggests tracing the given agent.
+func RunList(p *style.Page, runs []*evidence.Run, limit int, agent string) {
 	if len(runs) == 0 {
 		p.Textf("No traced run is on record.")
-		p.Next("st run claude", "traces one")
+		p.Next("st run "+agent, "traces one")
 		return
 	}
 	shown := First(runs, limit)
