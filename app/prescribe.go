@@ -44,8 +44,9 @@ func (cmd *prescribeCmd) Run(c *console) error {
 
 // prescribing opens a case, and picks the named skill's rows from it. For no name there are none.
 func (c *console) prescribing(s scope, name string) (found *diagnosis.Case, only []*health.SkillHealth, err error) {
-	if found, err = c.diagnose(s, ""); err == nil && name != "" {
-		only, err = found.Health.Named(skillPath(name))
+	name = skillPath(name)
+	if found, err = c.diagnose(s, name); err == nil && name != "" {
+		only, err = found.Health.Named(name)
 	}
 	return found, only, err
 }

@@ -1,10 +1,8 @@
 package app
 
 import (
-	"example.com/st/agents/skillfile"
 	"example.com/st/evidence/diagnosis"
 	"example.com/st/evidence/health"
-	"example.com/st/evidence/skilldoc"
 )
 
 // mostRewrites bounds what one command spends.
@@ -12,12 +10,7 @@ const mostRewrites = 10
 
 // rewrite asks the user's agent for better descriptions, and adds them to the prescriptions.
 func (c *console) rewrite(found *diagnosis.Case, prescriptions *diagnosis.Prescriptions, only []*health.SkillHealth, s scope) error {
-	rewrites, left := found.Rewrites(prescriptions, only, mostRewrites, func(path string) *skilldoc.Document {
-		if file, err := skillfile.Read(path); err == nil {
-			return file.Document()
-		}
-		return nil
-	})
+	rewrites, left := found.Rewrites(prescriptions, only, mostRewrites)
 	if len(rewrites) == 0 {
 		notef("no description of your own needs rewriting; name one of your skills to have it rewritten anyway")
 		return nil

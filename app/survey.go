@@ -210,11 +210,16 @@ func (c *console) discover(agent agents.Agent, search *discover.Search) evidence
 	}
 	began := time.Now()
 	inventory := agents.Discover(agent, search)
-	for _, run := range list {
-		_ = run.Append(runs.Event{Time: began, Source: runs.FromRun, Kind: runs.EventOwnReads, DurationMS: time.Since(began).Milliseconds()}) // it may have ended
-	}
+	noteOwnReads(list, began)
 	if c.behindTUI {
 		c.inventories.Store(key, inventory)
 	}
 	return inventory
+}
+
+// noteOwnReads tells the runs in progress that st itself has been reading skill files since the given time.
+func noteOwnReads(list []*store.LiveRun, began time.Time) {
+	for _, run := range list {
+		_ = run.Append(runs.Event{Time: began, Source: runs.FromRun, Kind: runs.EventOwnReads, DurationMS: time.Since(began).Milliseconds()}) // it may have ended
+	}
 }

@@ -2,8 +2,10 @@ package app
 
 import (
 	"slices"
+	"time"
 
 	"example.com/st/agents"
+	"example.com/st/agents/standalone"
 	"example.com/st/agents/strays"
 	"example.com/st/evidence/diagnosis"
 	"example.com/st/evidence/health"
@@ -78,5 +80,7 @@ func (c *console) openCase(survey *scan.Survey, report *health.Health, name stri
 	}
 	var err error
 	found.Runs, err = c.store.Recordings(diagnosis.RunsWorthReading(named))
+	defer noteOwnReads(c.store.LiveRuns(), time.Now())
+	found.Documents = standalone.Documents(found.FilesToRead(name))
 	return found, err
 }

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"example.com/st/evidence/budget"
-	"example.com/st/evidence/skilldoc"
 )
 
 // Source says where a skill comes from.
@@ -63,8 +62,6 @@ type Skill struct {
 	BodyTokens  int        `json:"body_tokens"`
 	Obstacles   []Obstacle `json:"obstacles"`
 
-	// Document reads the file strictly. It is nil for a skill without a readable file.
-	Document func() *skilldoc.Document `json:"-"`
 	// Installed is when a plugin's record says that this version arrived.
 	Installed time.Time `json:"-"`
 }

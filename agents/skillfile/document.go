@@ -19,11 +19,6 @@ func (f *File) Document() *skilldoc.Document {
 	d := &skilldoc.Document{
 		Path: f.Path, RealPath: f.RealPath, Stem: f.Stem(), Raw: f.Raw, Text: f.Text, BOM: f.BOM(), UTF16: f.UTF16(),
 		Fenced: fenced, Body: body, BodyLine: 1 + strings.Count(f.Text[:len(f.Text)-len(body)], "\n"),
-		Has: func(path string) bool {
-			// Joining would clean away a .. that the system resolves after following a link.
-			_, err := reach.Stat(filepath.Dir(f.Path) + "/" + path)
-			return !Absent(err)
-		},
 	}
 	front := f.Parse(header)
 	if d.SyntaxError = front.Fault; d.SyntaxError != nil {
@@ -34,6 +29,21 @@ func (f *File) Document() *skilldoc.Document {
 		d.Fields[i] = field.neutral()
 	}
 	return d
+}
+
+// CheckReferences fills in the document's references, and looks for each on disk.
+func CheckReferences(d *skilldoc.Document) {
+	missing := func(path string) bool {
+		// Joining would clean away a .. that the system resolves after following a link.
+		_, err := reach.Stat(filepath.Dir(d.Path) + "/" + path)
+		return Absent(err)
+	}
+	d.References = d.ParseReferences()
+	for i := range d.References {
+		ref := &d.References[i]
+		ref.Missing = missing(ref.Path)
+		ref.FolderMissing = ref.Missing && missing(filepath.Dir(ref.Path))
+	}
 }
 
 func (f Field) neutral() skilldoc.Field {

@@ -92,7 +92,7 @@ func (f *File) Stem() string {
 
 // Skill starts an agent's view of the file with what every agent would say.
 func (f *File) Skill(agent string) evidence.Skill {
-	return evidence.Skill{Agent: agent, Name: f.Stem(), Path: f.Path, RealPath: f.RealPath, Version: f.Version, Modified: f.Modified, Document: f.Document}
+	return evidence.Skill{Agent: agent, Name: f.Stem(), Path: f.Path, RealPath: f.RealPath, Version: f.Version, Modified: f.Modified}
 }
 
 // Decode turns bytes into UTF-8 text, by their byte order mark if they have one.

@@ -75,7 +75,9 @@ func Load(found skillfile.Found, readers []agents.Agent) (*skilldoc.Document, []
 	for i, agent := range readers {
 		views[i] = agent.Load(file)
 	}
-	return file.Document(), views, obstacle
+	document := file.Document()
+	skillfile.CheckReferences(document)
+	return document, views, obstacle
 }
 
 // ListRoots lists the skills below folders by the names of their own, without reading them.

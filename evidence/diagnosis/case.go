@@ -21,6 +21,8 @@ type Case struct {
 	// Strays are skills on disk that lie in no present agent's folders. One with an
 	// Agent is that agent's alone, and has the obstacle that explains it.
 	Strays []evidence.Skill
+	// Documents has the files that FilesToRead names, by path. One that could not be read is nil.
+	Documents map[string]*skilldoc.Document
 	// Runs are the traced runs that show whether a skill was followed.
 	Runs []*runs.Recording
 	// PromptHints come from prompts, and become passed-over findings.
@@ -35,6 +37,40 @@ type PromptHint struct {
 	Evidence string
 	// Fix and Command replace the usual advice.
 	Fix, Command string
+}
+
+// FileToRead is a skill file that the rules need to see.
+type FileToRead struct {
+	Path, RealPath string
+	// References is set if they also need to know which of the files that it points to exist.
+	References bool
+}
+
+// FilesToRead lists the files that Why and Prescribe need for the named skill, or that Prescribe
+// needs for all skills if the name is empty. Strays and Runs must be set first.
+func (c *Case) FilesToRead(name string) []FileToRead {
+	rows := c.Health.Skills
+	var files []FileToRead
+	if name != "" {
+		named, _ := c.Health.Named(name) // Why reports a name that nothing has
+		rows = c.withSameFiles(named)
+		for _, stray := range c.straysNamed(name) {
+			files = append(files, FileToRead{Path: stray.Path, RealPath: stray.RealPath})
+		}
+	}
+	index := make(map[string]int, len(rows))
+	for _, v := range rows {
+		if v.Version == "" || name == "" && !prescribable(v) {
+			continue
+		}
+		i, listed := index[v.Path]
+		if !listed {
+			i, index[v.Path] = len(files), len(files)
+			files = append(files, FileToRead{Path: v.Path, RealPath: v.RealPath})
+		}
+		files[i].References = files[i].References || name != "" || v.FiresInWindow > 0 || len(c.traced(v)) > 0
+	}
+	return files
 }
 
 // agentCase is one agent's side of a case, with what its skills' rules share.
@@ -110,8 +146,8 @@ func (w *agentCase) checkSkill(v *health.SkillHealth, thorough bool) *skillCheck
 		e.add(Finding{Cause: o.Cause, Stage: OnDisk, Severity: Info, Certain: true, Evidence: o.Evidence, Fix: o.Fix, Command: st("why", v.Name)})
 		return e
 	}
-	if v.Document != nil {
-		e.document = v.Document()
+	if v.Version != "" {
+		e.document = w.Documents[v.Path]
 	}
 	if v.Origin != nil && v.Loads() {
 		if e.shown = w.coverage.Index.Newest(v.Origin); e.shown != nil {

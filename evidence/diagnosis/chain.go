@@ -135,7 +135,7 @@ func (e *skillCheck) knownOfListing(stage Stage) (StageState, string) {
 }
 
 func (e *skillCheck) knownOfRuns() (StageState, string) {
-	list := e.traced()
+	list := e.traced(e.SkillHealth)
 	reported := slices.DeleteFunc(slices.Clone(list), func(run *runs.Recording) bool {
 		return len(run.Reflections) == 0 || run.Started.Before(e.edited)
 	})

@@ -18,10 +18,10 @@ const minAgreeingRuns = 2
 const skippedSteps, recommendedChanges = "steps_skipped_or_delayed", "recommended_skill_changes"
 
 // traced returns the runs in which the skill fired or was declared.
-func (e *skillCheck) traced() []*runs.Recording {
-	return slices.DeleteFunc(slices.Clone(e.Runs), func(run *runs.Recording) bool {
-		return run.Agent != e.Agent || !e.Survey.Window.HasHappened(run.Started) || !slices.ContainsFunc(run.Matrix, func(row runs.MatrixRow) bool {
-			return row.Skill == e.Name && row.Kind == runs.KindSkill && row.Verdict.Judged() && (e.Project == "" || e.Project == run.Project)
+func (c *Case) traced(v *health.SkillHealth) []*runs.Recording {
+	return slices.DeleteFunc(slices.Clone(c.Runs), func(run *runs.Recording) bool {
+		return run.Agent != v.Agent || !c.Survey.Window.HasHappened(run.Started) || !slices.ContainsFunc(run.Matrix, func(row runs.MatrixRow) bool {
+			return row.Skill == v.Name && row.Kind == runs.KindSkill && row.Verdict.Judged() && (v.Project == "" || v.Project == run.Project)
 		})
 	})
 }
@@ -33,7 +33,7 @@ func (e *skillCheck) following() {
 		e.add(slices.DeleteFunc(brokenLinks(e.document), func(f Finding) bool { return !f.Certain })...)
 	}
 	// What was said of an earlier version may have been acted on.
-	runs := slices.DeleteFunc(e.traced(), func(run *runs.Recording) bool { return run.Started.Before(e.edited) })
+	runs := slices.DeleteFunc(e.traced(e.SkillHealth), func(run *runs.Recording) bool { return run.Started.Before(e.edited) })
 	if len(runs) == 0 {
 		return
 	}
@@ -124,9 +124,9 @@ func (e *skillCheck) unread(list []*runs.Recording) {
 		}
 	}
 	var unread []string
-	for _, ref := range references(e.document) {
-		if !read[ref.path] && !strings.HasPrefix(ref.path, "..") && e.document.Has(ref.path) {
-			unread = append(unread, ref.path)
+	for _, ref := range e.document.References {
+		if !read[ref.Path] && !strings.HasPrefix(ref.Path, "..") && !ref.Missing {
+			unread = append(unread, ref.Path)
 		}
 	}
 	if len(unread) > 0 {

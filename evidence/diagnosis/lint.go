@@ -108,10 +108,7 @@ func (r *LintRules) Check(file *LintFile) []Finding {
 
 func (s *LintFile) release() {
 	if d := s.Document; d != nil {
-		d.Raw, d.Text, d.Body, d.Has = "", "", "", nil
-	}
-	for i := range s.Loaded {
-		s.Loaded[i].Document = nil
+		d.Raw, d.Text, d.Body, d.References = "", "", "", nil
 	}
 }
 

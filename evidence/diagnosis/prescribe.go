@@ -85,8 +85,7 @@ func (c *Case) Prescribe(only []*health.SkillHealth) *Prescriptions {
 // prescribe gathers the agent's findings that call for action. Its rows come most used first.
 func (w *agentCase) prescribe(only []*health.SkillHealth) []*Finding {
 	rows := slices.DeleteFunc(slices.Clone(w.rows), func(v *health.SkillHealth) bool {
-		chosenOff := v.Status == health.StatusDisabled && v.FailedCalls == 0 && !slices.ContainsFunc(v.Obstacles, isGate)
-		return len(only) > 0 && !slices.Contains(only, v) || v.Source == evidence.SourceBundled || chosenOff
+		return len(only) > 0 && !slices.Contains(only, v) || !prescribable(v)
 	})
 	var findings []*Finding
 	unchosen, omitted := 0, (*evidence.Obstacle)(nil)
@@ -222,5 +221,9 @@ func onePerSkill(findings []Finding) []Finding {
 	})
 }
 
-// isGate reports whether an obstacle is an unmet requirement, which nobody chose.
-func isGate(o evidence.Obstacle) bool { return o.Cause == evidence.Gated }
+// prescribable reports whether a skill can get prescriptions. A bundled one cannot, and nor can one
+// that someone chose to switch off and that the model has not tried to call.
+func prescribable(v *health.SkillHealth) bool {
+	gated := slices.ContainsFunc(v.Obstacles, func(o evidence.Obstacle) bool { return o.Cause == evidence.Gated })
+	return v.Source != evidence.SourceBundled && (v.Status != health.StatusDisabled || v.FailedCalls > 0 || gated)
+}

@@ -31,8 +31,8 @@ type Rewrite struct {
 }
 
 // Rewrites picks the descriptions to ask about: those of the named skills, or else those
-// that the prescriptions find fault with, in their order. Read returns a skill's file, or nil.
-func (c *Case) Rewrites(p *Prescriptions, only []*health.SkillHealth, most int, read func(path string) *skilldoc.Document) (rewrites []*Rewrite, left int) {
+// that the prescriptions find fault with, in their order.
+func (c *Case) Rewrites(p *Prescriptions, only []*health.SkillHealth, most int) (rewrites []*Rewrite, left int) {
 	faults := map[string][]string{}
 	rows := slices.Clone(only)
 	for _, f := range p.All {
@@ -55,7 +55,7 @@ func (c *Case) Rewrites(p *Prescriptions, only []*health.SkillHealth, most int, 
 		met[v.RealPath] = true
 		if len(rewrites) == most {
 			left++
-		} else if d := read(v.Path); d != nil {
+		} else if d := c.Documents[v.Path]; d != nil {
 			r := &Rewrite{Skill: v.Name, Path: v.Path, document: d}
 			if field := d.Field("description"); field != nil {
 				r.Before = strings.TrimSpace(field.Text)

@@ -39,7 +39,7 @@ func (c *Case) Why(name string) (*Why, error) {
 	rows, notFound := c.Health.Named(name)
 	why := &Why{Skill: name, Window: c.Health.Window, Agents: c.Health.Agents, Problems: c.Health.Problems}
 	rows = c.withSameFiles(rows)
-	unclaimed := slices.DeleteFunc(slices.Clone(c.Strays), func(s evidence.Skill) bool { return !answersTo(&s, name) })
+	unclaimed := c.straysNamed(name)
 	var unseen []Chain
 	for _, w := range c.byAgent() {
 		own := w.relevant(rows)
@@ -66,6 +66,11 @@ func (c *Case) Why(name string) (*Why, error) {
 	}
 	why.Next = c.next(why)
 	return why, nil
+}
+
+// straysNamed returns the strays that a person could mean by name.
+func (c *Case) straysNamed(name string) []evidence.Skill {
+	return slices.DeleteFunc(slices.Clone(c.Strays), func(s evidence.Skill) bool { return !answersTo(&s, name) })
 }
 
 // answersTo reports whether a person could mean the skill by name.
@@ -161,8 +166,8 @@ func (c *Case) withoutAgent(skill *evidence.Skill) Chain {
 		Cause: evidence.NoEvidence, Stage: Found, Severity: Info, Certain: true, Command: st("lint", skill.Path),
 		Evidence: "No coding agent was found; st looked for " + wording.List(c.Survey.Searched) + ".", Fix: "Check the file as each agent would read it.",
 	}}
-	if skill.Document != nil {
-		findings = append(findings, checkSpec(skill.Document(), newKnownKeys(c.Keys))...)
+	if document := c.Documents[skill.Path]; document != nil {
+		findings = append(findings, checkSpec(document, newKnownKeys(c.Keys))...)
 	}
 	for i := range findings {
 		findings[i] = findings[i].of(skill)

@@ -19,8 +19,8 @@ type Document struct {
 	// Body starts on line BodyLine.
 	Body     string
 	BodyLine int
-	// Has reports whether a path, relative to the file's folder, leads to anything.
-	Has func(path string) bool
+	// References are the files that the body points to. They are filled in only for those who ask.
+	References []Reference
 }
 
 // SyntaxError is where and why YAML is invalid. Line and Column count from 1, from the start of the file.
