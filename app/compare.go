@@ -63,6 +63,6 @@ func (c *console) compare(prefixes []string) (comparison *compare.Comparison, er
 		}
 		recordings = append(recordings, recording)
 	}
-	err = c.store.WithContents(func(contents runs.Contents) { comparison = compare.Runs(recordings, contents) })
-	return comparison, err
+	contents, err := c.store.Contents(compare.Files(recordings)...)
+	return compare.Runs(recordings, contents), err
 }

@@ -18,14 +18,14 @@ import (
 
 // observe notes a call that a hook reported. Whether a log has it too is settled when it is mined.
 func (c *console) observe(agent string, event agents.Hook) {
-	step := event.Step.Footprint()
+	step := event.Step.Public()
 	if event.Session == "" || patterns.Own(&step) {
 		return
 	}
 	step.Time = evidence.UnixMillisOf(time.Now())
 	_ = c.store.SpoolHookCalls(patterns.HookCalls{ // a hook has nobody to tell
 		Agent: agent, Session: event.Session, Thread: event.Thread, Log: event.Log,
-		Dir: cmp.Or(event.Dir, c.dir), Project: c.projects.Locate(cmp.Or(event.Dir, c.dir)).Project, Steps: []evidence.Footprint{step},
+		Dir: cmp.Or(event.Dir, c.dir), Project: c.projects.Locate(cmp.Or(event.Dir, c.dir)).Project, Steps: []evidence.Step{step},
 	})
 }
 

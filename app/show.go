@@ -52,6 +52,6 @@ func (c *console) showFile(recording *runs.Recording, path string, o output) err
 }
 
 func (c *console) annotatedFile(file *runs.InstructionFile) (seen *runs.AnnotatedFile, err error) {
-	err = c.store.WithContents(func(contents runs.Contents) { seen = file.Annotate(contents) })
-	return seen, err
+	contents, err := c.store.Contents(*file)
+	return file.Annotate(contents), err
 }

@@ -63,7 +63,7 @@ func demoRecording(home demo.Home, file string, mode evidence.Mode, at time.Time
 	r.Timeline = []runs.Event{
 		{Source: runs.FromRun, Kind: runs.EventStart}, {Source: runs.FromProbe, Kind: runs.EventSweep, Count: 10},
 		{Source: runs.FromLog, Kind: runs.EventFire, Skill: "release-notes", By: evidence.ByModel},
-		{Source: runs.FromLog, Kind: runs.EventTool, Tool: "Bash", Outcome: evidence.Failed, Operations: []runs.Operation{{Name: "go test", Check: evidence.CheckTest, Outcome: evidence.Failed}}},
+		{Source: runs.FromLog, Kind: runs.EventTool, Tool: "Bash", Outcome: evidence.Failed, Commands: []evidence.Command{{Name: "go test", Check: evidence.CheckTest, Outcome: evidence.Failed}}},
 	}
 	if mode == evidence.ModeFull {
 		claimed := runs.MatrixRow{

@@ -3,9 +3,9 @@ package evidence
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"example.com/st/evidence/command"
+	"example.com/st/evidence/intent"
 )
 
 // StepKind is what happened in a step.
@@ -37,51 +37,86 @@ const (
 	ActionOther  Action = "other"
 )
 
-// Step is one thing that a log shows, in words common to all agents. Steps are read on
-// demand and hold private text: a Step is never stored as it is.
+// Step is one thing that a log shows, in words common to all agents. Everything but
+// Private may be stored. Readers put all that a user or a tool wrote into Private, and
+// Public takes from there the little that may be kept.
 type Step struct {
-	Kind StepKind
+	Kind StepKind `cbor:"1,keyasint"`
 	// ID is the same in every log that copies the step.
-	ID string
+	ID string `cbor:"2,keyasint,omitempty"`
 	// Time is when the step began, and End when a tool's result came.
-	Time, End time.Time
-
-	// Text is a prompt, a command line, or an MCP call's JSON arguments. Private.
-	Text string
-	// Output is a tool's result. Private.
-	Output string
-
-	Model  string
-	Tokens Tokens
-
+	Time   UnixMillis `cbor:"3,keyasint,omitempty"`
+	End    UnixMillis `cbor:"4,keyasint,omitempty"`
+	Tokens Tokens     `cbor:"5,keyasint,omitzero"`
 	// Tool is the agent's name for the tool; for an MCP call, Server is split off.
-	Tool, Server string
-	Action       Action
-	Outcome      Outcome
+	Tool    string  `cbor:"6,keyasint,omitempty"`
+	Server  string  `cbor:"7,keyasint,omitempty"`
+	Action  Action  `cbor:"8,keyasint,omitempty"`
+	Outcome Outcome `cbor:"9,keyasint,omitempty"`
 	// ExitCode is nil when the log gives none.
-	ExitCode *int
-	// Dir is where a command ran.
-	Dir string
-	// Reads are the absolute paths of the files that the step printed or ran. Those of a
-	// command line are only words in a file's place, and so private; see Files.
-	Reads    []string
-	Edits    []Edit
-	Commands []Command
+	ExitCode *int `cbor:"10,keyasint,omitempty"`
+	// Reads are the absolute paths of the files that the step printed or ran.
+	Reads    []string  `cbor:"11,keyasint,omitempty"`
+	Edits    []Edit    `cbor:"12,keyasint,omitempty"`
+	Commands []Command `cbor:"13,keyasint,omitempty"`
 	// Child is the thread that the call started, and ChildLabel its name where only the call gives that.
-	Child, ChildLabel string
+	Child      string `cbor:"14,keyasint,omitempty"`
+	ChildLabel string `cbor:"20,keyasint,omitempty"`
+	// Intent is all that is kept of a prompt.
+	Intent intent.Intent `cbor:"21,keyasint,omitempty"`
+
+	Private `cbor:"-" json:"-"`
 }
 
-// Files returns the reads that may be stored.
-func (s *Step) Files() []string {
-	if s.Action != ActionShell {
-		return s.Reads
+// Private is the part of a step that is never encoded. It is empty in a step that comes from the store.
+type Private struct {
+	// Text is a prompt, a command line, or an MCP call's JSON arguments, and Output is a tool's result.
+	Text, Output string
+	// Dir is where a command ran, and Model is who wrote a message.
+	Dir, Model string
+	// Parsed has each command of a command line. What stands in a program's place may be a pasted password.
+	Parsed []Command
+	// Operands are the words of a command line that stand where a file to print or run would, as absolute paths.
+	Operands []string
+}
+
+// ToolStep returns the step of a call of which only the tool and the folder are known so far.
+func ToolStep(tool, dir string) Step {
+	return Step{Kind: StepTool, Tool: tool, Action: ActionOther, Outcome: Unknown, Private: Private{Dir: dir}}
+}
+
+// Public returns the step as it is stored: with a prompt's intent, a command line's programs and
+// the operands that are recognisably files, and with nothing private.
+func (s Step) Public() Step {
+	if s.Kind == StepPrompt && s.Text != "" {
+		s.Intent = intent.Of(s.Text)
 	}
-	return slices.DeleteFunc(slices.Clone(s.Reads), func(file string) bool { return !command.IsFile(file, s.Dir) })
+	for _, operand := range s.Operands {
+		if command.IsFile(operand, s.Dir) {
+			s.Reads = append(s.Reads, operand)
+		}
+	}
+	deciders := 0
+	for _, c := range s.Parsed {
+		if c.Decides {
+			deciders++
+		}
+	}
+	for _, c := range s.Found() {
+		c.Args, c.Dir = nil, ""
+		// When `a && b` fails, either may be the cause.
+		if c.Decides && (s.Outcome == Success || deciders == 1) {
+			c.Outcome = s.Outcome
+		}
+		s.Commands = append(s.Commands, c)
+	}
+	s.Private = Private{}
+	return s
 }
 
-// Programs returns the commands whose names may be stored: all but those that the shell did not find.
-func (s *Step) Programs() []Command {
-	return slices.DeleteFunc(slices.Clone(s.Commands), func(c Command) bool { return command.NotFound(c.Name, s.Output) })
+// Found returns the parsed commands without those that the shell did not find.
+func (p *Private) Found() []Command {
+	return slices.DeleteFunc(slices.Clone(p.Parsed), func(c Command) bool { return command.NotFound(c.Name, p.Output) })
 }
 
 // Edit is a change to one file.
@@ -105,16 +140,17 @@ func (e *Edit) Count(line string) {
 // Command is one program that a shell command line runs.
 type Command struct {
 	// Name is the program, with its subcommand for well-known programs: "git commit".
-	Name  string
-	Check Check
-	// Args is the whole command, word by word, as written, with the variables that it sets
-	// and the files that it redirects. Private.
-	Args []string
-	// Dir is where it ran, if that is known.
-	Dir string
+	Name  string `cbor:"1,keyasint" json:"name"`
+	Check Check  `cbor:"2,keyasint,omitempty" json:"check,omitzero"`
 	// Decides is set when the line's exit status is known to cover this command:
 	// a zero status means that it succeeded.
-	Decides bool
+	Decides bool `cbor:"3,keyasint,omitempty" json:"-"`
+	// Outcome is set when the line's exit status proves it.
+	Outcome Outcome `cbor:"4,keyasint,omitempty" json:"outcome"`
+	// Args is the whole command as written, with the variables that it sets and the files that it
+	// redirects. Dir is where it ran, if that is known. Both are private.
+	Args []string `cbor:"-" json:"-"`
+	Dir  string   `cbor:"-" json:"-"`
 }
 
 // Check is the kind of verification that a command does.

@@ -376,7 +376,7 @@ func (f *forgetting) tests() {
 
 func (f *forgetting) sightings() {
 	hookCalls.update(f.tx, func(_ string, s *patterns.HookCalls) (keep, changed bool) {
-		return dropItems(&s.Steps, &f.counts.ToolCalls, func(step evidence.Footprint) bool { return f.covers(cmp.Or(s.Dir, s.Project), step.Time.Time()) })
+		return dropItems(&s.Steps, &f.counts.ToolCalls, func(step evidence.Step) bool { return f.covers(cmp.Or(s.Dir, s.Project), step.Time.Time()) })
 	})
 }
 

@@ -38,7 +38,7 @@ func plant(t *testing.T, s *Store, dir, word string) {
 			Uses: []evidence.Use{{ID: word + when.String(), Kind: evidence.Fire, Name: word, Time: when}}, ListingsSent: []evidence.ListingSent{{Listing: id, Time: when}},
 		}})
 	}
-	steps, report := []evidence.Footprint{{Time: at, Tool: word}}, evidence.SelfReport{ID: word, Time: at, Name: word, Dir: dir, Project: dir}
+	steps, report := []evidence.Step{{Time: at, Tool: word}}, evidence.SelfReport{ID: word, Time: at, Name: word, Dir: dir, Project: dir}
 	skill, notes := (&evidence.Skill{Agent: "a", Name: word, Project: dir}).Key(), "/logs/"+word+"/memory/notes.md"
 	changes := must(s.MemorySnapshot("a"))
 	next := memory.Snapshot{Taken: changes.Taken + 1, Files: map[string]memory.File{notes: {}, dir + "/" + word + ".md": {Root: dir}}, Watched: append(changes.Watched, dir+"/"+word)}

@@ -138,14 +138,14 @@ func (tx *transaction) cleanCommands(dirs map[string]string) {
 	}
 }
 
-func cleanSteps(steps []evidence.Footprint, dir string) {
+func cleanSteps(steps []evidence.Step, dir string) {
 	for i := range steps {
 		step := &steps[i]
 		var names []string
-		for j, program := range step.Programs {
-			names, step.Programs[j].Name = append(names, program.Name), command.CleanName(program.Name)
+		for j, program := range step.Commands {
+			names, step.Commands[j].Name = append(names, program.Name), command.CleanName(program.Name)
 		}
-		step.Programs = slices.DeleteFunc(step.Programs, func(p evidence.Program) bool { return p.Name == "" })
+		step.Commands = slices.DeleteFunc(step.Commands, func(p evidence.Command) bool { return p.Name == "" })
 		if step.Action == evidence.ActionShell {
 			step.Reads = command.CleanReads(step.Reads, names, dir)
 		}
@@ -157,10 +157,10 @@ func cleanSteps(steps []evidence.Footprint, dir string) {
 func cleanEvents(events []runs.Event) {
 	for i := range events {
 		event := &events[i]
-		for j, operation := range event.Operations {
-			event.Operations[j].Name = command.CleanName(operation.Name)
+		for j, c := range event.Commands {
+			event.Commands[j].Name = command.CleanName(c.Name)
 		}
-		event.Operations = slices.DeleteFunc(event.Operations, func(o runs.Operation) bool { return o.Name == "" })
+		event.Commands = slices.DeleteFunc(event.Commands, func(o evidence.Command) bool { return o.Name == "" })
 		if event.Kind == runs.EventNotice {
 			event.Text = secret.Mask(event.Text)
 		}

@@ -78,7 +78,7 @@ func TestScansSideBySideLoseNothing(t *testing.T) {
 func TestAScanDoesNotBringBackWhatWasForgottenMeanwhile(t *testing.T) {
 	s := &Store{Dir: t.TempDir()}
 	slow := reading(1, 2, "x y")
-	stepLog := &evidence.StepLog{Log: slow[0].Log.Clone(), Steps: []evidence.Footprint{{Time: evidence.UnixMillisOf(march)}}}
+	stepLog := &evidence.StepLog{Log: slow[0].Log.Clone(), Steps: []evidence.Step{{Time: evidence.UnixMillisOf(march)}}}
 	err := s.Keep("a", reading(0, 1, "x"), oneListing)
 	_, forgetErr := forgetBefore(s, march.Add(time.Hour))
 	err = errors.Join(err, forgetErr, s.Keep("a", slow, oneListing), s.KeepStepLogs([]*evidence.StepLog{stepLog}))

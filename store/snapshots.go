@@ -23,10 +23,17 @@ func (s *Store) KeepSnapshot(run string, snapshot *runs.Snapshot, texts map[stri
 // Snapshot returns a run's snapshot, or nil.
 func (s *Store) Snapshot(run string) (*runs.Snapshot, error) { return snapshots.read(s, run) }
 
-// WithContents calls use with a way to get the texts that snapshots name.
-func (s *Store) WithContents(use func(runs.Contents)) error {
-	return s.view(func(tx *transaction) {
-		use(func(hash string) string { return contents.value(tx, hash) })
+// Contents returns the texts of instruction files, and of their committed versions.
+func (s *Store) Contents(files ...runs.InstructionFile) (runs.Contents, error) {
+	texts := runs.Contents{}
+	return texts, s.view(func(tx *transaction) {
+		for _, file := range files {
+			for _, hash := range []string{file.Hash, file.Base} {
+				if _, have := texts[hash]; !have {
+					texts[hash] = contents.value(tx, hash)
+				}
+			}
+		}
 	})
 }
 

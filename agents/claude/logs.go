@@ -79,7 +79,7 @@ func (a *Agent) Read(reading *logfile.Reading) error {
 	if err := reading.Follow(&t.state, t.line); err != nil {
 		return err
 	}
-	t.flushCalls()
+	t.running.Flush(t.Visit)
 	// Bookkeeping alone is a session that ended before its first prompt, and strange records have been counted.
 	reading.Log.Cursor.NotUnderstood = false
 	if t.thread != "" {

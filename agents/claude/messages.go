@@ -35,7 +35,7 @@ func (t *transcript) assistant(r *record) {
 		t.Log.Uses[i].CountMessage(message, r.time())
 	}
 	if t.Visit != nil {
-		t.visit(r, evidence.Step{Kind: evidence.StepMessage, ID: strings.Clone(r.messageID), Model: strings.Clone(r.model), Tokens: message.Tokens})
+		t.visit(r, evidence.Step{Kind: evidence.StepMessage, ID: strings.Clone(r.messageID), Tokens: message.Tokens, Private: evidence.Private{Model: strings.Clone(r.model)}})
 	}
 	calls := r.blocks("tool_use", func(block jsonl.Node) {
 		tool := block.Keep("name")

@@ -16,7 +16,7 @@ import (
 
 func (t *transcript) visit(r *record, step evidence.Step) {
 	if t.Visit != nil {
-		step.ID, step.Time = cmp.Or(step.ID, strings.Clone(r.uuid)), r.time()
+		step.ID, step.Time = cmp.Or(step.ID, strings.Clone(r.uuid)), evidence.UnixMillisOf(r.time())
 		t.Visit(step)
 	}
 }
@@ -25,7 +25,7 @@ func (t *transcript) visitPrompt(r *record, text string) {
 	if t.Visit == nil {
 		return
 	}
-	step := evidence.Step{Kind: evidence.StepPrompt, Text: strings.Clone(text)}
+	step := evidence.Step{Kind: evidence.StepPrompt, Private: evidence.Private{Text: strings.Clone(text)}}
 	// Notifications, command output and a subagent's task are user records too.
 	if t.thread != "" || r.origin != "" && r.origin != "human" || r.origin == "" && strings.HasPrefix(text, "<") {
 		step = evidence.Step{Kind: evidence.StepNotice}
@@ -36,14 +36,14 @@ func (t *transcript) visitPrompt(r *record, text string) {
 func (t *transcript) startCall(r *record, tool string, block jsonl.Node) {
 	if t.Visit != nil {
 		step := toolStep(tool, gjson.Parse(block.Get("input").JSON()), cmp.Or(strings.Clone(r.cwd), t.Log.Dir), t.home)
-		step.ID, step.Time = block.Keep("id"), r.time()
-		t.running = append(t.running, step)
+		step.ID, step.Time = block.Keep("id"), evidence.UnixMillisOf(r.time())
+		t.running.Start(step, struct{}{})
 	}
 }
 
 // toolStep describes a call from its input, which transcripts and hooks give alike.
 func toolStep(tool string, input gjson.Result, dir, home string) evidence.Step {
-	step := evidence.Step{Kind: evidence.StepTool, Tool: tool, Action: evidence.ActionOther, Outcome: evidence.Unknown, Dir: dir}
+	step := evidence.ToolStep(tool, dir)
 	file := strings.Clone(shell.Abs(cmp.Or(input.Get("file_path").Str, input.Get("notebook_path").Str), dir, home))
 	switch tool {
 	case "Read":
@@ -56,8 +56,7 @@ func toolStep(tool string, input gjson.Result, dir, home string) evidence.Step {
 		}
 		step.Action, step.Edits = evidence.ActionEdit, []evidence.Edit{edit}
 	case "Bash":
-		step.Action, step.Text = evidence.ActionShell, jsonl.Keep(input.Get("command"))
-		shell.Describe(&step, home)
+		shell.Describe(&step, jsonl.Keep(input.Get("command")), home)
 	case "Grep", "Glob", "LS", "WebSearch", "WebFetch":
 		step.Action = evidence.ActionSearch
 	case skillTool, commandTool:
@@ -74,14 +73,12 @@ func toolStep(tool string, input gjson.Result, dir, home string) evidence.Step {
 }
 
 func (t *transcript) finishCall(r *record, block jsonl.Node) {
-	id := block.Str("tool_use_id")
-	i := slices.IndexFunc(t.running, func(step evidence.Step) bool { return step.ID == id })
-	if i < 0 {
+	call := t.running.Take(block.Str("tool_use_id"))
+	if call == nil {
 		return
 	}
-	step := t.running[i]
-	t.running = slices.Delete(t.running, i, i+1)
-	step.End, step.Outcome = r.time(), evidence.Success
+	step := call.Step
+	step.End, step.Outcome = evidence.UnixMillisOf(r.time()), evidence.Success
 	step.Output, step.Child = strings.Clone(block.Get("content").Text()), r.result.Keep("agentId")
 	switch {
 	case r.result.Bool("interrupted"), r.denial == "user-rejected":
@@ -105,13 +102,6 @@ func countPatch(edit *evidence.Edit, hunks []jsonl.Node) {
 		for line := range hunk.Get("lines").Items {
 			edit.Count(line.Str())
 		}
-	}
-}
-
-// flushCalls gives out the calls that never got a result.
-func (t *transcript) flushCalls() {
-	for _, step := range t.running {
-		t.Visit(step)
 	}
 }
 

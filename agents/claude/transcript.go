@@ -23,7 +23,7 @@ type transcript struct {
 	// session and thread are what the file's name says.
 	session, thread string
 	// running has the tool calls that await their results, when steps are wanted.
-	running []evidence.Step
+	running logfile.Pending[struct{}]
 }
 
 // state is what a later reading needs to go on.

@@ -26,7 +26,7 @@ type rollout struct {
 	parsed command
 	reads  []shell.Read
 	// running has the tool calls that await their results, when steps are wanted.
-	running []runningCall
+	running logfile.Pending[callState]
 }
 
 // state is what a later reading needs to go on.

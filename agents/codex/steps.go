@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents/jsonl"
 	"example.com/st/agents/linediff"
+	"example.com/st/agents/logfile"
 	"example.com/st/agents/shell"
 	"example.com/st/evidence"
 )
@@ -21,9 +21,10 @@ const (
 	patchTool = "apply_patch"
 )
 
-// runningCall is a step that awaits its result.
-type runningCall struct {
-	evidence.Step
+type runningCall = logfile.Call[callState]
+
+// callState is what finishing a call needs besides its step.
+type callState struct {
 	// commands are those that a script spells out. They become steps if it leaves no item.
 	commands []command
 	// session names a command that went on after its call returned, and polls the one that a call waits for.
@@ -32,7 +33,7 @@ type runningCall struct {
 
 func (r *rollout) visit(step evidence.Step) {
 	if r.Visit != nil {
-		step.Time = cmp.Or(step.Time, r.time())
+		step.Time = cmp.Or(step.Time, evidence.UnixMillisOf(r.time()))
 		r.Visit(step)
 	}
 }
@@ -53,7 +54,7 @@ func (r *rollout) visitPrompt(path string) {
 
 func (r *rollout) visitResponse(used evidence.Tokens) {
 	if r.Visit != nil {
-		r.visit(evidence.Step{Kind: evidence.StepMessage, ID: r.responseKey(), Time: r.Current.Response.Began, Model: r.Model, Tokens: used})
+		r.visit(evidence.Step{Kind: evidence.StepMessage, ID: r.responseKey(), Time: evidence.UnixMillisOf(r.Current.Response.Began), Tokens: used, Private: evidence.Private{Model: r.Model}})
 	}
 }
 
@@ -61,13 +62,12 @@ func (r *rollout) visitResponse(used evidence.Tokens) {
 // command line, a patch, or an MCP call's arguments.
 func (a *Agent) toolStep(tool, input, dir string) evidence.Step {
 	tool, input = strings.Clone(tool), strings.Clone(input)
-	step := evidence.Step{Kind: evidence.StepTool, Tool: tool, Action: evidence.ActionOther, Outcome: evidence.Unknown, Dir: strings.Clone(dir)}
+	step := evidence.ToolStep(tool, strings.Clone(dir))
 	switch {
 	case tool == patchTool, isShellTool(tool) && strings.HasPrefix(input, patchTool) && strings.Contains(input, patchStart):
 		step.Tool, step.Action, step.Edits = patchTool, evidence.ActionEdit, linediff.PatchEdits(input, step.Dir, a.env.Home)
 	case isShellTool(tool):
-		step.Action, step.Text = evidence.ActionShell, input
-		shell.Describe(&step, a.env.Home)
+		shell.Describe(&step, input, a.env.Home)
 	case strings.HasSuffix(tool, "spawn_agent"):
 		step.Action = evidence.ActionSpawn
 	case tool == "web_search", tool == "tool_search":
@@ -87,7 +87,7 @@ func (r *rollout) startCall(tool string) {
 	case tool == scriptTool:
 		c.Step = r.agent.toolStep(tool, "", r.Dir)
 		for _, spelled := range r.commands(tool) {
-			c.commands = append(c.commands, command{strings.Clone(spelled.text), strings.Clone(spelled.dir)})
+			c.Extra.commands = append(c.Extra.commands, command{strings.Clone(spelled.text), strings.Clone(spelled.dir)})
 		}
 	case isShellTool(tool):
 		spelled := r.commands(tool)[0]
@@ -96,14 +96,14 @@ func (r *rollout) startCall(tool string) {
 		arguments := r.arguments()
 		c.Step = r.agent.toolStep(tool, cmp.Or(r.str("input"), arguments.Get("input").Str, arguments.Raw), r.Dir)
 		if tool == "write_stdin" {
-			c.polls = strings.Clone(arguments.Get("session_id").String())
+			c.Extra.polls = strings.Clone(arguments.Get("session_id").String())
 		} else if c.Action == evidence.ActionMCP {
 			c.Text = strings.Clone(arguments.Raw)
 		}
 	}
-	c.ID, c.Time = r.keep("call_id"), r.time()
+	c.ID, c.Time = r.keep("call_id"), evidence.UnixMillisOf(r.time())
 	if c.ID != "" {
-		r.running = append(r.running, c)
+		r.running.Start(c.Step, c.Extra)
 		return
 	}
 	// The provider runs its own tools, such as web search, and there is no result to wait for.
@@ -123,37 +123,26 @@ func statusOutcome(status string) evidence.Outcome {
 	return evidence.Unknown
 }
 
-// takeRunning removes and returns the first running call that fits.
-func (r *rollout) takeRunning(fits func(runningCall) bool) (c runningCall, ok bool) {
-	i := slices.IndexFunc(r.running, fits)
-	if i < 0 {
-		return c, false
-	}
-	c = r.running[i]
-	r.running = slices.Delete(r.running, i, i+1)
-	return c, true
-}
-
 func (r *rollout) finishCall(id string, res result) {
-	c, ok := r.takeRunning(func(c runningCall) bool { return c.ID == id })
+	c := r.running.Take(id)
 	switch {
-	case !ok:
+	case c == nil:
 		return
 	case c.Action == evidence.ActionShell && res.session != "":
-		c.session, c.Output = strings.Clone(res.session), strings.Clone(res.output)
-		r.running = append(r.running, c)
+		c.Extra.session, c.Output = strings.Clone(res.session), strings.Clone(res.output)
+		r.running.Start(c.Step, c.Extra)
 		return
-	case c.polls != "":
+	case c.Extra.polls != "":
 		// A poll that sees the command end has its exit code, which is not the poll's own.
 		if res.exit != nil {
-			if polled, ok := r.takeRunning(func(p runningCall) bool { return p.session == c.polls }); ok {
+			if polled := r.running.TakeFunc(func(p *runningCall) bool { return p.Extra.session == c.Extra.polls }); polled != nil {
 				r.finish(polled.Step, result{output: polled.Output + res.output, exit: res.exit})
 			}
 		}
 		res.exit, res.session = nil, ""
 	case c.Action == evidence.ActionSpawn && c.Child == "":
 		c.Child = jsonl.Keep(gjson.Get(res.output, "agent_id"))
-	case len(c.commands) > 0 && res.outcome == "":
+	case len(c.Extra.commands) > 0 && res.outcome == "":
 		r.finishScript(c, res)
 		return
 	}
@@ -161,7 +150,7 @@ func (r *rollout) finishCall(id string, res result) {
 }
 
 // finishScript gives out the commands of a script that left no item.
-func (r *rollout) finishScript(c runningCall, res result) {
+func (r *rollout) finishScript(c *runningCall, res result) {
 	// In a release with items, a command that still runs gets one when it ends.
 	if r.ordinal >= 0 && res.exit == nil {
 		if res.session == "" {
@@ -169,10 +158,10 @@ func (r *rollout) finishScript(c runningCall, res result) {
 		}
 		return
 	}
-	if len(c.commands) > 1 {
+	if len(c.Extra.commands) > 1 {
 		res.exit = nil
 	}
-	for i, spelled := range c.commands {
+	for i, spelled := range c.Extra.commands {
 		step := r.agent.toolStep(shellTool, spelled.text, spelled.dir)
 		step.ID, step.Time = fmt.Sprintf("%s:%d", c.ID, i), c.Time
 		r.finish(step, res)
@@ -180,7 +169,7 @@ func (r *rollout) finishScript(c runningCall, res result) {
 }
 
 func (r *rollout) finish(step evidence.Step, res result) {
-	step.End, step.Output, step.Outcome = r.time(), strings.Clone(res.output), res.verdict()
+	step.End, step.Output, step.Outcome = evidence.UnixMillisOf(r.time()), strings.Clone(res.output), res.verdict()
 	if step.Action == evidence.ActionShell {
 		step.ExitCode = res.exit
 		if res.exit == nil && res.outcome == "" {
@@ -191,7 +180,7 @@ func (r *rollout) finish(step evidence.Step, res result) {
 }
 
 func (r *rollout) noteChild(callID, thread string) {
-	if i := slices.IndexFunc(r.running, func(c runningCall) bool { return c.ID == callID && c.Action == evidence.ActionSpawn }); i >= 0 {
+	if i := slices.IndexFunc(r.running, func(c *runningCall) bool { return c.ID == callID && c.Action == evidence.ActionSpawn }); i >= 0 {
 		r.running[i].Child = strings.Clone(thread)
 	}
 }
@@ -246,23 +235,20 @@ func (r *rollout) visitItem(kind, item, id string, res result) {
 	}
 	step.ID = strings.Clone(id)
 	if started := r.get("started_at_ms").Int(); started > 0 {
-		step.Time = r.time().Add(-time.Duration(r.get("completed_at_ms").Int()-started) * time.Millisecond)
+		step.Time = evidence.UnixMillisOf(r.time()) - evidence.UnixMillis(r.get("completed_at_ms").Int()-started)
 	}
-	if direct, ok := r.takeRunning(func(c runningCall) bool { return c.ID == id }); ok {
+	if direct := r.running.Take(id); direct != nil {
 		step.Time = direct.Time
 	} else {
-		r.takeRunning(func(c runningCall) bool { return c.Tool == scriptTool })
+		r.running.TakeFunc(func(c *runningCall) bool { return c.Tool == scriptTool })
 	}
 	r.finish(step, res)
 }
 
 // flushSteps gives out the calls that have no result yet. A script's may still come as items.
 func (r *rollout) flushSteps() {
-	for _, c := range r.running {
-		if c.Tool != scriptTool {
-			r.Visit(c.Step)
-		}
-	}
+	r.running = slices.DeleteFunc(r.running, func(c *runningCall) bool { return c.Tool == scriptTool })
+	r.running.Flush(r.Visit)
 	if r.Current.Response.AwaitsUsage {
 		r.visitResponse(evidence.Tokens{})
 	}

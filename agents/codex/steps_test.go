@@ -13,7 +13,7 @@ func describe(step evidence.Step) string {
 	if step.ExitCode != nil {
 		words = append(words, *step.ExitCode)
 	}
-	for _, read := range step.Reads {
+	for _, read := range append(step.Reads, step.Operands...) {
 		words = append(words, "<"+read)
 	}
 	for _, edit := range step.Edits {
@@ -63,7 +63,7 @@ func TestSteps(t *testing.T) {
 	} {
 		var got []string
 		readText(t, opening+c.records, func(step evidence.Step) {
-			if step.ID == "" || step.Time.IsZero() {
+			if step.ID == "" || step.Time == 0 {
 				t.Errorf("%+v lacks an id or a time", step)
 			}
 			if step.Kind != evidence.StepMessage {

@@ -21,7 +21,7 @@ type chat struct {
 	// useAt finds a use by its id. It is built when first needed.
 	useAt map[string]int
 	// running has the tool calls that await their results, when steps are wanted.
-	running []evidence.Step
+	running logfile.Pending[struct{}]
 }
 
 // state is what a later reading needs to go on.

@@ -112,7 +112,7 @@ func TestSteps(t *testing.T) {
 	log, steps := readChat(t, t.TempDir(), "s.jsonl", tour)
 	var got []string
 	for _, s := range steps {
-		words := []any{s.Kind, s.ID, s.Action, s.Server, s.Tool, s.Outcome, s.Text, s.Child, strings.Join(s.Reads, ",")}
+		words := []any{s.Kind, s.ID, s.Action, s.Server, s.Tool, s.Outcome, s.Text, s.Child, strings.Join(append(s.Reads, s.Operands...), ",")}
 		if s.ExitCode != nil {
 			words = append(words, *s.ExitCode)
 		}

@@ -75,7 +75,7 @@ func (a *Agent) Read(reading *logfile.Reading) error {
 	if err != nil {
 		return err
 	}
-	c.flushCalls()
+	c.running.Flush(c.Visit)
 	log := reading.Log
 	// A header alone is a session that ended before its first prompt, unless the rest is in a form that st does not know.
 	log.Understood = c.Spoken || log.Session != "" && log.Format.Unrecognized == 0

@@ -105,7 +105,7 @@ func (c *chat) prompt(record jsonl.Node, text string) {
 		text = withoutHookContext(shown.Text())
 	}
 	text, _, _ = strings.Cut(text, "\n--- Content from referenced files ---")
-	step := evidence.Step{Kind: evidence.StepPrompt, Text: strings.Clone(strings.TrimSpace(text))}
+	step := evidence.Step{Kind: evidence.StepPrompt, Private: evidence.Private{Text: strings.Clone(strings.TrimSpace(text))}}
 	for part := range record.Get("content").Items {
 		if file, ok := strings.CutPrefix(part.Str("text"), "\nContent from @"); ok {
 			step.Reads = append(step.Reads, strings.Clone(shell.Abs(strings.TrimSuffix(file, ":\n"), c.dir, c.home)))
@@ -116,7 +116,7 @@ func (c *chat) prompt(record jsonl.Node, text string) {
 
 func (c *chat) visit(record jsonl.Node, step evidence.Step) {
 	if c.Visit != nil {
-		step.ID, step.Time = record.Keep("id"), record.Time("timestamp")
+		step.ID, step.Time = record.Keep("id"), evidence.UnixMillisOf(record.Time("timestamp"))
 		c.Visit(step)
 	}
 }

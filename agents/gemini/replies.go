@@ -124,7 +124,7 @@ func (c *chat) respond(record jsonl.Node, w *messageProgress) {
 		c.Log.Uses[i].CountMessage(message, record.Time("timestamp"))
 	}
 	if c.Visit != nil {
-		c.visit(record, evidence.Step{Kind: evidence.StepMessage, Model: record.Keep("model"), Tokens: message.Tokens})
+		c.visit(record, evidence.Step{Kind: evidence.StepMessage, Tokens: message.Tokens, Private: evidence.Private{Model: record.Keep("model")}})
 	}
 }
 

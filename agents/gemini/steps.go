@@ -11,6 +11,7 @@ import (
 	"example.com/st/agents/logfile"
 	"example.com/st/agents/shell"
 	"example.com/st/evidence"
+	"example.com/st/evidence/secret"
 )
 
 // visitCall gives out a call once, when it has ended.
@@ -25,36 +26,29 @@ func (c *chat) visitCall(record, call jsonl.Node, w *messageProgress) {
 		step.Tool, step.Server, _ = strings.Cut(label, " (")
 		step.Action, step.Text = evidence.ActionMCP, call.Get("args").JSON()
 	}
-	step.ID, step.Time = callKey(record, call), record.Time("timestamp")
+	step.ID, step.Time = callKey(record, call), evidence.UnixMillisOf(record.Time("timestamp"))
 	if looksTyped(call) {
-		step.Time = call.Time("timestamp")
+		step.Time = evidence.UnixMillisOf(call.Time("timestamp"))
 	}
-	c.running = slices.DeleteFunc(c.running, func(s evidence.Step) bool { return s.ID == step.ID })
 	result := resultOf(call)
 	if result.outcome == evidence.Unknown {
-		c.running = append(c.running, step)
+		c.running.Start(step, struct{}{})
 		return
 	}
+	c.running.Take(step.ID)
 	w.Ended = append(w.Ended, id)
-	step.End, step.Child = call.Time("timestamp"), call.Keep("agentId")
+	step.End, step.Child = evidence.UnixMillisOf(call.Time("timestamp")), call.Keep("agentId")
 	if step.Child != "" || result.display.Bool("isSubagentProgress") {
 		step.Action = evidence.ActionSpawn // each subagent once was a tool of its own
-		step.ChildLabel = cmp.Or(strings.Clone(call.Get("args").Str("agent_name")), step.Tool)
+		step.ChildLabel = secret.Mask(cmp.Or(call.Get("args").Keep("agent_name"), step.Tool))
 	}
 	result.finish(&step)
 	c.Visit(step)
 }
 
-// flushCalls gives out the calls that never got a result.
-func (c *chat) flushCalls() {
-	for _, step := range c.running {
-		c.Visit(step)
-	}
-}
-
 // toolStep describes a call from its arguments, which logs and hooks give alike.
 func toolStep(tool string, args jsonl.Node, dir, home string) evidence.Step {
-	step := evidence.Step{Kind: evidence.StepTool, Tool: tool, Action: evidence.ActionOther, Outcome: evidence.Unknown, Dir: dir}
+	step := evidence.ToolStep(tool, dir)
 	abs := func(file string) string { return strings.Clone(shell.Abs(file, dir, home)) }
 	file := cmp.Or(args.Str("file_path"), args.Str("absolute_path"))
 	switch tool {
@@ -71,11 +65,10 @@ func toolStep(tool string, args jsonl.Node, dir, home string) evidence.Step {
 		added, removed := linediff.Count(args.Str("old_string"), cmp.Or(args.Str("new_string"), args.Str("content")))
 		step.Action, step.Edits = evidence.ActionEdit, []evidence.Edit{{Path: abs(file), Added: added, Removed: removed, BeforeUnknown: tool == "write_file"}}
 	case "run_shell_command":
-		step.Action, step.Text = evidence.ActionShell, args.Keep("command")
 		if sub := cmp.Or(args.Str("dir_path"), args.Str("directory")); sub != "" {
 			step.Dir = abs(sub)
 		}
-		shell.Describe(&step, home)
+		shell.Describe(&step, args.Keep("command"), home)
 	case "grep_search", "search_file_content", "glob", "list_directory", "google_web_search", "web_fetch":
 		step.Action = evidence.ActionSearch
 	case activateTool:

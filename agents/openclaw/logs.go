@@ -46,7 +46,7 @@ func (a *Agent) Read(reading *logfile.Reading) error {
 	if err != nil {
 		return err
 	}
-	t.flushCalls()
+	t.running.Flush(t.Visit)
 	if reading.Log.Understood {
 		reading.Log.Session = cmp.Or(reading.Log.Session, s.id)
 		a.describe(reading, c, s, &earlier)
@@ -84,7 +84,7 @@ func (a *Agent) readRows(t *transcript, s *storedTranscript) error {
 		if t.Rows > 0 {
 			if len(rows) == 0 || rows[0][0].number != t.Rows-1 || seal(rows[0]) != cursor.Checksum {
 				t.Restart()
-				t.state, t.running, restarts = state{}, nil, restarts+1
+				t.state, t.running, t.written, restarts = state{}, nil, nil, restarts+1
 				continue
 			}
 			rows = rows[1:]

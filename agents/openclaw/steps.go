@@ -9,13 +9,13 @@ import (
 
 	"example.com/st/agents/jsonl"
 	"example.com/st/agents/linediff"
+	"example.com/st/agents/logfile"
 	"example.com/st/agents/shell"
 	"example.com/st/evidence"
 )
 
-// running is a step that awaits its result.
-type running struct {
-	evidence.Step
+// fileAccess is what a call's arguments say of a file, which counting its changes needs.
+type fileAccess struct {
 	// content is what a write puts in a Markdown file.
 	content string
 	// partial is set for a read of some lines only.
@@ -26,24 +26,24 @@ func (t *transcript) startStep(c call, arguments jsonl.Node) {
 	if t.Visit == nil {
 		return
 	}
-	if t.running == nil {
-		t.running, t.written = map[string]*running{}, map[string]string{}
+	if t.written == nil {
+		t.written = map[string]string{}
 	}
-	step := &running{Step: evidence.Step{Kind: evidence.StepTool, ID: c.Step, Time: c.Time, Tool: c.Tool, Action: evidence.ActionOther, Outcome: evidence.Unknown, Dir: t.Log.Dir}}
-	t.running[c.Step] = step
+	step, access := evidence.ToolStep(c.Tool, t.Log.Dir), fileAccess{}
+	step.ID, step.Time = c.Step, evidence.UnixMillisOf(c.Time)
 	switch c.Tool {
 	case readTool:
 		step.Action, step.Reads = evidence.ActionRead, []string{t.fileOf(arguments)}
-		step.partial = arguments.Get("offset").Exists() || arguments.Get("limit").Exists()
+		access.partial = arguments.Get("offset").Exists() || arguments.Get("limit").Exists()
 	case "write":
-		step.Action, step.Edits, step.content = evidence.ActionEdit, []evidence.Edit{{Path: t.fileOf(arguments)}}, arguments.Keep("content")
+		step.Action, step.Edits, access.content = evidence.ActionEdit, []evidence.Edit{{Path: t.fileOf(arguments)}}, arguments.Keep("content")
 	case "edit":
 		step.Action, step.Edits = evidence.ActionEdit, []evidence.Edit{replacements(t.fileOf(arguments), arguments)}
 	case "apply_patch":
 		step.Action, step.Edits = evidence.ActionEdit, linediff.PatchEdits(arguments.Keep("input"), t.Log.Dir, t.home)
 	case execTool:
-		step.Action, step.Text, step.Dir = evidence.ActionShell, arguments.Keep("command"), t.dirOf(arguments)
-		shell.Describe(&step.Step, t.home)
+		step.Dir = t.dirOf(arguments)
+		shell.Describe(&step, arguments.Keep("command"), t.home)
 		maps.DeleteFunc(t.written, func(file, _ string) bool { return strings.Contains(step.Text, path.Base(file)) })
 	case spawnTool:
 		step.Action = evidence.ActionSpawn
@@ -54,6 +54,7 @@ func (t *transcript) startStep(c call, arguments jsonl.Node) {
 			step.Action, step.Server, step.Tool, step.Text = evidence.ActionMCP, server, tool, arguments.JSON()
 		}
 	}
+	t.running.Start(step, access)
 }
 
 // replacements counts an edit from its arguments, in any of their spellings.
@@ -67,19 +68,18 @@ func replacements(file string, arguments jsonl.Node) evidence.Edit {
 }
 
 func (t *transcript) finishStep(c call, r result) {
-	step := t.running[c.Step]
+	step := t.running.Take(c.Step)
 	if step == nil {
 		return
 	}
-	delete(t.running, c.Step)
-	step.End, step.Outcome, step.Output = t.at, r.outcome, strings.Clone(r.content.Text())
+	step.End, step.Outcome, step.Output = evidence.UnixMillisOf(t.at), r.outcome, strings.Clone(r.content.Text())
 	switch {
 	case step.Action == evidence.ActionShell:
 		step.ExitCode = r.exitCode
 	case r.outcome != evidence.Success:
 	case step.Action == evidence.ActionSpawn:
 		step.Child = r.details.Keep("childSessionKey")
-	case step.Action == evidence.ActionRead && !step.partial:
+	case step.Action == evidence.ActionRead && !step.Extra.partial:
 		t.remember(step.Reads[0], step.Output)
 	case step.Action == evidence.ActionEdit:
 		t.countEdits(step, r.details)
@@ -94,7 +94,7 @@ func (t *transcript) remember(file, content string) {
 }
 
 // countEdits takes OpenClaw's own diff. Early releases give none for a write, and a long one is not kept.
-func (t *transcript) countEdits(step *running, details jsonl.Node) {
+func (t *transcript) countEdits(step *logfile.Call[fileAccess], details jsonl.Node) {
 	for i := range step.Edits {
 		edit := &step.Edits[i]
 		before, known := t.written[edit.Path]
@@ -108,20 +108,11 @@ func (t *transcript) countEdits(step *running, details jsonl.Node) {
 				edit.Count(line)
 			}
 		case step.Tool == "write":
-			edit.Added, edit.Removed = linediff.Count(before, step.content)
+			edit.Added, edit.Removed = linediff.Count(before, step.Extra.content)
 			edit.BeforeUnknown = !known && !details.Bool("created")
 		}
 		if step.Tool == "write" {
-			t.remember(edit.Path, step.content)
+			t.remember(edit.Path, step.Extra.content)
 		}
-	}
-}
-
-// flushCalls gives out the calls that never got a result.
-func (t *transcript) flushCalls() {
-	waiting := slices.Collect(maps.Values(t.running))
-	slices.SortFunc(waiting, func(a, b *running) int { return cmp.Or(a.Time.Compare(b.Time), strings.Compare(a.ID, b.ID)) })
-	for _, step := range waiting {
-		t.Visit(step.Step)
 	}
 }

@@ -28,7 +28,7 @@ type transcript struct {
 	at time.Time
 	// running has the calls that await their results, and written what Markdown
 	// files were last seen to hold. Both only when steps are wanted.
-	running map[string]*running
+	running logfile.Pending[fileAccess]
 	written map[string]string
 }
 
@@ -169,7 +169,7 @@ func (t *transcript) user(m jsonl.Node) {
 	}
 	t.Typed = typedCommands(text)
 	if t.Visit != nil {
-		t.visit(evidence.Step{Kind: evidence.StepPrompt, Text: strings.Clone(text)})
+		t.visit(evidence.Step{Kind: evidence.StepPrompt, Private: evidence.Private{Text: strings.Clone(text)}})
 	}
 }
 
@@ -208,7 +208,7 @@ func (t *transcript) assistant(m jsonl.Node) {
 	if outcome == "" || outcome == evidence.Success || message.Tokens.Total() > 0 || m.Get("content", "0").Exists() {
 		t.Span.Message(t.Log, message, t.at)
 		if t.Visit != nil {
-			t.visit(evidence.Step{Kind: evidence.StepMessage, Model: m.Keep("model"), Tokens: message.Tokens})
+			t.visit(evidence.Step{Kind: evidence.StepMessage, Tokens: message.Tokens, Private: evidence.Private{Model: m.Keep("model")}})
 		}
 	}
 	if turn := t.jobTurn(); turn != nil {
@@ -235,7 +235,7 @@ func (t *transcript) jobTurn() *evidence.JobTurn {
 
 func (t *transcript) visit(step evidence.Step) {
 	if t.Visit != nil {
-		step.ID, step.Time = t.id, t.at
+		step.ID, step.Time = t.id, evidence.UnixMillisOf(t.at)
 		t.Visit(step)
 	}
 }

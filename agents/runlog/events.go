@@ -1,6 +1,8 @@
 package runlog
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"example.com/st/agents"
@@ -10,6 +12,7 @@ import (
 	"example.com/st/evidence/runs"
 )
 
+// UseEvents returns the event of a use, if it has one.
 func UseEvents(use *evidence.Use) []runs.Event {
 	event := runs.Event{Time: use.Time, ID: use.ID, Skill: use.Name, File: use.Path, By: use.By}
 	switch use.Kind {
@@ -25,70 +28,59 @@ func UseEvents(use *evidence.Use) []runs.Event {
 	return []runs.Event{event}
 }
 
+// StepEvents returns the event of a step, if it has one, and an event for each file that it read.
 func StepEvents(step *evidence.Step) []runs.Event {
-	event := runs.Event{Time: step.Time, ID: step.ID}
+	event := runs.Event{Time: step.Time.Time(), ID: step.ID}
 	switch {
 	case step.Kind == evidence.StepPrompt:
 		event.Kind = runs.EventPrompt
 	case step.Kind == evidence.StepCompaction:
 		event.Kind = runs.EventCompaction
-	// A call to st would be evidence of itself, and a Skill call is told as its fire.
+	// A call to st would be evidence of itself, and a Skill call is shown as its fire.
 	case step.Kind != evidence.StepTool, step.Action == evidence.ActionSkill, step.Server == agents.ServerName, strings.HasSuffix(step.Server, "_"+agents.ServerName+"_"+agents.ServerName):
 		return nil
 	default:
-		return toolEvents(step)
+		return append([]runs.Event{toolEvent(step.Public())}, readEvents(step)...)
 	}
 	return []runs.Event{event}
 }
 
-func toolEvents(step *evidence.Step) []runs.Event {
+func toolEvent(step evidence.Step) runs.Event {
 	event := runs.Event{
-		Time: step.Time, Kind: runs.EventTool, ID: step.ID, Tool: step.Tool, Action: step.Action,
-		Outcome: step.Outcome, ExitCode: step.ExitCode, Operations: operations(step),
+		Time: step.Time.Time(), Kind: runs.EventTool, ID: step.ID, Tool: step.Tool, Action: step.Action,
+		Outcome: step.Outcome, ExitCode: step.ExitCode,
+	}
+	for _, c := range step.Commands {
+		event.Commands = append(event.Commands, evidence.Command{Name: c.Name, Check: c.Check, Outcome: cmp.Or(c.Outcome, evidence.Unknown)})
 	}
 	if step.Server != "" {
 		event.Tool = step.Server + "." + step.Tool
 	}
-	if !step.Time.IsZero() {
-		event.DurationMS = max(0, step.End.Sub(step.Time).Milliseconds())
+	if step.Time != 0 {
+		event.DurationMS = max(0, int64(step.End-step.Time))
 	}
 	if len(step.Edits) > 0 {
 		event.File = step.Edits[0].Path
 	} else if step.Action == evidence.ActionRead && len(step.Reads) > 0 {
 		event.File = step.Reads[0]
 	}
-	events := []runs.Event{event}
+	return event
+}
+
+func readEvents(step *evidence.Step) (events []runs.Event) {
 	// A call that failed with no exit code was refused, or found no file.
 	if step.Outcome == evidence.Aborted || step.Outcome == evidence.Failed && step.ExitCode == nil {
-		return events
+		return nil
 	}
-	for _, read := range step.Reads {
+	for _, read := range slices.Concat(step.Reads, step.Operands) {
 		// A command's word is a path, and no mere argument, only if a file is there.
 		files := []string{read}
 		if step.Action == evidence.ActionShell && !disk.Exists(read) {
 			files = reach.Glob(read)
 		}
 		for _, file := range files {
-			events = append(events, runs.Event{Time: step.Time, Kind: runs.EventRead, ID: step.ID, Tool: step.Tool, File: file, Outcome: step.Outcome})
+			events = append(events, runs.Event{Time: step.Time.Time(), Kind: runs.EventRead, ID: step.ID, Tool: step.Tool, File: file, Outcome: step.Outcome})
 		}
 	}
 	return events
-}
-
-// operations gives each program of a command line the outcome that its exit status proves.
-func operations(step *evidence.Step) (all []runs.Operation) {
-	deciders := 0
-	for _, command := range step.Commands {
-		if command.Decides {
-			deciders++
-		}
-	}
-	for _, command := range step.Programs() {
-		operation := runs.Operation{Name: command.Name, Check: command.Check, Outcome: evidence.Unknown}
-		if command.Decides && (step.Outcome == evidence.Success || deciders == 1) {
-			operation.Outcome = step.Outcome
-		}
-		all = append(all, operation)
-	}
-	return all
 }

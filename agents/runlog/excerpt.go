@@ -40,9 +40,9 @@ func ReadExcerpts(agent agents.Agent, logs []agents.RunLog, from, to time.Time) 
 	parallel.For(len(logs), func(i int) {
 		e := &Excerpt{Log: &evidence.Log{}, Older: logs[i].Skip > 0}
 		reading := &logfile.Reading{Source: logs[i].Source, Skip: logs[i].Skip, Log: e.Log, Listings: listings, Visit: func(step evidence.Step) {
-			if within(step.Time) {
+			if within(step.Time.Time()) {
 				e.addStep(&step)
-			} else if step.Time.Before(from) {
+			} else if step.Time.Time().Before(from) {
 				e.Older, e.Instructed = true, e.Instructed || step.Server == agents.ServerName
 			}
 		}}
@@ -68,10 +68,10 @@ func (e *Excerpt) addUses(uses []evidence.Use) {
 func (e *Excerpt) addStep(step *evidence.Step) {
 	if step.Kind == evidence.StepMessage {
 		e.Model = cmp.Or(step.Model, e.Model)
-		e.Messages = append(e.Messages, evidence.Message{ID: logfile.MessageID(cmp.Or(step.ID, step.Time.String())), Tokens: step.Tokens})
+		e.Messages = append(e.Messages, evidence.Message{ID: logfile.MessageID(cmp.Or(step.ID, step.Time.Time().String())), Tokens: step.Tokens})
 	}
 	e.Events = append(e.Events, StepEvents(step)...)
-	e.Last = slices.MaxFunc([]time.Time{e.Last, step.Time, step.End}, time.Time.Compare)
+	e.Last = evidence.Later(e.Last, max(step.Time, step.End).Time())
 }
 
 // SoleSession picks, for a run that no hook reported, the excerpts of the one session

@@ -32,11 +32,11 @@ func ReadHook(input, dir, home string) (agent string, hook agents.Hook, ok bool)
 func windsurf(f hooks.Fields, dir, home string) agents.Hook {
 	info := f["tool_info"]
 	hook := agents.Hook{Kind: agents.HookTool, Event: f["agent_action_name"].Str, Session: f["trajectory_id"].Str, Dir: cmp.Or(info.Get("cwd").Str, dir)}
-	step := &evidence.Step{Kind: evidence.StepTool, Tool: strings.TrimPrefix(hook.Event, "post_"), Outcome: evidence.Success, Dir: hook.Dir}
+	step := &evidence.Step{Kind: evidence.StepTool, Tool: strings.TrimPrefix(hook.Event, "post_"), Outcome: evidence.Success, Private: evidence.Private{Dir: hook.Dir}}
 	switch hook.Event {
 	case "post_run_command":
 		step.Outcome = evidence.Unknown
-		ran(step, info.Get("command_line").Str, home)
+		shell.Describe(step, info.Get("command_line").Str, home)
 	case "post_write_code":
 		wrote(step, info.Get("file_path").Str, home)
 	case "post_read_code":
@@ -56,13 +56,14 @@ func windsurf(f hooks.Fields, dir, home string) agents.Hook {
 func cursor(f hooks.Fields, dir, home string) agents.Hook {
 	hook := agents.Hook{Kind: agents.HookTool, Event: f["hook_event_name"].Str, Session: f["conversation_id"].Str}
 	hook.Dir = cmp.Or(f["cwd"].Str, f["workspace_roots"].Get("0").Str, dir)
-	step := &evidence.Step{Kind: evidence.StepTool, ID: f["tool_use_id"].Str, Tool: f["tool_name"].Str, Action: evidence.ActionOther, Outcome: evidence.Unknown, Dir: hook.Dir}
+	step := new(evidence.ToolStep(f["tool_name"].Str, hook.Dir))
+	step.ID = f["tool_use_id"].Str
 	switch hook.Event {
 	case "postToolUse", "postToolUseFailure":
 		cursorTool(step, f, home)
 	case "afterShellExecution":
 		step.Tool = "Shell"
-		ran(step, f["command"].Str, home)
+		shell.Describe(step, f["command"].Str, home)
 	case "afterFileEdit":
 		step.Tool, step.Outcome = "Write", evidence.Success
 		wrote(step, f["file_path"].Str, home)
@@ -84,7 +85,7 @@ func cursorTool(step *evidence.Step, f hooks.Fields, home string) {
 	case isMCP:
 		step.Action, step.Tool = evidence.ActionMCP, tool
 	case tool == "Shell":
-		ran(step, input.Get("command").Str, home)
+		shell.Describe(step, input.Get("command").Str, home)
 	case tool == "Write", tool == "Delete":
 		wrote(step, file, home)
 	case tool == "Read":
@@ -102,11 +103,6 @@ func cursorTool(step *evidence.Step, f hooks.Fields, home string) {
 	default:
 		step.Outcome = evidence.Success
 	}
-}
-
-func ran(step *evidence.Step, line, home string) {
-	step.Action, step.Text = evidence.ActionShell, line
-	shell.Describe(step, home)
 }
 
 func wrote(step *evidence.Step, file, home string) {

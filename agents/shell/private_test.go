@@ -88,13 +88,13 @@ func (g lines) line(depth int) string {
 func TestNoArgumentIsKept(t *testing.T) {
 	g, programs, files := lines{rand.New(rand.NewPCG(1, 2))}, 0, 0
 	for range 20_000 {
-		step := evidence.Step{Kind: evidence.StepTool, Action: evidence.ActionShell, Text: g.line(g.IntN(4)), Dir: "/p"}
-		Describe(&step, "/h")
-		kept := step.Footprint()
+		step := evidence.ToolStep("Bash", "/p")
+		Describe(&step, g.line(g.IntN(4)), "/h")
+		kept := step.Public()
 		if strings.Contains(fmt.Sprint(kept), planted) {
-			t.Fatalf("%s\nis kept as %v and %q", step.Text, kept.Programs, kept.Reads)
+			t.Fatalf("%s\nis kept as %v and %q", step.Text, kept.Commands, kept.Reads)
 		}
-		programs, files = programs+len(kept.Programs), files+len(kept.Reads)
+		programs, files = programs+len(kept.Commands), files+len(kept.Reads)
 	}
 	if programs < 20_000 || files < 1000 {
 		t.Errorf("only %d programs and %d files were kept, so the lines test too little", programs, files)
@@ -102,9 +102,9 @@ func TestNoArgumentIsKept(t *testing.T) {
 }
 
 func TestWordThatIsNoProgramIsNotKept(t *testing.T) {
-	step := evidence.Step{Action: evidence.ActionShell, Text: "hunter2; pytest; mytool", Output: "bash: hunter2: command not found\nbash: pytest: command not found"}
-	Describe(&step, "/h")
-	if kept := step.Footprint().Programs; len(kept) != 2 || kept[0].Name != "pytest" || kept[1].Name != "mytool" {
+	step := evidence.Step{Private: evidence.Private{Output: "bash: hunter2: command not found\nbash: pytest: command not found"}}
+	Describe(&step, "hunter2; pytest; mytool", "/h")
+	if kept := step.Public().Commands; len(kept) != 2 || kept[0].Name != "pytest" || kept[1].Name != "mytool" {
 		t.Errorf("kept %v, want pytest and mytool", kept)
 	}
 }

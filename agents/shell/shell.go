@@ -41,12 +41,12 @@ func Parse(text, dir, home string) Line {
 	return w.line
 }
 
-// Describe fills in a shell step's commands and reads from its text.
-func Describe(step *evidence.Step, home string) {
-	line := Parse(step.Text, step.Dir, home)
-	step.Commands = line.Commands
+// Describe makes a step that of a command line, which ran in the step's folder.
+func Describe(step *evidence.Step, text, home string) {
+	line := Parse(text, step.Dir, home)
+	step.Action, step.Text, step.Parsed = evidence.ActionShell, text, line.Commands
 	for _, read := range line.Reads {
-		step.Reads = append(step.Reads, read.Path)
+		step.Operands = append(step.Operands, read.Path)
 	}
 }
 

@@ -137,8 +137,8 @@ const maxOrigins = 8
 // Complete gives the threads of trees what only their steps tell: tools, tokens, cost
 // and duration. It drops the subagents that are mere copies of another session's.
 func (a *Activity) Complete(trees []*Trace, stepLogs []*evidence.StepLog) {
-	steps := map[threadKey][]evidence.Footprint{}
-	turns, spawns := map[threadKey]evidence.Outcome{}, map[threadKey]evidence.Footprint{}
+	steps := map[threadKey][]evidence.Step{}
+	turns, spawns := map[threadKey]evidence.Outcome{}, map[threadKey]evidence.Step{}
 	for _, stepLog := range stepLogs {
 		key := threadOf(stepLog.Log)
 		steps[key] = append(steps[key], stepLog.Steps...)
@@ -186,7 +186,7 @@ func (a *Activity) Complete(trees []*Trace, stepLogs []*evidence.StepLog) {
 	}
 }
 
-func (a *Activity) completeThread(t *Trace, steps []evidence.Footprint, ended evidence.Outcome) {
+func (a *Activity) completeThread(t *Trace, steps []evidence.Step, ended evidence.Outcome) {
 	var tokens evidence.Tokens
 	var tools []evidence.ToolCount
 	var first, last evidence.UnixMillis
@@ -252,7 +252,7 @@ func (t *Trace) toolsInThread() []evidence.ToolCount {
 	return t.fire.Tools
 }
 
-func toolName(f *evidence.Footprint) string {
+func toolName(f *evidence.Step) string {
 	if f.Server != "" {
 		return f.Server + "/" + f.Tool
 	}

@@ -147,7 +147,7 @@ func below(file, root string) string {
 	return file
 }
 
-func loggedEntry(log *evidence.Log, step *evidence.Footprint, edit evidence.Edit, root string) *Entry {
+func loggedEntry(log *evidence.Log, step *evidence.Step, edit evidence.Edit, root string) *Entry {
 	change := &Entry{
 		Time: max(step.End, step.Time).Time(), By: cmp.Or(log.Label, log.Agent), File: below(edit.Path, root), Path: edit.Path,
 		Added: edit.Added, Removed: edit.Removed, BeforeUnknown: edit.BeforeUnknown, Source: LoggedChange,

@@ -126,7 +126,7 @@ func (p *Pattern) instruction(i int, samples []*Sample, home string) string {
 
 // purpose starts the sentence before a command.
 func purpose(t token) string {
-	switch t.stepLog.Steps[t.call].Programs[t.part].Check {
+	switch t.stepLog.Steps[t.call].Commands[t.part].Check {
 	case evidence.CheckTest:
 		return "Run the tests"
 	case evidence.CheckLint:

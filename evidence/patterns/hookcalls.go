@@ -12,17 +12,17 @@ type HookCalls struct {
 	Session string `cbor:"2,keyasint"`
 	Thread  string `cbor:"3,keyasint,omitempty"`
 	// Log is the key of the log, where the hook named one.
-	Log     string               `cbor:"4,keyasint,omitempty"`
-	Project string               `cbor:"5,keyasint,omitempty"`
-	Dir     string               `cbor:"7,keyasint,omitempty"`
-	Steps   []evidence.Footprint `cbor:"6,keyasint"`
+	Log     string          `cbor:"4,keyasint,omitempty"`
+	Project string          `cbor:"5,keyasint,omitempty"`
+	Dir     string          `cbor:"7,keyasint,omitempty"`
+	Steps   []evidence.Step `cbor:"6,keyasint"`
 }
 
 // Key is the same for all hook calls of a thread.
 func (s *HookCalls) Key() string { return s.Agent + "/" + s.Session + "/" + s.Thread }
 
 // Add takes in later calls. Where two hooks report one call, the report with its id is kept.
-func (s *HookCalls) Add(steps []evidence.Footprint) {
+func (s *HookCalls) Add(steps []evidence.Step) {
 	for _, step := range steps {
 		last := len(s.Steps) - 1
 		switch {
@@ -34,8 +34,8 @@ func (s *HookCalls) Add(steps []evidence.Footprint) {
 	}
 }
 
-func sameCall(a, b *evidence.Footprint) bool {
-	return a.Tool == b.Tool && slices.Equal(a.Programs, b.Programs) && slices.Equal(a.Edits, b.Edits)
+func sameCall(a, b *evidence.Step) bool {
+	return a.Tool == b.Tool && slices.EqualFunc(a.Commands, b.Commands, func(a, b evidence.Command) bool { return a.Name == b.Name }) && slices.Equal(a.Edits, b.Edits)
 }
 
 // Unlogged returns the hook calls that no log repeats, as step logs, and the keys of the others.

@@ -76,7 +76,7 @@ func (o *Occurrence) prompt() int {
 	return i
 }
 
-func rolesOf(calls []evidence.Footprint) (s roleSequence) {
+func rolesOf(calls []evidence.Step) (s roleSequence) {
 	for i := range calls {
 		f := &calls[i]
 		if f.Action == evidence.ActionSearch || len(f.Reads) > 0 {
@@ -91,7 +91,7 @@ func rolesOf(calls []evidence.Footprint) (s roleSequence) {
 			}
 			s.roles, s.files = append(s.roles, wrote), append(s.files, edit.Path)
 		}
-		for _, program := range f.Programs {
+		for _, program := range f.Commands {
 			switch test, outcome := program.Check == evidence.CheckTest, outcomeOf(f, program); {
 			case program.Check == "":
 			case test && outcome == evidence.Failed:

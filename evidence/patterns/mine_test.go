@@ -16,12 +16,12 @@ var (
 	defaults = Settings{MinSessions: 3, MinLength: 2, MaxLength: 10, LookbackDays: 90, MinConfidence: 0.5}
 )
 
-// trail makes a session of steps: "> text" is a prompt, "+file" an edit, "?" a search, and a last "!" a failure.
-func trail(session, daysAgo int, steps ...string) *evidence.StepLog {
+// stepLog makes a session of steps: "> text" is a prompt, "+file" an edit, "?" a search, and a last "!" a failure.
+func stepLog(session, daysAgo int, steps ...string) *evidence.StepLog {
 	t := &evidence.StepLog{Log: &evidence.Log{Agent: "claude", Session: fmt.Sprint(session), Key: fmt.Sprint(session), Project: "/p"}}
 	for i, text := range steps {
 		step := evidence.Step{Kind: evidence.StepTool, Tool: "Bash", ID: fmt.Sprint(session, "-", i), Outcome: evidence.Success}
-		step.Time = now.Now.AddDate(0, 0, -1-daysAgo).Add(time.Duration(i) * time.Second)
+		step.Time = evidence.UnixMillisOf(now.Now.AddDate(0, 0, -1-daysAgo).Add(time.Duration(i) * time.Second))
 		if text, failed := strings.CutSuffix(text, "!"); text[0] == '>' {
 			step.Kind, step.Text = evidence.StepPrompt, text[2:]
 		} else if text[0] == '+' {
@@ -79,7 +79,7 @@ func (n noise) history(seed uint64, workflow []string, sessions, gap int) (stepL
 		for i := 0; session < sessions && i < len(workflow); i++ {
 			steps = append(append(steps, workflow[i]), draw(dice.IntN(gap+1))...)
 		}
-		stepLogs = append(stepLogs, trail(session, dice.IntN(60), append(steps, draw(length/2)...)...))
+		stepLogs = append(stepLogs, stepLog(session, dice.IntN(60), append(steps, draw(length/2)...)...))
 	}
 	return stepLogs
 }
@@ -134,7 +134,7 @@ func TestWorkflowOfEverydaySteps(t *testing.T) {
 func TestLooseStepsStayWithATightCore(t *testing.T) {
 	history := noises[1].history(1, nil, 0, 0)
 	for i := range 4 {
-		history = append(history, trail(100+i, 0, "a", fmt.Sprint("tool0-", i), fmt.Sprint("tool0-", 9-i), fmt.Sprint("tool0-", 10+i), "b", "c", "d", "e"))
+		history = append(history, stepLog(100+i, 0, "a", fmt.Sprint("tool0-", i), fmt.Sprint("tool0-", 9-i), fmt.Sprint("tool0-", 10+i), "b", "c", "d", "e"))
 	}
 	if found := stepsOf(Mine(history, now, defaults)); !slices.Equal(found, []string{"a, b, c, d, e"}) {
 		t.Errorf("got %q", found)
@@ -143,7 +143,7 @@ func TestLooseStepsStayWithATightCore(t *testing.T) {
 
 func repeat(first, sessions, daysAgo int, steps ...string) (stepLogs []*evidence.StepLog) {
 	for i := range sessions {
-		stepLogs = append(stepLogs, trail(first+i, daysAgo, steps...))
+		stepLogs = append(stepLogs, stepLog(first+i, daysAgo, steps...))
 	}
 	return stepLogs
 }

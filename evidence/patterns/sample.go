@@ -41,9 +41,9 @@ func (s *Sample) Reader() func(evidence.Step) {
 	o := s.occurrence
 	prompt := o.prompt()
 	return func(step evidence.Step) {
-		is := func(f *evidence.Footprint) bool {
-			return f.Kind == step.Kind && f.ID == step.ID && f.Time == evidence.UnixMillisOf(step.Time) && f.Tool == step.Tool &&
-				len(f.Programs) == len(step.Programs()) && len(f.Edits) == len(step.Edits)
+		is := func(f *evidence.Step) bool {
+			return f.Kind == step.Kind && f.ID == step.ID && f.Time == step.Time && f.Tool == step.Tool &&
+				len(f.Commands) == len(step.Found()) && len(f.Edits) == len(step.Edits)
 		}
 		if prompt >= 0 && is(&o.stepLog.Steps[prompt]) {
 			s.prompt = step.Text
@@ -51,7 +51,7 @@ func (s *Sample) Reader() func(evidence.Step) {
 		for i, t := range o.tokens {
 			if is(&o.stepLog.Steps[t.call]) {
 				call := step
-				call.Commands, call.Output = step.Programs(), ""
+				call.Parsed, call.Output = step.Found(), ""
 				s.calls[i] = &call
 			}
 		}
@@ -87,7 +87,7 @@ func (s *Sample) command(step int, home string) (words []string, dir string) {
 	if s.calls[step] == nil {
 		return nil, ""
 	}
-	command := s.calls[step].Commands[s.occurrence.tokens[step].part]
+	command := s.calls[step].Parsed[s.occurrence.tokens[step].part]
 	for _, word := range command.Args {
 		words = append(words, s.portable(word, home))
 	}

@@ -19,10 +19,10 @@ const editStep, mcpStep = "edit ", "mcp "
 const self = "st"
 
 // Own reports whether a call is one of st's own tools.
-func Own(f *evidence.Footprint) bool { return f.Server == self || f.Server == "plugin_st_st" }
+func Own(f *evidence.Step) bool { return f.Server == self || f.Server == "plugin_st_st" }
 
 // eachStep visits the meaningful steps of a call, each with its place among the call's programs or edits.
-func eachStep(f *evidence.Footprint, visit func(step string, part int, outcome evidence.Outcome)) {
+func eachStep(f *evidence.Step, visit func(step string, part int, outcome evidence.Outcome)) {
 	if f.Action == evidence.ActionMCP {
 		if !Own(f) {
 			visit(mcpStep+strings.TrimPrefix(f.Server+"/"+f.Tool, "/"), 0, f.Outcome)
@@ -32,7 +32,7 @@ func eachStep(f *evidence.Footprint, visit func(step string, part int, outcome e
 	for i, edit := range f.Edits {
 		visit(editStep+fileKind(edit.Path), i, f.Outcome)
 	}
-	for i, program := range f.Programs {
+	for i, program := range f.Commands {
 		if step := commandStep(program.Name, f.Reads); step != "" {
 			visit(step, i, outcomeOf(f, program))
 		}
@@ -52,7 +52,7 @@ func CleanStep(stored string) string {
 }
 
 // outcomeOf is unknown where the line's status says nothing of the program, as before a pipe.
-func outcomeOf(f *evidence.Footprint, program evidence.Program) evidence.Outcome {
+func outcomeOf(f *evidence.Step, program evidence.Command) evidence.Outcome {
 	if program.Decides || f.Outcome == evidence.Aborted {
 		return f.Outcome
 	}
@@ -150,7 +150,7 @@ func isProse(file string) bool {
 }
 
 // ignores reports whether one of the user's names or globs means a call's tool or server, or the step or its program.
-func ignores(names []string, f *evidence.Footprint, step string) bool {
+func ignores(names []string, f *evidence.Step, step string) bool {
 	program, _, _ := strings.Cut(step, " ")
 	known := []string{f.Tool, step, program}
 	if f.Server != "" {

@@ -3,13 +3,15 @@ package runs
 import (
 	"time"
 
+	"github.com/fxamacker/cbor/v2"
+
 	"example.com/st/evidence"
 )
 
 // EventSource is where an event of a run comes from.
 type EventSource string
 
-// The streams.
+// The sources of events.
 const (
 	FromRun        EventSource = "run"
 	FromProbe      EventSource = "probe"
@@ -64,7 +66,8 @@ const (
 	EventReflection    EventKind = "reflection"
 )
 
-// Event is one moment of a run. It holds no prompt, argument or output.
+// Event is one line of a run's timeline. Those of logs and hooks are derived from steps and uses,
+// and it holds no prompt, argument or output.
 type Event struct {
 	Time   time.Time   `cbor:"1,keyasint" json:"time"`
 	Source EventSource `cbor:"2,keyasint" json:"source"`
@@ -79,7 +82,7 @@ type Event struct {
 
 	Tool       string           `cbor:"9,keyasint,omitempty" json:"tool,omitzero"`
 	Action     evidence.Action  `cbor:"10,keyasint,omitempty" json:"action,omitzero"`
-	Operations []Operation      `cbor:"11,keyasint,omitempty" json:"commands,omitempty"`
+	Commands   Commands         `cbor:"11,keyasint,omitempty" json:"commands,omitempty"`
 	Outcome    evidence.Outcome `cbor:"12,keyasint,omitempty" json:"outcome,omitzero"`
 	ExitCode   *int             `cbor:"13,keyasint,omitempty" json:"exit_code,omitzero"`
 	DurationMS int64            `cbor:"14,keyasint,omitempty" json:"duration_ms,omitzero"`
@@ -95,12 +98,23 @@ type Event struct {
 	Reflection *Reflection `cbor:"19,keyasint,omitempty" json:"-"`
 }
 
-// Operation is one program of a shell command, without its arguments.
-type Operation struct {
-	Name  string         `cbor:"1,keyasint" json:"name"`
-	Check evidence.Check `cbor:"2,keyasint,omitempty" json:"check,omitzero"`
-	// Outcome is Unknown unless the command's exit status tells it.
-	Outcome evidence.Outcome `cbor:"3,keyasint,omitempty" json:"outcome"`
+// Commands are the commands of a tool event.
+type Commands []evidence.Command
+
+// UnmarshalCBOR also reads the events of the first format, which have a command's outcome under key 3.
+func (c *Commands) UnmarshalCBOR(data []byte) error {
+	var stored []struct {
+		evidence.Command
+		Third any `cbor:"3,keyasint"`
+	}
+	err := cbor.Unmarshal(data, &stored)
+	for _, command := range stored {
+		if outcome, ok := command.Third.(string); ok {
+			command.Outcome = evidence.Outcome(outcome)
+		}
+		*c = append(*c, command.Command)
+	}
+	return err
 }
 
 // Detail is one further field of a declaration or reflection, under the name that the model used.

@@ -53,8 +53,8 @@ type InstructionFile struct {
 	Cut bool `cbor:"5,keyasint,omitempty" json:"cut,omitzero"`
 }
 
-// Contents returns the stored text with a hash.
-type Contents func(hash string) string
+// Contents are the texts of instruction files, by hash.
+type Contents map[string]string
 
 // Find returns the file that a person means by an absolute path, or by the end of one.
 func (s *Snapshot) Find(abs, typed string) (*InstructionFile, error) {
@@ -84,7 +84,7 @@ type AnnotatedFile struct {
 	Lines   []AnnotatedLine `json:"lines"`
 }
 
-// AnnotatedLine is a line of a AnnotatedFile, or one that an uncommitted change had removed.
+// AnnotatedLine is a line of an AnnotatedFile, or one that an uncommitted change had removed.
 type AnnotatedLine struct {
 	// Number is 0 for a removed line.
 	Number      int    `json:"number"`
@@ -94,10 +94,10 @@ type AnnotatedLine struct {
 
 // Annotate marks the file's uncommitted lines.
 func (f *InstructionFile) Annotate(contents Contents) *AnnotatedFile {
-	seen := &AnnotatedFile{InstructionFile: *f, Content: contents(f.Hash)}
+	seen := &AnnotatedFile{InstructionFile: *f, Content: contents[f.Hash]}
 	base := seen.Content
 	if f.State == Modified || f.State == Untracked {
-		base = contents(f.Base)
+		base = contents[f.Base]
 	}
 	number := 0
 	add := func(text string, kind udiff.OpKind) {

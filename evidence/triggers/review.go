@@ -88,14 +88,14 @@ func (r *Review) Follow(log *evidence.Log) *Transcript { return &Transcript{revi
 // Add takes the log's next step.
 func (t *Transcript) Add(step evidence.Step) {
 	if step.Kind == evidence.StepPrompt {
-		t.endTurn(step.Time)
+		t.endTurn(step.Time.Time())
 		t.prompt, t.answered, t.touched = &step, time.Time{}, nil
 		return
 	}
 	if t.answered.IsZero() && (step.Kind == evidence.StepMessage || step.Kind == evidence.StepTool) {
-		t.answered = step.Time
+		t.answered = step.Time.Time()
 	}
-	files := slices.Clip(step.Reads)
+	files := slices.Concat(step.Reads, step.Operands)
 	for _, edit := range step.Edits {
 		files = append(files, edit.Path)
 	}
@@ -122,7 +122,7 @@ func (t *Transcript) endTurn(end time.Time) {
 		return
 	}
 	t.prompt = nil
-	t.turns = append(t.turns, Turn{id: prompt.ID, counts: !prompt.Time.Before(r.since) && r.window.HasHappened(prompt.Time)})
+	t.turns = append(t.turns, Turn{id: prompt.ID, counts: !prompt.Time.Time().Before(r.since) && r.window.HasHappened(prompt.Time.Time())})
 	turn := &t.turns[len(t.turns)-1]
 	// With no reply the model had no chance, and with a command the user made the choice.
 	if !turn.counts || t.answered.IsZero() || isCommand(prompt.Text) {
@@ -135,14 +135,14 @@ func (t *Transcript) endTurn(end time.Time) {
 	skill := r.skills[best.Doc]
 	rival := ""
 	for _, u := range r.uses[t.log.Session] {
-		during := !u.Time.Before(prompt.Time) && (end.IsZero() || u.Time.Before(end))
+		during := !u.Time.Before(prompt.Time.Time()) && (end.IsZero() || u.Time.Before(end))
 		switch {
 		case during && u.Kind == evidence.Fire && u.By == evidence.ByUser:
 			return
 		case during && u.skill == skill && u.Kind == evidence.Fire:
 			turn.fit = skill
 			return
-		case u.skill == skill && (during || t.stillLoaded(u, prompt.Time)):
+		case u.skill == skill && (during || t.stillLoaded(u, prompt.Time.Time())):
 			return
 		case during && u.Kind == evidence.Fire && rival == "":
 			rival = u.Name
@@ -157,7 +157,7 @@ func (t *Transcript) endTurn(end time.Time) {
 	}
 	_, described := t.wasListed(best.Doc)
 	turn.fit, turn.miss = skill, &Miss{
-		Skill: skill.Name, Agent: skill.Agent, Path: skill.Path, Time: prompt.Time, Session: t.log.Session, Project: t.log.Project,
+		Skill: skill.Name, Agent: skill.Agent, Path: skill.Path, Time: prompt.Time.Time(), Session: t.log.Session, Project: t.log.Project,
 		Prompt: excerpt(prompt.Text, quoted), Score: rounded(best.Score), Words: r.index.Shared(prompt.Text, best.Doc), Rival: rival, NameOnly: !described,
 	}
 }

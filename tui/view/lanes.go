@@ -133,7 +133,7 @@ func EventDetail(p *style.Page, run *evidence.Run, event *runs.Event) {
 	p.Styledf(style.Heading, "%s", name)
 	facts := [][2]string{
 		{"when", clock(event.Time) + ", " + style.Duration(max(0, event.Time.Sub(run.Started))) + " in"}, {"source", string(event.Source)},
-		{"skill", event.Skill}, {"file", p.Path(event.File)}, {"by", string(event.By)}, {"commands", operationsLine(event.Operations)},
+		{"skill", event.Skill}, {"file", p.Path(event.File)}, {"by", string(event.By)}, {"commands", commandsLine(event.Commands)},
 		{"outcome", eventOutcome(event).Text}, {"subagent", event.Thread}, {"text", event.Text},
 	}
 	if event.Kind == runs.EventSweep {

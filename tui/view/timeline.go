@@ -93,7 +93,7 @@ func describeEvent(p *style.Page, run *evidence.Run, event *runs.Event, words bo
 	case runs.EventSweep:
 		what = wording.Count(int(event.Count), "file")
 	case runs.EventTool:
-		name, what = event.Tool, cmp.Or(operationsLine(event.Operations), file)
+		name, what = event.Tool, cmp.Or(commandsLine(event.Commands), file)
 	case runs.EventSession:
 		what = ShortID(event.ID)
 	case runs.EventConnected:
@@ -122,12 +122,12 @@ func runPath(p *style.Page, run *evidence.Run, path string) string {
 	return p.Path(path)
 }
 
-func operationsLine(operations []runs.Operation) string {
-	names := make([]string, len(operations))
-	for i, operation := range operations {
-		names[i] = operation.Name
-		if operation.Check != "" {
-			names[i] += " [" + string(operation.Check) + "]"
+func commandsLine(commands []evidence.Command) string {
+	names := make([]string, len(commands))
+	for i, command := range commands {
+		names[i] = command.Name
+		if command.Check != "" {
+			names[i] += " [" + string(command.Check) + "]"
 		}
 	}
 	return strings.Join(slices.Compact(names), ", ")
@@ -138,15 +138,15 @@ func checksLine(events []runs.Event) string {
 	var names []string
 	last, times := map[string]evidence.Outcome{}, map[string]int{}
 	for i := range events {
-		for _, operation := range events[i].Operations {
-			if operation.Check == "" {
+		for _, command := range events[i].Commands {
+			if command.Check == "" {
 				continue
 			}
-			if times[operation.Name] == 0 {
-				names = append(names, operation.Name)
+			if times[command.Name] == 0 {
+				names = append(names, command.Name)
 			}
-			times[operation.Name]++
-			last[operation.Name] = operation.Outcome
+			times[command.Name]++
+			last[command.Name] = command.Outcome
 		}
 	}
 	for i, name := range names {

@@ -69,6 +69,16 @@ func LatestByMode(runs []*evidence.Run, project string) []*evidence.Run {
 	return picked
 }
 
+// Files returns the instruction files whose contents Runs needs.
+func Files(recordings []*runs.Recording) (files []runs.InstructionFile) {
+	for _, recording := range recordings {
+		if recording.Snapshot != nil {
+			files = append(files, recording.Snapshot.Files...)
+		}
+	}
+	return files
+}
+
 // Runs sets the recordings side by side. A run may have no snapshot.
 func Runs(recordings []*runs.Recording, contents runs.Contents) *Comparison {
 	recordings = slices.Clone(recordings)
@@ -172,7 +182,7 @@ func (c *Comparison) addEdits(from, to *runs.Recording, contents runs.Contents) 
 		case pair[0] == pair[1]:
 			continue
 		case pair[0] != "" && pair[1] != "":
-			edit.Diff = udiff.Unified(from.ID, to.ID, contents(pair[0]), contents(pair[1]))
+			edit.Diff = udiff.Unified(from.ID, to.ID, contents[pair[0]], contents[pair[1]])
 		case from.Agent != to.Agent:
 			continue // each agent has its own files
 		case pair[0] == "":
