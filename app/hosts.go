@@ -14,8 +14,8 @@ import (
 	"example.com/st/agents/skillfile"
 	"example.com/st/agents/standalone"
 	"example.com/st/evidence"
-	"example.com/st/evidence/diagnosis"
 	"example.com/st/evidence/health"
+	"example.com/st/evidence/lint"
 	"example.com/st/evidence/scan"
 	"example.com/st/evidence/sharing"
 )
@@ -98,12 +98,13 @@ func (c *console) oneSkill(survey *scan.Survey, name string) (*evidence.Skill, e
 func realFolder(skill *evidence.Skill) string { return edit.Resolve(filepath.Dir(skill.Path)) }
 
 // lintElsewhere lints a skill as the readers would get it in a folder of their own.
-func (c *console) lintElsewhere(skill *evidence.Skill, readers []agents.Agent) *diagnosis.Lint {
-	rules := &diagnosis.LintRules{Readers: lintReaders(readers), Keys: c.frontmatterKeys()}
+func (c *console) lintElsewhere(skill *evidence.Skill, readers []agents.Agent) *lint.Report {
+	rules := &lint.Rules{Readers: lintReaders(readers), Keys: c.frontmatterKeys()}
 	for i := range rules.Readers {
 		rules.Readers[i].Traits.Folders = nil // where it lies now is of no account
 	}
-	file := diagnosis.LintFile{Path: skill.Path}
+	file := lint.File{Path: skill.Path}
 	file.Document, file.Loaded, file.Obstacle = standalone.Load(skillfile.Found{Path: skill.Path}, readers)
-	return rules.Lint([]diagnosis.LintFile{file}, [][]diagnosis.Finding{rules.Check(&file)})
+	rules.Check(&file)
+	return rules.Report([]lint.File{file})
 }

@@ -11,7 +11,7 @@ import (
 	"example.com/st/agents"
 	"example.com/st/agents/parallel"
 	"example.com/st/agents/standalone"
-	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/lint"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -61,7 +61,7 @@ func (cmd *lintCmd) Run(c *console) error {
 }
 
 // check lints the skills at some absolute paths, and prints nothing.
-func (cmd *lintCmd) check(c *console, paths []string) (*diagnosis.Lint, error) {
+func (cmd *lintCmd) check(c *console, paths []string) (*lint.Report, error) {
 	readers, err := c.pickAgents(cmd.Agent)
 	if err != nil {
 		return nil, err
@@ -74,38 +74,38 @@ func (cmd *lintCmd) check(c *console, paths []string) (*diagnosis.Lint, error) {
 	if err != nil {
 		return nil, err
 	}
-	lintFiles, checked := make([]diagnosis.LintFile, len(files)), make([][]diagnosis.Finding, len(files))
+	lintFiles := make([]lint.File, len(files))
 	parallel.For(len(files), func(i int) {
 		file := &lintFiles[i]
 		file.Path = files[i].Path
 		file.Document, file.Loaded, file.Obstacle = standalone.Load(files[i], readers)
-		checked[i] = rules.Check(file)
+		rules.Check(file)
 	})
-	return rules.Lint(lintFiles, checked), nil
+	return rules.Report(lintFiles), nil
 }
 
-func (cmd *lintCmd) rules(c *console, readers []agents.Agent) (*diagnosis.LintRules, error) {
+func (cmd *lintCmd) rules(c *console, readers []agents.Agent) (*lint.Rules, error) {
 	if cmd.MaxTokens < 0 {
 		return nil, usagef("--max-tokens must not be negative")
 	}
 	for _, name := range cmd.Ignore {
-		if known := diagnosis.RuleNames(); !slices.Contains(known, name) {
+		if known := lint.RuleNames(); !slices.Contains(known, name) {
 			return nil, usageError{wording.UnknownName("rule", name, known, "the rules are "+strings.Join(known, ", "))}
 		}
 	}
-	return &diagnosis.LintRules{
+	return &lint.Rules{
 		Readers: lintReaders(readers), Keys: c.frontmatterKeys(), Strict: cmd.Strict, Ignore: cmd.Ignore, MaxTokens: cmd.MaxTokens,
 	}, nil
 }
 
-func lintReaders(picked []agents.Agent) (readers []diagnosis.LintAgent) {
+func lintReaders(picked []agents.Agent) (readers []lint.Agent) {
 	for _, agent := range picked {
-		readers = append(readers, diagnosis.LintAgent{Agent: agent.Name(), Title: agent.Title(), Traits: agents.TraitsOf(agent)})
+		readers = append(readers, lint.Agent{Agent: agent.Name(), Title: agent.Title(), Traits: agents.TraitsOf(agent)})
 	}
 	return readers
 }
 
-func (cmd *lintCmd) show(c *console, lint *diagnosis.Lint) error {
+func (cmd *lintCmd) show(c *console, lint *lint.Report) error {
 	if cmd.Format == "github" && !cmd.JSON {
 		// GitHub places a note by its path from the top of the checkout.
 		_, err := io.WriteString(os.Stdout, view.Annotations(lint, c.projects.Locate(c.dir).Worktree, c.dir))

@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/finding"
 	"example.com/st/evidence/health"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -52,7 +53,7 @@ func (c *console) prescribing(s scope, name string) (found *diagnosis.Case, only
 }
 
 // printPatch prints a diff byte for byte, except on a terminal.
-func (c *console) printPatch(patch diagnosis.Patch) error {
+func (c *console) printPatch(patch finding.Patch) error {
 	if patch.Text == "" {
 		notef("no fix is mechanical; `st prescribe` lists the others")
 		return nil

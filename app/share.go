@@ -11,7 +11,7 @@ import (
 	"example.com/st/agents/edit"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
-	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/lint"
 	"example.com/st/evidence/sharing"
 	"example.com/st/evidence/wording"
 	"example.com/st/store"
@@ -61,7 +61,7 @@ func (cmd *shareCmd) Run(c *console) error {
 	return err
 }
 
-func (cmd *shareCmd) plan(c *console) (*sharing.Plan, *diagnosis.Lint, error) {
+func (cmd *shareCmd) plan(c *console) (*sharing.Plan, *lint.Report, error) {
 	hosts, err := c.hostsAround(cmd.To)
 	if err != nil {
 		return nil, nil, err
@@ -104,7 +104,7 @@ func (cmd *shareCmd) plan(c *console) (*sharing.Plan, *diagnosis.Lint, error) {
 		}
 	}
 	if len(readers) == 0 {
-		return plan, &diagnosis.Lint{}, nil
+		return plan, &lint.Report{}, nil
 	}
 	return plan, c.lintElsewhere(skill, readers), nil
 }

@@ -15,6 +15,7 @@ import (
 	"example.com/st/evidence/diagnosis"
 	"example.com/st/evidence/doctor"
 	"example.com/st/evidence/health"
+	"example.com/st/evidence/lint"
 	"example.com/st/evidence/memory"
 	"example.com/st/evidence/runs"
 	"example.com/st/evidence/runs/compare"
@@ -131,7 +132,7 @@ func (b *backend) Case(data *tui.Data, name string) (*diagnosis.Case, error) {
 	return b.openCase(data.Survey, data.Health, name)
 }
 
-func (b *backend) Lint(path string) (*diagnosis.Lint, error) {
+func (b *backend) Lint(path string) (*lint.Report, error) {
 	return new(lintCmd).check(b.console, []string{path})
 }
 

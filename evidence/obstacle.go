@@ -31,6 +31,20 @@ const (
 	Unreachable Cause = "unreachable"
 )
 
+// The causes that no agent's loader reports, and that st's own rules find.
+const (
+	Orphan          Cause = "orphan"
+	BadName         Cause = "bad-name"
+	BrokenLink      Cause = "broken-link"
+	OverBudget      Cause = "over-budget"
+	WeakDescription Cause = "weak-description"
+	Redundant       Cause = "redundant"
+	Misfiring       Cause = "misfiring"
+	NotFollowed     Cause = "not-followed"
+	DormantCost     Cause = "dormant-cost"
+	NoPromptHook    Cause = "no-prompt-hook"
+)
+
 // Effect is what an obstacle does to a skill.
 type Effect string
 

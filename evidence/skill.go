@@ -109,6 +109,11 @@ func (s *Skill) AddObstacle(o Obstacle) {
 	}
 }
 
+// Editable reports whether the skill's file is the user's own. An update would undo an edit to any other.
+func (s *Skill) Editable() bool {
+	return s.Source != SourcePlugin && s.Source != SourceBundled && s.Source != SourceAdmin
+}
+
 // SkillFile is the name of a skill's main file.
 const SkillFile = "SKILL.md"
 

@@ -12,6 +12,7 @@ import (
 	"example.com/st/evidence/diagnosis"
 	"example.com/st/evidence/doctor"
 	"example.com/st/evidence/health"
+	"example.com/st/evidence/lint"
 	"example.com/st/evidence/memory"
 	"example.com/st/evidence/patterns"
 	"example.com/st/evidence/runs"
@@ -39,7 +40,7 @@ type Backend interface {
 
 	// Case gathers what a diagnosis needs, for one skill if a name is given.
 	Case(data *Data, name string) (*diagnosis.Case, error)
-	Lint(path string) (*diagnosis.Lint, error)
+	Lint(path string) (*lint.Report, error)
 	// Test is the offline one. Its result is not kept, so that a look does not move what `st test` compares with.
 	Test(data *Data, name string) (*triggers.Results, error)
 	Doctor() (*doctor.Report, error)

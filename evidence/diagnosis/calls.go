@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/finding"
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/totals"
 	"example.com/st/evidence/wording"
@@ -41,18 +42,18 @@ func (e *skillCheck) failedCalls() {
 	}
 	last, overtaken := e.Failed.Last.Time(), e.Fired.LastByModel > e.Failed.Last
 	what, fix := refusal(e.Failed.Refusal)
-	f := Finding{
-		Cause: evidence.CallFailed, Severity: Warning, Certain: true, File: e.Failed.Log, Fix: fix, Command: st("history", e.Name),
+	f := finding.Finding{
+		Cause: evidence.CallFailed, Severity: finding.Warning, Certain: true, File: e.Failed.Log, Fix: fix, Command: st("history", e.Name),
 		Evidence: fmt.Sprintf("%s failed, the last on %s: %s.", wording.Count(e.FailedCalls, "call"), day(last), what),
 	}
-	switch obstacle := slices.IndexFunc(e.findings, func(f Finding) bool { return f.Breaks && f.Certain }); {
+	switch obstacle := slices.IndexFunc(e.findings, func(f finding.Finding) bool { return f.Breaks && f.Certain }); {
 	case overtaken:
-		f.Severity, f.Evidence = Info, f.Evidence+" The model has loaded it since."
+		f.Severity, f.Evidence = finding.Info, f.Evidence+" The model has loaded it since."
 	case obstacle >= 0:
 		// The call is a symptom, and shows that the model wants what is kept from it.
-		f.Severity, f.Fix = Info, "None of its own: it follows from "+string(e.findings[obstacle].Cause)+"."
-		if e.findings[obstacle].Severity == Info && e.Survey.Window.Contains(last) {
-			e.findings[obstacle].Severity = Warning
+		f.Severity, f.Fix = finding.Info, "None of its own: it follows from "+string(e.findings[obstacle].Cause)+"."
+		if e.findings[obstacle].Severity == finding.Info && e.Survey.Window.Contains(last) {
+			e.findings[obstacle].Severity = finding.Warning
 		}
 	case last.Before(e.changed):
 		f.BeforeEdit, f.Evidence = true, fmt.Sprintf("%s Its file or a setting has changed since, on %s.", f.Evidence, day(e.changed))
@@ -60,15 +61,15 @@ func (e *skillCheck) failedCalls() {
 		f.Breaks = true
 	}
 	if !e.Survey.Window.Contains(last) {
-		f.Severity, f.Breaks = Info, false
+		f.Severity, f.Breaks = finding.Info, false
 	}
 	e.add(f)
 }
 
 // unknownCall reports calls to a name that no skill has.
-func (w *agentCase) unknownCall(call health.UnknownCall) Finding {
-	f := Finding{
-		Cause: evidence.CallFailed, Rule: "unknown-skill", Severity: Warning, Certain: true, Breaks: true,
+func (w *agentCase) unknownCall(call health.UnknownCall) finding.Finding {
+	f := finding.Finding{
+		Cause: evidence.CallFailed, Rule: "unknown-skill", Severity: finding.Warning, Certain: true, Breaks: true,
 		Evidence: fmt.Sprintf("%s to this name failed, the last on %s, and %s has no such skill.", wording.Count(call.Count, "call"), day(call.Last), w.data.Title),
 		Fix:      "Install the skill, or correct the instructions that name it.",
 	}
@@ -79,7 +80,7 @@ func (w *agentCase) unknownCall(call health.UnknownCall) Finding {
 	if nearest := wording.Nearest(call.Name, names); nearest != "" {
 		f.Fix = fmt.Sprintf("If %s was meant, correct the instructions that name it.", nearest)
 	}
-	return f.of(&evidence.Skill{Agent: call.Agent, Name: call.Name})
+	return f.Of(&evidence.Skill{Agent: call.Agent, Name: call.Name})
 }
 
 // staleness reports a session that loaded another copy than the one that is installed.
@@ -91,15 +92,15 @@ func (e *skillCheck) staleness() {
 }
 
 func (e *skillCheck) stalePlugin(last *totals.UseTotals) {
-	f := Finding{
-		Cause: evidence.StaleCopy, Severity: Warning, Certain: true, File: last.Log,
+	f := finding.Finding{
+		Cause: evidence.StaleCopy, Severity: finding.Warning, Certain: true, File: last.Log,
 		Evidence: fmt.Sprintf("Its last fire, on %s, loaded %s, while the installed copy is %s.", day(last.Last.Time()), filepath.Dir(last.Path), filepath.Dir(e.Path)),
 		Fix:      "Start a new session. If that loads the old copy too, remove the plugin and install it again.",
 	}
 	switch {
 	case last.Last.Time().After(cmp.Or(e.Installed, e.edited)):
 	case e.Installed.IsZero():
-		f.Severity, f.Certain, f.BeforeEdit = Info, false, true
+		f.Severity, f.Certain, f.BeforeEdit = finding.Info, false, true
 		f.Evidence += " That was before the edit or update of " + day(e.edited) + "."
 	default:
 		return // it loaded what was installed then
@@ -121,8 +122,8 @@ func (e *skillCheck) staleSubagentCopy() {
 		}
 		for _, own := range slices.Backward(e.Activations) {
 			if a := sessions[own.Log.Session]; a != nil && own.Kind == evidence.Fire && own.Log.Main() && own.Path != a.Path {
-				e.add(Finding{
-					Cause: evidence.StaleCopy, Rule: "two-copies", Severity: Warning, Certain: other.Version != "", File: a.Log.Key,
+				e.add(finding.Finding{
+					Cause: evidence.StaleCopy, Rule: "two-copies", Severity: finding.Warning, Certain: other.Version != "", File: a.Log.Key,
 					Evidence: fmt.Sprintf("On %s a session loaded this file, while its subagent loaded another copy, %s.", day(a.Time), a.Path),
 					Fix:      "Keep one copy, or make the other a link to it.",
 				})

@@ -6,7 +6,9 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/finding"
 	"example.com/st/evidence/health"
+	"example.com/st/evidence/lint"
 	"example.com/st/evidence/runs"
 	"example.com/st/evidence/scan"
 	"example.com/st/evidence/skilldoc"
@@ -78,7 +80,7 @@ type agentCase struct {
 	*Case
 	data     *scan.AgentData
 	coverage *health.Coverage
-	keys     *knownKeys
+	keys     *lint.KnownKeys
 	// here stands for a session started where the question is asked.
 	here   *evidence.Log
 	rows   []*health.SkillHealth
@@ -92,7 +94,7 @@ type agentCase struct {
 
 // byAgent splits the case by agent.
 func (c *Case) byAgent() []*agentCase {
-	keys := newKnownKeys(c.Keys)
+	keys := lint.NewKnownKeys(c.Keys)
 	var cases []*agentCase
 	for _, data := range c.Survey.Agents {
 		w := &agentCase{
@@ -130,7 +132,7 @@ type skillCheck struct {
 	entry *evidence.Entry
 	// edited is when the file last changed, and changed when it or a setting did.
 	edited, changed time.Time
-	findings        []Finding
+	findings        []finding.Finding
 }
 
 // checkSkill runs every rule on one skill.
@@ -143,7 +145,7 @@ func (w *agentCase) checkSkill(v *health.SkillHealth, thorough bool) *skillCheck
 		e.changed = w.data.Configured
 	}
 	if o := v.UnreachableObstacle(); o != nil {
-		e.add(Finding{Cause: o.Cause, Stage: OnDisk, Severity: Info, Certain: true, Evidence: o.Evidence, Fix: o.Fix, Command: st("why", v.Name)})
+		e.add(finding.Finding{Cause: o.Cause, Stage: finding.OnDisk, Severity: finding.Info, Certain: true, Evidence: o.Evidence, Fix: o.Fix, Command: st("why", v.Name)})
 		return e
 	}
 	if v.Version != "" {
@@ -164,13 +166,13 @@ func (w *agentCase) checkSkill(v *health.SkillHealth, thorough bool) *skillCheck
 	}
 	e.failedCalls()
 	e.choice()
-	slices.SortStableFunc(e.findings, func(a, b Finding) int { return a.Stage.rank() - b.Stage.rank() })
+	slices.SortStableFunc(e.findings, func(a, b finding.Finding) int { return a.Stage.Rank() - b.Stage.Rank() })
 	return e
 }
 
-func (e *skillCheck) add(findings ...Finding) {
+func (e *skillCheck) add(findings ...finding.Finding) {
 	for _, f := range findings {
-		e.findings = append(e.findings, f.of(&e.Skill))
+		e.findings = append(e.findings, f.Of(&e.Skill))
 	}
 }
 
@@ -186,6 +188,6 @@ func (e *skillCheck) shownAsItIs() bool {
 func (e *skillCheck) picked() bool { return e.Fired.RecentByModel > 0 }
 
 // broken reports whether a finding stops the model before the given link.
-func (e *skillCheck) broken(before Stage) bool {
-	return slices.ContainsFunc(e.findings, func(f Finding) bool { return f.Breaks && f.Stage.rank() < before.rank() })
+func (e *skillCheck) broken(before finding.Stage) bool {
+	return slices.ContainsFunc(e.findings, func(f finding.Finding) bool { return f.Breaks && f.Stage.Rank() < before.Rank() })
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/st/evidence/finding"
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/runs"
 	"example.com/st/evidence/wording"
@@ -26,11 +27,11 @@ const (
 
 // StageResult is one line of the checklist.
 type StageResult struct {
-	Stage Stage      `json:"link"`
-	State StageState `json:"state"`
+	Stage finding.Stage `json:"link"`
+	State StageState    `json:"state"`
 	// Note is a few words on what is known. Findings say the rest.
-	Note     string    `json:"note"`
-	Findings []Finding `json:"-"`
+	Note     string            `json:"note"`
+	Findings []finding.Finding `json:"-"`
 }
 
 // Chain follows one copy of a skill through one agent.
@@ -42,27 +43,27 @@ type Chain struct {
 	// Status is empty where the agent does not see the skill at all.
 	Status health.Status `json:"status,omitzero"`
 	// BreaksAt is the first broken link, if any.
-	BreaksAt Stage         `json:"breaks_at,omitzero"`
+	BreaksAt finding.Stage `json:"breaks_at,omitzero"`
 	Steps    []StageResult `json:"steps"`
 }
 
 // newChain lays findings along the links. Known says how a link stands where no finding does.
-func newChain(chain Chain, findings []Finding, known func(Stage) (StageState, string)) Chain {
-	for _, stage := range Stages {
+func newChain(chain Chain, findings []finding.Finding, known func(finding.Stage) (StageState, string)) Chain {
+	for _, stage := range finding.Stages {
 		step := StageResult{Stage: stage}
 		step.State, step.Note = known(stage)
-		if chain.BreaksAt != "" && (stage.rank() < Chosen.rank() || step.State == Unknown) {
+		if chain.BreaksAt != "" && (stage.Rank() < finding.Chosen.Rank() || step.State == Unknown) {
 			step.State, step.Note = Unreached, ""
 		}
 		for _, f := range findings {
-			if f.Stage != stage || f.tolerated {
+			if f.Stage != stage || f.Tolerated {
 				continue
 			}
 			step.Findings = append(step.Findings, f)
 			switch {
 			case f.Breaks && f.Certain:
 				step.State, step.Note = Broken, ""
-			case step.State != Broken && (f.Breaks || f.Severity != Info || f.Rule == allNameOnly):
+			case step.State != Broken && (f.Breaks || f.Severity != finding.Info || f.Rule == allNameOnly):
 				step.State, step.Note = Weak, ""
 			}
 		}
@@ -78,26 +79,26 @@ func (e *skillCheck) chain() Chain {
 	return newChain(Chain{Skill: e.Name, Agent: e.Agent, Title: e.data.Title, Path: e.Path, Status: e.Status}, e.findings, e.known)
 }
 
-func (e *skillCheck) known(stage Stage) (StageState, string) {
+func (e *skillCheck) known(stage finding.Stage) (StageState, string) {
 	if e.UnreachableObstacle() != nil {
 		return Unknown, ""
 	}
 	switch stage {
-	case OnDisk:
+	case finding.OnDisk:
 		if e.Path == "" {
 			return Passed, "ships with " + e.data.Title
 		}
 		return Passed, e.Path
-	case Found:
+	case finding.Found:
 		return Passed, strings.TrimSpace(fmt.Sprintf("as a %s skill %s", e.Source, prefixed("of ", e.Plugin)))
-	case Parsed:
-		if i := slices.IndexFunc(e.findings, func(f Finding) bool { return f.tolerated }); i >= 0 {
+	case finding.Parsed:
+		if i := slices.IndexFunc(e.findings, func(f finding.Finding) bool { return f.Tolerated }); i >= 0 {
 			return Passed, fmt.Sprintf("%s tolerates %s on line %d; `st lint` has more", e.data.Title, e.findings[i].Rule, e.findings[i].Line)
 		}
-	case Enabled:
-	case Listed, Described:
+	case finding.Enabled:
+	case finding.Listed, finding.Described:
 		return e.knownOfListing(stage)
-	case Chosen:
+	case finding.Chosen:
 		if e.FiresByModel > 0 {
 			return Passed, ""
 		}
@@ -105,30 +106,30 @@ func (e *skillCheck) known(stage Stage) (StageState, string) {
 			return Passed, "called " + times(e.FailedCalls)
 		}
 		return Unknown, ""
-	case Loaded:
+	case finding.Loaded:
 		if e.Fires+e.Preloads+e.FiresUnlogged == 0 {
 			return Unknown, ""
 		}
 		return Passed, fmt.Sprintf("about %s a fire", wording.Count(e.BodyTokens, "token"))
-	case Followed:
+	case finding.Followed:
 		return e.knownOfRuns()
 	}
 	return Passed, ""
 }
 
-func (e *skillCheck) knownOfListing(stage Stage) (StageState, string) {
+func (e *skillCheck) knownOfListing(stage finding.Stage) (StageState, string) {
 	switch {
 	case e.recorded() && e.entry == nil:
 		return Unknown, ""
-	case stage == Listed && (e.recorded() || e.shownAsItIs() || e.Origin == nil):
+	case stage == finding.Listed && (e.recorded() || e.shownAsItIs() || e.Origin == nil):
 		return Passed, fmt.Sprintf("in %s, %s each", wording.Count(e.SessionsListed, "session"), wording.Count(e.AlwaysTokens, "token"))
 	case e.recorded() || e.shownAsItIs():
 		return Passed, "in the listing of " + day(e.shown.Time)
 	case e.Origin == nil:
 		return Passed, ""
-	case stage == Listed && e.shown != nil:
+	case stage == finding.Listed && e.shown != nil:
 		return Passed, "predicted: no listing is on record since the edit of " + day(e.changed)
-	case stage == Listed:
+	case stage == finding.Listed:
 		return Passed, "predicted: no listing is on record"
 	}
 	return Passed, "predicted"

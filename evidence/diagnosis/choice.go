@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/finding"
 	"example.com/st/evidence/health"
+	"example.com/st/evidence/lint"
 	"example.com/st/evidence/wording"
 )
 
@@ -33,21 +35,21 @@ func (e *skillCheck) choice() {
 	}
 	unknown := e.Status == health.StatusUnknown
 	if unknown && e.thorough {
-		e.add(Finding{
-			Cause: evidence.NoEvidence, Rule: useUnknown, Severity: Info, Certain: true, Command: st("doctor"),
+		e.add(finding.Finding{
+			Cause: evidence.NoEvidence, Rule: useUnknown, Severity: finding.Info, Certain: true, Command: st("doctor"),
 			Evidence: "Whether it is in use is unknown. " + e.UnknownBecause,
 			Fix:      "Keep the skill. If the agent has changed the format of its logs, a newer st reads them again.",
 		})
 	}
 	if e.Status == health.StatusMisfiring {
-		e.add(Finding{
-			Cause: Misfiring, Severity: Warning, Command: st("test", "--skill", e.Name),
+		e.add(finding.Finding{
+			Cause: evidence.Misfiring, Severity: finding.Warning, Command: st("test", "--skill", e.Name),
 			Evidence: fmt.Sprintf("In the last %s the model loaded it and then wrote fewer than 2 messages under it on average. It may fire on the wrong prompts, or simply be quick.", wording.Count(e.Survey.Window.Days, "day")),
 			Fix:      "If it fires where it should not, narrow the description and say what it is not for.",
 		})
 	}
 	led := e.promptHints()
-	if e.broken(Chosen) || !e.Loads() {
+	if e.broken(finding.Chosen) || !e.Loads() {
 		return
 	}
 	if e.Source != evidence.SourceBundled && e.Entry != "" && universal(&e.Skill) == nil {
@@ -66,8 +68,8 @@ func (e *skillCheck) promptHints() (found bool) {
 	for _, lead := range e.PromptHints {
 		if lead.Skill == e.SkillHealth {
 			found = true
-			e.add(Finding{
-				Cause: evidence.PassedOver, Severity: Warning, Evidence: lead.Evidence,
+			e.add(finding.Finding{
+				Cause: evidence.PassedOver, Severity: finding.Warning, Evidence: lead.Evidence,
 				Fix:     cmp.Or(lead.Fix, "Put the words of those prompts into the description, and test it."),
 				Command: cmp.Or(lead.Command, st("test", "--skill", e.Name)),
 			})
@@ -89,10 +91,10 @@ func (e *skillCheck) wording() {
 	if picked || e.FailedCalls > 0 || e.document == nil || e.Folder() == "" || hasCause(e.findings, evidence.BadDescription) || !e.document.Fenced {
 		return
 	}
-	hints := triggersInBody(e.document, e.Description)
+	hints := lint.TriggersInBody(e.document, e.Description)
 	e.add(hints...)
 	// Asked about one skill, a formula's opinion is no cause; it shapes the advice instead.
-	if f, weak := weakness(&e.Skill); weak && !e.thorough && len(hints) == 0 {
+	if f, weak := lint.Weakness(&e.Skill); weak && !e.thorough && len(hints) == 0 {
 		if field := e.document.Field("description"); field != nil {
 			f.Line = field.Line
 		}
@@ -100,7 +102,7 @@ func (e *skillCheck) wording() {
 	}
 }
 
-func (e *skillCheck) didFire() Finding {
+func (e *skillCheck) didFire() finding.Finding {
 	subagents := e.Fired.InSubagent
 	var ways []string
 	for _, way := range []struct {
@@ -114,8 +116,8 @@ func (e *skillCheck) didFire() Finding {
 			ways = append(ways, fmt.Sprintf(way.text, times(way.n)))
 		}
 	}
-	f := Finding{
-		Cause: evidence.DidFire, Severity: Info, Certain: true, Fix: "None needed.", Command: st("history", e.Name),
+	f := finding.Finding{
+		Cause: evidence.DidFire, Severity: finding.Info, Certain: true, Fix: "None needed.", Command: st("history", e.Name),
 		Evidence: fmt.Sprintf("It was %s, last on %s.", wording.List(ways), day(e.LastSeen)),
 	}
 	if subagents > 0 {
@@ -125,7 +127,7 @@ func (e *skillCheck) didFire() Finding {
 		f.Evidence += " " + e.evidenceSince()
 	}
 	switch {
-	case e.broken(Chosen):
+	case e.broken(finding.Chosen):
 		f.Fix = "None for these uses; the other findings say what stands in the model's way now."
 	case e.Status == health.StatusUnknown:
 	case e.FiresByModel == 0 && e.FiresByUser > 0:
@@ -136,19 +138,19 @@ func (e *skillCheck) didFire() Finding {
 	return f
 }
 
-func (e *skillCheck) passedOver() Finding {
+func (e *skillCheck) passedOver() finding.Finding {
 	sessions := wording.Count(e.sessionsListed(), "session")
 	if e.SessionsUnrecorded > 0 {
 		sessions = "about " + sessions
 	}
-	f := Finding{
-		Cause: evidence.PassedOver, Severity: Info, Command: st("test", "--skill", e.Name),
+	f := finding.Finding{
+		Cause: evidence.PassedOver, Severity: finding.Info, Command: st("test", "--skill", e.Name),
 		Evidence: fmt.Sprintf("It was on offer in %s and chosen in none. No prompt may have called for it. %s", sessions, e.evidenceSince()),
 		Fix:      "Test the description against prompts that should fire it.",
 	}
 	if universal(&e.Skill) != nil {
 		f.Fix = "Test whether its name is enough to get it chosen."
-	} else if weak, ok := weakness(&e.Skill); ok {
+	} else if weak, ok := lint.Weakness(&e.Skill); ok {
 		f.Evidence, f.Fix, f.Score = f.Evidence+" "+weak.Evidence, weak.Fix, weak.Score
 	}
 	if latest := e.coverage.Index.Latest.Time; latest != 0 && latest.Time().Before(e.edited) && !e.shownAsItIs() {
@@ -157,9 +159,9 @@ func (e *skillCheck) passedOver() Finding {
 	return f
 }
 
-func (e *skillCheck) noEvidence() Finding {
-	f := Finding{
-		Cause: evidence.NoEvidence, Severity: Info, Certain: true, Command: st("test", "--skill", e.Name),
+func (e *skillCheck) noEvidence() finding.Finding {
+	f := finding.Finding{
+		Cause: evidence.NoEvidence, Severity: finding.Info, Certain: true, Command: st("test", "--skill", e.Name),
 		Fix: "Use the agent for a while, or test the description now.",
 	}
 	switch {
@@ -173,7 +175,7 @@ func (e *skillCheck) noEvidence() Finding {
 	if n := len(e.coverage.NotUnderstood); n > 0 {
 		f.Evidence += fmt.Sprintf(" Fires may be missing: st did not understand %s.", wording.Count(n, "log"))
 	}
-	if weak, ok := weakness(&e.Skill); ok && e.Folder() != "" && universal(&e.Skill) == nil {
+	if weak, ok := lint.Weakness(&e.Skill); ok && e.Folder() != "" && universal(&e.Skill) == nil {
 		f.Fix, f.Score = f.Fix+" "+weak.Evidence, weak.Score
 	}
 	return f
@@ -193,8 +195,8 @@ func (e *skillCheck) dormantCost() {
 	window := e.Survey.Window
 	if !e.Status.Idle() || e.AlwaysTokens == 0 || e.DaysIdle < window.Days || e.MayBeInUse() || e.Source == evidence.SourceBundled ||
 		e.sessionsListed() < minSessionsListed && e.Status == health.StatusNeverFired || 2*e.sessionsListed() < e.SessionsListed+e.SessionsUnrecorded || !e.coverage.Index.Active(window) ||
-		slices.ContainsFunc(e.findings, func(f Finding) bool {
-			return f.Severity == Error || (f.Cause == evidence.CallFailed || f.Cause == evidence.PassedOver) && f.Severity != Info
+		slices.ContainsFunc(e.findings, func(f finding.Finding) bool {
+			return f.Severity == finding.Error || (f.Cause == evidence.CallFailed || f.Cause == evidence.PassedOver) && f.Severity != finding.Info
 		}) {
 		return
 	}
@@ -202,8 +204,8 @@ func (e *skillCheck) dormantCost() {
 	if e.Status == health.StatusNeverFired {
 		idle = fmt.Sprintf("It has not fired in %s over %s", wording.Count(e.sessionsListed(), "session"), wording.Count(e.DaysIdle, "day"))
 	}
-	f := Finding{
-		Cause: DormantCost, Severity: Warning, Certain: true, Saves: e.AlwaysTokens, Command: st("off", e.Name, "--agent", e.Agent),
+	f := finding.Finding{
+		Cause: evidence.DormantCost, Severity: finding.Warning, Certain: true, Saves: e.AlwaysTokens, Command: st("off", e.Name, "--agent", e.Agent),
 		Evidence: fmt.Sprintf("%s, and costs %s in every session.", idle, wording.Count(e.AlwaysTokens, "token")),
 		Fix:      "Switch it off; `st on` brings it back.",
 	}
@@ -211,7 +213,7 @@ func (e *skillCheck) dormantCost() {
 		f.Saves, f.Evidence = 0, strings.TrimSuffix(f.Evidence, ".")+" in "+e.Project+"."
 	}
 	if e.data.Traits.WholePlugins && e.usedPlugins[e.Plugin] {
-		f.Rule, f.Severity, f.Saves, f.Command = tiedToPlugin, Info, 0, ""
+		f.Rule, f.Severity, f.Saves, f.Command = tiedToPlugin, finding.Info, 0, ""
 		f.Fix = fmt.Sprintf("Only the whole plugin %s can be switched off, and other skills of it may be in use. Copy those out first, or keep it.", e.Plugin)
 	}
 	e.add(f)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/finding"
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/wording"
 )
@@ -62,11 +63,11 @@ func compareVersions(a, b string) int {
 }
 
 // lostListing words the loss for the given sessions, of which there is at least one.
-func (w *agentCase) lostListing(sessions []*health.SessionListing) Finding {
+func (w *agentCase) lostListing(sessions []*health.SessionListing) finding.Finding {
 	log := sessions[len(sessions)-1].Log
 	at, relists := log.Compactions[len(log.Compactions)-1], w.data.Traits.Relists
-	f := Finding{
-		Cause: evidence.ListingLost, Severity: Warning, Certain: true, File: log.Key,
+	f := finding.Finding{
+		Cause: evidence.ListingLost, Severity: finding.Warning, Certain: true, File: log.Key,
 		Evidence: fmt.Sprintf("In %d of %s, the listing was not sent again after the compaction, so the model no longer knew its skills. The last was on %s%s.",
 			len(sessions), wording.Count(w.lost().compacted, "compacted session"), day(at), prefixed(", with version ", log.Version)),
 		Fix: "After a compaction, run /reload-skills or start a new session.",
@@ -74,12 +75,12 @@ func (w *agentCase) lostListing(sessions []*health.SessionListing) Finding {
 	affected := compareVersions(log.Version, relists) < 0
 	switch updated := compareVersions(w.coverage.Index.Latest.Version, relists) >= 0; {
 	case affected && updated:
-		f.Severity, f.Fix = Info, fmt.Sprintf("None needed: %s has been updated since, and now sends it again.", w.data.Title)
+		f.Severity, f.Fix = finding.Info, fmt.Sprintf("None needed: %s has been updated since, and now sends it again.", w.data.Title)
 	case affected:
 		f.Fix = fmt.Sprintf("Update %s: %s sends it again. %s", w.data.Title, relists, f.Fix)
 	}
 	if !w.Survey.Window.Contains(at) {
-		f.Severity = Info
+		f.Severity = finding.Info
 	}
 	return f
 }
@@ -121,12 +122,12 @@ func (e *skillCheck) compaction() {
 			continue
 		}
 		if what, fix := e.bodyLost(a, a.Log.Compactions[i]); what != "" {
-			f := Finding{
-				Cause: evidence.BodyLost, Severity: Warning, File: a.Log.Key, Fix: fix, BeforeEdit: a.Time.Before(e.edited),
+			f := finding.Finding{
+				Cause: evidence.BodyLost, Severity: finding.Warning, File: a.Log.Key, Fix: fix, BeforeEdit: a.Time.Before(e.edited),
 				Evidence: fmt.Sprintf("It was loaded before a compaction on %s. %s", day(a.Log.Compactions[i]), what),
 			}
 			if f.BeforeEdit || !e.Survey.Window.Contains(a.Time) {
-				f.Severity = Info
+				f.Severity = finding.Info
 			}
 			e.add(f)
 			return

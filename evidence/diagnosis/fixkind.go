@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/finding"
+	"example.com/st/evidence/lint"
 	"example.com/st/evidence/wording"
 )
 
@@ -46,11 +48,11 @@ type fixKind struct {
 	command string
 }
 
-func fixKindOf(f *Finding) fixKind {
+func fixKindOf(f *finding.Finding) fixKind {
 	switch {
-	case f.tolerated:
+	case f.Tolerated:
 		return fixKind{"Repair frontmatter that stricter readers reject", tidier, ""}
-	case f.Rule == "triggers-in-body", f.Rule == triggerKey:
+	case f.Rule == "triggers-in-body", f.Rule == lint.TriggerKey:
 		return fixKind{"Move triggers into the description", likelier, ""}
 	case f.Rule == allNameOnly:
 		return fixKind{"Let the model see descriptions", described, ""}
@@ -58,20 +60,20 @@ func fixKindOf(f *Finding) fixKind {
 		return fixKind{"Weigh plugins that you use only in part", tidier, ""}
 	case f.Rule == "duplicate":
 		return fixKind{"Remove duplicate skills", cheaper, ""}
-	case f.Rule == longDescription, f.Cause == evidence.CutShort && f.Command == "":
+	case f.Rule == lint.LongDescription, f.Cause == evidence.CutShort && f.Command == "":
 		return fixKind{"Shorten descriptions that are too long", described, ""}
 	}
 	switch f.Cause {
 	case evidence.WrongFolder, evidence.WrongLayout, evidence.OtherProject, evidence.Unreadable:
 		return fixKind{"Help the agent find skills that it misses", works, ""}
-	case evidence.InvalidYAML, evidence.BadFrontmatter, BadName:
+	case evidence.InvalidYAML, evidence.BadFrontmatter, evidence.BadName:
 		return fixKind{"Repair broken frontmatter", works, ""}
 	case evidence.BadDescription:
 		return fixKind{"Repair missing or broken descriptions", works, ""}
 	case evidence.UnknownKey:
 		return fixKind{"Correct misspelt keys", complete, ""}
 	case evidence.TurnedOff, evidence.ManualOnly:
-		if f.Stage == Loaded {
+		if f.Stage == finding.Loaded {
 			return fixKind{"Allow or switch off skills that are listed but denied", cheaper, ""}
 		}
 		return fixKind{"Decide on skills that the model called and may not use", works, ""}
@@ -89,23 +91,23 @@ func fixKindOf(f *Finding) fixKind {
 		return fixKind{"Replace stale copies", works, ""}
 	case evidence.BodyLost:
 		return fixKind{"Help long skills survive compaction", complete, ""}
-	case BrokenLink:
+	case evidence.BrokenLink:
 		return fixKind{"Mend links to missing files", complete, ""}
-	case NotFollowed:
+	case evidence.NotFollowed:
 		return fixKind{"Act on what traced runs reported", complete, ""}
-	case DormantCost:
+	case evidence.DormantCost:
 		return fixKind{"Switch off unused skills", cheaper, st("off", "--dormant")}
-	case Misfiring:
+	case evidence.Misfiring:
 		return fixKind{"Narrow skills that may fire by mistake", likelier, ""}
 	case evidence.PassedOver:
 		return fixKind{"Reword skills that were passed over", likelier, st("prescribe", "--rewrite")}
-	case WeakDescription:
+	case evidence.WeakDescription:
 		return fixKind{"Strengthen weak descriptions", likelier, st("prescribe", "--rewrite")}
-	case Redundant:
+	case evidence.Redundant:
 		return fixKind{"Tell like skills apart", likelier, ""}
-	case Orphan:
+	case evidence.Orphan:
 		return fixKind{"Restore or forget skills whose files are gone", tidier, ""}
-	case NoPromptHook:
+	case evidence.NoPromptHook:
 		return fixKind{"Consider a hook that reminds the model of its skills", tidier, ""}
 	default:
 		return fixKind{"Look into " + string(f.Cause), tidier, ""}

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/finding"
 	"example.com/st/evidence/health"
+	"example.com/st/evidence/lint"
 	"example.com/st/evidence/runs"
 	"example.com/st/evidence/wording"
 )
@@ -30,7 +32,7 @@ func (c *Case) traced(v *health.SkillHealth) []*runs.Recording {
 func (e *skillCheck) following() {
 	// Links matter to a skill in use, and finding them reads the whole body.
 	if e.document != nil && e.Folder() != "" && e.Source != evidence.SourceBundled && (e.thorough || e.FiresInWindow > 0) {
-		e.add(slices.DeleteFunc(brokenLinks(e.document), func(f Finding) bool { return !f.Certain })...)
+		e.add(slices.DeleteFunc(lint.BrokenLinks(e.document), func(f finding.Finding) bool { return !f.Certain })...)
 	}
 	// What was said of an earlier version may have been acted on.
 	runs := slices.DeleteFunc(e.traced(e.SkillHealth), func(run *runs.Recording) bool { return run.Started.Before(e.edited) })
@@ -39,9 +41,9 @@ func (e *skillCheck) following() {
 	}
 	for _, step := range e.remarks(runs, skippedSteps) {
 		if step.runs >= minAgreeingRuns {
-			e.add(Finding{
-				Cause: NotFollowed, Rule: "skipped-step", Severity: Warning, SelfReport: true, Command: st("show", step.last),
-				Evidence: fmt.Sprintf("In %d of %s the model reported that it skipped or delayed %s.", step.runs, wording.Count(len(runs), "traced run"), excerpt(step.text, 160)),
+			e.add(finding.Finding{
+				Cause: evidence.NotFollowed, Rule: "skipped-step", Severity: finding.Warning, SelfReport: true, Command: st("show", step.last),
+				Evidence: fmt.Sprintf("In %d of %s the model reported that it skipped or delayed %s.", step.runs, wording.Count(len(runs), "traced run"), wording.Excerpt(step.text, 160)),
 				Fix:      "Say in the skill why that step matters, or drop it.",
 			})
 		}
@@ -49,9 +51,9 @@ func (e *skillCheck) following() {
 	const mostChanges = 3
 	changes := e.remarks(runs, recommendedChanges)
 	for _, change := range changes[:min(mostChanges, len(changes))] {
-		e.add(Finding{
-			Cause: NotFollowed, Rule: "recommended-change", Severity: Info, SelfReport: true, Command: st("show", change.last),
-			Evidence: fmt.Sprintf("In %d of %s the model recommended: %s.", change.runs, wording.Count(len(runs), "traced run"), excerpt(change.text, 240)),
+		e.add(finding.Finding{
+			Cause: evidence.NotFollowed, Rule: "recommended-change", Severity: finding.Info, SelfReport: true, Command: st("show", change.last),
+			Evidence: fmt.Sprintf("In %d of %s the model recommended: %s.", change.runs, wording.Count(len(runs), "traced run"), wording.Excerpt(change.text, 240)),
 			Fix:      "Weigh it, and edit the skill if you agree.",
 		})
 	}
@@ -130,8 +132,8 @@ func (e *skillCheck) unread(list []*runs.Recording) {
 		}
 	}
 	if len(unread) > 0 {
-		e.add(Finding{
-			Cause: NotFollowed, Rule: "unread-reference", Severity: Info, SelfReport: true, File: e.Path,
+		e.add(finding.Finding{
+			Cause: evidence.NotFollowed, Rule: "unread-reference", Severity: finding.Info, SelfReport: true, File: e.Path,
 			Evidence: fmt.Sprintf("None of %s read or reported %s.", wording.Count(len(list), "traced run"), wording.List(unread)),
 			Fix:      "Say in the body when to read each, or move what is essential into the body.",
 		})

@@ -7,7 +7,9 @@ import (
 	"unicode/utf8"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/finding"
 	"example.com/st/evidence/health"
+	"example.com/st/evidence/lint"
 	"example.com/st/evidence/wording"
 )
 
@@ -23,7 +25,7 @@ func (e *skillCheck) listing() {
 	}
 	seen, found := e.observe(forecasts)
 	if o := universal(&e.Skill); o != nil && (!e.recorded() || seen.Cause == evidence.NameOnly) {
-		f := fromObstacle(*o)
+		f := finding.FromObstacle(*o)
 		f.Rule = allNameOnly
 		// An edit of the skill changes nothing here; only a setting could.
 		if f.Certain = seen.Cause == evidence.NameOnly && e.shown.Time.After(e.data.Configured); f.Certain {
@@ -35,17 +37,17 @@ func (e *skillCheck) listing() {
 	}
 	if !e.recorded() {
 		for _, o := range forecasts {
-			f := fromObstacle(o)
+			f := finding.FromObstacle(o)
 			f.Evidence, f.Command = "Predicted: "+f.Evidence, e.budgetCommand(o.File)
 			e.add(f)
 		}
-		seen.BeforeEdit, seen.Certain, seen.Breaks, seen.Severity = true, false, false, Info
+		seen.BeforeEdit, seen.Certain, seen.Breaks, seen.Severity = true, false, false, finding.Info
 		seen.Evidence = fmt.Sprintf("From before the edit of %s: %s", day(e.changed), seen.Evidence)
 		seen.Fix = "Start a new session, and ask again to see what the edit did."
 		// That a new skill was not in an old listing is no news.
 		found = found && e.entry != nil
 	}
-	switch i := slices.IndexFunc(e.findings, func(f Finding) bool { return f.Cause == seen.Cause && f.Certain }); {
+	switch i := slices.IndexFunc(e.findings, func(f finding.Finding) bool { return f.Cause == seen.Cause && f.Certain }); {
 	case !found:
 	case i < 0:
 		e.add(seen)
@@ -74,12 +76,12 @@ func (e *skillCheck) budgetCommand(file string) string {
 }
 
 // observe compares the newest listing on record with the skill.
-func (e *skillCheck) observe(forecasts []evidence.Obstacle) (Finding, bool) {
+func (e *skillCheck) observe(forecasts []evidence.Obstacle) (finding.Finding, bool) {
 	if e.shown == nil {
-		return Finding{}, false
+		return finding.Finding{}, false
 	}
-	f := Finding{
-		Severity: Warning, Certain: true, File: e.shown.Log.Key, Command: e.budgetCommand(""),
+	f := finding.Finding{
+		Severity: finding.Warning, Certain: true, File: e.shown.Log.Key, Command: e.budgetCommand(""),
 		Fix: "Switch off unused skills to make room." + suffixed(prefixed(" ", e.data.Budget.Raise), " to have more."),
 	}
 	sessions := fmt.Sprintf("It was listed by name only in %d of %s", e.SessionsNameOnly, wording.Count(e.SessionsListed, "session"))
@@ -96,9 +98,9 @@ func (e *skillCheck) observe(forecasts []evidence.Obstacle) (Finding, bool) {
 	if kept, whole, cut := e.cut(); cut {
 		f.Cause = evidence.CutShort
 		f.Evidence = fmt.Sprintf("The listing of %s has %d of the description's %d characters, and lacks %s.%s",
-			day(e.shown.Time), utf8.RuneCountInString(kept), utf8.RuneCountInString(whole), excerpt(strings.TrimSpace(whole[len(kept):]), 60), e.sameAfterCut(kept))
+			day(e.shown.Time), utf8.RuneCountInString(kept), utf8.RuneCountInString(whole), wording.Excerpt(strings.TrimSpace(whole[len(kept):]), 60), e.sameAfterCut(kept))
 		f.Fix = "Shorten it, and put the words that should trigger it first."
-		if len(kept) >= maxDescription-len("...") {
+		if len(kept) >= lint.MaxDescription-len("...") {
 			f.Command = ""
 		} else {
 			f.Fix += " Switching off unused skills also makes room."
@@ -106,7 +108,7 @@ func (e *skillCheck) observe(forecasts []evidence.Obstacle) (Finding, bool) {
 		return f, true
 	}
 	if e.SessionsNameOnly > 0 && e.recorded() {
-		f.Cause, f.Severity, f.Evidence = evidence.NameOnly, Info, sessions+", though the newest listing describes it in full."
+		f.Cause, f.Severity, f.Evidence = evidence.NameOnly, finding.Info, sessions+", though the newest listing describes it in full."
 		return f, true
 	}
 	return f, false
@@ -127,11 +129,11 @@ func (w *agentCase) full(shown *health.SessionListing) bool {
 
 // absence explains a listing that lacks the skill. That it was missing is a fact, but
 // why is not: a folder that was moved in keeps its old dates.
-func (e *skillCheck) absence(f Finding, forecasts []evidence.Obstacle) Finding {
+func (e *skillCheck) absence(f finding.Finding, forecasts []evidence.Obstacle) finding.Finding {
 	traits := e.data.Traits
 	lacks := fmt.Sprintf("The newest listing, of %s, lacks it.", day(e.shown.Time))
 	omitted := slices.ContainsFunc(forecasts, func(o evidence.Obstacle) bool { return o.Effect != evidence.Degraded })
-	f.Stage = Listed
+	f.Stage = finding.Listed
 	switch {
 	case traits.Omits && (omitted || e.full(e.shown)):
 		f.Cause, f.Rule, f.Breaks = evidence.CutShort, "omitted", true
@@ -140,7 +142,7 @@ func (e *skillCheck) absence(f Finding, forecasts []evidence.Obstacle) Finding {
 		f.Cause, f.Certain, f.Command, f.Fix = evidence.StaleCopy, false, "", "Start a new session."
 		f.Evidence = fmt.Sprintf("%s A session of %s can keep the list of skills that it started with.", lacks, e.data.Title)
 	default:
-		f.Cause, f.Rule, f.Certain, f.Severity, f.Command = evidence.NoEvidence, "not-listed", false, Info, ""
+		f.Cause, f.Rule, f.Certain, f.Severity, f.Command = evidence.NoEvidence, "not-listed", false, finding.Info, ""
 		f.Evidence = lacks + " Nothing on disk keeps it out now, so it may have been moved here since, or a launch flag hid it."
 		f.Fix = "Start a new session, and ask again."
 		if traits.Omits {
@@ -177,7 +179,7 @@ func cutFrom(shown, description string) (kept, whole string, cut bool) {
 
 // sameAfterCut names a skill that the cut has made the same as this one.
 func (e *skillCheck) sameAfterCut(kept string) string {
-	if !e.thorough || len(kept) < shortDescription {
+	if !e.thorough || len(kept) < lint.ShortDescription {
 		return ""
 	}
 	for _, other := range e.shown.Listing.Entries {

@@ -1,13 +1,16 @@
 package diagnosis
 
-import "example.com/st/evidence/health"
+import (
+	"example.com/st/evidence/finding"
+	"example.com/st/evidence/health"
+)
 
 // Report is the state of all skills, fit to share: it holds no prompt, and none of a model's own words.
 type Report struct {
 	*health.Health
-	Budgets       []*Budget `json:"budgets"`
-	Groups        []*Group  `json:"groups"`
-	Prescriptions []Finding `json:"prescriptions"`
+	Budgets       []*Budget         `json:"budgets"`
+	Groups        []*Group          `json:"groups"`
+	Prescriptions []finding.Finding `json:"prescriptions"`
 }
 
 // Report draws it up.

@@ -22,7 +22,7 @@ func TestRewriteReplacesOnlyTheDescription(t *testing.T) {
 		r.Take("Here it is:\n```yaml\ndescription: New: \"one\"\n --- two\x1b\n```", nil)
 		got := ""
 		if edit, ok := r.edit(); ok {
-			got = applyEdits(before, []skilldoc.LineEdit{edit})
+			got = skilldoc.ApplyEdits(before, []skilldoc.LineEdit{edit})
 		}
 		if got != want {
 			t.Errorf("%q becomes %q, want %q", before, got, want)

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"example.com/st/evidence"
+	"example.com/st/evidence/finding"
 	"example.com/st/evidence/health"
 )
 
@@ -162,9 +164,9 @@ func shouldGo(v, other *health.SkillHealth) bool {
 	) < 0
 }
 
-func (t similarSkill) finding(v *health.SkillHealth) Finding {
-	f := Finding{
-		Cause: Redundant, Severity: Info, File: t.other.Path,
+func (t similarSkill) finding(v *health.SkillHealth) finding.Finding {
+	f := finding.Finding{
+		Cause: evidence.Redundant, Severity: finding.Info, File: t.other.Path,
 		Evidence: fmt.Sprintf("Its description shares %.0f%% of its words with that of %s, so the model may confuse them.", 100*t.share, t.other.Name),
 		Fix:      "Say in each description what sets it apart, or switch one off.",
 	}
@@ -172,7 +174,7 @@ func (t similarSkill) finding(v *health.SkillHealth) Finding {
 		f.Evidence += fmt.Sprintf(" This one fired %s, and that one %s.", times(v.Fires), times(t.other.Fires))
 	}
 	if v.Version == t.other.Version {
-		f.Rule, f.Severity, f.Certain, f.Saves = "duplicate", Warning, true, v.AlwaysTokens
+		f.Rule, f.Severity, f.Certain, f.Saves = "duplicate", finding.Warning, true, v.AlwaysTokens
 		f.Evidence = fmt.Sprintf("It is an exact copy of %s at %s, and both are listed and paid for.", t.other.Name, t.other.Path)
 		f.Fix = "Remove or switch off one of the two."
 	}

@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/finding"
 	"example.com/st/evidence/health"
+	"example.com/st/evidence/lint"
 	"example.com/st/evidence/triggers"
 	"example.com/st/evidence/wording"
 )
@@ -16,9 +18,9 @@ import (
 type Why struct {
 	Skill string `json:"skill"`
 	// Chains has one for each agent and copy, those that find the skill first.
-	Chains   []Chain   `json:"chains"`
-	Findings []Finding `json:"findings"`
-	Next     Next      `json:"next"`
+	Chains   []Chain           `json:"chains"`
+	Findings []finding.Finding `json:"findings"`
+	Next     Next              `json:"next"`
 	// Ranks are for a given prompt, and Missed is from past ones. Both are only there on request.
 	Ranks  []triggers.PromptRank `json:"ranks,omitzero"`
 	Missed *triggers.Missed      `json:"past_prompts,omitzero"`
@@ -107,7 +109,7 @@ func (w *agentCase) relevant(rows []*health.SkillHealth) []*health.SkillHealth {
 // unseen makes the chain of an agent that has no copy of the skill, if anything is to be said.
 func (w *agentCase) unseen(name string, rows []*health.SkillHealth, unclaimed []evidence.Skill) []Chain {
 	var skill *evidence.Skill
-	var findings []Finding
+	var findings []finding.Finding
 	// Another agent's plugin or bundled skill is not meant for this one.
 	shared := slices.IndexFunc(rows, func(v *health.SkillHealth) bool {
 		return v.Origin != nil && v.UnreachableObstacle() == nil && v.Folder() != "" && v.Source != evidence.SourcePlugin && v.Source != evidence.SourceBundled
@@ -124,7 +126,7 @@ func (w *agentCase) unseen(name string, rows []*health.SkillHealth, unclaimed []
 	for _, call := range w.Health.UnknownCalls {
 		if call.Agent == w.data.Agent && (call.Name == name || skill != nil && call.Name == skill.Name) {
 			findings = append(findings, w.unknownCall(call))
-			findings[0].Severity = Error // the model wants it
+			findings[0].Severity = finding.Error // the model wants it
 		}
 	}
 	if len(findings) == 0 {
@@ -134,24 +136,24 @@ func (w *agentCase) unseen(name string, rows []*health.SkillHealth, unclaimed []
 }
 
 // stray explains a skill that lies in no agent's folders.
-func (w *agentCase) stray(skill *evidence.Skill) []Finding {
-	var findings []Finding
+func (w *agentCase) stray(skill *evidence.Skill) []finding.Finding {
+	var findings []finding.Finding
 	if skill.Agent == "" {
 		findings = append(findings, w.misplaced(skill, false))
 	}
 	for _, o := range skill.Obstacles {
-		f := fromObstacle(o).of(skill)
-		f.Agent, f.Stage = w.data.Agent, Found
+		f := finding.FromObstacle(o).Of(skill)
+		f.Agent, f.Stage = w.data.Agent, finding.Found
 		findings = append(findings, f)
 	}
 	return findings
 }
 
 // outside is the chain of a skill that the agent never comes to read.
-func outside(chain Chain, findings []Finding) Chain {
-	return newChain(chain, findings, func(stage Stage) (StageState, string) {
+func outside(chain Chain, findings []finding.Finding) Chain {
+	return newChain(chain, findings, func(stage finding.Stage) (StageState, string) {
 		switch {
-		case stage != OnDisk:
+		case stage != finding.OnDisk:
 			return Unknown, ""
 		case chain.Path == "":
 			return Broken, "no skill of this name was found"
@@ -162,32 +164,32 @@ func outside(chain Chain, findings []Finding) Chain {
 
 // withoutAgent gives the static checks, which are all there is on a machine with no agent.
 func (c *Case) withoutAgent(skill *evidence.Skill) Chain {
-	findings := []Finding{{
-		Cause: evidence.NoEvidence, Stage: Found, Severity: Info, Certain: true, Command: st("lint", skill.Path),
+	findings := []finding.Finding{{
+		Cause: evidence.NoEvidence, Stage: finding.Found, Severity: finding.Info, Certain: true, Command: st("lint", skill.Path),
 		Evidence: "No coding agent was found; st looked for " + wording.List(c.Survey.Searched) + ".", Fix: "Check the file as each agent would read it.",
 	}}
 	if document := c.Documents[skill.Path]; document != nil {
-		findings = append(findings, checkSpec(document, newKnownKeys(c.Keys))...)
+		findings = append(findings, lint.CheckSpec(document, lint.NewKnownKeys(c.Keys))...)
 	}
 	for i := range findings {
-		findings[i] = findings[i].of(skill)
+		findings[i] = findings[i].Of(skill)
 	}
 	return outside(Chain{Skill: skill.Name, Title: "any agent", Path: skill.Path}, findings)
 }
 
 // next picks the command that does most: for the worst finding, and the earliest of those.
 func (c *Case) next(why *Why) Next {
-	urgency := func(f Finding) int {
+	urgency := func(f finding.Finding) int {
 		switch {
-		case f.Severity != Info:
-			return f.Severity.rank()
+		case f.Severity != finding.Info:
+			return f.Severity.Rank()
 		case f.Cause == evidence.WrongFolder, f.Rule == "alias-taken", f.Rule == allNameOnly, f.BeforeEdit && f.Cause != evidence.PassedOver:
 			return 5
 		case f.Breaks && f.Cause != evidence.ManualOnly:
 			return 2
 		case f.Rule == useUnknown:
 			return 2
-		case f.Stage == Chosen && f.Command != "":
+		case f.Stage == finding.Chosen && f.Command != "":
 			return 3
 		}
 		return 4
@@ -195,24 +197,24 @@ func (c *Case) next(why *Why) Next {
 	if len(why.Findings) == 0 {
 		return Next{st("test", "--skill", why.Skill), "tests its description"}
 	}
-	f := slices.MinFunc(why.Findings, func(a, b Finding) int { return cmp.Compare(urgency(a), urgency(b)) })
+	f := slices.MinFunc(why.Findings, func(a, b finding.Finding) int { return cmp.Compare(urgency(a), urgency(b)) })
 	// A slip in a key is what costs a skill its description, so any fix to the frontmatter comes first.
-	alike := slices.DeleteFunc(slices.Clone(why.Findings), func(other Finding) bool {
-		return f.Stage != Parsed || other.Stage != Parsed || other.Path != f.Path || other.Agent != f.Agent
+	alike := slices.DeleteFunc(slices.Clone(why.Findings), func(other finding.Finding) bool {
+		return f.Stage != finding.Parsed || other.Stage != finding.Parsed || other.Path != f.Path || other.Agent != f.Agent
 	})
 	if len(alike) == 0 {
-		alike = []Finding{f}
+		alike = []finding.Finding{f}
 	}
-	switch patch := c.patch(alike); {
+	switch patch := finding.NewPatch(c.Survey.Dir, alike); {
 	case patch.Text != "" && f.Agent != "":
 		return Next{st("prescribe", f.Skill, "--patch") + " | " + patch.Apply, "applies the fix"}
 	case f.Command != "":
 		return Next{f.Command, purpose(f.Command)}
-	case f.Stage == Parsed || f.Cause == BrokenLink:
+	case f.Stage == finding.Parsed || f.Cause == evidence.BrokenLink:
 		return Next{st("lint", f.Path), "checks the file once you have edited it"}
-	case f.Cause == Orphan:
+	case f.Cause == evidence.Orphan:
 		return Next{st("history", f.Skill), purpose("st history")}
-	case f.Stage == Chosen || f.Stage == Described:
+	case f.Stage == finding.Chosen || f.Stage == finding.Described:
 		return Next{st("test", "--skill", f.Skill), "tests the description once you have edited it"}
 	}
 	return Next{st("why", f.Skill), "checks again once you have made the change"}

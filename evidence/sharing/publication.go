@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/finding"
 	"example.com/st/evidence/secret"
 )
 
@@ -57,12 +57,12 @@ type Publication struct {
 	// LeftOut are the files and folders that git ignores, or that belong to no skill.
 	LeftOut []string `json:"left_out"`
 	// Stripped is set if the statistics that `st inject` keeps were taken out of SKILL.md.
-	Stripped   bool                `json:"statistics_left_out"`
-	Findings   []diagnosis.Finding `json:"findings"`
-	Objections []Objection         `json:"objections"`
-	Install    string              `json:"install"`
-	Pushed     bool                `json:"pushed"`
-	Commit     string              `json:"commit"`
+	Stripped   bool              `json:"statistics_left_out"`
+	Findings   []finding.Finding `json:"findings"`
+	Objections []Objection       `json:"objections"`
+	Install    string            `json:"install"`
+	Pushed     bool              `json:"pushed"`
+	Commit     string            `json:"commit"`
 }
 
 // Changes counts the files that the commit adds, changes or removes.

@@ -1,6 +1,12 @@
 // Package skilldoc describes a skill's file as the Agent Skills specification reads it.
 package skilldoc
 
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
 // Document is a skill's file as the Agent Skills specification reads it, whatever any agent makes of it.
 type Document struct {
 	Path, RealPath string
@@ -65,4 +71,28 @@ func (d *Document) Field(key string) *Field {
 type LineEdit struct {
 	Line, Count int
 	Lines       []string
+}
+
+// ApplyEdits edits a file and keeps its line ends. Of edits that overlap, the first is made; the next patch has the rest.
+func ApplyEdits(raw string, edits []LineEdit) string {
+	lines := slices.Collect(strings.Lines(raw))
+	end := "\n"
+	if strings.HasSuffix(lines[0], "\r\n") {
+		end = "\r\n"
+	}
+	slices.SortStableFunc(edits, func(a, b LineEdit) int { return cmp.Or(a.Line-b.Line, a.Count-b.Count) })
+	edits = slices.CompactFunc(edits, func(a, b LineEdit) bool { return a.Line == b.Line && a.Count == b.Count })
+	var edited strings.Builder
+	done := 0
+	for _, edit := range edits {
+		if edit.Line <= done {
+			continue
+		}
+		edited.WriteString(strings.Join(lines[done:edit.Line-1], ""))
+		for _, line := range edit.Lines {
+			edited.WriteString(line + end)
+		}
+		done = edit.Line - 1 + edit.Count
+	}
+	return edited.String() + strings.Join(lines[done:], "")
 }

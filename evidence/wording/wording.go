@@ -43,3 +43,6 @@ func Shorten(text string, most int) string {
 	}
 	return text
 }
+
+// Excerpt quotes the first characters of a text.
+func Excerpt(text string, most int) string { return strconv.Quote(Shorten(text, most+1)) }

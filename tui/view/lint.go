@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/finding"
+	"example.com/st/evidence/lint"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
@@ -13,12 +14,12 @@ import (
 // Lint draws a line for each fault in the form path:line:col, with paths relative to
 // dir. What agents make of a fault, and its fix, are indented below it.
 // Editors and CI read those lines, so they are never wrapped.
-func Lint(p *style.Page, lint *diagnosis.Lint, dir string) { drawLint(p, lint, dir, false) }
+func Lint(p *style.Page, lint *lint.Report, dir string) { drawLint(p, lint, dir, false) }
 
 // LintWrapped is Lint for a screen, where no program reads the lines and none may pass the edge.
-func LintWrapped(p *style.Page, lint *diagnosis.Lint, dir string) { drawLint(p, lint, dir, true) }
+func LintWrapped(p *style.Page, lint *lint.Report, dir string) { drawLint(p, lint, dir, true) }
 
-func drawLint(p *style.Page, lint *diagnosis.Lint, dir string, wrap bool) {
+func drawLint(p *style.Page, lint *lint.Report, dir string, wrap bool) {
 	lintFaults(p, lint, dir, wrap)
 	if len(lint.Files) > 0 {
 		p.Gap()
@@ -30,9 +31,9 @@ func drawLint(p *style.Page, lint *diagnosis.Lint, dir string, wrap bool) {
 	}
 }
 
-func lintFaults(p *style.Page, lint *diagnosis.Lint, dir string, wrap bool) {
+func lintFaults(p *style.Page, lint *lint.Report, dir string, wrap bool) {
 	relative := relativeTo(dir)
-	for _, fault := range faults(lint) {
+	for _, fault := range lint.Faults() {
 		f := fault[0]
 		at, severity := fmt.Sprintf("%s:%d:%d: ", style.Line(relative.Replace(f.File)), f.Line, f.Column), style.Cell{Text: string(f.Severity), Look: SeverityLook(f.Severity)}
 		text, rule := ": "+style.Line(relative.Replace(f.Evidence))+" ", style.Dim("["+f.Rule+"]")
@@ -55,7 +56,7 @@ func relativeTo(dir string) *strings.Replacer {
 	return strings.NewReplacer(dir+"/", "")
 }
 
-func lintSummary(lint *diagnosis.Lint) string {
+func lintSummary(lint *lint.Report) string {
 	most := 0
 	for _, tokens := range lint.Tokens {
 		most = max(most, tokens)
@@ -64,33 +65,20 @@ func lintSummary(lint *diagnosis.Lint) string {
 		wording.Count(len(lint.Files), "skill"), wording.Count(lint.Errors, "error"), wording.Count(lint.Warnings, "warning"), style.Number(most))
 }
 
-// faults groups each finding with its echoes.
-func faults(lint *diagnosis.Lint) [][]diagnosis.Finding {
-	var groups [][]diagnosis.Finding
-	for i := range lint.Findings {
-		if last := len(groups) - 1; i > 0 && lint.Findings[i].Repeats(&lint.Findings[i-1]) {
-			groups[last] = groups[last][:len(groups[last])+1]
-		} else {
-			groups = append(groups, lint.Findings[i:i+1])
-		}
-	}
-	return groups
-}
-
 // Annotations writes the findings as GitHub's workflow commands, with paths from the top
 // of the checkout, or from dir outside one.
-func Annotations(lint *diagnosis.Lint, top, dir string) string {
+func Annotations(lint *lint.Report, top, dir string) string {
 	relative := relativeTo(cmp.Or(top, dir))
 	message := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 	var out strings.Builder
-	for _, fault := range faults(lint) {
+	for _, fault := range lint.Faults() {
 		f, text := fault[0], ""
 		for _, said := range fault {
 			text += said.Evidence + "\n"
 		}
 		level := string(f.Severity)
-		if f.Severity == diagnosis.Info {
+		if f.Severity == finding.Info {
 			level = "notice"
 		}
 		fmt.Fprintf(&out, "::%s file=%s,line=%d,col=%d,title=%s::%s\n", level, property.Replace(style.Clean(relative.Replace(f.File))), f.Line, f.Column,

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/finding"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
@@ -44,7 +45,7 @@ func Prescription(p *style.Page, lead string, group *diagnosis.Group, all bool) 
 	if !all && len(shown) > shownOfGroup {
 		shown = shown[:shownOfGroup]
 	}
-	oneFix := !slices.ContainsFunc(shown, func(f diagnosis.Finding) bool { return f.Fix != shown[0].Fix })
+	oneFix := !slices.ContainsFunc(shown, func(f finding.Finding) bool { return f.Fix != shown[0].Fix })
 	for i := range shown {
 		f := &shown[i]
 		basis := f.Agent

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/lint"
 	"example.com/st/evidence/sharing"
 	"example.com/st/tui/style"
 )
 
 // Objections draws why a skill may not be published.
-func Objections(p *style.Page, publication *sharing.Publication, lint *diagnosis.Lint, dir string) {
+func Objections(p *style.Page, publication *sharing.Publication, lint *lint.Report, dir string) {
 	lintFaults(p, lint, dir, false)
 	for _, o := range publication.Objections {
 		place := relativeTo(dir).Replace(publication.Folder + "/" + o.File)
@@ -22,7 +22,7 @@ func Objections(p *style.Page, publication *sharing.Publication, lint *diagnosis
 }
 
 // Publication draws all that would be sent, and where to.
-func Publication(p *style.Page, publication *sharing.Publication, lint *diagnosis.Lint, dir string) {
+func Publication(p *style.Page, publication *sharing.Publication, lint *lint.Report, dir string) {
 	lintFaults(p, lint, dir, false)
 	p.Gap()
 	p.Cells("", style.Cell{Text: publication.Skill, Look: &style.Heading}, style.Dim("  "+p.Path(publication.Folder)))

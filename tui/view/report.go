@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/finding"
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
@@ -66,7 +67,7 @@ func reportFixes(md *markdown, groups []*diagnosis.Group) {
 // skillsBeyond names the group's skills that its first n findings do not.
 func skillsBeyond(group *diagnosis.Group, n int) []string {
 	return slices.DeleteFunc(slices.Clone(group.Skills), func(name string) bool {
-		return slices.ContainsFunc(group.Findings[:n], func(f diagnosis.Finding) bool { return f.Skill == name })
+		return slices.ContainsFunc(group.Findings[:n], func(f finding.Finding) bool { return f.Skill == name })
 	})
 }
 

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/lint"
 	"example.com/st/evidence/sharing"
 	"example.com/st/tui/style"
 )
 
 // Share draws what sharing a skill comes to for each agent, after what the lint found for those that get a link.
-func Share(p *style.Page, plan *sharing.Plan, lint *diagnosis.Lint, dir string) {
+func Share(p *style.Page, plan *sharing.Plan, lint *lint.Report, dir string) {
 	lintFaults(p, lint, dir, false)
 	reach := "in every project"
 	if plan.Project != "" {

@@ -7,6 +7,7 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/finding"
 	"example.com/st/tui/style"
 )
 
@@ -40,7 +41,7 @@ func Chain(p *style.Page, chain *diagnosis.Chain) {
 		}
 		p.Cells("  "+stepMark(step.State).String()+" "+label, style.Dim(p.Path(step.Note)))
 		for i := range step.Findings {
-			finding(p, "      ", &step.Findings[i])
+			drawFinding(p, "      ", &step.Findings[i])
 		}
 	}
 }
@@ -62,18 +63,18 @@ func stepMark(state diagnosis.StageState) style.Cell {
 }
 
 // SeverityLook is the colour of a severity.
-func SeverityLook(severity diagnosis.Severity) *lipgloss.Style {
+func SeverityLook(severity finding.Severity) *lipgloss.Style {
 	switch severity {
-	case diagnosis.Error:
+	case finding.Error:
 		return &style.Bad
-	case diagnosis.Warning:
+	case finding.Warning:
 		return &style.Warn
 	default:
 		return &style.Idle
 	}
 }
 
-func finding(p *style.Page, indent string, f *diagnosis.Finding) {
+func drawFinding(p *style.Page, indent string, f *finding.Finding) {
 	p.Cells(indent, style.Cell{Text: string(f.Cause), Look: SeverityLook(f.Severity)}, style.Dim(" ("+f.Basis()+")"), style.Text(": "+f.Evidence))
 	if at := place(p, f); at != "" {
 		p.Cells(indent, style.Dim(at))
@@ -84,7 +85,7 @@ func finding(p *style.Page, indent string, f *diagnosis.Finding) {
 }
 
 // place is where a finding's evidence lies, unless its words say so or it is simply the skill's file.
-func place(p *style.Page, f *diagnosis.Finding) string {
+func place(p *style.Page, f *finding.Finding) string {
 	switch {
 	case f.Column > 1:
 		return fmt.Sprintf("%s:%d:%d", p.Path(f.File), f.Line, f.Column)

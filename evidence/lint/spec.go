@@ -1,4 +1,4 @@
-package diagnosis
+package lint
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/finding"
 	"example.com/st/evidence/skilldoc"
 	"example.com/st/evidence/wording"
 )
@@ -14,19 +15,19 @@ import (
 // The limits of the Agent Skills specification.
 const (
 	maxName          = 64
-	maxDescription   = 1024
+	MaxDescription   = 1024
 	maxCompatibility = 500
 )
 
 // specCheck checks one file against the specification.
 type specCheck struct {
 	*skilldoc.Document
-	findings []Finding
+	findings []finding.Finding
 }
 
-// checkSpec returns what is wrong with a file's frontmatter, whichever agent reads it.
+// CheckSpec returns what is wrong with a file's frontmatter, whichever agent reads it.
 // Keys are those that some agent acts on.
-func checkSpec(d *skilldoc.Document, keys *knownKeys) []Finding {
+func CheckSpec(d *skilldoc.Document, keys *KnownKeys) []finding.Finding {
 	in := &specCheck{Document: d}
 	in.encoding()
 	switch {
@@ -45,8 +46,8 @@ func checkSpec(d *skilldoc.Document, keys *knownKeys) []Finding {
 }
 
 // add notes a fault at a field, or at the top of the file for nil.
-func (in *specCheck) add(at *skilldoc.Field, f Finding) {
-	f.Certain, f.File, f.document = true, in.Path, in.Document
+func (in *specCheck) add(at *skilldoc.Field, f finding.Finding) {
+	f.Certain, f.File, f.Document = true, in.Path, in.Document
 	if at != nil {
 		f.Line, f.Column = at.Line, at.Column
 	}
@@ -72,20 +73,20 @@ func replace(line int, text string) []skilldoc.LineEdit {
 func (in *specCheck) encoding() {
 	switch {
 	case in.UTF16:
-		in.add(nil, Finding{
-			Cause: evidence.BadFrontmatter, Rule: "utf-16", Severity: Error, Evidence: "The file is UTF-16, not UTF-8.", Fix: "Save it as UTF-8.",
+		in.add(nil, finding.Finding{
+			Cause: evidence.BadFrontmatter, Rule: "utf-16", Severity: finding.Error, Evidence: "The file is UTF-16, not UTF-8.", Fix: "Save it as UTF-8.",
 		})
 	case in.BOM:
-		in.add(nil, Finding{
-			Cause: evidence.BadFrontmatter, Rule: "bom", Severity: Warning, edits: replace(1, in.line(1)),
+		in.add(nil, finding.Finding{
+			Cause: evidence.BadFrontmatter, Rule: "bom", Severity: finding.Warning, Edits: replace(1, in.line(1)),
 			Evidence: "The file starts with a byte order mark (BOM).", Fix: "Save it as UTF-8 without a BOM.",
 		})
 	}
 }
 
 func (in *specCheck) fences() {
-	f := Finding{
-		Cause: evidence.BadFrontmatter, Rule: "no-frontmatter", Severity: Error, Evidence: "The file has no frontmatter.",
+	f := finding.Finding{
+		Cause: evidence.BadFrontmatter, Rule: "no-frontmatter", Severity: finding.Error, Evidence: "The file has no frontmatter.",
 		Fix: "Start the file with a line of ---, then name and description, then another line of ---.",
 	}
 	before, rest, fenced := strings.Cut("\n"+in.Text, "\n---\n")
@@ -97,7 +98,7 @@ func (in *specCheck) fences() {
 		f.Rule, f.Evidence = "text-before-frontmatter", fmt.Sprintf("The frontmatter starts on line %d, and counts only on the first.", lines+1)
 		f.Fix = "Remove what stands before the opening ---, or move it below the frontmatter."
 		if strings.TrimSpace(before) == "" {
-			f.edits = []skilldoc.LineEdit{{Line: 1, Count: lines}}
+			f.Edits = []skilldoc.LineEdit{{Line: 1, Count: lines}}
 		}
 	}
 	in.add(nil, f)
@@ -107,8 +108,8 @@ func (in *specCheck) syntax() {
 	if in.SyntaxError == nil {
 		return
 	}
-	f := Finding{
-		Cause: evidence.InvalidYAML, Severity: Error, Line: in.SyntaxError.Line, Column: in.SyntaxError.Column, edits: in.Repairs,
+	f := finding.Finding{
+		Cause: evidence.InvalidYAML, Severity: finding.Error, Line: in.SyntaxError.Line, Column: in.SyntaxError.Column, Edits: in.Repairs,
 		Evidence: fmt.Sprintf("The frontmatter is not valid YAML: %s.", in.SyntaxError.Message),
 		Fix:      "Correct the YAML. Text is safest in double quotes, or as an indented block after `>-`.",
 	}
@@ -129,7 +130,7 @@ func validName(name string) bool {
 
 func (in *specCheck) name() {
 	field := in.Field("name")
-	f := Finding{Cause: BadName, Severity: Error, Fix: fmt.Sprintf("Name it %q, like its folder.", in.Stem)}
+	f := finding.Finding{Cause: evidence.BadName, Severity: finding.Error, Fix: fmt.Sprintf("Name it %q, like its folder.", in.Stem)}
 	if !validName(in.Stem) {
 		f.Fix = "Give the skill and its folder one name of lowercase letters, digits and single hyphens."
 	}
@@ -137,7 +138,7 @@ func (in *specCheck) name() {
 	case field == nil || field.Text == "":
 		f.Cause, f.Rule, f.Evidence = evidence.BadFrontmatter, "no-name", "The frontmatter has no name, which the specification requires."
 		if field == nil && validName(in.Stem) {
-			f.edits = []skilldoc.LineEdit{{Line: 2, Lines: []string{"name: " + wording.YAMLQuote(in.Stem)}}}
+			f.Edits = []skilldoc.LineEdit{{Line: 2, Lines: []string{"name: " + wording.YAMLQuote(in.Stem)}}}
 		}
 	case utf8.RuneCountInString(field.Text) > maxName:
 		f.Rule, f.Fix = "long-name", "Shorten the name, and the folder's with it."
@@ -145,7 +146,7 @@ func (in *specCheck) name() {
 	case !validName(field.Text):
 		f.Evidence = fmt.Sprintf("The name %q is not lowercase letters, digits and single hyphens, as the specification requires.", field.Text)
 	case field.Text != in.Stem:
-		f.Rule, f.Severity = "name-mismatch", Warning
+		f.Rule, f.Severity = "name-mismatch", finding.Warning
 		f.Evidence = fmt.Sprintf("The name %q is not that of the folder, %q. Agents differ in which of the two they go by.", field.Text, in.Stem)
 	default:
 		return
@@ -155,8 +156,8 @@ func (in *specCheck) name() {
 
 func (in *specCheck) description() {
 	field := in.Field("description")
-	f := Finding{
-		Cause: evidence.BadDescription, Rule: "no-description", Severity: Error,
+	f := finding.Finding{
+		Cause: evidence.BadDescription, Rule: "no-description", Severity: finding.Error,
 		Fix: "Add a description that says what the skill does and when to use it.",
 	}
 	switch {
@@ -166,15 +167,15 @@ func (in *specCheck) description() {
 		f.Evidence, f.Fix = fmt.Sprintf("YAML reads the description as %s, not as text.", field.Shape), "Write it as one text in double quotes."
 	case strings.TrimSpace(field.Text) == "":
 		f.Evidence = "The description is empty."
-	case utf8.RuneCountInString(strings.TrimSpace(field.Text)) > maxDescription:
-		f.Rule, f.Fix = longDescription, "Shorten it, and put the words that should trigger it first."
-		f.Evidence = fmt.Sprintf("The description has %d characters, and the specification allows %d.", utf8.RuneCountInString(strings.TrimSpace(field.Text)), maxDescription)
+	case utf8.RuneCountInString(strings.TrimSpace(field.Text)) > MaxDescription:
+		f.Rule, f.Fix = LongDescription, "Shorten it, and put the words that should trigger it first."
+		f.Evidence = fmt.Sprintf("The description has %d characters, and the specification allows %d.", utf8.RuneCountInString(strings.TrimSpace(field.Text)), MaxDescription)
 	case field.Comment != "" && !strings.HasPrefix(field.Comment, "# "):
 		// With a space after it, the # is taken to be a comment on purpose.
-		f.Rule, f.Severity, f.Fix = commentInDescription, Warning, "Put the description in double quotes."
-		f.Evidence = fmt.Sprintf("YAML takes %s for a comment, so the description ends before it.", excerpt(field.Comment, 60))
+		f.Rule, f.Severity, f.Fix = CommentInDescription, finding.Warning, "Put the description in double quotes."
+		f.Evidence = fmt.Sprintf("YAML takes %s for a comment, so the description ends before it.", wording.Excerpt(field.Comment, 60))
 		if key, value, _ := strings.Cut(in.line(field.Line), ":"); strings.HasSuffix(value, field.Comment) {
-			f.edits = replace(field.Line, key+": "+wording.YAMLQuote(strings.TrimSpace(value)))
+			f.Edits = replace(field.Line, key+": "+wording.YAMLQuote(strings.TrimSpace(value)))
 		}
 	default:
 		return
@@ -184,28 +185,28 @@ func (in *specCheck) description() {
 
 // The rules that other rules refer to.
 const (
-	longDescription      = "long-description"
-	commentInDescription = "comment-in-description"
+	LongDescription      = "long-description"
+	CommentInDescription = "comment-in-description"
 )
 
 func (in *specCheck) optional() {
 	if field := in.Field("compatibility"); field != nil && utf8.RuneCountInString(field.Text) > maxCompatibility {
-		in.add(field, Finding{
-			Cause: evidence.BadFrontmatter, Rule: "bad-field", Severity: Warning, Fix: "Shorten it, and move the rest into the body.",
+		in.add(field, finding.Finding{
+			Cause: evidence.BadFrontmatter, Rule: "bad-field", Severity: finding.Warning, Fix: "Shorten it, and move the rest into the body.",
 			Evidence: fmt.Sprintf("`compatibility` has %d characters, and the specification allows %d.", utf8.RuneCountInString(field.Text), maxCompatibility),
 		})
 	}
 	if field := in.Field("metadata"); field != nil && field.Shape != skilldoc.ShapeMap && field.Shape != skilldoc.ShapeNull {
-		in.add(field, Finding{
-			Cause: evidence.BadFrontmatter, Rule: "bad-field", Severity: Warning, Fix: "Write it as indented `key: value` lines.",
+		in.add(field, finding.Finding{
+			Cause: evidence.BadFrontmatter, Rule: "bad-field", Severity: finding.Warning, Fix: "Write it as indented `key: value` lines.",
 			Evidence: fmt.Sprintf("`metadata` is %s, and the specification wants a map.", field.Shape),
 		})
 	}
 	first := make(map[string]int, len(in.Fields))
 	for _, field := range in.Fields {
 		if line, again := first[field.Key]; again {
-			in.add(nil, Finding{
-				Cause: evidence.InvalidYAML, Rule: "duplicate-key", Severity: Error, Line: field.Line, Fix: "Keep one of the two.",
+			in.add(nil, finding.Finding{
+				Cause: evidence.InvalidYAML, Rule: "duplicate-key", Severity: finding.Error, Line: field.Line, Fix: "Keep one of the two.",
 				Evidence: fmt.Sprintf("The key `%s` is on line %d already, and YAML allows a key once.", field.Key, line),
 			})
 			return

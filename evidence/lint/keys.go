@@ -1,4 +1,4 @@
-package diagnosis
+package lint
 
 import (
 	"fmt"
@@ -8,25 +8,26 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/finding"
 )
 
 // The rules about keys.
 const (
-	misspeltKey = "misspelt-key"
-	triggerKey  = "trigger-key"
-	extraKey    = "extra-key"
+	MisspeltKey = "misspelt-key"
+	TriggerKey  = "trigger-key"
+	ExtraKey    = "extra-key"
 )
 
-// knownKeys has the frontmatter keys that mean something, to the specification or to any agent.
-type knownKeys struct {
+// KnownKeys has the frontmatter keys that mean something, to the specification or to any agent.
+type KnownKeys struct {
 	known []string
 	// meant remembers the known key that an unknown one is a slip for. Skills repeat the same few.
 	meant map[string]string
 }
 
-func newKnownKeys(agentKeys []string) *knownKeys {
+func NewKnownKeys(agentKeys []string) *KnownKeys {
 	spec := []string{"name", "description", "license", "compatibility", "metadata", "allowed-tools"}
-	return &knownKeys{known: append(spec, agentKeys...), meant: map[string]string{}}
+	return &KnownKeys{known: append(spec, agentKeys...), meant: map[string]string{}}
 }
 
 // normalizeKey leaves out what people vary in a key: case and separators.
@@ -41,7 +42,7 @@ func normalizeKey(key string) string {
 
 // intendedKey returns the known key that was meant, or "". A short key must match but for
 // case and separators, as one letter makes another word of it: mode is not model.
-func (k *knownKeys) intendedKey(key string) string {
+func (k *KnownKeys) intendedKey(key string) string {
 	meant, seen := k.meant[key]
 	if seen {
 		return meant
@@ -69,26 +70,26 @@ func holdsTriggers(key string) bool {
 		slices.Contains([]string{"when", "usewhen", "invokewhen", "autoinvoke", "alwaysapply"}, key)
 }
 
-func (in *specCheck) keys(keys *knownKeys) {
+func (in *specCheck) keys(keys *KnownKeys) {
 	// No skill has more; a file of nothing but keys must not take for ever.
 	const most = 100
 	for _, field := range in.Fields[:min(most, len(in.Fields))] {
 		if slices.Contains(keys.known, field.Key) {
 			continue
 		}
-		f := Finding{
-			Cause: evidence.UnknownKey, Rule: extraKey, Severity: Warning, Line: field.Line,
+		f := finding.Finding{
+			Cause: evidence.UnknownKey, Rule: ExtraKey, Severity: finding.Warning, Line: field.Line,
 			Evidence: fmt.Sprintf("The key `%s` is not in the specification, and no agent that st knows acts on it.", field.Key),
 			Fix:      "Move it under `metadata`, or remove it.",
 		}
 		if meant := keys.intendedKey(field.Key); meant != "" && in.Field(meant) == nil {
-			f.Rule, f.Fix = misspeltKey, fmt.Sprintf("Rename it to `%s`.", meant)
+			f.Rule, f.Fix = MisspeltKey, fmt.Sprintf("Rename it to `%s`.", meant)
 			f.Evidence = fmt.Sprintf("The key `%s` has no effect; it looks like a slip for `%s`.", field.Key, meant)
 			if rest, plain := strings.CutPrefix(in.line(field.Line), field.Key); plain {
-				f.edits = replace(field.Line, meant+rest)
+				f.Edits = replace(field.Line, meant+rest)
 			}
 		} else if holdsTriggers(field.Key) {
-			f.Rule, f.Fix = triggerKey, "Move its words into the description."
+			f.Rule, f.Fix = TriggerKey, "Move its words into the description."
 			f.Evidence = fmt.Sprintf("The key `%s` has no effect: the model picks a skill by its listed name and description alone.", field.Key)
 		}
 		in.add(nil, f)

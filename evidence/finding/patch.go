@@ -1,7 +1,6 @@
-package diagnosis
+package finding
 
 import (
-	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -24,19 +23,14 @@ type Patch struct {
 	Apply string `json:"apply"`
 }
 
-// editable reports whether a skill's file is the user's own. An update would undo an edit to any other.
-func editable(skill *evidence.Skill) bool {
-	return skill.Source != evidence.SourcePlugin && skill.Source != evidence.SourceBundled && skill.Source != evidence.SourceAdmin
-}
-
-// patch joins the edits of the findings, file by file.
-func (c *Case) patch(findings []Finding) Patch {
+// NewPatch joins the edits of the findings, file by file, for someone who works in the folder here.
+func NewPatch(here string, findings []Finding) Patch {
 	byFile := map[string][]*Finding{}
 	// Neither patch nor git follows a link or a path that leaves its folder.
-	dir := c.Survey.Dir
+	dir := here
 	for i := range findings {
 		if f := &findings[i]; f.Mechanical() {
-			file := f.document.RealPath
+			file := f.Document.RealPath
 			byFile[file] = append(byFile[file], f)
 			for !evidence.Within(file, dir) && dir != "/" {
 				dir = filepath.Dir(dir)
@@ -44,17 +38,17 @@ func (c *Case) patch(findings []Finding) Patch {
 		}
 	}
 	patch := Patch{Dir: dir, Apply: "patch -p1"}
-	if dir != c.Survey.Dir {
+	if dir != here {
 		patch.Apply += " -d " + wording.ShellQuote(dir)
 	}
 	var text strings.Builder
 	for _, file := range slices.Sorted(maps.Keys(byFile)) {
 		var edits []skilldoc.LineEdit
 		for _, f := range byFile[file] {
-			edits = append(edits, f.edits...)
+			edits = append(edits, f.Edits...)
 		}
-		raw := byFile[file][0].document.Raw
-		text.WriteString(Diff(strings.TrimPrefix(file[len(dir):], "/"), raw, applyEdits(raw, edits)))
+		raw := byFile[file][0].Document.Raw
+		text.WriteString(Diff(strings.TrimPrefix(file[len(dir):], "/"), raw, skilldoc.ApplyEdits(raw, edits)))
 	}
 	patch.Text = text.String()
 	return patch
@@ -83,28 +77,4 @@ func quoteC(path string) string {
 		}
 	}
 	return string(quoted) + `"`
-}
-
-// applyEdits keeps the file's line ends. Of edits that overlap, the first is made; the next patch has the rest.
-func applyEdits(raw string, edits []skilldoc.LineEdit) string {
-	lines := slices.Collect(strings.Lines(raw))
-	end := "\n"
-	if strings.HasSuffix(lines[0], "\r\n") {
-		end = "\r\n"
-	}
-	slices.SortStableFunc(edits, func(a, b skilldoc.LineEdit) int { return cmp.Or(a.Line-b.Line, a.Count-b.Count) })
-	edits = slices.CompactFunc(edits, func(a, b skilldoc.LineEdit) bool { return a.Line == b.Line && a.Count == b.Count })
-	var edited strings.Builder
-	done := 0
-	for _, edit := range edits {
-		if edit.Line <= done {
-			continue
-		}
-		edited.WriteString(strings.Join(lines[done:edit.Line-1], ""))
-		for _, line := range edit.Lines {
-			edited.WriteString(line + end)
-		}
-		done = edit.Line - 1 + edit.Count
-	}
-	return edited.String() + strings.Join(lines[done:], "")
 }

@@ -1,31 +1,13 @@
-// Package diagnosis owns the rules that say why a skill does not fire. Why, Lint and
-// Prescribe are three views of their findings. A finding is certain only where files
-// or logs prove it; every other one is a lead.
-package diagnosis
+// Package finding is the vocabulary that lint and diagnosis share: what a rule says of a skill, how
+// much that matters, and the patch that fixes it.
+package finding
 
 import (
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/skilldoc"
-	"example.com/st/evidence/wording"
-)
-
-// The causes that only a diagnosis finds, beside those in package evidence.
-const (
-	Orphan          evidence.Cause = "orphan"
-	BadName         evidence.Cause = "bad-name"
-	BrokenLink      evidence.Cause = "broken-link"
-	OverBudget      evidence.Cause = "over-budget"
-	WeakDescription evidence.Cause = "weak-description"
-	Redundant       evidence.Cause = "redundant"
-	Misfiring       evidence.Cause = "misfiring"
-	NotFollowed     evidence.Cause = "not-followed"
-	DormantCost     evidence.Cause = "dormant-cost"
-	NoPromptHook    evidence.Cause = "no-prompt-hook"
 )
 
 // Severity is how much a finding matters.
@@ -41,7 +23,8 @@ const (
 	Info Severity = "info"
 )
 
-func (s Severity) rank() int { return slices.Index([]Severity{Error, Warning, Info}, s) }
+// Rank orders severities, the worst first.
+func (s Severity) Rank() int { return slices.Index([]Severity{Error, Warning, Info}, s) }
 
 // Stage is one step on a skill's way from the disk into the model's work.
 type Stage string
@@ -62,25 +45,27 @@ const (
 // Stages is the chain, in order.
 var Stages = []Stage{OnDisk, Found, Parsed, Enabled, Listed, Described, Chosen, Loaded, Followed}
 
-func (l Stage) rank() int { return slices.Index(Stages, l) }
+// Rank is the stage's place in Stages.
+func (s Stage) Rank() int { return slices.Index(Stages, s) }
 
-func stageOf(cause evidence.Cause) Stage {
+// StageOf returns the stage at which a cause usually stops a skill.
+func StageOf(cause evidence.Cause) Stage {
 	switch cause {
-	case Orphan, evidence.Unreadable:
+	case evidence.Orphan, evidence.Unreadable:
 		return OnDisk
 	case evidence.WrongFolder, evidence.WrongLayout, evidence.OtherProject:
 		return Found
-	case evidence.InvalidYAML, evidence.BadFrontmatter, evidence.BadDescription, evidence.UnknownKey, BadName:
+	case evidence.InvalidYAML, evidence.BadFrontmatter, evidence.BadDescription, evidence.UnknownKey, evidence.BadName:
 		return Parsed
 	case evidence.TurnedOff, evidence.Gated, evidence.ShadowedBy:
 		return Enabled
-	case evidence.ManualOnly, evidence.ListingLost, OverBudget:
+	case evidence.ManualOnly, evidence.ListingLost, evidence.OverBudget:
 		return Listed
 	case evidence.NameOnly, evidence.CutShort:
 		return Described
-	case evidence.CallFailed, evidence.StaleCopy, evidence.BodyLost, BrokenLink:
+	case evidence.CallFailed, evidence.StaleCopy, evidence.BodyLost, evidence.BrokenLink:
 		return Loaded
-	case Misfiring, NotFollowed:
+	case evidence.Misfiring, evidence.NotFollowed:
 		return Followed
 	default:
 		return Chosen
@@ -118,19 +103,19 @@ type Finding struct {
 	// Score is the description's, for a finding about its quality.
 	Score *int `json:"score,omitzero"`
 
-	// realPath is the same for all agents that reach one file.
-	realPath string
-	// edits fix the document mechanically.
-	edits    []skilldoc.LineEdit
-	document *skilldoc.Document
-	// tolerated marks a fault in the file that does this agent no harm.
-	tolerated bool
-	// repeats marks what an agent makes of the fault that comes before it in a lint.
-	repeats bool
+	// RealPath is the same for all agents that reach one file.
+	RealPath string `json:"-"`
+	// Edits fix Document mechanically.
+	Edits    []skilldoc.LineEdit `json:"-"`
+	Document *skilldoc.Document  `json:"-"`
+	// Tolerated marks a fault in the file that does this agent no harm.
+	Tolerated bool `json:"-"`
+	// Repeated marks, in a lint, what an agent makes of the fault that comes before it.
+	Repeated bool `json:"-"`
 }
 
 // Mechanical reports whether a patch can fix the finding.
-func (f *Finding) Mechanical() bool { return len(f.edits) > 0 && !f.document.UTF16 }
+func (f *Finding) Mechanical() bool { return len(f.Edits) > 0 && !f.Document.UTF16 }
 
 // NeedsFix is false for a finding whose Fix only says that there is nothing to do.
 func (f *Finding) NeedsFix() bool { return !strings.HasPrefix(f.Fix, "None") }
@@ -148,39 +133,38 @@ func (f *Finding) Basis() string {
 	return "lead"
 }
 
-// of completes a finding with its skill, and with the rule and link that its cause implies.
-func (f Finding) of(skill *evidence.Skill) Finding {
-	f.Skill, f.Agent, f.Path, f.realPath = skill.Name, skill.Agent, skill.Path, skill.RealPath
-	if !editable(skill) {
-		f.edits = nil
+// Of completes a finding with its skill, and with the rule and link that its cause implies.
+func (f Finding) Of(skill *evidence.Skill) Finding {
+	f.Skill, f.Agent, f.Path, f.RealPath = skill.Name, skill.Agent, skill.Path, skill.RealPath
+	if !skill.Editable() {
+		f.Edits = nil
 	}
 	if f.Rule == "" {
 		f.Rule = string(f.Cause)
 	}
 	if f.Stage == "" {
-		f.Stage = stageOf(f.Cause)
+		f.Stage = StageOf(f.Cause)
 	}
 	return f
 }
 
-func hasCause(findings []Finding, causes ...evidence.Cause) bool {
-	return slices.ContainsFunc(findings, func(f Finding) bool { return slices.Contains(causes, f.Cause) })
-}
-
-// st writes one of st's own commands.
-func st(words ...string) string { return "st " + wording.ShellCommand(words...) }
-
-func times(n int) string {
-	switch n {
-	case 1:
-		return "once"
-	case 2:
-		return "twice"
+// FromObstacle words what an agent's loader or settings hold against a skill.
+func FromObstacle(o evidence.Obstacle) Finding {
+	f := Finding{
+		Cause: o.Cause, Certain: !o.Predicted, Breaks: o.Effect != evidence.Degraded, Severity: Warning,
+		Evidence: o.Evidence, Fix: o.Fix, Command: o.Command, File: o.File, Line: o.Line, Column: o.Column,
 	}
-	return wording.Count(n, "time")
+	switch {
+	case o.Effect == evidence.Rejected:
+		f.Severity = Error
+	case StageOf(o.Cause) == Parsed && (f.Breaks || o.Cause != evidence.BadDescription):
+		f.Severity, f.Breaks = Error, true
+	case o.Effect == evidence.Refused:
+		f.Stage = Loaded
+	case o.Universal, o.Effect == evidence.Conditional, o.Cause == evidence.ManualOnly, o.Cause == evidence.TurnedOff:
+		f.Severity = Info // someone's choice
+	case o.Cause == evidence.CutShort && f.Breaks:
+		f.Stage = Listed
+	}
+	return f
 }
-
-func day(t time.Time) string { return t.Local().Format(time.DateOnly) }
-
-// excerpt quotes the first characters of a text.
-func excerpt(text string, most int) string { return strconv.Quote(wording.Shorten(text, most+1)) }

@@ -1,4 +1,4 @@
-package diagnosis
+package lint
 
 import (
 	"fmt"
@@ -7,10 +7,11 @@ import (
 	"unicode/utf8"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/finding"
 )
 
-// shortDescription is the length under which a description says too little.
-const shortDescription = 40
+// ShortDescription is the length under which a description says too little.
+const ShortDescription = 40
 
 // Score rates a description from 0 to 100: its length (40), whether it says when to use
 // the skill (25), how specific it is (20), and whether it comes from sound frontmatter (15).
@@ -19,13 +20,13 @@ func Score(description string, sound bool) int {
 	switch n := utf8.RuneCountInString(description); {
 	case n == 0:
 		return 0
-	case n < shortDescription:
+	case n < ShortDescription:
 		score = 12
 	case n < 80:
 		score = 26
 	case n <= 600:
 		score = 40
-	case n <= maxDescription:
+	case n <= MaxDescription:
 		score = 30
 	default:
 		score = 18
@@ -83,11 +84,11 @@ func looksEnglish(text string) bool {
 	return foreign == 0
 }
 
-// weakness returns the worst that can be said of a description's quality, if anything.
-func weakness(skill *evidence.Skill) (Finding, bool) {
-	f := Finding{Cause: WeakDescription, Severity: Warning, File: skill.Path}
+// Weakness returns the worst that can be said of a description's quality, if anything.
+func Weakness(skill *evidence.Skill) (finding.Finding, bool) {
+	f := finding.Finding{Cause: evidence.WeakDescription, Severity: finding.Warning, File: skill.Path}
 	// Text in scripts without spaces says more in fewer characters, and takes more bytes.
-	short, mute := len(skill.Description) < shortDescription, !hasTriggerWording(skill.Description)
+	short, mute := len(skill.Description) < ShortDescription, !hasTriggerWording(skill.Description)
 	if !short && !mute {
 		return f, false
 	}

@@ -1,0 +1,31 @@
+// Package diagnosis owns the rules that say why a skill does not fire. Why and Prescribe are two
+// views of their findings. A finding is certain only where files or logs prove it; any other is a lead.
+package diagnosis
+
+import (
+	"slices"
+	"time"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/finding"
+	"example.com/st/evidence/wording"
+)
+
+func hasCause(findings []finding.Finding, causes ...evidence.Cause) bool {
+	return slices.ContainsFunc(findings, func(f finding.Finding) bool { return slices.Contains(causes, f.Cause) })
+}
+
+// st writes one of st's own commands.
+func st(words ...string) string { return "st " + wording.ShellCommand(words...) }
+
+func times(n int) string {
+	switch n {
+	case 1:
+		return "once"
+	case 2:
+		return "twice"
+	}
+	return wording.Count(n, "time")
+}
+
+func day(t time.Time) string { return t.Local().Format(time.DateOnly) }
