@@ -64,8 +64,7 @@ func findTranscripts(dir string) ([]logfile.Source, []evidence.Problem) {
 
 // Read implements agents.Agent.
 func (a *Agent) Read(reading *logfile.Reading) error {
-	t := &transcript{Reading: reading, parser: jsonl.NewParser(), home: a.env.Home}
-	defer t.parser.Release()
+	t := &transcript{Reading: reading, home: a.env.Home}
 	stem := strings.TrimSuffix(filepath.Base(reading.Key), ".jsonl")
 	if thread, ok := strings.CutPrefix(stem, subagentPrefix); ok {
 		t.thread = thread

@@ -49,7 +49,7 @@ func (t *transcript) assistant(r *record) {
 		}
 		t.startCall(r, tool, block)
 	})
-	if !calls && strings.Contains(r.text, `"name":"`+skillTool+`"`) {
+	if !calls && callNeedle.In(r.text) {
 		t.MissCall() // it lies outside the content
 	}
 	if message.ID != t.Span.Loader {

@@ -20,11 +20,12 @@ type record struct {
 	content jsonl.Node
 
 	messageID, model string
+	at               time.Time
 }
 
 func (r *record) read(text string, line jsonl.Node) {
 	*r = record{text: text}
-	line.Fields(func(key string, value jsonl.Node) {
+	for key, value := range line.Fields {
 		switch key {
 		case "type":
 			r.kind = value.Str()
@@ -66,10 +67,11 @@ func (r *record) read(text string, line jsonl.Node) {
 			r.message, r.content = value, value.Get("content")
 			r.messageID, r.model = value.Str("id"), value.Str("model")
 		}
-	})
+	}
+	r.at = jsonl.ParseTime(r.timestamp)
 }
 
-func (r *record) time() time.Time { return jsonl.ParseTime(r.timestamp) }
+func (r *record) time() time.Time { return r.at }
 
 func isConversation(kind string) bool {
 	return kind == "user" || kind == "assistant" || kind == "attachment" || kind == "system"

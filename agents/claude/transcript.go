@@ -2,11 +2,8 @@ package claude
 
 import (
 	"cmp"
-	"math"
 	"path"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"example.com/st/agents/jsonl"
 	"example.com/st/agents/logfile"
@@ -17,11 +14,12 @@ import (
 type transcript struct {
 	*logfile.Reading
 	state
-	parser *jsonl.Parser
 	record record
 	home   string
 	// session and thread are what the file's name says.
 	session, thread string
+	// dateFromEnd is how far from its end the last skipped reply had its date.
+	dateFromEnd int
 	// running has the tool calls that await their results, when steps are wanted.
 	running logfile.Pending[struct{}]
 }
@@ -49,6 +47,7 @@ var (
 	skillNeedle   = jsonl.NewNeedle("kill", 'k')
 	commandNeedle = jsonl.NewNeedle("mmand-message", '-')
 	compactNeedle = jsonl.NewNeedle("compact_boundary", '_')
+	callNeedle    = jsonl.NewNeedle(`"name":"`+skillTool+`"`, 'S')
 	roleNeedle    = jsonl.NewNeedle(`"role":"`, 'l')
 	attachNeedle  = jsonl.NewNeedle(`,"attachment":{"type":"`, '{')
 )
@@ -78,9 +77,10 @@ func (t *transcript) mayHoldFact(line string) bool {
 		return len(t.Calls) > 0
 	case strings.HasPrefix(role, `assistant"`):
 		return busy || t.Log.Model == "" || t.mayCall(line) || !t.skipReply(line)
-	case role == "" && attachNeedle.In(jsonl.Head(line, head)):
-		kind, _ := attachNeedle.After(jsonl.Head(line, head))
-		return skillNeedle.In(jsonl.Head(line, head)) || strings.HasPrefix(kind, `environment"`) || t.Stranded
+	case role == "":
+		if kind, attached := attachNeedle.After(jsonl.Head(line, head)); attached {
+			return skillNeedle.In(jsonl.Head(line, head)) || strings.HasPrefix(kind, `environment"`) || t.Stranded
+		}
 	}
 	return busy || t.Log.Model == "" || !strings.HasPrefix(role, `user"`) || t.mayCall(line) || commandNeedle.In(line) || compactNeedle.In(line)
 }
@@ -88,9 +88,13 @@ func (t *transcript) mayHoldFact(line string) bool {
 // skipReply notes a reply without parsing it. The client dates a line near its end.
 func (t *transcript) skipReply(line string) bool {
 	const key = `"timestamp":"`
-	at := strings.LastIndex(line, key)
-	if at < 0 {
-		return false
+	// What follows the date seldom changes its length within a log.
+	at := len(line) - t.dateFromEnd
+	if at < 0 || !strings.HasPrefix(line[at:], key) {
+		if at = strings.LastIndex(line, key); at < 0 {
+			return false
+		}
+		t.dateFromEnd = len(line) - at
 	}
 	stamp, _, _ := strings.Cut(line[at+len(key):], `"`)
 	return t.SkipReply(stamp)
@@ -105,15 +109,14 @@ func (t *transcript) line(line string) {
 	if !t.mayHoldFact(line) {
 		return
 	}
-	parsed, ok := t.parser.Parse(line)
+	parsed, ok := t.Parse(line)
 	if !ok {
-		t.BadLine()
 		return
 	}
 	r := &t.record
 	r.read(line, parsed)
 	if !isConversation(r.kind) {
-		if cost := gjson.Get(line, "totalCostUSD").Num; r.kind == costState && cost >= 0 && !math.IsInf(cost, 0) {
+		if cost := parsed.Float("totalCostUSD"); r.kind == costState && cost >= 0 {
 			t.Log.CostUSD = cost
 		}
 		// The client often adds kinds of bookkeeping, which have no uuid and seldom a time.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -48,8 +47,8 @@ func (r *rollout) toolName() string {
 	return name
 }
 
-func (r *rollout) call() {
-	turn, mayRead := &r.Current, mayReadSkill(r.payload, r.Dir)
+func (r *rollout) call(mayRead bool) {
+	turn := &r.Current
 	turn.Scripting = false
 	if !mayRead && r.idle() && turn.ID != "" {
 		return
@@ -154,7 +153,7 @@ func (r *rollout) output() {
 	if len(turn.Calls) == 0 && r.Visit == nil {
 		return
 	}
-	id := r.str("call_id")
+	id := r.tree().Str("call_id")
 	i := slices.IndexFunc(turn.Calls, func(c call) bool { return c.ID == id })
 	if i < 0 && r.Visit == nil {
 		return
@@ -218,15 +217,15 @@ func (r *rollout) ended(kind, item, idKey string) {
 			return
 		}
 	}
+	if len(reads) > 0 {
+		r.followTurn()
+	}
 	payload := r.tree()
 	turnID := payload.Str("turn_id")
 	if inner := payload.Get("item"); inner.Exists() {
 		payload = inner
 	}
-	res := result{output: payload.Str("aggregated_output")}
-	if code, err := strconv.Atoi(payload.Get("exit_code").JSON()); err == nil {
-		res.exit = &code
-	}
+	res := result{output: payload.Str("aggregated_output"), exit: payload.OptionalInt("exit_code")}
 	r.countReads(reads, res, turnID, id)
 	// The call's output could add nothing about these.
 	for i := range r.Current.Calls {

@@ -10,7 +10,7 @@ func (r *rollout) checkCall() {
 	var changed bool
 	switch tool := r.toolName(); {
 	case tool == scriptTool:
-		changed = !r.get("input").Exists()
+		changed = !r.tree().Get("input").Exists()
 	case !strings.HasPrefix(tool, mcpPrefix):
 		changed = tool == "" || isShellTool(tool) == (r.commands(tool)[0].text == "")
 	}
@@ -21,7 +21,7 @@ func (r *rollout) checkCall() {
 
 // checkOutput notes an output that may be that of a skill's read, and cannot be matched or read.
 func (r *rollout) checkOutput() {
-	if len(r.Current.Calls) > 0 && r.subkind != "tool_search_output" && (r.str("call_id") == "" || !r.get("output").Exists()) {
+	if len(r.Current.Calls) > 0 && r.subkind != "tool_search_output" && (r.tree().Str("call_id") == "" || !r.tree().Get("output").Exists()) {
 		r.MissCall()
 	}
 }

@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -9,12 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/klauspost/compress/zstd"
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents"
 	"example.com/st/agents/disk"
-	"example.com/st/agents/jsonl"
 	"example.com/st/agents/logfile"
 	"example.com/st/agents/reach"
 	"example.com/st/agents/runlog"
@@ -25,9 +22,6 @@ import (
 func (*Agent) Parser() int { return 2 }
 
 const compressed = ".zst"
-
-// maxWindow bounds the memory that a compressed rollout may ask for.
-const maxWindow = 128 << 20
 
 // Logs implements agents.Agent.
 func (a *Agent) Logs() ([]logfile.Source, []evidence.Problem) {
@@ -54,42 +48,17 @@ func findRollouts(dirs ...string) (sources []logfile.Source, problems []evidence
 
 // Read implements agents.Agent.
 func (a *Agent) Read(reading *logfile.Reading) error {
-	r := &rollout{Reading: reading, agent: a, parser: jsonl.NewParser()}
-	defer r.parser.Release()
+	r := &rollout{Reading: reading, agent: a}
 	defer r.flushSteps()
-	if strings.HasSuffix(reading.Key, compressed) {
-		return r.unpack()
+	if !strings.HasSuffix(reading.Key, compressed) {
+		return reading.Follow(&r.state, r.line)
 	}
-	return reading.Follow(&r.state, r.line)
-}
-
-// unpack reads a compressed rollout, which never grows, from its start.
-func (r *rollout) unpack() error {
 	file, err := reach.Open(r.Key)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = file.Close() }()
-	stream, err := zstd.NewReader(file, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
-	if err != nil {
-		return err
-	}
-	defer stream.Close()
-	if r.Log.Cursor.Parser != 0 {
-		r.Restart()
-	}
-	// Progress is measured in bytes on disk.
-	if progress := r.Progress; progress != nil {
-		r.Progress = nil
-		defer progress(r.Size)
-	}
-	if _, err := r.Lines(stream, r.line); err != nil {
-		if !r.Log.Understood {
-			return fmt.Errorf("it cannot be decompressed: %w", err)
-		}
-		r.Log.BadLines++ // what came before the damage stands
-	}
-	return nil
+	return reading.ReadArchive(file, true, r.line)
 }
 
 // RunLogs implements agents.Tracer.

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"example.com/st/agents/jsonl"
 	"example.com/st/agents/logfile"
 	"example.com/st/evidence"
@@ -20,7 +18,7 @@ type response struct {
 	Number int                `cbor:"1,keyasint,omitempty"`
 	ID     evidence.MessageID `cbor:"2,keyasint,omitempty"`
 	Began  time.Time          `cbor:"3,keyasint,omitzero"`
-	// Open is set while more of it may come, and Unpaid until its usage has.
+	// Open is set while more of it may come, and AwaitsUsage until its usage has come.
 	Open        bool `cbor:"4,keyasint,omitempty"`
 	AwaitsUsage bool `cbor:"5,keyasint,omitempty"`
 }
@@ -30,10 +28,16 @@ func (r *rollout) responseItem() {
 	case "reasoning":
 		r.noteResponseLine()
 	case "function_call", "custom_tool_call", "local_shell_call", "tool_search_call", "web_search_call", "image_generation_call":
+		mayRead := mayReadSkill(r.payload, r.Dir)
+		if mayRead {
+			r.followTurn()
+		}
 		r.noteResponseLine()
 		r.reply()
-		r.checkCall()
-		r.call()
+		if mayRead {
+			r.checkCall()
+		}
+		r.call(mayRead)
 	case "function_call_output", "custom_tool_call_output", "tool_search_output":
 		r.Current.Response.Open = false
 		r.checkOutput()
@@ -65,10 +69,12 @@ func (r *rollout) noteResponseLine() {
 	}
 	if r.Current.Key == "" {
 		r.startTurn("", 0)
+		r.Current.StartLost = true
 	}
 	r.closeResponse()
 	r.Current.Response = response{Number: r.Current.Response.Number + 1, Began: r.time(), Open: true, AwaitsUsage: true}
 	r.Current.Response.ID = logfile.MessageID(r.responseKey())
+	r.CatchUp(r.Current.Response.Began)
 	r.Current.Span.Message(r.Log, evidence.Message{ID: r.Current.Response.ID}, r.Current.Response.Began)
 }
 
@@ -104,34 +110,26 @@ func (r *rollout) tokenCount() {
 	}
 	r.Total = total.Int()
 	if r.Current.Response.AwaitsUsage {
-		r.setUsage("info.last_token_usage")
+		r.setUsage("info", "last_token_usage")
 	}
 }
 
 // setUsage completes the latest response with the usage at a path in the payload.
-func (r *rollout) setUsage(path string) {
+func (r *rollout) setUsage(path ...string) {
 	response, span := &r.Current.Response, &r.Current.Span
 	response.Open, response.AwaitsUsage = false, false
 	if r.Visit == nil && len(span.Under(response.ID)) == 0 {
 		return
 	}
-	used := tokensUsed(r.get(path))
+	used := tokensUsed(r.tree().Get(path...))
 	span.Message(r.Log, evidence.Message{ID: response.ID, Tokens: used}, r.time())
 	r.visitResponse(used)
 }
 
-func tokensUsed(usage gjson.Result) (t evidence.Tokens) {
-	for key, value := range usage.ForEach {
-		switch key.Str {
-		case "input_tokens":
-			t.Input = value.Int()
-		case "cached_input_tokens":
-			t.CacheRead = value.Int()
-		case "cache_write_input_tokens":
-			t.CacheWrite = value.Int()
-		case "output_tokens":
-			t.Output = value.Int()
-		}
+func tokensUsed(usage jsonl.Node) evidence.Tokens {
+	t := evidence.Tokens{
+		Input: usage.Int("input_tokens"), Output: usage.Int("output_tokens"),
+		CacheRead: usage.Int("cached_input_tokens"), CacheWrite: usage.Int("cache_write_input_tokens"),
 	}
 	// Codex's input includes what was cached.
 	t.Input = max(0, t.Input-t.CacheRead-t.CacheWrite)
@@ -165,7 +163,7 @@ func (r *rollout) message() {
 		return
 	}
 	content := r.tree().Get("content")
-	if !content.Get("0", "text").Exists() && !content.Get("0", "image_url").Exists() {
+	if !content.First().Get("text").Exists() && !content.First().Get("image_url").Exists() {
 		r.Unrecognized(r.text)
 	}
 	for part := range content.Items {
@@ -200,9 +198,12 @@ func (r *rollout) promptBegins() {
 	}
 }
 
+// passthrough is the field in which a message or a call names its turn.
+const passthrough = "internal_chat_message_metadata_passthrough"
+
 // ownTurnID is the turn that a message says it belongs to.
 func (r *rollout) ownTurnID() string {
-	return r.keep("internal_chat_message_metadata_passthrough.turn_id")
+	return r.keep(passthrough + ".turn_id")
 }
 
 // mention counts a skill that Codex put before the model because a prompt named it.
@@ -212,6 +213,7 @@ func (r *rollout) mention(text string) {
 		r.MissCall()
 		return
 	}
+	r.followTurn()
 	if r.Current.Key == "" || r.Current.Ended {
 		r.startTurn(r.ownTurnID(), 0)
 	}

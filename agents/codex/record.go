@@ -22,6 +22,9 @@ type record struct {
 	payload string
 	// bare is set for the format of 2025, whose lines are payloads alone.
 	bare bool
+	// root is the payload, once the line has been parsed whole.
+	root        jsonl.Node
+	parsedWhole bool
 }
 
 func (c *record) get(path string) gjson.Result { return gjson.Get(c.payload, path) }

@@ -18,8 +18,7 @@ type rollout struct {
 	state
 	// record is the current line.
 	record
-	agent  *Agent
-	parser *jsonl.Parser
+	agent *Agent
 	// catalog is made from the current listing when a path is first looked up.
 	catalog *catalog
 	// parsed is the last command that was parsed, and reads are its own.
@@ -69,6 +68,8 @@ type turn struct {
 	Calls []call `cbor:"8,keyasint,omitempty"`
 	// Scripting is set from a code-mode call until it shows a nested call or ends.
 	Scripting bool `cbor:"9,keyasint,omitempty"`
+	// StartLost is set when the log begins in the middle of the turn.
+	StartLost bool `cbor:"10,keyasint,omitempty"`
 }
 
 func (r *rollout) line(line string) {
@@ -106,14 +107,13 @@ func (r *rollout) line(line string) {
 // tree parses the whole payload, which is the faster way to fields that lie in or
 // behind its bulk. A damaged line is counted, and reads as empty.
 func (r *rollout) tree() jsonl.Node {
-	line, ok := r.parser.Parse(r.text)
-	if !ok {
-		r.BadLine()
+	if !r.parsedWhole {
+		r.parsedWhole = true
+		if r.root, _ = r.Parse(r.text); !r.bare {
+			r.root = r.root.Get("payload")
+		}
 	}
-	if r.bare {
-		return line
-	}
-	return line.Get("payload")
+	return r.root
 }
 
 func (r *rollout) inherited() bool {
@@ -168,7 +168,9 @@ func (r *rollout) meta() {
 // recognize notes that the file is a rollout, for one that has lost its first line.
 func (r *rollout) recognize() {
 	if log := r.Log; !log.Understood {
-		log.Understood, log.Session, log.Started = true, r.Key, r.time()
+		log.Understood, log.Started = true, r.time()
+		r.NameWithoutHeader(r.Key)
+		r.Dir = cmp.Or(r.Dir, log.Dir)
 	}
 }
 
@@ -208,6 +210,14 @@ func (r *rollout) startTurn(id string, started int64) {
 	}
 	r.Current.Span.SetOutcome(r.Log, "")
 	r.Log.Outcome = ""
+}
+
+// followTurn starts the turn that the current line belongs to, if the log has lost the start of that turn.
+func (r *rollout) followTurn() {
+	id := cmp.Or(r.tree().Str("turn_id"), r.tree().Str(passthrough, "turn_id"))
+	if id != "" && (r.Current.Key == "" || r.Current.StartLost) || madeBefore(r.Current.ID, id) {
+		r.startTurn(strings.Clone(id), 0)
+	}
 }
 
 // madeBefore compares two ids of version 7, which start with the time of their making.

@@ -15,7 +15,6 @@ import (
 type chat struct {
 	*logfile.Reading
 	state
-	parser *jsonl.Parser
 	// home is the user's, dir is where the session started, and parent is a subagent's session.
 	home, dir, parent string
 	// useAt finds a use by its id. It is built when first needed.
@@ -75,9 +74,8 @@ func (c *chat) line(line string) {
 	if !c.mayHoldFact(line) {
 		return
 	}
-	record, ok := c.parser.Parse(line)
+	record, ok := c.Parse(line)
 	if !ok {
-		c.BadLine()
 		return
 	}
 	switch kind := record.Str("type"); {
@@ -107,7 +105,7 @@ func (c *chat) line(line string) {
 // checkReply notes whether a message on the model's side has a known shape.
 func (c *chat) checkReply(record jsonl.Node, line string) {
 	calls := record.Get("toolCalls")
-	if !record.Get("content").IsText() && !calls.Exists() || !calls.Get("0").Exists() && isResponse(record) && strings.Contains(line, `"`+activateTool+`"`) {
+	if !record.Get("content").IsText() && !calls.Exists() || !calls.First().Exists() && isResponse(record) && strings.Contains(line, `"`+activateTool+`"`) {
 		c.Unrecognized(line)
 		return
 	}

@@ -28,9 +28,7 @@ func (c *chat) readDocument() error {
 	stream := &io.LimitedReader{R: transform.NewReader(file, unicode.BOMOverride(transform.Nop)), N: jsonl.MaxLine}
 	d := document{c, stream, jsontext.NewDecoder(stream, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))}
 	err = d.read()
-	if c.Progress != nil {
-		c.Progress(c.Size)
-	}
+	c.Advance(c.Size)
 	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable {
 		return err
 	}

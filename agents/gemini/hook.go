@@ -10,9 +10,7 @@ import (
 
 // ReadHook implements agents.Tracer. A subagent's events bear its parent's session and log.
 func (a *Agent) ReadHook(input string) (agents.Hook, bool) {
-	parser := jsonl.NewParser()
-	defer parser.Release()
-	event, _ := parser.Parse(input)
+	event, _ := new(jsonl.Parser).Parse(input)
 	hook := agents.Hook{
 		Kind: agents.HookOther, Event: event.Keep("hook_event_name"),
 		Session: event.Keep("session_id"), Log: event.Keep("transcript_path"), Dir: event.Keep("cwd"),

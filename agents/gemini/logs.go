@@ -12,7 +12,6 @@ import (
 
 	"example.com/st/agents/discover"
 	"example.com/st/agents/disk"
-	"example.com/st/agents/jsonl"
 	"example.com/st/agents/logfile"
 	"example.com/st/agents/parallel"
 	"example.com/st/agents/reach"
@@ -57,8 +56,7 @@ func (a *Agent) projectFolders() (folders []string, problems []evidence.Problem)
 
 // Read implements agents.Agent.
 func (a *Agent) Read(reading *logfile.Reading) error {
-	c := &chat{Reading: reading, home: a.env.Home, parser: jsonl.NewParser()}
-	defer c.parser.Release()
+	c := &chat{Reading: reading, home: a.env.Home}
 	folder := filepath.Dir(reading.Key)
 	if filepath.Base(folder) != chatsFolder {
 		c.parent, folder = filepath.Base(folder), filepath.Dir(folder)
@@ -81,6 +79,7 @@ func (a *Agent) Read(reading *logfile.Reading) error {
 	log.Understood = c.Spoken || log.Session != "" && log.Format.Unrecognized == 0
 	if log.Understood && log.Session == "" {
 		c.identify(strings.TrimSuffix(filepath.Base(reading.Key), filepath.Ext(reading.Key)), false)
+		c.NameWithoutHeader(log.Session)
 	}
 	log.Dir = cmp.Or(log.Dir, c.dir)
 	if log.Dir == "" {

@@ -8,7 +8,6 @@ import (
 	"io"
 	"strings"
 	"sync"
-	"unsafe"
 )
 
 // MaxLine is the longest line that is read.
@@ -79,7 +78,7 @@ func Scan(stream io.Reader, progress func(int64), each func(line string, err err
 
 // trim views a line as a string, without the space and byte order mark that editors add.
 func trim(line []byte) string {
-	text := unsafe.String(unsafe.SliceData(line), len(line))
+	text := view(line)
 	if Plausible(text) {
 		return text
 	}

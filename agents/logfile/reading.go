@@ -3,12 +3,16 @@
 package logfile
 
 import (
+	"bufio"
 	"cmp"
+	"fmt"
 	"io"
 	"os"
+	"sync"
 	"syscall"
 
 	"github.com/cespare/xxhash/v2"
+	"github.com/klauspost/compress/zstd"
 
 	"example.com/st/agents/jsonl"
 	"example.com/st/agents/reach"
@@ -34,18 +38,14 @@ type Reading struct {
 	// Skip is how many bytes a first Follow leaves out, for a caller that wants only the end of a log.
 	Skip int64
 
-	replaced *evidence.Log
+	parser *jsonl.Parser
+	// earlier is set by Restart.
+	earlier *earlierReading
 	// binaryTail is set when the file ends in something that will never be a line of JSON.
 	binaryTail bool
 }
 
-// Restart forgets the cursor and the facts, because the log is not the one that they
-// came from. Facts that the new reading does not find again are kept.
-func (r *Reading) Restart() {
-	old := *r.Log
-	r.replaced = &old
-	*r.Log = evidence.Log{Agent: old.Agent, Key: old.Key}
-}
+var parsers = sync.Pool{New: func() any { return new(jsonl.Parser) }}
 
 // Read has the agent read the log, and completes the cursor and the project.
 func (r *Reading) Read(agent Adapter, projects *workdir.ProjectResolver) error {
@@ -58,10 +58,10 @@ func (r *Reading) Read(agent Adapter, projects *workdir.ProjectResolver) error {
 	} else if old.Parser != agent.Parser() && old.Parser != 0 {
 		r.Restart()
 		// A better parser overrules the old one on what the file still holds.
-		if old.Size <= r.Size && (old.Offset == 0 || checksumMatches(r.Key, old)) {
-			r.replaced.Uses = nil
-		}
+		r.earlier.overruled = old.Size <= r.Size && (old.Offset == 0 || checksumMatches(r.Key, old))
 	}
+	r.parser, _ = parsers.Get().(*jsonl.Parser)
+	defer parsers.Put(r.parser)
 	if err := agent.Read(r); err != nil {
 		return err
 	}
@@ -70,15 +70,15 @@ func (r *Reading) Read(agent Adapter, projects *workdir.ProjectResolver) error {
 	if (log.Project == "" || log.Unplaced) && log.Dir != "" {
 		projects.Place(log)
 		// A linked worktree that is gone can no longer say which project it belonged to.
-		if r.replaced != nil && r.replaced.Dir == log.Dir && !r.replaced.Unplaced {
-			log.Project, log.ProjectID, log.InGit, log.Unplaced = r.replaced.Project, cmp.Or(r.replaced.ProjectID, log.ProjectID), r.replaced.InGit, false
+		if r.earlier != nil && r.earlier.Dir == log.Dir && !r.earlier.Unplaced {
+			log.Project, log.ProjectID, log.InGit, log.Unplaced = r.earlier.Project, cmp.Or(r.earlier.ProjectID, log.ProjectID), r.earlier.InGit, false
 		}
 	}
 	if log.InGit && log.ProjectID == "" && projects.Covers(log.Project) {
 		log.ProjectID = projects.ID(log.Project)
 	}
-	if r.replaced != nil {
-		log.KeepMissing(r.replaced)
+	if r.earlier != nil {
+		r.keepEarlier()
 	}
 	log.Cursor.Size, log.Cursor.Modified, log.Cursor.Parser = r.Size, r.Modified, agent.Parser()
 	return nil
@@ -131,7 +131,7 @@ func (r *Reading) FollowFile(path string, state any, line func(string)) error {
 		return err
 	}
 	// The section ends at the size that the cursor will record; what came since waits.
-	read, err := r.Lines(io.NewSectionReader(file, cursor.Offset, max(0, r.Size-cursor.Offset)), line)
+	read, err := r.lines(io.NewSectionReader(file, cursor.Offset, max(0, r.Size-cursor.Offset)), r.Progress, line)
 	if err != nil {
 		return err
 	}
@@ -141,11 +141,48 @@ func (r *Reading) FollowFile(path string, state any, line func(string)) error {
 	return r.Save(state)
 }
 
-// Lines gives each whole line of a stream to line, counting the damaged ones
+const zstdMagic = "\x28\xb5\x2f\xfd"
+
+// maxWindow bounds the memory that a compressed log may ask for.
+const maxWindow = 128 << 20
+
+// ReadArchive gives line each line of a log that no longer grows, from its start. The log may be compressed with zstd.
+func (r *Reading) ReadArchive(archive io.Reader, compressed bool, line func(string)) error {
+	buffered := bufio.NewReader(archive)
+	archive = buffered
+	if start, _ := buffered.Peek(len(zstdMagic)); compressed || string(start) == zstdMagic {
+		decoder, err := zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
+		if err != nil {
+			return err
+		}
+		defer decoder.Close()
+		archive = decoder
+	}
+	if r.Log.Cursor.Parser != 0 {
+		r.Restart()
+	}
+	_, err := r.lines(archive, nil, line)
+	r.Advance(r.Size)
+	if err != nil && !r.Log.Understood {
+		return fmt.Errorf("it cannot be decompressed: %w", err)
+	} else if err != nil {
+		r.Log.BadLines++ // what came before the damage stands
+	}
+	return nil
+}
+
+// Advance reports that so many more bytes of the source have been read.
+func (r *Reading) Advance(bytes int64) {
+	if r.Progress != nil {
+		r.Progress(bytes)
+	}
+}
+
+// lines gives each whole line of a stream to line, counting the damaged ones
 // instead, and returns the bytes that it used. A log with any line is NotUnderstood
 // unless the reader marks it Understood.
-func (r *Reading) Lines(stream io.Reader, line func(string)) (int64, error) {
-	return jsonl.Scan(stream, r.Progress, func(text string, err error) {
+func (r *Reading) lines(stream io.Reader, progress func(int64), line func(string)) (int64, error) {
+	return jsonl.Scan(stream, progress, func(text string, err error) {
 		r.Log.Cursor.NotUnderstood = true
 		if err != nil || !jsonl.Plausible(text) || r.ValidateAll && !jsonl.Valid(text) {
 			r.BadLine()
@@ -156,13 +193,14 @@ func (r *Reading) Lines(stream io.Reader, line func(string)) (int64, error) {
 	})
 }
 
-// Valid reports whether a line that is about to yield a fact is valid JSON, and counts it if not.
-func (r *Reading) Valid(line string) bool {
-	if r.ValidateAll || jsonl.Valid(line) {
-		return true
+// Parse parses a line that may yield a fact, and counts it as damaged if it is not JSON.
+// The node and its strings last until the next line.
+func (r *Reading) Parse(line string) (jsonl.Node, bool) {
+	node, ok := r.parser.Parse(line)
+	if !ok {
+		r.BadLine()
 	}
-	r.BadLine()
-	return false
+	return node, ok
 }
 
 // MessageID hashes an agent's id for a model message.

@@ -13,12 +13,14 @@ import (
 	"example.com/st/evidence"
 )
 
-// Reply notes a reply of the model that has a known shape. One with no usable time counts as strange.
+// Reply notes a reply of the model that has a known shape, before its message is counted.
+// One with no usable time counts as unrecognized.
 func (r *Reading) Reply(at time.Time) {
 	if at.IsZero() {
 		r.Unrecognized("")
 		return
 	}
+	r.CatchUp(at)
 	records := &r.Log.Format
 	records.Replied, records.Unrecognized, records.Last = true, 0, evidence.Later(records.Last, at)
 }
@@ -56,7 +58,7 @@ func (r *Reading) BadLine() {
 	r.Unrecognized("")
 }
 
-// date notes when a strange record was written. Where it does not say, the file's date has to do.
+// date notes when an unrecognized record was written. Where it does not say, the file's date has to do.
 func (r *Reading) date(at time.Time) {
 	if at.IsZero() {
 		at = time.Unix(0, r.Modified).UTC()

@@ -142,10 +142,8 @@ type result struct {
 
 // newResult looks past isError, which is false for a command that fails, and in early releases for everything.
 func newResult(m jsonl.Node, failed bool) result {
-	r := result{content: m.Get("content"), details: m.Get("details"), outcome: evidence.Success}
-	if code, err := strconv.Atoi(r.details.Get("exitCode").JSON()); err == nil {
-		r.exitCode, failed = &code, failed || code != 0
-	}
+	r := result{content: m.Get("content"), details: m.Get("details"), outcome: evidence.Success, exitCode: m.OptionalInt("details", "exitCode")}
+	failed = failed || r.exitCode != nil && *r.exitCode != 0
 	switch r.details.Str("status") {
 	case "error", "failed", "not_found", "forbidden", "denied", "blocked", "timeout":
 		failed = true

@@ -1,7 +1,6 @@
 package openclaw
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"io"
@@ -29,8 +28,7 @@ func (a *Agent) Read(reading *logfile.Reading) error {
 		return fs.ErrNotExist
 	}
 	earlier := *reading.Log
-	t := &transcript{Reading: reading, home: a.env.Home, parser: jsonl.NewParser(), scheduled: strings.Contains(s.keyOf(), ":cron:"), cold: s.kind == inCold}
-	defer t.parser.Release()
+	t := &transcript{Reading: reading, home: a.env.Home, scheduled: strings.Contains(s.keyOf(), ":cron:"), cold: s.kind == inCold}
 	var err error
 	switch {
 	case s.kind == inRows:
@@ -102,9 +100,7 @@ func (a *Agent) readRows(t *transcript, s *storedTranscript) error {
 		if n := len(rows); n > 0 {
 			t.Rows, cursor.Checksum = rows[n-1][0].number+1, seal(rows[n-1])
 		}
-		if t.Progress != nil {
-			t.Progress(int64(len(rows)) * eventBytes)
-		}
+		t.Advance(int64(len(rows)) * eventBytes)
 		if !more {
 			return t.Save(&t.state)
 		}
@@ -120,8 +116,6 @@ var unpacker = sync.OnceValue(func() *zstd.Decoder {
 	return decoder
 })
 
-const zstdMagic = "\x28\xb5\x2f\xfd"
-
 // readArchive reads a transcript that no longer grows, from its start.
 func (a *Agent) readArchive(t *transcript, s *storedTranscript) error {
 	source, err := a.openArchive(s)
@@ -129,26 +123,7 @@ func (a *Agent) readArchive(t *transcript, s *storedTranscript) error {
 		return err
 	}
 	defer func() { _ = source.Close() }()
-	buffered := bufio.NewReader(source)
-	var stream io.Reader = buffered
-	if start, _ := buffered.Peek(len(zstdMagic)); string(start) == zstdMagic {
-		decoder, err := zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1))
-		if err != nil {
-			return err
-		}
-		defer decoder.Close()
-		stream = decoder
-	}
-	if t.Log.Understood || t.Log.BadLines > 0 {
-		t.Restart()
-	}
-	if _, err := t.Lines(stream, t.event); err != nil {
-		if !t.Log.Understood {
-			return err
-		}
-		t.Log.BadLines++ // what came before the damage stands
-	}
-	return nil
+	return t.ReadArchive(source, false, t.event)
 }
 
 func (a *Agent) openArchive(s *storedTranscript) (io.ReadCloser, error) {

@@ -17,8 +17,7 @@ import (
 type transcript struct {
 	*logfile.Reading
 	state
-	home   string
-	parser *jsonl.Parser
+	home string
 	// scheduled is set for a session whose key says that a job started it.
 	scheduled bool
 	// cold is set for a transcript in cold storage.
@@ -53,7 +52,7 @@ func (t *transcript) event(text string) {
 	if t.Log.Understood && strings.HasPrefix(text, `{"type":"custom",`) {
 		return
 	}
-	e, ok := t.parser.Parse(text)
+	e, ok := t.Parse(text)
 	if ok && e.Str("kind") != "" && e.Str("type") == "" {
 		// Cold storage wraps each row, among records of other kinds.
 		if e.Str("kind") != "event" {
@@ -62,10 +61,9 @@ func (t *transcript) event(text string) {
 			}
 			return
 		}
-		e, ok = t.parser.Parse(e.Keep("row", "event_json"))
+		e, ok = t.Parse(e.Keep("row", "event_json"))
 	}
 	if !ok {
-		t.BadLine()
 		return
 	}
 	if t.at = e.Time("timestamp"); t.at.IsZero() {
@@ -205,7 +203,7 @@ func (t *transcript) assistant(m jsonl.Node) {
 		outcome = evidence.Aborted
 	}
 	// A request that failed before the model wrote anything is no message.
-	if outcome == "" || outcome == evidence.Success || message.Tokens.Total() > 0 || m.Get("content", "0").Exists() {
+	if outcome == "" || outcome == evidence.Success || message.Tokens.Total() > 0 || m.Get("content").First().Exists() {
 		t.Span.Message(t.Log, message, t.at)
 		if t.Visit != nil {
 			t.visit(evidence.Step{Kind: evidence.StepMessage, Tokens: message.Tokens, Private: evidence.Private{Model: m.Keep("model")}})
