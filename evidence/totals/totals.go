@@ -168,7 +168,9 @@ func (t *Totals) AddGroup(logs []*evidence.Log, window evidence.Window) {
 	for _, log := range logs {
 		place := t.at(placeOf(log, profiles))
 		places[log] = place
-		place.Logs++
+		if window.Knows(log.Started) {
+			place.Logs++
+		}
 		place.BadLines += log.BadLines
 		place.Written = max(place.Written, evidence.UnixMillisOf(evidence.Later(log.Started, log.Written())))
 		if log.Understood || !log.Cursor.NotUnderstood {
