@@ -168,7 +168,7 @@ func (t *Totals) AddGroup(logs []*evidence.Log, window evidence.Window) {
 	for _, log := range logs {
 		place := t.at(placeOf(log, profiles))
 		places[log] = place
-		if window.Knows(log.Started) {
+		if window.HasHappened(log.Started) {
 			place.Logs++
 		}
 		place.BadLines += log.BadLines
