@@ -93,7 +93,7 @@ func check(t *testing.T, errs ...error) {
 // offline stands in for the one question that starts other programs.
 type offline struct{ *backend }
 
-func (offline) Checkup() (*doctor.Report, error) { return &doctor.Report{}, nil }
+func (offline) Doctor() (*doctor.Report, error) { return &doctor.Report{}, nil }
 
 // driver runs the TUI's model with no terminal, each command to its end.
 type driver struct {
