@@ -3,6 +3,7 @@ package app
 import (
 	"time"
 
+	"example.com/st/app/engine"
 	"example.com/st/evidence"
 	"example.com/st/evidence/activity"
 	"example.com/st/evidence/health"
@@ -24,7 +25,7 @@ func (c *console) activity(survey *scan.Survey, health *health.Health, since tim
 
 // completeTrees reads the steps of the sessions and subagents in trees, for their tools, tokens and durations.
 func (c *console) completeTrees(activity *activity.Activity, trees []*activity.Trace) error {
-	stepLogs, problems, err := c.stepLogs(activity.LogsOf(trees))
+	stepLogs, problems, err := c.Scanner.StepLogs(activity.LogsOf(trees))
 	if err != nil {
 		return err
 	}
@@ -34,10 +35,10 @@ func (c *console) completeTrees(activity *activity.Activity, trees []*activity.T
 }
 
 // activityIn takes a survey, and with recent set leaves out what came before the scope's first day.
-func (c *console) activityIn(s scope, recent bool) (*activity.Activity, error) {
-	wanted := s.withLogs()
+func (c *console) activityIn(s scan.Scope, recent bool) (*activity.Activity, error) {
+	wanted := s.WithLogs()
 	if recent {
-		wanted = s.withLogsSince(func(window evidence.Window) time.Time { return activity.LookBackFrom(s.firstDay(window)) })
+		wanted = s.WithLogsSince(func(window evidence.Window) time.Time { return activity.LookBackFrom(s.FirstDay(window)) })
 	}
 	survey, health, err := c.judge(wanted)
 	if err != nil {
@@ -45,10 +46,10 @@ func (c *console) activityIn(s scope, recent bool) (*activity.Activity, error) {
 	}
 	var since time.Time
 	if recent {
-		since = s.firstDay(survey.Window)
+		since = s.FirstDay(survey.Window)
 	}
 	activity, err := c.activity(survey, health, since)
-	if err == nil && len(s.Agent) > 0 {
+	if err == nil && len(s.Agents) > 0 {
 		activity.DropUnlogged()
 	}
 	return activity, err
@@ -56,7 +57,7 @@ func (c *console) activityIn(s scope, recent bool) (*activity.Activity, error) {
 
 type todayCmd struct {
 	Limit int `default:"50" placeholder:"N" help:"Print the newest N runs, or all for 0 (default ${default}). JSON has all."`
-	scope
+	scopeFlags
 	output
 }
 
@@ -69,7 +70,7 @@ func (cmd *todayCmd) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	today := activity.Today(cmd.firstDay(activity.Window))
+	today := activity.Today(cmd.scope.FirstDay(activity.Window))
 	return c.report(cmd.output, today, func(p *style.Page) { view.Today(p, today, cmd.Limit) })
 }
 
@@ -77,7 +78,7 @@ type detailCmd struct {
 	skillArg
 	Last  bool `help:"Only the latest run."`
 	Limit int  `default:"10" placeholder:"N" help:"Print the newest N runs, or all for 0 (default ${default}). JSON has all."`
-	scope
+	scopeFlags
 	output
 }
 
@@ -87,7 +88,7 @@ func (*detailCmd) Help() string {
 
 func (cmd *detailCmd) Run(c *console) error {
 	if cmd.name() == "" {
-		return usagef("name a skill: st detail SKILL")
+		return engine.Usagef("name a skill: st detail SKILL")
 	}
 	activity, err := c.activityIn(cmd.scope, false)
 	if err != nil {
@@ -95,7 +96,7 @@ func (cmd *detailCmd) Run(c *console) error {
 	}
 	var from time.Time
 	if cmd.Days != nil {
-		from = cmd.firstDay(activity.Window)
+		from = cmd.scope.FirstDay(activity.Window)
 	}
 	detail, err := activity.Detail(cmd.name(), from)
 	if err != nil {
@@ -117,7 +118,7 @@ type sessionCmd struct {
 	ID    string `arg:"" optional:"" help:"The id of a session, a subagent or a trace, or the start of one."`
 	Label string `placeholder:"NAME" help:"The sessions with this label: an agent's session key, or what st record got as --session."`
 	Limit int    `default:"10" placeholder:"N" help:"Print the newest N sessions, or all for 0 (default ${default}). JSON has all."`
-	scope
+	scopeFlags
 	output
 }
 
@@ -127,7 +128,7 @@ func (*sessionCmd) Help() string {
 
 func (cmd *sessionCmd) Run(c *console) error {
 	if cmd.ID != "" && cmd.Label != "" {
-		return usagef("give an id or --label, not both")
+		return engine.Usagef("give an id or --label, not both")
 	}
 	history, err := c.activityIn(cmd.scope, false)
 	if err != nil {
@@ -140,7 +141,7 @@ func (cmd *sessionCmd) Run(c *console) error {
 	case cmd.Label != "":
 		sessions, err = history.Labelled(cmd.Label)
 	default:
-		sessions = history.Recent(cmd.firstDay(history.Window))
+		sessions = history.Recent(cmd.scope.FirstDay(history.Window))
 	}
 	if err != nil {
 		return err

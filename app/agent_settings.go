@@ -31,7 +31,7 @@ type settingsPart struct {
 }
 
 func (c *console) newSettingsPlan() *settingsPlan {
-	notes, err := c.store.EditNotes()
+	notes, err := c.Store.EditNotes()
 	return &settingsPlan{before: notes, after: notes, noStore: err}
 }
 
@@ -90,12 +90,12 @@ func (c *console) writeSettings(p *settingsPlan, apply edit.ApplyFunc) error {
 		return apply(p.Changes...)
 	}
 	// The notes go first: a change that could not be taken back is worse than none.
-	if err := c.store.KeepEditNotes(p.before, p.after); err != nil {
+	if err := c.Store.KeepEditNotes(p.before, p.after); err != nil {
 		return err
 	}
 	err := apply(p.Changes...)
 	if err != nil {
-		_ = c.store.KeepEditNotes(p.after, p.before) // the first error is the one to tell
+		_ = c.Store.KeepEditNotes(p.after, p.before) // the first error is the one to tell
 	}
 	return err
 }

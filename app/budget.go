@@ -8,7 +8,7 @@ import (
 
 type budgetCmd struct {
 	All bool `help:"List every skill, not only the largest."`
-	scope
+	scopeFlags
 	output
 }
 

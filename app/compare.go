@@ -4,8 +4,10 @@ import (
 	"errors"
 	"slices"
 
+	"example.com/st/app/engine"
 	"example.com/st/evidence/runs"
 	"example.com/st/evidence/runs/compare"
+	"example.com/st/evidence/scan"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -28,12 +30,12 @@ func (cmd *compareCmd) Run(c *console) error {
 	ids := cmd.IDs
 	switch len(ids) {
 	case 0:
-		place, placeErr := c.place(scope{Project: cmd.Project})
-		runs, err := c.runs("")
+		dir, placeErr := folderFlag("--project", cmd.Project)
+		runs, err := c.Runs.List("")
 		if err := errors.Join(placeErr, err); err != nil {
 			return err
 		}
-		for _, run := range compare.LatestByMode(runs, place.Project) {
+		for _, run := range compare.LatestByMode(runs, c.Place(scan.Scope{Project: dir}).Project) {
 			ids = append(ids, run.ID)
 		}
 		if len(ids) < 2 {
@@ -43,7 +45,7 @@ func (cmd *compareCmd) Run(c *console) error {
 		ids = append(ids, "")
 	}
 	if len(ids) > mostCompared {
-		return usagef("at most %d runs can be compared", mostCompared)
+		return engine.Usagef("at most %d runs can be compared", mostCompared)
 	}
 	comparison, err := c.compare(ids)
 	if err != nil {
@@ -55,14 +57,14 @@ func (cmd *compareCmd) Run(c *console) error {
 func (c *console) compare(prefixes []string) (comparison *compare.Comparison, err error) {
 	var recordings []*runs.Recording
 	for _, prefix := range prefixes {
-		recording, err := c.recordingOf(prefix)
+		recording, err := c.Runs.Recording(prefix)
 		if err != nil {
 			return nil, err
 		} else if slices.ContainsFunc(recordings, func(r *runs.Recording) bool { return r.ID == recording.ID }) {
-			return nil, usagef("that is run %s twice; name two different runs", recording.ID)
+			return nil, engine.Usagef("that is run %s twice; name two different runs", recording.ID)
 		}
 		recordings = append(recordings, recording)
 	}
-	contents, err := c.store.Contents(compare.Files(recordings)...)
+	contents, err := c.Store.Contents(compare.Files(recordings)...)
 	return compare.Runs(recordings, contents), err
 }

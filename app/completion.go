@@ -7,6 +7,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"example.com/st/app/completion"
+	"example.com/st/evidence/scan"
 )
 
 type completionCmd struct {
@@ -34,7 +35,7 @@ type completeCmd struct {
 }
 
 func (cmd *completeCmd) Run(c *console, command *kong.Context) error {
-	values := completion.Values{"skill": c.skillNames, "expect": c.skillNames, "expect-not": c.skillNames, "agent": c.agentNames, "from": c.hostNames, "share --to": c.hostNames}
+	values := completion.Values{"skill": c.skillNames, "expect": c.skillNames, "expect-not": c.skillNames, "agent": c.AgentNames, "from": c.hostNames, "share --to": c.hostNames}
 	candidates, err := completion.Candidates(command.Kong, values, cmd.Words)
 	for _, candidate := range candidates {
 		fmt.Println(candidate)
@@ -44,7 +45,7 @@ func (cmd *completeCmd) Run(c *console, command *kong.Context) error {
 
 // skillNames reads no log, so that a key press never waits for a scan.
 func (c *console) skillNames() (names []string) {
-	survey, err := c.takeSurvey(scope{}, nil)
+	survey, err := c.Scanner.Survey(scan.Scope{StoredOnly: true})
 	if err != nil {
 		return nil
 	}

@@ -1,12 +1,9 @@
 package app
 
 import (
-	"cmp"
-	"slices"
 	"time"
 
 	"example.com/st/agents"
-	"example.com/st/evidence"
 	"example.com/st/evidence/scan"
 	"example.com/st/evidence/schedule"
 	"example.com/st/tui/style"
@@ -16,7 +13,7 @@ import (
 type cronCmd struct {
 	Job   string `arg:"" optional:"" help:"Only the job with this name or id."`
 	Limit int    `default:"15" placeholder:"N" help:"Print the newest N runs, or all for 0 (default ${default}). JSON has all."`
-	scope
+	scopeFlags
 	output
 }
 
@@ -25,11 +22,11 @@ func (*cronCmd) Help() string {
 }
 
 func (cmd *cronCmd) Run(c *console) error {
-	survey, err := c.survey(cmd.withLogs())
+	survey, err := c.Scanner.Survey(cmd.scope.WithLogs())
 	if err != nil {
 		return err
 	}
-	cron, err := c.cron(survey, cmd.since(survey.Window))
+	cron, err := c.cron(survey, cmd.scope.Since(survey.Window))
 	if err == nil && cmd.Job != "" {
 		err = cron.Named(cmd.Job)
 	}
@@ -45,13 +42,13 @@ func (c *console) cron(survey *scan.Survey, since time.Time) (*schedule.Cron, er
 	if err != nil {
 		return nil, err
 	}
-	rules, err := c.store.ForgetRules()
+	rules, err := c.Store.ForgetRules()
 	if err != nil {
 		return nil, err
 	}
 	histories := map[string]schedule.JobHistory{}
 	var schedulers []string
-	for _, agent := range c.agents {
+	for _, agent := range c.Agents {
 		scheduler, ok := agent.(agents.Scheduler)
 		if ok {
 			schedulers = append(schedulers, agent.Title())
@@ -59,7 +56,7 @@ func (c *console) cron(survey *scan.Survey, since time.Time) (*schedule.Cron, er
 		if !ok || survey.Agent(agent.Name()) == nil {
 			continue
 		}
-		kept, err := c.store.JobHistory(agent.Name())
+		kept, err := c.Store.JobHistory(agent.Name())
 		if err != nil {
 			return nil, err
 		}
@@ -70,22 +67,4 @@ func (c *console) cron(survey *scan.Survey, since time.Time) (*schedule.Cron, er
 	cron := schedule.NewCron(survey, histories, reports, since)
 	cron.Problems, cron.Schedulers = append(cron.Problems, problems...), schedulers
 	return cron, nil
-}
-
-// archiveJobs keeps an agent's jobs and their new runs, which it soon forgets itself.
-func (c *console) archiveJobs(agent agents.Agent) []evidence.Problem {
-	scheduler, ok := agent.(agents.Scheduler)
-	if !ok {
-		return nil
-	}
-	known, jobsErr := c.store.Jobs(agent.Name())
-	rules, err := c.store.ForgetRules()
-	if err := cmp.Or(jobsErr, err); err != nil {
-		return []evidence.Problem{unsaved(err)}
-	}
-	fresh, problems := scheduler.Jobs(schedule.RecheckSince(known, time.Now()))
-	if err := c.store.KeepJobHistory(agent.Name(), rules.ScrubExecutions(fresh).Changed(known, len(problems) == 0)); err != nil {
-		return append(slices.Clip(problems), unsaved(err))
-	}
-	return problems
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"example.com/st/agents"
+	"example.com/st/app/engine"
 	"example.com/st/evidence"
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/wording"
@@ -50,7 +51,7 @@ func (cmd *demoCmd) Run() error {
 		defer notef("to go on with it: cd %s && env -i HOME=%s TERM=\"$TERM\" PATH=\"$PATH\" st", wording.ShellQuote(home.Project()), wording.ShellQuote(home.Dir))
 	}
 	c := newConsole(agents.Env{Home: home.Dir, Getenv: func(string) string { return "" }}, home.Project())
-	recording, err := c.recordingOf("")
+	recording, err := c.Runs.Recording("")
 	if err != nil {
 		return err
 	}
@@ -76,7 +77,7 @@ func (cmd *demoCmd) makeHome() (home demo.Home, err error) {
 		err = os.Mkdir(dir, 0o700)
 	}
 	if err == nil {
-		home.Dir, err = realDir(dir)
+		home.Dir, err = engine.RealDir(dir)
 	}
 	if err != nil {
 		return home, fmt.Errorf("the demo needs a new folder of its own: %w", err)
@@ -114,9 +115,9 @@ func playDemo(ctx context.Context, home demo.Home, mode evidence.Mode, note stri
 type demoAgentCmd struct{}
 
 func (*demoAgentCmd) Run(c *console) error {
-	home := demo.Home{Dir: c.env.Home, Now: time.Now()}
-	if c.dir != filepath.Clean(home.Project()) {
-		return usagef("only `st demo` starts this")
+	home := demo.Home{Dir: c.Env.Home, Now: time.Now()}
+	if c.Dir != filepath.Clean(home.Project()) {
+		return engine.Usagef("only `st demo` starts this")
 	}
 	return home.Play(os.Stdout, isTerminal(os.Stdout))
 }

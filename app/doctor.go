@@ -17,10 +17,13 @@ import (
 	"example.com/st/agents"
 	"example.com/st/agents/disk"
 	"example.com/st/agents/registry"
+	"example.com/st/app/config"
+	"example.com/st/app/engine"
 	"example.com/st/evidence"
 	"example.com/st/evidence/doctor"
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/runs/matrix"
+	"example.com/st/evidence/scan"
 	"example.com/st/evidence/wording"
 	"example.com/st/probe"
 	"example.com/st/store"
@@ -30,7 +33,7 @@ import (
 
 type doctorCmd struct {
 	Verbose bool `short:"v" help:"Show the paths behind each check."`
-	agentChoice
+	agentFlag
 	output
 }
 
@@ -57,7 +60,7 @@ func (cmd *doctorCmd) Run(c *console) error {
 
 // doctorReport examines st and the named agents, or all that are on this machine. It prints nothing.
 func (c *console) doctorReport(names []string) (*doctor.Report, error) {
-	picked, pickErr := c.presentAgents(names)
+	picked, pickErr := c.PresentAgents(names)
 	self, selfErr := stablePath()
 	if err := errors.Join(pickErr, selfErr); err != nil {
 		return nil, err
@@ -71,7 +74,7 @@ func (c *console) doctorReport(names []string) (*doctor.Report, error) {
 	group.Wait()
 
 	checks := append([]doctor.Check{doctor.Passed("program", "st "+currentVersion(), self), c.checkConfig(), stored, checkServer(self)}, c.checkProbe(health)...)
-	checks = append(checks, doctor.CheckAgents(setups, c.agentHomes()))
+	checks = append(checks, doctor.CheckAgents(setups, c.AgentHomes()))
 	if len(names) == 0 {
 		checks = append(checks, c.checkShareOnly())
 	}
@@ -87,9 +90,9 @@ func (c *console) doctorReport(names []string) (*doctor.Report, error) {
 
 func (c *console) checkShareOnly() doctor.Check {
 	var titles, homes []string
-	for _, agent := range registry.ShareOnly(c.env) {
+	for _, agent := range registry.ShareOnly(c.Env) {
 		homes = append(homes, agent.Home())
-		if detected(agent) {
+		if engine.Detected(agent) {
 			titles = append(titles, agent.Title())
 		}
 	}
@@ -99,7 +102,7 @@ func (c *console) checkShareOnly() doctor.Check {
 func (c *console) setup(agent agents.Agent, self string) *doctor.Setup {
 	setup := &doctor.Setup{Agent: agent.Name(), Title: agent.Title(), Home: agent.Home(), Self: self, OtherPrograms: map[string]bool{}}
 	if installer, ok := agent.(agents.Installer); ok {
-		r, err := installer.Registration(c.dir)
+		r, err := installer.Registration(c.Dir)
 		setup.Registration, setup.Unreadable = (*doctor.Registration)(&r), err
 		for _, path := range []string{r.Server, r.Hook} {
 			if found, err := exec.LookPath(path); err != nil || !sameFile(found, self) {
@@ -108,7 +111,7 @@ func (c *console) setup(agent agents.Agent, self string) *doctor.Setup {
 		}
 	}
 	if managed, ok := agent.(agents.Managed); ok {
-		setup.Restrictions = managed.Restrictions(c.dir, self)
+		setup.Restrictions = managed.Restrictions(c.Dir, self)
 	}
 	if program, err := exec.LookPath(agent.Name()); err == nil {
 		setup.Program, setup.Version = program, c.version(agent, program)
@@ -117,7 +120,7 @@ func (c *console) setup(agent agents.Agent, self string) *doctor.Setup {
 }
 
 func (c *console) checkConfig() doctor.Check {
-	settings, err := c.loadConfig(c.projects.Locate(c.dir))
+	settings, err := config.Load(c.Env, c.Here())
 	check := doctor.Passed("configuration", "none, so the defaults hold", settings.UserFile, settings.ProjectFile)
 	if slices.ContainsFunc(check.Paths, disk.Exists) {
 		check.Detail = "valid"
@@ -127,22 +130,22 @@ func (c *console) checkConfig() doctor.Check {
 
 // checkStore brings the store up to date if there is one, and creates none. The health is empty if that fails.
 func (c *console) checkStore(names []string) (doctor.Check, *health.Health) {
-	if disk.Exists(c.store.Dir) {
+	if disk.Exists(c.Store.Dir) {
 		return c.verifyStore(names)
 	}
-	check := doctor.Passed("store", "none yet; the first report creates it", c.store.Path())
+	check := doctor.Passed("store", "none yet; the first report creates it", c.Store.Path())
 	dir, err := os.MkdirTemp("", "st-doctor-")
 	if err != nil {
 		return check.Unless(err, "Set TMPDIR to a folder that you can write to."), &health.Health{}
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	trial := newConsole(c.env, c.dir)
-	trial.store, trial.behindTUI = &store.Store{Dir: dir}, c.behindTUI
+	trial := newConsole(c.Env, c.Dir)
+	trial.Store, trial.Scanner.ShowProgress, trial.IgnoreConfigErrors = &store.Store{Dir: dir}, c.Scanner.ShowProgress, false
 	verified, health := trial.verifyStore(names)
 	if verified.Result != doctor.OK {
 		return verified, health
 	}
-	return check.Unless(creatable(c.store.Dir), "Set ST_HOME to a folder that you can write to. Until then, no history is saved."), health
+	return check.Unless(creatable(c.Store.Dir), "Set ST_HOME to a folder that you can write to. Until then, no history is saved."), health
 }
 
 // creatable returns why a folder that does not exist could not be made.
@@ -159,14 +162,14 @@ func creatable(dir string) error {
 
 func (c *console) verifyStore(names []string) (doctor.Check, *health.Health) {
 	report := &health.Health{}
-	size, damaged, err := c.store.Verify()
+	size, damaged, err := c.Store.Verify()
 	if err == nil {
 		var judged *health.Health
-		if judged, err = c.health(scope{Agent: names}); err == nil {
+		if judged, err = c.Scanner.Scan(scan.Scope{Agents: names}); err == nil {
 			report = judged
 		}
 	}
-	check := doctor.Passed("store", fmt.Sprintf("sound and writable, %sB", style.Number(size)), c.store.Path())
+	check := doctor.Passed("store", fmt.Sprintf("sound and writable, %sB", style.Number(size)), c.Store.Path())
 	if len(damaged) > 0 {
 		check = check.Warn(fmt.Sprintf("writable, with %s set aside: %s", wording.Count(len(damaged), "damaged value"), wording.Some(damaged, 3)),
 			"All else is whole. Restore the file from a backup to have them back; any `st forget` removes them.")

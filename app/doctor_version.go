@@ -22,9 +22,9 @@ func (c *console) version(agent agents.Agent, program string) string {
 	}
 	defer func() { _ = os.RemoveAll(home) }()
 	// A version manager's shim looks for the real program in the home, so all but the agent's own files is linked.
-	entries, _ := os.ReadDir(c.env.Home)
+	entries, _ := os.ReadDir(c.Env.Home)
 	for _, entry := range entries {
-		if path := filepath.Join(c.env.Home, entry.Name()); !strings.HasPrefix(entry.Name(), "."+agent.Name()) && path != agent.Home() {
+		if path := filepath.Join(c.Env.Home, entry.Name()); !strings.HasPrefix(entry.Name(), "."+agent.Name()) && path != agent.Home() {
 			_ = os.Symlink(path, filepath.Join(home, entry.Name())) // at worst the version stays unknown
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"example.com/st/app/engine"
 	"example.com/st/evidence"
 	"example.com/st/probe"
 )
@@ -28,7 +29,7 @@ func (*execCmd) Help() string {
 func (cmd *execCmd) Run() error {
 	argv := afterDashes(cmd.Command)
 	if len(argv) == 0 || cmd.Skill == "" && cmd.Cron == "" {
-		return usagef("name a --skill or a --cron job, and a command: st exec --skill NAME -- COMMAND")
+		return engine.Usagef("name a --skill or a --cron job, and a command: st exec --skill NAME -- COMMAND")
 	}
 	c, err := openConsole()
 	if err != nil {
@@ -39,9 +40,9 @@ func (cmd *execCmd) Run() error {
 	report, err := cmd.report(c)
 	report.Status, report.Started, report.Process = evidence.Running, report.Time, os.Getpid()
 	if err = cmp.Or(err, report.Validate()); err != nil {
-		return usageError{err}
+		return engine.Usagef("%w", err)
 	}
-	_ = c.store.SpoolReport(report) // the closing report says it all again, and says if it cannot
+	_ = c.Store.SpoolReport(report) // the closing report says it all again, and says if it cannot
 
 	started := time.Now()
 	status, reason := runThrough(argv, parentVariable+"="+report.ID)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/st/agents/catalogue"
+	"example.com/st/app/engine"
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/sharing"
 	"example.com/st/tui/style"
@@ -34,12 +35,12 @@ const fetchTimeout, staleFetchTimeout = 5 * time.Minute, 15 * time.Second
 func (cmd *findCmd) Run(c *console) error {
 	query := strings.Join(cmd.Query, " ")
 	if strings.TrimSpace(query) == "" {
-		return usagef("the query is empty; say what the skill should do")
+		return engine.Usagef("the query is empty; say what the skill should do")
 	}
 	if cmd.Limit < 0 {
-		return usagef("--limit must not be negative")
+		return engine.Usagef("--limit must not be negative")
 	}
-	settings, err := c.config()
+	settings, err := c.Config()
 	if err != nil {
 		return err
 	}
@@ -113,5 +114,5 @@ func (c *console) installed() ([]sharing.Installed, error) {
 			takers++
 		}
 	}
-	return sharing.Gather(skills, readBodies(skills), takers), nil
+	return sharing.Gather(skills, engine.ReadBodies(skills), takers), nil
 }

@@ -23,12 +23,12 @@ const questionsAtOnce = 4
 // headlessAgent returns the first of the named agents that st can run headless and whose program
 // is installed. With no names it chooses among all, those in use first.
 func (c *console) headlessAgent(names ...string) (agents.HeadlessAgent, error) {
-	candidates := c.agents
+	candidates := c.Agents
 	if len(names) > 0 {
 		candidates = nil
 	}
 	for _, name := range names {
-		agent, err := c.agent(name)
+		agent, err := c.Agent(name)
 		if err != nil {
 			return nil, err
 		}

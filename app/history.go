@@ -2,6 +2,7 @@ package app
 
 import (
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/scan"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -9,7 +10,7 @@ import (
 type historyCmd struct {
 	skillArg
 	Limit int `default:"30" placeholder:"N" help:"Print the newest N activations, or all for 0 (default ${default}). JSON has all."`
-	scope
+	scopeFlags
 	output
 }
 
@@ -26,8 +27,8 @@ func (cmd *historyCmd) Run(c *console) error {
 }
 
 // history lists the activations of the named skill, or of all for no name, and gives the current project.
-func (c *console) history(s scope, name string) (history diagnosis.History, project string, err error) {
-	health, err := c.health(s.withLogs())
+func (c *console) history(s scan.Scope, name string) (history diagnosis.History, project string, err error) {
+	health, err := c.Scanner.Scan(s.WithLogs())
 	if err != nil {
 		return history, "", err
 	}
@@ -38,6 +39,6 @@ func (c *console) history(s scope, name string) (history diagnosis.History, proj
 		}
 		history.Versions = diagnosis.ByVersion(health, skills)
 	}
-	history.History = health.History(skills, s.since(health.Window))
+	history.History = health.History(skills, s.Since(health.Window))
 	return history, health.Project, nil
 }

@@ -16,6 +16,7 @@ import (
 	"example.com/st/agents"
 	"example.com/st/agents/hooks"
 	"example.com/st/agents/shareonly"
+	"example.com/st/app/engine"
 	"example.com/st/evidence"
 	"example.com/st/evidence/runs"
 	"example.com/st/probe"
@@ -41,7 +42,7 @@ func (s runFlags) live(c *console) (*store.LiveRun, *runs.Plan) {
 	if id == "" {
 		return nil, nil
 	}
-	live := (&store.Store{Dir: cmp.Or(s.Store, inheritedVariable(agents.HomeVariable), c.store.Dir)}).LiveRun(id)
+	live := (&store.Store{Dir: cmp.Or(s.Store, inheritedVariable(agents.HomeVariable), c.Store.Dir)}).LiveRun(id)
 	plan, err := live.Plan()
 	if err != nil {
 		return nil, nil
@@ -85,7 +86,7 @@ func hook(args []string) {
 	live, plan := called.live(c)
 	if input.Len() > probe.MaxMessage {
 		if live != nil {
-			_ = live.Append(notice("A hook's message was over 64 MiB, and was left out."))
+			_ = live.Append(engine.Notice("A hook's message was over 64 MiB, and was left out."))
 		}
 		return
 	}
@@ -95,7 +96,7 @@ func hook(args []string) {
 	}
 	own := called.Run != ""
 	// Cursor also runs the hooks that it finds in Claude Code's settings, so editors are asked first.
-	if name, event, ok := shareonly.ReadHook(input.String(), c.dir, c.env.Home); ok {
+	if name, event, ok := shareonly.ReadHook(input.String(), c.Dir, c.Env.Home); ok {
 		c.installedHook(name, event)
 		return
 	}
@@ -115,7 +116,7 @@ func hook(args []string) {
 func (c *console) installedHook(agent string, event agents.Hook) {
 	switch {
 	case event.Kind == agents.HookStop:
-		c.saveHistorySoon(store.Stop{Agent: agent, Session: event.Session, Log: event.Log})
+		c.History.SaveSoon(store.Stop{Agent: agent, Session: event.Session, Log: event.Log})
 	case event.Kind == agents.HookTool && event.Step != nil:
 		c.observe(agent, event)
 	}
@@ -124,7 +125,7 @@ func (c *console) installedHook(agent string, event agents.Hook) {
 // readHook finds whose event this is. Agents share names of events, so the place of the log
 // decides, unless the hook is a launch's own.
 func (c *console) readHook(input string, likely []string, own bool) (found agents.Tracer, event agents.Hook) {
-	for _, agent := range c.agents {
+	for _, agent := range c.Agents {
 		tracer, ok := agent.(agents.Tracer)
 		expected := slices.Contains(likely, agent.Name())
 		if !ok || own && !expected {

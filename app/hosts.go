@@ -13,6 +13,7 @@ import (
 	"example.com/st/agents/shell"
 	"example.com/st/agents/skillfile"
 	"example.com/st/agents/standalone"
+	"example.com/st/app/engine"
 	"example.com/st/evidence"
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/lint"
@@ -22,12 +23,12 @@ import (
 
 // hosts are all the agents with which a skill can be shared, present or not.
 func (c *console) hosts() (hosts []agents.Host) {
-	for _, agent := range c.agents {
+	for _, agent := range c.Agents {
 		if host, ok := agent.(agents.Host); ok {
 			hosts = append(hosts, host)
 		}
 	}
-	return append(hosts, registry.ShareOnly(c.env)...)
+	return append(hosts, registry.ShareOnly(c.Env)...)
 }
 
 func (c *console) hostNames() (names []string) {
@@ -41,15 +42,15 @@ func (c *console) hostNames() (names []string) {
 func (c *console) hostsAround(named []string) ([]agents.Host, error) {
 	for _, name := range named {
 		if known := c.hostNames(); !slices.Contains(known, name) {
-			return nil, unknownAgent(name, known)
+			return nil, engine.UnknownAgent(name, known)
 		}
 	}
-	return slices.DeleteFunc(c.hosts(), func(h agents.Host) bool { return !slices.Contains(named, h.Name()) && !detected(h) }), nil
+	return slices.DeleteFunc(c.hosts(), func(h agents.Host) bool { return !slices.Contains(named, h.Name()) && !engine.Detected(h) }), nil
 }
 
 // surveyHosts takes stock of the hosts as seen from a project, or from here for "". Its agents are in the order of the hosts.
 func (c *console) surveyHosts(hosts []agents.Host, project string) (*scan.Survey, error) {
-	survey, err := c.survey(scope{Project: project})
+	survey, err := c.Scanner.Survey(scan.Scope{Project: project})
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +61,7 @@ func (c *console) surveyHosts(hosts []agents.Host, project string) (*scan.Survey
 		if i := slices.IndexFunc(logged, func(a *scan.AgentData) bool { return a.Agent == host.Name() }); i >= 0 {
 			data = logged[i]
 		} else {
-			data.Inventory = c.discover(host, discover.NewSearch(survey.Dir, data, files, c.projects))
+			data.Inventory = c.Scanner.Discover(host, discover.NewSearch(survey.Dir, data, files, c.Projects))
 		}
 		survey.Agents = append(survey.Agents, data)
 	}
@@ -71,7 +72,7 @@ func (c *console) surveyHosts(hosts []agents.Host, project string) (*scan.Survey
 func (c *console) oneSkill(survey *scan.Survey, name string) (*evidence.Skill, error) {
 	report := health.Judge(survey)
 	copies, err := report.Named(name)
-	path := shell.Abs(name, c.dir, c.env.Home)
+	path := shell.Abs(name, c.Dir, c.Env.Home)
 	if disk.IsDir(path) {
 		path = filepath.Join(path, evidence.SkillFile)
 	}
@@ -91,7 +92,7 @@ func (c *console) oneSkill(survey *scan.Survey, name string) (*evidence.Skill, e
 	case err != nil:
 		return nil, err
 	}
-	return sharing.Choose(copies, c.dir)
+	return sharing.Choose(copies, c.Dir)
 }
 
 // realFolder is where a skill's files are. Its SKILL.md may still be a link.
@@ -99,7 +100,7 @@ func realFolder(skill *evidence.Skill) string { return edit.Resolve(filepath.Dir
 
 // lintElsewhere lints a skill as the readers would get it in a folder of their own.
 func (c *console) lintElsewhere(skill *evidence.Skill, readers []agents.Agent) *lint.Report {
-	rules := &lint.Rules{Readers: lintReaders(readers), Keys: c.frontmatterKeys()}
+	rules := &lint.Rules{Readers: lintReaders(readers), Keys: c.FrontmatterKeys()}
 	for i := range rules.Readers {
 		rules.Readers[i].Traits.Folders = nil // where it lies now is of no account
 	}

@@ -11,7 +11,9 @@ import (
 	"example.com/st/agents/inject"
 	"example.com/st/agents/skillfile"
 	"example.com/st/app/config"
+	"example.com/st/app/engine"
 	"example.com/st/evidence/health"
+	"example.com/st/evidence/scan"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -34,18 +36,18 @@ func (*injectCmd) Help() string {
 func (cmd *injectCmd) Run(c *console) error {
 	cmd.Names = append(cmd.Names, cmd.Skill...)
 	if cmd.All && len(cmd.Names) > 0 {
-		return usagef("name skills or give --all, not both")
+		return engine.Usagef("name skills or give --all, not both")
 	}
-	settings, err := c.config()
+	settings, err := c.Config()
 	if err != nil {
 		return err
 	}
 	// A project's skills are its own whichever agents this machine has.
-	survey, report, err := c.judge(scope{Agent: c.agentNames()}.withLogs())
+	survey, report, err := c.judge(scan.Scope{Agents: c.AgentNames()}.WithLogs())
 	if err != nil {
 		return err
 	}
-	choice, err := cmd.choose(report, settings, cmp.Or(c.projects.Locate(c.dir).Worktree, c.dir))
+	choice, err := cmd.choose(report, settings, cmp.Or(c.Here().Worktree, c.Dir))
 	if err != nil {
 		return err
 	}
@@ -91,7 +93,7 @@ type skillEdit struct {
 
 // plan reads the files, the settings and the store afresh, since another st may have changed them.
 func (cmd *injectCmd) plan(c *console, choice injectChoice, block func(health.Folder) (string, error)) (*injectPlan, error) {
-	settings, err := config.Load(c.env, c.projects.Locate(c.dir))
+	settings, err := config.Load(c.Env, c.Here())
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +101,7 @@ func (cmd *injectCmd) plan(c *console, choice injectChoice, block func(health.Fo
 	if err != nil {
 		return nil, err
 	}
-	displaced, err := c.store.Displaced()
+	displaced, err := c.Store.Displaced()
 	if err != nil {
 		return nil, err
 	}
@@ -164,7 +166,7 @@ func (cmd *injectCmd) report(c *console, plan *injectPlan) error {
 func (c *console) writeBlocks(plan *injectPlan, removing bool, apply edit.ApplyFunc) error {
 	// A displaced block is in the store for as long as it may be missing from its file.
 	if !removing {
-		if err := c.store.KeepDisplaced(plan.displaced); err != nil {
+		if err := c.Store.KeepDisplaced(plan.displaced); err != nil {
 			return err
 		}
 	}
@@ -186,16 +188,16 @@ func (c *console) writeBlocks(plan *injectPlan, removing bool, apply edit.ApplyF
 		}
 	}
 	if removing {
-		errs = append(errs, c.store.KeepDisplaced(plan.displaced))
+		errs = append(errs, c.Store.KeepDisplaced(plan.displaced))
 	}
 	return errors.Join(errs...)
 }
 
 // blockTokens is what st's block costs each time the skill fires, by the estimate of an agent that loads it.
 func (c *console) blockTokens(skill *health.SkillHealth, before, after *skillfile.File, removing bool) int {
-	agent, err := c.agent(skill.Agent)
+	agent, err := c.Agent(skill.Agent)
 	if err != nil {
-		agent = c.agents[0]
+		agent = c.Agents[0]
 	}
 	if removing {
 		after = before

@@ -7,6 +7,7 @@ import (
 	"example.com/st/agents/edit"
 	"example.com/st/agents/inject"
 	"example.com/st/app/config"
+	"example.com/st/app/engine"
 	"example.com/st/evidence"
 	"example.com/st/evidence/health"
 )
@@ -42,7 +43,7 @@ func (cmd *injectCmd) choose(report *health.Health, settings config.Config, root
 	case remembered != nil:
 		choice.skills = slices.DeleteFunc(own, func(f health.Folder) bool { return !slices.ContainsFunc(remembered, f.HasName) })
 	case !interactive():
-		err = usagef("no skills are chosen for this project yet, and there is no terminal to ask on; name them, or give --all")
+		err = engine.Usagef("no skills are chosen for this project yet, and there is no terminal to ask on; name them, or give --all")
 	default:
 		notef("wrapping adds run statistics, and a request to report each run, to the end of a skill's file")
 		choice.skills = slices.DeleteFunc(own, func(f health.Folder) bool { return !ask("Wrap " + f[0].Name + "?") })

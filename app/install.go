@@ -11,7 +11,7 @@ import (
 
 type installCmd struct {
 	ObserveTools *bool `negatable:"" help:"Also run the hook after every tool call. A later install keeps the choice."`
-	agentChoice
+	agentFlag
 	consent
 }
 
@@ -25,7 +25,7 @@ func (cmd *installCmd) Run(c *console) error {
 }
 
 type uninstallCmd struct {
-	agentChoice
+	agentFlag
 	consent
 }
 
@@ -38,7 +38,7 @@ func (cmd *uninstallCmd) Run(c *console) error { return c.register(cmd.Agent, fa
 // register brings st into the agents' settings, or out of them. To ask for that by
 // name is consent enough, so off a terminal it goes ahead.
 func (c *console) register(names []string, present bool, tools *bool, k consent) error {
-	picked, err := c.presentAgents(names)
+	picked, err := c.PresentAgents(names)
 	if err != nil {
 		return err
 	}
@@ -81,7 +81,7 @@ func (c *console) planRegistration(picked []agents.Agent, present bool, tools *b
 			continue
 		}
 		changed, ok := plan.add(agent.Title(), func(editor *edit.Editor) error {
-			now, err := installer.Registration(c.dir)
+			now, err := installer.Registration(c.Dir)
 			if tools != nil {
 				now.Tools = *tools
 			}

@@ -11,6 +11,7 @@ import (
 	"example.com/st/agents"
 	"example.com/st/agents/parallel"
 	"example.com/st/agents/standalone"
+	"example.com/st/app/engine"
 	"example.com/st/evidence/lint"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
@@ -33,7 +34,7 @@ func (*lintCmd) Help() string {
 }
 
 func (cmd *lintCmd) Run(c *console) error {
-	paths := []string{c.dir}
+	paths := []string{c.Dir}
 	if len(cmd.Paths) > 0 {
 		paths = slices.Clone(cmd.Paths)
 	}
@@ -41,7 +42,7 @@ func (cmd *lintCmd) Run(c *console) error {
 		if filepath.IsAbs(path) {
 			paths[i] = filepath.Clean(path)
 		} else {
-			paths[i] = filepath.Join(c.dir, path)
+			paths[i] = filepath.Join(c.Dir, path)
 		}
 	}
 	lint, err := cmd.check(c, paths)
@@ -62,7 +63,7 @@ func (cmd *lintCmd) Run(c *console) error {
 
 // check lints the skills at some absolute paths, and prints nothing.
 func (cmd *lintCmd) check(c *console, paths []string) (*lint.Report, error) {
-	readers, err := c.pickAgents(cmd.Agent)
+	readers, err := c.PickAgents(cmd.Agent)
 	if err != nil {
 		return nil, err
 	}
@@ -86,15 +87,15 @@ func (cmd *lintCmd) check(c *console, paths []string) (*lint.Report, error) {
 
 func (cmd *lintCmd) rules(c *console, readers []agents.Agent) (*lint.Rules, error) {
 	if cmd.MaxTokens < 0 {
-		return nil, usagef("--max-tokens must not be negative")
+		return nil, engine.Usagef("--max-tokens must not be negative")
 	}
 	for _, name := range cmd.Ignore {
 		if known := lint.RuleNames(); !slices.Contains(known, name) {
-			return nil, usageError{wording.UnknownName("rule", name, known, "the rules are "+strings.Join(known, ", "))}
+			return nil, engine.Usagef("%w", wording.UnknownName("rule", name, known, "the rules are "+strings.Join(known, ", ")))
 		}
 	}
 	return &lint.Rules{
-		Readers: lintReaders(readers), Keys: c.frontmatterKeys(), Strict: cmd.Strict, Ignore: cmd.Ignore, MaxTokens: cmd.MaxTokens,
+		Readers: lintReaders(readers), Keys: c.FrontmatterKeys(), Strict: cmd.Strict, Ignore: cmd.Ignore, MaxTokens: cmd.MaxTokens,
 	}, nil
 }
 
@@ -108,8 +109,8 @@ func lintReaders(picked []agents.Agent) (readers []lint.Agent) {
 func (cmd *lintCmd) show(c *console, lint *lint.Report) error {
 	if cmd.Format == "github" && !cmd.JSON {
 		// GitHub places a note by its path from the top of the checkout.
-		_, err := io.WriteString(os.Stdout, view.Annotations(lint, c.projects.Locate(c.dir).Worktree, c.dir))
+		_, err := io.WriteString(os.Stdout, view.Annotations(lint, c.Here().Worktree, c.Dir))
 		return err
 	}
-	return c.report(output{JSON: cmd.JSON || cmd.Format == "json"}, lint, func(p *style.Page) { view.Lint(p, lint, c.dir) })
+	return c.report(output{JSON: cmd.JSON || cmd.Format == "json"}, lint, func(p *style.Page) { view.Lint(p, lint, c.Dir) })
 }

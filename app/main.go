@@ -16,6 +16,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"example.com/st/agents/reach"
+	"example.com/st/app/engine"
 	"example.com/st/probe"
 	"example.com/st/tui/style"
 )
@@ -33,11 +35,6 @@ type exitStatus int
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
-// usageError is a mistake in the command line.
-type usageError struct{ error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
 // Main runs st and returns its exit status.
 func Main(args []string) int {
 	delayFirstGC()
@@ -46,7 +43,7 @@ func Main(args []string) int {
 		return int(status)
 	}
 	fmt.Fprintln(os.Stderr, "st: "+style.Clean(err.Error()))
-	if errors.As(err, new(usageError)) {
+	if errors.As(err, new(engine.UsageError)) {
 		return statusUsage
 	}
 	return statusFailed
@@ -58,8 +55,10 @@ func execute(args []string) error {
 	case "hook":
 		hook(args[1:])
 		return nil
-	case saveCommand:
-		saveHistory()
+	case engine.SaveCommand:
+		if c, err := openConsole(); err == nil {
+			c.History.Save()
+		}
 		return nil
 	case probe.LeadCommand:
 		return exitStatus(probe.Lead(args[1:]))
@@ -70,14 +69,16 @@ func execute(args []string) error {
 		return err
 	}
 	command, err := parser.Parse(args)
-	if err != nil {
-		return usagef("%w\nRun `st --help` for usage", err)
+	if errors.As(err, new(engine.UsageError)) || errors.Is(err, reach.ErrNoAnswer) {
+		return err
+	} else if err != nil {
+		return engine.Usagef("%w\nRun `st --help` for usage", err)
 	}
 	// The console is opened only for a command whose Run asks for it.
 	err = command.BindSingletonProvider(func() (*console, error) {
 		c, err := openConsole()
 		if err == nil {
-			c.configs.forgiving = command.Selected() != nil && command.Selected().Tag.Has("forgiving")
+			c.IgnoreConfigErrors = command.Selected() != nil && command.Selected().Tag.Has("forgiving")
 		}
 		return c, err
 	})

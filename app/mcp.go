@@ -20,7 +20,7 @@ func (cmd *mcpCmd) Run() error {
 	var known []agents.Agent
 	server.RejectsEmpty = func(client string) bool { return agents.RejectsEmptyServer(known, client) }
 	if c, err := openConsole(); err == nil {
-		known = c.agents
+		known = c.Agents
 		cmd.join(c, server)
 	}
 	if err := server.Serve(context.Background()); !errors.Is(err, io.EOF) {

@@ -6,15 +6,10 @@ import (
 	"time"
 
 	"example.com/st/agents"
-	"example.com/st/agents/disk"
-	"example.com/st/agents/memoryfile"
-	"example.com/st/agents/skillfile"
-	"example.com/st/agents/workdir"
 	"example.com/st/app/config"
-	"example.com/st/evidence"
+	"example.com/st/app/engine"
 	"example.com/st/evidence/memory"
 	"example.com/st/evidence/scan"
-	"example.com/st/store"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -22,7 +17,7 @@ import (
 type memoryCmd struct {
 	Last  *float64 `placeholder:"HOURS" help:"Only the last so many hours, instead of --days."`
 	Limit int      `default:"50" placeholder:"N" help:"Print the newest N changes, or all for 0 (default ${default}). JSON has all."`
-	scope
+	scopeFlags
 	output
 }
 
@@ -32,17 +27,17 @@ func (*memoryCmd) Help() string {
 
 func (cmd *memoryCmd) Run(c *console) error {
 	if cmd.Last != nil && !(*cmd.Last > 0) {
-		return usagef("--last must be a number of hours above 0")
+		return engine.Usagef("--last must be a number of hours above 0")
 	}
 	// Any session may explain a change, so the scope narrows only the result.
-	wide := cmd.withLogs()
-	wide.Agent, wide.Project = nil, ""
-	place, placeErr := c.place(cmd.scope)
-	_, agentErr := c.pickAgents(cmd.Agent)
-	if err := errors.Join(placeErr, agentErr); err != nil {
+	wide := cmd.scope.WithLogs()
+	wide.Agents, wide.Project = nil, ""
+	place := c.Place(cmd.scope)
+	_, agentErr := c.PickAgents(cmd.Agent)
+	if err := errors.Join(agentErr); err != nil {
 		return err
 	}
-	survey, err := c.survey(wide)
+	survey, err := c.Scanner.Survey(wide)
 	if err != nil {
 		return err
 	}
@@ -64,14 +59,14 @@ func (cmd *memoryCmd) Run(c *console) error {
 // memory returns the changes to memory files from since on: logged, self-reported, and found by snapshots.
 func (c *console) memory(survey *scan.Survey, since time.Time) (*memory.History, error) {
 	var sources memory.Sources
-	for _, agent := range c.agents {
+	for _, agent := range c.Agents {
 		source, ok := agent.(agents.MemorySource)
 		if !ok {
 			continue
 		}
 		sources.Matchers = append(sources.Matchers, source.MemoryMatcher())
 		if survey.Agent(agent.Name()) != nil {
-			changes, err := c.store.MemoryChanges(agent.Name())
+			changes, err := c.Store.MemoryChanges(agent.Name())
 			if err != nil {
 				return nil, err
 			}
@@ -87,7 +82,7 @@ func (c *console) memory(survey *scan.Survey, since time.Time) (*memory.History,
 	if err != nil {
 		return nil, err
 	}
-	stepLogs, unread, err := c.stepLogs(survey.LogsSince(from))
+	stepLogs, unread, err := c.Scanner.StepLogs(survey.LogsSince(from))
 	if err != nil {
 		return nil, err
 	}
@@ -95,32 +90,4 @@ func (c *console) memory(survey *scan.Survey, since time.Time) (*memory.History,
 	history := memory.NewHistory(survey, sources, since)
 	history.Problems = slices.Concat(history.Problems, unreported, unread)
 	return history, nil
-}
-
-// snapshotMemory notes how an agent's memory files have changed since the last scan.
-func (c *console) snapshotMemory(agent agents.Agent, places []workdir.Place) (problems []evidence.Problem) {
-	source, ok := agent.(agents.MemorySource)
-	if !ok || !agents.Present(agent) {
-		return nil
-	}
-	before, err := c.store.MemorySnapshot(agent.Name())
-	if err != nil {
-		return []evidence.Problem{unsaved(err)}
-	}
-	snapshot := memoryfile.TakeSnapshot(source.MemoryLocations(places), before, time.Now())
-	if !snapshot.WorthKeeping() {
-		return nil
-	}
-	update := store.MemoryUpdate{Snapshot: &snapshot.Snapshot, Follows: before.Taken, Lines: map[string][]uint32{}, Compare: snapshot.Change}
-	for _, path := range snapshot.Changed {
-		if lines, err := memoryfile.LineHashes(path); err == nil || skillfile.Absent(err) {
-			update.Lines[path] = lines
-		} else {
-			problems = append(problems, disk.Problem(path, err))
-		}
-	}
-	if err := c.store.KeepMemory(agent.Name(), update); err != nil {
-		problems = append(problems, unsaved(err))
-	}
-	return problems
 }

@@ -40,7 +40,7 @@ func (c *console) report(o output, result any, draw func(*style.Page)) error {
 
 // print draws a page that fits the stream: styled and as wide as a terminal, plain in a pipe.
 func (c *console) print(to *os.File, draw func(*style.Page)) error {
-	page := &style.Page{Home: c.env.Home}
+	page := &style.Page{Home: c.Env.Home}
 	page.Width, _, _ = term.GetSize(int(to.Fd()))
 	draw(page)
 	if !isTerminal(to) {
@@ -49,7 +49,7 @@ func (c *console) print(to *os.File, draw func(*style.Page)) error {
 	}
 	// The theme needs only the basic palette, which the environment is enough to confirm.
 	profile := colorprofile.Env(os.Environ())
-	if c.env.Getenv("NO_COLOR") != "" {
+	if c.Env.Getenv("NO_COLOR") != "" {
 		profile = colorprofile.NoTTY
 	}
 	_, err := io.WriteString(&colorprofile.Writer{Forward: to, Profile: profile}, page.String())
@@ -57,15 +57,15 @@ func (c *console) print(to *os.File, draw func(*style.Page)) error {
 }
 
 // showProgress shows a long scan's progress on a terminal, until the returned function is called.
-func (c *console) showProgress(progress *scanProgress) (stop func()) {
-	if c.behindTUI || !isTerminal(os.Stderr) {
+func showProgress(read func() (done, total int64)) (stop func()) {
+	if !isTerminal(os.Stderr) {
 		return func() {}
 	}
-	return view.Progress(os.Stderr, progress.read)
+	return view.Progress(os.Stderr, read)
 }
 
 // shortPath writes the home as ~.
-func (c *console) shortPath(path string) string { return (&style.Page{Home: c.env.Home}).Path(path) }
+func (c *console) shortPath(path string) string { return (&style.Page{Home: c.Env.Home}).Path(path) }
 
 // notef tells the user something that is no part of the result.
 func notef(format string, args ...any) {

@@ -11,26 +11,6 @@ import (
 	"example.com/st/agents/reach"
 )
 
-func reachable(path string) bool { return reach.Check(path) == nil }
-
-// realDir is the absolute path of a folder, with symbolic links resolved.
-func realDir(path string) (string, error) {
-	abs, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	return reach.EvalSymlinks(abs)
-}
-
-// realPath resolves the symbolic links in an absolute path. It is empty for any other, and for one that leads nowhere.
-func realPath(path string) string {
-	if !filepath.IsAbs(path) {
-		return ""
-	}
-	target, _ := reach.EvalSymlinks(path)
-	return target
-}
-
 func looksLikePath(name string) bool { return strings.Contains(name, "/") || name == "." }
 
 // skillPath makes a skill's name absolute if it is a path.

@@ -27,10 +27,10 @@ func (*patternsCmd) Help() string {
 }
 
 // patternsIn mines all that a scope covers.
-func (c *console) patternsIn(s scope) (*scan.Survey, *patterns.Report, error) {
-	survey, health, err := c.judge(s.withLogsSince(func(window evidence.Window) time.Time {
-		if place, _ := c.place(s); s.Days == nil { // the survey has reported any error in either
-			settings, _ := c.configAt(place)
+func (c *console) patternsIn(s scan.Scope) (*scan.Survey, *patterns.Report, error) {
+	survey, health, err := c.judge(s.WithLogsSince(func(window evidence.Window) time.Time {
+		if place := c.Place(s); s.Days == 0 { // the survey has reported any error in either
+			settings, _ := c.ConfigAt(place)
 			window.Days = settings.Patterns.LookbackDays
 		}
 		return window.Start()
@@ -45,7 +45,7 @@ func (c *console) patternsIn(s scope) (*scan.Survey, *patterns.Report, error) {
 type listPatternsCmd struct {
 	All   bool `help:"Also list those that you rejected, and those that a skill covers."`
 	Limit int  `default:"10" placeholder:"N" help:"Print the best N, or all for 0 (default ${default}). JSON has all."`
-	scope
+	scopeFlags
 	output
 }
 
@@ -66,7 +66,7 @@ func (cmd *listPatternsCmd) Run(c *console) error {
 // patternArg names a pattern, and where to look for it.
 type patternArg struct {
 	ID string `arg:"" help:"The pattern's id, or the start of it."`
-	scope
+	scopeFlags
 }
 
 func (a patternArg) find(c *console) (*scan.Survey, *patterns.Pattern, error) {
@@ -153,7 +153,7 @@ func (cmd *undoPatternCmd) Run(c *console) error {
 
 // planUndo returns the files that taking back a decision changes, and the function that does it all.
 func (c *console) planUndo(pattern *patterns.Pattern) (changes []edit.FileChange, undo func() error, err error) {
-	marks, err := c.store.PatternRecords()
+	marks, err := c.Store.PatternRecords()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -173,6 +173,6 @@ func (c *console) planUndo(pattern *patterns.Pattern) (changes []edit.FileChange
 		if err := edit.Apply(changes...); err != nil {
 			return err
 		}
-		return c.store.ChangePatternRecords(pattern.Undo)
+		return c.Store.ChangePatternRecords(pattern.Undo)
 	}, nil
 }

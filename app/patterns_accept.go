@@ -14,6 +14,7 @@ import (
 	"example.com/st/agents/logfile"
 	"example.com/st/agents/parallel"
 	"example.com/st/agents/skillfile"
+	"example.com/st/app/engine"
 	"example.com/st/evidence"
 	"example.com/st/evidence/patterns"
 	"example.com/st/evidence/scan"
@@ -38,10 +39,10 @@ func (*acceptPatternCmd) Help() string {
 
 func (cmd *acceptPatternCmd) Run(c *console) error {
 	if err := patterns.CheckName(cmp.Or(cmd.Name, "any")); err != nil {
-		return usagef("--name: %w", err)
+		return engine.Usagef("--name: %w", err)
 	}
 	if err := patterns.CheckDescription(cmp.Or(cmd.Description, "any")); err != nil {
-		return usagef("--description: %w", err)
+		return engine.Usagef("--description: %w", err)
 	}
 	survey, pattern, err := cmd.find(c)
 	if err != nil {
@@ -120,16 +121,16 @@ func (c *console) draft(survey *scan.Survey, pattern *patterns.Pattern, forUser 
 		data = survey.Agents[0]
 	} else if data == nil {
 		// Cursor and Windsurf read the agents' shared folder too.
-		data = &scan.AgentData{Inventory: evidence.Inventory{Agent: c.agents[0].Name(), Title: "Your editor"}}
+		data = &scan.AgentData{Inventory: evidence.Inventory{Agent: c.Agents[0].Name(), Title: "Your editor"}}
 		data.Traits.Folders = []string{filepath.Join(".agents", "skills")}
 	}
-	agent, err := c.agent(data.Agent)
+	agent, err := c.Agent(data.Agent)
 	if err != nil {
 		return nil, err
 	}
-	a := &acceptance{pattern: pattern, agent: agent, data: data, root: data.UserRoot(c.env.Home)}
-	if place := c.projects.Locate(project); !forUser && place.Worktree != "" && !disk.SameDir(project, c.env.Home) {
-		if here := c.projects.Locate(c.dir); here.Project == place.Project {
+	a := &acceptance{pattern: pattern, agent: agent, data: data, root: data.UserRoot(c.Env.Home)}
+	if place := c.Projects.Locate(project); !forUser && place.Worktree != "" && !disk.SameDir(project, c.Env.Home) {
+		if here := c.Here(); here.Project == place.Project {
 			place = here
 		}
 		a.root = filepath.Join(place.Worktree, data.Traits.Folders[0])
@@ -137,11 +138,11 @@ func (c *console) draft(survey *scan.Survey, pattern *patterns.Pattern, forUser 
 	samples := pattern.Samples()
 	parallel.For(len(samples), func(i int) {
 		log := samples[i].Log
-		if reader, err := c.agent(log.Agent); err == nil && log.Key != "" {
+		if reader, err := c.Agent(log.Agent); err == nil && log.Key != "" {
 			_, _ = logfile.Steps(reader, logfile.SourceOf(log), &logfile.Listings{}, samples[i].Reader()) // the preview says how many were read
 		}
 	})
-	a.draft = pattern.Draft(samples, c.env.Home)
+	a.draft = pattern.Draft(samples, c.Env.Home)
 	a.read = len(slices.DeleteFunc(samples, func(s *patterns.Sample) bool { return !s.Read() }))
 	return a, nil
 }

@@ -2,13 +2,13 @@ package app
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"sync"
 	"time"
 
 	"example.com/st/agents"
 	"example.com/st/agents/disk"
+	"example.com/st/app/engine"
 	"example.com/st/evidence"
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/patterns"
@@ -23,62 +23,37 @@ func (c *console) observe(agent string, event agents.Hook) {
 		return
 	}
 	step.Time = evidence.UnixMillisOf(time.Now())
-	_ = c.store.SpoolHookCalls(patterns.HookCalls{ // a hook has nobody to tell
+	_ = c.Store.SpoolHookCalls(patterns.HookCalls{ // a hook has nobody to tell
 		Agent: agent, Session: event.Session, Thread: event.Thread, Log: event.Log,
-		Dir: cmp.Or(event.Dir, c.dir), Project: c.projects.Locate(cmp.Or(event.Dir, c.dir)).Project, Steps: []evidence.Step{step},
+		Dir: cmp.Or(event.Dir, c.Dir), Project: c.Projects.Locate(cmp.Or(event.Dir, c.Dir)).Project, Steps: []evidence.Step{step},
 	})
-}
-
-// mine finds the workflows in logs, and in those of the hooks' hook calls that are wanted. It opens no skill.
-func (c *console) mine(logs []*evidence.Log, wanted func(*evidence.Log) bool, window evidence.Window, settings patterns.Settings) (*patterns.Report, error) {
-	window.Days = settings.LookbackDays
-	recent := slices.DeleteFunc(slices.Clone(logs), func(log *evidence.Log) bool {
-		return log.Cursor.Modified != 0 && log.Written().Before(window.Start()) && log.Started.Before(window.Start())
-	})
-	stepLogs, problems, err := c.stepLogs(recent)
-	if err != nil {
-		return nil, err
-	}
-	unkept := c.store.DrainHookCalls()
-	hookCalls, err := c.store.HookCalls()
-	if err != nil {
-		return nil, err
-	}
-	unlogged, spare := patterns.Unlogged(hookCalls, logs)
-	if unkept = errors.Join(unkept, c.store.DropHookCalls(spare)); unkept != nil {
-		problems = append(problems, unsaved(unkept))
-	}
-	unlogged = slices.DeleteFunc(unlogged, func(t *evidence.StepLog) bool { return !wanted(t.Log) })
-	report := patterns.Mine(append(stepLogs, unlogged...), window, settings)
-	report.Problems = problems
-	return report, nil
 }
 
 // patterns mines a survey that was taken for a scope, and sorts what it finds by what is known of it.
-func (c *console) patterns(survey *scan.Survey, health *health.Health, s scope) (*patterns.Report, error) {
-	settings, err := c.configAt(c.projects.Locate(survey.Dir))
+func (c *console) patterns(survey *scan.Survey, health *health.Health, s scan.Scope) (*patterns.Report, error) {
+	settings, err := c.ConfigAt(c.Projects.Locate(survey.Dir))
 	if err != nil {
 		return nil, err
 	}
-	if s.Days != nil {
-		settings.Patterns.LookbackDays = *s.Days
+	if s.Days != 0 {
+		settings.Patterns.LookbackDays = s.Days
 	}
 	var logs []*evidence.Log
 	for _, data := range survey.Agents {
 		logs = append(logs, data.Logs...)
 	}
-	report, err := c.mine(logs, func(log *evidence.Log) bool {
-		return (len(s.Agent) == 0 || slices.Contains(s.Agent, log.Agent)) && (!survey.ProjectOnly || evidence.Within(log.Project, survey.Project))
+	report, err := c.Patterns.Mine(logs, func(log *evidence.Log) bool {
+		return (len(s.Agents) == 0 || slices.Contains(s.Agents, log.Agent)) && (!survey.ProjectOnly || evidence.Within(log.Project, survey.Project))
 	}, survey.Window, settings.Patterns)
 	if err != nil {
 		return nil, err
 	}
-	marks, err := c.store.PatternRecords()
+	marks, err := c.Store.PatternRecords()
 	if err != nil {
 		return nil, err
 	}
 	if len(report.MarkAnnounced(marks)) > 0 {
-		_ = c.store.ChangePatternRecords(report.MarkAnnounced) // at worst the user hears of them again
+		_ = c.Store.ChangePatternRecords(report.MarkAnnounced) // at worst the user hears of them again
 	}
 	report.Review(marks, installedSkillsOf(health))
 	if len(report.Patterns) > 0 {
@@ -92,26 +67,18 @@ func (c *console) patterns(survey *scan.Survey, health *health.Health, s scope) 
 }
 
 func installedSkillsOf(report *health.Health) *patterns.InstalledSkills {
-	bodies := sync.OnceValue(func() triggers.Bodies { return readBodies(report.Skills) })
+	bodies := sync.OnceValue(func() triggers.Bodies { return engine.ReadBodies(report.Skills) })
 	return patterns.NewInstalledSkills(report.Skills, func(v *health.SkillHealth) string { return bodies()[v.Path] }, disk.Exists)
-}
-
-// mineQuietly notes the patterns that are to be announced. Nobody waits for it, or hears of a failure.
-func (c *console) mineQuietly(logs []*evidence.Log, settings patterns.Settings) {
-	report, err := c.mine(logs, func(*evidence.Log) bool { return true }, evidence.Window{Now: time.Now()}, settings)
-	if err == nil && len(report.Patterns) > 0 {
-		_ = c.store.ChangePatternRecords(report.Unannounced)
-	}
 }
 
 // unannouncedPatterns returns the patterns that are to be announced now, and never again. With none
 // waiting it costs one look at the store, and does not ask for the skills.
 func (c *console) unannouncedPatterns(skills func() (*health.Health, error)) (news []*patterns.Pattern) {
-	if marks, _ := c.store.PatternRecords(); len(marks.Patterns(patterns.Fresh)) == 0 {
+	if marks, _ := c.Store.PatternRecords(); len(marks.Patterns(patterns.Fresh)) == 0 {
 		return nil
 	}
 	health, err := skills()
-	if err != nil || c.store.ChangePatternRecords(func(marks patterns.Records) patterns.Records {
+	if err != nil || c.Store.ChangePatternRecords(func(marks patterns.Records) patterns.Records {
 		news = marks.Patterns(patterns.Fresh)
 		return new(patterns.Report).MarkAnnounced(marks)
 	}) != nil {
@@ -123,5 +90,5 @@ func (c *console) unannouncedPatterns(skills func() (*health.Health, error)) (ne
 
 // keepPatternRecord remembers a decision on a pattern.
 func (c *console) keepPatternRecord(p *patterns.Pattern, mark *patterns.Record) error {
-	return c.store.ChangePatternRecords(func(patterns.Records) patterns.Records { return patterns.Records{p.ID: mark} })
+	return c.Store.ChangePatternRecords(func(patterns.Records) patterns.Records { return patterns.Records{p.ID: mark} })
 }

@@ -7,6 +7,7 @@ import (
 	"example.com/st/evidence/diagnosis"
 	"example.com/st/evidence/finding"
 	"example.com/st/evidence/health"
+	"example.com/st/evidence/scan"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -17,7 +18,7 @@ type prescribeCmd struct {
 	All     bool `help:"Show every skill of a group, not only the first few."`
 	Rewrite bool `help:"Ask your own agent for better descriptions, and show them as diffs. Makes up to 10 paid calls."`
 	pastPrompts
-	scope
+	scopeFlags
 	output
 }
 
@@ -44,7 +45,7 @@ func (cmd *prescribeCmd) Run(c *console) error {
 }
 
 // prescribing opens a case, and picks the named skill's rows from it. For no name there are none.
-func (c *console) prescribing(s scope, name string) (found *diagnosis.Case, only []*health.SkillHealth, err error) {
+func (c *console) prescribing(s scan.Scope, name string) (found *diagnosis.Case, only []*health.SkillHealth, err error) {
 	name = skillPath(name)
 	if found, err = c.diagnose(s, name); err == nil && name != "" {
 		only, err = found.Health.Named(name)
@@ -65,7 +66,7 @@ func (c *console) printPatch(patch finding.Patch) error {
 			p.Styledf(style.Faint, "To apply it, pipe this command into: %s", patch.Apply)
 		})
 	}
-	if patch.Dir != c.dir {
+	if patch.Dir != c.Dir {
 		notef("the paths start from %s; apply with: %s", patch.Dir, patch.Apply)
 	}
 	_, err := io.WriteString(os.Stdout, patch.Text)

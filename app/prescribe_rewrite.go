@@ -3,13 +3,14 @@ package app
 import (
 	"example.com/st/evidence/diagnosis"
 	"example.com/st/evidence/health"
+	"example.com/st/evidence/scan"
 )
 
 // mostRewrites bounds what one command spends.
 const mostRewrites = 10
 
 // rewrite asks the user's agent for better descriptions, and adds them to the prescriptions.
-func (c *console) rewrite(found *diagnosis.Case, prescriptions *diagnosis.Prescriptions, only []*health.SkillHealth, s scope) error {
+func (c *console) rewrite(found *diagnosis.Case, prescriptions *diagnosis.Prescriptions, only []*health.SkillHealth, s scan.Scope) error {
 	rewrites, left := found.Rewrites(prescriptions, only, mostRewrites)
 	if len(rewrites) == 0 {
 		notef("no description of your own needs rewriting; name one of your skills to have it rewritten anyway")
@@ -22,7 +23,7 @@ func (c *console) rewrite(found *diagnosis.Case, prescriptions *diagnosis.Prescr
 	for i, r := range rewrites {
 		questions[i] = r.Question
 	}
-	replies, err := c.ask(s.Agent, "better descriptions", questions...)
+	replies, err := c.ask(s.Agents, "better descriptions", questions...)
 	if err != nil {
 		return err
 	}

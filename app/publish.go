@@ -8,6 +8,7 @@ import (
 
 	"example.com/st/agents/catalogue"
 	"example.com/st/agents/skillfile"
+	"example.com/st/app/engine"
 	"example.com/st/evidence"
 	"example.com/st/evidence/sharing"
 	"example.com/st/tui/style"
@@ -29,31 +30,31 @@ func (*publishCmd) Help() string {
 
 func (cmd *publishCmd) Run(c *console) error {
 	if cmd.name() == "" || cmd.To == "" {
-		return usagef("name a skill, and a repository with --to")
+		return engine.Usagef("name a skill, and a repository with --to")
 	}
 	skill, file, err := cmd.skill(c)
 	if err != nil {
 		return err
 	}
-	lint := c.lintElsewhere(skill, c.agents)
+	lint := c.lintElsewhere(skill, c.Agents)
 	p := &sharing.Publication{Skill: sharing.FolderName(file.Document()), Folder: realFolder(skill), Branch: cmd.Branch, Findings: lint.Findings}
-	draft, err := catalogue.NewDraft(p, catalogue.Locate(cmd.To, c.dir, c.env.Home))
+	draft, err := catalogue.NewDraft(p, catalogue.Locate(cmd.To, c.Dir, c.Env.Home))
 	if err != nil {
 		return err
 	}
 	defer draft.Close()
 	ctx := context.Background()
-	if err := draft.Pack(ctx, filepath.Dir(skill.Path), c.env.Home); err != nil {
+	if err := draft.Pack(ctx, filepath.Dir(skill.Path), c.Env.Home); err != nil {
 		return err
 	}
 	if !lint.Passed || len(p.Objections) > 0 {
-		err := c.report(cmd.output, p, func(page *style.Page) { view.Objections(page, p, lint, c.dir) })
+		err := c.report(cmd.output, p, func(page *style.Page) { view.Objections(page, p, lint, c.Dir) })
 		return errors.Join(err, errors.New("nothing was sent; mend what is listed, and publish again"))
 	}
 	if err := draft.Stage(ctx); err != nil {
 		return err
 	}
-	err = c.showThenApply(cmd.output, &p.Pushed, p, func(page *style.Page) { view.Publication(page, p, lint, c.dir) }, func() (bool, error) {
+	err = c.showThenApply(cmd.output, &p.Pushed, p, func(page *style.Page) { view.Publication(page, p, lint, c.Dir) }, func() (bool, error) {
 		if p.Changes() == 0 {
 			return false, nil
 		}

@@ -13,6 +13,7 @@ import (
 	"example.com/st/agents/disk"
 	"example.com/st/agents/logfile"
 	"example.com/st/agents/registry"
+	"example.com/st/app/engine"
 	"example.com/st/evidence"
 )
 
@@ -33,14 +34,14 @@ func (f reportFlags) report(c *console) (evidence.SelfReport, error) {
 	_, _ = rand.Read(id[:]) // it never fails
 	report := evidence.SelfReport{
 		ID: hex.EncodeToString(id[:]), Time: evidence.UnixMillisOf(time.Now()), Schedule: f.Schedule, Label: f.Session,
-		Parent: cmp.Or(strings.TrimSpace(f.Parent), c.env.Getenv(parentVariable)), Caller: registry.Caller(c.env.Getenv),
-		Dir: c.dir, Project: c.projects.Locate(c.dir).Project,
+		Parent: cmp.Or(strings.TrimSpace(f.Parent), c.Env.Getenv(parentVariable)), Caller: registry.Caller(c.Env.Getenv),
+		Dir: c.Dir, Project: c.Here().Project,
 	}
 	switch {
 	case f.Cron != "":
 		report.Subject, report.Name = evidence.OfCron, f.Cron
 	case f.Schedule != "":
-		return report, usagef("--schedule goes with --cron NAME")
+		return report, engine.Usagef("--schedule goes with --cron NAME")
 	case f.Skill != "":
 		report.Subject, report.Name = evidence.OfSkill, f.Skill
 	}
@@ -71,7 +72,7 @@ func (*recordCmd) Help() string {
 
 func (cmd *recordCmd) Run(c *console) error {
 	if cmd.Name != "" && cmp.Or(cmd.Skill, cmd.Cron, cmd.Memory) != "" {
-		return usagef("unexpected argument %q; put a text of several words in quotes", cmd.Name)
+		return engine.Usagef("unexpected argument %q; put a text of several words in quotes", cmd.Name)
 	}
 	cmd.Skill = cmp.Or(cmd.Skill, cmd.Name)
 	report, err := cmd.report(c)
@@ -88,7 +89,7 @@ func (cmd *recordCmd) Run(c *console) error {
 		err = cmd.describeExecution(&report)
 	}
 	if err = cmp.Or(err, report.Validate()); err != nil {
-		return usageError{err}
+		return engine.Usagef("%w", err)
 	}
 	if err := c.keepReport(report); err != nil {
 		return err
@@ -99,7 +100,7 @@ func (cmd *recordCmd) Run(c *console) error {
 
 func (cmd *recordCmd) describeChange(report *evidence.SelfReport) error {
 	if cmd.Duration != nil || cmd.Cost != nil || cmd.Error != "" || len(cmd.Tool) > 0 {
-		return usagef("--duration, --cost, --error and --tool describe a run, not a --memory change")
+		return engine.Usagef("--duration, --cost, --error and --tool describe a run, not a --memory change")
 	}
 	report.Subject, report.Name, report.By = evidence.OfMemory, cmd.Memory, cmd.By
 	report.Added, report.Removed, report.Text = cmd.Added, cmd.Removed, cmd.Description
@@ -109,9 +110,9 @@ func (cmd *recordCmd) describeChange(report *evidence.SelfReport) error {
 func (cmd *recordCmd) describeExecution(report *evidence.SelfReport) error {
 	switch {
 	case report.Subject == "" && strings.TrimSpace(cmd.ID) == "":
-		return usagef("say what to record: --skill NAME, --cron NAME, --memory FILE, or the --id of a running trace")
+		return engine.Usagef("say what to record: --skill NAME, --cron NAME, --memory FILE, or the --id of a running trace")
 	case cmd.By != "" || cmd.Added != 0 || cmd.Removed != 0 || cmd.Description != "":
-		return usagef("--by, --added, --removed and --description go with --memory FILE")
+		return engine.Usagef("--by, --added, --removed and --description go with --memory FILE")
 	}
 	report.Status, report.Text, report.CostUSD = evidence.Outcome(cmd.Status), cmd.Error, cmd.Cost
 	if cmd.Duration != nil {
@@ -125,7 +126,7 @@ func (cmd *recordCmd) describeExecution(report *evidence.SelfReport) error {
 		if i := strings.LastIndexByte(pair, '='); i >= 0 {
 			var err error
 			if count, err = strconv.Atoi(pair[i+1:]); err != nil {
-				return usagef("--tool %q is not NAME=COUNT, such as web_search=3", pair)
+				return engine.Usagef("--tool %q is not NAME=COUNT, such as web_search=3", pair)
 			}
 			tool = pair[:i]
 		}
@@ -136,7 +137,7 @@ func (cmd *recordCmd) describeExecution(report *evidence.SelfReport) error {
 
 // keepReport spools a report. Where a sandbox forbids that, it prints a marker for the agent's log.
 func (c *console) keepReport(report evidence.SelfReport) error {
-	refused := c.store.SpoolReport(report)
+	refused := c.Store.SpoolReport(report)
 	if refused == nil {
 		return nil
 	}
@@ -145,7 +146,7 @@ func (c *console) keepReport(report evidence.SelfReport) error {
 		return err
 	}
 	notef("cannot write to %s (%s). Under an agent, its log carries the report below to st, and there is no need to try again.",
-		c.store.Dir, disk.Problem("", refused).Message)
+		c.Store.Dir, disk.Problem("", refused).Message)
 	_, err = fmt.Fprintln(os.Stderr, marker)
 	return err
 }

@@ -6,12 +6,13 @@ import (
 
 	"example.com/st/agents/edit"
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/scan"
 	"example.com/st/tui/view"
 )
 
 type reportCmd struct {
 	File string `short:"o" name:"output" type:"path" placeholder:"FILE" help:"Write the report to a file, not to stdout."`
-	scope
+	scopeFlags
 	output
 }
 
@@ -24,7 +25,7 @@ func (cmd *reportCmd) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	text := view.ReportMarkdown(report, c.env.Home)
+	text := view.ReportMarkdown(report, c.Env.Home)
 	if cmd.JSON {
 		if text, err = encodeJSON(report); err != nil {
 			return err
@@ -44,7 +45,7 @@ func (cmd *reportCmd) Run(c *console) error {
 	return err
 }
 
-func (c *console) skillReport(s scope) (*diagnosis.Report, error) {
+func (c *console) skillReport(s scan.Scope) (*diagnosis.Report, error) {
 	found, err := c.diagnose(s, "")
 	if err != nil {
 		return nil, err

@@ -8,10 +8,12 @@ import (
 	"slices"
 
 	"example.com/st/agents"
+	"example.com/st/app/engine"
 	"example.com/st/evidence"
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/runs"
 	"example.com/st/evidence/runs/matrix"
+	"example.com/st/evidence/scan"
 	"example.com/st/probe"
 	"example.com/st/tui"
 	"example.com/st/tui/style"
@@ -66,12 +68,12 @@ func (cmd *runCmd) mode() evidence.Mode {
 func (cmd *runCmd) Run(c *console) error {
 	argv := afterDashes(cmd.Command)
 	if len(argv) == 0 {
-		return usagef("name the agent to run: st run claude")
+		return engine.Usagef("name the agent to run: st run claude")
 	}
 	if i := slices.IndexFunc(cmd.Expect, func(name string) bool { return slices.Contains(cmd.ExpectNot, name) }); i >= 0 {
-		return usagef("%q is given to both --expect and --expect-not", cmd.Expect[i])
+		return engine.Usagef("%q is given to both --expect and --expect-not", cmd.Expect[i])
 	}
-	agent, err := c.agent(cmp.Or(cmd.Agent, filepath.Base(argv[0])))
+	agent, err := c.Agent(cmp.Or(cmd.Agent, filepath.Base(argv[0])))
 	if err != nil && cmd.Agent != "" {
 		return err
 	}
@@ -114,11 +116,11 @@ func (c *console) showFinished(recording *runs.Recording, noTUI bool) {
 	_ = c.print(os.Stderr, func(p *style.Page) { // the run is kept, and its status is the agent's
 		p.Raw("")
 		view.RunSummary(p, recording)
-		view.NewPatterns(p, c.unannouncedPatterns(func() (*health.Health, error) { return c.health(scope{}) }))
+		view.NewPatterns(p, c.unannouncedPatterns(func() (*health.Health, error) { return c.Scanner.Scan(scan.Scope{}) }))
 	})
 	// The summary stays in the scrollback. Someone who has ended the agent by a signal wants their shell back.
 	signalled := recording.ExitCode != nil && *recording.ExitCode > 128
-	if noTUI || signalled || !interactive() || !c.archived(recording.ID) {
+	if noTUI || signalled || !interactive() || !c.Runs.Archived(recording.ID) {
 		return
 	}
 	if err := c.openTUI(tui.Options{Run: recording.ID}); err != nil {

@@ -55,7 +55,7 @@ func (l *launch) run(c *console) (*matrix.Facts, *runs.Recording, int) {
 	if l.agent != nil {
 		known = append(known, l.agent)
 	} else {
-		roots = standalone.ProfileRoots(l.cmd.InstructionProfile, append(c.projects.Locate(c.dir).Ancestors(), c.env.Home))
+		roots = standalone.ProfileRoots(l.cmd.InstructionProfile, append(c.Here().Ancestors(), c.Env.Home))
 	}
 	l.start(known, roots)
 	notef("%s", view.Announcement(&l.plan))
@@ -68,7 +68,7 @@ func (l *launch) run(c *console) (*matrix.Facts, *runs.Recording, int) {
 	if l.cmd.Reflect {
 		l.reflect()
 	}
-	facts := c.gather(l.live, l.plan)
+	facts := c.Runs.Gather(l.live, l.plan)
 	// A resumed log names the version that began it.
 	if run := &facts.Plan.Run; run.Version == "" && run.Log == evidence.LogUnderstood {
 		run.Version = wording.VersionIn(l.output("--version"))

@@ -8,6 +8,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/headless"
+	"example.com/st/app/engine"
 	"example.com/st/evidence/runs"
 	"example.com/st/probe"
 )
@@ -22,11 +23,11 @@ const (
 // reflect spends a model turn on asking a copy of the session what it used.
 func (l *launch) reflect() {
 	reflector, able := l.agent.(agents.Reflector)
-	run := l.console.gather(l.live, l.plan).Plan.Run
+	run := l.console.Runs.Gather(l.live, l.plan).Plan.Run
 	if !able || len(run.Sessions) == 0 {
-		l.record(notice("--reflect did nothing: st has no way to resume this session."))
+		l.record(engine.Notice("--reflect did nothing: st has no way to resume this session."))
 	} else if err := l.askCopy(reflector, run.Sessions[len(run.Sessions)-1], run.Model); err != nil {
-		l.record(notice(fmt.Sprintf("--reflect failed: %v.", err)))
+		l.record(engine.Notice(fmt.Sprintf("--reflect failed: %v.", err)))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/st/app/engine"
 	"example.com/st/evidence"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -12,7 +13,7 @@ import (
 
 type runsCmd struct {
 	Limit int `default:"30" placeholder:"N" help:"Print the newest N runs, or all for 0 (default ${default}). JSON has all."`
-	scope
+	scopeFlags
 	output
 }
 
@@ -21,30 +22,30 @@ func (*runsCmd) Help() string {
 }
 
 func (cmd *runsCmd) Run(c *console) error {
-	window, windowErr := c.window(cmd.scope)
-	place, placeErr := c.place(cmd.scope)
-	if err := errors.Join(windowErr, placeErr); err != nil {
+	window, windowErr := c.Window(cmd.scope)
+	place := c.Place(cmd.scope)
+	if err := errors.Join(windowErr); err != nil {
 		return err
 	}
-	runs, err := c.runs("")
+	runs, err := c.Runs.List("")
 	if err != nil {
 		return err
 	}
 	// A wrapped command is an agent here too.
 	for _, name := range cmd.Agent {
-		if _, err := c.agent(name); err != nil && !slices.ContainsFunc(runs, func(run *evidence.Run) bool { return run.Agent == name }) {
+		if _, err := c.Agent(name); err != nil && !slices.ContainsFunc(runs, func(run *evidence.Run) bool { return run.Agent == name }) {
 			return err
 		}
 	}
 	runs = slices.DeleteFunc(runs, func(run *evidence.Run) bool {
 		otherAgent := len(cmd.Agent) > 0 && !slices.Contains(cmd.Agent, run.Agent)
 		otherProject := cmd.Project != "" && run.Project != place.Project
-		return otherAgent || otherProject || !window.HasHappened(run.Started) || run.Started.Before(cmd.since(window))
+		return otherAgent || otherProject || !window.HasHappened(run.Started) || run.Started.Before(cmd.scope.Since(window))
 	})
 	result := struct {
 		Runs []*evidence.Run `json:"runs"`
 	}{runs}
-	return c.report(cmd.output, result, func(p *style.Page) { view.RunList(p, runs, cmd.Limit, c.agents[0].Name()) })
+	return c.report(cmd.output, result, func(p *style.Page) { view.RunList(p, runs, cmd.Limit, c.Agents[0].Name()) })
 }
 
 type rmCmd struct {
@@ -59,9 +60,9 @@ func (cmd *rmCmd) Run(c *console) error {
 	var ids []string
 	for _, prefix := range cmd.IDs {
 		if prefix == "" {
-			return usagef("give the id of the run to remove; `st runs` lists them")
+			return engine.Usagef("give the id of the run to remove; `st runs` lists them")
 		}
-		run, err := c.findRun(prefix)
+		run, err := c.Runs.Find(prefix)
 		if err != nil {
 			return err
 		} else if run.Result == evidence.VerdictRunning {
@@ -69,7 +70,7 @@ func (cmd *rmCmd) Run(c *console) error {
 		}
 		ids = append(ids, run.ID)
 	}
-	if err := c.store.RemoveRuns(ids); err != nil {
+	if err := c.Store.RemoveRuns(ids); err != nil {
 		return err
 	}
 	for _, id := range ids {

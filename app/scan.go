@@ -14,14 +14,14 @@ type scanCmd struct {
 	Source  []evidence.Source `enum:"user,project,nested,command,plugin,bundled,admin" placeholder:"SOURCE" help:"Only these: ${enum}."`
 	Sort    health.Order      `enum:"status,name,source,fires,engaged,ctx,body,last" default:"status" placeholder:"COLUMN" help:"Sort by: ${enum}."`
 	ByAgent bool              `help:"Give a folder that several agents share a row for each."`
-	scope
+	scopeFlags
 	output
 }
 
 func (*scanCmd) Help() string { return "Example:\n\n  st scan --status never-fired --sort ctx" }
 
 func (cmd *scanCmd) Run(c *console) error {
-	report, err := c.health(cmd.scope)
+	report, err := c.Scanner.Scan(cmd.scope)
 	if err != nil {
 		return err
 	}
@@ -40,14 +40,14 @@ func (cmd *scanCmd) Run(c *console) error {
 
 type dormancyCmd struct {
 	ByAgent bool `help:"Also list a skill that is idle in one agent and used in another."`
-	scope
+	scopeFlags
 	output
 }
 
 func (*dormancyCmd) Help() string { return "Example:\n\n  st dormancy --days 30" }
 
 func (cmd *dormancyCmd) Run(c *console) error {
-	health, err := c.health(cmd.scope)
+	health, err := c.Scanner.Scan(cmd.scope)
 	if err != nil {
 		return err
 	}

@@ -2,14 +2,10 @@ package app
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
 	"time"
 
-	"example.com/st/agents/clawtrace"
 	"example.com/st/agents/disk"
-	"example.com/st/agents/logfile"
-	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 	"example.com/st/evidence/activity"
 	"example.com/st/evidence/scan"
@@ -17,17 +13,17 @@ import (
 )
 
 // selfReports drains the spool, and returns one report for each execution and memory change
-// in the survey's scope. With since set it may leave out those made before.
+// in the survey's scan.Scope. With since set it may leave out those made before.
 func (c *console) selfReports(survey *scan.Survey, since time.Time) ([]*evidence.SelfReport, []evidence.Problem, error) {
 	var problems []evidence.Problem
-	if err := c.store.DrainReports(); err != nil {
+	if err := c.Store.DrainReports(); err != nil {
 		problems = append(problems, evidence.Problem{Message: "the newest self-reports are left out until they can be saved: " + err.Error()})
 	}
-	stored, err := c.store.Reports(since)
+	stored, err := c.Store.Reports(since)
 	if err != nil {
 		return nil, nil, err
 	}
-	files, err := c.store.ReportFiles()
+	files, err := c.Store.ReportFiles()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -44,50 +40,4 @@ func (c *console) selfReports(survey *scan.Survey, since time.Time) ([]*evidence
 	}
 	markAbandoned(reports, stored)
 	return reports, problems, nil
-}
-
-// keepClawTrace reads ClawTrace's new and changed files, in every known project, into the store.
-func (c *console) keepClawTrace(survey *scan.Survey) (problems []evidence.Problem) {
-	roots := map[string]bool{survey.Project: true}
-	for _, dir := range c.projects.Locate(survey.Dir).Ancestors() {
-		roots[dir] = true
-	}
-	for _, data := range survey.Agents {
-		for _, place := range data.Places {
-			roots[place.Dir], roots[place.Project] = true, true
-		}
-		// An OpenClaw workspace is the folder above its skills.
-		for _, root := range data.Roots {
-			roots[filepath.Dir(root.Path)] = true
-		}
-	}
-	var sources []logfile.Source
-	for _, root := range slices.Sorted(maps.Keys(roots)) {
-		found, faults := clawtrace.Files(root)
-		sources, problems = append(sources, found...), append(problems, faults...)
-	}
-	if len(sources) == 0 {
-		return problems
-	}
-	kept, err := c.store.ReportFiles()
-	changed := map[string]*activity.ReportFile{}
-	for _, source := range sources {
-		old := kept[source.Key]
-		if old != nil && old.Size == source.Size && old.Modified == source.Modified {
-			continue
-		}
-		if file, err := clawtrace.Read(source, c.projects); err == nil {
-			file.KeepMissing(old)
-			changed[source.Key] = file
-		} else if !skillfile.Absent(err) {
-			problems = append(problems, disk.Problem(source.Key, err))
-		}
-	}
-	if err == nil && len(changed) > 0 {
-		err = c.store.KeepReportFiles(changed)
-	}
-	if err != nil {
-		problems = append(problems, evidence.Problem{Message: "ClawTrace's newest records are left out until they can be saved: " + err.Error()})
-	}
-	return problems
 }

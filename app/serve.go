@@ -2,8 +2,10 @@ package app
 
 import (
 	"context"
+	"strings"
 
 	"example.com/st/evidence/health"
+	"example.com/st/evidence/scan"
 	"example.com/st/probe"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -16,7 +18,7 @@ func (*serveCmd) Help() string {
 }
 
 // answer works out one reply, as a function that draws it.
-type answer func(c *console, s scope, asked probe.Arguments) (func(*style.Page), error)
+type answer func(c *console, s scan.Scope, asked probe.Arguments) (func(*style.Page), error)
 
 func (*serveCmd) Run(c *console) error {
 	const skill = "skill"
@@ -38,57 +40,58 @@ func (*serveCmd) Run(c *console) error {
 // answering gives each question a console of its own: a server outlives what a console remembers of folders and settings.
 func (c *console) answering(answer answer) func(probe.Arguments) (string, error) {
 	return func(asked probe.Arguments) (string, error) {
-		s := scope{Days: asked.Days}
-		if asked.Agent != "" {
-			s.Agent = []string{asked.Agent}
+		flags := scopeFlags{Days: asked.Days}
+		flags.Agent = strings.Fields(asked.Agent)
+		if err := flags.AfterApply(); err != nil {
+			return "", err
 		}
-		draw, err := answer(newConsole(c.env, c.dir), s, asked)
+		draw, err := answer(newConsole(c.Env, c.Dir), flags.scope, asked)
 		if err != nil {
 			return "", err
 		}
-		return view.PlainText(c.env.Home, draw), nil
+		return view.PlainText(c.Env.Home, draw), nil
 	}
 }
 
-func answerScan(c *console, s scope, _ probe.Arguments) (func(*style.Page), error) {
-	report, err := c.health(s)
+func answerScan(c *console, s scan.Scope, _ probe.Arguments) (func(*style.Page), error) {
+	report, err := c.Scanner.Scan(s)
 	return func(p *style.Page) {
 		view.Health(p, report, report.Skills, view.HealthOptions{Order: health.ByStatus})
 	}, err
 }
 
-func answerHistory(c *console, s scope, asked probe.Arguments) (func(*style.Page), error) {
+func answerHistory(c *console, s scan.Scope, asked probe.Arguments) (func(*style.Page), error) {
 	const newest = 30
 	history, project, err := c.history(s, asked.Skill)
 	return func(p *style.Page) { view.History(p, history, project, newest) }, err
 }
 
-func answerDormancy(c *console, s scope, _ probe.Arguments) (func(*style.Page), error) {
-	health, err := c.health(s)
+func answerDormancy(c *console, s scan.Scope, _ probe.Arguments) (func(*style.Page), error) {
+	health, err := c.Scanner.Scan(s)
 	return func(p *style.Page) { view.Dormancy(p, health, health.Dormancy(false)) }, err
 }
 
-func answerReport(c *console, s scope, _ probe.Arguments) (func(*style.Page), error) {
+func answerReport(c *console, s scan.Scope, _ probe.Arguments) (func(*style.Page), error) {
 	report, err := c.skillReport(s)
 	return func(p *style.Page) { p.Raw(view.ReportMarkdown(report, p.Home)) }, err
 }
 
-func answerDashboard(c *console, s scope, _ probe.Arguments) (func(*style.Page), error) {
+func answerDashboard(c *console, s scan.Scope, _ probe.Arguments) (func(*style.Page), error) {
 	report, err := c.skillReport(s)
 	return func(p *style.Page) { view.Dashboard(p, report) }, err
 }
 
-func answerTest(c *console, s scope, asked probe.Arguments) (func(*style.Page), error) {
+func answerTest(c *console, s scan.Scope, asked probe.Arguments) (func(*style.Page), error) {
 	results, err := c.testOffline(s, asked.Skill, asked.N)
 	return func(p *style.Page) { view.Tests(p, results, true) }, err
 }
 
-func answerPrescribe(c *console, s scope, asked probe.Arguments) (func(*style.Page), error) {
+func answerPrescribe(c *console, s scan.Scope, asked probe.Arguments) (func(*style.Page), error) {
 	found, only, err := c.prescribing(s, asked.Skill)
 	return func(p *style.Page) { view.Prescriptions(p, found.Prescribe(only), false) }, err
 }
 
-func answerWhy(c *console, s scope, asked probe.Arguments) (func(*style.Page), error) {
+func answerWhy(c *console, s scan.Scope, asked probe.Arguments) (func(*style.Page), error) {
 	name := skillPath(asked.Skill)
 	found, err := c.diagnose(s, name)
 	if err != nil {

@@ -10,8 +10,10 @@ import (
 	"example.com/st/agents"
 	"example.com/st/agents/edit"
 	"example.com/st/agents/skillfile"
+	"example.com/st/app/engine"
 	"example.com/st/evidence"
 	"example.com/st/evidence/lint"
+	"example.com/st/evidence/scan"
 	"example.com/st/evidence/sharing"
 	"example.com/st/evidence/wording"
 	"example.com/st/store"
@@ -34,14 +36,14 @@ func (*shareCmd) Help() string {
 
 func (cmd *shareCmd) Run(c *console) error {
 	if cmd.name() == "" {
-		return usagef("name the skill to share; `st scan` lists them")
+		return engine.Usagef("name the skill to share; `st scan` lists them")
 	}
 	plan, lint, err := cmd.plan(c)
 	if err != nil {
 		return err
 	}
 	links := plan.With(sharing.Linked)
-	err = c.showThenApply(cmd.output, &plan.Applied, plan, func(p *style.Page) { view.Share(p, plan, lint, c.dir) }, func() (bool, error) {
+	err = c.showThenApply(cmd.output, &plan.Applied, plan, func(p *style.Page) { view.Share(p, plan, lint, c.Dir) }, func() (bool, error) {
 		if len(links) == 0 {
 			return false, nil
 		}
@@ -83,9 +85,9 @@ func (cmd *shareCmd) plan(c *console) (*sharing.Plan, *lint.Report, error) {
 	}
 	plan := &sharing.Plan{Skill: sharing.FolderName(file.Document()), Folder: realFolder(skill)}
 	if !cmd.Global {
-		plan.Project = sharing.ProjectOf(skill, c.agentHomes())
+		plan.Project = sharing.ProjectOf(skill, c.AgentHomes())
 	}
-	if plan.Project != "" && plan.Project != c.dir {
+	if plan.Project != "" && plan.Project != c.Dir {
 		// Agents look in more folders of the place that they start in.
 		if survey, err = c.surveyHosts(hosts, plan.Project); err != nil {
 			return nil, nil, err
@@ -146,7 +148,7 @@ func (c *console) makeLinks(plan *sharing.Plan) error {
 	}
 	for i, link := range made {
 		notef("linked %s", c.shortPath(link.Path))
-		if err := c.store.KeepSharedLink(link.Path, &store.SharedLink{Agent: owners[i], Folder: plan.Folder, Made: link.Made}); err != nil {
+		if err := c.Store.KeepSharedLink(link.Path, &store.SharedLink{Agent: owners[i], Folder: plan.Folder, Made: link.Made}); err != nil {
 			notef("that link could not be noted, so `st unshare` may need --from: %v", err)
 		}
 	}
@@ -163,7 +165,7 @@ func lockPlacements(placements []sharing.Placement) (unlock func(), err error) {
 
 // checkLinks looks again, and says if an agent's settings keep the skill out all the same.
 func (c *console) checkLinks(plan *sharing.Plan) {
-	survey, err := c.takeSurvey(scope{Project: plan.Project, Agent: c.agentNames()}, nil)
+	survey, err := c.Scanner.Survey(scan.Scope{Project: plan.Project, Agents: c.AgentNames(), StoredOnly: true})
 	if err != nil {
 		return // it has just been taken once
 	}

@@ -22,7 +22,7 @@ type showCmd struct {
 func (*showCmd) Help() string { return "Examples:\n\n  st show\n  st show k3x --markdown > run.md" }
 
 func (cmd *showCmd) Run(c *console) error {
-	recording, err := c.recordingOf(cmd.ID)
+	recording, err := c.Runs.Recording(cmd.ID)
 	if err != nil {
 		return err
 	}
@@ -30,7 +30,7 @@ func (cmd *showCmd) Run(c *console) error {
 		return c.showFile(recording, cmd.File, output{JSON: cmd.JSON})
 	}
 	if cmd.Markdown {
-		_, err := io.WriteString(os.Stdout, view.RunMarkdown(recording, c.env.Home, cmd.Full))
+		_, err := io.WriteString(os.Stdout, view.RunMarkdown(recording, c.Env.Home, cmd.Full))
 		return err
 	}
 	return c.report(output{JSON: cmd.JSON}, recording, func(p *style.Page) { view.Recording(p, recording, cmd.Full) })
@@ -40,7 +40,7 @@ func (c *console) showFile(recording *runs.Recording, path string, o output) err
 	if recording.Snapshot == nil {
 		return errors.New("no instruction file was kept with this one; only `st run` and `st watch` keep them")
 	}
-	file, err := recording.Snapshot.Find(shell.Abs(path, c.dir, c.env.Home), path)
+	file, err := recording.Snapshot.Find(shell.Abs(path, c.Dir, c.Env.Home), path)
 	if err != nil {
 		return err
 	}
@@ -52,6 +52,6 @@ func (c *console) showFile(recording *runs.Recording, path string, o output) err
 }
 
 func (c *console) annotatedFile(file *runs.InstructionFile) (seen *runs.AnnotatedFile, err error) {
-	contents, err := c.store.Contents(*file)
+	contents, err := c.Store.Contents(*file)
 	return file.Annotate(contents), err
 }

@@ -6,7 +6,9 @@ import (
 	"os"
 	"slices"
 
+	"example.com/st/app/engine"
 	"example.com/st/evidence/health"
+	"example.com/st/evidence/scan"
 	"example.com/st/evidence/switching"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/checklist"
@@ -18,7 +20,7 @@ import (
 type switchArgs struct {
 	Names []string `arg:"" optional:"" name:"skill" help:"The names of skills or plugins."`
 	Skill []string `placeholder:"NAME" sep:"none" help:"A skill, if not given as an argument."`
-	scope
+	scopeFlags
 	consent
 }
 
@@ -35,7 +37,7 @@ func (*offCmd) Help() string {
 
 func (cmd *offCmd) Run(c *console) error {
 	if cmd.Dormant == (len(cmd.names()) > 0) {
-		return usagef("either name the skills to switch off, or give --dormant")
+		return engine.Usagef("either name the skills to switch off, or give --dormant")
 	}
 	return cmd.run(c, false, func(health *health.Health) ([]switching.Choice, error) {
 		for _, coverage := range health.Agents {
@@ -58,7 +60,7 @@ func (*onCmd) Help() string {
 func (cmd *onCmd) Run(c *console) error { return cmd.run(c, true, c.offChoices) }
 
 func (a *switchArgs) run(c *console, on bool, listChoices func(*health.Health) ([]switching.Choice, error)) error {
-	report, err := c.health(a.scope)
+	report, err := c.Scanner.Scan(a.scope)
 	if err != nil {
 		return err
 	}
@@ -132,8 +134,9 @@ func (a *switchArgs) choose(c *console, health *health.Health, choices []switchi
 }
 
 // stillOff looks again at skills that were to come on, and says what else keeps any of them out.
-func (c *console) stillOff(s scope, skills []*health.SkillHealth) error {
-	survey, err := c.takeSurvey(s, nil)
+func (c *console) stillOff(s scan.Scope, skills []*health.SkillHealth) error {
+	s.StoredOnly = true
+	survey, err := c.Scanner.Survey(s)
 	if err != nil {
 		return err
 	}

@@ -27,7 +27,7 @@ type switchers map[string]agents.Switcher
 
 func (c *console) switchers() switchers {
 	all := switchers{}
-	for _, agent := range c.agents {
+	for _, agent := range c.Agents {
 		if switcher, ok := agent.(agents.Switcher); ok {
 			all[agent.Name()] = switcher
 		}
@@ -50,9 +50,9 @@ func (s switchers) AlsoSwitched(skill *evidence.Skill) []string {
 // planSwitch plans to switch skills of a health report on or off. It prints and writes nothing.
 func (c *console) planSwitch(report *health.Health, skills []*health.SkillHealth, on bool) *switchPlan {
 	plan := &switchPlan{settingsPlan: c.newSettingsPlan(), On: on, health: report, reach: c.switchers()}
-	here := c.projects.Locate(c.dir)
+	here := c.Here()
 	if here.Project != report.Project {
-		here = c.projects.Locate(report.Project)
+		here = c.Projects.Locate(report.Project)
 	}
 	switches := switching.Covering(report, skills, plan.reach)
 	for _, coverage := range report.Agents {
@@ -88,6 +88,6 @@ func (p *switchPlan) draw(page *style.Page) {
 
 // offChoices offers the skills that are switched off, with a tick for those that st switched off.
 func (c *console) offChoices(report *health.Health) ([]switching.Choice, error) {
-	notes, err := c.store.EditNotes()
+	notes, err := c.Store.EditNotes()
 	return switching.OffChoices(report, c.switchers(), func(v *health.SkillHealth) bool { return toggle.SwitchedOff(notes, &v.Skill) }), err
 }

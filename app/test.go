@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"example.com/st/app/engine"
 	"example.com/st/evidence/triggers"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -26,7 +27,7 @@ type testCmd struct {
 
 	MinRecall string `placeholder:"SHARE" help:"Fail if a skill fires on less than this share of its prompts: 0.8 or 80%."`
 	MaxFalse  string `placeholder:"N" help:"Fail if a skill has more false fires than this: a count, or a share such as 10%."`
-	scope
+	scopeFlags
 	output
 }
 
@@ -38,7 +39,7 @@ func (*testCmd) Help() string {
 func (cmd *testCmd) Run(c *console) error {
 	thresholds, err := triggers.ParseThresholds(cmd.MinRecall, cmd.MaxFalse)
 	if err != nil {
-		err = usageError{err}
+		err = engine.Usagef("%w", err)
 	}
 	if err := errors.Join(err, cmd.check()); err != nil {
 		return err
@@ -69,19 +70,19 @@ const maxGenerated, maxParallel = 100, 32
 func (cmd *testCmd) check() error {
 	switch named := cmd.name() != ""; {
 	case named && cmd.All:
-		return usagef("name a skill or give --all, not both")
+		return engine.Usagef("name a skill or give --all, not both")
 	case !named && !cmd.All && cmd.Dir == "":
-		return usagef("name the skill to test, or give --all")
+		return engine.Usagef("name the skill to test, or give --all")
 	case cmd.Dir != "" && (cmd.Live || cmd.Missed):
-		return usagef("--dir tests skills that no agent has, so it cannot go with --live or --missed")
+		return engine.Usagef("--dir tests skills that no agent has, so it cannot go with --live or --missed")
 	case cmd.N < 1 || cmd.N > maxGenerated:
-		return usagef("-n must be between 1 and %d", maxGenerated)
+		return engine.Usagef("-n must be between 1 and %d", maxGenerated)
 	case cmd.Parallel < 1 || cmd.Parallel > maxParallel:
-		return usagef("--parallel must be between 1 and %d", maxParallel)
+		return engine.Usagef("--parallel must be between 1 and %d", maxParallel)
 	case cmd.Timeout <= 0 || cmd.Timeout > time.Hour:
-		return usagef("--timeout must be a length of time up to an hour, such as 90s")
+		return engine.Usagef("--timeout must be a length of time up to an hour, such as 90s")
 	case cmd.Model != "" && !cmd.Live:
-		return usagef("--model needs --live")
+		return engine.Usagef("--model needs --live")
 	}
 	return nil
 }

@@ -13,15 +13,17 @@ import (
 	"example.com/st/agents/parallel"
 	"example.com/st/agents/skillfile"
 	"example.com/st/agents/standalone"
+	"example.com/st/app/engine"
 	"example.com/st/evidence"
 	"example.com/st/evidence/health"
+	"example.com/st/evidence/scan"
 	"example.com/st/evidence/triggers"
 	"example.com/st/evidence/wording"
 )
 
 // testPlan says which skills to test, and with what prompts.
 type testPlan struct {
-	scope scope
+	scope scan.Scope
 	// skill is empty for all. Dir is a plain folder to find skills in, in place of the agents.
 	skill, dir string
 	// file has the prompts. Without it they are those saved beside the skill, or up to count of each kind are generated.
@@ -34,7 +36,7 @@ const defaultGenerated = 10
 
 // testOffline tests one skill with the offline ranker, on its saved prompts or else on up
 // to n generated ones of each kind. It calls no model, reads no past prompt and prints nothing.
-func (c *console) testOffline(s scope, skill string, n int) (*triggers.Results, error) {
+func (c *console) testOffline(s scan.Scope, skill string, n int) (*triggers.Results, error) {
 	results, err := c.prepareTests(testPlan{scope: s, skill: skill, count: min(cmp.Or(max(n, 0), defaultGenerated), maxGenerated)})
 	if err == nil {
 		c.predict(results)
@@ -50,7 +52,7 @@ func (c *console) predict(results *triggers.Results) {
 
 // conclude scores the tests and keeps them. If the store fails they are still scored.
 func (c *console) conclude(results *triggers.Results, judge string) {
-	if err := c.store.ConcludeTests(results.Tests, judge, time.Now()); err != nil {
+	if err := c.Store.ConcludeTests(results.Tests, judge, time.Now()); err != nil {
 		results.Problems = append(results.Problems, evidence.Problem{Message: "this test was not saved: " + err.Error()})
 		for _, test := range results.Tests {
 			test.Conclude(nil, time.Now())
@@ -85,7 +87,7 @@ func (c *console) prepareOn(setup *testSetup, plan testPlan) (*triggers.Results,
 		return nil, err
 	}
 	results := &triggers.Results{Live: plan.live, Problems: setup.health.Problems}
-	bodies := readBodies(skills)
+	bodies := engine.ReadBodies(skills)
 	for _, v := range skills {
 		candidates := setup.candidatesOf(&v.Skill)
 		if reason := candidates.Obstacle(&v.Skill); reason != "" {
@@ -121,8 +123,8 @@ func (c *console) prepareOn(setup *testSetup, plan testPlan) (*triggers.Results,
 
 func (c *console) installedSetup(plan testPlan) (*testSetup, error) {
 	// A CI machine has the project's skills, and no agent has ever run on it.
-	if len(plan.scope.Agent) == 0 && !slices.ContainsFunc(c.agents, agents.Present) {
-		plan.scope.Agent = c.agentNames()
+	if len(plan.scope.Agents) == 0 && !slices.ContainsFunc(c.Agents, agents.Present) {
+		plan.scope.Agents = c.AgentNames()
 	}
 	survey, health, err := c.judge(pastPrompts{Prompts: plan.missed}.widen(plan.scope))
 	if err != nil {
@@ -131,15 +133,15 @@ func (c *console) installedSetup(plan testPlan) (*testSetup, error) {
 	setup := &testSetup{health: health}
 	setup.candidatesOf = triggers.NewCandidateCache(survey, setup.health).Of
 	if plan.missed {
-		setup.missed = c.missed(survey, setup.health, plan.scope)
+		setup.missed = c.Scanner.Missed(setup.health, plan.scope.Since(setup.health.Window))
 	}
 	return setup, nil
 }
 
 func folderSetup(plan testPlan) (*testSetup, error) {
-	dir, err := realDir(plan.dir)
+	dir, err := engine.RealDir(plan.dir)
 	if err != nil || !disk.IsDir(dir) {
-		return nil, usagef("--dir %q is not a folder", plan.dir)
+		return nil, engine.Usagef("--dir %q is not a folder", plan.dir)
 	}
 	health := &health.Health{}
 	health.Skills, health.Problems = standalone.PlainFolder(dir)
@@ -157,7 +159,7 @@ func (c *console) pickSubjects(report *health.Health, plan testPlan) ([]*health.
 	if err != nil || !plan.live || len(skills) == 0 {
 		return skills, err
 	}
-	if len(plan.scope.Agent) > 0 {
+	if len(plan.scope.Agents) > 0 {
 		return skills, nil
 	}
 	var names []string

@@ -13,15 +13,11 @@ import (
 	"time"
 
 	"example.com/st/agents"
-	"example.com/st/agents/discover"
 	"example.com/st/agents/disk"
-	"example.com/st/agents/skillfile"
-	"example.com/st/agents/standalone"
+	"example.com/st/app/engine"
 	"example.com/st/evidence"
 	"example.com/st/evidence/runs"
 	"example.com/st/evidence/runs/matrix"
-	"example.com/st/evidence/scan"
-	"example.com/st/evidence/secret"
 	"example.com/st/probe"
 	"example.com/st/probe/snapshot"
 	"example.com/st/store"
@@ -47,10 +43,10 @@ func (c *console) beginTracing(agent string, mode evidence.Mode, flags traceFlag
 	t := &tracing{console: c}
 	t.plan.Run = evidence.Run{
 		ID: strings.ToLower(rand.Text()[:10]), Agent: agent, Mode: mode, Note: evidence.TruncateText(flags.Note),
-		Dir: c.dir, Project: c.projects.Locate(c.dir).Project, StVersion: currentVersion(), Platform: runtime.GOOS + "/" + runtime.GOARCH,
+		Dir: c.Dir, Project: c.Here().Project, StVersion: currentVersion(), Platform: runtime.GOOS + "/" + runtime.GOARCH,
 		Probe: flags.probe(),
 	}
-	if t.live, t.unsaved = c.store.Begin(t.plan.Run.ID); t.unsaved == nil {
+	if t.live, t.unsaved = c.Store.Begin(t.plan.Run.ID); t.unsaved == nil {
 		return t, nil
 	}
 	dir, err := os.MkdirTemp("", "st-run-")
@@ -61,10 +57,6 @@ func (c *console) beginTracing(agent string, mode evidence.Mode, flags traceFlag
 		return nil, t.unsaved
 	}
 	return t, nil
-}
-
-func notice(text string) runs.Event {
-	return runs.Event{Time: time.Now(), Source: runs.FromRun, Kind: runs.EventNotice, Text: secret.Mask(text)}
 }
 
 func (t *tracing) record(events ...runs.Event) { t.note(t.live.Append(events...)) }
@@ -78,7 +70,7 @@ func (t *tracing) note(err error) {
 // warn tells the user now what the run will lack, and keeps that with the run.
 func (t *tracing) warn(text string) {
 	notef("%s", text)
-	t.record(notice(text))
+	t.record(engine.Notice(text))
 }
 
 // start takes stock of the agents' skills and of further roots, and starts to observe.
@@ -87,9 +79,9 @@ func (t *tracing) start(known []agents.Agent, roots []string) {
 	for _, agent := range known {
 		t.plan.Agents = append(t.plan.Agents, agent.Name())
 	}
-	taker := snapshot.Begin(t.console.projects.Locate(run.Dir).Worktree, agents.InstructionFiles(), disk.ReadFile)
+	taker := snapshot.Begin(t.console.Projects.Locate(run.Dir).Worktree, agents.InstructionFiles(), disk.ReadFile)
 	var onDisk []*evidence.Skill
-	t.skills, onDisk = t.console.runSkills(run.Dir, known, roots)
+	t.skills, onDisk = t.console.Runs.RunSkills(run.Dir, known, roots)
 
 	// Whatever st reads of the project, it reads here: from now on a read is evidence.
 
@@ -122,37 +114,12 @@ func (t *tracing) start(known []agents.Agent, roots []string) {
 	}()
 }
 
-// runSkills finds the skills that a session in dir can load. It needs no history, so its time does not grow with that.
-func (c *console) runSkills(dir string, known []agents.Agent, roots []string) (skills runs.Skills, all []*evidence.Skill) {
-	files := &skillfile.Cache{}
-	add := func(inventory *evidence.Inventory) {
-		skills.Add(inventory)
-		for i := range inventory.Skills {
-			if inventory.Skills[i].UnreachableObstacle() == nil {
-				all = append(all, &inventory.Skills[i])
-			}
-		}
-	}
-	for _, agent := range known {
-		inventory := agents.Discover(agent, discover.NewSearch(dir, &scan.AgentData{}, files, c.projects))
-		if tracer, ok := agent.(agents.Tracer); ok && !tracer.OpensSkills() {
-			skills.Cached = true
-			// Every session on the machine sweeps the agent's own package, and no fire shows there.
-			inventory.Roots = slices.DeleteFunc(inventory.Roots, func(r evidence.Root) bool { return r.Source == evidence.SourceBundled })
-			inventory.Skills = slices.DeleteFunc(inventory.Skills, func(s evidence.Skill) bool { return s.Source == evidence.SourceBundled })
-		}
-		add(&inventory)
-	}
-	add(standalone.ListRoots(roots))
-	return skills, all
-}
-
 // noteOverlaps tells this run and each other one in progress of the other, as their probes see each other's reads.
 func (t *tracing) noteOverlaps() {
 	overlap := func(id string, skills *runs.Skills) runs.Event {
 		roots := slices.Clone(skills.Roots)
 		for _, root := range skills.Roots {
-			if target := realPath(root); target != "" && target != root {
+			if target := engine.RealPath(root); target != "" && target != root {
 				roots = append(roots, target)
 			}
 		}
@@ -196,7 +163,7 @@ func (t *tracing) stop(status *int) {
 func (t *tracing) finish(facts *matrix.Facts) *runs.Recording {
 	facts.OnDisk = t.skills
 	if lost := t.lost.Load(); lost != nil {
-		gap := notice(fmt.Sprintf("Some events were lost: %v.", *lost))
+		gap := engine.Notice(fmt.Sprintf("Some events were lost: %v.", *lost))
 		gap.Kind = runs.EventGap
 		facts.Events = append(facts.Events, gap)
 	}
@@ -205,26 +172,16 @@ func (t *tracing) finish(facts *matrix.Facts) *runs.Recording {
 		recording.Notices = append(recording.Notices, fmt.Sprintf("This run is not kept: %v.", t.unsaved))
 		t.live.Release()
 		_ = os.RemoveAll(t.live.Store().Dir)
-	} else if err := archiveRun(t.live, recording); err != nil {
+	} else if err := engine.ArchiveRun(t.live, recording); err != nil {
 		recording.Notices = append(recording.Notices, fmt.Sprintf("This run waits in the spool: %v.", err))
 	}
 	return recording
 }
 
-// archiveRun leaves the run in its spool if the archive cannot take it.
-func archiveRun(live *store.LiveRun, recording *runs.Recording) error {
-	if err := live.Store().KeepRun(recording); err != nil {
-		live.Release()
-		return err
-	}
-	_ = live.Remove() // if it stays, the next command finds it in the archive
-	return nil
-}
-
 // takeSnapshot reads the instruction files now, and stores the snapshot while the agent
 // starts, so that a run which is killed has it too.
 func (t *tracing) takeSnapshot(taker *snapshot.Taker, known []agents.Agent, skills []*evidence.Skill) {
-	dirs := t.console.projects.Locate(t.plan.Run.Dir).Ancestors()
+	dirs := t.console.Projects.Locate(t.plan.Run.Dir).Ancestors()
 	for _, agent := range known {
 		dirs = append(dirs, agent.Home())
 	}
@@ -233,7 +190,7 @@ func (t *tracing) takeSnapshot(taker *snapshot.Taker, known []agents.Agent, skil
 	storing.Go(func() {
 		taken, contents := taker.Finish()
 		if err := t.live.Store().KeepSnapshot(t.live.ID, taken, contents); err != nil {
-			t.record(notice(fmt.Sprintf("The instruction files were not kept: %v.", err)))
+			t.record(engine.Notice(fmt.Sprintf("The instruction files were not kept: %v.", err)))
 		}
 	})
 	t.stops = append(t.stops, storing.Wait)

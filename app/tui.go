@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/st/app/engine"
 	"example.com/st/evidence"
 	"example.com/st/evidence/activity"
 	"example.com/st/evidence/diagnosis"
@@ -28,7 +29,7 @@ import (
 )
 
 type tuiCmd struct {
-	scope
+	scopeFlags
 }
 
 func (*tuiCmd) Help() string {
@@ -37,18 +38,18 @@ func (*tuiCmd) Help() string {
 
 func (cmd *tuiCmd) Run(c *console) error {
 	if !interactive() {
-		return (&scanCmd{Sort: health.ByStatus, scope: cmd.scope}).Run(c)
+		return (&scanCmd{Sort: health.ByStatus, scopeFlags: cmd.scopeFlags}).Run(c)
 	}
-	_, windowErr := c.window(cmd.scope)
-	place, placeErr := c.place(cmd.scope)
-	_, agentErr := c.pickAgents(cmd.Agent)
-	if err := errors.Join(windowErr, placeErr, agentErr); err != nil {
+	_, windowErr := c.Window(cmd.scope)
+	place := c.Place(cmd.scope)
+	_, agentErr := c.PickAgents(cmd.Agent)
+	if err := errors.Join(windowErr, agentErr); err != nil {
 		return err
 	}
 	if len(cmd.Agent) > 1 {
-		return usagef("the TUI shows one agent or all; give one --agent, and press a to change it")
+		return engine.Usagef("the TUI shows one agent or all; give one --agent, and press a to change it")
 	}
-	query := tui.Query{Agent: cmp.Or(cmd.Agent...), Days: *cmp.Or(cmd.Days, new(0)), Now: cmd.Now}
+	query := tui.Query{Agent: cmp.Or(cmd.Agent...), Days: *cmp.Or(cmd.Days, new(0)), Now: cmd.scope.Now}
 	if cmd.Project != "" {
 		query.Project = place.Project
 	}
@@ -56,8 +57,7 @@ func (cmd *tuiCmd) Run(c *console) error {
 }
 
 func (c *console) openTUI(options tui.Options) error {
-	c.behindTUI, options.Home = true, c.env.Home
-	defer func() { c.behindTUI = false }()
+	c.Scanner.KeepInventories, c.Scanner.ShowProgress, options.Home = true, nil, c.Env.Home
 	// Nearly all that the first paint allocates stays in use, so collecting would only delay it.
 	debug.SetGCPercent(-1)
 	time.AfterFunc(250*time.Millisecond, func() { debug.SetGCPercent(100) })
@@ -73,30 +73,23 @@ type backend struct {
 	// surveyed is told of each survey. The stored one waits until it is painted, and the first scan starts.
 	surveyed func(*scan.Survey)
 	stored   *scan.Survey
-	progress scanProgress
 	// allAgents and allProjects are those of the last survey that was not narrowed.
 	allAgents, allProjects []string
 }
 
 func (b *backend) Data(query tui.Query, fresh bool) (*tui.Data, error) {
-	s := scope{Project: query.Project, Now: query.Now}
+	s := scan.Scope{Project: query.Project, Now: query.Now}
 	if query.Agent != "" {
-		s.Agent = []string{query.Agent}
+		s.Agents = []string{query.Agent}
 	}
-	if query.Days > 0 {
-		s.Days = &query.Days
-	}
-	var progress *scanProgress
+	s.Days, s.StoredOnly = query.Days, !fresh
 	if fresh {
 		if b.stored != nil {
 			b.surveyed(b.stored)
 			b.stored = nil
 		}
-		progress = &b.progress
-		progress.done.Store(0)
-		progress.total.Store(0)
 	}
-	survey, err := b.takeSurvey(s.withLogs(), progress)
+	survey, err := b.Scanner.Survey(s.WithLogs())
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +99,7 @@ func (b *backend) Data(query tui.Query, fresh bool) (*tui.Data, error) {
 		b.stored = survey
 	}
 	if query.Agent == "" && query.Project == "" || b.allAgents == nil {
-		b.allAgents, b.allProjects = nil, slices.DeleteFunc(survey.Projects(), func(dir string) bool { return realPath(dir) == "" })
+		b.allAgents, b.allProjects = nil, slices.DeleteFunc(survey.Projects(), func(dir string) bool { return engine.RealPath(dir) == "" })
 		for _, data := range survey.Agents {
 			b.allAgents = append(b.allAgents, data.Agent)
 		}
@@ -114,13 +107,13 @@ func (b *backend) Data(query tui.Query, fresh bool) (*tui.Data, error) {
 	return &tui.Data{Query: query, Survey: survey, Health: health.Judge(survey), AllAgents: b.allAgents, AllProjects: b.allProjects}, nil
 }
 
-func (b *backend) Progress() (done, total int64) { return b.progress.read() }
+func (b *backend) Progress() (done, total int64) { return b.Scanner.Progress() }
 
 func (b *backend) Changes() <-chan tui.Refresh { return b.changes }
 
-func (b *backend) Runs() ([]*evidence.Run, error) { return b.runs("") }
+func (b *backend) Runs() ([]*evidence.Run, error) { return b.Engine.Runs.List("") }
 
-func (b *backend) Recording(id string) (*runs.Recording, error) { return b.recordingOf(id) }
+func (b *backend) Recording(id string) (*runs.Recording, error) { return b.Engine.Runs.Recording(id) }
 
 func (b *backend) AnnotatedFile(file *runs.InstructionFile) (*runs.AnnotatedFile, error) {
 	return b.annotatedFile(file)
@@ -153,10 +146,10 @@ func (b *backend) Test(data *tui.Data, name string) (*triggers.Results, error) {
 func (b *backend) Doctor() (*doctor.Report, error) { return b.doctorReport(nil) }
 
 func (b *backend) Missed(data *tui.Data) *triggers.Missed {
-	return b.reviewPrompts(data.Survey, data.Health, time.Time{}, &scanProgress{})
+	return b.Scanner.Missed(data.Health, time.Time{})
 }
 
-func (*backend) Bodies(data *tui.Data) triggers.Bodies { return readBodies(data.Health.Skills) }
+func (*backend) Bodies(data *tui.Data) triggers.Bodies { return engine.ReadBodies(data.Health.Skills) }
 
 func (b *backend) Activity(data *tui.Data, since time.Time) (*activity.Activity, error) {
 	return b.activity(data.Survey, data.Health, since)
@@ -191,14 +184,14 @@ func (b *backend) PlanSwitch(data *tui.Data, skills []*health.SkillHealth, on bo
 		},
 		Apply: func() (string, error) {
 			done := fmt.Sprintf("Switched %s %s, from the next session on.", wording.Count(len(slices.Concat(plan.Switches...)), "skill"), way)
-			defer b.inventories.Clear()
+			defer b.Scanner.DropInventories()
 			return done, b.applySettings(plan.settingsPlan)
 		},
 	}, nil
 }
 
 func (b *backend) Editor(path string) *exec.Cmd {
-	b.inventories.Clear()
+	b.Scanner.DropInventories()
 	return editor(path)
 }
 

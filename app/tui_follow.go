@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"example.com/st/app/engine"
 	"example.com/st/evidence"
 	"example.com/st/evidence/scan"
 	"example.com/st/probe/filewatch"
@@ -20,7 +21,7 @@ type changeWatcher struct {
 }
 
 func (c *console) watchChanges() *changeWatcher {
-	f := &changeWatcher{changes: make(chan tui.Refresh), store: c.store, logs: filewatch.New(), saved: filewatch.New(), quit: make(chan struct{})}
+	f := &changeWatcher{changes: make(chan tui.Refresh), store: c.Store, logs: filewatch.New(), saved: filewatch.New(), quit: make(chan struct{})}
 	go func() {
 		for {
 			f.saved.Add(f.store.Folders()...)
@@ -61,7 +62,7 @@ func (f *changeWatcher) watchSurvey(survey *scan.Survey) {
 	}
 	go func() {
 		for dir := range dirs {
-			if reachable(dir) {
+			if engine.Reachable(dir) {
 				f.logs.Add(dir)
 			}
 		}

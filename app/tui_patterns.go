@@ -2,15 +2,16 @@ package app
 
 import (
 	"example.com/st/evidence/patterns"
+	"example.com/st/evidence/scan"
 	"example.com/st/tui"
 	"example.com/st/tui/style"
 )
 
 func (b *backend) Patterns(data *tui.Data) (*patterns.Report, error) {
 	// The window of health is no look-back, so the query's days are left out.
-	var s scope
+	var s scan.Scope
 	if data.Query.Agent != "" {
-		s.Agent = []string{data.Query.Agent}
+		s.Agents = []string{data.Query.Agent}
 	}
 	return b.patterns(data.Survey, data.Health, s)
 }
@@ -24,7 +25,7 @@ func (b *backend) PlanAccept(data *tui.Data, pattern *patterns.Pattern) (*tui.Pl
 	return &tui.Plan{
 		Preview: func(p *style.Page) { a.preview(p, change) },
 		Apply: func() (string, error) {
-			defer b.inventories.Clear()
+			defer b.Scanner.DropInventories()
 			return "Wrote the skill " + a.draft.Name + "; e edits it.", b.accept(pattern, change)
 		},
 	}, err
@@ -40,7 +41,7 @@ func (b *backend) PlanUndo(pattern *patterns.Pattern) (*tui.Plan, error) {
 			preview(p, changes)
 		},
 		Apply: func() (string, error) {
-			defer b.inventories.Clear()
+			defer b.Scanner.DropInventories()
 			return "It is a suggestion again.", undo()
 		},
 	}, err

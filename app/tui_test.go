@@ -15,6 +15,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/disk"
+	"example.com/st/app/engine"
 	"example.com/st/evidence"
 	"example.com/st/evidence/doctor"
 	"example.com/st/evidence/runs"
@@ -25,6 +26,10 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	// A view that starts st would start these tests again, without end.
+	if len(os.Args) > 1 && !strings.HasPrefix(os.Args[1], "-") {
+		os.Exit(statusUsage)
+	}
 	time.Local = time.UTC
 	m.Run()
 }
@@ -34,11 +39,11 @@ var demoNow = time.Date(2026, 3, 12, 15, 0, 0, 0, time.UTC)
 // demoConsole is the demo's home at a fixed time, with two runs.
 func demoConsole(t *testing.T) *console {
 	// Token estimates include paths, so the home's has one length everywhere.
-	dir, err := realDir(t.TempDir())
+	dir, err := engine.RealDir(t.TempDir())
 	home := demo.Home{Dir: filepath.Join(dir, strings.Repeat("h", max(1, 150-len(dir)))), Now: demoNow}
 	check(t, err, home.Build())
 	c := newConsole(agents.Env{Home: home.Dir, Getenv: func(string) string { return "" }}, home.Project())
-	c.behindTUI = true
+	c.Scanner.KeepInventories = true
 	skill := &evidence.Skill{Path: home.Project() + "/.claude/skills/release-notes/SKILL.md"}
 	for i, mode := range []evidence.Mode{evidence.ModePassive, evidence.ModeFull} {
 		recording := demoRecording(home, skill.Path, mode, demoNow.Add(time.Duration(i-2)*time.Minute))
@@ -46,7 +51,7 @@ func demoConsole(t *testing.T) *console {
 		taker.Read([]string{home.Project()}, []*evidence.Skill{skill})
 		taken, contents := taker.Finish()
 		taken.Head = "0123abcd"
-		check(t, c.store.KeepRun(recording), c.store.KeepSnapshot(recording.ID, taken, contents), home.Edit(), os.Chtimes(skill.Path, demoNow, demoNow.Add(-time.Hour)))
+		check(t, c.Store.KeepRun(recording), c.Store.KeepSnapshot(recording.ID, taken, contents), home.Edit(), os.Chtimes(skill.Path, demoNow, demoNow.Add(-time.Hour)))
 	}
 	return c
 }
@@ -102,7 +107,7 @@ type driver struct {
 
 func drive(c *console, width, height int) driver {
 	backend := offline{&backend{console: c, surveyed: func(*scan.Survey) {}}}
-	d := driver{tui.New(backend, tui.Options{Home: c.env.Home, Query: tui.Query{Now: demoNow.Format(time.RFC3339)}})}
+	d := driver{tui.New(backend, tui.Options{Home: c.Env.Home, Query: tui.Query{Now: &demoNow}})}
 	d.send(tea.WindowSizeMsg{Width: width, Height: height})
 	d.run(d.model.Init())
 	return d

@@ -10,6 +10,7 @@ import (
 	"example.com/st/agents"
 	"example.com/st/agents/disk"
 	"example.com/st/agents/edit"
+	"example.com/st/app/engine"
 	"example.com/st/evidence/scan"
 	"example.com/st/evidence/sharing"
 	"example.com/st/evidence/wording"
@@ -31,9 +32,9 @@ func (*unshareCmd) Help() string {
 
 func (cmd *unshareCmd) Run(c *console) error {
 	if cmd.name() == "" {
-		return usagef("name the skill to unshare; `st scan` lists them")
+		return engine.Usagef("name the skill to unshare; `st scan` lists them")
 	}
-	noted, err := c.store.SharedLinks()
+	noted, err := c.Store.SharedLinks()
 	if err != nil {
 		return err
 	}
@@ -69,7 +70,7 @@ func (c *console) removeLinks(placements []sharing.Placement, found []sharing.Li
 		err := edit.Link{Path: link.Path, Target: link.Target, Made: noted[link.Path].Made}.Remove()
 		if err == nil {
 			notef("removed %s", c.shortPath(link.Path))
-			err = c.store.KeepSharedLink(link.Path, nil)
+			err = c.Store.KeepSharedLink(link.Path, nil)
 		}
 		failures = append(failures, err)
 	}
@@ -86,7 +87,7 @@ func (cmd *unshareCmd) plan(c *console, noted map[string]store.SharedLink) (*sha
 	if err != nil {
 		return nil, nil, err
 	}
-	plan, dirs := &sharing.Plan{Skill: filepath.Base(cmd.name())}, append([]string{""}, c.projects.Locate(c.dir).Ancestors()...)
+	plan, dirs := &sharing.Plan{Skill: filepath.Base(cmd.name())}, append([]string{""}, c.Here().Ancestors()...)
 	// The skill may be gone, and have left its links behind.
 	skill, unknown := c.oneSkill(survey, cmd.name())
 	if unknown == nil {

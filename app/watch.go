@@ -10,6 +10,7 @@ import (
 	"example.com/st/evidence"
 	"example.com/st/evidence/runs"
 	"example.com/st/evidence/runs/matrix"
+	"example.com/st/evidence/scan"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -25,15 +26,16 @@ func (*watchCmd) Help() string {
 }
 
 func (cmd *watchCmd) Run(c *console) error {
-	place, err := c.place(scope{Project: cmd.Project})
+	dir, err := folderFlag("--project", cmd.Project)
 	if err != nil {
 		return err
 	}
-	picked, err := c.pickAgents(cmd.Agent)
+	picked, err := c.PickAgents(cmd.Agent)
 	if err != nil {
 		return err
 	}
-	c.dir = place.Dir
+	place := c.Place(scan.Scope{Project: dir})
+	c.Dir = place.Dir
 	ended, stop := interruptible()
 	defer stop()
 	t, err := c.beginTracing("watch", evidence.ModePassive, cmd.traceFlags)
@@ -49,7 +51,7 @@ func (cmd *watchCmd) Run(c *console) error {
 	notef("watching %s; Ctrl-C ends the run", place.Project)
 	t.printUses(ended)
 	t.stop(nil)
-	recording := t.finish(c.gather(t.live, t.plan))
+	recording := t.finish(c.Runs.Gather(t.live, t.plan))
 	stop()
 	c.showFinished(recording, cmd.NoTUI)
 	return nil
@@ -69,7 +71,7 @@ func (t *tracing) printUses(ended context.Context) {
 		case <-time.After(pause):
 		}
 		began := time.Now()
-		recording := matrix.Judge(t.console.gather(t.live, t.plan))
+		recording := matrix.Judge(t.console.Runs.Gather(t.live, t.plan))
 		// However large the logs, looking takes a twentieth of the time at most.
 		pause = max(time.Second, 20*time.Since(began))
 		var news []runs.Event

@@ -7,6 +7,7 @@ import (
 	"example.com/st/agents"
 	"example.com/st/agents/standalone"
 	"example.com/st/agents/strays"
+	"example.com/st/app/engine"
 	"example.com/st/evidence/diagnosis"
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/scan"
@@ -19,7 +20,7 @@ type whyCmd struct {
 	skillArg
 	Prompt string `placeholder:"TEXT" help:"Also rank the skill for this prompt, and name the rival that wins."`
 	pastPrompts
-	scope
+	scopeFlags
 	output
 }
 
@@ -30,7 +31,7 @@ func (*whyCmd) Help() string {
 
 func (cmd *whyCmd) Run(c *console) error {
 	if cmd.name() == "" {
-		return usagef("name a skill, as in `st why commit-style`; `st scan` lists them")
+		return engine.Usagef("name a skill, as in `st why commit-style`; `st scan` lists them")
 	}
 	name := skillPath(cmd.name())
 	found, err := c.diagnose(cmd.widen(cmd.scope), name)
@@ -55,8 +56,8 @@ func (cmd *whyCmd) Run(c *console) error {
 }
 
 // diagnose brings the store up to date and opens a case. The name may be empty.
-func (c *console) diagnose(s scope, name string) (*diagnosis.Case, error) {
-	s.eventful = true
+func (c *console) diagnose(s scan.Scope, name string) (*diagnosis.Case, error) {
+	s.FullLogs = true
 	survey, health, err := c.judge(s)
 	if err != nil {
 		return nil, err
@@ -67,10 +68,10 @@ func (c *console) diagnose(s scope, name string) (*diagnosis.Case, error) {
 // openCase gathers what a diagnosis needs beyond a survey. Given a name that no agent
 // knows, it searches further afield for that skill.
 func (c *console) openCase(survey *scan.Survey, report *health.Health, name string) (*diagnosis.Case, error) {
-	found := &diagnosis.Case{Survey: survey, Health: report, Keys: c.frontmatterKeys()}
-	present := slices.DeleteFunc(slices.Clone(c.agents), func(a agents.Agent) bool { return survey.Agent(a.Name()) == nil })
-	search := &strays.Search{Env: c.env, Here: c.projects.Locate(survey.Dir), Survey: survey}
-	found.Strays = search.Usual(present, c.projects)
+	found := &diagnosis.Case{Survey: survey, Health: report, Keys: c.FrontmatterKeys()}
+	present := slices.DeleteFunc(slices.Clone(c.Agents), func(a agents.Agent) bool { return survey.Agent(a.Name()) == nil })
+	search := &strays.Search{Env: c.Env, Here: c.Projects.Locate(survey.Dir), Survey: survey}
+	found.Strays = search.Usual(present, c.Projects)
 	var named []*health.SkillHealth
 	if name != "" {
 		named, _ = report.Named(name) // the diagnosis reports a name that nothing has
@@ -79,8 +80,8 @@ func (c *console) openCase(survey *scan.Survey, report *health.Health, name stri
 		}
 	}
 	var err error
-	found.Runs, err = c.store.Recordings(diagnosis.RunsWorthReading(named))
-	defer noteOwnReads(c.store.LiveRuns(), time.Now())
+	found.Runs, err = c.Store.Recordings(diagnosis.RunsWorthReading(named))
+	defer engine.NoteOwnReads(c.Store.LiveRuns(), time.Now())
 	found.Documents = standalone.Documents(found.FilesToRead(name))
 	return found, err
 }

@@ -68,8 +68,8 @@ type Backend interface {
 type Query struct {
 	Agent, Project string
 	Days           int
-	// Now is as the flag --now gives it.
-	Now string
+	// Now, if set, is a past time to answer as of.
+	Now *time.Time
 }
 
 // Data is the survey that answers a query, with its verdicts.

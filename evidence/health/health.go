@@ -51,6 +51,8 @@ type Health struct {
 	UnknownCalls []UnknownCall      `json:"unknown_calls"`
 	Searched     []string           `json:"searched"`
 	Problems     []evidence.Problem `json:"problems"`
+	// Survey is what it was judged from.
+	Survey *scan.Survey `json:"-"`
 }
 
 // SkillHealth is one skill's record with one agent.
@@ -132,7 +134,7 @@ type UnknownCall struct {
 
 // Judge gives every skill of the survey its figures and status.
 func Judge(survey *scan.Survey) *Health {
-	health := &Health{Window: survey.Window, Project: survey.Project, Searched: survey.Searched, Problems: slices.Clone(survey.Problems)}
+	health := &Health{Window: survey.Window, Project: survey.Project, Searched: survey.Searched, Problems: slices.Clone(survey.Problems), Survey: survey}
 	for _, data := range survey.Agents {
 		counts := countAgent(survey, data)
 		health.Skills = append(health.Skills, counts.rows...)

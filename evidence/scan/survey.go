@@ -13,6 +13,7 @@ import (
 
 // Survey is everything known about a machine's skills: the input of every judgement.
 type Survey struct {
+	Scope  Scope
 	Window evidence.Window
 	// Dir is the folder that the question is asked from, and Project its root.
 	Dir, Project string

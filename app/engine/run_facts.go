@@ -1,4 +1,4 @@
-package app
+package engine
 
 import (
 	"cmp"
@@ -8,30 +8,35 @@ import (
 	"time"
 
 	"example.com/st/agents"
+	"example.com/st/agents/discover"
 	"example.com/st/agents/runlog"
+	"example.com/st/agents/skillfile"
+	"example.com/st/agents/standalone"
 	"example.com/st/evidence"
 	"example.com/st/evidence/runs"
 	"example.com/st/evidence/runs/matrix"
+	"example.com/st/evidence/scan"
+	"example.com/st/evidence/secret"
 	"example.com/st/store"
 )
 
-func (c *console) newFacts(plan runs.Plan) *matrix.Facts {
+func (r *Runs) newFacts(plan runs.Plan) *matrix.Facts {
 	known := map[string]string{}
-	return &matrix.Facts{Plan: plan, Home: c.env.Home, Real: func(path string) string {
+	return &matrix.Facts{Plan: plan, Home: r.Env.Home, Real: func(path string) string {
 		if _, ok := known[path]; !ok {
-			known[path] = realPath(path)
+			known[path] = RealPath(path)
 		}
 		return known[path]
 	}}
 }
 
-// gather joins what a run has spooled with its part of the agents' logs.
-func (c *console) gather(live *store.LiveRun, plan runs.Plan) *matrix.Facts {
-	facts := c.newFacts(plan)
+// Gather joins what a run has spooled with its part of the agents' logs.
+func (r *Runs) Gather(live *store.LiveRun, plan runs.Plan) *matrix.Facts {
+	facts := r.newFacts(plan)
 	run := &facts.Plan.Run
 	var err error
 	if facts.Events, err = live.Events(); err != nil {
-		facts.Events = append(facts.Events, notice(fmt.Sprintf("The run's spool could not be read: %v.", err)))
+		facts.Events = append(facts.Events, Notice(fmt.Sprintf("The run's spool could not be read: %v.", err)))
 	}
 	if skills, err := live.Skills(); err == nil {
 		facts.OnDisk = *skills
@@ -42,14 +47,14 @@ func (c *console) gather(live *store.LiveRun, plan runs.Plan) *matrix.Facts {
 	var excerpts []*runlog.Excerpt
 	stepLog, sole := runlog.SessionsOf(run, facts.Events), true
 	for _, name := range plan.Agents {
-		agent, _ := c.agent(name)
+		agent, _ := r.Agent(name)
 		switch tracer, traced := agent.(agents.Tracer); {
 		case plan.Watching && agent != nil:
-			excerpts = append(excerpts, runlog.ProjectExcerpts(agent, run, c.projects)...)
+			excerpts = append(excerpts, runlog.ProjectExcerpts(agent, run, r.Projects)...)
 		case traced:
 			excerpts = runlog.ReadExcerpts(agent, tracer.RunLogs(stepLog), run.Started, run.Ended)
 			if len(stepLog.Sessions) == 0 {
-				excerpts, sole = runlog.SoleSession(excerpts, &plan, c.sessionsOfOthers(facts.Events))
+				excerpts, sole = runlog.SoleSession(excerpts, &plan, r.sessionsOfOthers(facts.Events))
 			}
 		}
 	}
@@ -61,23 +66,23 @@ func (c *console) gather(live *store.LiveRun, plan runs.Plan) *matrix.Facts {
 		run.Agent = cmp.Or(strings.Join(runlog.AgentNames(excerpts), "+"), run.Agent)
 	}
 	if !run.Mode.Instructs() && !plan.Fresh && slices.ContainsFunc(excerpts, func(e *runlog.Excerpt) bool { return e.Older }) {
-		earlier, _ := c.store.Runs("") // a store that cannot be read is reported when the run is saved
+		earlier, _ := r.Store.Runs("") // a store that cannot be read is reported when the run is saved
 		run.ResumesInstructed = run.ResumesInstructed || runs.ResumesInstructed(run, earlier)
 	}
 	return facts
 }
 
 // sessionsOfOthers lists the sessions that are known to belong to runs that overlapped.
-func (c *console) sessionsOfOthers(events []runs.Event) (sessions []string) {
+func (r *Runs) sessionsOfOthers(events []runs.Event) (sessions []string) {
 	for _, event := range events {
 		if event.Kind != runs.EventOverlap {
 			continue
 		}
-		theirs, _ := c.store.LiveRun(event.ID).Events()
+		theirs, _ := r.Store.LiveRun(event.ID).Events()
 		for _, session := range runlog.SessionsOf(&evidence.Run{}, theirs).Sessions {
 			sessions = append(sessions, session.ID)
 		}
-		if finished, _ := c.store.Runs(event.ID); len(finished) > 0 {
+		if finished, _ := r.Store.Runs(event.ID); len(finished) > 0 {
 			sessions = append(sessions, finished[0].Sessions...)
 		}
 	}
@@ -85,11 +90,11 @@ func (c *console) sessionsOfOthers(events []runs.Event) (sessions []string) {
 }
 
 // sessionRecording makes a recording of any logged session, from its log alone. It is nil if no id starts with prefix.
-func (c *console) sessionRecording(prefix string) (*runs.Recording, error) {
+func (r *Runs) sessionRecording(prefix string) (*runs.Recording, error) {
 	var agent agents.Agent
 	var logs []*evidence.Log
-	for _, candidate := range c.agents {
-		archive, err := c.logsSince(candidate, time.Time{})
+	for _, candidate := range r.Agents {
+		archive, err := r.logsSince(candidate, time.Time{})
 		if err != nil {
 			return nil, err
 		}
@@ -109,17 +114,45 @@ func (c *console) sessionRecording(prefix string) (*runs.Recording, error) {
 		return cmp.Or(strings.Compare(a.Thread, b.Thread), a.Started.Compare(b.Started))
 	})
 	main := logs[0]
-	facts := c.newFacts(runs.Plan{Agents: []string{agent.Name()}, Run: evidence.Run{
+	facts := r.newFacts(runs.Plan{Agents: []string{agent.Name()}, Run: evidence.Run{
 		ID: main.Session, Agent: agent.Name(), Model: main.Model, Mode: evidence.ModePassive, Started: main.Started,
 		Dir: main.Dir, Project: main.Project, Probe: evidence.NoProbe,
 	}})
 	run := &facts.Plan.Run
 	excerpts, gone := runlog.SessionExcerpts(agent, logs)
-	facts.Events = append(runlog.FillRun(run, excerpts), notice("This session was not traced: all that is shown comes from its log."))
+	facts.Events = append(runlog.FillRun(run, excerpts), Notice("This session was not traced: all that is shown comes from its log."))
 	if gone {
-		facts.Events = append(facts.Events, notice("Some of its log has been deleted, and of that only the fires are on record."))
+		facts.Events = append(facts.Events, Notice("Some of its log has been deleted, and of that only the fires are on record."))
 	}
 	run.Ended = slices.MaxFunc(excerpts, func(a, b *runlog.Excerpt) int { return a.Last.Compare(b.Last) }).Last
-	facts.OnDisk, _ = c.runSkills(cmp.Or(main.Dir, c.dir), []agents.Agent{agent}, nil)
+	facts.OnDisk, _ = r.RunSkills(cmp.Or(main.Dir, r.Dir), []agents.Agent{agent}, nil)
 	return matrix.Judge(facts), nil
+}
+func Notice(text string) runs.Event {
+	return runs.Event{Time: time.Now(), Source: runs.FromRun, Kind: runs.EventNotice, Text: secret.Mask(text)}
+}
+
+// RunSkills finds the skills that a session in dir can load. It needs no history, so its time does not grow with that.
+func (r *Runs) RunSkills(dir string, known []agents.Agent, roots []string) (skills runs.Skills, all []*evidence.Skill) {
+	files := &skillfile.Cache{}
+	add := func(inventory *evidence.Inventory) {
+		skills.Add(inventory)
+		for i := range inventory.Skills {
+			if inventory.Skills[i].UnreachableObstacle() == nil {
+				all = append(all, &inventory.Skills[i])
+			}
+		}
+	}
+	for _, agent := range known {
+		inventory := agents.Discover(agent, discover.NewSearch(dir, &scan.AgentData{}, files, r.Projects))
+		if tracer, ok := agent.(agents.Tracer); ok && !tracer.OpensSkills() {
+			skills.Cached = true
+			// Every session on the machine sweeps the agent's own package, and no fire shows there.
+			inventory.Roots = slices.DeleteFunc(inventory.Roots, func(root evidence.Root) bool { return root.Source == evidence.SourceBundled })
+			inventory.Skills = slices.DeleteFunc(inventory.Skills, func(s evidence.Skill) bool { return s.Source == evidence.SourceBundled })
+		}
+		add(&inventory)
+	}
+	add(standalone.ListRoots(roots))
+	return skills, all
 }

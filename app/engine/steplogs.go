@@ -1,4 +1,4 @@
-package app
+package engine
 
 import (
 	"cmp"
@@ -14,30 +14,30 @@ import (
 // stepLogBatch is how many logs' steps are committed together.
 const stepLogBatch = 512
 
-// stepLogs returns the steps of logs from a survey, of any agents, in the same order. It
+// StepLogs returns the steps of logs from a survey, of any agents, in the same order. It
 // reads only the logs that changed since their steps were stored, and a log that is
 // gone keeps the steps that were read while it lasted. A step that several of the
 // given logs hold is left in the first; pass a fork together with its origin.
-func (c *console) stepLogs(logs []*evidence.Log) ([]*evidence.StepLog, []evidence.Problem, error) {
-	stepLogs, err := c.store.StepLogs(logs)
+func (s *Scanner) StepLogs(logs []*evidence.Log) ([]*evidence.StepLog, []evidence.Problem, error) {
+	stepLogs, err := s.Store.StepLogs(logs)
 	if err != nil {
 		return nil, nil, err
 	}
-	progress := &scanProgress{}
+	meter := &progress{}
 	stale := slices.DeleteFunc(slices.Clone(stepLogs), (*evidence.StepLog).Current)
 	slices.SortFunc(stale, func(a, b *evidence.StepLog) int { return cmp.Compare(b.Log.Cursor.Size, a.Log.Cursor.Size) })
 	for _, stepLog := range stale {
-		progress.total.Add(stepLog.Log.Cursor.Size)
+		meter.total.Add(stepLog.Log.Cursor.Size)
 	}
 	if len(stale) > 0 {
-		defer c.showProgress(progress)()
+		defer s.start(meter)()
 	}
 	var problems []evidence.Problem
 	var unkept error
 	listings := &logfile.Listings{}
 	for batch := range slices.Chunk(stale, stepLogBatch) {
 		errs := make([]error, len(batch))
-		parallel.For(len(batch), func(i int) { errs[i] = c.rereadSteps(batch[i], listings, progress) })
+		parallel.For(len(batch), func(i int) { errs[i] = s.rereadSteps(batch[i], listings, meter) })
 		var read []*evidence.StepLog
 		for i, err := range errs {
 			if err == nil {
@@ -47,7 +47,7 @@ func (c *console) stepLogs(logs []*evidence.Log) ([]*evidence.StepLog, []evidenc
 			}
 		}
 		if len(read) > 0 && unkept == nil {
-			unkept = c.store.KeepStepLogs(read)
+			unkept = s.Store.KeepStepLogs(read)
 		}
 	}
 	if unkept != nil {
@@ -61,9 +61,9 @@ func (c *console) stepLogs(logs []*evidence.Log) ([]*evidence.StepLog, []evidenc
 }
 
 // rereadSteps reads a step log's log again, as far as the log's facts reach.
-func (c *console) rereadSteps(stepLog *evidence.StepLog, listings *logfile.Listings, progress *scanProgress) error {
+func (s *Scanner) rereadSteps(stepLog *evidence.StepLog, listings *logfile.Listings, meter *progress) error {
 	log := stepLog.Log
-	agent, err := c.agent(log.Agent)
+	agent, err := s.Agent(log.Agent)
 	if err != nil {
 		return err
 	}
@@ -73,9 +73,9 @@ func (c *console) rereadSteps(stepLog *evidence.StepLog, listings *logfile.Listi
 	fresh := evidence.StepLog{Log: log, Size: log.Cursor.Size, Modified: log.Cursor.Modified, Parser: agent.Parser()}
 	reading := &logfile.Reading{
 		Source: logfile.SourceOf(log), Log: &evidence.Log{},
-		Listings: listings, Visit: fresh.Add, Progress: func(n int64) { progress.done.Add(n) },
+		Listings: listings, Visit: fresh.Add, Progress: func(n int64) { meter.done.Add(n) },
 	}
-	if err := reading.Read(agent, c.projects); err != nil {
+	if err := reading.Read(agent, s.Projects); err != nil {
 		return err
 	}
 	fresh.Turn = reading.Turn

@@ -1,4 +1,4 @@
-package app
+package engine
 
 import (
 	"cmp"
@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"example.com/st/agents"
@@ -15,15 +14,9 @@ import (
 	"example.com/st/agents/parallel"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/scan"
 	"example.com/st/store"
 )
-
-// scanProgress counts the bytes of logs that a scan has to read, and has read.
-type scanProgress struct {
-	done, total atomic.Int64
-}
-
-func (m *scanProgress) read() (done, total int64) { return m.done.Load(), m.total.Load() }
 
 const (
 	// thoroughBytes is the most new log for which every line is checked for damage. That
@@ -40,9 +33,9 @@ const (
 
 // logScan reads what is new in one agent's logs into the store.
 type logScan struct {
-	*console
+	*Machine
 	agent agents.Agent
-	meter *scanProgress
+	meter *progress
 
 	// keys are those of the logs that exist now.
 	keys []string
@@ -54,8 +47,8 @@ type logScan struct {
 	refused  error
 }
 
-func (c *console) newLogScan(agent agents.Agent, progress *scanProgress) *logScan {
-	return &logScan{console: c, agent: agent, meter: progress, listings: store.Listings{}}
+func (m *Machine) newLogScan(agent agents.Agent, meter *progress) *logScan {
+	return &logScan{Machine: m, agent: agent, meter: meter, listings: store.Listings{}}
 }
 
 // readAll reads every log that has changed. With a nil meter it reads none.
@@ -71,7 +64,7 @@ func (s *logScan) readAll() error {
 // read reads those of the logs that have changed.
 func (s *logScan) read(sources []logfile.Source) error {
 	s.keys = logfile.Keys(sources)
-	cursors, err := s.store.Cursors(s.agent.Name(), s.keys)
+	cursors, err := s.Store.Cursors(s.agent.Name(), s.keys)
 	var changed []logfile.Source
 	var pending int64
 	known := map[string]bool{}
@@ -92,9 +85,9 @@ func (s *logScan) read(sources []logfile.Source) error {
 	slices.SortFunc(changed, func(a, b logfile.Source) int {
 		return cmp.Or(cmp.Compare(b.Size/largeLog, a.Size/largeLog), strings.Compare(a.Key, b.Key))
 	})
-	origin := s.store.Origin()
+	origin := s.Store.Origin()
 	for some := range slices.Chunk(changed, logsAtOnce) {
-		old, shown, err := s.store.Logs(s.agent.Name(), slices.DeleteFunc(logfile.Keys(some), func(key string) bool { return !known[key] }))
+		old, shown, err := s.Store.Logs(s.agent.Name(), slices.DeleteFunc(logfile.Keys(some), func(key string) bool { return !known[key] }))
 		if err != nil {
 			return err
 		}
@@ -109,9 +102,9 @@ func (s *logScan) readAndKeep(sources []logfile.Source, old map[string]*evidence
 	keeping.Go(func() { s.keep(read, listings) })
 	parallel.For(len(sources), func(i int) {
 		log := cmp.Or(old[sources[i].Key], &evidence.Log{})
-		from, home := log.Cursor, cmp.Or(log.Home, s.env.Home)
+		from, home := log.Cursor, cmp.Or(log.Home, s.Env.Home)
 		reading := &logfile.Reading{Source: sources[i], Log: log, Listings: listings, ValidateAll: thorough, Progress: func(n int64) { s.meter.done.Add(n) }}
-		if errs[i] = reading.Read(s.agent, s.projects); errs[i] == nil {
+		if errs[i] = reading.Read(s.agent, s.Projects); errs[i] == nil {
 			log.Origin, log.Home, log.Profile = origin, home, agents.ProfileOf(s.agent, log.Key)
 			read <- store.Read{Log: log, From: from}
 		}
@@ -147,7 +140,7 @@ func (s *logScan) keep(read <-chan store.Read, listings *logfile.Listings) {
 // commit stops trying for good after a failure, which may have been a long wait for the lock.
 func (s *logScan) commit(batch []store.Read, listings store.Listings) {
 	if s.refused == nil && len(batch) > 0 {
-		s.refused = s.store.Keep(s.agent.Name(), batch, listings)
+		s.refused = s.Store.Keep(s.agent.Name(), batch, listings)
 	}
 	if s.refused != nil {
 		s.hold(batch, listings)
@@ -164,14 +157,14 @@ func (s *logScan) hold(batch []store.Read, listings store.Listings) {
 // archive answers a query, whole even if the store could not be written.
 func (s *logScan) archive(query store.Query) (store.Archive, error) {
 	query.Unsaved, query.Listings = s.unsaved, s.listings
-	archive, err := s.store.Archive(s.agent.Name(), query)
+	archive, err := s.Store.Archive(s.agent.Name(), query)
 	if err != nil || s.meter == nil {
 		return archive, err
 	}
 	// The hook's scan does not look at other projects, and no scan at a folder that does not answer.
 	var unplaced []string
 	for _, place := range archive.Totals.Places {
-		if len(place.Unplaced) > 0 && s.projects.Covers(place.Dir) {
+		if len(place.Unplaced) > 0 && s.Projects.Covers(place.Dir) {
 			unplaced = append(unplaced, place.Unplaced...)
 		}
 	}
@@ -179,19 +172,19 @@ func (s *logScan) archive(query store.Query) (store.Archive, error) {
 		return archive, nil
 	}
 	for keys := range slices.Chunk(unplaced, batchLogs) {
-		logs, _, err := s.store.Logs(s.agent.Name(), keys)
+		logs, _, err := s.Store.Logs(s.agent.Name(), keys)
 		if err != nil {
 			return archive, err
 		}
 		var placed []store.Read
 		for _, log := range logs {
-			s.projects.Place(log)
+			s.Projects.Place(log)
 			placed = append(placed, store.Read{Log: log, From: log.Cursor})
 		}
 		s.commit(placed, nil)
 	}
 	query.Unsaved = s.unsaved
-	return s.store.Archive(s.agent.Name(), query)
+	return s.Store.Archive(s.agent.Name(), query)
 }
 
 // problems says what could not be read, and what was not saved.
@@ -204,4 +197,14 @@ func (s *logScan) problems() []evidence.Problem {
 
 func unsaved(err error) evidence.Problem {
 	return evidence.Problem{Message: "this scan was not saved: " + err.Error()}
+}
+
+// logsSince brings the store up to date for one agent, and returns its logs from a time on.
+func (m *Machine) logsSince(agent agents.Agent, since time.Time) (store.Archive, error) {
+	pass := m.newLogScan(agent, &progress{})
+	if err := pass.readAll(); err != nil {
+		return store.Archive{}, err
+	}
+	window, _ := m.Window(scan.Scope{}) // the default stands in for a faulty configuration
+	return pass.archive(store.Query{Window: window, Since: &since})
 }

@@ -1,4 +1,4 @@
-package app
+package engine
 
 import (
 	"cmp"
@@ -10,27 +10,34 @@ import (
 	"example.com/st/evidence"
 	"example.com/st/evidence/runs"
 	"example.com/st/evidence/runs/matrix"
+	"example.com/st/store"
 )
+
+// Runs traces launches of agents, and keeps and finds their recordings.
+type Runs struct {
+	*Machine
+	scanner *Scanner
+}
 
 // archiveAbandonedRuns archives the runs whose st is gone. It returns those that are still in
 // the spool, judged as far as they have got: the ones in progress, and any that the archive refused.
-func (c *console) archiveAbandonedRuns(prefix string) (spooled []*runs.Recording) {
-	for _, live := range c.store.LiveRuns() {
+func (r *Runs) archiveAbandonedRuns(prefix string) (spooled []*runs.Recording) {
+	for _, live := range r.Store.LiveRuns() {
 		abandoned := live.Claim()
 		plan, err := live.Plan()
 		switch {
 		case !abandoned && err == nil && strings.HasPrefix(live.ID, prefix):
 			plan.Run.Result = evidence.VerdictRunning
-			spooled = append(spooled, matrix.Judge(c.gather(live, *plan)))
+			spooled = append(spooled, matrix.Judge(r.Gather(live, *plan)))
 		case !abandoned:
-		case err != nil || c.archived(live.ID):
+		case err != nil || r.Archived(live.ID):
 			_ = live.Remove() // killed before its agent started, or after it was saved
 		default:
 			if plan.Run.Ended.IsZero() {
 				plan.Run.Result = evidence.VerdictInterrupted
 			}
-			recording := matrix.Judge(c.gather(live, *plan))
-			if archiveRun(live, recording) != nil && strings.HasPrefix(live.ID, prefix) {
+			recording := matrix.Judge(r.Gather(live, *plan))
+			if ArchiveRun(live, recording) != nil && strings.HasPrefix(live.ID, prefix) {
 				spooled = append(spooled, recording)
 			}
 		}
@@ -38,15 +45,15 @@ func (c *console) archiveAbandonedRuns(prefix string) (spooled []*runs.Recording
 	return spooled
 }
 
-func (c *console) archived(id string) bool {
-	found, _ := c.store.Runs(id)
+func (r *Runs) Archived(id string) bool {
+	found, _ := r.Store.Runs(id)
 	return len(found) > 0
 }
 
-// runs lists the runs whose ids start with prefix, newest first, those in progress included.
-func (c *console) runs(prefix string) ([]*evidence.Run, error) {
-	spooled := c.archiveAbandonedRuns(prefix)
-	all, err := c.store.Runs(prefix)
+// List lists the runs whose ids start with prefix, newest first, those in progress included.
+func (r *Runs) List(prefix string) ([]*evidence.Run, error) {
+	spooled := r.archiveAbandonedRuns(prefix)
+	all, err := r.Store.Runs(prefix)
 	for _, recording := range spooled {
 		if !slices.ContainsFunc(all, func(run *evidence.Run) bool { return run.ID == recording.ID }) {
 			all = append(all, &recording.Run)
@@ -59,9 +66,9 @@ func (c *console) runs(prefix string) ([]*evidence.Run, error) {
 // errNoRun is the answer to an id that no run has.
 var errNoRun = errors.New("no such run")
 
-// findRun returns the run whose id starts with prefix, or the latest for none.
-func (c *console) findRun(prefix string) (*evidence.Run, error) {
-	found, err := c.runs(strings.ToLower(prefix))
+// Find returns the run whose id starts with prefix, or the latest for none.
+func (r *Runs) Find(prefix string) (*evidence.Run, error) {
+	found, err := r.List(strings.ToLower(prefix))
 	switch {
 	case err != nil:
 		return nil, err
@@ -75,30 +82,40 @@ func (c *console) findRun(prefix string) (*evidence.Run, error) {
 	return found[0], nil
 }
 
-// recording returns the run with that id whole. For one in progress, that is as far as it has got.
-func (c *console) recording(id string) (recording *runs.Recording, err error) {
-	if spooled := c.archiveAbandonedRuns(id); len(spooled) > 0 {
+// load returns the run with that id whole. For one in progress, that is as far as it has got.
+func (r *Runs) load(id string) (recording *runs.Recording, err error) {
+	if spooled := r.archiveAbandonedRuns(id); len(spooled) > 0 {
 		recording = spooled[0]
-	} else if recording, err = c.store.Recording(id); err != nil {
+	} else if recording, err = r.Store.Recording(id); err != nil {
 		return nil, err
 	} else if recording == nil {
 		return nil, fmt.Errorf("%w: %s has been removed", errNoRun, id)
 	}
-	recording.Snapshot, _ = c.store.Snapshot(id) // a spooled run shows without the store
+	recording.Snapshot, _ = r.Store.Snapshot(id) // a spooled run shows without the store
 	return recording, nil
 }
 
-// recordingOf returns the run that the user means, or else the logged session.
-func (c *console) recordingOf(prefix string) (*runs.Recording, error) {
-	run, err := c.findRun(prefix)
+// Recording returns the run that the user means, or else the logged session.
+func (r *Runs) Recording(prefix string) (*runs.Recording, error) {
+	run, err := r.Find(prefix)
 	if err == nil {
-		return c.recording(run.ID)
+		return r.load(run.ID)
 	} else if prefix == "" || !errors.Is(err, errNoRun) {
 		return nil, err
 	}
-	recording, err := c.sessionRecording(prefix)
+	recording, err := r.sessionRecording(prefix)
 	if recording == nil && err == nil {
 		err = fmt.Errorf("no run or logged session has an id that starts with %q; `st runs` and `st history` list them", prefix)
 	}
 	return recording, err
+}
+
+// ArchiveRun leaves the run in its spool if the archive cannot take it.
+func ArchiveRun(live *store.LiveRun, recording *runs.Recording) error {
+	if err := live.Store().KeepRun(recording); err != nil {
+		live.Release()
+		return err
+	}
+	_ = live.Remove() // if it stays, the next command finds it in the archive
+	return nil
 }

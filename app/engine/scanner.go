@@ -1,0 +1,251 @@
+package engine
+
+import (
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"example.com/st/agents"
+	"example.com/st/agents/discover"
+	"example.com/st/agents/reach"
+	"example.com/st/agents/skillfile"
+	"example.com/st/evidence"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/runs"
+	"example.com/st/evidence/scan"
+	"example.com/st/evidence/totals"
+	"example.com/st/evidence/wording"
+	"example.com/st/store"
+)
+
+// Scanner reads what is new in the agents' logs into the store, and finds their skills on disk.
+type Scanner struct {
+	*Machine
+	// ShowProgress, if set, is called as a reading of logs starts, and the function that it returns at its end.
+	ShowProgress func(read func() (done, total int64)) (stop func())
+	// KeepInventories is for a caller that scans again and again: see Discover.
+	KeepInventories bool
+
+	// inventories has the last of each agent and folder.
+	inventories sync.Map
+	// scanning is the progress of the latest scan.
+	scanning progress
+}
+
+// Scan brings the store up to date, and judges every skill in scope.
+func (s *Scanner) Scan(scope scan.Scope) (*health.Health, error) {
+	survey, err := s.Survey(scope)
+	if err != nil {
+		return nil, err
+	}
+	return health.Judge(survey), nil
+}
+
+// Survey is a scan without the verdicts.
+func (s *Scanner) Survey(scope scan.Scope) (*scan.Survey, error) {
+	defer s.start(&s.scanning)()
+	met := s.Store.DamageMet()
+	survey, err := s.survey(scope)
+	if err == nil && s.Store.DamageMet() > met {
+		// The damaged values are set aside now, and their logs are read again.
+		survey, err = s.survey(scope)
+	}
+	if err != nil {
+		return nil, err
+	}
+	survey.Problems = append(survey.Problems, s.Store.Problems()...)
+	return survey, nil
+}
+
+func (s *Scanner) survey(scope scan.Scope) (*scan.Survey, error) {
+	reach.Refresh()
+	window, windowErr := s.Window(scope)
+	picked, agentErr := s.PickAgents(scope.Agents)
+	if err := errors.Join(windowErr, agentErr); err != nil {
+		return nil, err
+	}
+	place := s.Place(scope)
+	survey := &scan.Survey{Scope: scope, Window: window, Dir: place.Dir, Project: place.Project, ProjectOnly: scope.Project != ""}
+	scans, archives, err := s.readLogs(survey, picked)
+	if err != nil {
+		return nil, err
+	}
+	survey.Moves = s.relocate(archives, place.Project)
+	if err := s.findSkills(survey, scans, archives); err != nil {
+		return nil, err
+	}
+	survey.Problems = slices.Concat(s.keepClawTrace(survey), skippedFolders(survey), s.keepVersions(survey))
+	return survey, nil
+}
+
+// readLogs brings the store up to date for each agent, and loads what the survey needs of it.
+func (s *Scanner) readLogs(survey *scan.Survey, picked []agents.Agent) ([]*logScan, []store.Archive, error) {
+	query := store.Query{Window: survey.Window, FullLogs: survey.Scope.FullLogs}
+	if since := survey.Scope.LogsSince; since != nil {
+		query.Since = new(since(survey.Window))
+	}
+	meter := &s.scanning
+	if survey.Scope.StoredOnly {
+		meter = nil
+	}
+	scans, archives := make([]*logScan, len(picked)), make([]store.Archive, len(picked))
+	var reading errgroup.Group
+	reading.Go(func() (err error) {
+		survey.Versions, err = s.Store.SkillVersions()
+		return err
+	})
+	for i, agent := range picked {
+		survey.Searched, scans[i] = append(survey.Searched, agent.Home()), s.newLogScan(agent, meter)
+		reading.Go(func() (err error) {
+			if err = scans[i].readAll(); err == nil {
+				archives[i], err = scans[i].archive(query)
+			}
+			return err
+		})
+	}
+	return scans, archives, reading.Wait()
+}
+
+// findSkills adds each agent that was asked for by name, is in use or has a history.
+func (s *Scanner) findSkills(survey *scan.Survey, scans []*logScan, archives []store.Archive) error {
+	all, files := make([]*scan.AgentData, len(scans)), &skillfile.Cache{}
+	var discovering errgroup.Group
+	for i, pass := range scans {
+		if len(archives[i].Totals.Places) > 0 || len(survey.Scope.Agents) > 0 || agents.Present(pass.agent) {
+			discovering.Go(func() error {
+				all[i] = s.agentData(pass, archives[i], survey, files)
+				return s.correctLedger(all[i])
+			})
+		}
+	}
+	err := discovering.Wait()
+	survey.Agents = slices.DeleteFunc(all, func(data *scan.AgentData) bool { return data == nil })
+	return err
+}
+
+// keepVersions saves the versions of skills that are seen for the first time.
+func (s *Scanner) keepVersions(survey *scan.Survey) []evidence.Problem {
+	if changed := health.NoteVersions(survey, time.Now()); len(changed) > 0 {
+		if err := s.Store.KeepSkillVersions(changed); err != nil {
+			return []evidence.Problem{unsaved(err)}
+		}
+	}
+	return nil
+}
+
+// relocate points the archives' sessions at where their projects lie now, and returns the moves that it found.
+func (s *Scanner) relocate(archives []store.Archive, current string) evidence.Moves {
+	var places []*totals.PlaceTotals
+	for _, archive := range archives {
+		places = append(places, archive.Totals.Places...)
+	}
+	moves := s.Projects.FindMoves(places, s.Env.Home, current)
+	for _, place := range places {
+		session := place.Session()
+		s.Projects.Relocate(session, moves)
+		place.Relocate(session)
+	}
+	for _, archive := range archives {
+		for _, log := range archive.Logs {
+			s.Projects.Relocate(log, moves)
+		}
+	}
+	return moves
+}
+
+// skippedFolders names each mount that did not answer, with the folders of sessions in it.
+func skippedFolders(survey *scan.Survey) []evidence.Problem {
+	problems := reach.Skipped()
+	for i, mount := range problems {
+		inMount := func(log *evidence.Log) bool { return evidence.Within(log.Dir, mount.Path) }
+		// It is told under the first agent that worked there. If none did, a link led to it.
+		for _, data := range slices.Backward(survey.Agents) {
+			if problems[i].Agent == "" || slices.ContainsFunc(data.Logs, inMount) {
+				problems[i].Agent = data.Agent
+			}
+		}
+		dirs := slices.DeleteFunc(survey.Projects(), func(dir string) bool { return dir == mount.Path || !evidence.Within(dir, mount.Path) })
+		if len(dirs) > 0 {
+			problems[i].Message += ", such as " + wording.Some(dirs, 3)
+		}
+	}
+	return problems
+}
+
+// agentData takes stock of one agent. After a scan that read logs it also archives what would
+// otherwise be lost: the runs of the agent's jobs, and the state of its memory files.
+func (s *Scanner) agentData(pass *logScan, archive store.Archive, survey *scan.Survey, files *skillfile.Cache) *scan.AgentData {
+	agent, data := pass.agent, &scan.AgentData{Places: archive.Totals.Places, Logs: archive.Logs, Listings: archive.Listings}
+	dropOtherProfiles(agent, data)
+	data.Understanding = totals.CountUnderstood(data.Places, pass.unread, pass.keys, survey.Window)
+	if survey.ProjectOnly {
+		data.Narrow(survey.Project, s.Projects.ID(survey.Project))
+	}
+	search := discover.NewSearch(survey.Dir, data, files, s.Projects)
+	search.ProjectOnly = survey.ProjectOnly
+	data.Unreachable = search.DropUnreachable(data.Places)
+	var problems []evidence.Problem
+	var keeping sync.WaitGroup
+	if !survey.Scope.StoredOnly {
+		keeping.Go(func() { problems = append(s.archiveJobs(agent), s.snapshotMemory(agent, search.Places)...) })
+	}
+	data.Inventory = s.Discover(agent, search)
+	keeping.Wait()
+	// A damaged database is met by all that read it.
+	data.Problems = append(slices.DeleteFunc(slices.Concat(data.Problems, problems), func(p evidence.Problem) bool {
+		return p.Path != "" && slices.ContainsFunc(pass.unread, func(q evidence.Problem) bool { return q.Path == p.Path })
+	}), pass.problems()...)
+	return data
+}
+
+// dropOtherProfiles leaves out the sessions that only the agent's other profiles have.
+func dropOtherProfiles(agent agents.Agent, data *scan.AgentData) {
+	homes, ok := agent.(agents.MultiHomed)
+	if !ok {
+		return
+	}
+	other := map[string]bool{}
+	data.Places = slices.DeleteFunc(data.Places, func(place *totals.PlaceTotals) bool {
+		own := place.Profiles == ""
+		for _, profile := range place.ProfileList() {
+			if _, asked := other[profile]; !asked {
+				other[profile] = homes.IsOtherProfile(profile)
+			}
+			own = own || !other[profile]
+		}
+		return !own
+	})
+	data.Logs = slices.DeleteFunc(data.Logs, func(log *evidence.Log) bool { return other[log.Profile] })
+}
+
+// Discover takes an agent's inventory. Its reads would look like an agent's to the probe
+// of a run in progress, so that run is told of them; and the TUI, which surveys at each
+// new line of a log, keeps its last inventory until the run is over.
+func (s *Scanner) Discover(agent agents.Agent, search *discover.Search) evidence.Inventory {
+	list, key := s.Store.LiveRuns(), agent.Name()+search.Here().Dir
+	if known, ok := s.inventories.Load(key); ok && len(list) > 0 {
+		if inventory, ok := known.(evidence.Inventory); ok && len(search.Strays(&inventory)) == 0 {
+			return inventory
+		}
+	}
+	began := time.Now()
+	inventory := agents.Discover(agent, search)
+	NoteOwnReads(list, began)
+	if s.KeepInventories {
+		s.inventories.Store(key, inventory)
+	}
+	return inventory
+}
+
+// NoteOwnReads tells the runs in progress that st itself has been reading skill files since the given time.
+func NoteOwnReads(list []*store.LiveRun, began time.Time) {
+	for _, run := range list {
+		_ = run.Append(runs.Event{Time: began, Source: runs.FromRun, Kind: runs.EventOwnReads, DurationMS: time.Since(began).Milliseconds()}) // it may have ended
+	}
+}
+
+// DropInventories makes the next scan look at the skills again, even during a run.
+func (s *Scanner) DropInventories() { s.inventories.Clear() }

@@ -1,0 +1,48 @@
+package scan
+
+import (
+	"time"
+
+	"example.com/st/evidence"
+)
+
+// Scope says what a survey covers. The zero value is every agent and project, as of now.
+type Scope struct {
+	// Agents are the names of the only agents to cover.
+	Agents []string
+	// Project is a folder of the only project to cover, with its links resolved.
+	Project string
+	// Days is the length of the window. With 0 it is the configured one.
+	Days int
+	// Now, if set, is a past time to answer as of.
+	Now *time.Time
+
+	// StoredOnly reads no log, and answers from the store as it is.
+	StoredOnly bool
+	// Every survey has the totals. LogsSince, if set, asks for the logs themselves from a time
+	// on, and FullLogs for those of which evidence.NeedsFullLogs is true.
+	LogsSince func(evidence.Window) time.Time
+	FullLogs  bool
+}
+
+// WithLogsSince asks for the logs from a time on, which follows from the window.
+func (s Scope) WithLogsSince(since func(evidence.Window) time.Time) Scope {
+	s.LogsSince = since
+	return s
+}
+
+// WithLogs asks for all the logs on record.
+func (s Scope) WithLogs() Scope {
+	return s.WithLogsSince(func(evidence.Window) time.Time { return time.Time{} })
+}
+
+// Since is where a report starts that covers all on record unless Days is set.
+func (s Scope) Since(window evidence.Window) time.Time {
+	if s.Days == 0 {
+		return time.Time{}
+	}
+	return window.Start()
+}
+
+// FirstDay is the start of today, or of the Days calendar days that end with it.
+func (s Scope) FirstDay(window evidence.Window) time.Time { return window.Midnight(max(s.Days, 1)) }
