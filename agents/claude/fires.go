@@ -44,7 +44,7 @@ func (t *transcript) skillCall(r *record, block jsonl.Node, message evidence.Mes
 	if !input.Exists() || block.Str("id") == "" {
 		t.MissCall()
 	}
-	c := call{ID: block.Keep("id"), Name: strings.Clone(chars.Cut(name, 200, "…")), Message: message, Time: r.time()}
+	c := call{ID: block.Keep("id"), Name: strings.Clone(chars.Cut(name, 200, "…")), Message: message, Time: r.at}
 	if t.Span.Active() {
 		last := &t.Log.Uses[t.Span.Open[len(t.Span.Open)-1]]
 		c.Relays = last.By == evidence.ByUser && last.Name == name && last.BodyTokens == 0 && len(last.Messages) == 1
@@ -67,20 +67,20 @@ func (t *transcript) skillResult(r *record, block jsonl.Node) {
 	t.Calls = slices.Delete(t.Calls, i, i+1)
 	use := evidence.Use{ID: c.ID, Kind: evidence.Fire, Name: c.Name, By: evidence.ByModel, Time: c.Time}
 	if use.Time.IsZero() {
-		use.Time = r.time()
+		use.Time = r.at
 	}
 	reply := block.Get("content").Text()
 	firstLine, _, _ := strings.Cut(reply, "\n")
 	switch {
 	case block.Bool("is_error"):
-		use.Kind, use.Refusal = evidence.FailedCall, refusal(r.denial, reply)
+		use.Kind, use.Refusal = evidence.FailedCall, refusal(r.Str("toolDenialKind"), reply)
 		t.Log.Uses = append(t.Log.Uses, use)
 	case c.Name == "":
 		t.MissCall() // it succeeded, so its input has the name under another key
 	case c.Relays && t.Span.Active():
 		t.Bodiless = t.Span.Open[len(t.Span.Open)-1] + 1
-	case r.result.Str("status") == "forked" || strings.Contains(firstLine, "(forked execution"):
-		use.Child, use.End = r.result.Keep("agentId"), r.time()
+	case r.Str("toolUseResult", "status") == "forked" || strings.Contains(firstLine, "(forked execution"):
+		use.Child, use.End = r.Keep("toolUseResult", "agentId"), r.at
 		t.Log.Uses = append(t.Log.Uses, use)
 	default:
 		t.load(use, c.Message)
@@ -115,7 +115,7 @@ func commandFailed(reply string) bool {
 func (t *transcript) typedFailure(r *record) {
 	if name := t.Echoed; name != "" && commandFailed(logfile.Tagged(r.content.Str(), "local-command-stderr")) {
 		t.Log.Uses = append(t.Log.Uses, evidence.Use{
-			ID: t.idOf(r, name), Kind: evidence.FailedCall, Name: name, By: evidence.ByUser, Time: r.time(), Refusal: evidence.RefusedCommand,
+			ID: t.idOf(r, name), Kind: evidence.FailedCall, Name: name, By: evidence.ByUser, Time: r.at, Refusal: evidence.RefusedCommand,
 		})
 	}
 }
@@ -136,16 +136,16 @@ func (t *transcript) typed(r *record, text string) {
 	if t.Span.Loader != logfile.PromptLoader || len(t.Log.Uses[t.Span.Open[0]].Messages) > 0 || t.Attributed {
 		t.endTurn(evidence.Success)
 	}
-	t.load(evidence.Use{ID: t.idOf(r, name), Kind: evidence.Fire, Name: strings.Clone(name), By: evidence.ByUser, Time: r.time()}, logfile.PromptLoader)
+	t.load(evidence.Use{ID: t.idOf(r, name), Kind: evidence.Fire, Name: strings.Clone(name), By: evidence.ByUser, Time: r.at}, logfile.PromptLoader)
 	t.visitPrompt(r, strings.TrimSpace("/"+name+" "+logfile.Tagged(text, "command-args")))
 }
 
 // idOf names a use that no call stands for.
 func (t *transcript) idOf(r *record, name string) string {
-	if r.uuid == "" {
-		return r.timestamp + "/" + name
+	if r.Str("uuid") == "" {
+		return r.Str("timestamp") + "/" + name
 	}
-	return strings.Clone(r.uuid)
+	return r.Keep("uuid")
 }
 
 // preload handles a skill that a subagent's definition puts in its context.
@@ -155,7 +155,7 @@ func (t *transcript) preload(r *record, text string) {
 	if name == "" || !marked {
 		return
 	}
-	t.load(evidence.Use{ID: t.idOf(r, name), Kind: evidence.Preload, Name: strings.Clone(name), Time: r.time()}, logfile.PromptLoader)
+	t.load(evidence.Use{ID: t.idOf(r, name), Kind: evidence.Preload, Name: strings.Clone(name), Time: r.at}, logfile.PromptLoader)
 	t.body(r, strings.TrimSpace(body))
 }
 
@@ -172,7 +172,7 @@ func (t *transcript) body(r *record, text string) {
 		}
 	}
 	i := t.Bodiless - 1
-	if j := slices.IndexFunc(t.Span.Open, func(j int) bool { return t.Log.Uses[j].ID == r.sourceCall }); j >= 0 {
+	if j := slices.IndexFunc(t.Span.Open, func(j int) bool { return t.Log.Uses[j].ID == r.Str("sourceToolUseID") }); j >= 0 {
 		i = t.Span.Open[j]
 	} else if t.thread != "" && len(t.Log.Uses) == 0 && t.Log.Model == "" && file != "" {
 		// A forked skill's body is the first line of its subagent's file.
@@ -194,6 +194,6 @@ func (t *transcript) body(r *record, text string) {
 func (t *transcript) forkLaunch(r *record) {
 	launch := gjson.GetMany(logfile.Tagged(r.content.Str(), "forked-skill-launch"), "agentId", "skillName")
 	if thread, name := jsonl.Keep(launch[0]), jsonl.Keep(launch[1]); thread != "" && name != "" {
-		t.Log.Uses = append(t.Log.Uses, evidence.Use{ID: forkID(thread), Kind: evidence.Fire, Name: name, By: evidence.ByUser, Time: r.time(), Child: thread})
+		t.Log.Uses = append(t.Log.Uses, evidence.Use{ID: forkID(thread), Kind: evidence.Fire, Name: name, By: evidence.ByUser, Time: r.at, Child: thread})
 	}
 }

@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -11,28 +10,28 @@ import (
 )
 
 func (t *transcript) assistant(r *record) {
-	if r.apiError || r.model == "<synthetic>" {
+	if failed := r.Bool("isApiErrorMessage"); failed || r.model == "<synthetic>" {
 		// The client wrote this one, not the model.
-		if r.apiError {
+		if failed {
 			t.setOutcome(evidence.Failed)
 		}
 		return
 	}
 	if r.hasKnownContent() {
-		t.Reply(r.time())
+		t.Reply(r.at)
 	} else {
-		t.Unrecognized(r.text)
+		t.Unrecognized(r.Raw())
 	}
 	if t.Log.SilentSinceCompaction() {
-		t.Log.Resumed = r.time()
+		t.Log.Resumed = r.at
 	}
 	if t.Log.Model == "" {
-		t.Log.Model, t.Log.Fork = strings.Clone(r.model), r.copied
+		t.Log.Model, t.Log.Fork = strings.Clone(r.model), r.Get("forkedFrom").Exists() || r.Get("requestSessionId").Exists()
 	}
-	message := evidence.Message{ID: logfile.MessageID(cmp.Or(r.messageID, r.uuid)), Tokens: r.tokens()}
+	message := evidence.Message{ID: logfile.MessageID(r.id()), Tokens: r.tokens()}
 	under := t.skillsOf(r, message.ID)
 	for _, i := range under {
-		t.Log.Uses[i].CountMessage(message, r.time())
+		t.Log.Uses[i].CountMessage(message, r.at)
 	}
 	if t.Visit != nil {
 		t.visit(r, evidence.Step{Kind: evidence.StepMessage, ID: strings.Clone(r.messageID), Tokens: message.Tokens, Private: evidence.Private{Model: strings.Clone(r.model)}})
@@ -49,7 +48,7 @@ func (t *transcript) assistant(r *record) {
 		}
 		t.startCall(r, tool, block)
 	})
-	if !calls && callNeedle.In(r.text) {
+	if !calls && callNeedle.In(r.Raw()) {
 		t.MissCall() // it lies outside the content
 	}
 	if message.ID != t.Span.Loader {
@@ -65,8 +64,8 @@ func (t *transcript) assistant(r *record) {
 // skillsOf returns the uses that a message counts for: its attributionSkill, and in a
 // subagent or where the client writes no attribution, the skills last loaded.
 func (t *transcript) skillsOf(r *record, message evidence.MessageID) []int {
-	loaded := t.Span.Under(message)
-	if r.attribution == "" {
+	loaded, attribution := t.Span.Under(message), r.Str("attributionSkill")
+	if attribution == "" {
 		if t.Attributed && t.thread == "" && message != t.Span.Loader {
 			t.endTurn(evidence.Success) // something other than a prompt began a new turn
 			return nil
@@ -75,7 +74,7 @@ func (t *transcript) skillsOf(r *record, message evidence.MessageID) []int {
 	}
 	t.Attributed = true
 	for _, i := range slices.Backward(loaded) {
-		if !t.attributedTo(i, r.attribution) {
+		if !t.attributedTo(i, attribution) {
 			continue
 		}
 		if t.thread != "" {
@@ -84,8 +83,8 @@ func (t *transcript) skillsOf(r *record, message evidence.MessageID) []int {
 		t.Carry.EndTurn(t.Log, evidence.Success)
 		return []int{i}
 	}
-	if !t.Carry.Active() || !t.attributedTo(t.Carry.Open[0], r.attribution) {
-		t.carry(r, strings.Clone(r.attribution), cmp.Or(r.messageID, r.uuid))
+	if !t.Carry.Active() || !t.attributedTo(t.Carry.Open[0], attribution) {
+		t.carry(r, strings.Clone(attribution), r.id())
 	}
 	if t.thread == "" {
 		return t.Carry.Open
@@ -94,7 +93,7 @@ func (t *transcript) skillsOf(r *record, message evidence.MessageID) []int {
 }
 
 func (t *transcript) carry(r *record, name, id string) {
-	t.Carry.Load(t.Log, evidence.Use{ID: strings.Clone(id), Kind: evidence.ContinuedWork, Name: name, Time: r.time()}, 0)
+	t.Carry.Load(t.Log, evidence.Use{ID: strings.Clone(id), Kind: evidence.ContinuedWork, Name: name, Time: r.at}, 0)
 }
 
 // attributedTo reports whether attribution names the use. A call may have used an alias
@@ -113,7 +112,7 @@ func (t *transcript) attributedTo(i int, attribution string) bool {
 
 func (t *transcript) user(r *record) {
 	if !r.hasKnownContent() {
-		t.Unrecognized(r.text)
+		t.Unrecognized(r.Raw())
 		if len(t.Calls) > 0 {
 			t.MissCall()
 		}
@@ -127,10 +126,10 @@ func (t *transcript) user(r *record) {
 	text := r.content.Text()
 	command := strings.HasPrefix(text, commandMessage)
 	switch {
-	case r.summary:
-	case r.meta && command:
+	case r.Bool("isCompactSummary"):
+	case r.Bool("isMeta") && command:
 		t.preload(r, text)
-	case r.meta:
+	case r.Bool("isMeta"):
 		t.body(r, text)
 	case command && !strings.Contains(text, mcpPrompt):
 		t.typed(r, text)

@@ -8,70 +8,30 @@ import (
 	"example.com/st/evidence"
 )
 
-// record is the fields of a transcript line that matter. Its strings last until the next line.
+// record is a transcript's line, with the fields that most of its readers want. Its strings last until the next line.
 type record struct {
-	// text is the whole line.
-	text                                                  string
-	kind, subtype, uuid, timestamp, session, cwd, version string
-	attribution, sourceCall, denial, origin               string
-	meta, summary, apiError, copied                       bool
-	message, result, attachment                           jsonl.Node
+	jsonl.Node
+	kind, messageID, model string
+	at                     time.Time
 	// content is the message's, or a system record's own.
-	content jsonl.Node
-
-	messageID, model string
-	at               time.Time
+	message, content jsonl.Node
 }
 
-func (r *record) read(text string, line jsonl.Node) {
-	*r = record{text: text}
-	for key, value := range line.Fields {
-		switch key {
-		case "type":
-			r.kind = value.Str()
-		case "subtype":
-			r.subtype = value.Str()
-		case "uuid":
-			r.uuid = value.Str()
-		case "timestamp":
-			r.timestamp = value.Str()
-		case "sessionId":
-			r.session = value.Str()
-		case "cwd":
-			r.cwd = value.Str()
-		case "version":
-			r.version = value.Str()
-		case "attributionSkill":
-			r.attribution = value.Str()
-		case "sourceToolUseID":
-			r.sourceCall = value.Str()
-		case "toolDenialKind":
-			r.denial = value.Str()
-		case "origin":
-			r.origin = value.Str("kind")
-		case "forkedFrom", "requestSessionId":
-			r.copied = true
-		case "isMeta":
-			r.meta = value.Bool()
-		case "isCompactSummary":
-			r.summary = value.Bool()
-		case "isApiErrorMessage":
-			r.apiError = value.Bool()
-		case "toolUseResult":
-			r.result = value
-		case "attachment":
-			r.attachment = value
-		case "content":
-			r.content = value
-		case "message":
-			r.message, r.content = value, value.Get("content")
-			r.messageID, r.model = value.Str("id"), value.Str("model")
-		}
+func (r *record) read(line jsonl.Node) {
+	r.Node, r.kind, r.at, r.message = line, line.Str("type"), line.Time("timestamp"), line.Get("message")
+	r.messageID, r.model = r.message.Str("id"), r.message.Str("model")
+	if r.content = r.message.Get("content"); !r.message.Exists() {
+		r.content = line.Get("content")
 	}
-	r.at = jsonl.ParseTime(r.timestamp)
 }
 
-func (r *record) time() time.Time { return r.at }
+// id is the message's, or else the line's.
+func (r *record) id() string {
+	if r.messageID != "" {
+		return r.messageID
+	}
+	return r.Str("uuid")
+}
 
 func isConversation(kind string) bool {
 	return kind == "user" || kind == "assistant" || kind == "attachment" || kind == "system"

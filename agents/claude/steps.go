@@ -16,7 +16,7 @@ import (
 
 func (t *transcript) visit(r *record, step evidence.Step) {
 	if t.Visit != nil {
-		step.ID, step.Time = cmp.Or(step.ID, strings.Clone(r.uuid)), evidence.UnixMillisOf(r.time())
+		step.ID, step.Time = cmp.Or(step.ID, r.Keep("uuid")), evidence.UnixMillisOf(r.at)
 		t.Visit(step)
 	}
 }
@@ -27,7 +27,7 @@ func (t *transcript) visitPrompt(r *record, text string) {
 	}
 	step := evidence.Step{Kind: evidence.StepPrompt, Private: evidence.Private{Text: strings.Clone(text)}}
 	// Notifications, command output and a subagent's task are user records too.
-	if t.thread != "" || r.origin != "" && r.origin != "human" || r.origin == "" && strings.HasPrefix(text, "<") {
+	if origin := r.Str("origin", "kind"); t.thread != "" || origin != "" && origin != "human" || origin == "" && strings.HasPrefix(text, "<") {
 		step = evidence.Step{Kind: evidence.StepNotice}
 	}
 	t.visit(r, step)
@@ -35,8 +35,8 @@ func (t *transcript) visitPrompt(r *record, text string) {
 
 func (t *transcript) startCall(r *record, tool string, block jsonl.Node) {
 	if t.Visit != nil {
-		step := toolStep(tool, gjson.Parse(block.Get("input").JSON()), cmp.Or(strings.Clone(r.cwd), t.Log.Dir), t.home)
-		step.ID, step.Time = block.Keep("id"), evidence.UnixMillisOf(r.time())
+		step := toolStep(tool, gjson.Parse(block.Get("input").JSON()), cmp.Or(r.Keep("cwd"), t.Log.Dir), t.home)
+		step.ID, step.Time = block.Keep("id"), evidence.UnixMillisOf(r.at)
 		t.running.Start(step, struct{}{})
 	}
 }
@@ -78,17 +78,17 @@ func (t *transcript) finishCall(r *record, block jsonl.Node) {
 		return
 	}
 	step := call.Step
-	step.End, step.Outcome = evidence.UnixMillisOf(r.time()), evidence.Success
-	step.Output, step.Child = strings.Clone(block.Get("content").Text()), r.result.Keep("agentId")
+	step.End, step.Outcome = evidence.UnixMillisOf(r.at), evidence.Success
+	step.Output, step.Child = strings.Clone(block.Get("content").Text()), r.Keep("toolUseResult", "agentId")
 	switch {
-	case r.result.Bool("interrupted"), r.denial == "user-rejected":
+	case r.Bool("toolUseResult", "interrupted"), r.Str("toolDenialKind") == "user-rejected":
 		step.Outcome = evidence.Aborted
 	case block.Bool("is_error"):
 		fail(&step, step.Output)
-	case r.result.Get("backgroundTaskId").Exists():
+	case r.Get("toolUseResult", "backgroundTaskId").Exists():
 		step.Outcome = evidence.Unknown
 	case step.Action == evidence.ActionEdit:
-		countPatch(&step.Edits[0], slices.Collect(r.result.Get("structuredPatch").Items))
+		countPatch(&step.Edits[0], slices.Collect(r.Get("toolUseResult", "structuredPatch").Items))
 	}
 	t.Visit(step)
 }

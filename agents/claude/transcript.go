@@ -114,19 +114,19 @@ func (t *transcript) line(line string) {
 		return
 	}
 	r := &t.record
-	r.read(line, parsed)
+	r.read(parsed)
 	if !isConversation(r.kind) {
 		if cost := parsed.Float("totalCostUSD"); r.kind == costState && cost >= 0 {
 			t.Log.CostUSD = cost
 		}
 		// The client often adds kinds of bookkeeping, which have no uuid and seldom a time.
-		if !isBookkeeping(r.kind) && (r.kind == "" || r.uuid != "" || r.timestamp != "" || !t.Log.Format.Replied || t.mayCall(line)) {
+		if !isBookkeeping(r.kind) && (r.kind == "" || r.Str("uuid") != "" || r.Str("timestamp") != "" || !t.Log.Format.Replied || t.mayCall(line)) {
 			t.Unrecognized(line)
 		}
 		return
 	}
 	t.readSessionInfo(r)
-	if r.kind != "attachment" && r.subtype != "local_command" {
+	if t.Echoed != "" && r.kind != "attachment" && r.Str("subtype") != "local_command" {
 		t.Echoed = ""
 	}
 	switch r.kind {
@@ -146,13 +146,13 @@ func (t *transcript) readSessionInfo(r *record) {
 	log := t.Log
 	if !log.Understood {
 		log.Understood, log.Thread = true, t.thread
-		log.Session, log.Version = cmp.Or(t.session, strings.Clone(r.session), t.Key), strings.Clone(r.version)
+		log.Session, log.Version = cmp.Or(t.session, r.Keep("sessionId"), t.Key), r.Keep("version")
 	}
-	if log.Dir == "" && r.cwd != "" {
-		log.Dir = slashed(r.cwd)
+	if log.Dir == "" && r.Str("cwd") != "" {
+		log.Dir = slashed(r.Str("cwd"))
 	}
 	if log.Started.IsZero() {
-		log.Started = r.time()
+		log.Started = r.at
 	}
 }
 
@@ -176,31 +176,31 @@ func (t *transcript) setOutcome(outcome evidence.Outcome) {
 }
 
 func (t *transcript) attachment(r *record) {
-	switch r.attachment.Str("type") {
+	switch attachment := r.Get("attachment"); attachment.Str("type") {
 	case "skill_listing":
-		content := r.attachment.Str("content")
+		content := attachment.Str("content")
 		id := t.Listings.Intern(content, func() evidence.Listing {
 			var names []string
-			for name := range r.attachment.Get("names").Items {
+			for name := range attachment.Get("names").Items {
 				names = append(names, name.Str())
 			}
 			return parseListing(strings.Clone(content), names)
 		})
-		initial := r.attachment.Get("isInitial")
-		t.Log.AddListingSent(evidence.ListingSent{Listing: id, Time: r.time(), Delta: initial.Exists() && !initial.Bool()})
+		initial := attachment.Get("isInitial")
+		t.Log.AddListingSent(evidence.ListingSent{Listing: id, Time: r.at, Delta: initial.Exists() && !initial.Bool()})
 	case "dynamic_skill":
-		t.addRoot(r.attachment.Str("skillDir"))
+		t.addRoot(attachment.Str("skillDir"))
 	case "environment":
-		t.environment(r.attachment.Get("snapshot"))
+		t.environment(attachment.Get("snapshot"))
 	case "prompt_snapshot":
-		t.findMainWorktree(r.attachment.Get("systemPrompt"))
+		t.findMainWorktree(attachment.Get("systemPrompt"))
 	}
 }
 
 func (t *transcript) system(r *record) {
-	switch r.subtype {
+	switch r.Str("subtype") {
 	case "compact_boundary":
-		t.Log.Compactions = append(t.Log.Compactions, r.time())
+		t.Log.Compactions = append(t.Log.Compactions, r.at)
 		t.visit(r, evidence.Step{Kind: evidence.StepCompaction})
 	case "local_command":
 		t.forkLaunch(r)

@@ -58,7 +58,7 @@ func (r *rollout) reply() {
 	if r.bare {
 		r.Reply(r.Log.Started)
 	} else {
-		r.Reply(jsonl.ParseTime(r.timestamp))
+		r.Reply(r.written())
 	}
 }
 

@@ -3,6 +3,7 @@ package codex
 import (
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -25,6 +26,15 @@ type record struct {
 	// root is the payload, once the line has been parsed whole.
 	root        jsonl.Node
 	parsedWhole bool
+	at          time.Time
+}
+
+// written returns the line's own time, or the zero time.
+func (c *record) written() time.Time {
+	if c.at.IsZero() {
+		c.at = jsonl.ParseTime(c.timestamp)
+	}
+	return c.at
 }
 
 func (c *record) get(path string) gjson.Result { return gjson.Get(c.payload, path) }

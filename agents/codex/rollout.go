@@ -125,7 +125,7 @@ func (r *rollout) time() time.Time {
 	if !r.Current.Began.IsZero() {
 		return r.Current.Began
 	}
-	if at := jsonl.ParseTime(r.timestamp); !at.IsZero() {
+	if at := r.written(); !at.IsZero() {
 		return at
 	}
 	return r.Log.Started
@@ -148,7 +148,7 @@ func (r *rollout) meta() {
 		return
 	}
 	log.Understood, log.Session, log.Version, log.Dir = true, id, meta.Keep("cli_version"), meta.Keep("cwd")
-	log.Started, r.Dir = cmp.Or(meta.Time("timestamp"), jsonl.ParseTime(r.timestamp)), log.Dir
+	log.Started, r.Dir = cmp.Or(meta.Time("timestamp"), r.written()), log.Dir
 	r.OwnFrom = int(meta.Int("subagent_history_start_ordinal"))
 	// Whatever a fork has before its first turn is a replay.
 	r.Inherited = forkedFrom != "" && r.OwnFrom == 0

@@ -99,7 +99,7 @@ func (n Node) Str(keys ...string) string {
 	}
 	start := len(n.parser.unescaped)
 	n.parser.unescaped = appendUnescaped(n.parser.unescaped, text)
-	return view(n.parser.unescaped[start:])
+	return View(n.parser.unescaped[start:])
 }
 
 var escapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
@@ -180,4 +180,5 @@ func (n Node) Text() string {
 	return n.Str() + strings.Join(parts, "\n")
 }
 
-func view(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
+// View returns a string that shares the bytes, and is valid only while they do not change.
+func View(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }

@@ -78,7 +78,7 @@ func Scan(stream io.Reader, progress func(int64), each func(line string, err err
 
 // trim views a line as a string, without the space and byte order mark that editors add.
 func trim(line []byte) string {
-	text := view(line)
+	text := View(line)
 	if Plausible(text) {
 		return text
 	}

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"sync"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/fxamacker/cbor/v2"
@@ -16,7 +14,7 @@ import (
 // Restore gives a reader the state that it saved with the cursor, if any.
 func (r *Reading) Restore(state any) error {
 	if saved := r.Log.Cursor.State; len(saved) > 0 {
-		if err := stateDecoding().Unmarshal(saved, state); err != nil {
+		if err := stateDecoding.Unmarshal(saved, state); err != nil {
 			return fmt.Errorf("restoring the reader: %w", err)
 		}
 	}
@@ -25,26 +23,15 @@ func (r *Reading) Restore(state any) error {
 
 // Save keeps a reader's state with the cursor.
 func (r *Reading) Save(state any) (err error) {
-	r.Log.Cursor.State, err = stateCoding().Marshal(state)
+	r.Log.Cursor.State, err = stateCoding.Marshal(state)
 	return err
 }
 
-var stateCoding = sync.OnceValue(func() cbor.EncMode {
-	mode, err := cbor.EncOptions{Time: cbor.TimeRFC3339Nano}.EncMode()
-	if err != nil {
-		panic(err)
-	}
-	return mode
-})
-
-// stateDecoding takes back any text that a log held, such as a path that is not UTF-8.
-var stateDecoding = sync.OnceValue(func() cbor.DecMode {
-	mode, err := cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid}.DecMode()
-	if err != nil {
-		panic(err)
-	}
-	return mode
-})
+// The options are constant and valid. Decoding takes back any text that a log held, such as a path that is not UTF-8.
+var (
+	stateCoding, _   = cbor.EncOptions{Time: cbor.TimeRFC3339Nano}.EncMode()
+	stateDecoding, _ = cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid}.DecMode()
+)
 
 // checksum hashes both ends of the file's first n bytes. It is 0 if the file is shorter.
 func checksum(file io.ReaderAt, n int64) uint64 {
@@ -60,7 +47,7 @@ func checksum(file io.ReaderAt, n int64) uint64 {
 }
 
 func checksumMatches(path string, cursor evidence.Cursor) bool {
-	file, err := os.Open(path)
+	file, err := open(path, 0)
 	if err != nil {
 		return false
 	}

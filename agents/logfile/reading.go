@@ -7,15 +7,12 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"os"
 	"sync"
-	"syscall"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/klauspost/compress/zstd"
 
 	"example.com/st/agents/jsonl"
-	"example.com/st/agents/reach"
 	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
 )
@@ -113,11 +110,7 @@ func (r *Reading) Follow(state any, line func(string)) error { return r.FollowFi
 
 // FollowFile is Follow for a log whose key is not its path.
 func (r *Reading) FollowFile(path string, state any, line func(string)) error {
-	if err := reach.Check(path); err != nil {
-		return err
-	}
-	// Without the flag, Go spends four system calls on setting it and taking it off again.
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := open(path, 0)
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
+
+	"golang.org/x/sys/unix"
 
 	"example.com/st/agents/disk"
 	"example.com/st/agents/parallel"
@@ -51,46 +52,10 @@ const maxDepth = 8
 // FindFiles lists the regular files below root whose names fit. It does not enter
 // folders for which skip, if given, returns true. A missing root is empty.
 func FindFiles(root string, fits, skip func(name string) bool) (sources []Source, problems []evidence.Problem) {
-	type listing struct {
-		dirs     []string
-		links    []string
-		sources  []Source
-		problems []evidence.Problem
-	}
-	list := func(dir string) (l listing) {
-		entries, err := statAll(dir)
-		if err != nil && !skillfile.Absent(err) {
-			l.problems = append(l.problems, disk.Problem(dir, err))
-		}
-		for _, info := range entries {
-			name := info.Name()
-			path := dir + string(filepath.Separator) + name
-			linked := info.Mode()&os.ModeSymlink != 0
-			if linked {
-				if info, err = reach.Stat(path); err != nil {
-					if errors.Is(err, reach.ErrNoAnswer) {
-						l.problems = append(l.problems, disk.Problem(path, err))
-					}
-					continue
-				}
-			}
-			if info.Mode().IsRegular() && fits(name) {
-				l.sources = append(l.sources, Source{path, info.Size(), info.ModTime().UnixNano()})
-			}
-			switch {
-			case !info.IsDir() || skip != nil && skip(name):
-			case linked:
-				l.links = append(l.links, path)
-			default:
-				l.dirs = append(l.dirs, path)
-			}
-		}
-		return l
-	}
 	level, entered := []string{root}, map[string]bool{}
 	for depth := 0; len(level) > 0 && depth < maxDepth; depth++ {
-		listings := make([]listing, len(level))
-		parallel.For(len(level), func(i int) { listings[i] = list(level[i]) })
+		listings := make([]folderListing, len(level))
+		parallel.For(len(level), func(i int) { listings[i] = listFolder(level[i], fits, skip) })
 		level = nil
 		for _, l := range listings {
 			level, sources, problems = append(level, l.dirs...), append(sources, l.sources...), append(problems, l.problems...)
@@ -107,20 +72,60 @@ func FindFiles(root string, fits, skip func(name string) bool) (sources []Source
 	return slices.Clip(sources), problems
 }
 
-// statAll describes a folder's entries, by name. Asking through the open folder saves
-// the system a walk down the whole path for each.
-func statAll(dir string) ([]os.FileInfo, error) {
-	if err := reach.Check(dir); err != nil {
-		return nil, err
+// folderListing is what one folder holds. Its links are those that lead to folders.
+type folderListing struct {
+	dirs, links []string
+	sources     []Source
+	problems    []evidence.Problem
+}
+
+// listFolder asks the system about logs and links only, and through the open folder, which saves a walk down the whole path for each.
+func listFolder(dir string, fits, skip func(name string) bool) (l folderListing) {
+	note := func(path string, err error) {
+		if err != nil && !skillfile.Absent(err) {
+			l.problems = append(l.problems, disk.Problem(path, err))
+		}
 	}
-	folder, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_DIRECTORY|syscall.O_NONBLOCK, 0)
+	folder, err := open(dir, unix.O_DIRECTORY)
 	if err != nil {
-		return nil, err
+		note(dir, err)
+		return l
 	}
 	defer func() { _ = folder.Close() }()
-	entries, err := folder.Readdir(-1)
-	slices.SortFunc(entries, func(a, b os.FileInfo) int { return strings.Compare(a.Name(), b.Name()) })
-	return entries, err
+	entries, err := folder.ReadDir(-1)
+	note(dir, err)
+	slices.SortFunc(entries, func(a, b os.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	for _, entry := range entries {
+		name, kind := entry.Name(), entry.Type()
+		path, dirs := dir+string(filepath.Separator)+name, &l.dirs
+		if kind == os.ModeSymlink {
+			target, err := reach.Stat(path)
+			if errors.Is(err, reach.ErrNoAnswer) {
+				note(path, err)
+			} else if err == nil {
+				kind, dirs = target.Mode().Type(), &l.links
+			}
+		}
+		if kind.IsDir() && (skip == nil || !skip(name)) {
+			*dirs = append(*dirs, path)
+		} else if kind.IsRegular() && fits(name) {
+			var info unix.Stat_t
+			if err = unix.Fstatat(int(folder.Fd()), name, &info, 0); err == nil {
+				l.sources = append(l.sources, Source{path, info.Size, info.Mtim.Nano()})
+			}
+			note(path, err)
+		}
+	}
+	return l
+}
+
+// open opens a log or a folder without waiting, even if it has become a pipe.
+// With O_NONBLOCK given, Go saves four system calls on setting it and taking it off again.
+func open(path string, flags int) (*os.File, error) {
+	if err := reach.Check(path); err != nil {
+		return nil, err
+	}
+	return os.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK|flags, 0)
 }
 
 // SourceOf is a log on record, as far as its facts reach.

@@ -204,8 +204,7 @@ func (t *transcript) read(use evidence.Use, c call, sure bool, r result) {
 	}
 	// The folder need not be named after the skill.
 	if whole && strings.HasPrefix(text, "---") {
-		front, _ := readFrontmatter(skillfile.New(use.Path, text))
-		use.Name, use.BodyTokens = cmp.Or(strings.Clone(strings.TrimSpace(front.Text("name"))), use.Name), tokens(text)
+		use.Name, use.BodyTokens = cmp.Or(t.nameIn(skillfile.New(use.Path, text)), use.Name), tokens(text)
 	}
 	if slices.Contains(t.Typed, commandID(use.Name)) {
 		use.By = evidence.ByUser

@@ -1,6 +1,7 @@
 package openclaw
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -13,6 +14,7 @@ import (
 	"github.com/ncruces/go-sqlite3"
 
 	"example.com/st/agents/disk"
+	"example.com/st/agents/jsonl"
 	"example.com/st/agents/reach"
 	"example.com/st/agents/skillfile"
 )
@@ -35,7 +37,8 @@ type databases struct {
 
 type connection struct {
 	*sqlite3.Conn
-	path string
+	// path is the file as it was asked for, and realPath has its links resolved.
+	path, realPath string
 	// idleState is the file's state if nothing had it open, and nil if it was live.
 	idleState os.FileInfo
 }
@@ -57,6 +60,8 @@ type query struct {
 	// rest follows the table's name, and args fill its placeholders with strings and int64s.
 	rest string
 	args []any
+	// buffer, if set, is overwritten with the cells' texts, which then last only until its next use.
+	buffer *[]byte
 }
 
 // rows runs a query in a transaction of its own. A missing file is fs.ErrNotExist.
@@ -111,7 +116,7 @@ func (d *databases) release(c *connection) {
 
 // connect opens a file read-only. Even that would leave -wal and -shm files beside a
 // database that is at rest, and fail in a read-only folder, so such a one is read as
-// immutable. That misses whatever a writer adds, which sound checks for.
+// immutable. That misses whatever a writer adds, which consistent checks for.
 func connect(path string) (*connection, error) {
 	info, err := reach.Stat(path)
 	if err != nil {
@@ -119,8 +124,8 @@ func connect(path string) (*connection, error) {
 	} else if !info.Mode().IsRegular() {
 		return nil, errors.New("it is not a regular file")
 	}
-	c, address := &connection{path: path}, url.URL{Scheme: "file", OmitHost: true, Path: path, RawQuery: "mode=ro"}
-	if !live(path) {
+	c, address := &connection{path: path, realPath: skillfile.RealPath(path)}, url.URL{Scheme: "file", OmitHost: true, Path: path, RawQuery: "mode=ro"}
+	if !c.live() {
 		c.idleState, address.RawQuery = info, "mode=ro&immutable=1"
 	}
 	if c.Conn, err = sqlite3.OpenFlags(address.String(), sqlite3.OPEN_READONLY|sqlite3.OPEN_URI); err != nil {
@@ -129,9 +134,9 @@ func connect(path string) (*connection, error) {
 	return c, c.BusyTimeout(busyTime)
 }
 
-func live(path string) bool {
-	path = skillfile.RealPath(path)
-	return disk.Exists(path+"-wal") || disk.Exists(path+"-journal")
+// live reports whether a program may be writing to the file.
+func (c *connection) live() bool {
+	return disk.Exists(c.realPath+"-wal") || disk.Exists(c.realPath+"-journal")
 }
 
 // consistent reports whether what the connection has read can be trusted.
@@ -140,7 +145,7 @@ func (c *connection) consistent() bool {
 		return true
 	}
 	now, err := reach.Stat(c.path)
-	return err == nil && now.Size() == c.idleState.Size() && now.ModTime().Equal(c.idleState.ModTime()) && !live(c.path)
+	return err == nil && now.Size() == c.idleState.Size() && now.ModTime().Equal(c.idleState.ModTime()) && !c.live()
 }
 
 func (c *connection) run(q query) ([]row, error) {
@@ -173,13 +178,17 @@ func (c *connection) run(q query) ([]row, error) {
 		}
 	}
 	var rows []row
+	buffer := cmp.Or(q.buffer, new([]byte))
+	*buffer = (*buffer)[:0]
 	for err == nil && statement.Step() {
 		r := make(row, len(columns))
 		for i := range r {
-			if statement.ColumnType(i) == sqlite3.INTEGER {
+			if kind := statement.ColumnType(i); kind == sqlite3.INTEGER {
 				r[i].number = statement.ColumnInt64(i)
-			} else {
-				r[i].text = string(statement.ColumnRawBlob(i))
+			} else if kind != sqlite3.NULL {
+				start := len(*buffer)
+				*buffer = append(*buffer, statement.ColumnRawBlob(i)...)
+				r[i].text = jsonl.View((*buffer)[start:])
 			}
 		}
 		rows = append(rows, r)

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/klauspost/compress/zstd"
@@ -28,7 +29,7 @@ func (a *Agent) Read(reading *logfile.Reading) error {
 		return fs.ErrNotExist
 	}
 	earlier := *reading.Log
-	t := &transcript{Reading: reading, home: a.env.Home, scheduled: strings.Contains(s.keyOf(), ":cron:"), cold: s.kind == inCold}
+	t := &transcript{Reading: reading, names: &a.names, home: a.env.Home, scheduled: strings.Contains(s.keyOf(), ":cron:"), cold: s.kind == inCold}
 	var err error
 	switch {
 	case s.kind == inRows:
@@ -58,6 +59,11 @@ const pageRows = int64(256)
 // maxRestarts is how often a transcript may be rewritten during one reading.
 const maxRestarts = 3
 
+// rowBuffer holds a page of rows and the event that was last decompressed.
+type rowBuffer struct{ page, event []byte }
+
+var rowBuffers = sync.Pool{New: func() any { return new(rowBuffer) }}
+
 // readRows goes on after the last row read. OpenClaw renumbers rows when it cuts a
 // transcript, so each page starts with that row, and must find it as it was.
 func (a *Agent) readRows(t *transcript, s *storedTranscript) error {
@@ -69,10 +75,11 @@ func (a *Agent) readRows(t *transcript, s *storedTranscript) error {
 		return err
 	}
 	seal := func(r row) uint64 { return xxhash.Sum64String(s.generation + r[1].text + r[2].text) }
-	var unpacked []byte
+	memory, _ := rowBuffers.Get().(*rowBuffer)
+	defer rowBuffers.Put(memory)
 	for restarts := 0; restarts <= maxRestarts; {
 		rows, err := a.databases.rows(s.store.database, query{
-			table: "transcript_events", columns: []string{"seq", "event_json", "event_zstd"},
+			buffer: &memory.page, table: "transcript_events", columns: []string{"seq", "event_json", "event_zstd"},
 			rest: "WHERE session_id = ? AND seq >= ? AND seq < ? ORDER BY seq LIMIT ?", args: []any{s.id, t.Rows - 1, t.Size / eventBytes, pageRows},
 		})
 		if err != nil {
@@ -91,8 +98,8 @@ func (a *Agent) readRows(t *transcript, s *storedTranscript) error {
 			event := r[1].text
 			if packed := r[2].text; packed != "" {
 				// A damaged frame leaves no JSON, and counts as a bad line.
-				unpacked, _ = unpacker().DecodeAll([]byte(packed), unpacked[:0])
-				event = string(unpacked)
+				memory.event, _ = unpacker().DecodeAll(unsafe.Slice(unsafe.StringData(packed), len(packed)), memory.event[:0])
+				event = jsonl.View(memory.event)
 			}
 			cursor.NotUnderstood = true
 			t.event(event)

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"example.com/st/agents"
@@ -23,6 +24,8 @@ type Agent struct {
 	databases           *databases
 	// known is the latest listing of sessions.
 	known atomic.Pointer[catalog]
+	// names has the skill name of each frontmatter that a transcript has shown.
+	names sync.Map
 }
 
 // New finds OpenClaw in env.

@@ -6,10 +6,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"example.com/st/agents/jsonl"
 	"example.com/st/agents/logfile"
+	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
 
@@ -17,7 +19,8 @@ import (
 type transcript struct {
 	*logfile.Reading
 	state
-	home string
+	home  string
+	names *sync.Map
 	// scheduled is set for a session whose key says that a job started it.
 	scheduled bool
 	// cold is set for a transcript in cold storage.
@@ -222,6 +225,19 @@ func (t *transcript) assistant(m jsonl.Node) {
 			t.call(block.Str("id"), block.Str("name"), block.Get("arguments"), message.ID)
 		}
 	}
+}
+
+// nameIn returns the name in a skill file. The same few files are read again and again, and YAML is slow to parse.
+func (t *transcript) nameIn(file *skillfile.File) string {
+	header, _, _ := file.Split()
+	known, _ := t.names.Load(header)
+	name, ok := known.(string)
+	if !ok {
+		front, _ := readFrontmatter(file)
+		name = strings.Clone(strings.TrimSpace(front.Text("name")))
+		t.names.Store(strings.Clone(header), name)
+	}
+	return name
 }
 
 func (t *transcript) jobTurn() *evidence.JobTurn {
