@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"example.com/st/agents/reach"
 	"example.com/st/app/engine"
 	"example.com/st/evidence"
 	"example.com/st/evidence/forget"
@@ -49,24 +48,18 @@ func (cmd *forgetCmd) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	request, err := c.History.ForgetRequest(rule, cmd.Before != "")
+	preview, apply, err := c.History.PlanForget(rule)
 	if err != nil {
 		return err
 	}
-	counts, err := c.Store.Forget(request, true)
-	if err != nil {
-		return err
-	}
-	if err := c.print(os.Stdout, func(p *style.Page) {
-		view.ForgetCounts(p, request.Rules, request.Dated, counts)
-		view.Problems(p, reach.Skipped())
-	}); err != nil || counts == (forget.Counts{}) && !cmd.Yes {
+	nothing := preview.Counts == forget.Counts{}
+	if err := c.print(os.Stdout, func(p *style.Page) { view.Forget(p, rule, preview) }); err != nil || nothing && !cmd.Yes {
 		return err
 	}
 	if approved, err := cmd.approve("Forget this for good?"); !approved {
 		return err
 	}
-	if _, err = c.Store.Forget(request, false); err == nil && counts != (forget.Counts{}) {
+	if err = apply(); err == nil && !nothing {
 		notef("forgotten; the agents' own logs are as they were")
 	}
 	return err

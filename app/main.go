@@ -57,7 +57,7 @@ func execute(args []string) error {
 		return nil
 	case engine.SaveCommand:
 		if c, err := openConsole(); err == nil {
-			c.History.Save()
+			c.History.Save(args)
 		}
 		return nil
 	case probe.LeadCommand:

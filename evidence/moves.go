@@ -3,13 +3,16 @@ package evidence
 import (
 	"slices"
 	"strings"
+	"time"
 )
 
 // Move says that what logs place in one folder now lies in another: a project that was renamed or cloned, or a home.
 type Move struct {
 	From, To string
-	// ProjectID is set if another project lies at From now, and is that of the one that has moved.
+	// ProjectID and Until are set if another project lies at From now. They are
+	// the identity of the one that has moved, and the last time at which it may have been there.
 	ProjectID string
+	Until     time.Time
 }
 
 // Moves are in order: the first that fits a path holds.

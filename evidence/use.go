@@ -66,6 +66,8 @@ type Use struct {
 	Tools      []ToolCount `cbor:"12,keyasint,omitempty"`
 	// Outcome is how the work under the skill ended; empty while its turn is open.
 	Outcome Outcome `cbor:"13,keyasint,omitempty"`
+	// Version is that of the file at Path, where the hook's scan has read it.
+	Version string `cbor:"30,keyasint,omitempty"`
 }
 
 // Outcome is how a tool call or a turn ended, by the agent's own flag or exit code.

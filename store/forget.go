@@ -46,20 +46,18 @@ func (s *Store) ForgetRules() (rules forget.Rules, err error) {
 // ForgetRequest says what to forget.
 type ForgetRequest struct {
 	Rules forget.Rules
-	// Dated is set if the rules have a time. What st knows of how things stand now then stays.
-	Dated bool
 	// OtherRepository returns the top of the checkout that a folder lies in, unless that is of the
 	// repository that the user means. The rules leave out such checkouts below their folders.
 	OtherRepository func(dir string) string
 }
 
 // Forget removes what a request covers, from the file too. With preview set it only counts.
-func (s *Store) Forget(request ForgetRequest, preview bool) (forget.Counts, error) {
+func (s *Store) Forget(request ForgetRequest, preview bool) (forget.Preview, error) {
 	f := &forgetting{ForgetRequest: request, logTimes: map[string]time.Time{}, logFolders: map[string]bool{}, shown: map[string]bool{}}
-	// With no date all goes, even what a wrong clock has put in the future.
+	// With no date all goes: how things stand now too, and what a wrong clock has put in the future.
 	f.Rules = slices.Clone(f.Rules)
-	for i := 0; i < len(f.Rules) && !f.Dated; i++ {
-		f.Rules[i].Before = day(lastDay).start()
+	for i, rule := range f.Rules {
+		f.Rules[i].Before = evidence.Earlier(rule.Before, day(lastDay).start())
 	}
 	err := s.rewrite(func(tx *transaction) {
 		f.tx = tx
@@ -74,7 +72,11 @@ func (s *Store) Forget(request ForgetRequest, preview bool) (forget.Counts, erro
 		s.TakeStops()
 		err = os.RemoveAll(s.CacheDir())
 	}
-	return f.counts, err
+	result := forget.Preview{Counts: f.counts, Stay: f.Rules[0].Except}
+	for _, former := range f.Rules[1:] {
+		result.Former = append(result.Former, former.Folder)
+	}
+	return result, err
 }
 
 // forgetting is one request, as it is carried out.
@@ -153,12 +155,12 @@ func tableNames() (names []string) {
 	return names
 }
 
-// before returns the time before which the request covers a folder, or zero.
-func (f *forgetting) before(dir string) time.Time {
-	if f.OtherRepository != nil && !f.Rules.For(dir, "").IsZero() {
+// before returns the time before which the request covers work that began at a time in a folder, or zero.
+func (f *forgetting) before(dir string, began time.Time) time.Time {
+	if f.OtherRepository != nil && !f.Rules.For(dir, "", began).IsZero() {
 		f.except(f.OtherRepository(dir))
 	}
-	return f.Rules.For(dir, "")
+	return f.Rules.For(dir, "", began)
 }
 
 // except takes a checkout out of the rules for the folders above it.
@@ -170,10 +172,10 @@ func (f *forgetting) except(top string) {
 	}
 }
 
-func (f *forgetting) covers(dir string, at time.Time) bool { return at.Before(f.before(dir)) }
+func (f *forgetting) covers(dir string, at time.Time) bool { return at.Before(f.before(dir, at)) }
 
 // coversState reports whether the request covers what st knows of how a folder stands now.
-func (f *forgetting) coversState(dir string) bool { return !f.Dated && !f.before(dir).IsZero() }
+func (f *forgetting) coversState(dir string) bool { return f.covers(dir, time.Now()) }
 
 // drop counts and removes the values of a table that are covered.
 func drop[T any](f *forgetting, t table[T], count *int, covered func(key string, value *T) bool) {
@@ -211,7 +213,7 @@ func (f *forgetting) sessions() {
 	})
 	ids, fires := map[string]bool{}, map[string]bool{}
 	changeLogs(f.tx, func(log *evidence.Log) bool {
-		before, session, had := f.before(log.Dir), log.Session, len(log.Reports)
+		before, session, had := f.before(log.Dir, log.Started), log.Session, len(log.Reports)
 		if all, met := f.logFolders[filepath.Dir(log.Key)]; log.Dir != "" {
 			f.logFolders[filepath.Dir(log.Key)] = !before.IsZero() && (all || !met)
 		}
@@ -288,7 +290,7 @@ func (f *forgetting) jobs() {
 		for range jobExecutions.scan(f.tx, key+"/", key+"/") {
 			return false
 		}
-		return !f.before(job.Dir).IsZero()
+		return !f.before(job.Dir, time.Now()).IsZero()
 	})
 }
 
@@ -343,12 +345,11 @@ func (f *forgetting) memoryLines() {
 
 // projectOf returns the project in a skill's key, or the file in the key of a test of a plain folder.
 func projectOf(key string) string {
-	if parts := strings.Split(key, "\x00"); len(parts) > 2 {
-		return parts[2]
-	} else if filepath.IsAbs(parts[0]) {
-		return parts[0]
+	skill := evidence.ParseKey(key)
+	if filepath.IsAbs(skill.Agent) {
+		return skill.Agent
 	}
-	return ""
+	return skill.Project
 }
 
 // editions also unlinks a skill from the forgotten project that it has moved out of.

@@ -102,7 +102,7 @@ func TestForgettingTakesAWordOutOfEveryTable(t *testing.T) {
 			t.Fatalf("nothing was planted in %s", missing)
 		}
 		before := holding(s, other)
-		if _, err := s.Forget(ForgetRequest{Rules: forget.Rules{{Folder: test.folder, Before: time.Now()}}}, false); err != nil {
+		if _, err := s.Forget(ForgetRequest{Rules: forget.Rules{{Folder: test.folder}}}, false); err != nil {
 			t.Fatal(err)
 		}
 		if bytes.Contains(must(os.ReadFile(s.Path())), []byte(secret)) {

@@ -42,8 +42,8 @@ func everything(t *testing.T, s *Store) Archive {
 	return archive
 }
 
-func forgetBefore(s *Store, before time.Time) (forget.Counts, error) {
-	return s.Forget(ForgetRequest{Rules: forget.Rules{{Before: before}}, Dated: true}, false)
+func forgetBefore(s *Store, before time.Time) (forget.Preview, error) {
+	return s.Forget(ForgetRequest{Rules: forget.Rules{{Before: before}}}, false)
 }
 
 func TestScansSideBySideLoseNothing(t *testing.T) {

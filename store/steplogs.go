@@ -35,7 +35,7 @@ func (s *Store) KeepStepLogs(batch []*evidence.StepLog) error {
 		rules, kept := forgetRulesIn(tx), map[string]*evidence.StepLog{}
 		for _, stepLog := range batch {
 			// The user may have had it forgotten while it was read.
-			if !stepLog.DropBefore(rules.For(stepLog.Log.Dir, stepLog.Log.Project)) || len(stepLog.Steps) > 0 {
+			if !stepLog.DropBefore(rules.For(stepLog.Log.Dir, stepLog.Log.Project, stepLog.Log.Started)) || len(stepLog.Steps) > 0 {
 				kept[logKey(stepLog.Log)] = stepLog
 			}
 		}

@@ -2,7 +2,10 @@ package workdir
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
+	"sync"
+	"time"
 
 	"example.com/st/agents/reach"
 	"example.com/st/agents/skillfile"
@@ -10,9 +13,9 @@ import (
 	"example.com/st/evidence/totals"
 )
 
-// FindMoves works out where the homes and projects of past sessions lie now. A project that is no
-// longer at its path has moved to the checkout with its identity: the current one, or else the last one used.
-func (a *ProjectResolver) FindMoves(places []*totals.PlaceTotals, home, current string) evidence.Moves {
+// FindMoves works out where the homes and projects of past sessions lie now. A project that is no longer at its path has
+// moved to a checkout with its identity: the first of the current ones, or else the last one used, or else another known one.
+func (a *ProjectResolver) FindMoves(places []*totals.PlaceTotals, home string, current, known []string) evidence.Moves {
 	places = slices.Clone(places)
 	slices.SortFunc(places, func(x, y *totals.PlaceTotals) int {
 		return cmp.Or(cmp.Compare(y.Latest.Time, x.Latest.Time), cmp.Compare(x.Project, y.Project))
@@ -23,32 +26,54 @@ func (a *ProjectResolver) FindMoves(places []*totals.PlaceTotals, home, current 
 			homes = append(homes, move)
 		}
 	}
-	checkouts := map[string]string{a.ID(current): current}
+	candidates := slices.Clone(current)
 	for _, place := range places {
-		if project := homes.Apply(place.Project); place.InGit || project != place.Project {
-			checkouts[a.ID(project)] = cmp.Or(checkouts[a.ID(project)], project)
-		}
+		candidates = append(candidates, homes.Apply(place.Project))
 	}
-	delete(checkouts, "")
+	checkouts := sync.OnceValue(func() map[string]string {
+		byID := map[string]string{}
+		for _, project := range slices.Backward(append(candidates, known...)) {
+			byID[a.ID(project)] = project
+		}
+		delete(byID, "")
+		return byID
+	})
 
 	var moves evidence.Moves
+	judged := map[[2]string]bool{}
 	for _, place := range places {
-		there := homes.Apply(place.Project)
-		move := evidence.Move{From: place.Project, To: checkouts[place.ProjectID], ProjectID: place.ProjectID}
-		if move.To == "" || a.ID(there) == place.ProjectID || reach.Check(there) != nil {
+		move, there := evidence.Move{From: place.Project}, homes.Apply(place.Project)
+		if judged[[2]string{place.Project, place.ProjectID}] || !filepath.IsAbs(there) || reach.Check(there) != nil {
 			continue
 		}
-		// With nothing else at the path, the move also holds for sessions from before the project had this identity.
-		if a.ID(there) == "" {
-			move.ProjectID = ""
+		judged[[2]string{place.Project, place.ProjectID}] = true
+		switch target := skillfile.RealPath(there); {
+		case target != there:
+			move.To = target // agents resolve the links in their folder, so this one was left behind by a move
+		case place.ProjectID == "" || a.ID(there) == place.ProjectID:
+		case a.ID(there) == "":
+			move.To = checkouts()[place.ProjectID] // this also holds for sessions from before the project had its identity
+		default:
+			move.To, move.ProjectID, move.Until = checkouts()[place.ProjectID], place.ProjectID, firstSession(places, place.Project, a.ID(there))
 		}
-		if !slices.Contains(moves, move) {
+		if move.To != "" {
 			moves = append(moves, move)
 		}
 	}
 	// A checkout inside another may have gone elsewhere.
 	slices.SortStableFunc(moves, func(x, y evidence.Move) int { return len(y.From) - len(x.From) })
 	return append(moves, homes...)
+}
+
+// firstSession is when a project was first worked on at a path, or else now.
+func firstSession(places []*totals.PlaceTotals, path, id string) time.Time {
+	first := time.Now()
+	for _, place := range places {
+		if place.Project == path && place.ProjectID == id {
+			first = evidence.Earlier(first, place.Since.Time())
+		}
+	}
+	return first
 }
 
 // Relocate gives a log the paths and the identity that its project has now.

@@ -1,38 +1,45 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
-	"strings"
+	"slices"
 
+	"example.com/st/agents/reach"
 	"example.com/st/evidence"
 	"example.com/st/evidence/forget"
 	"example.com/st/evidence/scan"
 	"example.com/st/store"
 )
 
-// ForgetRequest brings in all that waits outside the archive, so that the preview is whole. It extends the
-// rule to the paths that the folder had before it was moved, and leaves out the other repositories in it.
-func (h *History) ForgetRequest(rule forget.Rule, dated bool) (store.ForgetRequest, error) {
-	survey, surveyErr := h.scanner.Survey(scan.Scope{})
+// PlanForget works out what a rule would remove, and returns the function that removes it. All that
+// waits outside the archive is brought in first, so that the preview is whole.
+func (h *History) PlanForget(rule forget.Rule) (preview forget.Preview, apply func() error, err error) {
+	own := h.Projects.Locate(rule.Folder).Project
+	survey, surveyErr := h.scanner.Survey(scan.Scope{Checkout: own})
 	_, runsErr := h.runs.List("")
 	if err := errors.Join(surveyErr, runsErr, h.Store.DrainReports(), h.Store.DrainHookCalls()); err != nil {
-		return store.ForgetRequest{}, err
+		return preview, nil, err
 	}
-	request := store.ForgetRequest{Rules: forget.Rules{rule}, Dated: dated}
-	if rule.Folder == "" {
-		return request, nil
-	}
-	for _, move := range survey.Moves {
-		if evidence.Within(rule.Folder, move.To) && move.ProjectID == "" {
-			request.Rules = append(request.Rules, forget.Rule{Folder: move.From + strings.TrimPrefix(rule.Folder, move.To), Before: rule.Before})
-		}
-	}
-	own := h.Projects.Locate(rule.Folder).Project
-	request.OtherRepository = func(dir string) string {
+	request := store.ForgetRequest{Rules: forget.Follow(rule, survey.Moves), OtherRepository: func(dir string) string {
 		if place := h.Projects.Locate(dir); place.Project != own {
 			return place.Worktree
 		}
 		return ""
+	}}
+	preview, err = h.Store.Forget(request, true)
+	preview.Problems = reach.Skipped()
+	for _, data := range survey.Agents {
+		for _, place := range data.Places {
+			if rule.Folder != "" && place.Project == rule.Folder && !evidence.Within(place.Dir, rule.Folder) {
+				preview.Stay = append(preview.Stay, cmp.Or(h.Projects.Locate(place.Dir).Worktree, place.Dir))
+			}
+		}
 	}
-	return request, nil
+	slices.Sort(preview.Stay)
+	preview.Stay = slices.Compact(preview.Stay)
+	return preview, func() error {
+		_, err := h.Store.Forget(request, false)
+		return err
+	}, err
 }

@@ -2,6 +2,8 @@ package engine
 
 import (
 	"os"
+	"slices"
+	"sync"
 	"time"
 
 	"example.com/st/agents"
@@ -22,6 +24,9 @@ type History struct {
 // SaveCommand is the hidden first argument of the scan that a hook starts.
 const SaveCommand = "save-history"
 
+// fromHook is the second argument of a scan that a hook has started.
+const fromHook = "--from-hook"
+
 // SaveSoon starts a detached scan, unless one is waiting to start already. That
 // one holds the lock, which it is handed from here.
 func (h *History) SaveSoon(stop store.Stop) {
@@ -31,20 +36,25 @@ func (h *History) SaveSoon(stop store.Stop) {
 		return
 	}
 	if next, err := h.Store.Lock("next-scan", false); err == nil {
-		_ = (&probe.Child{Path: self, Args: []string{self, SaveCommand}}).Detach(next)
+		_ = (&probe.Child{Path: self, Args: []string{self, SaveCommand, fromHook}}).Detach(next)
 		_ = next.Close()
 	}
 }
 
-// Save reads the agents' logs into the store, in the process that SaveSoon starts. It opens no skill, so no
-// run's probe sees it, and it leaves the logs of other projects for the next report to place.
-func (h *History) Save() {
-	// An agent calls its hook before it has written the turn's last lines.
-	time.Sleep(250 * time.Millisecond)
+// Save reads the agents' logs into the store, in the process that SaveSoon starts. It takes no
+// inventory, and leaves the logs of other projects for the next report to place.
+func (h *History) Save(args []string) {
+	hooked := slices.Contains(args, fromHook)
+	if hooked {
+		time.Sleep(250 * time.Millisecond) // an agent calls its hook before it has written the turn's last lines
+	}
 	if running, err := h.Store.Lock("scan", true); err == nil {
 		defer func() { _ = running.Close() }()
 	}
-	_ = os.NewFile(3, "next-scan").Close()
+	if hooked {
+		_ = os.NewFile(3, "next-scan").Close()
+	}
+	h.firedVersions = &sync.Map{}
 	h.Projects = h.Projects.Only(h.Here())
 	// The next report meets any problem of these scans too, and tells.
 	if stops := h.Store.TakeStops(); time.Now().Before(h.Store.FullScanDue()) {
@@ -58,18 +68,18 @@ func (h *History) Save() {
 func (h *History) saveStopped(stops []store.Stop) {
 	for _, agent := range h.Agents {
 		// A subagent's log that was last written before this has had a turn's end of its own.
-		stepLog, unnamed := agents.RunSessions{Dir: h.Dir, Started: time.Now().Add(-longestPause)}, len(stops) == 0
+		stopped, unnamed := agents.RunSessions{Dir: h.Dir, Started: time.Now().Add(-longestPause)}, len(stops) == 0
 		for _, stop := range stops {
 			if stop.Agent == agent.Name() {
-				stepLog.Sessions, unnamed = append(stepLog.Sessions, agents.RunSession{ID: stop.Session, Log: stop.Log}), unnamed || stop.Log == ""
+				stopped.Sessions, unnamed = append(stopped.Sessions, agents.RunSession{ID: stop.Session, Log: stop.Log}), unnamed || stop.Log == ""
 			}
 		}
 		if tracer, ok := agent.(agents.Tracer); unnamed {
 			_ = h.newLogScan(agent, &progress{}).readAll()
 			h.scanner.archiveJobs(agent)
-		} else if ok && len(stepLog.Sessions) > 0 {
+		} else if ok && len(stopped.Sessions) > 0 {
 			var sources []logfile.Source
-			for _, log := range tracer.RunLogs(stepLog) {
+			for _, log := range tracer.RunLogs(stopped) {
 				// A log under another spelling of the agent's folder would be on record twice.
 				if evidence.Within(log.Key, agent.Home()) {
 					sources = append(sources, log.Source)

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -106,6 +107,7 @@ func (s *logScan) readAndKeep(sources []logfile.Source, old map[string]*evidence
 		reading := &logfile.Reading{Source: sources[i], Log: log, Listings: listings, ValidateAll: thorough, Progress: func(n int64) { s.meter.done.Add(n) }}
 		if errs[i] = reading.Read(s.agent, s.Projects); errs[i] == nil {
 			log.Origin, log.Home, log.Profile = origin, home, agents.ProfileOf(s.agent, log.Key)
+			s.noteVersions(log)
 			read <- store.Read{Log: log, From: from}
 		}
 	})
@@ -116,6 +118,25 @@ func (s *logScan) readAndKeep(sources []logfile.Source, old map[string]*evidence
 			problem := disk.Problem(sources[i].Key, err)
 			problem.Written = time.Unix(0, sources[i].Modified)
 			s.unread = append(s.unread, problem)
+		}
+	}
+}
+
+// noteVersions gives each fire the version of its file, so that its history can follow a skill that is
+// moved before any report has seen it. Only the hook's scan does, as a report notes the versions of all skills.
+func (s *logScan) noteVersions(log *evidence.Log) {
+	for i := 0; i < len(log.Uses) && s.firedVersions != nil && !log.Unplaced; i++ {
+		if use := &log.Uses[i]; use.Version == "" && filepath.IsAbs(use.Path) {
+			version, known := s.firedVersions.Load(use.Path)
+			if !known {
+				began := time.Now()
+				if file, err := skillfile.Read(use.Path); err == nil {
+					version = file.Version
+					NoteOwnReads(s.Store.LiveRuns(), began)
+				}
+				s.firedVersions.Store(use.Path, version)
+			}
+			use.Version, _ = version.(string)
 		}
 	}
 }

@@ -27,6 +27,8 @@ type Machine struct {
 
 	// configs has the settings of each place that was asked for.
 	configs sync.Map
+	// firedVersions has the versions of the files that have fired, by path. It is set only in the hook's scan.
+	firedVersions *sync.Map
 }
 
 func newMachine(env agents.Env, dir string) *Machine {

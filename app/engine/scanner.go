@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -73,7 +74,7 @@ func (s *Scanner) survey(scope scan.Scope) (*scan.Survey, error) {
 	if err != nil {
 		return nil, err
 	}
-	survey.Moves = s.relocate(archives, place.Project)
+	survey.Moves = s.relocate(archives, survey)
 	if err := s.findSkills(survey, scans, archives); err != nil {
 		return nil, err
 	}
@@ -137,12 +138,18 @@ func (s *Scanner) keepVersions(survey *scan.Survey) []evidence.Problem {
 }
 
 // relocate points the archives' sessions at where their projects lie now, and returns the moves that it found.
-func (s *Scanner) relocate(archives []store.Archive, current string) evidence.Moves {
+func (s *Scanner) relocate(archives []store.Archive, survey *scan.Survey) evidence.Moves {
 	var places []*totals.PlaceTotals
 	for _, archive := range archives {
 		places = append(places, archive.Totals.Places...)
 	}
-	moves := s.Projects.FindMoves(places, s.Env.Home, current)
+	known := map[string]bool{}
+	for key := range survey.Versions {
+		if skill := evidence.ParseKey(key); skill.Name != "" {
+			known[skill.Project] = true
+		}
+	}
+	moves := s.Projects.FindMoves(places, s.Env.Home, []string{survey.Scope.Checkout, survey.Project}, slices.Sorted(maps.Keys(known)))
 	for _, place := range places {
 		session := place.Session()
 		s.Projects.Relocate(session, moves)
@@ -160,10 +167,10 @@ func (s *Scanner) relocate(archives []store.Archive, current string) evidence.Mo
 func skippedFolders(survey *scan.Survey) []evidence.Problem {
 	problems := reach.Skipped()
 	for i, mount := range problems {
-		inMount := func(log *evidence.Log) bool { return evidence.Within(log.Dir, mount.Path) }
+		inMount := func(place *totals.PlaceTotals) bool { return evidence.Within(place.Dir, mount.Path) }
 		// It is told under the first agent that worked there. If none did, a link led to it.
 		for _, data := range slices.Backward(survey.Agents) {
-			if problems[i].Agent == "" || slices.ContainsFunc(data.Logs, inMount) {
+			if problems[i].Agent == "" || slices.ContainsFunc(data.Places, inMount) {
 				problems[i].Agent = data.Agent
 			}
 		}

@@ -193,7 +193,7 @@ func (w *agentCase) evidenceSince() string {
 // dormantCost reports a skill that is paid for and, given time and chances, not used.
 func (e *skillCheck) dormantCost() {
 	window := e.Survey.Window
-	if !e.Status.Idle() || e.AlwaysTokens == 0 || e.DaysIdle < window.Days || e.MayBeInUse() || e.Source == evidence.SourceBundled ||
+	if !e.Status.Idle() || e.AlwaysTokens == 0 || e.DaysIdle < window.Days || e.MayBeInUse() || e.KeepBecause != "" || e.Source == evidence.SourceBundled ||
 		e.sessionsListed() < minSessionsListed && e.Status == health.StatusNeverFired || 2*e.sessionsListed() < e.SessionsListed+e.SessionsUnrecorded || !e.coverage.Index.Active(window) ||
 		slices.ContainsFunc(e.findings, func(f finding.Finding) bool {
 			return f.Severity == finding.Error || (f.Cause == evidence.CallFailed || f.Cause == evidence.PassedOver) && f.Severity != finding.Info

@@ -4,6 +4,7 @@ package forget
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/st/evidence"
@@ -20,14 +21,34 @@ type Rule struct {
 	// Worktrees is set if the rule also covers the linked worktrees of the projects in
 	// Folder, wherever they lie. The rules that were stored in format 1 do.
 	Worktrees bool `cbor:"4,keyasint,omitempty"`
+	// After is set if another project lay in Folder until then. What began earlier is not covered.
+	After time.Time `cbor:"5,keyasint,omitzero"`
 }
 
 // Rules are kept, so that what was forgotten does not come back from the logs that remain.
 type Rules []Rule
 
-// For returns the time before which a folder of a project is forgotten, or zero if it is not.
-func (rules Rules) For(dir, project string) (before time.Time) {
+// Follow extends a rule for a folder to the paths that the folder had before it was moved, and
+// spares the projects that have moved out of it.
+func Follow(rule Rule, moves evidence.Moves) Rules {
+	rules := Rules{rule}
+	for _, move := range moves {
+		if evidence.Within(rule.Folder, move.To) {
+			former := Rule{Folder: move.From + strings.TrimPrefix(rule.Folder, move.To), Before: evidence.Earlier(rule.Before, move.Until)}
+			rules = append(rules, former)
+		} else if evidence.Within(rule.Folder, move.From) {
+			rules[0].After = evidence.Later(rules[0].After, move.Until)
+		}
+	}
+	return rules
+}
+
+// For returns the time before which work is forgotten that began at a time, in a folder of a project. It is zero if none is.
+func (rules Rules) For(dir, project string, began time.Time) (before time.Time) {
 	for _, rule := range rules {
+		if began.Before(rule.After) {
+			continue
+		}
 		if rule.Folder == "" || evidence.Within(dir, rule.Folder) && !evidence.WithinAny(dir, rule.Except) || rule.Worktrees && evidence.Within(project, rule.Folder) {
 			before = evidence.Later(before, rule.Before)
 		}
@@ -37,13 +58,13 @@ func (rules Rules) For(dir, project string) (before time.Time) {
 
 // Cover reports whether what happened at a time, in a folder of a project, is forgotten.
 func (rules Rules) Cover(dir, project string, at time.Time) bool {
-	return at.Before(rules.For(dir, project))
+	return at.Before(rules.For(dir, project, at))
 }
 
 // Scrub takes what is forgotten out of a log, and reports whether there was any. What is
 // left no longer fits the reader's state, so the log is read anew if it changes.
 func (rules Rules) Scrub(log *evidence.Log) bool {
-	before := rules.For(log.Dir, log.Project)
+	before := rules.For(log.Dir, log.Project, log.Started)
 	if !log.Started.Before(before) || log.Forgotten() {
 		return false
 	}
@@ -79,6 +100,16 @@ func (rules Rules) ScrubExecutions(t schedule.JobHistory) schedule.JobHistory {
 	}
 	t.Executions = slices.DeleteFunc(t.Executions, func(run schedule.JobExecution) bool { return rules.Cover(dirs[run.Job], "", run.Started.Time()) })
 	return t
+}
+
+// Preview is what a request to forget would do.
+type Preview struct {
+	Counts
+	// Former are the paths that the folder had before it was moved, whose history goes too.
+	Former []string
+	// Stay are the other repositories in the folder, and its worktrees elsewhere, that have a history.
+	Stay     []string
+	Problems []evidence.Problem
 }
 
 // Counts is how much `st forget` removes from the store.

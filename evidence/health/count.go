@@ -60,6 +60,7 @@ func countAgent(survey *scan.Survey, data *scan.AgentData) *counter {
 		})
 	}
 	work.Wait()
+	c.keepDoubtful()
 	return c
 }
 
@@ -274,6 +275,26 @@ func (c *counter) doubt(row *SkillHealth) string {
 		return "It was used in a recent log that gives no usable time."
 	}
 	return c.coverage.Doubt(window)
+}
+
+// keepDoubtful marks the idle skills whose use may be on record under another row, or in logs that were not understood.
+func (c *counter) keepDoubtful() {
+	window, lost := c.survey.Window, map[string]bool{}
+	for _, row := range c.rows {
+		if row.Status == StatusOrphan && window.Contains(row.LastSeen) {
+			lost[row.Name] = true
+		}
+	}
+	changing := totals.NewestNotUnderstood(c.data.Places, window)
+	for _, row := range c.rows {
+		switch {
+		case !row.Status.Idle():
+		case lost[row.Name]:
+			row.KeepBecause = "may have moved: one of its name fired lately"
+		case changing:
+			row.KeepBecause = "the newest logs were not understood"
+		}
+	}
 }
 
 // finish completes a row.

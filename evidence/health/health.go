@@ -61,6 +61,8 @@ type SkillHealth struct {
 	Status Status `json:"status"`
 	// UnknownBecause is the sentence that explains the status unknown.
 	UnknownBecause string `json:"unknown_because,omitzero"`
+	// KeepBecause says, in a few words, why an idle skill may be in use all the same. It is then not pruned.
+	KeepBecause string `json:"keep_because,omitzero"`
 	// Fires are those in logs. FiresUnlogged is what the agent's ledger counts beyond them.
 	Fires         int `json:"fires"`
 	FiresInWindow int `json:"fires_in_window"`

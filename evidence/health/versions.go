@@ -2,7 +2,7 @@ package health
 
 import (
 	"slices"
-	"strings"
+	"sync"
 	"time"
 
 	"example.com/st/evidence"
@@ -51,11 +51,26 @@ func followMoves(s *scan.Survey, data *scan.AgentData, changed map[string][]scan
 	}
 	type content struct{ name, version string }
 	gone := map[content][]string{}
+	note := func(was evidence.Skill, version string) {
+		// The logs name the skill's project by where that is now.
+		now := evidence.Skill{Agent: was.Agent, Name: was.Name, Project: s.Moves.For("").Apply(was.Project)}
+		if last := (content{evidence.BareName(was.Name), version}); was.Agent == data.Agent && !present[was.Key()] && !slices.Contains(gone[last], was.Key()) {
+			gone[last] = append(gone[last], was.Key(), now.Key())
+		}
+	}
 	for key, seen := range s.Versions {
-		if rest, own := strings.CutPrefix(key, data.Agent+"\x00"); own && !present[key] && len(seen) > 0 {
-			name, _, _ := strings.Cut(rest, "\x00")
-			last := content{evidence.BareName(name), seen[len(seen)-1].Version}
-			gone[last] = append(gone[last], key)
+		if !present[key] && len(seen) > 0 {
+			note(evidence.ParseKey(key), seen[len(seen)-1].Version)
+		}
+	}
+	// The hook's scan takes no inventory, but notes the version of each skill that fired.
+	resolver := sync.OnceValue(func() *Resolver { return NewResolver(&data.Inventory) })
+	for _, place := range data.Places {
+		for _, use := range place.Uses {
+			if use.Version != "" && resolver().Owner(use.Path) == nil {
+				_, project := resolver().Scope(use.Path, place.Session())
+				note(evidence.Skill{Agent: data.Agent, Name: use.Name, Project: project}, use.Version)
+			}
 		}
 	}
 	for i := range data.Skills {
@@ -63,8 +78,12 @@ func followMoves(s *scan.Survey, data *scan.AgentData, changed map[string][]scan
 		key := skill.Key()
 		from := gone[content{evidence.BareName(skill.Name), skill.Version}]
 		if len(from) > 0 && len(s.Versions[key]) == 0 {
-			seen := slices.Clone(s.Versions[slices.Min(from)])
-			seen[len(seen)-1].From = slices.Concat(seen[len(seen)-1].From, slices.Sorted(slices.Values(from)))
+			slices.Sort(from)
+			seen := []scan.SkillVersion{{Version: skill.Version, Since: skill.Modified, Description: skill.Description}}
+			if i := slices.IndexFunc(from, func(key string) bool { return len(s.Versions[key]) > 0 }); i >= 0 {
+				seen = slices.Clone(s.Versions[from[i]])
+			}
+			seen[len(seen)-1].From = slices.Concat(seen[len(seen)-1].From, slices.Compact(slices.Clone(from)))
 			s.Versions[key], changed[key] = seen, seen
 		}
 		skill.FormerKeys = nil

@@ -12,6 +12,8 @@ type Scope struct {
 	Agents []string
 	// Project is a folder of the only project to cover, with its links resolved.
 	Project string
+	// Checkout is a further one, beside the current, to which a project may have moved.
+	Checkout string
 	// Days is the length of the window. With 0 it is the configured one.
 	Days int
 	// Now, if set, is a past time to answer as of.

@@ -172,6 +172,8 @@ func whyUnticked(h *health.Health, skills []*health.SkillHealth, besides []strin
 	switch {
 	case len(used) > 0:
 		return "takes what you use: " + strings.Join(used, ", ")
+	case some(func(v *health.SkillHealth) bool { return v.KeepBecause != "" }):
+		return slices.MaxFunc(skills, func(a, b *health.SkillHealth) int { return len(a.KeepBecause) - len(b.KeepBecause) }).KeepBecause
 	case some((*health.SkillHealth).MayBeInUse):
 		return "takes skills whose use is unknown"
 	case len(besides) > 0:

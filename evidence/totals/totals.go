@@ -38,6 +38,8 @@ type PlaceTotals struct {
 	Logs, Sessions, BadLines int
 	// RecentUnderstood counts the logs in the window that hold a conversation and were understood.
 	RecentUnderstood int
+	// LatestUnderstood is when the newest such log began, in the window or not.
+	LatestUnderstood evidence.UnixMillis
 	NotUnderstood    []LogTimes
 	// Unplaced has the keys of the logs whose project is still to be found.
 	Unplaced []string
@@ -94,9 +96,9 @@ type UseTotals struct {
 	First, Last, LastByModel              evidence.UnixMillis
 	// UndatedUntil is the end of the last log that has one with no time.
 	UndatedUntil evidence.UnixMillis
-	// Refusal and Log, which is the log's key, are those of the last one.
-	Refusal evidence.Refusal
-	Log     string
+	// Refusal, Version and Log, which is the log's key, are those of the last one.
+	Refusal      evidence.Refusal
+	Version, Log string
 	// BodyTokens is the size of the last body that a log holds, which was loaded at BodyTime.
 	BodyTokens int
 	BodyTime   evidence.UnixMillis
@@ -181,8 +183,11 @@ func (t *Totals) AddGroup(logs []*evidence.Log, window evidence.Window) {
 		}
 		if log.Cursor.NotUnderstood {
 			place.NotUnderstood = append(place.NotUnderstood, timesOf(log))
-		} else if timesOf(log).inWindow(window) && (log.Format.Replied || log.Model != "" || len(log.Uses) > 0) {
-			place.RecentUnderstood++
+		} else if (log.Format.Replied || log.Model != "" || len(log.Uses) > 0) && window.HasHappened(log.Started) {
+			place.LatestUnderstood = max(place.LatestUnderstood, evidence.UnixMillisOf(log.Started))
+			if timesOf(log).inWindow(window) {
+				place.RecentUnderstood++
+			}
 		}
 	}
 	t.addSessions(logs, places, window)
@@ -272,7 +277,7 @@ func sameSkill(a, b *evidence.Use) bool {
 
 func totalsOf(a *evidence.Activation, engaged evidence.Messages, window evidence.Window) UseTotals {
 	at := evidence.UnixMillisOf(a.Time)
-	u := UseTotals{Kind: a.Kind, Name: a.Name, Path: a.Path, Count: 1, Engaged: len(engaged), Spent: evidence.SumTokens(engaged), First: at, Last: at, Refusal: a.Refusal, Log: a.Log.Key}
+	u := UseTotals{Kind: a.Kind, Name: a.Name, Path: a.Path, Count: 1, Engaged: len(engaged), Spent: evidence.SumTokens(engaged), First: at, Last: at, Refusal: a.Refusal, Version: a.Version, Log: a.Log.Key}
 	if a.By == evidence.ByUser {
 		u.ByUser = 1
 	} else {
@@ -312,6 +317,7 @@ func (p *PlaceTotals) add(other *PlaceTotals, recent bool) {
 	p.NotUnderstood, p.Unlisted = append(p.NotUnderstood, other.NotUnderstood...), append(p.Unlisted, other.Unlisted...)
 	p.Unplaced = append(p.Unplaced, other.Unplaced...)
 	p.Since, p.Written = earliest(p.Since, other.Since), max(p.Written, other.Written)
+	p.LatestUnderstood = max(p.LatestUnderstood, other.LatestUnderstood)
 	if recent {
 		p.RecentUnderstood += other.RecentUnderstood
 	}
@@ -378,6 +384,9 @@ func (p *PlaceTotals) addUse(use UseTotals) {
 func (u *UseTotals) Add(other *UseTotals) {
 	if u.Count == 0 || cmp.Or(cmp.Compare(other.Last, u.Last), strings.Compare(other.Log, u.Log)) > 0 {
 		u.Kind, u.Name, u.Path, u.Last, u.Refusal, u.Log = other.Kind, other.Name, other.Path, other.Last, other.Refusal, other.Log
+		u.Version = cmp.Or(other.Version, u.Version)
+	} else {
+		u.Version = cmp.Or(u.Version, other.Version)
 	}
 	if cmp.Or(cmp.Compare(other.BodyTime, u.BodyTime), cmp.Compare(other.BodyTokens, u.BodyTokens)) > 0 {
 		u.BodyTokens, u.BodyTime = other.BodyTokens, other.BodyTime

@@ -1,6 +1,7 @@
 package totals
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -54,6 +55,24 @@ func CountUnderstood(places []*PlaceTotals, unread []evidence.Problem, listed []
 	u.RecentNotUnderstood = len(strange) - packedCopies(strange, listed)
 	u.Recent += u.RecentNotUnderstood
 	return u
+}
+
+// NewestNotUnderstood reports whether the two newest sessions in the window were not understood. That is
+// how a change of format begins, long before most logs have it.
+func NewestNotUnderstood(places []*PlaceTotals, window evidence.Window) bool {
+	var understood evidence.UnixMillis
+	for _, place := range places {
+		understood = max(understood, place.LatestUnderstood)
+	}
+	newer := 0
+	for _, place := range places {
+		for _, log := range place.NotUnderstood {
+			if log.inWindow(window) && cmp.Or(log.Started, log.Last) > understood {
+				newer++
+			}
+		}
+	}
+	return newer >= 2
 }
 
 // packedCopies counts the strange files that are named like an understood log plus a suffix, such as .gz.

@@ -6,18 +6,26 @@ import (
 	"example.com/st/tui/style"
 )
 
-// ForgetCounts previews what `st forget` removes. Dated is set when the user gave the time.
-func ForgetCounts(p *style.Page, rules forget.Rules, dated bool, counts forget.Counts) {
+// Forget previews what `st forget` removes, and what it leaves.
+func Forget(p *style.Page, rule forget.Rule, preview forget.Preview) {
 	where := ""
-	if rules[0].Folder != "" {
-		where = " of " + p.Path(rules[0].Folder)
+	if rule.Folder != "" {
+		where = " of " + p.Path(rule.Folder)
 	}
-	for _, former := range rules[1:] {
-		where += ", which was " + p.Path(former.Folder)
+	for _, former := range preview.Former {
+		where += ", which was " + p.Path(former)
 	}
-	if dated {
-		where += " from before " + style.Stamp(rules[0].Before)
+	if !rule.Before.IsZero() {
+		where += " from before " + style.Stamp(rule.Before)
 	}
+	forgetCounts(p, where, preview.Counts)
+	for _, dir := range preview.Stay {
+		p.Textf("The history of %s stays: it is another checkout. Name it with --project to forget it.", p.Path(dir))
+	}
+	Problems(p, preview.Problems)
+}
+
+func forgetCounts(p *style.Page, where string, counts forget.Counts) {
 	if counts == (forget.Counts{}) {
 		p.Textf("The store holds no history%s.", where)
 		return
