@@ -11,7 +11,6 @@ import (
 	"example.com/st/agents/logfile"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
-	"example.com/st/evidence/secret"
 )
 
 // Agent is one coding agent as installed for one user.
@@ -24,6 +23,7 @@ type Agent interface {
 
 	// Load says what its loader makes of one file, wherever that lies: the name,
 	// description, listing entry, costs, and the obstacles that the content alone raises.
+	// The result is cached, so a loader that goes by anything else must be a discover.DependentLoader.
 	Load(file *skillfile.File) evidence.Skill
 	// Discover finds its skills and applies its precedence, settings and budget.
 	Discover(search *discover.Search) evidence.Inventory
@@ -80,18 +80,13 @@ func Present(agent Agent) bool {
 	return disk.IsDir(agent.Home()) && (!ok || detector.Used())
 }
 
-// Discover takes an agent's inventory, with one copy of each skill that a project's worktrees and clones share.
-// Descriptions are masked, as those in recorded listings are, so that the two can be compared.
+// Discover takes an agent's inventory.
 func Discover(agent Agent, search *discover.Search) evidence.Inventory {
-	inventory := agent.Discover(search)
+	inventory := search.Run(agent.Name(), agent.Discover)
 	inventory.Agent, inventory.Title, inventory.Home = agent.Name(), agent.Title(), agent.Home()
 	inventory.Traits = TraitsOf(agent)
 	for i := range inventory.Problems {
 		inventory.Problems[i].Agent = agent.Name()
-	}
-	inventory.Skills = search.JoinCopies(&inventory)
-	for i := range inventory.Skills {
-		inventory.Skills[i].Description = secret.Mask(inventory.Skills[i].Description)
 	}
 	return inventory
 }

@@ -62,6 +62,11 @@ type Skill struct {
 	BodyTokens  int        `json:"body_tokens"`
 	Obstacles   []Obstacle `json:"obstacles"`
 
+	// Undescribed is set if the frontmatter describes nothing, so that Description comes from the body.
+	Undescribed bool `json:"-"`
+	// Metadata is the part of the frontmatter's metadata that the agent acts on, as JSON. It starts at MetadataLine.
+	Metadata     string `json:"-"`
+	MetadataLine int    `json:"-"`
 	// Installed is when a plugin's record says that this version arrived.
 	Installed time.Time `json:"-"`
 }

@@ -29,7 +29,7 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 	}
 	front, body, fenced := readFrontmatter(file)
 	described := strings.TrimSpace(front.Text("description"))
-	skill.Description = described
+	skill.Description, skill.Undescribed = described, described+strings.TrimSpace(front.Text("when_to_use")) == ""
 	if described == "" {
 		skill.Description = cmp.Or(firstLine(body), "Skill")
 	}

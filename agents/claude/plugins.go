@@ -14,6 +14,7 @@ import (
 
 	"example.com/st/agents/disk"
 	"example.com/st/agents/layers"
+	"example.com/st/agents/parallel"
 	"example.com/st/agents/reach"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
@@ -41,7 +42,16 @@ func (d *discovery) manifest(dir string) gjson.Result {
 
 func (d *discovery) findFolderPlugins(root evidence.Root) {
 	entries, _ := reach.ReadDir(root.Path) // the walk for skills has reported any error
-	for _, entry := range entries {
+	// Nearly all are plain skills, and a stat rules them out faster than an attempt to read.
+	plain := make([]bool, len(entries))
+	parallel.For(len(entries), func(i int) {
+		_, err := reach.Stat(root.Path + "/" + entries[i].Name() + "/.claude-plugin")
+		plain[i] = skillfile.Absent(err)
+	})
+	for i, entry := range entries {
+		if plain[i] {
+			continue
+		}
 		dir := filepath.Join(root.Path, entry.Name())
 		if manifest := d.manifest(dir); manifest.Exists() {
 			d.folderPlugins = append(d.folderPlugins, plugin{key: cmp.Or(manifest.Get("name").Str, entry.Name()) + folderMarket, dir: dir, root: root})
@@ -64,7 +74,7 @@ func (d *discovery) addPlugins() {
 		for i := first; i < len(d.inventory.Skills); i++ {
 			skill := &d.inventory.Skills[i]
 			addPluginPrefix(skill, p, prefix, slices.Contains(direct, skill.Path))
-			d.requireDescription(skill)
+			requireDescription(skill)
 			if isOff {
 				skill.AddObstacle(off)
 			}
@@ -167,15 +177,8 @@ func safeInName(r rune) rune {
 }
 
 // requireDescription takes a plugin's skill or command off the listing if its frontmatter does not describe it.
-func (d *discovery) requireDescription(skill *evidence.Skill) {
-	if skill.Has(evidence.Rejected) {
-		return
-	}
-	file, err := d.search.Files.Read(skillfile.Found{Path: skill.Path, RealPath: skill.RealPath})
-	if err != nil {
-		return
-	}
-	if front, _, _ := readFrontmatter(file); strings.TrimSpace(front.Text("description")+front.Text("when_to_use")) != "" {
+func requireDescription(skill *evidence.Skill) {
+	if skill.Has(evidence.Rejected) || !skill.Undescribed {
 		return
 	}
 	o := evidence.Obstacle{Cause: evidence.BadDescription, File: skill.Path, Line: 1, Fix: "Add a description to the frontmatter."}

@@ -104,6 +104,12 @@ func noteLosses(skill *evidence.Skill, description *skillfile.Field) {
 // policyFile is where, in its folder, a skill tells Codex who may invoke it.
 const policyFile = "agents/openai.yaml"
 
+// LoadInputs implements discover.DependentLoader.
+func (*Agent) LoadInputs(path string) string {
+	text, _ := disk.ReadFile(filepath.Join(filepath.Dir(path), policyFile)) // most skills have none
+	return text
+}
+
 // applyPolicy reads the policy file. Codex ignores one that it cannot parse.
 func applyPolicy(skill *evidence.Skill) {
 	path := filepath.Join(filepath.Dir(skill.Path), policyFile)

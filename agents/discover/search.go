@@ -31,6 +31,8 @@ type Search struct {
 	Listing        *evidence.Listing
 	Files          *skillfile.Cache
 	Projects       *workdir.ProjectResolver
+
+	cache *skillCache
 }
 
 // newestListing is the last full one that a model got. Not every session has one on record.
@@ -48,7 +50,7 @@ func newestListing(data *scan.AgentData, model string) *evidence.Listing {
 
 // NewSearch looks in dir and wherever the logs lead.
 func NewSearch(dir string, data *scan.AgentData, files *skillfile.Cache, projects *workdir.ProjectResolver) *Search {
-	search := &Search{Files: files, Projects: projects}
+	search := &Search{Files: files, Projects: projects, cache: &skillCache{}}
 	dirs, fired := map[string]bool{}, map[string]bool{}
 	var newest totals.SessionStart
 	for _, place := range data.Places {
@@ -84,6 +86,20 @@ func NewSearch(dir string, data *scan.AgentData, files *skillfile.Cache, project
 	return search
 }
 
+// Run runs an agent's discovery with the skills that earlier commands parsed, and keeps those that it parses.
+// The result has one copy of each skill that a project's worktrees and clones share. Descriptions
+// are masked, as those in recorded listings are, so that the two can be compared.
+func (s *Search) Run(agent string, discover func(*Search) evidence.Inventory) evidence.Inventory {
+	s.cache = openCache(s.Files, agent)
+	inventory := discover(s)
+	inventory.Skills = s.joinCopies(&inventory)
+	for i := range inventory.Skills {
+		s.cache.mask(&inventory.Skills[i])
+	}
+	s.cache.save(!s.ProjectOnly)
+	return inventory
+}
+
 // Here is the current place.
 func (s *Search) Here() workdir.Place { return s.Places[0] }
 
@@ -101,42 +117,39 @@ func (s *Search) Collect(inventory *evidence.Inventory, agent Loader, root evide
 
 // Add loads files as skills of a root, and returns them as Collect does.
 func (s *Search) Add(inventory *evidence.Inventory, agent Loader, root evidence.Root, found []skillfile.Found) []evidence.Skill {
-	skills := make([]evidence.Skill, len(found))
-	keep := make([]bool, len(found))
-	parallel.For(len(found), func(i int) { skills[i], keep[i] = s.load(agent, root, found[i]) })
 	first := len(inventory.Skills)
-	for i := range skills {
-		if keep[i] {
-			inventory.Skills = append(inventory.Skills, skills[i])
-		}
-	}
-	return inventory.Skills[first:]
+	inventory.Skills = append(inventory.Skills, make([]evidence.Skill, len(found))...)
+	skills := inventory.Skills[first:]
+	parallel.For(len(found), func(i int) { skills[i] = s.load(agent, root, found[i]) })
+	skills = slices.DeleteFunc(skills, func(skill evidence.Skill) bool { return skill.Path == "" })
+	inventory.Skills = inventory.Skills[:first+len(skills)]
+	return skills
 }
 
-func (s *Search) load(agent Loader, root evidence.Root, found skillfile.Found) (evidence.Skill, bool) {
+// load returns the zero skill for a loose file that is not meant as one, such as a README.
+func (s *Search) load(agent Loader, root evidence.Root, found skillfile.Found) evidence.Skill {
 	skill := evidence.Skill{Name: filepath.Base(filepath.Dir(found.Path)), Path: found.Path}
-	var file *skillfile.File
-	var err error
-	if found.Fault != skillfile.Dangling {
-		file, err = s.Files.Read(found)
-	}
-	if found.Fault == skillfile.Loose && (err != nil || !file.Frontmatter().Has("description")) {
-		return skill, false // a README, not a skill in the wrong shape
-	}
-	switch {
-	case err != nil:
-		skill.AddObstacle(Unreadable(found.Path, err))
-	case file != nil:
+	switch found.Fault {
+	case skillfile.Dangling:
+	case skillfile.Loose:
+		file, err := s.Files.Read(found)
+		if err != nil || !file.Frontmatter().Has("description") {
+			return evidence.Skill{}
+		}
 		skill = agent.Load(file)
+		skill.Name = file.Stem()
+	default:
+		if loaded, err := s.cache.load(agent, s.Files, found); err != nil {
+			skill.AddObstacle(Unreadable(found.Path, err))
+		} else {
+			skill = loaded
+		}
 	}
 	if found.Fault != skillfile.NoFault {
-		if found.Fault == skillfile.Loose {
-			skill.Name = file.Stem()
-		}
 		skill.AddObstacle(Misplaced(agent.Title(), root.Path, found))
 	}
 	skill.Agent, skill.Source, skill.Project, skill.Dir = agent.Name(), root.Source, root.Project, root.Dir
-	return skill, true
+	return skill
 }
 
 // Strays returns the files that logs show firing, that still exist, and that the
@@ -157,9 +170,9 @@ func (s *Search) Strays(inventory *evidence.Inventory) []string {
 	})
 }
 
-// JoinCopies keeps the first of the files that are one skill, and makes the others its links. Those are the files at one
+// joinCopies keeps the first of the files that are one skill, and makes the others its links. Those are the files at one
 // place in a project's worktrees and clones, and a user's skill that once fired from a folder of which the agent's is a copy.
-func (s *Search) JoinCopies(inventory *evidence.Inventory) []evidence.Skill {
+func (s *Search) joinCopies(inventory *evidence.Inventory) []evidence.Skill {
 	type location struct{ project, path string }
 	first, own := map[location]int{}, map[[2]string]int{}
 	kept := inventory.Skills[:0]

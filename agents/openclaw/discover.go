@@ -29,6 +29,7 @@ type discovery struct {
 	inventory evidence.Inventory
 	config    *config
 	agents    []configuredAgent
+	maxBytes  int
 	// visibleTo has the agents that get each skill file.
 	visibleTo map[string][]configuredAgent
 	// nested marks the files that lie more than one folder below their root.
@@ -40,7 +41,7 @@ type discovery struct {
 func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
 	d := &discovery{Agent: a, search: search, visibleTo: map[string][]configuredAgent{}, nested: map[string]bool{}, snapshots: map[string]snapshot{}}
 	d.config = a.readConfig(&d.inventory)
-	d.agents = d.config.agents()
+	d.agents, d.maxBytes = d.config.agents(), int(cmp.Or(d.config.Get("skills.limits.maxSkillFileBytes").Int(), maxFileBytes))
 	here := search.Here()
 	isHere := func(p configuredAgent) bool {
 		return search.Projects.Locate(skillfile.RealPath(p.workspace)).Project == here.Project || evidence.Within(here.Dir, skillfile.RealPath(p.workspace))
@@ -66,9 +67,10 @@ func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
 }
 
 // Load applies the configured limit on a file's size.
-func (d *discovery) Load(file *skillfile.File) evidence.Skill {
-	return d.load(file, int(cmp.Or(d.config.Get("skills.limits.maxSkillFileBytes").Int(), maxFileBytes)))
-}
+func (d *discovery) Load(file *skillfile.File) evidence.Skill { return d.load(file, d.maxBytes) }
+
+// LoadInputs implements discover.DependentLoader. An entry writes the home as ~.
+func (d *discovery) LoadInputs(string) string { return fmt.Sprint(d.maxBytes, d.env.Home) }
 
 func (d *discovery) addShared() {
 	add := func(source evidence.Source, contained bool, path ...string) {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 	"example.com/st/evidence/wording"
 )
@@ -22,12 +21,7 @@ func (d *discovery) gate() {
 		if !skill.Loads() {
 			continue
 		}
-		file, err := d.search.Files.Read(skillfile.Found{Path: skill.Path, RealPath: skill.RealPath})
-		if err != nil {
-			continue
-		}
-		block, line := manifest(file)
-		g := &requirementCheck{discovery: d, skill: skill, block: block, line: line, key: cmp.Or(block.Get("skillKey").Str, skill.Name)}
+		g := &requirementCheck{discovery: d, skill: skill, block: gjson.Parse(skill.Metadata), key: settingsKey(skill)}
 		g.settings = d.config.Get("skills.entries." + gjson.Escape(g.key))
 		if o := cmp.Or(g.switchedOff(), g.unmet()); o.Cause != "" {
 			skill.AddObstacle(o)
@@ -39,9 +33,8 @@ func (d *discovery) gate() {
 type requirementCheck struct {
 	*discovery
 	skill *evidence.Skill
-	// block is its metadata.openclaw, which starts at line.
+	// block is its metadata.openclaw.
 	block gjson.Result
-	line  int
 	// settings is its entry under skills.entries, which key names.
 	key      string
 	settings gjson.Result
@@ -97,7 +90,7 @@ func (g *requirementCheck) unmet() evidence.Obstacle {
 	passedOver := newest.taken.After(g.skill.Modified)
 	needs, missing := g.requirements(passedOver && !g.inventory.Configured.After(newest.taken))
 	o := evidence.Obstacle{
-		Cause: evidence.Gated, Effect: evidence.Disabled, File: g.skill.Path, Line: g.line,
+		Cause: evidence.Gated, Effect: evidence.Disabled, File: g.skill.Path, Line: g.skill.MetadataLine,
 		Fix: "Provide that where the gateway runs and start a new session; `openclaw skills check` shows what it finds.",
 	}
 	session := "OpenClaw's session of " + newest.taken.Local().Format(time.DateOnly)

@@ -28,6 +28,7 @@ func (a *Agent) load(file *skillfile.File, maxBytes int) evidence.Skill {
 	front, fenced := readFrontmatter(file)
 	skill.Name = cmp.Or(strings.TrimSpace(front.Text("name")), skill.Name)
 	skill.Description, skill.BodyTokens = description(file, front), tokens(file.Text)
+	skill.Metadata, skill.MetadataLine = readMetadata(file, front)
 	if command := commandName(skill.Name); command != skill.Name && command != "" {
 		skill.Aliases = []string{command}
 	}
@@ -130,22 +131,27 @@ func structured(field *skillfile.Field) string {
 	return string(text)
 }
 
-// manifest returns a skill's metadata.openclaw, which may be YAML, or JSON5 as a string.
-func manifest(file *skillfile.File) (block gjson.Result, line int) {
-	front, _ := readFrontmatter(file)
+// readMetadata returns the keys of metadata.openclaw that decide whether a skill is offered. It may be YAML, or JSON5 as a string.
+func readMetadata(file *skillfile.File, front *skillfile.Frontmatter) (metadata string, line int) {
 	field := front.Field("metadata")
 	if field == nil {
-		return block, 1
+		return "", 1
 	}
 	text := structured(field)
 	if value, err := parseJSON5(cmp.Or(field.Value.Value, writtenValue(file, field))); err == nil {
 		raw, _ := json.Marshal(value) // it has just been parsed
 		text = string(raw)
 	}
-	if block = gjson.Get(text, "openclaw"); !block.IsObject() {
+	block := gjson.Get(text, "openclaw")
+	if !block.IsObject() {
 		block = gjson.Get(text, "clawdbot")
 	}
-	return block, field.Line
+	return block.Get("{skillKey,os,always,primaryEnv,requires}").Raw, field.Line
+}
+
+// settingsKey is the skill's key under skills.entries.
+func settingsKey(skill *evidence.Skill) string {
+	return cmp.Or(gjson.Get(skill.Metadata, "skillKey").Str, skill.Name)
 }
 
 // commandName is the word by which a user calls a skill.

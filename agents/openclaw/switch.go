@@ -7,7 +7,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents/edit"
-	"example.com/st/agents/skillfile"
 	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
 )
@@ -21,14 +20,8 @@ func (a *Agent) openConfig(editor *edit.Editor) *edit.Document {
 	}})
 }
 
-// enabledKey leads to a skill's switch, which its metadata may give another name.
 func enabledKey(skill *evidence.Skill) []string {
-	name := skill.Name
-	if file, err := skillfile.Read(skill.Path); err == nil {
-		block, _ := manifest(file)
-		name = cmp.Or(block.Get("skillKey").Str, name)
-	}
-	return []string{"skills", "entries", name, "enabled"}
+	return []string{"skills", "entries", settingsKey(skill), "enabled"}
 }
 
 func (a *Agent) isOff(key []string) bool {

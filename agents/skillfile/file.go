@@ -97,6 +97,9 @@ func (f *File) Skill(agent string) evidence.Skill {
 
 // Decode turns bytes into UTF-8 text, by their byte order mark if they have one.
 func Decode(raw string) string {
+	if !IsUTF16(raw) && !strings.HasPrefix(raw, "\uFEFF") {
+		return raw
+	}
 	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), raw)
 	return text
 }
@@ -135,6 +138,10 @@ func Absent(err error) bool {
 
 // Cache reads each file once, however many agents ask. Its zero value is ready, and safe for concurrent use.
 type Cache struct {
+	// Dir is where parsed skills are kept between commands; empty for nowhere. Began is a time before the first read.
+	Dir   string
+	Began time.Time
+
 	mu    sync.Mutex
 	files map[string]func() (*File, error)
 }

@@ -47,6 +47,8 @@ type Found struct {
 	RealPath string
 	Depth    int
 	Fault    Fault
+	// Stamp is zero if it is not yet known.
+	Stamp Stamp
 }
 
 // beyond is how much deeper than the agent Walk looks, for the skills that it misses.
@@ -61,7 +63,7 @@ func Walk(root string, layout Layout, onError func(path string, err error)) []Fo
 		return nil
 	}
 	w := walker{layout: layout, onError: onError, entered: map[string]bool{}}
-	w.folder(root, target, 0, NoFault)
+	w.folder(filepath.Clean(root), target, 0, NoFault)
 	return w.found
 }
 
@@ -111,7 +113,7 @@ func (w *walker) child(dir, target string, entry fs.DirEntry, depth int, fault F
 	if depth > w.layout.Depth+beyond || name == ".git" || slices.Contains(w.layout.Skip, name) || name == "node_modules" && depth > w.layout.Depth {
 		return
 	}
-	dir, target = filepath.Join(dir, name), filepath.Join(target, name)
+	dir, target = join(dir, name), join(target, name)
 	if reach.Check(dir) != nil {
 		// It is taken for a skill, whose reading then says what is wrong.
 		if depth == 1 {
@@ -134,19 +136,22 @@ func (w *walker) child(dir, target string, entry fs.DirEntry, depth int, fault F
 
 // skill adds the named file of a folder, if it is there.
 func (w *walker) skill(dir, target, name string, depth int, fault Fault) bool {
-	found := Found{Path: filepath.Join(dir, name), Depth: depth, Fault: fault}
+	found := Found{Path: join(dir, name), Depth: depth, Fault: fault}
 	if reach.Check(dir) != nil {
 		return false
 	}
-	info, err := os.Lstat(found.Path)
-	if err != nil || info.IsDir() {
+	var err error
+	if found.Stamp, err = StampOf(found.Path); err != nil || found.Stamp.Folder {
 		return false
 	}
-	if info.Mode()&fs.ModeSymlink == 0 && target != "" {
-		found.RealPath = filepath.Join(target, name)
+	if !found.Stamp.Linked && target != "" {
+		found.RealPath = join(target, name)
 	} else if found.RealPath, err = reach.EvalSymlinks(found.Path); err != nil && !errors.Is(err, reach.ErrNoAnswer) && fault != Loose {
 		found.Fault = Dangling
 	}
 	w.found = append(w.found, found)
 	return true
 }
+
+// join is filepath.Join for a clean path, which need not be cleaned again for each of thousands of skills.
+func join(dir, name string) string { return strings.TrimSuffix(dir, "/") + "/" + name }

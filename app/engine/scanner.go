@@ -112,7 +112,7 @@ func (s *Scanner) readLogs(survey *scan.Survey, picked []agents.Agent) ([]*logSc
 
 // findSkills adds each agent that was asked for by name, is in use or has a history.
 func (s *Scanner) findSkills(survey *scan.Survey, scans []*logScan, archives []store.Archive) error {
-	all, files := make([]*scan.AgentData, len(scans)), &skillfile.Cache{}
+	all, files := make([]*scan.AgentData, len(scans)), &skillfile.Cache{Dir: s.Store.CacheDir(), Began: time.Now()}
 	var discovering errgroup.Group
 	for i, pass := range scans {
 		if len(archives[i].Totals.Places) > 0 || len(survey.Scope.Agents) > 0 || agents.Present(pass.agent) {
