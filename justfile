@@ -7,7 +7,7 @@ default:
 
 # Build ./st
 build:
-    CGO_ENABLED=0 go build -trimpath -ldflags '-X example.com/st/app.version={{ version }}' -o st .
+    CGO_ENABLED=0 go build -trimpath -ldflags '-X example.com/st/app/engine.version={{ version }}' -o st .
 
 # Run the tests that need only Go
 test *flags:
@@ -51,7 +51,7 @@ release:
     for target in {linux,darwin}_{amd64,arm64}; do
         name=st_{{ trim_start_match(version, "v") }}_$target
         CGO_ENABLED=0 GOOS=${target%_*} GOARCH=${target#*_} go build -trimpath \
-            -ldflags '-s -w -X example.com/st/app.version={{ version }}' -o "dist/$name/st" .
+            -ldflags '-s -w -X example.com/st/app/engine.version={{ version }}' -o "dist/$name/st" .
         git ls-files -z README.md CHANGELOG.md 'LICENSE*' docs | tar --null -T - -cf - | tar -xf - -C "dist/$name"
         tar -czf "dist/$name.tar.gz" -C dist "$name"
         rm -r "dist/$name"

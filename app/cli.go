@@ -1,9 +1,9 @@
 package app
 
 import (
-	"runtime/debug"
-
 	"github.com/alecthomas/kong"
+
+	"example.com/st/app/engine"
 )
 
 // cli is the command line. A command's type, in its own file, has its flags, a Help
@@ -66,7 +66,7 @@ func cliOptions() []kong.Option {
 	return []kong.Option{
 		kong.Name("st"),
 		kong.Description("See which skills your coding agent used, what they cost, and why one never fires."),
-		kong.Vars{"version": "st " + currentVersion()},
+		kong.Vars{"version": "st " + engine.Version()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
 		kong.ExplicitGroups([]kong.Group{
 			{Key: "start", Title: "Start here:"},
@@ -77,17 +77,4 @@ func cliOptions() []kong.Option {
 			{Key: "setup", Title: "Set-up:"},
 		}),
 	}
-}
-
-// version is set by a release build.
-var version string
-
-func currentVersion() string {
-	if version != "" {
-		return version
-	}
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "dev"
 }

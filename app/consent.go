@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/st/agents/edit"
+	"example.com/st/app/engine"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -50,17 +51,17 @@ func ask(question string) bool {
 
 // change previews a plan, gets consent, applies it and says what it wrote. It reports whether
 // it wrote anything.
-func (c *console) change(k consent, question string, plan *settingsPlan, draw func(*style.Page)) (bool, error) {
+func (c *console) change(k consent, question string, plan *engine.SettingsPlan, draw func(*style.Page)) (bool, error) {
 	if err := c.print(os.Stdout, draw); err != nil || len(edit.Pending(plan.Changes)) == 0 {
 		return false, err
 	}
-	if plan.noStore != nil {
-		notef("former values can be neither noted nor put back: %v", plan.noStore)
+	if plan.NoStore != nil {
+		notef("former values can be neither noted nor put back: %v", plan.NoStore)
 	}
 	if approved, err := k.approve(question); !approved {
 		return false, err
 	}
-	if err := c.applySettings(plan); err != nil {
+	if err := c.Settings.Apply(plan); err != nil {
 		return false, err
 	}
 	c.sayWritten(plan.Changes)

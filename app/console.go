@@ -8,8 +8,6 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/app/engine"
-	"example.com/st/evidence/health"
-	"example.com/st/evidence/scan"
 	"example.com/st/probe"
 )
 
@@ -31,14 +29,6 @@ func openConsole() (*console, error) {
 
 func newConsole(env agents.Env, dir string) *console {
 	c := &console{engine.New(env, dir)}
-	c.Scanner.ShowProgress = showProgress
+	c.Scanner.ShowProgress, c.Notify = showProgress, note
 	return c
-}
-
-func (c *console) judge(s scan.Scope) (*scan.Survey, *health.Health, error) {
-	report, err := c.Scanner.Scan(s)
-	if err != nil {
-		return nil, nil, err
-	}
-	return report.Survey, report, nil
 }

@@ -30,7 +30,7 @@ func (*demoCmd) Help() string {
 
 func (cmd *demoCmd) Run() error {
 	// The temporary home must go even after Ctrl-C.
-	ctx, stop := interruptible()
+	ctx, stop := engine.Interruptible()
 	defer stop()
 	home, err := cmd.makeHome()
 	if cmd.Keep == "" && home.Dir != "" {

@@ -2,9 +2,7 @@ package app
 
 import (
 	"cmp"
-	"errors"
 	"os"
-	"slices"
 	"syscall"
 	"time"
 
@@ -45,7 +43,7 @@ func (cmd *execCmd) Run() error {
 	_ = c.Store.SpoolReport(report) // the closing report says it all again, and says if it cannot
 
 	started := time.Now()
-	status, reason := runThrough(argv, parentVariable+"="+report.ID)
+	status, reason := runThrough(argv, engine.ParentVariable+"="+report.ID)
 	report.Time, report.DurationMS = evidence.UnixMillisOf(time.Now()), new(time.Since(started).Milliseconds())
 	report.Status, report.Text, report.Process = evidence.Success, reason, 0
 	if status != 0 {
@@ -55,17 +53,6 @@ func (cmd *execCmd) Run() error {
 		notef("this run is not recorded: %v", err)
 	}
 	return status
-}
-
-// markAbandoned gives the status unknown to each report whose `st exec` is gone and never finished it.
-// Stored has the endings too that lie after a report's --now.
-func markAbandoned(reports []*evidence.SelfReport, stored []evidence.SelfReport) {
-	for _, report := range reports {
-		ends := func(r evidence.SelfReport) bool { return r.ID == report.ID && r.Status != evidence.Running }
-		if report.Status == evidence.Running && report.Process > 0 && errors.Is(syscall.Kill(report.Process, 0), syscall.ESRCH) && !slices.ContainsFunc(stored, ends) {
-			report.Status = evidence.Unknown
-		}
-	}
 }
 
 // runThrough runs a command as if st were not there, but for the variables given. It returns

@@ -82,3 +82,23 @@ type skillArg struct {
 }
 
 func (a skillArg) name() string { return cmp.Or(a.Name, a.Skill) }
+
+// pastPrompts is the flag that lets a diagnosis read what the user typed.
+type pastPrompts struct {
+	Prompts bool `help:"Also read your past prompts from the logs, for turns that a skill fitted and missed."`
+}
+
+// listFlags are those of a report that is a list. A command sets the variables limit and rows.
+type listFlags struct {
+	Limit int `default:"${limit}" placeholder:"N" help:"Print the ${rows}, or all for 0 (default ${default}). JSON has all."`
+	scopeFlags
+	output
+}
+
+// limit is for a list that the engine cuts short, since its rows take work.
+func (f *listFlags) limit() int {
+	if f.JSON {
+		return 0
+	}
+	return f.Limit
+}

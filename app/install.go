@@ -4,8 +4,6 @@ import (
 	"errors"
 	"strings"
 
-	"example.com/st/agents"
-	"example.com/st/agents/edit"
 	"example.com/st/tui/style"
 )
 
@@ -46,7 +44,7 @@ func (c *console) register(names []string, present bool, tools *bool, k consent)
 		notef("no coding agent was found, so there is nothing to change; --agent names one")
 		return nil
 	}
-	plan, settled, err := c.planRegistration(picked, present, tools)
+	plan, settled, err := c.Settings.PlanInstall(picked, present, tools)
 	if err != nil {
 		return err
 	}
@@ -65,31 +63,4 @@ func (c *console) register(names []string, present bool, tools *bool, k consent)
 		notef("new sessions will use this; `st doctor` checks it, and `st uninstall` takes it back")
 	}
 	return errors.Join(append(plan.Refused, err)...)
-}
-
-// planRegistration also returns the titles of the agents that need no change. With
-// tools nil, each keeps or goes without the per-tool hook as it is now.
-func (c *console) planRegistration(picked []agents.Agent, present bool, tools *bool) (plan *settingsPlan, settled []string, err error) {
-	program, err := stablePath()
-	if err != nil {
-		return nil, nil, err
-	}
-	plan = c.newSettingsPlan()
-	for _, agent := range picked {
-		installer, ok := agent.(agents.Installer)
-		if !ok {
-			continue
-		}
-		changed, ok := plan.add(agent.Title(), func(editor *edit.Editor) error {
-			now, err := installer.Registration(c.Dir)
-			if tools != nil {
-				now.Tools = *tools
-			}
-			return errors.Join(err, installer.Register(editor, agents.InstallOptions{Program: program, Present: present, Tools: present && now.Tools}))
-		})
-		if ok && !changed {
-			settled = append(settled, agent.Title())
-		}
-	}
-	return plan, settled, nil
 }

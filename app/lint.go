@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -8,12 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/st/agents"
-	"example.com/st/agents/parallel"
-	"example.com/st/agents/standalone"
 	"example.com/st/app/engine"
 	"example.com/st/evidence/lint"
-	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -34,83 +31,30 @@ func (*lintCmd) Help() string {
 }
 
 func (cmd *lintCmd) Run(c *console) error {
+	if cmd.MaxTokens < 0 {
+		return engine.Usagef("--max-tokens must not be negative")
+	}
 	paths := []string{c.Dir}
 	if len(cmd.Paths) > 0 {
 		paths = slices.Clone(cmd.Paths)
 	}
 	for i, path := range paths {
-		if filepath.IsAbs(path) {
-			paths[i] = filepath.Clean(path)
-		} else {
+		if paths[i] = filepath.Clean(path); !filepath.IsAbs(path) {
 			paths[i] = filepath.Join(c.Dir, path)
 		}
 	}
-	lint, err := cmd.check(c, paths)
+	report, err := c.Skills.Lint(paths, cmd.Agent, lint.Rules{Strict: cmd.Strict, Ignore: cmd.Ignore, MaxTokens: cmd.MaxTokens})
 	if err != nil {
 		return err
 	}
-	if err := cmd.show(c, lint); err != nil {
-		return err
-	}
-	if len(lint.Files) == 0 {
-		return fmt.Errorf("no SKILL.md is in or below %s; name the folder that holds your skills", strings.Join(paths, ", "))
-	}
-	if !lint.Passed {
-		return exitStatus(statusFailed)
-	}
-	return nil
-}
-
-// check lints the skills at some absolute paths, and prints nothing.
-func (cmd *lintCmd) check(c *console, paths []string) (*lint.Report, error) {
-	readers, err := c.PickAgents(cmd.Agent)
-	if err != nil {
-		return nil, err
-	}
-	rules, err := cmd.rules(c, readers)
-	if err != nil {
-		return nil, err
-	}
-	files, err := standalone.SkillsAt(paths)
-	if err != nil {
-		return nil, err
-	}
-	lintFiles := make([]lint.File, len(files))
-	parallel.For(len(files), func(i int) {
-		file := &lintFiles[i]
-		file.Path = files[i].Path
-		file.Document, file.Loaded, file.Obstacle = standalone.Load(files[i], readers)
-		rules.Check(file)
-	})
-	return rules.Report(lintFiles), nil
-}
-
-func (cmd *lintCmd) rules(c *console, readers []agents.Agent) (*lint.Rules, error) {
-	if cmd.MaxTokens < 0 {
-		return nil, engine.Usagef("--max-tokens must not be negative")
-	}
-	for _, name := range cmd.Ignore {
-		if known := lint.RuleNames(); !slices.Contains(known, name) {
-			return nil, engine.Usagef("%w", wording.UnknownName("rule", name, known, "the rules are "+strings.Join(known, ", ")))
-		}
-	}
-	return &lint.Rules{
-		Readers: lintReaders(readers), Keys: c.FrontmatterKeys(), Strict: cmd.Strict, Ignore: cmd.Ignore, MaxTokens: cmd.MaxTokens,
-	}, nil
-}
-
-func lintReaders(picked []agents.Agent) (readers []lint.Agent) {
-	for _, agent := range picked {
-		readers = append(readers, lint.Agent{Agent: agent.Name(), Title: agent.Title(), Traits: agents.TraitsOf(agent)})
-	}
-	return readers
-}
-
-func (cmd *lintCmd) show(c *console, lint *lint.Report) error {
 	if cmd.Format == "github" && !cmd.JSON {
 		// GitHub places a note by its path from the top of the checkout.
-		_, err := io.WriteString(os.Stdout, view.Annotations(lint, c.Here().Worktree, c.Dir))
-		return err
+		_, err = io.WriteString(os.Stdout, view.Annotations(report, c.Here().Worktree, c.Dir))
+	} else {
+		err = c.report(output{JSON: cmd.JSON || cmd.Format == "json"}, report, func(p *style.Page) { view.Lint(p, report, c.Dir) })
 	}
-	return c.report(output{JSON: cmd.JSON || cmd.Format == "json"}, lint, func(p *style.Page) { view.Lint(p, lint, c.Dir) })
+	if err == nil && len(report.Files) == 0 {
+		err = fmt.Errorf("no SKILL.md is in or below %s; name the folder that holds your skills", strings.Join(paths, ", "))
+	}
+	return cmp.Or[error](err, failedIf(!report.Passed))
 }

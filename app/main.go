@@ -1,25 +1,17 @@
-// Package app owns st's commands and the wiring between agents, store, evidence and
-// views. It holds no rules and parses no agent's files.
+// Package app is st's command line. A command takes its flags, calls the engine, and prints a view of the result.
 package app
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
 	"reflect"
-	"runtime"
-	"runtime/debug"
 	"strings"
-	"syscall"
 
 	"github.com/alecthomas/kong"
 
 	"example.com/st/agents/reach"
 	"example.com/st/app/engine"
 	"example.com/st/probe"
-	"example.com/st/tui/style"
 )
 
 // The exit statuses of st's own.
@@ -35,6 +27,14 @@ type exitStatus int
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
+// failedIf is the status of a command that checks something.
+func failedIf(failed bool) exitStatus {
+	if failed {
+		return statusFailed
+	}
+	return 0
+}
+
 // Main runs st and returns its exit status.
 func Main(args []string) int {
 	delayFirstGC()
@@ -42,7 +42,10 @@ func Main(args []string) int {
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
 		return int(status)
 	}
-	fmt.Fprintln(os.Stderr, "st: "+style.Clean(err.Error()))
+	if errors.Is(err, engine.ErrInterrupted) {
+		return statusInterrupted
+	}
+	note(err.Error())
 	if errors.As(err, new(engine.UsageError)) {
 		return statusUsage
 	}
@@ -108,16 +111,4 @@ func grammar(args []string) any {
 		}
 	}
 	return &cli{}
-}
-
-// interruptible ends when st is told to stop, so that it can stop the agents that it started.
-func interruptible() (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
-}
-
-// delayFirstGC puts off the first collection of garbage until the heap has 32 MB, which
-// most commands never reach. From then on the heap may grow to twice what is in use.
-func delayFirstGC() {
-	debug.SetGCPercent(800)
-	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, 100)
 }

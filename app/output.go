@@ -67,10 +67,10 @@ func showProgress(read func() (done, total int64)) (stop func()) {
 // shortPath writes the home as ~.
 func (c *console) shortPath(path string) string { return (&style.Page{Home: c.Env.Home}).Path(path) }
 
-// notef tells the user something that is no part of the result.
-func notef(format string, args ...any) {
-	fmt.Fprintln(os.Stderr, "st: "+style.Clean(fmt.Sprintf(format, args...)))
-}
+// note tells the user something that is no part of the result.
+func note(text string) { fmt.Fprintln(os.Stderr, "st: "+style.Clean(text)) }
+
+func notef(format string, args ...any) { note(fmt.Sprintf(format, args...)) }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 

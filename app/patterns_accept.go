@@ -5,25 +5,19 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
-	"slices"
+	"os/exec"
 
-	"example.com/st/agents"
-	"example.com/st/agents/disk"
 	"example.com/st/agents/edit"
-	"example.com/st/agents/logfile"
-	"example.com/st/agents/parallel"
 	"example.com/st/agents/skillfile"
 	"example.com/st/app/engine"
-	"example.com/st/evidence"
 	"example.com/st/evidence/patterns"
-	"example.com/st/evidence/scan"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
 
 type acceptPatternCmd struct {
 	patternArg
+	scopeFlags
 	Name        string `placeholder:"NAME" help:"The skill's name."`
 	Description string `placeholder:"TEXT" help:"What the skill does, and when to use it."`
 	Edit        bool   `help:"Open the draft in your editor first."`
@@ -44,30 +38,30 @@ func (cmd *acceptPatternCmd) Run(c *console) error {
 	if err := patterns.CheckDescription(cmp.Or(cmd.Description, "any")); err != nil {
 		return engine.Usagef("--description: %w", err)
 	}
-	survey, pattern, err := cmd.find(c)
+	pattern, survey, err := c.Patterns.Find(cmd.scope, cmd.ID)
 	if err != nil {
 		return err
 	}
-	a, err := c.draft(survey, pattern, cmd.User)
+	draft, err := c.Patterns.Draft(survey, pattern, cmd.User)
 	if err != nil {
 		return err
 	}
-	a.draft.Name = cmp.Or(cmd.Name, a.draft.Name)
-	if _, err := a.plan(a.draft.Text()); err != nil && !cmd.Edit {
+	draft.Skill.Name = cmp.Or(cmd.Name, draft.Skill.Name)
+	if _, err := draft.Plan(draft.Skill.Text()); err != nil && !cmd.Edit {
 		return err // before anything is paid for
 	}
 	if cmd.Polish {
-		if err := c.polish(a); err != nil {
+		if err := c.Patterns.Polish(draft); err != nil {
 			return err
 		}
 	}
-	a.draft.Description = cmp.Or(cmd.Description, a.draft.Description)
+	draft.Skill.Description = cmp.Or(cmd.Description, draft.Skill.Description)
 	if !cmd.Edit {
-		return cmd.write(c, a, a.draft.Text())
+		return cmd.write(c, draft, draft.Skill.Text())
 	}
-	text, copied, err := editDraft(a.draft.Text())
+	text, copied, err := editDraft(draft.Skill.Text())
 	if err == nil {
-		err = cmd.write(c, a, text)
+		err = cmd.write(c, draft, text)
 	}
 	if err != nil && copied != "" {
 		return fmt.Errorf("%w\nYour draft is kept in %s", err, copied)
@@ -77,133 +71,29 @@ func (cmd *acceptPatternCmd) Run(c *console) error {
 }
 
 // write goes ahead off a terminal: to ask for a new file by name is consent enough.
-func (cmd *acceptPatternCmd) write(c *console, a *acceptance, text string) error {
-	change, err := a.plan(text)
+func (cmd *acceptPatternCmd) write(c *console, draft *engine.Draft, text string) error {
+	change, err := draft.Plan(text)
 	if err != nil {
 		return err
 	}
-	if err := c.print(os.Stdout, func(p *style.Page) { a.preview(p, change) }); err != nil {
+	if err := c.print(os.Stdout, func(p *style.Page) { previewDraft(p, draft, change) }); err != nil {
 		return err
 	}
 	cmd.Yes = cmd.Yes || !interactive()
 	if approved, err := cmd.approve("Write this skill?"); !approved {
 		return err
 	}
-	if err := c.accept(a.pattern, change); err != nil {
+	if err := c.Patterns.Accept(draft.Pattern, change); err != nil {
 		return err
 	}
 	c.sayWritten([]edit.FileChange{change})
-	notef("%s lists it from its next session on; `st patterns undo %s` takes it back", a.data.Title, a.pattern.ID)
+	notef("%s lists it from its next session on; `st patterns undo %s` takes it back", draft.AgentTitle(), draft.Pattern.ID)
 	return nil
 }
 
-// acceptance is a pattern on its way to being a skill.
-type acceptance struct {
-	pattern *patterns.Pattern
-	draft   *patterns.Draft
-	agent   agents.Agent
-	data    *scan.AgentData
-	// root is the folder of skills that it goes into.
-	root string
-	// read counts the occurrences whose commands the logs still had.
-	read int
-}
-
-// draft reads the pattern's commands from the logs, and finds the skill a place.
-func (c *console) draft(survey *scan.Survey, pattern *patterns.Pattern, forUser bool) (*acceptance, error) {
-	if err := pattern.Undecided(); err != nil {
-		return nil, err
-	} else if len(pattern.Occurrences) == 0 {
-		return nil, fmt.Errorf("%s no longer occurs, so there is nothing to draft from; --days looks further back", pattern.ID)
-	}
-	data, project := pattern.Destination(survey.Agents)
-	if data == nil && len(survey.Agents) > 0 {
-		data = survey.Agents[0]
-	} else if data == nil {
-		// Cursor and Windsurf read the agents' shared folder too.
-		data = &scan.AgentData{Inventory: evidence.Inventory{Agent: c.Agents[0].Name(), Title: "Your editor"}}
-		data.Traits.Folders = []string{filepath.Join(".agents", "skills")}
-	}
-	agent, err := c.Agent(data.Agent)
-	if err != nil {
-		return nil, err
-	}
-	a := &acceptance{pattern: pattern, agent: agent, data: data, root: data.UserRoot(c.Env.Home)}
-	if place := c.Projects.Locate(project); !forUser && place.Worktree != "" && !disk.SameDir(project, c.Env.Home) {
-		if here := c.Here(); here.Project == place.Project {
-			place = here
-		}
-		a.root = filepath.Join(place.Worktree, data.Traits.Folders[0])
-	}
-	samples := pattern.Samples()
-	parallel.For(len(samples), func(i int) {
-		log := samples[i].Log
-		if reader, err := c.Agent(log.Agent); err == nil && log.Key != "" {
-			_, _ = logfile.Steps(reader, logfile.SourceOf(log), &logfile.Listings{}, samples[i].Reader()) // the preview says how many were read
-		}
-	})
-	a.draft = pattern.Draft(samples, c.Env.Home)
-	a.read = len(slices.DeleteFunc(samples, func(s *patterns.Sample) bool { return !s.Read() }))
-	return a, nil
-}
-
-// plan refuses a text that the agent would not load, and a name that is taken.
-func (a *acceptance) plan(text string) (edit.FileChange, error) {
-	name := skillfile.New(evidence.SkillFile, text).Frontmatter().Text("name")
-	if err := patterns.CheckName(name); err != nil {
-		return edit.FileChange{}, err
-	}
-	folder := filepath.Join(a.root, name)
-	path := filepath.Join(folder, evidence.SkillFile)
-	skill := a.agent.Load(skillfile.New(path, text))
-	if obstacle := skill.Obstacle(evidence.Rejected); obstacle != nil {
-		return edit.FileChange{}, fmt.Errorf("%s would not load this skill: %s", a.data.Title, obstacle.Evidence)
-	}
-	if _, err := os.Lstat(folder); !skillfile.Absent(err) {
-		return edit.FileChange{}, fmt.Errorf("%s exists, and st overwrites nothing; choose another name with --name", folder)
-	}
-	if i := slices.IndexFunc(a.data.Skills, func(s evidence.Skill) bool {
-		return s.Name == name && (s.Project == "" || slices.Contains(a.pattern.Projects, s.Project))
-	}); i >= 0 {
-		return edit.FileChange{}, fmt.Errorf("%s has a skill named %s already, in %s; choose another name with --name", a.data.Title, name, a.data.Skills[i].Path)
-	}
-	return edit.Create(path, text), nil
-}
-
-func (a *acceptance) preview(p *style.Page, change edit.FileChange) {
+func previewDraft(p *style.Page, draft *engine.Draft, change edit.FileChange) {
 	preview(p, []edit.FileChange{change})
-	view.DraftBasis(p, a.read)
-}
-
-// accept writes the skill, and takes it back if the store cannot remember it.
-func (c *console) accept(pattern *patterns.Pattern, change edit.FileChange) error {
-	if err := edit.Apply(change); err != nil {
-		return err
-	}
-	mark := pattern.Record(patterns.Accepted)
-	mark.Path, mark.Version = change.Path, skillfile.New(change.Path, change.After).Version
-	if err := c.keepPatternRecord(pattern, mark); err != nil {
-		return errors.Join(err, edit.Apply(edit.RemoveWithFolder(change.Path, change.After)))
-	}
-	return nil
-}
-
-// polish takes from the agent's answer only the description and the body.
-func (c *console) polish(a *acceptance) error {
-	var names []string
-	if _, headless := a.agent.(agents.HeadlessAgent); headless {
-		names = []string{a.agent.Name()}
-	}
-	replies, err := c.ask(names, "better wording", a.draft.PolishQuestion())
-	if err != nil {
-		return err
-	}
-	file := skillfile.New(evidence.SkillFile, patterns.FileIn(replies[0].text))
-	_, body, _ := file.Split()
-	if err := a.draft.Polish(file.Frontmatter().Text("description"), body); err != nil {
-		notef("the agent's version was not taken, so this is the plain draft: %v", err)
-	}
-	return nil
+	view.DraftBasis(p, draft.Read)
 }
 
 // editDraft has the user edit a copy of the text, and returns the result and the copy's path.
@@ -226,4 +116,9 @@ func editDraft(text string) (edited, path string, err error) {
 		return "", file.Name(), err
 	}
 	return saved.Text, file.Name(), nil
+}
+
+// editor opens a file in the user's editor. As in git, the variable is a shell command.
+func editor(path string) *exec.Cmd {
+	return exec.Command("/bin/sh", "-c", cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")+` "$1"`, "editor", path)
 }

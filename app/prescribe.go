@@ -4,10 +4,8 @@ import (
 	"io"
 	"os"
 
-	"example.com/st/evidence/diagnosis"
+	"example.com/st/app/engine"
 	"example.com/st/evidence/finding"
-	"example.com/st/evidence/health"
-	"example.com/st/evidence/scan"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -27,30 +25,14 @@ func (*prescribeCmd) Help() string {
 }
 
 func (cmd *prescribeCmd) Run(c *console) error {
-	found, only, err := c.prescribing(cmd.widen(cmd.scope), cmd.name())
+	prescriptions, err := c.Skills.Prescribe(engine.Question{Scope: cmd.scope, Skill: cmd.name(), PastPrompts: cmd.Prompts}, cmd.Rewrite)
 	if err != nil {
 		return err
-	}
-	cmd.addHints(c, found, cmd.scope)
-	prescriptions := found.Prescribe(only)
-	if cmd.Rewrite {
-		if err := c.rewrite(found, prescriptions, only, cmd.scope); err != nil {
-			return err
-		}
 	}
 	if cmd.Patch && !cmd.JSON {
 		return c.printPatch(prescriptions.Patch)
 	}
 	return c.report(cmd.output, prescriptions, func(p *style.Page) { view.Prescriptions(p, prescriptions, cmd.All) })
-}
-
-// prescribing opens a case, and picks the named skill's rows from it. For no name there are none.
-func (c *console) prescribing(s scan.Scope, name string) (found *diagnosis.Case, only []*health.SkillHealth, err error) {
-	name = skillPath(name)
-	if found, err = c.diagnose(s, name); err == nil && name != "" {
-		only, err = found.Health.Named(name)
-	}
-	return found, only, err
 }
 
 // printPatch prints a diff byte for byte, except on a terminal.

@@ -4,13 +4,8 @@ import (
 	"context"
 	"errors"
 	"os"
-	"path/filepath"
 
-	"example.com/st/agents/catalogue"
-	"example.com/st/agents/skillfile"
 	"example.com/st/app/engine"
-	"example.com/st/evidence"
-	"example.com/st/evidence/sharing"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -32,27 +27,16 @@ func (cmd *publishCmd) Run(c *console) error {
 	if cmd.name() == "" || cmd.To == "" {
 		return engine.Usagef("name a skill, and a repository with --to")
 	}
-	skill, file, err := cmd.skill(c)
-	if err != nil {
-		return err
-	}
-	lint := c.lintElsewhere(skill, c.Agents)
-	p := &sharing.Publication{Skill: sharing.FolderName(file.Document()), Folder: realFolder(skill), Branch: cmd.Branch, Findings: lint.Findings}
-	draft, err := catalogue.NewDraft(p, catalogue.Locate(cmd.To, c.Dir, c.Env.Home))
+	ctx := context.Background()
+	draft, err := c.Sharing.PreparePublish(ctx, cmd.name(), cmd.To, cmd.Branch)
 	if err != nil {
 		return err
 	}
 	defer draft.Close()
-	ctx := context.Background()
-	if err := draft.Pack(ctx, filepath.Dir(skill.Path), c.Env.Home); err != nil {
-		return err
-	}
-	if !lint.Passed || len(p.Objections) > 0 {
+	p, lint := draft.Result, draft.Lint
+	if draft.Refused() {
 		err := c.report(cmd.output, p, func(page *style.Page) { view.Objections(page, p, lint, c.Dir) })
 		return errors.Join(err, errors.New("nothing was sent; mend what is listed, and publish again"))
-	}
-	if err := draft.Stage(ctx); err != nil {
-		return err
 	}
 	err = c.showThenApply(cmd.output, &p.Pushed, p, func(page *style.Page) { view.Publication(page, p, lint, c.Dir) }, func() (bool, error) {
 		if p.Changes() == 0 {
@@ -68,21 +52,4 @@ func (cmd *publishCmd) Run(c *console) error {
 		return err
 	}
 	return c.print(os.Stdout, func(page *style.Page) { view.Published(page, p) })
-}
-
-func (cmd *publishCmd) skill(c *console) (*evidence.Skill, *skillfile.File, error) {
-	hosts, _ := c.hostsAround(nil) // no name can be wrong
-	survey, err := c.surveyHosts(hosts, "")
-	if err != nil {
-		return nil, nil, err
-	}
-	skill, err := c.oneSkill(survey, cmd.name())
-	if err == nil {
-		err = sharing.Portable(skill)
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	file, err := skillfile.Read(skill.Path)
-	return skill, file, err
 }

@@ -2,23 +2,14 @@ package app
 
 import (
 	"cmp"
-	"crypto/rand"
-	"encoding/hex"
 	"fmt"
 	"os"
 	"strconv"
 	"strings"
-	"time"
 
-	"example.com/st/agents/disk"
-	"example.com/st/agents/logfile"
-	"example.com/st/agents/registry"
 	"example.com/st/app/engine"
 	"example.com/st/evidence"
 )
-
-// parentVariable names, to a command that `st exec` runs, the trace that it runs under.
-const parentVariable = "ST_TRACE"
 
 // reportFlags are the flags that `st record` and `st exec` share.
 type reportFlags struct {
@@ -30,13 +21,8 @@ type reportFlags struct {
 }
 
 func (f reportFlags) report(c *console) (evidence.SelfReport, error) {
-	var id [8]byte
-	_, _ = rand.Read(id[:]) // it never fails
-	report := evidence.SelfReport{
-		ID: hex.EncodeToString(id[:]), Time: evidence.UnixMillisOf(time.Now()), Schedule: f.Schedule, Label: f.Session,
-		Parent: cmp.Or(strings.TrimSpace(f.Parent), c.Env.Getenv(parentVariable)), Caller: registry.Caller(c.Env.Getenv),
-		Dir: c.Dir, Project: c.Here().Project,
-	}
+	report := c.Activity.NewReport()
+	report.Schedule, report.Label, report.Parent = f.Schedule, f.Session, cmp.Or(strings.TrimSpace(f.Parent), report.Parent)
 	switch {
 	case f.Cron != "":
 		report.Subject, report.Name = evidence.OfCron, f.Cron
@@ -116,7 +102,7 @@ func (cmd *recordCmd) describeExecution(report *evidence.SelfReport) error {
 	}
 	report.Status, report.Text, report.CostUSD = evidence.Outcome(cmd.Status), cmd.Error, cmd.Cost
 	if cmd.Duration != nil {
-		report.DurationMS = new(int64(-1)) // for Check to refuse what no integer holds
+		report.DurationMS = new(int64(-1)) // for Validate to refuse what no integer holds
 		if *cmd.Duration >= 0 && *cmd.Duration < 1<<62 {
 			*report.DurationMS = int64(*cmd.Duration)
 		}
@@ -135,18 +121,10 @@ func (cmd *recordCmd) describeExecution(report *evidence.SelfReport) error {
 	return nil
 }
 
-// keepReport spools a report. Where a sandbox forbids that, it prints a marker for the agent's log.
 func (c *console) keepReport(report evidence.SelfReport) error {
-	refused := c.Store.SpoolReport(report)
-	if refused == nil {
-		return nil
+	marker, err := c.Activity.Record(report)
+	if marker != "" && err == nil {
+		_, err = fmt.Fprintln(os.Stderr, marker)
 	}
-	marker, err := logfile.Marker(report)
-	if err != nil {
-		return err
-	}
-	notef("cannot write to %s (%s). Under an agent, its log carries the report below to st, and there is no need to try again.",
-		c.Store.Dir, disk.Problem("", refused).Message)
-	_, err = fmt.Fprintln(os.Stderr, marker)
 	return err
 }

@@ -5,8 +5,6 @@ import (
 	"os"
 
 	"example.com/st/agents/edit"
-	"example.com/st/evidence/diagnosis"
-	"example.com/st/evidence/scan"
 	"example.com/st/tui/view"
 )
 
@@ -21,7 +19,7 @@ func (*reportCmd) Help() string {
 }
 
 func (cmd *reportCmd) Run(c *console) error {
-	report, err := c.skillReport(cmd.scope)
+	report, err := c.Skills.Report(cmd.scope)
 	if err != nil {
 		return err
 	}
@@ -43,12 +41,4 @@ func (cmd *reportCmd) Run(c *console) error {
 		notef("wrote %s", cmd.File)
 	}
 	return err
-}
-
-func (c *console) skillReport(s scan.Scope) (*diagnosis.Report, error) {
-	found, err := c.diagnose(s, "")
-	if err != nil {
-		return nil, err
-	}
-	return found.Report(), nil
 }

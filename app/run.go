@@ -2,17 +2,13 @@ package app
 
 import (
 	"cmp"
-	"errors"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"example.com/st/agents"
 	"example.com/st/app/engine"
 	"example.com/st/evidence"
-	"example.com/st/evidence/health"
 	"example.com/st/evidence/runs"
-	"example.com/st/evidence/runs/matrix"
 	"example.com/st/evidence/scan"
 	"example.com/st/probe"
 	"example.com/st/tui"
@@ -27,14 +23,9 @@ type traceFlags struct {
 	NoTUI bool   `name:"no-tui" help:"Print a summary afterwards, and do not open the TUI."`
 }
 
-func (f traceFlags) probe() string {
-	switch f.Probe {
-	case "auto":
-		return probe.Default
-	case "none":
-		return evidence.NoProbe
-	}
-	return f.Probe
+func (f traceFlags) options(started func(*runs.Plan)) engine.TraceOptions {
+	probes := map[string]string{"auto": probe.Default, "none": evidence.NoProbe}
+	return engine.TraceOptions{Note: f.Note, Probe: cmp.Or(probes[f.Probe], f.Probe), Started: started}
 }
 
 type runCmd struct {
@@ -73,42 +64,31 @@ func (cmd *runCmd) Run(c *console) error {
 	if i := slices.IndexFunc(cmd.Expect, func(name string) bool { return slices.Contains(cmd.ExpectNot, name) }); i >= 0 {
 		return engine.Usagef("%q is given to both --expect and --expect-not", cmd.Expect[i])
 	}
-	agent, err := c.Agent(cmp.Or(cmd.Agent, filepath.Base(argv[0])))
-	if err != nil && cmd.Agent != "" {
+	outcome, err := c.Runs.Launch(engine.LaunchOptions{
+		TraceOptions: cmd.options(func(plan *runs.Plan) { note(view.Announcement(plan)) }),
+		Argv:         argv, Agent: cmd.Agent, Mode: cmd.mode(), Reflect: cmd.Reflect, Profile: cmd.InstructionProfile,
+		Expect: cmd.Expect, ExpectNot: cmd.ExpectNot, Terminal: interactive(), OfferInstall: c.offerInstall,
+	})
+	if err != nil {
 		return err
 	}
-	child, err := probe.Find(argv)
-	if err != nil {
-		notef("%s cannot be run: %v; check that it is installed and on your PATH", argv[0], errors.Unwrap(err))
-		return exitStatus(probe.StartStatus(err))
+	if outcome.Recording != nil {
+		c.showFinished(outcome.Recording, cmd.NoTUI || cmd.expects())
 	}
-	l := &launch{cmd: cmd, child: child, agent: agent}
-	l.tracer, _ = agent.(agents.Tracer)
-	l.wrapped = agent != nil && agent.Name() != filepath.Base(argv[0])
-	if l.tracer != nil && !l.wrapped && l.tracer.StartsNoSession(argv[1:]) {
-		if cmd.expects() {
-			return errors.New("could not observe any skill: these arguments start no session that st can trace")
-		}
-		return l.child.Exec()
+	for _, warning := range outcome.Unknown {
+		notef("--expect-not: %s", warning)
 	}
-	facts, recording, status := l.run(c)
-	var unmet []string
-	if recording != nil {
-		unmet = matrix.Unmet(facts, recording, cmd.Expect, cmd.ExpectNot)
-		c.showFinished(recording, cmd.NoTUI || cmd.expects())
-		for _, warning := range matrix.Unknown(facts, cmd.ExpectNot) {
-			notef("--expect-not: %s", warning)
-		}
-	} else if cmd.expects() {
-		unmet = []string{"could not observe any skill: the run was not traced"}
+	for _, failure := range outcome.Unmet {
+		note(failure)
 	}
-	for _, failure := range unmet {
-		notef("%s", failure)
+	return cmp.Or(exitStatus(outcome.Status), failedIf(len(outcome.Unmet) > 0))
+}
+
+func (c *console) offerInstall(agent agents.Agent) {
+	notef("%s takes no server or hook for a single run, so st has to be in its settings to trace it fully", agent.Title())
+	if err := c.register([]string{agent.Name()}, true, nil, consent{}); err != nil {
+		note(err.Error())
 	}
-	if status == 0 && len(unmet) > 0 {
-		status = statusFailed
-	}
-	return exitStatus(status)
 }
 
 // showFinished shows a run that has just ended. The summary goes to stderr, as stdout is the agent's.
@@ -116,7 +96,7 @@ func (c *console) showFinished(recording *runs.Recording, noTUI bool) {
 	_ = c.print(os.Stderr, func(p *style.Page) { // the run is kept, and its status is the agent's
 		p.Raw("")
 		view.RunSummary(p, recording)
-		view.NewPatterns(p, c.unannouncedPatterns(func() (*health.Health, error) { return c.Scanner.Scan(scan.Scope{}) }))
+		view.NewPatterns(p, c.Patterns.Announce(nil))
 	})
 	// The summary stays in the scrollback. Someone who has ended the agent by a signal wants their shell back.
 	signalled := recording.ExitCode != nil && *recording.ExitCode > 128
@@ -126,4 +106,31 @@ func (c *console) showFinished(recording *runs.Recording, noTUI bool) {
 	if err := c.openTUI(tui.Options{Run: recording.ID}); err != nil {
 		notef("%v", err)
 	}
+}
+
+type watchCmd struct {
+	agentFlag
+	Project string `placeholder:"DIR" help:"The project to watch (default: this one)."`
+	traceFlags
+}
+
+func (*watchCmd) Help() string {
+	return "It is for agents that an editor starts. The model is told nothing.\n\nExample:\n\n  st watch --note 'after the rewrite'"
+}
+
+func (cmd *watchCmd) Run(c *console) error {
+	dir, err := folderFlag("--project", cmd.Project)
+	if err != nil {
+		return err
+	}
+	ended, stop := engine.Interruptible()
+	defer stop()
+	options := cmd.options(func(plan *runs.Plan) { notef("watching %s; Ctrl-C ends the run", plan.Run.Project) })
+	recording, err := c.Runs.Watch(ended, scan.Scope{Agents: cmd.Agent, Project: dir}, options, func(run *evidence.Run, uses []runs.Event) {
+		_ = c.print(os.Stderr, func(p *style.Page) { view.EventLines(p, run, uses) })
+	})
+	if stop(); err == nil {
+		c.showFinished(recording, cmd.NoTUI)
+	}
+	return err
 }

@@ -2,19 +2,20 @@ package app
 
 import (
 	"errors"
-	"fmt"
-	"slices"
+	"io"
+	"os"
 
+	"example.com/st/agents/shell"
 	"example.com/st/app/engine"
 	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
+	"example.com/st/evidence/scan"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
 
 type runsCmd struct {
-	Limit int `default:"30" placeholder:"N" help:"Print the newest N runs, or all for 0 (default ${default}). JSON has all."`
-	scopeFlags
-	output
+	listFlags `set:"limit=30" set:"rows=newest N runs"`
 }
 
 func (*runsCmd) Help() string {
@@ -22,26 +23,10 @@ func (*runsCmd) Help() string {
 }
 
 func (cmd *runsCmd) Run(c *console) error {
-	window, windowErr := c.Window(cmd.scope)
-	place := c.Place(cmd.scope)
-	if err := errors.Join(windowErr); err != nil {
-		return err
-	}
-	runs, err := c.Runs.List("")
+	runs, err := c.Runs.In(cmd.scope)
 	if err != nil {
 		return err
 	}
-	// A wrapped command is an agent here too.
-	for _, name := range cmd.Agent {
-		if _, err := c.Agent(name); err != nil && !slices.ContainsFunc(runs, func(run *evidence.Run) bool { return run.Agent == name }) {
-			return err
-		}
-	}
-	runs = slices.DeleteFunc(runs, func(run *evidence.Run) bool {
-		otherAgent := len(cmd.Agent) > 0 && !slices.Contains(cmd.Agent, run.Agent)
-		otherProject := cmd.Project != "" && run.Project != place.Project
-		return otherAgent || otherProject || !window.HasHappened(run.Started) || run.Started.Before(cmd.scope.Since(window))
-	})
 	result := struct {
 		Runs []*evidence.Run `json:"runs"`
 	}{runs}
@@ -57,24 +42,93 @@ func (*rmCmd) Help() string {
 }
 
 func (cmd *rmCmd) Run(c *console) error {
-	var ids []string
-	for _, prefix := range cmd.IDs {
-		if prefix == "" {
-			return engine.Usagef("give the id of the run to remove; `st runs` lists them")
-		}
-		run, err := c.Runs.Find(prefix)
-		if err != nil {
-			return err
-		} else if run.Result == evidence.VerdictRunning {
-			return fmt.Errorf("run %s is still in progress; end it first", run.ID)
-		}
-		ids = append(ids, run.ID)
-	}
-	if err := c.Store.RemoveRuns(ids); err != nil {
+	ids, err := c.Runs.Remove(cmd.IDs)
+	if err != nil {
 		return err
 	}
 	for _, id := range ids {
 		notef("removed run %s", id)
 	}
 	return nil
+}
+
+type showCmd struct {
+	ID       string `arg:"" optional:"" name:"run" help:"The start of a run's id, or of any logged session's (default: the latest run)."`
+	Markdown bool   `xor:"form" help:"Print Markdown, to share."`
+	File     string `placeholder:"PATH" help:"Print an instruction file as the run saw it, with uncommitted lines marked."`
+	Full     bool   `help:"Leave nothing out: every event and file, and in Markdown the note and the model's own words."`
+	JSON     bool   `xor:"form" help:"Print JSON."`
+}
+
+func (*showCmd) Help() string { return "Examples:\n\n  st show\n  st show k3x --markdown > run.md" }
+
+func (cmd *showCmd) Run(c *console) error {
+	recording, err := c.Runs.Recording(cmd.ID)
+	if err != nil {
+		return err
+	}
+	if cmd.File != "" {
+		return c.showFile(recording, cmd.File, output{JSON: cmd.JSON})
+	}
+	if cmd.Markdown {
+		_, err := io.WriteString(os.Stdout, view.RunMarkdown(recording, c.Env.Home, cmd.Full))
+		return err
+	}
+	return c.report(output{JSON: cmd.JSON}, recording, func(p *style.Page) { view.Recording(p, recording, cmd.Full) })
+}
+
+func (c *console) showFile(recording *runs.Recording, path string, o output) error {
+	if recording.Snapshot == nil {
+		return errors.New("no instruction file was kept with this one; only `st run` and `st watch` keep them")
+	}
+	file, err := recording.Snapshot.Find(shell.Abs(path, c.Dir, c.Env.Home), path)
+	if err != nil {
+		return err
+	}
+	seen, err := c.Runs.AnnotatedFile(file)
+	if err != nil {
+		return err
+	}
+	return c.report(o, seen, func(p *style.Page) { view.AnnotatedFile(p, seen) })
+}
+
+type compareCmd struct {
+	IDs     []string `arg:"" optional:"" name:"run" help:"The start of each run's id. One alone is set beside the latest run."`
+	Project string   `placeholder:"DIR" help:"The project whose runs are taken when none is named."`
+	output
+}
+
+func (*compareCmd) Help() string {
+	return "With no run named it takes this project's latest in each mode, which shows whether the agent still uses a skill when it is not asked about it.\n\n" +
+		"Example:\n\n  st compare k3x 7qa"
+}
+
+// mostCompared is how many runs have a letter.
+const mostCompared = 26
+
+func (cmd *compareCmd) Run(c *console) error {
+	ids := cmd.IDs
+	switch len(ids) {
+	case 0:
+		dir, err := folderFlag("--project", cmd.Project)
+		if err != nil {
+			return err
+		}
+		if ids, err = c.Runs.LatestByMode(scan.Scope{Project: dir}); err != nil {
+			return err
+		}
+		if len(ids) < 2 {
+			return errors.New("this project has runs in fewer than two modes; make another with `st run --mode MODE`, or name the runs to compare")
+		}
+	case 1:
+		ids = append(ids, "")
+	}
+	if len(ids) > mostCompared {
+		return engine.Usagef("at most %d runs can be compared", mostCompared)
+	}
+	comparison, err := c.Runs.Compare(ids)
+	if err != nil {
+		return err
+	}
+	return c.report(cmd.output, comparison, func(p *style.Page) { view.Comparison(p, comparison) })
 }

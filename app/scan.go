@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/diagnosis"
 	"example.com/st/evidence/health"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -34,7 +35,7 @@ func (cmd *scanCmd) Run(c *console) error {
 		view.Health(p, report, shown.Skills, view.HealthOptions{
 			Order: cmd.Sort, ByAgent: cmd.ByAgent, Bundled: slices.Contains(cmd.Source, evidence.SourceBundled),
 		})
-		view.NewPatterns(p, c.unannouncedPatterns(func() (*health.Health, error) { return report, nil }))
+		view.NewPatterns(p, c.Patterns.Announce(report))
 	})
 }
 
@@ -53,4 +54,40 @@ func (cmd *dormancyCmd) Run(c *console) error {
 	}
 	dormancy := health.Dormancy(cmd.ByAgent)
 	return c.report(cmd.output, dormancy, func(p *style.Page) { view.Dormancy(p, health, dormancy) })
+}
+
+type budgetCmd struct {
+	All bool `help:"List every skill, not only the largest."`
+	scopeFlags
+	output
+}
+
+func (*budgetCmd) Help() string {
+	return "It is about a session started in the current folder.\n\nExample:\n\n  st budget --agent claude"
+}
+
+func (cmd *budgetCmd) Run(c *console) error {
+	health, err := c.Scanner.Scan(cmd.scope)
+	if err != nil {
+		return err
+	}
+	budgets := (&diagnosis.Case{Survey: health.Survey, Health: health}).Budgets()
+	return c.report(cmd.output, budgets, func(p *style.Page) { view.Budgets(p, budgets, cmd.All) })
+}
+
+type historyCmd struct {
+	skillArg
+	listFlags `set:"limit=30" set:"rows=newest N activations"`
+}
+
+func (*historyCmd) Help() string {
+	return "It covers all that is on record, unless --days is given.\n\nExample:\n\n  st history commit-style"
+}
+
+func (cmd *historyCmd) Run(c *console) error {
+	history, project, err := c.Skills.History(cmd.scope, cmd.name())
+	if err != nil {
+		return err
+	}
+	return c.report(cmd.output, history, func(p *style.Page) { view.History(p, history, project, cmd.Limit) })
 }

@@ -2,8 +2,8 @@ package app
 
 import (
 	"context"
-	"strings"
 
+	"example.com/st/app/engine"
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/scan"
 	"example.com/st/probe"
@@ -22,7 +22,7 @@ type answer func(c *console, s scan.Scope, asked probe.Arguments) (func(*style.P
 
 func (*serveCmd) Run(c *console) error {
 	const skill = "skill"
-	return probe.ServeQueries(context.Background(), "st-vitals", currentVersion(), []probe.Query{
+	return probe.ServeQueries(context.Background(), "st-vitals", engine.Version(), []probe.Query{
 		{Name: "vitals_scan", Description: "Lists every skill with its fires, context cost and status.", Answer: c.answering(answerScan)},
 		{Name: "vitals_history", Description: "Lists activations over time. For one skill, also compares its versions.", Takes: []string{skill}, Answer: c.answering(answerHistory)},
 		{Name: "vitals_dormancy", Description: "Lists the unused skills, dearest first.", Answer: c.answering(answerDormancy)},
@@ -41,7 +41,9 @@ func (*serveCmd) Run(c *console) error {
 func (c *console) answering(answer answer) func(probe.Arguments) (string, error) {
 	return func(asked probe.Arguments) (string, error) {
 		flags := scopeFlags{Days: asked.Days}
-		flags.Agent = strings.Fields(asked.Agent)
+		if asked.Agent != "" {
+			flags.Agent = []string{asked.Agent}
+		}
 		if err := flags.AfterApply(); err != nil {
 			return "", err
 		}
@@ -62,7 +64,7 @@ func answerScan(c *console, s scan.Scope, _ probe.Arguments) (func(*style.Page),
 
 func answerHistory(c *console, s scan.Scope, asked probe.Arguments) (func(*style.Page), error) {
 	const newest = 30
-	history, project, err := c.history(s, asked.Skill)
+	history, project, err := c.Skills.History(s, asked.Skill)
 	return func(p *style.Page) { view.History(p, history, project, newest) }, err
 }
 
@@ -72,31 +74,26 @@ func answerDormancy(c *console, s scan.Scope, _ probe.Arguments) (func(*style.Pa
 }
 
 func answerReport(c *console, s scan.Scope, _ probe.Arguments) (func(*style.Page), error) {
-	report, err := c.skillReport(s)
+	report, err := c.Skills.Report(s)
 	return func(p *style.Page) { p.Raw(view.ReportMarkdown(report, p.Home)) }, err
 }
 
 func answerDashboard(c *console, s scan.Scope, _ probe.Arguments) (func(*style.Page), error) {
-	report, err := c.skillReport(s)
+	report, err := c.Skills.Report(s)
 	return func(p *style.Page) { view.Dashboard(p, report) }, err
 }
 
 func answerTest(c *console, s scan.Scope, asked probe.Arguments) (func(*style.Page), error) {
-	results, err := c.testOffline(s, asked.Skill, asked.N)
+	results, err := c.Tests.Offline(engine.TestPlan{Scope: s, Skill: asked.Skill, Count: asked.N})
 	return func(p *style.Page) { view.Tests(p, results, true) }, err
 }
 
 func answerPrescribe(c *console, s scan.Scope, asked probe.Arguments) (func(*style.Page), error) {
-	found, only, err := c.prescribing(s, asked.Skill)
-	return func(p *style.Page) { view.Prescriptions(p, found.Prescribe(only), false) }, err
+	prescriptions, err := c.Skills.Prescribe(engine.Question{Scope: s, Skill: asked.Skill}, false)
+	return func(p *style.Page) { view.Prescriptions(p, prescriptions, false) }, err
 }
 
 func answerWhy(c *console, s scan.Scope, asked probe.Arguments) (func(*style.Page), error) {
-	name := skillPath(asked.Skill)
-	found, err := c.diagnose(s, name)
-	if err != nil {
-		return nil, err
-	}
-	why, err := found.Why(name)
+	why, err := c.Skills.Why(engine.Question{Scope: s, Skill: asked.Skill}, "")
 	return func(p *style.Page) { view.Why(p, why) }, err
 }

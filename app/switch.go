@@ -8,7 +8,6 @@ import (
 
 	"example.com/st/app/engine"
 	"example.com/st/evidence/health"
-	"example.com/st/evidence/scan"
 	"example.com/st/evidence/switching"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/checklist"
@@ -39,14 +38,7 @@ func (cmd *offCmd) Run(c *console) error {
 	if cmd.Dormant == (len(cmd.names()) > 0) {
 		return engine.Usagef("either name the skills to switch off, or give --dormant")
 	}
-	return cmd.run(c, false, func(health *health.Health) ([]switching.Choice, error) {
-		for _, coverage := range health.Agents {
-			if coverage.Poor() {
-				notef("none of the skills of %s is offered: %s", coverage.Title, coverage.Doubt(health.Window))
-			}
-		}
-		return switching.DormantChoices(health, c.switchers()), nil
-	})
+	return cmd.run(c, false, c.Settings.DormantChoices)
 }
 
 type onCmd struct {
@@ -57,17 +49,14 @@ func (*onCmd) Help() string {
 	return "With no name it offers all that are off, and ticks those that `st off` switched off.\n\nExample:\n\n  st on pdf"
 }
 
-func (cmd *onCmd) Run(c *console) error { return cmd.run(c, true, c.offChoices) }
+func (cmd *onCmd) Run(c *console) error { return cmd.run(c, true, c.Settings.OffChoices) }
 
 func (a *switchArgs) run(c *console, on bool, listChoices func(*health.Health) ([]switching.Choice, error)) error {
 	report, err := c.Scanner.Scan(a.scope)
 	if err != nil {
 		return err
 	}
-	way := "off"
-	if on {
-		way = "on"
-	}
+	way := onOrOff(on)
 	var skills []*health.SkillHealth
 	for _, name := range a.names() {
 		found, err := switching.Named(report, name)
@@ -86,24 +75,24 @@ func (a *switchArgs) run(c *console, on bool, listChoices func(*health.Health) (
 		}
 	}
 
-	plan := c.planSwitch(report, skills, on)
+	plan := c.Settings.PlanSwitch(report, skills, on)
 	for _, v := range plan.Unmoved {
 		if !on || v.Loads() {
 			notef("%s is already %s in %s", v.Name, way, report.Coverage(v.Agent).Title)
 		}
 	}
 	question := fmt.Sprintf("Switch %s %s?", wording.Count(len(slices.Concat(plan.Switches...)), "skill"), way)
-	wrote, err := c.change(a.consent, question, plan.settingsPlan, plan.draw)
+	wrote, err := c.change(a.consent, question, plan.SettingsPlan, func(p *style.Page) { previewSwitch(p, report, plan) })
 	switch {
 	case wrote && !on:
 		notef("this holds from the next session; `st on` takes it back")
 	case on && err == nil && (wrote || len(plan.Changes) == 0) && len(plan.Refused) == 0:
-		err = c.stillOff(a.scope, skills)
+		err = c.Settings.StillOff(a.scope, skills)
 	}
 	return errors.Join(append(plan.Refused, err)...)
 }
 
-// choose has the user tick offers, or where a flag has answered takes the ticks as they are.
+// choose has the user tick skills, or where a flag has answered takes the ticks as they are.
 func (a *switchArgs) choose(c *console, health *health.Health, choices []switching.Choice, way string) (skills []*health.SkillHealth, err error) {
 	if len(choices) == 0 {
 		notef("there is no skill to switch %s", way)
@@ -133,12 +122,14 @@ func (a *switchArgs) choose(c *console, health *health.Health, choices []switchi
 	return skills, nil
 }
 
-// stillOff looks again at skills that were to come on, and says what else keeps any of them out.
-func (c *console) stillOff(s scan.Scope, skills []*health.SkillHealth) error {
-	s.StoredOnly = true
-	survey, err := c.Scanner.Survey(s)
-	if err != nil {
-		return err
+func onOrOff(on bool) string {
+	if on {
+		return "on"
 	}
-	return switching.StillOff(survey, skills)
+	return "off"
+}
+
+func previewSwitch(p *style.Page, report *health.Health, plan *engine.SwitchPlan) {
+	view.Switches(p, report, plan.Reach, plan.Switches, plan.On)
+	preview(p, plan.Changes)
 }

@@ -1,7 +1,10 @@
 package app
 
 import (
+	"cmp"
+	"context"
 	"errors"
+	"os"
 	"time"
 
 	"example.com/st/app/engine"
@@ -44,28 +47,40 @@ func (cmd *testCmd) Run(c *console) error {
 	if err := errors.Join(err, cmd.check()); err != nil {
 		return err
 	}
-	results, err := c.prepareTests(testPlan{
-		scope: cmd.scope, skill: cmd.name(), dir: cmd.Dir, file: cmd.File, count: cmd.N, missed: cmd.Missed, live: cmd.Live,
-	})
-	if err == nil && cmd.Save {
-		err = c.savePrompts(results)
+	plan := engine.TestPlan{Scope: cmd.scope, Skill: cmd.name(), File: cmd.File, Count: cmd.N, Missed: cmd.Missed, Thresholds: thresholds}
+	if plan.Dir, err = folderFlag("--dir", cmd.Dir); err != nil {
+		return err
 	}
+	if cmd.Save {
+		plan.Save = c.sayWritten
+	}
+	results, err := cmd.test(c, plan)
 	if err != nil {
 		return err
 	}
-	if !cmd.Live {
-		c.predict(results)
-	} else if err := c.testLive(results, liveOptions{model: cmd.Model, parallel: cmd.Parallel, timeout: cmd.Timeout, yes: cmd.Yes}); err != nil {
-		return err
-	}
-	results.Judge(thresholds)
-	if err := c.report(cmd.output, results, func(p *style.Page) { view.Tests(p, results, cmd.name() != "") }); err != nil || results.Passed {
-		return err
-	}
-	return exitStatus(statusFailed)
+	err = c.report(cmd.output, results, func(p *style.Page) { view.Tests(p, results, cmd.name() != "") })
+	return cmp.Or[error](err, failedIf(!results.Passed))
 }
 
-const maxGenerated, maxParallel = 100, 32
+// askAbove is the number of paid calls beyond which st asks first on a terminal.
+const askAbove = 50
+
+func (cmd *testCmd) test(c *console, plan engine.TestPlan) (*triggers.Results, error) {
+	if !cmd.Live {
+		return c.Tests.Offline(plan)
+	}
+	return c.Tests.Live(plan, engine.LiveOptions{
+		Model: cmd.Model, Parallel: cmd.Parallel, Timeout: cmd.Timeout,
+		Confirm: func(ctx context.Context, calls int) bool {
+			return calls <= askAbove || cmd.Yes || !interactive() || confirmed(ctx, "Go ahead?")
+		},
+		Progress: func(calls int) engine.LiveProgress {
+			return &view.TestProgress{To: os.Stderr, Terminal: isTerminal(os.Stderr), Total: calls}
+		},
+	})
+}
+
+const maxParallel = 32
 
 func (cmd *testCmd) check() error {
 	switch named := cmd.name() != ""; {
@@ -75,8 +90,8 @@ func (cmd *testCmd) check() error {
 		return engine.Usagef("name the skill to test, or give --all")
 	case cmd.Dir != "" && (cmd.Live || cmd.Missed):
 		return engine.Usagef("--dir tests skills that no agent has, so it cannot go with --live or --missed")
-	case cmd.N < 1 || cmd.N > maxGenerated:
-		return engine.Usagef("-n must be between 1 and %d", maxGenerated)
+	case cmd.N < 1 || cmd.N > engine.MaxGenerated:
+		return engine.Usagef("-n must be between 1 and %d", engine.MaxGenerated)
 	case cmd.Parallel < 1 || cmd.Parallel > maxParallel:
 		return engine.Usagef("--parallel must be between 1 and %d", maxParallel)
 	case cmd.Timeout <= 0 || cmd.Timeout > time.Hour:

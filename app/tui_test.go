@@ -19,7 +19,6 @@ import (
 	"example.com/st/evidence"
 	"example.com/st/evidence/doctor"
 	"example.com/st/evidence/runs"
-	"example.com/st/evidence/scan"
 	"example.com/st/fixtures/demo"
 	"example.com/st/probe/snapshot"
 	"example.com/st/tui"
@@ -43,7 +42,6 @@ func demoConsole(t *testing.T) *console {
 	home := demo.Home{Dir: filepath.Join(dir, strings.Repeat("h", max(1, 150-len(dir)))), Now: demoNow}
 	check(t, err, home.Build())
 	c := newConsole(agents.Env{Home: home.Dir, Getenv: func(string) string { return "" }}, home.Project())
-	c.Scanner.KeepInventories = true
 	skill := &evidence.Skill{Path: home.Project() + "/.claude/skills/release-notes/SKILL.md"}
 	for i, mode := range []evidence.Mode{evidence.ModePassive, evidence.ModeFull} {
 		recording := demoRecording(home, skill.Path, mode, demoNow.Add(time.Duration(i-2)*time.Minute))
@@ -96,9 +94,9 @@ func check(t *testing.T, errs ...error) {
 }
 
 // offline stands in for the one question that starts other programs.
-type offline struct{ *backend }
+type offline struct{}
 
-func (offline) Doctor() (*doctor.Report, error) { return &doctor.Report{}, nil }
+func (offline) Check([]string) (*doctor.Report, error) { return &doctor.Report{}, nil }
 
 // driver runs the TUI's model with no terminal, each command to its end.
 type driver struct {
@@ -106,8 +104,9 @@ type driver struct {
 }
 
 func drive(c *console, width, height int) driver {
-	backend := offline{&backend{console: c, surveyed: func(*scan.Survey) {}}}
-	d := driver{tui.New(backend, tui.Options{Home: c.Env.Home, Query: tui.Query{Now: &demoNow}})}
+	backend := tuiBackend(c.Engine)
+	backend.Doctor = offline{}
+	d := driver{tui.New(backend, tui.Options{Home: c.Env.Home, Agents: c.AgentNames(), Query: tui.Query{Now: &demoNow}})}
 	d.send(tea.WindowSizeMsg{Width: width, Height: height})
 	d.run(d.model.Init())
 	return d
@@ -223,7 +222,7 @@ func TestRandomKeysAndSizes(t *testing.T) {
 				width, height = dice.IntN(1+dice.IntN(260)), dice.IntN(1+dice.IntN(70))
 				d.send(tea.WindowSizeMsg{Width: width, Height: height})
 			case 1:
-				d.send([]tea.Msg{tea.MouseWheelMsg{Button: tea.MouseWheelDown}, tea.PasteMsg{Content: "q\x1b]0;x\a\n"}, tui.LogsChanged}[dice.IntN(3)])
+				d.send([]tea.Msg{tea.MouseWheelMsg{Button: tea.MouseWheelDown}, tea.PasteMsg{Content: "q\x1b]0;x\a\n"}, tui.FilesChanged{NeedsScan: true}}[dice.IntN(3)])
 			default:
 				d.press(keys[dice.IntN(len(keys))])
 			}

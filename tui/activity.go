@@ -2,6 +2,7 @@ package tui
 
 import (
 	"slices"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -28,7 +29,7 @@ func listOf(table *style.Table, empty string) *pane.List {
 
 func (m *Model) today(data *Data) (pane.Screen, error) {
 	from := data.Health.Midnight(1)
-	activity, err := m.backend.Activity(data, from)
+	activity, err := m.backend.Activity.Of(data.Health, from)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +49,7 @@ func (m *Model) today(data *Data) (pane.Screen, error) {
 }
 
 func (m *Model) cron(data *Data) (pane.Screen, error) {
-	cron, err := m.backend.Cron(data)
+	cron, err := m.backend.Activity.Cron(data.Health.Survey, time.Time{})
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +63,7 @@ func (m *Model) cron(data *Data) (pane.Screen, error) {
 }
 
 func (m *Model) memory(data *Data) (pane.Screen, error) {
-	memory, err := m.backend.Memory(data)
+	memory, err := m.backend.Activity.Memory(data.Health.Survey, data.Health.Start())
 	if err != nil {
 		return nil, err
 	}

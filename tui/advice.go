@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -53,8 +54,8 @@ func (m *Model) skillActions(data *Data, list *pane.List, about func(i int) []*h
 }
 
 // skillAt returns an agent's skill, or for no agent every one's, by its file.
-func (b *Data) skillAt(agent, name, path string) []*health.SkillHealth {
-	return slices.DeleteFunc(slices.Clone(b.Health.Skills), func(v *health.SkillHealth) bool {
+func (d *Data) skillAt(agent, name, path string) []*health.SkillHealth {
+	return slices.DeleteFunc(slices.Clone(d.Health.Skills), func(v *health.SkillHealth) bool {
 		return v.Agent != cmp.Or(agent, v.Agent) || v.Path != path || path == "" && v.Name != name
 	})
 }
@@ -68,7 +69,7 @@ func prescription(p *style.Page, group *diagnosis.Group) {
 }
 
 func (m *Model) prescriptions(data *Data) (pane.Screen, error) {
-	found, err := m.backend.Case(data, "")
+	found, err := m.backend.Skills.Case(data.Health, "")
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +107,7 @@ func (m *Model) prescriptions(data *Data) (pane.Screen, error) {
 }
 
 func budget(data *Data) (pane.Screen, error) {
-	budgets := (&diagnosis.Case{Survey: data.Survey, Health: data.Health}).Budgets()
+	budgets := (&diagnosis.Case{Survey: data.Health.Survey, Health: data.Health}).Budgets()
 	return &pane.Doc{Text: func(p *style.Page) { view.Budgets(p, budgets, false) }}, nil
 }
 
@@ -122,7 +123,7 @@ func (m *Model) dormant(data *Data) (pane.Screen, error) {
 }
 
 func (m *Model) missed(data *Data) (pane.Screen, error) {
-	missed := m.backend.Missed(data)
+	missed := m.backend.Scanner.Missed(data.Health, time.Time{})
 	misses := missed.Misses
 	list := listOf(view.Misses(misses, true), "None of the "+wording.Count(missed.Prompts, "prompt")+" in the logs fitted a skill that then did not fire. Press r to look again.")
 	list.ID = func(i int) string { return misses[i].Session + misses[i].Time.String() }
@@ -142,6 +143,6 @@ func (m *Model) missed(data *Data) (pane.Screen, error) {
 }
 
 func (m *Model) doctor() (pane.Screen, error) {
-	report, err := m.backend.Doctor()
+	report, err := m.backend.Doctor.Check(nil)
 	return &pane.Doc{Text: func(p *style.Page) { view.Doctor(p, report, true) }}, err
 }

@@ -5,6 +5,7 @@ package tui
 import (
 	"os/exec"
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/st/evidence"
@@ -23,45 +24,86 @@ import (
 	"example.com/st/tui/style"
 )
 
-// Backend answers the TUI's questions. It is called from several goroutines, and prints nothing.
-type Backend interface {
-	// Data takes stock. Unless fresh is set it reads no log, and answers from the store.
-	Data(query Query, fresh bool) (*Data, error)
-	// Progress is that of the scan in progress, in bytes.
-	Progress() (done, total int64)
-	// Changes tells of new data. It is nil where nothing changes.
-	Changes() <-chan Refresh
-
-	Runs() ([]*evidence.Run, error)
-	// Recording takes the id of a run or of a logged session.
-	Recording(id string) (*runs.Recording, error)
-	AnnotatedFile(file *runs.InstructionFile) (*runs.AnnotatedFile, error)
-	Compare(ids []string) (*compare.Comparison, error)
-
-	// Case gathers what a diagnosis needs, for one skill if a name is given.
-	Case(data *Data, name string) (*diagnosis.Case, error)
-	Lint(path string) (*lint.Report, error)
-	// Test is the offline one. Its result is not kept, so that a look does not move what `st test` compares with.
-	Test(data *Data, name string) (*triggers.Results, error)
-	Doctor() (*doctor.Report, error)
-	Missed(data *Data) *triggers.Missed
-	// Bodies reads the skills' bodies, which a ranking uses.
-	Bodies(data *Data) triggers.Bodies
-
-	Activity(data *Data, since time.Time) (*activity.Activity, error)
-	CompleteTrees(activity *activity.Activity, trees []*activity.Trace) error
-	Cron(data *Data) (*schedule.Cron, error)
-	Memory(data *Data) (*memory.History, error)
-
-	Patterns(data *Data) (*patterns.Report, error)
-	// PlanAccept drafts a pattern's skill. PlanUndo takes back that, or a rejection.
-	PlanAccept(data *Data, pattern *patterns.Pattern) (*Plan, error)
-	Reject(pattern *patterns.Pattern) error
-	PlanUndo(pattern *patterns.Pattern) (*Plan, error)
-
-	PlanSwitch(data *Data, skills []*health.SkillHealth, on bool) (*Plan, error)
+// Backend answers the TUI's questions. Its parts are called from several goroutines, and print nothing.
+type Backend struct {
+	Scanner Scanner
+	// Watcher is nil where nothing changes.
+	Watcher  Watcher
+	Runs     Runs
+	Skills   Skills
+	Tests    Tests
+	Doctor   Doctor
+	Activity Activity
+	Patterns Patterns
+	Edits    Edits
 	// Editor is the user's editor, ready to open a file.
-	Editor(path string) *exec.Cmd
+	Editor func(path string) *exec.Cmd
+}
+
+// Scanner gets the data that all sections share.
+type Scanner interface {
+	Scan(scan.Scope) (*health.Health, error)
+	// Progress is that of the latest scan, in bytes.
+	Progress() (done, total int64)
+	// DropInventories makes the next scan see the skills as they are, even during a run.
+	DropInventories()
+	ExistingProjects(*scan.Survey) []string
+	Missed(report *health.Health, since time.Time) *triggers.Missed
+}
+
+// Watcher waits for a change to the store, or to the logs and skills of the surveys that it was given.
+type Watcher interface {
+	Watch(*scan.Survey)
+	Wait() (needsScan bool)
+}
+
+// Runs serves the section of that name. An id is that of a run or of a logged session.
+type Runs interface {
+	List(prefix string) ([]*evidence.Run, error)
+	Recording(id string) (*runs.Recording, error)
+	AnnotatedFile(*runs.InstructionFile) (*runs.AnnotatedFile, error)
+	Compare(ids []string) (*compare.Comparison, error)
+}
+
+// Skills serves the advice, and the panes of one skill.
+type Skills interface {
+	// Case gathers what a diagnosis needs, for one skill if a name is given.
+	Case(report *health.Health, name string) (*diagnosis.Case, error)
+	Lint(paths, agents []string, rules lint.Rules) (*lint.Report, error)
+	Match(report *health.Health, prompt string) *triggers.Ranking
+}
+
+// Tests runs a skill's offline test, and keeps no result.
+type Tests interface {
+	Try(report *health.Health, skill string) (*triggers.Results, error)
+}
+
+// Doctor checks the set-up of the named agents, or of all.
+type Doctor interface {
+	Check(agents []string) (*doctor.Report, error)
+}
+
+// Activity serves the section of that name.
+type Activity interface {
+	Of(report *health.Health, since time.Time) (*activity.Activity, error)
+	Complete(all *activity.Activity, trees []*activity.Trace) error
+	Cron(survey *scan.Survey, since time.Time) (*schedule.Cron, error)
+	Memory(survey *scan.Survey, since time.Time) (*memory.History, error)
+}
+
+// Patterns serves the section of that name.
+type Patterns interface {
+	// Of looks back so many days, or for 0 as far as is configured.
+	Of(report *health.Health, days int) (*patterns.Report, error)
+	Reject(*patterns.Pattern) error
+}
+
+// Edits plans changes to the user's files.
+type Edits interface {
+	PlanSwitch(report *health.Health, skills []*health.SkillHealth, on bool) (*Plan, error)
+	// PlanAccept drafts a pattern's skill. PlanUndo takes back that, or a rejection.
+	PlanAccept(*scan.Survey, *patterns.Pattern) (*Plan, error)
+	PlanUndo(*patterns.Pattern) (*Plan, error)
 }
 
 // Query is what the user has narrowed the program to. Zero values mean all, and the configured window.
@@ -70,33 +112,40 @@ type Query struct {
 	Days           int
 	// Now, if set, is a past time to answer as of.
 	Now *time.Time
+	// allLogs asks for every log on record, and not only for those that the health view draws.
+	allLogs bool
 }
 
-// Data is the survey that answers a query, with its verdicts.
+// healthWeeks is how far back the health view draws a skill's fires.
+const healthWeeks = 26
+
+func (q Query) scope(fresh bool) scan.Scope {
+	scope := scan.Scope{Agents: strings.Fields(q.Agent), Project: q.Project, Days: q.Days, Now: q.Now, StoredOnly: !fresh}
+	if q.allLogs {
+		return scope.WithLogs()
+	}
+	return scope.WithLogsSince(func(window evidence.Window) time.Time { return window.Midnight(7 * (healthWeeks + 1)) })
+}
+
+// Data is the scan that answers a query.
 type Data struct {
 	Query  Query
-	Survey *scan.Survey
 	Health *health.Health
 	// AllAgents and AllProjects are what the query can be narrowed to.
 	AllAgents, AllProjects []string
 }
 
-func (b *Data) hasLogs() bool {
-	return slices.ContainsFunc(b.Health.Agents, func(c health.Coverage) bool { return c.Logs > 0 })
+func (d *Data) hasLogs() bool {
+	return slices.ContainsFunc(d.Health.Agents, func(c health.Coverage) bool { return c.Logs > 0 })
 }
 
-// Refresh is what has changed.
-type Refresh int
-
-// The changes. One to logs or skills needs a scan.
-const (
-	StoreChanged Refresh = iota
-	LogsChanged
-)
+// FilesChanged is the message that a Watcher has seen a change.
+type FilesChanged struct{ NeedsScan bool }
 
 // Plan is a change to the user's files that awaits a yes.
 type Plan struct {
 	Preview func(*style.Page)
-	// Apply makes the change, and says what it did.
-	Apply func() (string, error)
+	Apply   func() error
+	// Done says what Apply did.
+	Done string
 }

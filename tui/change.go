@@ -16,7 +16,7 @@ func (m *Model) switchActions(data *Data, list *pane.List, marked func() []*heal
 			if len(skills) == 0 {
 				return pane.Note("This is about no skill that can be switched.")
 			}
-			return confirm(title, list.Unmark, func() (*Plan, error) { return m.backend.PlanSwitch(data, skills, on) })
+			return confirm(title, list.Unmark, func() (*Plan, error) { return m.backend.Edits.PlanSwitch(data.Health, skills, on) })
 		}
 	}
 	return []pane.Action{pane.On("o", "off", turn("switch off", false)), pane.On("O", "on again", turn("switch on", true))}
@@ -44,7 +44,7 @@ func confirm(title string, accepted func(), makePlan func() (*Plan, error)) tea.
 				if accepted != nil {
 					accepted()
 				}
-				return func() tea.Msg { return pane.Changed{Noted: pane.Outcome(plan.Apply()), Close: true} }
+				return func() tea.Msg { return pane.Changed{Noted: pane.Outcome(plan.Done, plan.Apply()), Close: true} }
 			})},
 		}, nil
 	})

@@ -59,7 +59,7 @@ func (m *Model) breadcrumbs(right string) string {
 		left = "─ " + strings.Join(titles, " › ") + " "
 	}
 	if !m.scanning.IsZero() && time.Since(m.scanning) >= progressEvery {
-		if done, total := m.backend.Progress(); total > done {
+		if done, total := m.backend.Scanner.Progress(); total > done {
 			right = style.Cell{Text: " " + view.Reading(done, total) + " ", Look: &style.Accent}.String()
 		}
 	}

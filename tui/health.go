@@ -28,8 +28,11 @@ type healthScreen struct {
 }
 
 func (m *Model) healthView() pane.Screen {
-	return m.onData(func(data *Data) (pane.Screen, error) {
-		if len(data.Health.Skills) == 0 {
+	return pane.Load(func() (pane.Screen, error) {
+		data := m.data.Load()
+		if data == nil {
+			return nil, nil
+		} else if len(data.Health.Skills) == 0 {
 			return &pane.Doc{Text: func(p *style.Page) { view.Health(p, data.Health, nil, view.HealthOptions{}) }}, nil
 		}
 		h := &healthScreen{m: m, data: data}

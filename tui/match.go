@@ -5,7 +5,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"example.com/st/evidence/triggers"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -26,7 +25,7 @@ func (m *Model) match(data *Data) (pane.Screen, error) {
 			}}
 		}
 		ranked := pane.Load(func() (pane.Screen, error) {
-			ranking := triggers.RankInstalled(data.Health, m.backend.Bodies(data), prompt)
+			ranking := m.backend.Skills.Match(data.Health, prompt)
 			return &pane.Doc{Text: func(p *style.Page) { view.Ranking(p, data.Health, ranking, prompt, 0) }}, nil
 		})
 		ranked.Costly = true

@@ -16,6 +16,8 @@ type Options struct {
 	Run string
 	// Home is shown as ~, and Label beside the program's name.
 	Home, Label string
+	// Agents are the names of all that st knows, for hints.
+	Agents []string
 }
 
 // Model is the root of the program: its sections, and the data that they share.
@@ -29,9 +31,9 @@ type Model struct {
 	// scanning is when the scan in progress began, and rescan is set if another is due after it.
 	scanning time.Time
 	rescan   bool
-	// painting is set from the arrival of the stored data until the next scan starts.
-	painting bool
-	scanErr  error
+	// stored is the answer of the store alone, from its arrival until the next scan starts.
+	stored  *Data
+	scanErr error
 	// refreshDue is set when the user has asked for fresh data, and refreshing while a scan gets it.
 	refreshDue, refreshing bool
 
@@ -48,8 +50,8 @@ type section struct {
 
 func (s *section) top() pane.Screen { return s.stack[len(s.stack)-1].Screen }
 
-// runsSection is the place of Runs among the sections.
-const runsSection = 1
+// The places of two of the sections.
+const healthSection, runsSection = 0, 1
 
 // New makes the program's model. A new view is one line here and a function that builds a pane.
 func New(backend Backend, options Options) *Model {
@@ -93,11 +95,10 @@ func (m *Model) Init() tea.Cmd {
 }
 
 func (m *Model) awaitChange() tea.Cmd {
-	changes := m.backend.Changes()
-	if changes == nil {
+	if m.backend.Watcher == nil {
 		return nil
 	}
-	return func() tea.Msg { return <-changes }
+	return func() tea.Msg { return FilesChanged{NeedsScan: m.backend.Watcher.Wait()} }
 }
 
 // progressEvery is how often a long scan's progress is drawn.
@@ -113,19 +114,49 @@ func (m *Model) scan(fresh bool) tea.Cmd {
 	}
 	m.refreshing, m.refreshDue = m.refreshDue, false
 	m.scanning = time.Now()
-	query, painting := m.query, m.painting
-	m.painting = false
+	query, stored := m.query, m.stored
+	m.stored = nil
 	return tea.Batch(m.tickProgress(), func() tea.Msg {
-		if painting {
-			time.Sleep(paintTime)
+		if stored != nil {
+			if stored.hasLogs() {
+				time.Sleep(paintTime)
+			}
+			m.watch(stored)
 		}
-		data, err := m.backend.Data(query, fresh)
+		data, err := m.load(query, fresh)
+		if err == nil && fresh {
+			m.watch(data)
+		}
 		return scanned{query, fresh, data, err}
 	})
 }
 
+func (m *Model) watch(data *Data) {
+	if m.backend.Watcher != nil {
+		m.backend.Watcher.Watch(data.Health.Survey)
+	}
+}
+
+// load answers a query. Unless fresh is set it reads no log.
+func (m *Model) load(query Query, fresh bool) (*Data, error) {
+	report, err := m.backend.Scanner.Scan(query.scope(fresh))
+	if err != nil {
+		return nil, err
+	}
+	data := &Data{Query: query, Health: report}
+	if old := m.data.Load(); old != nil && old.AllAgents != nil && (query.Agent != "" || query.Project != "") {
+		data.AllAgents, data.AllProjects = old.AllAgents, old.AllProjects
+		return data, nil
+	}
+	data.AllProjects = m.backend.Scanner.ExistingProjects(report.Survey)
+	for _, agent := range report.Agents {
+		data.AllAgents = append(data.AllAgents, agent.Agent)
+	}
+	return data, nil
+}
+
 func (m *Model) tickProgress() tea.Cmd {
-	if m.scanning.IsZero() || m.backend.Changes() == nil {
+	if m.scanning.IsZero() || m.backend.Watcher == nil {
 		return nil
 	}
 	return tea.Tick(progressEvery, func(time.Time) tea.Msg { return progressDue{} })
@@ -138,7 +169,9 @@ func (m *Model) finishScan(done scanned) tea.Cmd {
 		if old := m.data.Swap(done.data); old != nil && old.Query != done.query {
 			m.epoch.Asked++
 		}
-		m.painting = !done.fresh
+	}
+	if !done.fresh {
+		m.stored = done.data
 	}
 	// Costly screens are built once, so they wait for the data that the user asked for.
 	if m.refreshing {
@@ -154,6 +187,11 @@ func (m *Model) finishScan(done scanned) tea.Cmd {
 // Update implements tea.Model.
 func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	cmd := m.handle(msg)
+	// Only the health table and the runs can do without the older logs.
+	if !m.query.allLogs && m.at != runsSection && (m.at != healthSection || len(m.section().stack) > 1) {
+		m.query.allLogs = true
+		cmd = tea.Batch(cmd, m.scan(true))
+	}
 	return m, tea.Batch(cmd, m.section().top().Sync(m.epoch))
 }
 
@@ -170,8 +208,8 @@ func (m *Model) handle(msg tea.Msg) tea.Cmd {
 		m.wheel(msg.Button)
 	case scanned:
 		return m.finishScan(msg)
-	case Refresh:
-		if msg == StoreChanged {
+	case FilesChanged:
+		if !msg.NeedsScan {
 			m.epoch.Changed++
 			return m.awaitChange()
 		}
@@ -189,6 +227,7 @@ func (m *Model) handle(msg tea.Msg) tea.Cmd {
 		if msg.Close {
 			m.pop()
 		}
+		m.backend.Scanner.DropInventories()
 		return m.refresh()
 	}
 	return nil
@@ -209,10 +248,10 @@ func (m *Model) pop() {
 	}
 }
 
-// onData makes a screen that is built from the data, once there is one.
+// onData makes a screen that is built from the data, once that has all the logs.
 func (m *Model) onData(build func(*Data) (pane.Screen, error)) *pane.Lazy {
 	return pane.Load(func() (screen pane.Screen, err error) {
-		if data := m.data.Load(); data != nil {
+		if data := m.data.Load(); data != nil && data.Query.allLogs {
 			screen, err = build(data)
 		}
 		return screen, err

@@ -19,7 +19,7 @@ func (m *Model) patternsView() pane.Screen {
 }
 
 func (m *Model) patterns(data *Data) (pane.Screen, error) {
-	report, err := m.backend.Patterns(data)
+	report, err := m.backend.Patterns.Of(data.Health, 0) // the window of health is no look-back
 	if err != nil {
 		return nil, err
 	}
@@ -45,18 +45,18 @@ func (m *Model) patterns(data *Data) (pane.Screen, error) {
 	}
 	list.Actions = []pane.Action{
 		pane.On("enter", "preview and accept", func(i int) tea.Cmd {
-			return confirm("accept", nil, func() (*Plan, error) { return m.backend.PlanAccept(data, all[i]) })
+			return confirm("accept", nil, func() (*Plan, error) { return m.backend.Edits.PlanAccept(data.Health.Survey, all[i]) })
 		}),
 		pane.On("i", "occurrences", func(i int) tea.Cmd { return pane.Push(all[i].ID, m.occurrences(all[i])) }),
 		pane.On("x", "reject", func(i int) tea.Cmd {
 			return func() tea.Msg {
-				return pane.Changed{Noted: pane.Outcome("Rejected; u takes that back.", m.backend.Reject(all[i]))}
+				return pane.Changed{Noted: pane.Outcome("Rejected; u takes that back.", m.backend.Patterns.Reject(all[i]))}
 			}
 		}),
 	}
 	list.Late = []pane.Action{
 		pane.On("u", "undo", func(i int) tea.Cmd {
-			return confirm("undo", nil, func() (*Plan, error) { return m.backend.PlanUndo(all[i]) })
+			return confirm("undo", nil, func() (*Plan, error) { return m.backend.Edits.PlanUndo(all[i]) })
 		}),
 		pane.On("e", "edit skill", func(i int) tea.Cmd {
 			if all[i].Skill == nil {

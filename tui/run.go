@@ -21,7 +21,7 @@ func runTitle(id string) string { return id[:min(len(id), 13)] }
 
 func (m *Model) runView(id string) pane.Screen {
 	return pane.Load(func() (pane.Screen, error) {
-		recording, err := m.backend.Recording(id)
+		recording, err := m.backend.Runs.Recording(id)
 		if err != nil {
 			return nil, err
 		}
@@ -151,7 +151,7 @@ func (r *runScreen) snapshotList() *pane.List {
 		Empty: "No instruction file was kept. `st run` keeps AGENTS.md, CLAUDE.md, GEMINI.md and the skills as the agent starts.",
 		Actions: []pane.Action{pane.On("enter", "as the run saw it", func(i int) tea.Cmd {
 			return pane.Push("file", pane.Load(func() (pane.Screen, error) {
-				seen, err := r.m.backend.AnnotatedFile(&files[i])
+				seen, err := r.m.backend.Runs.AnnotatedFile(&files[i])
 				return &pane.Doc{Text: func(p *style.Page) { view.AnnotatedFile(p, seen) }}, err
 			}))
 		})},

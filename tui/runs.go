@@ -19,7 +19,7 @@ const mostCompared = 3
 
 func (m *Model) runsView() pane.Screen {
 	return pane.Load(func() (pane.Screen, error) {
-		runs, err := m.backend.Runs()
+		runs, err := m.backend.Runs.List("")
 		if err != nil {
 			return nil, err
 		}
@@ -75,7 +75,7 @@ func (m *Model) runList(all []*evidence.Run) *pane.List {
 				return pane.Note("Mark two or three runs with space, then press c.")
 			}
 			return pane.Push("compare", pane.Load(func() (pane.Screen, error) {
-				comparison, err := m.backend.Compare(ids)
+				comparison, err := m.backend.Runs.Compare(ids)
 				return &pane.Doc{Text: func(p *style.Page) { view.Comparison(p, comparison) }}, err
 			}))
 		}),

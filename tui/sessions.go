@@ -31,7 +31,7 @@ func (m *Model) openSession(id string) tea.Cmd {
 }
 
 func (m *Model) trees(data *Data, several bool, pick func(*activity.Activity) ([]*activity.Trace, error)) (pane.Screen, error) {
-	activity, err := m.backend.Activity(data, time.Time{})
+	activity, err := m.backend.Activity.Of(data.Health, time.Time{})
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +39,7 @@ func (m *Model) trees(data *Data, several bool, pick func(*activity.Activity) ([
 	if err != nil {
 		return nil, err
 	}
-	if err := m.backend.CompleteTrees(activity, sessions); err != nil {
+	if err := m.backend.Activity.Complete(activity, sessions); err != nil {
 		return nil, err
 	}
 	slices.Reverse(sessions)

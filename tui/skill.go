@@ -12,6 +12,7 @@ import (
 	"example.com/st/evidence"
 	"example.com/st/evidence/diagnosis"
 	"example.com/st/evidence/health"
+	"example.com/st/evidence/lint"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -34,7 +35,7 @@ func (m *Model) openSkill(skill *evidence.Skill) tea.Cmd {
 
 func (m *Model) skillTabs(data *Data, folder health.Folder) (pane.Screen, error) {
 	first := folder[0]
-	found, err := m.backend.Case(data, cmp.Or(first.Path, first.Name))
+	found, err := m.backend.Skills.Case(data.Health, cmp.Or(first.Path, first.Name))
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +66,7 @@ func (m *Model) skillTabs(data *Data, folder health.Folder) (pane.Screen, error)
 			}}},
 			{Name: "Lint", Screen: m.onRequest(func(*Data) (pane.Screen, error) { return m.lint(first.Path) })},
 			{Name: "Test", Screen: m.onRequest(func(data *Data) (pane.Screen, error) {
-				results, err := m.backend.Test(data, cmp.Or(first.Path, first.Name))
+				results, err := m.backend.Tests.Try(data.Health, cmp.Or(first.Path, first.Name))
 				return &pane.Doc{Text: func(p *style.Page) { view.Tests(p, results, true) }}, err
 			})},
 			{Name: "Detail", Screen: pane.Load(func() (pane.Screen, error) { return m.detail(data, first.Name) })},
@@ -88,7 +89,7 @@ func (m *Model) lint(path string) (pane.Screen, error) {
 	if path == "" {
 		return &pane.Doc{Text: func(p *style.Page) { p.Textf("It has no file to check.") }}, nil
 	}
-	lint, err := m.backend.Lint(path)
+	lint, err := m.backend.Skills.Lint([]string{path}, nil, lint.Rules{})
 	return &pane.Doc{Text: func(p *style.Page) { view.LintWrapped(p, lint, filepath.Dir(path)) }}, err
 }
 
@@ -97,14 +98,14 @@ const latestRuns = 10
 
 func (m *Model) detail(data *Data, name string) (pane.Screen, error) {
 	from := data.Health.Start()
-	activity, err := m.backend.Activity(data, from)
+	activity, err := m.backend.Activity.Of(data.Health, from)
 	if err != nil {
 		return nil, err
 	}
 	detail, err := activity.Detail(name, from)
 	if err == nil {
 		detail.Traces = view.First(detail.Traces, latestRuns)
-		err = m.backend.CompleteTrees(activity, detail.Traces)
+		err = m.backend.Activity.Complete(activity, detail.Traces)
 	}
 	return &pane.Doc{Text: func(p *style.Page) { view.SkillDetail(p, detail) }}, err
 }

@@ -17,10 +17,10 @@ func (m *Machine) Agent(name string) (agents.Agent, error) {
 			return agent, nil
 		}
 	}
-	return nil, UnknownAgent(name, m.AgentNames())
+	return nil, unknownAgent(name, m.AgentNames())
 }
 
-func UnknownAgent(name string, names []string) error {
+func unknownAgent(name string, names []string) error {
 	if nearest := wording.Nearest(strings.TrimSuffix(name, "-code"), names); nearest != "" {
 		return Usagef("unknown agent %q; did you mean %q?", name, nearest)
 	}
@@ -44,15 +44,15 @@ func (m *Machine) PresentAgents(names []string) ([]agents.Agent, error) {
 	picked, err := m.PickAgents(names)
 	var present []agents.Agent
 	for _, agent := range picked {
-		if len(names) > 0 || Detected(agent) {
+		if len(names) > 0 || detected(agent) {
 			present = append(present, agent)
 		}
 	}
 	return present, err
 }
 
-// Detected reports whether an agent has a home here, or is on the PATH.
-func Detected(agent agents.Agent) bool {
+// detected reports whether an agent has a home here, or is on the PATH.
+func detected(agent agents.Agent) bool {
 	_, missing := exec.LookPath(agent.Name())
 	return missing == nil || disk.IsDir(agent.Home())
 }
@@ -65,15 +65,15 @@ func (m *Machine) AgentNames() (names []string) {
 	return names
 }
 
-func (m *Machine) AgentHomes() (homes []string) {
+func (m *Machine) agentHomes() (homes []string) {
 	for _, agent := range m.Agents {
 		homes = append(homes, agent.Home())
 	}
 	return homes
 }
 
-// FrontmatterKeys lists the keys that any agent acts on. One that is not installed here may be a colleague's.
-func (m *Machine) FrontmatterKeys() []string {
+// frontmatterKeys lists the keys that any agent acts on. One that is not installed here may be a colleague's.
+func (m *Machine) frontmatterKeys() []string {
 	var keys []string
 	for _, agent := range m.Agents {
 		keys = append(keys, agents.TraitsOf(agent).Keys...)

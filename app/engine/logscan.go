@@ -132,7 +132,7 @@ func (s *logScan) noteVersions(log *evidence.Log) {
 				began := time.Now()
 				if file, err := skillfile.Read(use.Path); err == nil {
 					version = file.Version
-					NoteOwnReads(s.Store.LiveRuns(), began)
+					noteOwnReads(s.Store.LiveRuns(), began)
 				}
 				s.firedVersions.Store(use.Path, version)
 			}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"fmt"
 	"sync"
 	"time"
 
@@ -24,6 +25,8 @@ type Machine struct {
 	Projects *workdir.ProjectResolver
 	// IgnoreConfigErrors makes a faulty settings file count for nothing, for work that must go on whatever it holds.
 	IgnoreConfigErrors bool
+	// Notify, if set, is given what the user should hear while work goes on, such as that a paid call is made.
+	Notify func(text string)
 
 	// configs has the settings of each place that was asked for.
 	configs sync.Map
@@ -44,6 +47,12 @@ func (m *Machine) identify(log *evidence.Log) {
 	}
 	if log.Home = m.Env.Home; log.InGit && m.Projects.Covers(log.Project) {
 		log.ProjectID = m.Projects.ID(log.Project)
+	}
+}
+
+func (m *Machine) notef(format string, args ...any) {
+	if m.Notify != nil {
+		m.Notify(fmt.Sprintf(format, args...))
 	}
 }
 

@@ -17,7 +17,7 @@ func (s *Scanner) Missed(health *health.Health, since time.Time) *triggers.Misse
 	missed := &triggers.Missed{Window: health.Window, Agents: health.Agents, Problems: health.Problems}
 	meter := &progress{}
 	defer s.start(meter)()
-	bodies := ReadBodies(health.Skills)
+	bodies := readBodies(health.Skills)
 	for _, data := range health.Survey.Agents {
 		agent, err := s.Agent(data.Agent)
 		if err != nil {
@@ -48,8 +48,8 @@ func (s *Scanner) Missed(health *health.Health, since time.Time) *triggers.Misse
 	return missed
 }
 
-// ReadBodies reads the skills' files again. One that cannot be read has no body; the survey says why.
-func ReadBodies(skills []*health.SkillHealth) triggers.Bodies {
+// readBodies reads the skills' files again. One that cannot be read has no body; the survey says why.
+func readBodies(skills []*health.SkillHealth) triggers.Bodies {
 	texts, files := make([]string, len(skills)), &skillfile.Cache{}
 	parallel.For(len(skills), func(i int) {
 		if file, err := files.Read(skillfile.Found{Path: skills[i].Path, RealPath: skills[i].RealPath}); err == nil {

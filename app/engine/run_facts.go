@@ -30,13 +30,13 @@ func (r *Runs) newFacts(plan runs.Plan) *matrix.Facts {
 	}}
 }
 
-// Gather joins what a run has spooled with its part of the agents' logs.
-func (r *Runs) Gather(live *store.LiveRun, plan runs.Plan) *matrix.Facts {
+// gather joins what a run has spooled with its part of the agents' logs.
+func (r *Runs) gather(live *store.LiveRun, plan runs.Plan) *matrix.Facts {
 	facts := r.newFacts(plan)
 	run := &facts.Plan.Run
 	var err error
 	if facts.Events, err = live.Events(); err != nil {
-		facts.Events = append(facts.Events, Notice(fmt.Sprintf("The run's spool could not be read: %v.", err)))
+		facts.Events = append(facts.Events, notice(fmt.Sprintf("The run's spool could not be read: %v.", err)))
 	}
 	if skills, err := live.Skills(); err == nil {
 		facts.OnDisk = *skills
@@ -120,20 +120,20 @@ func (r *Runs) sessionRecording(prefix string) (*runs.Recording, error) {
 	}})
 	run := &facts.Plan.Run
 	excerpts, gone := runlog.SessionExcerpts(agent, logs)
-	facts.Events = append(runlog.FillRun(run, excerpts), Notice("This session was not traced: all that is shown comes from its log."))
+	facts.Events = append(runlog.FillRun(run, excerpts), notice("This session was not traced: all that is shown comes from its log."))
 	if gone {
-		facts.Events = append(facts.Events, Notice("Some of its log has been deleted, and of that only the fires are on record."))
+		facts.Events = append(facts.Events, notice("Some of its log has been deleted, and of that only the fires are on record."))
 	}
 	run.Ended = slices.MaxFunc(excerpts, func(a, b *runlog.Excerpt) int { return a.Last.Compare(b.Last) }).Last
-	facts.OnDisk, _ = r.RunSkills(cmp.Or(main.Dir, r.Dir), []agents.Agent{agent}, nil)
+	facts.OnDisk, _ = r.runSkills(cmp.Or(main.Dir, r.Dir), []agents.Agent{agent}, nil)
 	return matrix.Judge(facts), nil
 }
-func Notice(text string) runs.Event {
+func notice(text string) runs.Event {
 	return runs.Event{Time: time.Now(), Source: runs.FromRun, Kind: runs.EventNotice, Text: secret.Mask(text)}
 }
 
-// RunSkills finds the skills that a session in dir can load. It needs no history, so its time does not grow with that.
-func (r *Runs) RunSkills(dir string, known []agents.Agent, roots []string) (skills runs.Skills, all []*evidence.Skill) {
+// runSkills finds the skills that a session in dir can load. It needs no history, so its time does not grow with that.
+func (r *Runs) runSkills(dir string, known []agents.Agent, roots []string) (skills runs.Skills, all []*evidence.Skill) {
 	files := &skillfile.Cache{}
 	add := func(inventory *evidence.Inventory) {
 		skills.Add(inventory)

@@ -28,7 +28,7 @@ func (r *Runs) archiveAbandonedRuns(prefix string) (spooled []*runs.Recording) {
 		switch {
 		case !abandoned && err == nil && strings.HasPrefix(live.ID, prefix):
 			plan.Run.Result = evidence.VerdictRunning
-			spooled = append(spooled, matrix.Judge(r.Gather(live, *plan)))
+			spooled = append(spooled, matrix.Judge(r.gather(live, *plan)))
 		case !abandoned:
 		case err != nil || r.Archived(live.ID):
 			_ = live.Remove() // killed before its agent started, or after it was saved
@@ -36,8 +36,8 @@ func (r *Runs) archiveAbandonedRuns(prefix string) (spooled []*runs.Recording) {
 			if plan.Run.Ended.IsZero() {
 				plan.Run.Result = evidence.VerdictInterrupted
 			}
-			recording := matrix.Judge(r.Gather(live, *plan))
-			if ArchiveRun(live, recording) != nil && strings.HasPrefix(live.ID, prefix) {
+			recording := matrix.Judge(r.gather(live, *plan))
+			if archiveRun(live, recording) != nil && strings.HasPrefix(live.ID, prefix) {
 				spooled = append(spooled, recording)
 			}
 		}
@@ -45,6 +45,7 @@ func (r *Runs) archiveAbandonedRuns(prefix string) (spooled []*runs.Recording) {
 	return spooled
 }
 
+// Archived reports whether a run has left the spool for the archive.
 func (r *Runs) Archived(id string) bool {
 	found, _ := r.Store.Runs(id)
 	return len(found) > 0
@@ -73,7 +74,7 @@ func (r *Runs) Find(prefix string) (*evidence.Run, error) {
 	case err != nil:
 		return nil, err
 	case len(found) == 0 && prefix == "":
-		return nil, fmt.Errorf("%w: none has been traced yet; try `st run claude`", errNoRun)
+		return nil, fmt.Errorf("%w: none has been traced yet; try `st run %s`", errNoRun, r.Agents[0].Name())
 	case len(found) == 0:
 		return nil, fmt.Errorf("%w: no id starts with %q; `st runs` lists them", errNoRun, prefix)
 	case len(found) > 1 && prefix != "":
@@ -110,8 +111,8 @@ func (r *Runs) Recording(prefix string) (*runs.Recording, error) {
 	return recording, err
 }
 
-// ArchiveRun leaves the run in its spool if the archive cannot take it.
-func ArchiveRun(live *store.LiveRun, recording *runs.Recording) error {
+// archiveRun leaves the run in its spool if the archive cannot take it.
+func archiveRun(live *store.LiveRun, recording *runs.Recording) error {
 	if err := live.Store().KeepRun(recording); err != nil {
 		live.Release()
 		return err

@@ -240,15 +240,15 @@ func (s *Scanner) Discover(agent agents.Agent, search *discover.Search) evidence
 	}
 	began := time.Now()
 	inventory := agents.Discover(agent, search)
-	NoteOwnReads(list, began)
+	noteOwnReads(list, began)
 	if s.KeepInventories {
 		s.inventories.Store(key, inventory)
 	}
 	return inventory
 }
 
-// NoteOwnReads tells the runs in progress that st itself has been reading skill files since the given time.
-func NoteOwnReads(list []*store.LiveRun, began time.Time) {
+// noteOwnReads tells the runs in progress that st itself has been reading skill files since the given time.
+func noteOwnReads(list []*store.LiveRun, began time.Time) {
 	for _, run := range list {
 		_ = run.Append(runs.Event{Time: began, Source: runs.FromRun, Kind: runs.EventOwnReads, DurationMS: time.Since(began).Milliseconds()}) // it may have ended
 	}

@@ -2,16 +2,15 @@ package style
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
 
-	"example.com/st/evidence/secret"
-
 	"example.com/st/evidence"
+	"example.com/st/evidence/secret"
+	"example.com/st/evidence/wording"
 )
 
 // Clean makes untrusted text safe for a terminal, and masks its credentials. Line breaks and tabs stay.
@@ -59,21 +58,8 @@ func Width(text string) int {
 	return ansi.StringWidth(text)
 }
 
-// Number shortens a large figure: 950, 2.1k, 48k, 1.3M.
-func Number[N int | int64](n N) string {
-	switch f := float64(n); {
-	case n < 1000:
-		return strconv.FormatInt(int64(n), 10)
-	case n < 9950:
-		return fmt.Sprintf("%.1fk", f/1e3)
-	case n < 999_500:
-		return fmt.Sprintf("%.0fk", f/1e3)
-	case n < 999_950_000:
-		return fmt.Sprintf("%.1fM", f/1e6)
-	default:
-		return fmt.Sprintf("%.1fG", f/1e9)
-	}
-}
+// Number is wording.Number.
+func Number[N int | int64](n N) string { return wording.Number(n) }
 
 // Ago says how many calendar days ago t was.
 func Ago(t, now time.Time) string {

@@ -1,4 +1,4 @@
-package app
+package engine
 
 import (
 	"context"
@@ -22,13 +22,13 @@ const questionsAtOnce = 4
 
 // headlessAgent returns the first of the named agents that st can run headless and whose program
 // is installed. With no names it chooses among all, those in use first.
-func (c *console) headlessAgent(names ...string) (agents.HeadlessAgent, error) {
-	candidates := c.Agents
+func (m *Machine) headlessAgent(names ...string) (agents.HeadlessAgent, error) {
+	candidates := m.Agents
 	if len(names) > 0 {
 		candidates = nil
 	}
 	for _, name := range names {
-		agent, err := c.Agent(name)
+		agent, err := m.Agent(name)
 		if err != nil {
 			return nil, err
 		}
@@ -67,20 +67,20 @@ type reply struct {
 // ask puts each question to the user's own agent, the first of those named or else any, with
 // no tools and no trace in its history. These are paid calls, so it first says what they are
 // for. It fails if the agent answers none.
-func (c *console) ask(agentNames []string, purpose string, questions ...string) ([]reply, error) {
-	agent, err := c.headlessAgent(agentNames...)
+func (m *Machine) ask(agentNames []string, purpose string, questions ...string) ([]reply, error) {
+	agent, err := m.headlessAgent(agentNames...)
 	if err != nil {
 		return nil, err
 	}
-	ctx, stop := interruptible()
+	ctx, stop := Interruptible()
 	defer stop()
 	runner, err := headless.New(ctx, agent, agents.HeadlessTask{})
 	if err != nil {
 		return nil, err
 	}
 	defer runner.Close()
-	notef("asking %s for %s: %s on your account", agent.Title(), purpose, wording.Count(len(questions), "paid call"))
-	sayRestriction(runner)
+	m.notef("asking %s for %s: %s on your account", agent.Title(), purpose, wording.Count(len(questions), "paid call"))
+	m.sayRestriction(runner)
 	replies := make([]reply, len(questions))
 	var group errgroup.Group
 	group.SetLimit(questionsAtOnce)
@@ -94,7 +94,7 @@ func (c *console) ask(agentNames []string, purpose string, questions ...string) 
 	}
 	switch err := group.Wait(); {
 	case ctx.Err() != nil:
-		return nil, exitStatus(statusInterrupted)
+		return nil, ErrInterrupted
 	case err != nil && !slices.ContainsFunc(replies, func(r reply) bool { return r.err == nil }):
 		return nil, fmt.Errorf("%s gave no answer: %w", agent.Title(), err)
 	}
@@ -102,9 +102,9 @@ func (c *console) ask(agentNames []string, purpose string, questions ...string) 
 }
 
 // sayRestriction tells the user what a policy keeps running in a runner's launches.
-func sayRestriction(runner *headless.Runner) {
+func (m *Machine) sayRestriction(runner *headless.Runner) {
 	if text := runner.Notice(); text != "" {
-		notef("%s", text)
+		m.notef("%s", text)
 	}
 }
 

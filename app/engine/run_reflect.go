@@ -1,4 +1,4 @@
-package app
+package engine
 
 import (
 	"errors"
@@ -8,7 +8,6 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/headless"
-	"example.com/st/app/engine"
 	"example.com/st/evidence/runs"
 	"example.com/st/probe"
 )
@@ -23,11 +22,11 @@ const (
 // reflect spends a model turn on asking a copy of the session what it used.
 func (l *launch) reflect() {
 	reflector, able := l.agent.(agents.Reflector)
-	run := l.console.Runs.Gather(l.live, l.plan).Plan.Run
+	run := l.runs.gather(l.live, l.plan).Plan.Run
 	if !able || len(run.Sessions) == 0 {
-		l.record(engine.Notice("--reflect did nothing: st has no way to resume this session."))
+		l.record(notice("--reflect did nothing: st has no way to resume this session."))
 	} else if err := l.askCopy(reflector, run.Sessions[len(run.Sessions)-1], run.Model); err != nil {
-		l.record(engine.Notice(fmt.Sprintf("--reflect failed: %v.", err)))
+		l.record(notice(fmt.Sprintf("--reflect failed: %v.", err)))
 	}
 }
 
@@ -40,9 +39,9 @@ func (l *launch) askCopy(reflector agents.Reflector, session, model string) erro
 	}
 	invocation.Env = append(l.variables(), invocation.Env...)
 	runner := headless.Prepared(reflector, l.child.Path, request.Dir, invocation)
-	notef("asking %s for a reflection; Ctrl-C skips it", l.agent.Title())
-	sayRestriction(runner)
-	ctx, stop := interruptible()
+	l.runs.notef("asking %s for a reflection; Ctrl-C skips it", l.agent.Title())
+	l.runs.sayRestriction(runner)
+	ctx, stop := Interruptible()
 	defer stop()
 	ctx, cancel := withTimeLimit(ctx, reflectLimit)
 	defer cancel()

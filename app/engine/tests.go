@@ -1,4 +1,4 @@
-package app
+package engine
 
 import (
 	"cmp"
@@ -13,7 +13,6 @@ import (
 	"example.com/st/agents/parallel"
 	"example.com/st/agents/skillfile"
 	"example.com/st/agents/standalone"
-	"example.com/st/app/engine"
 	"example.com/st/evidence"
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/scan"
@@ -21,38 +20,61 @@ import (
 	"example.com/st/evidence/wording"
 )
 
-// testPlan says which skills to test, and with what prompts.
-type testPlan struct {
-	scope scan.Scope
-	// skill is empty for all. Dir is a plain folder to find skills in, in place of the agents.
-	skill, dir string
-	// file has the prompts. Without it they are those saved beside the skill, or up to count of each kind are generated.
-	file         string
-	count        int
-	missed, live bool
+// Tests finds out which prompts fire a skill: offline with a ranker, or live with the real agent.
+type Tests struct {
+	*Machine
+	scanner *Scanner
 }
 
-const defaultGenerated = 10
+// TestPlan says which skills to test, and with what prompts.
+type TestPlan struct {
+	Scope scan.Scope
+	// Skill is empty for all. Dir is a plain folder to find skills in, in place of the agents.
+	Skill, Dir string
+	// File has the prompts. Without it they are those saved beside the skill, or up to Count of each kind are generated.
+	File  string
+	Count int
+	// Missed adds the user's past prompts that the skill fitted and missed.
+	Missed bool
+	// Save, if set, has the prompts written beside each skill, and is then told of the files.
+	Save       func([]edit.FileChange)
+	Thresholds triggers.Thresholds
 
-// testOffline tests one skill with the offline ranker, on its saved prompts or else on up
-// to n generated ones of each kind. It calls no model, reads no past prompt and prints nothing.
-func (c *console) testOffline(s scan.Scope, skill string, n int) (*triggers.Results, error) {
-	results, err := c.prepareTests(testPlan{scope: s, skill: skill, count: min(cmp.Or(max(n, 0), defaultGenerated), maxGenerated)})
-	if err == nil {
-		c.predict(results)
-		results.Judge(triggers.Thresholds{})
+	live bool
+}
+
+// The default and the limit of a plan's Count.
+const defaultGenerated, MaxGenerated = 10, 100
+
+// Offline tests with the offline ranker, which calls no model.
+func (t *Tests) Offline(plan TestPlan) (*triggers.Results, error) {
+	results, err := t.prepare(plan)
+	if err != nil {
+		return nil, err
 	}
-	return results, err
+	parallel.For(len(results.Tests), func(i int) { results.Tests[i].Candidates.Predict(results.Tests[i]) })
+	t.conclude(results, "offline")
+	results.Judge(plan.Thresholds)
+	return results, nil
 }
 
-func (c *console) predict(results *triggers.Results) {
-	parallel.For(len(results.Tests), func(i int) { results.Tests[i].Candidates.Predict(results.Tests[i]) })
-	c.conclude(results, "offline")
+// Try is Offline for one skill of a scan. Its result is not kept, so the next test is not compared with it.
+func (t *Tests) Try(report *health.Health, skill string) (*triggers.Results, error) {
+	results, err := t.prepareOn(setupOf(report), TestPlan{Skill: skill})
+	if err != nil {
+		return nil, err
+	}
+	for _, test := range results.Tests {
+		test.Candidates.Predict(test)
+		test.Conclude(nil, report.Now)
+	}
+	results.Judge(triggers.Thresholds{})
+	return results, nil
 }
 
 // conclude scores the tests and keeps them. If the store fails they are still scored.
-func (c *console) conclude(results *triggers.Results, judge string) {
-	if err := c.Store.ConcludeTests(results.Tests, judge, time.Now()); err != nil {
+func (t *Tests) conclude(results *triggers.Results, judge string) {
+	if err := t.Store.ConcludeTests(results.Tests, judge, time.Now()); err != nil {
 		results.Problems = append(results.Problems, evidence.Problem{Message: "this test was not saved: " + err.Error()})
 		for _, test := range results.Tests {
 			test.Conclude(nil, time.Now())
@@ -68,34 +90,39 @@ type testSetup struct {
 	missed *triggers.Missed
 }
 
-// prepareTests picks the skills and gives each its prompts.
-func (c *console) prepareTests(plan testPlan) (*triggers.Results, error) {
-	open := c.installedSetup
-	if plan.dir != "" {
+// prepare picks the skills and gives each its prompts.
+func (t *Tests) prepare(plan TestPlan) (*triggers.Results, error) {
+	open := t.installedSetup
+	if plan.Dir != "" {
 		open = folderSetup
 	}
 	setup, err := open(plan)
 	if err != nil {
 		return nil, err
 	}
-	return c.prepareOn(setup, plan)
+	results, err := t.prepareOn(setup, plan)
+	if err == nil && plan.Save != nil {
+		err = savePrompts(results, plan.Save)
+	}
+	return results, err
 }
 
-func (c *console) prepareOn(setup *testSetup, plan testPlan) (*triggers.Results, error) {
-	skills, err := c.pickSubjects(setup.health, plan)
+func (t *Tests) prepareOn(setup *testSetup, plan TestPlan) (*triggers.Results, error) {
+	skills, err := t.pickSubjects(setup.health, plan)
 	if err != nil {
 		return nil, err
 	}
+	count := min(cmp.Or(max(plan.Count, 0), defaultGenerated), MaxGenerated)
 	results := &triggers.Results{Live: plan.live, Problems: setup.health.Problems}
-	bodies := engine.ReadBodies(skills)
+	bodies := readBodies(skills)
 	for _, v := range skills {
 		candidates := setup.candidatesOf(&v.Skill)
 		if reason := candidates.Obstacle(&v.Skill); reason != "" {
 			results.Skipped = append(results.Skipped, triggers.Skipped{Skill: v.Name, Agent: v.Agent, Reason: reason})
 			continue
 		}
-		file, prompts, err := readPrompts(plan.file, &v.Skill)
-		if errors.Is(err, triggers.ErrNoPrompt) && plan.file != "" && plan.skill == "" {
+		file, prompts, err := readPrompts(plan.File, &v.Skill)
+		if errors.Is(err, triggers.ErrNoPrompt) && plan.File != "" && plan.Skill == "" {
 			results.Skipped = append(results.Skipped, triggers.Skipped{Skill: v.Name, Agent: v.Agent, Reason: "The file has no prompt for it."})
 			continue
 		}
@@ -103,64 +130,63 @@ func (c *console) prepareOn(setup *testSetup, plan testPlan) (*triggers.Results,
 			return nil, err
 		}
 		if file == "" {
-			prompts = candidates.Generate(&v.Skill, bodies, plan.count)
+			prompts = candidates.Generate(&v.Skill, bodies, count)
 		}
 		if setup.missed != nil {
-			prompts = triggers.Merge(prompts, setup.missed.Of(v).TestPrompts(plan.count))
+			prompts = triggers.Merge(prompts, setup.missed.Of(v).TestPrompts(count))
 		}
 		results.Tests = append(results.Tests, candidates.NewTest(&v.Skill, file, prompts))
 	}
 	switch {
 	case len(results.Tests) > 0:
 		return results, nil
-	case plan.skill == "" && plan.file != "":
-		return nil, fmt.Errorf("%s has no prompt for any skill that a model could pick here", plan.file)
-	case plan.skill != "" && len(results.Skipped) > 0:
-		return nil, fmt.Errorf("no prompt can fire %s. %s\nSee `st why %s`", results.Skipped[0].Skill, results.Skipped[0].Reason, wording.ShellQuote(plan.skill))
+	case plan.Skill == "" && plan.File != "":
+		return nil, fmt.Errorf("%s has no prompt for any skill that a model could pick here", plan.File)
+	case plan.Skill != "" && len(results.Skipped) > 0:
+		return nil, fmt.Errorf("no prompt can fire %s. %s\nSee `st why %s`", results.Skipped[0].Skill, results.Skipped[0].Reason, wording.ShellQuote(plan.Skill))
 	}
 	return nil, errors.New("there is no skill here that a model could pick; `st scan` lists what the agents find, and --dir tests a plain folder")
 }
 
-func (c *console) installedSetup(plan testPlan) (*testSetup, error) {
+func (t *Tests) installedSetup(plan TestPlan) (*testSetup, error) {
 	// A CI machine has the project's skills, and no agent has ever run on it.
-	if len(plan.scope.Agents) == 0 && !slices.ContainsFunc(c.Agents, agents.Present) {
-		plan.scope.Agents = c.AgentNames()
+	if len(plan.Scope.Agents) == 0 && !slices.ContainsFunc(t.Agents, agents.Present) {
+		plan.Scope.Agents = t.AgentNames()
 	}
-	survey, health, err := c.judge(pastPrompts{Prompts: plan.missed}.widen(plan.scope))
+	if plan.Missed {
+		plan.Scope.LogsSince = plan.Scope.Since
+	}
+	report, err := t.scanner.Scan(plan.Scope)
 	if err != nil {
 		return nil, err
 	}
-	setup := &testSetup{health: health}
-	setup.candidatesOf = triggers.NewCandidateCache(survey, setup.health).Of
-	if plan.missed {
-		setup.missed = c.Scanner.Missed(setup.health, plan.scope.Since(setup.health.Window))
+	setup := setupOf(report)
+	if plan.Missed {
+		setup.missed = t.scanner.Missed(setup.health, plan.Scope.Since(setup.health.Window))
 	}
 	return setup, nil
 }
 
-func folderSetup(plan testPlan) (*testSetup, error) {
-	dir, err := engine.RealDir(plan.dir)
-	if err != nil || !disk.IsDir(dir) {
-		return nil, engine.Usagef("--dir %q is not a folder", plan.dir)
-	}
+func setupOf(report *health.Health) *testSetup {
+	return &testSetup{health: report, candidatesOf: triggers.NewCandidateCache(report.Survey, report).Of}
+}
+
+func folderSetup(plan TestPlan) (*testSetup, error) {
 	health := &health.Health{}
-	health.Skills, health.Problems = standalone.PlainFolder(dir)
+	health.Skills, health.Problems = standalone.PlainFolder(plan.Dir)
 	skills := make([]*evidence.Skill, len(health.Skills))
 	for i, v := range health.Skills {
 		skills[i] = &v.Skill
 	}
-	candidates := triggers.NewCandidates(dir, skills)
+	candidates := triggers.NewCandidates(plan.Dir, skills)
 	return &testSetup{health: health, candidatesOf: func(*evidence.Skill) *triggers.Candidates { return candidates }}, nil
 }
 
 // pickSubjects returns the skills to test. Unless agents were named, a live test pays for one agent only.
-func (c *console) pickSubjects(report *health.Health, plan testPlan) ([]*health.SkillHealth, error) {
-	skills, err := triggers.Subjects(report, plan.skill)
-	if err != nil || !plan.live || len(skills) == 0 {
+func (t *Tests) pickSubjects(report *health.Health, plan TestPlan) ([]*health.SkillHealth, error) {
+	skills, err := triggers.Subjects(report, plan.Skill)
+	if err != nil || !plan.live || len(skills) == 0 || len(plan.Scope.Agents) > 0 {
 		return skills, err
-	}
-	if len(plan.scope.Agents) > 0 {
-		return skills, nil
 	}
 	var names []string
 	for _, v := range skills {
@@ -168,7 +194,7 @@ func (c *console) pickSubjects(report *health.Health, plan testPlan) ([]*health.
 			names = append(names, v.Agent)
 		}
 	}
-	agent, err := c.headlessAgent(names...)
+	agent, err := t.headlessAgent(names...)
 	return slices.DeleteFunc(skills, func(v *health.SkillHealth) bool { return err != nil || v.Agent != agent.Name() }), err
 }
 
@@ -189,7 +215,7 @@ func readPrompts(named string, skill *evidence.Skill) (path string, prompts []tr
 }
 
 // savePrompts writes each test's prompts beside its skill. Agents that share a skill share the file.
-func (c *console) savePrompts(results *triggers.Results) error {
+func savePrompts(results *triggers.Results, saved func([]edit.FileChange)) error {
 	var changes []edit.FileChange
 	first := map[string]*triggers.Test{}
 	for _, test := range results.Tests {
@@ -207,9 +233,9 @@ func (c *console) savePrompts(results *triggers.Results) error {
 		}
 		test.File, first[test.Subject.RealPath], changes = path, test, append(changes, change)
 	}
-	if err := edit.Apply(changes...); err != nil {
-		return err
+	err := edit.Apply(changes...)
+	if err == nil {
+		saved(changes)
 	}
-	c.sayWritten(changes)
-	return nil
+	return err
 }

@@ -4,16 +4,13 @@ import (
 	"strings"
 
 	"example.com/st/app/engine"
-	"example.com/st/evidence/triggers"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
 
 type matchCmd struct {
-	Prompt []string `arg:"" help:"What you would ask the agent."`
-	Limit  int      `default:"10" placeholder:"N" help:"Print the best N skills, or all for 0 (default ${default}). JSON has all."`
-	scopeFlags
-	output
+	Prompt    []string `arg:"" help:"What you would ask the agent."`
+	listFlags `set:"limit=10" set:"rows=best N skills"`
 }
 
 func (*matchCmd) Help() string {
@@ -29,6 +26,24 @@ func (cmd *matchCmd) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	ranking := triggers.RankInstalled(health, engine.ReadBodies(health.Skills), prompt)
+	ranking := c.Skills.Match(health, prompt)
 	return c.report(cmd.output, ranking, func(p *style.Page) { view.Ranking(p, health, ranking, prompt, cmd.Limit) })
+}
+
+type missedCmd struct {
+	skillArg
+	listFlags `set:"limit=20" set:"rows=newest N turns"`
+}
+
+func (*missedCmd) Help() string {
+	return "It reads your prompts from the agents' logs, and stores none. It covers all the logs that remain, unless --days is given.\n\n" +
+		"Example:\n\n  st missed release-notes"
+}
+
+func (cmd *missedCmd) Run(c *console) error {
+	missed, err := c.Skills.Missed(cmd.scope, cmd.name())
+	if err != nil {
+		return err
+	}
+	return c.report(cmd.output, missed, func(p *style.Page) { view.Missed(p, missed, cmd.Limit) })
 }

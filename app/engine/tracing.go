@@ -1,4 +1,4 @@
-package app
+package engine
 
 import (
 	"crypto/rand"
@@ -14,7 +14,6 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/disk"
-	"example.com/st/app/engine"
 	"example.com/st/evidence"
 	"example.com/st/evidence/runs"
 	"example.com/st/evidence/runs/matrix"
@@ -23,15 +22,25 @@ import (
 	"example.com/st/store"
 )
 
+// TraceOptions are what a launch and a watch have in common.
+type TraceOptions struct {
+	// Note is kept with the run.
+	Note string
+	// Probe names what watches file reads.
+	Probe string
+	// Started is called once the observing has begun.
+	Started func(*runs.Plan)
+}
+
 // heartbeatInterval is how often a run notes that its st is alive. A killed run ends at the last one.
 const heartbeatInterval = 500 * time.Millisecond
 
 // tracing is a run in progress, in the st that owns it.
 type tracing struct {
-	console *console
-	live    *store.LiveRun
-	plan    runs.Plan
-	skills  runs.Skills
+	runs   *Runs
+	live   *store.LiveRun
+	plan   runs.Plan
+	skills runs.Skills
 	// unsaved is why the run is in a temporary store and not in the user's.
 	unsaved error
 	// lost is why an event could not be spooled.
@@ -39,14 +48,14 @@ type tracing struct {
 	stops []func()
 }
 
-func (c *console) beginTracing(agent string, mode evidence.Mode, flags traceFlags) (*tracing, error) {
-	t := &tracing{console: c}
+func (r *Runs) beginTracing(agent string, mode evidence.Mode, options TraceOptions) (*tracing, error) {
+	t := &tracing{runs: r}
 	t.plan.Run = evidence.Run{
-		ID: strings.ToLower(rand.Text()[:10]), Agent: agent, Mode: mode, Note: evidence.TruncateText(flags.Note),
-		Dir: c.Dir, Project: c.Here().Project, StVersion: currentVersion(), Platform: runtime.GOOS + "/" + runtime.GOARCH,
-		Probe: flags.probe(),
+		ID: strings.ToLower(rand.Text()[:10]), Agent: agent, Mode: mode, Note: evidence.TruncateText(options.Note),
+		Dir: r.Dir, Project: r.Here().Project, StVersion: Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH,
+		Probe: options.Probe,
 	}
-	if t.live, t.unsaved = c.Store.Begin(t.plan.Run.ID); t.unsaved == nil {
+	if t.live, t.unsaved = r.Store.Begin(t.plan.Run.ID); t.unsaved == nil {
 		return t, nil
 	}
 	dir, err := os.MkdirTemp("", "st-run-")
@@ -69,19 +78,19 @@ func (t *tracing) note(err error) {
 
 // warn tells the user now what the run will lack, and keeps that with the run.
 func (t *tracing) warn(text string) {
-	notef("%s", text)
-	t.record(engine.Notice(text))
+	t.runs.notef("%s", text)
+	t.record(notice(text))
 }
 
-// start takes stock of the agents' skills and of further roots, and starts to observe.
+// start lists the agents' skills and those in further roots, and starts to observe.
 func (t *tracing) start(known []agents.Agent, roots []string) {
 	run := &t.plan.Run
 	for _, agent := range known {
 		t.plan.Agents = append(t.plan.Agents, agent.Name())
 	}
-	taker := snapshot.Begin(t.console.Projects.Locate(run.Dir).Worktree, agents.InstructionFiles(), disk.ReadFile)
+	taker := snapshot.Begin(t.runs.Projects.Locate(run.Dir).Worktree, agents.InstructionFiles(), disk.ReadFile)
 	var onDisk []*evidence.Skill
-	t.skills, onDisk = t.console.Runs.RunSkills(run.Dir, known, roots)
+	t.skills, onDisk = t.runs.runSkills(run.Dir, known, roots)
 
 	// Whatever st reads of the project, it reads here: from now on a read is evidence.
 
@@ -119,7 +128,7 @@ func (t *tracing) noteOverlaps() {
 	overlap := func(id string, skills *runs.Skills) runs.Event {
 		roots := slices.Clone(skills.Roots)
 		for _, root := range skills.Roots {
-			if target := engine.RealPath(root); target != "" && target != root {
+			if target := RealPath(root); target != "" && target != root {
 				roots = append(roots, target)
 			}
 		}
@@ -163,7 +172,7 @@ func (t *tracing) stop(status *int) {
 func (t *tracing) finish(facts *matrix.Facts) *runs.Recording {
 	facts.OnDisk = t.skills
 	if lost := t.lost.Load(); lost != nil {
-		gap := engine.Notice(fmt.Sprintf("Some events were lost: %v.", *lost))
+		gap := notice(fmt.Sprintf("Some events were lost: %v.", *lost))
 		gap.Kind = runs.EventGap
 		facts.Events = append(facts.Events, gap)
 	}
@@ -172,7 +181,7 @@ func (t *tracing) finish(facts *matrix.Facts) *runs.Recording {
 		recording.Notices = append(recording.Notices, fmt.Sprintf("This run is not kept: %v.", t.unsaved))
 		t.live.Release()
 		_ = os.RemoveAll(t.live.Store().Dir)
-	} else if err := engine.ArchiveRun(t.live, recording); err != nil {
+	} else if err := archiveRun(t.live, recording); err != nil {
 		recording.Notices = append(recording.Notices, fmt.Sprintf("This run waits in the spool: %v.", err))
 	}
 	return recording
@@ -181,7 +190,7 @@ func (t *tracing) finish(facts *matrix.Facts) *runs.Recording {
 // takeSnapshot reads the instruction files now, and stores the snapshot while the agent
 // starts, so that a run which is killed has it too.
 func (t *tracing) takeSnapshot(taker *snapshot.Taker, known []agents.Agent, skills []*evidence.Skill) {
-	dirs := t.console.Projects.Locate(t.plan.Run.Dir).Ancestors()
+	dirs := t.runs.Projects.Locate(t.plan.Run.Dir).Ancestors()
 	for _, agent := range known {
 		dirs = append(dirs, agent.Home())
 	}
@@ -190,7 +199,7 @@ func (t *tracing) takeSnapshot(taker *snapshot.Taker, known []agents.Agent, skil
 	storing.Go(func() {
 		taken, contents := taker.Finish()
 		if err := t.live.Store().KeepSnapshot(t.live.ID, taken, contents); err != nil {
-			t.record(engine.Notice(fmt.Sprintf("The instruction files were not kept: %v.", err)))
+			t.record(notice(fmt.Sprintf("The instruction files were not kept: %v.", err)))
 		}
 	})
 	t.stops = append(t.stops, storing.Wait)

@@ -1,7 +1,9 @@
-package app
+package engine
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -17,15 +19,73 @@ import (
 	"example.com/st/evidence/runs/matrix"
 	"example.com/st/evidence/wording"
 	"example.com/st/probe"
-	"example.com/st/tui/view"
 )
+
+// LaunchOptions say what to launch, and how to trace it.
+type LaunchOptions struct {
+	TraceOptions
+	Argv []string
+	// Agent names the agent that a wrapper script launches.
+	Agent string
+	Mode  evidence.Mode
+	// Reflect asks for a reflection after the agent exits.
+	Reflect bool
+	// Profile says which skills to watch for an unknown agent: see standalone.ProfileRoots.
+	Profile string
+	// Expect are skills that must fire, and ExpectNot skills that must not.
+	Expect, ExpectNot []string
+	// Terminal is set if a user is there. OfferInstall is then called for an agent that can be traced fully only with st in its settings.
+	Terminal     bool
+	OfferInstall func(agents.Agent)
+}
+
+// Outcome is how a launch went.
+type Outcome struct {
+	// Recording is nil if the run was not traced.
+	Recording *runs.Recording
+	// Status is the exit status of the agent.
+	Status int
+	// Unmet describes the expectations that failed, and Unknown the names in ExpectNot that no skill has.
+	Unmet, Unknown []string
+}
+
+// Launch runs an agent, or any other command, and traces it. If the arguments start no session, the agent replaces st.
+func (r *Runs) Launch(options LaunchOptions) (Outcome, error) {
+	program, expects := options.Argv[0], len(options.Expect)+len(options.ExpectNot) > 0
+	agent, err := r.Agent(cmp.Or(options.Agent, filepath.Base(program)))
+	if err != nil && options.Agent != "" {
+		return Outcome{}, err
+	}
+	child, err := probe.Find(options.Argv)
+	if err != nil {
+		r.notef("%s cannot be run: %v; check that it is installed and on your PATH", program, errors.Unwrap(err))
+		return Outcome{Status: probe.StartStatus(err)}, nil
+	}
+	l := &launch{LaunchOptions: options, runs: r, child: child, agent: agent, wrapped: agent != nil && agent.Name() != filepath.Base(program)}
+	l.tracer, _ = agent.(agents.Tracer)
+	if l.tracer != nil && !l.wrapped && l.tracer.StartsNoSession(options.Argv[1:]) {
+		if expects {
+			return Outcome{}, errors.New("could not observe any skill: these arguments start no session that st can trace")
+		}
+		return Outcome{}, l.child.Exec()
+	}
+	facts, recording, status := l.run()
+	outcome := Outcome{Recording: recording, Status: status}
+	if recording != nil {
+		outcome.Unmet, outcome.Unknown = matrix.Unmet(facts, recording, l.Expect, l.ExpectNot), matrix.Unknown(facts, l.ExpectNot)
+	} else if expects {
+		outcome.Unmet = []string{"could not observe any skill: the run was not traced"}
+	}
+	return outcome, nil
+}
 
 // askLimit is how long an agent may take to print its version or help.
 const askLimit = 20 * time.Second
 
 // launch is one `st run`. For a command that st does not know, agent and tracer are nil.
 type launch struct {
-	cmd     *runCmd
+	LaunchOptions
+	runs    *Runs
 	child   probe.Child
 	agent   agents.Agent
 	tracer  agents.Tracer
@@ -36,17 +96,17 @@ type launch struct {
 }
 
 // run runs the agent whatever else fails. With no recording, it was not traced.
-func (l *launch) run(c *console) (*matrix.Facts, *runs.Recording, int) {
+func (l *launch) run() (*matrix.Facts, *runs.Recording, int) {
 	name := filepath.Base(l.child.Path)
 	if l.agent != nil {
 		name = l.agent.Name()
 	}
 	var err error
 	if l.child.Self, err = os.Executable(); err == nil {
-		l.tracing, err = c.beginTracing(name, l.cmd.mode(), l.cmd.traceFlags)
+		l.tracing, err = l.runs.beginTracing(name, l.Mode, l.TraceOptions)
 	}
 	if err != nil {
-		notef("this run is not traced: %v", err)
+		l.runs.notef("this run is not traced: %v", err)
 		return nil, nil, l.runChild(&l.child)
 	}
 	in := l.instrument()
@@ -55,20 +115,20 @@ func (l *launch) run(c *console) (*matrix.Facts, *runs.Recording, int) {
 	if l.agent != nil {
 		known = append(known, l.agent)
 	} else {
-		roots = standalone.ProfileRoots(l.cmd.InstructionProfile, append(c.Here().Ancestors(), c.Env.Home))
+		roots = standalone.ProfileRoots(l.Profile, append(l.runs.Here().Ancestors(), l.runs.Env.Home))
 	}
 	l.start(known, roots)
-	notef("%s", view.Announcement(&l.plan))
+	l.Started(&l.plan)
 	status := l.runAgent(in)
 	// A closed terminal or an impatient key must not cost the recording.
 	late := make(chan os.Signal, 1)
 	signal.Notify(late, syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
 	defer signal.Stop(late)
 	l.stop(&status)
-	if l.cmd.Reflect {
+	if l.Reflect {
 		l.reflect()
 	}
-	facts := c.Runs.Gather(l.live, l.plan)
+	facts := l.runs.gather(l.live, l.plan)
 	// A resumed log names the version that began it.
 	if run := &facts.Plan.Run; run.Version == "" && run.Log == evidence.LogUnderstood {
 		run.Version = wording.VersionIn(l.output("--version"))
@@ -79,7 +139,7 @@ func (l *launch) run(c *console) (*matrix.Facts, *runs.Recording, int) {
 func (l *launch) runChild(child *probe.Child) int {
 	status, err := child.Run()
 	if err != nil {
-		notef("%s cannot be run: %v", child.Args[0], err)
+		l.runs.notef("%s cannot be run: %v", child.Args[0], err)
 		return probe.StartStatus(err)
 	}
 	return status
@@ -90,14 +150,15 @@ func (l *launch) instrument() agents.Instrumentation {
 	run, dir := &l.plan.Run, l.live.Store().Dir
 	called := []string{"--run", run.ID, "--store", dir}
 	l.request = agents.Launch{
-		Mode: run.Mode, Program: l.child.Path, Args: l.child.Args[1:], Wrapped: l.wrapped, Dir: run.Dir, Terminal: interactive(),
+		Mode: run.Mode, Program: l.child.Path, Args: l.child.Args[1:], Wrapped: l.wrapped, Dir: run.Dir, Terminal: l.Terminal,
 		Scratch: l.live.Scratch(), Run: run.ID, Store: dir, Instructions: probe.Instructions(run.Mode), Output: l.output, Try: l.try,
 		Hook: slices.Concat([]string{l.child.Self, "hook"}, called), Server: slices.Concat([]string{l.child.Self, "mcp"}, called),
 	}
 	in := agents.Instrumentation{Args: l.request.Args, Mode: run.Mode}
 	if l.tracer != nil {
 		asked, err := l.tracer.Instrument(&l.request)
-		if err == nil && asked.Unregistered && l.console.offerToRegister(l.agent) {
+		if err == nil && asked.Unregistered && l.Terminal {
+			l.OfferInstall(l.agent)
 			asked, err = l.tracer.Instrument(&l.request)
 		}
 		if err != nil {
@@ -137,7 +198,7 @@ func (l *launch) instrumented(in agents.Instrumentation) *probe.Child {
 	return &child
 }
 
-// output is Launch.Ask. A wrapper script is never asked, as it might start the agent for any argument.
+// output is Launch.Output. A wrapper script is never asked, as it might start the agent for any argument.
 func (l *launch) output(args ...string) string {
 	info, err := os.Stat(l.child.Path)
 	if err != nil || l.wrapped {
@@ -156,16 +217,4 @@ func (l *launch) output(args ...string) string {
 		}
 		return ""
 	})
-}
-
-// offerToRegister asks, on a terminal, whether to run `st install` for an agent, and reports whether it asked.
-func (c *console) offerToRegister(agent agents.Agent) bool {
-	if !interactive() {
-		return false
-	}
-	notef("%s takes no server or hook for a single run, so st has to be in its settings to trace it fully", agent.Title())
-	if err := c.register([]string{agent.Name()}, true, nil, consent{}); err != nil {
-		notef("%v", err)
-	}
-	return true
 }

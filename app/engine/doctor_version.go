@@ -1,4 +1,4 @@
-package app
+package engine
 
 import (
 	"context"
@@ -15,16 +15,16 @@ import (
 
 // version asks an agent's program for its version, and is empty if it does not tell.
 // Agents set up their folders even for that, so the program gets a home of its own.
-func (c *console) version(agent agents.Agent, program string) string {
+func (d *Doctor) version(agent agents.Agent, program string) string {
 	home, err := os.MkdirTemp("", "st-version-")
 	if err != nil {
 		return ""
 	}
 	defer func() { _ = os.RemoveAll(home) }()
 	// A version manager's shim looks for the real program in the home, so all but the agent's own files is linked.
-	entries, _ := os.ReadDir(c.Env.Home)
+	entries, _ := os.ReadDir(d.Env.Home)
 	for _, entry := range entries {
-		if path := filepath.Join(c.Env.Home, entry.Name()); !strings.HasPrefix(entry.Name(), "."+agent.Name()) && path != agent.Home() {
+		if path := filepath.Join(d.Env.Home, entry.Name()); !strings.HasPrefix(entry.Name(), "."+agent.Name()) && path != agent.Home() {
 			_ = os.Symlink(path, filepath.Join(home, entry.Name())) // at worst the version stays unknown
 		}
 	}

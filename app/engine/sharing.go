@@ -1,4 +1,4 @@
-package app
+package engine
 
 import (
 	"fmt"
@@ -12,45 +12,51 @@ import (
 	"example.com/st/agents/registry"
 	"example.com/st/agents/shell"
 	"example.com/st/agents/skillfile"
-	"example.com/st/agents/standalone"
-	"example.com/st/app/engine"
 	"example.com/st/evidence"
 	"example.com/st/evidence/health"
-	"example.com/st/evidence/lint"
 	"example.com/st/evidence/scan"
 	"example.com/st/evidence/sharing"
 )
 
+// Sharing takes skills further: into other agents, to a git repository, and from catalogues.
+type Sharing struct {
+	*Machine
+	scanner *Scanner
+}
+
 // hosts are all the agents with which a skill can be shared, present or not.
-func (c *console) hosts() (hosts []agents.Host) {
-	for _, agent := range c.Agents {
+func (h *Sharing) hosts() (hosts []agents.Host) {
+	for _, agent := range h.Agents {
 		if host, ok := agent.(agents.Host); ok {
 			hosts = append(hosts, host)
 		}
 	}
-	return append(hosts, registry.ShareOnly(c.Env)...)
+	return append(hosts, registry.ShareOnly(h.Env)...)
 }
 
-func (c *console) hostNames() (names []string) {
-	for _, host := range c.hosts() {
+// HostNames lists the agents with which a skill can be shared.
+func (h *Sharing) HostNames() (names []string) {
+	for _, host := range h.hosts() {
 		names = append(names, host.Name())
 	}
 	return names
 }
 
-// hostsAround are the agents on this machine, and any that are named.
-func (c *console) hostsAround(named []string) ([]agents.Host, error) {
+// surveyAround surveys the agents on this machine, and any that are named.
+func (h *Sharing) surveyAround(named []string) ([]agents.Host, *scan.Survey, error) {
 	for _, name := range named {
-		if known := c.hostNames(); !slices.Contains(known, name) {
-			return nil, engine.UnknownAgent(name, known)
+		if known := h.HostNames(); !slices.Contains(known, name) {
+			return nil, nil, unknownAgent(name, known)
 		}
 	}
-	return slices.DeleteFunc(c.hosts(), func(h agents.Host) bool { return !slices.Contains(named, h.Name()) && !engine.Detected(h) }), nil
+	hosts := slices.DeleteFunc(h.hosts(), func(host agents.Host) bool { return !slices.Contains(named, host.Name()) && !detected(host) })
+	survey, err := h.surveyHosts(hosts, "")
+	return hosts, survey, err
 }
 
-// surveyHosts takes stock of the hosts as seen from a project, or from here for "". Its agents are in the order of the hosts.
-func (c *console) surveyHosts(hosts []agents.Host, project string) (*scan.Survey, error) {
-	survey, err := c.Scanner.Survey(scan.Scope{Project: project})
+// surveyHosts surveys the hosts as seen from a project, or from here for "". Its agents are in the order of the hosts.
+func (h *Sharing) surveyHosts(hosts []agents.Host, project string) (*scan.Survey, error) {
+	survey, err := h.scanner.Survey(scan.Scope{Project: project})
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +67,7 @@ func (c *console) surveyHosts(hosts []agents.Host, project string) (*scan.Survey
 		if i := slices.IndexFunc(logged, func(a *scan.AgentData) bool { return a.Agent == host.Name() }); i >= 0 {
 			data = logged[i]
 		} else {
-			data.Inventory = c.Scanner.Discover(host, discover.NewSearch(survey.Dir, data, files, c.Projects))
+			data.Inventory = h.scanner.Discover(host, discover.NewSearch(survey.Dir, data, files, h.Projects))
 		}
 		survey.Agents = append(survey.Agents, data)
 	}
@@ -69,10 +75,10 @@ func (c *console) surveyHosts(hosts []agents.Host, project string) (*scan.Survey
 }
 
 // oneSkill finds the skill that a name or a path means. A path need not lie in any agent's folder.
-func (c *console) oneSkill(survey *scan.Survey, name string) (*evidence.Skill, error) {
+func (h *Sharing) oneSkill(survey *scan.Survey, name string) (*evidence.Skill, error) {
 	report := health.Judge(survey)
 	copies, err := report.Named(name)
-	path := shell.Abs(name, c.Dir, c.Env.Home)
+	path := shell.Abs(name, h.Dir, h.Env.Home)
 	if disk.IsDir(path) {
 		path = filepath.Join(path, evidence.SkillFile)
 	}
@@ -92,20 +98,21 @@ func (c *console) oneSkill(survey *scan.Survey, name string) (*evidence.Skill, e
 	case err != nil:
 		return nil, err
 	}
-	return sharing.Choose(copies, c.Dir)
+	return sharing.Choose(copies, h.Dir)
 }
 
 // realFolder is where a skill's files are. Its SKILL.md may still be a link.
 func realFolder(skill *evidence.Skill) string { return edit.Resolve(filepath.Dir(skill.Path)) }
 
-// lintElsewhere lints a skill as the readers would get it in a folder of their own.
-func (c *console) lintElsewhere(skill *evidence.Skill, readers []agents.Agent) *lint.Report {
-	rules := &lint.Rules{Readers: lintReaders(readers), Keys: c.FrontmatterKeys()}
-	for i := range rules.Readers {
-		rules.Readers[i].Traits.Folders = nil // where it lies now is of no account
+// readSkill is oneSkill for a skill that must pass a check, and reads its file.
+func (h *Sharing) readSkill(survey *scan.Survey, name string, check func(*evidence.Skill) error) (*evidence.Skill, *skillfile.File, error) {
+	skill, err := h.oneSkill(survey, name)
+	if err == nil {
+		err = check(skill)
 	}
-	file := lint.File{Path: skill.Path}
-	file.Document, file.Loaded, file.Obstacle = standalone.Load(skillfile.Found{Path: skill.Path}, readers)
-	rules.Check(&file)
-	return rules.Report([]lint.File{file})
+	if err != nil {
+		return nil, nil, err
+	}
+	file, err := skillfile.Read(skill.Path)
+	return skill, file, err
 }
