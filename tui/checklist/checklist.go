@@ -8,6 +8,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
 )
 
@@ -55,25 +56,12 @@ func (l *List) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			return l, tea.Quit
 		}
 	}
-	l.cursor = max(0, min(l.cursor, len(l.Ticked)-1))
 	l.top = max(0, l.cursor-l.height+1, min(l.top, l.cursor, len(l.Ticked)-l.height))
 	return l, nil
 }
 
 func (l *List) press(key string) {
 	switch key {
-	case "up", "k":
-		l.cursor--
-	case "down", "j":
-		l.cursor++
-	case "pgup":
-		l.cursor -= l.height
-	case "pgdown":
-		l.cursor += l.height
-	case "home", "g":
-		l.cursor = 0
-	case "end", "G":
-		l.cursor = len(l.Ticked)
 	case "space", "x":
 		l.Ticked[l.cursor] = !l.Ticked[l.cursor]
 	case "a", "n":
@@ -82,6 +70,8 @@ func (l *List) press(key string) {
 		l.done, l.accepted = true, true
 	case "q", "esc", "ctrl+c":
 		l.done = true
+	default:
+		l.cursor, _ = pane.Move(key, l.cursor, len(l.Ticked), l.height)
 	}
 }
 
@@ -108,7 +98,7 @@ func (l *List) Draw(page *style.Page) {
 }
 
 func (l *List) drawRows(page *style.Page, layout style.Layout, from, to, cursor int) {
-	page.Raw(strings.Repeat(" ", gutter) + layout.Header())
+	page.Raw(strings.Repeat(" ", gutter) + layout.Row(layout.Titles()))
 	for i := from; i < to; i++ {
 		pointer, box := "  ", style.Faint.Render("[ ] ")
 		if i == cursor {

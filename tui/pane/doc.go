@@ -53,7 +53,7 @@ func (d *Doc) Key(key tea.KeyPressMsg) (tea.Cmd, bool) {
 		return tea.Batch(tea.SetClipboard(ansi.Strip(strings.Join(page.Lines, "\n"))), Note("Copied this page")), true
 	}
 	var moved bool
-	d.top, moved = move(key.String(), d.top, len(d.lines)-d.height+1, d.height)
+	d.top, moved = Move(key.String(), d.top, len(d.lines)-d.height+1, d.height)
 	return nil, moved
 }
 

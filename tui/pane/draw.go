@@ -89,8 +89,12 @@ func (l *List) fit(width int) {
 func (l *List) drawTable(width, height int, ruled bool) []string {
 	height = max(height, 3)
 	lines := make([]string, 0, height)
-	if slices.ContainsFunc(l.Columns, func(c style.Column) bool { return c.Title != "" }) {
-		lines = append(lines, strings.Repeat(" ", gutter)+l.titles())
+	if l.layout.Titled() {
+		titles := l.layout.Titles()
+		if l.sorted > 0 {
+			titles[l.sorted-1].Look = &style.Picked
+		}
+		lines = append(lines, strings.Repeat(" ", gutter)+l.layout.Row(titles))
 	}
 	l.page = height - 1 - len(lines)
 	l.scroll()
@@ -109,17 +113,6 @@ func (l *List) drawTable(width, height int, ruled bool) []string {
 		lines = append(lines, "")
 	}
 	return append(lines, l.status(width, ruled))
-}
-
-func (l *List) titles() string {
-	cells := make([]style.Cell, len(l.Columns))
-	for i, column := range l.Columns {
-		cells[i] = style.Dim(column.Title)
-		if i == l.sorted-1 {
-			cells[i].Look = &style.Picked
-		}
-	}
-	return l.layout.Row(cells)
 }
 
 func (l *List) startsGroup(at int) bool {

@@ -122,7 +122,7 @@ func (l *List) Key(key tea.KeyPressMsg) (tea.Cmd, bool) {
 		l.cursor = clamp(l.cursor+1, len(l.order))
 	default:
 		var moved bool
-		if l.cursor, moved = move(name, l.cursor, len(l.order), l.page); !moved {
+		if l.cursor, moved = Move(name, l.cursor, len(l.order), l.page); !moved {
 			return actions(slices.Concat(l.Actions, l.Late)).run(name, selected)
 		}
 	}

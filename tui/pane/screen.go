@@ -104,8 +104,8 @@ func copyText(text string) tea.Cmd {
 	return tea.Batch(tea.SetClipboard(style.Clean(text)), Note("Copied: "+text[:min(len(text), 200)]))
 }
 
-// move returns where a movement key leads among n positions, of which a page shows so many.
-func move(key string, at, n, page int) (int, bool) {
+// Move returns where a movement key leads among n positions, of which a page shows so many.
+func Move(key string, at, n, page int) (int, bool) {
 	switch key {
 	case "up", "k":
 		at--

@@ -53,7 +53,7 @@ func (p *Page) Headingf(format string, args ...any) {
 }
 
 // Textf adds a paragraph, wrapped to the width.
-func (p *Page) Textf(format string, args ...any) { p.Cells("", Text(fmt.Sprintf(format, args...))) }
+func (p *Page) Textf(format string, args ...any) { p.Cells("", Textf(format, args...)) }
 
 // Styledf adds a paragraph with a look.
 func (p *Page) Styledf(look lipgloss.Style, format string, args ...any) {
@@ -109,8 +109,8 @@ func (p *Page) Table(table *Table) {
 		return
 	}
 	layout := table.Fit(p.Width)
-	if table.Titled() {
-		p.Raw(layout.Header())
+	if layout.Titled() {
+		p.Raw(layout.Row(layout.Titles()))
 	}
 	for _, row := range table.Rows {
 		p.Raw(layout.Row(row))

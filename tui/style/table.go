@@ -1,6 +1,7 @@
 package style
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -20,7 +21,10 @@ type Cell struct {
 // Text is a cell with no look.
 func Text(text string) Cell { return Cell{Text: text} }
 
-// Dim is a cell that recedes.
+// Textf is a formatted cell with no look.
+func Textf(format string, args ...any) Cell { return Text(fmt.Sprintf(format, args...)) }
+
+// Dim is a faint cell.
 func Dim(text string) Cell { return Cell{text, &Faint} }
 
 // String cleans and styles the cell.
@@ -39,6 +43,9 @@ func (c Cell) Figure() float64 {
 	}
 	return figure
 }
+
+// Padded is the cell cleaned, filled with spaces to a width, and styled.
+func (c Cell) Padded(width int) string { return c.paint(fmt.Sprintf("%-*s", width, Line(c.Text))) }
 
 func (c Cell) paint(text string) string {
 	if c.Look == nil || text == "" {
@@ -133,13 +140,13 @@ func (l Layout) total(least bool) int {
 	return total
 }
 
-// Header is the line of titles.
-func (l Layout) Header() string {
+// Titles are the cells of the header.
+func (l Layout) Titles() []Cell {
 	cells := make([]Cell, len(l.Columns))
 	for i, column := range l.Columns {
 		cells[i] = Dim(column.Title)
 	}
-	return l.Row(cells)
+	return cells
 }
 
 // Row is one line of cells.
@@ -167,6 +174,6 @@ func (l Layout) Row(cells []Cell) string {
 }
 
 // Titled reports whether any column has a title.
-func (t *Table) Titled() bool {
-	return slices.ContainsFunc(t.Columns, func(c Column) bool { return c.Title != "" })
+func (l Layout) Titled() bool {
+	return slices.ContainsFunc(l.Columns, func(c Column) bool { return c.Title != "" })
 }

@@ -2,6 +2,7 @@ package style
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -97,10 +98,7 @@ func Duration(d time.Duration) string {
 
 // Spark draws counts as bars of one column each.
 func Spark(counts []int) string {
-	bars, most := []rune("▁▂▃▄▅▆▇█"), 4
-	for _, n := range counts {
-		most = max(most, n)
-	}
+	bars, most := []rune("▁▂▃▄▅▆▇█"), slices.Max(append([]int{4}, counts...))
 	line := make([]rune, len(counts))
 	for i, n := range counts {
 		line[i] = '·'

@@ -3,6 +3,8 @@
 package style
 
 import (
+	"cmp"
+
 	"charm.land/lipgloss/v2"
 
 	"example.com/st/evidence"
@@ -26,55 +28,29 @@ var (
 	Picked   = Accent.Underline(true)
 )
 
+// Looks gives some words of a kind a look each. The others are faint.
+type Looks[Word ~string] map[Word]*lipgloss.Style
+
+// Cell shows a word in its look.
+func (l Looks[Word]) Cell(word Word) Cell { return Cell{string(word), cmp.Or(l[word], &Faint)} }
+
 // Status shows a status by its word, and also by colour.
 func Status(status health.Status) Cell {
-	look := Faint
-	switch status {
-	case health.StatusHealthy:
-		look = Good
-	case health.StatusMisfiring, health.StatusUnknown:
-		look = Warn
-	case health.StatusDormant, health.StatusNeverFired:
-		look = Idle
-	case health.StatusBroken:
-		look = Bad
-	case health.StatusOrphan:
-		look = Odd
-	case health.StatusDisabled, health.StatusShadowed:
-	}
-	return Cell{string(status), &look}
+	return Looks[health.Status]{
+		health.StatusHealthy: &Good, health.StatusMisfiring: &Warn, health.StatusUnknown: &Warn,
+		health.StatusDormant: &Idle, health.StatusNeverFired: &Idle, health.StatusBroken: &Bad, health.StatusOrphan: &Odd,
+	}.Cell(status)
 }
 
 // Outcome shows how a call or a turn ended.
 func Outcome(outcome evidence.Outcome) Cell {
-	look := Faint
-	switch outcome {
-	case evidence.Success:
-		look = Good
-	case evidence.Failed:
-		look = Bad
-	case evidence.Aborted:
-		look = Warn
-	case evidence.Running:
-		look = Accent
-	case evidence.Unknown:
-	}
-	return Cell{string(outcome), &look}
+	return Looks[evidence.Outcome]{evidence.Success: &Good, evidence.Failed: &Bad, evidence.Aborted: &Warn, evidence.Running: &Accent}.Cell(outcome)
 }
 
 // Verdict shows the judgement of a run, or of a row of its matrix.
 func Verdict(verdict evidence.Verdict) Cell {
-	look := Faint
-	switch verdict {
-	case evidence.VerdictPass, evidence.VerdictCaptured:
-		look = Good
-	case evidence.VerdictWarning, evidence.VerdictInterrupted, evidence.VerdictUnverified:
-		look = Warn
-	case evidence.VerdictError:
-		look = Bad
-	case evidence.VerdictRunning:
-		look = Accent
-	case evidence.VerdictDiscovered, evidence.VerdictUnattributed, evidence.VerdictNoSkill:
-	}
-	return Cell{string(verdict), &look}
+	return Looks[evidence.Verdict]{
+		evidence.VerdictPass: &Good, evidence.VerdictCaptured: &Good, evidence.VerdictError: &Bad, evidence.VerdictRunning: &Accent,
+		evidence.VerdictWarning: &Warn, evidence.VerdictInterrupted: &Warn, evidence.VerdictUnverified: &Warn,
+	}.Cell(verdict)
 }

@@ -3,7 +3,6 @@ package view
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -21,9 +20,7 @@ func Today(p *style.Page, today *activity.Today, limit int) {
 	}
 	all := Branches(today.Traces, false, nil)
 	lines := Last(all, limit)
-	if more := len(all) - len(lines); more > 0 {
-		p.Styledf(style.Faint, "%s left out; --limit 0 shows all.", wording.Count(more, "earlier run"))
-	}
+	earlierLeftOut(p, "run", len(all)-len(lines))
 	p.Table(Executions(lines, today))
 	p.Gap()
 	if today.Totals.Executions == 0 {
@@ -37,6 +34,10 @@ func Today(p *style.Page, today *activity.Today, limit int) {
 	} else {
 		p.Next("st session "+wording.ShellQuote(sessionHandle(lines[len(lines)-1].Trace)), "shows a session's whole tree")
 	}
+}
+
+func earlierLeftOut(p *style.Page, noun string, more int) {
+	leftOut(p, "%d earlier "+noun+onlyIf(more != 1, "s")+" left out; --limit 0 shows all.", more)
 }
 
 // sessionHandle is what `st session` needs to find a trace's session.
@@ -58,12 +59,6 @@ func Executions(lines []Branch, today *activity.Today) *style.Table {
 	if evidence.CalendarDays(today.From, today.Now) > 0 {
 		layout = "01-02 15:04"
 	}
-	figure := func(n int64) style.Cell {
-		if n == 0 {
-			return style.Text("")
-		}
-		return Figure(n)
-	}
 	for _, line := range lines {
 		t, calls := line.Trace, int64(0)
 		for _, count := range t.Tools {
@@ -74,7 +69,7 @@ func Executions(lines []Branch, today *activity.Today) *style.Table {
 			agent = style.Dim("reported")
 		}
 		table.Add(style.Text(t.Started.Local().Format(layout)), style.Text(line.Guide+t.Skill), agent, style.Outcome(t.Status),
-			style.Text(Milliseconds(t.DurationMS)), figure(t.Tokens.Total()), style.Text(Dollars(t.CostUSD)), figure(calls),
+			style.Text(Milliseconds(t.DurationMS)), nonZero(t.Tokens.Total()), style.Text(Dollars(t.CostUSD)), nonZero(calls),
 			style.Dim(sessionHandle(t)), style.Cell{Text: brief(t.Error), Look: &style.Bad})
 	}
 	return table
@@ -82,23 +77,12 @@ func Executions(lines []Branch, today *activity.Today) *style.Table {
 
 // ExecutionTotals words how runs ended and what they took.
 func ExecutionTotals(totals activity.Totals) string {
-	var ends []string
-	for _, end := range []struct {
-		n    int
-		word string
-	}{
-		{totals.Successes, "succeeded"}, {totals.Failures, "failed"}, {totals.Aborted, "aborted"}, {totals.Running, "running"},
-		{totals.Executions - totals.Successes - totals.Failures - totals.Aborted - totals.Running, "unknown"},
-	} {
-		if end.n > 0 {
-			ends = append(ends, fmt.Sprintf("%d %s", end.n, end.word))
-		}
-	}
-	parts := []string{strings.Join(ends, ", "), "", tokenCount(totals.Tokens), Dollars(totals.CostUSD)}
-	if totals.MeanDurationMS != nil {
-		parts[1] = Milliseconds(totals.MeanDurationMS) + " on average"
-	}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
+	count := func(n int, word string) string { return onlyIf(n > 0, fmt.Sprint(n, " ", word)) }
+	unknown := totals.Executions - totals.Successes - totals.Failures - totals.Aborted - totals.Running
+	ends := joinWith(", ", count(totals.Successes, "succeeded"), count(totals.Failures, "failed"), count(totals.Aborted, "aborted"),
+		count(totals.Running, "running"), count(unknown, "unknown"))
+	mean := onlyIf(totals.MeanDurationMS != nil, Milliseconds(totals.MeanDurationMS)+" on average")
+	return joinWith("; ", ends, mean, tokenCount(totals.Tokens), Dollars(totals.CostUSD))
 }
 
 // SkillDetail draws a skill's totals, its errors, and the tree of each run in the result.
@@ -109,7 +93,7 @@ func SkillDetail(p *style.Page, detail *activity.SkillDetail) {
 	} else {
 		p.Textf("%s: %s.", wording.Count(detail.Executions, "run"), ExecutionTotals(detail.Totals))
 	}
-	if rate := detail.SuccessRate; rate != nil {
+	if detail.SuccessRate != nil {
 		// Rounded down, so that 100% means no failure.
 		p.Textf("Success rate: %d%%.", 100*detail.Successes/(detail.Successes+detail.Failures))
 	}
@@ -120,9 +104,7 @@ func SkillDetail(p *style.Page, detail *activity.SkillDetail) {
 	for _, e := range First(detail.Errors, mostErrors) {
 		p.Cells(fmt.Sprintf("%d × ", e.Count), style.Text(e.Error), style.Dim(" (last "+style.Stamp(e.Last)+")"))
 	}
-	if more := len(detail.Errors) - mostErrors; more > 0 {
-		p.Styledf(style.Faint, "%d more; --json lists them.", more)
-	}
+	leftOut(p, "%d more; --json lists them.", len(detail.Errors)-mostErrors)
 	if n := len(detail.Traces); n == 1 {
 		p.Headingf("Latest run")
 	} else if n > 1 {
@@ -140,9 +122,7 @@ func SkillDetail(p *style.Page, detail *activity.SkillDetail) {
 
 // SessionTrees draws each session's tree. They are the newest of the number found.
 func SessionTrees(p *style.Page, trees *activity.SessionTrees, found int) {
-	if more := found - len(trees.Trees); more > 0 {
-		p.Styledf(style.Faint, "%s left out; --limit 0 shows all.", wording.Count(more, "earlier session"))
-	}
+	earlierLeftOut(p, "session", found-len(trees.Trees))
 	for _, session := range trees.Trees {
 		p.Gap()
 		origin := []string{style.Stamp(session.Started), "self-reported"}

@@ -13,20 +13,8 @@ import (
 	"example.com/st/tui/style"
 )
 
-// largest returns the first few rows of a table of the budget, unless all are asked for.
-func largest[T any](rows []T, all bool) []T {
-	const few = 8
-	if all {
-		return rows
-	}
-	return First(rows, few)
-}
-
-func leftOut(p *style.Page, rows int) {
-	if rows > 0 {
-		p.Styledf(style.Faint, "and %d more (--all)", rows)
-	}
-}
+// fewRows is how many rows a table of the budget has, unless all are asked for.
+const fewRows = 8
 
 // Budgets draws each agent's listing against its limit.
 func Budgets(p *style.Page, budgets *diagnosis.Budgets, all bool) {
@@ -44,12 +32,12 @@ func Budgets(p *style.Page, budgets *diagnosis.Budgets, all bool) {
 
 // Budget draws one agent's bar, who takes what, and the plan.
 func Budget(p *style.Page, b *diagnosis.Budget, all bool) {
-	basis := "predicted"
+	basis, limit := "predicted", limitUnless(all, fewRows)
 	if !b.Recorded.IsZero() {
 		basis = "as recorded at " + style.Stamp(b.Recorded)
 	}
 	p.Gap()
-	p.Cells("", style.Cell{Text: b.Title, Look: &style.Heading}, style.Text(fmt.Sprintf(": %s, %s tokens in every session ", wording.Count(len(b.Skills), "skill"), style.Number(b.Tokens))), style.Dim("("+basis+")"))
+	p.Cells("", style.Cell{Text: b.Title, Look: &style.Heading}, style.Textf(": %s, %s tokens in every session ", wording.Count(len(b.Skills), "skill"), style.Number(b.Tokens)), style.Dim("("+basis+")"))
 	if b.Limit == 0 {
 		p.Textf("%s characters, with no limit.", style.Number(b.Used))
 	} else {
@@ -63,37 +51,27 @@ func Budget(p *style.Page, b *diagnosis.Budget, all bool) {
 		{Title: "FROM", Min: 12}, {Title: "SKILLS", Right: true}, {Title: "UNUSED", Right: true}, {Title: "NOT IN FULL", Right: true, Drop: 1},
 		{Title: "TAKES", Right: true}, {Title: "WANTS", Right: true},
 	}}
-	for _, o := range largest(b.Owners, all) {
+	for _, o := range First(b.Owners, limit) {
 		owners.Add(style.Text(o.Name), some(o.Skills), some(o.Idle), some(o.Short), Figure(o.Used), wants(b, o.Wanted))
 	}
 	p.Gap()
 	p.Table(owners)
-	leftOut(p, len(b.Owners)-len(owners.Rows))
-	skillShares(p, b, all)
+	leftOut(p, "and %d more (--all)", len(b.Owners)-len(owners.Rows))
+	skillShares(p, b, limit)
 	plan(p, b)
 }
 
 // wants is empty for a listing in which everything gets what it wants.
 func wants(b *diagnosis.Budget, chars int) style.Cell {
-	if b.Wanted == b.Used {
-		return style.Cell{}
-	}
-	return Figure(chars)
+	return onlyIf(b.Wanted != b.Used, Figure(chars))
 }
 
-func some(n int) style.Cell {
-	if n == 0 {
-		return style.Cell{}
-	}
-	return style.Text(strconv.Itoa(n))
-}
+// some is a count written in full, where zero is left out.
+func some(n int) style.Cell { return onlyIf(n != 0, style.Text(strconv.Itoa(n))) }
 
 func budgetFigures(b *diagnosis.Budget) string {
-	text := fmt.Sprintf("%s of %s characters (%d%%)", style.Number(b.Used), style.Number(b.Limit), b.Used*100/b.Limit)
-	if b.Wanted > b.Used {
-		text += fmt.Sprintf(", wants %s", style.Number(b.Wanted))
-	}
-	return text
+	wanted := onlyIf(b.Wanted > b.Used, ", wants "+style.Number(b.Wanted))
+	return fmt.Sprintf("%s of %s characters (%d%%)%s", style.Number(b.Used), style.Number(b.Limit), b.Used*100/b.Limit, wanted)
 }
 
 // budgetBar is a bar of the given width: what is used, what is free, and past a mark for the limit what does not fit.
@@ -112,10 +90,10 @@ func budgetBar(b *diagnosis.Budget, width int) []style.Cell {
 }
 
 // skillShares lists the skills in use that lose something first, then the largest.
-func skillShares(p *style.Page, b *diagnosis.Budget, all bool) {
-	hurt := func(s diagnosis.SkillShare) bool { return s.InUse && s.State != budget.InFull }
-	shown := slices.Concat(slices.DeleteFunc(slices.Clone(b.Skills), func(s diagnosis.SkillShare) bool { return !hurt(s) }), slices.DeleteFunc(slices.Clone(b.Skills), hurt))
-	shown = largest(shown, all)
+func skillShares(p *style.Page, b *diagnosis.Budget, limit int) {
+	shortened := func(s diagnosis.SkillShare) bool { return s.InUse && s.State != budget.InFull }
+	shown := slices.Concat(slices.DeleteFunc(slices.Clone(b.Skills), func(s diagnosis.SkillShare) bool { return !shortened(s) }), slices.DeleteFunc(slices.Clone(b.Skills), shortened))
+	shown = First(shown, limit)
 	table := &style.Table{Columns: []style.Column{
 		{Title: "SKILL", Min: 16}, {Title: "FROM", Min: 8, Drop: 1}, {Title: "IN USE"}, {Title: "TAKES", Right: true}, {Title: "WANTS", Right: true}, {Title: "LISTED"},
 	}}
@@ -133,7 +111,7 @@ func skillShares(p *style.Page, b *diagnosis.Budget, all bool) {
 	}
 	p.Gap()
 	p.Table(table)
-	leftOut(p, len(b.Skills)-len(shown))
+	leftOut(p, "and %d more (--all)", len(b.Skills)-len(shown))
 	p.Gap()
 	for _, state := range []budget.Fit{budget.Cut, budget.BareEntry, budget.Omitted} {
 		var names []string

@@ -2,7 +2,6 @@ package view
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 	"time"
 
@@ -13,7 +12,7 @@ import (
 	"example.com/st/tui/style"
 )
 
-// Sparkline is a cell of counts by day, which recedes if all are zero.
+// Sparkline is a cell of counts by day, which is faint if all are zero.
 func Sparkline(counts []int) style.Cell {
 	if cmp.Or(counts...) == 0 {
 		return style.Dim(style.Spark(counts))
@@ -39,7 +38,7 @@ func SkillCard(p *style.Page, health *health.Health, folder health.Folder) {
 			basis = "as last listed"
 		}
 		fact := func(label, format string, args ...any) {
-			p.Cells(style.Faint.Render(fmt.Sprintf("%-9s", label)), style.Text(fmt.Sprintf(format, args...)))
+			p.Cells(style.Dim(label).Padded(9), style.Textf(format, args...))
 		}
 		fact("Always", "%s tokens in every session, %s", style.Number(v.AlwaysTokens), basis)
 		fact("On fire", "%s tokens", style.Number(v.BodyTokens))
@@ -50,7 +49,7 @@ func SkillCard(p *style.Page, health *health.Health, folder health.Folder) {
 			p.Cells(style.Warn.Render("? "), style.Text(v.UnknownBecause))
 		}
 		for _, obstacle := range v.Obstacles {
-			p.Cells(style.Warn.Render("! "), style.Text(obstacle.Evidence))
+			notices(p, obstacle.Evidence)
 		}
 	}
 	p.Gap()
@@ -74,7 +73,7 @@ func calendar(p *style.Page, folder health.Folder, now time.Time) {
 	}
 	p.Raw(style.Faint.Render(strings.TrimRight(string(months), " ")))
 	for day, name := range []string{"Mon", "", "Wed", "", "Fri", "", "Sun"} {
-		row := style.Faint.Render(fmt.Sprintf("%-*s", label, name))
+		row := style.Dim(name).Padded(label)
 		for i := day; i < len(counts); i += 7 {
 			look := style.Accent
 			if counts[i] == 0 {

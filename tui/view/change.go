@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"strings"
 
 	"example.com/st/tui/style"
@@ -8,36 +9,30 @@ import (
 
 // FileChange previews a change to one file, given as lines that start as those of a diff do.
 func FileChange(p *style.Page, path string, creates, removes bool, lines []string) {
-	fate := ""
-	if creates {
-		fate = " (new file)"
-	} else if removes {
-		fate = " (removed)"
-	}
+	state := cmp.Or(onlyIf(creates, " (new file)"), onlyIf(removes, " (removed)"))
 	p.Gap()
-	p.Cells("", style.Cell{Text: p.Path(path), Look: &style.Heading}, style.Dim(fate))
+	p.Cells("", style.Cell{Text: p.Path(path), Look: &style.Heading}, style.Dim(state))
 	diffLines(p, lines)
 }
 
 // diffLines draws lines that start as those of a diff do.
 func diffLines(p *style.Page, lines []string) {
+	looks := style.Looks[string]{"+": &style.Good, "-": &style.Bad, "@": &style.Faint}
 	for _, line := range lines {
-		cell := style.Text(strings.TrimSuffix(line, "\r"))
-		switch {
-		case strings.HasPrefix(line, "+"):
-			cell.Look = &style.Good
-		case strings.HasPrefix(line, "-"):
-			cell.Look = &style.Bad
-		case strings.HasPrefix(line, "@"):
-			cell.Look = &style.Faint
-		}
-		p.Cells("  ", cell)
+		p.Cells("  ", style.Cell{Text: strings.TrimSuffix(line, "\r"), Look: looks[line[:min(1, len(line))]]})
 	}
 }
 
 // Diff draws the hunks of a unified diff of one file.
 func Diff(p *style.Page, diff string) {
 	if _, hunks, ok := strings.Cut(diff, "\n@@"); ok {
-		diffLines(p, strings.Split("@@"+strings.TrimSuffix(hunks, "\n"), "\n"))
+		Patch(p, "@@"+hunks)
+	}
+}
+
+// Patch draws a unified diff of any number of files.
+func Patch(p *style.Page, diff string) {
+	if diff != "" {
+		diffLines(p, strings.Split(strings.TrimSuffix(diff, "\n"), "\n"))
 	}
 }

@@ -1,8 +1,6 @@
 package view
 
 import (
-	"charm.land/lipgloss/v2"
-
 	"example.com/st/evidence/runs/compare"
 	"example.com/st/tui/style"
 )
@@ -24,7 +22,7 @@ func Comparison(p *style.Page, c *compare.Comparison) {
 	p.Gap()
 
 	files.Columns = append(files.Columns, style.Column{})
-	looks := map[compare.Usage]*lipgloss.Style{compare.Claimed: &style.Warn, compare.Unused: &style.Faint, compare.Unseen: &style.Faint}
+	looks := style.Looks[compare.Usage]{compare.Claimed: &style.Warn, compare.Unused: &style.Faint, compare.Unseen: &style.Faint}
 	for _, row := range c.Rows {
 		cells := []style.Cell{style.Text(row.Skill), style.Text(row.Name)}
 		for _, usage := range row.Usage {

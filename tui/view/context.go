@@ -16,10 +16,9 @@ func RunResult(p *style.Page, run *evidence.Run) {
 
 // RunContext draws the circumstances of a run.
 func RunContext(p *style.Page, recording *runs.Recording) {
-	run, tokens := &recording.Run, ""
-	if t := run.Tokens; t.Total() > 0 {
-		tokens = fmt.Sprintf("%s in, %s out, %s read from the cache, %s written to it", style.Number(t.Input), style.Number(t.Output), style.Number(t.CacheRead), style.Number(t.CacheWrite))
-	}
+	run, t := &recording.Run, recording.Tokens
+	tokens := onlyIf(t.Total() > 0, fmt.Sprintf("%s in, %s out, %s read from the cache, %s written to it",
+		style.Number(t.Input), style.Number(t.Output), style.Number(t.CacheRead), style.Number(t.CacheWrite)))
 	Facts(p, [][2]string{
 		{"run", run.ID}, {"note", run.Note}, {"agent", run.Agent + " " + run.Version}, {"model", run.Model}, {"mode", string(run.Mode)}, {"asked for", string(run.ModeAsked)},
 		{"started", style.Stamp(run.Started)}, {"took", took(run)}, {"exit status", exitCell(run.ExitCode).Text}, {"tokens", tokens},

@@ -51,11 +51,7 @@ func Cron(p *style.Page, cron *schedule.Cron, limit int) {
 	p.Gap()
 	p.Table(table)
 	p.Gap()
-	if total > len(runs) {
-		p.Textf("The newest %d of %d runs of %s; --limit 0 shows all.", len(runs), total, wording.Count(len(cron.Jobs), "job"))
-	} else {
-		p.Textf("%s of %s.", wording.Count(total, "run"), wording.Count(len(cron.Jobs), "job"))
-	}
+	shownOf(p, len(runs), total, "run", "of "+wording.Count(len(cron.Jobs), "job"))
 	if troubled > 0 {
 		p.Styledf(style.Warn, "! marks %s that the agent calls a success although a command failed.", wording.Count(troubled, "run"))
 	}
@@ -72,7 +68,7 @@ func Jobs(jobs []*schedule.JobRow) *style.Table {
 		rate, next := style.Dim("-"), style.Dim("")
 		if job.SuccessRate != nil {
 			// Rounding must not hide a failure.
-			rate = style.Text(fmt.Sprintf("%d%%", job.Succeeded*100/(job.Succeeded+job.Failed)))
+			rate = style.Textf("%d%%", job.Succeeded*100/(job.Succeeded+job.Failed))
 		}
 		switch {
 		case job.Removed:
@@ -111,13 +107,7 @@ func strip(runs []schedule.ExecutionRow) (cell style.Cell) {
 }
 
 func trouble(run *schedule.ExecutionRow) style.Cell {
-	var parts []string
-	if n := len(run.FailedPrograms); n > 0 {
-		programs := slices.Compact(slices.Sorted(slices.Values(run.FailedPrograms)))
-		parts = append(parts, fmt.Sprintf("%s (%s)", wording.Count(n, "failed command"), strings.Join(programs, ", ")))
-	}
-	if run.Error != "" {
-		parts = append(parts, run.Error)
-	}
-	return style.Cell{Text: strings.Join(parts, "; "), Look: &style.Warn}
+	n, programs := len(run.FailedPrograms), slices.Compact(slices.Sorted(slices.Values(run.FailedPrograms)))
+	failed := onlyIf(n > 0, fmt.Sprintf("%s (%s)", wording.Count(n, "failed command"), strings.Join(programs, ", ")))
+	return style.Cell{Text: joinWith("; ", failed, run.Error), Look: &style.Warn}
 }

@@ -2,7 +2,6 @@ package view
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"example.com/st/evidence/doctor"
@@ -14,19 +13,12 @@ import (
 func Doctor(p *style.Page, report *doctor.Report, verbose bool) {
 	const results, names = 9, 14
 	indent := strings.Repeat(" ", 2+results+names)
+	looks := style.Looks[doctor.Result]{doctor.OK: &style.Good, doctor.Warning: &style.Warn, doctor.Failed: &style.Bad}
 	for i, check := range report.Checks {
 		if i == 0 || check.Agent != report.Checks[i-1].Agent {
 			p.Headingf("%s", cmp.Or(check.Agent, "st"))
 		}
-		look := style.Good
-		switch check.Result {
-		case doctor.Warning:
-			look = style.Warn
-		case doctor.Failed:
-			look = style.Bad
-		case doctor.OK:
-		}
-		lead := "  " + look.Render(fmt.Sprintf("%-*s", results, check.Result)) + fmt.Sprintf("%-*s", names, check.Name)
+		lead := "  " + looks.Cell(check.Result).Padded(results) + style.Text(check.Name).Padded(names)
 		for line := range strings.SplitSeq(check.Detail, "\n") {
 			p.Cells(lead, style.Text(p.Path(line)))
 			lead = indent

@@ -24,7 +24,7 @@ func Dormancy(p *style.Page, health *health.Health, dormancy *health.Dormancy) {
 
 	plugins := &style.Table{Columns: []style.Column{{Title: "PLUGIN", Min: 18}, {Title: "AGENT"}, {Title: "IDLE", Right: true}, {Title: "ALWAYS", Right: true}}}
 	for _, cost := range dormancy.Plugins {
-		plugins.Add(style.Text(cost.Plugin), agentCell(cost.Agent, health.Agents), style.Text(fmt.Sprintf("%d of %d", cost.Idle, cost.Skills)), Figure(cost.AlwaysTokens))
+		plugins.Add(style.Text(cost.Plugin), agentCell(cost.Agent, health.Agents), style.Textf("%d of %d", cost.Idle, cost.Skills), Figure(cost.AlwaysTokens))
 	}
 	p.Gap()
 	p.Table(plugins)
@@ -52,32 +52,15 @@ func DormantTable(report *health.Health, skills []*health.SkillHealth) *style.Ta
 		{Title: "DAYS IDLE", Right: true}, {Title: "LISTED IN", Min: 12}, {Title: "STATUS"},
 	}}
 	for _, v := range skills {
-		idle := strconv.Itoa(v.DaysIdle)
-		if v.Status == health.StatusNeverFired {
-			idle = "≥" + idle
-		}
+		idle := onlyIf(v.Status == health.StatusNeverFired, "≥") + strconv.Itoa(v.DaysIdle)
 		table.Add(style.Text(v.Name), agentCell(v.Agent, report.Agents), style.Dim(Source(&v.Skill, report.Project)),
 			Figure(v.AlwaysTokens), style.Text(idle), style.Text(ListedCounts(v.ListedCounts)), style.Status(v.Status))
 	}
 	return table
 }
 
-// agentCell names an agent only where there are several.
-func agentCell(agent string, present []health.Coverage) style.Cell {
-	if len(present) < 2 {
-		return style.Cell{}
-	}
-	return style.Text(agent)
-}
-
 // ListedCounts words the sessions in which a skill was listed. A ~ marks an estimate.
 func ListedCounts(e health.ListedCounts) string {
-	text := wording.Count(e.SessionsListed+e.SessionsUnrecorded, "session")
-	if e.SessionsUnrecorded > 0 {
-		text = "~" + text
-	}
-	if e.SessionsNameOnly > 0 {
-		text += fmt.Sprintf(" (%d by name only)", e.SessionsNameOnly)
-	}
-	return text
+	return onlyIf(e.SessionsUnrecorded > 0, "~") + wording.Count(e.SessionsListed+e.SessionsUnrecorded, "session") +
+		onlyIf(e.SessionsNameOnly > 0, fmt.Sprintf(" (%d by name only)", e.SessionsNameOnly))
 }

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -49,6 +48,13 @@ func Problems(p *style.Page, problems []evidence.Problem) {
 	}
 }
 
+// notices draws warnings, each after a mark.
+func notices(p *style.Page, texts ...string) {
+	for _, text := range texts {
+		p.Cells(style.Warn.Render("! "), style.Text(text))
+	}
+}
+
 func nothingFound(p *style.Page, health *health.Health) {
 	looked := health.Searched
 	if len(health.Agents) == 0 {
@@ -75,14 +81,8 @@ func nothingFound(p *style.Page, health *health.Health) {
 // IdleCosts says what the unused skills cost in each agent.
 func IdleCosts(p *style.Page, dormancy *health.Dormancy) {
 	for _, cost := range dormancy.Totals {
-		elsewhere := ""
-		if cost.ElsewhereTokens > 0 {
-			elsewhere = fmt.Sprintf(", and %s in other projects", style.Number(cost.ElsewhereTokens))
-		}
-		verb := "cost"
-		if cost.Idle == 1 {
-			verb = "costs"
-		}
+		elsewhere := onlyIf(cost.ElsewhereTokens > 0, ", and "+style.Number(cost.ElsewhereTokens)+" in other projects")
+		verb := "cost" + onlyIf(cost.Idle == 1, "s")
 		p.Textf("%s %s %s tokens in every %s session%s.", wording.Count(cost.Idle, "dormant or never-fired skill"), verb,
 			style.Number(cost.AlwaysTokens), dormancy.Coverage(cost.Agent).Title, elsewhere)
 	}

@@ -50,11 +50,7 @@ func Health(p *style.Page, report *health.Health, shown []*health.SkillHealth, o
 	if len(disabled) > 0 {
 		p.Textf("Disabled: %s.", wording.Some(slices.Compact(slices.Sorted(slices.Values(disabled))), 6))
 	}
-	var unknown []string
-	for _, call := range report.UnknownCalls {
-		unknown = append(unknown, call.Name)
-	}
-	if len(unknown) > 0 {
+	if unknown := textsOf(report.UnknownCalls, func(call health.UnknownCall) string { return call.Name }); len(unknown) > 0 {
 		p.Textf("Called, but no such skill: %s.", wording.Some(unknown, 6))
 	}
 	Evidence(p, report.Agents, report.Window, report.Problems)
@@ -63,9 +59,9 @@ func Health(p *style.Page, report *health.Health, shown []*health.SkillHealth, o
 
 func isBundled(v *health.SkillHealth) bool { return v.Source == evidence.SourceBundled }
 
-func splitBundled(skills []*health.SkillHealth, unfold bool) (own, bundled []*health.SkillHealth) {
+func splitBundled(skills []*health.SkillHealth, keepTogether bool) (own, bundled []*health.SkillHealth) {
 	for _, v := range skills {
-		if isBundled(v) && !unfold {
+		if isBundled(v) && !keepTogether {
 			bundled = append(bundled, v)
 		} else {
 			own = append(own, v)
@@ -82,10 +78,7 @@ func HealthTable(report *health.Health, folders []health.Folder, byAgent bool) *
 	several := slices.ContainsFunc(report.Skills, func(v *health.SkillHealth) bool { return v.Agent != report.Skills[0].Agent })
 	counted := []string{""}
 	if several && !byAgent {
-		counted = counted[:0]
-		for _, agent := range report.Agents {
-			counted = append(counted, agent.Agent)
-		}
+		counted = textsOf(report.Agents, func(c health.Coverage) string { return c.Agent })
 	}
 	for _, agent := range counted {
 		table.Columns = append(table.Columns, style.Column{Title: strings.ToUpper(cmp.Or(agent, "fires")), Right: true})
@@ -95,17 +88,11 @@ func HealthTable(report *health.Health, folders []health.Folder, byAgent bool) *
 		style.Column{Title: "ON FIRE", Right: true, Drop: 4}, style.Column{Title: "LAST SEEN", Drop: 3}, style.Column{Title: "STATUS"})
 	for _, folder := range folders {
 		v := folder.Sum()
-		row := []style.Cell{style.Text(v.Name), {}, style.Dim(Source(&v.Skill, report.Project))}
-		if several && byAgent {
-			row[1] = style.Text(v.Agent)
-		}
+		row := []style.Cell{style.Text(v.Name), onlyIf(several && byAgent, style.Text(v.Agent)), style.Dim(Source(&v.Skill, report.Project))}
 		for _, agent := range counted {
 			row = append(row, fires(folder.In(cmp.Or(agent, v.Agent))))
 		}
-		last := style.Text(style.Ago(v.LastSeen, report.Now))
-		if v.LastSeen.IsZero() {
-			last = style.Dim("-")
-		}
+		last := orDash(!v.LastSeen.IsZero(), style.Ago(v.LastSeen, report.Now))
 		table.Add(append(row, Figure(v.Engaged), Figure(v.AlwaysTokens), Figure(v.BodyTokens), last, style.Status(v.Status))...)
 	}
 	return table
@@ -117,19 +104,11 @@ func fires(v *health.SkillHealth) style.Cell {
 	case v == nil:
 		return style.Cell{}
 	case v.FiresUnlogged > 0:
-		return style.Text(fmt.Sprintf("%d+%d", v.Fires, v.FiresUnlogged))
+		return style.Textf("%d+%d", v.Fires, v.FiresUnlogged)
 	case v.Fires == 0:
 		return style.Dim("0")
 	}
 	return style.Text(strconv.Itoa(v.Fires))
-}
-
-// Figure is a number in a table, where zero recedes.
-func Figure[N int | int64](n N) style.Cell {
-	if n == 0 {
-		return style.Dim("0")
-	}
-	return style.Text(style.Number(n))
 }
 
 // Source says where a skill comes from, naming its project unless that is the current one.

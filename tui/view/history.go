@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 
@@ -32,13 +33,10 @@ func History(p *style.Page, history diagnosis.History, project string, limit int
 	shown := First(history.Activations, limit)
 	p.Table(HistoryEntries(shown, len(history.Skills) > 1, history.Agents))
 	p.Gap()
-	switch total := len(history.Activations); {
-	case total == 0:
+	if len(shown) == 0 {
 		p.Textf("No activation is on record.")
-	case total > len(shown):
-		p.Textf("The newest %d of %d activations in %s; --limit 0 shows all.", len(shown), total, wording.Count(history.Sessions, "session"))
-	default:
-		p.Textf("%s in %s.", wording.Count(total, "activation"), wording.Count(history.Sessions, "session"))
+	} else {
+		shownOf(p, len(shown), len(history.Activations), "activation", "in "+wording.Count(history.Sessions, "session"))
 	}
 	Evidence(p, history.Agents, history.Window, history.Problems)
 }
@@ -50,17 +48,9 @@ func HistoryEntries(entries []health.HistoryEntry, named bool, present []health.
 		{Title: "ENGAGED", Right: true, Drop: 4}, {Title: "TOKENS", Right: true}, {Title: "SESSION", Drop: 3},
 	}}
 	for _, o := range entries {
-		name, by, outcome := "", string(o.By), style.Outcome(o.Outcome)
-		if named {
-			name = o.Skill
-		}
-		if o.Kind == evidence.Preload {
-			by = "preload"
-		}
-		if o.Refusal != "" {
-			outcome.Text = string(o.Refusal)
-		}
-		table.Add(style.Text(style.Stamp(o.Time)), style.Text(name), agentCell(o.Agent, present), style.Text(by), outcome,
+		by, outcome := cmp.Or(onlyIf(o.Kind == evidence.Preload, "preload"), string(o.By)), style.Outcome(o.Outcome)
+		outcome.Text = cmp.Or(string(o.Refusal), outcome.Text)
+		table.Add(style.Text(style.Stamp(o.Time)), style.Text(onlyIf(named, o.Skill)), agentCell(o.Agent, present), style.Text(by), outcome,
 			style.Text(filepath.Base(o.Project)), Figure(o.Engaged), Figure(o.Tokens.Total()), style.Dim(ShortID(o.Session)))
 	}
 	return table

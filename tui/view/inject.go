@@ -1,8 +1,6 @@
 package view
 
 import (
-	"fmt"
-
 	"example.com/st/tui/style"
 )
 
@@ -33,7 +31,7 @@ func Injections(p *style.Page, injections []Injection, removing bool) {
 		} else if each.Changed {
 			state = "changed"
 		}
-		table.Add(style.Text(each.Skill), style.Text(state), style.Text(fmt.Sprintf("%s%d", sign, each.Tokens)), style.Dim(p.Path(each.Path)))
+		table.Add(style.Text(each.Skill), style.Text(state), style.Textf("%s%d", sign, each.Tokens), style.Dim(p.Path(each.Path)))
 	}
 	p.Table(table)
 	if !removing {

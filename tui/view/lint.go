@@ -35,15 +35,15 @@ func lintFaults(p *style.Page, lint *lint.Report, dir string, wrap bool) {
 	relative := relativeTo(dir)
 	for _, fault := range lint.Faults() {
 		f := fault[0]
-		at, severity := fmt.Sprintf("%s:%d:%d: ", style.Line(relative.Replace(f.File)), f.Line, f.Column), style.Cell{Text: string(f.Severity), Look: SeverityLook(f.Severity)}
+		at, severity := fmt.Sprintf("%s:%d:%d: ", style.Line(relative.Replace(f.File)), f.Line, f.Column), severityCell(f.Severity)
 		text, rule := ": "+style.Line(relative.Replace(f.Evidence))+" ", style.Dim("["+f.Rule+"]")
 		if wrap {
 			p.Cells("", style.Text(at), severity, style.Text(text), rule)
 		} else {
 			p.Lines = append(p.Lines, at+severity.String()+text+rule.String())
 		}
-		for _, echo := range fault[1:] {
-			p.Cells("    "+echo.Agent+": ", style.Text(relative.Replace(echo.Evidence)))
+		for _, repeat := range fault[1:] {
+			p.Cells("    "+repeat.Agent+": ", style.Text(relative.Replace(repeat.Evidence)))
 		}
 		p.Cells("    fix: ", style.Text(relative.Replace(f.Fix)))
 	}
@@ -73,16 +73,10 @@ func Annotations(lint *lint.Report, top, dir string) string {
 	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 	var out strings.Builder
 	for _, fault := range lint.Faults() {
-		f, text := fault[0], ""
-		for _, said := range fault {
-			text += said.Evidence + "\n"
-		}
-		level := string(f.Severity)
-		if f.Severity == finding.Info {
-			level = "notice"
-		}
+		f, texts := fault[0], textsOf(fault, func(f finding.Finding) string { return f.Evidence })
+		level := cmp.Or(onlyIf(f.Severity == finding.Info, "notice"), string(f.Severity))
 		fmt.Fprintf(&out, "::%s file=%s,line=%d,col=%d,title=%s::%s\n", level, property.Replace(style.Clean(relative.Replace(f.File))), f.Line, f.Column,
-			f.Rule, message.Replace(style.Clean(relative.Replace(text+"Fix: "+f.Fix))))
+			f.Rule, message.Replace(style.Clean(relative.Replace(strings.Join(texts, "\n")+"\nFix: "+f.Fix))))
 	}
 	if len(lint.Files) > 0 {
 		out.WriteString(lintSummary(lint) + "\n")

@@ -34,19 +34,6 @@ func (md *markdown) table(titles ...string) {
 	md.line("|" + strings.Repeat("---|", len(titles)))
 }
 
-func plain(cells []style.Cell) string {
-	var text strings.Builder
-	for _, cell := range cells {
-		text.WriteString(cell.Text)
-	}
-	return text.String()
-}
-
-// plainLines returns what draw puts on a page, without styles or wrapping.
-func plainLines(home string, draw func(*style.Page)) []string {
-	return strings.FieldsFunc(PlainText(home, draw), func(r rune) bool { return r == '\n' })
-}
-
 // PlainText returns what draw puts on a page as text alone, for a reader that is no terminal.
 func PlainText(home string, draw func(*style.Page)) string {
 	page := &style.Page{Home: home}

@@ -25,11 +25,8 @@ func Ranking(p *style.Page, health *health.Health, ranking *triggers.Ranking, pr
 		if m.Score == 0 {
 			break
 		}
-		fits := style.Cell{Look: &style.Good}
-		if m.Fits {
-			fits.Text = "fits"
-		}
-		table.Add(style.Text(m.Name), style.Text(fmt.Sprintf("%.2f", m.Score)), fits, agentCell(strings.Join(m.Agents, ","), health.Agents),
+		fits := style.Cell{Text: onlyIf(m.Fits, "fits"), Look: &style.Good}
+		table.Add(style.Text(m.Name), style.Textf("%.2f", m.Score), fits, agentCell(strings.Join(m.Agents, ","), health.Agents),
 			style.Dim(Source(m.Skill, health.Project)), style.Status(m.Status), style.Dim(strings.Join(First(m.Words, shownWords), ", ")))
 	}
 	p.Table(table)
@@ -63,15 +60,8 @@ func Missed(p *style.Page, missed *triggers.Missed, limit int) {
 		{Title: "NAME ONLY", Right: true, Drop: 1}, {Title: "FIRED INSTEAD", Min: 14},
 	}}
 	for _, s := range First(missed.Skills, limit) {
-		var rivals []string
-		for _, rival := range s.Rivals {
-			rivals = append(rivals, fmt.Sprintf("%s ×%d", rival.Name, rival.Count))
-		}
-		nameOnly := style.Cell{}
-		if s.NameOnly > 0 {
-			nameOnly = Figure(s.NameOnly)
-		}
-		summary.Add(style.Text(s.Name), agentCell(s.Agent, missed.Agents), Figure(s.Missed), Figure(s.Fired), nameOnly, style.Text(strings.Join(rivals, ", ")))
+		rivals := textsOf(s.Rivals, func(r triggers.Rival) string { return fmt.Sprintf("%s ×%d", r.Name, r.Count) })
+		summary.Add(style.Text(s.Name), agentCell(s.Agent, missed.Agents), Figure(s.Missed), Figure(s.Fired), nonZero(s.NameOnly), style.Text(strings.Join(rivals, ", ")))
 	}
 	p.Table(summary)
 	p.Gap()
@@ -102,11 +92,7 @@ func Misses(misses []triggers.Miss, named bool) *style.Table {
 		{Title: "SESSION", Drop: 3}, {Title: "PROMPT", Min: 40},
 	}}
 	for _, miss := range misses {
-		name := ""
-		if named {
-			name = miss.Skill
-		}
-		table.Add(style.Text(style.Stamp(miss.Time)), style.Text(name), style.Text(fmt.Sprintf("%.2f", miss.Score)), style.Text(miss.Rival),
+		table.Add(style.Text(style.Stamp(miss.Time)), style.Text(onlyIf(named, miss.Skill)), style.Textf("%.2f", miss.Score), style.Text(miss.Rival),
 			style.Dim(ShortID(miss.Session)), style.Text(miss.Prompt))
 	}
 	return table

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"charm.land/lipgloss/v2"
+
 	"example.com/st/evidence/memory"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
@@ -52,20 +54,19 @@ func MemoryChanges(p *style.Page, changes []*memory.Entry) *style.Table {
 		if shared[file] {
 			file = change.Path
 		}
-		removed := lineCount("-", change.Removed, style.Cell{Look: &style.Bad})
+		removed := lineCount("-", change.Removed, &style.Bad)
 		if change.BeforeUnknown {
 			removed = style.Dim("?")
 		}
-		table.Add(style.Text(style.Stamp(change.Time)), by, style.Text(p.Path(file)), lineCount("+", change.Added, style.Cell{Look: &style.Good}), removed,
+		table.Add(style.Text(style.Stamp(change.Time)), by, style.Text(p.Path(file)), lineCount("+", change.Added, &style.Good), removed,
 			style.Dim(change.Skill), style.Dim(change.Description))
 	}
 	return table
 }
 
-func lineCount(sign string, n int, cell style.Cell) style.Cell {
+func lineCount(sign string, n int, look *lipgloss.Style) style.Cell {
 	if n == 0 {
 		return style.Dim("0")
 	}
-	cell.Text = fmt.Sprint(sign, n)
-	return cell
+	return style.Cell{Text: fmt.Sprint(sign, n), Look: look}
 }

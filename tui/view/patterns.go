@@ -66,20 +66,17 @@ func patternEntry(p *style.Page, pattern *patterns.Pattern, now time.Time) {
 	if kind := kindOf(pattern); kind != "" {
 		p.Cells(indent, style.Dim(kind))
 	}
-	if fate := statusText(pattern); fate != "" {
-		p.Cells(indent, style.Cell{Text: fate, Look: patternStatus(pattern).Look})
+	if status := statusText(pattern); status != "" {
+		p.Cells(indent, style.Cell{Text: status, Look: patternStatus(pattern).Look})
 	}
 }
 
 func figures(pattern *patterns.Pattern, now time.Time) string {
-	parts := []string{wording.Count(pattern.Sessions, "session"), "confidence " + share(&pattern.Confidence)}
-	if pattern.SuccessRate != nil {
-		parts = append(parts, "success "+share(pattern.SuccessRate))
-	}
-	return strings.Join(append(parts, "last "+style.Ago(pattern.LastSeen, now)), " · ")
+	success := onlyIf(pattern.SuccessRate != nil, "success "+percent(pattern.SuccessRate))
+	return joinKnown(wording.Count(pattern.Sessions, "session"), "confidence "+percent(&pattern.Confidence), success, "last "+style.Ago(pattern.LastSeen, now))
 }
 
-func share(rate *float64) string {
+func percent(rate *float64) string {
 	if rate == nil {
 		return ""
 	}
@@ -87,8 +84,7 @@ func share(rate *float64) string {
 }
 
 func kindOf(pattern *patterns.Pattern) string {
-	labels := append([]string{string(pattern.Intent), string(pattern.Method)}, pattern.Architecture...)
-	return strings.Join(slices.DeleteFunc(labels, func(label string) bool { return label == "" }), " · ")
+	return joinKnown(append([]string{string(pattern.Intent), string(pattern.Method)}, pattern.Architecture...)...)
 }
 
 // statusText says what has become of a pattern, or where to get a skill for it.
@@ -99,7 +95,7 @@ func statusText(pattern *patterns.Pattern) string {
 	case pattern.Status == patterns.Rejected:
 		return "rejected"
 	case skill != nil && skill.SuccessRate != nil:
-		return fmt.Sprintf("%s as %s: %s, %s success", pattern.Status, skill.Name, wording.Count(skill.Fires, "fire"), share(skill.SuccessRate))
+		return fmt.Sprintf("%s as %s: %s, %s success", pattern.Status, skill.Name, wording.Count(skill.Fires, "fire"), percent(skill.SuccessRate))
 	case skill != nil:
 		return fmt.Sprintf("%s as %s: %s so far", pattern.Status, skill.Name, wording.Count(skill.Fires, "fire"))
 	case pattern.Catalogue != nil:
@@ -109,16 +105,9 @@ func statusText(pattern *patterns.Pattern) string {
 }
 
 func patternStatus(pattern *patterns.Pattern) style.Cell {
-	cell := style.Text(string(pattern.Status))
-	switch pattern.Status {
-	case patterns.Accepted, patterns.Proven:
-		cell.Look = &style.Good
-	case patterns.Covered, patterns.Rejected:
-		cell.Look = &style.Faint
-	default:
-		cell.Look = &style.Accent
-	}
-	return cell
+	return style.Looks[patterns.Status]{
+		patterns.Fresh: &style.Accent, patterns.Suggested: &style.Accent, patterns.Accepted: &style.Good, patterns.Proven: &style.Good,
+	}.Cell(pattern.Status)
 }
 
 // PatternTable has a row for each pattern.
@@ -127,10 +116,7 @@ func PatternTable(all []*patterns.Pattern) *style.Table {
 		{Title: "STEPS", Min: 40}, {Title: "SESSIONS", Right: true}, {Title: "CONFIDENCE", Right: true}, {Title: "INTENT", Drop: 1}, {Title: "STATUS"},
 	}}
 	for _, pattern := range all {
-		confidence := ""
-		if len(pattern.Occurrences) > 0 {
-			confidence = share(&pattern.Confidence)
-		}
+		confidence := onlyIf(len(pattern.Occurrences) > 0, percent(&pattern.Confidence))
 		table.Add(style.Text(Steps(pattern)), Figure(pattern.Sessions), style.Text(confidence), style.Dim(string(pattern.Intent)), patternStatus(pattern))
 	}
 	return table
@@ -167,9 +153,7 @@ func PatternDetail(p *style.Page, pattern *patterns.Pattern, now time.Time, limi
 	p.Gap()
 	shown := First(pattern.Occurrences, limit)
 	p.Table(Occurrences(p, shown))
-	if more := len(pattern.Occurrences) - len(shown); more > 0 {
-		p.Styledf(style.Faint, "%d older; --limit 0 lists them.", more)
-	}
+	leftOut(p, "%d older; --limit 0 lists them.", len(pattern.Occurrences)-len(shown))
 	if pattern.Status == patterns.Suggested {
 		p.Next("st patterns accept "+pattern.ID, "previews it as a skill")
 	}
@@ -180,13 +164,10 @@ func NewPatterns(p *style.Page, news []*patterns.Pattern) {
 	if len(news) == 0 {
 		return
 	}
-	more := ""
-	if len(news) > 1 {
-		more = fmt.Sprintf(" (and %d more)", len(news)-1)
-	}
+	more := onlyIf(len(news) > 1, fmt.Sprintf(" (and %d more)", len(news)-1))
 	p.Gap()
 	p.Cells("", style.Cell{Text: "New pattern: ", Look: &style.Bold},
-		style.Text(fmt.Sprintf("%s, in %s%s. See ", Steps(news[0]), wording.Count(news[0].Sessions, "session"), more)),
+		style.Textf("%s, in %s%s. See ", Steps(news[0]), wording.Count(news[0].Sessions, "session"), more),
 		style.Cell{Text: "st patterns", Look: &style.Accent}, style.Text("."))
 }
 

@@ -40,18 +40,12 @@ func Prescriptions(p *style.Page, prescriptions *diagnosis.Prescriptions, all bo
 func Prescription(p *style.Page, lead string, group *diagnosis.Group, all bool) {
 	p.Gap()
 	p.Cells(lead, style.Cell{Text: group.Title, Look: &style.Heading}, style.Text("  "),
-		style.Cell{Text: string(group.Severity), Look: SeverityLook(group.Severity)}, style.Dim(", "+group.Gain))
-	indent, shown := strings.Repeat(" ", len(lead)), group.Findings
-	if !all && len(shown) > shownOfGroup {
-		shown = shown[:shownOfGroup]
-	}
+		severityCell(group.Severity), style.Dim(", "+group.Gain))
+	indent, shown := strings.Repeat(" ", len(lead)), First(group.Findings, limitUnless(all, shownOfGroup))
 	oneFix := !slices.ContainsFunc(shown, func(f finding.Finding) bool { return f.Fix != shown[0].Fix })
 	for i := range shown {
 		f := &shown[i]
-		basis := f.Agent
-		if !f.Certain || f.BeforeEdit {
-			basis += ", " + f.Basis()
-		}
+		basis := f.Agent + onlyIf(!f.Certain || f.BeforeEdit, ", "+f.Basis())
 		if f.Skill != "" {
 			basis = " (" + basis + ")"
 		}
@@ -69,14 +63,5 @@ func Prescription(p *style.Page, lead string, group *diagnosis.Group, all bool) 
 	if oneFix {
 		p.Cells(indent+"Fix: ", style.Text(shown[0].Fix))
 	}
-	if group.Command != "" {
-		p.Command(indent+"Run: ", p.Shorten(group.Command))
-	}
-}
-
-// Patch draws a unified diff of any number of files.
-func Patch(p *style.Page, diff string) {
-	if diff != "" {
-		diffLines(p, strings.Split(strings.TrimSuffix(diff, "\n"), "\n"))
-	}
+	p.Command(indent+"Run: ", p.Shorten(group.Command))
 }

@@ -13,10 +13,7 @@ import (
 func Objections(p *style.Page, publication *sharing.Publication, lint *lint.Report, dir string) {
 	lintFaults(p, lint, dir, false)
 	for _, o := range publication.Objections {
-		place := relativeTo(dir).Replace(publication.Folder + "/" + o.File)
-		if o.Line > 0 {
-			place += fmt.Sprintf(":%d", o.Line)
-		}
+		place := relativeTo(dir).Replace(publication.Folder+"/"+o.File) + onlyIf(o.Line > 0, fmt.Sprintf(":%d", o.Line))
 		p.Lines = append(p.Lines, fmt.Sprintf("%s: %s: It %s.", style.Line(place), style.Bad.Render("error"), o.What))
 	}
 }
@@ -38,23 +35,15 @@ func Publication(p *style.Page, publication *sharing.Publication, lint *lint.Rep
 	p.Cells("  branch  ", style.Text(publication.Branch), style.Dim(branch))
 	p.Cells("  author  ", style.Text(publication.Author))
 	p.Gap()
+	looks := style.Looks[sharing.FileStatus]{sharing.Added: &style.Good, sharing.Changed: &style.Warn, sharing.Removed: &style.Bad}
 	for _, file := range publication.Files {
-		about, look := style.Number(file.Size)+"B", &style.Good
-		switch file.Status {
-		case sharing.Removed:
-			about, look = "", &style.Bad
-		case sharing.Changed:
-			look = &style.Warn
-		case sharing.Unchanged:
-			look = &style.Faint
-		case sharing.Added:
-		}
+		about := onlyIf(file.Status != sharing.Removed, style.Number(file.Size)+"B")
 		if file.Link {
 			about = "link to " + file.Content
 		} else if file.Binary() {
 			about += ", binary: what is compressed in it was not checked"
 		}
-		p.Cells("  "+look.Render(fmt.Sprintf("%-11s", file.Status)), style.Text("skills/"+publication.Skill+"/"+file.Path), style.Dim("  "+about))
+		p.Cells("  "+looks.Cell(file.Status).Padded(11), style.Text("skills/"+publication.Skill+"/"+file.Path), style.Dim("  "+about))
 	}
 	left := publication.LeftOut
 	if publication.Stripped {

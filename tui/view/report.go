@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"example.com/st/evidence/diagnosis"
@@ -18,13 +19,15 @@ import (
 func ReportMarkdown(report *diagnosis.Report, home string) string {
 	md := &markdown{home: home}
 	own, _ := splitBundled(report.Skills, false)
+	totals := textsOf(Totals(health.Folders(own, false)), func(c style.Cell) string { return c.Text })
 	md.line("# Skill report, %s\n", report.Now.Format(time.DateOnly))
-	md.line("%s. A skill is dormant after %s without use.\n", plain(Totals(health.Folders(own, false))), wording.Count(report.Days, "day"))
-	for _, line := range plainLines(home, func(p *style.Page) {
+	md.line("%s. A skill is dormant after %s without use.\n", strings.Join(totals, ""), wording.Count(report.Days, "day"))
+	summary := PlainText(home, func(p *style.Page) {
 		IdleCosts(p, report.Dormancy(false))
 		Evidence(p, report.Agents, report.Window, report.Problems)
-	}) {
-		md.line("- %s", line)
+	})
+	for line := range strings.Lines(summary) {
+		md.line("- %s", strings.TrimSuffix(line, "\n"))
 	}
 	reportFixes(md, report.Groups)
 	reportBudgets(md, report.Budgets)
@@ -34,10 +37,7 @@ func ReportMarkdown(report *diagnosis.Report, home string) string {
 	md.line("\n## Skills\n")
 	md.table("Skill", "Agent", "Source", "Status", "Fires", "In window", "Typed", "Failed calls", "Engaged", "Always tokens", "On fire", "Last seen")
 	for _, v := range own {
-		last := "-"
-		if !v.LastSeen.IsZero() {
-			last = v.LastSeen.Local().Format(time.DateOnly)
-		}
+		last := orDash(!v.LastSeen.IsZero(), v.LastSeen.Local().Format(time.DateOnly)).Text
 		md.row(v.Name, v.Agent, Source(&v.Skill, report.Project), string(v.Status), fires(v).Text, strconv.Itoa(v.FiresInWindow), strconv.Itoa(v.FiresByUser),
 			strconv.Itoa(v.FailedCalls), strconv.Itoa(v.Engaged), strconv.Itoa(v.AlwaysTokens), strconv.Itoa(v.BodyTokens), last)
 	}

@@ -2,7 +2,6 @@ package view
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -55,38 +54,19 @@ func exitCell(code *int) style.Cell {
 }
 
 func took(run *evidence.Run) string {
-	if run.Ended.IsZero() {
-		return ""
-	}
-	return style.Duration(run.Duration())
-}
-
-func joinKnown(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return strings.TrimSpace(part) == "" }), " · ")
+	return onlyIf(!run.Ended.IsZero(), style.Duration(run.Duration()))
 }
 
 // runLine says who ran, how, and for how long.
 func runLine(run *evidence.Run) string {
-	mode, exit, tokens := string(run.Mode), "", ""
-	if run.ModeAsked != "" {
-		mode += " (asked for " + string(run.ModeAsked) + ")"
-	}
-	if run.ExitCode != nil {
-		exit = "exit " + strconv.Itoa(*run.ExitCode)
-	}
-	if total := run.Tokens.Total(); total > 0 {
-		tokens = style.Number(total) + " tokens"
-	}
-	return joinKnown(strings.TrimSpace(run.Agent+" "+run.Version), run.Model, mode, took(run), exit, tokens)
+	mode := string(run.Mode) + onlyIf(run.ModeAsked != "", " (asked for "+string(run.ModeAsked)+")")
+	exit := onlyIf(run.ExitCode != nil, "exit "+exitCell(run.ExitCode).Text)
+	return joinKnown(strings.TrimSpace(run.Agent+" "+run.Version), run.Model, mode, took(run), exit, tokenCount(run.Tokens))
 }
 
 // observersLine says what watched a run.
 func observersLine(run *evidence.Run) string {
-	line := "probe " + run.Probe + " · log " + strings.ReplaceAll(string(run.Log), "-", " ")
-	if run.StVersion != "" {
-		line += " · st " + run.StVersion + " on " + run.Platform
-	}
-	return line
+	return joinKnown("probe "+run.Probe, "log "+strings.ReplaceAll(string(run.Log), "-", " "), onlyIf(run.StVersion != "", "st "+run.StVersion+" on "+run.Platform))
 }
 
 func runTitle(p *style.Page, run *evidence.Run) {
@@ -106,11 +86,7 @@ func RunHeader(p *style.Page, recording *runs.Recording) {
 }
 
 // RunNotices draws what a run lacks or lost.
-func RunNotices(p *style.Page, recording *runs.Recording) {
-	for _, notice := range recording.Notices {
-		p.Cells(style.Warn.Render("! "), style.Text(notice))
-	}
-}
+func RunNotices(p *style.Page, recording *runs.Recording) { notices(p, recording.Notices...) }
 
 // RunSummary is what is printed when the agent exits.
 func RunSummary(p *style.Page, recording *runs.Recording) {
@@ -137,10 +113,9 @@ func Recording(p *style.Page, recording *runs.Recording, full bool) {
 	Matrix(p, recording, full)
 	Reflections(p, recording.Reflections)
 	p.Headingf("Timeline")
-	events := recording.Timeline
-	if !full && len(events) > shownEvents {
-		p.Styledf(style.Faint, "The last %d of %d events; --full shows all.", shownEvents, len(events))
-		events = events[len(events)-shownEvents:]
+	events := Last(recording.Timeline, limitUnless(full, shownEvents))
+	if len(events) < len(recording.Timeline) {
+		p.Styledf(style.Faint, "The last %d of %d events; --full shows all.", shownEvents, len(recording.Timeline))
 	}
 	p.Table(timelineTable(p, &recording.Run, events))
 	if checks := checksLine(recording.Timeline); checks != "" {
@@ -154,27 +129,18 @@ const unjudgedRows = 8
 
 // FoldMatrix returns the rows worth a line, and a sentence on the others.
 func FoldMatrix(rows []runs.MatrixRow, full bool) (shown []runs.MatrixRow, folded string) {
-	swept, stray := 0, 0
+	counts := map[evidence.Verdict]int{}
 	for _, row := range rows {
-		switch {
-		case !full && row.Verdict == evidence.VerdictDiscovered:
-			swept++
-		case !full && row.Verdict == evidence.VerdictUnattributed && stray >= unjudgedRows:
-			stray++
-		default:
+		counts[row.Verdict]++
+		folds := row.Verdict == evidence.VerdictDiscovered || row.Verdict == evidence.VerdictUnattributed && counts[row.Verdict] > unjudgedRows
+		if full || !folds {
 			shown = append(shown, row)
-			if row.Verdict == evidence.VerdictUnattributed {
-				stray++
-			}
 		}
 	}
-	if stray > unjudgedRows {
-		folded = fmt.Sprintf("Only the probe saw %s more. ", wording.Count(stray-unjudgedRows, "file"))
-	}
-	if swept > 0 {
-		folded += fmt.Sprintf("A discovery sweep opened %s that nothing else touched.", wording.Count(swept, "file"))
-	}
-	return shown, strings.TrimSpace(folded)
+	swept, stray := counts[evidence.VerdictDiscovered], counts[evidence.VerdictUnattributed]-unjudgedRows
+	return shown, joinWith(" ",
+		onlyIf(!full && stray > 0, "Only the probe saw "+wording.Count(stray, "file")+" more."),
+		onlyIf(!full && swept > 0, "A discovery sweep opened "+wording.Count(swept, "file")+" that nothing else touched."))
 }
 
 // Matrix draws the consistency matrix, and what to check about each row in doubt.
@@ -204,10 +170,7 @@ func groupAdvice(rows []runs.MatrixRow) (all []adviceGroup) {
 		if row.Advice == "" || row.Verdict == evidence.VerdictCaptured || row.Verdict == evidence.VerdictDiscovered {
 			continue
 		}
-		subject := row.Skill
-		if row.Kind == runs.KindReference {
-			subject += "/" + row.Name
-		}
+		subject := row.Skill + onlyIf(row.Kind == runs.KindReference, "/"+row.Name)
 		if i := slices.IndexFunc(all, func(d adviceGroup) bool { return d.advice == row.Advice }); i >= 0 {
 			all[i].subject += ", " + subject
 		} else {
@@ -222,24 +185,11 @@ func MatrixTable(rows []runs.MatrixRow) *style.Table {
 	table := &style.Table{Columns: []style.Column{
 		{Title: "SKILL", Min: 10}, {Title: "FILE", Min: 10, Tail: true}, {Title: "PROBE"}, {Title: "LOG"}, {Title: "DECLARED"}, {Title: "REFLECTED"}, {Title: "VERDICT"},
 	}}
+	matrixCell := style.Looks[runs.Cell]{runs.Seen: &style.Good, runs.Partial: &style.Warn, runs.Missing: &style.Bad}.Cell
 	for _, row := range rows {
 		table.Add(style.Text(row.Skill), style.Text(row.Name), matrixCell(row.Probe), matrixCell(row.Log), matrixCell(row.Declared), matrixCell(row.Reflected), style.Verdict(row.Verdict))
 	}
 	return table
-}
-
-func matrixCell(sight runs.Cell) style.Cell {
-	look := &style.Faint
-	switch sight {
-	case runs.Seen:
-		look = &style.Good
-	case runs.Partial:
-		look = &style.Warn
-	case runs.Missing:
-		look = &style.Bad
-	case runs.NotApplicable:
-	}
-	return style.Cell{Text: string(sight), Look: look}
 }
 
 // Reflections draws the model's own accounts.

@@ -55,7 +55,6 @@ func markdownMatrix(md *markdown, matrix []runs.MatrixRow, full bool) {
 	for _, doubt := range groupAdvice(rows) {
 		md.line("\n**%s**: %s", doubt.subject, doubt.advice)
 	}
-
 }
 
 func markdownReflections(md *markdown, reflections []runs.Reflection) {
@@ -65,7 +64,6 @@ func markdownReflections(md *markdown, reflections []runs.Reflection) {
 			md.line("- %s: %s", detailName(detail), strings.Join(detail.Values, "; "))
 		}
 	}
-
 }
 
 func markdownTimeline(md *markdown, recording *runs.Recording, full bool) {

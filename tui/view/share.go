@@ -1,7 +1,6 @@
 package view
 
 import (
-	"fmt"
 	"strings"
 
 	"example.com/st/evidence/lint"
@@ -23,7 +22,7 @@ func Share(p *style.Page, plan *sharing.Plan, lint *lint.Report, dir string) {
 	}
 }
 
-// Unshare draws the fate of each link to a skill.
+// Unshare draws what becomes of each link to a skill.
 func Unshare(p *style.Page, plan *sharing.Plan) {
 	placements(p, plan, "")
 	if len(plan.Placements) == 0 {
@@ -37,18 +36,11 @@ func placements(p *style.Page, plan *sharing.Plan, reach string) {
 	p.Cells("", style.Cell{Text: plan.Skill, Look: &style.Heading}, style.Dim("  "+p.Path(plan.Folder)+reach))
 	p.Gap()
 	indent := strings.Repeat(" ", 2+titles+outcomes)
+	looks := style.Looks[sharing.Outcome]{sharing.Linked: &style.Good, sharing.Unlinked: &style.Warn, sharing.Refused: &style.Bad}
 	for _, each := range plan.Placements {
-		look := style.Faint
-		switch each.Outcome {
-		case sharing.Linked:
-			look = style.Good
-		case sharing.Unlinked:
-			look = style.Warn
-		case sharing.Refused:
-			look = style.Bad
-		case sharing.Has, sharing.Skipped, sharing.Kept:
-		}
-		lead := fmt.Sprintf("  %-*s%s", titles, each.Title, look.Render(fmt.Sprintf("%-*s", outcomes, strings.ReplaceAll(string(each.Outcome), "-", " "))))
+		outcome := looks.Cell(each.Outcome)
+		outcome.Text = strings.ReplaceAll(outcome.Text, "-", " ")
+		lead := "  " + style.Text(each.Title).Padded(titles) + outcome.Padded(outcomes)
 		if each.Path != "" {
 			p.Cells(lead, style.Text(p.Path(each.Path)))
 			lead = indent

@@ -13,18 +13,13 @@ import (
 
 // Checkout says what a run's checkout was at.
 func Checkout(p *style.Page, s *runs.Snapshot) {
-	var changed []string
-	for _, change := range s.Changes {
-		changed = append(changed, change.Path)
-	}
+	changed := textsOf(s.Changes, func(change runs.GitStatusLine) string { return change.Path })
 	if s.Top == "" {
 		p.Styledf(style.Faint, "The run was outside git.")
 	} else if s.Branch != "" {
 		p.Styledf(style.Faint, "On %s at %s; uncommitted: %s.", s.Branch, cmp.Or(s.Head[:min(8, len(s.Head))], "no commit"), cmp.Or(wording.Some(changed, 2), "nothing"))
 	}
-	for _, notice := range s.Notices {
-		p.Cells(style.Warn.Render("! "), style.Text(notice))
-	}
+	notices(p, s.Notices...)
 }
 
 // AnnotatedFile draws a file as a run saw it, with + on uncommitted lines and - on those removed since the commit.

@@ -16,22 +16,16 @@ func Choices(report *health.Health, choices []switching.Choice) *style.Table {
 		{Title: "ALWAYS", Right: true}, {Title: "LAST USED", Drop: 3}, {Title: "NOT TICKED BECAUSE", Min: 19},
 	}}
 	for _, choice := range choices {
-		var in []string
-		for _, v := range choice.Skills {
-			in = append(in, v.Agent)
-		}
+		in := textsOf(choice.Skills, func(v *health.SkillHealth) string { return v.Agent })
 		slices.Sort(in)
-		sum, tokens := health.Folder(choice.Skills).Sum(), style.Cell{}
-		if choice.Tokens > 0 {
-			tokens = Figure(choice.Tokens)
-		}
+		sum := health.Folder(choice.Skills).Sum()
 		table.Add(style.Text(choice.Title), agentCell(strings.Join(in, ","), report.Agents), style.Dim(Source(&sum.Skill, report.Project)),
-			tokens, style.Text(style.Ago(sum.LastSeen, report.Now)), style.Cell{Text: choice.Reason, Look: &style.Warn})
+			onlyIf(choice.Tokens > 0, Figure(choice.Tokens)), style.Text(style.Ago(sum.LastSeen, report.Now)), style.Cell{Text: choice.Reason, Look: &style.Warn})
 	}
 	return table
 }
 
-// Switches says which skills some switches turn on or off, and what turning them off saves and takes along.
+// Switches says which skills some switches turn on or off, and what turning them off saves and also switches off.
 func Switches(p *style.Page, health *health.Health, reach switching.Reach, switches []switching.Switch, on bool) {
 	table := &style.Table{Columns: []style.Column{{Title: "SWITCH OFF", Min: 18}, {Title: "AGENT"}, {Title: "SOURCE", Min: 8}, {Title: "SAVES", Right: true}}}
 	if on {
@@ -39,11 +33,7 @@ func Switches(p *style.Page, health *health.Health, reach switching.Reach, switc
 	}
 	saved, elsewhere := map[string]int{}, map[string]int{}
 	for _, v := range slices.Concat(switches...) {
-		row := []style.Cell{style.Text(v.Name), agentCell(v.Agent, health.Agents), style.Dim(Source(&v.Skill, health.Project))}
-		if !on {
-			row = append(row, Figure(v.AlwaysTokens))
-		}
-		table.Add(row...)
+		table.Add(style.Text(v.Name), agentCell(v.Agent, health.Agents), style.Dim(Source(&v.Skill, health.Project)), onlyIf(!on, Figure(v.AlwaysTokens)))
 		if v.Project == "" || v.Project == health.Project {
 			saved[v.Agent] += v.AlwaysTokens
 		} else {
@@ -56,7 +46,7 @@ func Switches(p *style.Page, health *health.Health, reach switching.Reach, switc
 	}
 	p.Gap()
 	for _, each := range switches {
-		takenAlong(p, health, each, reach.AlsoSwitched(&each[0].Skill))
+		alsoSwitched(p, health, each, reach.AlsoSwitched(&each[0].Skill))
 	}
 	for _, c := range health.Agents {
 		if saved[c.Agent] > 0 {
@@ -68,7 +58,7 @@ func Switches(p *style.Page, health *health.Health, reach switching.Reach, switc
 	}
 }
 
-func takenAlong(p *style.Page, health *health.Health, each switching.Switch, besides []string) {
+func alsoSwitched(p *style.Page, health *health.Health, each switching.Switch, besides []string) {
 	if len(each) == 1 && len(besides) == 0 {
 		return
 	}

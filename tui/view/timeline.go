@@ -72,24 +72,12 @@ func describeEvent(p *style.Page, run *evidence.Run, event *runs.Event, words bo
 	if _, rest, ok := strings.Cut(event.File, "/"+event.Skill[strings.LastIndex(event.Skill, ":")+1:]+"/"); ok && event.Skill != "" {
 		file = event.Skill + "/" + rest
 	}
-	said := ""
-	if words {
-		said = event.Text
-	}
+	said := onlyIf(words, event.Text)
 	switch event.Kind {
 	case runs.EventFire, runs.EventPreload, runs.EventFailedCall:
-		what = joinKnown(event.Skill, event.Text)
-		if event.By != "" {
-			what += ", by the " + string(event.By)
-		}
+		what = joinKnown(event.Skill, event.Text) + onlyIf(event.By != "", ", by the "+string(event.By))
 	case runs.EventRead:
-		what = file
-		if event.Count > 2 {
-			what += fmt.Sprintf(" ×%d", event.Count)
-		}
-		if event.Shared {
-			what += " (perhaps another run's)"
-		}
+		what = file + onlyIf(event.Count > 2, fmt.Sprintf(" ×%d", event.Count)) + onlyIf(event.Shared, " (perhaps another run's)")
 	case runs.EventSweep:
 		what = wording.Count(int(event.Count), "file")
 	case runs.EventTool:
@@ -123,13 +111,7 @@ func runPath(p *style.Page, run *evidence.Run, path string) string {
 }
 
 func commandsLine(commands []evidence.Command) string {
-	names := make([]string, len(commands))
-	for i, command := range commands {
-		names[i] = command.Name
-		if command.Check != "" {
-			names[i] += " [" + string(command.Check) + "]"
-		}
-	}
+	names := textsOf(commands, func(c evidence.Command) string { return c.Name + onlyIf(c.Check != "", " ["+string(c.Check)+"]") })
 	return strings.Join(slices.Compact(names), ", ")
 }
 
@@ -150,10 +132,7 @@ func checksLine(events []runs.Event) string {
 		}
 	}
 	for i, name := range names {
-		names[i] += ": " + string(last[name])
-		if times[name] > 1 {
-			names[i] += fmt.Sprintf(" (the last of %d)", times[name])
-		}
+		names[i] += ": " + string(last[name]) + onlyIf(times[name] > 1, fmt.Sprintf(" (the last of %d)", times[name]))
 	}
 	return joinKnown(names...)
 }

@@ -117,11 +117,7 @@ func Tree(p *style.Page, tree *activity.Trace, lead ...style.Cell) {
 
 // ToolCounts writes calls as "read × 3, exec × 1".
 func ToolCounts(counts []evidence.ToolCount) string {
-	words := make([]string, len(counts))
-	for i, count := range counts {
-		words[i] = fmt.Sprintf("%s × %d", count.Tool, count.Count)
-	}
-	return strings.Join(words, ", ")
+	return strings.Join(textsOf(counts, func(c evidence.ToolCount) string { return fmt.Sprintf("%s × %d", c.Tool, c.Count) }), ", ")
 }
 
 // Milliseconds writes a duration, or nothing for one that is not known.
@@ -146,8 +142,5 @@ func Dollars(usd *float64) string {
 }
 
 func tokenCount(tokens evidence.Tokens) string {
-	if tokens.Total() == 0 {
-		return ""
-	}
-	return style.Number(tokens.Total()) + " tokens"
+	return onlyIf(tokens.Total() != 0, style.Number(tokens.Total())+" tokens")
 }

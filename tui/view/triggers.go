@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -24,9 +25,7 @@ func Tests(p *style.Page, results *triggers.Results, detail bool) {
 	for _, skipped := range First(results.Skipped, 5) {
 		p.Styledf(style.Faint, "Not tested: %s. %s", testTitle(skipped.Skill, skipped.Agent), skipped.Reason)
 	}
-	if more := len(results.Skipped) - 5; more > 0 {
-		p.Styledf(style.Faint, "Not tested: %d more; --json lists them.", more)
-	}
+	leftOut(p, "Not tested: %d more; --json lists them.", len(results.Skipped)-5)
 	if !results.Live {
 		p.Styledf(style.Faint, "Offline: a lead from the words of the listing. Only --live shows what a model does.")
 	}
@@ -63,12 +62,7 @@ func nextAfterTest(p *style.Page, results *triggers.Results, detail, generated b
 	}
 }
 
-func testTitle(skill, agent string) string {
-	if agent == "" {
-		return skill
-	}
-	return skill + " (" + agent + ")"
-}
+func testTitle(skill, agent string) string { return skill + onlyIf(agent != "", " ("+agent+")") }
 
 func testDetail(p *style.Page, test *triggers.Test) {
 	p.Headingf("%s", testTitle(test.Skill, test.Agent))
@@ -99,13 +93,8 @@ func testDetail(p *style.Page, test *triggers.Test) {
 	recall, falseFires := scores(test)
 	p.Styledf(style.Bold, "recall %s, false fires %s", recall, falseFires)
 	if before := test.Previous; before != nil {
-		version, prompts := "this version", ""
-		if before.Version != test.Version {
-			version = "version " + before.Version
-		}
-		if !before.SamePrompts {
-			prompts = ", which had other prompts"
-		}
+		version := cmp.Or(onlyIf(before.Version != test.Version, "version "+before.Version), "this version")
+		prompts := onlyIf(!before.SamePrompts, ", which had other prompts")
 		p.Styledf(style.Faint, "Compared with the test of %s on %s%s.", version, style.Stamp(before.Time), prompts)
 	}
 	if test.Errors > 0 {
@@ -114,16 +103,11 @@ func testDetail(p *style.Page, test *triggers.Test) {
 }
 
 func listedNote(listed triggers.Listed) string {
-	switch listed {
-	case triggers.ByNameOnly:
-		return "The model is shown only its name, so the description cannot help; `st budget` says why."
-	case triggers.CutShort:
-		return "The model is shown only the start of its description; `st budget` says why."
-	case triggers.NotListed:
-		return "The model is not told of it, so no prompt can fire it."
-	case triggers.InFull:
-	}
-	return ""
+	return map[triggers.Listed]string{
+		triggers.ByNameOnly: "The model is shown only its name, so the description cannot help; `st budget` says why.",
+		triggers.CutShort:   "The model is shown only the start of its description; `st budget` says why.",
+		triggers.NotListed:  "The model is not told of it, so no prompt can fire it.",
+	}[listed]
 }
 
 func testSummary(p *style.Page, tests []*triggers.Test) {
@@ -134,24 +118,11 @@ func testSummary(p *style.Page, tests []*triggers.Test) {
 	flips := &style.Table{Columns: []style.Column{{Title: "FLIPPED"}, {Title: "SKILL", Min: 14}, {Title: "AGENT", Drop: 1}, {Title: "PROMPT", Min: 30}}}
 	firstError := ""
 	for _, test := range tests {
-		errors, origin, listed, failed := style.Cell{}, "file", "", style.Cell{Look: &style.Bad}
-		if test.Errors > 0 {
-			errors = Figure(test.Errors)
-		}
-		if test.File == "" {
-			origin = "generated"
-		}
-		if test.Previous != nil && !test.Previous.SamePrompts {
-			origin += ", not the same as before"
-		}
-		if test.Listed != triggers.InFull {
-			listed = string(test.Listed)
-		}
-		if len(test.Failures) > 0 {
-			failed.Text = "failed"
-		}
+		origin := cmp.Or(onlyIf(test.File == "", "generated"), "file") + onlyIf(test.Previous != nil && !test.Previous.SamePrompts, ", not the same as before")
+		listed := onlyIf(test.Listed != triggers.InFull, string(test.Listed))
+		failed := style.Cell{Text: onlyIf(len(test.Failures) > 0, "failed"), Look: &style.Bad}
 		recall, falseFires := scores(test)
-		table.Add(style.Text(test.Skill), style.Text(test.Agent), style.Text(recall), style.Text(falseFires), errors, style.Dim(origin), style.Dim(listed), failed)
+		table.Add(style.Text(test.Skill), style.Text(test.Agent), style.Text(recall), style.Text(falseFires), nonZero(test.Errors), style.Dim(origin), style.Dim(listed), failed)
 		for i := range test.Prompts {
 			if attempt := &test.Prompts[i]; attempt.Flipped {
 				flips.Add(flip(attempt), style.Text(test.Skill), style.Text(test.Agent), style.Text(attempt.Query))
@@ -171,20 +142,14 @@ func testSummary(p *style.Page, tests []*triggers.Test) {
 
 // scores words a test's two figures, each after the previous one where that differs.
 func scores(test *triggers.Test) (recall, falseFires string) {
-	word := func(s triggers.Score) (string, string) {
-		return fmt.Sprintf("%d/%d", s.Fired, s.ShouldFire), fmt.Sprintf("%d/%d", s.FalseFires, s.ShouldNotFire)
-	}
-	recall, falseFires = word(test.Score)
+	now, before := test.Score, test.Score
 	if test.Previous != nil {
-		oldRecall, oldFalse := word(test.Previous.Score)
-		if oldRecall != recall {
-			recall = oldRecall + " → " + recall
-		}
-		if oldFalse != falseFires {
-			falseFires = oldFalse + " → " + falseFires
-		}
+		before = test.Previous.Score
 	}
-	return recall, falseFires
+	change := func(oldHits, oldTotal, hits, total int) string {
+		return onlyIf(oldHits != hits || oldTotal != total, fmt.Sprintf("%d/%d → ", oldHits, oldTotal)) + fmt.Sprintf("%d/%d", hits, total)
+	}
+	return change(before.Fired, before.ShouldFire, now.Fired, now.ShouldFire), change(before.FalseFires, before.ShouldNotFire, now.FalseFires, now.ShouldNotFire)
 }
 
 func attemptResult(attempt *triggers.Attempt) style.Cell {

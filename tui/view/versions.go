@@ -25,13 +25,7 @@ func Versions(p *style.Page, versions *diagnosis.Versions) {
 		{Title: "TYPED", Right: true, Drop: 2}, {Title: "DESCRIPTION", Min: 12, Drop: 1},
 	}}
 	for _, period := range versions.Periods {
-		since, rate := style.Dim("-"), style.Dim("-")
-		if !period.Since.IsZero() {
-			since = style.Text(style.Stamp(period.Since))
-		}
-		if period.Sessions > 0 {
-			rate = style.Text(fmt.Sprintf("%.2f", period.PerSession))
-		}
+		since, rate := orDash(!period.Since.IsZero(), style.Stamp(period.Since)), orDash(period.Sessions > 0, fmt.Sprintf("%.2f", period.PerSession))
 		table.Add(style.Text(cmp.Or(period.Version[:min(7, len(period.Version))], "earlier")), since, Figure(period.Sessions), Figure(period.Fires), rate,
 			Figure(period.Typed), style.Dim(fmt.Sprintf("%.60s", period.Description)))
 	}

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -14,7 +15,7 @@ import (
 // Why draws each chain as a checklist, and ends with the next command.
 func Why(p *style.Page, why *diagnosis.Why) {
 	for i := range why.Chains {
-		Chain(p, &why.Chains[i])
+		drawChain(p, &why.Chains[i])
 	}
 	whyPrompts(p, why)
 	p.Gap()
@@ -22,8 +23,8 @@ func Why(p *style.Page, why *diagnosis.Why) {
 	p.Next(why.Next.Command, why.Next.Purpose)
 }
 
-// Chain draws one skill's way through one agent. It stops after the last link of which anything is known.
-func Chain(p *style.Page, chain *diagnosis.Chain) {
+// drawChain draws the stages that one skill must pass in one agent. It stops after the last of which anything is known.
+func drawChain(p *style.Page, chain *diagnosis.Chain) {
 	p.Gap()
 	heading := []style.Cell{{Text: chain.Skill + " in " + chain.Title, Look: &style.Heading}}
 	if chain.Status != "" {
@@ -46,7 +47,7 @@ func Chain(p *style.Page, chain *diagnosis.Chain) {
 	}
 }
 
-// stepMark shows a link's state by a sign, and also by colour.
+// stepMark shows a stage's state by a sign, and also by colour.
 func stepMark(state diagnosis.StageState) style.Cell {
 	switch state {
 	case diagnosis.Passed:
@@ -64,14 +65,11 @@ func stepMark(state diagnosis.StageState) style.Cell {
 
 // SeverityLook is the colour of a severity.
 func SeverityLook(severity finding.Severity) *lipgloss.Style {
-	switch severity {
-	case finding.Error:
-		return &style.Bad
-	case finding.Warning:
-		return &style.Warn
-	default:
-		return &style.Idle
-	}
+	return cmp.Or(style.Looks[finding.Severity]{finding.Error: &style.Bad, finding.Warning: &style.Warn}[severity], &style.Idle)
+}
+
+func severityCell(severity finding.Severity) style.Cell {
+	return style.Cell{Text: string(severity), Look: SeverityLook(severity)}
 }
 
 func drawFinding(p *style.Page, indent string, f *finding.Finding) {
