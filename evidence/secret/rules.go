@@ -38,10 +38,10 @@ func credentials() []rule {
 		{kind: Credential, starts: "authorization", plausible: valueIs(notWords),
 			shape: `(?i:authorization["']?: *["']?(?:(?:bearer|basic|token|bot|apikey) +)?)([\w.~+/-]{8,}=*)`},
 		{kind: Credential, starts: "cookie:", shape: `(?i:cookie): *([\w.-]+=[^\s"';]+(?:; *[\w.-]+=[^\s"';]+)*)`, plausible: valueIs(random)},
-		{kind: Credential, starts: nameStarts, inWord: true, shape: `(?i:` + names + `(?:_base)?` + assigned + `)(?:` + value + `)`, plausible: namedValue},
-		// These names also have harmless meanings, so the value must speak for itself.
+		{kind: Credential, starts: nameStarts, inWord: true, harmless: inProse, shape: `(?i:` + names + `(?:_base)?` + assigned + `)(?:` + value + `)`, plausible: namedValue},
+		// These names also have harmless meanings, so only a value that looks generated counts.
 		{kind: Credential, starts: "key auth sig", shape: `(?i:key|auth|sig|signature)["']? ?[:=] ?["']?([\w+/%-]{20,}=*)`, plausible: valueIs(generated)},
-		{kind: Credential, starts: "pass pwd pw", shape: `(?i:pass|pwd|pw)["']?(?:=|: *)(?:` + value + `)`, plausible: shortNamedValue},
+		{kind: Credential, starts: `pass pwd pw= pw: pw" pw'`, shape: `(?i:pass|pwd|pw)["']?(?:=|: *)(?:` + value + `)`, plausible: shortNamedValue},
 		{kind: Credential, starts: "curl", shape: `curl\b(?:[^\n]|\\\n){0,300}?\s(?:-u *|--user[ =])["']?[^\s:"']*:([^\s"'\x60]{3,})`, plausible: valueIs(filledIn)},
 		{kind: Credential, starts: "mysql mariadb sshpass redis-cli docker mongo", plausible: valueIs(filledIn),
 			shape: `(?:(?:mysql|mariadb)\w* (?:[^\n|;&]{0,200}? )?-p|sshpass -p *|redis-cli (?:[^\n|;&]{0,200}? )?-a +|(?:docker login|mongosh) (?:[^\n|;&]{0,200}? )?-p +)["']?([^\s"'\x60]{3,})`},

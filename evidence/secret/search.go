@@ -2,6 +2,7 @@ package secret
 
 import (
 	"cmp"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,10 +13,12 @@ import (
 // expression is compiled and tried only where the text has one of the rule's starts.
 type rule struct {
 	kind Kind
-	// starts has, separated by spaces, the texts with which a match can begin, in any case.
+	// starts has, separated by spaces, the texts with which a match can begin, in any case. Each has three bytes or more.
 	starts string
 	// inWord lets a match begin in the middle of a word, as in PGPASSWORD.
 	inWord bool
+	// harmless, if set, rules out a place more cheaply than shape and plausible would.
+	harmless func(text string, match int) bool
 	// shape matches from the start. Its one group that takes part in a match is the secret.
 	shape string
 	// plausible must agree, given the text and the secret's place in it.
@@ -30,25 +33,46 @@ type candidate struct {
 	pattern func() *regexp.Regexp
 }
 
-// index has the candidates by the first two bytes of their starts.
-type index [1 << 10][]candidate
+// index has the candidates by the first three bytes of their starts.
+type index struct {
+	// used has a bit for each key of candidates. It is small enough to stay in the
+	// processor's cache, and rules out nearly every place in a text.
+	used       [keys / 64]uint64
+	candidates map[uint][]candidate
+}
 
-// slot is the same for a letter's two cases.
-func slot(first, second byte) int { return int(first&31)<<5 | int(second&31) }
+// keys is the number of keys: five bits of each of three bytes, which are the same for a letter's two cases.
+const keys = 1 << 15
+
+// nextKey drops a key's first byte and appends another.
+func nextKey(key uint, b byte) uint { return (key<<5 | uint(b&31)) % keys }
 
 // maxRules bounds the rules of an index.
 const maxRules = 32
 
 func newIndex(rules []rule) *index {
-	var all index
+	all := &index{candidates: map[uint][]candidate{}}
 	for i := range rules {
 		pattern := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + rules[i].shape + `)`) })
 		for start := range strings.FieldsSeq(rules[i].starts) {
-			at := slot(start[0], start[1])
-			all[at] = append(all[at], candidate{&rules[i], i, start, pattern})
+			key := nextKey(nextKey(nextKey(0, start[0]), start[1]), start[2])
+			all.used[key/64] |= 1 << (key % 64)
+			all.candidates[key] = append(all.candidates[key], candidate{&rules[i], i, start, pattern})
 		}
 	}
-	return &all
+	return all
+}
+
+// places yields each place in a text at which a start may stand, with the candidates for it.
+func (x *index) places(text string) iter.Seq2[int, []candidate] {
+	return func(yield func(int, []candidate) bool) {
+		var key uint
+		for i := range len(text) {
+			if key = nextKey(key, text[i]); x.used[key/64]&(1<<(key%64)) != 0 && i >= 2 && !yield(i-2, x.candidates[key]) {
+				return
+			}
+		}
+	}
 }
 
 var (
@@ -60,9 +84,12 @@ func find(text string, rules *index) []Hit {
 	var hits []Hit
 	// A rule is not tried again inside a value that it has judged, which keeps the search linear.
 	var resume [maxRules]int
-	for i := 0; i+1 < len(text); i++ {
-		for _, c := range rules[slot(text[i], text[i+1])] {
+	for i, candidates := range rules.places(text) {
+		for _, c := range candidates {
 			if i < resume[c.number] || !c.inWord && !startsWord(text, i) || !strings.EqualFold(text[i:min(len(text), i+len(c.start))], c.start) {
+				continue
+			}
+			if c.harmless != nil && c.harmless(text, i) {
 				continue
 			}
 			groups := c.pattern().FindStringSubmatchIndex(text[i:])

@@ -59,6 +59,15 @@ func notWords(value string) bool {
 	return filledIn(value) && (strings.ContainsAny(value, "0123456789=") || turns(value, unicode.IsUpper) > 4)
 }
 
+// inProse holds for a name that a plain word follows, as in "the token expires". namedValue would reject that word.
+func inProse(text string, match int) bool {
+	name, rest, _ := strings.Cut(text[match:min(len(text), match+64)], " ")
+	next, _, ended := strings.Cut(rest, " ")
+	name, next = strings.TrimRight(name, ".,"), strings.TrimRight(next, ".,")
+	return (match == 0 || text[match-1] == ' ') && strings.TrimFunc(name, isLetter) == "" &&
+		ended && next != "" && strings.Trim(next, "abcdefghijklmnopqrstuvwxyz") == "" && !slices.Contains([]string{"is", "was", "for", "key"}, next)
+}
+
 // namedValue judges what follows a credential's name. The more firmly the text says that it is
 // the credential, the less it has to look like one.
 func namedValue(text string, match, start, end int) bool {
