@@ -14,17 +14,17 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/charmbracelet/x/term"
 	"golang.org/x/sys/unix"
-	"golang.org/x/term"
 )
 
-// Child is a program to run as the user would have, with st looking on.
+// Child is a program to run as the user would have, while st observes it.
 type Child struct {
 	// Path is the executable, and Args its arguments, the first being its name.
 	Path string
 	Args []string
 	Env  []string
-	// Self is st's own executable, which leads the child's terminal.
+	// Self is st's own executable, which runs as the session leader of the child's terminal.
 	Self string
 }
 
@@ -157,7 +157,7 @@ func forward(signals <-chan os.Signal, to *os.Process, handled func(os.Signal) b
 		for {
 			select {
 			case s := <-signals:
-				if handled == nil || !handled(s) {
+				if !handled(s) {
 					_ = to.Signal(s) // it may have just ended
 				}
 			case <-done:

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -22,8 +23,8 @@ type field struct {
 	value gjson.Result
 }
 
-// fields are a call's arguments, with those of its data object among them. Models bend
-// a schema, so any field may be at either level, and be a text, a list or an object.
+// fields are a call's arguments, with those of its data object among them. Models do not
+// keep to a schema, so any field may be at either level, and be a text, a list or an object.
 type fields []field
 
 func readFields(arguments string) (all fields) {
@@ -79,7 +80,7 @@ func (f *fields) names(name string) (names []string) {
 	return names
 }
 
-// details returns the fields that are left, each within the limit of one thing said.
+// details returns the fields that are left, each cut to the limit of one text.
 func (f fields) details() (details []runs.Detail) {
 	for _, field := range f {
 		detail, room := runs.Detail{Name: evidence.TruncateText(field.name)}, evidence.MaxTextBytes
@@ -101,14 +102,14 @@ func (f fields) details() (details []runs.Detail) {
 }
 
 func readContext(f fields) (runs.Event, error) {
-	event := runs.Event{Source: runs.FromDeclared, Kind: runs.EventContext, Text: f.text("task_summary")}
+	event := runs.Event{Time: time.Now(), Source: runs.FromDeclared, Kind: runs.EventContext, Text: f.text("task_summary")}
 	event.Details = f.details()
 	return event, nil
 }
 
 func readDeclaration(f fields) (runs.Event, error) {
 	kind := runs.EventKind(f.text("event_type"))
-	event := runs.Event{Source: runs.FromDeclared, Kind: kind, Skill: cmp.Or(f.text("skill_name"), f.text("skill")), Text: f.text("summary")}
+	event := runs.Event{Time: time.Now(), Source: runs.FromDeclared, Kind: kind, Skill: cmp.Or(f.text("skill_name"), f.text("skill")), Text: f.text("summary")}
 	switch kind {
 	case "":
 		return event, errors.New("event_type is missing; give skill_use_started, skill_reference_read or skill_use_finished")
@@ -137,9 +138,9 @@ func readDeclaration(f fields) (runs.Event, error) {
 
 func readReflection(f fields) (runs.Event, error) {
 	reflection := &runs.Reflection{
-		Outcome: f.text("task_outcome"), Summary: f.text("summary"),
+		Time: time.Now(), Outcome: f.text("task_outcome"), Summary: f.text("summary"),
 		SkillsUsed: f.names("skills_used"), SkillsRead: f.names("skills_read"), ReferencesRead: f.names("references_read"),
 	}
 	reflection.Details = f.details()
-	return runs.Event{Source: runs.FromReflection, Kind: runs.EventReflection, Text: reflection.Summary, Reflection: reflection}, nil
+	return runs.Event{Time: reflection.Time, Source: runs.FromReflection, Kind: runs.EventReflection, Text: reflection.Summary, Reflection: reflection}, nil
 }

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -85,7 +84,7 @@ func (o *fsUsageParser) read(line string, now time.Time) (runs.Event, bool) {
 	event, ok := o.known[strings.ToLower(filepath.Clean(at))]
 	// The line does not say which folder a path is relative to, so the file may be another project's.
 	event.Shared = relative
-	// Lines come in blocks, so their own times give a sweep its shape.
+	// Lines arrive in blocks, so only their own times tell a sweep from separate reads.
 	event.Time = time.Date(now.Year(), now.Month(), now.Day(), 0, 0, int(open.clock/time.Second), int(open.clock%time.Second), now.Location())
 	if event.Time.Sub(now) > time.Hour {
 		event.Time = event.Time.AddDate(0, 0, -1)
@@ -118,7 +117,11 @@ func (w *Watch) fsUsage(tree *tree, reads *throttle) (func(), error) {
 	stopping, done := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(done)
-		files.relay(output, reads)
+		for lines := bufio.NewScanner(output); lines.Scan(); {
+			if event, ok := files.read(lines.Text(), time.Now()); ok {
+				reads.add(event)
+			}
+		}
 		select {
 		case <-stopping:
 		default:
@@ -136,12 +139,4 @@ func (w *Watch) fsUsage(tree *tree, reads *throttle) (func(), error) {
 			_ = output.Close() // its next write ends it
 		}
 	}, nil
-}
-
-func (o *fsUsageParser) relay(output io.Reader, reads *throttle) {
-	for lines := bufio.NewScanner(output); lines.Scan(); {
-		if event, ok := o.read(lines.Text(), time.Now()); ok {
-			reads.add(event)
-		}
-	}
 }

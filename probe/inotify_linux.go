@@ -25,7 +25,7 @@ const watched = notify.InAccess | notify.InCreate | notify.InMovedTo
 func (w *Watch) inotify(tree *tree, reads *throttle) (func(), error) {
 	// notify drops what does not fit.
 	events := make(chan notify.EventInfo, 4*stormReads)
-	// A read of the fence comes out behind every read before it.
+	// The fence is a file that st reads last. Once that read is reported, all earlier ones have been.
 	fence := filepath.Join(w.Scratch, "fence")
 	if err := os.WriteFile(fence, []byte{0}, 0o600); err != nil {
 		return nil, err
@@ -46,13 +46,13 @@ func (w *Watch) inotify(tree *tree, reads *throttle) (func(), error) {
 			select {
 			case event := <-events:
 				if event.Path() != fence {
-					take(event, tree, reads, events)
+					handleEvent(event, tree, reads, events)
 				} else if len(fenced) == 0 {
 					fenced <- struct{}{}
 				}
 			case <-quit:
 				for range len(events) {
-					take(<-events, tree, reads, events)
+					handleEvent(<-events, tree, reads, events)
 				}
 				return
 			}
@@ -63,7 +63,7 @@ func (w *Watch) inotify(tree *tree, reads *throttle) (func(), error) {
 		// thread a busy machine holds up. On one thread, they all get a turn between two fences.
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 		for range 2 {
-			if !pass(fence, fenced) {
+			if !awaitFence(fence, fenced) {
 				reads.gap("The probe fell behind, and may have missed the last reads.")
 				break
 			}
@@ -74,8 +74,8 @@ func (w *Watch) inotify(tree *tree, reads *throttle) (func(), error) {
 	}, nil
 }
 
-// pass reads the fence and waits for that to be seen. A full queue drops the read, so it is repeated.
-func pass(fence string, fenced <-chan struct{}) bool {
+// awaitFence reads the fence and waits for that to be seen. A full queue drops the read, so it is repeated.
+func awaitFence(fence string, fenced <-chan struct{}) bool {
 	for range 10 {
 		if _, err := os.ReadFile(fence); err != nil {
 			return false
@@ -104,7 +104,7 @@ func watchAll(paths []string, events chan notify.EventInfo) error {
 	return nil
 }
 
-func take(event notify.EventInfo, tree *tree, reads *throttle, events chan notify.EventInfo) {
+func handleEvent(event notify.EventInfo, tree *tree, reads *throttle, events chan notify.EventInfo) {
 	shown, ok := tree.show(event.Path())
 	raw, _ := event.Sys().(*unix.InotifyEvent)
 	folder := raw != nil && raw.Mask&unix.IN_ISDIR != 0

@@ -23,14 +23,10 @@ const (
 
 // Instructions is what a mode tells the model.
 func Instructions(mode evidence.Mode) string {
-	switch mode {
-	case evidence.ModeFull:
-		return preamble + declaring + reflecting + closing
-	case evidence.ModeReflection:
-		return preamble + reflecting + closing
-	case evidence.ModePassive:
-	}
-	return ""
+	return map[evidence.Mode]string{
+		evidence.ModeFull:       preamble + declaring + reflecting + closing,
+		evidence.ModeReflection: preamble + reflecting + closing,
+	}[mode]
 }
 
 // The schemas name the fields and forbid no others: models add their own.

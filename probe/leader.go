@@ -12,7 +12,7 @@ import (
 // LeadCommand is the hidden first argument with which st starts itself as a Lead.
 const LeadCommand = "lead-terminal"
 
-// Lead stands where a shell would on the child's terminal, and returns the child's status.
+// Lead is the session leader of the child's terminal, as a shell would be, and returns the child's status.
 // Its arguments are the child's path and then its own.
 //
 // A child that led the session itself would be in an orphaned process group, for which
@@ -29,7 +29,7 @@ func Lead(args []string) int {
 		return StartStatus(err)
 	}
 	defer forward(signals, process, func(s os.Signal) bool {
-		// A lost terminal is news for the whole job.
+		// When the terminal is lost, the whole job gets the signal.
 		return s == syscall.SIGHUP && syscall.Kill(-process.Pid, syscall.SIGHUP) == nil
 	})()
 	status, _, err := wait(process, func() {

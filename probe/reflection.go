@@ -2,7 +2,6 @@ package probe
 
 import (
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -41,10 +40,5 @@ func ReflectionIn(calls map[string]string, answer string) (runs.Event, bool) {
 		}
 	}
 	event, err := readReflection(readFields(object))
-	if err != nil {
-		return runs.Event{}, false
-	}
-	event.Time = time.Now()
-	event.Reflection.Time = event.Time
-	return event, true
+	return event, err == nil
 }

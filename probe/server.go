@@ -35,11 +35,11 @@ func (s *Server) Serve(ctx context.Context) error {
 	}
 	server := mcp.NewServer(&mcp.Implementation{Name: s.Name, Version: s.Version}, options)
 	if s.Mode == evidence.ModeFull {
-		s.addTools(server, contextTool, "Records what this task is, once, before any skill is used.", contextSchema, readContext)
-		s.addTools(server, eventTool, "Records that you started or finished using a skill, or read one of its files.", eventSchema, readDeclaration)
+		s.addTool(server, contextTool, "Records what this task is, once, before any skill is used.", contextSchema, readContext)
+		s.addTool(server, eventTool, "Records that you started or finished using a skill, or read one of its files.", eventSchema, readDeclaration)
 	}
 	if s.Mode.Instructs() {
-		s.addTools(server, reflectionTool, "Records which skills and files you used for the task that you are finishing.", reflectionSchema, readReflection)
+		s.addTool(server, reflectionTool, "Records which skills and files you used for the task that you are finishing.", reflectionSchema, readReflection)
 		server.AddReceivingMiddleware(s.noteConnection)
 	} else {
 		server.AddReceivingMiddleware(offerPrompt(s.RejectsEmpty))
@@ -47,7 +47,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	return serveStdio(ctx, server)
 }
 
-func (s *Server) addTools(server *mcp.Server, name, description, schema string, read func(fields) (runs.Event, error)) {
+func (s *Server) addTool(server *mcp.Server, name, description, schema string, read func(fields) (runs.Event, error)) {
 	server.AddTool(&mcp.Tool{
 		Name: name, Description: description, InputSchema: json.RawMessage(schema),
 		// Without these a client hides the tool behind a search, and refuses it while planning.
@@ -55,10 +55,6 @@ func (s *Server) addTools(server *mcp.Server, name, description, schema string, 
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(bool)},
 	}, func(_ context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		event, err := read(readFields(string(request.Params.Arguments)))
-		event.Time = time.Now()
-		if event.Reflection != nil {
-			event.Reflection.Time = event.Time
-		}
 		if err == nil && s.Record(event) != nil {
 			err = errors.New("st could not record this; carry on without it")
 		}

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -18,28 +17,14 @@ import (
 // serveStdio runs a server on the standard streams until they close. The library ends the
 // session on a message that is too large or malformed, so those are refused before it sees them.
 func serveStdio(ctx context.Context, server *mcp.Server) error {
-	replies := &lockedWriter{writer: os.Stdout}
 	accepted, feed := io.Pipe()
+	// A file takes one write at a time, so the lines of the server and the filter do not mix.
 	go func() {
-		filter := messageFilter{limit: MaxMessage, accepted: feed, replies: replies, notes: os.Stderr}
+		filter := messageFilter{limit: MaxMessage, accepted: feed, replies: os.Stdout, notes: os.Stderr}
 		feed.CloseWithError(filter.run(os.Stdin))
 	}()
-	return server.Run(ctx, &mcp.IOTransport{Reader: accepted, Writer: replies, MaxLineLength: -1})
+	return server.Run(ctx, &mcp.IOTransport{Reader: accepted, Writer: os.Stdout, MaxLineLength: -1})
 }
-
-// lockedWriter keeps the lines of the server and the filter apart.
-type lockedWriter struct {
-	mutex  sync.Mutex
-	writer io.Writer
-}
-
-func (w *lockedWriter) Write(line []byte) (int, error) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	return w.writer.Write(line)
-}
-
-func (*lockedWriter) Close() error { return nil }
 
 // messageFilter passes on the lines that are messages of at most limit bytes. For any other
 // line it writes a note, and an error reply if the line is a request whose id can be read.

@@ -179,7 +179,7 @@ func (t *terminal) write(output []byte) bool {
 // drain waits for the child's last output. Its terminal stays open if it is only stopped,
 // or left a process behind, which may never fall silent.
 func (t *terminal) drain(closed <-chan struct{}) {
-	const lull, writes = 40 * time.Millisecond, 256
+	const silence, writes = 40 * time.Millisecond, 256
 	for start, before := t.relayed.Load(), int64(-1); ; {
 		now := t.relayed.Load()
 		if now == before && now%2 == 0 || now-start > 2*writes {
@@ -189,7 +189,7 @@ func (t *terminal) drain(closed <-chan struct{}) {
 		select {
 		case <-closed:
 			return
-		case <-time.After(lull):
+		case <-time.After(silence):
 		}
 	}
 }

@@ -108,12 +108,6 @@ func runGit(ctx context.Context, dir string, env []string, stdin string, args []
 	return string(out), err
 }
 
-// exitedWith reports whether git ended with a status, and said nothing.
-func exitedWith(err error, status int) bool {
-	exit, exited := errors.AsType[*exec.ExitError](err)
-	return exited && exit.ExitCode() == status
-}
-
 // word runs a command that prints one line.
 func (r repository) word(ctx context.Context, args ...string) (string, error) {
 	out, err := r.git(ctx, "", args...)

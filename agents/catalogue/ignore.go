@@ -1,11 +1,13 @@
 package catalogue
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -95,10 +97,8 @@ func findCheckout(ctx context.Context, dir, rest string) (*checkout, error) {
 	prefix, prefixErr := ask("rev-parse", "--show-prefix")
 	exclude, excludeErr := ask("rev-parse", "--path-format=absolute", "--git-path", "info/exclude")
 	tracked, trackedErr := ask("--literal-pathspecs", "ls-files", "-z", "--", path.Join(".", rest))
-	for _, err := range []error{err, prefixErr, excludeErr, trackedErr} {
-		if err != nil {
-			return nil, fmt.Errorf("nothing was sent, because git cannot tell which files in %s it ignores: %w", dir, err)
-		}
+	if err := cmp.Or(err, prefixErr, excludeErr, trackedErr); err != nil {
+		return nil, fmt.Errorf("nothing was sent, because git cannot tell which files in %s it ignores: %w", dir, err)
 	}
 	c := &checkout{top: top, prefix: path.Join(prefix, rest), exclude: exclude, tracked: strings.FieldsFunc(tracked, func(r rune) bool { return r == 0 })}
 	// Git fails when a setting is unset.
@@ -176,7 +176,7 @@ func (r *ruleCopy) match(ctx context.Context, paths []string) (matches []match, 
 		query.WriteString(start + strings.TrimSuffix(file, "/") + "\x00")
 	}
 	out, err := runGit(ctx, r.top, nil, query.String(), slices.Concat(r.settings, []string{"check-ignore", "--no-index", "--stdin", "-z", "--verbose"}))
-	if exitedWith(err, 1) {
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
 		return nil, nil // nothing is ignored
 	}
 	for fields := strings.Split(out, "\x00"); len(fields) > 4; fields = fields[4:] {

@@ -70,11 +70,11 @@ func (d *Draft) Pack(ctx context.Context, found, home string) error {
 	}
 	objections := make([][]sharing.Objection, len(p.Files))
 	parallel.For(len(p.Files), func(i int) {
-		if file := &p.Files[i]; file.Link {
+		file := &p.Files[i]
+		if file.Link {
 			objections[i] = d.checkLink(file)
 		}
-		objections[i] = append(objections[i], sharing.Leaks(p.Files[i].Path, skillfile.Decode(p.Files[i].Content), home)...)
-		objections[i] = append(objections[i], checkArchive(&p.Files[i])...)
+		objections[i] = slices.Concat(objections[i], sharing.Leaks(file.Path, skillfile.Decode(file.Content), home), checkArchive(file))
 	})
 	p.Objections = slices.Concat(objections...)
 	return nil

@@ -83,25 +83,25 @@ func (r *reader) line(record gjson.Result) bool {
 
 func (r *reader) add(report evidence.SelfReport) bool {
 	report.Dir, report.Project = r.root, r.project
-	sound := report.Validate() == nil
-	if sound {
+	valid := report.Validate() == nil
+	if valid {
 		r.Reports = append(r.Reports, report)
 	}
-	return sound
+	return valid
 }
 
 // subagents makes a report of each node, since they have no ids of their own.
 func (r *reader) subagents(list gjson.Result, parent string, depth int) bool {
-	sound := true
+	valid := true
 	for i, node := range list.Array() {
 		if depth > activity.MaxTraceDepth {
 			return false
 		}
 		report := execution(node, strconv.FormatUint(xxhash.Sum64String(fmt.Sprint(parent, "/", i)), 16))
 		report.Subject, report.Name, report.Parent = evidence.OfSubagent, node.Get("agentName").Str, parent
-		sound = r.add(report) && r.subagents(node.Get("children"), report.ID, depth+1) && sound
+		valid = r.add(report) && r.subagents(node.Get("children"), report.ID, depth+1) && valid
 	}
-	return sound
+	return valid
 }
 
 // execution reads the fields that traces, cron runs and sub-agents share.

@@ -64,18 +64,16 @@ func Write(path, block string) (plan Plan, err error) {
 		switch {
 		case oursErr != nil || theirsErr != nil:
 			return "", errors.Join(oursErr, theirsErr)
-		case ours == nil && theirs == nil:
-			return skillfile.AppendBlock(text, block), nil
-		case ours == nil:
+		case ours == nil && theirs != nil:
 			plan.Displaced = theirs.In(text)
 			return theirs.Replace(text, block), nil
 		case theirs != nil:
 			// ClawTrace has run again since, and added its block beside st's.
 			plan.Displaced, text = theirs.In(text), theirs.Cut(text)
 			ours, _ = skillfile.FindBlock(text, skillfile.OwnerST)
-			if ours == nil {
-				return skillfile.AppendBlock(text, block), nil
-			}
+		}
+		if ours == nil {
+			return skillfile.AppendBlock(text, block), nil
 		}
 		if undated(ours.In(text)) == undated(block) {
 			return text, nil

@@ -13,8 +13,8 @@ import (
 	"example.com/st/evidence/memory"
 )
 
-// AddFiles adds the Markdown files at the location to found.
-func AddFiles(s agents.MemoryLocation, found map[string]memory.File) {
+// addFiles adds the Markdown files at the location to found.
+func addFiles(s agents.MemoryLocation, found map[string]memory.File) {
 	if !isMarkdown(s.Path) {
 		files, _ := logfile.FindFiles(s.Path, isMarkdown, func(name string) bool { return name[0] == '.' }) // what cannot be listed shows no change
 		for _, file := range files {

@@ -28,7 +28,7 @@ func TakeSnapshot(locations []agents.MemoryLocation, before memory.Snapshot, now
 	s := &Snapshot{before: before}
 	s.Taken, s.Files, s.Watched = evidence.UnixMillisOf(now), map[string]memory.File{}, slices.Clone(before.Watched)
 	for _, location := range locations {
-		AddFiles(location, s.Files)
+		addFiles(location, s.Files)
 		s.Watched = append(s.Watched, cmp.Or(location.Watch, location.Path))
 	}
 	slices.Sort(s.Watched)
@@ -41,7 +41,7 @@ func TakeSnapshot(locations []agents.MemoryLocation, before memory.Snapshot, now
 			s.Changed = append(s.Changed, path)
 		} else {
 			s.Files[path] = old
-			AddFiles(agents.MemoryLocation{Path: path, Root: old.Root}, s.Files)
+			addFiles(agents.MemoryLocation{Path: path, Root: old.Root}, s.Files)
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(s.Files)) {

@@ -41,7 +41,7 @@ func (m *mount) answers(path string) bool {
 	if m.tester == nil {
 		var err error
 		if m.tester, err = startTester(); err != nil {
-			return true // nothing speaks against the mount
+			return true // without a shell the mount cannot be tested, and is taken to work
 		}
 	}
 	if !m.tester.test(path) {

@@ -23,7 +23,7 @@ type term int32
 
 type pair struct{ first, second term }
 
-// posting is how strongly one document speaks of a term.
+// posting is how much weight a term has in one document.
 type posting struct {
 	doc    int32
 	weight float32
@@ -134,7 +134,7 @@ const padding = 10
 func (ix *Index) rarity(postings []posting) float64 {
 	spread := 0.0
 	for _, p := range postings {
-		// A passing mention in a body does not make a term less telling.
+		// A passing mention in a body does not make a term less distinctive.
 		spread += min(1, float64(p.weight)/fieldWeights[fieldDescription])
 	}
 	size := float64(ix.size) + padding

@@ -34,7 +34,7 @@ const statedWords, bodyWords = 3, 6
 // plausibleSum is what a short prompt must share with a document to be Plausible.
 const plausibleSum = 0.49
 
-// usualMass is the number of terms beyond which a prompt starts to meet words by chance.
+// usualMass is the number of terms beyond which a prompt starts to share words with a skill by chance.
 const usualMass = 8
 
 // leadingTerms count in full, and later ones less and less: the request comes before the detail.
@@ -42,6 +42,9 @@ const leadingTerms = 12
 
 // maxPrompt is how many bytes of a prompt are read: the rest is pasted material.
 const maxPrompt = 2000
+
+// Rounded is the score to three decimals. A score above zero stays above zero.
+func (m Match) Rounded() float64 { return math.Ceil(m.Score*1000) / 1000 }
 
 // promptTerm is a distinct term of a prompt, or two that are neighbours.
 type promptTerm struct {
@@ -53,7 +56,7 @@ type promptTerm struct {
 }
 
 // promptTerms returns what the prompt shares with any document, and the prompt's whole weight.
-func (ix *Index) promptTerms(prompt string) (cues []promptTerm, mass float64) {
+func (ix *Index) promptTerms(prompt string) (terms []promptTerm, mass float64) {
 	met, metPairs := map[string]bool{}, map[pair]bool{}
 	var previous term
 	eachWord(prompt[:min(len(prompt), maxPrompt)], func(word string) {
@@ -68,21 +71,21 @@ func (ix *Index) promptTerms(prompt string) (cues []promptTerm, mass float64) {
 		weight *= min(1, leadingTerms/float64(len(met)+1))
 		if !met[stem] {
 			met[stem], mass = true, mass+weight
-			cues = append(cues, promptTerm{word, weight, weight * ix.rarity(ix.postings[t]), ix.postings[t]})
+			terms = append(terms, promptTerm{word, weight, weight * ix.rarity(ix.postings[t]), ix.postings[t]})
 		}
 		if both := (pair{previous, t}); ix.pairs[both] != nil && !metPairs[both] {
 			metPairs[both] = true
-			cues = append(cues, promptTerm{"", 0, pairWeight * weight * ix.rarity(ix.pairs[both]), ix.pairs[both]})
+			terms = append(terms, promptTerm{"", 0, pairWeight * weight * ix.rarity(ix.pairs[both]), ix.pairs[both]})
 		}
 		previous = t
 	})
-	return cues, mass
+	return terms, mass
 }
 
 // Rank returns the documents that share a word with the prompt, best first.
 func (ix *Index) Rank(prompt string) []Match {
 	matches := ix.score(prompt)
-	slices.SortFunc(matches, bestFirst)
+	slices.SortFunc(matches, func(a, b Match) int { return cmp.Or(cmp.Compare(b.Score, a.Score), a.Doc-b.Doc) })
 	return matches
 }
 
@@ -98,17 +101,15 @@ func (ix *Index) Best(prompt string, allowed func(doc int) bool) Match {
 	return best
 }
 
-func bestFirst(a, b Match) int { return cmp.Or(cmp.Compare(b.Score, a.Score), a.Doc-b.Doc) }
-
 func (ix *Index) score(prompt string) []Match {
-	cues, mass := ix.promptTerms(prompt)
+	terms, mass := ix.promptTerms(prompt)
 	tallies := make([]struct {
 		sum, listedMass float64
 		// listed counts the words that the name or description has, stated adds
 		// those of the passages that say when the skill fits, and words has all.
 		listed, stated, words int
 	}, ix.size)
-	for _, c := range cues {
+	for _, c := range terms {
 		for _, p := range c.postings {
 			t := &tallies[p.doc]
 			t.sum += c.weight * p.strength()
@@ -138,9 +139,9 @@ func (ix *Index) score(prompt string) []Match {
 
 // Shared returns the prompt's words that the document has too, the most telling first.
 func (ix *Index) Shared(prompt string, doc int) []string {
-	cues, _ := ix.promptTerms(prompt)
+	terms, _ := ix.promptTerms(prompt)
 	var shared []promptTerm
-	for _, c := range cues {
+	for _, c := range terms {
 		if i, ok := slices.BinarySearchFunc(c.postings, doc, func(p posting, doc int) int { return int(p.doc) - doc }); ok && c.word != "" {
 			c.weight *= c.postings[i].strength()
 			shared = append(shared, c)

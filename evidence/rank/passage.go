@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -115,32 +116,16 @@ func sentences(text string) []string {
 		end := min(len(text), i+len(string(r)))
 		if r == '\n' || r == '。' || r == '；' ||
 			strings.ContainsRune(".;!?", r) && strings.HasPrefix(text[end:], " ") && !strings.HasSuffix(text[:end], "e.g.") && !strings.HasSuffix(text[:end], "i.e.") {
-			if sentence := strings.TrimSpace(text[start:end]); sentence != "" {
-				all = append(all, sentence)
-			}
-			start = end
+			all, start = append(all, strings.TrimSpace(text[start:end])), end
 		}
 	}
-	if rest := strings.TrimSpace(text[start:]); rest != "" {
-		all = append(all, rest)
-	}
-	return all
+	return slices.DeleteFunc(append(all, strings.TrimSpace(text[start:])), func(sentence string) bool { return sentence == "" })
 }
 
 func hasAny(text string, parts ...string) bool {
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 func hasPrefix(text string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(text, prefix) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }

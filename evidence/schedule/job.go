@@ -24,7 +24,7 @@ type Job struct {
 	// Dir is the folder that it works in.
 	Dir  string              `cbor:"8,keyasint,omitempty" json:"dir,omitzero"`
 	Next evidence.UnixMillis `cbor:"9,keyasint,omitempty" json:"-"`
-	// Latest is when its newest run on record began.
+	// Latest is when its newest execution on record began.
 	Latest evidence.UnixMillis `cbor:"10,keyasint,omitempty" json:"-"`
 }
 

@@ -1,10 +1,9 @@
-// Package sharing owns the judgements about skills that travel: which agents get a link
+// Package sharing owns the judgements about passing skills on: which agents get a link
 // to one, whether one may be published, and which installed or catalogued ones answer a query.
 package sharing
 
 import (
 	"cmp"
-	"math"
 	"path"
 	"slices"
 	"strings"
@@ -73,8 +72,8 @@ type Installed struct {
 }
 
 // Gather groups the skills that some agent loads, or would if they were switched on, by content.
-// Bodies are by path, and takers counts the agents that could have a skill.
-func Gather(skills []*health.SkillHealth, bodies map[string]string, takers int) (installed []Installed) {
+// Bodies are by path, and agents counts the agents that could have a skill.
+func Gather(skills []*health.SkillHealth, bodies map[string]string, agents int) (installed []Installed) {
 	at := map[string]int{}
 	for _, v := range skills {
 		if v.RealPath == "" || v.Has(evidence.Rejected, evidence.Shadowed) {
@@ -93,7 +92,7 @@ func Gather(skills []*health.SkillHealth, bodies map[string]string, takers int) 
 			have.Agents = append(have.Agents, v.Agent)
 			slices.Sort(have.Agents)
 		}
-		have.Lacking = len(have.Agents) < takers
+		have.Lacking = len(have.Agents) < agents
 	}
 	return installed
 }
@@ -148,7 +147,7 @@ func (f *Finder) Find(text string) []Hit {
 	hits := make([]Hit, len(matches))
 	for i, m := range matches {
 		hits[i] = f.hits[m.Doc]
-		hits[i].Score, hits[i].Fits = math.Ceil(m.Score*1000)/1000, m.Fits
+		hits[i].Score, hits[i].Fits = m.Rounded(), m.Fits
 		if strings.EqualFold(evidence.BareName(hits[i].Name), name) {
 			hits[i].Score, hits[i].Fits = 1, true
 		}

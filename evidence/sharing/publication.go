@@ -1,7 +1,6 @@
 package sharing
 
 import (
-	"fmt"
 	"strings"
 	"unicode"
 
@@ -22,7 +21,7 @@ type File struct {
 	Status FileStatus `json:"change,omitzero"`
 }
 
-// Binary reports whether the file is no text, so that what it holds may be packed out of sight.
+// Binary reports whether the file is no text, so that what it holds may be compressed and escape the search.
 func (f *File) Binary() bool { return strings.Contains(f.Content, "\x00") }
 
 // FileStatus is what a commit does to a file.
@@ -83,12 +82,12 @@ func Leaks(path, text, home string) (leaks []Objection) {
 	}
 	homeSeen := false
 	for _, hit := range secret.Find(text) {
-		leaks = append(leaks, Objection{File: shown, Line: hit.Line, What: fmt.Sprintf("holds %s", hit.Kind)})
+		leaks = append(leaks, Objection{File: shown, Line: hit.Line, What: "holds " + string(hit.Kind)})
 		homeSeen = homeSeen || hit.Kind == secret.HomePath
 	}
 	// The user's own home counts whatever it is called.
 	if at := indexPath(text, home); at >= 0 && !homeSeen {
-		leaks = append(leaks, Objection{File: shown, Line: 1 + strings.Count(text[:at], "\n"), What: fmt.Sprintf("holds %s", secret.HomePath)})
+		leaks = append(leaks, Objection{File: shown, Line: 1 + strings.Count(text[:at], "\n"), What: "holds " + string(secret.HomePath)})
 	}
 	return leaks
 }

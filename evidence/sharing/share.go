@@ -24,7 +24,7 @@ type Target struct {
 	RealFolder string
 }
 
-// Outcome is what sharing comes to for one agent.
+// Outcome is what sharing does for one agent.
 type Outcome string
 
 // The outcomes.
@@ -35,7 +35,7 @@ const (
 	// Skipped is an agent that takes no link for such a skill.
 	Skipped Outcome = "skipped"
 	Refused Outcome = "refused"
-	// Unlinked and Kept are the fates of a link that exists.
+	// Unlinked and Kept are what becomes of a link that exists.
 	Unlinked Outcome = "remove"
 	Kept     Outcome = "keep"
 )
@@ -109,7 +109,7 @@ func (s *sharer) find(target *Target, wanted func(*Target, *evidence.Skill) bool
 		other, dir := &target.Skills[i], s.plan.Project
 		meets := dir == "" || other.Dir == "" || evidence.Within(dir, other.Dir) || evidence.Within(other.Dir, dir)
 		// A stray fired once, from a folder that the agent does not read.
-		stray := !slices.ContainsFunc(target.Roots, func(r evidence.Root) bool { return evidence.Within(other.Path, r.Path) })
+		stray := !target.InRoot(other.Path)
 		if meets && !other.Has(evidence.Rejected) && (!stray || !other.Has(evidence.Conditional)) && wanted(target, other) {
 			return other
 		}

@@ -16,7 +16,7 @@ import (
 // Choose picks the one skill that is meant among the copies of a name: one that loads before
 // one that does not, and one of the current folder before another project's.
 func Choose(copies []*health.SkillHealth, dir string) (*evidence.Skill, error) {
-	standing := func(v *health.SkillHealth) (rank int) {
+	preference := func(v *health.SkillHealth) (rank int) {
 		for _, good := range []bool{v.RealPath != "", v.Dir == "" || evidence.Within(dir, v.Dir), !v.Has(evidence.Rejected, evidence.Shadowed), Shareable(&v.Skill) == nil} {
 			rank *= 2
 			if good {
@@ -28,14 +28,14 @@ func Choose(copies []*health.SkillHealth, dir string) (*evidence.Skill, error) {
 	copies = slices.Clone(copies)
 	slices.SortStableFunc(copies, func(a, b *health.SkillHealth) int {
 		// The folder itself says whose skill it is, where a link to it may not.
-		return cmp.Or(standing(b)-standing(a), linked(&a.Skill)-linked(&b.Skill), strings.Compare(a.Path, b.Path))
+		return cmp.Or(preference(b)-preference(a), linked(&a.Skill)-linked(&b.Skill), strings.Compare(a.Path, b.Path))
 	})
 	best := copies[0]
 	if best.RealPath == "" {
 		return nil, fmt.Errorf("%s has no file that can be read; `st why %s` says more", best.Name, wording.ShellQuote(best.Name))
 	}
 	for _, other := range copies[1:] {
-		if standing(other) == standing(best) && other.Version != best.Version {
+		if preference(other) == preference(best) && other.Version != best.Version {
 			return nil, fmt.Errorf("two different skills are named %s; give the folder of the one that you mean: %s or %s",
 				best.Name, filepath.Dir(best.Path), filepath.Dir(other.Path))
 		}

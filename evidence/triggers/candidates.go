@@ -1,6 +1,7 @@
 package triggers
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/rank"
 	"example.com/st/evidence/scan"
+	"example.com/st/evidence/wording"
 )
 
 // Candidates is the skills that one agent's model chooses among in one folder, each with only
@@ -24,7 +26,7 @@ type Candidates struct {
 	index  *rank.Index
 }
 
-// NewCandidates makes a field of skills that are listed in full.
+// NewCandidates makes candidates of skills that are listed in full.
 func NewCandidates(dir string, skills []*evidence.Skill) *Candidates {
 	f := &Candidates{Dir: dir}
 	for _, skill := range skills {
@@ -42,12 +44,12 @@ func (f *Candidates) indexed() *Candidates {
 	return f
 }
 
-// place returns where a skill is in the field, or -1.
+// place returns a skill's index among the candidates, or -1.
 func (f *Candidates) place(skill *evidence.Skill) int {
 	return slices.IndexFunc(f.skills, func(s *evidence.Skill) bool { return s.Path == skill.Path && s.Name == skill.Name })
 }
 
-// CandidateCache finds the field of any skill of a survey, building each once.
+// CandidateCache finds the candidates for any skill of a survey, and builds each set once.
 type CandidateCache struct {
 	survey *scan.Survey
 	health *health.Health
@@ -59,14 +61,11 @@ func NewCandidateCache(survey *scan.Survey, health *health.Health) *CandidateCac
 	return &CandidateCache{survey, health, map[[2]string]*Candidates{}}
 }
 
-// Of returns the field in which a skill competes: here, or for another project's skill in that project.
+// Of returns the candidates with which a skill competes: here, or for another project's skill in that project.
 func (all *CandidateCache) Of(skill *evidence.Skill) *Candidates {
 	where := &evidence.Log{Dir: all.survey.Dir, Project: all.survey.Project}
 	if skill.Project != "" && !skill.InScopeOf(where) {
-		where.Dir, where.Project = skill.Dir, skill.Project
-		if skill.Dir == "" {
-			where.Dir = skill.Project
-		}
+		where.Dir, where.Project = cmp.Or(skill.Dir, skill.Project), skill.Project
 	}
 	key := [2]string{skill.Agent, where.Dir}
 	if all.built[key] == nil {
@@ -103,7 +102,7 @@ func listedPart(skill *evidence.Skill) string {
 		return skill.Description
 	}
 	plain := strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">", "&quot;", `"`, "&apos;", "'").Replace(skill.Entry)
-	entry, words := strings.Join(strings.Fields(plain), " "), strings.Fields(skill.Description)
+	entry, words := wording.OneLine(plain), strings.Fields(skill.Description)
 	kept := sort.Search(len(words), func(n int) bool { return !strings.Contains(entry, strings.Join(words[:n+1], " ")) })
 	return strings.Join(words[:kept], " ")
 }
@@ -119,7 +118,7 @@ const (
 	NotListed  Listed = "not-listed"
 )
 
-// Listed says how the field holds a skill.
+// Listed says how much of a skill the listing shows.
 func (f *Candidates) Listed(skill *evidence.Skill) Listed {
 	i := f.place(skill)
 	switch {
@@ -151,15 +150,15 @@ type PromptRank struct {
 	RivalWords []string `json:"rival_words"`
 }
 
-// Rank ranks the field for a prompt.
+// Rank ranks the candidates for a prompt.
 func (f *Candidates) Rank(skill *evidence.Skill, prompt string) PromptRank {
 	s := PromptRank{Skill: skill.Name, Agent: f.Agent, Listed: f.Listed(skill), Of: len(f.skills)}
 	own := f.place(skill)
 	for i, m := range f.index.Rank(prompt) {
 		if m.Doc == own {
-			s.Rank, s.Score, s.Words, s.Picked = i+1, rounded(m.Score), f.index.Shared(prompt, own), i == 0 && m.Plausible
+			s.Rank, s.Score, s.Words, s.Picked = i+1, m.Rounded(), f.index.Shared(prompt, own), i == 0 && m.Plausible
 		} else if i == 0 && m.Plausible {
-			s.Rival, s.RivalScore, s.RivalWords = f.skills[m.Doc].Name, rounded(m.Score), f.index.Shared(prompt, m.Doc)
+			s.Rival, s.RivalScore, s.RivalWords = f.skills[m.Doc].Name, m.Rounded(), f.index.Shared(prompt, m.Doc)
 		}
 	}
 	return s

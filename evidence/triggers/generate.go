@@ -47,7 +47,7 @@ func (f *Candidates) Generate(skill *evidence.Skill, bodies Bodies, n int) []Pro
 }
 
 // topics returns what a skill says it is for, and what it says it is not for. The body's
-// occasions alternate with the description's: the model never sees them before it chooses,
+// topics alternate with the description's: the model never sees them before it chooses,
 // so they show whether the description covers the skill's purpose.
 func (f *Candidates) topics(skill *evidence.Skill, bodies Bodies) (wanted, refused []topic) {
 	var described, whenToUse, opening []topic
@@ -59,9 +59,9 @@ func (f *Candidates) topics(skill *evidence.Skill, bodies Bodies) (wanted, refus
 		case rank.PartDescription:
 			described = append(described, topicsIn(text, FromDescription)...)
 		case rank.PartWhenToUse:
-			// Other lines there set a scene, or are half of a wrapped sentence.
+			// Other lines there give background, or are half of a wrapped sentence.
 			if task, listed := strings.CutPrefix(strings.Replace(text, "* ", "- ", 1), "- "); listed && !strings.HasPrefix(task, "Before") && !strings.HasPrefix(task, "After") {
-				whenToUse = append(whenToUse, slices.DeleteFunc(topicsIn(task, FromBody), func(t topic) bool { return t.form == formThing })...)
+				whenToUse = append(whenToUse, slices.DeleteFunc(topicsIn(task, FromBody), func(t topic) bool { return t.form == formOther })...)
 			}
 		case rank.PartOpening:
 			opening = append(opening, topicsIn(text, FromBody)...)
@@ -72,12 +72,12 @@ func (f *Candidates) topics(skill *evidence.Skill, bodies Bodies) (wanted, refus
 		case rank.PartName, rank.PartBody:
 		}
 	})
-	wanted = slices.DeleteFunc(alternate(described, whenToUse), func(t topic) bool { return t.form == formThing && len(strings.Fields(t.text)) < leastWords })
+	wanted = slices.DeleteFunc(alternate(described, whenToUse), func(t topic) bool { return t.form == formOther && len(strings.Fields(t.text)) < leastWords })
 	if len(wanted) == 0 {
 		wanted = opening[:min(len(opening), 1)]
 	}
 	if len(wanted) == 0 {
-		wanted = []topic{{text: strings.NewReplacer("-", " ", "_", " ").Replace(evidence.BareName(skill.Name)), form: formThing, origin: FromDescription}}
+		wanted = []topic{{text: strings.NewReplacer("-", " ", "_", " ").Replace(evidence.BareName(skill.Name)), form: formOther, origin: FromDescription}}
 	}
 	return wanted, refused
 }
@@ -92,7 +92,7 @@ func (f *Candidates) rivalTopics(skill *evidence.Skill, most int) []topic {
 	return alternate(lists...)
 }
 
-// Nearest returns up to n other skills of the field, those most like the given one first.
+// Nearest returns up to n other candidates, those most like the given one first.
 func (f *Candidates) Nearest(skill *evidence.Skill, n int) []*evidence.Skill {
 	var nearest []*evidence.Skill
 	add := func(other *evidence.Skill) {

@@ -66,9 +66,9 @@ func (d *LedgerCorrection) count(ledger Ledger) {
 			until = test.Until
 		}
 	}
-	for name, tally := range ledger {
+	for name, entry := range ledger {
 		seen := d.Seen[name]
-		gain, stamp := tally.Count-seen.Count, tally.Last
+		gain, stamp := entry.Count-seen.Count, entry.Last
 		if stamp.After(until) {
 			// The last fire came after every test, so it was real.
 			gain, stamp = gain-1, until
@@ -83,25 +83,25 @@ func (d *LedgerCorrection) count(ledger Ledger) {
 			d.Seen = Ledger{}
 		}
 		added := d.Added[name]
-		d.Added[name], d.Seen[name] = Added{Count: added.Count + gain, Stamp: stamp, Before: added.undo(seen).Last}, tally
+		d.Added[name], d.Seen[name] = Added{Count: added.Count + gain, Stamp: stamp, Before: added.undo(seen).Last}, entry
 	}
 }
 
-func (a Added) undo(tally evidence.LedgerEntry) evidence.LedgerEntry {
-	if tally.Last.After(a.Stamp) {
+func (a Added) undo(entry evidence.LedgerEntry) evidence.LedgerEntry {
+	if entry.Last.After(a.Stamp) {
 		// A real fire has followed, even if the ledger was reset in between.
-		return evidence.LedgerEntry{Count: max(1, tally.Count-a.Count), Last: tally.Last}
+		return evidence.LedgerEntry{Count: max(1, entry.Count-a.Count), Last: entry.Last}
 	}
-	return evidence.LedgerEntry{Count: max(0, tally.Count-a.Count), Last: a.Before}
+	return evidence.LedgerEntry{Count: max(0, entry.Count-a.Count), Last: a.Before}
 }
 
 // Apply returns the ledger as it would be had no test run.
 func (d *LedgerCorrection) Apply(ledger Ledger) Ledger {
 	d.count(ledger)
 	untested := make(Ledger, len(ledger))
-	for name, tally := range ledger {
-		if tally = d.Added[name].undo(tally); tally.Count > 0 {
-			untested[name] = tally
+	for name, entry := range ledger {
+		if entry = d.Added[name].undo(entry); entry.Count > 0 {
+			untested[name] = entry
 		}
 	}
 	return untested

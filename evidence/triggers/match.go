@@ -3,7 +3,6 @@
 package triggers
 
 import (
-	"math"
 	"slices"
 
 	"example.com/st/evidence"
@@ -59,7 +58,7 @@ func RankInstalled(report *health.Health, bodies Bodies, prompt string) *Ranking
 	ranking := &Ranking{Problems: report.Problems}
 	for place, m := range index.Rank(prompt) {
 		match := &matches[m.Doc]
-		match.Score, match.Fits = rounded(m.Score), m.Fits
+		match.Score, match.Fits = m.Rounded(), m.Fits
 		if place < explained {
 			match.Words = index.Shared(prompt, m.Doc)
 		}
@@ -68,6 +67,3 @@ func RankInstalled(report *health.Health, bodies Bodies, prompt string) *Ranking
 	ranking.Matches = append(ranking.Matches, slices.DeleteFunc(matches, func(m Match) bool { return m.Score > 0 })...)
 	return ranking
 }
-
-// rounded keeps three decimals, and keeps a score above zero there.
-func rounded(score float64) float64 { return math.Ceil(score*1000) / 1000 }

@@ -65,7 +65,7 @@ type Miss struct {
 // Add takes in the turns of one agent's logs, in the order of Review.Logs: a turn that
 // several logs copy is judged as the first has it.
 func (m *Missed) Add(logs [][]Turn) {
-	seen, tallies := map[string]bool{}, map[*evidence.Skill]*MissedSkill{}
+	seen, bySkill := map[string]bool{}, map[*evidence.Skill]*MissedSkill{}
 	for _, turn := range slices.Concat(logs...) {
 		if turn.id != "" && seen[turn.id] {
 			continue
@@ -78,12 +78,12 @@ func (m *Missed) Add(logs [][]Turn) {
 		if turn.fit == nil {
 			continue
 		}
-		tally := tallies[turn.fit]
-		if tally == nil {
-			tally = &MissedSkill{Name: turn.fit.Name, Agent: turn.fit.Agent, Path: turn.fit.Path}
-			tallies[turn.fit], m.Skills = tally, append(m.Skills, tally)
+		skill := bySkill[turn.fit]
+		if skill == nil {
+			skill = &MissedSkill{Name: turn.fit.Name, Agent: turn.fit.Agent, Path: turn.fit.Path}
+			bySkill[turn.fit], m.Skills = skill, append(m.Skills, skill)
 		}
-		tally.count(turn.miss)
+		skill.count(turn.miss)
 		if turn.miss != nil {
 			m.Misses = append(m.Misses, *turn.miss)
 		}

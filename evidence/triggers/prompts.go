@@ -52,7 +52,7 @@ func SavedPath(skill *evidence.Skill) string {
 
 const example = `{"query": "…", "should_trigger": true}`
 
-// ErrNoPrompt says that a file is sound and has nothing for the skill.
+// ErrNoPrompt says that a file is valid and has nothing for the skill.
 var ErrNoPrompt = errors.New("it has no prompt")
 
 // ParsePrompts reads a JSON array of prompts, an object with that array as its "queries",

@@ -27,13 +27,13 @@ func (a *Attempt) record() PromptRecord {
 }
 
 func (r Record) score() (s Score) {
-	for _, mark := range r.Prompts {
+	for _, prompt := range r.Prompts {
 		total, fired := &s.ShouldNotFire, &s.FalseFires
-		if mark.Should {
+		if prompt.Should {
 			total, fired = &s.ShouldFire, &s.Fired
 		}
 		*total++
-		if mark.Fired {
+		if prompt.Fired {
 			*fired++
 		}
 	}
@@ -81,8 +81,8 @@ func (t *Test) Conclude(series []Record, now time.Time) []Record {
 
 func (t *Test) compare(before, now Record) {
 	fired := make(map[uint64]bool, len(before.Prompts))
-	for _, mark := range before.Prompts {
-		fired[mark.Hash] = mark.Fired
+	for _, prompt := range before.Prompts {
+		fired[prompt.Hash] = prompt.Fired
 	}
 	t.Previous = &Previous{Version: before.Version, Time: before.Time, Score: before.score(), SamePrompts: len(before.Prompts) == len(now.Prompts)}
 	for i := range t.Prompts {

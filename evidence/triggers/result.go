@@ -16,7 +16,7 @@ type Results struct {
 	Tests []*Test `json:"tests"`
 	// Skipped are the skills that no prompt can fire.
 	Skipped []Skipped `json:"skipped"`
-	// Passed is false when a gate failed, or a test has no prompt that ran.
+	// Passed is false when a threshold was missed, or a test has no prompt that ran.
 	Passed   bool               `json:"passed"`
 	Problems []evidence.Problem `json:"problems"`
 }
@@ -155,7 +155,7 @@ func (t *Test) Loaded(attempt *Attempt, name, realPath string) {
 	}
 }
 
-// Judge holds each concluded test against the gate.
+// Judge checks each concluded test against the thresholds.
 func (r *Results) Judge(thresholds Thresholds) {
 	r.Passed = true
 	for _, t := range r.Tests {
@@ -164,25 +164,25 @@ func (r *Results) Judge(thresholds Thresholds) {
 	}
 }
 
-func (g Thresholds) failures(t *Test) (failures []string) {
+func (limits Thresholds) failures(t *Test) (failures []string) {
 	if t.Errors == len(t.Prompts) {
 		return []string{"no prompt has an outcome"}
 	}
 	switch {
-	case g.MinRecall == nil:
+	case limits.MinRecall == nil:
 	case t.Recall == nil:
 		failures = append(failures, "recall is unknown, as no should-fire prompt has an outcome")
-	case *t.Recall < *g.MinRecall:
-		failures = append(failures, fmt.Sprintf("recall %d/%d is below %.4g%%", t.Fired, t.ShouldFire, 100**g.MinRecall))
+	case *t.Recall < *limits.MinRecall:
+		failures = append(failures, fmt.Sprintf("recall %d/%d is below %.4g%%", t.Fired, t.ShouldFire, 100**limits.MinRecall))
 	}
 	switch {
-	case g.MaxFalse == nil && g.MaxFalseShare == nil:
+	case limits.MaxFalse == nil && limits.MaxFalseShare == nil:
 	case t.ShouldNotFire == 0 && slices.ContainsFunc(t.Prompts, func(a Attempt) bool { return !a.ShouldTrigger }):
 		failures = append(failures, "false fires are unknown, as no should-not prompt has an outcome")
-	case g.MaxFalse != nil && t.FalseFires > *g.MaxFalse:
-		failures = append(failures, fmt.Sprintf("false fires %d/%d are more than %d", t.FalseFires, t.ShouldNotFire, *g.MaxFalse))
-	case g.MaxFalseShare != nil && float64(t.FalseFires)/float64(max(1, t.ShouldNotFire)) > *g.MaxFalseShare:
-		failures = append(failures, fmt.Sprintf("false fires %d/%d are more than %.4g%%", t.FalseFires, t.ShouldNotFire, 100**g.MaxFalseShare))
+	case limits.MaxFalse != nil && t.FalseFires > *limits.MaxFalse:
+		failures = append(failures, fmt.Sprintf("false fires %d/%d are more than %d", t.FalseFires, t.ShouldNotFire, *limits.MaxFalse))
+	case limits.MaxFalseShare != nil && float64(t.FalseFires)/float64(max(1, t.ShouldNotFire)) > *limits.MaxFalseShare:
+		failures = append(failures, fmt.Sprintf("false fires %d/%d are more than %.4g%%", t.FalseFires, t.ShouldNotFire, 100**limits.MaxFalseShare))
 	}
 	return failures
 }

@@ -77,7 +77,7 @@ type Transcript struct {
 	turns  []Turn
 
 	prompt *evidence.Step
-	// answered is when the model first replied to it, and touched has the skill files that the turn opened.
+	// answered is when the model first replied to it, and touched has the Markdown files that the turn opened.
 	answered time.Time
 	touched  []string
 }
@@ -158,7 +158,7 @@ func (t *Transcript) endTurn(end time.Time) {
 	_, described := t.wasListed(best.Doc)
 	turn.fit, turn.miss = skill, &Miss{
 		Skill: skill.Name, Agent: skill.Agent, Path: skill.Path, Time: prompt.Time.Time(), Session: t.log.Session, Project: t.log.Project,
-		Prompt: excerpt(prompt.Text, quoted), Score: rounded(best.Score), Words: r.index.Shared(prompt.Text, best.Doc), Rival: rival, NameOnly: !described,
+		Prompt: excerpt(prompt.Text, quoted), Score: best.Rounded(), Words: r.index.Shared(prompt.Text, best.Doc), Rival: rival, NameOnly: !described,
 	}
 }
 

@@ -21,25 +21,25 @@ type topic struct {
 type form int
 
 const (
-	// formSaid is left as it is: a quotation, or not English.
-	formSaid form = iota
-	formOrder
-	formDoing
-	// formThing is any other phrase, so its wordings assume no grammar.
-	formThing
+	// formVerbatim is left as it is: a quotation, or not English.
+	formVerbatim form = iota
+	formImperative
+	formGerund
+	// formOther is any other phrase, so its wordings assume no grammar.
+	formOther
 )
 
 // phrasings are the ways to put each form as a request.
 var phrasings = [...][4]string{
-	{formSaid: "%s", formOrder: "%s.", formDoing: "I'm %s. Can you help?", formThing: "I need help with this: %s."},
-	{formSaid: "Can you help? %s", formOrder: "Can you %s?", formDoing: "Help me with %s.", formThing: "%s. Can you help?"},
-	{formSaid: "Quick one: %s", formOrder: "I need to %s.", formDoing: "We're %s. Where do we start?", formThing: "Next up: %s."},
-	{formSaid: "Next up: %s", formOrder: "Please %s for me.", formDoing: "Next up: %s.", formThing: "Today's job: %s."},
+	{formVerbatim: "%s", formImperative: "%s.", formGerund: "I'm %s. Can you help?", formOther: "I need help with this: %s."},
+	{formVerbatim: "Can you help? %s", formImperative: "Can you %s?", formGerund: "Help me with %s.", formOther: "%s. Can you help?"},
+	{formVerbatim: "Quick one: %s", formImperative: "I need to %s.", formGerund: "We're %s. Where do we start?", formOther: "Next up: %s."},
+	{formVerbatim: "Next up: %s", formImperative: "Please %s for me.", formGerund: "Next up: %s.", formOther: "Today's job: %s."},
 }
 
 // ask words the topic in one of several ways, a different one in each round.
 func (t topic) ask(round, offset int) string {
-	if t.form == formSaid {
+	if t.form == formVerbatim {
 		// English around another language would test nothing.
 		offset = 0
 		if !isEnglish(t.text) {
@@ -76,14 +76,14 @@ func topicsIn(text string, origin Origin) []topic {
 	var topics []topic
 	for _, quotes := range g.quote.FindAllStringSubmatch(text, -1) {
 		if said := strings.Trim(strings.Join(quotes[1:], ""), ",. "); !isCommand(said) && !isWord(said) {
-			topics = append(topics, topic{said, formSaid, origin})
+			topics = append(topics, topic{said, formVerbatim, origin})
 		}
 	}
 	if len(topics) > 0 {
 		return topics
 	}
 	if !isEnglish(text) {
-		return []topic{{excerpt(text, quoted), formSaid, origin}}
+		return []topic{{excerpt(text, quoted), formVerbatim, origin}}
 	}
 	for _, clause := range clauses(text) {
 		if t := phrase(clause); !isWord(t.text) && !isCommand(t.text) {
@@ -127,7 +127,7 @@ func clauses(text string) []string {
 // startsTask reports whether a clause starts with something to do.
 func startsTask(clause string) bool {
 	form := phrase(clause).form
-	return (form == formOrder || form == formDoing) && !strings.HasPrefix(clause, "including")
+	return (form == formImperative || form == formGerund) && !strings.HasPrefix(clause, "including")
 }
 
 // phrase strips a clause of the words that address the model, and tells its form.
@@ -138,7 +138,7 @@ func phrase(clause string) topic {
 	order := strings.HasSuffix(lead, " to ")
 	if m := g.user.FindStringSubmatch(text); m != nil {
 		if text, order = text[len(m[0]):], m[2] == " to"; !order && m[1]+m[2] != "" {
-			return topic{text: text, form: formThing}
+			return topic{text: text, form: formOther}
 		}
 	}
 	first, rest, _ := strings.Cut(text, " ")
@@ -147,13 +147,13 @@ func phrase(clause string) topic {
 	second, _, _ := strings.Cut(rest, " ")
 	switch verb := imperative(word); {
 	case order:
-		return topic{text: text, form: formOrder}
+		return topic{text: text, form: formImperative}
 	case len(word) > 5 && strings.HasSuffix(word, "ing"):
-		return topic{text: strings.TrimSpace(first + " " + rest), form: formDoing}
+		return topic{text: strings.TrimSpace(first + " " + rest), form: formGerund}
 	case slices.Contains(verbs(), verb) && second != "of" && second != "for" && !strings.HasSuffix(lead, "for "):
-		return topic{text: strings.TrimSpace(verb + first[len(word):] + " " + rest), form: formOrder}
+		return topic{text: strings.TrimSpace(verb + first[len(word):] + " " + rest), form: formImperative}
 	}
-	return topic{text: text, form: formThing}
+	return topic{text: text, form: formOther}
 }
 
 // verbs are those with which descriptions often start.
@@ -183,9 +183,9 @@ func imperative(verb string) string {
 // isEnglish gives plain Latin text the benefit of the doubt, unless it has another language's articles.
 func isEnglish(text string) bool {
 	spaced := " " + strings.ToLower(text) + " "
-	return hasWord(spaced, " the ", " when ", " and ", " with ") ||
+	return containsAny(spaced, " the ", " when ", " and ", " with ") ||
 		!strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf && unicode.IsLetter(r) }) &&
-			!hasWord(spaced, " der ", " die ", " und ", " el ", " la ", " las ", " los ", " le ", " les ", " de ", " y ", " et ", " di ", " het ")
+			!containsAny(spaced, " der ", " die ", " und ", " el ", " la ", " las ", " los ", " le ", " les ", " de ", " y ", " et ", " di ", " het ")
 }
 
 // isWord reports whether text is too short for a request: one word of a script that spaces its words.
@@ -193,6 +193,6 @@ func isWord(text string) bool {
 	return !strings.Contains(text, " ") && !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxLatin1 && unicode.IsLetter(r) })
 }
 
-func hasWord(text string, words ...string) bool {
+func containsAny(text string, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }

@@ -73,20 +73,20 @@ func (t *Taker) Read(dirs []string, skills []*evidence.Skill) {
 			t.keepReferences(skill.Folder(), filepath.Dir(skill.RealPath))
 		}
 	}
-	patience := gitShortWait
+	wait := gitShortWait
 	index, err := os.Stat(filepath.Join(t.snapshot.Top, ".git", "index"))
 	quick := err != nil || index.Size() < smallIndex
 	inCheckout := func(s *evidence.Skill) bool { return evidence.Within(s.RealPath, t.snapshot.Top) }
 	if quick && slices.ContainsFunc(skills, inCheckout) {
-		patience = gitLongWait
+		wait = gitLongWait
 	}
 	select {
 	case <-t.git.walked:
-	case <-time.After(time.Until(t.git.began.Add(patience))):
+	case <-time.After(time.Until(t.git.began.Add(wait))):
 	}
 }
 
-// DropGitReads takes git's own doing out of a probe's events. While git goes through the
+// DropGitReads takes git's own reads out of a probe's events. While git goes through the
 // checkout, a folder listed there tells nothing, and a read may be git's.
 func (t *Taker) DropGitReads(events []runs.Event) []runs.Event {
 	until := time.Now()
