@@ -1,0 +1,98 @@
+package view
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/activity"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/runs"
+	"example.com/st/evidence/schedule"
+	"example.com/st/evidence/triggers"
+	"example.com/st/tui/style"
+)
+
+func TestWording(t *testing.T) {
+	join := func(items []string) string { return strings.Join(items, "") }
+	abc := []string{"a", "b", "c"}
+	recall, falseFires := scores(&triggers.Test{
+		Score:    triggers.Score{Fired: 3, ShouldFire: 4, ShouldNotFire: 2},
+		Previous: &triggers.Previous{Score: triggers.Score{Fired: 1, ShouldFire: 4, ShouldNotFire: 2}},
+	})
+	newestFirst := []schedule.ExecutionRow{
+		{Status: evidence.Running}, {Status: evidence.Success, FailedCommands: 1}, {Status: evidence.Aborted}, {Status: evidence.Success}, {Status: "skipped"},
+	}
+	check := func(outcome evidence.Outcome) runs.Event {
+		return runs.Event{Commands: []evidence.Command{{Name: "ls"}, {Name: "go test", Check: evidence.CheckTest, Outcome: outcome}}}
+	}
+	for _, c := range [][2]string{
+		{join(First(abc, 2)), "ab"}, {join(First(abc, 0)), "abc"}, {join(Last(abc, 2)), "bc"}, {join(Last(abc, 0)), "abc"}, {join(Last(abc, 9)), "abc"},
+		{Dollars(nil), ""}, {Dollars(new(0.0)), "$0.00"}, {Dollars(new(0.00001)), "<$0.0001"}, {Dollars(new(0.05)), "$0.0500"}, {Dollars(new(1.239)), "$1.24"},
+		{ShortID("0c33029c-1b2a-4c3d"), "0c33029c"}, {ShortID("019a029c-1b2a-7c3d"), "019a029c-1b2a"}, {ShortID("main"), "main"},
+		{ListedCounts(health.ListedCounts{SessionsListed: 1}), "1 session"},
+		{ListedCounts(health.ListedCounts{SessionsListed: 2, SessionsUnrecorded: 1, SessionsNameOnly: 2}), "~3 sessions (2 by name only)"},
+		{ExecutionTotals(activity.Totals{Executions: 4, Successes: 2, Aborted: 1, MeanDurationMS: new(int64(1500))}), "2 succeeded, 1 aborted, 1 unknown; 1.5s on average"},
+		{recall, "1/4 → 3/4"}, {falseFires, "0/2"},
+		{strip(newestFirst).Text, "·✓✗!…"},
+		{trouble(&schedule.ExecutionRow{FailedPrograms: []string{"git", "curl", "git"}, Error: "late"}).Text, "3 failed commands (curl, git); late"},
+		{checksLine([]runs.Event{check(evidence.Failed), check(evidence.Success)}), "go test: success (the last of 2)"},
+		{markdownWords("a_b _c_ [x](http://y) <b>|\n#"), `a_b \_c\_ \[x\](http\://y) &lt;b\>\| \#`},
+		{Reading(0, 0), "Reading skills…"}, {Reading(3<<20, 2<<20), "Reading logs: 100% of 2 MiB"},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %q, want %q", c[0], c[1])
+		}
+	}
+}
+
+func TestLimitsSayWhatIsLeftOut(t *testing.T) {
+	for want, draw := range map[string]func(*style.Page){
+		"": func(p *style.Page) { earlierLeftOut(p, "run", 0) },
+		"1 earlier run left out; --limit 0 shows all.\n":  func(p *style.Page) { earlierLeftOut(p, "run", 1) },
+		"2 earlier runs left out; --limit 0 shows all.\n": func(p *style.Page) { earlierLeftOut(p, "run", 2) },
+		"1 run of 1 job.\n": func(p *style.Page) { shownOf(p, 1, 1, "run", "of 1 job") },
+		"The newest 1 of 3 runs of 1 job; --limit 0 shows all.\n": func(p *style.Page) { shownOf(p, 1, 3, "run", "of 1 job") },
+	} {
+		if got := PlainText("", draw); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestFoldMatrix(t *testing.T) {
+	for _, c := range []struct {
+		swept, stray int
+		full         bool
+		shown        int
+		folded       string
+	}{
+		{0, 8, false, 9, ""},
+		{1, 0, false, 1, "A discovery sweep opened 1 file that nothing else touched."},
+		{2, 9, false, 9, "Only the probe saw 1 file more. A discovery sweep opened 2 files that nothing else touched."},
+		{2, 9, true, 12, ""},
+	} {
+		rows := slices.Concat(slices.Repeat([]runs.MatrixRow{{Verdict: evidence.VerdictDiscovered}}, c.swept),
+			slices.Repeat([]runs.MatrixRow{{Verdict: evidence.VerdictUnattributed}}, c.stray), []runs.MatrixRow{{Verdict: evidence.VerdictError}})
+		if shown, folded := FoldMatrix(rows, c.full); len(shown) != c.shown || folded != c.folded {
+			t.Errorf("%+v: got %d rows and %q", c, len(shown), folded)
+		}
+	}
+}
+
+func TestBranches(t *testing.T) {
+	leaf := &activity.Trace{}
+	middle := &activity.Trace{Children: []*activity.Trace{leaf}}
+	middle.OwnTools = []evidence.ToolCount{{Tool: "read", Count: 1}}
+	root := []*activity.Trace{{Children: []*activity.Trace{middle, leaf}}}
+	for want, lines := range map[string][]Branch{
+		",├─ ,│  └─ ,└─ ":        Branches(root, false, nil),
+		",├─ ,│  ├─ ,│  └─ ,└─ ": Branches(root, true, nil),
+		",├─ ,└─ ":               Branches(root, true, func(t *activity.Trace) bool { return t == middle }),
+	} {
+		if got := strings.Join(textsOf(lines, func(b Branch) string { return b.Guide }), ","); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
