@@ -42,7 +42,7 @@ func credentials() []string {
 		"my API key is «" + tail + "», use it", "| token | «" + tail + "» |", "<password>«hunter2»</password>", `passphrase = "«correct horse battery»"`,
 		"login --password «hunter2»", "--client-secret=«swordfish»", "curl -s -u admin:«horse» https://h", "mysql -u root -p«horse» shop", "sshpass -p '«horse»' ssh h",
 		"Authorization: Basic «YWRhOmhvcnNl»", "X-Api-Key: «abc123def456»", "Cookie: «sid=a1b2c3d4; theme=dark»", "machine h login ada password «horse»",
-		"the token «" + tail + "» works", "a --password «swordfish» here", "the api key «" + tail + "» works", "db pw=«hunter2»", `{"pw": "«hunter2»"}`,
+		"the token «" + tail + "» works", "a --password «swordfish» here", "a --db-password «swordfish» here", "the api key «" + tail + "» works", "db pw=«hunter2»", `{"pw": "«hunter2»"}`,
 		"//registry.example/:_authToken=«" + tail + "»",
 	}
 }

@@ -59,12 +59,16 @@ func notWords(value string) bool {
 	return filledIn(value) && (strings.ContainsAny(value, "0123456789=") || turns(value, unicode.IsUpper) > 4)
 }
 
+// lookBehind is how many bytes before a credential's name are read for the rest of that name.
+const lookBehind = 32
+
 // inProse holds for a name that a plain word follows, as in "the token expires". namedValue would reject that word.
 func inProse(text string, match int) bool {
 	name, rest, _ := strings.Cut(text[match:min(len(text), match+64)], " ")
 	next, _, ended := strings.Cut(rest, " ")
 	name, next = strings.TrimRight(name, ".,"), strings.TrimRight(next, ".,")
-	return (match == 0 || text[match-1] == ' ') && strings.TrimFunc(name, isLetter) == "" &&
+	flag := strings.Contains(text[max(0, match-lookBehind):match], "--")
+	return !flag && strings.TrimFunc(name, isLetter) == "" &&
 		ended && next != "" && strings.Trim(next, "abcdefghijklmnopqrstuvwxyz") == "" && !slices.Contains([]string{"is", "was", "for", "key"}, next)
 }
 
@@ -72,7 +76,7 @@ func inProse(text string, match int) bool {
 // the credential, the less it has to look like one.
 func namedValue(text string, match, start, end int) bool {
 	lead, value := text[match:start], text[start:end]
-	before, after := text[max(0, match-32):match], text[end:min(len(text), end+1)]
+	before, after := text[max(0, match-lookBehind):match], text[end:min(len(text), end+1)]
 	before = before[strings.LastIndexFunc(before, func(r rune) bool { return !isAlphanumeric(r) && r != '_' && r != '-' })+1:]
 	quoted := strings.ContainsAny(lead[len(lead)-1:], "\"'`")
 	if !filledIn(value) || strings.Contains(strings.ToLower(before), "public") || refersElsewhere(value) || !quoted && strings.ContainsAny(after, "([") {
