@@ -17,12 +17,15 @@ type Query struct {
 	Window evidence.Window
 	// Since, if set, asks for the logs of every group that has a fact or was written to from then on.
 	Since *time.Time
-	// FullLogs asks for the logs of every group of which evidence.NeedsFullLogs is true.
+	// FullLogs asks for the logs of every recent group of which evidence.NeedsFullLogs is true.
 	FullLogs bool
 	// Unsaved are logs to count as if they had been kept, and Listings those that they name.
 	Unsaved  []Read
 	Listings Listings
 }
+
+// diagnosedDays is how far back FullLogs reaches, unless the window is longer.
+const diagnosedDays = 90
 
 // Archive is the answer to a query.
 type Archive struct {
@@ -83,7 +86,7 @@ func (r *archiveReader) read(tx *transaction) {
 			counted = appendGroups(counted, tx, key, replaced)
 		case r.query.Since != nil && max(days.last, days.written) >= dayOf(*r.query.Since):
 			listed = appendGroups(listed, tx, key, nil)
-		case r.query.FullLogs:
+		case r.query.FullLogs && days.last >= min(start, now-min(now, diagnosedDays)):
 			listed = appendGroups(listed, tx, key+needsFullLogs, nil)
 		}
 	}

@@ -1,12 +1,21 @@
 package store
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/fxamacker/cbor/v2"
 	"github.com/klauspost/compress/zstd"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/patterns"
+	"example.com/st/evidence/scan"
 )
 
 // strictly decodes a value of the table, and fails on a field that its type no longer has.
@@ -70,5 +79,45 @@ func TestFormat1IsMigratedWithEveryField(t *testing.T) {
 	})
 	if rules := must(s.ForgetRules()); err != nil || len(rules) != 1 || !rules[0].Worktrees {
 		t.Errorf("%v, with the rules %+v", err, rules)
+	}
+}
+
+func TestMigrationLeavesNoArgumentOrCredential(t *testing.T) {
+	const word = "hunter"
+	s, token := keptStore(t, 1), "ghp_"+strings.Repeat("a1B2", 9)
+	steps := []evidence.Step{
+		{Action: evidence.ActionShell, Commands: []evidence.Command{{Name: "perl"}}, Reads: []string{"/p/s/^KEY=.*/KEY=" + word, "/p/fix.pl"}},
+		{Action: evidence.ActionShell, Commands: []evidence.Command{{Name: "make " + word}}, ChildLabel: token},
+	}
+	rejected := &patterns.Record{Steps: []string{"git commit", "make " + word}, Status: patterns.Rejected}
+	err := s.open(false, func(tx *transaction, _ *os.File) {
+		format1Logs.put(tx, "a/log", &evidence.Log{Dir: "/p", Label: token, Cursor: evidence.Cursor{State: []byte(word)}, JobTurns: []evidence.JobTurn{{Failed: []string{"make " + word}}}})
+		format1Listings.put(tx, listingKey("a", 1), &evidence.Listing{Entries: []evidence.Entry{{Description: token}}})
+		stepLogs.put(tx, "a/log", &evidence.StepLog{Steps: steps})
+		hookCalls.put(tx, "a/s/", &patterns.HookCalls{Project: "/p", Steps: steps})
+		patternRecords.put(tx, patterns.ID(rejected.Steps), rejected)
+		contents.put(tx, "hash", new("Push with "+token))
+		skillVersions.put(tx, "key", &[]scan.SkillVersion{{Description: token}})
+	})
+	if err := errors.Join(err, hookCallSpool.add(s, patterns.HookCalls{Project: "/p", Steps: steps})); err != nil {
+		t.Fatal(err)
+	}
+	kept := must(s.StepLogs([]*evidence.Log{{Agent: "a", Key: "log"}}))[0].Steps
+	if len(kept) != 2 || !slices.Equal(kept[0].Reads, []string{"/p/fix.pl"}) || kept[1].Commands[0].Name != "make" {
+		t.Errorf("the steps are %+v", kept)
+	}
+	if decision := must(s.PatternRecords())[patterns.ID([]string{"git commit", "make"})]; decision == nil || decision.Status != patterns.Rejected {
+		t.Errorf("the decision is %+v", decision)
+	}
+	err = filepath.WalkDir(s.Dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			if text := string(must(os.ReadFile(path))); strings.Contains(text, word) || strings.Contains(text, token) {
+				t.Errorf("%s still has an argument or a credential", path)
+			}
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 }
