@@ -31,7 +31,6 @@ require (
 	github.com/rjeczalik/notify v0.9.3
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/segmentio/asm v1.1.3
-	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f
 	github.com/tidwall/gjson v1.22.1
 	github.com/titanous/json5 v1.0.0
 	github.com/willabides/kongplete v0.4.0

@@ -11,6 +11,7 @@ import (
 	"example.com/st/agents/logfile"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/sharing"
 )
 
 // Agent is one coding agent as installed for one user.
@@ -89,4 +90,30 @@ func Discover(agent Agent, search *discover.Search) evidence.Inventory {
 		inventory.Problems[i].Agent = agent.Name()
 	}
 	return inventory
+}
+
+// TraitsProvider is an agent that tells how it treats skills, beyond what Load and Discover show.
+type TraitsProvider interface {
+	Traits() evidence.Traits
+}
+
+// TraitsOf returns an agent's traits, which are all zero if it tells none.
+func TraitsOf(agent Agent) evidence.Traits {
+	if provider, ok := agent.(TraitsProvider); ok {
+		return provider.Traits()
+	}
+	return evidence.Traits{}
+}
+
+// StrayFinder is an agent that can find skills which it was meant to load, but which lie outside its folders.
+type StrayFinder interface {
+	// FindStrays returns them, each with the obstacle that keeps it out.
+	FindStrays(search *discover.Search) []evidence.Skill
+}
+
+// Host is an agent with which a skill can be shared.
+type Host interface {
+	Agent
+	// Hosting says how it takes a skill of the project in dir, or of every project for "".
+	Hosting(dir string) sharing.Hosting
 }

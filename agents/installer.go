@@ -9,9 +9,9 @@ import (
 // Installer is an agent in whose settings st can register itself for good.
 type Installer interface {
 	Agent
-	// Register plans to leave the settings with just what is wanted of st, be that more or less than they have.
+	// Register plans to add st's entries to the settings or remove them, so that exactly the wanted ones are there.
 	Register(editor *edit.Editor, want InstallOptions) error
-	// Registration says what the settings have of st, for a session that starts in dir.
+	// Registration reads st's entries in the settings, for a session that starts in dir.
 	Registration(dir string) (Registration, error)
 }
 
@@ -23,8 +23,24 @@ type InstallOptions struct {
 	Present, Tools bool
 }
 
-// Registration is what an agent's settings have of st.
+// Registration says whether st's server and hook are in an agent's settings, and whether they would run.
 type Registration doctor.Registration
 
 // Complete reports whether server and hook are both registered, with programs that still exist.
 func (r Registration) Complete() bool { return disk.Exists(r.Server) && disk.Exists(r.Hook) }
+
+// StrictMCPClient is an agent that reports an MCP server with no tool, prompt or resource as broken.
+type StrictMCPClient interface {
+	// MCPClientName is the name that it gives in the handshake.
+	MCPClientName() string
+}
+
+// RejectsEmptyServer reports whether the MCP client of that name is a StrictMCPClient.
+func RejectsEmptyServer(all []Agent, client string) bool {
+	for _, agent := range all {
+		if strict, ok := agent.(StrictMCPClient); ok && strict.MCPClientName() == client {
+			return true
+		}
+	}
+	return false
+}

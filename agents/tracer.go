@@ -3,6 +3,7 @@ package agents
 import (
 	"time"
 
+	"example.com/st/agents/argv"
 	"example.com/st/agents/logfile"
 	"example.com/st/evidence"
 )
@@ -137,4 +138,27 @@ type RunLog struct {
 	// Skip is how many bytes at its start are older than the run and need not be read. Set
 	// it only for a log that Read takes through Reading.Follow and can start in the middle of.
 	Skip int64
+}
+
+// Line parses the user's arguments to the agent. A wrapped launch has none.
+func (l *Launch) Line(syntax argv.Syntax) argv.Line {
+	if l.Wrapped {
+		return argv.Line{}
+	}
+	return syntax.Parse(l.Args)
+}
+
+// TracePassively gives up the instructions of a run that has any, and says why.
+func (in *Instrumentation) TracePassively(notice string) {
+	if in.Mode.Instructs() {
+		in.Mode, in.Notices = evidence.ModePassive, append(in.Notices, notice)
+	}
+}
+
+// Managed is an agent whose administrator can restrict what st adds to a launch.
+type Managed interface {
+	Agent
+	// Restrictions says, a sentence each, what the policy takes from a traced run and from
+	// a headless launch in dir. Program is st's path.
+	Restrictions(dir, program string) []string
 }

@@ -1,8 +1,6 @@
 package claude
 
 import (
-	"strings"
-
 	"example.com/st/agents/argv"
 )
 
@@ -20,38 +18,10 @@ const (
 	optionalFlags = `-d --debug --from-pr --prompt-suggestions --remote-control -r --resume --teleport -w --worktree`
 )
 
-// parseCommandLine reads the client's arguments as its own parser does.
-func parseCommandLine(args []string) (line argv.Line) {
-	for i := 0; i < len(args) && args[i] != "--"; i++ {
-		flag, value, joined := strings.Cut(args[i], "=")
-		if !strings.HasPrefix(flag, "-") {
-			line.Words = append(line.Words, args[i])
-			continue
-		}
-		// Short flags may be run together, as in -pc.
-		for len(flag) > 2 && (flag[1] == 'p' || flag[1] == 'c') {
-			line.Add(flag[:2])
-			flag = "-" + flag[2:]
-		}
-		line.Add(flag)
-		plainNext := func() bool { return i+1 < len(args) && !strings.HasPrefix(args[i+1], "-") }
-		switch {
-		case joined:
-			line.Add(flag, value)
-		case argv.Among(flag, valueFlags) && i+1 < len(args), argv.Among(flag, optionalFlags) && plainNext():
-			i++
-			line.Add(flag, args[i])
-		case argv.Among(flag, listFlags):
-			for ; plainNext(); i++ {
-				line.Add(flag, args[i+1])
-			}
-		}
-	}
-	return line
-}
+var syntax = argv.Syntax{Value: valueFlags, Optional: optionalFlags, List: listFlags}
 
 // StartsNoSession implements agents.Tracer.
 func (*Agent) StartsNoSession(args []string) bool {
-	line := parseCommandLine(args)
+	line := syntax.Parse(args)
 	return line.Has(sessionless) || line.Is(0, subcommands) && !line.Has("-p --print")
 }

@@ -115,11 +115,8 @@ func (d *discovery) applyBudget(here layers.Stack) {
 		return share(slices.DeleteFunc(slices.Clone(asks), func(s budget.Share) bool { return without[s.Path] }), chars-b.Fixed+1)
 	}
 	d.inventory.Budget = b
-	shortage := evidence.Obstacle{
-		Cause: evidence.NameOnly, Effect: evidence.Degraded, Predicted: true,
-		Evidence: fmt.Sprintf("The listing needs %d characters and has %d (%s), so this skill is listed by name only.", wanted, b.Chars, b.Basis),
-		Fix:      discover.FixRoom(b.Raise),
-	}
+	shortage := discover.OverBudget(&b, budget.BareEntry,
+		fmt.Sprintf("The listing needs %d characters and has %d (%s), so this skill is listed by name only.", wanted, b.Chars, b.Basis))
 	for i, got := range b.Fit(b.Chars, nil) {
 		if got.Fit != budget.InFull {
 			shrinkToName(listed[i])

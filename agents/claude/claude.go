@@ -7,6 +7,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/chars"
+	"example.com/st/evidence/sharing"
 )
 
 // Agent is Claude Code.
@@ -48,3 +49,12 @@ func tokens(text string) int { return (chars.Count(text) + 2) / 3 }
 func (a *Agent) settingsPath() string { return filepath.Join(a.home, "settings.json") }
 
 func (a *Agent) pluginsDir() string { return filepath.Join(a.home, "plugins") }
+
+// Hosting implements agents.Host.
+func (a *Agent) Hosting(dir string) sharing.Hosting {
+	base := a.home
+	if dir != "" {
+		base = filepath.Join(dir, ".claude")
+	}
+	return sharing.Hosting{Folder: filepath.Join(base, "skills"), Duplicates: sharing.DuplicatesClash}
+}

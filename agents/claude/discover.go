@@ -2,15 +2,18 @@ package claude
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents/discover"
 	"example.com/st/agents/disk"
+	"example.com/st/agents/edit"
 	"example.com/st/agents/jsonl"
 	"example.com/st/agents/layers"
 	"example.com/st/agents/logfile"
@@ -28,7 +31,8 @@ type discovery struct {
 	*Agent
 	search    *discover.Search
 	inventory evidence.Inventory
-	files     map[string]*layers.Layer
+	settings  discover.JSONFiles
+	managed   func() layers.Stack
 	// starts has the place from which each project is judged: the current folder
 	// for its own project, and the top of the checkout for the others.
 	starts []workdir.Place
@@ -39,7 +43,11 @@ type discovery struct {
 }
 
 func (a *Agent) discovery(search *discover.Search) *discovery {
-	return &discovery{Agent: a, search: search, files: map[string]*layers.Layer{}}
+	d := &discovery{Agent: a, search: search}
+	invalid := func(error) error { return errors.New("it is not valid JSON, so Claude Code ignores it") }
+	d.settings = discover.JSONFiles{Inventory: &d.inventory, Format: edit.JSON, Invalid: invalid, Keys: settingsKeys()}
+	d.managed = sync.OnceValue(d.managedSettings)
+	return d
 }
 
 // Discover implements agents.Agent. Roots are added in order of precedence.
@@ -83,19 +91,15 @@ func (d *discovery) findStarts() {
 // eachProjectRoot visits .claude/<name> in each start folder and those above it:
 // to the top of the checkout, or outside git to just below the home.
 func (d *discovery) eachProjectRoot(name string, source evidence.Source, add func(evidence.Root)) {
-	for i, start := range d.starts {
+	for _, start := range d.starts {
 		dirs := start.Ancestors()
 		for dir := start.Dir; start.Worktree == "" && !disk.SameDir(dir, d.env.Home) && dir != "/"; {
 			dir = filepath.Dir(dir)
 			dirs = append(dirs, dir)
 		}
-		for _, dir := range dirs {
-			root := evidence.Root{Path: filepath.Join(dir, ".claude", name), Source: source, Project: d.search.Projects.Locate(dir).Project, Dir: dir}
-			// The current project's own folders are roots even before they exist.
-			own := i == 0 && (dir == start.Dir || dir == start.Worktree)
-			if !disk.SameDir(dir, d.env.Home) && (own || disk.IsDir(root.Path)) {
-				add(root)
-			}
+		for _, root := range d.search.ProjectRoots(dirs, d.env.Home, ".claude/"+name) {
+			root.Source = source
+			add(root)
 		}
 	}
 }
@@ -178,22 +182,15 @@ func (d *discovery) loadCommands(root evidence.Root) []evidence.Skill {
 
 // shadow marks each skill that loses its name, or its file, to one found before it.
 func (d *discovery) shadow() {
-	type claim struct{ project, what string }
-	winners := map[claim]*evidence.Skill{}
-	here := cmp.Or(d.search.Here().Worktree, d.search.Here().Project)
+	names, files := discover.Winners{Here: cmp.Or(d.search.Here().Worktree, d.search.Here().Project)}, discover.Winners{}
 	for i := range d.inventory.Skills {
 		skill := &d.inventory.Skills[i]
 		if !skill.Loads() {
 			continue
 		}
-		named, linked := winners[claim{"", skill.Name}], winners[claim{"", skill.RealPath}]
 		// Another worktree's copy is the same skill, not a rival.
 		top := cmp.Or(d.search.Projects.Locate(skill.Dir).Worktree, skill.Project)
-		named, linked = cmp.Or(named, winners[claim{top, skill.Name}]), cmp.Or(linked, winners[claim{top, skill.RealPath}])
-		if skill.Project == "" && named == nil {
-			named = winners[claim{here, skill.Name}] // a project's skill beats the user's command
-		}
-		switch {
+		switch named, linked := names.Of(top, skill.Name), files.Of(top, skill.RealPath); {
 		case linked != nil && linked.Source != evidence.SourcePlugin && skill.Source != evidence.SourcePlugin:
 			skill.AddObstacle(evidence.Obstacle{
 				Cause: evidence.ShadowedBy, Effect: evidence.Shadowed, File: linked.Path,
@@ -201,25 +198,17 @@ func (d *discovery) shadow() {
 				Fix:      "Remove one of the two links.",
 			})
 		case named != nil:
-			o := evidence.Obstacle{
-				Cause: evidence.ShadowedBy, Effect: evidence.Shadowed, File: named.Path,
-				Evidence: fmt.Sprintf("The %s skill at %s has the same name and wins; Claude Code drops this copy silently.", named.Source, named.Path),
-				Fix:      discover.FixClash,
-			}
-			if skill.Project == "" {
-				o.Project = named.Project
-			}
-			skill.AddObstacle(o)
+			skill.AddObstacle(names.Shadowed(skill, named, "wins; Claude Code drops this copy silently"))
 		default:
-			winners[claim{top, skill.Name}] = skill
-			winners[claim{top, skill.RealPath}] = skill
+			names.Claim(top, skill.Name, skill)
+			files.Claim(top, skill.RealPath, skill)
 		}
 	}
 	for i := range d.inventory.Skills {
 		skill := &d.inventory.Skills[i]
 		// A name in the frontmatter gives way to a skill that has it as its own.
 		skill.Aliases = slices.DeleteFunc(skill.Aliases, func(alias string) bool {
-			return skill.Source != evidence.SourcePlugin && cmp.Or(winners[claim{"", alias}], winners[claim{here, alias}]) != nil
+			return skill.Source != evidence.SourcePlugin && names.Of("", alias) != nil
 		})
 	}
 }
@@ -230,21 +219,15 @@ func (d *discovery) addStrays() {
 		if d.inventory.InRoot(path) || evidence.Within(path, d.pluginsDir()) {
 			continue // a superseded version of a plugin
 		}
-		root, prefix := evidence.Root{Source: evidence.SourceUser}, ""
-		if dir, _, ok := strings.Cut(path, "/.claude/skills/"); ok {
-			root = evidence.Root{Source: evidence.SourceProject, Project: d.search.Projects.Locate(dir).Project, Dir: dir}
-		} else if dir, _, ok := strings.Cut(path, "/skills/"); ok {
-			if name := d.manifest(dir).Get("name").Str; name != "" {
-				root.Source, prefix = evidence.SourcePlugin, name+":"
+		dir := discover.DirAbove(path, ".claude/skills")
+		skill := d.search.AddStray(&d.inventory, d, path, dir)
+		if plugin := discover.DirAbove(path, "skills"); dir == "" && plugin != "" {
+			if name := d.manifest(plugin).Get("name").Str; name != "" {
+				skill.Source, skill.Name = evidence.SourcePlugin, name+":"+skill.Name
 			}
 		}
-		skills := d.search.Add(&d.inventory, d, root, []skillfile.Found{{Path: path}})
-		skills[0].Name = prefix + skills[0].Name
-		skills[0].AddObstacle(evidence.Obstacle{
-			Cause: evidence.OtherProject, Effect: evidence.Conditional, File: path,
-			Evidence: "It lies outside Claude Code's skill folders, and loads only in sessions that add its folder, as --add-dir does.",
-			Fix:      discover.FixLink(filepath.Join(d.home, "skills")),
-		})
+		const why = "It lies outside Claude Code's skill folders, and loads only in sessions that add its folder, as --add-dir does."
+		skill.AddObstacle(discover.Outside(path, why, filepath.Join(d.home, "skills")))
 	}
 }
 

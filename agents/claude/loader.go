@@ -95,17 +95,9 @@ func unescaped(text string) string {
 }
 
 func applySwitches(skill *evidence.Skill, front *skillfile.Frontmatter) {
-	const manual = "disable-model-invocation"
-	if isTrue(front.Text(manual)) {
-		o := evidence.Obstacle{
-			Cause: evidence.ManualOnly, Effect: evidence.Unlisted, File: skill.Path, Line: front.Line(manual),
-			Evidence: manual + " is set, so the model is not told of the skill and only a typed command loads it.",
-			Fix:      discover.FixManual,
-		}
-		if typed := front.Text("user-invocable"); typed != "" && !isTrue(typed) {
-			o.Effect, o.Evidence = evidence.Disabled, manual+" is set and user-invocable is not, so nobody can load the skill."
-		}
-		skill.AddObstacle(o)
+	if front.IsTrue(discover.ManualKey) {
+		const typed = "user-invocable"
+		skill.AddObstacle(discover.ManualOnly(skill.Path, front, "a typed command", front.Text(typed) == "" || front.IsTrue(typed)))
 	}
 	if paths := front.List("paths"); len(paths) > 0 && strings.Join(paths, "") != "**" {
 		skill.AddObstacle(evidence.Obstacle{
@@ -114,14 +106,6 @@ func applySwitches(skill *evidence.Skill, front *skillfile.Frontmatter) {
 			Fix:      "Remove or widen `paths` if it should always be on offer.",
 		})
 	}
-}
-
-func isTrue(value string) bool {
-	switch strings.ToLower(value) {
-	case "true", "yes", "on", "1":
-		return true
-	}
-	return false
 }
 
 // readFrontmatter follows the client: the header ends at the first "---" anywhere,
@@ -135,12 +119,7 @@ func readFrontmatter(file *skillfile.File) (front *skillfile.Frontmatter, body s
 	if strings.TrimRight(first, " \t") != "---" || !closed {
 		return &skillfile.Frontmatter{}, file.Text, false
 	}
-	if front = file.Parse(header); front.Fault != nil {
-		if repaired := file.Parse(quoteValues(header)); repaired.Fault == nil {
-			front = repaired
-		}
-	}
-	return front, strings.TrimLeft(body, " \t\n"), true
+	return file.ParseOrRepair(header, repairLine), strings.TrimLeft(body, " \t\n"), true
 }
 
 // endsEarly returns the line of a "---" within the fields, or 0.
@@ -153,20 +132,16 @@ func endsEarly(file *skillfile.File) int {
 	return 2 + strings.Count(before, "\n")
 }
 
-func quoteValues(header string) string {
-	var quoted strings.Builder
-	for line := range strings.Lines(header) {
-		key, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), ": ")
-		value = strings.TrimSpace(value)
-		plainKey := key != "" && strings.Trim(strings.ToLower(key), "abcdefghijklmnopqrstuvwxyz_-") == ""
-		inQuotes := skillfile.Unquote(value) != value
-		if plainKey && !inQuotes && (strings.ContainsAny(value, "{}[]*&#!|>%@`") || strings.Contains(value, ": ")) {
-			line = skillfile.QuotedLine(key, value)
-		}
-		rest := strings.TrimLeft(line, "\t")
-		quoted.WriteString(strings.Repeat("  ", len(line)-len(rest)) + rest)
+func repairLine(line string) string {
+	key, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), ": ")
+	value = strings.TrimSpace(value)
+	plainKey := key != "" && strings.Trim(strings.ToLower(key), "abcdefghijklmnopqrstuvwxyz_-") == ""
+	inQuotes := skillfile.Unquote(value) != value
+	if plainKey && !inQuotes && (strings.ContainsAny(value, "{}[]*&#!|>%@`") || strings.Contains(value, ": ")) {
+		return skillfile.QuotedLine(key, value)
 	}
-	return quoted.String()
+	rest := strings.TrimLeft(line, "\t")
+	return strings.Repeat("  ", len(line)-len(rest)) + rest
 }
 
 func firstLine(body string) string {

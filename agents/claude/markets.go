@@ -22,7 +22,7 @@ func (d *discovery) installedPlugins() []plugin {
 	dir := d.pluginsDir()
 	markets := d.markets()
 	var plugins []plugin
-	for key, installs := range gjson.Get(d.readJSON(filepath.Join(dir, "installed_plugins.json")), "plugins").ForEach {
+	for key, installs := range gjson.Get(d.settings.Text(filepath.Join(dir, "installed_plugins.json")), "plugins").ForEach {
 		records := installs.Array()
 		if len(records) == 0 {
 			continue
@@ -115,7 +115,7 @@ func (a *Agent) FindStrays(search *discover.Search) []evidence.Skill {
 // markets returns the known marketplaces by name.
 func (d *discovery) markets() map[string]gjson.Result {
 	path := filepath.Join(d.pluginsDir(), "known_marketplaces.json")
-	text := d.readJSON(path)
+	text := d.settings.Text(path)
 	// The file is rewritten at every check for updates.
 	discover.DigestSettings(&d.inventory, path, text, "@values.#.installLocation")
 	return gjson.Parse(text).Map()

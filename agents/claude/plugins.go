@@ -37,7 +37,7 @@ type plugin struct {
 }
 
 func (d *discovery) manifest(dir string) gjson.Result {
-	return gjson.Parse(d.readJSON(manifestPath(dir)))
+	return gjson.Parse(d.settings.Text(manifestPath(dir)))
 }
 
 func (d *discovery) findFolderPlugins(root evidence.Root) {

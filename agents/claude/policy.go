@@ -22,23 +22,15 @@ const managedLayer = "managed"
 // managedSettings reads what an administrator imposes, strongest first: the copy of the
 // server's settings, the profiles of macOS, the drop-in files and the main file.
 func (d *discovery) managedSettings() (found layers.Stack) {
-	add := func(l *layers.Layer) {
-		if l.Text != "" {
-			found = append(found, l)
-		}
-	}
-	add(d.readLayer(layers.Layer{Name: managedLayer, Path: filepath.Join(d.home, "remote-settings.json")}))
+	found = append(found, d.settings.Read(layers.Layer{Name: managedLayer, Path: filepath.Join(d.home, "remote-settings.json")}))
 	for _, user := range slices.Compact([]string{d.env.Getenv("USER"), ""}) {
 		profile := filepath.Join(managed.ManagedPreferences, user, "com.anthropic.claudecode.plist")
-		if d.files[profile] == nil {
-			d.files[profile] = &layers.Layer{Name: managedLayer, Path: profile, Text: managed.ReadProfile(profile)}
-		}
-		add(d.files[profile])
+		found = append(found, &layers.Layer{Name: managedLayer, Path: profile, Text: managed.ReadProfile(profile)})
 	}
 	dropIns, _ := filepath.Glob(filepath.Join(managedDir(), "managed-settings.d", "[^.]*.json")) // the pattern is valid
 	slices.Reverse(dropIns)
 	for _, file := range append(dropIns, filepath.Join(managedDir(), "managed-settings.json")) {
-		add(d.readLayer(layers.Layer{Name: managedLayer, Path: file}))
+		found = append(found, d.settings.Read(layers.Layer{Name: managedLayer, Path: file}))
 	}
 	return found
 }
@@ -65,20 +57,10 @@ func (p policy) managed() layers.Stack {
 }
 
 // set returns the rule for a switch that the administrator has turned on.
-func (p policy) set(key string) string {
-	if value := p.managed().Get(key); value.Bool() {
-		return managed.Rule(key, value.Layer.Path)
-	}
-	return ""
-}
+func (p policy) set(key string) string { return p.managed().Get(key).RuleIfOn(key) }
 
 // unset returns the rule for a switch that the administrator holds off, whatever a flag says.
-func (p policy) unset(key string) string {
-	if value := p.managed().Get(key); value.Off() {
-		return managed.Rule(key+" is false", value.Layer.Path)
-	}
-	return ""
-}
+func (p policy) unset(key string) string { return p.managed().Get(key).RuleIfOff(key + " is false") }
 
 const pluginsOnlyKey = "strictPluginOnlyCustomization"
 
@@ -96,12 +78,7 @@ func (p policy) pluginsOnly(kind string) layers.Setting {
 	return layers.Setting{}
 }
 
-func (p policy) onlyFromPlugins(kind string) string {
-	if setting := p.pluginsOnly(kind); setting.Layer != nil {
-		return managed.Rule(pluginsOnlyKey, setting.Layer.Path)
-	}
-	return ""
-}
+func (p policy) onlyFromPlugins(kind string) string { return p.pluginsOnly(kind).Rule(pluginsOnlyKey) }
 
 func (p policy) noHooks() string {
 	return cmp.Or(p.set("allowManagedHooksOnly"), p.set("disableAllHooks"))
@@ -113,10 +90,8 @@ func (p policy) noOwnRules() string { return p.set("allowManagedPermissionRulesO
 
 // noPlugin concerns the plugin that carries a run's hooks.
 func (p policy) noPlugin() string {
-	if state := p.managed().Entries("enabledPlugins")[agents.ServerName+"@inline"]; state.Off() {
-		return managed.Rule("enabledPlugins", state.Layer.Path)
-	}
-	return cmp.Or(p.noSideloading(), p.noHooks())
+	state := p.managed().Entries("enabledPlugins")[agents.ServerName+"@inline"]
+	return cmp.Or(state.RuleIfOff("enabledPlugins"), p.noSideloading(), p.noHooks())
 }
 
 // noAddedServer concerns any server that a flag or a plugin of a launch brings.
@@ -129,17 +104,13 @@ func (p policy) noServer(name string, command []string) string {
 		denied := words(entry.Get("serverCommand"))
 		sameProgram := len(denied) > 1 && filepath.Base(denied[0]) == filepath.Base(command[0]) && denied[1] == command[1]
 		if named := entry.Get("serverName").Str; sameProgram || named == name || named == agents.ServerName {
-			return managed.Rule("deniedMcpServers", entry.Layer.Path)
+			return entry.Rule("deniedMcpServers")
 		}
 	}
 	const key = "allowedMcpServers"
 	lists := p.all
 	if p.set("allowManagedMcpServersOnly") != "" {
 		lists = p.managed()
-	}
-	list := lists.Get(key)
-	if list.Layer == nil {
-		return ""
 	}
 	// Once any entry gives a command, a name no longer admits a local server.
 	byName, byCommand, anyCommand := false, false, false
@@ -152,7 +123,7 @@ func (p policy) noServer(name string, command []string) string {
 	if byCommand || byName && !anyCommand {
 		return ""
 	}
-	return managed.Rule(key, list.Layer.Path)
+	return lists.Get(key).Rule(key)
 }
 
 func words(list gjson.Result) (all []string) {
@@ -168,21 +139,16 @@ func (p policy) noCalls(prefix string) string {
 	if p.noOwnRules() != "" {
 		rules = p.managed()
 	}
-	covering := func(key string) *layers.Layer {
+	covering := func(key string) string {
 		for _, rule := range rules.Union(key) {
 			if wild, _ := path.Match(rule.Str, prefix+"skill_"); wild || rule.Str == strings.TrimSuffix(prefix, "__") {
-				return rule.Layer
+				return rule.Rule(key)
 			}
 		}
-		return nil
-	}
-	for _, key := range []string{"permissions.deny", "permissions.ask"} {
-		if l := covering(key); l != nil {
-			return managed.Rule(key, l.Path)
-		}
-	}
-	if covering("permissions.allow") != nil {
 		return ""
+	}
+	if rule := cmp.Or(covering("permissions.deny"), covering("permissions.ask")); rule != "" || covering("permissions.allow") != "" {
+		return rule
 	}
 	return p.noOwnRules()
 }
@@ -201,7 +167,7 @@ func (p policy) stillStarts() string {
 	if text, _ := disk.ReadFile(p.serverFile); len(gjson.Get(text, "mcpServers").Map()) > 0 {
 		what = append(what, "the MCP servers in "+p.serverFile)
 	}
-	return managed.StillStarts(what)
+	return managed.StillStarts(what...)
 }
 
 // permission is what a policy leaves to one launch.
@@ -222,7 +188,7 @@ func (a *Agent) permit(p policy, launch *agents.Launch) permission {
 		return allowed
 	}
 	allowed.Server = cmp.Or(p.noAddedServer(), p.noServer(agents.ServerName, launch.Server))
-	if allowed.Server != "" && !parseCommandLine(launch.Args).Has("--strict-mcp-config --bare --setting-sources") {
+	if allowed.Server != "" && !syntax.Parse(launch.Args).Has("--strict-mcp-config --bare --setting-sources") {
 		if command := a.registeredServer(p); command != nil && p.noServer(agents.ServerName, command) == "" {
 			allowed.Server, allowed.registered = "", true
 		}

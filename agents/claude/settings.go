@@ -2,7 +2,6 @@ package claude
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -11,8 +10,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents/chars"
-	"example.com/st/agents/discover"
-	"example.com/st/agents/jsonl"
 	"example.com/st/agents/layers"
 	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
@@ -24,7 +21,7 @@ func (d *discovery) settingsAt(place workdir.Place) layers.Stack {
 		return layers.Layer{Name: "local", Path: filepath.Join(dir, ".claude", "settings.local.json"), Project: place.Project}
 	}
 	user := layers.Layer{Name: "user", Path: d.settingsPath()}
-	found := d.managedSettings()
+	found := slices.Clone(d.managed())
 	// Started in a subfolder, the client reads the checkout's local settings but not its shared ones.
 	for _, l := range []layers.Layer{
 		local(place.Dir),
@@ -35,33 +32,20 @@ func (d *discovery) settingsAt(place workdir.Place) layers.Stack {
 		if l.Path == user.Path {
 			l = user
 		}
-		if read := d.readLayer(l); read.Text != "" && !slices.Contains(found, read) {
-			found = append(found, read)
+		if !slices.ContainsFunc(found, func(known *layers.Layer) bool { return known.Path == l.Path }) {
+			found = append(found, d.settings.Read(l))
 		}
 	}
 	return found
 }
 
-func (d *discovery) readLayer(l layers.Layer) *layers.Layer {
-	if known := d.files[l.Path]; known != nil {
-		return known
-	}
-	l.Text = d.readJSON(l.Path)
-	discover.DigestSettings(&d.inventory, l.Path, l.Text, "model", "env", "enabledPlugins", "disableBundledSkills", "hooks.PreToolUse",
+// settingsKeys are the settings that bear on skills.
+func settingsKeys() []string {
+	return []string{
+		"model", "env", "enabledPlugins", "disableBundledSkills", "hooks.PreToolUse",
 		pluginsOnlyKey, "skillOverrides", "skillListingBudgetFraction", "skillListingMaxDescChars", "permissions.defaultMode", "permissions.additionalDirectories",
-		`permissions.allow.#(%"Skill*")#`, `permissions.ask.#(%"Skill*")#`, `permissions.deny.#(%"Skill*")#`)
-	d.files[l.Path] = &l
-	return &l
-}
-
-// readJSON returns a configuration file's text, or nothing if the client could not parse it either.
-func (d *discovery) readJSON(path string) string {
-	text := discover.ReadSettings(&d.inventory, path)
-	if strings.TrimSpace(text) != "" && !jsonl.Valid(text) {
-		discover.AddProblem(&d.inventory, path, errors.New("it is not valid JSON, so Claude Code ignores it"))
-		return ""
+		`permissions.allow.#(%"Skill*")#`, `permissions.ask.#(%"Skill*")#`, `permissions.deny.#(%"Skill*")#`,
 	}
-	return text
 }
 
 // switches are the settings that act on single skills.

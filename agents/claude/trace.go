@@ -10,8 +10,9 @@ import (
 	"strings"
 
 	"example.com/st/agents"
-	"example.com/st/agents/argv"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/hooks"
+	"example.com/st/agents/install"
 	"example.com/st/agents/jsonl"
 	"example.com/st/agents/managed"
 	"example.com/st/agents/shell"
@@ -33,18 +34,11 @@ const serverTools = "mcp__" + agents.ServerName + "__"
 func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error) {
 	p := a.policyAt(launch.Dir)
 	allowed := a.permit(p, launch)
-	in := agents.Instrumentation{Args: launch.Args, Mode: launch.Mode, Notices: managed.Sentences(allowed.Notice(launch.Mode))}
-	if allowed.Server != "" {
-		in.Mode = evidence.ModePassive
-	}
-	var line argv.Line
-	if !launch.Wrapped {
-		line = parseCommandLine(launch.Args)
-		in.Fresh = !line.Has(resuming)
-	}
-	if line.Has("--safe-mode") && in.Mode.Instructs() {
-		in.Mode = evidence.ModePassive
-		in.Notices = append(in.Notices, "--safe-mode drops added MCP servers, so the run is traced passively.")
+	line := launch.Line(syntax)
+	in := agents.Instrumentation{Args: launch.Args, Mode: launch.Mode, Fresh: !launch.Wrapped && !line.Has(resuming)}
+	allowed.Apply(&in)
+	if line.Has("--safe-mode") {
+		in.TracePassively("--safe-mode drops added MCP servers, so the run is traced passively.")
 	}
 	in.OwnHooks = allowed.Hooks == "" && !line.Has("--safe-mode --bare")
 	in.HooksSuffice, in.MainThreadOnly = in.OwnHooks, !in.OwnHooks || p.all.Get("disableAllHooks").Bool()
@@ -132,11 +126,8 @@ func serverFlags(allowed permission, launch *agents.Launch) (flags []string) {
 }
 
 func serverConfig(launch *agents.Launch) string {
-	type server struct {
-		Command string   `json:"command"`
-		Args    []string `json:"args"`
-	}
-	return jsonl.Encode(map[string]map[string]server{"mcpServers": {agents.ServerName: {launch.Server[0], launch.Server[1:]}}})
+	server := install.Server{Command: launch.Server[0], Args: launch.Server[1:]}
+	return jsonl.Encode(map[string]map[string]install.Server{"mcpServers": {agents.ServerName: server}})
 }
 
 // writePlugin makes the plugin that carries the hooks: --settings would displace the user's own.
@@ -154,11 +145,5 @@ func writePlugin(dir string, launch *agents.Launch, mode evidence.Mode) error {
 		handlers["PreToolUse"] = []hooks.HandlerGroup{{Matcher: pluginTools + ".*", Hooks: call}}
 	}
 	files["hooks/hooks.json"] = jsonl.Encode(map[string]map[string][]hooks.HandlerGroup{"hooks": handlers})
-	for name, text := range files {
-		file := filepath.Join(dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(text), 0o600)); err != nil {
-			return err
-		}
-	}
-	return nil
+	return disk.WriteFiles(dir, files)
 }

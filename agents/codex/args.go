@@ -13,8 +13,8 @@ type arguments struct {
 	argv.Line
 	// settings are the key=value pairs of -c, and of the flags that stand for one.
 	settings []string
-	// afterSettings is the index after the last -c, and afterFirst the one after the first word.
-	afterSettings, afterFirst int
+	// afterSettings is the index after the last -c.
+	afterSettings int
 }
 
 const (
@@ -29,29 +29,14 @@ const (
 		-o --output-last-message --base --commit --title`
 )
 
-func parseArguments(args []string) (line arguments) {
-	for i := 0; i < len(args) && args[i] != "--"; i++ {
-		if !strings.HasPrefix(args[i], "-") || args[i] == "-" {
-			line.Words = append(line.Words, args[i])
-			if len(line.Words) == 1 {
-				line.afterFirst = i + 1
-			}
-			continue
-		}
-		flag, value, joined := strings.Cut(args[i], "=")
-		if short := args[i][:2]; short != "--" && len(args[i]) > 2 {
-			flag, value, joined = short, strings.TrimPrefix(args[i][2:], "="), true
-		}
-		if !joined && argv.Among(flag, valueFlags) && i+1 < len(args) {
-			i++
-			value = args[i]
-		}
-		line.Add(flag, value)
-		switch flag {
+func parseArguments(args []string) arguments {
+	line := arguments{Line: argv.Syntax{Value: valueFlags}.Parse(args)}
+	for _, flag := range line.Flags {
+		switch value := strings.Join(flag.Values, ""); flag.Name {
 		case "-c", "--config":
-			line.settings, line.afterSettings = append(line.settings, value), i+1
+			line.settings, line.afterSettings = append(line.settings, value), flag.End
 		case "--enable", "--disable":
-			line.settings = append(line.settings, "features."+value+"="+strconv.FormatBool(flag == "--enable"))
+			line.settings = append(line.settings, "features."+value+"="+strconv.FormatBool(flag.Name == "--enable"))
 		}
 	}
 	return line

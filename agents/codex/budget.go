@@ -109,8 +109,9 @@ func (d *discovery) predictListing() {
 	budget.Fit = simulate(here, d.pluginCache(), budget.Fixed, prefersAliases)
 	d.inventory.Budget = budget
 	plan := planListing(here, d.pluginCache(), limit-tokensOf(budget.Fixed), prefersAliases)
+	shortage := fmt.Sprintf("The listing needs %d tokens and has %d (%s)", plan.wanted, limit, budget.Basis)
 	for i, o := range here {
-		plan.lines[i].apply(o, fmt.Sprintf("The listing needs %d tokens and has %d (%s)", plan.wanted, limit, budget.Basis), budget.Raise)
+		plan.lines[i].apply(o, shortage, &budget)
 	}
 	// The budget of another project is not worked out; its own listings show it.
 	for _, o := range elsewhere {
@@ -159,24 +160,17 @@ func (d *discovery) rootOf(skill *evidence.Skill) string {
 }
 
 // apply sets a skill's entry to the line, and says what the budget took from it.
-func (l line) apply(o candidate, shortage, raise string) {
+func (l line) apply(o candidate, shortage string, b *budget.Budget) {
 	setEntry(o.skill, entryLine(o.skill.Name, o.description[:l.kept], l.path))
-	obstacle := evidence.Obstacle{
-		Effect: evidence.Degraded, Predicted: true,
-		Fix: discover.FixRoom(raise),
-	}
-	switch {
-	case l.dropped:
-		obstacle.Cause, obstacle.Effect = evidence.CutShort, evidence.Unlisted
-		obstacle.Evidence = shortage + ", so this skill is left out and only a $mention loads it."
-	case l.kept == len(o.description):
+	fit, outcome := l.fit(o), "this skill is listed by name only"
+	switch fit {
+	case budget.InFull:
 		return
-	case l.kept == 0:
-		obstacle.Cause, obstacle.Evidence = evidence.NameOnly, shortage+", so this skill is listed by name only."
-	default:
-		obstacle.Cause = evidence.CutShort
-		obstacle.Evidence = fmt.Sprintf("%s, so the description is cut to its first %d of %d characters.",
-			shortage, utf8.RuneCountInString(o.description[:l.kept]), utf8.RuneCountInString(o.skill.Description))
+	case budget.Omitted:
+		outcome = "this skill is left out and only a $mention loads it"
+	case budget.Cut:
+		outcome = fmt.Sprintf("the description is cut to its first %d of %d characters",
+			utf8.RuneCountInString(o.description[:l.kept]), utf8.RuneCountInString(o.skill.Description))
 	}
-	o.skill.AddObstacle(obstacle)
+	o.skill.AddObstacle(discover.OverBudget(b, fit, shortage+", so "+outcome+"."))
 }

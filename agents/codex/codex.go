@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"example.com/st/agents"
+	"example.com/st/evidence"
+	"example.com/st/evidence/sharing"
 )
 
 // Agent is Codex CLI.
@@ -48,4 +50,18 @@ func before(version string, minor int) bool {
 	rest, _, _ = strings.Cut(rest, ".")
 	n, _ := strconv.Atoi(rest)
 	return ok && n > 0 && n < minor
+}
+
+// Traits implements agents.TraitsProvider.
+func (*Agent) Traits() evidence.Traits {
+	return evidence.Traits{Folders: []string{".agents/skills", ".codex/skills"}, Depth: layout.Depth, Omits: true, DropsBodies: true}
+}
+
+// Hosting implements agents.Host. A link in .agents/skills would reach agents that were not asked for.
+func (a *Agent) Hosting(dir string) sharing.Hosting {
+	base := a.home
+	if dir != "" {
+		base = filepath.Join(dir, ".codex")
+	}
+	return sharing.Hosting{Folder: filepath.Join(base, "skills"), Duplicates: sharing.DuplicatesMerged}
 }

@@ -1,11 +1,12 @@
 package codex
 
 import (
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json"
 
 	"example.com/st/agents/discover"
 	"example.com/st/agents/edit"
@@ -64,7 +65,8 @@ func readLayer(inventory *evidence.Inventory, path string) *layer {
 		discover.AddProblem(inventory, path, fmt.Errorf("its settings were not applied (%w)", err))
 		return &layer{path: path}
 	}
-	known, _ := json.Marshal(l) // it holds only text, numbers and switches
+	// Stored digests are of this spelling. Encoding cannot fail, as there are only texts, numbers and switches.
+	known, _ := json.Marshal(l, json.Deterministic(true), json.FormatNilMapAsNull(true), json.FormatNilSliceAsNull(true))
 	discover.DigestSettings(inventory, path, string(known), "Model", "ContextWindow", "RootMarkers", "Features", "Skills", "Plugins", "Projects")
 	return l
 }

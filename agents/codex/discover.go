@@ -67,13 +67,7 @@ func (d *discovery) collect(root evidence.Root) []evidence.Skill {
 func (d *discovery) addBundled() {
 	skills := d.collect(evidence.Root{Path: filepath.Join(d.home, "skills", ".system"), Source: evidence.SourceBundled})
 	if off := d.here.switchedOff(func(l *layer) *bool { return l.Skills.Bundled.Enabled }); off != nil {
-		obstructAll(skills, off.turnedOff("skills.bundled.enabled is false, which switches off every skill that ships with Codex.", "Remove that setting.", "bundled", "enabled"))
-	}
-}
-
-func obstructAll(skills []evidence.Skill, o evidence.Obstacle) {
-	for i := range skills {
-		skills[i].AddObstacle(o)
+		discover.AddToAll(skills, new(off.turnedOff("skills.bundled.enabled is false, which switches off every skill that ships with Codex.", "Remove that setting.", "bundled", "enabled")))
 	}
 }
 
@@ -94,20 +88,16 @@ func (d *discovery) projectDirs(place workdir.Place) []string {
 }
 
 func (d *discovery) addProjects() {
-	seen := map[string]bool{}
-	for i, place := range d.search.Places {
+	var dirs []string
+	for _, place := range d.search.Places {
 		for _, dir := range slices.Backward(d.projectDirs(place)) {
-			if seen[dir] || disk.SameDir(dir, d.env.Home) {
-				continue
-			}
-			seen[dir] = true
-			for _, folder := range []string{".agents", ".codex"} {
-				root := evidence.Root{Path: filepath.Join(dir, folder, "skills"), Source: evidence.SourceProject, Project: d.search.Projects.Locate(dir).Project, Dir: dir}
-				if i == 0 && (dir == place.Dir || dir == place.Worktree) || disk.IsDir(root.Path) {
-					d.collect(root)
-				}
+			if !slices.Contains(dirs, dir) {
+				dirs = append(dirs, dir)
 			}
 		}
+	}
+	for _, root := range d.search.ProjectRoots(dirs, d.env.Home, d.Traits().Folders...) {
+		d.collect(root)
 	}
 }
 
@@ -139,29 +129,20 @@ func (d *discovery) addStrays() {
 		if evidence.Within(path, d.pluginCache()) {
 			continue // a superseded version of a plugin
 		}
-		root := evidence.Root{Source: evidence.SourceUser}
-		fix := discover.FixLink(filepath.Join(d.env.Home, ".agents", "skills"))
-		if dir, ok := projectOf(path); ok && !disk.SameDir(dir, d.env.Home) {
-			root = evidence.Root{Source: evidence.SourceProject, Project: d.search.Projects.Locate(dir).Project, Dir: dir}
+		dir := projectOf(path)
+		if disk.SameDir(dir, d.env.Home) {
+			dir = ""
 		}
-		skill := &d.search.Add(&d.inventory, d, root, []skillfile.Found{{Path: path}})[0]
-		d.qualify(skill)
-		if root.Dir == "" {
-			skill.AddObstacle(evidence.Obstacle{
-				Cause: evidence.OtherProject, Effect: evidence.Conditional, File: path, Fix: fix,
-				Evidence: "A session loaded it, but it lies outside the folders in which Codex now looks for skills.",
-			})
+		skill := d.search.AddStray(&d.inventory, d, path, dir)
+		if d.qualify(skill); dir == "" {
+			const why = "A session loaded it, but it lies outside the folders in which Codex now looks for skills."
+			skill.AddObstacle(discover.Outside(path, why, filepath.Join(d.env.Home, ".agents", "skills")))
 		}
 	}
 }
 
-// projectOf returns the folder whose .agents/skills or .codex/skills holds a file.
-func projectOf(file string) (dir string, ok bool) {
-	if dir, _, ok = strings.Cut(file, "/.agents/skills/"); !ok {
-		dir, _, ok = strings.Cut(file, "/.codex/skills/")
-	}
-	return dir, ok
-}
+// projectOf returns the folder whose .agents/skills or .codex/skills holds a file, or nothing.
+func projectOf(file string) string { return discover.DirAbove(file, ".agents/skills", ".codex/skills") }
 
 // applyRules applies the [[skills.config]] entries, of which Codex heeds only the user's own.
 func (d *discovery) applyRules() {

@@ -140,7 +140,7 @@ func (r *rollout) identify(file string) (use evidence.Use, listed bool) {
 	}
 	name, ok := r.agent.nameByPlace(file)
 	// A listing shows what the session was offered, and another checkout's skill was not.
-	if dir, inProject := projectOf(file); !ok || inProject && r.Listing != 0 && !r.near(dir) {
+	if dir := projectOf(file); !ok || dir != "" && r.Listing != 0 && !r.near(dir) {
 		return use, false
 	}
 	return evidence.Use{Name: name, Path: file}, false
@@ -161,6 +161,5 @@ func (a *Agent) nameByPlace(file string) (string, bool) {
 		plugin, _, _ := strings.Cut(inMarket, "/")
 		return plugin + ":" + name, true
 	}
-	_, inProject := projectOf(file)
-	return name, inProject || evidence.Within(file, filepath.Join(a.home, "skills")) || evidence.Within(file, adminDir+"/skills")
+	return name, projectOf(file) != "" || evidence.Within(file, filepath.Join(a.home, "skills")) || evidence.Within(file, adminDir+"/skills")
 }

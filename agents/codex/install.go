@@ -13,9 +13,9 @@ import (
 	"example.com/st/agents/disk"
 	"example.com/st/agents/edit"
 	"example.com/st/agents/hooks"
+	"example.com/st/agents/install"
 	"example.com/st/agents/jsonl"
 	"example.com/st/agents/managed"
-	"example.com/st/agents/mcpconfig"
 	"example.com/st/evidence/doctor"
 )
 
@@ -27,7 +27,7 @@ var stopEvent, toolEvent = hookEvent{"Stop", "stop"}, hookEvent{"PostToolUse", "
 // installation is the files that st registers itself in.
 type installation struct {
 	config *edit.Document
-	server mcpconfig.Entry
+	server install.Entry
 	// tables has config.toml, and hooks.json if the user has one.
 	tables []hooks.Table
 	// home is Codex's folder as it names it in a record of trust.
@@ -36,7 +36,7 @@ type installation struct {
 
 func (a *Agent) installation(editor *edit.Editor, program string) installation {
 	in := installation{config: editor.Open(a.configPath(), edit.TOML), home: a.home}
-	in.server = mcpconfig.Entry{File: in.config, Servers: []string{"mcp_servers"}}
+	in.server = install.Entry{File: in.config, Servers: []string{"mcp_servers"}}
 	programs := []string{program, in.server.Program()}
 	in.tables = []hooks.Table{{File: in.config, Programs: programs}}
 	if path := filepath.Join(a.home, "hooks.json"); disk.Exists(path) {
@@ -61,11 +61,7 @@ func (in installation) table() hooks.Table {
 func (a *Agent) Register(editor *edit.Editor, want agents.InstallOptions) error {
 	in := a.installation(editor, want.Program)
 	// A run enables the server. Any that is enabled, however silent, adds three tools for MCP resources to every request.
-	err := in.server.Register(want, struct {
-		Command string   `json:"command"`
-		Args    []string `json:"args"`
-		Enabled bool     `json:"enabled"`
-	}{want.Program, []string{"mcp"}, false})
+	err := in.server.Register(want, install.Server{Enabled: new(false)})
 	chosen := in.table().File
 	for _, table := range in.tables {
 		in.registerHook(table, stopEvent, want.Present && table.File == chosen, want.Program)

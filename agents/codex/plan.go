@@ -20,7 +20,7 @@ type candidate struct {
 	description string
 }
 
-// line is what a listing makes of an offer.
+// line is what a listing makes of a candidate.
 type line struct {
 	path string
 	// kept is how many bytes of the description fit.
@@ -28,7 +28,19 @@ type line struct {
 	dropped bool
 }
 
-// plan is a listing within a budget, with one line for each offer.
+func (l line) fit(o candidate) budget.Fit {
+	switch {
+	case l.dropped:
+		return budget.Omitted
+	case l.kept == len(o.description):
+		return budget.InFull
+	case l.kept == 0:
+		return budget.BareEntry
+	}
+	return budget.Cut
+}
+
+// plan is a listing within a budget, with one line for each candidate.
 type plan struct {
 	lines []line
 	// dropped counts skills, and lost the characters cut from descriptions.
@@ -58,7 +70,7 @@ func listedDescription(description string) string {
 	return string([]rune(description)[:maxDescription-len("...")]) + "..."
 }
 
-// planListing sorts offers into the listing's order, and fits them into limit tokens. Codex
+// planListing sorts candidates into the listing's order, and fits them into limit tokens. Codex
 // tries both whole paths and aliases for the roots, and takes the one that says more.
 func planListing(candidates []candidate, pluginCache string, limit int, prefersAliases bool) plan {
 	aliases, table := aliasRoots(candidates, pluginCache)
@@ -161,8 +173,8 @@ func fit(candidates []candidate, limit int, pathOf func(candidate) string) plan 
 	return p
 }
 
-// simulate returns the function that fits the offers into other limits. It keeps its own
-// copy of their skills, as the inventory's move.
+// simulate returns the function that fits the candidates into other limits. It keeps its own
+// copy of their skills, because the inventory's may move in memory.
 func simulate(candidates []candidate, pluginCache string, fixed int, prefersAliases bool) func(int, map[string]bool) []budget.Share {
 	candidates = slices.Clone(candidates)
 	skills := make([]evidence.Skill, len(candidates))
@@ -176,14 +188,9 @@ func simulate(candidates []candidate, pluginCache string, fixed int, prefersAlia
 		for i, o := range left {
 			l := plan.lines[i]
 			size := func(description string) int { return len(entryLine(o.skill.Name, description, l.path)) + len("\n") }
-			shares[i] = budget.Share{Path: o.skill.Path, Wants: size(o.description), Gets: size(o.description[:l.kept]), Fit: budget.Cut}
-			switch {
-			case l.dropped:
-				shares[i].Gets, shares[i].Fit = 0, budget.Omitted
-			case l.kept == len(o.description):
-				shares[i].Fit = budget.InFull
-			case l.kept == 0:
-				shares[i].Fit = budget.BareEntry
+			shares[i] = budget.Share{Path: o.skill.Path, Wants: size(o.description), Fit: l.fit(o)}
+			if !l.dropped {
+				shares[i].Gets = size(o.description[:l.kept])
 			}
 		}
 		return shares

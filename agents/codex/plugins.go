@@ -75,9 +75,7 @@ func (d *discovery) addPlugin(key, dir string) {
 		for i := range skills {
 			skills[i].Plugin = key
 		}
-		if off != nil {
-			obstructAll(skills, *off)
-		}
+		discover.AddToAll(skills, off)
 	}
 }
 

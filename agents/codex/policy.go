@@ -96,26 +96,17 @@ func (p policy) userHooksOff(settings config) string {
 const managedHooksOnly = "allow_managed_hooks_only"
 
 func (p policy) noHooks() string {
-	if only := p.requirements.Get(managedHooksOnly); only.Bool() {
-		return managed.Rule(managedHooksOnly, only.Layer.Path)
-	}
-	if feature := p.feature("hooks"); feature.Off() {
-		return managed.Rule("features.hooks", feature.Layer.Path)
-	}
-	return ""
+	return cmp.Or(p.requirements.Get(managedHooksOnly).RuleIfOn(managedHooksOnly), p.feature("hooks").RuleIfOff("features.hooks"))
 }
 
 // noServer holds the command line of st's server against the list of allowed servers.
 func (p policy) noServer(command []string) string {
 	const key = "mcp_servers"
-	if enabled := p.managed.Get(key + "." + agents.ServerName + ".enabled"); enabled.Off() {
-		return managed.Rule(key, enabled.Layer.Path)
+	const own = key + "." + agents.ServerName
+	if off := p.managed.Get(own + ".enabled").RuleIfOff(key); off != "" || admits(p.requirements.Get(own+".identity.command").Result, command) {
+		return off
 	}
-	list := p.requirements.Get(key)
-	if list.Layer == nil || admits(p.requirements.Get(key+"."+agents.ServerName+".identity.command").Result, command) {
-		return ""
-	}
-	return managed.Rule(key, list.Layer.Path)
+	return p.requirements.Get(key).Rule(key)
 }
 
 // admits reports whether an identity, which is a program or a program with a rule for each argument, fits a command line.
@@ -149,17 +140,15 @@ func (p policy) stillStarts() string {
 		what = append(what, "the administrator's hooks ("+file+")")
 	}
 	for _, name := range actingFeatures() {
-		if feature := p.feature(name); feature.Bool() {
-			what = append(what, managed.Rule("features."+name, feature.Layer.Path))
-		}
+		what = append(what, p.feature(name).RuleIfOn("features."+name))
 	}
 	if notify := p.managed.Get("notify"); len(notify.Array()) > 0 {
-		what = append(what, managed.Rule("notify", notify.Layer.Path))
+		what = append(what, notify.Rule("notify"))
 	}
 	if servers := p.managed.Get("mcp_servers.@values.#(enabled==true)"); servers.Exists() {
 		what = append(what, "the MCP servers in "+servers.Layer.Path)
 	}
-	return managed.StillStarts(what)
+	return managed.StillStarts(what...)
 }
 
 // Restrictions implements agents.Managed.

@@ -31,18 +31,14 @@ const approvalModeSince, omitToolsSince = 142, 172
 // a hook that is trusted by its own hash, and a server whose own tools are approved.
 func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error) {
 	in := agents.Instrumentation{Args: launch.Args, Mode: launch.Mode}
-	passive := func(why string) {
-		if in.Mode.Instructs() {
-			in.Mode, in.Notices = evidence.ModePassive, append(in.Notices, why+", so the run is traced passively.")
-		}
-	}
+	passive := func(why string) { in.TracePassively(why + ", so the run is traced passively.") }
 	if launch.Wrapped {
 		passive("Codex takes a hook or a server only by flags, which a wrapper script need not pass on")
 		return in, nil
 	}
 	line, help := parseArguments(launch.Args), launch.Output("--help")
 	in.Fresh = !line.Is(0, "resume") && (!line.headless() || !line.Is(1, "resume"))
-	place := (&workdir.ProjectResolver{}).Locate(shell.Abs(cmp.Or(line.Last("-C"), line.Last("--cd")), launch.Dir, a.env.Home))
+	place := (&workdir.ProjectResolver{}).Locate(shell.Abs(line.Last("-C --cd"), launch.Dir, a.env.Home))
 	if place.Dir != launch.Dir {
 		for _, dir := range place.Ancestors() {
 			in.Roots = append(in.Roots, filepath.Join(dir, ".agents", "skills"), filepath.Join(dir, ".codex", "skills"))
@@ -50,10 +46,7 @@ func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error
 	}
 	settings := a.launchConfig(line, place)
 	restriction := readPolicy().restriction(launch.Server)
-	in.Notices = managed.Sentences(restriction.Notice(in.Mode))
-	if restriction.Server != "" {
-		in.Mode = evidence.ModePassive
-	}
+	restriction.Apply(&in)
 	if takesServerName(line, settings) {
 		passive("Another MCP server is configured under the name " + agents.ServerName)
 	}
@@ -89,7 +82,7 @@ func withoutDaemon(args []string, help string) []string {
 	}
 	at := 0
 	if line.Is(0, "resume fork") {
-		at = line.afterFirst
+		at = line.AfterFirstWord
 	}
 	return slices.Insert(args, at, "--no-daemon")
 }
@@ -124,7 +117,7 @@ func (a *Agent) launchConfig(line arguments, place workdir.Place) config {
 	}
 	var unused evidence.Inventory
 	settings := a.readConfig(&unused)
-	if profile := cmp.Or(line.Last("-p"), line.Last("--profile")); profile != "" {
+	if profile := line.Last("-p --profile"); profile != "" {
 		settings = append(settings, readLayer(&unused, filepath.Join(a.home, profile+".config.toml")))
 	}
 	return settings.within(&unused, place, place.Ancestors())
@@ -230,19 +223,10 @@ func (a *Agent) Reflect(launch *agents.Launch, session, model string) (agents.In
 	// Rules are ignored because a command that one allows runs outside the sandbox.
 	args := append([]string{"exec", "--sandbox=read-only", "--ignore-rules"}, asFlags(settings)...)
 	// A fork would take the configured model, whichever the session had.
-	if model = cmp.Or(model, line.Last("-m"), line.Last("--model")); model != "" {
+	if model = cmp.Or(model, line.Last("-m --model")); model != "" {
 		args = append(args, "--model="+model)
 	}
-	for _, flag := range []string{"-p", "--profile", "-C", "--cd", "--local-provider"} {
-		if line.Has(flag) {
-			args = append(args, flag, line.Last(flag))
-		}
-	}
-	for _, flag := range []string{"--oss", "--ignore-user-config"} {
-		if line.Has(flag) {
-			args = append(args, flag)
-		}
-	}
+	args = append(args, line.Repeat("-p --profile -C --cd --local-provider --oss --ignore-user-config")...)
 	args = append(args, "fork", "--json", "--ephemeral", "--skip-git-repo-check", session, "-")
 	return agents.Invocation{Args: args, Notice: p.stillStarts()}, nil
 }

@@ -170,6 +170,53 @@ func (s *Search) Strays(inventory *evidence.Inventory) []string {
 	})
 }
 
+// AddStray adds one of the Strays: as a skill of the project in dir, or of the user if dir is empty.
+func (s *Search) AddStray(inventory *evidence.Inventory, agent Loader, path, dir string) *evidence.Skill {
+	root := evidence.Root{Source: evidence.SourceUser}
+	if dir != "" {
+		root = s.ProjectRoot(dir, "")
+	}
+	return &s.Add(inventory, agent, root, []skillfile.Found{{Path: path}})[0]
+}
+
+// DirAbove returns the part of a path before the first of some folders that occurs in it, or nothing.
+func DirAbove(path string, folders ...string) string {
+	for _, folder := range folders {
+		if dir, _, ok := strings.Cut(path, "/"+folder+"/"); ok {
+			return cmp.Or(dir, "/")
+		}
+	}
+	return ""
+}
+
+// ProjectRoot is a folder of skills that holds for the sessions in and below dir.
+func (s *Search) ProjectRoot(dir, folder string) evidence.Root {
+	return evidence.Root{Path: filepath.Join(dir, folder), Source: evidence.SourceProject, Project: s.Projects.Locate(dir).Project, Dir: dir}
+}
+
+// ProjectRoots lists the given folders that exist in dirs, leaving out the home's. Those of
+// the current folder and its worktree are roots even before they exist.
+func (s *Search) ProjectRoots(dirs []string, home string, folders ...string) (roots []evidence.Root) {
+	for _, dir := range dirs {
+		for _, folder := range folders {
+			if (dir == s.Here().Dir || dir == s.Here().Worktree || disk.IsDir(filepath.Join(dir, folder))) && !disk.SameDir(dir, home) {
+				roots = append(roots, s.ProjectRoot(dir, folder))
+			}
+		}
+	}
+	return roots
+}
+
+// AddFormerBundles makes a root of each folder from which a bundled skill once fired, so that
+// the skills of an earlier installation are no orphans.
+func (s *Search) AddFormerBundles(inventory *evidence.Inventory, isBundled func(file string) bool) {
+	for _, file := range s.Fired {
+		if root := filepath.Dir(filepath.Dir(file)); isBundled(file) && !inventory.HasRoot(root) {
+			inventory.Roots = append(inventory.Roots, evidence.Root{Path: root, Source: evidence.SourceBundled})
+		}
+	}
+}
+
 // joinCopies keeps the first of the files that are one skill, and makes the others its links. Those are the files at one
 // place in a project's worktrees and clones, and a user's skill that once fired from a folder of which the agent's is a copy.
 func (s *Search) joinCopies(inventory *evidence.Inventory) []evidence.Skill {

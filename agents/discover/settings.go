@@ -2,11 +2,14 @@ package discover
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents/disk"
+	"example.com/st/agents/edit"
+	"example.com/st/agents/layers"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
@@ -50,4 +53,44 @@ func AddProblem(inventory *evidence.Inventory, path string, err error) {
 	if !skillfile.Absent(err) {
 		inventory.Problems = append(inventory.Problems, disk.Problem(path, err))
 	}
+}
+
+// JSONFiles reads an agent's JSON files, each once, and notes in an inventory those that it cannot use.
+type JSONFiles struct {
+	Inventory *evidence.Inventory
+	Format    edit.Format
+	// Invalid words the problem of a file that is not in the format.
+	Invalid func(error) error
+	// Keys are the paths that DigestSettings gets for a layer.
+	Keys []string
+
+	texts map[string]string
+}
+
+// Text returns a file as plain JSON, or nothing if it is missing or invalid.
+func (f *JSONFiles) Text(path string) string {
+	text, known := f.texts[path]
+	if known {
+		return text
+	}
+	if text = ReadSettings(f.Inventory, path); strings.TrimSpace(text) != "" {
+		var err error
+		if text, err = f.Format.Standard(text); err != nil {
+			text = ""
+			AddProblem(f.Inventory, path, f.Invalid(err))
+		}
+	}
+	if f.texts == nil {
+		f.texts = map[string]string{}
+	}
+	f.texts[path] = text
+	return text
+}
+
+// Read fills in a layer of settings from its file.
+func (f *JSONFiles) Read(l layers.Layer) *layers.Layer {
+	if l.Text = f.Text(l.Path); f.Inventory.Settings[l.Path].Digest == "" {
+		DigestSettings(f.Inventory, l.Path, l.Text, f.Keys...)
+	}
+	return &l
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"example.com/st/agents/reach"
 	"example.com/st/agents/skillfile"
@@ -49,4 +50,13 @@ func Problem(path string, err error) evidence.Problem {
 		err = pathErr.Err
 	}
 	return evidence.Problem{Path: path, Message: err.Error()}
+}
+
+// WriteFiles writes private files below dir. It takes their texts by relative path.
+func WriteFiles(dir string, files map[string]string) (err error) {
+	for name, text := range files {
+		path := filepath.Join(dir, name)
+		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600))
+	}
+	return err
 }

@@ -18,7 +18,7 @@ type UndoNotes map[string]string
 const element = "\x00"
 
 // Document is a settings file that is being changed. A key is the names that lead to a
-// value, with the index as the name in an array. The first error sticks, and FileChange returns it.
+// value, with the index as the name in an array. The first error sticks, and Change returns it.
 type Document struct {
 	format Format
 	notes  UndoNotes
@@ -33,28 +33,34 @@ type Document struct {
 
 // Open reads a settings file, which may be missing or blank. Notes may be nil.
 func Open(path string, format Format, notes UndoNotes) *Document {
-	if notes == nil {
-		notes = UndoNotes{}
+	change, text, err := read(path)
+	d := Parse(path, text, format)
+	change.Path, change.Mode = path, 0o600
+	d.change, d.err = change, cmp.Or(err, d.err)
+	if notes != nil {
+		d.notes = notes
 	}
-	d := &Document{format: format, notes: notes}
-	d.change, d.text, d.err = read(path)
-	d.change.Path, d.change.Mode = path, 0o600
 	if hardLinked(path) {
 		// Removing the file would leave st's entries under its other names.
 		delete(d.notes, d.creation())
 	}
-	d.unended = d.text != "" && !strings.HasSuffix(d.text, "\n")
-	if d.unended {
+	return d
+}
+
+// Parse makes a document of a text that is in no file. Errors call it by the given name.
+func Parse(name, text string, format Format) *Document {
+	d := &Document{format: format, notes: UndoNotes{}, change: FileChange{Path: name}, text: text}
+	if d.unended = text != "" && !strings.HasSuffix(text, "\n"); d.unended {
 		d.text += "\n"
 	}
-	if d.err != nil || d.blank() {
+	if d.blank() {
 		return d
 	}
 	var err error
 	if d.standard, err = format.Standard(d.text); err != nil {
-		d.standard, d.err = "", fmt.Errorf("%s is not valid %s (%w); st changes no file that it cannot parse, so mend it first", path, format.Name, err)
+		d.standard, d.err = "", fmt.Errorf("%s is not valid %s (%w); st changes no file that it cannot parse, so mend it first", name, format.Name, err)
 	} else if !d.Get().IsObject() {
-		d.err = fmt.Errorf("%s does not hold an object of settings; mend it first", path)
+		d.err = fmt.Errorf("%s does not hold an object of settings; mend it first", name)
 	}
 	return d
 }
@@ -66,6 +72,9 @@ func (d *Document) blank() bool {
 
 // Path is the file's.
 func (d *Document) Path() string { return d.change.Path }
+
+// Text is the document with the changes so far.
+func (d *Document) Text() string { return d.text }
 
 // Err is the first error so far.
 func (d *Document) Err() error { return d.err }

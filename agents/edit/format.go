@@ -1,14 +1,15 @@
 package edit
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/pelletier/go-toml/v2"
-	"github.com/tailscale/hujson"
 
+	"example.com/st/agents/chars"
 	"example.com/st/agents/jsonl"
 )
 
@@ -31,23 +32,40 @@ func checkJSON(text string) (string, error) {
 	if jsonl.Valid(text) {
 		return text, nil
 	}
-	err := json.Unmarshal([]byte(text), new(json.RawMessage))
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		err = fmt.Errorf("line %d: %w", 1+strings.Count(text[:max(syntax.Offset-1, 0)], "\n"), err)
+	err := json.Unmarshal([]byte(text), new(jsontext.Value), lenient())
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		err = fmt.Errorf("line %d: %w", chars.LineAt(text, min(int(syntax.ByteOffset), len(text)-1)), syntax.Err)
 	}
 	return text, err
 }
 
+// lenient accepts what the agents' own parsers do.
+func lenient() json.Options {
+	return json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+}
+
+// standardJSONC turns comments and trailing commas into spaces, so that offsets still lead to lines.
 func standardJSONC(text string) (string, error) {
-	if !jsonl.Shallow(text) {
-		return checkJSON(text)
+	f, plain := flow{text: text}, []byte(text)
+	var last, beforeLast int // the offsets of the previous two tokens
+	for i := 0; i < len(text); i = f.token(i) {
+		next := f.trivia(i)
+		if gap := text[i:next]; strings.Contains(gap, "/") && !f.endsInComment(gap+"\n") {
+			for ; i < next; i++ {
+				if plain[i] != '\n' {
+					plain[i] = ' '
+				}
+			}
+		}
+		if i = next; i == len(text) {
+			break
+		}
+		if (text[i] == '}' || text[i] == ']') && text[last] == ',' && !strings.Contains("{[,", text[beforeLast:beforeLast+1]) {
+			plain[last] = ' '
+		}
+		beforeLast, last = last, i
 	}
-	// The library wants a last comment's line ended.
-	standard, err := hujson.Standardize([]byte(text + "\n"))
-	if err != nil {
-		return "", errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
-	}
-	return string(standard), nil
+	return checkJSON(string(plain))
 }
 
 func standardTOML(text string) (string, error) {

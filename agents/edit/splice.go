@@ -1,11 +1,11 @@
 package edit
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 )
 
@@ -58,9 +58,9 @@ func (f flow) render(value, lead string) string {
 	if f.toml {
 		return tomlValue(gjson.Parse(value))
 	}
-	var indented bytes.Buffer
-	if indent, lines := strings.CutPrefix(lead, "\n"); lines && json.Indent(&indented, []byte(value), indent, f.unit()) == nil {
-		return indented.String()
+	indented := jsontext.Value(value)
+	if indent, lines := strings.CutPrefix(lead, "\n"); lines && indented.Indent(jsontext.WithIndentPrefix(indent), jsontext.WithIndent(f.unit())) == nil {
+		return string(indented)
 	}
 	return value
 }
@@ -121,13 +121,10 @@ func nest(key []string, value string) string {
 	return value
 }
 
-// encode writes compact JSON, leaving alone the characters that are special only in HTML.
+// encode writes compact JSON, with the keys of maps sorted.
 func encode(value any) (string, error) {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return strings.TrimSuffix(text.String(), "\n"), err
+	text, err := json.Marshal(value, json.Deterministic(true), lenient())
+	return string(text), err
 }
 
 // quote makes a string of JSON that is also one of TOML.

@@ -12,7 +12,6 @@ import (
 	"example.com/st/agents"
 	"example.com/st/agents/argv"
 	"example.com/st/agents/layers"
-	"example.com/st/evidence"
 	"example.com/st/evidence/doctor"
 )
 
@@ -26,7 +25,7 @@ func (a *Agent) blockers(dir string, line argv.Line) (b blockers) {
 	add := func(to *[]doctor.Blocker, what, fix string) {
 		*to = append(*to, doctor.Blocker{Evidence: what, Fix: fix, Local: to == &b.both})
 	}
-	c := a.configuration(&evidence.Inventory{})
+	c := a.configuration()
 	if distrust := c.untrusted(dir); distrust != nil && !line.Has("--skip-trust") {
 		add(&b.both, fmt.Sprintf("Gemini CLI runs no hook and no MCP server in a folder that it does not trust, and %s.", distrust.why), distrust.fix)
 		dir = ""
@@ -55,7 +54,7 @@ func (a *Agent) blockers(dir string, line argv.Line) (b blockers) {
 	if line.Has(flag) && !slices.Contains(strings.Split(strings.Join(line.Values(flag), ","), ","), agents.ServerName) {
 		add(&b.server, flag+" does not list st.", "Add st to that list.")
 	}
-	if gjson.Get(c.read(filepath.Join(a.home, "mcp-server-enablement.json")), agents.ServerName+".enabled").Type == gjson.False {
+	if gjson.Get(c.files.Text(filepath.Join(a.home, "mcp-server-enablement.json")), agents.ServerName+".enabled").Type == gjson.False {
 		add(&b.server, "st's MCP server is switched off in Gemini CLI.", "Run `gemini mcp enable st`.")
 	}
 	return b

@@ -32,7 +32,7 @@ type discovery struct {
 
 // Discover implements agents.Agent. Roots are added in order of precedence.
 func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
-	d := &discovery{configuration: a.configuration(&evidence.Inventory{}), search: search, trusted: map[string]bool{}}
+	d := &discovery{configuration: a.configuration(), search: search, trusted: map[string]bool{}}
 	here := search.Here()
 	d.addWorkspace(here)
 	if here.Worktree != "" {
@@ -97,36 +97,20 @@ func (d *discovery) addWorkspace(place workdir.Place) {
 // shadow marks each skill that loses its name to one found before it. A skill of every
 // project is judged in the current folder.
 func (d *discovery) shadow() {
-	type claim struct{ dir, name string }
-	winners := map[claim]*evidence.Skill{}
-	here := d.search.Here()
+	winners := discover.Winners{Here: d.search.Here().Dir}
 	for i := range d.inventory.Skills {
 		skill := &d.inventory.Skills[i]
 		if !skill.Loads() {
 			continue
 		}
-		own := claim{skill.Dir, skill.Name}
-		winner := winners[own]
-		if winner == nil {
-			winners[own] = skill
-			if skill.Dir == "" {
-				winner = winners[claim{here.Dir, skill.Name}]
-			}
-		}
+		winner := winners.Claim(skill.Dir, skill.Name, skill)
 		if winner == nil {
 			continue
 		}
-		o := evidence.Obstacle{
-			Cause: evidence.ShadowedBy, Effect: evidence.Shadowed, File: winner.Path,
-			Evidence: fmt.Sprintf("The %s skill at %s has the same name and replaces this copy.", winner.Source, winner.Path),
-			Fix:      discover.FixClash,
-		}
+		o := winners.Shadowed(skill, winner, "replaces this copy")
 		if winner.RealPath == skill.RealPath {
 			o.Evidence = fmt.Sprintf("It is the same file as %s, which Gemini CLI loads instead, with a warning at every start.", winner.Path)
 			o.Fix = "Remove the link: Gemini CLI reads both folders."
-		}
-		if skill.Project == "" {
-			o.Project = winner.Project
 		}
 		skill.AddObstacle(o)
 	}
@@ -138,8 +122,7 @@ func (d *discovery) addStrays() {
 		if d.inventory.InRoot(path) {
 			continue
 		}
-		skills := d.search.Add(d.inventory, d, evidence.Root{Source: evidence.SourceUser}, []skillfile.Found{{Path: path}})
-		skills[0].AddObstacle(evidence.Obstacle{
+		d.search.AddStray(d.inventory, d, path, "").AddObstacle(evidence.Obstacle{
 			Cause: evidence.WrongFolder, Effect: evidence.Conditional, File: path,
 			Evidence: "It once fired, but lies outside the folders that Gemini CLI reads now.",
 			Fix:      fmt.Sprintf("Run `gemini skills link %s`.", wording.ShellQuote(filepath.Dir(path))),

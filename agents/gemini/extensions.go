@@ -38,7 +38,7 @@ func (c *configuration) extensions() (all []extension) {
 	}
 	for _, entry := range entries {
 		e := extension{folder: entry.Name(), dir: filepath.Join(home, entry.Name())}
-		install := gjson.Parse(c.read(filepath.Join(e.dir, ".gemini-extension-install.json")))
+		install := gjson.Parse(c.files.Text(filepath.Join(e.dir, ".gemini-extension-install.json")))
 		if e.kind, e.source = install.Get("type").Str, install.Get("source").Str; e.linked() {
 			e.dir = cmp.Or(e.source, e.dir)
 		}
@@ -57,7 +57,7 @@ func (d *discovery) addExtensions() {
 			continue
 		}
 		manifestPath := filepath.Join(dir, "gemini-extension.json")
-		manifest := gjson.Parse(d.read(manifestPath))
+		manifest := gjson.Parse(d.files.Text(manifestPath))
 		name := cmp.Or(manifest.Get("name").Str, extension.folder)
 		obstacle := cmp.Or(d.forbidden(extension, name), d.switchedOff(name))
 		if manifest.Get("name").Str == "" || manifest.Get("version").String() == "" {
@@ -70,10 +70,8 @@ func (d *discovery) addExtensions() {
 		skills := d.collect(root)
 		for i := range skills {
 			skills[i].Plugin = name
-			if obstacle != nil {
-				skills[i].AddObstacle(*obstacle)
-			}
 		}
+		discover.AddToAll(skills, obstacle)
 	}
 }
 
@@ -114,7 +112,7 @@ func (e extension) mayMatch(pattern, dir string) bool {
 // switchedOff returns the rule that turns an extension off in the current folder, or nil.
 func (d *discovery) switchedOff(name string) (obstacle *evidence.Obstacle) {
 	path := filepath.Join(d.home, "extensions", "extension-enablement.json")
-	text, here := d.read(path), d.search.Here()
+	text, here := d.files.Text(path), d.search.Here()
 	for _, rule := range gjson.Get(text, gjson.Escape(name)+".overrides").ForEach {
 		pattern, off := strings.CutPrefix(rule.Str, "!")
 		dir, below := strings.CutSuffix(pattern, "*")
@@ -152,13 +150,7 @@ func (d *discovery) addBuiltins() {
 			break
 		}
 	}
-	// Logs name the packages of earlier installs too, and a built-in skill is never an orphan.
-	for _, path := range d.search.Fired {
-		root := evidence.Root{Path: filepath.Dir(filepath.Dir(path)), Source: evidence.SourceBundled}
-		if isBuiltin(path) && !slices.Contains(d.inventory.Roots, root) {
-			d.inventory.Roots = append(d.inventory.Roots, root)
-		}
-	}
+	d.search.AddFormerBundles(d.inventory, isBuiltin)
 }
 
 func isBuiltin(file string) bool {

@@ -3,6 +3,7 @@
 package gemini
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,8 @@ import (
 	"unicode/utf8"
 
 	"example.com/st/agents"
+	"example.com/st/evidence"
+	"example.com/st/evidence/sharing"
 )
 
 // Agent is Gemini CLI.
@@ -70,3 +73,13 @@ func tokens(text string) int {
 }
 
 func (a *Agent) settingsPath() string { return filepath.Join(a.home, "settings.json") }
+
+// Traits implements agents.TraitsProvider.
+func (*Agent) Traits() evidence.Traits {
+	return evidence.Traits{Folders: []string{".gemini/skills", ".agents/skills"}, Depth: layout.Depth}
+}
+
+// Hosting implements agents.Host.
+func (a *Agent) Hosting(dir string) sharing.Hosting {
+	return sharing.Hosting{Folder: filepath.Join(cmp.Or(dir, a.base), ".gemini", "skills"), Duplicates: sharing.DuplicatesClash}
+}

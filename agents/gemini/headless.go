@@ -13,15 +13,14 @@ import (
 	"example.com/st/agents"
 	"example.com/st/agents/argv"
 	"example.com/st/agents/disk"
-	"example.com/st/evidence"
 )
 
 // Headless implements agents.HeadlessAgent. The CLI has no flag against keeping a session or starting
 // the programs that its settings name, so it gets a stand-in home.
 func (a *Agent) Headless(task *agents.HeadlessTask) (agents.Invocation, error) {
-	config := a.configuration(&evidence.Inventory{})
+	config := a.configuration()
 	projectPath := filepath.Join(task.Dir, ".gemini", "settings.json")
-	project := config.read(projectPath)
+	project := config.files.Text(projectPath)
 	if !undoesOverride(project) {
 		project = "" // the CLI can read them itself
 	} else if config.sandboxed(config.settings(task.Dir), argv.Line{}) {
@@ -62,7 +61,7 @@ func (a *Agent) Headless(task *agents.HeadlessTask) (agents.Invocation, error) {
 
 // headlessPolicy denies every tool but those of a trigger test. It replaces the user's policies,
 // so it repeats what they deny.
-func (a *Agent) headlessPolicy(trial bool) ([]byte, error) {
+func (a *Agent) headlessPolicy(triggerTest bool) ([]byte, error) {
 	type ownRule struct {
 		// ToolName is a name or a list of names.
 		ToolName any    `toml:"toolName"`
@@ -71,7 +70,7 @@ func (a *Agent) headlessPolicy(trial bool) ([]byte, error) {
 	}
 	const top = 999
 	rules := []any{ownRule{"*", "deny", top - 2}}
-	if trial {
+	if triggerTest {
 		rules = append(rules, ownRule{[]string{activateTool, "read_file", "list_directory", "glob", "grep_search"}, "allow", top - 1})
 	}
 	for _, path := range a.policyFiles() {

@@ -106,11 +106,11 @@ func (a *Agent) startFolder(folder string) string {
 // readKnownFolders maps the names of projects' folders to paths. Early versions name a
 // folder by the hash of the path, and write no marker into it.
 func (a *Agent) readKnownFolders() map[string]string {
-	known, files := map[string]string{}, a.configuration(&evidence.Inventory{})
-	for path := range gjson.Parse(files.read(filepath.Join(a.home, "trustedFolders.json"))).ForEach {
+	known, files := map[string]string{}, &a.configuration().files
+	for path := range gjson.Parse(files.Text(filepath.Join(a.home, "trustedFolders.json"))).ForEach {
 		known[projectHash(path.Str)] = path.Str
 	}
-	for path, slug := range gjson.Get(files.read(filepath.Join(a.home, "projects.json")), "projects").ForEach {
+	for path, slug := range gjson.Get(files.Text(filepath.Join(a.home, "projects.json")), "projects").ForEach {
 		known[slug.Str], known[projectHash(path.Str)] = path.Str, path.Str
 	}
 	return known

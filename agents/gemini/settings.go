@@ -17,37 +17,24 @@ import (
 	"example.com/st/evidence/wording"
 )
 
-// configuration reads the CLI's JSON files, each once, and notes in an inventory those that it cannot use.
+// configuration reads the CLI's settings, and notes in an inventory the files that it cannot use.
 type configuration struct {
 	*Agent
 	inventory *evidence.Inventory
-	files     map[string]string
-	targets   map[string]string
+	files     discover.JSONFiles
+	// targets remembers where the folders in the rules of trust lead.
+	targets map[string]string
 }
 
-func (a *Agent) configuration(inventory *evidence.Inventory) *configuration {
-	return &configuration{Agent: a, inventory: inventory, files: map[string]string{}, targets: map[string]string{}}
-}
-
-// read returns a file as plain JSON. Comments become spaces, so that offsets still lead to lines.
-func (c *configuration) read(path string) string {
-	text, known := c.files[path]
-	if known {
-		return text
-	}
-	text = discover.ReadSettings(c.inventory, path)
-	if strings.TrimSpace(text) != "" {
-		var err error
-		if text, err = edit.JSONC.Standard(text); err != nil {
-			discover.AddProblem(c.inventory, path, fmt.Errorf("it is not valid JSON: %w", err))
-		}
-	}
-	if filepath.Base(path) == "settings.json" {
-		discover.DigestSettings(c.inventory, path, text, "skills", "admin", "tools", "extensions", "experimental", "policyPaths", "security.folderTrust",
-			"security.allowedExtensions", "security.blockGitExtensions", "general.defaultApprovalMode")
-	}
-	c.files[path] = text
-	return text
+func (a *Agent) configuration() *configuration {
+	inventory := &evidence.Inventory{}
+	return &configuration{Agent: a, inventory: inventory, targets: map[string]string{}, files: discover.JSONFiles{
+		Inventory: inventory, Format: edit.JSONC, Invalid: func(err error) error { return fmt.Errorf("it is not valid JSON: %w", err) },
+		Keys: []string{
+			"skills", "admin", "tools", "extensions", "experimental", "policyPaths", "security.folderTrust",
+			"security.allowedExtensions", "security.blockGitExtensions", "general.defaultApprovalMode",
+		},
+	}}
 }
 
 func (c *configuration) systemSettingsPath() string {
@@ -64,15 +51,12 @@ func (c *configuration) systemSettingsPath() string {
 func (c *configuration) settings(dir string) layers.Stack {
 	system := c.systemSettingsPath()
 	defaults := cmp.Or(c.env.Getenv("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"), filepath.Join(filepath.Dir(system), "system-defaults.json"))
-	all := layers.Stack{{Name: "system", Path: system}}
+	read := func(name, path string) *layers.Layer { return c.files.Read(layers.Layer{Name: name, Path: path}) }
+	all := layers.Stack{read("system", system)}
 	if dir != "" && !disk.SameDir(dir, c.base) {
-		all = append(all, &layers.Layer{Name: workspaceLayer, Path: filepath.Join(dir, ".gemini", "settings.json")})
+		all = append(all, read(workspaceLayer, filepath.Join(dir, ".gemini", "settings.json")))
 	}
-	all = append(all, &layers.Layer{Name: "user", Path: c.settingsPath()}, &layers.Layer{Name: "system default", Path: defaults})
-	for _, l := range all {
-		l.Text = c.read(l.Path)
-	}
-	return all
+	return append(all, read("user", c.settingsPath()), read("system default", defaults))
 }
 
 const workspaceLayer = "workspace"

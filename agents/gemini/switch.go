@@ -22,7 +22,7 @@ func namesSkill(skill *evidence.Skill) func(gjson.Result) bool {
 // SwitchOff implements agents.Switcher. A workspace's skill goes into that workspace's
 // list, since the user's would take every skill of the name.
 func (a *Agent) SwitchOff(editor *edit.Editor, skill *evidence.Skill, _ workdir.Place) error {
-	file := a.userSettings(editor)
+	file := editor.Open(a.settingsPath(), edit.JSONC)
 	listed := func() bool { return slices.ContainsFunc(file.Get("skills", "disabled").Array(), namesSkill(skill)) }
 	if skill.Dir != "" && !listed() {
 		file = editor.Open(filepath.Join(skill.Dir, ".gemini", "settings.json"), edit.JSONC)
@@ -40,7 +40,7 @@ func (*Agent) UndoSwitchOff(editor *edit.Editor, skill *evidence.Skill, file str
 
 // SwitchOn implements agents.Switcher. The lists add up, so the name has to leave each.
 func (a *Agent) SwitchOn(editor *edit.Editor, skill *evidence.Skill, here workdir.Place) error {
-	for _, name := range a.configuration(&evidence.Inventory{}).settings(cmp.Or(skill.Dir, here.Dir)).Union("skills.disabled") {
+	for _, name := range a.configuration().settings(cmp.Or(skill.Dir, here.Dir)).Union("skills.disabled") {
 		switch {
 		case !namesSkill(skill)(name.Result):
 		case strings.HasPrefix(name.Layer.Name, "system"):

@@ -2,19 +2,18 @@ package gemini
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents"
 	"example.com/st/agents/disk"
 	"example.com/st/agents/edit"
-	"example.com/st/evidence"
 )
 
 // override is a setting that a headless launch must have, whatever the user's or the project's say.
@@ -53,11 +52,11 @@ func merge(settings *edit.Document, value gjson.Result, key ...string) {
 	case value.IsArray() && old.IsArray():
 		for _, item := range value.Array() {
 			if !slices.ContainsFunc(old.Array(), func(had gjson.Result) bool { return had.Raw == item.Raw }) {
-				settings.Append(json.RawMessage(item.Raw), key...)
+				settings.Append(jsontext.Value(item.Raw), key...)
 			}
 		}
 	default:
-		settings.Set(json.RawMessage(value.Raw), key...)
+		settings.Set(jsontext.Value(value.Raw), key...)
 	}
 }
 
@@ -77,8 +76,7 @@ func (c *configuration) temporarySettings(task *agents.HeadlessTask, project str
 	if problems := c.inventory.Problems; len(problems) > 0 {
 		return "", errors.New(problems[0].Path + ": " + problems[0].Message)
 	}
-	change, err := settings.Change()
-	return change.After, err
+	return settings.Text(), settings.Err()
 }
 
 // hookNames lists the hooks of all settings and extensions, by the names that switch them off.
@@ -94,13 +92,13 @@ func (c *configuration) hookNames(task *agents.HeadlessTask) []string {
 		add(layer.Text)
 	}
 	// The CLI skips an extension's file that it cannot parse, so that is no reason to give up.
-	extensions := c.configuration(&evidence.Inventory{})
+	extensions := c.configuration()
 	for _, extension := range extensions.extensions() {
 		seenAs := extension.dir
 		if !extension.linked() {
 			seenAs = filepath.Join(task.Scratch, ".gemini", "extensions", extension.folder)
 		}
-		add(extensions.read(filepath.Join(extension.dir, "hooks", "hooks.json")),
+		add(extensions.files.Text(filepath.Join(extension.dir, "hooks", "hooks.json")),
 			"${extensionPath}", seenAs, "${workspacePath}", task.Dir, "${/}", "/", "${pathSeparator}", "/")
 	}
 	return names

@@ -6,11 +6,9 @@ import (
 	"strings"
 
 	"example.com/st/agents"
-	"example.com/st/agents/argv"
 	"example.com/st/agents/disk"
 	"example.com/st/agents/logfile"
 	"example.com/st/agents/runlog"
-	"example.com/st/evidence"
 )
 
 // OpensSkills implements agents.Tracer: a skill's body is served from memory.
@@ -22,10 +20,7 @@ const passedOn = "GEMINI_CLI_"
 // Instrument implements agents.Tracer. No flag gives the CLI a hook or a server, so a run
 // has those of `st install` or none, and the arguments stay as they are.
 func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error) {
-	var line argv.Line
-	if !launch.Wrapped {
-		line = parseCommandLine(launch.Args)
-	}
+	line := launch.Line(syntax)
 	in := agents.Instrumentation{
 		Args: launch.Args, Mode: launch.Mode, Fresh: !launch.Wrapped && !line.Has("-r --resume --session-file"),
 		Env: []string{passedOn + agents.RunVariable + "=" + launch.Run, passedOn + agents.HomeVariable + "=" + launch.Store},
@@ -33,22 +28,16 @@ func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error
 	registration, err := a.Registration(launch.Dir)
 	blocks := a.blockers(launch.Dir, line)
 	in.HooksSuffice = err == nil && registration.Tools && registration.Complete() && len(blocks.both)+len(blocks.hook) == 0
-	if !launch.Mode.Instructs() {
-		return in, nil
-	}
 	const passive = "The run is traced passively. "
 	switch server := slices.Concat(blocks.both, blocks.server); {
 	case err != nil:
-		in.Notices = []string{passive + err.Error()}
+		in.TracePassively(passive + err.Error())
 	case len(server) > 0:
-		in.Notices = []string{passive + server[0].Evidence + " " + server[0].Fix}
+		in.TracePassively(passive + server[0].Evidence + " " + server[0].Fix)
 	case !disk.Exists(registration.Server):
-		in.Unregistered = true
-		in.Notices = []string{passive + "Gemini CLI takes st's tools only from its settings; `st install --agent gemini` puts them there."}
-	default:
-		return in, nil
+		in.Unregistered = launch.Mode.Instructs()
+		in.TracePassively(passive + "Gemini CLI takes st's tools only from its settings; `st install --agent gemini` puts them there.")
 	}
-	in.Mode = evidence.ModePassive
 	return in, nil
 }
 

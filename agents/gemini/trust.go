@@ -35,7 +35,7 @@ func (c *configuration) untrusted(dir string) *untrusted {
 		return nil
 	}
 	path := cmp.Or(c.env.Getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(c.home, "trustedFolders.json"))
-	text, target := c.read(path), skillfile.RealPath(dir)
+	text, target := c.files.Text(path), skillfile.RealPath(dir)
 	var rule, level gjson.Result
 	for key, value := range gjson.Parse(text).ForEach {
 		covered := filepath.Clean(key.Str)

@@ -2,6 +2,7 @@ package headless
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -21,9 +22,9 @@ const (
 	maxEvent = 64 << 20
 )
 
-// launch runs the program until it exits, ctx ends, or hear returns true for a line of its
+// launch runs the program until it exits, ctx ends, or onLine returns true for a line of its
 // output. When it returns, the program and all that it started are gone.
-func (r *Runner) launch(ctx context.Context, args []string, input string, hear func(line string) bool) error {
+func (r *Runner) launch(ctx context.Context, args []string, input string, onLine func(line string) bool) error {
 	running, stop := context.WithCancel(ctx)
 	defer stop()
 	cmd := exec.CommandContext(running, r.program, args...)
@@ -57,7 +58,7 @@ func (r *Runner) launch(ctx context.Context, args []string, input string, hear f
 	lines, enough := bufio.NewScanner(output), false
 	lines.Buffer(nil, maxEvent)
 	for lines.Scan() {
-		if !enough && hear(lines.Text()) {
+		if !enough && onLine(lines.Text()) {
 			enough = true
 			stop()
 		}
@@ -96,17 +97,7 @@ func (t *tail) lastError() string {
 			cause = line
 		}
 	}
-	if cause != "" {
-		return brief(cause)
-	}
-	return brief(last)
+	return brief(cmp.Or(cause, last))
 }
 
-func brief(message string) string {
-	const most = 300
-	runes := []rune(wording.OneLine(message))
-	if len(runes) > most {
-		return string(runes[:most]) + "…"
-	}
-	return string(runes)
-}
+func brief(message string) string { return wording.Shorten(wording.OneLine(message), 300) }

@@ -65,6 +65,30 @@ func (s Stack) Union(key string) []Setting {
 // Off reports whether a switch that is on by default was set to false.
 func (s Setting) Off() bool { return s.Type == gjson.False }
 
+// Rule names the setting and its file, for a message about a policy. It is empty if no layer has the setting.
+func (s Setting) Rule(name string) string {
+	if s.Layer == nil {
+		return ""
+	}
+	return name + " in " + s.Layer.Path
+}
+
+// RuleIfOn is Rule for a switch that is set to true, and empty for any other.
+func (s Setting) RuleIfOn(name string) string {
+	if !s.Bool() {
+		return ""
+	}
+	return s.Rule(name)
+}
+
+// RuleIfOff is Rule for a switch that is set to false, and empty for any other.
+func (s Setting) RuleIfOff(name string) string {
+	if !s.Off() {
+		return ""
+	}
+	return s.Rule(name)
+}
+
 // Obstacle points at the setting as the cause. What is a clause that says what it does.
 func (s Setting) Obstacle(cause evidence.Cause, effect evidence.Effect, what, fix string) evidence.Obstacle {
 	return evidence.Obstacle{

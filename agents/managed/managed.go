@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/st/agents"
 	"example.com/st/agents/chars"
 	"example.com/st/agents/disk"
 	"example.com/st/evidence"
@@ -16,13 +17,10 @@ import (
 )
 
 // Restriction is what a policy forbids a traced run. Each field names the setting and its
-// file, as Rule does, and is empty if the thing is allowed.
+// file, as layers.Setting.Rule does, and is empty if the thing is allowed.
 type Restriction struct {
 	Hooks, Server string
 }
-
-// Rule names a setting of a policy.
-func Rule(key, file string) string { return key + " in " + file }
 
 // Notice says in one sentence what a run in the mode cannot observe, or nothing.
 func (r Restriction) Notice(mode evidence.Mode) string {
@@ -44,10 +42,18 @@ func (r Restriction) Notice(mode evidence.Mode) string {
 	return ""
 }
 
+// Apply takes from a run what the policy forbids, and says so.
+func (r Restriction) Apply(in *agents.Instrumentation) {
+	in.Notices = append(in.Notices, Sentences(r.Notice(in.Mode))...)
+	if r.Server != "" {
+		in.Mode = evidence.ModePassive
+	}
+}
+
 // StillStarts says what a policy keeps running in a headless launch, which otherwise starts
-// no hook and no server. It is empty if nothing is named.
-func StillStarts(what []string) string {
-	if len(what) == 0 {
+// no hook and no server. It leaves out empty names, and is empty if all are.
+func StillStarts(what ...string) string {
+	if what = Sentences(what...); len(what) == 0 {
 		return ""
 	}
 	return "A policy keeps these running in live tests and in st's other calls to the agent: " + strings.Join(what, "; ") + "."

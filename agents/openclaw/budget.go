@@ -68,25 +68,23 @@ func (d *discovery) fitEntries(all []candidate, most int) {
 	b := &d.inventory.Budget
 	r := d.allocate(all, most, b.Chars)
 	over := fmt.Sprintf("The listing needs %d characters and has %d (%s)", r.wanted, b.Chars, b.Basis)
-	fix := discover.FixRoom(b.Raise)
-	left, leftFix := fmt.Sprintf("OpenClaw lists %d skills at most, of %d", most, len(all)), "Switch off unused skills, or raise skills.limits.maxSkillsInPrompt."
-	if r.listed < min(most, len(all)) {
-		left, leftFix = over, fix
-	}
 	for i, c := range all {
-		o := evidence.Obstacle{Effect: evidence.Degraded, Predicted: true, Fix: fix}
-		switch fit := r.fit(i, c); {
+		fit := r.fit(i, c)
+		o := discover.OverBudget(b, fit, fmt.Sprintf("%s, so every description is cut to %d characters.", over, r.cut))
+		const leftOut = ", so this one, late in the alphabet, is left out."
+		switch {
 		case c.skill == nil, fit == budget.InFull && !r.squeezed:
 			continue
 		case fit == budget.InFull:
 			d.setEntry(c.skill, wording.OneLine(c.description))
 			continue
+		case fit == budget.Omitted && r.listed < min(most, len(all)):
+			o.Evidence = over + leftOut
 		case fit == budget.Omitted:
-			o.Cause, o.Effect, o.Evidence, o.Fix = evidence.CutShort, evidence.Unlisted, left+", so this one, late in the alphabet, is left out.", leftFix
+			o.Evidence = fmt.Sprintf("OpenClaw lists %d skills at most, of %d", most, len(all)) + leftOut
+			o.Fix = "Switch off unused skills, or raise skills.limits.maxSkillsInPrompt."
 		case fit == budget.BareEntry:
-			o.Cause, o.Evidence = evidence.NameOnly, over+", so every skill is listed by name only."
-		default:
-			o.Cause, o.Evidence = evidence.CutShort, fmt.Sprintf("%s, so every description is cut to %d characters.", over, r.cut)
+			o.Evidence = over + ", so every skill is listed by name only."
 		}
 		d.setEntry(c.skill, shorten(c.description, r.cut))
 		c.skill.AddObstacle(o)

@@ -2,7 +2,6 @@ package openclaw
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 	"github.com/titanous/json5"
 
@@ -36,7 +37,8 @@ type configFile struct{ path, text string }
 // readConfig notes in the inventory when the files changed, and what is wrong with them.
 func (a *Agent) readConfig(inventory *evidence.Inventory) *config {
 	c := &config{agent: a}
-	merged, _ := json.Marshal(c.include(inventory, a.configPath, nil)) // fails only on NaN, which OpenClaw refuses too
+	// Stored digests are of this spelling. Encoding fails only on NaN, which OpenClaw refuses too.
+	merged, _ := json.Marshal(c.include(inventory, a.configPath, nil), json.Deterministic(true), jsontext.EscapeForHTML(true))
 	c.Result = gjson.ParseBytes(merged)
 	// A skill may require any setting, so only OpenClaw's own bookkeeping is left out.
 	var keys []string
@@ -83,6 +85,12 @@ func parseJSON5(text string) (value any, err error) {
 		return nil, errors.New("a value is out of range")
 	}
 	return value, nil
+}
+
+func standardJSON5(text string) (string, error) {
+	value, err := parseJSON5(text)
+	standard, encodeErr := json.Marshal(value, json.Deterministic(true))
+	return string(standard), cmp.Or(err, encodeErr)
 }
 
 // expand replaces each $include with its files. The keys beside it win.

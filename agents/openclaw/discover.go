@@ -51,8 +51,8 @@ func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
 			continue
 		}
 		for _, folder := range []string{"skills", ".agents/skills"} {
-			root := evidence.Root{Path: filepath.Join(p.workspace, folder), Source: evidence.SourceProject, Project: search.Projects.Locate(p.workspace).Project, Dir: p.workspace}
-			d.add(root, usualDepth, true, slices.DeleteFunc(slices.Clone(d.agents), func(other configuredAgent) bool { return other.workspace != p.workspace }))
+			audience := slices.DeleteFunc(slices.Clone(d.agents), func(other configuredAgent) bool { return other.workspace != p.workspace })
+			d.add(search.ProjectRoot(p.workspace, folder), usualDepth, true, audience)
 		}
 	}
 	d.addShared()
@@ -102,12 +102,7 @@ func (d *discovery) addShared() {
 	if path := filepath.Join(d.managed, "plugin-skills"); disk.IsDir(path) {
 		add(evidence.SourcePlugin, false, path)
 	}
-	// Skills that earlier installations shipped are no orphans.
-	for _, file := range d.search.Fired {
-		if root := filepath.Dir(filepath.Dir(file)); packageOf(file) != "" && !d.inventory.HasRoot(root) {
-			d.inventory.Roots = append(d.inventory.Roots, evidence.Root{Path: root, Source: evidence.SourceBundled})
-		}
-	}
+	d.search.AddFormerBundles(&d.inventory, func(file string) bool { return packageOf(file) != "" })
 }
 
 // installation is the folder of the OpenClaw that ran last, or else of the one on the PATH.
@@ -177,8 +172,7 @@ func (d *discovery) sees(p configuredAgent, skill *evidence.Skill) bool {
 // shadow marks each skill that loses its name to an earlier one with every agent that
 // gets it. OpenClaw settles names before it looks at switches and requirements.
 func (d *discovery) shadow() {
-	type claim struct{ persona, name string }
-	winners := map[claim]*evidence.Skill{}
+	var winners discover.Winners
 	for i := range d.inventory.Skills {
 		skill := &d.inventory.Skills[i]
 		if skill.Has(evidence.Rejected) {
@@ -186,19 +180,12 @@ func (d *discovery) shadow() {
 		}
 		var winner *evidence.Skill
 		d.visibleTo[skill.Path] = slices.DeleteFunc(slices.Clone(d.visibleTo[skill.Path]), func(p configuredAgent) bool {
-			rival := winners[claim{p.id, skill.Name}]
-			if rival == nil {
-				winners[claim{p.id, skill.Name}] = skill
-			}
+			rival := winners.Claim(p.id, skill.Name, skill)
 			winner = cmp.Or(winner, rival)
 			return rival != nil
 		})
 		if winner != nil && len(d.visibleTo[skill.Path]) == 0 {
-			skill.AddObstacle(evidence.Obstacle{
-				Cause: evidence.ShadowedBy, Effect: evidence.Shadowed, File: winner.Path,
-				Evidence: fmt.Sprintf("The %s skill at %s has the same name and wins.", winner.Source, winner.Path),
-				Fix:      discover.FixClash,
-			})
+			skill.AddObstacle(winners.Shadowed(skill, winner, "wins"))
 		}
 	}
 }
@@ -209,17 +196,14 @@ func (d *discovery) addStrays() {
 		if packageOf(path) != "" {
 			continue
 		}
-		root := evidence.Root{Source: evidence.SourceUser}
+		dir := ""
 		if i := slices.IndexFunc(d.search.Places, func(p workdir.Place) bool {
 			return !disk.SameDir(p.Dir, d.env.Home) && evidence.Within(path, p.Dir+"/skills")
 		}); i >= 0 {
-			root = evidence.Root{Source: evidence.SourceProject, Project: d.search.Places[i].Project, Dir: d.search.Places[i].Dir}
+			dir = d.search.Places[i].Dir
 		}
-		d.search.Add(&d.inventory, d, root, []skillfile.Found{{Path: path}})[0].AddObstacle(evidence.Obstacle{
-			Cause: evidence.OtherProject, Effect: evidence.Conditional, File: path,
-			Evidence: "It lies outside OpenClaw's skill folders: a session read it, but the listing does not offer it.",
-			Fix:      discover.FixLink(filepath.Join(d.managed, "skills")),
-		})
+		const why = "It lies outside OpenClaw's skill folders: a session read it, but the listing does not offer it."
+		d.search.AddStray(&d.inventory, d, path, dir).AddObstacle(discover.Outside(path, why, filepath.Join(d.managed, "skills")))
 	}
 }
 

@@ -2,6 +2,7 @@ package openclaw
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -10,7 +11,7 @@ import (
 	"example.com/st/agents"
 	"example.com/st/agents/disk"
 	"example.com/st/agents/edit"
-	"example.com/st/agents/mcpconfig"
+	"example.com/st/agents/install"
 	"example.com/st/evidence"
 	"example.com/st/evidence/doctor"
 )
@@ -39,23 +40,21 @@ export default {
 
 func (a *Agent) historyDir() string { return filepath.Join(a.state, historyPlugin) }
 
-func (a *Agent) serverEntry(editor *edit.Editor) mcpconfig.Entry {
-	return mcpconfig.Entry{File: a.openConfig(editor), Servers: []string{"mcp", "servers"}}
+func (a *Agent) serverEntry(editor *edit.Editor) install.Entry {
+	return install.Entry{File: a.openConfig(editor), Servers: []string{"mcp", "servers"}}
 }
 
 // Register implements agents.Installer. There is no per-tool hook, as the transcript is written call by call.
 func (a *Agent) Register(editor *edit.Editor, want agents.InstallOptions) error {
 	server := a.serverEntry(editor)
-	err := server.Register(want, struct {
-		Command string   `json:"command"`
-		Args    []string `json:"args"`
-	}{want.Program, []string{"mcp"}})
+	err := server.Register(want, install.Server{})
 
-	for _, file := range pluginFiles(historyPlugin, historyCode) {
+	files := pluginFiles(historyPlugin, historyCode)
+	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if !want.Present {
-			file.text = ""
+			files[name] = ""
 		}
-		editor.WriteWhole(filepath.Join(a.historyDir(), file.name), file.text, "part of the plugin that runs `st hook` when a turn ends")
+		editor.WriteWhole(filepath.Join(a.historyDir(), name), files[name], "part of the plugin that runs `st hook` when a turn ends")
 	}
 	config, entry := server.File, []string{"plugins", "entries", historyPlugin}
 	list := func(wanted bool, item string, key ...string) {
@@ -101,4 +100,13 @@ func (a *Agent) Registration(string) (agents.Registration, error) {
 		block("plugins.allow does not list "+historyPlugin, "Run `st install --agent openclaw`.")
 	}
 	return r, server.File.Err()
+}
+
+// pluginFiles makes a plugin of one module of code. It returns the files' texts by name.
+func pluginFiles(id, code string) map[string]string {
+	return map[string]string{
+		"package.json":         fmt.Sprintf(`{"name": %q, "version": "1.0.0", "type": "module", "openclaw": {"extensions": ["./index.js"]}}`+"\n", id),
+		"openclaw.plugin.json": fmt.Sprintf(`{"id": %q, "activation": {"onStartup": true}, "configSchema": {"type": "object"}}`+"\n", id),
+		"index.js":             code,
+	}
 }

@@ -2,14 +2,13 @@ package openclaw
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents/discover"
+	"example.com/st/agents/jsonl"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
@@ -25,7 +24,8 @@ func (a *Agent) load(file *skillfile.File, maxBytes int) evidence.Skill {
 	reject := func(cause evidence.Cause, line int, what, fix string) {
 		skill.AddObstacle(evidence.Obstacle{Cause: cause, Effect: evidence.Rejected, File: file.Path, Line: line, Evidence: what, Fix: fix})
 	}
-	front, fenced := readFrontmatter(file)
+	header, _, fenced := file.Split()
+	front := file.ParseOrRepair(header, quoteFreeText)
 	skill.Name = cmp.Or(strings.TrimSpace(front.Text("name")), skill.Name)
 	skill.Description, skill.BodyTokens = description(file, front), tokens(file.Text)
 	skill.Metadata, skill.MetadataLine = readMetadata(file, front)
@@ -53,52 +53,22 @@ func (a *Agent) load(file *skillfile.File, maxBytes int) evidence.Skill {
 	}
 	if skill.Loads() {
 		a.setEntry(&skill, skill.Description)
-		applySwitches(&skill, front)
+		if front.IsTrue(discover.ManualKey) {
+			skill.AddObstacle(discover.ManualOnly(skill.Path, front, "naming it", !front.IsFalse("user-invocable")))
+		}
 	}
 	return skill
 }
 
-func applySwitches(skill *evidence.Skill, front *skillfile.Frontmatter) {
-	const manual = "disable-model-invocation"
-	if !saysOneOf(front, manual, "true", "yes", "on", "1") {
-		return
+// quoteFreeText follows OpenClaw, which tries invalid YAML once more with its one-line fields of free text quoted.
+func quoteFreeText(line string) string {
+	key, value, _ := strings.Cut(line, ":")
+	value = strings.TrimSpace(value)
+	free := key == "description" || (key == "summary" || key == "read_when") && strings.Contains(value, ": ")
+	if free && value != "" && (len(value) > 3 || !strings.ContainsAny(value[:1], "|>")) {
+		return skillfile.QuotedLine(key, skillfile.Unquote(value))
 	}
-	skill.AddObstacle(evidence.Obstacle{
-		Cause: evidence.ManualOnly, Effect: evidence.Unlisted, File: skill.Path, Line: front.Line(manual),
-		Evidence: manual + " is set, so the model is not told of the skill and only naming it loads it.",
-		Fix:      discover.FixManual,
-	})
-	if saysOneOf(front, "user-invocable", "false", "no", "off", "0") {
-		o := &skill.Obstacles[len(skill.Obstacles)-1]
-		o.Effect, o.Evidence = evidence.Disabled, manual+" is set and user-invocable is not, so nobody can load the skill."
-	}
-}
-
-func saysOneOf(front *skillfile.Frontmatter, key string, words ...string) bool {
-	return slices.Contains(words, strings.ToLower(strings.TrimSpace(front.Text(key))))
-}
-
-// readFrontmatter follows OpenClaw, which tries invalid YAML once more with its
-// one-line fields of free text quoted.
-func readFrontmatter(file *skillfile.File) (front *skillfile.Frontmatter, fenced bool) {
-	header, _, fenced := file.Split()
-	if front = file.Parse(header); front.Fault == nil {
-		return front, fenced
-	}
-	var quoted strings.Builder
-	for line := range strings.Lines(header) {
-		key, value, _ := strings.Cut(line, ":")
-		value = strings.TrimSpace(value)
-		free := key == "description" || (key == "summary" || key == "read_when") && strings.Contains(value, ": ")
-		if free && value != "" && (len(value) > 3 || !strings.ContainsAny(value[:1], "|>")) {
-			line = skillfile.QuotedLine(key, skillfile.Unquote(value))
-		}
-		quoted.WriteString(line)
-	}
-	if repaired := file.Parse(quoted.String()); repaired.Fault == nil {
-		return repaired, fenced
-	}
-	return front, fenced
+	return line
 }
 
 // description takes any value as text: a list or a map as JSON, and what YAML reads as null as it is written.
@@ -127,8 +97,7 @@ func structured(field *skillfile.Field) string {
 	if field.Value.Decode(&value) != nil {
 		return ""
 	}
-	text, _ := json.Marshal(value) // a map with keys that are not text says nothing to OpenClaw either
-	return string(text)
+	return jsonl.Encode(value)
 }
 
 // readMetadata returns the keys of metadata.openclaw that decide whether a skill is offered. It may be YAML, or JSON5 as a string.
@@ -137,10 +106,9 @@ func readMetadata(file *skillfile.File, front *skillfile.Frontmatter) (metadata 
 	if field == nil {
 		return "", 1
 	}
-	text := structured(field)
-	if value, err := parseJSON5(cmp.Or(field.Value.Value, writtenValue(file, field))); err == nil {
-		raw, _ := json.Marshal(value) // it has just been parsed
-		text = string(raw)
+	text, err := standardJSON5(cmp.Or(field.Value.Value, writtenValue(file, field)))
+	if err != nil {
+		text = structured(field)
 	}
 	block := gjson.Get(text, "openclaw")
 	if !block.IsObject() {

@@ -12,6 +12,7 @@ import (
 	"example.com/st/agents"
 	"example.com/st/agents/chars"
 	"example.com/st/evidence"
+	"example.com/st/evidence/sharing"
 )
 
 // Agent is OpenClaw, with all the agents that one state folder holds.
@@ -78,4 +79,15 @@ func (*Agent) Traits() evidence.Traits {
 		Keys:    []string{"homepage", "user-invocable", "disable-model-invocation", "command-dispatch", "command-tool", "command-arg-mode"},
 		Folders: []string{".agents/skills"}, Depth: usualDepth, Omits: true, Snapshots: true,
 	}
+}
+
+// Hosting implements agents.Host.
+func (a *Agent) Hosting(dir string) sharing.Hosting {
+	if dir != "" {
+		return sharing.Hosting{
+			Instead:    "OpenClaw refuses links out of a workspace's skills folder. With --global it gets the skill in every session.",
+			Duplicates: sharing.DuplicatesClash,
+		}
+	}
+	return sharing.Hosting{Folder: filepath.Join(a.managed, "skills"), Duplicates: sharing.DuplicatesClash}
 }

@@ -1,9 +1,6 @@
 package openclaw
 
 import (
-	"cmp"
-	"encoding/json"
-
 	"github.com/tidwall/gjson"
 
 	"example.com/st/agents/edit"
@@ -13,11 +10,7 @@ import (
 
 // openConfig opens the main file. What is set there wins over any file that it includes.
 func (a *Agent) openConfig(editor *edit.Editor) *edit.Document {
-	return editor.Open(a.configPath, edit.Format{Name: "JSON5", Standard: func(text string) (string, error) {
-		value, err := parseJSON5(text)
-		standard, encodeErr := json.Marshal(value)
-		return string(standard), cmp.Or(err, encodeErr)
-	}})
+	return editor.Open(a.configPath, edit.Format{Name: "JSON5", Standard: standardJSON5})
 }
 
 func enabledKey(skill *evidence.Skill) []string {

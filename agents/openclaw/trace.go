@@ -39,10 +39,7 @@ func (*Agent) AnswerHook(agents.Hook, string) string { return "" }
 // be given a server and instructions; a gateway has read its configuration long before.
 func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error) {
 	config := a.readConfig(&evidence.Inventory{})
-	var line argv.Line
-	if !launch.Wrapped {
-		line = parseCommandLine(launch.Args)
-	}
+	line := launch.Line(syntax)
 	in := agents.Instrumentation{Args: launch.Args, Mode: launch.Mode, QuietServer: true, Sessions: []string{sessionOf(line, config)}}
 	passively := func(why string) (agents.Instrumentation, error) {
 		in.Mode, in.Notices = evidence.ModePassive, append(in.Notices, why)
@@ -78,7 +75,7 @@ func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error
 
 // sessionOf returns the id or the key of the session that the arguments select.
 func sessionOf(line argv.Line, config *config) string {
-	key := strings.ToLower(cmp.Or(line.Last("--session-key"), line.Last("--session")))
+	key := strings.ToLower(line.Last("--session-key --session"))
 	switch {
 	case strings.HasPrefix(key, "agent:"):
 		return key

@@ -233,7 +233,7 @@ func (t *transcript) nameIn(file *skillfile.File) string {
 	known, _ := t.names.Load(header)
 	name, ok := known.(string)
 	if !ok {
-		front, _ := readFrontmatter(file)
+		front := file.ParseOrRepair(header, quoteFreeText)
 		name = strings.Clone(strings.TrimSpace(front.Text("name")))
 		t.names.Store(strings.Clone(header), name)
 	}

@@ -68,6 +68,22 @@ func (f *File) Parse(header string) *Frontmatter {
 	return front
 }
 
+// ParseOrRepair parses a header. If it is invalid, it tries once more with each line repaired, and else keeps the first fault.
+func (f *File) ParseOrRepair(header string, repair func(line string) string) *Frontmatter {
+	front := f.Parse(header)
+	if front.Fault == nil {
+		return front
+	}
+	var lines strings.Builder
+	for line := range strings.Lines(header) {
+		lines.WriteString(repair(line))
+	}
+	if repaired := f.Parse(lines.String()); repaired.Fault == nil {
+		return repaired
+	}
+	return front
+}
+
 func parse(header string) *Frontmatter {
 	var document yaml.Node
 	if err := DecodeYAML(header, &document); err != nil {
@@ -157,6 +173,16 @@ func (m *Frontmatter) Text(key string) string {
 		return field.Value.Value
 	}
 	return ""
+}
+
+// IsTrue reports whether a value is one of the usual words for true.
+func (m *Frontmatter) IsTrue(key string) bool { return m.isOneOf(key, "true", "yes", "on", "1") }
+
+// IsFalse reports whether a value is one of the usual words for false.
+func (m *Frontmatter) IsFalse(key string) bool { return m.isOneOf(key, "false", "no", "off", "0") }
+
+func (m *Frontmatter) isOneOf(key string, words ...string) bool {
+	return slices.Contains(words, strings.ToLower(strings.TrimSpace(m.Text(key))))
 }
 
 // List returns the items of a list, or a scalar as the only one.

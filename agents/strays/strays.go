@@ -30,7 +30,7 @@ type Search struct {
 // maxFolders bounds the search of a checkout, which can be huge.
 const maxFolders = 5000
 
-// Usual returns those in the places where installers and slips of the hand put them.
+// Usual returns those in the places where installers and typing mistakes put them.
 func (h *Search) Usual(present []agents.Agent, projects *workdir.ProjectResolver) []evidence.Skill {
 	for _, dir := range slices.Compact([]string{h.Here.Dir, cmp.Or(h.Here.Worktree, h.Here.Dir), h.Env.Home}) {
 		h.walk(filepath.Join(dir, ".agents", "skills"))

@@ -1,5 +1,5 @@
-// Package mcpconfig edits st's entry among an agent's MCP servers.
-package mcpconfig
+// Package install registers st in an agent's settings: as an MCP server, and as a hook.
+package install
 
 import (
 	"fmt"
@@ -8,6 +8,16 @@ import (
 	"example.com/st/agents"
 	"example.com/st/agents/edit"
 )
+
+// Server is an MCP server as the agents' settings describe one. Each agent uses some of the fields.
+type Server struct {
+	Type    string            `json:"type,omitzero"`
+	Command string            `json:"command,omitzero"`
+	Args    []string          `json:"args,omitzero"`
+	Env     map[string]string `json:"env,omitzero"`
+	Trust   bool              `json:"trust,omitzero"`
+	Enabled *bool             `json:"enabled,omitzero"`
+}
 
 // Entry is st's place among an agent's MCP servers.
 type Entry struct {
@@ -29,8 +39,9 @@ func (e Entry) Program() string {
 }
 
 // Register adds the entry or removes it. Of one that is there it changes only the
-// program, so that what the user added stays.
-func (e Entry) Register(want agents.InstallOptions, entry any) error {
+// program, so that what the user added stays. The server gives the fields besides the command line.
+func (e Entry) Register(want agents.InstallOptions, server Server) error {
+	server.Command, server.Args = want.Program, []string{"mcp"}
 	switch ours := e.Program() != ""; {
 	case ours && want.Present:
 		e.File.Set(want.Program, e.key("command")...)
@@ -39,7 +50,7 @@ func (e Entry) Register(want agents.InstallOptions, entry any) error {
 	case want.Present && e.File.Get(e.key()...).Exists():
 		return fmt.Errorf("%s has another MCP server named %q; rename that one first", e.File.Path(), agents.ServerName)
 	case want.Present:
-		e.File.Set(entry, e.key()...)
+		e.File.Set(server, e.key()...)
 	}
 	return nil
 }
