@@ -27,6 +27,8 @@ const (
 	NoEvidence     Cause = "no-evidence"
 	// Unreadable is a file that st could not read, or refused to.
 	Unreadable Cause = "unreadable"
+	// Untraced is a skill that fired, and whose file st never saw and cannot tell to be gone.
+	Untraced Cause = "untraced"
 	// Unreachable is a file on a mount that does not answer. Nothing else is known of it.
 	Unreachable Cause = "unreachable"
 )
@@ -66,7 +68,7 @@ const (
 	Degraded Effect = "degraded"
 )
 
-// Obstacle is something in a file, a folder or a setting that an agent holds against a skill.
+// Obstacle is something in a file, a folder or a setting that keeps a skill from working in full.
 type Obstacle struct {
 	Cause  Cause  `json:"cause"`
 	Effect Effect `json:"effect"`

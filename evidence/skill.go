@@ -114,6 +114,14 @@ func (s *Skill) AddObstacle(o Obstacle) {
 	}
 }
 
+// UnknownFile returns the obstacle that says why st knows nothing of the skill's file, or nil.
+func (s *Skill) UnknownFile() *Obstacle {
+	if i := slices.IndexFunc(s.Obstacles, func(o Obstacle) bool { return o.Cause == Unreachable || o.Cause == Untraced }); i >= 0 {
+		return &s.Obstacles[i]
+	}
+	return nil
+}
+
 // Editable reports whether the skill's file is the user's own. An update would undo an edit to any other.
 func (s *Skill) Editable() bool {
 	return s.Source != SourcePlugin && s.Source != SourceBundled && s.Source != SourceAdmin

@@ -9,10 +9,10 @@ type Budget struct {
 	Fixed int
 	// Basis says where the limit comes from, and Raise how to lift it.
 	Basis, Raise string
-	// Fit shares out a limit as the agent would, were the skills at the paths in without
-	// switched off. It and Setting are nil where there is no limit.
+	// Fit divides a limit among the skills as the agent would, leaving out those whose paths are in
+	// without. Like Setting, it only computes, and is nil where there is no limit.
 	Fit func(chars int, without map[string]bool) []Share
-	// Setting words the change that gives the listing so many characters, or is empty if none can.
+	// Setting describes the change that gives the listing so many characters, or returns "" if none can.
 	Setting func(chars int) string
 }
 

@@ -69,17 +69,17 @@ type SkillShare struct {
 // Budgets measures every agent's listing.
 func (c *Case) Budgets() *Budgets {
 	budgets := &Budgets{Problems: c.Health.Problems}
-	for _, w := range c.byAgent() {
-		budgets.Agents = append(budgets.Agents, w.budget())
+	for _, ac := range c.byAgent() {
+		budgets.Agents = append(budgets.Agents, ac.budget())
 	}
 	return budgets
 }
 
-func (w *agentCase) budget() *Budget {
-	room := w.data.Budget
-	b := &Budget{Agent: w.data.Agent, Title: w.data.Title, Limit: room.Chars, Basis: room.Basis, Skills: w.skillShares()}
+func (ac *agentCase) budget() *Budget {
+	room := ac.data.Budget
+	b := &Budget{Agent: ac.data.Agent, Title: ac.data.Title, Limit: room.Chars, Basis: room.Basis, Skills: ac.skillShares()}
 	fixed := room.Fixed
-	if shown := w.currentListing(b.Skills); shown != nil {
+	if shown := ac.currentListing(b.Skills); shown != nil {
 		fixed = b.observe(shown)
 	}
 	b.Used, b.Wanted = fixed, fixed
@@ -101,7 +101,7 @@ func (w *agentCase) budget() *Budget {
 			owner.Short++
 		}
 	}
-	for _, v := range w.rows {
+	for _, v := range ac.rows {
 		if v.Origin == nil {
 			b.Tokens += v.AlwaysTokens
 		}
@@ -110,7 +110,7 @@ func (w *agentCase) budget() *Budget {
 		b.Owners = append(b.Owners, *owner)
 	}
 	slices.SortFunc(b.Owners, func(x, y Owner) int { return cmp.Or(y.Wanted-x.Wanted, strings.Compare(x.Name, y.Name)) })
-	b.Plan = w.plan(b)
+	b.Plan = ac.plan(b)
 	slices.SortStableFunc(b.Skills, func(x, y SkillShare) int { return y.Wanted - x.Wanted })
 	return b
 }
@@ -119,19 +119,19 @@ func (w *agentCase) budget() *Budget {
 const builtIn = "built in"
 
 // skillShares predicts the part of each skill that a session here would be offered, in the listing's order.
-func (w *agentCase) skillShares() []SkillShare {
-	byPath := make(map[string]*health.SkillHealth, len(w.rows))
+func (ac *agentCase) skillShares() []SkillShare {
+	byPath := make(map[string]*health.SkillHealth, len(ac.rows))
 	var shares []budget.Share
-	for _, v := range w.rows {
+	for _, v := range ac.rows {
 		if v.Origin == nil {
 			continue
 		}
 		byPath[v.Path] = v
-		if size := utf8.RuneCountInString(v.Entry); size > 0 && v.InScopeOf(w.here) && !v.Has(evidence.Conditional) {
+		if size := utf8.RuneCountInString(v.Entry); size > 0 && v.InScopeOf(ac.here) && !v.Has(evidence.Conditional) {
 			shares = append(shares, budget.Share{Path: v.Path, Wants: size, Gets: size, Fit: budget.InFull})
 		}
 	}
-	if room := w.data.Budget; room.Fit != nil {
+	if room := ac.data.Budget; room.Fit != nil {
 		shares = room.Fit(room.Chars, nil)
 	}
 	var parts []SkillShare
@@ -169,9 +169,9 @@ func ownLoss(v *health.SkillHealth) budget.Fit {
 }
 
 // currentListing returns the newest listing of a session here, unless a file or a setting is newer.
-func (w *agentCase) currentListing(shares []SkillShare) *health.SessionListing {
-	for _, shown := range slices.Backward(w.coverage.Index.Listed) {
-		if shown.Log.Project != w.Survey.Project {
+func (ac *agentCase) currentListing(shares []SkillShare) *health.SessionListing {
+	for _, shown := range slices.Backward(ac.coverage.Index.Listed) {
+		if shown.Log.Project != ac.Survey.Project {
 			continue
 		}
 		known := 0
@@ -181,7 +181,7 @@ func (w *agentCase) currentListing(shares []SkillShare) *health.SessionListing {
 			}
 			if shown.Entry(share.skill.Origin) != nil {
 				known++
-			} else if !w.data.Traits.Omits || share.State != budget.Omitted && !w.full(shown) {
+			} else if !ac.data.Traits.Omits || share.State != budget.Omitted && !ac.full(shown) {
 				return nil // moved in since
 			}
 		}
@@ -190,7 +190,7 @@ func (w *agentCase) currentListing(shares []SkillShare) *health.SessionListing {
 				known--
 			}
 		}
-		if known < 0 || w.data.Configured.After(shown.Time) {
+		if known < 0 || ac.data.Configured.After(shown.Time) {
 			return nil // a skill has gone since, or a setting has changed
 		}
 		return shown
@@ -200,7 +200,7 @@ func (w *agentCase) currentListing(shares []SkillShare) *health.SessionListing {
 
 // observe replaces the prediction with a listing on record, and returns what is left for other text.
 func (b *Budget) observe(shown *health.SessionListing) (fixed int) {
-	b.Recorded, fixed = shown.Time, 0
+	b.Recorded = shown.Time
 	for _, entry := range shown.Listing.Entries {
 		fixed += entry.Chars + 1
 	}

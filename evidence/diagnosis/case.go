@@ -1,6 +1,7 @@
 package diagnosis
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 	"time"
@@ -8,7 +9,6 @@ import (
 	"example.com/st/evidence"
 	"example.com/st/evidence/finding"
 	"example.com/st/evidence/health"
-	"example.com/st/evidence/lint"
 	"example.com/st/evidence/runs"
 	"example.com/st/evidence/scan"
 	"example.com/st/evidence/skilldoc"
@@ -80,7 +80,6 @@ type agentCase struct {
 	*Case
 	data     *scan.AgentData
 	coverage *health.Coverage
-	keys     *lint.KnownKeys
 	// here stands for a session started where the question is asked.
 	here   *evidence.Log
 	rows   []*health.SkillHealth
@@ -94,27 +93,26 @@ type agentCase struct {
 
 // byAgent splits the case by agent.
 func (c *Case) byAgent() []*agentCase {
-	keys := lint.NewKnownKeys(c.Keys)
 	var cases []*agentCase
 	for _, data := range c.Survey.Agents {
-		w := &agentCase{
-			Case: c, data: data, coverage: c.Health.Coverage(data.Agent), keys: keys,
+		ac := &agentCase{
+			Case: c, data: data, coverage: c.Health.Coverage(data.Agent),
 			here:   &evidence.Log{Dir: c.Survey.Dir, Project: c.Survey.Project},
 			byName: make(map[string][]*health.SkillHealth, len(data.Skills)), usedPlugins: map[string]bool{},
 		}
 		for _, v := range c.Health.Skills {
 			if v.Agent == data.Agent {
-				w.rows, w.byName[v.Name] = append(w.rows, v), append(w.byName[v.Name], v)
+				ac.rows, ac.byName[v.Name] = append(ac.rows, v), append(ac.byName[v.Name], v)
 				if v.Plugin != "" && v.MayBeInUse() {
-					w.usedPlugins[v.Plugin] = true
+					ac.usedPlugins[v.Plugin] = true
 				}
 			}
 		}
-		w.similar = sync.OnceValue(func() map[*health.SkillHealth]similarSkill {
-			return findSimilar(slices.DeleteFunc(slices.Clone(w.rows), func(v *health.SkillHealth) bool { return v.Entry == "" }))
+		ac.similar = sync.OnceValue(func() map[*health.SkillHealth]similarSkill {
+			return findSimilar(slices.DeleteFunc(slices.Clone(ac.rows), func(v *health.SkillHealth) bool { return v.Entry == "" }))
 		})
-		w.lost, w.loads = sync.OnceValue(w.findLostListings), sync.OnceValue(w.findLoads)
-		cases = append(cases, w)
+		ac.lost, ac.loads = sync.OnceValue(ac.findLostListings), sync.OnceValue(ac.findLoads)
+		cases = append(cases, ac)
 	}
 	return cases
 }
@@ -136,58 +134,56 @@ type skillCheck struct {
 }
 
 // checkSkill runs every rule on one skill.
-func (w *agentCase) checkSkill(v *health.SkillHealth, thorough bool) *skillCheck {
-	e := &skillCheck{agentCase: w, SkillHealth: v, thorough: thorough, edited: v.Modified}
-	if n := len(v.Versions); n > 1 && v.Versions[n-1].Since.After(e.edited) {
-		e.edited = v.Versions[n-1].Since
+func (ac *agentCase) checkSkill(v *health.SkillHealth, thorough bool) *skillCheck {
+	sc := &skillCheck{agentCase: ac, SkillHealth: v, thorough: thorough, edited: v.Modified}
+	if n := len(v.Versions); n > 1 {
+		sc.edited = evidence.Later(sc.edited, v.Versions[n-1].Since)
 	}
-	if e.changed = e.edited; w.data.Configured.After(e.changed) {
-		e.changed = w.data.Configured
-	}
-	if o := v.UnreachableObstacle(); o != nil {
-		e.add(finding.Finding{Cause: o.Cause, Stage: finding.OnDisk, Severity: finding.Info, Certain: true, Evidence: o.Evidence, Fix: o.Fix, Command: st("why", v.Name)})
-		return e
+	sc.changed = evidence.Later(sc.edited, ac.data.Configured)
+	if o := v.UnknownFile(); o != nil {
+		sc.add(finding.Finding{Cause: o.Cause, Stage: finding.OnDisk, Severity: finding.Info, Certain: true, Evidence: o.Evidence, Fix: o.Fix, Command: cmp.Or(o.Command, st("why", v.Name))})
+		return sc
 	}
 	if v.Version != "" {
-		e.document = w.Documents[v.Path]
+		sc.document = ac.Documents[v.Path]
 	}
 	if v.Origin != nil && v.Loads() {
-		if e.shown = w.coverage.Index.Newest(v.Origin); e.shown != nil {
-			e.entry = e.shown.Entry(v.Origin)
+		if sc.shown = ac.coverage.Index.Newest(v.Origin); sc.shown != nil {
+			sc.entry = sc.shown.Entry(v.Origin)
 		}
 	}
-	e.place()
-	e.file()
+	sc.place()
+	sc.file()
 	if v.Loads() && v.Status != health.StatusOrphan {
-		e.listing()
-		e.compaction()
-		e.staleness()
-		e.following()
+		sc.listing()
+		sc.compaction()
+		sc.staleness()
+		sc.following()
 	}
-	e.failedCalls()
-	e.choice()
-	slices.SortStableFunc(e.findings, func(a, b finding.Finding) int { return a.Stage.Rank() - b.Stage.Rank() })
-	return e
+	sc.failedCalls()
+	sc.choice()
+	slices.SortStableFunc(sc.findings, func(a, b finding.Finding) int { return a.Stage.Rank() - b.Stage.Rank() })
+	return sc
 }
 
-func (e *skillCheck) add(findings ...finding.Finding) {
+func (sc *skillCheck) add(findings ...finding.Finding) {
 	for _, f := range findings {
-		e.findings = append(e.findings, f.Of(&e.Skill))
+		sc.findings = append(sc.findings, f.Of(&sc.Skill))
 	}
 }
 
 // recorded reports whether a listing on record is newer than the file and the settings.
-func (e *skillCheck) recorded() bool { return e.shown != nil && e.shown.Time.After(e.changed) }
+func (sc *skillCheck) recorded() bool { return sc.shown != nil && sc.shown.Time.After(sc.changed) }
 
 // shownAsItIs reports whether the newest listing has the description that the file has now, whatever their dates.
-func (e *skillCheck) shownAsItIs() bool {
-	return e.entry != nil && (e.entry.Description == e.Description || e.entry.Description == "" && universal(&e.Skill) != nil)
+func (sc *skillCheck) shownAsItIs() bool {
+	return sc.entry != nil && (sc.entry.Description == sc.Description || sc.entry.Description == "" && universal(&sc.Skill) != nil)
 }
 
 // picked reports whether the model has chosen the skill lately.
-func (e *skillCheck) picked() bool { return e.Fired.RecentByModel > 0 }
+func (sc *skillCheck) picked() bool { return sc.Fired.RecentByModel > 0 }
 
-// broken reports whether a finding stops the model before the given link.
-func (e *skillCheck) broken(before finding.Stage) bool {
-	return slices.ContainsFunc(e.findings, func(f finding.Finding) bool { return f.Breaks && f.Stage.Rank() < before.Rank() })
+// broken reports whether a finding stops the model before the given stage.
+func (sc *skillCheck) broken(before finding.Stage) bool {
+	return slices.ContainsFunc(sc.findings, func(f finding.Finding) bool { return f.Breaks && f.Stage.Rank() < before.Rank() })
 }

@@ -11,17 +11,17 @@ import (
 	"example.com/st/evidence/wording"
 )
 
-// StageState is how a skill fares at one link.
+// StageState is how a skill fares at one stage.
 type StageState string
 
 // The states.
 const (
 	Passed StageState = "ok"
-	// Weak means that the model gets past the link with less than it should, or may not get past it.
+	// Weak means that the model gets past the stage with less than it should, or may not get past it.
 	Weak    StageState = "weak"
 	Broken  StageState = "broken"
 	Unknown StageState = "unknown"
-	// Unreached is a link after a broken one, of which nothing else is known.
+	// Unreached is a stage after a broken one, of which nothing else is known.
 	Unreached StageState = "unreached"
 )
 
@@ -42,12 +42,12 @@ type Chain struct {
 	Path  string `json:"path"`
 	// Status is empty where the agent does not see the skill at all.
 	Status health.Status `json:"status,omitzero"`
-	// BreaksAt is the first broken link, if any.
+	// BreaksAt is the first broken stage, if any.
 	BreaksAt finding.Stage `json:"breaks_at,omitzero"`
 	Steps    []StageResult `json:"steps"`
 }
 
-// newChain lays findings along the links. Known says how a link stands where no finding does.
+// newChain lays findings along the stages. Known says how a stage stands where no finding does.
 func newChain(chain Chain, findings []finding.Finding, known func(finding.Stage) (StageState, string)) Chain {
 	for _, stage := range finding.Stages {
 		step := StageResult{Stage: stage}
@@ -75,78 +75,78 @@ func newChain(chain Chain, findings []finding.Finding, known func(finding.Stage)
 	return chain
 }
 
-func (e *skillCheck) chain() Chain {
-	return newChain(Chain{Skill: e.Name, Agent: e.Agent, Title: e.data.Title, Path: e.Path, Status: e.Status}, e.findings, e.known)
+func (sc *skillCheck) chain() Chain {
+	return newChain(Chain{Skill: sc.Name, Agent: sc.Agent, Title: sc.data.Title, Path: sc.Path, Status: sc.Status}, sc.findings, sc.known)
 }
 
-func (e *skillCheck) known(stage finding.Stage) (StageState, string) {
-	if e.UnreachableObstacle() != nil {
+func (sc *skillCheck) known(stage finding.Stage) (StageState, string) {
+	if sc.UnknownFile() != nil {
 		return Unknown, ""
 	}
 	switch stage {
 	case finding.OnDisk:
-		if e.Path == "" {
-			return Passed, "ships with " + e.data.Title
+		if sc.Path == "" {
+			return Passed, "ships with " + sc.data.Title
 		}
-		return Passed, e.Path
+		return Passed, sc.Path
 	case finding.Found:
-		return Passed, strings.TrimSpace(fmt.Sprintf("as a %s skill %s", e.Source, prefixed("of ", e.Plugin)))
+		return Passed, strings.TrimSpace(fmt.Sprintf("as a %s skill %s", sc.Source, prefixed("of ", sc.Plugin)))
 	case finding.Parsed:
-		if i := slices.IndexFunc(e.findings, func(f finding.Finding) bool { return f.Tolerated }); i >= 0 {
-			return Passed, fmt.Sprintf("%s tolerates %s on line %d; `st lint` has more", e.data.Title, e.findings[i].Rule, e.findings[i].Line)
+		if i := slices.IndexFunc(sc.findings, func(f finding.Finding) bool { return f.Tolerated }); i >= 0 {
+			return Passed, fmt.Sprintf("%s tolerates %s on line %d; `st lint` has more", sc.data.Title, sc.findings[i].Rule, sc.findings[i].Line)
 		}
 	case finding.Enabled:
 	case finding.Listed, finding.Described:
-		return e.knownOfListing(stage)
+		return sc.knownOfListing(stage)
 	case finding.Chosen:
-		if e.FiresByModel > 0 {
+		if sc.FiresByModel > 0 {
 			return Passed, ""
 		}
-		if e.FailedCalls > 0 {
-			return Passed, "called " + times(e.FailedCalls)
+		if sc.FailedCalls > 0 {
+			return Passed, "called " + times(sc.FailedCalls)
 		}
 		return Unknown, ""
 	case finding.Loaded:
-		if e.Fires+e.Preloads+e.FiresUnlogged == 0 {
+		if sc.Fires+sc.Preloads+sc.FiresUnlogged == 0 {
 			return Unknown, ""
 		}
-		return Passed, fmt.Sprintf("about %s a fire", wording.Count(e.BodyTokens, "token"))
+		return Passed, fmt.Sprintf("about %s a fire", wording.Count(sc.BodyTokens, "token"))
 	case finding.Followed:
-		return e.knownOfRuns()
+		return sc.knownOfRuns()
 	}
 	return Passed, ""
 }
 
-func (e *skillCheck) knownOfListing(stage finding.Stage) (StageState, string) {
+func (sc *skillCheck) knownOfListing(stage finding.Stage) (StageState, string) {
 	switch {
-	case e.recorded() && e.entry == nil:
+	case sc.recorded() && sc.entry == nil:
 		return Unknown, ""
-	case stage == finding.Listed && (e.recorded() || e.shownAsItIs() || e.Origin == nil):
-		return Passed, fmt.Sprintf("in %s, %s each", wording.Count(e.SessionsListed, "session"), wording.Count(e.AlwaysTokens, "token"))
-	case e.recorded() || e.shownAsItIs():
-		return Passed, "in the listing of " + day(e.shown.Time)
-	case e.Origin == nil:
+	case stage == finding.Listed && (sc.recorded() || sc.shownAsItIs() || sc.Origin == nil):
+		return Passed, fmt.Sprintf("in %s, %s each", wording.Count(sc.SessionsListed, "session"), wording.Count(sc.AlwaysTokens, "token"))
+	case sc.recorded() || sc.shownAsItIs():
+		return Passed, "in the listing of " + day(sc.shown.Time)
+	case sc.Origin == nil:
 		return Passed, ""
-	case stage == finding.Listed && e.shown != nil:
-		return Passed, "predicted: no listing is on record since the edit of " + day(e.changed)
+	case stage == finding.Listed && sc.shown != nil:
+		return Passed, "predicted: no listing is on record since the edit of " + day(sc.changed)
 	case stage == finding.Listed:
 		return Passed, "predicted: no listing is on record"
 	}
 	return Passed, "predicted"
 }
 
-func (e *skillCheck) knownOfRuns() (StageState, string) {
-	list := e.traced(e.SkillHealth)
+func (sc *skillCheck) knownOfRuns() (StageState, string) {
+	list := sc.traced(sc.SkillHealth)
 	reported := slices.DeleteFunc(slices.Clone(list), func(run *runs.Recording) bool {
-		return len(run.Reflections) == 0 || run.Started.Before(e.edited)
+		return len(run.Reflections) == 0 || run.Started.Before(sc.edited)
 	})
 	switch {
 	case len(reported) > 0:
 		return Passed, "self-report of " + wording.Count(len(reported), "traced run")
 	case len(list) > 0:
 		return Unknown, "no self-report on this version in " + wording.Count(len(list), "traced run")
-	case e.Fires == 0:
+	case sc.Fires == 0:
 		return Unknown, ""
 	}
-	return Unknown, fmt.Sprintf("no traced run; `%s` records one", st("run", e.Agent))
+	return Unknown, fmt.Sprintf("no traced run; `%s` records one", st("run", sc.Agent))
 }

@@ -22,12 +22,12 @@ type lostListings struct {
 	compacted int
 }
 
-func (w *agentCase) findLostListings() (lost lostListings) {
-	traits := w.data.Traits
+func (ac *agentCase) findLostListings() (lost lostListings) {
+	traits := ac.data.Traits
 	if traits.Relists == "" {
 		return lost
 	}
-	for _, log := range w.coverage.Index.Loaded() {
+	for _, log := range ac.coverage.Index.Loaded() {
 		if len(log.Compactions) == 0 {
 			continue
 		}
@@ -35,13 +35,13 @@ func (w *agentCase) findLostListings() (lost lostListings) {
 		var full *health.SessionListing
 		// A session that ends with its compaction shows nothing, except on a version known to lose the listing.
 		wentOn := !log.SilentSinceCompaction() || log.Version != "" && compareVersions(log.Version, traits.LosesListing) <= 0
-		for _, shown := range w.coverage.Index.ListingsOf(log) {
+		for _, shown := range ac.coverage.Index.ListingsOf(log) {
 			if !shown.Delta {
 				full = shown
 			}
 			wentOn = wentOn || shown.Time.After(at)
 		}
-		if full == nil || !w.Survey.Window.HasHappened(at) {
+		if full == nil || !ac.Survey.Window.HasHappened(at) {
 			continue // a version that records no listing
 		}
 		lost.compacted++
@@ -63,23 +63,23 @@ func compareVersions(a, b string) int {
 }
 
 // lostListing words the loss for the given sessions, of which there is at least one.
-func (w *agentCase) lostListing(sessions []*health.SessionListing) finding.Finding {
+func (ac *agentCase) lostListing(sessions []*health.SessionListing) finding.Finding {
 	log := sessions[len(sessions)-1].Log
-	at, relists := log.Compactions[len(log.Compactions)-1], w.data.Traits.Relists
+	at, relists := log.Compactions[len(log.Compactions)-1], ac.data.Traits.Relists
 	f := finding.Finding{
 		Cause: evidence.ListingLost, Severity: finding.Warning, Certain: true, File: log.Key,
 		Evidence: fmt.Sprintf("In %d of %s, the listing was not sent again after the compaction, so the model no longer knew its skills. The last was on %s%s.",
-			len(sessions), wording.Count(w.lost().compacted, "compacted session"), day(at), prefixed(", with version ", log.Version)),
+			len(sessions), wording.Count(ac.lost().compacted, "compacted session"), day(at), prefixed(", with version ", log.Version)),
 		Fix: "After a compaction, run /reload-skills or start a new session.",
 	}
 	affected := compareVersions(log.Version, relists) < 0
-	switch updated := compareVersions(w.coverage.Index.Latest.Version, relists) >= 0; {
+	switch updated := compareVersions(ac.coverage.Index.Latest.Version, relists) >= 0; {
 	case affected && updated:
-		f.Severity, f.Fix = finding.Info, fmt.Sprintf("None needed: %s has been updated since, and now sends it again.", w.data.Title)
+		f.Severity, f.Fix = finding.Info, fmt.Sprintf("None needed: %s has been updated since, and now sends it again.", ac.data.Title)
 	case affected:
-		f.Fix = fmt.Sprintf("Update %s: %s sends it again. %s", w.data.Title, relists, f.Fix)
+		f.Fix = fmt.Sprintf("Update %s: %s sends it again. %s", ac.data.Title, relists, f.Fix)
 	}
-	if !w.Survey.Window.Contains(at) {
+	if !ac.Survey.Window.Contains(at) {
 		f.Severity = finding.Info
 	}
 	return f
@@ -92,9 +92,9 @@ type load struct {
 }
 
 // findLoads lists the loads of each thread that was compacted, newest first.
-func (w *agentCase) findLoads() map[*evidence.Log][]load {
+func (ac *agentCase) findLoads() map[*evidence.Log][]load {
 	loads := map[*evidence.Log][]load{}
-	for _, v := range w.rows {
+	for _, v := range ac.rows {
 		for _, a := range v.Activations {
 			if a.Kind != evidence.FailedCall && a.Child == "" && len(a.Log.Compactions) > 0 {
 				loads[a.Log] = append(loads[a.Log], load{a, v})
@@ -108,36 +108,36 @@ func (w *agentCase) findLoads() map[*evidence.Log][]load {
 }
 
 // compaction reports what compactions took from the model: the listing, or the skill's body.
-func (e *skillCheck) compaction() {
+func (sc *skillCheck) compaction() {
 	// The loss is the agent's and not the skill's, so a prescription names it once for all.
-	if e.thorough && e.Origin != nil {
-		lost := slices.DeleteFunc(slices.Clone(e.lost().before), func(s *health.SessionListing) bool { return s.Entry(e.Origin) == nil })
+	if sc.thorough && sc.Origin != nil {
+		lost := slices.DeleteFunc(slices.Clone(sc.lost().before), func(s *health.SessionListing) bool { return s.Entry(sc.Origin) == nil })
 		if len(lost) > 0 {
-			e.add(e.lostListing(lost))
+			sc.add(sc.lostListing(lost))
 		}
 	}
-	for _, a := range slices.Backward(e.Activations) {
+	for _, a := range slices.Backward(sc.Activations) {
 		i := slices.IndexFunc(a.Log.Compactions, a.Time.Before)
 		if i < 0 || a.Kind == evidence.FailedCall || a.Child != "" {
 			continue
 		}
-		if what, fix := e.bodyLost(a, a.Log.Compactions[i]); what != "" {
+		if what, fix := sc.bodyLost(a, a.Log.Compactions[i]); what != "" {
 			f := finding.Finding{
-				Cause: evidence.BodyLost, Severity: finding.Warning, File: a.Log.Key, Fix: fix, BeforeEdit: a.Time.Before(e.edited),
+				Cause: evidence.BodyLost, Severity: finding.Warning, File: a.Log.Key, Fix: fix, BeforeEdit: a.Time.Before(sc.edited),
 				Evidence: fmt.Sprintf("It was loaded before a compaction on %s. %s", day(a.Log.Compactions[i]), what),
 			}
-			if f.BeforeEdit || !e.Survey.Window.Contains(a.Time) {
+			if f.BeforeEdit || !sc.Survey.Window.Contains(a.Time) {
 				f.Severity = finding.Info
 			}
-			e.add(f)
+			sc.add(f)
 			return
 		}
 	}
 }
 
 // bodyLost estimates what a compaction left of one load.
-func (e *skillCheck) bodyLost(a *evidence.Activation, at time.Time) (what, fix string) {
-	traits, title := e.data.Traits, e.data.Title
+func (sc *skillCheck) bodyLost(a *evidence.Activation, at time.Time) (what, fix string) {
+	traits, title := sc.data.Traits, sc.data.Title
 	const again = "Load it again after a compaction."
 	if traits.DropsBodies && a.End.After(at) {
 		return fmt.Sprintf("The model was still working under it, and %s keeps no skill's text.", title), again
@@ -145,18 +145,18 @@ func (e *skillCheck) bodyLost(a *evidence.Activation, at time.Time) (what, fix s
 	if traits.KeepsEach == 0 {
 		return "", ""
 	}
-	if size := cmp.Or(a.BodyTokens, e.BodyTokens); size > traits.KeepsEach {
+	if size := cmp.Or(a.BodyTokens, sc.BodyTokens); size > traits.KeepsEach {
 		return fmt.Sprintf("It has about %d tokens, and %s then keeps the first %d.", size, title, traits.KeepsEach),
 			"Put what matters most first, and move detail into files under references/."
 	}
 	kept, counted := 0, map[*health.SkillHealth]bool{}
-	for _, l := range e.loads()[a.Log] {
+	for _, l := range sc.loads()[a.Log] {
 		if !l.Time.Before(at) || counted[l.skill] {
 			continue
 		}
 		counted[l.skill] = true
 		kept += min(cmp.Or(l.BodyTokens, l.skill.BodyTokens), traits.KeepsEach)
-		if l.skill == e.SkillHealth {
+		if l.skill == sc.SkillHealth {
 			break
 		}
 	}

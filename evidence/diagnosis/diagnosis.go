@@ -11,6 +11,15 @@ import (
 	"example.com/st/evidence/wording"
 )
 
+// The rules that other rules refer to.
+const (
+	allNameOnly  = "descriptions-omitted" // the agent describes no skill to its model
+	useUnknown   = "use-unknown"          // the skill's status is unknown
+	tiedToPlugin = "tied-to-plugin"       // an unused skill has no switch of its own
+	aliasTaken   = "alias-taken"          // another skill has this one's bare name
+	duplicate    = "duplicate"            // another listed skill has the same content
+)
+
 func hasCause(findings []finding.Finding, causes ...evidence.Cause) bool {
 	return slices.ContainsFunc(findings, func(f finding.Finding) bool { return slices.Contains(causes, f.Cause) })
 }

@@ -2,6 +2,7 @@ package diagnosis
 
 import (
 	"fmt"
+	"slices"
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/finding"
@@ -21,26 +22,26 @@ const (
 	tidier
 )
 
-func (w benefit) gain(skills, tokens int) string {
+func (b benefit) gain(skills, tokens int) string {
 	n := wording.Count(skills, "skill")
 	switch {
 	case tokens > 0:
 		return fmt.Sprintf("saves %s in every session", wording.Count(tokens, "token"))
 	case skills == 0:
 		return "helps every skill"
-	case w == works:
+	case b == works:
 		return "makes " + n + " work"
-	case w == described:
+	case b == described:
 		return "gets " + n + " described in full"
-	case w == complete:
+	case b == complete:
 		return "lets " + n + " do all that was written"
-	case w == likelier:
+	case b == likelier:
 		return "may get " + n + " chosen at the right times"
 	}
 	return "concerns " + n
 }
 
-// fixKind is one kind of fix. Findings with the same remedy make one prescription.
+// fixKind is one kind of fix. Findings of the same kind make one prescription.
 type fixKind struct {
 	title   string
 	benefit benefit
@@ -52,64 +53,53 @@ func fixKindOf(f *finding.Finding) fixKind {
 	switch {
 	case f.Tolerated:
 		return fixKind{"Repair frontmatter that stricter readers reject", tidier, ""}
-	case f.Rule == "triggers-in-body", f.Rule == lint.TriggerKey:
+	case f.Rule == lint.TriggersInBodyRule, f.Rule == lint.TriggerKey:
 		return fixKind{"Move triggers into the description", likelier, ""}
 	case f.Rule == allNameOnly:
 		return fixKind{"Let the model see descriptions", described, ""}
 	case f.Rule == tiedToPlugin:
 		return fixKind{"Weigh plugins that you use only in part", tidier, ""}
-	case f.Rule == "duplicate":
+	case f.Rule == duplicate:
 		return fixKind{"Remove duplicate skills", cheaper, ""}
 	case f.Rule == lint.LongDescription, f.Cause == evidence.CutShort && f.Command == "":
 		return fixKind{"Shorten descriptions that are too long", described, ""}
+	case f.Stage == finding.Loaded && (f.Cause == evidence.TurnedOff || f.Cause == evidence.ManualOnly):
+		return fixKind{"Allow or switch off skills that are listed but denied", cheaper, ""}
 	}
-	switch f.Cause {
-	case evidence.WrongFolder, evidence.WrongLayout, evidence.OtherProject, evidence.Unreadable:
-		return fixKind{"Help the agent find skills that it misses", works, ""}
-	case evidence.InvalidYAML, evidence.BadFrontmatter, evidence.BadName:
-		return fixKind{"Repair broken frontmatter", works, ""}
-	case evidence.BadDescription:
-		return fixKind{"Repair missing or broken descriptions", works, ""}
-	case evidence.UnknownKey:
-		return fixKind{"Correct misspelt keys", complete, ""}
-	case evidence.TurnedOff, evidence.ManualOnly:
-		if f.Stage == finding.Loaded {
-			return fixKind{"Allow or switch off skills that are listed but denied", cheaper, ""}
+	for _, row := range fixKinds {
+		if slices.Contains(row.causes, f.Cause) {
+			return row.kind
 		}
-		return fixKind{"Decide on skills that the model called and may not use", works, ""}
-	case evidence.Gated:
-		return fixKind{"Meet what these skills require", works, ""}
-	case evidence.ShadowedBy:
-		return fixKind{"Settle clashes of names", works, ""}
-	case evidence.NameOnly, evidence.CutShort:
-		return fixKind{"Make room in the listing", described, st("budget")}
-	case evidence.ListingLost:
-		return fixKind{"Keep the listing through compaction", described, ""}
-	case evidence.CallFailed:
-		return fixKind{"Look into failed calls", works, ""}
-	case evidence.StaleCopy:
-		return fixKind{"Replace stale copies", works, ""}
-	case evidence.BodyLost:
-		return fixKind{"Help long skills survive compaction", complete, ""}
-	case evidence.BrokenLink:
-		return fixKind{"Mend links to missing files", complete, ""}
-	case evidence.NotFollowed:
-		return fixKind{"Act on what traced runs reported", complete, ""}
-	case evidence.DormantCost:
-		return fixKind{"Switch off unused skills", cheaper, st("off", "--dormant")}
-	case evidence.Misfiring:
-		return fixKind{"Narrow skills that may fire by mistake", likelier, ""}
-	case evidence.PassedOver:
-		return fixKind{"Reword skills that were passed over", likelier, st("prescribe", "--rewrite")}
-	case evidence.WeakDescription:
-		return fixKind{"Strengthen weak descriptions", likelier, st("prescribe", "--rewrite")}
-	case evidence.Redundant:
-		return fixKind{"Tell like skills apart", likelier, ""}
-	case evidence.Orphan:
-		return fixKind{"Restore or forget skills whose files are gone", tidier, ""}
-	case evidence.NoPromptHook:
-		return fixKind{"Consider a hook that reminds the model of its skills", tidier, ""}
-	default:
-		return fixKind{"Look into " + string(f.Cause), tidier, ""}
 	}
+	return fixKind{"Look into " + string(f.Cause), tidier, ""}
+}
+
+type causes = []evidence.Cause
+
+// fixKinds has the kind of fix that each cause usually takes.
+var fixKinds = []struct {
+	causes causes
+	kind   fixKind
+}{
+	{causes{evidence.WrongFolder, evidence.WrongLayout, evidence.OtherProject, evidence.Unreadable}, fixKind{"Help the agent find skills that it misses", works, ""}},
+	{causes{evidence.InvalidYAML, evidence.BadFrontmatter, evidence.BadName}, fixKind{"Repair broken frontmatter", works, ""}},
+	{causes{evidence.BadDescription}, fixKind{"Repair missing or broken descriptions", works, ""}},
+	{causes{evidence.UnknownKey}, fixKind{"Correct misspelt keys", complete, ""}},
+	{causes{evidence.TurnedOff, evidence.ManualOnly}, fixKind{"Decide on skills that the model called and may not use", works, ""}},
+	{causes{evidence.Gated}, fixKind{"Meet what these skills require", works, ""}},
+	{causes{evidence.ShadowedBy}, fixKind{"Settle clashes of names", works, ""}},
+	{causes{evidence.NameOnly, evidence.CutShort}, fixKind{"Make room in the listing", described, "st budget"}},
+	{causes{evidence.ListingLost}, fixKind{"Keep the listing through compaction", described, ""}},
+	{causes{evidence.CallFailed}, fixKind{"Look into failed calls", works, ""}},
+	{causes{evidence.StaleCopy}, fixKind{"Replace stale copies", works, ""}},
+	{causes{evidence.BodyLost}, fixKind{"Help long skills survive compaction", complete, ""}},
+	{causes{evidence.BrokenLink}, fixKind{"Mend links to missing files", complete, ""}},
+	{causes{evidence.NotFollowed}, fixKind{"Act on what traced runs reported", complete, ""}},
+	{causes{evidence.DormantCost}, fixKind{"Switch off unused skills", cheaper, "st off --dormant"}},
+	{causes{evidence.Misfiring}, fixKind{"Narrow skills that may fire by mistake", likelier, ""}},
+	{causes{evidence.PassedOver}, fixKind{"Reword skills that were passed over", likelier, "st prescribe --rewrite"}},
+	{causes{evidence.WeakDescription}, fixKind{"Strengthen weak descriptions", likelier, "st prescribe --rewrite"}},
+	{causes{evidence.Redundant}, fixKind{"Tell like skills apart", likelier, ""}},
+	{causes{evidence.Orphan}, fixKind{"Restore or forget skills whose files are gone", tidier, ""}},
+	{causes{evidence.NoPromptHook}, fixKind{"Consider a hook that reminds the model of its skills", tidier, ""}},
 }

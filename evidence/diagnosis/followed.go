@@ -29,19 +29,19 @@ func (c *Case) traced(v *health.SkillHealth) []*runs.Recording {
 }
 
 // following reports what became of the skill once it was loaded.
-func (e *skillCheck) following() {
+func (sc *skillCheck) following() {
 	// Links matter to a skill in use, and finding them reads the whole body.
-	if e.document != nil && e.Folder() != "" && e.Source != evidence.SourceBundled && (e.thorough || e.FiresInWindow > 0) {
-		e.add(slices.DeleteFunc(lint.BrokenLinks(e.document), func(f finding.Finding) bool { return !f.Certain })...)
+	if sc.document != nil && sc.Folder() != "" && sc.Source != evidence.SourceBundled && (sc.thorough || sc.FiresInWindow > 0) {
+		sc.add(slices.DeleteFunc(lint.BrokenLinks(sc.document), func(f finding.Finding) bool { return !f.Certain })...)
 	}
 	// What was said of an earlier version may have been acted on.
-	runs := slices.DeleteFunc(e.traced(e.SkillHealth), func(run *runs.Recording) bool { return run.Started.Before(e.edited) })
+	runs := slices.DeleteFunc(sc.traced(sc.SkillHealth), func(run *runs.Recording) bool { return run.Started.Before(sc.edited) })
 	if len(runs) == 0 {
 		return
 	}
-	for _, step := range e.remarks(runs, skippedSteps) {
+	for _, step := range sc.remarks(runs, skippedSteps) {
 		if step.runs >= minAgreeingRuns {
-			e.add(finding.Finding{
+			sc.add(finding.Finding{
 				Cause: evidence.NotFollowed, Rule: "skipped-step", Severity: finding.Warning, SelfReport: true, Command: st("show", step.last),
 				Evidence: fmt.Sprintf("In %d of %s the model reported that it skipped or delayed %s.", step.runs, wording.Count(len(runs), "traced run"), wording.Excerpt(step.text, 160)),
 				Fix:      "Say in the skill why that step matters, or drop it.",
@@ -49,15 +49,15 @@ func (e *skillCheck) following() {
 		}
 	}
 	const mostChanges = 3
-	changes := e.remarks(runs, recommendedChanges)
+	changes := sc.remarks(runs, recommendedChanges)
 	for _, change := range changes[:min(mostChanges, len(changes))] {
-		e.add(finding.Finding{
+		sc.add(finding.Finding{
 			Cause: evidence.NotFollowed, Rule: "recommended-change", Severity: finding.Info, SelfReport: true, Command: st("show", change.last),
 			Evidence: fmt.Sprintf("In %d of %s the model recommended: %s.", change.runs, wording.Count(len(runs), "traced run"), wording.Excerpt(change.text, 240)),
 			Fix:      "Weigh it, and edit the skill if you agree.",
 		})
 	}
-	e.unread(runs)
+	sc.unread(runs)
 }
 
 // remark is one thing that models said, in however many runs.
@@ -69,14 +69,14 @@ type remark struct {
 }
 
 // remarks gathers one field of the reflections that are about this skill, the most repeated first.
-func (e *skillCheck) remarks(list []*runs.Recording, field string) []*remark {
+func (sc *skillCheck) remarks(list []*runs.Recording, field string) []*remark {
 	var remarks []*remark
 	byKey := map[string]*remark{}
 	for _, run := range list {
 		// A reflection covers a whole task. Where several skills took part, only a remark that names this one is its own.
-		alone := !slices.ContainsFunc(run.Matrix, func(row runs.MatrixRow) bool { return row.Skill != e.Name && row.Verdict.Judged() })
+		alone := !slices.ContainsFunc(run.Matrix, func(row runs.MatrixRow) bool { return row.Skill != sc.Name && row.Verdict.Judged() })
 		for _, text := range reflected(run, field) {
-			if !alone && !strings.Contains(text, evidence.BareName(e.Name)) {
+			if !alone && !strings.Contains(text, evidence.BareName(sc.Name)) {
 				continue
 			}
 			key := remarkKey(field, text)
@@ -114,26 +114,26 @@ func reflected(run *runs.Recording, field string) []string {
 }
 
 // unread reports the references that no source saw in any of the runs.
-func (e *skillCheck) unread(list []*runs.Recording) {
+func (sc *skillCheck) unread(list []*runs.Recording) {
 	list = slices.DeleteFunc(slices.Clone(list), func(run *runs.Recording) bool { return run.Log != evidence.LogUnderstood })
-	if len(list) < minAgreeingRuns || e.document == nil {
+	if len(list) < minAgreeingRuns || sc.document == nil {
 		return
 	}
 	read := map[string]bool{}
 	for _, run := range list {
 		for _, row := range run.Matrix {
-			read[row.Name] = read[row.Name] || row.Skill == e.Name
+			read[row.Name] = read[row.Name] || row.Skill == sc.Name
 		}
 	}
 	var unread []string
-	for _, ref := range e.document.References {
+	for _, ref := range sc.document.References {
 		if !read[ref.Path] && !strings.HasPrefix(ref.Path, "..") && !ref.Missing {
 			unread = append(unread, ref.Path)
 		}
 	}
 	if len(unread) > 0 {
-		e.add(finding.Finding{
-			Cause: evidence.NotFollowed, Rule: "unread-reference", Severity: finding.Info, SelfReport: true, File: e.Path,
+		sc.add(finding.Finding{
+			Cause: evidence.NotFollowed, Rule: "unread-reference", Severity: finding.Info, SelfReport: true, File: sc.Path,
 			Evidence: fmt.Sprintf("None of %s read or reported %s.", wording.Count(len(list), "traced run"), wording.List(unread)),
 			Fix:      "Say in the body when to read each, or move what is essential into the body.",
 		})

@@ -15,49 +15,46 @@ import (
 
 // listing says what the model is shown of the skill. A listing on record outranks a
 // forecast, unless the file or a setting has changed since.
-func (e *skillCheck) listing() {
-	forecasts := slices.DeleteFunc(slices.Clone(e.Obstacles), func(o evidence.Obstacle) bool { return !isForecast(o) })
-	withheld := slices.ContainsFunc(e.Obstacles, func(o evidence.Obstacle) bool {
-		return !isForecast(o) && (o.Effect == evidence.Unlisted || o.Effect == evidence.Conditional && e.entry == nil)
+func (sc *skillCheck) listing() {
+	forecasts := slices.DeleteFunc(slices.Clone(sc.Obstacles), func(o evidence.Obstacle) bool { return !isForecast(o) })
+	withheld := slices.ContainsFunc(sc.Obstacles, func(o evidence.Obstacle) bool {
+		return !isForecast(o) && (o.Effect == evidence.Unlisted || o.Effect == evidence.Conditional && sc.entry == nil)
 	})
-	if e.Origin == nil || withheld {
+	if sc.Origin == nil || withheld {
 		return
 	}
-	seen, found := e.observe(forecasts)
-	if o := universal(&e.Skill); o != nil && (!e.recorded() || seen.Cause == evidence.NameOnly) {
+	seen, found := sc.observe(forecasts)
+	if o := universal(&sc.Skill); o != nil && (!sc.recorded() || seen.Cause == evidence.NameOnly) {
 		f := finding.FromObstacle(*o)
 		f.Rule = allNameOnly
 		// An edit of the skill changes nothing here; only a setting could.
-		if f.Certain = seen.Cause == evidence.NameOnly && e.shown.Time.After(e.data.Configured); f.Certain {
+		if f.Certain = seen.Cause == evidence.NameOnly && sc.shown.Time.After(sc.data.Configured); f.Certain {
 			f.Evidence += " " + seen.Evidence
 		}
-		e.add(f)
+		sc.add(f)
 		forecasts = slices.DeleteFunc(forecasts, func(o evidence.Obstacle) bool { return o.Universal })
 		found = found && seen.Cause != evidence.NameOnly
 	}
-	if !e.recorded() {
+	if !sc.recorded() {
 		for _, o := range forecasts {
 			f := finding.FromObstacle(o)
-			f.Evidence, f.Command = "Predicted: "+f.Evidence, e.budgetCommand(o.File)
-			e.add(f)
+			f.Evidence, f.Command = "Predicted: "+f.Evidence, sc.budgetCommand(o.File)
+			sc.add(f)
 		}
 		seen.BeforeEdit, seen.Certain, seen.Breaks, seen.Severity = true, false, false, finding.Info
-		seen.Evidence = fmt.Sprintf("From before the edit of %s: %s", day(e.changed), seen.Evidence)
+		seen.Evidence = fmt.Sprintf("From before the edit of %s: %s", day(sc.changed), seen.Evidence)
 		seen.Fix = "Start a new session, and ask again to see what the edit did."
 		// That a new skill was not in an old listing is no news.
-		found = found && e.entry != nil
+		found = found && sc.entry != nil
 	}
-	switch i := slices.IndexFunc(e.findings, func(f finding.Finding) bool { return f.Cause == seen.Cause && f.Certain }); {
+	switch i := slices.IndexFunc(sc.findings, func(f finding.Finding) bool { return f.Cause == seen.Cause && f.Certain }); {
 	case !found:
 	case i < 0:
-		e.add(seen)
-	case e.recorded():
-		e.findings[i].Evidence += " " + seen.Evidence
+		sc.add(seen)
+	case sc.recorded():
+		sc.findings[i].Evidence += " " + seen.Evidence
 	}
 }
-
-// allNameOnly is the rule for an agent that describes no skill to its model.
-const allNameOnly = "descriptions-omitted"
 
 // universal returns the obstacle by which the skill's agent lists names alone, or nil.
 func universal(skill *evidence.Skill) *evidence.Obstacle {
@@ -68,37 +65,40 @@ func universal(skill *evidence.Skill) *evidence.Obstacle {
 }
 
 // budgetCommand is the next step for a cut that the budget makes, and not the file's own length.
-func (e *skillCheck) budgetCommand(file string) string {
-	if file == e.Path {
+func (sc *skillCheck) budgetCommand(file string) string {
+	if file == sc.Path {
 		return ""
 	}
-	return st("budget", "--agent", e.Agent)
+	return st("budget", "--agent", sc.Agent)
 }
 
 // observe compares the newest listing on record with the skill.
-func (e *skillCheck) observe(forecasts []evidence.Obstacle) (finding.Finding, bool) {
-	if e.shown == nil {
+func (sc *skillCheck) observe(forecasts []evidence.Obstacle) (finding.Finding, bool) {
+	if sc.shown == nil {
 		return finding.Finding{}, false
 	}
 	f := finding.Finding{
-		Severity: finding.Warning, Certain: true, File: e.shown.Log.Key, Command: e.budgetCommand(""),
-		Fix: "Switch off unused skills to make room." + suffixed(prefixed(" ", e.data.Budget.Raise), " to have more."),
+		Severity: finding.Warning, Certain: true, File: sc.shown.Log.Key, Command: sc.budgetCommand(""),
+		Fix: "Switch off unused skills to make room.",
 	}
-	sessions := fmt.Sprintf("It was listed by name only in %d of %s", e.SessionsNameOnly, wording.Count(e.SessionsListed, "session"))
+	if raise := sc.data.Budget.Raise; raise != "" {
+		f.Fix += " " + raise + " to have more."
+	}
+	sessions := fmt.Sprintf("It was listed by name only in %d of %s", sc.SessionsNameOnly, wording.Count(sc.SessionsListed, "session"))
 	switch {
-	case e.entry == nil:
-		return e.absence(f, forecasts), true
-	case e.entry.Description == "" && e.Description != "":
-		f.Cause, f.Evidence = evidence.NameOnly, fmt.Sprintf("%s, the newest on %s.", sessions, day(e.shown.Time))
-		if e.SessionsNameOnly == 0 {
-			f.Evidence = fmt.Sprintf("The newest listing, of %s, has its name and no description.", day(e.shown.Time))
+	case sc.entry == nil:
+		return sc.absence(f, forecasts), true
+	case sc.entry.Description == "" && sc.Description != "":
+		f.Cause, f.Evidence = evidence.NameOnly, fmt.Sprintf("%s, the newest on %s.", sessions, day(sc.shown.Time))
+		if sc.SessionsNameOnly == 0 {
+			f.Evidence = fmt.Sprintf("The newest listing, of %s, has its name and no description.", day(sc.shown.Time))
 		}
 		return f, true
 	}
-	if kept, whole, cut := e.cut(); cut {
+	if kept, whole, cut := sc.cut(); cut {
 		f.Cause = evidence.CutShort
 		f.Evidence = fmt.Sprintf("The listing of %s has %d of the description's %d characters, and lacks %s.%s",
-			day(e.shown.Time), utf8.RuneCountInString(kept), utf8.RuneCountInString(whole), wording.Excerpt(strings.TrimSpace(whole[len(kept):]), 60), e.sameAfterCut(kept))
+			day(sc.shown.Time), utf8.RuneCountInString(kept), utf8.RuneCountInString(whole), wording.Excerpt(strings.TrimSpace(whole[len(kept):]), 60), sc.sameAfterCut(kept))
 		f.Fix = "Shorten it, and put the words that should trigger it first."
 		if len(kept) >= lint.MaxDescription-len("...") {
 			f.Command = ""
@@ -107,63 +107,56 @@ func (e *skillCheck) observe(forecasts []evidence.Obstacle) (finding.Finding, bo
 		}
 		return f, true
 	}
-	if e.SessionsNameOnly > 0 && e.recorded() {
+	if sc.SessionsNameOnly > 0 && sc.recorded() {
 		f.Cause, f.Severity, f.Evidence = evidence.NameOnly, finding.Info, sessions+", though the newest listing describes it in full."
 		return f, true
 	}
 	return f, false
 }
 
-func suffixed(text, suffix string) string {
-	if text == "" {
-		return ""
-	}
-	return text + suffix
-}
-
 // full reports whether a listing came so near its limit that a skill may have been left out for room.
-func (w *agentCase) full(shown *health.SessionListing) bool {
-	limit := w.data.Budget.Chars
+func (ac *agentCase) full(shown *health.SessionListing) bool {
+	limit := ac.data.Budget.Chars
 	return limit > 0 && shown.Listing.Chars*10 >= limit*9
 }
 
 // absence explains a listing that lacks the skill. That it was missing is a fact, but
 // why is not: a folder that was moved in keeps its old dates.
-func (e *skillCheck) absence(f finding.Finding, forecasts []evidence.Obstacle) finding.Finding {
-	traits := e.data.Traits
-	lacks := fmt.Sprintf("The newest listing, of %s, lacks it.", day(e.shown.Time))
+func (sc *skillCheck) absence(f finding.Finding, forecasts []evidence.Obstacle) finding.Finding {
+	traits := sc.data.Traits
+	lacks := fmt.Sprintf("The newest listing, of %s, lacks it.", day(sc.shown.Time))
 	omitted := slices.ContainsFunc(forecasts, func(o evidence.Obstacle) bool { return o.Effect != evidence.Degraded })
 	f.Stage = finding.Listed
 	switch {
-	case traits.Omits && (omitted || e.full(e.shown)):
+	case traits.Omits && (omitted || sc.full(sc.shown)):
 		f.Cause, f.Rule, f.Breaks = evidence.CutShort, "omitted", true
-		f.Evidence = fmt.Sprintf("%s That listing was full, and %s then leaves skills out.", lacks, e.data.Title)
+		f.Evidence = fmt.Sprintf("%s That listing was full, and %s then leaves skills out.", lacks, sc.data.Title)
 	case traits.Snapshots:
 		f.Cause, f.Certain, f.Command, f.Fix = evidence.StaleCopy, false, "", "Start a new session."
-		f.Evidence = fmt.Sprintf("%s A session of %s can keep the list of skills that it started with.", lacks, e.data.Title)
+		f.Evidence = fmt.Sprintf("%s A session of %s can keep the list of skills that it started with.", lacks, sc.data.Title)
 	default:
 		f.Cause, f.Rule, f.Certain, f.Severity, f.Command = evidence.NoEvidence, "not-listed", false, finding.Info, ""
 		f.Evidence = lacks + " Nothing on disk keeps it out now, so it may have been moved here since, or a launch flag hid it."
 		f.Fix = "Start a new session, and ask again."
 		if traits.Omits {
 			f.Cause = evidence.CutShort
-			f.Evidence = fmt.Sprintf("%s %s leaves skills out when it is short of room; the skill may also have been moved here since.", lacks, e.data.Title)
+			f.Evidence = fmt.Sprintf("%s %s leaves skills out when it is short of room; the skill may also have been moved here since.", lacks, sc.data.Title)
 		}
 	}
 	return f
 }
 
 // cut reports whether the listing has only the start of the description as it was then.
-func (e *skillCheck) cut() (kept, whole string, cut bool) {
-	whole, known := e.Description, e.shown.Time.After(e.edited)
-	for _, version := range e.Versions {
-		if !e.shown.Time.After(e.edited) && version.Since.Before(e.shown.Time) {
+func (sc *skillCheck) cut() (kept, whole string, cut bool) {
+	whole, known := sc.Description, sc.shown.Time.After(sc.edited)
+	for _, version := range sc.Versions {
+		if !sc.shown.Time.After(sc.edited) && version.Since.Before(sc.shown.Time) {
 			whole, known = version.Description, true
 		}
 	}
-	kept, whole, cut = cutFrom(e.entry.Description, whole)
+	kept, whole, cut = cutFrom(sc.entry.Description, whole)
 	// Without the version of that time, a text that ends cleanly may simply have been extended since.
-	return kept, whole, cut && (known || !strings.HasSuffix(e.entry.Description, kept) || whole[len(kept)] != ' ')
+	return kept, whole, cut && (known || !strings.HasSuffix(sc.entry.Description, kept) || whole[len(kept)] != ' ')
 }
 
 // cutFrom reports whether what was shown is only the start of a description. It returns
@@ -178,12 +171,12 @@ func cutFrom(shown, description string) (kept, whole string, cut bool) {
 }
 
 // sameAfterCut names a skill that the cut has made the same as this one.
-func (e *skillCheck) sameAfterCut(kept string) string {
-	if !e.thorough || len(kept) < lint.ShortDescription {
+func (sc *skillCheck) sameAfterCut(kept string) string {
+	if !sc.thorough || len(kept) < lint.ShortDescription {
 		return ""
 	}
-	for _, other := range e.shown.Listing.Entries {
-		if other.Name != e.entry.Name && strings.HasPrefix(other.Description, kept) {
+	for _, other := range sc.shown.Listing.Entries {
+		if other.Name != sc.entry.Name && strings.HasPrefix(other.Description, kept) {
 			return fmt.Sprintf(" What is left is the same as for %s.", other.Name)
 		}
 	}

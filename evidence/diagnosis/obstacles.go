@@ -14,56 +14,56 @@ import (
 	"example.com/st/evidence/wording"
 )
 
-// isForecast reports whether an obstacle says what the listing will be, which the rule for listings weighs.
+// isForecast reports whether an obstacle says what the listing will be, and so is left to the rule for listings.
 func isForecast(o evidence.Obstacle) bool {
 	return o.Predicted && finding.StageOf(o.Cause) == finding.Described
 }
 
 // place reports where the skill lies and what the settings say.
-func (e *skillCheck) place() {
-	if e.Status == health.StatusOrphan {
+func (sc *skillCheck) place() {
+	if sc.Status == health.StatusOrphan {
 		severity := finding.Info
-		if e.Survey.Window.Contains(e.LastSeen) {
+		if sc.Survey.Window.Contains(sc.LastSeen) {
 			severity = finding.Warning
 		}
-		e.add(finding.Finding{
+		sc.add(finding.Finding{
 			Cause: evidence.Orphan, Severity: severity, Certain: true, Breaks: true,
-			Evidence: fmt.Sprintf("It was last used on %s, and its file is gone%s.", day(e.LastSeen), prefixed(" from ", e.Path)),
+			Evidence: fmt.Sprintf("It was last used on %s, and its file is gone%s.", day(sc.LastSeen), prefixed(" from ", sc.Path)),
 			Fix:      "Install it again if you still want it, and otherwise remove what still names it.",
 		})
 		return
 	}
-	for _, o := range e.Obstacles {
+	for _, o := range sc.Obstacles {
 		if isForecast(o) || finding.StageOf(o.Cause) == finding.Parsed {
 			continue
 		}
 		f := finding.FromObstacle(o)
 		switch {
-		case o.Project != "" && o.Project != e.Survey.Project:
+		case o.Project != "" && o.Project != sc.Survey.Project:
 			f.Severity, f.Breaks, f.Evidence = finding.Info, false, fmt.Sprintf("In %s only: %s", o.Project, o.Evidence)
-		case o.Effect == evidence.Conditional && e.picked() && (e.Project == "" || e.Project == e.Survey.Project) && o.Project == "":
+		case o.Effect == evidence.Conditional && sc.picked() && (sc.Project == "" || sc.Project == sc.Survey.Project) && o.Project == "":
 			f.Breaks = false // sessions do meet the condition
 		case o.Cause == evidence.TurnedOff && o.Effect == evidence.Disabled && f.Command == "":
-			f.Command = st("on", e.Name)
+			f.Command = st("on", sc.Name)
 		case o.Effect == evidence.Refused:
-			f.Saves = e.AlwaysTokens
+			f.Saves = sc.AlwaysTokens
 		}
-		e.add(f)
+		sc.add(f)
 	}
-	if e.Project != "" && !e.InScopeOf(e.here) && !hasCause(e.findings, evidence.OtherProject) {
-		dir := cmp.Or(e.Dir, e.Project)
-		e.add(finding.Finding{
-			Cause: evidence.OtherProject, Severity: finding.Info, Certain: true, Breaks: true, File: e.Path,
-			Evidence: fmt.Sprintf("It belongs to %s, so a session started in %s does not get it.", dir, e.Survey.Dir),
-			Fix:      fmt.Sprintf("Start %s there, or move the skill to %s to have it everywhere.", e.data.Title, e.root(evidence.SourceUser, "")),
+	if sc.Project != "" && !sc.InScopeOf(sc.here) && !hasCause(sc.findings, evidence.OtherProject) {
+		dir := cmp.Or(sc.Dir, sc.Project)
+		sc.add(finding.Finding{
+			Cause: evidence.OtherProject, Severity: finding.Info, Certain: true, Breaks: true, File: sc.Path,
+			Evidence: fmt.Sprintf("It belongs to %s, so a session started in %s does not get it.", dir, sc.Survey.Dir),
+			Fix:      fmt.Sprintf("Start %s there, or move the skill to %s to have it everywhere.", sc.data.Title, sc.root(evidence.SourceUser, "")),
 		})
 	}
-	if bare := evidence.BareName(e.Name); bare != e.Name && e.Loads() && slices.Contains(e.Aliases, bare) {
-		for _, owner := range e.byName[bare] {
-			if owner.Origin != nil && owner.Loads() && owner.InScopeOf(e.here) {
-				e.add(finding.Finding{
-					Cause: evidence.ShadowedBy, Rule: "alias-taken", Severity: finding.Info, Certain: true, File: owner.Path,
-					Evidence: fmt.Sprintf("The bare name %s calls the %s skill at %s. This one answers only to %s.", bare, owner.Source, owner.Path, e.Name),
+	if bare := evidence.BareName(sc.Name); bare != sc.Name && sc.Loads() && slices.Contains(sc.Aliases, bare) {
+		for _, owner := range sc.byName[bare] {
+			if owner.Origin != nil && owner.Loads() && owner.InScopeOf(sc.here) {
+				sc.add(finding.Finding{
+					Cause: evidence.ShadowedBy, Rule: aliasTaken, Severity: finding.Info, Certain: true, File: owner.Path,
+					Evidence: fmt.Sprintf("The bare name %s calls the %s skill at %s. This one answers only to %s.", bare, owner.Source, owner.Path, sc.Name),
 					Fix:      "Call it by its full name, or rename the other skill.",
 				})
 				break
@@ -79,27 +79,27 @@ func prefixed(prefix, text string) string {
 	return prefix + text
 }
 
-// root returns the agent's strongest folder for skills of a source and project, or else its user's folder.
-func (w *agentCase) root(source evidence.Source, project string) string {
-	for _, root := range w.data.Roots {
+// root returns the agent's first folder for skills of a source and project, or else its user's folder.
+func (ac *agentCase) root(source evidence.Source, project string) string {
+	for _, root := range ac.data.Roots {
 		if root.Source == source && root.Project == project {
 			return root.Path
 		}
 	}
 	if source != evidence.SourceUser {
-		return w.root(evidence.SourceUser, "")
+		return ac.root(evidence.SourceUser, "")
 	}
-	return filepath.Join(w.data.Home, "skills")
+	return filepath.Join(ac.data.Home, "skills")
 }
 
 // file joins what the specification says of the file with what this agent's loader does.
-func (e *skillCheck) file() {
+func (sc *skillCheck) file() {
 	var faults []finding.Finding
 	// A command is a plain Markdown file, which the specification does not cover.
-	if e.document != nil && e.Folder() != "" {
-		faults = lint.CheckSpec(e.document, e.keys)
+	if sc.document != nil && sc.Folder() != "" {
+		faults = lint.CheckSpec(sc.document, sc.Keys)
 	}
-	for _, o := range e.Obstacles {
+	for _, o := range sc.Obstacles {
 		if finding.StageOf(o.Cause) != finding.Parsed {
 			continue
 		}
@@ -108,10 +108,10 @@ func (e *skillCheck) file() {
 			f = lint.Locate(f, faults[i])
 			faults = slices.Delete(faults, i, i+1)
 		}
-		e.add(f)
+		sc.add(f)
 	}
 	for _, f := range faults {
-		if f.Rule == lint.ExtraKey || f.Rule == "name-mismatch" {
+		if f.Rule == lint.ExtraKey || f.Rule == lint.NameMismatch {
 			continue // matters to an author, and to no agent
 		}
 		harms := f.Rule == lint.MisspeltKey || f.Rule == lint.TriggerKey || f.Rule == lint.CommentInDescription || f.Rule == lint.LongDescription
@@ -119,39 +119,35 @@ func (e *skillCheck) file() {
 		if f.Tolerated {
 			f.Severity = finding.Info
 		}
-		e.add(f)
+		sc.add(f)
 	}
 }
 
 // misplaced explains why an agent with no row for a skill does not see it.
-func (w *agentCase) misplaced(skill *evidence.Skill, seenByOthers bool) finding.Finding {
-	root := w.root(evidence.SourceUser, "")
-	if evidence.Within(skill.Path, w.Survey.Project) && !evidence.Within(w.data.Home, w.Survey.Project) {
-		root = w.root(evidence.SourceProject, w.Survey.Project)
+func (ac *agentCase) misplaced(skill *evidence.Skill, seenByOthers bool) finding.Finding {
+	root := ac.root(evidence.SourceUser, "")
+	if evidence.Within(skill.Path, ac.Survey.Project) && !evidence.Within(ac.data.Home, ac.Survey.Project) {
+		root = ac.root(evidence.SourceProject, ac.Survey.Project)
 	}
 	folder := cmp.Or(skill.Folder(), skill.Path)
 	f := finding.Finding{
 		Cause: evidence.WrongFolder, Severity: finding.Error, Certain: true, Breaks: true, File: skill.Path,
-		Evidence: fmt.Sprintf("It lies in %s, which %s does not read.", filepath.Dir(folder), w.data.Title),
+		Evidence: fmt.Sprintf("It lies in %s, which %s does not read.", filepath.Dir(folder), ac.data.Title),
 		Fix:      fmt.Sprintf("Link or move its folder into %s.", root),
 		Command:  wording.ShellCommand("mkdir", "-p", root) + " && " + wording.ShellCommand("ln", "-s", folder, root+"/"),
 	}
 	if seenByOthers {
 		f.Severity = finding.Info
 	}
-	// The folder is of the right kind, and of a place where this session does not start.
-	for _, kind := range w.data.Traits.Folders {
-		if dir, _, ok := strings.Cut(skill.Path, "/"+kind+"/"); ok && !evidence.Within(w.data.Home, dir) && !w.reads(dir+"/"+kind) {
+	// The agent reads such folders, but only in a session that starts elsewhere.
+	for _, kind := range ac.data.Traits.Folders {
+		if dir, _, ok := strings.Cut(skill.Path, "/"+kind+"/"); ok && !evidence.Within(ac.data.Home, dir) && !ac.data.HasRoot(dir+"/"+kind) {
 			f.Cause, f.Severity = evidence.OtherProject, finding.Info
-			f.Evidence = fmt.Sprintf("It belongs to %s, and a session of %s started in %s does not look there.", dir, w.data.Title, w.Survey.Dir)
-			f.Fix = fmt.Sprintf("Start %s there, or link the skill's folder into %s.", w.data.Title, root)
+			f.Evidence = fmt.Sprintf("It belongs to %s, and a session of %s started in %s does not look there.", dir, ac.data.Title, ac.Survey.Dir)
+			f.Fix = fmt.Sprintf("Start %s there, or link the skill's folder into %s.", ac.data.Title, root)
 		}
 	}
 	f = f.Of(skill)
-	f.Agent = w.data.Agent
+	f.Agent = ac.data.Agent
 	return f
-}
-
-func (w *agentCase) reads(dir string) bool {
-	return slices.ContainsFunc(w.data.Roots, func(r evidence.Root) bool { return r.Path == dir })
 }

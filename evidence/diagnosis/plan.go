@@ -33,9 +33,9 @@ func (u switchUnit) size(of func(*SkillShare) int) (sum int) {
 	return sum
 }
 
-func (w *agentCase) plan(b *Budget) Plan {
+func (ac *agentCase) plan(b *Budget) Plan {
 	var plan Plan
-	room, needed := w.data.Budget, map[string]bool{}
+	room, needed := ac.data.Budget, map[string]bool{}
 	for _, share := range b.Skills {
 		if !share.InUse || b.Note != "" && share.State != budget.Omitted {
 			continue
@@ -71,7 +71,7 @@ func (w *agentCase) plan(b *Budget) Plan {
 	if more := sort.Search(2*b.Wanted, func(more int) bool { return fits(b.Limit+more, nil) }); more < 2*b.Wanted {
 		plan.Setting = setting(b.Limit + more)
 	}
-	for _, share := range slices.Concat(fewest(w.units(b.Skills), func(off []switchUnit) bool { return fits(b.Limit, off) })...) {
+	for _, share := range slices.Concat(fewest(ac.units(b.Skills), func(off []switchUnit) bool { return fits(b.Limit, off) })...) {
 		plan.Off = append(plan.Off, share.Name)
 	}
 	if len(plan.Off) > 0 {
@@ -81,7 +81,7 @@ func (w *agentCase) plan(b *Budget) Plan {
 }
 
 // units lists what can be switched off with no skill in use going too.
-func (w *agentCase) units(shares []SkillShare) []switchUnit {
+func (ac *agentCase) units(shares []SkillShare) []switchUnit {
 	var units []switchUnit
 	plugins := map[string]int{}
 	for i := range shares {
@@ -92,7 +92,7 @@ func (w *agentCase) units(shares []SkillShare) []switchUnit {
 		case known:
 			units[at] = append(units[at], share)
 		default:
-			if share.skill.Plugin != "" && w.data.Traits.WholePlugins {
+			if share.skill.Plugin != "" && ac.data.Traits.WholePlugins {
 				plugins[share.skill.Plugin] = len(units)
 			}
 			units = append(units, switchUnit{share})

@@ -3,7 +3,6 @@ package diagnosis
 import (
 	"cmp"
 	"fmt"
-	"runtime"
 	"slices"
 	"sync"
 
@@ -16,7 +15,7 @@ import (
 
 // Prescriptions are the fixes worth making, those that gain most first.
 type Prescriptions struct {
-	// Groups is the list for a person: like findings stand together.
+	// Groups is the list for a person: findings with the same fix stand together.
 	Groups []*Group `json:"groups"`
 	// All has each finding on its own, in the order of the groups.
 	All   []finding.Finding `json:"prescriptions"`
@@ -43,7 +42,7 @@ type Group struct {
 	Agents []string `json:"agents"`
 	// Command is the one to run for all of them, if there is one.
 	Command string `json:"command,omitzero"`
-	// Findings has one for each skill, the most used or the dearest first.
+	// Findings has one for each skill, the worst first.
 	Findings []finding.Finding `json:"-"`
 	// Diff has the mechanical fixes among them.
 	Diff string `json:"diff,omitzero"`
@@ -55,16 +54,16 @@ type Group struct {
 func (c *Case) Prescribe(only []*health.SkillHealth) *Prescriptions {
 	p := &Prescriptions{Window: c.Health.Window, Agents: c.Health.Agents, Problems: c.Health.Problems, PromptHooks: map[string]*evidence.PromptHook{}}
 	members, total := map[fixKind][]*finding.Finding{}, 0
-	for _, w := range c.byAgent() {
-		if w.data.PromptHook != nil {
-			p.PromptHooks[w.data.Agent] = w.data.PromptHook
+	for _, ac := range c.byAgent() {
+		if ac.data.PromptHook != nil {
+			p.PromptHooks[ac.data.Agent] = ac.data.PromptHook
 		}
-		for _, f := range w.prescribe(only) {
-			r := fixKindOf(f)
-			if members[r] == nil {
-				p.Groups = append(p.Groups, &Group{Title: r.title, Cause: f.Cause, kind: r})
+		for _, f := range ac.prescribe(only) {
+			kind := fixKindOf(f)
+			if members[kind] == nil {
+				p.Groups = append(p.Groups, &Group{Title: kind.title, Cause: f.Cause, kind: kind})
 			}
-			members[r], total = append(members[r], f), total+1
+			members[kind], total = append(members[kind], f), total+1
 		}
 	}
 	for _, g := range p.Groups {
@@ -85,41 +84,39 @@ func (c *Case) Prescribe(only []*health.SkillHealth) *Prescriptions {
 }
 
 // prescribe gathers the agent's findings that call for action. Its rows come most used first.
-func (w *agentCase) prescribe(only []*health.SkillHealth) []*finding.Finding {
-	rows := slices.DeleteFunc(slices.Clone(w.rows), func(v *health.SkillHealth) bool {
+func (ac *agentCase) prescribe(only []*health.SkillHealth) []*finding.Finding {
+	rows := slices.DeleteFunc(slices.Clone(ac.rows), func(v *health.SkillHealth) bool {
 		return len(only) > 0 && !slices.Contains(only, v) || !prescribable(v)
 	})
 	var findings []*finding.Finding
 	unchosen, omitted := 0, (*evidence.Obstacle)(nil)
-	for _, e := range w.checkSkills(rows) {
-		for i := range e.findings {
-			if e.actionable(&e.findings[i]) {
-				findings = append(findings, &e.findings[i])
+	for _, sc := range ac.checkSkills(rows) {
+		for i := range sc.findings {
+			if sc.actionable(&sc.findings[i]) {
+				findings = append(findings, &sc.findings[i])
 			}
 		}
-		if e.Entry != "" && e.sessionsListed() >= minSessionsListed && e.FiresByModel == 0 && e.Status != health.StatusUnknown {
-			unchosen, omitted = unchosen+1, universal(&e.Skill)
+		if sc.Entry != "" && sc.sessionsListed() >= minSessionsListed && sc.FiresByModel == 0 && sc.Status != health.StatusUnknown {
+			unchosen, omitted = unchosen+1, universal(&sc.Skill)
 		}
 	}
 	if len(only) == 0 {
-		for _, f := range w.general(unchosen, omitted) {
+		for _, f := range ac.general(unchosen, omitted) {
 			findings = append(findings, &f)
 		}
 	}
 	return findings
 }
 
-// checkSkills shares the skills among the processors.
-func (w *agentCase) checkSkills(rows []*health.SkillHealth) []*skillCheck {
+// checkSkills checks the skills in parallel.
+func (ac *agentCase) checkSkills(rows []*health.SkillHealth) []*skillCheck {
 	checks := make([]*skillCheck, len(rows))
 	var group sync.WaitGroup
-	workers := runtime.GOMAXPROCS(0)
-	for first := range min(workers, len(rows)) {
-		own := *w
-		own.keys = lint.NewKnownKeys(w.Keys)
+	const batch = 64
+	for first := 0; first < len(rows); first += batch {
 		group.Go(func() {
-			for i := first; i < len(rows); i += workers {
-				checks[i] = own.checkSkill(rows[i], false)
+			for i := first; i < min(first+batch, len(rows)); i++ {
+				checks[i] = ac.checkSkill(rows[i], false)
 				checks[i].dormantCost()
 			}
 		})
@@ -128,22 +125,22 @@ func (w *agentCase) checkSkills(rows []*health.SkillHealth) []*skillCheck {
 	return checks
 }
 
-// general finds what is about no skill that the agent has: strays, unknown names and the agent
-// itself. Its model has passed over so many skills, from a listing of bare names if omitted says so.
-func (w *agentCase) general(unchosen int, omitted *evidence.Obstacle) (findings []finding.Finding) {
-	for i := range w.Strays {
-		if skill := &w.Strays[i]; len(w.byName[skill.Name]) == 0 && (skill.Agent == "" || skill.Agent == w.data.Agent) {
-			findings = append(findings, w.stray(skill)...)
+// general finds what concerns none of the agent's skills: strays, unknown names and the agent itself.
+// Unchosen counts the skills that its model passed over, and omitted is set if it saw only their names.
+func (ac *agentCase) general(unchosen int, omitted *evidence.Obstacle) (findings []finding.Finding) {
+	for i := range ac.Strays {
+		if skill := &ac.Strays[i]; len(ac.byName[skill.Name]) == 0 && (skill.Agent == "" || skill.Agent == ac.data.Agent) {
+			findings = append(findings, ac.stray(skill)...)
 		}
 	}
-	for _, call := range w.Health.UnknownCalls {
-		if call.Agent == w.data.Agent && w.Survey.Window.Contains(call.Last) {
-			findings = append(findings, w.unknownCall(call))
+	for _, call := range ac.Health.UnknownCalls {
+		if call.Agent == ac.data.Agent && ac.Survey.Window.Contains(call.Last) {
+			findings = append(findings, ac.unknownCall(call))
 		}
 	}
-	whole := &evidence.Skill{Agent: w.data.Agent}
-	if lost := w.lost().before; len(lost) > 0 {
-		if f := w.lostListing(lost); f.Severity != finding.Info {
+	whole := &evidence.Skill{Agent: ac.data.Agent}
+	if lost := ac.lost().before; len(lost) > 0 {
+		if f := ac.lostListing(lost); f.Severity != finding.Info {
 			findings = append(findings, f.Of(whole))
 		}
 	}
@@ -152,10 +149,10 @@ func (w *agentCase) general(unchosen int, omitted *evidence.Obstacle) (findings 
 		f.Rule, f.Evidence = allNameOnly, fmt.Sprintf("%s It has not chosen %s on offer.", f.Evidence, wording.Count(unchosen, "skill"))
 		findings = append(findings, f.Of(whole))
 	}
-	if hook := w.data.PromptHook; hook != nil && !hook.Exists && unchosen > 0 {
+	if hook := ac.data.PromptHook; hook != nil && !hook.Exists && unchosen > 0 {
 		findings = append(findings, finding.Finding{
 			Cause: evidence.NoPromptHook, Severity: finding.Info, File: hook.File,
-			Evidence: fmt.Sprintf("%s has no %s hook, and its model has not chosen %s on offer.", w.data.Title, hook.Event, wording.Count(unchosen, "skill")),
+			Evidence: fmt.Sprintf("%s has no %s hook, and its model has not chosen %s on offer.", ac.data.Title, hook.Event, wording.Count(unchosen, "skill")),
 			Fix:      fmt.Sprintf("If better descriptions are not enough, add a hook under hooks.%s that prints a reminder to check the skills. It costs tokens on every prompt.", hook.Event),
 		}.Of(whole))
 	}
@@ -163,7 +160,7 @@ func (w *agentCase) general(unchosen int, omitted *evidence.Obstacle) (findings 
 }
 
 // actionable reports whether a finding is something to fix, and not a choice or mere history.
-func (e *skillCheck) actionable(f *finding.Finding) bool {
+func (sc *skillCheck) actionable(f *finding.Finding) bool {
 	switch {
 	case f.Cause == evidence.Orphan:
 		return true
@@ -171,9 +168,9 @@ func (e *skillCheck) actionable(f *finding.Finding) bool {
 		return f.Mechanical()
 	case f.Cause == evidence.NameOnly && f.Certain && f.Command == "":
 		return false // a setting asks for it
-	case f.Cause == evidence.CutShort && f.Command == "" && slices.ContainsFunc(e.findings, func(other finding.Finding) bool { return other.Rule == lint.LongDescription }):
+	case f.Cause == evidence.CutShort && f.Command == "" && slices.ContainsFunc(sc.findings, func(other finding.Finding) bool { return other.Rule == lint.LongDescription }):
 		return false // that finding has the same fix
-	case f.Cause == evidence.Redundant, f.Rule == tiedToPlugin, f.Rule == "triggers-in-body", f.SelfReport:
+	case f.Cause == evidence.Redundant, f.Rule == tiedToPlugin, f.Rule == lint.TriggersInBodyRule, f.SelfReport:
 		return true
 	}
 	return f.Severity != finding.Info

@@ -9,42 +9,42 @@ import (
 	"example.com/st/evidence/wording"
 )
 
-// RankPrompt ranks the named skill for a prompt in each agent that has it, and adds a lead
+// RankPrompt ranks the named skill for a prompt in each agent that has it, and adds a hint
 // where the model is offered the skill and yet would probably not pick it.
 func (c *Case) RankPrompt(name, prompt string) []triggers.PromptRank {
 	rows, _ := triggers.Subjects(c.Health, name) // Why reports a name that nothing has
-	fields := triggers.NewCandidateCache(c.Survey, c.Health)
-	standings := []triggers.PromptRank{}
+	candidates := triggers.NewCandidateCache(c.Survey, c.Health)
+	ranks := []triggers.PromptRank{}
 	for _, v := range rows {
-		s := fields.Of(&v.Skill).Rank(&v.Skill, prompt)
+		s := candidates.Of(&v.Skill).Rank(&v.Skill, prompt)
 		if s.Listed == triggers.NotListed && v.Status == health.StatusShadowed {
 			continue
 		}
-		standings = append(standings, s)
+		ranks = append(ranks, s)
 		if s.Picked || s.Listed == triggers.NotListed {
 			continue
 		}
-		lead := PromptHint{Skill: v, Fix: "Put the words of that prompt into the description, and test it."}
+		hint := PromptHint{Skill: v, Fix: "Put the words of that prompt into the description, and test it."}
 		switch {
 		case s.Rival != "":
-			lead.Evidence = fmt.Sprintf("For the given prompt, the listing of %s fits better.", s.Rival)
-			lead.Fix = fmt.Sprintf("Put the words of that prompt into the description, and say what sets it apart from %s.", s.Rival)
+			hint.Evidence = fmt.Sprintf("For the given prompt, the listing of %s fits better.", s.Rival)
+			hint.Fix = fmt.Sprintf("Put the words of that prompt into the description, and say what sets it apart from %s.", s.Rival)
 		case s.Rank == 0:
-			lead.Evidence = "Its listing shares no word with the given prompt."
+			hint.Evidence = "Its listing shares no word with the given prompt."
 		default:
-			lead.Evidence = "Its listing has little in common with the given prompt."
+			hint.Evidence = "Its listing has little in common with the given prompt."
 		}
 		if s.Listed == triggers.ByNameOnly {
-			lead.Fix, lead.Command = nameOnlyFix, st("budget")
+			hint.Fix, hint.Command = nameOnlyFix, st("budget")
 		}
-		c.PromptHints = append(c.PromptHints, lead)
+		c.PromptHints = append(c.PromptHints, hint)
 	}
-	return standings
+	return ranks
 }
 
 const nameOnlyFix = "Get its description into the listing first: the model saw only its name."
 
-// AddMissed adds a lead for each skill that past prompts fitted in vain.
+// AddMissed adds a hint for each skill that fitted past prompts and did not fire.
 func (c *Case) AddMissed(missed *triggers.Missed) {
 	byFile := map[[2]string]*triggers.MissedSkill{}
 	for _, s := range missed.Skills {
@@ -55,18 +55,18 @@ func (c *Case) AddMissed(missed *triggers.Missed) {
 		if s == nil {
 			continue
 		}
-		lead := PromptHint{Skill: v, Command: st("missed", v.Name)}
-		lead.Evidence = fmt.Sprintf("It was the best fit for %s of yours, and did not fire for %d.", wording.Count(s.Missed+s.Fired, "past prompt"), s.Missed)
+		hint := PromptHint{Skill: v, Command: st("missed", v.Name)}
+		hint.Evidence = fmt.Sprintf("It was the best fit for %s of yours, and did not fire for %d.", wording.Count(s.Missed+s.Fired, "past prompt"), s.Missed)
 		var rivals []string
 		for _, rival := range s.Rivals[:min(len(s.Rivals), 3)] {
 			rivals = append(rivals, fmt.Sprintf("%s (%s)", rival.Name, times(rival.Count)))
 		}
 		if len(rivals) > 0 {
-			lead.Evidence += " The model chose " + strings.Join(rivals, ", ") + " instead."
+			hint.Evidence += " The model chose " + strings.Join(rivals, ", ") + " instead."
 		}
 		if s.NameOnly == s.Missed {
-			lead.Fix = nameOnlyFix
+			hint.Fix = nameOnlyFix
 		}
-		c.PromptHints = append(c.PromptHints, lead)
+		c.PromptHints = append(c.PromptHints, hint)
 	}
 }

@@ -13,7 +13,7 @@ type Report struct {
 	Prescriptions []finding.Finding `json:"prescriptions"`
 }
 
-// Report draws it up.
+// Report makes the report.
 func (c *Case) Report() *Report {
 	public := *c
 	public.Runs, public.PromptHints = nil, nil

@@ -39,7 +39,7 @@ func (c *Case) Rewrites(p *Prescriptions, only []*health.SkillHealth, most int) 
 	faults := map[string][]string{}
 	rows := slices.Clone(only)
 	for _, f := range p.All {
-		if f.Stage != finding.Chosen && f.Cause != evidence.BadDescription && f.Cause != evidence.Misfiring && f.Rule != lint.LongDescription || f.Cause == evidence.DormantCost || f.Rule == "duplicate" {
+		if f.Stage != finding.Chosen && f.Cause != evidence.BadDescription && f.Cause != evidence.Misfiring && f.Rule != lint.LongDescription || f.Cause == evidence.DormantCost || f.Rule == duplicate {
 			continue
 		}
 		if i := slices.IndexFunc(c.Health.Skills, func(v *health.SkillHealth) bool { return v.Path == f.Path && v.Agent == f.Agent }); i >= 0 {
@@ -50,7 +50,7 @@ func (c *Case) Rewrites(p *Prescriptions, only []*health.SkillHealth, most int) 
 			}
 		}
 	}
-	fields, met := triggers.NewCandidateCache(c.Survey, c.Health), map[string]bool{"": true}
+	candidates, met := triggers.NewCandidateCache(c.Survey, c.Health), map[string]bool{"": true}
 	for _, v := range rows {
 		if met[v.RealPath] || !v.Editable() {
 			continue
@@ -63,7 +63,7 @@ func (c *Case) Rewrites(p *Prescriptions, only []*health.SkillHealth, most int) 
 			if field := d.Field("description"); field != nil {
 				r.Before = strings.TrimSpace(field.Text)
 			}
-			r.Question = r.question(faults[v.RealPath], fields.Of(&v.Skill).Nearest(&v.Skill, 3))
+			r.Question = r.question(faults[v.RealPath], candidates.Of(&v.Skill).Nearest(&v.Skill, 3))
 			rewrites = append(rewrites, r)
 		}
 	}
@@ -87,7 +87,7 @@ func (r *Rewrite) question(faults []string, rivals []*evidence.Skill) string {
 	return q.String()
 }
 
-// Take makes the proposal of an agent's answer.
+// Take sets After to the description in an agent's answer, or Error if there is none.
 func (r *Rewrite) Take(answer string, err error) {
 	if _, fenced, ok := strings.Cut(answer, "```"); ok {
 		fenced, _, _ = strings.Cut(fenced, "```")
@@ -119,8 +119,7 @@ func (r *Rewrite) Take(answer string, err error) {
 // edit replaces the description's lines. It reports false where they cannot be told.
 func (r *Rewrite) edit() (skilldoc.LineEdit, bool) {
 	d := r.document
-	// Go's escapes are YAML's too.
-	edit := skilldoc.LineEdit{Line: 2, Lines: []string{"description: " + strconv.Quote(r.After)}}
+	edit := skilldoc.LineEdit{Line: 2, Lines: []string{"description: " + wording.YAMLQuote(r.After)}}
 	lines := strings.Split(d.Text, "\n")
 	if r.After == "" || !d.Fenced || d.SyntaxError != nil && len(d.Repairs) == 0 || strings.HasPrefix(strings.TrimSpace(lines[1]), "{") {
 		return edit, false

@@ -69,7 +69,8 @@ func findSimilar(skills []*health.SkillHealth) map[*health.SkillHealth]similarSk
 // buckets is the size of the tables that stand in for maps of words.
 const buckets = 1 << 15
 
-// wordSet is the distinct words of a description, the rarest first. Each is its hash, below how common it is.
+// wordSet is the distinct words of a description, the rarest first. Each has its hash in the low
+// 32 bits, and the number of its uses in the high ones.
 type wordSet struct {
 	words []uint64
 	// bits has one bit set for each word. Two sets differ in at least as many words as bits.
@@ -136,7 +137,7 @@ const fillers = "a an and any are as ask asks at be by for from i if in into is 
 
 func isNotWord(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
-// overlap is the Jaccard index of two sets, or 0 where a glance shows that they are not alike.
+// overlap is the Jaccard index of two sets, or 0 if their bits already show that they are not alike.
 func (s *wordSet) overlap(other *wordSet) float64 {
 	a, b := s.words, other.words
 	if differing := bits.OnesCount64(s.bits[0]^other.bits[0]) + bits.OnesCount64(s.bits[1]^other.bits[1]); float64(differing) > (1-minSimilarity)/(1+minSimilarity)*float64(len(a)+len(b))+1e-9 {
@@ -156,7 +157,7 @@ func (s *wordSet) overlap(other *wordSet) float64 {
 	return float64(shared) / float64(len(a)+len(b)-shared)
 }
 
-// shouldGo reports whether v is the one of two like skills to give up: the less used, or else the dearer.
+// shouldGo reports whether v is the one of two similar skills to give up: the less used, or else the larger.
 func shouldGo(v, other *health.SkillHealth) bool {
 	return cmp.Or(
 		v.Fires+v.FiresUnlogged-other.Fires-other.FiresUnlogged, v.Engaged-other.Engaged,
@@ -174,7 +175,7 @@ func (t similarSkill) finding(v *health.SkillHealth) finding.Finding {
 		f.Evidence += fmt.Sprintf(" This one fired %s, and that one %s.", times(v.Fires), times(t.other.Fires))
 	}
 	if v.Version == t.other.Version {
-		f.Rule, f.Severity, f.Certain, f.Saves = "duplicate", finding.Warning, true, v.AlwaysTokens
+		f.Rule, f.Severity, f.Certain, f.Saves = duplicate, finding.Warning, true, v.AlwaysTokens
 		f.Evidence = fmt.Sprintf("It is an exact copy of %s at %s, and both are listed and paid for.", t.other.Name, t.other.Path)
 		f.Fix = "Remove or switch off one of the two."
 	}

@@ -28,7 +28,7 @@ func describedSkills(n int) []*health.SkillHealth {
 	return skills
 }
 
-func TestTwinsAreThoseOfComparingAllPairs(t *testing.T) {
+func TestSimilarSkillsAreThoseOfComparingAllPairs(t *testing.T) {
 	skills := describedSkills(400)
 	sets := wordSets(skills)
 	similar := findSimilar(skills)
@@ -48,7 +48,7 @@ func TestTwinsAreThoseOfComparingAllPairs(t *testing.T) {
 	}
 }
 
-func TestSkillsOfTwoProjectsAreNoTwins(t *testing.T) {
+func TestSkillsOfTwoProjectsAreNotCompared(t *testing.T) {
 	skills := describedSkills(10)[8:]
 	skills[0].Project, skills[1].Project = "/a", "/b"
 	if similar := findSimilar(skills); len(similar) > 0 {
@@ -56,7 +56,7 @@ func TestSkillsOfTwoProjectsAreNoTwins(t *testing.T) {
 	}
 }
 
-func BenchmarkTwins2000(b *testing.B) {
+func BenchmarkSimilarSkills2000(b *testing.B) {
 	skills := describedSkills(2000)
 	for b.Loop() {
 		findSimilar(skills)

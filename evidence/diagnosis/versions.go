@@ -41,7 +41,7 @@ type Period struct {
 // Trend is what an edit did to how often the model chooses a skill.
 type Trend string
 
-// The changes.
+// The trends.
 const (
 	Unedited Trend = "unedited"
 	TooFew   Trend = "too-few-sessions"
@@ -63,15 +63,15 @@ type History struct {
 func ByVersion(health *health.Health, skills []*health.SkillHealth) []*Versions {
 	var all []*Versions
 	for _, v := range skills {
-		if split := SplitByVersion(health, v); split != nil && !v.Has(evidence.Shadowed) {
+		if split := splitByVersion(health, v); split != nil && !v.Has(evidence.Shadowed) {
 			all = append(all, split)
 		}
 	}
 	return all
 }
 
-// SplitByVersion counts fires and listings for each version of a skill. It returns nil for one without a file.
-func SplitByVersion(health *health.Health, v *health.SkillHealth) *Versions {
+// splitByVersion counts fires and listings for each version of a skill. It returns nil for one without a file.
+func splitByVersion(health *health.Health, v *health.SkillHealth) *Versions {
 	if v.Origin == nil || len(v.Versions) == 0 {
 		return nil
 	}
@@ -86,8 +86,11 @@ func SplitByVersion(health *health.Health, v *health.SkillHealth) *Versions {
 		session string
 	}
 	fired := map[visit]bool{}
+	periodAt := func(t time.Time) int {
+		return sort.Search(len(periods)-1, func(i int) bool { return periods[i+1].Since.After(t) })
+	}
 	note := func(t time.Time, session string, chosen bool) *Period {
-		at := visit{sort.Search(len(periods)-1, func(i int) bool { return periods[i+1].Since.After(t) }), session}
+		at := visit{periodAt(t), session}
 		period := &periods[at.period]
 		before, seen := fired[at]
 		if !seen {
@@ -114,7 +117,7 @@ func SplitByVersion(health *health.Health, v *health.SkillHealth) *Versions {
 	}
 	for _, a := range v.Activations {
 		if a.Kind == evidence.Fire && a.By == evidence.ByUser {
-			periods[sort.Search(len(periods)-1, func(i int) bool { return periods[i+1].Since.After(a.Time) })].Typed++
+			periods[periodAt(a.Time)].Typed++
 		} else if a.Kind == evidence.Fire {
 			note(a.Time, a.Log.Session, true).Fires++
 		}

@@ -41,20 +41,20 @@ func (c *Case) Why(name string) (*Why, error) {
 	rows, notFound := c.Health.Named(name)
 	why := &Why{Skill: name, Window: c.Health.Window, Agents: c.Health.Agents, Problems: c.Health.Problems}
 	rows = c.withSameFiles(rows)
-	unclaimed := c.straysNamed(name)
+	strays := c.straysNamed(name)
 	var unseen []Chain
-	for _, w := range c.byAgent() {
-		own := w.relevant(rows)
+	for _, ac := range c.byAgent() {
+		own := ac.relevant(rows)
 		for _, v := range own {
-			e := w.checkSkill(v, true)
-			why.Chains = append(why.Chains, e.chain())
+			sc := ac.checkSkill(v, true)
+			why.Chains = append(why.Chains, sc.chain())
 		}
 		if !slices.ContainsFunc(own, func(v *health.SkillHealth) bool { return v.Status != health.StatusOrphan }) {
-			unseen = append(unseen, w.unseen(name, rows, unclaimed)...)
+			unseen = append(unseen, ac.unseen(name, rows, strays)...)
 		}
 	}
-	if len(c.Survey.Agents) == 0 && len(unclaimed) > 0 {
-		unseen = append(unseen, c.withoutAgent(&unclaimed[0]))
+	if len(c.Survey.Agents) == 0 && len(strays) > 0 {
+		unseen = append(unseen, c.withoutAgent(&strays[0]))
 	}
 	why.Chains = append(why.Chains, unseen...)
 	if len(why.Chains) == 0 {
@@ -84,21 +84,23 @@ func answersTo(s *evidence.Skill, name string) bool {
 
 // withSameFiles adds the rows of the same files: agents may know one file by different names.
 func (c *Case) withSameFiles(rows []*health.SkillHealth) []*health.SkillHealth {
-	if len(rows) == 0 {
-		return nil
-	}
 	return slices.DeleteFunc(slices.Clone(c.Health.Skills), func(v *health.SkillHealth) bool {
 		return !slices.ContainsFunc(rows, func(named *health.SkillHealth) bool {
-			return named == v || named.Agent != v.Agent && (v.RealPath != "" && named.RealPath == v.RealPath || named.Folder() != "" && filepath.Base(named.Folder()) == filepath.Base(v.Folder()) && v.Source != evidence.SourcePlugin)
+			sameFile := v.RealPath != "" && named.RealPath == v.RealPath
+			return named == v || named.Agent != v.Agent && (sameFile || sameFolderName(named, v) && v.Source != evidence.SourcePlugin)
 		})
 	})
 }
 
+func sameFolderName(a, b *health.SkillHealth) bool {
+	return a.Folder() != "" && filepath.Base(a.Folder()) == filepath.Base(b.Folder())
+}
+
 // relevant picks the agent's copies, leaving out those of other projects if this one has its own.
-func (w *agentCase) relevant(rows []*health.SkillHealth) []*health.SkillHealth {
-	own := slices.DeleteFunc(slices.Clone(rows), func(v *health.SkillHealth) bool { return v.Agent != w.data.Agent })
+func (ac *agentCase) relevant(rows []*health.SkillHealth) []*health.SkillHealth {
+	own := slices.DeleteFunc(slices.Clone(rows), func(v *health.SkillHealth) bool { return v.Agent != ac.data.Agent })
 	elsewhere := func(v *health.SkillHealth) bool {
-		return v.Project != "" && v.Project != w.Survey.Project && !v.InScopeOf(w.here)
+		return v.Project != "" && v.Project != ac.Survey.Project && !v.InScopeOf(ac.here)
 	}
 	if slices.ContainsFunc(own, func(v *health.SkillHealth) bool { return !elsewhere(v) }) {
 		return slices.DeleteFunc(own, elsewhere)
@@ -107,50 +109,50 @@ func (w *agentCase) relevant(rows []*health.SkillHealth) []*health.SkillHealth {
 }
 
 // unseen makes the chain of an agent that has no copy of the skill, if anything is to be said.
-func (w *agentCase) unseen(name string, rows []*health.SkillHealth, unclaimed []evidence.Skill) []Chain {
+func (ac *agentCase) unseen(name string, rows []*health.SkillHealth, strays []evidence.Skill) []Chain {
 	var skill *evidence.Skill
 	var findings []finding.Finding
 	// Another agent's plugin or bundled skill is not meant for this one.
 	shared := slices.IndexFunc(rows, func(v *health.SkillHealth) bool {
 		return v.Origin != nil && v.UnreachableObstacle() == nil && v.Folder() != "" && v.Source != evidence.SourcePlugin && v.Source != evidence.SourceBundled
 	})
-	lying := slices.IndexFunc(unclaimed, func(s evidence.Skill) bool { return s.Agent == "" || s.Agent == w.data.Agent })
+	stray := slices.IndexFunc(strays, func(s evidence.Skill) bool { return s.Agent == "" || s.Agent == ac.data.Agent })
 	switch {
 	case shared >= 0:
 		skill = &rows[shared].Skill
-		findings = append(findings, w.misplaced(skill, true))
-	case lying >= 0:
-		skill = &unclaimed[lying]
-		findings = w.stray(skill)
+		findings = append(findings, ac.misplaced(skill, true))
+	case stray >= 0:
+		skill = &strays[stray]
+		findings = ac.stray(skill)
 	}
-	for _, call := range w.Health.UnknownCalls {
-		if call.Agent == w.data.Agent && (call.Name == name || skill != nil && call.Name == skill.Name) {
-			findings = append(findings, w.unknownCall(call))
+	for _, call := range ac.Health.UnknownCalls {
+		if call.Agent == ac.data.Agent && (call.Name == name || skill != nil && call.Name == skill.Name) {
+			findings = append(findings, ac.unknownCall(call))
 			findings[0].Severity = finding.Error // the model wants it
 		}
 	}
 	if len(findings) == 0 {
 		return nil
 	}
-	return []Chain{outside(Chain{Skill: findings[0].Skill, Agent: w.data.Agent, Title: w.data.Title, Path: findings[0].Path}, findings)}
+	return []Chain{unreadChain(Chain{Skill: findings[0].Skill, Agent: ac.data.Agent, Title: ac.data.Title, Path: findings[0].Path}, findings)}
 }
 
 // stray explains a skill that lies in no agent's folders.
-func (w *agentCase) stray(skill *evidence.Skill) []finding.Finding {
+func (ac *agentCase) stray(skill *evidence.Skill) []finding.Finding {
 	var findings []finding.Finding
 	if skill.Agent == "" {
-		findings = append(findings, w.misplaced(skill, false))
+		findings = append(findings, ac.misplaced(skill, false))
 	}
 	for _, o := range skill.Obstacles {
 		f := finding.FromObstacle(o).Of(skill)
-		f.Agent, f.Stage = w.data.Agent, finding.Found
+		f.Agent, f.Stage = ac.data.Agent, finding.Found
 		findings = append(findings, f)
 	}
 	return findings
 }
 
-// outside is the chain of a skill that the agent never comes to read.
-func outside(chain Chain, findings []finding.Finding) Chain {
+// unreadChain is the chain of a skill whose file the agent never reads.
+func unreadChain(chain Chain, findings []finding.Finding) Chain {
 	return newChain(chain, findings, func(stage finding.Stage) (StageState, string) {
 		switch {
 		case stage != finding.OnDisk:
@@ -169,25 +171,23 @@ func (c *Case) withoutAgent(skill *evidence.Skill) Chain {
 		Evidence: "No coding agent was found; st looked for " + wording.List(c.Survey.Searched) + ".", Fix: "Check the file as each agent would read it.",
 	}}
 	if document := c.Documents[skill.Path]; document != nil {
-		findings = append(findings, lint.CheckSpec(document, lint.NewKnownKeys(c.Keys))...)
+		findings = append(findings, lint.CheckSpec(document, c.Keys)...)
 	}
 	for i := range findings {
 		findings[i] = findings[i].Of(skill)
 	}
-	return outside(Chain{Skill: skill.Name, Title: "any agent", Path: skill.Path}, findings)
+	return unreadChain(Chain{Skill: skill.Name, Title: "any agent", Path: skill.Path}, findings)
 }
 
-// next picks the command that does most: for the worst finding, and the earliest of those.
+// next picks the command to run next: that of the most urgent finding, and the earliest of those.
 func (c *Case) next(why *Why) Next {
 	urgency := func(f finding.Finding) int {
 		switch {
 		case f.Severity != finding.Info:
 			return f.Severity.Rank()
-		case f.Cause == evidence.WrongFolder, f.Rule == "alias-taken", f.Rule == allNameOnly, f.BeforeEdit && f.Cause != evidence.PassedOver:
+		case f.Cause == evidence.WrongFolder, f.Rule == aliasTaken, f.Rule == allNameOnly, f.BeforeEdit && f.Cause != evidence.PassedOver:
 			return 5
-		case f.Breaks && f.Cause != evidence.ManualOnly:
-			return 2
-		case f.Rule == useUnknown:
+		case f.Breaks && f.Cause != evidence.ManualOnly, f.Rule == useUnknown:
 			return 2
 		case f.Stage == finding.Chosen && f.Command != "":
 			return 3
@@ -198,7 +198,7 @@ func (c *Case) next(why *Why) Next {
 		return Next{st("test", "--skill", why.Skill), "tests its description"}
 	}
 	f := slices.MinFunc(why.Findings, func(a, b finding.Finding) int { return cmp.Compare(urgency(a), urgency(b)) })
-	// A slip in a key is what costs a skill its description, so any fix to the frontmatter comes first.
+	// A missing description may be a misspelt key, so a mechanical fix anywhere in the frontmatter counts.
 	alike := slices.DeleteFunc(slices.Clone(why.Findings), func(other finding.Finding) bool {
 		return f.Stage != finding.Parsed || other.Stage != finding.Parsed || other.Path != f.Path || other.Agent != f.Agent
 	})
@@ -213,35 +213,22 @@ func (c *Case) next(why *Why) Next {
 	case f.Stage == finding.Parsed || f.Cause == evidence.BrokenLink:
 		return Next{st("lint", f.Path), "checks the file once you have edited it"}
 	case f.Cause == evidence.Orphan:
-		return Next{st("history", f.Skill), purpose("st history")}
+		return Next{st("history", f.Skill), purposes["history"]}
 	case f.Stage == finding.Chosen || f.Stage == finding.Described:
 		return Next{st("test", "--skill", f.Skill), "tests the description once you have edited it"}
 	}
 	return Next{st("why", f.Skill), "checks again once you have made the change"}
 }
 
+// purposes says what each of st's commands does as a next step.
+var purposes = map[string]string{
+	"test": "tests its description", "history": "lists its activations", "budget": "shows how to make room in the listing", "show": "shows that run",
+	"why": "asks again", "doctor": "checks what st can read", "lint": "checks the file", "on": "switches it on",
+}
+
 func purpose(command string) string {
-	words := strings.Fields(command)
-	if words[0] != "st" {
-		return "applies the fix"
+	if words := strings.Fields(command); words[0] == "st" {
+		return cmp.Or(purposes[words[1]], "is the next step")
 	}
-	switch words[1] {
-	case "test":
-		return "tests its description"
-	case "history":
-		return "lists its activations"
-	case "budget":
-		return "shows how to make room in the listing"
-	case "show":
-		return "shows that run"
-	case "why":
-		return "asks again"
-	case "doctor":
-		return "checks what st can read"
-	case "lint":
-		return "checks the file"
-	case "on":
-		return "switches it on"
-	}
-	return "is the next step"
+	return "applies the fix"
 }

@@ -76,7 +76,7 @@ type Setup struct {
 	Unreadable   error
 	// Restrictions say what a policy takes from traced runs and headless launches.
 	Restrictions []string
-	// Self is this st, and OtherPrograms says of each registered path that is not whether it still exists.
+	// Self is the path of this st. OtherPrograms has each other registered path, and whether it still exists.
 	Self          string
 	OtherPrograms map[string]bool
 	// Coverage is nil if the store could not be read.
@@ -94,7 +94,7 @@ func (s *Setup) Checks() []Check {
 		checks = append(checks, s.registration())
 	}
 	if s.Coverage != nil {
-		checks = append(checks, s.logs(), s.retention(checks[len(checks)-1]))
+		checks = append(checks, s.logs(), s.retention())
 	}
 	if len(s.Problems) > 0 {
 		first := s.Problems[0]
@@ -146,9 +146,9 @@ func (s *Setup) registration() Check {
 		check.Detail = "MCP server, stop hook and per-tool hook"
 	}
 	for _, path := range []string{r.Server, r.Hook} {
-		if exists, stranger := s.OtherPrograms[path]; stranger && !exists {
+		if exists, other := s.OtherPrograms[path]; other && !exists {
 			return check.fail("it starts "+path+", which is gone", install)
-		} else if stranger {
+		} else if other {
 			check = check.Warn(fmt.Sprintf("it starts %s, and this st is %s", path, s.Self), install)
 		}
 	}
@@ -186,7 +186,7 @@ func (s *Setup) logs() Check {
 	return check
 }
 
-func (s *Setup) retention(registration Check) Check {
+func (s *Setup) retention() Check {
 	days := s.Coverage.RetentionDays
 	if days == 0 {
 		return Passed("retention", "it keeps the logs of its sessions")
@@ -195,8 +195,11 @@ func (s *Setup) retention(registration Check) Check {
 	if s.imposed() != nil {
 		return Passed("retention", "").Warn(deletes+", and no hook may save them", "Run `st scan` more often than that.")
 	}
-	if r := s.Registration; r == nil || r.Hook == "" || registration.Result == Failed {
-		return Passed("retention", "").Warn(deletes+", and no hook saves them", "Get the registration working, or run `st scan` more often than that.")
+	const fix = "Get the registration working, or run `st scan` more often than that."
+	if r := s.Registration; r == nil && s.Unreadable == nil || r != nil && r.Hook == "" {
+		return Passed("retention", "").Warn(deletes+", and no hook saves them", fix)
+	} else if s.registration().Result == Failed {
+		return Passed("retention", "").Warn(deletes+", and the hook may not be saving them", fix)
 	}
 	return Passed("retention", deletes+", and the hook saves their facts first")
 }

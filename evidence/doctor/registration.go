@@ -1,6 +1,6 @@
 package doctor
 
-// Registration is what an agent's settings have of st.
+// Registration says how st's MCP server and hook are entered in an agent's settings.
 type Registration struct {
 	// Server and Hook are the paths of the st that each starts, or empty if it is not registered.
 	Server, Hook string

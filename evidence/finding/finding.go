@@ -29,7 +29,7 @@ func (s Severity) Rank() int { return slices.Index([]Severity{Error, Warning, In
 // Stage is one step on a skill's way from the disk into the model's work.
 type Stage string
 
-// The links.
+// The stages.
 const (
 	OnDisk    Stage = "on disk"
 	Found     Stage = "found"
@@ -83,7 +83,7 @@ type Finding struct {
 	Severity Severity `json:"severity"`
 	Certain  bool     `json:"certain"`
 	Stage    Stage    `json:"link"`
-	// Breaks is set when the model does not get past the link.
+	// Breaks is set when the model does not get past the stage.
 	Breaks bool `json:"breaks"`
 	// Evidence and Fix are whole sentences. Command applies the fix, or is the next step towards it.
 	Evidence string `json:"evidence"`
@@ -133,7 +133,7 @@ func (f *Finding) Basis() string {
 	return "lead"
 }
 
-// Of completes a finding with its skill, and with the rule and link that its cause implies.
+// Of completes a finding with its skill, and with the rule and stage that its cause implies.
 func (f Finding) Of(skill *evidence.Skill) Finding {
 	f.Skill, f.Agent, f.Path, f.RealPath = skill.Name, skill.Agent, skill.Path, skill.RealPath
 	if !skill.Editable() {

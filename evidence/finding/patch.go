@@ -1,10 +1,10 @@
 package finding
 
 import (
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -47,31 +47,22 @@ func NewPatch(here string, findings []Finding) Patch {
 		for _, f := range byFile[file] {
 			edits = append(edits, f.Edits...)
 		}
-		raw := byFile[file][0].Document.Raw
-		text.WriteString(Diff(strings.TrimPrefix(file[len(dir):], "/"), raw, skilldoc.ApplyEdits(raw, edits)))
+		raw, path := byFile[file][0].Document.Raw, strings.TrimPrefix(file[len(dir):], "/")
+		text.WriteString(udiff.Unified(label("a/"+path), label("b/"+path), raw, skilldoc.ApplyEdits(raw, edits)))
 	}
 	patch.Text = text.String()
 	return patch
 }
 
-// Diff is the change to one file, whose path is relative, in the form that patch -p1 and git apply take.
-func Diff(path, before, after string) string {
-	label := func(side string) string {
-		if name := side + path; wording.ShellQuote(name) != name {
-			return quoteC(name)
-		}
-		return side + path
+// label writes a path for the header of a diff. Like git, it quotes an unusual one, with octal escapes.
+func label(path string) string {
+	if wording.ShellQuote(path) == path {
+		return path
 	}
-	return udiff.Unified(label("a/"), label("b/"), before, after)
-}
-
-// quoteC quotes a path as git does, with octal escapes for all but printable ASCII.
-func quoteC(path string) string {
 	quoted := []byte{'"'}
 	for _, b := range []byte(path) {
 		if b < ' ' || b > '~' || b == '"' || b == '\\' {
-			octal := strconv.FormatInt(int64(b)+0o1000, 8)
-			quoted = append(append(quoted, '\\'), octal[1:]...)
+			quoted = fmt.Appendf(quoted, `\%03o`, b)
 		} else {
 			quoted = append(quoted, b)
 		}

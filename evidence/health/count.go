@@ -52,6 +52,7 @@ func countAgent(survey *scan.Survey, data *scan.AgentData) *counter {
 		row.count()
 	}
 	c.addLedger()
+	c.markUntraced()
 	for rows := range slices.Chunk(c.rows, 256) {
 		work.Go(func() {
 			for _, row := range rows {
@@ -267,10 +268,12 @@ func (c *counter) ledgerRank(row *SkillHealth) int {
 func (c *counter) doubt(row *SkillHealth) string {
 	window := c.survey.Window
 	switch {
-	case row.UnreachableObstacle() != nil:
-		return row.UnreachableObstacle().Evidence
+	case row.UnknownFile() != nil:
+		return row.UnknownFile().Evidence
 	case !row.Status.Idle():
 		return ""
+	case row.UnknownBecause != "":
+		return row.UnknownBecause
 	case !row.all.UndatedUntil.Time().Before(window.Start()):
 		return "It was used in a recent log that gives no usable time."
 	}

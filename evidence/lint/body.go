@@ -45,7 +45,7 @@ func TriggersInBody(d *skilldoc.Document, description string) []finding.Finding 
 		if words := strings.ToLower(heading); words == "triggers" || strings.HasPrefix(words, "trigger phrase") || strings.HasPrefix(words, "trigger word") ||
 			strings.HasPrefix(words, "when to use") || strings.HasPrefix(words, "when to activate") || words == "use when" {
 			return []finding.Finding{{
-				Cause: evidence.UnknownKey, Rule: "triggers-in-body", Stage: finding.Chosen, Severity: finding.Info, File: d.Path, Line: number, Column: 1,
+				Cause: evidence.UnknownKey, Rule: TriggersInBodyRule, Stage: finding.Chosen, Severity: finding.Info, File: d.Path, Line: number, Column: 1,
 				Evidence: fmt.Sprintf("When to use the skill is said under %q in the body, which the model sees only after it has chosen the skill.", heading),
 				Fix:      "Put the gist of that section into the description.",
 			}}

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -13,23 +14,23 @@ import (
 // ShortDescription is the length under which a description says too little.
 const ShortDescription = 40
 
-// Score rates a description from 0 to 100: its length (40), whether it says when to use
-// the skill (25), how specific it is (20), and whether it comes from sound frontmatter (15).
-func Score(description string, sound bool) int {
-	var score int
+// score rates a description from 0 to 100: its length (40), whether it says when to use the
+// skill (25), and how specific it is (20). Only sound frontmatter is rated, which earns the other 15.
+func score(description string) int {
+	points := 15
 	switch n := utf8.RuneCountInString(description); {
 	case n == 0:
 		return 0
 	case n < ShortDescription:
-		score = 12
+		points += 12
 	case n < 80:
-		score = 26
+		points += 26
 	case n <= 600:
-		score = 40
+		points += 40
 	case n <= MaxDescription:
-		score = 30
+		points += 30
 	default:
-		score = 18
+		points += 18
 	}
 	lower := strings.ToLower(description)
 	for _, part := range []struct {
@@ -41,28 +42,22 @@ func Score(description string, sound bool) int {
 		{strings.ContainsAny(description, "(（"), 6},
 		{containsAny(lower, "e.g.", "such as", " like ", "example", "including"), 4},
 		{strings.Count(description, ",")+strings.Count(description, "、") >= 2, 4},
-		{sound, 15},
 	} {
 		if part.met {
-			score += part.points
+			points += part.points
 		}
 	}
-	return score
+	return points
 }
 
 func containsAny(text string, parts ...string) bool {
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 // hasTriggerWording reports whether a description says when to use the skill. The
 // wordings are English, so text in another language is given the benefit of the doubt.
 func hasTriggerWording(description string) bool {
-	return strings.Contains(description, " when ") || containsAny(strings.ToLower(description),
+	return containsAny(strings.ToLower(description),
 		"when", "trigger", "use for", "use this", "use it", "use to", "use if", "use on", "use at", "use in", "use after", "use before", "use during",
 		"use proactively", "used for", "useful for", "if the user", "if you", "invoke", "activate", "ideal for", "best for",
 	) || !looksEnglish(description)
@@ -86,23 +81,18 @@ func looksEnglish(text string) bool {
 
 // Weakness returns the worst that can be said of a description's quality, if anything.
 func Weakness(skill *evidence.Skill) (finding.Finding, bool) {
-	f := finding.Finding{Cause: evidence.WeakDescription, Severity: finding.Warning, File: skill.Path}
-	// Text in scripts without spaces says more in fewer characters, and takes more bytes.
-	short, mute := len(skill.Description) < ShortDescription, !hasTriggerWording(skill.Description)
-	if !short && !mute {
-		return f, false
+	// Counting bytes allows for scripts without spaces, which say more in fewer characters.
+	short := len(skill.Description) < ShortDescription
+	if !short && hasTriggerWording(skill.Description) {
+		return finding.Finding{}, false
 	}
-	score := Score(skill.Description, true)
-	f.Score = &score
-	switch {
-	case short:
-		f.Rule = "short-description"
-		f.Evidence = fmt.Sprintf("The description is only %q (score %d of 100).", skill.Description, score)
-		f.Fix = `Say what it does, then "Use when…" with the words that a user would type.`
-	default:
-		f.Rule = "no-trigger-wording"
-		f.Evidence = fmt.Sprintf("The description says what the skill is, but not when to use it (score %d of 100).", score)
-		f.Fix = `Add a sentence that starts "Use when…", with the words that a user would type.`
+	f := finding.Finding{Cause: evidence.WeakDescription, Severity: finding.Warning, File: skill.Path, Score: new(score(skill.Description))}
+	if short {
+		f.Rule, f.Fix = "short-description", `Say what it does, then "Use when…" with the words that a user would type.`
+		f.Evidence = fmt.Sprintf("The description is only %q (score %d of 100).", skill.Description, *f.Score)
+	} else {
+		f.Rule, f.Fix = "no-trigger-wording", `Add a sentence that starts "Use when…", with the words that a user would type.`
+		f.Evidence = fmt.Sprintf("The description says what the skill is, but not when to use it (score %d of 100).", *f.Score)
 	}
 	return f, true
 }

@@ -11,24 +11,8 @@ import (
 	"example.com/st/evidence/finding"
 )
 
-// The rules about keys.
-const (
-	MisspeltKey = "misspelt-key"
-	TriggerKey  = "trigger-key"
-	ExtraKey    = "extra-key"
-)
-
-// KnownKeys has the frontmatter keys that mean something, to the specification or to any agent.
-type KnownKeys struct {
-	known []string
-	// meant remembers the known key that an unknown one is a slip for. Skills repeat the same few.
-	meant map[string]string
-}
-
-func NewKnownKeys(agentKeys []string) *KnownKeys {
-	spec := []string{"name", "description", "license", "compatibility", "metadata", "allowed-tools"}
-	return &KnownKeys{known: append(spec, agentKeys...), meant: map[string]string{}}
-}
+// specKeys are the frontmatter keys of the specification.
+var specKeys = []string{"name", "description", "license", "compatibility", "metadata", "allowed-tools"}
 
 // normalizeKey leaves out what people vary in a key: case and separators.
 func normalizeKey(key string) string {
@@ -42,25 +26,22 @@ func normalizeKey(key string) string {
 
 // intendedKey returns the known key that was meant, or "". A short key must match but for
 // case and separators, as one letter makes another word of it: mode is not model.
-func (k *KnownKeys) intendedKey(key string) string {
-	meant, seen := k.meant[key]
-	if seen {
-		return meant
-	}
-	for _, known := range k.known {
+func intendedKey(key string, knownKeys []string) string {
+	plain := normalizeKey(key)
+	for _, known := range knownKeys {
 		allowed := 0
 		if len(known) > 10 {
 			allowed = 2
 		} else if len(known) > 6 {
 			allowed = 1
 		}
-		if len(key) < 2*len(known) && levenshtein.ComputeDistance(normalizeKey(key), normalizeKey(known)) <= allowed {
-			meant = known
-			break
+		// Comparing lengths first spares most of the distances.
+		length := len(known) - strings.Count(known, "-") - strings.Count(known, "_")
+		if max(len(plain)-length, length-len(plain)) <= allowed && levenshtein.ComputeDistance(plain, normalizeKey(known)) <= allowed {
+			return known
 		}
 	}
-	k.meant[key] = meant
-	return meant
+	return ""
 }
 
 // holdsTriggers reports whether a key's name promises to decide when the skill fires.
@@ -70,11 +51,11 @@ func holdsTriggers(key string) bool {
 		slices.Contains([]string{"when", "usewhen", "invokewhen", "autoinvoke", "alwaysapply"}, key)
 }
 
-func (in *specCheck) keys(keys *KnownKeys) {
+func (c *specCheck) keys(agentKeys []string) {
 	// No skill has more; a file of nothing but keys must not take for ever.
 	const most = 100
-	for _, field := range in.Fields[:min(most, len(in.Fields))] {
-		if slices.Contains(keys.known, field.Key) {
+	for _, field := range c.Fields[:min(most, len(c.Fields))] {
+		if slices.Contains(specKeys, field.Key) || slices.Contains(agentKeys, field.Key) {
 			continue
 		}
 		f := finding.Finding{
@@ -82,16 +63,16 @@ func (in *specCheck) keys(keys *KnownKeys) {
 			Evidence: fmt.Sprintf("The key `%s` is not in the specification, and no agent that st knows acts on it.", field.Key),
 			Fix:      "Move it under `metadata`, or remove it.",
 		}
-		if meant := keys.intendedKey(field.Key); meant != "" && in.Field(meant) == nil {
+		if meant := intendedKey(field.Key, slices.Concat(specKeys, agentKeys)); meant != "" && c.Field(meant) == nil {
 			f.Rule, f.Fix = MisspeltKey, fmt.Sprintf("Rename it to `%s`.", meant)
 			f.Evidence = fmt.Sprintf("The key `%s` has no effect; it looks like a slip for `%s`.", field.Key, meant)
-			if rest, plain := strings.CutPrefix(in.line(field.Line), field.Key); plain {
+			if rest, plain := strings.CutPrefix(c.line(field.Line), field.Key); plain {
 				f.Edits = replace(field.Line, meant+rest)
 			}
 		} else if holdsTriggers(field.Key) {
 			f.Rule, f.Fix = TriggerKey, "Move its words into the description."
 			f.Evidence = fmt.Sprintf("The key `%s` has no effect: the model picks a skill by its listed name and description alone.", field.Key)
 		}
-		in.add(nil, f)
+		c.add(nil, f)
 	}
 }

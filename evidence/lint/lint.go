@@ -34,7 +34,7 @@ type File struct {
 	findings []finding.Finding
 }
 
-// Rules is how strict a lint is.
+// Rules says which agents a lint is for, and how strict it is.
 type Rules struct {
 	Readers []Agent
 	// Keys are the frontmatter keys that any agent acts on, among the readers or not.
@@ -46,13 +46,24 @@ type Rules struct {
 	MaxTokens int
 }
 
+// The rules that other rules refer to.
+const (
+	LongDescription      = "long-description"
+	CommentInDescription = "comment-in-description"
+	MisspeltKey          = "misspelt-key"
+	TriggerKey           = "trigger-key"
+	ExtraKey             = "extra-key"
+	NameMismatch         = "name-mismatch"
+	TriggersInBodyRule   = "triggers-in-body"
+)
+
 // RuleNames lists what Rules.Ignore may hold.
 func RuleNames() []string {
 	return []string{
 		"bad-description", "bad-field", "bad-frontmatter", "bad-name", "body-lost", "bom", "broken-link", CommentInDescription, "cut-short",
 		"duplicate-key", ExtraKey, "gated", "ignored-key", "invalid-yaml", "long-body", LongDescription, "long-name", "manual-only", MisspeltKey,
-		"name-collision", "name-mismatch", "no-description", "no-frontmatter", "no-name", "over-budget", "shadowed", "text-before-frontmatter",
-		TriggerKey, "triggers-in-body", "turned-off", "unclosed-frontmatter", "unknown-key", "unreadable", "utf-16", "wrong-layout",
+		"name-collision", NameMismatch, "no-description", "no-frontmatter", "no-name", "over-budget", "shadowed", "text-before-frontmatter",
+		TriggerKey, TriggersInBodyRule, "turned-off", "unclosed-frontmatter", "unknown-key", "unreadable", "utf-16", "wrong-layout",
 	}
 }
 
@@ -67,10 +78,10 @@ func (r *Rules) Check(file *File) {
 	}
 	var objections [][]finding.Finding
 	if d := file.Document; d != nil {
-		faults = append(faults, CheckSpec(d, NewKnownKeys(r.Keys))...)
+		faults = append(faults, CheckSpec(d, r.Keys)...)
 		faults, objections = r.loaderFindings(file, faults)
-		if field := d.Field("description"); field != nil {
-			faults = append(faults, TriggersInBody(d, field.Text+textOf(d, "when_to_use"))...)
+		if field := d.Field("description"); field != nil && d.Field("when_to_use") == nil {
+			faults = append(faults, TriggersInBody(d, field.Text)...)
 		}
 		faults = slices.Concat(faults, r.ignoredKey(d), BrokenLinks(d), longBody(d))
 		d.Raw, d.Text, d.Body, d.References = "", "", "", nil
@@ -86,20 +97,13 @@ func (r *Rules) Check(file *File) {
 	}
 }
 
-func textOf(d *skilldoc.Document, key string) string {
-	if field := d.Field(key); field != nil {
-		return " " + key + " " + field.Text
-	}
-	return ""
-}
-
-func (s *File) name() string {
-	if s.Document != nil {
-		if field := s.Document.Field("name"); field != nil && field.Text != "" {
+func (f *File) name() string {
+	if f.Document != nil {
+		if field := f.Document.Field("name"); field != nil && field.Text != "" {
 			return field.Text
 		}
 	}
-	return filepath.Base(filepath.Dir(s.Path))
+	return filepath.Base(filepath.Dir(f.Path))
 }
 
 // loaderFindings sets what each loader does beside the fault that it reacts to. An objection
@@ -124,16 +128,16 @@ func (r *Rules) loaderFindings(file *File, faults []finding.Finding) ([]finding.
 		}
 	}
 	for j := range faults {
-		var calm []string
+		var accepting []string
 		for i, reader := range r.Readers {
 			if !file.Loaded[i].Has(evidence.Rejected) && !slices.ContainsFunc(objections[j], func(f finding.Finding) bool {
 				return f.Agent == reader.Agent && finding.StageOf(f.Cause) == finding.Parsed
 			}) {
-				calm = append(calm, reader.Title)
+				accepting = append(accepting, reader.Title)
 			}
 		}
-		if fault := &faults[j]; len(calm) > 0 && (fault.Severity == finding.Error || len(objections[j]) > 0) && finding.StageOf(fault.Cause) == finding.Parsed {
-			fault.Evidence += fmt.Sprintf(" It still loads in %s.", wording.List(calm))
+		if fault := &faults[j]; len(accepting) > 0 && (fault.Severity == finding.Error || len(objections[j]) > 0) && finding.StageOf(fault.Cause) == finding.Parsed {
+			fault.Evidence += fmt.Sprintf(" It still loads in %s.", wording.List(accepting))
 		}
 		for _, f := range objections[j] {
 			if f.Severity.Rank() < faults[j].Severity.Rank() {
@@ -145,11 +149,11 @@ func (r *Rules) loaderFindings(file *File, faults []finding.Finding) ([]finding.
 }
 
 // folder returns the agent's skills folder that holds the file, or "".
-func (r Agent) folder(path string) string {
+func (a Agent) folder(path string) string {
 	if !strings.Contains(path, "/.") {
 		return ""
 	}
-	for _, kind := range r.Traits.Folders {
+	for _, kind := range a.Traits.Folders {
 		if at := strings.LastIndex(path, "/"+kind+"/"); at >= 0 {
 			return path[:at+len("/"+kind)]
 		}
@@ -157,13 +161,13 @@ func (r Agent) folder(path string) string {
 	return ""
 }
 
-func (r Agent) tooDeep(path string) *evidence.Obstacle {
-	root := r.folder(path)
+func (a Agent) tooDeep(path string) *evidence.Obstacle {
+	root := a.folder(path)
 	// A plugin may lie in a skills folder, with a skills folder of its own.
-	if below := strings.TrimPrefix(path, root); root != "" && strings.Count(below, "/")-1 > r.Traits.Depth && !strings.Contains(below, "/skills/") {
+	if below := strings.TrimPrefix(path, root); root != "" && strings.Count(below, "/")-1 > a.Traits.Depth && !strings.Contains(below, "/skills/") {
 		return &evidence.Obstacle{
 			Cause: evidence.WrongLayout, Effect: evidence.Rejected,
-			Evidence: fmt.Sprintf("It lies %d folders below %s, deeper than %s looks.", strings.Count(below, "/")-1, root, r.Title),
+			Evidence: fmt.Sprintf("It lies %d folders below %s, deeper than %s looks.", strings.Count(below, "/")-1, root, a.Title),
 			Fix:      fmt.Sprintf("Move its folder directly under %s.", root),
 		}
 	}
@@ -181,18 +185,18 @@ func (r *Rules) ignoredKey(d *skilldoc.Document) []finding.Finding {
 	if field == nil || field.Text != "true" {
 		return nil
 	}
-	var deaf []string
+	var ignoring []string
 	for _, reader := range r.Readers {
 		if !slices.Contains(reader.Traits.Keys, field.Key) && r.reads(reader, d.Path) {
-			deaf = append(deaf, reader.Title)
+			ignoring = append(ignoring, reader.Title)
 		}
 	}
-	if len(deaf) == 0 {
+	if len(ignoring) == 0 {
 		return nil
 	}
 	return []finding.Finding{{
 		Cause: evidence.ManualOnly, Rule: "ignored-key", Severity: finding.Info, Certain: true, File: d.Path, Line: field.Line, Column: 1,
-		Evidence: fmt.Sprintf("`%s` means nothing to %s.", field.Key, wording.List(deaf)),
+		Evidence: fmt.Sprintf("`%s` means nothing to %s.", field.Key, wording.List(ignoring)),
 		Fix:      "If the model must not pick the skill there either, use that agent's own switch.",
 	}}
 }

@@ -90,7 +90,7 @@ func (r *Rules) collisions(files []File) []finding.Finding {
 		if file.Document == nil {
 			continue
 		}
-		// Neighbours collide wherever they go, and others if one agent gets both.
+		// Skills in one folder always collide, and others only if one agent reads both.
 		scopes := []string{filepath.Dir(filepath.Dir(file.Path))}
 		for _, reader := range r.Readers {
 			if r.reads(reader, file.Path) {
@@ -125,25 +125,25 @@ func collision(file, other *File, neighbours bool) finding.Finding {
 	return f.Of(&evidence.Skill{Name: file.name(), Path: file.Path})
 }
 
-// overBudget points at the dearest entry of each listing that is too large.
+// overBudget points at the largest entry of each listing that is too large.
 func (r *Rules) overBudget(files []File, tokens map[string]int) []finding.Finding {
 	var findings []finding.Finding
 	for i, reader := range r.Readers {
 		if r.MaxTokens == 0 || tokens[reader.Agent] <= r.MaxTokens {
 			continue
 		}
-		dearest := &evidence.Skill{}
+		largest := &evidence.Skill{}
 		for _, file := range files {
-			if file.Loaded != nil && file.Loaded[i].EntryTokens > dearest.EntryTokens && r.reads(reader, file.Path) {
-				dearest = &file.Loaded[i]
+			if file.Loaded != nil && file.Loaded[i].EntryTokens > largest.EntryTokens && r.reads(reader, file.Path) {
+				largest = &file.Loaded[i]
 			}
 		}
 		findings = append(findings, finding.Finding{
-			Cause: evidence.OverBudget, Severity: finding.Error, Certain: true, File: dearest.Path, Line: 1, Column: 1,
+			Cause: evidence.OverBudget, Severity: finding.Error, Certain: true, File: largest.Path, Line: 1, Column: 1,
 			Evidence: fmt.Sprintf("The listing takes about %d tokens in %s, and the limit is %d. This entry is the largest, with %d.",
-				tokens[reader.Agent], reader.Title, r.MaxTokens, dearest.EntryTokens),
+				tokens[reader.Agent], reader.Title, r.MaxTokens, largest.EntryTokens),
 			Fix: "Shorten the longest descriptions, or make rarely needed skills manual-only.",
-		}.Of(dearest))
+		}.Of(largest))
 	}
 	return findings
 }

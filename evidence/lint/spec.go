@@ -12,7 +12,7 @@ import (
 	"example.com/st/evidence/wording"
 )
 
-// The limits of the Agent Skills specification.
+// The limits of the Agent Skills specification, in characters.
 const (
 	maxName          = 64
 	MaxDescription   = 1024
@@ -27,37 +27,34 @@ type specCheck struct {
 
 // CheckSpec returns what is wrong with a file's frontmatter, whichever agent reads it.
 // Keys are those that some agent acts on.
-func CheckSpec(d *skilldoc.Document, keys *KnownKeys) []finding.Finding {
-	in := &specCheck{Document: d}
-	in.encoding()
-	switch {
-	case !d.Fenced:
-		in.fences()
-	case d.SyntaxError != nil && d.Repairs == nil:
-		in.syntax()
-	default:
-		in.syntax()
-		in.name()
-		in.description()
-		in.optional()
-		in.keys(keys)
+func CheckSpec(d *skilldoc.Document, keys []string) []finding.Finding {
+	c := &specCheck{Document: d}
+	c.encoding()
+	c.syntax()
+	if !d.Fenced {
+		c.fences()
+	} else if d.SyntaxError == nil || d.Repairs != nil {
+		c.name()
+		c.description()
+		c.optional()
+		c.keys(keys)
 	}
-	return in.findings
+	return c.findings
 }
 
 // add notes a fault at a field, or at the top of the file for nil.
-func (in *specCheck) add(at *skilldoc.Field, f finding.Finding) {
-	f.Certain, f.File, f.Document = true, in.Path, in.Document
+func (c *specCheck) add(at *skilldoc.Field, f finding.Finding) {
+	f.Certain, f.File, f.Document = true, c.Path, c.Document
 	if at != nil {
 		f.Line, f.Column = at.Line, at.Column
 	}
 	f.Line, f.Column = max(f.Line, 1), max(f.Column, 1)
-	in.findings = append(in.findings, f)
+	c.findings = append(c.findings, f)
 }
 
 // line returns the text of a line.
-func (in *specCheck) line(number int) string {
-	for line := range strings.Lines(in.Text) {
+func (c *specCheck) line(number int) string {
+	for line := range strings.Lines(c.Text) {
 		number--
 		if number == 0 {
 			return strings.TrimSuffix(line, "\n")
@@ -70,29 +67,29 @@ func replace(line int, text string) []skilldoc.LineEdit {
 	return []skilldoc.LineEdit{{Line: line, Count: 1, Lines: []string{text}}}
 }
 
-func (in *specCheck) encoding() {
+func (c *specCheck) encoding() {
 	switch {
-	case in.UTF16:
-		in.add(nil, finding.Finding{
+	case c.UTF16:
+		c.add(nil, finding.Finding{
 			Cause: evidence.BadFrontmatter, Rule: "utf-16", Severity: finding.Error, Evidence: "The file is UTF-16, not UTF-8.", Fix: "Save it as UTF-8.",
 		})
-	case in.BOM:
-		in.add(nil, finding.Finding{
-			Cause: evidence.BadFrontmatter, Rule: "bom", Severity: finding.Warning, Edits: replace(1, in.line(1)),
+	case c.BOM:
+		c.add(nil, finding.Finding{
+			Cause: evidence.BadFrontmatter, Rule: "bom", Severity: finding.Warning, Edits: replace(1, c.line(1)),
 			Evidence: "The file starts with a byte order mark (BOM).", Fix: "Save it as UTF-8 without a BOM.",
 		})
 	}
 }
 
-func (in *specCheck) fences() {
+func (c *specCheck) fences() {
 	f := finding.Finding{
 		Cause: evidence.BadFrontmatter, Rule: "no-frontmatter", Severity: finding.Error, Evidence: "The file has no frontmatter.",
 		Fix: "Start the file with a line of ---, then name and description, then another line of ---.",
 	}
-	before, rest, fenced := strings.Cut("\n"+in.Text, "\n---\n")
+	before, rest, fenced := strings.Cut("\n"+c.Text, "\n---\n")
 	header, _, closed := strings.Cut(rest, "\n---")
 	switch lines := strings.Count(before, "\n"); {
-	case strings.TrimSpace(in.line(1)) == "---" && in.Text[0] == '-':
+	case strings.TrimSpace(c.line(1)) == "---" && c.Text[0] == '-':
 		f.Rule, f.Evidence, f.Fix = "unclosed-frontmatter", "The frontmatter is never closed.", "End the fields with a line that holds only ---."
 	case fenced && closed && strings.Contains("\n"+header, "\ndescription:"):
 		f.Rule, f.Evidence = "text-before-frontmatter", fmt.Sprintf("The frontmatter starts on line %d, and counts only on the first.", lines+1)
@@ -101,25 +98,25 @@ func (in *specCheck) fences() {
 			f.Edits = []skilldoc.LineEdit{{Line: 1, Count: lines}}
 		}
 	}
-	in.add(nil, f)
+	c.add(nil, f)
 }
 
-func (in *specCheck) syntax() {
-	if in.SyntaxError == nil {
+func (c *specCheck) syntax() {
+	if c.SyntaxError == nil {
 		return
 	}
 	f := finding.Finding{
-		Cause: evidence.InvalidYAML, Severity: finding.Error, Line: in.SyntaxError.Line, Column: in.SyntaxError.Column, Edits: in.Repairs,
-		Evidence: fmt.Sprintf("The frontmatter is not valid YAML: %s.", in.SyntaxError.Message),
+		Cause: evidence.InvalidYAML, Severity: finding.Error, Line: c.SyntaxError.Line, Column: c.SyntaxError.Column, Edits: c.Repairs,
+		Evidence: fmt.Sprintf("The frontmatter is not valid YAML: %s.", c.SyntaxError.Message),
 		Fix:      "Correct the YAML. Text is safest in double quotes, or as an indented block after `>-`.",
 	}
-	if strings.HasPrefix(in.line(f.Line), "<<<<<<<") {
+	if strings.HasPrefix(c.line(f.Line), "<<<<<<<") {
 		f.Fix = "Resolve the merge conflict."
-	} else if in.Repairs != nil {
-		key, _, _ := strings.Cut(strings.TrimSpace(in.Repairs[0].Lines[0]), ":")
+	} else if c.Repairs != nil {
+		key, _, _ := strings.Cut(strings.TrimSpace(c.Repairs[0].Lines[0]), ":")
 		f.Fix = fmt.Sprintf("Put the value of `%s` in double quotes.", key)
 	}
-	in.add(nil, f)
+	c.add(nil, f)
 }
 
 func validName(name string) bool {
@@ -128,34 +125,34 @@ func validName(name string) bool {
 	})
 }
 
-func (in *specCheck) name() {
-	field := in.Field("name")
-	f := finding.Finding{Cause: evidence.BadName, Severity: finding.Error, Fix: fmt.Sprintf("Name it %q, like its folder.", in.Stem)}
-	if !validName(in.Stem) {
+func (c *specCheck) name() {
+	field := c.Field("name")
+	f := finding.Finding{Cause: evidence.BadName, Severity: finding.Error, Fix: fmt.Sprintf("Name it %q, like its folder.", c.Stem)}
+	if !validName(c.Stem) {
 		f.Fix = "Give the skill and its folder one name of lowercase letters, digits and single hyphens."
 	}
 	switch {
 	case field == nil || field.Text == "":
 		f.Cause, f.Rule, f.Evidence = evidence.BadFrontmatter, "no-name", "The frontmatter has no name, which the specification requires."
-		if field == nil && validName(in.Stem) {
-			f.Edits = []skilldoc.LineEdit{{Line: 2, Lines: []string{"name: " + wording.YAMLQuote(in.Stem)}}}
+		if field == nil && validName(c.Stem) {
+			f.Edits = []skilldoc.LineEdit{{Line: 2, Lines: []string{"name: " + wording.YAMLQuote(c.Stem)}}}
 		}
 	case utf8.RuneCountInString(field.Text) > maxName:
 		f.Rule, f.Fix = "long-name", "Shorten the name, and the folder's with it."
 		f.Evidence = fmt.Sprintf("The name has %d characters, and the specification allows %d.", utf8.RuneCountInString(field.Text), maxName)
 	case !validName(field.Text):
 		f.Evidence = fmt.Sprintf("The name %q is not lowercase letters, digits and single hyphens, as the specification requires.", field.Text)
-	case field.Text != in.Stem:
-		f.Rule, f.Severity = "name-mismatch", finding.Warning
-		f.Evidence = fmt.Sprintf("The name %q is not that of the folder, %q. Agents differ in which of the two they go by.", field.Text, in.Stem)
+	case field.Text != c.Stem:
+		f.Rule, f.Severity = NameMismatch, finding.Warning
+		f.Evidence = fmt.Sprintf("The name %q is not that of the folder, %q. Agents differ in which of the two they go by.", field.Text, c.Stem)
 	default:
 		return
 	}
-	in.add(field, f)
+	c.add(field, f)
 }
 
-func (in *specCheck) description() {
-	field := in.Field("description")
+func (c *specCheck) description() {
+	field := c.Field("description")
 	f := finding.Finding{
 		Cause: evidence.BadDescription, Rule: "no-description", Severity: finding.Error,
 		Fix: "Add a description that says what the skill does and when to use it.",
@@ -174,38 +171,32 @@ func (in *specCheck) description() {
 		// With a space after it, the # is taken to be a comment on purpose.
 		f.Rule, f.Severity, f.Fix = CommentInDescription, finding.Warning, "Put the description in double quotes."
 		f.Evidence = fmt.Sprintf("YAML takes %s for a comment, so the description ends before it.", wording.Excerpt(field.Comment, 60))
-		if key, value, _ := strings.Cut(in.line(field.Line), ":"); strings.HasSuffix(value, field.Comment) {
+		if key, value, _ := strings.Cut(c.line(field.Line), ":"); strings.HasSuffix(value, field.Comment) {
 			f.Edits = replace(field.Line, key+": "+wording.YAMLQuote(strings.TrimSpace(value)))
 		}
 	default:
 		return
 	}
-	in.add(field, f)
+	c.add(field, f)
 }
 
-// The rules that other rules refer to.
-const (
-	LongDescription      = "long-description"
-	CommentInDescription = "comment-in-description"
-)
-
-func (in *specCheck) optional() {
-	if field := in.Field("compatibility"); field != nil && utf8.RuneCountInString(field.Text) > maxCompatibility {
-		in.add(field, finding.Finding{
+func (c *specCheck) optional() {
+	if field := c.Field("compatibility"); field != nil && utf8.RuneCountInString(field.Text) > maxCompatibility {
+		c.add(field, finding.Finding{
 			Cause: evidence.BadFrontmatter, Rule: "bad-field", Severity: finding.Warning, Fix: "Shorten it, and move the rest into the body.",
 			Evidence: fmt.Sprintf("`compatibility` has %d characters, and the specification allows %d.", utf8.RuneCountInString(field.Text), maxCompatibility),
 		})
 	}
-	if field := in.Field("metadata"); field != nil && field.Shape != skilldoc.ShapeMap && field.Shape != skilldoc.ShapeNull {
-		in.add(field, finding.Finding{
+	if field := c.Field("metadata"); field != nil && field.Shape != skilldoc.ShapeMap && field.Shape != skilldoc.ShapeNull {
+		c.add(field, finding.Finding{
 			Cause: evidence.BadFrontmatter, Rule: "bad-field", Severity: finding.Warning, Fix: "Write it as indented `key: value` lines.",
 			Evidence: fmt.Sprintf("`metadata` is %s, and the specification wants a map.", field.Shape),
 		})
 	}
-	first := make(map[string]int, len(in.Fields))
-	for _, field := range in.Fields {
+	first := make(map[string]int, len(c.Fields))
+	for _, field := range c.Fields {
 		if line, again := first[field.Key]; again {
-			in.add(nil, finding.Finding{
+			c.add(nil, finding.Finding{
 				Cause: evidence.InvalidYAML, Rule: "duplicate-key", Severity: finding.Error, Line: field.Line, Fix: "Keep one of the two.",
 				Evidence: fmt.Sprintf("The key `%s` is on line %d already, and YAML allows a key once.", field.Key, line),
 			})

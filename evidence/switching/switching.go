@@ -23,7 +23,7 @@ type Reach interface {
 	AlsoSwitched(skill *evidence.Skill) []string
 }
 
-// Switch is one of an agent's switches: the skill that it is turned for, then those that it takes along.
+// Switch is one of an agent's switches: the skill that the user chose, then the others that it affects.
 type Switch []*health.SkillHealth
 
 // Switchable reports whether a switch could matter to the skill: it is on disk, and its agent takes this copy somewhere.
@@ -85,7 +85,7 @@ type Choice struct {
 	Reason string
 }
 
-// choices groups skills as they have to be switched, and has caution judge each group.
+// choices groups skills as they have to be switched, and asks for the reason not to tick each group.
 func choices(h *health.Health, skills []*health.SkillHealth, reach Reach, reason func([]*health.SkillHealth) string) (list []Choice) {
 	offered := map[*health.SkillHealth]bool{}
 	for _, folder := range health.Folders(skills, false) {
@@ -137,7 +137,7 @@ func OffChoices(h *health.Health, reach Reach, byST func(*health.SkillHealth) bo
 	})
 }
 
-// StillOff says, of skills that were to come on, what a later survey finds keeping any of them out.
+// StillOff returns an error for each of the skills that is still disabled in a survey taken after switching them on.
 func StillOff(s *scan.Survey, skills []*health.SkillHealth) error {
 	asked := map[string]bool{}
 	for _, v := range skills {

@@ -43,7 +43,7 @@ const explained = 50
 // RankInstalled ranks the skills that some agent loads, or would if it were switched on.
 func RankInstalled(report *health.Health, bodies Bodies, prompt string) *Ranking {
 	installed := slices.DeleteFunc(slices.Clone(report.Skills), func(v *health.SkillHealth) bool {
-		return v.Status == health.StatusOrphan || v.Status == health.StatusBroken || v.Status == health.StatusShadowed
+		return v.Status == health.StatusOrphan || v.UnknownFile() != nil || v.Status == health.StatusBroken || v.Status == health.StatusShadowed
 	})
 	folders := health.Folders(installed, false)
 	docs, matches := make([]rank.Document, len(folders)), make([]Match, len(folders))

@@ -12,12 +12,17 @@ import (
 // Nearest returns the candidate that word is most likely a slip for, or "" if none is close.
 func Nearest(word string, candidates []string) string {
 	word = strings.ToLower(word)
-	nearest, least := "", max(2, len(word)/3)+1
-	for _, candidate := range candidates {
-		lower := strings.ToLower(candidate)
-		distance := min(levenshtein.ComputeDistance(word, lower), levenshtein.ComputeDistance(word, evidence.BareName(lower)))
-		if distance < least && distance < len(word) {
-			nearest, least = candidate, distance
+	nearest, least := "", min(max(2, len(word)/3)+1, len(word))
+	// A whole name wins over one that is as close only without its prefix.
+	for _, bare := range []bool{false, true} {
+		for _, candidate := range candidates {
+			name := strings.ToLower(candidate)
+			if bare {
+				name = evidence.BareName(name)
+			}
+			if distance := levenshtein.ComputeDistance(word, name); distance < least {
+				nearest, least = candidate, distance
+			}
 		}
 	}
 	return nearest
