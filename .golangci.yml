@@ -11,6 +11,7 @@ linters:
     - depguard
     - durationcheck
     - errorlint
+    - forbidigo
     - gocheckcompilerdirectives
     - gochecknoinits
     - gocritic
@@ -25,6 +26,9 @@ linters:
     - usetesting
     - wastedassign
   settings:
+    forbidigo:
+      forbid:
+        - {pattern: '^(fmt\.Print.*|os\.Std(in|out|err))$', msg: the engine prints nothing and asks nothing}
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -64,6 +68,13 @@ linters:
             - {pkg: example.com/st/probe, desc: only app joins the layers}
             - {pkg: example.com/st/tui, desc: only app joins the layers}
             - {pkg: example.com/st/app, desc: only app joins the layers}
+        engine:
+          files: ["${base-path}/app/engine/**"]
+          deny:
+            - {pkg: example.com/st/tui, desc: the engine draws nothing}
+            - {pkg: github.com/alecthomas/kong, desc: the engine knows no flag}
+            - {pkg: charm.land, desc: the engine draws nothing}
+            - {pkg: flag, desc: the engine knows no flag}
         tui:
           files: ["${base-path}/tui/**", "!$test"]
           deny:
@@ -73,6 +84,8 @@ linters:
             - {pkg: example.com/st/app, desc: only app joins the layers}
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - {path-except: ^app/engine/, linters: [forbidigo]}
 
 formatters:
   enable: [gofmt]

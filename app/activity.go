@@ -94,7 +94,7 @@ type memoryCmd struct {
 }
 
 func (*memoryCmd) Help() string {
-	return "It covers OpenClaw's MEMORY.md and memory folder, and Claude Code's CLAUDE.md files and notes.\n\nExample:\n\n  st memory --last 24"
+	return "It covers the files in which an agent keeps notes from one session to the next.\n\nExample:\n\n  st memory --last 24"
 }
 
 func (cmd *memoryCmd) Run(c *console) error {

@@ -1,8 +1,12 @@
 package app
 
 import (
+	"strings"
+
 	"github.com/alecthomas/kong"
 
+	"example.com/st/agents/registry"
+	"example.com/st/agents/standalone"
 	"example.com/st/app/engine"
 )
 
@@ -63,10 +67,14 @@ type cli struct {
 }
 
 func cliOptions() []kong.Option {
+	names, hosts := registry.Names()
 	return []kong.Option{
 		kong.Name("st"),
 		kong.Description("See which skills your coding agent used, what they cost, and why one never fires."),
-		kong.Vars{"version": "st " + engine.Version()},
+		kong.Vars{
+			"version": "st " + engine.Version(), "agents": strings.Join(names, ", "), "hosts": strings.Join(hosts, ", "),
+			"profiles": strings.Join(standalone.Profiles(), ", "),
+		},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
 		kong.ExplicitGroups([]kong.Group{
 			{Key: "start", Title: "Start here:"},
@@ -77,4 +85,10 @@ func cliOptions() []kong.Option {
 			{Key: "setup", Title: "Set-up:"},
 		}),
 	}
+}
+
+// withAgent puts an agent's name in place of each AGENT in an example.
+func withAgent(example string) string {
+	names, _ := registry.Names()
+	return strings.ReplaceAll(example, "AGENT", names[0])
 }

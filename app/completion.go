@@ -45,6 +45,7 @@ func (cmd *completeCmd) Run(c *console, command *kong.Context) error {
 
 // skillNames reads no log, so that a key press never waits for a scan.
 func (c *console) skillNames() (names []string) {
+	c.Scanner.ShowProgress = nil
 	survey, err := c.Scanner.Survey(scan.Scope{StoredOnly: true})
 	if err != nil {
 		return nil

@@ -20,7 +20,7 @@ func openConsole() (*console, error) {
 	if err != nil {
 		return nil, errors.New("HOME is not set; st needs it to find your agents")
 	}
-	dir, err := engine.RealDir(".")
+	dir, err := engine.AbsRealPath(".")
 	if err != nil {
 		return nil, fmt.Errorf("the current folder cannot be used; change to another: %w", err)
 	}

@@ -77,7 +77,7 @@ func (cmd *demoCmd) makeHome() (home demo.Home, err error) {
 		err = os.Mkdir(dir, 0o700)
 	}
 	if err == nil {
-		home.Dir, err = engine.RealDir(dir)
+		home.Dir, err = engine.AbsRealPath(dir)
 	}
 	if err != nil {
 		return home, fmt.Errorf("the demo needs a new folder of its own: %w", err)

@@ -15,7 +15,7 @@ type doctorCmd struct {
 }
 
 func (*doctorCmd) Help() string {
-	return "It exits with 1 if a check fails. A warning does not fail it.\n\nExample:\n\n  st doctor --agent codex --verbose"
+	return withAgent("It exits with 1 if a check fails. A warning does not fail it.\n\nExample:\n\n  st doctor --agent AGENT --verbose")
 }
 
 func (cmd *doctorCmd) Run(c *console) error {

@@ -50,7 +50,7 @@ func folderFlag(flag, path string) (string, error) {
 	if path == "" {
 		return "", nil
 	}
-	dir, err := engine.RealDir(path)
+	dir, err := engine.AbsRealPath(path)
 	if errors.Is(err, reach.ErrNoAnswer) {
 		return "", fmt.Errorf("%s %q cannot be used: %w; bring the mount back, or leave the flag out", flag, path, reach.ErrNoAnswer)
 	} else if err != nil || !disk.IsDir(dir) {
@@ -61,7 +61,7 @@ func folderFlag(flag, path string) (string, error) {
 
 // agentFlag is the flag that narrows a command to some agents.
 type agentFlag struct {
-	Agent []string `placeholder:"NAME" help:"Only this agent: claude, codex, gemini or openclaw."`
+	Agent []string `placeholder:"NAME" help:"Only this agent: ${agents}."`
 }
 
 // parseMoment reads a flag's time, or the start of its date.

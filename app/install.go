@@ -28,7 +28,7 @@ type uninstallCmd struct {
 }
 
 func (*uninstallCmd) Help() string {
-	return "Saved history stays, and so do skills that `st off` switched off.\n\nExample:\n\n  st uninstall --agent codex"
+	return withAgent("Saved history stays, and so do skills that `st off` switched off.\n\nExample:\n\n  st uninstall --agent AGENT")
 }
 
 func (cmd *uninstallCmd) Run(c *console) error { return c.register(cmd.Agent, false, nil, cmd.consent) }

@@ -34,14 +34,14 @@ type runCmd struct {
 	Expect             []string       `placeholder:"SKILL" help:"Fail unless this skill fires. The mode then defaults to passive_only."`
 	ExpectNot          []string       `placeholder:"SKILL" help:"Fail if this skill fires."`
 	Agent              string         `placeholder:"NAME" help:"The agent that a wrapper script launches."`
-	InstructionProfile string         `enum:"auto,agents,claude-code" default:"auto" placeholder:"NAME" help:"The skills to watch for an unknown agent: agents or claude-code (default: both)."`
+	InstructionProfile string         `enum:"auto,${profiles}" default:"auto" placeholder:"NAME" help:"The skills to watch for an unknown agent: ${profiles} (default: all)."`
 	traceFlags
 	Command []string `arg:"" passthrough:"partial" help:"The agent and its own arguments."`
 }
 
 func (*runCmd) Help() string {
-	return "Everything after the agent's name is the agent's.\n\nExamples:\n\n  st run claude\n" +
-		"  st run --expect release-notes claude -p 'draft the release notes'"
+	return withAgent("Everything after the agent's name is the agent's.\n\nExamples:\n\n  st run AGENT\n" +
+		"  st run --expect release-notes AGENT -p 'draft the release notes'")
 }
 
 func (cmd *runCmd) expects() bool { return len(cmd.Expect)+len(cmd.ExpectNot) > 0 }
@@ -59,7 +59,7 @@ func (cmd *runCmd) mode() evidence.Mode {
 func (cmd *runCmd) Run(c *console) error {
 	argv := afterDashes(cmd.Command)
 	if len(argv) == 0 {
-		return engine.Usagef("name the agent to run: st run claude")
+		return engine.Usagef("name the agent to run: st run %s", c.Agents[0].Name())
 	}
 	if i := slices.IndexFunc(cmd.Expect, func(name string) bool { return slices.Contains(cmd.ExpectNot, name) }); i >= 0 {
 		return engine.Usagef("%q is given to both --expect and --expect-not", cmd.Expect[i])

@@ -63,7 +63,7 @@ type budgetCmd struct {
 }
 
 func (*budgetCmd) Help() string {
-	return "It is about a session started in the current folder.\n\nExample:\n\n  st budget --agent claude"
+	return withAgent("It is about a session started in the current folder.\n\nExample:\n\n  st budget --agent AGENT")
 }
 
 func (cmd *budgetCmd) Run(c *console) error {

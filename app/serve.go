@@ -14,7 +14,7 @@ import (
 type serveCmd struct{}
 
 func (*serveCmd) Help() string {
-	return "It speaks MCP on stdin and stdout, and answers for the folder that it starts in.\n\nExample:\n\n  claude mcp add st-vitals -- st serve"
+	return withAgent("It speaks MCP on stdin and stdout, and answers for the folder that it starts in.\n\nExample:\n\n  AGENT mcp add st-vitals -- st serve")
 }
 
 // answer works out one reply, as a function that draws it.

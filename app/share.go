@@ -12,15 +12,15 @@ import (
 
 type shareCmd struct {
 	skillArg
-	To     []string `placeholder:"AGENT" help:"Only these: claude, codex, gemini, openclaw, cursor, windsurf, continue, aider (default: all found)."`
+	To     []string `placeholder:"AGENT" help:"Only these: ${hosts} (default: all found)."`
 	Global bool     `help:"Link a project's skill for every project, not only its own."`
 	consent
 	output
 }
 
 func (*shareCmd) Help() string {
-	return "It links the skill's folder, so one edit reaches every agent, and it replaces nothing. " +
-		"The skill may be a name or a folder.\n\nExample:\n\n  st share release-notes --to codex,gemini"
+	return withAgent("It links the skill's folder, so one edit reaches every agent, and it replaces nothing. " +
+		"The skill may be a name or a folder.\n\nExample:\n\n  st share release-notes --to AGENT")
 }
 
 func (cmd *shareCmd) Run(c *console) error {
@@ -56,7 +56,7 @@ type unshareCmd struct {
 }
 
 func (*unshareCmd) Help() string {
-	return "It removes links, and never a folder or a file.\n\nExample:\n\n  st unshare release-notes --from gemini"
+	return withAgent("It removes links, and never a folder or a file.\n\nExample:\n\n  st unshare release-notes --from AGENT")
 }
 
 func (cmd *unshareCmd) Run(c *console) error {

@@ -31,7 +31,7 @@ type offCmd struct {
 }
 
 func (*offCmd) Help() string {
-	return "It uses each agent's own switch, and never edits or deletes a skill.\n\nExamples:\n\n  st off --dormant\n  st off pdf --agent codex"
+	return withAgent("It uses each agent's own switch, and never edits or deletes a skill.\n\nExamples:\n\n  st off --dormant\n  st off pdf --agent AGENT")
 }
 
 func (cmd *offCmd) Run(c *console) error {

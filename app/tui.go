@@ -20,7 +20,7 @@ type tuiCmd struct {
 }
 
 func (*tuiCmd) Help() string {
-	return "Off a terminal it prints what `st scan` does.\n\nExample:\n\n  st --agent codex --days 30"
+	return withAgent("Off a terminal it prints what `st scan` does.\n\nExample:\n\n  st --agent AGENT --days 30")
 }
 
 func (cmd *tuiCmd) Run(c *console) error {

@@ -18,7 +18,9 @@ import (
 	"example.com/st/app/engine"
 	"example.com/st/evidence"
 	"example.com/st/evidence/doctor"
+	"example.com/st/evidence/health"
 	"example.com/st/evidence/runs"
+	"example.com/st/evidence/scan"
 	"example.com/st/fixtures/demo"
 	"example.com/st/probe/snapshot"
 	"example.com/st/tui"
@@ -38,7 +40,7 @@ var demoNow = time.Date(2026, 3, 12, 15, 0, 0, 0, time.UTC)
 // demoConsole is the demo's home at a fixed time, with two runs.
 func demoConsole(t *testing.T) *console {
 	// Token estimates include paths, so the home's has one length everywhere.
-	dir, err := engine.RealDir(t.TempDir())
+	dir, err := engine.AbsRealPath(t.TempDir())
 	home := demo.Home{Dir: filepath.Join(dir, strings.Repeat("h", max(1, 150-len(dir)))), Now: demoNow}
 	check(t, err, home.Build())
 	c := newConsole(agents.Env{Home: home.Dir, Getenv: func(string) string { return "" }}, home.Project())
@@ -233,6 +235,33 @@ func TestRandomKeysAndSizes(t *testing.T) {
 					t.Fatalf("seed %d draws past %d×%d, or obeys pasted text:\n%s", seed, width, height, content)
 				}
 			}
+		}
+	}
+}
+
+// scopesAsked notes the scope of each scan.
+type scopesAsked struct {
+	tui.Scanner
+	scopes []scan.Scope
+}
+
+func (s *scopesAsked) Scan(scope scan.Scope) (*health.Health, error) {
+	s.scopes = append(s.scopes, scope)
+	return s.Scanner.Scan(scope)
+}
+
+func TestOldLogsAreLoadedOnlyForAViewThatNeedsThem(t *testing.T) {
+	c := demoConsole(t)
+	for keys, wantAll := range map[string]bool{"": false, "s f a": false, "2 enter": false, "enter": true, "3": true, "4": true, "5": true} {
+		backend := tuiBackend(c.Engine)
+		asked := &scopesAsked{Scanner: backend.Scanner}
+		backend.Scanner = asked
+		d := driver{tui.New(backend, tui.Options{Query: tui.Query{Now: &demoNow}})}
+		d.run(d.model.Init())
+		d.press(keys)
+		since := asked.scopes[len(asked.scopes)-1].LogsSince(evidence.Window{Now: demoNow})
+		if since.IsZero() != wantAll || since.After(demoNow.AddDate(0, 0, -26*7)) {
+			t.Errorf("after %q it has the logs since %v", keys, since)
 		}
 	}
 }

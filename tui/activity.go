@@ -2,6 +2,7 @@ package tui
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -54,7 +55,7 @@ func (m *Model) cron(data *Data) (pane.Screen, error) {
 		return nil, err
 	}
 	job := func(p *style.Page, i int) { view.Cron(p, &schedule.Cron{Jobs: cron.Jobs[i : i+1]}, 0) }
-	list := listOf(view.Jobs(cron.Jobs), "No scheduled job is on record. st reads OpenClaw's, and any other that runs as `st exec --cron NAME -- COMMAND`.")
+	list := listOf(view.Jobs(cron.Jobs), "No scheduled job is on record. st reads "+strings.Join(cron.Schedulers, "'s and ")+"'s, and any other that runs as `st exec --cron NAME -- COMMAND`.")
 	list.ID = func(i int) string { return cron.Jobs[i].Name }
 	list.Actions = []pane.Action{pane.On("enter", "runs", func(i int) tea.Cmd {
 		return pane.Push(cron.Jobs[i].Name, &pane.Doc{Text: func(p *style.Page) { job(p, i) }})

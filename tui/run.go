@@ -148,7 +148,7 @@ func (r *runScreen) snapshotList() *pane.List {
 				view.Checkout(p, snapshot)
 			}
 		},
-		Empty: "No instruction file was kept. `st run` keeps AGENTS.md, CLAUDE.md, GEMINI.md and the skills as the agent starts.",
+		Empty: "No instruction file was kept. `st run` keeps the agents' instruction files and the skills as the agent starts.",
 		Actions: []pane.Action{pane.On("enter", "as the run saw it", func(i int) tea.Cmd {
 			return pane.Push("file", pane.Load(func() (pane.Screen, error) {
 				seen, err := r.m.backend.Runs.AnnotatedFile(&files[i])

@@ -62,7 +62,7 @@ func (m *Model) runList(all []*evidence.Run) *pane.List {
 		Group:    func(i int) string { return page.Path(all[i].Project) },
 		Note:     func(p *style.Page, i int) { view.RunHeader(p, &runs.Recording{Run: *all[i]}) },
 		Markable: true,
-		Empty:    "No traced run is on record. Start your agent as `st run claude` (or codex, gemini), and it shows here as it goes.",
+		Empty:    "No traced run is on record. Start your agent as `st run NAME` (" + strings.Join(m.options.Agents, ", ") + "), and it shows here as it goes.",
 	}
 	list.Actions = []pane.Action{
 		pane.On("enter", "open", func(i int) tea.Cmd { return m.openRun(all[i].ID) }),

@@ -14,8 +14,8 @@ import (
 // Reachable reports whether a path lies outside any mount that does not answer.
 func Reachable(path string) bool { return reach.Check(path) == nil }
 
-// RealDir is the absolute path of a folder, with symbolic links resolved.
-func RealDir(path string) (string, error) {
+// AbsRealPath is the absolute path of a folder or a file, with symbolic links resolved.
+func AbsRealPath(path string) (string, error) {
 	abs, err := filepath.Abs(path)
 	if err != nil {
 		return "", err
@@ -23,8 +23,8 @@ func RealDir(path string) (string, error) {
 	return reach.EvalSymlinks(abs)
 }
 
-// RealPath resolves the symbolic links in an absolute path. It is empty for any other, and for one that leads nowhere.
-func RealPath(path string) string {
+// realPath resolves the symbolic links in an absolute path. It is empty for any other, and for one that leads nowhere.
+func realPath(path string) string {
 	if !filepath.IsAbs(path) {
 		return ""
 	}
@@ -34,7 +34,7 @@ func RealPath(path string) string {
 
 // ResolveExisting resolves the links in as much of a path as still exists, as sessions' folders have theirs resolved.
 func ResolveExisting(path string) string {
-	if resolved := RealPath(path); resolved != "" || path == filepath.Dir(path) {
+	if resolved := realPath(path); resolved != "" || path == filepath.Dir(path) {
 		return resolved
 	}
 	return filepath.Join(ResolveExisting(filepath.Dir(path)), filepath.Base(path))

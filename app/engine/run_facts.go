@@ -24,7 +24,7 @@ func (r *Runs) newFacts(plan runs.Plan) *matrix.Facts {
 	known := map[string]string{}
 	return &matrix.Facts{Plan: plan, Home: r.Env.Home, Real: func(path string) string {
 		if _, ok := known[path]; !ok {
-			known[path] = RealPath(path)
+			known[path] = realPath(path)
 		}
 		return known[path]
 	}}

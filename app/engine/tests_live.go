@@ -136,11 +136,11 @@ func tryAll(ctx context.Context, results *triggers.Results, runners map[*trigger
 func try(ctx context.Context, runner *headless.Runner, test *triggers.Test, attempt *triggers.Attempt) {
 	_, err := runner.Run(ctx, attempt.Query, func(output *agents.HeadlessOutput) bool {
 		for _, load := range output.Loaded {
-			var realPath string
+			var path string
 			if load.Path != "" {
-				realPath, _ = RealDir(load.Path)
+				path, _ = AbsRealPath(load.Path)
 			}
-			test.Loaded(attempt, cmp.Or(load.Name, filepath.Base(filepath.Dir(load.Path))), realPath)
+			test.Loaded(attempt, cmp.Or(load.Name, filepath.Base(filepath.Dir(load.Path))), path)
 		}
 		output.Loaded = nil
 		return attempt.Fired || output.Calls >= triggers.MaxToolCalls && len(output.Pending) == 0

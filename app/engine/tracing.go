@@ -128,7 +128,7 @@ func (t *tracing) noteOverlaps() {
 	overlap := func(id string, skills *runs.Skills) runs.Event {
 		roots := slices.Clone(skills.Roots)
 		for _, root := range skills.Roots {
-			if target := RealPath(root); target != "" && target != root {
+			if target := realPath(root); target != "" && target != root {
 				roots = append(roots, target)
 			}
 		}

@@ -71,5 +71,5 @@ func (w *Watcher) Close() {
 
 // ExistingProjects lists the projects of a survey that still exist, the most recently used first.
 func (*Scanner) ExistingProjects(survey *scan.Survey) []string {
-	return slices.DeleteFunc(survey.Projects(), func(dir string) bool { return RealPath(dir) == "" })
+	return slices.DeleteFunc(survey.Projects(), func(dir string) bool { return realPath(dir) == "" })
 }
