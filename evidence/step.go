@@ -114,6 +114,9 @@ func (s Step) Public() Step {
 	return s
 }
 
+// Own reports whether the step is a call to st's own MCP server, which a plugin may have brought.
+func (s *Step) Own() bool { return s.Server == "st" || strings.HasSuffix(s.Server, "_st_st") }
+
 // Found returns the parsed commands without those that the shell did not find.
 func (p *Private) Found() []Command {
 	return slices.DeleteFunc(slices.Clone(p.Parsed), func(c Command) bool { return command.NotFound(c.Name, p.Output) })

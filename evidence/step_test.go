@@ -89,3 +89,27 @@ func TestACopiedStepStaysInTheOriginalWithItsLargestUsage(t *testing.T) {
 		t.Errorf("the original has %+v, and the fork %+v", original.Steps, fork.Steps)
 	}
 }
+
+func TestWhichSessionsLackSteps(t *testing.T) {
+	stepLog := func(thread string, saved int64) *StepLog {
+		return &StepLog{Size: saved, Log: &Log{Session: "s", Thread: thread, Understood: true, Cursor: Cursor{Size: 10}}}
+	}
+	for name, c := range map[string]struct {
+		stepLogs []*StepLog
+		want     int
+	}{
+		"saved":                {[]*StepLog{stepLog("", 10)}, 0},
+		"saved in part":        {[]*StepLog{stepLog("", 5)}, 1},
+		"saved from a copy":    {[]*StepLog{stepLog("", 0), stepLog("", 10), stepLog("", 0)}, 0},
+		"two subagents lack":   {[]*StepLog{stepLog("", 10), stepLog("1", 0), stepLog("2", 0)}, 1},
+		"a log that was empty": {[]*StepLog{{Log: &Log{Cursor: Cursor{Size: 10}}}}, 0},
+	} {
+		unsaved := UnsavedSteps{}
+		for _, stepLog := range c.stepLogs {
+			unsaved.Add(stepLog)
+		}
+		if got := unsaved.Sessions(); got != c.want {
+			t.Errorf("%s: got %d, want %d", name, got, c.want)
+		}
+	}
+}

@@ -23,6 +23,9 @@ func (t *StepLog) Current() bool {
 	return t.Size == cursor.Size && t.Modified == cursor.Modified && t.Parser == cursor.Parser
 }
 
+// Whole reports whether the steps were read from the log when it had its last known size, by any parser.
+func (t *StepLog) Whole() bool { return t.Size == t.Log.Cursor.Size || !t.Log.Understood }
+
 // Add appends a step. A model message that the log repeats stays one step, with its largest usage.
 func (t *StepLog) Add(step Step) {
 	if step.Kind == StepMessage && step.ID != "" {
@@ -88,11 +91,29 @@ func DropCopies(stepLogs []*StepLog) {
 	}
 }
 
-// SumTokens sums what the step log's model messages used.
-func (t *StepLog) SumTokens() Tokens {
-	var sum Tokens
-	for i := range t.Steps {
-		sum.Add(t.Steps[i].Tokens)
+// UnsavedSteps tells, for each thread whose step logs were added, whether none of them is Whole.
+// A log that was moved or archived is on record twice, and one of the two is enough.
+type UnsavedSteps map[Thread]bool
+
+// Thread names one thread of one session.
+type Thread struct{ Agent, Session, ID string }
+
+// ThreadOf returns the thread that a log is of.
+func ThreadOf(log *Log) Thread { return Thread{log.Agent, log.Session, log.Thread} }
+
+// Add takes in a step log that has been brought up to date, as far as its log allowed.
+func (u UnsavedSteps) Add(stepLog *StepLog) {
+	unsaved, met := u[ThreadOf(stepLog.Log)]
+	u[ThreadOf(stepLog.Log)] = (unsaved || !met) && !stepLog.Whole()
+}
+
+// Sessions counts the sessions that have a thread with unsaved steps.
+func (u UnsavedSteps) Sessions() int {
+	sessions := map[Thread]bool{}
+	for thread, unsaved := range u {
+		if unsaved {
+			sessions[Thread{Agent: thread.Agent, Session: thread.Session}] = true
+		}
 	}
-	return sum
+	return len(sessions)
 }

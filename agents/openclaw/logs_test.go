@@ -126,8 +126,12 @@ func TestALongTranscriptIsReadInPages(t *testing.T) {
 	sources, _ := agent.Logs()
 	log, err := logfile.Steps(agent, sources[0], &logfile.Listings{}, sessions.Add)
 	must(t, err)
-	if len(log.Uses) != 200 || len(sessions.Steps) != 600 || sessions.SumTokens().CostUSD != s.cost {
-		t.Errorf("%d fires, %d steps and $%v", len(log.Uses), len(sessions.Steps), sessions.SumTokens().CostUSD)
+	var spent evidence.Tokens
+	for i := range sessions.Steps {
+		spent.Add(sessions.Steps[i].Tokens)
+	}
+	if len(log.Uses) != 200 || len(sessions.Steps) != 600 || spent.CostUSD != s.cost {
+		t.Errorf("%d fires, %d steps and $%v", len(log.Uses), len(sessions.Steps), spent.CostUSD)
 	}
 }
 

@@ -3,9 +3,7 @@ package runlog
 import (
 	"cmp"
 	"slices"
-	"strings"
 
-	"example.com/st/agents"
 	"example.com/st/agents/disk"
 	"example.com/st/agents/reach"
 	"example.com/st/evidence"
@@ -37,7 +35,7 @@ func StepEvents(step *evidence.Step) []runs.Event {
 	case step.Kind == evidence.StepCompaction:
 		event.Kind = runs.EventCompaction
 	// A call to st would be evidence of itself, and a Skill call is shown as its fire.
-	case step.Kind != evidence.StepTool, step.Action == evidence.ActionSkill, step.Server == agents.ServerName, strings.HasSuffix(step.Server, "_"+agents.ServerName+"_"+agents.ServerName):
+	case step.Kind != evidence.StepTool, step.Action == evidence.ActionSkill, step.Own():
 		return nil
 	default:
 		return append([]runs.Event{toolEvent(step.Public())}, readEvents(step)...)

@@ -4,6 +4,8 @@ package runlog
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"slices"
 	"time"
 
@@ -25,6 +27,8 @@ type Excerpt struct {
 	Older, Instructed bool
 	// Last is when its last step ended.
 	Last time.Time
+	// Gone is set when the log has been deleted, and the events are those on record.
+	Gone bool
 }
 
 // Active reports whether anything happened in the stretch.
@@ -43,7 +47,7 @@ func ReadExcerpts(agent agents.Agent, logs []agents.RunLog, from, to time.Time) 
 			if within(step.Time.Time()) {
 				e.addStep(&step)
 			} else if step.Time.Time().Before(from) {
-				e.Older, e.Instructed = true, e.Instructed || step.Server == agents.ServerName
+				e.Older, e.Instructed = true, e.Instructed || step.Own()
 			}
 		}}
 		if err := reading.Read(agent, &workdir.ProjectResolver{}); err != nil {
@@ -55,7 +59,7 @@ func ReadExcerpts(agent agents.Agent, logs []agents.RunLog, from, to time.Time) 
 	return excerpts
 }
 
-// addUses completes the events.
+// addUses comes after the last step: it also gives all events their source and thread.
 func (e *Excerpt) addUses(uses []evidence.Use) {
 	for i := range uses {
 		e.Events = append(e.Events, UseEvents(&uses[i])...)
@@ -101,16 +105,12 @@ func SoleSession(excerpts []*Excerpt, plan *runs.Plan, taken []string) ([]*Excer
 
 // FillRun fills in a run's header from its logs, and returns their events, each once.
 func FillRun(run *evidence.Run, excerpts []*Excerpt) (events []runs.Event) {
-	type identity struct {
-		kind     runs.EventKind
-		id, file string
-	}
 	var messages []evidence.Message
-	seen, foreign := map[identity]bool{}, false
+	seen, notUnderstood := map[runs.EventKey]bool{}, false
 	run.Log = evidence.LogAbsent
 	for _, e := range excerpts {
 		if e.Log.Cursor.NotUnderstood && e.Log.Main() {
-			foreign = true
+			notUnderstood = true
 		}
 		if e.Log.Understood {
 			run.Log = evidence.LogUnderstood
@@ -127,16 +127,12 @@ func FillRun(run *evidence.Run, excerpts []*Excerpt) (events []runs.Event) {
 		}
 		messages = append(messages, e.Messages...)
 		for _, event := range e.Events {
-			id := identity{kind: event.Kind, id: event.ID}
-			if event.Kind == runs.EventRead {
-				id.file = event.File
-			}
-			if event.ID == "" || !seen[id] {
-				seen[id], events = true, append(events, event)
+			if event.ID == "" || !seen[event.Key()] {
+				seen[event.Key()], events = true, append(events, event)
 			}
 		}
 	}
-	if foreign {
+	if notUnderstood {
 		run.Log = evidence.LogNotUnderstood
 	}
 	run.Tokens = evidence.SumTokens(evidence.DistinctMessages(messages))
@@ -151,20 +147,28 @@ func ProjectExcerpts(agent agents.Agent, run *evidence.Run, projects *workdir.Pr
 	})
 }
 
-// SessionExcerpts reads a session's logs whole. Of a log that is gone it gives the uses on record, and says so.
-func SessionExcerpts(agent agents.Agent, logs []*evidence.Log) (excerpts []*Excerpt, gone bool) {
-	sources := make([]agents.RunLog, len(logs))
-	for i, log := range logs {
-		sources[i].Source = logfile.SourceOf(log)
-	}
-	excerpts = ReadExcerpts(agent, sources, time.Time{}, time.Time{})
-	for i, e := range excerpts {
-		if !e.Log.Understood {
-			gone, excerpts[i] = true, &Excerpt{Log: logs[i]}
-			excerpts[i].addUses(slices.Concat(logs[i].LostUses, logs[i].Uses))
+// SessionExcerpts returns all that is on record of a session's logs: their uses and their saved steps.
+// A log that remains adds what is never saved, such as the files that a command named by a pattern.
+func SessionExcerpts(agent agents.Agent, stepLogs []*evidence.StepLog) []*Excerpt {
+	excerpts := make([]*Excerpt, len(stepLogs))
+	parallel.For(len(stepLogs), func(i int) {
+		log, private := stepLogs[i].Log, map[string]evidence.Private{}
+		live, err := logfile.Steps(agent, logfile.SourceOf(log), &logfile.Listings{}, func(step evidence.Step) {
+			private[step.ID] = evidence.Private{Model: step.Model, Operands: step.Operands}
+		})
+		delete(private, "")
+		e := &Excerpt{Log: log, Gone: errors.Is(err, fs.ErrNotExist)}
+		for _, step := range stepLogs[i].Steps {
+			step.Private = private[step.ID]
+			e.addStep(&step)
 		}
-	}
-	return excerpts, gone
+		// The uses that a fork copied are on record only with its origin.
+		e.addUses(slices.DeleteFunc(slices.Concat(live.Uses, log.LostUses, log.Uses), func(use evidence.Use) bool {
+			return log.Cursor.Scrubbed && use.Time.Before(log.Started)
+		}))
+		excerpts[i] = e
+	})
+	return excerpts
 }
 
 // AgentNames names the agents that the excerpts are of.

@@ -173,7 +173,7 @@ func reportHook(live *store.LiveRun, plan *runs.Plan, tracer agents.Tracer, even
 // observe notes a call that a hook reported. Whether a log has it too is settled when it is mined.
 func (h *Hooks) observe(agent string, event agents.Hook) {
 	step := event.Step.Public()
-	if event.Session == "" || patterns.Own(&step) {
+	if event.Session == "" || step.Own() {
 		return
 	}
 	step.Time = evidence.UnixMillisOf(time.Now())

@@ -27,7 +27,8 @@ func (p *Patterns) mine(logs []*evidence.Log, wanted func(*evidence.Log) bool, w
 	recent := slices.DeleteFunc(slices.Clone(logs), func(log *evidence.Log) bool {
 		return log.Cursor.Modified != 0 && log.Written().Before(window.Start()) && log.Started.Before(window.Start())
 	})
-	stepLogs, problems, err := p.scanner.StepLogs(recent)
+	miner := patterns.NewMiner(window, settings)
+	problems, err := p.scanner.eachStepLog(recent, miner.Add)
 	if err != nil {
 		return nil, err
 	}
@@ -40,8 +41,12 @@ func (p *Patterns) mine(logs []*evidence.Log, wanted func(*evidence.Log) bool, w
 	if unkept = errors.Join(unkept, p.Store.DropHookCalls(spare)); unkept != nil {
 		problems = append(problems, unsaved(unkept))
 	}
-	unlogged = slices.DeleteFunc(unlogged, func(t *evidence.StepLog) bool { return !wanted(t.Log) })
-	report := patterns.Mine(append(stepLogs, unlogged...), window, settings)
+	for _, stepLog := range unlogged {
+		if wanted(stepLog.Log) {
+			miner.Add(stepLog)
+		}
+	}
+	report := miner.Mine()
 	report.Problems = problems
 	return report, nil
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -119,13 +120,30 @@ func (r *Runs) sessionRecording(prefix string) (*runs.Recording, error) {
 		Dir: main.Dir, Project: main.Project, Probe: evidence.NoProbe,
 	}})
 	run := &facts.Plan.Run
-	excerpts, gone := runlog.SessionExcerpts(agent, logs)
+	stepLogs, problems, err := r.scanner.StepLogs(logs)
+	if err != nil {
+		return nil, err
+	}
+	excerpts := runlog.SessionExcerpts(agent, stepLogs)
 	facts.Events = append(runlog.FillRun(run, excerpts), notice("This session was not traced: all that is shown comes from its log."))
-	if gone {
-		facts.Events = append(facts.Events, notice("Some of its log has been deleted, and of that only the fires are on record."))
+	for _, problem := range problems {
+		facts.Events = append(facts.Events, notice(strings.TrimSpace(problem.Path+" "+problem.Message)))
+	}
+	unsaved := evidence.UnsavedSteps{}
+	for _, stepLog := range stepLogs {
+		unsaved.Add(stepLog)
+	}
+	if unsaved.Sessions() > 0 {
+		facts.Events = append(facts.Events, notice("Some of its log was deleted before st saved its steps, and of that only the fires are on record."))
+	} else if slices.ContainsFunc(excerpts, func(e *runlog.Excerpt) bool { return e.Gone }) {
+		facts.Events = append(facts.Events, notice("Some of its log has been deleted, and that part is shown from the saved steps."))
 	}
 	run.Ended = slices.MaxFunc(excerpts, func(a, b *runlog.Excerpt) int { return a.Last.Compare(b.Last) }).Last
-	facts.OnDisk, _ = r.runSkills(cmp.Or(main.Dir, r.Dir), []agents.Agent{agent}, nil)
+	dir := main.Dir
+	if !filepath.IsAbs(dir) {
+		dir = r.Dir // discovery walks up to the root, which it never reaches from a relative path
+	}
+	facts.OnDisk, _ = r.runSkills(dir, []agents.Agent{agent}, nil)
 	return matrix.Judge(facts), nil
 }
 func notice(text string) runs.Event {

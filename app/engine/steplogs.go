@@ -11,53 +11,61 @@ import (
 	"example.com/st/evidence"
 )
 
-// stepLogBatch is how many logs' steps are committed together.
-const stepLogBatch = 512
+// stepLogBatch is how many logs' steps are in memory at a time, and are committed together.
+const stepLogBatch = 64
 
-// StepLogs returns the steps of logs from a survey, of any agents, in the same order. It
-// reads only the logs that changed since their steps were stored, and a log that is
-// gone keeps the steps that were read while it lasted. A step that several of the
-// given logs hold is left in the first; pass a fork together with its origin.
-func (s *Scanner) StepLogs(logs []*evidence.Log) ([]*evidence.StepLog, []evidence.Problem, error) {
-	stepLogs, err := s.Store.StepLogs(logs)
-	if err != nil {
-		return nil, nil, err
+// StepLogs returns the steps of logs, originals first. A step that several of the logs
+// hold is left in the first, so pass a fork together with its origin.
+func (s *Scanner) StepLogs(logs []*evidence.Log) (stepLogs []*evidence.StepLog, problems []evidence.Problem, err error) {
+	problems, err = s.eachStepLog(logs, func(stepLog *evidence.StepLog) { stepLogs = append(stepLogs, stepLog) })
+	evidence.DropCopies(stepLogs)
+	return stepLogs, problems, err
+}
+
+// eachStepLog visits the steps of each log, originals first. It reads only the logs that changed since
+// their steps were saved, and a log that is gone keeps the steps that were read while it lasted.
+func (s *Scanner) eachStepLog(logs []*evidence.Log, visit func(*evidence.StepLog)) (problems []evidence.Problem, err error) {
+	meter, listings := &progress{}, &logfile.Listings{}
+	defer s.start(meter)()
+	for _, log := range logs {
+		meter.total.Add(log.Cursor.Size)
 	}
-	meter := &progress{}
-	stale := slices.DeleteFunc(slices.Clone(stepLogs), (*evidence.StepLog).Current)
-	slices.SortFunc(stale, func(a, b *evidence.StepLog) int { return cmp.Compare(b.Log.Cursor.Size, a.Log.Cursor.Size) })
-	for _, stepLog := range stale {
-		meter.total.Add(stepLog.Log.Cursor.Size)
-	}
-	if len(stale) > 0 {
-		defer s.start(meter)()
-	}
-	var problems []evidence.Problem
 	var unkept error
-	listings := &logfile.Listings{}
-	for batch := range slices.Chunk(stale, stepLogBatch) {
-		errs := make([]error, len(batch))
-		parallel.For(len(batch), func(i int) { errs[i] = s.rereadSteps(batch[i], listings, meter) })
-		var read []*evidence.StepLog
+	for batch := range slices.Chunk(slices.SortedFunc(slices.Values(logs), evidence.OriginalFirst), stepLogBatch) {
+		stepLogs, err := s.Store.StepLogs(batch)
+		if err != nil {
+			return nil, err
+		}
+		var stale, read []*evidence.StepLog
+		for _, stepLog := range stepLogs {
+			if stepLog.Current() {
+				meter.done.Add(stepLog.Log.Cursor.Size)
+			} else {
+				stale = append(stale, stepLog)
+			}
+		}
+		slices.SortFunc(stale, func(a, b *evidence.StepLog) int { return cmp.Compare(b.Log.Cursor.Size, a.Log.Cursor.Size) })
+		errs := make([]error, len(stale))
+		parallel.For(len(stale), func(i int) { errs[i] = s.rereadSteps(stale[i], listings, meter) })
 		for i, err := range errs {
 			if err == nil {
-				read = append(read, batch[i])
+				read = append(read, stale[i])
 			} else if !skillfile.Absent(err) {
-				problems = append(problems, disk.Problem(batch[i].Log.Key, err))
+				problems = append(problems, disk.Problem(stale[i].Log.Key, err))
 			}
 		}
 		if len(read) > 0 && unkept == nil {
 			unkept = s.Store.KeepStepLogs(read)
 		}
+		for _, stepLog := range stepLogs {
+			stepLog.Relocate()
+			visit(stepLog)
+		}
 	}
 	if unkept != nil {
 		problems = append(problems, unsaved(unkept))
 	}
-	for _, stepLog := range stepLogs {
-		stepLog.Relocate()
-	}
-	evidence.DropCopies(stepLogs)
-	return stepLogs, problems, nil
+	return problems, nil
 }
 
 // rereadSteps reads a step log's log again, as far as the log's facts reach.

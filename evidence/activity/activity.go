@@ -24,16 +24,12 @@ type Activity struct {
 	health *health.Health
 	// sessions are the roots, and nodes everything: sessions too.
 	sessions, nodes []*Trace
-	threads         map[threadKey]*Trace
+	threads         map[evidence.Thread]*Trace
 	// logs has each thread's logs, the original first: an archive or a rewind adds more.
-	logs map[threadKey][]*evidence.Log
+	logs map[evidence.Thread][]*evidence.Log
 	// fires has each thread's skills, oldest first.
 	fires map[*Trace][]*Trace
 }
-
-type threadKey struct{ agent, session, thread string }
-
-func threadOf(log *evidence.Log) threadKey { return threadKey{log.Agent, log.Session, log.Thread} }
 
 const (
 	// DefaultLabel names the session of reports that give none.
@@ -57,7 +53,7 @@ func LookBackFrom(since time.Time) time.Time {
 func New(survey *scan.Survey, health *health.Health, reports []*evidence.SelfReport, since time.Time) *Activity {
 	a := &Activity{
 		Window: health.Window, Agents: health.Agents, Problems: slices.Clone(health.Problems), health: health,
-		threads: map[threadKey]*Trace{}, logs: map[threadKey][]*evidence.Log{}, fires: map[*Trace][]*Trace{},
+		threads: map[evidence.Thread]*Trace{}, logs: map[evidence.Thread][]*evidence.Log{}, fires: map[*Trace][]*Trace{},
 	}
 	since = LookBackFrom(since)
 	a.addThreads(survey, since)
@@ -98,14 +94,14 @@ func (a *Activity) addThreads(survey *scan.Survey, since time.Time) {
 	}
 	slices.SortFunc(logs, evidence.OriginalFirst)
 	for _, log := range logs {
-		a.logs[threadOf(log)] = append(a.logs[threadOf(log)], log)
+		a.logs[evidence.ThreadOf(log)] = append(a.logs[evidence.ThreadOf(log)], log)
 		thread := a.threadFor(log)
 		thread.Label, thread.Status = cmp.Or(thread.Label, log.Label), cmp.Or(log.Outcome, thread.Status)
 	}
 }
 
 func (a *Activity) threadFor(log *evidence.Log) *Trace {
-	t := a.threads[threadOf(log)]
+	t := a.threads[evidence.ThreadOf(log)]
 	if t == nil {
 		t = a.add(&Trace{log: log, Execution: Execution{
 			ID: log.Session, Kind: TraceSession, Label: log.Label, Status: evidence.Unknown, Started: log.Started,
@@ -114,7 +110,7 @@ func (a *Activity) threadFor(log *evidence.Log) *Trace {
 		if !log.Main() {
 			t.ID, t.Kind = log.Thread, TraceSubagent
 		}
-		a.threads[threadOf(log)] = t
+		a.threads[evidence.ThreadOf(log)] = t
 	}
 	return t
 }
@@ -150,22 +146,22 @@ func (a *Activity) unfinished(last time.Time) evidence.Outcome {
 
 // placeSubagents puts each subagent below the skill that started it, or else below its parent thread.
 func (a *Activity) placeSubagents() {
-	forks := map[threadKey]*Trace{}
+	forks := map[evidence.Thread]*Trace{}
 	for _, t := range a.nodes {
 		if t.fire != nil && t.fire.Child != "" {
-			forks[threadKey{t.Agent, t.log.Session, t.fire.Child}] = t
+			forks[evidence.Thread{Agent: t.Agent, Session: t.log.Session, ID: t.fire.Child}] = t
 		}
 	}
 	for _, t := range a.nodes {
 		if t.Kind != TraceSubagent {
 			continue
 		}
-		parent := a.threads[threadKey{t.Agent, t.log.Session, t.log.Parent}]
+		parent := a.threads[evidence.Thread{Agent: t.Agent, Session: t.log.Session, ID: t.log.Parent}]
 		if parent == nil || parent == t {
 			// The session's own log may be gone, and then this stands in for it.
 			parent = a.threadFor(&evidence.Log{Agent: t.Agent, Session: t.log.Session, Started: t.Started, Project: t.Project})
 		}
-		fork := forks[threadOf(t.log)]
+		fork := forks[evidence.ThreadOf(t.log)]
 		if fork != nil && fork.parent == t {
 			// Only the subagent's own log shows this fire.
 			fork.parent = a.skillAt(parent, t.Started)
@@ -256,7 +252,7 @@ func (a *Activity) sessionOf(t *Trace) *Trace {
 	}
 	// A label such as "default" is used day after day, and each day's reports are a session.
 	label := cmp.Or(t.report.Label, DefaultLabel)
-	key := threadKey{session: label, thread: t.Started.In(a.Now.Location()).Format(time.DateOnly)}
+	key := evidence.Thread{Session: label, ID: t.Started.In(a.Now.Location()).Format(time.DateOnly)}
 	if a.threads[key] == nil {
 		a.threads[key] = a.add(&Trace{Execution: Execution{
 			ID: label, Kind: TraceSession, Label: label, Status: evidence.Unknown, Started: t.Started, Project: t.Project, Reported: true,

@@ -46,6 +46,8 @@ type Execution struct {
 	Tools  []evidence.ToolCount `json:"tools"`
 	// OwnTools are the calls that no other node of the tree accounts for.
 	OwnTools []evidence.ToolCount `json:"own_tools"`
+	// StepsUnsaved is set for a thread whose log was gone before all its steps were saved. Its tools and tokens then fall short.
+	StepsUnsaved bool `json:"steps_unsaved,omitzero"`
 
 	// Agent is empty when no log shows the execution.
 	Agent   string         `json:"agent"`

@@ -102,11 +102,11 @@ func (a *Activity) Identified(id string) ([]*Trace, error) {
 // of any session that they may have been forked from, so that copied steps can be told.
 func (a *Activity) LogsOf(trees []*Trace) []*evidence.Log {
 	var logs []*evidence.Log
-	taken := map[threadKey]bool{}
+	taken := map[evidence.Thread]bool{}
 	take := func(root *Trace) {
 		for t := range root.All() {
-			if t.thread() && t.log != nil && !taken[threadOf(t.log)] {
-				taken[threadOf(t.log)], logs = true, append(logs, a.logs[threadOf(t.log)]...)
+			if t.thread() && t.log != nil && !taken[evidence.ThreadOf(t.log)] {
+				taken[evidence.ThreadOf(t.log)], logs = true, append(logs, a.logs[evidence.ThreadOf(t.log)]...)
 			}
 		}
 	}
@@ -137,24 +137,23 @@ const maxOrigins = 8
 // Complete gives the threads of trees what only their steps tell: tools, tokens, cost
 // and duration. It drops the subagents that are mere copies of another session's.
 func (a *Activity) Complete(trees []*Trace, stepLogs []*evidence.StepLog) {
-	steps := map[threadKey][]evidence.Step{}
-	turns, spawns := map[threadKey]evidence.Outcome{}, map[threadKey]evidence.Step{}
+	steps := map[evidence.Thread][]evidence.Step{}
+	turns, spawns := map[evidence.Thread]evidence.Outcome{}, map[evidence.Thread]evidence.Step{}
+	// busy has the threads that took a step, in whichever session.
+	busy, unsaved := map[evidence.Thread]bool{}, evidence.UnsavedSteps{}
 	for _, stepLog := range stepLogs {
-		key := threadOf(stepLog.Log)
-		steps[key] = append(steps[key], stepLog.Steps...)
+		key := evidence.ThreadOf(stepLog.Log)
+		unsaved.Add(stepLog)
+		if len(stepLog.Steps) > 0 {
+			steps[key], busy[evidence.Thread{Agent: key.Agent, ID: key.ID}] = append(steps[key], stepLog.Steps...), true
+		}
 		if n := len(stepLog.Steps); n > 0 && stepLog.Steps[n-1].Kind != evidence.StepPrompt && (n > 1 || stepLog.Turn != evidence.Success) {
 			turns[key] = stepLog.Turn
 		}
 		for i := range stepLog.Steps {
 			if step := &stepLog.Steps[i]; step.Child != "" {
-				spawns[threadKey{key.agent, key.session, step.Child}] = *step
+				spawns[evidence.Thread{Agent: key.Agent, Session: key.Session, ID: step.Child}] = *step
 			}
-		}
-	}
-	busy := map[threadKey]bool{}
-	for key, taken := range steps {
-		if len(taken) > 0 {
-			busy[threadKey{agent: key.agent, thread: key.thread}] = true
 		}
 	}
 	var complete func(t *Trace)
@@ -164,17 +163,17 @@ func (a *Activity) Complete(trees []*Trace, stepLogs []*evidence.StepLog) {
 		}
 		t.Children = slices.DeleteFunc(t.Children, func(c *Trace) bool {
 			return c.Kind == TraceSubagent && c.Logged && len(c.Children) == 0 &&
-				len(steps[threadOf(c.log)]) == 0 && busy[threadKey{agent: c.Agent, thread: c.ID}]
+				len(steps[evidence.ThreadOf(c.log)]) == 0 && busy[evidence.Thread{Agent: c.Agent, ID: c.ID}]
 		})
 		switch {
 		case t.thread() && t.Logged:
 			// That a spawn succeeded says only that the subagent started.
-			spawn, ended := spawns[threadOf(t.log)], turns[threadOf(t.log)]
-			t.Label = cmp.Or(t.Label, spawn.ChildLabel)
+			spawn, ended := spawns[evidence.ThreadOf(t.log)], turns[evidence.ThreadOf(t.log)]
+			t.Label, t.StepsUnsaved = cmp.Or(t.Label, spawn.ChildLabel), unsaved[evidence.ThreadOf(t.log)]
 			if spawn.Outcome == evidence.Failed || spawn.Outcome == evidence.Aborted {
 				ended = spawn.Outcome
 			}
-			a.completeThread(t, steps[threadOf(t.log)], ended)
+			a.completeThread(t, steps[evidence.ThreadOf(t.log)], ended)
 		case t.Kind == TraceSession:
 			t.sumReports()
 		case t.fire != nil && slices.ContainsFunc(t.Children, func(c *Trace) bool { return c.Kind == TraceSubagent && c.Logged }):

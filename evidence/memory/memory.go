@@ -10,6 +10,7 @@ import (
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/scan"
+	"example.com/st/evidence/wording"
 )
 
 // UnknownAuthor is who made a change that no log explains.
@@ -67,8 +68,8 @@ type Sources struct {
 }
 
 func (s Sources) memoryRoot(file string, session *evidence.Log) (string, bool) {
-	for _, test := range s.Matchers {
-		if root, ok := test(file, session); ok {
+	for _, matches := range s.Matchers {
+		if root, ok := matches(file, session); ok {
 			return root, true
 		}
 	}
@@ -97,7 +98,9 @@ func NewHistory(survey *scan.Survey, sources Sources, since time.Time) *History 
 	add := func(change *Entry) {
 		m.Changes, byPath[change.Path] = append(m.Changes, change), append(byPath[change.Path], change)
 	}
+	unsaved := evidence.UnsavedSteps{}
 	for _, stepLog := range sources.StepLogs {
+		unsaved.Add(stepLog)
 		for i := range stepLog.Steps {
 			step := &stepLog.Steps[i]
 			for _, edit := range step.Edits {
@@ -106,6 +109,9 @@ func NewHistory(survey *scan.Survey, sources Sources, since time.Time) *History 
 				}
 			}
 		}
+	}
+	if n := unsaved.Sessions(); n > 0 {
+		m.Problems = append(m.Problems, evidence.Problem{Message: "the edits of " + wording.Count(n, "session") + " may be missing: the logs were gone before st saved their steps"})
 	}
 	for _, report := range sources.Reports {
 		if report.Subject != evidence.OfMemory {
@@ -186,17 +192,17 @@ func covers(s *evidence.MemoryChange, c *Entry) bool {
 
 // unexplained is the least that must have happened besides the known changes to the file.
 func unexplained(s *evidence.MemoryChange, known []*Entry) *Entry {
-	added, removed, exact, blind := s.Added, s.Removed, true, false
+	added, removed, exact, beforeUnknown := s.Added, s.Removed, true, false
 	for _, change := range known {
 		if covers(s, change) {
 			added, removed = added-change.Added, removed-change.Removed
-			exact, blind = exact && change.Source == LoggedChange && !change.BeforeUnknown, blind || change.BeforeUnknown
+			exact, beforeUnknown = exact && change.Source == LoggedChange && !change.BeforeUnknown, beforeUnknown || change.BeforeUnknown
 		}
 	}
 	// Changes can undo each other, but the growth of the file is always their sum.
 	if undone := min(added, removed, 0); exact {
 		added, removed = added-undone, removed-undone
-	} else if blind {
+	} else if beforeUnknown {
 		removed = 0
 	}
 	return &Entry{

@@ -12,27 +12,27 @@ type symbol int32
 
 // token is one step that was taken. A step that is repeated at once is one token: its last try.
 type token struct {
-	symbol  symbol
-	session int32
-	// limit is where its thread's tokens end.
-	limit int32
-	// call is the place in the step log, and part that in the call.
+	name    string
+	outcome evidence.Outcome
+	check   evidence.Check
+	thread  *thread
+	// call is the place among the thread's calls, and part that among the call's commands or edits.
 	call, part int32
-	stepLog    *evidence.StepLog
-	outcome    evidence.Outcome
 }
+
+// extent is a token's session, and the place at which its thread's tokens end.
+type extent struct{ session, limit int32 }
 
 // corpus is the steps of all threads, one after another, with those of a session together.
 type corpus struct {
-	tokens []token
-	// symbols repeats that field of the tokens, which the search reads millions of times.
+	tokens []*token
+	// symbols and extents have an item for each token. The search reads them millions of times.
 	symbols []symbol
+	extents []extent
 	names   []string
 	// places has the tokens of each symbol, and homes its sessions.
 	places, homes [][]int32
 	sessions      []stepCounts
-	// calls counts the tool calls that were read.
-	calls int
 }
 
 // stepCounts counts the steps of a session.
@@ -41,79 +41,47 @@ type stepCounts struct {
 	total  int
 }
 
-func newCorpus(stepLogs []*evidence.StepLog, window evidence.Window, ignored []string) *corpus {
-	stepLogs = slices.Clone(stepLogs)
-	bySession := func(a, b *evidence.StepLog) int {
-		return cmp.Or(cmp.Compare(a.Log.Agent, b.Log.Agent), cmp.Compare(sessionOf(a.Log), sessionOf(b.Log)))
+func newCorpus(threads []*thread) *corpus {
+	bySession := func(a, b *thread) int {
+		return cmp.Or(cmp.Compare(a.log.Agent, b.log.Agent), cmp.Compare(sessionOf(a.log), sessionOf(b.log)))
 	}
-	slices.SortFunc(stepLogs, func(a, b *evidence.StepLog) int { return cmp.Or(bySession(a, b), cmp.Compare(a.Log.Key, b.Log.Key)) })
+	slices.SortFunc(threads, func(a, b *thread) int { return cmp.Or(bySession(a, b), cmp.Compare(a.log.Key, b.log.Key)) })
 	c, numbers := &corpus{}, map[string]symbol{}
-	var previous *evidence.StepLog
-	for _, stepLog := range stepLogs {
-		first := len(c.tokens)
-		c.read(stepLog, window, ignored, numbers)
-		if len(c.tokens) == first {
-			continue
-		}
-		if previous == nil || bySession(previous, stepLog) != 0 {
+	for i, t := range threads {
+		if i == 0 || bySession(threads[i-1], t) != 0 {
 			c.sessions = append(c.sessions, stepCounts{counts: map[symbol]int{}})
 		}
-		previous = stepLog
-		c.index(first)
+		c.add(t.tokens, numbers)
 	}
 	return c
 }
 
 func sessionOf(log *evidence.Log) string { return cmp.Or(log.Session, log.Key) }
 
-func (c *corpus) read(stepLog *evidence.StepLog, window evidence.Window, ignored []string, numbers map[string]symbol) {
-	first := len(c.tokens)
-	for i := range stepLog.Steps {
-		f := &stepLog.Steps[i]
-		if f.Kind != evidence.StepTool || !window.Contains(timeOf(stepLog, i).Time()) {
-			continue
+// add files one thread's tokens under the last session.
+func (c *corpus) add(tokens []token, numbers map[string]symbol) {
+	e := extent{session: int32(len(c.sessions) - 1), limit: int32(len(c.tokens) + len(tokens))}
+	session := &c.sessions[e.session]
+	for i := range tokens {
+		t := &tokens[i]
+		s, known := numbers[t.name]
+		if !known {
+			s = symbol(len(c.names))
+			numbers[t.name], c.names, c.places, c.homes = s, append(c.names, t.name), append(c.places, nil), append(c.homes, nil)
 		}
-		c.calls++
-		eachStep(f, func(step string, part int, outcome evidence.Outcome) {
-			if len(ignored) > 0 && ignores(ignored, f, step) {
-				return
-			}
-			number, known := numbers[step]
-			if !known {
-				number = symbol(len(c.names))
-				numbers[step], c.names, c.places, c.homes = number, append(c.names, step), append(c.places, nil), append(c.homes, nil)
-			}
-			if last := len(c.tokens) - 1; last >= first && c.tokens[last].symbol == number {
-				c.tokens = c.tokens[:last]
-			}
-			c.tokens = append(c.tokens, token{symbol: number, call: int32(i), part: int32(part), stepLog: stepLog, outcome: outcome})
-		})
-	}
-}
-
-func timeOf(stepLog *evidence.StepLog, call int) evidence.UnixMillis {
-	return cmp.Or(stepLog.Steps[call].Time, evidence.UnixMillisOf(stepLog.Log.Started))
-}
-
-// index files the tokens from first on, which are one thread's, under the last session.
-func (c *corpus) index(first int) {
-	session := int32(len(c.sessions) - 1)
-	tally := &c.sessions[session]
-	for i := first; i < len(c.tokens); i++ {
-		t := &c.tokens[i]
-		t.session, t.limit = session, int32(len(c.tokens))
-		c.symbols, c.places[t.symbol] = append(c.symbols, t.symbol), append(c.places[t.symbol], int32(i))
-		if tally.counts[t.symbol] == 0 {
-			c.homes[t.symbol] = append(c.homes[t.symbol], session)
+		c.places[s] = append(c.places[s], int32(len(c.tokens)))
+		c.tokens, c.symbols, c.extents = append(c.tokens, t), append(c.symbols, s), append(c.extents, e)
+		if session.counts[s] == 0 {
+			c.homes[s] = append(c.homes[s], e.session)
 		}
-		tally.counts[t.symbol]++
-		tally.total++
+		session.counts[s]++
+		session.total++
 	}
 }
 
 // after returns the symbols within reach of a token, in its thread.
 func (c *corpus) after(place int32, reach int) []symbol {
-	return c.symbols[place+1 : min(place+1+int32(reach), c.tokens[place].limit)]
+	return c.symbols[place+1 : min(place+1+int32(reach), c.extents[place].limit)]
 }
 
 // next returns the place of the first such symbol within reach, or -1.
@@ -128,7 +96,7 @@ func (c *corpus) next(place int32, s symbol, reach int) int32 {
 func (c *corpus) sessionsOf(places []int32) (n int) {
 	last := int32(-1)
 	for _, place := range places {
-		if session := c.tokens[place].session; session != last {
+		if session := c.extents[place].session; session != last {
 			n, last = n+1, session
 		}
 	}

@@ -114,7 +114,7 @@ func (p *Pattern) instruction(i int, samples []*Sample, home string) string {
 			commands, dirs = append(commands, words), append(dirs, dir)
 		}
 	}
-	lead, line := purpose(samples[0].occurrence.tokens[i]), step
+	lead, line := purpose(samples[0].occurrence.tokens[i].check), step
 	if len(commands) > 0 {
 		line = template(step, commands)
 	}
@@ -125,8 +125,8 @@ func (p *Pattern) instruction(i int, samples []*Sample, home string) string {
 }
 
 // purpose starts the sentence before a command.
-func purpose(t token) string {
-	switch t.stepLog.Steps[t.call].Commands[t.part].Check {
+func purpose(check evidence.Check) string {
+	switch check {
 	case evidence.CheckTest:
 		return "Run the tests"
 	case evidence.CheckLint:

@@ -54,6 +54,5 @@ func Unlogged(hookCalls []*HookCalls, logs []*evidence.Log) (stepLogs []*evidenc
 			stepLogs = append(stepLogs, &evidence.StepLog{Log: &evidence.Log{Agent: s.Agent, Session: s.Session, Thread: s.Thread, Project: s.Project}, Steps: s.Steps})
 		}
 	}
-	evidence.DropCopies(stepLogs)
 	return stepLogs, spare
 }

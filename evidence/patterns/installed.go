@@ -131,9 +131,9 @@ func (p *Pattern) underSkill(exists func(name string) bool) bool {
 	for _, o := range p.Occurrences {
 		var under []string
 		for _, t := range o.tokens {
-			at, name := timeOf(o.stepLog, int(t.call)).Time(), ""
-			for i := range o.stepLog.Log.Uses {
-				if use := &o.stepLog.Log.Uses[i]; use.Kind != evidence.FailedCall && !at.Before(use.Time) && !at.After(use.End) {
+			at, name := o.thread.calls[t.call].time.Time(), ""
+			for i := range o.thread.log.Uses {
+				if use := &o.thread.log.Uses[i]; use.Kind != evidence.FailedCall && !at.Before(use.Time) && !at.After(use.End) {
 					name = use.Name
 				}
 			}

@@ -37,10 +37,10 @@ const (
 	// Other checks are lint, type check and build.
 	checkFailed callRole = 'f'
 	checkPassed callRole = 'p'
-	testUntold  callRole = '?'
+	testUnknown callRole = '?'
 )
 
-// roleSequence is the beats of an occurrence, and the files that it changed.
+// roleSequence is the roles of some calls, and the files that they changed.
 type roleSequence struct {
 	roles []callRole
 	files []string
@@ -53,65 +53,62 @@ func (p *Pattern) label() {
 	var styles []string
 	recent := p.Occurrences[:min(labelled, len(p.Occurrences))]
 	for _, o := range recent {
-		first, last := int(o.tokens[0].call), int(o.tokens[len(o.tokens)-1].call)
-		prompt, intent := o.prompt(), intent.Intent("")
-		if prompt >= 0 {
-			intent = o.stepLog.Steps[prompt].Intent
-		}
-		s := rolesOf(o.stepLog.Steps[max(prompt+1, first-lead) : last+1])
-		method := s.method(intent)
-		asked, shown, methods = append(asked, intent), append(shown, s.intent(method)), append(methods, method)
+		s, prompt := o.roles(), o.prompt()
+		method := s.method(prompt.intent)
+		asked, shown, methods = append(asked, prompt.intent), append(shown, s.intent(method)), append(methods, method)
 		styles = append(styles, architectures(s.files)...)
 	}
 	p.Intent, p.Method = cmp.Or(usual(asked), usual(shown)), usual(methods)
 	p.Architecture = slices.DeleteFunc(byFrequency(styles), func(style string) bool { return 2*count(styles, style) < len(recent) })
 }
 
-// prompt returns the place in the step log of the prompt that the occurrence answered, or -1.
-func (o *Occurrence) prompt() int {
-	i := int(o.tokens[0].call)
-	for i >= 0 && o.stepLog.Steps[i].Kind != evidence.StepPrompt {
-		i--
-	}
-	return i
-}
+func (o *Occurrence) prompt() *prompt { return o.thread.calls[o.tokens[0].call].prompt }
 
-func rolesOf(calls []evidence.Step) (s roleSequence) {
-	for i := range calls {
-		f := &calls[i]
-		if f.Action == evidence.ActionSearch || len(f.Reads) > 0 {
-			s.roles = append(s.roles, looked)
-		}
-		for _, edit := range f.Edits {
-			wrote := wroteCode
-			if isProse(edit.Path) {
-				wrote = wroteProse
-			} else if isTestFile(edit.Path) {
-				wrote = wroteTest
-			}
-			s.roles, s.files = append(s.roles, wrote), append(s.files, edit.Path)
-		}
-		for _, program := range f.Commands {
-			switch test, outcome := program.Check == evidence.CheckTest, outcomeOf(f, program); {
-			case program.Check == "":
-			case test && outcome == evidence.Failed:
-				s.roles = append(s.roles, testFailed)
-			case test && outcome == evidence.Success:
-				s.roles = append(s.roles, testPassed)
-			case test:
-				s.roles = append(s.roles, testUntold)
-			case outcome == evidence.Failed:
-				s.roles = append(s.roles, checkFailed)
-			case outcome == evidence.Success:
-				s.roles = append(s.roles, checkPassed)
-			}
+// roles returns those of the occurrence's calls, and of the calls that led up to it in its turn.
+func (o *Occurrence) roles() roleSequence {
+	t := o.thread
+	first, last, before := t.calls[o.tokens[0].call], t.calls[o.tokens[len(o.tokens)-1].call], call{}
+	for _, c := range slices.Backward(t.calls[:o.tokens[0].call]) {
+		if c.prompt != first.prompt || c.place < first.place-lead {
+			before = c
+			break
 		}
 	}
-	return s
+	return roleSequence{t.roles[before.roles:last.roles], t.files[before.files:last.files]}
 }
 
-// has reports whether the beats come in this order, whatever lies between.
-func (s roleSequence) has(wanted ...callRole) bool {
+func (s *roleSequence) addRoles(call *evidence.Step) {
+	if call.Action == evidence.ActionSearch || len(call.Reads) > 0 {
+		s.roles = append(s.roles, looked)
+	}
+	for _, edit := range call.Edits {
+		wrote := wroteCode
+		if isProse(edit.Path) {
+			wrote = wroteProse
+		} else if isTestFile(edit.Path) {
+			wrote = wroteTest
+		}
+		s.roles, s.files = append(s.roles, wrote), append(s.files, edit.Path)
+	}
+	for _, c := range call.Commands {
+		switch test, outcome := c.Check == evidence.CheckTest, outcomeOf(call, c); {
+		case c.Check == "":
+		case test && outcome == evidence.Failed:
+			s.roles = append(s.roles, testFailed)
+		case test && outcome == evidence.Success:
+			s.roles = append(s.roles, testPassed)
+		case test:
+			s.roles = append(s.roles, testUnknown)
+		case outcome == evidence.Failed:
+			s.roles = append(s.roles, checkFailed)
+		case outcome == evidence.Success:
+			s.roles = append(s.roles, checkPassed)
+		}
+	}
+}
+
+// has reports whether the roles come in this order, whatever lies between.
+func (s *roleSequence) has(wanted ...callRole) bool {
 	for _, b := range s.roles {
 		if len(wanted) > 0 && b == wanted[0] {
 			wanted = wanted[1:]
@@ -120,7 +117,7 @@ func (s roleSequence) has(wanted ...callRole) bool {
 	return len(wanted) == 0
 }
 
-func (s roleSequence) method(asked intent.Intent) Method {
+func (s *roleSequence) method(asked intent.Intent) Method {
 	before := roleSequence{roles: s.roles[:max(0, slices.Index(s.roles, wroteCode))]}
 	switch {
 	case before.has(wroteTest, testFailed) && s.has(wroteCode, testPassed):
@@ -136,7 +133,7 @@ func (s roleSequence) method(asked intent.Intent) Method {
 }
 
 // intent is what the steps show, for when the prompts do not say.
-func (s roleSequence) intent(method Method) intent.Intent {
+func (s *roleSequence) intent(method Method) intent.Intent {
 	before := roleSequence{roles: s.roles[:max(0, slices.Index(s.roles, wroteCode))]}
 	switch {
 	case method == SafeRefactoring:
@@ -149,7 +146,7 @@ func (s roleSequence) intent(method Method) intent.Intent {
 		return intent.Test
 	case s.has(wroteProse):
 		return intent.Document
-	case s.has(testPassed), s.has(testFailed), s.has(testUntold):
+	case s.has(testPassed), s.has(testFailed), s.has(testUnknown):
 		return intent.Test
 	case len(s.roles) > 2 && count(s.roles, looked) == len(s.roles):
 		return intent.Explore

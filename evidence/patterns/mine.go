@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"example.com/st/evidence"
 )
 
 // Settings say what counts as a repeated workflow.
@@ -24,11 +22,12 @@ type Settings struct {
 // mostPatterns bounds the answer, and mostTrials the candidates that are put to every test.
 const mostPatterns, mostTrials = 100, 10_000
 
-// Mine finds the workflows in step logs, as of the window's end, the most confident first.
-func Mine(stepLogs []*evidence.StepLog, window evidence.Window, settings Settings) *Report {
-	window.Days = settings.LookbackDays
-	c := newBaseline(newCorpus(stepLogs, window, settings.IgnoredTools), settings)
-	report := &Report{Window: window, Sessions: len(c.sessions), ToolCalls: c.calls, MinSessions: settings.MinSessions}
+// Mine finds the workflows in the step logs that were added, the most confident first. None can be added afterwards.
+func (m *Miner) Mine() *Report {
+	window, settings := m.window, m.settings
+	m.seen = nil // the search needs the memory
+	c := newBaseline(newCorpus(m.threads), settings)
+	report := &Report{Window: window, Sessions: len(c.sessions), Unsaved: m.unsaved.Sessions(), ToolCalls: m.calls, MinSessions: settings.MinSessions}
 	var found [len(reaches)][]candidate
 	var searches sync.WaitGroup
 	for tier := range reaches {
@@ -72,22 +71,21 @@ func (c *baseline) significant(of candidate) bool {
 	return c.whole(of.steps, reaches[of.tier]) && c.ordered(of)
 }
 
-// complete returns the longest sound candidate that has all of a core's steps in nearly
-// all its sessions. A tight core outranks the workflow that it is part of, if that has looser steps.
+// complete returns the longest significant candidate that has all of a core's steps in nearly all
+// its sessions. Without it, steps that follow closely would outrank the workflow that they are part of.
 func (c *baseline) complete(core candidate, candidates []candidate) candidate {
 	best := core
 	for _, other := range candidates {
 		if len(other.steps) > len(best.steps) && 10*other.sessions >= 9*core.sessions && 4*other.occurrences >= 3*core.occurrences &&
 			unshared(core.steps, other.steps) == 0 && c.significant(other) {
 			best = other
-
 		}
 	}
 	best.score = max(core.score, best.score)
 	return best
 }
 
-// acts reports whether the steps do more than edit and glance, which every session does.
+// acts reports whether the steps do more than edit and look around, which every session does.
 func (c *corpus) acts(steps []symbol) bool {
 	return slices.ContainsFunc(steps, func(s symbol) bool { return !isRoutineLook(c.names[s]) && !strings.HasPrefix(c.names[s], editStep) })
 }

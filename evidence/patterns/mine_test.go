@@ -36,6 +36,14 @@ func stepLog(session, daysAgo int, steps ...string) *evidence.StepLog {
 	return t
 }
 
+func mine(stepLogs []*evidence.StepLog, settings Settings) *Report {
+	miner := NewMiner(now, settings)
+	for _, stepLog := range stepLogs {
+		miner.Add(stepLog)
+	}
+	return miner.Mine()
+}
+
 // noise is a kind of history with no workflow in it.
 type noise struct {
 	name                    string
@@ -96,7 +104,7 @@ const seeds = 6
 func TestNoiseGivesNoSuggestion(t *testing.T) {
 	for _, n := range noises {
 		for seed := range uint64(seeds) {
-			if found := stepsOf(Mine(n.history(seed, nil, 0, 0), now, defaults)); len(found) > 0 {
+			if found := stepsOf(mine(n.history(seed, nil, 0, 0), defaults)); len(found) > 0 {
 				t.Errorf("%s, seed %d: %q", n.name, seed, found)
 			}
 		}
@@ -109,7 +117,7 @@ func TestPlantedWorkflowRanksFirst(t *testing.T) {
 		for seed := range uint64(seeds) {
 			for _, gap := range []int{0, 2, 4} {
 				workflow, sessions := release[:3+seed%3], 3+int(seed/3%3)+gap/4
-				report := Mine(n.history(seed, workflow, sessions, gap), now, defaults)
+				report := mine(n.history(seed, workflow, sessions, gap), defaults)
 				// Among few kinds of step, one may well follow it in all of three sessions.
 				if found := stepsOf(report); len(found) != 1 || !strings.Contains(found[0], strings.Join(workflow, ", ")) ||
 					len(report.Patterns[0].Steps) > len(workflow)+1 || report.Patterns[0].Sessions != sessions {
@@ -124,7 +132,7 @@ func TestWorkflowOfEverydaySteps(t *testing.T) {
 	workflow := []string{"tool0-3", "tool0-9", "tool0-1", "tool0-17", "tool0-5"}
 	for seed := range uint64(seeds) {
 		for gap, sessions := range []int{5, 8} {
-			if found := stepsOf(Mine(noises[1].history(seed, workflow, sessions, gap), now, defaults)); len(found) == 0 || found[0] != strings.Join(workflow, ", ") {
+			if found := stepsOf(mine(noises[1].history(seed, workflow, sessions, gap), defaults)); len(found) == 0 || found[0] != strings.Join(workflow, ", ") {
 				t.Errorf("seed %d, gaps to %d: %q", seed, gap, found)
 			}
 		}
@@ -136,7 +144,7 @@ func TestLooseStepsStayWithATightCore(t *testing.T) {
 	for i := range 4 {
 		history = append(history, stepLog(100+i, 0, "a", fmt.Sprint("tool0-", i), fmt.Sprint("tool0-", 9-i), fmt.Sprint("tool0-", 10+i), "b", "c", "d", "e"))
 	}
-	if found := stepsOf(Mine(history, now, defaults)); !slices.Equal(found, []string{"a, b, c, d, e"}) {
+	if found := stepsOf(mine(history, defaults)); !slices.Equal(found, []string{"a, b, c, d, e"}) {
 		t.Errorf("got %q", found)
 	}
 }
@@ -161,20 +169,20 @@ func TestSettings(t *testing.T) {
 	} {
 		settings := defaults
 		change(&settings)
-		if got := strings.Join(stepsOf(Mine(history, now, settings)), "; "); got != want && (got != "" || !strings.HasPrefix(want, "none")) {
+		if got := strings.Join(stepsOf(mine(history, settings)), "; "); got != want && (got != "" || !strings.HasPrefix(want, "none")) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 	settings := defaults
 	settings.MaxLength = 3
-	if found := Mine(history, now, settings).Patterns; len(found) != 1 || len(found[0].Steps) != 3 {
+	if found := mine(history, settings).Patterns; len(found) != 1 || len(found[0].Steps) != 3 {
 		t.Errorf("with at most 3 steps: %v", found)
 	}
 }
 
 func TestThreeSessionsSuffice(t *testing.T) {
 	for sessions, want := range map[int]int{2: 0, 3: 1} {
-		if found := stepsOf(Mine(repeat(0, sessions, 80, "a", "b", "c"), now, defaults)); len(found) != want {
+		if found := stepsOf(mine(repeat(0, sessions, 80, "a", "b", "c"), defaults)); len(found) != want {
 			t.Errorf("%d sessions: %q", sessions, found)
 		}
 	}
@@ -183,7 +191,7 @@ func TestThreeSessionsSuffice(t *testing.T) {
 func TestSuccessAndRecencyRank(t *testing.T) {
 	settings := defaults
 	settings.MinConfidence = 0
-	report := Mine(slices.Concat(repeat(0, 4, 0, "a", "b", "c!"), repeat(10, 4, 80, "d", "e", "f"), repeat(20, 4, 0, "g", "h!", "h", "i")), now, settings)
+	report := mine(slices.Concat(repeat(0, 4, 0, "a", "b", "c!"), repeat(10, 4, 80, "d", "e", "f"), repeat(20, 4, 0, "g", "h!", "h", "i")), settings)
 	if got := stepsOf(report); !slices.Equal(got, []string{"g, h, i", "d, e, f", "a, b, c"}) || *report.Patterns[0].SuccessRate != 1 || *report.Patterns[2].SuccessRate != 0 {
 		t.Errorf("got %q", got)
 	}
@@ -201,7 +209,7 @@ func TestLabels(t *testing.T) {
 		"implement  [MVC]":                    {"+app/models/a.rb", "+app/controllers/a.rb", "rubocop", "rspec"},
 		"implement  []":                       {"+review/remodel.rb", "rubocop", "rspec"},
 	} {
-		found := Mine(repeat(0, 6, 0, steps...), now, defaults).Patterns
+		found := mine(repeat(0, 6, 0, steps...), defaults).Patterns
 		if len(found) == 0 {
 			t.Errorf("no pattern in %q", steps)
 		} else if got := fmt.Sprintf("%s %s %v", found[0].Intent, found[0].Method, found[0].Architecture); got != want {
@@ -216,7 +224,7 @@ func BenchmarkMine100000(b *testing.B) {
 		history := n.history(1, []string{"a", "b", "c", "d", "e", "f"}, 200, 2)
 		b.Run(n.name, func(b *testing.B) {
 			for b.Loop() {
-				Mine(history, now, defaults)
+				mine(history, defaults)
 			}
 		})
 	}

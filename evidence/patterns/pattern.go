@@ -50,8 +50,8 @@ type Occurrence struct {
 	// Between counts the other steps that came in between.
 	Between int `json:"steps_between"`
 
-	stepLog *evidence.StepLog
-	tokens  []token
+	thread *thread
+	tokens []*token
 }
 
 // ID returns the id of the pattern with these steps.
@@ -83,17 +83,17 @@ func (c *corpus) pattern(of candidate, walks [][]int32, expected float64, window
 // occurrence fails when the last try of one of its steps did, so a test may fail before its fix.
 func (c *corpus) occurrence(walk []int32) Occurrence {
 	first := c.tokens[walk[0]]
-	log := first.stepLog.Log
+	log := first.thread.log
 	o := Occurrence{
-		Agent: log.Agent, Session: sessionOf(log), Project: log.Project, Time: timeOf(first.stepLog, int(first.call)).Time(),
-		Outcome: evidence.Unknown, Between: int(walk[len(walk)-1]-walk[0]) + 1 - len(walk), stepLog: first.stepLog,
+		Agent: log.Agent, Session: sessionOf(log), Project: log.Project, Time: first.thread.calls[first.call].time.Time(),
+		Outcome: evidence.Unknown, Between: int(walk[len(walk)-1]-walk[0]) + 1 - len(walk), thread: first.thread,
 	}
 	for _, place := range walk {
 		t := c.tokens[place]
 		o.tokens = append(o.tokens, t)
 		outcome := t.outcome
 		for _, later := range c.tokens[place : walk[len(walk)-1]+1] {
-			if later.symbol == t.symbol {
+			if later.name == t.name {
 				outcome = later.outcome
 			}
 		}

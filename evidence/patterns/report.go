@@ -33,7 +33,9 @@ const highConfidence = 0.7
 type Report struct {
 	evidence.Window
 	// Sessions counts those that took a step.
-	Sessions    int `json:"sessions"`
+	Sessions int `json:"sessions"`
+	// Unsaved counts the sessions whose logs were gone before all their steps were saved.
+	Unsaved     int `json:"sessions_without_steps,omitzero"`
 	ToolCalls   int `json:"tool_calls"`
 	MinSessions int `json:"min_sessions"`
 	// Patterns are the suggestions, Accepted those that became skills, and Hidden the covered and the rejected.
@@ -79,7 +81,7 @@ func (p *Pattern) Record(status Status) *Record {
 	return &Record{Steps: p.Steps, Status: status, Projects: p.Projects, Seen: p.LastSeen, Sessions: p.Sessions}
 }
 
-// Patterns returns the marked patterns of a status, as far as they are remembered, the most frequent first.
+// Patterns returns the recorded patterns of a status, as far as they are remembered, the most frequent first.
 func (m Records) Patterns(status Status) (found []*Pattern) {
 	for id, mark := range m {
 		if mark.Status == status {

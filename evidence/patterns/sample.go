@@ -29,7 +29,7 @@ func (p *Pattern) Samples() (samples []*Sample) {
 			o := &p.Occurrences[i]
 			if (o.Outcome == evidence.Failed) == failed && !sessions[o.Session] && len(samples) < mostSamples {
 				sessions[o.Session] = true
-				samples = append(samples, &Sample{Log: o.stepLog.Log, occurrence: o, calls: make([]*evidence.Step, len(o.tokens))})
+				samples = append(samples, &Sample{Log: o.thread.log, occurrence: o, calls: make([]*evidence.Step, len(o.tokens))})
 			}
 		}
 	}
@@ -39,17 +39,13 @@ func (p *Pattern) Samples() (samples []*Sample) {
 // Reader returns the function to be given each step of the sample's log.
 func (s *Sample) Reader() func(evidence.Step) {
 	o := s.occurrence
-	prompt := o.prompt()
 	return func(step evidence.Step) {
-		is := func(f *evidence.Step) bool {
-			return f.Kind == step.Kind && f.ID == step.ID && f.Time == step.Time && f.Tool == step.Tool &&
-				len(f.Commands) == len(step.Found()) && len(f.Edits) == len(step.Edits)
-		}
-		if prompt >= 0 && is(&o.stepLog.Steps[prompt]) {
+		key := o.thread.keyOf(&step)
+		if key == o.prompt().stepKey {
 			s.prompt = step.Text
 		}
 		for i, t := range o.tokens {
-			if is(&o.stepLog.Steps[t.call]) {
+			if key == o.thread.calls[t.call].stepKey && slices.ContainsFunc(tokensOf(new(step.Public())), func(u token) bool { return u.name == t.name && u.part == t.part }) {
 				call := step
 				call.Parsed, call.Output = step.Found(), ""
 				s.calls[i] = &call
@@ -99,8 +95,11 @@ func (s *Sample) command(step int, home string) (words []string, dir string) {
 
 // edited returns the file of a step. The store knows it even when the log is gone.
 func (s *Sample) edited(step int, home string) string {
-	t := s.occurrence.tokens[step]
-	return strings.TrimPrefix(s.portable(t.stepLog.Steps[t.call].Edits[t.part].Path, home), "./")
+	t, first := s.occurrence.tokens[step], int32(0)
+	if t.call > 0 {
+		first = t.thread.calls[t.call-1].files
+	}
+	return strings.TrimPrefix(s.portable(t.thread.files[first+t.part], home), "./")
 }
 
 func (s *Sample) arguments(step int, home string) map[string]string {

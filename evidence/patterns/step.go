@@ -15,28 +15,20 @@ import (
 // unless it is a well-known one, so they cannot be mistaken.
 const editStep, mcpStep = "edit ", "mcp "
 
-// self is the name of st's program and of its MCP server.
-const self = "st"
-
-// Own reports whether a call is one of st's own tools.
-func Own(f *evidence.Step) bool { return f.Server == self || f.Server == "plugin_st_st" }
-
-// eachStep visits the meaningful steps of a call, each with its place among the call's programs or edits.
-func eachStep(f *evidence.Step, visit func(step string, part int, outcome evidence.Outcome)) {
-	if f.Action == evidence.ActionMCP {
-		if !Own(f) {
-			visit(mcpStep+strings.TrimPrefix(f.Server+"/"+f.Tool, "/"), 0, f.Outcome)
-		}
-		return
+// tokensOf returns the steps of a call that can be part of a workflow.
+func tokensOf(call *evidence.Step) (tokens []token) {
+	if call.Action == evidence.ActionMCP && !call.Own() {
+		return []token{{name: mcpStep + strings.TrimPrefix(call.Server+"/"+call.Tool, "/"), outcome: call.Outcome}}
 	}
-	for i, edit := range f.Edits {
-		visit(editStep+fileKind(edit.Path), i, f.Outcome)
+	for i, edit := range call.Edits {
+		tokens = append(tokens, token{name: editStep + fileKind(edit.Path), part: int32(i), outcome: call.Outcome})
 	}
-	for i, program := range f.Commands {
-		if step := commandStep(program.Name, f.Reads); step != "" {
-			visit(step, i, outcomeOf(f, program))
+	for i, c := range call.Commands {
+		if name := commandStep(c.Name, call.Reads); name != "" {
+			tokens = append(tokens, token{name: name, part: int32(i), outcome: outcomeOf(call, c), check: c.Check})
 		}
 	}
+	return tokens
 }
 
 // CleanStep returns what may stay of a step that a store of the first format holds in a Record.
@@ -52,14 +44,14 @@ func CleanStep(stored string) string {
 }
 
 // outcomeOf is unknown where the line's status says nothing of the program, as before a pipe.
-func outcomeOf(f *evidence.Step, program evidence.Command) evidence.Outcome {
-	if program.Decides || f.Outcome == evidence.Aborted {
-		return f.Outcome
+func outcomeOf(call *evidence.Step, program evidence.Command) evidence.Outcome {
+	if program.Decides || call.Outcome == evidence.Aborted {
+		return call.Outcome
 	}
 	return evidence.Unknown
 }
 
-// commandStep is empty for a program that only looks or glues. An interpreter means
+// commandStep is empty for a program that only inspects files or joins other commands. An interpreter means
 // nothing without the script that it runs.
 func commandStep(program string, files []string) string {
 	if isPlumbing(program) {
@@ -95,7 +87,7 @@ func scriptExtensions(program string) []string {
 
 func isPlumbing(program string) bool {
 	switch program {
-	case self, "ls", "cat", "head", "tail", "less", "more", "nl", "bat", "tac", "tree", "stat", "file", "wc", "du", "df", "pwd",
+	case "st", "ls", "cat", "head", "tail", "less", "more", "nl", "bat", "tac", "tree", "stat", "file", "wc", "du", "df", "pwd",
 		"grep", "egrep", "rg", "ag", "find", "fd", "which", "type", "command", "whoami", "uname", "date", "env", "printenv", "ps", "pgrep",
 		"sed", "awk", "cut", "tr", "sort", "uniq", "jq", "yq", "xargs", "tee", "column", "diff", "basename", "dirname", "realpath", "readlink",
 		"echo", "printf", "true", "false", "test", "sleep", "wait", "read", "set", "unset", "exit", "source", ".", "popd", "seq",
@@ -105,7 +97,7 @@ func isPlumbing(program string) bool {
 	return false
 }
 
-// isRoutineLook holds for what an agent does by reflex, to see where it stands.
+// isRoutineLook holds for what an agent does in any task, to see the state of the checkout.
 func isRoutineLook(step string) bool {
 	switch step {
 	case "git", "git status", "git diff", "git log", "git show", "git branch", "git rev-parse", "git remote", "git ls-files", "git grep":
@@ -150,11 +142,14 @@ func isProse(file string) bool {
 }
 
 // ignores reports whether one of the user's names or globs means a call's tool or server, or the step or its program.
-func ignores(names []string, f *evidence.Step, step string) bool {
+func ignores(names []string, call *evidence.Step, step string) bool {
+	if len(names) == 0 {
+		return false
+	}
 	program, _, _ := strings.Cut(step, " ")
-	known := []string{f.Tool, step, program}
-	if f.Server != "" {
-		known = append(known, f.Server, "mcp__"+f.Server+"__"+f.Tool)
+	known := []string{call.Tool, step, program}
+	if call.Server != "" {
+		known = append(known, call.Server, "mcp__"+call.Server+"__"+call.Tool)
 	}
 	for _, name := range names {
 		for _, text := range known {

@@ -98,6 +98,20 @@ type Event struct {
 	Reflection *Reflection `cbor:"19,keyasint,omitempty" json:"-"`
 }
 
+// EventKey is the same for all reports of one event, if that has an ID.
+type EventKey struct {
+	kind     EventKind
+	id, file string
+}
+
+// Key tells the reads of one call apart by their files.
+func (e *Event) Key() EventKey {
+	if e.Kind == EventRead {
+		return EventKey{e.Kind, e.ID, e.File}
+	}
+	return EventKey{kind: e.Kind, id: e.ID}
+}
+
 // Commands are the commands of a tool event.
 type Commands []evidence.Command
 

@@ -33,6 +33,9 @@ func Patterns(p *style.Page, report *patterns.Report, all bool, limit int) {
 	}
 	p.Gap()
 	p.Styledf(style.Faint, "From %s in %s of the last %s.", wording.Count(report.ToolCalls, "tool call"), wording.Count(report.Sessions, "session"), wording.Count(report.Days, "day"))
+	if len(shown) > 0 && report.Unsaved > 0 {
+		p.Styledf(style.Faint, "%s", unsavedSessions(report.Unsaved))
+	}
 	if !all && len(report.Hidden) > 0 {
 		p.Styledf(style.Faint, "Left out: %d that a skill covers or that you rejected; --all lists them.", len(report.Hidden))
 	}
@@ -42,9 +45,16 @@ func Patterns(p *style.Page, report *patterns.Report, all bool, limit int) {
 	}
 }
 
+// unsavedSessions says that a report lacks the steps of some sessions.
+func unsavedSessions(n int) string {
+	return fmt.Sprintf("The steps of %s are missing, wholly or in part: the logs were gone before st saved them. After `st install`, it saves them as you work.", wording.Count(n, "session"))
+}
+
 // NoPatterns says why there is no suggestion.
 func NoPatterns(report *patterns.Report) string {
-	if report.Sessions < report.MinSessions {
+	if report.Unsaved > 0 {
+		return "No pattern to suggest. " + unsavedSessions(report.Unsaved)
+	} else if report.Sessions < report.MinSessions {
 		return fmt.Sprintf("No pattern yet: a workflow must recur in %d sessions, and the last %s have %d with a command or an edit.",
 			report.MinSessions, wording.Count(report.Days, "day"), report.Sessions)
 	}

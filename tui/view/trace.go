@@ -89,6 +89,9 @@ func (b Branch) Cells() []style.Cell {
 			cells = append(cells, style.Text("  "+figure))
 		}
 	}
+	if t.StepsUnsaved {
+		cells = append(cells, style.Dim("  tools and tokens are missing: its log was gone before st saved its steps"))
+	}
 	if t.By == evidence.ByUser {
 		cells = append(cells, style.Dim("  typed"))
 	}

@@ -24,8 +24,8 @@ type Facts struct {
 	Real func(path string) string
 }
 
-// logWouldShow reports whether the silence of log and hooks about a file means anything. An
-// agent whose log has changed past understanding may have changed its hooks too.
+// logWouldShow reports whether a file that log and hooks do not mention was really not used. An
+// agent whose log is no longer understood may have changed its hooks too.
 func (f *Facts) logWouldShow() bool {
 	state := f.Plan.Run.Log
 	return state == evidence.LogUnderstood || state != evidence.LogNotUnderstood && f.Plan.HooksSuffice && f.hookRan()
@@ -190,36 +190,24 @@ func (j *judge) takeLog(logged, hooked []runs.Event) {
 }
 
 // unlogged returns what the hooks reported and the log lacks, each thing once. The log
-// is the better witness as far as it goes, but it can be missing, or end early.
+// is preferred as far as it goes, but it can be missing, or end early.
 func unlogged(hooked, logged []runs.Event) (rest []runs.Event) {
-	type identity struct {
-		kind     runs.EventKind
-		id, file string
-	}
-	identify := func(e *runs.Event) identity {
-		if e.Kind == runs.EventRead {
-			return identity{e.Kind, e.ID, e.File}
-		}
-		return identity{kind: e.Kind, id: e.ID}
-	}
-	known, inLog := map[identity]bool{}, map[runs.EventKind]int{}
+	known, inLog := map[runs.EventKey]bool{}, map[runs.EventKind]int{}
 	var logEnd time.Time
 	for i := range logged {
 		event := &logged[i]
-		known[identify(event)] = true
+		known[event.Key()] = true
 		inLog[event.Kind]++
-		if end := event.Time.Add(time.Duration(event.DurationMS) * time.Millisecond); end.After(logEnd) {
-			logEnd = end
-		}
+		logEnd = evidence.Later(logEnd, event.Time.Add(time.Duration(event.DurationMS)*time.Millisecond))
 	}
 	for i := range hooked {
 		event := &hooked[i]
 		counted := inLog[event.Kind] > 0
 		inLog[event.Kind]--
-		if event.ID != "" && known[identify(event)] {
+		if event.ID != "" && known[event.Key()] {
 			continue
 		}
-		known[identify(event)] = true
+		known[event.Key()] = true
 		if event.Kind == runs.EventSession || event.Kind == runs.EventStop || !counted && event.Time.After(logEnd) {
 			rest = append(rest, *event)
 		}

@@ -1,0 +1,24 @@
+package intent
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestIntentOfAPrompt(t *testing.T) {
+	for prompt, want := range map[string]Intent{
+		"Please FIX the login": Debug, "add a retry": Implement, "tidy this up": Refactor, "how does it start?": Explore, "hello": "",
+		"add tests for the parser":                    Test,
+		"write the release docs":                      Document,
+		"add a flag and tests":                        Implement,
+		"add a flag with docs":                        Implement,
+		"add a long option that skips tests":          Implement,
+		"add an error message":                        Implement,
+		"explain why it fails":                        Explore,
+		strings.Repeat("x ", requestBytes) + "fix it": "",
+	} {
+		if got := Of(prompt); got != want {
+			t.Errorf("%.40q: got %q, want %q", prompt, got, want)
+		}
+	}
+}
