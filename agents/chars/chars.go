@@ -2,24 +2,23 @@
 package chars
 
 import (
+	"encoding/binary"
 	"strings"
 	"unicode/utf16"
-
-	"github.com/segmentio/asm/ascii"
+	"unicode/utf8"
 )
 
 // Count counts text as an agent written in JavaScript does, in UTF-16 units.
 func Count(text string) int {
-	n := 0
-	for line := range strings.Lines(text) {
-		// Most lines of a skill are ASCII, which can be told many bytes at a time.
-		if ascii.ValidString(line) {
-			n += len(line)
+	n := len(text)
+	for text != "" {
+		// Most of a skill is ASCII, which can be told eight bytes at a time.
+		if len(text) >= 8 && binary.LittleEndian.Uint64([]byte(text[:8]))&0x8080808080808080 == 0 {
+			text = text[8:]
 			continue
 		}
-		for _, r := range line {
-			n += utf16.RuneLen(r)
-		}
+		r, size := utf8.DecodeRuneInString(text)
+		n, text = n-size+utf16.RuneLen(r), text[size:]
 	}
 	return n
 }

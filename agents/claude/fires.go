@@ -78,7 +78,7 @@ func (t *transcript) skillResult(r *record, block jsonl.Node) {
 	case c.Name == "":
 		t.MissCall() // it succeeded, so its input has the name under another key
 	case c.Relays && t.Span.Active():
-		t.Bodiless = t.Span.Open[len(t.Span.Open)-1] + 1
+		t.AwaitsBody = t.Span.Open[len(t.Span.Open)-1] + 1
 	case r.Str("toolUseResult", "status") == "forked" || strings.Contains(firstLine, "(forked execution"):
 		use.Child, use.End = r.Keep("toolUseResult", "agentId"), r.at
 		t.Log.Uses = append(t.Log.Uses, use)
@@ -122,14 +122,14 @@ func (t *transcript) typedFailure(r *record) {
 
 func (t *transcript) load(use evidence.Use, by evidence.MessageID) {
 	t.Span.Load(t.Log, use, by)
-	t.Bodiless = len(t.Log.Uses)
+	t.AwaitsBody = len(t.Log.Uses)
 }
 
 // typed handles `/name args`, which makes no Skill call.
 func (t *transcript) typed(r *record, text string) {
 	name, slash := strings.CutPrefix(logfile.Tagged(text, "command-name"), "/")
 	// Before 2.1 the same tags echoed a call that the model had just made.
-	if !slash || t.Bodiless > 0 && t.Log.Uses[t.Bodiless-1].By == evidence.ByModel && t.Log.Uses[t.Bodiless-1].Name == name {
+	if !slash || t.AwaitsBody > 0 && t.Log.Uses[t.AwaitsBody-1].By == evidence.ByModel && t.Log.Uses[t.AwaitsBody-1].Name == name {
 		return
 	}
 	// The skills of `/a /b` come one after another, with no message between them.
@@ -171,18 +171,18 @@ func (t *transcript) body(r *record, text string) {
 			file = slashed(strings.TrimSpace(dir)) + "/" + evidence.SkillFile
 		}
 	}
-	i := t.Bodiless - 1
+	i := t.AwaitsBody - 1
 	if j := slices.IndexFunc(t.Span.Open, func(j int) bool { return t.Log.Uses[j].ID == r.Str("sourceToolUseID") }); j >= 0 {
 		i = t.Span.Open[j]
 	} else if t.thread != "" && len(t.Log.Uses) == 0 && t.Log.Model == "" && file != "" {
 		// A forked skill's body is the first line of its subagent's file.
-		t.carry(r, path.Base(path.Dir(file)), t.idOf(r, ""))
+		t.continueWork(r, path.Base(path.Dir(file)), t.idOf(r, ""))
 		i = 0
 	}
 	if i < 0 {
 		return
 	}
-	t.Bodiless = 0
+	t.AwaitsBody = 0
 	use := &t.Log.Uses[i]
 	use.Path = cmp.Or(use.Path, file)
 	if file != "" || !strings.Contains(jsonl.Head(text, 300), "is already loaded") {

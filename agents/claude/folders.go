@@ -29,16 +29,16 @@ func (t *transcript) environment(snapshot jsonl.Node) {
 	for dir := range snapshot.Get("additionalWorkingDirectories").Items {
 		t.addRoot(dir.Str() + commandsFolder)
 	}
-	t.Stranded = (t.Log.Project == "" || t.Log.Unplaced) && snapshot.Bool("isWorktree") && !disk.IsDir(t.Log.Dir)
+	t.WorktreeGone = (t.Log.Project == "" || t.Log.Unplaced) && snapshot.Bool("isWorktree") && !disk.IsDir(t.Log.Dir)
 }
 
 // findMainWorktree finds the project of a worktree that is gone. The only trace is in the
 // system prompt: worktrees share a memory folder, which is named after the main one.
 func (t *transcript) findMainWorktree(prompt jsonl.Node) {
-	if !t.Stranded {
+	if !t.WorktreeGone {
 		return
 	}
-	t.Stranded = false
+	t.WorktreeGone = false
 	for part := range prompt.Items {
 		if match := memoryFolder().FindStringSubmatch(part.Str()); match != nil {
 			t.Log.Project = checkoutNamed("/", match[1])

@@ -79,7 +79,7 @@ func (a *Agent) Read(reading *logfile.Reading) error {
 		return err
 	}
 	t.running.Flush(t.Visit)
-	// Bookkeeping alone is a session that ended before its first prompt, and strange records have been counted.
+	// Bookkeeping alone is a session that ended before its first prompt, and unrecognized records have been counted.
 	reading.Log.Cursor.NotUnderstood = false
 	if t.thread != "" {
 		t.readMeta()

@@ -52,7 +52,7 @@ func (t *transcript) assistant(r *record) {
 		t.MissCall() // it lies outside the content
 	}
 	if message.ID != t.Span.Loader {
-		t.Bodiless = 0
+		t.AwaitsBody = 0
 		if r.message.Str("stop_reason") == "end_turn" && !calls {
 			t.setOutcome(evidence.Success)
 		} else {
@@ -80,20 +80,20 @@ func (t *transcript) skillsOf(r *record, message evidence.MessageID) []int {
 		if t.thread != "" {
 			return loaded
 		}
-		t.Carry.EndTurn(t.Log, evidence.Success)
+		t.Continued.EndTurn(t.Log, evidence.Success)
 		return []int{i}
 	}
-	if !t.Carry.Active() || !t.attributedTo(t.Carry.Open[0], attribution) {
-		t.carry(r, strings.Clone(attribution), r.id())
+	if !t.Continued.Active() || !t.attributedTo(t.Continued.Open[0], attribution) {
+		t.continueWork(r, strings.Clone(attribution), r.id())
 	}
 	if t.thread == "" {
-		return t.Carry.Open
+		return t.Continued.Open
 	}
-	return slices.Concat(loaded, t.Carry.Open)
+	return slices.Concat(loaded, t.Continued.Open)
 }
 
-func (t *transcript) carry(r *record, name, id string) {
-	t.Carry.Load(t.Log, evidence.Use{ID: strings.Clone(id), Kind: evidence.ContinuedWork, Name: name, Time: r.at}, 0)
+func (t *transcript) continueWork(r *record, name, id string) {
+	t.Continued.Load(t.Log, evidence.Use{ID: strings.Clone(id), Kind: evidence.ContinuedWork, Name: name, Time: r.at}, 0)
 }
 
 // attributedTo reports whether attribution names the use. A call may have used an alias

@@ -26,18 +26,18 @@ type transcript struct {
 
 // state is what a later reading needs to go on.
 type state struct {
-	// Span has the skills loaded in this thread's turn, and Carry the one that
+	// Span has the skills loaded in this thread's turn, and Continued the one that
 	// messages are attributed to without having been loaded here.
-	Span  logfile.Span `cbor:"1,keyasint,omitzero"`
-	Carry logfile.Span `cbor:"2,keyasint,omitzero"`
+	Span      logfile.Span `cbor:"1,keyasint,omitzero"`
+	Continued logfile.Span `cbor:"2,keyasint,omitzero"`
 	// Calls are Skill calls that await their results.
 	Calls []call `cbor:"3,keyasint,omitempty"`
-	// Bodiless is one more than the index of the use whose body may come next.
-	Bodiless int `cbor:"4,keyasint,omitempty"`
+	// AwaitsBody is one more than the index of the use whose body may come next.
+	AwaitsBody int `cbor:"4,keyasint,omitempty"`
 	// Attributed is set once this turn has shown that the client writes attribution.
 	Attributed bool `cbor:"5,keyasint,omitempty"`
-	// Stranded is set while the project of a worktree that is gone is still to be found.
-	Stranded bool `cbor:"7,keyasint,omitempty"`
+	// WorktreeGone is set while the project of a worktree that is gone is still to be found.
+	WorktreeGone bool `cbor:"7,keyasint,omitempty"`
 	// Echoed is the name of a command that the client ran itself, until its output comes.
 	Echoed string `cbor:"20,keyasint,omitempty"`
 }
@@ -70,7 +70,7 @@ func (t *transcript) mayHoldFact(line string) bool {
 			return kind == costState || !isBookkeeping(kind)
 		}
 	}
-	busy := t.Span.Active() || t.Carry.Active() || len(t.Calls) > 0 || t.Log.SilentSinceCompaction() || t.Echoed != ""
+	busy := t.Span.Active() || t.Continued.Active() || len(t.Calls) > 0 || t.Log.SilentSinceCompaction() || t.Echoed != ""
 	role, _ := roleNeedle.After(jsonl.Head(line, head))
 	switch {
 	case strings.HasPrefix(role, `user","content":[{"tool_use_id"`), strings.HasPrefix(role, `user","content":[{"type":"tool_result"`):
@@ -79,7 +79,7 @@ func (t *transcript) mayHoldFact(line string) bool {
 		return busy || t.Log.Model == "" || t.mayCall(line) || !t.skipReply(line)
 	case role == "":
 		if kind, attached := attachNeedle.After(jsonl.Head(line, head)); attached {
-			return skillNeedle.In(jsonl.Head(line, head)) || strings.HasPrefix(kind, `environment"`) || t.Stranded
+			return skillNeedle.In(jsonl.Head(line, head)) || strings.HasPrefix(kind, `environment"`) || t.WorktreeGone
 		}
 	}
 	return busy || t.Log.Model == "" || !strings.HasPrefix(role, `user"`) || t.mayCall(line) || commandNeedle.In(line) || compactNeedle.In(line)
@@ -166,13 +166,13 @@ func slashed(file string) string {
 
 func (t *transcript) endTurn(outcome evidence.Outcome) {
 	t.Span.EndTurn(t.Log, outcome)
-	t.Carry.EndTurn(t.Log, outcome)
-	t.Bodiless, t.Attributed = 0, false
+	t.Continued.EndTurn(t.Log, outcome)
+	t.AwaitsBody, t.Attributed = 0, false
 }
 
 func (t *transcript) setOutcome(outcome evidence.Outcome) {
 	t.Span.SetOutcome(t.Log, outcome)
-	t.Carry.SetOutcome(t.Log, outcome)
+	t.Continued.SetOutcome(t.Log, outcome)
 }
 
 func (t *transcript) attachment(r *record) {

@@ -91,7 +91,7 @@ func (r *rollout) closeResponse() {
 }
 
 func (r *rollout) usageRecord() {
-	r.Metered = true
+	r.HasUsageRecords = true
 	if !r.Current.Response.AwaitsUsage {
 		r.noteResponseLine() // a response that left nothing else in the log
 	}
@@ -101,7 +101,7 @@ func (r *rollout) usageRecord() {
 // tokenCount takes a response's usage from a running total that has moved: Codex
 // repeats the last count before a request, and around a compaction.
 func (r *rollout) tokenCount() {
-	if r.Metered {
+	if r.HasUsageRecords {
 		return
 	}
 	total := r.get("info.total_token_usage.total_tokens")

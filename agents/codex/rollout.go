@@ -46,10 +46,10 @@ type state struct {
 	// Listing is the latest, and Unlisted is set from a compaction until it is shown again.
 	Listing  evidence.ListingID `cbor:"9,keyasint,omitempty"`
 	Unlisted bool               `cbor:"10,keyasint,omitempty"`
-	// Metered is set once the file has shown a usage record. Until then usage comes
+	// HasUsageRecords is set once the file has shown a usage record. Until then usage comes
 	// from token counts, and Total is the running sum in the last of them.
-	Metered bool  `cbor:"11,keyasint,omitempty"`
-	Total   int64 `cbor:"12,keyasint,omitempty"`
+	HasUsageRecords bool  `cbor:"11,keyasint,omitempty"`
+	Total           int64 `cbor:"12,keyasint,omitempty"`
 }
 
 // turn is the work that one prompt starts.

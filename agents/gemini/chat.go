@@ -28,14 +28,14 @@ type state struct {
 	Span logfile.Span `cbor:"1,keyasint,omitzero"`
 	// Recent has the last messages of the model, which are written again as their calls progress.
 	Recent []messageProgress `cbor:"2,keyasint,omitempty"`
-	// Typed is set between a typed fire and the prompt that it belongs to. Doubt is set
+	// Typed is set between a typed fire and the prompt that it belongs to. MaybeModel is set
 	// with it when the call may yet prove to be the model's.
-	Typed bool `cbor:"3,keyasint,omitempty"`
-	Doubt bool `cbor:"4,keyasint,omitempty"`
+	Typed      bool `cbor:"3,keyasint,omitempty"`
+	MaybeModel bool `cbor:"4,keyasint,omitempty"`
 	// Echo is the time of the last message of a history that is being written out again.
 	Echo time.Time `cbor:"5,keyasint,omitzero"`
-	// Spoken is set by a message of a known type.
-	Spoken bool `cbor:"6,keyasint,omitempty"`
+	// HasMessages is set by a message of a known type.
+	HasMessages bool `cbor:"6,keyasint,omitempty"`
 	// Summary is the id of the message that the last compression left.
 	Summary string `cbor:"8,keyasint,omitempty"`
 }
@@ -51,7 +51,7 @@ func (c *chat) mayHoldFact(line string) bool {
 	if strings.HasPrefix(line, `{"$`) {
 		return !c.Echo.IsZero() || summaryNeedle.In(line) && (c.Summary == "" || !strings.Contains(line, c.Summary))
 	}
-	if !c.Spoken || !c.Echo.IsZero() || !strings.HasPrefix(line, `{"id":"`) {
+	if !c.HasMessages || !c.Echo.IsZero() || !strings.HasPrefix(line, `{"id":"`) {
 		return true
 	}
 	switch _, kind, _ := strings.Cut(jsonl.Head(line, head), `Z","type":"`); {
@@ -80,11 +80,11 @@ func (c *chat) line(line string) {
 	}
 	switch kind := record.Str("type"); {
 	case kind == "gemini" && record.Str("id") != "":
-		c.Spoken = true
+		c.HasMessages = true
 		c.checkReply(record, line)
 		c.reply(record)
 	case kind == "user" && record.Get("content").Exists():
-		c.Spoken = true
+		c.HasMessages = true
 		c.user(record)
 	case kind == "error":
 		c.Span.SetOutcome(c.Log, evidence.Failed)

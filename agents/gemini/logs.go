@@ -76,7 +76,7 @@ func (a *Agent) Read(reading *logfile.Reading) error {
 	c.running.Flush(c.Visit)
 	log := reading.Log
 	// A header alone is a session that ended before its first prompt, unless the rest is in a form that st does not know.
-	log.Understood = c.Spoken || log.Session != "" && log.Format.Unrecognized == 0
+	log.Understood = c.HasMessages || log.Session != "" && log.Format.Unrecognized == 0
 	if log.Understood && log.Session == "" {
 		c.identify(strings.TrimSuffix(filepath.Base(reading.Key), filepath.Ext(reading.Key)), false)
 		c.NameWithoutHeader(log.Session)

@@ -87,13 +87,13 @@ func fromClient(text string) bool {
 func (c *chat) prompt(record jsonl.Node, text string) {
 	shown := record.Get("displayContent")
 	// The versions whose prompts are plain strings had no typed skills.
-	if c.Doubt && !shown.Exists() && record.Str("content") != "" {
+	if c.MaybeModel && !shown.Exists() && record.Str("content") != "" {
 		c.creditModel()
 	}
 	if !c.Typed {
 		c.Span.EndTurn(c.Log, evidence.Success)
 	}
-	c.Typed, c.Doubt = false, false
+	c.Typed, c.MaybeModel = false, false
 	if c.Visit == nil {
 		return
 	}

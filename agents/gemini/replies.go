@@ -36,7 +36,7 @@ func (c *chat) reply(record jsonl.Node) {
 	c.Echo = time.Time{}
 	w, fresh := c.progressOf(logfile.MessageID(record.Str("id")))
 	if byModel {
-		if fresh && c.Doubt {
+		if fresh && c.MaybeModel {
 			c.creditModel()
 		}
 		c.respond(record, w)
@@ -91,7 +91,7 @@ func (c *chat) creditModel() {
 	for _, i := range c.Span.Open {
 		c.Log.Uses[i].By = evidence.ByModel
 	}
-	c.Typed, c.Doubt = false, false
+	c.Typed, c.MaybeModel = false, false
 }
 
 func (c *chat) progressOf(id evidence.MessageID) (w *messageProgress, fresh bool) {
@@ -186,7 +186,7 @@ func (c *chat) activate(record, call jsonl.Node, inResponse bool) {
 			c.Span.EndTurn(c.Log, evidence.Success)
 		}
 		c.Span.Load(c.Log, use, logfile.PromptLoader)
-		c.Typed, c.Doubt = true, inResponse
+		c.Typed, c.MaybeModel = true, inResponse
 	default:
 		c.Span.Load(c.Log, use, logfile.MessageID(record.Str("id")))
 	}

@@ -51,13 +51,13 @@ func (n Needle) In(line string) bool {
 
 // After returns what follows the needle's first occurrence in line.
 func (n Needle) After(line string) (string, bool) {
-	rare := n.text[n.rare]
+	rare, last := n.text[n.rare], n.text[len(n.text)-1]
 	for at := n.rare; at < len(line); at++ {
 		i := strings.IndexByte(line[at:], rare)
 		if i < 0 {
 			return "", false
 		}
-		if at += i; strings.HasPrefix(line[at-n.rare:], n.text) {
+		if at += i; line[min(at-n.rare+len(n.text), len(line))-1] == last && strings.HasPrefix(line[at-n.rare:], n.text) {
 			return line[at-n.rare+len(n.text):], true
 		}
 	}

@@ -40,7 +40,7 @@ func (p *Parser) Parse(text string) (Node, bool) {
 // read notes the value that starts at a position, and returns its end.
 func (p *Parser) read(start, keyStart, keyEnd, depth int) (end int) {
 	text, index := p.text, len(p.values)
-	p.values = append(p.values, value{keyStart: int32(keyStart), keyEnd: int32(keyEnd), start: int32(start)})
+	p.values = append(p.values, value{})
 	switch byteAt(text, start) {
 	case '"':
 		end = stringEnd(text, start+1)
@@ -51,7 +51,8 @@ func (p *Parser) read(start, keyStart, keyEnd, depth int) (end int) {
 	default:
 		end = scalarEnd(text, start)
 	}
-	p.values[index].end, p.values[index].next = int32(end), int32(len(p.values))
+	v := &p.values[index]
+	v.keyStart, v.keyEnd, v.start, v.end, v.next = int32(keyStart), int32(keyEnd), int32(start), int32(end), int32(len(p.values))
 	return end
 }
 

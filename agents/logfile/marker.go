@@ -23,7 +23,7 @@ func Marker(report evidence.SelfReport) (string, error) {
 	return markerStart + base64.RawURLEncoding.EncodeToString(raw) + ".", err
 }
 
-// Markers keeps the reports in a piece of the log. Lines calls it for every line;
+// Markers keeps the reports in a piece of the log. It is called for every line of a file;
 // a reader that gets its records in another way calls it for each of them.
 func (r *Reading) Markers(text string) {
 	for {

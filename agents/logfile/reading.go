@@ -105,7 +105,7 @@ func Steps(agent Adapter, source Source, listings *Listings, visit func(evidence
 // Follow gives each whole line past the cursor to line. The reader's state, a pointer
 // to a struct with cbor tags, is restored first and saved afterwards.
 //
-// A line's memory is reused: see jsonl.Keep.
+// A line's memory is reused: see jsonl.Node.Keep.
 func (r *Reading) Follow(state any, line func(string)) error { return r.FollowFile(r.Key, state, line) }
 
 // FollowFile is Follow for a log whose key is not its path.

@@ -74,7 +74,7 @@ func (a *Agent) readRows(t *transcript, s *storedTranscript) error {
 	if err := t.Restore(&t.state); err != nil {
 		return err
 	}
-	seal := func(r row) uint64 { return xxhash.Sum64String(s.generation + r[1].text + r[2].text) }
+	checksum := func(r row) uint64 { return xxhash.Sum64String(s.generation + r[1].text + r[2].text) }
 	memory, _ := rowBuffers.Get().(*rowBuffer)
 	defer rowBuffers.Put(memory)
 	for restarts := 0; restarts <= maxRestarts; {
@@ -87,7 +87,7 @@ func (a *Agent) readRows(t *transcript, s *storedTranscript) error {
 		}
 		more := int64(len(rows)) == pageRows
 		if t.Rows > 0 {
-			if len(rows) == 0 || rows[0][0].number != t.Rows-1 || seal(rows[0]) != cursor.Checksum {
+			if len(rows) == 0 || rows[0][0].number != t.Rows-1 || checksum(rows[0]) != cursor.Checksum {
 				t.Restart()
 				t.state, t.running, t.written, restarts = state{}, nil, nil, restarts+1
 				continue
@@ -105,7 +105,7 @@ func (a *Agent) readRows(t *transcript, s *storedTranscript) error {
 			t.event(event)
 		}
 		if n := len(rows); n > 0 {
-			t.Rows, cursor.Checksum = rows[n-1][0].number+1, seal(rows[n-1])
+			t.Rows, cursor.Checksum = rows[n-1][0].number+1, checksum(rows[n-1])
 		}
 		t.Advance(int64(len(rows)) * eventBytes)
 		if !more {
