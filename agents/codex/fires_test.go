@@ -7,7 +7,9 @@ import (
 	"testing"
 	"time"
 
+	"example.com/st/agents/logfile"
 	"example.com/st/evidence"
+	"example.com/st/fixtures/logtest"
 )
 
 // history is some rollouts, and their fires as name/by/engaged.
@@ -76,6 +78,7 @@ func families() map[string]history {
 		"item after its turn":   {"a/model/0", []string{opening + done + started(3) + slow + slow + replied}},
 		"not UTF-8":             {inParent, []string{strings.Replace(parent, `"cwd":"/p"`, "\"cwd\":\"/p/\xe9\"", 1)}},
 		"reformatted":           {inParent, []string{strings.NewReplacer(`":"`, `": "`, `":{`, `": {`, "\n", "\r\n").Replace(parent)}},
+		"copy cut in a turn":    {"a/model/0", []string{opening + executed("/p", "cat "+skillPath("a"), 0, ""), executed("/p", "cat "+skillPath("a"), 0, "")}},
 		"first line is missing": {inParent, []string{strings.TrimPrefix(parent, meta(1, ""))}},
 	}
 }
@@ -98,6 +101,25 @@ func TestFires(t *testing.T) {
 				slices.Reverse(logs)
 			}
 		}
+	}
+}
+
+func TestASubagentThatLosesItsHeaderStaysTheSame(t *testing.T) {
+	family := families()["older subagent"].rollouts
+	parent, child := readText(t, family[0], nil), readText(t, family[1], nil)
+	describe := func() (all []string) {
+		for _, a := range evidence.Activations([]*evidence.Log{parent, child}, evidence.Window{}) {
+			all = append(all, fmt.Sprint(a.ID, len(a.Messages), a.Log.Session, a.Log.Thread))
+		}
+		return all
+	}
+	want := describe()
+	_, cut, _ := strings.Cut(family[1], "\n")
+	if err := logtest.ReadUpTo(agentIn("/h"), writeRollout(t, cut), len(cut), child, &logfile.Listings{}, nil); err != nil {
+		t.Fatal(err)
+	}
+	if got := describe(); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

@@ -144,6 +144,9 @@ func (r *rollout) meta() {
 	if forkedFrom != "" && id > r.Fork {
 		r.Fork = id
 	}
+	if r.WasThreadOtherThan(id) {
+		r.recognize() // its own header is gone, and this is the copy of its parent's
+	}
 	if log.Session != "" && log.Session != r.Key {
 		return
 	}

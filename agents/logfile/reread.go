@@ -15,7 +15,8 @@ type earlierReading struct {
 	end time.Time
 	// overruled is set when the file is as it was and the parser is better.
 	overruled bool
-	matched   bool
+	// headerLost is set when the new reading has found no first line, and matched once matchEarlier has run.
+	headerLost, matched bool
 }
 
 // Restart forgets the cursor and the facts, because the log is not the one that they
@@ -40,8 +41,14 @@ func (r *Reading) NameWithoutHeader(session string) {
 	log := r.Log
 	log.Session = session
 	if old := r.earlier; old != nil && old.Session != "" {
+		old.headerLost = true
 		log.Session, log.Thread, log.Parent, log.Label, log.Dir = old.Session, old.Thread, old.Parent, old.Label, cmp.Or(old.Dir, log.Dir)
 	}
+}
+
+// WasThreadOtherThan reports whether an earlier reading took the log for that of another subagent.
+func (r *Reading) WasThreadOtherThan(thread string) bool {
+	return r.earlier != nil && !r.earlier.Main() && r.earlier.Thread != thread
 }
 
 // CatchUp notes that the reading has come to a message of that time, which has not been counted yet.
@@ -70,6 +77,9 @@ func (r *Reading) matchEarlier() {
 	}
 	for i, j := range pairUses(log.Uses, known, old.end) {
 		switch use := &log.Uses[i]; {
+		case j < 0 && old.headerLost && !use.Time.After(old.end):
+			// It is in a subagent's copy of its parent's history, which only the header marks as one.
+			use.Messages, use.Tools = nil, nil
 		case j < 0:
 			use.Messages = slices.DeleteFunc(use.Messages, func(m evidence.Message) bool { return counted[m.ID] })
 		case stands(j) && !continues(use, &known[j], old.end):
