@@ -35,7 +35,7 @@ func file(path, text string, betaObjects ...evidence.Obstacle) File {
 }
 
 func run(rules Rules, files ...File) *Report {
-	rules.Readers, rules.Keys = testAgents, append(testAgents[0].Traits.Keys, "when_to_use")
+	rules.Readers, rules.Keys = testAgents, []string{"disable-model-invocation", "model", "when_to_use"}
 	for i := range files {
 		rules.Check(&files[i])
 	}
@@ -87,7 +87,7 @@ func TestRulesOfOneFile(t *testing.T) {
 		{fenced(sound+"metadata:\n  a: b\n", ""), ""},
 		{fenced(sound+"allowed_tools: Read\n", ""), "misspelt-key warning 4"},
 		{fenced(sound+"disable-model-invokation: true\n", ""), "misspelt-key warning 4"},
-		{fenced(sound+"descripton: More.\n", ""), "extra-key warning 4"},
+		{fenced(sound+"Description: More.\n", ""), "extra-key warning 4"},
 		{fenced(sound+"mode: fast\n", ""), "extra-key warning 4"},
 		{fenced(sound+"model: fast\n", ""), ""},
 		{fenced(sound+"triggers: [notes]\n", ""), "trigger-key warning 4"},

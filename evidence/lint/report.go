@@ -54,9 +54,10 @@ func (r *Rules) Report(files []File) *Report {
 		return slices.Contains(r.Ignore, f.Rule) || slices.Contains(r.Ignore, string(f.Cause))
 	})
 	for _, fault := range report.Faults() {
-		if fault[0].Severity == finding.Error {
+		switch fault[0].Severity {
+		case finding.Error:
 			report.Errors++
-		} else if fault[0].Severity == finding.Warning {
+		case finding.Warning:
 			report.Warnings++
 		}
 	}

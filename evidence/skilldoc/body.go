@@ -2,7 +2,7 @@ package skilldoc
 
 import (
 	"iter"
-	"net/url"
+	"net/url" //nolint:depguard // it only parses text
 	"path"
 	"strings"
 	"unicode/utf8"
