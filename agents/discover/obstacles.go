@@ -58,9 +58,10 @@ func OverBudget(b *budget.Budget, fit budget.Fit, why string) evidence.Obstacle 
 		Cause: evidence.CutShort, Effect: evidence.Degraded, Predicted: true, Evidence: why,
 		Fix: "Switch off unused skills (`st budget` shows which). " + b.Raise + " to make more room.",
 	}
-	if fit == budget.BareEntry {
+	switch fit {
+	case budget.BareEntry:
 		o.Cause = evidence.NameOnly
-	} else if fit == budget.Omitted {
+	case budget.Omitted:
 		o.Effect = evidence.Unlisted
 	}
 	return o

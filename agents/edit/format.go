@@ -60,7 +60,7 @@ func standardJSONC(text string) (string, error) {
 		if i = next; i == len(text) {
 			break
 		}
-		if (text[i] == '}' || text[i] == ']') && text[last] == ',' && !strings.Contains("{[,", text[beforeLast:beforeLast+1]) {
+		if (text[i] == '}' || text[i] == ']') && text[last] == ',' && strings.IndexByte("{[,", text[beforeLast]) < 0 {
 			plain[last] = ' '
 		}
 		beforeLast, last = last, i

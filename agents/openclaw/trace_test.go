@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"example.com/st/agents"
 	"example.com/st/evidence"
 	"example.com/st/fixtures/logtest"
@@ -56,5 +58,20 @@ func TestOnlySessionsAreTraced(t *testing.T) {
 		if got := agent.StartsNoSession(strings.Fields(args)); got != passes {
 			t.Errorf("%q passes: %t", args, got)
 		}
+	}
+}
+
+func TestOverlayAddsToTheUsersConfiguration(t *testing.T) {
+	agent, scratch := tempHome(t).agent(), t.TempDir()
+	must(t, os.MkdirAll(filepath.Dir(agent.configPath), 0o700))
+	must(t, os.WriteFile(agent.configPath, []byte("{plugins: {allow: ['own']}}"), 0o600))
+	_, err := agent.Instrument(&agents.Launch{Mode: evidence.ModeFull, Args: []string{"agent", "--local"}, Scratch: scratch, Server: []string{"/${x}/st", "mcp"}})
+	must(t, err)
+	text, err := os.ReadFile(filepath.Join(scratch, "openclaw.json"))
+	must(t, err)
+	want := fmt.Sprintf(`{"$include":%q,"mcp":{"servers":{"st":{"command":"/$${x}/st","args":["mcp"]}}},"plugins":{"load":{"paths":[%q]},`+
+		`"entries":{"st-trace":{"enabled":true,"hooks":{"allowConversationAccess":true}}},"allow":["st-trace"]}}`, agent.configPath, filepath.Join(scratch, pluginID))
+	if got := gjson.GetBytes(text, "@ugly").Raw; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
