@@ -10,7 +10,7 @@ import (
 )
 
 type todayCmd struct {
-	listFlags `set:"limit=50" set:"rows=newest N runs"`
+	listFlags `kong:"set='limit=50',set='rows=newest N runs'"`
 }
 
 func (*todayCmd) Help() string {
@@ -28,7 +28,7 @@ func (cmd *todayCmd) Run(c *console) error {
 type detailCmd struct {
 	skillArg
 	Last      bool `help:"Only the latest run."`
-	listFlags `set:"limit=10" set:"rows=newest N runs"`
+	listFlags `kong:"set='limit=10',set='rows=newest N runs'"`
 }
 
 func (*detailCmd) Help() string {
@@ -53,7 +53,7 @@ func (cmd *detailCmd) Run(c *console) error {
 type sessionCmd struct {
 	ID        string `arg:"" optional:"" help:"The id of a session, a subagent or a trace, or the start of one."`
 	Label     string `placeholder:"NAME" help:"The sessions with this label: an agent's session key, or what st record got as --session."`
-	listFlags `set:"limit=10" set:"rows=newest N sessions"`
+	listFlags `kong:"set='limit=10',set='rows=newest N sessions'"`
 }
 
 func (*sessionCmd) Help() string {
@@ -73,7 +73,7 @@ func (cmd *sessionCmd) Run(c *console) error {
 
 type cronCmd struct {
 	Job       string `arg:"" optional:"" help:"Only the job with this name or id."`
-	listFlags `set:"limit=15" set:"rows=newest N runs"`
+	listFlags `kong:"set='limit=15',set='rows=newest N runs'"`
 }
 
 func (*cronCmd) Help() string {
@@ -90,7 +90,7 @@ func (cmd *cronCmd) Run(c *console) error {
 
 type memoryCmd struct {
 	Last      *float64 `placeholder:"HOURS" help:"Only the last so many hours, instead of --days."`
-	listFlags `set:"limit=50" set:"rows=newest N changes"`
+	listFlags `kong:"set='limit=50',set='rows=newest N changes'"`
 }
 
 func (*memoryCmd) Help() string {

@@ -66,15 +66,11 @@ type cli struct {
 	Complete  completeCmd  `cmd:"" hidden:"" whole:"" forgiving:""`
 }
 
-func cliOptions() []kong.Option {
-	names, hosts := registry.Names()
+func cliOptions(command string) []kong.Option {
 	return []kong.Option{
 		kong.Name("st"),
 		kong.Description("See which skills your coding agent used, what they cost, and why one never fires."),
-		kong.Vars{
-			"version": "st " + engine.Version(), "agents": strings.Join(names, ", "), "hosts": strings.Join(hosts, ", "),
-			"profiles": strings.Join(standalone.Profiles(), ", "),
-		},
+		helpVars(command),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
 		kong.ExplicitGroups([]kong.Group{
 			{Key: "start", Title: "Start here:"},
@@ -84,6 +80,19 @@ func cliOptions() []kong.Option {
 			{Key: "write", Title: "Write and share skills:"},
 			{Key: "setup", Title: "Set-up:"},
 		}),
+	}
+}
+
+// helpVars are the values that the grammar's tags refer to. kong expands each for every
+// flag, so the commands that agents wait for, which use none, go without.
+func helpVars(command string) kong.Vars {
+	if command == "record" || command == "exec" || command == "mcp" {
+		return kong.Vars{}
+	}
+	names, hosts := registry.Names()
+	return kong.Vars{
+		"version": "st " + engine.Version(), "agents": strings.Join(names, ", "), "hosts": strings.Join(hosts, ", "),
+		"profiles": strings.Join(standalone.Profiles(), ", "),
 	}
 }
 

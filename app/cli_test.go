@@ -1,6 +1,7 @@
 package app
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -11,7 +12,7 @@ import (
 )
 
 func TestEveryCommandHasAnExampleThatParses(t *testing.T) {
-	parser, err := kong.New(&cli{}, cliOptions()...)
+	parser, err := kong.New(&cli{}, cliOptions("")...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -68,4 +69,13 @@ func examplesIn(t *testing.T, help string) (calls [][]string) {
 		})
 	}
 	return calls
+}
+
+func TestEveryCommandBuildsOnItsOwn(t *testing.T) {
+	for field := range reflect.TypeFor[cli]().Fields() {
+		name := strings.ToLower(field.Name)
+		if _, err := kong.New(grammar([]string{name}), cliOptions(name)...); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
 }

@@ -67,7 +67,7 @@ func execute(args []string) error {
 		return exitStatus(probe.Lead(args[1:]))
 	}
 	args = withDefaultCommand(args)
-	parser, err := kong.New(grammar(args), cliOptions()...)
+	parser, err := kong.New(grammar(args), cliOptions(args[0])...)
 	if err != nil {
 		return err
 	}

@@ -22,7 +22,7 @@ func (*patternsCmd) Help() string {
 
 type listPatternsCmd struct {
 	All       bool `help:"Also list those that you rejected, and those that a skill covers."`
-	listFlags `set:"limit=10" set:"rows=best N"`
+	listFlags `kong:"set='limit=10',set='rows=best N'"`
 }
 
 func (*listPatternsCmd) Help() string { return "Example:\n\n  st patterns list --all" }
@@ -46,7 +46,7 @@ type patternArg struct {
 
 type showPatternCmd struct {
 	patternArg
-	listFlags `set:"limit=20" set:"rows=newest N occurrences"`
+	listFlags `kong:"set='limit=20',set='rows=newest N occurrences'"`
 }
 
 func (*showPatternCmd) Help() string { return "Example:\n\n  st patterns show 3fa85f64" }

@@ -10,7 +10,7 @@ import (
 
 type matchCmd struct {
 	Prompt    []string `arg:"" help:"What you would ask the agent."`
-	listFlags `set:"limit=10" set:"rows=best N skills"`
+	listFlags `kong:"set='limit=10',set='rows=best N skills'"`
 }
 
 func (*matchCmd) Help() string {
@@ -32,7 +32,7 @@ func (cmd *matchCmd) Run(c *console) error {
 
 type missedCmd struct {
 	skillArg
-	listFlags `set:"limit=20" set:"rows=newest N turns"`
+	listFlags `kong:"set='limit=20',set='rows=newest N turns'"`
 }
 
 func (*missedCmd) Help() string {

@@ -15,7 +15,7 @@ import (
 )
 
 type runsCmd struct {
-	listFlags `set:"limit=30" set:"rows=newest N runs"`
+	listFlags `kong:"set='limit=30',set='rows=newest N runs'"`
 }
 
 func (*runsCmd) Help() string {

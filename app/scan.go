@@ -77,7 +77,7 @@ func (cmd *budgetCmd) Run(c *console) error {
 
 type historyCmd struct {
 	skillArg
-	listFlags `set:"limit=30" set:"rows=newest N activations"`
+	listFlags `kong:"set='limit=30',set='rows=newest N activations'"`
 }
 
 func (*historyCmd) Help() string {

@@ -43,8 +43,10 @@ type TestPlan struct {
 	live bool
 }
 
-// The default and the limit of a plan's Count.
-const defaultGenerated, MaxGenerated = 10, 100
+// MaxGenerated is the limit of a plan's Count.
+const MaxGenerated = 100
+
+const defaultGenerated = 10
 
 // Offline tests with the offline ranker, which calls no model.
 func (t *Tests) Offline(plan TestPlan) (*triggers.Results, error) {
