@@ -23,7 +23,7 @@ cover:
     status=0
     go test -count=1 -timeout 30m -coverpkg="$product" ./... -args -test.gocoverdir="$ST_TEST_COVER" | sed 's/coverage: .*//' || status=$?
     go tool covdata textfmt -i "$ST_TEST_COVER" -pkg "$product" -o cover.out
-    go tool covdata percent -i "$ST_TEST_COVER" -pkg "$product"
+    go tool covdata percent -i "$ST_TEST_COVER" -pkg "$product" | grep -oE '[^[:space:]]+[[:space:]]+coverage: [0-9.]+%'
     go tool cover -func cover.out | tail -1 | tr -s '\t'
     exit $status
 

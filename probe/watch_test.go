@@ -60,3 +60,33 @@ func TestTreeFollowsLinksOnce(t *testing.T) {
 		t.Errorf("a linked file shows as %q, %t", shown, ok)
 	}
 }
+
+func TestFSUsageThatEndsEarlyIsReported(t *testing.T) {
+	// Stand-ins for both programs are all that is on the PATH.
+	bin, root := t.TempDir(), t.TempDir()
+	file := filepath.Join(root, "SKILL.md")
+	for path, text := range map[string]string{
+		file:              "",
+		bin + "/sudo":     "#!/bin/sh\nshift 2\n\"$@\"\n",
+		bin + "/fs_usage": "#!/bin/sh\necho '10:00:00.000001  open  F=3  (R_____)  " + file + "  0.000010  node.1'\n",
+	} {
+		if err := os.WriteFile(path, []byte(text), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Setenv("PATH", bin)
+	events := make(chan runs.Event, 8)
+	watch := &Watch{Roots: []string{root}, Skip: func(string) bool { return false }, Report: func(batch ...runs.Event) {
+		for _, event := range batch {
+			events <- event
+		}
+	}}
+	stop, err := watch.Start(FSUsage)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer stop()
+	if read, gap := <-events, <-events; read.Kind != runs.EventRead || read.File != file || gap.Kind != runs.EventGap {
+		t.Errorf("got %+v, then %+v", read, gap)
+	}
+}

@@ -84,3 +84,23 @@ func TestCommandsAreNotTried(t *testing.T) {
 		}
 	}
 }
+
+func TestWhichSkillALiveTestLoaded(t *testing.T) {
+	own := &evidence.Skill{Name: "kit:notes", Aliases: []string{"jot"}, Path: "/a", RealPath: "/real/a"}
+	candidates := NewCandidates("", []*evidence.Skill{own, {Name: "notes", Path: "/b", RealPath: "/real/b"}})
+	for _, c := range []struct {
+		name, realPath string
+		want           Attempt
+	}{
+		{"kit:notes", "", Attempt{Fired: true}},
+		{"jot", "", Attempt{Fired: true}},
+		{"notes", "", Attempt{Rival: "notes"}},
+		{"notes", "/real/a", Attempt{Fired: true}},
+		{"kit:notes", "/real/c", Attempt{Rival: "kit:notes"}},
+	} {
+		var got Attempt
+		if candidates.NewTest(own, "", nil).Loaded(&got, c.name, c.realPath); got != c.want {
+			t.Errorf("%q at %q gave %+v", c.name, c.realPath, got)
+		}
+	}
+}

@@ -96,3 +96,19 @@ func TestBranches(t *testing.T) {
 		}
 	}
 }
+
+func TestProgressOfALiveTest(t *testing.T) {
+	const erase = "\r\x1b[K"
+	for terminal, want := range map[bool]string{
+		false: "1/2 notes: false fire\n2/2 notes: error\n",
+		true:  erase + "Tested 1 of 2: 1 wrong, 0 errors" + erase + "Tested 2 of 2: 1 wrong, 1 error" + erase,
+	} {
+		var got strings.Builder
+		progress, test := &TestProgress{To: &got, Terminal: terminal, Total: 2}, &triggers.Test{Skill: "notes"}
+		progress.Done(test, &triggers.Attempt{Fired: true})
+		progress.Done(test, &triggers.Attempt{Error: "timed out"})
+		if progress.Close(); got.String() != want {
+			t.Errorf("got %q, want %q", got.String(), want)
+		}
+	}
+}
