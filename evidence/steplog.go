@@ -46,8 +46,8 @@ func (s *Step) keepLarger(tokens Tokens) {
 }
 
 type stepIdentity struct {
-	kind StepKind
-	id   string
+	kind      StepKind
+	id, agent string
 }
 
 // KeepMissing keeps the steps of an earlier reading that a cut or replaced log no longer shows.
@@ -55,7 +55,7 @@ func (t *StepLog) KeepMissing(old *StepLog) {
 	if len(old.Steps) == 0 || old.Parser != t.Parser && old.Size <= t.Size {
 		return // a better parser overrules the old one
 	}
-	t.Steps = MergeByKey(t.Steps, old.Steps, func(s Step) stepIdentity { return stepIdentity{s.Kind, s.ID} })
+	t.Steps = MergeByKey(t.Steps, old.Steps, func(s Step) stepIdentity { return stepIdentity{kind: s.Kind, id: s.ID} })
 }
 
 // DropBefore removes the steps before a time, and reports whether there were any.
@@ -68,18 +68,11 @@ func (t *StepLog) DropBefore(before time.Time) bool {
 // DropCopies leaves each step only in the step log of the log where it first happened:
 // resumed, forked and archived sessions repeat the steps of others.
 func DropCopies(stepLogs []*StepLog) {
-	ordered := slices.Clone(stepLogs)
-	slices.SortFunc(ordered, func(a, b *StepLog) int { return OriginalFirst(a.Log, b.Log) })
-	byAgent := map[string]map[stepIdentity]*Step{}
-	for _, stepLog := range ordered {
-		seen := byAgent[stepLog.Log.Agent]
-		if seen == nil {
-			seen = map[stepIdentity]*Step{}
-			byAgent[stepLog.Log.Agent] = seen
-		}
+	seen := map[stepIdentity]*Step{}
+	for _, stepLog := range slices.SortedFunc(slices.Values(stepLogs), func(a, b *StepLog) int { return OriginalFirst(a.Log, b.Log) }) {
 		kept := stepLog.Steps[:0]
 		for _, step := range stepLog.Steps {
-			identity := stepIdentity{step.Kind, step.ID}
+			identity := stepIdentity{step.Kind, step.ID, stepLog.Log.Agent}
 			if first := seen[identity]; first != nil && step.ID != "" {
 				first.keepLarger(step.Tokens)
 				continue

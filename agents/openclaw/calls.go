@@ -60,7 +60,7 @@ func (t *transcript) call(id, tool string, arguments jsonl.Node, message evidenc
 	case spawnTool:
 		c.Label = secret.Mask(arguments.Keep("label"))
 	}
-	// A pattern is a sweep over skills, not the choice of one.
+	// A pattern reads many skills, so the model has not chosen one.
 	c.Skills = slices.DeleteFunc(c.Skills, func(r shell.Read) bool {
 		return r.Executed || path.Base(r.Path) != evidence.SkillFile || tool == execTool && strings.ContainsAny(r.Path, "*?") && !disk.Exists(r.Path)
 	})

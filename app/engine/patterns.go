@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"sync"
 	"time"
 
 	"example.com/st/agents/disk"
@@ -108,7 +107,7 @@ func (p *Patterns) Of(health *health.Health, days int) (*patterns.Report, error)
 	if len(report.MarkAnnounced(marks)) > 0 {
 		_ = p.Store.ChangePatternRecords(report.MarkAnnounced) // at worst the user hears of them again
 	}
-	report.Review(marks, installedSkillsOf(health))
+	report.Review(marks, installedSkillsOf(health, report.Patterns, marks))
 	if len(report.Patterns) > 0 {
 		catalogues := p.catalogueFinder()
 		for _, pattern := range report.Patterns {
@@ -119,9 +118,20 @@ func (p *Patterns) Of(health *health.Health, days int) (*patterns.Report, error)
 	return report, nil
 }
 
-func installedSkillsOf(report *health.Health) *patterns.InstalledSkills {
-	bodies := sync.OnceValue(func() triggers.Bodies { return readBodies(report.Skills) })
-	return patterns.NewInstalledSkills(report.Skills, func(v *health.SkillHealth) string { return bodies()[v.Path] }, disk.Exists)
+// installedSkillsOf reads the skills' bodies only if there is a pattern that one may cover.
+func installedSkillsOf(report *health.Health, found []*patterns.Pattern, records patterns.Records) *patterns.InstalledSkills {
+	var bodies triggers.Bodies
+	if len(found) > 0 {
+		bodies = readBodies(report.Skills)
+	}
+	exists := map[string]bool{}
+	for _, skill := range report.Skills {
+		exists[skill.Path] = len(found) > 0 && disk.Exists(skill.Path)
+	}
+	for _, record := range records {
+		exists[record.Path] = disk.Exists(record.Path)
+	}
+	return patterns.NewInstalledSkills(report.Skills, bodies, exists)
 }
 
 // Announce returns the patterns that are to be announced now, and never again. With none waiting
@@ -140,7 +150,7 @@ func (p *Patterns) Announce(report *health.Health) (news []*patterns.Pattern) {
 	}) != nil {
 		return nil
 	}
-	installed := installedSkillsOf(report)
+	installed := installedSkillsOf(report, news, nil)
 	return slices.DeleteFunc(news, func(pattern *patterns.Pattern) bool { return installed.Covering(pattern) != nil })
 }
 

@@ -34,8 +34,8 @@ type Activity struct {
 const (
 	// DefaultLabel names the session of reports that give none.
 	DefaultLabel = "default"
-	// silence is how long an unfinished turn may write nothing and still count as running.
-	silence = 15 * time.Minute
+	// maxSilence is how long an unfinished turn may write nothing and still count as running.
+	maxSilence = 15 * time.Minute
 	// lookBack is how long before a stretch of time a run may have begun and still be reported in it.
 	lookBack = 24 * time.Hour
 )
@@ -138,7 +138,7 @@ func (a *Activity) addFire(v *health.SkillHealth, fire *evidence.Activation) {
 
 // unfinished is the status of work whose log stops at last without an outcome.
 func (a *Activity) unfinished(last time.Time) evidence.Outcome {
-	if a.Now.Sub(last) < silence {
+	if a.Now.Sub(last) < maxSilence {
 		return evidence.Running
 	}
 	return evidence.Unknown

@@ -150,7 +150,7 @@ func madeNear(r *evidence.SelfReport, fire *Trace) bool {
 	return r.Project == fire.Project || evidence.Within(r.Dir, fire.log.Dir) || evidence.Within(r.Dir, folder) || path.Dir(path.Dir(folder)) == r.Dir
 }
 
-// mergeReport adds a report's word to a logged fire. The log only knows that the turn
+// mergeReport adds what a report says to a logged fire. The log only knows that the turn
 // ended, so the report decides how; what the agent measured itself stands.
 func (t *Trace) mergeReport(report *evidence.SelfReport) {
 	t.report, t.Reported = report, true

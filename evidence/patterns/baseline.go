@@ -6,21 +6,21 @@ import (
 	"slices"
 )
 
-// The bars that a pattern must clear. Evidence is in bits: n bits is what chance gives
+// The thresholds that a pattern must pass. Evidence is in bits: n bits is what chance gives
 // once in 2^n. What it takes to pick one sequence out of all that could have been found is
 // taken off first.
 const (
-	// chanceBits is the bar against steps drawn at random from all sessions.
+	// chanceBits is the threshold against steps drawn at random from all sessions.
 	chanceBits = 5
-	// orderBits is the bar against each session's own steps in a random order.
+	// orderBits is the threshold against each session's own steps in a random order.
 	orderBits = 4
 	// habitual is the number of occurrences from which their share of a step's uses means something.
 	habitual = 8
-	// leastLift keeps out what is certain but slight, as much is in a long history.
+	// leastLift keeps out effects that are certain but small, of which a long history has many.
 	leastLift = 1.5
 )
 
-// baseline knows what a corpus would hold if there were no workflow in it.
+// baseline works out what a corpus would hold if there were no workflow in it.
 type baseline struct {
 	*corpus
 	// vocabulary counts the steps that occur in enough sessions.
@@ -33,8 +33,8 @@ type baseline struct {
 
 func newBaseline(c *corpus, settings Settings) *baseline {
 	m := &baseline{corpus: c, room: make([]float64, settings.MaxLength+1), ends: map[string][]int32{}, companions: map[symbol][]symbol{}}
-	for _, homes := range c.homes {
-		if len(homes) >= settings.MinSessions {
+	for _, sessionsWith := range c.sessionsWith {
+		if len(sessionsWith) >= settings.MinSessions {
 			m.vocabulary++
 		}
 	}
@@ -155,9 +155,9 @@ func (c *baseline) whole(steps []symbol, reach int) bool {
 // Without it, tools that merely belong to one kind of work would pass for a workflow.
 func (c *baseline) ordered(of candidate) bool {
 	steps, tier := of.steps, of.tier
-	rarest := slices.MinFunc(steps, func(a, b symbol) int { return len(c.homes[a]) - len(c.homes[b]) })
+	rarest := slices.MinFunc(steps, func(a, b symbol) int { return len(c.sessionsWith[a]) - len(c.sessionsWith[b]) })
 	trials, sessions, occurrences := 0, 0.0, 0.0
-	for _, session := range c.homes[rarest] {
+	for _, session := range c.sessionsWith[rarest] {
 		if mean := c.sessions[session].shuffled(steps, reaches[tier]); mean > 0 {
 			trials, sessions, occurrences = trials+1, sessions+min(mean, 1), occurrences+mean
 		}
@@ -200,15 +200,15 @@ func (c *baseline) companionsOf(step symbol) []symbol {
 		return known
 	}
 	together := map[symbol]float64{}
-	for _, session := range c.homes[step] {
+	for _, session := range c.sessionsWith[step] {
 		for other := range c.sessions[session].counts {
 			together[other]++
 		}
 	}
 	var companions []symbol
-	n, a := float64(len(c.sessions)), float64(len(c.homes[step]))
+	n, a := float64(len(c.sessions)), float64(len(c.sessionsWith[step]))
 	for other, both := range together {
-		b := float64(len(c.homes[other]))
+		b := float64(len(c.sessionsWith[other]))
 		if other == step || both > 1 && both == a && both == b || both > 1 && n*both-a*b > 0.5*math.Sqrt(a*b*(n-a)*(n-b)) {
 			companions = append(companions, other)
 		}

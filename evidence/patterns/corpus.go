@@ -30,9 +30,9 @@ type corpus struct {
 	symbols []symbol
 	extents []extent
 	names   []string
-	// places has the tokens of each symbol, and homes its sessions.
-	places, homes [][]int32
-	sessions      []stepCounts
+	// places has the tokens of each symbol, and sessionsWith the sessions that it occurs in.
+	places, sessionsWith [][]int32
+	sessions             []stepCounts
 }
 
 // stepCounts counts the steps of a session.
@@ -67,12 +67,12 @@ func (c *corpus) add(tokens []token, numbers map[string]symbol) {
 		s, known := numbers[t.name]
 		if !known {
 			s = symbol(len(c.names))
-			numbers[t.name], c.names, c.places, c.homes = s, append(c.names, t.name), append(c.places, nil), append(c.homes, nil)
+			numbers[t.name], c.names, c.places, c.sessionsWith = s, append(c.names, t.name), append(c.places, nil), append(c.sessionsWith, nil)
 		}
 		c.places[s] = append(c.places[s], int32(len(c.tokens)))
 		c.tokens, c.symbols, c.extents = append(c.tokens, t), append(c.symbols, s), append(c.extents, e)
 		if session.counts[s] == 0 {
-			c.homes[s] = append(c.homes[s], e.session)
+			c.sessionsWith[s] = append(c.sessionsWith[s], e.session)
 		}
 		session.counts[s]++
 		session.total++
@@ -105,32 +105,32 @@ func (c *corpus) sessionsOf(places []int32) (n int) {
 
 // findOccurrences returns the places of each occurrence of the steps. They do not overlap, and
 // of several that end alike the tightest is taken.
-func (c *corpus) findOccurrences(steps []symbol, reach int) (walks [][]int32) {
-	last, walk := len(steps)-1, make([]int32, len(steps))
+func (c *corpus) findOccurrences(steps []symbol, reach int) (matches [][]int32) {
+	last, match := len(steps)-1, make([]int32, len(steps))
 	for _, start := range c.places[steps[0]] {
 		place := start
 		for i := 0; i <= last && place >= 0; i++ {
 			if i > 0 {
 				place = c.next(place, steps[i], reach)
 			}
-			walk[i] = place
+			match[i] = place
 		}
-		switch n := len(walks); {
+		switch n := len(matches); {
 		case place < 0:
-		case n > 0 && walks[n-1][last] == place:
-			copy(walks[n-1], walk)
-		case n == 0 || walks[n-1][last] < start:
-			walks = append(walks, slices.Clone(walk))
+		case n > 0 && matches[n-1][last] == place:
+			copy(matches[n-1], match)
+		case n == 0 || matches[n-1][last] < start:
+			matches = append(matches, slices.Clone(match))
 		}
 	}
-	return walks
+	return matches
 }
 
-// starts returns the first place of each walk.
-func starts(walks [][]int32) []int32 {
-	places := make([]int32, len(walks))
-	for i, walk := range walks {
-		places[i] = walk[0]
+// starts returns the first place of each match.
+func starts(matches [][]int32) []int32 {
+	places := make([]int32, len(matches))
+	for i, match := range matches {
+		places[i] = match[0]
 	}
 	return places
 }

@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"example.com/st/evidence"
@@ -16,48 +15,40 @@ import (
 // InstalledSkills is the installed skills, which may cover a pattern or have been made from one.
 type InstalledSkills struct {
 	skills []*health.SkillHealth
-	// exists tells whether a file is there now: the skills may be from before an undo.
-	exists func(path string) bool
-	// texts is needed only if there is a pattern to cover.
-	texts func() ([]rank.Document, *rank.Index)
+	exists map[string]bool
+	docs   []rank.Document
+	index  *rank.Index
 }
 
-// NewInstalledSkills takes the skills, and ways to get a body and to look for a file.
-func NewInstalledSkills(skills []*health.SkillHealth, body func(*health.SkillHealth) string, exists func(path string) bool) *InstalledSkills {
-	return &InstalledSkills{skills: skills, exists: exists, texts: sync.OnceValues(func() ([]rank.Document, *rank.Index) {
-		docs := make([]rank.Document, len(skills))
-		for i, v := range skills {
-			docs[i] = rank.Document{Name: v.Name, Description: v.Description, Body: body(v)}
-		}
-		return docs, rank.New(docs)
-	})}
+// NewInstalledSkills takes the skills, and by path their bodies, which only Covering needs. Exists tells which
+// of their files and of the records' are there now, because the skills may be from before an undo.
+func NewInstalledSkills(skills []*health.SkillHealth, bodies map[string]string, exists map[string]bool) *InstalledSkills {
+	docs := make([]rank.Document, len(skills))
+	for i, v := range skills {
+		docs[i] = rank.Document{Name: v.Name, Description: v.Description, Body: bodies[v.Path]}
+	}
+	return &InstalledSkills{skills: skills, exists: exists, docs: docs, index: rank.New(docs)}
 }
 
 // Covering returns a skill under which the pattern mostly ran, or whose text is about its steps.
 func (s *InstalledSkills) Covering(p *Pattern) *Skill {
 	serves := func(v *health.SkillHealth) bool {
 		return v.Status != health.StatusOrphan && v.Loads() && (v.Project == "" || slices.Contains(p.Projects, v.Project)) &&
-			(v.Path == "" || s.exists(v.Path))
+			(v.Path == "" || s.exists[v.Path])
 	}
-	var found *health.SkillHealth
-	if p.underSkill(func(name string) bool {
-		i := slices.IndexFunc(s.skills, func(v *health.SkillHealth) bool { return v.Name == name && serves(v) })
-		if i >= 0 {
-			found = s.skills[i]
+	if name := p.usualSkill(); name != "" {
+		if i := slices.IndexFunc(s.skills, func(v *health.SkillHealth) bool { return v.Name == name && serves(v) }); i >= 0 {
+			return &Skill{Name: name, Path: s.skills[i].Path}
 		}
-		return i >= 0
-	}) {
-		return &Skill{Name: found.Name, Path: found.Path}
 	}
-	docs, index := s.texts()
-	for _, match := range index.Rank(p.query()) {
-		if v := s.skills[match.Doc]; p.coveredBy(docs[match.Doc], match) && serves(v) {
+	for _, match := range s.index.Rank(p.query()) {
+		if v := s.skills[match.Doc]; p.coveredBy(s.docs[match.Doc], match) && serves(v) {
 			return &Skill{Name: v.Name, Path: v.Path}
 		}
 	}
 	// The ranking does not read code blocks, where a skill is likeliest to have its commands.
 	for i, v := range s.skills {
-		if p.coveredBy(docs[i], rank.Match{}) && serves(v) {
+		if p.coveredBy(s.docs[i], rank.Match{}) && serves(v) {
 			return &Skill{Name: v.Name, Path: v.Path}
 		}
 	}
@@ -125,8 +116,8 @@ func mentions(text, command string) bool {
 	return false
 }
 
-// underSkill reports whether most occurrences were mostly the work of one skill, which exists.
-func (p *Pattern) underSkill(exists func(name string) bool) bool {
+// usualSkill names the skill under which most of the steps of most occurrences were taken, if there is one.
+func (p *Pattern) usualSkill() string {
 	var names []string
 	for _, o := range p.Occurrences {
 		var under []string
@@ -141,8 +132,7 @@ func (p *Pattern) underSkill(exists func(name string) bool) bool {
 		}
 		names = append(names, usual(under))
 	}
-	name := usual(names)
-	return name != "" && exists(name)
+	return usual(names)
 }
 
 // track sums the fires of the skill at a path over all agents that have it.

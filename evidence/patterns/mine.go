@@ -53,13 +53,13 @@ func (m *Miner) Mine() *Report {
 			continue
 		}
 		next = c.complete(next, candidates)
-		walks, expected := c.occurrences(next)
-		if !c.take(walks, taken, settings.MinSessions) {
+		matches, expected := c.occurrences(next)
+		if !c.take(matches, taken, settings.MinSessions) {
 			continue
 		}
-		next.sessions = c.sessionsOf(starts(walks))
+		next.sessions = c.sessionsOf(starts(matches))
 		chosen = append(chosen, next)
-		if p := c.pattern(next, walks, expected, window); p.Confidence >= settings.MinConfidence {
+		if p := c.pattern(next, matches, expected, window); p.Confidence >= settings.MinConfidence {
 			report.Patterns = append(report.Patterns, p)
 		}
 	}
@@ -107,7 +107,7 @@ func unshared[S comparable](steps, others []S) (added int) {
 }
 
 // occurrences takes in the looser occurrences too, as long as chance would add next to none.
-func (c *baseline) occurrences(of candidate) (walks [][]int32, expected float64) {
+func (c *baseline) occurrences(of candidate) (matches [][]int32, expected float64) {
 	const strayShare = 0.05
 	reach := reaches[of.tier]
 	for _, wider := range reaches[of.tier+1:] {
@@ -118,21 +118,21 @@ func (c *baseline) occurrences(of candidate) (walks [][]int32, expected float64)
 	return c.findOccurrences(of.steps, reach), c.expectedOccurrences(of.steps, reach)
 }
 
-// take claims the walks' tokens, unless better patterns have most of them in too many sessions.
-func (c *corpus) take(walks [][]int32, taken []bool, sessions int) bool {
-	fresh := slices.DeleteFunc(slices.Clone(walks), func(walk []int32) bool {
+// take claims the matches' tokens, unless better patterns have most of them in too many sessions.
+func (c *corpus) take(matches [][]int32, taken []bool, sessions int) bool {
+	fresh := slices.DeleteFunc(slices.Clone(matches), func(match []int32) bool {
 		n := 0
-		for _, place := range walk {
+		for _, place := range match {
 			if taken[place] {
 				n++
 			}
 		}
-		return 2*n > len(walk)
+		return 2*n > len(match)
 	})
 	if c.sessionsOf(starts(fresh)) < sessions {
 		return false
 	}
-	for _, place := range slices.Concat(walks...) {
+	for _, place := range slices.Concat(matches...) {
 		taken[place] = true
 	}
 	return true

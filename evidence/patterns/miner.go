@@ -75,9 +75,10 @@ func (m *Miner) Add(stepLog *evidence.StepLog) {
 			continue
 		}
 		m.seen[key.identity], place = true, place+1
-		if step.Kind == evidence.StepPrompt {
+		switch step.Kind {
+		case evidence.StepPrompt:
 			asked = &prompt{key, step.Intent}
-		} else if step.Kind == evidence.StepTool {
+		case evidence.StepTool:
 			t.addRoles(step)
 			t.calls = append(t.calls, call{key, asked, place, int32(len(t.roles)), int32(len(t.files))})
 			if m.window.Contains(key.time.Time()) {

@@ -60,16 +60,16 @@ func ID(steps []string) string {
 	return hex.EncodeToString(sum[:4])
 }
 
-func (c *corpus) pattern(of candidate, walks [][]int32, expected float64, window evidence.Window) *Pattern {
+func (c *corpus) pattern(of candidate, matches [][]int32, expected float64, window evidence.Window) *Pattern {
 	p := &Pattern{Status: Suggested, Sessions: of.sessions}
 	for _, step := range of.steps {
 		p.Steps = append(p.Steps, c.names[step])
 	}
-	p.ID, p.Lift = ID(p.Steps), math.Round(10*float64(len(walks))/expected)/10
+	p.ID, p.Lift = ID(p.Steps), math.Round(10*float64(len(matches))/expected)/10
 	var agents, projects []string
 	var outcomes []evidence.Outcome
-	for _, walk := range walks {
-		o := c.occurrence(walk)
+	for _, match := range matches {
+		o := c.occurrence(match)
 		p.Occurrences, agents, projects, outcomes = append(p.Occurrences, o), append(agents, o.Agent), append(projects, o.Project), append(outcomes, o.Outcome)
 	}
 	slices.SortStableFunc(p.Occurrences, func(a, b Occurrence) int { return b.Time.Compare(a.Time) })
@@ -81,18 +81,18 @@ func (c *corpus) pattern(of candidate, walks [][]int32, expected float64, window
 }
 
 // occurrence fails when the last try of one of its steps did, so a test may fail before its fix.
-func (c *corpus) occurrence(walk []int32) Occurrence {
-	first := c.tokens[walk[0]]
+func (c *corpus) occurrence(match []int32) Occurrence {
+	first := c.tokens[match[0]]
 	log := first.thread.log
 	o := Occurrence{
 		Agent: log.Agent, Session: sessionOf(log), Project: log.Project, Time: first.thread.calls[first.call].time.Time(),
-		Outcome: evidence.Unknown, Between: int(walk[len(walk)-1]-walk[0]) + 1 - len(walk), thread: first.thread,
+		Outcome: evidence.Unknown, Between: int(match[len(match)-1]-match[0]) + 1 - len(match), thread: first.thread,
 	}
-	for _, place := range walk {
+	for _, place := range match {
 		t := c.tokens[place]
 		o.tokens = append(o.tokens, t)
 		outcome := t.outcome
-		for _, later := range c.tokens[place : walk[len(walk)-1]+1] {
+		for _, later := range c.tokens[place : match[len(match)-1]+1] {
 			if later.name == t.name {
 				outcome = later.outcome
 			}

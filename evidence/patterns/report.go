@@ -1,6 +1,7 @@
 package patterns
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -83,17 +84,12 @@ func (p *Pattern) Record(status Status) *Record {
 
 // Patterns returns the recorded patterns of a status, as far as they are remembered, the most frequent first.
 func (m Records) Patterns(status Status) (found []*Pattern) {
-	for id, mark := range m {
-		if mark.Status == status {
-			found = append(found, &Pattern{ID: id, Steps: mark.Steps, Status: status, Sessions: mark.Sessions, Projects: mark.Projects, LastSeen: mark.Seen})
+	for id, record := range m {
+		if record.Status == status {
+			found = append(found, &Pattern{ID: id, Steps: record.Steps, Status: status, Sessions: record.Sessions, Projects: record.Projects, LastSeen: record.Seen})
 		}
 	}
-	slices.SortFunc(found, func(a, b *Pattern) int {
-		if a.Sessions != b.Sessions {
-			return b.Sessions - a.Sessions
-		}
-		return strings.Compare(a.ID, b.ID)
-	})
+	slices.SortFunc(found, func(a, b *Pattern) int { return cmp.Or(b.Sessions-a.Sessions, strings.Compare(a.ID, b.ID)) })
 	return found
 }
 
@@ -105,12 +101,12 @@ func (p *Pattern) Undecided() error {
 	return nil
 }
 
-// Undo returns the marks that change when the decision on the pattern is taken back.
-func (p *Pattern) Undo(marks Records) Records {
+// Undo returns the records that change when the decision on the pattern is taken back.
+func (p *Pattern) Undo(records Records) Records {
 	undone := Records{p.ID: p.Record(Suggested)}
-	for id, mark := range marks {
-		if p.Status == Rejected && mark.Status == Rejected && mark.resembles(p) {
-			mark.Status, undone[id] = Suggested, mark
+	for id, record := range records {
+		if p.Status == Rejected && record.Status == Rejected && record.resembles(p) {
+			record.Status, undone[id] = Suggested, record
 		}
 	}
 	return undone
@@ -123,40 +119,40 @@ func (m *Record) resembles(p *Pattern) bool {
 
 // knows reports whether the pattern, or one that resembles it, has one of the statuses.
 func (m Records) knows(p *Pattern, statuses ...Status) bool {
-	for _, mark := range m {
-		if slices.Contains(statuses, mark.Status) && mark.resembles(p) {
+	for _, record := range m {
+		if slices.Contains(statuses, record.Status) && record.resembles(p) {
 			return true
 		}
 	}
 	return false
 }
 
-// Unannounced returns marks for the confident patterns that the user has not heard of.
-func (r *Report) Unannounced(marks Records) Records {
+// Unannounced returns records for the confident patterns that the user has not heard of.
+func (r *Report) Unannounced(records Records) Records {
 	news := Records{}
 	for _, p := range r.Patterns {
-		if p.Confidence >= highConfidence && !marks.knows(p, Fresh, Suggested, Rejected, Accepted) && !p.underSkill(func(string) bool { return true }) {
+		if p.Confidence >= highConfidence && !records.knows(p, Fresh, Suggested, Rejected, Accepted) && p.usualSkill() == "" {
 			news[p.ID] = p.Record(Fresh)
 		}
 	}
 	return news
 }
 
-// MarkAnnounced returns the marks that change once the user has seen the suggestions.
-func (r *Report) MarkAnnounced(marks Records) Records {
-	told := r.Unannounced(marks)
-	for _, p := range marks.Patterns(Fresh) {
-		told[p.ID] = p.Record(Fresh)
+// MarkAnnounced returns the records that change once the user has seen the suggestions.
+func (r *Report) MarkAnnounced(records Records) Records {
+	announced := r.Unannounced(records)
+	for _, p := range records.Patterns(Fresh) {
+		announced[p.ID] = p.Record(Fresh)
 	}
-	for _, mark := range told {
-		mark.Status = Suggested
+	for _, record := range announced {
+		record.Status = Suggested
 	}
-	return told
+	return announced
 }
 
 // Review sorts the mined patterns by what the user decided and by the skills that exist.
 // An accepted pattern whose skill is gone is a suggestion again.
-func (r *Report) Review(marks Records, installed *InstalledSkills) {
+func (r *Report) Review(records Records, installed *InstalledSkills) {
 	mined := r.Patterns
 	take := func(p *Pattern) *Pattern {
 		if i := slices.IndexFunc(mined, func(m *Pattern) bool { return m.ID == p.ID }); i >= 0 {
@@ -165,8 +161,8 @@ func (r *Report) Review(marks Records, installed *InstalledSkills) {
 		}
 		return p
 	}
-	for _, p := range marks.Patterns(Accepted) {
-		if path := marks[p.ID].Path; installed.exists(path) {
+	for _, p := range records.Patterns(Accepted) {
+		if path := records[p.ID].Path; installed.exists[path] {
 			skill := installed.track(path)
 			p = take(p)
 			p.Skill = skill
@@ -176,12 +172,12 @@ func (r *Report) Review(marks Records, installed *InstalledSkills) {
 			r.Accepted = append(r.Accepted, p)
 		}
 	}
-	for _, p := range marks.Patterns(Rejected) {
+	for _, p := range records.Patterns(Rejected) {
 		r.Hidden = append(r.Hidden, take(p))
 	}
 	r.Patterns = nil
 	for _, p := range mined {
-		if marks.knows(p, Rejected) {
+		if records.knows(p, Rejected) {
 			p.Status, r.Hidden = Rejected, append(r.Hidden, p)
 		} else if p.Skill = installed.Covering(p); p.Skill != nil {
 			p.Status, r.Hidden = Covered, append(r.Hidden, p)

@@ -66,7 +66,7 @@ func (c *baseline) search(settings Settings, tier int) []candidate {
 	s := &search{baseline: c, settings: settings, tier: tier, ends: make([][]int32, len(c.names)), seen: make([]int, len(c.names))}
 	var level []*sequence
 	for step, places := range c.places {
-		if len(c.homes[step]) >= settings.MinSessions {
+		if len(c.sessionsWith[step]) >= settings.MinSessions {
 			level = append(level, &sequence{last: symbol(step), ends: places, rate: float64(len(places)) / float64(len(c.tokens))})
 		}
 	}
@@ -134,7 +134,7 @@ func (s *search) extend(longer []*sequence, short *sequence, length int) []*sequ
 			rate: short.rate * s.follows(short.last, step, reaches[s.tier]),
 		}
 		expected := s.expected(long.rate, length)
-		// Long sessions hold much by chance; there it is the repeats that tell.
+		// A long session has most sequences by chance, so the number of occurrences is evidence too.
 		bits := max(surprise(sessions, len(s.sessions), expected/float64(len(s.sessions))), excess(len(ends), long.rate*s.room[length]))
 		lift := max(float64(sessions)/expected, float64(len(ends))/(long.rate*s.room[length]))
 		long.potential, longer = bits/float64(len(ends)), append(longer, long)

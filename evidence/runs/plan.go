@@ -67,13 +67,13 @@ func ResumesInstructed(run *evidence.Run, earlier []*evidence.Run) bool {
 	})
 }
 
-// LastActivity is when a run ended whose st was killed after a last beat. Its agent
+// LastActivity is when a run ended whose st was killed after a last heartbeat. Its agent
 // may have outlived st, and its hooks then say for how long.
-func LastActivity(beat time.Time, events []Event) time.Time {
+func LastActivity(heartbeat time.Time, events []Event) time.Time {
 	for _, event := range events {
 		if event.Source != FromRun {
-			beat = evidence.Later(beat, event.Time)
+			heartbeat = evidence.Later(heartbeat, event.Time)
 		}
 	}
-	return beat
+	return heartbeat
 }

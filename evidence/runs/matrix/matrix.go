@@ -84,22 +84,22 @@ func Judge(facts *Facts) *runs.Recording {
 		index: newIndex(facts), Recording: &runs.Recording{Run: facts.Plan.Run},
 		observed: map[file]*observations{}, refused: map[*runs.Skill]string{}, logUsable: facts.logWouldShow(),
 	}
-	streams := map[runs.EventSource][]runs.Event{}
+	bySource := map[runs.EventSource][]runs.Event{}
 	for _, event := range facts.Events {
-		stream := event.Source
-		if stream == runs.FromReflection {
-			stream = runs.FromDeclared
+		source := event.Source
+		if source == runs.FromReflection {
+			source = runs.FromDeclared
 		}
-		streams[stream] = append(streams[stream], event)
+		bySource[source] = append(bySource[source], event)
 	}
-	for _, events := range streams {
+	for _, events := range bySource {
 		sortByTime(events)
 	}
 	// The log goes first, as it tells which skill a claim by name means.
-	j.takeOwn(streams[runs.FromRun])
-	j.takeLog(streams[runs.FromLog], streams[runs.FromHook])
-	j.takeProbe(streams[runs.FromProbe])
-	j.takeClaims(streams[runs.FromDeclared])
+	j.takeOwn(bySource[runs.FromRun])
+	j.takeLog(bySource[runs.FromLog], bySource[runs.FromHook])
+	j.takeProbe(bySource[runs.FromProbe])
+	j.takeClaims(bySource[runs.FromDeclared])
 	sortByTime(j.Timeline)
 	j.conclude()
 	return j.Recording
