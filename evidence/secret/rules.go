@@ -14,6 +14,11 @@ const value = `\\?"([^"\\\n]{4,300})\\?"|'([^'\n]{4,300})'|` + "`([^`\\s]{4,300}
 // assigned is what stands between a name and its value, in code, Markdown or a sentence.
 const assigned = `(?:\\?["']|[*\x60]{1,2})?(?:[ \t]*(?::=|=>|[:=|])(?:\*\*)?[ \t]*|(?: for [\w.@-]+(?: [\w.@-]+)?)? (?:is|was):? +| +|>)`
 
+// assignedLoosely is what less surely ties a value to a name: more of the name, a subscript or a type
+// before the sign, the next argument of a call, the next line of YAML, or a longer phrase.
+const assignedLoosely = `(?:[\w-]{0,24}(?:\\?["']\]?)?(?:: ?[\w\[\]]{2,24})?[ \t]*[:=][ \t]*|\w{0,24}["'], ?` +
+	`|\w{0,24}["']?\r?\n[ \t]*value: *|\w{0,24}: *(?:[>|]-?)?\r?\n[ \t]+| for [^\n:.]{1,48}?(?::| is| was) +)`
+
 // vendorPrefixes start the keys of services that mark theirs so.
 const vendorPrefixes = "sk- sk_ rk_live_ rk_test_ whsec_ npm_ hf_ pypi- gsk_ xai- pplx- r8_ tvly- nvapi- dop_v1_ doo_v1_ shpat_ shpss_ lin_api_ ntn_ secret_ " +
 	"dckr_pat_ sbp_ sb_secret_ sntrys_ sntryu_ glsa_ glc_ tskey- PMAK- figd_ nfp_ pul- rubygems_ lsv2_ pcsk_ sq0atp- sq0csp- xkeysib- NRAK- ATATT ATBB dapi AGE-SECRET-KEY-"
@@ -39,8 +44,9 @@ func credentials() []rule {
 			shape: `(?i:authorization["']?: *["']?(?:(?:bearer|basic|token|bot|apikey) +)?)([\w.~+/-]{8,}=*)`},
 		{kind: Credential, starts: "cookie:", shape: `(?i:cookie): *([\w.-]+=[^\s"';]+(?:; *[\w.-]+=[^\s"';]+)*)`, plausible: valueIs(random)},
 		{kind: Credential, starts: nameStarts, inWord: true, harmless: inProse, shape: `(?i:` + names + `(?:_base)?` + assigned + `)(?:` + value + `)`, plausible: namedValue},
+		{kind: Credential, starts: nameStarts, inWord: true, harmless: inProse, shape: `(?i:` + names + assignedLoosely + `)(?:` + value + `)`, plausible: looselyNamedValue},
 		// These names also have harmless meanings, so only a value that looks generated counts.
-		{kind: Credential, starts: "key auth sig", shape: `(?i:key|auth|sig|signature)["']? ?[:=] ?["']?([\w+/%-]{20,}=*)`, plausible: valueIs(generated)},
+		{kind: Credential, starts: "key auth sig pat", shape: `(?i:key|auth|sig|signature|pat)(?:["']\]?)? ?[:=] ?["']?([\w+/%-]{16,}=*)`, plausible: valueIs(generated)},
 		{kind: Credential, starts: `pass pwd pw= pw: pw" pw'`, shape: `(?i:pass|pwd|pw)["']?(?:=|: *)(?:` + value + `)`, plausible: shortNamedValue},
 		{kind: Credential, starts: "curl", shape: `curl\b(?:[^\n]|\\\n){0,300}?\s(?:-u *|--user[ =])["']?[^\s:"']*:([^\s"'\x60]{3,})`, plausible: valueIs(filledIn)},
 		{kind: Credential, starts: "mysql mariadb sshpass redis-cli docker mongo", plausible: valueIs(filledIn),
