@@ -2,12 +2,12 @@ package probe
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"example.com/st/evidence"
@@ -47,7 +47,7 @@ func readFields(arguments string) (all fields) {
 
 // unquoted undoes a model's habit of sending a list or an object as a string of JSON.
 func unquoted(value gjson.Result) gjson.Result {
-	if text := strings.TrimSpace(value.Str); text != "" && strings.ContainsRune("[{", rune(text[0])) && json.Valid([]byte(text)) {
+	if text := strings.TrimSpace(value.Str); text != "" && strings.ContainsRune("[{", rune(text[0])) && jsontext.Value(text).IsValid(lenient()) {
 		return gjson.Parse(text)
 	}
 	return value

@@ -2,7 +2,6 @@ package probe
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -64,7 +63,7 @@ func (q Query) schema() *jsonschema.Schema {
 	return schema
 }
 
-func (q Query) ask(raw json.RawMessage) (string, error) {
+func (q Query) ask(raw []byte) (string, error) {
 	given := gjson.ParseBytes(raw)
 	if q.Needs != "" && given.Get(q.Needs).String() == "" {
 		return "", fmt.Errorf("%s needs the argument %q", q.Name, q.Needs)

@@ -2,10 +2,10 @@ package probe
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"example.com/st/evidence"
@@ -49,7 +49,7 @@ func (s *Server) Serve(ctx context.Context) error {
 
 func (s *Server) addTool(server *mcp.Server, name, description, schema string, read func(fields) (runs.Event, error)) {
 	server.AddTool(&mcp.Tool{
-		Name: name, Description: description, InputSchema: json.RawMessage(schema),
+		Name: name, Description: description, InputSchema: jsontext.Value(schema),
 		// Without these a client hides the tool behind a search, and refuses it while planning.
 		Meta:        mcp.Meta{"anthropic/alwaysLoad": true},
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(bool)},

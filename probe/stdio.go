@@ -4,12 +4,13 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -81,12 +82,12 @@ func (f messageFilter) readLine(lines *bufio.Reader) (line []byte, top *envelope
 
 // isMessage reports whether a line is a JSON-RPC message or a batch of them.
 func isMessage(line []byte) bool {
-	if !json.Valid(line) {
+	if !jsontext.Value(line).IsValid(lenient()) {
 		return false
 	}
-	var batch []json.RawMessage
-	if line[0] != '[' || json.Unmarshal(line, &batch) != nil {
-		batch = []json.RawMessage{line}
+	var batch []jsontext.Value
+	if line[0] != '[' || json.Unmarshal(line, &batch, lenient()) != nil {
+		batch = []jsontext.Value{line}
 	}
 	for _, message := range batch {
 		if _, err := jsonrpc.DecodeMessage(message); err != nil {
@@ -107,4 +108,9 @@ func (f messageFilter) refuse(top *envelope, reason string) error {
 		_, err = f.replies.Write(append(reply, '\n'))
 	}
 	return err
+}
+
+// lenient accepts the JSON that the MCP library does.
+func lenient() json.Options {
+	return json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }

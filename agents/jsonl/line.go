@@ -1,10 +1,10 @@
 package jsonl
 
 import (
-	"encoding/json"
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 )
 
@@ -18,7 +18,7 @@ func Valid(text string) bool {
 	if Shallow(text) {
 		return gjson.Valid(text)
 	}
-	return json.Valid([]byte(text)) // slower, but it gives up at a depth of 10,000
+	return jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) // slower, but it gives up at a depth of 10,000
 }
 
 // Shallow reports whether a text has too few brackets to endanger a parser that recurses.

@@ -1,10 +1,12 @@
 package patterns
 
 import (
-	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"example.com/st/evidence"
 )
@@ -103,8 +105,8 @@ func (s *Sample) edited(step int, home string) string {
 }
 
 func (s *Sample) arguments(step int, home string) map[string]string {
-	var raw map[string]json.RawMessage
-	if s.calls[step] == nil || json.Unmarshal([]byte(s.calls[step].Text), &raw) != nil {
+	var raw map[string]jsontext.Value
+	if s.calls[step] == nil || json.Unmarshal([]byte(s.calls[step].Text), &raw, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) != nil {
 		return nil
 	}
 	arguments := make(map[string]string, len(raw))
