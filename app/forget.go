@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"example.com/st/agents/edit"
 	"example.com/st/app/engine"
 	"example.com/st/evidence"
 	"example.com/st/evidence/forget"
@@ -39,7 +40,7 @@ func (cmd *forgetCmd) rule() (forget.Rule, error) {
 		return rule, nil
 	}
 	folder, err := filepath.Abs(cmd.Project)
-	rule.Folder = engine.ResolveExisting(folder)
+	rule.Folder = edit.Resolve(folder)
 	return rule, err
 }
 

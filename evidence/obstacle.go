@@ -85,6 +85,8 @@ type Obstacle struct {
 	Project string `json:"project,omitzero"`
 	// Universal marks how the agent treats every skill, which is no fault of this one.
 	Universal bool `json:"-"`
+	// Managed marks an administrator's setting, which st cannot switch.
+	Managed bool `json:"-"`
 	// Predicted marks a forecast of the listing, which a newer recorded listing outranks.
 	Predicted bool `json:"predicted,omitzero"`
 }

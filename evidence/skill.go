@@ -74,6 +74,7 @@ type Skill struct {
 // Key is the skill's identity, which survives edits, plugin updates and worktrees.
 func (s *Skill) Key() string { return SkillKey(s.Agent, s.Name, s.Project) }
 
+// SkillKey is the Key of the skill with these parts.
 func SkillKey(agent, name, project string) string { return agent + "\x00" + name + "\x00" + project }
 
 // Folder is the folder of a SKILL.md, or empty for a single-file or bundled skill.

@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/st/agents/disk"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
@@ -70,8 +71,37 @@ func (d *Draft) ignored(ctx context.Context, found string, paths []string) (map[
 			delete(ignored, file)
 		}
 	}
-	return ignored, nil
+	return ignored, addNested(ctx, ignored, folder, paths)
 }
+
+// addNested adds what the repositories inside the skill's folder ignore by rules of their own.
+func addNested(ctx context.Context, ignored map[string]bool, folder string, paths []string) error {
+	for _, dir := range paths {
+		if !strings.HasSuffix(dir, "/") || ignored[path.Clean(dir)] || !disk.Exists(filepath.Join(folder, dir, ".git")) {
+			continue
+		}
+		out, err := askGit(ctx, filepath.Join(folder, dir), "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+		if err != nil {
+			return unknownRules(filepath.Join(folder, dir), err)
+		}
+		for file := range strings.FieldsFuncSeq(out, isNull) {
+			ignored[path.Join(dir, file)] = true
+		}
+	}
+	return nil
+}
+
+// askGit runs a command that only reads in one of the user's repositories.
+func askGit(ctx context.Context, dir string, args ...string) (string, error) {
+	out, err := runGit(ctx, dir, []string{"LC_ALL=C", "GIT_OPTIONAL_LOCKS=0"}, "", append([]string{"-c", "core.fsmonitor=false"}, args...))
+	return strings.TrimSuffix(out, "\n"), err
+}
+
+func unknownRules(dir string, err error) error {
+	return fmt.Errorf("nothing was sent, because git cannot tell which files in %s it ignores: %w", dir, err)
+}
+
+func isNull(r rune) bool { return r == 0 }
 
 // beforeLink splits a path before its last link. Without a link, parent is empty.
 func beforeLink(folder string) (parent, rest string) {
@@ -86,10 +116,7 @@ func beforeLink(folder string) (parent, rest string) {
 
 // findCheckout describes the folder at rest below dir. It returns nil if dir is in no repository.
 func findCheckout(ctx context.Context, dir, rest string) (*checkout, error) {
-	ask := func(args ...string) (string, error) {
-		out, err := runGit(ctx, dir, []string{"LC_ALL=C", "GIT_OPTIONAL_LOCKS=0"}, "", append([]string{"-c", "core.fsmonitor=false"}, args...))
-		return strings.TrimSuffix(out, "\n"), err
-	}
+	ask := func(args ...string) (string, error) { return askGit(ctx, dir, args...) }
 	top, err := ask("rev-parse", "--show-toplevel")
 	if err != nil && strings.Contains(err.Error(), "not a git repository (or any") {
 		return nil, nil
@@ -98,9 +125,9 @@ func findCheckout(ctx context.Context, dir, rest string) (*checkout, error) {
 	exclude, excludeErr := ask("rev-parse", "--path-format=absolute", "--git-path", "info/exclude")
 	tracked, trackedErr := ask("--literal-pathspecs", "ls-files", "-z", "--", path.Join(".", rest))
 	if err := cmp.Or(err, prefixErr, excludeErr, trackedErr); err != nil {
-		return nil, fmt.Errorf("nothing was sent, because git cannot tell which files in %s it ignores: %w", dir, err)
+		return nil, unknownRules(dir, err)
 	}
-	c := &checkout{top: top, prefix: path.Join(prefix, rest), exclude: exclude, tracked: strings.FieldsFunc(tracked, func(r rune) bool { return r == 0 })}
+	c := &checkout{top: top, prefix: path.Join(prefix, rest), exclude: exclude, tracked: strings.FieldsFunc(tracked, isNull)}
 	// Git fails when a setting is unset.
 	if value, err := ask("config", "--type=bool", "core.ignoreCase"); err == nil {
 		c.settings = append(c.settings, "-c", "core.ignoreCase="+value)

@@ -49,6 +49,7 @@ func TestPackLeavesOutWhatGitIgnores(t *testing.T) {
 		{"nested", `git init -q; printf '/skills/a/secrets\na.local.json' > .claude/.gitignore`, clean},
 		{"own, with an exception", `git init -q; echo '*.sh' > .gitignore; (` + rules + `; echo '!run.sh') > $S/.gitignore`, ".gitignore " + clean},
 		{"info/exclude", `git init -q; ` + rules + ` > .git/info/exclude`, clean},
+		{"a repository inside", `git init -q $S/secrets; echo pw.txt > $S/secrets/.git/info/exclude; rm $S/a.local.json`, clean},
 		{"worktree", `git init -q ../m; git -C ../m -c user.name=a -c user.email=a@example.com commit -qm a --allow-empty; git -C ../m worktree add -q ../w; mv ../w/.git .; ` +
 			rules + ` > ../m/.git/info/exclude`, clean},
 		{"global", `git init -q; mkdir -p ~/.config/git; (echo .claude/; ` + rules + `) > ~/.config/git/ignore`, clean},

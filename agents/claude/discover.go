@@ -93,7 +93,7 @@ func (d *discovery) findStarts() {
 func (d *discovery) eachProjectRoot(name string, source evidence.Source, add func(evidence.Root)) {
 	for _, start := range d.starts {
 		dirs := start.Ancestors()
-		for dir := start.Dir; start.Worktree == "" && !disk.SameDir(dir, d.env.Home) && dir != "/"; {
+		for dir := start.Dir; start.Worktree == "" && !disk.SameDir(dir, d.env.Home) && dir != filepath.Dir(dir); {
 			dir = filepath.Dir(dir)
 			dirs = append(dirs, dir)
 		}

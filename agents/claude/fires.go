@@ -13,6 +13,7 @@ import (
 	"example.com/st/agents/jsonl"
 	"example.com/st/agents/logfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/secret"
 )
 
 const (
@@ -44,7 +45,7 @@ func (t *transcript) skillCall(r *record, block jsonl.Node, message evidence.Mes
 	if !input.Exists() || block.Str("id") == "" {
 		t.MissCall()
 	}
-	c := call{ID: block.Keep("id"), Name: strings.Clone(chars.Cut(name, 200, "…")), Message: message, Time: r.at}
+	c := call{ID: block.Keep("id"), Name: strings.Clone(chars.Cut(secret.Mask(name), 200, "…")), Message: message, Time: r.at}
 	if t.Span.Active() {
 		last := &t.Log.Uses[t.Span.Open[len(t.Span.Open)-1]]
 		c.Relays = last.By == evidence.ByUser && last.Name == name && last.BodyTokens == 0 && len(last.Messages) == 1
@@ -74,6 +75,9 @@ func (t *transcript) skillResult(r *record, block jsonl.Node) {
 	switch {
 	case block.Bool("is_error"):
 		use.Kind, use.Refusal = evidence.FailedCall, refusal(r.Str("toolDenialKind"), reply)
+		if word, _, more := strings.Cut(use.Name, " "); more && use.Refusal == evidence.RefusedUnknown {
+			use.Name = word + " …" // what names no skill may be any text
+		}
 		t.Log.Uses = append(t.Log.Uses, use)
 	case c.Name == "":
 		t.MissCall() // it succeeded, so its input has the name under another key

@@ -22,15 +22,15 @@ const managedLayer = "managed"
 // managedSettings reads what an administrator imposes, strongest first: the copy of the
 // server's settings, the profiles of macOS, the drop-in files and the main file.
 func (d *discovery) managedSettings() (found layers.Stack) {
-	found = append(found, d.settings.Read(layers.Layer{Name: managedLayer, Path: filepath.Join(d.home, "remote-settings.json")}))
+	found = append(found, d.settings.Read(layers.Layer{Name: managedLayer, Managed: true, Path: filepath.Join(d.home, "remote-settings.json")}))
 	for _, user := range slices.Compact([]string{d.env.Getenv("USER"), ""}) {
 		profile := filepath.Join(managed.ManagedPreferences, user, "com.anthropic.claudecode.plist")
-		found = append(found, &layers.Layer{Name: managedLayer, Path: profile, Text: managed.ReadProfile(profile)})
+		found = append(found, &layers.Layer{Name: managedLayer, Managed: true, Path: profile, Text: managed.ReadProfile(profile)})
 	}
 	dropIns, _ := filepath.Glob(filepath.Join(managedDir(), "managed-settings.d", "[^.]*.json")) // the pattern is valid
 	slices.Reverse(dropIns)
 	for _, file := range append(dropIns, filepath.Join(managedDir(), "managed-settings.json")) {
-		found = append(found, d.settings.Read(layers.Layer{Name: managedLayer, Path: file}))
+		found = append(found, d.settings.Read(layers.Layer{Name: managedLayer, Managed: true, Path: file}))
 	}
 	return found
 }
@@ -53,7 +53,7 @@ func (a *Agent) policyAt(dir string) policy {
 }
 
 func (p policy) managed() layers.Stack {
-	return slices.DeleteFunc(slices.Clone(p.all), func(l *layers.Layer) bool { return l.Name != managedLayer })
+	return slices.DeleteFunc(slices.Clone(p.all), func(l *layers.Layer) bool { return !l.Managed })
 }
 
 // set returns the rule for a switch that the administrator has turned on.

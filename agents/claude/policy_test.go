@@ -36,7 +36,7 @@ func TestWhatAPolicyPermits(t *testing.T) {
 		{managed: `{"allowManagedPermissionRulesOnly":true}`, user: `{"permissions":{"allow":["mcp__st"]}}`, server: "allowManagedPermissionRulesOnly in M"},
 		{managed: `{"allowManagedPermissionRulesOnly":true,"permissions":{"allow":["mcp__st__*"]}}`},
 	} {
-		p := policy{all: layers.Stack{{Name: managedLayer, Path: "M", Text: test.managed}, {Name: "user", Path: "U", Text: test.user}}}
+		p := policy{all: layers.Stack{{Name: managedLayer, Managed: true, Path: "M", Text: test.managed}, {Name: "user", Path: "U", Text: test.user}}}
 		a := New(agents.Env{Home: t.TempDir(), Getenv: func(string) string { return "" }})
 		got := a.permit(p, &agents.Launch{Wrapped: test.wrapped, Server: []string{"/bin/st", "mcp", "--run", "x"}})
 		if !slices.Equal([]string{got.Hooks, got.Server}, []string{test.hooks, test.server}) {

@@ -13,7 +13,6 @@ import (
 	"example.com/st/agents/layers"
 	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
-	"example.com/st/evidence/wording"
 )
 
 func (d *discovery) settingsAt(place workdir.Place) layers.Stack {
@@ -86,7 +85,7 @@ func (sw *switches) apply(skill *evidence.Skill) {
 	}
 	if override := sw.overrides[skill.Name]; skill.Source != evidence.SourcePlugin && override.Layer != nil {
 		what := fmt.Sprintf("skillOverrides sets %q to %q", skill.Name, override.Str)
-		fix := fmt.Sprintf("Remove that entry, or run `st on %s`.", wording.ShellQuote(skill.Name))
+		fix := override.SwitchOnFix(skill.Name)
 		switch override.Str {
 		case "off":
 			skill.AddObstacle(override.Obstacle(evidence.TurnedOff, evidence.Disabled, what, fix))

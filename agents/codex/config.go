@@ -25,6 +25,8 @@ type layer struct {
 		OmitDescriptions *bool `toml:"omit_skill_descriptions"`
 		Plugins          *bool `toml:"plugins"`
 		Hooks            *bool `toml:"hooks"`
+		// CodexHooks is the earlier name of Hooks.
+		CodexHooks *bool `toml:"codex_hooks"`
 	} `toml:"features"`
 	Skills struct {
 		IncludeInstructions *bool       `toml:"include_instructions"`

@@ -63,7 +63,11 @@ func (p policy) feature(name string) layers.Setting {
 	if pinned := p.requirements.Get("feature_requirements." + name); pinned.Exists() {
 		return pinned
 	}
-	return slices.Concat(p.requirements, p.managed).Get("features." + name)
+	set := slices.Concat(p.requirements, p.managed).Get("features." + name)
+	if !set.Exists() && name == "hooks" {
+		return p.feature("codex_hooks") // Codex still takes the feature's earlier name
+	}
+	return set
 }
 
 // hooksFile returns the file in which the administrator has hooks or holds them on, or nothing.

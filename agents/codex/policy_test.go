@@ -17,6 +17,7 @@ func TestWhatAPolicyRestricts(t *testing.T) {
 		"allow_managed_hooks_only = true":       hooks("allow_managed_hooks_only in R"),
 		"[features]\nhooks = false":             hooks("features.hooks in R"),
 		"[feature_requirements]\nhooks = false": hooks("features.hooks in R"),
+		"[features]\ncodex_hooks = false":       hooks("features.hooks in R"),
 		"[mcp_servers]":                         unlisted,
 		identity + "'/bin/st'":                  {},
 		identity + "'st'":                       unlisted,

@@ -134,11 +134,11 @@ func takesServerName(line arguments, settings config) bool {
 
 // whyNoHooks says why this launch can have no hook of st's, or nothing if it can.
 func whyNoHooks(help string, line arguments, settings config) string {
-	switch flag := line.setting("features.hooks"); {
+	switch flag := cmp.Or(line.setting("features.hooks"), line.setting("features.codex_hooks")); {
 	case !strings.Contains(help, "hook-trust"):
 		return "This release of Codex takes no hooks by flag"
 	// Switching them on would start the user's own hooks too.
-	case flag == "false", flag == "" && settings.switchedOff(func(l *layer) *bool { return l.Features.Hooks }) != nil:
+	case flag == "false", flag == "" && settings.switchedOff(func(l *layer) *bool { return cmp.Or(l.Features.Hooks, l.Features.CodexHooks) }) != nil:
 		return "Hooks are switched off in Codex"
 	case line.setting("hooks") != "", line.setsBelow("hooks.state"):
 		return "A hook of st's would displace your own -c for hooks"

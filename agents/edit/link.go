@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"example.com/st/agents/reach"
 	"example.com/st/evidence"
 )
 
@@ -83,7 +84,7 @@ func LinksIn(folder string) (links []Link) {
 
 // Resolve follows the symbolic links in as much of an absolute path as exists.
 func Resolve(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil || path == filepath.Dir(path) {
+	if resolved, err := reach.EvalSymlinks(path); err == nil || path == filepath.Dir(path) {
 		return resolved
 	}
 	return filepath.Join(Resolve(filepath.Dir(path)), filepath.Base(path))

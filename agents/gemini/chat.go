@@ -40,7 +40,8 @@ type state struct {
 	Summary string `cbor:"8,keyasint,omitempty"`
 }
 
-var activateNeedle, summaryNeedle = jsonl.NewNeedle(activateTool, 'k'), jsonl.NewNeedle(summaryEnd, '>')
+// skillToolNeedle is the end of activateTool's name, and of any that callChanged takes for its successor.
+var skillToolNeedle, summaryNeedle = jsonl.NewNeedle(`kill"`, 'k'), jsonl.NewNeedle(summaryEnd, '>')
 
 // head is long enough to hold the fields that the CLI writes before a message's content.
 const head = 160
@@ -58,7 +59,7 @@ func (c *chat) mayHoldFact(line string) bool {
 	case strings.HasPrefix(kind, `user","content":[{"functionResponse"`):
 		return false
 	case strings.HasPrefix(kind, `gemini"`):
-		return c.Visit != nil || c.Span.Active() || c.Log.Model == "" || activateNeedle.In(line) || !c.skipReply(line)
+		return c.Visit != nil || c.Span.Active() || c.Log.Model == "" || skillToolNeedle.In(line) || !c.skipReply(line)
 	}
 	return true
 }

@@ -188,3 +188,18 @@ func FuzzChat(f *testing.F) {
 		}
 	})
 }
+
+func TestARenamedSkillToolIsNotUnderstood(t *testing.T) {
+	const reply = `{"id":"m%d","timestamp":"2027-03-01T10:00:02.000Z","type":"gemini","content":"","model":"g","toolCalls":[{"id":"a","name":%q,"args":{"name":"a"},"status":"success"}]}` + "\n"
+	for tool, want := range map[string]bool{"use_skill": true, "loadSkill": true, "read_file": false, "mcp_docs_find_skill": false} {
+		path := filepath.Join(t.TempDir(), "session-a.jsonl")
+		content := `{"sessionId":"s","startTime":"2027-03-01T10:00:00.000Z"}` + "\n" + fmt.Sprintf(reply, 1, "glob") + fmt.Sprintf(reply, 2, tool)
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		var log evidence.Log
+		if readUpTo(t, path, len(content), &log, nil); log.Cursor.NotUnderstood != want {
+			t.Errorf("%s: not understood is %t", tool, !want)
+		}
+	}
+}

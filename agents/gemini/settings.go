@@ -14,7 +14,6 @@ import (
 	"example.com/st/agents/edit"
 	"example.com/st/agents/layers"
 	"example.com/st/evidence"
-	"example.com/st/evidence/wording"
 )
 
 // configuration reads the CLI's settings, and notes in an inventory the files that it cannot use.
@@ -51,7 +50,9 @@ func (c *configuration) systemSettingsPath() string {
 func (c *configuration) settings(dir string) layers.Stack {
 	system := c.systemSettingsPath()
 	defaults := cmp.Or(c.env.Getenv("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"), filepath.Join(filepath.Dir(system), "system-defaults.json"))
-	read := func(name, path string) *layers.Layer { return c.files.Read(layers.Layer{Name: name, Path: path}) }
+	read := func(name, path string) *layers.Layer {
+		return c.files.Read(layers.Layer{Name: name, Path: path, Managed: path == system || path == defaults})
+	}
 	all := layers.Stack{read("system", system)}
 	if dir != "" && !disk.SameDir(dir, c.base) {
 		all = append(all, read(workspaceLayer, filepath.Join(dir, ".gemini", "settings.json")))
@@ -87,8 +88,7 @@ func (sw *switches) apply(skill *evidence.Skill) {
 		skill.AddObstacle(sw.obstacle(skill, sw.all, evidence.Disabled, "skills.enabled is false, which turns every skill off", "Remove that entry, or set it to true."))
 	}
 	if name, listed := sw.disabled[strings.ToLower(skill.Name)]; listed {
-		skill.AddObstacle(sw.obstacle(skill, name, evidence.Disabled, fmt.Sprintf("skills.disabled lists %q", name.Str),
-			fmt.Sprintf("Remove that entry, or run `st on %s`.", wording.ShellQuote(skill.Name))))
+		skill.AddObstacle(sw.obstacle(skill, name, evidence.Disabled, fmt.Sprintf("skills.disabled lists %q", name.Str), name.SwitchOnFix(skill.Name)))
 	}
 	if sw.excluded.Layer != nil && skill.Loads() {
 		skill.AddObstacle(sw.obstacle(skill, sw.excluded, evidence.Refused,

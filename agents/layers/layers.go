@@ -10,6 +10,7 @@ import (
 
 	"example.com/st/agents/chars"
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 // Layer is one settings file. Name is the agent's word for it, such as "user".
@@ -17,6 +18,8 @@ type Layer struct {
 	Name, Path, Text string
 	// Project is set for a file that holds in one project only.
 	Project string
+	// Managed is set for an administrator's file.
+	Managed bool
 }
 
 // Stack is the layers that hold in one place, strongest first.
@@ -89,10 +92,18 @@ func (s Setting) RuleIfOff(name string) string {
 	return s.Rule(name)
 }
 
+// SwitchOnFix is the advice for an entry that keeps a skill from the model.
+func (s Setting) SwitchOnFix(name string) string {
+	if s.Layer.Managed {
+		return "Ask your administrator to remove that entry."
+	}
+	return fmt.Sprintf("Remove that entry, or run `st on %s`.", wording.ShellQuote(name))
+}
+
 // Obstacle points at the setting as the cause. What is a clause that says what it does.
 func (s Setting) Obstacle(cause evidence.Cause, effect evidence.Effect, what, fix string) evidence.Obstacle {
 	return evidence.Obstacle{
-		Cause: cause, Effect: effect, File: s.Layer.Path, Line: chars.LineAt(s.Layer.Text, s.Index), Project: s.Layer.Project,
+		Cause: cause, Effect: effect, File: s.Layer.Path, Line: chars.LineAt(s.Layer.Text, s.Index), Project: s.Layer.Project, Managed: s.Layer.Managed,
 		Evidence: fmt.Sprintf("In the %s settings, %s.", s.Layer.Name, what), Fix: fix,
 	}
 }

@@ -32,14 +32,6 @@ func realPath(path string) string {
 	return target
 }
 
-// ResolveExisting resolves the links in as much of a path as still exists, as sessions' folders have theirs resolved.
-func ResolveExisting(path string) string {
-	if resolved := realPath(path); resolved != "" || path == filepath.Dir(path) {
-		return resolved
-	}
-	return filepath.Join(ResolveExisting(filepath.Dir(path)), filepath.Base(path))
-}
-
 func looksLikePath(name string) bool { return strings.Contains(name, "/") || name == "." }
 
 // skillPath makes a skill's name absolute if it is a path.

@@ -58,11 +58,11 @@ func (h *Sharing) PlanShare(name string, to []string, global bool) (*sharing.Pla
 func shareTarget(host agents.Host, inventory *evidence.Inventory, plan *sharing.Plan) *sharing.Target {
 	target := &sharing.Target{Inventory: inventory, Hosting: host.Hosting(plan.Project)}
 	for _, root := range inventory.Roots {
-		target.Reads = append(target.Reads, ResolveExisting(root.Path))
+		target.Reads = append(target.Reads, edit.Resolve(root.Path))
 	}
 	if target.Folder != "" {
 		_, err := os.Lstat(filepath.Join(target.Folder, plan.Skill))
-		target.Taken, target.RealFolder = err == nil, ResolveExisting(target.Folder)
+		target.Taken, target.RealFolder = err == nil, edit.Resolve(target.Folder)
 	}
 	return target
 }

@@ -8,6 +8,7 @@ import (
 	"example.com/st/agents"
 	"example.com/st/agents/discover"
 	"example.com/st/agents/disk"
+	"example.com/st/agents/edit"
 	"example.com/st/agents/registry"
 	"example.com/st/agents/shell"
 	"example.com/st/agents/skillfile"
@@ -101,7 +102,7 @@ func (h *Sharing) oneSkill(survey *scan.Survey, name string) (*evidence.Skill, e
 }
 
 // realFolder is where a skill's files are. Its SKILL.md may still be a link.
-func realFolder(skill *evidence.Skill) string { return ResolveExisting(filepath.Dir(skill.Path)) }
+func realFolder(skill *evidence.Skill) string { return edit.Resolve(filepath.Dir(skill.Path)) }
 
 // readSkill is oneSkill for a skill that must pass a check, and reads its file.
 func (h *Sharing) readSkill(survey *scan.Survey, name string, check func(*evidence.Skill) error) (*evidence.Skill, *skillfile.File, error) {

@@ -44,14 +44,14 @@ func (h *Sharing) PlanUnshare(name string, from []string) (*UnsharePlan, error) 
 	for _, host := range h.hosts() {
 		named := slices.Contains(from, host.Name())
 		for _, folder := range linkFolders(host, dirs, noted) {
-			resolved := ResolveExisting(folder)
+			resolved := edit.Resolve(folder)
 			if seen[resolved] || len(from) > 0 && !named {
 				continue
 			}
 			seen[resolved] = true
 			for _, link := range edit.LinksIn(folder) {
 				dead := !disk.IsDir(link.Path) && !disk.Exists(link.Target) && filepath.Base(link.Path) == plan.Skill
-				if dead || ResolveExisting(link.Path) == plan.Folder {
+				if dead || edit.Resolve(link.Path) == plan.Folder {
 					links = append(links, sharing.Link{
 						Agent: host.Name(), Title: host.Title(), Path: link.Path, Target: link.Target,
 						Ours: noted[link.Path].Folder == link.Target, Named: named,

@@ -43,7 +43,7 @@ func (sc *skillCheck) place() {
 			f.Severity, f.Breaks, f.Evidence = finding.Info, false, fmt.Sprintf("In %s only: %s", o.Project, o.Evidence)
 		case o.Effect == evidence.Conditional && sc.picked() && (sc.Project == "" || sc.Project == sc.Survey.Project) && o.Project == "":
 			f.Breaks = false // sessions do meet the condition
-		case o.Cause == evidence.TurnedOff && o.Effect == evidence.Disabled && f.Command == "":
+		case o.Cause == evidence.TurnedOff && o.Effect == evidence.Disabled && f.Command == "" && !slices.ContainsFunc(sc.Obstacles, isManaged):
 			f.Command = st("on", sc.Name)
 		case o.Effect == evidence.Refused:
 			f.Saves = sc.AlwaysTokens
@@ -71,6 +71,8 @@ func (sc *skillCheck) place() {
 		}
 	}
 }
+
+func isManaged(o evidence.Obstacle) bool { return o.Managed && o.Effect == evidence.Disabled }
 
 func prefixed(prefix, text string) string {
 	if text == "" {

@@ -125,7 +125,7 @@ func OffChoices(h *health.Health, reach Reach, byST func(*health.SkillHealth) bo
 	var off []*health.SkillHealth
 	for _, v := range h.Skills {
 		o := v.Obstacle(evidence.Disabled)
-		if byST(v) || o != nil && o.Cause == evidence.TurnedOff && Switchable(v) {
+		if byST(v) || o != nil && o.Cause == evidence.TurnedOff && !o.Managed && Switchable(v) {
 			off = append(off, v)
 		}
 	}

@@ -165,11 +165,14 @@ func (t *Taker) Finish() (*runs.Snapshot, map[string]string) {
 	if git.err != nil {
 		s.Notices = append(s.Notices, fmt.Sprintf("git failed, so what was uncommitted is unknown: %s.", secret.Mask(git.err.Error())))
 	} else if s.Top != "" {
-		s.Head, s.Branch, s.Changes = git.head, git.branch, git.changes[:min(maxChanges, len(git.changes))]
+		s.Head, s.Branch, s.Changes = git.head, secret.Mask(git.branch), git.changes[:min(maxChanges, len(git.changes))]
 		if len(git.changes) > maxChanges {
 			s.Notices = append(s.Notices, fmt.Sprintf("Only %d of %d changed files are listed.", maxChanges, len(git.changes)))
 		}
 		t.addGitStates()
+		for i := range s.Changes {
+			s.Changes[i].Path = secret.Mask(s.Changes[i].Path)
+		}
 	}
 	if t.omitted > 0 {
 		s.Notices = append(s.Notices, fmt.Sprintf("%d instruction files were not kept: a snapshot holds %d files or %d MiB.", t.omitted, maxFiles, maxTotalBytes>>20))
