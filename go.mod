@@ -32,6 +32,7 @@ require (
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/tidwall/gjson v1.22.1
 	github.com/titanous/json5 v1.0.0
+	github.com/valyala/fastjson v1.6.10
 	github.com/willabides/kongplete v0.4.0
 	go.etcd.io/bbolt v1.5.1
 	go.yaml.in/yaml/v4 v4.0.0

@@ -20,7 +20,7 @@ func (t *transcript) assistant(r *record) {
 	if r.hasKnownContent() {
 		t.Reply(r.at)
 	} else {
-		t.Unrecognized(r.Raw())
+		t.Unrecognized(r.text)
 	}
 	if t.Log.SilentSinceCompaction() {
 		t.Log.Resumed = r.at
@@ -48,7 +48,7 @@ func (t *transcript) assistant(r *record) {
 		}
 		t.startCall(r, tool, block)
 	})
-	if !calls && callNeedle.In(r.Raw()) {
+	if !calls && callNeedle.In(r.text) {
 		t.MissCall() // it lies outside the content
 	}
 	if message.ID != t.Span.Loader {
@@ -112,7 +112,7 @@ func (t *transcript) attributedTo(i int, attribution string) bool {
 
 func (t *transcript) user(r *record) {
 	if !r.hasKnownContent() {
-		t.Unrecognized(r.Raw())
+		t.Unrecognized(r.text)
 		if len(t.Calls) > 0 {
 			t.MissCall()
 		}

@@ -11,13 +11,15 @@ import (
 // record is a transcript's line, with the fields that most of its readers want. Its strings last until the next line.
 type record struct {
 	jsonl.Node
-	kind, messageID, model string
+	// text is the whole line.
+	text, kind, messageID, model string
 	at                     time.Time
 	// content is the message's, or a system record's own.
 	message, content jsonl.Node
 }
 
-func (r *record) read(line jsonl.Node) {
+func (r *record) read(text string, line jsonl.Node) {
+	r.text = text
 	r.Node, r.kind, r.at, r.message = line, line.Str("type"), line.Time("timestamp"), line.Get("message")
 	r.messageID, r.model = r.message.Str("id"), r.message.Str("model")
 	if r.content = r.message.Get("content"); !r.message.Exists() {

@@ -114,7 +114,7 @@ func (t *transcript) line(line string) {
 		return
 	}
 	r := &t.record
-	r.read(parsed)
+	r.read(line, parsed)
 	if !isConversation(r.kind) {
 		if cost := parsed.Float("totalCostUSD"); r.kind == costState && cost >= 0 {
 			t.Log.CostUSD = cost

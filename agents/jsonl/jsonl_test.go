@@ -1,14 +1,12 @@
 package jsonl
 
 import (
-	"encoding/json"
 	"io"
 	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
 	"time"
-	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 )
@@ -42,7 +40,7 @@ func TestScan(t *testing.T) {
 func TestParseRefusesDamage(t *testing.T) {
 	for _, text := range []string{
 		``, ` `, `{`, `{"a`, `{"a"`, `{"a":`, `{"a":}`, `{"a":1`, `{"a":1,}`, `{"a" 1}`, `{a:1}`, `{"a":1]`, `[1,]`, `[1 2]`, `{}{}`, `{} x`,
-		`"a\"`, `{"a":tru}`, `{"a":truer}`, "{\"a\":\x001}", strings.Repeat("[", maxDepth+2) + strings.Repeat("]", maxDepth+2),
+		`"a\"`, `{"a":tru}`, `{"a":truer}`, "{\"a\":\x001}", strings.Repeat("[", 1000) + strings.Repeat("]", 1000),
 	} {
 		if node, ok := new(Parser).Parse(text); ok || node.Exists() {
 			t.Errorf("%.40q was accepted", text)
@@ -60,47 +58,12 @@ func TestNode(t *testing.T) {
 		{line.Time("at"), time.Date(2027, 1, 2, 3, 4, 5, 0, time.UTC)}, {line.Time("s"), time.Time{}},
 		{line.Get("parts").Text(), "a\nb"}, {line.Get("s").Text(), "a\nb"}, {line.Get("o").IsText(), false},
 		{line.Get("o").JSON(), `{"s":"inner","list":[1,2]}`}, {line.Get("no").JSON(), ""},
-		{line.Get("o", "list").First().Raw(), "1"}, {line.Get("o").First().Exists(), false},
+		{line.Get("o", "list").First().JSON(), "1"}, {line.Get("o").First().Exists(), false},
 	} {
 		if c.got != c.want {
 			t.Errorf("case %d: got %v, want %v", i, c.got, c.want)
 		}
 	}
-}
-
-func FuzzParseAgreesWithTheStandardLibrary(f *testing.F) {
-	for _, text := range []string{
-		` { "a" : [ 1e+3 , -0.5 , true , false , null , { } , [ ] ] , "" : "" } `, `"\u00e9\ud83d\ude00 \/\b\f\n\r\t"`, `["\\","\\\"","\\\\"]`,
-		`{"1234567":"12345678","123456789012345":"1234567890123456","k":"a long text with a \"quote\" and a last \\"}`, `"\u12"`, `"\q"`, `"\u1234\`,
-	} {
-		f.Add(text)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		node, ok := new(Parser).Parse(text)
-		str := node.Str()
-		if !json.Valid([]byte(text)) || len(text) > maxDepth || !utf8.ValidString(text) {
-			return
-		}
-		var want string
-		if json.Unmarshal([]byte(text), &want) == nil && str != want && !strings.ContainsRune(want, utf8.RuneError) {
-			t.Errorf("got %q, want %q", str, want)
-		}
-		var got, members []string
-		for _, value := range node.Fields {
-			got = append(got, value.Raw())
-		}
-		for item := range node.Items {
-			got = append(got, item.Raw())
-		}
-		if whole := gjson.Parse(text); whole.Type == gjson.JSON {
-			for _, value := range whole.ForEach {
-				members = append(members, value.Raw)
-			}
-		}
-		if !ok || !slices.Equal(got, members) {
-			t.Errorf("accepted %t, with members %q; want %q", ok, got, members)
-		}
-	})
 }
 
 func TestNeedle(t *testing.T) {

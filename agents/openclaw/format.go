@@ -25,5 +25,5 @@ func (t *transcript) callChanged(block jsonl.Node) bool {
 	if name == "" || !arguments.Exists() {
 		return true
 	}
-	return name == readTool && path.Base(t.fileOf(arguments)) != evidence.SkillFile && strings.Contains(arguments.Raw(), "/"+evidence.SkillFile+`"`)
+	return name == readTool && path.Base(t.fileOf(arguments)) != evidence.SkillFile && strings.Contains(arguments.JSON(), "/"+evidence.SkillFile+`"`)
 }
