@@ -13,7 +13,7 @@ type record struct {
 	jsonl.Node
 	// text is the whole line.
 	text, kind, messageID, model string
-	at                     time.Time
+	at                           time.Time
 	// content is the message's, or a system record's own.
 	message, content jsonl.Node
 }
