@@ -46,7 +46,7 @@ func credentials() []rule {
 		{kind: Credential, starts: nameStarts, inWord: true, harmless: inProse, shape: `(?i:` + names + `(?:_base)?` + assigned + `)(?:` + value + `)`, plausible: namedValue},
 		{kind: Credential, starts: nameStarts, inWord: true, harmless: inProse, shape: `(?i:` + names + assignedLoosely + `)(?:` + value + `)`, plausible: looselyNamedValue},
 		// These names also have harmless meanings, so only a value that looks generated counts.
-		{kind: Credential, starts: "key auth sig pat", shape: `(?i:key|auth|sig|signature|pat)(?:["']\]?)? ?[:=] ?["']?([\w+/%-]{16,}=*)`, plausible: valueIs(generated)},
+		{kind: Credential, starts: "key auth sig pat", shape: `(?i:key|auth|sig|signature|pat)(?:["']\]?)? ?[:=] ?["']?([\w+/%-]{18,}=*)`, plausible: valueIs(generated)},
 		{kind: Credential, starts: `pass pwd pw= pw: pw" pw'`, shape: `(?i:pass|pwd|pw)["']?(?:=|: *)(?:` + value + `)`, plausible: shortNamedValue},
 		{kind: Credential, starts: "curl", shape: `curl\b(?:[^\n]|\\\n){0,300}?\s(?:-u *|--user[ =])["']?[^\s:"']*:([^\s"'\x60]{3,})`, plausible: valueIs(filledIn)},
 		{kind: Credential, starts: "mysql mariadb sshpass redis-cli docker mongo", plausible: valueIs(filledIn),

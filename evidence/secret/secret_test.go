@@ -92,7 +92,7 @@ func TestExamplesAreNoSecrets(t *testing.T) {
 		"/work/sk-learn-v2-notes-2024/x", "TOKEN=$(gh auth token)", "api_key = os.environ['KEY']", "PASSWORD_FILE=/run/secrets/db", "First pass: cleanup", "token: ${{ secrets.GH }}",
 		"Use a password manager", "basic internationalization", "ssh://git@example.com:22/a.git", "http://localhost:3000/@ada", "mysql -p shop", "docker run -p 80:80 web",
 		"commit 47efdc1a9b8c7d6e5f4a3b2c1d0e9f8a7b6c5d4e", "session 0c33029c-1b2a-4c3d-8e9f-0a1b2c3d4e5f", "The password is 12-character text",
-		"token_id=" + tail, "tokenAddress = '0x" + tail + "'", "secretName: tls-cert-prod-2", "PASSWORD_MIN_LENGTH=12", "tokenizer: cl100k_base", "path=" + tail,
+		"token_id=" + tail, `"public_key": "` + tail[:16] + `..."`, "tokenAddress = '0x" + tail + "'", "secretName: tls-cert-prod-2", "PASSWORD_MIN_LENGTH=12", "tokenizer: cl100k_base", "path=" + tail,
 		`["API_KEY", "OTHER_KEY2"]`, "password_hash = sha256(x)", "api_key: Optional[str] = None", "The token for this step is short-lived.",
 	} {
 		if hits := secret.Find(text); len(hits) > 0 {
