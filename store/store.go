@@ -75,10 +75,9 @@ func (s *Store) Origin() (origin string) {
 	return origin
 }
 
-const (
-	installation table[string] = "installation"
-	originKey                  = "origin"
-)
+const installation table[string] = "installation"
+
+const originKey = "origin"
 
 // originIn returns the installation's id, and makes one if there is none.
 func originIn(tx *transaction) string {

@@ -25,6 +25,7 @@ func Lines(text string) iter.Seq[string] {
 	}
 }
 
+// CountSeq is Count for lines that are given one by one, or by their hashes.
 func CountSeq[T comparable](before, after iter.Seq[T]) (added, removed int) {
 	surplus := map[T]int{}
 	for line := range before {

@@ -110,7 +110,7 @@ func namedValue(text string, match, start, end int) bool {
 func looselyNamedValue(text string, match, start, end int) bool {
 	lead, value := strings.ToLower(text[match:start]), text[start:end]
 	name := lead[:strings.IndexFunc(lead, func(r rune) bool { return !isName(string(r)) })]
-	about := slices.ContainsFunc(strings.Fields(otherThings), func(thing string) bool { return strings.HasSuffix(strings.TrimSuffix(name, "s"), thing) })
+	about := slices.ContainsFunc(strings.Fields(otherThings), func(thing string) bool { return strings.HasSuffix(name, thing) || strings.HasSuffix(name, thing+"s") })
 	public := strings.Contains(strings.ToLower(text[max(0, match-len("public_")):match]), "public")
 	if about || public || !filledIn(value) || refersElsewhere(value) || describes(value) || strings.ContainsAny(value, " .") || strings.HasPrefix(text[end:], "(") {
 		return false
@@ -118,8 +118,8 @@ func looselyNamedValue(text string, match, start, end int) bool {
 	return generated(value) || strings.HasPrefix(lead, "pass") && len(value) >= 6 && MadeUp(value)
 }
 
-// otherThings are the endings, without a plural s, by which a name stands for something about a credential.
-const otherThings = "id name file path dir url uri arn ref hash addres mint type field label prefix pattern version izer"
+// otherThings are the endings by which a name stands for something about a credential.
+const otherThings = "id name file path dir url uri arn ref hash address mint type field label prefix pattern version izer"
 
 // shortNamedValue is namedValue for `pass` and `pw`, which are also plain words, as in "first pass: cleanup".
 func shortNamedValue(text string, match, start, end int) bool {
