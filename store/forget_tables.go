@@ -71,7 +71,7 @@ func (f *forgetting) entries() {
 	entries.deleteFunc(f.tx, func(key string, _ *evidence.Entry) bool { return !used[key] })
 }
 
-// trails also drops the steps of a log whose facts were lost to damage, as nothing tells whose they are.
+// stepLogs also drops the steps of a log whose facts were lost to damage, as nothing tells whose they are.
 func (f *forgetting) stepLogs() {
 	stepLogs.update(f.tx, func(key string, stepLog *evidence.StepLog) (keep, changed bool) {
 		agent, log, _ := strings.Cut(key, "/")
@@ -173,7 +173,7 @@ func projectOf(key string) string {
 	return skill.Project
 }
 
-// editions also unlinks a skill from the forgotten project that it has moved out of.
+// skillVersions also unlinks a skill from the forgotten project that it has moved out of.
 func (f *forgetting) skillVersions() {
 	skillVersions.update(f.tx, func(key string, seen *[]scan.SkillVersion) (keep, changed bool) {
 		for i, version := range *seen {

@@ -41,7 +41,7 @@ type ProjectResolver struct {
 	only []string
 }
 
-// Only returns an atlas that places logs only in one project, with its linked worktrees, and so visits no other.
+// Only returns a resolver that places logs only in one project, with its linked worktrees, and so visits no other.
 func (a *ProjectResolver) Only(project Place) *ProjectResolver {
 	projects := &ProjectResolver{Memo: a.Memo, only: []string{project.Project, project.Dir}}
 	worktrees := filepath.Join(project.Project, ".git", "worktrees")
@@ -58,7 +58,7 @@ func (a *ProjectResolver) Only(project Place) *ProjectResolver {
 	return projects
 }
 
-// Covers reports whether the atlas may look at a folder, and that answers.
+// Covers reports whether the resolver may look at a folder, and that answers.
 func (a *ProjectResolver) Covers(dir string) bool {
 	allowed := a.only == nil || slices.ContainsFunc(a.only, func(top string) bool { return evidence.Within(dir, top) })
 	return allowed && reach.Check(dir) == nil

@@ -118,9 +118,9 @@ func (d *Doctor) checkStore(names []string) (doctor.Check, *health.Health) {
 		return check.Unless(err, "Set TMPDIR to a folder that you can write to."), &health.Health{}
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	trial := New(d.Env, d.Dir)
-	trial.Store, trial.Scanner.ShowProgress = &store.Store{Dir: dir}, d.scanner.ShowProgress
-	verified, health := trial.Doctor.verifyStore(names)
+	scratch := New(d.Env, d.Dir)
+	scratch.Store, scratch.Scanner.ShowProgress = &store.Store{Dir: dir}, d.scanner.ShowProgress
+	verified, health := scratch.Doctor.verifyStore(names)
 	if verified.Result != doctor.OK {
 		return verified, health
 	}
