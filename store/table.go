@@ -124,8 +124,8 @@ func (t table[T]) putRaw(tx *transaction, key string, raw []byte) {
 	case raw == nil:
 		tx.fail(bucket.Delete([]byte(key)))
 	default:
-		// Values are mostly written once, so pages need little room to grow.
-		bucket.FillPercent = 0.9
+		// Most keys are hashes, which come in no order. Splitting pages fuller than this makes the file larger.
+		bucket.FillPercent = 0.6
 		tx.fail(bucket.Put([]byte(key), binary.BigEndian.AppendUint32(raw, checksum([]byte(key), raw))))
 	}
 }

@@ -26,7 +26,10 @@ const (
 	largeLog      = 4 << 20
 	// batchTime is the most work that a killed scan loses.
 	batchTime = 2 * time.Second
-	// batchLogs bounds a commit, which holds several copies of what it writes.
+	// batchBytes bounds the logs of one commit, which holds several copies of what it writes. Small
+	// logs go in by thousands, as every commit rewrites most pages of the tables that are keyed by hash.
+	batchBytes = 192 << 20
+	// batchLogs is how many logs may wait for a commit, or be placed in one.
 	batchLogs = 512
 	// logsAtOnce bounds the facts and listings that a scan holds.
 	logsAtOnce = 8 * batchLogs
@@ -144,14 +147,15 @@ func (s *logScan) noteVersions(log *evidence.Log) {
 // keep commits logs in batches as they are read, so that no reader waits for the disk.
 func (s *logScan) keep(read <-chan store.Read, listings *logfile.Listings) {
 	var batch, newer []store.Read
-	due := time.Now().Add(batchTime)
+	due, size := time.Now().Add(batchTime), int64(0)
 	for log := range read {
+		size += log.Log.Cursor.Size
 		// What this st adds to a newer one's reading is for this report alone.
 		if log.Log.Cursor.Parser > s.agent.Parser() {
 			newer = append(newer, log)
-		} else if batch = append(batch, log); len(batch) >= batchLogs || time.Now().After(due) {
+		} else if batch = append(batch, log); size >= batchBytes || time.Now().After(due) {
 			s.commit(batch, listings.All())
-			batch, due = nil, time.Now().Add(batchTime)
+			batch, due, size = nil, time.Now().Add(batchTime), 0
 		}
 	}
 	s.commit(batch, listings.All())
