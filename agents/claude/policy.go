@@ -22,7 +22,10 @@ const managedLayer = "managed"
 // managedSettings reads what an administrator imposes, strongest first: the copy of the
 // server's settings, the profiles of macOS, the drop-in files and the main file.
 func (d *discovery) managedSettings() (found layers.Stack) {
-	found = append(found, d.settings.Read(layers.Layer{Name: managedLayer, Managed: true, Path: filepath.Join(d.home, "remote-settings.json")}))
+	read := func(path string) *layers.Layer {
+		return d.settings.Read(layers.Layer{Name: managedLayer, Managed: true, Path: path})
+	}
+	found = append(found, read(filepath.Join(d.home, "remote-settings.json")))
 	for _, user := range slices.Compact([]string{d.env.Getenv("USER"), ""}) {
 		profile := filepath.Join(managed.ManagedPreferences, user, "com.anthropic.claudecode.plist")
 		found = append(found, &layers.Layer{Name: managedLayer, Managed: true, Path: profile, Text: managed.ReadProfile(profile)})
@@ -30,7 +33,7 @@ func (d *discovery) managedSettings() (found layers.Stack) {
 	dropIns, _ := filepath.Glob(filepath.Join(managedDir(), "managed-settings.d", "[^.]*.json")) // the pattern is valid
 	slices.Reverse(dropIns)
 	for _, file := range append(dropIns, filepath.Join(managedDir(), "managed-settings.json")) {
-		found = append(found, d.settings.Read(layers.Layer{Name: managedLayer, Managed: true, Path: file}))
+		found = append(found, read(file))
 	}
 	return found
 }

@@ -27,8 +27,7 @@ func (h *Health) Injectable(names []string, own []Folder) ([]Folder, error) {
 				return nil, err
 			}
 			found = Folders(slices.DeleteFunc(skills, func(v *SkillHealth) bool {
-				theirs := v.Source == evidence.SourcePlugin || v.Source == evidence.SourceBundled || v.Source == evidence.SourceAdmin
-				return theirs || v.Version == "" || v.Has(evidence.Rejected) || v.Project != "" && v.Project != h.Project
+				return !v.Editable() || v.Version == "" || v.Has(evidence.Rejected) || v.Project != "" && v.Project != h.Project
 			}), false)
 		}
 		if len(found) == 0 {
