@@ -2,13 +2,11 @@ package store
 
 import (
 	"maps"
-	"runtime"
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"example.com/st/evidence"
+	"example.com/st/evidence/parallel"
 	"example.com/st/evidence/totals"
 )
 
@@ -125,28 +123,13 @@ func appendGroups(raws [][]byte, tx *transaction, prefix string, except map[stri
 	return raws
 }
 
-// decodeGroups decodes groups, and links their threads.
+// decodeGroups decodes groups, and links their threads. Only the goroutine of a transaction survives a
+// fault in a damaged file, so the others may read only values whose checksums that one has verified.
 func decodeGroups(agent string, raws [][]byte) [][]*evidence.Log {
 	groups := make([][]*evidence.Log, len(raws))
-	inParallel(len(raws), func(i int) {
+	parallel.For(len(raws), func(i int) {
 		groups[i] = decodeGroup(agent, raws[i])
 		evidence.LinkThreads(groups[i])
 	})
 	return groups
-}
-
-// inParallel calls do for 0 to n-1 on all processors. Only the goroutine of a transaction survives a
-// fault in a damaged file, so do may read only values whose checksums that one has verified.
-func inParallel(n int, do func(i int)) {
-	var group errgroup.Group
-	size := 1 + n/(4*runtime.GOMAXPROCS(0))
-	for first := 0; first < n; first += size {
-		group.Go(func() error {
-			for i := first; i < min(n, first+size); i++ {
-				do(i)
-			}
-			return nil
-		})
-	}
-	_ = group.Wait() // none fails
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/parallel"
 )
 
 // stepLogs is by the agent, a slash and the log's key.
@@ -22,7 +23,7 @@ func (s *Store) StepLogs(logs []*evidence.Log) ([]*evidence.StepLog, error) {
 		}
 	})
 	all := make([]*evidence.StepLog, len(logs))
-	inParallel(len(logs), func(i int) {
+	parallel.For(len(logs), func(i int) {
 		all[i] = cmp.Or(stepLogs.decode(raws[i]), &evidence.StepLog{})
 		all[i].Log, raws[i] = logs[i], nil
 	})

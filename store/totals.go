@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/parallel"
 	"example.com/st/evidence/totals"
 )
 
@@ -111,7 +112,8 @@ func (r *totalsReader) totalsOf(some []spanRevision) []*savedTotals {
 			all[i], groups[i] = nil, appendGroups(nil, r.tx, s.key, nil)
 		}
 	}
-	inParallel(len(some), func(i int) {
+	// As in decodeGroups, the other goroutines get verified values alone.
+	parallel.For(len(some), func(i int) {
 		if all[i] != nil {
 			return
 		}

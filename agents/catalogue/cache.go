@@ -17,9 +17,9 @@ import (
 	"github.com/fxamacker/cbor/v2"
 	"github.com/google/renameio/v2"
 
-	"example.com/st/agents/parallel"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/parallel"
 	"example.com/st/evidence/sharing"
 )
 

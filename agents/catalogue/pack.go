@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/st/agents/parallel"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/parallel"
 	"example.com/st/evidence/secret"
 	"example.com/st/evidence/sharing"
 )

@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"example.com/st/agents/disk"
-	"example.com/st/agents/parallel"
 	"example.com/st/agents/reach"
 	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
+	"example.com/st/evidence/parallel"
 )
 
 // A checkout can be huge, so the search for nested skills stops after so many folders,

@@ -14,10 +14,10 @@ import (
 
 	"example.com/st/agents/disk"
 	"example.com/st/agents/layers"
-	"example.com/st/agents/parallel"
 	"example.com/st/agents/reach"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/parallel"
 	"example.com/st/evidence/wording"
 )
 

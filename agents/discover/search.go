@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"example.com/st/agents/disk"
-	"example.com/st/agents/parallel"
 	"example.com/st/agents/skillfile"
 	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
 	"example.com/st/evidence/health"
+	"example.com/st/evidence/parallel"
 	"example.com/st/evidence/scan"
 	"example.com/st/evidence/totals"
 )

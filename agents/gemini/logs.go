@@ -13,9 +13,9 @@ import (
 	"example.com/st/agents/discover"
 	"example.com/st/agents/disk"
 	"example.com/st/agents/logfile"
-	"example.com/st/agents/parallel"
 	"example.com/st/agents/reach"
 	"example.com/st/evidence"
+	"example.com/st/evidence/parallel"
 )
 
 // Parser implements agents.Agent.

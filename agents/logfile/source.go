@@ -10,10 +10,10 @@ import (
 	"golang.org/x/sys/unix"
 
 	"example.com/st/agents/disk"
-	"example.com/st/agents/parallel"
 	"example.com/st/agents/reach"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/parallel"
 )
 
 // Source is a log that exists now.

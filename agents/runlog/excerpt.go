@@ -11,9 +11,9 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/logfile"
-	"example.com/st/agents/parallel"
 	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
+	"example.com/st/evidence/parallel"
 	"example.com/st/evidence/runs"
 )
 

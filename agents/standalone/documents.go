@@ -1,9 +1,9 @@
 package standalone
 
 import (
-	"example.com/st/agents/parallel"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/parallel"
 	"example.com/st/evidence/skilldoc"
 )
 

@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"example.com/st/agents"
-	"example.com/st/agents/parallel"
 	"example.com/st/agents/skillfile"
 	"example.com/st/agents/standalone"
 	"example.com/st/evidence"
 	"example.com/st/evidence/lint"
+	"example.com/st/evidence/parallel"
 	"example.com/st/evidence/wording"
 )
 

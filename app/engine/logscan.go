@@ -12,9 +12,9 @@ import (
 	"example.com/st/agents"
 	"example.com/st/agents/disk"
 	"example.com/st/agents/logfile"
-	"example.com/st/agents/parallel"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/parallel"
 	"example.com/st/evidence/scan"
 	"example.com/st/store"
 )

@@ -5,9 +5,9 @@ import (
 
 	"example.com/st/agents/disk"
 	"example.com/st/agents/logfile"
-	"example.com/st/agents/parallel"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence/health"
+	"example.com/st/evidence/parallel"
 	"example.com/st/evidence/triggers"
 )
 

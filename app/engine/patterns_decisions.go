@@ -11,9 +11,9 @@ import (
 	"example.com/st/agents/disk"
 	"example.com/st/agents/edit"
 	"example.com/st/agents/logfile"
-	"example.com/st/agents/parallel"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/parallel"
 	"example.com/st/evidence/patterns"
 	"example.com/st/evidence/scan"
 )

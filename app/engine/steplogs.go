@@ -6,9 +6,9 @@ import (
 
 	"example.com/st/agents/disk"
 	"example.com/st/agents/logfile"
-	"example.com/st/agents/parallel"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/parallel"
 )
 
 // stepLogBatch is how many logs' steps are in memory at a time, and are committed together.
