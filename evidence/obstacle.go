@@ -89,4 +89,6 @@ type Obstacle struct {
 	Managed bool `json:"-"`
 	// Predicted marks a forecast of the listing, which a newer recorded listing outranks.
 	Predicted bool `json:"predicted,omitzero"`
+	// Untested marks a rule that was never checked against the real agent, so that no finding of it is certain.
+	Untested bool `json:"untested,omitzero"`
 }

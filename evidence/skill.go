@@ -25,6 +25,8 @@ const (
 	SourcePlugin  Source = "plugin"
 	SourceBundled Source = "bundled"
 	SourceAdmin   Source = "admin"
+	// SourceSynced is a folder that the agent fills from the user's account, or that its desktop app provides.
+	SourceSynced Source = "synced"
 )
 
 // Skill is one skill file as one agent sees it.
@@ -125,7 +127,7 @@ func (s *Skill) UnknownFile() *Obstacle {
 
 // Editable reports whether the skill's file is the user's own. An update would undo an edit to any other.
 func (s *Skill) Editable() bool {
-	return s.Source != SourcePlugin && s.Source != SourceBundled && s.Source != SourceAdmin
+	return s.Source != SourcePlugin && s.Source != SourceBundled && s.Source != SourceAdmin && s.Source != SourceSynced
 }
 
 // SkillFile is the name of a skill's main file.

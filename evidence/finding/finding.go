@@ -151,7 +151,7 @@ func (f Finding) Of(skill *evidence.Skill) Finding {
 // FromObstacle words what an agent's loader or settings hold against a skill.
 func FromObstacle(o evidence.Obstacle) Finding {
 	f := Finding{
-		Cause: o.Cause, Certain: !o.Predicted, Breaks: o.Effect != evidence.Degraded, Severity: Warning,
+		Cause: o.Cause, Certain: !o.Predicted && !o.Untested, Breaks: o.Effect != evidence.Degraded, Severity: Warning,
 		Evidence: o.Evidence, Fix: o.Fix, Command: o.Command, File: o.File, Line: o.Line, Column: o.Column,
 	}
 	switch {
