@@ -25,6 +25,9 @@ const (
 	PassedOver     Cause = "passed-over"
 	DidFire        Cause = "did-fire"
 	NoEvidence     Cause = "no-evidence"
+	// BadSettings is a settings file that the agent refuses or passes over, and BadPlugin a plugin or extension that it refuses.
+	BadSettings Cause = "bad-settings"
+	BadPlugin   Cause = "bad-plugin"
 	// Unreadable is a file that st could not read, or refused to.
 	Unreadable Cause = "unreadable"
 	// Untraced is a skill that fired, and whose file st never saw and cannot tell to be gone.
