@@ -58,7 +58,7 @@ func (a *Activation) mergeCopy(use *Use) {
 	a.Path = cmp.Or(a.Path, use.Path)
 	a.Child = cmp.Or(a.Child, use.Child)
 	a.Outcome = cmp.Or(a.Outcome, use.Outcome)
-	a.BodyTokens = max(a.BodyTokens, use.BodyTokens)
+	a.BodyTokens, a.BodyChars = max(a.BodyTokens, use.BodyTokens), max(a.BodyChars, use.BodyChars)
 	a.End = Later(a.End, use.End)
 	if use.By == ByUser {
 		a.By = ByUser

@@ -9,6 +9,8 @@ type Listing struct {
 	Entries []Entry `cbor:"1,keyasint"`
 	// Chars is the length of the whole text.
 	Chars int `cbor:"2,keyasint,omitempty"`
+	// Parser is the revision that read it. A later one reads it again, and replaces it in the store.
+	Parser int `cbor:"3,keyasint,omitempty"`
 }
 
 // Entry is one skill in a listing.

@@ -62,6 +62,7 @@ type Skill struct {
 	Entry       string     `json:"-"`
 	EntryTokens int        `json:"-"`
 	BodyTokens  int        `json:"body_tokens"`
+	BodyChars   int        `json:"-"`
 	Obstacles   []Obstacle `json:"obstacles"`
 
 	// Undescribed is set if the frontmatter describes nothing, so that Description comes from the body.

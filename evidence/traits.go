@@ -15,7 +15,7 @@ type Traits struct {
 	// Relists is the first version known to send the listing again after compaction, and
 	// LosesListing the last known not to. Both are empty if compaction does not touch the listing.
 	Relists, LosesListing string
-	// Compaction keeps KeepsEach tokens of a loaded skill and KeepsAll of all of them, newest
+	// Compaction keeps KeepsEach characters of a loaded skill and KeepsAll of all of them, newest
 	// first. With DropsBodies it keeps none.
 	KeepsEach, KeepsAll int
 	DropsBodies         bool

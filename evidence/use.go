@@ -68,6 +68,8 @@ type Use struct {
 	Outcome Outcome `cbor:"13,keyasint,omitempty"`
 	// Version is that of the file at Path, where the hook's scan has read it.
 	Version string `cbor:"30,keyasint,omitempty"`
+	// BodyChars is the size in characters, for an agent whose compaction goes by those.
+	BodyChars int `cbor:"40,keyasint,omitempty"`
 }
 
 // Outcome is how a tool call or a turn ended, by the agent's own flag or exit code.

@@ -17,6 +17,7 @@ type storedListing struct {
 	Chars int `cbor:"1,keyasint,omitempty"`
 	// Entries has the keys of the entries, one after another.
 	Entries []byte `cbor:"2,keyasint,omitempty"`
+	Parser  int    `cbor:"3,keyasint,omitempty"`
 }
 
 const entryKeySize = 8
@@ -28,16 +29,18 @@ func listingKey(agent string, id evidence.ListingID) string {
 	return fmt.Sprintf("%s/%016x", agent, uint64(id))
 }
 
-// keepListings stores those of the named listings that are given and new.
+// keepListings stores those of the named listings that are given, and are new or from a better parser.
 func keepListings(tx *transaction, agent string, named []evidence.ListingID, given Listings) {
 	slices.Sort(named)
 	fresh, keys := map[string]*evidence.Entry{}, map[evidence.Entry]string{}
 	for _, id := range slices.Compact(named) {
 		listing := given[id]
-		if listing == nil || listings.has(tx, listingKey(agent, id)) {
+		if listing == nil {
+			continue
+		} else if known := listings.get(tx, listingKey(agent, id)); known != nil && known.Parser >= listing.Parser {
 			continue
 		}
-		stored := storedListing{Chars: listing.Chars}
+		stored := storedListing{Chars: listing.Chars, Parser: listing.Parser}
 		for i, entry := range listing.Entries {
 			if keys[entry] == "" {
 				raw, err := encoding().Marshal(&entry)
@@ -87,7 +90,7 @@ func (r *listingReader) listing(id evidence.ListingID) *evidence.Listing {
 	if stored == nil {
 		return nil
 	}
-	listing := &evidence.Listing{Chars: stored.Chars, Entries: make([]evidence.Entry, 0, len(stored.Entries)/entryKeySize)}
+	listing := &evidence.Listing{Chars: stored.Chars, Parser: stored.Parser, Entries: make([]evidence.Entry, 0, len(stored.Entries)/entryKeySize)}
 	for key := range slices.Chunk(stored.Entries, entryKeySize) {
 		entry := r.entries[string(key)]
 		if entry == nil {

@@ -104,3 +104,15 @@ func TestForgettingDividesALogsSelfReports(t *testing.T) {
 		t.Errorf("%d were forgotten, which leaves %+v", counts.Reports, logs)
 	}
 }
+
+func TestOnlyABetterParserReplacesAListing(t *testing.T) {
+	s := &Store{Dir: t.TempDir()}
+	for _, step := range []struct{ parser, tokens, want int }{{1, 10, 10}, {2, 30, 30}, {2, 40, 30}, {1, 10, 30}} {
+		if err := s.Keep("a", reading(0, 1, ""), Listings{1: {Parser: step.parser, Entries: []evidence.Entry{{Tokens: step.tokens}}}}); err != nil {
+			t.Fatal(err)
+		}
+		if got := everything(t, s).Listings[1]; got.Entries[0].Tokens != step.want {
+			t.Errorf("after %+v the listing is %+v", step, got)
+		}
+	}
+}

@@ -1,4 +1,4 @@
-// Package chars measures and cuts text as an agent written in JavaScript does.
+// Package chars measures and cuts text as an agent written in JavaScript does, and estimates its tokens.
 package chars
 
 import (
@@ -12,13 +12,21 @@ import (
 func Count(text string) int {
 	n := len(text)
 	for text != "" {
-		// Most of a skill is ASCII, which can be told eight bytes at a time.
-		if len(text) >= 8 && binary.LittleEndian.Uint64([]byte(text[:8]))&0x8080808080808080 == 0 {
-			text = text[8:]
-			continue
+		text = text[asciiPrefix(text):]
+		if r, size := utf8.DecodeRuneInString(text); size > 0 {
+			n, text = n-size+utf16.RuneLen(r), text[size:]
 		}
-		r, size := utf8.DecodeRuneInString(text)
-		n, text = n-size+utf16.RuneLen(r), text[size:]
+	}
+	return n
+}
+
+// asciiPrefix is the number of ASCII bytes that text starts with. Most of a skill is ASCII, which can be told eight bytes at a time.
+func asciiPrefix(text string) (n int) {
+	for len(text)-n >= 8 && binary.LittleEndian.Uint64([]byte(text[n:n+8]))&0x8080808080808080 == 0 {
+		n += 8
+	}
+	for n < len(text) && text[n] < utf8.RuneSelf {
+		n++
 	}
 	return n
 }

@@ -43,8 +43,7 @@ func managedDir() string {
 	return "/etc/claude-code"
 }
 
-// tokens is the client's own estimate on its default model: three characters each.
-func tokens(text string) int { return (chars.Count(text) + 2) / 3 }
+func tokens(text string) int { return chars.Anthropic.Tokens(text) }
 
 func (a *Agent) settingsPath() string { return filepath.Join(a.home, "settings.json") }
 

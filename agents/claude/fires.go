@@ -191,6 +191,7 @@ func (t *transcript) body(r *record, text string) {
 	use.Path = cmp.Or(use.Path, file)
 	if file != "" || !strings.Contains(jsonl.Head(text, 300), "is already loaded") {
 		use.BodyTokens += tokens(text)
+		use.BodyChars += chars.Count(text)
 	}
 }
 

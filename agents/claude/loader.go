@@ -59,7 +59,7 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 	if alias := front.Text("name"); alias != "" && alias != skill.Name {
 		skill.Aliases = []string{alias}
 	}
-	skill.BodyTokens = tokens(body)
+	skill.BodyTokens, skill.BodyChars = tokens(body), chars.Count(body)
 	if skill.Folder() != "" {
 		skill.BodyTokens += tokens(baseLine + filepath.Dir(file.Path) + "\n\n")
 	}

@@ -21,7 +21,7 @@ import (
 )
 
 // Parser implements agents.Agent.
-func (*Agent) Parser() int { return 4 }
+func (*Agent) Parser() int { return 5 }
 
 const subagentFolder, subagentPrefix = "/subagents/", "agent-"
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/st/agents"
+	"example.com/st/agents/chars"
 	"example.com/st/evidence"
 	"example.com/st/evidence/sharing"
 )
@@ -36,9 +37,9 @@ const adminDir = "/etc/codex"
 
 func (a *Agent) configPath() string { return filepath.Join(a.home, "config.toml") }
 
-// tokens is Codex's own estimate: four bytes each.
-func tokens(text string) int { return tokensOf(len(text)) }
+func tokens(text string) int { return chars.OpenAI.Tokens(text) }
 
+// tokensOf is what Codex's own budget counts as tokens.
 func tokensOf(bytes int) int { return (bytes + bytesPerToken - 1) / bytesPerToken }
 
 const bytesPerToken = 4

@@ -19,7 +19,7 @@ import (
 )
 
 // Parser implements agents.Agent.
-func (*Agent) Parser() int { return 2 }
+func (*Agent) Parser() int { return 3 }
 
 const compressed = ".zst"
 

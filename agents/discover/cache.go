@@ -42,12 +42,12 @@ type skillCache struct {
 
 // cachedSkill is the result of Load, valid for as long as the key stays the same.
 type cachedSkill struct {
-	_                                           struct{} `cbor:",toarray"`
-	Key                                         uint64
-	Name, Version, Description, Entry, Metadata string
-	EntryTokens, BodyTokens, MetadataLine       int
-	Aliases                                     []string
-	Obstacles                                   []evidence.Obstacle
+	_                                                struct{} `cbor:",toarray"`
+	Key                                              uint64
+	Name, Version, Description, Entry, Metadata      string
+	EntryTokens, BodyTokens, BodyChars, MetadataLine int
+	Aliases                                          []string
+	Obstacles                                        []evidence.Obstacle
 }
 
 var processStart = time.Now()
@@ -124,7 +124,7 @@ func (c *skillCache) load(agent Loader, files *skillfile.Cache, found skillfile.
 	if key != 0 && found.Stamp.SettledBy(c.began) && mayBeKept(file, &skill) && cacheKey(agent, found) == key {
 		c.keep(found.Path, &cachedSkill{
 			Key: key, Name: skill.Name, Version: skill.Version, Description: skill.Description, Entry: skill.Entry, Metadata: skill.Metadata,
-			EntryTokens: skill.EntryTokens, BodyTokens: skill.BodyTokens, MetadataLine: skill.MetadataLine,
+			EntryTokens: skill.EntryTokens, BodyTokens: skill.BodyTokens, BodyChars: skill.BodyChars, MetadataLine: skill.MetadataLine,
 			Aliases: slices.Clone(skill.Aliases), Obstacles: slices.Clone(skill.Obstacles),
 		})
 	}
@@ -150,7 +150,7 @@ func (c *skillCache) mask(skill *evidence.Skill) {
 func (k *cachedSkill) skill(found skillfile.Found) evidence.Skill {
 	return evidence.Skill{
 		Name: k.Name, Path: found.Path, RealPath: found.RealPath, Version: k.Version, Modified: time.Unix(0, found.Stamp.Modified),
-		Description: k.Description, Entry: k.Entry, EntryTokens: k.EntryTokens, BodyTokens: k.BodyTokens,
+		Description: k.Description, Entry: k.Entry, EntryTokens: k.EntryTokens, BodyTokens: k.BodyTokens, BodyChars: k.BodyChars,
 		Metadata: k.Metadata, MetadataLine: k.MetadataLine, Aliases: slices.Clone(k.Aliases), Obstacles: slices.Clone(k.Obstacles),
 	}
 }

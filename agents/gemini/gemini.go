@@ -8,10 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
-	"unicode/utf16"
-	"unicode/utf8"
 
 	"example.com/st/agents"
+	"example.com/st/agents/chars"
 	"example.com/st/evidence"
 	"example.com/st/evidence/sharing"
 )
@@ -59,18 +58,7 @@ func (a *Agent) Used() bool {
 // activateTool is the tool by which the model, or a typed command, loads a skill.
 const activateTool = "activate_skill"
 
-// tokens is the CLI's own estimate: a quarter for each ASCII character, and 1.5 for any other UTF-16 unit.
-func tokens(text string) int {
-	quarters := 0
-	for _, r := range text {
-		if r < utf8.RuneSelf {
-			quarters++
-		} else {
-			quarters += 6 * utf16.RuneLen(r)
-		}
-	}
-	return (quarters + 3) / 4
-}
+func tokens(text string) int { return chars.Google.Tokens(text) }
 
 func (a *Agent) settingsPath() string { return filepath.Join(a.home, "settings.json") }
 

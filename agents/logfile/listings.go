@@ -13,24 +13,25 @@ import (
 
 // Listings holds each distinct listing once. Its zero value is ready, and safe for concurrent use.
 type Listings struct {
-	mu    sync.Mutex
-	known map[evidence.ListingID]*evidence.Listing
+	mu     sync.Mutex
+	known  map[evidence.ListingID]*evidence.Listing
+	parser int
 	// targets has what ByTarget has worked out.
 	targets map[evidence.ListingID]map[string]*evidence.Entry
 }
 
-// NewListings starts from listings that are on record already.
-func NewListings(known map[evidence.ListingID]*evidence.Listing) *Listings {
-	return &Listings{known: known}
+// NewListings starts from listings that are on record already, for a parser of the given revision.
+func NewListings(known map[evidence.ListingID]*evidence.Listing, parser int) *Listings {
+	return &Listings{known: known, parser: parser}
 }
 
 // Intern returns the id of a listing's text, in whatever form the log has it.
-// Only for a text not met before does it call parse, whose strings must be its own.
+// Only for a text that this parser has not met before does it call parse, whose strings must be its own.
 func (l *Listings) Intern(text string, parse func() evidence.Listing) evidence.ListingID {
 	id := evidence.ListingID(xxhash.Sum64String(text))
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.known[id] == nil {
+	if known := l.known[id]; known == nil || known.Parser < l.parser {
 		if l.known == nil {
 			l.known = map[evidence.ListingID]*evidence.Listing{}
 		}
@@ -38,7 +39,8 @@ func (l *Listings) Intern(text string, parse func() evidence.Listing) evidence.L
 		for i := range listing.Entries {
 			listing.Entries[i].Description = secret.Mask(listing.Entries[i].Description)
 		}
-		l.known[id] = &listing
+		listing.Parser, l.known[id] = l.parser, &listing
+		delete(l.targets, id)
 	}
 	return id
 }

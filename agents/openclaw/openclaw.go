@@ -70,8 +70,7 @@ func (a *Agent) resolve(path string) string {
 	return abs
 }
 
-// tokens is OpenClaw's own estimate: four characters each.
-func tokens(text string) int { return (chars.Count(text) + 3) / 4 }
+func tokens(text string) int { return chars.AnyModel.Tokens(text) }
 
 // Traits implements agents.TraitsProvider.
 func (*Agent) Traits() evidence.Traits {

@@ -40,7 +40,7 @@ func ReadExcerpts(agent agents.Agent, logs []agents.RunLog, from, to time.Time) 
 	// Logs tell the time to the millisecond.
 	from = from.Truncate(time.Millisecond)
 	within := func(t time.Time) bool { return !t.Before(from) && (to.IsZero() || !t.After(to)) }
-	excerpts, listings := make([]*Excerpt, len(logs)), logfile.NewListings(map[evidence.ListingID]*evidence.Listing{})
+	excerpts, listings := make([]*Excerpt, len(logs)), &logfile.Listings{}
 	parallel.For(len(logs), func(i int) {
 		e := &Excerpt{Log: &evidence.Log{}, Older: logs[i].Skip > 0}
 		reading := &logfile.Reading{Source: logs[i].Source, Skip: logs[i].Skip, Log: e.Log, Listings: listings, Visit: func(step evidence.Step) {

@@ -95,7 +95,7 @@ func (s *logScan) read(sources []logfile.Source) error {
 		if err != nil {
 			return err
 		}
-		s.readAndKeep(some, old, logfile.NewListings(shown), origin, pending <= thoroughBytes)
+		s.readAndKeep(some, old, logfile.NewListings(shown, s.agent.Parser()), origin, pending <= thoroughBytes)
 	}
 	return nil
 }

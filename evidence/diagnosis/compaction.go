@@ -145,8 +145,8 @@ func (sc *skillCheck) bodyLost(a *evidence.Activation, at time.Time) (what, fix 
 	if traits.KeepsEach == 0 {
 		return "", ""
 	}
-	if size := cmp.Or(a.BodyTokens, sc.BodyTokens); size > traits.KeepsEach {
-		return fmt.Sprintf("It has about %d tokens, and %s then keeps the first %d.", size, title, traits.KeepsEach),
+	if size := cmp.Or(a.BodyChars, sc.BodyChars); size > traits.KeepsEach {
+		return fmt.Sprintf("It has about %d characters, and %s then keeps the first %d.", size, title, traits.KeepsEach),
 			"Put what matters most first, and move detail into files under references/."
 	}
 	kept, counted := 0, map[*health.SkillHealth]bool{}
@@ -155,13 +155,13 @@ func (sc *skillCheck) bodyLost(a *evidence.Activation, at time.Time) (what, fix 
 			continue
 		}
 		counted[l.skill] = true
-		kept += min(cmp.Or(l.BodyTokens, l.skill.BodyTokens), traits.KeepsEach)
+		kept += min(cmp.Or(l.BodyChars, l.skill.BodyChars), traits.KeepsEach)
 		if l.skill == sc.SkillHealth {
 			break
 		}
 	}
 	if kept > traits.KeepsAll {
-		return fmt.Sprintf("With the %s loaded after it, it passes the %d tokens that %s then keeps.", wording.Count(len(counted)-1, "skill"), traits.KeepsAll, title), again
+		return fmt.Sprintf("With the %s loaded after it, it passes the %d characters that %s then keeps.", wording.Count(len(counted)-1, "skill"), traits.KeepsAll, title), again
 	}
 	return "", ""
 }
