@@ -73,7 +73,7 @@ func preview(p *style.Page, changes []edit.FileChange) {
 	for _, change := range changes {
 		lines := change.Summary
 		if len(lines) == 0 && !change.Empty() {
-			lines = strings.Split(strings.TrimSuffix(change.Diff("file"), "\n"), "\n")[2:]
+			lines = strings.Split(strings.TrimSuffix(change.Diff(), "\n"), "\n")
 		}
 		view.FileChange(p, change.Path, change.Creates, change.Removes, lines)
 	}

@@ -60,11 +60,7 @@ func TestApplyWritesNothingIfOneFileChanged(t *testing.T) {
 }
 
 func TestDiff(t *testing.T) {
-	got := FileChange{Before: "a\n", After: "b\n"}.Diff("my skill/SKILL.md")
-	if want := "--- a/my skill/SKILL.md\t\n+++ b/my skill/SKILL.md\t\n@@ -1 +1 @@\n-a\n+b\n"; got != want {
-		t.Errorf("got %q", got)
-	}
-	if got := Create("x", "a\n").Diff("x"); !strings.HasPrefix(got, "--- /dev/null\n+++ b/x\n") {
+	if got := (FileChange{Before: "a\n", After: "b\n"}).Diff(); got != "@@ -1 +1 @@\n-a\n+b\n" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -119,24 +118,11 @@ func Pending(changes []FileChange) []FileChange {
 	return slices.DeleteFunc(slices.Clone(changes), FileChange.Empty)
 }
 
-// Diff is the change as a unified diff of the file called name, for `patch -p1` or
-// `git apply`. Those cannot apply the diff of a UTF-16 file, which is for reading only.
-func (c FileChange) Diff(name string) string {
+// Diff is the hunks of the change as a unified diff, for reading.
+func (c FileChange) Diff() string {
 	before, after := c.Before, c.After
 	if skillfile.IsUTF16(before) {
 		before, after = skillfile.Decode(before), skillfile.Decode(after)
 	}
-	label := func(side string, absent bool) string {
-		path := side + strings.TrimPrefix(name, "/")
-		switch quoted := strconv.Quote(path); {
-		case absent:
-			return "/dev/null"
-		case quoted != `"`+path+`"`:
-			return quoted
-		case strings.Contains(path, " "):
-			return path + "\t" // or patch ends the name at the space
-		}
-		return path
-	}
-	return udiff.Unified(label("a/", c.Creates), label("b/", c.Removes), before, after)
+	return strings.TrimPrefix(udiff.Unified("", "", before, after), "--- \n+++ \n")
 }

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -54,10 +56,14 @@ func NewPatch(here string, findings []Finding) Patch {
 	return patch
 }
 
-// label writes a path for the header of a diff. Like git, it quotes an unusual one, with octal escapes.
+// label writes a path for the header of a diff. Apple's patch reads no quotes, and like GNU patch and git
+// takes all up to a tab for the name. So only a path that is unsafe to print is quoted, as git does it.
 func label(path string) string {
 	if wording.ShellQuote(path) == path {
 		return path
+	}
+	if utf8.ValidString(path) && !strings.ContainsFunc(path, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }) {
+		return path + "\t"
 	}
 	quoted := []byte{'"'}
 	for _, b := range []byte(path) {

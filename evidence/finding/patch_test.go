@@ -16,7 +16,8 @@ func TestNewPatch(t *testing.T) {
 	}{
 		{"/work/a/SKILL.md", evidence.SourceProject, "patch -p1", "--- a/a/SKILL.md\n", "+new\r\n"},
 		{"/home/a/SKILL.md", evidence.SourceUser, "patch -p1 -d /", "--- a/home/a/SKILL.md\n", "+new\r\n"},
-		{"/work/ä \"b\"/SKILL.md", evidence.SourceProject, "patch -p1", `--- "a/\303\244 \042b\042/SKILL.md"`, "+new\r\n"},
+		{"/work/ä \"b\"/SKILL.md", evidence.SourceProject, "patch -p1", "--- a/ä \"b\"/SKILL.md\t\n", "+new\r\n"},
+		{"/work/ä\t\x1b/SKILL.md", evidence.SourceProject, "patch -p1", `--- "a/\303\244\011\033/SKILL.md"`, "+new\r\n"},
 		{"/work/a/SKILL.md", evidence.SourcePlugin, "patch -p1", "", ""},
 	} {
 		f := Finding{
