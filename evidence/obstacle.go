@@ -28,6 +28,8 @@ const (
 	// BadSettings is a settings file that the agent refuses or passes over, and BadPlugin a plugin or extension that it refuses.
 	BadSettings Cause = "bad-settings"
 	BadPlugin   Cause = "bad-plugin"
+	// NotInstalled is a plugin that has no install for this project.
+	NotInstalled Cause = "not-installed"
 	// Unreadable is a file that st could not read, or refused to.
 	Unreadable Cause = "unreadable"
 	// Untraced is a skill that fired, and whose file st never saw and cannot tell to be gone.

@@ -47,8 +47,6 @@ func tokens(text string) int { return chars.Anthropic.Tokens(text) }
 
 func (a *Agent) settingsPath() string { return filepath.Join(a.home, "settings.json") }
 
-func (a *Agent) pluginsDir() string { return filepath.Join(a.home, "plugins") }
-
 // Hosting implements agents.Host.
 func (a *Agent) Hosting(dir string) sharing.Hosting {
 	base := a.home

@@ -37,7 +37,7 @@ type discovery struct {
 	// for its own project, and the top of the checkout for the others.
 	starts []workdir.Place
 	// folderPlugins are the plugins that lie in a skills folder, with no install record.
-	folderPlugins []plugin
+	folderPlugins []*plugin
 	// pluginHooks are the hook files of the enabled plugins, which are laid out as settings are.
 	pluginHooks layers.Stack
 }
@@ -116,7 +116,7 @@ func (d *discovery) addSkills(root evidence.Root) {
 		d.findFolderPlugins(root)
 		// A SKILL.md at the top of such a plugin stays an ordinary skill.
 		found = slices.DeleteFunc(found, func(f skillfile.Found) bool {
-			return f.Depth > 1 && slices.ContainsFunc(d.folderPlugins, func(p plugin) bool { return evidence.Within(f.Path, p.dir) })
+			return f.Depth > 1 && slices.ContainsFunc(d.folderPlugins, func(p *plugin) bool { return evidence.Within(f.Path, p.dir) })
 		})
 	}
 	// The order decides who keeps a description when the listing is over budget.
@@ -222,8 +222,8 @@ func (d *discovery) addStrays() {
 		dir := discover.DirAbove(path, ".claude/skills")
 		skill := d.search.AddStray(&d.inventory, d, path, dir)
 		if plugin := discover.DirAbove(path, "skills"); dir == "" && plugin != "" {
-			if name := d.manifest(plugin).Get("name").Str; name != "" {
-				skill.Source, skill.Name = evidence.SourcePlugin, name+":"+skill.Name
+			if p := folderPlugin(plugin, inlineMarket, evidence.Root{}); p.manifest.exists() {
+				skill.Source, skill.Name = evidence.SourcePlugin, p.name+":"+skill.Name
 			}
 		}
 		const why = "It lies outside Claude Code's skill folders, and loads only in sessions that add its folder, as --add-dir does."

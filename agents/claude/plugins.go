@@ -6,152 +6,263 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
+	"example.com/st/agents/discover"
 	"example.com/st/agents/disk"
 	"example.com/st/agents/layers"
-	"example.com/st/agents/reach"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
-	"example.com/st/evidence/parallel"
 	"example.com/st/evidence/wording"
 )
 
-// folderMarket is the marketplace of a plugin that lies in a skills folder.
-const folderMarket = "@skills-dir"
-
-// plugin is one that the client would load if it is enabled.
-type plugin struct {
-	// key is name@marketplace.
-	key, dir string
-	// declared is what its marketplace entry says of it.
-	declared gjson.Result
-	// installed is when this version arrived.
-	installed time.Time
-	// root is the skills folder that it lies in, if it does.
-	root evidence.Root
-}
-
-func (d *discovery) manifest(dir string) gjson.Result {
-	return gjson.Parse(d.settings.Text(manifestPath(dir)))
-}
-
-func (d *discovery) findFolderPlugins(root evidence.Root) {
-	entries, _ := reach.ReadDir(root.Path) // the walk for skills has reported any error
-	// Nearly all are plain skills, and a stat rules them out faster than an attempt to read.
-	plain := make([]bool, len(entries))
-	parallel.For(len(entries), func(i int) {
-		_, err := reach.Stat(root.Path + "/" + entries[i].Name() + "/.claude-plugin")
-		plain[i] = skillfile.Absent(err)
-	})
-	for i, entry := range entries {
-		if plain[i] {
-			continue
+// plugins returns the plugins of every source in the client's order, each with what keeps it out.
+func (d *discovery) plugins() []*plugin {
+	here := d.settingsAt(d.search.Here())
+	all, enabled := slices.Concat(d.inlinePlugins(), d.marketPlugins(here), d.folderPlugins, d.syncedPlugins()), here.Entries("enabledPlugins")
+	for _, p := range all {
+		if p.manifest.exists() {
+			discover.NoteSettings(&d.inventory, p.manifest.path, p.manifest.modified)
 		}
-		dir := filepath.Join(root.Path, entry.Name())
-		if manifest := d.manifest(dir); manifest.Exists() {
-			d.folderPlugins = append(d.folderPlugins, plugin{key: cmp.Or(manifest.Get("name").Str, entry.Name()) + folderMarket, dir: dir, root: root})
+		off := d.switchedOff(p, enabled[p.key])
+		if fault := p.refusal(); fault != nil {
+			p.obstacles = append(p.obstacles, p.forUser(*fault))
+		}
+		if off != nil {
+			// Its faults harm nobody while it is off.
+			for i := range p.obstacles {
+				p.obstacles[i].Effect = off.Effect
+			}
+			p.obstacles = slices.Insert(p.obstacles, 0, *off)
+		}
+	}
+	settleNames(all)
+	for unmet := true; unmet; {
+		unmet = slices.ContainsFunc(all, func(p *plugin) bool { return p.loads() && p.lacksDependency(all) })
+	}
+	return all
+}
+
+// loads reports whether a session that starts here gets the plugin.
+func (p *plugin) loads() bool {
+	return !slices.ContainsFunc(p.obstacles, func(o evidence.Obstacle) bool { return o.Effect != evidence.Degraded })
+}
+
+// switchedOff says why a plugin is not enabled in the current project, or is nil.
+func (d *discovery) switchedOff(p *plugin, state layers.Setting) *evidence.Obstacle {
+	byDefault := p.market == nil && p.manifest.fields["defaultEnabled"].Type != gjson.False
+	if state.Type == gjson.True || state.Layer == nil && byDefault {
+		return nil
+	}
+	o := evidence.Obstacle{
+		Cause: evidence.TurnedOff, Effect: evidence.Disabled, File: d.settingsPath(),
+		Evidence: fmt.Sprintf("The plugin %s is installed, but no settings file has it under enabledPlugins.", p.key),
+		Fix:      fmt.Sprintf("Run `%s`.", pluginCommand("enable", p.key)),
+	}
+	switch project := p.record.Get("projectPath").Str; {
+	case state.Layer != nil:
+		o = state.Obstacle(evidence.TurnedOff, evidence.Disabled, fmt.Sprintf("enabledPlugins sets %q to %s", p.key, wording.OneLine(state.Raw)), "Set it to true there.")
+	case p.market == nil:
+		o.File, o.Evidence = p.manifest.path, fmt.Sprintf("The plugin %s has defaultEnabled set to false, and no settings file enables it.", p.key)
+	case !d.applies(p.record):
+		o.Cause, o.File, o.Command = evidence.OtherProject, d.recordsPath(), pluginCommand("install", p.key)
+		o.Evidence, o.Fix = fmt.Sprintf("The plugin %s is installed for another project, %s.", p.key, project), "Install it for every project, or with --scope project for this one."
+	}
+	for _, other := range d.starts[1:] {
+		if o.Project == "" && p.root.Project == "" && d.settingsAt(other).Entries("enabledPlugins")[p.key].Bool() {
+			o.Cause, o.Effect, o.Project = evidence.OtherProject, evidence.Conditional, d.search.Here().Project
+			o.Evidence = fmt.Sprintf("The plugin %s is enabled in %s, and not in this project.", p.key, other.Project)
+		}
+	}
+	return &o
+}
+
+func pluginCommand(args ...string) string {
+	return wording.ShellCommand(append([]string{"claude", "plugin"}, args...)...)
+}
+
+// settleNames keeps out each plugin whose name an earlier one has. Only those of marketplaces may share a name.
+func settleNames(all []*plugin) {
+	for i, p := range all {
+		name := p.name
+		if p.market != nil {
+			name, _, _ = strings.Cut(p.key, "@")
+		}
+		at := slices.IndexFunc(all[:i], func(winner *plugin) bool {
+			return winner.name == name && winner.loads() && (winner.market == nil || p.market == nil) && (winner.root.Project == "" || winner.root.Project == p.root.Project)
+		})
+		if at >= 0 && p.loads() {
+			p.obstacles = append(p.obstacles, evidence.Obstacle{
+				Cause: evidence.ShadowedBy, Effect: evidence.Shadowed, File: all[at].dir, Untested: p.synced(),
+				Evidence: fmt.Sprintf("The plugin %s at %s has the same name as %s, and Claude Code loads only that one.", all[at].key, all[at].dir, p.key),
+				Fix:      "Switch off the one that you do not want, with `claude plugin disable`.",
+			})
 		}
 	}
 }
 
-func (d *discovery) addPlugins() {
-	enabled := d.settingsAt(d.search.Here()).Entries("enabledPlugins")
-	for _, p := range append(d.installedPlugins(), d.folderPlugins...) {
-		first := len(d.inventory.Skills)
-		manifest := d.manifest(p.dir)
-		direct := d.loadPlugin(p, manifest)
-		key, _, _ := strings.Cut(p.key, "@")
-		prefix := cmp.Or(manifest.Get("name").Str, key) + ":"
-		off, isOff := d.switchedOff(p, enabled[p.key])
-		if !isOff {
-			d.noteHooks(p, manifest)
+// lacksDependency keeps the plugin out if one that it depends on does not load, and reports whether it did.
+func (p *plugin) lacksDependency(all []*plugin) bool {
+	declaring := &p.manifest
+	if !declaring.exists() {
+		declaring = &p.entry
+	}
+	for _, value := range declaring.fields["dependencies"].Array() {
+		key, _, _ := strings.Cut(cmp.Or(value.Str, value.Get("name").Str), "@^")
+		if market := value.Get("marketplace").Str; market != "" {
+			key += "@" + market
+		} else if p.market != nil && !strings.Contains(key, "@") {
+			key += "@" + p.market.name
 		}
-		for i := first; i < len(d.inventory.Skills); i++ {
-			skill := &d.inventory.Skills[i]
-			addPluginPrefix(skill, p, prefix, slices.Contains(direct, skill.Path))
-			requireDescription(skill)
-			if isOff {
+		name, _, _ := strings.Cut(key, "@")
+		named := slices.DeleteFunc(slices.Clone(all), func(other *plugin) bool {
+			return other.key != key && other.key != name+inlineMarket && !strings.HasPrefix(other.key, key+"@")
+		})
+		if slices.ContainsFunc(named, (*plugin).loads) || strings.HasSuffix(key, "@builtin") {
+			continue
+		}
+		o := declaring.fault(value, "", "Install that plugin.")
+		o.Cause, o.Effect, o.Command, o.Untested = evidence.Gated, evidence.Disabled, pluginCommand("install", key), p.synced()
+		o.Evidence = fmt.Sprintf("The plugin %s depends on %s, which is not installed.", p.key, key)
+		if len(named) > 0 {
+			cause := named[0].obstacles[0]
+			o.Evidence = fmt.Sprintf("The plugin %s depends on %s, which does not load. %s", p.key, key, cause.Evidence)
+			o.Fix, o.Command = cause.Fix, cause.Command
+			if cause.Cause == evidence.TurnedOff {
+				o.Fix, o.Command = "Enable that plugin.", pluginCommand("enable", named[0].key)
+			}
+		}
+		p.obstacles = append(p.obstacles, o)
+		return true
+	}
+	return false
+}
+
+// forUser rewords a fault's fix for one who has installed the plugin, and may not edit it.
+func (p *plugin) forUser(fault evidence.Obstacle) evidence.Obstacle {
+	if !p.managed {
+		return fault
+	}
+	fault.Fix, fault.Untested = "Pass this on to the plugin's author, and update the plugin once it is done: "+fault.Fix, fault.Untested || p.synced()
+	if fault.Effect == evidence.Rejected && p.refusal() != nil {
+		if offered := p.offered(); offered != nil && offered.refusal() == nil {
+			fault.Fix, fault.Command = p.update(offered)
+			fault.Evidence += " The marketplace's copy does not have this fault."
+		}
+	}
+	return fault
+}
+
+// addPlugins adds the commands of all plugins and then their skills, which is their precedence.
+func (d *discovery) addPlugins() {
+	first := len(d.inventory.Skills)
+	var commands, skills []evidence.Skill
+	for _, p := range d.plugins() {
+		if p.loads() {
+			d.pluginHooks = append(d.pluginHooks, p.hooks...)
+		}
+		own := d.pluginCommands(p)
+		commands, skills = append(commands, own...), append(skills, d.pluginSkills(p, own)...)
+		d.inventory.Skills = d.inventory.Skills[:first]
+		if p.dir == "" && p.obstacles[0].Cause != evidence.TurnedOff {
+			d.inventory.Problems = append(d.inventory.Problems, evidence.Problem{Path: p.obstacles[0].File, Message: p.obstacles[0].Evidence})
+		} else if p.dir != "" && !evidence.Within(p.dir, d.pluginsDir()) {
+			d.inventory.Roots = append(d.inventory.Roots, evidence.Root{Path: p.dir, Source: evidence.SourcePlugin, Project: p.root.Project})
+		}
+		// The switch of a plugin in a skills folder also covers the ordinary skill at its top.
+		for i := 0; i < first && p.root.Path != "" && !p.loads(); i++ {
+			if skill, off := &d.inventory.Skills[i], p.obstacles[0]; skill.Folder() == p.dir && off.Cause == evidence.TurnedOff && off.File != p.manifest.path {
+				skill.Plugin = p.key
 				skill.AddObstacle(off)
 			}
 		}
 	}
+	d.inventory.Skills = append(d.inventory.Skills, dropTakenAliases(append(commands, skills...))...)
 	// Switched-off plugins and old versions leave files that logs name; they are all of this kind.
 	d.inventory.Roots = append(d.inventory.Roots, evidence.Root{Path: d.pluginsDir(), Source: evidence.SourcePlugin})
 }
 
-// loadPlugin adds a plugin's commands and then its skills, which is their precedence.
-// It returns the skill files that were named one by one, and not found in a folder of skills.
-func (d *discovery) loadPlugin(p plugin, manifest gjson.Result) (direct []string) {
-	listed := func(key string) (paths []string) {
-		for _, value := range append(manifest.Get(key).Array(), p.declared.Get(key).Array()...) {
-			if value.Str != "" {
-				paths = append(paths, filepath.Join(p.dir, value.Str))
-			}
-		}
-		return paths
+// dropTakenAliases has a name in the frontmatter give way to a skill that has it as its own.
+func dropTakenAliases(skills []evidence.Skill) []evidence.Skill {
+	taken := map[string]bool{}
+	for i := range skills {
+		taken[skills[i].Name] = taken[skills[i].Name] || skills[i].Loads()
 	}
-	commands := listed("commands")
-	if len(commands) == 0 {
-		commands = []string{filepath.Join(p.dir, "commands")}
-	}
-	for _, path := range commands {
-		d.loadCommands(evidence.Root{Path: path, Source: evidence.SourcePlugin})
-	}
-
-	usual, dirs := filepath.Join(p.dir, "skills"), listed("skills")
-	chosen := len(dirs) > 0
-	switch {
-	case chosen && p.sharesFolder():
-	case disk.IsDir(usual):
-		dirs = append(dirs, usual)
-	case !chosen && disk.Exists(filepath.Join(p.dir, evidence.SkillFile)):
-		dirs = []string{p.dir}
-	}
-	var found []skillfile.Found
-	for _, dir := range dirs {
-		if file := filepath.Join(dir, evidence.SkillFile); !disk.Exists(file) {
-			found = append(found, skillfile.Walk(dir, layout, d.addProblem)...)
-		} else if dir != p.dir || p.root.Path == "" {
-			found = append(found, skillfile.Found{Path: file})
-			if !slices.Contains(dirs, filepath.Dir(dir)) {
-				direct = append(direct, file)
-			}
+	for i := range skills {
+		if aliases := skills[i].Aliases; len(aliases) > 1 && taken[aliases[0]] {
+			skills[i].Aliases = aliases[len(aliases)-1:]
 		}
 	}
-	// A manifest may list a skill that the default folder has too, or has too deep.
-	slices.SortStableFunc(found, func(a, b skillfile.Found) int { return cmp.Or(strings.Compare(a.Path, b.Path), int(a.Fault-b.Fault)) })
-	found = slices.CompactFunc(found, func(a, b skillfile.Found) bool { return a.Path == b.Path })
-	if chosen {
-		// An author who lists skills has left the deeper ones out on purpose.
-		found = slices.DeleteFunc(found, func(f skillfile.Found) bool { return f.Fault == skillfile.TooDeep })
-	}
-	d.search.Add(&d.inventory, d, evidence.Root{Path: usual, Source: evidence.SourcePlugin}, found)
-	if !evidence.Within(p.dir, d.pluginsDir()) {
-		d.inventory.Roots = append(d.inventory.Roots, evidence.Root{Path: p.dir, Source: evidence.SourcePlugin, Project: p.root.Project})
-	}
-	return direct
+	return skills
 }
 
-// sharesFolder reports whether the plugin is its marketplace's whole folder, of which it has only the skills that its entry lists.
-func (p plugin) sharesFolder() bool {
-	source := cmp.Or(p.declared.Get("source").Str, p.declared.Get("relativeSource").Str)
-	return p.declared.Get("skills").Exists() && source != "" && filepath.Clean(source) == "."
+func (d *discovery) pluginCommands(p *plugin) (commands []evidence.Skill) {
+	for _, at := range p.commands {
+		var found []evidence.Skill
+		switch content := at.fields.Get("content").Str; {
+		case at.fault != nil || at.name != "" && disk.IsDir(at.path):
+		case content != "":
+			skill := d.Load(skillfile.New(at.path, content))
+			skill.Source, skill.Version = evidence.SourcePlugin, "" // its file is no skill file
+			found = []evidence.Skill{skill}
+		default:
+			found = slices.DeleteFunc(d.loadCommands(evidence.Root{Path: at.path, Source: evidence.SourcePlugin}), func(skill evidence.Skill) bool {
+				return slices.ContainsFunc(commands, func(known evidence.Skill) bool { return known.Path == skill.Path })
+			})
+			sortCommands(found)
+		}
+		for _, skill := range found {
+			skill.Name = cmp.Or(at.name, skill.Name)
+			if given := at.fields.Get("description").Str; given != "" {
+				skill.Description, skill.Undescribed = given, false
+			}
+			p.adopt(&skill, false)
+			commands = append(commands, skill)
+		}
+	}
+	return commands
 }
 
-// addPluginPrefix gives a skill its plugin's prefix. The bare name still calls it. A skill that
+// sortCommands sorts by path, and then moves the commands of each folder up to the first of them.
+func sortCommands(commands []evidence.Skill) {
+	sortByName(commands, func(s *evidence.Skill) string { return s.Path })
+	first := map[string]int{}
+	for i := range slices.Backward(commands) {
+		first[filepath.Dir(commands[i].Path)] = i
+	}
+	slices.SortStableFunc(commands, func(a, b evidence.Skill) int { return first[filepath.Dir(a.Path)] - first[filepath.Dir(b.Path)] })
+}
+
+// pluginSkills leaves out the files that the plugin has as commands already.
+func (d *discovery) pluginSkills(p *plugin, commands []evidence.Skill) (skills []evidence.Skill) {
+	files, found := map[string]skillFile{}, []skillfile.Found{}
+	for _, f := range p.skillFiles(d.addProblem) {
+		files[f.Path], found = f, append(found, f.Found)
+	}
+	for _, skill := range d.search.Add(&d.inventory, d, evidence.Root{Source: evidence.SourcePlugin}, found) {
+		fault := p.misplaced(files[skill.Path])
+		if fault != nil {
+			// The usual advice is to move the file.
+			skill.Obstacles = slices.DeleteFunc(slices.Clone(skill.Obstacles), func(o evidence.Obstacle) bool { return o.Cause == evidence.WrongLayout })
+			skill.AddObstacle(p.forUser(*fault))
+		}
+		p.adopt(&skill, files[skill.Path].direct)
+		if !slices.ContainsFunc(commands, func(c evidence.Skill) bool { return c.Path == skill.Path && (fault != nil || c.Name == skill.Name) }) {
+			skills = append(skills, skill)
+		}
+	}
+	return skills
+}
+
+// adopt gives a skill the plugin's prefix and obstacles. The bare name still calls it. A skill that
 // the plugin names directly goes by its frontmatter, and any other by its folder.
-func addPluginPrefix(skill *evidence.Skill, p plugin, prefix string, direct bool) {
-	var given string
+func (p *plugin) adopt(skill *evidence.Skill, direct bool) {
+	prefix, group, given := p.name+":", skill.Name[:strings.LastIndexByte(skill.Name, ':')+1], ""
 	if len(skill.Aliases) > 0 {
-		given = strings.TrimPrefix(skill.Aliases[0], prefix)
-	}
-	if skill.Folder() == p.dir {
-		skill.Name = strings.TrimSuffix(prefix, ":") // its folder is named after a version
+		given = strings.TrimPrefix(skill.Aliases[0], prefix+group)
 	}
 	if direct {
 		skill.Name, given = cmp.Or(given, skill.Name), ""
@@ -161,12 +272,15 @@ func addPluginPrefix(skill *evidence.Skill, p plugin, prefix string, direct bool
 	}
 	skill.Aliases = []string{skill.Name}
 	if given != "" {
-		group := skill.Name[:strings.LastIndexByte(skill.Name, ':')+1]
 		skill.Aliases = []string{prefix + group + given, given, skill.Name}
 	}
 	skill.Name, skill.Plugin, skill.Installed = prefix+skill.Name, p.key, p.installed
 	skill.Project, skill.Dir = p.root.Project, p.root.Dir
 	skill.Description = strings.ReplaceAll(strings.ReplaceAll(skill.Description, "«", "“"), "»", "”")
+	requireDescription(skill)
+	for _, o := range p.obstacles {
+		skill.AddObstacle(o)
+	}
 }
 
 func safeInName(r rune) rune {
@@ -188,27 +302,3 @@ func requireDescription(skill *evidence.Skill) {
 	o.Effect, o.Evidence = evidence.Unlisted, strings.TrimSpace(o.Evidence+" A plugin's skill without a description is not listed at all.")
 	skill.AddObstacle(o)
 }
-
-// switchedOff says why a plugin is not enabled in the current project, if it is not.
-func (d *discovery) switchedOff(p plugin, state layers.Setting) (evidence.Obstacle, bool) {
-	if state.Bool() || state.Layer == nil && strings.HasSuffix(p.key, folderMarket) {
-		return evidence.Obstacle{}, false
-	}
-	fix := fmt.Sprintf("Run `claude plugin enable %s`.", wording.ShellQuote(p.key))
-	o := evidence.Obstacle{
-		Cause: evidence.TurnedOff, Effect: evidence.Disabled, File: d.settingsPath(),
-		Evidence: fmt.Sprintf("The plugin %s is installed, but no settings file has it under enabledPlugins.", p.key), Fix: fix,
-	}
-	if state.Layer != nil {
-		o = state.Obstacle(evidence.TurnedOff, evidence.Disabled, fmt.Sprintf("enabledPlugins sets %q to false", p.key), "Set it to true there.")
-	}
-	for _, other := range d.starts[1:] {
-		if o.Project == "" && d.settingsAt(other).Entries("enabledPlugins")[p.key].Bool() {
-			o.Cause, o.Effect, o.Project = evidence.OtherProject, evidence.Conditional, d.search.Here().Project
-			o.Evidence = fmt.Sprintf("The plugin %s is enabled in %s, and not in this project.", p.key, other.Project)
-		}
-	}
-	return o, true
-}
-
-func manifestPath(dir string) string { return filepath.Join(dir, ".claude-plugin", "plugin.json") }

@@ -1,14 +1,11 @@
 package claude
 
 import (
-	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
-	"example.com/st/agents/disk"
 	"example.com/st/agents/layers"
 	"example.com/st/evidence"
 )
@@ -38,23 +35,4 @@ func (d *discovery) promptHook(here layers.Stack) *evidence.PromptHook {
 		}
 	}
 	return hook
-}
-
-// noteHooks keeps a plugin's hooks: those of its usual file, and those that its manifest has or names.
-func (d *discovery) noteHooks(p plugin, manifest gjson.Result) {
-	read := func(name string) {
-		path := filepath.Join(p.dir, name)
-		text, _ := disk.ReadFile(path) // most plugins have none
-		d.pluginHooks = append(d.pluginHooks, &layers.Layer{Path: path, Text: text})
-	}
-	read("hooks/hooks.json")
-	for _, hooks := range manifest.Get("hooks").Array() {
-		if hooks.Type == gjson.String {
-			read(hooks.Str)
-		} else {
-			d.pluginHooks = append(d.pluginHooks, &layers.Layer{
-				Path: filepath.Join(p.dir, ".claude-plugin", "plugin.json"), Text: `{"hooks":` + cmp.Or(hooks.Get("hooks").Raw, hooks.Raw) + "}",
-			})
-		}
-	}
 }

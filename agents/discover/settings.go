@@ -3,6 +3,7 @@ package discover
 import (
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/tidwall/gjson"
@@ -22,11 +23,16 @@ func ReadSettings(inventory *evidence.Inventory, path string) string {
 		AddProblem(inventory, path, err)
 		return ""
 	}
+	NoteSettings(inventory, path, modified)
+	return skillfile.Decode(raw)
+}
+
+// NoteSettings notes in the inventory when a file that shapes the agent's listing changed.
+func NoteSettings(inventory *evidence.Inventory, path string, modified time.Time) {
 	if modified.After(inventory.Configured) {
 		inventory.Configured = modified
 	}
 	noteSettings(inventory, path, evidence.SettingsFile{Modified: modified})
-	return skillfile.Decode(raw)
 }
 
 // DigestSettings says what in a settings file bears on skills: the values at some gjson paths of its

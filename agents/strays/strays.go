@@ -19,19 +19,21 @@ import (
 
 // Search looks for the skills that lie in none of the folders that the surveyed agents read.
 type Search struct {
-	Env    agents.Env
-	Here   workdir.Place
-	Survey *scan.Survey
+	Env      agents.Env
+	Here     workdir.Place
+	Survey   *scan.Survey
+	Projects *workdir.ProjectResolver
 
 	found []evidence.Skill
-	seen  map[string]bool
+	// seen has real paths, and explained the files of which more is known than that they lie in the wrong folder.
+	seen, explained map[string]bool
 }
 
-// maxFolders bounds the search of a checkout, which can be huge.
+// maxFolders bounds the search of a checkout or another folder, which can be huge.
 const maxFolders = 5000
 
 // Usual returns those in the places where installers and typing mistakes put them.
-func (h *Search) Usual(present []agents.Agent, projects *workdir.ProjectResolver) []evidence.Skill {
+func (h *Search) Usual(present []agents.Agent) []evidence.Skill {
 	for _, dir := range slices.Compact([]string{h.Here.Dir, cmp.Or(h.Here.Worktree, h.Here.Dir), h.Env.Home}) {
 		h.walk(filepath.Join(dir, ".agents", "skills"))
 		for _, agent := range present {
@@ -42,15 +44,39 @@ func (h *Search) Usual(present []agents.Agent, projects *workdir.ProjectResolver
 	}
 	for _, agent := range present {
 		if finder, ok := agent.(agents.StrayFinder); ok {
-			h.found = append(h.found, finder.FindStrays(&discover.Search{Places: []workdir.Place{h.Here}, Files: &skillfile.Cache{}, Projects: projects})...)
+			h.found = append(h.found, finder.FindStrays(h.search())...)
 		}
 	}
 	return h.found
 }
 
-// Named adds those that a person may mean by name: at that path, in the folders of
-// any tool in the home, or anywhere in the checkout.
-func (h *Search) Named(name string) []evidence.Skill {
+// Named adds those that a person may mean by name in the homes, plugins and extensions of the agents that
+// lack it. If all do, it also looks further afield. The user's own files come first.
+func (h *Search) Named(name string, lacking []agents.Agent, allLack bool) []evidence.Skill {
+	var inAgents []evidence.Skill
+	h.explained = map[string]bool{}
+	for _, agent := range lacking {
+		data := h.Survey.Agent(agent.Name())
+		home := &homeSearch{AgentData: data, userRoot: data.UserRoot(h.Env.Home)}
+		if lister, ok := agent.(agents.PluginLister); ok {
+			home.plugins = lister.Plugins(h.search())
+		}
+		for _, found := range home.find(name) {
+			inAgents, h.explained[found.skill.Path] = append(inAgents, found.skill), found.kind != inHome
+		}
+	}
+	if allLack {
+		h.anywhere(name)
+	}
+	return append(h.found, inAgents...)
+}
+
+func (h *Search) search() *discover.Search {
+	return &discover.Search{Places: []workdir.Place{h.Here}, Files: &skillfile.Cache{}, Projects: h.Projects}
+}
+
+// anywhere looks at the name as a path, in the folders of any tool in the home, and in the checkout.
+func (h *Search) anywhere(name string) {
 	if path, err := filepath.Abs(name); err == nil && strings.Contains(name, "/") {
 		if disk.IsDir(path) {
 			path = filepath.Join(path, evidence.SkillFile)
@@ -67,19 +93,32 @@ func (h *Search) Named(name string) []evidence.Skill {
 		}
 	}
 	h.walk(filepath.Join(h.Env.Home, "skills"))
-	queue := []string{cmp.Or(h.Here.Worktree, h.Here.Dir)}
-	for i := 0; i < min(maxFolders, len(queue)) && !evidence.Within(h.Env.Home, queue[0]); i++ {
-		entries, _ := reach.ReadDir(queue[i])
+	if top := cmp.Or(h.Here.Worktree, h.Here.Dir); !evidence.Within(h.Env.Home, top) {
+		for _, path := range filesBelow(top, map[string]bool{}) {
+			h.add(skillfile.Found{Path: path})
+		}
+	}
+}
+
+// filesBelow lists the skill files in the first maxFolders folders below top that have not been entered yet.
+func filesBelow(top string, entered map[string]bool) (files []string) {
+	queue := []string{top}
+	for i := 0; i < min(maxFolders, len(queue)); i++ {
+		if entered[queue[i]] {
+			continue
+		}
+		entered[queue[i]] = true
+		entries, _ := reach.ReadDir(queue[i]) // what cannot be listed holds no answer
 		for _, entry := range entries {
 			switch path := filepath.Join(queue[i], entry.Name()); {
 			case entry.IsDir() && entry.Name() != ".git" && entry.Name() != "node_modules":
 				queue = append(queue, path)
 			case strings.EqualFold(entry.Name(), evidence.SkillFile):
-				h.add(skillfile.Found{Path: path})
+				files = append(files, path)
 			}
 		}
 	}
-	return h.found
+	return files
 }
 
 func (h *Search) walk(root string) {
@@ -107,7 +146,7 @@ func (h *Search) add(found skillfile.Found) {
 			}
 		}
 	}
-	if found.RealPath != "" && h.seen[found.RealPath] || h.isRead(found.Path) {
+	if found.RealPath != "" && h.seen[found.RealPath] || h.isRead(found.Path) || h.explained[found.Path] {
 		return
 	}
 	file, err := skillfile.Read(found.Path)

@@ -28,6 +28,7 @@ func (k *Skills) Lint(paths, agentNames []string, rules lint.Rules) (*lint.Repor
 	if err != nil {
 		return nil, err
 	}
+	rules.Plugins, rules.Manifests = standalone.CheckManifests(paths, found, readers)
 	return k.lint(found, readers, rules, true), nil
 }
 

@@ -29,20 +29,21 @@ func (k *Skills) diagnose(s scan.Scope, name string) (*diagnosis.Case, error) {
 	return k.Case(report, name)
 }
 
-// Case gathers what a diagnosis needs beyond a survey. Given a name that no agent
-// knows, it searches further afield for that skill.
+// Case gathers what a diagnosis needs beyond a survey. Given a name that an agent
+// lacks, it searches further afield for that skill.
 func (k *Skills) Case(report *health.Health, name string) (*diagnosis.Case, error) {
 	survey := report.Survey
 	found := &diagnosis.Case{Survey: survey, Health: report, Keys: k.frontmatterKeys()}
 	present := slices.DeleteFunc(slices.Clone(k.Agents), func(a agents.Agent) bool { return survey.Agent(a.Name()) == nil })
-	search := &strays.Search{Env: k.Env, Here: k.Projects.Locate(survey.Dir), Survey: survey}
-	found.Strays = search.Usual(present, k.Projects)
+	search := &strays.Search{Env: k.Env, Here: k.Projects.Locate(survey.Dir), Survey: survey, Projects: k.Projects}
+	found.Strays = search.Usual(present)
 	var named []*health.SkillHealth
 	if name != "" {
 		named, _ = report.Named(name) // the diagnosis reports a name that nothing has
-		if !slices.ContainsFunc(named, func(v *health.SkillHealth) bool { return v.Status != health.StatusOrphan }) {
-			found.Strays = search.Named(name)
-		}
+		lacking := slices.DeleteFunc(slices.Clone(present), func(a agents.Agent) bool {
+			return slices.ContainsFunc(named, func(v *health.SkillHealth) bool { return v.Agent == a.Name() && v.Status != health.StatusOrphan })
+		})
+		found.Strays = search.Named(name, lacking, len(lacking) == len(present))
 	}
 	var err error
 	found.Runs, err = k.Store.Recordings(diagnosis.RunsWorthReading(named))

@@ -53,7 +53,7 @@ func StageOf(cause evidence.Cause) Stage {
 	switch cause {
 	case evidence.Orphan, evidence.Unreadable:
 		return OnDisk
-	case evidence.WrongFolder, evidence.WrongLayout, evidence.OtherProject:
+	case evidence.WrongFolder, evidence.WrongLayout, evidence.OtherProject, evidence.BadPlugin, evidence.NotInstalled:
 		return Found
 	case evidence.InvalidYAML, evidence.BadFrontmatter, evidence.BadDescription, evidence.UnknownKey, evidence.BadName:
 		return Parsed

@@ -44,6 +44,9 @@ type Rules struct {
 	Ignore []string
 	// MaxTokens, unless 0, bounds each agent's listing of all the files.
 	MaxTokens int
+	// Plugins are the folders of the plugins among the files, and Manifests what the readers hold against those.
+	Plugins   []string
+	Manifests []finding.Finding
 }
 
 // The rules that other rules refer to.
@@ -60,10 +63,10 @@ const (
 // RuleNames lists what Rules.Ignore may hold.
 func RuleNames() []string {
 	return []string{
-		"bad-description", "bad-field", "bad-frontmatter", "bad-name", "body-lost", "bom", "broken-link", CommentInDescription, "cut-short",
+		"bad-description", "bad-field", "bad-frontmatter", "bad-name", "bad-plugin", "body-lost", "bom", "broken-link", CommentInDescription, "cut-short",
 		"duplicate-key", ExtraKey, "gated", "ignored-key", "invalid-yaml", "long-body", LongDescription, "long-name", "manual-only", MisspeltKey,
 		"name-collision", NameMismatch, "no-description", "no-frontmatter", "no-name", "over-budget", "shadowed", "text-before-frontmatter",
-		TriggerKey, TriggersInBodyRule, "turned-off", "unclosed-frontmatter", "unknown-key", "unreadable", "utf-16", "wrong-layout",
+		TriggerKey, TriggersInBodyRule, "turned-off", "unclosed-frontmatter", "unknown-key", "unreadable", "utf-16", "wrong-folder", "wrong-layout",
 	}
 }
 

@@ -46,7 +46,7 @@ func (r *Rules) Report(files []File) *Report {
 		}
 		report.Files, report.Findings = append(report.Files, result), append(report.Findings, file.findings...)
 	}
-	report.Findings = append(report.Findings, r.collisions(files)...)
+	report.Findings = slices.Concat(report.Findings, r.collisions(files), r.Manifests)
 	slices.SortStableFunc(report.Findings, func(a, b finding.Finding) int {
 		return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line, a.Column-b.Column)
 	})
@@ -91,11 +91,11 @@ func (r *Rules) collisions(files []File) []finding.Finding {
 		if file.Document == nil {
 			continue
 		}
-		// Skills in one folder always collide, and others only if one agent reads both.
+		// Skills in one folder always collide, and others only if one agent reads both. A plugin gives its own a prefix.
 		scopes := []string{filepath.Dir(filepath.Dir(file.Path))}
 		for _, reader := range r.Readers {
 			if r.reads(reader, file.Path) {
-				scopes = append(scopes, reader.Agent)
+				scopes = append(scopes, reader.Agent+r.pluginOf(file.Path))
 			}
 		}
 		reported := false
@@ -109,6 +109,16 @@ func (r *Rules) collisions(files []File) []finding.Finding {
 		}
 	}
 	return findings
+}
+
+// pluginOf returns the innermost plugin's folder that holds a file, or "".
+func (r *Rules) pluginOf(path string) (plugin string) {
+	for _, dir := range r.Plugins {
+		if evidence.Within(path, dir) && len(dir) > len(plugin) {
+			plugin = dir
+		}
+	}
+	return plugin
 }
 
 func collision(file, other *File, neighbours bool) finding.Finding {
