@@ -57,8 +57,8 @@ func (a *Activation) mergeCopy(use *Use) {
 	a.Messages = DistinctMessages(a.Messages, use.Messages)
 	a.Path = cmp.Or(a.Path, use.Path)
 	a.Child = cmp.Or(a.Child, use.Child)
-	a.Outcome = cmp.Or(a.Outcome, use.Outcome)
 	a.BodyTokens, a.BodyChars = max(a.BodyTokens, use.BodyTokens), max(a.BodyChars, use.BodyChars)
+	a.Outcome, a.Refusal = cmp.Or(a.Outcome, use.Outcome), cmp.Or(a.Refusal, use.Refusal)
 	a.End = Later(a.End, use.End)
 	if use.By == ByUser {
 		a.By = ByUser
@@ -97,7 +97,7 @@ func joinContinuedWork(all []*Activation) []*Activation {
 			}
 			fire.Path = cmp.Or(fire.Path, a.Path)
 			fire.BodyTokens = max(fire.BodyTokens, a.BodyTokens)
-			fire.Outcome = cmp.Or(a.Outcome, fire.Outcome)
+			fire.Outcome, fire.Refusal = cmp.Or(a.Outcome, fire.Outcome), cmp.Or(a.Refusal, fire.Refusal)
 			latest[key] = fire
 		}
 		fire.addWork(a)

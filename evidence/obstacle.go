@@ -50,6 +50,11 @@ const (
 	NotFollowed     Cause = "not-followed"
 	DormantCost     Cause = "dormant-cost"
 	NoPromptHook    Cause = "no-prompt-hook"
+	NameClash       Cause = "name-clash"
+	ScriptFails     Cause = "script-fails"
+	MissingProgram  Cause = "missing-program"
+	ModelRefused    Cause = "model-refused"
+	ForeignSyntax   Cause = "foreign-syntax"
 )
 
 // Effect is what an obstacle does to a skill.

@@ -19,6 +19,9 @@ type Traits struct {
 	// first. With DropsBodies it keeps none.
 	KeepsEach, KeepsAll int
 	DropsBodies         bool
+
+	BuiltIns BuiltIns
+	Syntax   BodySyntax
 }
 
 // PromptHook says whether an agent runs a hook on every prompt, which can remind the model of its skills.

@@ -29,7 +29,7 @@ const (
 	ByUser  Actor = "user"
 )
 
-// Refusal is why a call failed.
+// Refusal is why a call failed, or why nothing came of a fire.
 type Refusal string
 
 // The refusals. A log's own error text is never kept.
@@ -41,9 +41,20 @@ const (
 	RefusedManual   Refusal = "manual-only"
 	RefusedNoTool   Refusal = "tool-withheld"
 	RefusedOther    Refusal = "error"
-	// RefusedCommand is a load that a shell command in the skill's body cut short.
-	RefusedCommand Refusal = "command-failed"
+	// These are loads that a shell command in the skill's body cut short. It ran and failed, no rule
+	// allowed it, a rule denied it, or it does something that no rule for a command can allow.
+	RefusedCommand           Refusal = "command-failed"
+	RefusedCommandUnapproved Refusal = "command-not-approved"
+	RefusedCommandDenied     Refusal = "command-denied"
+	RefusedCommandUnchecked  Refusal = "command-not-checkable"
+	// RefusedModel is that of a fire: the skill loaded, and the next request was refused for its model.
+	RefusedModel Refusal = "model-refused"
 )
+
+// OfCommand reports whether a command in the skill's body cut the load short.
+func (r Refusal) OfCommand() bool {
+	return r == RefusedCommand || r == RefusedCommandUnapproved || r == RefusedCommandDenied || r == RefusedCommandUnchecked
+}
 
 // Use is a fire, a failed call or a preload as one log shows it, with the work done under it.
 type Use struct {

@@ -63,6 +63,7 @@ func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
 	d.eachProjectRoot("commands", evidence.SourceCommand, d.addCommands)
 	d.addExtraDirCommands()
 	d.addPlugins()
+	d.keepReservedNames()
 	d.shadow()
 	d.addNested()
 	d.addStrays()

@@ -91,39 +91,6 @@ func (t *transcript) skillResult(r *record, block jsonl.Node) {
 	}
 }
 
-func refusal(denial, reply string) evidence.Refusal {
-	switch {
-	case denial == "permission-rule", strings.Contains(reply, "blocked by permission rules"):
-		return evidence.RefusedByRule
-	case denial == "user-rejected", strings.HasPrefix(reply, "Execute skill"), strings.HasPrefix(reply, "The user doesn't want"):
-		return evidence.RefusedByUser
-	case commandFailed(reply):
-		return evidence.RefusedCommand
-	case strings.Contains(reply, "Unknown skill"):
-		return evidence.RefusedUnknown
-	case strings.Contains(reply, "disable-model-invocation"):
-		return evidence.RefusedManual
-	case strings.Contains(reply, "skillOverrides"):
-		return evidence.RefusedDisabled
-	case strings.Contains(reply, "No such tool"):
-		return evidence.RefusedNoTool
-	}
-	return evidence.RefusedOther
-}
-
-func commandFailed(reply string) bool {
-	return strings.Contains(reply, "Shell command failed for pattern")
-}
-
-// typedFailure handles the output of a typed command. A skill whose load fails is logged like a built-in.
-func (t *transcript) typedFailure(r *record) {
-	if name := t.Echoed; name != "" && commandFailed(logfile.Tagged(r.content.Str(), "local-command-stderr")) {
-		t.Log.Uses = append(t.Log.Uses, evidence.Use{
-			ID: t.idOf(r, name), Kind: evidence.FailedCall, Name: name, By: evidence.ByUser, Time: r.at, Refusal: evidence.RefusedCommand,
-		})
-	}
-}
-
 func (t *transcript) load(use evidence.Use, by evidence.MessageID) {
 	t.Span.Load(t.Log, use, by)
 	t.AwaitsBody = len(t.Log.Uses)

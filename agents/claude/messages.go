@@ -14,6 +14,7 @@ func (t *transcript) assistant(r *record) {
 		// The client wrote this one, not the model.
 		if failed {
 			t.setOutcome(evidence.Failed)
+			t.apiError(r)
 		}
 		return
 	}
@@ -137,7 +138,10 @@ func (t *transcript) user(r *record) {
 		t.setOutcome(evidence.Aborted)
 		t.endTurn(evidence.Aborted)
 	default:
-		if strings.HasPrefix(text, "<command-name>/") {
+		if strings.HasPrefix(text, "<local-command-stderr>") {
+			t.typedFailure(r, text)
+		}
+		if t.Echoed = ""; strings.HasPrefix(text, "<command-name>/") {
 			t.Echoed = strings.Clone(strings.TrimPrefix(logfile.Tagged(text, "command-name"), "/"))
 		}
 		t.endTurn(evidence.Success)

@@ -20,6 +20,7 @@ func (*Agent) Traits() evidence.Traits {
 		Folders: []string{".claude/skills"}, Depth: layout.Depth, WholePlugins: true,
 		Relists: "2.1.358", LosesListing: "2.1.233",
 		KeepsEach: 20_000, KeepsAll: 100_000,
+		BuiltIns: builtIns(), Syntax: bodySyntax(),
 	}
 }
 

@@ -126,7 +126,7 @@ func (t *transcript) line(line string) {
 		return
 	}
 	t.readSessionInfo(r)
-	if t.Echoed != "" && r.kind != "attachment" && r.Str("subtype") != "local_command" {
+	if t.Echoed != "" && r.kind != "attachment" && r.Str("subtype") != "local_command" && !strings.HasPrefix(r.content.Str(), "<local-command-") {
 		t.Echoed = ""
 	}
 	switch r.kind {
@@ -204,6 +204,6 @@ func (t *transcript) system(r *record) {
 		t.visit(r, evidence.Step{Kind: evidence.StepCompaction})
 	case "local_command":
 		t.forkLaunch(r)
-		t.typedFailure(r)
+		t.typedFailure(r, r.content.Str())
 	}
 }

@@ -64,7 +64,7 @@ func (a *Agent) settingsPath() string { return filepath.Join(a.home, "settings.j
 
 // Traits implements agents.TraitsProvider.
 func (*Agent) Traits() evidence.Traits {
-	return evidence.Traits{Folders: []string{".gemini/skills", ".agents/skills"}, Depth: layout.Depth}
+	return evidence.Traits{Folders: []string{".gemini/skills", ".agents/skills"}, Depth: layout.Depth, BuiltIns: builtIns(), Syntax: bodySyntax()}
 }
 
 // Hosting implements agents.Host.

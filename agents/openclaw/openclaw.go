@@ -77,6 +77,7 @@ func (*Agent) Traits() evidence.Traits {
 	return evidence.Traits{
 		Keys:    []string{"homepage", "user-invocable", "disable-model-invocation", "command-dispatch", "command-tool", "command-arg-mode"},
 		Folders: []string{".agents/skills"}, Depth: usualDepth, Omits: true, Snapshots: true,
+		BuiltIns: builtIns(), Syntax: bodySyntax(),
 	}
 }
 

@@ -31,7 +31,7 @@ func (f *File) Document() *skilldoc.Document {
 	return d
 }
 
-// CheckReferences fills in the document's references, and looks for each on disk.
+// CheckReferences fills in the document's references, commands and files, and looks for each on disk.
 func CheckReferences(d *skilldoc.Document) {
 	missing := func(path string) bool {
 		// Joining would clean away a .. that the system resolves after following a link.
@@ -44,6 +44,7 @@ func CheckReferences(d *skilldoc.Document) {
 		ref.Missing = missing(ref.Path)
 		ref.FolderMissing = ref.Missing && missing(filepath.Dir(ref.Path))
 	}
+	findCommands(d)
 }
 
 func (f Field) neutral() skilldoc.Field {

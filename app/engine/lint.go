@@ -34,7 +34,7 @@ func (k *Skills) Lint(paths, agentNames []string, rules lint.Rules) (*lint.Repor
 
 // lint checks skill files. Unless inPlace is set, it takes them as the readers would get them in a folder of their own.
 func (m *Machine) lint(found []skillfile.Found, readers []agents.Agent, rules lint.Rules, inPlace bool) *lint.Report {
-	rules.Keys = m.frontmatterKeys()
+	rules.Keys, rules.Known = m.frontmatterKeys(), m.knownAgents()
 	for _, agent := range readers {
 		reader := lint.Agent{Agent: agent.Name(), Title: agent.Title(), Traits: agents.TraitsOf(agent)}
 		if !inPlace {

@@ -33,7 +33,7 @@ func (k *Skills) diagnose(s scan.Scope, name string) (*diagnosis.Case, error) {
 // lacks, it searches further afield for that skill.
 func (k *Skills) Case(report *health.Health, name string) (*diagnosis.Case, error) {
 	survey := report.Survey
-	found := &diagnosis.Case{Survey: survey, Health: report, Keys: k.frontmatterKeys()}
+	found := &diagnosis.Case{Survey: survey, Health: report, Keys: k.frontmatterKeys(), Known: k.knownAgents()}
 	present := slices.DeleteFunc(slices.Clone(k.Agents), func(a agents.Agent) bool { return survey.Agent(a.Name()) == nil })
 	search := &strays.Search{Env: k.Env, Here: k.Projects.Locate(survey.Dir), Survey: survey, Projects: k.Projects}
 	found.Strays = search.Usual(present)
@@ -49,6 +49,7 @@ func (k *Skills) Case(report *health.Health, name string) (*diagnosis.Case, erro
 	found.Runs, err = k.Store.Recordings(diagnosis.RunsWorthReading(named))
 	defer noteOwnReads(k.Store.LiveRuns(), time.Now())
 	found.Documents = standalone.Documents(found.FilesToRead(name))
+	k.addRunFaults(found, named)
 	return found, err
 }
 

@@ -5,24 +5,29 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/finding"
 	"example.com/st/evidence/health"
+	"example.com/st/evidence/skilldoc"
 	"example.com/st/evidence/totals"
 	"example.com/st/evidence/wording"
 )
 
 // refusals says why a call failed, and what to do about it.
 var refusals = map[evidence.Refusal]struct{ what, fix string }{
-	evidence.RefusedUnknown:  {"the session knew no skill of that name", "Check that the skill is in reach of that session; a new or moved one may need a new session."},
-	evidence.RefusedByRule:   {"a permission rule denied it", "Remove the rule that denies it, or allow the skill."},
-	evidence.RefusedByUser:   {"it needed approval and got none", "Approve it when asked. A headless run cannot ask, and needs a rule that allows the skill."},
-	evidence.RefusedDisabled: {"the skill was switched off", "Switch it on, or remove what tells the model to call it."},
-	evidence.RefusedManual:   {"only the user may call the skill", "Type its command at the very start of a prompt, or let the model call it."},
-	evidence.RefusedNoTool:   {"the tool that loads skills was withheld", "Allow that tool; a headless run lacks it by default."},
-	evidence.RefusedCommand:  {"a shell command that the skill runs as it loads failed", "Run each !`command` of its body in the project, and mend the one that fails."},
-	evidence.RefusedOther:    {"the call returned an error", "Read the call's result in that log."},
+	evidence.RefusedUnknown:           {"the session knew no skill of that name", "Check that the skill is in reach of that session; a new or moved one may need a new session."},
+	evidence.RefusedByRule:            {"a permission rule denied it", "Remove the rule that denies it, or allow the skill."},
+	evidence.RefusedByUser:            {"it needed approval and got none", "Approve it when asked. A headless run cannot ask, and needs a rule that allows the skill."},
+	evidence.RefusedDisabled:          {"the skill was switched off", "Switch it on, or remove what tells the model to call it."},
+	evidence.RefusedManual:            {"only the user may call the skill", "Type its command at the very start of a prompt, or let the model call it."},
+	evidence.RefusedNoTool:            {"the tool that loads skills was withheld", "Allow that tool; a headless run lacks it by default."},
+	evidence.RefusedCommand:           {"a shell command that the skill runs as it loads failed", "Run each !`command` of its body in the project, and mend the one that fails."},
+	evidence.RefusedCommandUnapproved: {"no rule allows a shell command that the skill runs as it loads, and nobody can be asked then", "Allow each !`command` of its body."},
+	evidence.RefusedCommandDenied:     {"a permission rule denies a shell command that the skill runs as it loads", "Remove the rule that denies that !`command`, or do without the skill."},
+	evidence.RefusedCommandUnchecked:  {"the permission check stopped a shell command that the skill runs as it loads, for a variable, a nested command or a file that it may not touch", "Move that !`command` into a script."},
+	evidence.RefusedOther:             {"the call returned an error", "Read the call's result in that log."},
 }
 
 // failedCalls reports the calls that were refused. They are no fault if the model has loaded the skill since.
@@ -36,10 +41,17 @@ func (sc *skillCheck) failedCalls() {
 		Cause: evidence.CallFailed, Severity: finding.Warning, Certain: true, File: sc.Failed.Log, Fix: refusal.fix, Command: st("history", sc.Name),
 		Evidence: fmt.Sprintf("%s failed, the last on %s: %s.", wording.Count(sc.FailedCalls, "call"), day(last), refusal.what),
 	}
-	switch obstacle := slices.IndexFunc(sc.findings, func(f finding.Finding) bool { return f.Breaks && f.Certain }); {
+	// A command fails the load whoever asks for it, and whatever else stands in the model's way.
+	inline := sc.Failed.Refusal.OfCommand()
+	if inline {
+		f.Rule, f.Fix = string(sc.Failed.Refusal), sc.inlineFix(f.Fix)
+	}
+	switch obstacle := slices.IndexFunc(sc.findings, func(f finding.Finding) bool { return f.Breaks && f.Certain && f.Stage != finding.Followed }); {
 	case loadedSince:
 		f.Severity, f.Evidence = finding.Info, f.Evidence+" The model has loaded it since."
-	case obstacle >= 0:
+	case inline && sc.Fired.Last > sc.Failed.Last:
+		f.Severity, f.Evidence = finding.Info, f.Evidence+" It has loaded since."
+	case obstacle >= 0 && !inline:
 		// The call is a symptom, and shows that the model wants what is kept from it.
 		f.Severity, f.Fix = finding.Info, "None of its own: it follows from "+string(sc.findings[obstacle].Cause)+"."
 		if sc.findings[obstacle].Severity == finding.Info && sc.Survey.Window.Contains(last) {
@@ -54,6 +66,47 @@ func (sc *skillCheck) failedCalls() {
 		f.Severity, f.Breaks = finding.Info, false
 	}
 	sc.add(f)
+}
+
+// inlineFix says how to get the commands of the skill's body past the agent, as far as the user can.
+func (sc *skillCheck) inlineFix(general string) string {
+	how, refusal := sc.data.Traits.Syntax.Inline, sc.Failed.Refusal
+	if how == nil || refusal == evidence.RefusedCommandDenied {
+		return general
+	}
+	switch rules := sc.inlineRules(how.Rule); {
+	case refusal == evidence.RefusedCommandUnapproved && rules != "" && sc.Editable():
+		return fmt.Sprintf("If you trust its commands, allow them under %s in its frontmatter: %s", how.Key, rules)
+	case refusal == evidence.RefusedCommandUnapproved && rules != "":
+		return fmt.Sprintf("If you trust its commands, allow them under %s in your settings: %s", how.Setting, rules)
+	case !sc.Editable() && refusal == evidence.RefusedCommand:
+		return "Run each !`command` of its body in the project, and supply what the one that fails needs. If you cannot, tell its author."
+	case !sc.Editable():
+		return askAuthor
+	case refusal == evidence.RefusedCommandUnchecked:
+		return fmt.Sprintf("Move that !`command` into a script, run the script there, and allow it under %s in the frontmatter: %s", how.Key, fmt.Sprintf(how.Rule, "SCRIPT"))
+	}
+	return general
+}
+
+// inlineRules lists a permission for each command that the skill runs as it loads.
+func (sc *skillCheck) inlineRules(format string) string {
+	if sc.document == nil {
+		return ""
+	}
+	var rules []string
+	for _, c := range sc.document.Commands {
+		start := c.Start
+		for _, file := range sc.document.Files {
+			if file.Root != "" && file.Found != "" && !sc.Editable() {
+				start = strings.ReplaceAll(start, file.Root+"/"+file.Path, file.Found) // settings have no placeholders
+			}
+		}
+		if rule := fmt.Sprintf(format, start); c.Kind == skilldoc.Inline && start != "" && !slices.Contains(rules, rule) {
+			rules = append(rules, rule)
+		}
+	}
+	return strings.Join(rules, ", ")
 }
 
 // unknownCall reports calls to a name that no skill has.

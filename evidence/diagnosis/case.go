@@ -9,6 +9,7 @@ import (
 	"example.com/st/evidence"
 	"example.com/st/evidence/finding"
 	"example.com/st/evidence/health"
+	"example.com/st/evidence/lint"
 	"example.com/st/evidence/runs"
 	"example.com/st/evidence/scan"
 	"example.com/st/evidence/skilldoc"
@@ -20,6 +21,12 @@ type Case struct {
 	Health *health.Health
 	// Keys are the frontmatter keys that any agent acts on, present or not.
 	Keys []string
+	// Known are all agents, present or not.
+	Known []lint.Agent
+	// RunFaults has what went wrong with a skill's commands after its last fire, and Absent
+	// the interpreters of the documents' scripts that st does not find.
+	RunFaults map[*health.SkillHealth][]RunFault
+	Absent    map[string]bool
 	// Strays are skills on disk that lie in no present agent's folders. One with an
 	// Agent is that agent's alone, and has the obstacle that explains it.
 	Strays []evidence.Skill
@@ -70,7 +77,7 @@ func (c *Case) FilesToRead(name string) []FileToRead {
 			i, index[v.Path] = len(files), len(files)
 			files = append(files, FileToRead{Path: v.Path, RealPath: v.RealPath})
 		}
-		files[i].References = files[i].References || name != "" || v.FiresInWindow > 0 || len(c.traced(v)) > 0
+		files[i].References = files[i].References || name != "" || v.FiresInWindow+v.Failed.Recent > 0 || len(c.traced(v)) > 0
 	}
 	return files
 }
@@ -159,6 +166,7 @@ func (ac *agentCase) checkSkill(v *health.SkillHealth, thorough bool) *skillChec
 		sc.compaction()
 		sc.staleness()
 		sc.following()
+		sc.working()
 	}
 	sc.failedCalls()
 	sc.choice()

@@ -42,7 +42,7 @@ func (sc *skillCheck) choice() {
 			Fix:      "Keep the skill. If the agent has changed the format of its logs, a newer st reads them again.",
 		})
 	}
-	if sc.Status == health.StatusMisfiring {
+	if sc.Status == health.StatusMisfiring && !hasCause(sc.findings, evidence.ModelRefused) {
 		sc.add(finding.Finding{
 			Cause: evidence.Misfiring, Severity: finding.Warning, Command: st("test", "--skill", sc.Name),
 			Evidence: fmt.Sprintf("In the last %s the model loaded it and then wrote fewer than 2 messages under it on average. It may fire on the wrong prompts, or simply be quick.", wording.Count(sc.Survey.Window.Days, "day")),

@@ -57,7 +57,7 @@ func StageOf(cause evidence.Cause) Stage {
 		return Found
 	case evidence.InvalidYAML, evidence.BadFrontmatter, evidence.BadDescription, evidence.UnknownKey, evidence.BadName:
 		return Parsed
-	case evidence.TurnedOff, evidence.Gated, evidence.ShadowedBy:
+	case evidence.TurnedOff, evidence.Gated, evidence.ShadowedBy, evidence.NameClash:
 		return Enabled
 	case evidence.ManualOnly, evidence.ListingLost, evidence.OverBudget:
 		return Listed
@@ -65,7 +65,7 @@ func StageOf(cause evidence.Cause) Stage {
 		return Described
 	case evidence.CallFailed, evidence.StaleCopy, evidence.BodyLost, evidence.BrokenLink:
 		return Loaded
-	case evidence.Misfiring, evidence.NotFollowed:
+	case evidence.Misfiring, evidence.NotFollowed, evidence.ScriptFails, evidence.MissingProgram, evidence.ModelRefused, evidence.ForeignSyntax:
 		return Followed
 	default:
 		return Chosen

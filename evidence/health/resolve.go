@@ -64,7 +64,9 @@ func (r *Resolver) Resolve(name, file string, session *evidence.Log) *evidence.S
 	}
 	fits := func(s *evidence.Skill) bool { return s.InProjectOf(session) || addedTo(s, session) }
 	candidates, projects := [][]*evidence.Skill{r.byName[name], r.byAlias[name]}, []string{session.Project, ""}
-	if file != "" {
+	if file == "" && len(candidates[1]) > 0 && r.builtIn(name) {
+		candidates = candidates[:1] // the agent's own name goes before any alias
+	} else if file != "" {
 		// The file is another worktree's or plugin version's, or the skill has moved within its scope.
 		source, project := r.Scope(file, session)
 		if projects = []string{project}; source == evidence.SourcePlugin {
@@ -81,7 +83,7 @@ func (r *Resolver) Resolve(name, file string, session *evidence.Log) *evidence.S
 	for _, skills := range candidates {
 		var best *evidence.Skill
 		for _, skill := range skills {
-			if fits(skill) && (best == nil || copyRank(skill, session) > copyRank(best, session)) {
+			if fits(skill) && !nameReserved(skill) && (best == nil || copyRank(skill, session) > copyRank(best, session)) {
 				best = skill
 			}
 		}
@@ -95,6 +97,17 @@ func (r *Resolver) Resolve(name, file string, session *evidence.Log) *evidence.S
 		}
 	}
 	return nil
+}
+
+// builtIn reports whether the agent has a skill or a command of its own by that name.
+func (r *Resolver) builtIn(name string) bool {
+	own := r.inventory.Traits.BuiltIns
+	return slices.Contains(r.inventory.Bundled, name) || slices.Contains(own.Skills, name) || slices.Contains(own.Commands, name)
+}
+
+// nameReserved reports whether the skill's name always means one of the agent's own.
+func nameReserved(s *evidence.Skill) bool {
+	return slices.ContainsFunc(s.Obstacles, func(o evidence.Obstacle) bool { return o.Cause == evidence.NameClash })
 }
 
 // Listed is Resolve for an entry of a listing. That has no aliases: a bare name is not the plugin skill that ends in it.

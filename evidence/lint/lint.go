@@ -39,6 +39,8 @@ type Rules struct {
 	Readers []Agent
 	// Keys are the frontmatter keys that any agent acts on, among the readers or not.
 	Keys []string
+	// Known are all agents, among the readers or not.
+	Known []Agent
 	// Strict lets warnings fail. Ignore has names of rules or causes.
 	Strict bool
 	Ignore []string
@@ -64,6 +66,7 @@ const (
 func RuleNames() []string {
 	return []string{
 		"bad-description", "bad-field", "bad-frontmatter", "bad-name", "bad-plugin", "body-lost", "bom", "broken-link", CommentInDescription, "cut-short",
+		"crlf-shebang", "foreign-syntax", "missing-script", "name-clash", "not-executable", "script-fails",
 		"duplicate-key", ExtraKey, "gated", "ignored-key", "invalid-yaml", "long-body", LongDescription, "long-name", "manual-only", MisspeltKey,
 		"name-collision", NameMismatch, "no-description", "no-frontmatter", "no-name", "over-budget", "shadowed", "text-before-frontmatter",
 		TriggerKey, TriggersInBodyRule, "turned-off", "unclosed-frontmatter", "unknown-key", "unreadable", "utf-16", "wrong-folder", "wrong-layout",
@@ -86,8 +89,8 @@ func (r *Rules) Check(file *File) {
 		if field := d.Field("description"); field != nil && d.Field("when_to_use") == nil {
 			faults = append(faults, TriggersInBody(d, field.Text)...)
 		}
-		faults = slices.Concat(faults, r.ignoredKey(d), BrokenLinks(d), longBody(d))
-		d.Raw, d.Text, d.Body, d.References = "", "", "", nil
+		faults = slices.Concat(faults, r.ignoredKey(d), BrokenLinks(d), longBody(d), r.working(file))
+		d.Raw, d.Text, d.Body, d.References, d.Commands, d.Files = "", "", "", nil, nil, nil
 	}
 	for i, fault := range faults {
 		group := []finding.Finding{fault}

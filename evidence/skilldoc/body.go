@@ -8,21 +8,36 @@ import (
 	"unicode/utf8"
 )
 
+// bodyLine is a line of the body. In a code block, Fenced is set and Language is the block's.
+type bodyLine struct {
+	Number         int
+	Text, Language string
+	Fenced         bool
+}
+
+// lines yields the lines of the body, without the fences of code blocks.
+func (d *Document) lines(yield func(bodyLine) bool) {
+	number, fence, language := d.BodyLine-1, "", ""
+	for line := range strings.Lines(d.Body) {
+		number++
+		text := strings.TrimLeft(line, " \t")
+		switch {
+		case fence != "" && strings.HasPrefix(text, fence) && strings.Trim(text, fence[:1]+" \t\n") == "":
+			fence, language = "", ""
+		case fence == "" && (strings.HasPrefix(text, "```") && !strings.Contains(strings.TrimLeft(text, "`"), "`") || strings.HasPrefix(text, "~~~")):
+			fence = text[:len(text)-len(strings.TrimLeft(text, text[:1]))]
+			language, _, _ = strings.Cut(strings.TrimSpace(text[len(fence):]), " ")
+		case !yield(bodyLine{number, line, language, fence != ""}):
+			return
+		}
+	}
+}
+
 // Prose yields the lines of the body outside code blocks, with their numbers.
 func (d *Document) Prose() iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
-		number, fence := d.BodyLine-1, ""
-		for line := range strings.Lines(d.Body) {
-			number++
-			text := strings.TrimLeft(line, " \t")
-			switch {
-			case fence != "":
-				if strings.HasPrefix(text, fence) && strings.Trim(text, fence[:1]+" \t\n") == "" {
-					fence = ""
-				}
-			case strings.HasPrefix(text, "```") && !strings.Contains(strings.TrimLeft(text, "`"), "`"), strings.HasPrefix(text, "~~~"):
-				fence = text[:len(text)-len(strings.TrimLeft(text, text[:1]))]
-			case !yield(number, line):
+		for line := range d.lines {
+			if !line.Fenced && !yield(line.Number, line.Text) {
 				return
 			}
 		}

@@ -27,6 +27,9 @@ type Document struct {
 	BodyLine int
 	// References are the files that the body points to. They are filled in only for those who ask.
 	References []Reference
+	// Commands are those that the body shows or runs, and Files the files that they and the text name. They are filled in with References.
+	Commands []Command
+	Files    []File
 }
 
 // SyntaxError is where and why YAML is invalid. Line and Column count from 1, from the start of the file.

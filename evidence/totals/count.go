@@ -135,7 +135,7 @@ func totalsOf(a *evidence.Activation, engaged evidence.Messages, window evidence
 		u.InSubagent = 1
 	}
 	// The ledger counts a load before the skill's own commands can fail it.
-	if a.Kind == evidence.Fire || a.Refusal == evidence.RefusedCommand {
+	if a.Kind == evidence.Fire || a.Refusal.OfCommand() {
 		u.InLedger = 1
 	}
 	if window.Contains(a.Time) {

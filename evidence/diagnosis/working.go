@@ -1,0 +1,151 @@
+package diagnosis
+
+import (
+	"fmt"
+	"path"
+	"slices"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/finding"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/lint"
+	"example.com/st/evidence/skilldoc"
+	"example.com/st/evidence/wording"
+)
+
+// askAuthor is the fix for a fault in files that are not the user's to change.
+const askAuthor = "Tell its author. An update would undo a change to this copy."
+
+// working reports what keeps a skill from working although it fires.
+func (sc *skillCheck) working() {
+	if sc.Source == evidence.SourceBundled {
+		return
+	}
+	agent := lint.Agent{Agent: sc.Agent, Title: sc.data.Title, Traits: sc.data.Traits}
+	sc.bareNameLost()
+	faults := lint.NameClash(agent, sc.Name, sc.Path)
+	if sc.Source == evidence.SourcePlugin {
+		faults = nil // its command has the plugin's name before it
+	}
+	if d := sc.document; d != nil && (sc.thorough || sc.FiresInWindow+sc.Failed.Recent > 0) {
+		reader := lint.Reader{Agent: agent, InPlugin: sc.Source == evidence.SourcePlugin || sc.Plugin != ""}
+		faults = slices.Concat(faults, sc.refusedModel(), sc.scripts(), lint.ForeignSyntax(d, []lint.Reader{reader}, sc.Known))
+	}
+	for _, f := range faults {
+		if !sc.Editable() && f.Cause != evidence.MissingProgram {
+			f.Fix, f.Command = askAuthor, ""
+		}
+		sc.add(f)
+	}
+}
+
+// bareNameLost reports a plugin's skill whose name without the prefix is one of the agent's own.
+func (sc *skillCheck) bareNameLost() {
+	bare, own := evidence.BareName(sc.Name), sc.data.Traits.BuiltIns
+	// Where another skill has taken the name, that is the finding.
+	if bare == sc.Name || !slices.Contains(sc.Aliases, bare) || slices.ContainsFunc(sc.findings, func(f finding.Finding) bool { return f.Rule == aliasTaken }) {
+		return
+	}
+	kind := "bundled skill"
+	if slices.Contains(own.Commands, bare) {
+		kind = "built-in command"
+	} else if !slices.Contains(own.Skills, bare) && !slices.ContainsFunc(sc.byName[bare], func(v *health.SkillHealth) bool { return v.Source == evidence.SourceBundled }) {
+		return
+	}
+	sc.add(finding.Finding{
+		Cause: evidence.NameClash, Rule: aliasTaken, Severity: finding.Info, Certain: true, Fix: "Call it by its full name.",
+		Evidence: fmt.Sprintf("The bare name %s calls a %s of %s. This one answers only to %s.", bare, kind, sc.data.Title, sc.Name),
+	})
+}
+
+// refusedModel reports a last fire that ended on the model which the skill asks for.
+func (sc *skillCheck) refusedModel() []finding.Finding {
+	field := sc.document.Field("model")
+	if sc.Fired.Refusal != evidence.RefusedModel || field == nil || field.Text == "" || field.Text == "inherit" {
+		return nil
+	}
+	return []finding.Finding{sc.ofLastFire(finding.Finding{
+		Cause: evidence.ModelRefused, Fix: "Remove `model` from its frontmatter, or name a model that your account has.",
+		Evidence: fmt.Sprintf("an API error refused the model before it could answer. The skill asks for %s.", wording.Excerpt(field.Text, 80)),
+	})}
+}
+
+// ofLastFire completes a finding on what the log shows after the last fire.
+func (sc *skillCheck) ofLastFire(f finding.Finding) finding.Finding {
+	last := sc.Fired.Last.Time()
+	f.Evidence = fmt.Sprintf("After its last fire, on %s, %s", day(last), f.Evidence)
+	f.Severity, f.Certain, f.Breaks, f.File = finding.Warning, true, true, sc.Fired.Log
+	if last.Before(sc.edited) {
+		f.BeforeEdit, f.Breaks, f.Evidence = true, false, fmt.Sprintf("%s Its file has changed since, on %s.", f.Evidence, day(sc.edited))
+	}
+	if !sc.Survey.Window.Contains(last) {
+		f.Severity, f.Breaks = finding.Info, false
+	}
+	return f
+}
+
+// scripts joins what the files show of the skill's scripts with what the log does.
+func (sc *skillCheck) scripts() []finding.Finding {
+	d := sc.document
+	findings := lint.Scripts(d, sc.Known)
+	named := map[string]bool{}
+	for _, fault := range sc.RunFaults[sc.SkillHealth] {
+		named[fault.Name] = true
+		f := sc.runFinding(fault)
+		// The record bears out what the files show, or tells of a script that the body does not run in so many words.
+		if i := slices.IndexFunc(findings, func(static finding.Finding) bool { return f.Line > 0 && static.Rule == f.Rule && static.Line == f.Line }); i >= 0 {
+			findings[i].Severity, findings[i].Certain, findings[i].Breaks = finding.Warning, true, true
+			findings[i].Evidence += fmt.Sprintf(" It failed so on %s.", day(sc.Fired.Last.Time()))
+		} else if f.Cause != "" && (f.Rule != lint.MissingScript || fault.File.Root == "") {
+			f.Line, f.Column = 0, 0
+			findings = append(findings, f)
+		}
+	}
+	for _, file := range d.Files {
+		if program := file.Interpreter(); file.Run == skilldoc.Direct && sc.Absent[program] && !named[program] {
+			named[program] = true
+			findings = append(findings, finding.Finding{
+				Cause: evidence.MissingProgram, Severity: finding.Warning, File: file.Found, Line: 1, Column: 1, Fix: sc.installFix(program),
+				Evidence: fmt.Sprintf("The script %s needs %s, which st does not find. The agent may have another PATH, or run elsewhere.", file.Path, program),
+			})
+		}
+	}
+	return findings
+}
+
+func (sc *skillCheck) installFix(program string) string {
+	return fmt.Sprintf("Install %s where %s finds it.", program, sc.data.Title)
+}
+
+// runFinding words a fault from the log. The finding is empty if the files show that it has been mended.
+func (sc *skillCheck) runFinding(fault RunFault) (f finding.Finding) {
+	absent, looked := sc.Absent[fault.Name]
+	switch file := fault.File; {
+	case fault.Kind == noProgram && path.IsAbs(fault.Name) && looked && !absent:
+		return f
+	case fault.Kind == noProgram:
+		f = finding.Finding{Cause: evidence.MissingProgram, Evidence: fmt.Sprintf("the shell did not find %s.", fault.Name), Fix: sc.installFix(fault.Name)}
+	case fault.Kind == noModule:
+		f = finding.Finding{
+			Cause: evidence.MissingProgram, Rule: "missing-module", Evidence: fmt.Sprintf("a script of the skill did not find the module %s.", fault.Name),
+			Fix: "Install the package that has it, for the interpreter that runs the script.",
+		}
+	case fault.Kind == notStarted:
+		file.Run = skilldoc.Direct
+		if mode, faulty := lint.Unrunnable(sc.document, file); faulty {
+			return mode
+		}
+		return f
+	case file.Found == "":
+		f = finding.Finding{
+			Cause: evidence.ScriptFails, Rule: lint.MissingScript, Line: file.Line, Fix: "Add the script, or correct the path.",
+			Evidence: fmt.Sprintf("the script %s was not found, and the skill's folder lacks it.", file.Path),
+		}
+	default:
+		f = finding.Finding{
+			Cause: evidence.ScriptFails, Rule: "wrong-path", Fix: "Give the path from the skill's folder, and say in the body that it starts there.",
+			Evidence: fmt.Sprintf("the script %s was looked for in the wrong place. It lies at %s.", file.Path, file.Found),
+		}
+	}
+	return sc.ofLastFire(f)
+}

@@ -1,0 +1,117 @@
+package skilldoc
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// CodeKind is the way in which a body holds what may be shell code.
+type CodeKind int
+
+// The kinds, by how surely the code is meant to be run.
+const (
+	// Quoted is text in backticks, or a block that names no language.
+	Quoted CodeKind = iota
+	// Told is text in backticks after the word "run".
+	Told
+	// Shell is a block of shell code.
+	Shell
+	// Inline is a !`command`, or a block whose language is "!". Some agents run it as they load the skill.
+	Inline
+)
+
+// Code is a piece of the body that may be shell code.
+type Code struct {
+	Kind CodeKind
+	Text string
+	Line int
+}
+
+// Command is one call of a program in the body.
+type Command struct {
+	Kind    CodeKind
+	Line    int
+	Program string
+	// Start is the command as written, up to the first word that is not the same every time.
+	Start string
+}
+
+// Run is how a body has a file run.
+type Run int
+
+// The ways.
+const (
+	NotRun Run = iota
+	// Interpreted is a file that is given to a program, and Direct one that stands in a program's place.
+	Interpreted
+	Direct
+)
+
+// File is one place where the body names a file that may come with the skill.
+type File struct {
+	// Root is the variable or placeholder that the path starts with, as written, and Path is the rest.
+	Root, Path string
+	Kind       CodeKind
+	Line       int
+	Run        Run
+	// Found is the absolute path of the file, if it exists. Above is set if it was
+	// found only from a folder above the skill's, such as its plugin's.
+	Found string
+	Above bool
+	// Executable is set if it has a run bit. Shebang is its first line if that starts with #!, with any carriage return.
+	Executable bool
+	Shebang    string
+}
+
+// Interpreter is the program that the file's #! line asks for: a path, or a name to look up.
+func (f *File) Interpreter() string {
+	for i, word := range strings.Fields(strings.TrimPrefix(f.Shebang, "#!")) {
+		if (i > 0 || !strings.HasSuffix(word, "/env")) && word[0] != '-' && !strings.Contains(word, "=") {
+			return word
+		}
+	}
+	return ""
+}
+
+var codeSpan = sync.OnceValue(func() *regexp.Regexp {
+	// Text in double backticks shows how code is written.
+	return regexp.MustCompile("``.*?``|((?:^|\\s)!|(?i:\\b(?:run|execute):? ))?`([^`]+)`")
+})
+
+// Code lists what may be shell code in the body.
+func (d *Document) Code() (found []Code) {
+	var block []string
+	var start bodyLine
+	endBlock := func() {
+		kind, known := blockKinds[start.Language]
+		if known && len(block) > 0 {
+			found = append(found, Code{kind, strings.Join(block, ""), start.Number})
+		}
+		block = nil
+	}
+	for line := range d.lines {
+		if !line.Fenced || line.Number != start.Number+len(block) {
+			endBlock()
+			start = line
+		}
+		if line.Fenced {
+			block = append(block, strings.TrimPrefix(strings.TrimLeft(line.Text, " \t"), "$ "))
+			continue
+		}
+		for _, span := range codeSpan().FindAllStringSubmatch(line.Text, -1) {
+			switch {
+			case strings.HasSuffix(span[1], "!"):
+				found = append(found, Code{Inline, span[2], line.Number})
+			case span[1] != "":
+				found = append(found, Code{Told, span[2], line.Number})
+			case span[2] != "":
+				found = append(found, Code{Quoted, span[2], line.Number})
+			}
+		}
+	}
+	endBlock()
+	return found
+}
+
+var blockKinds = map[string]CodeKind{"": Quoted, "sh": Shell, "bash": Shell, "zsh": Shell, "shell": Shell, "console": Shell, "!": Inline}
