@@ -29,6 +29,12 @@ type DependentLoader interface {
 	LoadInputs(path string) string
 }
 
+// FolderLoader is a Loader whose result depends on the names in some folders.
+type FolderLoader interface {
+	// LoadFolders returns the folders that Load lists for the file at path.
+	LoadFolders(path string) []string
+}
+
 // skillCache keeps what one agent's loader made of each file, from one command to the next.
 type skillCache struct {
 	// file is empty if nothing is kept.
@@ -48,6 +54,9 @@ type cachedSkill struct {
 	EntryTokens, BodyTokens, BodyChars, MetadataLine int
 	Aliases                                          []string
 	Obstacles                                        []evidence.Obstacle
+	// Folders are those of a FolderLoader, and FolderKey hashes their stamps.
+	Folders   []string
+	FolderKey uint64
 }
 
 var processStart = time.Now()
@@ -91,15 +100,31 @@ func checksum(content []byte) []byte {
 
 // cacheKey hashes all that a loader's result depends on.
 func cacheKey(agent Loader, found skillfile.Found) uint64 {
-	stamp, key := found.Stamp, make([]byte, 0, 256)
-	for _, number := range [...]int64{stamp.Size, stamp.Modified, stamp.Changed, int64(stamp.Inode)} {
-		key = binary.AppendVarint(key, number)
-	}
-	key = append(strconv.AppendBool(key, stamp.Linked), found.RealPath...)
+	key := append(appendStamp(make([]byte, 0, 256), found.Stamp), found.RealPath...)
 	if dependent, ok := agent.(DependentLoader); ok {
 		key = append(append(key, 0), dependent.LoadInputs(found.Path)...)
 	}
 	return xxhash.Sum64(key)
+}
+
+// folderKey hashes the stamps of folders, which change with every name in them. It is 0 if one may still be changing.
+func (c *skillCache) folderKey(folders []string) uint64 {
+	key := uint64(1)
+	for _, folder := range folders {
+		stamp, err := skillfile.StampOf(folder)
+		if err != nil || !stamp.SettledBy(c.began) {
+			return 0
+		}
+		key = xxhash.Sum64(appendStamp(binary.AppendUvarint(make([]byte, 0, 64), key), stamp))
+	}
+	return key
+}
+
+func appendStamp(key []byte, stamp skillfile.Stamp) []byte {
+	for _, number := range [...]int64{stamp.Size, stamp.Modified, stamp.Changed, int64(stamp.Inode)} {
+		key = binary.AppendVarint(key, number)
+	}
+	return strconv.AppendBool(key, stamp.Linked)
 }
 
 // load returns what the agent makes of a file, which it reads only if the cache has no valid entry.
@@ -112,7 +137,7 @@ func (c *skillCache) load(agent Loader, files *skillfile.Cache, found skillfile.
 		}
 		key = cacheKey(agent, found)
 	}
-	if known := c.old[found.Path]; known != nil && known.Key == key {
+	if known := c.old[found.Path]; known != nil && known.Key == key && known.FolderKey == c.folderKey(known.Folders) {
 		c.keep(found.Path, known)
 		return known.skill(found), nil
 	}
@@ -121,11 +146,15 @@ func (c *skillCache) load(agent Loader, files *skillfile.Cache, found skillfile.
 		return evidence.Skill{}, err
 	}
 	skill := agent.Load(file)
-	if key != 0 && found.Stamp.SettledBy(c.began) && mayBeKept(file, &skill) && cacheKey(agent, found) == key {
+	var folders []string
+	if lister, ok := agent.(FolderLoader); ok && key != 0 {
+		folders = lister.LoadFolders(found.Path)
+	}
+	if folderKey := c.folderKey(folders); key != 0 && folderKey != 0 && found.Stamp.SettledBy(c.began) && mayBeKept(file, &skill) && cacheKey(agent, found) == key {
 		c.keep(found.Path, &cachedSkill{
 			Key: key, Name: skill.Name, Version: skill.Version, Description: skill.Description, Entry: skill.Entry, Metadata: skill.Metadata,
 			EntryTokens: skill.EntryTokens, BodyTokens: skill.BodyTokens, BodyChars: skill.BodyChars, MetadataLine: skill.MetadataLine,
-			Aliases: slices.Clone(skill.Aliases), Obstacles: slices.Clone(skill.Obstacles),
+			Aliases: slices.Clone(skill.Aliases), Obstacles: slices.Clone(skill.Obstacles), Folders: folders, FolderKey: folderKey,
 		})
 	}
 	return skill, nil

@@ -26,6 +26,8 @@ func (*countingLoader) Name() string               { return "test" }
 func (*countingLoader) Title() string              { return "Test" }
 func (l *countingLoader) LoadInputs(string) string { return l.setting }
 
+func (*countingLoader) LoadFolders(path string) []string { return []string{filepath.Dir(path)} }
+
 func (l *countingLoader) Load(file *skillfile.File) evidence.Skill {
 	l.loads.Add(1)
 	skill := file.Skill(l.Name())
@@ -99,6 +101,10 @@ func TestCacheIsNeverStale(t *testing.T) {
 		"a setting":                  {func(h *cacheHome) { h.loader.setting = "!" }, "first!", 1},
 		"the cache is cut short":     {func(h *cacheHome) { h.must(os.Truncate(h.file(), 5)) }, "first", 1},
 		"the cache cannot be stored": {func(h *cacheHome) { h.must(os.RemoveAll(h.cache), os.WriteFile(h.cache, nil, 0o400)) }, "first", 1},
+		"a name in a folder": {func(h *cacheHome) {
+			dir := filepath.Dir(h.skill())
+			h.must(os.WriteFile(filepath.Join(dir, "new"), nil, 0o600), os.Chtimes(dir, time.Time{}, time.Unix(1, 0)))
+		}, "first", 1},
 		"a byte of the cache flips": {func(h *cacheHome) {
 			h.must(os.WriteFile(h.file(), []byte(strings.Replace(h.saved(), "first", "firsu", 1)), 0o600))
 		}, "first", 1},

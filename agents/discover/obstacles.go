@@ -106,3 +106,11 @@ func Misplaced(title, root string, found skillfile.Found) evidence.Obstacle {
 	}
 	return o
 }
+
+// NoStart is the obstacle of every skill while a fault in a settings file keeps the agent of that title from starting.
+func NoStart(title, path string, fault error) evidence.Obstacle {
+	return evidence.Obstacle{
+		Cause: evidence.BadSettings, Effect: evidence.Disabled, File: path,
+		Evidence: fmt.Sprintf("%s does not start, because it refuses %s: %s.", title, path, fault), Fix: "Correct that file.",
+	}
+}

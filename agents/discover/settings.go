@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"errors"
 	"strconv"
 	"strings"
 	"time"
@@ -18,13 +19,18 @@ import (
 // ReadSettings returns the text of a file that shapes the agent's listing, and notes
 // in the inventory when it changed or why it is unusable. A missing file is empty.
 func ReadSettings(inventory *evidence.Inventory, path string) string {
+	raw, _ := readRaw(inventory, path)
+	return skillfile.Decode(raw)
+}
+
+func readRaw(inventory *evidence.Inventory, path string) (raw string, found bool) {
 	raw, modified, err := skillfile.ReadRegular(path, disk.MaxFileBytes)
 	if err != nil {
 		AddProblem(inventory, path, err)
-		return ""
+		return "", false
 	}
 	NoteSettings(inventory, path, modified)
-	return skillfile.Decode(raw)
+	return raw, true
 }
 
 // NoteSettings notes in the inventory when a file that shapes the agent's listing changed.
@@ -69,6 +75,10 @@ type JSONFiles struct {
 	Invalid func(error) error
 	// Keys are the paths that DigestSettings gets for a layer.
 	Keys []string
+	// Exact is set if the agent refuses an empty file, and one with a byte order mark.
+	Exact bool
+	// Faults says, for each file that was read and is not in the format, what is wrong with it.
+	Faults map[string]error
 
 	texts map[string]string
 }
@@ -79,15 +89,22 @@ func (f *JSONFiles) Text(path string) string {
 	if known {
 		return text
 	}
-	if text = ReadSettings(f.Inventory, path); strings.TrimSpace(text) != "" {
-		var err error
-		if text, err = f.Format.Standard(text); err != nil {
-			text = ""
-			AddProblem(f.Inventory, path, f.Invalid(err))
-		}
-	}
 	if f.texts == nil {
-		f.texts = map[string]string{}
+		f.texts, f.Faults = map[string]string{}, map[string]error{}
+	}
+	raw, found := readRaw(f.Inventory, path)
+	var err error
+	switch text = skillfile.Decode(raw); {
+	case f.Exact && text != raw:
+		err = errors.New("it starts with a byte order mark")
+	case strings.TrimSpace(text) != "":
+		text, err = f.Format.Standard(text)
+	case f.Exact && found:
+		err = errors.New("it is empty")
+	}
+	if err != nil {
+		text, f.Faults[path] = "", f.Invalid(err)
+		AddProblem(f.Inventory, path, f.Faults[path])
 	}
 	f.texts[path] = text
 	return text

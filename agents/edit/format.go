@@ -44,10 +44,9 @@ func lenient() json.Options {
 	return json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
-// standardJSONC turns comments and trailing commas into spaces, so that offsets still lead to lines.
+// standardJSONC turns comments into spaces, so that offsets still lead to lines. A trailing comma stays an error.
 func standardJSONC(text string) (string, error) {
 	f, plain := flow{text: text}, []byte(text)
-	var last, beforeLast int // the offsets of the previous two tokens
 	for i := 0; i < len(text); i = f.token(i) {
 		next := f.trivia(i)
 		if gap := text[i:next]; strings.Contains(gap, "/") && !f.endsInComment(gap+"\n") {
@@ -60,10 +59,6 @@ func standardJSONC(text string) (string, error) {
 		if i = next; i == len(text) {
 			break
 		}
-		if (text[i] == '}' || text[i] == ']') && text[last] == ',' && strings.IndexByte("{[,", text[beforeLast]) < 0 {
-			plain[last] = ' '
-		}
-		beforeLast, last = last, i
 	}
 	return checkJSON(string(plain))
 }

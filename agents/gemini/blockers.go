@@ -35,7 +35,7 @@ func (a *Agent) blockers(dir string, line argv.Line) (b blockers) {
 		add(&b.both, "Gemini CLI runs in its sandbox, from which no hook or server can reach st's store.", "Start it with GEMINI_SANDBOX=false where st needs more than its logs.")
 	}
 	in := func(by layers.Setting, what string) string { return fmt.Sprintf("In %s, %s.", by.Layer.Path, what) }
-	if hooks := s.Get("hooksConfig.enabled"); hooks.Off() {
+	if hooks := s.Get("hooksConfig.enabled"); isFalse(hooks) {
 		add(&b.hook, in(hooks, "hooksConfig.enabled is false"), "Remove that entry.")
 	}
 	ours := func(name layers.Setting) bool { return name.Str == agents.ServerName }

@@ -15,7 +15,7 @@ import (
 	"example.com/st/evidence/wording"
 )
 
-var layout = skillfile.Layout{Depth: 1, AtRoot: true}
+var layout = skillfile.Layout{Depth: 1, AtRoot: true, Skip: []string{"node_modules"}}
 
 // rootsIn lists the skill folders of a home or a workspace, the stronger first.
 func rootsIn(dir string) []string {
@@ -44,11 +44,12 @@ func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
 	for _, root := range rootsIn(a.base) {
 		d.collect(evidence.Root{Path: root, Source: evidence.SourceUser})
 	}
-	d.addExtensions()
+	clash := d.addExtensions()
 	d.addBuiltins()
 	d.shadow()
 	d.addStrays()
 	d.applySettings()
+	d.applyRefusals(clash)
 	d.inventory.RetentionDays = retentionDays(d.settingsIn(here.Dir))
 	return *d.inventory
 }

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -37,8 +38,11 @@ func (c *configuration) extensions() (all []extension) {
 		discover.AddProblem(c.inventory, home, err)
 	}
 	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), ".lock") {
+			continue
+		}
 		e := extension{folder: entry.Name(), dir: filepath.Join(home, entry.Name())}
-		install := gjson.Parse(c.files.Text(filepath.Join(e.dir, ".gemini-extension-install.json")))
+		install := gjson.Parse(c.plainFiles.Text(filepath.Join(e.dir, ".gemini-extension-install.json")))
 		if e.kind, e.source = install.Get("type").Str, install.Get("source").Str; e.linked() {
 			e.dir = cmp.Or(e.source, e.dir)
 		}
@@ -47,31 +51,77 @@ func (c *configuration) extensions() (all []extension) {
 	return all
 }
 
-// addExtensions adds the skills of each extension. The CLI takes them in the order of
-// their folders, and a later one wins a name.
-func (d *discovery) addExtensions() {
+// addExtensions adds the skills of each extension. The CLI takes them in the order of their folders, and
+// a later one wins a skill's name. It returns the obstacle of two extensions with one name, or nil.
+func (d *discovery) addExtensions() (clash *evidence.Obstacle) {
+	folders := map[string]string{}
 	for _, extension := range slices.Backward(d.extensions()) {
-		dir := extension.dir
-		root := evidence.Root{Path: filepath.Join(dir, "skills"), Source: evidence.SourcePlugin}
+		if !disk.IsDir(extension.dir) {
+			continue
+		}
+		name, obstacle := d.readManifest(extension)
+		if obstacle = cmp.Or(obstacle, d.forbidden(extension, name)); obstacle == nil {
+			folder := filepath.Join(d.home, "extensions", extension.folder)
+			if other, taken := folders[name]; taken {
+				clash = &evidence.Obstacle{
+					Cause: evidence.BadPlugin, Effect: evidence.Disabled, File: folder,
+					Evidence: fmt.Sprintf("Gemini CLI does not start, because the extensions in %s and %s are both named %s.", folder, other, name),
+					Fix:      "Keep only one of them. The CLI's own commands fail too until then, so the other folder has to be taken out by hand.",
+				}
+			}
+			folders[name], obstacle = folder, d.switchedOff(name)
+		}
+		root := evidence.Root{Path: filepath.Join(extension.dir, "skills"), Source: evidence.SourcePlugin}
 		if !disk.IsDir(root.Path) {
 			continue
 		}
-		manifestPath := filepath.Join(dir, "gemini-extension.json")
-		manifest := gjson.Parse(d.files.Text(manifestPath))
-		name := cmp.Or(manifest.Get("name").Str, extension.folder)
-		obstacle := cmp.Or(d.forbidden(extension, name), d.switchedOff(name))
-		if manifest.Get("name").Str == "" || manifest.Get("version").String() == "" {
-			obstacle = &evidence.Obstacle{
-				Cause: evidence.WrongLayout, Effect: evidence.Rejected, File: manifestPath,
-				Evidence: fmt.Sprintf("Gemini CLI skips the extension in %s, which lacks a gemini-extension.json with a name and a version.", dir),
-				Fix:      "Install the extension again, or write that file.",
+		skills := d.collect(root)
+		variables := extensionVariables(extension.dir, d.search.Here().Dir)
+		for i := range skills {
+			skill := &skills[i]
+			if skill.Plugin = name; strings.Contains(skill.Entry, "${") {
+				skill.Description = variables.Replace(skill.Description)
+				setEntry(skill, variables.Replace(skill.Entry))
 			}
 		}
-		skills := d.collect(root)
-		for i := range skills {
-			skills[i].Plugin = name
-		}
 		discover.AddToAll(skills, obstacle)
+	}
+	return clash
+}
+
+// extensionVariables fills in the variables that the CLI replaces in an extension's skills and hooks.
+func extensionVariables(dir, workspace string) *strings.Replacer {
+	return strings.NewReplacer("${extensionPath}", dir, "${workspacePath}", workspace, "${/}", "/", "${pathSeparator}", "/")
+}
+
+// readManifest returns an extension's name, and the obstacle of its skills if the CLI refuses the manifest.
+func (d *discovery) readManifest(e extension) (string, *evidence.Obstacle) {
+	path := filepath.Join(e.dir, "gemini-extension.json")
+	manifest := gjson.Parse(d.plainFiles.Text(path))
+	name, fault := manifest.Get("name").String(), ""
+	switch {
+	case d.plainFiles.Faults[path] != nil:
+		fault = d.plainFiles.Faults[path].Error()
+	case !manifest.Exists():
+		fault = "the file is missing"
+	case name == "":
+		fault = "it has no name"
+	case manifest.Get("version").String() == "":
+		fault = "it has no version"
+	case strings.ContainsFunc(name, func(r rune) bool {
+		return r > unicode.MaxASCII || r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	}):
+		fault = fmt.Sprintf("the name %q has characters other than ASCII letters, digits and dashes", name)
+	default:
+		return name, nil
+	}
+	fix := "Install a sound version of the extension, or ask its author to correct the manifest."
+	if e.kind == "" || e.linked() {
+		fix = `Give it a valid manifest, such as {"name": "my-extension", "version": "1.0.0"}.`
+	}
+	return cmp.Or(name, e.folder), &evidence.Obstacle{
+		Cause: evidence.BadPlugin, Effect: evidence.Rejected, File: path, Fix: fix,
+		Evidence: fmt.Sprintf("Gemini CLI skips the extension in %s over its manifest, gemini-extension.json: %s.", e.dir, fault),
 	}
 }
 
@@ -92,7 +142,7 @@ func (d *discovery) forbidden(e extension, name string) *evidence.Obstacle {
 	case len(patterns) > 0 && (e.source == "" || !slices.ContainsFunc(patterns, covers)):
 		return obstacle(allowed, "security.allowedExtensions does not cover the source of",
 			"Add a pattern for its source. For a URL leave out the https:// part, which the CLI never matches.")
-	case len(patterns) == 0 && blocksGit.Type == gjson.True && (e.kind == "git" || e.kind == "github-release"):
+	case len(patterns) == 0 && blocksGit.Bool() && (e.kind == "git" || e.kind == "github-release"):
 		return obstacle(blocksGit, "security.blockGitExtensions keeps out", "Remove that entry, or install the extension from a local folder.")
 	}
 	return nil
@@ -112,12 +162,18 @@ func (e extension) mayMatch(pattern, dir string) bool {
 // switchedOff returns the rule that turns an extension off in the current folder, or nil.
 func (d *discovery) switchedOff(name string) (obstacle *evidence.Obstacle) {
 	path := filepath.Join(d.home, "extensions", "extension-enablement.json")
-	text, here := d.files.Text(path), d.search.Here()
+	text, here := d.plainFiles.Text(path), d.search.Here()
+	for _, entry := range gjson.Parse(text).ForEach {
+		if rules := entry.Get("overrides"); !rules.IsArray() || slices.ContainsFunc(rules.Array(), func(rule gjson.Result) bool { return rule.Type != gjson.String }) {
+			return nil // one malformed entry makes the CLI ignore the file
+		}
+	}
 	for _, rule := range gjson.Get(text, gjson.Escape(name)+".overrides").ForEach {
 		pattern, off := strings.CutPrefix(rule.Str, "!")
-		dir, below := strings.CutSuffix(pattern, "*")
-		dir = filepath.Clean(dir)
-		if covers := here.Dir == dir || below && evidence.Within(here.Dir, dir); !covers {
+		dir := filepath.Clean(strings.TrimSuffix(pattern, "*"))
+		// A star stands for any text, and the folder is matched with a slash at its end.
+		expression := strings.NewReplacer(`/\*`, "(/.*)?", `\*`, ".*").Replace(regexp.QuoteMeta(pattern))
+		if covers, _ := regexp.MatchString("^"+expression+"$", strings.TrimSuffix(here.Dir, "/")+"/"); !covers {
 			continue
 		}
 		obstacle = nil // the last rule that covers the folder wins

@@ -19,8 +19,8 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 		skill.AddObstacle(evidence.Obstacle{Cause: cause, Effect: effect, File: file.Path, Line: line, Evidence: what, Fix: fix})
 	}
 	text, body, fenced := file.Split()
-	skill.BodyTokens = tokens(activation(skill.Name, body, filepath.Dir(file.Path)))
 	if !fenced {
+		skill.BodyTokens = tokens(file.Text)
 		what, fix := explainUnfenced(file.Text)
 		obstruct(evidence.BadFrontmatter, evidence.Rejected, 1, what+", so Gemini CLI skips the file without a word.", fix)
 		return skill
@@ -28,9 +28,8 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 	h := readHeader(file.Parse(text), text)
 	name := strings.Map(safeInName, h.name.text)
 	skill.Name, skill.Description = cmp.Or(name, skill.Name), h.description.text
-	skill.Entry = fmt.Sprintf("  <skill>\n    <name>%s</name>\n    <description>%s</description>\n    <location>%s</location>\n  </skill>\n", name, skill.Description, file.Path)
-	// The name is sent twice more, in the description and the schema of the tool.
-	skill.EntryTokens = tokens(skill.Entry + "'" + name + `', "` + name + `",`)
+	skill.BodyTokens = tokens(activation(skill.Name, body, filepath.Dir(file.Path)))
+	setEntry(&skill, fmt.Sprintf("  <skill>\n    <name>%s</name>\n    <description>%s</description>\n    <location>%s</location>\n  </skill>\n", name, skill.Description, file.Path))
 
 	addName := fmt.Sprintf("Add the line `name: %s` to the frontmatter.", file.Stem())
 	switch {
@@ -58,6 +57,11 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 	return skill
 }
 
+// setEntry counts the name twice more, as it is in the description and the schema of the tool too.
+func setEntry(skill *evidence.Skill, entry string) {
+	skill.Entry, skill.EntryTokens = entry, tokens(entry+"'"+skill.Name+`', "`+skill.Name+`",`)
+}
+
 func explainUnfenced(text string) (what, fix string) {
 	first, _, _ := strings.Cut(text, "\n")
 	switch {
@@ -74,11 +78,4 @@ func safeInName(r rune) rune {
 		return '-'
 	}
 	return r
-}
-
-// activation is what a fire returns, less the names of the skill's other files.
-func activation(name, body, dir string) string {
-	return `<activated_skill name="` + name + "\">\n  <instructions>\n    " + strings.TrimSpace(body) +
-		"\n  </instructions>\n\n  <available_resources>\n    Showing up to 200 items (files + folders).\n\n" +
-		dir + "/\n└───SKILL.md\n  </available_resources>\n</activated_skill>"
 }

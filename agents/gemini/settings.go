@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"example.com/st/agents/discover"
 	"example.com/st/agents/disk"
 	"example.com/st/agents/edit"
@@ -20,20 +22,26 @@ import (
 type configuration struct {
 	*Agent
 	inventory *evidence.Inventory
-	files     discover.JSONFiles
+	// files may have comments, and plainFiles may not.
+	files, plainFiles discover.JSONFiles
 	// targets remembers where the folders in the rules of trust lead.
 	targets map[string]string
+	// usesTrustFile is set once trust was looked up there, and not decided by a variable or a setting.
+	usesTrustFile bool
 }
 
 func (a *Agent) configuration() *configuration {
-	inventory := &evidence.Inventory{}
-	return &configuration{Agent: a, inventory: inventory, targets: map[string]string{}, files: discover.JSONFiles{
-		Inventory: inventory, Format: edit.JSONC, Invalid: func(err error) error { return fmt.Errorf("it is not valid JSON: %w", err) },
+	c := &configuration{Agent: a, inventory: &evidence.Inventory{}, targets: map[string]string{}}
+	c.files = discover.JSONFiles{
+		Inventory: c.inventory, Format: edit.JSONC, Exact: true, Invalid: func(err error) error { return fmt.Errorf("it is not valid JSON: %w", err) },
 		Keys: []string{
 			"skills", "admin", "tools", "extensions", "experimental", "policyPaths", "security.folderTrust",
 			"security.allowedExtensions", "security.blockGitExtensions", "general.defaultApprovalMode",
 		},
-	}}
+	}
+	c.plainFiles = c.files
+	c.plainFiles.Format = edit.JSON
+	return c
 }
 
 func (c *configuration) systemSettingsPath() string {
@@ -51,7 +59,11 @@ func (c *configuration) settings(dir string) layers.Stack {
 	system := c.systemSettingsPath()
 	defaults := cmp.Or(c.env.Getenv("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"), filepath.Join(filepath.Dir(system), "system-defaults.json"))
 	read := func(name, path string) *layers.Layer {
-		return c.files.Read(layers.Layer{Name: name, Path: path, Managed: path == system || path == defaults})
+		l := layers.Layer{Name: name, Path: path, Managed: path == system || path == defaults}
+		if l.Managed && c.skipsSystemFile(path) {
+			return &l
+		}
+		return c.files.Read(l)
 	}
 	all := layers.Stack{read("system", system)}
 	if dir != "" && !disk.SameDir(dir, c.base) {
@@ -61,6 +73,19 @@ func (c *configuration) settings(dir string) layers.Stack {
 }
 
 const workspaceLayer = "workspace"
+
+// isFalse reports whether a setting is false, for which the CLI also takes that word in quotes.
+func isFalse(s layers.Setting) bool { return strings.EqualFold(s.String(), "false") }
+
+// union returns the items of a list to which every layer adds. The CLI takes a single text for a list of one.
+func union(s layers.Stack, key string) (items []layers.Setting) {
+	for _, l := range slices.Backward(s) {
+		for _, item := range gjson.Get(l.Text, key).ForEach {
+			items = append(items, layers.Setting{Result: item, Layer: l})
+		}
+	}
+	return items
+}
 
 // switches are the settings that keep skills from loading in one project.
 type switches struct {
@@ -72,7 +97,7 @@ type switches struct {
 
 func switchesIn(s layers.Stack, project string) *switches {
 	sw := &switches{project: project, all: s.Get("skills.enabled"), disabled: map[string]layers.Setting{}}
-	for _, name := range slices.Backward(s.Union("skills.disabled")) {
+	for _, name := range slices.Backward(union(s, "skills.disabled")) {
 		sw.disabled[strings.ToLower(name.Str)] = name
 	}
 	for _, tool := range s.Union("tools.exclude") {
@@ -84,7 +109,7 @@ func switchesIn(s layers.Stack, project string) *switches {
 }
 
 func (sw *switches) apply(skill *evidence.Skill) {
-	if sw.all.Off() {
+	if isFalse(sw.all) {
 		skill.AddObstacle(sw.obstacle(skill, sw.all, evidence.Disabled, "skills.enabled is false, which turns every skill off", "Remove that entry, or set it to true."))
 	}
 	if name, listed := sw.disabled[strings.ToLower(skill.Name)]; listed {
@@ -110,7 +135,7 @@ func retentionDays(s layers.Stack) int {
 	const key, defaultDays = "general.sessionRetention.", 30
 	age := s.Get(key + "maxAge")
 	switch {
-	case s.Get(key + "enabled").Off():
+	case isFalse(s.Get(key + "enabled")):
 		return 0
 	case age.Layer == nil:
 		return defaultDays

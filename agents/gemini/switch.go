@@ -40,7 +40,7 @@ func (*Agent) UndoSwitchOff(editor *edit.Editor, skill *evidence.Skill, file str
 
 // SwitchOn implements agents.Switcher. The lists add up, so the name has to leave each.
 func (a *Agent) SwitchOn(editor *edit.Editor, skill *evidence.Skill, here workdir.Place) error {
-	for _, name := range a.configuration().settings(cmp.Or(skill.Dir, here.Dir)).Union("skills.disabled") {
+	for _, name := range union(a.configuration().settings(cmp.Or(skill.Dir, here.Dir)), "skills.disabled") {
 		switch {
 		case !namesSkill(skill)(name.Result):
 		case strings.HasPrefix(name.Layer.Name, "system"):

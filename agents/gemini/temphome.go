@@ -83,13 +83,13 @@ func (c *configuration) temporarySettings(task *agents.HeadlessTask, project str
 // The list is what keeps them out where the system's settings switch hooks on for everyone.
 func (c *configuration) hookNames(task *agents.HeadlessTask) []string {
 	names := []string{}
-	add := func(text string, variables ...string) {
+	add := func(text string, variables *strings.Replacer) {
 		for _, hook := range gjson.Get(text, "hooks.@values.@flatten.#.hooks|@flatten").Array() {
-			names = append(names, strings.NewReplacer(variables...).Replace(cmp.Or(hook.Get("name").Str, hook.Get("command").Str)))
+			names = append(names, variables.Replace(cmp.Or(hook.Get("name").Str, hook.Get("command").Str)))
 		}
 	}
 	for _, layer := range c.settings(task.Dir) {
-		add(layer.Text)
+		add(layer.Text, strings.NewReplacer())
 	}
 	// The CLI skips an extension's file that it cannot parse, so that is no reason to give up.
 	extensions := c.configuration()
@@ -98,8 +98,7 @@ func (c *configuration) hookNames(task *agents.HeadlessTask) []string {
 		if !extension.linked() {
 			seenAs = filepath.Join(task.Scratch, ".gemini", "extensions", extension.folder)
 		}
-		add(extensions.files.Text(filepath.Join(extension.dir, "hooks", "hooks.json")),
-			"${extensionPath}", seenAs, "${workspacePath}", task.Dir, "${/}", "/", "${pathSeparator}", "/")
+		add(extensions.files.Text(filepath.Join(extension.dir, "hooks", "hooks.json")), extensionVariables(seenAs, task.Dir))
 	}
 	return names
 }

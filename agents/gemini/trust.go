@@ -31,10 +31,11 @@ func (c *configuration) untrusted(dir string) *untrusted {
 		return &untrusted{why: restrictVar + " is true", fix: "Unset " + restrictVar + "."}
 	case c.env.Getenv(trustVar) == "false":
 		return &untrusted{why: trustVar + " is false", fix: "Unset " + trustVar + "."}
-	case c.env.Getenv(trustVar) == "true", c.settings("").Get("security.folderTrust.enabled").Off():
+	case c.env.Getenv(trustVar) == "true", isFalse(c.settings("").Get("security.folderTrust.enabled")):
 		return nil
 	}
-	path := cmp.Or(c.env.Getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(c.home, "trustedFolders.json"))
+	path := c.trustPath()
+	c.usesTrustFile = true
 	text, target := c.files.Text(path), skillfile.RealPath(dir)
 	var rule, level gjson.Result
 	for key, value := range gjson.Parse(text).ForEach {
@@ -54,6 +55,10 @@ func (c *configuration) untrusted(dir string) *untrusted {
 		return &untrusted{why: rule.Str + " is marked DO_NOT_TRUST", fix: fix, file: path, line: chars.LineAt(text, level.Index)}
 	}
 	return &untrusted{why: "no rule in trustedFolders.json covers " + dir, fix: fix, file: path, undecided: true}
+}
+
+func (c *configuration) trustPath() string {
+	return cmp.Or(c.env.Getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(c.home, "trustedFolders.json"))
 }
 
 // resolve follows links once for each of the paths that every folder is checked against.

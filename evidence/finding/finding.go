@@ -57,7 +57,7 @@ func StageOf(cause evidence.Cause) Stage {
 		return Found
 	case evidence.InvalidYAML, evidence.BadFrontmatter, evidence.BadDescription, evidence.UnknownKey, evidence.BadName:
 		return Parsed
-	case evidence.TurnedOff, evidence.Gated, evidence.ShadowedBy, evidence.NameClash:
+	case evidence.TurnedOff, evidence.Gated, evidence.ShadowedBy, evidence.BadSettings, evidence.NameClash:
 		return Enabled
 	case evidence.ManualOnly, evidence.ListingLost, evidence.OverBudget:
 		return Listed
