@@ -3,6 +3,7 @@ package codex
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,12 +33,16 @@ func (d *discovery) budget() (limit int, b budget.Budget) {
 	} else {
 		chosen, _ := setting(d.here, func(l *layer) *string { return l.Model })
 		model := cmp.Or(chosen, d.search.Model)
-		window, _ := setting(d.here, func(l *layer) *int { return l.ContextWindow })
-		if window <= 0 {
-			window = d.contextWindow(model)
+		window, most, known := d.contextWindow(model)
+		set, _ := setting(d.here, func(l *layer) *int { return l.ContextWindow })
+		if set > 0 {
+			window = min(set, most)
 		}
 		limit = max(1, window*windowPercent/100)
 		b.Basis = fmt.Sprintf("%d%% of the %dk-token window of %s", windowPercent, window/1000, cmp.Or(model, "the default model"))
+		if !known && window == most {
+			b.Basis += ", which st assumes as it does not know that model"
+		}
 	}
 	if limit >= maxConfiguredBudget {
 		b.Raise = "Shorten descriptions"
@@ -52,21 +57,35 @@ func (d *discovery) budget() (limit int, b budget.Budget) {
 	return limit, b
 }
 
-// contextWindow prefers the catalogue that Codex caches to the one that it ships with.
-func (d *discovery) contextWindow(model string) int {
+// contextWindow returns a model's window, and the most that a setting can raise it to. It prefers the catalogue that
+// Codex caches to the one that it ships with. As in Codex, the longest known name that starts the model's counts.
+func (d *discovery) contextWindow(model string) (window, most int, known bool) {
+	const usual, widest = 272_000, 872_000
+	sizes := map[string][2]int{"gpt-5.5": {usual, usual}, "gpt-daybreak-red-latest": {372_000, 372_000}}
+	for _, name := range []string{"gpt-6.1-sol", "gpt-6.1-terra", "gpt-6.2-sol"} {
+		sizes[name] = [2]int{500_000, widest}
+	}
+	for name := range strings.FieldsSeq("gpt-6.3-astra gpt-6.2-astra gpt-6-astra gpt-6-sol gpt-6-luna gpt-5.6-sol gpt-5.6-terra gpt-5.6-luna gpt-daybreak-blue-latest") {
+		sizes[name] = [2]int{usual, widest}
+	}
 	cached, _ := disk.ReadFile(filepath.Join(d.home, "models_cache.json")) // there is none before a sign-in
-	for _, known := range gjson.Get(cached, "models").ForEach {
-		if window := int(known.Get("context_window").Int()); window > 0 && known.Get("slug").Str == model {
-			return window
+	for _, entry := range gjson.Get(cached, "models").ForEach {
+		if window := int(entry.Get("context_window").Int()); window > 0 {
+			sizes[entry.Get("slug").Str] = [2]int{window, cmp.Or(int(entry.Get("max_context_window").Int()), math.MaxInt32)}
 		}
 	}
-	switch model {
-	case "gpt-6.1-sol", "gpt-6.1-terra", "gpt-6.2-sol":
-		return 500_000
-	case "gpt-daybreak-red-latest":
-		return 372_000
+	if model == "" {
+		return usual, widest, true
 	}
-	return 272_000
+	if _, bare, ok := strings.Cut(model, "/"); ok && !strings.Contains(bare, "/") {
+		model = bare // a provider's prefix
+	}
+	for ; model != ""; model = model[:len(model)-1] {
+		if size, ok := sizes[model]; ok {
+			return size[0], size[1], true
+		}
+	}
+	return usual, usual, false
 }
 
 // predictListing gives each skill the entry that the next session would show.
@@ -90,8 +109,10 @@ func (d *discovery) predictListing() {
 		if skill.Entry == "" {
 			continue
 		}
-		o := candidate{skill: skill, root: d.rootOf(skill)}
+		o := d.candidate(skill)
 		if omit {
+			// A description that is not listed is not cut either.
+			skill.Obstacles = slices.DeleteFunc(skill.Obstacles, func(o evidence.Obstacle) bool { return o.Cause == evidence.CutShort })
 			skill.AddObstacle(d.descriptionsOmitted(omitFrom))
 		} else {
 			o.description = listedDescription(skill.Description)
@@ -106,18 +127,18 @@ func (d *discovery) predictListing() {
 		budget.Fixed = d.unpackedLater()
 	}
 	prefersAliases := !before(d.search.Version, prefersAliasesSince)
-	budget.Fit = simulate(here, d.pluginCache(), budget.Fixed, prefersAliases)
+	budget.Fit = simulate(here, budget.Fixed, prefersAliases)
 	d.inventory.Budget = budget
-	plan := planListing(here, d.pluginCache(), limit-tokensOf(budget.Fixed), prefersAliases)
+	plan := planListing(here, limit-tokensOf(budget.Fixed), prefersAliases)
 	shortage := fmt.Sprintf("The listing needs %d tokens and has %d (%s)", plan.wanted, limit, budget.Basis)
 	for i, o := range here {
 		plan.lines[i].apply(o, shortage, &budget)
 	}
 	// The budget of another project is not worked out; its own listings show it.
 	for _, o := range elsewhere {
-		path := o.skill.Path
+		path := o.path
 		if prefersAliases {
-			path = "r0" + strings.TrimPrefix(path, o.root)
+			path = "r0" + strings.TrimPrefix(path, o.root.real)
 		}
 		setEntry(o.skill, entryLine(o.skill.Name, o.description, path))
 	}
@@ -148,15 +169,20 @@ func (d *discovery) unpackedLater() (chars int) {
 	return chars
 }
 
-// rootOf returns the innermost root that holds a skill, or else the folder above the skill's own.
-func (d *discovery) rootOf(skill *evidence.Skill) string {
-	innermost := ""
-	for _, root := range d.inventory.Roots {
-		if len(root.Path) > len(innermost) && evidence.Within(skill.Path, root.Path) {
-			innermost = root.Path
+// candidate takes, of the paths by which a session here reaches a skill, the shallowest in the root that Codex reads first.
+func (d *discovery) candidate(skill *evidence.Skill) candidate {
+	path, root := skill.Path, d.foundIn[skill.Path]
+	if root == nil {
+		above := filepath.Dir(filepath.Dir(path))
+		root = &loadedRoot{Root: evidence.Root{Path: above, Source: skill.Source}, real: above, order: math.MaxInt32}
+	}
+	for _, link := range skill.Links {
+		other := d.foundIn[link]
+		if other != nil && other.order < root.order && slices.Contains(d.dirs, other.Dir) || other == root && strings.Count(link, "/") < strings.Count(path, "/") {
+			path, root = link, other
 		}
 	}
-	return cmp.Or(innermost, filepath.Dir(filepath.Dir(skill.Path)))
+	return candidate{skill: skill, root: root, path: root.real + strings.TrimPrefix(path, root.Path)}
 }
 
 // apply sets a skill's entry to the line, and says what the budget took from it.

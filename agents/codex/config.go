@@ -1,7 +1,9 @@
 package codex
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,10 +19,13 @@ import (
 // layer is what one config.toml says about skills and tracing.
 type layer struct {
 	path, text string
+	// fault is why Codex refuses the file, and then does not start.
+	fault error
 
 	Model         *string   `toml:"model"`
 	ContextWindow *int      `toml:"model_context_window"`
 	RootMarkers   *[]string `toml:"project_root_markers"`
+	Profile       *string   `toml:"profile"`
 	Features      struct {
 		OmitDescriptions *bool `toml:"omit_skill_descriptions"`
 		Plugins          *bool `toml:"plugins"`
@@ -35,6 +40,7 @@ type layer struct {
 		Config              []skillRule `toml:"config"`
 	} `toml:"skills"`
 	Plugins map[string]toggle `toml:"plugins"`
+	Markets map[string]market `toml:"marketplaces"`
 	Servers map[string]struct {
 		Args []string `toml:"args"`
 	} `toml:"mcp_servers"`
@@ -63,14 +69,30 @@ type config []*layer
 // readLayer reads a configuration file. One that is missing or damaged sets nothing.
 func readLayer(inventory *evidence.Inventory, path string) *layer {
 	l := &layer{path: path, text: discover.ReadSettings(inventory, path)}
-	if err := edit.DecodeTOML(l.text, l); err != nil {
-		discover.AddProblem(inventory, path, fmt.Errorf("its settings were not applied (%w)", err))
-		return &layer{path: path}
+	if err := cmp.Or(edit.DecodeTOML(l.text, l), l.check()); err != nil {
+		discover.AddProblem(inventory, path, fmt.Errorf("it keeps Codex from starting (%w)", err))
+		return &layer{path: path, fault: err}
 	}
 	// Stored digests are of this spelling. Encoding cannot fail, as there are only texts, numbers and switches.
 	known, _ := json.Marshal(l, json.Deterministic(true), json.FormatNilMapAsNull(true), json.FormatNilSliceAsNull(true))
 	discover.DigestSettings(inventory, path, string(known), "Model", "ContextWindow", "RootMarkers", "Features", "Skills", "Plugins", "Projects")
 	return l
+}
+
+// check finds the values that have the right type, and that Codex still refuses.
+func (l *layer) check() error {
+	if limit := l.Skills.MaxContextTokens; limit != nil && *limit < 1 {
+		return fmt.Errorf("line %d: skills.max_context_tokens must be at least 1", l.line("max_context_tokens"))
+	}
+	if i := slices.IndexFunc(l.Skills.Config, func(rule skillRule) bool { return rule.Enabled == nil }); i >= 0 {
+		return fmt.Errorf("entry %d of [[skills.config]] lacks enabled = true or false", i+1)
+	}
+	for _, dir := range slices.Sorted(maps.Keys(l.Projects)) {
+		if level := l.Projects[dir].TrustLevel; level != "" && level != "trusted" && level != "untrusted" {
+			return fmt.Errorf(`line %d: trust_level must be "trusted" or "untrusted"`, l.line(dir, "trust_level"))
+		}
+	}
+	return nil
 }
 
 // readConfig reads the layers that hold in every project.
@@ -83,24 +105,25 @@ func (c config) within(inventory *evidence.Inventory, place workdir.Place, dirs 
 	return append(slices.Clip(c.withProject(inventory, place, dirs)), readLayer(inventory, filepath.Join(adminDir, managedConfig)))
 }
 
-// withProject adds a project's layers if the user trusts it.
+// withProject adds the layers of those of a project's folders that the user trusts. A folder without an entry
+// of its own goes by the project's root, and then by the main worktree.
 func (c config) withProject(inventory *evidence.Inventory, place workdir.Place, dirs []string) config {
-	trust := ""
-	for _, dir := range []string{place.Project, place.Worktree, place.Dir} {
-		if level, from := setting(c, func(l *layer) *string { return nonZero(l.Projects[dir].TrustLevel) }); from != nil {
-			trust = level
-		}
-	}
-	if trust != "trusted" {
-		return c
+	global := c
+	level := func(dir string) string {
+		level, _ := setting(global, func(l *layer) *string { return nonZero(l.Projects[dir].TrustLevel) })
+		return level
 	}
 	for _, dir := range slices.Backward(dirs) {
 		path := filepath.Join(dir, ".codex", "config.toml")
-		if !slices.ContainsFunc(c, func(l *layer) bool { return l.path == path }) {
+		if cmp.Or(level(dir), level(dirs[len(dirs)-1]), level(place.Project)) == "trusted" && !c.has(path) {
 			c = append(slices.Clip(c), readLayer(inventory, path))
 		}
 	}
 	return c
+}
+
+func (c config) has(path string) bool {
+	return slices.ContainsFunc(c, func(l *layer) bool { return l.path == path })
 }
 
 func nonZero(text string) *string {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/st/agents/discover"
 	"example.com/st/agents/disk"
@@ -32,11 +33,15 @@ type discovery struct {
 	dirs []string
 	// namespaces remembers, by folder, the name of the plugin at or above it.
 	namespaces map[string]string
+	// foundIn has the root of each path to a skill.
+	foundIn map[string]*loadedRoot
+	// policy reads the administrator's requirements, which only plugins need.
+	policy func() policy
 }
 
 // Discover implements agents.Agent. No skill shadows another in Codex.
 func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
-	d := &discovery{Agent: a, search: search, namespaces: map[string]string{}}
+	d := &discovery{Agent: a, search: search, namespaces: map[string]string{}, foundIn: map[string]*loadedRoot{}, policy: sync.OnceValue(readPolicy)}
 	d.global = a.readConfig(&d.inventory)
 	d.dirs = d.projectDirs(search.Here())
 	d.here = d.global.within(&d.inventory, search.Here(), d.dirs)
@@ -45,23 +50,47 @@ func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
 	d.collect(evidence.Root{Path: filepath.Join(a.env.Home, ".agents", "skills"), Source: evidence.SourceUser})
 	d.addBundled()
 	d.collect(evidence.Root{Path: filepath.Join(adminDir, "skills"), Source: evidence.SourceAdmin})
-	d.addPlugins()
+	d.eachPlugin(d.addPlugin)
 	d.addProjects()
 	d.mergeLinks()
 	d.addStrays()
 
 	d.applyRules()
+	d.applyRefusals()
 	d.markAmbiguous()
 	d.predictListing()
 	return d.inventory
 }
 
 func (d *discovery) collect(root evidence.Root) []evidence.Skill {
-	skills := d.search.Collect(&d.inventory, d, root, layout)
+	skills := d.collectAs(root, layout)
 	for i := range skills {
 		d.qualify(&skills[i])
 	}
 	return skills
+}
+
+// collectAs adds a root's skills under their own names, and notes where each was found.
+func (d *discovery) collectAs(root evidence.Root, layout skillfile.Layout) []evidence.Skill {
+	skills := d.search.Collect(&d.inventory, d, root, layout)
+	if len(skills) == 0 {
+		return nil
+	}
+	in := &loadedRoot{Root: root, real: skillfile.RealPath(root.Path), order: len(d.inventory.Roots)}
+	if root.Path == filepath.Join(root.Dir, ".codex", "skills") {
+		in.order = -len(root.Path)
+	}
+	for i := range skills {
+		d.foundIn[skills[i].Path] = cmp.Or(d.foundIn[skills[i].Path], in)
+	}
+	return skills
+}
+
+// loadedRoot is a root as Codex lists it: with links resolved, and a project's .codex/skills before all others, the innermost first.
+type loadedRoot struct {
+	evidence.Root
+	real  string
+	order int
 }
 
 func (d *discovery) addBundled() {
@@ -103,24 +132,35 @@ func (d *discovery) addProjects() {
 
 // mergeLinks keeps one skill for each file that a session reaches by several paths, as Codex does.
 func (d *discovery) mergeLinks() {
-	type claim struct{ dir, file string }
-	owners := map[claim]int{}
+	byFile := map[string][]int{}
 	kept := d.inventory.Skills[:0]
 	for _, skill := range d.inventory.Skills {
-		if !skill.Has(evidence.Rejected, evidence.Disabled) {
-			owner, taken := owners[claim{"", skill.RealPath}]
-			if !taken {
-				owner, taken = owners[claim{skill.Dir, skill.RealPath}]
+		if skill.Loads() {
+			owners := byFile[skill.RealPath]
+			if i := slices.IndexFunc(owners, func(i int) bool { return d.comesWith(&skill, &kept[i]) }); i >= 0 {
+				owner := &kept[owners[i]]
+				if owner.Name == skill.Name || d.foundIn[skill.Path].order >= 0 {
+					owner.Links = append(owner.Links, skill.Path)
+					continue
+				}
+				// A plugin's skill has another name in a project's .codex/skills, which Codex reads first.
+				if slices.Contains(d.dirs, skill.Dir) {
+					owner.AddObstacle(evidence.Obstacle{
+						Cause: evidence.ShadowedBy, Effect: evidence.Shadowed, File: skill.Path, Project: skill.Project, Fix: "None is needed.",
+						Evidence: fmt.Sprintf("Codex finds the same file first at %s, and lists it as %s.", skill.Path, skill.Name),
+					})
+				}
 			}
-			if taken {
-				kept[owner].Links = append(kept[owner].Links, skill.Path)
-				continue
-			}
-			owners[claim{skill.Dir, skill.RealPath}] = len(kept)
+			byFile[skill.RealPath] = append(owners, len(kept))
 		}
 		kept = append(kept, skill)
 	}
 	d.inventory.Skills = kept
+}
+
+// comesWith reports whether the sessions that get a skill get another one too.
+func (d *discovery) comesWith(skill, other *evidence.Skill) bool {
+	return other.Dir == "" || evidence.Within(skill.Dir, other.Dir) && slices.Contains(d.projectDirs(d.search.Projects.Locate(skill.Dir)), other.Dir)
 }
 
 // addStrays adds the skills that sessions got from, or reached in, a folder that is no root of theirs.
@@ -169,6 +209,34 @@ func (d *discovery) applyRules() {
 	}
 }
 
+// refusesProfileSince is the first release, as 0.N, known to refuse a profile that config.toml selects.
+const refusesProfileSince = 177
+
+// applyRefusals disables the skills of a session here if a configuration file keeps Codex from starting.
+func (d *discovery) applyRefusals() {
+	for _, l := range d.here {
+		fault := l.fault
+		if l.Profile != nil && l.path == d.configPath() && !before(d.search.Version, refusesProfileSince) {
+			fault = fmt.Errorf("line %d: a profile is now chosen with --profile, and has a file of its own", l.line("profile"))
+		}
+		if fault == nil {
+			continue
+		}
+		ofProject := l.path != d.configPath() && !evidence.Within(l.path, adminDir)
+		for i := range d.inventory.Skills {
+			skill, o := &d.inventory.Skills[i], discover.NoStart(d.Title(), l.path, fault)
+			if ofProject && skill.Dir == "" {
+				o.Project = d.search.Here().Project
+			} else if ofProject && !slices.Contains(d.dirs, skill.Dir) {
+				continue
+			}
+			// What followed from the file's missing values, such as a plugin that it does not name, is no cause of its own.
+			skill.Obstacles = slices.DeleteFunc(skill.Obstacles, func(other evidence.Obstacle) bool { return other.File == l.path })
+			skill.AddObstacle(o)
+		}
+	}
+}
+
 // markAmbiguous notes the skills that a bare $name cannot reach, because a session has two of that name.
 func (d *discovery) markAmbiguous() {
 	byName := map[string][]*evidence.Skill{}
@@ -179,10 +247,7 @@ func (d *discovery) markAmbiguous() {
 	}
 	for name, skills := range byName {
 		for _, skill := range skills {
-			i := slices.IndexFunc(skills, func(other *evidence.Skill) bool {
-				return other != skill && (other.Dir == "" || evidence.Within(skill.Dir, other.Dir) &&
-					d.search.Projects.Locate(skill.Dir).Worktree == d.search.Projects.Locate(other.Dir).Worktree)
-			})
+			i := slices.IndexFunc(skills, func(other *evidence.Skill) bool { return other != skill && d.comesWith(skill, other) })
 			if i >= 0 {
 				skill.AddObstacle(evidence.Obstacle{
 					Cause: ambiguousName, Effect: evidence.Degraded, File: skills[i].Path,

@@ -15,7 +15,9 @@ import (
 // candidate is a skill that Codex would list.
 type candidate struct {
 	skill *evidence.Skill
-	root  string
+	root  *loadedRoot
+	// path is the file as a listing with whole paths names it.
+	path string
 	// description is what a listing with room to spare would show.
 	description string
 }
@@ -72,14 +74,17 @@ func listedDescription(description string) string {
 
 // planListing sorts candidates into the listing's order, and fits them into limit tokens. Codex
 // tries both whole paths and aliases for the roots, and takes the one that says more.
-func planListing(candidates []candidate, pluginCache string, limit int, prefersAliases bool) plan {
-	aliases, table := aliasRoots(candidates, pluginCache)
+func planListing(candidates []candidate, limit int, prefersAliases bool) plan {
+	aliases, table := aliasRoots(candidates)
 	order := []evidence.Source{evidence.SourceBundled, evidence.SourceAdmin, evidence.SourceProject}
-	rank := func(o candidate) uint { return uint(slices.Index(order, o.skill.Source)) } // any other source comes last
+	rank := func(o candidate) uint { return uint(slices.Index(order, o.root.Source)) } // any other source comes last
 	slices.SortFunc(candidates, func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(rank(a), rank(b)), strings.Compare(a.skill.Name, b.skill.Name), strings.Compare(a.skill.RealPath, b.skill.RealPath))
+		if order := cmp.Or(cmp.Compare(rank(a), rank(b)), strings.Compare(a.skill.Name, b.skill.Name)); order != 0 {
+			return order
+		}
+		return comparePaths(a.skill.RealPath, b.skill.RealPath)
 	})
-	plain := fit(candidates, limit, func(o candidate) string { return o.skill.Path })
+	plain := fit(candidates, limit, func(o candidate) string { return o.path })
 	overhead := max(0, tokensOf(aliasFrame+table)-tokensOf(plainFrame))
 	if overhead >= limit || !prefersAliases && plain.spent == plain.wanted {
 		return plain
@@ -93,17 +98,20 @@ func planListing(candidates []candidate, pluginCache string, limit int, prefersA
 }
 
 // aliasRoots returns each skill's path below a numbered root, and the size of the table of roots.
-func aliasRoots(candidates []candidate, pluginCache string) (paths map[*evidence.Skill]string, table int) {
+func aliasRoots(candidates []candidate) (paths map[*evidence.Skill]string, table int) {
 	ofPlugin := map[string]int{}
 	for _, o := range candidates {
-		ofPlugin[o.skill.Plugin]++
+		if o.root.Source == evidence.SourcePlugin {
+			ofPlugin[o.skill.Plugin]++
+		}
 	}
 	var roots []string
-	for _, o := range inRootOrder(candidates) {
-		root := o.root
+	for _, o := range slices.SortedStableFunc(slices.Values(candidates), func(a, b candidate) int { return a.root.order - b.root.order }) {
+		root := o.root.real
 		// Plugins with a single skill share their marketplace's root.
-		if _, market, ok := strings.Cut(o.skill.Plugin, "@"); ok && ofPlugin[o.skill.Plugin] == 1 {
-			root = filepath.Join(pluginCache, market)
+		if before, after, ok := strings.Cut(root, "/plugins/cache/"); ok && ofPlugin[o.skill.Plugin] == 1 {
+			market, _, _ := strings.Cut(after, "/")
+			root = filepath.Join(before, "plugins", "cache", market)
 		}
 		if !slices.Contains(roots, root) {
 			table += len(fmt.Sprintf("- `r%d` = `%s`\n", len(roots), root))
@@ -114,23 +122,17 @@ func aliasRoots(candidates []candidate, pluginCache string) (paths map[*evidence
 	for _, o := range candidates {
 		longest := 0
 		for i, root := range roots {
-			if len(root) > longest && evidence.Within(o.skill.Path, root) {
-				longest, paths[o.skill] = len(root), fmt.Sprintf("r%d%s", i, o.skill.Path[len(root):])
+			if len(root) > longest && evidence.Within(o.path, root) {
+				longest, paths[o.skill] = len(root), fmt.Sprintf("r%d%s", i, o.path[len(root):])
 			}
 		}
 	}
 	return paths, table
 }
 
-// inRootOrder moves a project's .codex/skills to the front, where Codex numbers them.
-func inRootOrder(candidates []candidate) []candidate {
-	depth := func(o candidate) int {
-		if o.root == filepath.Join(o.skill.Dir, ".codex", "skills") {
-			return len(o.root)
-		}
-		return 0
-	}
-	return slices.SortedStableFunc(slices.Values(candidates), func(a, b candidate) int { return depth(b) - depth(a) })
+// comparePaths goes folder by folder, so that a/b comes before a-b.
+func comparePaths(a, b string) int {
+	return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/"))
 }
 
 // fit keeps every name if it can, and shares what is left among the descriptions.
@@ -175,7 +177,7 @@ func fit(candidates []candidate, limit int, pathOf func(candidate) string) plan 
 
 // simulate returns the function that fits the candidates into other limits. It keeps its own
 // copy of their skills, because the inventory's may move in memory.
-func simulate(candidates []candidate, pluginCache string, fixed int, prefersAliases bool) func(int, map[string]bool) []budget.Share {
+func simulate(candidates []candidate, fixed int, prefersAliases bool) func(int, map[string]bool) []budget.Share {
 	candidates = slices.Clone(candidates)
 	skills := make([]evidence.Skill, len(candidates))
 	for i := range candidates {
@@ -183,7 +185,7 @@ func simulate(candidates []candidate, pluginCache string, fixed int, prefersAlia
 	}
 	return func(chars int, without map[string]bool) []budget.Share {
 		left := slices.DeleteFunc(slices.Clone(candidates), func(o candidate) bool { return without[o.skill.Path] })
-		plan := planListing(left, pluginCache, chars/bytesPerToken-tokensOf(fixed), prefersAliases)
+		plan := planListing(left, chars/bytesPerToken-tokensOf(fixed), prefersAliases)
 		shares := make([]budget.Share, len(left))
 		for i, o := range left {
 			l := plan.lines[i]

@@ -54,8 +54,15 @@ func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
 	return *d.inventory
 }
 
+// collect adds a root's skills, the stronger first. A SKILL.md in the root itself is the weakest.
 func (d *discovery) collect(root evidence.Root) []evidence.Skill {
-	return d.search.Collect(d.inventory, d, root, layout)
+	skills := d.search.Collect(d.inventory, d, root, layout)
+	if len(skills) > 0 && skills[0].Folder() == root.Path {
+		weakest := skills[0]
+		copy(skills, skills[1:])
+		skills[len(skills)-1] = weakest
+	}
+	return skills
 }
 
 // addWorkspace adds the skills of a folder that sessions start in. The CLI looks neither above nor below it.
@@ -109,7 +116,9 @@ func (d *discovery) shadow() {
 			continue
 		}
 		o := winners.Shadowed(skill, winner, "replaces this copy")
-		if winner.RealPath == skill.RealPath {
+		// Within one root the winner is the one that the CLI happens to find last.
+		o.Untested = filepath.Dir(winner.Folder()) == filepath.Dir(skill.Folder())
+		if winner.RealPath == skill.RealPath && !o.Untested {
 			o.Evidence = fmt.Sprintf("It is the same file as %s, which Gemini CLI loads instead, with a warning at every start.", winner.Path)
 			o.Fix = "Remove the link: Gemini CLI reads both folders."
 		}
