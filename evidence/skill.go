@@ -22,9 +22,11 @@ const (
 	SourceProject Source = "project"
 	SourceNested  Source = "nested"
 	SourceCommand Source = "command"
-	SourcePlugin  Source = "plugin"
-	SourceBundled Source = "bundled"
-	SourceAdmin   Source = "admin"
+	// SourceWorkflow is a script that the agent lists and calls as it does a skill.
+	SourceWorkflow Source = "workflow"
+	SourcePlugin   Source = "plugin"
+	SourceBundled  Source = "bundled"
+	SourceAdmin    Source = "admin"
 	// SourceSynced is a folder that the agent fills from the user's account, or that its desktop app provides.
 	SourceSynced Source = "synced"
 )

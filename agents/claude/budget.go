@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -17,65 +16,51 @@ import (
 	"example.com/st/evidence/budget"
 )
 
-const (
-	// The listing gets 1% of the context window, at 3 or 4 characters a token by model.
-	defaultFraction            = 0.01
-	largeBudget, smallBudget   = 30_000, 8_000
-	largeBudgetOfEarlierModels = 40_000
-	// bundledChars is what the bundled skills take, where no listing is on record.
-	bundledChars = 6_400
-)
+// ownEntry is an entry that the client itself brings. Most keep their description whatever the
+// budget; one that yields competes for it, after all other skills.
+type ownEntry struct {
+	name   string
+	chars  int
+	yields bool
+}
 
-// budget works out the listing's limit in the current project.
-func (d *discovery) budget(here layers.Stack) budget.Budget {
-	b := budget.Budget{Chars: largeBudget, Basis: "1% of the default model's 1M-token window", Raise: "Raise skillListingBudgetFraction in settings.json"}
-	recorded := 0
-	if !here.Get("disableBundledSkills").Bool() {
-		b.Fixed = bundledChars
+// ownEntries returns the client's entries as the record has them, or else as the tested version lists them.
+func (d *discovery) ownEntries(here layers.Stack, listed []*evidence.Skill) []ownEntry {
+	entries := []ownEntry{
+		{"dataviz", 1447, false}, {"update-config", 707, false}, {"keybindings-help", 248, false}, {"code-review", 1075, false},
+		{"simplify", 188, false}, {"fewer-permission-prompts", 191, false}, {"loop", 344, false}, {"claude-api", 1184, false},
+		{"workflow-authoring", 252, false}, {"run", 368, false}, {"plugin-authoring", 275, false}, {"init", 67, true}, {"security-review", 90, true},
 	}
-	if listing := d.search.Listing; listing != nil {
-		recorded = listing.Chars
-		if b.Fixed > 0 {
-			b.Fixed = 0
-			for _, entry := range listing.Entries {
-				if entry.Bundled {
-					b.Fixed += entry.Chars + 1 - strings.Count(entry.Description, "\n")
-				}
+	if d.search.Listing != nil {
+		tested := entries
+		entries = nil
+		for _, entry := range d.search.Listing.Entries {
+			if i := slices.IndexFunc(tested, func(e ownEntry) bool { return e.name == entry.Name }); entry.Bundled && i >= 0 && tested[i].yields {
+				entries = append(entries, ownEntry{entry.Name, max(entry.Chars, tested[i].chars), true})
+			} else if entry.Bundled {
+				entries = append(entries, ownEntry{entry.Name, entry.Chars - strings.Count(entry.Description, "\n"), false})
 			}
 		}
 	}
-	const variable = "SLASH_COMMAND_TOOL_CHAR_BUDGET"
-	if chars, _ := strconv.Atoi(cmp.Or(here.Get("env."+variable).String(), d.env.Getenv(variable))); chars > 0 {
-		b.Chars, b.Basis, b.Raise = chars, variable, "Raise "+variable
-		b.Setting = func(chars int) string { return fmt.Sprintf("set %s to %d", variable, chars) }
-		return b
-	}
-	scale := cmp.Or(here.Get("skillListingBudgetFraction").Float(), defaultFraction) / defaultFraction
-	chosen := cmp.Or(d.env.Getenv("ANTHROPIC_MODEL"), here.Get("model").Str)
-	model := cmp.Or(d.search.Model, chosen)
-	if strings.Contains(model, "-4") || strings.Contains(model, "-3") || strings.Contains(model, "haiku") {
-		b.Chars, b.Basis = smallBudget, "1% of the 200k-token window of "+model
-		// A transcript does not say that a model had the long window, but its listing shows it.
-		if strings.Contains(chosen, "[1m]") || float64(recorded) > 1.05*smallBudget*scale && d.describesAny() {
-			b.Chars, b.Basis = largeBudgetOfEarlierModels, "1% of the 1M-token window of "+model
+	overrides := here.Entries("skillOverrides")
+	noneBundled := d.noneBundled(here)
+	entries = slices.DeleteFunc(entries, func(e ownEntry) bool {
+		return noneBundled && e.name != "plugin-authoring" || e.name == "workflow-authoring" && d.workflowsOff(here) != nil ||
+			overrides[e.name].Str == "off" || overrides[e.name].Str == "user-invocable-only" ||
+			slices.ContainsFunc(listed, func(skill *evidence.Skill) bool { return skill.Name == e.name })
+	})
+	limit := descriptionLimit(here)
+	for i, e := range entries {
+		entries[i].chars = min(e.chars, len("- "+e.name+": ")+limit)
+		if overrides[e.name].Str == "name-only" {
+			entries[i].chars = len("- " + e.name)
 		}
 	}
-	onePercent := float64(b.Chars)
-	b.Setting = func(chars int) string {
-		if fraction := math.Ceil(float64(chars)/onePercent*10) / 1000; fraction < 1 {
-			return fmt.Sprintf(`set "skillListingBudgetFraction": %g in settings.json`, fraction)
-		}
-		return ""
-	}
-	if scale != 1 {
-		b.Chars, b.Basis = int(float64(b.Chars)*scale+0.5), strings.Replace(b.Basis, "1%", fmt.Sprintf("%.3g%% (skillListingBudgetFraction)", scale), 1)
-	}
-	return b
+	return entries
 }
 
-// describesAny reports whether the recorded listing had room for a description. Bare names alone may exceed any budget.
-func (d *discovery) describesAny() bool {
-	return slices.ContainsFunc(d.search.Listing.Entries, func(e evidence.Entry) bool { return !e.Bundled && e.Description != "" })
+func (d *discovery) noneBundled(s layers.Stack) bool {
+	return s.Get("disableBundledSkills").Bool() || d.variableIsOn(s, "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS")
 }
 
 // width is what text takes of the budget. The client counts terminal cells, so a Chinese character takes two.
@@ -93,45 +78,67 @@ func usageScore(tally evidence.LedgerEntry, now time.Time) float64 {
 // Every name stays; descriptions go to used skills first, then in listing order,
 // and one that does not fit is skipped for a later one that may.
 func (d *discovery) applyBudget(here layers.Stack) {
-	b := d.budget(here)
-	session := &evidence.Log{Dir: d.search.Here().Dir, Project: d.search.Here().Project, InGit: d.search.Here().Worktree != ""}
 	var listed []*evidence.Skill
 	for i := range d.inventory.Skills {
-		if skill := &d.inventory.Skills[i]; skill.Entry != "" && (skill.Project == "" || skill.InScopeOf(session)) {
+		if skill := &d.inventory.Skills[i]; skill.Entry != "" && d.inScopeHere(skill) {
 			listed = append(listed, skill)
 		}
 	}
-	now := time.Now()
-	slices.SortStableFunc(listed, func(x, y *evidence.Skill) int {
-		return cmp.Compare(usageScore(d.inventory.Ledger[y.Name], now), usageScore(d.inventory.Ledger[x.Name], now))
-	})
-	// Each asks for its whole line, and is sure of the part with its name.
-	asks, wanted := make([]budget.Share, len(listed)), b.Fixed-1
-	for i, skill := range listed {
-		asks[i] = budget.Share{Path: skill.Path, Wants: width(skill.Entry) + 1, Gets: width(bareEntry(skill)) + 1, Fit: budget.BareEntry}
-		wanted += asks[i].Wants
+	listed = inListingOrder(listed)
+	b := d.limit(here, listed)
+	// Each asks for its whole line, and is sure of the part with its name. The last line has no line break.
+	var asks []budget.Share
+	var scores []float64
+	ask := func(name, path string, wants, least int) {
+		asks = append(asks, budget.Share{Path: path, Wants: wants + 1, Gets: min(least, wants) + 1, Fit: budget.BareEntry})
+		scores = append(scores, usageScore(d.inventory.Ledger[name], d.search.Now))
 	}
-	b.Fit = func(chars int, without map[string]bool) []budget.Share {
-		return share(slices.DeleteFunc(slices.Clone(asks), func(s budget.Share) bool { return without[s.Path] }), chars-b.Fixed+1)
+	for _, skill := range listed {
+		ask(skill.Name, skill.Path, width(skill.Entry), width(bareEntry(skill)))
 	}
-	d.inventory.Budget = b
-	shortage := discover.OverBudget(&b, budget.BareEntry,
-		fmt.Sprintf("The listing needs %d characters and has %d (%s), so this skill is listed by name only.", wanted, b.Chars, b.Basis))
-	for i, got := range b.Fit(b.Chars, nil) {
-		if got.Fit != budget.InFull {
-			shrinkToName(listed[i])
-			listed[i].AddObstacle(shortage)
+	for _, e := range d.ownEntries(here, listed) {
+		if e.yields {
+			ask(e.name, "", e.chars, len("- "+e.name))
+		} else {
+			b.Fixed += e.chars + 1
 		}
 	}
+	order, fixed, wanted := make([]int, len(asks)), b.Fixed, b.Fixed-1
+	for i := range asks {
+		order[i], wanted = i, wanted+asks[i].Wants
+	}
+	slices.SortStableFunc(order, func(x, y int) int { return cmp.Compare(scores[y], scores[x]) })
+	b.Fit = func(chars int, without map[string]bool) []budget.Share {
+		shares := share(asks, order, without, chars-fixed+1)[:len(listed)]
+		return slices.DeleteFunc(shares, func(s budget.Share) bool { return without[s.Path] })
+	}
+	shortage := discover.OverBudget(&b, budget.BareEntry,
+		fmt.Sprintf("The listing needs %d characters and has %d (%s), so this skill is listed by name only.", wanted, b.Chars, b.Basis))
+	ignored := cmp.Or(here.Ignored("env."+limitVariable).Layer, here.Ignored(fractionKey).Layer)
+	for i, got := range share(asks, order, nil, b.Chars-fixed+1) {
+		if i >= len(listed) {
+			b.Fixed += got.Gets
+		} else if got.Fit != budget.InFull {
+			shrink(listed[i], bareEntry(listed[i]))
+			listed[i].AddObstacle(shortage)
+			if ignored != nil {
+				listed[i].AddObstacle(layers.Setting{Layer: ignored}.IgnoredObstacle(title, evidence.Degraded, "the listing's limit is changed"))
+			}
+		}
+	}
+	d.inventory.Budget = b
 }
 
-// share gives the room that the names leave to the descriptions, in order.
-func share(shares []budget.Share, room int) []budget.Share {
+// share gives the room that the names leave to the descriptions, in the given order.
+func share(asks []budget.Share, order []int, without map[string]bool, room int) []budget.Share {
+	shares := slices.Clone(asks)
 	for _, s := range shares {
-		room -= s.Gets
+		if !without[s.Path] {
+			room -= s.Gets
+		}
 	}
-	for i := range shares {
-		if s := &shares[i]; s.Wants-s.Gets <= max(room, 0) {
+	for _, i := range order {
+		if s := &shares[i]; !without[s.Path] && s.Wants-s.Gets <= max(room, 0) {
 			room -= s.Wants - s.Gets
 			s.Gets, s.Fit = s.Wants, budget.InFull
 		}

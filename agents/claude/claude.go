@@ -25,7 +25,9 @@ func New(env agents.Env) *Agent {
 func (*Agent) Name() string { return "claude" }
 
 // Title implements agents.Agent.
-func (*Agent) Title() string { return "Claude Code" }
+func (*Agent) Title() string { return title }
+
+const title = "Claude Code"
 
 // Home implements agents.Agent.
 func (a *Agent) Home() string { return a.home }

@@ -33,9 +33,13 @@ type discovery struct {
 	inventory evidence.Inventory
 	settings  discover.JSONFiles
 	managed   func() layers.Stack
+	// layers has the settings files read so far, by path.
+	layers map[string]*layers.Layer
 	// starts has the place from which each project is judged: the current folder
 	// for its own project, and the top of the checkout for the others.
 	starts []workdir.Place
+	// synced are the files in the folder that the client fills from the user's account.
+	synced []skillfile.Found
 	// folderPlugins are the plugins that lie in a skills folder, with no install record.
 	folderPlugins []*plugin
 	// pluginHooks are the hook files of the enabled plugins, which are laid out as settings are.
@@ -43,9 +47,9 @@ type discovery struct {
 }
 
 func (a *Agent) discovery(search *discover.Search) *discovery {
-	d := &discovery{Agent: a, search: search}
+	d := &discovery{Agent: a, search: search, layers: map[string]*layers.Layer{}}
 	invalid := func(error) error { return errors.New("it is not valid JSON, so Claude Code ignores it") }
-	d.settings = discover.JSONFiles{Inventory: &d.inventory, Format: edit.JSON, Invalid: invalid, Keys: settingsKeys()}
+	d.settings = discover.JSONFiles{Inventory: &d.inventory, Format: edit.JSON, Invalid: invalid}
 	d.managed = sync.OnceValue(d.managedSettings)
 	return d
 }
@@ -59,16 +63,20 @@ func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
 	d.addSkills(evidence.Root{Path: filepath.Join(managedDir(), ".claude", "skills"), Source: evidence.SourceAdmin})
 	d.addSkills(evidence.Root{Path: filepath.Join(a.home, "skills"), Source: evidence.SourceUser})
 	d.eachProjectRoot("skills", evidence.SourceProject, d.addSkills)
+	d.addCommands(evidence.Root{Path: managedDir() + commandsFolder, Source: evidence.SourceAdmin})
 	d.addCommands(evidence.Root{Path: filepath.Join(a.home, "commands"), Source: evidence.SourceCommand})
 	d.eachProjectRoot("commands", evidence.SourceCommand, d.addCommands)
 	d.addExtraDirCommands()
+	here := d.settingsAt(search.Here())
+	d.addWorkflows()
 	d.addPlugins()
 	d.keepReservedNames()
-	d.shadow()
+	d.addSynced(here)
+	d.ignorePaths()
+	d.shadow(here)
 	d.addNested()
 	d.addStrays()
 
-	here := d.settingsAt(search.Here())
 	d.applySettings(here)
 	d.inventory.PromptHook = d.promptHook(here)
 	d.readLedger()
@@ -92,7 +100,7 @@ func (d *discovery) findStarts() {
 // eachProjectRoot visits .claude/<name> in each start folder and those above it:
 // to the top of the checkout, or outside git to just below the home.
 func (d *discovery) eachProjectRoot(name string, source evidence.Source, add func(evidence.Root)) {
-	for _, start := range d.starts {
+	for i, start := range d.starts {
 		dirs := start.Ancestors()
 		for dir := start.Dir; start.Worktree == "" && !disk.SameDir(dir, d.env.Home) && dir != filepath.Dir(dir); {
 			dir = filepath.Dir(dir)
@@ -102,6 +110,33 @@ func (d *discovery) eachProjectRoot(name string, source evidence.Source, add fun
 			root.Source = source
 			add(root)
 		}
+		if i == 0 && start.Worktree != "" && start.Worktree != start.Project {
+			d.addMainCheckoutRoot(filepath.Join(".claude", name), source, add)
+		}
+	}
+}
+
+// addMainCheckoutRoot is for a session in a linked worktree. That gets the main checkout's
+// skills or commands if it has no such folder of its own, and never its workflows.
+func (d *discovery) addMainCheckoutRoot(folder string, source evidence.Source, add func(evidence.Root)) {
+	here, first := d.search.Here(), len(d.inventory.Skills)
+	root := evidence.Root{Path: filepath.Join(here.Project, folder), Source: source, Project: here.Project, Dir: here.Project}
+	if !disk.IsDir(root.Path) || disk.SameDir(here.Project, d.env.Home) {
+		return
+	}
+	add(root)
+	own := filepath.Join(here.Worktree, folder)
+	why := fmt.Sprintf("It lies in the main checkout, and a worktree with a %s of its own loads only that.", folder)
+	if source == evidence.SourceWorkflow {
+		why = "It lies in the main checkout, whose workflows a worktree does not load."
+	} else if !disk.Exists(own) {
+		return
+	}
+	for i := first; i < len(d.inventory.Skills); i++ {
+		d.inventory.Skills[i].AddObstacle(evidence.Obstacle{
+			Cause: evidence.OtherProject, Effect: evidence.Conditional, File: d.inventory.Skills[i].Path,
+			Evidence: why, Fix: fmt.Sprintf("Commit it to this worktree's branch, or link it into %s.", own),
+		})
 	}
 }
 
@@ -113,6 +148,9 @@ func (d *discovery) addSkills(root evidence.Root) {
 	}
 	d.inventory.Roots = append(d.inventory.Roots, root)
 	found := skillfile.Walk(root.Path, layout, d.addProblem)
+	if root.Source == evidence.SourceUser {
+		found = d.setAsideSynced(root.Path, found)
+	}
 	if root.Source == evidence.SourceUser || root.Source == evidence.SourceProject {
 		d.findFolderPlugins(root)
 		// A SKILL.md at the top of such a plugin stays an ordinary skill.
@@ -120,23 +158,22 @@ func (d *discovery) addSkills(root evidence.Root) {
 			return f.Depth > 1 && slices.ContainsFunc(d.folderPlugins, func(p *plugin) bool { return evidence.Within(f.Path, p.dir) })
 		})
 	}
-	// The order decides who keeps a description when the listing is over budget.
-	slices.SortStableFunc(found, func(a, b skillfile.Found) int {
-		return strings.Compare(strings.ToLower(filepath.Dir(a.Path)), strings.ToLower(filepath.Dir(b.Path)))
-	})
+	// The order decides who keeps a description when the listing is over budget, and which of two links loads.
+	sortByName(found, func(f *skillfile.Found) string { return filepath.Base(filepath.Dir(f.Path)) })
 	for i := range found {
 		// A transcript that shows the client loading this very file outranks the rule.
 		if _, fired := slices.BinarySearch(d.search.Fired, found[i].Path); fired && found[i].Fault == skillfile.TooDeep {
 			found[i].Fault = skillfile.NoFault
 		}
 	}
-	d.search.Add(&d.inventory, d, root, found)
+	refuseReserved(d.search.Add(&d.inventory, d, root, found))
 }
 
 func (d *discovery) addCommands(root evidence.Root) {
 	if !d.inventory.HasRoot(root.Path) {
 		d.inventory.Roots = append(d.inventory.Roots, root)
 		skills := d.loadCommands(root)
+		refuseReserved(skills)
 		for i := range skills {
 			skills[i].Aliases = nil // only a plugin's command takes a name from its frontmatter
 		}
@@ -155,17 +192,23 @@ func (d *discovery) addExtraDirCommands() {
 
 // loadCommands adds the Markdown files at or below the root, named by their paths: ops/ship.md is ops:ship.
 func (d *discovery) loadCommands(root evidence.Root) []evidence.Skill {
-	isCommand := func(name string) bool { return strings.HasSuffix(name, ".md") }
+	isCommand := func(name string) bool { return strings.EqualFold(filepath.Ext(name), ".md") }
 	var found []skillfile.Found
 	base := root.Path
 	if isCommand(root.Path) && disk.Exists(root.Path) {
 		found, base = []skillfile.Found{{Path: root.Path}}, filepath.Dir(root.Path)
 	} else {
-		files, problems := logfile.FindFiles(root.Path, isCommand, nil)
+		files, problems := logfile.FindFiles(root.Path, isCommand, func(name string) bool { return name == "node_modules" })
 		d.inventory.Problems = append(d.inventory.Problems, problems...)
+		// A folder with a SKILL.md, in any case, is one skill, and its other files are references.
+		mains := map[string]string{}
 		for _, file := range files {
-			// A folder with a SKILL.md is one skill, and its other files are references.
-			if main := filepath.Join(filepath.Dir(file.Key), evidence.SkillFile); main == file.Key || !disk.Exists(main) {
+			if strings.EqualFold(filepath.Base(file.Key), evidence.SkillFile) {
+				mains[filepath.Dir(file.Key)] = file.Key
+			}
+		}
+		for _, file := range files {
+			if main := mains[filepath.Dir(file.Key)]; main == file.Key || main == "" || !strings.HasSuffix(file.Key, ".md") {
 				found = append(found, skillfile.Found{Path: file.Key})
 			}
 		}
@@ -181,37 +224,82 @@ func (d *discovery) loadCommands(root evidence.Root) []evidence.Skill {
 	return skills
 }
 
+// ignorePaths lifts the condition of the frontmatter's paths from commands and from what plugins bring, where it does nothing.
+func (d *discovery) ignorePaths() {
+	for i := range d.inventory.Skills {
+		if skill := &d.inventory.Skills[i]; isOwnCommand(skill) || skill.Source == evidence.SourcePlugin {
+			skill.Obstacles = slices.DeleteFunc(skill.Obstacles, func(o evidence.Obstacle) bool { return o.Fix == fixPaths })
+		}
+	}
+}
+
 // shadow marks each skill that loses its name, or its file, to one found before it.
-func (d *discovery) shadow() {
-	names, files := discover.Winners{Here: cmp.Or(d.search.Here().Worktree, d.search.Here().Project)}, discover.Winners{}
+func (d *discovery) shadow(settings layers.Stack) {
+	here := d.search.Here()
+	// The user gets the first skill of a name, and the model the first that it may call.
+	names, callable, files := discover.Winners{Here: cmp.Or(here.Worktree, here.Project)}, discover.Winners{}, discover.Winners{}
+	callable.Here, files.Here = names.Here, names.Here
+	// Another worktree's copy is the same skill, not a rival.
+	scope := func(skill *evidence.Skill) string {
+		if d.inScopeHere(skill) && skill.Project != "" {
+			return names.Here
+		}
+		return cmp.Or(d.search.Projects.Locate(skill.Dir).Worktree, skill.Project)
+	}
 	for i := range d.inventory.Skills {
 		skill := &d.inventory.Skills[i]
 		if !skill.Loads() {
 			continue
 		}
-		// Another worktree's copy is the same skill, not a rival.
-		top := cmp.Or(d.search.Projects.Locate(skill.Dir).Worktree, skill.Project)
-		switch named, linked := names.Of(top, skill.Name), files.Of(top, skill.RealPath); {
+		top, rivals := scope(skill), &callable
+		if skill.Has(evidence.Unlisted) {
+			rivals = &names
+		}
+		switch named, linked := rivals.Of(top, skill.Name), files.Of(top, skill.RealPath); {
 		case linked != nil && linked.Source != evidence.SourcePlugin && skill.Source != evidence.SourcePlugin:
-			skill.AddObstacle(evidence.Obstacle{
-				Cause: evidence.ShadowedBy, Effect: evidence.Shadowed, File: linked.Path,
-				Evidence: fmt.Sprintf("It is the same file as the %s skill %s, and Claude Code loads a file once.", linked.Source, linked.Name),
-				Fix:      "Remove one of the two links.",
-			})
+			o := names.Shadowed(skill, linked, "")
+			o.Evidence = fmt.Sprintf("It is the same file as the %s skill %s, and Claude Code loads a file once.", linked.Source, linked.Name)
+			o.Fix = "Remove one of the two links."
+			skill.AddObstacle(o)
 		case named != nil:
+			files.Claim(top, skill.RealPath, skill)
 			skill.AddObstacle(names.Shadowed(skill, named, "wins; Claude Code drops this copy silently"))
 		default:
-			names.Claim(top, skill.Name, skill)
 			files.Claim(top, skill.RealPath, skill)
+			if !skill.Has(evidence.Conditional) {
+				names.Claim(top, skill.Name, skill)
+			}
+			if !skill.Has(evidence.Conditional, evidence.Unlisted) {
+				callable.Claim(top, skill.Name, skill)
+			}
 		}
 	}
-	for i := range d.inventory.Skills {
-		skill := &d.inventory.Skills[i]
-		// A name in the frontmatter gives way to a skill that has it as its own.
-		skill.Aliases = slices.DeleteFunc(skill.Aliases, func(alias string) bool {
-			return skill.Source != evidence.SourcePlugin && names.Of("", alias) != nil
-		})
+	taken := builtIns().Commands
+	if !d.noneBundled(settings) {
+		taken = append(taken, builtIns().Skills...)
+	} else {
+		taken = append(taken, "init", "security-review") // these are commands, which the user can still type
 	}
+	for i := range d.inventory.Skills {
+		// A second name gives way to whatever has it as its own, and to an earlier skill's second name.
+		if skill := &d.inventory.Skills[i]; skill.Source != evidence.SourcePlugin && len(skill.Aliases) > 0 && skill.Loads() {
+			skill.Aliases = slices.DeleteFunc(skill.Aliases, func(alias string) bool {
+				return slices.Contains(taken, alias) || names.Claim(scope(skill), alias, skill) != nil
+			})
+		}
+	}
+}
+
+// inScopeHere reports whether a session in the current folder reads the folder that a skill lies in.
+func (d *discovery) inScopeHere(skill *evidence.Skill) bool {
+	here := d.search.Here()
+	if skill.Project == "" || skill.Dir == "" {
+		return skill.Project == "" || skill.Project == here.Project
+	}
+	if skill.Dir == here.Project && here.Worktree != here.Project {
+		return !skill.Has(evidence.Conditional)
+	}
+	return evidence.Within(here.Dir, skill.Dir) && (here.Worktree == "" || evidence.Within(skill.Dir, here.Worktree))
 }
 
 // addStrays adds the skills that --add-dir, --plugin-dir or the like gave some session.
@@ -232,11 +320,15 @@ func (d *discovery) addStrays() {
 	}
 }
 
-// applySettings judges a project's skills by that project's settings, and all others by the current ones.
+// applySettings judges the skills of a session here by the current settings, and all others by their project's.
 func (d *discovery) applySettings(here layers.Stack) {
 	byProject := map[string]*switches{"": switchesIn(here)}
 	for i := range d.inventory.Skills {
 		skill := &d.inventory.Skills[i]
+		if d.inScopeHere(skill) {
+			byProject[""].apply(skill)
+			continue
+		}
 		if byProject[skill.Project] == nil {
 			place := d.search.Projects.Locate(skill.Project)
 			if j := slices.IndexFunc(d.starts, func(p workdir.Place) bool { return p.Project == skill.Project }); j >= 0 {

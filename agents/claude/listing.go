@@ -23,6 +23,35 @@ func unlistedNames() []string {
 	return []string{"deep-research", "doctor", "run-skill-generator", "team-onboarding"}
 }
 
+// inListingOrder puts skills before commands, workflows, and what plugins and the account bring. The commands
+// of all folders are sorted together, and so are the workflows. The rest keep the order in which they were found.
+func inListingOrder(skills []*evidence.Skill) []*evidence.Skill {
+	var own, commands, pluginWorkflows, workflows, others []*evidence.Skill
+	for _, skill := range skills {
+		switch {
+		case isOwnCommand(skill):
+			commands = append(commands, skill)
+		case skill.Source == evidence.SourceWorkflow:
+			workflows = append(workflows, skill)
+		case isWorkflow(skill):
+			pluginWorkflows = append(pluginWorkflows, skill)
+		case skill.Source == evidence.SourcePlugin || skill.Source == evidence.SourceSynced:
+			others = append(others, skill)
+		default:
+			own = append(own, skill)
+		}
+	}
+	name := func(skill **evidence.Skill) string { return (*skill).Name }
+	sortByName(commands, name)
+	sortByName(workflows, name)
+	return slices.Concat(own, commands, pluginWorkflows, workflows, others)
+}
+
+// isOwnCommand reports whether a skill lies in a commands folder other than a plugin's.
+func isOwnCommand(skill *evidence.Skill) bool {
+	return skill.Source == evidence.SourceCommand || skill.Source == evidence.SourceAdmin && evidence.Within(skill.Path, managedDir()+commandsFolder)
+}
+
 // parseListing splits a skill_listing's text into entries. A description can span
 // lines that look like entries, so names decides where older versions give none.
 func parseListing(content string, names []string) evidence.Listing {

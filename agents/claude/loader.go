@@ -18,12 +18,16 @@ const (
 	maxDescription = 1536
 	// maxFallback is the length of a description taken from the body.
 	maxFallback = 100
+	fixPaths    = "Remove or widen `paths` if it should always be on offer."
 	baseLine    = "Base directory for this skill: "
 )
 
 // Load implements agents.Agent. The client rejects no file: what it cannot parse, it loads with less.
 func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 	skill := file.Skill(a.Name())
+	if isWorkflow(&skill) {
+		return loadWorkflow(skill, file.Text)
+	}
 	degrade := func(cause evidence.Cause, line int, what, fix string) {
 		skill.AddObstacle(evidence.Obstacle{Cause: cause, Effect: evidence.Degraded, File: file.Path, Line: line, Evidence: what, Fix: fix})
 	}
@@ -90,6 +94,14 @@ func escaped(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "<", "&lt;"), ">", "&gt;")
 }
 
+// listedText is a skill's description as a listing has it before any cut. A workflow's is not escaped.
+func listedText(skill *evidence.Skill) string {
+	if isWorkflow(skill) {
+		return skill.Description
+	}
+	return escaped(skill.Description)
+}
+
 func unescaped(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "&lt;", "<"), "&gt;", ">")
 }
@@ -103,7 +115,7 @@ func applySwitches(skill *evidence.Skill, front *skillfile.Frontmatter) {
 		skill.AddObstacle(evidence.Obstacle{
 			Cause: evidence.Gated, Effect: evidence.Conditional, File: skill.Path, Line: front.Line("paths"),
 			Evidence: fmt.Sprintf("It is listed only after the session has read a file that matches %s.", strings.Join(paths, ", ")),
-			Fix:      "Remove or widen `paths` if it should always be on offer.",
+			Fix:      fixPaths,
 		})
 	}
 }
@@ -161,7 +173,7 @@ func setEntry(skill *evidence.Skill, limit int) {
 	if !skill.Loads() || skill.Has(evidence.Unlisted, evidence.Conditional) {
 		return
 	}
-	skill.Entry = bareEntry(skill) + ": " + chars.Cut(escaped(skill.Description), limit, "…")
+	skill.Entry = bareEntry(skill) + ": " + chars.Cut(listedText(skill), limit, "…")
 	skill.EntryTokens = tokens(skill.Entry)
 }
 
@@ -173,10 +185,9 @@ func bareEntry(skill *evidence.Skill) string {
 	return "- " + skill.Name + " (" + skill.Aliases[0] + ")"
 }
 
-// shrinkToName leaves only the name of a listed skill.
-func shrinkToName(skill *evidence.Skill) {
+// shrink gives a listed skill a shorter entry.
+func shrink(skill *evidence.Skill, entry string) {
 	if skill.Entry != "" {
-		skill.Entry = bareEntry(skill)
-		skill.EntryTokens = tokens(skill.Entry)
+		skill.Entry, skill.EntryTokens = entry, tokens(entry)
 	}
 }

@@ -165,7 +165,7 @@ func (d *discovery) addPlugins() {
 			d.pluginHooks = append(d.pluginHooks, p.hooks...)
 		}
 		own := d.pluginCommands(p)
-		commands, skills = append(commands, own...), append(skills, d.pluginSkills(p, own)...)
+		commands, skills = append(append(commands, d.pluginWorkflows(p)...), own...), append(skills, d.pluginSkills(p, own)...)
 		d.inventory.Skills = d.inventory.Skills[:first]
 		if p.dir == "" && p.obstacles[0].Cause != evidence.TurnedOff {
 			d.inventory.Problems = append(d.inventory.Problems, evidence.Problem{Path: p.obstacles[0].File, Message: p.obstacles[0].Evidence})

@@ -23,7 +23,7 @@ const managedLayer = "managed"
 // server's settings, the profiles of macOS, the drop-in files and the main file.
 func (d *discovery) managedSettings() (found layers.Stack) {
 	read := func(path string) *layers.Layer {
-		return d.settings.Read(layers.Layer{Name: managedLayer, Managed: true, Path: path})
+		return d.readLayer(layers.Layer{Name: managedLayer, Managed: true, Path: path})
 	}
 	found = append(found, read(filepath.Join(d.home, "remote-settings.json")))
 	for _, user := range slices.Compact([]string{d.env.Getenv("USER"), ""}) {
@@ -68,9 +68,9 @@ func (p policy) unset(key string) string { return p.managed().Get(key).RuleIfOff
 const pluginsOnlyKey = "strictPluginOnlyCustomization"
 
 // pluginsOnly returns the setting by which only plugins and the administrator may bring
-// a kind of thing: skills, hooks or mcp. Its layer is nil if users may too.
+// a kind of thing: skills, hooks or mcp. Its layer is nil if users may too. A faulty value counts as true.
 func (p policy) pluginsOnly(kind string) layers.Setting {
-	if all := p.managed().Get(pluginsOnlyKey); all.Type == gjson.True {
+	if all := p.managed().Get(pluginsOnlyKey); all.Exists() && !all.IsArray() && !all.Off() && all.Type != gjson.Null {
 		return all
 	}
 	for _, item := range p.managed().Union(pluginsOnlyKey) {

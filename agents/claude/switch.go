@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -39,7 +38,7 @@ func (l switchSetting) in(file *layers.Layer) any {
 type switchLayers struct {
 	switchSetting
 	editor      *edit.Editor
-	stack       layers.Stack
+	all, stack  layers.Stack
 	user, local string
 }
 
@@ -48,15 +47,21 @@ func (a *Agent) switchLayers(editor *edit.Editor, skill *evidence.Skill, place w
 		place = new(workdir.ProjectResolver).Locate(skill.Project)
 	}
 	b := switchLayers{
-		switchSetting: switchSettingOf(skill), editor: editor, user: a.settingsPath(),
-		local: filepath.Join(cmp.Or(place.Worktree, place.Dir), ".claude", "settings.local.json"),
+		switchSetting: switchSettingOf(skill), editor: editor, user: a.settingsPath(), local: a.localSettingsPath(place), all: a.layersAt(place),
 	}
-	b.stack = slices.DeleteFunc(a.layersAt(place), func(l *layers.Layer) bool { return b.in(l) == nil })
+	b.stack = slices.DeleteFunc(slices.Clone(b.all), func(l *layers.Layer) bool { return b.in(l) == nil })
 	return b
 }
 
-func (b switchLayers) set(path string, value any) {
+// set refuses a file that the client drops, where the value would do nothing.
+func (b switchLayers) set(path string, value any) error {
+	for _, l := range b.all {
+		if l.Path == path && l.Dropped != nil {
+			return fmt.Errorf("%s is ignored by Claude Code, because %s; mend it first", path, l.Dropped.Why)
+		}
+	}
 	b.editor.Open(path, edit.JSON).Set(value, b.table, b.name)
+	return nil
 }
 
 // overrule gives the switch setting a value in a layer, or above one that is not the user's alone.
@@ -65,34 +70,38 @@ func (b switchLayers) overrule(l *layers.Layer, value any) error {
 	case "managed":
 		return fmt.Errorf("an administrator sets %s for %q in %s, which st cannot overrule", b.table, b.name, l.Path)
 	case "project":
-		b.set(b.local, value)
-	default:
-		b.set(l.Path, value)
+		return b.set(b.local, value)
 	}
-	return nil
+	return b.set(l.Path, value)
 }
 
 // SwitchOff implements agents.Switcher.
 func (a *Agent) SwitchOff(editor *edit.Editor, skill *evidence.Skill, here workdir.Place) error {
+	if fromDesktop(skill) {
+		return errFromDesktop(skill)
+	}
 	b := a.switchLayers(editor, skill, here)
 	inUser := len(b.stack) > 0 && b.stack[len(b.stack)-1].Path == b.user
 	// A plugin that no layer names is off.
 	if skill.Project == "" && (inUser || skill.Plugin == "") {
-		b.set(b.user, b.off)
+		if err := b.set(b.user, b.off); err != nil {
+			return err
+		}
 	}
 	switch {
 	case len(b.stack) > 0 && b.in(b.stack[0]) == b.off:
 	case len(b.stack) > 0 && b.stack[0].Path != b.user:
 		return b.overrule(b.stack[0], b.off)
 	case skill.Project != "" && (inUser || skill.Plugin == ""):
-		b.set(b.local, b.off)
+		return b.set(b.local, b.off)
 	}
 	return nil
 }
 
 // UndoSwitchOff implements agents.Switcher.
 func (*Agent) UndoSwitchOff(editor *edit.Editor, skill *evidence.Skill, path string) {
-	if l, file := switchSettingOf(skill), editor.Open(path, edit.JSON); file.Get(l.table, l.name).Value() == l.off {
+	// In a file that the client drops there is nothing to undo, and SwitchOn then says so if it matters.
+	if l, file := switchSettingOf(skill), editor.Open(path, edit.JSON); file.Get(l.table, l.name).Value() == l.off && checkSettings(file.Text()) == nil {
 		file.Unset(l.table, l.name)
 	}
 }
@@ -110,9 +119,9 @@ func (a *Agent) SwitchOn(editor *edit.Editor, skill *evidence.Skill, here workdi
 		editor.Open(l.Path, edit.JSON).Remove(b.table, b.name)
 	}
 	if skill.Plugin != "" && skill.Project != "" {
-		b.set(b.local, b.on)
-	} else if skill.Plugin != "" {
-		b.set(b.user, b.on)
+		return b.set(b.local, b.on)
+	} else if skill.Plugin != "" || skill.Source == evidence.SourceSynced && b.all.Entries(b.table)[evidence.BareName(b.name)].Layer != nil {
+		return b.set(b.user, b.on)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/st/agents/disk"
 	"example.com/st/agents/skillfile"
@@ -29,28 +30,33 @@ type Search struct {
 	// Model, Version and Listing are those of its newest session, if any.
 	Model, Version string
 	Listing        *evidence.Listing
-	Files          *skillfile.Cache
-	Projects       *workdir.ProjectResolver
+	// Listed is when that listing was sent, and ListedIn the folder of its session.
+	Listed   time.Time
+	ListedIn string
+	// Now is the moment that the question is about.
+	Now      time.Time
+	Files    *skillfile.Cache
+	Projects *workdir.ProjectResolver
 
 	cache *skillCache
 }
 
-// newestListing is the last full one that a model got. Not every session has one on record.
-func newestListing(data *scan.AgentData, model string) *evidence.Listing {
+// findListing finds the last full one that the model got. Not every session has one on record.
+func (s *Search) findListing(data *scan.AgentData) {
 	var newest totals.LastListing
 	for _, place := range data.Places {
 		for _, last := range place.LastListings {
-			if last.Model == model && last.Compare(newest) > 0 {
-				newest = last
+			if last.Model == s.Model && last.Compare(newest) > 0 {
+				newest, s.ListedIn = last, place.Dir
 			}
 		}
 	}
-	return data.Listings[newest.Listing]
+	s.Listing, s.Listed = data.Listings[newest.Listing], newest.Time.Time()
 }
 
 // NewSearch looks in dir and wherever the logs lead.
 func NewSearch(dir string, data *scan.AgentData, files *skillfile.Cache, projects *workdir.ProjectResolver) *Search {
-	search := &Search{Files: files, Projects: projects, cache: &skillCache{}}
+	search := &Search{Now: time.Now(), Files: files, Projects: projects, cache: &skillCache{}}
 	dirs, fired := map[string]bool{}, map[string]bool{}
 	var newest totals.SessionStart
 	for _, place := range data.Places {
@@ -64,7 +70,8 @@ func NewSearch(dir string, data *scan.AgentData, files *skillfile.Cache, project
 		}
 	}
 	if newest.Model != "" {
-		search.Model, search.Version, search.Listing = newest.Model, newest.Version, newestListing(data, newest.Model)
+		search.Model, search.Version = newest.Model, newest.Version
+		search.findListing(data)
 	}
 	delete(dirs, dir)
 	for other := range dirs {

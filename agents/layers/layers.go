@@ -20,6 +20,15 @@ type Layer struct {
 	Project string
 	// Managed is set for an administrator's file.
 	Managed bool
+	// Dropped is set, and Text empty, if the agent ignores the file.
+	Dropped *Dropped
+}
+
+// Dropped is a file that an agent ignores as a whole.
+type Dropped struct {
+	// Text need not be valid JSON. Why is a clause, and Line is where the fault lies, if that is known.
+	Text, Why string
+	Line      int
 }
 
 // Stack is the layers that hold in one place, strongest first.
@@ -36,6 +45,20 @@ func (s Stack) Get(key string) Setting {
 	for _, l := range s {
 		if value := gjson.Get(l.Text, key); value.Exists() {
 			return Setting{value, l}
+		}
+	}
+	return Setting{}
+}
+
+// Ignored returns the value that would decide a key if its layer had not been dropped.
+func (s Stack) Ignored(key string) Setting {
+	for _, l := range s {
+		if l.Dropped != nil {
+			if value := gjson.Get(l.Dropped.Text, key); value.Exists() {
+				return Setting{value, l}
+			}
+		} else if gjson.Get(l.Text, key).Exists() {
+			break
 		}
 	}
 	return Setting{}
@@ -105,5 +128,14 @@ func (s Setting) Obstacle(cause evidence.Cause, effect evidence.Effect, what, fi
 	return evidence.Obstacle{
 		Cause: cause, Effect: effect, File: s.Layer.Path, Line: chars.LineAt(s.Layer.Text, s.Index), Project: s.Layer.Project, Managed: s.Layer.Managed,
 		Evidence: fmt.Sprintf("In the %s settings, %s.", s.Layer.Name, what), Fix: fix,
+	}
+}
+
+// IgnoredObstacle points at the fault for which the agent of that title ignores the setting. What is a clause that says what it would do.
+func (s Setting) IgnoredObstacle(title string, effect evidence.Effect, what string) evidence.Obstacle {
+	return evidence.Obstacle{
+		Cause: evidence.BadSettings, Effect: effect, File: s.Layer.Path, Line: s.Layer.Dropped.Line, Project: s.Layer.Project,
+		Evidence: fmt.Sprintf("In the %s settings, %s, but %s ignores that whole file: %s.", s.Layer.Name, what, title, s.Layer.Dropped.Why),
+		Fix:      "Correct that fault. Every other setting in the file then applies too.",
 	}
 }

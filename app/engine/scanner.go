@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"maps"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -11,6 +12,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/discover"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/reach"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
@@ -114,8 +116,11 @@ func (s *Scanner) readLogs(survey *scan.Survey, picked []agents.Agent) ([]*logSc
 func (s *Scanner) findSkills(survey *scan.Survey, scans []*logScan, archives []store.Archive) error {
 	all, files := make([]*scan.AgentData, len(scans)), &skillfile.Cache{Dir: s.Store.CacheDir(), Began: time.Now()}
 	var discovering errgroup.Group
+	// Where no agent has run yet, the project's own folders tell which is meant.
+	unused := !slices.ContainsFunc(s.Agents, agents.Present)
 	for i, pass := range scans {
-		if len(archives[i].Totals.Places) > 0 || len(survey.Scope.Agents) > 0 || agents.Present(pass.agent) {
+		if len(archives[i].Totals.Places) > 0 || len(survey.Scope.Agents) > 0 || agents.Present(pass.agent) ||
+			unused && disk.IsDir(filepath.Join(survey.Project, "."+pass.agent.Name(), "skills")) {
 			discovering.Go(func() error {
 				all[i] = s.agentData(pass, archives[i], survey, files)
 				return s.correctLedger(all[i])
@@ -192,7 +197,7 @@ func (s *Scanner) agentData(pass *logScan, archive store.Archive, survey *scan.S
 		data.Narrow(survey.Project, s.Projects.ID(survey.Project))
 	}
 	search := discover.NewSearch(survey.Dir, data, files, s.Projects)
-	search.ProjectOnly = survey.ProjectOnly
+	search.ProjectOnly, search.Now = survey.ProjectOnly, survey.Window.Now
 	data.Unreachable = search.DropUnreachable(data.Places)
 	var problems []evidence.Problem
 	var keeping sync.WaitGroup

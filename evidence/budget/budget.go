@@ -9,6 +9,8 @@ type Budget struct {
 	Fixed int
 	// Basis says where the limit comes from, and Raise how to lift it.
 	Basis, Raise string
+	// Assumed is set if the limit depends on something that neither the files nor the record show.
+	Assumed bool
 	// Fit divides a limit among the skills as the agent would, leaving out those whose paths are in
 	// without. Like Setting, it only computes, and is nil where there is no limit.
 	Fit func(chars int, without map[string]bool) []Share

@@ -26,6 +26,8 @@ type Budget struct {
 	// Limit is 0 where there is none, and Basis says where it comes from.
 	Limit int    `json:"limit_chars"`
 	Basis string `json:"basis"`
+	// Assumed is set if the limit is not known, and may be lower.
+	Assumed bool `json:"limit_assumed,omitzero"`
 	// Used is what the listing takes, and Wanted what it would with room to spare.
 	Used   int `json:"used_chars"`
 	Wanted int `json:"wanted_chars"`
@@ -77,7 +79,7 @@ func (c *Case) Budgets() *Budgets {
 
 func (ac *agentCase) budget() *Budget {
 	room := ac.data.Budget
-	b := &Budget{Agent: ac.data.Agent, Title: ac.data.Title, Limit: room.Chars, Basis: room.Basis, Skills: ac.skillShares()}
+	b := &Budget{Agent: ac.data.Agent, Title: ac.data.Title, Limit: room.Chars, Basis: room.Basis, Assumed: room.Assumed, Skills: ac.skillShares()}
 	fixed := room.Fixed
 	if shown := ac.currentListing(b.Skills); shown != nil {
 		fixed = b.observe(shown)
@@ -232,7 +234,7 @@ func (b *Budget) observe(shown *health.SessionListing) (fixed int) {
 		size, described = size+share.Used, described || share.State == budget.InFull
 	}
 	if cut := least < math.MaxInt32; cut && ((size+least)*10 < b.Limit*9 || described && size*10 > b.Limit*11) {
-		b.Limit, b.Basis = size, "the size at which the recorded listing was cut"
+		b.Limit, b.Basis, b.Assumed = size, "the size at which the recorded listing was cut", false
 	}
 	return fixed
 }
