@@ -64,6 +64,7 @@ func (j *judge) separateSweeps(events []runs.Event) (timeline []runs.Event) {
 		}
 		b = &burst{mains: map[*runs.Skill]bool{}, folders: map[string]bool{}}
 	}
+	events = j.rootsFirst(events)
 	whole := j.wholeSweeps(events)
 	for i, event := range events {
 		f, known := file{}, false
@@ -89,6 +90,20 @@ func (j *judge) separateSweeps(events []runs.Event) (timeline []runs.Event) {
 	}
 	flush()
 	return timeline
+}
+
+// rootsFirst puts the first opening of each root before the reads below it that came just earlier. On a busy
+// machine events arrive out of order, and nothing finds a skill before it has listed the root.
+func (j *judge) rootsFirst(events []runs.Event) []runs.Event {
+	events = slices.Clone(events)
+	for _, root := range j.OnDisk.Roots {
+		at := slices.IndexFunc(events, func(e runs.Event) bool { return e.Kind != runs.EventRead && e.File == root })
+		for i := at; i > 0 && events[at].Time.Sub(events[i-1].Time) < stallGap && evidence.Within(events[i-1].File, root); i-- {
+			events[i-1], events[i] = events[i], events[i-1]
+			events[i-1].Time, events[i].Time = events[i].Time, events[i-1].Time
+		}
+	}
+	return events
 }
 
 // sweep notes that a sweep read the file. A load that follows a sweep closely cannot be told

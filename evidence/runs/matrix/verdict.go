@@ -128,7 +128,7 @@ func (j *judge) judgeRow(f file, t *observations) runs.MatrixRow {
 	row.Probe = runs.NotApplicable
 	if j.Probe != evidence.NoProbe && (!f.main() || !j.OnDisk.Cached) {
 		watched := !j.gaps && (!path.IsAbs(row.File) || evidence.WithinAny(row.File, j.OnDisk.Roots) && !Unwatched(f.rest))
-		row.Probe = cellOf(watched, t.sure || t.swept && (onlyProbe || t.attempted && !f.main()), t.read)
+		row.Probe = cellOf(watched, t.sure || t.swept && (onlyProbe && !t.read || t.attempted && !f.main()), t.read)
 	}
 	// A command that failed may yet have read the file; the probe can tell.
 	row.Log = cellOf(j.logUsable, t.logged() || t.attempted && t.sure, t.attempted)
