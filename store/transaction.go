@@ -236,6 +236,9 @@ func (s *Store) open(readOnly bool, do func(*transaction, *os.File)) (err error)
 		if info, err := file.Stat(); err == nil && info.Size() < bolt.Size() {
 			return fmt.Errorf("%w (its end is missing)", ErrDamaged)
 		}
+		if err := checkTableList(file, bolt, uint64(bolt.Cursor().Bucket().Root()), 0); err != nil {
+			return err
+		}
 		tx := &transaction{store: s, bolt: bolt}
 		do(tx, file)
 		return tx.err
