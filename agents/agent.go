@@ -21,6 +21,7 @@ type Agent interface {
 	Title() string
 	// Home is its own folder.
 	Home() string
+	Profiled
 
 	// Load says what its loader makes of one file, wherever that lies: the name,
 	// description, listing entry, costs, and the obstacles that the content alone raises.
@@ -35,22 +36,6 @@ type Agent interface {
 	Read(reading *logfile.Reading) error
 	// Parser is the revision of Read. Raise it to have the logs that remain read again.
 	Parser() int
-}
-
-// MultiHomed is an agent of which a user may keep several profiles: homes, each with skills of its own.
-type MultiHomed interface {
-	// ProfileOf returns the home that a log lies in.
-	ProfileOf(key string) string
-	// IsOtherProfile reports whether a home is in use beside the current one.
-	IsOtherProfile(home string) bool
-}
-
-// ProfileOf returns the profile that a log lies in. It is empty for an agent that has none.
-func ProfileOf(agent Agent, key string) string {
-	if homes, ok := agent.(MultiHomed); ok {
-		return homes.ProfileOf(key)
-	}
-	return ""
 }
 
 // Env is the user's environment.

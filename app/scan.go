@@ -12,7 +12,7 @@ import (
 
 type scanCmd struct {
 	Status  []health.Status   `enum:"healthy,misfiring,unknown,dormant,never-fired,disabled,shadowed,broken,orphan" placeholder:"STATUS" help:"Only these: ${enum}."`
-	Source  []evidence.Source `enum:"user,project,nested,command,plugin,bundled,admin" placeholder:"SOURCE" help:"Only these: ${enum}."`
+	Source  []evidence.Source `enum:"user,project,nested,command,plugin,bundled,admin,synced,unknown" placeholder:"SOURCE" help:"Only these: ${enum}."`
 	Sort    health.Order      `enum:"status,name,source,fires,engaged,ctx,body,last" default:"status" placeholder:"COLUMN" help:"Sort by: ${enum}."`
 	ByAgent bool              `help:"Give a folder that several agents share a row for each."`
 	scopeFlags

@@ -15,8 +15,10 @@ type Log struct {
 	// Origin is the random id of the installation of st that read the log, and Home the user's home there.
 	Origin string `cbor:"66,keyasint,omitempty"`
 	Home   string `cbor:"62,keyasint,omitempty"`
-	// Profile is the agent's own folder that the log lay in, for an agent that can have several.
+	// Profile is the agent's own folder that the log lay in.
 	Profile string `cbor:"63,keyasint,omitempty"`
+	// OtherProfile is Profile if that still exists beside the current one. A survey sets it.
+	OtherProfile string `cbor:"-"`
 	// Session is the id of the top-level session, also in a subagent's log.
 	Session string `cbor:"1,keyasint,omitempty"`
 	// Thread is a subagent's id, and empty in the main thread.

@@ -25,6 +25,12 @@ const (
 	PassedOver     Cause = "passed-over"
 	DidFire        Cause = "did-fire"
 	NoEvidence     Cause = "no-evidence"
+	// Unexplained is a skill that a listing lacks, though no rule keeps it out.
+	Unexplained Cause = "unexplained"
+	// OnRecord is a skill that the agent's record shows loaded, where st's rules do not.
+	OnRecord Cause = "on-record"
+	// OtherProfile is a skill of a home of the agent that is not the current one.
+	OtherProfile Cause = "other-profile"
 	// BadSettings is a settings file that the agent refuses or passes over, and BadPlugin a plugin or extension that it refuses.
 	BadSettings Cause = "bad-settings"
 	BadPlugin   Cause = "bad-plugin"

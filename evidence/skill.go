@@ -29,6 +29,8 @@ const (
 	SourceAdmin    Source = "admin"
 	// SourceSynced is a folder that the agent fills from the user's account, or that its desktop app provides.
 	SourceSynced Source = "synced"
+	// SourceUnknown is one that st does not know, and that the agent's record shows a skill to come from.
+	SourceUnknown Source = "unknown"
 )
 
 // Skill is one skill file as one agent sees it.
@@ -45,6 +47,10 @@ type Skill struct {
 	Project string `json:"project,omitzero"`
 	// ProjectID is the identity that the project shares with its clones, if it has one.
 	ProjectID string `json:"project_id,omitzero"`
+	// Profile is the home of the other profile that has the skill, if the current one does not.
+	// AlsoIn are the homes of further profiles in which the same file loads.
+	Profile string   `json:"profile,omitzero"`
+	AlsoIn  []string `json:"also_in,omitzero"`
 	// FormerKeys are the keys that the skill had before it was moved.
 	FormerKeys []string `json:"-"`
 	// Dir is the folder in or below which a session must work to get a project skill.
@@ -66,6 +72,8 @@ type Skill struct {
 	BodyTokens  int        `json:"body_tokens"`
 	BodyChars   int        `json:"-"`
 	Obstacles   []Obstacle `json:"obstacles"`
+	// Overruled are the obstacles that st predicted, and that the agent's record disproves.
+	Overruled []Obstacle `json:"overruled,omitzero"`
 
 	// Undescribed is set if the frontmatter describes nothing, so that Description comes from the body.
 	Undescribed bool `json:"-"`
@@ -120,6 +128,11 @@ func (s *Skill) AddObstacle(o Obstacle) {
 	}
 }
 
+// SetEntry gives the skill the entry that a listing on record has for it.
+func (s *Skill) SetEntry(entry *Entry) {
+	s.Entry, s.EntryTokens = entry.Name+": "+entry.Description, entry.Tokens
+}
+
 // UnknownFile returns the obstacle that says why st knows nothing of the skill's file, or nil.
 func (s *Skill) UnknownFile() *Obstacle {
 	if i := slices.IndexFunc(s.Obstacles, func(o Obstacle) bool { return o.Cause == Unreachable || o.Cause == Untraced }); i >= 0 {
@@ -130,7 +143,7 @@ func (s *Skill) UnknownFile() *Obstacle {
 
 // Editable reports whether the skill's file is the user's own. An update would undo an edit to any other.
 func (s *Skill) Editable() bool {
-	return s.Source != SourcePlugin && s.Source != SourceBundled && s.Source != SourceAdmin && s.Source != SourceSynced
+	return !slices.Contains([]Source{SourcePlugin, SourceBundled, SourceAdmin, SourceSynced, SourceUnknown}, s.Source)
 }
 
 // SkillFile is the name of a skill's main file.
@@ -163,6 +176,23 @@ type Inventory struct {
 	// PromptHook is nil for an agent whose hooks st does not read.
 	PromptHook *PromptHook
 	Problems   []Problem
+	// Profiles are the agent's other homes that have sessions on record.
+	Profiles []Profile
+}
+
+// Profile is a further home of an agent, with skills, settings and logs of its own.
+type Profile struct {
+	Home string `json:"home"`
+	// Assignment is the shell's word that chooses it when it stands before a command.
+	Assignment string `json:"assignment"`
+}
+
+// Assignment returns that of the other profile with a home, or nothing.
+func (inv *Inventory) Assignment(home string) string {
+	if i := slices.IndexFunc(inv.Profiles, func(p Profile) bool { return p.Home == home }); i >= 0 {
+		return inv.Profiles[i].Assignment
+	}
+	return ""
 }
 
 // UserRoot is the folder for a new skill of every project: the agent's usual one, wherever that has been moved.
@@ -227,14 +257,23 @@ func BareName(name string) string {
 // InScopeOf reports whether a session started where the skill is in scope.
 func (s *Skill) InScopeOf(session *Log) bool {
 	if s.Project == "" {
-		return !slices.ContainsFunc(s.Obstacles, func(o Obstacle) bool { return o.Project != "" && o.Project == session.Project })
+		return s.inProfileOf(session) && !slices.ContainsFunc(s.Obstacles, func(o Obstacle) bool { return o.Project != "" && o.Project == session.Project })
 	}
 	return s.InProjectOf(session) && (s.Dir == "" || s.Dir == s.Project || Within(session.Dir, s.Dir))
 }
 
 // InProjectOf allows for projects outside git, which have no top: a folder above counts.
 func (s *Skill) InProjectOf(session *Log) bool {
-	return s.Project == "" || s.InProject(session.Project, session) || !session.InGit && Within(session.Dir, s.Project)
+	return s.inProfileOf(session) && (s.Project == "" || s.InProject(session.Project, session) || !session.InGit && Within(session.Dir, s.Project))
+}
+
+func (s *Skill) inProfileOf(session *Log) bool {
+	return session.OtherProfile == s.Profile || slices.Contains(s.AlsoIn, session.OtherProfile)
+}
+
+// PaidIn reports whether the current profile's sessions in a project get the skill, as far as its scope decides that.
+func (s *Skill) PaidIn(project string) bool {
+	return s.Profile == "" && (s.Project == "" || s.Project == project)
 }
 
 // InProject reports whether the skill is of the project at a path, or that is the session's and the skill is of a clone of it.

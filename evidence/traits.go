@@ -2,6 +2,10 @@ package evidence
 
 // Traits are the facts about an agent that a diagnosis needs beyond its inventory.
 type Traits struct {
+	// Tested is the newest version against which st's rules were tested.
+	Tested string
+	// ListSkills is the agent's own command that shows its skills, and ListPlugins any that says why a plugin does not load.
+	ListSkills, ListPlugins string
 	// Keys are the frontmatter keys that it acts on, besides the specification's.
 	Keys []string
 	// Folders are the hidden folders of a project in which it looks for skills, and Depth how many folders down.

@@ -18,7 +18,7 @@ type Agent struct {
 
 // New finds Claude Code in env.
 func New(env agents.Env) *Agent {
-	return &Agent{env: env, home: env.Path("CLAUDE_CONFIG_DIR", ".claude")}
+	return &Agent{env: env, home: env.Path(homeVariable, ".claude")}
 }
 
 // Name implements agents.Agent.
@@ -34,7 +34,7 @@ func (a *Agent) Home() string { return a.home }
 
 // statePath is the client's own bookkeeping, which lies beside its home unless that was moved.
 func (a *Agent) statePath() string {
-	return filepath.Join(a.env.Path("CLAUDE_CONFIG_DIR"), ".claude.json")
+	return filepath.Join(a.env.Path(homeVariable), ".claude.json")
 }
 
 // managedDir holds what an administrator imposes.

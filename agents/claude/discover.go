@@ -160,12 +160,6 @@ func (d *discovery) addSkills(root evidence.Root) {
 	}
 	// The order decides who keeps a description when the listing is over budget, and which of two links loads.
 	sortByName(found, func(f *skillfile.Found) string { return filepath.Base(filepath.Dir(f.Path)) })
-	for i := range found {
-		// A transcript that shows the client loading this very file outranks the rule.
-		if _, fired := slices.BinarySearch(d.search.Fired, found[i].Path); fired && found[i].Fault == skillfile.TooDeep {
-			found[i].Fault = skillfile.NoFault
-		}
-	}
 	refuseReserved(d.search.Add(&d.inventory, d, root, found))
 }
 

@@ -2,7 +2,6 @@ package claude
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -28,20 +27,6 @@ const subagentFolder, subagentPrefix = "/subagents/", "agent-"
 // Logs implements agents.Agent.
 func (a *Agent) Logs() ([]logfile.Source, []evidence.Problem) {
 	return findTranscripts(filepath.Join(a.home, "projects"))
-}
-
-// ProfileOf implements agents.MultiHomed.
-func (*Agent) ProfileOf(key string) string { return key[:max(0, strings.LastIndex(key, "/projects/"))] }
-
-// IsOtherProfile implements agents.MultiHomed. A folder that is gone, or has no logs left, may be this one
-// under its old name. With no home here, the archive is all there is.
-func (a *Agent) IsOtherProfile(home string) bool {
-	if !disk.IsDir(a.home) || disk.SameDir(a.home, home) {
-		return false
-	}
-	projects := filepath.Join(home, "projects")
-	folders, _ := reach.ReadDir(projects) // a folder that cannot be listed shows no log
-	return slices.ContainsFunc(folders, func(folder os.DirEntry) bool { return len(transcriptsIn(filepath.Join(projects, folder.Name()))) > 0 })
 }
 
 const idLength = len("00000000-0000-0000-0000-000000000000")

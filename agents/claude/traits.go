@@ -13,6 +13,7 @@ import (
 // Traits implements agents.TraitsProvider.
 func (*Agent) Traits() evidence.Traits {
 	return evidence.Traits{
+		Tested: "2.1.358", ListSkills: "claude -p /context", ListPlugins: "claude plugin list",
 		Keys: []string{
 			"when_to_use", "argument-hint", "arguments", "disable-model-invocation", "user-invocable", "disallowed-tools",
 			"model", "effort", "context", "agent", "background", "hooks", "paths", "shell",

@@ -20,7 +20,7 @@ type Agent struct {
 
 // New finds Codex in env.
 func New(env agents.Env) *Agent {
-	return &Agent{env: env, home: env.Path("CODEX_HOME", ".codex")}
+	return &Agent{env: env, home: env.Path(homeVariable, ".codex")}
 }
 
 // Name implements agents.Agent.
@@ -55,7 +55,10 @@ func before(version string, minor int) bool {
 
 // Traits implements agents.TraitsProvider.
 func (*Agent) Traits() evidence.Traits {
-	return evidence.Traits{Folders: []string{".agents/skills", ".codex/skills"}, Depth: layout.Depth, Omits: true, DropsBodies: true}
+	return evidence.Traits{
+		Tested: "0.177.4", ListSkills: "codex debug prompt-input",
+		Folders: []string{".agents/skills", ".codex/skills"}, Depth: layout.Depth, Omits: true, DropsBodies: true,
+	}
 }
 
 // Hosting implements agents.Host. A link in .agents/skills would reach agents that were not asked for.

@@ -4,6 +4,7 @@ package discover
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,6 +26,8 @@ type Search struct {
 	Places []workdir.Place
 	// ProjectOnly is set when the question is about the current project alone.
 	ProjectOnly bool
+	// Profile is the agent's home, if that is not the current one.
+	Profile string
 	// Fired are the skill files, and Roots the skill folders, that its logs name.
 	Fired, Roots []string
 	// Model, Version and Listing are those of its newest session, if any.
@@ -97,6 +100,9 @@ func NewSearch(dir string, data *scan.AgentData, files *skillfile.Cache, project
 // The result has one copy of each skill that a project's worktrees and clones share. Descriptions
 // are masked, as those in recorded listings are, so that the two can be compared.
 func (s *Search) Run(agent string, discover func(*Search) evidence.Inventory) evidence.Inventory {
+	if s.Profile != "" {
+		agent += fmt.Sprintf("-%x", checksum([]byte(s.Profile)))
+	}
 	s.cache = openCache(s.Files, agent)
 	inventory := discover(s)
 	inventory.Skills = s.joinCopies(&inventory)

@@ -27,7 +27,7 @@ type Agent struct {
 
 // New finds Gemini CLI in env.
 func New(env agents.Env) *Agent {
-	base := env.Path("GEMINI_CLI_HOME")
+	base := env.Path(homeVariable)
 	a := &Agent{env: env, base: base, home: filepath.Join(base, ".gemini")}
 	a.knownFolders = sync.OnceValue(a.readKnownFolders)
 	return a
@@ -64,7 +64,10 @@ func (a *Agent) settingsPath() string { return filepath.Join(a.home, "settings.j
 
 // Traits implements agents.TraitsProvider.
 func (*Agent) Traits() evidence.Traits {
-	return evidence.Traits{Folders: []string{".gemini/skills", ".agents/skills"}, Depth: layout.Depth, BuiltIns: builtIns(), Syntax: bodySyntax()}
+	return evidence.Traits{
+		Tested: "0.72.0", ListSkills: "gemini skills list --all",
+		Folders: []string{".gemini/skills", ".agents/skills"}, Depth: layout.Depth, BuiltIns: builtIns(), Syntax: bodySyntax(),
+	}
 }
 
 // Hosting implements agents.Host.

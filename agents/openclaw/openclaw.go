@@ -37,10 +37,10 @@ func New(env agents.Env) *Agent {
 	if profile := env.Getenv("OPENCLAW_PROFILE"); profile != "" && !strings.EqualFold(profile, "default") {
 		folder += "-" + profile
 	}
-	a.state = cmp.Or(a.resolve(env.Getenv("OPENCLAW_STATE_DIR")), filepath.Join(a.tilde, folder))
+	a.state = cmp.Or(a.resolve(env.Getenv(homeVariable)), filepath.Join(a.tilde, folder))
 	a.configPath = cmp.Or(a.resolve(env.Getenv("OPENCLAW_CONFIG_PATH")), filepath.Join(a.state, "openclaw.json"))
 	a.managed = a.state
-	if env.Getenv("OPENCLAW_STATE_DIR") == "" {
+	if env.Getenv(homeVariable) == "" {
 		a.managed = filepath.Dir(a.configPath)
 	}
 	return a
@@ -75,6 +75,7 @@ func tokens(text string) int { return chars.AnyModel.Tokens(text) }
 // Traits implements agents.TraitsProvider.
 func (*Agent) Traits() evidence.Traits {
 	return evidence.Traits{
+		Tested: "2026.9.6", ListSkills: "openclaw skills list",
 		Keys:    []string{"homepage", "user-invocable", "disable-model-invocation", "command-dispatch", "command-tool", "command-arg-mode"},
 		Folders: []string{".agents/skills"}, Depth: usualDepth, Omits: true, Snapshots: true,
 		BuiltIns: builtIns(), Syntax: bodySyntax(),

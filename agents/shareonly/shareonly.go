@@ -118,3 +118,12 @@ func (*Agent) Read(*logfile.Reading) error { return nil }
 
 // Parser implements agents.Agent.
 func (*Agent) Parser() int { return 0 }
+
+// ProfileOf implements agents.Profiled. With no log to read, st knows one home only.
+func (*Agent) ProfileOf(string) string { return "" }
+
+// InProfile implements agents.Profiled.
+func (a *Agent) InProfile(string) agents.Agent { return a }
+
+// ProfileVariable implements agents.Profiled.
+func (*Agent) ProfileVariable() (name, value string) { return "", "" }

@@ -9,6 +9,7 @@ import (
 	"example.com/st/agents"
 	"example.com/st/agents/disk"
 	"example.com/st/agents/edit"
+	"example.com/st/agents/registry"
 	"example.com/st/agents/workdir"
 	"example.com/st/evidence/patterns"
 )
@@ -25,6 +26,8 @@ type Config struct {
 	Catalogues []string
 	// Inject names the skills that `st inject` wraps. It is nil until that has been chosen.
 	Inject []string
+	// Profiles are further homes of each agent, by its name. Only the user's file names them.
+	Profiles map[string][]string
 	// UserFile and ProjectFile are where the settings are, or would be.
 	UserFile, ProjectFile string
 }
@@ -41,6 +44,10 @@ func Default() Config {
 // fault counts for nothing.
 func Load(env agents.Env, place workdir.Place) (Config, error) {
 	config := Default()
+	config.Profiles = map[string][]string{}
+	for _, agent := range registry.All(env) {
+		config.Profiles[agent.Name()] = nil
+	}
 	folder := env.Getenv("XDG_CONFIG_HOME")
 	if !filepath.IsAbs(folder) {
 		folder = filepath.Join(env.Home, ".config")

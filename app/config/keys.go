@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,6 +20,8 @@ const (
 	maxFile = 1 << 20
 	// userOnly is the one key that makes st reach out. A cloned repository must not steer it.
 	userOnly = "find.catalogues"
+	// profilesTable names folders to read, which a cloned repository must not choose either.
+	profilesTable = "profiles."
 )
 
 // A setter takes a key's value, or says what that has to be.
@@ -26,7 +29,7 @@ type setter func(value any) (want string)
 
 func (c *Config) setters() map[string]setter {
 	p := &c.Patterns
-	return map[string]setter{
+	setters := map[string]setter{
 		"health.days":             number(&c.Days, 1, MaxDays),
 		"patterns.min_sessions":   number(&p.MinSessions, 2, 10000),
 		"patterns.min_length":     number(&p.MinLength, 2, 20),
@@ -37,6 +40,17 @@ func (c *Config) setters() map[string]setter {
 		userOnly:                  names(&c.Catalogues),
 		"inject.skills":           names(&c.Inject),
 	}
+	for agent := range c.Profiles {
+		setters[profilesTable+agent] = func(value any) string {
+			var homes []string
+			want := names(&homes)(value)
+			if c.Profiles[agent] = homes; want != "" || slices.ContainsFunc(homes, func(home string) bool { return !filepath.IsAbs(strings.TrimPrefix(home, "~")) }) {
+				return `a list of folders that start with / or ~/, such as ["~/work/home"]`
+			}
+			return ""
+		}
+	}
+	return setters
 }
 
 func number(to *int, least, most int64) setter {
@@ -97,6 +111,7 @@ func (c *Config) read(path string) error {
 
 	const most = 10
 	next := *c
+	next.Profiles = maps.Clone(c.Profiles)
 	setters := next.setters()
 	var faults []error
 	fault := func(key []string, message string) {
@@ -111,6 +126,8 @@ func (c *Config) read(path string) error {
 			fault(key, unknown(name, slices.Sorted(maps.Keys(setters))))
 		case name == userOnly && path != c.UserFile:
 			fault(key, fmt.Sprintf("a project's file can never name a URL or a command; move %s to %s", name, c.UserFile))
+		case strings.HasPrefix(name, profilesTable) && path != c.UserFile:
+			fault(key, fmt.Sprintf("a project's file can never name an agent's folder; move %s to %s", name, c.UserFile))
 		default:
 			if want := set(value); want != "" {
 				fault(key, name+" must be "+want)

@@ -58,7 +58,9 @@ func (d *Doctor) Check(names []string) (*doctor.Report, error) {
 		checks = append(checks, d.checkShareOnly())
 	}
 	for _, setup := range setups {
-		setup.Coverage = health.Coverage(setup.Agent)
+		if setup.Coverage = health.Coverage(setup.Agent); setup.Coverage != nil {
+			setup.Agreement = health.Agreement(setup.Agent)
+		}
 		setup.Problems = slices.DeleteFunc(slices.Clone(health.Problems), func(p evidence.Problem) bool {
 			return p.Agent != setup.Agent && !evidence.Within(p.Path, setup.Home)
 		})
@@ -79,7 +81,7 @@ func (d *Doctor) checkShareOnly() doctor.Check {
 }
 
 func (d *Doctor) setup(agent agents.Agent, self string) *doctor.Setup {
-	setup := &doctor.Setup{Agent: agent.Name(), Title: agent.Title(), Home: agent.Home(), Self: self, OtherPrograms: map[string]bool{}}
+	setup := &doctor.Setup{Agent: agent.Name(), Title: agent.Title(), Home: agent.Home(), Tested: agents.TraitsOf(agent).Tested, Self: self, OtherPrograms: map[string]bool{}}
 	if installer, ok := agent.(agents.Installer); ok {
 		r, err := installer.Registration(d.Dir)
 		setup.Registration, setup.Unreadable = (*doctor.Registration)(&r), err

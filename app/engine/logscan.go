@@ -41,8 +41,12 @@ type logScan struct {
 	agent agents.Agent
 	meter *progress
 
+	// homes are the real paths of the profiles whose logs were listed.
+	homes []string
 	// keys are those of the logs that exist now.
 	keys []string
+	// changed counts those that had changed.
+	changed int
 	// unread are the logs and folders that could not be read.
 	unread []evidence.Problem
 	// unsaved are the logs that were read and not kept, with their listings, and refused is why.
@@ -62,13 +66,15 @@ func (s *logScan) readAll() error {
 	}
 	var sources []logfile.Source
 	sources, s.unread = s.agent.Logs()
-	return s.read(sources)
+	s.homes = []string{skillfile.RealPath(s.agent.Home())}
+	return s.read(append(sources, s.profileLogs(s.likelyProfiles(s.agent))...))
 }
 
 // read reads those of the logs that have changed.
 func (s *logScan) read(sources []logfile.Source) error {
-	s.keys = logfile.Keys(sources)
-	cursors, err := s.Store.Cursors(s.agent.Name(), s.keys)
+	keys := logfile.Keys(sources)
+	s.keys = append(s.keys, keys...)
+	cursors, err := s.Store.Cursors(s.agent.Name(), keys)
 	var changed []logfile.Source
 	var pending int64
 	known := map[string]bool{}
@@ -84,6 +90,7 @@ func (s *logScan) read(sources []logfile.Source) error {
 		return err
 	}
 	s.meter.total.Add(pending)
+	s.changed += len(changed)
 	// The largest go first, so that no processor is left alone with one at the end. The
 	// rest go in the order of their keys, which puts a session's logs into one batch.
 	slices.SortFunc(changed, func(a, b logfile.Source) int {
@@ -108,8 +115,9 @@ func (s *logScan) readAndKeep(sources []logfile.Source, old map[string]*evidence
 		log := cmp.Or(old[sources[i].Key], &evidence.Log{})
 		from, home := log.Cursor, cmp.Or(log.Home, s.Env.Home)
 		reading := &logfile.Reading{Source: sources[i], Log: log, Listings: listings, ValidateAll: thorough, Progress: func(n int64) { s.meter.done.Add(n) }}
-		if errs[i] = reading.Read(s.agent, s.Projects); errs[i] == nil {
-			log.Origin, log.Home, log.Profile = origin, home, agents.ProfileOf(s.agent, log.Key)
+		profile := s.agent.ProfileOf(sources[i].Key)
+		if errs[i] = reading.Read(s.inProfile(s.agent, profile), s.Projects); errs[i] == nil {
+			log.Origin, log.Home, log.Profile = origin, home, profile
 			s.noteVersions(log)
 			read <- store.Read{Log: log, From: from}
 		}
@@ -185,6 +193,13 @@ func (s *logScan) archive(query store.Query) (store.Archive, error) {
 	archive, err := s.Store.Archive(s.agent.Name(), query)
 	if err != nil || s.meter == nil {
 		return archive, err
+	}
+	// Only the archive tells of a profile that lies far from the current one.
+	read := s.changed
+	if err := s.read(s.profileLogs(recordedProfiles(archive.Totals.Places))); err != nil {
+		return archive, err
+	} else if s.changed > read {
+		return s.archive(query)
 	}
 	// The hook's scan does not look at other projects, and no scan at a folder that does not answer.
 	var unplaced []string

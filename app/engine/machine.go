@@ -30,6 +30,8 @@ type Machine struct {
 
 	// configs has the settings of each place that was asked for.
 	configs sync.Map
+	// profiles has each agent in its other profiles, by name and home.
+	profiles sync.Map
 	// firedVersions has the versions of the files that have fired, by path. It is set only in the hook's scan.
 	firedVersions *sync.Map
 }
@@ -43,7 +45,7 @@ func newMachine(env agents.Env, dir string) *Machine {
 // identify completes a log from a store that did not record whose it is.
 func (m *Machine) identify(log *evidence.Log) {
 	if agent, err := m.Agent(log.Agent); err == nil {
-		log.Profile = agents.ProfileOf(agent, log.Key)
+		log.Profile = agent.ProfileOf(log.Key)
 	}
 	if log.Home = m.Env.Home; log.InGit && m.Projects.Covers(log.Project) {
 		log.ProjectID = m.Projects.ID(log.Project)

@@ -32,7 +32,7 @@ func (s *Scanner) Missed(health *health.Health, since time.Time) *triggers.Misse
 		parallel.For(len(review.Logs), func(i int) {
 			log := review.Logs[i]
 			transcript := review.Follow(log)
-			_, errs[i] = logfile.Steps(agent, logfile.SourceOf(log), listings, transcript.Add)
+			_, errs[i] = logfile.Steps(s.inProfile(agent, log.Profile), logfile.SourceOf(log), listings, transcript.Add)
 			turns[i] = transcript.Turns()
 			meter.done.Add(log.Cursor.Size)
 		})

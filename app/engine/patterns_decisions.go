@@ -59,7 +59,7 @@ func (p *Patterns) Draft(survey *scan.Survey, pattern *patterns.Pattern, forUser
 	samples := pattern.Samples()
 	parallel.For(len(samples), func(i int) {
 		log := samples[i].Log
-		if reader, err := p.Agent(log.Agent); err == nil && log.Key != "" {
+		if reader, err := p.readerOf(log.Agent, log.Key); err == nil && log.Key != "" {
 			_, _ = logfile.Steps(reader, logfile.SourceOf(log), &logfile.Listings{}, samples[i].Reader()) // the preview says how many were read
 		}
 	})

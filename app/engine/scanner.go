@@ -14,6 +14,7 @@ import (
 	"example.com/st/agents/discover"
 	"example.com/st/agents/disk"
 	"example.com/st/agents/reach"
+	"example.com/st/agents/record"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 	"example.com/st/evidence/health"
@@ -191,7 +192,6 @@ func skippedFolders(survey *scan.Survey) []evidence.Problem {
 // otherwise be lost: the runs of the agent's jobs, and the state of its memory files.
 func (s *Scanner) agentData(pass *logScan, archive store.Archive, survey *scan.Survey, files *skillfile.Cache) *scan.AgentData {
 	agent, data := pass.agent, &scan.AgentData{Places: archive.Totals.Places, Logs: archive.Logs, Listings: archive.Listings}
-	dropOtherProfiles(agent, data)
 	data.Understanding = totals.CountUnderstood(data.Places, pass.unread, pass.keys, survey.Window)
 	if survey.ProjectOnly {
 		data.Narrow(survey.Project, s.Projects.ID(survey.Project))
@@ -204,7 +204,7 @@ func (s *Scanner) agentData(pass *logScan, archive store.Archive, survey *scan.S
 	if !survey.Scope.StoredOnly {
 		keeping.Go(func() { problems = append(s.archiveJobs(agent), s.snapshotMemory(agent, search.Places)...) })
 	}
-	data.Inventory = s.Discover(agent, search)
+	s.takeInventories(agent, data, search, survey)
 	keeping.Wait()
 	// A damaged database is met by all that read it.
 	data.Problems = append(slices.DeleteFunc(slices.Concat(data.Problems, problems), func(p evidence.Problem) bool {
@@ -213,31 +213,40 @@ func (s *Scanner) agentData(pass *logScan, archive store.Archive, survey *scan.S
 	return data
 }
 
-// dropOtherProfiles leaves out the sessions that only the agent's other profiles have.
-func dropOtherProfiles(agent agents.Agent, data *scan.AgentData) {
-	homes, ok := agent.(agents.MultiHomed)
-	if !ok {
-		return
-	}
-	other := map[string]bool{}
-	data.Places = slices.DeleteFunc(data.Places, func(place *totals.PlaceTotals) bool {
-		own := place.Profiles == ""
-		for _, profile := range place.ProfileList() {
-			if _, asked := other[profile]; !asked {
-				other[profile] = homes.IsOtherProfile(profile)
-			}
-			own = own || !other[profile]
+// takeInventories finds the skills of each profile, corrects them by that profile's own record, and joins them.
+func (s *Scanner) takeInventories(agent agents.Agent, data *scan.AgentData, everywhere *discover.Search, survey *scan.Survey) {
+	profiles := s.otherProfiles(agent, data)
+	current, others := data.SplitProfiles(func(home string) bool { return profiles[home] != nil })
+	take := func(agent agents.Agent, own *scan.AgentData, profile string) {
+		search := everywhere
+		if len(others) > 0 {
+			search = discover.NewSearch(survey.Dir, own, everywhere.Files, s.Projects)
+			search.DropUnreachable(own.Places)
+			// A project's skills are those of every profile that works there.
+			search.Places, search.ProjectOnly, search.Profile = everywhere.Places, survey.ProjectOnly, profile
 		}
-		return !own
-	})
-	data.Logs = slices.DeleteFunc(data.Logs, func(log *evidence.Log) bool { return other[log.Profile] })
+		own.Inventory, own.Unreachable = s.Discover(agent, search), data.Unreachable
+		health.NoteSettings(survey, own, time.Now())
+		record.Correct(own, agent, search, survey)
+	}
+	take(agent, current, "")
+	data.Inventory = current.Inventory
+	for _, home := range slices.Sorted(maps.Keys(others)) {
+		take(profiles[home], others[home], home)
+		name, value := profiles[home].ProfileVariable()
+		assignment := "env -u " + name
+		if value != "" {
+			assignment = name + "=" + wording.ShellQuote(value)
+		}
+		data.AddProfile(evidence.Profile{Home: home, Assignment: assignment}, others[home])
+	}
 }
 
 // Discover takes an agent's inventory. Its reads would look like an agent's to the probe
 // of a run in progress, so that run is told of them; and the TUI, which surveys at each
 // new line of a log, keeps its last inventory until the run is over.
 func (s *Scanner) Discover(agent agents.Agent, search *discover.Search) evidence.Inventory {
-	list, key := s.Store.LiveRuns(), agent.Name()+search.Here().Dir
+	list, key := s.Store.LiveRuns(), agent.Name()+agent.Home()+search.Here().Dir
 	if known, ok := s.inventories.Load(key); ok && len(list) > 0 {
 		if inventory, ok := known.(evidence.Inventory); ok && len(search.Strays(&inventory)) == 0 {
 			return inventory

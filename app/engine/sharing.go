@@ -66,6 +66,10 @@ func (h *Sharing) surveyHosts(hosts []agents.Host, project string) (*scan.Survey
 		data := &scan.AgentData{}
 		if i := slices.IndexFunc(logged, func(a *scan.AgentData) bool { return a.Agent == host.Name() }); i >= 0 {
 			data = logged[i]
+			// Links are made in the current profile, and to files.
+			data.Skills = slices.DeleteFunc(data.Skills, func(s evidence.Skill) bool {
+				return s.Profile != "" || s.Source == evidence.SourceUnknown && s.Version == ""
+			})
 		} else {
 			data.Inventory = h.scanner.Discover(host, discover.NewSearch(survey.Dir, data, files, h.Projects))
 		}

@@ -45,6 +45,9 @@ func (k *Skills) Case(report *health.Health, name string) (*diagnosis.Case, erro
 		})
 		found.Strays = search.Named(name, lacking, len(lacking) == len(present))
 	}
+	if name != "" {
+		found.Errors = k.readErrors(report, named, name)
+	}
 	var err error
 	found.Runs, err = k.Store.Recordings(diagnosis.RunsWorthReading(named))
 	defer noteOwnReads(k.Store.LiveRuns(), time.Now())

@@ -71,7 +71,7 @@ func (s *Scanner) eachStepLog(logs []*evidence.Log, visit func(*evidence.StepLog
 // rereadSteps reads a step log's log again, as far as the log's facts reach.
 func (s *Scanner) rereadSteps(stepLog *evidence.StepLog, listings *logfile.Listings, meter *progress) error {
 	log := stepLog.Log
-	agent, err := s.Agent(log.Agent)
+	agent, err := s.readerOf(log.Agent, log.Key)
 	if err != nil {
 		return err
 	}

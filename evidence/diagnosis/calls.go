@@ -41,6 +41,9 @@ func (sc *skillCheck) failedCalls() {
 		Cause: evidence.CallFailed, Severity: finding.Warning, Certain: true, File: sc.Failed.Log, Fix: refusal.fix, Command: st("history", sc.Name),
 		Evidence: fmt.Sprintf("%s failed, the last on %s: %s.", wording.Count(sc.FailedCalls, "call"), day(last), refusal.what),
 	}
+	if !hasCause(sc.findings, evidence.Unexplained) {
+		f.Evidence += sc.unknownError(&sc.Failed)
+	}
 	// A command fails the load whoever asks for it, and whatever else stands in the model's way.
 	inline := sc.Failed.Refusal.OfCommand()
 	if inline {
@@ -113,7 +116,7 @@ func (sc *skillCheck) inlineRules(format string) string {
 func (ac *agentCase) unknownCall(call health.UnknownCall) finding.Finding {
 	f := finding.Finding{
 		Cause: evidence.CallFailed, Rule: "unknown-skill", Severity: finding.Warning, Certain: true, Breaks: true,
-		Evidence: fmt.Sprintf("%s to this name failed, the last on %s, and %s has no such skill.", wording.Count(call.Count, "call"), day(call.Last), ac.data.Title),
+		Evidence: fmt.Sprintf("%s to this name failed, the last on %s, and %s has no such skill.", wording.Count(call.Count, "call"), day(call.Last), ac.data.Title) + ac.unknownError(call.Calls),
 		Fix:      "Install the skill, or correct the instructions that name it.",
 	}
 	names := make([]string, len(ac.rows))

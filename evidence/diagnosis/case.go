@@ -3,6 +3,7 @@ package diagnosis
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"example.com/st/evidence/runs"
 	"example.com/st/evidence/scan"
 	"example.com/st/evidence/skilldoc"
+	"example.com/st/evidence/totals"
 )
 
 // Case is all that a diagnosis draws on. Only Survey and Health are required.
@@ -34,6 +36,8 @@ type Case struct {
 	Documents map[string]*skilldoc.Document
 	// Runs are the traced runs that show whether a skill was followed.
 	Runs []*runs.Recording
+	// Errors has what the agent answered to the last of some failed calls. It is read for one skill at a time, and never stored.
+	Errors map[*totals.UseTotals]string
 	// PromptHints come from prompts, and become passed-over findings.
 	PromptHints []PromptHint
 }
@@ -160,6 +164,7 @@ func (ac *agentCase) checkSkill(v *health.SkillHealth, thorough bool) *skillChec
 		}
 	}
 	sc.place()
+	sc.knownFromRecord()
 	sc.file()
 	if v.Loads() && v.Status != health.StatusOrphan {
 		sc.listing()
@@ -176,6 +181,9 @@ func (ac *agentCase) checkSkill(v *health.SkillHealth, thorough bool) *skillChec
 
 func (sc *skillCheck) add(findings ...finding.Finding) {
 	for _, f := range findings {
+		if program, _, _ := strings.Cut(f.Command, " "); sc.Profile != "" && (program == "st" || program == sc.Agent) {
+			f.Command = sc.data.Assignment(sc.Profile) + " " + f.Command
+		}
 		sc.findings = append(sc.findings, f.Of(&sc.Skill))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/st/evidence"
 	"example.com/st/evidence/finding"
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/runs"
@@ -85,11 +86,17 @@ func (sc *skillCheck) known(stage finding.Stage) (StageState, string) {
 	}
 	switch stage {
 	case finding.OnDisk:
+		if sc.Version == "" && sc.Source == evidence.SourceUnknown {
+			return Unknown, ""
+		}
 		if sc.Path == "" {
 			return Passed, "ships with " + sc.data.Title
 		}
 		return Passed, sc.Path
 	case finding.Found:
+		if sc.Source == evidence.SourceUnknown {
+			return Passed, "from a source that st does not know"
+		}
 		return Passed, strings.TrimSpace(fmt.Sprintf("as a %s skill %s", sc.Source, prefixed("of ", sc.Plugin)))
 	case finding.Parsed:
 		if i := slices.IndexFunc(sc.findings, func(f finding.Finding) bool { return f.Tolerated }); i >= 0 {

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"example.com/st/evidence"
@@ -34,7 +32,7 @@ func (ac *agentCase) findLostListings() (lost lostListings) {
 		at := log.Compactions[len(log.Compactions)-1]
 		var full *health.SessionListing
 		// A session that ends with its compaction shows nothing, except on a version known to lose the listing.
-		wentOn := !log.SilentSinceCompaction() || log.Version != "" && compareVersions(log.Version, traits.LosesListing) <= 0
+		wentOn := !log.SilentSinceCompaction() || log.Version != "" && wording.CompareVersions(log.Version, traits.LosesListing) <= 0
 		for _, shown := range ac.coverage.Index.ListingsOf(log) {
 			if !shown.Delta {
 				full = shown
@@ -53,15 +51,6 @@ func (ac *agentCase) findLostListings() (lost lostListings) {
 	return lost
 }
 
-// compareVersions orders dotted version numbers.
-func compareVersions(a, b string) int {
-	return slices.CompareFunc(strings.Split(a, "."), strings.Split(b, "."), func(x, y string) int {
-		m, _ := strconv.Atoi(x)
-		n, _ := strconv.Atoi(y)
-		return cmp.Compare(m, n)
-	})
-}
-
 // lostListing words the loss for the given sessions, of which there is at least one.
 func (ac *agentCase) lostListing(sessions []*health.SessionListing) finding.Finding {
 	log := sessions[len(sessions)-1].Log
@@ -72,8 +61,8 @@ func (ac *agentCase) lostListing(sessions []*health.SessionListing) finding.Find
 			len(sessions), wording.Count(ac.lost().compacted, "compacted session"), day(at), prefixed(", with version ", log.Version)),
 		Fix: "After a compaction, run /reload-skills or start a new session.",
 	}
-	affected := compareVersions(log.Version, relists) < 0
-	switch updated := compareVersions(ac.coverage.Index.Latest.Version, relists) >= 0; {
+	affected := wording.CompareVersions(log.Version, relists) < 0
+	switch updated := wording.CompareVersions(ac.coverage.Index.Latest.Version, relists) >= 0; {
 	case affected && updated:
 		f.Severity, f.Fix = finding.Info, fmt.Sprintf("None needed: %s has been updated since, and now sends it again.", ac.data.Title)
 	case affected:

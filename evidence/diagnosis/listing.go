@@ -135,13 +135,7 @@ func (sc *skillCheck) absence(f finding.Finding, forecasts []evidence.Obstacle) 
 		f.Cause, f.Certain, f.Command, f.Fix = evidence.StaleCopy, false, "", "Start a new session."
 		f.Evidence = fmt.Sprintf("%s A session of %s can keep the list of skills that it started with.", lacks, sc.data.Title)
 	default:
-		f.Cause, f.Rule, f.Certain, f.Severity, f.Command = evidence.NoEvidence, "not-listed", false, finding.Info, ""
-		f.Evidence = lacks + " Nothing on disk keeps it out now, so it may have been moved here since, or a launch flag hid it."
-		f.Fix = "Start a new session, and ask again."
-		if traits.Omits {
-			f.Cause = evidence.CutShort
-			f.Evidence = fmt.Sprintf("%s %s leaves skills out when it is short of room; the skill may also have been moved here since.", lacks, sc.data.Title)
-		}
+		return sc.unexplained(f, lacks)
 	}
 	return f
 }

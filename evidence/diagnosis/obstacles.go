@@ -50,7 +50,13 @@ func (sc *skillCheck) place() {
 		}
 		sc.add(f)
 	}
-	if sc.Project != "" && !sc.InScopeOf(sc.here) && !hasCause(sc.findings, evidence.OtherProject) {
+	if sc.Profile != "" {
+		sc.add(finding.Finding{
+			Cause: evidence.OtherProfile, Stage: finding.Found, Severity: finding.Info, Certain: true, Breaks: true, File: sc.Path, Command: st("why", sc.Name),
+			Evidence: fmt.Sprintf("It belongs to the profile %s, so a session that uses %s does not get it.", sc.Profile, sc.data.Home),
+			Fix:      fmt.Sprintf("Start %s with `%s`, or install the skill in this profile too.", sc.data.Title, sc.data.Assignment(sc.Profile)+" "+sc.Agent),
+		})
+	} else if sc.Project != "" && !sc.InScopeOf(sc.here) && !hasCause(sc.findings, evidence.OtherProject) {
 		dir := cmp.Or(sc.Dir, sc.Project)
 		sc.add(finding.Finding{
 			Cause: evidence.OtherProject, Severity: finding.Info, Certain: true, Breaks: true, File: sc.Path,

@@ -49,7 +49,7 @@ func findSimilar(skills []*health.SkillHealth) map[*health.SkillHealth]similarSk
 					continue
 				}
 				a, b := skills[i], skills[j]
-				if a.Project != b.Project && a.Project != "" && b.Project != "" {
+				if a.Profile != b.Profile || a.Project != b.Project && a.Project != "" && b.Project != "" {
 					continue
 				}
 				if share > similar[a].share {

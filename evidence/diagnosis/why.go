@@ -100,7 +100,7 @@ func sameFolderName(a, b *health.SkillHealth) bool {
 func (ac *agentCase) relevant(rows []*health.SkillHealth) []*health.SkillHealth {
 	own := slices.DeleteFunc(slices.Clone(rows), func(v *health.SkillHealth) bool { return v.Agent != ac.data.Agent })
 	elsewhere := func(v *health.SkillHealth) bool {
-		return v.Project != "" && v.Project != ac.Survey.Project && !v.InScopeOf(ac.here)
+		return !v.PaidIn(ac.Survey.Project) && !v.InScopeOf(ac.here)
 	}
 	if slices.ContainsFunc(own, func(v *health.SkillHealth) bool { return !elsewhere(v) }) {
 		return slices.DeleteFunc(own, elsewhere)
@@ -187,7 +187,7 @@ func (c *Case) next(why *Why) Next {
 			return f.Severity.Rank()
 		case f.Cause == evidence.WrongFolder, f.Rule == aliasTaken, f.Rule == allNameOnly, f.BeforeEdit && f.Cause != evidence.PassedOver:
 			return 5
-		case f.Breaks && f.Cause != evidence.ManualOnly, f.Rule == useUnknown:
+		case f.Breaks && f.Cause != evidence.ManualOnly, f.Rule == useUnknown, f.Cause == evidence.Unexplained:
 			return 2
 		case f.Stage == finding.Chosen && f.Command != "":
 			return 3
@@ -208,6 +208,10 @@ func (c *Case) next(why *Why) Next {
 	switch patch := finding.NewPatch(c.Survey.Dir, alike); {
 	case patch.Text != "" && f.Agent != "":
 		return Next{st("prescribe", f.Skill, "--patch") + " | " + patch.Apply, "applies the fix"}
+	case f.Cause == evidence.Unexplained:
+		return Next{f.Command, "asks the agent itself"}
+	case f.Cause == evidence.OtherProfile:
+		return Next{f.Command, "asks again in that profile"}
 	case f.Command != "":
 		return Next{f.Command, purpose(f.Command)}
 	case f.Stage == finding.Parsed || f.Cause == evidence.BrokenLink:

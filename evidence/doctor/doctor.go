@@ -71,6 +71,8 @@ type Setup struct {
 	Agent, Title, Home string
 	// Program is empty if it is not on PATH, and Version if it did not tell.
 	Program, Version string
+	// Tested is the version that st was tested with.
+	Tested string
 	// Registration is nil for an agent that st cannot register with, or whose settings are Unreadable.
 	Registration *Registration
 	Unreadable   error
@@ -81,12 +83,14 @@ type Setup struct {
 	OtherPrograms map[string]bool
 	// Coverage is nil if the store could not be read.
 	Coverage *health.Coverage
-	Problems []evidence.Problem
+	// Agreement is nil if no listing is on record.
+	Agreement *health.Agreement
+	Problems  []evidence.Problem
 }
 
 // Checks judges the set-up.
 func (s *Setup) Checks() []Check {
-	checks := []Check{s.program()}
+	checks := append([]Check{s.program()}, s.newerThanTested()...)
 	for _, restriction := range s.Restrictions {
 		checks = append(checks, Passed("policy", "").Warn(restriction, "Only whoever set that policy can change it; st keeps to it."))
 	}
@@ -94,7 +98,7 @@ func (s *Setup) Checks() []Check {
 		checks = append(checks, s.registration())
 	}
 	if s.Coverage != nil {
-		checks = append(checks, s.logs(), s.retention())
+		checks = append(checks, s.logs(), s.retention(), s.prediction())
 	}
 	if len(s.Problems) > 0 {
 		first := s.Problems[0]

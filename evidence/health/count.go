@@ -68,8 +68,8 @@ func countAgent(survey *scan.Survey, data *scan.AgentData) *counter {
 func (c *counter) fillCoverage() {
 	a := c.data
 	c.coverage = Coverage{
-		Agent: a.Agent, Title: a.Title, Home: a.Home, Workspace: a.Workspace, Roots: a.Roots,
-		RetentionDays: a.RetentionDays, Index: c.sessions, UnderstoodCounts: a.Understanding,
+		Agent: a.Agent, Title: a.Title, Home: a.Home, Workspace: a.Workspace, Roots: a.Roots, Profiles: a.Profiles,
+		RetentionDays: a.RetentionDays, Version: c.sessions.Latest.Version, Index: c.sessions, UnderstoodCounts: a.Understanding,
 	}
 	for _, place := range a.Places {
 		c.coverage.Logs += place.Logs
@@ -146,15 +146,17 @@ func (c *counter) assign(use *totals.UseTotals, session *evidence.Log) {
 	row := c.rowOf(use.Kind, use.Name, use.Path, session)
 	if row != nil {
 		row.add(use, session.Project)
+		row.usedInOtherProfile = row.usedInOtherProfile || session.OtherProfile != "" && use.Kind != evidence.FailedCall
 		c.markUnreachable(row, use, session)
 		c.logged[c.ledgerName(row, use.Name)] += use.InLedger
 	} else if use.Kind == evidence.FailedCall {
 		i := slices.IndexFunc(c.unknown, func(u UnknownCall) bool { return u.Name == use.Name })
 		if i < 0 {
-			i, c.unknown = len(c.unknown), append(c.unknown, UnknownCall{Agent: c.data.Agent, Name: use.Name})
+			i, c.unknown = len(c.unknown), append(c.unknown, UnknownCall{Agent: c.data.Agent, Name: use.Name, Calls: &totals.UseTotals{}})
 		}
-		c.unknown[i].Count += use.Count
-		c.unknown[i].Last = evidence.Later(c.unknown[i].Last, use.Last.Time())
+		call := &c.unknown[i]
+		call.Calls.Add(use)
+		call.Count, call.Last = call.Calls.Count, call.Calls.Last.Time()
 	}
 }
 
@@ -212,7 +214,7 @@ func (v *SkillHealth) count() {
 	v.Fires, v.FiresInWindow, v.LastFired = v.Fired.Count, v.Fired.Recent, v.Fired.Last.Time()
 	v.FiresByUser, v.FiresByModel, v.FailedCalls = v.Fired.ByUser, v.Fired.Count-v.Fired.ByUser, v.Failed.Count
 	v.Engaged, v.Spent, v.Since = v.all.Engaged, v.all.Spent, v.all.First.Time()
-	if v.Version == "" && v.all.BodyTokens > 0 {
+	if (v.Version == "" || v.BodyTokens == 0) && v.all.BodyTokens > 0 {
 		v.BodyTokens = v.all.BodyTokens
 	}
 }
@@ -258,7 +260,7 @@ func (c *counter) ledgerRank(row *SkillHealth) int {
 		return 0
 	case row.Has(evidence.Shadowed):
 		return 1
-	case row.Project != "" && row.Project != c.survey.Project:
+	case !row.PaidIn(c.survey.Project):
 		return 2
 	}
 	return 3
@@ -292,6 +294,8 @@ func (c *counter) keepDoubtful() {
 	for _, row := range c.rows {
 		switch {
 		case !row.Status.Idle():
+		case row.Source == evidence.SourceUnknown:
+			row.KeepBecause = "st does not know its source"
 		case lost[row.Name]:
 			row.KeepBecause = "may have moved: one of its name fired lately"
 		case changing:
@@ -308,7 +312,10 @@ func (c *counter) finish(row *SkillHealth) {
 	if row.UnknownBecause = c.doubt(row); row.UnknownBecause != "" {
 		row.Status = StatusUnknown
 	}
-	row.Versions = c.survey.Versions[row.Key()]
+	// The versions of a name are those of its first copy.
+	if row.Profile == "" || len(c.resolver.byName[row.Name]) == 1 {
+		row.Versions = c.survey.Versions[row.Key()]
+	}
 	row.Since = evidence.Earlier(evidence.Earlier(row.Since, row.Modified), row.LastFired)
 	if len(row.Versions) > 0 {
 		row.Since = evidence.Earlier(row.Since, row.Versions[0].Since)

@@ -57,7 +57,7 @@ func (h *Health) Dormancy(byAgent bool) *Dormancy {
 		if idle(v) {
 			total.Idle++
 			// No session pays for the skills of two projects.
-			if v.Project == "" || v.Project == cmp.Or(h.Coverage(v.Agent).Workspace, h.Project) {
+			if v.PaidIn(cmp.Or(h.Coverage(v.Agent).Workspace, h.Project)) {
 				total.AlwaysTokens += v.AlwaysTokens
 			} else {
 				total.ElsewhereTokens += v.AlwaysTokens

@@ -97,6 +97,8 @@ type SkillHealth struct {
 	// all sums up every use but the failed calls, and projects are those in which it loaded.
 	all      totals.UseTotals
 	projects []string
+	// usedInOtherProfile is set if it loaded in a profile other than the current one.
+	usedInOtherProfile bool
 	// Activations are its fires, failed calls and preloads in the logs that the report asked for, oldest first.
 	Activations []*evidence.Activation `json:"-"`
 	Versions    []scan.SkillVersion    `json:"-"`
@@ -106,13 +108,14 @@ type SkillHealth struct {
 
 // Coverage says how much evidence there is for one agent.
 type Coverage struct {
-	Agent     string          `json:"agent"`
-	Title     string          `json:"title"`
-	Home      string          `json:"home"`
-	Workspace string          `json:"workspace,omitzero"`
-	Roots     []evidence.Root `json:"roots"`
-	Sessions  int             `json:"sessions"`
-	Logs      int             `json:"logs"`
+	Agent     string             `json:"agent"`
+	Title     string             `json:"title"`
+	Home      string             `json:"home"`
+	Workspace string             `json:"workspace,omitzero"`
+	Roots     []evidence.Root    `json:"roots"`
+	Profiles  []evidence.Profile `json:"other_profiles"`
+	Sessions  int                `json:"sessions"`
+	Logs      int                `json:"logs"`
 	// Since is the start of the oldest session on record.
 	Since         time.Time `json:"evidence_since"`
 	RetentionDays int       `json:"retention_days"`
@@ -120,6 +123,8 @@ type Coverage struct {
 	// NotUnderstood lists the logs whose format may hide fires.
 	NotUnderstood []string `json:"not_understood"`
 	totals.UnderstoodCounts
+	// Version is the agent's in its newest session.
+	Version string `json:"-"`
 	// Written is when a log last changed.
 	Written time.Time `json:"-"`
 	// Index has the sessions themselves.
@@ -132,6 +137,8 @@ type UnknownCall struct {
 	Name  string    `json:"name"`
 	Count int       `json:"count"`
 	Last  time.Time `json:"last"`
+	// Calls sums them up.
+	Calls *totals.UseTotals `json:"-"`
 }
 
 // Judge gives every skill of the survey its figures and status.
@@ -185,9 +192,9 @@ func (v *SkillHealth) status(window evidence.Window) Status {
 }
 
 // blockedBy reports whether an obstacle with the effect decides the status. One that
-// holds in a single project does not, for a skill that is in use in another.
+// holds in a single project or profile does not, for a skill that is in use in another.
 func (v *SkillHealth) blockedBy(effect evidence.Effect) bool {
-	return slices.ContainsFunc(v.Obstacles, func(o evidence.Obstacle) bool {
+	return (len(v.AlsoIn) == 0 || !v.usedInOtherProfile) && slices.ContainsFunc(v.Obstacles, func(o evidence.Obstacle) bool {
 		return o.Effect == effect && (o.Project == "" || !slices.ContainsFunc(v.projects, func(project string) bool { return project != o.Project }))
 	})
 }

@@ -27,7 +27,7 @@ func (h *Health) Injectable(names []string, own []Folder) ([]Folder, error) {
 				return nil, err
 			}
 			found = Folders(slices.DeleteFunc(skills, func(v *SkillHealth) bool {
-				return !v.Editable() || v.Version == "" || v.Has(evidence.Rejected) || v.Project != "" && v.Project != h.Project
+				return !v.Editable() || v.Version == "" || v.Has(evidence.Rejected) || !v.PaidIn(h.Project)
 			}), false)
 		}
 		if len(found) == 0 {

@@ -28,8 +28,8 @@ type Sessions struct {
 	unlisted []unlistedSessions
 	resolver *Resolver
 	resolved map[listingKey]resolvedListing
-	// newest is the last full listing of each folder that a session started in.
-	newest map[string]*SessionListing
+	// newest is the last full listing of each profile and folder that a session started in.
+	newest map[[2]string]*SessionListing
 }
 
 // unlistedSessions are those of one place with no listing on record.
@@ -54,8 +54,8 @@ func (s *SessionListing) Entry(skill *evidence.Skill) *evidence.Entry { return s
 type resolvedListing func() map[*evidence.Skill]*evidence.Entry
 
 type listingKey struct {
-	listing evidence.ListingID
-	project string
+	listing          evidence.ListingID
+	profile, project string
 }
 
 // ListedCounts says what chances the model had to pick a skill.
@@ -71,7 +71,7 @@ type ListedCounts struct {
 
 // NewSessions builds the index.
 func NewSessions(data *scan.AgentData, resolver *Resolver, window evidence.Window) *Sessions {
-	s := &Sessions{data: data, window: window, resolver: resolver, resolved: map[listingKey]resolvedListing{}, newest: map[string]*SessionListing{}}
+	s := &Sessions{data: data, window: window, resolver: resolver, resolved: map[listingKey]resolvedListing{}, newest: map[[2]string]*SessionListing{}}
 	for _, place := range data.Places {
 		if place.Latest.After(s.Latest) {
 			s.Latest = place.Latest
@@ -86,7 +86,7 @@ func NewSessions(data *scan.AgentData, resolver *Resolver, window evidence.Windo
 		return cmp.Or(a.Time.Compare(b.Time), strings.Compare(a.Log.Key, b.Log.Key))
 	})
 	for _, shown := range s.Listed {
-		s.newest[shown.Log.Dir] = shown
+		s.newest[[2]string{shown.Log.OtherProfile, shown.Log.Dir}] = shown
 	}
 	return s
 }
@@ -103,7 +103,7 @@ func (s *Sessions) Active(window evidence.Window) bool { return window.Contains(
 func (s *Sessions) ListingsOf(log *evidence.Log) []*SessionListing {
 	var all []*SessionListing
 	for _, sent := range log.ListingsSent {
-		listing, key := s.data.Listings[sent.Listing], listingKey{sent.Listing, log.Project}
+		listing, key := s.data.Listings[sent.Listing], listingKey{sent.Listing, log.OtherProfile, log.Project}
 		if listing == nil {
 			continue
 		}
@@ -171,9 +171,14 @@ func (s *Sessions) BundledListedCounts() map[string]*ListedCounts {
 
 // Newest returns the last full listing of a session in which the skill should load, or nil.
 func (s *Sessions) Newest(skill *evidence.Skill) *SessionListing {
+	return s.NewestWhere(skill.InScopeOf)
+}
+
+// NewestWhere returns the last full listing of the sessions that pass a test, or nil.
+func (s *Sessions) NewestWhere(fits func(session *evidence.Log) bool) *SessionListing {
 	var newest *SessionListing
 	for _, shown := range s.newest {
-		if !skill.InScopeOf(shown.Log) {
+		if !fits(shown.Log) {
 			continue
 		}
 		if newest == nil || shown.Time.After(newest.Time) || shown.Time.Equal(newest.Time) && shown.Log.Key > newest.Log.Key {

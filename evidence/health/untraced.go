@@ -24,10 +24,14 @@ func (c *counter) markUntraced() {
 					other.UnknownBecause = fmt.Sprintf("A skill of this name was used lately in %s, which is gone, and may have been a worktree of this project.", row.projects[0])
 				}
 			}
-		} else if row.Path == "" && row.FiredFromFile.Count == 0 {
-			o.Evidence = "The logs name no file for it, and st has found none. It may come from a launch flag, ship with the agent, or have been deleted."
-		} else {
+		} else if row.Path != "" || row.FiredFromFile.Count > 0 {
 			continue
+		} else if evidence.BareName(row.Name) == row.Name {
+			// With no folder of its own and no file, it shipped with the agent of that time.
+			row.Source, row.Status = evidence.SourceBundled, ""
+			continue
+		} else {
+			o.Evidence = "The logs name no file for it, and st has found none. It may come from a launch flag, or have been deleted."
 		}
 		row.AddObstacle(o)
 	}

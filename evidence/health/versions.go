@@ -1,6 +1,7 @@
 package health
 
 import (
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -14,7 +15,7 @@ import (
 func NoteVersions(s *scan.Survey, now time.Time) map[string][]scan.SkillVersion {
 	changed, met := map[string][]scan.SkillVersion{}, map[string]bool{}
 	for _, data := range s.Agents {
-		noteSettings(s, data, now, changed)
+		maps.Copy(changed, NoteSettings(s, data, now))
 		followMoves(s, data, changed)
 		for i := range data.Skills {
 			skill := &data.Skills[i]
@@ -96,9 +97,10 @@ func followMoves(s *scan.Survey, data *scan.AgentData, changed map[string][]scan
 	}
 }
 
-// noteSettings dates the agent's settings by when the part that bears on skills last changed.
-// Agents rewrite these files for many reasons, as when the user approves a command.
-func noteSettings(s *scan.Survey, data *scan.AgentData, now time.Time, changed map[string][]scan.SkillVersion) {
+// NoteSettings dates the agent's settings by when the part that bears on skills last changed.
+// Agents rewrite these files for many reasons, as when the user approves a command. It returns the versions that are new.
+func NoteSettings(s *scan.Survey, data *scan.AgentData, now time.Time) map[string][]scan.SkillVersion {
+	changed := map[string][]scan.SkillVersion{}
 	data.Configured = time.Time{}
 	for path, file := range data.Settings {
 		since := file.Modified
@@ -117,4 +119,5 @@ func noteSettings(s *scan.Survey, data *scan.AgentData, now time.Time, changed m
 		}
 		data.Configured = evidence.Later(data.Configured, since)
 	}
+	return changed
 }

@@ -33,7 +33,7 @@ func NewInstalledSkills(skills []*health.SkillHealth, bodies map[string]string, 
 // Covering returns a skill under which the pattern mostly ran, or whose text is about its steps.
 func (s *InstalledSkills) Covering(p *Pattern) *Skill {
 	serves := func(v *health.SkillHealth) bool {
-		return v.Status != health.StatusOrphan && v.Loads() && (v.Project == "" || slices.Contains(p.Projects, v.Project)) &&
+		return v.Status != health.StatusOrphan && v.Loads() && v.Profile == "" && (v.Project == "" || slices.Contains(p.Projects, v.Project)) &&
 			(v.Path == "" || s.exists[v.Path])
 	}
 	if name := p.usualSkill(); name != "" {

@@ -26,9 +26,10 @@ type Reach interface {
 // Switch is one of an agent's switches: the skill that the user chose, then the others that it affects.
 type Switch []*health.SkillHealth
 
-// Switchable reports whether a switch could matter to the skill: it is on disk, and its agent takes this copy somewhere.
+// Switchable reports whether a switch could matter to the skill: it comes from a known source of the current
+// profile, and its agent takes this copy somewhere.
 func Switchable(v *health.SkillHealth) bool {
-	return v.Status != health.StatusOrphan && !v.Has(evidence.Rejected) &&
+	return v.Status != health.StatusOrphan && v.Profile == "" && v.Source != evidence.SourceUnknown && !v.Has(evidence.Rejected) &&
 		!slices.ContainsFunc(v.Obstacles, func(o evidence.Obstacle) bool { return o.Effect == evidence.Shadowed && o.Project == "" })
 }
 
@@ -65,14 +66,25 @@ func Named(h *health.Health, name string) ([]*health.SkillHealth, error) {
 			return nil, err
 		}
 	}
-	status := found[0].Status
+	first := found[0]
 	if found = slices.DeleteFunc(found, func(v *health.SkillHealth) bool { return !Switchable(v) }); len(found) == 0 {
-		return nil, fmt.Errorf("%q has the status %s, so there is nothing to switch; `st why %s` says more", name, status, wording.ShellQuote(name))
+		return nil, notSwitchable(h, first, name)
 	}
 	if here := slices.DeleteFunc(slices.Clone(found), func(v *health.SkillHealth) bool { return v.Project != "" && v.Project != h.Project }); len(here) > 0 {
 		return here, nil
 	}
 	return found, nil
+}
+
+func notSwitchable(h *health.Health, v *health.SkillHealth, name string) error {
+	data := h.Survey.Agent(v.Agent)
+	switch {
+	case v.Profile != "":
+		return fmt.Errorf("%q belongs to the profile %s; put `%s` before this command to switch it there", name, v.Profile, data.Assignment(v.Profile))
+	case v.Source == evidence.SourceUnknown:
+		return fmt.Errorf("st does not know where %q comes from, or which setting would switch it; do that in %s itself", name, data.Title)
+	}
+	return fmt.Errorf("%q has the status %s, so there is nothing to switch; `st why %s` says more", name, v.Status, wording.ShellQuote(name))
 }
 
 // Choice is a line of a checklist: a skill in every agent that reads it, or a whole plugin.
@@ -114,7 +126,7 @@ func choices(h *health.Health, skills []*health.SkillHealth, reach Reach, reason
 // DormantChoices offers the idle skills for switching off. It ticks only those whose
 // idleness means something: the model had its chances, and passed them over.
 func DormantChoices(h *health.Health, reach Reach) []Choice {
-	idle := slices.DeleteFunc(h.Dormancy(false).Skills, func(v *health.SkillHealth) bool { return v.Source == evidence.SourceBundled })
+	idle := slices.DeleteFunc(h.Dormancy(false).Skills, func(v *health.SkillHealth) bool { return v.Source == evidence.SourceBundled || !Switchable(v) })
 	return choices(h, idle, reach, func(skills []*health.SkillHealth) string {
 		return whyUnticked(h, skills, reach.AlsoSwitched(&skills[0].Skill))
 	})
@@ -125,7 +137,7 @@ func OffChoices(h *health.Health, reach Reach, byST func(*health.SkillHealth) bo
 	var off []*health.SkillHealth
 	for _, v := range h.Skills {
 		o := v.Obstacle(evidence.Disabled)
-		if byST(v) || o != nil && o.Cause == evidence.TurnedOff && !o.Managed && Switchable(v) {
+		if byST(v) && v.Profile == "" || o != nil && o.Cause == evidence.TurnedOff && !o.Managed && Switchable(v) {
 			off = append(off, v)
 		}
 	}

@@ -56,8 +56,9 @@ type PlaceTotals struct {
 	Listed  []ListedTotals
 	Entries []EntryTotals
 
-	// Moves are as in Log.
-	Moves evidence.Moves `cbor:"-"`
+	// Moves and OtherProfile are as in Log.
+	Moves        evidence.Moves `cbor:"-"`
+	OtherProfile string         `cbor:"-"`
 
 	uses   map[useKey]int
 	listed map[string]int
@@ -128,11 +129,11 @@ func split(text string) []string {
 func (p *PlaceTotals) Session() *evidence.Log {
 	return &evidence.Log{
 		Origin: p.Origin, Home: p.Home, Dir: p.Dir, Project: p.Project, ProjectID: p.ProjectID, InGit: p.InGit,
-		Roots: split(p.Roots), Moves: p.Moves, Unplaced: len(p.Unplaced) > 0,
+		Roots: split(p.Roots), Moves: p.Moves, OtherProfile: p.OtherProfile, Unplaced: len(p.Unplaced) > 0,
 	}
 }
 
-// ProfileList lists the place's profiles. It is empty for an agent that has none.
+// ProfileList lists the place's profiles.
 func (p Place) ProfileList() []string { return split(p.Profiles) }
 
 // placeOf returns the place of a log that lies in the given profiles.

@@ -89,10 +89,12 @@ type Previous struct {
 // no name it returns all that a session here could have, except those that ship with an agent.
 func Subjects(report *health.Health, name string) ([]*health.SkillHealth, error) {
 	elsewhere := func(v *health.SkillHealth) bool {
-		return v.Status == health.StatusOrphan || v.UnknownFile() != nil || v.Project != "" && !evidence.Within(report.Project, v.Project)
+		return v.Status == health.StatusOrphan || v.UnknownFile() != nil || v.Profile != "" || v.Project != "" && !evidence.Within(report.Project, v.Project)
 	}
 	if name == "" {
-		skills := slices.DeleteFunc(slices.Clone(report.Skills), func(v *health.SkillHealth) bool { return elsewhere(v) || v.Source == evidence.SourceBundled })
+		skills := slices.DeleteFunc(slices.Clone(report.Skills), func(v *health.SkillHealth) bool {
+			return elsewhere(v) || v.Source == evidence.SourceBundled || v.Version == "" && v.Source == evidence.SourceUnknown
+		})
 		health.SortSkills(skills, health.ByName)
 		return skills, nil
 	}

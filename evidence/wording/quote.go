@@ -1,6 +1,8 @@
 package wording
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -36,4 +38,13 @@ func VersionIn(answer string) string {
 		}
 	}
 	return ""
+}
+
+// CompareVersions orders dotted version numbers.
+func CompareVersions(a, b string) int {
+	return slices.CompareFunc(strings.Split(a, "."), strings.Split(b, "."), func(x, y string) int {
+		m, _ := strconv.Atoi(x)
+		n, _ := strconv.Atoi(y)
+		return cmp.Compare(m, n)
+	})
 }

@@ -20,6 +20,9 @@ func Evidence(p *style.Page, agents []health.Coverage, window evidence.Window, p
 		case len(c.NotUnderstood) == 0 && !c.Poor():
 			p.Styledf(style.Faint, "Evidence: no log of %s under %s, so nothing shows whether its skills fired.", c.Title, p.Path(c.Home))
 		}
+		if homes := textsOf(c.Profiles, func(profile evidence.Profile) string { return p.Path(profile.Home) }); len(homes) > 0 {
+			p.Styledf(style.Faint, "That includes the sessions of %s, beside those of %s.", wording.List(homes), p.Path(c.Home))
+		}
 		if c.Poor() {
 			p.Styledf(style.Warn, "%s Skills that would count as unused have the status unknown.", c.Doubt(window))
 		}

@@ -111,8 +111,11 @@ func fires(v *health.SkillHealth) style.Cell {
 	return style.Text(strconv.Itoa(v.Fires))
 }
 
-// Source says where a skill comes from, naming its project unless that is the current one.
+// Source says where a skill comes from, naming its profile or project unless that is the current one.
 func Source(skill *evidence.Skill, project string) string {
+	if skill.Profile != "" {
+		return filepath.Base(skill.Profile) + "/"
+	}
 	if skill.Project != "" && skill.Project != project {
 		return filepath.Base(skill.Project) + "/"
 	}
