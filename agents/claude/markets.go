@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -19,14 +20,19 @@ type market struct {
 	// inPlace is set if its plugins are read where they lie, and not from the cache.
 	inPlace bool
 	file    object
+	// entries has the first entry of each name.
+	entries map[string]gjson.Result
 	// faults keep the client from using it at all.
 	faults []evidence.Obstacle
 }
 
 func readMarket(name, dir, file string) *market {
-	m := &market{name: name, dir: dir}
+	m := &market{name: name, dir: dir, entries: map[string]gjson.Result{}}
 	if m.file, m.faults = readObject(file); m.file.fields != nil {
 		m.faults = m.file.check(marketRules())
+	}
+	for _, value := range slices.Backward(m.file.fields["plugins"].Array()) {
+		m.entries[value.Get("name").Str] = value
 	}
 	m.faults = fatal(m.faults, "So Claude Code refuses the marketplace, and loads none of its plugins.")
 	return m
@@ -34,10 +40,8 @@ func readMarket(name, dir, file string) *market {
 
 // entry returns what the marketplace says of a plugin, and what is wrong with that.
 func (m *market) entry(name string) (object, []evidence.Obstacle) {
-	for _, value := range m.file.fields["plugins"].ForEach {
-		if value.Get("name").Str == name {
-			return m.entryAt(value)
-		}
+	if value, ok := m.entries[name]; ok {
+		return m.entryAt(value)
 	}
 	return object{}, nil
 }

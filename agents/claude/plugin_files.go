@@ -64,6 +64,9 @@ func (p *plugin) inspect() {
 	if p.dir == "" {
 		return
 	}
+	if p.bound != "" {
+		p.bound = skillfile.RealPath(p.bound)
+	}
 	if p.manifest, p.faults = readObject(manifestPath(p.dir)); p.manifest.fields != nil {
 		p.faults = append(p.manifest.check(manifestRules()), p.conflict()...)
 	}
@@ -135,7 +138,7 @@ func (p *plugin) resolve(in *object, key string, value gjson.Result) pluginPath 
 	found := pluginPath{path: filepath.Join(p.dir, value.Str)}
 	var what, fix string
 	switch {
-	case !evidence.Within(found.path, p.dir) || p.leaves(skillfile.RealPath(found.path)):
+	case !evidence.Within(found.path, p.dir) || disk.Exists(found.path) && p.leaves(skillfile.RealPath(found.path)):
 		found.path, what, fix = "", "leaves the plugin's folder", "Move what it names into the plugin's folder, and correct the path."
 	case !disk.Exists(found.path):
 		found.path, what, fix = "", "leads nowhere", "Correct the path. It starts at the plugin's folder, and may have no wildcard or backslash."
@@ -154,7 +157,7 @@ func (p *plugin) resolve(in *object, key string, value gjson.Result) pluginPath 
 
 // leaves reports whether a path without links lies where the plugin's links may not lead.
 func (p *plugin) leaves(realPath string) bool {
-	return p.bound != "" && !evidence.Within(realPath, skillfile.RealPath(p.bound)) && !evidence.Within(realPath, p.bound)
+	return p.bound != "" && !evidence.Within(realPath, p.bound)
 }
 
 // listed returns the paths under a key of the manifest or of the entry.
@@ -255,7 +258,7 @@ func (p *plugin) misplaced(f skillFile) *evidence.Obstacle {
 	case f.Fault != skillfile.NoFault:
 		o.Evidence = fmt.Sprintf("It is the file %s of its plugin, and Claude Code looks for folders with a SKILL.md.", inPlugin)
 		o.Fix = "Give the skill a folder of its own, and name its file SKILL.md."
-	case f.RealPath != "" && f.RealPath != f.Path && p.leaves(f.RealPath):
+	case f.RealPath != "" && p.leaves(f.RealPath):
 		o.Evidence, o.Fix = "It is a link that leaves its plugin, which Claude Code does not follow.", "Put the skill itself in the plugin, in place of the link."
 	default:
 		return nil

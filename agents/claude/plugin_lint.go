@@ -10,7 +10,7 @@ import (
 )
 
 // CheckManifests implements agents.ManifestChecker.
-func (*Agent) CheckManifests(dirs, files []string) (folders []string, faults []evidence.Obstacle) {
+func (*Agent) CheckManifests(dirs, files []string) (loads map[string]bool, faults []evidence.Obstacle) {
 	var plugins []*plugin
 	for _, dir := range dirs {
 		offered, own := checkMarket(dir)
@@ -19,13 +19,15 @@ func (*Agent) CheckManifests(dirs, files []string) (folders []string, faults []e
 			plugins = append(plugins, folderPlugin(dir, "", evidence.Root{}))
 		}
 	}
+	loads = map[string]bool{}
 	for _, p := range plugins {
-		folders = append(folders, p.dir)
+		loads[p.dir] = loads[p.dir] || p.refusal() == nil
 	}
 	for _, p := range plugins {
 		// A file in a plugin within this one is that plugin's.
 		own := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
-			return !evidence.Within(file, p.dir) || slices.ContainsFunc(folders, func(dir string) bool { return len(dir) > len(p.dir) && evidence.Within(file, dir) })
+			return !evidence.Within(file, p.dir) ||
+				slices.ContainsFunc(plugins, func(inner *plugin) bool { return len(inner.dir) > len(p.dir) && evidence.Within(file, inner.dir) })
 		})
 		for _, fault := range p.lint(own) {
 			if !slices.Contains(faults, fault) { // plugins may share a folder
@@ -33,7 +35,7 @@ func (*Agent) CheckManifests(dirs, files []string) (folders []string, faults []e
 			}
 		}
 	}
-	return folders, faults
+	return loads, faults
 }
 
 // checkMarket checks the marketplace in a folder, if there is one, and returns the plugins that lie in it.

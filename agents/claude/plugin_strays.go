@@ -66,18 +66,19 @@ func (a *Agent) Plugins(search *discover.Search) (list []agents.Plugin) {
 		if filepath.Base(filepath.Dir(filepath.Dir(filepath.Dir(p.dir)))) == "cache" {
 			listed.Versions = filepath.Dir(p.dir)
 		}
-		if i := slices.IndexFunc(slices.Concat(p.skills, p.commands), func(at pluginPath) bool { return at.fault != nil }); !p.loads() {
+		paths := slices.Concat(p.skills, p.commands)
+		if i := slices.IndexFunc(paths, func(at pluginPath) bool { return at.fault != nil }); !p.loads() {
 			listed.Fault = &p.obstacles[0]
 		} else if i >= 0 {
-			listed.Fault = new(p.forUser(*slices.Concat(p.skills, p.commands)[i].fault))
+			listed.Fault = new(p.forUser(*paths[i].fault))
 		}
 		list = append(list, listed)
 	}
 	in := d.installs(d.settingsAt(search.Here()))
 	for _, name := range slices.Sorted(maps.Keys(in.known)) {
 		m := in.market(name)
-		for _, value := range m.file.fields["plugins"].ForEach {
-			if offer, ok := m.listOffer(value.Get("name").Str, installed, filepath.Join(in.dir, "cache", name)); ok {
+		for _, entry := range slices.Sorted(maps.Keys(m.entries)) {
+			if offer, ok := m.listOffer(entry, installed, filepath.Join(in.dir, "cache", name)); ok {
 				list = append(list, offer)
 			}
 		}

@@ -167,7 +167,7 @@ func (d *discovery) addPlugins() {
 		own := d.pluginCommands(p)
 		commands, skills = append(append(commands, d.pluginWorkflows(p)...), own...), append(skills, d.pluginSkills(p, own)...)
 		d.inventory.Skills = d.inventory.Skills[:first]
-		if p.dir == "" && p.obstacles[0].Cause != evidence.TurnedOff {
+		if p.dir == "" && p.obstacles[0].Cause != evidence.TurnedOff && p.obstacles[0].Cause != evidence.OtherProject {
 			d.inventory.Problems = append(d.inventory.Problems, evidence.Problem{Path: p.obstacles[0].File, Message: p.obstacles[0].Evidence})
 		} else if p.dir != "" && !evidence.Within(p.dir, d.pluginsDir()) {
 			d.inventory.Roots = append(d.inventory.Roots, evidence.Root{Path: p.dir, Source: evidence.SourcePlugin, Project: p.root.Project})
@@ -185,16 +185,19 @@ func (d *discovery) addPlugins() {
 	d.inventory.Roots = append(d.inventory.Roots, evidence.Root{Path: d.pluginsDir(), Source: evidence.SourcePlugin})
 }
 
-// dropTakenAliases has a name in the frontmatter give way to a skill that has it as its own.
+// dropTakenAliases has a name in the frontmatter give way to a skill that has it as its own, or has it first.
 func dropTakenAliases(skills []evidence.Skill) []evidence.Skill {
-	taken := map[string]bool{}
+	taken, named := map[string]bool{}, map[string]bool{}
 	for i := range skills {
 		taken[skills[i].Name] = taken[skills[i].Name] || skills[i].Loads()
 	}
 	for i := range skills {
 		if aliases := skills[i].Aliases; len(aliases) > 1 && taken[aliases[0]] {
 			skills[i].Aliases = aliases[len(aliases)-1:]
+		} else if len(aliases) > 1 {
+			taken[aliases[0]] = skills[i].Loads() && !named[skills[i].Name]
 		}
+		named[skills[i].Name] = named[skills[i].Name] || skills[i].Loads()
 	}
 	return skills
 }

@@ -12,8 +12,8 @@ import (
 )
 
 // CheckManifests has the readers check the plugins and marketplaces that are at some paths, or hold the
-// skills that were found there. It also returns the plugins' folders.
-func CheckManifests(paths []string, found []skillfile.Found, readers []agents.Agent) (plugins []string, findings []finding.Finding) {
+// skills that were found there. It also returns, by reader and folder, whether each plugin loads.
+func CheckManifests(paths []string, found []skillfile.Found, readers []agents.Agent) (plugins map[string]map[string]bool, findings []finding.Finding) {
 	var files []string
 	dirs := map[string]bool{}
 	for _, path := range paths {
@@ -25,13 +25,14 @@ func CheckManifests(paths []string, found []skillfile.Found, readers []agents.Ag
 			dirs[dir] = true
 		}
 	}
+	plugins = map[string]map[string]bool{}
 	for _, reader := range readers {
 		checker, ok := reader.(agents.ManifestChecker)
 		if !ok {
 			continue
 		}
 		own, faults := checker.CheckManifests(slices.Sorted(maps.Keys(dirs)), files)
-		plugins = append(plugins, own...)
+		plugins[reader.Name()] = own
 		for _, fault := range faults {
 			f := finding.FromObstacle(fault).Of(&evidence.Skill{Agent: reader.Name(), Path: fault.File})
 			f.Line, f.Column = max(f.Line, 1), 1

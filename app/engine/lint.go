@@ -1,10 +1,12 @@
 package engine
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"example.com/st/agents"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/skillfile"
 	"example.com/st/agents/standalone"
 	"example.com/st/evidence"
@@ -22,6 +24,12 @@ func (k *Skills) Lint(paths, agentNames []string, rules lint.Rules) (*lint.Repor
 	for _, name := range rules.Ignore {
 		if known := lint.RuleNames(); !slices.Contains(known, name) {
 			return nil, UsageError{wording.UnknownName("rule", name, known, "the rules are "+strings.Join(known, ", "))}
+		}
+	}
+	for i, path := range paths {
+		// A manifest stands for its plugin, whose hidden folder it lies in.
+		if dir := filepath.Dir(path); filepath.Ext(path) == ".json" && strings.HasSuffix(dir, "-plugin") && disk.Exists(path) {
+			paths[i] = filepath.Dir(dir)
 		}
 	}
 	found, err := standalone.SkillsAt(paths)

@@ -46,8 +46,8 @@ type Rules struct {
 	Ignore []string
 	// MaxTokens, unless 0, bounds each agent's listing of all the files.
 	MaxTokens int
-	// Plugins are the folders of the plugins among the files, and Manifests what the readers hold against those.
-	Plugins   []string
+	// Plugins says, by reader and folder, whether each plugin among the files loads. Manifests are the faults of those.
+	Plugins   map[string]map[string]bool
 	Manifests []finding.Finding
 }
 
