@@ -127,6 +127,9 @@ func (in *installs) unlisted(p *plugin, entry *object) *evidence.Obstacle {
 	o.Fix, o.Command = "Fetch the marketplace again. If that does not help, tell its author.", pluginCommand("marketplace", "update", m.name)
 	name, _, _ := strings.Cut(p.key, "@")
 	switch renamed := m.file.fields["renames"].Get(gjson.Escape(name)).Str; {
+	case m.dir == "" && in.damaged(in.knownPath()):
+		o.Evidence = fmt.Sprintf("The list of marketplaces is not valid JSON, so Claude Code does not load the plugin %s.", p.key)
+		o.Fix, o.Command = "Restore that file from a backup. Until it is valid, `claude plugin marketplace add` fails too.", ""
 	case m.dir == "":
 		o.Evidence = fmt.Sprintf("Claude Code has not fetched the marketplace %s, and does not load the plugin %s until it has.", m.name, p.key)
 		o.Fix, o.Command = "Add the marketplace with `claude plugin marketplace add`, and its repository or folder.", ""

@@ -170,6 +170,8 @@ func (p *plugin) listed(in *object, key string) (paths []pluginPath) {
 			found := pluginPath{path: in.path}
 			if source.Str != "" {
 				found = p.resolve(in, key, source)
+			} else if in == &p.entry && p.manifest.exists() {
+				continue // beside a manifest, an entry can add only files
 			}
 			found.name, found.fields = name.Str, value
 			paths = append(paths, found)

@@ -50,6 +50,11 @@ func (d *discovery) installs(here layers.Stack) *installs {
 	return in
 }
 
+// damaged reports whether one of the client's records is there, and of no use.
+func (in *installs) damaged(path string) bool {
+	return in.settings.Text(path) == "" && disk.Exists(path)
+}
+
 func (in *installs) market(name string) *market {
 	if in.markets[name] == nil {
 		in.markets[name] = in.openMarket(name)
@@ -158,7 +163,7 @@ func (in *installs) pickRecord(p *plugin, records []gjson.Result) {
 }
 
 // notInstalled is the obstacle of an enabled plugin that has no install for this project. Unless only a project's shared
-// settings enable it, the client makes up for the missing record at its next start, if it finds a copy.
+// settings enable it, the client installs it at its next start, and may load a copy from the cache even in that session.
 func (in *installs) notInstalled(p *plugin, state layers.Setting) evidence.Obstacle {
 	scope := "user"
 	if state.Layer.Project != "" {
@@ -180,9 +185,9 @@ func (in *installs) notInstalled(p *plugin, state layers.Setting) evidence.Obsta
 	}
 	o := state.Obstacle(evidence.NotInstalled, evidence.Disabled, fmt.Sprintf("enabledPlugins has the plugin %s, which %s", p.key, what), "Install it.")
 	o.Command, o.Project = pluginCommand("install", p.key, "--scope="+scope), ""
-	if p.dir != "" && scope != "project" {
-		o.Evidence, o.Untested = o.Evidence+" There is a copy in the cache, which Claude Code may take up by itself at its next start.", true
-		if !p.record.Exists() {
+	if scope != "project" {
+		o.Evidence, o.Untested = o.Evidence+" Claude Code may install it by itself at its next start.", p.dir != ""
+		if p.dir != "" && !p.record.Exists() && !in.damaged(in.recordsPath()) {
 			o.Effect = evidence.Degraded
 		}
 	}

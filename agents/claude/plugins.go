@@ -222,6 +222,9 @@ func (d *discovery) pluginCommands(p *plugin) (commands []evidence.Skill) {
 			if given := at.fields.Get("description").Str; given != "" {
 				skill.Description, skill.Undescribed = given, false
 			}
+			if fault := p.misplaced(skillFile{Found: skillfile.Found{Path: skill.Path, RealPath: skill.RealPath}}); fault != nil && skill.Version != "" {
+				skill.AddObstacle(p.forUser(*fault))
+			}
 			p.adopt(&skill, false)
 			commands = append(commands, skill)
 		}
