@@ -180,6 +180,7 @@ func (in *installs) notInstalled(p *plugin, state layers.Setting) evidence.Obsta
 		for _, dir := range append([]string{in.dir}, in.seeds...) {
 			if versions, _ := reach.ReadDir(filepath.Join(dir, "cache", p.market.name, name)); len(versions) > 0 {
 				p.dir = filepath.Join(dir, "cache", p.market.name, name, versions[len(versions)-1].Name())
+				p.bound = p.dir
 			}
 		}
 	}
