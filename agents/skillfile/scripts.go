@@ -13,8 +13,8 @@ import (
 	"example.com/st/evidence/skilldoc"
 )
 
-// These bound the work that one file can cause: the pieces of code that are parsed, their size, and the files that are looked for.
-const mostCode, longestCode, mostFiles = 2000, 16 << 10, 500
+// These bound the work that one file can cause: the bytes of code that are parsed, in all and in one piece, and the files that are looked for.
+const mostCode, longestCode, mostFiles = 256 << 10, 16 << 10, 500
 
 // rootedPath matches a path that starts with a variable or a placeholder.
 var rootedPath = sync.OnceValue(func() *regexp.Regexp {
@@ -24,13 +24,25 @@ var rootedPath = sync.OnceValue(func() *regexp.Regexp {
 // findCommands fills in the document's commands, and the files that they and its text name.
 func findCommands(d *skilldoc.Document) {
 	d.Commands, d.Files = nil, nil
-	pieces := d.Code()
-	for _, code := range pieces[:min(len(pieces), mostCode)] {
-		if len(code.Text) > longestCode || code.Kind == skilldoc.Quoted && !strings.ContainsAny(code.Text, " /") {
+	left := mostCode
+	for _, code := range d.Code() {
+		if len(code.Text) > min(left, longestCode) {
 			continue
 		}
+		if code.Kind == skilldoc.Quoted && !strings.Contains(code.Text, "/") {
+			// It names no file, and most such text is no command, so its first word will do.
+			if program, _, more := strings.Cut(code.Text, " "); more {
+				d.Commands = append(d.Commands, skilldoc.Command{Program: program})
+			}
+			continue
+		}
+		left -= len(code.Text)
 		for _, e := range shell.Examples(code.Text) {
-			d.Commands = append(d.Commands, skilldoc.Command{Kind: code.Kind, Line: code.Line + e.Line, Program: filepath.Base(e.Words[0]), Start: fixedStart(e.Written)})
+			command := skilldoc.Command{Kind: code.Kind, Program: filepath.Base(e.Words[0])}
+			if code.Kind == skilldoc.Inline {
+				command.Start = fixedStart(e.Written)
+			}
+			d.Commands = append(d.Commands, command)
 			for _, word := range e.Words {
 				file := skilldoc.File{Kind: code.Kind, Line: code.Line + e.Line}
 				switch {
@@ -46,7 +58,7 @@ func findCommands(d *skilldoc.Document) {
 		}
 	}
 	for number, line := range d.Prose() {
-		if strings.ContainsAny(line, "${") {
+		if strings.ContainsAny(line, "${") && strings.Contains(line, "/") && len(d.Files) < mostFiles {
 			for _, path := range rootedPath().FindAllString(line, -1) {
 				addFile(d, skilldoc.File{Line: number}, path)
 			}

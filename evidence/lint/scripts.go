@@ -21,13 +21,18 @@ const (
 
 // Scripts finds the scripts that cannot run as the body runs them, whatever the machine.
 func Scripts(d *skilldoc.Document, known []Agent) (findings []finding.Finding) {
-	seen := map[string]bool{}
+	seen, explained := map[string]bool{}, map[string]bool{}
+	for _, agent := range known {
+		for _, p := range agent.Traits.Syntax.Placeholders {
+			explained[p.Text] = p.Folder && strings.Contains(d.Body, p.Text) && explains(d, p.Text)
+		}
+	}
 	setsMode := slices.ContainsFunc(d.Commands, func(c skilldoc.Command) bool { return c.Program == "chmod" })
 	for _, file := range d.Files {
 		if file.Run == skilldoc.NotRun || seen[file.Path] {
 			continue
 		}
-		f, faulty := missingScript(d, file, known)
+		f, faulty := missingScript(d, file, known, explained[file.Root])
 		if !faulty && !leftToModel(d, file) {
 			f, faulty = Unrunnable(d, file)
 			f.Certain = file.Kind >= skilldoc.Shell || file.Root != ""
@@ -48,10 +53,10 @@ func leftToModel(d *skilldoc.Document, file skilldoc.File) bool {
 }
 
 // missingScript finds a script that the folder of the skill or its plugin should have. It may be an example, unless the agent runs it by itself.
-func missingScript(d *skilldoc.Document, file skilldoc.File, known []Agent) (f finding.Finding, faulty bool) {
+func missingScript(d *skilldoc.Document, file skilldoc.File, known []Agent, explained bool) (f finding.Finding, faulty bool) {
 	owner, root := placeholderOf(known, file.Root)
 	relative := file.Root == "" && file.Found == ""
-	if !relative && (owner == nil || !root.Folder || file.Found != "" && (!file.Above || root.PluginOnly) || file.Kind != skilldoc.Inline && explains(d, file.Root)) {
+	if !relative && (owner == nil || !root.Folder || file.Found != "" && (!file.Above || root.PluginOnly) || file.Kind != skilldoc.Inline && explained) {
 		return f, false
 	}
 	f = finding.Finding{

@@ -67,6 +67,9 @@ func ForeignSyntax(d *skilldoc.Document, readers []Reader, known []Agent) (findi
 			findings = append(findings, f)
 		}
 	}
+	if !strings.ContainsAny(d.Body, "${!") {
+		return nil
+	}
 	code := d.Code()
 	for _, owner := range known {
 		for _, p := range owner.Traits.Syntax.Placeholders {

@@ -1,9 +1,8 @@
 package skilldoc
 
 import (
-	"regexp"
+	"slices"
 	"strings"
-	"sync"
 )
 
 // CodeKind is the way in which a body holds what may be shell code.
@@ -31,9 +30,8 @@ type Code struct {
 // Command is one call of a program in the body.
 type Command struct {
 	Kind    CodeKind
-	Line    int
 	Program string
-	// Start is the command as written, up to the first word that is not the same every time.
+	// Start is an inline command as written, up to the first word that is not the same every time.
 	Start string
 }
 
@@ -74,11 +72,6 @@ func (f *File) Interpreter() string {
 	return ""
 }
 
-var codeSpan = sync.OnceValue(func() *regexp.Regexp {
-	// Text in double backticks shows how code is written.
-	return regexp.MustCompile("``.*?``|((?:^|\\s)!|(?i:\\b(?:run|execute):? ))?`([^`]+)`")
-})
-
 // Code lists what may be shell code in the body.
 func (d *Document) Code() (found []Code) {
 	var block []string
@@ -99,19 +92,40 @@ func (d *Document) Code() (found []Code) {
 			block = append(block, strings.TrimPrefix(strings.TrimLeft(line.Text, " \t"), "$ "))
 			continue
 		}
-		for _, span := range codeSpan().FindAllStringSubmatch(line.Text, -1) {
-			switch {
-			case strings.HasSuffix(span[1], "!"):
-				found = append(found, Code{Inline, span[2], line.Number})
-			case span[1] != "":
-				found = append(found, Code{Told, span[2], line.Number})
-			case span[2] != "":
-				found = append(found, Code{Quoted, span[2], line.Number})
-			}
-		}
+		found = appendSpans(found, line)
 	}
 	endBlock()
 	return found
 }
 
 var blockKinds = map[string]CodeKind{"": Quoted, "sh": Shell, "bash": Shell, "zsh": Shell, "shell": Shell, "console": Shell, "!": Inline}
+
+// appendSpans adds the text in a line's backticks. Double backticks only show how code is written.
+func appendSpans(found []Code, line bodyLine) []Code {
+	for rest := line.Text; ; {
+		before, after, _ := strings.Cut(rest, "`")
+		if shown, double := strings.CutPrefix(after, "`"); double {
+			_, rest, _ = strings.Cut(shown, "``")
+			continue
+		}
+		text, next, closed := strings.Cut(after, "`")
+		if !closed {
+			return found
+		}
+		code, said := Code{Quoted, text, line.Number}, strings.TrimRight(before, ": ")
+		word := said[strings.LastIndexAny(said, " \t(")+1:]
+		switch {
+		case strings.HasSuffix(before, " !"), before == "!" && rest == line.Text:
+			code.Kind = Inline
+		case strings.EqualFold(word, "run"), strings.EqualFold(word, "execute"):
+			code.Kind = Told
+		}
+		found, rest = append(found, code), next
+	}
+}
+
+// RunsCommands reports whether the body has the model run anything, beyond quoting what may be a command.
+func (d *Document) RunsCommands() bool {
+	return slices.ContainsFunc(d.Commands, func(c Command) bool { return c.Kind != Quoted }) ||
+		slices.ContainsFunc(d.Files, func(f File) bool { return f.Run != NotRun || f.Shebang != "" })
+}
