@@ -128,6 +128,9 @@ func (s *Skill) AddObstacle(o Obstacle) {
 	}
 }
 
+// ShareKey is what its budget.Share has for a path: the skill's file, or the name of one without any.
+func (s *Skill) ShareKey() string { return cmp.Or(s.Path, s.Name) }
+
 // SetEntry gives the skill the entry that a listing on record has for it.
 func (s *Skill) SetEntry(entry *Entry) {
 	s.Entry, s.EntryTokens = entry.Name+": "+entry.Description, entry.Tokens

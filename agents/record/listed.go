@@ -107,7 +107,7 @@ func (c *corrector) fileOf(entry *evidence.Entry, shown *health.SessionListing) 
 		case f.Name == entry.Name && fired == "":
 			fired = f.Path
 			roots = append(roots, rootOf(f.Path))
-		case prefixOf(f.Name) == prefix && !slices.ContainsFunc(c.Roots, func(r evidence.Root) bool { return r.Path == rootOf(f.Path) && r.Source != evidence.SourceUnknown }):
+		case prefixOf(f.Name) == prefix && !c.predicted.HasRoot(rootOf(f.Path)):
 			roots = append(roots, rootOf(f.Path))
 		}
 	}

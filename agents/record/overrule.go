@@ -43,7 +43,7 @@ func (c *corrector) overrule() {
 
 // isOutside reports whether an obstacle says only that the skill lies in no folder that st knows the agent to read.
 func (c *corrector) isOutside(skill *evidence.Skill, o evidence.Obstacle) bool {
-	return o.Effect == evidence.Conditional && finding.StageOf(o.Cause) == finding.Found && skill.Dir == "" && !c.InRoot(skill.Path)
+	return o.Effect == evidence.Conditional && finding.StageOf(o.Cause) == finding.Found && skill.Dir == "" && !c.predicted.InRoot(skill.Path)
 }
 
 // isMisplaced reports whether the skill lies where st does not expect the agent to look.

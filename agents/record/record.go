@@ -22,6 +22,8 @@ type corrector struct {
 	agent  discover.Loader
 	search *discover.Search
 	survey *scan.Survey
+	// predicted is the inventory before any correction.
+	predicted evidence.Inventory
 	// resolver and sessions point into Skills, and are made again when that changes.
 	resolver *health.Resolver
 	sessions *health.Sessions
@@ -41,7 +43,7 @@ func Correct(data *scan.AgentData, agent discover.Loader, search *discover.Searc
 	if len(data.Places) == 0 {
 		return
 	}
-	c := &corrector{AgentData: data, agent: agent, search: search, survey: survey}
+	c := &corrector{AgentData: data, agent: agent, search: search, survey: survey, predicted: data.Inventory}
 	c.Skills, c.Roots = slices.Clone(c.Skills), slices.Clip(c.Roots)
 	for _, place := range c.Places {
 		for i := range place.Uses {
@@ -54,6 +56,7 @@ func Correct(data *scan.AgentData, agent discover.Loader, search *discover.Searc
 	c.index()
 	c.addListed()
 	c.overrule()
+	c.addShares()
 }
 
 func (c *corrector) index() {

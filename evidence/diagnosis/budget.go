@@ -128,9 +128,9 @@ func (ac *agentCase) skillShares() []SkillShare {
 		if v.Origin == nil {
 			continue
 		}
-		byPath[v.Path] = v
+		byPath[v.ShareKey()] = v
 		if size := utf8.RuneCountInString(v.Entry); size > 0 && v.InScopeOf(ac.here) && !v.Has(evidence.Conditional) {
-			shares = append(shares, budget.Share{Path: v.Path, Wants: size, Gets: size, Fit: budget.InFull})
+			shares = append(shares, budget.Share{Path: v.ShareKey(), Wants: size, Gets: size, Fit: budget.InFull})
 		}
 	}
 	if room := ac.data.Budget; room.Fit != nil {

@@ -184,8 +184,30 @@ func (sc *skillCheck) add(findings ...finding.Finding) {
 		if program, _, _ := strings.Cut(f.Command, " "); sc.Profile != "" && (program == "st" || program == sc.Agent) {
 			f.Command = sc.data.Assignment(sc.Profile) + " " + f.Command
 		}
+		if !sc.Editable() && sc.editsSkill(&f) {
+			f.Fix = "An update replaces this copy, so make the change in its source, or ask its author to. " + f.Fix
+			if !strings.HasPrefix(f.Command, "st ") {
+				f.Command = ""
+			}
+		}
 		sc.findings = append(sc.findings, f.Of(&sc.Skill))
 	}
+}
+
+// editsSkill reports whether a finding's fix is to change the skill's own file, or to move it.
+func (sc *skillCheck) editsSkill(f *finding.Finding) bool {
+	if !f.NeedsFix() || f.Fix == askAuthor {
+		return false
+	}
+	switch f.Cause {
+	case evidence.Misfiring, evidence.WeakDescription, evidence.BrokenLink:
+		return true
+	case evidence.CutShort:
+		return strings.HasPrefix(f.Fix, "Shorten")
+	case evidence.ManualOnly, evidence.WrongLayout:
+		return f.File == sc.Path && f.Fix != "" && !strings.Contains(f.Fix, "author")
+	}
+	return finding.StageOf(f.Cause) == finding.Parsed && f.File == sc.Path
 }
 
 // recorded reports whether a listing on record is newer than the file and the settings.

@@ -93,7 +93,11 @@ func HealthTable(report *health.Health, folders []health.Folder, byAgent bool) *
 			row = append(row, fires(folder.In(cmp.Or(agent, v.Agent))))
 		}
 		last := orDash(!v.LastSeen.IsZero(), style.Ago(v.LastSeen, report.Now))
-		table.Add(append(row, Figure(v.Engaged), Figure(v.AlwaysTokens), Figure(v.BodyTokens), last, style.Status(v.Status))...)
+		body := Figure(v.BodyTokens)
+		if v.Source == evidence.SourceUnknown && v.BodyTokens == 0 {
+			body = style.Dim("?")
+		}
+		table.Add(append(row, Figure(v.Engaged), Figure(v.AlwaysTokens), body, last, style.Status(v.Status))...)
 	}
 	return table
 }
