@@ -64,9 +64,9 @@ func (d *discovery) addExtensions() (clash *evidence.Obstacle) {
 			folder := filepath.Join(d.home, "extensions", extension.folder)
 			if other, taken := folders[name]; taken {
 				clash = &evidence.Obstacle{
-					Cause: evidence.BadPlugin, Effect: evidence.Disabled, File: folder,
+					Cause: evidence.BadSettings, Effect: evidence.Disabled, File: folder,
 					Evidence: fmt.Sprintf("Gemini CLI does not start, because the extensions in %s and %s are both named %s.", folder, other, name),
-					Fix:      "Keep only one of them. The CLI's own commands fail too until then, so the other folder has to be taken out by hand.",
+					Fix:      "Take away the one that was copied or linked there by hand. Until then `gemini extensions uninstall` fails too.",
 				}
 			}
 			folders[name], obstacle = folder, d.switchedOff(name)
@@ -98,7 +98,8 @@ func extensionVariables(dir, workspace string) *strings.Replacer {
 func (d *discovery) readManifest(e extension) (string, *evidence.Obstacle) {
 	path := filepath.Join(e.dir, "gemini-extension.json")
 	manifest := gjson.Parse(d.plainFiles.Text(path))
-	name, fault := manifest.Get("name").String(), ""
+	name := manifest.Get("name").String()
+	var fault string
 	switch {
 	case d.plainFiles.Faults[path] != nil:
 		fault = d.plainFiles.Faults[path].Error()

@@ -223,6 +223,6 @@ func onePerSkill(findings []finding.Finding) []finding.Finding {
 // prescribable reports whether a skill can get prescriptions. Bundled ones cannot, nor those of an unknown source
 // or another profile, nor one that someone chose to switch off and that the model has not tried to call.
 func prescribable(v *health.SkillHealth) bool {
-	gated := slices.ContainsFunc(v.Obstacles, func(o evidence.Obstacle) bool { return o.Cause == evidence.Gated })
+	gated := slices.ContainsFunc(v.Obstacles, func(o evidence.Obstacle) bool { return o.Cause == evidence.Gated || o.Cause == evidence.BadSettings })
 	return v.Source != evidence.SourceBundled && v.Source != evidence.SourceUnknown && v.Profile == "" && (v.Status != health.StatusDisabled || v.FailedCalls > 0 || gated)
 }
