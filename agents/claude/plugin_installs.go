@@ -85,7 +85,7 @@ func (d *discovery) applies(record gjson.Result) bool {
 		return true
 	}
 	project := record.Get("projectPath").Str
-	return filepath.IsAbs(project) && d.search.Projects.Locate(project).Project == d.search.Here().Project
+	return filepath.IsAbs(project) && disk.SamePath(d.search.Projects.Locate(project).Project, d.search.Here().Project)
 }
 
 // marketPlugins returns those that the settings enable, in their order, and the other installed ones.

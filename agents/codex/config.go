@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"example.com/st/agents/discover"
+	"example.com/st/agents/disk"
 	"example.com/st/agents/edit"
 	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
@@ -110,7 +111,7 @@ func (c config) within(inventory *evidence.Inventory, place workdir.Place, dirs 
 func (c config) withProject(inventory *evidence.Inventory, place workdir.Place, dirs []string) config {
 	global := c
 	level := func(dir string) string {
-		level, _ := setting(global, func(l *layer) *string { return nonZero(l.Projects[dir].TrustLevel) })
+		level, _ := setting(global, func(l *layer) *string { return nonZero(disk.ByPath(l.Projects, dir).TrustLevel) })
 		return level
 	}
 	for _, dir := range slices.Backward(dirs) {

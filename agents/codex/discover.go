@@ -17,7 +17,7 @@ import (
 	"example.com/st/evidence"
 )
 
-var layout = skillfile.Layout{Depth: 6, AtRoot: true, IntoSkills: true}
+var layout = skillfile.Layout{Depth: 6, AtRoot: true, IntoSkills: true, ExactName: true}
 
 // ambiguousName is the cause for skills that share a name, which Codex lists side by side.
 const ambiguousName evidence.Cause = "ambiguous-name"

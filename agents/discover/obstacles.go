@@ -87,6 +87,12 @@ func Misplaced(title, root string, found skillfile.Found) evidence.Obstacle {
 	case skillfile.WrongCase:
 		o.Evidence = fmt.Sprintf("The file is named %s, and %s looks for SKILL.md exactly.", name, title)
 		o.Fix, o.Command = "Rename it to SKILL.md.", wording.ShellCommand("mv", "-n", found.Path, dir+evidence.SkillFile)
+		if disk.SameDir(found.Path, dir+evidence.SkillFile) {
+			// To mv and to git, the new name is taken by the file itself.
+			o.Evidence += " This disk ignores case, so some agents find it here, but none does on Linux."
+			o.Fix = "Rename it to SKILL.md; in a repository with `git mv`, or git will not notice."
+			o.Command = wording.ShellCommand("mv", "-n", found.Path, found.Path+"~") + " && " + wording.ShellCommand("mv", "-n", found.Path+"~", dir+evidence.SkillFile)
+		}
 	case skillfile.TooDeep:
 		o.Evidence = fmt.Sprintf("It lies %d folders below %s, deeper than %s looks.", found.Depth, root, title)
 		o.Fix = fmt.Sprintf("Move or link its folder to %s.", filepath.Join(root, filepath.Base(dir)))

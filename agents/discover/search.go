@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"example.com/st/agents/disk"
+	"example.com/st/agents/reach"
 	"example.com/st/agents/skillfile"
 	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
@@ -174,7 +175,7 @@ func (s *Search) Strays(inventory *evidence.Inventory) []string {
 		if resolver.Owner(path) != nil {
 			return true
 		}
-		target, err := filepath.EvalSymlinks(path)
+		target, err := reach.EvalSymlinks(path)
 		owner := resolver.Owner(target)
 		if owner != nil {
 			owner.Links = append(owner.Links, path)

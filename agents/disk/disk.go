@@ -2,6 +2,7 @@
 package disk
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -33,6 +34,23 @@ func SameDir(a, b string) bool {
 	first, firstErr := reach.Stat(a)
 	second, secondErr := reach.Stat(b)
 	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
+
+// SamePath reports whether two paths are spellings of one, such as ~/code and ~/Code on a disk that ignores case.
+func SamePath(a, b string) bool { return evidence.Folded(a) == evidence.Folded(b) && SameDir(a, b) }
+
+// ByPath returns what settings hold for a folder, under any spelling of its path. The exact one goes first.
+func ByPath[T any](settings map[string]T, dir string) T {
+	if value, ok := settings[dir]; ok {
+		return value
+	}
+	key, folded := "", evidence.Folded(dir)
+	for other := range settings {
+		if other > key && evidence.Folded(other) == folded && SameDir(other, dir) {
+			key = other
+		}
+	}
+	return settings[cmp.Or(key, dir)]
 }
 
 // MaxFileBytes bounds a settings file. Claude Code's own state file reaches tens of megabytes.

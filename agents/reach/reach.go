@@ -39,9 +39,6 @@ func Open(path string) (*os.File, error) { return checked(path, os.Open) }
 // ReadDir is os.ReadDir for a path that may not answer.
 func ReadDir(path string) ([]fs.DirEntry, error) { return checked(path, os.ReadDir) }
 
-// EvalSymlinks is filepath.EvalSymlinks for a path that may not answer.
-func EvalSymlinks(path string) (string, error) { return checked(path, filepath.EvalSymlinks) }
-
 // Glob is filepath.Glob. It leaves out the folders that do not answer, and a bad pattern matches nothing.
 func Glob(pattern string) (matches []string) {
 	if len(table().mounts) == 0 || !filepath.IsAbs(pattern) || pattern == "/" {
@@ -87,8 +84,8 @@ func Refresh() {
 type mountTable struct {
 	read   time.Time
 	mounts []*mount
-	// followed has the results of follow.
-	followed sync.Map
+	// followed has the results of follow, and listed the names in each folder that spell has met.
+	followed, listed sync.Map
 }
 
 var current atomic.Pointer[mountTable]

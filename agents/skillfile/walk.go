@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/st/agents/reach"
 	"example.com/st/evidence"
@@ -22,6 +23,8 @@ type Layout struct {
 	IntoSkills bool
 	// Hidden is set if it looks into folders whose names start with a dot.
 	Hidden bool
+	// ExactName is set if it picks SKILL.md from a folder's list, and so misses skill.md even on a disk that ignores case.
+	ExactName bool
 	// Skip names folders that it never enters.
 	Skip []string
 }
@@ -78,12 +81,13 @@ func (w *walker) folder(dir, target string, depth int, fault Fault) {
 	if depth > w.layout.Depth && fault == NoFault {
 		fault = TooDeep
 	}
-	isSkill := (depth > 0 || w.layout.AtRoot) && w.skill(dir, target, evidence.SkillFile, depth, fault)
+	list := sync.OnceValues(func() ([]fs.DirEntry, error) { return os.ReadDir(dir) })
+	isSkill := (depth > 0 || w.layout.AtRoot) && (!w.layout.ExactName || !lacksSkillFile(list())) && w.skill(dir, target, evidence.SkillFile, depth, fault)
 	if isSkill && depth > 0 && (!w.layout.IntoSkills || fault != NoFault) || w.entered[target] {
 		return
 	}
 	w.entered[target] = true
-	entries, err := os.ReadDir(dir)
+	entries, err := list()
 	if err != nil {
 		w.onError(dir, err)
 	}
@@ -99,6 +103,10 @@ func (w *walker) folder(dir, target string, depth int, fault Fault) {
 			w.skill(dir, target, name, depth, WrongCase)
 		}
 	}
+}
+
+func lacksSkillFile(entries []fs.DirEntry, err error) bool {
+	return err == nil && !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == evidence.SkillFile })
 }
 
 func (w *walker) child(dir, target string, entry fs.DirEntry, depth int, fault Fault) {

@@ -16,7 +16,7 @@ import (
 )
 
 // anywhere finds skills at any depth that a repository would have.
-var anywhere = skillfile.Layout{Depth: 24, AtRoot: true, Hidden: true, Skip: []string{"node_modules", ".venv"}}
+var anywhere = skillfile.Layout{Depth: 24, AtRoot: true, Hidden: true, ExactName: true, Skip: []string{"node_modules", ".venv"}}
 
 // SkillsAt lists the skill files that absolute paths mean, each once: a file itself, or all below a folder.
 func SkillsAt(paths []string) ([]skillfile.Found, error) {
@@ -31,16 +31,26 @@ func SkillsAt(paths []string) ([]skillfile.Found, error) {
 			found := skillfile.Walk(path, anywhere, func(_ string, err error) { failures = append(failures, err) })
 			all = append(all, slices.DeleteFunc(found, func(f skillfile.Found) bool { return !meantAsSkill(f) })...)
 		default:
-			all = append(all, skillfile.Found{Path: path})
+			all = append(all, FileAt(path))
 		}
 	}
-	for i, found := range all {
-		if name := filepath.Base(found.Path); name != evidence.SkillFile && strings.EqualFold(name, evidence.SkillFile) {
-			all[i].Fault = skillfile.WrongCase
-		}
+	for i := range all {
+		all[i] = checkCase(all[i])
 	}
 	slices.SortFunc(all, func(a, b skillfile.Found) int { return strings.Compare(a.Path, b.Path) })
 	return slices.CompactFunc(all, func(a, b skillfile.Found) bool { return a.Path == b.Path }), errors.Join(failures...)
+}
+
+// FileAt is the skill file at a path, under the name that it has on disk.
+func FileAt(path string) skillfile.Found {
+	return checkCase(skillfile.Found{Path: filepath.Join(filepath.Dir(path), reach.NameOnDisk(path))})
+}
+
+func checkCase(found skillfile.Found) skillfile.Found {
+	if name := filepath.Base(found.Path); name != evidence.SkillFile && strings.EqualFold(name, evidence.SkillFile) {
+		found.Fault = skillfile.WrongCase
+	}
+	return found
 }
 
 // meantAsSkill reports whether a file is meant as a skill. Outside a folder of skills, loose

@@ -57,7 +57,7 @@ func (h *homeSearch) find(name string) (found []stray) {
 		if given := file.Frontmatter().Text("name"); given != "" {
 			s.skill.Aliases = []string{given}
 		}
-		if path == name || s.skill.Folder() == name || slices.ContainsFunc(append(s.skill.Aliases, s.skill.Name), func(own string) bool { return strings.EqualFold(own, bare) }) {
+		if path == name || s.skill.Folder() == name || slices.ContainsFunc(append(s.skill.Aliases, s.skill.Name), func(own string) bool { return evidence.Folded(own) == evidence.Folded(bare) }) {
 			h.explain(&s)
 			found = append(found, s)
 		}

@@ -20,7 +20,7 @@ func (a *ProjectResolver) FindMoves(places []*totals.PlaceTotals, home string, c
 	slices.SortFunc(places, func(x, y *totals.PlaceTotals) int {
 		return cmp.Or(cmp.Compare(y.Latest.Time, x.Latest.Time), cmp.Compare(x.Project, y.Project))
 	})
-	var homes evidence.Moves
+	homes := otherSpellings(places, append([]string{home}, current...))
 	for _, place := range places {
 		if move := (evidence.Move{From: place.Home, To: home}); place.Home != "" && place.Home != home && !slices.Contains(homes, move) && isGone(place.Home) {
 			homes = append(homes, move)

@@ -62,5 +62,5 @@ func (m *Machine) lint(found []skillfile.Found, readers []agents.Agent, rules li
 
 // lintElsewhere lints a skill that is about to be shared or published.
 func (m *Machine) lintElsewhere(skill *evidence.Skill, readers []agents.Agent) *lint.Report {
-	return m.lint([]skillfile.Found{{Path: skill.Path}}, readers, lint.Rules{}, false)
+	return m.lint([]skillfile.Found{standalone.FileAt(skill.Path)}, readers, lint.Rules{}, false)
 }

@@ -7,14 +7,13 @@ import (
 	"path/filepath"
 	"strings"
 
-	"example.com/st/agents/disk"
 	"example.com/st/agents/reach"
 )
 
 // Reachable reports whether a path lies outside any mount that does not answer.
 func Reachable(path string) bool { return reach.Check(path) == nil }
 
-// AbsRealPath is the absolute path of a folder or a file, with symbolic links resolved.
+// AbsRealPath is the absolute path of a folder or a file, with symbolic links resolved and folders spelled as on disk.
 func AbsRealPath(path string) (string, error) {
 	abs, err := filepath.Abs(path)
 	if err != nil {
@@ -34,9 +33,9 @@ func realPath(path string) string {
 
 func looksLikePath(name string) bool { return strings.Contains(name, "/") || name == "." }
 
-// skillPath makes a skill's name absolute if it is a path.
+// skillPath makes a skill's name absolute and real if it is a path.
 func skillPath(name string) string {
-	if path, err := filepath.Abs(name); err == nil && looksLikePath(name) && disk.Exists(path) {
+	if path, err := AbsRealPath(name); err == nil && looksLikePath(name) {
 		return path
 	}
 	return name

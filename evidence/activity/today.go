@@ -82,7 +82,7 @@ type ErrorCount struct {
 func (a *Activity) Detail(name string, from time.Time) (*SkillDetail, error) {
 	skills, err := a.health.Named(name)
 	means := func(t *Trace) bool {
-		return t.Kind == TraceSkill && (t.Skill == name || slices.ContainsFunc(skills, t.isOf))
+		return t.Kind == TraceSkill && (evidence.SameName(t.Skill, name) || slices.ContainsFunc(skills, t.isOf))
 	}
 	if err != nil && !slices.ContainsFunc(a.nodes, means) {
 		return nil, a.unknownSkill(name, err)
@@ -118,7 +118,8 @@ func (t *Trace) isOf(v *health.SkillHealth) bool {
 	if t.skill != nil {
 		return t.skill == v
 	}
-	return t.Skill == v.Name || t.Skill == evidence.BareName(v.Name) || slices.Contains(v.Aliases, t.Skill)
+	reported := func(name string) bool { return evidence.SameName(name, t.Skill) }
+	return reported(v.Name) || reported(evidence.BareName(v.Name)) || slices.ContainsFunc(v.Aliases, reported)
 }
 
 // Totals sums up the runs of one skill file since from; Last is the last on record.

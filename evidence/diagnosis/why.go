@@ -79,7 +79,7 @@ func (c *Case) straysNamed(name string) []evidence.Skill {
 func answersTo(s *evidence.Skill, name string) bool {
 	name = strings.TrimRight(name, "/")
 	return s.Path == name || s.Folder() == name || slices.ContainsFunc(append([]string{s.Name, evidence.BareName(s.Name), filepath.Base(s.Folder())}, s.Aliases...),
-		func(own string) bool { return strings.EqualFold(own, strings.TrimLeft(name, "/$")) })
+		func(own string) bool { return evidence.Folded(own) == evidence.Folded(strings.TrimLeft(name, "/$")) })
 }
 
 // withSameFiles adds the rows of the same files: agents may know one file by different names.

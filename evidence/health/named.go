@@ -1,6 +1,7 @@
 package health
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -11,15 +12,16 @@ import (
 // Named returns the skills that a person means by name: those that have it, or else
 // those that answer to it, or else those whose file or folder it is.
 func (h *Health) Named(name string) ([]*SkillHealth, error) {
+	is := func(own string) bool { return own != "" && evidence.SameName(own, name) }
 	for _, means := range []func(*SkillHealth) bool{
 		func(v *SkillHealth) bool { return v.Name == name },
-		func(v *SkillHealth) bool { return v.Name == strings.TrimLeft(name, "/$") },
+		func(v *SkillHealth) bool { return evidence.SameName(v.Name, strings.TrimLeft(name, "/$")) },
+		func(v *SkillHealth) bool { return slices.ContainsFunc(v.Aliases, is) || is(evidence.BareName(v.Name)) },
 		func(v *SkillHealth) bool {
-			return slices.Contains(v.Aliases, name) || evidence.BareName(v.Name) == name
+			return v.Path != "" && (is(v.Path) || is(v.Folder()) || is(v.RealPath) || v.Folder() != "" && is(path.Dir(v.RealPath)))
 		},
-		func(v *SkillHealth) bool { return v.Path != "" && (v.Path == name || v.Folder() == name) },
 		func(v *SkillHealth) bool {
-			return strings.EqualFold(v.Name, name) || strings.HasSuffix(v.Folder(), "/"+name)
+			return evidence.Folded(v.Name) == evidence.Folded(name) || strings.HasSuffix(evidence.Composed(v.Folder()), "/"+evidence.Composed(name))
 		},
 	} {
 		if found := slices.DeleteFunc(slices.Clone(h.Skills), func(v *SkillHealth) bool { return !means(v) }); len(found) > 0 {

@@ -63,7 +63,7 @@ func (r *Resolver) Resolve(name, file string, session *evidence.Log) *evidence.S
 		return skill
 	}
 	fits := func(s *evidence.Skill) bool { return s.InProjectOf(session) || addedTo(s, session) }
-	candidates, projects := [][]*evidence.Skill{r.byName[name], r.byAlias[name]}, []string{session.Project, ""}
+	candidates, projects := [][]*evidence.Skill{evidence.Lookup(r.byName, name), evidence.Lookup(r.byAlias, name)}, []string{session.Project, ""}
 	if file == "" && len(candidates[1]) > 0 && r.builtIn(name) {
 		candidates = candidates[:1] // the agent's own name goes before any alias
 	} else if file != "" {
@@ -77,7 +77,7 @@ func (r *Resolver) Resolve(name, file string, session *evidence.Log) *evidence.S
 			fits = func(s *evidence.Skill) bool {
 				return s.InProject(project, session) && s.Source != evidence.SourcePlugin
 			}
-			candidates = append(candidates, r.byFolder[path.Base(path.Dir(file))])
+			candidates = append(candidates, evidence.Lookup(r.byFolder, path.Base(path.Dir(file))))
 		}
 	}
 	for _, skills := range candidates {
@@ -112,7 +112,7 @@ func nameReserved(s *evidence.Skill) bool {
 
 // Listed is Resolve for an entry of a listing. That has no aliases: a bare name is not the plugin skill that ends in it.
 func (r *Resolver) Listed(name, file string, session *evidence.Log) *evidence.Skill {
-	if skill := r.Resolve(name, session.Moves.Apply(file), session); skill != nil && (file != "" || skill.Name == name) {
+	if skill := r.Resolve(name, session.Moves.Apply(file), session); skill != nil && (file != "" || evidence.SameName(skill.Name, name)) {
 		return skill
 	}
 	return nil

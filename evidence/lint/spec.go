@@ -120,7 +120,7 @@ func (c *specCheck) syntax() {
 }
 
 func validName(name string) bool {
-	return name != "" && !strings.Contains("-"+name+"-", "--") && !strings.ContainsFunc(name, func(r rune) bool {
+	return name != "" && !strings.Contains("-"+name+"-", "--") && !strings.ContainsFunc(evidence.Composed(name), func(r rune) bool {
 		return r != '-' && !unicode.IsDigit(r) && (!unicode.IsLetter(r) || unicode.IsUpper(r))
 	})
 }
@@ -135,14 +135,17 @@ func (c *specCheck) name() {
 	case field == nil || field.Text == "":
 		f.Cause, f.Rule, f.Evidence = evidence.BadFrontmatter, "no-name", "The frontmatter has no name, which the specification requires."
 		if field == nil && validName(c.Stem) {
-			f.Edits = []skilldoc.LineEdit{{Line: 2, Lines: []string{"name: " + wording.YAMLQuote(c.Stem)}}}
+			f.Edits = []skilldoc.LineEdit{{Line: 2, Lines: []string{"name: " + wording.YAMLQuote(evidence.Composed(c.Stem))}}}
 		}
 	case utf8.RuneCountInString(field.Text) > maxName:
 		f.Rule, f.Fix = "long-name", "Shorten the name, and the folder's with it."
 		f.Evidence = fmt.Sprintf("The name has %d characters, and the specification allows %d.", utf8.RuneCountInString(field.Text), maxName)
 	case !validName(field.Text):
 		f.Evidence = fmt.Sprintf("The name %q is not lowercase letters, digits and single hyphens, as the specification requires.", field.Text)
-	case field.Text != c.Stem:
+	case field.Text != evidence.Composed(field.Text):
+		f.Severity, f.Fix = finding.Warning, fmt.Sprintf("Type the name again, as %q.", evidence.Composed(field.Text))
+		f.Evidence = fmt.Sprintf("The name has its accents as separate characters (%+q), so a call that spells it the usual way may miss it.", field.Text)
+	case !evidence.SameName(field.Text, c.Stem):
 		f.Rule, f.Severity = NameMismatch, finding.Warning
 		f.Evidence = fmt.Sprintf("The name %q is not that of the folder, %q. Agents differ in which of the two they go by.", field.Text, c.Stem)
 	default:

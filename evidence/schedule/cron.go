@@ -207,7 +207,7 @@ func (c *Cron) Named(name string) error {
 	for _, job := range c.Jobs {
 		names = append(names, job.Name)
 	}
-	c.Jobs = slices.DeleteFunc(c.Jobs, func(j *JobRow) bool { return j.Name != name && j.ID != name })
+	c.Jobs = slices.DeleteFunc(c.Jobs, func(j *JobRow) bool { return !evidence.SameName(j.Name, name) && j.ID != name })
 	if len(c.Jobs) == 0 {
 		return wording.UnknownName("job", name, names, "`st cron` lists them")
 	}
