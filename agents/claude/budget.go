@@ -108,8 +108,9 @@ func (d *discovery) applyBudget(here layers.Stack) {
 		order[i], wanted = i, wanted+asks[i].Wants
 	}
 	slices.SortStableFunc(order, func(x, y int) int { return cmp.Compare(scores[y], scores[x]) })
+	b.TokensPerChar = func(text string) float64 { return float64(tokens(text)) / float64(max(1, width(text))) }
 	b.Fit = func(chars int, without map[string]bool) []budget.Share {
-		shares := share(asks, order, without, chars-fixed+1)[:len(listed)]
+		shares := share(asks, order, without, chars-fixed+1)
 		return slices.DeleteFunc(shares, func(s budget.Share) bool { return without[s.Path] })
 	}
 	shortage := discover.OverBudget(&b, budget.BareEntry,

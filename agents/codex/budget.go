@@ -48,6 +48,7 @@ func (d *discovery) budget() (limit int, b budget.Budget) {
 		b.Raise = "Shorten descriptions"
 	}
 	b.Chars = limit * bytesPerToken
+	b.TokensPerChar = func(text string) float64 { return float64(tokens(text)) / float64(len(text)) }
 	b.Setting = func(chars int) string {
 		if tokensOf(chars) > maxConfiguredBudget {
 			return ""

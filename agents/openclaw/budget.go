@@ -52,6 +52,7 @@ func (d *discovery) applyBudget(p configuredAgent) {
 		left := slices.DeleteFunc(slices.Clone(all), func(c candidate) bool { return c.skill != nil && without[c.skill.Path] })
 		return d.shares(left, d.allocate(left, most, chars))
 	}
+	b.TokensPerChar = func(text string) float64 { return float64(tokens(text)) / float64(chars.Count(text)) }
 	b.Setting = func(chars int) string {
 		setting := fmt.Sprintf("set skills.limits.maxSkillsPromptChars to %d", chars)
 		if len(all) > most {

@@ -14,12 +14,15 @@ type Budget struct {
 	// Fit divides a limit among the skills as the agent would, leaving out those whose paths are in
 	// without. Like Setting, it only computes, and is nil where there is no limit.
 	Fit func(chars int, without map[string]bool) []Share
+	// TokensPerChar is what each character that the budget counts costs in a text. It is set along with Fit.
+	TokensPerChar func(text string) float64
 	// Setting describes the change that gives the listing so many characters, or returns "" if none can.
 	Setting func(chars int) string
 }
 
 // Share is one skill's part of a listing, in characters.
 type Share struct {
+	// Path is empty for an entry of the agent's own.
 	Path        string
 	Wants, Gets int
 	Fit         Fit

@@ -1,0 +1,93 @@
+package health
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"example.com/st/evidence/budget"
+	"example.com/st/evidence/wording"
+)
+
+// Saving is what each request of an agent loses by a change: its listing before, minus its listing after.
+type Saving struct {
+	Agent string `json:"agent"`
+	// Tokens can be negative, as a long description may fit where none did.
+	Tokens int `json:"saves_tokens"`
+	// Regained counts the skills that the freed room lets the agent describe in full.
+	Regained int `json:"descriptions_regained"`
+}
+
+// Saving works out what a session in the current project saves when skills leave the agent's listing. Over
+// budget, the agent fills the freed room with other descriptions. Skills of other agents and projects count for nothing.
+func (h *Health) Saving(agent string, removed []*SkillHealth) Saving {
+	saving, data := Saving{Agent: agent}, h.Survey.Agent(agent)
+	if data == nil {
+		return saving
+	}
+	var before []budget.Share
+	if room := data.Budget; room.Fit != nil {
+		before = room.Fit(room.Chars, nil)
+	}
+	had, short := make(map[string]budget.Share, len(before)), false
+	for _, share := range before {
+		short, share.Gets = short || share.Fit != budget.InFull, share.Gets+had[share.Path].Gets
+		had[share.Path] = share
+	}
+	without := map[string]bool{}
+	for _, v := range removed {
+		if v.Agent != agent || without[v.ShareKey()] || v.AlwaysTokens == 0 || !v.PaidIn(cmp.Or(data.Workspace, h.Project)) {
+			continue
+		}
+		without[v.ShareKey()] = true
+		// Over budget, who is described changes from session to session, so both sides of the sum are predicted.
+		if _, predicted := had[v.ShareKey()]; short && predicted {
+			saving.Tokens += v.EntryTokens
+		} else {
+			saving.Tokens += v.AlwaysTokens
+		}
+	}
+	if !short || len(without) == 0 {
+		return saving
+	}
+	descriptions := make(map[string]string, len(data.Skills))
+	for i := range data.Skills {
+		descriptions[data.Skills[i].ShareKey()] = data.Skills[i].Description
+	}
+	refilled := 0.0
+	for _, share := range data.Budget.Fit(data.Budget.Chars, without) {
+		was := had[share.Path]
+		if share.Path != "" && share.Fit == budget.InFull && was.Fit != budget.InFull {
+			saving.Regained++
+		}
+		if share.Gets != was.Gets {
+			refilled += float64(share.Gets-was.Gets) * data.Budget.TokensPerChar(cmp.Or(descriptions[share.Path], plainText))
+		}
+		had[share.Path] = budget.Share{} // the agent's own entries share the empty path
+	}
+	saving.Tokens -= int(math.Round(refilled))
+	return saving
+}
+
+// plainText stands for a description that st does not have.
+const plainText = "twelve bytes"
+
+// String ends a sentence that starts with the change, such as "Switching them off".
+func (s Saving) String() string {
+	text := "saves about " + wording.Number(s.Tokens) + " tokens"
+	// Where freed room is filled again, a few tokens either way are chance.
+	if s.Tokens < -smallChange {
+		text = "adds about " + wording.Number(-s.Tokens) + " tokens"
+	} else if s.Tokens < 0 || s.Regained > 0 && s.Tokens < smallChange {
+		text = "saves about 0 tokens"
+	}
+	switch {
+	case s.Regained == 1:
+		return text + "; 1 skill gets its description back"
+	case s.Regained > 1:
+		return fmt.Sprintf("%s; %d skills get their description back", text, s.Regained)
+	}
+	return text
+}
+
+const smallChange = 20
