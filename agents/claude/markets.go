@@ -139,7 +139,7 @@ func (in *installs) unlisted(p *plugin, entry *object) *evidence.Obstacle {
 		}
 	case !m.file.exists():
 		o.Evidence = fmt.Sprintf("The marketplace %s is gone from %s, and Claude Code does not load the plugin %s without it.", m.name, m.dir, p.key)
-		if m.inPlace {
+		if o.File = marketPath(m.dir); m.inPlace {
 			o.Fix, o.Command = "Put that folder back, or add it where it is now with `claude plugin marketplace add`.", ""
 		}
 	case len(m.faults) > 0 && m.inPlace:

@@ -88,7 +88,7 @@ func (p *plugin) conflict() []evidence.Obstacle {
 	for _, key := range []string{"skills", "commands", "agents", "hooks", "outputStyles"} {
 		if p.entry.fields["strict"].Type == gjson.False && p.entry.has(key) {
 			return []evidence.Obstacle{p.entry.fault(p.entry.fields["strict"],
-				fmt.Sprintf(`the marketplace's entry has "strict": false and names %s, while the plugin has a plugin.json too: the two manifests conflict`, key),
+				fmt.Sprintf(`the plugin's entry has "strict": false and names %s, while the plugin has a plugin.json too: the two manifests conflict`, key),
 				`Remove "strict": false from the entry in marketplace.json.`)}
 		}
 	}

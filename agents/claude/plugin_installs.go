@@ -169,12 +169,13 @@ func (in *installs) notInstalled(p *plugin, state layers.Setting) evidence.Obsta
 	if state.Layer.Project != "" {
 		scope = state.Layer.Name
 	}
-	what := "is not installed"
+	what, gone := "is not installed", ""
 	switch {
 	case !in.applies(p.record):
 		what += " here: its install is for another project, " + p.record.Get("projectPath").Str
 	case p.record.Exists():
-		what += ": its folder " + p.record.Get("installPath").Str + " is gone"
+		gone = p.record.Get("installPath").Str
+		what += ": its folder " + gone + " is gone"
 	default:
 		name, _, _ := strings.Cut(p.key, "@")
 		for _, dir := range append([]string{in.dir}, in.seeds...) {
@@ -186,6 +187,9 @@ func (in *installs) notInstalled(p *plugin, state layers.Setting) evidence.Obsta
 	}
 	o := state.Obstacle(evidence.NotInstalled, evidence.Disabled, fmt.Sprintf("enabledPlugins has the plugin %s, which %s", p.key, what), "Install it.")
 	o.Command, o.Project = pluginCommand("install", p.key, "--scope="+scope), ""
+	if gone != "" {
+		o.File, o.Line = gone, 0
+	}
 	if scope != "project" {
 		o.Evidence, o.Untested = o.Evidence+" Claude Code may install it by itself at its next start.", p.dir != ""
 		if p.dir != "" && !p.record.Exists() && !in.damaged(in.recordsPath()) {

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"example.com/st/agents/disk"
 	"example.com/st/agents/layers"
 	"example.com/st/agents/reach"
@@ -23,8 +25,8 @@ const (
 
 // pluginFolders returns the folders that a variable lists. A project's settings cannot set these variables.
 func (d *discovery) pluginFolders(variable string) (dirs []string) {
-	trusted := append(slices.Clip(d.managed()), d.settings.Read(layers.Layer{Path: d.settingsPath()}))
-	for _, dir := range filepath.SplitList(cmp.Or(trusted.Get("env."+variable).Str, d.env.Getenv(variable))) {
+	trusted := append(slices.Clip(d.managed()), d.readLayer(layers.Layer{Name: "user", Path: d.settingsPath()}))
+	for _, dir := range filepath.SplitList(d.variable(trusted, variable)) {
 		if rest, ok := strings.CutPrefix(dir, "~/"); ok {
 			dir = filepath.Join(d.env.Home, rest)
 		}
@@ -93,7 +95,7 @@ func (d *discovery) inlinePlugins() (plugins []*plugin) {
 
 // syncedPlugins are those of the user's claude.ai accounts. Each account has a folder, except in a
 // cloud session. An update of a plugin arrives beside it, as name~g2, name~g3 and so on.
-func (d *discovery) syncedPlugins() (plugins []*plugin) {
+func (d *discovery) syncedPlugins(here layers.Stack) (plugins []*plugin) {
 	top := filepath.Join(d.pluginsDir(), "synced")
 	dirs := pluginsIn(top)
 	accounts, _ := reach.ReadDir(top) // most homes have none
@@ -107,13 +109,43 @@ func (d *discovery) syncedPlugins() (plugins []*plugin) {
 		n, _ := strconv.Atoi(suffix) // the first has no number
 		return n
 	}
-	slices.SortFunc(dirs, func(a, b string) int { return cmp.Or(generation(b)-generation(a), strings.Compare(a, b)) })
+	if len(dirs) == 0 {
+		return nil
+	}
+	organization := d.login().Get("organizationUuid").Str
+	// foreign is 1 for a plugin of an organization other than the one signed in to.
+	foreign := func(dir string) int {
+		return slices.Index([]bool{filepath.Dir(dir) == top || strings.HasPrefix(dir, top+"/"+organization), true}, true)
+	}
+	slices.SortFunc(dirs, func(a, b string) int {
+		return cmp.Or(foreign(a)-foreign(b), generation(b)-generation(a), strings.Compare(a, b))
+	})
 	for _, dir := range dirs {
-		if p := folderPlugin(dir, syncedMarket, evidence.Root{}); !slices.ContainsFunc(plugins, func(newer *plugin) bool { return newer.key == p.key }) {
+		p := folderPlugin(dir, syncedMarket, evidence.Root{})
+		if set := here.Get(syncPluginsKey); set.Off() {
+			p.obstacles = append(p.obstacles, set.Obstacle(evidence.Gated, evidence.Disabled, syncPluginsKey+" is false", "Remove that entry."))
+		} else if foreign(dir) == 1 {
+			p.obstacles = append(p.obstacles, evidence.Obstacle{
+				Cause: evidence.Gated, Effect: evidence.Conditional, File: dir,
+				Evidence: "Its plugin was synced from a claude.ai account other than the one in use.", Fix: "Sign in to that account with /login to have it.",
+			})
+		}
+		for i := range p.obstacles {
+			p.obstacles[i].Untested = true
+		}
+		if !slices.ContainsFunc(plugins, func(newer *plugin) bool { return newer.key == p.key }) {
 			plugins = append(plugins, p)
 		}
 	}
 	return plugins
+}
+
+const syncPluginsKey = "syncClaudeAiPlugins"
+
+// login is the claude.ai account that the client is signed in to, if any.
+func (a *Agent) login() gjson.Result {
+	state, _ := disk.ReadFile(a.statePath()) // reading the ledger reports any error
+	return gjson.Get(state, "oauthAccount")
 }
 
 // synced reports whether the plugin comes from an account, which no test of the real client can have.

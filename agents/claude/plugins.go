@@ -22,7 +22,7 @@ import (
 // plugins returns the plugins of every source in the client's order, each with what keeps it out.
 func (d *discovery) plugins() []*plugin {
 	here := d.settingsAt(d.search.Here())
-	all, enabled := slices.Concat(d.inlinePlugins(), d.marketPlugins(here), d.folderPlugins, d.syncedPlugins()), here.Entries("enabledPlugins")
+	all, enabled := slices.Concat(d.inlinePlugins(), d.marketPlugins(here), d.folderPlugins, d.syncedPlugins(here)), here.Entries("enabledPlugins")
 	for _, p := range all {
 		if p.manifest.exists() {
 			discover.NoteSettings(&d.inventory, p.manifest.path, p.manifest.modified)
@@ -32,9 +32,9 @@ func (d *discovery) plugins() []*plugin {
 			p.obstacles = append(p.obstacles, p.forUser(*fault))
 		}
 		if off != nil {
-			// Its faults harm nobody while it is off.
-			for i := range p.obstacles {
-				p.obstacles[i].Effect = off.Effect
+			// Its faults harm nobody while it is off everywhere.
+			for i := 0; i < len(p.obstacles) && off.Effect == evidence.Disabled; i++ {
+				p.obstacles[i].Effect = evidence.Disabled
 			}
 			p.obstacles = slices.Insert(p.obstacles, 0, *off)
 		}

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"example.com/st/agents/disk"
 	"example.com/st/agents/layers"
 	"example.com/st/agents/skillfile"
@@ -60,8 +58,7 @@ func (d *discovery) addSynced(here layers.Stack) {
 		return
 	}
 	d.inventory.Roots = append(d.inventory.Roots, evidence.Root{Path: root, Source: evidence.SourceSynced})
-	state, _ := disk.ReadFile(d.statePath()) // reading the ledger reports any error
-	login := gjson.Get(state, "oauthAccount")
+	login := d.login()
 	ids := []string{login.Get("organizationUuid").Str, login.Get("accountUuid").Str}
 	ofLogin := func(path string) bool {
 		return ids[0] != "" && strings.Contains(path, ids[0]) && strings.Contains(path, ids[1]) || accountFolder(path) == root

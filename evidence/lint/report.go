@@ -39,7 +39,7 @@ func (r *Rules) Report(files []File) *Report {
 		for j, view := range file.Loaded {
 			reader := r.Readers[j]
 			// A skill in the agent's own folder of a plugin's repository does not depend on the plugin.
-			if loads, inPlugin := r.Plugins[reader.Agent][r.pluginOf(reader, file.Path)]; inPlugin && !loads && reader.folder(file.Path) == "" {
+			if loads, inPlugin := r.Plugins[reader.Agent][r.pluginOf(file.Path)]; inPlugin && !loads && reader.folder(file.Path) == "" {
 				continue
 			}
 			if file.Obstacle == nil && !view.Has(evidence.Rejected) && reader.tooDeep(file.Path) == nil {
@@ -100,7 +100,7 @@ func (r *Rules) collisions(files []File) []finding.Finding {
 		scopes := []string{filepath.Dir(filepath.Dir(file.Path))}
 		for _, reader := range r.Readers {
 			if r.reads(reader, file.Path) {
-				scopes = append(scopes, reader.Agent+r.pluginOf(reader, file.Path))
+				scopes = append(scopes, reader.Agent+r.pluginOf(file.Path))
 			}
 		}
 		reported := false
@@ -117,10 +117,12 @@ func (r *Rules) collisions(files []File) []finding.Finding {
 }
 
 // pluginOf returns the innermost plugin's folder that holds a file, or "".
-func (r *Rules) pluginOf(reader Agent, path string) (plugin string) {
-	for dir := range r.Plugins[reader.Agent] {
-		if evidence.Within(path, dir) && len(dir) > len(plugin) {
-			plugin = dir
+func (r *Rules) pluginOf(path string) (plugin string) {
+	for _, plugins := range r.Plugins {
+		for dir := range plugins {
+			if evidence.Within(path, dir) && len(dir) > len(plugin) {
+				plugin = dir
+			}
 		}
 	}
 	return plugin
