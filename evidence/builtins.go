@@ -4,6 +4,8 @@ package evidence
 type BuiltIns struct {
 	// Commands are typed after a slash. Skills ship inside the agent, and have no file.
 	Commands, Skills []string
+	// Aliases are those of the Commands that are only the second name of another.
+	Aliases []string
 	// Reserved are those of the Skills whose names no other skill can take.
 	Reserved []string
 	// Suffix is what the agent adds to the command of a skill that has the name of one of its Commands.

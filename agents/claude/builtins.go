@@ -19,6 +19,7 @@ func builtIns() evidence.BuiltIns {
 		Skills: strings.Fields(`batch claude-api code-review dataviz debug deep-research doctor fewer-permission-prompts init insights loop
 			plugin-authoring review run run-skill-generator security-review simplify statusline team-onboarding update-config verify
 			workflow-authoring`),
+		Aliases:  strings.Fields("allowed-tools bashes bg checkpoint continue cost new plugins quit release-notes reset settings stats undo"),
 		Reserved: []string{"claude-api", "workflow-authoring"},
 	}
 }

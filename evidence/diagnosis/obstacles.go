@@ -66,7 +66,7 @@ func (sc *skillCheck) place() {
 	}
 	if bare := evidence.BareName(sc.Name); bare != sc.Name && sc.Loads() && slices.Contains(sc.Aliases, bare) {
 		for _, owner := range sc.byName[bare] {
-			if owner.Origin != nil && owner.Loads() && owner.InScopeOf(sc.here) {
+			if owner.Origin != nil && owner.Path != "" && owner.Loads() && owner.InScopeOf(sc.here) {
 				sc.add(finding.Finding{
 					Cause: evidence.ShadowedBy, Rule: aliasTaken, Severity: finding.Info, Certain: true, File: owner.Path,
 					Evidence: fmt.Sprintf("The bare name %s calls the %s skill at %s. This one answers only to %s.", bare, owner.Source, owner.Path, sc.Name),

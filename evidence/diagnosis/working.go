@@ -18,14 +18,15 @@ const askAuthor = "Tell its author. An update would undo a change to this copy."
 
 // working reports what keeps a skill from working although it fires.
 func (sc *skillCheck) working() {
-	if sc.Source == evidence.SourceBundled {
+	if sc.Source == evidence.SourceBundled || sc.Path == "" {
 		return
 	}
 	agent := lint.Agent{Agent: sc.Agent, Title: sc.data.Title, Traits: sc.data.Traits}
 	sc.bareNameLost()
-	faults := lint.NameClash(agent, sc.Name, sc.Path)
-	if sc.Source == evidence.SourcePlugin {
-		faults = nil // its command has the plugin's name before it
+	var faults []finding.Finding
+	// A plugin's command has a prefix, and a skill with a reserved name loads only if the record says so.
+	if sc.Source != evidence.SourcePlugin && !slices.Contains(agent.Traits.BuiltIns.Reserved, sc.Name) {
+		faults = lint.NameClash(agent, sc.Name, sc.Path)
 	}
 	if d := sc.document; d != nil && (sc.thorough || sc.FiresInWindow+sc.Failed.Recent > 0) {
 		reader := lint.Reader{Agent: agent, InPlugin: sc.Source == evidence.SourcePlugin || sc.Plugin != ""}

@@ -161,6 +161,9 @@ func NameClash(agent Agent, name, file string) []finding.Finding {
 	case slices.Contains(own.Commands, name) && own.Suffix != "":
 		f.Evidence = fmt.Sprintf("/%s is a built-in command of %s, and stays so. Typing it does not load this skill.", name, agent.Title)
 		f.Severity, f.Fix = finding.Info, fmt.Sprintf("Type /%s%s, or rename the skill.", name, own.Suffix)
+	case slices.Contains(own.Aliases, name):
+		f.Evidence = fmt.Sprintf("It takes over /%s, the second name of a built-in command of %s.", name, agent.Title)
+		f.Severity, f.Fix = finding.Info, "None needed: that command keeps its first name."
 	case slices.Contains(own.Commands, name):
 		f.Evidence = fmt.Sprintf("It takes over /%s, a built-in command of %s: typing that loads this skill.", name, agent.Title)
 		f.Fix = "Rename it to have the built-in command back."

@@ -13,7 +13,7 @@ import (
 func TestWhatASkillNeedsOnceItHasFired(t *testing.T) {
 	known := []Agent{
 		{Agent: "alpha", Title: "Alpha", Traits: evidence.Traits{
-			Folders: []string{".alpha/skills"}, Depth: 1, BuiltIns: evidence.BuiltIns{Commands: []string{"help"}, Skills: []string{"tidy", "kept"}, Reserved: []string{"kept"}},
+			Folders: []string{".alpha/skills"}, Depth: 1, BuiltIns: evidence.BuiltIns{Commands: []string{"help", "h"}, Aliases: []string{"h"}, Skills: []string{"tidy", "kept"}, Reserved: []string{"kept"}},
 			Syntax: evidence.BodySyntax{Inline: &evidence.InlineCommands{}, Placeholders: []evidence.Placeholder{
 				{Text: "${OWN}", Folder: true}, {Text: "${KIT}", Folder: true, PluginOnly: true},
 			}},
@@ -57,6 +57,7 @@ func TestWhatASkillNeedsOnceItHasFired(t *testing.T) {
 		{beta, "Write `${OWN}/example.md`, or `` !`date` ``, as in:\n```md\nDate: !`date`\n```\nMind `.gitignore !`-rules and `x`.", ""},
 
 		{".alpha/skills/help", "", "alpha name-clash warning 1"},
+		{".alpha/skills/h", "", "alpha name-clash info 1"},
 		{".alpha/skills/tidy", "", "alpha name-clash info 1"},
 		{".alpha/skills/kept", "", "alpha name-clash warning 1"},
 		{".beta/skills/help", "", "beta name-clash info 1"},
