@@ -2,7 +2,10 @@
 // words, with BM25 over the parts of a skill, so its answers are leads and no model's.
 package rank
 
-import "math"
+import (
+	"math"
+	"strings"
+)
 
 // Document is one skill. With no Body, only what a listing shows is ranked.
 type Document struct {
@@ -65,8 +68,13 @@ func New(docs []Document) *Index {
 			if part == PartWhenNotToUse {
 				return
 			}
-			f := fieldOf[part]
+			f, before := fieldOf[part], ""
 			eachWord(text, func(word string) {
+				// Any skill may call itself "this skill", which does not make it one about skills.
+				itself := strings.EqualFold(word, "skill") && (strings.EqualFold(before, "this") || strings.EqualFold(before, "the"))
+				if before = word; itself {
+					return
+				}
 				t, met := written[word]
 				if !met {
 					t = ix.number(stem(word))

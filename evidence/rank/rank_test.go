@@ -63,6 +63,19 @@ func TestBodyAloneFitsOnlyWithMoreWords(t *testing.T) {
 	}
 }
 
+func TestTheWordSkillCountsUnlessASkillMeansItself(t *testing.T) {
+	index := rank.New([]rank.Document{
+		{Name: "branches", Description: "This skill creates a new git branch. Use the skill for any branch."},
+		{Name: "author", Description: "Writes new skills. Use when someone wants to create a skill."},
+	})
+	if best := index.Best("create a new skill", nil); best.Doc != 1 || !best.Plausible {
+		t.Errorf("got %+v", best)
+	}
+	if got := index.Shared("a skill for branches", 0); !slices.Equal(got, []string{"branches"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestShared(t *testing.T) {
 	if got := rank.New(shelf).Shared("Please merge the PDFs and the history", 1); !slices.Equal(got, []string{"PDFs", "merge"}) {
 		t.Errorf("got %q", got)

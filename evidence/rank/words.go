@@ -117,7 +117,7 @@ var functionWords = sync.OnceValue(func() map[string]bool {
 		other our ours out over own per please rather re really same shall she should so some something still such than thank thanks that
 		the their them then there these they this those though through to too under until up upon us ve very via vs was wasn we
 		were what when whenever where whether which while who whom whose why will with within without won would yes yet you your
-		skill skills use used uses using
+		use used uses using
 
 		aber als auch auf aus bei bitte das dass dem den der des die diese diesem diesen dieser dieses du ein eine einem einen einer
 		es für ich im ist kann kannst mein meine mich mir mit nach nicht oder sich sie sind über um und uns vom von vor warum wenn wie wir wird zu zum zur
