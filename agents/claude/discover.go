@@ -63,10 +63,12 @@ func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
 	d.addSkills(evidence.Root{Path: filepath.Join(managedDir(), ".claude", "skills"), Source: evidence.SourceAdmin})
 	d.addSkills(evidence.Root{Path: filepath.Join(a.home, "skills"), Source: evidence.SourceUser})
 	d.eachProjectRoot("skills", evidence.SourceProject, d.addSkills)
+	firstCommand := len(d.inventory.Skills)
 	d.addCommands(evidence.Root{Path: managedDir() + commandsFolder, Source: evidence.SourceAdmin})
 	d.addCommands(evidence.Root{Path: filepath.Join(a.home, "commands"), Source: evidence.SourceCommand})
 	d.eachProjectRoot("commands", evidence.SourceCommand, d.addCommands)
 	d.addExtraDirCommands()
+	sortByName(d.inventory.Skills[firstCommand:], func(s *evidence.Skill) string { return s.Name })
 	here := d.settingsAt(search.Here())
 	d.addWorkflows()
 	d.addPlugins()
@@ -152,7 +154,11 @@ func (d *discovery) addSkills(root evidence.Root) {
 		found = d.setAsideSynced(root.Path, found)
 	}
 	if root.Source == evidence.SourceUser || root.Source == evidence.SourceProject {
+		first := len(d.folderPlugins)
 		d.findFolderPlugins(root)
+		for _, p := range d.folderPlugins[first:] {
+			p.obstacles = append(p.obstacles, d.projectPluginConditions(p)...)
+		}
 		// A SKILL.md at the top of such a plugin stays an ordinary skill.
 		found = slices.DeleteFunc(found, func(f skillfile.Found) bool {
 			return f.Depth > 1 && slices.ContainsFunc(d.folderPlugins, func(p *plugin) bool { return evidence.Within(f.Path, p.dir) })
@@ -163,14 +169,32 @@ func (d *discovery) addSkills(root evidence.Root) {
 	refuseReserved(d.search.Add(&d.inventory, d, root, found))
 }
 
+// projectPluginConditions says why a session here does not get a plugin in one of the skills folders that it reads.
+func (d *discovery) projectPluginConditions(p *plugin) []evidence.Obstacle {
+	here := d.search.Here()
+	o := evidence.Obstacle{Cause: evidence.OtherProject, Effect: evidence.Conditional, File: p.dir}
+	if p.root.Project == "" || !d.inScopeHere(&evidence.Skill{Project: p.root.Project, Dir: p.root.Dir}) {
+		return nil
+	} else if p.root.Dir != here.Dir {
+		o.Evidence = fmt.Sprintf("A plugin in a project's skills folder loads only in a session that starts in %s itself.", p.root.Dir)
+		o.Fix = "Start the session there."
+	} else if state, _ := disk.ReadFile(d.statePath()); !gjson.Get(state, "projects."+gjson.Escape(here.Project)+".hasTrustDialogAccepted").Bool() {
+		o.Cause, o.Evidence = evidence.Gated, "A plugin in a project's skills folder loads only once you have trusted that project."
+		o.Fix = fmt.Sprintf("Start Claude Code in %s, and accept its question about trust.", here.Project)
+	} else {
+		return nil
+	}
+	return []evidence.Obstacle{o}
+}
+
 func (d *discovery) addCommands(root evidence.Root) {
 	if !d.inventory.HasRoot(root.Path) {
 		d.inventory.Roots = append(d.inventory.Roots, root)
 		skills := d.loadCommands(root)
-		refuseReserved(skills)
 		for i := range skills {
 			skills[i].Aliases = nil // only a plugin's command takes a name from its frontmatter
 		}
+		refuseReserved(skills)
 	}
 }
 

@@ -37,17 +37,16 @@ var earlierModel = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`claude-(3-|(opus|sonnet|haiku)-4(-[0-6]\b|-\d{8}|[^-\d]|$))`)
 })
 
-// retiredModel matches the names for which the client takes its default model.
+// retiredModel matches the names for which the client takes its current Opus.
 var retiredModel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^claude-opus-4-([01]\b|\d{8})`) })
 
 // model returns the model of the next session here, and whether that is the one of the newest session on record.
 func (d *discovery) model(s layers.Stack) (name string, recorded bool) {
 	chosen := strings.ToLower(cmp.Or(d.variable(s, "ANTHROPIC_MODEL"), s.Get("model").Str, d.variable(s, "ANTHROPIC_DEFAULT_MODEL")))
 	name, long := strings.CutSuffix(chosen, longSuffix)
-	if name == "default" || name == "best" {
-		name = ""
-	} else if name == "opusplan" {
-		name = "sonnet"
+	name = cmp.Or(map[string]string{"best": "opus", "opusplan": "sonnet"}[name], strings.TrimPrefix(name, "default"))
+	if retiredModel().MatchString(name) && !strings.Contains(d.search.Model, name) {
+		name = "opus"
 	}
 	// The record knows what an alias stands for, and of a choice by flag; a later choice in the settings outranks it.
 	recorded = d.search.Model != "" && (strings.Contains(strings.ToLower(d.search.Model), name) ||
@@ -55,10 +54,10 @@ func (d *discovery) model(s layers.Stack) (name string, recorded bool) {
 	if recorded {
 		long = long && strings.Contains(strings.ToLower(d.search.Model), name)
 		name = strings.ToLower(d.search.Model)
-	} else if retiredModel().MatchString(name) {
-		name = ""
 	} else if name == "" {
+		// The default is Opus, with the large window if the model behind that name has one.
 		name = strings.ToLower(d.variable(s, "ANTHROPIC_DEFAULT_OPUS_MODEL"))
+		long = strings.Contains(name, "opus-4-6") || strings.Contains(name, "sonnet-4")
 	} else if slices.Contains([]string{"opus", "sonnet", "haiku"}, name) {
 		name = cmp.Or(strings.ToLower(d.variable(s, "ANTHROPIC_DEFAULT_"+strings.ToUpper(name)+"_MODEL")), name)
 	}

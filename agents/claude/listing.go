@@ -23,14 +23,11 @@ func unlistedNames() []string {
 	return []string{"deep-research", "doctor", "run-skill-generator", "team-onboarding"}
 }
 
-// inListingOrder puts skills before commands, workflows, and what plugins and the account bring. The commands
-// of all folders are sorted together, and so are the workflows. The rest keep the order in which they were found.
+// inListingOrder puts skills and commands first, then workflows by name, then what plugins and the account bring.
 func inListingOrder(skills []*evidence.Skill) []*evidence.Skill {
-	var own, commands, pluginWorkflows, workflows, others []*evidence.Skill
+	var own, pluginWorkflows, workflows, others []*evidence.Skill
 	for _, skill := range skills {
 		switch {
-		case isOwnCommand(skill):
-			commands = append(commands, skill)
 		case skill.Source == evidence.SourceWorkflow:
 			workflows = append(workflows, skill)
 		case isWorkflow(skill):
@@ -42,9 +39,9 @@ func inListingOrder(skills []*evidence.Skill) []*evidence.Skill {
 		}
 	}
 	name := func(skill **evidence.Skill) string { return (*skill).Name }
-	sortByName(commands, name)
+	sortByName(pluginWorkflows, name)
 	sortByName(workflows, name)
-	return slices.Concat(own, commands, pluginWorkflows, workflows, others)
+	return slices.Concat(own, pluginWorkflows, workflows, others)
 }
 
 // isOwnCommand reports whether a skill lies in a commands folder other than a plugin's.
