@@ -38,9 +38,7 @@ func inListingOrder(skills []*evidence.Skill) []*evidence.Skill {
 			own = append(own, skill)
 		}
 	}
-	name := func(skill **evidence.Skill) string { return (*skill).Name }
-	sortByName(pluginWorkflows, name)
-	sortByName(workflows, name)
+	sortByName(workflows, func(skill **evidence.Skill) string { return (*skill).Name })
 	return slices.Concat(own, pluginWorkflows, workflows, others)
 }
 

@@ -56,12 +56,7 @@ func folderPlugin(dir, market string, root evidence.Root) *plugin {
 
 // pluginsIn returns the folders in dir that have a manifest. The client takes them in the order of the file system.
 func pluginsIn(dir string) []string {
-	folder, err := reach.Open(dir)
-	if err != nil {
-		return nil
-	}
-	defer folder.Close()
-	names, _ := folder.Readdirnames(0) // what cannot be listed holds no plugin
+	names := namesIn(dir)
 	// Nearly all are plain skills, and a stat rules them out faster than an attempt to read.
 	parallel.For(len(names), func(i int) {
 		hidden := names[i][0] == '.'

@@ -92,7 +92,7 @@ func settleNames(all []*plugin) {
 			name, _, _ = strings.Cut(p.key, "@")
 		}
 		at := slices.IndexFunc(all[:i], func(winner *plugin) bool {
-			return winner.name == name && winner.loads() && (winner.market == nil || p.market == nil) && (winner.root.Project == "" || winner.root.Project == p.root.Project)
+			return (winner.name == name || winner.name == p.name) && winner.loads() && (winner.market == nil || p.market == nil) && (winner.root.Project == "" || winner.root.Project == p.root.Project)
 		})
 		if at >= 0 && p.loads() {
 			p.obstacles = append(p.obstacles, evidence.Obstacle{

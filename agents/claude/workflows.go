@@ -13,7 +13,6 @@ import (
 	"example.com/st/agents/discover"
 	"example.com/st/agents/disk"
 	"example.com/st/agents/layers"
-	"example.com/st/agents/reach"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 )
@@ -73,11 +72,14 @@ func (d *discovery) loadWorkflows(root evidence.Root) []evidence.Skill {
 	if filepath.Ext(root.Path) == workflowSuffix && disk.Exists(root.Path) {
 		found = append(found, skillfile.Found{Path: root.Path})
 	}
-	entries, _ := reach.ReadDir(root.Path) // few have the folder
-	for _, entry := range entries {
-		if !entry.IsDir() && filepath.Ext(entry.Name()) == workflowSuffix {
-			found = append(found, skillfile.Found{Path: filepath.Join(root.Path, entry.Name())})
+	// The client takes them in the order of the file system, and but for a plugin's keeps the last of a name.
+	for _, name := range namesIn(root.Path) {
+		if path := filepath.Join(root.Path, name); filepath.Ext(name) == workflowSuffix && !disk.IsDir(path) {
+			found = append(found, skillfile.Found{Path: path})
 		}
+	}
+	if root.Source != evidence.SourcePlugin {
+		slices.Reverse(found)
 	}
 	if len(found) == 0 {
 		return nil
