@@ -33,6 +33,8 @@ type discovery struct {
 	inventory evidence.Inventory
 	settings  discover.JSONFiles
 	managed   func() layers.Stack
+	// state is the text of the client's own bookkeeping.
+	state func() string
 	// layers has the settings files read so far, by path.
 	layers map[string]*layers.Layer
 	// starts has the place from which each project is judged: the current folder
@@ -51,6 +53,13 @@ func (a *Agent) discovery(search *discover.Search) *discovery {
 	invalid := func(error) error { return errors.New("it is not valid JSON, so Claude Code ignores it") }
 	d.settings = discover.JSONFiles{Inventory: &d.inventory, Format: edit.JSON, Invalid: invalid}
 	d.managed = sync.OnceValue(d.managedSettings)
+	d.state = sync.OnceValue(func() string {
+		text, err := disk.ReadFile(a.statePath())
+		if err != nil {
+			d.addProblem(a.statePath(), err)
+		}
+		return text
+	})
 	return d
 }
 
@@ -169,24 +178,6 @@ func (d *discovery) addSkills(root evidence.Root) {
 	refuseReserved(d.search.Add(&d.inventory, d, root, found))
 }
 
-// projectPluginConditions says why a session here does not get a plugin in one of the skills folders that it reads.
-func (d *discovery) projectPluginConditions(p *plugin) []evidence.Obstacle {
-	here := d.search.Here()
-	o := evidence.Obstacle{Cause: evidence.OtherProject, Effect: evidence.Conditional, File: p.dir}
-	if p.root.Project == "" || !d.inScopeHere(&evidence.Skill{Project: p.root.Project, Dir: p.root.Dir}) {
-		return nil
-	} else if p.root.Dir != here.Dir {
-		o.Evidence = fmt.Sprintf("A plugin in a project's skills folder loads only in a session that starts in %s itself.", p.root.Dir)
-		o.Fix = "Start the session there."
-	} else if state, _ := disk.ReadFile(d.statePath()); !gjson.Get(state, "projects."+gjson.Escape(here.Project)+".hasTrustDialogAccepted").Bool() {
-		o.Cause, o.Evidence = evidence.Gated, "A plugin in a project's skills folder loads only once you have trusted that project."
-		o.Fix = fmt.Sprintf("Start Claude Code in %s, and accept its question about trust.", here.Project)
-	} else {
-		return nil
-	}
-	return []evidence.Obstacle{o}
-}
-
 func (d *discovery) addCommands(root evidence.Root) {
 	if !d.inventory.HasRoot(root.Path) {
 		d.inventory.Roots = append(d.inventory.Roots, root)
@@ -302,7 +293,15 @@ func (d *discovery) shadow(settings layers.Stack) {
 		// A second name gives way to whatever has it as its own, and to an earlier skill's second name.
 		if skill := &d.inventory.Skills[i]; skill.Source != evidence.SourcePlugin && len(skill.Aliases) > 0 && skill.Loads() {
 			skill.Aliases = slices.DeleteFunc(skill.Aliases, func(alias string) bool {
-				return slices.Contains(taken, alias) || names.Claim(scope(skill), alias, skill) != nil
+				if slices.Contains(taken, alias) {
+					return true
+				}
+				owner := names.Claim(scope(skill), alias, skill)
+				if owner != nil && owner.Source == evidence.SourceCommand && skill.Project == "" && owner.Loads() && d.aboveTrust(owner.Dir) {
+					owner.AddObstacle(untrusted("The user skill "+skill.Name+" has this name as its second one, so the command", owner.Path, owner.Dir))
+					return false
+				}
+				return owner != nil
 			})
 		}
 	}
@@ -359,12 +358,8 @@ func (d *discovery) applySettings(here layers.Stack) {
 }
 
 func (d *discovery) readLedger() {
-	text, err := disk.ReadFile(d.statePath())
-	if err != nil {
-		d.addProblem(d.statePath(), err)
-	}
 	d.inventory.Ledger = map[string]evidence.LedgerEntry{}
-	for name, entry := range gjson.Get(text, "skillUsage").ForEach {
+	for name, entry := range gjson.Get(d.state(), "skillUsage").ForEach {
 		d.inventory.Ledger[jsonl.Keep(name)] = evidence.LedgerEntry{Count: int(entry.Get("usageCount").Int()), Last: jsonl.Time(entry.Get("lastUsedAt"))}
 	}
 }

@@ -138,10 +138,7 @@ func (d *discovery) syncedPlugins(here layers.Stack) (plugins []*plugin) {
 const syncPluginsKey = "syncClaudeAiPlugins"
 
 // login is the claude.ai account that the client is signed in to, if any.
-func (a *Agent) login() gjson.Result {
-	state, _ := disk.ReadFile(a.statePath()) // reading the ledger reports any error
-	return gjson.Get(state, "oauthAccount")
-}
+func (d *discovery) login() gjson.Result { return gjson.Get(d.state(), "oauthAccount") }
 
 // synced reports whether the plugin comes from an account, which no test of the real client can have.
 func (p *plugin) synced() bool { return strings.HasSuffix(p.key, syncedMarket) }

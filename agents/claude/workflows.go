@@ -31,6 +31,9 @@ func (d *discovery) addWorkflows() {
 			d.inventory.Roots = append(d.inventory.Roots, root)
 			refuseReserved(workflows)
 			for i := range workflows {
+				if d.aboveTrust(root.Dir) {
+					workflows[i].AddObstacle(untrusted("A workflow above the start folder", workflows[i].Path, root.Dir))
+				}
 				if name := workflows[i].Name; root.Project != "" && slices.Contains(builtIns().Commands, strings.ToLower(name)) {
 					workflows[i].AddObstacle(evidence.Obstacle{
 						Cause: evidence.NameClash, Effect: evidence.Shadowed, File: workflows[i].Path, Fix: "Give it another name.",
