@@ -59,7 +59,7 @@ func (p *plugin) lint(files []string) []evidence.Obstacle {
 	for _, key := range []string{"agents", "outputStyles"} {
 		p.listed(&p.manifest, key)
 	}
-	faults := append(p.faults, tolerated(p.manifest.check(labelRules()), "Claude Code ignores the field, and its earlier versions refuse the plugin.")...)
+	faults := slices.Concat(p.faults, tolerated(p.manifest.check(labelRules()), "Claude Code ignores the field, and its earlier versions refuse the plugin."))
 	found := p.skillFiles(func(string, error) {}) // the search for files has reported any error
 	for _, f := range found {
 		// The rules for single files report the other faults of layout.

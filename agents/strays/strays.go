@@ -103,7 +103,7 @@ func (h *Search) anywhere(name string) {
 // filesBelow lists the skill files in the first maxFolders folders below top that have not been entered yet.
 func filesBelow(top string, entered map[string]bool) (files []string) {
 	queue := []string{top}
-	for i := 0; i < min(maxFolders, len(queue)); i++ {
+	for i := 0; i < len(queue) && i < maxFolders; i++ {
 		if entered[queue[i]] {
 			continue
 		}

@@ -182,7 +182,8 @@ func (ac *agentCase) checkSkill(v *health.SkillHealth, thorough bool) *skillChec
 func (sc *skillCheck) add(findings ...finding.Finding) {
 	for _, f := range findings {
 		if program, _, _ := strings.Cut(f.Command, " "); sc.Profile != "" && (program == "st" || program == sc.Agent) {
-			f.Command = sc.data.Assignment(sc.Profile) + " " + f.Command
+			assignment := sc.data.Assignment(sc.Profile) + " "
+			f.Command = assignment + strings.ReplaceAll(f.Command, " && "+program+" ", " && "+assignment+program+" ")
 		}
 		if !sc.Editable() && sc.editsSkill(&f) {
 			f.Fix = "An update replaces this copy, so make the change in its source, or ask its author to. " + f.Fix

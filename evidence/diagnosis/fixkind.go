@@ -87,7 +87,7 @@ var fixKinds = []struct {
 	{causes{evidence.UnknownKey}, fixKind{"Correct misspelt keys", complete, ""}},
 	{causes{evidence.TurnedOff, evidence.ManualOnly}, fixKind{"Decide on skills that the model called and may not use", works, ""}},
 	{causes{evidence.BadSettings}, fixKind{"Repair settings that the agent refuses or ignores", works, ""}},
-	{causes{evidence.BadPlugin}, fixKind{"Get refused plugins to load", works, ""}},
+	{causes{evidence.BadPlugin, evidence.NotInstalled}, fixKind{"Get refused or missing plugins to load", works, ""}},
 	{causes{evidence.Gated}, fixKind{"Meet what these skills require", works, ""}},
 	{causes{evidence.ShadowedBy, evidence.NameClash}, fixKind{"Settle clashes of names", works, ""}},
 	{causes{evidence.NameOnly, evidence.CutShort}, fixKind{"Make room in the listing", described, "st budget"}},

@@ -127,7 +127,11 @@ func (ac *agentCase) unseen(name string, rows []*health.SkillHealth, strays []ev
 	}
 	for _, call := range ac.Health.UnknownCalls {
 		if call.Agent == ac.data.Agent && (call.Name == name || skill != nil && call.Name == skill.Name) {
-			findings = append(findings, ac.unknownCall(call))
+			failed := ac.unknownCall(call)
+			if skill != nil && skill.Agent == ac.data.Agent {
+				failed.Fix = "None beyond the one above." // installing it may not be what is lacking
+			}
+			findings = append(findings, failed)
 			findings[0].Severity = finding.Error // the model wants it
 		}
 	}
@@ -214,7 +218,7 @@ func (c *Case) next(why *Why) Next {
 		return Next{f.Command, "asks again in that profile"}
 	case f.Command != "":
 		return Next{f.Command, purpose(f.Command)}
-	case f.Stage == finding.Parsed || f.Cause == evidence.BrokenLink:
+	case (f.Stage == finding.Parsed || f.Cause == evidence.BrokenLink) && c.isEditable(f.Path):
 		return Next{st("lint", f.Path), "checks the file once you have edited it"}
 	case f.Cause == evidence.Orphan:
 		return Next{st("history", f.Skill), purposes["history"]}
@@ -222,6 +226,11 @@ func (c *Case) next(why *Why) Next {
 		return Next{st("test", "--skill", f.Skill), "tests the description once you have edited it"}
 	}
 	return Next{st("why", f.Skill), "checks again once you have made the change"}
+}
+
+// isEditable reports whether the user may edit a skill's file.
+func (c *Case) isEditable(path string) bool {
+	return !slices.ContainsFunc(c.Health.Skills, func(v *health.SkillHealth) bool { return v.Path == path && !v.Editable() })
 }
 
 // purposes says what each of st's commands does as a next step.
