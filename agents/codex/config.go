@@ -3,7 +3,6 @@ package codex
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,8 +19,9 @@ import (
 // layer is what one config.toml says about skills and tracing.
 type layer struct {
 	path, text string
-	// fault is why Codex refuses the file, and then does not start.
-	fault error
+	// fault is why the file cannot be decoded. If it parses all the same, a value has the wrong type.
+	fault  error
+	parses bool
 
 	Model         *string   `toml:"model"`
 	ContextWindow *int      `toml:"model_context_window"`
@@ -64,36 +64,22 @@ type skillRule struct {
 	Enabled *bool  `toml:"enabled"`
 }
 
+func (r skillRule) incomplete() bool { return r.Enabled == nil }
+
 // config is a stack of layers, of which the last to set a key wins.
 type config []*layer
 
 // readLayer reads a configuration file. One that is missing or damaged sets nothing.
 func readLayer(inventory *evidence.Inventory, path string) *layer {
 	l := &layer{path: path, text: discover.ReadSettings(inventory, path)}
-	if err := cmp.Or(edit.DecodeTOML(l.text, l), l.check()); err != nil {
-		discover.AddProblem(inventory, path, fmt.Errorf("it keeps Codex from starting (%w)", err))
-		return &layer{path: path, fault: err}
+	if err := edit.DecodeTOML(l.text, l); err != nil {
+		discover.AddProblem(inventory, path, fmt.Errorf("its settings are not valid (%w)", err))
+		return &layer{path: path, fault: err, parses: edit.DecodeTOML(l.text, &struct{}{}) == nil}
 	}
 	// Stored digests are of this spelling. Encoding cannot fail, as there are only texts, numbers and switches.
 	known, _ := json.Marshal(l, json.Deterministic(true), json.FormatNilMapAsNull(true), json.FormatNilSliceAsNull(true))
 	discover.DigestSettings(inventory, path, string(known), "Model", "ContextWindow", "RootMarkers", "Features", "Skills", "Plugins", "Projects")
 	return l
-}
-
-// check finds the values that have the right type, and that Codex still refuses.
-func (l *layer) check() error {
-	if limit := l.Skills.MaxContextTokens; limit != nil && *limit < 1 {
-		return fmt.Errorf("line %d: skills.max_context_tokens must be at least 1", l.line("max_context_tokens"))
-	}
-	if i := slices.IndexFunc(l.Skills.Config, func(rule skillRule) bool { return rule.Enabled == nil }); i >= 0 {
-		return fmt.Errorf("entry %d of [[skills.config]] lacks enabled = true or false", i+1)
-	}
-	for _, dir := range slices.Sorted(maps.Keys(l.Projects)) {
-		if level := l.Projects[dir].TrustLevel; level != "" && level != "trusted" && level != "untrusted" {
-			return fmt.Errorf(`line %d: trust_level must be "trusted" or "untrusted"`, l.line(dir, "trust_level"))
-		}
-	}
-	return nil
 }
 
 // readConfig reads the layers that hold in every project.
@@ -118,6 +104,12 @@ func (c config) withProject(inventory *evidence.Inventory, place workdir.Place, 
 		path := filepath.Join(dir, ".codex", "config.toml")
 		if cmp.Or(level(dir), level(dirs[len(dirs)-1]), level(place.Project)) == "trusted" && !c.has(path) {
 			c = append(slices.Clip(c), readLayer(inventory, path))
+			// A linked worktree takes its hooks from the main one's file, which therefore has to parse.
+			if rest, linked := strings.CutPrefix(path, place.Worktree+"/"); linked && place.Worktree != "" && place.Worktree != place.Project && disk.IsDir(filepath.Dir(path)) {
+				if twin := readLayer(inventory, filepath.Join(place.Project, rest)); twin.fault != nil && !twin.parses {
+					c = append(c, twin)
+				}
+			}
 		}
 	}
 	return c

@@ -187,6 +187,9 @@ func projectOf(file string) string { return discover.DirAbove(file, ".agents/ski
 // applyRules applies the [[skills.config]] entries, of which Codex heeds only the user's own.
 func (d *discovery) applyRules() {
 	user := d.global[len(d.global)-1]
+	if slices.ContainsFunc(user.Skills.Config, skillRule.incomplete) {
+		return
+	}
 	byName, byFile := map[string]int{}, map[string]int{}
 	for i, rule := range user.Skills.Config {
 		// An entry with both a name and a path is ignored.
@@ -202,37 +205,9 @@ func (d *discovery) applyRules() {
 		if last == 0 {
 			continue
 		}
-		if rule := user.Skills.Config[last-1]; rule.Enabled != nil && !*rule.Enabled {
+		if rule := user.Skills.Config[last-1]; !*rule.Enabled {
 			skill.AddObstacle(user.turnedOff("A [[skills.config]] entry sets enabled = false for it.", "Remove that entry, or set enabled = true.",
 				"config", cmp.Or(rule.Path, `"`+rule.Name+`"`)))
-		}
-	}
-}
-
-// refusesProfileSince is the first release, as 0.N, known to refuse a profile that config.toml selects.
-const refusesProfileSince = 177
-
-// applyRefusals disables the skills of a session here if a configuration file keeps Codex from starting.
-func (d *discovery) applyRefusals() {
-	for _, l := range d.here {
-		fault := l.fault
-		if l.Profile != nil && l.path == d.configPath() && !before(d.search.Version, refusesProfileSince) {
-			fault = fmt.Errorf("line %d: a profile is now chosen with --profile, and has a file of its own", l.line("profile"))
-		}
-		if fault == nil {
-			continue
-		}
-		ofProject := l.path != d.configPath() && !evidence.Within(l.path, adminDir)
-		for i := range d.inventory.Skills {
-			skill, o := &d.inventory.Skills[i], discover.NoStart(d.Title(), l.path, fault)
-			if ofProject && skill.Dir == "" {
-				o.Project = d.search.Here().Project
-			} else if ofProject && !slices.Contains(d.dirs, skill.Dir) {
-				continue
-			}
-			// What followed from the file's missing values, such as a plugin that it does not name, is no cause of its own.
-			skill.Obstacles = slices.DeleteFunc(skill.Obstacles, func(other evidence.Obstacle) bool { return other.File == l.path })
-			skill.AddObstacle(o)
 		}
 	}
 }

@@ -85,7 +85,11 @@ func planListing(candidates []candidate, limit int, prefersAliases bool) plan {
 		return comparePaths(a.skill.RealPath, b.skill.RealPath)
 	})
 	plain := fit(candidates, limit, func(o candidate) string { return o.path })
-	overhead := max(0, tokensOf(aliasFrame+table)-tokensOf(plainFrame))
+	unsaid := 0
+	if len(candidates) > 0 && candidates[0].description == "" {
+		unsaid = len(", description,") // a listing without descriptions does not announce them
+	}
+	overhead := max(0, tokensOf(aliasFrame-unsaid+table)-tokensOf(plainFrame-unsaid))
 	if overhead >= limit || !prefersAliases && plain.spent == plain.wanted {
 		return plain
 	}
