@@ -30,6 +30,16 @@ func Check(path string) error {
 	return nil
 }
 
+// IsLocal reports whether a path lies outside every mount that may stop answering.
+func IsLocal(path string) bool {
+	t := table()
+	if len(t.mounts) == 0 || !filepath.IsAbs(path) {
+		return true
+	}
+	target := t.follow(filepath.Clean(path), 0)
+	return target != "" && t.mountOf(target) == nil
+}
+
 // Stat is os.Stat for a path that may not answer.
 func Stat(path string) (fs.FileInfo, error) { return checked(path, os.Stat) }
 

@@ -1,10 +1,12 @@
 package engine
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"time"
 
+	"example.com/st/agents/reach"
 	"example.com/st/evidence"
 	"example.com/st/evidence/scan"
 	"example.com/st/probe/filewatch"
@@ -20,7 +22,7 @@ type Watcher struct {
 
 // NewWatcher watches the store. It must be closed.
 func (m *Machine) NewWatcher() *Watcher {
-	return &Watcher{store: m.Store, logs: filewatch.New(), saved: filewatch.New(), closed: make(chan struct{})}
+	return &Watcher{store: m.Store, logs: filewatch.New(reach.IsLocal), saved: filewatch.New(reach.IsLocal), closed: make(chan struct{})}
 }
 
 // Wait returns at the next change, or once the watcher is closed. A change to logs or skills needs a scan.
@@ -36,9 +38,15 @@ func (w *Watcher) Wait() (needsScan bool) {
 }
 
 // Watch watches the folders of a survey's skills and logs, but not those of subagents long done.
+// Where it polls, it also looks at each skill and settings file, and for agents that are not there yet.
 func (w *Watcher) Watch(survey *scan.Survey) {
 	dirs, recent := map[string]bool{}, time.Now().AddDate(0, 0, -1).UnixNano()
+	polled := slices.Clone(survey.Searched)
 	for _, data := range survey.Agents {
+		polled = slices.AppendSeq(polled, maps.Keys(data.Settings))
+		for i := range data.Skills {
+			polled = append(polled, data.Skills[i].Path)
+		}
 		dirs[data.Home] = true
 		for _, root := range data.Roots {
 			dirs[root.Path] = true
@@ -58,6 +66,7 @@ func (w *Watcher) Watch(survey *scan.Survey) {
 				w.logs.Add(dir)
 			}
 		}
+		w.logs.AddPolled(polled...)
 		w.saved.Add(w.store.Folders()...)
 	}()
 }

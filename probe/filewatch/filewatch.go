@@ -1,4 +1,4 @@
-// Package filewatch tells a live view when files have changed, at no cost while none do.
+// Package filewatch tells a live view when files have changed, at little or no cost while none do.
 package filewatch
 
 import (
@@ -15,6 +15,8 @@ const (
 	settle = 150 * time.Millisecond
 	// interval is how often to look where the system cannot tell.
 	interval = 800 * time.Millisecond
+	// longestSilence bounds how late a change shows that polling does not see.
+	longestSilence = time.Minute
 )
 
 // Watcher signals on C when something in one of its folders was written, made or removed.
@@ -27,17 +29,20 @@ type Watcher struct {
 
 	mu      sync.Mutex
 	watched map[string]bool
+	polling bool
+	poller  poller
 }
 
-// New starts a watcher of no folder.
-func New() *Watcher {
+// New starts a watcher of no folder. Where it has to poll, it leaves out the paths that mayPoll refuses.
+func New(mayPoll func(path string) bool) *Watcher {
 	signal := make(chan struct{}, 1)
 	w := &Watcher{
-		C: signal, events: make(chan notify.EventInfo, 256), poll: time.NewTicker(interval),
-		quit: make(chan struct{}), watched: map[string]bool{},
+		C: signal, events: make(chan notify.EventInfo, 256), poll: time.NewTicker(interval), quit: make(chan struct{}),
+		watched: map[string]bool{}, poller: poller{may: mayPoll, known: map[string]bool{}, told: time.Now()},
+		// Without cgo, watching a folder on macOS takes a descriptor for every file in it.
+		polling: runtime.GOOS != "linux",
 	}
-	// Without cgo, watching a folder on macOS takes a descriptor for every file in it.
-	if runtime.GOOS == "linux" {
+	if !w.polling {
 		w.poll.Stop()
 	}
 	go w.run(signal)
@@ -49,15 +54,33 @@ func (w *Watcher) Add(dirs ...string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, dir := range dirs {
-		if w.watched[dir] || runtime.GOOS != "linux" {
-			continue
+		if !w.watched[dir] && !w.polling {
+			err := notify.Watch(dir, w.events, notify.All)
+			w.watched[dir] = err == nil
+			if w.polling = err != nil && !os.IsNotExist(err); w.polling {
+				w.poll.Reset(interval) // out of watches
+			}
 		}
-		err := notify.Watch(dir, w.events, notify.All)
-		w.watched[dir] = !os.IsNotExist(err)
-		if err != nil && w.watched[dir] {
-			w.poll.Reset(interval) // out of watches
+		if !w.watched[dir] && w.polling {
+			w.poller.add(dir)
 		}
 	}
+}
+
+// AddPolled watches further files and folders, but only where that takes none of the system's watches.
+func (w *Watcher) AddPolled(paths ...string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for i := 0; i < len(paths) && w.polling; i++ {
+		w.poller.add(paths[i])
+	}
+}
+
+func (w *Watcher) pollFindsChange(now time.Time) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.poller.missed = w.poller.missed || now.Sub(w.poller.told) > longestSilence
+	return w.poller.round(now)
 }
 
 func (w *Watcher) run(signal chan<- struct{}) {
@@ -73,8 +96,10 @@ func (w *Watcher) run(signal chan<- struct{}) {
 			if due == nil {
 				due = time.After(settle)
 			}
-		case <-w.poll.C:
-			due = time.After(0)
+		case now := <-w.poll.C:
+			if w.pollFindsChange(now) {
+				due = time.After(0)
+			}
 		case <-due:
 			due = nil
 			select {
