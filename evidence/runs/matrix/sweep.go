@@ -93,11 +93,13 @@ func (j *judge) separateSweeps(events []runs.Event) (timeline []runs.Event) {
 }
 
 // rootsFirst puts the first opening of each root before the reads below it that came just earlier. On a busy
-// machine events arrive out of order, and nothing finds a skill before it has listed the root.
+// machine events arrive out of order, and nothing finds a skill before it has listed the root. An opening by another st explains no earlier read.
 func (j *judge) rootsFirst(events []runs.Event) []runs.Event {
 	events = slices.Clone(events)
 	for _, root := range j.OnDisk.Roots {
-		at := slices.IndexFunc(events, func(e runs.Event) bool { return e.Kind != runs.EventRead && e.File == root })
+		at := slices.IndexFunc(events, func(e runs.Event) bool {
+			return e.Kind != runs.EventRead && e.File == root && !j.duringOwnReads(e.Time)
+		})
 		for i := at; i > 0 && events[at].Time.Sub(events[i-1].Time) < stallGap && evidence.Within(events[i-1].File, root); i-- {
 			events[i-1], events[i] = events[i], events[i-1]
 			events[i-1].Time, events[i].Time = events[i].Time, events[i-1].Time
@@ -184,8 +186,12 @@ func (j *judge) toolCallTimes() (times []time.Time) {
 
 // isOwn reports whether a read came while another st was reading the skills.
 func (j *judge) isOwn(read runs.Event) bool {
-	return path.Ext(read.File) == ".md" && slices.ContainsFunc(j.ownReads, func(own runs.Event) bool {
-		since := read.Time.Sub(own.Time)
+	return path.Ext(read.File) == ".md" && j.duringOwnReads(read.Time)
+}
+
+func (j *judge) duringOwnReads(at time.Time) bool {
+	return slices.ContainsFunc(j.ownReads, func(own runs.Event) bool {
+		since := at.Sub(own.Time)
 		return since >= 0 && since <= time.Duration(own.DurationMS)*time.Millisecond+burstGap
 	})
 }
