@@ -1,6 +1,67 @@
 package agents
 
+import (
+	"path/filepath"
+	"strings"
+
+	"example.com/st/agents/discover"
+	"example.com/st/agents/disk"
+	"example.com/st/agents/edit"
+	"example.com/st/agents/layers"
+)
+
 // InstructionFiles are the files that some agent reads as standing instructions, by their paths within a folder.
 func InstructionFiles() []string {
 	return []string{"AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md", ".claude/CLAUDE.md"}
+}
+
+// Instructed is an agent that takes instructions from files other than skills. Any of them may call for a skill.
+type Instructed interface {
+	// InstructionSources says where those would be, for the user and in the search's places. It may be slow.
+	InstructionSources(search *discover.Search) []InstructionSource
+}
+
+// InstructionSource is where the user, one project or one plugin keeps instructions. No file need exist.
+type InstructionSource struct {
+	Project, Plugin string
+	// Dir is what a relative path in a hook's command starts from.
+	Dir string
+	// Files are standing instructions, and Subagents the definitions of those. Each is a file or a folder of them.
+	Files, Subagents []string
+	// Hooks are settings in JSON, with their hooks under that key.
+	Hooks layers.Stack
+}
+
+// ProjectSources makes a source for each folder from the search's places up to the top of their checkouts.
+func ProjectSources(search *discover.Search, in func(dir string) InstructionSource) (sources []InstructionSource) {
+	seen := map[string]bool{}
+	for _, place := range search.Places {
+		for _, dir := range append(place.Ancestors(), place.Project) {
+			if !seen[dir] {
+				source := in(dir)
+				source.Project, source.Dir, seen[dir] = place.Project, dir, true
+				sources = append(sources, source)
+			}
+		}
+	}
+	return sources
+}
+
+// Paths joins each name to a folder.
+func Paths(dir string, names ...string) (paths []string) {
+	for _, name := range names {
+		paths = append(paths, filepath.Join(dir, name))
+	}
+	return paths
+}
+
+// HookFiles reads settings that may have hooks. One that cannot be read or parsed has none.
+func HookFiles(format edit.Format, paths ...string) (stack layers.Stack) {
+	for _, path := range paths {
+		if text, _ := disk.ReadFile(path); strings.Contains(text, "hooks") {
+			text, _ = format.Standard(text)
+			stack = append(stack, &layers.Layer{Path: path, Text: text})
+		}
+	}
+	return stack
 }

@@ -52,6 +52,7 @@ func (*onCmd) Help() string {
 func (cmd *onCmd) Run(c *console) error { return cmd.run(c, true, c.Settings.OffChoices) }
 
 func (a *switchArgs) run(c *console, on bool, listChoices func(*health.Health) ([]switching.Choice, error)) error {
+	a.scope.Needs = !on
 	report, err := c.Scanner.Scan(a.scope)
 	if err != nil {
 		return err

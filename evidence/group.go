@@ -21,6 +21,11 @@ func (l *Log) GroupKeys() []string {
 		link("s", spawn.Thread)
 		link("s", spawn.Session)
 	}
+	for i := range l.Indirect {
+		if use := &l.Indirect[i]; use.Kind == HookPreload {
+			link("u", use.ID)
+		}
+	}
 	for _, uses := range [][]Use{l.Uses, l.LostUses} {
 		for i := range uses {
 			use := &uses[i]
@@ -41,7 +46,7 @@ func TimeRange(logs []*Log) (first, last, written time.Time) {
 		written = Later(written, log.Written())
 		take(log.Started)
 		take(log.Format.Last)
-		for _, use := range slices.Concat(log.Uses, log.LostUses) {
+		for _, use := range slices.Concat(log.Uses, log.LostUses, log.Indirect) {
 			take(use.Time)
 		}
 		for _, shown := range log.ListingsSent {

@@ -57,6 +57,8 @@ type Log struct {
 	Format     FormatCheck `cbor:"60,keyasint,omitzero"`
 
 	Uses []Use `cbor:"13,keyasint,omitempty"`
+	// Indirect has the touches and the hooks' preloads. No work is counted under them.
+	Indirect []Use `cbor:"70,keyasint,omitempty"`
 	// LostUses holds the uses that a truncated or replaced file no longer shows.
 	LostUses     []Use         `cbor:"14,keyasint,omitempty"`
 	ListingsSent []ListingSent `cbor:"15,keyasint,omitempty"`
@@ -119,7 +121,7 @@ func (l *Log) SilentSinceCompaction() bool {
 func (l *Log) Clone() *Log {
 	clone := *l
 	clone.Spawns, clone.JobTurns = slices.Clone(l.Spawns), slices.Clone(l.JobTurns)
-	clone.Uses, clone.Reports = slices.Clone(l.Uses), slices.Clone(l.Reports)
+	clone.Uses, clone.Indirect, clone.Reports = slices.Clone(l.Uses), slices.Clone(l.Indirect), slices.Clone(l.Reports)
 	clone.LostUses, clone.ListingsSent = slices.Clone(l.LostUses), slices.Clone(l.ListingsSent)
 	for i := range clone.Uses {
 		use := &clone.Uses[i]
@@ -149,6 +151,7 @@ func (l *Log) KeepMissing(old *Log) {
 	for _, report := range old.Reports {
 		l.AddReport(report)
 	}
+	l.Indirect = MergeByKey(l.Indirect, old.Indirect, func(u Use) string { return u.ID })
 	l.Spawns = MergeByKey(l.Spawns, old.Spawns, func(s Spawn) string { return s.Call })
 	l.JobTurns = MergeByKey(l.JobTurns, old.JobTurns, func(e JobTurn) int64 { return e.Time.UnixMilli() })
 	if !l.Understood {

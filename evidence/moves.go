@@ -42,7 +42,7 @@ func (l *Log) Relocate(all Moves) {
 	for i := range l.Roots {
 		l.Roots[i] = l.Moves.Apply(l.Roots[i])
 	}
-	for _, uses := range [][]Use{l.Uses, l.LostUses} {
+	for _, uses := range [][]Use{l.Uses, l.LostUses, l.Indirect} {
 		for i := range uses {
 			uses[i].Path = l.Moves.Apply(uses[i].Path)
 		}

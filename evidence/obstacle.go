@@ -54,6 +54,8 @@ const (
 	Redundant       Cause = "redundant"
 	Misfiring       Cause = "misfiring"
 	NotFollowed     Cause = "not-followed"
+	Touched         Cause = "touched"
+	Needed          Cause = "needed"
 	DormantCost     Cause = "dormant-cost"
 	NoPromptHook    Cause = "no-prompt-hook"
 	NameClash       Cause = "name-clash"

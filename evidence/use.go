@@ -16,9 +16,16 @@ const (
 	FailedCall UseKind = "failed"
 	// Preload is a subagent starting with the skill in its context.
 	Preload UseKind = "preload"
+	// HookPreload is a hook putting a text with a skill's frontmatter into the context. It is a preload if a skill has that name.
+	HookPreload UseKind = "hook"
+	// Touch is the model reading or running a file that may be a skill's, with no fire. Its path is that file, and it has no name.
+	Touch UseKind = "touch"
 	// ContinuedWork is work done under a skill that fired in another log.
 	ContinuedWork UseKind = "carried"
 )
+
+// Indirect reports whether a use of this kind is only a sign of a skill, which counts if such a skill exists.
+func (k UseKind) Indirect() bool { return k == Touch || k == HookPreload }
 
 // Actor is who fired a skill.
 type Actor string

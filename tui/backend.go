@@ -120,7 +120,7 @@ type Query struct {
 const healthWeeks = 26
 
 func (q Query) scope(fresh bool) scan.Scope {
-	scope := scan.Scope{Agents: strings.Fields(q.Agent), Project: q.Project, Days: q.Days, Now: q.Now, StoredOnly: !fresh}
+	scope := scan.Scope{Agents: strings.Fields(q.Agent), Project: q.Project, Days: q.Days, Now: q.Now, StoredOnly: !fresh, Needs: true}
 	if q.allLogs {
 		return scope.WithLogs()
 	}

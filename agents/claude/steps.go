@@ -10,6 +10,7 @@ import (
 
 	"example.com/st/agents/jsonl"
 	"example.com/st/agents/linediff"
+	"example.com/st/agents/logfile"
 	"example.com/st/agents/shell"
 	"example.com/st/evidence"
 )
@@ -34,8 +35,15 @@ func (t *transcript) visitPrompt(r *record, text string) {
 }
 
 func (t *transcript) startCall(r *record, tool string, block jsonl.Node) {
+	touches := (tool == "Read" || tool == "Bash") && logfile.MayTouch(r.text)
+	if t.Visit == nil && !touches {
+		return
+	}
+	step := toolStep(tool, gjson.Parse(block.Get("input").JSON()), cmp.Or(r.Keep("cwd"), t.Log.Dir), t.home)
+	if touches {
+		t.Touch(step, r.at)
+	}
 	if t.Visit != nil {
-		step := toolStep(tool, gjson.Parse(block.Get("input").JSON()), cmp.Or(r.Keep("cwd"), t.Log.Dir), t.home)
 		step.ID, step.Time = block.Keep("id"), evidence.UnixMillisOf(r.at)
 		t.running.Start(step, struct{}{})
 	}

@@ -44,12 +44,13 @@ type state struct {
 
 var (
 	// Skill, skill_listing, attributionSkill, dynamic_skill and forked-skill-launch all have this.
-	skillNeedle   = jsonl.NewNeedle("kill", 'k')
-	commandNeedle = jsonl.NewNeedle("mmand-message", '-')
-	compactNeedle = jsonl.NewNeedle("compact_boundary", '_')
-	callNeedle    = jsonl.NewNeedle(`"name":"`+skillTool+`"`, 'S')
-	roleNeedle    = jsonl.NewNeedle(`"role":"`, 'l')
-	attachNeedle  = jsonl.NewNeedle(`,"attachment":{"type":"`, '{')
+	skillNeedle     = jsonl.NewNeedle("kill", 'k')
+	skillFileNeedle = jsonl.NewNeedle(evidence.SkillFile, 'K')
+	commandNeedle   = jsonl.NewNeedle("mmand-message", '-')
+	compactNeedle   = jsonl.NewNeedle("compact_boundary", '_')
+	callNeedle      = jsonl.NewNeedle(`"name":"`+skillTool+`"`, 'S')
+	roleNeedle      = jsonl.NewNeedle(`"role":"`, 'l')
+	attachNeedle    = jsonl.NewNeedle(`,"attachment":{"type":"`, '{')
 )
 
 // costState is the record in which the client sums up a session when it leaves it.
@@ -76,13 +77,18 @@ func (t *transcript) mayHoldFact(line string) bool {
 	case strings.HasPrefix(role, `user","content":[{"tool_use_id"`), strings.HasPrefix(role, `user","content":[{"type":"tool_result"`):
 		return len(t.Calls) > 0
 	case strings.HasPrefix(role, `assistant"`):
-		return busy || t.Log.Model == "" || t.mayCall(line) || !t.skipReply(line)
+		return busy || t.Log.Model == "" || t.mayCall(line) || skillFileNeedle.In(line) || !t.skipReply(line)
 	case role == "":
 		if kind, attached := attachNeedle.After(jsonl.Head(line, head)); attached {
-			return skillNeedle.In(jsonl.Head(line, head)) || strings.HasPrefix(kind, `environment"`) || t.WorktreeGone
+			return skillNeedle.In(jsonl.Head(line, head)) || strings.HasPrefix(kind, `environment"`) || t.mayPreload(kind) || t.WorktreeGone
 		}
 	}
 	return busy || t.Log.Model == "" || !strings.HasPrefix(role, `user"`) || t.mayCall(line) || commandNeedle.In(line) || compactNeedle.In(line)
+}
+
+// mayPreload tells, from an attachment's kind and what follows it, whether a hook may have put a skill into the context.
+func (t *transcript) mayPreload(attachment string) bool {
+	return strings.HasPrefix(attachment, "hook_") && (t.VisitHook != nil || strings.Contains(attachment, `\ndescription:`))
 }
 
 // skipReply notes a reply without parsing it. The client dates a line near its end.
@@ -188,6 +194,12 @@ func (t *transcript) attachment(r *record) {
 		})
 		initial := attachment.Get("isInitial")
 		t.Log.AddListingSent(evidence.ListingSent{Listing: id, Time: r.at, Delta: initial.Exists() && !initial.Bool()})
+	case "hook_success":
+		t.Hook(t.idOf(r, ""), attachment.Str("content"), r.at)
+	case "hook_additional_context":
+		for text := range attachment.Get("content").Items {
+			t.Hook(t.idOf(r, ""), text.Str(), r.at)
+		}
 	case "dynamic_skill":
 		t.addRoot(attachment.Str("skillDir"))
 	case "environment":

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"example.com/st/agents/logfile"
 	"example.com/st/agents/shell"
 	"example.com/st/evidence/wording"
 )
@@ -81,6 +82,19 @@ func (r *rollout) call(mayRead bool) {
 	}
 	if len(reads) > 0 {
 		turn.Calls = append(turn.Calls, call{ID: r.keep("call_id"), Reads: reads})
+	}
+}
+
+// touch notes the files of skills that the current call reads or runs. To read a SKILL.md is a fire.
+func (r *rollout) touch() {
+	if !logfile.MayTouch(r.payload) {
+		return
+	}
+	if tool := r.toolName(); tool == scriptTool || isShellTool(tool) {
+		for _, c := range r.commands(tool) {
+			step := r.agent.toolStep(shellTool, c.text, c.dir)
+			r.Touch(logfile.WithoutSkillFiles(step), r.time())
+		}
 	}
 }
 

@@ -38,6 +38,7 @@ func (r *rollout) responseItem() {
 			r.checkCall()
 		}
 		r.call(mayRead)
+		r.touch()
 	case "function_call_output", "custom_tool_call_output", "tool_search_output":
 		r.Current.Response.Open = false
 		r.checkOutput()
@@ -157,6 +158,9 @@ func (r *rollout) message() {
 	}
 	r.recognize()
 	r.Current.Response.Open = false
+	if role == "developer" && !r.inherited() && strings.Contains(r.payload, `"hooks.additional_context"`) {
+		r.Hook(r.Current.Key, r.tree().Get("content").Text(), r.time())
+	}
 	// A prompt matters by itself only where it has to mark the start of a turn.
 	marksTurn := role == "user" && (r.Current.ID == "" || r.Current.Ended || r.Log.Dir == "")
 	if !marksTurn && !lowerNeedle.In(r.payload) && !upperNeedle.In(r.payload) {

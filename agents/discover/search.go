@@ -67,7 +67,9 @@ func NewSearch(dir string, data *scan.AgentData, files *skillfile.Cache, project
 		dirs[place.Dir], dirs[place.Project] = true, true
 		search.Roots = append(search.Roots, place.Session().Roots...)
 		for i := range place.Uses {
-			fired[place.Uses[i].Path] = true
+			if use := &place.Uses[i]; !use.Kind.Indirect() {
+				fired[use.Path] = true
+			}
 		}
 		if place.LatestAnswered.After(newest) {
 			newest = place.LatestAnswered

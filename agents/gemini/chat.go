@@ -59,7 +59,7 @@ func (c *chat) mayHoldFact(line string) bool {
 	case strings.HasPrefix(kind, `user","content":[{"functionResponse"`):
 		return false
 	case strings.HasPrefix(kind, `gemini"`):
-		return c.Visit != nil || c.Span.Active() || c.Log.Model == "" || skillToolNeedle.In(line) || !c.skipReply(line)
+		return c.Visit != nil || c.Span.Active() || c.Log.Model == "" || skillToolNeedle.In(line) || logfile.MayTouch(line) || !c.skipReply(line)
 	}
 	return true
 }

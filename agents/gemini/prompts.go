@@ -25,6 +25,10 @@ func (c *chat) user(record jsonl.Node) {
 			return
 		}
 	}
+	if _, hooked, ok := strings.Cut(content.Text(), "<hook_context>"); ok {
+		hooked, _, _ = strings.Cut(hooked, "</hook_context>")
+		c.Hook(record.Str("id"), hooked, at)
+	}
 	switch text := withoutHookContext(content.Text()); {
 	case isSummary(record):
 		// Compression, perhaps in the middle of a turn. The messages that it keeps follow under new ids.

@@ -51,6 +51,9 @@ func (c *chat) reply(record jsonl.Node) {
 		if call.Str("name") == activateTool {
 			c.activate(record, call, byModel)
 		}
+		if tool, args := call.Str("name"), call.Get("args"); (strings.HasPrefix(tool, "read_") || tool == "run_shell_command") && logfile.MayTouch(args.JSON()) {
+			c.Touch(toolStep(tool, args, c.dir, c.home), record.Time("timestamp"))
+		}
 		if c.Visit != nil {
 			c.visitCall(record, call, w)
 		}

@@ -26,6 +26,8 @@ type Reading struct {
 	// Visit, if set, gets every step, and the reader may then skip no line.
 	// A step's strings are its own and may be kept.
 	Visit func(evidence.Step)
+	// VisitHook, if set, gets each text that a hook put into the context. It may not keep the string.
+	VisitHook func(text string)
 	// ValidateAll asks that even lines which cannot hold a fact be checked for damage.
 	ValidateAll bool
 	// Progress, if set, is told of bytes as they are read.

@@ -10,6 +10,7 @@ import (
 
 	"example.com/st/agents/disk"
 	"example.com/st/agents/jsonl"
+	"example.com/st/agents/logfile"
 	"example.com/st/agents/shell"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
@@ -60,12 +61,27 @@ func (t *transcript) call(id, tool string, arguments jsonl.Node, message evidenc
 	case spawnTool:
 		c.Label = secret.Mask(arguments.Keep("label"))
 	}
+	t.touch(tool, arguments)
 	// A pattern reads many skills, so the model has not chosen one.
 	c.Skills = slices.DeleteFunc(c.Skills, func(r shell.Read) bool {
 		return r.Executed || path.Base(r.Path) != evidence.SkillFile || tool == execTool && strings.ContainsAny(r.Path, "*?") && !disk.Exists(r.Path)
 	})
 	t.Calls = append(t.Calls[max(0, len(t.Calls)-maxCalls):], c)
 	t.startStep(c, arguments)
+}
+
+// touch notes the files of skills that a call reads or runs.
+func (t *transcript) touch(tool string, arguments jsonl.Node) {
+	if tool != readTool && tool != execTool || !logfile.MayTouch(arguments.JSON()) {
+		return
+	}
+	step := evidence.ToolStep(tool, t.dirOf(arguments))
+	if tool == readTool {
+		step.Reads = []string{t.fileOf(arguments)}
+	} else {
+		shell.Describe(&step, arguments.Str("command"), t.home)
+	}
+	t.Touch(logfile.WithoutSkillFiles(step), t.at)
 }
 
 // decidingProgram names the last program of a line that its exit status covers.

@@ -26,6 +26,8 @@ type Config struct {
 	Catalogues []string
 	// Inject names the skills that `st inject` wraps. It is nil until that has been chosen.
 	Inject []string
+	// Keep names the skills and plugins that are never pruned, and the file that names each. The two files add up.
+	Keep map[string]string
 	// Profiles are further homes of each agent, by its name. Only the user's file names them.
 	Profiles map[string][]string
 	// UserFile and ProjectFile are where the settings are, or would be.
@@ -44,7 +46,7 @@ func Default() Config {
 // fault counts for nothing.
 func Load(env agents.Env, place workdir.Place) (Config, error) {
 	config := Default()
-	config.Profiles = map[string][]string{}
+	config.Profiles, config.Keep = map[string][]string{}, map[string]string{}
 	for _, agent := range registry.All(env) {
 		config.Profiles[agent.Name()] = nil
 	}

@@ -27,7 +27,7 @@ const (
 // A setter takes a key's value, or says what that has to be.
 type setter func(value any) (want string)
 
-func (c *Config) setters() map[string]setter {
+func (c *Config) setters(path string) map[string]setter {
 	p := &c.Patterns
 	setters := map[string]setter{
 		"health.days":             number(&c.Days, 1, MaxDays),
@@ -39,6 +39,14 @@ func (c *Config) setters() map[string]setter {
 		"patterns.ignored_tools":  names(&p.IgnoredTools),
 		userOnly:                  names(&c.Catalogues),
 		"inject.skills":           names(&c.Inject),
+	}
+	setters["off.keep"] = func(value any) string {
+		var kept []string
+		want := names(&kept)(value)
+		for _, name := range kept {
+			c.Keep[name] = path
+		}
+		return want
 	}
 	for agent := range c.Profiles {
 		setters[profilesTable+agent] = func(value any) string {
@@ -111,8 +119,8 @@ func (c *Config) read(path string) error {
 
 	const most = 10
 	next := *c
-	next.Profiles = maps.Clone(c.Profiles)
-	setters := next.setters()
+	next.Profiles, next.Keep = maps.Clone(c.Profiles), maps.Clone(c.Keep)
+	setters := next.setters(path)
 	var faults []error
 	fault := func(key []string, message string) {
 		if len(faults) < most {

@@ -35,6 +35,8 @@ type Scanner struct {
 
 	// inventories has the last of each agent and folder.
 	inventories sync.Map
+	// needTexts has what was last read for needs, by what it was read from.
+	needTexts sync.Map
 	// scanning is the progress of the latest scan.
 	scanning progress
 }
@@ -45,7 +47,11 @@ func (s *Scanner) Scan(scope scan.Scope) (*health.Health, error) {
 	if err != nil {
 		return nil, err
 	}
-	return health.Judge(survey), nil
+	report := health.Judge(survey)
+	if scope.Needs {
+		s.findNeeds(report)
+	}
+	return report, nil
 }
 
 // Survey is a scan without the verdicts.

@@ -21,7 +21,7 @@ type Skills struct {
 
 // diagnose brings the store up to date and opens a case. The name may be empty.
 func (k *Skills) diagnose(s scan.Scope, name string) (*diagnosis.Case, error) {
-	s.FullLogs = true
+	s.FullLogs, s.Needs = true, true
 	report, err := k.scanner.Scan(s)
 	if err != nil {
 		return nil, err

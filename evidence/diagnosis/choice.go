@@ -30,6 +30,7 @@ func (sc *skillCheck) choice() {
 	if sc.Status == health.StatusOrphan {
 		return
 	}
+	defer sc.kept()
 	used := sc.Fires+sc.Preloads+sc.FiresUnlogged > 0
 	if used && sc.thorough {
 		sc.add(sc.didFire())
@@ -109,7 +110,7 @@ func (sc *skillCheck) didFire() finding.Finding {
 		n    int
 		text string
 	}{
-		{sc.FiresByModel, "chosen by the model %s"}, {sc.FiresByUser, "typed by the user %s"}, {sc.Preloads, "preloaded into a subagent %s"},
+		{sc.FiresByModel, "chosen by the model %s"}, {sc.FiresByUser, "typed by the user %s"}, {sc.Preloads, "preloaded by a subagent or a hook %s"},
 		{sc.FiresUnlogged, "counted by the agent %s beyond its logs"},
 	} {
 		if way.n > 0 {

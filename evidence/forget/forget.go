@@ -70,13 +70,14 @@ func (rules Rules) Scrub(log *evidence.Log) bool {
 	}
 	old := func(use evidence.Use) bool { return use.Time.Before(before) }
 	log.Uses, log.LostUses = slices.DeleteFunc(log.Uses, old), slices.DeleteFunc(log.LostUses, old)
+	log.Indirect = slices.DeleteFunc(log.Indirect, old)
 	log.ListingsSent = slices.DeleteFunc(log.ListingsSent, func(s evidence.ListingSent) bool { return s.Time.Before(before) })
 	log.Compactions = slices.DeleteFunc(log.Compactions, before.After)
 	log.Reports = slices.DeleteFunc(log.Reports, func(r evidence.SelfReport) bool { return r.Time.Time().Before(before) })
 	log.Spawns = slices.DeleteFunc(log.Spawns, func(s evidence.Spawn) bool { return s.Time.Before(before) })
 	log.JobTurns = slices.DeleteFunc(log.JobTurns, func(e evidence.JobTurn) bool { return e.Time.Before(before) })
 	log.Started, log.Cursor = before, evidence.Cursor{Size: log.Cursor.Size, Modified: log.Cursor.Modified, Parser: log.Cursor.Parser, Scrubbed: true}
-	if len(log.Uses)+len(log.LostUses)+len(log.ListingsSent)+len(log.Reports)+len(log.Spawns)+len(log.JobTurns) == 0 {
+	if len(log.Uses)+len(log.LostUses)+len(log.Indirect)+len(log.ListingsSent)+len(log.Reports)+len(log.Spawns)+len(log.JobTurns) == 0 {
 		*log = evidence.Log{Agent: log.Agent, Key: log.Key, Cursor: log.Cursor}
 	}
 	return true

@@ -143,6 +143,10 @@ func (c *counter) placeAll(activations []*evidence.Activation) {
 }
 
 func (c *counter) assign(use *totals.UseTotals, session *evidence.Log) {
+	if use.Kind.Indirect() {
+		c.assignIndirect(use, session)
+		return
+	}
 	row := c.rowOf(use.Kind, use.Name, use.Path, session)
 	if row != nil {
 		row.add(use, session.Project)
@@ -198,7 +202,7 @@ func (v *SkillHealth) add(use *totals.UseTotals, project string) {
 			v.FiredFromFile.Add(use)
 		}
 	}
-	if use.Kind == evidence.Preload {
+	if use.Kind == evidence.Preload || use.Kind == evidence.HookPreload {
 		v.Preloads += use.Count
 	}
 	if use.Kind != evidence.ContinuedWork {
@@ -294,6 +298,8 @@ func (c *counter) keepDoubtful() {
 	for _, row := range c.rows {
 		switch {
 		case !row.Status.Idle():
+		case window.Contains(row.LastTouched):
+			row.KeepBecause = "the model reads or runs its files"
 		case row.Source == evidence.SourceUnknown:
 			row.KeepBecause = "st does not know its source"
 		case lost[row.Name]:

@@ -80,6 +80,10 @@ type SkillHealth struct {
 	// LastFired takes in the ledger, and LastSeen preloads too.
 	LastFired time.Time `json:"last_fired"`
 	LastSeen  time.Time `json:"last_seen"`
+	// LastTouched is when the model last read or ran one of its files with no fire.
+	LastTouched time.Time `json:"last_touched,omitzero"`
+	// NeededBy is what calls for an idle skill. It is filled in only if the scope asks for needs.
+	NeededBy []Need `json:"needed_by,omitzero"`
 	// Since is the earliest sign of the skill on this machine.
 	Since time.Time `json:"since"`
 	// DaysIdle counts from LastSeen, or for a skill never used from as far back as it can be known.

@@ -25,6 +25,8 @@ type Scope struct {
 	// on, and FullLogs for those of which evidence.NeedsFullLogs is true.
 	LogsSince func(evidence.Window) time.Time
 	FullLogs  bool
+	// Needs asks what calls for each idle skill, which takes reading files. Whatever advises pruning sets it.
+	Needs bool
 }
 
 // WithLogsSince asks for the logs from a time on, which follows from the window.

@@ -45,6 +45,15 @@ func (t *Totals) AddGroup(logs []*evidence.Log, window evidence.Window) {
 	for i, a := range activations {
 		places[a.Log].addUse(totalsOf(a, engaged[i], window))
 	}
+	met := map[string]bool{}
+	for _, log := range logs {
+		for _, use := range log.Indirect {
+			if window.HasHappened(use.Time) && (use.Kind == evidence.Touch || !met[use.ID]) {
+				met[use.ID] = true
+				places[log].addUse(totalsOf(&evidence.Activation{Use: use, Log: log}, nil, window))
+			}
+		}
+	}
 }
 
 func (t *Totals) addSessions(logs []*evidence.Log, places map[*evidence.Log]*PlaceTotals, window evidence.Window) {

@@ -1,0 +1,31 @@
+package diagnosis
+
+import (
+	"fmt"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/finding"
+)
+
+// kept tells of the use that a skill has without a fire, for which it is not pruned.
+func (sc *skillCheck) kept() {
+	if !sc.thorough {
+		return
+	}
+	if !sc.LastTouched.IsZero() {
+		f := finding.Finding{
+			Cause: evidence.Touched, Severity: finding.Info, Certain: true, Fix: "None needed.",
+			Evidence: fmt.Sprintf("The model read or ran one of its files without a fire, last on %s.", day(sc.LastTouched)),
+		}
+		if sc.Status.Idle() && sc.Survey.Window.Contains(sc.LastTouched) {
+			f.Evidence += " So it is not pruned."
+		}
+		sc.add(f)
+	}
+	for _, need := range sc.NeededBy {
+		sc.add(finding.Finding{
+			Cause: evidence.Needed, Severity: finding.Info, Fix: "None needed.", File: need.File, Line: need.Line,
+			Evidence: fmt.Sprintf("It is %s, so it is not pruned.", need.Reason),
+		})
+	}
+}

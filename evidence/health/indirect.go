@@ -1,0 +1,60 @@
+package health
+
+import (
+	"path"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/totals"
+)
+
+// Need is something that calls for a skill.
+type Need struct {
+	// Reason is a few words, such as "needed by deploy".
+	Reason string `json:"reason"`
+	// File says so, on Line if that is known.
+	File string `json:"file"`
+	Line int    `json:"line,omitzero"`
+}
+
+// assignIndirect gives touches and hooks' preloads to the skill that they are of. Unlike a fire, they prove no skill that is not on disk.
+func (c *counter) assignIndirect(use *totals.UseTotals, session *evidence.Log) {
+	if use.Kind == evidence.HookPreload {
+		if row := c.bySkill[c.resolver.Resolve(use.Name, "", session)]; row != nil {
+			row.add(use, session.Project)
+		}
+	} else if row := c.bySkill[c.resolver.holder(use.Path, session)]; row != nil {
+		row.LastTouched = evidence.Later(row.LastTouched, use.Last.Time())
+	}
+}
+
+// holder returns the skill that a file belongs to, or nil. The file may be that of another worktree or plugin version.
+func (r *Resolver) holder(file string, session *evidence.Log) *evidence.Skill {
+	if skill := r.byPath[file]; skill != nil {
+		return skill
+	}
+	for dir := path.Dir(file); dir != path.Dir(dir); dir = path.Dir(dir) {
+		main := path.Join(dir, evidence.SkillFile)
+		if skill := r.byPath[main]; skill != nil {
+			return skill
+		}
+		source, project := r.Scope(main, session)
+		if source == evidence.SourcePlugin {
+			for _, skill := range r.byFolder[path.Base(dir)] {
+				if skill.Source == source && sameButForOneFolder(skill.Path, main) {
+					return skill
+				}
+			}
+		} else if twin := r.sameInOtherWorktree(main, project, session); twin != nil {
+			return twin
+		}
+	}
+	return nil
+}
+
+// sameButForOneFolder reports whether two files differ in the name of one folder above them, as two versions of a plugin do.
+func sameButForOneFolder(a, b string) bool {
+	for a != b && path.Base(a) == path.Base(b) {
+		a, b = path.Dir(a), path.Dir(b)
+	}
+	return path.Dir(a) == path.Dir(b)
+}

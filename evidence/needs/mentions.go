@@ -1,0 +1,119 @@
+package needs
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// Mention is a place where a text names a skill as one to use.
+type Mention struct {
+	Name string
+	Line int
+}
+
+func pattern(text string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
+}
+
+const (
+	// marks are what Markdown and quotes put around a name, and articles what stands between a verb and it.
+	marks    = "[`*_\"'“”‘’\\[\\]]*"
+	articles = `(?:\s+(?:the|a|an|your|our|my|either|both|sibling|bundled))*[\s:]*` + marks
+	// others are the rest of a list of names.
+	others = `(?:(?:,? (?:and|or|then) |, |/| \+ )` + marks + `[\w:-]+` + marks + `)*`
+)
+
+var (
+	word = pattern(`[\pL\pN_]+(?:(?:[-:]|\.)[\pL\pN_]+)*`)
+	// These are tried on what stands before a name.
+	startsCommand = pattern("(?:^|[\\s`*\"'“(\\[])[/$]$")
+	startsRoute   = pattern(`(?:GET|POST|PUT|PATCH|DELETE|(?i:route|endpoint|path|url|cd|ls))[\s:]*` + marks + `/$`)
+	startsAddress = pattern(`://\S*$`)
+	skillBefore   = pattern(`(?i)\bskills?(?:_\w+| tool| named| called)?` + marks + `\s*(?:[:=(]\s*(?:(?:name|skill)\s*[:=]\s*)?)?` + marks + `(?:\w+[:-][\w:-]+` + marks + others + `(?:,? (?:and|or) |, )` + marks + `)?$`)
+	callBefore    = pattern(`(?i)\b(?:invok(?:e|es|ing)|activate|(?:delegate|defer|hand(?:s|ed)?[ -](?:\w+ )?(?:off|over)|routes?(?: \w+)?) to)` + articles + `$`)
+	useBefore     = pattern(`(?i)\b(?:use|using|load|call|run|re-run|follow|apply|consult|read|see|via|(?:switch|go|belongs?) to|(?:start|continue|finish) with)` + articles + `(?:[\w:-]+` + marks + others + `(?:,? (?:and|or|then) |, )` + marks + `)?$`)
+	useDirectly   = pattern(`(?i)\b(?:for\b.*\buse |use [*\x60]+)$`)
+	forbidden     = pattern(`(?i)\b(?:(?:not|never|don't|don’t|avoid|without)(?: ever)? (?:use|using|invoke|invoking|call|calling|load|loading|run|running)|instead of|rather than|unlike|replaces)` + articles + `[/$]?$`)
+	// These are tried on what follows it.
+	skillAfter = pattern(`(?i)^` + marks + `(?:\([^)]*\))?(?: (?:sub-?|agent )?skill|` + others + ` skills)\b`)
+	// These are tried on the line, or on the heading above it.
+	aboutSkills = pattern(`(?i)\bskills?\b`)
+	onlyRelated = pattern(`(?i)^[\s#*>_-]*(?:related|see also|similar|further reading|other skills|complementary)`)
+)
+
+// Mentions finds where a text names a skill as one to use. A name that is only a word of a sentence does not count.
+func Mentions(text string, script bool, isName func(string) bool) (found []Mention) {
+	const context = 160
+	number, heading, fenced, previous := 0, "", false, ""
+	for line := range strings.Lines(text) {
+		number++
+		switch trimmed := strings.TrimSpace(line); {
+		case strings.HasPrefix(trimmed, "```"):
+			fenced = !fenced
+		case !fenced && !script && (strings.HasPrefix(trimmed, "#") || strings.HasPrefix(trimmed, "|") && !strings.HasPrefix(previous, "|") && !onlyRelated().MatchString(heading) && aboutSkills().MatchString(trimmed)):
+			heading = trimmed
+		}
+		for _, at := range word().FindAllStringIndex(line, -1) {
+			name := line[at[0]:at[1]]
+			if !isName(name) {
+				continue
+			}
+			// A sentence may be wrapped.
+			before, after := previous+" "+strings.TrimLeft(line[:at[0]], " \t"), line[at[1]:min(len(line), at[1]+context)]
+			p := place{name: name, before: before[max(0, len(before)-context):], after: after, line: line, heading: heading, script: script, code: fenced || script}
+			if p.callsFor() {
+				found = append(found, Mention{name, number})
+			}
+		}
+		previous = strings.TrimSpace(line)
+	}
+	return found
+}
+
+// place is a skill's name with what surrounds it.
+type place struct {
+	name, before, after, line, heading string
+	script, code                       bool
+}
+
+func (p *place) callsFor() bool {
+	if startsAddress().MatchString(p.before) || forbidden().MatchString(p.before) {
+		return false
+	}
+	told := useBefore().MatchString(strings.TrimRight(p.before, "/$")) || callBefore().MatchString(p.before)
+	if !told && (onlyRelated().MatchString(p.heading) || onlyRelated().MatchString(p.line)) {
+		return false
+	}
+	inPath := strings.HasPrefix(p.after, "/") || strings.HasSuffix(p.before, "/")
+	switch {
+	case strings.HasPrefix(p.after, "/SKILL.md"), strings.HasSuffix(p.before, "skills/"), strings.HasSuffix(p.before, "../") && strings.HasPrefix(p.after, "/") && !p.script:
+		return true
+	case startsCommand().MatchString(p.before):
+		// In code, $name is a variable, and /name a path unless the model is told to use it.
+		return !strings.HasPrefix(p.after, "/") && !startsRoute().MatchString(p.before) &&
+			(!p.code || told || !p.script && strings.HasPrefix(strings.TrimSpace(p.line), "/"+p.name))
+	case skillAfter().MatchString(p.after):
+		return true
+	case inPath:
+		return false
+	case strings.Contains(p.name, ":"):
+		return true
+	}
+	// A name of several words is no ordinary word. One of a single word needs more to tell it from one.
+	compound, marked := strings.ContainsAny(p.name, "-_"), strings.ContainsAny(p.before[len(p.before)-1:], "`*\"'[(")
+	switch {
+	case skillBefore().MatchString(p.before), callBefore().MatchString(p.before):
+		return compound || marked || !startsWord(p.after)
+	case told && compound, !p.code && useDirectly().MatchString(p.before) && !startsWord(p.after):
+		return true
+	}
+	return !p.code && (marked || compound && !startsWord(p.after)) && (aboutSkills().MatchString(p.line) && (compound || told) || aboutSkills().MatchString(p.heading))
+}
+
+// startsWord reports whether a text goes on with another word of the same phrase.
+func startsWord(after string) bool {
+	next, spaced := strings.CutPrefix(after, " ")
+	next, _, _ = strings.Cut(strings.TrimSpace(next), " ")
+	return spaced && next != "" && word().MatchString(next[:1]) && !strings.Contains(" first before after when if to for with and or then instead ", " "+strings.Trim(next, ".,;:")+" ")
+}

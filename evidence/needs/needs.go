@@ -1,0 +1,146 @@
+// Package needs finds the idle skills that something else calls for: a used skill, a subagent, a hook,
+// an instruction file or the user's own list. Such a skill is not pruned.
+package needs
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/health"
+)
+
+// Text is something that an agent's model is told, or that tells it something.
+type Text struct {
+	// By names it in a few words, such as "the subagent auditor".
+	By, File, Body string
+	// Project and Plugin are those that it belongs to, if any.
+	Project, Plugin string
+	// Preloads are the skills that a subagent starts with.
+	Preloads []string
+	// Script is set for code, in which /name is a path and $name a variable. Excerpt is set if Body is only a part of File.
+	Script, Excerpt bool
+}
+
+// Finder marks the needs among one agent's skills.
+type Finder struct {
+	all []*health.SkillHealth
+	// byName has the skills that load, by each name that they answer to.
+	byName map[string][]*health.SkillHealth
+	// pending are the used and kept skills whose own files are still to be read.
+	pending []*health.SkillHealth
+}
+
+// NewFinder starts from the skills that are or may be in use. Keep has the names in the user's list, and the file that has each.
+func NewFinder(h *health.Health, agent string, keep map[string]string) *Finder {
+	f := &Finder{byName: map[string][]*health.SkillHealth{}}
+	for _, v := range h.Skills {
+		if v.Agent != agent || !v.Status.Idle() && (!v.MayBeInUse() || v.Status.Rank() > health.StatusNeverFired.Rank()) {
+			continue
+		}
+		f.all = append(f.all, v)
+		for _, name := range Names(&v.Skill) {
+			f.byName[name] = append(f.byName[name], v)
+		}
+		if v.MayBeInUse() || h.Contains(v.LastTouched) {
+			f.pending = append(f.pending, v)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(keep)) {
+		for _, v := range f.all {
+			if plugin, _, _ := strings.Cut(v.Plugin, "@"); name == plugin || name == v.Plugin || slices.Contains(f.byName[name], v) {
+				f.mark(v, health.Need{Reason: "in your [off] keep list", File: keep[name]})
+			}
+		}
+	}
+	return f
+}
+
+// Names lists what a text may call a skill.
+func Names(skill *evidence.Skill) []string {
+	names := append([]string{skill.Name, evidence.BareName(skill.Name)}, skill.Aliases...)
+	if folder := skill.Folder(); folder != "" {
+		names = append(names, path.Base(folder))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Next returns a used or kept skill whose texts have not been read, or nil when there is none. So needs are transitive.
+func (f *Finder) Next() (v *health.SkillHealth) {
+	if len(f.pending) > 0 {
+		v, f.pending = f.pending[0], f.pending[1:]
+	}
+	return v
+}
+
+// Read marks the skills that a text calls for. Own is the skill that the text is of, or nil.
+func (f *Finder) Read(text Text, own *health.SkillHealth) {
+	for _, name := range text.Preloads {
+		for _, v := range f.meant(name, &text) {
+			f.mark(v, health.Need{Reason: "preloaded by " + text.By, File: text.File})
+		}
+	}
+	for _, mention := range Mentions(text.Body, text.Script, func(name string) bool { return f.byName[name] != nil }) {
+		need := health.Need{Reason: "needed by " + text.By, File: text.File, Line: mention.Line}
+		if text.Excerpt {
+			need.Line = 0
+		}
+		if named := f.meant(mention.Name, &text); !slices.Contains(named, own) {
+			for _, v := range named {
+				f.mark(v, need)
+			}
+		}
+	}
+}
+
+// Idle lists the skills that could be pruned.
+func (f *Finder) Idle() []*health.SkillHealth {
+	return slices.DeleteFunc(slices.Clone(f.all), func(v *health.SkillHealth) bool { return !v.Status.Idle() })
+}
+
+// Quoted marks a skill if a hook's output has most of the start of its body. A line too short to be the skill's own proves nothing.
+func (f *Finder) Quoted(v *health.SkillHealth, body string, outputs []Text) {
+	const shortestLine, mostLines = 20, 16
+	var lines []string
+	for line := range strings.Lines(body) {
+		if line = strings.TrimSpace(line); len(line) >= shortestLine && len(lines) < mostLines {
+			lines = append(lines, line)
+		}
+	}
+	for _, output := range outputs {
+		if found := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return !strings.Contains(output.Body, line) }); 2*len(found) > len(lines) {
+			f.mark(v, health.Need{Reason: "preloaded by a hook", File: output.File})
+		}
+	}
+}
+
+// meant returns the skills that a text may mean by a name: those of its own plugin, or else those that have just that name, or else all that answer to it.
+func (f *Finder) meant(name string, text *Text) []*health.SkillHealth {
+	for _, fits := range []func(*health.SkillHealth) bool{
+		func(v *health.SkillHealth) bool { return v.Plugin != "" && v.Plugin == text.Plugin },
+		func(v *health.SkillHealth) bool { return v.Name == name },
+		func(*health.SkillHealth) bool { return true },
+	} {
+		found := slices.DeleteFunc(slices.Clone(f.byName[name]), func(v *health.SkillHealth) bool {
+			return !fits(v) || v.Project != "" && text.Project != "" && v.Project != text.Project && !evidence.Within(text.Project, v.Project)
+		})
+		if len(found) > 0 {
+			return found
+		}
+	}
+	return nil
+}
+
+func (f *Finder) mark(v *health.SkillHealth, need health.Need) {
+	if !v.Status.Idle() || slices.ContainsFunc(v.NeededBy, func(known health.Need) bool { return known.Reason == need.Reason }) {
+		return
+	}
+	if len(v.NeededBy) == 0 {
+		f.pending = append(f.pending, v)
+	}
+	v.NeededBy, v.KeepBecause = append(v.NeededBy, need), cmp.Or(v.KeepBecause, need.Reason)
+}
