@@ -80,6 +80,8 @@ type Skill struct {
 	// Metadata is the part of the frontmatter's metadata that the agent acts on, as JSON. It starts at MetadataLine.
 	Metadata     string `json:"-"`
 	MetadataLine int    `json:"-"`
+	// SwitchedIn says where the user switches a skill that none of the agent's settings reaches.
+	SwitchedIn string `json:"-"`
 	// Installed is when a plugin's record says that this version arrived.
 	Installed time.Time `json:"-"`
 }

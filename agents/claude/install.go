@@ -32,6 +32,13 @@ func (a *Agent) Registration(dir string) (agents.Registration, error) {
 	if rule := cmp.Or(p.noHooks(), p.onlyFromPlugins("hooks")); rule != "" {
 		return a.installation().Registration(managed.HookBlocker(rule))
 	}
+	for _, l := range p.all {
+		if l.Path == a.settingsPath() && l.Dropped != nil {
+			return a.installation().Registration(doctor.Blocker{
+				Evidence: fmt.Sprintf("Claude Code ignores %s, so st's hook does not run: %s.", l.Path, l.Dropped.Why), Fix: "Correct that fault.",
+			})
+		}
+	}
 	if off := p.all.Get("disableAllHooks"); off.Bool() {
 		return a.installation().Registration(doctor.Blocker{
 			Evidence: fmt.Sprintf("In %s, disableAllHooks is true, so st's hook does not run.", off.Layer.Path),

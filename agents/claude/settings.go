@@ -13,7 +13,6 @@ import (
 	"example.com/st/agents/chars"
 	"example.com/st/agents/discover"
 	"example.com/st/agents/disk"
-	"example.com/st/agents/edit"
 	"example.com/st/agents/layers"
 	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
@@ -67,9 +66,7 @@ func (d *discovery) readLayer(l layers.Layer) *layers.Layer {
 			d.addProblem(l.Path, fmt.Errorf("%w, so none of it holds, and Claude Code may refuse to start", err))
 		default:
 			d.addProblem(l.Path, fmt.Errorf("%w, so Claude Code ignores it", err))
-			// Without its comments and trailing commas, more of the file can be read.
-			text, _ = edit.JSONC.Standard(text)
-			l.Dropped = &layers.Dropped{Text: text, Why: err.Error()}
+			l.Dropped = &layers.Dropped{Text: forgiving(text), Why: err.Error()}
 			_, where, _ := strings.Cut(l.Dropped.Why, "(line ")
 			_, _ = fmt.Sscanf(where, "%d", &l.Dropped.Line) // not every fault has a line
 		}

@@ -77,9 +77,6 @@ func (b switchLayers) overrule(l *layers.Layer, value any) error {
 
 // SwitchOff implements agents.Switcher.
 func (a *Agent) SwitchOff(editor *edit.Editor, skill *evidence.Skill, here workdir.Place) error {
-	if fromDesktop(skill) {
-		return errFromDesktop(skill)
-	}
 	b := a.switchLayers(editor, skill, here)
 	inUser := len(b.stack) > 0 && b.stack[len(b.stack)-1].Path == b.user
 	// A plugin that no layer names is off.

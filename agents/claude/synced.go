@@ -26,10 +26,6 @@ func fromDesktop(skill *evidence.Skill) bool {
 	return skill.Source == evidence.SourceSynced && strings.Contains(skill.Path, desktopFolder)
 }
 
-func errFromDesktop(skill *evidence.Skill) error {
-	return fmt.Errorf("the desktop app brings %s, and no settings file switches it; turn it off among your skills on claude.ai", skill.Name)
-}
-
 // setAsideSynced takes what the client keeps in the user's skills folder out of the files found there.
 func (d *discovery) setAsideSynced(root string, found []skillfile.Found) []skillfile.Found {
 	return slices.DeleteFunc(found, func(f skillfile.Found) bool {
@@ -86,6 +82,9 @@ func (d *discovery) addSynced(here layers.Stack) {
 	for i := range skills {
 		skill := &skills[i]
 		skill.Name, skill.Aliases, skill.Links = syncedName+":"+skill.Name, []string{skill.Name}, copies[skill.Name][1:]
+		if fromDesktop(skill) {
+			skill.SwitchedIn = "the desktop app's list of skills"
+		}
 		for j := range skill.Obstacles {
 			skill.Obstacles[j].Fix, skill.Obstacles[j].Untested = "If the skill is your own, change it on claude.ai. The next sync undoes an edit here.", true
 		}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -122,6 +123,13 @@ func firstBadValue(text string, parent gjson.Result, pattern, name string) *badV
 // checkSettings returns why the client would drop a settings file, if it would.
 func checkSettings(text string) error {
 	if _, err := edit.JSON.Standard(text); err != nil {
+		if plain := forgiving(text); gjson.Valid(plain) {
+			at := 0
+			for at < len(text) && text[at] == plain[at] {
+				at++
+			}
+			err = fmt.Errorf("line %d: a trailing comma or a comment", chars.LineAt(text, at))
+		}
 		return fmt.Errorf("it is not valid JSON (%w)", err)
 	}
 	text = withoutRepeats(text)
@@ -132,6 +140,14 @@ func checkSettings(text string) error {
 		return fmt.Errorf("it has an invalid value (%w)", bad)
 	}
 	return nil
+}
+
+var trailingComma = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`,(\s*[}\]])`) })
+
+// forgiving blanks out comments and trailing commas.
+func forgiving(text string) string {
+	text, _ = edit.JSONC.Standard(text) // whatever else is wrong, the comments go
+	return trailingComma().ReplaceAllString(text, " $1")
 }
 
 // withoutRepeats hides all but the last of each top-level key, which is the one that the client takes.

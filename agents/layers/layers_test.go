@@ -2,6 +2,19 @@ package layers
 
 import "testing"
 
+func TestIgnored(t *testing.T) {
+	stack := Stack{
+		{Path: "strong", Text: `{"a": 1}`},
+		{Path: "dropped", Dropped: &Dropped{Text: `{"a": 2, "b": 2,}`}},
+		{Path: "weak", Text: `{"b": 3, "c": 3}`},
+	}
+	for key, want := range map[string]int64{"a": 0, "b": 2, "c": 0} {
+		if got := stack.Ignored(key).Int(); got != want || stack.Get(key).Int() == 2 {
+			t.Errorf("%s: ignored %d, want %d", key, got, want)
+		}
+	}
+}
+
 func TestStack(t *testing.T) {
 	stack := Stack{
 		{Path: "strong", Text: `{"on": true, "list": ["b"], "map": {"x": 1}}`},

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"example.com/st/agents"
 	"example.com/st/agents/edit"
 	"example.com/st/agents/toggle"
@@ -76,6 +78,9 @@ func (s *Settings) PlanSwitch(report *health.Health, skills []*health.SkillHealt
 		if ok {
 			plan.Switches, plan.Unmoved = append(plan.Switches, turned...), append(plan.Unmoved, unmoved...)
 		}
+	}
+	if !on && slices.ContainsFunc(plan.Switches, func(each switching.Switch) bool { return each[0].Source == evidence.SourceSynced }) {
+		s.notef("a synced skill stays on in your account, and hiding it here is not tested against the agent; after the next session, `st scan` shows whether it is still listed")
 	}
 	return plan
 }

@@ -88,7 +88,7 @@ func (ac *agentCase) units(shares []SkillShare) []switchUnit {
 		share := &shares[i]
 		at, known := plugins[share.skill.Plugin]
 		switch {
-		case share.skill.Source == evidence.SourceBundled:
+		case share.skill.SwitchedIn != "", share.skill.Source == evidence.SourceBundled:
 		case known:
 			units[at] = append(units[at], share)
 		default:

@@ -29,7 +29,7 @@ type Switch []*health.SkillHealth
 // Switchable reports whether a switch could matter to the skill: it comes from a known source of the current
 // profile, and its agent takes this copy somewhere.
 func Switchable(v *health.SkillHealth) bool {
-	return v.Status != health.StatusOrphan && v.Profile == "" && v.Source != evidence.SourceUnknown && !v.Has(evidence.Rejected) &&
+	return v.Status != health.StatusOrphan && v.Profile == "" && v.SwitchedIn == "" && v.Source != evidence.SourceUnknown && !v.Has(evidence.Rejected) &&
 		!slices.ContainsFunc(v.Obstacles, func(o evidence.Obstacle) bool { return o.Effect == evidence.Shadowed && o.Project == "" })
 }
 
@@ -81,6 +81,8 @@ func notSwitchable(h *health.Health, v *health.SkillHealth, name string) error {
 	switch {
 	case v.Profile != "":
 		return fmt.Errorf("%q belongs to the profile %s; put `%s` before this command to switch it there", name, v.Profile, data.Assignment(v.Profile))
+	case v.SwitchedIn != "":
+		return fmt.Errorf("no settings file switches %q; do that in %s", name, v.SwitchedIn)
 	case v.Source == evidence.SourceUnknown:
 		return fmt.Errorf("st does not know where %q comes from, or which setting would switch it; do that in %s itself", name, data.Title)
 	}
