@@ -102,3 +102,9 @@ type Host interface {
 	// Hosting says how it takes a skill of the project in dir, or of every project for "".
 	Hosting(dir string) sharing.Hosting
 }
+
+// PluginFinder is an agent that has plugins or extensions, and whose Discover can take one as installed: see scan.Addition.
+type PluginFinder interface {
+	// FindPlugin reports whether a folder is one of its plugins, or a marketplace that has the named one. The name may be empty.
+	FindPlugin(dir, entry string) (bool, error)
+}

@@ -10,6 +10,7 @@ import (
 
 type reportCmd struct {
 	File string `short:"o" name:"output" type:"path" placeholder:"FILE" help:"Write the report to a file, not to stdout."`
+	All  bool   `help:"On a terminal, give every unused skill a row of its own."`
 	scopeFlags
 	output
 }
@@ -23,7 +24,7 @@ func (cmd *reportCmd) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	text := view.ReportMarkdown(report, c.Env.Home)
+	text := view.ReportMarkdown(report, c.Env.Home, !cmd.All && cmd.File == "" && isTerminal(os.Stdout))
 	if cmd.JSON {
 		if text, err = encodeJSON(report); err != nil {
 			return err

@@ -3,8 +3,8 @@ package app
 import (
 	"slices"
 
+	"example.com/st/app/engine"
 	"example.com/st/evidence"
-	"example.com/st/evidence/diagnosis"
 	"example.com/st/evidence/health"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -15,6 +15,7 @@ type scanCmd struct {
 	Source  []evidence.Source `enum:"user,project,nested,command,plugin,bundled,admin,synced,unknown" placeholder:"SOURCE" help:"Only these: ${enum}."`
 	Sort    health.Order      `enum:"status,name,source,fires,engaged,ctx,body,last" default:"status" placeholder:"COLUMN" help:"Sort by: ${enum}."`
 	ByAgent bool              `help:"Give a folder that several agents share a row for each."`
+	All     bool              `help:"On a terminal, give every unused skill a row of its own."`
 	scopeFlags
 	output
 }
@@ -34,6 +35,7 @@ func (cmd *scanCmd) Run(c *console) error {
 	return c.report(cmd.output, &shown, func(p *style.Page) {
 		view.Health(p, report, shown.Skills, view.HealthOptions{
 			Order: cmd.Sort, ByAgent: cmd.ByAgent, Bundled: slices.Contains(cmd.Source, evidence.SourceBundled),
+			Short: p.Width > 0 && !cmd.All && len(cmd.Status)+len(cmd.Source) == 0,
 		})
 		view.NewPatterns(p, c.Patterns.Announce(report))
 	})
@@ -41,6 +43,7 @@ func (cmd *scanCmd) Run(c *console) error {
 
 type dormancyCmd struct {
 	ByAgent bool `help:"Also list a skill that is idle in one agent and used in another."`
+	All     bool `help:"On a terminal, give every unused skill a row of its own."`
 	scopeFlags
 	output
 }
@@ -53,25 +56,29 @@ func (cmd *dormancyCmd) Run(c *console) error {
 		return err
 	}
 	dormancy := health.Dormancy(cmd.ByAgent)
-	return c.report(cmd.output, dormancy, func(p *style.Page) { view.Dormancy(p, health, dormancy) })
+	return c.report(cmd.output, dormancy, func(p *style.Page) { view.Dormancy(p, health, dormancy, p.Width > 0 && !cmd.All) })
 }
 
 type budgetCmd struct {
-	All bool `help:"List every skill, not only the largest."`
+	All    bool   `help:"List every skill, not only the largest."`
+	Add    string `type:"path" placeholder:"PATH" help:"Show the listings as they would be with this skill, plugin or marketplace installed. Nothing in it is run."`
+	Plugin string `placeholder:"NAME" help:"With --add, the plugin to take from a marketplace."`
 	scopeFlags
 	output
 }
 
 func (*budgetCmd) Help() string {
-	return withAgent("It is about a session started in the current folder.\n\nExample:\n\n  st budget --agent AGENT")
+	return withAgent("It is about a session started in the current folder.\n\nExamples:\n\n  st budget --agent AGENT\n  st budget --add ~/Downloads/some-plugin")
 }
 
 func (cmd *budgetCmd) Run(c *console) error {
-	health, err := c.Scanner.Scan(cmd.scope)
+	if cmd.Plugin != "" && cmd.Add == "" {
+		return engine.Usagef("--plugin needs --add with the marketplace's folder")
+	}
+	budgets, err := c.Skills.Budgets(cmd.scope, cmd.Add, cmd.Plugin)
 	if err != nil {
 		return err
 	}
-	budgets := (&diagnosis.Case{Survey: health.Survey, Health: health}).Budgets()
 	return c.report(cmd.output, budgets, func(p *style.Page) { view.Budgets(p, budgets, cmd.All) })
 }
 

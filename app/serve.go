@@ -70,12 +70,12 @@ func answerHistory(c *console, s scan.Scope, asked probe.Arguments) (func(*style
 
 func answerDormancy(c *console, s scan.Scope, _ probe.Arguments) (func(*style.Page), error) {
 	health, err := c.Scanner.Scan(s)
-	return func(p *style.Page) { view.Dormancy(p, health, health.Dormancy(false)) }, err
+	return func(p *style.Page) { view.Dormancy(p, health, health.Dormancy(false), false) }, err
 }
 
 func answerReport(c *console, s scan.Scope, _ probe.Arguments) (func(*style.Page), error) {
 	report, err := c.Skills.Report(s)
-	return func(p *style.Page) { p.Raw(view.ReportMarkdown(report, p.Home)) }, err
+	return func(p *style.Page) { p.Raw(view.ReportMarkdown(report, p.Home, false)) }, err
 }
 
 func answerDashboard(c *console, s scan.Scope, _ probe.Arguments) (func(*style.Page), error) {

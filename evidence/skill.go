@@ -181,9 +181,24 @@ type Inventory struct {
 	// PromptHook is nil for an agent whose hooks st does not read.
 	PromptHook *PromptHook
 	Problems   []Problem
+	// Extras has what plugins put into every session besides their entries in the listing, by Skill.Plugin.
+	Extras map[string]PluginExtras
 	// Profiles are the agent's other homes that have sessions on record.
 	Profiles []Profile
 }
+
+// PluginExtras is what a plugin puts into every session besides its entries in the listing.
+type PluginExtras struct {
+	Subagents      int `json:"subagents"`
+	SubagentTokens int `json:"subagent_tokens"`
+	// StartHook is set if it runs a hook when a session starts. HookTokens is the text of that, and is known only if HookSeen is set.
+	StartHook  bool `json:"start_hook"`
+	HookSeen   bool `json:"hook_seen"`
+	HookTokens int  `json:"hook_tokens"`
+}
+
+// Tokens is what all of it costs, as far as that is known.
+func (e PluginExtras) Tokens() int { return e.SubagentTokens + e.HookTokens }
 
 // Profile is a further home of an agent, with skills, settings and logs of its own.
 type Profile struct {

@@ -112,14 +112,14 @@ func (h *healthScreen) list() {
 
 func healthSummary(idle *health.Dormancy, status health.Status) []style.Cell {
 	var costs []string
-	for _, cost := range idle.Totals {
-		costs = append(costs, cost.Agent+" "+style.Number(cost.AlwaysTokens))
+	for _, saving := range idle.Savings {
+		costs = append(costs, saving.Agent+" "+style.Number(max(0, saving.Tokens)))
 	}
 	text, oldest := "", health.Coverage{Since: idle.Now}
 	if len(costs) == 1 {
-		text = "Unused skills cost " + style.Number(idle.Totals[0].AlwaysTokens) + " tokens a session. "
+		text = "Pruning " + idle.Savings[0].String() + ". "
 	} else if len(costs) > 1 {
-		text = "Unused, in tokens a session: " + strings.Join(costs, ", ") + ". "
+		text = "Pruning saves tokens: " + strings.Join(costs, ", ") + ". "
 	}
 	troubles := len(idle.Problems)
 	for _, agent := range idle.Agents {
@@ -150,7 +150,7 @@ func healthSummary(idle *health.Dormancy, status health.Status) []style.Cell {
 
 func compareFolders(table *style.Table, folders []health.Folder, column int) func(i, j int) int {
 	order := map[string]health.Order{
-		"SKILL": health.ByName, "SOURCE": health.BySource, "ENGAGED": health.ByEngaged, "ALWAYS": health.ByAlways, "ON FIRE": health.ByBody,
+		"SKILL": health.ByName, "SOURCE": health.BySource, "ENGAGED": health.ByEngaged, "CTX": health.ByAlways, "CTX/FIRE": health.ByBody,
 		"LAST SEEN": health.ByLast, "STATUS": health.ByStatus,
 	}
 	sums, figures := make([]*health.SkillHealth, len(folders)), make([]float64, len(folders))

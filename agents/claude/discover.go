@@ -158,7 +158,7 @@ func (d *discovery) addSkills(root evidence.Root) {
 		return
 	}
 	d.inventory.Roots = append(d.inventory.Roots, root)
-	found := skillfile.Walk(root.Path, layout, d.addProblem)
+	found := d.search.Walk(root.Path, layout, d.addProblem)
 	if root.Source == evidence.SourceUser {
 		found = d.setAsideSynced(root.Path, found)
 	}

@@ -27,6 +27,8 @@ type plugin struct {
 	bound string
 	// managed is set if its files are the client's copy, which an update replaces.
 	managed bool
+	// added is set for one that is only taken as installed.
+	added bool
 	// root is the skills folder that it lies in, if it does.
 	root evidence.Root
 	// market and record are set for a marketplace's plugin, and installed is when that version arrived.

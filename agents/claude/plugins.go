@@ -22,7 +22,7 @@ import (
 // plugins returns the plugins of every source in the client's order, each with what keeps it out.
 func (d *discovery) plugins() []*plugin {
 	here := d.settingsAt(d.search.Here())
-	all, enabled := slices.Concat(d.inlinePlugins(), d.marketPlugins(here), d.folderPlugins, d.syncedPlugins(here)), here.Entries("enabledPlugins")
+	all, enabled := slices.Concat(d.inlinePlugins(), withAdded(d.marketPlugins(here), d.search.Adding), d.folderPlugins, d.syncedPlugins(here)), here.Entries("enabledPlugins")
 	for _, p := range all {
 		if p.manifest.exists() {
 			discover.NoteSettings(&d.inventory, p.manifest.path, p.manifest.modified)
@@ -54,7 +54,7 @@ func (p *plugin) loads() bool {
 // switchedOff says why a plugin is not enabled in the current project, or is nil.
 func (d *discovery) switchedOff(p *plugin, state layers.Setting) *evidence.Obstacle {
 	byDefault := p.market == nil && p.manifest.fields["defaultEnabled"].Type != gjson.False
-	if state.Type == gjson.True || state.Layer == nil && byDefault {
+	if p.added || state.Type == gjson.True || state.Layer == nil && byDefault {
 		return nil
 	}
 	o := evidence.Obstacle{
@@ -160,7 +160,9 @@ func (p *plugin) forUser(fault evidence.Obstacle) evidence.Obstacle {
 func (d *discovery) addPlugins() {
 	first := len(d.inventory.Skills)
 	var commands, skills []evidence.Skill
-	for _, p := range d.plugins() {
+	plugins := d.plugins()
+	d.addExtras(plugins)
+	for _, p := range plugins {
 		if p.loads() {
 			d.pluginHooks = append(d.pluginHooks, p.hooks...)
 		}

@@ -50,7 +50,7 @@ func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
 	d.collect(evidence.Root{Path: filepath.Join(a.env.Home, ".agents", "skills"), Source: evidence.SourceUser})
 	d.addBundled()
 	d.collect(evidence.Root{Path: filepath.Join(adminDir, "skills"), Source: evidence.SourceAdmin})
-	d.eachPlugin(d.addPlugin)
+	d.addPlugins()
 	d.addProjects()
 	d.mergeLinks()
 	d.addStrays()

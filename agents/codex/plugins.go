@@ -19,6 +19,26 @@ import (
 
 func (a *Agent) pluginCache() string { return filepath.Join(a.home, "plugins", "cache") }
 
+// FindPlugin implements agents.PluginFinder.
+func (*Agent) FindPlugin(dir, entry string) (bool, error) {
+	m := readManifest(dir)
+	return m.name != "" && (entry == "" || entry == m.name), nil
+}
+
+// addPlugins adds the installed plugins, and any that the search is to take as installed.
+func (d *discovery) addPlugins() {
+	var added string
+	if adding := d.search.Adding; adding != nil && adding.Plugin != "" {
+		added = readManifest(adding.Plugin).name + "@"
+		defer d.addPlugin(added+"added", adding.Plugin, nil)
+	}
+	d.eachPlugin(func(key, dir string) {
+		if added == "" || !strings.HasPrefix(key, added) {
+			d.addPlugin(key, dir, d.pluginOff(key, dir))
+		}
+	})
+}
+
 // eachPlugin visits the version in use of each plugin in the cache, which is laid out as market/plugin/version.
 func (d *discovery) eachPlugin(visit func(key, dir string)) {
 	for _, market := range d.folders(d.pluginCache()) {
@@ -58,10 +78,10 @@ func compareVersions(a, b string) int {
 	return strings.Compare(a, b)
 }
 
-func (d *discovery) addPlugin(key, dir string) {
+// addPlugin adds a plugin's skills. Obstacle is nil if it is switched on.
+func (d *discovery) addPlugin(key, dir string, obstacle *evidence.Obstacle) {
 	m := readManifest(dir)
 	name, _, _ := strings.Cut(key, "@")
-	obstacle := d.pluginOff(key, dir)
 	refusal := func(what string) *evidence.Obstacle {
 		return &evidence.Obstacle{
 			Cause: evidence.BadPlugin, Effect: evidence.Rejected, File: m.path, Evidence: what,

@@ -29,14 +29,16 @@ type Search struct {
 	ProjectOnly bool
 	// Profile is the agent's home, if that is not the current one.
 	Profile string
+	// Adding, if set, is taken as installed.
+	Adding *scan.Addition
 	// Fired are the skill files, and Roots the skill folders, that its logs name.
 	Fired, Roots []string
 	// Model, Version and Listing are those of its newest session, if any.
 	Model, Version string
 	Listing        *evidence.Listing
-	// Listed is when that listing was sent, and ListedIn the folder of its session.
-	Listed   time.Time
-	ListedIn string
+	// Listed is when that listing was sent, ListedIn the folder of its session, and Log that session's key.
+	Listed        time.Time
+	ListedIn, Log string
 	// Now is the moment that the question is about.
 	Now      time.Time
 	Files    *skillfile.Cache
@@ -51,7 +53,7 @@ func (s *Search) findListing(data *scan.AgentData) {
 	for _, place := range data.Places {
 		for _, last := range place.LastListings {
 			if last.Model == s.Model && last.Compare(newest) > 0 {
-				newest, s.ListedIn = last, place.Dir
+				newest, s.ListedIn, s.Log = last, place.Dir, last.Log
 			}
 		}
 	}
@@ -127,7 +129,7 @@ func (s *Search) Collect(inventory *evidence.Inventory, agent Loader, root evide
 		return nil
 	}
 	inventory.Roots = append(inventory.Roots, root)
-	found := skillfile.Walk(root.Path, layout, func(path string, err error) { AddProblem(inventory, path, err) })
+	found := s.Walk(root.Path, layout, func(path string, err error) { AddProblem(inventory, path, err) })
 	return s.Add(inventory, agent, root, found)
 }
 

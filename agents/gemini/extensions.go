@@ -51,11 +51,29 @@ func (c *configuration) extensions() (all []extension) {
 	return all
 }
 
+// FindPlugin implements agents.PluginFinder.
+func (*Agent) FindPlugin(dir, entry string) (bool, error) {
+	return entry == "" && disk.Exists(filepath.Join(dir, manifestFile)), nil
+}
+
+const manifestFile = "gemini-extension.json"
+
+// withAdded adds the extension that the search is to take as installed, in the place of any of its name.
+func (d *discovery) withAdded(all []extension) []extension {
+	adding := d.search.Adding
+	if adding == nil || adding.Plugin == "" {
+		return all
+	}
+	added := extension{dir: adding.Plugin, kind: "local", source: adding.Plugin}
+	added.folder, _ = d.readManifest(added)
+	return append(slices.DeleteFunc(all, func(e extension) bool { return e.folder == added.folder }), added)
+}
+
 // addExtensions adds the skills of each extension. The CLI takes them in the order of their folders, and
 // a later one wins a skill's name. It returns the obstacle of two extensions with one name, or nil.
 func (d *discovery) addExtensions() (clash *evidence.Obstacle) {
 	folders := map[string]string{}
-	for _, extension := range slices.Backward(d.extensions()) {
+	for _, extension := range slices.Backward(d.withAdded(d.extensions())) {
 		if !disk.IsDir(extension.dir) {
 			continue
 		}
@@ -96,7 +114,7 @@ func extensionVariables(dir, workspace string) *strings.Replacer {
 
 // readManifest returns an extension's name, and the obstacle of its skills if the CLI refuses the manifest.
 func (d *discovery) readManifest(e extension) (string, *evidence.Obstacle) {
-	path := filepath.Join(e.dir, "gemini-extension.json")
+	path := filepath.Join(e.dir, manifestFile)
 	manifest := gjson.Parse(d.plainFiles.Text(path))
 	name := manifest.Get("name").String()
 	var fault string

@@ -122,6 +122,9 @@ func (s *Scanner) readLogs(survey *scan.Survey, picked []agents.Agent) ([]*logSc
 // findSkills adds each agent that was asked for by name, is in use or has a history.
 func (s *Scanner) findSkills(survey *scan.Survey, scans []*logScan, archives []store.Archive) error {
 	all, files := make([]*scan.AgentData, len(scans)), &skillfile.Cache{Dir: s.Store.CacheDir(), Began: time.Now()}
+	if survey.Scope.Adding != nil {
+		files.Dir = ""
+	}
 	var discovering errgroup.Group
 	// Where no agent has run yet, the project's own folders tell which is meant.
 	unused := !slices.ContainsFunc(s.Agents, agents.Present)
@@ -141,7 +144,7 @@ func (s *Scanner) findSkills(survey *scan.Survey, scans []*logScan, archives []s
 
 // keepVersions saves the versions of skills that are seen for the first time.
 func (s *Scanner) keepVersions(survey *scan.Survey) []evidence.Problem {
-	if changed := health.NoteVersions(survey, time.Now()); len(changed) > 0 {
+	if changed := health.NoteVersions(survey, time.Now()); len(changed) > 0 && survey.Scope.Adding == nil {
 		if err := s.Store.KeepSkillVersions(changed); err != nil {
 			return []evidence.Problem{unsaved(err)}
 		}
@@ -230,6 +233,9 @@ func (s *Scanner) takeInventories(agent agents.Agent, data *scan.AgentData, ever
 			search.DropUnreachable(own.Places)
 			// A project's skills are those of every profile that works there.
 			search.Places, search.ProjectOnly, search.Profile = everywhere.Places, survey.ProjectOnly, profile
+		}
+		if profile == "" {
+			search.Adding = survey.Scope.Adding[agent.Name()]
 		}
 		own.Inventory, own.Unreachable = s.Discover(agent, search), data.Unreachable
 		health.NoteSettings(survey, own, time.Now())

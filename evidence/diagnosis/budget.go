@@ -40,6 +40,10 @@ type Budget struct {
 	Owners []Owner      `json:"owners"`
 	Skills []SkillShare `json:"skills"`
 	Plan   Plan         `json:"plan"`
+	// Plugins are those that cost more than their skills' entries.
+	Plugins []health.PluginCost `json:"plugins"`
+	// Addition is set where the rest is as it would be with something installed.
+	*Addition
 }
 
 // Owner is a plugin or a source of skills, and its part of the listing.
@@ -72,16 +76,17 @@ type SkillShare struct {
 func (c *Case) Budgets() *Budgets {
 	budgets := &Budgets{Problems: c.Health.Problems}
 	for _, ac := range c.byAgent() {
-		budgets.Agents = append(budgets.Agents, ac.budget())
+		budgets.Agents = append(budgets.Agents, ac.budget(false))
 	}
 	return budgets
 }
 
-func (ac *agentCase) budget() *Budget {
+// budget measures the listing: as it was recorded if that still holds, unless a prediction is asked for.
+func (ac *agentCase) budget(predicted bool) *Budget {
 	room := ac.data.Budget
 	b := &Budget{Agent: ac.data.Agent, Title: ac.data.Title, Limit: room.Chars, Basis: room.Basis, Assumed: room.Assumed, Skills: ac.skillShares()}
 	fixed := room.Fixed
-	if shown := ac.currentListing(b.Skills); shown != nil {
+	if shown := ac.currentListing(b.Skills); shown != nil && !predicted {
 		fixed = b.observe(shown)
 	}
 	b.Used, b.Wanted = fixed, fixed
@@ -90,7 +95,11 @@ func (ac *agentCase) budget() *Budget {
 		owners[builtIn] = &Owner{Name: builtIn, Used: fixed, Wanted: fixed}
 	}
 	for _, share := range b.Skills {
-		b.Used, b.Wanted, b.Tokens = b.Used+share.Used, b.Wanted+share.Wanted, b.Tokens+share.skill.AlwaysTokens
+		tokens := share.skill.AlwaysTokens
+		if predicted {
+			tokens = share.skill.EntryTokens
+		}
+		b.Used, b.Wanted, b.Tokens = b.Used+share.Used, b.Wanted+share.Wanted, b.Tokens+tokens
 		if o := universal(&share.skill.Skill); o != nil {
 			b.Note = o.Evidence
 		}
@@ -112,7 +121,7 @@ func (ac *agentCase) budget() *Budget {
 		b.Owners = append(b.Owners, *owner)
 	}
 	slices.SortFunc(b.Owners, func(x, y Owner) int { return cmp.Or(y.Wanted-x.Wanted, strings.Compare(x.Name, y.Name)) })
-	b.Plan = ac.plan(b)
+	b.Plan, b.Plugins = ac.plan(b), ac.Health.PluginCosts(b.Agent)
 	slices.SortStableFunc(b.Skills, func(x, y SkillShare) int { return y.Wanted - x.Wanted })
 	return b
 }

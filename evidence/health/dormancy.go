@@ -14,6 +14,8 @@ type Dormancy struct {
 	// Totals has what they cost in every session of each agent, and Plugins the same by plugin.
 	Totals  []IdleCost `json:"totals"`
 	Plugins []IdleCost `json:"plugins"`
+	// Savings has, for each of Totals, what switching off all that can be would save.
+	Savings []Saving `json:"savings"`
 	// Unknown counts the skills that are left out because their use cannot be told.
 	Unknown int `json:"unknown"`
 }
@@ -28,6 +30,8 @@ type IdleCost struct {
 	// AlwaysTokens is paid in the current project, and ElsewhereTokens in the others together.
 	AlwaysTokens    int `json:"always_tokens"`
 	ElsewhereTokens int `json:"other_projects_tokens"`
+	// Extras is what a plugin costs besides its entries.
+	Extras evidence.PluginExtras `json:"extras,omitzero"`
 }
 
 // Dormancy picks the idle skills. One that another agent uses, or may use, is left out unless byAgent is set.
@@ -44,24 +48,11 @@ func (h *Health) Dormancy(byAgent bool) *Dormancy {
 		if v.Source == evidence.SourceBundled || v.Status.Rank() > StatusNeverFired.Rank() {
 			continue
 		}
-		total := costOf(&d.Totals, v.Agent, "")
-		total.Skills++
+		// No session pays for the skills of two projects.
+		here := v.PaidIn(cmp.Or(h.Coverage(v.Agent).Workspace, h.Project))
+		costOf(&d.Totals, v.Agent, "").add(v, idle(v), here)
 		if v.Plugin != "" {
-			plugin := costOf(&d.Plugins, v.Agent, v.Plugin)
-			plugin.Skills++
-			if idle(v) {
-				plugin.Idle++
-				plugin.AlwaysTokens += v.AlwaysTokens
-			}
-		}
-		if idle(v) {
-			total.Idle++
-			// No session pays for the skills of two projects.
-			if v.PaidIn(cmp.Or(h.Coverage(v.Agent).Workspace, h.Project)) {
-				total.AlwaysTokens += v.AlwaysTokens
-			} else {
-				total.ElsewhereTokens += v.AlwaysTokens
-			}
+			costOf(&d.Plugins, v.Agent, v.Plugin).add(v, idle(v), here)
 		}
 	}
 	for _, costs := range []*[]IdleCost{&d.Totals, &d.Plugins} {
@@ -70,7 +61,36 @@ func (h *Health) Dormancy(byAgent bool) *Dormancy {
 			return cmp.Or(b.AlwaysTokens-a.AlwaysTokens, strings.Compare(a.Agent, b.Agent), strings.Compare(a.Plugin, b.Plugin))
 		})
 	}
+	for i := range d.Plugins {
+		d.Plugins[i].Extras = h.Survey.Agent(d.Plugins[i].Agent).Extras[d.Plugins[i].Plugin]
+	}
+	for _, total := range d.Totals {
+		d.Savings = append(d.Savings, h.Saving(total.Agent, h.removable(total.Agent, d.Skills)))
+	}
 	return d
+}
+
+// removable picks those of the idle skills that can leave an agent's listing with no other skill going too.
+func (h *Health) removable(agent string, idle []*SkillHealth) []*SkillHealth {
+	kept := map[string]bool{}
+	for _, v := range h.Skills {
+		if v.Agent == agent && v.Plugin != "" && (v.MayBeInUse() || v.KeepBecause != "") {
+			kept[v.Plugin] = h.Survey.Agent(agent).Traits.WholePlugins
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(idle), func(v *SkillHealth) bool {
+		return v.Source == evidence.SourceBundled || v.KeepBecause != "" || kept[v.Plugin]
+	})
+}
+
+func (c *IdleCost) add(v *SkillHealth, idle, here bool) {
+	c.Skills++
+	switch {
+	case idle && here:
+		c.Idle, c.AlwaysTokens = c.Idle+1, c.AlwaysTokens+v.AlwaysTokens
+	case idle:
+		c.Idle, c.ElsewhereTokens = c.Idle+1, c.ElsewhereTokens+v.AlwaysTokens
+	}
 }
 
 func costOf(costs *[]IdleCost, agent, plugin string) *IdleCost {

@@ -16,6 +16,8 @@ type Saving struct {
 	Tokens int `json:"saves_tokens"`
 	// Regained counts the skills that the freed room lets the agent describe in full.
 	Regained int `json:"descriptions_regained"`
+	// Extras is what goes too, outside the listing, with the plugins that are switched off whole.
+	Extras int `json:"saves_plugin_extras_tokens,omitzero"`
 }
 
 // Saving works out what a session in the current project saves when skills leave the agent's listing. Over
@@ -34,8 +36,11 @@ func (h *Health) Saving(agent string, removed []*SkillHealth) Saving {
 		short, share.Gets = short || share.Fit != budget.InFull, share.Gets+had[share.Path].Gets
 		had[share.Path] = share
 	}
-	without := map[string]bool{}
+	without, plugins := map[string]bool{}, map[string]bool{}
 	for _, v := range removed {
+		if v.Agent == agent && !plugins[v.Plugin] && data.Traits.WholePlugins && v.Profile == "" {
+			plugins[v.Plugin], saving.Extras = true, saving.Extras+data.Extras[v.Plugin].Tokens()
+		}
 		if v.Agent != agent || without[v.ShareKey()] || v.AlwaysTokens == 0 || !v.PaidIn(cmp.Or(data.Workspace, h.Project)) {
 			continue
 		}
@@ -80,6 +85,9 @@ func (s Saving) String() string {
 		text = "adds about " + wording.Number(-s.Tokens) + " tokens"
 	} else if s.Tokens < 0 || s.Regained > 0 && s.Tokens < smallChange {
 		text = "saves about 0 tokens"
+	}
+	if s.Extras > 0 {
+		text += ", and " + wording.Number(s.Extras) + " of subagents and hook text"
 	}
 	switch {
 	case s.Regained == 1:

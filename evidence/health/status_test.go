@@ -263,8 +263,8 @@ func TestDormancy(t *testing.T) {
 	beta.Session(1).Fires(beta.SkillAt("shared", m.Skill("shared").Path))
 	report := m.Judge()
 	for byAgent, want := range map[bool]string{
-		false: "[elsewhere idle kit:spare] [{alpha  3 5 40 20}] [{alpha kit@market 1 2 20 0}]",
-		true:  "[elsewhere idle kit:spare shared] [{alpha  4 5 60 20}] [{alpha kit@market 1 2 20 0}]",
+		false: "[elsewhere idle kit:spare] [{alpha  3 5 40 20 {0 0 false false 0}}] [{alpha kit@market 1 2 20 0 {0 0 false false 0}}]",
+		true:  "[elsewhere idle kit:spare shared] [{alpha  4 5 60 20 {0 0 false false 0}}] [{alpha kit@market 1 2 20 0 {0 0 false false 0}}]",
 	} {
 		d := report.Dormancy(byAgent)
 		var names []string

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"slices"
 	"time"
 
 	"example.com/st/evidence"
@@ -19,6 +20,9 @@ type Scope struct {
 	// Now, if set, is a past time to answer as of.
 	Now *time.Time
 
+	// Adding has, by agent, what the survey takes as installed. Such a survey saves nothing.
+	Adding map[string]*Addition
+
 	// StoredOnly reads no log, and answers from the store as it is.
 	StoredOnly bool
 	// Every survey has the totals. LogsSince, if set, asks for the logs themselves from a time
@@ -27,6 +31,20 @@ type Scope struct {
 	FullLogs  bool
 	// Needs asks what calls for each idle skill, which takes reading files. Whatever advises pruning sets it.
 	Needs bool
+}
+
+// Addition is a plugin or some skills that are not installed.
+type Addition struct {
+	// Plugin is the folder of a plugin, or of a marketplace that has it under the name Entry.
+	Plugin, Entry string
+	// Skills are files whose folders would be copied into Root.
+	Skills []string
+	Root   string
+}
+
+// Has reports whether a skill file is part of it.
+func (a *Addition) Has(realPath string) bool {
+	return a.Plugin != "" && evidence.Within(realPath, a.Plugin) || slices.Contains(a.Skills, realPath)
 }
 
 // WithLogsSince asks for the logs from a time on, which follows from the window.

@@ -22,7 +22,11 @@ func Budgets(p *style.Page, budgets *diagnosis.Budgets, all bool) {
 		p.Textf("No coding agent found. `st lint` measures the listing of a folder of skills.")
 	}
 	for _, budget := range budgets.Agents {
-		Budget(p, budget, all)
+		if budget.Addition != nil {
+			addition(p, budget, all)
+		} else {
+			Budget(p, budget, all)
+		}
 	}
 	if len(budgets.Problems) > 0 {
 		p.Gap()
@@ -49,7 +53,7 @@ func Budget(p *style.Page, b *diagnosis.Budget, all bool) {
 	}
 	owners := &style.Table{Columns: []style.Column{
 		{Title: "FROM", Min: 12}, {Title: "SKILLS", Right: true}, {Title: "UNUSED", Right: true}, {Title: "NOT IN FULL", Right: true, Drop: 1},
-		{Title: "TAKES", Right: true}, {Title: "WANTS", Right: true},
+		{Title: "CHARS", Right: true}, {Title: "WANTS", Right: true},
 	}}
 	for _, o := range First(b.Owners, limit) {
 		owners.Add(style.Text(o.Name), some(o.Skills), some(o.Idle), some(o.Short), Figure(o.Used), wants(b, o.Wanted))
@@ -57,8 +61,22 @@ func Budget(p *style.Page, b *diagnosis.Budget, all bool) {
 	p.Gap()
 	p.Table(owners)
 	leftOut(p, "and %d more (--all)", len(b.Owners)-len(owners.Rows))
+	pluginCosts(p, b.Plugins, limit)
 	skillShares(p, b, limit)
 	plan(p, b)
+}
+
+// pluginCosts draws what plugins put into every session, in and beside the listing.
+func pluginCosts(p *style.Page, costs []health.PluginCost, limit int) {
+	table := &style.Table{Columns: []style.Column{
+		{Title: "TOKENS A SESSION", Min: 16}, {Title: "SKILLS", Right: true}, {Title: "COMMANDS", Right: true}, {Title: "SUBAGENTS", Right: true}, {Title: "HOOK TEXT", Right: true},
+	}}
+	for _, c := range First(costs, limit) {
+		table.Add(append([]style.Cell{style.Text(c.Plugin), Figure(c.SkillTokens), onlyIf(c.CommandTokens > 0, Figure(c.CommandTokens))}, extras(c.PluginExtras)...)...)
+	}
+	p.Gap()
+	p.Table(table)
+	leftOut(p, "and %d more (--all)", len(costs)-len(table.Rows))
 }
 
 // wants is empty for a listing in which everything gets what it wants.
@@ -95,7 +113,7 @@ func skillShares(p *style.Page, b *diagnosis.Budget, limit int) {
 	shown := slices.Concat(slices.DeleteFunc(slices.Clone(b.Skills), func(s diagnosis.SkillShare) bool { return !shortened(s) }), slices.DeleteFunc(slices.Clone(b.Skills), shortened))
 	shown = First(shown, limit)
 	table := &style.Table{Columns: []style.Column{
-		{Title: "SKILL", Min: 16}, {Title: "FROM", Min: 8, Drop: 1}, {Title: "IN USE"}, {Title: "TAKES", Right: true}, {Title: "WANTS", Right: true}, {Title: "LISTED"},
+		{Title: "SKILL", Min: 16}, {Title: "FROM", Min: 8, Drop: 1}, {Title: "IN USE"}, {Title: "CHARS", Right: true}, {Title: "WANTS", Right: true}, {Title: "LISTED"},
 	}}
 	for _, s := range shown {
 		use, state := style.Dim("no"), style.Cell{Text: string(s.State), Look: &style.Warn}

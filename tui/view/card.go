@@ -40,7 +40,7 @@ func SkillCard(p *style.Page, health *health.Health, folder health.Folder) {
 		fact := func(label, format string, args ...any) {
 			p.Cells(style.Dim(label).Padded(9), style.Textf(format, args...))
 		}
-		fact("Always", "%s tokens in every session, %s", style.Number(v.AlwaysTokens), basis)
+		fact("Ctx", "%s tokens in every session, %s", style.Number(v.AlwaysTokens), basis)
 		fact("On fire", "%s tokens", style.Number(v.BodyTokens))
 		fact("Fires", "%d by the model, %d typed; %s", v.FiresByModel, v.FiresByUser, wording.Count(v.FailedCalls, "failed call"))
 		fact("Work", "%s, %s tokens", wording.Count(v.Engaged, "message"), style.Number(v.Spent.Total()))

@@ -4,36 +4,60 @@ import (
 	"fmt"
 	"strconv"
 
+	"example.com/st/evidence"
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
-// Dormancy draws the idle skills of a health report.
-func Dormancy(p *style.Page, health *health.Health, dormancy *health.Dormancy) {
-	if len(health.Skills) == 0 {
-		nothingFound(p, health)
+// Dormancy draws the idle skills of a health report. A short one leads with the totals, and has only the dearest skills.
+func Dormancy(p *style.Page, report *health.Health, dormancy *health.Dormancy, short bool) {
+	const dearest = 12
+	if len(report.Skills) == 0 {
+		nothingFound(p, report)
 		return
 	}
+	if short {
+		IdleCosts(p, dormancy)
+		p.Gap()
+	}
 	own, bundled := splitBundled(dormancy.Skills, false)
-	p.Table(DormantTable(health, own))
+	shown := First(own, limitUnless(!short, dearest))
+	p.Table(DormantTable(report, shown))
+	leftOut(p, "and %d more (--all)", len(own)-len(shown))
 	if len(own) == 0 {
 		p.Textf("%s", NoneDormant(dormancy))
 	}
 	bundledLine(p, bundled)
 
-	plugins := &style.Table{Columns: []style.Column{{Title: "PLUGIN", Min: 18}, {Title: "AGENT"}, {Title: "IDLE", Right: true}, {Title: "ALWAYS", Right: true}}}
+	plugins := &style.Table{Columns: []style.Column{
+		{Title: "PLUGIN", Min: 18}, {Title: "AGENT"}, {Title: "IDLE", Right: true}, {Title: "CTX", Right: true}, {Title: "SUBAGENTS", Right: true}, {Title: "HOOK TEXT", Right: true},
+	}}
 	for _, cost := range dormancy.Plugins {
-		plugins.Add(style.Text(cost.Plugin), agentCell(cost.Agent, health.Agents), style.Textf("%d of %d", cost.Idle, cost.Skills), Figure(cost.AlwaysTokens))
+		plugins.Add(append([]style.Cell{style.Text(cost.Plugin), agentCell(cost.Agent, report.Agents), style.Textf("%d of %d", cost.Idle, cost.Skills), Figure(cost.AlwaysTokens)}, extras(cost.Extras)...)...)
 	}
 	p.Gap()
 	p.Table(plugins)
 	p.Gap()
-	IdleCosts(p, dormancy)
-	Evidence(p, health.Agents, health.Window, health.Problems)
-	if len(own) > 0 {
-		p.Next("st off --dormant", "switches off those that you tick")
+	if !short {
+		IdleCosts(p, dormancy)
 	}
+	if len(own) > 0 {
+		p.Styledf(style.Faint, "Costs are tokens in every session.")
+	}
+	Evidence(p, report.Agents, report.Window, report.Problems)
+	if len(own) > 0 {
+		p.Next("st off --dormant", "takes those that you tick out of the listing")
+	}
+}
+
+// extras are the cells of a plugin's subagents and of its hook's text, which has a ? if no log shows it.
+func extras(e evidence.PluginExtras) []style.Cell {
+	hook := onlyIf(e.HookTokens > 0, Figure(e.HookTokens))
+	if e.StartHook && !e.HookSeen {
+		hook = style.Dim("?")
+	}
+	return []style.Cell{onlyIf(e.SubagentTokens > 0, Figure(e.SubagentTokens)), hook}
 }
 
 // NoneDormant is what stands in place of an empty table of idle skills.
@@ -48,7 +72,7 @@ func NoneDormant(dormancy *health.Dormancy) string {
 // DormantTable has a row for each idle skill.
 func DormantTable(report *health.Health, skills []*health.SkillHealth) *style.Table {
 	table := &style.Table{Columns: []style.Column{
-		{Title: "SKILL", Min: 26}, {Title: "AGENT"}, {Title: "SOURCE", Min: 8, Drop: 1}, {Title: "ALWAYS", Right: true},
+		{Title: "SKILL", Min: 26}, {Title: "AGENT"}, {Title: "SOURCE", Min: 8, Drop: 1}, {Title: "CTX", Right: true},
 		{Title: "DAYS IDLE", Right: true}, {Title: "LISTED IN", Min: 12}, {Title: "STATUS"},
 	}}
 	for _, v := range skills {

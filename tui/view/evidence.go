@@ -81,12 +81,15 @@ func nothingFound(p *style.Page, health *health.Health) {
 	p.Next("st demo", "shows st at work on sample data")
 }
 
-// IdleCosts says what the unused skills cost in each agent.
+// IdleCosts says what the unused skills cost in each agent, and what would be saved without them if that differs.
 func IdleCosts(p *style.Page, dormancy *health.Dormancy) {
-	for _, cost := range dormancy.Totals {
+	for i, cost := range dormancy.Totals {
 		elsewhere := onlyIf(cost.ElsewhereTokens > 0, ", and "+style.Number(cost.ElsewhereTokens)+" in other projects")
 		verb := "cost" + onlyIf(cost.Idle == 1, "s")
 		p.Textf("%s %s %s tokens in every %s session%s.", wording.Count(cost.Idle, "dormant or never-fired skill"), verb,
 			style.Number(cost.AlwaysTokens), dormancy.Coverage(cost.Agent).Title, elsewhere)
+		if saving := dormancy.Savings[i]; saving != (health.Saving{Agent: cost.Agent, Tokens: cost.AlwaysTokens}) {
+			p.Textf("Switching off all that can be %s.", saving)
+		}
 	}
 }

@@ -21,6 +21,8 @@ type HealthOptions struct {
 	ByAgent bool
 	// Bundled gives bundled skills rows of their own instead of one line.
 	Bundled bool
+	// Short leads with the totals, and folds the unused skills of a long table.
+	Short bool
 }
 
 // Health draws the table of the shown skills, and a footer about all of them.
@@ -32,15 +34,28 @@ func Health(p *style.Page, report *health.Health, shown []*health.SkillHealth, o
 	own, bundled := splitBundled(shown, options.Bundled)
 	folders := health.Folders(own, options.ByAgent)
 	health.SortFolders(folders, options.Order)
+	summary := func() {
+		p.Cells("", Totals(health.Folders(slices.DeleteFunc(slices.Clone(report.Skills), isBundled), options.ByAgent))...)
+		IdleCosts(p, report.Dormancy(options.ByAgent))
+	}
+	var groups []health.IdleGroup
+	if options.Short {
+		summary()
+		p.Gap()
+		folders, groups = health.FoldIdle(folders)
+	}
 	p.Table(HealthTable(report, folders, options.ByAgent))
+	idleGroups(p, report, groups)
 	if len(shown) == 0 {
 		p.Textf("None of the %s fits that filter.", wording.Count(len(report.Skills), "skill"))
 	}
 	bundledLine(p, bundled)
 
 	p.Gap()
-	p.Cells("", Totals(health.Folders(slices.DeleteFunc(slices.Clone(report.Skills), isBundled), options.ByAgent))...)
-	IdleCosts(p, report.Dormancy(options.ByAgent))
+	if !options.Short {
+		summary()
+	}
+	p.Styledf(style.Faint, "%s", ctxLegend)
 	var disabled []string
 	for _, v := range report.Skills {
 		if v.Status == health.StatusDisabled {
@@ -55,6 +70,28 @@ func Health(p *style.Page, report *health.Health, shown []*health.SkillHealth, o
 	}
 	Evidence(p, report.Agents, report.Window, report.Problems)
 	next(p, report)
+}
+
+const ctxLegend = "CTX is tokens in every session, and CTX/FIRE tokens that a fire loads."
+
+// idleGroups gives the folded skills of each plugin or source one row.
+func idleGroups(p *style.Page, report *health.Health, groups []health.IdleGroup) {
+	table := &style.Table{Columns: []style.Column{{Title: "UNUSED, FROM", Min: 16}, {Title: "SKILLS", Right: true}, {Title: "CTX", Right: true}, {Title: "SUCH AS (--all lists them)", Min: 26}}}
+	for _, group := range groups {
+		table.Add(style.Text(groupName(group, report.Project)), some(len(group)), Figure(group.Tokens()), style.Dim(groupExamples(group, 3)))
+	}
+	if len(groups) > 0 {
+		p.Gap()
+		p.Table(table)
+	}
+}
+
+func groupName(group health.IdleGroup, project string) string {
+	return cmp.Or(group[0][0].Plugin, Source(&group[0][0].Skill, project))
+}
+
+func groupExamples(group health.IdleGroup, most int) string {
+	return strings.Join(textsOf(First(group, most), func(f health.Folder) string { return evidence.BareName(f[0].Name) }), ", ")
 }
 
 func isBundled(v *health.SkillHealth) bool { return v.Source == evidence.SourceBundled }
@@ -84,8 +121,8 @@ func HealthTable(report *health.Health, folders []health.Folder, byAgent bool) *
 		table.Columns = append(table.Columns, style.Column{Title: strings.ToUpper(cmp.Or(agent, "fires")), Right: true})
 	}
 	table.Columns = append(table.Columns,
-		style.Column{Title: "ENGAGED", Right: true, Drop: 2}, style.Column{Title: "ALWAYS", Right: true},
-		style.Column{Title: "ON FIRE", Right: true, Drop: 4}, style.Column{Title: "LAST SEEN", Drop: 3}, style.Column{Title: "STATUS"})
+		style.Column{Title: "ENGAGED", Right: true, Drop: 2}, style.Column{Title: "CTX", Right: true},
+		style.Column{Title: "CTX/FIRE", Right: true, Drop: 4}, style.Column{Title: "LAST SEEN", Drop: 3}, style.Column{Title: "STATUS"})
 	for _, folder := range folders {
 		v := folder.Sum()
 		row := []style.Cell{style.Text(v.Name), onlyIf(several && byAgent, style.Text(v.Agent)), style.Dim(Source(&v.Skill, report.Project))}

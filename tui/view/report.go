@@ -15,8 +15,8 @@ import (
 	"example.com/st/tui/style"
 )
 
-// ReportMarkdown is the report to share.
-func ReportMarkdown(report *diagnosis.Report, home string) string {
+// ReportMarkdown is the report to share. A short one folds the unused skills of a long table.
+func ReportMarkdown(report *diagnosis.Report, home string, short bool) string {
 	md := &markdown{home: home}
 	own, _ := splitBundled(report.Skills, false)
 	totals := textsOf(Totals(health.Folders(own, false)), func(c style.Cell) string { return c.Text })
@@ -35,11 +35,22 @@ func ReportMarkdown(report *diagnosis.Report, home string) string {
 		return md.String()
 	}
 	md.line("\n## Skills\n")
-	md.table("Skill", "Agent", "Source", "Status", "Fires", "In window", "Typed", "Failed calls", "Engaged", "Always tokens", "On fire", "Last seen")
-	for _, v := range own {
+	md.table("Skill", "Agent", "Source", "Status", "Fires", "In window", "Typed", "Failed calls", "Engaged", "Ctx (tokens a session)", "Ctx (tokens a fire)", "Last seen")
+	folders, groups := health.Folders(own, true), []health.IdleGroup(nil)
+	if short {
+		folders, groups = health.FoldIdle(folders)
+	}
+	for _, v := range slices.Concat(folders...) {
 		last := orDash(!v.LastSeen.IsZero(), v.LastSeen.Local().Format(time.DateOnly)).Text
 		md.row(v.Name, v.Agent, Source(&v.Skill, report.Project), string(v.Status), fires(v).Text, strconv.Itoa(v.FiresInWindow), strconv.Itoa(v.FiresByUser),
 			strconv.Itoa(v.FailedCalls), strconv.Itoa(v.Engaged), strconv.Itoa(v.AlwaysTokens), strconv.Itoa(v.BodyTokens), last)
+	}
+	if len(groups) > 0 {
+		md.line("")
+		md.table("Unused, from", "Skills", "Ctx (tokens a session)", "Such as (--all lists them)")
+	}
+	for _, group := range groups {
+		md.row(groupName(group, report.Project), strconv.Itoa(len(group)), strconv.Itoa(group.Tokens()), groupExamples(group, 3))
 	}
 	md.line("\nFires after a + are in the agent's own counter and in no log. Engaged counts the model's messages under a skill. Tokens are estimates.")
 	return md.String()
