@@ -17,8 +17,8 @@ func EvalSymlinks(path string) (string, error) {
 	if err != nil || !filepath.IsAbs(path) {
 		return path, err
 	}
-	switch info, err := os.Lstat(inOtherCase(path)); {
-	case err != nil:
+	switch info, _ := os.Lstat(inOtherCase(path)); { // not found on a disk that minds case
+	case info == nil:
 		return path, nil
 	case info.IsDir():
 		return table().spell(path), nil
