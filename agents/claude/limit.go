@@ -51,14 +51,15 @@ func (d *discovery) model(s layers.Stack) (name string, recorded bool) {
 	// The record knows what an alias stands for, and of a choice by flag; a later choice in the settings outranks it.
 	recorded = d.search.Model != "" && (strings.Contains(strings.ToLower(d.search.Model), name) ||
 		d.env.Getenv("ANTHROPIC_MODEL") == "" && !d.changedSinceListing(s, "model", "env.ANTHROPIC_MODEL"))
-	if recorded {
+	switch {
+	case recorded:
 		long = long && strings.Contains(strings.ToLower(d.search.Model), name)
 		name = strings.ToLower(d.search.Model)
-	} else if name == "" {
+	case name == "":
 		// The default is Opus, with the large window if the model behind that name has one.
 		name = strings.ToLower(d.variable(s, "ANTHROPIC_DEFAULT_OPUS_MODEL"))
 		long = strings.Contains(name, "opus-4-6") || strings.Contains(name, "sonnet-4")
-	} else if slices.Contains([]string{"opus", "sonnet", "haiku"}, name) {
+	case slices.Contains([]string{"opus", "sonnet", "haiku"}, name):
 		name = cmp.Or(strings.ToLower(d.variable(s, "ANTHROPIC_DEFAULT_"+strings.ToUpper(name)+"_MODEL")), name)
 	}
 	if name = cmp.Or(name, "the default model"); long {

@@ -22,6 +22,10 @@ type valueRule struct {
 	holds test
 }
 
+func (r valueRule) orNull() valueRule {
+	return valueRule{r.wants, either(r.holds, func(v gjson.Result) bool { return v.Type == gjson.Null })}
+}
+
 func oneOf(choices ...string) valueRule {
 	return valueRule{`"` + strings.Join(choices, `" or "`) + `"`, is(choices...)}
 }
@@ -43,15 +47,17 @@ var valueRules = sync.OnceValue(func() map[string]valueRule {
 			rules[path] = rule
 		}
 	}
-	add(valueRule{"true or false", gjson.Result.IsBool}, `agentPushNotifEnabled alwaysThinkingEnabled autoCompactEnabled autoDreamEnabled
-		autoMemoryEnabled autoScrollEnabled autoUploadSessions channelsEnabled disableAgentView disableAllHooks disableArtifact disableBundledSkills
-		disableClaudeAiConnectors disableRemoteControl disableSideloadFlags disableSkillShellExecution disableWorkflows enableAllProjectMcpServers
-		enableArtifact enableWorkflows fastMode fastModePerSessionOptIn fileCheckpointingEnabled includeCoAuthoredBy includeGitInstructions
-		inputNeededNotifEnabled prefersReducedMotion promptSuggestionEnabled remoteControlAtStartup respectGitignore showClearContextOnPlanAccept
-		showThinkingSummaries showTurnDuration skipAutoPermissionPrompt skipDangerousModePermissionPrompt skipWebFetchPreflight spinnerTipsEnabled
-		syncClaudeAiPlugins syncClaudeAiSkills syntaxHighlightingDisabled terminalProgressBarEnabled terminalTitleFromRename todoFeatureEnabled
-		useAutoModeDuringPlan verbose voiceEnabled allowManagedHooksOnly allowManagedMcpServersOnly allowManagedPermissionRulesOnly
-		sandbox.enabled sandbox.autoAllowBashIfSandboxed sandbox.allowUnsandboxedCommands sandbox.network.allowLocalBinding voice.enabled`)
+	flag := valueRule{"true or false", gjson.Result.IsBool}
+	add(flag, `agentPushNotifEnabled alwaysThinkingEnabled autoCompactEnabled autoDreamEnabled autoMemoryEnabled autoScrollEnabled
+		disableAllHooks fastMode includeCoAuthoredBy includeGitInstructions inputNeededNotifEnabled prefersReducedMotion promptSuggestionEnabled
+		respectGitignore showClearContextOnPlanAccept showThinkingSummaries showTurnDuration spinnerTipsEnabled syntaxHighlightingDisabled
+		terminalProgressBarEnabled terminalTitleFromRename todoFeatureEnabled verbose voiceEnabled sandbox.enabled sandbox.autoAllowBashIfSandboxed
+		sandbox.allowUnsandboxedCommands sandbox.network.allowLocalBinding voice.enabled`)
+	add(flag.orNull(), `allowManagedHooksOnly allowManagedMcpServersOnly allowManagedPermissionRulesOnly autoUploadSessions channelsEnabled
+		disableAgentView disableArtifact disableBundledSkills disableClaudeAiConnectors disableRemoteControl disableSideloadFlags
+		disableSkillShellExecution disableWorkflows enableAllProjectMcpServers enableArtifact enableWorkflows fastModePerSessionOptIn
+		fileCheckpointingEnabled remoteControlAtStartup skipAutoPermissionPrompt skipDangerousModePermissionPrompt skipWebFetchPreflight
+		syncClaudeAiPlugins syncClaudeAiSkills useAutoModeDuringPlan`)
 	add(valueRule{"text", isText}, `$schema advisorModel agent apiKeyHelper autoMemoryDirectory awsAuthRefresh awsCredentialExport gcpAuthRefresh
 		language minimumVersion model otelHeadersHelper outputStyle plansDirectory timeZone
 		attribution.commit attribution.pr statusLine.command fileSuggestion.command`)
@@ -59,7 +65,8 @@ var valueRules = sync.OnceValue(func() map[string]valueRule {
 		enabledMcpjsonServers fallbackModel permissions.additionalDirectories spinnerVerbs.verbs worktree.symlinkDirectories worktree.sparsePaths
 		sandbox.excludedCommands sandbox.network.allowedDomains sandbox.network.allowUnixSockets sandbox.filesystem.allowWrite
 		sandbox.filesystem.denyWrite sandbox.filesystem.denyRead`)
-	add(valueRule{"a list", gjson.Result.IsArray}, "permissions.allow permissions.ask permissions.deny blockedMarketplaces strictKnownMarketplaces sshConfigs")
+	add(valueRule{"a list", gjson.Result.IsArray}, "permissions.allow permissions.ask permissions.deny sshConfigs")
+	add(valueRule{"a list", gjson.Result.IsArray}.orNull(), "blockedMarketplaces strictKnownMarketplaces")
 	add(valueRule{"an object", gjson.Result.IsObject}, `autoMode enabledPlugins env modelOverrides permissions pluginConfigs remote
 		sandbox sandbox.network sandbox.filesystem skillOverrides voice worktree`)
 	add(valueRule{"a whole number above 0", func(v gjson.Result) bool { return v.Num > 0 && v.Num == math.Trunc(v.Num) }}, "cleanupPeriodDays skillListingMaxDescChars")
@@ -69,7 +76,8 @@ var valueRules = sync.OnceValue(func() map[string]valueRule {
 	add(valueRule{"true or false", either(gjson.Result.IsBool, isTextList)}, "enabledPlugins.*")
 	add(oneOf("on", "name-only", "user-invocable-only", "off"), "skillOverrides.*")
 	add(oneOf("default", "manual", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions"), "permissions.defaultMode")
-	add(oneOf("disable"), "disableAutoMode disableDeepLinkRegistration permissions.disableAutoMode permissions.disableBypassPermissionsMode")
+	add(oneOf("disable").orNull(), "disableAutoMode disableDeepLinkRegistration")
+	add(oneOf("disable"), "permissions.disableAutoMode permissions.disableBypassPermissionsMode")
 	add(objectWith("type", "command"), "statusLine fileSuggestion")
 	add(oneOf("command"), "statusLine.type fileSuggestion.type")
 	add(objectWith("mode", "verbs"), "spinnerVerbs")

@@ -14,6 +14,8 @@ func TestWhichSettingsAreDropped(t *testing.T) {
 		`{"model": 5, "model": "opus"}`:                                       "",
 		`{"model": "opus", "model": 5}`:                                       "model must be text",
 		"{\n\"verbose\": true,\n}":                                            "not valid JSON (line 2",
+		`{"disableWorkflows": null}`:                                          "",
+		`{"verbose": null}`:                                                   "verbose must be true or false",
 		`[]`:                                                                  "does not hold an object",
 		"\n{\"permissions\": {\n\"allow\": \"Bash\"}}":                        "line 3: permissions.allow must be a list",
 		`{"skillOverrides": {"a.b": false}}`:                                  `skillOverrides.a.b must be "on" or`,
