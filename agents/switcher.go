@@ -20,8 +20,19 @@ type Switcher interface {
 	Affects(skill, other *evidence.Skill) bool
 }
 
+// ManualSwitcher is a Switcher with a setting that takes a skill off the listing, and still lets the user call it.
+type ManualSwitcher interface {
+	// CanBeManual reports whether that setting works on the skill.
+	CanBeManual(skill *evidence.Skill) bool
+	// SwitchManual plans to set it. UndoSwitchOff takes it back.
+	SwitchManual(editor *edit.Editor, skill *evidence.Skill, here workdir.Place) error
+}
+
 // PluginSwitcher is a Switcher that can switch a plugin's skills only with all else that the plugin brings.
 type PluginSwitcher interface {
 	// AlsoSwitched names what goes with a skill's switch other than skills, such as "hooks".
 	AlsoSwitched(skill *evidence.Skill) []string
+	// CopyOut plans to make one of the kept skills of a plugin the user's own, under its bare name. It
+	// refuses one that would not work without the plugin. The inventory is the agent's.
+	CopyOut(editor *edit.Editor, skill *evidence.Skill, kept []*evidence.Skill, inventory *evidence.Inventory, here workdir.Place) error
 }

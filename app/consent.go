@@ -70,7 +70,7 @@ func (c *console) change(k consent, question string, plan *engine.SettingsPlan, 
 
 // preview draws each change: the settings that it touches, or else its diff.
 func preview(p *style.Page, changes []edit.FileChange) {
-	for _, change := range changes {
+	for _, change := range wholeCopies(changes) {
 		lines := change.Summary
 		if len(lines) == 0 && !change.Empty() {
 			lines = strings.Split(strings.TrimSuffix(change.Diff(), "\n"), "\n")
@@ -80,7 +80,7 @@ func preview(p *style.Page, changes []edit.FileChange) {
 }
 
 func (c *console) sayWritten(changes []edit.FileChange) {
-	for _, change := range edit.Pending(changes) {
+	for _, change := range wholeCopies(edit.Pending(changes)) {
 		if change.Removes {
 			notef("removed %s", c.shortPath(change.Path))
 		} else {

@@ -3,9 +3,10 @@ package app
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
+	"strings"
 
+	"example.com/st/agents/edit"
 	"example.com/st/app/engine"
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/switching"
@@ -19,26 +20,40 @@ import (
 type switchArgs struct {
 	Names []string `arg:"" optional:"" name:"skill" help:"The names of skills or plugins."`
 	Skill []string `placeholder:"NAME" sep:"none" help:"A skill, if not given as an argument."`
+	All   bool     `help:"Show each skill and each setting on a terminal too."`
 	scopeFlags
 	consent
+	output
 }
 
 func (a *switchArgs) names() []string { return slices.Concat(a.Names, a.Skill) }
 
 type offCmd struct {
-	Dormant bool `help:"Choose among the unused skills. Without a terminal, --yes takes those that are ticked."`
+	Dormant bool     `help:"Choose among the unused skills, and make them manual where the agent can. Without a terminal, --yes takes those that are ticked."`
+	Fully   bool     `xor:"way" help:"With --dormant, switch them off for you too."`
+	Manual  bool     `xor:"way,keep" help:"Only take the skills off the listing: you can still call them by name."`
+	Keep    []string `xor:"keep" placeholder:"SKILL" help:"Keep these skills of the named plugin, as copies if the agent can switch off only all of it."`
 	switchArgs
 }
 
 func (*offCmd) Help() string {
-	return withAgent("It uses each agent's own switch, and never edits or deletes a skill.\n\nExamples:\n\n  st off --dormant\n  st off pdf --agent AGENT")
+	return withAgent("It uses each agent's own switch, and never edits or deletes a skill.\n\nExamples:\n\n  st off --dormant\n  st off pdf --agent AGENT\n  st off PLUGIN --keep notes,review")
 }
 
 func (cmd *offCmd) Run(c *console) error {
-	if cmd.Dormant == (len(cmd.names()) > 0) {
+	way := switching.Off
+	switch {
+	case cmd.Dormant == (len(cmd.names()) > 0):
 		return engine.Usagef("either name the skills to switch off, or give --dormant")
+	case len(cmd.Keep) > 0 && len(cmd.names()) != 1:
+		return engine.Usagef("--keep goes with the name of one plugin; to keep skills from --dormant, list them as keep under [off] in .st.toml")
+	case cmd.Manual:
+		way = switching.Manual
+	case cmd.Dormant && !cmd.Fully:
+		way = switching.Prune
 	}
-	return cmd.run(c, false, c.Settings.DormantChoices)
+	cmd.scope.Needs = true
+	return cmd.run(c, way, cmd.Keep, c.Settings.DormantChoices)
 }
 
 type onCmd struct {
@@ -46,91 +61,130 @@ type onCmd struct {
 }
 
 func (*onCmd) Help() string {
-	return "With no name it offers all that are off, and ticks those that `st off` switched off.\n\nExample:\n\n  st on pdf"
+	return "It takes back whatever `st off` did. With no name it offers all that are off, and ticks those that `st off` switched.\n\nExample:\n\n  st on pdf"
 }
 
-func (cmd *onCmd) Run(c *console) error { return cmd.run(c, true, c.Settings.OffChoices) }
+func (cmd *onCmd) Run(c *console) error { return cmd.run(c, switching.On, nil, c.Settings.OffChoices) }
 
-func (a *switchArgs) run(c *console, on bool, listChoices func(*health.Health) ([]switching.Choice, error)) error {
-	a.scope.Needs = !on
+func (a *switchArgs) run(c *console, way switching.Way, keep []string, listChoices func(*health.Health) ([]switching.Choice, error)) error {
 	report, err := c.Scanner.Scan(a.scope)
 	if err != nil {
 		return err
 	}
-	way := onOrOff(on)
-	var skills []*health.SkillHealth
+	var skills, kept []*health.SkillHealth
+	var left []switching.Choice
+	switch {
+	case len(keep) > 0:
+		skills, kept, err = switching.ToKeep(report, a.names()[0], keep)
+	case len(a.names()) > 0:
+		skills, err = a.named(report)
+	default:
+		skills, left, err = a.choose(report, way, listChoices)
+	}
+	if err != nil {
+		return err
+	}
+	plan := c.Settings.PlanSwitch(report, skills, way, kept...)
+	for _, line := range plan.Preview.Skills {
+		if slices.Contains(plan.Unmoved, line.Skill) && (way != switching.On || line.Skill.Loads()) {
+			notef("%s is %s in %s", line.Name, line.Reason, report.Coverage(line.Agent).Title)
+		}
+	}
+	for _, choice := range left {
+		plan.Preview.Leave(choice)
+	}
+	draw := func(p *style.Page) { previewSwitch(p, report, plan, a.All || p.Width == 0) }
+	return c.showThenApply(a.output, &plan.Preview.Applied, &plan.Preview, draw, func() (bool, error) {
+		wrote, err := c.change(a.consent, switchQuestion(plan), plan.SettingsPlan, func(*style.Page) {})
+		switch {
+		case wrote && way != switching.On:
+			notef("this holds from the next session; `st on` takes it back")
+		case way == switching.On && len(skills) > 0 && err == nil && (wrote || len(plan.Changes) == 0) && len(plan.Refused) == 0:
+			err = c.Settings.StillOff(a.scope, skills)
+		}
+		return wrote, errors.Join(append(plan.Refused, err)...)
+	})
+}
+
+func switchQuestion(plan *engine.SwitchPlan) string {
+	if len(plan.Preview.Of(switching.Manual, switching.Kept)) > 0 {
+		return "Go ahead, with " + view.SwitchCounts(&plan.Preview, "") + "?"
+	}
+	return "Switch " + view.SwitchCounts(&plan.Preview, "") + "?"
+}
+
+func (a *switchArgs) named(report *health.Health) (skills []*health.SkillHealth, err error) {
 	for _, name := range a.names() {
 		found, err := switching.Named(report, name)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		skills = append(skills, found...)
-	}
-	if len(skills) == 0 {
-		choices, err := listChoices(report)
-		if err != nil {
-			return err
-		}
-		if skills, err = a.choose(c, report, choices, way); len(skills) == 0 {
-			return err
-		}
-	}
-
-	plan := c.Settings.PlanSwitch(report, skills, on)
-	for _, v := range plan.Unmoved {
-		if !on || v.Loads() {
-			notef("%s is already %s in %s", v.Name, way, report.Coverage(v.Agent).Title)
-		}
-	}
-	question := fmt.Sprintf("Switch %s %s?", wording.Count(len(slices.Concat(plan.Switches...)), "skill"), way)
-	wrote, err := c.change(a.consent, question, plan.SettingsPlan, func(p *style.Page) { previewSwitch(p, report, plan) })
-	switch {
-	case wrote && !on:
-		notef("this holds from the next session; `st on` takes it back")
-	case on && err == nil && (wrote || len(plan.Changes) == 0) && len(plan.Refused) == 0:
-		err = c.Settings.StillOff(a.scope, skills)
-	}
-	return errors.Join(append(plan.Refused, err)...)
-}
-
-// choose has the user tick skills, or where a flag has answered takes the ticks as they are.
-func (a *switchArgs) choose(c *console, health *health.Health, choices []switching.Choice, way string) (skills []*health.SkillHealth, err error) {
-	if len(choices) == 0 {
-		notef("there is no skill to switch %s", way)
-		return nil, nil
-	}
-	list := &checklist.List{Title: "Which skills do you want to switch " + way + "?", Table: view.Choices(health, choices)}
-	for _, choice := range choices {
-		list.Ticked = append(list.Ticked, choice.Reason == "")
-	}
-	accepted := true
-	if interactive() && !a.Yes {
-		accepted, err = list.Ask()
-	} else {
-		err = c.print(os.Stdout, func(p *style.Page) { list.Draw(p); p.Gap() })
-	}
-	for i, choice := range choices {
-		if accepted && list.Ticked[i] {
-			skills = append(skills, choice.Skills...)
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	if len(skills) == 0 {
-		notef("no skill was chosen, so nothing was changed")
 	}
 	return skills, nil
 }
 
-func onOrOff(on bool) string {
-	if on {
-		return "on"
+// choose has the user tick skills, or where a flag has answered takes the ticks as they are. It also returns the other choices.
+func (a *switchArgs) choose(report *health.Health, way switching.Way, listChoices func(*health.Health) ([]switching.Choice, error)) (skills []*health.SkillHealth, left []switching.Choice, err error) {
+	choices, err := listChoices(report)
+	verb := map[switching.Way]string{switching.On: "switch on", switching.Off: "switch off", switching.Manual: "make manual", switching.Prune: "prune"}[way]
+	if err != nil || len(choices) == 0 {
+		if err == nil {
+			notef("there is no skill to %s", verb)
+		}
+		return nil, nil, err
 	}
-	return "off"
+	list := &checklist.List{Title: "Which skills do you want to " + verb + "?", Table: view.Choices(report, choices), Ticked: switching.Ticks(choices)}
+	if way != switching.On {
+		list.Outcome = func() string { return savingOf(report, choices, list.Ticked) }
+	}
+	if interactive() && !a.Yes && !a.JSON {
+		if accepted, err := list.Ask(); !accepted {
+			notef("nothing was changed")
+			return nil, nil, err
+		}
+	}
+	if skills, left = switching.Split(choices, list.Ticked); len(skills) == 0 {
+		notef("no skill was chosen, so nothing was changed")
+	}
+	return skills, left, nil
 }
 
-func previewSwitch(p *style.Page, report *health.Health, plan *engine.SwitchPlan) {
-	view.Switches(p, report, plan.Reach, plan.Switches, plan.On)
-	preview(p, plan.Changes)
+// savingOf says what the ticked choices save.
+func savingOf(report *health.Health, choices []switching.Choice, ticked []bool) string {
+	var skills []*health.SkillHealth
+	for i, choice := range choices {
+		if ticked[i] {
+			skills = append(skills, choice.Switched...)
+		}
+	}
+	var parts []string
+	for _, saving := range switching.Savings(report, skills) {
+		parts = append(parts, report.Coverage(saving.Agent).Title+", per request: "+saving.String()+".")
+	}
+	return strings.Join(parts, " ")
+}
+
+// previewSwitch counts the settings that change in a file, unless there are few or all is set.
+func previewSwitch(p *style.Page, report *health.Health, plan *engine.SwitchPlan, all bool) {
+	const few = 3
+	view.Switches(p, report, &plan.Preview, all)
+	changes := slices.Clone(plan.Changes)
+	for i, change := range changes {
+		if n := len(change.Summary); n > few && !all {
+			changes[i].Summary = []string{fmt.Sprintf("%s change; --all shows them", wording.Count(n, "setting"))}
+		}
+	}
+	preview(p, changes)
+}
+
+// wholeCopies has one change for each copy that st makes or removes, in place of those of its files.
+func wholeCopies(changes []edit.FileChange) []edit.FileChange {
+	changes = slices.CompactFunc(slices.Clone(changes), func(a, b edit.FileChange) bool { return a.Copy != "" && a.Copy == b.Copy })
+	for i, change := range changes {
+		if change.Copy != "" {
+			changes[i].Path, changes[i].Creates = change.Copy, false
+		}
+	}
+	return changes
 }

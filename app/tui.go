@@ -3,16 +3,15 @@ package app
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"slices"
 
 	"example.com/st/app/engine"
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/patterns"
 	"example.com/st/evidence/scan"
-	"example.com/st/evidence/wording"
+	"example.com/st/evidence/switching"
 	"example.com/st/tui"
 	"example.com/st/tui/style"
+	"example.com/st/tui/view"
 )
 
 type tuiCmd struct {
@@ -63,20 +62,35 @@ func tuiBackend(e *engine.Engine) tui.Backend {
 // tuiEdits gives the engine's plans the previews that the commands print.
 type tuiEdits struct{ *engine.Engine }
 
-func (e tuiEdits) PlanSwitch(report *health.Health, skills []*health.SkillHealth, on bool) (*tui.Plan, error) {
-	plan := e.Settings.PlanSwitch(report, skills, on)
-	if len(plan.Changes) == 0 {
-		return nil, cmp.Or(errors.Join(plan.Refused...), fmt.Errorf("no setting needs to change to have that %s; esc goes back", onOrOff(on)))
+func (e tuiEdits) PlanSwitch(report *health.Health, skills []*health.SkillHealth, way switching.Way) (*tui.Plan, error) {
+	var left []switching.Choice
+	if len(skills) == 0 {
+		choices, err := e.Settings.DormantChoices(report)
+		if err != nil {
+			return nil, err
+		}
+		skills, left = switching.Split(choices, switching.Ticks(choices))
+	}
+	plan := e.Settings.PlanSwitch(report, skills, way)
+	for _, choice := range left {
+		plan.Preview.Leave(choice)
+	}
+	if len(plan.Changes) == 0 && len(left) == 0 {
+		return nil, cmp.Or(errors.Join(plan.Refused...), errors.New("no setting needs to change for that; esc goes back"))
+	}
+	done := "Nothing was changed."
+	if len(plan.Changes) > 0 {
+		done = "From the next session on: " + view.SwitchCounts(&plan.Preview, "") + "."
 	}
 	return &tui.Plan{
 		Preview: func(p *style.Page) {
-			previewSwitch(p, report, plan)
+			previewSwitch(p, report, plan, true)
 			for _, err := range plan.Refused {
 				p.Styledf(style.Warn, "%v", err)
 			}
 		},
 		Apply: func() error { return e.Settings.Apply(plan.SettingsPlan) },
-		Done:  fmt.Sprintf("Switched %s %s, from the next session on.", wording.Count(len(slices.Concat(plan.Switches...)), "skill"), onOrOff(on)),
+		Done:  done,
 	}, nil
 }
 

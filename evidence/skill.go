@@ -170,6 +170,8 @@ type Inventory struct {
 	Configured time.Time
 	// Settings are the files that it goes by, whether or not they exist.
 	Settings map[string]SettingsFile
+	// Planned has the texts that stand in for some of those, by path.
+	Planned map[string]string
 	// Bundled names the skills that ship inside the agent and have no file.
 	Bundled []string
 	// Ledger is the agent's own usage counter, by skill name.

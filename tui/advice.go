@@ -11,6 +11,7 @@ import (
 	"example.com/st/evidence"
 	"example.com/st/evidence/diagnosis"
 	"example.com/st/evidence/health"
+	"example.com/st/evidence/switching"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
@@ -119,6 +120,9 @@ func (m *Model) dormant(data *Data) (pane.Screen, error) {
 	list.Head = func(p *style.Page, _ int) { view.IdleCosts(p, dormancy) }
 	list.Preview = func(p *style.Page, i int) { view.SkillCard(p, data.Health, health.Folder{skills[i]}) }
 	m.skillActions(data, list, func(i int) []*health.SkillHealth { return skills[i : i+1] })
+	list.Actions = append(list.Actions, pane.On("P", "prune all", func(int) tea.Cmd {
+		return confirm("prune", nil, func() (*Plan, error) { return m.backend.Edits.PlanSwitch(data.Health, nil, switching.Prune) })
+	}))
 	return list, nil
 }
 

@@ -20,6 +20,7 @@ import (
 	"example.com/st/evidence/runs/compare"
 	"example.com/st/evidence/scan"
 	"example.com/st/evidence/schedule"
+	"example.com/st/evidence/switching"
 	"example.com/st/evidence/triggers"
 	"example.com/st/tui/style"
 )
@@ -100,7 +101,8 @@ type Patterns interface {
 
 // Edits plans changes to the user's files.
 type Edits interface {
-	PlanSwitch(report *health.Health, skills []*health.SkillHealth, on bool) (*Plan, error)
+	// PlanSwitch takes, given no skills, those that `st off --dormant` ticks.
+	PlanSwitch(report *health.Health, skills []*health.SkillHealth, way switching.Way) (*Plan, error)
 	// PlanAccept drafts a pattern's skill. PlanUndo takes back that, or a rejection.
 	PlanAccept(*scan.Survey, *patterns.Pattern) (*Plan, error)
 	PlanUndo(*patterns.Pattern) (*Plan, error)

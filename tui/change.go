@@ -1,25 +1,32 @@
 package tui
 
 import (
+	"slices"
+
 	tea "charm.land/bubbletea/v2"
 
 	"example.com/st/evidence/health"
+	"example.com/st/evidence/switching"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
 )
 
-// switchActions switch a list's marked skills off or on, after a preview.
+// switchActions switch a list's marked skills off or on, after a preview. Where all are unused, that is pruning.
 func (m *Model) switchActions(data *Data, list *pane.List, marked func() []*health.SkillHealth) []pane.Action {
-	turn := func(title string, on bool) func(int) tea.Cmd {
+	turn := func(title string, way switching.Way) func(int) tea.Cmd {
 		return func(int) tea.Cmd {
 			skills := marked()
 			if len(skills) == 0 {
 				return pane.Note("This is about no skill that can be switched.")
 			}
-			return confirm(title, list.Unmark, func() (*Plan, error) { return m.backend.Edits.PlanSwitch(data.Health, skills, on) })
+			way := way
+			if way == switching.Off && !slices.ContainsFunc(skills, func(v *health.SkillHealth) bool { return !v.Status.Idle() }) {
+				way = switching.Prune
+			}
+			return confirm(title, list.Unmark, func() (*Plan, error) { return m.backend.Edits.PlanSwitch(data.Health, skills, way) })
 		}
 	}
-	return []pane.Action{pane.On("o", "off", turn("switch off", false)), pane.On("O", "on again", turn("switch on", true))}
+	return []pane.Action{pane.On("o", "off", turn("switch off", switching.Off)), pane.On("O", "on again", turn("switch on", switching.On))}
 }
 
 // confirm previews a plan, and applies it on Enter. Just before that it calls accepted, if given.

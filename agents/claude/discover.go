@@ -66,6 +66,7 @@ func (a *Agent) discovery(search *discover.Search) *discovery {
 // Discover implements agents.Agent. Roots are added in order of precedence.
 func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
 	d := a.discovery(search)
+	d.inventory.Planned = search.Planned
 	d.inventory.Bundled = append(bundledNames(), unlistedNames()...)
 	d.findStarts()
 

@@ -106,10 +106,14 @@ func unescaped(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "&lt;", "<"), "&gt;", ">")
 }
 
+func canBeTyped(front *skillfile.Frontmatter) bool {
+	const key = "user-invocable"
+	return front.Text(key) == "" || front.IsTrue(key)
+}
+
 func applySwitches(skill *evidence.Skill, front *skillfile.Frontmatter) {
 	if front.IsTrue(discover.ManualKey) {
-		const typed = "user-invocable"
-		skill.AddObstacle(discover.ManualOnly(skill.Path, front, "a typed command", front.Text(typed) == "" || front.IsTrue(typed)))
+		skill.AddObstacle(discover.ManualOnly(skill.Path, front, "a typed command", canBeTyped(front)))
 	}
 	if paths := front.List("paths"); len(paths) > 0 && strings.Join(paths, "") != "**" {
 		skill.AddObstacle(evidence.Obstacle{

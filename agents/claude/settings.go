@@ -164,7 +164,7 @@ func (sw *switches) override(skill *evidence.Skill) {
 	switch what := fmt.Sprintf("skillOverrides sets %q to %q", name, set.Str); set.Str {
 	case "off":
 		o = set.Obstacle(evidence.TurnedOff, evidence.Disabled, what, set.SwitchOnFix(skill.Name))
-	case "user-invocable-only":
+	case manual:
 		o = set.Obstacle(evidence.ManualOnly, evidence.Unlisted, what+", so only a typed command loads it", set.SwitchOnFix(skill.Name))
 	case "name-only":
 		o = set.Obstacle(evidence.NameOnly, evidence.Degraded, what+", so the model never sees its description", set.SwitchOnFix(skill.Name))

@@ -10,6 +10,8 @@ import (
 	"example.com/st/agents/disk"
 	"example.com/st/agents/edit"
 	"example.com/st/agents/layers"
+	"example.com/st/agents/skillfile"
+	"example.com/st/agents/toggle"
 	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
 )
@@ -33,6 +35,15 @@ func (l switchSetting) in(file *layers.Layer) any {
 	return gjson.Get(file.Text, l.table+"."+gjson.Escape(l.name)).Value()
 }
 
+// manual is the override that takes a skill off the listing, and leaves its command.
+const manual = "user-invocable-only"
+
+// restricts reports whether a file has one of the values that st sets to take a skill off the listing.
+func (l switchSetting) restricts(file *edit.Document) bool {
+	value := file.Get(l.table, l.name).Value()
+	return value == l.off || value == manual
+}
+
 // switchLayers is the layers that have a switch setting, strongest first, and the two files that are
 // the user's alone: st writes neither a team's shared settings nor an administrator's.
 type switchLayers struct {
@@ -40,6 +51,8 @@ type switchLayers struct {
 	editor      *edit.Editor
 	all, stack  layers.Stack
 	user, local string
+	// byST is set if st has switched the skill before.
+	byST bool
 }
 
 func (a *Agent) switchLayers(editor *edit.Editor, skill *evidence.Skill, place workdir.Place) switchLayers {
@@ -48,6 +61,7 @@ func (a *Agent) switchLayers(editor *edit.Editor, skill *evidence.Skill, place w
 	}
 	b := switchLayers{
 		switchSetting: switchSettingOf(skill), editor: editor, user: a.settingsPath(), local: a.localSettingsPath(place), all: a.layersAt(place),
+		byST: toggle.SwitchedOff(editor.Notes, skill),
 	}
 	b.stack = slices.DeleteFunc(slices.Clone(b.all), func(l *layers.Layer) bool { return b.in(l) == nil })
 	return b
@@ -60,7 +74,11 @@ func (b switchLayers) set(path string, value any) error {
 			return fmt.Errorf("%s is ignored by Claude Code, because %s; mend it first", path, l.Dropped.Why)
 		}
 	}
-	b.editor.Open(path, edit.JSON).Set(value, b.table, b.name)
+	if file := b.editor.Open(path, edit.JSON); b.byST && b.restricts(file) {
+		file.Amend(value, b.table, b.name)
+	} else {
+		file.Set(value, b.table, b.name)
+	}
 	return nil
 }
 
@@ -78,19 +96,42 @@ func (b switchLayers) overrule(l *layers.Layer, value any) error {
 // SwitchOff implements agents.Switcher.
 func (a *Agent) SwitchOff(editor *edit.Editor, skill *evidence.Skill, here workdir.Place) error {
 	b := a.switchLayers(editor, skill, here)
+	return b.restrict(skill, b.off)
+}
+
+// CanBeManual implements agents.ManualSwitcher. A skill that the user may not type would be lost to all.
+func (*Agent) CanBeManual(skill *evidence.Skill) bool {
+	if skill.Plugin != "" || fromDesktop(skill) {
+		return false
+	}
+	file, err := skillfile.Read(skill.Path)
+	if err != nil {
+		return skill.Source == evidence.SourceBundled
+	}
+	front, _, _ := readFrontmatter(file)
+	return canBeTyped(front)
+}
+
+// SwitchManual implements agents.ManualSwitcher.
+func (a *Agent) SwitchManual(editor *edit.Editor, skill *evidence.Skill, here workdir.Place) error {
+	return a.switchLayers(editor, skill, here).restrict(skill, manual)
+}
+
+// restrict gives the switch setting a value in the skill's own scope, and above any layer that would undo that here.
+func (b switchLayers) restrict(skill *evidence.Skill, value any) error {
 	inUser := len(b.stack) > 0 && b.stack[len(b.stack)-1].Path == b.user
 	// A plugin that no layer names is off.
 	if skill.Project == "" && (inUser || skill.Plugin == "") {
-		if err := b.set(b.user, b.off); err != nil {
+		if err := b.set(b.user, value); err != nil {
 			return err
 		}
 	}
 	switch {
-	case len(b.stack) > 0 && b.in(b.stack[0]) == b.off:
+	case len(b.stack) > 0 && b.in(b.stack[0]) == value:
 	case len(b.stack) > 0 && b.stack[0].Path != b.user:
-		return b.overrule(b.stack[0], b.off)
+		return b.overrule(b.stack[0], value)
 	case skill.Project != "" && (inUser || skill.Plugin == ""):
-		return b.set(b.local, b.off)
+		return b.set(b.local, value)
 	}
 	return nil
 }
@@ -98,7 +139,7 @@ func (a *Agent) SwitchOff(editor *edit.Editor, skill *evidence.Skill, here workd
 // UndoSwitchOff implements agents.Switcher.
 func (*Agent) UndoSwitchOff(editor *edit.Editor, skill *evidence.Skill, path string) {
 	// In a file that the client drops there is nothing to undo, and SwitchOn then says so if it matters.
-	if l, file := switchSettingOf(skill), editor.Open(path, edit.JSON); file.Get(l.table, l.name).Value() == l.off && checkSettings(file.Text()) == nil {
+	if l, file := switchSettingOf(skill), editor.Open(path, edit.JSON); l.restricts(file) && checkSettings(file.Text()) == nil {
 		file.Unset(l.table, l.name)
 	}
 }

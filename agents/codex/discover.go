@@ -42,6 +42,7 @@ type discovery struct {
 // Discover implements agents.Agent. No skill shadows another in Codex.
 func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
 	d := &discovery{Agent: a, search: search, namespaces: map[string]string{}, foundIn: map[string]*loadedRoot{}, policy: sync.OnceValue(readPolicy)}
+	d.inventory.Planned = search.Planned
 	d.global = a.readConfig(&d.inventory)
 	d.dirs = d.projectDirs(search.Here())
 	d.here = d.global.within(&d.inventory, search.Here(), d.dirs)

@@ -31,6 +31,8 @@ type Search struct {
 	Profile string
 	// Adding, if set, is taken as installed.
 	Adding *scan.Addition
+	// Planned is as in scan.Scope. An agent hands it to its inventory before it reads any settings.
+	Planned map[string]string
 	// Fired are the skill files, and Roots the skill folders, that its logs name.
 	Fired, Roots []string
 	// Model, Version and Listing are those of its newest session, if any.

@@ -25,7 +25,10 @@ func ReadSettings(inventory *evidence.Inventory, path string) string {
 
 func readRaw(inventory *evidence.Inventory, path string) (raw string, found bool) {
 	raw, modified, err := skillfile.ReadRegular(path, disk.MaxFileBytes)
-	if err != nil {
+	if planned, ok := inventory.Planned[path]; ok {
+		NoteSettings(inventory, path, time.Now())
+		return planned, planned != ""
+	} else if err != nil {
 		AddProblem(inventory, path, err)
 		return "", false
 	}

@@ -31,6 +31,8 @@ type FileChange struct {
 	// Summary has a line for each setting that changes. It is shown in place of the diff,
 	// whose neighbouring lines could hold the user's keys.
 	Summary []string
+	// Copy is the folder or file that st copied, if this file is a part of that. It is then named in place of its parts.
+	Copy string
 
 	// prune is the topmost folder that goes with a removed file, if nothing else is in it.
 	prune string
@@ -111,7 +113,7 @@ func encodeLike(model, text string) string {
 }
 
 // Empty reports whether applying the change would do nothing.
-func (c FileChange) Empty() bool { return c.Before == c.After && !c.Removes }
+func (c FileChange) Empty() bool { return c.Before == c.After && !c.Removes && c.Copy == "" }
 
 // Pending leaves out the changes that would do nothing.
 func Pending(changes []FileChange) []FileChange {

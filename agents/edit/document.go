@@ -139,6 +139,15 @@ func (d *Document) Set(value any, key ...string) {
 	d.summarize("+", key, " = "+encoded)
 }
 
+// Amend is Set for a key that st has set before. Unset then still puts back what it had before that.
+func (d *Document) Amend(value any, key ...string) {
+	former, had := d.notes[d.note(key)]
+	d.Set(value, key...)
+	if delete(d.notes, d.note(key)); had {
+		d.notes[d.note(key)] = former
+	}
+}
+
 // Append adds a value to the end of an array.
 func (d *Document) Append(value any, key ...string) {
 	encoded, err := encode(value)

@@ -33,6 +33,7 @@ type discovery struct {
 // Discover implements agents.Agent. Roots are added in order of precedence.
 func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
 	d := &discovery{configuration: a.configuration(), search: search, trusted: map[string]bool{}}
+	d.inventory.Planned = search.Planned
 	here := search.Here()
 	d.addWorkspace(here)
 	if here.Worktree != "" {

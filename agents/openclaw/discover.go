@@ -40,6 +40,7 @@ type discovery struct {
 // Discover implements agents.Agent. Roots are added in order of precedence.
 func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
 	d := &discovery{Agent: a, search: search, visibleTo: map[string][]configuredAgent{}, nested: map[string]bool{}, snapshots: map[string]snapshot{}}
+	d.inventory.Planned = search.Planned
 	d.config = a.readConfig(&d.inventory)
 	d.agents, d.maxBytes = d.config.agents(), int(cmp.Or(d.config.Get("skills.limits.maxSkillFileBytes").Int(), maxFileBytes))
 	here := search.Here()

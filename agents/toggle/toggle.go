@@ -3,6 +3,7 @@
 package toggle
 
 import (
+	"fmt"
 	"strings"
 
 	"example.com/st/agents"
@@ -20,13 +21,31 @@ func SwitchedOff(notes edit.UndoNotes, skill *evidence.Skill) bool {
 	return notes[offNote(skill)] != ""
 }
 
-// Switch plans to turn a switch, and reports whether that changes anything.
-// What st switched off comes back exactly as it was.
-func Switch(agent agents.Switcher, editor *edit.Editor, skills switching.Switch, here workdir.Place, on bool) (changed bool, err error) {
+// WayFor says how a skill can go the wanted way in its agent. It fails if it cannot.
+func WayFor(agent agents.Switcher, skill *evidence.Skill, wanted switching.Way) (switching.Way, error) {
+	manual, able := agent.(agents.ManualSwitcher)
+	switch {
+	case wanted != switching.Manual && wanted != switching.Prune:
+		return wanted, nil
+	case able && manual.CanBeManual(skill):
+		return switching.Manual, nil
+	case wanted == switching.Prune:
+		return switching.Off, nil
+	}
+	return "", fmt.Errorf("no setting makes %s manual, so nothing was changed there; without --manual it is switched off", skill.Name)
+}
+
+// Switch plans to turn a switch the way that WayFor gave, and reports whether that changes anything.
+// What st switched off or made manual comes back exactly as it was.
+func Switch(agent agents.Switcher, editor *edit.Editor, skills switching.Switch, here workdir.Place, way switching.Way) (changed bool, err error) {
 	skill := &skills[0].Skill
 	noted := editor.Notes[offNote(skill)]
-	if !on {
-		files := editor.Track(func() { err = agent.SwitchOff(editor, skill, here) })
+	if way != switching.On {
+		turn := agent.SwitchOff
+		if manual, ok := agent.(agents.ManualSwitcher); ok && way == switching.Manual {
+			turn = manual.SwitchManual
+		}
+		files := editor.Track(func() { err = turn(editor, skill, here) })
 		for _, each := range skills {
 			if len(files) > 0 {
 				editor.Notes[offNote(&each.Skill)] = noted + strings.Join(files, "\x00") + "\x00"

@@ -144,7 +144,7 @@ func (s *Scanner) findSkills(survey *scan.Survey, scans []*logScan, archives []s
 
 // keepVersions saves the versions of skills that are seen for the first time.
 func (s *Scanner) keepVersions(survey *scan.Survey) []evidence.Problem {
-	if changed := health.NoteVersions(survey, time.Now()); len(changed) > 0 && survey.Scope.Adding == nil {
+	if changed := health.NoteVersions(survey, time.Now()); len(changed) > 0 && survey.Scope.Adding == nil && survey.Scope.Planned == nil {
 		if err := s.Store.KeepSkillVersions(changed); err != nil {
 			return []evidence.Problem{unsaved(err)}
 		}
@@ -237,6 +237,7 @@ func (s *Scanner) takeInventories(agent agents.Agent, data *scan.AgentData, ever
 		if profile == "" {
 			search.Adding = survey.Scope.Adding[agent.Name()]
 		}
+		search.Planned = survey.Scope.Planned
 		own.Inventory, own.Unreachable = s.Discover(agent, search), data.Unreachable
 		health.NoteSettings(survey, own, time.Now())
 		record.Correct(own, agent, search, survey)
@@ -259,7 +260,7 @@ func (s *Scanner) takeInventories(agent agents.Agent, data *scan.AgentData, ever
 // new line of a log, keeps its last inventory until the run is over.
 func (s *Scanner) Discover(agent agents.Agent, search *discover.Search) evidence.Inventory {
 	list, key := s.Store.LiveRuns(), agent.Name()+agent.Home()+search.Here().Dir
-	if known, ok := s.inventories.Load(key); ok && len(list) > 0 {
+	if known, ok := s.inventories.Load(key); ok && len(list) > 0 && search.Planned == nil {
 		if inventory, ok := known.(evidence.Inventory); ok && len(search.Strays(&inventory)) == 0 {
 			return inventory
 		}
@@ -267,7 +268,7 @@ func (s *Scanner) Discover(agent agents.Agent, search *discover.Search) evidence
 	began := time.Now()
 	inventory := agents.Discover(agent, search)
 	noteOwnReads(list, began)
-	if s.KeepInventories {
+	if s.KeepInventories && search.Planned == nil {
 		s.inventories.Store(key, inventory)
 	}
 	return inventory

@@ -25,6 +25,8 @@ type SettingsPlan struct {
 
 	// parts are those that stand, kept so that they can be planned again.
 	parts []settingsPart
+	// then, if set, is called once the changes are made.
+	then func() error
 
 	before, after edit.UndoNotes
 	// NoStore is why there are no notes. An undo then leaves what is equivalent, not identical.
@@ -75,7 +77,9 @@ func (s *Settings) Apply(shown *SettingsPlan) error {
 		if err := s.writeSettings(plan, apply); err != nil {
 			return err
 		}
-		shown.Changes = plan.Changes
+		if shown.Changes = plan.Changes; shown.then != nil {
+			return shown.then()
+		}
 		return nil
 	})
 }

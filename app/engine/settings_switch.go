@@ -1,11 +1,15 @@
 package engine
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"slices"
 
 	"example.com/st/agents"
 	"example.com/st/agents/edit"
 	"example.com/st/agents/toggle"
+	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/scan"
@@ -15,12 +19,17 @@ import (
 // SwitchPlan is a plan to switch skills on or off. Apply carries it out.
 type SwitchPlan struct {
 	*SettingsPlan
-	On bool
+	Way     switching.Way
+	Preview switching.Preview
 	// Switches are those that the plan changes. Unmoved has a skill for each that is as wanted already.
 	Switches []switching.Switch
 	Unmoved  []*health.SkillHealth
-	// Reach says which other skills each switch affects.
-	Reach switching.Reach
+
+	report *health.Health
+	reach  switchers
+	here   workdir.Place
+	keep   []*health.SkillHealth
+	copied []pluginCopy
 }
 
 // switchers has the agents that can switch skills, by name. It implements switching.Reach.
@@ -48,41 +57,159 @@ func (s switchers) AlsoSwitched(skill *evidence.Skill) []string {
 	return nil
 }
 
-// PlanSwitch plans to switch skills of a health report on or off.
-func (s *Settings) PlanSwitch(report *health.Health, skills []*health.SkillHealth, on bool) *SwitchPlan {
-	reach := s.switchers()
-	plan := &SwitchPlan{SettingsPlan: s.newPlan(), On: on, Reach: reach}
-	here := s.Here()
-	if here.Project != report.Project {
-		here = s.Projects.Locate(report.Project)
+// PlanSwitch plans to switch skills of a health report. Those to keep stay, as copies where their whole plugin has to go.
+func (s *Settings) PlanSwitch(report *health.Health, skills []*health.SkillHealth, way switching.Way, keep ...*health.SkillHealth) *SwitchPlan {
+	plan := &SwitchPlan{SettingsPlan: s.newPlan(), Way: way, report: report, reach: s.switchers(), here: s.Here(), keep: keep}
+	if plan.here.Project != report.Project {
+		plan.here = s.Projects.Locate(report.Project)
 	}
-	switches := switching.Covering(report, skills, reach)
+	if len(keep) > 0 && plan.NoStore != nil {
+		plan.Refused = append(plan.Refused, fmt.Errorf("nothing was changed, because st could not note which copies to remove again: %w", plan.NoStore))
+		return plan
+	}
+	switches := switching.Covering(report, skills, plan.reach)
 	for _, coverage := range report.Agents {
-		var turned []switching.Switch
-		var unmoved []*health.SkillHealth
-		_, ok := plan.add(coverage.Title, func(editor *edit.Editor) error {
+		var part switchPart
+		if _, ok := plan.add(coverage.Title, func(editor *edit.Editor) error {
+			part = switchPart{}
 			for _, each := range switches {
-				if each[0].Agent != coverage.Agent || reach[coverage.Agent] == nil {
-					continue
-				}
-				if changed, err := toggle.Switch(reach[coverage.Agent], editor, each, here, on); err != nil {
-					return err
-				} else if changed {
-					turned = append(turned, each)
-				} else {
-					unmoved = append(unmoved, each[0])
+				if each[0].Agent == coverage.Agent && plan.reach[coverage.Agent] != nil {
+					if err := plan.turn(editor, each, &part); err != nil {
+						return err
+					}
 				}
 			}
 			return nil
-		})
-		if ok {
-			plan.Switches, plan.Unmoved = append(plan.Switches, turned...), append(plan.Unmoved, unmoved...)
+		}); ok {
+			plan.Switches, plan.Unmoved = append(plan.Switches, part.turned...), append(plan.Unmoved, part.unmoved...)
+			plan.Preview.Skills, plan.Preview.Warnings = append(plan.Preview.Skills, part.Skills...), append(plan.Preview.Warnings, part.Warnings...)
+			plan.copied = append(plan.copied, part.copied...)
 		}
 	}
-	if !on && slices.ContainsFunc(plan.Switches, func(each switching.Switch) bool { return each[0].Source == evidence.SourceSynced }) {
-		s.notef("a synced skill stays on in your account, and hiding it here is not tested against the agent; after the next session, `st scan` shows whether it is still listed")
+	if plan.Preview.Agents = switching.Savings(report, plan.Preview.Of(switching.Off, switching.Manual)); way == switching.On {
+		s.weighSwitchingOn(plan)
+	}
+	for _, c := range report.Agents {
+		if !slices.ContainsFunc(plan.Preview.Agents, func(known health.Saving) bool { return known.Agent == c.Agent }) {
+			plan.Preview.Agents = append(plan.Preview.Agents, health.Saving{Agent: c.Agent})
+		}
+	}
+	if len(plan.copied) > 0 {
+		plan.then = func() error { return s.Store.KeepSkillVersions(plan.linkHistories()) }
 	}
 	return plan
+}
+
+// switchPart is what a plan does in one agent.
+type switchPart struct {
+	switching.Preview
+	turned  []switching.Switch
+	unmoved []*health.SkillHealth
+	copied  []pluginCopy
+}
+
+// pluginCopy is a plugin's skill, and the folder or file of the copy that st makes or removes.
+type pluginCopy struct {
+	of *health.SkillHealth
+	at string
+}
+
+// turn plans one switch.
+func (p *SwitchPlan) turn(editor *edit.Editor, each switching.Switch, part *switchPart) error {
+	agent := p.reach[each[0].Agent]
+	way, err := toggle.WayFor(agent, &each[0].Skill, p.Way)
+	if err != nil {
+		return err
+	}
+	kept := slices.DeleteFunc(slices.Clone(each), func(v *health.SkillHealth) bool { return !slices.Contains(p.keep, v) })
+	if bundler, whole := agent.(agents.PluginSwitcher); whole && len(kept) > 0 {
+		if err := p.copyOut(editor, bundler, kept, part); err != nil {
+			return err
+		}
+	} else if len(kept) > 0 {
+		part.Add(switching.Kept, "kept", kept...)
+		return nil
+	}
+	for _, v := range each {
+		if at := editor.Notes.CopyOf(v.Key()); at == "" || way != switching.On {
+			continue
+		} else if editor.RemoveCopy(v.Key()) {
+			part.copied = append(part.copied, pluginCopy{v, at})
+		} else {
+			part.Warnings = append(part.Warnings, fmt.Sprintf("The copy of %s at %s has been edited, so it stays beside the plugin's.", v.Name, at))
+		}
+	}
+	changed, err := toggle.Switch(agent, editor, each, p.here, way)
+	if !changed {
+		part.unmoved = append(part.unmoved, each[0])
+		part.Add("", "already "+string(way), each[0])
+		return err
+	}
+	part.turned = append(part.turned, each)
+	if part.Add(way, "", each...); way != switching.On {
+		part.Warn(p.report, each, p.reach.AlsoSwitched(&each[0].Skill))
+	}
+	return err
+}
+
+func (p *SwitchPlan) copyOut(editor *edit.Editor, agent agents.PluginSwitcher, kept []*health.SkillHealth, part *switchPart) error {
+	var skills []*evidence.Skill
+	for _, v := range kept {
+		skills = append(skills, &v.Skill)
+	}
+	var faults []error
+	for _, v := range kept {
+		faults = append(faults, agent.CopyOut(editor, &v.Skill, skills, &p.report.Survey.Agent(v.Agent).Inventory, p.here))
+		part.copied = append(part.copied, pluginCopy{v, editor.Notes.CopyOf(v.Key())})
+	}
+	part.Add(switching.Kept, "kept as your own copy", kept...)
+	part.Warnings = append(part.Warnings, fmt.Sprintf("The plugin's updates no longer reach a copy, and whatever calls for %s has to say %s.", kept[0].Name, evidence.BareName(kept[0].Name)))
+	return errors.Join(faults...)
+}
+
+// linkHistories returns the versions by which a copy gets the history of the plugin's skill, and gives its own back when it goes.
+func (p *SwitchPlan) linkHistories() map[string][]scan.SkillVersion {
+	linked := map[string][]scan.SkillVersion{}
+	for _, c := range p.copied {
+		project := ""
+		if !evidence.Within(c.at, p.report.Survey.Agent(c.of.Agent).Home) {
+			project = cmp.Or(c.of.Project, p.here.Project)
+		}
+		from, to := c.of.Key(), evidence.SkillKey(c.of.Agent, evidence.BareName(c.of.Name), project)
+		if p.Way == switching.On {
+			from, to = to, from
+		}
+		if seen := slices.Clone(p.report.Survey.Versions[c.of.Key()]); len(seen) > 0 {
+			seen[len(seen)-1].From = append(slices.Clip(seen[len(seen)-1].From), from)
+			linked[to] = seen
+		}
+	}
+	return linked
+}
+
+// weighSwitchingOn works out what a plan costs: what it would save to switch the skills off again, under the settings that it leaves.
+func (s *Settings) weighSwitchingOn(plan *SwitchPlan) {
+	scope := plan.report.Survey.Scope
+	scope.StoredOnly, scope.Needs, scope.Planned = true, false, map[string]string{}
+	for _, change := range plan.Changes {
+		scope.Planned[change.Path] = change.After
+	}
+	if len(plan.Changes) == 0 {
+		return
+	}
+	after, err := s.scanner.Scan(scope)
+	if err != nil {
+		plan.Refused = append(plan.Refused, err)
+		return
+	}
+	// A skill that takes the place of its copy costs no more than that did.
+	back := map[string]bool{}
+	for _, v := range plan.Preview.Of(switching.On) {
+		back[v.Key()+v.Path] = !slices.ContainsFunc(plan.copied, func(c pluginCopy) bool { return c.of == v })
+	}
+	for _, saving := range switching.Savings(after, slices.DeleteFunc(slices.Clone(after.Skills), func(v *health.SkillHealth) bool { return !back[v.Key()+v.Path] })) {
+		plan.Preview.Agents = append(plan.Preview.Agents, health.Saving{Agent: saving.Agent, Tokens: -saving.Tokens, Regained: -saving.Regained})
+	}
 }
 
 // OffChoices offers the skills that are switched off, with a tick for those that st switched off.

@@ -2,6 +2,7 @@ package health
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -235,7 +236,18 @@ func (c *counter) addLedger() {
 			winner[row.Name] = row
 		}
 	}
-	for name, tally := range c.data.Ledger {
+	// The counter has a skill under each name that it has had.
+	ledger := maps.Clone(c.data.Ledger)
+	for _, row := range c.rows {
+		for _, key := range row.FormerKeys {
+			former := evidence.ParseKey(key).Name
+			if tally, ok := ledger[former]; ok && former != row.Name && row.Loads() && (winner[former] == nil || !winner[former].Loads()) {
+				ledger[row.Name] = evidence.LedgerEntry{Count: ledger[row.Name].Count + tally.Count, Last: evidence.Later(ledger[row.Name].Last, tally.Last)}
+				delete(ledger, former)
+			}
+		}
+	}
+	for name, tally := range ledger {
 		row := winner[name]
 		if row == nil || tally.Count <= logged[name] || !c.survey.Window.HasHappened(tally.Last) {
 			continue

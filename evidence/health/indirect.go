@@ -22,7 +22,7 @@ func (c *counter) assignIndirect(use *totals.UseTotals, session *evidence.Log) {
 		if row := c.bySkill[c.resolver.Resolve(use.Name, "", session)]; row != nil {
 			row.add(use, session.Project)
 		}
-	} else if row := c.bySkill[c.resolver.holder(use.Path, session)]; row != nil {
+	} else if row := c.bySkill[c.resolver.successor(c.resolver.holder(use.Path, session))]; row != nil {
 		row.LastTouched = evidence.Later(row.LastTouched, use.Last.Time())
 	}
 }

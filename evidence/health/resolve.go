@@ -59,6 +59,18 @@ func (r *Resolver) Owner(file string) *evidence.Skill { return r.byPath[file] }
 // Resolve returns the skill that a session means by a name and, where it gives one,
 // a file. It returns nil when that skill is not on disk.
 func (r *Resolver) Resolve(name, file string, session *evidence.Log) *evidence.Skill {
+	return r.successor(r.resolve(name, file, session))
+}
+
+// successor is the skill itself, or the copy that has taken its place while its plugin is off.
+func (r *Resolver) successor(skill *evidence.Skill) *evidence.Skill {
+	if skill != nil && len(r.moved) > 0 && skill.Plugin != "" && skill.Has(evidence.Disabled) {
+		return cmp.Or(r.moved[skill.Key()], skill)
+	}
+	return skill
+}
+
+func (r *Resolver) resolve(name, file string, session *evidence.Log) *evidence.Skill {
 	if skill := r.byPath[file]; skill != nil {
 		return skill
 	}
@@ -112,7 +124,7 @@ func nameReserved(s *evidence.Skill) bool {
 
 // Listed is Resolve for an entry of a listing. That has no aliases: a bare name is not the plugin skill that ends in it.
 func (r *Resolver) Listed(name, file string, session *evidence.Log) *evidence.Skill {
-	if skill := r.Resolve(name, session.Moves.Apply(file), session); skill != nil && (file != "" || evidence.SameName(skill.Name, name)) {
+	if skill := r.resolve(name, session.Moves.Apply(file), session); skill != nil && (file != "" || evidence.SameName(skill.Name, name)) {
 		return skill
 	}
 	return nil

@@ -29,6 +29,8 @@ type Scope struct {
 	// on, and FullLogs for those of which evidence.NeedsFullLogs is true.
 	LogsSince func(evidence.Window) time.Time
 	FullLogs  bool
+	// Planned has settings files, by path, with the text to take them to have. Nothing of such a survey is saved.
+	Planned map[string]string
 	// Needs asks what calls for each idle skill, which takes reading files. Whatever advises pruning sets it.
 	Needs bool
 }

@@ -59,10 +59,7 @@ func Covering(h *health.Health, skills []*health.SkillHealth, reach Reach) (swit
 func Named(h *health.Health, name string) ([]*health.SkillHealth, error) {
 	found, err := h.Named(name)
 	if err != nil {
-		found = slices.DeleteFunc(slices.Clone(h.Skills), func(v *health.SkillHealth) bool {
-			return v.Plugin == "" || v.Plugin != name && !strings.HasPrefix(v.Plugin, name+"@")
-		})
-		if len(found) == 0 {
+		if found = ofPlugin(h, name); len(found) == 0 {
 			return nil, err
 		}
 	}
@@ -93,10 +90,32 @@ func notSwitchable(h *health.Health, v *health.SkillHealth, name string) error {
 type Choice struct {
 	Title  string
 	Skills []*health.SkillHealth
+	// Switched has those and all that go with them, and Offered the part of these that is on offer.
+	Switched, Offered []*health.SkillHealth
 	// Tokens is the most that it costs a session of any one agent.
 	Tokens int
 	// Reason says why it is not ticked from the start.
 	Reason string
+}
+
+// Ticks says for each choice whether it is ticked from the start.
+func Ticks(choices []Choice) (ticked []bool) {
+	for _, choice := range choices {
+		ticked = append(ticked, choice.Reason == "")
+	}
+	return ticked
+}
+
+// Split returns the skills of the ticked choices, and the other choices.
+func Split(choices []Choice, ticked []bool) (skills []*health.SkillHealth, left []Choice) {
+	for i, choice := range choices {
+		if ticked[i] {
+			skills = append(skills, choice.Skills...)
+		} else {
+			left = append(left, choice)
+		}
+	}
+	return skills, left
 }
 
 // choices groups skills as they have to be switched, and asks for the reason not to tick each group.
@@ -109,14 +128,16 @@ func choices(h *health.Health, skills []*health.SkillHealth, reach Reach, reason
 		choice, tokens := Choice{Title: folder[0].Name, Skills: folder}, map[string]int{}
 		all := slices.Concat(Covering(h, folder, reach)...)
 		for _, v := range all {
-			offered[v] = true
+			if offered[v] = true; slices.Contains(skills, v) {
+				choice.Offered = append(choice.Offered, v)
+			}
 			tokens[v.Agent] += v.AlwaysTokens
 			choice.Tokens = max(choice.Tokens, tokens[v.Agent])
 			if v.Plugin != "" && v.Plugin == folder[0].Plugin && v.Name != folder[0].Name {
 				choice.Title = "plugin " + v.Plugin
 			}
 		}
-		choice.Reason = reason(all)
+		choice.Switched, choice.Reason = all, reason(all)
 		list = append(list, choice)
 	}
 	slices.SortStableFunc(list, func(a, b Choice) int {

@@ -18,6 +18,8 @@ type List struct {
 	Table *style.Table
 	// Ticked has an entry for each row.
 	Ticked []bool
+	// Outcome, if set, says in a line what comes of the ticks as they are.
+	Outcome func() string
 
 	cursor, top, width, height int
 	layout                     style.Layout
@@ -31,7 +33,7 @@ func (l *List) Ask() (bool, error) {
 }
 
 // gutter is the columns of the cursor and the box, and frame the lines that are no rows.
-const gutter, frame = 6, 5
+const gutter, frame = 6, 6
 
 // Init implements tea.Model.
 func (l *List) Init() tea.Cmd {
@@ -82,31 +84,29 @@ func (l *List) View() tea.View {
 	}
 	page := &style.Page{Width: l.width}
 	page.Raw(style.Cell{Text: l.Title, Look: &style.Heading}.String())
-	l.drawRows(page, l.layout, l.top, min(l.top+l.height, len(l.Ticked)), l.cursor)
+	l.drawRows(page)
 	status := fmt.Sprintf("%d of %d ticked", len(slices.DeleteFunc(slices.Clone(l.Ticked), func(t bool) bool { return !t })), len(l.Ticked))
 	if below := len(l.Ticked) - l.top - l.height; below > 0 {
 		status += fmt.Sprintf(" (%d more below)", below)
 	}
 	page.Raw(style.Line(status))
+	if l.Outcome != nil {
+		page.Raw(style.Line(l.Outcome()))
+	}
 	page.Raw(style.Faint.Render("space tick · a all · n none · enter go on · q cancel"))
 	return tea.NewView(strings.Join(page.Lines, "\n"))
 }
 
-// Draw shows the list where there is nobody to ask.
-func (l *List) Draw(page *style.Page) {
-	l.drawRows(page, l.Table.Fit(max(0, page.Width-gutter)), 0, len(l.Ticked), -1)
-}
-
-func (l *List) drawRows(page *style.Page, layout style.Layout, from, to, cursor int) {
-	page.Raw(strings.Repeat(" ", gutter) + layout.Row(layout.Titles()))
-	for i := from; i < to; i++ {
+func (l *List) drawRows(page *style.Page) {
+	page.Raw(strings.Repeat(" ", gutter) + l.layout.Row(l.layout.Titles()))
+	for i := l.top; i < min(l.top+l.height, len(l.Ticked)); i++ {
 		pointer, box := "  ", style.Faint.Render("[ ] ")
-		if i == cursor {
+		if i == l.cursor {
 			pointer = style.Accent.Render("▸ ")
 		}
 		if l.Ticked[i] {
 			box = style.Good.Render("[x] ")
 		}
-		page.Raw(pointer + box + layout.Row(l.Table.Rows[i]))
+		page.Raw(pointer + box + l.layout.Row(l.Table.Rows[i]))
 	}
 }

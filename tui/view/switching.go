@@ -1,11 +1,14 @@
 package view
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/switching"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
@@ -13,7 +16,7 @@ import (
 func Choices(report *health.Health, choices []switching.Choice) *style.Table {
 	table := &style.Table{Columns: []style.Column{
 		{Title: "SKILL", Min: 18}, {Title: "AGENT", Min: 6, Drop: 1}, {Title: "SOURCE", Min: 8, Drop: 2},
-		{Title: "ALWAYS", Right: true}, {Title: "LAST USED", Drop: 3}, {Title: "NOT TICKED BECAUSE", Min: 19},
+		{Title: "CTX TOKENS", Right: true}, {Title: "LAST USED", Drop: 3}, {Title: "NOT TICKED BECAUSE", Min: 19},
 	}}
 	for _, choice := range choices {
 		in := textsOf(choice.Skills, func(v *health.SkillHealth) string { return v.Agent })
@@ -25,64 +28,115 @@ func Choices(report *health.Health, choices []switching.Choice) *style.Table {
 	return table
 }
 
-// Switches says which skills some switches turn on or off, and what turning them off saves and also switches off.
-func Switches(p *style.Page, health *health.Health, reach switching.Reach, switches []switching.Switch, on bool) {
-	table := &style.Table{Columns: []style.Column{{Title: "SWITCH OFF", Min: 18}, {Title: "AGENT"}, {Title: "SOURCE", Min: 8}, {Title: "SAVES", Right: true}}}
-	if on {
-		table.Columns[0].Title = "SWITCH ON"
-	}
-	saved, elsewhere := map[string]int{}, map[string]int{}
-	for _, v := range slices.Concat(switches...) {
-		table.Add(style.Text(v.Name), agentCell(v.Agent, health.Agents), style.Dim(Source(&v.Skill, health.Project)), onlyIf(!on, Figure(v.AlwaysTokens)))
-		if v.Project == "" || v.Project == health.Project {
-			saved[v.Agent] += v.AlwaysTokens
-		} else {
-			elsewhere[v.Agent] += v.AlwaysTokens
+// Switches leads with what a plan does and saves in each agent, and then names each skill: in a table if all is set, and else folded.
+func Switches(p *style.Page, report *health.Health, preview *switching.Preview, all bool) {
+	for _, saving := range preview.Agents {
+		if done := SwitchCounts(preview, saving.Agent); done != "" {
+			p.Cells("", style.Cell{Text: report.Coverage(saving.Agent).Title + ": " + done + ".", Look: &style.Heading}, style.Text(" "+perRequest(saving)))
 		}
 	}
-	p.Table(table)
-	if on {
-		return
+	if slices.ContainsFunc(preview.Skills, func(l switching.Line) bool {
+		return l.Ticked && l.Skill.Project != "" && l.Skill.Project != report.Project
+	}) {
+		p.Styledf(style.Faint, "That is in this project. The skills of other projects count there.")
 	}
 	p.Gap()
-	for _, each := range switches {
-		alsoSwitched(p, health, each, reach.AlsoSwitched(&each[0].Skill))
+	if all {
+		switchTable(p, report, preview)
+	} else {
+		foldedSwitches(p, report, preview)
 	}
-	for _, c := range health.Agents {
-		if saved[c.Agent] > 0 {
-			p.Textf("This saves %s tokens in every %s session.", style.Number(saved[c.Agent]), c.Title)
+	for i, warning := range preview.Warnings {
+		if i == 0 {
+			p.Gap()
 		}
-		if elsewhere[c.Agent] > 0 {
-			p.Textf("In other projects, %s's listings shrink by %s tokens.", c.Title, style.Number(elsewhere[c.Agent]))
-		}
+		p.Styledf(style.Warn, "%s", warning)
 	}
 }
 
-func alsoSwitched(p *style.Page, health *health.Health, each switching.Switch, besides []string) {
-	if len(each) == 1 && len(besides) == 0 {
-		return
+func perRequest(saving health.Saving) string {
+	switch {
+	case saving.Regained < 0:
+		return fmt.Sprintf("Per request, this adds about %s tokens, and takes the description from %s.", style.Number(max(0, -saving.Tokens)), wording.Count(-saving.Regained, "skill"))
+	case saving.Tokens < 0 && saving.Regained == 0:
+		return fmt.Sprintf("Per request, this adds about %s tokens.", style.Number(-saving.Tokens))
 	}
-	title, look := health.Coverage(each[0].Agent).Title, style.Faint
-	text := title + " switches off every skill named " + each[0].Name + " at once."
-	if each[0].Plugin != "" && each[0].Plugin == each[len(each)-1].Plugin {
-		text = title + " can switch off only the whole plugin " + each[0].Plugin + "."
-	}
-	if len(besides) > 0 {
-		text, look = text+" Its "+strings.Join(besides, " and ")+" go too.", style.Warn
-	}
-	var used, unknown []string
-	for _, v := range each[1:] {
-		if v.InUse() {
-			used = append(used, v.Name+" (last used "+style.Ago(v.LastSeen, health.Now)+")")
-		} else if v.MayBeInUse() {
-			unknown = append(unknown, v.Name)
+	return "Per request, this " + saving.String() + "."
+}
+
+// SwitchCounts says how many skills go each way, as in "3 skills manual and 1 skill off". With no agent it covers all.
+func SwitchCounts(preview *switching.Preview, agent string) string {
+	var parts []string
+	for _, way := range []switching.Way{switching.Manual, switching.Off, switching.On, switching.Kept} {
+		skills := slices.DeleteFunc(preview.Of(way), func(v *health.SkillHealth) bool { return v.Agent != cmp.Or(agent, v.Agent) })
+		if len(skills) > 0 {
+			parts = append(parts, wording.Count(len(health.Folders(skills, false)), "skill")+" "+string(way))
 		}
 	}
-	if len(unknown) > 0 {
-		text, look = text+" Skills whose use is unknown go too: "+strings.Join(unknown, ", ")+".", style.Warn
+	return wording.List(parts)
+}
+
+func switchTable(p *style.Page, report *health.Health, preview *switching.Preview) {
+	table := &style.Table{Columns: []style.Column{
+		{Title: "    SKILL", Min: 22}, {Title: "AGENT", Drop: 1}, {Title: "SOURCE", Min: 8, Drop: 2}, {Title: "CTX TOKENS", Right: true}, {Title: "LAST USED", Drop: 3}, {Title: "ACTION, OR WHY NOT", Min: 18},
+	}}
+	for _, line := range preview.Skills {
+		v, box, what := line.Skill, "[x] ", style.Text(string(line.Way))
+		if !line.Ticked {
+			box, what = "[ ] ", style.Cell{Text: line.Reason, Look: &style.Warn}
+		}
+		table.Add(style.Text(box+v.Name), agentCell(v.Agent, report.Agents), style.Dim(Source(&v.Skill, report.Project)),
+			onlyIf(v.AlwaysTokens > 0, Figure(v.AlwaysTokens)), style.Text(style.Ago(v.LastSeen, report.Now)), what)
 	}
-	if len(used) > 0 {
-		text, look = text+" Used skills go too: "+strings.Join(used, ", ")+".", style.Warn
+	p.Table(table)
+}
+
+var wayTitles = map[switching.Way]string{switching.Manual: "Manual (not listed; you can still type /name)", switching.Off: "Off", switching.On: "On"}
+
+// foldedSwitches has a paragraph for each thing that is done, and for each reason to do nothing. A skill of several agents is in one of them.
+func foldedSwitches(p *style.Page, report *health.Health, preview *switching.Preview) {
+	lines := map[*health.SkillHealth]switching.Line{}
+	var skills []*health.SkillHealth
+	for _, line := range preview.Skills {
+		lines[line.Skill], skills = line, append(skills, line.Skill)
 	}
-	p.Styledf(look, "%s", text)
+	var titles []string
+	groups := map[string][]*health.SkillHealth{}
+	for _, folder := range health.Folders(skills, false) {
+		var parts []string
+		for _, v := range folder {
+			part := cmp.Or(onlyIf(lines[v].Ticked, wayTitles[lines[v].Way]), "Stays ("+lines[v].Reason+")")
+			if slices.ContainsFunc(folder, func(other *health.SkillHealth) bool { return lines[other].Way != lines[v].Way }) {
+				part += " in " + report.Coverage(v.Agent).Title
+			}
+			parts = append(parts, part)
+		}
+		slices.Sort(parts)
+		title := strings.Join(slices.Compact(parts), "; ")
+		if groups[title] == nil {
+			titles = append(titles, title)
+		}
+		groups[title] = append(groups[title], folder[0])
+	}
+	for _, title := range titles {
+		p.Cells("", style.Cell{Text: title + ": ", Look: &style.Accent}, style.Text(strings.Join(namesByPlugin(groups[title], lines), ", ")))
+	}
+}
+
+// namesByPlugin names each skill, or its plugin if more than a few of that are among them and were not picked to be kept.
+func namesByPlugin(skills []*health.SkillHealth, lines map[*health.SkillHealth]switching.Line) (names []string) {
+	const few = 2
+	inPlugin := map[string]int{}
+	for _, v := range skills {
+		inPlugin[v.Plugin]++
+	}
+	for _, v := range skills {
+		if v.Plugin == "" || inPlugin[v.Plugin] <= few || lines[v].Way == switching.Kept {
+			names = append(names, v.Name)
+		} else {
+			names = append(names, strings.ReplaceAll(wording.Count(inPlugin[v.Plugin], "skill")+" of "+v.Plugin, " ", style.NoBreakSpace))
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
