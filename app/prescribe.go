@@ -6,33 +6,50 @@ import (
 
 	"example.com/st/app/engine"
 	"example.com/st/evidence/finding"
+	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
 
 type prescribeCmd struct {
 	skillArg
-	Patch   bool `help:"Print the mechanical fixes as a diff, for patch -p1 or git apply."`
+	Apply   bool `xor:"mode" help:"Make the mechanical fixes and switch off the unused skills, after a preview."`
+	Undo    bool `xor:"mode" help:"Take back what --apply has done."`
+	Patch   bool `xor:"mode" help:"Print the mechanical fixes as a diff, for patch -p1 or git apply."`
 	All     bool `help:"Show every skill of a group, not only the first few."`
 	Rewrite bool `help:"Ask your own agent for better descriptions, and show them as diffs. Makes up to 10 paid calls."`
 	pastPrompts
 	scopeFlags
+	consent
 	output
 }
 
 func (*prescribeCmd) Help() string {
-	return "It edits nothing.\n\nExamples:\n\n  st prescribe\n  st prescribe commit-style --patch | patch -p1"
+	return "It gives each skill one action, and edits nothing without --apply or --undo.\n\nExamples:\n\n  st prescribe\n  st prescribe --apply\n  st prescribe commit-style --patch | patch -p1"
 }
 
 func (cmd *prescribeCmd) Run(c *console) error {
+	switch {
+	case cmd.Rewrite && (cmd.Apply || cmd.Undo):
+		return engine.Usagef("a model's descriptions are yours to read first, so --rewrite goes with --patch and not with --apply or --undo")
+	case (cmd.Yes || cmd.DryRun) && !cmd.Apply && !cmd.Undo:
+		return engine.Usagef("--yes and --dry-run go with --apply or --undo")
+	case cmd.Undo && cmd.name() != "":
+		return engine.Usagef("--undo takes back all that --apply has done; `st on %s` switches one skill on", wording.ShellQuote(cmd.name()))
+	case cmd.Undo:
+		return cmd.undo(c)
+	}
 	prescriptions, err := c.Skills.Prescribe(engine.Question{Scope: cmd.scope, Skill: cmd.name(), PastPrompts: cmd.Prompts}, cmd.Rewrite)
 	if err != nil {
 		return err
 	}
+	if cmd.Apply {
+		return cmd.apply(c, prescriptions)
+	}
 	if cmd.Patch && !cmd.JSON {
 		return c.printPatch(prescriptions.Patch)
 	}
-	return c.report(cmd.output, prescriptions, func(p *style.Page) { view.Prescriptions(p, prescriptions, cmd.All) })
+	return c.report(cmd.output, prescriptions, func(p *style.Page) { view.Prescriptions(p, prescriptions, cmd.name(), cmd.All) })
 }
 
 // printPatch prints a diff byte for byte, except on a terminal.

@@ -90,7 +90,7 @@ func answerTest(c *console, s scan.Scope, asked probe.Arguments) (func(*style.Pa
 
 func answerPrescribe(c *console, s scan.Scope, asked probe.Arguments) (func(*style.Page), error) {
 	prescriptions, err := c.Skills.Prescribe(engine.Question{Scope: s, Skill: asked.Skill}, false)
-	return func(p *style.Page) { view.Prescriptions(p, prescriptions, false) }, err
+	return func(p *style.Page) { view.Prescriptions(p, prescriptions, asked.Skill, false) }, err
 }
 
 func answerWhy(c *console, s scan.Scope, asked probe.Arguments) (func(*style.Page), error) {

@@ -21,6 +21,9 @@ func (s *Store) ConcludeTests(all []*triggers.Test, judge string, now time.Time)
 	})
 }
 
+// Tests returns every series, by its name.
+func (s *Store) Tests() (map[string][]triggers.Record, error) { return tests.values(s) }
+
 // LedgerCorrection returns what live tests have added to an agent's ledger, or nil if none has run.
 func (s *Store) LedgerCorrection(agent string) (*triggers.LedgerCorrection, error) {
 	return ledgerCorrections.read(s, agent)

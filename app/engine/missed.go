@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"math"
+	"slices"
 	"time"
 
 	"example.com/st/agents/disk"
@@ -14,6 +16,11 @@ import (
 // Missed reads the user's prompts from the logs, and finds the turns since a time
 // in which a skill was missed. It prints and stores nothing.
 func (s *Scanner) Missed(health *health.Health, since time.Time) *triggers.Missed {
+	return s.missedWithin(health, since, math.MaxInt64)
+}
+
+// missedWithin reads only the newest logs of each agent, up to so many bytes.
+func (s *Scanner) missedWithin(health *health.Health, since time.Time, mostBytes int64) *triggers.Missed {
 	missed := &triggers.Missed{Window: health.Window, Agents: health.Agents, Problems: health.Problems}
 	meter := &progress{}
 	defer s.start(meter)()
@@ -24,7 +31,13 @@ func (s *Scanner) Missed(health *health.Health, since time.Time) *triggers.Misse
 			continue
 		}
 		review := triggers.NewReview(data, health, bodies, since)
-		for _, log := range review.Logs {
+		room := mostBytes
+		for i, log := range slices.Backward(review.Logs) {
+			if log.Cursor.Size > room {
+				review.Logs = slices.Delete(review.Logs, i, i+1)
+				continue
+			}
+			room -= log.Cursor.Size
 			meter.total.Add(log.Cursor.Size)
 		}
 		turns, errs := make([][]triggers.Turn, len(review.Logs)), make([]error, len(review.Logs))

@@ -35,7 +35,7 @@ type SwitchPlan struct {
 // switchers has the agents that can switch skills, by name. It implements switching.Reach.
 type switchers map[string]agents.Switcher
 
-func (s *Settings) switchers() switchers {
+func (s *Machine) switchers() switchers {
 	all := switchers{}
 	for _, agent := range s.Agents {
 		if switcher, ok := agent.(agents.Switcher); ok {

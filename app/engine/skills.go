@@ -2,11 +2,13 @@ package engine
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/st/agents"
 	"example.com/st/agents/standalone"
 	"example.com/st/agents/strays"
+	"example.com/st/evidence"
 	"example.com/st/evidence/diagnosis"
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/scan"
@@ -33,7 +35,7 @@ func (k *Skills) diagnose(s scan.Scope, name string) (*diagnosis.Case, error) {
 // lacks, it searches further afield for that skill.
 func (k *Skills) Case(report *health.Health, name string) (*diagnosis.Case, error) {
 	survey := report.Survey
-	found := &diagnosis.Case{Survey: survey, Health: report, Keys: k.frontmatterKeys(), Known: k.knownAgents()}
+	found := &diagnosis.Case{Survey: survey, Health: report, Keys: k.frontmatterKeys(), Known: k.knownAgents(), Reach: k.switchers(), LiveTests: k.liveTests()}
 	present := slices.DeleteFunc(slices.Clone(k.Agents), func(a agents.Agent) bool { return survey.Agent(a.Name()) == nil })
 	search := &strays.Search{Env: k.Env, Here: k.Projects.Locate(survey.Dir), Survey: survey, Projects: k.Projects}
 	found.Strays = search.Usual(present)
@@ -54,6 +56,23 @@ func (k *Skills) Case(report *health.Health, name string) (*diagnosis.Case, erro
 	found.Documents = standalone.Documents(found.FilesToRead(name))
 	k.addRunFaults(found, named)
 	return found, err
+}
+
+// liveJudge starts the name under which a live test is kept. The model follows.
+const liveJudge = "live "
+
+// liveTests reads the tests through real agents. A diagnosis does without them if the store cannot be read, which the scan reports.
+func (k *Skills) liveTests() map[string][]diagnosis.LiveTest {
+	all, _ := k.Store.Tests()
+	live := map[string][]diagnosis.LiveTest{}
+	for name, series := range all {
+		if skill, model, ok := strings.Cut(name, "\x00"+liveJudge); ok {
+			for _, record := range series {
+				live[skill] = append(live[skill], diagnosis.LiveTest{Record: record, Model: model})
+			}
+		}
+	}
+	return live
 }
 
 // History lists the activations of the named skill, or of all for no name, and gives the current project.
@@ -102,21 +121,29 @@ func (k *Skills) open(q Question) (found *diagnosis.Case, missed *triggers.Misse
 	return found, missed, err
 }
 
+// mostPromptBytes bounds the logs that Why reads of each agent for missed prompts, unless all are asked for.
+const mostPromptBytes = 16 << 20
+
 // Why follows a skill through each agent. Given a prompt, it also ranks the skill for that.
 func (k *Skills) Why(q Question, prompt string) (*diagnosis.Why, error) {
+	q.Scope.LogsSince = evidence.Window.Start
 	found, missed, err := k.open(q)
 	if err != nil {
 		return nil, err
 	}
 	name := skillPath(q.Skill)
+	named, _ := found.Health.Named(name) // a skill that no agent has was never listed
 	var ranks []triggers.PromptRank
 	if prompt != "" {
 		ranks = found.RankPrompt(name, prompt)
 	}
 	if missed != nil {
 		found.AddMissed(missed)
-		named, _ := found.Health.Named(name) // a skill that no agent has was never listed
 		missed = missed.Of(named...)
+	} else if slices.ContainsFunc(named, func(v *health.SkillHealth) bool { return v.SessionsListed+v.SessionsUnrecorded > 0 }) {
+		// Unasked, only the newest prompts are read, and none is shown.
+		defer noteOwnReads(k.Store.LiveRuns(), time.Now())
+		found.AddMissed(k.scanner.missedWithin(found.Health, found.Health.Start(), mostPromptBytes))
 	}
 	why, err := found.Why(name)
 	if err == nil {
@@ -139,6 +166,7 @@ func (k *Skills) Prescribe(q Question, rewrite bool) (*diagnosis.Prescriptions, 
 		found.AddMissed(missed)
 	}
 	prescriptions := found.Prescribe(only)
+	k.weighFixes(prescriptions)
 	if rewrite {
 		err = k.rewrite(found, prescriptions, only, q.Scope.Agents)
 	}

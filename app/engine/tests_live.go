@@ -100,7 +100,7 @@ func (t *Tests) runLive(results *triggers.Results, options LiveOptions) error {
 		t.notef("interrupted; the agents were stopped, and no result was kept")
 		return ErrInterrupted
 	}
-	t.conclude(results, "live "+options.Model)
+	t.conclude(results, liveJudge+options.Model)
 	return nil
 }
 

@@ -57,7 +57,7 @@ func (sc *skillCheck) failedCalls() {
 	case obstacle >= 0 && !inline:
 		// The call is a symptom, and shows that the model wants what is kept from it.
 		f.Severity, f.Fix = finding.Info, "None of its own: it follows from "+string(sc.findings[obstacle].Cause)+"."
-		if sc.findings[obstacle].Severity == finding.Info && sc.Survey.Window.Contains(last) {
+		if sc.findings[obstacle].Severity == finding.Info && sc.findings[obstacle].Rule != ownCondition && sc.Survey.Window.Contains(last) {
 			sc.findings[obstacle].Severity = finding.Warning
 		}
 	case last.Before(sc.changed):

@@ -1,7 +1,6 @@
 package diagnosis
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -14,10 +13,11 @@ import (
 	"example.com/st/evidence/runs"
 	"example.com/st/evidence/scan"
 	"example.com/st/evidence/skilldoc"
+	"example.com/st/evidence/switching"
 	"example.com/st/evidence/totals"
 )
 
-// Case is all that a diagnosis draws on. Only Survey and Health are required.
+// Case is all that a diagnosis draws on. Only Survey and Health are always required.
 type Case struct {
 	Survey *scan.Survey
 	Health *health.Health
@@ -38,6 +38,10 @@ type Case struct {
 	Runs []*runs.Recording
 	// Errors has what the agent answered to the last of some failed calls. It is read for one skill at a time, and never stored.
 	Errors map[*totals.UseTotals]string
+	// Reach says how far the agents' switches reach. Prescribe needs it.
+	Reach switching.Reach
+	// LiveTests has the tests through real agents, by the skill's key.
+	LiveTests map[string][]LiveTest
 	// PromptHints come from prompts, and become passed-over findings.
 	PromptHints []PromptHint
 }
@@ -50,6 +54,8 @@ type PromptHint struct {
 	Evidence string
 	// Fix and Command replace the usual advice.
 	Fix, Command string
+	// Last is when the newest of the past prompts was written.
+	Last time.Time
 }
 
 // FileToRead is a skill file that the rules need to see.
@@ -95,11 +101,12 @@ type agentCase struct {
 	here   *evidence.Log
 	rows   []*health.SkillHealth
 	byName map[string][]*health.SkillHealth
-	// usedPlugins are those with a skill that may be in use.
-	usedPlugins map[string]bool
-	similar     func() map[*health.SkillHealth]similarSkill
-	lost        func() lostListings
-	loads       func() map[*evidence.Log][]load
+	// similar returns the listed skill that does the same job as one, or nil.
+	similar func(*health.SkillHealth) *health.SkillHealth
+	// off has the skills that a plan switches off.
+	off   map[*health.SkillHealth]bool
+	lost  func() lostListings
+	loads func() map[*evidence.Log][]load
 }
 
 // byAgent splits the case by agent.
@@ -109,19 +116,14 @@ func (c *Case) byAgent() []*agentCase {
 		ac := &agentCase{
 			Case: c, data: data, coverage: c.Health.Coverage(data.Agent),
 			here:   &evidence.Log{Dir: c.Survey.Dir, Project: c.Survey.Project},
-			byName: make(map[string][]*health.SkillHealth, len(data.Skills)), usedPlugins: map[string]bool{},
+			byName: make(map[string][]*health.SkillHealth, len(data.Skills)),
 		}
 		for _, v := range c.Health.Skills {
 			if v.Agent == data.Agent {
 				ac.rows, ac.byName[v.Name] = append(ac.rows, v), append(ac.byName[v.Name], v)
-				if v.Plugin != "" && v.MayBeInUse() {
-					ac.usedPlugins[v.Plugin] = true
-				}
 			}
 		}
-		ac.similar = sync.OnceValue(func() map[*health.SkillHealth]similarSkill {
-			return findSimilar(slices.DeleteFunc(slices.Clone(ac.rows), func(v *health.SkillHealth) bool { return v.Entry == "" }))
-		})
+		ac.similar = func(v *health.SkillHealth) *health.SkillHealth { return ac.findSimilar([]*health.SkillHealth{v})[v] }
 		ac.lost, ac.loads = sync.OnceValue(ac.findLostListings), sync.OnceValue(ac.findLoads)
 		cases = append(cases, ac)
 	}
@@ -152,7 +154,7 @@ func (ac *agentCase) checkSkill(v *health.SkillHealth, thorough bool) *skillChec
 	}
 	sc.changed = evidence.Later(sc.edited, ac.data.Configured)
 	if o := v.UnknownFile(); o != nil {
-		sc.add(finding.Finding{Cause: o.Cause, Stage: finding.OnDisk, Severity: finding.Info, Certain: true, Evidence: o.Evidence, Fix: o.Fix, Command: cmp.Or(o.Command, st("why", v.Name))})
+		sc.add(finding.Finding{Cause: o.Cause, Stage: finding.OnDisk, Severity: finding.Info, Certain: true, Evidence: o.Evidence, Fix: o.Fix, Command: o.Command})
 		return sc
 	}
 	if v.Version != "" {
@@ -175,6 +177,7 @@ func (ac *agentCase) checkSkill(v *health.SkillHealth, thorough bool) *skillChec
 	}
 	sc.failedCalls()
 	sc.choice()
+	sc.dropTestsThatCannotRun()
 	slices.SortStableFunc(sc.findings, func(a, b finding.Finding) int { return a.Stage.Rank() - b.Stage.Rank() })
 	return sc
 }
@@ -186,11 +189,12 @@ func (sc *skillCheck) add(findings ...finding.Finding) {
 			f.Command = assignment + strings.ReplaceAll(f.Command, " && "+program+" ", " && "+assignment+program+" ")
 		}
 		if !sc.Editable() && sc.editsSkill(&f) {
-			f.Fix = "An update replaces this copy, so make the change in its source, or ask its author to. " + f.Fix
+			f.Upstream, f.Fix = true, "An update replaces this copy, so make the change in its source, or ask its author to. "+f.Fix
 			if !strings.HasPrefix(f.Command, "st ") {
 				f.Command = ""
 			}
 		}
+		f.Upstream = f.Upstream || f.Fix == askAuthor
 		sc.findings = append(sc.findings, f.Of(&sc.Skill))
 	}
 }
@@ -201,14 +205,30 @@ func (sc *skillCheck) editsSkill(f *finding.Finding) bool {
 		return false
 	}
 	switch f.Cause {
-	case evidence.Misfiring, evidence.WeakDescription, evidence.BrokenLink:
+	case evidence.WeakDescription, evidence.BrokenLink, evidence.NotFollowed:
 		return true
+	case evidence.Misfiring, evidence.PassedOver:
+		return f.Severity != finding.Info && !f.BeforeEdit && f.Fix != nameOnlyFix
+	case evidence.BodyLost:
+		return strings.HasPrefix(f.Fix, "Put")
 	case evidence.CutShort:
 		return strings.HasPrefix(f.Fix, "Shorten")
 	case evidence.ManualOnly, evidence.WrongLayout:
 		return f.File == sc.Path && f.Fix != "" && !strings.Contains(f.Fix, "author")
 	}
-	return finding.StageOf(f.Cause) == finding.Parsed && f.File == sc.Path
+	return f.Rule == lint.TriggersInBodyRule || finding.StageOf(f.Cause) == finding.Parsed && f.File == sc.Path
+}
+
+// dropTestsThatCannotRun takes `st test` out of the findings of a skill that no prompt can fire here, as it would only point back.
+func (sc *skillCheck) dropTestsThatCannotRun() {
+	if sc.Entry != "" && !sc.Has(evidence.Refused) && !sc.broken(finding.Described) {
+		return
+	}
+	for i := range sc.findings {
+		if f := &sc.findings[i]; strings.Contains(f.Command, "st test ") {
+			f.Command = ""
+		}
+	}
 }
 
 // recorded reports whether a listing on record is newer than the file and the settings.

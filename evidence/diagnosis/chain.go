@@ -62,13 +62,13 @@ func newChain(chain Chain, findings []finding.Finding, known func(finding.Stage)
 			}
 			step.Findings = append(step.Findings, f)
 			switch {
-			case f.Breaks && f.Certain:
+			case f.Breaks && f.Certain && f.Rule != ownCondition:
 				step.State, step.Note = Broken, ""
 			case step.State != Broken && (f.Breaks || f.Severity != finding.Info || f.Rule == allNameOnly):
 				step.State, step.Note = Weak, ""
 			}
 		}
-		if step.State == Broken && chain.BreaksAt == "" {
+		if chain.BreaksAt == "" && (step.State == Broken || slices.ContainsFunc(step.Findings, func(f finding.Finding) bool { return f.Breaks && f.Certain })) {
 			chain.BreaksAt = stage
 		}
 		chain.Steps = append(chain.Steps, step)

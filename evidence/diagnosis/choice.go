@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/finding"
@@ -45,12 +44,13 @@ func (sc *skillCheck) choice() {
 	}
 	if sc.Status == health.StatusMisfiring && !hasCause(sc.findings, evidence.ModelRefused) {
 		sc.add(finding.Finding{
-			Cause: evidence.Misfiring, Severity: finding.Warning, Command: st("test", "--skill", sc.Name),
+			Cause: evidence.Misfiring, Severity: finding.Warning, Command: offlineTest(sc.Name),
 			Evidence: fmt.Sprintf("In the last %s the model loaded it and then wrote fewer than 2 messages under it on average. It may fire on the wrong prompts, or simply be quick.", wording.Count(sc.Survey.Window.Days, "day")),
 			Fix:      "If it fires where it should not, narrow the description and say what it is not for.",
 		})
 	}
-	hinted := sc.promptHints()
+	passed := sc.liveTest()
+	hinted := sc.promptHints(passed) || slices.ContainsFunc(sc.findings, func(f finding.Finding) bool { return f.Rule == liveTest })
 	if sc.broken(finding.Chosen) || !sc.Loads() {
 		return
 	}
@@ -66,16 +66,22 @@ func (sc *skillCheck) choice() {
 	}
 }
 
-func (sc *skillCheck) promptHints() (found bool) {
+// promptHints reports the prompts that fitted. Past ones are only history once the file has changed, or a live test has passed.
+func (sc *skillCheck) promptHints(passedLive bool) (found bool) {
 	for _, hint := range sc.PromptHints {
-		if hint.Skill == sc.SkillHealth {
-			found = true
-			sc.add(finding.Finding{
-				Cause: evidence.PassedOver, Severity: finding.Warning, Evidence: hint.Evidence,
-				Fix:     cmp.Or(hint.Fix, "Put the words of those prompts into the description, and test it."),
-				Command: cmp.Or(hint.Command, st("test", "--skill", sc.Name)),
-			})
+		if hint.Skill != sc.SkillHealth {
+			continue
 		}
+		f := finding.Finding{
+			Cause: evidence.PassedOver, Rule: fittingPrompts, Severity: finding.Warning, Evidence: hint.Evidence, Command: hint.Command,
+			Fix: cmp.Or(hint.Fix, "Put the words of those prompts into the description, and test it."),
+		}
+		if !hint.Last.IsZero() && (passedLive || hint.Last.Before(sc.edited)) {
+			f.Severity, f.BeforeEdit = finding.Info, hint.Last.Before(sc.edited)
+			f.Fix = fmt.Sprintf("To see whether it would still miss them, run `%s`.", st("test", "--skill", sc.Name, "--missed", "--live"))
+		}
+		sc.add(f)
+		found = true
 	}
 	return found
 }
@@ -87,8 +93,8 @@ func (sc *skillCheck) description() {
 	if picked && sc.thorough && !slices.ContainsFunc(sc.rows, func(v *health.SkillHealth) bool { return v != sc.SkillHealth && v.Version == sc.Version }) {
 		return
 	}
-	if twin, ok := sc.similar()[sc.SkillHealth]; ok && (sc.thorough || shouldGo(sc.SkillHealth, twin.other)) && (!picked || sc.Version == twin.other.Version) {
-		sc.add(twin.finding(sc.SkillHealth))
+	if other := sc.similar(sc.SkillHealth); other != nil && (sc.thorough || shouldGo(sc.SkillHealth, other)) {
+		sc.add(sameJob(sc.SkillHealth, other))
 	}
 	if picked || sc.FailedCalls > 0 || sc.document == nil || sc.Folder() == "" || hasCause(sc.findings, evidence.BadDescription) || !sc.document.Fenced {
 		return
@@ -132,7 +138,7 @@ func (sc *skillCheck) didFire() finding.Finding {
 		f.Fix = "None for these uses; the other findings say what stands in the model's way now."
 	case sc.Status == health.StatusUnknown:
 	case sc.FiresByModel == 0 && sc.FiresByUser > 0:
-		f.Fix, f.Command = "If the model should also pick it by itself, test its description.", st("test", "--skill", sc.Name)
+		f.Fix, f.Command = "If the model should also pick it by itself, test its description.", offlineTest(sc.Name)
 	case sc.Status == health.StatusDormant:
 		f.Fix = fmt.Sprintf("It has been idle for %s. Switch it off if you no longer need it.", wording.Count(sc.DaysIdle, "day"))
 	}
@@ -145,7 +151,7 @@ func (sc *skillCheck) passedOver() finding.Finding {
 		sessions = "about " + sessions
 	}
 	f := finding.Finding{
-		Cause: evidence.PassedOver, Severity: finding.Info, Command: st("test", "--skill", sc.Name),
+		Cause: evidence.PassedOver, Severity: finding.Info, Command: offlineTest(sc.Name),
 		Evidence: fmt.Sprintf("It was on offer in %s and chosen in none. No prompt may have called for it. %s", sessions, sc.evidenceSince()),
 		Fix:      "Test the description against prompts that should fire it.",
 	}
@@ -162,7 +168,7 @@ func (sc *skillCheck) passedOver() finding.Finding {
 
 func (sc *skillCheck) noEvidence() finding.Finding {
 	f := finding.Finding{
-		Cause: evidence.NoEvidence, Severity: finding.Info, Certain: true, Command: st("test", "--skill", sc.Name),
+		Cause: evidence.NoEvidence, Severity: finding.Info, Certain: true, Command: offlineTest(sc.Name),
 		Fix: "Use the agent for a while, or test the description now.",
 	}
 	switch {
@@ -189,35 +195,4 @@ func (ac *agentCase) evidenceSince() string {
 		return fmt.Sprintf("%s; %s deletes logs after %s, so earlier use would not show.", text, ac.data.Title, wording.Count(days, "day"))
 	}
 	return text + "."
-}
-
-// dormantCost reports a skill that is paid for and, given time and chances, not used.
-func (sc *skillCheck) dormantCost() {
-	window := sc.Survey.Window
-	unused := sc.Status.Idle() && sc.DaysIdle >= window.Days && !sc.MayBeInUse() && sc.KeepBecause == ""
-	hadChances := (sc.sessionsListed() >= minSessionsListed || sc.Status != health.StatusNeverFired) &&
-		2*sc.sessionsListed() >= sc.SessionsListed+sc.SessionsUnrecorded && sc.coverage.Index.Active(window)
-	hindered := slices.ContainsFunc(sc.findings, func(f finding.Finding) bool {
-		return f.Severity == finding.Error || (f.Cause == evidence.CallFailed || f.Cause == evidence.PassedOver) && f.Severity != finding.Info
-	})
-	if !unused || !hadChances || hindered || sc.AlwaysTokens == 0 {
-		return
-	}
-	idle := fmt.Sprintf("It was last used %s ago", wording.Count(sc.DaysIdle, "day"))
-	if sc.Status == health.StatusNeverFired {
-		idle = fmt.Sprintf("It has not fired in %s over %s", wording.Count(sc.sessionsListed(), "session"), wording.Count(sc.DaysIdle, "day"))
-	}
-	f := finding.Finding{
-		Cause: evidence.DormantCost, Severity: finding.Warning, Certain: true, Saves: sc.AlwaysTokens, Command: st("off", sc.Name, "--agent", sc.Agent),
-		Evidence: fmt.Sprintf("%s, and costs %s in every session.", idle, wording.Count(sc.AlwaysTokens, "token")),
-		Fix:      "Switch it off; `st on` brings it back.",
-	}
-	if sc.Project != "" && sc.Project != sc.Survey.Project {
-		f.Saves, f.Evidence = 0, strings.TrimSuffix(f.Evidence, ".")+" in "+sc.Project+"."
-	}
-	if sc.data.Traits.WholePlugins && sc.usedPlugins[sc.Plugin] {
-		f.Rule, f.Severity, f.Saves, f.Command = tiedToPlugin, finding.Info, 0, ""
-		f.Fix = fmt.Sprintf("Only the whole plugin %s can be switched off, and other skills of it may be in use. Copy those out first, or keep it.", sc.Plugin)
-	}
-	sc.add(f)
 }

@@ -13,11 +13,14 @@ import (
 
 // The rules that other rules refer to.
 const (
-	allNameOnly  = "descriptions-omitted" // the agent describes no skill to its model
-	useUnknown   = "use-unknown"          // the skill's status is unknown
-	tiedToPlugin = "tied-to-plugin"       // an unused skill has no switch of its own
-	aliasTaken   = "alias-taken"          // another skill has this one's bare name
-	duplicate    = "duplicate"            // another listed skill has the same content
+	allNameOnly    = "descriptions-omitted" // the agent describes no skill to its model
+	useUnknown     = "use-unknown"          // the skill's status is unknown
+	tiedToPlugin   = "tied-to-plugin"       // an unused skill has no switch of its own
+	aliasTaken     = "alias-taken"          // another skill has this one's bare name
+	liveTest       = "live-test"            // the result of a test through the real agent
+	fittingPrompts = "fitting-prompts"      // prompts fitted the skill, and it was not chosen or would not be
+	ownCondition   = "own-condition"        // the skill's file asks to be listed only at times
+	duplicate      = "duplicate"            // another listed skill has the same content
 )
 
 func hasCause(findings []finding.Finding, causes ...evidence.Cause) bool {

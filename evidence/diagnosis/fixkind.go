@@ -1,7 +1,6 @@
 package diagnosis
 
 import (
-	"fmt"
 	"slices"
 
 	"example.com/st/evidence"
@@ -18,15 +17,14 @@ const (
 	described
 	cheaper
 	complete
+	distinct
 	likelier
 	tidier
 )
 
-func (b benefit) gain(skills, tokens int) string {
+func (b benefit) gain(skills int) string {
 	n := wording.Count(skills, "skill")
 	switch {
-	case tokens > 0:
-		return fmt.Sprintf("saves %s in every session", wording.Count(tokens, "token"))
 	case skills == 0:
 		return "helps every skill"
 	case b == works:
@@ -49,22 +47,33 @@ type fixKind struct {
 	command string
 }
 
+// The kinds of fix that a plan treats apart.
+var (
+	switchOff    = fixKind{"Switch off unused skills", cheaper, "st prescribe --apply"}
+	makeRoom     = fixKind{"Make room in the listing", described, "st budget"}
+	weighPlugins = fixKind{"Weigh plugins that you use only in part", tidier, ""}
+)
+
 func fixKindOf(f *finding.Finding) fixKind {
 	switch {
+	case f.SwitchOff:
+		return switchOff
+	case f.Upstream:
+		return fixKind{"Tell the authors of skills that are not yours to edit", tidier, ""}
 	case f.Tolerated:
 		return fixKind{"Repair frontmatter that stricter readers reject", tidier, ""}
 	case f.Rule == lint.TriggersInBodyRule, f.Rule == lint.TriggerKey:
 		return fixKind{"Move triggers into the description", likelier, ""}
+	case f.Rule == liveTest && f.BeforeEdit:
+		return fixKind{"Test changed skills again", likelier, ""}
 	case f.Rule == allNameOnly:
 		return fixKind{"Let the model see descriptions", described, ""}
 	case f.Rule == tiedToPlugin:
-		return fixKind{"Weigh plugins that you use only in part", tidier, ""}
-	case f.Rule == duplicate:
-		return fixKind{"Remove duplicate skills", cheaper, ""}
+		return weighPlugins
 	case f.Rule == lint.LongDescription, f.Cause == evidence.CutShort && f.Command == "":
 		return fixKind{"Shorten descriptions that are too long", described, ""}
 	case f.Stage == finding.Loaded && (f.Cause == evidence.TurnedOff || f.Cause == evidence.ManualOnly):
-		return fixKind{"Allow or switch off skills that are listed but denied", cheaper, ""}
+		return fixKind{"Decide on skills that are listed but denied", complete, ""}
 	}
 	for _, row := range fixKinds {
 		if slices.Contains(row.causes, f.Cause) {
@@ -90,7 +99,7 @@ var fixKinds = []struct {
 	{causes{evidence.BadPlugin, evidence.NotInstalled}, fixKind{"Get refused or missing plugins to load", works, ""}},
 	{causes{evidence.Gated}, fixKind{"Meet what these skills require", works, ""}},
 	{causes{evidence.ShadowedBy, evidence.NameClash}, fixKind{"Settle clashes of names", works, ""}},
-	{causes{evidence.NameOnly, evidence.CutShort}, fixKind{"Make room in the listing", described, "st budget"}},
+	{causes{evidence.NameOnly, evidence.CutShort}, makeRoom},
 	{causes{evidence.ListingLost}, fixKind{"Keep the listing through compaction", described, ""}},
 	{causes{evidence.CallFailed}, fixKind{"Look into failed calls", works, ""}},
 	{causes{evidence.ScriptFails}, fixKind{"Mend scripts that cannot run", works, ""}},
@@ -101,11 +110,10 @@ var fixKinds = []struct {
 	{causes{evidence.BodyLost}, fixKind{"Help long skills survive compaction", complete, ""}},
 	{causes{evidence.BrokenLink}, fixKind{"Mend links to missing files", complete, ""}},
 	{causes{evidence.NotFollowed}, fixKind{"Act on what traced runs reported", complete, ""}},
-	{causes{evidence.DormantCost}, fixKind{"Switch off unused skills", cheaper, "st off --dormant"}},
 	{causes{evidence.Misfiring}, fixKind{"Narrow skills that may fire by mistake", likelier, ""}},
 	{causes{evidence.PassedOver}, fixKind{"Reword skills that were passed over", likelier, "st prescribe --rewrite"}},
 	{causes{evidence.WeakDescription}, fixKind{"Strengthen weak descriptions", likelier, "st prescribe --rewrite"}},
-	{causes{evidence.Redundant}, fixKind{"Tell like skills apart", likelier, ""}},
+	{causes{evidence.Redundant}, fixKind{"Choose between skills that do the same job", distinct, ""}},
 	{causes{evidence.Orphan}, fixKind{"Restore or forget skills whose files are gone", tidier, ""}},
 	{causes{evidence.NoPromptHook}, fixKind{"Consider a hook that reminds the model of its skills", tidier, ""}},
 }

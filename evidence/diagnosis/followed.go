@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/finding"
@@ -98,7 +99,7 @@ func remarkKey(field, text string) string {
 	if reason := strings.LastIndex(text, ": "); field == skippedSteps && reason > 0 {
 		text = text[:reason]
 	}
-	return strings.Join(strings.FieldsFunc(strings.ToLower(text), isNotWord), " ")
+	return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ")
 }
 
 func reflected(run *runs.Recording, field string) []string {

@@ -45,8 +45,9 @@ func (sc *skillCheck) place() {
 			f.Breaks = false // sessions do meet the condition
 		case o.Cause == evidence.TurnedOff && o.Effect == evidence.Disabled && f.Command == "" && !slices.ContainsFunc(sc.Obstacles, isManaged):
 			f.Command = st("on", sc.Name)
-		case o.Effect == evidence.Refused:
-			f.Saves = sc.AlwaysTokens
+		}
+		if o.Cause == evidence.Gated && o.Effect == evidence.Conditional && o.File == sc.Path && o.Line > 0 {
+			f.Rule, f.Fix = ownCondition, "That is no fault, as its frontmatter asks for it. "+f.Fix
 		}
 		sc.add(f)
 	}
@@ -138,11 +139,14 @@ func (ac *agentCase) misplaced(skill *evidence.Skill, seenByOthers bool) finding
 		root = ac.root(evidence.SourceProject, ac.Survey.Project)
 	}
 	folder := cmp.Or(skill.Folder(), skill.Path)
+	link := wording.ShellCommand("mkdir", "-p", root) + " && " + wording.ShellCommand("ln", "-s", folder, root+"/")
 	f := finding.Finding{
 		Cause: evidence.WrongFolder, Severity: finding.Error, Certain: true, Breaks: true, File: skill.Path,
 		Evidence: fmt.Sprintf("It lies in %s, which %s does not read.", filepath.Dir(folder), ac.data.Title),
-		Fix:      fmt.Sprintf("Link or move its folder into %s.", root),
-		Command:  wording.ShellCommand("mkdir", "-p", root) + " && " + wording.ShellCommand("ln", "-s", folder, root+"/"),
+		Fix:      fmt.Sprintf("Link or move its folder into %s.", root), Command: link,
+	}
+	if skill.Folder() != "" {
+		f.Command = st("share", folder, "--to", ac.data.Agent)
 	}
 	if seenByOthers {
 		f.Severity = finding.Info
@@ -150,7 +154,7 @@ func (ac *agentCase) misplaced(skill *evidence.Skill, seenByOthers bool) finding
 	// The agent reads such folders, but only in a session that starts elsewhere.
 	for _, kind := range ac.data.Traits.Folders {
 		if dir, _, ok := strings.Cut(skill.Path, "/"+kind+"/"); ok && !evidence.Within(ac.data.Home, dir) && !ac.data.HasRoot(dir+"/"+kind) {
-			f.Cause, f.Severity = evidence.OtherProject, finding.Info
+			f.Cause, f.Severity, f.Command = evidence.OtherProject, finding.Info, link
 			f.Evidence = fmt.Sprintf("It belongs to %s, and a session of %s started in %s does not look there.", dir, ac.data.Title, ac.Survey.Dir)
 			f.Fix = fmt.Sprintf("Start %s there, or link the skill's folder into %s.", ac.data.Title, root)
 		}

@@ -13,13 +13,19 @@ import (
 	"example.com/st/evidence/wording"
 )
 
-// Prescriptions are the fixes worth making, those that gain most first.
+// Prescriptions are one plan: an action for each skill that needs one, those that gain most first.
 type Prescriptions struct {
 	// Groups is the list for a person: findings with the same fix stand together.
 	Groups []*Group `json:"groups"`
 	// All has each finding on its own, in the order of the groups.
 	All   []finding.Finding `json:"prescriptions"`
 	Patch finding.Patch     `json:"patch"`
+	// After has each agent's listing once Off is switched off and Fixes are made. Withheld names the patch's other files.
+	After    []*Outcome            `json:"after"`
+	Off      []*health.SkillHealth `json:"-"`
+	Fixes    []finding.FileFix     `json:"-"`
+	Withheld []string              `json:"-"`
+	Health   *health.Health        `json:"-"`
 	// Rewrites are the descriptions that the user's agent proposed, if it was asked.
 	Rewrites []*Rewrite `json:"rewrites,omitzero"`
 	// PromptHooks says, by agent, whether a hook runs on every prompt.
@@ -28,6 +34,9 @@ type Prescriptions struct {
 	evidence.Window
 	Agents   []health.Coverage  `json:"agents"`
 	Problems []evidence.Problem `json:"problems"`
+
+	// mechanical has the findings of the patch.
+	mechanical []finding.Finding
 }
 
 // Group is one thing to do, for one skill or for several.
@@ -35,7 +44,7 @@ type Group struct {
 	Title    string           `json:"title"`
 	Cause    evidence.Cause   `json:"cause"`
 	Severity finding.Severity `json:"severity"`
-	// Gain says what the fix is worth. Saves is its tokens in a session of the agent that saves most.
+	// Gain says what the fix is worth. Saves is the tokens that switching off saves the agent that saves most.
 	Gain   string   `json:"gain"`
 	Saves  int      `json:"saves_tokens"`
 	Skills []string `json:"skills"`
@@ -50,62 +59,146 @@ type Group struct {
 	kind fixKind
 }
 
-// Prescribe ranks the fixes for the given skills, or for all if there are none.
+// SwitchesOff reports whether this is the group of the skills that the plan switches off.
+func (g *Group) SwitchesOff() bool { return g.kind == switchOff }
+
+// Prescribe makes the plan for the given skills, or for all if there are none.
 func (c *Case) Prescribe(only []*health.SkillHealth) *Prescriptions {
-	p := &Prescriptions{Window: c.Health.Window, Agents: c.Health.Agents, Problems: c.Health.Problems, PromptHooks: map[string]*evidence.PromptHook{}}
-	members, total := map[fixKind][]*finding.Finding{}, 0
-	for _, ac := range c.byAgent() {
-		if ac.data.PromptHook != nil {
-			p.PromptHooks[ac.data.Agent] = ac.data.PromptHook
+	p := &Prescriptions{Health: c.Health, Window: c.Health.Window, Agents: c.Health.Agents, Problems: c.Health.Problems, PromptHooks: map[string]*evidence.PromptHook{}}
+	members := map[fixKind][]*finding.Finding{}
+	actions, allTicked := c.actions(p, only)
+	for _, f := range actions {
+		kind := fixKindOf(f)
+		if members[kind] == nil {
+			p.Groups = append(p.Groups, &Group{Title: kind.title, Cause: f.Cause, kind: kind})
 		}
-		for _, f := range ac.prescribe(only) {
-			kind := fixKindOf(f)
-			if members[kind] == nil {
-				p.Groups = append(p.Groups, &Group{Title: kind.title, Cause: f.Cause, kind: kind})
-			}
-			members[kind], total = append(members[kind], f), total+1
-		}
+		members[kind] = append(members[kind], f)
 	}
 	for _, g := range p.Groups {
-		g.fill(c, members[g.kind])
+		if g.fill(c, members[g.kind]); g.SwitchesOff() {
+			g.promise(p.After, allTicked && len(only) == 0)
+		}
 	}
 	slices.SortStableFunc(p.Groups, func(a, b *Group) int {
-		return cmp.Or(a.Severity.Rank()-b.Severity.Rank(), int(a.kind.benefit-b.kind.benefit), b.Saves-a.Saves, len(b.Skills)-len(a.Skills))
+		return cmp.Or(a.Severity.Rank()-b.Severity.Rank(), int(a.kind.benefit-b.kind.benefit), len(b.Skills)-len(a.Skills))
 	})
-	p.All = make([]finding.Finding, 0, total)
+	p.All = make([]finding.Finding, 0, len(actions))
 	for _, g := range p.Groups {
 		p.All = append(p.All, g.Findings...)
 		if len(g.Agents) > 1 {
 			g.Findings = onePerSkill(g.Findings)
 		}
 	}
-	p.Patch = finding.NewPatch(c.Survey.Dir, p.All)
+	p.Patch = finding.NewPatch(c.Survey.Dir, p.mechanical)
 	return p
 }
 
-// prescribe gathers the agent's findings that call for action. Its rows come most used first.
-func (ac *agentCase) prescribe(only []*health.SkillHealth) []*finding.Finding {
-	rows := slices.DeleteFunc(slices.Clone(ac.rows), func(v *health.SkillHealth) bool {
-		return len(only) > 0 && !slices.Contains(only, v) || !prescribable(v)
-	})
-	var findings []*finding.Finding
-	unchosen, omitted := 0, (*evidence.Obstacle)(nil)
-	for _, sc := range ac.checkSkills(rows) {
-		for i := range sc.findings {
-			if sc.actionable(&sc.findings[i]) {
-				findings = append(findings, &sc.findings[i])
+// actions decides what is switched off, and returns what there is to do. AllTicked is set if `st off --dormant` would switch the same.
+func (c *Case) actions(p *Prescriptions, only []*health.SkillHealth) (actions []*finding.Finding, allTicked bool) {
+	cases := c.byAgent()
+	checks := make([][]*skillCheck, len(cases))
+	for i, ac := range cases {
+		rows := slices.DeleteFunc(slices.Clone(ac.rows), func(v *health.SkillHealth) bool {
+			return len(only) > 0 && !slices.Contains(only, v) || !prescribable(v)
+		})
+		similar := ac.findSimilar(rows)
+		ac.similar = func(v *health.SkillHealth) *health.SkillHealth { return similar[v] }
+		checks[i] = ac.checkSkills(rows)
+	}
+	p.Off, allTicked = c.unused(slices.Concat(checks...))
+	off := map[*health.SkillHealth]bool{}
+	for _, v := range p.Off {
+		off[v] = true
+	}
+	var wanted [][]*finding.Finding
+	for i, ac := range cases {
+		if ac.data.PromptHook != nil {
+			p.PromptHooks[ac.data.Agent] = ac.data.PromptHook
+		}
+		after := ac.outcome(p.Off)
+		ac.off, p.After = off, append(p.After, after)
+		wanted = append(wanted, ac.wanted(checks[i], after, len(only) > 0)...)
+		if len(only) == 0 {
+			for _, f := range ac.general(checks[i]) {
+				actions = append(actions, &f)
 			}
 		}
-		if sc.Entry != "" && sc.sessionsListed() >= minSessionsListed && sc.FiresByModel == 0 && sc.Status != health.StatusUnknown {
-			unchosen, omitted = unchosen+1, universal(&sc.Skill)
+	}
+	for _, f := range slices.Concat(wanted...) {
+		if f.Mechanical() {
+			p.mechanical = append(p.mechanical, *f)
 		}
 	}
-	if len(only) == 0 {
-		for _, f := range ac.general(unchosen, omitted) {
-			findings = append(findings, &f)
+	return append(oneEach(wanted), actions...), allTicked
+}
+
+// wanted lists, for each skill, the findings that call for action once the plan's switches are made.
+func (ac *agentCase) wanted(checks []*skillCheck, after *Outcome, named bool) (wanted [][]*finding.Finding) {
+	// What goes with a switch, such as a broken skill of the same plugin, needs no fix of its own.
+	gone := map[string]bool{}
+	for _, v := range ac.rows {
+		if ac.off[v] && v.Plugin != "" && ac.data.Traits.WholePlugins {
+			gone[v.Plugin] = true
 		}
 	}
-	return findings
+	for _, sc := range checks {
+		var own []*finding.Finding
+		switch {
+		case ac.off[sc.SkillHealth]:
+			own = append(own, new(sc.switchOff()))
+		case gone[sc.Plugin]:
+		case sc.Status == health.StatusShadowed && slices.ContainsFunc(ac.byName[sc.Name], func(v *health.SkillHealth) bool { return ac.off[v] }):
+		default:
+			for i := range sc.findings {
+				if f := &sc.findings[i]; sc.actionable(f) && sc.fitsPlan(f, after, named) {
+					own = append(own, f)
+				}
+			}
+		}
+		if len(own) > 0 {
+			wanted = append(wanted, own)
+		}
+	}
+	return wanted
+}
+
+// fitsPlan reports whether a finding is still worth acting on beside the rest of the plan, and words its fix to suit.
+func (sc *skillCheck) fitsPlan(f *finding.Finding, after *Outcome, named bool) bool {
+	switch {
+	case f.Cause == evidence.Redundant:
+		return !sc.off[sc.similar(sc.SkillHealth)]
+	case (f.Cause == evidence.NameOnly || f.Cause == evidence.CutShort) && f.Command != "":
+		f.Upstream, f.Fix = false, "Give the listing more room"+prefixed(": ", after.setting)+"."
+		return (named || sc.InUse()) && !after.regained[sc.Path]
+	case f.Upstream:
+		f.Fix = askAuthor
+		return named || f.Severity == finding.Error || sc.MayBeInUse() && f.Severity == finding.Warning
+	}
+	return true
+}
+
+// oneEach picks the one action for each file, and keeps it for each agent that calls for it.
+func oneEach(wanted [][]*finding.Finding) (actions []*finding.Finding) {
+	first := func(a, b *finding.Finding) int {
+		return cmp.Or(min(a.Severity.Rank(), 1)-min(b.Severity.Rank(), 1), int(fixKindOf(a).benefit-fixKindOf(b).benefit),
+			a.Severity.Rank()-b.Severity.Rank(), len(b.Edits)-len(a.Edits))
+	}
+	file := func(f *finding.Finding) string { return cmp.Or(f.RealPath, f.Agent+f.Path+f.Skill) }
+	best := map[string]*finding.Finding{}
+	for _, own := range wanted {
+		slices.SortStableFunc(own, first)
+		if f := own[0]; best[file(f)] == nil || first(f, best[file(f)]) < 0 {
+			best[file(f)] = f
+		}
+	}
+	for _, own := range wanted {
+		kind := fixKindOf(best[file(own[0])])
+		if i := slices.IndexFunc(own, func(f *finding.Finding) bool { return fixKindOf(f) == kind }); i >= 0 {
+			own[i].Further = len(own) - 1
+			actions = append(actions, own[i])
+		}
+	}
+	return actions
 }
 
 // checkSkills checks the skills in parallel.
@@ -117,7 +210,6 @@ func (ac *agentCase) checkSkills(rows []*health.SkillHealth) []*skillCheck {
 		group.Go(func() {
 			for i := first; i < min(first+batch, len(rows)); i++ {
 				checks[i] = ac.checkSkill(rows[i], false)
-				checks[i].dormantCost()
 			}
 		})
 	}
@@ -125,9 +217,16 @@ func (ac *agentCase) checkSkills(rows []*health.SkillHealth) []*skillCheck {
 	return checks
 }
 
-// general finds what concerns none of the agent's skills: strays, unknown names and the agent itself.
-// Unchosen counts the skills that its model passed over, and omitted is set if it saw only their names.
-func (ac *agentCase) general(unchosen int, omitted *evidence.Obstacle) (findings []finding.Finding) {
+// general finds what concerns no one skill: plugins, strays, unknown names and the agent itself.
+func (ac *agentCase) general(checks []*skillCheck) []finding.Finding {
+	findings := ac.halfUsedPlugins(checks)
+	// unchosen counts the skills that stay and that the model passed over, and omitted is set if it saw only their names.
+	unchosen, omitted := 0, (*evidence.Obstacle)(nil)
+	for _, sc := range checks {
+		if sc.Entry != "" && sc.sessionsListed() >= minSessionsListed && sc.FiresByModel == 0 && sc.Status != health.StatusUnknown && !ac.off[sc.SkillHealth] {
+			unchosen, omitted = unchosen+1, universal(&sc.Skill)
+		}
+	}
 	for i := range ac.Strays {
 		if skill := &ac.Strays[i]; len(ac.byName[skill.Name]) == 0 && (skill.Agent == "" || skill.Agent == ac.data.Agent) {
 			findings = append(findings, ac.stray(skill)...)
@@ -170,16 +269,25 @@ func (sc *skillCheck) actionable(f *finding.Finding) bool {
 		return false // a setting asks for it
 	case f.Cause == evidence.CutShort && f.Command == "" && slices.ContainsFunc(sc.findings, func(other finding.Finding) bool { return other.Rule == lint.LongDescription }):
 		return false // that finding has the same fix
-	case f.Cause == evidence.Redundant, f.Rule == tiedToPlugin, f.Rule == lint.TriggersInBodyRule, f.SelfReport:
+	case f.Cause == evidence.Redundant, f.Rule == lint.TriggersInBodyRule, f.SelfReport:
 		return true
 	}
 	return f.Severity != finding.Info
 }
 
+func sameJobFirst(f *finding.Finding) int {
+	if f.Cause == evidence.Redundant {
+		return 0
+	}
+	return 1
+}
+
 func (g *Group) fill(c *Case, members []*finding.Finding) {
-	slices.SortStableFunc(members, func(a, b *finding.Finding) int { return cmp.Or(a.Severity.Rank()-b.Severity.Rank(), b.Saves-a.Saves) })
+	slices.SortStableFunc(members, func(a, b *finding.Finding) int {
+		return cmp.Or(a.Severity.Rank()-b.Severity.Rank(), sameJobFirst(a)-sameJobFirst(b))
+	})
 	g.Severity, g.Findings = members[0].Severity, make([]finding.Finding, len(members))
-	saves, named := map[string]int{}, make(map[string]bool, len(members))
+	named := make(map[string]bool, len(members))
 	for i, f := range members {
 		g.Findings[i] = *f
 		if !slices.Contains(g.Agents, f.Agent) {
@@ -188,20 +296,33 @@ func (g *Group) fill(c *Case, members []*finding.Finding) {
 		if f.Skill != "" && !named[f.Skill] {
 			named[f.Skill], g.Skills = true, append(g.Skills, f.Skill)
 		}
-		saves[f.Agent] += f.Saves
-		g.Saves = max(g.Saves, saves[f.Agent])
 	}
-	g.Gain = g.kind.benefit.gain(len(g.Skills), g.Saves)
-	patch := finding.NewPatch(c.Survey.Dir, g.Findings)
-	switch g.Diff = patch.Text; {
+	if g.Gain = g.kind.benefit.gain(len(g.Skills)); g.kind == weighPlugins {
+		g.Gain = "concerns " + wording.Count(len(g.Skills), "plugin")
+	}
+	switch g.Diff = finding.NewPatch(c.Survey.Dir, g.Findings).Text; {
 	case g.Diff != "" && len(g.Skills) == 1:
-		g.Command = st("prescribe", g.Skills[0], "--patch") + " | " + patch.Apply
+		g.Command = st("prescribe", g.Skills[0], "--apply")
 	case g.Diff != "":
-		g.Command = st("prescribe", "--patch")
+		g.Command = st("prescribe", "--apply")
 	case len(g.Skills) <= 1 && len(g.Agents) == 1:
 		g.Command = cmp.Or(g.Findings[0].Command, g.kind.command)
 	default:
 		g.Command = g.kind.command
+	}
+}
+
+// promise gives the group of the skills that are switched off its gain.
+func (g *Group) promise(after []*Outcome, allTicked bool) {
+	var gains []string
+	for _, o := range after {
+		if slices.Contains(g.Agents, o.Agent) {
+			g.Saves = max(g.Saves, o.Tokens)
+			gains = append(gains, o.String()+" in "+o.Title)
+		}
+	}
+	if g.Cause, g.Gain = evidence.DormantCost, wording.List(gains); allTicked {
+		g.Command = st("off", "--dormant")
 	}
 }
 

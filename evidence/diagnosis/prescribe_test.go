@@ -17,6 +17,12 @@ func idle(w *world) {
 	w.Sessions(2, 1, w.notes)
 }
 
+func sameJobAsNotes(w *world) *evidence.Skill {
+	other := w.Skill("notes-writer")
+	w.Describe(other, w.notes.Description+" It is quick.")
+	return other
+}
+
 func TestRulesOfPrescribe(t *testing.T) {
 	halfUsedPlugin := func(w *world) {
 		w.Remove(w.notes)
@@ -34,7 +40,7 @@ func TestRulesOfPrescribe(t *testing.T) {
 	for _, r := range []rule{
 		{"in use", func(w *world) { w.Session(1).Lists(w.notes).Fires(w.notes) }, ""},
 		{"never fired", idle, "dormant-cost warning certain | not fired in 3 sessions over 30 days, and costs 25 tokens"},
-		{"dormant", func(w *world) { w.Session(30).Fires(w.notes); w.Sessions(1, 1, w.notes) }, "dormant-cost warning certain | st off notes --agent alpha"},
+		{"dormant", func(w *world) { w.Session(30).Fires(w.notes); w.Sessions(1, 1, w.notes) }, "dormant-cost warning certain | st prescribe notes --apply"},
 		{"too few sessions", func(w *world) { w.Sessions(1, 30, w.notes); w.Sessions(1, 1, w.notes) }, ""},
 		{"too little time", func(w *world) { w.Sessions(3, 1, w.notes) }, ""},
 		{"the agent is idle too", func(w *world) { w.Sessions(3, 30, w.notes) }, ""},
@@ -50,7 +56,41 @@ func TestRulesOfPrescribe(t *testing.T) {
 		}, "orphan warning certain breaks"},
 		{"the model tries to call it", func(w *world) { idle(w); w.Session(1).Fails("notes", evidence.RefusedByUser) }, "call-failed warning certain breaks"},
 		{"bundled", func(w *world) { idle(w); w.notes.Source = evidence.SourceBundled }, ""},
-		{"its plugin is in use", func(w *world) { halfUsedPlugin(w); w.Traits.WholePlugins = true }, "tied-to-plugin info certain"},
+		{"its plugin is in use", func(w *world) { halfUsedPlugin(w); w.Traits.WholePlugins = true }, ""},
+		{"most of its plugin is not", func(w *world) {
+			halfUsedPlugin(w)
+			w.Traits.WholePlugins = true
+			w.Session(0).Lists(w.notes, w.PluginSkill("kit", "memo"), &evidence.Skill{Name: "kit:used", Description: "Use."})
+		}, "tied-to-plugin info certain | --keep used"},
+		{"unused and weak", func(w *world) { w.Describe(w.notes, "Notes."); idle(w) }, "dormant-cost warning certain"},
+		{"unused, maybe for a misspelt key", func(w *world) { w.add("when-to-use: Always\nallowed_tools: Read\n", ""); idle(w) }, "misspelt-key warning certain"},
+		{"two faults, one action", func(w *world) { w.Describe(w.notes, "Notes."); w.add("allowed_tools: Read\n", "") }, "misspelt-key warning certain"},
+		{"unused, and listed by name", func(w *world) { w.shows(1, "") }, ""},
+		{"in use, and listed by name", func(w *world) { w.Session(2).Fires(w.notes); w.shows(1, "") }, "name-only warning certain | more room"},
+		{"a plugin's weak description", func(w *world) { w.Describe(w.PluginSkill("kit", "memo"), "Memos.") }, ""},
+		{"a plugin's broken link in use", func(w *world) {
+			w.notes.Source = evidence.SourcePlugin
+			w.add("", "[a](gone.md)")
+			w.Session(1).Fires(w.notes)
+		}, "broken-link warning certain | Tell its author"},
+		{"paths, and a call in vain", func(w *world) {
+			o := w.block(evidence.Gated, evidence.Conditional)
+			o.File, o.Line = w.notes.Path, 3
+			w.Session(1).Fails("notes", evidence.RefusedUnknown)
+		}, ""},
+		{"the same job as one in use", func(w *world) {
+			used := sameJobAsNotes(w)
+			w.Sessions(3, 30, w.notes, used)
+			w.Session(1).Lists(w.notes, used).Fires(used)
+		}, "redundant warning lead | Keep notes-writer. Switch it off."},
+		{"the same job, and both in use", func(w *world) {
+			s := w.Session(1)
+			used := sameJobAsNotes(w)
+			s.Fires(w.notes)
+			s.Fires(used)
+			s.Fires(used)
+		}, "redundant info lead | this one once, that one twice. If one is enough, keep notes-writer."},
+		{"a failed live test", func(w *world) { idle(w); w.testLive(1, 4) }, "live-test warning certain | 4 of 8"},
 		{"it has a switch of its own", halfUsedPlugin, "dormant-cost warning certain"},
 		{"switched off", func(w *world) { w.block(evidence.TurnedOff, evidence.Disabled) }, ""},
 		{"manual only", func(w *world) { w.block(evidence.ManualOnly, evidence.Unlisted) }, ""},
@@ -91,7 +131,7 @@ func TestGroupsAreRankedByGain(t *testing.T) {
 	for _, g := range w.open("").Prescribe(nil).Groups {
 		got = append(got, fmt.Sprint(g.Skills, " ", g.Gain, ": ", g.Command))
 	}
-	want := "[deep] makes 1 skill work: \n[memo notes] saves 50 tokens in every session: st off --dormant\n[weak] may get 1 skill chosen at the right times: st prescribe --rewrite"
+	want := "[deep] makes 1 skill work: \n[memo notes] saves about 50 tokens in Alpha: st off --dormant\n[weak] may get 1 skill chosen at the right times: st prescribe --rewrite"
 	if strings.Join(got, "\n") != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -107,8 +147,8 @@ func TestReportHasNoWordsOfTheModel(t *testing.T) {
 func TestPromptHints(t *testing.T) {
 	for prompt, want := range map[string]string{
 		"draft the release changelog": "",
-		"bake a cake":                 "passed-over warning lead | shares no word",
-		"deploy the staging server":   "passed-over warning lead | the listing of deploy fits better",
+		"bake a cake":                 "fitting-prompts warning lead | shares no word",
+		"deploy the staging server":   "fitting-prompts warning lead | the listing of deploy fits better",
 	} {
 		c := newWorld(func(w *world) {
 			w.Describe(w.notes, "Drafts a release changelog. Use when a release is near.")
@@ -120,7 +160,7 @@ func TestPromptHints(t *testing.T) {
 	w := newWorld(idle)
 	c := w.open("")
 	c.AddMissed(&triggers.Missed{Skills: []*triggers.MissedSkill{{Agent: "alpha", Path: w.notes.Path, Missed: 2, Fired: 1, Rivals: []triggers.Rival{{Name: "memo", Count: 2}}}}})
-	rule{name: "a skill that prompts fitted is not pruned", want: "passed-over warning lead | chose memo (twice) instead"}.check(t, c.Prescribe(nil).All)
+	rule{name: "a skill that prompts fitted is not pruned", want: "fitting-prompts warning lead | chose memo (twice) instead"}.check(t, c.Prescribe(nil).All)
 }
 
 func TestFilesToRead(t *testing.T) {

@@ -2,6 +2,7 @@ package diagnosis
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/st/evidence/health"
@@ -24,11 +25,12 @@ func (c *Case) RankPrompt(name, prompt string) []triggers.PromptRank {
 		if s.Picked || s.Listed == triggers.NotListed {
 			continue
 		}
-		hint := PromptHint{Skill: v, Fix: "Put the words of that prompt into the description, and test it."}
+		then := fmt.Sprintf(" Then run `%s`.", st("test", "--skill", v.Name, "--live"))
+		hint := PromptHint{Skill: v, Fix: "Put the words of that prompt into the description." + then}
 		switch {
 		case s.Rival != "":
 			hint.Evidence = fmt.Sprintf("For the given prompt, the listing of %s fits better.", s.Rival)
-			hint.Fix = fmt.Sprintf("Put the words of that prompt into the description, and say what sets it apart from %s.", s.Rival)
+			hint.Fix = fmt.Sprintf("Put the words of that prompt into the description, and say what sets it apart from %s.", s.Rival) + then
 		case s.Rank == 0:
 			hint.Evidence = "Its listing shares no word with the given prompt."
 		default:
@@ -60,6 +62,9 @@ func (c *Case) AddMissed(missed *triggers.Missed) {
 		var rivals []string
 		for _, rival := range s.Rivals[:min(len(s.Rivals), 3)] {
 			rivals = append(rivals, fmt.Sprintf("%s (%s)", rival.Name, times(rival.Count)))
+		}
+		if i := slices.IndexFunc(missed.Misses, func(m triggers.Miss) bool { return m.Agent == s.Agent && m.Path == s.Path }); i >= 0 {
+			hint.Last = missed.Misses[i].Time
 		}
 		if len(rivals) > 0 {
 			hint.Evidence += " The model chose " + strings.Join(rivals, ", ") + " instead."

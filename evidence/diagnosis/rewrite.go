@@ -39,7 +39,7 @@ func (c *Case) Rewrites(p *Prescriptions, only []*health.SkillHealth, most int) 
 	faults := map[string][]string{}
 	rows := slices.Clone(only)
 	for _, f := range p.All {
-		if f.Stage != finding.Chosen && f.Cause != evidence.BadDescription && f.Cause != evidence.Misfiring && f.Rule != lint.LongDescription || f.Cause == evidence.DormantCost || f.Rule == duplicate {
+		if f.Stage != finding.Chosen && f.Cause != evidence.BadDescription && f.Cause != evidence.Misfiring && f.Rule != lint.LongDescription || f.Cause == evidence.DormantCost || f.SwitchOff || f.Rule == duplicate {
 			continue
 		}
 		if i := slices.IndexFunc(c.Health.Skills, func(v *health.SkillHealth) bool { return v.Path == f.Path && v.Agent == f.Agent }); i >= 0 {
@@ -145,7 +145,7 @@ func (r *Rewrite) edit() (skilldoc.LineEdit, bool) {
 // mechanical fix to the same lines.
 func (c *Case) Propose(p *Prescriptions, rewrites []*Rewrite) {
 	p.Rewrites = rewrites
-	findings := slices.Clone(p.All)
+	findings := slices.Clone(p.mechanical)
 	for _, r := range rewrites {
 		edit, ok := r.edit()
 		if !ok || r.After == r.Before {

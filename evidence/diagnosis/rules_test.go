@@ -11,6 +11,7 @@ import (
 	"example.com/st/evidence/finding"
 	"example.com/st/evidence/runs"
 	"example.com/st/evidence/skilldoc"
+	"example.com/st/evidence/triggers"
 	"example.com/st/fixtures/facts"
 )
 
@@ -20,6 +21,23 @@ type world struct {
 	notes  *evidence.Skill
 	strays []evidence.Skill
 	runs   []*runs.Recording
+	live   []LiveTest
+}
+
+// Affects and AlsoSwitched make the world a switching.Reach.
+func (w *world) Affects(skill, other *evidence.Skill) bool {
+	return w.Traits.WholePlugins && skill.Plugin != "" && skill.Plugin == other.Plugin
+}
+
+func (*world) AlsoSwitched(*evidence.Skill) []string { return nil }
+
+// testLive adds a live test of notes as it is now, in which so many of 8 prompts fired it.
+func (w *world) testLive(daysAgo, fired int) {
+	test := LiveTest{Record: triggers.Record{Version: w.notes.Version, Time: facts.Ago(daysAgo)}}
+	for i := range 8 {
+		test.Prompts = append(test.Prompts, triggers.PromptRecord{Should: true, Fired: i < fired})
+	}
+	w.live = append(w.live, test)
 }
 
 func newWorld(setup func(w *world)) *world {
@@ -31,7 +49,8 @@ func newWorld(setup func(w *world)) *world {
 
 // open makes the case for a name as st does, with only the files that it asks for. References named "gone" are missing.
 func (w *world) open(name string) *Case {
-	c := &Case{Survey: w.Survey, Health: w.Judge(), Strays: w.strays, Runs: w.runs, Documents: map[string]*skilldoc.Document{}}
+	c := &Case{Survey: w.Survey, Health: w.Judge(), Strays: w.strays, Runs: w.runs, Documents: map[string]*skilldoc.Document{}, Reach: w}
+	c.LiveTests = map[string][]LiveTest{w.notes.Key(): w.live}
 	for _, file := range c.FilesToRead(name) {
 		d := skillfile.New(file.Path, w.Files[file.Path]).Document()
 		for _, ref := range d.ParseReferences() {
@@ -124,7 +143,7 @@ func TestRulesOfPlaceAndFile(t *testing.T) {
 		{"gone long ago", func(w *world) { w.Session(30).Fires(w.notes); w.Remove(w.notes) }, "orphan info certain breaks"},
 		{"never seen on disk, so bundled then", func(w *world) { w.Session(1).Use(evidence.Fire, "notes", ""); w.Remove(w.notes) }, ""},
 		{"unreachable", func(w *world) { w.notes.AddObstacle(evidence.UnreachableObstacle("/mnt")) }, "unreachable info certain"},
-		{"in no agent's folder", func(w *world) { w.move(facts.Project + "/skills") }, "wrong-folder error certain breaks | ln -s /work/shop/skills/notes /work/shop/.alpha/skills/"},
+		{"in no agent's folder", func(w *world) { w.move(facts.Project + "/skills") }, "wrong-folder error certain breaks | st share /work/shop/skills/notes --to alpha"},
 		{"in another agent's folder", func(w *world) { w.AddAgent("beta") }, "wrong-folder info certain breaks | which Beta does not read"},
 		{"another agent's plugin", func(w *world) { w.AddAgent("beta"); w.notes.Source = evidence.SourcePlugin }, ""},
 		{"in a folder that no session started in", func(w *world) { w.move(facts.Project + "/web/.alpha/skills") }, "other-project info certain breaks"},
@@ -222,7 +241,11 @@ func TestRulesOfChoice(t *testing.T) {
 		{"typed", func(w *world) { w.Session(1).Fires(w.notes).By = evidence.ByUser }, "did-fire info certain | should also pick it by itself"},
 		{"chosen long ago", func(w *world) { w.Session(30).Fires(w.notes) }, "did-fire info certain | idle for 30 days"},
 		{"triggers in the body", func(w *world) { w.Describe(w.notes, "Takes notes."); w.add("", "# When to use\n") }, "triggers-in-body info lead; no-evidence info certain"},
-		{"a similar skill", similar, "redundant info lead; no-evidence info certain | that of memo"},
+		{"a failed live test", func(w *world) { w.Sessions(3, 1, w.notes); w.testLive(1, 4) }, "live-test warning certain | for 4 of 8 prompts"},
+		{"a failed live test, then an edit", func(w *world) { w.testLive(1, 4); w.add("", "More.") }, "live-test warning from before the edit | --agent alpha --live"},
+		{"a live test that passed in the end", func(w *world) { w.testLive(2, 4); w.testLive(1, 7) }, "live-test info certain | 7 of 8"},
+		{"a pass of another version", func(w *world) { w.testLive(1, 8); w.add("", "More.") }, "no-evidence info certain"},
+		{"a similar skill", similar, "redundant info lead; no-evidence info certain | same job as memo"},
 		{"a similar skill does no harm", func(w *world) { similar(w); w.Session(1).Fires(w.notes) }, "did-fire info certain"},
 		{"an exact copy", func(w *world) {
 			memo := w.Skill("memo")

@@ -1,7 +1,6 @@
 package diagnosis
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,12 +27,6 @@ type Why struct {
 	evidence.Window
 	Agents   []health.Coverage  `json:"agents"`
 	Problems []evidence.Problem `json:"problems"`
-}
-
-// Next is the one command to run next.
-type Next struct {
-	Command string `json:"command"`
-	Purpose string `json:"purpose"`
 }
 
 // Why follows the named skill through every agent of the case. It fails if nothing has that name.
@@ -181,67 +174,4 @@ func (c *Case) withoutAgent(skill *evidence.Skill) Chain {
 		findings[i] = findings[i].Of(skill)
 	}
 	return unreadChain(Chain{Skill: skill.Name, Title: "any agent", Path: skill.Path}, findings)
-}
-
-// next picks the command to run next: that of the most urgent finding, and the earliest of those.
-func (c *Case) next(why *Why) Next {
-	urgency := func(f finding.Finding) int {
-		switch {
-		case f.Severity != finding.Info:
-			return f.Severity.Rank()
-		case f.Cause == evidence.WrongFolder, f.Rule == aliasTaken, f.Rule == allNameOnly, f.BeforeEdit && f.Cause != evidence.PassedOver:
-			return 5
-		case f.Breaks && f.Cause != evidence.ManualOnly, f.Rule == useUnknown, f.Cause == evidence.Unexplained:
-			return 2
-		case f.Stage == finding.Chosen && f.Command != "":
-			return 3
-		}
-		return 4
-	}
-	if len(why.Findings) == 0 {
-		return Next{st("test", "--skill", why.Skill), "tests its description"}
-	}
-	f := slices.MinFunc(why.Findings, func(a, b finding.Finding) int { return cmp.Compare(urgency(a), urgency(b)) })
-	// A missing description may be a misspelt key, so a mechanical fix anywhere in the frontmatter counts.
-	alike := slices.DeleteFunc(slices.Clone(why.Findings), func(other finding.Finding) bool {
-		return f.Stage != finding.Parsed || other.Stage != finding.Parsed || other.Path != f.Path || other.Agent != f.Agent
-	})
-	if len(alike) == 0 {
-		alike = []finding.Finding{f}
-	}
-	switch patch := finding.NewPatch(c.Survey.Dir, alike); {
-	case patch.Text != "" && f.Agent != "":
-		return Next{st("prescribe", f.Skill, "--patch") + " | " + patch.Apply, "applies the fix"}
-	case f.Cause == evidence.Unexplained:
-		return Next{f.Command, "asks the agent itself"}
-	case f.Cause == evidence.OtherProfile:
-		return Next{f.Command, "asks again in that profile"}
-	case f.Command != "":
-		return Next{f.Command, purpose(f.Command)}
-	case (f.Stage == finding.Parsed || f.Cause == evidence.BrokenLink) && c.isEditable(f.Path):
-		return Next{st("lint", f.Path), "checks the file once you have edited it"}
-	case f.Cause == evidence.Orphan:
-		return Next{st("history", f.Skill), purposes["history"]}
-	case f.Stage == finding.Chosen || f.Stage == finding.Described:
-		return Next{st("test", "--skill", f.Skill), "tests the description once you have edited it"}
-	}
-	return Next{st("why", f.Skill), "checks again once you have made the change"}
-}
-
-// isEditable reports whether the user may edit a skill's file.
-func (c *Case) isEditable(path string) bool {
-	return !slices.ContainsFunc(c.Health.Skills, func(v *health.SkillHealth) bool { return v.Path == path && !v.Editable() })
-}
-
-// purposes says what each of st's commands does as a next step.
-var purposes = map[string]string{
-	"test": "tests its description", "history": "lists its activations", "budget": "shows how to make room in the listing", "show": "shows that run",
-	"why": "asks again", "doctor": "checks what st can read", "lint": "checks the file", "on": "switches it on",
-}
-
-func purpose(command string) string {
-	if words := strings.Fields(command); words[0] == "st" {
-		return cmp.Or(purposes[words[1]], "is the next step")
-	}
-	return "applies the fix"
 }

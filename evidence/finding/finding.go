@@ -98,8 +98,10 @@ type Finding struct {
 	BeforeEdit bool `json:"before_edit,omitzero"`
 	// SelfReport marks what rests on the model's own word.
 	SelfReport bool `json:"self_report,omitzero"`
-	// Saves is the tokens that the fix takes out of every session.
-	Saves int `json:"saves_tokens,omitzero"`
+	// SwitchOff marks a skill that the plan takes out of the listing.
+	SwitchOff bool `json:"switch_off,omitzero"`
+	// Further counts the skill's other faults, which a plan leaves until this one is fixed.
+	Further int `json:"further_findings,omitzero"`
 	// Score is the description's, for a finding about its quality.
 	Score *int `json:"score,omitzero"`
 
@@ -110,6 +112,8 @@ type Finding struct {
 	Document *skilldoc.Document  `json:"-"`
 	// Tolerated marks a fault in the file that does this agent no harm.
 	Tolerated bool `json:"-"`
+	// Upstream marks a fix to files that an update replaces, which only their author can make.
+	Upstream bool `json:"-"`
 	// Repeated marks, in a lint, what an agent makes of the fault that comes before it.
 	Repeated bool `json:"-"`
 }

@@ -23,7 +23,12 @@ type Patch struct {
 	// Dir is the folder that its paths start from, and Apply the command that takes it on stdin.
 	Dir   string `json:"dir"`
 	Apply string `json:"apply"`
+	// Files has the same fixes, file by file.
+	Files []FileFix `json:"-"`
 }
+
+// FileFix is the text of a skill's file before and after its mechanical fixes. Path has no links in it.
+type FileFix struct{ Path, Before, After string }
 
 // NewPatch joins the edits of the findings, file by file, for someone who works in the folder here.
 func NewPatch(here string, findings []Finding) Patch {
@@ -50,7 +55,9 @@ func NewPatch(here string, findings []Finding) Patch {
 			edits = append(edits, f.Edits...)
 		}
 		raw, path := byFile[file][0].Document.Raw, strings.TrimPrefix(file[len(dir):], "/")
-		text.WriteString(udiff.Unified(label("a/"+path), label("b/"+path), raw, skilldoc.ApplyEdits(raw, edits)))
+		fixed := skilldoc.ApplyEdits(raw, edits)
+		patch.Files = append(patch.Files, FileFix{file, raw, fixed})
+		text.WriteString(udiff.Unified(label("a/"+path), label("b/"+path), raw, fixed))
 	}
 	patch.Text = text.String()
 	return patch

@@ -53,20 +53,24 @@ type index struct {
 
 	stems   rank.Terms
 	numbers map[string]term
-	// uses counts the skills that have each term. Terms from 1 to lastGeneric are the generic ones.
-	uses        []int
-	lastGeneric term
+	// uses counts the skills that have each term. The fillers are numbered first, and then the generic words.
+	uses                    []int
+	lastFiller, lastGeneric term
 }
+
+// fillers are the words with which any description says when to use a skill.
+const fillers = "ask mention need request skill trigger user want"
 
 // generic are the words of a name that say nothing of a skill's subject.
 const generic = "assistant author build builder create creator expert generate generator guide helper maker manager pattern " +
-	"pro senior skill specialist tool toolkit write writer"
+	"pro senior specialist tool toolkit write writer"
 
 // padding is added to the number of skills: a word in both of two skills is not yet common.
 const padding = 10
 
 func newIndex(added, installed []*evidence.Skill) *index {
 	ix := &index{words: map[*evidence.Skill]*words{}, stems: rank.Terms{}, numbers: map[string]term{}, uses: []int{0}}
+	ix.stems.Each(fillers, func(stem string) { ix.lastFiller = ix.number(stem) })
 	ix.stems.Each(generic, func(stem string) { ix.lastGeneric = ix.number(stem) })
 	for _, skill := range slices.Concat(installed, added) {
 		if ix.words[skill] == nil {
@@ -118,7 +122,7 @@ func (ix *index) read(skill *evidence.Skill) *words {
 			if t := ix.number(stem); part == rank.PartName && t > ix.lastGeneric {
 				w.name = append(w.name, t)
 				count(t)
-			} else if part == rank.PartDescription && !rank.Everyday(stem) {
+			} else if part == rank.PartDescription && t > ix.lastFiller {
 				count(t)
 			}
 		})

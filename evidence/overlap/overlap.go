@@ -48,7 +48,7 @@ func Overlaps(added, installed []*evidence.Skill) []Overlap {
 // How alike the words of two skills must be, as a cosine. That depends on what their names say: the same, one a
 // word more than the other, nothing alike, or each something that the other does not, as go-tests and rust-tests.
 const (
-	minForSameName   = 0.2
+	minForSameName   = 0.25
 	minForLongerName = 0.33
 	minForOtherName  = 0.6
 	minForSiblings   = 0.97

@@ -16,6 +16,3 @@ func (t Terms) Each(text string, visit func(stem string)) {
 		}
 	})
 }
-
-// Everyday reports whether a stem turns up in any request to a coding agent.
-func Everyday(stem string) bool { return everydayTerms()[stem] }

@@ -26,7 +26,8 @@ func (a *Attempt) record() PromptRecord {
 	return PromptRecord{Hash: binary.BigEndian.Uint64(sum[:]), Should: a.ShouldTrigger, Fired: a.Fired}
 }
 
-func (r Record) score() (s Score) {
+// Score counts the outcomes.
+func (r Record) Score() (s Score) {
 	for _, prompt := range r.Prompts {
 		total, fired := &s.ShouldNotFire, &s.FalseFires
 		if prompt.Should {
@@ -64,7 +65,7 @@ func (t *Test) Conclude(series []Record, now time.Time) []Record {
 			record.Prompts = append(record.Prompts, t.Prompts[i].record())
 		}
 	}
-	t.Score, t.Errors = record.score(), len(t.Prompts)-len(record.Prompts)
+	t.Score, t.Errors = record.Score(), len(t.Prompts)-len(record.Prompts)
 	if len(record.Prompts) == 0 {
 		return series
 	}
@@ -84,7 +85,7 @@ func (t *Test) compare(before, now Record) {
 	for _, prompt := range before.Prompts {
 		fired[prompt.Hash] = prompt.Fired
 	}
-	t.Previous = &Previous{Version: before.Version, Time: before.Time, Score: before.score(), SamePrompts: len(before.Prompts) == len(now.Prompts)}
+	t.Previous = &Previous{Version: before.Version, Time: before.Time, Score: before.Score(), SamePrompts: len(before.Prompts) == len(now.Prompts)}
 	for i := range t.Prompts {
 		if attempt := &t.Prompts[i]; attempt.Error == "" {
 			was, tried := fired[attempt.record().Hash]

@@ -81,7 +81,7 @@ func Missed(p *style.Page, missed *triggers.Missed, limit int) {
 	}
 	Evidence(p, missed.Agents, missed.Window, missed.Problems)
 	if len(missed.Skills) > 0 {
-		p.Next(wording.ShellCommand("st", "test", missed.Skills[0].Name, "--missed"), "tests the skill on these prompts")
+		p.Next(wording.ShellCommand("st", "test", missed.Skills[0].Name, "--missed", "--live"), "tests the skill on these prompts, in paid calls")
 	}
 }
 

@@ -20,6 +20,10 @@ func Why(p *style.Page, why *diagnosis.Why) {
 	whyPrompts(p, why)
 	p.Gap()
 	Problems(p, why.Problems)
+	if why.Next.Command == "" {
+		p.Cells("Next: ", style.Text(why.Next.Purpose))
+		return
+	}
 	p.Next(why.Next.Command, why.Next.Purpose)
 }
 

@@ -1,0 +1,57 @@
+package diagnosis
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/finding"
+	"example.com/st/evidence/triggers"
+)
+
+// LiveTest is a test of a skill through its real agent. Model is empty for the agent's default.
+type LiveTest struct {
+	triggers.Record
+	Model string
+}
+
+// A live test passes if the model is right on at least this share of each kind of prompt.
+const passingShare = 0.8
+
+// liveTest reports the newest test through the real agent. A pass counts only for the version that was tested.
+func (sc *skillCheck) liveTest() (passed bool) {
+	tests := slices.DeleteFunc(slices.Clone(sc.LiveTests[sc.Key()]), func(t LiveTest) bool { return !sc.Survey.Window.HasHappened(t.Time) })
+	if len(tests) == 0 {
+		return false
+	}
+	test := slices.MaxFunc(tests, func(a, b LiveTest) int { return a.Time.Compare(b.Time) })
+	score, again := test.Score(), []string{"test", "--skill", sc.Name, "--agent", sc.Agent}
+	if test.Model != "" {
+		again = append(again, "--model", test.Model)
+	}
+	command := st(append(again, "--live")...)
+	f := finding.Finding{
+		Cause: evidence.PassedOver, Rule: liveTest, Severity: finding.Warning, Certain: true,
+		Evidence: fmt.Sprintf("In a live test on %s the model chose it for %d of %d prompts that should fire it, and for %d of %d that should not.",
+			day(test.Time), score.Fired, score.ShouldFire, score.FalseFires, score.ShouldNotFire),
+	}
+	switch {
+	case float64(score.Fired) < passingShare*float64(score.ShouldFire):
+		f.Fix = fmt.Sprintf("Put the words of the prompts that it missed into the description. Then run `%s`.", command)
+	case float64(score.ShouldNotFire-score.FalseFires) < passingShare*float64(score.ShouldNotFire):
+		f.Cause, f.Stage, f.Fix = evidence.Misfiring, finding.Chosen, fmt.Sprintf("Say in the description what it is not for. Then run `%s`.", command)
+	case test.Version != sc.Version:
+		return false
+	default:
+		f.Cause, f.Severity, f.Fix, passed = evidence.DidFire, finding.Info, "None needed.", true
+	}
+	configured := sc.data.Configured
+	if !passed && (test.Version != sc.Version || configured.After(test.Time) && sc.Survey.Window.HasHappened(configured)) {
+		f.BeforeEdit, f.Certain, f.Fix, f.Command = true, false, "Test it live again.", command
+		f.Evidence += " Its file or a setting has changed since."
+	}
+	if sc.thorough || !passed {
+		sc.add(f)
+	}
+	return passed
+}
