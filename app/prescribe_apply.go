@@ -9,6 +9,7 @@ import (
 	"example.com/st/app/engine"
 	"example.com/st/evidence/diagnosis"
 	"example.com/st/evidence/health"
+	"example.com/st/evidence/switching"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -16,18 +17,11 @@ import (
 
 // planChange is the JSON of applying a plan, or of undoing that.
 type planChange struct {
-	Skills []planSwitch `json:"skills"`
+	Skills []switching.Line `json:"skills"`
 	// Agents has what the change saves. It is empty for an undo.
 	Agents  []*diagnosis.Outcome `json:"agents"`
 	Files   []string             `json:"files"`
 	Applied bool                 `json:"applied"`
-}
-
-type planSwitch struct {
-	Name   string `json:"name"`
-	Agent  string `json:"agent"`
-	Ticked bool   `json:"ticked"`
-	Reason string `json:"reason"`
 }
 
 func (cmd *prescribeCmd) apply(c *console, p *diagnosis.Prescriptions) error {
@@ -67,13 +61,10 @@ func (cmd *prescribeCmd) undo(c *console) error {
 
 // carryOut previews a plan, gets consent and applies it.
 func (cmd *prescribeCmd) carryOut(c *console, plan *engine.SwitchPlan, after []*diagnosis.Outcome, done string) error {
-	result, switched := &planChange{Agents: after, Files: edit.Paths(plan.Changes)}, slices.Concat(plan.Switches...)
-	for _, v := range switched {
-		result.Skills = append(result.Skills, planSwitch{Name: v.Name, Agent: v.Agent, Ticked: true})
-	}
+	result := &planChange{Skills: plan.Preview.Skills, Agents: after, Files: edit.Paths(plan.Changes)}
 	draw := func(p *style.Page) {
 		if len(plan.Changes) > 0 {
-			preview(p, plan.Changes)
+			previewSwitch(p, plan, cmd.All || p.Width == 0)
 			view.Outcomes(p, after, "After this")
 		}
 	}

@@ -93,7 +93,10 @@ func (a *switchArgs) run(c *console, way switching.Way, keep []string, listChoic
 	for _, choice := range left {
 		plan.Preview.Leave(choice)
 	}
-	draw := func(p *style.Page) { previewSwitch(p, report, plan, a.All || p.Width == 0) }
+	draw := func(p *style.Page) {
+		view.SwitchSavings(p, report, &plan.Preview)
+		previewSwitch(p, plan, a.All || p.Width == 0)
+	}
 	return c.showThenApply(a.output, &plan.Preview.Applied, &plan.Preview, draw, func() (bool, error) {
 		wrote, err := c.change(a.consent, switchQuestion(plan), plan.SettingsPlan, func(*style.Page) {})
 		switch {
@@ -166,9 +169,9 @@ func savingOf(report *health.Health, choices []switching.Choice, ticked []bool) 
 }
 
 // previewSwitch counts the settings that change in a file, unless there are few or all is set.
-func previewSwitch(p *style.Page, report *health.Health, plan *engine.SwitchPlan, all bool) {
+func previewSwitch(p *style.Page, plan *engine.SwitchPlan, all bool) {
 	const few = 3
-	view.Switches(p, report, &plan.Preview, all)
+	view.Switches(p, plan.Report, &plan.Preview, all)
 	changes := slices.Clone(plan.Changes)
 	for i, change := range changes {
 		if n := len(change.Summary); n > few && !all {

@@ -84,7 +84,8 @@ func (e tuiEdits) PlanSwitch(report *health.Health, skills []*health.SkillHealth
 	}
 	return &tui.Plan{
 		Preview: func(p *style.Page) {
-			previewSwitch(p, report, plan, true)
+			view.SwitchSavings(p, report, &plan.Preview)
+			previewSwitch(p, plan, true)
 			for _, err := range plan.Refused {
 				p.Styledf(style.Warn, "%v", err)
 			}

@@ -11,6 +11,7 @@ import (
 	"example.com/st/evidence"
 	"example.com/st/evidence/diagnosis"
 	"example.com/st/evidence/health"
+	"example.com/st/evidence/switching"
 )
 
 // weighFixes has each agent load the files as the mechanical fixes would leave them, for the plan's outcome.
@@ -31,7 +32,7 @@ func prescribedNote(v *health.SkillHealth) string { return "prescribed\n" + v.Ke
 
 // PlanPrescriptions plans the switches and the mechanical fixes of a plan.
 func (s *Settings) PlanPrescriptions(p *diagnosis.Prescriptions) (*SwitchPlan, error) {
-	plan := s.PlanSwitch(p.Health, p.Off, false)
+	plan := s.PlanSwitch(p.Health, p.Off, switching.Prune)
 	if plan.NoStore != nil {
 		return nil, fmt.Errorf("nothing was changed, because st could not note how to undo it: %w", plan.NoStore)
 	}
@@ -58,7 +59,7 @@ func (s *Settings) PlanUndoPrescriptions(report *health.Health) (*SwitchPlan, er
 	}
 	plan := s.PlanSwitch(report, slices.DeleteFunc(slices.Clone(report.Skills), func(v *health.SkillHealth) bool {
 		return notes[prescribedNote(v)] == "" || v.Profile != "" || !toggle.SwitchedOff(notes, &v.Skill)
-	}), true)
+	}), switching.On)
 	// A file that cannot be restored does not hold up the others.
 	var left []error
 	plan.add("skill files", func(editor *edit.Editor) error {

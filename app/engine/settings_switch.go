@@ -19,13 +19,13 @@ import (
 // SwitchPlan is a plan to switch skills on or off. Apply carries it out.
 type SwitchPlan struct {
 	*SettingsPlan
+	Report  *health.Health
 	Way     switching.Way
 	Preview switching.Preview
 	// Switches are those that the plan changes. Unmoved has a skill for each that is as wanted already.
 	Switches []switching.Switch
 	Unmoved  []*health.SkillHealth
 
-	report *health.Health
 	reach  switchers
 	here   workdir.Place
 	keep   []*health.SkillHealth
@@ -59,7 +59,7 @@ func (s switchers) AlsoSwitched(skill *evidence.Skill) []string {
 
 // PlanSwitch plans to switch skills of a health report. Those to keep stay, as copies where their whole plugin has to go.
 func (s *Settings) PlanSwitch(report *health.Health, skills []*health.SkillHealth, way switching.Way, keep ...*health.SkillHealth) *SwitchPlan {
-	plan := &SwitchPlan{SettingsPlan: s.newPlan(), Way: way, report: report, reach: s.switchers(), here: s.Here(), keep: keep}
+	plan := &SwitchPlan{SettingsPlan: s.newPlan(), Way: way, Report: report, reach: s.switchers(), here: s.Here(), keep: keep}
 	if plan.here.Project != report.Project {
 		plan.here = s.Projects.Locate(report.Project)
 	}
@@ -147,7 +147,7 @@ func (p *SwitchPlan) turn(editor *edit.Editor, each switching.Switch, part *swit
 	}
 	part.turned = append(part.turned, each)
 	if part.Add(way, "", each...); way != switching.On {
-		part.Warn(p.report, each, p.reach.AlsoSwitched(&each[0].Skill))
+		part.Warn(p.Report, each, p.reach.AlsoSwitched(&each[0].Skill))
 	}
 	return err
 }
@@ -159,7 +159,7 @@ func (p *SwitchPlan) copyOut(editor *edit.Editor, agent agents.PluginSwitcher, k
 	}
 	var faults []error
 	for _, v := range kept {
-		faults = append(faults, agent.CopyOut(editor, &v.Skill, skills, &p.report.Survey.Agent(v.Agent).Inventory, p.here))
+		faults = append(faults, agent.CopyOut(editor, &v.Skill, skills, &p.Report.Survey.Agent(v.Agent).Inventory, p.here))
 		part.copied = append(part.copied, pluginCopy{v, editor.Notes.CopyOf(v.Key())})
 	}
 	part.Add(switching.Kept, "kept as your own copy", kept...)
@@ -172,14 +172,14 @@ func (p *SwitchPlan) linkHistories() map[string][]scan.SkillVersion {
 	linked := map[string][]scan.SkillVersion{}
 	for _, c := range p.copied {
 		project := ""
-		if !evidence.Within(c.at, p.report.Survey.Agent(c.of.Agent).Home) {
+		if !evidence.Within(c.at, p.Report.Survey.Agent(c.of.Agent).Home) {
 			project = cmp.Or(c.of.Project, p.here.Project)
 		}
 		from, to := c.of.Key(), evidence.SkillKey(c.of.Agent, evidence.BareName(c.of.Name), project)
 		if p.Way == switching.On {
 			from, to = to, from
 		}
-		if seen := slices.Clone(p.report.Survey.Versions[c.of.Key()]); len(seen) > 0 {
+		if seen := slices.Clone(p.Report.Survey.Versions[c.of.Key()]); len(seen) > 0 {
 			seen[len(seen)-1].From = append(slices.Clip(seen[len(seen)-1].From), from)
 			linked[to] = seen
 		}
@@ -189,7 +189,7 @@ func (p *SwitchPlan) linkHistories() map[string][]scan.SkillVersion {
 
 // weighSwitchingOn works out what a plan costs: what it would save to switch the skills off again, under the settings that it leaves.
 func (s *Settings) weighSwitchingOn(plan *SwitchPlan) {
-	scope := plan.report.Survey.Scope
+	scope := plan.Report.Survey.Scope
 	scope.StoredOnly, scope.Needs, scope.Planned = true, false, map[string]string{}
 	for _, change := range plan.Changes {
 		scope.Planned[change.Path] = change.After

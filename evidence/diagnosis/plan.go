@@ -6,6 +6,7 @@ import (
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/budget"
+	"example.com/st/evidence/switching"
 )
 
 // Plan is the smallest set of changes that st found to get every skill in use described in full.
@@ -80,7 +81,7 @@ func (ac *agentCase) plan(b *Budget) Plan {
 	return plan
 }
 
-// units lists what can be switched off with no skill in use going too.
+// units lists what can be switched off with nothing going too that may be in use.
 func (ac *agentCase) units(shares []SkillShare) []switchUnit {
 	var units []switchUnit
 	plugins := map[string]int{}
@@ -88,7 +89,7 @@ func (ac *agentCase) units(shares []SkillShare) []switchUnit {
 		share := &shares[i]
 		at, known := plugins[share.skill.Plugin]
 		switch {
-		case share.skill.SwitchedIn != "", share.skill.Source == evidence.SourceBundled:
+		case !switching.Switchable(share.skill), share.skill.Source == evidence.SourceBundled:
 		case known:
 			units[at] = append(units[at], share)
 		default:
@@ -99,7 +100,8 @@ func (ac *agentCase) units(shares []SkillShare) []switchUnit {
 		}
 	}
 	return slices.DeleteFunc(units, func(u switchUnit) bool {
-		return slices.ContainsFunc(u, func(s *SkillShare) bool { return s.InUse || s.UseUnknown })
+		return len(ac.Reach.AlsoSwitched(&u[0].skill.Skill)) > 0 ||
+			slices.ContainsFunc(u, func(s *SkillShare) bool { return s.InUse || s.UseUnknown || s.skill.KeepBecause != "" })
 	})
 }
 

@@ -28,8 +28,8 @@ func Choices(report *health.Health, choices []switching.Choice) *style.Table {
 	return table
 }
 
-// Switches leads with what a plan does and saves in each agent, and then names each skill: in a table if all is set, and else folded.
-func Switches(p *style.Page, report *health.Health, preview *switching.Preview, all bool) {
+// SwitchSavings says what a plan does and saves in each agent.
+func SwitchSavings(p *style.Page, report *health.Health, preview *switching.Preview) {
 	for _, saving := range preview.Agents {
 		if done := SwitchCounts(preview, saving.Agent); done != "" {
 			p.Cells("", style.Cell{Text: report.Coverage(saving.Agent).Title + ": " + done + ".", Look: &style.Heading}, style.Text(" "+perRequest(saving)))
@@ -41,7 +41,11 @@ func Switches(p *style.Page, report *health.Health, preview *switching.Preview, 
 		p.Styledf(style.Faint, "That is in this project. The skills of other projects count there.")
 	}
 	p.Gap()
-	if all {
+}
+
+// Switches names each skill of a plan: in a table if all is set, and else folded.
+func Switches(p *style.Page, report *health.Health, preview *switching.Preview, all bool) {
+	if all && len(preview.Skills) > 0 {
 		switchTable(p, report, preview)
 	} else {
 		foldedSwitches(p, report, preview)
