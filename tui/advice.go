@@ -25,7 +25,7 @@ func (m *Model) adviceView() pane.Screen {
 	doctor.Costly, doctor.Waiting = true, "Checking the set-up…"
 	return &pane.Tabs{Tabs: []pane.Tab{
 		{Name: "Prescriptions", Screen: m.onData(m.prescriptions)},
-		{Name: "Budget", Screen: m.onData(budget)},
+		{Name: "Budget", Screen: m.onData(m.budget)},
 		{Name: "Dormant", Screen: m.onData(m.dormant)},
 		{Name: "Missed", Screen: missed},
 		{Name: "Match", Screen: m.onData(m.match)},
@@ -107,8 +107,8 @@ func (m *Model) prescriptions(data *Data) (pane.Screen, error) {
 	return list, nil
 }
 
-func budget(data *Data) (pane.Screen, error) {
-	budgets := (&diagnosis.Case{Survey: data.Health.Survey, Health: data.Health}).Budgets()
+func (m *Model) budget(data *Data) (pane.Screen, error) {
+	budgets := m.backend.Skills.BudgetsOf(data.Health)
 	return &pane.Doc{Text: func(p *style.Page) { view.Budgets(p, budgets, false) }}, nil
 }
 

@@ -70,6 +70,7 @@ type Runs interface {
 type Skills interface {
 	// Case gathers what a diagnosis needs, for one skill if a name is given.
 	Case(report *health.Health, name string) (*diagnosis.Case, error)
+	BudgetsOf(*health.Health) *diagnosis.Budgets
 	Lint(paths, agents []string, rules lint.Rules) (*lint.Report, error)
 	Match(report *health.Health, prompt string) *triggers.Ranking
 }

@@ -31,11 +31,17 @@ func (k *Skills) diagnose(s scan.Scope, name string) (*diagnosis.Case, error) {
 	return k.Case(report, name)
 }
 
+// bareCase is enough to measure listings, and reads no file.
+func (k *Skills) bareCase(report *health.Health) *diagnosis.Case {
+	return &diagnosis.Case{Survey: report.Survey, Health: report, Reach: k.switchers()}
+}
+
 // Case gathers what a diagnosis needs beyond a survey. Given a name that an agent
 // lacks, it searches further afield for that skill.
 func (k *Skills) Case(report *health.Health, name string) (*diagnosis.Case, error) {
 	survey := report.Survey
-	found := &diagnosis.Case{Survey: survey, Health: report, Keys: k.frontmatterKeys(), Known: k.knownAgents(), Reach: k.switchers(), LiveTests: k.liveTests()}
+	found := k.bareCase(report)
+	found.Keys, found.Known, found.LiveTests = k.frontmatterKeys(), k.knownAgents(), k.liveTests()
 	present := slices.DeleteFunc(slices.Clone(k.Agents), func(a agents.Agent) bool { return survey.Agent(a.Name()) == nil })
 	search := &strays.Search{Env: k.Env, Here: k.Projects.Locate(survey.Dir), Survey: survey, Projects: k.Projects}
 	found.Strays = search.Usual(present)

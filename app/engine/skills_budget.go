@@ -13,19 +13,20 @@ import (
 	"example.com/st/agents/standalone"
 	"example.com/st/evidence"
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/health"
 	"example.com/st/evidence/scan"
 )
 
 // Budgets measures each agent's listing. Given the absolute path of a skill, a folder of skills, a plugin or a
 // marketplace with the name of its plugin, it measures them as they would be with that installed. It only reads files.
 func (k *Skills) Budgets(scope scan.Scope, add, entry string) (*diagnosis.Budgets, error) {
+	scope.Needs = true
 	report, err := k.scanner.Scan(scope)
 	if err != nil {
 		return nil, err
 	}
-	found := &diagnosis.Case{Survey: report.Survey, Health: report}
 	if add == "" || len(report.Agents) == 0 {
-		return found.Budgets(), nil
+		return k.BudgetsOf(report), nil
 	}
 	if scope.Adding, err = k.additions(report.Survey, skillfile.RealPath(add), entry); err != nil {
 		return nil, err
@@ -35,8 +36,11 @@ func (k *Skills) Budgets(scope scan.Scope, add, entry string) (*diagnosis.Budget
 	if err != nil {
 		return nil, err
 	}
-	return found.BudgetsWith(with), nil
+	return k.bareCase(report).BudgetsWith(with), nil
 }
+
+// BudgetsOf measures each agent's listing in a report.
+func (k *Skills) BudgetsOf(report *health.Health) *diagnosis.Budgets { return k.bareCase(report).Budgets() }
 
 // additions says, by agent, what installing from a path would add. A plugin goes only to the agents that take it as one.
 func (k *Skills) additions(survey *scan.Survey, path, entry string) (map[string]*scan.Addition, error) {

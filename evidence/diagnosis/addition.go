@@ -48,7 +48,7 @@ type AddedSkill struct {
 func (c *Case) BudgetsWith(with *health.Health) *Budgets {
 	budgets := &Budgets{Problems: with.Problems}
 	now := c.byAgent()
-	for _, ac := range (&Case{Survey: with.Survey, Health: with}).byAgent() {
+	for _, ac := range (&Case{Survey: with.Survey, Health: with, Reach: c.Reach}).byAgent() {
 		if i := slices.IndexFunc(now, func(old *agentCase) bool { return old.data.Agent == ac.data.Agent }); i >= 0 {
 			after := ac.budget(true)
 			after.Addition = ac.addition(now[i], after)

@@ -38,7 +38,7 @@ type Case struct {
 	Runs []*runs.Recording
 	// Errors has what the agent answered to the last of some failed calls. It is read for one skill at a time, and never stored.
 	Errors map[*totals.UseTotals]string
-	// Reach says how far the agents' switches reach. Prescribe needs it.
+	// Reach says how far the agents' switches reach.
 	Reach switching.Reach
 	// LiveTests has the tests through real agents, by the skill's key.
 	LiveTests map[string][]LiveTest
