@@ -40,7 +40,9 @@ func (k *Skills) Budgets(scope scan.Scope, add, entry string) (*diagnosis.Budget
 }
 
 // BudgetsOf measures each agent's listing in a report.
-func (k *Skills) BudgetsOf(report *health.Health) *diagnosis.Budgets { return k.bareCase(report).Budgets() }
+func (k *Skills) BudgetsOf(report *health.Health) *diagnosis.Budgets {
+	return k.bareCase(report).Budgets()
+}
 
 // additions says, by agent, what installing from a path would add. A plugin goes only to the agents that take it as one.
 func (k *Skills) additions(survey *scan.Survey, path, entry string) (map[string]*scan.Addition, error) {
