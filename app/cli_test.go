@@ -23,10 +23,11 @@ func TestEveryCommandHasAnExampleThatParses(t *testing.T) {
 	for _, command := range commands {
 		shown := false
 		for _, args := range examplesIn(t, command.Detail) {
-			parsed, err := parser.Parse(withDefaultCommand(args))
+			// A parser remembers the flags of its last line, which may exclude those of the next.
+			parsed, err := kong.Must(&cli{}, cliOptions("")...).Parse(withDefaultCommand(args))
 			if err != nil {
 				t.Errorf("the help of %s has the example %q: %v", command.Path(), args, err)
-			} else if parsed.Selected() == command || parsed.Selected().Parent == command {
+			} else if parsed.Selected().Path() == command.Path() || parsed.Selected().Parent.Path() == command.Path() {
 				shown = true
 			}
 		}

@@ -190,11 +190,15 @@ func TestANarrowedViewSaysSoOnANarrowScreen(t *testing.T) {
 
 func TestSwitchingOffWritesOnlyAfterThePreview(t *testing.T) {
 	d := drive(demoConsole(t), 100, 30)
-	for _, step := range []struct{ keys, status string }{{"/pdf enter o esc", "dormant"}, {"o enter", "disabled"}, {"O enter", "dormant"}} {
+	for _, step := range []struct {
+		keys   string
+		listed bool
+	}{{"/pdf enter o esc", true}, {"o enter", false}, {"O enter", true}} {
 		d.press(step.keys)
+		// An unused skill is made manual, so it keeps its status and loses its cost.
 		_, row, _ := strings.Cut(d.screen(), "▸ pdf-forms")
-		if row, _, _ = strings.Cut(row, "\n"); !strings.HasSuffix(row, step.status) {
-			t.Fatalf("after %q, want %s:\n%s", step.keys, step.status, d.screen())
+		if cells := strings.Fields(row); len(cells) < 4 || (cells[3] != "0") != step.listed {
+			t.Fatalf("after %q, want listed to be %v:\n%s", step.keys, step.listed, d.screen())
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"example.com/st/agents/chars"
 	"example.com/st/agents/disk"
+	"example.com/st/agents/jsonl"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 	"example.com/st/evidence/wording"
@@ -66,7 +67,7 @@ func readObject(path string) (object, []evidence.Obstacle) {
 		fault.Untested = true
 	case skillfile.IsUTF16(raw):
 		fault = file.fault(gjson.Result{}, "the text is UTF-16, and not UTF-8", "Save it as UTF-8.")
-	case !gjson.Valid(file.text):
+	case !jsonl.Valid(file.text):
 		var at gjson.Result
 		if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(file.text), new(json.RawMessage))); ok {
 			at.Index = int(syntax.Offset) - 1

@@ -13,6 +13,7 @@ import (
 
 	"example.com/st/agents/chars"
 	"example.com/st/agents/edit"
+	"example.com/st/agents/jsonl"
 	"example.com/st/evidence/wording"
 )
 
@@ -131,7 +132,7 @@ func firstBadValue(text string, parent gjson.Result, pattern, name string) *badV
 // checkSettings returns why the client would drop a settings file, if it would.
 func checkSettings(text string) error {
 	if _, err := edit.JSON.Standard(text); err != nil {
-		if plain := forgiving(text); gjson.Valid(plain) {
+		if plain := forgiving(text); jsonl.Valid(plain) {
 			at := 0
 			for at < len(text) && text[at] == plain[at] {
 				at++

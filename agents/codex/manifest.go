@@ -12,6 +12,7 @@ import (
 
 	"example.com/st/agents/disk"
 	"example.com/st/agents/edit"
+	"example.com/st/agents/jsonl"
 	"example.com/st/agents/skillfile"
 )
 
@@ -35,7 +36,7 @@ func readManifest(dir string) manifest {
 	text, _, _ := skillfile.ReadRegular(path, disk.MaxFileBytes) // most plugins have none
 	fields := gjson.Parse(text)
 	schema := fields.Get(`\$schema`).Str
-	if !gjson.Valid(text) || !strings.HasPrefix(schema, portableSchemas) {
+	if !jsonl.Valid(text) || !strings.HasPrefix(schema, portableSchemas) {
 		if client.path == "" {
 			client.path = filepath.Join(dir, ".codex-plugin", "plugin.json")
 			client.fault = "it has no plugin.json in .codex-plugin, .claude-plugin or .cursor-plugin, and none with the Agent Plugins $schema at its top"

@@ -77,6 +77,8 @@ func Savings(h *health.Health, skills []*health.SkillHealth) (savings []health.S
 	return savings
 }
 
+const syncedWarning = "A synced skill stays on in your account, and hiding it here is not tested against the agent. After the next session, `st scan` shows whether it is still listed."
+
 // Warn tells what else a switch takes from the model, and what relies on its skills. Besides is what goes with it other than skills.
 func (p *Preview) Warn(h *health.Health, each Switch, besides []string) {
 	kept := p.Of(Kept)
@@ -91,6 +93,9 @@ func (p *Preview) Warn(h *health.Health, each Switch, besides []string) {
 		case v.KeepBecause != "":
 			p.Warnings = append(p.Warnings, fmt.Sprintf("%s may be in use without firing: %s.", v.Name, v.KeepBecause))
 		}
+	}
+	if each[0].Source == evidence.SourceSynced && !slices.Contains(p.Warnings, syncedWarning) {
+		p.Warnings = append(p.Warnings, syncedWarning)
 	}
 	if len(besides) > 0 {
 		text = append(text, "Its "+wording.List(besides)+" go too.")
