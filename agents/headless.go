@@ -19,6 +19,8 @@ type HeadlessTask struct {
 	TriggerTest bool
 	// Dir is where the agent starts. For a question it is Scratch.
 	Dir string
+	// Trusted is set if st has made Dir, and put nothing but skills in it.
+	Trusted bool
 	// Scratch is a private folder, which is removed afterwards.
 	Scratch string
 	// Model is empty for the user's default.

@@ -39,7 +39,7 @@ func InstalledPlugin(title, key, name, dir, where string) Plugin {
 
 // ManifestChecker is an agent whose plugins have manifests that lint can check.
 type ManifestChecker interface {
-	// CheckManifests returns the folders of the plugins that some folders are or offer, with whether the agent
-	// loads each, and their faults, worded for the author. A folder comes before those in it. Files are the skill files in them.
-	CheckManifests(dirs, files []string) (loads map[string]bool, faults []evidence.Obstacle)
+	// CheckManifests returns the plugins that some folders are or offer, and their faults, worded for
+	// the author. A folder comes before those in it. Files are the skill files in them.
+	CheckManifests(dirs, files []string) ([]evidence.PluginFolder, []evidence.Obstacle)
 }

@@ -17,8 +17,10 @@ import (
 
 type lintCmd struct {
 	Paths     []string `arg:"" optional:"" name:"path" help:"Skill files, or folders to search (default: the current folder)."`
-	Agent     []string `placeholder:"NAME" help:"Only this agent's loader (default: all, installed or not)."`
-	Format    string   `enum:"text,github,json" default:"text" placeholder:"FORMAT" help:"Print as: ${enum}."`
+	Agent     []string `placeholder:"NAME" help:"The agents to check for (default: those that would read each file where it lies)."`
+	Format    string   `enum:"text,github,sarif,json" default:"text" placeholder:"FORMAT" help:"Print as: ${enum}."`
+	All       bool     `help:"Show notes too."`
+	Since     string   `placeholder:"REF" help:"Leave out the findings that this commit had already."`
 	Strict    bool     `help:"Fail on warnings too."`
 	Ignore    []string `placeholder:"RULE" help:"Leave out a rule or a cause, by the name in brackets."`
 	MaxTokens int      `placeholder:"N" help:"Fail if an agent's listing of all these skills takes more tokens."`
@@ -43,15 +45,18 @@ func (cmd *lintCmd) Run(c *console) error {
 			paths[i] = filepath.Join(c.Dir, path)
 		}
 	}
-	report, err := c.Skills.Lint(paths, cmd.Agent, lint.Rules{Strict: cmd.Strict, Ignore: cmd.Ignore, MaxTokens: cmd.MaxTokens})
+	report, err := c.Skills.Lint(paths, cmd.Agent, lint.Rules{Strict: cmd.Strict, Ignore: cmd.Ignore, MaxTokens: cmd.MaxTokens, Since: cmd.Since})
 	if err != nil {
 		return err
 	}
-	if cmd.Format == "github" && !cmd.JSON {
-		// GitHub places a note by its path from the top of the checkout.
-		_, err = io.WriteString(os.Stdout, view.Annotations(report, c.Here().Worktree, c.Dir))
-	} else {
-		err = c.report(output{JSON: cmd.JSON || cmd.Format == "json"}, report, func(p *style.Page) { view.Lint(p, report, c.Dir) })
+	// Code hosts place a finding by its path from the top of the checkout.
+	switch top := cmp.Or(c.Here().Worktree, c.Dir); {
+	case cmd.Format == "github" && !cmd.JSON:
+		_, err = io.WriteString(os.Stdout, view.Annotations(report, top, cmd.All))
+	case cmd.Format == "sarif" && !cmd.JSON:
+		err = c.report(output{JSON: true}, view.SARIF(report, top, cmd.All), nil)
+	default:
+		err = c.report(output{JSON: cmd.JSON || cmd.Format == "json"}, report, func(p *style.Page) { view.Lint(p, report, c.Dir, cmd.All) })
 	}
 	if err == nil && len(report.Files) == 0 {
 		err = fmt.Errorf("no SKILL.md is in or below %s; name the folder that holds your skills", strings.Join(paths, ", "))

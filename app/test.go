@@ -15,8 +15,8 @@ import (
 
 type testCmd struct {
 	skillArg
-	All    bool   `help:"Test every skill that the model is offered here, except bundled ones."`
-	Dir    string `placeholder:"DIR" help:"Test the skills in a plain folder against each other, offline and with no agent."`
+	All    bool   `help:"Test this folder's skills, and all others that the model is offered here except bundled ones."`
+	Dir    string `placeholder:"DIR" help:"Test only the skills in this folder."`
 	File   string `short:"f" aliases:"from" placeholder:"FILE" help:"Take the prompts from a JSON list of {query, should_trigger}."`
 	N      int    `short:"n" default:"10" placeholder:"N" help:"Generate up to N prompts of each kind (default ${default})."`
 	Missed bool   `aliases:"prompts" help:"Add your own past prompts that the skill fitted and missed."`
@@ -35,7 +35,7 @@ type testCmd struct {
 }
 
 func (*testCmd) Help() string {
-	return "Without --live, an offline ranker judges from what the listing shows.\n\nExamples:\n\n" +
+	return "Without --live, an offline ranker judges from what the listing shows. Generated prompts never count towards --min-recall and --max-false.\n\nExamples:\n\n" +
 		"  st test release-notes --save\n  st test release-notes --live\n  st test --all --min-recall 80% --max-false 1"
 }
 
@@ -59,7 +59,7 @@ func (cmd *testCmd) Run(c *console) error {
 		return err
 	}
 	err = c.report(cmd.output, results, func(p *style.Page) { view.Tests(p, results, cmd.name() != "") })
-	return cmp.Or[error](err, failedIf(!results.Passed))
+	return cmp.Or[error](err, results.Untested(), failedIf(!results.Passed))
 }
 
 // askAbove is the number of paid calls beyond which st asks first on a terminal.
@@ -88,8 +88,8 @@ func (cmd *testCmd) check() error {
 		return engine.Usagef("name a skill or give --all, not both")
 	case !named && !cmd.All && cmd.Dir == "":
 		return engine.Usagef("name the skill to test, or give --all")
-	case cmd.Dir != "" && (cmd.Live || cmd.Missed):
-		return engine.Usagef("--dir tests skills that no agent has, so it cannot go with --live or --missed")
+	case cmd.Dir != "" && cmd.Missed:
+		return engine.Usagef("--dir tests skills that no agent has, so it cannot go with --missed")
 	case cmd.N < 1 || cmd.N > engine.MaxGenerated:
 		return engine.Usagef("-n must be between 1 and %d", engine.MaxGenerated)
 	case cmd.Parallel < 1 || cmd.Parallel > maxParallel:

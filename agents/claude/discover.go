@@ -202,36 +202,42 @@ func (d *discovery) addExtraDirCommands() {
 
 // loadCommands adds the Markdown files at or below the root, named by their paths: ops/ship.md is ops:ship.
 func (d *discovery) loadCommands(root evidence.Root) []evidence.Skill {
-	isCommand := func(name string) bool { return strings.EqualFold(filepath.Ext(name), ".md") }
-	var found []skillfile.Found
-	base := root.Path
-	if isCommand(root.Path) && disk.Exists(root.Path) {
-		found, base = []skillfile.Found{{Path: root.Path}}, filepath.Dir(root.Path)
-	} else {
-		files, problems := logfile.FindFiles(root.Path, isCommand, func(name string) bool { return name == "node_modules" })
-		d.inventory.Problems = append(d.inventory.Problems, problems...)
-		// A folder with a SKILL.md, in any case, is one skill, and its other files are references.
-		mains := map[string]string{}
-		for _, file := range files {
-			if strings.EqualFold(filepath.Base(file.Key), evidence.SkillFile) {
-				mains[filepath.Dir(file.Key)] = file.Key
-			}
-		}
-		for _, file := range files {
-			if main := mains[filepath.Dir(file.Key)]; main == file.Key || main == "" || !strings.HasSuffix(file.Key, ".md") {
-				found = append(found, skillfile.Found{Path: file.Key})
-			}
-		}
-		slices.SortFunc(found, func(a, b skillfile.Found) int { return strings.Compare(a.Path, b.Path) })
-	}
+	found, base, problems := commandFiles(root.Path)
+	d.inventory.Problems = append(d.inventory.Problems, problems...)
 	skills := d.search.Add(&d.inventory, d, root, found)
 	for i := range skills {
-		name := strings.TrimSuffix(cmp.Or(skills[i].Folder(), skills[i].Path), ".md")
-		if name != base {
-			skills[i].Name = strings.ReplaceAll(strings.TrimPrefix(name, base+"/"), "/", ":")
-		}
+		skills[i].Name = cmp.Or(commandName(&skills[i], base), skills[i].Name)
 	}
 	return skills
+}
+
+// commandName is empty for a SKILL.md in the base itself.
+func commandName(command *evidence.Skill, base string) string {
+	name := strings.TrimSuffix(cmp.Or(command.Folder(), command.Path), ".md")
+	return strings.ReplaceAll(strings.TrimPrefix(strings.TrimPrefix(name, base), "/"), "/", ":")
+}
+
+// commandFiles lists the commands at or below a path, and returns the folder at which their names start.
+func commandFiles(path string) (found []skillfile.Found, base string, problems []evidence.Problem) {
+	isCommand := func(name string) bool { return strings.EqualFold(filepath.Ext(name), ".md") }
+	if isCommand(path) && disk.Exists(path) {
+		return []skillfile.Found{{Path: path}}, filepath.Dir(path), nil
+	}
+	files, problems := logfile.FindFiles(path, isCommand, func(name string) bool { return name == "node_modules" })
+	// A folder with a SKILL.md, in any case, is one skill, and its other files are references.
+	mains := map[string]string{}
+	for _, file := range files {
+		if strings.EqualFold(filepath.Base(file.Key), evidence.SkillFile) {
+			mains[filepath.Dir(file.Key)] = file.Key
+		}
+	}
+	for _, file := range files {
+		if main := mains[filepath.Dir(file.Key)]; main == file.Key || main == "" || !strings.HasSuffix(file.Key, ".md") {
+			found = append(found, skillfile.Found{Path: file.Key})
+		}
+	}
+	slices.SortFunc(found, func(a, b skillfile.Found) int { return strings.Compare(a.Path, b.Path) })
+	return found, path, problems
 }
 
 // ignorePaths lifts the condition of the frontmatter's paths from commands and from what plugins bring, where it does nothing.

@@ -33,9 +33,9 @@ func TestManifestFaults(t *testing.T) {
 		if err := disk.WriteFiles(dir, map[string]string{".claude-plugin/plugin.json": c.manifest, "skills/a/SKILL.md": "Body."}); err != nil {
 			t.Fatal(err)
 		}
-		loads, faults := new(Agent).CheckManifests([]string{dir}, nil)
+		plugins, faults := new(Agent).CheckManifests([]string{dir}, nil)
 		got := append(faults, evidence.Obstacle{})[0]
-		if len(faults) > 1 || got.Effect != c.effect || got.Line != c.line || !strings.Contains(got.Fix, c.fix) || loads[dir] == (c.effect == evidence.Rejected) {
+		if len(faults) > 1 || got.Effect != c.effect || got.Line != c.line || !strings.Contains(got.Fix, c.fix) || plugins[0].Refused != (c.effect == evidence.Rejected) {
 			t.Errorf("%s: got %+v, want %q on line %d with a fix that has %q", c.manifest, faults, c.effect, c.line, c.fix)
 		}
 	}

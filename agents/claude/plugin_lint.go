@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -10,7 +11,7 @@ import (
 )
 
 // CheckManifests implements agents.ManifestChecker.
-func (*Agent) CheckManifests(dirs, files []string) (loads map[string]bool, faults []evidence.Obstacle) {
+func (*Agent) CheckManifests(dirs, files []string) (folders []evidence.PluginFolder, faults []evidence.Obstacle) {
 	var plugins []*plugin
 	for _, dir := range dirs {
 		offered, own := checkMarket(dir)
@@ -18,12 +19,19 @@ func (*Agent) CheckManifests(dirs, files []string) (loads map[string]bool, fault
 		if disk.Exists(manifestPath(dir)) && !slices.ContainsFunc(plugins, func(p *plugin) bool { return p.dir == dir }) {
 			plugins = append(plugins, folderPlugin(dir, "", evidence.Root{}))
 		}
+		if disk.IsDir(dir + commandsFolder) {
+			folders = append(folders, evidence.PluginFolder{Dir: dir + commandsFolder, Commands: commandNames([]pluginPath{{path: dir + commandsFolder}})})
+		}
 	}
-	loads = map[string]bool{}
 	for _, p := range plugins {
-		loads[p.dir] = loads[p.dir] || p.refusal() == nil
-	}
-	for _, p := range plugins {
+		folder := evidence.PluginFolder{Name: p.name, Dir: p.dir, Refused: p.refusal() != nil, Commands: commandNames(p.commands)}
+		// The search for files has reported any error.
+		for _, f := range p.skillFiles(func(string, error) {}) {
+			if f.Fault == skillfile.NoFault || f.Fault == skillfile.TooDeep {
+				folder.Skills = append(folder.Skills, f.Path)
+			}
+		}
+		folders = append(folders, folder)
 		// A file in a plugin within this one is that plugin's.
 		own := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
 			return !evidence.Within(file, p.dir) ||
@@ -35,7 +43,21 @@ func (*Agent) CheckManifests(dirs, files []string) (loads map[string]bool, fault
 			}
 		}
 	}
-	return loads, faults
+	return folders, faults
+}
+
+// commandNames names the commands at some paths, by their files.
+func commandNames(paths []pluginPath) map[string]string {
+	names := map[string]string{}
+	for _, at := range paths {
+		if at.fault == nil && !at.fields.Get("content").Exists() {
+			found, base, _ := commandFiles(at.path)
+			for _, f := range found {
+				names[f.Path] = cmp.Or(at.name, commandName(&evidence.Skill{Path: f.Path}, base))
+			}
+		}
+	}
+	return names
 }
 
 // checkMarket checks the marketplace in a folder, if there is one, and returns the plugins that lie in it.

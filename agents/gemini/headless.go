@@ -42,7 +42,10 @@ func (a *Agent) Headless(task *agents.HeadlessTask) (agents.Invocation, error) {
 	// The report of a failed request, which holds the prompt, goes to the temporary folder.
 	env := []string{"GEMINI_CLI_HOME=" + task.Scratch, "TMPDIR=" + task.Scratch}
 	if !task.TriggerTest {
-		args, env = append(args, "--extensions=none"), append(env, "GEMINI_CLI_TRUST_WORKSPACE=true")
+		args = append(args, "--extensions=none")
+	}
+	if !task.TriggerTest || task.Trusted {
+		env = append(env, "GEMINI_CLI_TRUST_WORKSPACE=true")
 	}
 	if project != "" {
 		// No flag outranks a project's settings. But the CLI reads them only in a trusted folder, and

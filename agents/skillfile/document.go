@@ -3,6 +3,7 @@ package skillfile
 import (
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -17,7 +18,7 @@ import (
 func (f *File) Document() *skilldoc.Document {
 	header, body, fenced := f.Split()
 	d := &skilldoc.Document{
-		Path: f.Path, RealPath: f.RealPath, Stem: f.Stem(), Raw: f.Raw, Text: f.Text, BOM: f.BOM(), UTF16: f.UTF16(),
+		Path: f.Path, RealPath: f.RealPath, Stem: f.Stem(), Version: f.Version, Raw: f.Raw, Text: f.Text, BOM: f.BOM(), UTF16: f.UTF16(),
 		Fenced: fenced, Body: body, BodyLine: 1 + strings.Count(f.Text[:len(f.Text)-len(body)], "\n"),
 	}
 	front := f.Parse(header)
@@ -33,10 +34,31 @@ func (f *File) Document() *skilldoc.Document {
 
 // CheckReferences fills in the document's references, commands and files, and looks for each on disk.
 func CheckReferences(d *skilldoc.Document) {
+	fileSearch{d: d, dirs: []string{filepath.Dir(d.Path)}}.run()
+}
+
+// CheckOwnFiles is CheckReferences for an author, who asks only whether the skill's own files work. It is faster, as it leaves out
+// most commands that name no path, and the files that are neither run nor named through a variable. If the skill's file is
+// a link, a path may start beside its target too.
+func CheckOwnFiles(d *skilldoc.Document) {
+	fileSearch{d: d, dirs: slices.Compact([]string{filepath.Dir(d.RealPath), filepath.Dir(d.Path)}), ownOnly: true}.run()
+}
+
+// fileSearch looks for the files that a document names, from each of some folders.
+type fileSearch struct {
+	d       *skilldoc.Document
+	dirs    []string
+	ownOnly bool
+}
+
+func (s fileSearch) run() {
+	d := s.d
 	missing := func(path string) bool {
-		// Joining would clean away a .. that the system resolves after following a link.
-		_, err := reach.Stat(filepath.Dir(d.Path) + "/" + path)
-		return Absent(err)
+		return !slices.ContainsFunc(s.dirs, func(dir string) bool {
+			// Joining would clean away a .. that the system resolves after following a link.
+			_, err := reach.Stat(dir + "/" + path)
+			return !Absent(err)
+		})
 	}
 	d.References = d.ParseReferences()
 	for i := range d.References {
@@ -44,7 +66,7 @@ func CheckReferences(d *skilldoc.Document) {
 		ref.Missing = missing(ref.Path)
 		ref.FolderMissing = ref.Missing && missing(filepath.Dir(ref.Path))
 	}
-	findCommands(d)
+	s.findCommands()
 }
 
 func (f Field) neutral() skilldoc.Field {

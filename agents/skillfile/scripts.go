@@ -22,11 +22,12 @@ var rootedPath = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // findCommands fills in the document's commands, and the files that they and its text name.
-func findCommands(d *skilldoc.Document) {
+func (s fileSearch) findCommands() {
+	d := s.d
 	d.Commands, d.Files = nil, nil
 	left := mostCode
 	for _, code := range d.Code() {
-		if len(code.Text) > min(left, longestCode) {
+		if len(code.Text) > min(left, longestCode) || s.ownOnly && !mayUseOwnFile(code) {
 			continue
 		}
 		if code.Kind == skilldoc.Quoted && !strings.Contains(code.Text, "/") {
@@ -53,17 +54,32 @@ func findCommands(d *skilldoc.Document) {
 				case code.Kind != skilldoc.Quoted, strings.HasPrefix(word, "./") && len(e.Words) > 1, len(e.Words) > 1 && strings.HasPrefix(e.Words[1], "--"):
 					file.Run = skilldoc.Direct
 				}
-				addFile(d, file, word)
+				if !s.ownOnly || file.Run != skilldoc.NotRun || mayBeRooted(word) {
+					s.addFile(file, word)
+				}
 			}
 		}
 	}
 	for number, line := range d.Prose() {
-		if strings.ContainsAny(line, "${") && strings.Contains(line, "/") && len(d.Files) < mostFiles {
+		if mayBeRooted(line) && len(d.Files) < mostFiles {
 			for _, path := range rootedPath().FindAllString(line, -1) {
-				addFile(d, skilldoc.File{Line: number}, path)
+				s.addFile(skilldoc.File{Line: number}, path)
 			}
 		}
 	}
+}
+
+// mayBeRooted spares most text the search for a rootedPath.
+func mayBeRooted(text string) bool {
+	return strings.Contains(text, "}/") || strings.Contains(text, "$") && strings.Contains(text, "/")
+}
+
+// mayUseOwnFile is false for code that cannot run a file, name one through a variable, or set a file's mode.
+func mayUseOwnFile(code skilldoc.Code) bool {
+	if code.Kind == skilldoc.Quoted && !strings.ContainsAny(code.Text, " \t") {
+		return mayBeRooted(code.Text)
+	}
+	return strings.Contains(code.Text, "/") || strings.Contains(code.Text, "chmod")
 }
 
 // fixedStart joins the first words of a command that are always the same, and that a list of rules can hold.
@@ -77,40 +93,53 @@ func fixedStart(words []string) string {
 }
 
 // addFile adds the file that a word names. One that is not there is kept only if its path starts with a variable, or it may be a script of the skill.
-func addFile(d *skilldoc.Document, file skilldoc.File, word string) {
+func (s fileSearch) addFile(file skilldoc.File, word string) {
+	d := s.d
 	if !strings.Contains(word, "/") || len(d.Files) == mostFiles {
 		return
 	}
-	dir := filepath.Dir(d.Path)
 	file.Path = strings.TrimPrefix(word, "./")
-	if parts := rootedPath().FindStringSubmatch(word); parts != nil && parts[0] == word {
-		file.Root, file.Path = parts[1], parts[2]
+	if mayBeRooted(word) {
+		if parts := rootedPath().FindStringSubmatch(word); parts != nil && parts[0] == word {
+			file.Root, file.Path = parts[1], parts[2]
+		}
 	}
+	for _, dir := range s.dirs {
+		if file.Found == "" {
+			locate(&file, dir)
+		}
+	}
+	if file.Found != "" || file.Root != "" || file.Run != skilldoc.NotRun && s.isOwnScript(file.Path) {
+		d.Files = append(d.Files, file)
+	}
+}
+
+// locate looks for a file from a skill's folder.
+func locate(file *skilldoc.File, dir string) {
 	// A path may spell out where the skill is installed.
 	_, below, spelled := strings.Cut(file.Path, "skills/"+filepath.Base(dir)+"/")
 	if !spelled {
 		below = file.Path
 	}
-	inspect(&file, dir+"/"+below)
+	inspect(file, dir+"/"+below)
 	// A variable may stand for the folder of the skill's plugin.
 	const highest = 4
 	for up := 0; file.Found == "" && file.Root != "" && up < highest; up++ {
 		dir = filepath.Dir(dir)
-		inspect(&file, dir+"/"+file.Path)
+		inspect(file, dir+"/"+file.Path)
 		file.Above = file.Found != ""
-	}
-	if file.Found != "" || file.Root != "" || file.Run != skilldoc.NotRun && isOwnScript(d, file.Path) {
-		d.Files = append(d.Files, file)
 	}
 }
 
 // isOwnScript reports whether a relative path leads into a scripts folder that the skill has.
-func isOwnScript(d *skilldoc.Document, path string) bool {
+func (s fileSearch) isOwnScript(path string) bool {
 	if !strings.HasPrefix(path, "scripts/") || strings.ContainsAny(path, "$*<{[") {
 		return false
 	}
-	_, err := reach.Stat(filepath.Dir(d.Path) + "/scripts")
-	return err == nil
+	return slices.ContainsFunc(s.dirs, func(dir string) bool {
+		_, err := reach.Stat(dir + "/scripts")
+		return err == nil
+	})
 }
 
 // inspect notes what is at a path, if anything is.

@@ -25,6 +25,8 @@ type Layout struct {
 	Hidden bool
 	// ExactName is set if it picks SKILL.md from a folder's list, and so misses skill.md even on a disk that ignores case.
 	ExactName bool
+	// Originals is set if a folder is searched where it lies, even after a link has led there.
+	Originals bool
 	// Skip names folders that it never enters.
 	Skip []string
 }
@@ -65,12 +67,14 @@ func Walk(root string, layout Layout, onError func(path string, err error)) []Fo
 		onError(root, err)
 		return nil
 	}
-	w := walker{layout: layout, onError: onError, entered: map[string]bool{}}
-	w.folder(filepath.Clean(root), target, 0, NoFault)
+	w := walker{root: filepath.Clean(root), realRoot: target, layout: layout, onError: onError, entered: map[string]bool{}}
+	w.folder(w.root, target, 0, NoFault)
 	return w.found
 }
 
 type walker struct {
+	root, realRoot string
+
 	layout  Layout
 	onError func(string, error)
 	entered map[string]bool
@@ -83,7 +87,7 @@ func (w *walker) folder(dir, target string, depth int, fault Fault) {
 	}
 	list := sync.OnceValues(func() ([]fs.DirEntry, error) { return os.ReadDir(dir) })
 	isSkill := (depth > 0 || w.layout.AtRoot) && (!w.layout.ExactName || !lacksSkillFile(list())) && w.skill(dir, target, evidence.SkillFile, depth, fault)
-	if isSkill && depth > 0 && (!w.layout.IntoSkills || fault != NoFault) || w.entered[target] {
+	if isSkill && depth > 0 && (!w.layout.IntoSkills || fault != NoFault) || w.entered[target] && !w.isOriginal(dir, target) {
 		return
 	}
 	w.entered[target] = true
@@ -103,6 +107,11 @@ func (w *walker) folder(dir, target string, depth int, fault Fault) {
 			w.skill(dir, target, name, depth, WrongCase)
 		}
 	}
+}
+
+// isOriginal reports whether the layout wants originals, and no link leads from the root to a folder.
+func (w *walker) isOriginal(dir, target string) bool {
+	return w.layout.Originals && target == filepath.Join(w.realRoot, dir[len(w.root):])
 }
 
 func lacksSkillFile(entries []fs.DirEntry, err error) bool {

@@ -16,7 +16,7 @@ import (
 )
 
 // anywhere finds skills at any depth that a repository would have.
-var anywhere = skillfile.Layout{Depth: 24, AtRoot: true, Hidden: true, ExactName: true, Skip: []string{"node_modules", ".venv"}}
+var anywhere = skillfile.Layout{Depth: 24, AtRoot: true, Hidden: true, ExactName: true, Originals: true, Skip: []string{"node_modules", ".venv"}}
 
 // SkillsAt lists the skill files that absolute paths mean, each once: a file itself, or all below a folder.
 func SkillsAt(paths []string) ([]skillfile.Found, error) {
@@ -86,7 +86,7 @@ func Load(found skillfile.Found, readers []agents.Agent) (*skilldoc.Document, []
 		views[i] = agent.Load(file)
 	}
 	document := file.Document()
-	skillfile.CheckReferences(document)
+	skillfile.CheckOwnFiles(document)
 	return document, views, obstacle
 }
 

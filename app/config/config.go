@@ -28,6 +28,7 @@ type Config struct {
 	Inject []string
 	// Keep names the skills and plugins that are never pruned, and the file that names each. The two files add up.
 	Keep map[string]string
+	Lint Lint
 	// Profiles are further homes of each agent, by its name. Only the user's file names them.
 	Profiles map[string][]string
 	// UserFile and ProjectFile are where the settings are, or would be.

@@ -38,6 +38,9 @@ func (c *Config) setters(path string) map[string]setter {
 		"patterns.min_confidence": fraction(&p.MinConfidence),
 		"patterns.ignored_tools":  names(&p.IgnoredTools),
 		userOnly:                  names(&c.Catalogues),
+		"lint.agents":             names(&c.Lint.Agents),
+		"lint.ignore":             names(&c.Lint.Ignore),
+		"lint.exclude":            c.Lint.setExclude,
 		"inject.skills":           names(&c.Inject),
 	}
 	setters["off.keep"] = func(value any) string {

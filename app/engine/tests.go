@@ -11,7 +11,6 @@ import (
 	"example.com/st/agents/disk"
 	"example.com/st/agents/edit"
 	"example.com/st/agents/skillfile"
-	"example.com/st/agents/standalone"
 	"example.com/st/evidence"
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/parallel"
@@ -29,7 +28,7 @@ type Tests struct {
 // TestPlan says which skills to test, and with what prompts.
 type TestPlan struct {
 	Scope scan.Scope
-	// Skill is empty for all. Dir is a plain folder to find skills in, in place of the agents.
+	// Skill is empty for all. Dir is a folder to find skills in, in place of the agents and the current folder.
 	Skill, Dir string
 	// File has the prompts. Without it they are those saved beside the skill, or up to Count of each kind are generated.
 	File  string
@@ -94,17 +93,19 @@ type testSetup struct {
 
 // prepare picks the skills and gives each its prompts.
 func (t *Tests) prepare(plan TestPlan) (*triggers.Results, error) {
-	open := t.installedSetup
-	if plan.Dir != "" {
-		open = folderSetup
+	setup, err := t.installedSetup(plan)
+	if err == nil {
+		err = t.addRepository(setup, plan)
 	}
-	setup, err := open(plan)
 	if err != nil {
 		return nil, err
 	}
 	results, err := t.prepareOn(setup, plan)
 	if err == nil && plan.Save != nil {
 		err = savePrompts(results, plan.Save)
+	}
+	if err == nil && plan.Thresholds != (triggers.Thresholds{}) {
+		results.DropGenerated()
 	}
 	return results, err
 }
@@ -147,10 +148,13 @@ func (t *Tests) prepareOn(setup *testSetup, plan TestPlan) (*triggers.Results, e
 	case plan.Skill != "" && len(results.Skipped) > 0:
 		return nil, fmt.Errorf("no prompt can fire %s. %s\nSee `st why %s`", results.Skipped[0].Skill, results.Skipped[0].Reason, wording.ShellQuote(plan.Skill))
 	}
-	return nil, errors.New("there is no skill here that a model could pick; `st scan` lists what the agents find, and --dir tests a plain folder")
+	return nil, errors.New("there is no skill here that a model could pick; `st scan` lists what the agents find, and `st lint` what this folder holds")
 }
 
 func (t *Tests) installedSetup(plan TestPlan) (*testSetup, error) {
+	if plan.Dir != "" && !plan.live {
+		return &testSetup{health: &health.Health{}}, nil
+	}
 	// A CI machine has the project's skills, and no agent has ever run on it.
 	if len(plan.Scope.Agents) == 0 && !slices.ContainsFunc(t.Agents, agents.Present) {
 		plan.Scope.Agents = t.AgentNames()
@@ -173,20 +177,14 @@ func setupOf(report *health.Health) *testSetup {
 	return &testSetup{health: report, candidatesOf: triggers.NewCandidateCache(report.Survey, report).Of}
 }
 
-func folderSetup(plan TestPlan) (*testSetup, error) {
-	health := &health.Health{}
-	health.Skills, health.Problems = standalone.PlainFolder(plan.Dir)
-	skills := make([]*evidence.Skill, len(health.Skills))
-	for i, v := range health.Skills {
-		skills[i] = &v.Skill
-	}
-	candidates := triggers.NewCandidates(plan.Dir, skills)
-	return &testSetup{health: health, candidatesOf: func(*evidence.Skill) *triggers.Candidates { return candidates }}, nil
-}
-
 // pickSubjects returns the skills to test. Unless agents were named, a live test pays for one agent only.
 func (t *Tests) pickSubjects(report *health.Health, plan TestPlan) ([]*health.SkillHealth, error) {
 	skills, err := triggers.Subjects(report, plan.Skill)
+	if plan.Dir != "" {
+		skills = slices.DeleteFunc(skills, func(v *health.SkillHealth) bool {
+			return !evidence.Within(v.RealPath, skillfile.RealPath(plan.Dir)) && !evidence.Within(v.Path, plan.Dir)
+		})
+	}
 	if err != nil || !plan.live || len(skills) == 0 || len(plan.Scope.Agents) > 0 {
 		return skills, err
 	}
@@ -200,9 +198,18 @@ func (t *Tests) pickSubjects(report *health.Health, plan TestPlan) ([]*health.Sk
 	return slices.DeleteFunc(skills, func(v *health.SkillHealth) bool { return err != nil || v.Agent != agent.Name() }), err
 }
 
+// promptsPath is beside the skill's file, or else beside the file that it links to.
+func promptsPath(skill *evidence.Skill) string {
+	path := triggers.SavedPath(skill)
+	if target := triggers.SavedPath(&evidence.Skill{Path: skill.RealPath}); !disk.Exists(path) && disk.Exists(target) {
+		return target
+	}
+	return path
+}
+
 // readPrompts reads the named file, or else the one beside the skill. The path is empty if there is neither.
 func readPrompts(named string, skill *evidence.Skill) (path string, prompts []triggers.Prompt, err error) {
-	path = cmp.Or(named, triggers.SavedPath(skill))
+	path = cmp.Or(named, promptsPath(skill))
 	text, err := disk.ReadFile(path)
 	if named == "" && skillfile.Absent(err) {
 		return "", nil, nil
@@ -221,9 +228,9 @@ func savePrompts(results *triggers.Results, saved func([]edit.FileChange)) error
 	var changes []edit.FileChange
 	first := map[string]*triggers.Test{}
 	for _, test := range results.Tests {
-		path := triggers.SavedPath(test.Subject)
-		if path == "" || test.Subject.Source == evidence.SourceBundled {
-			return fmt.Errorf("%s ships inside its agent, so nothing can be saved beside it; keep its prompts in a file of your own and give --file", test.Skill)
+		path := promptsPath(test.Subject)
+		if path == "" || !test.Subject.Editable() {
+			continue
 		}
 		if shared := first[test.Subject.RealPath]; shared != nil {
 			test.File, test.Prompts = shared.File, slices.Clone(shared.Prompts)
@@ -234,6 +241,9 @@ func savePrompts(results *triggers.Results, saved func([]edit.FileChange)) error
 			return err
 		}
 		test.File, first[test.Subject.RealPath], changes = path, test, append(changes, change)
+	}
+	if len(changes) == 0 {
+		return fmt.Errorf("%s lies in a folder that its agent manages, so nothing can be saved beside it; keep its prompts in a file of your own and give --file", results.Tests[0].Skill)
 	}
 	err := edit.Apply(changes...)
 	if err == nil {

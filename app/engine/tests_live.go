@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -46,7 +47,7 @@ type LiveProgress interface {
 func (t *Tests) Live(plan TestPlan, options LiveOptions) (*triggers.Results, error) {
 	plan.live = true
 	results, err := t.prepare(plan)
-	if err == nil {
+	if err == nil && len(results.Tests) > 0 {
 		err = t.runLive(results, options)
 	}
 	if err == nil {
@@ -67,7 +68,15 @@ func (t *Tests) runLive(results *triggers.Results, options LiveOptions) error {
 			return err
 		}
 		if runners[test.Candidates] == nil {
-			runner, err := headless.New(ctx, agent, agents.HeadlessTask{TriggerTest: true, Dir: test.Candidates.Dir, Model: options.Model})
+			task := agents.HeadlessTask{TriggerTest: true, Dir: test.Candidates.Dir, Trusted: !test.Candidates.Installed(), Model: options.Model}
+			if task.Trusted {
+				task.Dir, err = temporaryProject(agent, test.Candidates.Skills())
+				defer func() { _ = os.RemoveAll(task.Dir) }()
+				if err != nil {
+					return err
+				}
+			}
+			runner, err := headless.New(ctx, agent, task)
 			if err != nil {
 				return err
 			}

@@ -22,7 +22,7 @@ func BrokenLinks(d *skilldoc.Document) []finding.Finding {
 		}
 		f := finding.Finding{
 			Cause: evidence.BrokenLink, Severity: finding.Warning, Certain: true, File: d.Path, Line: ref.Line, Column: ref.Column,
-			Evidence: fmt.Sprintf("The link to %s leads nowhere from the skill's folder.", ref.Path), Fix: "Add the file, or correct the path.",
+			Evidence: fmt.Sprintf("The link to %s leads nowhere from this file's folder.", ref.Path), Fix: "Add the file, or correct the path.",
 		}
 		if !ref.Linked {
 			f.Severity, f.Certain, f.Evidence = finding.Info, false, fmt.Sprintf("The body names %s, which the skill's folder lacks.", ref.Path)

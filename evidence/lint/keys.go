@@ -14,6 +14,10 @@ import (
 // specKeys are the frontmatter keys of the specification.
 var specKeys = []string{"name", "description", "license", "compatibility", "metadata", "allowed-tools"}
 
+// labelKeys only tell people about a skill, so nobody expects an agent to act on them.
+var labelKeys = strings.Fields(`author authors category categories created date domain emoji homepage icon keywords
+	lastupdated maintainer maintainers owner repository source tags title updated url version`)
+
 // normalizeKey leaves out what people vary in a key: case and separators.
 func normalizeKey(key string) string {
 	return strings.Map(func(r rune) rune {
@@ -55,22 +59,22 @@ func (c *specCheck) keys(agentKeys []string) {
 	// No skill has more; a file of nothing but keys must not take for ever.
 	const most = 100
 	for _, field := range c.Fields[:min(most, len(c.Fields))] {
-		if slices.Contains(specKeys, field.Key) || slices.Contains(agentKeys, field.Key) {
+		if slices.Contains(specKeys, field.Key) || slices.Contains(agentKeys, field.Key) || slices.Contains(labelKeys, normalizeKey(field.Key)) {
 			continue
 		}
 		f := finding.Finding{
-			Cause: evidence.UnknownKey, Rule: ExtraKey, Severity: finding.Warning, Line: field.Line,
+			Cause: evidence.UnknownKey, Rule: ExtraKey, Severity: finding.Info, Line: field.Line,
 			Evidence: fmt.Sprintf("The key `%s` is not in the specification, and no agent that st knows acts on it.", field.Key),
 			Fix:      "Move it under `metadata`, or remove it.",
 		}
 		if meant := intendedKey(field.Key, slices.Concat(specKeys, agentKeys)); meant != "" && c.Field(meant) == nil {
-			f.Rule, f.Fix = MisspeltKey, fmt.Sprintf("Rename it to `%s`.", meant)
+			f.Rule, f.Severity, f.Fix = MisspeltKey, finding.Warning, fmt.Sprintf("Rename it to `%s`.", meant)
 			f.Evidence = fmt.Sprintf("The key `%s` has no effect; it looks like a slip for `%s`.", field.Key, meant)
 			if rest, plain := strings.CutPrefix(c.line(field.Line), field.Key); plain {
 				f.Edits = replace(field.Line, meant+rest)
 			}
 		} else if holdsTriggers(field.Key) {
-			f.Rule, f.Fix = TriggerKey, "Move its words into the description."
+			f.Rule, f.Severity, f.Fix = TriggerKey, finding.Warning, "Move its words into the description."
 			f.Evidence = fmt.Sprintf("The key `%s` has no effect: the model picks a skill by its listed name and description alone.", field.Key)
 		}
 		c.add(nil, f)

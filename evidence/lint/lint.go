@@ -28,15 +28,28 @@ type File struct {
 	// also say why no agent finds it.
 	Document *skilldoc.Document
 	Obstacle *evidence.Obstacle
-	// Loaded has what each of the Readers makes of it.
-	Loaded []evidence.Skill
+	// DeadLink is set if it, or its folder, is a link that leads nowhere.
+	DeadLink bool
+	// Readers are the agents that get it, and Loaded has what each makes of it.
+	Readers []Reader
+	Loaded  []evidence.Skill
 
-	findings []finding.Finding
+	// command is its name, if it is a command.
+	command string
+	// faults has each fault, followed by what agents make of it.
+	faults [][]finding.Finding
 }
 
 // Rules says which agents a lint is for, and how strict it is.
 type Rules struct {
+	// Readers are the agents to check for. Named is set if the user chose them, so that every plugin's skills are meant for them.
 	Readers []Agent
+	Named   bool
+	// Paths are those that were searched. Elsewhere has the files judged as if they lay in a plain folder.
+	Paths     []string
+	Elsewhere bool
+	// Since names a commit whose findings are left out.
+	Since string
 	// Keys are the frontmatter keys that any agent acts on, among the readers or not.
 	Keys []string
 	// Known are all agents, among the readers or not.
@@ -46,8 +59,8 @@ type Rules struct {
 	Ignore []string
 	// MaxTokens, unless 0, bounds each agent's listing of all the files.
 	MaxTokens int
-	// Plugins says, by reader and folder, whether each plugin among the files loads. Manifests are the faults of those.
-	Plugins   map[string]map[string]bool
+	// Plugins are those of all agents that may hold the files. Manifests are their faults.
+	Plugins   []evidence.PluginFolder
 	Manifests []finding.Finding
 }
 
@@ -76,34 +89,42 @@ func RuleNames() []string {
 // Check applies the rules that need only one file, and then lets go of its text, so that
 // memory does not grow with the size of all files. It is safe for concurrent use.
 func (r *Rules) Check(file *File) {
-	var faults []finding.Finding
+	file.command = r.CommandName(file.Path)
 	if file.Obstacle != nil {
 		f := finding.FromObstacle(*file.Obstacle)
 		f.Line, f.Column = 1, 1
-		faults = append(faults, f)
+		file.add(f)
 	}
-	var objections [][]finding.Finding
 	if d := file.Document; d != nil {
-		faults = append(faults, CheckSpec(d, r.Keys)...)
-		faults, objections = r.loaderFindings(file, faults)
-		if field := d.Field("description"); field != nil && d.Field("when_to_use") == nil {
-			faults = append(faults, TriggersInBody(d, field.Text)...)
+		file.add(CheckSpec(d, r.Keys)...)
+		file.addObjections()
+		if file.command == "" {
+			if field := d.Field("description"); field != nil && d.Field("when_to_use") == nil {
+				file.add(TriggersInBody(d, field.Text)...)
+			}
+			file.add(slices.Concat(ignoredKey(d, file.Readers), BrokenLinks(d), longBody(d))...)
 		}
-		faults = slices.Concat(faults, r.ignoredKey(d), BrokenLinks(d), longBody(d), r.working(file))
+		file.add(r.working(file)...)
 		d.Raw, d.Text, d.Body, d.References, d.Commands, d.Files = "", "", "", nil, nil, nil
 	}
-	for i, fault := range faults {
-		group := []finding.Finding{fault}
-		if i < len(objections) {
-			group = append(group, objections[i]...)
-		}
-		for _, f := range group {
-			file.findings = append(file.findings, f.Of(&evidence.Skill{Agent: f.Agent, Name: file.name(), Path: file.Path}))
+	for _, fault := range file.faults {
+		r.moveToTarget(file, fault)
+		for i, f := range fault {
+			fault[i] = f.Of(&evidence.Skill{Agent: f.Agent, Name: file.name(), Path: file.Path})
 		}
 	}
 }
 
+func (f *File) add(faults ...finding.Finding) {
+	for _, fault := range faults {
+		f.faults = append(f.faults, []finding.Finding{fault})
+	}
+}
+
 func (f *File) name() string {
+	if f.command != "" {
+		return f.command
+	}
 	if f.Document != nil {
 		if field := f.Document.Field("name"); field != nil && field.Text != "" {
 			return field.Text
@@ -112,88 +133,93 @@ func (f *File) name() string {
 	return filepath.Base(filepath.Dir(f.Path))
 }
 
-// loaderFindings sets what each loader does beside the fault that it reacts to. An objection
-// that no fault explains joins the faults.
-func (r *Rules) loaderFindings(file *File, faults []finding.Finding) ([]finding.Finding, [][]finding.Finding) {
-	objections := make([][]finding.Finding, len(faults))
-	var others []finding.Finding
-	for i, reader := range r.Readers {
-		obstacles := file.Loaded[i].Obstacles
-		if o := reader.tooDeep(file.Path); o != nil {
+// addObjections sets what each loader does beside the fault that it reacts to. An objection
+// that no fault explains becomes a fault.
+func (f *File) addObjections() {
+	var faults, others []finding.Finding
+	for _, fault := range f.faults {
+		faults = append(faults, fault[0])
+	}
+	for i, reader := range f.Readers {
+		obstacles := f.Loaded[i].Obstacles
+		if o := reader.tooDeep(f.Path); o != nil {
 			obstacles = append(slices.Clip(obstacles), *o)
 		}
 		for _, o := range obstacles {
-			f := finding.FromObstacle(o)
-			f.Agent, f.File, f.Line, f.Column = reader.Agent, cmp.Or(f.File, file.Path), max(f.Line, 1), max(f.Column, 1)
-			if j := FaultBehind(faults, f); j >= 0 && (finding.StageOf(o.Cause) == finding.Parsed || o.Cause == evidence.CutShort) {
-				f.Repeated = true
-				objections[j] = append(objections[j], Locate(f, faults[j]))
-			} else {
-				others = append(others, f)
+			objection := finding.FromObstacle(o)
+			objection.Agent, objection.File, objection.Line, objection.Column = reader.Agent.Agent, cmp.Or(o.File, f.Path), max(o.Line, 1), max(o.Column, 1)
+			if j := FaultBehind(faults, objection); j >= 0 && (finding.StageOf(o.Cause) == finding.Parsed || o.Cause == evidence.CutShort) {
+				objection.Repeated = true
+				f.faults[j] = append(f.faults[j], Locate(objection, faults[j]))
+			} else if o.Effect != evidence.Conditional || reader.Plugin == nil { // a plugin's skills and commands are always listed
+				others = append(others, objection)
 			}
 		}
 	}
-	for j := range faults {
-		var accepting []string
-		for i, reader := range r.Readers {
-			if !file.Loaded[i].Has(evidence.Rejected) && !slices.ContainsFunc(objections[j], func(f finding.Finding) bool {
-				return f.Agent == reader.Agent && finding.StageOf(f.Cause) == finding.Parsed
-			}) {
-				accepting = append(accepting, reader.Title)
-			}
-		}
-		if fault := &faults[j]; len(accepting) > 0 && (fault.Severity == finding.Error || len(objections[j]) > 0) && finding.StageOf(fault.Cause) == finding.Parsed {
-			fault.Evidence += fmt.Sprintf(" It still loads in %s.", wording.List(accepting))
-		}
-		for _, f := range objections[j] {
-			if f.Severity.Rank() < faults[j].Severity.Rank() {
-				faults[j].Severity = f.Severity
-			}
+	f.faults = slices.DeleteFunc(f.faults, func(fault []finding.Finding) bool {
+		// The specification is for skills, so of other files only what a loader objects to or loses is a fault.
+		return (f.command != "" || f.linksToOtherKind()) && len(fault) == 1 && finding.StageOf(fault[0].Cause) == finding.Parsed &&
+			fault[0].Rule != MisspeltKey && fault[0].Rule != CommentInDescription
+	})
+	for _, fault := range f.faults {
+		if finding.StageOf(fault[0].Cause) == finding.Parsed {
+			f.weigh(&fault[0], fault[1:])
 		}
 	}
-	return append(faults, others...), objections
+	f.add(others...)
 }
 
-// folder returns the agent's skills folder that holds the file, or "".
-func (a Agent) folder(path string) string {
-	if !strings.Contains(path, "/.") {
-		return ""
-	}
-	for _, kind := range a.Traits.Folders {
-		if at := strings.LastIndex(path, "/"+kind+"/"); at >= 0 {
-			return path[:at+len("/"+kind)]
+// weigh gives a fault of the frontmatter the severity that it has for the file's readers.
+func (f *File) weigh(fault *finding.Finding, objections []finding.Finding) {
+	var accepting []string
+	oneName := true
+	for i, reader := range f.Readers {
+		oneName = oneName && f.Loaded[i].Name == f.Loaded[0].Name
+		if !f.Loaded[i].Has(evidence.Rejected) && !slices.ContainsFunc(objections, func(o finding.Finding) bool {
+			return o.Agent == reader.Agent.Agent && finding.StageOf(o.Cause) == finding.Parsed
+		}) {
+			accepting = append(accepting, reader.Title)
 		}
 	}
-	return ""
+	if len(accepting) > 0 && (fault.Severity == finding.Error || len(objections) > 0) {
+		fault.Evidence += fmt.Sprintf(" It still loads in %s.", wording.List(accepting))
+	}
+	// Where its place says who gets the file, only they can make the check fail.
+	if len(accepting) == len(f.Readers) && slices.ContainsFunc(f.Readers, Reader.certain) {
+		if oneName && (fault.Rule == NameMismatch || fault.Rule == "no-name") {
+			fault.Severity = finding.Info
+		} else if fault.Severity == finding.Error {
+			fault.Severity = finding.Warning
+		}
+	}
+	for _, o := range objections {
+		if o.Severity.Rank() < fault.Severity.Rank() {
+			fault.Severity = o.Severity
+		}
+	}
 }
 
-func (a Agent) tooDeep(path string) *evidence.Obstacle {
-	root := a.folder(path)
+func (r Reader) tooDeep(path string) *evidence.Obstacle {
 	// A plugin may lie in a skills folder, with a skills folder of its own.
-	if below := strings.TrimPrefix(path, root); root != "" && strings.Count(below, "/")-1 > a.Traits.Depth && !strings.Contains(below, "/skills/") {
+	if depth := strings.Count(path[len(r.Folder):], "/") - 1; r.Folder != "" && depth > r.Traits.Depth && !r.InPlugin {
 		return &evidence.Obstacle{
 			Cause: evidence.WrongLayout, Effect: evidence.Rejected,
-			Evidence: fmt.Sprintf("It lies %d folders below %s, deeper than %s looks.", strings.Count(below, "/")-1, root, a.Title),
-			Fix:      fmt.Sprintf("Move its folder directly under %s.", root),
+			Evidence: fmt.Sprintf("It lies %d folders below %s, deeper than %s looks.", depth, r.Folder, r.Title),
+			Fix:      fmt.Sprintf("Move its folder directly under %s.", r.Folder),
 		}
 	}
 	return nil
 }
 
-// reads reports whether the agent would get the file. One in no agent's own folder is meant for all.
-func (r *Rules) reads(reader Agent, path string) bool {
-	return reader.folder(path) != "" || !slices.ContainsFunc(r.Readers, func(other Agent) bool { return other.folder(path) != "" })
-}
-
 // ignoredKey warns an author who counts on a key to keep the model away that some agents pass over it.
-func (r *Rules) ignoredKey(d *skilldoc.Document) []finding.Finding {
+func ignoredKey(d *skilldoc.Document, readers []Reader) []finding.Finding {
 	field := d.Field("disable-model-invocation")
 	if field == nil || field.Text != "true" {
 		return nil
 	}
 	var ignoring []string
-	for _, reader := range r.Readers {
-		if !slices.Contains(reader.Traits.Keys, field.Key) && r.reads(reader, d.Path) {
+	for _, reader := range readers {
+		if !slices.Contains(reader.Traits.Keys, field.Key) {
 			ignoring = append(ignoring, reader.Title)
 		}
 	}

@@ -31,15 +31,27 @@ func file(path, text string, betaObjects ...evidence.Obstacle) File {
 	}
 	loaded := []evidence.Skill{f.Skill("alpha"), f.Skill("beta")}
 	loaded[0].EntryTokens, loaded[1].EntryTokens, loaded[1].Obstacles = 10, 10, betaObjects
+	if name := d.Field("name"); name != nil {
+		loaded[1].Name = name.Text
+	}
 	return File{Path: path, Document: d, Loaded: loaded}
 }
 
 func run(rules Rules, files ...File) *Report {
 	rules.Readers, rules.Keys = testAgents, []string{"disable-model-invocation", "model", "when_to_use"}
 	for i := range files {
-		rules.Check(&files[i])
+		check(&rules, &files[i])
 	}
 	return rules.Report(files)
+}
+
+// check keeps what the file's readers have loaded, and checks it.
+func check(rules *Rules, file *File) {
+	file.Readers = rules.ReadersOf(file.Path)
+	file.Loaded = slices.DeleteFunc(slices.Clone(file.Loaded), func(view evidence.Skill) bool {
+		return !slices.ContainsFunc(file.Readers, func(r Reader) bool { return r.Agent.Agent == view.Agent })
+	})
+	rules.Check(file)
 }
 
 func describe(t *testing.T, report *Report) string {
@@ -64,6 +76,8 @@ func TestRulesOfOneFile(t *testing.T) {
 		{"\xff\xfe" + strings.Join(strings.Split(fenced(sound, ""), ""), "\x00") + "\x00", "utf-16 error 1"},
 		{"", "no-frontmatter error 1"},
 		{"# Notes\n\n---\nA rule.\n---\n", "no-frontmatter error 1"},
+		{"# Notes\n```yaml\n" + fenced(sound, "```\nMore.\n"), "no-frontmatter error 1"},
+		{"```markdown\n" + fenced(sound, "```\n"), "text-before-frontmatter error 1"},
 		{"---\n" + sound, "unclosed-frontmatter error 1"},
 		{"\n" + fenced(sound, ""), "text-before-frontmatter error 1"},
 		{described("Use when: asked"), "invalid-yaml error 3"},
@@ -87,8 +101,9 @@ func TestRulesOfOneFile(t *testing.T) {
 		{fenced(sound+"metadata:\n  a: b\n", ""), ""},
 		{fenced(sound+"allowed_tools: Read\n", ""), "misspelt-key warning 4"},
 		{fenced(sound+"disable-model-invokation: true\n", ""), "misspelt-key warning 4"},
-		{fenced(sound+"Description: More.\n", ""), "extra-key warning 4"},
-		{fenced(sound+"mode: fast\n", ""), "extra-key warning 4"},
+		{fenced(sound+"Description: More.\n", ""), "extra-key info 4"},
+		{fenced(sound+"mode: fast\n", ""), "extra-key info 4"},
+		{fenced(sound+"version: 1.0\nAuthor: Ann\nlast_updated: May\n", ""), ""},
 		{fenced(sound+"model: fast\n", ""), ""},
 		{fenced(sound+"triggers: [notes]\n", ""), "trigger-key warning 4"},
 		{fenced(sound+"disable-model-invocation: true\n", ""), "ignored-key info 4"},
@@ -137,6 +152,7 @@ func TestRulesOfAgentsAndSets(t *testing.T) {
 		return evidence.Obstacle{Cause: cause, Effect: evidence.Rejected, Evidence: why, Fix: "Mend it."}
 	}
 	withBOM := func(o ...evidence.Obstacle) File { return file("/r/notes/SKILL.md", "\uFEFF"+fenced(sound, ""), o...) }
+	other := func(folder string) File { return file(folder+"/SKILL.md", fenced(sound, "Other.")) }
 	link := at("/r/b/notes")
 	link.Document.RealPath = "/r/a/notes/SKILL.md"
 	for _, test := range []struct {
@@ -160,7 +176,7 @@ func TestRulesOfAgentsAndSets(t *testing.T) {
 		{"a plugin in a skills folder", Rules{}, []File{at("/r/.alpha/skills/kit/skills/notes")}, "", 0, true},
 		{"a key for an agent that reads it", Rules{}, []File{file("/r/.alpha/skills/notes/SKILL.md", fenced(sound+"disable-model-invocation: true\n", ""))}, "", 0, true},
 		{"neighbours of one name", Rules{Ignore: []string{NameMismatch}}, []File{at("/r/a"), at("/r/b")}, "name-collision error 2", 1, false},
-		{"one name further apart", Rules{}, []File{at("/r/a/notes"), at("/r/b/notes")}, "name-collision warning 2", 0, true},
+		{"one name further apart", Rules{}, []File{at("/r/a/notes"), other("/r/b/notes")}, "name-collision warning 2", 0, true},
 		{"one name for different agents", Rules{}, []File{at("/r/.alpha/skills/notes"), at("/r/.beta/skills/notes")}, "", 0, true},
 		{"a link to the same file", Rules{}, []File{at("/r/a/notes"), link}, "", 0, true},
 		{"over the budget", Rules{MaxTokens: 9}, []File{at("/r/.beta/skills/notes")}, "beta over-budget error 1", 1, false},

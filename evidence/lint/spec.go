@@ -91,7 +91,7 @@ func (c *specCheck) fences() {
 	switch lines := strings.Count(before, "\n"); {
 	case strings.TrimSpace(c.line(1)) == "---" && c.Text[0] == '-':
 		f.Rule, f.Evidence, f.Fix = "unclosed-frontmatter", "The frontmatter is never closed.", "End the fields with a line that holds only ---."
-	case fenced && closed && strings.Contains("\n"+header, "\ndescription:"):
+	case fenced && closed && strings.Contains("\n"+header, "\ndescription:") && !c.isExample(lines+1):
 		f.Rule, f.Evidence = "text-before-frontmatter", fmt.Sprintf("The frontmatter starts on line %d, and counts only on the first.", lines+1)
 		f.Fix = "Remove what stands before the opening ---, or move it below the frontmatter."
 		if strings.TrimSpace(before) == "" {
@@ -99,6 +99,18 @@ func (c *specCheck) fences() {
 		}
 	}
 	c.add(nil, f)
+}
+
+// isExample reports whether a line lies in a code block below some text. A file that is all one block was pasted with its fence.
+func (c *specCheck) isExample(line int) bool {
+	textAbove := false
+	for number, text := range c.Prose() {
+		if number >= line {
+			return textAbove && number > line
+		}
+		textAbove = textAbove || strings.TrimSpace(text) != ""
+	}
+	return textAbove
 }
 
 func (c *specCheck) syntax() {

@@ -1,9 +1,11 @@
 package lint
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/finding"
@@ -11,29 +13,16 @@ import (
 	"example.com/st/evidence/wording"
 )
 
-// Reader is an agent that gets a skill, from a plugin or not.
-type Reader struct {
-	Agent
-	InPlugin bool
-}
-
 // working checks what a skill needs once it has fired.
 func (r *Rules) working(file *File) []finding.Finding {
 	d := file.Document
-	var readers []Reader
 	var clashes []finding.Finding
-	for i, agent := range r.Readers {
-		if !r.reads(agent, d.Path) {
-			continue
-		}
-		// Outside the agent's own folder, or in a skills folder below it, the file may be a plugin's.
-		root := agent.folder(d.Path)
-		reader := Reader{agent, root == "" || strings.Contains(d.Path[len(root):], "/skills/")}
-		if readers = append(readers, reader); !reader.InPlugin {
-			clashes = append(clashes, NameClash(agent, file.Loaded[i].Name, d.Path)...)
+	for i, reader := range file.Readers {
+		if !reader.InPlugin {
+			clashes = append(clashes, NameClash(reader.Agent, cmp.Or(file.command, file.Loaded[i].Name), d.Path)...)
 		}
 	}
-	return slices.Concat(Scripts(d, r.Known), ForeignSyntax(d, readers, r.Known), clashes)
+	return slices.Concat(Scripts(d, r.Known), ForeignSyntax(d, file.Readers, r.Known), clashes)
 }
 
 // placeholderOf returns the agent to which a text is a placeholder, or nil.
@@ -67,10 +56,7 @@ func ForeignSyntax(d *skilldoc.Document, readers []Reader, known []Agent) (findi
 			findings = append(findings, f)
 		}
 	}
-	if !strings.ContainsAny(d.Body, "${!") {
-		return nil
-	}
-	code := d.Code()
+	code := sync.OnceValue(d.Code)
 	for _, owner := range known {
 		for _, p := range owner.Traits.Syntax.Placeholders {
 			if f, used := placeholderUse(d, code, owner, p); used {
@@ -80,9 +66,12 @@ func ForeignSyntax(d *skilldoc.Document, readers []Reader, known []Agent) (findi
 				add(f, func(Reader) bool { return false })
 			}
 		}
-		if i := slices.IndexFunc(code, func(c skilldoc.Code) bool { return c.Kind == skilldoc.Inline }); i >= 0 && owner.Traits.Syntax.Inline != nil {
+		if owner.Traits.Syntax.Inline == nil || !containsAny(d.Body, "!`", "`!", "` !", "~!", "~ !") {
+			continue
+		}
+		if i := slices.IndexFunc(code(), func(c skilldoc.Code) bool { return c.Kind == skilldoc.Inline }); i >= 0 {
 			add(finding.Finding{
-				Severity: finding.Warning, Certain: true, Line: code[i].Line, Fix: "Tell the model in words to run the command.",
+				Severity: finding.Warning, Certain: true, Line: code()[i].Line, Fix: "Tell the model in words to run the command.",
 				Evidence: fmt.Sprintf("Only %s runs a !`command` as it loads a skill.", owner.Title),
 			}, func(r Reader) bool { return r.Traits.Syntax.Inline != nil })
 		}
@@ -94,7 +83,7 @@ const relativePaths = "Give the path from the skill's folder, and say in the bod
 
 // placeholderUse finds where the body counts on a placeholder: before a file that comes with the skill, or in a command.
 // The second may be an example, and so is a lead.
-func placeholderUse(d *skilldoc.Document, code []skilldoc.Code, owner Agent, p evidence.Placeholder) (f finding.Finding, used bool) {
+func placeholderUse(d *skilldoc.Document, code func() []skilldoc.Code, owner Agent, p evidence.Placeholder) (f finding.Finding, used bool) {
 	if !strings.Contains(d.Body, p.Text) || hasFallback(d, p) {
 		return f, false
 	}
@@ -114,7 +103,7 @@ func placeholderUse(d *skilldoc.Document, code []skilldoc.Code, owner Agent, p e
 		f.Line, f.Certain = d.Files[i].Line, true
 		return f, true
 	}
-	for _, c := range code {
+	for _, c := range code() {
 		if before, _, found := strings.Cut(c.Text, p.Text); found && (c.Kind == skilldoc.Inline || c.Kind != skilldoc.Quoted && !explained) {
 			f.Line, f.Certain = c.Line+strings.Count(before, "\n"), c.Kind == skilldoc.Inline
 			return f, true

@@ -79,9 +79,9 @@ func TestWhatASkillNeedsOnceItHasFired(t *testing.T) {
 			}
 		}
 		f := file(dir+"/SKILL.md", fenced(strings.Replace(sound, "notes", filepath.Base(dir), 1), test.body))
-		skillfile.CheckReferences(f.Document)
+		skillfile.CheckOwnFiles(f.Document)
 		rules := Rules{Readers: known, Known: known}
-		rules.Check(&f)
+		check(&rules, &f)
 		if got := describe(t, rules.Report([]File{f})); got != test.want {
 			t.Errorf("%q in %s gives %q, want %q", test.body, test.dir, got, test.want)
 		}

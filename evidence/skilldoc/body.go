@@ -60,6 +60,9 @@ func (d *Document) ParseReferences() []Reference {
 	var found []Reference
 	seen := map[string]bool{}
 	for number, line := range d.Prose() {
+		if !strings.Contains(line, "`") && !strings.Contains(line, "](") {
+			continue
+		}
 		at, column, counted := 0, 1, 0
 		add := func(target string, offset int, linked bool) {
 			if target = localPath(target); target != "" && !seen[target] {

@@ -77,22 +77,21 @@ func (d *Document) Code() (found []Code) {
 	var block []string
 	var start bodyLine
 	endBlock := func() {
-		kind, known := blockKinds[start.Language]
-		if known && len(block) > 0 {
-			found = append(found, Code{kind, strings.Join(block, ""), start.Number})
+		if len(block) > 0 {
+			found = append(found, Code{blockKinds[start.Language], strings.Join(block, ""), start.Number})
 		}
-		block = nil
+		block = block[:0]
 	}
 	for line := range d.lines {
 		if !line.Fenced || line.Number != start.Number+len(block) {
 			endBlock()
 			start = line
 		}
-		if line.Fenced {
+		if !line.Fenced {
+			found = appendSpans(found, line)
+		} else if _, known := blockKinds[line.Language]; known {
 			block = append(block, strings.TrimPrefix(strings.TrimLeft(line.Text, " \t"), "$ "))
-			continue
 		}
-		found = appendSpans(found, line)
 	}
 	endBlock()
 	return found

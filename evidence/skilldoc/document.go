@@ -12,6 +12,8 @@ type Document struct {
 	Path, RealPath string
 	// Stem is the name that the file's place gives it.
 	Stem string
+	// Version is a hash of the content.
+	Version string
 	// Raw is the bytes on disk. Text is the same as UTF-8, with no byte order mark and with LF line ends.
 	Raw, Text  string
 	BOM, UTF16 bool

@@ -17,30 +17,40 @@ import (
 // the words that its listing shows.
 type Candidates struct {
 	Agent string
-	// Dir is the folder.
+	// Dir is the folder. It is empty for skills that are not installed.
 	Dir string
 
 	skills []*evidence.Skill
 	docs   []rank.Document
 	names  rank.Names
 	index  *rank.Index
+	// described keeps the topics of each description that has served as a rival's.
+	described map[*evidence.Skill][]topic
 }
 
-// NewCandidates makes candidates of skills that are listed in full.
-func NewCandidates(dir string, skills []*evidence.Skill) *Candidates {
-	f := &Candidates{Dir: dir}
+// NewCandidates makes candidates of skills that are not installed, each listed in full unless its own file prevents that.
+func NewCandidates(agent string, skills []*evidence.Skill) *Candidates {
+	f := &Candidates{Agent: agent}
 	for _, skill := range skills {
-		f.add(skill, skill.Description)
+		if skill.Loads() && !skill.Has(evidence.Unlisted) {
+			f.add(skill, skill.Description)
+		}
 	}
 	return f.indexed()
 }
+
+// Installed reports whether the agent has the skills, in Dir.
+func (f *Candidates) Installed() bool { return f.Dir != "" }
+
+// Skills returns the candidates.
+func (f *Candidates) Skills() []*evidence.Skill { return f.skills }
 
 func (f *Candidates) add(skill *evidence.Skill, shown string) {
 	f.skills, f.docs = append(f.skills, skill), append(f.docs, rank.Document{Name: skill.Name, Description: shown})
 }
 
 func (f *Candidates) indexed() *Candidates {
-	f.names, f.index = rank.NamesOf(f.docs), rank.New(f.docs)
+	f.names, f.index, f.described = rank.NamesOf(f.docs), rank.New(f.docs), map[*evidence.Skill][]topic{}
 	return f
 }
 

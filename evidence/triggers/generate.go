@@ -12,7 +12,7 @@ import (
 var everyday = []string{"What is 17 times 23?", "Which river flows through Vienna?", "Thanks, that is all for now."}
 
 // Generate makes up to n prompts that should fire a skill and up to n that should not.
-// The same skills always give the same prompts.
+// The same skills always give the same prompts. It is not safe for concurrent use.
 func (f *Candidates) Generate(skill *evidence.Skill, bodies Bodies, n int) []Prompt {
 	var prompts []Prompt
 	add := func(query string, should bool, origin Origin) {
@@ -21,7 +21,7 @@ func (f *Candidates) Generate(skill *evidence.Skill, bodies Bodies, n int) []Pro
 		}
 	}
 	wanted, refused := f.topics(skill, bodies)
-	for round := range phrasings {
+	for round := range rounds {
 		for i, t := range wanted {
 			if len(prompts) < n {
 				add(t.ask(round, i), true, t.origin)
@@ -61,10 +61,12 @@ func (f *Candidates) topics(skill *evidence.Skill, bodies Bodies) (wanted, refus
 		case rank.PartWhenToUse:
 			// Other lines there give background, or are half of a wrapped sentence.
 			if task, listed := strings.CutPrefix(strings.Replace(text, "* ", "- ", 1), "- "); listed && !strings.HasPrefix(task, "Before") && !strings.HasPrefix(task, "After") {
-				whenToUse = append(whenToUse, slices.DeleteFunc(topicsIn(task, FromBody), func(t topic) bool { return t.form == formOther })...)
+				whenToUse = append(whenToUse, slices.DeleteFunc(topicsIn(task, FromBody), topic.unclear)...)
 			}
 		case rank.PartOpening:
-			opening = append(opening, topicsIn(text, FromBody)...)
+			if len(described)+len(opening) == 0 {
+				opening = slices.DeleteFunc(topicsIn(text, FromBody), topic.unclear)
+			}
 		case rank.PartWhenNotToUse:
 			if strings.HasPrefix(text, "- ") || strings.Contains(skill.Description, text) {
 				refused = append(refused, refusedIn(text)...)
@@ -72,12 +74,18 @@ func (f *Candidates) topics(skill *evidence.Skill, bodies Bodies) (wanted, refus
 		case rank.PartName, rank.PartBody:
 		}
 	})
-	wanted = slices.DeleteFunc(alternate(described, whenToUse), func(t topic) bool { return t.form == formOther && len(strings.Fields(t.text)) < leastWords })
-	if len(wanted) == 0 {
+	// A phrase of unknown grammar makes a poor sentence, so it serves only for want of another.
+	if !slices.ContainsFunc(described, func(t topic) bool { return !t.unclear() }) {
+		described = slices.DeleteFunc(described, func(t topic) bool { return len(strings.Fields(t.text)) < leastWords })
+		described = described[:min(len(described), 1)]
+	} else {
+		described = slices.DeleteFunc(described, topic.unclear)
+	}
+	if wanted = alternate(described, whenToUse); len(wanted) == 0 {
 		wanted = opening[:min(len(opening), 1)]
 	}
 	if len(wanted) == 0 {
-		wanted = []topic{{text: strings.NewReplacer("-", " ", "_", " ").Replace(evidence.BareName(skill.Name)), form: formOther, origin: FromDescription}}
+		wanted = []topic{{text: strings.NewReplacer("-", " ", "_", " ").Replace(evidence.BareName(skill.Name)), form: formUnclear, origin: FromDescription}}
 	}
 	return wanted, refused
 }
@@ -86,8 +94,10 @@ func (f *Candidates) topics(skill *evidence.Skill, bodies Bodies) (wanted, refus
 func (f *Candidates) rivalTopics(skill *evidence.Skill, most int) []topic {
 	var lists [][]topic
 	for _, rival := range f.Nearest(skill, (most+1)/2) {
-		wanted, _ := f.topics(rival, nil)
-		lists = append(lists, wanted)
+		if f.described[rival] == nil {
+			f.described[rival], _ = f.topics(rival, nil)
+		}
+		lists = append(lists, f.described[rival])
 	}
 	return alternate(lists...)
 }

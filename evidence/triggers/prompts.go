@@ -2,6 +2,7 @@ package triggers
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -36,7 +37,15 @@ const (
 	FromEveryday Origin = "everyday"
 	// FromMissed is a real prompt of the user's.
 	FromMissed Origin = "missed"
+	// FromDraft was generated and saved, and nobody has reworded it.
+	FromDraft Origin = "draft"
 )
+
+// Generated reports whether no person wrote the prompt.
+func (o Origin) Generated() bool { return o != FromFile && o != FromMissed }
+
+// draftMark is saved with a generated prompt, and stops matching as soon as that is reworded.
+func draftMark(query string) string { return fmt.Sprintf("%.3x", sha256.Sum256([]byte(query))) }
 
 // SavedPath is where a skill's test prompts are kept, or empty for a skill with no file.
 func SavedPath(skill *evidence.Skill) string {
@@ -81,7 +90,11 @@ func ParsePrompts(text string, skill *evidence.Skill) ([]Prompt, error) {
 			return nil, fmt.Errorf("prompt %d needs a query as text, and should_trigger as true or false: %s", i+1, example)
 		}
 		if name := item.Get("skill").Str; name == "" || evidence.BareName(name) == evidence.BareName(skill.Name) {
-			prompts = append(prompts, Prompt{query, should.Bool(), FromFile})
+			origin := FromFile
+			if item.Get("draft").Str == draftMark(query) {
+				origin = FromDraft
+			}
+			prompts = append(prompts, Prompt{query, should.Bool(), origin})
 		}
 	}
 	if len(prompts) == 0 {
@@ -124,8 +137,12 @@ func (t *Test) Save(text string) (string, error) {
 		prompts[i].Query = secret.Redact(prompts[i].Query)
 	}
 	for _, p := range Merge(kept, prompts)[len(kept):] {
-		query, _ := jsontext.AppendQuote(nil, p.Query) // invalid UTF-8 is replaced
-		lines = append(lines, fmt.Sprintf(`  {"query": %s, "should_trigger": %t}`, query, p.ShouldTrigger))
+		valid, mark := strings.ToValidUTF8(p.Query, "\uFFFD"), ""
+		if p.Origin.Generated() {
+			mark = fmt.Sprintf(`, "draft": %q`, draftMark(valid))
+		}
+		query, _ := jsontext.AppendQuote(nil, valid) // it fails only on invalid UTF-8
+		lines = append(lines, fmt.Sprintf(`  {"query": %s, "should_trigger": %t%s}`, query, p.ShouldTrigger, mark))
 	}
 	open, isList := strings.CutSuffix(strings.TrimSpace(text), "]")
 	switch {

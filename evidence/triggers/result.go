@@ -14,9 +14,9 @@ import (
 type Results struct {
 	Live  bool    `json:"live"`
 	Tests []*Test `json:"tests"`
-	// Skipped are the skills that no prompt can fire.
+	// Skipped are the skills that no prompt can fire, and under limits those with no prompts of their own.
 	Skipped []Skipped `json:"skipped"`
-	// Passed is false when a threshold was missed, or a test has no prompt that ran.
+	// Passed is false when a threshold was missed, a test has no prompt that ran, or nothing was tested.
 	Passed   bool               `json:"passed"`
 	Problems []evidence.Problem `json:"problems"`
 }
@@ -26,6 +26,10 @@ type Skipped struct {
 	Skill  string `json:"skill"`
 	Agent  string `json:"agent"`
 	Reason string `json:"reason"`
+	// Fix says how to give the skill prompts, if it lacks them.
+	Fix string `json:"fix,omitzero"`
+	// rank is lower for a Fix that is a better first step.
+	rank int
 }
 
 // Test is how one skill did on a set of prompts with one agent.
@@ -85,12 +89,15 @@ type Previous struct {
 	SamePrompts bool `json:"same_prompts"`
 }
 
+// IsHere reports whether a session in the current project could have a skill.
+func IsHere(report *health.Health, v *health.SkillHealth) bool {
+	return v.Status != health.StatusOrphan && v.UnknownFile() == nil && v.Profile == "" && (v.Project == "" || evidence.Within(report.Project, v.Project))
+}
+
 // Subjects returns the skills that a name means, those of this project if it has any. With
 // no name it returns all that a session here could have, except those that ship with an agent.
 func Subjects(report *health.Health, name string) ([]*health.SkillHealth, error) {
-	elsewhere := func(v *health.SkillHealth) bool {
-		return v.Status == health.StatusOrphan || v.UnknownFile() != nil || v.Profile != "" || v.Project != "" && !evidence.Within(report.Project, v.Project)
-	}
+	elsewhere := func(v *health.SkillHealth) bool { return !IsHere(report, v) }
 	if name == "" {
 		skills := slices.DeleteFunc(slices.Clone(report.Skills), func(v *health.SkillHealth) bool {
 			return elsewhere(v) || v.Source == evidence.SourceBundled || v.Version == "" && v.Source == evidence.SourceUnknown
@@ -159,7 +166,7 @@ func (t *Test) Loaded(attempt *Attempt, name, realPath string) {
 
 // Judge checks each concluded test against the thresholds.
 func (r *Results) Judge(thresholds Thresholds) {
-	r.Passed = true
+	r.Passed = len(r.Tests) > 0
 	for _, t := range r.Tests {
 		t.Failures = thresholds.failures(t)
 		r.Passed = r.Passed && len(t.Failures) == 0

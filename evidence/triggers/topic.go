@@ -17,55 +17,51 @@ type topic struct {
 	origin Origin
 }
 
-// form is a phrase's grammar.
-type form int
+func (t topic) unclear() bool { return t.form == formUnclear }
 
-const (
-	// formVerbatim is left as it is: a quotation, or not English.
-	formVerbatim form = iota
-	formImperative
-	formGerund
-	// formOther is any other phrase, so its wordings assume no grammar.
-	formOther
-)
+const rounds = 3
 
-// phrasings are the ways to put each form as a request.
-var phrasings = [...][4]string{
-	{formVerbatim: "%s", formImperative: "%s.", formGerund: "I'm %s. Can you help?", formOther: "I need help with this: %s."},
-	{formVerbatim: "Can you help? %s", formImperative: "Can you %s?", formGerund: "Help me with %s.", formOther: "%s. Can you help?"},
-	{formVerbatim: "Quick one: %s", formImperative: "I need to %s.", formGerund: "We're %s. Where do we start?", formOther: "Next up: %s."},
-	{formVerbatim: "Next up: %s", formImperative: "Please %s for me.", formGerund: "Next up: %s.", formOther: "Today's job: %s."},
+// phrasings are the ways to put each form as a request. Each is a whole sentence.
+var phrasings = [...][rounds]string{
+	formForeign:    {"%s", "%s", "%s"},
+	formSaid:       {"%s", "%s Can you help?", "I could use a hand. %s"},
+	formImperative: {"%s.", "Can you %s?", "I need to %s."},
+	formGerund:     {"I'm %s. Can you help?", "We're %s. Where do we start?", "I'm %s. What should I do next?"},
+	formNoun:       {"I need help with %s.", "Can you help me with %s?", "I have a question about %s."},
+	formStatement:  {"%s. Can you help?", "%s. What should I do next?", "%s. Where do I start?"},
+	formUnclear:    {"I need help with this: %s.", "Here is what I need: %s.", "This is my task: %s."},
 }
 
 // ask words the topic in one of several ways, a different one in each round.
 func (t topic) ask(round, offset int) string {
-	if t.form == formVerbatim {
-		// English around another language would test nothing.
-		offset = 0
-		if !isEnglish(t.text) {
-			round = 0
-		}
+	if t.form == formSaid {
+		offset, t.text = 0, capitalized(t.text)
 	}
-	query := fmt.Sprintf(phrasings[(round+offset)%len(phrasings)][t.form], t.text)
-	first, size := utf8.DecodeRuneInString(query)
-	return string(unicode.ToUpper(first)) + query[size:]
+	return capitalized(fmt.Sprintf(phrasings[t.form][(round+offset)%rounds], t.text))
 }
 
-type patterns struct{ quote, lead, user, refusal, redirect, markup, clause *regexp.Regexp }
+func capitalized(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+type patterns struct{ quote, lead, user, refusal, redirect, markup, clause, aside, meta *regexp.Regexp }
 
 var grammar = sync.OnceValue(func() patterns {
 	return patterns{
-		quote: regexp.MustCompile(`"([^"]{4,120})"|“([^”]{4,120})”|(?:^|[\s(])'([^']{4,120})'|「([^」]{2,60})」`),
+		quote: regexp.MustCompile(`"([^"]{1,120})"|“([^”]{1,120})”|(?:^|[\s(])'((?:[^']|\b'\b){2,120})'|「([^」]{2,60})」`),
 		lead: regexp.MustCompile(`(?i)^(?:(?:this|the) skill (?:should be |is |must be )?)?(?:also |always |you must )?` +
-			`(?:(?:used?|invoked?|triggers?|triggered|activates?|appl(?:y|ies))(?: it| this skill| this)?(?: proactively| only)?` +
-			`(?: whenever| when| if| for| on| to| with| before| after)?:? |(?:whenever|when|if|before|after|for|or|and) )*`),
-		user: regexp.MustCompile(`(?i)^(?:(?:the |a )?users?|someone|you|they|asked)\b(?: are| is| explicitly)?` +
-			`(?: (asks?|asking|wants?|needs?|requests?|mentions?|says?))?(?: you)?( to| for| about)? `),
+			`(?:(?:used?|useful|ideal|best|invoked?|triggers?|triggered|activates?|appl(?:y|ies))(?: it| this skill| this)?(?: proactively| only)?` +
+			`(?:(?: whenever| when| while| if| for| on| to| with| before| after):?|:) |(?:whenever|when|if|before|after|for|or|and) )*`),
+		user: regexp.MustCompile(`(?i)^(?:(?:the |a )?users?|someone|you|they|asked)\b(?: are| is|'re| explicitly)?` +
+			`(?: (asks?|asking|wants?|needs?|requests?|mentions?|says?))?(?: you)?( to| for| about| help with| help)? `),
 		refusal: regexp.MustCompile(`(?i)^\(?(?:(?:do not|don't|never) (?:use|trigger|activate|invoke)(?: it| this skill| this)?|` +
-			`not(?: intended)?|never|skip|avoid|does not|doesn't)(?: for| when| if| on| to)?:? `),
+			`not(?: intended)?|never|skip|avoid|does not|doesn't):? `),
 		redirect: regexp.MustCompile(`(?i)(?:\s*(?:->|→|[,;:(—.]| - )\s*|^)(?:instead,? )?(?:use|see|prefer|route to) .*$| use \w+-[\w-]+.*$`),
 		markup:   regexp.MustCompile("^(?:[-*+>]|[0-9]+[.)])\\s+|[*`@$]"),
-		clause:   regexp.MustCompile(`, or |, and | or when |, when |, | — | - |: `),
+		clause:   regexp.MustCompile(`, or |, and | or when | or before |, when |, | — | - |: `),
+		aside:    regexp.MustCompile(`(?i)(?: ?[—–→] ?| --? |: |, (?:before|after|especially|even|including|e\.g\.|such as)|,? (?:or|and) (?:when|whenever|if) |(?:,| or|, or) (?:asks|needs|wants|has|mentions|requests) |,? etc\b).*$| ?\([^)]*(?:\)|$)`),
+		meta:     regexp.MustCompile(`(?i)\b(?:(?:this|the) (?:skill|user)|you|they|trigger(?:s|ed)?|keywords)\b|["“”]`),
 	}
 })
 
@@ -76,20 +72,16 @@ func topicsIn(text string, origin Origin) []topic {
 	var topics []topic
 	for _, quotes := range g.quote.FindAllStringSubmatch(text, -1) {
 		if said := strings.Trim(strings.Join(quotes[1:], ""), ",. "); !isCommand(said) && !isWord(said) {
-			topics = append(topics, topic{said, formVerbatim, origin})
+			topics = append(topics, quotation(said))
 		}
 	}
-	if len(topics) > 0 {
-		return topics
+	if len(topics) == 0 && !isEnglish(text) {
+		topics = []topic{{text: excerpt(text, quoted), form: formForeign}}
+	} else if len(topics) == 0 {
+		topics = slices.DeleteFunc(clauses(text, origin == FromDescription), func(t topic) bool { return isWord(t.text) || isCommand(t.text) })
 	}
-	if !isEnglish(text) {
-		return []topic{{excerpt(text, quoted), formVerbatim, origin}}
-	}
-	for _, clause := range clauses(text) {
-		if t := phrase(clause); !isWord(t.text) && !isCommand(t.text) {
-			t.origin = origin
-			topics = append(topics, t)
-		}
+	for i := range topics {
+		topics[i].origin = origin
 	}
 	return topics
 }
@@ -98,7 +90,10 @@ func topicsIn(text string, origin Origin) []topic {
 func refusedIn(text string) []topic {
 	g := grammar()
 	text = g.redirect.ReplaceAllString(g.refusal.ReplaceAllString(g.markup.ReplaceAllString(text, ""), ""), "")
-	topics := topicsIn(strings.TrimPrefix(text, "To "), FromRefusal)
+	if strings.HasPrefix(lowerFirst(text), "to ") {
+		text = "Use " + text
+	}
+	topics := slices.DeleteFunc(topicsIn(text, FromRefusal), topic.unclear)
 	return topics[:min(len(topics), 1)]
 }
 
@@ -106,78 +101,36 @@ func refusedIn(text string) []topic {
 const leastWords = 3
 
 // clauses splits a sentence where both sides can stand alone, and so keeps lists of single words whole.
-func clauses(text string) []string {
-	long := func(part string) bool { return len(strings.Fields(phrase(part).text)) >= leastWords }
-	var all []string
-	start := 0
-	breaks := grammar().clause.FindAllStringIndex(text, -1)
+func clauses(text string, described bool) (all []topic) {
+	stands := func(t topic) bool {
+		words := strings.Fields(t.text)
+		// A list of verbs still lacks its object.
+		return len(words) >= leastWords && (!strings.HasSuffix(words[0], ",") || !strings.HasSuffix(words[len(words)-2], ","))
+	}
+	start, breaks := 0, grammar().clause.FindAllStringIndex(text, -1)
+	// A clause goes on from the one before, so it is a task only in the same form, or with a lead of its own.
+	next := func(clause string) topic {
+		t := phrase(clause, described && (len(all) == 0 || all[0].form == formImperative))
+		if len(all) > 0 && t.form == formNoun && all[0].form == formGerund && isGerund(t.text) {
+			t.form = formGerund
+		}
+		return t
+	}
 	for i, at := range breaks {
 		end := len(text)
 		if i+1 < len(breaks) {
 			end = breaks[i+1][0]
 		}
-		before := text[start:at[0]]
-		if next := text[at[1]:end]; long(before) && long(next) && startsTask(next) && strings.Count(before, "(") == strings.Count(before, ")") {
+		written := text[start:at[0]]
+		before, after := next(written), phrase(text[at[1]:end], described)
+		ownLead := strings.Contains(text[at[0]:at[1]], "when") || strings.HasPrefix(text[at[1]:], "when ")
+		continues := after.form == formImperative && (before.form == formImperative || grammar().user.MatchString(text[at[1]:])) ||
+			isGerund(after.text) && isGerund(before.text)
+		if stands(before) && stands(after) && (ownLead || continues) && strings.Count(written, "(") == strings.Count(written, ")") {
 			all, start = append(all, before), at[1]
 		}
 	}
-	return append(all, text[start:])
-}
-
-// startsTask reports whether a clause starts with something to do.
-func startsTask(clause string) bool {
-	form := phrase(clause).form
-	return (form == formImperative || form == formGerund) && !strings.HasPrefix(clause, "including")
-}
-
-// phrase strips a clause of the words that address the model, and tells its form.
-func phrase(clause string) topic {
-	g := grammar()
-	lead := g.lead.FindString(clause)
-	text := excerpt(clause[len(lead):], quoted)
-	order := strings.HasSuffix(lead, " to ")
-	if m := g.user.FindStringSubmatch(text); m != nil {
-		if text, order = text[len(m[0]):], m[2] == " to"; !order && m[1]+m[2] != "" {
-			return topic{text: text, form: formOther}
-		}
-	}
-	first, rest, _ := strings.Cut(text, " ")
-	first = strings.ToLower(first)
-	word := strings.TrimSuffix(first, ",")
-	second, _, _ := strings.Cut(rest, " ")
-	switch verb := imperative(word); {
-	case order:
-		return topic{text: text, form: formImperative}
-	case len(word) > 5 && strings.HasSuffix(word, "ing"):
-		return topic{text: strings.TrimSpace(first + " " + rest), form: formGerund}
-	case slices.Contains(verbs(), verb) && second != "of" && second != "for" && !strings.HasSuffix(lead, "for "):
-		return topic{text: strings.TrimSpace(verb + first[len(word):] + " " + rest), form: formImperative}
-	}
-	return topic{text: text, form: formOther}
-}
-
-// verbs are those with which descriptions often start.
-var verbs = sync.OnceValue(func() []string {
-	return strings.Fields(`
-		add analyse analyze apply assess audit automate build calculate check clean collect compare compose configure connect convert
-		create debug decide define deploy design detect diagnose document draft edit estimate evaluate explain export extract fetch fill
-		find fix format generate identify implement import improve inspect install integrate investigate lint list make manage merge
-		migrate monitor open optimise optimize organize parse perform plan prepare produce publish query read refactor remove rename
-		render resolve review rewrite run scaffold scan search send set show split summarise summarize sync test track transform
-		translate triage troubleshoot turn update upgrade validate verify write`)
-})
-
-// imperative takes the ending off an English verb in the third person.
-func imperative(verb string) string {
-	switch {
-	case len(verb) > 4 && strings.HasSuffix(verb, "ies"):
-		return verb[:len(verb)-3] + "y"
-	case slices.ContainsFunc([]string{"ches", "shes", "sses", "xes", "oes"}, func(end string) bool { return strings.HasSuffix(verb, end) }):
-		return verb[:len(verb)-2]
-	case len(verb) > 3 && !strings.HasSuffix(verb, "ss") && !strings.HasSuffix(verb, "us") && !strings.HasSuffix(verb, "is"):
-		return strings.TrimSuffix(verb, "s")
-	}
-	return verb
+	return append(all, next(text[start:]))
 }
 
 // isEnglish gives plain Latin text the benefit of the doubt, unless it has another language's articles.

@@ -3,6 +3,7 @@ package triggers
 import (
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -69,15 +70,46 @@ func TestGenerate(t *testing.T) {
 		{"Drafts release notes.", "", Prompt{"Draft release notes.", true, FromDescription}},
 		{"Use this skill when the user wants to rotate a key.", "", Prompt{"Rotate a key.", true, FromDescription}},
 		{"Use when debugging flaky tests.", "", Prompt{"I'm debugging flaky tests. Can you help?", true, FromDescription}},
-		{`Triggers on "ship it" or "/ship now".`, "", Prompt{"Ship it", true, FromDescription}},
-		{"Guidelines for brand colours.", "", Prompt{"I need help with this: Guidelines for brand colours.", true, FromDescription}},
+		{`Triggers on "ship it" or "/ship now".`, "", Prompt{"Ship it.", true, FromDescription}},
+		{"Guidelines for brand colours.", "", Prompt{"I need help with brand colours.", true, FromDescription}},
 		{"Erstellt Rechnungen für Kunden.", "", Prompt{"Erstellt Rechnungen für Kunden", true, FromDescription}},
-		{"Stuff.", "## When to use\n- Renaming a column\n", Prompt{"I'm renaming a column. Can you help?", true, FromBody}},
-		{"Edits PDFs. Not for drawing charts (use plot-kit).", "", Prompt{"I'm drawing charts. Can you help?", false, FromRefusal}},
+		{"Stuff.", "## When to use\n- Renaming a column\n", Prompt{"I need help with renaming a column.", true, FromBody}},
+		{"Edits PDFs. Not for drawing charts (use plot-kit).", "", Prompt{"I need help with drawing charts.", false, FromRefusal}},
 	} {
 		if got := generated(c.description, c.body); !slices.Contains(got, c.want) {
 			t.Errorf("%q gives %v, without %v", c.description, got, c.want)
 		}
+	}
+}
+
+func TestDraftsAreWholeSentences(t *testing.T) {
+	for text, want := range map[string]string{
+		"Reads, merges and splits PDF files":                        "Read, merge and split PDF files.",
+		"Review SQL migrations":                                     "Review SQL migrations.",
+		"Design system toolkit for product teams":                   "I need help with product teams.",
+		"Use when you have a spec for a task, before touching code": "I have a spec for a task. Can you help?",
+		"Use when the user asks about their invoices (PDF or CSV)":  "I need help with my invoices.",
+		"Use when receiving review feedback - requires rigor":       "I'm receiving review feedback. Can you help?",
+		"Use when adding a column, or when the build is red":        "I'm adding a column. Can you help?|The build is red. Can you help?",
+		"Use to clean, profile, validate, or reshape some data":     "Clean, profile, validate, or reshape some data.",
+		`Use on "how do I deploy", "hook events" or "it's broken?"`: "How do I deploy?|I need help with hook events.|It's broken?",
+		"Bananas ripen quickly":                                     "I need help with this: Bananas ripen quickly.",
+	} {
+		var got []string
+		for _, topic := range topicsIn(text, FromDescription) {
+			got = append(got, topic.ask(0, 0))
+		}
+		if strings.Join(got, "|") != want {
+			t.Errorf("%q gives %q, want %q", text, got, want)
+		}
+	}
+	body := "## When to use\n- Build failures\n- Test results\n- Plan has gaps\n- Build the index\n"
+	var got []string
+	for _, p := range generated("Finds causes of bugs.", body)[:3] {
+		got = append(got, p.Query)
+	}
+	if want := []string{"Find causes of bugs.", "Plan has gaps. What should I do next?", "I need to build the index."}; !slices.Equal(got, want) {
+		t.Errorf("a list of nouns gives %q, want %q", got, want)
 	}
 }
 
@@ -97,7 +129,9 @@ func TestGeneratedPromptsSurviveSaving(t *testing.T) {
 			t.Fatal(err)
 		}
 		read, err := ParsePrompts(saved, test.Subject)
-		if err != nil || !slices.EqualFunc(read, prompts, func(a, b Prompt) bool { return a.Query == b.Query && a.ShouldTrigger == b.ShouldTrigger }) {
+		if err != nil || !slices.EqualFunc(read, prompts, func(a, b Prompt) bool {
+			return a.Query == b.Query && a.ShouldTrigger == b.ShouldTrigger && a.Origin == FromDraft
+		}) {
 			t.Fatalf("%q reads back as %v, %v", saved, read, err)
 		}
 	})

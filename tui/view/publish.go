@@ -11,7 +11,7 @@ import (
 
 // Objections draws why a skill may not be published.
 func Objections(p *style.Page, publication *sharing.Publication, lint *lint.Report, dir string) {
-	lintFaults(p, lint, dir, false)
+	lintFaults(p, lint.Faults(), dir, false)
 	for _, o := range publication.Objections {
 		place := relativeTo(dir).Replace(publication.Folder+"/"+o.File) + onlyIf(o.Line > 0, fmt.Sprintf(":%d", o.Line))
 		p.Lines = append(p.Lines, fmt.Sprintf("%s: %s: It %s.", style.Line(place), style.Bad.Render("error"), o.What))
@@ -20,7 +20,7 @@ func Objections(p *style.Page, publication *sharing.Publication, lint *lint.Repo
 
 // Publication draws all that would be sent, and where to.
 func Publication(p *style.Page, publication *sharing.Publication, lint *lint.Report, dir string) {
-	lintFaults(p, lint, dir, false)
+	lintFaults(p, lint.Faults(), dir, false)
 	p.Gap()
 	p.Cells("", style.Cell{Text: publication.Skill, Look: &style.Heading}, style.Dim("  "+p.Path(publication.Folder)))
 	p.Gap()

@@ -10,7 +10,7 @@ import (
 
 // Share draws what sharing a skill comes to for each agent, after what the lint found for those that get a link.
 func Share(p *style.Page, plan *sharing.Plan, lint *lint.Report, dir string) {
-	lintFaults(p, lint, dir, false)
+	lintFaults(p, lint.Faults(), dir, false)
 	reach := "in every project"
 	if plan.Project != "" {
 		reach = "in " + p.Path(plan.Project) + " only"

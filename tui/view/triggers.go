@@ -22,16 +22,19 @@ func Tests(p *style.Page, results *triggers.Results, detail bool) {
 		testSummary(p, results.Tests)
 	}
 	p.Gap()
-	for _, skipped := range First(results.Skipped, 5) {
-		p.Styledf(style.Faint, "Not tested: %s. %s", testTitle(skipped.Skill, skipped.Agent), skipped.Reason)
+	skippedTests(p, results.Skipped)
+	if len(results.Tests) == 0 {
+		return
 	}
-	leftOut(p, "Not tested: %d more; --json lists them.", len(results.Skipped)-5)
+	if fix := results.FirstFix(); fix != "" {
+		p.Styledf(style.Faint, "To test one more, %s.", fix)
+	}
 	if !results.Live {
 		p.Styledf(style.Faint, "Offline: a lead from the words of the listing. Only --live shows what a model does.")
 	}
-	generated := slices.ContainsFunc(results.Tests, func(t *triggers.Test) bool { return t.File == "" })
+	generated := slices.ContainsFunc(results.Tests, hasGenerated)
 	if generated {
-		p.Styledf(style.Faint, "Generated prompts echo a skill's own words, which flatters it. Save them, and reword them as you would ask.")
+		p.Styledf(style.Faint, "Generated prompts echo a skill's own words, which flatters it. They count towards a limit once you have saved and reworded them.")
 	}
 	Problems(p, results.Problems)
 	for _, test := range results.Tests {
@@ -39,18 +42,37 @@ func Tests(p *style.Page, results *triggers.Results, detail bool) {
 			p.Styledf(style.Bad, "Failed: %s: %s.", testTitle(test.Skill, test.Agent), failure)
 		}
 	}
-	nextAfterTest(p, results, detail, generated)
+	nextAfterTest(p, results, detail)
 }
 
-func nextAfterTest(p *style.Page, results *triggers.Results, detail, generated bool) {
-	if detail && generated {
+func hasGenerated(test *triggers.Test) bool {
+	return slices.ContainsFunc(test.Prompts, func(a triggers.Attempt) bool { return a.Origin.Generated() })
+}
+
+// skippedTests has a line for each reason, with the skills that it holds for.
+func skippedTests(p *style.Page, all []triggers.Skipped) {
+	var reasons []string
+	titles := map[string][]string{}
+	for _, skipped := range all {
+		if titles[skipped.Reason] == nil {
+			reasons = append(reasons, skipped.Reason)
+		}
+		titles[skipped.Reason] = append(titles[skipped.Reason], testTitle(skipped.Skill, skipped.Agent))
+	}
+	for _, reason := range reasons {
+		p.Styledf(style.Faint, "Not tested: %s. %s", strings.Join(titles[reason], ", "), reason)
+	}
+}
+
+func nextAfterTest(p *style.Page, results *triggers.Results, detail bool) {
+	if first := results.Tests[0]; detail && first.File == "" && first.Subject.Editable() {
 		p.Next(wording.ShellCommand("st", "test", results.Tests[0].Skill, "--save"), "keeps the prompts in a file to edit")
 		return
 	}
 	for _, test := range results.Tests {
 		for _, attempt := range test.Prompts {
 			switch {
-			case !attempt.Wrong() || test.Agent == "":
+			case !attempt.Wrong() || detail && !test.Candidates.Installed():
 			case !detail:
 				p.Next(wording.ShellCommand("st", "test", test.Skill), "shows each prompt")
 				return
@@ -118,7 +140,7 @@ func testSummary(p *style.Page, tests []*triggers.Test) {
 	flips := &style.Table{Columns: []style.Column{{Title: "FLIPPED"}, {Title: "SKILL", Min: 14}, {Title: "AGENT", Drop: 1}, {Title: "PROMPT", Min: 30}}}
 	firstError := ""
 	for _, test := range tests {
-		origin := cmp.Or(onlyIf(test.File == "", "generated"), "file") + onlyIf(test.Previous != nil && !test.Previous.SamePrompts, ", not the same as before")
+		origin := cmp.Or(onlyIf(test.File == "", "generated"), onlyIf(hasGenerated(test), "file, with drafts"), "file") + onlyIf(test.Previous != nil && !test.Previous.SamePrompts, ", not the same as before")
 		listed := onlyIf(test.Listed != triggers.InFull, string(test.Listed))
 		failed := style.Cell{Text: onlyIf(len(test.Failures) > 0, "failed"), Look: &style.Bad}
 		recall, falseFires := scores(test)

@@ -1,0 +1,53 @@
+package triggers
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"example.com/st/evidence/wording"
+)
+
+// DropGenerated leaves only the prompts that a person wrote. Generated ones echo the
+// description, so they pass any nonsense and fail good skills. A skill with no others is not tested.
+func (r *Results) DropGenerated() {
+	r.Tests = slices.DeleteFunc(r.Tests, func(t *Test) bool {
+		t.Prompts = slices.DeleteFunc(t.Prompts, func(a Attempt) bool { return a.Origin.Generated() })
+		if t.File != "" && len(t.Prompts) > 0 {
+			return false
+		}
+		r.Skipped = append(r.Skipped, t.withoutPrompts())
+		return true
+	})
+}
+
+func (t *Test) withoutPrompts() Skipped {
+	skipped := Skipped{Skill: t.Skill, Agent: t.Agent, Reason: "There is no prompts file.", rank: 1}
+	if t.File != "" {
+		skipped.Reason, skipped.rank = "The saved prompts are all drafts.", 0
+		skipped.Fix = fmt.Sprintf(`reword the drafts in %s as you would ask, or take "draft" off those that are good`, t.File)
+	} else if t.Subject.Editable() {
+		skipped.Fix = fmt.Sprintf("start a prompts file with `%s`, and reword its drafts as you would ask", wording.ShellCommand("st", "test", t.Skill, "--save"))
+	}
+	if t.Subject.Project == "" || t.Subject.RealPath != t.Subject.Path {
+		skipped.rank += 2
+	}
+	return skipped
+}
+
+// FirstFix says how to give prompts to one of the skills that lack them, the project's own files first. It is empty if none can get any.
+func (r *Results) FirstFix() string {
+	fixable := slices.DeleteFunc(slices.Clone(r.Skipped), func(s Skipped) bool { return s.Fix == "" })
+	if len(fixable) == 0 {
+		return ""
+	}
+	return slices.MinFunc(fixable, func(a, b Skipped) int { return a.rank - b.rank }).Fix
+}
+
+// Untested is the error of a run in which no skill had prompts of its own, or nil.
+func (r *Results) Untested() error {
+	if len(r.Tests) > 0 {
+		return nil
+	}
+	return fmt.Errorf("nothing was tested, because generated prompts never count towards a limit; %s", cmp.Or(r.FirstFix(), "write some, and name their file with --file"))
+}
