@@ -116,7 +116,7 @@ func (t *Tests) prepareOn(setup *testSetup, plan TestPlan) (*triggers.Results, e
 		return nil, err
 	}
 	count := min(cmp.Or(max(plan.Count, 0), defaultGenerated), MaxGenerated)
-	results := &triggers.Results{Live: plan.live, Problems: setup.health.Problems}
+	results := &triggers.Results{Live: plan.live, Problems: setup.health.Problems, Dir: plan.Dir}
 	bodies := readBodies(skills)
 	for _, v := range skills {
 		candidates := setup.candidatesOf(&v.Skill)
@@ -146,7 +146,11 @@ func (t *Tests) prepareOn(setup *testSetup, plan TestPlan) (*triggers.Results, e
 	case plan.Skill == "" && plan.File != "":
 		return nil, fmt.Errorf("%s has no prompt for any skill that a model could pick here", plan.File)
 	case plan.Skill != "" && len(results.Skipped) > 0:
-		return nil, fmt.Errorf("no prompt can fire %s. %s\nSee `st why %s`", results.Skipped[0].Skill, results.Skipped[0].Reason, wording.ShellQuote(plan.Skill))
+		next := wording.ShellCommand("st", "why", plan.Skill)
+		if first := &skills[0].Skill; !setup.candidatesOf(first).Installed() {
+			next = wording.ShellCommand("st", "lint", "--all", first.Path)
+		}
+		return nil, fmt.Errorf("no prompt can fire %s. %s\nSee `%s`", results.Skipped[0].Skill, results.Skipped[0].Reason, next)
 	}
 	return nil, errors.New("there is no skill here that a model could pick; `st scan` lists what the agents find, and `st lint` what this folder holds")
 }

@@ -36,6 +36,12 @@ func (t *Tests) addRepository(setup *testSetup, plan TestPlan) error {
 		setup.health.Problems = append(setup.health.Problems, disk.Problem(dir, err))
 	}
 	files := loadFiles(found, t.Agents, rules, func(*lint.File) {})
+	for i := range files {
+		// It lies in the folder of an agent that st does not know.
+		if len(files[i].Readers) == 0 && !rules.Named {
+			files[i] = loadFiles(found[i:i+1], t.Agents, rules.AsIfElsewhere(), func(*lint.File) {})[0]
+		}
+	}
 	originals := rules.Originals(files)
 	t.dropForRepository(setup, plan, dir, files, originals)
 	own := triggers.Repository{Project: place.Project}
@@ -131,11 +137,15 @@ func (s *testSetup) keepOutIfInstalled(skill *evidence.Skill) {
 
 // temporaryProject makes a project in which an agent finds some skills, and nothing else. The caller removes it.
 func temporaryProject(agent agents.Agent, skills []*evidence.Skill) (string, error) {
+	folders := agents.TraitsOf(agent).Folders
+	if len(folders) == 0 {
+		return "", fmt.Errorf("%s finds no skills in a project, so install them to test them live", agent.Title())
+	}
 	dir, err := os.MkdirTemp("", "st-test-")
 	if err != nil {
 		return "", err
 	}
-	root := filepath.Join(dir, agents.TraitsOf(agent).Folders[0])
+	root := filepath.Join(dir, folders[0])
 	errs := []error{os.MkdirAll(root, 0o700)}
 	for i, skill := range skills {
 		link := filepath.Join(root, filepath.Base(skill.Folder()))

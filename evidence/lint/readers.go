@@ -43,11 +43,26 @@ func (r *Rules) ReadersOf(path string) (readers []Reader) {
 			readers = append(readers, reader)
 		}
 	}
+	// Whoever names an agent, and a path in another's folder, asks how the skill would do in the first.
+	if readers == nil && folder != "" && r.Named && skill && slices.ContainsFunc(r.Paths, func(named string) bool { return evidence.Within(named, folder) }) {
+		return r.AsIfElsewhere().ReadersOf(path)
+	}
 	return readers
 }
 
+// AsIfElsewhere returns the same rules for files that lie in no agent's own folder.
+func (r *Rules) AsIfElsewhere() *Rules {
+	plain := *r
+	plain.Elsewhere = true
+	return &plain
+}
+
 func provides(p *evidence.PluginFolder, path string) bool {
-	return p.Commands[path] != "" || evidence.Within(path, p.Dir) && evidence.WithinAny(path, p.Skills)
+	if p.Commands[path] != "" {
+		return true
+	}
+	// A folder of skills may also hold another agent's commands.
+	return evidence.Within(path, p.Dir) && (slices.Contains(p.Skills, path) || strings.EqualFold(filepath.Base(path), evidence.SkillFile) && evidence.WithinAny(path, p.Skills))
 }
 
 // CommandName is empty unless the file is a command, and no skill.

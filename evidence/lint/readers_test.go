@@ -14,7 +14,10 @@ func plugin(agent, name string) evidence.PluginFolder {
 }
 
 func TestReadersOf(t *testing.T) {
-	plugins := []evidence.PluginFolder{plugin("alpha", "one"), plugin("alpha", "both"), plugin("beta", "both")}
+	plugins := []evidence.PluginFolder{
+		plugin("alpha", "one"), plugin("alpha", "both"), plugin("beta", "both"), plugin("alpha", "two"),
+		{Agent: "beta", Name: "all", Dir: "/r", Skills: []string{"/r/two"}},
+	}
 	for _, c := range []struct {
 		path  string
 		rules Rules
@@ -24,7 +27,10 @@ func TestReadersOf(t *testing.T) {
 		{"/r/.beta/skills/notes/SKILL.md", Rules{}, "beta"},
 		{"/r/.beta/skills/notes/SKILL.md", Rules{Elsewhere: true}, "alpha beta"},
 		{"/r/.gamma/skills/notes/SKILL.md", Rules{}, ""},
+		{"/r/.gamma/skills/notes/SKILL.md", Rules{Named: true, Paths: []string{"/r"}}, ""},
+		{"/r/.gamma/skills/notes/SKILL.md", Rules{Named: true, Paths: []string{"/r/.gamma/skills/notes"}}, "alpha beta"},
 		{"/r/one/skills/notes/SKILL.md", Rules{}, "alpha"},
+		{"/r/two/commands/notes.md", Rules{}, "alpha"},
 		{"/r/one/skills/notes/SKILL.md", Rules{Named: true}, "alpha beta"},
 		{"/r/one/commands/notes.md", Rules{Named: true}, "alpha"},
 		{"/r/both/skills/notes/SKILL.md", Rules{}, "alpha beta"},

@@ -16,26 +16,34 @@ func (r *Results) DropGenerated() {
 		if t.File != "" && len(t.Prompts) > 0 {
 			return false
 		}
-		r.Skipped = append(r.Skipped, t.withoutPrompts())
+		r.Skipped = append(r.Skipped, r.withoutPrompts(t))
 		return true
 	})
 }
 
-func (t *Test) withoutPrompts() Skipped {
+// Command is the one that tests a skill of these results alone.
+func (r *Results) Command(t *Test, flags ...string) string {
+	if r.Dir != "" {
+		flags = append([]string{"--dir", r.Dir}, flags...)
+	}
+	return wording.ShellCommand(append([]string{"st", "test", t.Skill}, flags...)...)
+}
+
+func (r *Results) withoutPrompts(t *Test) Skipped {
 	skipped := Skipped{Skill: t.Skill, Agent: t.Agent, Reason: "There is no prompts file.", rank: 1}
 	if t.File != "" {
 		skipped.Reason, skipped.rank = "The saved prompts are all drafts.", 0
 		skipped.Fix = fmt.Sprintf(`reword the drafts in %s as you would ask, or take "draft" off those that are good`, t.File)
 	} else if t.Subject.Editable() {
-		skipped.Fix = fmt.Sprintf("start a prompts file with `%s`, and reword its drafts as you would ask", wording.ShellCommand("st", "test", t.Skill, "--save"))
+		skipped.Fix = fmt.Sprintf("start a prompts file with `%s`, and reword its drafts as you would ask", r.Command(t, "--save"))
 	}
-	if t.Subject.Project == "" || t.Subject.RealPath != t.Subject.Path {
+	if t.Subject.Project == "" || t.Subject.RealPath != t.Subject.Path || t.Subject.Folder() == "" {
 		skipped.rank += 2
 	}
 	return skipped
 }
 
-// FirstFix says how to give prompts to one of the skills that lack them, the project's own files first. It is empty if none can get any.
+// FirstFix says how to give prompts to one of the skills that lack them, the project's own skills first. It is empty if none can get any.
 func (r *Results) FirstFix() string {
 	fixable := slices.DeleteFunc(slices.Clone(r.Skipped), func(s Skipped) bool { return s.Fix == "" })
 	if len(fixable) == 0 {

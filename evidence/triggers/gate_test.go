@@ -52,7 +52,8 @@ func TestTheFirstFixIsForAFileOfTheProject(t *testing.T) {
 		{Name: "installed", Source: evidence.SourcePlugin, Path: "/a", RealPath: "/a"},
 		{Name: "mine", Source: evidence.SourceUser, Path: "/b", RealPath: "/b"},
 		{Name: "linked", Source: evidence.SourceProject, Project: "/r", Path: "/r/c", RealPath: "/r/README.md"},
-		{Name: "ours", Source: evidence.SourceProject, Project: "/r", Path: "/r/d", RealPath: "/r/d"},
+		{Name: "command", Source: evidence.SourceProject, Project: "/r", Path: "/r/a.md", RealPath: "/r/a.md"},
+		{Name: "ours", Source: evidence.SourceProject, Project: "/r", Path: "/r/d/SKILL.md", RealPath: "/r/d/SKILL.md"},
 	} {
 		results.Tests = append(results.Tests, &Test{Skill: skill.Name, Subject: skill})
 	}

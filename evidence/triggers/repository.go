@@ -22,6 +22,9 @@ type rivalGroup struct{ agent, dir, plugin string }
 
 // Add adds one agent's view of a skill. Folder is the agent's own folder that holds it, and plugin the one around it; either may be empty.
 func (r *Repository) Add(skill evidence.Skill, folder string, plugin evidence.PluginFolder) {
+	if folder != "" && !evidence.Within(plugin.Dir, folder) {
+		plugin = evidence.PluginFolder{} // a plugin's repository has skills of its own too
+	}
 	row, group := &health.SkillHealth{Skill: skill}, rivalGroup{skill.Agent, cmp.Or(folder, plugin.Dir), plugin.Name}
 	row.Source, row.Project, row.Plugin = evidence.SourceProject, r.Project, plugin.Name
 	if slices.ContainsFunc(r.groups[group], func(other *evidence.Skill) bool { return other.Name == skill.Name }) {

@@ -18,6 +18,7 @@ func TestARepositorysSkillsCompeteWithinTheirPlugin(t *testing.T) {
 	add("a", "notes")
 	add("a", "deploy", evidence.Obstacle{Cause: evidence.ManualOnly, Effect: evidence.Unlisted})
 	add("b", "review")
+	repository.Add(evidence.Skill{Name: "review", Path: "/r/b/.x/skills/review/SKILL.md"}, "/r/b/.x/skills", evidence.PluginFolder{Name: "b", Dir: "/r/b"})
 	rows, candidates := repository.Candidates()
 	var got []string
 	for _, row := range rows {
@@ -27,7 +28,7 @@ func TestARepositorysSkillsCompeteWithinTheirPlugin(t *testing.T) {
 		}
 		got = append(got, strings.Join(names, " "))
 	}
-	if want := []string{"a:review among a:review notes", "notes among a:review notes", "deploy among a:review notes", "b:review among b:review"}; !slices.Equal(got, want) {
+	if want := []string{"a:review among a:review notes", "notes among a:review notes", "deploy among a:review notes", "b:review among b:review", "review among review"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if !slices.Contains(rows[1].Aliases, "a:notes") {

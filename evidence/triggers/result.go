@@ -19,6 +19,8 @@ type Results struct {
 	// Passed is false when a threshold was missed, a test has no prompt that ran, or nothing was tested.
 	Passed   bool               `json:"passed"`
 	Problems []evidence.Problem `json:"problems"`
+	// Dir is the folder that was named to find the skills in, if any.
+	Dir string `json:"-"`
 }
 
 // Skipped is a skill that was not tested.

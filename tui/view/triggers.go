@@ -66,7 +66,7 @@ func skippedTests(p *style.Page, all []triggers.Skipped) {
 
 func nextAfterTest(p *style.Page, results *triggers.Results, detail bool) {
 	if first := results.Tests[0]; detail && first.File == "" && first.Subject.Editable() {
-		p.Next(wording.ShellCommand("st", "test", results.Tests[0].Skill, "--save"), "keeps the prompts in a file to edit")
+		p.Next(results.Command(first, "--save"), "keeps the prompts in a file to edit")
 		return
 	}
 	for _, test := range results.Tests {
@@ -74,7 +74,7 @@ func nextAfterTest(p *style.Page, results *triggers.Results, detail bool) {
 			switch {
 			case !attempt.Wrong() || detail && !test.Candidates.Installed():
 			case !detail:
-				p.Next(wording.ShellCommand("st", "test", test.Skill), "shows each prompt")
+				p.Next(results.Command(test), "shows each prompt")
 				return
 			case attempt.ShouldTrigger:
 				p.Next(wording.ShellCommand("st", "why", test.Skill, "--prompt", attempt.Query), "says what wins instead")
