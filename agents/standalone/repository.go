@@ -77,9 +77,9 @@ func possiblePlugins(paths, files []string) []string {
 	for _, path := range paths {
 		add(path)
 		// The search for skills has reported any error.
-		_ = filepath.WalkDir(path+"/", func(dir string, entry fs.DirEntry, err error) error {
+		_ = filepath.WalkDir(path+"/", func(dir string, entry fs.DirEntry, _ error) error {
 			switch {
-			case err != nil || !entry.IsDir():
+			case entry == nil || !entry.IsDir():
 			case skills[dir] || entry.Name() == ".git" || slices.Contains(anywhere.Skip, entry.Name()):
 				return fs.SkipDir
 			case entry.Name()[0] == '.':

@@ -56,7 +56,8 @@ func phrase(clause string, described bool) topic {
 	g := grammar()
 	lead := g.lead.FindString(clause)
 	text := g.aside.ReplaceAllString(clause[len(lead):], "")
-	lead = " " + strings.ToLower(strings.TrimRight(lead, ": "))
+	// What a skill applies to is a thing, and what it is used to is a task.
+	lead = strings.NewReplacer("applies to", "for", "apply to", "for").Replace(strings.ToLower(strings.TrimRight(lead, ": ")))
 	lead = lead[strings.LastIndex(lead, " ")+1:]
 	if m := g.user.FindStringSubmatch(text); m != nil {
 		subject, rest := strings.ToLower(m[0]), text[len(m[0]):]

@@ -50,7 +50,7 @@ type patterns struct{ quote, lead, user, refusal, redirect, markup, clause, asid
 var grammar = sync.OnceValue(func() patterns {
 	return patterns{
 		quote: regexp.MustCompile(`"([^"]{1,120})"|“([^”]{1,120})”|(?:^|[\s(])'((?:[^']|\b'\b){2,120})'|「([^」]{2,60})」`),
-		lead: regexp.MustCompile(`(?i)^(?:(?:this|the) skill (?:should be |is |must be )?)?(?:also |always |you must )?` +
+		lead: regexp.MustCompile(`(?i)^(?:(?:this|the) skill (?:should be |will be |is |must be )?)?(?:also |always |you must )?` +
 			`(?:(?:used?|useful|ideal|best|invoked?|triggers?|triggered|activates?|appl(?:y|ies))(?: it| this skill| this)?(?: proactively| only)?` +
 			`(?:(?: whenever| when| while| if| for| on| to| with| before| after):?|:) |(?:whenever|when|if|before|after|for|or|and) )*`),
 		user: regexp.MustCompile(`(?i)^(?:(?:the |a )?users?|someone|you|they|asked)\b(?: are| is|'re| explicitly)?` +
@@ -105,7 +105,7 @@ func clauses(text string, described bool) (all []topic) {
 	stands := func(t topic) bool {
 		words := strings.Fields(t.text)
 		// A list of verbs still lacks its object.
-		return len(words) >= leastWords && (!strings.HasSuffix(words[0], ",") || !strings.HasSuffix(words[len(words)-2], ","))
+		return len(words) >= leastWords && (!strings.HasSuffix(words[0], ",") || len(words) > leastWords && !strings.HasSuffix(words[len(words)-2], ","))
 	}
 	start, breaks := 0, grammar().clause.FindAllStringIndex(text, -1)
 	// A clause goes on from the one before, so it is a task only in the same form, or with a lead of its own.

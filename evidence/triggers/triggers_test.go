@@ -93,6 +93,8 @@ func TestDraftsAreWholeSentences(t *testing.T) {
 		"Use when adding a column, or when the build is red":        "I'm adding a column. Can you help?|The build is red. Can you help?",
 		"Use to clean, profile, validate, or reshape some data":     "Clean, profile, validate, or reshape some data.",
 		`Use on "how do I deploy", "hook events" or "it's broken?"`: "How do I deploy?|I need help with hook events.|It's broken?",
+		"Applies to genomic data":                                   "I need help with genomic data.",
+		"Use to create, set up, or repair a wiki":                   "Create, set up, or repair a wiki.",
 		"Bananas ripen quickly":                                     "I need help with this: Bananas ripen quickly.",
 	} {
 		var got []string
