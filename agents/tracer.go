@@ -25,6 +25,10 @@ type Tracer interface {
 	// StartsNoSession reports whether the arguments start no session (a subcommand, help), so
 	// that the program is run untouched and nothing is recorded.
 	StartsNoSession(args []string) bool
+	// IsHeadless reports whether the arguments have the agent answer one prompt and exit.
+	IsHeadless(args []string) bool
+	// RequestCost estimates the tokens that so many tools add to a request, given their text and that of the instructions.
+	RequestCost(text string, tools int) int
 	// Instrument says how to start the agent. It is on the path of every launch, so it
 	// must be quick. After an error the agent starts as the user typed it.
 	Instrument(launch *Launch) (Instrumentation, error)

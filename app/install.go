@@ -19,7 +19,8 @@ func (*installCmd) Help() string {
 }
 
 func (cmd *installCmd) Run(c *console) error {
-	return c.register(cmd.Agent, true, cmd.ObserveTools, cmd.consent)
+	_, err := c.register(cmd.Agent, true, cmd.ObserveTools, cmd.consent)
+	return err
 }
 
 type uninstallCmd struct {
@@ -31,29 +32,32 @@ func (*uninstallCmd) Help() string {
 	return withAgent("Saved history stays, and so do skills that `st off` switched off.\n\nExample:\n\n  st uninstall --agent AGENT")
 }
 
-func (cmd *uninstallCmd) Run(c *console) error { return c.register(cmd.Agent, false, nil, cmd.consent) }
+func (cmd *uninstallCmd) Run(c *console) error {
+	_, err := c.register(cmd.Agent, false, nil, cmd.consent)
+	return err
+}
 
 // register brings st into the agents' settings, or out of them. To ask for that by
 // name is consent enough, so off a terminal it goes ahead.
-func (c *console) register(names []string, present bool, tools *bool, k consent) error {
+func (c *console) register(names []string, present bool, tools *bool, k consent) (wrote bool, err error) {
 	picked, err := c.PresentAgents(names)
 	if err != nil {
-		return err
+		return false, err
 	}
 	if len(picked) == 0 {
 		notef("no coding agent was found, so there is nothing to change; --agent names one")
-		return nil
+		return false, nil
 	}
 	plan, settled, err := c.Settings.PlanInstall(picked, present, tools)
 	if err != nil {
-		return err
+		return false, err
 	}
 	state, question := "already registered", "Register st?"
 	if !present {
 		state, question = "not registered", "Remove these entries?"
 	}
 	k.Yes = k.Yes || !interactive()
-	wrote, err := c.change(k, question, plan, func(p *style.Page) {
+	wrote, err = c.change(k, question, plan, func(p *style.Page) {
 		if len(settled) > 0 {
 			p.Textf("st is %s with %s.", state, strings.Join(settled, ", "))
 		}
@@ -62,5 +66,5 @@ func (c *console) register(names []string, present bool, tools *bool, k consent)
 	if wrote && present {
 		notef("new sessions will use this; `st doctor` checks it, and `st uninstall` takes it back")
 	}
-	return errors.Join(append(plan.Refused, err)...)
+	return wrote, errors.Join(append(plan.Refused, err)...)
 }

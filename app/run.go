@@ -20,7 +20,7 @@ import (
 type traceFlags struct {
 	Note  string `short:"n" placeholder:"TEXT" help:"Keep a note with the run."`
 	Probe string `enum:"auto,inotify,fs_usage,none" default:"auto" placeholder:"NAME" help:"What watches file reads: ${enum}. fs_usage is for macOS, and needs sudo."`
-	NoTUI bool   `name:"no-tui" help:"Print a summary afterwards, and do not open the TUI."`
+	TUI   *bool  `name:"tui" negatable:"" help:"Open the TUI after the summary. Your config can make --no-tui the default."`
 }
 
 func (f traceFlags) options(started func(*runs.Plan)) engine.TraceOptions {
@@ -28,8 +28,11 @@ func (f traceFlags) options(started func(*runs.Plan)) engine.TraceOptions {
 	return engine.TraceOptions{Note: f.Note, Probe: cmp.Or(probes[f.Probe], f.Probe), Started: started}
 }
 
+func (f traceFlags) opensTUI(byDefault bool) bool { return *cmp.Or(f.TUI, &byDefault) }
+
 type runCmd struct {
-	Mode               *evidence.Mode `enum:"full,passive_reflection,passive_only" placeholder:"MODE" help:"What the model is asked: full (the default), passive_reflection or passive_only."`
+	Mode               *evidence.Mode `enum:"full,passive_reflection,passive_only" placeholder:"MODE" help:"What the model is asked: full, passive_reflection or passive_only. Your config can replace the default, full."`
+	Quiet              bool           `short:"q" help:"Print nothing of st's own, ask nothing and open no TUI. The run is still kept."`
 	Reflect            bool           `help:"Ask for a reflection after the agent exits. This spends a model turn."`
 	Expect             []string       `placeholder:"SKILL" help:"Fail unless this skill fires. The mode then defaults to passive_only."`
 	ExpectNot          []string       `placeholder:"SKILL" help:"Fail if this skill fires."`
@@ -46,14 +49,14 @@ func (*runCmd) Help() string {
 
 func (cmd *runCmd) expects() bool { return len(cmd.Expect)+len(cmd.ExpectNot) > 0 }
 
-func (cmd *runCmd) mode() evidence.Mode {
+func (cmd *runCmd) mode(configured evidence.Mode) evidence.Mode {
 	switch {
 	case cmd.Mode != nil:
 		return *cmd.Mode
 	case cmd.expects():
 		return evidence.ModePassive
 	}
-	return evidence.ModeFull
+	return configured
 }
 
 func (cmd *runCmd) Run(c *console) error {
@@ -64,16 +67,23 @@ func (cmd *runCmd) Run(c *console) error {
 	if i := slices.IndexFunc(cmd.Expect, func(name string) bool { return slices.Contains(cmd.ExpectNot, name) }); i >= 0 {
 		return engine.Usagef("%q is given to both --expect and --expect-not", cmd.Expect[i])
 	}
-	outcome, err := c.Runs.Launch(engine.LaunchOptions{
+	settings, _ := c.ConfigAt(c.Here()) // a fault in it never stops the agent
+	options := engine.LaunchOptions{
 		TraceOptions: cmd.options(func(plan *runs.Plan) { note(view.Announcement(plan)) }),
-		Argv:         argv, Agent: cmd.Agent, Mode: cmd.mode(), Reflect: cmd.Reflect, Profile: cmd.InstructionProfile,
+		Argv:         argv, Agent: cmd.Agent, Mode: cmd.mode(settings.RunMode), Reflect: cmd.Reflect, Profile: cmd.InstructionProfile,
 		Expect: cmd.Expect, ExpectNot: cmd.ExpectNot, Terminal: interactive(), OfferInstall: c.offerInstall,
-	})
+	}
+	if cmd.Quiet {
+		options.Quiet, options.Started, options.OfferInstall = true, func(*runs.Plan) {}, nil
+	}
+	outcome, err := c.Runs.Launch(options)
 	if err != nil {
 		return err
 	}
-	if outcome.Recording != nil {
-		c.showFinished(outcome.Recording, cmd.NoTUI || cmd.expects())
+	if run := outcome.Recording; run != nil && !cmd.Quiet {
+		// With no skill to show, the TUI would only hide a headless answer, or an error.
+		empty := !slices.ContainsFunc(run.Matrix, func(row runs.MatrixRow) bool { return row.Verdict.Judged() })
+		c.showFinished(run, cmd.opensTUI(settings.RunTUI && !cmd.expects() && (!empty || !outcome.Headless && outcome.Status == 0)))
 	}
 	for _, warning := range outcome.Unknown {
 		notef("--expect-not: %s", warning)
@@ -84,15 +94,19 @@ func (cmd *runCmd) Run(c *console) error {
 	return cmp.Or(exitStatus(outcome.Status), failedIf(len(outcome.Unmet) > 0))
 }
 
-func (c *console) offerInstall(agent agents.Agent) {
+func (c *console) offerInstall(agent agents.Agent) (declined bool) {
 	notef("%s takes no server or hook for a single run, so st has to be in its settings to trace it fully", agent.Title())
-	if err := c.register([]string{agent.Name()}, true, nil, consent{}); err != nil {
+	wrote, err := c.register([]string{agent.Name()}, true, nil, consent{})
+	if err != nil {
 		note(err.Error())
+	} else if !wrote {
+		notef("st will not ask again; `st install --agent %s` registers it", agent.Name())
 	}
+	return err == nil && !wrote
 }
 
 // showFinished shows a run that has just ended. The summary goes to stderr, as stdout is the agent's.
-func (c *console) showFinished(recording *runs.Recording, noTUI bool) {
+func (c *console) showFinished(recording *runs.Recording, opensTUI bool) {
 	_ = c.print(os.Stderr, func(p *style.Page) { // the run is kept, and its status is the agent's
 		p.Raw("")
 		view.RunSummary(p, recording)
@@ -100,7 +114,7 @@ func (c *console) showFinished(recording *runs.Recording, noTUI bool) {
 	})
 	// The summary stays in the scrollback. Someone who has ended the agent by a signal wants their shell back.
 	signalled := recording.ExitCode != nil && *recording.ExitCode > 128
-	if noTUI || signalled || !interactive() || !c.Runs.Archived(recording.ID) {
+	if !opensTUI || signalled || !interactive() || !c.Runs.Archived(recording.ID) {
 		return
 	}
 	if err := c.openTUI(tui.Options{Run: recording.ID}); err != nil {
@@ -130,7 +144,8 @@ func (cmd *watchCmd) Run(c *console) error {
 		_ = c.print(os.Stderr, func(p *style.Page) { view.EventLines(p, run, uses) })
 	})
 	if stop(); err == nil {
-		c.showFinished(recording, cmd.NoTUI)
+		settings, _ := c.ConfigAt(c.Here()) // the scan has reported a fault
+		c.showFinished(recording, cmd.opensTUI(settings.RunTUI))
 	}
 	return err
 }

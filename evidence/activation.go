@@ -32,7 +32,7 @@ func Activations(logs []*Log, window Window) []*Activation {
 	for _, log := range logs {
 		for _, uses := range [][]Use{log.Uses, log.LostUses} {
 			for i := range uses {
-				use := &uses[i]
+				use := uses[i].withoutOwnCalls()
 				if !window.HasHappened(use.Time) {
 					continue
 				}

@@ -141,7 +141,7 @@ func (l *Log) KeepMissing(old *Log) {
 		have[identity{use.ID, use.Kind}] = max(have[identity{use.ID, use.Kind}], len(use.Messages))
 	}
 	for _, use := range slices.Concat(old.LostUses, old.Uses) {
-		if messages, ok := have[identity{use.ID, use.Kind}]; !ok || messages < len(use.Messages) {
+		if messages, ok := have[identity{use.ID, use.Kind}]; !ok || messages < len(use.Messages)-use.ownMessages() {
 			l.LostUses = append(l.LostUses, use)
 		}
 	}

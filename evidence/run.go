@@ -64,7 +64,18 @@ type Run struct {
 	Probe string   `cbor:"19,keyasint,omitempty" json:"probe"`
 	Log   LogState `cbor:"20,keyasint,omitempty" json:"log"`
 	// ResumesInstructed is set on a passive run that resumed a session in which the model had been instructed.
-	ResumesInstructed bool `cbor:"21,keyasint,omitempty" json:"resumes_instructed,omitzero"`
+	ResumesInstructed bool        `cbor:"21,keyasint,omitempty" json:"resumes_instructed,omitzero"`
+	Tracing           TracingCost `cbor:"22,keyasint,omitzero" json:"tracing"`
+}
+
+// TracingCost is what the instructions and tools of a run added to the agent's work.
+type TracingCost struct {
+	// Requests counts the model's responses that did nothing but call st, and RequestTokens is all that those used.
+	Requests      int   `cbor:"1,keyasint,omitempty" json:"requests"`
+	RequestTokens int64 `cbor:"2,keyasint,omitempty" json:"request_tokens"`
+	// TokensPerRequest is an estimate of what was added to each of the OtherRequests.
+	TokensPerRequest int `cbor:"3,keyasint,omitempty" json:"tokens_per_request"`
+	OtherRequests    int `cbor:"4,keyasint,omitempty" json:"other_requests"`
 }
 
 // Duration is how long the run took, or zero if it has not ended.
@@ -73,8 +84,9 @@ func (r *Run) Duration() time.Duration { return max(0, r.Ended.Sub(r.Started)) }
 // Verdict is the judgement of one row of the matrix, or of a whole run.
 type Verdict string
 
-// The verdicts. The last three are given to runs only, and the first two to rows only.
+// The verdicts. The last three are given to runs only, and the first three to rows only.
 const (
+	VerdictWorking      Verdict = "working"
 	VerdictDiscovered   Verdict = "discovered"
 	VerdictUnattributed Verdict = "unattributed"
 	VerdictUnverified   Verdict = "unverified"
@@ -88,4 +100,6 @@ const (
 )
 
 // Judged reports whether a row with this verdict bears on its run's result.
-func (v Verdict) Judged() bool { return v != VerdictDiscovered && v != VerdictUnattributed }
+func (v Verdict) Judged() bool {
+	return v != VerdictWorking && v != VerdictDiscovered && v != VerdictUnattributed
+}

@@ -20,6 +20,8 @@ const (
 	StepMessage    StepKind = "message"
 	StepTool       StepKind = "tool"
 	StepCompaction StepKind = "compaction"
+	// StepInterrupt is the user stopping a turn.
+	StepInterrupt StepKind = "interrupt"
 )
 
 // Action is what a tool does, whatever the agent calls it.
@@ -113,9 +115,6 @@ func (s Step) Public() Step {
 	s.Private = Private{}
 	return s
 }
-
-// Own reports whether the step is a call to st's own MCP server, which a plugin may have brought.
-func (s *Step) Own() bool { return s.Server == "st" || strings.HasSuffix(s.Server, "_st_st") }
 
 // Found returns the parsed commands without those that the shell did not find.
 func (p *Private) Found() []Command {

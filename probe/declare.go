@@ -80,6 +80,32 @@ func (f *fields) names(name string) (names []string) {
 	return names
 }
 
+// list returns the first of some fields that is given, with commas between its items if it has several.
+func (f *fields) list(names ...string) (text string) {
+	for i := 0; i < len(names) && text == ""; i++ {
+		text = evidence.TruncateText(strings.Join(f.names(names[i]), ", "))
+	}
+	return text
+}
+
+// kindOf reads an event's type by its last word, so that "started" and "skillUseStart" do for skill_use_started.
+func kindOf(said string) runs.EventKind {
+	said = strings.ToLower(strings.Trim(said, " ."))
+	endsIn := func(words string) bool {
+		return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return strings.HasSuffix(said, word) })
+	}
+	switch {
+	case strings.Contains(said, "not") || strings.Contains(said, "unfinished") || strings.Contains(said, "incomplete") || strings.Contains(said, "step"):
+	case endsIn("start started starting begin began begun start_skill"):
+		return runs.EventSkillStarted
+	case endsIn("finish finished complete completed done _end ended finish_skill") || said == "end":
+		return runs.EventSkillFinished
+	case endsIn("read reference read_file"):
+		return runs.EventReferenceRead
+	}
+	return runs.EventRemark
+}
+
 // details returns the fields that are left, each cut to the limit of one text.
 func (f fields) details() (details []runs.Detail) {
 	for _, field := range f {
@@ -108,29 +134,25 @@ func readContext(f fields) (runs.Event, error) {
 }
 
 func readDeclaration(f fields) (runs.Event, error) {
-	kind := runs.EventKind(f.text("event_type"))
-	event := runs.Event{Time: time.Now(), Source: runs.FromDeclared, Kind: kind, Skill: cmp.Or(f.text("skill_name"), f.text("skill")), Text: f.text("summary")}
-	switch kind {
-	case "":
-		return event, errors.New("event_type is missing; give skill_use_started, skill_reference_read or skill_use_finished")
-	case runs.EventSkillStarted, runs.EventSkillFinished:
-		event.File = f.text("skill_path")
-		if event.Skill == "" && event.File == "" {
+	said, main := f.list("event_type", "event", "type"), f.text("skill_path")
+	event := runs.Event{Time: time.Now(), Source: runs.FromDeclared, Kind: kindOf(said), Skill: f.list("skill_name", "skill", "name"), Text: f.text("summary")}
+	if said == "" && slices.ContainsFunc(f, func(f field) bool { return f.name == "reference_path" }) {
+		event.Kind = runs.EventReferenceRead
+	}
+	switch {
+	case event.Kind == runs.EventSkillStarted, event.Kind == runs.EventSkillFinished:
+		if event.File = main; event.Skill == "" && main == "" {
 			return event, errors.New("skill_name is missing; say which skill this is about")
 		}
-	case runs.EventReferenceRead:
-		main := f.text("skill_path")
-		event.File = cmp.Or(f.text("reference_path"), f.text("path"))
+	case event.Kind == runs.EventReferenceRead:
+		event.Skill, event.File = cmp.Or(event.Skill, main), cmp.Or(f.list("reference_path", "path", "file", "related_artifacts"), main)
 		if event.File == "" {
-			event.File = cmp.Or(append(f.names("related_artifacts"), main)...)
+			return event, errors.New("reference_path is missing; say which file you read")
 		}
-		event.Skill = cmp.Or(event.Skill, main)
-		if event.File == "" {
-			return event, errors.New("data.reference_path is missing; say which file you read")
-		}
+	case said == "":
+		return event, errors.New("event_type is missing; give started, read or finished")
 	default:
-		event.Kind = runs.EventRemark
-		event.Details = []runs.Detail{{Name: "event_type", Values: []string{string(kind)}}}
+		event.Details = []runs.Detail{{Name: "event_type", Values: []string{said}}}
 	}
 	event.Details = append(event.Details, f.details()...)
 	return event, nil

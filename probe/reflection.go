@@ -18,7 +18,7 @@ const (
 // st's is asked to answer in words, since a new tool would cost it its prompt cache.
 func Question(mode evidence.Mode) string {
 	if mode.Instructs() {
-		return "Call the tool " + reflectionTool + " of the MCP server st once, " + aboutTheSession + onlyFacts
+		return "Call the tool " + evidence.ReflectionTool + " of the MCP server st once, " + aboutTheSession + onlyFacts
 	}
 	return "Call no tool, and reply with one JSON object " + aboutTheSession + "Its keys are task_outcome and summary (text), " +
 		"skills_used (names of the skills that you followed), skills_read (names of those that you loaded) and " +
@@ -28,7 +28,7 @@ func Question(mode evidence.Mode) string {
 // ReflectionIn finds the reply to Question: among the arguments of the model's calls to st's
 // tools, which are given by the tool's name, or else in its answer.
 func ReflectionIn(calls map[string]string, answer string) (runs.Event, bool) {
-	object, called := calls[reflectionTool]
+	object, called := calls[evidence.ReflectionTool]
 	if !called {
 		first, last := strings.Index(answer, "{"), strings.LastIndex(answer, "}")
 		if first < 0 || last < first {

@@ -3,6 +3,8 @@ package probe
 import (
 	"strings"
 	"testing"
+
+	"example.com/st/evidence"
 )
 
 func TestReflectionIn(t *testing.T) {
@@ -10,8 +12,8 @@ func TestReflectionIn(t *testing.T) {
 		calls        map[string]string
 		answer, want string
 	}{
-		{map[string]string{reflectionTool: `{"skills_used":["a"]}`}, `{"skills_used":["b"]}`, "a"},
-		{map[string]string{eventTool: `{"skills_used":["a"]}`}, "", "none"},
+		{map[string]string{evidence.ReflectionTool: `{"skills_used":["a"]}`}, `{"skills_used":["b"]}`, "a"},
+		{map[string]string{evidence.EventTool: `{"skills_used":["a"]}`}, "", "none"},
 		{nil, "Here:\n```json\n{\"skills_used\": [\"a\", \"b\"]}\n```", "a b"},
 		{nil, `{"skills_used":[]}`, ""},
 		{nil, `{"error":"no"}`, "none"},

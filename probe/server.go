@@ -34,12 +34,10 @@ func (s *Server) Serve(ctx context.Context) error {
 		options.Instructions = Instructions(s.Mode)
 	}
 	server := mcp.NewServer(&mcp.Implementation{Name: s.Name, Version: s.Version}, options)
-	if s.Mode == evidence.ModeFull {
-		s.addTool(server, contextTool, "Records what this task is, once, before any skill is used.", contextSchema, readContext)
-		s.addTool(server, eventTool, "Records that you started or finished using a skill, or read one of its files.", eventSchema, readDeclaration)
+	for _, tool := range toolsOf(s.Mode) {
+		s.addTool(server, tool)
 	}
 	if s.Mode.Instructs() {
-		s.addTool(server, reflectionTool, "Records which skills and files you used for the task that you are finishing.", reflectionSchema, readReflection)
 		server.AddReceivingMiddleware(s.noteConnection)
 	} else {
 		server.AddReceivingMiddleware(offerPrompt(s.RejectsEmpty))
@@ -47,15 +45,18 @@ func (s *Server) Serve(ctx context.Context) error {
 	return serveStdio(ctx, server)
 }
 
-func (s *Server) addTool(server *mcp.Server, name, description, schema string, read func(fields) (runs.Event, error)) {
+func (s *Server) addTool(server *mcp.Server, tool tracingTool) {
 	server.AddTool(&mcp.Tool{
-		Name: name, Description: description, InputSchema: jsontext.Value(schema),
+		Name: tool.name, Description: tool.description, InputSchema: jsontext.Value(tool.schema()),
 		// Without these a client hides the tool behind a search, and refuses it while planning.
 		Meta:        mcp.Meta{"anthropic/alwaysLoad": true},
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(bool)},
 	}, func(_ context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		event, err := read(readFields(string(request.Params.Arguments)))
-		if err == nil && s.Record(event) != nil {
+		event, err := tool.read(readFields(string(request.Params.Arguments)))
+		if err != nil {
+			event.Kind, event.Tool, event.Text, event.Outcome = runs.EventRefused, tool.name, err.Error(), evidence.Failed
+		}
+		if s.Record(event) != nil {
 			err = errors.New("st could not record this; carry on without it")
 		}
 		return reply("Recorded.", err)

@@ -20,7 +20,7 @@ import (
 )
 
 // Parser implements agents.Agent.
-func (*Agent) Parser() int { return 6 }
+func (*Agent) Parser() int { return 7 }
 
 const subagentFolder, subagentPrefix = "/subagents/", "agent-"
 

@@ -31,17 +31,13 @@ func (t *transcript) assistant(r *record) {
 	}
 	message := evidence.Message{ID: logfile.MessageID(r.id()), Tokens: r.tokens()}
 	under := t.skillsOf(r, message.ID)
-	for _, i := range under {
-		t.Log.Uses[i].CountMessage(message, r.at)
-	}
+	t.Span.Counter.Message(t.Log, under, message, r.at)
 	if t.Visit != nil {
 		t.visit(r, evidence.Step{Kind: evidence.StepMessage, ID: strings.Clone(r.messageID), Tokens: message.Tokens, Private: evidence.Private{Model: strings.Clone(r.model)}})
 	}
 	calls := r.blocks("tool_use", func(block jsonl.Node) {
 		tool := block.Keep("name")
-		for _, i := range under {
-			t.Log.Uses[i].Tools = evidence.CountTool(t.Log.Uses[i].Tools, tool, 1)
-		}
+		t.Span.Counter.Call(t.Log, under, message.ID, tool)
 		if tool == skillTool || tool == commandTool {
 			t.skillCall(r, block, message.ID)
 		} else if tool == "" || block.Str("input", "skill") != "" && !strings.HasPrefix(tool, "mcp__") {
@@ -137,6 +133,7 @@ func (t *transcript) user(r *record) {
 	case strings.HasPrefix(text, "[Request interrupted"):
 		t.setOutcome(evidence.Aborted)
 		t.endTurn(evidence.Aborted)
+		t.visit(r, evidence.Step{Kind: evidence.StepInterrupt})
 	default:
 		if strings.HasPrefix(text, "<local-command-stderr>") {
 			t.typedFailure(r, text)

@@ -147,3 +147,6 @@ func writePlugin(dir string, launch *agents.Launch, mode evidence.Mode) error {
 	files["hooks/hooks.json"] = jsonl.Encode(map[string]map[string][]hooks.HandlerGroup{"hooks": handlers})
 	return disk.WriteFiles(dir, files)
 }
+
+// RequestCost implements agents.Tracer.
+func (*Agent) RequestCost(text string, _ int) int { return tokens(text) }

@@ -64,3 +64,6 @@ func (*Agent) StartsNoSession(args []string) bool {
 	line := parseArguments(args)
 	return line.Has(elsewhere) || line.Is(0, sessionless) || line.headless() && line.Is(1, "help")
 }
+
+// IsHeadless implements agents.Tracer.
+func (*Agent) IsHeadless(args []string) bool { return parseArguments(args).headless() }

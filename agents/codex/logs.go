@@ -19,7 +19,7 @@ import (
 )
 
 // Parser implements agents.Agent.
-func (*Agent) Parser() int { return 4 }
+func (*Agent) Parser() int { return 5 }
 
 const compressed = ".zst"
 

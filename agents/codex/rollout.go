@@ -259,5 +259,8 @@ func (r *rollout) event() {
 		}
 	case "turn_aborted":
 		r.endTurn(evidence.Aborted)
+		if r.str("reason") == "interrupted" {
+			r.visit(evidence.Step{Kind: evidence.StepInterrupt, ID: r.Current.Key})
+		}
 	}
 }

@@ -230,3 +230,6 @@ func (a *Agent) Reflect(launch *agents.Launch, session, model string) (agents.In
 	args = append(args, "fork", "--json", "--ephemeral", "--skip-git-repo-check", session, "-")
 	return agents.Invocation{Args: args, Notice: p.stillStarts()}, nil
 }
+
+// RequestCost implements agents.Tracer. Codex gives each tool a heading and a declaration in TypeScript.
+func (*Agent) RequestCost(text string, tools int) int { return tokens(text) + 35*tools }

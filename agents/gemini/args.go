@@ -17,3 +17,6 @@ func (*Agent) StartsNoSession(args []string) bool {
 	line := syntax.Parse(args)
 	return line.Has(sessionless) || line.Is(0, subcommands)
 }
+
+// IsHeadless implements agents.Tracer.
+func (*Agent) IsHeadless(args []string) bool { return syntax.Parse(args).Has("-p --prompt") }

@@ -93,6 +93,7 @@ func (c *chat) line(line string) {
 		c.Echo = time.Time{}
 		if strings.HasPrefix(record.Str("content"), "Request cancelled") {
 			c.Span.SetOutcome(c.Log, evidence.Aborted)
+			c.visit(record, evidence.Step{Kind: evidence.StepInterrupt})
 		}
 	case record.Get("$set").Exists(), record.Get("$patch").Exists(), record.Get("$rewindTo").Exists():
 		c.edit(record.Get("$set"))

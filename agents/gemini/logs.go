@@ -19,7 +19,7 @@ import (
 )
 
 // Parser implements agents.Agent.
-func (*Agent) Parser() int { return 4 }
+func (*Agent) Parser() int { return 5 }
 
 // chatsFolder lies in the folder that the CLI keeps for each project. It has a file for
 // each session, and a folder for each session's subagents.

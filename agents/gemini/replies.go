@@ -19,8 +19,9 @@ type messageProgress struct {
 	// Tokens is its total so far, or -1 until it has been counted.
 	Tokens int64
 	// Calls is how many of its calls were counted, and Ended has the ids of those given out as steps.
-	Calls int
-	Ended []evidence.MessageID
+	Calls   int
+	Ended   []evidence.MessageID
+	Counter logfile.Counter
 }
 
 // maxRecent is how many messages back one may be written again. The CLI goes back by one or two.
@@ -123,9 +124,7 @@ func (c *chat) respond(record jsonl.Node, w *messageProgress) {
 	if c.Log.Model == "" {
 		c.Log.Model = record.Keep("model")
 	}
-	for _, i := range w.Under {
-		c.Log.Uses[i].CountMessage(message, record.Time("timestamp"))
-	}
+	w.Counter.Message(c.Log, w.Under, message, record.Time("timestamp"))
 	if c.Visit != nil {
 		c.visit(record, evidence.Step{Kind: evidence.StepMessage, Tokens: message.Tokens, Private: evidence.Private{Model: record.Keep("model")}})
 	}
@@ -140,9 +139,7 @@ func (c *chat) count(call jsonl.Node, w *messageProgress, byModel bool) {
 		return
 	}
 	tool := call.Keep("name")
-	for _, i := range w.Under {
-		c.Log.Uses[i].Tools = evidence.CountTool(c.Log.Uses[i].Tools, tool, 1)
-	}
+	w.Counter.Call(c.Log, w.Under, w.ID, tool)
 	if tool == finishTool {
 		c.Span.SetOutcome(c.Log, evidence.Success)
 	} else {

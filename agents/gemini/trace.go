@@ -76,3 +76,6 @@ func holds(session agents.RunSession, log string) bool {
 	}
 	return log == session.Log || log == session.Log+"l" || filepath.Dir(log) == filepath.Join(filepath.Dir(session.Log), session.ID)
 }
+
+// RequestCost implements agents.Tracer.
+func (*Agent) RequestCost(text string, _ int) int { return tokens(text) }

@@ -16,8 +16,9 @@ type Span struct {
 	Open []int `cbor:"1,keyasint,omitempty"`
 	// Loader is the message that loaded the open skills. Logs may write the rest of
 	// it after the load, and it still belongs to the skills that were open Before.
-	Loader evidence.MessageID `cbor:"2,keyasint,omitempty"`
-	Before []int              `cbor:"3,keyasint,omitempty"`
+	Loader  evidence.MessageID `cbor:"2,keyasint,omitempty"`
+	Before  []int              `cbor:"3,keyasint,omitempty"`
+	Counter Counter            `cbor:"4,keyasint,omitzero"`
 }
 
 // PromptLoader stands for the loader of skills that come with the prompt: typed or preloaded.
@@ -46,16 +47,12 @@ func (s *Span) Under(message evidence.MessageID) []int {
 
 // Message counts a model message, or a further line of one, for the skills that it is under.
 func (s *Span) Message(log *evidence.Log, message evidence.Message, at time.Time) {
-	for _, i := range s.Under(message.ID) {
-		log.Uses[i].CountMessage(message, at)
-	}
+	s.Counter.Message(log, s.Under(message.ID), message, at)
 }
 
 // Tool counts one call that the given message made.
 func (s *Span) Tool(log *evidence.Log, message evidence.MessageID, tool string) {
-	for _, i := range s.Under(message) {
-		log.Uses[i].Tools = evidence.CountTool(log.Uses[i].Tools, tool, 1)
-	}
+	s.Counter.Call(log, s.Under(message), message, tool)
 }
 
 // EndTurn closes the span.

@@ -19,3 +19,6 @@ func (*Agent) StartsNoSession(args []string) bool {
 	line := syntax.Parse(args)
 	return line.Has(sessionless) || !line.Is(0, sessionful)
 }
+
+// IsHeadless implements agents.Tracer.
+func (*Agent) IsHeadless(args []string) bool { return syntax.Parse(args).Is(0, "agent") }

@@ -122,3 +122,6 @@ func (a *Agent) RunLogs(sessions agents.RunSessions) (logs []agents.RunLog) {
 		return len(sessions.Sessions) > 0 && !chosen[s.id] && !chosen[c.topSession(parentOf(s), time.Unix(0, s.Modified))]
 	})
 }
+
+// RequestCost implements agents.Tracer.
+func (*Agent) RequestCost(text string, _ int) int { return tokens(text) }

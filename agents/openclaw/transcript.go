@@ -212,6 +212,9 @@ func (t *transcript) assistant(m jsonl.Node) {
 			t.visit(evidence.Step{Kind: evidence.StepMessage, Tokens: message.Tokens, Private: evidence.Private{Model: m.Keep("model")}})
 		}
 	}
+	if outcome == evidence.Aborted && !t.JobTurn {
+		t.visit(evidence.Step{Kind: evidence.StepInterrupt})
+	}
 	if turn := t.jobTurn(); turn != nil {
 		turn.Spent.Add(message.Tokens)
 	}

@@ -34,6 +34,10 @@ func StepEvents(step *evidence.Step) []runs.Event {
 		event.Kind = runs.EventPrompt
 	case step.Kind == evidence.StepCompaction:
 		event.Kind = runs.EventCompaction
+	case step.Kind == evidence.StepInterrupt:
+		event.Kind = runs.EventInterrupt
+	case step.Own() && step.Outcome == evidence.Failed:
+		event.Kind, event.Tool, event.Outcome, event.DurationMS = runs.EventRefused, step.Tool, step.Outcome, max(0, int64(step.End-step.Time))
 	// A call to st would be evidence of itself, and a Skill call is shown as its fire.
 	case step.Kind != evidence.StepTool, step.Action == evidence.ActionSkill, step.Own():
 		return nil

@@ -19,20 +19,22 @@ import (
 
 // Excerpt is what one log shows of a stretch of time.
 type Excerpt struct {
-	Log      *evidence.Log
-	Events   []runs.Event
-	Messages []evidence.Message
-	Model    string
+	Log    *evidence.Log
+	Events []runs.Event
+	Model  string
 	// Older is set when the log holds earlier turns too, and Instructed when the model spoke to st in those.
 	Older, Instructed bool
 	// Last is when its last step ended.
 	Last time.Time
 	// Gone is set when the log has been deleted, and the events are those on record.
 	Gone bool
+
+	requests []request
+	calls    []call
 }
 
 // Active reports whether anything happened in the stretch.
-func (e *Excerpt) Active() bool { return len(e.Events) > 0 || len(e.Messages) > 0 }
+func (e *Excerpt) Active() bool { return len(e.Events) > 0 || len(e.requests) > 0 }
 
 // ReadExcerpts reads what logs show from one time to another. A zero time is no bound.
 // A log that cannot be read comes back as not understood.
@@ -72,7 +74,10 @@ func (e *Excerpt) addUses(uses []evidence.Use) {
 func (e *Excerpt) addStep(step *evidence.Step) {
 	if step.Kind == evidence.StepMessage {
 		e.Model = cmp.Or(step.Model, e.Model)
-		e.Messages = append(e.Messages, evidence.Message{ID: logfile.MessageID(cmp.Or(step.ID, step.Time.Time().String())), Tokens: step.Tokens})
+		message := evidence.Message{ID: logfile.MessageID(cmp.Or(step.ID, step.Time.Time().String())), Tokens: step.Tokens}
+		e.requests = append(e.requests, request{Message: message, began: step.Time})
+	} else if step.Kind == evidence.StepTool {
+		e.calls = append(e.calls, call{step.Time, step.Own()})
 	}
 	e.Events = append(e.Events, StepEvents(step)...)
 	e.Last = evidence.Later(e.Last, max(step.Time, step.End).Time())
@@ -105,7 +110,6 @@ func SoleSession(excerpts []*Excerpt, plan *runs.Plan, taken []string) ([]*Excer
 
 // FillRun fills in a run's header from its logs, and returns their events, each once.
 func FillRun(run *evidence.Run, excerpts []*Excerpt) (events []runs.Event) {
-	var messages []evidence.Message
 	seen, notUnderstood := map[runs.EventKey]bool{}, false
 	run.Log = evidence.LogAbsent
 	for _, e := range excerpts {
@@ -125,7 +129,6 @@ func FillRun(run *evidence.Run, excerpts []*Excerpt) (events []runs.Event) {
 				run.Sessions = append(run.Sessions, e.Log.Session)
 			}
 		}
-		messages = append(messages, e.Messages...)
 		for _, event := range e.Events {
 			if event.ID == "" || !seen[event.Key()] {
 				seen[event.Key()], events = true, append(events, event)
@@ -135,7 +138,7 @@ func FillRun(run *evidence.Run, excerpts []*Excerpt) (events []runs.Event) {
 	if notUnderstood {
 		run.Log = evidence.LogNotUnderstood
 	}
-	run.Tokens = evidence.SumTokens(evidence.DistinctMessages(messages))
+	fillTokens(run, excerpts)
 	return events
 }
 

@@ -55,7 +55,7 @@ func TestEventsOfAStep(t *testing.T) {
 func excerpt(session, dir string, older bool) *Excerpt {
 	return &Excerpt{
 		Log: &evidence.Log{Session: session, Dir: dir, Understood: true}, Older: older,
-		Events: []runs.Event{{Kind: runs.EventTool, ID: "call"}}, Messages: []evidence.Message{{ID: 1, Tokens: evidence.Tokens{Output: 5}}},
+		Events: []runs.Event{{Kind: runs.EventTool, ID: "call"}}, requests: []request{{Message: evidence.Message{ID: 1, Tokens: evidence.Tokens{Output: 5}}}},
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"example.com/st/agents/edit"
 	"example.com/st/agents/registry"
 	"example.com/st/agents/workdir"
+	"example.com/st/evidence"
 	"example.com/st/evidence/patterns"
 )
 
@@ -31,6 +32,9 @@ type Config struct {
 	Lint Lint
 	// Profiles are further homes of each agent, by its name. Only the user's file names them.
 	Profiles map[string][]string
+	// RunMode and RunTUI are the defaults of `st run`. Only the user's file sets them.
+	RunMode evidence.Mode
+	RunTUI  bool
 	// UserFile and ProjectFile are where the settings are, or would be.
 	UserFile, ProjectFile string
 }
@@ -38,7 +42,7 @@ type Config struct {
 // Default is what holds with no file.
 func Default() Config {
 	return Config{
-		Days:     14,
+		Days: 14, RunMode: evidence.ModeFull, RunTUI: true,
 		Patterns: patterns.Settings{MinSessions: 3, MinLength: 2, MaxLength: 10, LookbackDays: 90, MinConfidence: 0.5},
 	}
 }

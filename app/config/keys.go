@@ -13,6 +13,7 @@ import (
 	"example.com/st/agents/disk"
 	"example.com/st/agents/edit"
 	"example.com/st/agents/skillfile"
+	"example.com/st/evidence"
 	"example.com/st/evidence/wording"
 )
 
@@ -22,6 +23,8 @@ const (
 	userOnly = "find.catalogues"
 	// profilesTable names folders to read, which a cloned repository must not choose either.
 	profilesTable = "profiles."
+	// runTable decides what the user's model is told, and at what cost.
+	runTable = "run."
 )
 
 // A setter takes a key's value, or says what that has to be.
@@ -42,6 +45,20 @@ func (c *Config) setters(path string) map[string]setter {
 		"lint.ignore":             names(&c.Lint.Ignore),
 		"lint.exclude":            c.Lint.setExclude,
 		"inject.skills":           names(&c.Inject),
+	}
+	setters[runTable+"mode"] = func(value any) string {
+		mode, _ := value.(string)
+		if c.RunMode = evidence.Mode(mode); !c.RunMode.Instructs() && c.RunMode != evidence.ModePassive {
+			return fmt.Sprintf("%q, %q or %q", evidence.ModeFull, evidence.ModeReflection, evidence.ModePassive)
+		}
+		return ""
+	}
+	setters[runTable+"tui"] = func(value any) string {
+		var ok bool
+		if c.RunTUI, ok = value.(bool); !ok {
+			return "true or false"
+		}
+		return ""
 	}
 	setters["off.keep"] = func(value any) string {
 		var kept []string
@@ -139,6 +156,8 @@ func (c *Config) read(path string) error {
 			fault(key, fmt.Sprintf("a project's file can never name a URL or a command; move %s to %s", name, c.UserFile))
 		case strings.HasPrefix(name, profilesTable) && path != c.UserFile:
 			fault(key, fmt.Sprintf("a project's file can never name an agent's folder; move %s to %s", name, c.UserFile))
+		case strings.HasPrefix(name, runTable) && path != c.UserFile:
+			fault(key, fmt.Sprintf("how a run is traced is each user's own choice; move %s to %s", name, c.UserFile))
 		default:
 			if want := set(value); want != "" {
 				fault(key, name+" must be "+want)

@@ -34,15 +34,18 @@ type LaunchOptions struct {
 	Profile string
 	// Expect are skills that must fire, and ExpectNot skills that must not.
 	Expect, ExpectNot []string
-	// Terminal is set if a user is there. OfferInstall is then called for an agent that can be traced fully only with st in its settings.
+	// Terminal is set if a user is there. OfferInstall, if set, is then called for an agent that can be traced fully only
+	// with st in its settings. It reports whether the user said no, after which it is not called for that agent again.
 	Terminal     bool
-	OfferInstall func(agents.Agent)
+	OfferInstall func(agents.Agent) (declined bool)
 }
 
 // Outcome is how a launch went.
 type Outcome struct {
-	// Recording is nil if the run was not traced.
+	// Recording is nil if the run was not traced, or the agent failed to start.
 	Recording *runs.Recording
+	// Headless is set if the agent was asked to answer one prompt and exit.
+	Headless bool
 	// Status is the exit status of the agent.
 	Status int
 	// Unmet describes the expectations that failed, and Unknown the names in ExpectNot that no skill has.
@@ -70,11 +73,11 @@ func (r *Runs) Launch(options LaunchOptions) (Outcome, error) {
 		return Outcome{}, l.child.Exec()
 	}
 	facts, recording, status := l.run()
-	outcome := Outcome{Recording: recording, Status: status}
+	outcome := Outcome{Recording: recording, Status: status, Headless: l.tracer != nil && !l.wrapped && l.tracer.IsHeadless(options.Argv[1:])}
 	if recording != nil {
 		outcome.Unmet, outcome.Unknown = matrix.Unmet(facts, recording, l.Expect, l.ExpectNot), matrix.Unknown(facts, l.ExpectNot)
 	} else if expects {
-		outcome.Unmet = []string{"could not observe any skill: the run was not traced"}
+		outcome.Unmet = []string{"could not observe any skill: the agent failed to start, or the run was not traced"}
 	}
 	return outcome, nil
 }
@@ -125,15 +128,31 @@ func (l *launch) run() (*matrix.Facts, *runs.Recording, int) {
 	signal.Notify(late, syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
 	defer signal.Stop(late)
 	l.stop(&status)
+	facts := l.runs.gather(l.live, l.plan)
+	if l.failedToStart(facts) {
+		l.discard()
+		return nil, nil, status
+	}
 	if l.Reflect {
 		l.reflect()
+		facts = l.runs.gather(l.live, l.plan)
 	}
-	facts := l.runs.gather(l.live, l.plan)
 	// A resumed log names the version that began it.
 	if run := &facts.Plan.Run; run.Version == "" && run.Log == evidence.LogUnderstood {
 		run.Version = wording.VersionIn(l.output("--version"))
 	}
 	return facts, l.finish(facts), status
+}
+
+// failedToStart reports whether an agent that st knows gave up at once, before its model had said anything.
+func (l *launch) failedToStart(facts *matrix.Facts) bool {
+	run := &facts.Plan.Run
+	observed := run.Log == evidence.LogUnderstood || run.Log == evidence.LogAbsent
+	worked := slices.ContainsFunc(facts.Events, func(e runs.Event) bool {
+		return slices.Contains([]runs.EventKind{runs.EventFire, runs.EventFailedCall, runs.EventTool, runs.EventStop, runs.EventInterrupt}, e.Kind) ||
+			e.Source == runs.FromDeclared || e.Source == runs.FromReflection
+	})
+	return l.tracer != nil && *run.ExitCode != 0 && *run.ExitCode <= 128 && run.Duration() < refusalTime && observed && !worked && run.Tracing.Requests+run.Tracing.OtherRequests == 0
 }
 
 func (l *launch) runChild(child *probe.Child) int {
@@ -157,8 +176,10 @@ func (l *launch) instrument() agents.Instrumentation {
 	in := agents.Instrumentation{Args: l.request.Args, Mode: run.Mode}
 	if l.tracer != nil {
 		asked, err := l.tracer.Instrument(&l.request)
-		if err == nil && asked.Unregistered && l.Terminal {
-			l.OfferInstall(l.agent)
+		if err == nil && asked.Unregistered && l.Terminal && l.OfferInstall != nil && !l.runs.Store.Declined(l.agent.Name()) {
+			if l.OfferInstall(l.agent) {
+				l.note(l.runs.Store.Decline(l.agent.Name()))
+			}
 			asked, err = l.tracer.Instrument(&l.request)
 		}
 		if err != nil {
@@ -175,6 +196,9 @@ func (l *launch) instrument() agents.Instrumentation {
 func (l *launch) adopt(in agents.Instrumentation) {
 	if run := &l.plan.Run; in.Mode != run.Mode {
 		run.ModeAsked, run.Mode = run.Mode, in.Mode
+	}
+	if l.tracer != nil {
+		l.plan.Run.Tracing.TokensPerRequest = l.tracer.RequestCost(probe.AddedText(in.Mode))
 	}
 	l.plan.Wrapped, l.plan.MainThreadOnly = l.wrapped, in.MainThreadOnly
 	l.plan.OwnHooks, l.plan.HooksSuffice, l.plan.QuietServer, l.plan.Fresh = in.OwnHooks, in.HooksSuffice, in.QuietServer, in.Fresh

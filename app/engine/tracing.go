@@ -30,6 +30,8 @@ type TraceOptions struct {
 	Probe string
 	// Started is called once the observing has begun.
 	Started func(*runs.Plan)
+	// Quiet leaves what the run lacks to its recording.
+	Quiet bool
 }
 
 // heartbeatInterval is how often a run notes that its st is alive. A killed run ends at the last one.
@@ -41,6 +43,7 @@ type tracing struct {
 	live   *store.LiveRun
 	plan   runs.Plan
 	skills runs.Skills
+	quiet  bool
 	// unsaved is why the run is in a temporary store and not in the user's.
 	unsaved error
 	// lost is why an event could not be spooled.
@@ -49,7 +52,7 @@ type tracing struct {
 }
 
 func (r *Runs) beginTracing(agent string, mode evidence.Mode, options TraceOptions) (*tracing, error) {
-	t := &tracing{runs: r}
+	t := &tracing{runs: r, quiet: options.Quiet}
 	t.plan.Run = evidence.Run{
 		ID: strings.ToLower(rand.Text()[:10]), Agent: agent, Mode: mode, Note: evidence.TruncateText(options.Note),
 		Dir: r.Dir, Project: r.Here().Project, StVersion: Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH,
@@ -78,7 +81,9 @@ func (t *tracing) note(err error) {
 
 // warn tells the user now what the run will lack, and keeps that with the run.
 func (t *tracing) warn(text string) {
-	t.runs.notef("%s", text)
+	if !t.quiet {
+		t.runs.notef("%s", text)
+	}
 	t.record(notice(text))
 }
 
@@ -179,12 +184,22 @@ func (t *tracing) finish(facts *matrix.Facts) *runs.Recording {
 	recording := matrix.Judge(facts)
 	if t.unsaved != nil {
 		recording.Notices = append(recording.Notices, fmt.Sprintf("This run is not kept: %v.", t.unsaved))
-		t.live.Release()
-		_ = os.RemoveAll(t.live.Store().Dir)
+		t.discard()
 	} else if err := archiveRun(t.live, recording); err != nil {
 		recording.Notices = append(recording.Notices, fmt.Sprintf("This run waits in the spool: %v.", err))
 	}
 	return recording
+}
+
+// discard leaves nothing of the run.
+func (t *tracing) discard() {
+	if t.unsaved != nil {
+		t.live.Release()
+		_ = os.RemoveAll(t.live.Store().Dir)
+		return
+	}
+	_ = t.runs.Store.RemoveRuns([]string{t.live.ID}) // a snapshot that stays goes with the next `st rm` or `st forget`
+	_ = t.live.Remove()
 }
 
 // takeSnapshot reads the instruction files now, and stores the snapshot while the agent

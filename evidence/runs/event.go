@@ -48,9 +48,11 @@ const (
 	EventSweep EventKind = "sweep"
 
 	// EventSession names a session in ID, its log in File, and that log's size at the time in Count.
-	EventSession    EventKind = "session"
-	EventPrompt     EventKind = "prompt"
-	EventStop       EventKind = "stop"
+	EventSession EventKind = "session"
+	EventPrompt  EventKind = "prompt"
+	EventStop    EventKind = "stop"
+	// EventInterrupt is the user stopping a turn.
+	EventInterrupt  EventKind = "interrupt"
 	EventCompaction EventKind = "compaction"
 	EventFire       EventKind = "fire"
 	EventPreload    EventKind = "preload"
@@ -64,6 +66,8 @@ const (
 	EventSkillFinished EventKind = "skill_use_finished"
 	EventRemark        EventKind = "remark"
 	EventReflection    EventKind = "reflection"
+	// EventRefused is a call to st's Tool that st could not read, for the reason in Text, or that the agent did not pass on.
+	EventRefused EventKind = "refused-declaration"
 )
 
 // Event is one line of a run's timeline. Those of logs and hooks are derived from steps and uses,

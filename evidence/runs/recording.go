@@ -53,6 +53,8 @@ type MatrixRow struct {
 	Verdict   evidence.Verdict `cbor:"9,keyasint" json:"verdict"`
 	// Fires counts the real activations in the run.
 	Fires int `cbor:"10,keyasint,omitempty" json:"fires"`
+	// Declarations counts those of them whose start and finish the model declared.
+	Declarations int `cbor:"13,keyasint,omitempty" json:"declarations"`
 	// Shared is set when the probe saw a read that another run may have made.
 	Shared bool `cbor:"11,keyasint,omitempty" json:"shared,omitzero"`
 	// Advice says what to check. Only a pass has none.

@@ -18,7 +18,7 @@ type Totals struct {
 }
 
 // Revision is the revision of the way in which totals are made. Raise it to have the stored ones made again.
-const Revision = 2
+const Revision = 3
 
 // Place is where sessions worked, as far as that decides which skill a name means.
 type Place struct {

@@ -72,6 +72,22 @@ func observersLine(run *evidence.Run) string {
 func runTitle(p *style.Page, run *evidence.Run) {
 	p.Cells("", style.Cell{Text: "Run " + run.ID + ": ", Look: &style.Heading}, style.Verdict(run.Result))
 	p.Styledf(style.Faint, "%s", runLine(run))
+	if cost := tracingLine(run); cost != "" {
+		p.Styledf(style.Faint, "%s", cost)
+	}
+}
+
+// tracingLine says what tracing added to the agent's work, if the log tells.
+func tracingLine(run *evidence.Run) string {
+	cost := run.Tracing
+	if !run.Mode.Instructs() || cost.TokensPerRequest == 0 || cost.Requests+cost.OtherRequests == 0 {
+		return ""
+	}
+	each := "about " + style.Number(cost.TokensPerRequest) + " tokens to "
+	if cost.Requests == 0 {
+		return "Tracing added no request, and " + each + "each of the " + strconv.Itoa(cost.OtherRequests) + " that were made."
+	}
+	return "Tracing added " + wording.Count(cost.Requests, "request") + " (" + wording.Count(int(cost.RequestTokens), "token") + "), and " + each + "each of the other " + strconv.Itoa(cost.OtherRequests) + "."
 }
 
 // RunHeader draws a run's context and its notices.

@@ -94,6 +94,10 @@ func describeEvent(p *style.Page, run *evidence.Run, event *runs.Event, words bo
 		name, what = "finished", joinKnown(event.Skill, said)
 	case runs.EventReferenceRead:
 		name, what = "reference", joinKnown(file, said)
+	case runs.EventInterrupt:
+		what = "by you"
+	case runs.EventRefused:
+		name, what = "refused", joinKnown(event.Tool, cmp.Or(event.Text, "the agent did not pass the call on"))
 	case runs.EventContext, runs.EventRemark, runs.EventReflection:
 		what = said
 	}

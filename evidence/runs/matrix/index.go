@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/runs"
@@ -34,7 +35,9 @@ type index struct {
 	byPath, byFolder map[string]*runs.Skill
 	// byName has lower-cased names and aliases; byAlias what a model might shorten them to.
 	byName, byAlias map[string][]*runs.Skill
-	located         map[string]file
+	// byLetters has both without their punctuation.
+	byLetters map[string][]*runs.Skill
+	located   map[string]file
 	// used are the skills that the run's own log shows, in order. They win a name that several have.
 	used []*runs.Skill
 	// unknown are the skills that only the model's word names.
@@ -45,7 +48,7 @@ func newIndex(facts *Facts) *index {
 	x := &index{
 		Facts: facts, byPath: map[string]*runs.Skill{}, byFolder: map[string]*runs.Skill{},
 		byName: map[string][]*runs.Skill{}, byAlias: map[string][]*runs.Skill{},
-		located: map[string]file{}, unknown: map[*runs.Skill]bool{},
+		byLetters: map[string][]*runs.Skill{}, located: map[string]file{}, unknown: map[*runs.Skill]bool{},
 	}
 	// Of two links to one file, the one that loads owns it.
 	for _, loads := range []bool{true, false} {
@@ -70,13 +73,23 @@ func (x *index) add(added runs.Skill) *runs.Skill {
 	}
 	for _, name := range append([]string{added.Name}, added.Aliases...) {
 		name = strings.ToLower(name)
-		x.byName[name] = append(x.byName[name], skill)
+		x.byName[name], x.byLetters[letters(name)] = append(x.byName[name], skill), append(x.byLetters[letters(name)], skill)
 	}
 	for _, name := range []string{added.Name[strings.LastIndex(added.Name, ":")+1:], path.Base(folderOf(added.Path))} {
 		name = strings.ToLower(name)
-		x.byAlias[name] = append(x.byAlias[name], skill)
+		x.byAlias[name], x.byLetters[letters(name)] = append(x.byAlias[name], skill), append(x.byLetters[letters(name)], skill)
 	}
+	delete(x.byLetters, "")
 	return skill
+}
+
+func letters(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
 }
 
 // locate returns the file of a skill that is at an absolute path.
@@ -138,7 +151,12 @@ func (x *index) use(skill *runs.Skill) {
 // named returns the skill that a name means, or nil.
 func (x *index) named(name string) *runs.Skill {
 	name = strings.ToLower(strings.TrimLeft(strings.TrimSpace(name), "/$"))
-	for _, skills := range [][]*runs.Skill{x.byName[name], x.byAlias[name]} {
+	return x.preferUsed(x.byName[name], x.byAlias[name])
+}
+
+// preferUsed picks from the first list that has any skill.
+func (x *index) preferUsed(lists ...[]*runs.Skill) *runs.Skill {
+	for _, skills := range lists {
 		if i := slices.IndexFunc(skills, func(s *runs.Skill) bool { return slices.Contains(x.used, s) }); i >= 0 {
 			return skills[i]
 		} else if len(skills) > 0 {
@@ -156,74 +174,4 @@ func (x *index) absolute(said, dir string) string {
 		return path.Clean(said)
 	}
 	return path.Join(dir, said)
-}
-
-// claimedSkill returns the skill that the model means by any of some names or paths.
-// One that does not exist is made up, so that the claim gets its row.
-func (x *index) claimedSkill(said ...string) *runs.Skill {
-	said = slices.DeleteFunc(said, func(word string) bool { return strings.TrimSpace(word) == "" })
-	if len(said) == 0 {
-		return nil
-	}
-	for _, word := range said {
-		at := x.absolute(word, x.Plan.Run.Dir)
-		if strings.Contains(word, "/") && x.Real(at) != "" {
-			if found, ok := x.locate(at); ok {
-				return found.skill
-			} else if skill := cmp.Or(x.byFolder[at], x.byFolder[x.Real(at)]); skill != nil {
-				return skill
-			}
-		}
-	}
-	for _, word := range said {
-		if skill := cmp.Or(x.named(word), x.named(stem(word))); skill != nil {
-			return skill
-		}
-	}
-	skill := x.add(runs.Skill{Name: stem(said[len(said)-1])})
-	x.unknown[skill] = true
-	return skill
-}
-
-// stem is the name in a skill's path, or in "name (why it was used)".
-func stem(said string) string {
-	said, _, _ = strings.Cut(said, " (")
-	return strings.TrimSuffix(path.Base(cmp.Or(folderOf(said), said)), ".md")
-}
-
-// claimedFile returns the file that the model means by a path, which may be relative to
-// the project or to a skill. It reports false for a file that exists and is no skill's.
-func (x *index) claimedFile(said string, owner *runs.Skill, touched []file) (file, bool) {
-	said = path.Clean(strings.TrimSpace(said))
-	owners := x.used
-	if owner != nil {
-		owners = slices.Concat([]*runs.Skill{owner}, owners)
-	}
-	// A path that a source saw is meant before one that merely exists.
-	for _, f := range touched {
-		if (owner == nil || f.skill == owner) && strings.HasSuffix("/"+f.path(), "/"+said) {
-			return f, true
-		}
-	}
-	var dirs []string
-	for _, skill := range owners {
-		if folder := folderOf(skill.Path); folder != "" {
-			dirs = append(dirs, folder)
-		}
-	}
-	for _, dir := range slices.Concat(dirs, []string{x.Plan.Run.Dir}, x.OnDisk.Roots) {
-		if at := x.absolute(said, dir); x.Real(at) != "" {
-			return x.locate(at)
-		}
-	}
-	if found, ok := x.locate(x.absolute(said, x.Plan.Run.Dir)); ok {
-		return found, true
-	}
-	if owner == nil {
-		if i := slices.IndexFunc(touched, func(f file) bool { return f.rest == said }); i >= 0 {
-			return touched[i], true
-		}
-		owner = x.claimedSkill("?")
-	}
-	return file{owner, said}, said != "."
 }

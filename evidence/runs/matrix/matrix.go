@@ -38,14 +38,16 @@ func (f *Facts) hookRan() bool {
 // observations is what the sources said of one file.
 type observations struct {
 	fires int
+	// firedAt has the fires that the model was asked to declare, and starts and finishes are its declarations.
+	firedAt, starts []time.Time
+	finishes        int
 	// read is a read by the probe outside a sweep; it is sure unless another run may have made it.
 	swept, read, sure bool
 	// loggedAt has the time of each load or read that succeeded.
 	loggedAt []time.Time
 	// attempted is a command that names the file, though it may have failed or not ended.
-	attempted         bool
-	started, finished bool
-	reflected         bool
+	attempted bool
+	reflected bool
 	// inMain and inSubagent say in which threads the log shows it.
 	inMain, inSubagent bool
 }
@@ -61,6 +63,7 @@ type judge struct {
 	*runs.Recording
 	observed map[file]*observations
 	order    []file
+	turns    *turns
 	overlaps []overlap
 	ownReads []runs.Event
 	refused  map[*runs.Skill]string
@@ -101,6 +104,7 @@ func Judge(facts *Facts) *runs.Recording {
 	j.takeProbe(bySource[runs.FromProbe])
 	j.takeClaims(bySource[runs.FromDeclared])
 	sortByTime(j.Timeline)
+	j.turns = turnsOf(&j.Run, j.Timeline)
 	j.conclude()
 	return j.Recording
 }
@@ -144,6 +148,7 @@ func (j *judge) takeOwn(events []runs.Event) {
 
 func (j *judge) takeLog(logged, hooked []runs.Event) {
 	events := slices.Concat(logged, unlogged(hooked, logged))
+	sortByTime(events)
 	// A fire can name a skill that the inventory lacks, and an earlier read may be of its files.
 	for _, event := range events {
 		if event.Kind == runs.EventFire && event.File != "" {
@@ -159,7 +164,13 @@ func (j *judge) takeLog(logged, hooked []runs.Event) {
 			t.noteThread(event.Thread)
 			t.loggedAt = append(t.loggedAt, event.Time)
 			if event.Kind == runs.EventFire {
-				t.fires++
+				if t.fires++; event.Thread == "" || !j.Plan.MainThreadOnly {
+					t.firedAt = append(t.firedAt, event.Time)
+				}
+			}
+		case runs.EventRefused:
+			if j.refusedByST(&event) {
+				continue
 			}
 		case runs.EventFailedCall:
 			j.refused[j.named(event.Skill)] = event.Text
@@ -226,59 +237,10 @@ func (j *judge) takeProbe(events []runs.Event) {
 	}
 }
 
-func (j *judge) takeClaims(events []runs.Event) {
-	for _, event := range events {
-		// The copy that --reflect asks has the session's tools, but what it declares is no account given during the work.
-		if event.Source == runs.FromDeclared && j.ExitCode != nil && event.Time.After(j.Ended) {
-			continue
-		}
-		j.declared = j.declared || event.Source == runs.FromDeclared
-		switch event.Kind {
-		case runs.EventSkillStarted, runs.EventSkillFinished:
-			if skill := j.claimedSkill(event.File, event.Skill); skill != nil {
-				j.use(skill)
-				t := j.row(file{skill: skill})
-				t.started, t.finished = t.started || event.Kind == runs.EventSkillStarted, t.finished || event.Kind == runs.EventSkillFinished
-				event.Skill, event.File = skill.Name, skill.Path
-			}
-		case runs.EventReferenceRead:
-			if f, ok := j.claimedFile(event.File, j.claimedSkill(event.Skill), j.touched()); ok {
-				t := j.row(f)
-				t.started, t.finished = true, t.finished || !f.main()
-				event.Skill, event.File = f.skill.Name, f.path()
-			}
-		case runs.EventReflection:
-			if event.Reflection != nil {
-				j.takeReflection(event.Reflection)
-				event.Reflection = nil
-			}
-		}
-		j.Timeline = append(j.Timeline, event)
-	}
-}
-
-func (j *judge) takeReflection(reflection *runs.Reflection) {
-	j.Reflections = append(j.Reflections, *reflection)
-	for _, said := range slices.Concat(reflection.SkillsUsed, reflection.SkillsRead) {
-		if skill := j.claimedSkill(said); skill != nil {
-			j.use(skill)
-			j.row(file{skill: skill}).reflected = true
-		}
-	}
-	touched := j.touched()
-	for _, said := range reflection.ReferencesRead {
-		if f, ok := j.claimedFile(said, nil, touched); ok {
-			j.row(f).reflected = true
-		}
-	}
-}
-
-// touched lists the files that more than a sweep has met.
-func (j *judge) touched() (files []file) {
-	for _, f := range j.order {
-		if t := j.observed[f]; t.attempted || t.read || t.started {
-			files = append(files, f)
-		}
-	}
-	return files
+// refusedByST reports whether st's server has refused a call itself, and said why.
+func (j *judge) refusedByST(call *runs.Event) bool {
+	end := call.Time.Add(time.Duration(call.DurationMS)*time.Millisecond + time.Second)
+	return slices.ContainsFunc(j.Events, func(e runs.Event) bool {
+		return e.Kind == runs.EventRefused && e.Source == runs.FromDeclared && e.Time.After(call.Time.Add(-time.Second)) && e.Time.Before(end)
+	})
 }

@@ -64,6 +64,61 @@ func facts(mode evidence.Mode, log evidence.LogState, skills []string, events ..
 	return f
 }
 
+func TestDeclarationsAreMatchedToFires(t *testing.T) {
+	// Each letter is an event: a prompt, a fire, a start, an end, a reflection, an interruption, or the stop of a turn.
+	events := map[rune]runs.Event{
+		'p': {Source: runs.FromLog, Kind: runs.EventPrompt}, 'f': fire(runs.FromLog, ""), 's': said(runs.EventSkillStarted, "a", ""), 'e': said(runs.EventSkillFinished, "a", ""),
+		'r': reflected([]string{"a"}), 'i': {Source: runs.FromLog, Kind: runs.EventInterrupt}, '.': {Source: runs.FromHook, Kind: runs.EventStop},
+	}
+	for _, c := range []struct {
+		script string
+		live   bool
+		want   string
+	}{
+		{"pfser.pfser.", false, "pass: 2 of 2 seen pass"},
+		{"psfer.", false, "pass: 1 of 1 seen pass"},
+		{"pfs.per.", false, "pass: 1 of 1 seen pass"},
+		{"pfser.pf.pf.pf.", false, "warning: 1 of 4 partial warning Fired 4, declared 1; check the timeline for the fires with no start or finish."},
+		{"pfseseser.pf.", false, "warning: 1 of 2 partial warning Fired 2, declared 1; check the timeline for the fires with no start or finish."},
+		{"pfser.pfsi", false, "pass: 1 of 2 seen pass"},
+		{"pfipfser.", false, "pass: 1 of 2 seen pass"},
+		{"pfsi", false, "warning: 0 of 1 partial pass The work was interrupted before the model could give its whole account, so what is missing is n/a."},
+		{"pfs", true, "running: 0 of 1 partial working It is still at work, and is judged when the turn ends."},
+		{"pfser.pf", true, "running: 1 of 2 partial working It is still at work, and is judged when the turn ends."},
+		{"pfsr.", true, "running: 0 of 1 partial warning The model declared its start and no finish; check whether it gave up."},
+	} {
+		f := facts(evidence.ModeFull, evidence.LogUnderstood, []string{"a"})
+		for i, letter := range c.script {
+			f.Events = append(f.Events, at(i+1, events[letter])...)
+		}
+		if c.live {
+			f.Plan.Run.Result = evidence.VerdictRunning
+		}
+		recording := Judge(f)
+		row := recording.Matrix[0]
+		got := fmt.Sprintf("%s: %d of %d %s %s %s%s", recording.Result, row.Declarations, row.Fires, row.Declared, row.Verdict, row.Advice, strings.Join(recording.Notices, " "))
+		if strings.TrimSpace(got) != c.want {
+			t.Errorf("%s:\n got %s\nwant %s", c.script, got, c.want)
+		}
+	}
+}
+
+func TestSloppyNamesAreResolved(t *testing.T) {
+	for said, want := range map[string]string{
+		"Commit Style": "commit-style", "commit_style": "commit-style", "the Commit Style skill": "commit-style", "/tidy": "tidy", "`$tidy`": "tidy",
+		"tidy, commit-style": "commit-style tidy", "Tidy and Commit Style": "commit-style tidy", "tidy (for a, b); zed": "tidy zed", "- tidy\n- commit-style": "commit-style tidy",
+		"Skill(tidy)": "tidy", ".claude/skills/tidy/SKILL.md": "tidy", "None.": "", "no skills were needed": "", "I relied on what I knew": "",
+	} {
+		var got []string
+		for _, row := range Judge(facts(evidence.ModeReflection, evidence.LogUnderstood, []string{"commit-style", "tidy"}, at(1, reflected([]string{said})))).Matrix {
+			got = append(got, row.Skill)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%q means %q, want %q", said, got, want)
+		}
+	}
+}
+
 func TestVerdicts(t *testing.T) {
 	const full, passive, understood = evidence.ModeFull, evidence.ModePassive, evidence.LogUnderstood
 	one, two := []string{"a"}, []string{"a", "b"}

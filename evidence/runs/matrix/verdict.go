@@ -2,6 +2,7 @@ package matrix
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ import (
 func worstFirst(v evidence.Verdict) int {
 	return slices.Index([]evidence.Verdict{
 		evidence.VerdictError, evidence.VerdictWarning, evidence.VerdictUnverified, evidence.VerdictPass,
-		evidence.VerdictCaptured, evidence.VerdictUnattributed, evidence.VerdictDiscovered,
+		evidence.VerdictCaptured, evidence.VerdictWorking, evidence.VerdictUnattributed, evidence.VerdictDiscovered,
 	}, v)
 }
 
@@ -41,7 +42,7 @@ func (j *judge) conclude() {
 		}
 	}
 	group := func(row runs.MatrixRow) int {
-		return max(worstFirst(row.Verdict), worstFirst(evidence.VerdictCaptured))
+		return max(worstFirst(row.Verdict), worstFirst(evidence.VerdictWorking))
 	}
 	slices.SortStableFunc(j.Matrix, func(a, b runs.MatrixRow) int {
 		return cmp.Or(group(a)-group(b), strings.Compare(a.Skill, b.Skill), strings.Compare(string(b.Kind), string(a.Kind)), strings.Compare(a.File, b.File))
@@ -49,7 +50,7 @@ func (j *judge) conclude() {
 	if run.Result == evidence.VerdictRunning {
 		return
 	}
-	silent := j.noteMissingSources()
+	silent := j.noteMissingSources(worst.Judged())
 	switch {
 	case run.Result != "":
 	case !worst.Judged() && j.logUsable:
@@ -71,7 +72,7 @@ func (j *judge) missedInstructions() bool {
 }
 
 // noteMissingSources says once what each source failed to give, and reports whether the model's word is among that.
-func (j *judge) noteMissingSources() bool {
+func (j *judge) noteMissingSources(skillUsed bool) bool {
 	standIn := ", so the log column is n/a."
 	if j.logUsable {
 		standIn = "; its hooks stand in for it."
@@ -93,6 +94,9 @@ func (j *judge) noteMissingSources() bool {
 	switch {
 	case unreflected && !j.connected && !j.declared:
 		j.notice("The agent never connected to st's MCP server, so the model's own account is n/a.")
+	case !skillUsed:
+	case (undeclared || unreflected) && !slices.ContainsFunc(j.order, func(f file) bool { t := j.observed[f]; return t.logged() && !j.turns.allCut(t.loggedAt) }) && len(j.turns.cut) > 0:
+		j.notice("The work was interrupted before the model could give its whole account, so what is missing is n/a.")
 	case undeclared && unreflected:
 		j.notice("The model declared nothing and gave no reflection, so both columns are n/a. --reflect asks for one after exit.")
 	case undeclared:
@@ -123,7 +127,7 @@ func (j *judge) judgeRow(f file, t *observations) runs.MatrixRow {
 			row.Name = path.Base(row.File)
 		}
 	}
-	claimed := t.started || t.finished || t.reflected
+	claimed := len(t.starts)+t.finishes > 0 || t.reflected
 	onlyProbe := !t.logged() && !t.attempted && !claimed
 	row.Probe = runs.NotApplicable
 	if j.Probe != evidence.NoProbe && (!f.main() || !j.OnDisk.Cached) {
@@ -134,15 +138,19 @@ func (j *judge) judgeRow(f file, t *observations) runs.MatrixRow {
 	row.Log = cellOf(j.logUsable, t.logged() || t.attempted && t.sure, t.attempted)
 	// What only a subagent used is not held against the model if subagents got no instructions.
 	asked := !j.Plan.MainThreadOnly || t.inMain || !t.inSubagent
-	row.Declared = cellOf(asked && j.Mode == evidence.ModeFull && j.declared, t.started && t.finished, t.started || t.finished)
+	// Nor is what the user cut short.
+	asked = asked && !j.turns.allCut(t.loggedAt)
+	declared, owed := j.turns.match(t)
+	whole := len(t.starts) > 0 && t.finishes > 0 && declared >= owed
+	row.Declarations, row.Declared = declared, cellOf(asked && j.Mode == evidence.ModeFull && j.declared, whole, len(t.starts)+t.finishes > 0)
 	row.Reflected = cellOf(asked && len(j.Reflections) > 0, t.reflected, false)
 
 	var faults []string
 	if row.Probe != runs.Seen && row.Log != runs.Seen {
 		faults = append(faults, j.unobserved(f, &row))
 	}
-	if j.Mode == evidence.ModeFull && row.Declared != runs.Seen && row.Declared != runs.NotApplicable {
-		faults = append(faults, undeclared(t))
+	if j.Mode == evidence.ModeFull && row.Declared != runs.Seen && row.Declared != runs.NotApplicable && !j.turns.allCut(t.loggedAt) {
+		faults = append(faults, undeclared(t, declared))
 	}
 	if j.Mode.Instructs() && row.Reflected == runs.Missing {
 		faults = append(faults, "No reflection names it; check whether it shaped the work.")
@@ -154,6 +162,8 @@ func (j *judge) judgeRow(f file, t *observations) runs.MatrixRow {
 		row.Verdict, row.Advice = evidence.VerdictUnattributed, "The probe cannot tell whose read it was; check what else was running."
 	case onlyProbe && j.logUsable:
 		row.Verdict, row.Advice = evidence.VerdictUnattributed, "Only the probe saw it; check whether a script, an editor or another agent read it."
+	case j.turns.anyOpen(slices.Concat(t.loggedAt, t.starts)) && j.Mode.Instructs() && (len(faults) > 0 || row.Reflected != runs.Seen):
+		row.Verdict, row.Advice = evidence.VerdictWorking, "It is still at work, and is judged when the turn ends."
 	case row.Probe == runs.NotApplicable && row.Log == runs.NotApplicable:
 		row.Verdict, row.Advice = evidence.VerdictUnverified, "There is only the model's word; check why neither probe nor log could see it."
 	case j.Mode == evidence.ModePassive && len(faults) == 0:
@@ -186,11 +196,15 @@ func (j *judge) unobserved(f file, row *runs.MatrixRow) string {
 	return "The model claims it, but it was never read; check whether the answer really follows it."
 }
 
-func undeclared(t *observations) string {
+func undeclared(t *observations, declared int) string {
 	switch {
-	case t.started:
+	case t.fires > 1 && len(t.starts)+t.finishes > 0:
+		return fmt.Sprintf("Fired %d, declared %d; check the timeline for the fires with no start or finish.", t.fires, declared)
+	case len(t.starts) > 0 && t.finishes > 0:
+		return "The model declared it in an earlier turn than the one in which it fired; check the timeline."
+	case len(t.starts) > 0:
 		return "The model declared its start and no finish; check whether it gave up."
-	case t.finished:
+	case t.finishes > 0:
 		return "The model declared its finish and no start; check the timeline for when it began."
 	}
 	return "The model never declared it; check the timeline for what it did next."
