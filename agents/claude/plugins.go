@@ -77,6 +77,9 @@ func (d *discovery) switchedOff(p *plugin, state layers.Setting) *evidence.Obsta
 			o.Evidence = fmt.Sprintf("The plugin %s is enabled in %s, and not in this project.", p.key, other.Project)
 		}
 	}
+	if o.Cause == evidence.TurnedOff {
+		o = discover.Switchable(o, p.key)
+	}
 	return &o
 }
 

@@ -163,7 +163,7 @@ func (sw *switches) override(skill *evidence.Skill) {
 	var o evidence.Obstacle
 	switch what := fmt.Sprintf("skillOverrides sets %q to %q", name, set.Str); set.Str {
 	case "off":
-		o = set.Obstacle(evidence.TurnedOff, evidence.Disabled, what, set.SwitchOnFix(skill.Name))
+		o = discover.Switchable(set.Obstacle(evidence.TurnedOff, evidence.Disabled, what, set.SwitchOnFix(skill.Name)), skill.Name)
 	case manual:
 		o = set.Obstacle(evidence.ManualOnly, evidence.Unlisted, what+", so only a typed command loads it", set.SwitchOnFix(skill.Name))
 	case "name-only":

@@ -114,7 +114,6 @@ func (d *discovery) predictListing() {
 		if omit {
 			// A description that is not listed is not cut either.
 			skill.Obstacles = slices.DeleteFunc(skill.Obstacles, func(o evidence.Obstacle) bool { return o.Cause == evidence.CutShort })
-			skill.AddObstacle(d.descriptionsOmitted(omitFrom))
 		} else {
 			o.description = listedDescription(skill.Description)
 		}
@@ -131,6 +130,9 @@ func (d *discovery) predictListing() {
 	budget.Fit = simulate(here, budget.Fixed, prefersAliases)
 	d.inventory.Budget = budget
 	plan := planListing(here, limit-tokensOf(budget.Fixed), prefersAliases)
+	if omit {
+		d.markUndescribed(slices.Concat(here, elsewhere), omitFrom, roomIfDescribed(here, limit-tokensOf(budget.Fixed), prefersAliases))
+	}
 	shortage := fmt.Sprintf("The listing needs %d tokens and has %d (%s)", plan.wanted, limit, budget.Basis)
 	for i, o := range here {
 		plan.lines[i].apply(o, shortage, &budget)
@@ -145,16 +147,38 @@ func (d *discovery) predictListing() {
 	}
 }
 
-func (d *discovery) descriptionsOmitted(from *layer) evidence.Obstacle {
+// markUndescribed notes that Codex lists no descriptions. Room says what would become of them if it did.
+func (d *discovery) markUndescribed(candidates []candidate, from *layer, room string) {
 	o := evidence.Obstacle{
 		Cause: evidence.NameOnly, Effect: evidence.Degraded, Predicted: true, Universal: true, File: d.configPath(),
 		Evidence: "Codex lists every skill without its description (the feature omit_skill_descriptions), so the model chooses by name and path alone.",
-		Fix:      "Give the skill a name that says when to use it, or run `codex features disable omit_skill_descriptions`.",
 	}
 	if from != nil {
 		o.File, o.Line = from.path, from.line("omit_skill_descriptions")
 	}
-	return o
+	const command = "`codex features disable omit_skill_descriptions`."
+	for _, c := range candidates {
+		if o.Fix = "To have descriptions listed, run " + command + room; c.skill.Editable() {
+			o.Fix = "Give the skill a name that says when to use it, or run " + command + room
+		}
+		c.skill.AddObstacle(o)
+	}
+}
+
+// roomIfDescribed is a sentence, with a space before it, on how the budget would cut descriptions. It is empty if all would fit.
+func roomIfDescribed(candidates []candidate, limit int, prefersAliases bool) string {
+	described := slices.Clone(candidates)
+	for i := range described {
+		described[i].description = listedDescription(described[i].skill.Description)
+	}
+	plan, most := planListing(described, limit, prefersAliases), 0
+	if plan.lost+plan.dropped == 0 {
+		return ""
+	}
+	for i, l := range plan.lines {
+		most = max(most, utf8.RuneCountInString(described[i].description[:l.kept]))
+	}
+	return fmt.Sprintf(" The listing then has room for at most %d characters of each, unless you switch off some skills.", most)
 }
 
 // unpackedLater is the size of the bundled skills' entries while they are not on disk.

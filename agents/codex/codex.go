@@ -8,6 +8,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/chars"
+	"example.com/st/agents/reach"
 	"example.com/st/evidence"
 	"example.com/st/evidence/sharing"
 )
@@ -31,6 +32,12 @@ func (*Agent) Title() string { return "Codex" }
 
 // Home implements agents.Agent.
 func (a *Agent) Home() string { return a.home }
+
+// Used implements agents.UseDetector. Even `codex --version` creates Codex's folder, with only tmp in it.
+func (a *Agent) Used() bool {
+	entries, err := reach.ReadDir(a.home)
+	return err != nil || len(entries) != 1 || entries[0].Name() != "tmp"
+}
 
 // adminDir holds what an administrator sets up.
 const adminDir = "/etc/codex"

@@ -39,14 +39,19 @@ type discovery struct {
 	policy func() policy
 }
 
-// Discover implements agents.Agent. No skill shadows another in Codex.
-func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
+// discovery starts a search by reading the configuration.
+func (a *Agent) discovery(search *discover.Search) *discovery {
 	d := &discovery{Agent: a, search: search, namespaces: map[string]string{}, foundIn: map[string]*loadedRoot{}, policy: sync.OnceValue(readPolicy)}
 	d.inventory.Planned = search.Planned
 	d.global = a.readConfig(&d.inventory)
 	d.dirs = d.projectDirs(search.Here())
 	d.here = d.global.within(&d.inventory, search.Here(), d.dirs)
+	return d
+}
 
+// Discover implements agents.Agent. No skill shadows another in Codex.
+func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
+	d := a.discovery(search)
 	d.collect(evidence.Root{Path: filepath.Join(a.home, "skills"), Source: evidence.SourceUser})
 	d.collect(evidence.Root{Path: filepath.Join(a.env.Home, ".agents", "skills"), Source: evidence.SourceUser})
 	d.addBundled()
@@ -207,8 +212,8 @@ func (d *discovery) applyRules() {
 			continue
 		}
 		if rule := user.Skills.Config[last-1]; !*rule.Enabled {
-			skill.AddObstacle(user.turnedOff("A [[skills.config]] entry sets enabled = false for it.", "Remove that entry, or set enabled = true.",
-				"config", cmp.Or(rule.Path, `"`+rule.Name+`"`)))
+			o := user.turnedOff("A [[skills.config]] entry sets enabled = false for it.", "Remove that entry, or set enabled = true.", "config", cmp.Or(rule.Path, `"`+rule.Name+`"`))
+			skill.AddObstacle(discover.Switchable(o, skill.Name))
 		}
 	}
 }
@@ -228,7 +233,7 @@ func (d *discovery) markAmbiguous() {
 				skill.AddObstacle(evidence.Obstacle{
 					Cause: ambiguousName, Effect: evidence.Degraded, File: skills[i].Path,
 					Evidence: fmt.Sprintf("The skill at %s has the same name. Codex offers both, and a typed $%s loads neither.", skills[i].Path, name),
-					Fix:      discover.FixClash,
+					Fix:      discover.FixClash(skill, skills[i]),
 				})
 			}
 		}

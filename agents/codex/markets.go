@@ -2,6 +2,7 @@ package codex
 
 import (
 	"fmt"
+	"maps"
 	"net/url"
 	"regexp"
 	"strings"
@@ -19,6 +20,15 @@ type market struct {
 	Ref    string `toml:"ref"`
 }
 
+// markets returns the marketplaces that the configuration names.
+func (d *discovery) markets() map[string]market {
+	all := map[string]market{}
+	for _, l := range d.here {
+		maps.Copy(all, l.Markets)
+	}
+	return all
+}
+
 // marketRefused returns the obstacle of a plugin from a marketplace that the administrator does not allow, or nil.
 // A marketplace's own file does not matter once a plugin is installed.
 func (d *discovery) marketRefused(key string) *evidence.Obstacle {
@@ -30,12 +40,7 @@ func (d *discovery) marketRefused(key string) *evidence.Obstacle {
 	if !restricted.Bool() || strings.HasPrefix(name, "openai-") {
 		return nil
 	}
-	var from market
-	for _, l := range d.here {
-		if m, ok := l.Markets[name]; ok {
-			from = m
-		}
-	}
+	from := d.markets()[name]
 	for _, allowed := range requirements.Entries("marketplaces.allowed_sources") {
 		if from.fits(allowed.Result) {
 			return nil

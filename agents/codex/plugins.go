@@ -144,10 +144,18 @@ const convertedCommands = ".codex-plugin/migrated-command-skills"
 // pluginOff returns what keeps a plugin's skills out, or nil.
 func (d *discovery) pluginOff(key, dir string) *evidence.Obstacle {
 	if off := d.here.switchedOff(func(l *layer) *bool { return l.Features.Plugins }); off != nil {
-		return new(off.turnedOff("The plugins feature is switched off.", "Run `codex features enable plugins`.", "features", "plugins"))
+		o := off.turnedOff("The plugins feature is switched off.", "Set features.plugins = true there.", "features", "plugins")
+		if off.path == d.configPath() {
+			o.Command = "codex features enable plugins"
+		}
+		return &o
 	}
 	if off := d.here.switchedOff(func(l *layer) *bool { return l.Plugins[key].Enabled }); off != nil {
-		return cmp.Or(d.enabledInVain(key), new(off.turnedOff(fmt.Sprintf("The plugin %s is switched off.", key), "Set enabled = true for it.", key, "enabled")))
+		o := off.turnedOff(fmt.Sprintf("The plugin %s is switched off.", key), "Set enabled = true for it.", key, "enabled")
+		if off.path == d.configPath() {
+			o = discover.Switchable(o, key)
+		}
+		return cmp.Or(d.enabledInVain(key), &o)
 	}
 	if refused := d.marketRefused(key); refused != nil {
 		return refused
@@ -161,7 +169,7 @@ func (d *discovery) pluginOff(key, dir string) *evidence.Obstacle {
 	return cmp.Or(d.enabledInVain(key), &evidence.Obstacle{
 		Cause: evidence.TurnedOff, Effect: evidence.Disabled, File: d.configPath(),
 		Evidence: fmt.Sprintf("The plugin %s is in the cache, but config.toml does not name it.", key),
-		Fix:      fmt.Sprintf("Run `%s`.", wording.ShellCommand("codex", "plugin", "add", key)),
+		Fix:      "Install it.", Command: wording.ShellCommand("codex", "plugin", "add", key),
 	})
 }
 

@@ -18,9 +18,29 @@ import (
 const (
 	FixQuote    = "Put the value in double quotes, or write it as a block after `>-`."
 	FixDescribe = "Add a description to the frontmatter that says what the skill does and when to use it."
-	FixClash    = "Rename or remove one of the two."
 	FixManual   = "Remove that line if the model should pick it by itself."
 )
+
+// FixClash says how to settle a clash between the names of two skills, as far as their files are the user's.
+func FixClash(skill, other *evidence.Skill) string {
+	switch {
+	case skill.Editable() && other.Editable():
+		return "Rename or remove one of the two."
+	case skill.Editable():
+		return "Rename this one if you want both, or else remove it."
+	case other.Editable():
+		return "Rename the other one if you want both, or remove it if you want this one."
+	}
+	return "Neither is yours to rename. If you want this one, switch off or uninstall what brings the other."
+}
+
+// Switchable gives an obstacle the command that lifts it, for a setting that `st on` reaches. Name is a skill's or a plugin's.
+func Switchable(o evidence.Obstacle, name string) evidence.Obstacle {
+	if !o.Managed {
+		o.Command = wording.ShellCommand("st", "on", name)
+	}
+	return o
+}
 
 // AddToAll gives each skill the obstacle, unless that is nil.
 func AddToAll(skills []evidence.Skill, o *evidence.Obstacle) {

@@ -33,7 +33,7 @@ func (w *Winners) Claim(scope, name string, skill *evidence.Skill) *evidence.Ski
 // Shadowed is the obstacle of a skill that loses its name. Outcome ends the sentence, as "wins" does.
 func (w *Winners) Shadowed(skill, winner *evidence.Skill, outcome string) evidence.Obstacle {
 	o := evidence.Obstacle{
-		Cause: evidence.ShadowedBy, Effect: evidence.Shadowed, File: winner.Path, Fix: FixClash,
+		Cause: evidence.ShadowedBy, Effect: evidence.Shadowed, File: winner.Path, Fix: FixClash(skill, winner),
 		Evidence: fmt.Sprintf("The %s skill at %s has the same name and %s.", winner.Source, winner.Path, outcome),
 	}
 	if skill.Project == "" && w.Here != "" {

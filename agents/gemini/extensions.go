@@ -200,11 +200,12 @@ func (d *discovery) switchedOff(name string) (obstacle *evidence.Obstacle) {
 			obstacle = &evidence.Obstacle{
 				Cause: evidence.TurnedOff, Effect: evidence.Disabled, File: path, Line: chars.LineAt(text, rule.Index),
 				Evidence: fmt.Sprintf("Its extension, %s, is turned off in %s.", name, dir),
-				Fix:      fmt.Sprintf("Run `gemini extensions enable %s`.", wording.ShellQuote(name)),
+				Fix:      "Enable that extension.", Command: wording.ShellCommand("gemini", "extensions", "enable", name),
 			}
 			if !evidence.Within(d.base, dir) {
 				obstacle.Project = here.Project
-				obstacle.Fix = fmt.Sprintf("Run `gemini extensions enable --scope workspace %s` there.", wording.ShellQuote(name))
+				obstacle.Fix = "Enable that extension there."
+				obstacle.Command = wording.ShellCommand("gemini", "extensions", "enable", "--scope", "workspace", name)
 			}
 		}
 	}

@@ -113,7 +113,8 @@ func (sw *switches) apply(skill *evidence.Skill) {
 		skill.AddObstacle(sw.obstacle(skill, sw.all, evidence.Disabled, "skills.enabled is false, which turns every skill off", "Remove that entry, or set it to true."))
 	}
 	if name, listed := sw.disabled[strings.ToLower(skill.Name)]; listed {
-		skill.AddObstacle(sw.obstacle(skill, name, evidence.Disabled, fmt.Sprintf("skills.disabled lists %q", name.Str), name.SwitchOnFix(skill.Name)))
+		o := sw.obstacle(skill, name, evidence.Disabled, fmt.Sprintf("skills.disabled lists %q", name.Str), name.SwitchOnFix(skill.Name))
+		skill.AddObstacle(discover.Switchable(o, skill.Name))
 	}
 	if sw.excluded.Layer != nil && skill.Loads() {
 		skill.AddObstacle(sw.obstacle(skill, sw.excluded, evidence.Refused,

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"example.com/st/agents/discover"
 	"example.com/st/evidence"
 	"example.com/st/evidence/wording"
 )
@@ -64,8 +65,8 @@ func (g *requirementCheck) switchedOff() evidence.Obstacle {
 	}
 	switch bundled := words(g.config.Get("skills.allowBundled")); {
 	case g.settings.Get("enabled").Type == gjson.False:
-		return g.config.obstacle(evidence.TurnedOff, fmt.Sprintf("The configuration sets skills.entries.%s.enabled to false.", g.key),
-			fmt.Sprintf("Set it to true, or run `st on %s`.", wording.ShellQuote(name)), "skills", "entries", g.key)
+		return discover.Switchable(g.config.obstacle(evidence.TurnedOff, fmt.Sprintf("The configuration sets skills.entries.%s.enabled to false.", g.key),
+			fmt.Sprintf("Set it to true, or run `st on %s`.", wording.ShellQuote(name)), "skills", "entries", g.key), name)
 	case g.skill.Source == evidence.SourceBundled && len(bundled) > 0 && !slices.Contains(bundled, name) && !slices.Contains(bundled, g.key):
 		return g.config.obstacle(evidence.TurnedOff, "The configuration lists the bundled skills to allow, and this is not one.", "Add it to skills.allowBundled.", "allowBundled")
 	case !slices.ContainsFunc(g.visibleTo[g.skill.Path], allows):

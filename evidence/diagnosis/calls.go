@@ -15,6 +15,11 @@ import (
 	"example.com/st/evidence/wording"
 )
 
+// ambiguousName is the cause for a name that loads nothing, because several skills answer to it.
+const ambiguousName evidence.Cause = "ambiguous-name"
+
+const readCommandError = "That log has the command and its error. It may only have lacked arguments, or something in the project."
+
 // refusals says why a call failed, and what to do about it.
 var refusals = map[evidence.Refusal]struct{ what, fix string }{
 	evidence.RefusedUnknown:           {"the session knew no skill of that name", "Check that the skill is in reach of that session; a new or moved one may need a new session."},
@@ -23,7 +28,7 @@ var refusals = map[evidence.Refusal]struct{ what, fix string }{
 	evidence.RefusedDisabled:          {"the skill was switched off", "Switch it on, or remove what tells the model to call it."},
 	evidence.RefusedManual:            {"only the user may call the skill", "Type its command at the very start of a prompt, or let the model call it."},
 	evidence.RefusedNoTool:            {"the tool that loads skills was withheld", "Allow that tool; a headless run lacks it by default."},
-	evidence.RefusedCommand:           {"a shell command that the skill runs as it loads failed", "Run each !`command` of its body in the project, and mend the one that fails."},
+	evidence.RefusedCommand:           {"a shell command that the skill runs as it loads failed", readCommandError + " Otherwise mend that !`command` of its body."},
 	evidence.RefusedCommandUnapproved: {"no rule allows a shell command that the skill runs as it loads, and nobody can be asked then", "Allow each !`command` of its body."},
 	evidence.RefusedCommandDenied:     {"a permission rule denies a shell command that the skill runs as it loads", "Remove the rule that denies that !`command`, or do without the skill."},
 	evidence.RefusedCommandUnchecked:  {"the permission check stopped a shell command that the skill runs as it loads, for a variable, a nested command or a file that it may not touch", "Move that !`command` into a script."},
@@ -32,6 +37,11 @@ var refusals = map[evidence.Refusal]struct{ what, fix string }{
 
 // failedCalls reports the calls that were refused. They are no fault if the model has loaded the skill since.
 func (sc *skillCheck) failedCalls() {
+	for _, call := range sc.Health.UnknownCalls {
+		if sc.thorough && call.Agent == sc.Agent && slices.Contains(call.Candidates, sc.Name) {
+			sc.add(sc.ambiguousCall(call))
+		}
+	}
 	if sc.FailedCalls == 0 {
 		return
 	}
@@ -83,7 +93,7 @@ func (sc *skillCheck) inlineFix(general string) string {
 	case refusal == evidence.RefusedCommandUnapproved && rules != "":
 		return fmt.Sprintf("If you trust its commands, allow them under %s in your settings: %s", how.Setting, rules)
 	case !sc.Editable() && refusal == evidence.RefusedCommand:
-		return "Run each !`command` of its body in the project, and supply what the one that fails needs. If you cannot, tell its author."
+		return readCommandError + " Otherwise tell its author."
 	case !sc.Editable():
 		return askAuthor
 	case refusal == evidence.RefusedCommandUnchecked:
@@ -112,8 +122,25 @@ func (sc *skillCheck) inlineRules(format string) string {
 	return strings.Join(rules, ", ")
 }
 
-// unknownCall reports calls to a name that no skill has.
+// ambiguousCall reports calls to a short name that several skills answer to.
+func (ac *agentCase) ambiguousCall(call health.UnknownCall) finding.Finding {
+	f := finding.Finding{
+		Cause: evidence.CallFailed, Rule: string(ambiguousName), Severity: finding.Warning, Certain: true, File: call.Calls.Log,
+		Evidence: fmt.Sprintf("%s to %s failed, the last on %s. That name is short for %s, so it loads none of them.",
+			wording.Count(call.Count, "call"), call.Name, day(call.Last), wording.List(call.Candidates)),
+		Fix: "Use the full name wherever the short one is written, or keep only one of those skills.",
+	}
+	if !ac.Survey.Window.Contains(call.Last) {
+		f.Severity = finding.Info
+	}
+	return f
+}
+
+// unknownCall reports calls to a name that no one skill has.
 func (ac *agentCase) unknownCall(call health.UnknownCall) finding.Finding {
+	if len(call.Candidates) > 0 {
+		return ac.ambiguousCall(call).Of(&evidence.Skill{Agent: call.Agent, Name: call.Name})
+	}
 	f := finding.Finding{
 		Cause: evidence.CallFailed, Rule: "unknown-skill", Severity: finding.Warning, Certain: true, Breaks: true,
 		Evidence: fmt.Sprintf("%s to this name failed, the last on %s, and %s has no such skill.", wording.Count(call.Count, "call"), day(call.Last), ac.data.Title) + ac.unknownError(call.Calls),

@@ -189,7 +189,7 @@ func (sc *skillCheck) add(findings ...finding.Finding) {
 			f.Command = assignment + strings.ReplaceAll(f.Command, " && "+program+" ", " && "+assignment+program+" ")
 		}
 		if !sc.Editable() && sc.editsSkill(&f) {
-			f.Upstream, f.Fix = true, "An update replaces this copy, so make the change in its source, or ask its author to. "+f.Fix
+			f.Upstream, f.Fix = true, f.Fix+" Do that where the skill comes from, or ask its author to: an update would undo a change to an installed copy."
 			if !strings.HasPrefix(f.Command, "st ") {
 				f.Command = ""
 			}

@@ -150,9 +150,13 @@ func (sc *skillCheck) passedOver() finding.Finding {
 	if sc.SessionsUnrecorded > 0 {
 		sessions = "about " + sessions
 	}
+	offered := "on offer"
+	if sc.SessionsNameOnly > 0 && universal(&sc.Skill) == nil {
+		offered = "on offer with its description"
+	}
 	f := finding.Finding{
 		Cause: evidence.PassedOver, Severity: finding.Info, Command: offlineTest(sc.Name),
-		Evidence: fmt.Sprintf("It was on offer in %s and chosen in none. No prompt may have called for it. %s", sessions, sc.evidenceSince()),
+		Evidence: fmt.Sprintf("It was %s in %s and chosen in none. No prompt may have called for it. %s", offered, sessions, sc.evidenceSince()),
 		Fix:      "Test the description against prompts that should fire it.",
 	}
 	if universal(&sc.Skill) != nil {
@@ -174,6 +178,8 @@ func (sc *skillCheck) noEvidence() finding.Finding {
 	switch {
 	case sc.coverage.Sessions == 0:
 		f.Evidence = fmt.Sprintf("No session of %s under %s is on record, so nothing shows whether it fires.", sc.data.Title, sc.data.Home)
+	case sc.SessionsNameOnly > 0 && universal(&sc.Skill) == nil:
+		f.Evidence = fmt.Sprintf("The model got only its name in %d of %s, so it has had no fair chance. %s", sc.SessionsNameOnly, wording.Count(sc.SessionsListed, "session"), sc.evidenceSince())
 	case sc.sessionsListed() > 0:
 		f.Evidence = fmt.Sprintf("It was on offer in only %s, too few to say. %s", wording.Count(sc.sessionsListed(), "session"), sc.evidenceSince())
 	default:

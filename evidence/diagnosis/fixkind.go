@@ -98,7 +98,7 @@ var fixKinds = []struct {
 	{causes{evidence.BadSettings}, fixKind{"Repair settings that the agent refuses or ignores", works, ""}},
 	{causes{evidence.BadPlugin, evidence.NotInstalled}, fixKind{"Get refused or missing plugins to load", works, ""}},
 	{causes{evidence.Gated}, fixKind{"Meet what these skills require", works, ""}},
-	{causes{evidence.ShadowedBy, evidence.NameClash}, fixKind{"Settle clashes of names", works, ""}},
+	{causes{evidence.ShadowedBy, evidence.NameClash, ambiguousName}, fixKind{"Settle clashes of names", works, ""}},
 	{causes{evidence.NameOnly, evidence.CutShort}, makeRoom},
 	{causes{evidence.ListingLost}, fixKind{"Keep the listing through compaction", described, ""}},
 	{causes{evidence.CallFailed}, fixKind{"Look into failed calls", works, ""}},

@@ -99,19 +99,29 @@ func (sc *skillCheck) observe(forecasts []evidence.Obstacle) (finding.Finding, b
 		f.Cause = evidence.CutShort
 		f.Evidence = fmt.Sprintf("The listing of %s has %d of the description's %d characters, and lacks %s.%s",
 			day(sc.shown.Time), utf8.RuneCountInString(kept), utf8.RuneCountInString(whole), wording.Excerpt(strings.TrimSpace(whole[len(kept):]), 60), sc.sameAfterCut(kept))
-		f.Fix = "Shorten it, and put the words that should trigger it first."
-		if len(kept) >= lint.MaxDescription-len("...") {
-			f.Command = ""
-		} else {
-			f.Fix += " Switching off unused skills also makes room."
+		if sc.cutForLength(kept) {
+			f.Fix, f.Command = "Shorten it, and put the words that should trigger it first.", ""
+		} else if sc.Editable() {
+			f.Fix += " Until then only its start counts, so put the words that should trigger it first."
 		}
 		return f, true
 	}
 	if sc.SessionsNameOnly > 0 && sc.recorded() {
 		f.Cause, f.Severity, f.Evidence = evidence.NameOnly, finding.Info, sessions+", though the newest listing describes it in full."
+		f.Fix, f.Command = "None needed while that lasts.", ""
 		return f, true
 	}
 	return f, false
+}
+
+// cutForLength reports whether the agent's limit for one description made a cut, and not the listing's budget.
+func (sc *skillCheck) cutForLength(kept string) bool {
+	return len(kept) >= lint.MaxDescription-len("...") || sc.cutBy(sc.Path) && !sc.cutBy("")
+}
+
+// cutBy reports whether a cut of the description is predicted, and laid to that file. One that the budget makes has none.
+func (sc *skillCheck) cutBy(file string) bool {
+	return slices.ContainsFunc(sc.Obstacles, func(o evidence.Obstacle) bool { return o.Cause == evidence.CutShort && o.File == file })
 }
 
 // full reports whether a listing came so near its limit that a skill may have been left out for room.

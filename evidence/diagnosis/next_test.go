@@ -42,8 +42,11 @@ func generate(seed uint64) *situation {
 			func() { w.Configured = facts.Ago(1) },
 			func() {
 				i := r.IntN(5)
-				w.block(causes{evidence.TurnedOff, evidence.ManualOnly, evidence.Gated, evidence.ShadowedBy, evidence.TurnedOff}[i],
+				o := w.block(causes{evidence.TurnedOff, evidence.ManualOnly, evidence.Gated, evidence.ShadowedBy, evidence.TurnedOff}[i],
 					[]evidence.Effect{evidence.Disabled, evidence.Unlisted, evidence.Conditional, evidence.Shadowed, evidence.Refused}[i])
+				if o.Effect == evidence.Disabled {
+					o.Command = "st on notes"
+				}
 			},
 		} {
 			if r.IntN(4) == 0 {

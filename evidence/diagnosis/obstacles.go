@@ -43,8 +43,9 @@ func (sc *skillCheck) place() {
 			f.Severity, f.Breaks, f.Evidence = finding.Info, false, fmt.Sprintf("In %s only: %s", o.Project, o.Evidence)
 		case o.Effect == evidence.Conditional && sc.picked() && (sc.Project == "" || sc.Project == sc.Survey.Project) && o.Project == "":
 			f.Breaks = false // sessions do meet the condition
-		case o.Cause == evidence.TurnedOff && o.Effect == evidence.Disabled && f.Command == "" && !slices.ContainsFunc(sc.Obstacles, isManaged):
-			f.Command = st("on", sc.Name)
+		}
+		if o.Cause == evidence.TurnedOff && (!f.Breaks && o.Effect == evidence.Disabled || slices.ContainsFunc(sc.Obstacles, isManaged)) {
+			f.Command = "" // it holds in another project, or would lift only one of two
 		}
 		if o.Cause == evidence.Gated && o.Effect == evidence.Conditional && o.File == sc.Path && o.Line > 0 {
 			f.Rule, f.Fix = ownCondition, "That is no fault, as its frontmatter asks for it. "+f.Fix
@@ -127,6 +128,8 @@ func (sc *skillCheck) file() {
 		f.Severity, f.Tolerated = finding.Warning, !harms
 		if f.Tolerated {
 			f.Severity = finding.Info
+		} else if f.Rule == lint.LongDescription && !sc.cutBy(sc.Path) {
+			f.Severity, f.Fix = finding.Info, "None needed for "+sc.data.Title+": its length cuts nothing there."
 		}
 		sc.add(f)
 	}
@@ -143,7 +146,7 @@ func (ac *agentCase) misplaced(skill *evidence.Skill, seenByOthers bool) finding
 	f := finding.Finding{
 		Cause: evidence.WrongFolder, Severity: finding.Error, Certain: true, Breaks: true, File: skill.Path,
 		Evidence: fmt.Sprintf("It lies in %s, which %s does not read.", filepath.Dir(folder), ac.data.Title),
-		Fix:      fmt.Sprintf("Link or move its folder into %s.", root), Command: link,
+		Fix:      fmt.Sprintf("Link its folder into %s.", root), Command: link,
 	}
 	if skill.Folder() != "" {
 		f.Command = st("share", folder, "--to", ac.data.Agent)

@@ -144,7 +144,7 @@ func TestRulesOfPlaceAndFile(t *testing.T) {
 		{"never seen on disk, so bundled then", func(w *world) { w.Session(1).Use(evidence.Fire, "notes", ""); w.Remove(w.notes) }, ""},
 		{"unreachable", func(w *world) { w.notes.AddObstacle(evidence.UnreachableObstacle("/mnt")) }, "unreachable info certain"},
 		{"in no agent's folder", func(w *world) { w.move(facts.Project + "/skills") }, "wrong-folder error certain breaks | st share /work/shop/skills/notes --to alpha"},
-		{"in another agent's folder", func(w *world) { w.AddAgent("beta") }, "wrong-folder info certain breaks | which Beta does not read"},
+		{"in another agent's folder", func(w *world) { w.AddAgent("beta") }, "wrong-folder info certain breaks | which Beta does not read. Link its folder"},
 		{"another agent's plugin", func(w *world) { w.AddAgent("beta"); w.notes.Source = evidence.SourcePlugin }, ""},
 		{"in a folder that no session started in", func(w *world) { w.move(facts.Project + "/web/.alpha/skills") }, "other-project info certain breaks"},
 		{"in another project", func(w *world) { w.Remove(w.notes); w.ProjectSkill("notes", facts.Other) }, "other-project info certain breaks | It belongs to /work/blog"},
@@ -154,7 +154,7 @@ func TestRulesOfPlaceAndFile(t *testing.T) {
 			w.ProjectSkill("notes", facts.Project)
 		}, ""},
 		{"too deep", func(w *world) { w.block(evidence.WrongLayout, evidence.Rejected) }, "wrong-layout error certain breaks"},
-		{"switched off", func(w *world) { w.block(evidence.TurnedOff, evidence.Disabled) }, "turned-off info certain breaks | st on notes"},
+		{"switched off", func(w *world) { w.block(evidence.TurnedOff, evidence.Disabled).Command = "st on notes" }, "turned-off info certain breaks | st on notes"},
 		{"switched off elsewhere", func(w *world) { w.block(evidence.TurnedOff, evidence.Disabled).Project = facts.Other }, "turned-off info certain | In /work/blog only"},
 		{"switched off, and called", func(w *world) {
 			w.block(evidence.TurnedOff, evidence.Disabled)
@@ -169,6 +169,7 @@ func TestRulesOfPlaceAndFile(t *testing.T) {
 		}, "invalid-yaml error certain breaks | Put the value of `license` in double quotes"},
 		{"YAML that the agent repairs", func(w *world) { w.add("license: a: b\n", "") }, ""},
 		{"a misspelt key", func(w *world) { w.add("allowed_tools: Read\n", "") }, "misspelt-key warning certain"},
+		{"a long description that the agent sends whole", func(w *world) { w.Describe(w.notes, strings.Repeat("a", 1100)) }, "long-description info certain | None needed for Alpha"},
 		{"a harmless key", func(w *world) { w.add("author: Ana\n", "") }, ""},
 	}, finding.OnDisk, finding.Found, finding.Parsed, finding.Enabled)
 }
@@ -180,6 +181,28 @@ func TestAliasTaken(t *testing.T) {
 	} {
 		why, _ := newWorld(r.setup).open("kit:notes").Why("kit:notes")
 		r.check(t, why.Chains[0].Steps[finding.Enabled.Rank()].Findings)
+	}
+}
+
+func TestBundledSkillPointsToItsNamesake(t *testing.T) {
+	why, _ := newWorld(func(w *world) { w.notes.Source = evidence.SourceBundled; w.PluginSkill("kit", "notes") }).open("notes").Why("notes")
+	rule{want: "alias-taken info certain | st why kit:notes"}.check(t, why.Chains[0].Steps[finding.Enabled.Rank()].Findings)
+}
+
+func TestCallToANameThatPluginsShare(t *testing.T) {
+	c := newWorld(func(w *world) {
+		w.PluginSkill("kit", "pdf")
+		w.PluginSkill("box", "pdf")
+		w.Session(1).Fails("pdf", evidence.RefusedUnknown)
+	}).open("pdf")
+	why, _ := c.Why("pdf")
+	for _, chain := range why.Chains {
+		rule{name: chain.Skill, want: "ambiguous-name warning certain | short for box:pdf and kit:pdf"}.check(t, chain.Steps[finding.Loaded.Rank()].Findings)
+	}
+	for _, v := range c.Health.Skills {
+		if v.FailedCalls > 0 {
+			t.Errorf("the call counts for %s", v.Name)
+		}
 	}
 }
 
@@ -199,13 +222,19 @@ func TestRulesOfTheListing(t *testing.T) {
 		{"in full", func(w *world) { w.Sessions(1, 1, w.notes) }, ""},
 		{"manual only", func(w *world) { w.block(evidence.ManualOnly, evidence.Unlisted); w.Session(1).Lists() }, "manual-only info certain breaks"},
 		{"by name", func(w *world) { w.shows(1, ""); w.Budget.Raise = "Raise it" }, "name-only warning certain | in 1 of 1 session"},
-		{"by name earlier", func(w *world) { w.shows(2, ""); w.Sessions(1, 1, w.notes) }, "name-only info certain | though the newest"},
+		{"by name earlier", func(w *world) { w.shows(2, ""); w.Sessions(1, 1, w.notes) }, "name-only info certain | describes it in full. None needed"},
 		{"by name before an edit", func(w *world) { w.shows(2, ""); w.notes.Modified = facts.Ago(1) }, "name-only info from before the edit"},
 		{"predicted by name", predict, "name-only warning lead | Predicted:"},
 		{"a listing outranks a prediction", func(w *world) { predict(w); w.Sessions(1, 1, w.notes) }, ""},
 		{"the agent lists names alone", func(w *world) { namesAlone(w); w.shows(1, "") }, "descriptions-omitted info certain"},
 		{"it is predicted to", namesAlone, "descriptions-omitted info lead"},
 		{"cut", func(w *world) { w.shows(1, "Use when the…") }, "cut-short warning certain | has 12 of the description's"},
+		{"cut for room", func(w *world) { w.shows(1, "Use when the…"); w.notes.Source = evidence.SourcePlugin }, "cut-short warning certain | Switch off unused skills to make room. st budget"},
+		{"cut for its length", func(w *world) {
+			w.shows(1, "Use when the…")
+			o := w.block(evidence.CutShort, evidence.Degraded)
+			o.Predicted, o.File = true, w.notes.Path
+		}, "cut-short warning certain | Shorten it"},
 		{"cut like another", func(w *world) {
 			cut := w.notes.Description[:45]
 			w.Session(1).Shows(evidence.Entry{Name: "notes", Description: cut}, evidence.Entry{Name: "memo", Description: cut})
@@ -235,6 +264,8 @@ func TestRulesOfChoice(t *testing.T) {
 			w.notes.Modified = facts.Ago(1)
 		}, "passed-over info from before the edit | The description is only"},
 		{"three by name only", func(w *world) { w.shows(1, ""); w.shows(1, ""); w.shows(1, "") }, "no-evidence info certain | no fair chance"},
+		{"mostly by name only", func(w *world) { w.shows(2, ""); w.shows(2, ""); w.Sessions(1, 1, w.notes) }, "no-evidence info certain | only its name in 2 of 3 sessions"},
+		{"once by name only", func(w *world) { w.shows(2, ""); w.Sessions(3, 1, w.notes) }, "passed-over info lead | with its description in 3 sessions"},
 		{"it cannot be chosen", func(w *world) { w.Sessions(3, 1, w.notes); w.block(evidence.TurnedOff, evidence.Disabled) }, ""},
 		{"logs not understood", func(w *world) { w.Session(1).Cursor.NotUnderstood = true }, "use-unknown info certain"},
 		{"chosen", func(w *world) { w.Session(1).Fires(w.notes) }, "did-fire info certain | chosen by the model once"},
@@ -336,7 +367,8 @@ func TestChainAndNextCommand(t *testing.T) {
 		{"used", func(w *world) { w.Session(1).Lists(w.notes).Fires(w.notes) }, "ok ok ok ok ok ok ok ok unknown: st history notes"},
 		{"new", func(*world) {}, "ok ok ok ok ok ok unknown unknown unknown: st test --skill notes"},
 		{"by name", func(w *world) { w.shows(1, "") }, "ok ok ok ok ok weak unknown unknown unknown: st budget --agent alpha"},
-		{"off", func(w *world) { w.block(evidence.TurnedOff, evidence.Disabled) }, "ok ok ok broken unreached unreached unreached unreached unreached: st on notes"},
+		{"off beyond st's reach", func(w *world) { w.block(evidence.TurnedOff, evidence.Disabled) }, "ok ok ok broken unreached unreached unreached unreached unreached: "},
+		{"off", func(w *world) { w.block(evidence.TurnedOff, evidence.Disabled).Command = "st on notes" }, "ok ok ok broken unreached unreached unreached unreached unreached: st on notes"},
 		{"a mechanical fix", func(w *world) { w.add("allowed_tools: Read\n", "") }, "ok ok weak ok ok ok unknown unknown unknown: st prescribe notes --patch | patch -p1 -d /"},
 		{"a fix by hand", func(w *world) { w.add("triggers: a\n", "") }, "ok ok weak ok ok ok unknown unknown unknown: st lint " + facts.UserRoot + "/notes/SKILL.md"},
 		{"no agent", func(w *world) { w.move("/a"); w.Survey.Agents = nil }, "ok unknown unknown unknown unknown unknown unknown unknown unknown: st lint /a/notes/SKILL.md"},

@@ -14,11 +14,15 @@ import (
 )
 
 // askAuthor is the fix for a fault in files that are not the user's to change.
-const askAuthor = "Tell its author. An update would undo a change to this copy."
+const askAuthor = "Tell its author, or change it where it comes from. An update would undo a change to an installed copy."
 
 // working reports what keeps a skill from working although it fires.
 func (sc *skillCheck) working() {
-	if sc.Source == evidence.SourceBundled || sc.Path == "" {
+	if sc.Source == evidence.SourceBundled {
+		sc.namesakes()
+		return
+	}
+	if sc.Path == "" {
 		return
 	}
 	agent := lint.Agent{Agent: sc.Agent, Title: sc.data.Title, Traits: sc.data.Traits}
@@ -57,6 +61,22 @@ func (sc *skillCheck) bareNameLost() {
 		Cause: evidence.NameClash, Rule: aliasTaken, Severity: finding.Info, Certain: true, Fix: "Call it by its full name.",
 		Evidence: fmt.Sprintf("The bare name %s calls a %s of %s. This one answers only to %s.", bare, kind, sc.data.Title, sc.Name),
 	})
+}
+
+// namesakes points from a bundled skill to the plugins' skills that a person may have meant by its name.
+func (sc *skillCheck) namesakes() {
+	if !sc.thorough {
+		return
+	}
+	for _, v := range sc.rows {
+		if v.Source == evidence.SourcePlugin && v.Name != sc.Name && evidence.BareName(v.Name) == sc.Name {
+			sc.add(finding.Finding{
+				Cause: evidence.NameClash, Rule: aliasTaken, Severity: finding.Info, Certain: true, File: v.Path,
+				Evidence: fmt.Sprintf("This is the skill that ships with %s. The plugin %s has another, %s.", sc.data.Title, v.Plugin, v.Name),
+				Fix:      fmt.Sprintf("If you mean that one, run `%s`.", st("why", v.Name)),
+			})
+		}
+	}
 }
 
 // refusedModel reports a last fire that ended on the model which the skill asks for.

@@ -134,7 +134,7 @@ func (c *counter) placeAll(activations []*evidence.Activation) {
 	}
 	slices.SortFunc(c.unknown, func(a, b UnknownCall) int { return strings.Compare(a.Name, b.Name) })
 	for _, a := range activations {
-		if a.Kind == evidence.ContinuedWork {
+		if a.Kind == evidence.ContinuedWork || c.ambiguous(a.Refusal, a.Name, a.Log) != nil {
 			continue
 		}
 		if row := c.rowOf(a.Kind, a.Name, a.Path, a.Log); row != nil {
@@ -148,21 +148,36 @@ func (c *counter) assign(use *totals.UseTotals, session *evidence.Log) {
 		c.assignIndirect(use, session)
 		return
 	}
-	row := c.rowOf(use.Kind, use.Name, use.Path, session)
-	if row != nil {
+	if candidates := c.ambiguous(use.Refusal, use.Name, session); candidates != nil {
+		c.addUnknown(use).Candidates = candidates
+	} else if row := c.rowOf(use.Kind, use.Name, use.Path, session); row != nil {
 		row.add(use, session.Project)
 		row.usedInOtherProfile = row.usedInOtherProfile || session.OtherProfile != "" && use.Kind != evidence.FailedCall
 		c.markUnreachable(row, use, session)
 		c.logged[c.ledgerName(row, use.Name)] += use.InLedger
 	} else if use.Kind == evidence.FailedCall {
-		i := slices.IndexFunc(c.unknown, func(u UnknownCall) bool { return u.Name == use.Name })
-		if i < 0 {
-			i, c.unknown = len(c.unknown), append(c.unknown, UnknownCall{Agent: c.data.Agent, Name: use.Name, Calls: &totals.UseTotals{}})
-		}
-		call := &c.unknown[i]
-		call.Calls.Add(use)
-		call.Count, call.Last = call.Calls.Count, call.Calls.Last.Time()
+		c.addUnknown(use)
 	}
+}
+
+// ambiguous lists the skills that the agent could not choose between when it refused a name. Such a call counts for none of them.
+func (c *counter) ambiguous(refusal evidence.Refusal, name string, session *evidence.Log) []string {
+	if refusal != evidence.RefusedUnknown {
+		return nil
+	}
+	return c.resolver.candidates(name, session)
+}
+
+// addUnknown keeps failed calls that count for no row under their name.
+func (c *counter) addUnknown(use *totals.UseTotals) *UnknownCall {
+	i := slices.IndexFunc(c.unknown, func(u UnknownCall) bool { return u.Name == use.Name })
+	if i < 0 {
+		i, c.unknown = len(c.unknown), append(c.unknown, UnknownCall{Agent: c.data.Agent, Name: use.Name, Calls: &totals.UseTotals{}})
+	}
+	call := &c.unknown[i]
+	call.Calls.Add(use)
+	call.Count, call.Last = call.Calls.Count, call.Calls.Last.Time()
+	return call
 }
 
 // rowOf returns the row that a use counts for. It makes one for a skill that loaded and has no file.

@@ -86,6 +86,8 @@ func (h *Health) removable(agent string, idle []*SkillHealth) []*SkillHealth {
 func (c *IdleCost) add(v *SkillHealth, idle, here bool) {
 	c.Skills++
 	switch {
+	case idle && v.Profile != "":
+		c.Idle++ // no session of the current profile pays for it
 	case idle && here:
 		c.Idle, c.AlwaysTokens = c.Idle+1, c.AlwaysTokens+v.AlwaysTokens
 	case idle:

@@ -47,7 +47,7 @@ type Health struct {
 	Project string         `json:"project"`
 	Skills  []*SkillHealth `json:"skills"`
 	Agents  []Coverage     `json:"agents"`
-	// UnknownCalls are failed calls to names that no skill has.
+	// UnknownCalls are failed calls to names that no one skill has.
 	UnknownCalls []UnknownCall      `json:"unknown_calls"`
 	Searched     []string           `json:"searched"`
 	Problems     []evidence.Problem `json:"problems"`
@@ -141,6 +141,8 @@ type UnknownCall struct {
 	Name  string    `json:"name"`
 	Count int       `json:"count"`
 	Last  time.Time `json:"last"`
+	// Candidates are the skills that the name is short for, if the agent refused it because there are several.
+	Candidates []string `json:"candidates,omitzero"`
 	// Calls sums them up.
 	Calls *totals.UseTotals `json:"-"`
 }

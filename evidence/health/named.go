@@ -28,9 +28,15 @@ func (h *Health) Named(name string) ([]*SkillHealth, error) {
 			return found, nil
 		}
 	}
-	names := make([]string, len(h.Skills))
-	for i, v := range h.Skills {
-		names[i] = v.Name
+	var names, ofPlugin []string
+	for _, v := range h.Skills {
+		names = append(names, v.Name)
+		if plugin, _, _ := strings.Cut(v.Plugin, "@"); (is(plugin) || is(v.Plugin)) && !slices.Contains(ofPlugin, v.Name) {
+			ofPlugin = append(ofPlugin, v.Name)
+		}
+	}
+	if len(ofPlugin) > 0 {
+		return nil, wording.UnknownName("skill", name, nil, "that is a plugin, which has "+wording.Some(ofPlugin, 3))
 	}
 	return nil, wording.UnknownName("skill", name, names, "`st scan` lists them")
 }

@@ -111,6 +111,24 @@ func (r *Resolver) resolve(name, file string, session *evidence.Log) *evidence.S
 	return nil
 }
 
+// candidates lists the skills that a session could mean by a name which none has in full, if there are several.
+func (r *Resolver) candidates(name string, session *evidence.Log) (names []string) {
+	loads := func(s *evidence.Skill) bool { return s.Loads() && s.InProjectOf(session) }
+	if slices.ContainsFunc(evidence.Lookup(r.byName, name), loads) || r.builtIn(name) {
+		return nil
+	}
+	for _, skill := range evidence.Lookup(r.byAlias, name) {
+		if loads(skill) && !slices.Contains(names, skill.Name) {
+			names = append(names, skill.Name)
+		}
+	}
+	if len(names) < 2 {
+		return nil
+	}
+	slices.Sort(names)
+	return names
+}
+
 // builtIn reports whether the agent has a skill or a command of its own by that name.
 func (r *Resolver) builtIn(name string) bool {
 	own := r.inventory.Traits.BuiltIns

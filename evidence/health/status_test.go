@@ -281,6 +281,15 @@ func TestDormancy(t *testing.T) {
 	}
 }
 
+func TestAnotherProfilesSkillCostsNothingHere(t *testing.T) {
+	m := facts.New()
+	m.Skill("idle")
+	m.Skill("theirs").Profile = "/home/work"
+	if cost := m.Judge().Dormancy(false).Totals[0]; cost.Idle != 2 || cost.AlwaysTokens != 20 || cost.ElsewhereTokens != 0 {
+		t.Errorf("got %+v", cost)
+	}
+}
+
 func TestNamed(t *testing.T) {
 	m := facts.New()
 	notes := m.Skill("notes")
@@ -289,6 +298,7 @@ func TestNamed(t *testing.T) {
 	report := m.Judge()
 	for name, want := range map[string]string{
 		"notes": "notes", "/notes": "notes", "NOTES": "notes", notes.Folder(): "notes", "pdf": "kit:pdf",
+		"kit":   `no skill is named "kit"; that is a plugin, which has kit:notes, kit:pdf`,
 		"ntoes": `no skill is named "ntoes"; did you mean "notes"?`, "zebra": "no skill is named \"zebra\"; `st scan` lists them",
 	} {
 		found, err := report.Named(name)
