@@ -24,6 +24,8 @@ const (
 // FixClash says how to settle a clash between the names of two skills, as far as their files are the user's.
 func FixClash(skill, other *evidence.Skill) string {
 	switch {
+	case skill.Plugin != "" && skill.Plugin == other.Plugin:
+		return "Both belong to " + skill.Plugin + ", whose author has to rename one."
 	case skill.Editable() && other.Editable():
 		return "Rename or remove one of the two."
 	case skill.Editable():

@@ -1,6 +1,7 @@
 package diagnosis
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -79,7 +80,8 @@ func (c *Case) FilesToRead(name string) []FileToRead {
 	}
 	index := make(map[string]int, len(rows))
 	for _, v := range rows {
-		if v.Version == "" || name == "" && !prescribable(v) {
+		// A script, such as a workflow, is no text for the model, so no rule for a body holds for it.
+		if v.Version == "" || !strings.EqualFold(filepath.Ext(v.Path), ".md") || name == "" && !prescribable(v) {
 			continue
 		}
 		i, listed := index[v.Path]

@@ -328,6 +328,10 @@ func TestRulesOfLoading(t *testing.T) {
 		{"kept whole", func(w *world) { compacted(w, 1); w.Traits.KeepsEach, w.Traits.KeepsAll = 100, 200 }, ""},
 		{"dropped at work", func(w *world) { compacted(w, 0).Uses[0].End, w.Traits.DropsBodies = facts.Now, true }, "body-lost warning lead | still working"},
 		{"dropped when done", func(w *world) { compacted(w, 0); w.Traits.DropsBodies = true }, ""},
+		{"a script is no body", func(w *world) {
+			w.Remove(w.notes)
+			w.Write(w.SkillAt("notes", facts.UserRoot+"/notes.js"), "checks[name](gone.md)")
+		}, ""},
 		{"a broken link", func(w *world) { w.add("", "[a](gone.md) [b](here.md) `scripts/gone.sh`") }, "broken-link warning certain | gone.md"},
 	}, finding.Loaded)
 }
