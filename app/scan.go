@@ -23,6 +23,7 @@ type scanCmd struct {
 func (*scanCmd) Help() string { return "Example:\n\n  st scan --status never-fired --sort ctx" }
 
 func (cmd *scanCmd) Run(c *console) error {
+	cmd.scope.Needs = !cmd.JSON // only the text says what pruning saves
 	report, err := c.Scanner.Scan(cmd.scope)
 	if err != nil {
 		return err
@@ -51,6 +52,7 @@ type dormancyCmd struct {
 func (*dormancyCmd) Help() string { return "Example:\n\n  st dormancy --days 30" }
 
 func (cmd *dormancyCmd) Run(c *console) error {
+	cmd.scope.Needs = true
 	health, err := c.Scanner.Scan(cmd.scope)
 	if err != nil {
 		return err

@@ -56,6 +56,7 @@ func (c *console) answering(answer answer) func(probe.Arguments) (string, error)
 }
 
 func answerScan(c *console, s scan.Scope, _ probe.Arguments) (func(*style.Page), error) {
+	s.Needs = true
 	report, err := c.Scanner.Scan(s)
 	return func(p *style.Page) {
 		view.Health(p, report, report.Skills, view.HealthOptions{Order: health.ByStatus})
@@ -69,6 +70,7 @@ func answerHistory(c *console, s scan.Scope, asked probe.Arguments) (func(*style
 }
 
 func answerDormancy(c *console, s scan.Scope, _ probe.Arguments) (func(*style.Page), error) {
+	s.Needs = true
 	health, err := c.Scanner.Scan(s)
 	return func(p *style.Page) { view.Dormancy(p, health, health.Dormancy(false), false) }, err
 }

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/runs"
 )
 
 func TestBentDeclarations(t *testing.T) {
@@ -28,6 +29,19 @@ func TestBentDeclarations(t *testing.T) {
 	event, _ := readReflection(readFields(`{"skills_used":[{"name":"lint","why":"x"},"none"],"skills_read":"ship","references_read":null}`))
 	if r := event.Reflection; !slices.Equal(slices.Concat(r.SkillsUsed, r.SkillsRead, r.ReferencesRead), []string{"lint", "ship"}) {
 		t.Errorf("%+v", r)
+	}
+}
+
+func TestSloppyEventTypes(t *testing.T) {
+	for kind, words := range map[runs.EventKind]string{
+		runs.EventSkillStarted: "skill_use_started started Start skillUseStart begin", runs.EventSkillFinished: "finished skill_use_end Done. completed end",
+		runs.EventReferenceRead: "read skill_reference_read reference", runs.EventRemark: "not_started step_completed unfinished recommend note",
+	} {
+		for word := range strings.FieldsSeq(words) {
+			if event, err := readDeclaration(readFields(`{"event_type":"` + word + `","skill_name":["a","b"],"reference_path":"x.md"}`)); event.Kind != kind || event.Skill != "a, b" || err != nil {
+				t.Errorf("%s is %s of %q: %v", word, event.Kind, event.Skill, err)
+			}
+		}
 	}
 }
 

@@ -100,7 +100,7 @@ func (d *discovery) limit(here layers.Stack, listed []*evidence.Skill) budget.Bu
 	if limit, _ := strconv.Atoi(d.variable(here, limitVariable)); limit > 0 {
 		return budget.Budget{
 			Chars: limit, Basis: limitVariable, Raise: "Raise " + limitVariable,
-			Setting: func(chars int) string { return fmt.Sprintf("set %s to %d", limitVariable, chars) },
+			Setting: func(chars int) (string, int) { return fmt.Sprintf("set %s to %d", limitVariable, chars), chars },
 		}
 	}
 	fraction := cmp.Or(here.Get(fractionKey).Float(), defaultFraction)
@@ -137,11 +137,11 @@ func (d *discovery) limit(here layers.Stack, listed []*evidence.Skill) budget.Bu
 	case assumed:
 		b.Basis = fmt.Sprintf("assumed to be %s; it is a fifth of that if your plan or provider gives 200k tokens", b.Basis)
 	}
-	b.Setting = func(chars int) string {
+	b.Setting = func(chars int) (string, int) {
 		if needed := math.Ceil(float64(chars)*math.Round(fraction*1e6)/float64(limit)/1000) / 1000; needed < 1 {
-			return fmt.Sprintf(`set %q: %g in settings.json`, fractionKey, needed)
+			return fmt.Sprintf(`set %q: %g in settings.json`, fractionKey, needed), int(float64(limit) * needed / fraction)
 		}
-		return ""
+		return "", 0
 	}
 	return b
 }

@@ -49,11 +49,11 @@ func (d *discovery) budget() (limit int, b budget.Budget) {
 	}
 	b.Chars = limit * bytesPerToken
 	b.TokensPerChar = func(text string) float64 { return float64(tokens(text)) / float64(len(text)) }
-	b.Setting = func(chars int) string {
+	b.Setting = func(chars int) (string, int) {
 		if tokensOf(chars) > maxConfiguredBudget {
-			return ""
+			return "", 0
 		}
-		return fmt.Sprintf("set skills.max_context_tokens = %d in config.toml", tokensOf(chars))
+		return fmt.Sprintf("set skills.max_context_tokens = %d in config.toml", tokensOf(chars)), chars
 	}
 	return limit, b
 }

@@ -53,12 +53,12 @@ func (d *discovery) applyBudget(p configuredAgent) {
 		return d.shares(left, d.allocate(left, most, chars))
 	}
 	b.TokensPerChar = func(text string) float64 { return float64(tokens(text)) / float64(chars.Count(text)) }
-	b.Setting = func(chars int) string {
+	b.Setting = func(chars int) (string, int) {
 		setting := fmt.Sprintf("set skills.limits.maxSkillsPromptChars to %d", chars)
 		if len(all) > most {
 			setting += fmt.Sprintf(" and maxSkillsInPrompt to %d", len(all))
 		}
-		return setting + " in openclaw.json"
+		return setting + " in openclaw.json", chars
 	}
 	d.inventory.Budget = b
 	d.fitEntries(all, most)

@@ -36,10 +36,11 @@ func (s *Settings) PlanPrescriptions(p *diagnosis.Prescriptions) (*SwitchPlan, e
 	if plan.NoStore != nil {
 		return nil, fmt.Errorf("nothing was changed, because st could not note how to undo it: %w", plan.NoStore)
 	}
-	switched := slices.Concat(plan.Switches...)
 	plan.add("skill files", func(editor *edit.Editor) error {
-		for _, v := range switched {
-			editor.Notes[prescribedNote(v)] = "off"
+		for _, line := range plan.Preview.Skills {
+			if line.Ticked {
+				editor.Notes[prescribedNote(line.Skill)] = string(line.Way)
+			}
 		}
 		for _, fix := range p.Fixes {
 			if err := editor.Rewrite(fix.Path, fix.Before, fix.After); err != nil {
@@ -58,7 +59,9 @@ func (s *Settings) PlanUndoPrescriptions(report *health.Health) (*SwitchPlan, er
 		return nil, err
 	}
 	plan := s.PlanSwitch(report, slices.DeleteFunc(slices.Clone(report.Skills), func(v *health.SkillHealth) bool {
-		return notes[prescribedNote(v)] == "" || v.Profile != "" || !toggle.SwitchedOff(notes, &v.Skill)
+		// One that the plan made manual may have been switched off since.
+		way := switching.Way(notes[prescribedNote(v)])
+		return way == "" || way == switching.Manual && v.Status == health.StatusDisabled || v.Profile != "" || !toggle.SwitchedOff(notes, &v.Skill)
 	}), switching.On)
 	// A file that cannot be restored does not hold up the others.
 	var left []error

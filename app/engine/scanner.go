@@ -20,6 +20,7 @@ import (
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/runs"
 	"example.com/st/evidence/scan"
+	"example.com/st/evidence/switching"
 	"example.com/st/evidence/totals"
 	"example.com/st/evidence/wording"
 	"example.com/st/store"
@@ -50,6 +51,7 @@ func (s *Scanner) Scan(scope scan.Scope) (*health.Health, error) {
 	report := health.Judge(survey)
 	if scope.Needs {
 		s.findNeeds(report)
+		report.Prunable = switching.Prunable(report, s.switchers())
 	}
 	return report, nil
 }

@@ -41,7 +41,13 @@ func (k *Skills) bareCase(report *health.Health) *diagnosis.Case {
 func (k *Skills) Case(report *health.Health, name string) (*diagnosis.Case, error) {
 	survey := report.Survey
 	found := k.bareCase(report)
-	found.Keys, found.Known, found.LiveTests = k.frontmatterKeys(), k.knownAgents(), k.liveTests()
+	found.Keys, found.Known = k.frontmatterKeys(), k.knownAgents()
+	found.LiveTests, found.OfflineTests = k.pastTests()
+	for _, agent := range k.Agents {
+		if _, ok := agent.(agents.HeadlessAgent); ok {
+			found.TestsLive = append(found.TestsLive, agent.Name())
+		}
+	}
 	present := slices.DeleteFunc(slices.Clone(k.Agents), func(a agents.Agent) bool { return survey.Agent(a.Name()) == nil })
 	search := &strays.Search{Env: k.Env, Here: k.Projects.Locate(survey.Dir), Survey: survey, Projects: k.Projects}
 	found.Strays = search.Usual(present)
@@ -67,18 +73,21 @@ func (k *Skills) Case(report *health.Health, name string) (*diagnosis.Case, erro
 // liveJudge starts the name under which a live test is kept. The model follows.
 const liveJudge = "live "
 
-// liveTests reads the tests through real agents. A diagnosis does without them if the store cannot be read, which the scan reports.
-func (k *Skills) liveTests() map[string][]diagnosis.LiveTest {
+// pastTests reads the tests on record, those through real agents apart. A diagnosis does without them if the store cannot be read, which the scan reports.
+func (k *Skills) pastTests() (live map[string][]diagnosis.LiveTest, offline map[string][]triggers.Record) {
 	all, _ := k.Store.Tests()
-	live := map[string][]diagnosis.LiveTest{}
+	live, offline = map[string][]diagnosis.LiveTest{}, map[string][]triggers.Record{}
 	for name, series := range all {
 		if skill, model, ok := strings.Cut(name, "\x00"+liveJudge); ok {
 			for _, record := range series {
 				live[skill] = append(live[skill], diagnosis.LiveTest{Record: record, Model: model})
 			}
+		} else {
+			skill = name[:max(0, strings.LastIndexByte(name, 0))]
+			offline[skill] = append(offline[skill], series...)
 		}
 	}
-	return live
+	return live, offline
 }
 
 // History lists the activations of the named skill, or of all for no name, and gives the current project.

@@ -17,7 +17,8 @@ type Budget struct {
 	// TokensPerChar is what each character that the budget counts costs in a text. It is set along with Fit.
 	TokensPerChar func(text string) float64
 	// Setting describes the change that gives the listing so many characters, or returns "" if none can.
-	Setting func(chars int) string
+	// Limit is what it really gives, as a setting may be coarse.
+	Setting func(chars int) (text string, limit int)
 }
 
 // Share is one skill's part of a listing, in characters.

@@ -11,7 +11,8 @@ import (
 
 // limit gives the agent a budget. In order, a skill gets 100 characters if they are left, and otherwise only its name, for nothing.
 func (w *world) limit(chars int, order ...*evidence.Skill) {
-	w.Budget = budget.Budget{Chars: chars, Setting: func(chars int) string { return fmt.Sprint("set ", chars) }}
+	w.Budget = budget.Budget{Chars: chars, Setting: func(chars int) (string, int) { return fmt.Sprint("set ", chars), chars }}
+	w.Budget.TokensPerChar = func(string) float64 { return 0.25 }
 	w.Budget.Fit = func(room int, without map[string]bool) (shares []budget.Share) {
 		for _, skill := range order {
 			if without[skill.Path] {
@@ -24,6 +25,20 @@ func (w *world) limit(chars int, order ...*evidence.Skill) {
 			shares = append(shares, share)
 		}
 		return shares
+	}
+}
+
+func TestThePlanSizesItsSettingAfterPruning(t *testing.T) {
+	w := newWorld(func(*world) {})
+	idle, used := w.Skill("idle"), w.Skill("used")
+	w.limit(100, idle, used, w.notes)
+	w.Sessions(3, 30, idle, used, w.notes)
+	w.Session(1).Fires(used)
+	w.Session(1).Fires(w.notes)
+	c := w.open("")
+	now, after := c.Budgets().Agents[0].Plan, c.Prescribe(nil).After[0]
+	if got := fmt.Sprint(now.Setting, " adds ", now.SettingTokens, "; ", after.Setting, " adds ", after.SettingTokens); got != "set 300 adds 50; set 200 adds 25" {
+		t.Error(got)
 	}
 }
 
@@ -46,6 +61,11 @@ func TestBudgetPlan(t *testing.T) {
 		{"the other's use is unknown", func(w *world) {
 			w.Session(1).Cursor.NotUnderstood, w.Session(1).Cursor.NotUnderstood = true, true
 			w.limit(100, w.Skill("a"), w.notes)
+		}, "100 of 200, short [notes], off [], shorten [], set 200"},
+		{"the other is needed", func(w *world) {
+			a := w.Skill("a")
+			w.Session(1).Indirect = []evidence.Use{{ID: "touch", Kind: evidence.Touch, Path: a.Path, Time: w.Survey.Window.Now}}
+			w.limit(100, a, w.notes)
 		}, "100 of 200, short [notes], off [], shorten [], set 200"},
 		{"the other is bundled", func(w *world) {
 			a := w.Skill("a")

@@ -16,6 +16,7 @@ import (
 	"example.com/st/evidence/skilldoc"
 	"example.com/st/evidence/switching"
 	"example.com/st/evidence/totals"
+	"example.com/st/evidence/triggers"
 )
 
 // Case is all that a diagnosis draws on. Only Survey and Health are always required.
@@ -39,6 +40,10 @@ type Case struct {
 	Runs []*runs.Recording
 	// Errors has what the agent answered to the last of some failed calls. It is read for one skill at a time, and never stored.
 	Errors map[*totals.UseTotals]string
+	// OfflineTests are the ranker's tests on record, by skill key.
+	OfflineTests map[string][]triggers.Record
+	// TestsLive names the agents that `st test --live` can ask.
+	TestsLive []string
 	// Reach says how far the agents' switches reach.
 	Reach switching.Reach
 	// LiveTests has the tests through real agents, by the skill's key.
@@ -180,6 +185,7 @@ func (ac *agentCase) checkSkill(v *health.SkillHealth, thorough bool) *skillChec
 	sc.failedCalls()
 	sc.choice()
 	sc.dropTestsThatCannotRun()
+	sc.movePastOfflineTest()
 	slices.SortStableFunc(sc.findings, func(a, b finding.Finding) int { return a.Stage.Rank() - b.Stage.Rank() })
 	return sc
 }

@@ -162,7 +162,7 @@ func (sc *skillCheck) passedOver() finding.Finding {
 	if universal(&sc.Skill) != nil {
 		f.Fix = "Test whether its name is enough to get it chosen."
 	} else if weak, ok := lint.Weakness(&sc.Skill); ok {
-		f.Evidence, f.Fix, f.Score = f.Evidence+" "+weak.Evidence, weak.Fix, weak.Score
+		f.Evidence, f.Fix, f.Score, f.Command = f.Evidence+" "+weak.Evidence, weak.Fix, weak.Score, ""
 	}
 	if latest := sc.coverage.Index.Latest.Time; latest != 0 && latest.Time().Before(sc.edited) && !sc.shownAsItIs() {
 		f.BeforeEdit, f.Evidence = true, fmt.Sprintf("From before the edit of %s: %s", day(sc.edited), f.Evidence)

@@ -49,8 +49,10 @@ type fixKind struct {
 
 // The kinds of fix that a plan treats apart.
 var (
-	switchOff    = fixKind{"Switch off unused skills", cheaper, "st prescribe --apply"}
+	switchOff    = fixKind{"Prune unused skills", cheaper, "st prescribe --apply"}
 	makeRoom     = fixKind{"Make room in the listing", described, "st budget"}
+	tellAuthors  = fixKind{"Tell the authors of skills that are not yours to edit", tidier, ""}
+	dropPlugins  = fixKind{"Decide on plugins whose skills are all unused", cheaper, ""}
 	weighPlugins = fixKind{"Weigh plugins that you use only in part", tidier, ""}
 )
 
@@ -59,7 +61,9 @@ func fixKindOf(f *finding.Finding) fixKind {
 	case f.SwitchOff:
 		return switchOff
 	case f.Upstream:
-		return fixKind{"Tell the authors of skills that are not yours to edit", tidier, ""}
+		return tellAuthors
+	case f.Rule == unusedPlugin:
+		return dropPlugins
 	case f.Tolerated:
 		return fixKind{"Repair frontmatter that stricter readers reject", tidier, ""}
 	case f.Rule == lint.TriggersInBodyRule, f.Rule == lint.TriggerKey:

@@ -18,6 +18,29 @@ type LiveTest struct {
 // A live test passes if the model is right on at least this share of each kind of prompt.
 const passingShare = 0.8
 
+// movePastOfflineTest gives another step to the findings that ask for an offline test, once this version has had one.
+func (sc *skillCheck) movePastOfflineTest() {
+	tests := sc.OfflineTests[sc.Key()]
+	at := slices.IndexFunc(tests, func(t triggers.Record) bool { return t.Version == sc.Version && sc.Survey.Window.HasHappened(t.Time) })
+	for i := range sc.findings {
+		f := &sc.findings[i]
+		if at < 0 || f.Command != offlineTest(sc.Name) || f.Rule == fittingPrompts {
+			continue
+		}
+		score := tests[at].Score()
+		f.Evidence += fmt.Sprintf(" An offline test, which only compares words, picked it for %d of %d prompts.", score.Fired, score.ShouldFire)
+		switch f.Command = ""; {
+		case f.Score != nil: // the fix is to write a description
+		case float64(score.Fired) < passingShare*float64(score.ShouldFire):
+			f.Fix = "Put the words of the prompts that it missed into the description."
+		case slices.Contains(sc.TestsLive, sc.Agent):
+			f.Fix, f.Command = "Test it through the real agent.", st("test", "--skill", sc.Name, "--agent", sc.Agent, "--live")
+		default:
+			f.Fix = "Use the agent for a while."
+		}
+	}
+}
+
 // liveTest reports the newest test through the real agent. A pass counts only for the version that was tested.
 func (sc *skillCheck) liveTest() (passed bool) {
 	tests := slices.DeleteFunc(slices.Clone(sc.LiveTests[sc.Key()]), func(t LiveTest) bool { return !sc.Survey.Window.HasHappened(t.Time) })

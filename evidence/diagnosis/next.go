@@ -28,7 +28,7 @@ func urgency(f finding.Finding) int {
 		return 6
 	case f.Breaks && f.Cause != evidence.ManualOnly, f.Rule == useUnknown, f.Cause == evidence.Unexplained:
 		return 3
-	case f.Stage == finding.Chosen && f.Command != "":
+	case f.Stage == finding.Chosen && (f.Command != "" || f.Cause == evidence.PassedOver):
 		return 4
 	}
 	return 5
@@ -46,6 +46,10 @@ func (c *Case) next(why *Why) Next {
 		return Next{Purpose: "Nothing stands in its way."}
 	}
 	f := slices.MinFunc(findings, func(a, b finding.Finding) int { return cmp.Compare(urgency(a), urgency(b)) })
+	// While a setting hides the skill from the model, only a fault that also stops a typed load matters more.
+	if i := slices.IndexFunc(findings, func(f finding.Finding) bool { return f.Cause == evidence.ManualOnly && f.Breaks && f.File != f.Path }); i >= 0 && f.Severity != finding.Error && f.Agent == findings[i].Agent {
+		return Next{Purpose: "If the model should choose it: " + strings.ToLower(findings[i].Fix[:1]) + findings[i].Fix[1:]}
+	}
 	// A missing description may be a misspelt key, so a mechanical fix anywhere in the frontmatter counts.
 	alike := slices.DeleteFunc(findings, func(other finding.Finding) bool {
 		return f.Stage != finding.Parsed || other.Stage != finding.Parsed || other.Path != f.Path || other.Agent != f.Agent
@@ -59,9 +63,11 @@ func (c *Case) next(why *Why) Next {
 		return Next{f.Command, "asks again in that profile"}
 	case f.Rule == liveTest && strings.HasSuffix(f.Command, "--live"):
 		return Next{f.Command, "shows whether the change helped, in paid calls"}
+	case strings.HasSuffix(f.Command, "--live"):
+		return Next{f.Command, "asks the real model, in paid calls"}
 	case f.Command != "":
 		return Next{f.Command, purpose(f.Command)}
-	case !f.NeedsFix():
+	case !f.NeedsFix() && f.Cause != evidence.PassedOver:
 		return Next{Purpose: "Nothing needs to change."}
 	case f.Upstream:
 		return Next{Purpose: askAuthor}

@@ -20,17 +20,18 @@ type Outcome struct {
 	NotInFull    int `json:"not_in_full"`
 	// Short names the skills in use among those.
 	Short []string `json:"in_use_not_in_full"`
+	// Setting then makes room for them, if one does. It is the user's to make, and adds SettingTokens to each request.
+	Setting       string `json:"setting,omitzero"`
+	SettingTokens int    `json:"setting_adds_tokens,omitzero"`
 
 	// regained has the skills that get their description back, by path.
 	regained map[string]bool
-	// setting makes room for the skills in use, if one does.
-	setting string
 }
 
 // outcome works out the listing without the skills that are switched off.
 func (ac *agentCase) outcome(off []*health.SkillHealth) *Outcome {
 	b, room := ac.budget(false), ac.data.Budget
-	o := &Outcome{Saving: ac.Health.Saving(b.Agent, off), Title: b.Title, SkillsBefore: len(b.Skills), regained: map[string]bool{}, setting: b.Plan.Setting}
+	o := &Outcome{Saving: ac.Health.Saving(b.Agent, off), Title: b.Title, SkillsBefore: len(b.Skills), regained: map[string]bool{}}
 	without := map[string]bool{}
 	for _, v := range off {
 		if v.Agent == b.Agent {
@@ -58,6 +59,11 @@ func (ac *agentCase) outcome(off []*health.SkillHealth) *Outcome {
 			if share.InUse {
 				o.Short = append(o.Short, share.Name)
 			}
+		}
+	}
+	if o.Setting, o.SettingTokens = b.Plan.Setting, b.Plan.SettingTokens; len(without) > 0 {
+		if o.Setting, o.SettingTokens = "", 0; len(o.Short) > 0 && room.Fit != nil {
+			o.Setting, o.SettingTokens = ac.roomForUsed(b, without)
 		}
 	}
 	return o

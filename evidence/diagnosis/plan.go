@@ -7,6 +7,7 @@ import (
 	"example.com/st/evidence"
 	"example.com/st/evidence/budget"
 	"example.com/st/evidence/switching"
+	"example.com/st/evidence/wording"
 )
 
 // Plan is the smallest set of changes that st found to get every skill in use described in full.
@@ -22,6 +23,9 @@ type Plan struct {
 	Shorten []string `json:"shorten"`
 	// SettingForAll makes room for every skill, used or not.
 	SettingForAll string `json:"setting_for_all,omitzero"`
+	// SettingTokens and SettingForAllTokens are what those two add to each request.
+	SettingTokens       int `json:"setting_adds_tokens,omitzero"`
+	SettingForAllTokens int `json:"setting_for_all_adds_tokens,omitzero"`
 }
 
 // switchUnit is what one switch takes out of the listing: a skill, or a whole plugin.
@@ -36,12 +40,10 @@ func (u switchUnit) size(of func(*SkillShare) int) (sum int) {
 
 func (ac *agentCase) plan(b *Budget) Plan {
 	var plan Plan
-	room, needed := ac.data.Budget, map[string]bool{}
 	for _, share := range b.Skills {
-		if !share.InUse || b.Note != "" && share.State != budget.Omitted {
+		if !b.needsRoom(&share) {
 			continue
 		}
-		needed[share.Path] = true
 		if share.State != budget.InFull {
 			plan.Short = append(plan.Short, share.Name)
 		}
@@ -49,36 +51,67 @@ func (ac *agentCase) plan(b *Budget) Plan {
 			plan.Shorten = append(plan.Shorten, share.Name)
 		}
 	}
-	if room.Fit == nil {
+	if ac.data.Budget.Fit == nil {
 		return plan
 	}
-	fits := func(limit int, off []switchUnit) bool {
+	if b.Wanted > b.Used {
+		plan.SettingForAll, plan.SettingForAllTokens = ac.setting(b, b.roomForAll(), nil)
+	}
+	if len(plan.Short) == 0 || ac.fitsUsed(b, b.Limit, nil) {
+		return plan
+	}
+	plan.Setting, plan.SettingTokens = ac.roomForUsed(b, nil)
+	enough := func(off []switchUnit) bool {
 		without := map[string]bool{}
 		for _, share := range slices.Concat(off...) {
-			without[share.Path] = true
+			without[share.skill.ShareKey()] = true
 		}
-		return !slices.ContainsFunc(room.Fit(limit, without), func(s budget.Share) bool { return needed[s.Path] && s.Fit != budget.InFull })
+		return ac.fitsUsed(b, b.Limit, without)
 	}
-	// A setting is reckoned from the forecast of the limit, which a recorded listing may have corrected.
-	setting := func(chars int) string { return room.Setting(chars * room.Chars / max(b.Limit, 1)) }
-	if b.Wanted > b.Used {
-		// A little more than the sum, as agents round each entry.
-		plan.SettingForAll = setting(b.Wanted + 4*len(b.Skills))
-	}
-	if len(plan.Short) == 0 || fits(b.Limit, nil) {
-		return plan
-	}
-	plan.Setting = plan.SettingForAll
-	if more := sort.Search(2*b.Wanted, func(more int) bool { return fits(b.Limit+more, nil) }); more < 2*b.Wanted {
-		plan.Setting = setting(b.Limit + more)
-	}
-	for _, share := range slices.Concat(fewest(ac.units(b.Skills), func(off []switchUnit) bool { return fits(b.Limit, off) })...) {
+	for _, share := range slices.Concat(fewest(ac.units(b.Skills), enough)...) {
 		plan.Off = append(plan.Off, share.Name)
 	}
 	if len(plan.Off) > 0 {
 		plan.Command = st(slices.Concat([]string{"off", "--agent", b.Agent}, plan.Off)...)
 	}
 	return plan
+}
+
+func (b *Budget) needsRoom(share *SkillShare) bool {
+	return share.InUse && (b.Note == "" || share.State == budget.Omitted)
+}
+
+// roomForAll is a little more than the sum, as agents round each entry.
+func (b *Budget) roomForAll() int { return b.Wanted + 4*len(b.Skills) }
+
+// fitsUsed reports whether a limit describes every skill in use in full, once some others have left the listing.
+func (ac *agentCase) fitsUsed(b *Budget, limit int, without map[string]bool) bool {
+	short := map[string]bool{}
+	for _, share := range ac.data.Budget.Fit(limit, without) {
+		short[share.Path] = share.Fit != budget.InFull
+	}
+	return !slices.ContainsFunc(b.Skills, func(share SkillShare) bool { return b.needsRoom(&share) && short[share.skill.ShareKey()] })
+}
+
+// roomForUsed is the smallest setting for which fitsUsed holds.
+func (ac *agentCase) roomForUsed(b *Budget, without map[string]bool) (setting string, addsTokens int) {
+	more := sort.Search(2*b.Wanted, func(more int) bool { return ac.fitsUsed(b, b.Limit+more, without) })
+	if more == 2*b.Wanted {
+		return ac.setting(b, b.roomForAll(), without)
+	}
+	return ac.setting(b, b.Limit+more, without)
+}
+
+// setting gives the listing so many characters, which the agent fills with descriptions.
+func (ac *agentCase) setting(b *Budget, chars int, without map[string]bool) (text string, addsTokens int) {
+	// It is reckoned from the forecast of the limit, which a recorded listing may have corrected.
+	room := ac.data.Budget
+	text, limit := room.Setting(chars * room.Chars / max(b.Limit, 1))
+	if text == "" {
+		return "", 0
+	}
+	addsTokens, _ = ac.data.Growth(room.Fit(b.Limit, without), room.Fit(limit*b.Limit/max(room.Chars, 1), without))
+	return text, addsTokens
 }
 
 // units lists what can be switched off with nothing going too that may be in use.
@@ -128,4 +161,12 @@ func fewest(units []switchUnit, enough func([]switchUnit) bool) []switchUnit {
 		}
 	}
 	return best
+}
+
+// WhichAdds ends a sentence that gives a setting with its price.
+func WhichAdds(tokens int) string {
+	if tokens <= 0 {
+		return ""
+	}
+	return ", which adds about " + wording.Number(tokens) + " tokens to every request"
 }

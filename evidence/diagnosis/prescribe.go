@@ -62,6 +62,14 @@ type Group struct {
 // SwitchesOff reports whether this is the group of the skills that the plan switches off.
 func (g *Group) SwitchesOff() bool { return g.kind == switchOff }
 
+// forAuthors puts what only others can mend after all that the user can.
+func (g *Group) forAuthors() int {
+	if g.kind == tellAuthors {
+		return 1
+	}
+	return 0
+}
+
 // Prescribe makes the plan for the given skills, or for all if there are none.
 func (c *Case) Prescribe(only []*health.SkillHealth) *Prescriptions {
 	p := &Prescriptions{Health: c.Health, Window: c.Health.Window, Agents: c.Health.Agents, Problems: c.Health.Problems, PromptHooks: map[string]*evidence.PromptHook{}}
@@ -80,7 +88,7 @@ func (c *Case) Prescribe(only []*health.SkillHealth) *Prescriptions {
 		}
 	}
 	slices.SortStableFunc(p.Groups, func(a, b *Group) int {
-		return cmp.Or(a.Severity.Rank()-b.Severity.Rank(), int(a.kind.benefit-b.kind.benefit), len(b.Skills)-len(a.Skills))
+		return cmp.Or(a.forAuthors()-b.forAuthors(), a.Severity.Rank()-b.Severity.Rank(), int(a.kind.benefit-b.kind.benefit), len(b.Skills)-len(a.Skills))
 	})
 	p.All = make([]finding.Finding, 0, len(actions))
 	for _, g := range p.Groups {
@@ -99,7 +107,7 @@ func (c *Case) actions(p *Prescriptions, only []*health.SkillHealth) (actions []
 	checks := make([][]*skillCheck, len(cases))
 	for i, ac := range cases {
 		rows := slices.DeleteFunc(slices.Clone(ac.rows), func(v *health.SkillHealth) bool {
-			return len(only) > 0 && !slices.Contains(only, v) || !prescribable(v)
+			return len(only) > 0 && !slices.Contains(only, v) || !prescribable(v) || len(only) == 0 && c.Health.InsideAnother(v)
 		})
 		similar := ac.findSimilar(rows)
 		ac.similar = func(v *health.SkillHealth) *health.SkillHealth { return similar[v] }
@@ -168,8 +176,10 @@ func (sc *skillCheck) fitsPlan(f *finding.Finding, after *Outcome, named bool) b
 	case f.Cause == evidence.Redundant:
 		return !sc.off[sc.similar(sc.SkillHealth)]
 	case (f.Cause == evidence.NameOnly || f.Cause == evidence.CutShort) && f.Command != "":
-		f.Upstream, f.Fix = false, "Give the listing more room"+prefixed(": ", after.setting)+"."
+		f.Upstream, f.Fix = false, "Give the listing more room"+prefixed(": ", after.Setting)+WhichAdds(after.SettingTokens)+"."
 		return (named || sc.InUse()) && !after.regained[sc.Path]
+	case sc.Entry == "" && sc.Loads() && f.Severity != finding.Error && (fixKindOf(f).benefit == likelier || fixKindOf(f).benefit == described):
+		return named // no description of a manual skill reaches the model
 	case f.Upstream:
 		f.Fix = askAuthor
 		return named || f.Severity == finding.Error || sc.MayBeInUse() && f.Severity == finding.Warning
@@ -219,7 +229,7 @@ func (ac *agentCase) checkSkills(rows []*health.SkillHealth) []*skillCheck {
 
 // general finds what concerns no one skill: plugins, strays, unknown names and the agent itself.
 func (ac *agentCase) general(checks []*skillCheck) []finding.Finding {
-	findings := ac.halfUsedPlugins(checks)
+	findings := slices.Concat(ac.unusedPlugins(), ac.halfUsedPlugins(checks))
 	// unchosen counts the skills that stay and that the model passed over, and omitted is set if it saw only their names.
 	unchosen, omitted := 0, (*evidence.Obstacle)(nil)
 	for _, sc := range checks {
@@ -297,7 +307,7 @@ func (g *Group) fill(c *Case, members []*finding.Finding) {
 			named[f.Skill], g.Skills = true, append(g.Skills, f.Skill)
 		}
 	}
-	if g.Gain = g.kind.benefit.gain(len(g.Skills)); g.kind == weighPlugins {
+	if g.Gain = g.kind.benefit.gain(len(g.Skills)); g.kind == weighPlugins || g.kind == dropPlugins {
 		g.Gain = "concerns " + wording.Count(len(g.Skills), "plugin")
 	}
 	switch g.Diff = finding.NewPatch(c.Survey.Dir, g.Findings).Text; {

@@ -25,7 +25,7 @@ func (c *Case) unused(checks []*skillCheck) (off []*health.SkillHealth, whole bo
 		if choice.Reason != "" {
 			continue
 		}
-		all := slices.Concat(switching.Covering(c.Health, choice.Skills, c.Reach)...)
+		all := choice.Switched
 		if slices.ContainsFunc(all, func(v *health.SkillHealth) bool { return passedOver[v] }) &&
 			!slices.ContainsFunc(all, func(v *health.SkillHealth) bool { return hindered[fileOf(&v.Skill)] }) {
 			off = append(off, all...)
@@ -67,20 +67,20 @@ func (sc *skillCheck) switchOff() finding.Finding {
 		idle = fmt.Sprintf("It has not fired in %s over %s", wording.Count(sc.SessionsListed+sc.SessionsUnrecorded, "session"), wording.Count(sc.DaysIdle, "day"))
 	}
 	f := finding.Finding{
-		Cause: evidence.DormantCost, Severity: finding.Warning, Certain: true, Fix: "Switch it off.", Command: st("prescribe", sc.Name, "--apply"),
+		Cause: evidence.DormantCost, Severity: finding.Warning, Certain: true, Fix: "Take it out of the listing.", Command: st("prescribe", sc.Name, "--apply"),
 		Evidence: fmt.Sprintf("%s, and costs %s in every session.", idle, wording.Count(sc.AlwaysTokens, "token")),
 	}
 	if sc.Project != "" && sc.Project != sc.Survey.Project {
 		f.Evidence = strings.TrimSuffix(f.Evidence, ".") + " in " + sc.Project + "."
 	}
 	if sc.data.Traits.WholePlugins && sc.Plugin != "" {
-		f.Fix = fmt.Sprintf("Switch its plugin %s off.", sc.Plugin)
+		f.Fix = fmt.Sprintf("Switch off the whole plugin %s.", sc.Plugin)
 	}
 	if i := slices.IndexFunc(sc.findings, func(f finding.Finding) bool { return f.Cause == evidence.Redundant }); i >= 0 {
 		same := sc.findings[i]
 		f.Cause, f.Rule, f.Certain, f.File, f.Evidence = same.Cause, same.Rule, same.Certain, same.File, same.Evidence
-		if other := sc.similar(sc.SkillHealth); !sc.off[other] {
-			f.Fix = fmt.Sprintf("Keep %s. %s", other.Name, f.Fix)
+		if other := sc.similar(sc.SkillHealth); !sc.off[other] && compareUse(other, sc.SkillHealth) > 0 {
+			f.Evidence += fmt.Sprintf(" Keep %s.", other.Name)
 		}
 	}
 	f.SwitchOff = true

@@ -14,7 +14,7 @@ type Dormancy struct {
 	// Totals has what they cost in every session of each agent, and Plugins the same by plugin.
 	Totals  []IdleCost `json:"totals"`
 	Plugins []IdleCost `json:"plugins"`
-	// Savings has, for each of Totals, what switching off all that can be would save.
+	// Savings has, for each of Totals, what `st off --dormant` would save.
 	Savings []Saving `json:"savings"`
 	// Unknown counts the skills that are left out because their use cannot be told.
 	Unknown int `json:"unknown"`
@@ -34,13 +34,19 @@ type IdleCost struct {
 	Extras evidence.PluginExtras `json:"extras,omitzero"`
 }
 
-// Dormancy picks the idle skills. One that another agent uses, or may use, is left out unless byAgent is set.
-func (h *Health) Dormancy(byAgent bool) *Dormancy {
-	idle := func(v *SkillHealth) bool { return v.Status.Idle() && (byAgent || !v.MayBeInUse()) }
-	d := &Dormancy{Health: *h}
-	d.Skills = slices.DeleteFunc(slices.Clone(h.Skills), func(v *SkillHealth) bool { return !idle(v) })
-	SortSkills(d.Skills, ByAlways)
+func (v *SkillHealth) idle(byAgent bool) bool { return v.Status.Idle() && (byAgent || !v.MayBeInUse()) }
 
+// Idle lists the idle skills, dearest first. One that another agent uses, or may use, is left out unless byAgent is set.
+func (h *Health) Idle(byAgent bool) []*SkillHealth {
+	idle := slices.DeleteFunc(slices.Clone(h.Skills), func(v *SkillHealth) bool { return !v.idle(byAgent) })
+	SortSkills(idle, ByAlways)
+	return idle
+}
+
+// Dormancy has the idle skills, and what they cost.
+func (h *Health) Dormancy(byAgent bool) *Dormancy {
+	d := &Dormancy{Health: *h}
+	d.Skills = h.Idle(byAgent)
 	for _, v := range h.Skills {
 		if v.Status == StatusUnknown && v.Source != evidence.SourceBundled {
 			d.Unknown++
@@ -50,9 +56,9 @@ func (h *Health) Dormancy(byAgent bool) *Dormancy {
 		}
 		// No session pays for the skills of two projects.
 		here := v.PaidIn(cmp.Or(h.Coverage(v.Agent).Workspace, h.Project))
-		costOf(&d.Totals, v.Agent, "").add(v, idle(v), here)
+		costOf(&d.Totals, v.Agent, "").add(v, v.idle(byAgent), here)
 		if v.Plugin != "" {
-			costOf(&d.Plugins, v.Agent, v.Plugin).add(v, idle(v), here)
+			costOf(&d.Plugins, v.Agent, v.Plugin).add(v, v.idle(byAgent), here)
 		}
 	}
 	for _, costs := range []*[]IdleCost{&d.Totals, &d.Plugins} {
@@ -65,22 +71,9 @@ func (h *Health) Dormancy(byAgent bool) *Dormancy {
 		d.Plugins[i].Extras = h.Survey.Agent(d.Plugins[i].Agent).Extras[d.Plugins[i].Plugin]
 	}
 	for _, total := range d.Totals {
-		d.Savings = append(d.Savings, h.Saving(total.Agent, h.removable(total.Agent, d.Skills)))
+		d.Savings = append(d.Savings, h.Saving(total.Agent, h.Prunable))
 	}
 	return d
-}
-
-// removable picks those of the idle skills that can leave an agent's listing with no other skill going too.
-func (h *Health) removable(agent string, idle []*SkillHealth) []*SkillHealth {
-	kept := map[string]bool{}
-	for _, v := range h.Skills {
-		if v.Agent == agent && v.Plugin != "" && (v.MayBeInUse() || v.KeepBecause != "") {
-			kept[v.Plugin] = h.Survey.Agent(agent).Traits.WholePlugins
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(idle), func(v *SkillHealth) bool {
-		return v.Source == evidence.SourceBundled || v.KeepBecause != "" || kept[v.Plugin]
-	})
 }
 
 func (c *IdleCost) add(v *SkillHealth, idle, here bool) {

@@ -131,3 +131,12 @@ func SortSkills(skills []*SkillHealth, order Order) { slices.SortStableFunc(skil
 func SortFolders(folders []Folder, order Order) {
 	slices.SortStableFunc(folders, func(a, b Folder) int { return order.Compare(a.Sum(), b.Sum()) })
 }
+
+// InsideAnother reports whether a skill that does not load lies in the folder of one that does. It is then
+// most likely a sample or a test's input, which nobody wants to load.
+func (h *Health) InsideAnother(v *SkillHealth) bool {
+	return v.Status == StatusBroken && slices.ContainsFunc(h.Skills, func(other *SkillHealth) bool {
+		folder := other.Folder()
+		return other.Loads() && other.Plugin == v.Plugin && folder != "" && folder != v.Folder() && evidence.Within(v.Path, folder)
+	})
+}

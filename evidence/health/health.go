@@ -51,6 +51,8 @@ type Health struct {
 	UnknownCalls []UnknownCall      `json:"unknown_calls"`
 	Searched     []string           `json:"searched"`
 	Problems     []evidence.Problem `json:"problems"`
+	// Prunable are the skills that `st off --dormant` ticks. Only a scan that looks for needs sets it.
+	Prunable []*SkillHealth `json:"-"`
 	// Survey is what it was judged from.
 	Survey *scan.Survey `json:"-"`
 }

@@ -3,7 +3,6 @@ package health
 import (
 	"cmp"
 	"fmt"
-	"math"
 
 	"example.com/st/evidence/budget"
 	"example.com/st/evidence/wording"
@@ -31,10 +30,9 @@ func (h *Health) Saving(agent string, removed []*SkillHealth) Saving {
 	if room := data.Budget; room.Fit != nil {
 		before = room.Fit(room.Chars, nil)
 	}
-	had, short := make(map[string]budget.Share, len(before)), false
+	predicted, short := make(map[string]bool, len(before)), false
 	for _, share := range before {
-		short, share.Gets = short || share.Fit != budget.InFull, share.Gets+had[share.Path].Gets
-		had[share.Path] = share
+		short, predicted[share.Path] = short || share.Fit != budget.InFull, true
 	}
 	without, plugins := map[string]bool{}, map[string]bool{}
 	for _, v := range removed {
@@ -46,7 +44,7 @@ func (h *Health) Saving(agent string, removed []*SkillHealth) Saving {
 		}
 		without[v.ShareKey()] = true
 		// Over budget, who is described changes from session to session, so both sides of the sum are predicted.
-		if _, predicted := had[v.ShareKey()]; short && predicted {
+		if short && predicted[v.ShareKey()] {
 			saving.Tokens += v.EntryTokens
 		} else {
 			saving.Tokens += v.AlwaysTokens
@@ -55,27 +53,10 @@ func (h *Health) Saving(agent string, removed []*SkillHealth) Saving {
 	if !short || len(without) == 0 {
 		return saving
 	}
-	descriptions := make(map[string]string, len(data.Skills))
-	for i := range data.Skills {
-		descriptions[data.Skills[i].ShareKey()] = data.Skills[i].Description
-	}
-	refilled := 0.0
-	for _, share := range data.Budget.Fit(data.Budget.Chars, without) {
-		was := had[share.Path]
-		if share.Path != "" && share.Fit == budget.InFull && was.Fit != budget.InFull {
-			saving.Regained++
-		}
-		if share.Gets != was.Gets {
-			refilled += float64(share.Gets-was.Gets) * data.Budget.TokensPerChar(cmp.Or(descriptions[share.Path], plainText))
-		}
-		had[share.Path] = budget.Share{} // the agent's own entries share the empty path
-	}
-	saving.Tokens -= int(math.Round(refilled))
+	refilled, regained := data.Growth(before, data.Budget.Fit(data.Budget.Chars, without))
+	saving.Tokens, saving.Regained = saving.Tokens-refilled, regained
 	return saving
 }
-
-// plainText stands for a description that st does not have.
-const plainText = "twelve bytes"
 
 // String ends a sentence that starts with the change, such as "Switching them off".
 func (s Saving) String() string {

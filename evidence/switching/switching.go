@@ -17,7 +17,8 @@ import (
 
 // Reach says how far the agents' switches reach.
 type Reach interface {
-	// Affects reports whether the switch of one skill also works on another of the same agent.
+	// Affects reports whether the switch of one skill also works on another of the same agent. It can only
+	// if they have a plugin, a file or a name in common.
 	Affects(skill, other *evidence.Skill) bool
 	// AlsoSwitched names what goes with a skill's switch other than skills, such as "hooks".
 	AlsoSwitched(skill *evidence.Skill) []string
@@ -34,7 +35,28 @@ func Switchable(v *health.SkillHealth) bool {
 }
 
 // Covering returns the fewest switches that cover the skills.
-func Covering(h *health.Health, skills []*health.SkillHealth, reach Reach) (switches []Switch) {
+func Covering(h *health.Health, skills []*health.SkillHealth, reach Reach) []Switch {
+	return relativesIn(h).covering(skills, reach)
+}
+
+// relatives has the skills of a report by each thing that a switch may go by, so that no skill is compared with all others.
+type relatives map[string][]*health.SkillHealth
+
+func switchKeys(v *health.SkillHealth) []string {
+	return slices.DeleteFunc([]string{v.Plugin, strings.ToLower(v.Name), v.RealPath}, func(key string) bool { return key == "" })
+}
+
+func relativesIn(h *health.Health) relatives {
+	all := make(relatives, 2*len(h.Skills))
+	for _, v := range h.Skills {
+		for _, key := range switchKeys(v) {
+			all[key] = append(all[key], v)
+		}
+	}
+	return all
+}
+
+func (r relatives) covering(skills []*health.SkillHealth, reach Reach) (switches []Switch) {
 	// A skill of every project goes first, as its switch may reach further.
 	skills = slices.Clone(skills)
 	slices.SortStableFunc(skills, func(a, b *health.SkillHealth) int { return min(len(a.Project), 1) - min(len(b.Project), 1) })
@@ -44,9 +66,12 @@ func Covering(h *health.Health, skills []*health.SkillHealth, reach Reach) (swit
 			continue
 		}
 		each := Switch{v}
-		for _, other := range h.Skills {
-			if other != v && other.Agent == v.Agent && reach.Affects(&v.Skill, &other.Skill) && Switchable(other) {
-				each, covered[other] = append(each, other), true
+		met := map[*health.SkillHealth]bool{v: true}
+		for _, key := range switchKeys(v) {
+			for _, other := range r[key] {
+				if !met[other] && other.Agent == v.Agent && reach.Affects(&v.Skill, &other.Skill) && Switchable(other) {
+					each, met[other], covered[other] = append(each, other), true, true
+				}
 			}
 		}
 		switches, covered[v] = append(switches, each), true
@@ -120,15 +145,18 @@ func Split(choices []Choice, ticked []bool) (skills []*health.SkillHealth, left 
 
 // choices groups skills as they have to be switched, and asks for the reason not to tick each group.
 func choices(h *health.Health, skills []*health.SkillHealth, reach Reach, reason func([]*health.SkillHealth) string) (list []Choice) {
-	offered := map[*health.SkillHealth]bool{}
+	offered, wanted, related := map[*health.SkillHealth]bool{}, map[*health.SkillHealth]bool{}, relativesIn(h)
+	for _, v := range skills {
+		wanted[v] = true
+	}
 	for _, folder := range health.Folders(skills, false) {
 		if folder = slices.DeleteFunc(folder, func(v *health.SkillHealth) bool { return offered[v] }); len(folder) == 0 {
 			continue
 		}
 		choice, tokens := Choice{Title: folder[0].Name, Skills: folder}, map[string]int{}
-		all := slices.Concat(Covering(h, folder, reach)...)
+		all := slices.Concat(related.covering(folder, reach)...)
 		for _, v := range all {
-			if offered[v] = true; slices.Contains(skills, v) {
+			if offered[v] = true; wanted[v] {
 				choice.Offered = append(choice.Offered, v)
 			}
 			tokens[v.Agent] += v.AlwaysTokens
@@ -149,10 +177,20 @@ func choices(h *health.Health, skills []*health.SkillHealth, reach Reach, reason
 // DormantChoices offers the idle skills for switching off. It ticks only those whose
 // idleness means something: the model had its chances, and passed them over.
 func DormantChoices(h *health.Health, reach Reach) []Choice {
-	idle := slices.DeleteFunc(h.Dormancy(false).Skills, func(v *health.SkillHealth) bool { return v.Source == evidence.SourceBundled || !Switchable(v) })
+	idle := slices.DeleteFunc(h.Idle(false), func(v *health.SkillHealth) bool { return v.Source == evidence.SourceBundled || !Switchable(v) })
 	return choices(h, idle, reach, func(skills []*health.SkillHealth) string {
 		return whyUnticked(h, skills, reach.AlsoSwitched(&skills[0].Skill))
 	})
+}
+
+// Prunable lists the skills that go if the ticks of DormantChoices are left as they are.
+func Prunable(h *health.Health, reach Reach) (skills []*health.SkillHealth) {
+	for _, choice := range DormantChoices(h, reach) {
+		if choice.Reason == "" {
+			skills = append(skills, choice.Switched...)
+		}
+	}
+	return skills
 }
 
 // OffChoices offers the skills that are off for switching on. It ticks those that st switched off.
@@ -189,6 +227,9 @@ func StillOff(s *scan.Survey, skills []*health.SkillHealth) error {
 	return errors.Join(faults...)
 }
 
+// TakesIts starts the reason for a plugin whose skills could all go, but which brings more than skills.
+const TakesIts = "takes its "
+
 func whyUnticked(h *health.Health, skills []*health.SkillHealth, besides []string) string {
 	var used []string
 	for _, v := range skills {
@@ -211,10 +252,10 @@ func whyUnticked(h *health.Health, skills []*health.SkillHealth, besides []strin
 		return slices.MaxFunc(skills, func(a, b *health.SkillHealth) int { return len(a.KeepBecause) - len(b.KeepBecause) }).KeepBecause
 	case some((*health.SkillHealth).MayBeInUse):
 		return "takes skills whose use is unknown"
-	case len(besides) > 0:
-		return "takes its " + strings.Join(besides, ", ")
 	case some(func(v *health.SkillHealth) bool { return h.Contains(v.Since) }):
 		return "new"
+	case len(besides) > 0:
+		return TakesIts + strings.Join(besides, ", ")
 	case !some(func(v *health.SkillHealth) bool { return v.AlwaysTokens > 0 }):
 		return "costs nothing"
 	case !some(func(v *health.SkillHealth) bool { return chances(v) > 0 || !v.LastSeen.IsZero() }):

@@ -158,12 +158,12 @@ func plan(p *style.Page, b *diagnosis.Budget) {
 		either = "Or else "
 	}
 	if plan.Setting != "" {
-		p.Textf("%s%s.", either, plan.Setting)
+		p.Textf("%s%s%s.", either, plan.Setting, diagnosis.WhichAdds(plan.SettingTokens))
 	}
 	if len(plan.Shorten) > 0 {
 		p.Textf("Shorten what is over the cap on one description: %s.", wording.Some(plan.Shorten, 6))
 	}
 	if plan.SettingForAll != "" && plan.SettingForAll != plan.Setting {
-		p.Textf("To make room for every skill, %s.", plan.SettingForAll)
+		p.Textf("To make room for every skill, %s%s.", plan.SettingForAll, diagnosis.WhichAdds(plan.SettingForAllTokens))
 	}
 }

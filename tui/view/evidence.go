@@ -81,15 +81,18 @@ func nothingFound(p *style.Page, health *health.Health) {
 	p.Next("st demo", "shows st at work on sample data")
 }
 
-// IdleCosts says what the unused skills cost in each agent, and what would be saved without them if that differs.
+// IdleCosts says what the unused skills cost in each agent, and what pruning would save if that differs.
 func IdleCosts(p *style.Page, dormancy *health.Dormancy) {
 	for i, cost := range dormancy.Totals {
 		elsewhere := onlyIf(cost.ElsewhereTokens > 0, ", and "+style.Number(cost.ElsewhereTokens)+" in other projects")
 		verb := "cost" + onlyIf(cost.Idle == 1, "s")
 		p.Textf("%s %s %s tokens in every %s session%s.", wording.Count(cost.Idle, "dormant or never-fired skill"), verb,
 			style.Number(cost.AlwaysTokens), dormancy.Coverage(cost.Agent).Title, elsewhere)
-		if saving := dormancy.Savings[i]; saving != (health.Saving{Agent: cost.Agent, Tokens: cost.AlwaysTokens}) {
-			p.Textf("Switching off all that can be %s.", saving)
+		switch saving := dormancy.Savings[i]; {
+		case !slices.ContainsFunc(dormancy.Prunable, func(v *health.SkillHealth) bool { return v.Agent == cost.Agent }):
+			p.Textf("st would prune none of them yet; `st off --dormant` says why.")
+		case saving != health.Saving{Agent: cost.Agent, Tokens: cost.AlwaysTokens}:
+			p.Textf("Pruning those that are safe to prune %s.", saving)
 		}
 	}
 }

@@ -55,7 +55,7 @@ func Health(p *style.Page, report *health.Health, shown []*health.SkillHealth, o
 	if !options.Short {
 		summary()
 	}
-	p.Styledf(style.Faint, "%s", ctxLegend)
+	p.Styledf(style.Faint, "%s ENGAGED is the model's messages under a skill.", ctxLegend)
 	var disabled []string
 	for _, v := range report.Skills {
 		if v.Status == health.StatusDisabled {
@@ -199,7 +199,9 @@ func next(p *style.Page, report *health.Health) {
 		return
 	}
 	for _, status := range []health.Status{health.StatusBroken, health.StatusMisfiring, health.StatusUnknown} {
-		if i := slices.IndexFunc(report.Skills, func(v *health.SkillHealth) bool { return v.Status == status && !isBundled(v) }); i >= 0 {
+		if i := slices.IndexFunc(report.Skills, func(v *health.SkillHealth) bool {
+			return v.Status == status && !isBundled(v) && !report.InsideAnother(v)
+		}); i >= 0 {
 			p.Next("st why "+wording.ShellQuote(report.Skills[i].Name), "says why it is "+string(status))
 			return
 		}

@@ -18,7 +18,9 @@ import (
 // story, and of the others one stands for all.
 func speltOut(group *diagnosis.Group) int {
 	const most = 3
-	ordinary := slices.IndexFunc(group.Findings, func(f finding.Finding) bool { return f.Severity != finding.Error && f.Cause != evidence.Redundant })
+	ordinary := slices.IndexFunc(group.Findings, func(f finding.Finding) bool {
+		return (f.Severity != finding.Error || f.Upstream) && f.Cause != evidence.Redundant && f.Path != ""
+	})
 	if ordinary < 0 {
 		return most
 	}
@@ -55,7 +57,7 @@ func Prescriptions(p *style.Page, prescriptions *diagnosis.Prescriptions, skill 
 func planSummary(p *style.Page, prescriptions *diagnosis.Prescriptions) (mechanical bool) {
 	var parts []string
 	if n := len(health.Folders(prescriptions.Off, false)); n > 0 {
-		parts = append(parts, "switch off "+wording.Count(n, "unused skill"))
+		parts = append(parts, "prune "+wording.Count(n, "unused skill"))
 	}
 	if n := len(prescriptions.Fixes); n > 0 {
 		parts = append(parts, "repair "+wording.Count(n, "file"))
@@ -93,7 +95,8 @@ func Outcomes(p *style.Page, after []*diagnosis.Outcome, heading string) {
 		text += onlyIf(o.Tokens != 0 || o.Regained > 0, ", which "+o.String())
 		switch {
 		case len(o.Short) > 0:
-			text += fmt.Sprintf(". There is no room to describe %d in full; of those you use %s", o.NotInFull, wording.Some(o.Short, 4))
+			text += fmt.Sprintf(". There is still no room to describe %d in full, and of those you use %s", o.NotInFull, wording.Some(o.Short, 4))
+			text += onlyIf(o.Setting != "", ". To make room for these, "+o.Setting+diagnosis.WhichAdds(o.SettingTokens))
 		case o.NotInFull > 0:
 			text += fmt.Sprintf(". There is room for all that you use, though not to describe %d others in full", o.NotInFull)
 		}

@@ -1,0 +1,38 @@
+package diagnosis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/st/evidence"
+	"example.com/st/evidence/finding"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/switching"
+	"example.com/st/evidence/wording"
+)
+
+// unusedPlugin is the rule for a plugin that the plan would switch off, if it brought only skills.
+const unusedPlugin = "unused-plugin"
+
+// unusedPlugins reports those plugins, the dearest first. Only the user knows whether the rest of one is wanted.
+func (ac *agentCase) unusedPlugins() (findings []finding.Finding) {
+	saves := map[string]int{}
+	for _, choice := range switching.DormantChoices(ac.Health, ac.Reach) {
+		v := choice.Skills[0]
+		besides, only := strings.CutPrefix(choice.Reason, switching.TakesIts)
+		idle := !slices.ContainsFunc(choice.Switched, func(v *health.SkillHealth) bool { return v.Status.Idle() && v.DaysIdle < ac.Survey.Window.Days })
+		if !only || !idle || v.Agent != ac.data.Agent || v.SessionsListed+v.SessionsUnrecorded < minSessionsListed || !ac.coverage.Index.Active(ac.Survey.Window) {
+			continue
+		}
+		saving := ac.Health.Saving(v.Agent, choice.Switched)
+		saves[v.Plugin] = saving.Tokens + saving.Extras
+		findings = append(findings, finding.Finding{
+			Cause: evidence.DormantCost, Rule: unusedPlugin, Severity: finding.Info, Certain: true, Command: st("off", v.Plugin, "--agent", v.Agent),
+			Evidence: fmt.Sprintf("No skill of it was used in %s. It also brings %s. Switching it off, by itself, %s.", wording.Count(ac.Survey.Window.Days, "day"), besides, saving),
+			Fix:      "If you do without those too, run `st off` with the plugin's name.",
+		}.Of(&evidence.Skill{Agent: v.Agent, Name: v.Plugin}))
+	}
+	slices.SortStableFunc(findings, func(a, b finding.Finding) int { return saves[b.Skill] - saves[a.Skill] })
+	return findings
+}
