@@ -32,6 +32,8 @@ type Budget struct {
 	Used   int `json:"used_chars"`
 	Wanted int `json:"wanted_chars"`
 	Tokens int `json:"always_tokens"`
+	// BuiltInUncounted is set while no listing on record shows what the agent's own skills add to Tokens.
+	BuiltInUncounted bool `json:"built_in_uncounted,omitzero"`
 	// Recorded is the time of the listing that Used and the states come from. They are predicted if it is zero.
 	Recorded time.Time `json:"recorded"`
 	// Note says what holds for every skill, such as that the agent lists no descriptions.
@@ -112,10 +114,12 @@ func (ac *agentCase) budget(predicted bool) *Budget {
 			owner.Short++
 		}
 	}
+	b.BuiltInUncounted = len(ac.data.Bundled) > 0 && fixed > 0
 	for _, v := range ac.rows {
 		if v.Origin == nil {
 			b.Tokens += v.AlwaysTokens
 		}
+		b.BuiltInUncounted = b.BuiltInUncounted && (v.Source != evidence.SourceBundled || v.AlwaysTokens == 0)
 	}
 	for _, owner := range owners {
 		b.Owners = append(b.Owners, *owner)

@@ -36,7 +36,7 @@ func TestThePlanSizesItsSettingAfterPruning(t *testing.T) {
 	w.Session(1).Fires(used)
 	w.Session(1).Fires(w.notes)
 	c := w.open("")
-	now, after := c.Budgets().Agents[0].Plan, c.Prescribe(nil).After[0]
+	now, after := c.byAgent()[0].budget(true).Plan, c.Prescribe(nil).After[0]
 	if got := fmt.Sprint(now.Setting, " adds ", now.SettingTokens, "; ", after.Setting, " adds ", after.SettingTokens); got != "set 300 adds 50; set 200 adds 25" {
 		t.Error(got)
 	}

@@ -82,7 +82,7 @@ func TestRulesOfPrescribe(t *testing.T) {
 			used := sameJobAsNotes(w)
 			w.Sessions(3, 30, w.notes, used)
 			w.Session(1).Lists(w.notes, used).Fires(used)
-		}, "redundant warning lead | Keep notes-writer. Switch it off."},
+		}, "redundant warning lead | Keep notes-writer."},
 		{"the same job, and both in use", func(w *world) {
 			s := w.Session(1)
 			used := sameJobAsNotes(w)

@@ -76,12 +76,13 @@ func (t *Totals) addSessions(logs []*evidence.Log, places map[*evidence.Log]*Pla
 	for _, log := range FirstOfEachSession(mains) {
 		place, started := places[log], evidence.UnixMillisOf(log.Started)
 		place.Sessions++
-		if got := listings[log.Session]; len(got) == 0 {
-			place.Unlisted = append(place.Unlisted, started)
-		} else {
+		if got := listings[log.Session]; len(got) > 0 {
 			top := place.Place
 			top.Dir, top.Roots = top.Project, ""
 			t.at(top).addListed(ListedTotals{Listings: got, Sessions: 1, First: started})
+		} else if log.Model != "" || log.Format.Replied || len(log.Uses) > 0 {
+			// A session that never reached the model offered it nothing.
+			place.Unlisted = append(place.Unlisted, started)
 		}
 	}
 }

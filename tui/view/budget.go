@@ -41,7 +41,7 @@ func Budget(p *style.Page, b *diagnosis.Budget, all bool) {
 		basis = "as recorded at " + style.Stamp(b.Recorded)
 	}
 	p.Gap()
-	p.Cells("", style.Cell{Text: b.Title, Look: &style.Heading}, style.Textf(": %s, %s tokens in every session ", wording.Count(len(b.Skills), "skill"), style.Number(b.Tokens)), style.Dim("("+basis+")"))
+	p.Cells("", style.Cell{Text: b.Title, Look: &style.Heading}, style.Textf(": %s, %s tokens in every session%s ", wording.Count(len(b.Skills), "skill"), style.Number(b.Tokens), onlyIf(b.BuiltInUncounted, ", plus its own skills")), style.Dim("("+basis+")"))
 	if b.Limit == 0 {
 		p.Textf("%s characters, with no limit.", style.Number(b.Used))
 	} else {

@@ -65,8 +65,11 @@ func Health(p *style.Page, report *health.Health, shown []*health.SkillHealth, o
 	if len(disabled) > 0 {
 		p.Textf("Disabled: %s.", wording.Some(slices.Compact(slices.Sorted(slices.Values(disabled))), 6))
 	}
-	if unknown := textsOf(report.UnknownCalls, func(call health.UnknownCall) string { return call.Name }); len(unknown) > 0 {
-		p.Textf("Called, but no such skill: %s.", wording.Some(unknown, 6))
+	for _, shared := range []bool{false, true} {
+		calls := slices.DeleteFunc(slices.Clone(report.UnknownCalls), func(call health.UnknownCall) bool { return len(call.Candidates) > 0 != shared })
+		if names := textsOf(calls, func(call health.UnknownCall) string { return call.Name }); len(names) > 0 {
+			p.Textf("Called, but %s: %s.", cmp.Or(onlyIf(shared, "refused as short for several skills"), "no such skill"), wording.Some(names, 6))
+		}
 	}
 	Evidence(p, report.Agents, report.Window, report.Problems)
 	next(p, report)

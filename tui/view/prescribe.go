@@ -110,7 +110,7 @@ func Prescription(p *style.Page, lead string, group *diagnosis.Group, all bool) 
 	p.Cells(lead, style.Cell{Text: group.Title, Look: &style.Heading}, style.Text("  "),
 		severityCell(group.Severity), style.Dim(", "+group.Gain))
 	indent, shown := strings.Repeat(" ", len(lead)), First(group.Findings, limitUnless(all, speltOut(group)))
-	oneFix := !slices.ContainsFunc(shown, func(f finding.Finding) bool { return f.Fix != shown[0].Fix })
+	oneFix := !slices.ContainsFunc(group.Findings, func(f finding.Finding) bool { return f.Fix != shown[0].Fix })
 	for i := range shown {
 		f := &shown[i]
 		basis := f.Agent + onlyIf(!f.Certain || f.BeforeEdit, ", "+f.Basis())
