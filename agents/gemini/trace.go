@@ -77,5 +77,5 @@ func holds(session agents.RunSession, log string) bool {
 	return log == session.Log || log == session.Log+"l" || filepath.Dir(log) == filepath.Join(filepath.Dir(session.Log), session.ID)
 }
 
-// RequestCost implements agents.Tracer.
-func (*Agent) RequestCost(text string, _ int) int { return tokens(text) }
+// RequestCost implements agents.Tracer. The CLI adds a parameter of its own to each tool.
+func (*Agent) RequestCost(text string, tools int) int { return tokens(text) + 70*tools }

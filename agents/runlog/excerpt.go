@@ -72,11 +72,12 @@ func (e *Excerpt) addUses(uses []evidence.Use) {
 }
 
 func (e *Excerpt) addStep(step *evidence.Step) {
-	if step.Kind == evidence.StepMessage {
+	switch step.Kind {
+	case evidence.StepMessage:
 		e.Model = cmp.Or(step.Model, e.Model)
 		message := evidence.Message{ID: logfile.MessageID(cmp.Or(step.ID, step.Time.Time().String())), Tokens: step.Tokens}
 		e.requests = append(e.requests, request{Message: message, began: step.Time})
-	} else if step.Kind == evidence.StepTool {
+	case evidence.StepTool:
 		e.calls = append(e.calls, call{step.Time, step.Own()})
 	}
 	e.Events = append(e.Events, StepEvents(step)...)

@@ -17,20 +17,21 @@ func (c *counter) markUntraced() {
 			continue
 		}
 		o := evidence.Obstacle{Cause: evidence.Untraced, Effect: evidence.Rejected, Fix: "None needed.", Command: wording.ShellCommand("st", "history", row.Name)}
-		if copies := c.possibleOriginals(row); len(copies) > 0 {
+		switch copies := c.possibleOriginals(row); {
+		case len(copies) > 0:
 			o.Evidence = fmt.Sprintf("It was used in %s, which was gone before st saw it, and may have been a worktree of %s.", row.projects[0], copies[0].Project)
 			for _, other := range copies {
 				if c.survey.Window.Contains(row.LastSeen) {
 					other.UnknownBecause = fmt.Sprintf("A skill of this name was used lately in %s, which is gone, and may have been a worktree of this project.", row.projects[0])
 				}
 			}
-		} else if row.Path != "" || row.FiredFromFile.Count > 0 {
+		case row.Path != "" || row.FiredFromFile.Count > 0:
 			continue
-		} else if evidence.BareName(row.Name) == row.Name {
+		case evidence.BareName(row.Name) == row.Name:
 			// With no folder of its own and no file, it shipped with the agent of that time.
 			row.Source, row.Status = evidence.SourceBundled, ""
 			continue
-		} else {
+		default:
 			o.Evidence = "The logs name no file for it, and st has found none. It may come from a launch flag, or have been deleted."
 		}
 		row.AddObstacle(o)
