@@ -49,7 +49,7 @@ func shouldGo(v, other *health.SkillHealth) bool {
 func sameJob(v, other *health.SkillHealth) finding.Finding {
 	f := finding.Finding{
 		Cause: evidence.Redundant, Severity: finding.Info, File: other.Path,
-		Evidence: fmt.Sprintf("By its name and description it does the same job as %s.", other.Name), Fix: "Keep the one that you prefer.",
+		Evidence: fmt.Sprintf("By its name and description it seems to do the same job as %s.", other.Name), Fix: "Keep the one that you prefer.",
 	}
 	if v.Version != "" && v.Version == other.Version {
 		f.Rule, f.Severity, f.Certain = duplicate, finding.Warning, true
