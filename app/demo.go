@@ -7,9 +7,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"example.com/st/agents"
+	"example.com/st/agents/scratch"
 	"example.com/st/app/engine"
 	"example.com/st/evidence"
 	"example.com/st/evidence/health"
@@ -32,9 +34,11 @@ func (cmd *demoCmd) Run() error {
 	// The temporary home must go even after Ctrl-C.
 	ctx, stop := engine.Interruptible()
 	defer stop()
+	hungUp, stopWaiting := untilHangUp()
+	defer stopWaiting()
 	home, err := cmd.makeHome()
 	if cmd.Keep == "" && home.Dir != "" {
-		defer os.RemoveAll(home.Dir)
+		defer scratch.Remove(home.Dir)
 	}
 	if err != nil {
 		return err
@@ -44,19 +48,21 @@ func (cmd *demoCmd) Run() error {
 	if err == nil {
 		err = playDemo(ctx, home, evidence.ModeFull, "demo: scripted agent", true)
 	}
-	if err != nil {
+	if hungUp.Err() != nil {
+		return exitStatus(statusHungUp)
+	} else if err != nil {
 		return err
 	}
 	if cmd.Keep != "" {
 		defer notef("to go on with it: cd %s && env -i HOME=%s TERM=\"$TERM\" PATH=\"$PATH\" st", wording.ShellQuote(home.Project()), wording.ShellQuote(home.Dir))
 	}
 	c := newConsole(agents.Env{Home: home.Dir, Getenv: func(string) string { return "" }}, home.Project())
+	if interactive() {
+		return c.showTUI(hungUp, tui.Options{Label: "demo", Pointer: "The run that you just watched was traced: press 2 for what it really used."})
+	}
 	recording, err := c.Runs.Recording("")
 	if err != nil {
 		return err
-	}
-	if interactive() {
-		return c.openTUI(tui.Options{Run: recording.ID, Label: "demo"})
 	}
 	if err := (&scanCmd{Sort: health.ByStatus}).Run(c); err != nil {
 		return err
@@ -93,8 +99,10 @@ func playDemo(ctx context.Context, home demo.Home, mode evidence.Mode, note stri
 		return err
 	}
 	run := exec.CommandContext(ctx, self, "run", "--no-tui", "--mode", string(mode), "--note", note, "--agent", demo.Agent, self, "demo-agent")
+	// A run that is told to end cleans up after itself, which one that is killed cannot.
+	run.Cancel, run.WaitDelay = func() error { return run.Process.Signal(syscall.SIGHUP) }, 5*time.Second
 	run.Dir, run.Env = home.Project(), []string{"HOME=" + home.Dir}
-	for _, name := range []string{"PATH", "TERM", "NO_COLOR", "TZ"} {
+	for _, name := range []string{"PATH", "TERM", "NO_COLOR", "TZ", "TMPDIR"} {
 		if value, set := os.LookupEnv(name); set {
 			run.Env = append(run.Env, name+"="+value)
 		}

@@ -2,14 +2,18 @@
 package app
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"os/signal"
 	"reflect"
 	"strings"
+	"syscall"
 
 	"github.com/alecthomas/kong"
 
 	"example.com/st/agents/reach"
+	"example.com/st/agents/scratch"
 	"example.com/st/app/engine"
 	"example.com/st/probe"
 )
@@ -18,8 +22,9 @@ import (
 const (
 	statusFailed = 1
 	statusUsage  = 2
-	// statusInterrupted is what a shell reports for a command ended by Ctrl-C.
+	// statusInterrupted is what a shell reports for a command ended by Ctrl-C, and statusHungUp for one that lost its terminal.
 	statusInterrupted = 130
+	statusHungUp      = 129
 )
 
 // exitStatus ends st with a status and no further message: a failed check, or a child's own.
@@ -38,6 +43,8 @@ func failedIf(failed bool) exitStatus {
 // Main runs st and returns its exit status.
 func Main(args []string) int {
 	delayFirstGC()
+	// Work that the TUI left running in the background may still have a folder.
+	defer scratch.RemoveAll()
 	err := execute(args)
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
 		return int(status)
@@ -50,6 +57,11 @@ func Main(args []string) int {
 		return statusUsage
 	}
 	return statusFailed
+}
+
+// untilHangUp ends when the terminal closes. Until stop is called, that no longer ends st by itself.
+func untilHangUp() (hungUp context.Context, stop context.CancelFunc) {
+	return signal.NotifyContext(context.Background(), syscall.SIGHUP)
 }
 
 func execute(args []string) error {

@@ -11,7 +11,7 @@ import (
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/switching"
 	"example.com/st/evidence/wording"
-	"example.com/st/tui/checklist"
+	"example.com/st/tui"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
@@ -137,7 +137,7 @@ func (a *switchArgs) choose(report *health.Health, way switching.Way, listChoice
 		}
 		return nil, nil, err
 	}
-	list := &checklist.List{Title: "Which skills do you want to " + verb + "?", Table: view.Choices(report, choices), Ticked: switching.Ticks(choices)}
+	list := &tui.Checklist{Title: "Which skills do you want to " + verb + "?", Table: view.Choices(report, choices), Ticked: switching.Ticks(choices)}
 	if way != switching.On {
 		list.Outcome = func() string { return savingOf(report, choices, list.Ticked) }
 	}

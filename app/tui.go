@@ -2,16 +2,12 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"errors"
 
 	"example.com/st/app/engine"
 	"example.com/st/evidence/health"
-	"example.com/st/evidence/patterns"
-	"example.com/st/evidence/scan"
-	"example.com/st/evidence/switching"
 	"example.com/st/tui"
-	"example.com/st/tui/style"
-	"example.com/st/tui/view"
 )
 
 type tuiCmd struct {
@@ -42,12 +38,23 @@ func (cmd *tuiCmd) Run(c *console) error {
 }
 
 func (c *console) openTUI(options tui.Options) error {
+	hungUp, stop := untilHangUp()
+	defer stop()
+	return c.showTUI(hungUp, options)
+}
+
+// showTUI shows the TUI until the user quits or the terminal hangs up.
+func (c *console) showTUI(hungUp context.Context, options tui.Options) error {
 	pauseGC()
 	watcher := c.NewWatcher()
 	defer watcher.Close()
 	backend := tuiBackend(c.Engine)
 	backend.Watcher, options.Home, options.Agents = watcher, c.Env.Home, c.AgentNames()
-	return tui.Run(backend, options)
+	err := tui.Run(hungUp, backend, options)
+	if hungUp.Err() != nil {
+		return exitStatus(statusHungUp)
+	}
+	return err
 }
 
 // tuiBackend hands an engine over to the TUI, which has the terminal to itself.
@@ -57,61 +64,4 @@ func tuiBackend(e *engine.Engine) tui.Backend {
 		Scanner: e.Scanner, Runs: e.Runs, Skills: e.Skills, Tests: e.Tests, Doctor: e.Doctor,
 		Activity: e.Activity, Patterns: e.Patterns, Edits: tuiEdits{e}, Editor: editor,
 	}
-}
-
-// tuiEdits gives the engine's plans the previews that the commands print.
-type tuiEdits struct{ *engine.Engine }
-
-func (e tuiEdits) PlanSwitch(report *health.Health, skills []*health.SkillHealth, way switching.Way) (*tui.Plan, error) {
-	var left []switching.Choice
-	if len(skills) == 0 {
-		choices, err := e.Settings.DormantChoices(report)
-		if err != nil {
-			return nil, err
-		}
-		skills, left = switching.Split(choices, switching.Ticks(choices))
-	}
-	plan := e.Settings.PlanSwitch(report, skills, way)
-	for _, choice := range left {
-		plan.Preview.Leave(choice)
-	}
-	if len(plan.Changes) == 0 && len(left) == 0 {
-		return nil, cmp.Or(errors.Join(plan.Refused...), errors.New("no setting needs to change for that; esc goes back"))
-	}
-	done := "Nothing was changed."
-	if len(plan.Changes) > 0 {
-		done = "From the next session on: " + view.SwitchCounts(&plan.Preview, "") + "."
-	}
-	return &tui.Plan{
-		Preview: func(p *style.Page) {
-			view.SwitchSavings(p, report, &plan.Preview)
-			previewSwitch(p, plan, true)
-			for _, err := range plan.Refused {
-				p.Styledf(style.Warn, "%v", err)
-			}
-		},
-		Apply: func() error { return e.Settings.Apply(plan.SettingsPlan) },
-		Done:  done,
-	}, nil
-}
-
-func (e tuiEdits) PlanAccept(survey *scan.Survey, pattern *patterns.Pattern) (*tui.Plan, error) {
-	draft, err := e.Patterns.Draft(survey, pattern, false)
-	if err != nil {
-		return nil, err
-	}
-	change, err := draft.Plan(draft.Skill.Text())
-	return &tui.Plan{
-		Preview: func(p *style.Page) { previewDraft(p, draft, change) },
-		Apply:   func() error { return e.Patterns.Accept(pattern, change) },
-		Done:    "Wrote the skill " + draft.Skill.Name + "; e edits it.",
-	}, err
-}
-
-func (e tuiEdits) PlanUndo(pattern *patterns.Pattern) (*tui.Plan, error) {
-	changes, undo, err := e.Patterns.PlanUndo(pattern)
-	return &tui.Plan{Apply: undo, Done: "It is a suggestion again.", Preview: func(p *style.Page) {
-		p.Textf("%s will be suggested again.", pattern.ID)
-		preview(p, changes)
-	}}, err
 }

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -59,15 +60,15 @@ func demoConsole(t *testing.T) *console {
 func demoRecording(home demo.Home, file string, mode evidence.Mode, at time.Time) *runs.Recording {
 	r := &runs.Recording{Run: evidence.Run{
 		ID: "run" + string(mode[:4]), Agent: "claude", Model: demo.Model, Mode: mode, Note: "日本語 🎉 \x1b[31mnote", Result: evidence.VerdictCaptured, ExitCode: new(0),
-		Started: at, Ended: at.Add(20 * time.Second), Dir: home.Project(), Project: home.Project(), Probe: "inotify", Log: evidence.LogUnderstood,
+		Started: at, Ended: at.Add(50 * time.Second), Dir: home.Project(), Project: home.Project(), Probe: "inotify", Log: evidence.LogUnderstood, Skills: []string{"release-notes"},
 	}}
 	r.Matrix = []runs.MatrixRow{{
 		Skill: "release-notes", File: file, Name: evidence.SkillFile, Kind: runs.KindSkill,
-		Probe: runs.NotApplicable, Log: runs.Seen, Declared: runs.NotApplicable, Reflected: runs.NotApplicable, Verdict: evidence.VerdictCaptured,
+		Probe: runs.NotApplicable, Log: runs.Seen, Declared: runs.NotApplicable, Reflected: runs.NotApplicable, Verdict: evidence.VerdictCaptured, Fires: 1,
 	}}
 	r.Timeline = []runs.Event{
 		{Source: runs.FromRun, Kind: runs.EventStart}, {Source: runs.FromProbe, Kind: runs.EventSweep, Count: 10},
-		{Source: runs.FromLog, Kind: runs.EventFire, Skill: "release-notes", By: evidence.ByModel},
+		{Source: runs.FromLog, Kind: runs.EventPrompt}, {Source: runs.FromLog, Kind: runs.EventFire, Skill: "release-notes", By: evidence.ByModel},
 		{Source: runs.FromLog, Kind: runs.EventTool, Tool: "Bash", Outcome: evidence.Failed, Commands: []evidence.Command{{Name: "go test", Check: evidence.CheckTest, Outcome: evidence.Failed}}},
 	}
 	if mode == evidence.ModeFull {
@@ -76,12 +77,16 @@ func demoRecording(home demo.Home, file string, mode evidence.Mode, at time.Time
 			Declared: runs.Partial, Reflected: runs.Seen, Verdict: evidence.VerdictError, Advice: "The model claims it, but it was never loaded.",
 		}
 		r.Result, r.Matrix = evidence.VerdictError, append(r.Matrix, claimed)
-		r.Timeline = append(r.Timeline, runs.Event{Source: runs.FromDeclared, Kind: runs.EventSkillStarted, Skill: "sql-review"},
+		r.Timeline = append(r.Timeline, runs.Event{Source: runs.FromLog, Kind: runs.EventPrompt},
+			runs.Event{Source: runs.FromLog, Kind: runs.EventTool, Tool: "Grep", Thread: "reviewer"},
+			runs.Event{Source: runs.FromDeclared, Kind: runs.EventSkillStarted, Skill: "sql-review"},
+			runs.Event{Source: runs.FromLog, Kind: runs.EventTool, Tool: "Read", Thread: "reviewer"},
 			runs.Event{Source: runs.FromReflection, Kind: runs.EventReflection, Text: "Done."})
 		r.Reflections = []runs.Reflection{{Time: r.Ended, Summary: "Done.", SkillsUsed: []string{"release-notes", "sql-review"}}}
 	}
 	for i := range r.Timeline {
-		r.Timeline[i].Time = at.Add(time.Duration(i*i) * time.Second)
+		// The second prompt comes after a pause.
+		r.Timeline[i].Time = at.Add(time.Duration(i+i/5*40) * time.Second)
 	}
 	return r
 }
@@ -150,6 +155,31 @@ func (d driver) press(keys string) {
 	}
 }
 
+func (d driver) click(x, y int) { d.send(tea.MouseClickMsg{X: x, Y: y, Button: tea.MouseLeft}) }
+
+// clickOn clicks on the first place that shows a text.
+func (d driver) clickOn(t *testing.T, text string) {
+	t.Helper()
+	for y, line := range strings.Split(d.screen(), "\n") {
+		if before, _, found := strings.Cut(line, text); found {
+			d.click(ansi.StringWidth(before), y)
+			return
+		}
+	}
+	t.Fatalf("no %q to click on:\n%s", text, d.screen())
+}
+
+// shows presses keys, and checks that the screen then matches each pattern, or for one that starts with "!" does not.
+func (d driver) shows(t *testing.T, keys string, patterns ...string) {
+	t.Helper()
+	d.press(keys)
+	for _, pattern := range patterns {
+		if wanted, not := strings.CutPrefix(pattern, "!"); regexp.MustCompile(wanted).MatchString(d.screen()) == not {
+			t.Fatalf("after %q, want %q:\n%s", keys, pattern, d.screen())
+		}
+	}
+}
+
 func (d driver) screen() string {
 	var text strings.Builder
 	for line := range strings.SplitSeq(ansi.Strip(d.model.View().Content), "\n") {
@@ -158,19 +188,24 @@ func (d driver) screen() string {
 	return text.String()
 }
 
+// views has the keys that lead to each view of the demo.
+var views = map[string]string{
+	"health": "", "health-sorted": "s j enter S", "health-filtered": "/ofsl enter space", "health-status": "f jjjj enter", "health-window": "w jj enter",
+	"help": "?", "menu": ":swi", "picker": "f", "switch-off": "/office enter space space o",
+	"skill-why": "/deploy enter enter", "skill-usage": "enter tab", "skill-fires": "enter tab tab", "skill-fixes": "/api enter enter tab tab tab",
+	"skill-lint": "/api enter enter left left left", "skill-test": "enter left left", "skill-file": "R",
+	"runs": "2", "run-note": "2 n", "run-export": "2 x", "run-delete": "2 d", "compare": "2 space space c",
+	"matrix": "2 enter down", "matrix-help": "2 enter ?", "timeline": "2 enter tab jjj", "row-events": "2 enter down enter",
+	"reflection": "2 enter tab tab", "context": "2 enter left left", "snapshot": "2 enter left", "snapshot-file": "2 enter left enter",
+	"prescriptions": "3", "apply": "3 * A", "budget": "3 tab", "dormant": "3 tab tab", "missed": "3 tab tab tab", "match": "3 left left enter slow space query enter",
+	"today": "4", "sessions": "4 tab", "cron": "4 tab tab", "memory": "4 left",
+	"patterns": "5", "pattern-occurrences": "5 i", "pattern-draft": "5 enter",
+}
+
 // TestViews compares each view with testdata/TestViews; -update rewrites those files.
 func TestViews(t *testing.T) {
 	c := demoConsole(t)
-	for name, keys := range map[string]string{
-		"health": "", "health-sorted": "s S", "health-filtered": "/ofsl enter space", "health-status": "f f f f", "help": "?", "switch-off": "/office enter space space o",
-		"skill-why": "/deploy enter enter", "skill-usage": "enter tab", "skill-fixes": "/api enter enter tab tab", "skill-fires": "enter left",
-		"skill-lint": "/api enter enter tab tab tab", "skill-test": "enter left left left", "skill-detail": "enter left left",
-		"runs": "2", "compare": "2 space space c", "matrix": "2 enter down", "timeline": "2 enter tab down down", "row-events": "2 enter down enter",
-		"reflection": "2 enter tab tab", "context": "2 enter left left", "snapshot": "2 enter left", "snapshot-file": "2 enter left enter",
-		"prescriptions": "3", "budget": "3 tab", "dormant": "3 tab tab", "missed": "3 tab tab tab", "match": "3 left left enter slow space query enter",
-		"today": "4", "sessions": "4 tab", "cron": "4 tab tab", "memory": "4 left",
-		"patterns": "5", "pattern-occurrences": "5 i", "pattern-draft": "5 enter",
-	} {
+	for name, keys := range views {
 		for _, size := range [][2]int{{80, 24}, {160, 48}} {
 			t.Run(fmt.Sprintf("%s-%dx%d", name, size[0], size[1]), func(t *testing.T) {
 				d := drive(c, size[0], size[1])
@@ -183,7 +218,7 @@ func TestViews(t *testing.T) {
 
 func TestANarrowedViewSaysSoOnANarrowScreen(t *testing.T) {
 	d := drive(demoConsole(t), 72, 24)
-	if d.press("a p"); !strings.Contains(d.screen(), "claude · bookshop · 14d") {
+	if d.press("a j enter p j enter"); !strings.Contains(d.screen(), "claude · bookshop · 14d") {
 		t.Error(d.screen())
 	}
 }
@@ -197,7 +232,7 @@ func TestSwitchingOffWritesOnlyAfterThePreview(t *testing.T) {
 		d.press(step.keys)
 		// An unused skill is made manual, so it keeps its status and loses its cost.
 		_, row, _ := strings.Cut(d.screen(), "▸ pdf-forms")
-		if cells := strings.Fields(row); len(cells) < 4 || (cells[3] != "0") != step.listed {
+		if cells := strings.Fields(row); len(cells) < 5 || (cells[4] != "0") != step.listed {
 			t.Fatalf("after %q, want listed to be %v:\n%s", step.keys, step.listed, d.screen())
 		}
 	}
@@ -217,7 +252,7 @@ func TestAcceptingAndRejectingCanBeUndone(t *testing.T) {
 }
 
 func TestRandomKeysAndSizes(t *testing.T) {
-	keys := strings.Fields("enter enter enter tab tab tab esc esc space backspace up down down left right pgdown 1 2 3 4 5 j k g G u x s S / ? y f b c t i o O e a p w r 語 🎉")
+	keys := strings.Fields("enter enter enter tab tab tab esc esc space backspace up down down left right pgdown 1 2 3 4 5 j k g G u x s S / ? y f b c t i o O e a p w r 語 : ! * v n N d A P R J K L 🎉")
 	empty := newConsole(agents.Env{Home: t.TempDir(), Getenv: func(string) string { return "" }}, t.TempDir())
 	for seed, c := range []*console{empty, demoConsole(t), demoConsole(t)} {
 		dice, width, height := rand.New(rand.NewPCG(uint64(seed), 5)), 80, 24
@@ -229,6 +264,8 @@ func TestRandomKeysAndSizes(t *testing.T) {
 				d.send(tea.WindowSizeMsg{Width: width, Height: height})
 			case 1:
 				d.send([]tea.Msg{tea.MouseWheelMsg{Button: tea.MouseWheelDown}, tea.PasteMsg{Content: "q\x1b]0;x\a\n"}, tui.FilesChanged{NeedsScan: true}}[dice.IntN(3)])
+			case 2:
+				d.click(dice.IntN(width+1), dice.IntN(height+1))
 			default:
 				d.press(keys[dice.IntN(len(keys))])
 			}
@@ -256,7 +293,7 @@ func (s *scopesAsked) Scan(scope scan.Scope) (*health.Health, error) {
 
 func TestOldLogsAreLoadedOnlyForAViewThatNeedsThem(t *testing.T) {
 	c := demoConsole(t)
-	for keys, wantAll := range map[string]bool{"": false, "s f a": false, "2 enter": false, "enter": true, "3": true, "4": true, "5": true} {
+	for keys, wantAll := range map[string]bool{"": false, "s j enter f j enter a j enter": false, "2 enter": false, "enter": true, "3": true, "4": true, "5": true} {
 		backend := tuiBackend(c.Engine)
 		asked := &scopesAsked{Scanner: backend.Scanner}
 		backend.Scanner = asked

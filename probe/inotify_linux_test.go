@@ -20,7 +20,7 @@ func TestTheLastReadIsSeenOnABusyMachine(t *testing.T) {
 		})
 	}
 	for i := range 40 {
-		if err := TryRead(); err != nil {
+		if err := TryRead(t.TempDir()); err != nil {
 			t.Errorf("try %d: %v", i, err)
 		}
 	}

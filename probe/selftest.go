@@ -30,13 +30,8 @@ func Handshake(ctx context.Context, server *exec.Cmd) (offers bool, err error) {
 	return len(list.Tools) > 0 || session.InitializeResult().Instructions != "", nil
 }
 
-// TryRead watches a scratch skill with the default back end, reads it, and fails unless the probe saw that.
-func TryRead() error {
-	scratch, err := os.MkdirTemp("", "st-doctor")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(scratch) }()
+// TryRead makes a skill in an empty folder, watches it with the default back end, reads it, and fails unless the probe saw that.
+func TryRead(scratch string) error {
 	file := filepath.Join(scratch, "skills", evidence.SkillFile)
 	if err := errors.Join(os.Mkdir(filepath.Dir(file), 0o700), os.WriteFile(file, []byte("Read me.\n"), 0o600)); err != nil {
 		return err

@@ -63,6 +63,17 @@ func (s *Store) KeepRun(finished ...*runs.Recording) error {
 	})
 }
 
+// SetRunNote replaces the note of a finished run, and reports whether there is such a run.
+func (s *Store) SetRunNote(id, note string) (found bool, err error) {
+	err = s.update(func(tx *transaction) {
+		if run := runHeaders.get(tx, id); run != nil {
+			run.Note, found = note, true
+			runHeaders.put(tx, id, run)
+		}
+	})
+	return found, err
+}
+
 // RemoveRuns removes finished runs for good: nothing of them stays in the file.
 func (s *Store) RemoveRuns(ids []string) error {
 	return s.rewrite(func(tx *transaction) {

@@ -9,6 +9,7 @@ import (
 
 	"example.com/st/evidence/schedule"
 	"example.com/st/evidence/wording"
+	"example.com/st/tui/keys"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -23,11 +24,6 @@ func (m *Model) activityView() pane.Screen {
 	}}
 }
 
-// listOf makes a list of a table that a printed report has too.
-func listOf(table *style.Table, empty string) *pane.List {
-	return &pane.List{Columns: table.Columns, Len: len(table.Rows), Row: func(i int) []style.Cell { return table.Rows[i] }, Empty: empty}
-}
-
 func (m *Model) today(data *Data) (pane.Screen, error) {
 	from := data.Health.Midnight(1)
 	activity, err := m.backend.Activity.Of(data.Health, from)
@@ -37,15 +33,15 @@ func (m *Model) today(data *Data) (pane.Screen, error) {
 	today := activity.Today(from)
 	slices.Reverse(today.Traces)
 	lines := view.Branches(today.Traces, false, nil)
-	list := listOf(view.Executions(lines, today), "No skill has run today. Use your agent, or wrap a script in `st exec --skill NAME -- COMMAND`.")
-	list.ID = func(i int) string { return lines[i].Trace.ID }
+	list := pane.ListOf(view.Executions(lines, today), "No skill has run today. Use your agent, or wrap a script in `st exec --skill NAME -- COMMAND`.")
+	list.ID, list.Terms = func(i int) string { return lines[i].Trace.ID }, runOfSkillTerms
 	list.Head = func(p *style.Page, _ int) {
 		if today.Totals.Executions > 0 {
 			p.Cells("", style.Cell{Text: wording.Count(today.Totals.Executions, "run") + " today", Look: &style.Bold}, style.Text(": "+view.ExecutionTotals(today.Totals)))
 		}
 	}
 	list.Preview = func(p *style.Page, i int) { view.Tree(p, lines[i].Trace) }
-	list.Actions = []pane.Action{pane.On("enter", "session", func(i int) tea.Cmd { return m.openSession(lines[i].Trace.Session) })}
+	list.RowKeys = []pane.RowAction{pane.OnRow(keys.Session, func(i int) tea.Msg { return m.openSession(lines[i].Trace.Session) })}
 	return list, nil
 }
 
@@ -55,10 +51,10 @@ func (m *Model) cron(data *Data) (pane.Screen, error) {
 		return nil, err
 	}
 	job := func(p *style.Page, i int) { view.Cron(p, &schedule.Cron{Jobs: cron.Jobs[i : i+1]}, 0) }
-	list := listOf(view.Jobs(cron.Jobs), "No scheduled job is on record. st reads "+strings.Join(cron.Schedulers, "'s and ")+"'s, and any other that runs as `st exec --cron NAME -- COMMAND`.")
-	list.ID = func(i int) string { return cron.Jobs[i].Name }
-	list.Actions = []pane.Action{pane.On("enter", "runs", func(i int) tea.Cmd {
-		return pane.Push(cron.Jobs[i].Name, &pane.Doc{Text: func(p *style.Page) { job(p, i) }})
+	list := pane.ListOf(view.Jobs(cron.Jobs), "No scheduled job is on record. st reads "+strings.Join(cron.Schedulers, "'s and ")+"'s, and any other that runs as `st exec --cron NAME -- COMMAND`.")
+	list.ID, list.Preview, list.Terms = func(i int) string { return cron.Jobs[i].Name }, job, cronTerms
+	list.RowKeys = []pane.RowAction{pane.OnRow(keys.JobRuns, func(i int) tea.Msg {
+		return pane.Push(cron.Jobs[i].Name, &pane.Doc{Text: func(p *style.Page) { job(p, i) }, Terms: cronTerms})
 	})}
 	return list, nil
 }
@@ -69,10 +65,10 @@ func (m *Model) memory(data *Data) (pane.Screen, error) {
 		return nil, err
 	}
 	changes := memory.Changes
-	list := listOf(view.MemoryChanges(&style.Page{Home: m.options.Home}, changes),
+	list := pane.ListOf(view.MemoryChanges(m.paths(), changes),
 		"No memory file (CLAUDE.md, MEMORY.md, memory/*.md) has changed in this window. Press w for a longer one.")
-	list.Copy = func(i int) string { return changes[i].Path }
-	list.Actions = []pane.Action{pane.On("enter", "session", func(i int) tea.Cmd {
+	list.Copy, list.Terms = func(i int) string { return changes[i].Path }, memoryTerms
+	list.RowKeys = []pane.RowAction{pane.OnRow(keys.Session, func(i int) tea.Msg {
 		if changes[i].Session == "" {
 			return pane.Note("No log explains this change.")
 		}

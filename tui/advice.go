@@ -10,13 +10,17 @@ import (
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/finding"
 	"example.com/st/evidence/health"
-	"example.com/st/evidence/switching"
 	"example.com/st/evidence/wording"
+	"example.com/st/tui/keys"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
+
+// proseWidth is how many columns a preview wants where the table is only its index.
+const proseWidth = 72
 
 func (m *Model) adviceView() pane.Screen {
 	missed := m.onData(m.missed)
@@ -31,27 +35,6 @@ func (m *Model) adviceView() pane.Screen {
 		{Name: "Match", Screen: m.onData(m.match)},
 		{Name: "Doctor", Screen: doctor},
 	}}
-}
-
-// skillActions lets a list whose items are about skills open, mark and switch them.
-func (m *Model) skillActions(data *Data, list *pane.List, about func(i int) []*health.SkillHealth) {
-	list.Markable = true
-	open := "enter"
-	if len(list.Actions) > 0 {
-		open = "i"
-	}
-	list.Actions = append(list.Actions, pane.On(open, "why", func(i int) tea.Cmd {
-		if skills := about(i); len(skills) > 0 {
-			return m.openSkill(&skills[0].Skill)
-		}
-		return pane.Note("No agent has this as a skill.")
-	}))
-	list.Late = m.switchActions(data, list, func() (skills []*health.SkillHealth) {
-		for _, i := range list.Marked() {
-			skills = append(skills, about(i)...)
-		}
-		return skills
-	})
 }
 
 // skillAt returns an agent's skill, or for no agent every one's, by its file.
@@ -74,16 +57,17 @@ func (m *Model) prescriptions(data *Data) (pane.Screen, error) {
 	if err != nil {
 		return nil, err
 	}
-	groups := found.Prescribe(nil).Groups
+	plan := found.Prescribe(nil)
+	groups := plan.Groups
 	list := &pane.List{
-		Columns: []style.Column{{Title: "SEVERITY"}, {Title: "FIX", Min: 42}, {Title: "SKILLS", Min: 10}, {Title: "SAVES", Right: true}},
+		Columns: []style.Column{{Title: "SEVERITY"}, {Title: "FIX", Min: 42}, {Title: "SKILLS", Min: 10}, {Title: "SAVES", Right: true}, {Title: "WHO"}},
 		Len:     len(groups),
 		Row: func(i int) []style.Cell {
 			group, saves := groups[i], style.Cell{}
 			if group.Saves > 0 {
 				saves = view.Figure(group.Saves)
 			}
-			return []style.Cell{{Text: string(group.Severity), Look: view.SeverityLook(group.Severity)}, style.Text(group.Title), style.Text(wording.Some(group.Skills, 3)), saves}
+			return []style.Cell{{Text: string(group.Severity), Look: view.SeverityLook(group.Severity)}, style.Text(group.Title), style.Text(wording.Some(group.Skills, 3)), saves, whoFixes(group)}
 		},
 		ID:      func(i int) string { return groups[i].Title },
 		Copy:    func(i int) string { return cmp.Or(groups[i].Diff, groups[i].Command, groups[i].Findings[0].Fix) },
@@ -93,12 +77,27 @@ func (m *Model) prescriptions(data *Data) (pane.Screen, error) {
 			p.Textf("%s", strings.TrimPrefix(first.Skill+": "+first.Evidence, ": "))
 			p.Cells(style.Faint.Render("Fix: "), style.Text(first.Fix))
 		},
-		Empty: "Nothing to fix. Advice shows here when a skill is broken, hidden, vague or unused.",
-		Actions: []pane.Action{pane.On("enter", "evidence and diff", func(i int) tea.Cmd {
-			return pane.Push(string(groups[i].Cause), &pane.Doc{Text: func(p *style.Page) { prescription(p, groups[i]) }})
+		PreviewWidth: proseWidth,
+		Terms:        prescriptionTerms,
+		Empty:        "Nothing to fix. Advice shows here when a skill is broken, hidden, vague or unused.",
+		RowKeys: []pane.RowAction{pane.OnRow(keys.Evidence, func(i int) tea.Msg {
+			return pane.Push(string(groups[i].Cause), &pane.Doc{
+				Text: func(p *style.Page) { prescription(p, groups[i]) }, Terms: fixTerms,
+				Keys: []pane.Action{pane.On(keys.Apply, func() tea.Msg {
+					m.pop() // the page would be out of date afterwards
+					return m.applyPrescriptions(plan, groups[i:i+1], nil)
+				})},
+			})
 		})},
 	}
-	m.skillActions(data, list, func(i int) (skills []*health.SkillHealth) {
+	list.RowKeys = append(list.RowKeys, pane.OnRow(keys.Apply, func(int) tea.Msg {
+		var marked []*diagnosis.Group
+		for _, i := range list.Marked() {
+			marked = append(marked, groups[i])
+		}
+		return m.applyPrescriptions(plan, marked, list.Unmark)
+	}))
+	m.addSkillActions(data, list, func(i int) (skills []*health.SkillHealth) {
 		for _, finding := range groups[i].Findings {
 			skills = append(skills, data.skillAt(finding.Agent, finding.Skill, finding.Path)...)
 		}
@@ -107,30 +106,46 @@ func (m *Model) prescriptions(data *Data) (pane.Screen, error) {
 	return list, nil
 }
 
+// whoFixes says whether st can apply a prescription: wholly, in part, or not at all.
+func whoFixes(group *diagnosis.Group) style.Cell {
+	switch {
+	case group.SwitchesOff(), !slices.ContainsFunc(group.Findings, func(f finding.Finding) bool { return !f.Mechanical() }):
+		return style.Cell{Text: "st", Look: &style.Good}
+	case group.Diff != "":
+		return style.Text("both")
+	}
+	return style.Dim("you")
+}
+
+func (m *Model) applyPrescriptions(all *diagnosis.Prescriptions, groups []*diagnosis.Group, accepted func()) tea.Msg {
+	if !slices.ContainsFunc(groups, func(g *diagnosis.Group) bool { return g.SwitchesOff() || g.Diff != "" }) {
+		return pane.Note("st cannot make this fix for you; e opens the skill in your editor.")
+	}
+	return confirm("apply", accepted, func() (*Plan, error) { return m.backend.Edits.PlanPrescriptions(all, groups) })
+}
+
 func (m *Model) budget(data *Data) (pane.Screen, error) {
 	budgets := m.backend.Skills.BudgetsOf(data.Health)
-	return &pane.Doc{Text: func(p *style.Page) { view.Budgets(p, budgets, false) }}, nil
+	return &pane.Doc{Text: func(p *style.Page) { view.Budgets(p, budgets, false) }, Terms: budgetTerms}, nil
 }
 
 func (m *Model) dormant(data *Data) (pane.Screen, error) {
 	dormancy := data.Health.Dormancy(false)
 	skills := slices.DeleteFunc(dormancy.Skills, func(v *health.SkillHealth) bool { return v.Source == evidence.SourceBundled })
-	list := listOf(view.DormantTable(data.Health, skills), view.NoneDormant(dormancy)+" Press w for another window.")
-	list.ID = func(i int) string { return skills[i].Agent + skills[i].Path }
+	list := pane.ListOf(view.DormantTable(data.Health, skills), view.NoneDormant(dormancy)+" Press w for another window.")
+	list.ID, list.Terms = func(i int) string { return skills[i].Agent + skills[i].Name + skills[i].Path }, dormantTerms
 	list.Head = func(p *style.Page, _ int) { view.IdleCosts(p, dormancy) }
 	list.Preview = func(p *style.Page, i int) { view.SkillCard(p, data.Health, health.Folder{skills[i]}) }
-	m.skillActions(data, list, func(i int) []*health.SkillHealth { return skills[i : i+1] })
-	list.Actions = append(list.Actions, pane.On("P", "prune all", func(int) tea.Cmd {
-		return confirm("prune", nil, func() (*Plan, error) { return m.backend.Edits.PlanSwitch(data.Health, nil, switching.Prune) })
-	}))
+	m.addSkillActions(data, list, func(i int) []*health.SkillHealth { return skills[i : i+1] })
+	list.Keys = []pane.Action{m.pruneAction(data)}
 	return list, nil
 }
 
 func (m *Model) missed(data *Data) (pane.Screen, error) {
 	missed := m.backend.Scanner.Missed(data.Health, time.Time{})
 	misses := missed.Misses
-	list := listOf(view.Misses(misses, true), "None of the "+wording.Count(missed.Prompts, "prompt")+" in the logs fitted a skill that then did not fire. Press r to look again.")
-	list.ID = func(i int) string { return misses[i].Session + misses[i].Time.String() }
+	list := pane.ListOf(view.Misses(misses, true), "None of the "+wording.Count(missed.Prompts, "prompt")+" in the logs fitted a skill that then did not fire. Press r to look again.")
+	list.ID, list.Terms = func(i int) string { return misses[i].Session + misses[i].Skill + misses[i].Time.String() }, missedTerms
 	list.Head = func(p *style.Page, _ int) {
 		if len(misses) > 0 {
 			p.Styledf(style.Faint, "Leads, from shared words: a skill fitted these prompts and did not fire.")
@@ -139,14 +154,14 @@ func (m *Model) missed(data *Data) (pane.Screen, error) {
 	list.Note = func(p *style.Page, i int) {
 		view.Facts(p, [][2]string{{"prompt", misses[i].Prompt}, {"shares", wording.Some(misses[i].Words, 8)}, {"instead", misses[i].Rival}})
 	}
-	m.skillActions(data, list, func(i int) []*health.SkillHealth {
+	m.addSkillActions(data, list, func(i int) []*health.SkillHealth {
 		return data.skillAt(misses[i].Agent, misses[i].Skill, misses[i].Path)
 	})
-	list.Actions = append(list.Actions, pane.On("t", "session", func(i int) tea.Cmd { return m.openSession(misses[i].Session) }))
+	list.RowKeys = append(list.RowKeys, pane.OnRow(keys.ToSession, func(i int) tea.Msg { return m.openSession(misses[i].Session) }))
 	return list, nil
 }
 
 func (m *Model) doctor() (pane.Screen, error) {
 	report, err := m.backend.Doctor.Check(nil)
-	return &pane.Doc{Text: func(p *style.Page) { view.Doctor(p, report, true) }}, err
+	return &pane.Doc{Text: func(p *style.Page) { view.Doctor(p, report, true) }, Terms: doctorTerms}, err
 }

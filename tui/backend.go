@@ -61,6 +61,9 @@ type Watcher interface {
 // Runs serves the section of that name. An id is that of a run or of a logged session.
 type Runs interface {
 	List(prefix string) ([]*evidence.Run, error)
+	InProgress() []*evidence.Run
+	SetNote(id, note string) error
+	Remove(ids []string) (removed []string, err error)
 	Recording(id string) (*runs.Recording, error)
 	AnnotatedFile(*runs.InstructionFile) (*runs.AnnotatedFile, error)
 	Compare(ids []string) (*compare.Comparison, error)
@@ -71,6 +74,8 @@ type Skills interface {
 	// Case gathers what a diagnosis needs, for one skill if a name is given.
 	Case(report *health.Health, name string) (*diagnosis.Case, error)
 	BudgetsOf(*health.Health) *diagnosis.Budgets
+	// Read returns the text of a skill's file.
+	Read(path string) (string, error)
 	Lint(paths, agents []string, rules lint.Rules) (*lint.Report, error)
 	Match(report *health.Health, prompt string) *triggers.Ranking
 }
@@ -97,17 +102,32 @@ type Activity interface {
 type Patterns interface {
 	// Of looks back so many days, or for 0 as far as is configured.
 	Of(report *health.Health, days int) (*patterns.Report, error)
-	Reject(*patterns.Pattern) error
 }
 
 // Edits plans changes to the user's files.
 type Edits interface {
 	// PlanSwitch takes, given no skills, those that `st off --dormant` ticks.
 	PlanSwitch(report *health.Health, skills []*health.SkillHealth, way switching.Way) (*Plan, error)
+	// PlanPrescriptions plans the mechanical part of some groups. PlanUndoPrescriptions takes back all that were ever applied.
+	PlanPrescriptions(*diagnosis.Prescriptions, []*diagnosis.Group) (*Plan, error)
+	PlanUndoPrescriptions(*health.Health) (*Plan, error)
 	// PlanAccept drafts a pattern's skill. PlanUndo takes back that, or a rejection.
 	PlanAccept(*scan.Survey, *patterns.Pattern) (*Plan, error)
+	PlanReject(*patterns.Pattern) *Plan
 	PlanUndo(*patterns.Pattern) (*Plan, error)
+	// Export writes a run to a new file, and returns its absolute path.
+	Export(id, path string, format Format) (string, error)
 }
+
+// Format is a way to export a run.
+type Format int
+
+// The formats. Only Markdown leaves out the note and the model's own words.
+const (
+	Markdown Format = iota
+	FullMarkdown
+	JSON
+)
 
 // Query is what the user has narrowed the program to. Zero values mean all, and the configured window.
 type Query struct {
@@ -127,7 +147,7 @@ func (q Query) scope(fresh bool) scan.Scope {
 	if q.allLogs {
 		return scope.WithLogs()
 	}
-	return scope.WithLogsSince(func(window evidence.Window) time.Time { return window.Midnight(7 * (healthWeeks + 1)) })
+	return scope.WithLogsSince(func(window evidence.Window) time.Time { return window.Midnight(max(7*(healthWeeks+1), window.Days+2)) })
 }
 
 // Data is the scan that answers a query.
@@ -151,4 +171,6 @@ type Plan struct {
 	Apply   func() error
 	// Done says what Apply did.
 	Done string
+	// Undo, if set, plans to take it back once it is applied, given the skills as they then are.
+	Undo func(*health.Health) (*Plan, error)
 }

@@ -7,62 +7,116 @@ import (
 
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/switching"
+	"example.com/st/tui/keys"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
 )
 
-// switchActions switch a list's marked skills off or on, after a preview. Where all are unused, that is pruning.
-func (m *Model) switchActions(data *Data, list *pane.List, marked func() []*health.SkillHealth) []pane.Action {
-	turn := func(title string, way switching.Way) func(int) tea.Cmd {
-		return func(int) tea.Cmd {
-			skills := marked()
-			if len(skills) == 0 {
-				return pane.Note("This is about no skill that can be switched.")
-			}
-			way := way
-			if way == switching.Off && !slices.ContainsFunc(skills, func(v *health.SkillHealth) bool { return !v.Status.Idle() }) {
-				way = switching.Prune
-			}
-			return confirm(title, list.Unmark, func() (*Plan, error) { return m.backend.Edits.PlanSwitch(data.Health, skills, way) })
+// changed says that something was written, or that this failed. All data is then read again.
+type changed struct {
+	// plan is nil for a change that st cannot take back.
+	plan *Plan
+	pane.Noted
+	// preview is the screen that asked, if one did.
+	preview pane.Screen
+}
+
+// apply carries a plan out. Its preview, which may be nil, then closes.
+func apply(plan *Plan, preview pane.Screen) tea.Msg {
+	return pane.Later(func() tea.Msg { return changed{plan, pane.Outcome(plan.Done, plan.Apply()), preview} })
+}
+
+func (m *Model) finishChange(change changed) tea.Cmd {
+	m.note = change.Noted
+	if change.plan != nil && change.plan.Undo != nil && !change.Bad {
+		m.undos = append(m.undos, change.plan)
+		m.note.Text += " " + keys.Undo.Keys()[0] + " undoes it."
+	}
+	// The user may have gone elsewhere in the meantime.
+	for _, s := range m.sections {
+		if at := slices.IndexFunc(s.stack, func(p pane.Pushed) bool { return p.Screen == change.preview }); at > 0 {
+			s.stack = s.stack[:at]
 		}
 	}
-	return []pane.Action{pane.On("o", "off", turn("switch off", switching.Off)), pane.On("O", "on again", turn("switch on", switching.On))}
+	m.backend.Scanner.DropInventories()
+	return m.refresh()
 }
 
 // confirm previews a plan, and applies it on Enter. Just before that it calls accepted, if given.
-func confirm(title string, accepted func(), makePlan func() (*Plan, error)) tea.Cmd {
-	screen := pane.Load(func() (pane.Screen, error) {
+func confirm(title string, accepted func(), makePlan func() (*Plan, error)) tea.Msg {
+	screen := &pane.Lazy{Waiting: "Working out the change…", Costly: true}
+	applied := false
+	screen.Build = func() (pane.Screen, error) {
 		plan, err := makePlan()
 		if err != nil {
 			return nil, err
 		}
-		applied := false
 		return &pane.Doc{
 			Text: func(p *style.Page) {
-				p.Cells("", style.Text("Nothing is changed until you press "), style.Cell{Text: "enter", Look: &style.Accent}, style.Text("."))
+				p.Cells("", style.Text("Nothing is changed until you press "), style.Cell{Text: keys.Confirm.Keys()[0], Look: &style.Accent}, style.Text("."))
 				p.Gap()
 				plan.Preview(p)
 			},
-			Actions: []pane.Action{pane.On("enter", title, func(int) tea.Cmd {
+			Terms: changeTerms,
+			Keys: []pane.Action{pane.On(keys.Confirm, func() tea.Msg {
 				if applied {
 					return nil
 				}
-				applied = true
-				if accepted != nil {
+				if applied = true; accepted != nil {
 					accepted()
 				}
-				return func() tea.Msg { return pane.Changed{Noted: pane.Outcome(plan.Done, plan.Apply()), Close: true} }
+				return apply(plan, screen)
 			})},
 		}, nil
-	})
-	screen.Costly = true
+	}
 	return pane.Push(title, screen)
 }
 
+// undo takes back the last change made here. With none, it offers to take back the prescriptions applied earlier.
+func (m *Model) undo() tea.Msg {
+	report := func() *health.Health { return m.data.Load().Health }
+	if len(m.undos) == 0 {
+		return confirm("undo", nil, func() (*Plan, error) { return m.backend.Edits.PlanUndoPrescriptions(report()) })
+	}
+	last := m.undos[len(m.undos)-1]
+	forget := func() { m.undos = slices.DeleteFunc(m.undos, func(p *Plan) bool { return p == last }) }
+	return pane.Later(func() tea.Msg {
+		plan, err := last.Undo(report())
+		return pane.Applied(func() {
+			if err != nil {
+				// One that can no longer be taken back must not stand in the way of those before it.
+				forget()
+				m.note = pane.Outcome("", err)
+				return
+			}
+			m.handle(confirm("undo", forget, func() (*Plan, error) { return plan, nil }))
+		})
+	})
+}
+
+// switchSkills switches skills off or on, after a preview. Where all are unused, switching off is pruning.
+func (m *Model) switchSkills(data *Data, skills []*health.SkillHealth, way switching.Way, accepted func()) tea.Msg {
+	if len(skills) == 0 {
+		return pane.Note("This is about no skill that can be switched.")
+	}
+	title := "switch " + string(way)
+	if way == switching.Off && !slices.ContainsFunc(skills, func(v *health.SkillHealth) bool { return !v.Status.Idle() }) {
+		way = switching.Prune
+	}
+	return confirm(title, accepted, func() (*Plan, error) { return m.backend.Edits.PlanSwitch(data.Health, skills, way) })
+}
+
+// pruneAction prunes what `st off --dormant` ticks.
+func (m *Model) pruneAction(data *Data) pane.Action {
+	return pane.On(keys.Prune, func() tea.Msg {
+		return confirm("prune", nil, func() (*Plan, error) { return m.backend.Edits.PlanSwitch(data.Health, nil, switching.Prune) })
+	})
+}
+
 // edit opens a file in the user's editor, and reads everything again afterwards.
-func (m *Model) edit(path string) tea.Cmd {
+func (m *Model) edit(path string) tea.Msg {
 	if path == "" {
 		return pane.Note("This skill has no file.")
 	}
-	return tea.ExecProcess(m.backend.Editor(path), func(err error) tea.Msg { return pane.Changed{Noted: pane.Outcome("", err)} })
+	return pane.Later(tea.ExecProcess(m.backend.Editor(path), func(err error) tea.Msg { return changed{Noted: pane.Outcome("", err)} }))
 }

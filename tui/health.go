@@ -8,20 +8,22 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/diagnosis"
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/wording"
+	"example.com/st/tui/keys"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
 
-const sparkDays = 14
-
 // healthScreen is the health table, narrowed by status.
 type healthScreen struct {
 	*pane.List
-	m    *Model
-	data *Data
+	m       *Model
+	data    *Data
+	budgets *diagnosis.Budgets
+	idle    *health.Dormancy
 	// status is the only one shown, if set. Bundled skills show only when asked for.
 	status  health.Status
 	bundled bool
@@ -35,8 +37,11 @@ func (m *Model) healthView() pane.Screen {
 		} else if len(data.Health.Skills) == 0 {
 			return &pane.Doc{Text: func(p *style.Page) { view.Health(p, data.Health, nil, view.HealthOptions{}) }}, nil
 		}
-		h := &healthScreen{m: m, data: data}
+		h, budgets := &healthScreen{m: m, data: data}, make(chan *diagnosis.Budgets, 1)
+		go func() { budgets <- m.backend.Skills.BudgetsOf(data.Health) }()
+		h.idle = data.Health.Dormancy(false)
 		h.list()
+		h.budgets = <-budgets
 		return h, nil
 	})
 }
@@ -51,14 +56,10 @@ func (h *healthScreen) Adopt(screen pane.Screen) {
 	}
 }
 
-func (h *healthScreen) relist(change func()) func(int) tea.Cmd {
-	return func(int) tea.Cmd {
-		old := h.List
-		change()
-		h.list()
-		h.List.Adopt(old)
-		return nil
-	}
+func (h *healthScreen) relist() {
+	old := h.List
+	h.list()
+	h.List.Adopt(old)
 }
 
 func (h *healthScreen) list() {
@@ -66,48 +67,50 @@ func (h *healthScreen) list() {
 	all := health.Folders(slices.DeleteFunc(slices.Clone(report.Skills), func(v *health.SkillHealth) bool {
 		return v.Source == evidence.SourceBundled && !h.bundled
 	}), false)
-	present := []health.Status{""}
-	for _, status := range health.Statuses {
-		if slices.ContainsFunc(all, func(f health.Folder) bool { return f[0].Status == status }) {
-			present = append(present, status)
-		}
-	}
 	folders := slices.DeleteFunc(slices.Clone(all), func(f health.Folder) bool { return h.status != "" && f[0].Status != h.status })
 	health.SortFolders(folders, health.ByStatus)
-	table := view.HealthTable(report, folders, false)
-	spark := len(table.Columns) - 2
-	table.Columns = slices.Insert(table.Columns, spark, style.Column{Title: "BY DAY", Min: 8, Tail: true, Drop: 1})
-	for i, folder := range folders {
-		table.Rows[i] = slices.Insert(table.Rows[i], spark, view.Sparkline(folder.FiresByDay(report.Now, sparkDays)))
-	}
+	table := view.WindowTable(report, folders)
 
-	list := listOf(table, "No skill of your own is here. Press f for another status, or b for the bundled ones.")
-	list.ID = func(i int) string { return folders[i][0].Agent + folders[i][0].Name + folders[i][0].Path }
-	list.Copy = func(i int) string { return cmp.Or(folders[i][0].Path, folders[i][0].Name) }
-	list.Compare = func(column int) func(i, j int) int { return compareFolders(table, folders, column) }
-	totals, idle := view.Totals(all), report.Dormancy(false)
-	list.Head = func(p *style.Page, _ int) {
+	h.List = pane.ListOf(table, "No skill of your own is here. Press f for another status, or b for the bundled ones.")
+	h.ID = func(i int) string { return folders[i][0].Agent + folders[i][0].Name + folders[i][0].Path }
+	h.Copy = func(i int) string { return handle(folders[i]) }
+	h.Compare = func(column int) func(i, j int) int { return compareFolders(table, folders, column) }
+	totals := view.Totals(all)
+	h.Head = func(p *style.Page, _ int) {
+		view.Gauges(p, h.budgets)
 		p.Cells("", totals...)
-		p.Cells("", healthSummary(idle, h.status)...)
-	}
-	list.Preview = func(p *style.Page, i int) { view.SkillCard(p, report, folders[i]) }
-	list.Markable = true
-	skillsOf := func() (skills []*health.SkillHealth) {
-		for _, i := range list.Marked() {
-			skills = append(skills, folders[i]...)
+		p.Cells("", healthSummary(h.idle, h.status)...)
+		if h.m.options.Pointer != "" {
+			p.Styledf(style.Accent, "%s", h.m.options.Pointer)
 		}
-		return skills
 	}
-	list.Actions = []pane.Action{pane.On("enter", "open", func(i int) tea.Cmd { return h.m.openSkill(&folders[i][0].Skill) })}
-	list.Keys = []pane.Action{pane.On("f", "status", h.relist(func() { h.status = after(h.status, present) }))}
-	list.Late = append(h.m.switchActions(h.data, list, skillsOf),
-		pane.On("e", "edit", func(i int) tea.Cmd { return h.m.edit(folders[i][0].Path) }))
-	if bundled := pane.On("b", "bundled", h.relist(func() { h.bundled = !h.bundled })); len(folders) == 0 {
-		list.Keys = append(list.Keys, bundled)
-	} else {
-		list.Late = append(list.Late, bundled)
+	h.Preview = func(p *style.Page, i int) { view.SkillCard(p, report, folders[i]) }
+	h.Terms = healthTerms
+	h.Keys = []pane.Action{pane.On(keys.Status, func() tea.Msg { return h.pickStatus(all) }), h.m.pruneAction(h.data)}
+	h.m.addSkillActions(h.data, h.List, func(i int) []*health.SkillHealth { return folders[i] })
+}
+
+// Controls puts the key for bundled skills behind the list's own.
+func (h *healthScreen) Controls() pane.Controls {
+	return h.List.Controls().With(pane.Change(keys.Bundled, func() {
+		h.bundled = !h.bundled
+		h.relist()
+	}))
+}
+
+func (h *healthScreen) pickStatus(all []health.Folder) tea.Msg {
+	counts := map[health.Status]int{"": len(all)}
+	for _, folder := range all {
+		counts[folder[0].Status]++
 	}
-	h.List = list
+	present := slices.DeleteFunc(append([]health.Status{""}, health.Statuses...), func(s health.Status) bool { return s != "" && counts[s] == 0 })
+	return pickValue("Status", h.status, present, func(status health.Status) (string, string) {
+		return cmp.Or(string(status), "all"), wording.Count(counts[status], "skill")
+	}, func(status health.Status) tea.Msg {
+		h.status = status
+		h.relist()
+		return nil
+	})
 }
 
 func healthSummary(idle *health.Dormancy, status health.Status) []style.Cell {

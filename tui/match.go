@@ -3,8 +3,9 @@ package tui
 import (
 	"slices"
 
-	tea "charm.land/bubbletea/v2"
+	"charm.land/bubbles/v2/textinput"
 
+	"example.com/st/tui/keys"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -13,12 +14,12 @@ import (
 // matchScreen ranks the skills for a prompt that the user types.
 type matchScreen struct {
 	pane.Screen
-	input pane.Input
+	input textinput.Model
 	rank  func(prompt string) pane.Screen
 }
 
 func (m *Model) match(data *Data) (pane.Screen, error) {
-	s := &matchScreen{rank: func(prompt string) pane.Screen {
+	s := &matchScreen{input: pane.NewInput(" Prompt: "), rank: func(prompt string) pane.Screen {
 		if prompt == "" {
 			return &pane.Doc{Text: func(p *style.Page) {
 				p.Textf("Press enter and type what you would ask your agent, to see which skills fit it. No model is called.")
@@ -36,28 +37,18 @@ func (m *Model) match(data *Data) (pane.Screen, error) {
 }
 
 func (s *matchScreen) Draw(page style.Page, height int) []string {
-	return slices.Concat([]string{" Prompt: " + s.input.Line(page.Width-10), ""}, s.Screen.Draw(page, max(1, height-2)))
+	return slices.Concat([]string{pane.DrawInput(&s.input, page.Width-1), ""}, s.Screen.Draw(page, max(1, height-2)))
 }
 
-func (s *matchScreen) Key(key tea.KeyPressMsg) (tea.Cmd, bool) {
-	switch {
-	case s.input.Key(key):
-		if !s.input.Typing {
-			s.Screen = s.rank(s.input.Text)
-		}
-	case key.String() == "enter", key.String() == "/":
-		s.input.Typing = true
-	default:
-		return s.Screen.Key(key)
+func (s *matchScreen) Controls() pane.Controls {
+	if !s.input.Focused() {
+		return pane.Controls{Terms: matchTerms}.With(pane.Change(keys.Prompt, func() { s.input.Focus() })).With(s.Screen.Controls().Actions...)
 	}
-	return nil, true
-}
-
-func (s *matchScreen) Hints() []pane.Hint {
-	if s.input.Typing {
-		return s.input.Hints()
+	done := func() {
+		s.input.Blur()
+		s.Screen = s.rank(s.input.Value())
 	}
-	return append([]pane.Hint{{Key: "enter", Help: "type a prompt"}}, s.Screen.Hints()...)
+	return pane.Controls{Input: &s.input, Actions: []pane.Action{pane.Change(keys.Done, done), pane.Change(keys.Clear, func() { s.input.Reset(); done() })}}
 }
 
 func (s *matchScreen) Adopt(screen pane.Screen) {

@@ -7,6 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"example.com/st/evidence/patterns"
+	"example.com/st/tui/keys"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -34,31 +35,30 @@ func (m *Model) patterns(data *Data) (pane.Screen, error) {
 	slices.SortFunc(all, func(a, b *patterns.Pattern) int {
 		return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(a.ID, b.ID))
 	})
-	list := listOf(view.PatternTable(all), view.NoPatterns(report))
+	list := pane.ListOf(view.PatternTable(all), view.NoPatterns(report))
 	list.ID = func(i int) string { return all[i].ID }
 	list.Copy = func(i int) string { return "st patterns accept " + all[i].ID }
+	list.Terms, list.PreviewWidth = patternTerms, proseWidth
 	list.Note = func(p *style.Page, i int) { view.PatternCard(p, all[i], report.Now) }
 	list.Preview = func(p *style.Page, i int) {
 		view.PatternCard(p, all[i], report.Now)
 		p.Gap()
 		p.Table(view.Occurrences(p, view.First(all[i].Occurrences, 20)))
 	}
-	list.Actions = []pane.Action{
-		pane.On("enter", "preview and accept", func(i int) tea.Cmd {
+	list.RowKeys = []pane.RowAction{
+		pane.OnRow(keys.Accept, func(i int) tea.Msg {
 			return confirm("accept", nil, func() (*Plan, error) { return m.backend.Edits.PlanAccept(data.Health.Survey, all[i]) })
 		}),
-		pane.On("i", "occurrences", func(i int) tea.Cmd { return pane.Push(all[i].ID, m.occurrences(all[i])) }),
-		pane.On("x", "reject", func(i int) tea.Cmd {
-			return func() tea.Msg {
-				return pane.Changed{Noted: pane.Outcome("Rejected; u takes that back.", m.backend.Patterns.Reject(all[i]))}
-			}
+		pane.OnRow(keys.Occurrences, func(i int) tea.Msg { return pane.Push(all[i].ID, m.occurrences(all[i])) }),
+		pane.OnRow(keys.Reject, func(i int) tea.Msg {
+			return apply(m.backend.Edits.PlanReject(all[i]), nil)
 		}),
 	}
-	list.Late = []pane.Action{
-		pane.On("u", "undo", func(i int) tea.Cmd {
+	list.LateKeys = []pane.RowAction{
+		pane.OnRow(keys.UndoPattern, func(i int) tea.Msg {
 			return confirm("undo", nil, func() (*Plan, error) { return m.backend.Edits.PlanUndo(all[i]) })
 		}),
-		pane.On("e", "edit skill", func(i int) tea.Cmd {
+		pane.OnRow(keys.Edit, func(i int) tea.Msg {
 			if all[i].Skill == nil {
 				return pane.Note("This pattern has no skill yet; enter drafts one.")
 			}
@@ -69,8 +69,9 @@ func (m *Model) patterns(data *Data) (pane.Screen, error) {
 }
 
 func (m *Model) occurrences(pattern *patterns.Pattern) pane.Screen {
-	list := listOf(view.Occurrences(&style.Page{Home: m.options.Home}, pattern.Occurrences), "It does not occur in the sessions that are looked at.")
+	list := pane.ListOf(view.Occurrences(m.paths(), pattern.Occurrences), "It does not occur in the sessions that are looked at.")
+	list.Terms = occurrenceTerms
 	list.Head = func(p *style.Page, _ int) { p.Textf("%s", view.Steps(pattern)) }
-	list.Actions = []pane.Action{pane.On("enter", "session", func(i int) tea.Cmd { return m.openSession(pattern.Occurrences[i].Session) })}
+	list.RowKeys = []pane.RowAction{pane.OnRow(keys.Session, func(i int) tea.Msg { return m.openSession(pattern.Occurrences[i].Session) })}
 	return list
 }

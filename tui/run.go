@@ -9,36 +9,50 @@ import (
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/runs"
+	"example.com/st/tui/keys"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
 
-func (m *Model) openRun(id string) tea.Cmd { return pane.Push(runTitle(id), m.runView(id)) }
+const timelineTab = "Timeline"
 
-// runTitle is the whole of a run's id, and the start of a session's.
-func runTitle(id string) string { return id[:min(len(id), 13)] }
-
-func (m *Model) runView(id string) pane.Screen {
-	return pane.Load(func() (pane.Screen, error) {
+// openRun opens a run or a logged session at a tab, by default the first.
+func (m *Model) openRun(id, tab string) pane.Pushed {
+	// The title is the whole of a run's id, and the start of a session's.
+	return pane.Push(id[:min(len(id), 13)], pane.Load(func() (pane.Screen, error) {
 		recording, err := m.backend.Runs.Recording(id)
 		if err != nil {
 			return nil, err
 		}
-		r := &runScreen{m: m, recording: recording, page: &style.Page{Home: m.options.Home}}
+		r := &runScreen{m: m, recording: recording, outline: view.NewOutline(recording.Timeline), page: m.paths()}
 		r.timeline = r.timelineList()
 		r.Tabs = &pane.Tabs{
-			Head: func(p *style.Page) { view.RunResult(p, &recording.Run) },
+			Head: func(p *style.Page) { view.RunResult(p, recording) },
 			Tabs: []pane.Tab{
 				{Name: "Matrix", Screen: r.matrixList()},
-				{Name: "Timeline", Screen: r.timeline},
-				{Name: "Reflection", Screen: &pane.Doc{Text: r.reflection}},
-				{Name: "Context", Screen: &pane.Doc{Text: func(p *style.Page) { view.RunContext(p, recording) }}},
+				{Name: timelineTab, Screen: r.timeline},
+				{Name: "Reflection", Screen: &pane.Doc{Text: r.reflection, Terms: reflectionTerms}},
+				{Name: "Context", Screen: &pane.Doc{Text: func(p *style.Page) { view.RunContext(p, recording) }, Terms: contextTerms}},
 				{Name: "Snapshot", Screen: r.snapshotList()},
 			},
+			Keys:  []pane.Action{pane.On(keys.Export, func() tea.Msg { return m.exportRun(recording.ID) })},
+			Terms: answerTerms,
 		}
+		// A session that was not traced has no run to note or to delete.
+		if all, _ := m.backend.Runs.List(recording.ID); len(all) > 0 {
+			r.Keys = append(r.Keys, pane.On(keys.Note, func() tea.Msg { return m.noteRun(&recording.Run) }),
+				pane.On(keys.Delete, func() tea.Msg { return m.deleteRuns(all[:1], r.close) }))
+		}
+		r.Show(tab)
 		return r, nil
-	})
+	}))
+}
+
+// close takes the run's screen from under the preview of its deletion.
+func (r *runScreen) close() {
+	s := r.m.section()
+	s.stack = slices.Delete(s.stack, len(s.stack)-2, len(s.stack)-1)
 }
 
 // runScreen is one run.
@@ -46,6 +60,7 @@ type runScreen struct {
 	*pane.Tabs
 	m         *Model
 	recording *runs.Recording
+	outline   *view.Outline
 	timeline  *pane.List
 	// page shortens paths.
 	page *style.Page
@@ -60,57 +75,68 @@ func (r *runScreen) Adopt(screen pane.Screen) {
 
 func (r *runScreen) matrixList() *pane.List {
 	rows, folded := view.FoldMatrix(r.recording.Matrix, false)
-	empty := "No use of a skill was seen."
-	switch r.recording.Result {
-	case evidence.VerdictNoSkill:
-		empty = "No skill was used. `st why SKILL` says what may have kept one from firing."
-	case evidence.VerdictRunning:
-		empty = "No skill has been used so far."
-	default:
+	list := pane.ListOf(view.MatrixTable(rows), "`st why SKILL`, or enter on a skill in Health, says what may keep one from firing.")
+	if r.recording.Result == evidence.VerdictRunning {
+		list.Empty = "A skill shows here as soon as it is used."
 	}
-	list := listOf(view.MatrixTable(rows), empty)
+	list.Terms, list.PreviewWidth = matrixTerms, 64
 	list.ID = func(i int) string { return rows[i].Skill + "/" + rows[i].Name }
 	list.Copy = func(i int) string { return cmp.Or(rows[i].File, rows[i].Skill) }
-	list.Head = func(p *style.Page, _ int) {
-		view.RunNotices(p, r.recording)
-		if folded != "" {
-			p.Styledf(style.Faint, "%s", folded)
-		}
+	list.Head = func(p *style.Page, _ int) { view.RunNotices(p, r.recording) }
+	list.Note = func(p *style.Page, i int) { view.RowVerdict(p, &rows[i]) }
+	list.Preview = func(p *style.Page, i int) {
+		view.RowVerdict(p, &rows[i])
+		view.RowEvents(p, &r.recording.Run, r.outline, &rows[i])
 	}
-	list.Note = func(p *style.Page, i int) {
-		row := rows[i]
-		p.Cells("", style.Verdict(row.Verdict), style.Text(": "+cmp.Or(row.Advice, "Every source that is not n/a agrees that it was used.")))
-	}
-	list.Actions = []pane.Action{pane.On("enter", "its events", func(i int) tea.Cmd {
+	list.Foot = folded
+	list.RowKeys = []pane.RowAction{pane.OnRow(keys.Events, func(i int) tea.Msg {
 		subject := rows[i].Skill
 		if rows[i].Kind == runs.KindReference {
 			subject += " " + rows[i].Name
 		}
 		r.timeline.Find(subject)
-		r.At++
+		r.Show(timelineTab)
 		return nil
 	})}
 	return list
 }
 
 func (r *runScreen) timelineList() *pane.List {
-	run, events := &r.recording.Run, r.recording.Timeline
-	lanes := view.NewLanes(run, events)
-	row := func(i int) []style.Cell { return view.EventCells(r.page, run, &events[i]) }
-	return &pane.List{
-		Columns: view.TimelineColumns(), Len: len(events), Row: row, Follow: run.Result == evidence.VerdictRunning,
+	run, events, lines := &r.recording.Run, r.recording.Timeline, r.outline.Lines
+	lanes := view.NewLanes(events)
+	row := func(i int) []style.Cell { return view.EventCells(r.page, run, lines[i]) }
+	detail := func(p *style.Page, i int) { view.EventDetail(p, run, lines[i].Event) }
+	list := &pane.List{
+		Columns: view.TimelineColumns(), Len: len(lines), Row: row, Follow: run.Result == evidence.VerdictRunning,
 		Text: func(i int) string {
-			cells := row(i)
-			return strings.Join([]string{cells[2].Text, cells[1].Text, cells[3].Text, cells[4].Text, events[i].Skill}, " ")
+			cells, event := row(i), lines[i].Event
+			text := strings.Join([]string{cells[2].Text, cells[1].Text, cells[3].Text, cells[4].Text, event.Skill}, " ")
+			if event.Thread != "" {
+				text += " subagent " + event.Thread
+			}
+			return text
 		},
-		Compare: func(column int) func(i, j int) int { return view.CompareEvents(column, events) },
-		Head:    lanes.Draw,
-		Preview: func(p *style.Page, i int) { view.EventDetail(p, run, &events[i]) },
+		Compare: func(column int) func(i, j int) int {
+			compare := view.CompareEvents(column, events)
+			return func(i, j int) int { return compare(lines[i].Index, lines[j].Index) }
+		},
+		Head: func(p *style.Page, i int) {
+			if i >= 0 {
+				i = lines[i].Index
+			}
+			lanes.Draw(p, i)
+		},
+		Preview: detail,
 		Empty:   "Nothing has happened yet.",
-		Actions: []pane.Action{pane.On("enter", "details", func(i int) tea.Cmd {
-			return pane.Push("event", &pane.Doc{Text: func(p *style.Page) { view.EventDetail(p, run, &events[i]) }})
+		Terms:   timelineTerms,
+		RowKeys: []pane.RowAction{pane.OnRow(keys.Details, func(i int) tea.Msg {
+			return pane.Push("event", &pane.Doc{Text: func(p *style.Page) { detail(p, i) }, Terms: timelineTerms})
 		})},
 	}
+	if r.outline.HasTurns() {
+		list.Group = r.outline.Turn
+	}
+	return list
 }
 
 func (r *runScreen) reflection(p *style.Page) {
@@ -132,6 +158,10 @@ func (r *runScreen) snapshotList() *pane.List {
 		return slices.Index([]runs.GitState{runs.Modified, runs.Untracked, runs.Committed, runs.Unversioned}, f.State)
 	}
 	slices.SortStableFunc(files, func(a, b runs.InstructionFile) int { return settled(a) - settled(b) })
+	annotated := func(i int) (func(*style.Page), error) {
+		seen, err := r.m.backend.Runs.AnnotatedFile(&files[i])
+		return func(p *style.Page) { view.AnnotatedFile(p, seen) }, err
+	}
 	return &pane.List{
 		Columns: []style.Column{{Title: "STATE"}, {Title: "INSTRUCTION FILE", Min: 20, Tail: true}},
 		Len:     len(files),
@@ -148,11 +178,15 @@ func (r *runScreen) snapshotList() *pane.List {
 				view.Checkout(p, snapshot)
 			}
 		},
-		Empty: "No instruction file was kept. `st run` keeps the agents' instruction files and the skills as the agent starts.",
-		Actions: []pane.Action{pane.On("enter", "as the run saw it", func(i int) tea.Cmd {
+		Terms:        snapshotTerms,
+		LoadPreview:  annotated,
+		ID:           func(i int) string { return files[i].Path },
+		PreviewWidth: proseWidth,
+		Empty:        "No instruction file was kept. `st run` keeps the agents' instruction files and the skills as the agent starts.",
+		RowKeys: []pane.RowAction{pane.OnRow(keys.AsSeen, func(i int) tea.Msg {
 			return pane.Push("file", pane.Load(func() (pane.Screen, error) {
-				seen, err := r.m.backend.Runs.AnnotatedFile(&files[i])
-				return &pane.Doc{Text: func(p *style.Page) { view.AnnotatedFile(p, seen) }}, err
+				text, err := annotated(i)
+				return &pane.Doc{Text: text, Terms: snapshotTerms}, err
 			}))
 		})},
 	}

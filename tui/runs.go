@@ -8,7 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"example.com/st/evidence"
-	"example.com/st/evidence/runs"
+	"example.com/st/tui/keys"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -43,30 +43,39 @@ func byProject(runs []*evidence.Run) []*evidence.Run {
 }
 
 func (m *Model) runList(all []*evidence.Run) *pane.List {
-	page := &style.Page{Home: m.options.Home}
 	list := &pane.List{
 		Columns: []style.Column{
-			{Title: "STARTED"}, {Title: "RUN", Drop: 4}, {Title: "AGENT", Drop: 1}, {Title: "MODE", Min: 12}, {Title: "RESULT"},
-			{Title: "MODEL", Min: 8}, {Title: "SKILLS", Min: 12, Drop: 3}, {Title: "NOTE", Min: 12},
+			{Title: "STARTED"}, {Title: "RESULT"}, {Title: "SKILLS", Min: 24}, {Title: "TOOK", Right: true}, {Title: "NOTE", Min: 12, Drop: 1},
+			{Title: "AGENT", Drop: 2}, {Title: "MODE", Drop: 3}, {Title: "RUN", Drop: 4}, {Title: "MODEL", Min: 12, Drop: 5},
 		},
 		Len: len(all),
 		Row: func(i int) []style.Cell {
 			run := all[i]
 			return []style.Cell{
-				style.Text(run.Started.Local().Format("01-02 15:04")), style.Dim(run.ID), style.Text(run.Agent), style.Text(string(run.Mode)), style.Verdict(run.Result),
-				style.Dim(run.Model), style.Text(strings.Join(run.Skills, ", ")), style.Text(run.Note),
+				style.Text(run.Started.Local().Format("01-02 15:04")), style.Verdict(run.Result), style.Text(strings.Join(run.Skills, ", ")), style.Text(view.Took(run)),
+				style.Text(run.Note), style.Text(run.Agent), style.Text(string(run.Mode)), style.Dim(run.ID), style.Dim(run.Model),
 			}
 		},
-		ID:       func(i int) string { return all[i].ID },
-		Copy:     func(i int) string { return all[i].ID },
-		Group:    func(i int) string { return page.Path(all[i].Project) },
-		Note:     func(p *style.Page, i int) { view.RunHeader(p, &runs.Recording{Run: *all[i]}) },
-		Markable: true,
-		Empty:    "No traced run is on record. Start your agent as `st run NAME` (" + strings.Join(m.options.Agents, ", ") + "), and it shows here as it goes.",
+		ID:    func(i int) string { return all[i].ID },
+		Copy:  func(i int) string { return all[i].ID },
+		Group: func(i int) string { return m.paths().Path(all[i].Project) },
+		Note:  func(p *style.Page, i int) { view.RunFacts(p, all[i]) },
+		LoadPreview: func(i int) (func(*style.Page), error) {
+			recording, err := m.backend.Runs.Recording(all[i].ID)
+			if err != nil {
+				return nil, err
+			}
+			outline := view.NewOutline(recording.Timeline)
+			return func(p *style.Page) { view.RunPreview(p, recording, outline) }, nil
+		},
+		PreviewWidth: 80,
+		Terms:        runsTerms,
+		Markable:     true,
+		Empty:        "No traced run is on record. Start your agent as `st run NAME` (" + strings.Join(m.options.Agents, ", ") + "), and it shows here as it goes.",
 	}
-	list.Actions = []pane.Action{
-		pane.On("enter", "open", func(i int) tea.Cmd { return m.openRun(all[i].ID) }),
-		pane.On("c", "compare", func(int) tea.Cmd {
+	list.RowKeys = []pane.RowAction{
+		pane.OnRow(keys.OpenRun, func(i int) tea.Msg { return m.openRun(all[i].ID, "") }),
+		pane.OnRow(keys.Compare, func(int) tea.Msg {
 			var ids []string
 			for _, i := range list.Marked() {
 				ids = append(ids, all[i].ID)
@@ -76,8 +85,19 @@ func (m *Model) runList(all []*evidence.Run) *pane.List {
 			}
 			return pane.Push("compare", pane.Load(func() (pane.Screen, error) {
 				comparison, err := m.backend.Runs.Compare(ids)
-				return &pane.Doc{Text: func(p *style.Page) { view.Comparison(p, comparison) }}, err
+				return &pane.Doc{Text: func(p *style.Page) { view.Comparison(p, comparison) }, Terms: compareTerms}, err
 			}))
+		}),
+	}
+	list.LateKeys = []pane.RowAction{
+		pane.OnRow(keys.Note, func(i int) tea.Msg { return m.noteRun(all[i]) }),
+		pane.OnRow(keys.Export, func(i int) tea.Msg { return m.exportRun(all[i].ID) }),
+		pane.OnRow(keys.Delete, func(int) tea.Msg {
+			var marked []*evidence.Run
+			for _, i := range list.Marked() {
+				marked = append(marked, all[i])
+			}
+			return m.deleteRuns(marked, list.Unmark)
 		}),
 	}
 	return list

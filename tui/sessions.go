@@ -10,6 +10,7 @@ import (
 	"example.com/st/evidence"
 	"example.com/st/evidence/activity"
 	"example.com/st/evidence/wording"
+	"example.com/st/tui/keys"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
@@ -24,7 +25,10 @@ func (m *Model) recentSessions(data *Data) (pane.Screen, error) {
 	})
 }
 
-func (m *Model) openSession(id string) tea.Cmd {
+func (m *Model) openSession(id string) tea.Msg {
+	if id == "" {
+		return pane.Note("No session is on record for this.")
+	}
 	return pane.Push("session "+view.ShortID(id), m.onData(func(data *Data) (pane.Screen, error) {
 		return m.trees(data, false, func(activity *activity.Activity) ([]*activity.Trace, error) { return activity.Identified(id) })
 	}))
@@ -64,7 +68,7 @@ func (t *treeView) folded(trace *activity.Trace) bool {
 
 func (t *treeView) unfold() {
 	lines := view.Branches(t.sessions, true, t.folded)
-	toggle := func(i int) tea.Cmd {
+	toggle := func(i int) tea.Msg {
 		id, old := lines[i].Trace.ID, t.List
 		t.toggled[id] = !t.toggled[id]
 		t.unfold()
@@ -78,10 +82,11 @@ func (t *treeView) unfold() {
 		ID:      func(i int) string { return lines[i].Trace.ID + view.ToolCounts(lines[i].Tools) },
 		Copy:    func(i int) string { return lines[i].Trace.Session },
 		Preview: func(p *style.Page, i int) { view.Tree(p, lines[i].Trace) },
+		Terms:   runOfSkillTerms,
 		Empty:   "No session is on record in this window. Use your agent, or press w for a longer one.",
-		Actions: []pane.Action{
-			pane.On("enter", "fold", toggle),
-			pane.On("t", "timeline", func(i int) tea.Cmd { return t.m.openRun(lines[i].Trace.Session) }),
+		RowKeys: []pane.RowAction{
+			pane.OnRow(keys.Fold, toggle),
+			pane.OnRow(keys.Timeline, func(i int) tea.Msg { return t.m.openRun(lines[i].Trace.Session, "") }),
 		},
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -13,99 +12,122 @@ import (
 	"example.com/st/evidence/diagnosis"
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/lint"
+	"example.com/st/evidence/switching"
+	"example.com/st/tui/keys"
 	"example.com/st/tui/pane"
 	"example.com/st/tui/style"
 	"example.com/st/tui/view"
 )
 
-// openSkill opens a skill's file, as every agent that reads it sees it.
-func (m *Model) openSkill(skill *evidence.Skill) tea.Cmd {
-	name, path := skill.Name, skill.Path
-	return pane.Push(name, m.onData(func(data *Data) (pane.Screen, error) {
-		folders := health.Folders(data.Health.Skills, false)
-		i := slices.IndexFunc(folders, func(f health.Folder) bool {
-			return slices.ContainsFunc(f, func(v *health.SkillHealth) bool { return v.Path == path && (path != "" || v.Name == name) })
-		})
-		if i < 0 {
-			return nil, fmt.Errorf("%s is not among the skills on view; esc goes back", name)
+const fileTab = "File"
+
+func sameFile(v *health.SkillHealth, skill *evidence.Skill) bool {
+	return v.Path == skill.Path && (skill.Path != "" || v.Name == skill.Name)
+}
+
+// folderOf returns a skill's file as every agent that reads it sees it, or nil.
+func (d *Data) folderOf(skill *evidence.Skill) health.Folder {
+	for _, folder := range health.Folders(d.Health.Skills, false) {
+		if slices.ContainsFunc(folder, func(v *health.SkillHealth) bool { return sameFile(v, skill) }) {
+			return folder
 		}
-		return m.skillTabs(data, folders[i])
-	}))
+	}
+	return nil
 }
 
-func (m *Model) skillTabs(data *Data, folder health.Folder) (pane.Screen, error) {
-	first := folder[0]
-	found, err := m.backend.Skills.Case(data.Health, cmp.Or(first.Path, first.Name))
+// handle is how a command would name the folder's skill, with no doubt about which copy is meant.
+func handle(folder health.Folder) string { return cmp.Or(folder[0].Path, folder[0].Name) }
+
+func (m *Model) skillTabs(skill *evidence.Skill) *pane.Tabs {
+	tab := func(name string, costly bool, build func(*Data, health.Folder) (pane.Screen, error)) pane.Tab {
+		screen := m.onData(func(data *Data) (pane.Screen, error) {
+			if folder := data.folderOf(skill); folder != nil {
+				return build(data, folder)
+			}
+			return nil, fmt.Errorf("%s is not among the skills on view; esc goes back", skill.Name)
+		})
+		screen.Costly = costly
+		return pane.Tab{Name: name, Screen: screen}
+	}
+	turn := func(binding keys.Binding, way switching.Way) pane.Action {
+		return pane.On(binding, func() tea.Msg {
+			data := m.data.Load()
+			return m.switchSkills(data, data.folderOf(skill), way, nil)
+		})
+	}
+	tabs := &pane.Tabs{Tabs: []pane.Tab{
+		tab("Why", false, m.why), tab("Usage", false, usage), tab("Fires", false, m.fires), tab("Fixes", false, m.fixes),
+		// These read the skill's files, and so only when the user asks.
+		tab("Lint", true, m.lint), tab("Test", true, m.test), tab(fileTab, true, m.file),
+	}}
+	tabs.Keys = []pane.Action{
+		pane.On(keys.Edit, func() tea.Msg { return m.edit(skill.Path) }), turn(keys.Off, switching.Off), turn(keys.On, switching.On),
+		pane.Change(keys.Read, func() { tabs.Show(fileTab) }),
+	}
+	return tabs
+}
+
+func (m *Model) why(data *Data, folder health.Folder) (pane.Screen, error) {
+	found, err := m.backend.Skills.Case(data.Health, handle(folder))
 	if err != nil {
 		return nil, err
 	}
-	why, err := found.Why(cmp.Or(first.Path, first.Name))
+	why, err := found.Why(handle(folder))
+	return &pane.Doc{Text: func(p *style.Page) { view.Why(p, why) }, Terms: whyTerms}, err
+}
+
+func usage(data *Data, folder health.Folder) (pane.Screen, error) {
+	return &pane.Doc{Terms: usageTerms, Text: func(p *style.Page) {
+		view.SkillCard(p, data.Health, folder)
+		for _, versions := range diagnosis.ByVersion(data.Health, folder) {
+			view.Versions(p, versions)
+		}
+	}}, nil
+}
+
+func (m *Model) fixes(data *Data, folder health.Folder) (pane.Screen, error) {
+	found, err := m.backend.Skills.Case(data.Health, handle(folder))
 	if err != nil {
 		return nil, err
 	}
-	fixes, history := found.Prescribe(folder), data.Health.History(folder, time.Time{})
-	fires := listOf(view.HistoryEntries(history.Activations, false, history.Agents), "No activation is on record. The Why pane says what may be in the way.")
-	fires.Copy = func(i int) string { return history.Activations[i].Session }
-	fires.Actions = []pane.Action{pane.On("enter", "session", func(i int) tea.Cmd { return m.openSession(history.Activations[i].Session) })}
-	tabs := &pane.Tabs{
-		Tabs: []pane.Tab{
-			{Name: "Why", Screen: &pane.Doc{Text: func(p *style.Page) { view.Why(p, why) }}},
-			{Name: "Usage", Screen: &pane.Doc{Text: func(p *style.Page) {
-				view.SkillCard(p, data.Health, folder)
-				for _, versions := range diagnosis.ByVersion(data.Health, folder) {
-					view.Versions(p, versions)
-				}
-			}}},
-			{Name: "Fixes", Screen: &pane.Doc{Text: func(p *style.Page) {
-				for _, group := range fixes.Groups {
-					prescription(p, group)
-				}
-				if len(fixes.Groups) == 0 {
-					p.Textf("Nothing to fix.")
-				}
-			}}},
-			{Name: "Lint", Screen: m.onRequest(func(*Data) (pane.Screen, error) { return m.lint(first.Path) })},
-			{Name: "Test", Screen: m.onRequest(func(data *Data) (pane.Screen, error) {
-				results, err := m.backend.Tests.Try(data.Health, cmp.Or(first.Path, first.Name))
-				return &pane.Doc{Text: func(p *style.Page) { view.Tests(p, results, true) }}, err
-			})},
-			{Name: "Detail", Screen: pane.Load(func() (pane.Screen, error) { return m.detail(data, first.Name) })},
-			{Name: "Fires", Screen: fires},
+	fixes := found.Prescribe(folder)
+	if len(fixes.Groups) == 0 {
+		return &pane.Doc{Text: func(p *style.Page) { p.Textf("Nothing to fix.") }, Terms: fixTerms}, nil
+	}
+	return &pane.Doc{
+		Text: func(p *style.Page) {
+			for _, group := range fixes.Groups {
+				prescription(p, group)
+			}
 		},
-		Actions: []pane.Action{pane.On("e", "edit", func(int) tea.Cmd { return m.edit(first.Path) })},
-	}
-	tabs.Actions = append(tabs.Actions, m.switchActions(data, fires, func() []*health.SkillHealth { return folder })...)
-	return tabs, nil
+		Keys:  []pane.Action{pane.On(keys.Apply, func() tea.Msg { return m.applyPrescriptions(fixes, fixes.Groups, nil) })},
+		Terms: fixTerms,
+	}, nil
 }
 
-// onRequest is for a pane that reads the skill's files, which a run in progress would notice.
-func (m *Model) onRequest(build func(*Data) (pane.Screen, error)) pane.Screen {
-	lazy := m.onData(build)
-	lazy.Costly = true
-	return lazy
+func noFile() pane.Screen {
+	return &pane.Doc{Text: func(p *style.Page) { p.Textf("This skill has no file that st can find.") }}
 }
 
-func (m *Model) lint(path string) (pane.Screen, error) {
+func (m *Model) lint(_ *Data, folder health.Folder) (pane.Screen, error) {
+	path := folder[0].Path
 	if path == "" {
-		return &pane.Doc{Text: func(p *style.Page) { p.Textf("It has no file to check.") }}, nil
+		return noFile(), nil
 	}
 	lint, err := m.backend.Skills.Lint([]string{path}, nil, lint.Rules{})
-	return &pane.Doc{Text: func(p *style.Page) { view.LintWrapped(p, lint, filepath.Dir(path)) }}, err
+	return &pane.Doc{Text: func(p *style.Page) { view.LintWrapped(p, lint, filepath.Dir(path)) }, Terms: lintTerms}, err
 }
 
-// latestRuns is how many runs of a skill are drawn as trees.
-const latestRuns = 10
+func (m *Model) test(data *Data, folder health.Folder) (pane.Screen, error) {
+	results, err := m.backend.Tests.Try(data.Health, handle(folder))
+	return &pane.Doc{Text: func(p *style.Page) { view.Tests(p, results, true) }, Terms: testTerms}, err
+}
 
-func (m *Model) detail(data *Data, name string) (pane.Screen, error) {
-	from := data.Health.Start()
-	activity, err := m.backend.Activity.Of(data.Health, from)
-	if err != nil {
-		return nil, err
+func (m *Model) file(_ *Data, folder health.Folder) (pane.Screen, error) {
+	path := folder[0].Path
+	if path == "" || folder[0].Status == health.StatusOrphan {
+		return noFile(), nil
 	}
-	detail, err := activity.Detail(name, from)
-	if err == nil {
-		detail.Traces = view.First(detail.Traces, latestRuns)
-		err = m.backend.Activity.Complete(activity, detail.Traces)
-	}
-	return &pane.Doc{Text: func(p *style.Page) { view.SkillDetail(p, detail) }}, err
+	text, err := m.backend.Skills.Read(path)
+	return &pane.Doc{Text: func(p *style.Page) { view.SkillFile(p, path, text) }, Terms: fileTerms}, err
 }

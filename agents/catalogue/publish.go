@@ -5,11 +5,11 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"example.com/st/agents/scratch"
 	"example.com/st/evidence/sharing"
 )
 
@@ -27,15 +27,12 @@ type Draft struct {
 // NewDraft starts on a publication that has its skill, its folder and perhaps a branch. Close it afterwards.
 func NewDraft(publication *sharing.Publication, remote Remote) (*Draft, error) {
 	publication.URL = remote.String()
-	scratch, err := os.MkdirTemp("", "st-publish-")
-	if err == nil {
-		scratch, err = filepath.Abs(scratch)
-	}
-	return &Draft{publication: publication, remote: remote, scratch: scratch, repo: repository{dir: filepath.Join(scratch, "clone.git")}}, err
+	dir, err := scratch.Make("st-publish-")
+	return &Draft{publication: publication, remote: remote, scratch: dir, repo: repository{dir: filepath.Join(dir, "clone.git")}}, err
 }
 
 // Close removes the draft's files.
-func (d *Draft) Close() { _ = os.RemoveAll(d.scratch) }
+func (d *Draft) Close() { scratch.Remove(d.scratch) }
 
 // Stage reads the remote, and works out the branch and what the commit would change. It sends nothing.
 func (d *Draft) Stage(ctx context.Context) error {

@@ -17,6 +17,7 @@ import (
 	"example.com/st/agents"
 	"example.com/st/agents/disk"
 	"example.com/st/agents/registry"
+	"example.com/st/agents/scratch"
 	"example.com/st/app/config"
 	"example.com/st/evidence"
 	"example.com/st/evidence/doctor"
@@ -115,14 +116,14 @@ func (d *Doctor) checkStore(names []string) (doctor.Check, *health.Health) {
 		return d.verifyStore(names)
 	}
 	check := doctor.Passed("store", "none yet; the first report creates it", d.Store.Path())
-	dir, err := os.MkdirTemp("", "st-doctor-")
+	dir, err := scratch.Make("st-doctor-")
 	if err != nil {
 		return check.Unless(err, "Set TMPDIR to a folder that you can write to."), &health.Health{}
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	scratch := New(d.Env, d.Dir)
-	scratch.Store, scratch.Scanner.ShowProgress = &store.Store{Dir: dir}, d.scanner.ShowProgress
-	verified, health := scratch.Doctor.verifyStore(names)
+	defer scratch.Remove(dir)
+	trial := New(d.Env, d.Dir)
+	trial.Store, trial.Scanner.ShowProgress = &store.Store{Dir: dir}, d.scanner.ShowProgress
+	verified, health := trial.Doctor.verifyStore(names)
 	if verified.Result != doctor.OK {
 		return verified, health
 	}
@@ -177,7 +178,7 @@ func (d *Doctor) checkProbe(health *health.Health) []doctor.Check {
 		return []doctor.Check{doctor.Passed("file probe", "none without privileges on this system; hooks and logs do the observing")}
 	}
 	checks := []doctor.Check{doctor.Passed("file probe", probe.Default+" saw a test read").
-		Unless(probe.TryRead(), "Close programs that watch files, or raise the limits under fs.inotify with sysctl. Runs are still traced by hooks and logs.")}
+		Unless(tryProbe(), "Close programs that watch files, or raise the limits under fs.inotify with sysctl. Runs are still traced by hooks and logs.")}
 	watch := &probe.Watch{Skip: matrix.Unwatched}
 	for _, agent := range health.Agents {
 		for _, root := range agent.Roots {
@@ -190,4 +191,13 @@ func (d *Doctor) checkProbe(health *health.Health) []doctor.Check {
 		checks = append(checks, doctor.CheckWatches(watches, limit))
 	}
 	return checks
+}
+
+func tryProbe() error {
+	dir, err := scratch.Make("st-doctor-")
+	if err != nil {
+		return err
+	}
+	defer scratch.Remove(dir)
+	return probe.TryRead(dir)
 }

@@ -10,17 +10,18 @@ import (
 	"time"
 
 	"example.com/st/agents"
+	"example.com/st/agents/scratch"
 	"example.com/st/evidence/wording"
 )
 
 // version asks an agent's program for its version, and is empty if it does not tell.
 // Agents set up their folders even for that, so the program gets a home of its own.
 func (d *Doctor) version(agent agents.Agent, program string) string {
-	home, err := os.MkdirTemp("", "st-version-")
+	home, err := scratch.Make("st-version-")
 	if err != nil {
 		return ""
 	}
-	defer func() { _ = os.RemoveAll(home) }()
+	defer scratch.Remove(home)
 	// A version manager's shim looks for the real program in the home, so all but the agent's own files is linked.
 	entries, _ := os.ReadDir(d.Env.Home)
 	for _, entry := range entries {

@@ -71,7 +71,7 @@ func (sc *skillCheck) failedCalls() {
 			sc.findings[obstacle].Severity = finding.Warning
 		}
 	case last.Before(sc.changed):
-		f.BeforeEdit, f.Evidence = true, fmt.Sprintf("%s Its file or a setting has changed since, on %s.", f.Evidence, day(sc.changed))
+		f.BeforeEdit, f.BeforeSetting, f.Evidence = true, sc.settingChangedLast(), fmt.Sprintf("%s That was before %s.", f.Evidence, sc.lastChange())
 	default:
 		f.Breaks = true
 	}

@@ -207,6 +207,17 @@ func (sc *skillCheck) add(findings ...finding.Finding) {
 	}
 }
 
+// settingChangedLast reports whether the latest change that bears on the skill was to a setting, and not to its file.
+func (sc *skillCheck) settingChangedLast() bool { return sc.changed.After(sc.edited) }
+
+// lastChange names that change.
+func (sc *skillCheck) lastChange() string {
+	if sc.settingChangedLast() {
+		return "the change of settings on " + day(sc.changed)
+	}
+	return "the edit of " + day(sc.changed)
+}
+
 // editsSkill reports whether a finding's fix is to change the skill's own file, or to move it.
 func (sc *skillCheck) editsSkill(f *finding.Finding) bool {
 	if !f.NeedsFix() || f.Fix == askAuthor {

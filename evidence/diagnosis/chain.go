@@ -135,7 +135,7 @@ func (sc *skillCheck) knownOfListing(stage finding.Stage) (StageState, string) {
 	case sc.Origin == nil:
 		return Passed, ""
 	case stage == finding.Listed && sc.shown != nil:
-		return Passed, "predicted: no listing is on record since the edit of " + day(sc.changed)
+		return Passed, "predicted: no listing is on record since " + sc.lastChange()
 	case stage == finding.Listed:
 		return Passed, "predicted: no listing is on record"
 	}

@@ -42,8 +42,8 @@ func (sc *skillCheck) listing() {
 			sc.add(f)
 		}
 		seen.BeforeEdit, seen.Certain, seen.Breaks, seen.Severity = true, false, false, finding.Info
-		seen.Evidence = fmt.Sprintf("From before the edit of %s: %s", day(sc.changed), seen.Evidence)
-		seen.Fix = "Start a new session, and ask again to see what the edit did."
+		seen.Evidence = fmt.Sprintf("From before %s: %s", sc.lastChange(), seen.Evidence)
+		seen.BeforeSetting, seen.Fix = sc.settingChangedLast(), "Start a new session, and ask again to see what the change did."
 		// That a new skill was not in an old listing is no news.
 		found = found && sc.entry != nil
 	}

@@ -96,6 +96,8 @@ type Finding struct {
 	Column int    `json:"column,omitzero"`
 	// BeforeEdit marks evidence that is older than the skill's file or the agent's settings.
 	BeforeEdit bool `json:"before_edit,omitzero"`
+	// BeforeSetting marks such evidence where the latest change was to a setting.
+	BeforeSetting bool `json:"-"`
 	// SelfReport marks what rests on the model's own word.
 	SelfReport bool `json:"self_report,omitzero"`
 	// SwitchOff marks a skill that the plan takes out of the listing.
@@ -129,6 +131,8 @@ func (f *Finding) Basis() string {
 	switch {
 	case f.SelfReport:
 		return "self-report"
+	case f.BeforeSetting:
+		return "from before a change of settings"
 	case f.BeforeEdit:
 		return "from before the edit"
 	case f.Certain:

@@ -5,69 +5,86 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"example.com/st/tui/style"
 )
 
 const (
-	// gutter is the columns for the cursor and the mark.
-	gutter = 2
-	// A preview needs a terminal this wide, and takes at least minPreview columns of it.
+	// A preview beside the table needs a terminal this wide, and takes at least minPreview columns of it.
 	previewFrom, minPreview = 140, 50
+	// A preview below the table needs so many lines that the rows leave free.
+	previewLines = 7
 	// fitSample is how many rows of a long list decide the widths of its columns.
 	fitSample = 2500
 	noteLines = 3
 )
 
+// gutter is the columns for the cursor and the mark.
+func (l *List) gutter() int {
+	if l.Boxes {
+		return len("> [x] ")
+	}
+	return 2
+}
+
 // Draw implements Screen.
 func (l *List) Draw(page style.Page, height int) []string {
 	selected := l.Selected()
-	var lines []string
+	var head []string
 	if l.Head != nil {
-		lines = indented(page, func(p *style.Page) { l.Head(p, selected) }, height/2)
-		if len(lines) > 0 && height > 16 {
-			lines = append(lines, "")
+		head = indented(page, func(p *style.Page) { l.Head(p, selected) }, height/2)
+		if len(head) > 0 && height > 24 {
+			head = append(head, "")
 		}
 	}
-	height -= len(lines)
-	if l.Len == 0 {
-		return append(lines, indented(page, func(p *style.Page) { p.Textf("%s", l.Empty) }, height)...)
+	height -= len(head)
+	l.drawn, l.preview.shown = listPlaces{top: len(head), width: page.Width}, nil
+	switch {
+	case l.Len == 0:
+		return append(head, indented(page, func(p *style.Page) { p.Cells("", style.Text(l.Empty), style.Dim(" "+l.Foot)) }, height)...)
+	case l.hasPreview() && page.Width >= previewFrom:
+		return append(head, l.drawBeside(page, height)...)
 	}
-	if l.Preview != nil && page.Width >= previewFrom {
-		return append(lines, l.drawBeside(page, height, selected)...)
-	}
-	var note []string
-	if l.Note != nil && height >= 10 {
-		// The note keeps one height, so that the table does not jump as the cursor moves.
-		note = make([]string, min(max(noteLines, height/5), 8))
-		if selected >= 0 {
-			copy(note, indented(page, func(p *style.Page) { l.Note(p, selected) }, len(note)))
-		}
-	}
-	l.fit(page.Width - gutter - 1)
-	table := l.drawTable(page.Width, height-len(note), len(note) > 0)
-	return slices.Concat(lines, table, note)
+	return append(head, l.drawAbove(page, height)...)
 }
 
-func (l *List) drawBeside(page style.Page, height, selected int) []string {
-	// Where the preview stands in for a note it is prose, and the table only its index.
-	room := minPreview
-	if l.Note != nil {
-		room = page.Width * 9 / 20
+// drawAbove gives the lines that the rows do not need to the preview, or else a few to the note.
+// Those keep one height, so that the table does not jump as the cursor moves or the filter changes.
+func (l *List) drawAbove(page style.Page, height int) []string {
+	l.fit(page.Width - l.gutter() - 1)
+	var below []string
+	switch free := height - l.wholeHeight(height); {
+	case l.hasPreview() && free >= previewLines:
+		below = make([]string, free)
+		copy(below, l.drawPreview(page, page.Width, free))
+	case l.Note != nil && height >= 10:
+		below = make([]string, max(free, min(max(noteLines, height/5), 8)))
+		if selected := l.Selected(); selected >= 0 {
+			copy(below, indented(page, func(p *style.Page) { l.Note(p, selected) }, len(below)))
+		}
 	}
-	l.fit(page.Width - room - gutter - 4)
-	width := max(l.layout.Width()+gutter+1, page.Width*2/5)
-	lines := l.drawTable(width, height, false)
-	var preview []string
-	if selected >= 0 {
-		preview = Lines(page, page.Width-width-3, func(p *style.Page) { l.Preview(p, selected) })
+	return slices.Concat(l.drawTable(page.Width, height-len(below), len(below) > 0), below)
+}
+
+// wholeHeight is how many lines the table takes with all its rows, up to a limit.
+func (l *List) wholeHeight(limit int) int {
+	lines := len(l.drawTitles()) + l.Len + min(len(l.Foot), 1) + 1
+	for i := 0; l.Group != nil && i < l.Len && lines < limit; i++ {
+		if i == 0 || l.Group(i) != l.Group(i-1) {
+			lines++
+		}
 	}
+	return min(lines, limit)
+}
+
+func (l *List) drawBeside(page style.Page, height int) []string {
+	l.fit(page.Width - min(max(minPreview, l.PreviewWidth), page.Width/2) - l.gutter() - 4)
+	l.drawn.width = max(l.layout.Width()+l.gutter()+1, page.Width*2/5)
+	lines := l.drawTable(l.drawn.width, height, false)
+	preview := l.drawPreview(page, page.Width-l.drawn.width-1, len(lines))
 	for i, line := range lines {
-		line = ansi.Truncate(line, width, "")
-		lines[i] = line + strings.Repeat(" ", width-style.Width(line)) + style.Faint.Render("│")
+		lines[i] = style.Fill(line, l.drawn.width) + style.Faint.Render("│")
 		if i < len(preview) {
-			lines[i] += " " + preview[i]
+			lines[i] += preview[i]
 		}
 	}
 	return lines
@@ -85,29 +102,42 @@ func (l *List) fit(width int) {
 	l.fitted, l.layout = width, table.Fit(width)
 }
 
-// drawTable returns exactly height lines: titles, rows, and the list's status.
-func (l *List) drawTable(width, height int, ruled bool) []string {
-	height = max(height, 3)
-	lines := make([]string, 0, height)
+func (l *List) drawTitles() (lines []string) {
+	margin := strings.Repeat(" ", l.gutter())
+	if groups := l.layout.Groups(); groups != "" {
+		lines = append(lines, margin+groups)
+	}
 	if l.layout.Titled() {
 		titles := l.layout.Titles()
 		if l.sorted > 0 {
 			titles[l.sorted-1].Look = &style.Picked
 		}
-		lines = append(lines, strings.Repeat(" ", gutter)+l.layout.Row(titles))
+		lines = append(lines, margin+l.layout.Row(titles))
 	}
+	return lines
+}
+
+// drawTable returns exactly height lines, or the fewest that show a row: titles, rows, and the list's status.
+func (l *List) drawTable(width, height int, ruled bool) []string {
+	lines := l.drawTitles()
+	height = max(height, len(lines)+2)
 	l.page = height - 1 - len(lines)
+	l.drawn.titles, l.drawn.rows = len(lines)-1, slices.Repeat([]int{-1}, height)
 	l.scroll()
 	for at := l.top; at < len(l.order) && len(lines) < height-1; at++ {
 		if l.startsGroup(at) && l.page > 1 {
 			lines = append(lines, " "+style.Cell{Text: l.Group(l.order[at]), Look: &style.Bold}.String())
 		}
 		if len(lines) < height-1 {
+			l.drawn.rows[len(lines)] = at
 			lines = append(lines, l.drawRow(at, width))
 		}
 	}
 	if len(l.order) == 0 {
-		lines = append(lines, style.Faint.Render("  Nothing fits the filter; esc clears it."))
+		lines = append(lines, style.Faint.Render("  Nothing fits the filter."))
+	}
+	if l.Foot != "" && len(lines) < height-1 {
+		lines = append(lines, "  "+style.Dim(l.Foot).String())
 	}
 	for len(lines) < height-1 {
 		lines = append(lines, "")
@@ -137,31 +167,45 @@ func (l *List) scroll() {
 }
 
 func (l *List) drawRow(at, width int) string {
-	row, mark := l.layout.Row(l.Row(l.order[at])), " "
-	if l.isMarked(l.order[at]) {
+	mark := " "
+	switch marked := l.IsMarked(l.order[at]); {
+	case l.Boxes && marked:
+		mark = style.Good.Render(" [x] ")
+	case l.Boxes:
+		mark = style.Faint.Render(" [ ] ")
+	case marked:
 		mark = style.Accent.Render("●")
 	}
+	row := mark + l.layout.Row(l.Row(l.order[at]))
 	if at != l.cursor {
-		return " " + mark + row
+		return " " + row
 	}
-	row = "▸" + ansi.Strip(mark+row)
-	return style.Selected.Render(row + strings.Repeat(" ", max(0, width-1-style.Width(row))))
+	return style.Selected(style.Fill("▸"+row, width-1))
 }
 
 func (l *List) status(width int, ruled bool) string {
 	status := fmt.Sprintf(" %d of %d", min(l.cursor+1, len(l.order)), len(l.order))
-	if len(l.marks) > 0 {
+	switch {
+	case l.Boxes:
+		status = fmt.Sprintf(" %d of %d ticked · row%s", len(l.marks), l.Len, status)
+	case len(l.marks) > 0:
 		status += fmt.Sprintf(" · %d marked", len(l.marks))
 	}
+	if l.marking != nil {
+		status += " · marking a range"
+	}
 	if l.sorted > 0 {
-		status += " · by " + strings.ToLower(l.Columns[l.sorted-1].Title)
+		status += " · by " + columnName(l.Columns[l.sorted-1])
 	}
 	if l.reversed {
 		status += " · reversed"
 	}
+	if l.following() {
+		status += " · following"
+	}
 	line := style.Faint.Render(status)
-	if l.filter != (Input{}) {
-		line = " /" + l.filter.Line(width/2) + " " + line
+	if l.filter.Focused() || l.filtered != "" {
+		line = " " + DrawInput(&l.filter, width/2) + line
 	}
 	if ruled {
 		line += style.Faint.Render(" " + strings.Repeat("─", max(0, width-style.Width(line)-2)))

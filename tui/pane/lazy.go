@@ -34,8 +34,9 @@ func (l *Lazy) Sync(epoch Epoch) tea.Cmd {
 		return inner
 	}
 	l.loading, l.built = true, &epoch
+	build := l.Build
 	return tea.Batch(inner, func() tea.Msg {
-		screen, err := l.Build()
+		screen, err := build()
 		return Applied(func() {
 			l.loading, l.err = false, err
 			if err == nil && screen != nil {
@@ -67,20 +68,20 @@ func (l *Lazy) Draw(page style.Page, height int) []string {
 	return l.screen.Draw(page, height)
 }
 
-// Key implements Screen.
-func (l *Lazy) Key(key tea.KeyPressMsg) (tea.Cmd, bool) {
+// Controls implements Screen.
+func (l *Lazy) Controls() Controls {
 	if l.screen == nil || l.err != nil {
-		return nil, false
+		return Controls{Loading: l.err == nil}
 	}
-	return l.screen.Key(key)
+	return l.screen.Controls()
 }
 
-// Hints implements Screen.
-func (l *Lazy) Hints() []Hint {
+// Mouse implements Screen.
+func (l *Lazy) Mouse(mouse tea.Mouse) tea.Msg {
 	if l.screen == nil || l.err != nil {
 		return nil
 	}
-	return l.screen.Hints()
+	return l.screen.Mouse(mouse)
 }
 
 // Adopt implements Screen. The old screen stays on view until the new one is built.

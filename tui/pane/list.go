@@ -3,8 +3,11 @@ package pane
 import (
 	"slices"
 
+	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
 
+	"example.com/st/evidence/wording"
+	"example.com/st/tui/keys"
 	"example.com/st/tui/style"
 )
 
@@ -27,16 +30,23 @@ type List struct {
 
 	// Head goes above the table, given the selected item or -1.
 	Head func(p *style.Page, i int)
-	// Note explains the selected item below the table. Preview takes its place, beside the table, where there is room.
+	// Note explains the selected item below the table. Preview takes its place where there is room, beside the table or below it.
 	Note, Preview func(p *style.Page, i int)
-	// Empty says how to fill the list.
-	Empty string
+	// LoadPreview is for a preview that must be read first, off the program's goroutine.
+	LoadPreview func(i int) (func(*style.Page), error)
+	// PreviewWidth is how many columns a preview beside the table wants, if more than is usual.
+	PreviewWidth int
+	// Empty says how to fill the list, and Foot what its rows leave out.
+	Empty, Foot string
+	Terms       []Term
 
-	// Actions and Late ones need a selected item, and Keys do not. Hints come in the order of the fields, as room allows.
-	Actions, Keys, Late []Action
-	// Markable lets space mark items.
-	Markable bool
-	// Follow keeps the cursor at the end as the list grows, if it is there.
+	// RowKeys and LateKeys need a selected item, and Keys do not. Hints come in the order of the fields, as room allows.
+	RowKeys  []RowAction
+	Keys     []Action
+	LateKeys []RowAction
+	// Markable lets the user mark items. Boxes shows the marks as those of a checklist.
+	Markable, Boxes bool
+	// Follow starts the cursor at the end, and keeps it there as the list grows unless the user has moved it.
 	Follow bool
 
 	listState
@@ -46,150 +56,119 @@ type List struct {
 	rankings []func() []int
 	layout   style.Layout
 	fitted   int
+	drawn    listPlaces
+	preview  preview
 }
 
 // listState is what a rebuilt list adopts.
 type listState struct {
+	// started is set once the cursor has its first place, and the filter its input.
+	started           bool
 	cursor, top, page int
 	// sorted is one more than the column that the list is sorted by.
 	sorted   int
 	reversed bool
-	filter   Input
+	filter   textinput.Model
+	// filtered is the filter's text when order was made.
+	filtered string
 	marks    map[string]bool
+	marking  *markedRange
 }
+
+// RowAction is what a key does to the selected item of a list.
+type RowAction struct {
+	keys.Binding
+	Do func(i int) tea.Msg
+}
+
+// OnRow makes an action for the selected item.
+func OnRow(binding keys.Binding, do func(i int) tea.Msg) RowAction { return RowAction{binding, do} }
 
 // Selected returns the item under the cursor, or -1.
 func (l *List) Selected() int {
-	l.arrange()
-	if len(l.order) == 0 {
+	if len(l.Shown()) == 0 {
 		return -1
 	}
 	return l.order[l.cursor]
 }
 
-// Marked returns the marked items, or else the selected one.
-func (l *List) Marked() []int {
-	var marked []int
-	for i := range l.Len {
-		if l.isMarked(i) {
-			marked = append(marked, i)
-		}
-	}
-	if len(marked) == 0 && l.Selected() >= 0 {
-		return []int{l.Selected()}
-	}
-	return marked
-}
-
-// Unmark clears the marks, also in the lists that have since adopted them.
-func (l *List) Unmark() { clear(l.marks) }
-
-func (l *List) isMarked(i int) bool { return len(l.marks) > 0 && l.marks[l.ID(i)] }
+// Select puts the cursor on an item, or else on the first.
+func (l *List) Select(i int) { l.moveTo(slices.Index(l.Shown(), i)) }
 
 // Find sets the filter.
 func (l *List) Find(filter string) {
-	l.filter.Text, l.order, l.cursor = filter, nil, 0
+	l.Shown()
+	l.filter.SetValue(filter)
+	l.filter.CursorEnd()
 }
 
-// Key implements Screen.
-func (l *List) Key(key tea.KeyPressMsg) (tea.Cmd, bool) {
-	if l.edit(key) {
-		return nil, true
-	}
-	name, selected := key.String(), l.Selected()
-	if cmd, ok := actions(l.Keys).run(name, selected); ok || l.Len == 0 {
-		return cmd, ok
-	}
-	switch {
-	case name == "/":
-		l.filter.Typing = true
-	case name == "esc" && l.filter.Text != "":
-		l.keepingPlace(func() { l.filter = Input{} })
-	case name == "esc" && len(l.marks) > 0:
-		l.Unmark()
-	case name == "s":
-		l.sortNext()
-	case name == "S":
-		l.reversed, l.order, l.cursor = !l.reversed, nil, 0
-	case selected < 0:
-		return nil, false
-	case name == "y" && l.Copy != nil:
-		return copyText(l.Copy(selected)), true
-	case name == "y":
-		return copyText(l.rowText(selected)), true
-	case name == "space" && l.Markable:
-		l.toggle(l.ID(selected))
-		l.cursor = clamp(l.cursor+1, len(l.order))
-	default:
-		var moved bool
-		if l.cursor, moved = Move(name, l.cursor, len(l.order), l.page); !moved {
-			return actions(slices.Concat(l.Actions, l.Late)).run(name, selected)
-		}
-	}
-	return nil, true
+func (l *List) moveTo(at int) {
+	l.cursor = clamp(at, len(l.order))
+	l.extendRange()
 }
 
-func (l *List) toggle(id string) {
-	if l.marks == nil {
-		l.marks = map[string]bool{}
-	}
-	if l.marks[id] {
-		delete(l.marks, id)
-	} else {
-		l.marks[id] = true
-	}
+func (l *List) move(binding keys.Binding, by int) Action {
+	return Change(binding, func() { l.moveTo(l.cursor + by) })
 }
 
-// edit takes a key for the filter. Clearing it leaves the cursor on its item.
-func (l *List) edit(key tea.KeyPressMsg) bool {
-	typed := l.filter
-	if !typed.Key(key) {
-		return false
+// Browse gives the controls that only filter and move, after the given ones. While the user types, only the filter's hold.
+func (l *List) Browse(first ...Action) Controls {
+	l.Shown()
+	clearFilter := func() { l.filter.Reset(); l.filter.Blur() }
+	if l.filter.Focused() {
+		return Controls{Input: &l.filter, Actions: []Action{
+			Change(keys.Done, l.filter.Blur), Change(keys.Clear, clearFilter), l.move(keys.RowAbove, -1), l.move(keys.RowBelow, 1),
+		}}
 	}
-	if typed.Text == "" {
-		l.keepingPlace(func() { l.filter = typed })
-		return true
+	c := Controls{Terms: l.Terms}
+	if l.filtered != "" {
+		c = c.With(Change(keys.ClearFilter, clearFilter))
 	}
-	l.filter.Typing = typed.Typing
-	if typed.Text != l.filter.Text {
-		l.Find(typed.Text)
+	if c = c.With(first...); l.Len == 0 {
+		return c
 	}
-	return true
+	return c.With(Change(keys.Filter, func() { l.filter.Focus() })).With(l.moves()...)
 }
 
-// sortNext sorts by the next column on view, and after the last goes back to the list's own order.
-func (l *List) sortNext() {
-	l.reversed, l.order, l.cursor = false, nil, 0
-	for l.sorted++; l.sorted <= len(l.Columns); l.sorted++ {
-		if i := l.sorted - 1; l.Columns[i].Title != "" && (i >= len(l.layout.Widths) || l.layout.Widths[i] > 0) {
-			return
-		}
-	}
-	l.sorted = 0
-}
-
-func (l *List) keepingPlace(change func()) {
+// Controls implements Screen.
+func (l *List) Controls() Controls {
 	selected := l.Selected()
-	change()
-	l.order = nil
-	l.arrange()
-	l.cursor = max(0, slices.Index(l.order, selected))
+	if selected < 0 {
+		return l.Browse(l.Keys...)
+	}
+	onSelected := func(rowActions ...RowAction) (actions []Action) {
+		for _, action := range rowActions {
+			actions = append(actions, On(action.Binding, func() tea.Msg { return action.Do(selected) }))
+		}
+		return actions
+	}
+	first := onSelected(l.RowKeys...)
+	if len(l.marks) > 0 {
+		// What can be done with the marks now matters more than the filter.
+		first = slices.Concat(first, onSelected(l.LateKeys...), []Action{Change(keys.Unmark, l.Unmark)})
+	}
+	c := l.Browse(first...).With(l.Keys...)
+	if l.Markable {
+		c = c.With(Change(keys.Mark, l.ToggleMark), Change(keys.MarkRange, l.toggleRange), Change(keys.MarkAll, l.toggleAll))
+	}
+	return c.With(onSelected(l.LateKeys...)...).
+		With(On(keys.Sort, l.pickOrder), Change(keys.Reverse, func() { l.sortBy(l.sorted, !l.reversed) })).
+		With(onSelected(OnRow(keys.Copy, l.copyRow))...).With(l.preview.moves()...)
 }
 
-// Hints implements Screen.
-func (l *List) Hints() []Hint {
-	if l.filter.Typing {
-		return l.filter.Hints()
+func (l *List) moves() []Action {
+	return []Action{
+		l.move(keys.Up, -1), l.move(keys.Down, 1), l.move(keys.PageUp, -l.page), l.move(keys.PageDown, l.page),
+		l.move(keys.HalfUp, -l.page/2), l.move(keys.HalfDown, l.page/2), l.move(keys.First, -l.Len), l.move(keys.Last, l.Len),
 	}
-	if l.Len == 0 {
-		return actions(l.Keys).hints()
+}
+
+func (l *List) copyRow(i int) tea.Msg {
+	text := l.rowText(i)
+	if l.Copy != nil {
+		text = l.Copy(i)
 	}
-	hints := append(actions(l.Actions).hints(), Hint{"/", "filter"}, Hint{"s", "sort"})
-	hints = append(hints, actions(l.Keys).hints()...)
-	if l.Markable {
-		hints = append(hints, Hint{"space", "mark"})
-	}
-	return append(append(hints, actions(l.Late).hints()...), Hint{"y", "copy"})
+	return copyText(text, "Copied: "+wording.Shorten(text, 200))
 }
 
 // Adopt implements Screen.
@@ -199,24 +178,36 @@ func (l *List) Adopt(screen Screen) {
 		return
 	}
 	selected := old.Selected()
-	l.listState, l.order = old.listState, nil
+	l.listState, l.order, l.preview.loader = old.listState, nil, old.preview.loader
 	if l.sorted > len(l.Columns) {
 		l.sorted = 0
 	}
-	l.arrange()
+	l.Shown()
+	l.dropStaleMarks()
 	switch {
-	case l.Follow && old.cursor > 0 && old.cursor == len(old.order)-1:
-		l.cursor = clamp(len(l.order), len(l.order))
+	case old.following():
+		l.moveTo(l.Len)
 	case l.ID != nil && selected >= 0 && old.cursor > 0:
-		id := old.ID(selected)
-		if at := slices.IndexFunc(l.order, func(i int) bool { return l.ID(i) == id }); at >= 0 {
+		if at := l.place(old.ID(selected)); at >= 0 {
 			l.cursor = at
 		}
 	}
 }
 
-// Sync implements Screen. It gets a long list ready for filtering and sorting while the user looks at it.
-func (l *List) Sync(Epoch) tea.Cmd {
+// place is where the item with an id is shown, or -1.
+func (l *List) place(id string) int {
+	return slices.IndexFunc(l.order, func(i int) bool { return l.ID(i) == id })
+}
+
+func (l *List) following() bool {
+	return l.Follow && l.sorted == 0 && !l.reversed && l.cursor >= len(l.order)-1
+}
+
+// Sync implements Screen.
+func (l *List) Sync(epoch Epoch) tea.Cmd { return tea.Batch(l.loadPreview(epoch), l.prepare()) }
+
+// prepare gets a long list ready for filtering and sorting while the user looks at it.
+func (l *List) prepare() tea.Cmd {
 	if l.texts != nil {
 		return nil
 	}
@@ -233,4 +224,9 @@ func (l *List) Sync(Epoch) tea.Cmd {
 		}
 		return nil
 	}
+}
+
+// ListOf makes a list of a table, such as a printed report has too.
+func ListOf(table *style.Table, empty string) *List {
+	return &List{Columns: table.Columns, Len: len(table.Rows), Row: func(i int) []style.Cell { return table.Rows[i] }, Empty: empty}
 }

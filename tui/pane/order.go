@@ -5,13 +5,65 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	tea "charm.land/bubbletea/v2"
+
+	"example.com/st/tui/style"
 )
 
-// arrange filters and sorts the list, unless that is done.
-func (l *List) arrange() {
-	if l.order != nil {
-		return
+// Shown returns the items that pass the filter, in the order on view.
+func (l *List) Shown() []int {
+	if !l.started {
+		l.started, l.filter = true, NewInput("/")
+		if l.Follow {
+			l.cursor = l.Len
+		}
 	}
+	text := l.filter.Value()
+	if l.order != nil && text == l.filtered {
+		return l.order
+	}
+	// Clearing the filter leaves the cursor on its item.
+	keep := -1
+	if text != l.filtered {
+		if text == "" && l.cursor < len(l.order) {
+			keep = l.order[l.cursor]
+		}
+		l.filtered, l.cursor, l.marking = text, 0, nil
+	}
+	if l.arrange(); keep >= 0 {
+		l.cursor = max(0, slices.Index(l.order, keep))
+	}
+	return l.order
+}
+
+// sortBy takes one more than the column, or 0 for the list's own order.
+func (l *List) sortBy(sorted int, reversed bool) {
+	l.sorted, l.reversed, l.order, l.cursor, l.marking = sorted, reversed, nil, 0, nil
+}
+
+func (l *List) pickOrder() tea.Msg {
+	by := func(label string, sorted int) Choice {
+		return Choice{Label: label, Current: l.sorted == sorted, Do: func() tea.Msg { l.sortBy(sorted, false); return nil }}
+	}
+	choices := []Choice{by("the usual order", 0)}
+	for i, column := range l.Columns {
+		if column.Title != "" && (i >= len(l.layout.Widths) || !l.layout.Blank[i]) {
+			choices = append(choices, by(columnName(column), i+1))
+		}
+	}
+	return Pick("Sort by", choices)
+}
+
+// columnName tells columns of one title apart by their groups.
+func columnName(column style.Column) string {
+	if column.Group == "" {
+		return strings.ToLower(column.Title)
+	}
+	return strings.ToLower(column.Title) + " (" + column.Group + ")"
+}
+
+func (l *List) arrange() {
 	if l.order = l.matches(); l.sorted > 0 {
 		passes := make([]bool, l.Len)
 		for _, i := range l.order {
@@ -64,17 +116,25 @@ func (l *List) comparison(column int) func(i, j int) int {
 	return func(i, j int) int { return strings.Compare(texts[i], texts[j]) }
 }
 
-// matches returns the items that have every word of the filter. If none does, it takes
-// those whose first word has the filter's letters in order: "cst" finds commit-style.
+// matches returns the items that have every word of the filter, and none that follows a "!". If there is
+// no such item, it takes those whose first word has the filter's letters in order: "cst" finds commit-style.
 func (l *List) matches() []int {
-	words := strings.Fields(strings.ToLower(l.filter.Text))
-	if len(words) == 0 {
+	var wanted, unwanted []string
+	for word := range strings.FieldsSeq(strings.ToLower(l.filtered)) {
+		if rest, not := strings.CutPrefix(word, "!"); !not {
+			wanted = append(wanted, word)
+		} else if rest != "" {
+			unwanted = append(unwanted, rest)
+		}
+	}
+	if len(wanted)+len(unwanted) == 0 {
 		return l.all()
 	}
 	order := make([]int, 0, l.Len)
 	for _, has := range []func(text, word string) bool{strings.Contains, spellsOut} {
 		for i, text := range l.searchTexts()() {
-			if !slices.ContainsFunc(words, func(word string) bool { return !has(text, word) }) {
+			if !slices.ContainsFunc(wanted, func(word string) bool { return !has(text, word) }) &&
+				!slices.ContainsFunc(unwanted, func(word string) bool { return strings.Contains(text, word) }) {
 				order = append(order, i)
 			}
 		}

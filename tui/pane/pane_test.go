@@ -15,14 +15,15 @@ import (
 func press(screen Screen, keys string) {
 	named := map[string]tea.KeyPressMsg{
 		"enter": {Code: tea.KeyEnter}, "esc": {Code: tea.KeyEscape}, "space": {Code: tea.KeySpace, Text: " "},
-		"backspace": {Code: tea.KeyBackspace}, "ctrl+w": {Code: 'w', Mod: tea.ModCtrl},
+		"backspace": {Code: tea.KeyBackspace}, "left": {Code: tea.KeyLeft}, "ctrl+w": {Code: 'w', Mod: tea.ModCtrl},
 	}
 	for name := range strings.FieldsSeq(keys) {
 		key, ok := named[name]
 		if !ok {
 			key = tea.KeyPressMsg{Code: rune(name[0]), Text: name}
 		}
-		screen.Key(key)
+		screen.Controls().Press(key)
+		screen.Draw(style.Page{Width: 40}, 10)
 	}
 }
 
@@ -46,7 +47,7 @@ func state(l *List) (text string) {
 			text += ">"
 		}
 		text += l.ID(i)[:1]
-		if l.isMarked(i) {
+		if l.IsMarked(i) {
 			text += "*"
 		}
 	}
@@ -57,10 +58,19 @@ func TestListKeys(t *testing.T) {
 	for keys, want := range map[string]string{
 		"j j j j":             "lc>n",
 		"G g":                 ">lcn",
-		"s":                   ">cln",
-		"s s":                 ">nlc",
-		"s s s":               ">lcn",
-		"s S":                 ">nlc",
+		"S":                   ">ncl",
+		"/ ! n o":             ">lc",
+		"/ ! enter":           ">lcn",
+		"/ i space ! l i":     ">c",
+		"/ o left n":          ">n",
+		"v j":                 "l*>c*n",
+		"j v j k k":           ">l*c*n",
+		"v j v j":             "l*c*>n",
+		"G space g v":         ">l*cn*",
+		"v j esc j":           "lc>n",
+		"*":                   ">l*c*n*",
+		"* *":                 ">lcn",
+		"/ ! n o enter * esc": ">l*c*n",
 		"/ n o":               ">n",
 		"/ c s t":             ">c",
 		"/ z":                 "",
@@ -79,6 +89,16 @@ func TestListKeys(t *testing.T) {
 	}
 }
 
+func TestSortingByAPickedColumn(t *testing.T) {
+	for keys, want := range map[string]string{"": ">lcn", "j": ">cln", "j j": ">nlc", "j j j": ">lcn", "/ f i": ">nlc"} {
+		l := listOf("lint=20", "commit-style=3", "notes=1.5k")
+		picker := l.Controls().Press(tea.KeyPressMsg{Code: 's', Text: "s"}).(Popup)
+		if press(picker.Screen, keys+" enter"); state(l) != want {
+			t.Errorf("after %q the list is %q, want %q", keys, state(l), want)
+		}
+	}
+}
+
 func TestARebuiltListKeepsItsPlace(t *testing.T) {
 	for _, c := range []struct {
 		keys   string
@@ -87,11 +107,12 @@ func TestARebuiltListKeepsItsPlace(t *testing.T) {
 	}{
 		{"", false, ">zabc"},
 		{"space", false, "za*>bc"},
-		{"j", true, "zab>c"},
+		{"", true, "zab>c"},
+		{"k", true, ">zabc"},
 	} {
 		old, fresh := listOf("a", "b"), listOf("z", "a", "b", "c")
+		old.Follow, fresh.Follow = c.follow, c.follow
 		press(old, c.keys)
-		fresh.Follow = c.follow
 		if fresh.Adopt(old); state(fresh) != c.want {
 			t.Errorf("%+v: got %q", c, state(fresh))
 		}

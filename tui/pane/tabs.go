@@ -1,10 +1,12 @@
 package pane
 
 import (
+	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
+	"example.com/st/tui/keys"
 	"example.com/st/tui/style"
 )
 
@@ -16,10 +18,15 @@ type Tab struct {
 
 // Tabs shows one of its screens, under a header that they share.
 type Tabs struct {
-	Head    func(*style.Page)
-	Tabs    []Tab
-	Actions []Action
-	At      int
+	Head func(*style.Page)
+	Tabs []Tab
+	// Keys and Terms hold in every tab.
+	Keys  []Action
+	Terms []Term
+	At    int
+
+	// bar and body are the lines at which the names and the screen were last drawn.
+	bar, body int
 }
 
 // Bar draws names in a row with one picked out, by brackets as well as by its look.
@@ -35,59 +42,68 @@ func Bar(names []string, at int) string {
 	return bar.String()
 }
 
-// Draw implements Screen.
-func (t *Tabs) Draw(page style.Page, height int) []string {
-	var lines, names []string
-	if t.Head != nil {
-		lines = indented(page, t.Head, height/4)
+// NameAt returns which name a Bar has at a column, or -1.
+func NameAt(names []string, x int) int {
+	for i, name := range names {
+		width := style.Width(name) + len("[]")
+		if x >= 0 && x < width {
+			return i
+		}
+		x -= width
 	}
+	return -1
+}
+
+func (t *Tabs) names() (names []string) {
 	for _, tab := range t.Tabs {
 		names = append(names, tab.Name)
 	}
-	lines = append(lines, Bar(names, t.At))
-	if height > 12 {
+	return names
+}
+
+// Show goes to the tab with this name, or else to the first.
+func (t *Tabs) Show(name string) { t.At = max(0, slices.Index(t.names(), name)) }
+
+// Draw implements Screen.
+func (t *Tabs) Draw(page style.Page, height int) []string {
+	var lines []string
+	if t.Head != nil {
+		lines = indented(page, t.Head, height/4)
+	}
+	t.bar = len(lines)
+	lines = append(lines, Bar(t.names(), t.At))
+	if height-t.bar > 20 {
 		lines = append(lines, "")
 	}
+	t.body = len(lines)
 	return append(lines, t.Tabs[t.At].Screen.Draw(page, max(1, height-len(lines)))...)
 }
 
-// indented draws at most limit lines within the screen's margins.
-func indented(page style.Page, draw func(*style.Page), limit int) []string {
-	lines := Lines(page, page.Width-2, draw)
-	lines = lines[:min(len(lines), limit)]
-	for i := range lines {
-		lines[i] = " " + lines[i]
+// Controls implements Screen. The tab key is left to the program at either end, so that it goes through all views.
+func (t *Tabs) Controls() Controls {
+	n := len(t.Tabs)
+	step := func(binding keys.Binding, by int) Action {
+		return Change(binding, func() { t.At = (t.At + n + by) % n })
 	}
-	return lines
+	c := t.Tabs[t.At].Screen.Controls().With(t.Keys...).With(step(keys.NextPane, 1), step(keys.PrevPane, -1))
+	if t.At < n-1 {
+		c = c.With(step(keys.Next, 1))
+	}
+	if t.At > 0 {
+		c = c.With(step(keys.Prev, -1))
+	}
+	c.Terms = slices.Concat(c.Terms, t.Terms)
+	return c
 }
 
-// Key implements Screen. Tab leaves at either end, so that it goes through the whole program.
-func (t *Tabs) Key(key tea.KeyPressMsg) (tea.Cmd, bool) {
-	if cmd, ok := t.Tabs[t.At].Screen.Key(key); ok {
-		return cmd, true
+// Mouse implements Screen.
+func (t *Tabs) Mouse(mouse tea.Mouse) tea.Msg {
+	if at := NameAt(t.names(), mouse.X); mouse.Y == t.bar && mouse.Button == tea.MouseLeft && at >= 0 {
+		t.At = at
+		return nil
 	}
-	n, was := len(t.Tabs), t.At
-	switch key.String() {
-	case "right", "l", "]":
-		t.At = (t.At + 1) % n
-	case "left", "h", "[":
-		t.At = (t.At + n - 1) % n
-	case "tab":
-		t.At = clamp(t.At+1, n)
-	case "shift+tab":
-		t.At = clamp(t.At-1, n)
-	default:
-		return actions(t.Actions).run(key.String(), 0)
-	}
-	return nil, t.At != was
-}
-
-// Hints implements Screen.
-func (t *Tabs) Hints() []Hint {
-	if inner := t.Tabs[t.At].Screen; Typing(inner) {
-		return inner.Hints()
-	}
-	return append(append(t.Tabs[t.At].Screen.Hints(), actions(t.Actions).hints()...), Hint{"←→", "pane"})
+	mouse.Y -= t.body
+	return t.Tabs[t.At].Screen.Mouse(mouse)
 }
 
 // Adopt implements Screen.

@@ -109,6 +109,9 @@ func (p *Page) Table(table *Table) {
 		return
 	}
 	layout := table.Fit(p.Width)
+	if groups := layout.Groups(); groups != "" {
+		p.Raw(groups)
+	}
 	if layout.Titled() {
 		p.Raw(layout.Row(layout.Titles()))
 	}

@@ -57,6 +57,8 @@ func (c Cell) paint(text string) string {
 // Column is a column of a table, and how it gives way in a narrow terminal.
 type Column struct {
 	Title string
+	// Group is a heading above the titles, which the columns next to each other that have it share.
+	Group string
 	Right bool
 	// Min is the least width to which its text may be cut; 0 means never.
 	Min int
@@ -64,6 +66,8 @@ type Column struct {
 	Drop int
 	// Tail keeps the end of a text that is cut, as suits a path.
 	Tail bool
+	// Signs, if set, gives each character of a cell a look of its own.
+	Signs Looks[string]
 }
 
 // Table is rows of cells that fit a width. A column with no text in any row is left out.
@@ -79,13 +83,15 @@ func (t *Table) Add(cells ...Cell) { t.Rows = append(t.Rows, cells) }
 type Layout struct {
 	Columns []Column
 	Widths  []int
+	// Blank marks the columns with no text in any row.
+	Blank []bool
 }
 
 const gap = "  "
 
 // Fit lays the table out for a width, or with all the room it wants for 0.
 func (t *Table) Fit(width int) Layout {
-	l := Layout{t.Columns, make([]int, len(t.Columns))}
+	l := Layout{t.Columns, make([]int, len(t.Columns)), make([]bool, len(t.Columns))}
 	for _, row := range t.Rows {
 		for i, cell := range row {
 			if cell.Text != "" {
@@ -93,7 +99,10 @@ func (t *Table) Fit(width int) Layout {
 			}
 		}
 	}
-	if width <= 0 {
+	for i, width := range l.Widths {
+		l.Blank[i] = width == 0
+	}
+	if l.widenGroups(); width <= 0 {
 		return l
 	}
 	// Columns go only if cutting text would not make enough room.
@@ -108,6 +117,7 @@ func (t *Table) Fit(width int) Layout {
 			break
 		}
 		l.Widths[last] = 0
+		l.widenGroups()
 	}
 	for over := l.total(false) - width; over > 0; over-- {
 		widest := -1
@@ -164,10 +174,14 @@ func (l Layout) Row(cells []Cell) string {
 		if Width(text) > width {
 			text = ansi.Truncate(text, width, "…")
 		}
+		painted := cell.paint(text)
+		if column.Signs != nil && cell.Look == nil {
+			painted = column.Signs.paintEach(text)
+		}
 		if pad := strings.Repeat(" ", width-Width(text)); column.Right {
-			parts = append(parts, pad+cell.paint(text))
+			parts = append(parts, pad+painted)
 		} else {
-			parts = append(parts, cell.paint(text)+pad)
+			parts = append(parts, painted+pad)
 		}
 	}
 	return strings.TrimRight(strings.Join(parts, gap), " ")
@@ -176,4 +190,56 @@ func (l Layout) Row(cells []Cell) string {
 // Titled reports whether any column has a title.
 func (l Layout) Titled() bool {
 	return slices.ContainsFunc(l.Columns, func(c Column) bool { return c.Title != "" })
+}
+
+// spans yields each run of columns with the same group: its first column on view, and its width.
+func (l Layout) spans(yield func(column, width int) bool) {
+	first, span := -1, 0
+	for i, width := range l.Widths {
+		if width == 0 {
+			continue
+		}
+		if first >= 0 && l.Columns[i].Group == l.Columns[first].Group {
+			span += len(gap) + width
+			continue
+		}
+		if first >= 0 && !yield(first, span) {
+			return
+		}
+		first, span = i, width
+	}
+	if first >= 0 {
+		yield(first, span)
+	}
+}
+
+func (l Layout) widenGroups() {
+	for column, width := range l.spans {
+		l.Widths[column] += max(0, Width(l.Columns[column].Group)-width)
+	}
+}
+
+// Groups is the line above the titles, on which a rule spans each group's columns. It is empty if there are none.
+func (l Layout) Groups() string {
+	var parts []string
+	for column, width := range l.spans {
+		group := l.Columns[column].Group
+		if group != "" {
+			group += " " + strings.Repeat("─", width)
+		}
+		parts = append(parts, Fill(group, width))
+	}
+	return Dim(strings.TrimRight(strings.Join(parts, gap), " ")).String()
+}
+
+// ColumnAt returns the column that is drawn at a place in a row, or -1.
+func (l Layout) ColumnAt(x int) int {
+	for i, width := range l.Widths {
+		if width > 0 {
+			if x -= width + len(gap); x < 0 {
+				return i
+			}
+		}
+	}
+	return -1
 }

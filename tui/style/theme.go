@@ -11,21 +11,20 @@ import (
 	"example.com/st/evidence/health"
 )
 
-// The theme uses the terminal's own palette, so it reads on light and dark backgrounds.
+// Green, red and magenta are the terminal's own. Its yellow and cyan are weak on light backgrounds, and its blue on dark ones.
 var (
 	Plain   = lipgloss.NewStyle()
 	Bold    = Plain.Bold(true)
 	Faint   = Plain.Faint(true)
 	Good    = Plain.Foreground(lipgloss.Green)
-	Warn    = Plain.Foreground(lipgloss.Yellow)
+	Warn    = Plain.Foreground(shade{light: 94, dark: 179, either: 130})
 	Bad     = Plain.Foreground(lipgloss.Red)
-	Idle    = Plain.Foreground(lipgloss.Blue)
+	Idle    = Plain.Foreground(shade{light: 26, dark: 111, either: 63})
 	Odd     = Plain.Foreground(lipgloss.Magenta)
-	Accent  = Plain.Foreground(lipgloss.Cyan)
+	Accent  = Plain.Foreground(shade{light: 24, dark: 80, either: 30})
 	Heading = Bold
-	// Selected is the row under the cursor, and Picked the column that a list is sorted by.
-	Selected = Plain.Reverse(true)
-	Picked   = Accent.Underline(true)
+	// Picked is the column that a list is sorted by.
+	Picked = Accent.Underline(true)
 )
 
 // Looks gives some words of a kind a look each. The others are faint.
@@ -33,6 +32,13 @@ type Looks[Word ~string] map[Word]*lipgloss.Style
 
 // Cell shows a word in its look.
 func (l Looks[Word]) Cell(word Word) Cell { return Cell{string(word), cmp.Or(l[word], &Faint)} }
+
+func (l Looks[Word]) paintEach(text string) (painted string) {
+	for _, sign := range text {
+		painted += l.Cell(Word(sign)).String()
+	}
+	return painted
+}
 
 // Status shows a status by its word, and also by colour.
 func Status(status health.Status) Cell {
@@ -49,8 +55,12 @@ func Outcome(outcome evidence.Outcome) Cell {
 
 // Verdict shows the judgement of a run, or of a row of its matrix.
 func Verdict(verdict evidence.Verdict) Cell {
+	if verdict == evidence.VerdictError {
+		// Nothing failed: the model's word and the evidence disagree.
+		return Cell{"mismatch", &Bad}
+	}
 	return Looks[evidence.Verdict]{
-		evidence.VerdictPass: &Good, evidence.VerdictCaptured: &Good, evidence.VerdictError: &Bad, evidence.VerdictRunning: &Accent,
+		evidence.VerdictPass: &Good, evidence.VerdictCaptured: &Good, evidence.VerdictRunning: &Accent, evidence.VerdictWorking: &Accent,
 		evidence.VerdictWarning: &Warn, evidence.VerdictInterrupted: &Warn, evidence.VerdictUnverified: &Warn,
 	}.Cell(verdict)
 }

@@ -93,18 +93,13 @@ func SkillDetail(p *style.Page, detail *activity.SkillDetail) {
 	} else {
 		p.Textf("%s: %s.", wording.Count(detail.Executions, "run"), ExecutionTotals(detail.Totals))
 	}
-	if detail.SuccessRate != nil {
-		// Rounded down, so that 100% means no failure.
-		p.Textf("Success rate: %d%%.", 100*detail.Successes/(detail.Successes+detail.Failures))
+	if rate := successRate(detail); rate != "" {
+		p.Textf("%s", rate)
 	}
-	const mostErrors = 5
 	if len(detail.Errors) > 0 {
 		p.Headingf("Errors")
 	}
-	for _, e := range First(detail.Errors, mostErrors) {
-		p.Cells(fmt.Sprintf("%d × ", e.Count), style.Text(e.Error), style.Dim(" (last "+style.Stamp(e.Last)+")"))
-	}
-	leftOut(p, "%d more; --json lists them.", len(detail.Errors)-mostErrors)
+	skillErrors(p, detail, 5, "%d more; --json lists them.")
 	if n := len(detail.Traces); n == 1 {
 		p.Headingf("Latest run")
 	} else if n > 1 {
@@ -118,6 +113,32 @@ func SkillDetail(p *style.Page, detail *activity.SkillDetail) {
 	if len(detail.Traces) > 0 {
 		p.Next("st session "+wording.ShellQuote(sessionHandle(detail.Traces[0])), "shows the latest run in its session")
 	}
+}
+
+// successRate is rounded down, so that 100% means no failure.
+func successRate(detail *activity.SkillDetail) string {
+	if detail.SuccessRate == nil {
+		return ""
+	}
+	return fmt.Sprintf("Success rate: %d%%.", 100*detail.Successes/(detail.Successes+detail.Failures))
+}
+
+func skillErrors(p *style.Page, detail *activity.SkillDetail, most int, more string) {
+	for _, e := range First(detail.Errors, most) {
+		p.Cells(fmt.Sprintf("%d × ", e.Count), style.Text(e.Error), style.Dim(" (last "+style.Stamp(e.Last)+")"))
+	}
+	leftOut(p, more, len(detail.Errors)-most)
+}
+
+// SkillTotals draws in a few lines how a skill's runs went in a window.
+func SkillTotals(p *style.Page, detail *activity.SkillDetail, days int) {
+	if detail.Executions == 0 {
+		p.Textf("No run in the %s.", LastDays(days))
+	} else {
+		p.Cells("", style.Cell{Text: wording.Count(detail.Executions, "run") + " in the " + LastDays(days), Look: &style.Bold},
+			style.Text(joinWith(" ", ": "+ExecutionTotals(detail.Totals)+".", successRate(detail))))
+	}
+	skillErrors(p, detail, 3, "%d more errors; `st detail` lists them.")
 }
 
 // SessionTrees draws each session's tree. They are the newest of the number found.

@@ -12,10 +12,10 @@ import (
 	"example.com/st/tui/style"
 )
 
-// Sparkline is a cell of counts by day, which is faint if all are zero.
+// Sparkline is a cell of counts by day, which is empty if all are zero.
 func Sparkline(counts []int) style.Cell {
 	if cmp.Or(counts...) == 0 {
-		return style.Dim(style.Spark(counts))
+		return style.Cell{}
 	}
 	return style.Cell{Text: style.Spark(counts), Look: &style.Accent}
 }

@@ -9,9 +9,10 @@ import (
 	"example.com/st/tui/style"
 )
 
-// RunResult is a run in one line.
-func RunResult(p *style.Page, run *evidence.Run) {
-	p.Raw(style.Verdict(run.Result).String() + "  " + style.Dim(joinKnown(runLine(run), run.Note)).String())
+// RunResult is a run in brief: the answer, and a line on the rest.
+func RunResult(p *style.Page, recording *runs.Recording) {
+	Answer(p, recording)
+	p.Raw(style.Verdict(recording.Result).String() + style.Dim(" · "+joinKnown(runLine(&recording.Run), recording.Note)).String())
 }
 
 // RunContext draws the circumstances of a run.
@@ -21,7 +22,8 @@ func RunContext(p *style.Page, recording *runs.Recording) {
 		style.Number(t.Input), style.Number(t.Output), style.Number(t.CacheRead), style.Number(t.CacheWrite)))
 	Facts(p, [][2]string{
 		{"run", run.ID}, {"note", run.Note}, {"agent", run.Agent + " " + run.Version}, {"model", run.Model}, {"mode", string(run.Mode)}, {"asked for", string(run.ModeAsked)},
-		{"started", style.Stamp(run.Started)}, {"took", took(run)}, {"exit status", exitCell(run.ExitCode).Text}, {"tokens", tokens},
+		{"started", style.Stamp(run.Started)}, {"took", Took(run)}, {"exit status", exitCell(run.ExitCode).Text}, {"tokens", tokens},
+		{"tracing", tracingLine(run)},
 		{"folder", p.Path(run.Dir)}, {"sessions", strings.Join(run.Sessions, ", ")}, {"checks", checksLine(recording.Timeline)},
 		{"observers", observersLine(run)},
 	})

@@ -62,7 +62,7 @@ func Cron(p *style.Page, cron *schedule.Cron, limit int) {
 func Jobs(jobs []*schedule.JobRow) *style.Table {
 	table := &style.Table{Columns: []style.Column{
 		{Title: "JOB", Min: 12}, {Title: "SCHEDULE", Min: 11}, {Title: "NEXT", Drop: 1}, {Title: "RUNS", Right: true},
-		{Title: "SUCCESS", Right: true}, {Title: "MEAN", Right: true}, {Title: "HISTORY"},
+		{Title: "SUCCESS", Right: true}, {Title: "MEAN", Right: true}, {Title: "HISTORY", Signs: style.Looks[string]{"✓": &style.Good, "✗": &style.Bad, "!": &style.Warn, "…": &style.Accent}},
 	}}
 	for _, job := range jobs {
 		rate, next := style.Dim("-"), style.Dim("")
@@ -87,13 +87,13 @@ func isTroubled(run *schedule.ExecutionRow) bool {
 	return run.Status == evidence.Success && run.FailedCommands > 0
 }
 
-// strip has a sign for each run, and the colour of the latest.
+// strip has a sign for each run.
 func strip(runs []schedule.ExecutionRow) (cell style.Cell) {
 	for _, run := range slices.Backward(First(runs, stripExecutions)) {
-		sign, look := "·", style.Outcome(run.Status).Look
+		sign := "·"
 		switch {
 		case isTroubled(&run):
-			sign, look = "!", &style.Warn
+			sign = "!"
 		case run.Status == evidence.Success:
 			sign = "✓"
 		case run.Status == evidence.Failed || run.Status == evidence.Aborted:
@@ -101,7 +101,7 @@ func strip(runs []schedule.ExecutionRow) (cell style.Cell) {
 		case run.Status == evidence.Running:
 			sign = "…"
 		}
-		cell = style.Cell{Text: cell.Text + sign, Look: look}
+		cell.Text += sign
 	}
 	return cell
 }

@@ -12,22 +12,37 @@ import (
 	"example.com/st/tui/style"
 )
 
-// Lanes draws a run's streams over a time axis.
+// Lanes draws a run's streams over a time axis, on which long pauses are cut short.
 type Lanes struct {
 	events []runs.Event
-	start  time.Time
-	length time.Duration
+	// places has each event's place on the axis, and pauses the middle of each pause.
+	places, pauses []time.Duration
 	// drawn has the lanes at the last width, since the cursor moves more often than that changes.
 	drawn []string
 	width int
 }
 
+// longPause is the time with no event from which the axis is cut.
+const longPause = 30 * time.Second
+
 // NewLanes takes events that are in order of time.
-func NewLanes(run *evidence.Run, events []runs.Event) *Lanes {
-	l := &Lanes{events: events, start: run.Started}
-	if len(events) > 0 {
-		l.start = events[0].Time
-		l.length = events[len(events)-1].Time.Sub(l.start)
+func NewLanes(events []runs.Event) *Lanes {
+	l := &Lanes{events: events, places: make([]time.Duration, len(events))}
+	gap := func(i int) time.Duration { return events[i].Time.Sub(events[i-1].Time) }
+	var busy, pauses time.Duration
+	for i := 1; i < len(events); i++ {
+		if gap(i) < longPause {
+			busy += gap(i)
+		} else {
+			pauses++
+		}
+	}
+	// A pause takes a small part of the axis, and all of them together at most a quarter.
+	short := max(busy/max(20, 3*pauses), time.Millisecond)
+	for i := 1; i < len(events); i++ {
+		if l.places[i] = l.places[i-1] + gap(i); gap(i) >= longPause {
+			l.places[i], l.pauses = l.places[i-1]+short, append(l.pauses, l.places[i-1]+short/2)
+		}
 	}
 	return l
 }
@@ -36,26 +51,28 @@ const laneLabel = len("reflection ")
 
 // signs are what a lane shows, the later hiding the earlier where events share a column.
 var signs = []style.Cell{
-	{Text: "─", Look: &style.Faint}, {Text: "•"}, {Text: "≡", Look: &style.Idle}, {Text: "●", Look: &style.Accent},
+	{Text: "─", Look: &style.Faint}, {Text: "┆", Look: &style.Faint}, {Text: "•"}, {Text: "≡", Look: &style.Idle}, {Text: "●", Look: &style.Accent},
 	{Text: "✗", Look: &style.Bad}, {Text: "◆", Look: &style.Good},
 }
+
+const pauseSign = 1
 
 func signOf(event *runs.Event) int {
 	switch {
 	case event.Kind == runs.EventFire, event.Kind == runs.EventPreload:
+		return 6
+	case event.Kind == runs.EventFailedCall, event.Kind == runs.EventRefused, event.Outcome == evidence.Failed:
 		return 5
-	case event.Kind == runs.EventFailedCall, event.Outcome == evidence.Failed:
-		return 4
 	case event.Skill != "", event.Kind == runs.EventReflection:
-		return 3
+		return 4
 	case event.Kind == runs.EventSweep:
-		return 2
+		return 3
 	}
-	return 1
+	return 2
 }
 
-func (l *Lanes) column(at time.Time, width int) int {
-	return min(max(0, int(float64(at.Sub(l.start))/float64(max(l.length, 1))*float64(width))), width-1)
+func (l *Lanes) column(place time.Duration, width int) int {
+	return min(max(0, int(float64(place)/float64(max(l.places[len(l.places)-1], 1))*float64(width))), width-1)
 }
 
 // Draw draws the lanes, and points at the selected event unless that is -1.
@@ -68,14 +85,14 @@ func (l *Lanes) Draw(p *style.Page, selected int) {
 		l.width, l.drawn = width, l.lanes(width)
 	}
 	p.Lines = append(p.Lines, l.drawn...)
-	end := style.Duration(l.length)
+	end := style.Duration(l.events[len(l.events)-1].Time.Sub(l.events[0].Time))
 	axis := []rune("0" + strings.Repeat(" ", width-1-len(end)) + end)
-	if legend := []rune("◆ fire  ● skill's file  ≡ sweep  ✗ failed"); len(legend)+2*len(end)+4 < width {
+	if legend := []rune("◆ fire  ● of a skill  ≡ sweep  ✗ failed" + onlyIf(len(l.pauses) > 0, "  ┆ pause")); len(legend)+2*len(end)+4 < width {
 		copy(axis[(width-len(legend))/2:], legend)
 	}
 	line := style.Faint.Render(string(axis))
 	if selected >= 0 {
-		pointer := l.column(l.events[selected].Time, width)
+		pointer := l.column(l.places[selected], width)
 		p.Raw(strings.Repeat(" ", laneLabel+pointer) + style.Bold.Render("▲"))
 	} else {
 		p.Raw("")
@@ -87,9 +104,14 @@ func (l *Lanes) lanes(width int) []string {
 	names := []string{"probe", "log", "declared", "reflection"}
 	laneOf := map[runs.EventSource]int{runs.FromProbe: 0, runs.FromLog: 1, runs.FromHook: 1, runs.FromDeclared: 2, runs.FromReflection: 3}
 	grid := make([]int, len(names)*width)
+	for _, pause := range l.pauses {
+		for lane := range names {
+			grid[lane*width+l.column(pause, width)] = pauseSign
+		}
+	}
 	for i := range l.events {
 		if lane, ok := laneOf[l.events[i].Source]; ok {
-			at := lane*width + l.column(l.events[i].Time, width)
+			at := lane*width + l.column(l.places[i], width)
 			grid[at] = max(grid[at], signOf(&l.events[i]))
 		}
 	}

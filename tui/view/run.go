@@ -21,7 +21,7 @@ func RunList(p *style.Page, runs []*evidence.Run, limit int, agent string) {
 		return
 	}
 	shown := First(runs, limit)
-	p.Table(runTable(shown))
+	p.Table(RunTable(shown))
 	p.Gap()
 	if len(shown) < len(runs) {
 		p.Textf("The newest %d of %d runs; --limit 0 shows all.", len(shown), len(runs))
@@ -29,15 +29,15 @@ func RunList(p *style.Page, runs []*evidence.Run, limit int, agent string) {
 	p.Next("st show "+runs[0].ID, "has its matrix and timeline")
 }
 
-// runTable has a row for each run.
-func runTable(runs []*evidence.Run) *style.Table {
+// RunTable has a row for each run.
+func RunTable(runs []*evidence.Run) *style.Table {
 	table := &style.Table{Columns: []style.Column{
 		{Title: "RUN"}, {Title: "STARTED"}, {Title: "AGENT", Min: 6}, {Title: "MODE", Min: 9}, {Title: "RESULT"}, {Title: "EXIT", Right: true, Drop: 2},
 		{Title: "TOOK", Right: true, Drop: 5}, {Title: "PROJECT", Min: 8, Drop: 4}, {Title: "SKILLS", Min: 10, Drop: 3}, {Title: "NOTE", Min: 8, Drop: 1},
 	}}
 	for _, run := range runs {
 		table.Add(style.Cell{Text: run.ID, Look: &style.Accent}, style.Text(style.Stamp(run.Started)), style.Text(run.Agent), style.Text(string(run.Mode)),
-			style.Verdict(run.Result), exitCell(run.ExitCode), style.Dim(took(run)), style.Text(filepath.Base(run.Project)),
+			style.Verdict(run.Result), exitCell(run.ExitCode), style.Dim(Took(run)), style.Text(filepath.Base(run.Project)),
 			style.Text(strings.Join(run.Skills, ", ")), style.Dim(run.Note))
 	}
 	return table
@@ -53,7 +53,8 @@ func exitCell(code *int) style.Cell {
 	return style.Cell{Text: strconv.Itoa(*code), Look: &style.Bad}
 }
 
-func took(run *evidence.Run) string {
+// Took is how long a run took, or nothing until it has ended.
+func Took(run *evidence.Run) string {
 	return onlyIf(!run.Ended.IsZero(), style.Duration(run.Duration()))
 }
 
@@ -61,7 +62,7 @@ func took(run *evidence.Run) string {
 func runLine(run *evidence.Run) string {
 	mode := string(run.Mode) + onlyIf(run.ModeAsked != "", " (asked for "+string(run.ModeAsked)+")")
 	exit := onlyIf(run.ExitCode != nil, "exit "+exitCell(run.ExitCode).Text)
-	return joinKnown(strings.TrimSpace(run.Agent+" "+run.Version), run.Model, mode, took(run), exit, tokenCount(run.Tokens))
+	return joinKnown(strings.TrimSpace(run.Agent+" "+run.Version), run.Model, mode, Took(run), exit, tokenCount(run.Tokens))
 }
 
 // observersLine says what watched a run.
@@ -69,7 +70,9 @@ func observersLine(run *evidence.Run) string {
 	return joinKnown("probe "+run.Probe, "log "+strings.ReplaceAll(string(run.Log), "-", " "), onlyIf(run.StVersion != "", "st "+run.StVersion+" on "+run.Platform))
 }
 
-func runTitle(p *style.Page, run *evidence.Run) {
+func runTitle(p *style.Page, recording *runs.Recording) {
+	run := &recording.Run
+	Answer(p, recording)
 	p.Cells("", style.Cell{Text: "Run " + run.ID + ": ", Look: &style.Heading}, style.Verdict(run.Result))
 	p.Styledf(style.Faint, "%s", runLine(run))
 	if cost := tracingLine(run); cost != "" {
@@ -93,7 +96,7 @@ func tracingLine(run *evidence.Run) string {
 // RunHeader draws a run's context and its notices.
 func RunHeader(p *style.Page, recording *runs.Recording) {
 	run := &recording.Run
-	runTitle(p, run)
+	runTitle(p, recording)
 	p.Styledf(style.Faint, "%s", joinKnown(style.Stamp(run.Started), p.Path(run.Dir), observersLine(run)))
 	if run.Note != "" {
 		p.Cells("Note: ", style.Text(run.Note))
@@ -101,12 +104,18 @@ func RunHeader(p *style.Page, recording *runs.Recording) {
 	RunNotices(p, recording)
 }
 
+// RunFacts draws what a list of runs may have no room for.
+func RunFacts(p *style.Page, run *evidence.Run) {
+	p.Textf("%s", joinKnown("Run "+run.ID, run.Note))
+	p.Styledf(style.Faint, "%s", runLine(run))
+}
+
 // RunNotices draws what a run lacks or lost.
 func RunNotices(p *style.Page, recording *runs.Recording) { notices(p, recording.Notices...) }
 
 // RunSummary is what is printed when the agent exits.
 func RunSummary(p *style.Page, recording *runs.Recording) {
-	runTitle(p, &recording.Run)
+	runTitle(p, recording)
 	RunNotices(p, recording)
 	p.Gap()
 	Matrix(p, recording, false)
@@ -125,15 +134,17 @@ func Recording(p *style.Page, recording *runs.Recording, full bool) {
 	if recording.Snapshot != nil {
 		Checkout(p, recording.Snapshot)
 	}
-	p.Headingf("Matrix")
+	if len(recording.Matrix) > 0 {
+		p.Headingf("Matrix")
+	}
 	Matrix(p, recording, full)
 	Reflections(p, recording.Reflections)
 	p.Headingf("Timeline")
-	events := Last(recording.Timeline, limitUnless(full, shownEvents))
-	if len(events) < len(recording.Timeline) {
-		p.Styledf(style.Faint, "The last %d of %d events; --full shows all.", shownEvents, len(recording.Timeline))
+	limit := limitUnless(full, shownEvents)
+	if limit > 0 && limit < len(recording.Timeline) {
+		p.Styledf(style.Faint, "The last %d of %d events; --full shows all.", limit, len(recording.Timeline))
 	}
-	p.Table(timelineTable(p, &recording.Run, events))
+	timeline(p, &recording.Run, NewOutline(recording.Timeline), limit, everyEvent)
 	if checks := checksLine(recording.Timeline); checks != "" {
 		p.Gap()
 		p.Cells("Checks: ", style.Text(checks))
@@ -163,17 +174,12 @@ func FoldMatrix(rows []runs.MatrixRow, full bool) (shown []runs.MatrixRow, folde
 func Matrix(p *style.Page, recording *runs.Recording, full bool) {
 	rows, folded := FoldMatrix(recording.Matrix, full)
 	p.Table(MatrixTable(rows))
-	if len(rows) == 0 && recording.Result == evidence.VerdictNoSkill {
-		p.Textf("No skill was used.")
-	} else if len(rows) == 0 {
-		p.Textf("No use of a skill was seen.")
-	}
-	if folded != "" {
-		p.Styledf(style.Faint, "%s", folded)
-	}
 	p.Gap()
 	for _, doubt := range groupAdvice(rows) {
 		p.Cells("• ", style.Cell{Text: doubt.subject + ": ", Look: &style.Bold}, style.Text(doubt.advice))
+	}
+	if folded != "" {
+		p.Styledf(style.Faint, "%s", folded)
 	}
 	p.Gap()
 }
@@ -198,14 +204,62 @@ func groupAdvice(rows []runs.MatrixRow) (all []adviceGroup) {
 
 // MatrixTable has a row for each file.
 func MatrixTable(rows []runs.MatrixRow) *style.Table {
+	const observed, said = "observed", "the model's word"
 	table := &style.Table{Columns: []style.Column{
-		{Title: "SKILL", Min: 10}, {Title: "FILE", Min: 10, Tail: true}, {Title: "PROBE"}, {Title: "LOG"}, {Title: "DECLARED"}, {Title: "REFLECTED"}, {Title: "VERDICT"},
+		{Title: "SKILL", Min: 10}, {Title: "FILE", Min: 10, Tail: true}, {Title: "PROBE", Group: observed}, {Title: "LOG", Group: observed},
+		{Title: "DECLARED", Group: said}, {Title: "REFLECTED", Group: said}, {Title: "VERDICT"},
 	}}
 	matrixCell := style.Looks[runs.Cell]{runs.Seen: &style.Good, runs.Partial: &style.Warn, runs.Missing: &style.Bad}.Cell
 	for _, row := range rows {
-		table.Add(style.Text(row.Skill), style.Text(row.Name), matrixCell(row.Probe), matrixCell(row.Log), matrixCell(row.Declared), matrixCell(row.Reflected), style.Verdict(row.Verdict))
+		logged, declared := matrixCell(row.Log), matrixCell(row.Declared)
+		if row.Fires > 1 {
+			logged.Text += " ×" + strconv.Itoa(row.Fires)
+			if row.Declared == runs.Partial {
+				declared.Text = strconv.Itoa(row.Declarations) + " of " + strconv.Itoa(row.Fires)
+			}
+		}
+		table.Add(style.Text(row.Skill), style.Text(row.Name), matrixCell(row.Probe), logged, declared, matrixCell(row.Reflected), style.Verdict(row.Verdict))
 	}
 	return table
+}
+
+// RowVerdict draws a row's verdict, and what to check.
+func RowVerdict(p *style.Page, row *runs.MatrixRow) {
+	p.Cells("", style.Verdict(row.Verdict), style.Text(": "+cmp.Or(row.Advice, "Every source that is not n/a agrees that it was used.")))
+}
+
+// RowEvents draws the latest events that bear on a row of the matrix.
+func RowEvents(p *style.Page, run *evidence.Run, outline *Outline, row *runs.MatrixRow) {
+	about := func(event *runs.Event) bool {
+		switch {
+		case event.Kind == runs.EventReflection:
+			return row.Reflected == runs.Seen
+		case event.File != "" && event.File == row.File:
+			return true
+		case row.Kind == runs.KindReference:
+			return event.Skill == row.Skill && strings.HasSuffix("/"+event.File, "/"+row.Name)
+		}
+		return event.Skill == row.Skill && event.Kind != runs.EventRead && event.Kind != runs.EventReferenceRead && event.Kind != runs.EventTool
+	}
+	p.Gap()
+	if total := timeline(p, run, outline, shownEvents, about); total == 0 {
+		p.Styledf(style.Faint, "No event of the timeline names it.")
+	} else if total > shownEvents {
+		p.Styledf(style.Faint, "These are the last %d of its %d events.", shownEvents, total)
+	}
+}
+
+// RunPreview draws a run's answer and matrix, then its circumstances and the end of its timeline.
+func RunPreview(p *style.Page, recording *runs.Recording, outline *Outline) {
+	const events = 60
+	Answer(p, recording)
+	p.Gap()
+	Matrix(p, recording, false)
+	RunContext(p, recording)
+	if len(outline.Lines) > events {
+		p.Styledf(style.Faint, "The last %d of %d events:", events, len(outline.Lines))
+	}
+	timeline(p, &recording.Run, outline, events, everyEvent)
 }
 
 // Reflections draws the model's own accounts.

@@ -14,7 +14,8 @@ func RunMarkdown(recording *runs.Recording, home string, full bool) string {
 	run := &recording.Run
 	md := &markdown{home: home}
 
-	md.line("# Run %s: %s\n", run.ID, string(run.Result))
+	md.line("# Run %s: %s\n", run.ID, style.Verdict(run.Result).Text)
+	md.line("%s\n", strings.Join(textsOf(answerCells(recording), func(c style.Cell) string { return c.Text }), ""))
 	md.line("- %s", runLine(run))
 	md.line("- %s", joinKnown(run.Started.UTC().Format("2006-01-02 15:04 UTC"), "project "+filepath.Base(run.Project), observersLine(run)))
 	if full && run.Note != "" {
@@ -47,7 +48,7 @@ func markdownMatrix(md *markdown, matrix []runs.MatrixRow, full bool) {
 		md.table("Skill", "File", "Probe", "Log", "Declared", "Reflected", "Verdict")
 	}
 	for _, r := range rows {
-		md.row(r.Skill, r.Name, string(r.Probe), string(r.Log), string(r.Declared), string(r.Reflected), string(r.Verdict))
+		md.row(r.Skill, r.Name, string(r.Probe), string(r.Log), string(r.Declared), string(r.Reflected), style.Verdict(r.Verdict).Text)
 	}
 	if folded != "" {
 		md.line("\n%s", folded)
@@ -73,6 +74,7 @@ func markdownTimeline(md *markdown, recording *runs.Recording, full bool) {
 	for i := range recording.Timeline {
 		event := &recording.Timeline[i]
 		name, what := describeEvent(p, run, event, full)
+		what = joinKnown(what, onlyIf(event.Thread != "", "in a subagent"))
 		if full {
 			for _, detail := range event.Details {
 				what = joinKnown(what, detailName(detail)+": "+strings.Join(detail.Values, "; "))

@@ -21,35 +21,60 @@ func TimelineColumns() []style.Column {
 	return []style.Column{{Title: "TIME"}, {Title: "SOURCE"}, {Title: "EVENT", Min: 10}, {Title: "WHAT", Min: 16}, {Title: "OUTCOME"}}
 }
 
-// timelineTable has a row for each event. The page only shortens paths.
-func timelineTable(p *style.Page, run *evidence.Run, events []runs.Event) *style.Table {
-	table := &style.Table{Columns: TimelineColumns()}
-	for i := range events {
-		table.Add(EventCells(p, run, &events[i])...)
+func everyEvent(*runs.Event) bool { return true }
+
+// timeline draws the wanted events under their turns: the last so many, or all for limit 0. It returns how many are wanted.
+func timeline(p *style.Page, run *evidence.Run, outline *Outline, limit int, wanted func(*runs.Event) bool) int {
+	var all []int
+	for i, line := range outline.Lines {
+		if wanted(line.Event) {
+			all = append(all, i)
+		}
 	}
-	return table
+	shown, table := Last(all, limit), &style.Table{Columns: TimelineColumns()}
+	for _, i := range shown {
+		table.Add(EventCells(p, run, outline.Lines[i])...)
+	}
+	layout, turn := table.Fit(p.Width), ""
+	for row, i := range shown {
+		if row == 0 {
+			p.Raw(layout.Row(layout.Titles()))
+		}
+		if outline.Turn(i) != turn {
+			turn = outline.Turn(i)
+			p.Raw(style.Cell{Text: turn, Look: &style.Bold}.String())
+		}
+		p.Raw(layout.Row(table.Rows[row]))
+	}
+	return len(all)
 }
 
-// EventCells is one event as a row of the timeline.
-func EventCells(p *style.Page, run *evidence.Run, event *runs.Event) []style.Cell {
+// EventCells is one line of the timeline. The page only shortens paths.
+func EventCells(p *style.Page, run *evidence.Run, line OutlineLine) []style.Cell {
+	event := line.Event
 	name, what := describeEvent(p, run, event, true)
+	if line.opensSubagent() {
+		what = joinKnown(what, "in subagent "+ShortID(event.Thread))
+	}
 	look := &style.Plain
 	switch {
 	case event.Kind == runs.EventFire, event.Kind == runs.EventPreload:
 		look = &style.Good
+	case event.Kind == runs.EventRefused, event.Kind == runs.EventInterrupt:
+		look = &style.Warn
 	case event.Source == runs.FromDeclared, event.Source == runs.FromReflection:
 		look = &style.Accent
 	case event.Skill == "" && event.Kind != runs.EventTool:
 		look = &style.Faint
 	}
-	return []style.Cell{style.Dim(clock(event.Time)), style.Dim(string(event.Source)), {Text: name, Look: look}, style.Text(what), eventOutcome(event)}
+	return []style.Cell{style.Dim(clock(event.Time)), style.Dim(string(event.Source)), {Text: line.guide + name, Look: look}, style.Text(what), eventOutcome(event)}
 }
 
 // EventLines draws events as they happen, with no table to line them up.
 func EventLines(p *style.Page, run *evidence.Run, events []runs.Event) {
 	for i := range events {
 		name, what := describeEvent(p, run, &events[i], true)
-		p.Cells("", style.Dim(fmt.Sprintf("%s  %-5s  ", clock(events[i].Time), events[i].Source)), style.Text(name+" "+what))
+		p.Cells("", style.Dim(fmt.Sprintf("%s  %-5s  ", clock(events[i].Time), events[i].Source)), style.Text(name+" "+joinKnown(what, onlyIf(events[i].Thread != "", "in a subagent"))))
 	}
 }
 
@@ -100,9 +125,6 @@ func describeEvent(p *style.Page, run *evidence.Run, event *runs.Event, words bo
 		name, what = "refused", joinKnown(event.Tool, cmp.Or(event.Text, "the agent did not pass the call on"))
 	case runs.EventContext, runs.EventRemark, runs.EventReflection:
 		what = said
-	}
-	if event.Thread != "" {
-		what = joinKnown(what, "in a subagent")
 	}
 	return name, what
 }

@@ -87,7 +87,7 @@ func Runs(recordings []*runs.Recording, contents runs.Contents) *Comparison {
 	for i, recording := range recordings {
 		c.Runs = append(c.Runs, &recording.Run)
 		for _, row := range recording.Matrix {
-			if row.Verdict.Judged() {
+			if row.Verdict.Judged() || row.Verdict == evidence.VerdictWorking {
 				c.row(row, recordings).Usage[i] = usageOf(row)
 			}
 		}
@@ -97,9 +97,9 @@ func Runs(recordings []*runs.Recording, contents runs.Contents) *Comparison {
 	}
 	for i := range c.Rows {
 		row := &c.Rows[i]
-		used, unused := slices.Contains(row.Usage, Used), slices.Contains(row.Usage, Unused) || slices.Contains(row.Usage, Claimed)
+		known := slices.DeleteFunc(slices.Clone(row.Usage), func(u Usage) bool { return u == Unseen })
 		switch {
-		case used && unused:
+		case len(slices.Compact(known)) > 1:
 			row.Result = "different"
 		case slices.Contains(row.Usage, Unseen):
 			row.Result = "unknown"

@@ -38,6 +38,17 @@ func TestUsageBesideARunThatUsedTheSkill(t *testing.T) {
 	}
 }
 
+func TestAClaimIsNotAlignedWithNoUse(t *testing.T) {
+	claimed := runs.MatrixRow{Skill: "s", Kind: runs.KindSkill, Declared: runs.Seen, Verdict: evidence.VerdictWarning}
+	for want, other := range map[string]*runs.Recording{
+		"different": recording(2, evidence.LogUnderstood), "aligned": recording(2, evidence.LogUnderstood, claimed), "unknown": recording(2, evidence.LogAbsent),
+	} {
+		if row := Runs([]*runs.Recording{recording(1, evidence.LogUnderstood, claimed), other}, nil).Rows[0]; row.Result != want {
+			t.Errorf("%v is %s, want %s", row.Usage, row.Result, want)
+		}
+	}
+}
+
 func TestInstructionEdits(t *testing.T) {
 	for agent, want := range map[string]string{"a": "edited.md edited, new.md added, old.md removed", "b": "edited.md edited"} {
 		first, second := recording(1, ""), recording(2, "")

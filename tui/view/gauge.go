@@ -1,0 +1,51 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+
+	"example.com/st/evidence/budget"
+	"example.com/st/evidence/diagnosis"
+	"example.com/st/evidence/wording"
+	"example.com/st/tui/style"
+)
+
+// Gauges draws a line for each of the fullest listings: how much of its limit it takes, and what it costs.
+func Gauges(p *style.Page, budgets *diagnosis.Budgets) {
+	const most = 3
+	all := slices.DeleteFunc(slices.Clone(budgets.Agents), func(b *diagnosis.Budget) bool { return len(b.Skills) == 0 })
+	fullness := func(b *diagnosis.Budget) float64 { return float64(b.Wanted*min(b.Limit, 1)) / float64(max(b.Limit, 1)) }
+	slices.SortStableFunc(all, func(a, b *diagnosis.Budget) int { return cmp.Compare(fullness(b), fullness(a)) })
+	shown, width := First(all, most), 0
+	for _, b := range shown {
+		width = max(width, style.Width(b.Title))
+	}
+	for i, b := range shown {
+		line := style.Cell{Text: b.Title, Look: &style.Heading}.Padded(width) + " "
+		for _, cell := range gauge(b, p.Width == 0 || p.Width >= 110) {
+			line += cell.String()
+		}
+		if more := len(all) - len(shown); more > 0 && i == len(shown)-1 {
+			line += style.Dim(" · " + wording.Count(more, "more agent")).String()
+		}
+		p.Raw(line)
+	}
+}
+
+func gauge(b *diagnosis.Budget, wide bool) []style.Cell {
+	cost := style.Number(b.Tokens) + " tokens a session"
+	if b.Limit == 0 {
+		return []style.Cell{style.Text("listing has no limit · " + cost)}
+	}
+	short := 0
+	for _, skill := range b.Skills {
+		if skill.State != budget.InFull {
+			short++
+		}
+	}
+	loss := style.Cell{Text: onlyIf(short > 0, " · "+style.Number(short)+" not in full"), Look: &style.Warn}
+	if !wide {
+		return append(budgetBar(b, 10), style.Textf(" %d%% of the listing's %slimit", b.Used*100/b.Limit, onlyIf(b.Assumed, "assumed ")), cmp.Or(onlyIf(short > 0, loss), style.Text(" · "+style.Number(b.Tokens)+" tokens")))
+	}
+	return append(budgetBar(b, 24), style.Text(" listing: "+budgetFigures(b)), style.Dim(onlyIf(b.Recorded.IsZero(), ", predicted")+onlyIf(b.Assumed, ", limit assumed")), style.Text(" · "+cost), loss)
+}
