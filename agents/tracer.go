@@ -27,8 +27,8 @@ type Tracer interface {
 	StartsNoSession(args []string) bool
 	// IsHeadless reports whether the arguments have the agent answer one prompt and exit.
 	IsHeadless(args []string) bool
-	// RequestCost estimates the tokens that so many tools add to a request, given their text and that of the instructions.
-	RequestCost(text string, tools int) int
+	// RequestCost estimates the tokens that instructions and the definitions of some tools add to a request.
+	RequestCost(instructions string, tools []string) int
 	// Instrument says how to start the agent. It is on the path of every launch, so it
 	// must be quick. After an error the agent starts as the user typed it.
 	Instrument(launch *Launch) (Instrumentation, error)

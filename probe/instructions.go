@@ -53,11 +53,10 @@ func toolsOf(mode evidence.Mode) []tracingTool {
 	return map[evidence.Mode][]tracingTool{evidence.ModeFull: all, evidence.ModeReflection: all[2:]}[mode]
 }
 
-// AddedText is what a mode adds to each request: its instructions and tools, about as an agent frames them.
-func AddedText(mode evidence.Mode) (text string, tools int) {
-	text = Instructions(mode)
+// ToolDefinitions are a mode's tools, about as a request has them.
+func ToolDefinitions(mode evidence.Mode) (definitions []string) {
 	for _, tool := range toolsOf(mode) {
-		text += `{"name":"mcp__st__` + tool.name + `","description":"` + tool.description + `","input_schema":` + tool.schema() + "},"
+		definitions = append(definitions, `{"name":"mcp__st__`+tool.name+`","description":"`+tool.description+`","input_schema":`+tool.schema()+"},")
 	}
-	return text, len(toolsOf(mode))
+	return definitions
 }

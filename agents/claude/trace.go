@@ -149,4 +149,6 @@ func writePlugin(dir string, launch *agents.Launch, mode evidence.Mode) error {
 }
 
 // RequestCost implements agents.Tracer.
-func (*Agent) RequestCost(text string, _ int) int { return tokens(text) }
+func (*Agent) RequestCost(instructions string, tools []string) int {
+	return tokens(instructions + strings.Join(tools, ""))
+}

@@ -232,4 +232,6 @@ func (a *Agent) Reflect(launch *agents.Launch, session, model string) (agents.In
 }
 
 // RequestCost implements agents.Tracer. Codex gives each tool a heading and a declaration in TypeScript.
-func (*Agent) RequestCost(text string, tools int) int { return tokens(text) + 35*tools }
+func (*Agent) RequestCost(instructions string, tools []string) int {
+	return tokens(instructions+strings.Join(tools, "")) + 35*len(tools)
+}

@@ -78,4 +78,6 @@ func holds(session agents.RunSession, log string) bool {
 }
 
 // RequestCost implements agents.Tracer. The CLI adds a parameter of its own to each tool.
-func (*Agent) RequestCost(text string, tools int) int { return tokens(text) + 70*tools }
+func (*Agent) RequestCost(instructions string, tools []string) int {
+	return tokens(instructions+strings.Join(tools, "")) + 70*len(tools)
+}

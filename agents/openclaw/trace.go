@@ -123,5 +123,7 @@ func (a *Agent) RunLogs(sessions agents.RunSessions) (logs []agents.RunLog) {
 	})
 }
 
-// RequestCost implements agents.Tracer.
-func (*Agent) RequestCost(text string, _ int) int { return tokens(text) }
+// RequestCost implements agents.Tracer. A request only names an MCP tool, and the model asks for its definition.
+func (*Agent) RequestCost(instructions string, tools []string) int {
+	return tokens(instructions) + 25*len(tools)
+}

@@ -198,7 +198,7 @@ func (l *launch) adopt(in agents.Instrumentation) {
 		run.ModeAsked, run.Mode = run.Mode, in.Mode
 	}
 	if l.tracer != nil {
-		l.plan.Run.Tracing.TokensPerRequest = l.tracer.RequestCost(probe.AddedText(in.Mode))
+		l.plan.Run.Tracing.TokensPerRequest = l.tracer.RequestCost(probe.Instructions(in.Mode), probe.ToolDefinitions(in.Mode))
 	}
 	l.plan.Wrapped, l.plan.MainThreadOnly = l.wrapped, in.MainThreadOnly
 	l.plan.OwnHooks, l.plan.HooksSuffice, l.plan.QuietServer, l.plan.Fresh = in.OwnHooks, in.HooksSuffice, in.QuietServer, in.Fresh
