@@ -6,7 +6,7 @@ type BuiltIns struct {
 	Commands, Skills []string
 	// Aliases are those of the Commands that are only the second name of another.
 	Aliases []string
-	// Reserved are those of the Skills whose names no other skill can take.
+	// Reserved are those of the Skills whose names no project's skill can take.
 	Reserved []string
 	// Suffix is what the agent adds to the command of a skill that has the name of one of its Commands.
 	// If it is empty, the skill takes the command over.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/st/agents/layers"
 	"example.com/st/evidence"
 )
 
@@ -19,23 +20,75 @@ func builtIns() evidence.BuiltIns {
 		Skills: strings.Fields(`batch claude-api code-review dataviz debug deep-research doctor fewer-permission-prompts init insights loop
 			plugin-authoring review run run-skill-generator security-review simplify statusline team-onboarding update-config verify
 			workflow-authoring`),
-		Aliases:  strings.Fields("allowed-tools bashes bg checkpoint continue cost new plugins quit release-notes reset settings stats undo"),
+		// The last is a first name, but taking it over is as harmless.
+		Aliases:  append(commandAliases(), "release-notes"),
 		Reserved: []string{"claude-api", "workflow-authoring"},
 	}
 }
 
-// keepReservedNames drops the skills and commands that have a name which the client never gives up.
-func (d *discovery) keepReservedNames() {
-	reserved := builtIns().Reserved
+// commandAliases are the second names of built-in commands.
+func commandAliases() []string {
+	return strings.Fields("allowed-tools bashes bg checkpoint continue cost new plugins quit reset settings stats undo")
+}
+
+// promptCommands work as bundled skills do, but the client counts them among its commands.
+func promptCommands() []string {
+	return []string{"init", "insights", "security-review", "statusline", "team-onboarding"}
+}
+
+// guardedNames are those that only a folder which the user trusts may take over.
+func guardedNames() []string {
+	return []string{"auto-mode-setup", "clear", "mcp", "plugin", "plugins", "reload-plugins"}
+}
+
+// builtInNames returns the first names of the client's own commands and skills, as far as the settings leave it those.
+func (d *discovery) builtInNames(s layers.Stack) []string {
+	own := builtIns()
+	skills, absent := append(own.Skills, "keybindings-help"), append(commandAliases(), "review")
+	if d.noneBundled(s) {
+		skills = append(own.Reserved, "doctor", "plugin-authoring")
+	}
+	if d.workflowsOff(s) != nil {
+		absent = append(absent, "deep-research", "workflow-authoring", "workflows")
+	}
+	return slices.DeleteFunc(slices.Concat(own.Commands, promptCommands(), skills), func(name string) bool { return slices.Contains(absent, name) })
+}
+
+// keepReservedNames drops what a project brings under a name or second name, in any case, that the client keeps from projects.
+// The user's own skills may have any name.
+func (d *discovery) keepReservedNames(s layers.Stack) {
+	present := d.builtInNames(s)
+	reserved := slices.DeleteFunc(builtIns().Reserved, func(name string) bool { return !slices.Contains(present, name) })
+	commands := append(builtIns().Commands, promptCommands()...)
 	for i := range d.inventory.Skills {
-		if skill := &d.inventory.Skills[i]; skill.Loads() && skill.Editable() && slices.Contains(reserved, skill.Name) {
-			skill.AddObstacle(evidence.Obstacle{
-				Cause: evidence.NameClash, Effect: evidence.Shadowed, File: skill.Path,
-				Evidence: fmt.Sprintf("Claude Code keeps the name %s for its bundled skill, and does not load this one.", skill.Name),
-				Fix:      "Give it another name, or remove it if the bundled skill will do.",
-			})
+		skill := &d.inventory.Skills[i]
+		if !skill.Loads() || skill.Project == "" || skill.Source == evidence.SourcePlugin {
+			continue
+		}
+		for _, name := range foldedNames(skill) {
+			o := evidence.Obstacle{Cause: evidence.NameClash, Effect: evidence.Shadowed, File: skill.Path}
+			switch {
+			case slices.Contains(reserved, name):
+				o.Evidence = fmt.Sprintf("Claude Code keeps the name %s for its bundled skill, and does not load this one.", name)
+				o.Fix = "Give it another name, or remove it if the bundled skill will do."
+			case isWorkflow(skill) && slices.Contains(commands, name):
+				o.Evidence = fmt.Sprintf("A project's workflow cannot take the name of the built-in command /%s, so Claude Code skips it.", name)
+				o.Fix = "Give it another name."
+			default:
+				continue
+			}
+			skill.AddObstacle(o)
 		}
 	}
+}
+
+// foldedNames returns a skill's name and second names in lower case, which is how the client compares them with those that it guards.
+func foldedNames(skill *evidence.Skill) []string {
+	names := []string{strings.ToLower(skill.Name)}
+	for _, alias := range skill.Aliases {
+		names = append(names, strings.ToLower(alias))
+	}
+	return slices.Compact(names)
 }
 
 // bodySyntax has what the client replaces as it loads a skill. None of it is in the environment of a command.

@@ -82,10 +82,11 @@ func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
 	here := d.settingsAt(search.Here())
 	d.addWorkflows()
 	d.addPlugins()
-	d.keepReservedNames()
+	d.keepReservedNames(here)
 	d.addSynced(here)
 	d.ignorePaths()
-	d.shadow(here)
+	d.holdBackUntrusted()
+	d.shadow(d.inventory.Skills, d.builtInNames(here))
 	d.addNested()
 	d.addStrays()
 
@@ -249,8 +250,8 @@ func (d *discovery) ignorePaths() {
 	}
 }
 
-// shadow marks each skill that loses its name, or its file, to one found before it.
-func (d *discovery) shadow(settings layers.Stack) {
+// shadow marks each skill that loses its name, or its file, to one found before it. Taken are the names that none may have as its second.
+func (d *discovery) shadow(skills []evidence.Skill, taken []string) {
 	here := d.search.Here()
 	// The user gets the first skill of a name, and the model the first that it may call.
 	names, callable, files := discover.Winners{Here: cmp.Or(here.Worktree, here.Project)}, discover.Winners{}, discover.Winners{}
@@ -262,8 +263,10 @@ func (d *discovery) shadow(settings layers.Stack) {
 		}
 		return cmp.Or(d.search.Projects.Locate(skill.Dir).Worktree, skill.Project)
 	}
-	for i := range d.inventory.Skills {
-		skill := &d.inventory.Skills[i]
+	// The client hands out second names before it drops the losers of a name, so those ask for one too.
+	var loaded []*evidence.Skill
+	for i := range skills {
+		skill := &skills[i]
 		if !skill.Loads() {
 			continue
 		}
@@ -277,11 +280,10 @@ func (d *discovery) shadow(settings layers.Stack) {
 			o.Evidence = fmt.Sprintf("It is the same file as the %s skill %s, and Claude Code loads a file once.", linked.Source, linked.Name)
 			o.Fix = "Remove one of the two links."
 			skill.AddObstacle(o)
+			continue
 		case named != nil:
-			files.Claim(top, skill.RealPath, skill)
 			skill.AddObstacle(names.Shadowed(skill, named, "wins; Claude Code drops this copy silently"))
 		default:
-			files.Claim(top, skill.RealPath, skill)
 			if !skill.Has(evidence.Conditional) {
 				names.Claim(top, skill.Name, skill)
 			}
@@ -289,27 +291,20 @@ func (d *discovery) shadow(settings layers.Stack) {
 				callable.Claim(top, skill.Name, skill)
 			}
 		}
+		files.Claim(top, skill.RealPath, skill)
+		loaded = append(loaded, skill)
 	}
-	taken := builtIns().Commands
-	if !d.noneBundled(settings) {
-		taken = append(taken, builtIns().Skills...)
-	} else {
-		taken = append(taken, "init", "security-review") // these are commands, which the user can still type
-	}
-	for i := range d.inventory.Skills {
-		// A second name gives way to whatever has it as its own, and to an earlier skill's second name.
-		if skill := &d.inventory.Skills[i]; skill.Source != evidence.SourcePlugin && len(skill.Aliases) > 0 && skill.Loads() {
-			skill.Aliases = slices.DeleteFunc(skill.Aliases, func(alias string) bool {
-				if slices.Contains(taken, alias) {
-					return true
-				}
-				owner := names.Claim(scope(skill), alias, skill)
-				if owner != nil && owner.Source == evidence.SourceCommand && skill.Project == "" && owner.Loads() && d.aboveTrust(owner.Dir) {
-					owner.AddObstacle(untrusted("The user skill "+skill.Name+" has this name as its second one, so the command", owner.Path, owner.Dir))
-					return false
-				}
-				return owner != nil
-			})
+	// A second name gives way to whatever has it as its own, and to an earlier skill's second name.
+	for _, skill := range loaded {
+		ask := func(scope, alias string) *evidence.Skill { return names.Claim(scope, alias, skill) }
+		if skill.Has(evidence.Conditional) {
+			ask = names.Of
+		}
+		lost := func(alias string) bool { return slices.Contains(taken, alias) || ask(scope(skill), alias) != nil }
+		if skill.Source != evidence.SourcePlugin {
+			skill.Aliases = slices.DeleteFunc(skill.Aliases, lost)
+		} else if alias := secondName(skill); alias != "" && lost(alias) {
+			skill.Aliases = skill.Aliases[len(skill.Aliases)-1:]
 		}
 	}
 }

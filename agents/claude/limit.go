@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tidwall/gjson"
+
 	"example.com/st/agents/chars"
 	"example.com/st/agents/layers"
 	"example.com/st/evidence"
@@ -55,9 +57,9 @@ func (d *discovery) model(s layers.Stack) (name string, recorded bool) {
 	case recorded:
 		long = long && strings.Contains(strings.ToLower(d.search.Model), name)
 		name = strings.ToLower(d.search.Model)
-	case name == "":
+	case name == "", name == "opus" && !long && d.migratesModel(s):
 		// The default is Opus, with the large window if the model behind that name has one.
-		name = strings.ToLower(d.variable(s, "ANTHROPIC_DEFAULT_OPUS_MODEL"))
+		name = cmp.Or(strings.ToLower(d.variable(s, "ANTHROPIC_DEFAULT_OPUS_MODEL")), name)
 		long = strings.Contains(name, "opus-4-6") || strings.Contains(name, "sonnet-4")
 	case slices.Contains([]string{"opus", "sonnet", "haiku"}, name):
 		name = cmp.Or(strings.ToLower(d.variable(s, "ANTHROPIC_DEFAULT_"+strings.ToUpper(name)+"_MODEL")), name)
@@ -66,6 +68,15 @@ func (d *discovery) model(s layers.Stack) (name string, recorded bool) {
 		name = strings.TrimSuffix(name, longSuffix) + longSuffix
 	}
 	return name, recorded
+}
+
+// migratesModel reports whether the model is the one in the user's settings, and the client has yet to bring
+// those up to date. It then rewrites opus to mean what the default does.
+func (d *discovery) migratesModel(s layers.Stack) bool {
+	const testedMigration = 15
+	set := s.Get("model").Layer
+	return set != nil && set.Path == d.settingsPath() && d.variable(s, "ANTHROPIC_MODEL") == "" &&
+		gjson.Get(d.state(), "migrationVersion").Int() < testedMigration
 }
 
 // changedSinceListing reports whether a file that decides one of the keys is newer than the listing on record.

@@ -94,9 +94,9 @@ func escaped(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "<", "&lt;"), ">", "&gt;")
 }
 
-// listedText is a skill's description as a listing has it before any cut. A workflow's is not escaped.
+// listedText is a skill's description as a listing has it before any cut. A workflow's is escaped only in a plugin.
 func listedText(skill *evidence.Skill) string {
-	if isWorkflow(skill) {
+	if isWorkflow(skill) && skill.Source != evidence.SourcePlugin {
 		return skill.Description
 	}
 	return escaped(skill.Description)

@@ -29,6 +29,8 @@ type plugin struct {
 	managed bool
 	// added is set for one that is only taken as installed.
 	added bool
+	// installedHere is set for a marketplace's plugin whose files need only be enabled to load in this project.
+	installedHere bool
 	// root is the skills folder that it lies in, if it does.
 	root evidence.Root
 	// market and record are set for a marketplace's plugin, and installed is when that version arrived.
@@ -172,8 +174,8 @@ func (p *plugin) listed(in *object, key string) (paths []pluginPath) {
 			found := pluginPath{path: in.path}
 			if source.Str != "" {
 				found = p.resolve(in, key, source)
-			} else if in == &p.entry && p.manifest.exists() {
-				continue // beside a manifest, an entry can add only files
+			} else if in == &p.entry {
+				continue // an entry can add only files
 			}
 			found.name, found.fields = name.Str, value
 			paths = append(paths, found)
@@ -221,7 +223,7 @@ func (p *plugin) skillFiles(onError func(string, error)) []skillFile {
 		own := filepath.Join(at.path, evidence.SkillFile)
 		switch {
 		case at.path == "" || at.fault != nil && !strings.HasSuffix(at.path, ".md"):
-		case at.path == p.dir && p.root.Path != "": // in a skills folder, a SKILL.md at the top stays an ordinary skill
+		case at.path == p.dir && p.inSkillsFolder(): // in a skills folder, a SKILL.md at the top stays an ordinary skill
 		case at.fault != nil:
 			missed = append(missed, skillFile{Found: skillfile.Found{Path: at.path}, direct: true, fault: at.fault})
 		case !disk.Exists(own):

@@ -134,11 +134,12 @@ func (in *installs) plugin(key string, records []gjson.Result, state layers.Sett
 	case state.Bool() && (p.dir == "" || !in.applies(p.record)):
 		p.obstacles = append(p.obstacles, in.notInstalled(p, state))
 	}
+	p.installedHere = p.dir != "" && in.applies(p.record)
 	if p.dir == "" && evidence.Within(source, p.market.dir) && disk.IsDir(source) {
 		p.dir, p.bound = source, p.market.dir
 	}
-	// What the entry said at the time of the install holds until the next update.
-	if declared := p.record.Get("entryDeclarations"); declared.Exists() {
+	// What the entry said at the time of the install holds until the next update, unless the marketplace is read in place.
+	if declared := p.record.Get("entryDeclarations"); declared.Exists() && !p.market.inPlace {
 		p.entry = (&object{path: cmp.Or(p.market.file.path, in.recordsPath())}).child(declared)
 	}
 	p.inspect()

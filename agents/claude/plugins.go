@@ -23,6 +23,8 @@ import (
 func (d *discovery) plugins() []*plugin {
 	here := d.settingsAt(d.search.Here())
 	all, enabled := slices.Concat(d.inlinePlugins(), withAdded(d.marketPlugins(here), d.search.Adding), d.folderPlugins, d.syncedPlugins(here)), here.Entries("enabledPlugins")
+	// idle has the plugins that are off, and still keep their name from those in a skills folder.
+	idle := map[*plugin]bool{}
 	for _, p := range all {
 		if p.manifest.exists() {
 			discover.NoteSettings(&d.inventory, p.manifest.path, p.manifest.modified)
@@ -32,6 +34,7 @@ func (d *discovery) plugins() []*plugin {
 			p.obstacles = append(p.obstacles, p.forUser(*fault))
 		}
 		if off != nil {
+			idle[p] = p.loads() && (p.inSkillsFolder() || p.installedHere && enabled[p.key].Layer != nil)
 			// Its faults harm nobody while it is off everywhere.
 			for i := 0; i < len(p.obstacles) && off.Effect == evidence.Disabled; i++ {
 				p.obstacles[i].Effect = evidence.Disabled
@@ -39,7 +42,7 @@ func (d *discovery) plugins() []*plugin {
 			p.obstacles = slices.Insert(p.obstacles, 0, *off)
 		}
 	}
-	settleNames(all)
+	settleNames(all, idle)
 	for unmet := true; unmet; {
 		unmet = slices.ContainsFunc(all, func(p *plugin) bool { return p.loads() && p.lacksDependency(all) })
 	}
@@ -87,25 +90,34 @@ func pluginCommand(args ...string) string {
 	return wording.ShellCommand(append([]string{"claude", "plugin"}, args...)...)
 }
 
-// settleNames keeps out each plugin whose name an earlier one has. Only those of marketplaces may share a name.
-func settleNames(all []*plugin) {
+// settleNames keeps out each plugin whose name an earlier one has. Those of marketplaces may share a name, and so may those of the variable.
+func settleNames(all []*plugin, idle map[*plugin]bool) {
 	for i, p := range all {
-		name := p.name
-		if p.market != nil {
-			name, _, _ = strings.Cut(p.key, "@")
-		}
 		at := slices.IndexFunc(all[:i], func(winner *plugin) bool {
-			return (winner.name == name || winner.name == p.name) && winner.loads() && (winner.market == nil || p.market == nil) && (winner.root.Project == "" || winner.root.Project == p.root.Project)
+			share := winner.market != nil && p.market != nil || strings.HasSuffix(p.key, inlineMarket)
+			return winner.name == p.name && !share && (winner.loads() || idle[winner] && p.inSkillsFolder()) &&
+				(winner.root.Project == "" || winner.root.Project == p.root.Project)
 		})
-		if at >= 0 && p.loads() {
-			p.obstacles = append(p.obstacles, evidence.Obstacle{
-				Cause: evidence.ShadowedBy, Effect: evidence.Shadowed, File: all[at].dir, Untested: p.synced(),
-				Evidence: fmt.Sprintf("The plugin %s at %s has the same name as %s, and Claude Code loads only that one.", all[at].key, all[at].dir, p.key),
-				Fix:      "Switch off the one that you do not want, with `claude plugin disable`.",
-			})
+		if at < 0 || !p.loads() {
+			continue
 		}
+		winner := all[at]
+		outcome, fix := "loads only that one", "Switch off the one that you do not want, with `claude plugin disable`."
+		if idle[winner] {
+			outcome = "keeps the name for that one even while it is off"
+		}
+		if p.inSkillsFolder() {
+			fix = "Remove the one that you do not want, or change the name in this one's plugin.json."
+		}
+		p.obstacles = append(p.obstacles, evidence.Obstacle{
+			Cause: evidence.ShadowedBy, Effect: evidence.Shadowed, File: winner.dir, Fix: fix,
+			Untested: p.synced() || slices.ContainsFunc(winner.obstacles, func(o evidence.Obstacle) bool { return o.Untested }),
+			Evidence: fmt.Sprintf("The plugin %s at %s has the same name as %s, and Claude Code %s.", winner.key, winner.dir, p.key, outcome),
+		})
 	}
 }
+
+func (p *plugin) inSkillsFolder() bool { return p.root.Path != "" }
 
 // lacksDependency keeps the plugin out if one that it depends on does not load, and reports whether it did.
 func (p *plugin) lacksDependency(all []*plugin) bool {
@@ -178,33 +190,16 @@ func (d *discovery) addPlugins() {
 			d.inventory.Roots = append(d.inventory.Roots, evidence.Root{Path: p.dir, Source: evidence.SourcePlugin, Project: p.root.Project})
 		}
 		// The switch of a plugin in a skills folder also covers the ordinary skill at its top.
-		for i := 0; i < first && p.root.Path != "" && !p.loads(); i++ {
+		for i := 0; i < first && p.inSkillsFolder() && !p.loads(); i++ {
 			if skill, off := &d.inventory.Skills[i], p.obstacles[0]; skill.Folder() == p.dir && off.Cause == evidence.TurnedOff && off.File != p.manifest.path {
 				skill.Plugin = p.key
 				skill.AddObstacle(off)
 			}
 		}
 	}
-	d.inventory.Skills = append(d.inventory.Skills, dropTakenAliases(append(commands, skills...))...)
+	d.inventory.Skills = append(append(d.inventory.Skills, commands...), skills...)
 	// Switched-off plugins and old versions leave files that logs name; they are all of this kind.
 	d.inventory.Roots = append(d.inventory.Roots, evidence.Root{Path: d.pluginsDir(), Source: evidence.SourcePlugin})
-}
-
-// dropTakenAliases has a name in the frontmatter give way to a skill that has it as its own, or has it first.
-func dropTakenAliases(skills []evidence.Skill) []evidence.Skill {
-	taken, named := map[string]bool{}, map[string]bool{}
-	for i := range skills {
-		taken[skills[i].Name] = taken[skills[i].Name] || skills[i].Loads()
-	}
-	for i := range skills {
-		if aliases := skills[i].Aliases; len(aliases) > 1 && taken[aliases[0]] {
-			skills[i].Aliases = aliases[len(aliases)-1:]
-		} else if len(aliases) > 1 {
-			taken[aliases[0]] = skills[i].Loads() && !named[skills[i].Name]
-		}
-		named[skills[i].Name] = named[skills[i].Name] || skills[i].Loads()
-	}
-	return skills
 }
 
 func (d *discovery) pluginCommands(p *plugin) (commands []evidence.Skill) {
@@ -230,7 +225,7 @@ func (d *discovery) pluginCommands(p *plugin) (commands []evidence.Skill) {
 			if fault := p.misplaced(skillFile{Found: skillfile.Found{Path: skill.Path, RealPath: skill.RealPath}}); fault != nil && skill.Version != "" {
 				skill.AddObstacle(p.forUser(*fault))
 			}
-			p.adopt(&skill, false)
+			p.adopt(&skill)
 			commands = append(commands, skill)
 		}
 	}
@@ -260,7 +255,8 @@ func (d *discovery) pluginSkills(p *plugin, commands []evidence.Skill) (skills [
 			skill.Obstacles = slices.DeleteFunc(slices.Clone(skill.Obstacles), func(o evidence.Obstacle) bool { return o.Cause == evidence.WrongLayout })
 			skill.AddObstacle(p.forUser(*fault))
 		}
-		p.adopt(&skill, files[skill.Path].direct)
+		p.rename(&skill, files[skill.Path].direct)
+		p.adopt(&skill)
 		if !slices.ContainsFunc(commands, func(c evidence.Skill) bool { return c.Path == skill.Path && (fault != nil || c.Name == skill.Name) }) {
 			skills = append(skills, skill)
 		}
@@ -268,21 +264,39 @@ func (d *discovery) pluginSkills(p *plugin, commands []evidence.Skill) (skills [
 	return skills
 }
 
-// adopt gives a skill the plugin's prefix and obstacles. The bare name still calls it. A skill that
-// the plugin names directly goes by its frontmatter, and any other by its folder.
-func (p *plugin) adopt(skill *evidence.Skill, direct bool) {
+// rename gives a skill the name that it has within the plugin: its frontmatter's if the plugin names it directly,
+// and otherwise its folder's. Unlike a command's, it has only plain characters.
+func (p *plugin) rename(skill *evidence.Skill, direct bool) {
+	name := skill.Name
+	if direct && len(skill.Aliases) > 0 {
+		name = strings.TrimPrefix(skill.Aliases[0], p.name+":")
+	}
+	skill.Name = strings.Map(safeInName, name)
+	if skill.Name != name && len(skill.Aliases) == 0 {
+		// Load has left out a name that only repeats the folder's, and now that is a second one.
+		text, _ := disk.ReadFile(skill.Path) // a file that cannot be read has its obstacle already
+		if front, _, _ := readFrontmatter(skillfile.New(skill.Path, text)); front.Text("name") == name {
+			skill.Aliases = []string{name}
+		}
+	}
+}
+
+// secondName returns the name with a prefix that a plugin's skill has from its frontmatter, if any. The other aliases are bare.
+func secondName(skill *evidence.Skill) string {
+	if len(skill.Aliases) > 1 {
+		return skill.Aliases[0]
+	}
+	return ""
+}
+
+// adopt gives a skill the plugin's prefix and obstacles. The bare name still calls it.
+func (p *plugin) adopt(skill *evidence.Skill) {
 	prefix, group, given := p.name+":", skill.Name[:strings.LastIndexByte(skill.Name, ':')+1], ""
 	if len(skill.Aliases) > 0 {
 		given = strings.TrimPrefix(skill.Aliases[0], prefix+group)
 	}
-	if direct {
-		skill.Name, given = cmp.Or(given, skill.Name), ""
-	}
-	if skill.Folder() != "" {
-		skill.Name = strings.Map(safeInName, skill.Name)
-	}
 	skill.Aliases = []string{skill.Name}
-	if given != "" {
+	if given != "" && group+given != skill.Name {
 		skill.Aliases = []string{prefix + group + given, given, skill.Name}
 	}
 	skill.Name, skill.Plugin, skill.Installed = prefix+skill.Name, p.key, p.installed
@@ -295,7 +309,7 @@ func (p *plugin) adopt(skill *evidence.Skill, direct bool) {
 }
 
 func safeInName(r rune) rune {
-	if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) || r == '_' || r == ':' {
+	if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) || r == '_' {
 		return r
 	}
 	return '-'

@@ -3,6 +3,7 @@ package claude
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -14,18 +15,56 @@ func (d *discovery) trusted(dir string) bool {
 	return gjson.Get(d.state(), "projects."+gjson.Escape(dir)+".hasTrustDialogAccepted").Bool()
 }
 
-// aboveTrust reports whether dir lies above the current folder, and the user trusts only a folder below it.
-func (d *discovery) aboveTrust(dir string) bool {
-	at, below := d.search.Here().Dir, false
-	if dir == "" || at == dir || !evidence.Within(at, dir) {
-		return false
+// withinTrust reports whether the user trusts dir or a folder above it. In a checkout the search ends at the top, and at the main checkout.
+func (d *discovery) withinTrust(dir string) bool {
+	if here := d.search.Here(); here.Worktree != "" && (dir == here.Worktree || dir == here.Project) {
+		return d.trusted(dir) || d.trusted(here.Project)
 	}
-	for ; at != filepath.Dir(at); at = filepath.Dir(at) {
-		if d.trusted(at) {
-			below = !evidence.Within(dir, at)
+	return d.trusted(dir) || dir != filepath.Dir(dir) && d.withinTrust(filepath.Dir(dir))
+}
+
+// beyondTrust reports whether the user trusts the current folder but not dir, which lies above it or is its main checkout.
+func (d *discovery) beyondTrust(dir string) bool {
+	here := d.search.Here()
+	return dir != "" && dir != here.Dir && (evidence.Within(here.Dir, dir) || dir == here.Project) && d.withinTrust(here.Dir) && !d.withinTrust(dir)
+}
+
+// holdBackUntrusted keeps out each skill and command beyond the user's trust that could pass for something else: one whose name or
+// second name, in any case, is a guarded one, that of a plugin's skill, or the second name of a trusted skill.
+func (d *discovery) holdBackUntrusted() {
+	var suspects []*evidence.Skill
+	owners, beyond := map[string]string{}, map[string]bool{}
+	own := func(owner string, names ...string) {
+		for _, name := range names {
+			owners[strings.ToLower(name)] = owner
 		}
 	}
-	return below
+	own("Claude Code", guardedNames()...)
+	for i := range d.inventory.Skills {
+		skill := &d.inventory.Skills[i]
+		if !skill.Loads() || skill.Has(evidence.Conditional) || skill.Source == evidence.SourceSynced || skill.Source == evidence.SourceWorkflow || !d.inScopeHere(skill) {
+			continue
+		}
+		if _, known := beyond[skill.Dir]; !known {
+			beyond[skill.Dir] = d.beyondTrust(skill.Dir)
+		}
+		switch owner := "the " + string(skill.Source) + " skill " + skill.Name; {
+		case skill.Source == evidence.SourcePlugin:
+			own(owner, skill.Name, secondName(skill))
+		case beyond[skill.Dir]:
+			suspects = append(suspects, skill)
+		default:
+			own(owner, skill.Aliases...)
+		}
+	}
+	for _, skill := range suspects {
+		for _, name := range foldedNames(skill) {
+			if owner := owners[name]; owner != "" {
+				skill.AddObstacle(untrusted(fmt.Sprintf("The name %s belongs to %s, so this one", name, owner), skill.Path, skill.Dir))
+				break
+			}
+		}
+	}
 }
 
 // untrusted is the obstacle of something that loads only once the user trusts dir.

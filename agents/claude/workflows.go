@@ -31,20 +31,17 @@ func (d *discovery) addWorkflows() {
 			d.inventory.Roots = append(d.inventory.Roots, root)
 			refuseReserved(workflows)
 			for i := range workflows {
-				if d.aboveTrust(root.Dir) {
+				if d.beyondTrust(root.Dir) {
 					workflows[i].AddObstacle(untrusted("A workflow above the start folder", workflows[i].Path, root.Dir))
-				}
-				if name := workflows[i].Name; root.Project != "" && slices.Contains(builtIns().Commands, strings.ToLower(name)) {
-					workflows[i].AddObstacle(evidence.Obstacle{
-						Cause: evidence.NameClash, Effect: evidence.Shadowed, File: workflows[i].Path, Fix: "Give it another name.",
-						Evidence: "A project's workflow cannot take the name of the built-in command /" + strings.ToLower(name) + ", so Claude Code skips it.",
-					})
 				}
 			}
 		}
 	}
+	first := len(d.inventory.Skills)
 	d.eachProjectRoot("workflows", evidence.SourceWorkflow, add)
 	add(evidence.Root{Path: filepath.Join(d.home, "workflows"), Source: evidence.SourceWorkflow})
+	// They settle their names among themselves first, so one that is skipped later has still displaced the others.
+	d.shadow(d.inventory.Skills[first:], nil)
 }
 
 // pluginWorkflows returns those at the paths in a plugin's manifest, or else those in its usual folder.
@@ -61,7 +58,8 @@ func (d *discovery) pluginWorkflows(p *plugin) (workflows []evidence.Skill) {
 						skill.Obstacles[i] = p.forUser(o)
 					}
 				}
-				p.adopt(&skill, false)
+				skill.Description = visible(skill.Description)
+				p.adopt(&skill)
 				workflows = append(workflows, skill)
 			}
 		}

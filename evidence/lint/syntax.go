@@ -157,7 +157,7 @@ func NameClash(agent Agent, name, file string) []finding.Finding {
 		f.Evidence = fmt.Sprintf("It takes over /%s, a built-in command of %s: typing that loads this skill.", name, agent.Title)
 		f.Fix = "Rename it to have the built-in command back."
 	case slices.Contains(own.Reserved, name):
-		f.Evidence = fmt.Sprintf("%s keeps the name %s for its bundled skill, and does not load this one.", agent.Title, name)
+		f.Evidence = fmt.Sprintf("%s keeps the name %s for its bundled skill, and does not load a project's skill of that name.", agent.Title, name)
 		f.Fix = "Give it another name."
 	case slices.Contains(own.Skills, name):
 		f.Evidence = fmt.Sprintf("It takes over the name %s from a bundled skill of %s.", name, agent.Title)
