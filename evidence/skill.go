@@ -185,8 +185,19 @@ type Inventory struct {
 	Problems   []Problem
 	// Extras has what plugins put into every session besides their entries in the listing, by Skill.Plugin.
 	Extras map[string]PluginExtras
+	// Plugins are the installed ones, for an agent that switches them whole.
+	Plugins []Plugin
+	// AddedPlugin is the key of the plugin that a survey takes as installed, if there is one.
+	AddedPlugin string
 	// Profiles are the agent's other homes that have sessions on record.
 	Profiles []Profile
+}
+
+// Plugin is an installed plugin, which need not have a skill.
+type Plugin struct {
+	// Key is as in Skill.Plugin, and Name is the prefix of its skills and subagents.
+	Key, Name, Dir, Project string
+	Obstacles               []Obstacle
 }
 
 // PluginExtras is what a plugin puts into every session besides its entries in the listing.

@@ -56,11 +56,16 @@ func (p *plugin) predictExtras() evidence.PluginExtras {
 	return extras
 }
 
-// addExtras notes what the plugins put into a session besides their entries in the listing, as the newest session got it.
+// addExtras notes the plugins, and what they put into a session besides their entries in the listing, as the newest session got it.
 func (d *discovery) addExtras(plugins []*plugin) {
 	d.inventory.Extras = map[string]evidence.PluginExtras{}
 	var start []gjson.Result
 	for _, p := range plugins {
+		if p.added {
+			d.inventory.AddedPlugin = p.key
+		} else if p.dir != "" {
+			d.inventory.Plugins = append(d.inventory.Plugins, evidence.Plugin{Key: p.key, Name: p.name, Dir: p.dir, Project: p.root.Project, Obstacles: p.obstacles})
+		}
 		commands := p.startCommands()
 		switch {
 		case !p.loads() || len(commands) == 0 && !p.manifest.has("agents") && !disk.IsDir(filepath.Join(p.dir, "agents")):

@@ -30,7 +30,8 @@ func (d *discovery) addPlugins() {
 	var added string
 	if adding := d.search.Adding; adding != nil && adding.Plugin != "" {
 		added = readManifest(adding.Plugin).name + "@"
-		defer d.addPlugin(added+"added", adding.Plugin, nil)
+		d.inventory.AddedPlugin = added + "added"
+		defer d.addPlugin(d.inventory.AddedPlugin, adding.Plugin, nil)
 	}
 	d.eachPlugin(func(key, dir string) {
 		if added == "" || !strings.HasPrefix(key, added) {

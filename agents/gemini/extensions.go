@@ -66,6 +66,7 @@ func (d *discovery) withAdded(all []extension) []extension {
 	}
 	added := extension{dir: adding.Plugin, kind: "local", source: adding.Plugin}
 	added.folder, _ = d.readManifest(added)
+	d.inventory.AddedPlugin = added.folder
 	return append(slices.DeleteFunc(all, func(e extension) bool { return e.folder == added.folder }), added)
 }
 

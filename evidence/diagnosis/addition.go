@@ -17,6 +17,8 @@ type Addition struct {
 	Added  []AddedSkill `json:"added"`
 	// Extras is what a plugin would put into every session besides those entries.
 	Extras evidence.PluginExtras `json:"extras"`
+	// ReplacedExtras is the same of an installed plugin that it would take the place of.
+	ReplacedExtras evidence.PluginExtras `json:"replaced_extras,omitzero"`
 	// PushedOut names the installed skills that would lose their description or part of it, and PushedOutInUse those of them that are in use.
 	PushedOut      []string `json:"pushed_out"`
 	PushedOutInUse []string `json:"pushed_out_in_use"`
@@ -60,26 +62,30 @@ func (c *Case) BudgetsWith(with *health.Health) *Budgets {
 
 func (ac *agentCase) addition(old *agentCase, after *Budget) *Addition {
 	before := old.budget(true)
-	a := &Addition{Before: ListingSize{before.Used, before.Wanted, before.Tokens}}
+	a := &Addition{Before: ListingSize{before.Used, before.Wanted, before.Tokens}, Extras: ac.data.Extras[ac.data.AddedPlugin]}
+	a.ReplacedExtras = replacedExtras(old, ac)
 	was, is := statesOf(before), statesOf(after)
 	adding := ac.Survey.Scope.Adding[ac.data.Agent]
 	var added, installed []*health.SkillHealth
 	for _, v := range ac.rows {
 		switch {
 		case v.Origin == nil && v.Source != evidence.SourceBundled || !v.InScopeOf(ac.here):
-		case adding.Has(v.RealPath):
+		case adding.Has(&ac.data.Inventory, &v.Skill):
 			added = append(added, v)
 		case v.Loads() || len(old.byName[v.Name]) > 0 && old.byName[v.Name][0].Loads():
 			installed = append(installed, v)
 		}
 	}
-	slices.SortFunc(added, health.ByAlways.Compare)
+	// The dearest come first. Where the budget leaves each only its name, those are the ones with the longest description.
+	slices.SortFunc(added, func(a, b *health.SkillHealth) int {
+		return cmp.Or(b.EntryTokens-a.EntryTokens, len(b.Description)-len(a.Description), cmp.Compare(a.Name, b.Name))
+	})
 	for _, v := range added {
 		entry := AddedSkill{Name: v.Name, State: is[v.ShareKey()], Tokens: v.EntryTokens, BodyTokens: v.BodyTokens}
 		if o := v.Obstacle(evidence.Rejected, evidence.Shadowed, evidence.Disabled, evidence.Unlisted, evidence.Conditional); o != nil && entry.State == "" {
 			entry.Reason = o.Evidence
 		}
-		a.Added, a.Extras = append(a.Added, entry), cmp.Or(ac.data.Extras[v.Plugin], a.Extras)
+		a.Added = append(a.Added, entry)
 		a.Clashes = append(a.Clashes, ac.clashes(v, installed)...)
 	}
 	for _, v := range old.rows {
@@ -96,6 +102,16 @@ func (ac *agentCase) addition(old *agentCase, after *Budget) *Addition {
 	}
 	a.Overlaps = overlapsWith(added, installed)
 	return a
+}
+
+// replacedExtras returns those of the plugin that is installed before an addition, and not after it.
+func replacedExtras(before, after *agentCase) evidence.PluginExtras {
+	for _, p := range before.data.Plugins {
+		if !slices.ContainsFunc(after.data.Plugins, func(kept evidence.Plugin) bool { return kept.Key == p.Key }) {
+			return before.data.Extras[p.Key]
+		}
+	}
+	return evidence.PluginExtras{}
 }
 
 var fitsBestFirst = []budget.Fit{budget.InFull, budget.Cut, budget.BareEntry, budget.Omitted}

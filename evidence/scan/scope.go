@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -44,9 +45,12 @@ type Addition struct {
 	Root   string
 }
 
-// Has reports whether a skill file is part of it.
-func (a *Addition) Has(realPath string) bool {
-	return a.Plugin != "" && evidence.Within(realPath, a.Plugin) || slices.Contains(a.Skills, realPath)
+// Has reports whether a skill of an inventory is part of it. An installed one may be read from the same files.
+func (a *Addition) Has(inventory *evidence.Inventory, skill *evidence.Skill) bool {
+	if a.Plugin != "" {
+		return skill.Plugin != "" && skill.Plugin == inventory.AddedPlugin
+	}
+	return slices.Contains(a.Skills, skill.RealPath) && skill.Plugin == "" && skill.Path == filepath.Join(a.Root, filepath.Base(filepath.Dir(skill.RealPath)), evidence.SkillFile)
 }
 
 // WithLogsSince asks for the logs from a time on, which follows from the window.
