@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"example.com/st/agents/disk"
 	"example.com/st/agents/edit"
 	"example.com/st/agents/layers"
+	"example.com/st/agents/workdir"
 )
 
 // InstructionFiles are the files that some agent reads as standing instructions, by their paths within a folder.
@@ -24,6 +26,8 @@ type Instructed interface {
 // InstructionSource is where the user, one project or one plugin keeps instructions. No file need exist.
 type InstructionSource struct {
 	Project, Plugin string
+	// Subfolder is where Dir lies in its checkout, if that is below the top.
+	Subfolder string
 	// Dir is what a relative path in a hook's command starts from.
 	Dir string
 	// Files are standing instructions, and Subagents the definitions of those. Each is a file or a folder of them.
@@ -32,17 +36,32 @@ type InstructionSource struct {
 	Hooks layers.Stack
 }
 
-// ProjectSources makes a source for each folder from the search's places up to the top of their checkouts.
-func ProjectSources(search *discover.Search, in func(dir string) InstructionSource) (sources []InstructionSource) {
+// ProjectSources makes a source for each folder from the search's places up to the top of their checkouts, and for each
+// other folder of those that has an entry of one of the names. Home is the user's.
+func ProjectSources(search *discover.Search, home string, names []string, in func(dir string) InstructionSource) (sources []InstructionSource) {
+	// A checkout is searched once, however many of its folders had a session.
+	var checkouts []workdir.Place
 	seen := map[string]bool{}
-	for _, place := range search.Places {
-		for _, dir := range append(place.Ancestors(), place.Project) {
+	add := func(place workdir.Place, dirs []string) {
+		for _, dir := range dirs {
 			if !seen[dir] {
 				source := in(dir)
 				source.Project, source.Dir, seen[dir] = place.Project, dir, true
+				if below, ok := strings.CutPrefix(dir, cmp.Or(place.Worktree, place.Dir)+"/"); ok {
+					source.Subfolder = below
+				}
 				sources = append(sources, source)
 			}
 		}
+	}
+	for _, place := range search.Places {
+		if !seen[cmp.Or(place.Worktree, place.Dir)] {
+			checkouts = append(checkouts, place)
+		}
+		add(place, append(place.Ancestors(), place.Project))
+	}
+	for i, dirs := range workdir.FoldersWith(checkouts, home, names...) {
+		add(checkouts[i], dirs)
 	}
 	return sources
 }

@@ -4,6 +4,7 @@ import (
 	"example.com/st/agents/edit"
 	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
+	"example.com/st/evidence/switching"
 )
 
 // Switcher is an agent whose own settings can switch a skill off. Here is the place
@@ -32,7 +33,8 @@ type ManualSwitcher interface {
 type PluginSwitcher interface {
 	// AlsoSwitched names what goes with a skill's switch other than skills, such as "hooks".
 	AlsoSwitched(skill *evidence.Skill) []string
-	// CopyOut plans to make one of the kept skills of a plugin the user's own, under its bare name. It
-	// refuses one that would not work without the plugin. The inventory is the agent's.
+	// Ties says what holds one of the inventory's skills to its plugin.
+	Ties(skill *evidence.Skill, inventory *evidence.Inventory, here workdir.Place) []switching.Tie
+	// CopyOut plans to make one of the kept skills of a plugin the user's own, under its bare name. Its ties must be to those alone.
 	CopyOut(editor *edit.Editor, skill *evidence.Skill, kept []*evidence.Skill, inventory *evidence.Inventory, here workdir.Place) error
 }

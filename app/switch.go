@@ -31,7 +31,7 @@ func (a *switchArgs) names() []string { return slices.Concat(a.Names, a.Skill) }
 type offCmd struct {
 	Dormant bool     `help:"Choose among the unused skills, and make them manual where the agent can. Without a terminal, --yes takes those that are ticked."`
 	Fully   bool     `xor:"way" help:"With --dormant, switch them off for you too."`
-	Manual  bool     `xor:"way,keep" help:"Only take the skills off the listing: you can still call them by name."`
+	Manual  bool     `xor:"way,keep" help:"Only take the skills off the listing: you can still call them by name, but the model and subagents cannot load them."`
 	Keep    []string `xor:"keep" placeholder:"SKILL" help:"Keep these skills of the named plugin, as copies if the agent can switch off only all of it."`
 	switchArgs
 }
@@ -96,6 +96,11 @@ func (a *switchArgs) run(c *console, way switching.Way, keep []string, listChoic
 	draw := func(p *style.Page) {
 		view.SwitchSavings(p, report, &plan.Preview)
 		previewSwitch(p, plan, a.All || p.Width == 0)
+		// The question comes next, and the first line of a long preview has scrolled away by then.
+		if screenful := 20; p.Width > 0 && len(p.Lines) > screenful {
+			p.Gap()
+			view.SwitchSavings(p, report, &plan.Preview)
+		}
 	}
 	return c.showThenApply(a.output, &plan.Preview.Applied, &plan.Preview, draw, func() (bool, error) {
 		wrote, err := c.change(a.consent, switchQuestion(plan), plan.SettingsPlan, func(*style.Page) {})

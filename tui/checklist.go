@@ -17,7 +17,7 @@ type Checklist struct {
 	Table *style.Table
 	// Ticked has an entry for each row.
 	Ticked []bool
-	// Outcome, if set, says in a line what comes of the ticks as they are.
+	// Outcome, if set, says what comes of the ticks as they are.
 	Outcome func() string
 
 	list           *pane.List
@@ -79,16 +79,17 @@ func (c *Checklist) View() tea.View {
 	if c.done {
 		return tea.NewView("")
 	}
-	// Around the list are the title, the outcome, the hints and the shell's line; within it, titles and a status.
-	const around, within = 4, 2
-	page := &style.Page{Width: c.width}
+	// Around the list are the title, the hints and the shell's line, besides the outcome; within it, titles and a status.
+	const around, within = 3, 2
+	page, outcome := &style.Page{Width: c.width}, &style.Page{Width: c.width}
+	if c.Outcome != nil {
+		outcome.Textf("%s", c.Outcome())
+	}
 	page.Raw(style.Cell{Text: c.Title, Look: &style.Heading}.String())
-	for _, line := range c.list.Draw(*page, min(c.height-around, c.list.Len+within)) {
+	for _, line := range c.list.Draw(*page, min(c.height-around-max(1, len(outcome.Lines)), c.list.Len+within)) {
 		page.Raw(line)
 	}
-	if c.Outcome != nil {
-		page.Raw(style.Line(c.Outcome()))
-	}
+	page.Lines = append(page.Lines, outcome.Lines...)
 	var hints []keys.Binding
 	for _, action := range c.controls().Reachable() {
 		hints = append(hints, action.Binding)

@@ -26,7 +26,7 @@ func (a *Agent) InstructionSources(search *discover.Search) []agents.Instruction
 		dir = filepath.Dir(dir)
 		user.Files = append(user.Files, filepath.Join(dir, memoryFile))
 	}
-	sources := append(agents.ProjectSources(search, func(dir string) agents.InstructionSource {
+	sources := append(agents.ProjectSources(search, a.env.Home, []string{memoryFile, localMemoryFile, ".claude"}, func(dir string) agents.InstructionSource {
 		source := in(filepath.Join(dir, ".claude"))
 		source.Files = append(source.Files, agents.Paths(dir, memoryFile, localMemoryFile)...)
 		return source

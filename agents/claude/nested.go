@@ -3,35 +3,19 @@ package claude
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"example.com/st/agents/disk"
-	"example.com/st/agents/reach"
 	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
-	"example.com/st/evidence/parallel"
 )
-
-// A checkout can be huge, so the search for nested skills stops after so many folders,
-// nearest first. Those beyond are found once a session has met them.
-const foldersHere, foldersElsewhere = 3000, 40
 
 // addNested adds the .claude/skills folders below the start folders. The client loads
 // one when a session reads a file under it.
 func (d *discovery) addNested() {
-	dirs := make([][]string, len(d.starts))
-	parallel.For(len(d.starts), func(i int) {
-		limit := foldersElsewhere
-		if i == 0 {
-			limit = foldersHere
-		}
-		if top := cmp.Or(d.starts[i].Worktree, d.starts[i].Dir); !evidence.Within(d.env.Home, top) {
-			dirs[i] = foldersWithSkills(top, limit)
-		}
-	})
-	all := slices.Concat(dirs...)
+	all := slices.Concat(workdir.FoldersWith(d.starts, d.env.Home, ".claude")...)
+	// Those beyond that search are found once a session has met them.
 	for _, place := range d.search.Places {
 		all = append(all, place.Ancestors()...)
 	}
@@ -94,26 +78,4 @@ func (d *discovery) addNestedRoot(path, dir string, belows map[string]string) {
 			Fix:      "Move it to the .claude/skills at the top of the project to have it in every session.",
 		})
 	}
-}
-
-// foldersWithSkills lists the folders below top that have a .claude, leaving out other checkouts.
-func foldersWithSkills(top string, limit int) []string {
-	var found []string
-	queue := []string{top}
-	for i := 0; i < limit && i < len(queue); i++ {
-		entries, _ := reach.ReadDir(queue[i]) // what cannot be listed, the client cannot read under
-		if i > 0 && slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == ".git" }) {
-			continue
-		}
-		for _, entry := range entries {
-			switch name := entry.Name(); {
-			case name == ".claude":
-				found = append(found, queue[i])
-			case !entry.IsDir(), name[0] == '.', name == "node_modules", name == "vendor", name == "target", name == "__pycache__", name == "venv":
-			default:
-				queue = append(queue, filepath.Join(queue[i], name))
-			}
-		}
-	}
-	return found
 }

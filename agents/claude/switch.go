@@ -56,13 +56,17 @@ type switchLayers struct {
 }
 
 func (a *Agent) switchLayers(editor *edit.Editor, skill *evidence.Skill, place workdir.Place) switchLayers {
+	b := a.readSwitch(skill, place)
+	b.editor, b.byST = editor, toggle.SwitchedOff(editor.Notes, skill)
+	return b
+}
+
+// readSwitch returns layers that can only be read.
+func (a *Agent) readSwitch(skill *evidence.Skill, place workdir.Place) switchLayers {
 	if skill.Project != "" && skill.Project != place.Project {
 		place = new(workdir.ProjectResolver).Locate(skill.Project)
 	}
-	b := switchLayers{
-		switchSetting: switchSettingOf(skill), editor: editor, user: a.settingsPath(), local: a.localSettingsPath(place), all: a.layersAt(place),
-		byST: toggle.SwitchedOff(editor.Notes, skill),
-	}
+	b := switchLayers{switchSetting: switchSettingOf(skill), user: a.settingsPath(), local: a.localSettingsPath(place), all: a.layersAt(place)}
 	b.stack = slices.DeleteFunc(slices.Clone(b.all), func(l *layers.Layer) bool { return b.in(l) == nil })
 	return b
 }
@@ -174,7 +178,10 @@ func (*Agent) AlsoSwitched(skill *evidence.Skill) (parts []string) {
 	if skill.Plugin == "" {
 		return nil
 	}
-	root := pluginFolder(skill.Path)
+	root := skill.Path // a plugin without skills stands for itself
+	if !disk.IsDir(root) {
+		root = pluginFolder(skill.Path)
+	}
 	manifest, _ := disk.ReadFile(manifestPath(root)) // it is optional
 	for _, part := range []struct{ name, file, key string }{
 		{"hooks", "hooks/hooks.json", "hooks"}, {"agents", "agents", "agents"},

@@ -90,7 +90,7 @@ func (r *reader) add(file string, text needs.Text) *needs.Text {
 
 // instructions adds a file with those that it imports as @path.
 func (r *reader) instructions(file string) {
-	text := r.add(file, needs.Text{By: filepath.Base(file)})
+	text := r.add(file, needs.Text{By: r.title(file)})
 	if text == nil {
 		return
 	}
@@ -98,6 +98,20 @@ func (r *reader) instructions(file string) {
 		if path, ok := strings.CutPrefix(strings.TrimRight(word, ".,;:)"), "@"); ok && strings.HasSuffix(path, ".md") {
 			r.instructions(shell.Abs(path, filepath.Dir(file), r.home))
 		}
+	}
+}
+
+// title is the name of an instruction file, with as much of its path as tells it from others of that name.
+func (r *reader) title(file string) string {
+	switch name := filepath.Base(file); {
+	case name == evidence.SkillFile:
+		return filepath.Join(filepath.Base(filepath.Dir(file)), name)
+	case filepath.Dir(file) != r.Dir:
+		return name
+	case r.Plugin != "":
+		return "the " + name + " of " + r.Plugin
+	default:
+		return filepath.Join(r.Subfolder, name)
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 	"example.com/st/evidence/totals"
 )
 
-// findNeeds marks the idle skills of a report that something calls for.
+// findNeeds notes what calls for the skills of a report.
 func (s *Scanner) findNeeds(report *health.Health) {
 	settings, _ := s.ConfigAt(s.Place(report.Survey.Scope)) // the survey has reported a fault
 	live, began, fresh := s.Store.LiveRuns(), time.Now(), false
@@ -35,9 +35,6 @@ func (s *Scanner) findNeeds(report *health.Health) {
 	for _, data := range report.Survey.Agents {
 		finder := needs.NewFinder(report, data.Agent, settings.Keep)
 		idle := finder.Idle()
-		if len(idle) == 0 {
-			continue
-		}
 		for _, text := range texts(data.Agent, func() []needs.Text { return s.standingTexts(data, report.Survey) }) {
 			finder.Read(text, nil)
 		}
@@ -89,7 +86,7 @@ func (s *Scanner) hookOutputs(data *scan.AgentData, window evidence.Window) (out
 		reading := &logfile.Reading{Source: logfile.Source{Key: last.Log, Size: startOfLog}, Log: &evidence.Log{}, Listings: &logfile.Listings{}}
 		reading.VisitHook = func(text string) {
 			if text != "" && !slices.ContainsFunc(outputs, func(known needs.Text) bool { return known.Body == text }) {
-				outputs = append(outputs, needs.Text{By: "a hook", File: last.Log, Body: strings.Clone(text), Excerpt: true})
+				outputs = append(outputs, needs.Text{By: "a hook", File: last.Log, Body: strings.Clone(text), Excerpt: true, Logged: true})
 			}
 		}
 		_ = reading.Read(agent, s.Projects) // the log may be gone

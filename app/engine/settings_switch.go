@@ -14,6 +14,7 @@ import (
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/scan"
 	"example.com/st/evidence/switching"
+	"example.com/st/evidence/wording"
 )
 
 // SwitchPlan is a plan to switch skills on or off. Apply carries it out.
@@ -57,6 +58,13 @@ func (s switchers) AlsoSwitched(skill *evidence.Skill) []string {
 	return nil
 }
 
+func (s switchers) Ties(skill *evidence.Skill, survey *scan.Survey) []switching.Tie {
+	if bundler, ok := s[skill.Agent].(agents.PluginSwitcher); ok {
+		return bundler.Ties(skill, &survey.Agent(skill.Agent).Inventory, new(workdir.ProjectResolver).Locate(survey.Dir))
+	}
+	return nil
+}
+
 // PlanSwitch plans to switch skills of a health report. Those to keep stay, as copies where their whole plugin has to go.
 func (s *Settings) PlanSwitch(report *health.Health, skills []*health.SkillHealth, way switching.Way, keep ...*health.SkillHealth) *SwitchPlan {
 	plan := &SwitchPlan{SettingsPlan: s.newPlan(), Way: way, Report: report, reach: s.switchers(), here: s.Here(), keep: keep}
@@ -78,6 +86,9 @@ func (s *Settings) PlanSwitch(report *health.Health, skills []*health.SkillHealt
 						return err
 					}
 				}
+			}
+			if way != switching.On {
+				part.Warn(report, part.turned, plan.reach)
 			}
 			return nil
 		}); ok {
@@ -146,13 +157,18 @@ func (p *SwitchPlan) turn(editor *edit.Editor, each switching.Switch, part *swit
 		return err
 	}
 	part.turned = append(part.turned, each)
-	if part.Add(way, "", each...); way != switching.On {
-		part.Warn(p.Report, each, p.reach.AlsoSwitched(&each[0].Skill))
+	part.Add(way, "", each...)
+	if besides := p.reach.AlsoSwitched(&each[0].Skill); way == switching.On && len(besides) > 0 {
+		part.Warnings = append(part.Warnings, fmt.Sprintf("The %s of %s come back, and what they cost is not counted here.", wording.List(besides), each[0].Plugin))
 	}
 	return err
 }
 
 func (p *SwitchPlan) copyOut(editor *edit.Editor, agent agents.PluginSwitcher, kept []*health.SkillHealth, part *switchPart) error {
+	keeping := switching.Keep(p.Report, p.reach, kept)
+	if err := keeping.Refusal(); err != nil {
+		return err
+	}
 	var skills []*evidence.Skill
 	for _, v := range kept {
 		skills = append(skills, &v.Skill)
@@ -163,7 +179,7 @@ func (p *SwitchPlan) copyOut(editor *edit.Editor, agent agents.PluginSwitcher, k
 		part.copied = append(part.copied, pluginCopy{v, editor.Notes.CopyOf(v.Key())})
 	}
 	part.Add(switching.Kept, "kept as your own copy", kept...)
-	part.Warnings = append(part.Warnings, fmt.Sprintf("The plugin's updates no longer reach a copy, and whatever calls for %s has to say %s.", kept[0].Name, evidence.BareName(kept[0].Name)))
+	part.Warnings = append(part.Warnings, keeping.Warnings()...)
 	return errors.Join(faults...)
 }
 

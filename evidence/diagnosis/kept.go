@@ -12,6 +12,7 @@ func (sc *skillCheck) kept() {
 	if !sc.thorough {
 		return
 	}
+	sc.keptAsCopy()
 	if !sc.LastTouched.IsZero() {
 		f := finding.Finding{
 			Cause: evidence.Touched, Severity: finding.Info, Certain: true, Fix: "None needed.",
@@ -27,5 +28,17 @@ func (sc *skillCheck) kept() {
 			Cause: evidence.Needed, Severity: finding.Info, Fix: "None needed.", File: need.File, Line: need.Line,
 			Evidence: fmt.Sprintf("It is %s, so it is not pruned.", need.Reason),
 		})
+	}
+}
+
+// keptAsCopy tells of the copy that stands in for a skill whose plugin is off.
+func (sc *skillCheck) keptAsCopy() {
+	own := sc.Health.KeptAs(sc.SkillHealth)
+	for i := range sc.findings {
+		if f := &sc.findings[i]; own != nil && f.Cause == evidence.TurnedOff {
+			f.Evidence += fmt.Sprintf(" It is kept as your own skill %s, which has its history.", own.Name)
+			f.Fix = fmt.Sprintf("Call it %s. To have the plugin back in place of the copy, run `%s`.", own.Name, st("on", sc.Plugin))
+			f.Command = st("why", own.Name)
+		}
 	}
 }

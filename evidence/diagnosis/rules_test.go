@@ -10,7 +10,9 @@ import (
 	"example.com/st/evidence"
 	"example.com/st/evidence/finding"
 	"example.com/st/evidence/runs"
+	"example.com/st/evidence/scan"
 	"example.com/st/evidence/skilldoc"
+	"example.com/st/evidence/switching"
 	"example.com/st/evidence/triggers"
 	"example.com/st/fixtures/facts"
 )
@@ -24,12 +26,14 @@ type world struct {
 	live   []LiveTest
 }
 
-// Affects and AlsoSwitched make the world a switching.Reach.
+// Affects, AlsoSwitched and Ties make the world a switching.Reach.
 func (w *world) Affects(skill, other *evidence.Skill) bool {
 	return w.Traits.WholePlugins && skill.Plugin != "" && skill.Plugin == other.Plugin
 }
 
 func (*world) AlsoSwitched(*evidence.Skill) []string { return nil }
+
+func (*world) Ties(*evidence.Skill, *scan.Survey) []switching.Tie { return nil }
 
 // testLive adds a live test of notes as it is now, in which so many of 8 prompts fired it.
 func (w *world) testLive(daysAgo, fired int) {

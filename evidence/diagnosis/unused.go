@@ -95,23 +95,34 @@ func (ac *agentCase) halfUsedPlugins(checks []*skillCheck) (findings []finding.F
 			continue
 		}
 		met[sc.Plugin] = true
-		var keep []string
-		idle := 0
+		var wanted, idle []*health.SkillHealth
+		var names []string
 		for _, v := range ac.rows {
-			if v.Plugin == sc.Plugin && (v.MayBeInUse() || v.KeepBecause != "") {
-				keep = append(keep, evidence.BareName(v.Name))
+			if v.Plugin == sc.Plugin && switching.Switchable(v) && (v.MayBeInUse() || v.KeepBecause != "") {
+				wanted, names = append(wanted, v), append(names, evidence.BareName(v.Name))
 			} else if v.Plugin == sc.Plugin && v.Status.Idle() {
-				idle++
+				idle = append(idle, v)
 			}
 		}
-		if len(keep) > 0 && idle > len(keep) && len(ac.Reach.AlsoSwitched(&sc.Skill)) == 0 {
-			findings = append(findings, finding.Finding{
-				Cause: evidence.DormantCost, Rule: tiedToPlugin, Severity: finding.Info, Certain: true,
-				Evidence: fmt.Sprintf("You use %s of it, and not the other %d, which have no switch of their own.", wording.Some(keep, 3), idle),
-				Fix:      "Leave it as it is, or keep copies of what you use in its place. Copies get no updates.",
-				Command:  st("off", sc.Plugin, "--agent", sc.Agent, "--keep", strings.Join(keep, ",")),
-			}.Of(&evidence.Skill{Agent: sc.Agent, Name: sc.Plugin}))
+		if len(wanted) == 0 || len(idle) <= len(wanted) || len(ac.Reach.AlsoSwitched(&sc.Skill)) > 0 {
+			continue
 		}
+		keeping := switching.Keep(ac.Health, ac.Reach, wanted)
+		idle = slices.DeleteFunc(idle, func(v *health.SkillHealth) bool { return slices.Contains(keeping.Skills, v) })
+		// Another plugin's text is not the user's to change.
+		if len(keeping.Blocked) > 0 || len(idle) <= len(keeping.Skills) || slices.ContainsFunc(keeping.Broken, func(c health.Caller) bool { return c.Plugin != "" }) {
+			continue
+		}
+		f := finding.Finding{
+			Cause: evidence.DormantCost, Rule: tiedToPlugin, Severity: finding.Info, Certain: true, Command: keeping.Command(),
+			Evidence: fmt.Sprintf("You use or need %s of it. Another %d are unused, and have no switch of their own; being rid of them %s.", wording.Some(names, 3), len(idle), ac.Health.Saving(sc.Agent, idle)),
+			Fix:      "Leave it as it is, or keep copies of what you use in its place. Copies get no updates.",
+		}
+		// The command is named only once it breaks nothing.
+		for _, caller := range keeping.Broken {
+			f.Command, f.Fix = "", f.Fix+fmt.Sprintf(" For a copy, first change %s to %s in %s.", caller.Name, evidence.BareName(caller.Name), caller.Place())
+		}
+		findings = append(findings, f.Of(&evidence.Skill{Agent: sc.Agent, Name: sc.Plugin}))
 	}
 	return findings
 }

@@ -86,6 +86,8 @@ type SkillHealth struct {
 	LastTouched time.Time `json:"last_touched,omitzero"`
 	// NeededBy is what calls for an idle skill. It is filled in only if the scope asks for needs.
 	NeededBy []Need `json:"needed_by,omitzero"`
+	// Callers has every place that calls for the skill, on the same condition.
+	Callers []Caller `json:"-"`
 	// Since is the earliest sign of the skill on this machine.
 	Since time.Time `json:"since"`
 	// DaysIdle counts from LastSeen, or for a skill never used from as far back as it can be known.

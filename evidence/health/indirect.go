@@ -2,6 +2,7 @@ package health
 
 import (
 	"path"
+	"strconv"
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/totals"
@@ -16,13 +17,32 @@ type Need struct {
 	Line int    `json:"line,omitzero"`
 }
 
+// Caller is a place that calls for a skill, whether or not that is idle.
+type Caller struct {
+	Need
+	// By names it in a few words, and Plugin is the one that it belongs to, if any.
+	By, Plugin string
+	// Name is what it calls the skill.
+	Name string
+	// Preloads is set for a subagent that starts with the skill, and Logged for a hook's text in a log.
+	Preloads, Logged bool
+}
+
+// Place is the file, with the line if that is known.
+func (n Need) Place() string {
+	if n.Line == 0 {
+		return n.File
+	}
+	return n.File + ":" + strconv.Itoa(n.Line)
+}
+
 // assignIndirect gives touches and hooks' preloads to the skill that they are of. Unlike a fire, they prove no skill that is not on disk.
 func (c *counter) assignIndirect(use *totals.UseTotals, session *evidence.Log) {
 	if use.Kind == evidence.HookPreload {
 		if row := c.bySkill[c.resolver.Resolve(use.Name, "", session)]; row != nil {
 			row.add(use, session.Project)
 		}
-	} else if row := c.bySkill[c.resolver.successor(c.resolver.holder(use.Path, session))]; row != nil {
+	} else if row := c.bySkill[c.resolver.Successor(c.resolver.holder(use.Path, session))]; row != nil {
 		row.LastTouched = evidence.Later(row.LastTouched, use.Last.Time())
 	}
 }

@@ -59,16 +59,19 @@ func (r *Resolver) Owner(file string) *evidence.Skill { return r.byPath[file] }
 // Resolve returns the skill that a session means by a name and, where it gives one,
 // a file. It returns nil when that skill is not on disk.
 func (r *Resolver) Resolve(name, file string, session *evidence.Log) *evidence.Skill {
-	return r.successor(r.resolve(name, file, session))
+	return r.Successor(r.resolve(name, file, session))
 }
 
-// successor is the skill itself, or the copy that has taken its place while its plugin is off.
-func (r *Resolver) successor(skill *evidence.Skill) *evidence.Skill {
-	if skill != nil && len(r.moved) > 0 && skill.Plugin != "" && skill.Has(evidence.Disabled) {
+// Successor is the skill itself, or the copy that has taken its place while its plugin is off.
+func (r *Resolver) Successor(skill *evidence.Skill) *evidence.Skill {
+	if skill != nil && len(r.moved) > 0 && givesWay(skill) {
 		return cmp.Or(r.moved[skill.Key()], skill)
 	}
 	return skill
 }
+
+// givesWay reports whether a copy of the skill, if there is one, has its history.
+func givesWay(skill *evidence.Skill) bool { return skill.Plugin != "" && skill.Has(evidence.Disabled) }
 
 func (r *Resolver) resolve(name, file string, session *evidence.Log) *evidence.Skill {
 	if skill := r.byPath[file]; skill != nil {

@@ -2,6 +2,7 @@ package needs
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -10,6 +11,8 @@ import (
 type Mention struct {
 	Name string
 	Line int
+	// Aside is set for a name that only stands in parentheses, as a source is cited.
+	Aside bool
 }
 
 func pattern(text string) func() *regexp.Regexp {
@@ -35,6 +38,7 @@ var (
 	useBefore     = pattern(`(?i)\b(?:use|using|load|call|run|re-run|follow|apply|consult|read|see|via|(?:switch|go|belongs?) to|(?:start|continue|finish) with)` + articles + `(?:[\w:-]+` + marks + others + `(?:,? (?:and|or|then) |, )` + marks + `)?$`)
 	useDirectly   = pattern(`(?i)\b(?:for\b.*\buse |use [*\x60]+)$`)
 	forbidden     = pattern(`(?i)\b(?:(?:not|never|don't|don’t|avoid|without)(?: ever)? (?:use|using|invoke|invoking|call|calling|load|loading|run|running)|instead of|rather than|unlike|replaces)` + articles + `[/$]?$`)
+	opensAside    = pattern("(?i)\\s\\((?:see also |see |cf\\. )?[`*]*$")
 	// These are tried on what follows it.
 	skillAfter = pattern(`(?i)^` + marks + `(?:\([^)]*\))?(?: (?:sub-?|agent )?skill|` + others + ` skills)\b`)
 	// These are tried on the line, or on the heading above it.
@@ -63,7 +67,7 @@ func Mentions(text string, script bool, isName func(string) bool) (found []Menti
 			before, after := previous+" "+strings.TrimLeft(line[:at[0]], " \t"), line[at[1]:min(len(line), at[1]+context)]
 			p := place{name: name, before: before[max(0, len(before)-context):], after: after, line: line, heading: heading, script: script, code: fenced || script}
 			if p.callsFor() {
-				found = append(found, Mention{name, number})
+				found = append(found, Mention{name, number, opensAside().MatchString(p.before) && strings.HasPrefix(strings.TrimLeft(after, "`*"), ")")})
 			}
 		}
 		previous = strings.TrimSpace(line)
@@ -111,9 +115,12 @@ func (p *place) callsFor() bool {
 	return !p.code && (marked || compound && !startsWord(p.after)) && (aboutSkills().MatchString(p.line) && (compound || told) || aboutSkills().MatchString(p.heading))
 }
 
+// endsPhrase are the words that can follow a name without making it part of another.
+var endsPhrase = []string{"first", "before", "after", "when", "if", "to", "for", "with", "and", "or", "then", "instead"}
+
 // startsWord reports whether a text goes on with another word of the same phrase.
 func startsWord(after string) bool {
 	next, spaced := strings.CutPrefix(after, " ")
 	next, _, _ = strings.Cut(strings.TrimSpace(next), " ")
-	return spaced && next != "" && word().MatchString(next[:1]) && !strings.Contains(" first before after when if to for with and or then instead ", " "+strings.Trim(next, ".,;:")+" ")
+	return spaced && next != "" && word().MatchString(next[:1]) && !slices.Contains(endsPhrase, strings.Trim(next, ".,;:"))
 }

@@ -23,6 +23,8 @@ type Text struct {
 	Preloads []string
 	// Script is set for code, in which /name is a path and $name a variable. Excerpt is set if Body is only a part of File.
 	Script, Excerpt bool
+	// Logged is set for a hook's output, whose File is a log.
+	Logged bool
 }
 
 // Finder marks the needs among one agent's skills.
@@ -32,11 +34,18 @@ type Finder struct {
 	byName map[string][]*health.SkillHealth
 	// pending are the used and kept skills whose own files are still to be read.
 	pending []*health.SkillHealth
+	// unused has the plugins that would go whole and of which nothing is in use, each with what its own texts call for. That counts once something else keeps the plugin.
+	unused map[string][]heldNeed
+}
+
+type heldNeed struct {
+	skill *health.SkillHealth
+	need  health.Need
 }
 
 // NewFinder starts from the skills that are or may be in use. Keep has the names in the user's list, and the file that has each.
 func NewFinder(h *health.Health, agent string, keep map[string]string) *Finder {
-	f := &Finder{byName: map[string][]*health.SkillHealth{}}
+	f := &Finder{byName: map[string][]*health.SkillHealth{}, unused: map[string][]heldNeed{}}
 	for _, v := range h.Skills {
 		if v.Agent != agent || !v.Status.Idle() && (!v.MayBeInUse() || v.Status.Rank() > health.StatusNeverFired.Rank()) {
 			continue
@@ -49,6 +58,9 @@ func NewFinder(h *health.Health, agent string, keep map[string]string) *Finder {
 			f.pending = append(f.pending, v)
 		}
 	}
+	if h.Survey.Agent(agent).Traits.WholePlugins {
+		f.findUnusedPlugins(h)
+	}
 	for _, name := range slices.Sorted(maps.Keys(keep)) {
 		for _, v := range f.all {
 			if plugin, _, _ := strings.Cut(v.Plugin, "@"); name == plugin || name == v.Plugin || slices.Contains(f.byName[name], v) {
@@ -57,6 +69,18 @@ func NewFinder(h *health.Health, agent string, keep map[string]string) *Finder {
 		}
 	}
 	return f
+}
+
+func (f *Finder) findUnusedPlugins(h *health.Health) {
+	met := map[string]bool{"": true}
+	for _, v := range f.all {
+		if !met[v.Plugin] && len(h.SubagentsInUse(v)) == 0 {
+			f.unused[v.Plugin] = nil
+		}
+		if met[v.Plugin] = true; v.MayBeInUse() || v.KeepBecause != "" {
+			delete(f.unused, v.Plugin)
+		}
+	}
 }
 
 // Names lists what a text may call a skill.
@@ -81,20 +105,47 @@ func (f *Finder) Next() (v *health.SkillHealth) {
 func (f *Finder) Read(text Text, own *health.SkillHealth) {
 	for _, name := range text.Preloads {
 		for _, v := range f.meant(name, &text) {
-			f.mark(v, health.Need{Reason: "preloaded by " + text.By, File: text.File})
+			f.call(v, health.Caller{Need: health.Need{Reason: "preloaded by " + text.By, File: text.File}, By: text.By, Plugin: text.Plugin, Name: name, Preloads: true})
 		}
 	}
-	for _, mention := range Mentions(text.Body, text.Script, func(name string) bool { return f.byName[name] != nil }) {
+	for _, mention := range Mentions(text.Body, text.Script, func(name string) bool { return len(f.answering(name)) > 0 }) {
 		need := health.Need{Reason: "needed by " + text.By, File: text.File, Line: mention.Line}
 		if text.Excerpt {
 			need.Line = 0
 		}
 		if named := f.meant(mention.Name, &text); !slices.Contains(named, own) {
 			for _, v := range named {
-				f.mark(v, need)
+				f.call(v, health.Caller{Need: need, By: text.By, Plugin: text.Plugin, Name: mention.Name, Logged: text.Logged})
 			}
 		}
 	}
+}
+
+func (f *Finder) call(v *health.SkillHealth, caller health.Caller) {
+	if !slices.Contains(v.Callers, caller) {
+		v.Callers = append(v.Callers, caller)
+	}
+	if held, unused := f.unused[v.Plugin]; unused && caller.Plugin == v.Plugin {
+		f.unused[v.Plugin] = append(held, heldNeed{v, caller.Need})
+	} else {
+		f.mark(v, caller.Need)
+	}
+}
+
+// answering returns the skills that answer to a name. Texts are written for several agents, so one may give a
+// plugin's prefix to a skill that has none here: an extension's, or one that was linked or copied out of the plugin.
+func (f *Finder) answering(name string) []*health.SkillHealth {
+	prefix, bare, qualified := strings.Cut(name, ":")
+	if found := f.byName[name]; found != nil || !qualified {
+		return found
+	}
+	return slices.DeleteFunc(slices.Clone(f.byName[bare]), func(v *health.SkillHealth) bool {
+		if plugin, _, _ := strings.Cut(v.Plugin, "@"); plugin != "" {
+			return plugin != prefix
+		}
+		// A single word after a colon is as likely a script's name, as in test:deploy.
+		return !strings.Contains(bare, "-") && !strings.Contains(v.RealPath, "/"+prefix+"/")
+	})
 }
 
 // Idle lists the skills that could be pruned.
@@ -125,7 +176,7 @@ func (f *Finder) meant(name string, text *Text) []*health.SkillHealth {
 		func(v *health.SkillHealth) bool { return v.Name == name },
 		func(*health.SkillHealth) bool { return true },
 	} {
-		found := slices.DeleteFunc(slices.Clone(f.byName[name]), func(v *health.SkillHealth) bool {
+		found := slices.DeleteFunc(slices.Clone(f.answering(name)), func(v *health.SkillHealth) bool {
 			return !fits(v) || v.Project != "" && text.Project != "" && v.Project != text.Project && !evidence.Within(text.Project, v.Project)
 		})
 		if len(found) > 0 {
@@ -143,4 +194,9 @@ func (f *Finder) mark(v *health.SkillHealth, need health.Need) {
 		f.pending = append(f.pending, v)
 	}
 	v.NeededBy, v.KeepBecause = append(v.NeededBy, need), cmp.Or(v.KeepBecause, need.Reason)
+	held := f.unused[v.Plugin]
+	delete(f.unused, v.Plugin)
+	for _, each := range held {
+		f.mark(each.skill, each.need)
+	}
 }

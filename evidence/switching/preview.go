@@ -77,50 +77,19 @@ func Savings(h *health.Health, skills []*health.SkillHealth) (savings []health.S
 	return savings
 }
 
-const syncedWarning = "A synced skill stays on in your account, and hiding it here is not tested against the agent. After the next session, `st scan` shows whether it is still listed."
-
-// Warn tells what else a switch takes from the model, and what relies on its skills. Besides is what goes with it other than skills.
-func (p *Preview) Warn(h *health.Health, each Switch, besides []string) {
-	kept := p.Of(Kept)
-	var text, used, unknown []string
-	for _, v := range each {
-		switch {
-		case slices.Contains(kept, v):
-		case v != each[0] && v.InUse(), len(kept) > 0 && v.InUse():
-			used = append(used, v.Name)
-		case v != each[0] && v.MayBeInUse():
-			unknown = append(unknown, v.Name)
-		case v.KeepBecause != "":
-			p.Warnings = append(p.Warnings, fmt.Sprintf("%s may be in use without firing: %s.", v.Name, v.KeepBecause))
-		}
-	}
-	if each[0].Source == evidence.SourceSynced && !slices.Contains(p.Warnings, syncedWarning) {
-		p.Warnings = append(p.Warnings, syncedWarning)
-	}
-	if len(besides) > 0 {
-		text = append(text, "Its "+wording.List(besides)+" go too.")
-	}
-	if len(unknown) > 0 {
-		text = append(text, "Skills whose use is unknown go too: "+strings.Join(unknown, ", ")+".")
-	}
-	if len(used) > 0 {
-		text = append(text, "Used skills go too: "+strings.Join(used, ", ")+".")
-	}
-	if len(text) == 0 {
-		return
-	}
-	title := h.Coverage(each[0].Agent).Title
-	lead := title + " switches every skill named " + each[0].Name + " at once."
-	if each[0].Plugin != "" && each[0].Plugin == each[len(each)-1].Plugin {
-		lead = title + " can switch off only the whole plugin " + each[0].Plugin + "."
-	}
-	p.Warnings = append(p.Warnings, lead+" "+strings.Join(text, " "))
-}
-
-// Leave adds the skills of a choice that was not taken.
+// Leave adds the skills of a choice that was not taken. What keeps one of them is not said of the others.
 func (p *Preview) Leave(choice Choice) {
-	p.Add("", cmp.Or(choice.Reason, "you took the tick away"), choice.Offered...)
+	holder := slices.IndexFunc(choice.Switched, func(v *health.SkillHealth) bool { return v.KeepBecause != "" && v.KeepBecause == choice.Reason })
+	for _, v := range choice.Offered {
+		reason := cmp.Or(choice.Reason, "you took the tick away")
+		if holder >= 0 && fileOrName(v) != fileOrName(choice.Switched[holder]) {
+			reason = cmp.Or(v.KeepBecause, "takes "+choice.Switched[holder].Name+", which stays")
+		}
+		p.Add("", reason, v)
+	}
 }
+
+func fileOrName(v *health.SkillHealth) string { return cmp.Or(v.RealPath, v.Name) }
 
 // ToKeep returns the skills of a plugin, and those of them that have the given names.
 func ToKeep(h *health.Health, plugin string, names []string) (all, kept []*health.SkillHealth, err error) {
@@ -132,6 +101,9 @@ func ToKeep(h *health.Health, plugin string, names []string) (all, kept []*healt
 			}
 		}
 		return nil, nil, wording.UnknownName("plugin", plugin, plugins, "`st scan` lists them")
+	}
+	if all[0].IsPlugin() {
+		return nil, nil, fmt.Errorf("the plugin %s has no skill to keep", plugin)
 	}
 	for _, name := range names {
 		var known []string
@@ -149,7 +121,7 @@ func ToKeep(h *health.Health, plugin string, names []string) (all, kept []*healt
 }
 
 func ofPlugin(h *health.Health, name string) []*health.SkillHealth {
-	return slices.DeleteFunc(slices.Clone(h.Skills), func(v *health.SkillHealth) bool {
+	return slices.DeleteFunc(slices.Concat(h.Skills, h.PluginsWithoutSkills()), func(v *health.SkillHealth) bool {
 		return v.Plugin == "" || v.Plugin != name && !strings.HasPrefix(v.Plugin, name+"@")
 	})
 }

@@ -22,6 +22,8 @@ type Reach interface {
 	Affects(skill, other *evidence.Skill) bool
 	// AlsoSwitched names what goes with a skill's switch other than skills, such as "hooks".
 	AlsoSwitched(skill *evidence.Skill) []string
+	// Ties says what holds a skill to a plugin that can go only as a whole. It reads the skill's files.
+	Ties(skill *evidence.Skill, survey *scan.Survey) []Tie
 }
 
 // Switch is one of an agent's switches: the skill that the user chose, then the others that it affects.
@@ -196,7 +198,7 @@ func Prunable(h *health.Health, reach Reach) (skills []*health.SkillHealth) {
 // OffChoices offers the skills that are off for switching on. It ticks those that st switched off.
 func OffChoices(h *health.Health, reach Reach, byST func(*health.SkillHealth) bool) []Choice {
 	var off []*health.SkillHealth
-	for _, v := range h.Skills {
+	for _, v := range slices.Concat(h.Skills, h.PluginsWithoutSkills()) {
 		o := v.Obstacle(evidence.Disabled)
 		if byST(v) && v.Profile == "" || o != nil && o.Cause == evidence.TurnedOff && !o.Managed && Switchable(v) {
 			off = append(off, v)
@@ -231,7 +233,7 @@ func StillOff(s *scan.Survey, skills []*health.SkillHealth) error {
 const TakesIts = "takes its "
 
 func whyUnticked(h *health.Health, skills []*health.SkillHealth, besides []string) string {
-	var used []string
+	used := h.SubagentsInUse(skills[0])
 	for _, v := range skills {
 		if v.InUse() && !slices.Contains(used, v.Name) {
 			used = append(used, v.Name)

@@ -7,6 +7,7 @@ import (
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/health"
+	"example.com/st/evidence/scan"
 	"example.com/st/fixtures/facts"
 )
 
@@ -22,6 +23,19 @@ func (byPlugin) AlsoSwitched(skill *evidence.Skill) []string {
 		return []string{"hooks"}
 	}
 	return nil
+}
+
+// Ties takes them from a skill's description: "!" for a file of the plugin, a name for a skill, and "?name" for an aside.
+func (byPlugin) Ties(skill *evidence.Skill, _ *scan.Survey) (ties []Tie) {
+	words, tied := strings.CutPrefix(skill.Description, "ties ")
+	for word := range strings.FieldsSeq(words) {
+		if name, aside := strings.CutPrefix(word, "?"); tied && word != "!" {
+			ties = append(ties, Tie{Why: skill.Name + " names it", Skill: "kit:" + name, Aside: aside})
+		} else if tied {
+			ties = append(ties, Tie{Why: "it needs a file"})
+		}
+	}
+	return ties
 }
 
 func describe(choices []Choice) string {

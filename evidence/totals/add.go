@@ -17,6 +17,9 @@ func (t *Totals) Add(other *Totals, recent bool) {
 
 func (p *PlaceTotals) add(other *PlaceTotals, recent bool) {
 	p.Logs, p.Sessions, p.BadLines = p.Logs+other.Logs, p.Sessions+other.Sessions, p.BadLines+other.BadLines
+	for name, started := range other.Subagents {
+		p.addSubagent(name, started)
+	}
 	p.NotUnderstood, p.Unlisted = append(p.NotUnderstood, other.NotUnderstood...), append(p.Unlisted, other.Unlisted...)
 	p.Unplaced = append(p.Unplaced, other.Unplaced...)
 	p.Since, p.Written = earliest(p.Since, other.Since), max(p.Written, other.Written)
@@ -113,4 +116,11 @@ func earliest(a, b evidence.UnixMillis) evidence.UnixMillis {
 		return b
 	}
 	return a
+}
+
+func (p *PlaceTotals) addSubagent(name string, started evidence.UnixMillis) {
+	if p.Subagents == nil {
+		p.Subagents = map[string]evidence.UnixMillis{}
+	}
+	p.Subagents[name] = max(p.Subagents[name], started)
 }

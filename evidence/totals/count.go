@@ -21,6 +21,9 @@ func (t *Totals) AddGroup(logs []*evidence.Log, window evidence.Window) {
 		if window.HasHappened(log.Started) {
 			place.Logs++
 		}
+		if !log.Main() && log.Label != "" && window.HasHappened(log.Started) {
+			place.addSubagent(log.Label, evidence.UnixMillisOf(log.Started))
+		}
 		place.BadLines += log.BadLines
 		place.Written = max(place.Written, evidence.UnixMillisOf(evidence.Later(log.Started, log.Written())))
 		if log.Understood || !log.Cursor.NotUnderstood {

@@ -18,7 +18,7 @@ type Totals struct {
 }
 
 // Revision is the revision of the way in which totals are made. Raise it to have the stored ones made again.
-const Revision = 3
+const Revision = 4
 
 // Place is where sessions worked, as far as that decides which skill a name means.
 type Place struct {
@@ -55,6 +55,8 @@ type PlaceTotals struct {
 	// from there. Both are kept only for the place at the top of a project.
 	Listed  []ListedTotals
 	Entries []EntryTotals
+	// Subagents has when a subagent of each type last started.
+	Subagents map[string]evidence.UnixMillis
 
 	// Moves and OtherProfile are as in Log.
 	Moves        evidence.Moves `cbor:"-"`

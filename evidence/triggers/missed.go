@@ -37,6 +37,8 @@ type MissedSkill struct {
 	NameOnly int `json:"name_only"`
 	// Rivals fired in its place, the most frequent first.
 	Rivals []Rival `json:"rivals"`
+	// Unlisted is set if the model is no longer told of it, so that no prompt can fire it.
+	Unlisted bool `json:"unlisted,omitzero"`
 }
 
 // Rival is a skill that fired where another fitted better.
@@ -80,7 +82,7 @@ func (m *Missed) Add(logs [][]Turn) {
 		}
 		skill := bySkill[turn.fit]
 		if skill == nil {
-			skill = &MissedSkill{Name: turn.fit.Name, Agent: turn.fit.Agent, Path: turn.fit.Path}
+			skill = &MissedSkill{Name: turn.fit.Name, Agent: turn.fit.Agent, Path: turn.fit.Path, Unlisted: !turn.fit.Loads() || turn.fit.Has(evidence.Unlisted)}
 			bySkill[turn.fit], m.Skills = skill, append(m.Skills, skill)
 		}
 		skill.count(turn.miss)

@@ -26,6 +26,7 @@ type Review struct {
 	// uses are the fires and failed calls of each session, its subagents' included.
 	uses     map[string][]use
 	listings map[*evidence.Log][]*health.SessionListing
+	resolver *health.Resolver
 }
 
 type use struct {
@@ -42,12 +43,12 @@ func NewReview(data *scan.AgentData, report *health.Health, bodies Bodies, since
 		docs, r.skills, r.rows = append(docs, bodies.document(&c.row.Skill)), append(r.skills, c.skill), append(r.rows, c.row)
 	}
 	r.index = rank.New(docs)
-	resolver := health.NewResolver(&data.Inventory)
-	sessions := health.NewSessions(data, resolver, report.Window)
+	r.resolver = health.NewResolver(&data.Inventory)
+	sessions := health.NewSessions(data, r.resolver, report.Window)
 	for _, log := range data.Logs {
 		for i := range log.Uses {
 			u := &log.Uses[i]
-			r.uses[log.Session] = append(r.uses[log.Session], use{u, resolver.Resolve(u.Name, u.Path, log), log.Main()})
+			r.uses[log.Session] = append(r.uses[log.Session], use{u, r.resolver.Resolve(u.Name, u.Path, log), log.Main()})
 		}
 		if log.Main() && log.Understood {
 			r.Logs, r.listings[log] = append(r.Logs, log), sessions.ListingsOf(log)
@@ -132,7 +133,9 @@ func (t *Transcript) endTurn(end time.Time) {
 	if !best.Fits || r.skills[best.Doc] == nil {
 		return
 	}
-	skill := r.skills[best.Doc]
+	// A copy that was kept of a plugin's skill has its fires, and so its misses too.
+	listed := r.skills[best.Doc]
+	skill := r.resolver.Successor(listed)
 	rival := ""
 	for _, u := range r.uses[t.log.Session] {
 		during := !u.Time.Before(prompt.Time.Time()) && (end.IsZero() || u.Time.Before(end))
@@ -152,7 +155,7 @@ func (t *Transcript) endTurn(end time.Time) {
 		}
 	}
 	// A turn that opens the file is about the skill, or uses it by hand.
-	if slices.Contains(t.touched, skill.Path) || slices.Contains(t.touched, skill.RealPath) {
+	if slices.Contains(t.touched, listed.Path) || slices.Contains(t.touched, listed.RealPath) {
 		return
 	}
 	_, described := t.wasListed(best.Doc)

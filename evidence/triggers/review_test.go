@@ -41,8 +41,9 @@ func TestWhichTurnsAreMisses(t *testing.T) {
 		"about something else": {prompt: "what is 17 times 23"},
 	} {
 		review := &Review{
-			index:  rank.New([]rank.Document{Bodies{}.document(notes)}),
-			skills: []*evidence.Skill{notes}, rows: []*health.SkillHealth{{Since: minute(c.installed)}}, uses: map[string][]use{"": c.uses},
+			resolver: health.NewResolver(&evidence.Inventory{}),
+			index:    rank.New([]rank.Document{Bodies{}.document(notes)}),
+			skills:   []*evidence.Skill{notes}, rows: []*health.SkillHealth{{Since: minute(c.installed)}}, uses: map[string][]use{"": c.uses},
 		}
 		transcript := review.Follow(&evidence.Log{Compactions: c.compactions})
 		prompt := evidence.Step{Kind: evidence.StepPrompt, Time: evidence.UnixMillisOf(minute(10))}

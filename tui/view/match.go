@@ -80,7 +80,9 @@ func Missed(p *style.Page, missed *triggers.Missed, limit int) {
 		p.Styledf(style.Faint, "The prompts of %s are gone: st keeps none.", wording.Count(missed.LogsGone, "deleted log"))
 	}
 	Evidence(p, missed.Agents, missed.Window, missed.Problems)
-	if len(missed.Skills) > 0 {
+	if len(missed.Skills) > 0 && missed.Skills[0].Unlisted {
+		p.Next(wording.ShellCommand("st", "why", missed.Skills[0].Name), "says what keeps the skill from the model now")
+	} else if len(missed.Skills) > 0 {
 		p.Next(wording.ShellCommand("st", "test", missed.Skills[0].Name, "--missed", "--live"), "tests the skill on these prompts, in paid calls")
 	}
 }

@@ -3,9 +3,12 @@ package view
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+	"time"
 
+	"example.com/st/evidence"
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/switching"
 	"example.com/st/evidence/wording"
@@ -23,16 +26,24 @@ func Choices(report *health.Health, choices []switching.Choice) *style.Table {
 		slices.Sort(in)
 		sum := health.Folder(choice.Skills).Sum()
 		table.Add(style.Text(choice.Title), agentCell(strings.Join(in, ","), report.Agents), style.Dim(Source(&sum.Skill, report.Project)),
-			onlyIf(choice.Tokens > 0, Figure(choice.Tokens)), style.Text(style.Ago(sum.LastSeen, report.Now)), style.Cell{Text: choice.Reason, Look: &style.Warn})
+			onlyIf(choice.Tokens > 0, Figure(choice.Tokens)), onlyIf(!choice.Skills[0].IsPlugin(), style.Text(style.Ago(lastUsed(report, choice.Offered...), report.Now))), style.Cell{Text: choice.Reason, Look: &style.Warn})
 	}
 	return table
+}
+
+// lastUsed takes in the copy that has a skill's history while its plugin is off.
+func lastUsed(report *health.Health, skills ...*health.SkillHealth) (last time.Time) {
+	for _, v := range skills {
+		last = evidence.Later(last, cmp.Or(report.KeptAs(v), v).LastSeen)
+	}
+	return last
 }
 
 // SwitchSavings says what a plan does and saves in each agent.
 func SwitchSavings(p *style.Page, report *health.Health, preview *switching.Preview) {
 	for _, saving := range preview.Agents {
 		if done := SwitchCounts(preview, saving.Agent); done != "" {
-			p.Cells("", style.Cell{Text: report.Coverage(saving.Agent).Title + ": " + done + ".", Look: &style.Heading}, style.Text(" "+perRequest(saving)))
+			p.Cells("", style.Cell{Text: report.Coverage(saving.Agent).Title + ": " + done + ".", Look: &style.Heading}, style.Text(" "+perRequest(saving, len(preview.Of(switching.On)) > 0)))
 		}
 	}
 	if slices.ContainsFunc(preview.Skills, func(l switching.Line) bool {
@@ -58,11 +69,11 @@ func Switches(p *style.Page, report *health.Health, preview *switching.Preview, 
 	}
 }
 
-func perRequest(saving health.Saving) string {
+func perRequest(saving health.Saving, switchingOn bool) string {
 	switch {
 	case saving.Regained < 0:
 		return fmt.Sprintf("Per request, this adds about %s tokens, and takes the description from %s.", style.Number(max(0, -saving.Tokens)), wording.Count(-saving.Regained, "skill"))
-	case saving.Tokens < 0 && saving.Regained == 0:
+	case (saving.Tokens < 0 || switchingOn && saving.Tokens == 0) && saving.Regained == 0:
 		return fmt.Sprintf("Per request, this adds about %s tokens.", style.Number(-saving.Tokens))
 	}
 	return "Per request, this " + saving.String() + "."
@@ -73,8 +84,12 @@ func SwitchCounts(preview *switching.Preview, agent string) string {
 	var parts []string
 	for _, way := range []switching.Way{switching.Manual, switching.Off, switching.On, switching.Kept} {
 		skills := slices.DeleteFunc(preview.Of(way), func(v *health.SkillHealth) bool { return v.Agent != cmp.Or(agent, v.Agent) })
-		if len(skills) > 0 {
+		all := len(skills)
+		if skills = slices.DeleteFunc(skills, (*health.SkillHealth).IsPlugin); len(skills) > 0 {
 			parts = append(parts, wording.Count(len(health.Folders(skills, false)), "skill")+" "+string(way))
+		}
+		if plugins := all - len(skills); plugins > 0 {
+			parts = append(parts, wording.Count(plugins, "plugin")+" "+string(way))
 		}
 	}
 	return wording.List(parts)
@@ -90,7 +105,7 @@ func switchTable(p *style.Page, report *health.Health, preview *switching.Previe
 			box, what = "[ ] ", style.Cell{Text: line.Reason, Look: &style.Warn}
 		}
 		table.Add(style.Text(box+v.Name), agentCell(v.Agent, report.Agents), style.Dim(Source(&v.Skill, report.Project)),
-			onlyIf(v.AlwaysTokens > 0, Figure(v.AlwaysTokens)), style.Text(style.Ago(v.LastSeen, report.Now)), what)
+			onlyIf(v.AlwaysTokens > 0, Figure(v.AlwaysTokens)), onlyIf(!v.IsPlugin(), style.Text(style.Ago(lastUsed(report, v), report.Now))), what)
 	}
 	p.Table(table)
 }
@@ -122,25 +137,43 @@ func foldedSwitches(p *style.Page, report *health.Health, preview *switching.Pre
 		}
 		groups[title] = append(groups[title], folder[0])
 	}
+	// More than this would push the saving off the screen.
+	const mostNames, mostReasons = 12, 4
+	staying := slices.DeleteFunc(slices.Clone(titles), func(title string) bool {
+		return slices.ContainsFunc(groups[title], func(v *health.SkillHealth) bool { return lines[v].Way != "" }) || strings.Contains(title, "; ")
+	})
+	left, cut := 0, false
 	for _, title := range titles {
-		p.Cells("", style.Cell{Text: title + ": ", Look: &style.Accent}, style.Text(strings.Join(namesByPlugin(groups[title], lines), ", ")))
+		if len(staying) > mostReasons && slices.Contains(staying, title) {
+			left += len(groups[title])
+			continue
+		}
+		names := namesByPlugin(groups[title], lines)
+		cut = cut || len(names) > mostNames
+		p.Cells("", style.Cell{Text: title + ": ", Look: &style.Accent}, style.Text(wording.Some(names, mostNames)))
+	}
+	if left > 0 {
+		p.Cells("", style.Cell{Text: "Stays: ", Look: &style.Accent}, style.Text(wording.Count(left, "unused skill")+" without a tick"))
+	}
+	if left > 0 || cut {
+		p.Styledf(style.Faint, "--all names each skill%s.", onlyIf(left > 0, ", and says why it stays"))
 	}
 }
 
-// namesByPlugin names each skill, or its plugin if more than a few of that are among them and were not picked to be kept.
+// namesByPlugin names each skill, or its plugin if more than a few of that are among them and were not picked to be kept. The dearest come first.
 func namesByPlugin(skills []*health.SkillHealth, lines map[*health.SkillHealth]switching.Line) (names []string) {
 	const few = 2
 	inPlugin := map[string]int{}
 	for _, v := range skills {
 		inPlugin[v.Plugin]++
 	}
+	tokens := map[string]int{}
 	for _, v := range skills {
-		if v.Plugin == "" || inPlugin[v.Plugin] <= few || lines[v].Way == switching.Kept {
-			names = append(names, v.Name)
-		} else {
-			names = append(names, strings.ReplaceAll(wording.Count(inPlugin[v.Plugin], "skill")+" of "+v.Plugin, " ", style.NoBreakSpace))
+		name := v.Name
+		if v.Plugin != "" && inPlugin[v.Plugin] > few && lines[v].Way != switching.Kept {
+			name = strings.ReplaceAll(wording.Count(inPlugin[v.Plugin], "skill")+" of "+v.Plugin, " ", style.NoBreakSpace)
 		}
+		tokens[name] += v.AlwaysTokens
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return slices.SortedFunc(maps.Keys(tokens), func(a, b string) int { return cmp.Or(tokens[b]-tokens[a], cmp.Compare(a, b)) })
 }
