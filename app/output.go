@@ -42,15 +42,16 @@ func (c *console) report(o output, result any, draw func(*style.Page)) error {
 func (c *console) print(to *os.File, draw func(*style.Page)) error {
 	page := &style.Page{Home: c.Env.Home}
 	page.Width, _, _ = term.GetSize(int(to.Fd()))
+	// The theme does with any palette, so the environment tells enough.
+	profile := colorprofile.Env(os.Environ())
+	if c.Env.Getenv("NO_COLOR") != "" {
+		profile = colorprofile.NoTTY
+	}
+	style.SetProfile(profile)
 	draw(page)
 	if !isTerminal(to) {
 		_, err := io.WriteString(to, ansi.Strip(page.String()))
 		return err
-	}
-	// The theme needs only the basic palette, which the environment is enough to confirm.
-	profile := colorprofile.Env(os.Environ())
-	if c.Env.Getenv("NO_COLOR") != "" {
-		profile = colorprofile.NoTTY
 	}
 	_, err := io.WriteString(&colorprofile.Writer{Forward: to, Profile: profile}, page.String())
 	return err

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -13,6 +14,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/health"
+	"example.com/st/evidence/scan"
+	"example.com/st/tui"
 )
 
 // userFiles has the text of every skill and settings file in the home.
@@ -145,9 +149,16 @@ func TestClicks(t *testing.T) {
 	}
 	d.press("w")
 	d.clickOn(t, "90 days")
-	d.shows(t, "w", "· 90d", "Window")
+	d.shows(t, "w", "Window", "90 days +✓")
 	d.click(0, 20)
 	d.shows(t, "", "!Window")
+}
+
+func TestAChoiceHoldsThoughTheDataChangedMeanwhile(t *testing.T) {
+	d := drive(demoConsole(t), 100, 30)
+	d.press("s j")
+	d.send(tui.FilesChanged{NeedsScan: true})
+	d.shows(t, "enter", "by skill", "▸ api-docs")
 }
 
 func TestTheMenuDoesWhatItsKeysDo(t *testing.T) {
@@ -179,6 +190,29 @@ func TestHelpExplainsEveryView(t *testing.T) {
 			t.Run(name, func(t *testing.T) { d.shows(t, "?", "What this view shows", "Everywhere") })
 		}
 	}
+}
+
+// storeOnly never gets past the first paint.
+type storeOnly struct{ tui.Scanner }
+
+func (s storeOnly) Scan(scope scan.Scope) (*health.Health, error) {
+	if !scope.StoredOnly {
+		return nil, errors.New("not yet")
+	}
+	return s.Scanner.Scan(scope)
+}
+
+func TestTheFirstPaintNeitherPromisesNorPrunes(t *testing.T) {
+	c := demoConsole(t)
+	drive(c, 100, 30).shows(t, "", "Pruning saves")
+	backend := tuiBackend(c.Engine)
+	backend.Scanner = storeOnly{backend.Scanner}
+	d := driver{tui.New(backend, tui.Options{Query: tui.Query{Now: &demoNow}})}
+	d.send(tea.WindowSizeMsg{Width: 100, Height: 30})
+	d.run(d.model.Init())
+	d.shows(t, "", "4 healthy", "!Pruning saves")
+	d.shows(t, "P", "still reading")
+	d.shows(t, "o", "still reading")
 }
 
 func TestPruningTakesWhatIsSafelyUnused(t *testing.T) {

@@ -91,10 +91,14 @@ func (e tuiEdits) PlanPrescriptions(all *diagnosis.Prescriptions, groups []*diag
 	for _, path := range part.Withheld {
 		warnings = append(warnings, "Left as it is, since its fix would take a skill in use out of the listing: "+path)
 	}
+	yours := 0
 	for _, group := range groups {
 		if !group.SwitchesOff() && group.Diff == "" {
-			warnings = append(warnings, "Left for you to do: "+group.Title+".")
+			yours++
 		}
+	}
+	if yours > 0 {
+		warnings = append(warnings, "This leaves out "+wording.Count(yours, "prescription")+" that only you can carry out.")
 	}
 	return e.settingsPlan(plan, warnings), nil
 }

@@ -50,7 +50,7 @@ func (m *Model) cron(data *Data) (pane.Screen, error) {
 	if err != nil {
 		return nil, err
 	}
-	job := func(p *style.Page, i int) { view.Cron(p, &schedule.Cron{Jobs: cron.Jobs[i : i+1]}, 0) }
+	job := func(p *style.Page, i int) { view.JobRuns(p, &schedule.Cron{Jobs: cron.Jobs[i : i+1]}, 0) }
 	list := pane.ListOf(view.Jobs(cron.Jobs), "No scheduled job is on record. st reads "+strings.Join(cron.Schedulers, "'s and ")+"'s, and any other that runs as `st exec --cron NAME -- COMMAND`.")
 	list.ID, list.Preview, list.Terms = func(i int) string { return cron.Jobs[i].Name }, job, cronTerms
 	list.RowKeys = []pane.RowAction{pane.OnRow(keys.JobRuns, func(i int) tea.Msg {

@@ -143,7 +143,7 @@ type Query struct {
 const healthWeeks = 26
 
 func (q Query) scope(fresh bool) scan.Scope {
-	scope := scan.Scope{Agents: strings.Fields(q.Agent), Project: q.Project, Days: q.Days, Now: q.Now, StoredOnly: !fresh, Needs: true}
+	scope := scan.Scope{Agents: strings.Fields(q.Agent), Project: q.Project, Days: q.Days, Now: q.Now, StoredOnly: !fresh, Needs: fresh}
 	if q.allLogs {
 		return scope.WithLogs()
 	}
@@ -154,6 +154,8 @@ func (q Query) scope(fresh bool) scan.Scope {
 type Data struct {
 	Query  Query
 	Health *health.Health
+	// provisional is set for the first paint, which is from the store alone and does not know what needs an unused skill.
+	provisional bool
 	// AllAgents and AllProjects are what the query can be narrowed to.
 	AllAgents, AllProjects []string
 }

@@ -94,9 +94,14 @@ func (m *Model) undo() tea.Msg {
 	})
 }
 
+// notYet answers a key that must not act on provisional data.
+var notYet = pane.Note("st is still reading the logs and skills; try again in a moment.")
+
 // switchSkills switches skills off or on, after a preview. Where all are unused, switching off is pruning.
 func (m *Model) switchSkills(data *Data, skills []*health.SkillHealth, way switching.Way, accepted func()) tea.Msg {
-	if len(skills) == 0 {
+	if data.provisional {
+		return notYet
+	} else if len(skills) == 0 {
 		return pane.Note("This is about no skill that can be switched.")
 	}
 	title := "switch " + string(way)
@@ -109,6 +114,9 @@ func (m *Model) switchSkills(data *Data, skills []*health.SkillHealth, way switc
 // pruneAction prunes what `st off --dormant` ticks.
 func (m *Model) pruneAction(data *Data) pane.Action {
 	return pane.On(keys.Prune, func() tea.Msg {
+		if data.provisional {
+			return notYet
+		}
 		return confirm("prune", nil, func() (*Plan, error) { return m.backend.Edits.PlanSwitch(data.Health, nil, switching.Prune) })
 	})
 }

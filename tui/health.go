@@ -79,7 +79,7 @@ func (h *healthScreen) list() {
 	h.Head = func(p *style.Page, _ int) {
 		view.Gauges(p, h.budgets)
 		p.Cells("", totals...)
-		p.Cells("", healthSummary(h.idle, h.status)...)
+		p.Cells("", h.summary()...)
 		if h.m.options.Pointer != "" {
 			p.Styledf(style.Accent, "%s", h.m.options.Pointer)
 		}
@@ -113,15 +113,18 @@ func (h *healthScreen) pickStatus(all []health.Folder) tea.Msg {
 	})
 }
 
-func healthSummary(idle *health.Dormancy, status health.Status) []style.Cell {
+func (h *healthScreen) summary() []style.Cell {
+	idle, status := h.idle, h.status
 	var costs []string
 	for _, saving := range idle.Savings {
 		costs = append(costs, saving.Agent+" "+style.Number(max(0, saving.Tokens)))
 	}
 	text, oldest := "", health.Coverage{Since: idle.Now}
-	if len(costs) == 1 {
+	switch {
+	case h.data.provisional:
+	case len(costs) == 1:
 		text = "Pruning " + idle.Savings[0].String() + ". "
-	} else if len(costs) > 1 {
+	case len(costs) > 1:
 		text = "Pruning saves tokens: " + strings.Join(costs, ", ") + ". "
 	}
 	troubles := len(idle.Problems)

@@ -43,9 +43,11 @@ type Model struct {
 
 	sections []*section
 	at       int
-	popup    *pane.Popup
-	note     pane.Noted
-	spinner  spinner.Model
+	// held waits for the popup to close, since its choices act on the screen that it was opened from.
+	held    []pane.Applied
+	popup   *pane.Popup
+	note    pane.Noted
+	spinner spinner.Model
 	// spinning is set while a tick of the spinner is awaited, and slow once the work has outlasted one.
 	spinning, slow bool
 	width, height  int
@@ -58,8 +60,8 @@ type section struct {
 
 func (s *section) top() pane.Screen { return s.stack[len(s.stack)-1].Screen }
 
-// The places of two of the sections.
-const healthSection, runsSection = 0, 1
+// The places of some of the sections.
+const healthSection, runsSection, patternsSection = 0, 1, 4
 
 // New makes the program's model. A new view is one line here and a function that builds a pane.
 func New(backend Backend, options Options) *Model {
@@ -94,6 +96,10 @@ func (m *Model) Init() tea.Cmd {
 // Update implements tea.Model.
 func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	cmd := m.handle(msg)
+	for m.popup == nil && len(m.held) > 0 {
+		m.held[0]()
+		m.held = m.held[1:]
+	}
 	// Only the health table and the runs can do without the older logs.
 	if !m.query.allLogs && m.at != runsSection && (m.at != healthSection || len(m.section().stack) > 1) {
 		m.query.allLogs = true
@@ -110,6 +116,8 @@ func (m *Model) handle(msg tea.Msg) tea.Cmd {
 		m.width, m.height = msg.Width, msg.Height
 	case tea.BackgroundColorMsg:
 		style.SetBackground(msg.IsDark())
+	case tea.ColorProfileMsg:
+		style.SetProfile(msg.Profile)
 	case tea.KeyPressMsg:
 		m.note = pane.Noted{}
 		return m.handle(m.controls().Press(msg))
@@ -143,7 +151,7 @@ func (m *Model) handle(msg tea.Msg) tea.Cmd {
 	case changed:
 		return m.finishChange(msg)
 	case pane.Applied:
-		msg()
+		m.held = append(m.held, msg)
 	case pane.Pushed:
 		m.push(msg)
 	case pane.Popup:

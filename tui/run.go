@@ -39,14 +39,22 @@ func (m *Model) openRun(id, tab string) pane.Pushed {
 			Keys:  []pane.Action{pane.On(keys.Export, func() tea.Msg { return m.exportRun(recording.ID) })},
 			Terms: answerTerms,
 		}
-		// A session that was not traced has no run to note or to delete.
-		if all, _ := m.backend.Runs.List(recording.ID); len(all) > 0 {
+		if m.isArchived(&recording.Run) {
 			r.Keys = append(r.Keys, pane.On(keys.Note, func() tea.Msg { return m.noteRun(&recording.Run) }),
-				pane.On(keys.Delete, func() tea.Msg { return m.deleteRuns(all[:1], r.close) }))
+				pane.On(keys.Delete, func() tea.Msg { return m.deleteRuns([]*evidence.Run{&recording.Run}, r.close) }))
 		}
 		r.Show(tab)
 		return r, nil
 	}))
+}
+
+// isArchived tells a run that can be noted and deleted from one in progress, and from a session that was not traced.
+func (m *Model) isArchived(run *evidence.Run) bool {
+	if run.Result == evidence.VerdictRunning {
+		return false
+	}
+	found, err := m.backend.Runs.List(run.ID)
+	return err == nil && len(found) > 0
 }
 
 // close takes the run's screen from under the preview of its deletion.

@@ -45,8 +45,8 @@ func byProject(runs []*evidence.Run) []*evidence.Run {
 func (m *Model) runList(all []*evidence.Run) *pane.List {
 	list := &pane.List{
 		Columns: []style.Column{
-			{Title: "STARTED"}, {Title: "RESULT"}, {Title: "SKILLS", Min: 24}, {Title: "TOOK", Right: true}, {Title: "NOTE", Min: 12, Drop: 1},
-			{Title: "AGENT", Drop: 2}, {Title: "MODE", Drop: 3}, {Title: "RUN", Drop: 4}, {Title: "MODEL", Min: 12, Drop: 5},
+			{Title: "STARTED"}, {Title: "RESULT"}, {Title: "SKILLS", Min: 20}, {Title: "TOOK", Right: true}, {Title: "NOTE", Min: 10, Drop: 1},
+			{Title: "AGENT", Drop: 3}, {Title: "MODE", Min: 12, Drop: 2}, {Title: "RUN", Drop: 4}, {Title: "MODEL", Min: 12, Drop: 5},
 		},
 		Len: len(all),
 		Row: func(i int) []style.Cell {

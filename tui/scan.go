@@ -67,13 +67,13 @@ func (m *Model) watch(data *Data) {
 	}
 }
 
-// load answers a query. Unless fresh is set it reads no log.
+// load answers a query. Unless fresh is set it reads no log, and no skill's body.
 func (m *Model) load(query Query, fresh bool) (*Data, error) {
 	report, err := m.backend.Scanner.Scan(query.scope(fresh))
 	if err != nil {
 		return nil, err
 	}
-	data := &Data{Query: query, Health: report}
+	data := &Data{Query: query, Health: report, provisional: !fresh}
 	if old := m.data.Load(); old != nil && old.AllAgents != nil && (query.Agent != "" || query.Project != "") {
 		data.AllAgents, data.AllProjects = old.AllAgents, old.AllProjects
 		return data, nil

@@ -68,7 +68,8 @@ func (m *Model) scopeText() string {
 	if query.Project != "" {
 		text += " · " + filepath.Base(query.Project)
 	}
-	if query.Days > 0 {
+	// No window narrows these two.
+	if query.Days > 0 && m.at != runsSection && m.at != patternsSection {
 		text += " · " + strconv.Itoa(query.Days) + "d"
 	}
 	return text

@@ -73,7 +73,7 @@ var (
 	modeTerm  = terms("MODE", "What the model was asked: to declare and reflect (full), only to reflect (passive_reflection), or nothing (passive_only).")
 	runsTerms = slices.Concat(terms("SKILLS", "Those that the log or a hook shows firing.", "RESULT", "The worst verdict in the run's matrix:"), resultTerms, terms(
 		"no-skill-used", "The log was understood, and shows no skill.", "interrupted", "st was killed before the run ended."), modeTerm)
-	answerTerms = terms("Used", "The log or the probe saw the skill load.", "Claimed", "The model declared it, or named it in a reflection.")
+	answerTerms = terms("Used", "The log or the probe saw the skill load.", "Claimed", "The model declared it, or named it in a reflection. Never loaded means not in this run.")
 	matrixTerms = slices.Concat(terms(
 		"PROBE", "Observed: the system saw the file being read.", "LOG", "Observed: the agent's log or hooks show it. ×4 counts fires.",
 		"DECLARED", "The model's word: it told st as it started and finished. 1 of 4 counts declared fires.", "REFLECTED", "The model's word: its account of the task names it.",

@@ -45,7 +45,7 @@ var (
 	Last        = Moving.bind("G end", "", "To the end, where a run in progress is followed", "G", "end")
 	PreviewUp   = Moving.bind("", "", "Scroll the preview up", "K")
 	PreviewDown = Moving.bind("", "", "Scroll the preview down", "J")
-	NextPane    = Moving.bind("→ l ]", "", "Next pane", "right", "l", "]")
+	NextPane    = Moving.bind("→ l ]", "pane", "Next pane", "right", "l", "]")
 	PrevPane    = Moving.bind("← h [", "", "Previous pane", "left", "h", "[")
 	Next        = Moving.bind("", "", "Next pane, and after the last the next view", "tab")
 	Prev        = Moving.bind("", "", "Previous pane, or view", "shift+tab")

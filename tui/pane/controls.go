@@ -2,6 +2,7 @@ package pane
 
 import (
 	"slices"
+	"strings"
 
 	"charm.land/bubbles/v2/help"
 	"charm.land/bubbles/v2/key"
@@ -91,7 +92,7 @@ func Hints(width int, bindings ...keys.Binding) string {
 	var hints []key.Binding
 	for _, binding := range bindings {
 		if word := binding.Help().Desc; word != "" {
-			binding.SetHelp(binding.Keys()[0], word)
+			binding.SetHelp(strings.Fields(binding.Help().Key)[0], word)
 			hints = append(hints, binding.Binding)
 		}
 	}

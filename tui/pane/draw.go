@@ -126,12 +126,13 @@ func (l *List) drawTable(width, height int, ruled bool) []string {
 	l.scroll()
 	for at := l.top; at < len(l.order) && len(lines) < height-1; at++ {
 		if l.startsGroup(at) && l.page > 1 {
+			if len(lines) == height-2 {
+				break // a heading with no row below it
+			}
 			lines = append(lines, " "+style.Cell{Text: l.Group(l.order[at]), Look: &style.Bold}.String())
 		}
-		if len(lines) < height-1 {
-			l.drawn.rows[len(lines)] = at
-			lines = append(lines, l.drawRow(at, width))
-		}
+		l.drawn.rows[len(lines)] = at
+		lines = append(lines, l.drawRow(at, width))
 	}
 	if len(l.order) == 0 {
 		lines = append(lines, style.Faint.Render("  Nothing fits the filter."))

@@ -36,7 +36,7 @@ func Pick(title string, choices []Choice) Popup {
 	}
 	p := &picker{ListOf(&table, "There is nothing to choose from."), choices}
 	p.Select(slices.IndexFunc(choices, func(c Choice) bool { return c.Current }))
-	return Popup{Title: title, Screen: p, Width: max(30, table.Fit(0).Width()+p.gutter()+2), Height: len(choices) + 1}
+	return Popup{Title: title, Screen: p, Width: max(30, table.Fit(0).Width()+p.gutter()+2), Height: len(choices) + 2}
 }
 
 // Search opens a picker whose filter takes what is typed.
@@ -48,10 +48,14 @@ func Search(title string, choices []Choice) Popup {
 	return popup
 }
 
-// Draw implements Screen. The line of the filter comes first.
+// Draw implements Screen. The first line is the filter's.
 func (p *picker) Draw(page style.Page, height int) []string {
 	lines := p.List.Draw(page, height)
-	return slices.Concat(lines[max(0, len(lines)-1):], lines[:max(0, len(lines)-1)])
+	last, filter := max(0, len(lines)-1), []string{""}
+	if p.filter.Focused() {
+		filter = lines[last:]
+	}
+	return slices.Concat(filter, lines[:last])
 }
 
 func (p *picker) choose() tea.Msg {

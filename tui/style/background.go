@@ -4,6 +4,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 )
 
@@ -13,12 +14,24 @@ var isDark atomic.Pointer[bool]
 // SetBackground suits the theme to a dark or a light terminal.
 func SetBackground(dark bool) { isDark.Store(&dark) }
 
+// basicOnly is set for a terminal with 16 colours.
+var basicOnly atomic.Bool
+
+// SetProfile suits the theme to the colours that a terminal has.
+func SetProfile(profile colorprofile.Profile) { basicOnly.Store(profile == colorprofile.ANSI) }
+
 // shade is a colour for each background, and one that can be read on either.
-type shade struct{ light, dark, either ansi.IndexedColor }
+// Among 16 colours the nearest may be of another hue, so basic takes their place there.
+type shade struct {
+	light, dark, either ansi.IndexedColor
+	basic               ansi.BasicColor
+}
 
 // RGBA implements color.Color.
 func (s shade) RGBA() (r, g, b, a uint32) {
 	switch dark := isDark.Load(); {
+	case basicOnly.Load():
+		return s.basic.RGBA()
 	case dark == nil:
 		return s.either.RGBA()
 	case *dark:
@@ -27,10 +40,10 @@ func (s shade) RGBA() (r, g, b, a uint32) {
 	return s.light.RGBA()
 }
 
-// Selected picks out a styled line, and keeps its colours. On an unknown background it is reversed.
+// Selected picks out a styled line, and keeps its colours. On an unknown background, or with few colours, it is reversed.
 func Selected(line string) string {
 	look := ansi.Style{}.Reverse(true)
-	if isDark.Load() != nil {
+	if isDark.Load() != nil && !basicOnly.Load() {
 		look = ansi.Style{}.Bold().BackgroundColor(shade{light: 254, dark: 237})
 	}
 	return look.String() + strings.ReplaceAll(line, ansi.ResetStyle, ansi.ResetStyle+look.String()) + ansi.ResetStyle

@@ -17,11 +17,11 @@ var (
 	Bold    = Plain.Bold(true)
 	Faint   = Plain.Faint(true)
 	Good    = Plain.Foreground(lipgloss.Green)
-	Warn    = Plain.Foreground(shade{light: 94, dark: 179, either: 130})
+	Warn    = Plain.Foreground(shade{light: 94, dark: 179, either: 130, basic: lipgloss.Yellow})
 	Bad     = Plain.Foreground(lipgloss.Red)
-	Idle    = Plain.Foreground(shade{light: 26, dark: 111, either: 63})
+	Idle    = Plain.Foreground(shade{light: 26, dark: 111, either: 63, basic: lipgloss.BrightBlue})
 	Odd     = Plain.Foreground(lipgloss.Magenta)
-	Accent  = Plain.Foreground(shade{light: 24, dark: 80, either: 30})
+	Accent  = Plain.Foreground(shade{light: 24, dark: 80, either: 30, basic: lipgloss.Cyan})
 	Heading = Bold
 	// Picked is the column that a list is sorted by.
 	Picked = Accent.Underline(true)

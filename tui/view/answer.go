@@ -19,7 +19,7 @@ const (
 	neverLoaded skillFinding = "Claimed but never loaded"
 	notYet      skillFinding = "Claimed, and not loaded so far"
 	unconfirmed skillFinding = "Claimed, and not confirmed"
-	filesRead   skillFinding = "Only other files read of"
+	filesRead   skillFinding = "Files read from"
 )
 
 // findingOf is empty for a row that says nothing of the agent's work.

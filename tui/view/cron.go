@@ -23,6 +23,11 @@ func Cron(p *style.Page, cron *schedule.Cron, limit int) {
 		return
 	}
 	p.Table(Jobs(cron.Jobs))
+	JobRuns(p, cron, limit)
+}
+
+// JobRuns draws the jobs' newest runs: all of them for limit 0.
+func JobRuns(p *style.Page, cron *schedule.Cron, limit int) {
 	type jobRun struct {
 		job string
 		*schedule.ExecutionRow

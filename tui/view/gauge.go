@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"example.com/st/evidence/budget"
 	"example.com/st/evidence/diagnosis"
@@ -20,19 +21,19 @@ func Gauges(p *style.Page, budgets *diagnosis.Budgets) {
 	for _, b := range shown {
 		width = max(width, style.Width(b.Title))
 	}
-	for i, b := range shown {
-		line := style.Cell{Text: b.Title, Look: &style.Heading}.Padded(width) + " "
-		for _, cell := range gauge(b, p.Width == 0 || p.Width >= 110) {
-			line += cell.String()
-		}
-		if more := len(all) - len(shown); more > 0 && i == len(shown)-1 {
-			line += style.Dim(" · " + wording.Count(more, "more agent")).String()
-		}
+	lines := func(long bool) []string {
+		return textsOf(shown, func(b *diagnosis.Budget) string {
+			more := onlyIf(b == shown[len(shown)-1] && len(all) > most, " · "+wording.Count(len(all)-most, "more agent"))
+			return style.Cell{Text: b.Title, Look: &style.Heading}.Padded(width) + " " + strings.Join(textsOf(append(gauge(b, long), style.Dim(more)), style.Cell.String), "")
+		})
+	}
+	tooWide := func(line string) bool { return p.Width > 0 && style.Width(line) > p.Width }
+	for _, line := range lines(!slices.ContainsFunc(lines(true), tooWide)) {
 		p.Raw(line)
 	}
 }
 
-func gauge(b *diagnosis.Budget, wide bool) []style.Cell {
+func gauge(b *diagnosis.Budget, long bool) []style.Cell {
 	cost := style.Number(b.Tokens) + " tokens a session"
 	if b.Limit == 0 {
 		return []style.Cell{style.Text("listing has no limit · " + cost)}
@@ -44,8 +45,8 @@ func gauge(b *diagnosis.Budget, wide bool) []style.Cell {
 		}
 	}
 	loss := style.Cell{Text: onlyIf(short > 0, " · "+style.Number(short)+" not in full"), Look: &style.Warn}
-	if !wide {
+	if !long {
 		return append(budgetBar(b, 10), style.Textf(" %d%% of the listing's %slimit", b.Used*100/b.Limit, onlyIf(b.Assumed, "assumed ")), cmp.Or(onlyIf(short > 0, loss), style.Text(" · "+style.Number(b.Tokens)+" tokens")))
 	}
-	return append(budgetBar(b, 24), style.Text(" listing: "+budgetFigures(b)), style.Dim(onlyIf(b.Recorded.IsZero(), ", predicted")+onlyIf(b.Assumed, ", limit assumed")), style.Text(" · "+cost), loss)
+	return append(budgetBar(b, 20), style.Text(" listing: "+budgetFigures(b)), style.Dim(onlyIf(b.Recorded.IsZero(), ", predicted")+onlyIf(b.Assumed, ", limit assumed")), style.Text(" · "+cost), loss)
 }
