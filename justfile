@@ -66,6 +66,6 @@ picture: build
     tmux=(tmux -u -f /dev/null -L st-picture)
     trap '"${tmux[@]}" kill-server' EXIT
     await() { for _ in $(seq 150); do "${tmux[@]}" capture-pane -p | grep -q "$1" && return; sleep 0.2; done; return 1; }
-    "${tmux[@]}" start-server \; set -g window-style 'bg=#16181d' \; new-session -d -x 156 -y 29 env -i TERM=xterm-256color LANG=C.UTF-8 PATH="$PATH" ./st demo
-    await 'fires a day'
-    "${tmux[@]}" capture-pane -e -p | go run ./fixtures/picture -width 156 > docs/health.svg
+    "${tmux[@]}" start-server \; set -g window-style 'bg=#16181d' \; new-session -d -x 160 -y 29 env -i TERM=xterm-256color LANG=C.UTF-8 PATH="$PATH" ./st demo
+    await 'Pruning saves'
+    "${tmux[@]}" capture-pane -e -p | go run ./fixtures/picture -width 160 > docs/health.svg

@@ -223,45 +223,6 @@ func MatrixTable(rows []runs.MatrixRow) *style.Table {
 	return table
 }
 
-// RowVerdict draws a row's verdict, and what to check.
-func RowVerdict(p *style.Page, row *runs.MatrixRow) {
-	p.Cells("", style.Verdict(row.Verdict), style.Text(": "+cmp.Or(row.Advice, "Every source that is not n/a agrees that it was used.")))
-}
-
-// RowEvents draws the latest events that bear on a row of the matrix.
-func RowEvents(p *style.Page, run *evidence.Run, outline *Outline, row *runs.MatrixRow) {
-	about := func(event *runs.Event) bool {
-		switch {
-		case event.Kind == runs.EventReflection:
-			return row.Reflected == runs.Seen
-		case event.File != "" && event.File == row.File:
-			return true
-		case row.Kind == runs.KindReference:
-			return event.Skill == row.Skill && strings.HasSuffix("/"+event.File, "/"+row.Name)
-		}
-		return event.Skill == row.Skill && event.Kind != runs.EventRead && event.Kind != runs.EventReferenceRead && event.Kind != runs.EventTool
-	}
-	p.Gap()
-	if total := timeline(p, run, outline, shownEvents, about); total == 0 {
-		p.Styledf(style.Faint, "No event of the timeline names it.")
-	} else if total > shownEvents {
-		p.Styledf(style.Faint, "These are the last %d of its %d events.", shownEvents, total)
-	}
-}
-
-// RunPreview draws a run's answer and matrix, then its circumstances and the end of its timeline.
-func RunPreview(p *style.Page, recording *runs.Recording, outline *Outline) {
-	const events = 60
-	Answer(p, recording)
-	p.Gap()
-	Matrix(p, recording, false)
-	RunContext(p, recording)
-	if len(outline.Lines) > events {
-		p.Styledf(style.Faint, "The last %d of %d events:", events, len(outline.Lines))
-	}
-	timeline(p, &recording.Run, outline, events, everyEvent)
-}
-
 // Reflections draws the model's own accounts.
 func Reflections(p *style.Page, reflections []runs.Reflection) {
 	for _, reflection := range reflections {

@@ -21,13 +21,13 @@ func TimelineColumns() []style.Column {
 	return []style.Column{{Title: "TIME"}, {Title: "SOURCE"}, {Title: "EVENT", Min: 10}, {Title: "WHAT", Min: 16}, {Title: "OUTCOME"}}
 }
 
-func everyEvent(*runs.Event) bool { return true }
+func everyEvent(OutlineLine) bool { return true }
 
 // timeline draws the wanted events under their turns: the last so many, or all for limit 0. It returns how many are wanted.
-func timeline(p *style.Page, run *evidence.Run, outline *Outline, limit int, wanted func(*runs.Event) bool) int {
+func timeline(p *style.Page, run *evidence.Run, outline *Outline, limit int, wanted func(OutlineLine) bool) int {
 	var all []int
 	for i, line := range outline.Lines {
-		if wanted(line.Event) {
+		if wanted(line) {
 			all = append(all, i)
 		}
 	}
