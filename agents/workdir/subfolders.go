@@ -33,8 +33,15 @@ func FoldersWith(places []Place, home string, names ...string) [][]string {
 // foldersWith leaves out other checkouts, and the folders of dependencies and builds.
 func foldersWith(top string, limit int, names []string) (found []string) {
 	queue := []string{top}
+	var listed [][]os.DirEntry
 	for i := 0; i < limit && i < len(queue); i++ {
-		entries, _ := reach.ReadDir(queue[i]) // what cannot be listed, an agent cannot read under
+		if i == len(listed) {
+			listed = append(listed, make([][]os.DirEntry, min(len(queue), limit)-i)...)
+			parallel.For(len(listed)-i, func(n int) {
+				listed[i+n], _ = reach.ReadDir(queue[i+n]) // what cannot be listed, an agent cannot read under
+			})
+		}
+		entries := listed[i]
 		if i > 0 && slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == ".git" }) {
 			continue
 		}

@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"example.com/st/agents"
@@ -13,6 +14,7 @@ import (
 	"example.com/st/evidence"
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/needs"
+	"example.com/st/evidence/parallel"
 	"example.com/st/evidence/scan"
 	"example.com/st/evidence/totals"
 )
@@ -20,13 +22,15 @@ import (
 // findNeeds notes what calls for the skills of a report.
 func (s *Scanner) findNeeds(report *health.Health) {
 	settings, _ := s.ConfigAt(s.Place(report.Survey.Scope)) // the survey has reported a fault
-	live, began, fresh := s.Store.LiveRuns(), time.Now(), false
+	live, began := s.Store.LiveRuns(), time.Now()
+	var fresh atomic.Bool
 	// As with an inventory, the TUI reads nothing again while a run's probe is watching.
 	texts := func(key string, read func() []needs.Text) []needs.Text {
 		known, _ := s.needTexts.Load(key)
 		found, ok := known.([]needs.Text)
 		if !ok || len(live) == 0 {
-			if found, fresh = read(), true; s.KeepInventories {
+			fresh.Store(true)
+			if found = read(); s.KeepInventories {
 				s.needTexts.Store(key, found)
 			}
 		}
@@ -42,9 +46,15 @@ func (s *Scanner) findNeeds(report *health.Health) {
 		for _, output := range outputs {
 			finder.Read(output, nil)
 		}
-		for i := 0; i < len(idle) && len(outputs) > 0; i++ {
-			body := texts(idle[i].Path, func() []needs.Text { return []needs.Text{{Body: instructions.Body(&idle[i].Skill)}} })
-			finder.Quoted(idle[i], body[0].Body, outputs)
+		if len(outputs) > 0 {
+			quotedBy := make([]*needs.Text, len(idle))
+			parallel.For(len(idle), func(i int) {
+				body := texts(idle[i].Path, func() []needs.Text { return []needs.Text{{Body: instructions.Body(&idle[i].Skill)}} })
+				quotedBy[i] = needs.Quoting(body[0].Body, outputs)
+			})
+			for i, output := range quotedBy {
+				finder.Preloaded(idle[i], output)
+			}
 		}
 		for v := finder.Next(); v != nil; v = finder.Next() {
 			for _, text := range texts(v.Key()+v.Path, func() []needs.Text { return instructions.OfSkill(&v.Skill) }) {
@@ -52,7 +62,7 @@ func (s *Scanner) findNeeds(report *health.Health) {
 			}
 		}
 	}
-	if fresh {
+	if fresh.Load() {
 		noteOwnReads(s.Store.LiveRuns(), began)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Mention is a place where a text names a skill as one to use.
@@ -28,7 +30,6 @@ const (
 )
 
 var (
-	word = pattern(`[\pL\pN_]+(?:(?:[-:]|\.)[\pL\pN_]+)*`)
 	// These are tried on what stands before a name.
 	startsCommand = pattern("(?:^|[\\s`*\"'“(\\[])[/$]$")
 	startsRoute   = pattern(`(?:GET|POST|PUT|PATCH|DELETE|(?i:route|endpoint|path|url|cd|ls))[\s:]*` + marks + `/$`)
@@ -58,7 +59,7 @@ func Mentions(text string, script bool, isName func(string) bool) (found []Menti
 		case !fenced && !script && (strings.HasPrefix(trimmed, "#") || strings.HasPrefix(trimmed, "|") && !strings.HasPrefix(previous, "|") && !onlyRelated().MatchString(heading) && aboutSkills().MatchString(trimmed)):
 			heading = trimmed
 		}
-		for _, at := range word().FindAllStringIndex(line, -1) {
+		for _, at := range words(line) {
 			name := line[at[0]:at[1]]
 			if !isName(name) {
 				continue
@@ -122,5 +123,22 @@ var endsPhrase = []string{"first", "before", "after", "when", "if", "to", "for",
 func startsWord(after string) bool {
 	next, spaced := strings.CutPrefix(after, " ")
 	next, _, _ = strings.Cut(strings.TrimSpace(next), " ")
-	return spaced && next != "" && word().MatchString(next[:1]) && !slices.Contains(endsPhrase, strings.Trim(next, ".,;:"))
+	return spaced && next != "" && len(words(next[:1])) > 0 && !slices.Contains(endsPhrase, strings.Trim(next, ".,;:"))
+}
+
+// words gives the start and end of each word. One hyphen, colon or dot between letters is part of it. This runs over
+// every line of every skill in use, where a regular expression took a third of a scan.
+func words(line string) (all [][2]int) {
+	start, end := -1, 0
+	for i, r := range line + "  " {
+		switch {
+		case unicode.IsLetter(r) || unicode.IsNumber(r) || r == '_':
+			if end = i + utf8.RuneLen(r); start < 0 {
+				start = i
+			}
+		case start >= 0 && (i > end || r != '-' && r != ':' && r != '.'):
+			all, start = append(all, [2]int{start, end}), -1
+		}
+	}
+	return all
 }

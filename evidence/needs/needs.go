@@ -153,19 +153,29 @@ func (f *Finder) Idle() []*health.SkillHealth {
 	return slices.DeleteFunc(slices.Clone(f.all), func(v *health.SkillHealth) bool { return !v.Status.Idle() })
 }
 
-// Quoted marks a skill if a hook's output has most of the start of its body. A line too short to be the skill's own proves nothing.
-func (f *Finder) Quoted(v *health.SkillHealth, body string, outputs []Text) {
+// Quoting returns the hook's output that has most of the start of a skill's body, or nil. A line too short to be the skill's own proves nothing.
+func Quoting(body string, outputs []Text) *Text {
 	const shortestLine, mostLines = 20, 16
 	var lines []string
 	for line := range strings.Lines(body) {
-		if line = strings.TrimSpace(line); len(line) >= shortestLine && len(lines) < mostLines {
-			lines = append(lines, line)
+		if line = strings.TrimSpace(line); len(line) >= shortestLine {
+			if lines = append(lines, line); len(lines) == mostLines {
+				break
+			}
 		}
 	}
 	for _, output := range outputs {
 		if found := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return !strings.Contains(output.Body, line) }); 2*len(found) > len(lines) {
-			f.mark(v, health.Need{Reason: "preloaded by a hook", File: output.File})
+			return &output
 		}
+	}
+	return nil
+}
+
+// Preloaded marks a skill that a hook's output quotes, if there is one.
+func (f *Finder) Preloaded(v *health.SkillHealth, output *Text) {
+	if output != nil {
+		f.mark(v, health.Need{Reason: "preloaded by a hook", File: output.File})
 	}
 }
 

@@ -245,7 +245,8 @@ func whyUnticked(h *health.Health, skills []*health.SkillHealth, besides []strin
 		if chances(v) == 0 {
 			return !v.LastSeen.IsZero()
 		}
-		return 2*v.SessionsNameOnly <= chances(v)
+		// Where an agent describes no skill, the name is all the chance that one gets.
+		return 2*v.SessionsNameOnly <= chances(v) || slices.ContainsFunc(v.Obstacles, func(o evidence.Obstacle) bool { return o.Universal })
 	}
 	switch {
 	case len(used) > 0:
