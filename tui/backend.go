@@ -146,6 +146,8 @@ func (q Query) scope(fresh bool) scan.Scope {
 	scope := scan.Scope{Agents: strings.Fields(q.Agent), Project: q.Project, Days: q.Days, Now: q.Now, StoredOnly: !fresh, Needs: fresh}
 	if q.allLogs {
 		return scope.WithLogs()
+	} else if !fresh {
+		return scope.WithLogsSince(evidence.Window.Start)
 	}
 	return scope.WithLogsSince(func(window evidence.Window) time.Time { return window.Midnight(max(7*(healthWeeks+1), window.Days+2)) })
 }
@@ -154,7 +156,8 @@ func (q Query) scope(fresh bool) scan.Scope {
 type Data struct {
 	Query  Query
 	Health *health.Health
-	// provisional is set for the first paint, which is from the store alone and does not know what needs an unused skill.
+	// provisional is set for the first paint, which is from the store alone. It has no log
+	// from before the window, and does not know what needs an unused skill.
 	provisional bool
 	// AllAgents and AllProjects are what the query can be narrowed to.
 	AllAgents, AllProjects []string

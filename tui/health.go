@@ -20,10 +20,12 @@ import (
 // healthScreen is the health table, narrowed by status.
 type healthScreen struct {
 	*pane.List
-	m       *Model
-	data    *Data
-	budgets *diagnosis.Budgets
-	idle    *health.Dormancy
+	m    *Model
+	data *Data
+	idle *health.Dormancy
+	// budgets are measured once the table is on view. Until then they are those of the screen before, or nil.
+	budgets  *diagnosis.Budgets
+	measured bool
 	// status is the only one shown, if set. Bundled skills show only when asked for.
 	status  health.Status
 	bundled bool
@@ -37,11 +39,8 @@ func (m *Model) healthView() pane.Screen {
 		} else if len(data.Health.Skills) == 0 {
 			return &pane.Doc{Text: func(p *style.Page) { view.Health(p, data.Health, nil, view.HealthOptions{}) }}, nil
 		}
-		h, budgets := &healthScreen{m: m, data: data}, make(chan *diagnosis.Budgets, 1)
-		go func() { budgets <- m.backend.Skills.BudgetsOf(data.Health) }()
-		h.idle = data.Health.Dormancy(false)
+		h := &healthScreen{m: m, data: data, idle: data.Health.Dormancy(false)}
 		h.list()
-		h.budgets = <-budgets
 		return h, nil
 	})
 }
@@ -49,11 +48,24 @@ func (m *Model) healthView() pane.Screen {
 // Adopt keeps the narrowing.
 func (h *healthScreen) Adopt(screen pane.Screen) {
 	if old, ok := screen.(*healthScreen); ok {
+		h.budgets = old.budgets
 		if h.status, h.bundled = old.status, old.bundled; h.status != "" || h.bundled {
 			h.list()
 		}
 		h.List.Adopt(old.List)
 	}
+}
+
+// Sync measures the listings.
+func (h *healthScreen) Sync(epoch pane.Epoch) tea.Cmd {
+	if h.measured {
+		return h.List.Sync(epoch)
+	}
+	h.measured = true
+	return tea.Batch(h.List.Sync(epoch), func() tea.Msg {
+		budgets := h.m.backend.Skills.BudgetsOf(h.data.Health)
+		return pane.Applied(func() { h.budgets = budgets })
+	})
 }
 
 func (h *healthScreen) relist() {
@@ -77,14 +89,22 @@ func (h *healthScreen) list() {
 	h.Compare = func(column int) func(i, j int) int { return compareFolders(table, folders, column) }
 	totals := view.Totals(all)
 	h.Head = func(p *style.Page, _ int) {
-		view.Gauges(p, h.budgets)
+		if h.budgets != nil {
+			view.Gauges(p, h.budgets)
+		} else {
+			p.Styledf(style.Faint, "Measuring the listing…")
+		}
 		p.Cells("", totals...)
 		p.Cells("", h.summary()...)
 		if h.m.options.Pointer != "" {
 			p.Styledf(style.Accent, "%s", h.m.options.Pointer)
 		}
 	}
-	h.Preview = func(p *style.Page, i int) { view.SkillCard(p, report, folders[i]) }
+	card := view.SkillCard
+	if h.data.provisional {
+		card = view.SkillFacts
+	}
+	h.Preview = func(p *style.Page, i int) { card(p, report, folders[i]) }
 	h.Terms = healthTerms
 	h.Keys = []pane.Action{pane.On(keys.Status, func() tea.Msg { return h.pickStatus(all) }), h.m.pruneAction(h.data)}
 	h.m.addSkillActions(h.data, h.List, func(i int) []*health.SkillHealth { return folders[i] })

@@ -22,6 +22,13 @@ func Sparkline(counts []int) style.Cell {
 
 // SkillCard draws what a skill is, what it costs and when it was used.
 func SkillCard(p *style.Page, health *health.Health, folder health.Folder) {
+	SkillFacts(p, health, folder)
+	p.Gap()
+	calendar(p, folder, health.Now)
+}
+
+// SkillFacts draws the part of a card that needs no log.
+func SkillFacts(p *style.Page, health *health.Health, folder health.Folder) {
 	sum := folder.Sum()
 	p.Cells("", style.Cell{Text: sum.Name, Look: &style.Heading}, style.Text("  "), style.Status(sum.Status))
 	p.Styledf(style.Faint, "%s", cmp.Or(p.Path(sum.Path), "no file"))
@@ -52,8 +59,6 @@ func SkillCard(p *style.Page, health *health.Health, folder health.Folder) {
 			notices(p, obstacle.Evidence)
 		}
 	}
-	p.Gap()
-	calendar(p, folder, health.Now)
 }
 
 // calendar draws fires by day, a column for each week, as many as fit up to half a year.
