@@ -6,6 +6,8 @@ type BuiltIns struct {
 	Commands, Skills []string
 	// Aliases are those of the Commands that are only the second name of another.
 	Aliases []string
+	// Minor are those of the Commands that nobody needs for their work.
+	Minor []string
 	// Reserved are those of the Skills whose names no project's skill can take.
 	Reserved []string
 	// Suffix is what the agent adds to the command of a skill that has the name of one of its Commands.

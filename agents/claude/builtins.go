@@ -20,8 +20,8 @@ func builtIns() evidence.BuiltIns {
 		Skills: strings.Fields(`batch claude-api code-review dataviz debug deep-research doctor fewer-permission-prompts init insights loop
 			plugin-authoring review run run-skill-generator security-review simplify statusline team-onboarding update-config verify
 			workflow-authoring`),
-		// The last is a first name, but taking it over is as harmless.
-		Aliases:  append(commandAliases(), "release-notes"),
+		Aliases:  commandAliases(),
+		Minor:    []string{"release-notes", "stickers", "radio"},
 		Reserved: []string{"claude-api", "workflow-authoring"},
 	}
 }

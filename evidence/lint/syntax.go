@@ -155,7 +155,9 @@ func NameClash(agent Agent, name, file string) []finding.Finding {
 		f.Severity, f.Fix = finding.Info, "None needed: that command keeps its first name."
 	case slices.Contains(own.Commands, name):
 		f.Evidence = fmt.Sprintf("It takes over /%s, a built-in command of %s: typing that loads this skill.", name, agent.Title)
-		f.Fix = "Rename it to have the built-in command back."
+		if f.Fix = "Rename it to have the built-in command back."; slices.Contains(own.Minor, name) {
+			f.Severity = finding.Info
+		}
 	case slices.Contains(own.Reserved, name):
 		f.Evidence = fmt.Sprintf("%s keeps the name %s for its bundled skill, and does not load a project's skill of that name.", agent.Title, name)
 		f.Fix = "Give it another name."
