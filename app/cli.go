@@ -58,6 +58,9 @@ type cli struct {
 	Uninstall  uninstallCmd  `cmd:"" group:"setup" help:"Take st out of your agents' settings."`
 	Doctor     doctorCmd     `cmd:"" group:"setup" forgiving:"" help:"Check that st and your agents are set up well."`
 	Serve      serveCmd      `cmd:"" group:"setup" help:"Answer an agent's questions about its skills, over MCP."`
+	Export     exportCmd     `cmd:"" group:"setup" help:"Write your history to a file, for another machine."`
+	Import     importCmd     `cmd:"" group:"setup" help:"Merge the history that other machines exported."`
+	Origins    originsCmd    `cmd:"" group:"setup" help:"List the machines whose history is on record."`
 	Forget     forgetCmd     `cmd:"" group:"setup" help:"Remove stored history for good."`
 	Completion completionCmd `cmd:"" group:"setup" help:"Print the tab completion for bash, zsh or fish."`
 

@@ -18,6 +18,7 @@ import (
 type scopeFlags struct {
 	agentFlag
 	Project string `placeholder:"DIR" help:"Only this project's sessions and skills, and the skills of every project."`
+	Origin  string `placeholder:"ID" help:"Count only one machine's history: local, or an id from st origins."`
 	Days    *int   `placeholder:"N" help:"How many days count as recent (default 14)."`
 	Now     string `placeholder:"TIME" help:"Answer as of the end of a date, or an RFC 3339 time."`
 
@@ -26,7 +27,7 @@ type scopeFlags struct {
 
 // AfterApply is called by the parser, and turns the flags into the scope.
 func (f *scopeFlags) AfterApply() (err error) {
-	f.scope.Agents = f.Agent
+	f.scope.Agents, f.scope.Origin.ID = f.Agent, f.Origin
 	if f.Days != nil {
 		if f.scope.Days = *f.Days; *f.Days < 1 || *f.Days > config.MaxDays {
 			return engine.Usagef("--days must be between 1 and %d", config.MaxDays)

@@ -15,6 +15,7 @@ import (
 
 type forgetCmd struct {
 	Project string `placeholder:"DIR" help:"Forget what was done at or below this folder, except in other repositories. It need not exist any more."`
+	Origin  string `placeholder:"ID" help:"Forget what was imported from one machine; st origins lists them."`
 	Before  string `placeholder:"TIME" help:"Forget what happened before a date, or an RFC 3339 time."`
 	All     bool   `help:"Forget all history."`
 	consent
@@ -24,10 +25,10 @@ func (*forgetCmd) Help() string {
 	return "It leaves the agents' own logs alone, and does not read the forgotten part of them again.\n\nExample:\n\n  st forget --before 2026-07-01"
 }
 
-func (cmd *forgetCmd) rule() (forget.Rule, error) {
+func (cmd *forgetCmd) rule(c *console) (forget.Rule, error) {
 	rule := forget.Rule{}
-	if cmd.All == (cmd.Project != "" || cmd.Before != "") {
-		return rule, engine.Usagef("say what to forget: --project DIR, --before DATE or both, or else --all")
+	if cmd.All == (cmd.Project != "" || cmd.Origin != "" || cmd.Before != "") || cmd.Project != "" && cmd.Origin != "" {
+		return rule, engine.Usagef("say what to forget: --project DIR or --origin ID, --before DATE or both, or else --all")
 	}
 	if cmd.Before != "" {
 		before, _, err := parseMoment("--before", cmd.Before)
@@ -35,6 +36,13 @@ func (cmd *forgetCmd) rule() (forget.Rule, error) {
 			return rule, err
 		}
 		rule.Before = evidence.Earlier(time.Now(), before)
+	}
+	if cmd.Origin != "" {
+		origin, err := c.FindOrigin(cmd.Origin)
+		if rule.Folder = forget.OriginFolder(origin.ID); origin.Local {
+			note("that is this machine, whose own history goes only with --project, --before or --all; this covers what was imported from a copy of its store")
+		}
+		return rule, err
 	}
 	if cmd.Project == "" {
 		return rule, nil
@@ -45,7 +53,7 @@ func (cmd *forgetCmd) rule() (forget.Rule, error) {
 }
 
 func (cmd *forgetCmd) Run(c *console) error {
-	rule, err := cmd.rule()
+	rule, err := cmd.rule(c)
 	if err != nil {
 		return err
 	}

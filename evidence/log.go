@@ -205,7 +205,7 @@ func SortLogs(logs []*Log) {
 }
 
 // OriginalFirst orders logs so that a copy comes after what it copies. Copies may
-// keep the original's times, but are written later.
+// keep the original's times, but are written later. This machine's reading of a log comes before an imported one.
 func OriginalFirst(a, b *Log) int {
 	if a.Fork != b.Fork && a.Started.Equal(b.Started) {
 		if a.Fork {
@@ -216,7 +216,7 @@ func OriginalFirst(a, b *Log) int {
 	if order := a.Started.Compare(b.Started); order != 0 {
 		return order
 	}
-	return cmp.Or(cmp.Compare(a.Cursor.Modified, b.Cursor.Modified), strings.Compare(a.Key, b.Key))
+	return cmp.Or(strings.Compare(OriginOf(a.Home), OriginOf(b.Home)), cmp.Compare(a.Cursor.Modified, b.Cursor.Modified), strings.Compare(a.Key, b.Key))
 }
 
 // Forgotten reports whether only the log's cursor is left.

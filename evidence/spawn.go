@@ -64,14 +64,14 @@ func LinkThreads(logs []*Log) {
 // shareWorktrees gives subagents the project of the linked worktree that their session
 // started in. Once that is gone, only the session's own log can name the project.
 func shareWorktrees(logs []*Log) {
-	linked := map[string]*Log{}
+	linked := map[[2]string]*Log{}
 	for _, log := range logs {
 		if log.Main() && log.InGit && !Within(log.Dir, log.Project) {
-			linked[log.Session] = log
+			linked[[2]string{log.Origin, log.Session}] = log
 		}
 	}
 	for _, log := range logs {
-		if main := linked[log.Session]; main != nil && Within(log.Dir, main.Dir) && log.Project != main.Project {
+		if main := linked[[2]string{log.Origin, log.Session}]; main != nil && Within(log.Dir, main.Dir) && log.Project != main.Project {
 			log.Project, log.InGit = main.Project, true
 		}
 	}

@@ -17,6 +17,9 @@ type Query struct {
 	Since *time.Time
 	// FullLogs asks for the logs of every recent group of which evidence.NeedsFullLogs is true.
 	FullLogs bool
+	// Origin, if set, also asks for the totals of that origin's logs alone, and leaves out the logs of all others.
+	// Kept totals give a session that several machines have read to one of them, so this reads every group.
+	Origin string
 	// Unsaved are logs to count as if they had been kept, and Listings those that they name.
 	Unsaved  []Read
 	Listings Listings
@@ -27,7 +30,7 @@ const diagnosedDays = 90
 
 // Archive is the answer to a query.
 type Archive struct {
-	Totals *totals.Totals
+	Totals, OfOrigin *totals.Totals
 	// Logs have their threads linked. There may be more than were asked for.
 	Logs     []*evidence.Log
 	Listings Listings
@@ -37,7 +40,7 @@ type Archive struct {
 // store: only the groups at the edges of the window are counted from their facts, and all others from totals.
 func (s *Store) Archive(agent string, query Query) (Archive, error) {
 	r := &archiveReader{agent: agent, query: query}
-	r.Totals, r.Listings = &totals.Totals{}, Listings{}
+	r.Totals, r.OfOrigin, r.Listings = &totals.Totals{}, &totals.Totals{}, Listings{}
 	if err := s.view(r.read); err != nil {
 		return Archive{}, err
 	}
@@ -108,8 +111,29 @@ func (r *archiveReader) read(tx *transaction) {
 	if r.query.Since != nil || r.query.FullLogs {
 		r.Logs = slices.Concat(groups...)
 	}
+	if r.query.Origin != "" {
+		r.countOrigin(tx, unsaved, replaced)
+		shown.read(r.OfOrigin.ListingIDs()...)
+		r.Logs = slices.DeleteFunc(r.Logs, r.ofOtherOrigin)
+	}
 	for _, log := range r.Logs {
 		shown.readShown(log)
+	}
+}
+
+func (r *archiveReader) ofOtherOrigin(log *evidence.Log) bool { return log.Origin != r.query.Origin }
+
+func (r *archiveReader) countOrigin(tx *transaction, unsaved *groups, replaced map[string]bool) {
+	count := func(logs []*evidence.Log) {
+		r.OfOrigin.AddGroup(slices.DeleteFunc(slices.Clone(logs), r.ofOtherOrigin), r.query.Window)
+	}
+	for raws := range slices.Chunk(appendGroups(nil, tx, r.agent+"/", replaced), pageValues) {
+		for _, logs := range decodeGroups(r.agent, raws) {
+			count(logs)
+		}
+	}
+	for _, g := range unsaved.changed() {
+		count(g.logs)
 	}
 }
 

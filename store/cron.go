@@ -1,6 +1,9 @@
 package store
 
-import "example.com/st/evidence/schedule"
+import (
+	"example.com/st/evidence"
+	"example.com/st/evidence/schedule"
+)
 
 // Keys start with the agent's name and a slash. A run's has its job's id before its own.
 const (
@@ -8,12 +11,18 @@ const (
 	jobExecutions table[schedule.JobExecution] = "job-runs"
 )
 
-// Jobs returns an agent's jobs by id.
+func executionKey(agent string, run *schedule.JobExecution) string {
+	return agent + "/" + run.Job + "/" + run.ID
+}
+
+// Jobs returns an agent's jobs on this machine, by id.
 func (s *Store) Jobs(agent string) (map[string]schedule.Job, error) {
 	all := map[string]schedule.Job{}
 	return all, s.view(func(tx *transaction) {
 		for _, job := range jobs.each(tx, agent+"/") {
-			all[job.ID] = *job
+			if evidence.OriginOf(job.ID) == "" {
+				all[job.ID] = *job
+			}
 		}
 	})
 }
@@ -37,7 +46,7 @@ func (s *Store) KeepJobHistory(agent string, fresh schedule.JobHistory) error {
 	err := s.view(func(tx *transaction) {
 		for _, run := range fresh.Executions {
 			run.Error = ""
-			if key := agent + "/" + run.Job + "/" + run.ID; jobExecutions.value(tx, key) != run {
+			if key := executionKey(agent, &run); jobExecutions.value(tx, key) != run {
 				changed[key] = &run
 			}
 		}

@@ -147,7 +147,7 @@ func tableNames() (names []string) {
 
 // before returns the time before which the request covers work that began at a time in a folder, or zero.
 func (f *forgetting) before(dir string, began time.Time) time.Time {
-	if f.OtherRepository != nil && !f.Rules.For(dir, "", began).IsZero() {
+	if f.OtherRepository != nil && evidence.OriginOf(dir) == "" && !f.Rules.For(dir, "", began).IsZero() {
 		f.except(f.OtherRepository(dir))
 	}
 	return f.Rules.For(dir, "", began)
@@ -156,7 +156,7 @@ func (f *forgetting) before(dir string, began time.Time) time.Time {
 // except takes a checkout out of the rules for the folders above it.
 func (f *forgetting) except(top string) {
 	for i, rule := range f.Rules {
-		if top != rule.Folder && evidence.Within(top, rule.Folder) && !evidence.WithinAny(top, rule.Except) {
+		if top != rule.Folder && rule.Origin() == "" && evidence.Within(top, rule.Folder) && !evidence.WithinAny(top, rule.Except) {
 			f.Rules[i].Except = append(slices.Clip(rule.Except), top)
 		}
 	}

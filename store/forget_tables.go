@@ -34,7 +34,8 @@ func (f *forgetting) sessions() {
 	})
 	ids, fires := map[string]bool{}, map[string]bool{}
 	changeLogs(f.tx, func(log *evidence.Log) bool {
-		before, session, had := f.before(log.Dir, log.Started), log.Session, len(log.Reports)
+		ofProject := f.Rules.OfProject(log)
+		before, session, had := evidence.Later(f.before(log.Dir, log.Started), ofProject.For(log.Dir, log.Project, log.Started)), log.Session, len(log.Reports)
 		if all, met := f.logFolders[filepath.Dir(log.Key)]; log.Dir != "" {
 			f.logFolders[filepath.Dir(log.Key)] = !before.IsZero() && (all || !met)
 		}
@@ -43,7 +44,7 @@ func (f *forgetting) sessions() {
 				fires[log.Agent+use.ID] = true
 			}
 		}
-		scrubbed := f.Rules.Scrub(log)
+		scrubbed := append(ofProject, f.Rules...).Scrub(log)
 		if scrubbed {
 			f.logTimes[logKey(log)], ids[cmp.Or(session, log.Key)] = before, true
 			f.counts.Reports += had - len(log.Reports)

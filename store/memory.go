@@ -39,7 +39,7 @@ func (s *Store) KeepMemory(agent string, update MemoryUpdate) error {
 		for path, after := range update.Lines {
 			key := agent + "/" + path
 			if change := update.Compare(path, memoryLines.value(tx, key), after); change != nil {
-				memoryChanges.put(tx, fmt.Sprintf("%s/%016d/%s", agent, change.To, path), change)
+				memoryChanges.put(tx, memoryChangeKey(agent, change), change)
 			}
 			if _, exists := update.Snapshot.Files[path]; exists {
 				memoryLines.put(tx, key, &after)
@@ -49,6 +49,10 @@ func (s *Store) KeepMemory(agent string, update MemoryUpdate) error {
 		}
 		memorySnapshots.put(tx, agent, update.Snapshot)
 	})
+}
+
+func memoryChangeKey(agent string, change *evidence.MemoryChange) string {
+	return fmt.Sprintf("%s/%016d/%s", agent, change.To, change.Path)
 }
 
 // MemoryChanges returns every difference found between an agent's snapshots, oldest first.

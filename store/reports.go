@@ -24,7 +24,7 @@ func (s *Store) SpoolReport(report evidence.SelfReport) error { return reportSpo
 func (s *Store) DrainReports() error {
 	return reportSpool.drain(s, func(tx *transaction, spooled []evidence.SelfReport) {
 		for _, report := range spooled {
-			reports.put(tx, timeKey(report.Time)+string(report.Status)+"/"+report.ID, &report)
+			reports.put(tx, reportKey(&report), &report)
 		}
 	})
 }
@@ -37,6 +37,10 @@ func (s *Store) Reports(since time.Time) (all []evidence.SelfReport, err error) 
 		}
 	})
 	return all, err
+}
+
+func reportKey(report *evidence.SelfReport) string {
+	return timeKey(report.Time) + string(report.Status) + "/" + report.ID
 }
 
 func timeKey(at evidence.UnixMillis) string { return fmt.Sprintf("%012x/", at) }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/forget"
 	"example.com/st/evidence/runs"
 )
 
@@ -78,6 +79,10 @@ func (s *Store) SetRunNote(id, note string) (found bool, err error) {
 func (s *Store) RemoveRuns(ids []string) error {
 	return s.rewrite(func(tx *transaction) {
 		for _, id := range ids {
+			// The file that an imported run came from may be imported again.
+			if run := runHeaders.get(tx, id); run != nil && run.Imported() {
+				addForgetRules(tx, forget.Rules{{Folder: forget.OriginFolder(evidence.OriginOf(run.Dir)), After: run.Started, Before: run.Started.Add(1)}})
+			}
 			runHeaders.put(tx, id, nil)
 			recordings.put(tx, id, nil)
 			snapshots.put(tx, id, nil)

@@ -24,17 +24,21 @@ func (s *Store) KeepSnapshot(run string, snapshot *runs.Snapshot, texts map[stri
 func (s *Store) Snapshot(run string) (*runs.Snapshot, error) { return snapshots.read(s, run) }
 
 // Contents returns the texts of instruction files, and of their committed versions.
-func (s *Store) Contents(files ...runs.InstructionFile) (runs.Contents, error) {
+func (s *Store) Contents(files ...runs.InstructionFile) (texts runs.Contents, err error) {
+	err = s.view(func(tx *transaction) { texts = contentsIn(tx, files) })
+	return texts, err
+}
+
+func contentsIn(tx *transaction, files []runs.InstructionFile) runs.Contents {
 	texts := runs.Contents{}
-	return texts, s.view(func(tx *transaction) {
-		for _, file := range files {
-			for _, hash := range []string{file.Hash, file.Base} {
-				if _, have := texts[hash]; !have {
-					texts[hash] = contents.value(tx, hash)
-				}
+	for _, file := range files {
+		for _, hash := range []string{file.Hash, file.Base} {
+			if _, have := texts[hash]; !have {
+				texts[hash] = contents.value(tx, hash)
 			}
 		}
-	})
+	}
+	return texts
 }
 
 // dropUnusedContents removes the texts that no snapshot names any more.

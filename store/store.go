@@ -67,12 +67,18 @@ func Locate(home string, getenv func(string) string) *Store {
 func (s *Store) Path() string { return filepath.Join(s.Dir, fileName) }
 
 // Origin returns the random id of this installation. It is empty while the store cannot be written.
-func (s *Store) Origin() (origin string) {
-	read := func(tx *transaction) { origin = installation.value(tx, originKey) }
-	if s.view(read) == nil && origin == "" && s.update(func(tx *transaction) { origin = originIn(tx) }) != nil {
-		return ""
+func (s *Store) Origin() string {
+	if origin, err := s.origin(); err == nil {
+		return origin
 	}
-	return origin
+	return ""
+}
+
+func (s *Store) origin() (origin string, err error) {
+	if err = s.view(func(tx *transaction) { origin = installation.value(tx, originKey) }); err == nil && origin == "" {
+		err = s.update(func(tx *transaction) { origin = originIn(tx) })
+	}
+	return origin, err
 }
 
 const installation table[string] = "installation"

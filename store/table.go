@@ -111,9 +111,13 @@ func (t table[T]) put(tx *transaction, key string, value *T) {
 		t.putRaw(tx, key, nil)
 		return
 	}
+	t.putRaw(tx, key, encoded(tx, value))
+}
+
+func encoded(tx *transaction, value any) []byte {
 	raw, err := encoding().Marshal(value)
 	tx.fail(err)
-	t.putRaw(tx, key, raw)
+	return raw
 }
 
 // putRaw is put for a value that is encoded already.

@@ -103,6 +103,15 @@ func NewSearch(dir string, data *scan.AgentData, files *skillfile.Cache, project
 	return search
 }
 
+// AddProjects also looks in those of some projects that still exist.
+func (s *Search) AddProjects(projects []string) {
+	for _, project := range projects {
+		if place := s.Projects.Locate(project); !slices.Contains(s.Places, place) && disk.IsDir(project) {
+			s.Places = append(s.Places, place)
+		}
+	}
+}
+
 // Run runs an agent's discovery with the skills that earlier commands parsed, and keeps those that it parses.
 // The result has one copy of each skill that a project's worktrees and clones share. Descriptions
 // are masked, as those in recorded listings are, so that the two can be compared.

@@ -5,6 +5,7 @@ package logfile
 import (
 	"bufio"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"sync"
@@ -44,13 +45,17 @@ type Reading struct {
 	binaryTail bool
 }
 
+var errImported = errors.New("the log lies on another machine")
+
 var parsers = sync.Pool{New: func() any { return new(jsonl.Parser) }}
 
 // Read has the agent read the log, and completes the cursor and the project.
 func (r *Reading) Read(agent Adapter, projects *workdir.ProjectResolver) error {
 	log := r.Log
 	log.Agent, log.Key = agent.Name(), r.Key
-	if log.Cursor.Parser > agent.Parser() {
+	if evidence.OriginOf(r.Key) != "" {
+		return errImported
+	} else if log.Cursor.Parser > agent.Parser() {
 		return r.extend(agent, projects)
 	} else if old := log.Cursor; old.Scrubbed {
 		r.Restart()

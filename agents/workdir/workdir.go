@@ -83,7 +83,7 @@ func (a *ProjectResolver) Locate(dir string) Place {
 		}
 	}
 	place := Place{Dir: dir, Project: dir}
-	if reach.Check(dir) != nil {
+	if evidence.OriginOf(dir) != "" || reach.Check(dir) != nil {
 		return place // not remembered, as the mount may come back
 	}
 	if info, err := reach.Stat(filepath.Join(dir, ".git")); err == nil && filepath.IsAbs(dir) {

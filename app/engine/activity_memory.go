@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.com/st/agents"
+	"example.com/st/evidence"
 	"example.com/st/evidence/memory"
 	"example.com/st/evidence/scan"
 )
@@ -15,7 +16,7 @@ func (a *Activity) MemoryChanges(scope scan.Scope, last *time.Duration) (*memory
 		return nil, err
 	}
 	// Any session may explain a change, so the scope narrows only the result.
-	survey, err := a.scanner.Survey(scan.Scope{Days: scope.Days, Now: scope.Now}.WithLogs())
+	survey, err := a.scanner.Survey(scan.Scope{Days: scope.Days, Now: scope.Now, Origin: scope.Origin}.WithLogs())
 	if err != nil {
 		return nil, err
 	}
@@ -50,6 +51,7 @@ func (a *Activity) Memory(survey *scan.Survey, since time.Time) (*memory.History
 			sources.Changes = append(sources.Changes, changes...)
 		}
 	}
+	sources.Changes = slices.DeleteFunc(sources.Changes, func(change *evidence.MemoryChange) bool { return !survey.Scope.Origin.Has(change.Path) })
 	moves := survey.Moves.For("")
 	for _, change := range sources.Changes {
 		change.Path, change.Root = moves.Apply(change.Path), moves.Apply(change.Root)

@@ -16,10 +16,21 @@ import (
 // waits outside the archive is brought in first, so that the preview is whole.
 func (h *History) PlanForget(rule forget.Rule) (preview forget.Preview, apply func() error, err error) {
 	own := h.Projects.Locate(rule.Folder).Project
+	if own == rule.Folder {
+		rule.Project = forget.ProjectHash(h.Projects.ID(own))
+	}
 	survey, surveyErr := h.scanner.Survey(scan.Scope{Checkout: own})
 	_, runsErr := h.runs.List("")
 	if err := errors.Join(surveyErr, runsErr, h.Store.DrainReports(), h.Store.DrainHookCalls()); err != nil {
 		return preview, nil, err
+	}
+	// Of a project that is gone, only the record has the identity.
+	for _, data := range survey.Agents {
+		for _, place := range data.Places {
+			if rule.Project == "" && place.Project == rule.Folder {
+				rule.Project = forget.ProjectHash(place.ProjectID)
+			}
+		}
 	}
 	request := store.ForgetRequest{Rules: forget.Follow(rule, survey.Moves), OtherRepository: func(dir string) string {
 		if place := h.Projects.Locate(dir); place.Project != own {

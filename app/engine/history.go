@@ -103,7 +103,7 @@ func (h *History) saveAll() {
 	var logs []*evidence.Log
 	for _, agent := range h.Agents {
 		archive, _ := h.logsSince(agent, began.AddDate(0, 0, -settings.Patterns.LookbackDays))
-		logs = append(logs, archive.Logs...)
+		logs = append(logs, slices.DeleteFunc(archive.Logs, (*evidence.Log).Imported)...)
 		h.scanner.archiveJobs(agent)
 	}
 	h.patterns.mineQuietly(logs, settings.Patterns)

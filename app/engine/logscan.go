@@ -235,8 +235,14 @@ func (s *logScan) problems() []evidence.Problem {
 	return s.unread
 }
 
+const unsavedPrefix = "this scan was not saved: "
+
 func unsaved(err error) evidence.Problem {
-	return evidence.Problem{Message: "this scan was not saved: " + err.Error()}
+	return evidence.Problem{Message: unsavedPrefix + err.Error()}
+}
+
+func isUnsaved(problem evidence.Problem) bool {
+	return strings.HasPrefix(problem.Message, unsavedPrefix)
 }
 
 // logsSince brings the store up to date for one agent, and returns its logs from a time on.

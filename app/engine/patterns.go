@@ -95,7 +95,7 @@ func (p *Patterns) Of(health *health.Health, days int) (*patterns.Report, error)
 		logs = append(logs, data.Logs...)
 	}
 	report, err := p.mine(logs, func(log *evidence.Log) bool {
-		return (len(s.Agents) == 0 || slices.Contains(s.Agents, log.Agent)) && (!survey.ProjectOnly || evidence.Within(log.Project, survey.Project))
+		return s.Origin.Has(log.Home) && (len(s.Agents) == 0 || slices.Contains(s.Agents, log.Agent)) && (!survey.ProjectOnly || evidence.Within(log.Project, survey.Project))
 	}, survey.Window, settings.Patterns)
 	if err != nil {
 		return nil, err

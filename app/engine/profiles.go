@@ -70,10 +70,12 @@ func (s *logScan) profileLogs(homes []string) (sources []logfile.Source) {
 	return sources
 }
 
-// recordedProfiles lists the profiles in which the places' logs lay.
+// recordedProfiles lists the profiles of this machine in which the places' logs lay.
 func recordedProfiles(places []*totals.PlaceTotals) (homes []string) {
 	for _, place := range places {
-		homes = append(homes, place.ProfileList()...)
+		if !place.Imported() {
+			homes = append(homes, place.ProfileList()...)
+		}
 	}
 	slices.Sort(homes)
 	return slices.Compact(homes)

@@ -111,6 +111,14 @@ func (r *Runs) sessionRecording(prefix string) (*runs.Recording, error) {
 	if agent == nil {
 		return nil, nil
 	}
+	// Of a session that several machines have read, one reading is enough: this machine's, or else the fullest.
+	best := slices.MaxFunc(logs, func(a, b *evidence.Log) int {
+		if a.Imported() != b.Imported() {
+			return strings.Compare(evidence.OriginOf(b.Home), evidence.OriginOf(a.Home))
+		}
+		return cmp.Or(cmp.Compare(a.Cursor.Size, b.Cursor.Size), strings.Compare(a.Key, b.Key))
+	})
+	logs = slices.DeleteFunc(logs, func(log *evidence.Log) bool { return evidence.OriginOf(log.Home) != evidence.OriginOf(best.Home) })
 	slices.SortFunc(logs, func(a, b *evidence.Log) int {
 		return cmp.Or(strings.Compare(a.Thread, b.Thread), a.Started.Compare(b.Started))
 	})
@@ -139,6 +147,10 @@ func (r *Runs) sessionRecording(prefix string) (*runs.Recording, error) {
 		facts.Events = append(facts.Events, notice("Some of its log has been deleted, and that part is shown from the saved steps."))
 	}
 	run.Ended = slices.MaxFunc(excerpts, func(a, b *runlog.Excerpt) int { return a.Last.Compare(b.Last) }).Last
+	if main.Imported() {
+		facts.Events = append(facts.Events, notice(importedNotice(main.Dir)))
+		return matrix.Judge(facts), nil
+	}
 	dir := main.Dir
 	if !filepath.IsAbs(dir) {
 		dir = r.Dir // discovery walks up to the root, which it never reaches from a relative path

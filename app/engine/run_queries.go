@@ -15,7 +15,8 @@ import (
 func (r *Runs) In(scope scan.Scope) ([]*evidence.Run, error) {
 	window, windowErr := r.Window(scope)
 	all, err := r.List("")
-	if err := cmp.Or(windowErr, err); err != nil {
+	origin, originErr := r.FindOrigin(scope.Origin.ID)
+	if err := cmp.Or(windowErr, err, originErr); err != nil {
 		return nil, err
 	}
 	// A wrapped command is an agent here too.
@@ -24,11 +25,19 @@ func (r *Runs) In(scope scan.Scope) ([]*evidence.Run, error) {
 			return nil, err
 		}
 	}
+	var moves evidence.Moves
+	if scope.Project != "" && slices.ContainsFunc(all, (*evidence.Run).Imported) {
+		survey, err := r.scanner.Survey(scan.Scope{Project: scope.Project, StoredOnly: true})
+		if err != nil {
+			return nil, err
+		}
+		moves = survey.Moves.For("")
+	}
 	project := r.Place(scope).Project
 	return slices.DeleteFunc(all, func(run *evidence.Run) bool {
 		otherAgent := len(scope.Agents) > 0 && !slices.Contains(scope.Agents, run.Agent)
-		otherProject := scope.Project != "" && run.Project != project
-		return otherAgent || otherProject || !window.HasHappened(run.Started) || run.Started.Before(scope.Since(window))
+		otherProject := scope.Project != "" && run.Project != project && moves.Apply(run.Project) != project
+		return !origin.Has(run.Dir) || otherAgent || otherProject || !window.HasHappened(run.Started) || run.Started.Before(scope.Since(window))
 	}), nil
 }
 

@@ -40,11 +40,11 @@ func (k *Skills) addRunFaults(found *diagnosis.Case, named []*health.SkillHealth
 				found.Absent[program] = err != nil
 			}
 		}
-		if v.FiresInWindow > 0 && (len(named) > 0 || d.RunsCommands()) {
+		if v.FiredHere.Recent > 0 && (len(named) > 0 || d.RunsCommands()) {
 			rows = append(rows, v)
 		}
 	}
-	slices.SortStableFunc(rows, func(a, b *health.SkillHealth) int { return cmp.Compare(b.Fired.Last, a.Fired.Last) })
+	slices.SortStableFunc(rows, func(a, b *health.SkillHealth) int { return cmp.Compare(b.FiredHere.Last, a.FiredHere.Last) })
 	readings := k.faultReadings(found, rows, len(named) == 0)
 	parallel.For(len(readings), func(i int) { readings[i].read(k.Machine) })
 	for _, reading := range readings {
@@ -69,9 +69,9 @@ type faultReading struct {
 func (k *Skills) faultReadings(found *diagnosis.Case, rows []*health.SkillHealth, bounded bool) (readings []*faultReading) {
 	left := int64(mostReread)
 	for _, v := range rows {
-		logs, _ := k.Store.SessionLogs(v.Agent, v.Fired.Log) // the scan has reported a store that cannot be read
+		logs, _ := k.Store.SessionLogs(v.Agent, v.FiredHere.Log) // the scan has reported a store that cannot be read
 		for _, log := range logs {
-			if log.Key != v.Fired.Log && evidence.UnixMillisOf(log.Started) < v.Fired.Last {
+			if log.Key != v.FiredHere.Log && evidence.UnixMillisOf(log.Started) < v.FiredHere.Last {
 				continue
 			}
 			i := slices.IndexFunc(readings, func(r *faultReading) bool { return r.log.Key == log.Key })
@@ -82,7 +82,7 @@ func (k *Skills) faultReadings(found *diagnosis.Case, rows []*health.SkillHealth
 				i, readings, left = len(readings), append(readings, &faultReading{log: log}), left-log.Cursor.Size
 			}
 			r := readings[i]
-			r.skills, r.finders = append(r.skills, v), append(r.finders, &diagnosis.FaultFinder{Document: found.Documents[v.Path], Fired: v.Fired.Last})
+			r.skills, r.finders = append(r.skills, v), append(r.finders, &diagnosis.FaultFinder{Document: found.Documents[v.Path], Fired: v.FiredHere.Last})
 		}
 	}
 	return readings

@@ -67,7 +67,7 @@ func (r *Runs) List(prefix string) ([]*evidence.Run, error) {
 // errNoRun is the answer to an id that no run has.
 var errNoRun = errors.New("no such run")
 
-// Find returns the run whose id starts with prefix, or the latest for none.
+// Find returns the run whose id starts with prefix, or for none the latest, of this machine's if it has any.
 func (r *Runs) Find(prefix string) (*evidence.Run, error) {
 	found, err := r.List(strings.ToLower(prefix))
 	switch {
@@ -79,6 +79,9 @@ func (r *Runs) Find(prefix string) (*evidence.Run, error) {
 		return nil, fmt.Errorf("%w: no id starts with %q; `st runs` lists them", errNoRun, prefix)
 	case len(found) > 1 && prefix != "":
 		return nil, fmt.Errorf("%q starts the ids of %d runs, such as %s and %s; give more of it", prefix, len(found), found[0].ID, found[1].ID)
+	}
+	if i := slices.IndexFunc(found, func(run *evidence.Run) bool { return !run.Imported() }); i >= 0 {
+		return found[i], nil
 	}
 	return found[0], nil
 }
@@ -92,8 +95,15 @@ func (r *Runs) load(id string) (recording *runs.Recording, err error) {
 	} else if recording == nil {
 		return nil, fmt.Errorf("%w: %s has been removed", errNoRun, id)
 	}
+	if recording.Imported() {
+		recording.Notices = append(recording.Notices, importedNotice(recording.Dir))
+	}
 	recording.Snapshot, _ = r.Store.Snapshot(id) // a spooled run shows without the store
 	return recording, nil
+}
+
+func importedNotice(path string) string {
+	return "It was imported from the origin " + evidence.OriginOf(path) + ", and its paths are that machine's."
 }
 
 // Recording returns the run that the user means, or else the logged session.

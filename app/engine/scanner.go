@@ -76,16 +76,18 @@ func (s *Scanner) survey(scope scan.Scope) (*scan.Survey, error) {
 	reach.Refresh()
 	window, windowErr := s.Window(scope)
 	picked, agentErr := s.PickAgents(scope.Agents)
-	if err := errors.Join(windowErr, agentErr); err != nil {
+	origin, originErr := s.FindOrigin(scope.Origin.ID)
+	if err := errors.Join(windowErr, agentErr, originErr); err != nil {
 		return nil, err
 	}
+	scope.Origin = origin
 	place := s.Place(scope)
 	survey := &scan.Survey{Scope: scope, Window: window, Dir: place.Dir, Project: place.Project, ProjectOnly: scope.Project != ""}
 	scans, archives, err := s.readLogs(survey, picked)
 	if err != nil {
 		return nil, err
 	}
-	survey.Moves = s.relocate(archives, survey)
+	survey.Moves = s.relocate(picked, archives, survey)
 	if err := s.findSkills(survey, scans, archives); err != nil {
 		return nil, err
 	}
@@ -95,7 +97,7 @@ func (s *Scanner) survey(scope scan.Scope) (*scan.Survey, error) {
 
 // readLogs brings the store up to date for each agent, and loads what the survey needs of it.
 func (s *Scanner) readLogs(survey *scan.Survey, picked []agents.Agent) ([]*logScan, []store.Archive, error) {
-	query := store.Query{Window: survey.Window, FullLogs: survey.Scope.FullLogs}
+	query := store.Query{Window: survey.Window, FullLogs: survey.Scope.FullLogs, Origin: survey.Scope.Origin.ID}
 	if since := survey.Scope.LogsSince; since != nil {
 		query.Since = new(since(survey.Window))
 	}
@@ -154,32 +156,6 @@ func (s *Scanner) keepVersions(survey *scan.Survey) []evidence.Problem {
 	return nil
 }
 
-// relocate points the archives' sessions at where their projects lie now, and returns the moves that it found.
-func (s *Scanner) relocate(archives []store.Archive, survey *scan.Survey) evidence.Moves {
-	var places []*totals.PlaceTotals
-	for _, archive := range archives {
-		places = append(places, archive.Totals.Places...)
-	}
-	known := map[string]bool{}
-	for key := range survey.Versions {
-		if skill := evidence.ParseKey(key); skill.Name != "" {
-			known[skill.Project] = true
-		}
-	}
-	moves := s.Projects.FindMoves(places, s.Env.Home, []string{survey.Scope.Checkout, survey.Project}, slices.Sorted(maps.Keys(known)))
-	for _, place := range places {
-		session := place.Session()
-		s.Projects.Relocate(session, moves)
-		place.Relocate(session)
-	}
-	for _, archive := range archives {
-		for _, log := range archive.Logs {
-			s.Projects.Relocate(log, moves)
-		}
-	}
-	return moves
-}
-
 // skippedFolders names each mount that did not answer, with the folders of sessions in it.
 func skippedFolders(survey *scan.Survey) []evidence.Problem {
 	problems := reach.Skipped()
@@ -202,12 +178,13 @@ func skippedFolders(survey *scan.Survey) []evidence.Problem {
 // agentData takes stock of one agent. After a scan that read logs it also archives what would
 // otherwise be lost: the runs of the agent's jobs, and the state of its memory files.
 func (s *Scanner) agentData(pass *logScan, archive store.Archive, survey *scan.Survey, files *skillfile.Cache) *scan.AgentData {
-	agent, data := pass.agent, &scan.AgentData{Places: archive.Totals.Places, Logs: archive.Logs, Listings: archive.Listings}
+	agent, data := pass.agent, splitHistory(archive, survey.Scope.Origin)
 	data.Understanding = totals.CountUnderstood(data.Places, pass.unread, pass.keys, survey.Window)
 	if survey.ProjectOnly {
 		data.Narrow(survey.Project, s.Projects.ID(survey.Project))
 	}
 	search := discover.NewSearch(survey.Dir, data, files, s.Projects)
+	search.AddProjects(joinedProjects(data, survey))
 	search.ProjectOnly, search.Now = survey.ProjectOnly, survey.Window.Now
 	data.Unreachable = search.DropUnreachable(data.Places)
 	var problems []evidence.Problem

@@ -34,7 +34,7 @@ func (k *Skills) readErrors(report *health.Health, named []*health.SkillHealth, 
 		}
 	}
 	for _, v := range named {
-		read(v.Agent, &v.Failed)
+		read(v.Agent, &v.FailedHere)
 	}
 	for _, call := range report.UnknownCalls {
 		if evidence.BareName(call.Name) == evidence.BareName(name) {

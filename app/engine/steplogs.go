@@ -38,7 +38,7 @@ func (s *Scanner) eachStepLog(logs []*evidence.Log, visit func(*evidence.StepLog
 		}
 		var stale, read []*evidence.StepLog
 		for _, stepLog := range stepLogs {
-			if stepLog.Current() {
+			if stepLog.Current() || stepLog.Log.Imported() {
 				meter.done.Add(stepLog.Log.Cursor.Size)
 			} else {
 				stale = append(stale, stepLog)

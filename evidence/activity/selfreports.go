@@ -29,9 +29,11 @@ func (f *ReportFile) KeepMissing(old *ReportFile) {
 // SelfReports joins stored reports with those in the survey's logs, and returns one
 // for each execution in the survey's scope, in the order in which they began.
 func SelfReports(s *scan.Survey, stored []evidence.SelfReport) []*evidence.SelfReport {
-	all := make([]*evidence.SelfReport, len(stored))
+	all := make([]*evidence.SelfReport, 0, len(stored))
 	for i := range stored {
-		all[i] = new(stored[i])
+		if s.Scope.Origin.Has(stored[i].Dir) {
+			all = append(all, new(stored[i]))
+		}
 	}
 	logged := map[string]bool{}
 	for _, data := range s.Agents {
@@ -49,7 +51,9 @@ func SelfReports(s *scan.Survey, stored []evidence.SelfReport) []*evidence.SelfR
 		}
 		return 1
 	}
-	slices.SortStableFunc(all, func(a, b *evidence.SelfReport) int { return cmp.Or(cmp.Compare(a.Time, b.Time), ended(a)-ended(b)) })
+	slices.SortStableFunc(all, func(a, b *evidence.SelfReport) int {
+		return cmp.Or(cmp.Compare(a.Time, b.Time), ended(a)-ended(b), strings.Compare(evidence.OriginOf(a.Dir), evidence.OriginOf(b.Dir)))
+	})
 
 	var folded []*evidence.SelfReport
 	byID := make(map[string]*evidence.SelfReport, len(all))

@@ -42,27 +42,27 @@ func (sc *skillCheck) failedCalls() {
 			sc.add(sc.ambiguousCall(call))
 		}
 	}
-	if sc.FailedCalls == 0 {
+	if sc.FailedHere.Count == 0 {
 		return
 	}
-	last, loadedSince := sc.Failed.Last.Time(), sc.Fired.LastByModel > sc.Failed.Last
-	refusal := cmp.Or(refusals[sc.Failed.Refusal], refusals[evidence.RefusedOther])
+	last, loadedSince := sc.FailedHere.Last.Time(), sc.FiredHere.LastByModel > sc.FailedHere.Last
+	refusal := cmp.Or(refusals[sc.FailedHere.Refusal], refusals[evidence.RefusedOther])
 	f := finding.Finding{
-		Cause: evidence.CallFailed, Severity: finding.Warning, Certain: true, File: sc.Failed.Log, Fix: refusal.fix, Command: st("history", sc.Name),
-		Evidence: fmt.Sprintf("%s failed, the last on %s: %s.", wording.Count(sc.FailedCalls, "call"), day(last), refusal.what),
+		Cause: evidence.CallFailed, Severity: finding.Warning, Certain: true, File: sc.FailedHere.Log, Fix: refusal.fix, Command: st("history", sc.Name),
+		Evidence: fmt.Sprintf("%s failed, the last on %s: %s.", wording.Count(sc.FailedHere.Count, "call"), day(last), refusal.what),
 	}
 	if !hasCause(sc.findings, evidence.Unexplained) {
-		f.Evidence += sc.unknownError(&sc.Failed)
+		f.Evidence += sc.unknownError(&sc.FailedHere)
 	}
 	// A command fails the load whoever asks for it, and whatever else stands in the model's way.
-	inline := sc.Failed.Refusal.OfCommand()
+	inline := sc.FailedHere.Refusal.OfCommand()
 	if inline {
-		f.Rule, f.Fix = string(sc.Failed.Refusal), sc.inlineFix(f.Fix)
+		f.Rule, f.Fix = string(sc.FailedHere.Refusal), sc.inlineFix(f.Fix)
 	}
 	switch obstacle := slices.IndexFunc(sc.findings, func(f finding.Finding) bool { return f.Breaks && f.Certain && f.Stage != finding.Followed }); {
 	case loadedSince:
 		f.Severity, f.Evidence = finding.Info, f.Evidence+" The model has loaded it since."
-	case inline && sc.Fired.Last > sc.Failed.Last:
+	case inline && sc.FiredHere.Last > sc.FailedHere.Last:
 		f.Severity, f.Evidence = finding.Info, f.Evidence+" It has loaded since."
 	case obstacle >= 0 && !inline:
 		// The call is a symptom, and shows that the model wants what is kept from it.
@@ -83,7 +83,7 @@ func (sc *skillCheck) failedCalls() {
 
 // inlineFix says how to get the commands of the skill's body past the agent, as far as the user can.
 func (sc *skillCheck) inlineFix(general string) string {
-	how, refusal := sc.data.Traits.Syntax.Inline, sc.Failed.Refusal
+	how, refusal := sc.data.Traits.Syntax.Inline, sc.FailedHere.Refusal
 	if how == nil || refusal == evidence.RefusedCommandDenied {
 		return general
 	}
@@ -189,7 +189,7 @@ func (sc *skillCheck) staleSubagentCopy() {
 		}
 		sessions := map[string]*evidence.Activation{}
 		for _, a := range other.Activations {
-			if a.Kind == evidence.Fire && !a.Log.Main() && a.Path != "" {
+			if a.Kind == evidence.Fire && !a.Log.Main() && a.Path != "" && !a.Log.Imported() {
 				sessions[a.Log.Session] = a
 			}
 		}

@@ -127,6 +127,9 @@ func (sc *skillCheck) didFire() finding.Finding {
 		Cause: evidence.DidFire, Severity: finding.Info, Certain: true, Fix: "None needed.", Command: st("history", sc.Name),
 		Evidence: fmt.Sprintf("It was %s, last on %s.", wording.List(ways), day(sc.LastSeen)),
 	}
+	if sc.FiresImported > 0 {
+		f.Evidence += fmt.Sprintf(" It fired %s on other machines, and %s on this one.", times(sc.FiresImported), times(sc.FiredHere.Count))
+	}
 	if subagents := sc.Fired.InSubagent; subagents > 0 {
 		f.Evidence += fmt.Sprintf(" It fired %s in a subagent.", times(subagents))
 	}

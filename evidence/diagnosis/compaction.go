@@ -26,7 +26,7 @@ func (ac *agentCase) findLostListings() (lost lostListings) {
 		return lost
 	}
 	for _, log := range ac.coverage.Index.Loaded() {
-		if len(log.Compactions) == 0 {
+		if len(log.Compactions) == 0 || log.Imported() {
 			continue
 		}
 		at := log.Compactions[len(log.Compactions)-1]
@@ -107,7 +107,7 @@ func (sc *skillCheck) compaction() {
 	}
 	for _, a := range slices.Backward(sc.Activations) {
 		i := slices.IndexFunc(a.Log.Compactions, a.Time.Before)
-		if i < 0 || a.Kind == evidence.FailedCall || a.Child != "" {
+		if i < 0 || a.Kind == evidence.FailedCall || a.Child != "" || a.Log.Imported() {
 			continue
 		}
 		if what, fix := sc.bodyLost(a, a.Log.Compactions[i]); what != "" {

@@ -84,13 +84,13 @@ func (sc *skillCheck) observe(forecasts []evidence.Obstacle) (finding.Finding, b
 	if raise := sc.data.Budget.Raise; raise != "" {
 		f.Fix += " " + raise + " to have more."
 	}
-	sessions := fmt.Sprintf("It was listed by name only in %d of %s", sc.SessionsNameOnly, wording.Count(sc.SessionsListed, "session"))
+	sessions := fmt.Sprintf("It was listed by name only in %d of %s", sc.NameOnlyHere, wording.Count(sc.ListedHere, "session"))
 	switch {
 	case sc.entry == nil:
 		return sc.absence(f, forecasts), true
 	case sc.entry.Description == "" && sc.Description != "":
 		f.Cause, f.Evidence = evidence.NameOnly, fmt.Sprintf("%s, the newest on %s.", sessions, day(sc.shown.Time))
-		if sc.SessionsNameOnly == 0 {
+		if sc.NameOnlyHere == 0 {
 			f.Evidence = fmt.Sprintf("The newest listing, of %s, has its name and no description.", day(sc.shown.Time))
 		}
 		return f, true
@@ -106,7 +106,7 @@ func (sc *skillCheck) observe(forecasts []evidence.Obstacle) (finding.Finding, b
 		}
 		return f, true
 	}
-	if sc.SessionsNameOnly > 0 && sc.recorded() {
+	if sc.NameOnlyHere > 0 && sc.recorded() {
 		f.Cause, f.Severity, f.Evidence = evidence.NameOnly, finding.Info, sessions+", though the newest listing describes it in full."
 		f.Fix, f.Command = "None needed while that lasts.", ""
 		return f, true

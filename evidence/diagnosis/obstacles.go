@@ -41,7 +41,7 @@ func (sc *skillCheck) place() {
 		switch {
 		case o.Project != "" && o.Project != sc.Survey.Project:
 			f.Severity, f.Breaks, f.Evidence = finding.Info, false, fmt.Sprintf("In %s only: %s", o.Project, o.Evidence)
-		case o.Effect == evidence.Conditional && sc.picked() && (sc.Project == "" || sc.Project == sc.Survey.Project) && o.Project == "":
+		case o.Effect == evidence.Conditional && sc.FiredHere.RecentByModel > 0 && (sc.Project == "" || sc.Project == sc.Survey.Project) && o.Project == "":
 			f.Breaks = false // sessions do meet the condition
 		}
 		if o.Cause == evidence.TurnedOff && (!f.Breaks && o.Effect == evidence.Disabled || slices.ContainsFunc(sc.Obstacles, isManaged)) {

@@ -18,7 +18,7 @@ func (sc *skillCheck) unexplained(f finding.Finding, lacks string) finding.Findi
 		lacks += fmt.Sprintf(" That session started in %s.", dir)
 	}
 	f.Evidence = lacks + " st does not know why: none of its rules keeps the skill out."
-	if quote := sc.agentError(&sc.Failed); quote != "" {
+	if quote := sc.agentError(&sc.FailedHere); quote != "" {
 		f.Severity, f.Evidence = finding.Warning, f.Evidence+quote
 	}
 	if sc.data.Traits.Omits {

@@ -103,7 +103,8 @@ func splitByVersion(health *health.Health, v *health.SkillHealth) *Versions {
 		return period
 	}
 	index := health.Coverage(v.Agent).Index
-	for _, log := range index.Loaded() {
+	// Which version another machine had at the time is not on record.
+	for _, log := range slices.DeleteFunc(index.Loaded(), (*evidence.Log).Imported) {
 		if len(log.ListingsSent) == 0 && v.Entry != "" && v.InScopeOf(log) && !log.Started.Before(v.Since) {
 			note(log.Started, log.Session, false)
 		}
@@ -116,7 +117,9 @@ func splitByVersion(health *health.Health, v *health.SkillHealth) *Versions {
 		}
 	}
 	for _, a := range v.Activations {
-		if a.Kind == evidence.Fire && a.By == evidence.ByUser {
+		if a.Log.Imported() {
+			continue
+		} else if a.Kind == evidence.Fire && a.By == evidence.ByUser {
 			periods[periodAt(a.Time)].Typed++
 		} else if a.Kind == evidence.Fire {
 			note(a.Time, a.Log.Session, true).Fires++

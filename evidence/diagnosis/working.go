@@ -32,7 +32,7 @@ func (sc *skillCheck) working() {
 	if sc.Source != evidence.SourcePlugin && !slices.Contains(agent.Traits.BuiltIns.Reserved, sc.Name) {
 		faults = lint.NameClash(agent, sc.Name, sc.Path)
 	}
-	if d := sc.document; d != nil && (sc.thorough || sc.FiresInWindow+sc.Failed.Recent > 0) {
+	if d := sc.document; d != nil && (sc.thorough || sc.FiresInWindow+sc.FailedHere.Recent > 0) {
 		reader := lint.Reader{Agent: agent, InPlugin: sc.Source == evidence.SourcePlugin || sc.Plugin != ""}
 		faults = slices.Concat(faults, sc.refusedModel(), sc.scripts(), lint.ForeignSyntax(d, []lint.Reader{reader}, sc.Known))
 	}
@@ -82,7 +82,7 @@ func (sc *skillCheck) namesakes() {
 // refusedModel reports a last fire that ended on the model which the skill asks for.
 func (sc *skillCheck) refusedModel() []finding.Finding {
 	field := sc.document.Field("model")
-	if sc.Fired.Refusal != evidence.RefusedModel || field == nil || field.Text == "" || field.Text == "inherit" {
+	if sc.FiredHere.Refusal != evidence.RefusedModel || field == nil || field.Text == "" || field.Text == "inherit" {
 		return nil
 	}
 	return []finding.Finding{sc.ofLastFire(finding.Finding{
@@ -93,9 +93,9 @@ func (sc *skillCheck) refusedModel() []finding.Finding {
 
 // ofLastFire completes a finding on what the log shows after the last fire.
 func (sc *skillCheck) ofLastFire(f finding.Finding) finding.Finding {
-	last := sc.Fired.Last.Time()
+	last := sc.FiredHere.Last.Time()
 	f.Evidence = fmt.Sprintf("After its last fire, on %s, %s", day(last), f.Evidence)
-	f.Severity, f.Certain, f.Breaks, f.File = finding.Warning, true, true, sc.Fired.Log
+	f.Severity, f.Certain, f.Breaks, f.File = finding.Warning, true, true, sc.FiredHere.Log
 	if last.Before(sc.edited) {
 		f.BeforeEdit, f.Breaks, f.Evidence = true, false, fmt.Sprintf("%s Its file has changed since, on %s.", f.Evidence, day(sc.edited))
 	}
@@ -116,7 +116,7 @@ func (sc *skillCheck) scripts() []finding.Finding {
 		// The record bears out what the files show, or tells of a script that the body does not run in so many words.
 		if i := slices.IndexFunc(findings, func(static finding.Finding) bool { return f.Line > 0 && static.Rule == f.Rule && static.Line == f.Line }); i >= 0 {
 			findings[i].Severity, findings[i].Certain, findings[i].Breaks = finding.Warning, true, true
-			findings[i].Evidence += fmt.Sprintf(" It failed so on %s.", day(sc.Fired.Last.Time()))
+			findings[i].Evidence += fmt.Sprintf(" It failed so on %s.", day(sc.FiredHere.Last.Time()))
 		} else if f.Cause != "" && (f.Rule != lint.MissingScript || fault.File.Root == "") {
 			f.Line, f.Column = 0, 0
 			findings = append(findings, f)

@@ -176,7 +176,8 @@ func (s *Setup) imposed() *Blocker {
 }
 
 func (s *Setup) logs() Check {
-	c := s.Coverage
+	c := *s.Coverage
+	c.Logs -= c.LogsImported
 	check := Passed("logs", fmt.Sprintf("%d on record, all understood", c.Logs), c.NotUnderstood...)
 	switch {
 	case len(c.NotUnderstood) > 0:

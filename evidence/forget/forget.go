@@ -23,6 +23,8 @@ type Rule struct {
 	Worktrees bool `cbor:"4,keyasint,omitempty"`
 	// After is set if another project lay in Folder until then. What began earlier is not covered.
 	After time.Time `cbor:"5,keyasint,omitzero"`
+	// Project is the ProjectHash of the project whose top is Folder, by which its sessions on other machines are told.
+	Project string `cbor:"6,keyasint,omitempty"`
 }
 
 // Rules are kept, so that what was forgotten does not come back from the logs that remain.
@@ -33,7 +35,9 @@ type Rules []Rule
 func Follow(rule Rule, moves evidence.Moves) Rules {
 	rules := Rules{rule}
 	for _, move := range moves {
-		if evidence.Within(rule.Folder, move.To) {
+		if evidence.OriginOf(move.From) != "" && move.ProjectID != "" {
+			continue // another project lay there too, so only the rule's Project can tell
+		} else if evidence.Within(rule.Folder, move.To) {
 			former := Rule{Folder: move.From + strings.TrimPrefix(rule.Folder, move.To), Before: evidence.Earlier(rule.Before, move.Until)}
 			rules = append(rules, former)
 		} else if evidence.Within(rule.Folder, move.From) {

@@ -71,17 +71,27 @@ func (c *counter) fillCoverage() {
 	c.coverage = Coverage{
 		Agent: a.Agent, Title: a.Title, Home: a.Home, Workspace: a.Workspace, Roots: a.Roots, Profiles: a.Profiles,
 		RetentionDays: a.RetentionDays, Version: c.sessions.Latest.Version, Index: c.sessions, UnderstoodCounts: a.Understanding,
+		Origin: c.survey.Scope.Origin.ID,
 	}
-	for _, place := range a.Places {
+	var imported []*totals.PlaceTotals
+	for _, place := range a.History {
 		c.coverage.Logs += place.Logs
 		c.coverage.Sessions += place.Sessions
+		c.coverage.Since = evidence.Earlier(c.coverage.Since, place.Since.Time())
+		if place.Imported() {
+			imported = append(imported, place)
+			c.coverage.LogsImported += place.Logs
+			c.coverage.SessionsImported += place.Sessions
+			continue
+		}
 		c.coverage.BadLines += place.BadLines
-		c.coverage.Since, c.coverage.Written = evidence.Earlier(c.coverage.Since, place.Since.Time()), evidence.Later(c.coverage.Written, place.Written.Time())
+		c.coverage.Written = evidence.Later(c.coverage.Written, place.Written.Time())
 		for _, log := range place.NotUnderstood {
 			c.coverage.NotUnderstood = append(c.coverage.NotUnderstood, log.Key)
 		}
 	}
 	slices.Sort(c.coverage.NotUnderstood)
+	c.coverage.imported = totals.CountUnderstood(imported, nil, nil, c.survey.Window)
 }
 
 // addBundled gives a row to each skill without a file that the agent lists now.
@@ -123,7 +133,7 @@ func (c *counter) filelessRow(skill evidence.Skill) *SkillHealth {
 func (c *counter) placeAll(activations []*evidence.Activation) {
 	// Fires come first: they make the rows of orphans, which failed calls then join.
 	for _, loads := range []bool{true, false} {
-		for _, place := range c.data.Places {
+		for _, place := range c.data.History {
 			session := place.Session()
 			for i := range place.Uses {
 				if use := &place.Uses[i]; (use.Kind == evidence.Fire || use.Kind == evidence.Preload) == loads {
@@ -148,10 +158,15 @@ func (c *counter) assign(use *totals.UseTotals, session *evidence.Log) {
 		c.assignIndirect(use, session)
 		return
 	}
-	if candidates := c.ambiguous(use.Refusal, use.Name, session); candidates != nil {
+	if session.Imported() {
+		// A call that failed there for want of a skill says nothing about the skills here.
+		if row := c.rowOf(use.Kind, use.Name, use.Path, session); row != nil {
+			row.add(use, session)
+		}
+	} else if candidates := c.ambiguous(use.Refusal, use.Name, session); candidates != nil {
 		c.addUnknown(use).Candidates = candidates
 	} else if row := c.rowOf(use.Kind, use.Name, use.Path, session); row != nil {
-		row.add(use, session.Project)
+		row.add(use, session)
 		row.usedInOtherProfile = row.usedInOtherProfile || session.OtherProfile != "" && use.Kind != evidence.FailedCall
 		c.markUnreachable(row, use, session)
 		c.logged[c.ledgerName(row, use.Name)] += use.InLedger
@@ -202,11 +217,21 @@ func (c *counter) rowOf(kind evidence.UseKind, name, file string, session *evide
 	if kind == evidence.FailedCall && skill.Source != evidence.SourceBundled || kind == evidence.ContinuedWork {
 		return c.fileless[skill.Key()]
 	}
+	if session.Imported() {
+		skill.Path = ""
+	}
 	return c.filelessRow(skill)
 }
 
-// add takes in uses that were made in a project.
-func (v *SkillHealth) add(use *totals.UseTotals, project string) {
+// add takes in the uses of a place's sessions.
+func (v *SkillHealth) add(use *totals.UseTotals, session *evidence.Log) {
+	if session.Imported() {
+		if use.Kind != evidence.FailedCall && !slices.Contains(v.origins, session.Origin) {
+			v.origins = append(v.origins, session.Origin)
+		}
+	} else {
+		v.addHere(use, session.Project)
+	}
 	if use.Kind == evidence.FailedCall {
 		v.Failed.Add(use)
 		return
@@ -214,18 +239,31 @@ func (v *SkillHealth) add(use *totals.UseTotals, project string) {
 	v.all.Add(use)
 	if use.Kind == evidence.Fire {
 		v.Fired.Add(use)
-		if use.Path != "" {
-			v.FiredFromFile.Add(use)
-		}
 	}
 	if use.Kind == evidence.Preload || use.Kind == evidence.HookPreload {
 		v.Preloads += use.Count
 	}
 	if use.Kind != evidence.ContinuedWork {
 		v.LastSeen = evidence.Later(v.LastSeen, use.Last.Time())
-		if !slices.Contains(v.projects, project) {
-			v.projects = append(v.projects, project)
+	}
+}
+
+// addHere takes in uses that were made in a project of this machine.
+func (v *SkillHealth) addHere(use *totals.UseTotals, project string) {
+	switch use.Kind {
+	case evidence.FailedCall:
+		v.FailedHere.Add(use)
+		return
+	case evidence.ContinuedWork:
+		return
+	case evidence.Fire:
+		v.FiredHere.Add(use)
+		if use.Path != "" {
+			v.FiredFromFile.Add(use)
 		}
+	}
+	if !slices.Contains(v.projects, project) {
+		v.projects = append(v.projects, project)
 	}
 }
 
@@ -233,6 +271,7 @@ func (v *SkillHealth) add(use *totals.UseTotals, project string) {
 func (v *SkillHealth) count() {
 	v.Fires, v.FiresInWindow, v.LastFired = v.Fired.Count, v.Fired.Recent, v.Fired.Last.Time()
 	v.FiresByUser, v.FiresByModel, v.FailedCalls = v.Fired.ByUser, v.Fired.Count-v.Fired.ByUser, v.Failed.Count
+	v.FiresImported = v.Fired.Count - v.FiredHere.Count
 	v.Engaged, v.Spent, v.Since = v.all.Engaged, v.all.Spent, v.all.First.Time()
 	if (v.Version == "" || v.BodyTokens == 0) && v.all.BodyTokens > 0 {
 		v.BodyTokens = v.all.BodyTokens
@@ -240,9 +279,9 @@ func (v *SkillHealth) count() {
 }
 
 // addLedger credits what the agent's own counter knows beyond the logs. The counter
-// is by name and for all projects, so it says nothing about one project.
+// is by name and for all projects, so it says nothing about one project. Nor does it about another machine.
 func (c *counter) addLedger() {
-	if c.survey.ProjectOnly || len(c.data.Ledger) == 0 {
+	if c.survey.ProjectOnly || len(c.data.Ledger) == 0 || !c.survey.Scope.Origin.Has("") {
 		return
 	}
 	logged, winner := c.logged, map[string]*SkillHealth{}
@@ -269,7 +308,7 @@ func (c *counter) addLedger() {
 		}
 		row.FiresUnlogged = tally.Count - logged[name]
 		// The ledger's time may be that of another copy's logged fire.
-		if logged[name] == row.Fires || row.Fires == 0 {
+		if logged[name] == row.FiredHere.Count || row.FiredHere.Count == 0 {
 			row.LastFired = evidence.Later(row.LastFired, tally.Last)
 		}
 	}
@@ -333,6 +372,8 @@ func (c *counter) keepDoubtful() {
 			row.KeepBecause = "may have moved: one of its name fired lately"
 		case changing:
 			row.KeepBecause = "the newest logs were not understood"
+		case !c.survey.Scope.Origin.Has(""):
+			row.KeepBecause = "this machine's use was not counted"
 		}
 	}
 }

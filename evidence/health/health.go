@@ -63,6 +63,8 @@ type SkillHealth struct {
 	Status Status `json:"status"`
 	// UnknownBecause is the sentence that explains the status unknown.
 	UnknownBecause string `json:"unknown_because,omitzero"`
+	// Elsewhere is set for a skill that only imported sessions have used, and that has no file here.
+	Elsewhere bool `json:"only_elsewhere,omitzero"`
 	// KeepBecause says, in a few words, why an idle skill may be in use all the same. It is then not pruned.
 	KeepBecause string `json:"keep_because,omitzero"`
 	// Fires are those in logs. FiresUnlogged is what the agent's ledger counts beyond them.
@@ -73,6 +75,8 @@ type SkillHealth struct {
 	FiresUnlogged int `json:"fires_unlogged"`
 	Preloads      int `json:"preloads"`
 	FailedCalls   int `json:"failed_calls"`
+	// FiresImported are those of Fires that only another machine has read.
+	FiresImported int `json:"fires_imported"`
 	Engaged       int `json:"engaged"`
 	// Spent is what the engaged messages used.
 	Spent        evidence.Tokens `json:"tokens"`
@@ -102,9 +106,14 @@ type SkillHealth struct {
 	Fired         totals.UseTotals `json:"-"`
 	Failed        totals.UseTotals `json:"-"`
 	FiredFromFile totals.UseTotals `json:"-"`
-	// all sums up every use but the failed calls, and projects are those in which it loaded.
+	// FiredHere and FailedHere leave out what was imported, as FiredFromFile does: it says nothing of this machine's files and settings.
+	FiredHere  totals.UseTotals `json:"-"`
+	FailedHere totals.UseTotals `json:"-"`
+	// all sums up every use but the failed calls, and projects are those of this machine in which it loaded.
 	all      totals.UseTotals
 	projects []string
+	// origins are the other machines on which it loaded.
+	origins []string
 	// usedInOtherProfile is set if it loaded in a profile other than the current one.
 	usedInOtherProfile bool
 	// Activations are its fires, failed calls and preloads in the logs that the report asked for, oldest first.
@@ -124,6 +133,11 @@ type Coverage struct {
 	Profiles  []evidence.Profile `json:"other_profiles"`
 	Sessions  int                `json:"sessions"`
 	Logs      int                `json:"logs"`
+	// SessionsImported and LogsImported are those of them that only another machine has read.
+	SessionsImported int `json:"sessions_imported"`
+	LogsImported     int `json:"logs_imported"`
+	// Origin is set if only that installation's history was counted.
+	Origin string `json:"origin,omitzero"`
 	// Since is the start of the oldest session on record.
 	Since         time.Time `json:"evidence_since"`
 	RetentionDays int       `json:"retention_days"`
@@ -131,6 +145,8 @@ type Coverage struct {
 	// NotUnderstood lists the logs whose format may hide fires.
 	NotUnderstood []string `json:"not_understood"`
 	totals.UnderstoodCounts
+	// imported is UnderstoodCounts for the logs of other machines.
+	imported totals.UnderstoodCounts
 	// Version is the agent's in its newest session.
 	Version string `json:"-"`
 	// Written is when a log last changed.
@@ -221,9 +237,13 @@ func (v *SkillHealth) MayBeInUse() bool {
 
 // Doubt is the sentence that says why the agent's skills cannot be called unused. It is empty if they can.
 func (c *Coverage) Doubt(window evidence.Window) string {
-	if !c.Poor() {
+	counts, noun := c.UnderstoodCounts, "log"
+	if !counts.Poor() {
+		counts, noun = c.imported, "imported log"
+	}
+	if !counts.Poor() {
 		return ""
 	}
 	return fmt.Sprintf("st could not read or understand %d of %s of %s from the last %s, so fires may be missing.",
-		c.RecentNotUnderstood, wording.Count(c.Recent, "log"), c.Title, wording.Count(window.Days, "day"))
+		counts.RecentNotUnderstood, wording.Count(counts.Recent, noun), c.Title, wording.Count(window.Days, "day"))
 }

@@ -40,7 +40,7 @@ func (n Need) Place() string {
 func (c *counter) assignIndirect(use *totals.UseTotals, session *evidence.Log) {
 	if use.Kind == evidence.HookPreload {
 		if row := c.bySkill[c.resolver.Resolve(use.Name, "", session)]; row != nil {
-			row.add(use, session.Project)
+			row.add(use, session)
 		}
 	} else if row := c.bySkill[c.resolver.Successor(c.resolver.holder(use.Path, session))]; row != nil {
 		row.LastTouched = evidence.Later(row.LastTouched, use.Last.Time())

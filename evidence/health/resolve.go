@@ -198,7 +198,7 @@ func (r *Resolver) Scope(file string, session *evidence.Log) (source evidence.So
 	if i := strings.LastIndex(file, "/."); i > 0 {
 		dir := file[:i]
 		switch {
-		case dir == session.Home && !session.InGit:
+		case dir == session.Home && (!session.InGit || session.Imported()):
 			return evidence.SourceUser, ""
 		case session.Unplaced && evidence.Within(session.Dir, dir):
 			return evidence.SourceProject, dir

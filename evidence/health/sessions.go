@@ -67,6 +67,9 @@ type ListedCounts struct {
 	// SessionsUnrecorded counts sessions with no listing on record that the skill should have been in.
 	SessionsUnrecorded int       `json:"sessions_unrecorded"`
 	FirstListed        time.Time `json:"-"`
+	// ListedHere and NameOnlyHere are those of the first two that this machine's budget has shaped.
+	ListedHere   int `json:"-"`
+	NameOnlyHere int `json:"-"`
 }
 
 // NewSessions builds the index.
@@ -125,14 +128,18 @@ func (s *Sessions) ListingsOf(log *evidence.Log) []*SessionListing {
 
 func (s *Sessions) count() {
 	s.listed, s.bundled = make(map[*evidence.Skill]*ListedCounts, len(s.data.Skills)), map[string]*ListedCounts{}
-	for _, place := range s.data.Places {
+	for _, place := range s.data.History {
 		session := place.Session()
-		if len(place.Unlisted) > 0 {
+		// What another machine should have listed cannot be told from the files here.
+		if len(place.Unlisted) > 0 && !place.Imported() {
 			s.unlisted = append(s.unlisted, unlistedSessions{session, slices.Sorted(slices.Values(place.Unlisted))})
 		}
 		for _, entry := range place.ByEntry(s.data.Listings) {
 			if skill := s.resolver.Listed(entry.Name, entry.Path, session); skill != nil {
-				s.listed[skill] = s.listed[skill].with(entry)
+				if s.listed[skill] = s.listed[skill].with(entry); !place.Imported() {
+					s.listed[skill].ListedHere += entry.Sessions
+					s.listed[skill].NameOnlyHere += entry.NameOnly
+				}
 			} else if entry.Bundled {
 				s.bundled[entry.Name] = s.bundled[entry.Name].with(entry)
 			}

@@ -13,11 +13,16 @@ import (
 // markUntraced keeps a row from being an orphan if st never saw its file and cannot tell that the skill is gone.
 func (c *counter) markUntraced() {
 	for _, row := range c.rows {
-		if row.Status != StatusOrphan || row.UnknownFile() != nil || c.sawFile(row) {
+		elsewhere := len(row.projects) == 0 && len(row.origins) > 0
+		if row.Status != StatusOrphan || row.UnknownFile() != nil || !elsewhere && c.sawFile(row) {
 			continue
 		}
 		o := evidence.Obstacle{Cause: evidence.Untraced, Effect: evidence.Rejected, Fix: "None needed.", Command: wording.ShellCommand("st", "history", row.Name)}
 		switch copies := c.possibleOriginals(row); {
+		case elsewhere:
+			row.Elsewhere = true
+			slices.Sort(row.origins)
+			o.Evidence = fmt.Sprintf("It was used only on another machine (origin %s), and st finds no file for it on this one.", wording.Some(row.origins, 3))
 		case len(copies) > 0:
 			o.Evidence = fmt.Sprintf("It was used in %s, which was gone before st saw it, and may have been a worktree of %s.", row.projects[0], copies[0].Project)
 			for _, other := range copies {

@@ -1,6 +1,8 @@
 package runs
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"slices"
 	"strings"
@@ -55,6 +57,12 @@ type InstructionFile struct {
 
 // Contents are the texts of instruction files, by hash.
 type Contents map[string]string
+
+// ContentHash is the key of a text in Contents.
+func ContentHash(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:12])
+}
 
 // Find returns the file that a person means by an absolute path, or by the end of one.
 func (s *Snapshot) Find(abs, typed string) (*InstructionFile, error) {

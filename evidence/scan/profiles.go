@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/totals"
 )
 
 // SplitProfiles returns the sessions of the current profile, and by home those that only another one has.
@@ -26,8 +27,15 @@ func (a *AgentData) SplitProfiles(isOther func(home string) bool) (current *Agen
 // AddProfile takes in another profile's inventory, and marks its sessions. A skill whose file the two share is one skill.
 func (a *AgentData) AddProfile(profile evidence.Profile, other *AgentData) {
 	a.Profiles = append(a.Profiles, profile)
+	marked := map[totals.Place]bool{}
 	for _, place := range other.Places {
-		place.OtherProfile = profile.Home
+		place.OtherProfile, marked[place.Place] = profile.Home, true
+	}
+	// Those of one origin are counted apart from the record.
+	for _, place := range a.History {
+		if marked[place.Place] {
+			place.OtherProfile = profile.Home
+		}
 	}
 	for _, log := range a.Logs {
 		if log.Profile == profile.Home {

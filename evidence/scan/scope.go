@@ -16,6 +16,8 @@ type Scope struct {
 	Project string
 	// Checkout is a further one, beside the current, to which a project may have moved.
 	Checkout string
+	// Origin, if set, is the only installation whose history counts.
+	Origin Origin
 	// Days is the length of the window. With 0 it is the configured one.
 	Days int
 	// Now, if set, is a past time to answer as of.
@@ -34,6 +36,19 @@ type Scope struct {
 	Planned map[string]string
 	// Needs asks what calls for each idle skill, which takes reading files. Whatever advises pruning sets it.
 	Needs bool
+}
+
+// Origin names an installation of st. The zero value stands for all.
+type Origin struct {
+	ID string
+	// Local is set if it is this one.
+	Local bool
+}
+
+// Has reports whether the fact with a path or id is from there.
+func (o Origin) Has(name string) bool {
+	origin := evidence.OriginOf(name)
+	return o.ID == "" || origin == o.ID || origin == "" && o.Local
 }
 
 // Addition is a plugin or some skills that are not installed.

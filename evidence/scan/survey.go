@@ -32,10 +32,11 @@ type Survey struct {
 // AgentData is what one agent has on disk and on record.
 type AgentData struct {
 	evidence.Inventory
-	// Places has the totals of all its sessions in scope. Logs has only those that the report asked for.
-	Places   []*totals.PlaceTotals
-	Logs     []*evidence.Log
-	Listings map[evidence.ListingID]*evidence.Listing
+	// Places has the totals of this machine's sessions in scope: its record. History has those whose use counts,
+	// which are imported ones too, and lead to no file. Logs has only those of History that the report asked for.
+	Places, History []*totals.PlaceTotals
+	Logs            []*evidence.Log
+	Listings        map[evidence.ListingID]*evidence.Listing
 	// Understanding is of all its logs, also where the survey covers one project.
 	Understanding totals.UnderstoodCounts
 	// Unreachable has the skill files and sessions' folders, as the logs name them, that did not answer.
@@ -47,9 +48,10 @@ func (a *AgentData) Narrow(project, id string) {
 	elsewhere := func(session *evidence.Log) bool {
 		return session.Project != project && (id == "" || session.ProjectID != id) && (session.InGit || !evidence.Within(session.Dir, project))
 	}
-	a.Places = slices.DeleteFunc(a.Places, func(p *totals.PlaceTotals) bool {
+	placeElsewhere := func(p *totals.PlaceTotals) bool {
 		return elsewhere(p.Session()) && (p.Dir != "" || len(p.NotUnderstood) == 0)
-	})
+	}
+	a.Places, a.History = slices.DeleteFunc(a.Places, placeElsewhere), slices.DeleteFunc(a.History, placeElsewhere)
 	a.Logs = slices.DeleteFunc(a.Logs, elsewhere)
 }
 

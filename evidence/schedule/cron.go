@@ -86,7 +86,8 @@ func (c *Cron) addAgent(survey *scan.Survey, data *scan.AgentData, history JobHi
 	}
 	records := map[string]*JobRow{}
 	for _, job := range history.Jobs {
-		if !survey.ProjectOnly || evidence.Within(job.Dir, survey.Project) {
+		job.Dir = survey.Moves.For("").Apply(job.Dir)
+		if survey.Scope.Origin.Has(job.ID) && (!survey.ProjectOnly || evidence.Within(job.Dir, survey.Project)) {
 			job.Agent, job.Name = data.Agent, cmp.Or(job.Name, job.ID)
 			records[job.ID] = &JobRow{Job: job, NextDue: job.Next.Time()}
 			c.Jobs = append(c.Jobs, records[job.ID])
@@ -94,14 +95,8 @@ func (c *Cron) addAgent(survey *scan.Survey, data *scan.AgentData, history JobHi
 	}
 	// An import gives a run a second record; one that has ended knows more than one that has not.
 	runs := slices.Clone(history.Executions)
-	running := func(r JobExecution) int {
-		if r.Status == evidence.Running {
-			return 1
-		}
-		return 0
-	}
 	slices.SortStableFunc(runs, func(a, b JobExecution) int {
-		return cmp.Or(strings.Compare(a.Job, b.Job), cmp.Compare(a.Started, b.Started), running(a)-running(b), len(b.Error)-len(a.Error))
+		return cmp.Or(strings.Compare(a.Job, b.Job), cmp.Compare(a.Started, b.Started), b.Compare(a), len(b.Error)-len(a.Error))
 	})
 	for _, run := range slices.CompactFunc(runs, func(a, b JobExecution) bool { return a.Job == b.Job && a.Started == b.Started }) {
 		if job := records[run.Job]; job != nil {

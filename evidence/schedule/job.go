@@ -39,6 +39,26 @@ func (j Job) update(known Job) Job {
 	return j
 }
 
+// Compare orders two states of one job by which is the later.
+func (j Job) Compare(other Job) int {
+	return cmp.Or(cmp.Compare(j.Latest, other.Latest), compareFlags(j.Removed, other.Removed))
+}
+
+// Compare orders two states of one run: one that has ended is the later.
+func (r JobExecution) Compare(other JobExecution) int {
+	return compareFlags(r.Status != evidence.Running, other.Status != evidence.Running)
+}
+
+func compareFlags(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}
+
 // JobExecution is one run of a job, as its agent records it.
 type JobExecution struct {
 	Job string `cbor:"1,keyasint"`

@@ -9,15 +9,24 @@ import (
 // AddGroup counts a group of logs, as far as the window knows of them. No log outside the
 // group may share a link with one in it, and their threads must have been linked.
 func (t *Totals) AddGroup(logs []*evidence.Log, window evidence.Window) {
-	var all []string
+	profiles := map[string][]string{}
 	for _, log := range logs {
-		all = append(all, log.Profile)
+		origin := evidence.OriginOf(log.Home)
+		profiles[origin] = append(profiles[origin], log.Profile)
 	}
-	profiles := joined(all)
+	joinedProfiles, copies := make(map[string]string, len(profiles)), map[*evidence.Log]bool(nil)
+	for origin, all := range profiles {
+		joinedProfiles[origin] = joined(all)
+	}
+	if len(profiles) > 1 {
+		copies = readTwice(logs)
+	}
 	places := make(map[*evidence.Log]*PlaceTotals, len(logs))
 	for _, log := range logs {
-		place := t.at(placeOf(log, profiles))
-		places[log] = place
+		place := t.at(placeOf(log, joinedProfiles[evidence.OriginOf(log.Home)]))
+		if places[log] = place; copies[log] {
+			continue
+		}
 		if window.HasHappened(log.Started) {
 			place.Logs++
 		}
@@ -57,6 +66,19 @@ func (t *Totals) AddGroup(logs []*evidence.Log, window evidence.Window) {
 			}
 		}
 	}
+}
+
+// readTwice picks the imported logs of threads that another machine has read too.
+func readTwice(logs []*evidence.Log) map[*evidence.Log]bool {
+	copies, readBy := map[*evidence.Log]bool{}, map[evidence.Thread]string{}
+	for _, log := range slices.SortedFunc(slices.Values(logs), evidence.OriginalFirst) {
+		if origin, met := readBy[evidence.ThreadOf(log)]; met {
+			copies[log] = log.Imported() && origin != evidence.OriginOf(log.Home)
+		} else {
+			readBy[evidence.ThreadOf(log)] = evidence.OriginOf(log.Home)
+		}
+	}
+	return copies
 }
 
 func (t *Totals) addSessions(logs []*evidence.Log, places map[*evidence.Log]*PlaceTotals, window evidence.Window) {

@@ -135,6 +135,9 @@ func (p *PlaceTotals) Session() *evidence.Log {
 	}
 }
 
+// Imported reports whether the place's sessions were read on another machine.
+func (p Place) Imported() bool { return evidence.OriginOf(p.Home) != "" }
+
 // ProfileList lists the place's profiles.
 func (p Place) ProfileList() []string { return split(p.Profiles) }
 

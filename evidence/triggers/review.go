@@ -50,7 +50,7 @@ func NewReview(data *scan.AgentData, report *health.Health, bodies Bodies, since
 			u := &log.Uses[i]
 			r.uses[log.Session] = append(r.uses[log.Session], use{u, r.resolver.Resolve(u.Name, u.Path, log), log.Main()})
 		}
-		if log.Main() && log.Understood {
+		if log.Main() && log.Understood && !log.Imported() {
 			r.Logs, r.listings[log] = append(r.Logs, log), sessions.ListingsOf(log)
 		}
 	}

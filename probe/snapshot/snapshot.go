@@ -3,8 +3,6 @@
 package snapshot
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"io/fs"
 	"os"
@@ -149,8 +147,7 @@ func (t *Taker) keep(path, target string) {
 // store keeps the start of a text under the hash of the whole, with LF line ends as git may have changed them.
 func (t *Taker) store(text string) string {
 	text = strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")
-	sum := sha256.Sum256([]byte(text))
-	hash := hex.EncodeToString(sum[:12])
+	hash := runs.ContentHash(text)
 	if _, known := t.contents[hash]; !known {
 		t.contents[hash] = strings.Clone(text[:min(len(text), maxFileBytes+maxSecretBytes)])
 		t.total += len(t.contents[hash])

@@ -17,14 +17,21 @@ func Evidence(p *style.Page, agents []health.Coverage, window evidence.Window, p
 		case c.Sessions > 0:
 			p.Styledf(style.Faint, "Evidence: %s of %s, back to %s (%s).", wording.Count(c.Sessions, "session"), c.Title,
 				c.Since.Local().Format(time.DateOnly), wording.Count(window.DaysSince(c.Since), "day"))
+		case c.Origin != "":
+			p.Styledf(style.Faint, "Evidence: no session of %s from the origin %s.", c.Title, c.Origin)
 		case len(c.NotUnderstood) == 0 && !c.Poor():
 			p.Styledf(style.Faint, "Evidence: no log of %s under %s, so nothing shows whether its skills fired.", c.Title, p.Path(c.Home))
+		}
+		if c.Origin != "" && c.Sessions > 0 {
+			p.Styledf(style.Faint, "Only the origin %s is counted. Skills, settings and costs are this machine's.", c.Origin)
+		} else if c.SessionsImported > 0 {
+			p.Styledf(style.Faint, "That includes %s imported from other machines; `st origins` lists those.", wording.Count(c.SessionsImported, "session"))
 		}
 		if homes := textsOf(c.Profiles, func(profile evidence.Profile) string { return p.Path(profile.Home) }); len(homes) > 0 {
 			p.Styledf(style.Faint, "That includes the sessions of %s, beside those of %s.", wording.List(homes), p.Path(c.Home))
 		}
-		if c.Poor() {
-			p.Styledf(style.Warn, "%s Skills that would count as unused have the status unknown.", c.Doubt(window))
+		if doubt := c.Doubt(window); doubt != "" {
+			p.Styledf(style.Warn, "%s Skills that would count as unused have the status unknown.", doubt)
 		}
 		if n := len(c.NotUnderstood); n > 0 {
 			p.Styledf(style.Warn, "Not understood, so fires may be missing: %s of %s, such as %s", wording.Count(n, "log"), c.Title, p.Path(c.NotUnderstood[0]))

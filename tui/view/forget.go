@@ -1,6 +1,7 @@
 package view
 
 import (
+	"example.com/st/evidence"
 	"example.com/st/evidence/forget"
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
@@ -9,11 +10,17 @@ import (
 // Forget previews what `st forget` removes, and what it leaves.
 func Forget(p *style.Page, rule forget.Rule, preview forget.Preview) {
 	where := ""
-	if rule.Folder != "" {
+	if rule.Origin() != "" {
+		where = " imported from the origin " + rule.Origin()
+	} else if rule.Folder != "" {
 		where = " of " + p.Path(rule.Folder)
 	}
 	for _, former := range preview.Former {
-		where += ", which was " + p.Path(former)
+		if evidence.OriginOf(former) != "" {
+			where += ", and of " + former
+		} else {
+			where += ", which was " + p.Path(former)
+		}
 	}
 	if !rule.Before.IsZero() {
 		where += " from before " + style.Stamp(rule.Before)
@@ -31,17 +38,28 @@ func forgetCounts(p *style.Page, where string, counts forget.Counts) {
 		return
 	}
 	p.Textf("This removes the stored history%s, and cannot be undone:", where)
-	for _, lost := range []struct {
-		n    int
-		noun string
-	}{
+	for _, lost := range counted([]tally{
 		{counts.Sessions, "session"}, {counts.Fires, "fire"}, {counts.Runs, "traced run"}, {counts.Reports, "self-report"},
 		{counts.JobExecutions, "cron run"}, {counts.MemoryChanges, "memory change"}, {counts.Tests, "test result"},
 		{counts.ToolCalls, "observed tool call"}, {counts.Patterns, "remembered pattern"},
 		{counts.Versions, "earlier skill version"}, {counts.Damaged, "damaged value"},
-	} {
-		if lost.n > 0 {
-			p.Cells("  ", style.Text(wording.Count(lost.n, lost.noun)))
+	}) {
+		p.Cells("  ", style.Text(lost))
+	}
+}
+
+// tally is so many of one thing.
+type tally struct {
+	n    int
+	noun string
+}
+
+// counted words the tallies that are not zero.
+func counted(tallies []tally) (texts []string) {
+	for _, t := range tallies {
+		if t.n > 0 {
+			texts = append(texts, wording.Count(t.n, t.noun))
 		}
 	}
+	return texts
 }

@@ -203,7 +203,7 @@ func next(p *style.Page, report *health.Health) {
 	}
 	for _, status := range []health.Status{health.StatusBroken, health.StatusMisfiring, health.StatusUnknown} {
 		if i := slices.IndexFunc(report.Skills, func(v *health.SkillHealth) bool {
-			return v.Status == status && !isBundled(v) && !report.InsideAnother(v)
+			return v.Status == status && !isBundled(v) && !v.Elsewhere && !report.InsideAnother(v)
 		}); i >= 0 {
 			p.Next("st why "+wording.ShellQuote(report.Skills[i].Name), "says why it is "+string(status))
 			return

@@ -1,0 +1,82 @@
+package app
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"example.com/st/app/engine"
+	"example.com/st/evidence/archive"
+	"example.com/st/evidence/wording"
+	"example.com/st/tui/style"
+	"example.com/st/tui/view"
+)
+
+type exportCmd struct {
+	Output string `short:"o" required:"" placeholder:"FILE" help:"The file to write. It replaces an earlier export."`
+	Runs   bool   `help:"Also export the traced runs, with their snapshots of instruction files."`
+	output
+}
+
+func (*exportCmd) Help() string {
+	return "The file holds what the store does, paths included, and no prompt, argument or output. It is for your own machines.\n\nExample:\n\n  st export -o ~/Sync/laptop.st"
+}
+
+func (cmd *exportCmd) Run(c *console) error {
+	if cmd.Output == "-" || cmd.Output == "" {
+		return engine.Usagef("-o needs the name of a file, as an export is not written to a stream")
+	}
+	path, err := filepath.Abs(cmd.Output)
+	if err != nil {
+		return err
+	}
+	export, err := c.History.Export(path, cmd.Runs)
+	if err != nil {
+		return err
+	}
+	return c.report(cmd.output, export, func(p *style.Page) { view.Export(p, export) })
+}
+
+type importCmd struct {
+	Files     []string `arg:"" name:"file" help:"Files that st export wrote."`
+	Forgotten bool     `help:"Also import what you have had st forget on this machine."`
+	output
+}
+
+func (*importCmd) Help() string {
+	return "Importing a file again, or where it was made, changes nothing.\n\nExample:\n\n  st import ~/Sync/*.st"
+}
+
+func (cmd *importCmd) Run(c *console) error {
+	var result struct {
+		Files []archive.Import `json:"files"`
+	}
+	var refused []string
+	for _, path := range cmd.Files {
+		imported := c.History.Import(path, cmd.Forgotten)
+		if result.Files = append(result.Files, imported); imported.Error != "" {
+			refused = append(refused, path)
+			notef("%s: %s", path, imported.Error)
+		}
+	}
+	if err := c.report(cmd.output, result, func(p *style.Page) { view.Imports(p, result.Files) }); err != nil || len(refused) == 0 {
+		return err
+	}
+	return fmt.Errorf("could not import %s", wording.Some(refused, 3))
+}
+
+type originsCmd struct{ output }
+
+func (*originsCmd) Help() string {
+	return "An origin is one installation of st. Reports and forget take the start of its id as --origin.\n\nExample:\n\n  st origins"
+}
+
+func (cmd *originsCmd) Run(c *console) error {
+	origins, err := c.History.Origins()
+	if err != nil {
+		return err
+	}
+	result := struct {
+		Origins []*archive.Origin `json:"origins"`
+	}{origins}
+	return c.report(cmd.output, result, func(p *style.Page) { view.Origins(p, origins) })
+}
