@@ -1,6 +1,7 @@
 package app
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 
@@ -33,7 +34,10 @@ func (cmd *exportCmd) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	return c.report(cmd.output, export, func(p *style.Page) { view.Export(p, export) })
+	if err := c.report(cmd.output, export, func(p *style.Page) { view.Export(p, export) }); err != nil || !export.Outdated {
+		return err
+	}
+	return errors.New("the export lacks the newest history, which could not be saved; make the store writable, and export again")
 }
 
 type importCmd struct {

@@ -32,17 +32,17 @@ func (h *History) Export(path string, withRuns bool) (archive.Export, error) {
 		return archive.Export{}, cannotWrite(path, err)
 	}
 	defer func() { _ = draft.Cleanup() }()
-	survey, surveyErr := h.scanner.Survey(scan.Scope{})
-	h.runs.archiveAbandonedRuns("")
-	if err := cmp.Or(surveyErr, h.Store.DrainReports()); err != nil {
+	survey, err := h.scanner.Survey(scan.Scope{})
+	if err != nil {
 		return archive.Export{}, err
 	}
+	h.runs.archiveAbandonedRuns("")
 	var problems []evidence.Problem
 	for _, data := range survey.Agents {
-		if i := slices.IndexFunc(data.Problems, isUnsaved); i >= 0 {
-			return archive.Export{}, fmt.Errorf("the export would lack the newest sessions, as %s", data.Problems[i].Message)
-		}
 		problems = append(problems, data.Problems...)
+	}
+	if err := h.Store.DrainReports(); err != nil {
+		problems = append(problems, unsaved(err))
 	}
 	export, err := h.Store.Export(draft, store.ExportRequest{WithRuns: withRuns, Steps: func(logs []*evidence.Log) (all []*evidence.StepLog, err error) {
 		unread, err := h.scanner.eachStepLog(logs, func(steps *evidence.StepLog) { all = append(all, steps) })
@@ -55,7 +55,7 @@ func (h *History) Export(path string, withRuns bool) (archive.Export, error) {
 	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == draft.Name() {
 		err = cannotWrite(path, err)
 	}
-	export.File, export.Problems = path, append(export.Problems, problems...)
+	export.File, export.Problems, export.Outdated = path, append(export.Problems, problems...), slices.ContainsFunc(problems, isUnsaved)
 	return export, err
 }
 

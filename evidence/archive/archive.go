@@ -32,6 +32,8 @@ type Export struct {
 	// Origin is this installation's.
 	Origin string `json:"origin"`
 	Counts
+	// Outdated is set if the newest history is missing, as the store could not be written.
+	Outdated bool               `json:"outdated"`
 	Problems []evidence.Problem `json:"problems"`
 }
 

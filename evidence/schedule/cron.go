@@ -26,6 +26,8 @@ type Cron struct {
 type JobRow struct {
 	Job
 	NextDue time.Time `json:"next_run"`
+	// Origin is set for a job of another machine.
+	Origin string `json:"origin,omitzero"`
 	// Reported is set for a job known from self-reports.
 	Reported  bool `json:"reported"`
 	Succeeded int  `json:"succeeded"`
@@ -71,7 +73,7 @@ func NewCron(survey *scan.Survey, histories map[string]JobHistory, reports []*ev
 		job.count()
 	}
 	c.Jobs = slices.DeleteFunc(c.Jobs, func(j *JobRow) bool {
-		return len(j.Executions) == 0 && (j.Removed || j.Reported || j.BuiltIn && !j.Enabled)
+		return len(j.Executions) == 0 && (j.Removed || j.Reported || j.Origin != "" || j.BuiltIn && !j.Enabled)
 	})
 	slices.SortFunc(c.Jobs, func(a, b *JobRow) int { return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.ID, b.ID)) })
 	return c
@@ -84,12 +86,13 @@ func (c *Cron) addAgent(survey *scan.Survey, data *scan.AgentData, history JobHi
 			worked[log.Session] = log
 		}
 	}
+	history = history.From(survey.Scope.Origin.Has).JoinCopies()
 	records := map[string]*JobRow{}
 	for _, job := range history.Jobs {
 		job.Dir = survey.Moves.For("").Apply(job.Dir)
-		if survey.Scope.Origin.Has(job.ID) && (!survey.ProjectOnly || evidence.Within(job.Dir, survey.Project)) {
+		if !survey.ProjectOnly || evidence.Within(job.Dir, survey.Project) {
 			job.Agent, job.Name = data.Agent, cmp.Or(job.Name, job.ID)
-			records[job.ID] = &JobRow{Job: job, NextDue: job.Next.Time()}
+			records[job.ID] = &JobRow{Job: job, NextDue: job.Next.Time(), Origin: evidence.OriginOf(job.ID)}
 			c.Jobs = append(c.Jobs, records[job.ID])
 		}
 	}

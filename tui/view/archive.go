@@ -22,7 +22,9 @@ func Imports(p *style.Page, files []archive.Import) {
 		switch {
 		case file.Added != none:
 			p.Textf("%s: added or updated %s (origin %s).", p.Path(file.File), carried(file.Added), wording.Some(file.Origins, 3))
-		case file.Error == "" && file.Forgotten == none:
+		case file.Error != "":
+			p.Textf("%s: not imported.", p.Path(file.File))
+		case file.Forgotten == none:
 			p.Textf("%s: nothing new.", p.Path(file.File))
 		}
 		if file.Forgotten != none {
