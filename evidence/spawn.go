@@ -25,12 +25,14 @@ func LinkThreads(logs []*Log) {
 		spawn  *Spawn
 	}
 	shareWorktrees(logs)
-	origins := map[string]origin{}
+	// An imported log has no say in whose child one of this machine is.
+	origins := map[[2]string]origin{}
 	for _, log := range logs {
 		for i := range log.Spawns {
 			for _, name := range []string{log.Spawns[i].Thread, log.Spawns[i].Session} {
-				if known := origins[name].parent; name != "" && (known == nil || OriginalFirst(log, known) < 0) {
-					origins[name] = origin{log, &log.Spawns[i]}
+				key := [2]string{OriginOf(log.Home), name}
+				if known := origins[key].parent; name != "" && (known == nil || OriginalFirst(log, known) < 0) {
+					origins[key] = origin{log, &log.Spawns[i]}
 				}
 			}
 		}
@@ -40,7 +42,7 @@ func LinkThreads(logs []*Log) {
 	}
 	waiting := map[*Log]origin{}
 	for _, log := range logs {
-		if o := origins[cmp.Or(log.Thread, log.Session)]; o.parent != nil && o.parent != log {
+		if o := origins[[2]string{OriginOf(log.Home), cmp.Or(log.Thread, log.Session)}]; o.parent != nil && o.parent != log {
 			waiting[log] = o
 		}
 	}

@@ -78,6 +78,8 @@ func Jobs(jobs []*schedule.JobRow) *style.Table {
 		switch {
 		case job.Removed:
 			next.Text = "removed"
+		case job.Origin != "":
+			next.Text = "on " + job.Origin
 		case !job.Enabled:
 			next.Text = "off"
 		case !job.NextDue.IsZero():
