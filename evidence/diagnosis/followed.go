@@ -147,7 +147,7 @@ func RunsWorthReading(skills []*health.SkillHealth) func([]*evidence.Run) []*evi
 	const most = 30
 	return func(runs []*evidence.Run) []*evidence.Run {
 		runs = slices.DeleteFunc(runs, func(run *evidence.Run) bool {
-			return len(run.Skills) == 0 || len(skills) > 0 && !slices.ContainsFunc(skills, func(v *health.SkillHealth) bool {
+			return run.Imported() || len(run.Skills) == 0 || len(skills) > 0 && !slices.ContainsFunc(skills, func(v *health.SkillHealth) bool {
 				return v.Agent == run.Agent && slices.Contains(run.Skills, v.Name)
 			})
 		})

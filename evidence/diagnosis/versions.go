@@ -119,7 +119,8 @@ func splitByVersion(health *health.Health, v *health.SkillHealth) *Versions {
 	for _, a := range v.Activations {
 		if a.Log.Imported() {
 			continue
-		} else if a.Kind == evidence.Fire && a.By == evidence.ByUser {
+		}
+		if a.Kind == evidence.Fire && a.By == evidence.ByUser {
 			periods[periodAt(a.Time)].Typed++
 		} else if a.Kind == evidence.Fire {
 			note(a.Time, a.Log.Session, true).Fires++

@@ -37,7 +37,8 @@ func Follow(rule Rule, moves evidence.Moves) Rules {
 	for _, move := range moves {
 		if evidence.OriginOf(move.From) != "" && move.ProjectID != "" {
 			continue // another project lay there too, so only the rule's Project can tell
-		} else if evidence.Within(rule.Folder, move.To) {
+		}
+		if evidence.Within(rule.Folder, move.To) {
 			former := Rule{Folder: move.From + strings.TrimPrefix(rule.Folder, move.To), Before: evidence.Earlier(rule.Before, move.Until)}
 			rules = append(rules, former)
 		} else if evidence.Within(rule.Folder, move.From) {
