@@ -137,15 +137,20 @@ func (h *healthScreen) summary() []style.Cell {
 	idle, status := h.idle, h.status
 	var costs []string
 	for _, saving := range idle.Savings {
-		costs = append(costs, saving.Agent+" "+style.Number(max(0, saving.Tokens)))
+		// A listing that is over its limit fills up again with descriptions.
+		if saving.Tokens > 0 {
+			costs = append(costs, saving.Agent+" "+wording.Count(saving.Tokens, "token"))
+		} else if saving.Regained > 0 {
+			costs = append(costs, saving.Agent+" "+wording.Count(saving.Regained, "description"))
+		}
 	}
 	text, oldest := "", health.Coverage{Since: idle.Now}
 	switch {
 	case h.data.provisional:
-	case len(costs) == 1:
+	case len(idle.Savings) == 1:
 		text = "Pruning " + idle.Savings[0].String() + ". "
-	case len(costs) > 1:
-		text = "Pruning saves tokens: " + strings.Join(costs, ", ") + ". "
+	case len(costs) > 0:
+		text = "Pruning wins back: " + strings.Join(costs, ", ") + ". "
 	}
 	troubles := len(idle.Problems)
 	for _, agent := range idle.Agents {
