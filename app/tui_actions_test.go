@@ -174,6 +174,12 @@ func TestTheWindowChangesFiresAndSparkline(t *testing.T) {
 	d.shows(t, "w jj enter", "last 90 days", "BY 6 DAYS", `commit-style +user +31 `, `pdf-forms +user +3  ·+▂`)
 }
 
+func TestTheBudgetUnfolds(t *testing.T) {
+	d := drive(demoConsole(t), 100, 50)
+	d.shows(t, "3 tab", `more \(--all\)`)
+	d.shows(t, "enter", "test-helper", `!--all`)
+}
+
 func TestALongPasteArrivesWhole(t *testing.T) {
 	d := drive(demoConsole(t), 100, 30)
 	d.press("3 left left enter")

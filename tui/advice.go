@@ -126,7 +126,12 @@ func (m *Model) applyPrescriptions(all *diagnosis.Prescriptions, groups []*diagn
 
 func (m *Model) budget(data *Data) (pane.Screen, error) {
 	budgets := m.backend.Skills.BudgetsOf(data.Health)
-	return &pane.Doc{Text: func(p *style.Page) { view.Budgets(p, budgets, false) }, Terms: budgetTerms}, nil
+	page := func(all bool) *pane.Doc {
+		return &pane.Doc{Text: func(p *style.Page) { view.Budgets(p, budgets, all) }, Terms: budgetTerms}
+	}
+	short := page(false)
+	short.Keys = []pane.Action{pane.On(keys.AllRows, func() tea.Msg { return pane.Push("budget", page(true)) })}
+	return short, nil
 }
 
 func (m *Model) dormant(data *Data) (pane.Screen, error) {
