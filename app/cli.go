@@ -50,6 +50,7 @@ type cli struct {
 	Unshare  unshareCmd  `cmd:"" group:"write" help:"Remove the links to a skill."`
 	Publish  publishCmd  `cmd:"" group:"write" help:"Push a skill to a new branch of a git repository."`
 	Find     findCmd     `cmd:"" group:"write" help:"Search the installed skills and your catalogues."`
+	Team     teamCmd     `cmd:"" group:"write" help:"Share counts with a team, and see which of its skills anybody uses."`
 	Patterns patternsCmd `cmd:"" group:"write" help:"Find the workflows that you repeat, and turn them into skills."`
 
 	Demo       demoCmd       `cmd:"" group:"setup" help:"Try st on sample data, with no agent installed."`

@@ -73,6 +73,7 @@ func execute(args []string) error {
 	case engine.SaveCommand:
 		if c, err := openConsole(); err == nil {
 			c.History.Save(args)
+			c.Team.Daily()
 		}
 		return nil
 	case probe.LeadCommand:

@@ -56,6 +56,7 @@ const (
 	NotFollowed     Cause = "not-followed"
 	Touched         Cause = "touched"
 	Needed          Cause = "needed"
+	TeamUse         Cause = "team-use"
 	DormantCost     Cause = "dormant-cost"
 	NoPromptHook    Cause = "no-prompt-hook"
 	NameClash       Cause = "name-clash"

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -112,24 +111,15 @@ func (r repository) skills(ctx context.Context) ([]sharing.Entry, error) {
 			continue
 		}
 		if size, _ := strconv.Atoi(fields[3]); size <= skillfile.MaxSize {
-			paths, objects, total = append(paths, file), append(objects, fields[2]+"\n"), total+size
+			paths, objects, total = append(paths, file), append(objects, fields[2]), total+size
 		}
 	}
 	if total > maxText {
 		return nil, fmt.Errorf("its skills are larger than st's limit of %d MiB", maxText>>20)
 	}
-	out, err := r.git(ctx, strings.Join(objects, ""), "cat-file", "--batch=%(objectsize)")
+	texts, err := r.contents(ctx, objects)
 	if err != nil {
 		return nil, err
-	}
-	texts := make([]string, len(paths))
-	for i := range texts {
-		header, rest, _ := strings.Cut(out, "\n")
-		size, err := strconv.Atoi(header)
-		if err != nil || size >= len(rest) {
-			return nil, errors.Join(errors.New("its clone was damaged; try again"), os.RemoveAll(r.dir))
-		}
-		texts[i], out = rest[:size], rest[size+1:]
 	}
 	entries := make([]sharing.Entry, len(paths))
 	parallel.For(len(paths), func(i int) { entries[i] = entry(paths[i], texts[i]) })

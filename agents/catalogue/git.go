@@ -1,5 +1,5 @@
-// Package catalogue owns git repositories of skills: the copies that `st find` searches,
-// and the commit that `st publish` sends. All traffic goes through the user's own git.
+// Package catalogue owns git repositories of skills: the copies that `st find` searches, the commit
+// that `st publish` sends, and the place of a team's files. All traffic goes through the user's own git.
 package catalogue
 
 import (
@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -79,7 +80,7 @@ type repository struct {
 func (r repository) git(ctx context.Context, stdin string, args ...string) (string, error) {
 	env := []string{"GIT_DIR=" + r.dir}
 	if r.silent {
-		env = append(env, "GIT_TERMINAL_PROMPT=0")
+		env = append(env, "GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never")
 	}
 	return runGit(ctx, filepath.Dir(r.dir), env, stdin, args)
 }
@@ -114,6 +115,32 @@ func (r repository) word(ctx context.Context, args ...string) (string, error) {
 	return strings.TrimSpace(out), err
 }
 
+// contents reads objects. A clone that lacks one is removed.
+func (r repository) contents(ctx context.Context, objects []string) ([]string, error) {
+	if len(objects) == 0 {
+		return nil, nil
+	}
+	out, err := r.git(ctx, strings.Join(objects, "\n")+"\n", "cat-file", "--batch=%(objectsize)")
+	if err != nil {
+		return nil, err
+	}
+	texts := make([]string, len(objects))
+	for i := range texts {
+		header, rest, _ := strings.Cut(out, "\n")
+		size, err := strconv.Atoi(header)
+		if err != nil || size >= len(rest) {
+			return nil, errors.Join(errors.New("its clone was damaged; try again"), os.RemoveAll(r.dir))
+		}
+		texts[i], out = rest[:size], rest[size+1:]
+	}
+	return texts, nil
+}
+
+// quotePath writes a path for fast-import.
+func quotePath(path string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(path) + `"`
+}
+
 // heads is what a remote has: its branches, and the one that a clone would start on, if any.
 type heads struct {
 	branches []string
@@ -141,11 +168,14 @@ func (r repository) heads(ctx context.Context, remote Remote) (heads, error) {
 
 func (h heads) has(branch string) bool { return slices.Contains(h.branches, branch) }
 
-// clone takes the newest commit of a branch, and checks out no file. Git writes the address into
+// clone takes the newest commit of a branch, or with none of the default one, and checks out no file. Git writes the address into
 // the clone's settings with any password, so it is taken out again.
 func (r repository) clone(ctx context.Context, remote Remote, branch string) error {
-	_, err := r.git(ctx, "", "-c", "clone.defaultRemoteName=origin",
-		"clone", "--quiet", "--bare", "--no-local", "--no-tags", "--depth=1", "--branch="+branch, "--", string(remote), r.dir)
+	args := []string{"-c", "clone.defaultRemoteName=origin", "-c", "init.defaultBranch=main", "clone", "--quiet", "--bare", "--no-local", "--no-tags", "--depth=1"}
+	if branch != "" {
+		args = append(args, "--branch="+branch)
+	}
+	_, err := r.git(ctx, "", append(args, "--", string(remote), r.dir)...)
 	if err == nil {
 		_, err = r.git(context.WithoutCancel(ctx), "", "config", "--remove-section", "remote.origin")
 	}

@@ -119,10 +119,9 @@ func (d *Draft) writeTree(ctx context.Context) error {
 	if d.parent != "" {
 		stream.WriteString("from " + d.parent + "\n")
 	}
-	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace
-	fmt.Fprintf(&stream, "D \"%s\"\n", quote(d.folder()))
+	fmt.Fprintf(&stream, "D %s\n", quotePath(d.folder()))
 	for _, file := range d.publication.Files {
-		fmt.Fprintf(&stream, "M %s inline \"%s\"\ndata %d\n%s\n", mode(file), quote(d.folder()+"/"+file.Path), file.Size, file.Content)
+		fmt.Fprintf(&stream, "M %s inline %s\ndata %d\n%s\n", mode(file), quotePath(d.folder()+"/"+file.Path), file.Size, file.Content)
 	}
 	_, err := d.repo.git(ctx, stream.String(), "-c", "core.ignoreCase=false", "fast-import", "--quiet")
 	if err == nil {

@@ -30,6 +30,7 @@ type Config struct {
 	// Keep names the skills and plugins that are never pruned, and the file that names each. The two files add up.
 	Keep map[string]string
 	Lint Lint
+	Team Team
 	// Profiles are further homes of each agent, by its name. Only the user's file names them.
 	Profiles map[string][]string
 	// RunMode and RunTUI are the defaults of `st run`. Only the user's file sets them.

@@ -19,8 +19,8 @@ import (
 
 const (
 	maxFile = 1 << 20
-	// userOnly is the one key that makes st reach out. A cloned repository must not steer it.
-	userOnly = "find.catalogues"
+	// userOnly and teamTable make st reach out. A cloned repository must not steer that.
+	userOnly, teamTable = "find.catalogues", "team."
 	// profilesTable names folders to read, which a cloned repository must not choose either.
 	profilesTable = "profiles."
 	// runTable decides what the user's model is told, and at what cost.
@@ -41,6 +41,8 @@ func (c *Config) setters(path string) map[string]setter {
 		"patterns.min_confidence": fraction(&p.MinConfidence),
 		"patterns.ignored_tools":  names(&p.IgnoredTools),
 		userOnly:                  names(&c.Catalogues),
+		teamTable + "push":        address(&c.Team.Push),
+		teamTable + "read":        address(&c.Team.Read),
 		"lint.agents":             names(&c.Lint.Agents),
 		"lint.ignore":             names(&c.Lint.Ignore),
 		"lint.exclude":            c.Lint.setExclude,
@@ -152,7 +154,7 @@ func (c *Config) read(path string) error {
 		switch set := setters[name]; {
 		case set == nil:
 			fault(key, unknown(name, slices.Sorted(maps.Keys(setters))))
-		case name == userOnly && path != c.UserFile:
+		case (name == userOnly || strings.HasPrefix(name, teamTable)) && path != c.UserFile:
 			fault(key, fmt.Sprintf("a project's file can never name a URL or a command; move %s to %s", name, c.UserFile))
 		case strings.HasPrefix(name, profilesTable) && path != c.UserFile:
 			fault(key, fmt.Sprintf("a project's file can never name an agent's folder; move %s to %s", name, c.UserFile))
@@ -170,6 +172,9 @@ func (c *Config) read(path string) error {
 			key[1] = "min_length"
 		}
 		fault(key, fmt.Sprintf("patterns.min_length (%d) must not be above patterns.max_length (%d)", p.MinLength, p.MaxLength))
+	}
+	if t := next.Team; t.Push != "" && t.Read != "" && t.Push != t.Read {
+		fault([]string{"team", "read"}, "team.push is read as well, and there is one team; remove team.read")
 	}
 	if len(faults) == 0 {
 		*c = next

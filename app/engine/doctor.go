@@ -57,6 +57,7 @@ func (d *Doctor) Check(names []string) (*doctor.Report, error) {
 	checks = append(checks, doctor.CheckAgents(setups, d.agentHomes()))
 	if len(names) == 0 {
 		checks = append(checks, d.checkShareOnly())
+		checks = append(checks, d.checkTeam()...)
 	}
 	for _, setup := range setups {
 		if setup.Coverage = health.Coverage(setup.Agent); setup.Coverage != nil {

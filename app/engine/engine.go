@@ -27,6 +27,7 @@ type Engine struct {
 	Settings *Settings
 	Injector *Injector
 	Sharing  *Sharing
+	Team     *Team
 	Doctor   *Doctor
 }
 
@@ -44,6 +45,7 @@ func New(env agents.Env, dir string) *Engine {
 	e.Settings = &Settings{m, e.Scanner}
 	e.Injector = &Injector{m, e.Scanner, e.Activity}
 	e.Sharing = &Sharing{m, e.Scanner}
+	e.Team = &Team{Machine: m, scanner: e.Scanner}
 	e.Doctor = &Doctor{m, e.Scanner}
 	return e
 }

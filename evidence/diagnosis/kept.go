@@ -5,6 +5,7 @@ import (
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/finding"
+	"example.com/st/evidence/wording"
 )
 
 // kept tells of the use that a skill has without a fire, for which it is not pruned.
@@ -19,6 +20,16 @@ func (sc *skillCheck) kept() {
 			Evidence: fmt.Sprintf("The model read or ran one of its files without a fire, last on %s.", day(sc.LastTouched)),
 		}
 		if sc.Status.Idle() && sc.Survey.Window.Contains(sc.LastTouched) {
+			f.Evidence += " So it is not pruned."
+		}
+		sc.add(f)
+	}
+	if use := sc.Team; use != nil {
+		f := finding.Finding{
+			Cause: evidence.TeamUse, Severity: finding.Info, Certain: true, Fix: "None needed.",
+			Evidence: fmt.Sprintf("%d of %s who report on it used it since %s, by the team's files as read on %s.", use.Colleagues, wording.Count(use.Reporting, "colleague"), use.Since, use.Read),
+		}
+		if sc.Status.Idle() && sc.UsedByColleagues() {
 			f.Evidence += " So it is not pruned."
 		}
 		sc.add(f)

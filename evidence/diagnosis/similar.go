@@ -32,7 +32,9 @@ func (ac *agentCase) findSimilar(skills []*health.SkillHealth) map[*health.Skill
 // compareUse orders two skills by what the record says for keeping them.
 func compareUse(a, b *health.SkillHealth) int {
 	wanted := func(v *health.SkillHealth) int {
-		if v.MayBeInUse() || v.KeepBecause != "" {
+		if v.UsedByColleagues() {
+			return 2
+		} else if v.MayBeInUse() || v.KeepBecause != "" {
 			return 1
 		}
 		return 0
@@ -56,6 +58,8 @@ func sameJob(v, other *health.SkillHealth) finding.Finding {
 		f.Evidence = fmt.Sprintf("It is an exact copy of %s at %s, and both are listed.", other.Name, other.Path)
 	}
 	switch more := compareUse(v, other); {
+	case v.UsedByColleagues() && other.UsedByColleagues():
+		f.Fix = "Keep both: colleagues use each."
 	case more > 0:
 		f.Fix = "If one is enough, keep this one."
 	case more < 0:

@@ -92,6 +92,8 @@ type SkillHealth struct {
 	NeededBy []Need `json:"needed_by,omitzero"`
 	// Callers has every place that calls for the skill, on the same condition.
 	Callers []Caller `json:"-"`
+	// Team is its use by colleagues, if a team is configured and shares it. It too is filled in only for needs.
+	Team *TeamUse `json:"team,omitzero"`
 	// Since is the earliest sign of the skill on this machine.
 	Since time.Time `json:"since"`
 	// DaysIdle counts from LastSeen, or for a skill never used from as far back as it can be known.
@@ -196,6 +198,11 @@ func (h *Health) Coverage(agent string) *Coverage {
 // the model in the window, followed on average by fewer than so many messages.
 const misfiringFires, misfiringMessages = 2, 2
 
+// Misfires reports whether too little work followed the model's fires.
+func Misfires(fires, messages int) bool {
+	return fires >= misfiringFires && messages < misfiringMessages*fires
+}
+
 func (v *SkillHealth) status(window evidence.Window) Status {
 	switch {
 	case v.Status == StatusOrphan:
@@ -211,7 +218,7 @@ func (v *SkillHealth) status(window evidence.Window) Status {
 	case !window.Contains(v.LastSeen):
 		return StatusDormant
 	}
-	if fires := v.Fired.RecentByModel; fires >= misfiringFires && v.Fired.RecentMessages < misfiringMessages*fires {
+	if Misfires(v.Fired.RecentByModel, v.Fired.RecentMessages) {
 		return StatusMisfiring
 	}
 	return StatusHealthy

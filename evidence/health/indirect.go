@@ -36,6 +36,17 @@ func (n Need) Place() string {
 	return n.File + ":" + strconv.Itoa(n.Line)
 }
 
+// TeamUse says how many Colleagues have used a skill since a date, of those Reporting on it. Read dates the copy that says so.
+type TeamUse struct {
+	Colleagues int    `json:"colleagues"`
+	Reporting  int    `json:"reporting"`
+	Since      string `json:"since"`
+	Read       string `json:"read"`
+}
+
+// UsedByColleagues reports whether the team is known to use the skill.
+func (v *SkillHealth) UsedByColleagues() bool { return v.Team != nil && v.Team.Colleagues > 0 }
+
 // assignIndirect gives touches and hooks' preloads to the skill that they are of. Unlike a fire, they prove no skill that is not on disk.
 func (c *counter) assignIndirect(use *totals.UseTotals, session *evidence.Log) {
 	if use.Kind == evidence.HookPreload {

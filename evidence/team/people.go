@@ -1,0 +1,121 @@
+package team
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Person is the files that are linked by an id, a name or a source.
+type Person []*Summary
+
+// People groups the files by whose they are.
+func People(files []*Summary) (people []Person) {
+	links := func(file *Summary) []string {
+		all := []string{"person " + file.Person}
+		if file.Name != "" {
+			all = append(all, "name "+file.Name)
+		}
+		for _, s := range file.sources {
+			all = append(all, "source "+s.token)
+		}
+		return all
+	}
+	linked := map[string][]*Summary{}
+	for _, file := range files {
+		for _, link := range links(file) {
+			linked[link] = append(linked[link], file)
+		}
+	}
+	placed := map[*Summary]bool{}
+	for _, file := range files {
+		var person Person
+		for queue := []*Summary{file}; len(queue) > 0; queue = queue[1:] {
+			if next := queue[0]; !placed[next] {
+				placed[next], person = true, append(person, next)
+				for _, link := range links(next) {
+					queue = append(queue, linked[link]...)
+					delete(linked, link)
+				}
+			}
+		}
+		if person != nil {
+			slices.SortFunc(person, func(a, b *Summary) int { return cmp.Or(int(b.Pushed-a.Pushed), strings.Compare(a.File, b.File)) })
+			people = append(people, person)
+		}
+	}
+	return people
+}
+
+// Is reports whether an installation wrote one of the person's files, or has its rows in one.
+func (p Person) Is(origin string) bool {
+	return slices.ContainsFunc(p, func(file *Summary) bool {
+		return Owns(origin, file.File) || slices.ContainsFunc(file.sources, func(s *source) bool { return s.token == token(origin, s.scope.String()) })
+	})
+}
+
+// label is the person's latest name, or else their id.
+func (p Person) label() string {
+	if i := slices.IndexFunc(p, func(file *Summary) bool { return file.Name != "" }); i >= 0 {
+		return p[i].Name
+	}
+	return p[0].Person
+}
+
+// sources takes each source once: the copy that reaches furthest, then the fullest, then that of the latest file.
+func (p Person) sources() map[string]*source {
+	best := map[string]*source{}
+	for _, file := range p {
+		for _, s := range file.sources {
+			if known := best[s.token]; known == nil || cmp.Or(int(s.through-known.through), s.allSessions-known.allSessions) > 0 {
+				best[s.token] = s
+			}
+		}
+	}
+	return best
+}
+
+// key is a shared skill's identity.
+type key struct {
+	scope Scope
+	name  string
+}
+
+// holding is all that one person has on record for a skill.
+type holding struct {
+	tallies []*tally
+	// states are those of the files that were pushed in the window.
+	states   []*state
+	lastUsed Day
+}
+
+// holdings joins the person's machines.
+func (p Person) holdings(from Day) map[key]*holding {
+	all := map[key]*holding{}
+	of := func(s *source, skill string) *holding {
+		h := all[key{s.scope, skill}]
+		if h == nil {
+			h = &holding{}
+			all[key{s.scope, skill}] = h
+		}
+		return h
+	}
+	for _, s := range p.sources() {
+		for skill, t := range s.tallies {
+			h := of(s, skill)
+			h.tallies, h.lastUsed = append(h.tallies, t), max(h.lastUsed, t.lastFired)
+		}
+	}
+	// Only a machine's own file knows its disk, even where another has more of its history.
+	for _, file := range p {
+		for _, s := range file.sources {
+			for i := range s.states {
+				h := of(s, s.states[i].skill)
+				if h.lastUsed = max(h.lastUsed, s.states[i].lastUsed); file.Pushed >= from {
+					h.states = append(h.states, &s.states[i])
+				}
+			}
+		}
+	}
+	return all
+}
