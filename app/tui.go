@@ -62,6 +62,6 @@ func tuiBackend(e *engine.Engine) tui.Backend {
 	e.Notify, e.Scanner.ShowProgress, e.Scanner.KeepInventories = nil, nil, true
 	return tui.Backend{
 		Scanner: e.Scanner, Runs: e.Runs, Skills: e.Skills, Tests: e.Tests, Doctor: e.Doctor,
-		Activity: e.Activity, Patterns: e.Patterns, Edits: tuiEdits{e}, Editor: editor,
+		Activity: e.Activity, Patterns: e.Patterns, Team: e.Team, Edits: tuiEdits{e}, Editor: editor,
 	}
 }

@@ -199,7 +199,7 @@ var views = map[string]string{
 	"reflection": "2 enter tab tab", "context": "2 enter left left", "snapshot": "2 enter left", "snapshot-file": "2 enter left enter",
 	"prescriptions": "3", "apply": "3 * A", "budget": "3 tab", "dormant": "3 tab tab", "missed": "3 tab tab tab", "match": "3 left left enter slow space query enter",
 	"today": "4", "sessions": "4 tab", "cron": "4 tab tab", "memory": "4 left",
-	"patterns": "5", "pattern-occurrences": "5 i", "pattern-draft": "5 enter",
+	"team": "6", "patterns": "5", "pattern-occurrences": "5 i", "pattern-draft": "5 enter",
 }
 
 // TestViews compares each view with testdata/TestViews; -update rewrites those files.

@@ -36,6 +36,7 @@ type Backend struct {
 	Doctor   Doctor
 	Activity Activity
 	Patterns Patterns
+	Team     Team
 	Edits    Edits
 	// Editor is the user's editor, ready to open a file.
 	Editor func(path string) *exec.Cmd

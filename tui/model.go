@@ -72,6 +72,7 @@ func New(backend Backend, options Options) *Model {
 		{Title: "Advice", Screen: m.adviceView()},
 		{Title: "Activity", Screen: m.activityView()},
 		{Title: "Patterns", Screen: m.patternsView()},
+		{Title: "Team", Screen: m.onData(m.team)},
 	} {
 		m.sections = append(m.sections, &section{stack: []pane.Pushed{root}})
 	}

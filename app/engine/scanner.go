@@ -50,8 +50,8 @@ func (s *Scanner) Scan(scope scan.Scope) (*health.Health, error) {
 	}
 	report := health.Judge(survey)
 	if scope.Needs {
-		s.findNeeds(report)
 		s.markTeamUse(report)
+		s.findNeeds(report)
 		report.Prunable = switching.Prunable(report, s.switchers())
 	}
 	return report, nil

@@ -96,7 +96,7 @@ func failureOf(err error) string {
 	if err == nil {
 		return ""
 	}
-	return wording.Shorten(string([]rune(err.Error())), 1000)
+	return wording.Shorten(err.Error(), 1000)
 }
 
 func (t *Team) fetch(ctx context.Context, dest destination) error {

@@ -9,7 +9,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/fxamacker/cbor/v2"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/renameio/v2"
 
 	"example.com/st/agents/catalogue"
@@ -19,19 +20,19 @@ import (
 )
 
 // The files in a destination's folder on this machine.
-const usageFile, membershipFile = "usage.cbor", "membership.cbor"
+const usageFile, membershipFile = "usage.json", "membership.json"
 
 // load takes a file that is missing or damaged for none.
 func load[T any](dest destination, name string) *T {
 	var value T
-	if raw, err := os.ReadFile(filepath.Join(dest.dir, name)); err != nil || cbor.Unmarshal(raw, &value) != nil {
+	if raw, err := os.ReadFile(filepath.Join(dest.dir, name)); err != nil || json.Unmarshal(raw, &value) != nil {
 		return nil
 	}
 	return &value
 }
 
 func (d destination) save(name string, value any) error {
-	raw, err := cbor.Marshal(value)
+	raw, err := json.Marshal(value, jsontext.AllowInvalidUTF8(true))
 	if err = errors.Join(err, os.MkdirAll(d.dir, 0o700)); err != nil {
 		return err
 	}
@@ -48,10 +49,7 @@ type localCopy struct {
 }
 
 // localFile is a catalogue.TeamFile that can be stored.
-type localFile struct {
-	Name      []byte
-	Path, Err string
-}
+type localFile struct{ Name, Path, Err string }
 
 func stampOf(files []catalogue.TeamFile) [sha256.Size]byte {
 	return sha256.Sum256(fmt.Append(nil, team.DayOf(time.Now()), files))
@@ -60,12 +58,7 @@ func stampOf(files []catalogue.TeamFile) [sha256.Size]byte {
 func (m *Machine) keepUsage(dest destination, files []catalogue.TeamFile, people []team.Person) *localCopy {
 	kept := &localCopy{Usage: *team.UsageOf(people, m.Store.Origin(), team.DayOf(time.Now())), Saved: time.Now(), Stamp: stampOf(files)}
 	for _, file := range files {
-		if local := (localFile{Name: []byte(file.Name), Path: file.Path}); !dest.remote.IsFolder() {
-			if file.Err != nil {
-				local.Err = file.Err.Error()
-			}
-			kept.Files = append(kept.Files, local)
-		}
+		kept.Files = append(kept.Files, localFile{file.Name, file.Path, failureOf(file.Err)})
 	}
 	_ = dest.save(usageFile, kept) // reports then go by the former copy, and give its date
 	return kept
@@ -105,7 +98,7 @@ func (t *Team) Local(scope scan.Scope) (*team.Report, error) {
 	}
 	files := make([]catalogue.TeamFile, len(kept.Files))
 	for i, file := range kept.Files {
-		if files[i] = (catalogue.TeamFile{Name: string(file.Name), Path: file.Path}); file.Err != "" {
+		if files[i] = (catalogue.TeamFile{Name: file.Name, Path: file.Path}); file.Err != "" {
 			files[i].Err = errors.New(file.Err)
 		}
 	}

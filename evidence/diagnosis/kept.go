@@ -27,7 +27,10 @@ func (sc *skillCheck) kept() {
 	if use := sc.Team; use != nil {
 		f := finding.Finding{
 			Cause: evidence.TeamUse, Severity: finding.Info, Certain: true, Fix: "None needed.",
-			Evidence: fmt.Sprintf("%d of %s who report on it used it since %s, by the team's files as read on %s.", use.Colleagues, wording.Count(use.Reporting, "colleague"), use.Since, use.Read),
+			Evidence: fmt.Sprintf("The team's files show %d of %s using it since %s.", use.Colleagues, wording.Count(use.Reporting, "colleague"), use.Since),
+		}
+		if use.Read != "" {
+			f.Evidence += fmt.Sprintf(" They were last read on %s.", use.Read)
 		}
 		if sc.Status.Idle() && sc.UsedByColleagues() {
 			f.Evidence += " So it is not pruned."

@@ -36,12 +36,12 @@ func (n Need) Place() string {
 	return n.File + ":" + strconv.Itoa(n.Line)
 }
 
-// TeamUse says how many Colleagues have used a skill since a date, of those Reporting on it. Read dates the copy that says so.
+// TeamUse says how many Colleagues have used a skill since a date, of those Reporting on it. Read dates the copy that says so, unless that is today's.
 type TeamUse struct {
 	Colleagues int    `json:"colleagues"`
 	Reporting  int    `json:"reporting"`
 	Since      string `json:"since"`
-	Read       string `json:"read"`
+	Read       string `json:"read,omitzero"`
 }
 
 // UsedByColleagues reports whether the team is known to use the skill.

@@ -2,7 +2,6 @@ package team
 
 import (
 	"cmp"
-	"slices"
 
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/wording"
@@ -12,26 +11,26 @@ import (
 type Usage struct {
 	// Read is when the team's files were read.
 	Read Day
-	// LastUsed has a day for each colleague, by scope and name.
-	LastUsed map[string][]Day
+	// LastUsed counts the colleagues by the day of their last use, for each scope and name.
+	LastUsed map[string]map[Day]int
 }
 
 func (k key) String() string { return k.scope.String() + "\n" + k.name }
 
 // UsageOf leaves out the person of an installation.
 func UsageOf(people []Person, origin string, read Day) *Usage {
-	u := &Usage{Read: read, LastUsed: map[string][]Day{}}
-	lastUsed := map[key][]Day{}
+	u := &Usage{Read: read, LastUsed: map[string]map[Day]int{}}
 	for _, person := range people {
 		if person.Is(origin) {
 			continue
 		}
 		for id, held := range person.holdings(0) {
-			lastUsed[id] = append(lastUsed[id], held.lastUsed)
+			name := id.String()
+			if u.LastUsed[name] == nil {
+				u.LastUsed[name] = map[Day]int{}
+			}
+			u.LastUsed[name][held.lastUsed]++
 		}
-	}
-	for id, days := range lastUsed {
-		u.LastUsed[id.String()] = days
 	}
 	return u
 }
@@ -49,8 +48,13 @@ func (u *Usage) Mark(report *health.Health) {
 		if !shared {
 			continue
 		}
-		v.Team = &health.TeamUse{Reporting: len(days), Since: from.String(), Read: u.Read.String()}
-		v.Team.Colleagues = len(slices.DeleteFunc(slices.Clone(days), func(day Day) bool { return day < from }))
+		v.Team = &health.TeamUse{Since: from.String()}
+		if u.Read < DayOf(report.Now) {
+			v.Team.Read = u.Read.String()
+		}
+		for day, people := range days {
+			v.Team.Reporting, v.Team.Colleagues = v.Team.Reporting+people, v.Team.Colleagues+people*count(day >= from)
+		}
 		if v.Team.Colleagues > 0 && v.Status.Idle() {
 			v.KeepBecause = "used by " + wording.Count(v.Team.Colleagues, "colleague")
 		}

@@ -59,6 +59,7 @@ type state struct {
 type summarizer struct {
 	*Summary
 	from, today Day
+	past        bool
 	bySource    map[string]*source
 	// recent has the sessions of each day in the window.
 	recent map[agentDay]int
@@ -72,7 +73,7 @@ type agentDay struct {
 
 // Summarize reads a file, which is untrusted. It is taken whole or not at all.
 func Summarize(file string, content io.Reader, window evidence.Window) (*Summary, error) {
-	s := &summarizer{Summary: &Summary{File: file}, from: DayOf(window.Start()), today: DayOf(window.Now), bySource: map[string]*source{}, recent: map[agentDay]int{}}
+	s := &summarizer{Summary: &Summary{File: file}, from: DayOf(window.Start()), today: DayOf(window.Now), past: window.Past, bySource: map[string]*source{}, recent: map[agentDay]int{}}
 	lines, p := bufio.NewReaderSize(content, maxLine), newParser()
 	var head, row Row
 	for n := 1; ; n++ {
@@ -131,6 +132,9 @@ func (s *summarizer) add(r *Row) error {
 	case r.Agent == "" || r.Skill == "" && r.Kind != KindSessions || r.Day == 0 && r.Kind != KindSkill || r.LastDay != 0 && r.LastDay < r.Day:
 		return errors.New("it lacks its agent, skill or day")
 	case r.Kind == KindSkill:
+		if s.past && r.LastUsed > s.today {
+			r.LastUsed = 0
+		}
 		loads := r.Effect != evidence.Rejected && r.Effect != evidence.Shadowed && r.Effect != evidence.Disabled
 		from.states, s.skills = append(from.states, state{r.Skill, r.Agent, r.Version, r.Cause, r.Changed, r.LastUsed, loads, r.Needed, r.Unsure}), s.skills+1
 	case r.Day > s.today:

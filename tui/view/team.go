@@ -34,7 +34,7 @@ func Team(p *style.Page, report *team.Report) {
 		}
 	}
 	p.Gap()
-	TeamEvidence(p, report)
+	TeamEvidence(p, report, mostGaps)
 }
 
 // TeamAnswer counts the skills by status.
@@ -93,12 +93,15 @@ func TeamSkill(p *style.Page, s *team.Skill) {
 	}
 }
 
-// TeamEvidence says what the figures rest on.
-func TeamEvidence(p *style.Page, report *team.Report) {
+// mostGaps is how many people who stopped, and how many files that were left out, a printed report names.
+const mostGaps = 20
+
+// TeamEvidence says what the figures rest on, and names at most so many gaps of each kind.
+func TeamEvidence(p *style.Page, report *team.Report, most int) {
 	for _, sentence := range teamCoverage(report) {
 		p.Styledf(style.Faint, "%s", sentence)
 	}
-	for _, sentence := range teamGaps(report) {
+	for _, sentence := range teamGaps(report, most) {
 		p.Styledf(style.Warn, "%s", sentence)
 	}
 }
@@ -116,8 +119,7 @@ func teamCoverage(r *team.Report) (sentences []string) {
 	return sentences
 }
 
-func teamGaps(r *team.Report) (sentences []string) {
-	const most = 10
+func teamGaps(r *team.Report, most int) (sentences []string) {
 	var stopped []string
 	for _, s := range r.Stopped {
 		stopped = append(stopped, fmt.Sprintf("%s (last on %s)", s.Person, s.LastPush))
@@ -129,7 +131,7 @@ func teamGaps(r *team.Report) (sentences []string) {
 		sentences = append(sentences, fmt.Sprintf("Left out %s: %s.", problem.Path, problem.Message))
 	}
 	if len(r.Problems) > most {
-		sentences = append(sentences, fmt.Sprintf("%d more files were left out; --json names them.", len(r.Problems)-most))
+		sentences = append(sentences, fmt.Sprintf("Left out %s; `st team --json` names all.", wording.Count(len(r.Problems)-most, "more file")))
 	}
 	return sentences
 }
@@ -147,7 +149,7 @@ func TeamMarkdown(report *team.Report, home string) string {
 	for _, s := range report.Skills {
 		md.row(s.Name, teamScope(s.Scope), usedBy(s), strconv.Itoa(s.FiresInWindow), strconv.Itoa(s.FiresBefore), strconv.Itoa(s.Fires), lastFired(s), string(s.Status), strings.Join(s.Notes, "; "))
 	}
-	for _, sentence := range slices.Concat(teamCoverage(report), teamGaps(report)) {
+	for _, sentence := range slices.Concat(teamCoverage(report), teamGaps(report, mostGaps)) {
 		md.line("\n%s", sentence)
 	}
 	return md.String()
