@@ -62,17 +62,13 @@ func (p Person) label() string {
 	return p[0].Person
 }
 
-// sources takes each source once: the copy that reaches furthest, then the fullest, then that of the latest file.
-func (p Person) sources() map[string]*source {
-	best := map[string]*source{}
+// sources puts the better copy of a source first: the one that reaches furthest, then the fullest, then that of the latest file.
+func (p Person) sources() (all []*source) {
 	for _, file := range p {
-		for _, s := range file.sources {
-			if known := best[s.token]; known == nil || cmp.Or(int(s.through-known.through), s.allSessions-known.allSessions) > 0 {
-				best[s.token] = s
-			}
-		}
+		all = append(all, file.sources...)
 	}
-	return best
+	slices.SortStableFunc(all, func(a, b *source) int { return cmp.Or(int(b.through-a.through), b.allSessions-a.allSessions) })
+	return all
 }
 
 // key is a shared skill's identity.
@@ -100,10 +96,14 @@ func (p Person) holdings(from Day) map[key]*holding {
 		}
 		return h
 	}
+	// A machine sends imported history only for the skills that it has, so the choice of a copy is made for each.
+	counted := map[[2]string]bool{}
 	for _, s := range p.sources() {
 		for skill, t := range s.tallies {
-			h := of(s, skill)
-			h.tallies, h.lastUsed = append(h.tallies, t), max(h.lastUsed, t.lastFired)
+			if id := [2]string{s.token, skill}; !counted[id] {
+				h := of(s, skill)
+				counted[id], h.tallies, h.lastUsed = true, append(h.tallies, t), max(h.lastUsed, t.lastFired)
+			}
 		}
 	}
 	// Only a machine's own file knows its disk, even where another has more of its history.
