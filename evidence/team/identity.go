@@ -12,7 +12,10 @@ import (
 )
 
 // FilePrefix and FileSuffix surround the id in the name of a file that st writes.
-const FilePrefix, FileSuffix = "st-", ".jsonl"
+const (
+	FilePrefix = "st-"
+	FileSuffix = ".jsonl"
+)
 
 const tokenLength = 12
 

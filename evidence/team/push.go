@@ -88,6 +88,8 @@ func (c *collector) cellOf(log *evidence.Log, kind Kind, agent, skill string, da
 	return cell{cmp.Or(log.Origin, c.origin), kind, agent, skill, min(cmp.Or(day, DayOf(log.Written()), c.today), c.today)}
 }
 
+func (c *collector) readHere(log *evidence.Log) bool { return cmp.Or(log.Origin, c.origin) == c.origin }
+
 func (c *collector) addAgent(agent *health.Coverage, shared []Shared, project string) {
 	copies := map[string][]Shared{}
 	for _, v := range shared {
@@ -104,7 +106,7 @@ func (c *collector) addAgent(agent *health.Coverage, shared []Shared, project st
 		log := logs[0]
 		if c.scope.Plugin != "" || log.ProjectID == project || log.Project == c.report.Project {
 			c.addSession(agent, logs, copies)
-			worked = worked || cmp.Or(log.Origin, c.origin) == c.origin
+			worked = worked || c.readHere(log)
 		}
 	}
 	for name, same := range copies {
@@ -143,7 +145,8 @@ func (c *collector) addSession(agent *health.Coverage, logs []*evidence.Log, cop
 	for name, same := range copies {
 		listed, described := false, false
 		for _, v := range same {
-			if len(listings) == 0 && v.Entry != "" && v.InScopeOf(log) && !log.Started.Before(v.Since) {
+			// What another machine should have listed cannot be told from the files here.
+			if len(listings) == 0 && c.readHere(log) && v.Entry != "" && v.InScopeOf(log) && !log.Started.Before(v.Since) {
 				listed, described = true, true
 			}
 			for _, listing := range listings {
