@@ -28,8 +28,8 @@ type Kind string
 const (
 	// KindFile is the first row.
 	KindFile Kind = "file"
-	// KindSource starts the rows of one installation for one project or plugin.
-	KindSource Kind = "source"
+	// KindSeries starts the rows of one installation for one project or plugin.
+	KindSeries Kind = "series"
 	// KindSessions counts an agent's sessions on one day.
 	KindSessions Kind = "sessions"
 	// KindSkill is how a skill stands on disk.
@@ -47,7 +47,7 @@ type Row struct {
 	Person  string `json:"person,omitzero"`
 	Name    string `json:"name,omitzero"`
 	Rows    int    `json:"rows,omitzero"`
-	Source  string `json:"source,omitzero"`
+	Series  string `json:"series,omitzero"`
 	Project string `json:"project,omitzero"`
 	Plugin  string `json:"plugin,omitzero"`
 	Agent   string `json:"agent,omitzero"`

@@ -32,7 +32,7 @@ func (p *parser) parse(line []byte, r *Row) error {
 		max(n[0], n[1], n[2], n[3], n[4], n[5], n[6]) > maxCount || r.ByUser > r.Fires || r.NameOnly > r.Sessions {
 		return errors.New("its counts are impossible")
 	}
-	if max(len(r.Person), len(r.Name), len(r.Source), len(r.Project), len(r.Plugin), len(r.Agent), len(r.Skill), len(r.Version), len(r.Cause), len(r.Effect)) > MaxText {
+	if max(len(r.Person), len(r.Name), len(r.Series), len(r.Project), len(r.Plugin), len(r.Agent), len(r.Skill), len(r.Version), len(r.Cause), len(r.Effect)) > MaxText {
 		return fmt.Errorf("a text in it is over %d bytes", MaxText)
 	}
 	return nil
@@ -90,8 +90,8 @@ func (p *parser) setText(r *Row, key, value []byte) (field int) {
 	switch string(key) {
 	case "kind":
 		r.Kind, field = Kind(p.text(value)), 1
-	case "source":
-		r.Source, field = p.text(value), 2
+	case "series":
+		r.Series, field = p.text(value), 2
 	case "agent":
 		r.Agent, field = p.text(value), 3
 	case "skill":

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Person is the files that are linked by an id, a name or a source.
+// Person is the files that are linked by an id, a name or a series.
 type Person []*Summary
 
 // People groups the files by whose they are.
@@ -16,8 +16,8 @@ func People(files []*Summary) (people []Person) {
 		if file.Name != "" {
 			all = append(all, "name "+file.Name)
 		}
-		for _, s := range file.sources {
-			all = append(all, "source "+s.token)
+		for _, s := range file.series {
+			all = append(all, "series "+s.token)
 		}
 		return all
 	}
@@ -50,7 +50,7 @@ func People(files []*Summary) (people []Person) {
 // Is reports whether an installation wrote one of the person's files, or has its rows in one.
 func (p Person) Is(origin string) bool {
 	return slices.ContainsFunc(p, func(file *Summary) bool {
-		return Owns(origin, file.File) || slices.ContainsFunc(file.sources, func(s *source) bool { return s.token == token(origin, s.scope.String()) })
+		return Owns(origin, file.File) || slices.ContainsFunc(file.series, func(s *series) bool { return s.token == token(origin, s.scope.String()) })
 	})
 }
 
@@ -62,12 +62,12 @@ func (p Person) label() string {
 	return p[0].Person
 }
 
-// sources puts the better copy of a source first: the one that reaches furthest, then the fullest, then that of the latest file.
-func (p Person) sources() (all []*source) {
+// series puts the better copy of a series first: the one that reaches furthest, then the fullest, then that of the latest file.
+func (p Person) series() (all []*series) {
 	for _, file := range p {
-		all = append(all, file.sources...)
+		all = append(all, file.series...)
 	}
-	slices.SortStableFunc(all, func(a, b *source) int { return cmp.Or(int(b.through-a.through), b.allSessions-a.allSessions) })
+	slices.SortStableFunc(all, func(a, b *series) int { return cmp.Or(int(b.through-a.through), b.allSessions-a.allSessions) })
 	return all
 }
 
@@ -88,7 +88,7 @@ type holding struct {
 // holdings joins the person's machines.
 func (p Person) holdings(from Day) map[key]*holding {
 	all := map[key]*holding{}
-	of := func(s *source, skill string) *holding {
+	of := func(s *series, skill string) *holding {
 		h := all[key{s.scope, skill}]
 		if h == nil {
 			h = &holding{}
@@ -98,7 +98,7 @@ func (p Person) holdings(from Day) map[key]*holding {
 	}
 	// A machine sends imported history only for the skills that it has, so the choice of a copy is made for each.
 	counted := map[[2]string]bool{}
-	for _, s := range p.sources() {
+	for _, s := range p.series() {
 		for skill, t := range s.tallies {
 			if id := [2]string{s.token, skill}; !counted[id] {
 				h := of(s, skill)
@@ -108,7 +108,7 @@ func (p Person) holdings(from Day) map[key]*holding {
 	}
 	// Only a machine's own file knows its disk, even where another has more of its history.
 	for _, file := range p {
-		for _, s := range file.sources {
+		for _, s := range file.series {
 			for i := range s.states {
 				h := of(s, s.states[i].skill)
 				if h.lastUsed = max(h.lastUsed, s.states[i].lastUsed); file.Pushed >= from {

@@ -78,7 +78,7 @@ type cell struct {
 
 func (c *collector) at(at cell) *Row {
 	if c.cells[at] == nil {
-		c.cells[at] = &Row{Kind: at.kind, Source: token(at.origin, c.scope.String()), Agent: at.agent, Skill: at.skill, Day: at.day}
+		c.cells[at] = &Row{Kind: at.kind, Series: token(at.origin, c.scope.String()), Agent: at.agent, Skill: at.skill, Day: at.day}
 	}
 	return c.cells[at]
 }
@@ -202,7 +202,7 @@ func (c *collector) addUses(name string, v Shared) {
 func (c *collector) rows() (rows []Row) {
 	kinds := []Kind{KindSessions, KindSkill, KindListed, KindUse}
 	cells := slices.SortedFunc(maps.Keys(c.cells), func(a, b cell) int {
-		return cmp.Or(strings.Compare(c.cells[a].Source, c.cells[b].Source), slices.Index(kinds, a.kind)-slices.Index(kinds, b.kind),
+		return cmp.Or(strings.Compare(c.cells[a].Series, c.cells[b].Series), slices.Index(kinds, a.kind)-slices.Index(kinds, b.kind),
 			strings.Compare(a.agent, b.agent), strings.Compare(a.skill, b.skill), int(a.day-b.day))
 	})
 	// dayBefore has, for each day with sessions, the last such day before it.
@@ -211,7 +211,7 @@ func (c *collector) rows() (rows []Row) {
 	for _, at := range cells {
 		row, sessions := *c.cells[at], cell{at.origin, KindSessions, at.agent, "", at.day}
 		if len(rows) == 0 || at.origin != last.origin {
-			head, rows = len(rows), append(rows, Row{Kind: KindSource, Source: row.Source, Project: c.scope.Project, Plugin: c.scope.Plugin})
+			head, rows = len(rows), append(rows, Row{Kind: KindSeries, Series: row.Series, Project: c.scope.Project, Plugin: c.scope.Plugin})
 		}
 		if rows[head].Day = max(rows[head].Day, at.day); at.origin == c.origin {
 			rows[head].Day = c.today

@@ -47,7 +47,7 @@ func Judge(people []Person, window evidence.Window, titles map[string]string) *R
 			r.Stopped = append(r.Stopped, Stopped{person.label(), person[0].Pushed})
 		}
 		active := false
-		for _, s := range person.sources() {
+		for _, s := range person.series() {
 			r.Since, firstSession[s.scope], active = earlier(r.Since, s.first), earlier(firstSession[s.scope], s.first), active || s.sessions > 0
 		}
 		r.PeopleActive += count(active)

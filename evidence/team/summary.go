@@ -14,7 +14,7 @@ import (
 // TrendWeeks is how far back a skill's trend goes.
 const TrendWeeks = 8
 
-// maxLine and maxSkills bound what one file can cost. Each agent's row of a skill counts, and so does each source.
+// maxLine and maxSkills bound what one file can cost. Each agent's row of a skill counts, and so does each series.
 const maxLine, maxSkills = 64 << 10, 20_000
 
 // Summary is what one file says of a window.
@@ -23,11 +23,11 @@ type Summary struct {
 	// Person and Name are as in its first row, and Pushed is that row's day.
 	Person, Name string
 	Pushed       Day
-	sources      []*source
+	series       []*series
 }
 
-// source is the rows of one installation for one scope.
-type source struct {
+// series is the rows of one installation for one scope.
+type series struct {
 	token string
 	scope Scope
 	// through is the last day that the rows cover, and allSessions what they hold. They decide between two copies.
@@ -60,20 +60,20 @@ type summarizer struct {
 	*Summary
 	from, today Day
 	past        bool
-	bySource    map[string]*source
+	bySeries    map[string]*series
 	// recent has the sessions of each day in the window.
 	recent map[agentDay]int
 	skills int
 }
 
 type agentDay struct {
-	source, agent string
+	series, agent string
 	day           Day
 }
 
 // Summarize reads a file, which is untrusted. It is taken whole or not at all.
 func Summarize(file string, content io.Reader, window evidence.Window) (*Summary, error) {
-	s := &summarizer{Summary: &Summary{File: file}, from: DayOf(window.Start()), today: DayOf(window.Now), past: window.Past, bySource: map[string]*source{}, recent: map[agentDay]int{}}
+	s := &summarizer{Summary: &Summary{File: file}, from: DayOf(window.Start()), today: DayOf(window.Now), past: window.Past, bySeries: map[string]*series{}, recent: map[agentDay]int{}}
 	lines, p := bufio.NewReaderSize(content, maxLine), newParser()
 	var head, row Row
 	for n := 1; ; n++ {
@@ -116,19 +116,19 @@ func (s *summarizer) start(parseErr error, head *Row, window evidence.Window) er
 }
 
 func (s *summarizer) add(r *Row) error {
-	from := s.bySource[r.Source]
+	from := s.bySeries[r.Series]
 	switch {
-	case r.Kind != KindSource && r.Kind != KindSessions && r.Kind != KindSkill && r.Kind != KindListed && r.Kind != KindUse:
+	case r.Kind != KindSeries && r.Kind != KindSessions && r.Kind != KindSkill && r.Kind != KindListed && r.Kind != KindUse:
 		return nil // a later st may add kinds
 	case s.skills > maxSkills:
 		return fmt.Errorf("there are over %d skills", maxSkills)
 	case max(r.Day, r.LastDay, r.LastUsed) > s.Pushed:
 		return errors.New("it is dated after the file")
-	case r.Kind == KindSource && from == nil && r.Source != "" && (r.Project == "") != (r.Plugin == ""):
-		from = &source{token: r.Source, scope: Scope{r.Project, r.Plugin}, through: r.Day, allSessions: r.Sessions, tallies: map[string]*tally{}}
-		s.bySource[r.Source], s.sources, s.skills = from, append(s.sources, from), s.skills+1
-	case r.Kind == KindSource || from == nil:
-		return errors.New("its source is missing or given twice")
+	case r.Kind == KindSeries && from == nil && r.Series != "" && (r.Project == "") != (r.Plugin == ""):
+		from = &series{token: r.Series, scope: Scope{r.Project, r.Plugin}, through: r.Day, allSessions: r.Sessions, tallies: map[string]*tally{}}
+		s.bySeries[r.Series], s.series, s.skills = from, append(s.series, from), s.skills+1
+	case r.Kind == KindSeries || from == nil:
+		return errors.New("its series is missing or given twice")
 	case r.Agent == "" || r.Skill == "" && r.Kind != KindSessions || r.Day == 0 && r.Kind != KindSkill || r.LastDay != 0 && r.LastDay < r.Day:
 		return errors.New("it lacks its agent, skill or day")
 	case r.Kind == KindSkill:
@@ -141,7 +141,7 @@ func (s *summarizer) add(r *Row) error {
 	case r.Kind == KindSessions:
 		if from.first = earlier(from.first, r.Day); r.Day >= s.from {
 			from.sessions += r.Sessions
-			s.recent[agentDay{r.Source, r.Agent, r.Day}] += r.Sessions
+			s.recent[agentDay{r.Series, r.Agent, r.Day}] += r.Sessions
 		}
 	case r.Kind == KindListed:
 		s.addListed(s.tally(from, r.Skill), r)
@@ -151,7 +151,7 @@ func (s *summarizer) add(r *Row) error {
 	return nil
 }
 
-func (s *summarizer) tally(from *source, skill string) *tally {
+func (s *summarizer) tally(from *series, skill string) *tally {
 	t := from.tallies[skill]
 	if t == nil {
 		t = &tally{}
@@ -169,7 +169,7 @@ func (s *summarizer) addListed(t *tally, r *Row) {
 	}
 	// A row of several days stands for every session of each.
 	for day := max(r.Day, s.from); day <= min(last, s.today); day++ {
-		sessions := s.recent[agentDay{r.Source, r.Agent, day}]
+		sessions := s.recent[agentDay{r.Series, r.Agent, day}]
 		if t.listed += sessions; r.NameOnly > 0 {
 			t.nameOnly += sessions
 		}

@@ -71,15 +71,15 @@ func TestKeptFilesOfFormat1(t *testing.T) {
 	}
 }
 
-// file has one source with sessions before and in the window, and then rows about one skill.
+// file has one series with sessions before and in the window, and then rows about one skill.
 func file(rows ...string) []byte {
 	text := fmt.Sprintf(`{"kind":"file","format":1,"person":"p","day":"2026-03-15","rows":%d}
-{"kind":"source","source":"s","project":"p"}
-{"kind":"sessions","source":"s","agent":"a","day":"2026-02-01","sessions":1}
-{"kind":"sessions","source":"s","agent":"a","day":"2026-03-10","sessions":1}
+{"kind":"series","series":"s","project":"p"}
+{"kind":"sessions","series":"s","agent":"a","day":"2026-02-01","sessions":1}
+{"kind":"sessions","series":"s","agent":"a","day":"2026-03-10","sessions":1}
 `, len(rows)+3)
 	for _, row := range rows {
-		text += `{"source":"s","agent":"a","skill":"x",` + row + "}\n"
+		text += `{"series":"s","agent":"a","skill":"x",` + row + "}\n"
 	}
 	return []byte(text)
 }
@@ -118,7 +118,7 @@ func TestABadRowRefusesItsFile(t *testing.T) {
 		`"kind":"use","day":"2026-13-10"`:                           "schema",
 		`"kind":"use","day":"2026-03-16"`:                           "after the file",
 		`"kind":"use"`:                                              "lacks",
-		`"kind":"source","project":"p"`:                             "twice",
+		`"kind":"series","project":"p"`:                             "twice",
 		`"kind":"skill","cause":"` + strings.Repeat("x", 300) + `"`: "256 bytes",
 		`"more":"` + strings.Repeat("x", maxLine) + `"`:             "64 KiB",
 	} {

@@ -47,7 +47,7 @@ func pushTotals(p *style.Page, rows []team.Row) {
 	var current *scopeTotals
 	all := map[team.Scope]*scopeTotals{}
 	for _, row := range rows {
-		if scope := (team.Scope{Project: row.Project, Plugin: row.Plugin}); row.Kind == team.KindSource {
+		if scope := (team.Scope{Project: row.Project, Plugin: row.Plugin}); row.Kind == team.KindSeries {
 			if all[scope] == nil {
 				all[scope], scopes = &scopeTotals{skills: map[skill]*team.Row{}}, append(scopes, scope)
 			}
