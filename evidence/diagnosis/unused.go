@@ -55,7 +55,8 @@ func (sc *skillCheck) hadItsChances() bool {
 // hindered reports whether the skill is wanted, or has a fault that the user can repair and that may be why it is idle.
 func (sc *skillCheck) hindered() bool {
 	return slices.ContainsFunc(sc.findings, func(f finding.Finding) bool {
-		return sc.Editable() && f.Severity == finding.Error || f.Mechanical() && !f.Tolerated ||
+		lostDescription := f.Severity == finding.Warning && !f.Tolerated && (f.Cause == evidence.BadFrontmatter || f.Cause == evidence.InvalidYAML)
+		return sc.Editable() && (f.Severity == finding.Error || lostDescription) || f.Mechanical() && !f.Tolerated ||
 			(f.Cause == evidence.CallFailed || f.Cause == evidence.PassedOver) && f.Severity != finding.Info
 	})
 }
