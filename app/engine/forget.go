@@ -49,8 +49,15 @@ func (h *History) PlanForget(rule forget.Rule) (preview forget.Preview, apply fu
 	}
 	slices.Sort(preview.Stay)
 	preview.Stay = slices.Compact(preview.Stay)
+	whole := rule.Before.IsZero()
+	forgetTeams := h.planForgetTeams(&preview.Counts, whole && rule.Folder == "", func(dir string) bool {
+		return whole && request.OtherRepository(dir) == "" &&
+			slices.ContainsFunc(request.Rules, func(r forget.Rule) bool { return evidence.Within(dir, r.Folder) })
+	})
 	return preview, func() error {
-		_, err := h.Store.Forget(request, false)
-		return err
+		if _, err := h.Store.Forget(request, false); err != nil {
+			return err
+		}
+		return forgetTeams()
 	}, err
 }

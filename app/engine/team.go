@@ -36,9 +36,14 @@ var errNoTeam = Usagef("no team is configured; name a folder or a git URL, or se
 // destination is where a team's files are, with the folder in which this machine keeps what it knows of them.
 type destination struct {
 	remote catalogue.Remote
-	id     string
-	dir    string
+	// name is the same for every spelling of the remote, and id is its hash.
+	name, id string
+	dir      string
 }
+
+func (d destination) lockName() string { return "team-" + d.id }
+
+func (m *Machine) teamsDir() string { return filepath.Join(m.Store.Dir, "teams") }
 
 func (m *Machine) destination(address, dir string) destination {
 	remote := catalogue.Locate(address, dir, m.Env.Home)
@@ -47,7 +52,7 @@ func (m *Machine) destination(address, dir string) destination {
 		name = string(remote)
 	}
 	id := fmt.Sprintf("%.8x", sha256.Sum256([]byte(name)))
-	return destination{remote, id, filepath.Join(m.Store.Dir, "teams", id)}
+	return destination{remote, name, id, filepath.Join(m.teamsDir(), id)}
 }
 
 // configuredTeam is the team that reports go by. A path counts from the user's file.
@@ -77,7 +82,7 @@ func (t *Team) open(dest destination) (files catalogue.TeamFiles, release func()
 	if dest.remote.IsFolder() {
 		return catalogue.TeamFolder(dest.remote), func() {}, nil
 	}
-	lock, err := t.Store.Lock("team-"+dest.id, true)
+	lock, err := t.Store.Lock(dest.lockName(), true)
 	if err != nil {
 		return nil, nil, err
 	}

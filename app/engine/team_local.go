@@ -42,10 +42,19 @@ func (d destination) save(name string, value any) error {
 // localCopy is the team's use as it was last read.
 type localCopy struct {
 	Usage team.Usage
+	// Named has the skills that the files name for each project.
+	Named map[string][]string
 	Saved time.Time
 	// Files are those that it was read from, and Stamp is theirs.
 	Files []localFile
 	Stamp [sha256.Size]byte
+}
+
+func (c *localCopy) skillsOf(project string) []string {
+	if c == nil {
+		return nil
+	}
+	return c.Named[project]
 }
 
 // localFile is a catalogue.TeamFile that can be stored.
@@ -56,7 +65,7 @@ func stampOf(files []catalogue.TeamFile) [sha256.Size]byte {
 }
 
 func (m *Machine) keepUsage(dest destination, files []catalogue.TeamFile, people []team.Person) *localCopy {
-	kept := &localCopy{Usage: *team.UsageOf(people, m.Store.Origin(), team.DayOf(time.Now())), Saved: time.Now(), Stamp: stampOf(files)}
+	kept := &localCopy{Usage: *team.UsageOf(people, m.Store.Origin(), team.DayOf(time.Now())), Named: team.Named(people), Saved: time.Now(), Stamp: stampOf(files)}
 	for _, file := range files {
 		kept.Files = append(kept.Files, localFile{file.Name, file.Path, failureOf(file.Err)})
 	}

@@ -17,6 +17,7 @@ import (
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/scan"
 	"example.com/st/evidence/team"
+	"example.com/st/evidence/wording"
 )
 
 // PushOptions say what is shared beside the repository's skills, and under what name.
@@ -24,6 +25,22 @@ type PushOptions struct {
 	As      string
 	Plugins []string
 }
+
+// flags are the options as they are typed.
+func (o PushOptions) flags() (flags []string) {
+	if o.As != "" {
+		flags = append(flags, "--as "+wording.ShellQuote(o.As))
+	}
+	for _, plugin := range o.Plugins {
+		flags = append(flags, "--plugin "+wording.ShellQuote(plugin))
+	}
+	return flags
+}
+
+// nothingToShare says why a push would have no skill.
+type nothingToShare string
+
+func (e nothingToShare) Error() string { return string(e) }
 
 // TeamChange is a push or a leave that awaits a yes. It must be closed.
 type TeamChange[Result any] struct {
@@ -40,10 +57,10 @@ func (t *Team) PreparePush(ctx context.Context, address string, options PushOpti
 	if err != nil {
 		return nil, err
 	}
-	return t.preparePush(ctx, dest, options, now)
+	return t.preparePush(ctx, dest, options, byHand, now)
 }
 
-func (t *Team) preparePush(ctx context.Context, dest destination, options PushOptions, now *time.Time) (*TeamChange[team.Push], error) {
+func (t *Team) preparePush(ctx context.Context, dest destination, options PushOptions, why grounds, now *time.Time) (*TeamChange[team.Push], error) {
 	report, err := t.scanner.Scan(scan.Scope{Now: now}.WithLogs())
 	if err != nil {
 		return nil, err
@@ -58,6 +75,13 @@ func (t *Team) preparePush(ctx context.Context, dest destination, options PushOp
 	} else if sender.Origin == "" {
 		return nil, errNoOrigin
 	}
+	if why == named {
+		known := load[localCopy](dest, usageFile).skillsOf(sender.Project)
+		if shared = slices.DeleteFunc(shared, func(v team.Shared) bool { return !slices.Contains(known, team.NameOf(&v.Skill)) }); len(shared) == 0 {
+			return nil, nothingToShare("the team's files name none of this repository's skills")
+		}
+	}
+	push.Dropped = slices.DeleteFunc(membershipOf(dest).Pushes[sender.Project].Options.flags(), func(flag string) bool { return slices.Contains(options.flags(), flag) })
 	files, release, err := t.open(dest)
 	if err != nil {
 		return nil, err
@@ -82,7 +106,8 @@ func (t *Team) preparePush(ctx context.Context, dest destination, options PushOp
 		}
 		_ = t.refresh(ctx, dest, files)
 		return t.remember(dest, func(m *membership) {
-			m.Pushes[sender.Project] = approvedPush{Dir: cmp.Or(report.Project, t.Dir), Options: options, Day: team.DayOf(time.Now())}
+			m.Pushes[sender.Project] = dailyPush{Dir: cmp.Or(report.Project, t.Dir), Options: options, Grounds: why, Day: team.DayOf(time.Now())}
+			m.Left = m.Left && why != byHand
 		})
 	}}, nil
 }
@@ -160,11 +185,11 @@ func (t *Team) sharedSkills(ctx context.Context, report *health.Health, project 
 	case len(shared) > 0:
 		return shared, nil
 	case project == "":
-		return nil, errors.New("this folder is in no git repository with a remote or a commit, by which a team could know it; change to one, or name a plugin with --plugin")
+		return nil, nothingToShare("this folder is in no git repository with a remote or a commit, by which a team could know it; change to one, or name a plugin with --plugin")
 	case len(push.LeftOut) > 0:
-		return nil, fmt.Errorf("git tracks none of this repository's skills (%s), so they count as personal; add them, or name a plugin with --plugin", strings.Join(push.LeftOut, ", "))
+		return nil, nothingToShare("git tracks none of this repository's skills (" + strings.Join(push.LeftOut, ", ") + "), so they count as personal; add them, or name a plugin with --plugin")
 	}
-	return nil, errors.New("this repository has no skill that an agent here reads; change to one that has, or name a plugin with --plugin")
+	return nil, nothingToShare("this repository has no skill that an agent here reads; change to one that has, or name a plugin with --plugin")
 }
 
 // PrepareLeave finds this machine's files, for every repository. It removes nothing.
@@ -194,7 +219,7 @@ func (t *Team) PrepareLeave(ctx context.Context, address string) (*TeamChange[te
 	leave.Remaining = team.OtherFiles(people, origin)
 	return &TeamChange[team.Leave]{Result: leave, Close: release, Apply: func() error {
 		// The daily push ends first, so that it cannot bring a file back.
-		if err := t.remember(dest, func(m *membership) { clear(m.Pushes) }); err != nil || len(removals) == 0 {
+		if err := t.remember(dest, func(m *membership) { m.Pushes, m.Left = nil, true }); err != nil || len(removals) == 0 {
 			return err
 		}
 		if err := files.Change(ctx, removals, team.DayOf(time.Now())); err != nil {

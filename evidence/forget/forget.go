@@ -132,6 +132,9 @@ type Counts struct {
 	Patterns  int `json:"patterns"`
 	// Versions are those of skills that have been edited since.
 	Versions int `json:"skill_versions"`
+	// TeamPushes are the records of what was pushed from where, and TeamCopies this machine's copies of a team's files.
+	TeamPushes int `json:"team_pushes"`
+	TeamCopies int `json:"team_copies"`
 	// Damaged values go with any request, as nothing tells whose they were.
 	Damaged int `json:"damaged_values"`
 }

@@ -40,6 +40,11 @@ const (
 	KindUse Kind = "use"
 )
 
+// known is false for a kind that a later st has added.
+func (k Kind) known() bool {
+	return k == KindFile || k == KindSeries || k == KindSessions || k == KindSkill || k == KindListed || k == KindUse
+}
+
 // Row is one line of a file. It has all that can ever leave a machine.
 type Row struct {
 	Kind    Kind   `json:"kind"`

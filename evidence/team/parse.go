@@ -25,8 +25,11 @@ func newParser() *parser { return &parser{texts: map[string]string{}, days: map[
 func (p *parser) parse(line []byte, r *Row) error {
 	if *r = (Row{}); !p.parsePlain(line, r) {
 		if *r = (Row{}); json.Unmarshal(line, r) != nil {
-			return errors.New("it is not a row of the schema")
+			return parseLaterKind(line, r)
 		}
+	}
+	if !r.Kind.known() {
+		return nil
 	}
 	if n := [...]int{r.Sessions, r.NameOnly, r.Fires, r.ByUser, r.FailedCalls, r.Engaged, r.EngagedByModel}; min(n[0], n[1], n[2], n[3], n[4], n[5], n[6]) < 0 ||
 		max(n[0], n[1], n[2], n[3], n[4], n[5], n[6]) > maxCount || r.ByUser > r.Fires || r.NameOnly > r.Sessions {
@@ -35,6 +38,18 @@ func (p *parser) parse(line []byte, r *Row) error {
 	if max(len(r.Person), len(r.Name), len(r.Series), len(r.Project), len(r.Plugin), len(r.Agent), len(r.Skill), len(r.Version), len(r.Cause), len(r.Effect)) > MaxText {
 		return fmt.Errorf("a text in it is over %d bytes", MaxText)
 	}
+	return nil
+}
+
+// parseLaterKind takes a line that does not fit Row only if it is of a later kind, whose keys may hold anything.
+func parseLaterKind(line []byte, r *Row) error {
+	var later struct {
+		Kind Kind `json:"kind"`
+	}
+	if json.Unmarshal(line, &later) != nil || later.Kind == "" || later.Kind.known() {
+		return errors.New("it is not a row of the schema")
+	}
+	*r = Row{Kind: later.Kind}
 	return nil
 }
 

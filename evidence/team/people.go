@@ -54,6 +54,21 @@ func (p Person) Is(origin string) bool {
 	})
 }
 
+// Named lists the skills that the people's files name, for each project.
+func Named(people []Person) map[string][]string {
+	seen, names := map[key]bool{}, map[string][]string{}
+	for _, person := range people {
+		for _, s := range person.series() {
+			for _, st := range s.states {
+				if id := (key{s.scope, st.skill}); s.scope.Project != "" && !seen[id] {
+					seen[id], names[s.scope.Project] = true, append(names[s.scope.Project], st.skill)
+				}
+			}
+		}
+	}
+	return names
+}
+
 // label is the person's latest name, or else their id.
 func (p Person) label() string {
 	if i := slices.IndexFunc(p, func(file *Summary) bool { return file.Name != "" }); i >= 0 {

@@ -20,6 +20,8 @@ type Push struct {
 	Rows   []Row  `json:"rows"`
 	// LeftOut names the skills that lie in the repository and are no part of it. The names are not sent.
 	LeftOut []string `json:"left_out"`
+	// Dropped are the flags of the push that this one replaces, and that this one lacks.
+	Dropped []string `json:"dropped"`
 	Pushed  bool     `json:"pushed"`
 }
 

@@ -118,7 +118,7 @@ func (s *summarizer) start(parseErr error, head *Row, window evidence.Window) er
 func (s *summarizer) add(r *Row) error {
 	from := s.bySeries[r.Series]
 	switch {
-	case r.Kind != KindSeries && r.Kind != KindSessions && r.Kind != KindSkill && r.Kind != KindListed && r.Kind != KindUse:
+	case r.Kind == KindFile || !r.Kind.known():
 		return nil // a later st may add kinds
 	case s.skills > maxSkills:
 		return fmt.Errorf("there are over %d skills", maxSkills)

@@ -84,6 +84,13 @@ func file(rows ...string) []byte {
 	return []byte(text)
 }
 
+func TestALaterKindIsSkippedWhateverItHolds(t *testing.T) {
+	later := file(`"kind":"skill"`, `"kind":"later","by_user":2`, `"kind":"later","day":{},"fires":-1.5`, `"kind":"later","name":"`+strings.Repeat("x", 2*MaxText)+`"`)
+	if got, want := figures(judge(t, window, later)), figures(judge(t, window, file(`"kind":"skill"`))); !slices.Equal(got, want) {
+		t.Error(got)
+	}
+}
+
 func TestOnlyAListedSkillWithNoSignOfUseIsDead(t *testing.T) {
 	const skill, listed, use = `"kind":"skill"`, `"kind":"listed","day":"2026-02-01","last_day":"2026-03-10","sessions":2`, `"kind":"use","day":"2026-03-10",`
 	for _, c := range []struct {

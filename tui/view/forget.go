@@ -26,6 +26,9 @@ func Forget(p *style.Page, rule forget.Rule, preview forget.Preview) {
 		where += " from before " + style.Stamp(rule.Before)
 	}
 	forgetCounts(p, where, preview.Counts)
+	if preview.TeamPushes > 0 {
+		p.Textf("What you pushed stays with the team, until `st team leave` removes it or a later push replaces it.")
+	}
 	for _, dir := range preview.Stay {
 		p.Textf("The history of %s stays: it is another checkout. Name it with --project to forget it.", p.Path(dir))
 	}
@@ -42,7 +45,8 @@ func forgetCounts(p *style.Page, where string, counts forget.Counts) {
 		{counts.Sessions, "session"}, {counts.Fires, "fire"}, {counts.Runs, "traced run"}, {counts.Reports, "self-report"},
 		{counts.JobExecutions, "cron run"}, {counts.MemoryChanges, "memory change"}, {counts.Tests, "test result"},
 		{counts.ToolCalls, "observed tool call"}, {counts.Patterns, "remembered pattern"},
-		{counts.Versions, "earlier skill version"}, {counts.Damaged, "damaged value"},
+		{counts.Versions, "earlier skill version"}, {counts.TeamPushes, "team push record"},
+		{counts.TeamCopies, "team download"}, {counts.Damaged, "damaged value"},
 	}) {
 		p.Cells("  ", style.Text(lost))
 	}

@@ -26,6 +26,9 @@ func TeamPush(p *style.Page, push *team.Push, full bool) {
 		pushTotals(p, push.Rows[1:])
 	}
 	p.Gap()
+	if len(push.Dropped) > 0 {
+		p.Styledf(style.Warn, "This replaces a push that had %s, in the daily push too. Give that again to keep it.", strings.Join(push.Dropped, " "))
+	}
 	if len(push.LeftOut) > 0 {
 		p.Styledf(style.Faint, "Not sent, because they are not in git here: %s.", strings.Join(push.LeftOut, ", "))
 	}
