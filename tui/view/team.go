@@ -30,7 +30,7 @@ func Team(p *style.Page, report *team.Report) {
 	}
 	for _, skill := range report.Skills {
 		if len(skill.Notes) > 0 {
-			p.Cells("", style.Cell{Text: skill.Name, Look: &style.Bold}, style.Dim(onlyIf(severalScopes(report), " ("+teamScope(skill.Scope)+")")), style.Text(": "+strings.Join(skill.Notes, "; ")))
+			p.Cells("· ", style.Cell{Text: skill.Name, Look: &style.Bold}, style.Dim(onlyIf(severalScopes(report), " ("+teamScope(skill.Scope)+")")), style.Text(": "+strings.Join(skill.Notes, "; ")))
 		}
 	}
 	p.Gap()
