@@ -203,6 +203,10 @@ func (c *counter) rowOf(kind evidence.UseKind, name, file string, session *evide
 	skill := evidence.Skill{Agent: c.data.Agent, Name: name, Path: file, Source: evidence.SourceCommand}
 	if file != "" {
 		skill.Source, skill.Project = c.resolver.Scope(file, session)
+		// A plugin can be read in place, from any folder. A user's own skill has no prefix.
+		if skill.Source == evidence.SourceUser && skill.Folder() != "" && evidence.BareName(name) != name {
+			skill.Source = evidence.SourcePlugin
+		}
 	} else {
 		for _, project := range []string{session.Project, ""} {
 			skill.Project = project
