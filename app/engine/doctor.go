@@ -117,14 +117,17 @@ func (d *Doctor) checkStore(names []string) (doctor.Check, *health.Health) {
 		return d.verifyStore(names)
 	}
 	check := doctor.Passed("store", "none yet; the first report creates it", d.Store.Path())
-	dir, err := scratch.Make("st-doctor-")
+	var verified doctor.Check
+	health := &health.Health{}
+	err := scratch.With("st-doctor-", func(_ context.Context, dir string) error {
+		trial := New(d.Env, d.Dir)
+		trial.Store, trial.Scanner.ShowProgress = &store.Store{Dir: dir}, d.scanner.ShowProgress
+		verified, health = trial.Doctor.verifyStore(names)
+		return nil
+	})
 	if err != nil {
-		return check.Unless(err, "Set TMPDIR to a folder that you can write to."), &health.Health{}
+		return check.Unless(err, "Set TMPDIR to a folder that you can write to."), health
 	}
-	defer scratch.Remove(dir)
-	trial := New(d.Env, d.Dir)
-	trial.Store, trial.Scanner.ShowProgress = &store.Store{Dir: dir}, d.scanner.ShowProgress
-	verified, health := trial.Doctor.verifyStore(names)
 	if verified.Result != doctor.OK {
 		return verified, health
 	}
@@ -195,10 +198,5 @@ func (d *Doctor) checkProbe(health *health.Health) []doctor.Check {
 }
 
 func tryProbe() error {
-	dir, err := scratch.Make("st-doctor-")
-	if err != nil {
-		return err
-	}
-	defer scratch.Remove(dir)
-	return probe.TryRead(dir)
+	return scratch.With("st-doctor-", func(_ context.Context, dir string) error { return probe.TryRead(dir) })
 }

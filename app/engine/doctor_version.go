@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"example.com/st/agents"
@@ -17,11 +18,18 @@ import (
 // version asks an agent's program for its version, and is empty if it does not tell.
 // Agents set up their folders even for that, so the program gets a home of its own.
 func (d *Doctor) version(agent agents.Agent, program string) string {
-	home, err := scratch.Make("st-version-")
+	var answer []byte
+	err := scratch.With("st-version-", func(ctx context.Context, home string) (err error) {
+		answer, err = d.askVersion(ctx, agent, program, home)
+		return err
+	})
 	if err != nil {
 		return ""
 	}
-	defer scratch.Remove(home)
+	return wording.VersionIn(string(answer))
+}
+
+func (d *Doctor) askVersion(ctx context.Context, agent agents.Agent, program, home string) ([]byte, error) {
 	// A version manager's shim looks for the real program in the home, so all but the agent's own files is linked.
 	entries, _ := os.ReadDir(d.Env.Home)
 	for _, entry := range entries {
@@ -29,7 +37,7 @@ func (d *Doctor) version(agent agents.Agent, program string) string {
 			_ = os.Symlink(path, filepath.Join(home, entry.Name())) // at worst the version stays unknown
 		}
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), programTimeout)
+	ctx, cancel := context.WithTimeout(ctx, programTimeout)
 	defer cancel()
 	ask := exec.CommandContext(ctx, program, "--version")
 	// This drops the variable that moves the agent's folder, which names it or its parent.
@@ -37,10 +45,8 @@ func (d *Doctor) version(agent agents.Agent, program string) string {
 		_, value, _ := strings.Cut(pair, "=")
 		return slices.Contains([]string{agent.Home(), filepath.Dir(agent.Home())}, filepath.Clean(value))
 	}), "HOME="+home)
-	ask.WaitDelay = time.Second
-	answer, err := ask.Output()
-	if err != nil {
-		return ""
-	}
-	return wording.VersionIn(string(answer))
+	// The program may be a launcher, whose child must stop with it.
+	ask.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	ask.Cancel, ask.WaitDelay = func() error { return syscall.Kill(-ask.Process.Pid, syscall.SIGKILL) }, time.Second
+	return ask.Output()
 }
