@@ -63,15 +63,16 @@ func (e tuiEdits) settingsPlan(plan *engine.SwitchPlan, warnings []string) *tui.
 	if len(plan.Changes) == 0 {
 		return shown
 	}
-	shown.Done = "Changed " + wording.Count(len(plan.Changes), "file") + "."
+	what := wording.Count(len(plan.Changes), "file")
+	shown.Done = "Changed " + what + "."
 	if counts := view.SwitchCounts(&plan.Preview, ""); counts != "" {
-		shown.Done = "From the next session on: " + counts + "."
+		what, shown.Done = counts, "From the next session on: "+counts+"."
 	}
 	shown.Undo = func(*health.Health) (*tui.Plan, error) {
 		revert, err := e.Settings.PlanRevert(plan.SettingsPlan)
 		return &tui.Plan{
 			Preview: func(p *style.Page) {
-				p.Cells("This takes back the last change: ", style.Text(shown.Done))
+				p.Textf("This takes back the last change (%s).", what)
 				preview(p, revert.Changes)
 			},
 			Apply: func() error { return e.Settings.Apply(revert) },

@@ -152,7 +152,7 @@ func readDeclaration(f fields) (runs.Event, error) {
 	case said == "":
 		return event, errors.New("event_type is missing; give started, read or finished")
 	default:
-		event.Details = []runs.Detail{{Name: "event_type", Values: []string{said}}}
+		event.Details = []runs.Detail{{Name: runs.DetailEventType, Values: []string{said}}}
 	}
 	event.Details = append(event.Details, f.details()...)
 	return event, nil

@@ -3,6 +3,7 @@ package probe
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -53,6 +54,7 @@ func (s *Server) addTool(server *mcp.Server, tool tracingTool) {
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(bool)},
 	}, func(_ context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		event, err := tool.read(readFields(string(request.Params.Arguments)))
+		event.ID = callID(request.Params.Meta)
 		if err != nil {
 			event.Kind, event.Tool, event.Text, event.Outcome = runs.EventRefused, tool.name, err.Error(), evidence.Failed
 		}
@@ -61,6 +63,16 @@ func (s *Server) addTool(server *mcp.Server, tool tracingTool) {
 		}
 		return reply("Recorded.", err)
 	})
+}
+
+// callID is the id that a call has in the agent's log, if the client sends it.
+func callID(meta mcp.Meta) string {
+	for key, value := range meta {
+		if id, ok := value.(string); ok && strings.HasSuffix(key, "/toolUseId") {
+			return evidence.TruncateText(id)
+		}
+	}
+	return ""
 }
 
 func (s *Server) noteConnection(next mcp.MethodHandler) mcp.MethodHandler {

@@ -147,7 +147,7 @@ func (h *healthScreen) summary() []style.Cell {
 	text, oldest := "", health.Coverage{Since: idle.Now}
 	switch {
 	case h.data.provisional:
-	case len(idle.Savings) == 1:
+	case len(idle.Savings) == 1 && (len(costs) > 0 || idle.Savings[0].Extras > 0):
 		text = "Pruning " + idle.Savings[0].String() + ". "
 	case len(costs) > 0:
 		text = "Pruning wins back: " + strings.Join(costs, ", ") + ". "

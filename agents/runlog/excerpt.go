@@ -79,6 +79,9 @@ func (e *Excerpt) addStep(step *evidence.Step) {
 		e.requests = append(e.requests, request{Message: message, began: step.Time})
 	case evidence.StepTool:
 		e.calls = append(e.calls, call{step.Time, step.Own()})
+		if step.Own() && step.ID != "" && !e.Log.Main() {
+			e.Events = append(e.Events, runs.Event{Time: step.Time.Time(), Kind: runs.EventSubagentCall, ID: step.ID})
+		}
 	}
 	e.Events = append(e.Events, StepEvents(step)...)
 	e.Last = evidence.Later(e.Last, max(step.Time, step.End).Time())

@@ -58,6 +58,8 @@ const (
 	EventPreload    EventKind = "preload"
 	EventFailedCall EventKind = "failed-call"
 	EventTool       EventKind = "tool"
+	// EventSubagentCall is a subagent's call to st. It only gives its thread to what was said in the call with that ID.
+	EventSubagentCall EventKind = "subagent-call"
 
 	// These are the model's own word.
 	EventContext       EventKind = "context"
@@ -139,6 +141,19 @@ func (c *Commands) UnmarshalCBOR(data []byte) error {
 type Detail struct {
 	Name   string   `cbor:"1,keyasint" json:"name"`
 	Values []string `cbor:"2,keyasint" json:"values"`
+}
+
+// DetailEventType is the detail of a remark that has the model's own name for the event.
+const DetailEventType = "event_type"
+
+// Detail returns the values of one of the event's details.
+func (e *Event) Detail(name string) []string {
+	for _, detail := range e.Details {
+		if detail.Name == name {
+			return detail.Values
+		}
+	}
+	return nil
 }
 
 // Reflection is the model's account of a task that it finished.

@@ -88,9 +88,10 @@ func tracingLine(run *evidence.Run) string {
 	}
 	each := "about " + style.Number(cost.TokensPerRequest) + " tokens to "
 	if cost.Requests == 0 {
-		return "Tracing added no request, and " + each + "each of the " + strconv.Itoa(cost.OtherRequests) + " that were made."
+		return "Tracing added no request, and " + each + onlyIf(cost.OtherRequests > 1, "each of ") + "the agent's " + wording.Count(cost.OtherRequests, "request") + "."
 	}
-	return "Tracing added " + wording.Count(cost.Requests, "request") + " (" + wording.Count(int(cost.RequestTokens), "token") + "), and " + each + "each of the other " + strconv.Itoa(cost.OtherRequests) + "."
+	others := ", and " + each + onlyIf(cost.OtherRequests > 1, "each of ") + "the other " + strconv.Itoa(cost.OtherRequests)
+	return "Tracing added " + wording.Count(cost.Requests, "request") + " (" + style.Number(cost.RequestTokens) + " tokens)" + onlyIf(cost.OtherRequests > 0, others) + "."
 }
 
 // RunHeader draws a run's context and its notices.

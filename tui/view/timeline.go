@@ -123,7 +123,9 @@ func describeEvent(p *style.Page, run *evidence.Run, event *runs.Event, words bo
 		what = "by you"
 	case runs.EventRefused:
 		name, what = "refused", joinKnown(event.Tool, cmp.Or(event.Text, "the agent did not pass the call on"))
-	case runs.EventContext, runs.EventRemark, runs.EventReflection:
+	case runs.EventRemark:
+		what = joinKnown(onlyIf(words, joinKnown(event.Skill, strings.Join(event.Detail(runs.DetailEventType), ", "), said)), "not taken as a start, read or finish")
+	case runs.EventContext, runs.EventReflection:
 		what = said
 	}
 	return name, what

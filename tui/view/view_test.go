@@ -27,7 +27,19 @@ func TestWording(t *testing.T) {
 	check := func(outcome evidence.Outcome) runs.Event {
 		return runs.Event{Commands: []evidence.Command{{Name: "ls"}, {Name: "go test", Check: evidence.CheckTest, Outcome: outcome}}}
 	}
+	cost := func(own, other int) string {
+		return tracingLine(&evidence.Run{Mode: evidence.ModeFull, Tracing: evidence.TracingCost{TokensPerRequest: 443, Requests: own, RequestTokens: 78016, OtherRequests: other}})
+	}
+	remark := func(words bool) string {
+		event := &runs.Event{Kind: runs.EventRemark, Skill: "tidy", Details: []runs.Detail{{Name: runs.DetailEventType, Values: []string{"paused"}}}}
+		_, what := describeEvent(&style.Page{}, &evidence.Run{}, event, words)
+		return what
+	}
 	for _, c := range [][2]string{
+		{cost(0, 1), "Tracing added no request, and about 443 tokens to the agent's 1 request."},
+		{cost(4, 19), "Tracing added 4 requests (78k tokens), and about 443 tokens to each of the other 19."},
+		{cost(1, 0), "Tracing added 1 request (78k tokens)."},
+		{remark(true), "tidy · paused · not taken as a start, read or finish"}, {remark(false), "not taken as a start, read or finish"},
 		{join(First(abc, 2)), "ab"}, {join(First(abc, 0)), "abc"}, {join(Last(abc, 2)), "bc"}, {join(Last(abc, 0)), "abc"}, {join(Last(abc, 9)), "abc"},
 		{Dollars(nil), ""}, {Dollars(new(0.0)), "$0.00"}, {Dollars(new(0.00001)), "<$0.0001"}, {Dollars(new(0.05)), "$0.0500"}, {Dollars(new(1.239)), "$1.24"},
 		{ShortID("0c33029c-1b2a-4c3d"), "0c33029c"}, {ShortID("019a029c-1b2a-7c3d"), "019a029c-1b2a"}, {ShortID("main"), "main"},

@@ -88,12 +88,19 @@ func Judge(facts *Facts) *runs.Recording {
 		observed: map[file]*observations{}, refused: map[*runs.Skill]string{}, logUsable: facts.logWouldShow(),
 	}
 	bySource := map[runs.EventSource][]runs.Event{}
+	threads := map[string]string{}
 	for _, event := range facts.Events {
-		source := event.Source
-		if source == runs.FromReflection {
-			source = runs.FromDeclared
+		switch {
+		case event.Kind == runs.EventSubagentCall:
+			threads[event.ID] = event.Thread
+		case event.Source == runs.FromReflection:
+			bySource[runs.FromDeclared] = append(bySource[runs.FromDeclared], event)
+		default:
+			bySource[event.Source] = append(bySource[event.Source], event)
 		}
-		bySource[source] = append(bySource[source], event)
+	}
+	for i, claim := range bySource[runs.FromDeclared] {
+		bySource[runs.FromDeclared][i].Thread = cmp.Or(claim.Thread, threads[claim.ID])
 	}
 	for _, events := range bySource {
 		sortByTime(events)

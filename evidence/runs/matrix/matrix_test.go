@@ -254,3 +254,27 @@ func TestALoadOnTheHeelsOfASweepIsSeen(t *testing.T) {
 		}
 	}
 }
+
+func TestASubagentsDeclarationsAreInItsThread(t *testing.T) {
+	inSubagent, inMain := said(runs.EventSkillStarted, "a", ""), said(runs.EventSkillFinished, "a", "")
+	inSubagent.ID, inMain.ID = "1", "2"
+	call := runs.Event{Source: runs.FromLog, Kind: runs.EventSubagentCall, ID: "1", Thread: "sub"}
+	got := Judge(facts(evidence.ModeFull, evidence.LogUnderstood, []string{"a"}, at(1, call, inSubagent), at(2, inMain))).Timeline
+	if len(got) != 2 || got[0].Thread != "sub" || got[1].Thread != "" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAdviceFitsTheRowsCells(t *testing.T) {
+	for want, event := range map[string]runs.Event{
+		"alone. Only a reflection names it.":               reflected([]string{"a"}),
+		"Its file was read, but the agent did not load it": probed("a/SKILL.md"),
+	} {
+		f := facts(evidence.ModeFull, evidence.LogUnderstood, []string{"a", "b"}, at(1, said(runs.EventSkillStarted, "b", "")), at(5000, event))
+		f.OnDisk.Cached = true
+		rows := Judge(f).Matrix
+		if !slices.ContainsFunc(rows, func(row runs.MatrixRow) bool { return row.Skill == "a" && strings.Contains(row.Advice, want) }) {
+			t.Errorf("no %q in %+v", want, rows)
+		}
+	}
+}

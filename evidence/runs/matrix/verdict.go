@@ -160,6 +160,8 @@ func (j *judge) judgeRow(f file, t *observations) runs.MatrixRow {
 		row.Verdict, row.Advice = evidence.VerdictDiscovered, "Only a discovery sweep opened it."
 	case onlyProbe && row.Shared:
 		row.Verdict, row.Advice = evidence.VerdictUnattributed, "The probe cannot tell whose read it was; check what else was running."
+	case onlyProbe && j.logUsable && row.Probe == runs.NotApplicable:
+		row.Verdict, row.Advice = evidence.VerdictUnattributed, "Its file was read, but the agent did not load it; check whether a script, an editor or another agent read it."
 	case onlyProbe && j.logUsable:
 		row.Verdict, row.Advice = evidence.VerdictUnattributed, "Only the probe saw it; check whether a script, an editor or another agent read it."
 	case j.turns.anyOpen(slices.Concat(t.loggedAt, t.starts)) && j.Mode.Instructs() && (len(faults) > 0 || row.Reflected != runs.Seen):
@@ -206,6 +208,8 @@ func undeclared(t *observations, declared int) string {
 		return "The model declared its start and no finish; check whether it gave up."
 	case t.finishes > 0:
 		return "The model declared its finish and no start; check the timeline for when it began."
+	case t.reflected && !t.logged() && !t.read && !t.attempted:
+		return "Only a reflection names it."
 	}
 	return "The model never declared it; check the timeline for what it did next."
 }
