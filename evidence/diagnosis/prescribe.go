@@ -327,7 +327,7 @@ func (g *Group) promise(after []*Outcome, allTicked bool) {
 	var gains []string
 	for _, o := range after {
 		if slices.Contains(g.Agents, o.Agent) {
-			g.Saves = max(g.Saves, o.Tokens)
+			g.Saves = max(g.Saves, o.Rounded())
 			gains = append(gains, o.String()+" in "+o.Title)
 		}
 	}

@@ -58,14 +58,19 @@ func (h *Health) Saving(agent string, removed []*SkillHealth) Saving {
 	return saving
 }
 
+// Rounded is Tokens as it is shown. Where freed room is filled again, a few tokens either way are chance.
+func (s Saving) Rounded() int {
+	if s.Tokens >= -smallChange && (s.Tokens < 0 || s.Regained > 0 && s.Tokens < smallChange) {
+		return 0
+	}
+	return s.Tokens
+}
+
 // String ends a sentence that starts with the change, such as "Switching them off".
 func (s Saving) String() string {
-	text := "saves about " + wording.Number(s.Tokens) + " tokens"
-	// Where freed room is filled again, a few tokens either way are chance.
-	if s.Tokens < -smallChange {
+	text := "saves about " + wording.Number(s.Rounded()) + " tokens"
+	if s.Rounded() < 0 {
 		text = "adds about " + wording.Number(-s.Tokens) + " tokens"
-	} else if s.Tokens < 0 || s.Regained > 0 && s.Tokens < smallChange {
-		text = "saves about 0 tokens"
 	}
 	if s.Extras > 0 {
 		text += ", and " + wording.Number(s.Extras) + " of subagents and hook text"
