@@ -44,9 +44,9 @@ func guardedNames() []string {
 // builtInNames returns the first names of the client's own commands and skills, as far as the settings leave it those.
 func (d *discovery) builtInNames(s layers.Stack) []string {
 	own := builtIns()
-	skills, absent := append(own.Skills, "keybindings-help"), append(commandAliases(), "review")
+	skills, absent := slices.Concat(own.Skills, []string{"keybindings-help"}), append(commandAliases(), "review")
 	if d.noneBundled(s) {
-		skills = append(own.Reserved, "doctor", "plugin-authoring")
+		skills = slices.Concat(own.Reserved, []string{"doctor", "plugin-authoring"})
 	}
 	if d.workflowsOff(s) != nil {
 		absent = append(absent, "deep-research", "workflow-authoring", "workflows")
@@ -59,7 +59,7 @@ func (d *discovery) builtInNames(s layers.Stack) []string {
 func (d *discovery) keepReservedNames(s layers.Stack) {
 	present := d.builtInNames(s)
 	reserved := slices.DeleteFunc(builtIns().Reserved, func(name string) bool { return !slices.Contains(present, name) })
-	commands := append(builtIns().Commands, promptCommands()...)
+	commands := slices.Concat(builtIns().Commands, promptCommands())
 	for i := range d.inventory.Skills {
 		skill := &d.inventory.Skills[i]
 		if !skill.Loads() || skill.Project == "" || skill.Source == evidence.SourcePlugin {
