@@ -117,6 +117,14 @@ func (s *Skill) Obstacle(effects ...Effect) *Obstacle {
 	return nil
 }
 
+// UniversalObstacle returns the obstacle by which the skill's agent lists names alone, or nil.
+func (s *Skill) UniversalObstacle() *Obstacle {
+	if i := slices.IndexFunc(s.Obstacles, func(o Obstacle) bool { return o.Universal }); i >= 0 {
+		return &s.Obstacles[i]
+	}
+	return nil
+}
+
 // Loads reports whether the agent takes this copy, for the model or at least for the user.
 func (s *Skill) Loads() bool {
 	return !s.Has(Rejected, Shadowed, Disabled)

@@ -102,7 +102,7 @@ func (ac *agentCase) budget(predicted bool) *Budget {
 			tokens = share.skill.EntryTokens
 		}
 		b.Used, b.Wanted, b.Tokens = b.Used+share.Used, b.Wanted+share.Wanted, b.Tokens+tokens
-		if o := universal(&share.skill.Skill); o != nil {
+		if o := share.skill.UniversalObstacle(); o != nil {
 			b.Note = o.Evidence
 		}
 		owner := cmp.Or(owners[share.Owner], &Owner{Name: share.Owner})

@@ -255,7 +255,7 @@ func (sc *skillCheck) recorded() bool { return sc.shown != nil && sc.shown.Time.
 
 // shownAsItIs reports whether the newest listing has the description that the file has now, whatever their dates.
 func (sc *skillCheck) shownAsItIs() bool {
-	return sc.entry != nil && (sc.entry.Description == sc.Description || sc.entry.Description == "" && universal(&sc.Skill) != nil)
+	return sc.entry != nil && (sc.entry.Description == sc.Description || sc.entry.Description == "" && sc.UniversalObstacle() != nil)
 }
 
 // picked reports whether the model has chosen the skill lately.

@@ -18,7 +18,7 @@ const minSessionsListed = 3
 // sessionsListed counts the sessions that described the skill to the model, or should have. Where an
 // agent lists only names, the name is enough.
 func (sc *skillCheck) sessionsListed() int {
-	if universal(&sc.Skill) != nil {
+	if sc.UniversalObstacle() != nil {
 		return sc.SessionsListed + sc.SessionsUnrecorded
 	}
 	return sc.SessionsListed - sc.SessionsNameOnly + sc.SessionsUnrecorded
@@ -54,7 +54,7 @@ func (sc *skillCheck) choice() {
 	if sc.broken(finding.Chosen) || !sc.Loads() {
 		return
 	}
-	if sc.Source != evidence.SourceBundled && sc.Entry != "" && universal(&sc.Skill) == nil {
+	if sc.Source != evidence.SourceBundled && sc.Entry != "" && sc.UniversalObstacle() == nil {
 		sc.description()
 	}
 	switch {
@@ -154,7 +154,7 @@ func (sc *skillCheck) passedOver() finding.Finding {
 		sessions = "about " + sessions
 	}
 	offered := "on offer"
-	if sc.SessionsNameOnly > 0 && universal(&sc.Skill) == nil {
+	if sc.SessionsNameOnly > 0 && sc.UniversalObstacle() == nil {
 		offered = "on offer with its description"
 	}
 	f := finding.Finding{
@@ -162,7 +162,7 @@ func (sc *skillCheck) passedOver() finding.Finding {
 		Evidence: fmt.Sprintf("It was %s in %s and chosen in none. No prompt may have called for it. %s", offered, sessions, sc.evidenceSince()),
 		Fix:      "Test the description against prompts that should fire it.",
 	}
-	if universal(&sc.Skill) != nil {
+	if sc.UniversalObstacle() != nil {
 		f.Fix = "Test whether its name is enough to get it chosen."
 	} else if weak, ok := lint.Weakness(&sc.Skill); ok {
 		f.Evidence, f.Fix, f.Score, f.Command = f.Evidence+" "+weak.Evidence, weak.Fix, weak.Score, ""
@@ -181,7 +181,7 @@ func (sc *skillCheck) noEvidence() finding.Finding {
 	switch {
 	case sc.coverage.Sessions == 0:
 		f.Evidence = fmt.Sprintf("No session of %s under %s is on record, so nothing shows whether it fires.", sc.data.Title, sc.data.Home)
-	case sc.SessionsNameOnly > 0 && universal(&sc.Skill) == nil:
+	case sc.SessionsNameOnly > 0 && sc.UniversalObstacle() == nil:
 		f.Evidence = fmt.Sprintf("The model got only its name in %d of %s, so it has had no fair chance. %s", sc.SessionsNameOnly, wording.Count(sc.SessionsListed, "session"), sc.evidenceSince())
 	case sc.sessionsListed() > 0:
 		f.Evidence = fmt.Sprintf("It was on offer in only %s, too few to say. %s", wording.Count(sc.sessionsListed(), "session"), sc.evidenceSince())
@@ -191,7 +191,7 @@ func (sc *skillCheck) noEvidence() finding.Finding {
 	if n := len(sc.coverage.NotUnderstood); n > 0 {
 		f.Evidence += fmt.Sprintf(" Fires may be missing: st did not understand %s.", wording.Count(n, "log"))
 	}
-	if weak, ok := lint.Weakness(&sc.Skill); ok && sc.Folder() != "" && universal(&sc.Skill) == nil {
+	if weak, ok := lint.Weakness(&sc.Skill); ok && sc.Folder() != "" && sc.UniversalObstacle() == nil {
 		f.Fix, f.Score = f.Fix+" "+weak.Evidence, weak.Score
 	}
 	return f

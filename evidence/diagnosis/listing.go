@@ -24,7 +24,7 @@ func (sc *skillCheck) listing() {
 		return
 	}
 	seen, found := sc.observe(forecasts)
-	if o := universal(&sc.Skill); o != nil && (!sc.recorded() || seen.Cause == evidence.NameOnly) {
+	if o := sc.UniversalObstacle(); o != nil && (!sc.recorded() || seen.Cause == evidence.NameOnly) {
 		f := finding.FromObstacle(*o)
 		f.Rule = allNameOnly
 		// An edit of the skill changes nothing here; only a setting could.
@@ -54,14 +54,6 @@ func (sc *skillCheck) listing() {
 	case sc.recorded():
 		sc.findings[i].Evidence += " " + seen.Evidence
 	}
-}
-
-// universal returns the obstacle by which the skill's agent lists names alone, or nil.
-func universal(skill *evidence.Skill) *evidence.Obstacle {
-	if i := slices.IndexFunc(skill.Obstacles, func(o evidence.Obstacle) bool { return o.Universal }); i >= 0 {
-		return &skill.Obstacles[i]
-	}
-	return nil
 }
 
 // budgetCommand is the next step for a cut that the budget makes, and not the file's own length.

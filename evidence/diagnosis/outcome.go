@@ -61,10 +61,11 @@ func (ac *agentCase) outcome(off []*health.SkillHealth) *Outcome {
 			}
 		}
 	}
-	if o.Setting, o.SettingTokens = b.Plan.Setting, b.Plan.SettingTokens; len(without) > 0 {
-		if o.Setting, o.SettingTokens = "", 0; len(o.Short) > 0 && room.Fit != nil {
-			o.Setting, o.SettingTokens = ac.roomForUsed(b, without)
-		}
+	switch {
+	case len(without) == 0:
+		o.Setting, o.SettingTokens = b.Plan.Setting, b.Plan.SettingTokens
+	case len(o.Short) > 0 && room.Fit != nil:
+		o.Setting, o.SettingTokens = ac.roomForUsed(b, without)
 	}
 	return o
 }

@@ -16,9 +16,9 @@ import (
 const unusedPlugin = "unused-plugin"
 
 // unusedPlugins reports those plugins, the dearest first. Only the user knows whether the rest of one is wanted.
-func (ac *agentCase) unusedPlugins() (findings []finding.Finding) {
+func (ac *agentCase) unusedPlugins(choices []switching.Choice) (findings []finding.Finding) {
 	saves := map[string]int{}
-	for _, choice := range switching.DormantChoices(ac.Health, ac.Reach) {
+	for _, choice := range choices {
 		v := choice.Skills[0]
 		besides, only := strings.CutPrefix(choice.Reason, switching.TakesIts)
 		idle := !slices.ContainsFunc(choice.Switched, func(v *health.SkillHealth) bool { return v.Status.Idle() && v.DaysIdle < ac.Survey.Window.Days })

@@ -10,6 +10,7 @@ import (
 	"example.com/st/evidence/finding"
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/lint"
+	"example.com/st/evidence/switching"
 	"example.com/st/evidence/wording"
 )
 
@@ -113,7 +114,8 @@ func (c *Case) actions(p *Prescriptions, only []*health.SkillHealth) (actions []
 		ac.similar = func(v *health.SkillHealth) *health.SkillHealth { return similar[v] }
 		checks[i] = ac.checkSkills(rows)
 	}
-	p.Off, allTicked = c.unused(slices.Concat(checks...))
+	choices := switching.DormantChoices(c.Health, c.Reach)
+	p.Off, allTicked = unused(choices, slices.Concat(checks...))
 	off := map[*health.SkillHealth]bool{}
 	for _, v := range p.Off {
 		off[v] = true
@@ -127,7 +129,7 @@ func (c *Case) actions(p *Prescriptions, only []*health.SkillHealth) (actions []
 		ac.off, p.After = off, append(p.After, after)
 		wanted = append(wanted, ac.wanted(checks[i], after, len(only) > 0)...)
 		if len(only) == 0 {
-			for _, f := range ac.general(checks[i]) {
+			for _, f := range ac.general(choices, checks[i]) {
 				actions = append(actions, &f)
 			}
 		}
@@ -228,13 +230,13 @@ func (ac *agentCase) checkSkills(rows []*health.SkillHealth) []*skillCheck {
 }
 
 // general finds what concerns no one skill: plugins, strays, unknown names and the agent itself.
-func (ac *agentCase) general(checks []*skillCheck) []finding.Finding {
-	findings := slices.Concat(ac.unusedPlugins(), ac.halfUsedPlugins(checks))
+func (ac *agentCase) general(choices []switching.Choice, checks []*skillCheck) []finding.Finding {
+	findings := slices.Concat(ac.unusedPlugins(choices), ac.halfUsedPlugins(checks))
 	// unchosen counts the skills that stay and that the model passed over, and omitted is set if it saw only their names.
 	unchosen, omitted := 0, (*evidence.Obstacle)(nil)
 	for _, sc := range checks {
 		if sc.Entry != "" && sc.sessionsListed() >= minSessionsListed && sc.FiresByModel == 0 && sc.Status != health.StatusUnknown && !ac.off[sc.SkillHealth] {
-			unchosen, omitted = unchosen+1, universal(&sc.Skill)
+			unchosen, omitted = unchosen+1, sc.UniversalObstacle()
 		}
 	}
 	for i := range ac.Strays {

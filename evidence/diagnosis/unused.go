@@ -14,14 +14,14 @@ import (
 
 // unused picks the skills that the plan switches off. They are among those that `st off --dormant` ticks, and
 // all of those if whole is set. It spares one that is idle for a fault, or that has had too few chances.
-func (c *Case) unused(checks []*skillCheck) (off []*health.SkillHealth, whole bool) {
+func unused(choices []switching.Choice, checks []*skillCheck) (off []*health.SkillHealth, whole bool) {
 	passedOver, hindered := map[*health.SkillHealth]bool{}, map[string]bool{}
 	for _, sc := range checks {
 		passedOver[sc.SkillHealth] = sc.hadItsChances()
 		hindered[fileOf(&sc.Skill)] = hindered[fileOf(&sc.Skill)] || sc.hindered()
 	}
 	whole = true
-	for _, choice := range switching.DormantChoices(c.Health, c.Reach) {
+	for _, choice := range choices {
 		if choice.Reason != "" {
 			continue
 		}

@@ -246,7 +246,7 @@ func whyUnticked(h *health.Health, skills []*health.SkillHealth, besides []strin
 			return !v.LastSeen.IsZero()
 		}
 		// Where an agent describes no skill, the name is all the chance that one gets.
-		return 2*v.SessionsNameOnly <= chances(v) || slices.ContainsFunc(v.Obstacles, func(o evidence.Obstacle) bool { return o.Universal })
+		return 2*v.SessionsNameOnly <= chances(v) || v.UniversalObstacle() != nil
 	}
 	switch {
 	case len(used) > 0:

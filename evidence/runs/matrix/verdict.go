@@ -139,7 +139,8 @@ func (j *judge) judgeRow(f file, t *observations) runs.MatrixRow {
 	// What only a subagent used is not held against the model if subagents got no instructions.
 	asked := !j.Plan.MainThreadOnly || t.inMain || !t.inSubagent
 	// Nor is what the user cut short.
-	asked = asked && !j.turns.allCut(t.loggedAt)
+	cut := j.turns.allCut(t.loggedAt)
+	asked = asked && !cut
 	declared, owed := j.turns.match(t)
 	whole := len(t.starts) > 0 && t.finishes > 0 && declared >= owed
 	row.Declarations, row.Declared = declared, cellOf(asked && j.Mode == evidence.ModeFull && j.declared, whole, len(t.starts)+t.finishes > 0)
@@ -149,7 +150,7 @@ func (j *judge) judgeRow(f file, t *observations) runs.MatrixRow {
 	if row.Probe != runs.Seen && row.Log != runs.Seen {
 		faults = append(faults, j.unobserved(f, &row))
 	}
-	if j.Mode == evidence.ModeFull && row.Declared != runs.Seen && row.Declared != runs.NotApplicable && !j.turns.allCut(t.loggedAt) {
+	if j.Mode == evidence.ModeFull && row.Declared != runs.Seen && row.Declared != runs.NotApplicable && !cut {
 		faults = append(faults, undeclared(t, declared))
 	}
 	if j.Mode.Instructs() && row.Reflected == runs.Missing {
