@@ -11,6 +11,9 @@ type Traits struct {
 	// Folders are the hidden folders of a project in which it looks for skills, and Depth how many folders down.
 	Folders []string
 	Depth   int
+	// LintOnlyWith has the files and folders of a project that are this agent's alone, such as ".name/skills". If there
+	// are any, lint checks for the agent only where one of them exists, or when the user names it.
+	LintOnlyWith []string
 	// Omits is set if it leaves skills off a listing that is over budget, and
 	// Snapshots if a session keeps the listing that it started with.
 	Omits, Snapshots bool

@@ -15,6 +15,8 @@ import (
 
 // Repository is what an author keeps at some paths.
 type Repository struct {
+	// Agents are those that it may be meant for.
+	Agents []agents.Agent
 	// Files are the skills and commands, by path.
 	Files []skillfile.Found
 	// Plugins are those at, below and above the paths. Faults are those of their manifests, within the paths.
@@ -22,8 +24,9 @@ type Repository struct {
 	Faults  []finding.Finding
 }
 
-// Search finds the skills, commands and plugins at some absolute paths, except what is excluded.
-func Search(paths []string, all []agents.Agent, excluded func(path string) bool) (*Repository, error) {
+// Search finds the skills, commands and plugins at some absolute paths, except what is excluded. MeantFor
+// picks the agents, given the folders that lead to the paths and their skills.
+func Search(paths []string, meantFor func(dirs []string) []agents.Agent, excluded func(path string) bool) (*Repository, error) {
 	skills, err := SkillsAt(paths)
 	skills = slices.DeleteFunc(skills, func(f skillfile.Found) bool { return excluded(f.Path) })
 	wanted := func(path string) bool { return evidence.WithinAny(path, paths) && !excluded(path) }
@@ -32,7 +35,8 @@ func Search(paths []string, all []agents.Agent, excluded func(path string) bool)
 		files, listed[f.Path] = append(files, f.Path), true
 	}
 	dirs := possiblePlugins(paths, files)
-	for _, agent := range all {
+	r.Agents = meantFor(slices.DeleteFunc(slices.Clone(dirs), excluded))
+	for _, agent := range r.Agents {
 		checker, ok := agent.(agents.ManifestChecker)
 		if !ok {
 			continue

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -20,7 +21,7 @@ import (
 	"example.com/st/evidence/wording"
 )
 
-// Lint checks the skills at some absolute paths, for the named agents, or else those of the settings, or else all.
+// Lint checks the skills at some absolute paths, for the named agents, or else those of the settings, or else all that they are meant for.
 func (k *Skills) Lint(paths, agentNames []string, rules lint.Rules) (*lint.Report, error) {
 	settings, err := k.Config()
 	if err != nil {
@@ -112,11 +113,13 @@ func (m *Machine) searchRepository(prefix string, paths, agentNames []string, se
 	}
 	// What is asked for by name is checked, even if the settings exclude it.
 	named := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !settings.Excludes(path) })
-	repository, err := standalone.Search(rules.Paths, m.Agents, func(path string) bool {
+	repository, err := standalone.Search(rules.Paths, func(dirs []string) []agents.Agent {
+		return m.agentsToLint(paths, agentNames, dirs, prefix)
+	}, func(path string) bool {
 		path = strings.TrimPrefix(path, prefix)
 		return settings.Excludes(path) && !evidence.WithinAny(path, named)
 	})
-	m.setReaders(rules, readers)
+	m.setReaders(rules, slices.DeleteFunc(readers, func(agent agents.Agent) bool { return !slices.Contains(repository.Agents, agent) }))
 	rules.Named, rules.Plugins = len(agentNames) > 0, repository.Plugins
 	rules.Manifests = slices.DeleteFunc(repository.Faults, func(f finding.Finding) bool { return rules.Named && !slices.Contains(agentNames, f.Agent) })
 	// A command is nothing to an agent that does not read it.
@@ -125,8 +128,34 @@ func (m *Machine) searchRepository(prefix string, paths, agentNames []string, se
 	}), err
 }
 
+// agentsToLint leaves out each agent with Traits.LintOnlyWith that the user did not name, and of which the paths show
+// no sign. Of dirs, which lie below prefix, only those in the paths and their checkouts count.
+func (m *Machine) agentsToLint(paths, named, dirs []string, prefix string) []agents.Agent {
+	var tops []string
+	for _, path := range paths {
+		top := cmp.Or(m.Projects.Locate(path).Worktree, path)
+		if evidence.Within(top, m.Dir) && !evidence.Within(m.Env.Home, m.Dir) {
+			top = m.Dir
+		}
+		tops = append(tops, prefix+top)
+	}
+	return slices.DeleteFunc(slices.Clone(m.Agents), func(agent agents.Agent) bool {
+		signs := agents.TraitsOf(agent).LintOnlyWith
+		if signs == nil || slices.Contains(named, agent.Name()) {
+			return false
+		}
+		return !slices.ContainsFunc(dirs, func(dir string) bool {
+			return dir == prefix+agent.Home() || slices.ContainsFunc(signs, func(sign string) bool {
+				return strings.HasSuffix(dir, "/"+sign) || evidence.WithinAny(dir, tops) && disk.Exists(filepath.Join(dir, sign))
+			})
+		})
+	})
+}
+
 func (m *Machine) setReaders(rules *lint.Rules, readers []agents.Agent) {
-	rules.Keys, rules.Known = m.frontmatterKeys(), m.knownAgents()
+	rules.Keys, rules.Known = m.frontmatterKeys(), slices.DeleteFunc(m.knownAgents(), func(known lint.Agent) bool {
+		return known.Traits.LintOnlyWith != nil && !slices.ContainsFunc(readers, func(agent agents.Agent) bool { return agent.Name() == known.Agent })
+	})
 	for _, agent := range readers {
 		rules.Readers = append(rules.Readers, lint.Agent{Agent: agent.Name(), Title: agent.Title(), Traits: agents.TraitsOf(agent)})
 	}

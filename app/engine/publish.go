@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"example.com/st/agents/catalogue"
+	"example.com/st/agents/workdir"
 	"example.com/st/evidence/lint"
 	"example.com/st/evidence/sharing"
 )
@@ -29,7 +30,7 @@ func (h *Sharing) PreparePublish(ctx context.Context, name, to, branch string) (
 	if err != nil {
 		return nil, err
 	}
-	p := &Publishing{Lint: h.lintElsewhere(skill, h.Agents)}
+	p := &Publishing{Lint: h.lintElsewhere(skill, h.agentsToLint(nil, nil, workdir.Place{Dir: skill.Path, Worktree: "/"}.Ancestors(), ""))}
 	p.Result = &sharing.Publication{Skill: sharing.FolderName(file.Document()), Folder: realFolder(skill), Branch: branch, Findings: p.Lint.Findings}
 	if p.Draft, err = catalogue.NewDraft(p.Result, catalogue.Locate(to, h.Dir, h.Env.Home)); err != nil {
 		return nil, err

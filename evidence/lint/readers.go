@@ -79,8 +79,9 @@ func (r *Rules) CommandName(path string) string {
 // It is some agent's own, whether or not st knows that agent.
 func (r *Rules) agentFolder(path string) (folder, kind string) {
 	for dir := filepath.Dir(path); !r.Elsewhere && strings.Contains(dir, "/."); dir = filepath.Dir(dir) {
-		if owner := filepath.Base(filepath.Dir(dir)); filepath.Base(dir) == "skills" && owner[0] == '.' {
-			return dir, owner + "/skills"
+		kind := filepath.Base(filepath.Dir(dir)) + "/" + filepath.Base(dir)
+		if kind[0] == '.' && (filepath.Base(dir) == "skills" || slices.ContainsFunc(r.Known, func(a Agent) bool { return slices.Contains(a.Traits.Folders, kind) })) {
+			return dir, kind
 		}
 	}
 	return "", ""
