@@ -18,6 +18,7 @@ import (
 	"example.com/st/agents/reach"
 	"example.com/st/agents/shell"
 	"example.com/st/agents/skillfile"
+	"example.com/st/agents/sqlite"
 	"example.com/st/evidence"
 )
 
@@ -103,12 +104,12 @@ func (a *Agent) list() *catalog {
 	for _, folder := range folders {
 		add(folder.Name(), filepath.Join(a.state, "agents", folder.Name(), "agent", "openclaw-agent.sqlite"))
 	}
-	rows, err := a.databases.rows(a.stateDB(), query{table: "agent_databases", columns: []string{"agent_id", "path"}})
+	rows, err := a.databases.Rows(a.stateDB(), sqlite.Query{Table: "agent_databases", Columns: []string{"agent_id", "path"}})
 	c.addProblem(a.stateDB(), err)
 	for _, r := range rows {
 		// An agent may be configured to keep its database elsewhere.
-		if k, path := c.stores[r[0].text], shell.Abs(r[1].text, a.state, a.tilde); (k == nil || !disk.Exists(k.database)) && disk.Exists(path) {
-			add(r[0].text, path)
+		if k, path := c.stores[r[0].Text], shell.Abs(r[1].Text, a.state, a.tilde); (k == nil || !disk.Exists(k.database)) && disk.Exists(path) {
+			add(r[0].Text, path)
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(c.stores)) {
@@ -150,12 +151,12 @@ func (c *catalog) enter(found []*storedTranscript) {
 
 func (a *Agent) listDatabase(k *agentStore) ([]*storedTranscript, error) {
 	var failure error
-	from := func(table, rest string, columns ...string) []row {
+	from := func(table, rest string, columns ...string) []sqlite.Row {
 		if failure != nil {
 			return nil
 		}
-		var rows []row
-		rows, failure = a.databases.rows(k.database, query{table: table, columns: columns, rest: rest})
+		var rows []sqlite.Row
+		rows, failure = a.databases.Rows(k.database, sqlite.Query{Table: table, Columns: columns, Rest: rest})
 		return rows
 	}
 	var found []*storedTranscript
@@ -167,33 +168,33 @@ func (a *Agent) listDatabase(k *agentStore) ([]*storedTranscript, error) {
 		windows = from("transcript_events", "GROUP BY session_id", "session_id", "(max(seq) + 1)", "(max(created_at))", "(0)", "(NULL)", "(NULL)", "(NULL)", "(min(created_at))")
 	}
 	for _, r := range windows {
-		s := &storedTranscript{store: k, id: r[0].text, key: r[4].text, spawnedBy: r[5].text, status: r[6].text, created: r[7].number}
-		s.Size, s.Modified = r[1].number*eventBytes, nanoseconds(max(r[2].number, r[3].number))
+		s := &storedTranscript{store: k, id: r[0].Text, key: r[4].Text, spawnedBy: r[5].Text, status: r[6].Text, created: r[7].Number}
+		s.Size, s.Modified = r[1].Number*eventBytes, nanoseconds(max(r[2].Number, r[3].Number))
 		byID[s.id] = s
 		if s.Size > 0 {
 			found = append(found, s)
 		}
 	}
 	for _, r := range from("transcript_rewrite_watermarks", "", "session_id", "generation") {
-		if s := byID[r[0].text]; s != nil {
+		if s := byID[r[0].Text]; s != nil {
 			// A rewrite must show even if it leaves the count and the times as they were.
-			s.generation, s.Modified = r[1].text, s.Modified+int64(xxhash.Sum64String(r[1].text)%uint64(time.Millisecond))
+			s.generation, s.Modified = r[1].Text, s.Modified+int64(xxhash.Sum64String(r[1].Text)%uint64(time.Millisecond))
 		}
 	}
 	for _, r := range from("session_transcript_cold_archives", "", "session_id", "archive_name", "raw_bytes", "archived_at") {
-		cold := *cmp.Or(byID[r[0].text], &storedTranscript{store: k, id: r[0].text})
-		cold.kind, cold.file, cold.Size, cold.Modified = inCold, r[1].text, r[2].number, nanoseconds(r[3].number)
+		cold := *cmp.Or(byID[r[0].Text], &storedTranscript{store: k, id: r[0].Text})
+		cold.kind, cold.file, cold.Size, cold.Modified = inCold, r[1].Text, r[2].Number, nanoseconds(r[3].Number)
 		found = append(found, &cold)
 	}
 	// The length of a blob is known without reading it, which the columns after it are not.
 	for _, r := range from("session_transcript_archives", "", "session_id", "session_key", "(length(archive_blob))", "archive_name", "created_at") {
 		found = append(found, &storedTranscript{
-			Source: logfile.Source{Size: r[2].number, Modified: nanoseconds(r[4].number)},
-			kind:   inArchive, store: k, id: r[0].text, key: r[1].text, file: r[3].text, created: r[4].number,
+			Source: logfile.Source{Size: r[2].Number, Modified: nanoseconds(r[4].Number)},
+			kind:   inArchive, store: k, id: r[0].Text, key: r[1].Text, file: r[3].Text, created: r[4].Number,
 		})
 	}
 	for _, r := range from("schema_meta", "WHERE meta_key = 'primary'", "app_version") {
-		k.version = r[0].text
+		k.version = r[0].Text
 	}
 	if errors.Is(failure, fs.ErrNotExist) {
 		return nil, nil

@@ -17,6 +17,7 @@ import (
 	"example.com/st/agents/jsonl"
 	"example.com/st/agents/logfile"
 	"example.com/st/agents/skillfile"
+	"example.com/st/agents/sqlite"
 	"example.com/st/evidence"
 	"example.com/st/evidence/schedule"
 	"example.com/st/evidence/secret"
@@ -49,32 +50,32 @@ func (t *jobReader) addProblem(path string, err error) {
 }
 
 func (t *jobReader) readDatabase() {
-	from := func(q query) []row {
-		rows, err := t.databases.rows(t.stateDB(), q)
+	from := func(q sqlite.Query) []sqlite.Row {
+		rows, err := t.databases.Rows(t.stateDB(), q)
 		t.addProblem(t.stateDB(), err)
 		return rows
 	}
 	since := []any{int64(evidence.UnixMillisOf(t.since))}
-	for _, r := range from(query{table: "cron_jobs", columns: []string{"job_json", "state_json"}}) {
-		t.addJob(gjson.Parse(r[0].text), gjson.Parse(r[1].text), false)
+	for _, r := range from(sqlite.Query{Table: "cron_jobs", Columns: []string{"job_json", "state_json"}}) {
+		t.addJob(gjson.Parse(r[0].Text), gjson.Parse(r[1].Text), false)
 	}
 	// The releases between files and tasks had a table of the same lines.
-	for _, r := range from(query{table: "cron_run_logs", columns: []string{"entry_json"}, rest: "WHERE ts >= ?", args: since}) {
-		t.addLine(r[0].text)
+	for _, r := range from(sqlite.Query{Table: "cron_run_logs", Columns: []string{"entry_json"}, Rest: "WHERE ts >= ?", Args: since}) {
+		t.addLine(r[0].Text)
 	}
-	for _, r := range from(query{
-		table: "task_runs", columns: []string{"task_id", "source_id", "label", "agent_id", "status", "created_at", "started_at", "ended_at", "error", "detail_json"},
-		rest: "WHERE runtime = 'cron' AND (ended_at IS NULL OR ended_at >= ?)", args: since,
+	for _, r := range from(sqlite.Query{
+		Table: "task_runs", Columns: []string{"task_id", "source_id", "label", "agent_id", "status", "created_at", "started_at", "ended_at", "error", "detail_json"},
+		Rest: "WHERE runtime = 'cron' AND (ended_at IS NULL OR ended_at >= ?)", Args: since,
 	}) {
-		detail := gjson.Parse(r[9].text)
+		detail := gjson.Parse(r[9].Text)
 		run := executionOf(detail)
-		run.ID, run.Job, run.Error = r[0].text, r[1].text, cmp.Or(run.Error, r[8].text)
-		run.Started = cmp.Or(run.Started, evidence.UnixMillis(cmp.Or(r[6].number, r[5].number)))
-		run.Status = cmp.Or(run.Status, executionStatus(r[4].text), evidence.Running)
-		if !detail.Get("durationMs").Exists() && r[7].number > 0 {
-			run.Duration = max(0, r[7].number-int64(run.Started))
+		run.ID, run.Job, run.Error = r[0].Text, r[1].Text, cmp.Or(run.Error, r[8].Text)
+		run.Started = cmp.Or(run.Started, evidence.UnixMillis(cmp.Or(r[6].Number, r[5].Number)))
+		run.Status = cmp.Or(run.Status, executionStatus(r[4].Text), evidence.Running)
+		if !detail.Get("durationMs").Exists() && r[7].Number > 0 {
+			run.Duration = max(0, r[7].Number-int64(run.Started))
 		}
-		t.addExecution(run, detail, r[2].text, r[3].text)
+		t.addExecution(run, detail, r[2].Text, r[3].Text)
 	}
 }
 

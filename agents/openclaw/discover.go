@@ -12,6 +12,7 @@ import (
 	"example.com/st/agents/disk"
 	"example.com/st/agents/reach"
 	"example.com/st/agents/skillfile"
+	"example.com/st/agents/sqlite"
 	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
 )
@@ -210,17 +211,17 @@ func (d *discovery) addStrays() {
 
 // readLedger takes OpenClaw's own counter, which is kept by file.
 func (d *discovery) readLedger() {
-	rows, err := d.databases.rows(d.stateDB(), query{table: "skill_usage", columns: []string{"skill_name", "use_count", "last_used_at_ms"}})
+	rows, err := d.databases.Rows(d.stateDB(), sqlite.Query{Table: "skill_usage", Columns: []string{"skill_name", "use_count", "last_used_at_ms"}})
 	if err != nil {
 		return // listing the logs has reported it
 	}
 	d.inventory.Ledger = map[string]evidence.LedgerEntry{}
 	for _, r := range rows {
-		tally := d.inventory.Ledger[r[0].text]
-		tally.Count += int(r[1].number)
-		if time.UnixMilli(r[2].number).After(tally.Last) {
-			tally.Last = time.UnixMilli(r[2].number).UTC()
+		tally := d.inventory.Ledger[r[0].Text]
+		tally.Count += int(r[1].Number)
+		if time.UnixMilli(r[2].Number).After(tally.Last) {
+			tally.Last = time.UnixMilli(r[2].Number).UTC()
 		}
-		d.inventory.Ledger[r[0].text] = tally
+		d.inventory.Ledger[r[0].Text] = tally
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"example.com/st/agents/disk"
 	"example.com/st/agents/logfile"
+	"example.com/st/agents/sqlite"
 	"example.com/st/evidence"
 	"example.com/st/evidence/secret"
 )
@@ -52,11 +53,11 @@ func (a *Agent) entryOf(k *agentStore, key string) gjson.Result {
 	if len(k.byKey[key]) == 0 {
 		return k.early().entries[key]
 	}
-	rows, _ := a.databases.rows(k.database, query{table: "session_nodes", columns: []string{"entry_json"}, rest: "WHERE session_key = ?", args: []any{key}})
+	rows, _ := a.databases.Rows(k.database, sqlite.Query{Table: "session_nodes", Columns: []string{"entry_json"}, Rest: "WHERE session_key = ?", Args: []any{key}})
 	if len(rows) == 0 {
 		return gjson.Result{} // an error shows when the transcript is read
 	}
-	return gjson.Parse(rows[0][0].text)
+	return gjson.Parse(rows[0][0].Text)
 }
 
 // newestEntry returns an agent's latest entry with a snapshot of skills, and whether an early release wrote it.
@@ -113,15 +114,15 @@ func (a *Agent) readSpawns() map[string]spawn {
 		note(run)
 	}
 	// Listing the logs has reported a database that cannot be read.
-	rows, _ := a.databases.rows(a.stateDB(), query{table: "subagent_runs", columns: []string{"payload_json"}})
+	rows, _ := a.databases.Rows(a.stateDB(), sqlite.Query{Table: "subagent_runs", Columns: []string{"payload_json"}})
 	for _, r := range rows {
-		note(gjson.Parse(r[0].text))
+		note(gjson.Parse(r[0].Text))
 	}
-	rows, _ = a.databases.rows(a.stateDB(), query{
-		table: "task_runs", columns: []string{"child_session_key", "requester_session_key", "label", "status"}, rest: "WHERE runtime = 'subagent' ORDER BY created_at",
+	rows, _ = a.databases.Rows(a.stateDB(), sqlite.Query{
+		Table: "task_runs", Columns: []string{"child_session_key", "requester_session_key", "label", "status"}, Rest: "WHERE runtime = 'subagent' ORDER BY created_at",
 	})
 	for _, r := range rows {
-		spawns[r[0].text] = spawn{r[1].text, r[2].text, r[3].text}
+		spawns[r[0].Text] = spawn{r[1].Text, r[2].Text, r[3].Text}
 	}
 	delete(spawns, "")
 	return spawns

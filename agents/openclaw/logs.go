@@ -16,6 +16,7 @@ import (
 
 	"example.com/st/agents/jsonl"
 	"example.com/st/agents/logfile"
+	"example.com/st/agents/sqlite"
 )
 
 // Parser implements agents.Agent.
@@ -74,20 +75,20 @@ func (a *Agent) readRows(t *transcript, s *storedTranscript) error {
 	if err := t.Restore(&t.state); err != nil {
 		return err
 	}
-	checksum := func(r row) uint64 { return xxhash.Sum64String(s.generation + r[1].text + r[2].text) }
+	checksum := func(r sqlite.Row) uint64 { return xxhash.Sum64String(s.generation + r[1].Text + r[2].Text) }
 	memory, _ := rowBuffers.Get().(*rowBuffer)
 	defer rowBuffers.Put(memory)
 	for restarts := 0; restarts <= maxRestarts; {
-		rows, err := a.databases.rows(s.store.database, query{
-			buffer: &memory.page, table: "transcript_events", columns: []string{"seq", "event_json", "event_zstd"},
-			rest: "WHERE session_id = ? AND seq >= ? AND seq < ? ORDER BY seq LIMIT ?", args: []any{s.id, t.Rows - 1, t.Size / eventBytes, pageRows},
+		rows, err := a.databases.Rows(s.store.database, sqlite.Query{
+			Buffer: &memory.page, Table: "transcript_events", Columns: []string{"seq", "event_json", "event_zstd"},
+			Rest: "WHERE session_id = ? AND seq >= ? AND seq < ? ORDER BY seq LIMIT ?", Args: []any{s.id, t.Rows - 1, t.Size / eventBytes, pageRows},
 		})
 		if err != nil {
 			return err
 		}
 		more := int64(len(rows)) == pageRows
 		if t.Rows > 0 {
-			if len(rows) == 0 || rows[0][0].number != t.Rows-1 || checksum(rows[0]) != cursor.Checksum {
+			if len(rows) == 0 || rows[0][0].Number != t.Rows-1 || checksum(rows[0]) != cursor.Checksum {
 				t.Restart()
 				t.state, t.running, t.written, restarts = state{}, nil, nil, restarts+1
 				continue
@@ -95,8 +96,8 @@ func (a *Agent) readRows(t *transcript, s *storedTranscript) error {
 			rows = rows[1:]
 		}
 		for _, r := range rows {
-			event := r[1].text
-			if packed := r[2].text; packed != "" {
+			event := r[1].Text
+			if packed := r[2].Text; packed != "" {
 				// A damaged frame leaves no JSON, and counts as a bad line.
 				memory.event, _ = unpacker().DecodeAll(unsafe.Slice(unsafe.StringData(packed), len(packed)), memory.event[:0])
 				event = jsonl.View(memory.event)
@@ -105,7 +106,7 @@ func (a *Agent) readRows(t *transcript, s *storedTranscript) error {
 			t.event(event)
 		}
 		if n := len(rows); n > 0 {
-			t.Rows, cursor.Checksum = rows[n-1][0].number+1, checksum(rows[n-1])
+			t.Rows, cursor.Checksum = rows[n-1][0].Number+1, checksum(rows[n-1])
 		}
 		t.Advance(int64(len(rows)) * eventBytes)
 		if !more {
@@ -141,12 +142,12 @@ func (a *Agent) openArchive(s *storedTranscript) (io.ReadCloser, error) {
 	if s.kind == inCold {
 		table, folder = "session_transcript_cold_archives", "sessions/cold"
 	}
-	rows, err := a.databases.rows(s.store.database, query{table: table, columns: []string{"archive_blob"}, rest: "WHERE archive_name = ?", args: []any{s.file}})
+	rows, err := a.databases.Rows(s.store.database, sqlite.Query{Table: table, Columns: []string{"archive_blob"}, Rest: "WHERE archive_name = ?", Args: []any{s.file}})
 	if err != nil {
 		return nil, err
 	}
-	if len(rows) > 0 && rows[0][0].text != "" {
-		return io.NopCloser(strings.NewReader(rows[0][0].text)), nil
+	if len(rows) > 0 && rows[0][0].Text != "" {
+		return io.NopCloser(strings.NewReader(rows[0][0].Text)), nil
 	}
 	return os.Open(filepath.Join(s.store.dir, folder, filepath.Base(s.file)))
 }

@@ -11,6 +11,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/chars"
+	"example.com/st/agents/sqlite"
 	"example.com/st/evidence"
 	"example.com/st/evidence/sharing"
 )
@@ -22,7 +23,7 @@ type Agent struct {
 	tilde, state string
 	// managed holds the shared skills: the state folder, unless only the configuration was moved.
 	configPath, managed string
-	databases           *databases
+	databases           *sqlite.Reader
 	// known is the latest listing of sessions.
 	known atomic.Pointer[catalog]
 	// names has the skill name of each frontmatter that a transcript has shown.
@@ -31,7 +32,7 @@ type Agent struct {
 
 // New finds OpenClaw in env.
 func New(env agents.Env) *Agent {
-	a := &Agent{env: env, tilde: env.Home, databases: &databases{}}
+	a := &Agent{env: env, tilde: env.Home, databases: &sqlite.Reader{}}
 	a.tilde = cmp.Or(a.resolve(env.Getenv("OPENCLAW_HOME")), env.Home)
 	folder := ".openclaw"
 	if profile := env.Getenv("OPENCLAW_PROFILE"); profile != "" && !strings.EqualFold(profile, "default") {
