@@ -14,7 +14,10 @@ type todayCmd struct {
 }
 
 func (*todayCmd) Help() string {
-	return "It covers the time since local midnight; --days N goes back N calendar days.\n\nExample:\n\n  st today --days 7"
+	return paragraphs(
+		"It covers the time since midnight. With --days N it covers N calendar days.",
+		examples("st today --days 7"),
+	)
 }
 
 func (cmd *todayCmd) Run(c *console) error {
@@ -32,7 +35,11 @@ type detailCmd struct {
 }
 
 func (*detailCmd) Help() string {
-	return "It covers all that is on record, unless --days is given.\n\nExample:\n\n  st detail release-notes --last"
+	return paragraphs(
+		coversAll,
+		historyOrDetail,
+		examples("st detail release-notes", "st detail release-notes --last"),
+	)
 }
 
 func (cmd *detailCmd) Run(c *console) error {
@@ -51,13 +58,17 @@ func (cmd *detailCmd) Run(c *console) error {
 }
 
 type sessionCmd struct {
-	ID        string `arg:"" optional:"" help:"The id of a session, a subagent or a trace, or the start of one."`
-	Label     string `placeholder:"NAME" help:"The sessions with this label: an agent's session key, or what st record got as --session."`
+	ID        string `arg:"" optional:"" help:"The id of a session, a subagent or a trace, or its first letters."`
+	Label     string `placeholder:"NAME" help:"Show the sessions with this label: an agent's own session key, or one given to st record --session."`
 	listFlags `kong:"set='limit=10',set='rows=newest N sessions'"`
 }
 
 func (*sessionCmd) Help() string {
-	return "With no id or label it shows today's sessions, or those of --days, or else the last one.\n\nExample:\n\n  st session 5f3a9c1e"
+	return paragraphs(
+		"With no id or label it shows today's sessions, or those of --days. If there are none, it shows the latest.",
+		showOrSession,
+		examples("st session", "st session 5f3a9c1e"),
+	)
 }
 
 func (cmd *sessionCmd) Run(c *console) error {
@@ -77,7 +88,11 @@ type cronCmd struct {
 }
 
 func (*cronCmd) Help() string {
-	return "It covers all that is on record, unless --days is given.\n\nExample:\n\n  st cron daily-briefing --days 30"
+	return paragraphs(
+		"The jobs are those of an agent's own scheduler, and those reported with st record --cron or st exec --cron.",
+		coversAll,
+		examples("st cron daily-briefing --days 30"),
+	)
 }
 
 func (cmd *cronCmd) Run(c *console) error {
@@ -94,7 +109,10 @@ type memoryCmd struct {
 }
 
 func (*memoryCmd) Help() string {
-	return "It covers the files in which an agent keeps notes from one session to the next.\n\nExample:\n\n  st memory --last 24"
+	return paragraphs(
+		"Memory files are those in which an agent keeps notes from one session to the next.",
+		examples("st memory --last 24"),
+	)
 }
 
 func (cmd *memoryCmd) Run(c *console) error {

@@ -19,7 +19,12 @@ type exportCmd struct {
 }
 
 func (*exportCmd) Help() string {
-	return "The file holds what the store does, paths included, and no prompt, argument or output. It is for your own machines.\n\nExample:\n\n  st export -o ~/Sync/laptop.st"
+	return paragraphs(
+		"The file holds your stored history, paths included, and no prompt, command argument or output. Read it in on the other machine "+
+			"with st import.",
+		teamOrExport,
+		examples("st export -o ~/Sync/laptop.st"),
+	)
 }
 
 func (cmd *exportCmd) Run(c *console) error {
@@ -42,12 +47,15 @@ func (cmd *exportCmd) Run(c *console) error {
 
 type importCmd struct {
 	Files     []string `arg:"" name:"file" help:"Files that st export wrote."`
-	Forgotten bool     `help:"Also import what you have had st forget on this machine."`
+	Forgotten bool     `help:"Also import history that you removed here with st forget."`
 	output
 }
 
 func (*importCmd) Help() string {
-	return "Importing a file again, or where it was made, changes nothing.\n\nExample:\n\n  st import ~/Sync/*.st"
+	return paragraphs(
+		"It is safe to import a file twice, or on the machine that wrote it: nothing is counted again.",
+		examples("st import ~/Sync/*.st"),
+	)
 }
 
 func (cmd *importCmd) Run(c *console) error {
@@ -71,7 +79,11 @@ func (cmd *importCmd) Run(c *console) error {
 type originsCmd struct{ output }
 
 func (*originsCmd) Help() string {
-	return "An origin is one installation of st. Reports and forget take the start of its id as --origin.\n\nExample:\n\n  st origins"
+	return paragraphs(
+		"An origin is one installation of st: this one, or one whose history you imported. Give the start of its id to --origin, in a "+
+			"report or in st forget.",
+		examples("st origins"),
+	)
 }
 
 func (cmd *originsCmd) Run(c *console) error {

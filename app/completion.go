@@ -36,6 +36,7 @@ type completeCmd struct {
 
 func (cmd *completeCmd) Run(c *console, command *kong.Context) error {
 	values := completion.Values{"skill": c.skillNames, "expect": c.skillNames, "expect-not": c.skillNames, "agent": c.AgentNames, "from": c.Sharing.HostNames, "share --to": c.Sharing.HostNames}
+	values["topic"] = func() []string { return helpTopics(command.Model.Node, cmd.Words[1:len(cmd.Words)-1]) }
 	candidates, err := completion.Candidates(command.Kong, values, cmd.Words)
 	for _, candidate := range candidates {
 		fmt.Println(candidate)

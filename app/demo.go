@@ -27,7 +27,10 @@ type demoCmd struct {
 }
 
 func (*demoCmd) Help() string {
-	return "It works in a temporary home, and touches none of your own files.\n\nExample:\n\n  st demo"
+	return paragraphs(
+		"It works in a temporary home folder, calls no model, and touches none of your own files.",
+		examples("st demo"),
+	)
 }
 
 func (cmd *demoCmd) Run() error {

@@ -15,7 +15,10 @@ type doctorCmd struct {
 }
 
 func (*doctorCmd) Help() string {
-	return withAgent("It exits with 1 if a check fails. A warning does not fail it.\n\nExample:\n\n  st doctor --agent AGENT --verbose")
+	return paragraphs(
+		"It exits with 1 if a check fails. A warning is no failure.",
+		examples("st doctor --agent AGENT --verbose"),
+	)
 }
 
 func (cmd *doctorCmd) Run(c *console) error {

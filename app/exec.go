@@ -19,8 +19,11 @@ type execCmd struct {
 }
 
 func (*execCmd) Help() string {
-	return "The command keeps its streams and its exit status. Reports made inside it become its children.\n\n" +
-		"Example:\n\n  st exec --skill release-notes -- ./scripts/collect.sh v1.2"
+	return paragraphs(
+		"The command's input, output and exit status are unchanged. Whatever it reports with st record or st exec is shown beneath it.",
+		recordOrExec,
+		examples("st exec --skill release-notes -- ./scripts/collect.sh v1.2"),
+	)
 }
 
 // Run takes no console, because the command must run even where st cannot record it.

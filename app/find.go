@@ -19,8 +19,12 @@ type findCmd struct {
 }
 
 func (*findCmd) Help() string {
-	return "Catalogues are git repositories, named by find.catalogues in your config.toml and fetched with your git. " +
-		"The query never leaves this machine.\n\nExample:\n\n  st find \"fill in a PDF form\""
+	return paragraphs(
+		"A catalogue is a git repository of skills. Name yours under find.catalogues in config.toml, and st fetches them with your git. "+
+			"What you search for never leaves this machine.",
+		matchOrFind,
+		examples(`st find "fill in a PDF form"`),
+	)
 }
 
 func (cmd *findCmd) Run(c *console) error {

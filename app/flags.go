@@ -17,10 +17,10 @@ import (
 // scopeFlags say what a report covers.
 type scopeFlags struct {
 	agentFlag
-	Project string `placeholder:"DIR" help:"Only this project's sessions and skills, and the skills of every project."`
-	Origin  string `placeholder:"ID" help:"Count only one machine's history: local, or an id from st origins."`
+	Project string `placeholder:"DIR" help:"Cover only this project: its sessions, and the skills that load in it."`
+	Origin  string `placeholder:"ID" help:"Count only one machine's history: local for this one, or an id from st origins."`
 	Days    *int   `placeholder:"N" help:"How many days count as recent (default 14)."`
-	Now     string `placeholder:"TIME" help:"Answer as of the end of a date, or an RFC 3339 time."`
+	Now     string `placeholder:"TIME" help:"Report as of a date or a time, such as 2027-01-31 or 2027-01-31T09:00:00Z."`
 
 	scope scan.Scope
 }
@@ -62,7 +62,7 @@ func folderFlag(flag, path string) (string, error) {
 
 // agentFlag is the flag that narrows a command to some agents.
 type agentFlag struct {
-	Agent []string `placeholder:"NAME" help:"Only this agent: ${agents}."`
+	Agent []string `placeholder:"NAME" help:"Only these agents: ${agents}."`
 }
 
 // parseMoment reads a flag's time, or the start of its date.
@@ -86,12 +86,12 @@ func (a skillArg) name() string { return cmp.Or(a.Name, a.Skill) }
 
 // pastPrompts is the flag that lets a diagnosis read what the user typed.
 type pastPrompts struct {
-	Prompts bool `help:"Also read your past prompts from the logs, for turns that a skill fitted and missed."`
+	Prompts bool `help:"Also look in your past prompts for ones that matched a skill and did not fire it."`
 }
 
 // listFlags are those of a report that is a list. A command sets the variables limit and rows.
 type listFlags struct {
-	Limit int `default:"${limit}" placeholder:"N" help:"Print the ${rows}, or all for 0 (default ${default}). JSON has all."`
+	Limit int `default:"${limit}" placeholder:"N" help:"Print the ${rows}, or all for 0 (default ${default}). --json always prints all."`
 	scopeFlags
 	output
 }

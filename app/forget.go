@@ -16,13 +16,16 @@ import (
 type forgetCmd struct {
 	Project string `placeholder:"DIR" help:"Forget what was done at or below this folder, except in other repositories. It need not exist any more."`
 	Origin  string `placeholder:"ID" help:"Forget what was imported from one machine; st origins lists them."`
-	Before  string `placeholder:"TIME" help:"Forget what happened before a date, or an RFC 3339 time."`
+	Before  string `placeholder:"TIME" help:"Forget what happened before a date or a time, such as 2027-01-31 or 2027-01-31T09:00:00Z."`
 	All     bool   `help:"Forget all history."`
 	consent
 }
 
 func (*forgetCmd) Help() string {
-	return "It leaves the agents' own logs alone, and does not read the forgotten part of them again.\n\nExample:\n\n  st forget --before 2026-07-01"
+	return paragraphs(
+		"It leaves the agents' own logs alone, but never reads the forgotten part of them again.",
+		examples("st forget --before 2026-07-01"),
+	)
 }
 
 func (cmd *forgetCmd) rule(c *console) (forget.Rule, error) {

@@ -12,9 +12,9 @@ import (
 )
 
 type injectCmd struct {
-	Names  []string `arg:"" optional:"" name:"skill" help:"The skills to wrap (default: those chosen for this project)."`
+	Names  []string `arg:"" optional:"" name:"skill" help:"The skills that get the block (default: those chosen for this project)."`
 	Skill  []string `sep:"none" placeholder:"NAME" help:"A skill, if not given as an argument."`
-	All    bool     `help:"Wrap every skill of the project without asking."`
+	All    bool     `help:"Add the block to every skill of the project, without asking."`
 	Remove bool     `help:"Take the block out again: of the named skills, or of all in the project."`
 	DryRun bool     `help:"Show what would change, and change nothing."`
 	// Yes is taken because the other commands that write take it.
@@ -22,8 +22,11 @@ type injectCmd struct {
 }
 
 func (*injectCmd) Help() string {
-	return "The block has today's statistics, and asks the model to report each run with st record. " +
-		"The first time, st asks which skills to wrap and keeps the answer in .st.toml.\n\nExample:\n\n  st inject --all --dry-run"
+	return paragraphs(
+		"It adds a block to each SKILL.md, with today's statistics and a request that the model report each use with st record. The first "+
+			"time, it asks which skills get the block, and keeps your answer in .st.toml.",
+		examples("st inject --all --dry-run"),
+	)
 }
 
 func (cmd *injectCmd) Run(c *console) error {

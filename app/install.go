@@ -14,8 +14,11 @@ type installCmd struct {
 }
 
 func (*installCmd) Help() string {
-	return "It registers an MCP server, which offers nothing outside a traced run, and a hook that saves history " +
-		"before the agent deletes it.\n\nExample:\n\n  st install --dry-run"
+	return paragraphs(
+		"Agents delete their old logs. This adds a hook to each agent's settings, which saves the history of your skills before that "+
+			"happens. It also adds an MCP server, which offers the model nothing except during st run. st uninstall takes both out again.",
+		examples("st install --dry-run"),
+	)
 }
 
 func (cmd *installCmd) Run(c *console) error {
@@ -29,7 +32,10 @@ type uninstallCmd struct {
 }
 
 func (*uninstallCmd) Help() string {
-	return withAgent("Saved history stays, and so do skills that `st off` switched off.\n\nExample:\n\n  st uninstall --agent AGENT")
+	return paragraphs(
+		"Your saved history stays, and skills that st off switched off stay off.",
+		examples("st uninstall --agent AGENT"),
+	)
 }
 
 func (cmd *uninstallCmd) Run(c *console) error {

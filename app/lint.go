@@ -17,19 +17,23 @@ import (
 
 type lintCmd struct {
 	Paths     []string `arg:"" optional:"" name:"path" help:"Skill files, or folders to search (default: the current folder)."`
-	Agent     []string `placeholder:"NAME" help:"The agents to check for (default: those that would read each file where it lies)."`
+	Agent     []string `placeholder:"NAME" help:"The agents to check for (default: those that read skills from the file's folder)."`
 	Format    string   `enum:"text,github,sarif,json" default:"text" placeholder:"FORMAT" help:"Print as: ${enum}."`
-	All       bool     `help:"Show notes too."`
-	Since     string   `placeholder:"REF" help:"Leave out the findings that this commit had already."`
+	All       bool     `help:"Show notes too, not only errors and warnings."`
+	Since     string   `placeholder:"REF" help:"Report only what is new since this git commit or branch."`
 	Strict    bool     `help:"Fail on warnings too."`
-	Ignore    []string `placeholder:"RULE" help:"Leave out a rule or a cause, by the name in brackets."`
-	MaxTokens int      `placeholder:"N" help:"Fail if an agent's listing of all these skills takes more tokens."`
+	Ignore    []string `placeholder:"RULE" help:"Skip a rule, by the name that a finding shows in brackets."`
+	MaxTokens int      `placeholder:"N" help:"Fail if these skills' names and descriptions cost an agent more than N tokens."`
 	output
 }
 
 func (*lintCmd) Help() string {
-	return "It checks the Agent Skills specification, and what each agent's loader does with the file. No agent need be installed. " +
-		"It fails on an error, and when it finds no skill.\n\nExample:\n\n  st lint --strict --format github skills"
+	return paragraphs(
+		"It checks each file against the Agent Skills specification, and against the rules by which each agent loads skills. No agent need "+
+			"be installed. It exits with 1 if it finds an error, or finds no skill.",
+		whyOrLint,
+		examples("st lint", "st lint --strict --format github skills"),
+	)
 }
 
 func (cmd *lintCmd) Run(c *console) error {

@@ -88,7 +88,7 @@ func execute(args []string) error {
 	if errors.As(err, new(engine.UsageError)) || errors.Is(err, reach.ErrNoAnswer) {
 		return err
 	} else if err != nil {
-		return engine.Usagef("%w\nRun `st --help` for usage", err)
+		return engine.Usagef("%w\n%s", err, usageHint(err))
 	}
 	// The console is opened only for a command whose Run asks for it.
 	err = command.BindSingletonProvider(func() (*console, error) {

@@ -9,23 +9,27 @@ import (
 )
 
 type patternsCmd struct {
-	List   listPatternsCmd  `cmd:"" default:"withargs" help:"List the workflows that recur. This is the default."`
-	Show   showPatternCmd   `cmd:"" help:"List the occurrences of one."`
-	Accept acceptPatternCmd `cmd:"" help:"Write one as a skill."`
-	Reject rejectPatternCmd `cmd:"" help:"Never suggest one again."`
+	List   listPatternsCmd  `cmd:"" default:"withargs" help:"List the patterns. This is the default."`
+	Show   showPatternCmd   `cmd:"" help:"List the times that a pattern occurred."`
+	Accept acceptPatternCmd `cmd:"" help:"Turn a pattern into a skill."`
+	Reject rejectPatternCmd `cmd:"" help:"Never suggest a pattern again."`
 	Undo   undoPatternCmd   `cmd:"" help:"Take back an accept or a reject."`
 }
 
 func (*patternsCmd) Help() string {
-	return "It looks back 90 days, or --days; `st patterns list --help` has the flags.\n\nExamples:\n\n  st patterns\n  st patterns accept 3fa85f64 --edit"
+	return paragraphs(
+		"A pattern is a series of steps that recurs in your sessions of the last 90 days, or of --days. Each command below has its own "+
+			"help, such as st help patterns list.",
+		examples("st patterns", "st patterns accept 3fa85f64 --edit"),
+	)
 }
 
 type listPatternsCmd struct {
-	All       bool `help:"Also list those that you rejected, and those that a skill covers."`
+	All       bool `help:"Also list patterns that you rejected, or that a skill already covers."`
 	listFlags `kong:"set='limit=10',set='rows=best N'"`
 }
 
-func (*listPatternsCmd) Help() string { return "Example:\n\n  st patterns list --all" }
+func (*listPatternsCmd) Help() string { return examples("st patterns list --all") }
 
 func (cmd *listPatternsCmd) Run(c *console) error {
 	report, _, err := c.Patterns.In(cmd.scope)
@@ -41,7 +45,7 @@ func (cmd *listPatternsCmd) Run(c *console) error {
 
 // patternArg names a pattern.
 type patternArg struct {
-	ID string `arg:"" help:"The pattern's id, or the start of it."`
+	ID string `arg:"" help:"The pattern's id, or its first letters."`
 }
 
 type showPatternCmd struct {
@@ -49,7 +53,7 @@ type showPatternCmd struct {
 	listFlags `kong:"set='limit=20',set='rows=newest N occurrences'"`
 }
 
-func (*showPatternCmd) Help() string { return "Example:\n\n  st patterns show 3fa85f64" }
+func (*showPatternCmd) Help() string { return examples("st patterns show 3fa85f64") }
 
 func (cmd *showPatternCmd) Run(c *console) error {
 	pattern, survey, err := c.Patterns.Find(cmd.scope, cmd.ID)
@@ -65,7 +69,7 @@ type rejectPatternCmd struct {
 	scopeFlags
 }
 
-func (*rejectPatternCmd) Help() string { return "Example:\n\n  st patterns reject 3fa85f64" }
+func (*rejectPatternCmd) Help() string { return examples("st patterns reject 3fa85f64") }
 
 func (cmd *rejectPatternCmd) Run(c *console) error {
 	pattern, _, err := c.Patterns.Find(cmd.scope, cmd.ID)
@@ -85,7 +89,10 @@ type undoPatternCmd struct {
 }
 
 func (*undoPatternCmd) Help() string {
-	return "It removes an accepted pattern's skill only if that is still as it was written.\n\nExample:\n\n  st patterns undo 3fa85f64"
+	return paragraphs(
+		"It removes the skill that accept wrote, unless you have edited it since.",
+		examples("st patterns undo 3fa85f64"),
+	)
 }
 
 func (cmd *undoPatternCmd) Run(c *console) error {

@@ -22,13 +22,15 @@ type acceptPatternCmd struct {
 	Description string `placeholder:"TEXT" help:"What the skill does, and when to use it."`
 	Edit        bool   `help:"Open the draft in your editor first."`
 	Polish      bool   `help:"Have your agent improve the wording. This is a paid call."`
-	User        bool   `help:"Make it a skill of every project, though it occurs in one."`
+	User        bool   `help:"Install the skill for all your projects, even if the pattern occurs in only one."`
 	consent
 }
 
 func (*acceptPatternCmd) Help() string {
-	return "The steps are the commands in your logs, without secrets and with placeholders for what varies.\n\n" +
-		"Example:\n\n  st patterns accept 3fa85f64 --name ship-it --dry-run"
+	return paragraphs(
+		"The skill's steps are the commands in your logs, with secrets removed and placeholders for what varies.",
+		examples("st patterns accept 3fa85f64 --name ship-it --dry-run"),
+	)
 }
 
 func (cmd *acceptPatternCmd) Run(c *console) error {

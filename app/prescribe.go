@@ -13,9 +13,9 @@ import (
 
 type prescribeCmd struct {
 	skillArg
-	Apply   bool `xor:"mode" help:"Make the mechanical fixes and switch off the unused skills, after a preview."`
+	Apply   bool `xor:"mode" help:"Make the fixes that st can make by itself, and switch off unused skills. It shows them first."`
 	Undo    bool `xor:"mode" help:"Take back what --apply has done."`
-	Patch   bool `xor:"mode" help:"Print the mechanical fixes as a diff, for patch -p1 or git apply."`
+	Patch   bool `xor:"mode" help:"Print the fixes to skill files as a diff, for patch -p1 or git apply."`
 	All     bool `help:"Show every skill of a group, not only the first few."`
 	Rewrite bool `help:"Ask your own agent for better descriptions, and show them as diffs. Makes up to 10 paid calls."`
 	pastPrompts
@@ -25,7 +25,12 @@ type prescribeCmd struct {
 }
 
 func (*prescribeCmd) Help() string {
-	return "It gives each skill one action, and edits nothing without --apply or --undo.\n\nExamples:\n\n  st prescribe\n  st prescribe --apply\n  st prescribe commit-style --patch | patch -p1"
+	return paragraphs(
+		"It suggests one action for each skill that needs one, the most important first. It changes no file unless you give --apply or "+
+			"--undo.",
+		whyOrLint,
+		examples("st prescribe", "st prescribe --apply", "st prescribe commit-style --patch | patch -p1"),
+	)
 }
 
 func (cmd *prescribeCmd) Run(c *console) error {

@@ -14,7 +14,11 @@ type matchCmd struct {
 }
 
 func (*matchCmd) Help() string {
-	return "It compares words, offline, and calls no model.\n\nExample:\n\n  st match \"draft the notes for this release\""
+	return paragraphs(
+		"It compares the prompt's words with each skill's, and calls no model, so an agent may choose otherwise.",
+		matchOrFind,
+		examples(`st match "draft the notes for this release"`),
+	)
 }
 
 func (cmd *matchCmd) Run(c *console) error {
@@ -32,12 +36,15 @@ func (cmd *matchCmd) Run(c *console) error {
 
 type missedCmd struct {
 	skillArg
-	listFlags `kong:"set='limit=20',set='rows=newest N turns'"`
+	listFlags `kong:"set='limit=20',set='rows=newest N prompts'"`
 }
 
 func (*missedCmd) Help() string {
-	return "It reads your prompts from the agents' logs, and stores none. It covers all the logs that remain, unless --days is given.\n\n" +
-		"Example:\n\n  st missed release-notes"
+	return paragraphs(
+		"It compares the words of your past prompts with each skill's, and calls no model. It reads the prompts from the agents' logs, and "+
+			"stores none. It covers all the logs that remain, unless --days is given.",
+		examples("st missed release-notes"),
+	)
 }
 
 func (cmd *missedCmd) Run(c *console) error {

@@ -19,8 +19,12 @@ type publishCmd struct {
 }
 
 func (*publishCmd) Help() string {
-	return "It lints the skill, refuses one that holds a secret or a home path, shows what it would send, and commits it " +
-		"as skills/NAME/ with your git. It uses the network.\n\nExample:\n\n  st publish release-notes --to git@example.com:team/skills.git"
+	return paragraphs(
+		"It lints the skill, and refuses one that holds a secret or a path in your home folder. It then shows what it would send, commits "+
+			"that as skills/NAME/, and pushes it with your git.",
+		shareOrPublish,
+		examples("st publish release-notes --to git@example.com:team/skills.git"),
+	)
 }
 
 func (cmd *publishCmd) Run(c *console) error {

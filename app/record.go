@@ -52,8 +52,12 @@ type recordCmd struct {
 }
 
 func (*recordCmd) Help() string {
-	return "It prints the trace's id and nothing else.\n\nExample:\n\n" +
-		"  id=$(st record --skill release-notes --status running)\n  st record --id $id --status success --tool git=3"
+	return paragraphs(
+		"It is for work that no agent's log shows. Each report is a trace, which st today, st detail and st cron then list. It prints the "+
+			"trace's id and nothing else.",
+		recordOrExec,
+		examples("id=$(st record --skill release-notes --status running)", "st record --id $id --status success --tool git=3"),
+	)
 }
 
 func (cmd *recordCmd) Run(c *console) error {

@@ -10,13 +10,16 @@ import (
 
 type reportCmd struct {
 	File string `short:"o" name:"output" type:"path" placeholder:"FILE" help:"Write the report to a file, not to stdout."`
-	All  bool   `help:"On a terminal, give every unused skill a row of its own."`
+	All  bool   `help:"List every unused skill. On a terminal, a long list is otherwise summed up."`
 	scopeFlags
 	output
 }
 
 func (*reportCmd) Help() string {
-	return "It is Markdown, and holds no prompt.\n\nExample:\n\n  st report -o skills.md"
+	return paragraphs(
+		"None of your prompts is in it.",
+		examples("st report -o skills.md"),
+	)
 }
 
 func (cmd *reportCmd) Run(c *console) error {

@@ -19,8 +19,8 @@ import (
 // traceFlags are the flags that `st run` and `st watch` share.
 type traceFlags struct {
 	Note  string `short:"n" placeholder:"TEXT" help:"Keep a note with the run."`
-	Probe string `enum:"auto,inotify,fs_usage,none" default:"auto" placeholder:"NAME" help:"What watches file reads: ${enum}. fs_usage is for macOS, and needs sudo."`
-	TUI   *bool  `name:"tui" negatable:"" help:"Open the TUI after the summary. Your config can make --no-tui the default."`
+	Probe string `enum:"auto,inotify,fs_usage,none" default:"auto" placeholder:"NAME" help:"How to see which files are read: ${enum}. fs_usage is for macOS, and needs sudo."`
+	TUI   *bool  `name:"tui" negatable:"" help:"Open the interactive view after the summary (default: yes, or as in config.toml)."`
 }
 
 func (f traceFlags) options(started func(*runs.Plan)) engine.TraceOptions {
@@ -31,20 +31,26 @@ func (f traceFlags) options(started func(*runs.Plan)) engine.TraceOptions {
 func (f traceFlags) opensTUI(byDefault bool) bool { return *cmp.Or(f.TUI, &byDefault) }
 
 type runCmd struct {
-	Mode               *evidence.Mode `enum:"full,passive_reflection,passive_only" placeholder:"MODE" help:"What the model is asked: full, passive_reflection or passive_only. Your config can replace the default, full."`
-	Quiet              bool           `short:"q" help:"Print nothing of st's own, ask nothing and open no TUI. The run is still kept."`
-	Reflect            bool           `help:"Ask for a reflection after the agent exits. This spends a model turn."`
+	Mode               *evidence.Mode `enum:"full,passive_reflection,passive_only" placeholder:"MODE" help:"What the model is asked: full, passive_reflection or passive_only (default: full, or as in config.toml)."`
+	Quiet              bool           `short:"q" help:"Record the run without a summary, a question or the interactive view."`
+	Reflect            bool           `help:"After the agent exits, ask the model for its account of the task. This is a paid call."`
 	Expect             []string       `placeholder:"SKILL" help:"Fail unless this skill fires. The mode then defaults to passive_only."`
 	ExpectNot          []string       `placeholder:"SKILL" help:"Fail if this skill fires."`
-	Agent              string         `placeholder:"NAME" help:"The agent that a wrapper script launches."`
-	InstructionProfile string         `enum:"auto,${profiles}" default:"auto" placeholder:"NAME" help:"The skills to watch for an unknown agent: ${profiles} (default: all)."`
+	Agent              string         `placeholder:"NAME" help:"Which agent it is, if you start it through a script."`
+	InstructionProfile string         `enum:"auto,${profiles}" default:"auto" placeholder:"NAME" help:"For an agent that st does not know, whose skill folders to watch: ${profiles} (default: all)."`
 	traceFlags
 	Command []string `arg:"" passthrough:"partial" help:"The agent and its own arguments."`
 }
 
 func (*runCmd) Help() string {
-	return withAgent("Everything after the agent's name is the agent's.\n\nExamples:\n\n  st run AGENT\n" +
-		"  st run --expect release-notes AGENT -p 'draft the release notes'")
+	return paragraphs(
+		"It starts the agent as usual. When the agent exits, st sets what it observed beside what the model said that it used, in a table "+
+			"called the matrix. Everything after the agent's name is passed to the agent.",
+		"By default (--mode full) the model is asked to declare each skill as it uses it, and to reflect: to give its own account of the "+
+			"task. passive_reflection asks only for that account, and passive_only asks nothing.",
+		runOrWatch,
+		examples("st run AGENT", "st run --expect release-notes AGENT -p 'draft the release notes'"),
+	)
 }
 
 func (cmd *runCmd) expects() bool { return len(cmd.Expect)+len(cmd.ExpectNot) > 0 }
@@ -129,7 +135,11 @@ type watchCmd struct {
 }
 
 func (*watchCmd) Help() string {
-	return "It is for agents that an editor starts. The model is told nothing.\n\nExample:\n\n  st watch --note 'after the rewrite'"
+	return paragraphs(
+		"It records a run of whichever agents work in the project, and asks the model nothing.",
+		runOrWatch,
+		examples("st watch --note 'after the rewrite'"),
+	)
 }
 
 func (cmd *watchCmd) Run(c *console) error {

@@ -19,7 +19,10 @@ type runsCmd struct {
 }
 
 func (*runsCmd) Help() string {
-	return "It covers all runs, unless --days is given.\n\nExample:\n\n  st runs --project ."
+	return paragraphs(
+		"These are the runs that st run and st watch recorded: all of them, unless --days is given. st show opens one.",
+		examples("st runs --project ."),
+	)
 }
 
 func (cmd *runsCmd) Run(c *console) error {
@@ -34,11 +37,14 @@ func (cmd *runsCmd) Run(c *console) error {
 }
 
 type rmCmd struct {
-	IDs []string `arg:"" name:"run" help:"The start of each run's id."`
+	IDs []string `arg:"" name:"run" help:"The runs' ids, or their first letters."`
 }
 
 func (*rmCmd) Help() string {
-	return "The fires in the agent's own log still count.\n\nExample:\n\n  st rm k3x"
+	return paragraphs(
+		"The skills that fired in them still count in st scan, as the agent's own log shows them too.",
+		examples("st rm k3x"),
+	)
 }
 
 func (cmd *rmCmd) Run(c *console) error {
@@ -53,14 +59,21 @@ func (cmd *rmCmd) Run(c *console) error {
 }
 
 type showCmd struct {
-	ID       string `arg:"" optional:"" name:"run" help:"The start of a run's id, or of any logged session's (default: the latest run)."`
+	ID       string `arg:"" optional:"" name:"run" help:"The id of a run or a session, or its first letters (default: the latest run)."`
 	Markdown bool   `xor:"form" help:"Print Markdown, to share."`
-	File     string `placeholder:"PATH" help:"Print an instruction file as the run saw it, with uncommitted lines marked."`
+	File     string `placeholder:"PATH" help:"Print a skill or instruction file as it was during the run, with uncommitted lines marked."`
 	Full     bool   `help:"Leave nothing out: every event and file, and in Markdown the note and the model's own words."`
 	JSON     bool   `xor:"form" help:"Print JSON."`
 }
 
-func (*showCmd) Help() string { return "Examples:\n\n  st show\n  st show k3x --markdown > run.md" }
+func (*showCmd) Help() string {
+	return paragraphs(
+		"The matrix has a row for each skill file. PROBE (the file was read) and LOG (the agent's log shows it) are what st observed. "+
+			"DECLARED and REFLECTED are what the model said.",
+		showOrSession,
+		examples("st show", "st show k3x --markdown > run.md"),
+	)
+}
 
 func (cmd *showCmd) Run(c *console) error {
 	recording, err := c.Runs.Recording(cmd.ID)
@@ -93,14 +106,17 @@ func (c *console) showFile(recording *runs.Recording, path string, o output) err
 }
 
 type compareCmd struct {
-	IDs     []string `arg:"" optional:"" name:"run" help:"The start of each run's id. One alone is set beside the latest run."`
+	IDs     []string `arg:"" optional:"" name:"run" help:"The runs' ids, or their first letters. A single run is compared with the latest."`
 	Project string   `placeholder:"DIR" help:"The project whose runs are taken when none is named."`
 	output
 }
 
 func (*compareCmd) Help() string {
-	return "With no run named it takes this project's latest in each mode, which shows whether the agent still uses a skill when it is not asked about it.\n\n" +
-		"Example:\n\n  st compare k3x 7qa"
+	return paragraphs(
+		"With no run named, it compares this project's latest run in each --mode of st run. That shows whether the agent still uses a skill "+
+			"when the model is not asked about skills.",
+		examples("st compare k3x 7qa"),
+	)
 }
 
 // mostCompared is how many runs have a letter.

@@ -11,16 +11,25 @@ import (
 )
 
 type scanCmd struct {
-	Status  []health.Status   `enum:"healthy,misfiring,unknown,dormant,never-fired,disabled,shadowed,broken,orphan" placeholder:"STATUS" help:"Only these: ${enum}."`
-	Source  []evidence.Source `enum:"user,project,nested,command,plugin,bundled,admin,synced,unknown" placeholder:"SOURCE" help:"Only these: ${enum}."`
+	Status  []health.Status   `enum:"healthy,misfiring,unknown,dormant,never-fired,disabled,shadowed,broken,orphan" placeholder:"STATUS" help:"Only skills with this status: ${enum}."`
+	Source  []evidence.Source `enum:"user,project,nested,command,plugin,bundled,admin,synced,unknown" placeholder:"SOURCE" help:"Only skills that come from here: ${enum}."`
 	Sort    health.Order      `enum:"status,name,source,fires,engaged,ctx,body,last" default:"status" placeholder:"COLUMN" help:"Sort by: ${enum}."`
-	ByAgent bool              `help:"Give a folder that several agents share a row for each."`
-	All     bool              `help:"On a terminal, give every unused skill a row of its own."`
+	ByAgent bool              `help:"If several agents share a skill, show a row for each agent."`
+	All     bool              `help:"List every unused skill. On a terminal, a long list is otherwise summed up."`
 	scopeFlags
 	output
 }
 
-func (*scanCmd) Help() string { return "Example:\n\n  st scan --status never-fired --sort ctx" }
+func (*scanCmd) Help() string {
+	return paragraphs(
+		"It reads the skills and logs that your agents already have, so it needs no set-up.",
+		"FIRES counts the times that a skill was loaded. ENGAGED counts the messages that the model then wrote with it. CTX is the tokens "+
+			"that its name and description add to every request, used or not. A skill is dormant if it has not fired in the last 14 days (see "+
+			"--days), and misfiring if the model loads it and then does almost nothing with it.",
+		scanOrDormancy,
+		examples("st scan", "st scan --status never-fired --sort ctx"),
+	)
+}
 
 func (cmd *scanCmd) Run(c *console) error {
 	cmd.scope.Needs = !cmd.JSON // only the text says what pruning saves
@@ -43,13 +52,19 @@ func (cmd *scanCmd) Run(c *console) error {
 }
 
 type dormancyCmd struct {
-	ByAgent bool `help:"Also list a skill that is idle in one agent and used in another."`
-	All     bool `help:"On a terminal, give every unused skill a row of its own."`
+	ByAgent bool `help:"Also list skills that one agent uses and another does not."`
+	All     bool `help:"List every unused skill. On a terminal, a long list is otherwise summed up."`
 	scopeFlags
 	output
 }
 
-func (*dormancyCmd) Help() string { return "Example:\n\n  st dormancy --days 30" }
+func (*dormancyCmd) Help() string {
+	return paragraphs(
+		"These are the skills that have not fired in the last 14 days (see --days), or ever. To stop paying for them, run st off --dormant.",
+		scanOrDormancy,
+		examples("st dormancy --days 30"),
+	)
+}
 
 func (cmd *dormancyCmd) Run(c *console) error {
 	cmd.scope.Needs = true
@@ -70,7 +85,11 @@ type budgetCmd struct {
 }
 
 func (*budgetCmd) Help() string {
-	return withAgent("It is about a session started in the current folder.\n\nExamples:\n\n  st budget --agent AGENT\n  st budget --add ~/Downloads/some-plugin")
+	return paragraphs(
+		"An agent sends the model a listing of its skills' names and descriptions, and cuts it short if it is too long. This shows the "+
+			"listing of a session started in the current folder, and how to make it fit.",
+		examples("st budget --agent AGENT", "st budget --add ~/Downloads/some-plugin"),
+	)
 }
 
 func (cmd *budgetCmd) Run(c *console) error {
@@ -90,7 +109,11 @@ type historyCmd struct {
 }
 
 func (*historyCmd) Help() string {
-	return "It covers all that is on record, unless --days is given.\n\nExample:\n\n  st history commit-style"
+	return paragraphs(
+		coversAll,
+		historyOrDetail,
+		examples("st history", "st history commit-style"),
+	)
 }
 
 func (cmd *historyCmd) Run(c *console) error {

@@ -14,7 +14,10 @@ import (
 type serveCmd struct{}
 
 func (*serveCmd) Help() string {
-	return withAgent("It speaks MCP on stdin and stdout, and answers for the folder that it starts in.\n\nExample:\n\n  AGENT mcp add st-vitals -- st serve")
+	return paragraphs(
+		"This is an MCP server, for your agent to start. It lets the model ask about the skills of the folder that it starts in.",
+		examples("AGENT mcp add st-vitals -- st serve"),
+	)
 }
 
 // answer works out one reply, as a function that draws it.

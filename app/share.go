@@ -19,8 +19,11 @@ type shareCmd struct {
 }
 
 func (*shareCmd) Help() string {
-	return withAgent("It links the skill's folder, so one edit reaches every agent, and it replaces nothing. " +
-		"The skill may be a name or a folder.\n\nExample:\n\n  st share release-notes --to AGENT")
+	return paragraphs(
+		"It makes a link to the skill's folder, so one edit reaches every agent. It replaces nothing. Give the skill's name or its folder.",
+		shareOrPublish,
+		examples("st share release-notes --to AGENT"),
+	)
 }
 
 func (cmd *shareCmd) Run(c *console) error {
@@ -56,7 +59,10 @@ type unshareCmd struct {
 }
 
 func (*unshareCmd) Help() string {
-	return withAgent("It removes links, and never a folder or a file.\n\nExample:\n\n  st unshare release-notes --from AGENT")
+	return paragraphs(
+		"It removes links, and never a folder or a file.",
+		examples("st unshare release-notes --from AGENT"),
+	)
 }
 
 func (cmd *unshareCmd) Run(c *console) error {

@@ -20,7 +20,7 @@ import (
 type switchArgs struct {
 	Names []string `arg:"" optional:"" name:"skill" help:"The names of skills or plugins."`
 	Skill []string `placeholder:"NAME" sep:"none" help:"A skill, if not given as an argument."`
-	All   bool     `help:"Show each skill and each setting on a terminal too."`
+	All   bool     `help:"List every skill and setting. On a terminal, a long list is otherwise summed up."`
 	scopeFlags
 	consent
 	output
@@ -29,15 +29,19 @@ type switchArgs struct {
 func (a *switchArgs) names() []string { return slices.Concat(a.Names, a.Skill) }
 
 type offCmd struct {
-	Dormant bool     `help:"Choose among the unused skills, and make them manual where the agent can. Without a terminal, --yes takes those that are ticked."`
-	Fully   bool     `xor:"way" help:"With --dormant, switch them off for you too."`
-	Manual  bool     `xor:"way,keep" help:"Only take the skills off the listing: you can still call them by name, but the model and subagents cannot load them."`
-	Keep    []string `xor:"keep" placeholder:"SKILL" help:"Keep these skills of the named plugin, as copies if the agent can switch off only all of it."`
+	Dormant bool     `help:"Choose among the unused skills. Where the agent allows it, they go off as with --manual. In a script, --yes takes those that st suggests."`
+	Fully   bool     `xor:"way" help:"With --dormant, switch them off altogether, so that you cannot call them either."`
+	Manual  bool     `xor:"way,keep" help:"Only hide the skills from the model and its subagents. You can still call them by name."`
+	Keep    []string `xor:"keep" placeholder:"SKILL" help:"Keep these skills of the named plugin. They are copied out if the agent can only switch off a whole plugin."`
 	switchArgs
 }
 
 func (*offCmd) Help() string {
-	return withAgent("It uses each agent's own switch, and never edits or deletes a skill.\n\nExamples:\n\n  st off --dormant\n  st off pdf --agent AGENT\n  st off PLUGIN --keep notes,review")
+	return paragraphs(
+		"It changes the agent's own settings, and never edits or deletes a skill. It shows the change and asks first, and st on takes it "+
+			"back.",
+		examples("st off --dormant", "st off pdf --agent AGENT", "st off PLUGIN --keep notes,review"),
+	)
 }
 
 func (cmd *offCmd) Run(c *console) error {
@@ -61,7 +65,11 @@ type onCmd struct {
 }
 
 func (*onCmd) Help() string {
-	return "It takes back whatever `st off` did. With no name it offers all that are off, and ticks those that `st off` switched.\n\nExample:\n\n  st on pdf"
+	return paragraphs(
+		"It takes back what st off did. With no name it lets you choose among all the skills that are off, with those that st off switched "+
+			"already ticked.",
+		examples("st on pdf"),
+	)
 }
 
 func (cmd *onCmd) Run(c *console) error { return cmd.run(c, switching.On, nil, c.Settings.OffChoices) }

@@ -18,11 +18,16 @@ import (
 type teamCmd struct {
 	Show  showTeamCmd  `cmd:"" default:"withargs" help:"Show which of the team's skills anybody uses. This is the default."`
 	Push  pushTeamCmd  `cmd:"" help:"Share your counts for this repository's skills."`
-	Leave leaveTeamCmd `cmd:"" help:"Remove this machine's files."`
+	Leave leaveTeamCmd `cmd:"" help:"Remove the counts that this machine pushed."`
 }
 
 func (*teamCmd) Help() string {
-	return "DEST is a folder or a git URL; `st team show --help` has the flags.\n\nExamples:\n\n  st team push git@example.com:team/counts.git\n  st team git@example.com:team/counts.git"
+	return paragraphs(
+		"Each person pushes their counts to one place, a shared folder or a git repository. Anybody can then read the totals from there. "+
+			"Each command below has its own help, such as st help team push.",
+		teamOrExport,
+		examples("st team push git@example.com:team/counts.git", "st team git@example.com:team/counts.git"),
+	)
 }
 
 // destArg names where a team's files are.
@@ -33,14 +38,17 @@ type destArg struct {
 type showTeamCmd struct {
 	destArg
 	Days     *int          `placeholder:"N" help:"How many days count as recent (default 14)."`
-	Now      string        `placeholder:"TIME" help:"Answer as of the end of a date, or an RFC 3339 time."`
+	Now      string        `placeholder:"TIME" help:"Report as of a date or a time, such as 2027-01-31 or 2027-01-31T09:00:00Z."`
 	Markdown bool          `help:"Print Markdown."`
-	FailOn   []team.Status `placeholder:"STATUS" help:"Exit with 1 if a skill has this status, such as dead."`
+	FailOn   []team.Status `placeholder:"STATUS" help:"Exit with 1 if a skill has this status, such as dead: offered to the model, and used by nobody."`
 	output
 }
 
 func (*showTeamCmd) Help() string {
-	return "It needs no history on this machine.\n\nExample:\n\n  st team show ~/Sync/counts --days 30 --markdown --fail-on dead"
+	return paragraphs(
+		"It reads only what the team has pushed, so it also works in CI.",
+		examples("st team show ~/Sync/counts --days 30 --markdown --fail-on dead"),
+	)
 }
 
 func (cmd *showTeamCmd) Run(c *console) error {
@@ -76,13 +84,16 @@ type pushTeamCmd struct {
 	As     string   `placeholder:"NAME" help:"Appear under this name, not as a random id. Machines with one name are one person."`
 	Plugin []string `placeholder:"NAME" help:"Also share the counts of this plugin's skills, from all your sessions."`
 	Full   bool     `help:"Show the file line by line, not summed up."`
-	Now    string   `placeholder:"TIME" help:"Leave out what came after a date, or an RFC 3339 time."`
+	Now    string   `placeholder:"TIME" help:"Leave out what came after a date or a time, such as 2027-01-31."`
 	consent
 	output
 }
 
 func (*pushTeamCmd) Help() string {
-	return "It shows what would leave this machine, and asks. A second push replaces the first.\n\nExample:\n\n  st team push ~/Sync/counts --plugin office"
+	return paragraphs(
+		"It shows what would leave this machine, and asks first. A second push replaces the first.",
+		examples("st team push ~/Sync/counts --plugin office"),
+	)
 }
 
 func (cmd *pushTeamCmd) Run(c *console) error {
@@ -109,7 +120,10 @@ type leaveTeamCmd struct {
 }
 
 func (*leaveTeamCmd) Help() string {
-	return "It also ends the daily push. A git repository keeps the files in its history.\n\nExample:\n\n  st team leave ~/Sync/counts"
+	return paragraphs(
+		"It also ends the daily push. A git repository keeps the files in its history.",
+		examples("st team leave ~/Sync/counts"),
+	)
 }
 
 func (cmd *leaveTeamCmd) Run(c *console) error {

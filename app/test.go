@@ -19,7 +19,7 @@ type testCmd struct {
 	Dir    string `placeholder:"DIR" help:"Test only the skills in this folder."`
 	File   string `short:"f" aliases:"from" placeholder:"FILE" help:"Take the prompts from a JSON list of {query, should_trigger}."`
 	N      int    `short:"n" default:"10" placeholder:"N" help:"Generate up to N prompts of each kind (default ${default})."`
-	Missed bool   `aliases:"prompts" help:"Add your own past prompts that the skill fitted and missed."`
+	Missed bool   `aliases:"prompts" help:"Add your past prompts that matched the skill and did not fire it."`
 	Save   bool   `help:"Write the prompts to triggers.json beside the skill, for you to edit and later tests to reuse."`
 
 	Live     bool          `help:"Run the prompts through the real agent, on your account."`
@@ -28,15 +28,19 @@ type testCmd struct {
 	Timeout  time.Duration `default:"2m" placeholder:"TIME" help:"Give up on a live prompt after this long (default ${default})."`
 	Yes      bool          `short:"y" help:"Do not ask before making paid calls."`
 
-	MinRecall string `placeholder:"SHARE" help:"Fail if a skill fires on less than this share of its prompts: 0.8 or 80%."`
-	MaxFalse  string `placeholder:"N" help:"Fail if a skill has more false fires than this: a count, or a share such as 10%."`
+	MinRecall string `placeholder:"SHARE" help:"Fail if a skill fires on less than this share of the prompts that should fire it: 0.8 or 80%."`
+	MaxFalse  string `placeholder:"N" help:"Fail if a skill fires on more than this many of the prompts that should not: a count, or a share such as 10%."`
 	scopeFlags
 	output
 }
 
 func (*testCmd) Help() string {
-	return "Without --live, an offline ranker judges from what the listing shows. Generated prompts never count towards --min-recall and --max-false.\n\nExamples:\n\n" +
-		"  st test release-notes --save\n  st test release-notes --live\n  st test --all --min-recall 80% --max-false 1"
+	return paragraphs(
+		"It tries prompts that should fire the skill, and prompts that should not. By default it calls no model: it compares their words "+
+			"with the descriptions that the model would see. --live asks your real agent, which costs money.",
+		"st generates prompts if you have none. Those never count towards --min-recall and --max-false.",
+		examples("st test release-notes --save", "st test release-notes --live", "st test --all --min-recall 80% --max-false 1"),
+	)
 }
 
 func (cmd *testCmd) Run(c *console) error {

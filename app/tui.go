@@ -15,7 +15,10 @@ type tuiCmd struct {
 }
 
 func (*tuiCmd) Help() string {
-	return withAgent("Off a terminal it prints what `st scan` does.\n\nExample:\n\n  st --agent AGENT --days 30")
+	return paragraphs(
+		"When its output is not a terminal, it prints what st scan does.",
+		examples("st --agent AGENT --days 30"),
+	)
 }
 
 func (cmd *tuiCmd) Run(c *console) error {

@@ -8,15 +8,19 @@ import (
 
 type whyCmd struct {
 	skillArg
-	Prompt string `placeholder:"TEXT" help:"Also rank the skill for this prompt, and name the rival that wins."`
+	Prompt string `placeholder:"TEXT" help:"Also say whether another skill matches this prompt better."`
 	pastPrompts
 	scopeFlags
 	output
 }
 
 func (*whyCmd) Help() string {
-	return "It follows the skill through each agent, from the disk to the model's work, and shows where the chain breaks. " +
-		"A path serves as well as a name.\n\nExample:\n\n  st why commit-style"
+	return paragraphs(
+		"For each agent it checks, in order, that the skill's file is found, that it loads, that the model is told of it, and that the "+
+			"model picks it. It shows the first step that fails. Give the skill's name or its path.",
+		whyOrLint,
+		examples("st why commit-style", "st why commit-style --prompt 'commit this change'"),
+	)
 }
 
 func (cmd *whyCmd) Run(c *console) error {
