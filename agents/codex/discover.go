@@ -15,6 +15,7 @@ import (
 	"example.com/st/agents/skillfile"
 	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
+	"example.com/st/evidence/parallel"
 )
 
 var layout = skillfile.Layout{Depth: 6, AtRoot: true, IntoSkills: true, ExactName: true}
@@ -32,7 +33,7 @@ type discovery struct {
 	// dirs are the folders whose skills a session in the current folder gets.
 	dirs []string
 	// namespaces remembers, by folder, the name of the plugin at or above it.
-	namespaces map[string]string
+	namespaces sync.Map
 	// foundIn has the root of each path to a skill.
 	foundIn map[string]*loadedRoot
 	// policy reads the administrator's requirements, which only plugins need.
@@ -41,7 +42,7 @@ type discovery struct {
 
 // discovery starts a search by reading the configuration.
 func (a *Agent) discovery(search *discover.Search) *discovery {
-	d := &discovery{Agent: a, search: search, namespaces: map[string]string{}, foundIn: map[string]*loadedRoot{}, policy: sync.OnceValue(readPolicy)}
+	d := &discovery{Agent: a, search: search, foundIn: map[string]*loadedRoot{}, policy: sync.OnceValue(readPolicy)}
 	d.inventory.Planned = search.Planned
 	d.global = a.readConfig(&d.inventory)
 	d.dirs = d.projectDirs(search.Here())
@@ -70,9 +71,7 @@ func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
 
 func (d *discovery) collect(root evidence.Root) []evidence.Skill {
 	skills := d.collectAs(root, layout)
-	for i := range skills {
-		d.qualify(&skills[i])
-	}
+	parallel.For(len(skills), func(i int) { d.qualify(&skills[i]) })
 	return skills
 }
 

@@ -201,13 +201,14 @@ func (d *discovery) qualify(skill *evidence.Skill) {
 }
 
 func (d *discovery) namespace(dir string) string {
-	name, known := d.namespaces[dir]
+	kept, _ := d.namespaces.Load(dir)
+	name, known := kept.(string)
 	if known {
 		return name
 	}
 	if name = readClientManifest(dir).name; name == "" && dir != filepath.Dir(dir) {
 		name = d.namespace(filepath.Dir(dir))
 	}
-	d.namespaces[dir] = name
+	d.namespaces.Store(dir, name)
 	return name
 }

@@ -11,6 +11,7 @@ import (
 
 	"example.com/st/agents/reach"
 	"example.com/st/evidence"
+	"example.com/st/evidence/parallel"
 )
 
 // Layout is where below a root an agent finds skills.
@@ -68,7 +69,7 @@ func Walk(root string, layout Layout, onError func(path string, err error)) []Fo
 		return nil
 	}
 	w := walker{root: filepath.Clean(root), realRoot: target, layout: layout, onError: onError, entered: map[string]bool{}}
-	w.folder(w.root, target, 0, NoFault)
+	w.folder(w.root, target, 0, NoFault, listOnce(w.root))
 	return w.found
 }
 
@@ -81,11 +82,36 @@ type walker struct {
 	found   []Found
 }
 
-func (w *walker) folder(dir, target string, depth int, fault Fault) {
+// listing returns a folder's entries, which it reads at most once.
+type listing func() ([]fs.DirEntry, error)
+
+func listOnce(dir string) listing {
+	return sync.OnceValues(func() ([]fs.DirEntry, error) { return os.ReadDir(dir) })
+}
+
+// manyFolders is the number of entries from which it pays to list them on all processors.
+const manyFolders = 64
+
+// listChildren returns a listing for each entry of a folder. If the walk is going to need many of them, they are read now.
+func (w *walker) listChildren(dir string, entries []fs.DirEntry) []listing {
+	lists := make([]listing, len(entries))
+	for i, entry := range entries {
+		lists[i] = listOnce(join(dir, entry.Name()))
+	}
+	if len(entries) >= manyFolders && (w.layout.IntoSkills || w.layout.ExactName) {
+		parallel.For(len(entries), func(i int) {
+			if entries[i].IsDir() && reach.Check(join(dir, entries[i].Name())) == nil {
+				_, _ = lists[i]() // the walk reports the error
+			}
+		})
+	}
+	return lists
+}
+
+func (w *walker) folder(dir, target string, depth int, fault Fault, list listing) {
 	if depth > w.layout.Depth && fault == NoFault {
 		fault = TooDeep
 	}
-	list := sync.OnceValues(func() ([]fs.DirEntry, error) { return os.ReadDir(dir) })
 	isSkill := (depth > 0 || w.layout.AtRoot) && (!w.layout.ExactName || !lacksSkillFile(list())) && w.skill(dir, target, evidence.SkillFile, depth, fault)
 	if isSkill && depth > 0 && (!w.layout.IntoSkills || fault != NoFault) || w.entered[target] && !w.isOriginal(dir, target) {
 		return
@@ -95,11 +121,12 @@ func (w *walker) folder(dir, target string, depth int, fault Fault) {
 	if err != nil {
 		w.onError(dir, err)
 	}
-	for _, entry := range entries {
+	lists := w.listChildren(dir, entries)
+	for i, entry := range entries {
 		name := entry.Name()
 		switch {
 		case entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 && !strings.HasSuffix(name, ".md"):
-			w.child(dir, target, entry, depth+1, fault)
+			w.child(dir, target, entry, depth+1, fault, lists[i])
 		case isSkill && name == evidence.SkillFile:
 		case depth == 0 && strings.HasSuffix(name, ".md"):
 			w.skill(dir, target, name, depth, Loose)
@@ -118,7 +145,7 @@ func lacksSkillFile(entries []fs.DirEntry, err error) bool {
 	return err == nil && !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == evidence.SkillFile })
 }
 
-func (w *walker) child(dir, target string, entry fs.DirEntry, depth int, fault Fault) {
+func (w *walker) child(dir, target string, entry fs.DirEntry, depth int, fault Fault, list listing) {
 	name := entry.Name()
 	if name[0] == '.' && !w.layout.Hidden {
 		// One level down a hidden folder may be a misnamed skill; below that it is put away on purpose.
@@ -148,7 +175,7 @@ func (w *walker) child(dir, target string, entry fs.DirEntry, depth int, fault F
 		}
 		target = RealPath(dir)
 	}
-	w.folder(dir, target, depth, fault)
+	w.folder(dir, target, depth, fault, list)
 }
 
 // skill adds the named file of a folder, if it is there.

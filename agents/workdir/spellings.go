@@ -20,7 +20,8 @@ func otherSpellings(places []*totals.PlaceTotals, first []string) (moves evidenc
 			return
 		}
 		met[dir] = true
-		meet(filepath.Dir(dir))
+		parent, _ := evidence.Split(dir)
+		meet(parent)
 		path, folded := moves.Apply(dir), evidence.Folded(dir)
 		alike := byFolded[folded]
 		if slices.Contains(alike, path) {
@@ -39,7 +40,12 @@ func otherSpellings(places []*totals.PlaceTotals, first []string) (moves evidenc
 		meet(place.Project)
 		meet(place.Dir)
 		for i := range place.Uses {
-			meet(place.Uses[i].Path)
+			// Of a touched file only the folder matters, and there are many to a folder.
+			if folder, _ := evidence.Split(place.Uses[i].Path); place.Uses[i].Kind.Indirect() {
+				meet(folder)
+			} else {
+				meet(place.Uses[i].Path)
+			}
 		}
 	}
 	return moves

@@ -63,14 +63,18 @@ func (r *Resolver) holder(file string, session *evidence.Log) *evidence.Skill {
 	if skill := r.byPath[file]; skill != nil {
 		return skill
 	}
-	for dir := path.Dir(file); dir != path.Dir(dir); dir = path.Dir(dir) {
-		main := path.Join(dir, evidence.SkillFile)
-		if skill := r.byPath[main]; skill != nil {
+	for dir, _ := evidence.Split(file); dir != ""; dir, _ = evidence.Split(dir) {
+		if skill := r.byDir[dir]; skill != nil {
 			return skill
 		}
+		_, name := evidence.Split(dir)
+		if len(r.byFolder[name]) == 0 {
+			continue
+		}
+		main := dir + "/" + evidence.SkillFile
 		source, project := r.Scope(main, session)
 		if source == evidence.SourcePlugin {
-			for _, skill := range r.byFolder[path.Base(dir)] {
+			for _, skill := range r.byFolder[name] {
 				if skill.Source == source && sameButForOneFolder(skill.Path, main) {
 					return skill
 				}

@@ -2,7 +2,6 @@ package health
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -12,10 +11,12 @@ import (
 // Resolver tells which of an agent's skills a log means.
 type Resolver struct {
 	inventory *evidence.Inventory
-	byPath    map[string]*evidence.Skill
-	byName    map[string][]*evidence.Skill
-	byAlias   map[string][]*evidence.Skill
-	byFolder  map[string][]*evidence.Skill
+	// byDir has those of byPath that are a SKILL.md, by its folder.
+	byPath, byDir map[string]*evidence.Skill
+	byName        map[string][]*evidence.Skill
+	byAlias       map[string][]*evidence.Skill
+	// byFolder goes by the folder's name alone.
+	byFolder map[string][]*evidence.Skill
 	// moved has the skills that have moved, by the keys that they had.
 	moved map[string]*evidence.Skill
 }
@@ -26,6 +27,7 @@ func NewResolver(inventory *evidence.Inventory) *Resolver {
 	r := &Resolver{
 		inventory: inventory,
 		byPath:    make(map[string]*evidence.Skill, n),
+		byDir:     make(map[string]*evidence.Skill, n),
 		byName:    make(map[string][]*evidence.Skill, n),
 		byAlias:   map[string][]*evidence.Skill{},
 		byFolder:  make(map[string][]*evidence.Skill, n),
@@ -37,6 +39,9 @@ func NewResolver(inventory *evidence.Inventory) *Resolver {
 			// Two links may lead to one file; the one that loads owns it.
 			if owner := r.byPath[file]; file != "" && (owner == nil || !owner.Loads() && skill.Loads()) {
 				r.byPath[file] = skill
+				if dir, name := evidence.Split(file); name == evidence.SkillFile {
+					r.byDir[dir] = skill
+				}
 			}
 		}
 		r.byName[skill.Name] = append(r.byName[skill.Name], skill)
@@ -46,8 +51,8 @@ func NewResolver(inventory *evidence.Inventory) *Resolver {
 		for _, alias := range skill.Aliases {
 			r.byAlias[alias] = append(r.byAlias[alias], skill)
 		}
-		if folder := skill.Folder(); folder != "" {
-			r.byFolder[path.Base(folder)] = append(r.byFolder[path.Base(folder)], skill)
+		if _, folder := evidence.Split(skill.Folder()); folder != "" {
+			r.byFolder[folder] = append(r.byFolder[folder], skill)
 		}
 	}
 	return r
@@ -92,7 +97,7 @@ func (r *Resolver) resolve(name, file string, session *evidence.Log) *evidence.S
 			fits = func(s *evidence.Skill) bool {
 				return s.InProject(project, session) && s.Source != evidence.SourcePlugin
 			}
-			candidates = append(candidates, evidence.Lookup(r.byFolder, path.Base(path.Dir(file))))
+			candidates = append(candidates, evidence.Lookup(r.byFolder, folderName(file)))
 		}
 	}
 	for _, skills := range candidates {
@@ -154,13 +159,19 @@ func (r *Resolver) Listed(name, file string, session *evidence.Log) *evidence.Sk
 // sameInOtherWorktree returns the project's skill that lies where the file does in another worktree or clone, or nil.
 func (r *Resolver) sameInOtherWorktree(file, project string, session *evidence.Log) *evidence.Skill {
 	var best *evidence.Skill
-	for _, skill := range r.byFolder[path.Base(path.Dir(file))] {
+	for _, skill := range r.byFolder[folderName(file)] {
 		if project != "" && skill.InProject(project, session) && strings.HasSuffix(file, strings.TrimPrefix(skill.Path, skill.Project)) &&
 			(best == nil || len(skill.Path) > len(best.Path)) {
 			best = skill
 		}
 	}
 	return best
+}
+
+func folderName(file string) string {
+	dir, _ := evidence.Split(file)
+	_, name := evidence.Split(dir)
+	return name
 }
 
 // addedTo reports whether the session took in the skill's folder from outside its project.
