@@ -16,6 +16,7 @@ import (
 	"example.com/st/agents/layers"
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/parallel"
 	"example.com/st/evidence/wording"
 )
 
@@ -177,12 +178,13 @@ func (d *discovery) addPlugins() {
 	var commands, skills []evidence.Skill
 	plugins := d.plugins()
 	d.addExtras(plugins)
-	for _, p := range plugins {
+	files := d.skillFilesOf(plugins)
+	for n, p := range plugins {
 		if p.loads() {
 			d.pluginHooks = append(d.pluginHooks, p.hooks...)
 		}
 		own := d.pluginCommands(p)
-		commands, skills = append(append(commands, d.pluginWorkflows(p)...), own...), append(skills, d.pluginSkills(p, own)...)
+		commands, skills = append(append(commands, d.pluginWorkflows(p)...), own...), append(skills, d.pluginSkills(p, files[n], own)...)
 		d.inventory.Skills = d.inventory.Skills[:first]
 		if p.dir == "" && p.obstacles[0].Cause != evidence.TurnedOff && p.obstacles[0].Cause != evidence.OtherProject {
 			d.inventory.Problems = append(d.inventory.Problems, evidence.Problem{Path: p.obstacles[0].File, Message: p.obstacles[0].Evidence})
@@ -243,9 +245,21 @@ func sortCommands(commands []evidence.Skill) {
 }
 
 // pluginSkills leaves out the files that the plugin has as commands already.
-func (d *discovery) pluginSkills(p *plugin, commands []evidence.Skill) (skills []evidence.Skill) {
+// skillFilesOf finds the skill files of each plugin, on all processors.
+func (d *discovery) skillFilesOf(plugins []*plugin) [][]skillFile {
+	files, failed := make([][]skillFile, len(plugins)), make([]evidence.Inventory, len(plugins))
+	parallel.For(len(plugins), func(i int) {
+		files[i] = plugins[i].skillFiles(func(path string, err error) { discover.AddProblem(&failed[i], path, err) })
+	})
+	for i := range failed {
+		d.inventory.Problems = append(d.inventory.Problems, failed[i].Problems...)
+	}
+	return files
+}
+
+func (d *discovery) pluginSkills(p *plugin, all []skillFile, commands []evidence.Skill) (skills []evidence.Skill) {
 	files, found := map[string]skillFile{}, []skillfile.Found{}
-	for _, f := range p.skillFiles(d.addProblem) {
+	for _, f := range all {
 		files[f.Path], found = f, append(found, f.Found)
 	}
 	for _, skill := range d.search.Add(&d.inventory, d, evidence.Root{Source: evidence.SourcePlugin}, found) {

@@ -61,6 +61,31 @@ type cachedSkill struct {
 
 var processStart = time.Now()
 
+// Caches are the files of one scan, with what earlier commands made of them.
+type Caches struct {
+	Files *skillfile.Cache
+	// opened has the cache of each agent, until a search takes it.
+	opened sync.Map
+}
+
+// Preload starts to read an agent's cache, so that it is ready when the agent's search begins.
+func (c *Caches) Preload(agent string) {
+	open := sync.OnceValue(func() *skillCache { return openCache(c.Files, agent) })
+	c.opened.Store(agent, open)
+	go open()
+}
+
+// open returns an agent's cache, which need not have been preloaded. The receiver may be nil.
+func (c *Caches) open(files *skillfile.Cache, agent string) *skillCache {
+	if c != nil {
+		preloaded, _ := c.opened.LoadAndDelete(agent)
+		if open, ok := preloaded.(func() *skillCache); ok {
+			return open()
+		}
+	}
+	return openCache(files, agent)
+}
+
 // openCache reads an agent's cache. One that is damaged, or from another build of st, is empty.
 func openCache(files *skillfile.Cache, agent string) *skillCache {
 	c := &skillCache{began: files.Began}

@@ -45,6 +45,8 @@ type Search struct {
 	Now      time.Time
 	Files    *skillfile.Cache
 	Projects *workdir.ProjectResolver
+	// Preloaded may be nil.
+	Preloaded *Caches
 
 	cache *skillCache
 }
@@ -119,7 +121,7 @@ func (s *Search) Run(agent string, discover func(*Search) evidence.Inventory) ev
 	if s.Profile != "" {
 		agent += fmt.Sprintf("-%x", checksum([]byte(s.Profile)))
 	}
-	s.cache = openCache(s.Files, agent)
+	s.cache = s.Preloaded.open(s.Files, agent)
 	inventory := discover(s)
 	inventory.Skills = s.joinCopies(&inventory)
 	for i := range inventory.Skills {

@@ -69,7 +69,7 @@ func Walk(root string, layout Layout, onError func(path string, err error)) []Fo
 		return nil
 	}
 	w := walker{root: filepath.Clean(root), realRoot: target, layout: layout, onError: onError, entered: map[string]bool{}}
-	w.folder(w.root, target, 0, NoFault, listOnce(w.root))
+	w.folder(w.root, target, 0, NoFault, viewOf(w.root))
 	return w.found
 }
 
@@ -82,51 +82,62 @@ type walker struct {
 	found   []Found
 }
 
-// listing returns a folder's entries, which it reads at most once.
-type listing func() ([]fs.DirEntry, error)
-
-func listOnce(dir string) listing {
-	return sync.OnceValues(func() ([]fs.DirEntry, error) { return os.ReadDir(dir) })
+// folderView asks the system about a folder, each question at most once.
+type folderView struct {
+	list func() ([]fs.DirEntry, error)
+	// stamp is that of its SKILL.md.
+	stamp func() (Stamp, error)
 }
 
-// manyFolders is the number of entries from which it pays to list them on all processors.
+func viewOf(dir string) folderView {
+	return folderView{
+		list:  sync.OnceValues(func() ([]fs.DirEntry, error) { return os.ReadDir(dir) }),
+		stamp: sync.OnceValues(func() (Stamp, error) { return StampOf(join(dir, evidence.SkillFile)) }),
+	}
+}
+
+// manyFolders is the number of entries from which it pays to ask about them on all processors.
 const manyFolders = 64
 
-// listChildren returns a listing for each entry of a folder. If the walk is going to need many of them, they are read now.
-func (w *walker) listChildren(dir string, entries []fs.DirEntry) []listing {
-	lists := make([]listing, len(entries))
+// views returns a view of each entry of a folder. If there are many, it asks now what the walk is going to need.
+func (w *walker) views(dir string, entries []fs.DirEntry) []folderView {
+	views := make([]folderView, len(entries))
 	for i, entry := range entries {
-		lists[i] = listOnce(join(dir, entry.Name()))
+		views[i] = viewOf(join(dir, entry.Name()))
 	}
-	if len(entries) >= manyFolders && (w.layout.IntoSkills || w.layout.ExactName) {
+	if len(entries) >= manyFolders {
 		parallel.For(len(entries), func(i int) {
-			if entries[i].IsDir() && reach.Check(join(dir, entries[i].Name())) == nil {
-				_, _ = lists[i]() // the walk reports the error
+			if !entries[i].IsDir() || reach.Check(join(dir, entries[i].Name())) != nil {
+				return
+			}
+			// The views keep the answers, errors included.
+			if _, _ = views[i].stamp(); w.layout.IntoSkills || w.layout.ExactName {
+				_, _ = views[i].list()
 			}
 		})
 	}
-	return lists
+	return views
 }
 
-func (w *walker) folder(dir, target string, depth int, fault Fault, list listing) {
+func (w *walker) folder(dir, target string, depth int, fault Fault, view folderView) {
 	if depth > w.layout.Depth && fault == NoFault {
 		fault = TooDeep
 	}
-	isSkill := (depth > 0 || w.layout.AtRoot) && (!w.layout.ExactName || !lacksSkillFile(list())) && w.skill(dir, target, evidence.SkillFile, depth, fault)
+	isSkill := (depth > 0 || w.layout.AtRoot) && (!w.layout.ExactName || !lacksSkillFile(view.list())) && w.stamped(dir, target, evidence.SkillFile, depth, fault, view.stamp)
 	if isSkill && depth > 0 && (!w.layout.IntoSkills || fault != NoFault) || w.entered[target] && !w.isOriginal(dir, target) {
 		return
 	}
 	w.entered[target] = true
-	entries, err := list()
+	entries, err := view.list()
 	if err != nil {
 		w.onError(dir, err)
 	}
-	lists := w.listChildren(dir, entries)
+	views := w.views(dir, entries)
 	for i, entry := range entries {
 		name := entry.Name()
 		switch {
 		case entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 && !strings.HasSuffix(name, ".md"):
-			w.child(dir, target, entry, depth+1, fault, lists[i])
+			w.child(dir, target, entry, depth+1, fault, views[i])
 		case isSkill && name == evidence.SkillFile:
 		case depth == 0 && strings.HasSuffix(name, ".md"):
 			w.skill(dir, target, name, depth, Loose)
@@ -145,7 +156,7 @@ func lacksSkillFile(entries []fs.DirEntry, err error) bool {
 	return err == nil && !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == evidence.SkillFile })
 }
 
-func (w *walker) child(dir, target string, entry fs.DirEntry, depth int, fault Fault, list listing) {
+func (w *walker) child(dir, target string, entry fs.DirEntry, depth int, fault Fault, view folderView) {
 	name := entry.Name()
 	if name[0] == '.' && !w.layout.Hidden {
 		// One level down a hidden folder may be a misnamed skill; below that it is put away on purpose.
@@ -175,17 +186,22 @@ func (w *walker) child(dir, target string, entry fs.DirEntry, depth int, fault F
 		}
 		target = RealPath(dir)
 	}
-	w.folder(dir, target, depth, fault, list)
+	w.folder(dir, target, depth, fault, view)
 }
 
 // skill adds the named file of a folder, if it is there.
-func (w *walker) skill(dir, target, name string, depth int, fault Fault) bool {
+func (w *walker) skill(dir, target, name string, depth int, fault Fault) {
+	w.stamped(dir, target, name, depth, fault, func() (Stamp, error) { return StampOf(join(dir, name)) })
+}
+
+// stamped is skill with the function that gives the file's stamp. It reports whether the file is there.
+func (w *walker) stamped(dir, target, name string, depth int, fault Fault, stamp func() (Stamp, error)) bool {
 	found := Found{Path: join(dir, name), Depth: depth, Fault: fault}
 	if reach.Check(dir) != nil {
 		return false
 	}
 	var err error
-	if found.Stamp, err = StampOf(found.Path); err != nil || found.Stamp.Folder {
+	if found.Stamp, err = stamp(); err != nil || found.Stamp.Folder {
 		return false
 	}
 	if !found.Stamp.Linked && target != "" {

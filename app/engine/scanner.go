@@ -84,12 +84,19 @@ func (s *Scanner) survey(scope scan.Scope) (*scan.Survey, error) {
 	scope.Origin = origin
 	place := s.Place(scope)
 	survey := &scan.Survey{Scope: scope, Window: window, Dir: place.Dir, Project: place.Project, ProjectOnly: scope.Project != ""}
+	caches := &discover.Caches{Files: &skillfile.Cache{Began: time.Now()}}
+	if scope.Adding == nil {
+		caches.Files.Dir = s.Store.CacheDir()
+	}
+	for _, agent := range picked {
+		caches.Preload(agent.Name())
+	}
 	scans, archives, err := s.readLogs(survey, picked)
 	if err != nil {
 		return nil, err
 	}
 	survey.Moves = s.relocate(picked, archives, survey)
-	if err := s.findSkills(survey, scans, archives); err != nil {
+	if err := s.findSkills(survey, scans, archives, caches); err != nil {
 		return nil, err
 	}
 	survey.Problems = slices.Concat(s.keepClawTrace(survey), skippedFolders(survey), s.keepVersions(survey))
@@ -125,11 +132,8 @@ func (s *Scanner) readLogs(survey *scan.Survey, picked []agents.Agent) ([]*logSc
 }
 
 // findSkills adds each agent that was asked for by name, is in use or has a history.
-func (s *Scanner) findSkills(survey *scan.Survey, scans []*logScan, archives []store.Archive) error {
-	all, files := make([]*scan.AgentData, len(scans)), &skillfile.Cache{Dir: s.Store.CacheDir(), Began: time.Now()}
-	if survey.Scope.Adding != nil {
-		files.Dir = ""
-	}
+func (s *Scanner) findSkills(survey *scan.Survey, scans []*logScan, archives []store.Archive, caches *discover.Caches) error {
+	all := make([]*scan.AgentData, len(scans))
 	var discovering errgroup.Group
 	// Where no agent has run yet, the project's own folders tell which is meant.
 	unused := !slices.ContainsFunc(s.Agents, agents.Present)
@@ -137,7 +141,7 @@ func (s *Scanner) findSkills(survey *scan.Survey, scans []*logScan, archives []s
 		if len(archives[i].Totals.Places) > 0 || len(survey.Scope.Agents) > 0 || agents.Present(pass.agent) ||
 			unused && disk.IsDir(filepath.Join(survey.Project, "."+pass.agent.Name(), "skills")) {
 			discovering.Go(func() error {
-				all[i] = s.agentData(pass, archives[i], survey, files)
+				all[i] = s.agentData(pass, archives[i], survey, caches)
 				return s.correctLedger(all[i])
 			})
 		}
@@ -178,15 +182,15 @@ func skippedFolders(survey *scan.Survey) []evidence.Problem {
 
 // agentData takes stock of one agent. After a scan that read logs it also archives what would
 // otherwise be lost: the runs of the agent's jobs, and the state of its memory files.
-func (s *Scanner) agentData(pass *logScan, archive store.Archive, survey *scan.Survey, files *skillfile.Cache) *scan.AgentData {
+func (s *Scanner) agentData(pass *logScan, archive store.Archive, survey *scan.Survey, caches *discover.Caches) *scan.AgentData {
 	agent, data := pass.agent, splitHistory(archive, survey.Scope.Origin)
 	data.Understanding = totals.CountUnderstood(data.Places, pass.unread, pass.keys, survey.Window)
 	if survey.ProjectOnly {
 		data.Narrow(survey.Project, s.Projects.ID(survey.Project))
 	}
-	search := discover.NewSearch(survey.Dir, data, files, s.Projects)
+	search := discover.NewSearch(survey.Dir, data, caches.Files, s.Projects)
 	search.AddProjects(joinedProjects(data, survey))
-	search.ProjectOnly, search.Now = survey.ProjectOnly, survey.Window.Now
+	search.ProjectOnly, search.Now, search.Preloaded = survey.ProjectOnly, survey.Window.Now, caches
 	data.Unreachable = search.DropUnreachable(data.Places)
 	var problems []evidence.Problem
 	var keeping sync.WaitGroup
@@ -206,6 +210,9 @@ func (s *Scanner) agentData(pass *logScan, archive store.Archive, survey *scan.S
 func (s *Scanner) takeInventories(agent agents.Agent, data *scan.AgentData, everywhere *discover.Search, survey *scan.Survey) {
 	profiles := s.otherProfiles(agent, data)
 	current, others := data.SplitProfiles(func(home string) bool { return profiles[home] != nil })
+	// Counting the recorded listings needs no skill, so it goes on beside the first search.
+	var counting sync.WaitGroup
+	counting.Go(func() { (&totals.Totals{Places: data.History}).Condense(data.Listings) })
 	take := func(agent agents.Agent, own *scan.AgentData, profile string) {
 		search := everywhere
 		if len(others) > 0 {
@@ -219,6 +226,7 @@ func (s *Scanner) takeInventories(agent agents.Agent, data *scan.AgentData, ever
 		}
 		search.Planned = survey.Scope.Planned
 		own.Inventory, own.Unreachable = s.Discover(agent, search), data.Unreachable
+		counting.Wait()
 		health.NoteSettings(survey, own, time.Now())
 		record.Correct(own, agent, search, survey)
 	}

@@ -78,6 +78,9 @@ func (p *PlaceTotals) addEntries(entries []EntryTotals) {
 
 // ByEntry counts the place's sessions by the entries that they were shown.
 func (p *PlaceTotals) ByEntry(listings map[evidence.ListingID]*evidence.Listing) []EntryTotals {
+	if len(p.Listed) == 0 {
+		return p.Entries
+	}
 	var counter entryCounter
 	counter.add(p.Entries...)
 	for _, listed := range p.Listed {
