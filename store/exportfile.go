@@ -16,7 +16,7 @@ import (
 	"example.com/st/evidence/schedule"
 )
 
-// ExportFormat is the version of the export file that this st writes. docs/machines.md describes it.
+// ExportFormat is the version of the export file that this st writes. docs/reference/formats.md describes it.
 const ExportFormat = 1
 
 // exportMagic starts the file's first line, and the version ends it.

@@ -17,7 +17,10 @@ const (
 	AnyModel
 )
 
-// rates is the tokens that 100 characters take, by Tokenizer. docs/health.md says how they were measured.
+// rates is the tokens that 100 characters take, by Tokenizer. Each makes the estimate equal the
+// tokenizer's total on the translated messages of Debian's programs and GNOME's help, or for emoji and
+// symbols on lines of Markdown. docs/reference/methods.md names the tokenizers and gives the errors,
+// which were measured on other texts: public skills, the Debian Handbook and LibreOffice's messages.
 type rates [AnyModel]int
 
 var (

@@ -1,5 +1,5 @@
 // Package team owns the files through which a team shares counts: what goes into one, how one is
-// read, and what many say together. docs/team.md has the schema.
+// read, and what many say together. docs/reference/formats.md has the schema.
 package team
 
 import (
