@@ -77,19 +77,6 @@ func Discover(agent Agent, search *discover.Search) evidence.Inventory {
 	return inventory
 }
 
-// TraitsProvider is an agent that tells how it treats skills, beyond what Load and Discover show.
-type TraitsProvider interface {
-	Traits() evidence.Traits
-}
-
-// TraitsOf returns an agent's traits, which are all zero if it tells none.
-func TraitsOf(agent Agent) evidence.Traits {
-	if provider, ok := agent.(TraitsProvider); ok {
-		return provider.Traits()
-	}
-	return evidence.Traits{}
-}
-
 // StrayFinder is an agent that can find skills which it was meant to load, but which lie outside its folders.
 type StrayFinder interface {
 	// FindStrays returns them, each with the obstacle that keeps it out.

@@ -12,11 +12,6 @@ import (
 	"example.com/st/agents/workdir"
 )
 
-// InstructionFiles are the files that some agent reads as standing instructions, by their paths within a folder.
-func InstructionFiles() []string {
-	return []string{"AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md", ".claude/CLAUDE.md"}
-}
-
 // Instructed is an agent that takes instructions from files other than skills. Any of them may call for a skill.
 type Instructed interface {
 	// InstructionSources says where those would be, for the user and in the search's places. It may be slow.

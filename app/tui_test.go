@@ -48,7 +48,7 @@ func demoConsole(t *testing.T) *console {
 	skill := &evidence.Skill{Path: home.Project() + "/.claude/skills/release-notes/SKILL.md"}
 	for i, mode := range []evidence.Mode{evidence.ModePassive, evidence.ModeFull} {
 		recording := demoRecording(home, skill.Path, mode, demoNow.Add(time.Duration(i-2)*time.Minute))
-		taker := snapshot.Begin(home.Project(), agents.InstructionFiles(), disk.ReadFile)
+		taker := snapshot.Begin(home.Project(), []string{"CLAUDE.md", "AGENTS.md"}, disk.ReadFile)
 		taker.Read([]string{home.Project()}, []*evidence.Skill{skill})
 		taken, contents := taker.Finish()
 		taken.Head = "0123abcd"

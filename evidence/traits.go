@@ -1,6 +1,6 @@
 package evidence
 
-// Traits are the facts about an agent that a diagnosis needs beyond its inventory.
+// Traits are the fixed facts about an agent that the rest of st needs beyond its inventory.
 type Traits struct {
 	// Tested is the newest version against which st's rules were tested.
 	Tested string
@@ -14,6 +14,12 @@ type Traits struct {
 	// LintOnlyWith has the files and folders of a project that are this agent's alone, such as ".name/skills". If there
 	// are any, lint checks for the agent only where one of them exists, or when the user names it.
 	LintOnlyWith []string
+	// InstructionFiles are the files that it reads as standing instructions, and Manifests those that
+	// make a folder one of its plugins. Both are paths within a folder.
+	InstructionFiles, Manifests []string
+	// SessionVariable holds the id of the session or thread in the commands that it runs. An
+	// agent that gives no id may have a ShellVariable, which is set in them.
+	SessionVariable, ShellVariable string
 	// Omits is set if it leaves skills off a listing that is over budget, and
 	// Snapshots if a session keeps the listing that it started with.
 	Omits, Snapshots bool

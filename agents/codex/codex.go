@@ -65,6 +65,7 @@ func (*Agent) Traits() evidence.Traits {
 	return evidence.Traits{
 		Tested: "0.177.4", ListSkills: "codex debug prompt-input",
 		Folders: []string{".agents/skills", ".codex/skills"}, Depth: layout.Depth, Omits: true, DropsBodies: true,
+		InstructionFiles: []string{"AGENTS.md", "AGENTS.override.md"}, Manifests: []string{".codex-plugin/plugin.json"}, SessionVariable: "CODEX_THREAD_ID",
 	}
 }
 

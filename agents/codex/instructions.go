@@ -10,7 +10,7 @@ import (
 
 // InstructionSources implements agents.Instructed.
 func (a *Agent) InstructionSources(search *discover.Search) []agents.InstructionSource {
-	names := []string{"AGENTS.md", "AGENTS.override.md"}
+	names := a.Traits().InstructionFiles
 	in := func(dir, own string) agents.InstructionSource {
 		return agents.InstructionSource{
 			Files: agents.Paths(dir, names...), Subagents: agents.Paths(own, "agents"),

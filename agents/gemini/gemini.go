@@ -67,6 +67,7 @@ func (*Agent) Traits() evidence.Traits {
 	return evidence.Traits{
 		Tested: "0.72.0", ListSkills: "gemini skills list --all",
 		Folders: []string{".gemini/skills", ".agents/skills"}, Depth: layout.Depth, BuiltIns: builtIns(), Syntax: bodySyntax(),
+		InstructionFiles: []string{"GEMINI.md"}, Manifests: []string{manifestFile}, ShellVariable: "GEMINI_CLI",
 	}
 }
 

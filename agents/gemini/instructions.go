@@ -12,7 +12,7 @@ import (
 
 // InstructionSources implements agents.Instructed.
 func (a *Agent) InstructionSources(search *discover.Search) []agents.InstructionSource {
-	c, names := a.configuration(), []string{"GEMINI.md"}
+	c, names := a.configuration(), a.Traits().InstructionFiles
 	for _, name := range c.settings(search.Here().Dir).Get("context.fileName").Array() {
 		names = append(names, name.Str)
 	}

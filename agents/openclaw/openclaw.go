@@ -80,6 +80,7 @@ func (*Agent) Traits() evidence.Traits {
 		Keys:    []string{"homepage", "user-invocable", "disable-model-invocation", "command-dispatch", "command-tool", "command-arg-mode"},
 		Folders: []string{".agents/skills"}, Depth: usualDepth, Omits: true, Snapshots: true,
 		BuiltIns: builtIns(), Syntax: bodySyntax(),
+		Manifests: []string{"openclaw.plugin.json"}, ShellVariable: "OPENCLAW_SHELL",
 	}
 }
 

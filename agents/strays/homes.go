@@ -37,8 +37,9 @@ type stray struct {
 // homeSearch looks through all that belongs to one agent.
 type homeSearch struct {
 	*scan.AgentData
-	userRoot string
-	plugins  []agents.Plugin
+	userRoot  string
+	plugins   []agents.Plugin
+	manifests []string
 }
 
 // find returns the skills that may be meant by name and have no row, each with the reason that it does not load.
@@ -166,7 +167,7 @@ func (s *stray) inPlugin(key, name string) {
 // cache/marketplace/plugin/version, and that plugin's name.
 func (h *homeSearch) pluginAbove(dir string) (found, name string) {
 	for ; dir != h.Home && (evidence.Within(dir, h.Home) || h.InRoot(dir)); dir = filepath.Dir(dir) {
-		for _, manifest := range []string{".codex-plugin/plugin.json", ".claude-plugin/plugin.json", "gemini-extension.json", "openclaw.plugin.json"} {
+		for _, manifest := range h.manifests {
 			if text, err := disk.ReadFile(filepath.Join(dir, manifest)); err == nil {
 				return dir, cmp.Or(gjson.Get(text, "id").Str, gjson.Get(text, "name").Str, filepath.Base(dir))
 			}

@@ -23,6 +23,8 @@ type Search struct {
 	Here     workdir.Place
 	Survey   *scan.Survey
 	Projects *workdir.ProjectResolver
+	// Manifests are those of all agents, as one may hold another's plugin.
+	Manifests []string
 
 	found []evidence.Skill
 	// seen has real paths, and explained the files of which more is known than that they lie in the wrong folder.
@@ -57,7 +59,7 @@ func (h *Search) Named(name string, lacking []agents.Agent, allLack bool) []evid
 	h.explained = map[string]bool{}
 	for _, agent := range lacking {
 		data := h.Survey.Agent(agent.Name())
-		home := &homeSearch{AgentData: data, userRoot: data.UserRoot(h.Env.Home)}
+		home := &homeSearch{AgentData: data, userRoot: data.UserRoot(h.Env.Home), manifests: h.Manifests}
 		if lister, ok := agent.(agents.PluginLister); ok {
 			home.plugins = lister.Plugins(h.search())
 		}

@@ -73,10 +73,4 @@ func (m *Machine) agentHomes() (homes []string) {
 }
 
 // frontmatterKeys lists the keys that any agent acts on. One that is not installed here may be a colleague's.
-func (m *Machine) frontmatterKeys() []string {
-	var keys []string
-	for _, agent := range m.Agents {
-		keys = append(keys, agents.TraitsOf(agent).Keys...)
-	}
-	return keys
-}
+func (m *Machine) frontmatterKeys() []string { return agents.FrontmatterKeys(m.Agents) }

@@ -9,9 +9,9 @@ import (
 	"syscall"
 	"time"
 
+	"example.com/st/agents"
 	"example.com/st/agents/disk"
 	"example.com/st/agents/logfile"
-	"example.com/st/agents/registry"
 	"example.com/st/evidence"
 	"example.com/st/evidence/activity"
 	"example.com/st/evidence/scan"
@@ -27,7 +27,7 @@ func (a *Activity) NewReport() evidence.SelfReport {
 	_, _ = rand.Read(id[:]) // it never fails
 	return evidence.SelfReport{
 		ID: hex.EncodeToString(id[:]), Time: evidence.UnixMillisOf(time.Now()), Parent: a.Env.Getenv(ParentVariable),
-		Caller: registry.Caller(a.Env.Getenv), Dir: a.Dir, Project: a.Here().Project,
+		Caller: agents.Caller(a.Agents, a.Env), Dir: a.Dir, Project: a.Here().Project,
 	}
 }
 

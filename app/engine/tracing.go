@@ -93,7 +93,7 @@ func (t *tracing) start(known []agents.Agent, roots []string) {
 	for _, agent := range known {
 		t.plan.Agents = append(t.plan.Agents, agent.Name())
 	}
-	taker := snapshot.Begin(t.runs.Projects.Locate(run.Dir).Worktree, agents.InstructionFiles(), disk.ReadFile)
+	taker := snapshot.Begin(t.runs.Projects.Locate(run.Dir).Worktree, agents.InstructionFiles(t.runs.Agents), disk.ReadFile)
 	var onDisk []*evidence.Skill
 	t.skills, onDisk = t.runs.runSkills(run.Dir, known, roots)
 

@@ -30,7 +30,7 @@ var plainPrograms = set(`st ls cat head tail less more nl bat batcat tac tree st
 	echo printf true false test sleep wait read set unset exit popd seq mkdir mktemp touch apply_patch cp mv rm rmdir ln chmod chown tar zip unzip gzip
 	curl wget ssh scp rsync openssl sudo timeout nohup nice time exec pipenv npx bunx uvx psql pg_dump mysql sqlite3 redis-cli mongosh java javac gcc clang cc rustc rustup cmake ninja
 	pytest unittest vitest jest mocha rspec phpunit ctest tox gotestsum tsc mypy pyright vue-tsc eslint stylelint staticcheck flake8 pylint rubocop
-	shellcheck prettier black isort gofmt goimports protoc pandoc ffmpeg ansible-playbook xcodebuild claude codex gemini openclaw`)
+	shellcheck prettier black isort gofmt goimports protoc pandoc ffmpeg ansible-playbook xcodebuild`)
 
 // subcommandWords are the subcommands of those programs, and the words from which projects commonly name their tasks.
 var subcommandWords = set(`
