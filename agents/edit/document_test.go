@@ -88,7 +88,7 @@ func TestChangesUndoneInAnyOrderLeaveEveryByte(t *testing.T) {
 	}
 	path := filepath.Join(t.TempDir(), "settings")
 	rapid.Check(t, func(t *rapid.T) {
-		format, files := withTrailingCommas(), jsonFiles
+		format, files := JSONCCommas, jsonFiles
 		if rapid.Bool().Draw(t, "toml") {
 			format, files = TOML, tomlFiles
 		}

@@ -25,7 +25,9 @@ type Format struct {
 var (
 	JSON  = Format{Name: "JSON", Standard: checkJSON}
 	JSONC = Format{Name: "JSON", Standard: standardJSONC}
-	TOML  = Format{Name: "TOML", Standard: standardTOML, toml: true}
+	// JSONCCommas also allows a comma after the last member.
+	JSONCCommas = Format{Name: "JSON", Standard: standardJSONCCommas}
+	TOML        = Format{Name: "TOML", Standard: standardTOML, toml: true}
 )
 
 func checkJSON(text string) (string, error) {
@@ -59,6 +61,23 @@ func standardJSONC(text string) (string, error) {
 		if i = next; i == len(text) {
 			break
 		}
+	}
+	return checkJSON(string(plain))
+}
+
+func standardJSONCCommas(text string) (string, error) {
+	text, err := standardJSONC(text)
+	if err == nil {
+		return text, nil
+	}
+	f, plain, last := flow{text: text}, []byte(text), byte('[')
+	for i := f.trivia(0); i < len(text); i = f.trivia(f.token(i)) {
+		if text[i] == ',' && last != '[' && last != '{' {
+			if next := f.trivia(i + 1); next < len(text) && (text[next] == ']' || text[next] == '}') {
+				plain[i] = ' '
+			}
+		}
+		last = text[i]
 	}
 	return checkJSON(string(plain))
 }

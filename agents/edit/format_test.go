@@ -1,17 +1,21 @@
 package edit
 
 import (
-	"regexp"
 	"testing"
 )
 
-// withTrailingCommas stands for JSON5, whose commas the editor has to keep.
-func withTrailingCommas() Format {
-	trailing := regexp.MustCompile(`,(\s*[}\]])`)
-	return Format{Name: "JSON", Standard: func(text string) (string, error) {
-		plain, _ := standardJSONC(text)
-		return checkJSON(trailing.ReplaceAllString(plain, " $1"))
-	}}
+func TestTrailingCommas(t *testing.T) {
+	// An empty result stands for an error.
+	for text, want := range map[string]string{
+		`{"a": [1, /**/], "b": ",]",}`: `{"a": [1      ], "b": ",]" }`,
+		`[,]`:                          "",
+		`[1,,]`:                        "",
+		`{"a":,}`:                      "",
+	} {
+		if got, err := JSONCCommas.Standard(text); (err != nil) != (want == "") || err == nil && got != want {
+			t.Errorf("%s: got %s, %v", text, got, err)
+		}
+	}
 }
 
 func TestStandardJSONC(t *testing.T) {

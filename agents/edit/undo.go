@@ -76,3 +76,9 @@ func (d *Document) isEmptyAt(key []string) bool {
 	value := d.Get(key...)
 	return value.Type == gjson.JSON && strings.TrimSpace(value.Raw[1:len(value.Raw)-1]) == "" && empty(d.syntax().source(key))
 }
+
+// Created reports whether it was st that created the file.
+func (d *Document) Created() bool {
+	_, created := d.notes[d.creation()]
+	return created
+}
