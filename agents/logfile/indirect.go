@@ -22,7 +22,7 @@ func MayTouch(text string) bool { return skillsNeedle.In(text) || skillFileNeedl
 // Touch notes the files that a call reads or runs, and that may be a skill's. Each is noted once an hour.
 func (r *Reading) Touch(step evidence.Step, at time.Time) {
 	for _, file := range slices.Concat(step.Reads, step.Operands) {
-		if !MayTouch(file) || !path.IsAbs(file) || !command.IsFile(file, step.Dir) || r.firedLately(file, at) {
+		if !MayTouch(file) && !strings.Contains(file, "/skill/") || !path.IsAbs(file) || !command.IsFile(file, step.Dir) || r.firedLately(file, at) {
 			continue
 		}
 		r.addIndirect(evidence.Use{ID: file + at.UTC().Format(" 2006-01-02 15"), Kind: evidence.Touch, Path: strings.Clone(file), Time: at})

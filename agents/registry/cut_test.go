@@ -50,6 +50,9 @@ func cut(random *rand.Rand, text string) string {
 func TestCuttingALogCountsNothingTwice(t *testing.T) {
 	for i, agent := range All(logtest.Env("/h")) {
 		t.Run(agent.Name(), func(t *testing.T) {
+			if agent.Name() == "opencode" {
+				t.Skip("its logs have no lines; its own tests delete rows")
+			}
 			home := logtest.Generate(t, loggen.Config{Agent: agent.Name(), Bytes: 4 << 20, Skills: 12, Seed: 3})
 			if agent.Name() == "openclaw" {
 				exportTranscripts(t, home.Dir)

@@ -7,6 +7,7 @@ import (
 	"example.com/st/agents/codex"
 	"example.com/st/agents/gemini"
 	"example.com/st/agents/openclaw"
+	"example.com/st/agents/opencode"
 	"example.com/st/agents/shareonly"
 )
 
@@ -17,6 +18,7 @@ func All(env agents.Env) []agents.Agent {
 		codex.New(env),
 		gemini.New(env),
 		openclaw.New(env),
+		opencode.New(env),
 	}
 }
 

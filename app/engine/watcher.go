@@ -58,6 +58,10 @@ func (w *Watcher) Watch(survey *scan.Survey) {
 			for dir := filepath.Dir(log.Key); !dirs[dir] && evidence.Within(dir, data.Home); dir = filepath.Dir(dir) {
 				dirs[dir] = true
 			}
+			// An agent may keep its logs outside its home.
+			if dir := filepath.Dir(log.Key); !dirs[dir] && log.Profile == "" && filepath.IsAbs(dir) {
+				dirs[dir] = true
+			}
 		}
 	}
 	go func() {

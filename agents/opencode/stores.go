@@ -1,0 +1,151 @@
+package opencode
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"example.com/st/agents/disk"
+	"example.com/st/agents/logfile"
+	"example.com/st/agents/skillfile"
+	"example.com/st/agents/sqlite"
+)
+
+// stores joins all that is stored of one session, by the ids of its messages and parts.
+type stores struct {
+	*logfile.Reading
+	*session
+	reader   *sqlite.Reader
+	buffer   *[]byte
+	messages map[string]*message
+}
+
+// pageRows is how many rows, or the parts of how many messages, are in memory at a time.
+const pageRows = 64
+
+// ordered returns the messages in the order of their times, mostly without their parts.
+func (s *stores) ordered() ([]*message, error) {
+	s.messages = map[string]*message{}
+	// Where several have a message, the one read last is the newest.
+	err := s.files("message", s.id, s.addMessage)
+	for _, path := range s.databases {
+		err = errors.Join(err, s.undone(path),
+			s.page(path, "message", "session_id = ?", func(id, _, text string) { s.addMessage(id, text) }),
+			s.page(path, "session_message", "session_id = ?", s.addServerMessage))
+	}
+	// Ids hold a clock that wraps, so they only break ties.
+	return slices.SortedFunc(maps.Values(s.messages), func(a, b *message) int {
+		return cmp.Or(cmp.Compare(a.created, b.created), strings.Compare(a.id, b.id))
+	}), err
+}
+
+// each gives out messages with their parts, which last until the next call.
+func (s *stores) each(messages []*message, visit func(*message)) error {
+	for some := range slices.Chunk(messages, pageRows) {
+		if err := s.loadParts(some); err != nil {
+			return err
+		}
+		for _, m := range some {
+			slices.SortFunc(m.parts, func(a, b storedPart) int { return strings.Compare(a.id, b.id) })
+			visit(m)
+			m.parts = nil
+		}
+	}
+	return nil
+}
+
+// files gives out the JSON files of a kind that belong to a session or a message.
+func (s *stores) files(kind, owner string, visit func(id, text string)) error {
+	if s.file == "" {
+		return nil
+	}
+	dir := filepath.Join(s.file, "..", "..", "..", kind, filepath.Base(owner))
+	found, problems := logfile.FindFiles(dir, isJSON, nil)
+	for _, file := range found {
+		if text, err := disk.ReadFile(file.Key); err == nil {
+			visit(strings.TrimSuffix(filepath.Base(file.Key), ".json"), text)
+		} else if !skillfile.Absent(err) {
+			s.BadLine()
+		}
+	}
+	if len(problems) > 0 {
+		return errors.New(problems[0].Path + ": " + problems[0].Message)
+	}
+	return nil
+}
+
+// page gives out the rows of a table that meet a condition on the session's id, oldest first. A text lasts until the next call.
+func (s *stores) page(path, table, condition string, visit func(id, kind, text string)) error {
+	// Sorting only the rows' numbers keeps SQLite from reading all their texts for each page.
+	numbers, err := s.reader.Rows(path, sqlite.Query{Table: table, Columns: []string{"(rowid)"}, Rest: "WHERE " + condition + " ORDER BY rowid", Args: []any{s.id}})
+	for some := range slices.Chunk(numbers, pageRows) {
+		args := make([]any, len(some))
+		for i, r := range some {
+			args[i] = r[0].Number
+		}
+		// A row's number is used again after the row is deleted.
+		rest := "NOT INDEXED WHERE rowid IN " + placeholders(len(args)) + " AND " + condition + " ORDER BY rowid"
+		rows, err := s.reader.Rows(path, sqlite.Query{Table: table, Columns: []string{"id", "type", "data"}, Rest: rest, Args: append(args, s.id), Buffer: s.buffer})
+		if err != nil {
+			return err
+		}
+		for _, r := range rows {
+			visit(strings.Clone(r[0].Text), strings.Clone(r[1].Text), r[2].Text)
+		}
+	}
+	return err
+}
+
+func placeholders(n int) string { return "(" + strings.Repeat("?,", n-1) + "?)" }
+
+// undone adds what an undo has deleted from the rows, as the last event about it has it.
+func (s *stores) undone(path string) error {
+	const events = "aggregate_id = ? AND type IN "
+	removed := map[string]bool{}
+	err := s.page(path, "event", events+"('message.removed.1', 'message.part.removed.1')", func(_, _, text string) {
+		removed[strings.Clone(gjson.Get(text, "messageID").Str)] = true
+	})
+	if err != nil || len(removed) == 0 {
+		return err
+	}
+	return s.page(path, "event", events+"('message.updated.1', 'message.part.updated.1')", func(_, _, text string) {
+		if info := gjson.Get(text, "info"); removed[info.Get("id").Str] {
+			s.addMessage(strings.Clone(info.Get("id").Str), info.Raw)
+		} else if part := gjson.Get(text, "part"); removed[part.Get("messageID").Str] {
+			if m := s.messages[part.Get("messageID").Str]; m != nil {
+				m.addPart(strings.Clone(part.Get("id").Str), strings.Clone(part.Raw))
+			}
+		}
+	})
+}
+
+func (s *stores) loadParts(messages []*message) error {
+	var ids []any
+	for _, m := range messages {
+		ids = append(ids, m.id)
+		if err := s.files("part", m.id, m.addPart); err != nil {
+			return err
+		}
+	}
+	buffer := s.buffer
+	for _, path := range s.databases {
+		rows, err := s.reader.Rows(path, sqlite.Query{
+			Table: "part", Columns: []string{"message_id", "id", "data"}, Rest: "WHERE message_id IN " + placeholders(len(ids)), Args: ids, Buffer: buffer,
+		})
+		if err != nil {
+			return err
+		}
+		for _, r := range rows {
+			if m := s.messages[r[0].Text]; m != nil {
+				m.addPart(r[1].Text, r[2].Text)
+			}
+		}
+		buffer = nil // it holds the first database's parts
+	}
+	return nil
+}
