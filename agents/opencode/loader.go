@@ -78,6 +78,10 @@ func parse(file *skillfile.File) (front *skillfile.Frontmatter, body string, fen
 	}
 	header, body, closed := strings.Cut("\n"+rest, "\n---")
 	header = strings.TrimPrefix(header, "\n") + "\n"
+	// To its YAML parser a tab at the start of a line is no fault, and no indentation either.
+	for strings.Contains(header, "\n\t") {
+		header = strings.ReplaceAll(header, "\n\t", "\n")
+	}
 	// The repair looks for the header by a stricter pattern.
 	if closed && first == "---" && !file.BOM() {
 		return file.ParseOrRepair(header, repairLine), body, true
