@@ -1,9 +1,8 @@
-// Package intent guesses from a prompt's words what kind of work it asks for.
+// Package intent reads what kind of work a prompt asks for. That labels nothing until the steps bear it out.
 package intent
 
 import (
 	"strings"
-	"unicode"
 )
 
 // Intent is what a piece of work is for. It is empty where nothing shows that.
@@ -19,47 +18,72 @@ const (
 	Document  Intent = "document"
 )
 
+// Work names the kind of work in a sentence. It is empty for no intent.
+func (i Intent) Work() string {
+	return map[Intent]string{
+		Debug: "fixing a fault", Implement: "writing new code", Refactor: "refactoring", Test: "testing", Explore: "looking something up", Document: "writing documentation",
+	}[i]
+}
+
 // requestBytes is how much of a prompt is taken for the request; the rest is detail.
 const requestBytes = 240
 
-// Of reads the intent from the first telling word of an English prompt. A verb of
-// making yields to its object, so that "add tests" is about testing.
-func Of(prompt string) (intent Intent) {
-	const reach = 4
-	since := 0
-	request := strings.ToLower(prompt[:min(len(prompt), requestBytes)])
-	for word := range strings.FieldsFuncSeq(request, func(r rune) bool { return !unicode.IsLetter(r) }) {
-		told := ofWord(word)
-		switch {
-		case intent == "" && told != Implement && told != "":
-			return told
-		case intent == "":
-			intent = told
-		case since == reach, word == "and", word == "with":
-			return intent
-		case told == Test, told == Document:
-			return told
-		default:
-			since++
-		}
-	}
-	return intent
-}
+var sentenceEnds = strings.NewReplacer("! ", ". ", "? ", ". ", "; ", ". ")
 
-func ofWord(word string) Intent {
-	switch word {
-	case "fix", "debug", "bug", "broken", "fails", "failing", "crash", "crashes", "error", "regression", "flaky":
-		return Debug
-	case "add", "implement", "create", "build", "write", "support", "feature":
-		return Implement
-	case "refactor", "rename", "extract", "simplify", "restructure", "reorganize", "reorganise", "cleanup", "tidy":
-		return Refactor
-	case "test", "tests", "coverage", "tdd":
-		return Test
-	case "explain", "understand", "explore", "investigate", "review", "inspect", "how", "where":
-		return Explore
-	case "document", "documentation", "docs", "readme", "changelog", "docstring", "docstrings":
-		return Document
+// Of reads the intent from the first sentence of an English prompt that starts with a known verb.
+// The same word later in a sentence, or as part of a file's name, says nothing of what is asked.
+func Of(prompt string) Intent {
+	for line := range strings.Lines(strings.ToLower(prompt[:min(len(prompt), requestBytes)])) {
+		for sentence := range strings.SplitSeq(sentenceEnds.Replace(line), ". ") {
+			if asked := ofSentence(strings.Fields(sentence)); asked != "" {
+				return asked
+			}
+		}
 	}
 	return ""
 }
+
+func ofSentence(words []string) Intent {
+	for i, word := range words {
+		switch bare(word) {
+		case "", "please", "can", "could", "would", "you", "i", "we", "want", "need", "to", "help", "me", "let's", "lets", "now", "ok", "okay", "then", "just":
+			continue
+		case "fix", "debug":
+			return Debug
+		case "refactor", "rename", "simplify", "restructure", "reorganize", "reorganise", "tidy":
+			return Refactor
+		case "test":
+			return Test
+		case "document":
+			return Document
+		case "explain", "explore", "investigate", "how", "where", "why":
+			return Explore
+		case "add", "implement", "create", "build", "write":
+			return ofObject(words[i+1:], Implement)
+		case "update", "improve":
+			return ofObject(words[i+1:], "")
+		}
+		break
+	}
+	return ""
+}
+
+// ofObject lets the thing that is made decide, so that "add tests" is about testing and "create a release" about no code.
+func ofObject(words []string, otherwise Intent) Intent {
+	const longestObject = 4
+	for _, word := range words[:min(len(words), longestObject)] {
+		switch bare(word) {
+		case "and", "with", "for", "to", "that", "in":
+			return otherwise
+		case "test", "tests", "coverage":
+			return Test
+		case "documentation", "docs", "readme", "docstring", "docstrings":
+			return Document
+		case "release", "tag", "commit", "branch", "pr", "changelog":
+			otherwise = ""
+		}
+	}
+	return otherwise
+}
+
+func bare(word string) string { return strings.Trim(word, `.,:;!?*-"`) }

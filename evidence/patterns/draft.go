@@ -11,7 +11,6 @@ import (
 	"unicode/utf8"
 
 	"example.com/st/evidence"
-	"example.com/st/evidence/intent"
 	"example.com/st/evidence/scan"
 	"example.com/st/evidence/secret"
 )
@@ -243,21 +242,11 @@ func (p *Pattern) describe(request []string) string {
 	commands := p.commands()
 	whenToUse := "a task calls for " + commands[0]
 	if last := commands[len(commands)-1]; len(commands) > 1 {
-		whenToUse += " through to " + last
+		whenToUse += " and then " + last
 	}
-	switch p.Intent {
-	case intent.Debug:
-		whenToUse = "fixing a bug or a failing check, or when " + whenToUse
-	case intent.Implement:
-		whenToUse = "making a change that needs " + strings.Join(commands[:min(2, len(commands))], " or ")
-	case intent.Refactor:
-		whenToUse = "refactoring or tidying code, or when " + whenToUse
-	case intent.Test:
-		whenToUse = "writing or running tests, or when " + whenToUse
-	case intent.Document:
-		whenToUse = "updating the documentation, or when " + whenToUse
-	case intent.Explore:
-		whenToUse = "looking into how something stands, and " + whenToUse
+	// The intent only narrows this. As a trigger of its own it would fire the skill for any such work.
+	if work := p.Intent.Work(); work != "" {
+		whenToUse += ", as part of " + work
 	}
 	if len(request) > 0 {
 		whenToUse = fmt.Sprintf("the user asks for something like '%s', or wants to run %s", strings.Join(request, " "), commands[0])

@@ -2,8 +2,10 @@ package patterns
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/intent"
@@ -20,166 +22,217 @@ const (
 	ExploreThenImplement Method = "explore then implement"
 )
 
-// labelled is how many of the newest occurrences the labels are drawn from, and lead how
-// many steps of its turn before an occurrence count as its own.
-const labelled, lead = 50, 40
+// labelSample is how many of the newest occurrences the labels are drawn from, and leadIn how many
+// steps of its turn before an occurrence are looked at too.
+const labelSample, leadIn = 50, 40
 
-// callRole is what a call means for the method.
+// callRole is what a call means for the labels.
 type callRole byte
 
 const (
-	looked     callRole = 'l'
-	wroteCode  callRole = 'c'
-	wroteTest  callRole = 't'
-	wroteProse callRole = 'd'
-	testFailed callRole = 'F'
-	testPassed callRole = 'P'
-	// Other checks are lint, type check and build.
-	checkFailed callRole = 'f'
-	checkPassed callRole = 'p'
-	testUnknown callRole = '?'
+	looked callRole = iota
+	wroteCode
+	wroteTest
+	wroteProse
+	testFailed
+	testPassed
+	// The other checks are lint, type check and build.
+	checkFailed
+	checkPassed
 )
 
-// roleSequence is the roles of some calls, and the files that they changed.
-type roleSequence struct {
-	roles []callRole
-	files []string
+// roles is what some calls did, in order.
+type roles []callRole
+
+// label gives the pattern each label that two thirds of its occurrences show.
+func (p *Pattern) label() {
+	var intents []intent.Intent
+	var methods []Method
+	var named []string
+	recent := p.Occurrences[:min(labelSample, len(p.Occurrences))]
+	for i := range recent {
+		o := &recent[i]
+		own, _ := o.work(0)
+		// What else went on in the turn says nothing of steps that change no code, such as those of a commit.
+		if !own.has(wroteCode) {
+			intents = append(intents, o.intentWithoutCode(own))
+			continue
+		}
+		all, files := o.work(leadIn)
+		asked := o.prompt().intent
+		intents, methods = append(intents, all.intent(asked)), append(methods, all.method(asked))
+		named = append(named, architectures(o.thread.log, files)...)
+	}
+	p.Architecture = agreed(named, len(recent))
+	p.Intent, p.Method = cmp.Or(agreed(intents, len(recent))...), cmp.Or(agreed(methods, len(recent))...)
 }
 
-// label gives the pattern what at least half of its occurrences show.
-func (p *Pattern) label() {
-	var asked, shown []intent.Intent
-	var methods []Method
-	var styles []string
-	recent := p.Occurrences[:min(labelled, len(p.Occurrences))]
-	for _, o := range recent {
-		s, prompt := o.roles(), o.prompt()
-		method := s.method(prompt.intent)
-		asked, shown, methods = append(asked, prompt.intent), append(shown, s.intent(method)), append(methods, method)
-		styles = append(styles, architectures(s.files)...)
-	}
-	p.Intent, p.Method = cmp.Or(usual(asked), usual(shown)), usual(methods)
-	p.Architecture = slices.DeleteFunc(byFrequency(styles), func(style string) bool { return 2*count(styles, style) < len(recent) })
+// agreed returns the labels that two thirds of so many occurrences have.
+func agreed[T ~string](labels []T, occurrences int) []T {
+	return slices.DeleteFunc(byFrequency(labels), func(label T) bool { return 3*count(labels, label) < 2*occurrences })
 }
 
 func (o *Occurrence) prompt() *prompt { return o.thread.calls[o.tokens[0].call].prompt }
 
-// roles returns those of the occurrence's calls, and of the calls that led up to it in its turn.
-func (o *Occurrence) roles() roleSequence {
+// work returns the roles and the edited files of the occurrence's calls, and of those within so many steps before it in its turn.
+func (o *Occurrence) work(earlier int32) (roles, []string) {
 	t := o.thread
 	first, last, before := t.calls[o.tokens[0].call], t.calls[o.tokens[len(o.tokens)-1].call], call{}
 	for _, c := range slices.Backward(t.calls[:o.tokens[0].call]) {
-		if c.prompt != first.prompt || c.place < first.place-lead {
+		if c.prompt != first.prompt || c.place < first.place-earlier {
 			before = c
 			break
 		}
 	}
-	return roleSequence{t.roles[before.roles:last.roles], t.files[before.files:last.files]}
+	return t.roles[before.roles:last.roles], t.files[before.files:last.files]
 }
 
-func (s *roleSequence) addRoles(call *evidence.Step) {
+func (t *thread) addRoles(call *evidence.Step) {
 	if call.Action == evidence.ActionSearch || len(call.Reads) > 0 {
-		s.roles = append(s.roles, looked)
+		t.roles = append(t.roles, looked)
 	}
 	for _, edit := range call.Edits {
-		wrote := wroteCode
-		if isProse(edit.Path) {
-			wrote = wroteProse
-		} else if isTestFile(edit.Path) {
-			wrote = wroteTest
+		t.files = append(t.files, edit.Path)
+		switch file := inProject(t.log, edit.Path); {
+		case isProse(file):
+			t.roles = append(t.roles, wroteProse)
+		case isTestFile(file):
+			t.roles = append(t.roles, wroteTest)
+		case isCode(file):
+			t.roles = append(t.roles, wroteCode)
 		}
-		s.roles, s.files = append(s.roles, wrote), append(s.files, edit.Path)
 	}
 	for _, c := range call.Commands {
-		switch test, outcome := c.Check == evidence.CheckTest, outcomeOf(call, c); {
+		failed, passed := checkFailed, checkPassed
+		if c.Check == evidence.CheckTest {
+			failed, passed = testFailed, testPassed
+		}
+		switch outcome := outcomeOf(call, c); {
 		case c.Check == "":
-		case test && outcome == evidence.Failed:
-			s.roles = append(s.roles, testFailed)
-		case test && outcome == evidence.Success:
-			s.roles = append(s.roles, testPassed)
-		case test:
-			s.roles = append(s.roles, testUnknown)
 		case outcome == evidence.Failed:
-			s.roles = append(s.roles, checkFailed)
+			t.roles = append(t.roles, failed)
 		case outcome == evidence.Success:
-			s.roles = append(s.roles, checkPassed)
+			t.roles = append(t.roles, passed)
 		}
 	}
 }
 
 // has reports whether the roles come in this order, whatever lies between.
-func (s *roleSequence) has(wanted ...callRole) bool {
-	for _, b := range s.roles {
-		if len(wanted) > 0 && b == wanted[0] {
+func (r roles) has(wanted ...callRole) bool {
+	for _, role := range r {
+		if len(wanted) > 0 && role == wanted[0] {
 			wanted = wanted[1:]
 		}
 	}
 	return len(wanted) == 0
 }
 
-func (s *roleSequence) method(asked intent.Intent) Method {
-	before := roleSequence{roles: s.roles[:max(0, slices.Index(s.roles, wroteCode))]}
-	switch {
-	case before.has(wroteTest, testFailed) && s.has(wroteCode, testPassed):
+func (r roles) beforeCode() roles { return r[:slices.Index(r, wroteCode)] }
+
+// method is for work that changed code.
+func (r roles) method(asked intent.Intent) Method {
+	switch before := r.beforeCode(); {
+	case before.has(wroteTest, testFailed) && r.has(wroteCode, testPassed):
 		return TestFirst
-	case s.has(testFailed, looked, wroteCode, testPassed), s.has(checkFailed, looked, wroteCode, checkPassed):
+	case before.has(testFailed, looked) && r.has(wroteCode, testPassed), before.has(checkFailed, looked) && r.has(wroteCode, checkPassed):
 		return SystematicDebugging
-	case before.has(testPassed) && s.has(wroteCode, testPassed) && !s.has(testFailed) && !s.has(wroteTest) && cmp.Or(asked, intent.Refactor) == intent.Refactor:
+	case asked == intent.Refactor && before.has(testPassed) && r.has(wroteCode, testPassed) && !r.has(testFailed) && !r.has(wroteTest):
 		return SafeRefactoring
-	case before.has(looked, looked, looked):
+	case asked == intent.Implement && before.has(looked, looked, looked):
 		return ExploreThenImplement
 	}
 	return ""
 }
 
-// intent is what the steps show, for when the prompts do not say.
-func (s *roleSequence) intent(method Method) intent.Intent {
-	before := roleSequence{roles: s.roles[:max(0, slices.Index(s.roles, wroteCode))]}
-	switch {
-	case method == SafeRefactoring:
-		return intent.Refactor
-	case method != TestFirst && (before.has(testFailed) || before.has(checkFailed)):
+// intent is for work that changed code. An edit does not show what it is for, unless it makes a failing check pass.
+func (r roles) intent(asked intent.Intent) intent.Intent {
+	switch before := r.beforeCode(); {
+	case asked == intent.Debug, asked == intent.Implement, asked == intent.Refactor, asked == intent.Test && r.has(wroteTest):
+		return asked
+	case before.has(testFailed) && !before.has(wroteTest) && r.has(wroteCode, testPassed), before.has(checkFailed) && r.has(wroteCode, checkPassed):
 		return intent.Debug
-	case s.has(wroteCode):
-		return intent.Implement
-	case s.has(wroteTest):
+	}
+	return ""
+}
+
+func (o *Occurrence) intentWithoutCode(own roles) intent.Intent {
+	all := func(is func(*token) bool) bool {
+		return !slices.ContainsFunc(o.tokens, func(t *token) bool { return !is(t) })
+	}
+	ranTests := slices.ContainsFunc(o.tokens, func(t *token) bool { return t.check == evidence.CheckTest })
+	switch asked := o.prompt().intent; {
+	case own.has(wroteTest), ranTests && asked == intent.Test, all(func(t *token) bool { return t.check == evidence.CheckTest }):
 		return intent.Test
-	case s.has(wroteProse):
+	case own.has(wroteProse) && asked == intent.Document:
 		return intent.Document
-	case s.has(testPassed), s.has(testFailed), s.has(testUnknown):
-		return intent.Test
-	case len(s.roles) > 2 && count(s.roles, looked) == len(s.roles):
+	case all(func(t *token) bool { return onlyReads(t.name) }):
 		return intent.Explore
 	}
 	return ""
 }
 
-// architectures names the designs whose parts the changed files are named for. It looks
-// only at the last folders of a path, since those above may be anything.
-func architectures(files []string) (names []string) {
-	var tails strings.Builder
-	for _, file := range files {
-		parts := strings.Split(strings.ToLower(file), "/")
-		tails.WriteString(strings.Join(parts[max(0, len(parts)-3):], "/") + "\n")
+// onlyReads reports whether a step's subcommand, or the first word of its MCP tool, is a verb of reading.
+func onlyReads(step string) bool {
+	at := strings.LastIndexAny(step, " /")
+	words := wordsOf(step[at+1:])
+	if at < 0 || len(words) == 0 || len(words) > 1 && !strings.HasPrefix(step, mcpStep) || strings.HasPrefix(step, editStep) {
+		return false
 	}
-	for _, design := range []struct {
-		name  string
-		parts []string
-	}{
-		{"MVC", []string{"model", "controller"}}, {"MVC", []string{"view", "controller"}}, {"MVVM", []string{"viewmodel"}},
-		{"repository", []string{"repositor", "service"}}, {"ports and adapters", []string{"ports/", "adapter"}},
-		{"factory", []string{"factor"}}, {"strategy", []string{"strateg"}}, {"observer", []string{"observer"}},
-	} {
-		missing := func(part string) bool { return !startsWord(tails.String(), part) }
-		if !slices.ContainsFunc(design.parts, missing) && !slices.Contains(names, design.name) {
+	return slices.Contains([]string{"get", "describe", "list", "ls", "ps", "show", "view", "log", "logs", "status", "diff", "blame", "inspect", "search", "read"}, words[0])
+}
+
+// designs has the parts for which the files or folders of each architecture are named.
+var designs = []struct {
+	name  string
+	parts []string
+}{
+	{"MVC", []string{"model", "controller"}}, {"MVC", []string{"view", "controller"}}, {"MVVM", []string{"viewmodel"}},
+	{"repository", []string{"repository", "service"}}, {"ports and adapters", []string{"port", "adapter"}},
+	{"factory", []string{"factory"}}, {"strategy", []string{"strategy"}}, {"observer", []string{"observer"}},
+}
+
+// architectures names the designs that have all their parts among the edited code.
+func architectures(log *evidence.Log, files []string) (names []string) {
+	var parts []string
+	for _, file := range files {
+		if file = inProject(log, file); isCode(file) && !isTestFile(file) {
+			for name := range strings.SplitSeq(strings.TrimSuffix(file, path.Ext(file)), "/") {
+				parts = append(parts, partNamed(name))
+			}
+		}
+	}
+	for _, design := range designs {
+		if unshared(design.parts, parts) == 0 {
 			names = append(names, design.name)
 		}
 	}
-	return names
+	return slices.Compact(names)
 }
 
-// startsWord reports whether part starts a word of the paths, or ends a file's stem as in UserController.java.
-func startsWord(paths, part string) bool {
-	return strings.HasPrefix(paths, part) || slices.ContainsFunc([]string{"/" + part, "\n" + part, "_" + part, "." + part, "-" + part, part + "."},
-		func(form string) bool { return strings.Contains(paths, form) })
+// partNamed returns the last word of a name in the singular: user_factory is a factory, and factory_reset is not.
+func partNamed(name string) string {
+	words := wordsOf(name)
+	if len(words) == 0 {
+		return ""
+	}
+	last := words[len(words)-1]
+	if stem, plural := strings.CutSuffix(last, "ies"); plural {
+		return stem + "y"
+	}
+	if last = strings.TrimSuffix(last, "s"); last == "model" && slices.Contains(words, "view") {
+		return "viewmodel"
+	}
+	return last
+}
+
+// wordsOf splits a name at punctuation and where a capital follows a small letter, and puts it in lower case.
+func wordsOf(name string) []string {
+	var spaced []rune
+	for _, r := range name {
+		if unicode.IsUpper(r) && len(spaced) > 0 && unicode.IsLower(spaced[len(spaced)-1]) {
+			spaced = append(spaced, ' ')
+		}
+		spaced = append(spaced, r)
+	}
+	return strings.FieldsFunc(strings.ToLower(string(spaced)), notInWord)
 }

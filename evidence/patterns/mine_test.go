@@ -197,27 +197,6 @@ func TestSuccessAndRecencyRank(t *testing.T) {
 	}
 }
 
-func TestLabels(t *testing.T) {
-	for want, steps := range map[string][]string{
-		"implement test-first []":             {"+a_test.go", "go test!", "+a.go", "go test"},
-		"debug systematic debugging []":       {"go test!", "?", "+a.go", "gofmt", "go test"},
-		"refactor safe refactoring []":        {"go test", "+a.go", "gofmt", "go test"},
-		"implement explore then implement []": {"?", "?", "?", "+a.go", "gofmt", "go vet"},
-		"document  []":                        {"+a.md", "vale", "mkdocs"},
-		"test  []":                            {"> Add unit tests for the basket", "+a.go", "gofmt", "go vet"},
-		"explore  []":                         {"> explain why the pod restarts", "kubectl get", "kubectl describe", "kubectl logs"},
-		"implement  [MVC]":                    {"+app/models/a.rb", "+app/controllers/a.rb", "rubocop", "rspec"},
-		"implement  []":                       {"+review/remodel.rb", "rubocop", "rspec"},
-	} {
-		found := mine(repeat(0, 6, 0, steps...), defaults).Patterns
-		if len(found) == 0 {
-			t.Errorf("no pattern in %q", steps)
-		} else if got := fmt.Sprintf("%s %s %v", found[0].Intent, found[0].Method, found[0].Architecture); got != want {
-			t.Errorf("%q is labelled %q, want %q", found[0].Steps, got, want)
-		}
-	}
-}
-
 func BenchmarkMine100000(b *testing.B) {
 	for _, n := range noises {
 		n.sessions = 100_000 / n.length

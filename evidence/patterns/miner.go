@@ -28,8 +28,9 @@ type thread struct {
 	log    *evidence.Log
 	calls  []call
 	tokens []token
-	// roleSequence is that of all its calls.
-	roleSequence
+	// roles and files are what all its calls did and edited.
+	roles roles
+	files []string
 }
 
 // call is what is kept of a tool call.
@@ -39,7 +40,7 @@ type call struct {
 	prompt *prompt
 	// place counts the thread's steps before it, the model's messages included.
 	place int32
-	// roles and files are where the call's own end among the thread's.
+	// roles and files count those of the thread up to and including this call.
 	roles, files int32
 }
 
@@ -88,7 +89,7 @@ func (m *Miner) Add(stepLog *evidence.StepLog) {
 		}
 	}
 	if len(t.tokens) > 0 {
-		// The copies have no room to spare.
+		// Cloning frees the capacity that append left unused.
 		t.calls, t.tokens = slices.Clone(t.calls), slices.Clone(t.tokens)
 		m.threads = append(m.threads, t)
 	}

@@ -23,8 +23,9 @@ type Pattern struct {
 	// Lift is how many times more often it occurs than it would by chance.
 	Lift float64 `json:"lift"`
 	// SuccessRate is nil when no agent told how a step ended.
-	SuccessRate  *float64      `json:"success_rate"`
-	Confidence   float64       `json:"confidence"`
+	SuccessRate *float64 `json:"success_rate"`
+	Confidence  float64  `json:"confidence"`
+	// Intent, Method and Architecture are empty unless most occurrences show them.
 	Intent       intent.Intent `json:"intent"`
 	Method       Method        `json:"method"`
 	Architecture []string      `json:"architecture"`

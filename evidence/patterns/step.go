@@ -106,41 +106,6 @@ func isRoutineLook(step string) bool {
 	return false
 }
 
-// fileKind is a glob for the files that play the same part as this one.
-func fileKind(file string) string {
-	file = strings.ReplaceAll(file, `\`, "/")
-	base, extension := path.Base(file), path.Ext(file)
-	stem := strings.TrimSuffix(base, extension)
-	switch base {
-	case "package.json", "go.mod", "Cargo.toml", "pyproject.toml", "requirements.txt", "README.md", "CHANGELOG.md",
-		"CLAUDE.md", "AGENTS.md", "GEMINI.md", evidence.SkillFile:
-		return base
-	}
-	for _, mark := range []string{"_test", ".test", "_spec", ".spec", "Test"} {
-		if strings.HasSuffix(stem, mark) {
-			return "*" + mark + extension
-		}
-	}
-	switch {
-	case extension == "" || stem == "":
-		return base
-	case strings.HasPrefix(stem, "test_"):
-		return "test_*" + extension
-	case strings.Contains(file, "/.github/workflows/"):
-		return "workflows/*" + extension
-	}
-	return "*" + extension
-}
-
-func isTestFile(file string) bool {
-	kind := strings.ToLower(fileKind(file))
-	return strings.Contains(kind, "test") || strings.Contains(kind, "spec") || strings.Contains(file, "/tests/") || strings.Contains(file, "/__tests__/")
-}
-
-func isProse(file string) bool {
-	return slices.Contains([]string{".md", ".mdx", ".rst", ".adoc"}, path.Ext(file))
-}
-
 // ignores reports whether one of the user's names or globs means a call's tool or server, or the step or its program.
 func ignores(names []string, call *evidence.Step, step string) bool {
 	if len(names) == 0 {

@@ -93,8 +93,9 @@ func percent(rate *float64) string {
 	return fmt.Sprintf("%.0f%%", 100**rate)
 }
 
+// kindOf words the labels. An architecture is known only from the names of files, and says so.
 func kindOf(pattern *patterns.Pattern) string {
-	return joinKnown(append([]string{string(pattern.Intent), string(pattern.Method)}, pattern.Architecture...)...)
+	return joinKnown(pattern.Intent.Work(), string(pattern.Method), onlyIf(len(pattern.Architecture) > 0, "file names suggest "+wording.List(pattern.Architecture)))
 }
 
 // statusText says what has become of a pattern, or where to get a skill for it.
@@ -141,7 +142,7 @@ func PatternCard(p *style.Page, pattern *patterns.Pattern, now time.Time) {
 		if pattern.Lift <= 1000 {
 			odds = fmt.Sprintf("%.3g times as often as chance would give", min(pattern.Lift, 999))
 		}
-		facts = append(facts, [2]string{"seen in", figures(pattern, now)}, [2]string{"lift", odds})
+		facts = append(facts, [2]string{"seen in", figures(pattern, now)}, [2]string{"occurs", odds})
 	}
 	Facts(p, facts)
 }
