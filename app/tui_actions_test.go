@@ -165,7 +165,7 @@ func TestTheMenuDoesWhatItsKeysDo(t *testing.T) {
 	d := drive(demoConsole(t), 100, 30)
 	d.shows(t, ":read space file enter", `\[File\]`, "!Actions")
 	d.shows(t, ":window enter", "Window", "14 days +✓")
-	d.shows(t, "esc :nonsense enter", "Nothing fits")
+	d.shows(t, "esc :nonsense enter", "Nothing matches")
 }
 
 func TestTheWindowChangesFiresAndSparkline(t *testing.T) {
@@ -176,8 +176,8 @@ func TestTheWindowChangesFiresAndSparkline(t *testing.T) {
 
 func TestTheBudgetUnfolds(t *testing.T) {
 	d := drive(demoConsole(t), 100, 50)
-	d.shows(t, "3 tab", `more \(--all\)`)
-	d.shows(t, "enter", "test-helper", `!--all`)
+	d.shows(t, "3 tab", `more \(enter lists them\)`, `!--all`)
+	d.shows(t, "enter", "test-helper", `!lists them`)
 }
 
 func TestALongPasteArrivesWhole(t *testing.T) {
@@ -185,7 +185,7 @@ func TestALongPasteArrivesWhole(t *testing.T) {
 	d.press("3 left left enter")
 	d.send(tea.PasteMsg{Content: strings.Repeat("é ", 300) + "slow\nquery"})
 	d.shows(t, "", "é slow query")
-	d.shows(t, "enter", "sql-review fits best")
+	d.shows(t, "enter", "sql-review matches best")
 }
 
 func TestHelpExplainsEveryView(t *testing.T) {

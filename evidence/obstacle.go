@@ -66,6 +66,36 @@ const (
 	ForeignSyntax   Cause = "foreign-syntax"
 )
 
+// Reason words a cause that keeps a skill from the model, as a part of a sentence. It is for where no finding gives the details.
+func (c Cause) Reason() string {
+	switch c {
+	case WrongFolder:
+		return "it is in a folder that the agent does not read"
+	case WrongLayout:
+		return "its file is misnamed or misplaced"
+	case OtherProject, OtherProfile:
+		return "it belongs to another project or profile"
+	case InvalidYAML, BadFrontmatter, BadDescription, BadName:
+		return "its frontmatter is faulty"
+	case ManualOnly:
+		return "only the user may call it"
+	case TurnedOff:
+		return "it is switched off"
+	case Gated:
+		return "something that it requires is missing"
+	case ShadowedBy, NameClash:
+		return "something else has its name"
+	case BadSettings:
+		return "a settings file is invalid"
+	case BadPlugin, NotInstalled:
+		return "its plugin does not load"
+	case Orphan, Unreadable, Unreachable:
+		return "its file is gone or cannot be read"
+	default:
+		return "something keeps it from the model"
+	}
+}
+
 // Effect is what an obstacle does to a skill.
 type Effect string
 

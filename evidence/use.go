@@ -58,6 +58,34 @@ const (
 	RefusedModel Refusal = "model-refused"
 )
 
+// Reason words why a call failed, as a part of a sentence.
+func (r Refusal) Reason() string {
+	switch r {
+	case RefusedUnknown:
+		return "the session had no skill of that name"
+	case RefusedByRule:
+		return "a permission rule denied it"
+	case RefusedByUser:
+		return "it needed approval and got none"
+	case RefusedDisabled:
+		return "the skill was switched off"
+	case RefusedManual:
+		return "only the user may call the skill"
+	case RefusedNoTool:
+		return "the session was not allowed the tool that loads skills"
+	case RefusedCommand:
+		return "a shell command that the skill runs as it loads failed"
+	case RefusedCommandUnapproved:
+		return "a shell command that the skill runs as it loads needs approval, and the agent cannot ask for that while loading"
+	case RefusedCommandDenied:
+		return "a permission rule denies a shell command that the skill runs as it loads"
+	case RefusedCommandUnchecked:
+		return "the permission check stopped a shell command that the skill runs as it loads, because of a variable, a nested command or a file that it may not touch"
+	default:
+		return "the call returned an error"
+	}
+}
+
 // OfCommand reports whether a command in the skill's body cut the load short.
 func (r Refusal) OfCommand() bool {
 	return r == RefusedCommand || r == RefusedCommandUnapproved || r == RefusedCommandDenied || r == RefusedCommandUnchecked

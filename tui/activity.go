@@ -33,11 +33,11 @@ func (m *Model) today(data *Data) (pane.Screen, error) {
 	today := activity.Today(from)
 	slices.Reverse(today.Traces)
 	lines := view.Branches(today.Traces, false, nil)
-	list := pane.ListOf(view.Executions(lines, today), "No skill has run today. Use your agent, or wrap a script in `st exec --skill NAME -- COMMAND`.")
-	list.ID, list.Terms = func(i int) string { return lines[i].Trace.ID }, runOfSkillTerms
+	list := pane.ListOf(view.Executions(lines, today), "No skill has fired today. Use your agent, or wrap a script in `st exec --skill NAME -- COMMAND`.")
+	list.ID, list.Terms = func(i int) string { return lines[i].Trace.ID }, traceTerms
 	list.Head = func(p *style.Page, _ int) {
 		if today.Totals.Executions > 0 {
-			p.Cells("", style.Cell{Text: wording.Count(today.Totals.Executions, "run") + " today", Look: &style.Bold}, style.Text(": "+view.ExecutionTotals(today.Totals)))
+			p.Cells("", style.Cell{Text: wording.Count(today.Totals.Executions, "fire") + " today", Look: &style.Bold}, style.Text(": "+view.ExecutionTotals(today.Totals)))
 		}
 	}
 	list.Preview = func(p *style.Page, i int) { view.Tree(p, lines[i].Trace) }

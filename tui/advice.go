@@ -81,7 +81,7 @@ func (m *Model) prescriptions(data *Data) (pane.Screen, error) {
 		Terms:        prescriptionTerms,
 		Empty:        "Nothing to fix. Advice shows here when a skill is broken, hidden, vague or unused.",
 		RowKeys: []pane.RowAction{pane.OnRow(keys.Evidence, func(i int) tea.Msg {
-			return pane.Push(string(groups[i].Cause), &pane.Doc{
+			return pane.Push("evidence", &pane.Doc{
 				Text: func(p *style.Page) { prescription(p, groups[i]) }, Terms: fixTerms,
 				Keys: []pane.Action{pane.On(keys.Apply, func() tea.Msg {
 					m.pop() // the page would be out of date afterwards
@@ -127,7 +127,10 @@ func (m *Model) applyPrescriptions(all *diagnosis.Prescriptions, groups []*diagn
 func (m *Model) budget(data *Data) (pane.Screen, error) {
 	budgets := m.backend.Skills.BudgetsOf(data.Health)
 	page := func(all bool) *pane.Doc {
-		return &pane.Doc{Text: func(p *style.Page) { view.Budgets(p, budgets, all) }, Terms: budgetTerms}
+		return &pane.Doc{Text: func(p *style.Page) {
+			p.ShowAllKey = keys.AllRows.Help().Key
+			view.Budgets(p, budgets, all)
+		}, Terms: budgetTerms}
 	}
 	short := page(false)
 	short.Keys = []pane.Action{pane.On(keys.AllRows, func() tea.Msg { return pane.Push("budget", page(true)) })}
@@ -149,11 +152,11 @@ func (m *Model) dormant(data *Data) (pane.Screen, error) {
 func (m *Model) missed(data *Data) (pane.Screen, error) {
 	missed := m.backend.Scanner.Missed(data.Health, time.Time{})
 	misses := missed.Misses
-	list := pane.ListOf(view.Misses(misses, true), "None of the "+wording.Count(missed.Prompts, "prompt")+" in the logs fitted a skill that then did not fire. Press r to look again.")
+	list := pane.ListOf(view.Misses(misses, true), "None of the "+wording.Count(missed.Prompts, "prompt")+" in the logs matched a skill that then did not fire. Press r to look again.")
 	list.ID, list.Terms = func(i int) string { return misses[i].Session + misses[i].Skill + misses[i].Time.String() }, missedTerms
 	list.Head = func(p *style.Page, _ int) {
 		if len(misses) > 0 {
-			p.Styledf(style.Faint, "Leads, from shared words: a skill fitted these prompts and did not fire.")
+			p.Styledf(style.Faint, "The words of these prompts matched a skill that then did not fire. No model was asked.")
 		}
 	}
 	list.Note = func(p *style.Page, i int) {

@@ -16,10 +16,10 @@ import (
 	"example.com/st/tui/view"
 )
 
-// latestRuns is how many runs of a skill are read whole, to draw them as trees.
-const latestRuns = 30
+// latestFires is how many fires of a skill are read whole, to draw them as trees.
+const latestFires = 30
 
-// fires lists a skill's activations and self-reported runs, under the totals of the window.
+// fires lists a skill's fires, self-reported ones included, under the totals of the window.
 func (m *Model) fires(data *Data, folder health.Folder) (pane.Screen, error) {
 	report := data.Health
 	all, err := m.backend.Activity.Of(report, report.Start())
@@ -30,12 +30,12 @@ func (m *Model) fires(data *Data, folder health.Folder) (pane.Screen, error) {
 	if err != nil {
 		return nil, err
 	}
-	trees := view.First(detail.Traces, latestRuns)
+	trees := view.First(detail.Traces, latestFires)
 	if err := m.backend.Activity.Complete(all, trees); err != nil {
 		return nil, err
 	}
 	entries := withReported(report.History(folder, time.Time{}).Activations, detail.Traces)
-	list := pane.ListOf(view.HistoryEntries(entries, false, report.Agents), "No activation is on record. The Why pane says what may be in the way.")
+	list := pane.ListOf(view.HistoryEntries(entries, false, report.Agents), "No fire is on record. The Why pane says what may be the reason.")
 	list.Terms = fireTerms
 	list.Copy = func(i int) string { return entries[i].Session }
 	list.Head = func(p *style.Page, _ int) { view.SkillTotals(p, detail, report.Days) }
@@ -58,12 +58,12 @@ func (m *Model) fires(data *Data, folder health.Folder) (pane.Screen, error) {
 	return list, nil
 }
 
-// withReported adds the runs that no log shows to a history, which stays newest first.
-func withReported(entries []health.HistoryEntry, runs []*activity.Trace) []health.HistoryEntry {
-	for _, run := range runs {
-		if !run.Logged {
+// withReported adds the fires that no log shows to a history, which stays newest first.
+func withReported(entries []health.HistoryEntry, traces []*activity.Trace) []health.HistoryEntry {
+	for _, t := range traces {
+		if !t.Logged {
 			entries = append(entries, health.HistoryEntry{
-				Time: run.Started, Skill: run.Skill, By: evidence.Actor("self-report"), Outcome: run.Status, Project: run.Project, Session: run.Session, Tokens: run.Tokens, Tools: run.Tools,
+				Time: t.Started, Skill: t.Skill, By: evidence.Actor("self-report"), Outcome: t.Status, Project: t.Project, Session: t.Session, Tokens: t.Tokens, Tools: t.Tools,
 			})
 		}
 	}

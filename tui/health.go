@@ -150,7 +150,7 @@ func (h *healthScreen) summary() []style.Cell {
 	case len(idle.Savings) == 1 && (len(costs) > 0 || idle.Savings[0].Extras > 0):
 		text = "Pruning " + idle.Savings[0].String() + ". "
 	case len(costs) > 0:
-		text = "Pruning wins back: " + strings.Join(costs, ", ") + ". "
+		text = "Pruning saves: " + strings.Join(costs, ", ") + ". "
 	}
 	troubles := len(idle.Problems)
 	for _, agent := range idle.Agents {

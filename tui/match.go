@@ -22,7 +22,7 @@ func (m *Model) match(data *Data) (pane.Screen, error) {
 	s := &matchScreen{input: pane.NewInput(" Prompt: "), rank: func(prompt string) pane.Screen {
 		if prompt == "" {
 			return &pane.Doc{Text: func(p *style.Page) {
-				p.Textf("Press enter and type what you would ask your agent, to see which skills fit it. No model is called.")
+				p.Textf("Press enter and type what you would ask your agent, to see which skills match it. No model is called.")
 			}}
 		}
 		ranked := pane.Load(func() (pane.Screen, error) {

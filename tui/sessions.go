@@ -82,7 +82,7 @@ func (t *treeView) unfold() {
 		ID:      func(i int) string { return lines[i].Trace.ID + view.ToolCounts(lines[i].Tools) },
 		Copy:    func(i int) string { return lines[i].Trace.Session },
 		Preview: func(p *style.Page, i int) { view.Tree(p, lines[i].Trace) },
-		Terms:   runOfSkillTerms,
+		Terms:   traceTerms,
 		Empty:   "No session is on record in this window. Use your agent, or press w for a longer one.",
 		RowKeys: []pane.RowAction{
 			pane.OnRow(keys.Fold, toggle),

@@ -19,7 +19,7 @@ var (
 	ctxTerm     = terms("CTX", "Tokens that its entry in the listing adds to every session, used or not.")
 	sourceTerm  = terms("SOURCE", "Where it comes from: your own folder, a project, a plugin, or bundled with the agent. A name with / is another project or profile.")
 	engagedTerm = terms("ENGAGED", "The model's messages written under the skill.")
-	basisTerms  = terms("certain", "Files or logs prove it.", "lead", "A prediction, or a guess from words. Test it.", "self-report", "It rests on what the model said in traced runs.")
+	basisTerms  = terms("certain", "Files or logs prove it.", "unconfirmed", "It is a prediction, or a guess from comparing words.", "self-report", "It rests on what the model said in traced runs.")
 	idleTerms   = terms("dormant", "It has fired, but not within the window.", "never-fired", "No fire is on record, as far back as the evidence reaches.")
 )
 
@@ -36,12 +36,12 @@ var (
 			"shadowed", "Another copy of that name wins.",
 			"disabled", "A setting or an unmet requirement keeps it out.",
 			"unknown", "The logs cannot tell whether it is used."), idleTerms, terms(
-			"misfiring", "The model loads it, and writes under 2 messages for each fire.",
+			"misfiring", "The model writes fewer than 2 messages after loading it, on average.",
 			"healthy", "It is in use.",
 			"pruning", "Taking unused skills out of the listing. Where the agent can, they stay yours to call by name."))
 	whyTerms = slices.Concat(terms(
 		"the chain", "What must hold for the skill to work, in order. The first ✗ is the reason that it does not.",
-		"✓ ! ✗ ? ·", "Holds; holds weakly; fails; cannot be told; is not reached.",
+		"✓ ! ✗ ? ·", "Passes; passes with a problem; fails; unknown; not reached.",
 		"listed", "Its entry is in the listing that the model is sent."), basisTerms)
 	usageTerms = terms(
 		"Ctx", ctxTerm[0].Means, "On fire", "Tokens that a fire loads.", "Fires", "Loads in all time, and calls that were refused.",
@@ -50,7 +50,7 @@ var (
 	fireTerms = slices.Concat(terms(
 		"BY", "Who loaded it: the model, you, or a subagent or hook as a preload. A self-report comes from `st record` or `st exec`, and shows only within the window.",
 		"OUTCOME", "How the work under it ended, or why the call was refused."), engagedTerm, terms(
-		"TOKENS", "What those messages used.", "run", "One stretch of work under the skill."))
+		"TOKENS", "What those messages used."))
 	fixTerms  = slices.Concat(terms("error", "It keeps the skill from working.", "warning", "It costs tokens or fires.", "info", "It is worth knowing."), basisTerms)
 	lintTerms = terms("FILE:4:20", "The line and column of a fault in the file.", "[rule]", "The rule's name, for `st lint --ignore`.")
 	testTerms = terms(
@@ -79,13 +79,13 @@ var (
 		"DECLARED", "The model's word: it told st as it started and finished. 1 of 4 counts declared fires.", "REFLECTED", "The model's word: its account of the task names it.",
 		"seen, missing", "The source has it; it could have, and has not.", "partial", "It has a part, such as a start with no finish.",
 		"n/a", "It could not have seen the file, or was not asked.", "VERDICT", "One of these:"), resultTerms, terms(
-		"working", "It is still at work, and not judged yet.", "unattributed", "Only the probe saw it, so anything may have read it.",
-		"sweep", "Many skills read at once, as an agent does when it starts. It is no use of them."))
+		"working", "The model is still using it, so it is not judged yet.", "unattributed", "Only the probe saw it, so anything may have read it.",
+		"sweep", "Many skills read at once, as an agent does when it starts. That does not count as using them."))
 	timelineTerms = terms(
 		"the lanes", "Each source's events over time. ▲ is the selected one.",
 		"◆ ● ≡ ✗ •", "A fire; another event of a skill, or a reflection; a sweep; a failure; anything else.",
 		"┆", "30 seconds or more with no event, cut short.", "Turn", "A prompt, and all that came of it.", "┌ │ └", "The events of one subagent.",
-		"SOURCE", "Who tells of it. probe, log and hook are observed; declared and reflected are the model's word; run is st itself.",
+		"SOURCE", "Where the event comes from. probe, log and hook are observed; declared and reflected are the model's word; run is st itself.",
 		"fire", "A skill was loaded.", "sweep", "Many skills read at once, as an agent does when it starts.", "refused", "A declaration that did not reach st, or that st could not read.")
 	reflectionTerms = terms("reflection", "The model's own account of a task. The matrix checks it against what was observed.")
 	contextTerms    = slices.Concat(modeTerm, terms(
@@ -100,20 +100,20 @@ var (
 // Advice, activity and patterns.
 var (
 	prescriptionTerms = slices.Concat(terms(
-		"SAVES", "Tokens that each request loses by it.", "WHO", "Who can make the fix: st, you, or both, each a part.", "SEVERITY", "One of these:"), fixTerms)
+		"SAVES", "Tokens that it saves in each request.", "WHO", "Who can make the fix: st, you, or each a part of it.", "SEVERITY", "One of these:"), fixTerms)
 	budgetTerms = terms(
 		"the listing", "The skills' names and descriptions, sent in every request. The agent cuts it to a limit.",
-		"CHARS, WANTS", "The characters that it gets, and those that it would with room to spare.",
+		"CHARS, NEEDS", "The characters that it gets, and those that its whole entry needs.",
 		"LISTED", "in-full, cut-short, name-only or omitted: how much of its entry the model sees.", "IN USE", "It fired within the window.")
 	dormantTerms = slices.Concat(ctxTerm, terms(
 		"DAYS IDLE", "Days since it was last used. ≥ is as far back as the evidence reaches.", "LISTED IN", "Sessions in which the model was offered it."), sourceTerm, idleTerms)
-	scoreTerm   = terms("SCORE", "How well the prompt's words fit the skill's. It is a lead: no model is called.")
+	scoreTerm   = terms("SCORE", "How well the prompt's words match the skill's. No model is called.")
 	missedTerms = slices.Concat(scoreTerm, terms("INSTEAD", "The skill that fired in that turn.", "PROMPT", "It is read from the agent's log, and not stored."))
-	matchTerms  = slices.Concat(scoreTerm, terms("fits", "The score is high, and enough words are shared.", "SHARED WORDS", "The prompt's words that the skill has too."))
+	matchTerms  = slices.Concat(scoreTerm, terms("good match", "The score is high, and enough words are shared.", "SHARED WORDS", "The prompt's words that the skill has too."))
 	doctorTerms = terms("ok, warning, failed", "How each check of st and your agents came out. What to do stands below it.")
 
-	runOfSkillTerms = terms(
-		"run", "One stretch of work under a skill. What it started stands below it.", "STATUS", "How it ended, where the log says.",
+	traceTerms = terms(
+		"fire", "One load of a skill, with the work that followed. What it started is shown below it.", "STATUS", "How it ended, where the log says.",
 		"TOKENS", "What its messages used.", "CALLS", "Its tool calls.", "COST", "Shown only where the agent or a report gives it.")
 	cronTerms = terms(
 		"SUCCESS", "The share of successes among the runs that succeeded or failed.", "MEAN", "How long a run takes on average.",
@@ -123,7 +123,7 @@ var (
 		"SKILL", "The skill that was at work.")
 	patternTerms = terms(
 		"STEPS", "Commands and edits that recur in this order.", "SESSIONS", "How many sessions have them.",
-		"CONFIDENCE", "A rank, from how far beyond chance they recur, and how often. It is no probability.", "INTENT", "The kind of work that they are.",
+		"CONFIDENCE", "A score for sorting, from how often they recur compared with chance. It is not a probability.", "INTENT", "The kind of work, where prompts and steps clearly show it.",
 		"STATUS", "suggested, accepted or rejected; or covered, by a skill that you have.")
 	occurrenceTerms = terms("BETWEEN", "Other steps that came between the pattern's own.", "OUTCOME", "It failed if the last try of one of its steps did.")
 )

@@ -18,7 +18,7 @@ const (
 	maxDescription = 1536
 	// maxFallback is the length of a description taken from the body.
 	maxFallback = 100
-	fixPaths    = "Remove or widen `paths` if it should always be on offer."
+	fixPaths    = "Remove or widen `paths` if it should always be listed."
 	baseLine    = "Base directory for this skill: "
 )
 
@@ -42,7 +42,7 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 		degrade(evidence.BadFrontmatter, 1, "The file is UTF-16, which Claude Code reads as UTF-8: it finds no field, and the body is garbled.", "Save it as UTF-8.")
 	case front.Fault != nil:
 		degrade(evidence.InvalidYAML, front.Fault.Line,
-			fmt.Sprintf("The frontmatter is not valid YAML (%s), so Claude Code drops every field here, disable-model-invocation included, and describes the skill as %q.", front.Fault.Message, shown),
+			fmt.Sprintf("The frontmatter is not valid YAML (%s), so Claude Code ignores all of it, even a disable-model-invocation, and describes the skill as %q.", front.Fault.Message, shown),
 			discover.FixQuote)
 	case !fenced && skill.Description == "---":
 		degrade(evidence.BadFrontmatter, 1, `Claude Code finds no frontmatter, and describes the skill as "---".`,
@@ -113,7 +113,7 @@ func canBeTyped(front *skillfile.Frontmatter) bool {
 
 func applySwitches(skill *evidence.Skill, front *skillfile.Frontmatter) {
 	if front.IsTrue(discover.ManualKey) {
-		skill.AddObstacle(discover.ManualOnly(skill.Path, front, "a typed command", canBeTyped(front)))
+		skill.AddObstacle(discover.ManualOnly(skill.Path, front, "typing its command", canBeTyped(front)))
 	}
 	if paths := front.List("paths"); len(paths) > 0 && strings.Join(paths, "") != "**" {
 		skill.AddObstacle(evidence.Obstacle{

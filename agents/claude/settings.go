@@ -165,7 +165,7 @@ func (sw *switches) override(skill *evidence.Skill) {
 	case "off":
 		o = discover.Switchable(set.Obstacle(evidence.TurnedOff, evidence.Disabled, what, set.SwitchOnFix(skill.Name)), skill.Name)
 	case manual:
-		o = set.Obstacle(evidence.ManualOnly, evidence.Unlisted, what+", so only a typed command loads it", set.SwitchOnFix(skill.Name))
+		o = set.Obstacle(evidence.ManualOnly, evidence.Unlisted, what+", so it loads only when you type its command", set.SwitchOnFix(skill.Name))
 	case "name-only":
 		o = set.Obstacle(evidence.NameOnly, evidence.Degraded, what+", so the model never sees its description", set.SwitchOnFix(skill.Name))
 		shrink(skill, "- "+skill.Name)

@@ -75,7 +75,7 @@ func (a *Agent) readSwitch(skill *evidence.Skill, place workdir.Place) switchLay
 func (b switchLayers) set(path string, value any) error {
 	for _, l := range b.all {
 		if l.Path == path && l.Dropped != nil {
-			return fmt.Errorf("%s is ignored by Claude Code, because %s; mend it first", path, l.Dropped.Why)
+			return fmt.Errorf("%s is ignored by Claude Code, because %s; fix it first", path, l.Dropped.Why)
 		}
 	}
 	if file := b.editor.Open(path, edit.JSON); b.byST && b.restricts(file) {

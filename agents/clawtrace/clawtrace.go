@@ -138,7 +138,7 @@ func Wrapped(root string) (names []string, chosen bool, err error) {
 		return nil, false, err
 	}
 	if !jsonl.Valid(text) {
-		return nil, false, errors.New(path + " is not valid JSON; mend it, or name the skills")
+		return nil, false, errors.New(path + " is not valid JSON; fix it, or name the skills")
 	}
 	list := gjson.Get(text, "wrappedSkills")
 	for _, name := range list.Array() {

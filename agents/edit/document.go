@@ -58,9 +58,9 @@ func Parse(name, text string, format Format) *Document {
 	}
 	var err error
 	if d.standard, err = format.Standard(d.text); err != nil {
-		d.standard, d.err = "", fmt.Errorf("%s is not valid %s (%w); st changes no file that it cannot parse, so mend it first", name, format.Name, err)
+		d.standard, d.err = "", fmt.Errorf("%s is not valid %s (%w); st changes no file that it cannot parse, so fix it first", name, format.Name, err)
 	} else if !d.Get().IsObject() {
-		d.err = fmt.Errorf("%s does not hold an object of settings; mend it first", name)
+		d.err = fmt.Errorf("%s does not hold an object of settings; fix it first", name)
 	}
 	return d
 }
@@ -209,7 +209,7 @@ func (d *Document) update(text string) {
 }
 
 func (d *Document) refuse(key []string) {
-	d.err = cmp.Or(d.err, fmt.Errorf("%s in %s is not of the kind that st expects there; mend it first", tomlKey(key...), d.Path()))
+	d.err = cmp.Or(d.err, fmt.Errorf("%s in %s is not of the kind that st expects there; fix it first", tomlKey(key...), d.Path()))
 }
 
 func (d *Document) summarize(sign string, key []string, value string) {

@@ -108,7 +108,7 @@ func (d *Doctor) checkConfig() doctor.Check {
 	if slices.ContainsFunc(check.Paths, disk.Exists) {
 		check.Detail = "valid"
 	}
-	return check.Unless(err, "Mend that line, or remove it to have the default.")
+	return check.Unless(err, "Fix that line, or remove it to have the default.")
 }
 
 // checkStore brings the store up to date if there is one, and creates none. The health is empty if that fails.

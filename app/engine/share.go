@@ -86,7 +86,7 @@ func (h *Sharing) Share(plan *sharing.Plan, linked func(path string)) error {
 			for _, done := range slices.Backward(made) {
 				err = errors.Join(err, done.Remove())
 			}
-			return fmt.Errorf("no link was made; leave %s out with --to, or mend this: %w", placement.Title, err)
+			return fmt.Errorf("no link was made; leave %s out with --to, or fix this: %w", placement.Title, err)
 		}
 		made, owners = append(made, link), append(owners, placement.Agent)
 	}

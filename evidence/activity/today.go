@@ -178,7 +178,7 @@ func errorCounts(runs []*Trace, skills []*health.SkillHealth, from time.Time) []
 	for _, v := range skills {
 		for _, call := range v.Activations {
 			if call.Kind == evidence.FailedCall && !call.Time.Before(from) {
-				count("the call was refused: "+string(cmp.Or(call.Refusal, evidence.RefusedOther)), call.Time)
+				count("not loaded: "+call.Refusal.Reason(), call.Time)
 			}
 		}
 	}

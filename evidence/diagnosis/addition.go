@@ -130,7 +130,7 @@ func (ac *agentCase) clashes(v *health.SkillHealth, installed []*health.SkillHea
 		switch theirs := fmt.Sprintf("the %s skill %s", other.Source, other.Name); {
 		case evidence.BareName(other.Name) != evidence.BareName(v.Name) || v.Has(evidence.Rejected):
 		case v.Has(evidence.Shadowed):
-			clashes = append(clashes, fmt.Sprintf("%s would not load: %s has its name, and wins.", v.Name, theirs))
+			clashes = append(clashes, fmt.Sprintf("%s would not load: %s has the same name, and takes priority.", v.Name, theirs))
 		case !other.Loads() || other.Name == v.Name && other.Origin == nil:
 			clashes = append(clashes, fmt.Sprintf("%s would take its name from %s, which would no longer load.", v.Name, theirs))
 		default:

@@ -15,24 +15,20 @@ import (
 	"example.com/st/evidence/wording"
 )
 
-// ambiguousName is the cause for a name that loads nothing, because several skills answer to it.
-const ambiguousName evidence.Cause = "ambiguous-name"
+const readCommandError = "Read the command's error in that log. The command may only have lacked an argument, or a file in the project."
 
-const readCommandError = "That log has the command and its error. It may only have lacked arguments, or something in the project."
-
-// refusals says why a call failed, and what to do about it.
-var refusals = map[evidence.Refusal]struct{ what, fix string }{
-	evidence.RefusedUnknown:           {"the session knew no skill of that name", "Check that the skill is in reach of that session; a new or moved one may need a new session."},
-	evidence.RefusedByRule:            {"a permission rule denied it", "Remove the rule that denies it, or allow the skill."},
-	evidence.RefusedByUser:            {"it needed approval and got none", "Approve it when asked. A headless run cannot ask, and needs a rule that allows the skill."},
-	evidence.RefusedDisabled:          {"the skill was switched off", "Switch it on, or remove what tells the model to call it."},
-	evidence.RefusedManual:            {"only the user may call the skill", "Type its command at the very start of a prompt, or let the model call it."},
-	evidence.RefusedNoTool:            {"the tool that loads skills was withheld", "Allow that tool; a headless run lacks it by default."},
-	evidence.RefusedCommand:           {"a shell command that the skill runs as it loads failed", readCommandError + " Otherwise mend that !`command` of its body."},
-	evidence.RefusedCommandUnapproved: {"no rule allows a shell command that the skill runs as it loads, and nobody can be asked then", "Allow each !`command` of its body."},
-	evidence.RefusedCommandDenied:     {"a permission rule denies a shell command that the skill runs as it loads", "Remove the rule that denies that !`command`, or do without the skill."},
-	evidence.RefusedCommandUnchecked:  {"the permission check stopped a shell command that the skill runs as it loads, for a variable, a nested command or a file that it may not touch", "Move that !`command` into a script."},
-	evidence.RefusedOther:             {"the call returned an error", "Read the call's result in that log."},
+// refusalFixes says what to do about a failed call.
+var refusalFixes = map[evidence.Refusal]string{
+	evidence.RefusedUnknown:           "Check that the skill is installed where that session looks. After adding or moving a skill, start a new session.",
+	evidence.RefusedByRule:            "Remove the rule that denies it, or allow the skill.",
+	evidence.RefusedByUser:            "Approve it when asked. A non-interactive session cannot ask, so it needs a rule that allows the skill.",
+	evidence.RefusedDisabled:          "Switch it on, or remove the instructions that tell the model to call it.",
+	evidence.RefusedManual:            "Type its command at the very start of a prompt, or allow the model to call it.",
+	evidence.RefusedNoTool:            "Allow that tool. A non-interactive session lacks it by default.",
+	evidence.RefusedCommand:           readCommandError + " Otherwise correct that !`command` in the skill's body.",
+	evidence.RefusedCommandUnapproved: "Add a permission rule that allows each !`command` in the skill's body.",
+	evidence.RefusedCommandDenied:     "Remove the rule that denies that !`command`, or do without the skill.",
+	evidence.RefusedCommandUnchecked:  "Move that !`command` into a script.",
 }
 
 // failedCalls reports the calls that were refused. They are no fault if the model has loaded the skill since.
@@ -46,10 +42,10 @@ func (sc *skillCheck) failedCalls() {
 		return
 	}
 	last, loadedSince := sc.FailedHere.Last.Time(), sc.FiredHere.LastByModel > sc.FailedHere.Last
-	refusal := cmp.Or(refusals[sc.FailedHere.Refusal], refusals[evidence.RefusedOther])
+	fix := cmp.Or(refusalFixes[sc.FailedHere.Refusal], "Read the call's result in that log.")
 	f := finding.Finding{
-		Cause: evidence.CallFailed, Severity: finding.Warning, Certain: true, File: sc.FailedHere.Log, Fix: refusal.fix, Command: st("history", sc.Name),
-		Evidence: fmt.Sprintf("%s failed, the last on %s: %s.", wording.Count(sc.FailedHere.Count, "call"), day(last), refusal.what),
+		Cause: evidence.CallFailed, Severity: finding.Warning, Certain: true, File: sc.FailedHere.Log, Fix: fix, Command: st("history", sc.Name),
+		Evidence: fmt.Sprintf("%s failed, the last on %s: %s.", wording.Count(sc.FailedHere.Count, "call"), day(last), sc.FailedHere.Refusal.Reason()),
 	}
 	if !hasCause(sc.findings, evidence.Unexplained) {
 		f.Evidence += sc.unknownError(&sc.FailedHere)
@@ -66,7 +62,7 @@ func (sc *skillCheck) failedCalls() {
 		f.Severity, f.Evidence = finding.Info, f.Evidence+" It has loaded since."
 	case obstacle >= 0 && !inline:
 		// The call is a symptom, and shows that the model wants what is kept from it.
-		f.Severity, f.Fix = finding.Info, "None of its own: it follows from "+string(sc.findings[obstacle].Cause)+"."
+		f.Severity, f.Fix = finding.Info, "None of its own: the call failed because "+sc.findings[obstacle].Cause.Reason()+"."
 		if sc.findings[obstacle].Severity == finding.Info && sc.findings[obstacle].Rule != ownCondition && sc.Survey.Window.Contains(last) {
 			sc.findings[obstacle].Severity = finding.Warning
 		}
@@ -125,9 +121,9 @@ func (sc *skillCheck) inlineRules(format string) string {
 // ambiguousCall reports calls to a short name that several skills answer to.
 func (ac *agentCase) ambiguousCall(call health.UnknownCall) finding.Finding {
 	f := finding.Finding{
-		Cause: evidence.CallFailed, Rule: string(ambiguousName), Severity: finding.Warning, Certain: true, File: call.Calls.Log,
-		Evidence: fmt.Sprintf("%s to %s failed, the last on %s. That name is short for %s, so it loads none of them.",
-			wording.Count(call.Count, "call"), call.Name, day(call.Last), wording.List(call.Candidates)),
+		Cause: evidence.CallFailed, Rule: "ambiguous-name", Severity: finding.Warning, Certain: true, File: call.Calls.Log,
+		Evidence: fmt.Sprintf("%s to %s failed, the last on %s. That name could mean %s, so the agent loads none of them.",
+			wording.Count(call.Count, "call"), call.Name, day(call.Last), strings.Join(call.Candidates, " or ")),
 		Fix: "Use the full name wherever the short one is written, or keep only one of those skills.",
 	}
 	if !ac.Survey.Window.Contains(call.Last) {

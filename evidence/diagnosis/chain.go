@@ -100,7 +100,7 @@ func (sc *skillCheck) known(stage finding.Stage) (StageState, string) {
 		return Passed, strings.TrimSpace(fmt.Sprintf("as a %s skill %s", sc.Source, prefixed("of ", sc.Plugin)))
 	case finding.Parsed:
 		if i := slices.IndexFunc(sc.findings, func(f finding.Finding) bool { return f.Tolerated }); i >= 0 {
-			return Passed, fmt.Sprintf("%s tolerates %s on line %d; `st lint` has more", sc.data.Title, sc.findings[i].Rule, sc.findings[i].Line)
+			return Passed, fmt.Sprintf("line %d breaks the specification, which %s tolerates; see `st lint`", sc.findings[i].Line, sc.data.Title)
 		}
 	case finding.Enabled:
 	case finding.Listed, finding.Described:
@@ -117,7 +117,7 @@ func (sc *skillCheck) known(stage finding.Stage) (StageState, string) {
 		if sc.Fires+sc.Preloads+sc.FiresUnlogged == 0 {
 			return Unknown, ""
 		}
-		return Passed, fmt.Sprintf("about %s a fire", wording.Count(sc.BodyTokens, "token"))
+		return Passed, fmt.Sprintf("about %s each time", wording.Count(sc.BodyTokens, "token"))
 	case finding.Followed:
 		return sc.knownOfRuns()
 	}
@@ -149,11 +149,11 @@ func (sc *skillCheck) knownOfRuns() (StageState, string) {
 	})
 	switch {
 	case len(reported) > 0:
-		return Passed, "self-report of " + wording.Count(len(reported), "traced run")
+		return Passed, "by the model's own account in " + wording.Count(len(reported), "traced run")
 	case len(list) > 0:
-		return Unknown, "no self-report on this version in " + wording.Count(len(list), "traced run")
+		return Unknown, "the model said nothing of this version in " + wording.Count(len(list), "traced run")
 	case sc.Fires == 0:
 		return Unknown, ""
 	}
-	return Unknown, fmt.Sprintf("no traced run; `%s` records one", st("run", sc.Agent))
+	return Unknown, fmt.Sprintf("only a traced run shows this; `%s` records one", st("run", sc.Agent))
 }

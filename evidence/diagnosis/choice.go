@@ -45,7 +45,7 @@ func (sc *skillCheck) choice() {
 	if sc.Status == health.StatusMisfiring && !hasCause(sc.findings, evidence.ModelRefused) {
 		sc.add(finding.Finding{
 			Cause: evidence.Misfiring, Severity: finding.Warning, Command: offlineTest(sc.Name),
-			Evidence: fmt.Sprintf("In the last %s the model loaded it and then wrote fewer than 2 messages under it on average. It may fire on the wrong prompts, or simply be quick.", wording.Count(sc.Survey.Window.Days, "day")),
+			Evidence: fmt.Sprintf("In the last %s the model wrote fewer than 2 messages, on average, after loading it. Either it fires on the wrong prompts, or its task is very short.", wording.Count(sc.Survey.Window.Days, "day")),
 			Fix:      "If it fires where it should not, narrow the description and say what it is not for.",
 		})
 	}
@@ -66,7 +66,7 @@ func (sc *skillCheck) choice() {
 	}
 }
 
-// promptHints reports the prompts that fitted. Past ones are only history once the file has changed, or a live test has passed.
+// promptHints reports the prompts that matched. Past ones are only history once the file has changed, or a live test has passed.
 func (sc *skillCheck) promptHints(passedLive bool) (found bool) {
 	for _, hint := range sc.PromptHints {
 		if hint.Skill != sc.SkillHealth {
@@ -116,8 +116,8 @@ func (sc *skillCheck) didFire() finding.Finding {
 		n    int
 		text string
 	}{
-		{sc.FiresByModel, "chosen by the model %s"}, {sc.FiresByUser, "typed by the user %s"}, {sc.Preloads, "preloaded by a subagent or a hook %s"},
-		{sc.FiresUnlogged, "counted by the agent %s beyond its logs"},
+		{sc.FiresByModel, "chosen by the model %s"}, {sc.FiresByUser, "called by you %s"}, {sc.Preloads, "preloaded by a subagent or a hook %s"},
+		{sc.FiresUnlogged, "used %s more by the agent's own count, which no log shows"},
 	} {
 		if way.n > 0 {
 			ways = append(ways, fmt.Sprintf(way.text, times(way.n)))
@@ -138,12 +138,12 @@ func (sc *skillCheck) didFire() finding.Finding {
 	}
 	switch {
 	case sc.broken(finding.Chosen):
-		f.Fix = "None for these uses; the other findings say what stands in the model's way now."
+		f.Fix = "None needed for these uses. The other findings say why the model cannot choose it now."
 	case sc.Status == health.StatusUnknown:
 	case sc.FiresByModel == 0 && sc.FiresByUser > 0:
 		f.Fix, f.Command = "If the model should also pick it by itself, test its description.", offlineTest(sc.Name)
 	case sc.Status == health.StatusDormant:
-		f.Fix = fmt.Sprintf("It has been idle for %s. Switch it off if you no longer need it.", wording.Count(sc.DaysIdle, "day"))
+		f.Fix = fmt.Sprintf("It has not been used for %s. Switch it off if you no longer need it.", wording.Count(sc.DaysIdle, "day"))
 	}
 	return f
 }
@@ -153,13 +153,13 @@ func (sc *skillCheck) passedOver() finding.Finding {
 	if sc.SessionsUnrecorded > 0 {
 		sessions = "about " + sessions
 	}
-	offered := "on offer"
+	offered := "listed"
 	if sc.SessionsNameOnly > 0 && sc.UniversalObstacle() == nil {
-		offered = "on offer with its description"
+		offered = "listed with its description"
 	}
 	f := finding.Finding{
 		Cause: evidence.PassedOver, Severity: finding.Info, Command: offlineTest(sc.Name),
-		Evidence: fmt.Sprintf("It was %s in %s and chosen in none. No prompt may have called for it. %s", offered, sessions, sc.evidenceSince()),
+		Evidence: fmt.Sprintf("It was %s in %s, and the model never chose it. Either none of your prompts needed it, or its description does not match them. %s", offered, sessions, sc.evidenceSince()),
 		Fix:      "Test the description against prompts that should fire it.",
 	}
 	if sc.UniversalObstacle() != nil {
@@ -182,11 +182,11 @@ func (sc *skillCheck) noEvidence() finding.Finding {
 	case sc.coverage.Sessions == 0:
 		f.Evidence = fmt.Sprintf("No session of %s under %s is on record, so nothing shows whether it fires.", sc.data.Title, sc.data.Home)
 	case sc.SessionsNameOnly > 0 && sc.UniversalObstacle() == nil:
-		f.Evidence = fmt.Sprintf("The model got only its name in %d of %s, so it has had no fair chance. %s", sc.SessionsNameOnly, wording.Count(sc.SessionsListed, "session"), sc.evidenceSince())
+		f.Evidence = fmt.Sprintf("The model got only its name in %d of %s, so it had little reason to choose it. %s", sc.SessionsNameOnly, wording.Count(sc.SessionsListed, "session"), sc.evidenceSince())
 	case sc.sessionsListed() > 0:
-		f.Evidence = fmt.Sprintf("It was on offer in only %s, too few to say. %s", wording.Count(sc.sessionsListed(), "session"), sc.evidenceSince())
+		f.Evidence = fmt.Sprintf("It was listed in only %s, which is too few to judge by. %s", wording.Count(sc.sessionsListed(), "session"), sc.evidenceSince())
 	default:
-		f.Evidence = fmt.Sprintf("No session on record described it to the model, so it has had no fair chance. %s", sc.evidenceSince())
+		f.Evidence = fmt.Sprintf("No session on record showed its description to the model, so nothing shows whether the model would choose it. %s", sc.evidenceSince())
 	}
 	if n := len(sc.coverage.NotUnderstood); n > 0 {
 		f.Evidence += fmt.Sprintf(" Fires may be missing: st did not understand %s.", wording.Count(n, "log"))
@@ -199,7 +199,7 @@ func (sc *skillCheck) noEvidence() finding.Finding {
 
 // evidenceSince says how far back the evidence goes.
 func (ac *agentCase) evidenceSince() string {
-	text := fmt.Sprintf("The record starts on %s", day(ac.coverage.Since))
+	text := fmt.Sprintf("The evidence starts on %s", day(ac.coverage.Since))
 	if days := ac.data.RetentionDays; days > 0 {
 		return fmt.Sprintf("%s; %s deletes logs after %s, so earlier use would not show.", text, ac.data.Title, wording.Count(days, "day"))
 	}

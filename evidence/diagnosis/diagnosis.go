@@ -1,5 +1,5 @@
 // Package diagnosis owns the rules that say why a skill does not fire. Why and Prescribe are two
-// views of their findings. A finding is certain only where files or logs prove it; any other is a lead.
+// views of their findings. A finding is certain only where files or logs prove it; any other is unconfirmed.
 package diagnosis
 
 import (
@@ -18,7 +18,7 @@ const (
 	tiedToPlugin   = "tied-to-plugin"       // an unused skill has no switch of its own
 	aliasTaken     = "alias-taken"          // another skill has this one's bare name
 	liveTest       = "live-test"            // the result of a test through the real agent
-	fittingPrompts = "fitting-prompts"      // prompts fitted the skill, and it was not chosen or would not be
+	fittingPrompts = "fitting-prompts"      // prompts matched the skill, and it was not chosen or would not be
 	ownCondition   = "own-condition"        // the skill's file asks to be listed only at times
 	duplicate      = "duplicate"            // another listed skill has the same content
 )

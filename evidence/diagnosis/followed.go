@@ -55,7 +55,7 @@ func (sc *skillCheck) following() {
 		sc.add(finding.Finding{
 			Cause: evidence.NotFollowed, Rule: "recommended-change", Severity: finding.Info, SelfReport: true, Command: st("show", change.last),
 			Evidence: fmt.Sprintf("In %d of %s the model recommended: %s.", change.runs, wording.Count(len(runs), "traced run"), wording.Excerpt(change.text, 240)),
-			Fix:      "Weigh it, and edit the skill if you agree.",
+			Fix:      "Edit the skill if you agree.",
 		})
 	}
 	sc.unread(runs)
@@ -135,7 +135,7 @@ func (sc *skillCheck) unread(list []*runs.Recording) {
 	if len(unread) > 0 {
 		sc.add(finding.Finding{
 			Cause: evidence.NotFollowed, Rule: "unread-reference", Severity: finding.Info, SelfReport: true, File: sc.Path,
-			Evidence: fmt.Sprintf("None of %s read or reported %s.", wording.Count(len(list), "traced run"), wording.List(unread)),
+			Evidence: fmt.Sprintf("In %s, the model never read or mentioned %s.", wording.Count(len(list), "traced run"), wording.List(unread)),
 			Fix:      "Say in the body when to read each, or move what is essential into the body.",
 		})
 	}

@@ -17,10 +17,10 @@ func (sc *skillCheck) kept() {
 	if !sc.LastTouched.IsZero() {
 		f := finding.Finding{
 			Cause: evidence.Touched, Severity: finding.Info, Certain: true, Fix: "None needed.",
-			Evidence: fmt.Sprintf("The model read or ran one of its files without a fire, last on %s.", day(sc.LastTouched)),
+			Evidence: fmt.Sprintf("The model read or ran one of its files without loading the skill, last on %s.", day(sc.LastTouched)),
 		}
 		if sc.Status.Idle() && sc.Survey.Window.Contains(sc.LastTouched) {
-			f.Evidence += " So it is not pruned."
+			f.Evidence += " So st does not suggest switching it off."
 		}
 		sc.add(f)
 	}
@@ -33,14 +33,14 @@ func (sc *skillCheck) kept() {
 			f.Evidence += fmt.Sprintf(" They were last read on %s.", use.Read)
 		}
 		if sc.Status.Idle() && sc.UsedByColleagues() {
-			f.Evidence += " So it is not pruned."
+			f.Evidence += " So st does not suggest switching it off."
 		}
 		sc.add(f)
 	}
 	for _, need := range sc.NeededBy {
 		sc.add(finding.Finding{
 			Cause: evidence.Needed, Severity: finding.Info, Fix: "None needed.", File: need.File, Line: need.Line,
-			Evidence: fmt.Sprintf("It is %s, so it is not pruned.", need.Reason),
+			Evidence: fmt.Sprintf("It is %s, so st does not suggest switching it off.", need.Reason),
 		})
 	}
 }

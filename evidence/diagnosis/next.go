@@ -43,7 +43,7 @@ func (c *Case) next(why *Why) Next {
 	tried := slices.ContainsFunc(why.Findings, func(f finding.Finding) bool { return f.Rule == liveTest || f.Rule == fittingPrompts })
 	findings := slices.DeleteFunc(slices.Clone(why.Findings), func(f finding.Finding) bool { return tried && f.Command == offlineTest(f.Skill) })
 	if len(findings) == 0 {
-		return Next{Purpose: "Nothing stands in its way."}
+		return Next{Purpose: "st found nothing that keeps it from firing."}
 	}
 	f := slices.MinFunc(findings, func(a, b finding.Finding) int { return cmp.Compare(urgency(a), urgency(b)) })
 	// While a setting hides the skill from the model, only a fault that also stops a typed load matters more.
@@ -86,7 +86,7 @@ func (c *Case) isEditable(path string) bool {
 
 // purposes says what each of st's commands does as a next step.
 var purposes = map[string]string{
-	"test": "tests its description", "history": "lists its activations", "budget": "shows how to make room in the listing", "show": "shows that run",
+	"test": "tests its description", "history": "lists its uses", "budget": "shows how to make room in the listing", "show": "shows that run",
 	"doctor": "checks what st can read", "lint": "checks the file", "on": "switches it on", "share": "links it to where the agent looks",
 	"missed": "lists those prompts",
 }

@@ -48,7 +48,7 @@ func (sc *skillCheck) place() {
 			f.Command = "" // it holds in another project, or would lift only one of two
 		}
 		if o.Cause == evidence.Gated && o.Effect == evidence.Conditional && o.File == sc.Path && o.Line > 0 {
-			f.Rule, f.Fix = ownCondition, "That is no fault, as its frontmatter asks for it. "+f.Fix
+			f.Rule, f.Fix = ownCondition, "Its frontmatter asks for this, so it may be intended. "+f.Fix
 		}
 		sc.add(f)
 	}
@@ -71,7 +71,7 @@ func (sc *skillCheck) place() {
 			if owner.Origin != nil && owner.Path != "" && owner.Loads() && owner.InScopeOf(sc.here) {
 				sc.add(finding.Finding{
 					Cause: evidence.ShadowedBy, Rule: aliasTaken, Severity: finding.Info, Certain: true, File: owner.Path,
-					Evidence: fmt.Sprintf("The bare name %s calls the %s skill at %s. This one answers only to %s.", bare, owner.Source, owner.Path, sc.Name),
+					Evidence: fmt.Sprintf("The short name %s loads the %s skill at %s. This one loads only as %s.", bare, owner.Source, owner.Path, sc.Name),
 					Fix:      "Call it by its full name, or rename the other skill.",
 				})
 				break
@@ -129,7 +129,7 @@ func (sc *skillCheck) file() {
 		if f.Tolerated {
 			f.Severity = finding.Info
 		} else if f.Rule == lint.LongDescription && !sc.cutBy(sc.Path) {
-			f.Severity, f.Fix = finding.Info, "None needed for "+sc.data.Title+": its length cuts nothing there."
+			f.Severity, f.Fix = finding.Info, "None needed for "+sc.data.Title+", which does not cut a description of this length."
 		}
 		sc.add(f)
 	}

@@ -29,8 +29,8 @@ func (ac *agentCase) unusedPlugins(choices []switching.Choice) (findings []findi
 		saves[v.Plugin] = saving.Tokens + saving.Extras
 		findings = append(findings, finding.Finding{
 			Cause: evidence.DormantCost, Rule: unusedPlugin, Severity: finding.Info, Certain: true, Command: st("off", v.Plugin, "--agent", v.Agent),
-			Evidence: fmt.Sprintf("No skill of it was used in %s. It also brings %s. Switching it off, by itself, %s.", wording.Count(ac.Survey.Window.Days, "day"), besides, saving),
-			Fix:      "If you do without those too, run `st off` with the plugin's name.",
+			Evidence: fmt.Sprintf("None of its skills was used in the last %s. It also has %s. Switching off this plugin alone %s.", wording.Count(ac.Survey.Window.Days, "day"), besides, saving),
+			Fix:      "If you do not need those either, run `st off` with the plugin's name.",
 		}.Of(&evidence.Skill{Agent: v.Agent, Name: v.Plugin}))
 	}
 	slices.SortStableFunc(findings, func(a, b finding.Finding) int { return saves[b.Skill] - saves[a.Skill] })

@@ -257,13 +257,13 @@ func (ac *agentCase) general(choices []switching.Choice, checks []*skillCheck) [
 	}
 	if omitted != nil {
 		f := finding.FromObstacle(*omitted)
-		f.Rule, f.Evidence = allNameOnly, fmt.Sprintf("%s It has not chosen %s on offer.", f.Evidence, wording.Count(unchosen, "skill"))
+		f.Rule, f.Evidence = allNameOnly, fmt.Sprintf("%s The logs show %s that the model never chose.", f.Evidence, wording.Count(unchosen, "listed skill"))
 		findings = append(findings, f.Of(whole))
 	}
 	if hook := ac.data.PromptHook; hook != nil && !hook.Exists && unchosen > 0 {
 		findings = append(findings, finding.Finding{
 			Cause: evidence.NoPromptHook, Severity: finding.Info, File: hook.File,
-			Evidence: fmt.Sprintf("%s has no %s hook, and its model has not chosen %s on offer.", ac.data.Title, hook.Event, wording.Count(unchosen, "skill")),
+			Evidence: fmt.Sprintf("%s has no %s hook, and its logs show %s that the model never chose.", ac.data.Title, hook.Event, wording.Count(unchosen, "listed skill")),
 			Fix:      fmt.Sprintf("If better descriptions are not enough, add a hook under hooks.%s that prints a reminder to check the skills. It costs tokens on every prompt.", hook.Event),
 		}.Of(whole))
 	}
@@ -310,7 +310,7 @@ func (g *Group) fill(c *Case, members []*finding.Finding) {
 		}
 	}
 	if g.Gain = g.kind.benefit.gain(len(g.Skills)); g.kind == weighPlugins || g.kind == dropPlugins {
-		g.Gain = "concerns " + wording.Count(len(g.Skills), "plugin")
+		g.Gain = "affects " + wording.Count(len(g.Skills), "plugin")
 	}
 	switch g.Diff = finding.NewPatch(c.Survey.Dir, g.Findings).Text; {
 	case g.Diff != "" && len(g.Skills) == 1:

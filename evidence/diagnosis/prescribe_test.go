@@ -82,20 +82,20 @@ func TestRulesOfPrescribe(t *testing.T) {
 			used := sameJobAsNotes(w)
 			w.Sessions(3, 30, w.notes, used)
 			w.Session(1).Lists(w.notes, used).Fires(used)
-		}, "redundant warning lead | Keep notes-writer."},
+		}, "redundant warning unconfirmed | Keep notes-writer."},
 		{"the same job, and both in use", func(w *world) {
 			s := w.Session(1)
 			used := sameJobAsNotes(w)
 			s.Fires(w.notes)
 			s.Fires(used)
 			s.Fires(used)
-		}, "redundant info lead | this one once, that one twice. If one is enough, keep notes-writer."},
+		}, "redundant info unconfirmed | This one fired once, and the other twice. If one is enough, keep notes-writer."},
 		{"a failed live test", func(w *world) { idle(w); w.testLive(1, 4) }, "live-test warning certain | 4 of 8"},
 		{"it has a switch of its own", halfUsedPlugin, "dormant-cost warning certain"},
 		{"switched off", func(w *world) { w.block(evidence.TurnedOff, evidence.Disabled) }, ""},
 		{"manual only", func(w *world) { w.block(evidence.ManualOnly, evidence.Unlisted) }, ""},
 		{"an unmet requirement", func(w *world) { w.block(evidence.Gated, evidence.Disabled) }, "gated warning certain breaks"},
-		{"a weak description", func(w *world) { w.Describe(w.notes, "Notes.") }, "short-description warning lead"},
+		{"a weak description", func(w *world) { w.Describe(w.notes, "Notes.") }, "short-description warning unconfirmed"},
 		{"a weak one that works", func(w *world) { w.Describe(w.notes, "Notes."); w.Session(1).Fires(w.notes) }, ""},
 		{"a tolerated fault with a patch", func(w *world) { w.add("license: a: b\n", "") }, "invalid-yaml info certain"},
 		{"a tolerated fault without", func(w *world) { w.add("metadata: text\n", "") }, ""},
@@ -107,7 +107,7 @@ func TestRulesOfPrescribe(t *testing.T) {
 		{"a command that may come from a flag", func(w *world) { w.Session(1).Use(evidence.Fire, "kit:ship", "") }, ""},
 		{"an unknown name", func(w *world) { w.Session(1).Fails("zebra", evidence.RefusedUnknown) }, "unknown-skill warning certain breaks"},
 		{"an unknown name long ago", func(w *world) { w.Session(30).Fails("zebra", evidence.RefusedUnknown) }, ""},
-		{"no prompt hook", hook(false), "no-prompt-hook info lead"},
+		{"no prompt hook", hook(false), "no-prompt-hook info unconfirmed"},
 		{"a prompt hook", hook(true), ""},
 		{"a lost listing is named once", func(w *world) {
 			w.Traits.Relists = "2"
@@ -147,8 +147,8 @@ func TestReportHasNoWordsOfTheModel(t *testing.T) {
 func TestPromptHints(t *testing.T) {
 	for prompt, want := range map[string]string{
 		"draft the release changelog": "",
-		"bake a cake":                 "fitting-prompts warning lead | shares no word",
-		"deploy the staging server":   "fitting-prompts warning lead | the listing of deploy fits better",
+		"bake a cake":                 "fitting-prompts warning unconfirmed | share no word",
+		"deploy the staging server":   "fitting-prompts warning unconfirmed | matches deploy better",
 	} {
 		c := newWorld(func(w *world) {
 			w.Describe(w.notes, "Drafts a release changelog. Use when a release is near.")
@@ -160,7 +160,7 @@ func TestPromptHints(t *testing.T) {
 	w := newWorld(idle)
 	c := w.open("")
 	c.AddMissed(&triggers.Missed{Skills: []*triggers.MissedSkill{{Agent: "alpha", Path: w.notes.Path, Missed: 2, Fired: 1, Rivals: []triggers.Rival{{Name: "memo", Count: 2}}}}})
-	rule{name: "a skill that prompts fitted is not pruned", want: "fitting-prompts warning lead | chose memo (twice) instead"}.check(t, c.Prescribe(nil).All)
+	rule{name: "a skill that prompts fitted is not pruned", want: "fitting-prompts warning unconfirmed | chose memo (twice) instead"}.check(t, c.Prescribe(nil).All)
 }
 
 func TestFilesToRead(t *testing.T) {

@@ -29,12 +29,12 @@ func (c *Case) RankPrompt(name, prompt string) []triggers.PromptRank {
 		hint := PromptHint{Skill: v, Fix: "Put the words of that prompt into the description." + then}
 		switch {
 		case s.Rival != "":
-			hint.Evidence = fmt.Sprintf("For the given prompt, the listing of %s fits better.", s.Rival)
+			hint.Evidence = fmt.Sprintf("By its words, the given prompt matches %s better.", s.Rival)
 			hint.Fix = fmt.Sprintf("Put the words of that prompt into the description, and say what sets it apart from %s.", s.Rival) + then
 		case s.Rank == 0:
-			hint.Evidence = "Its listing shares no word with the given prompt."
+			hint.Evidence = "Its listed name and description share no word with the given prompt."
 		default:
-			hint.Evidence = "Its listing has little in common with the given prompt."
+			hint.Evidence = "Its listed name and description have little in common with the given prompt."
 		}
 		if s.Listed == triggers.ByNameOnly {
 			hint.Fix, hint.Command = nameOnlyFix, st("budget")
@@ -46,7 +46,7 @@ func (c *Case) RankPrompt(name, prompt string) []triggers.PromptRank {
 
 const nameOnlyFix = "Get its description into the listing first: the model saw only its name."
 
-// AddMissed adds a hint for each skill that fitted past prompts and did not fire.
+// AddMissed adds a hint for each skill that matched past prompts and did not fire.
 func (c *Case) AddMissed(missed *triggers.Missed) {
 	byFile := map[[2]string]*triggers.MissedSkill{}
 	for _, s := range missed.Skills {
@@ -58,7 +58,7 @@ func (c *Case) AddMissed(missed *triggers.Missed) {
 			continue
 		}
 		hint := PromptHint{Skill: v, Command: st("missed", v.Name)}
-		hint.Evidence = fmt.Sprintf("It was the best fit for %s of yours, and did not fire for %d.", wording.Count(s.Missed+s.Fired, "past prompt"), s.Missed)
+		hint.Evidence = fmt.Sprintf("By their words, %s of yours matched it best, and it did not fire for %d of them.", wording.Count(s.Missed+s.Fired, "past prompt"), s.Missed)
 		var rivals []string
 		for _, rival := range s.Rivals[:min(len(s.Rivals), 3)] {
 			rivals = append(rivals, fmt.Sprintf("%s (%s)", rival.Name, times(rival.Count)))

@@ -201,7 +201,7 @@ func TestCallToANameThatPluginsShare(t *testing.T) {
 	}).open("pdf")
 	why, _ := c.Why("pdf")
 	for _, chain := range why.Chains {
-		rule{name: chain.Skill, want: "ambiguous-name warning certain | short for box:pdf and kit:pdf"}.check(t, chain.Steps[finding.Loaded.Rank()].Findings)
+		rule{name: chain.Skill, want: "ambiguous-name warning certain | could mean box:pdf or kit:pdf"}.check(t, chain.Steps[finding.Loaded.Rank()].Findings)
 	}
 	for _, v := range c.Health.Skills {
 		if v.FailedCalls > 0 {
@@ -228,10 +228,10 @@ func TestRulesOfTheListing(t *testing.T) {
 		{"by name", func(w *world) { w.shows(1, ""); w.Budget.Raise = "Raise it" }, "name-only warning certain | in 1 of 1 session"},
 		{"by name earlier", func(w *world) { w.shows(2, ""); w.Sessions(1, 1, w.notes) }, "name-only info certain | describes it in full. None needed"},
 		{"by name before an edit", func(w *world) { w.shows(2, ""); w.notes.Modified = facts.Ago(1) }, "name-only info from before the edit"},
-		{"predicted by name", predict, "name-only warning lead | Predicted:"},
+		{"predicted by name", predict, "name-only warning unconfirmed | Predicted:"},
 		{"a listing outranks a prediction", func(w *world) { predict(w); w.Sessions(1, 1, w.notes) }, ""},
 		{"the agent lists names alone", func(w *world) { namesAlone(w); w.shows(1, "") }, "descriptions-omitted info certain"},
-		{"it is predicted to", namesAlone, "descriptions-omitted info lead"},
+		{"it is predicted to", namesAlone, "descriptions-omitted info unconfirmed"},
 		{"cut", func(w *world) { w.shows(1, "Use when the…") }, "cut-short warning certain | has 12 of the description's"},
 		{"cut for room", func(w *world) { w.shows(1, "Use when the…"); w.notes.Source = evidence.SourcePlugin }, "cut-short warning certain | Switch off unused skills to make room. st budget"},
 		{"cut for its length", func(w *world) {
@@ -244,11 +244,11 @@ func TestRulesOfTheListing(t *testing.T) {
 			w.Session(1).Shows(evidence.Entry{Name: "notes", Description: cut}, evidence.Entry{Name: "memo", Description: cut})
 		}, "cut-short warning certain | the same as for memo"},
 		{"extended since", func(w *world) { w.shows(2, "Use when the"); w.notes.Modified = facts.Ago(1) }, ""},
-		{"absent", func(w *world) { w.Session(1).Lists() }, "unexplained info lead | `alpha skills`"},
+		{"absent", func(w *world) { w.Session(1).Lists() }, "unexplained info unconfirmed | `alpha skills`"},
 		{"absent before it was written", func(w *world) { w.Session(2).Lists(); w.notes.Modified = facts.Ago(1) }, ""},
 		{"absent from a full listing", func(w *world) { w.Session(1).Lists(w.Skill("memo")); w.Traits.Omits, w.Budget.Chars = true, 70 }, "omitted warning certain breaks"},
-		{"absent from one with room", func(w *world) { w.Session(1).Lists(w.Skill("memo")); w.Traits.Omits, w.Budget.Chars = true, 700 }, "unexplained info lead | `alpha skills`"},
-		{"absent from a snapshot", func(w *world) { w.Session(1).Lists(); w.Traits.Snapshots = true }, "stale-copy warning lead"},
+		{"absent from one with room", func(w *world) { w.Session(1).Lists(w.Skill("memo")); w.Traits.Omits, w.Budget.Chars = true, 700 }, "unexplained info unconfirmed | `alpha skills`"},
+		{"absent from a snapshot", func(w *world) { w.Session(1).Lists(); w.Traits.Snapshots = true }, "stale-copy warning unconfirmed"},
 		{"lost in a compaction", func(w *world) { compacted(w, "2.9") }, "listing-lost warning certain | Update Alpha: 2.10"},
 		{"lost before an update", func(w *world) { compacted(w, "2.9"); w.Session(1).Lists(w.notes).Version = "2.10" }, "listing-lost info certain | None needed"},
 		{"sent again", func(w *world) { compacted(w, "2.9").Lists(w.notes) }, ""},
@@ -261,26 +261,26 @@ func TestRulesOfChoice(t *testing.T) {
 	checkWhy(t, []rule{
 		{"no session", func(*world) {}, "no-evidence info certain | No session of Alpha"},
 		{"two sessions", func(w *world) { w.Sessions(2, 1, w.notes); w.RetentionDays = 30 }, "no-evidence info certain | deletes logs after 30 days"},
-		{"three sessions", func(w *world) { w.Sessions(3, 1, w.notes) }, "passed-over info lead | on offer in 3 sessions"},
+		{"three sessions", func(w *world) { w.Sessions(3, 1, w.notes) }, "passed-over info unconfirmed | listed in 3 sessions"},
 		{"three before an edit", func(w *world) {
 			w.Sessions(3, 2, w.notes)
 			w.Describe(w.notes, "Notes.")
 			w.notes.Modified = facts.Ago(1)
 		}, "passed-over info from before the edit | The description is only"},
-		{"three by name only", func(w *world) { w.shows(1, ""); w.shows(1, ""); w.shows(1, "") }, "no-evidence info certain | no fair chance"},
+		{"three by name only", func(w *world) { w.shows(1, ""); w.shows(1, ""); w.shows(1, "") }, "no-evidence info certain | little reason to choose it"},
 		{"mostly by name only", func(w *world) { w.shows(2, ""); w.shows(2, ""); w.Sessions(1, 1, w.notes) }, "no-evidence info certain | only its name in 2 of 3 sessions"},
-		{"once by name only", func(w *world) { w.shows(2, ""); w.Sessions(3, 1, w.notes) }, "passed-over info lead | with its description in 3 sessions"},
+		{"once by name only", func(w *world) { w.shows(2, ""); w.Sessions(3, 1, w.notes) }, "passed-over info unconfirmed | with its description in 3 sessions"},
 		{"it cannot be chosen", func(w *world) { w.Sessions(3, 1, w.notes); w.block(evidence.TurnedOff, evidence.Disabled) }, ""},
 		{"logs not understood", func(w *world) { w.Session(1).Cursor.NotUnderstood = true }, "use-unknown info certain"},
 		{"chosen", func(w *world) { w.Session(1).Fires(w.notes) }, "did-fire info certain | chosen by the model once"},
 		{"typed", func(w *world) { w.Session(1).Fires(w.notes).By = evidence.ByUser }, "did-fire info certain | should also pick it by itself"},
-		{"chosen long ago", func(w *world) { w.Session(30).Fires(w.notes) }, "did-fire info certain | idle for 30 days"},
-		{"triggers in the body", func(w *world) { w.Describe(w.notes, "Takes notes."); w.add("", "# When to use\n") }, "triggers-in-body info lead; no-evidence info certain"},
+		{"chosen long ago", func(w *world) { w.Session(30).Fires(w.notes) }, "did-fire info certain | not been used for 30 days"},
+		{"triggers in the body", func(w *world) { w.Describe(w.notes, "Takes notes."); w.add("", "# When to use\n") }, "triggers-in-body info unconfirmed; no-evidence info certain"},
 		{"a failed live test", func(w *world) { w.Sessions(3, 1, w.notes); w.testLive(1, 4) }, "live-test warning certain | for 4 of 8 prompts"},
 		{"a failed live test, then an edit", func(w *world) { w.testLive(1, 4); w.add("", "More.") }, "live-test warning from before the edit | --agent alpha --live"},
 		{"a live test that passed in the end", func(w *world) { w.testLive(2, 4); w.testLive(1, 7) }, "live-test info certain | 7 of 8"},
 		{"a pass of another version", func(w *world) { w.testLive(1, 8); w.add("", "More.") }, "no-evidence info certain"},
-		{"a similar skill", similar, "redundant info lead; no-evidence info certain | same job as memo"},
+		{"a similar skill", similar, "redundant info unconfirmed; no-evidence info certain | same job as memo"},
 		{"a similar skill does no harm", func(w *world) { similar(w); w.Session(1).Fires(w.notes) }, "did-fire info certain"},
 		{"an exact copy", func(w *world) {
 			memo := w.Skill("memo")
@@ -320,17 +320,17 @@ func TestRulesOfLoading(t *testing.T) {
 		{"long ago", func(w *world) { denied(w, 30) }, "call-failed info certain"},
 		{"loaded since", func(w *world) { denied(w, 2); w.Session(1).Fires(w.notes) }, "call-failed info certain | loaded it since"},
 		{"edited since", func(w *world) { denied(w, 2); w.notes.Modified = facts.Ago(1) }, "call-failed warning from before the edit"},
-		{"explained by a setting", func(w *world) { denied(w, 1); w.block(evidence.TurnedOff, evidence.Disabled) }, "call-failed info certain | follows from turned-off"},
+		{"explained by a setting", func(w *world) { denied(w, 1); w.block(evidence.TurnedOff, evidence.Disabled) }, "call-failed info certain | failed because it is switched off"},
 		{"no such skill", func(w *world) { denied(w, 1); w.Remove(w.notes); w.Skill("nodes") }, "unknown-skill error certain breaks | If nodes was meant"},
 		{"an old plugin version", func(w *world) { oldVersion(w).Installed = facts.Ago(3) }, "stale-copy warning certain"},
 		{"the version of that day", func(w *world) { oldVersion(w).Installed = facts.Ago(1) }, ""},
 		{"a version of unknown age", func(w *world) { oldVersion(w).Modified = facts.Ago(1) }, "stale-copy info from before the edit"},
 		{"a subagent loads another copy", func(w *world) { w.Describe(twoCopies(w), "Other words.") }, "two-copies warning certain"},
 		{"a subagent loads the same text", func(w *world) { twoCopies(w) }, ""},
-		{"too long to keep", func(w *world) { compacted(w, 0); w.Traits.KeepsEach, w.Traits.KeepsAll = 99, 200 }, "body-lost warning lead | keeps the first 99"},
-		{"pushed out", func(w *world) { compacted(w, 2); w.Traits.KeepsEach, w.Traits.KeepsAll = 100, 200 }, "body-lost warning lead | the 2 skills loaded after it"},
+		{"too long to keep", func(w *world) { compacted(w, 0); w.Traits.KeepsEach, w.Traits.KeepsAll = 99, 200 }, "body-lost warning unconfirmed | keeps the first 99"},
+		{"pushed out", func(w *world) { compacted(w, 2); w.Traits.KeepsEach, w.Traits.KeepsAll = 100, 200 }, "body-lost warning unconfirmed | the 2 skills loaded after it"},
 		{"kept whole", func(w *world) { compacted(w, 1); w.Traits.KeepsEach, w.Traits.KeepsAll = 100, 200 }, ""},
-		{"dropped at work", func(w *world) { compacted(w, 0).Uses[0].End, w.Traits.DropsBodies = facts.Now, true }, "body-lost warning lead | still working"},
+		{"dropped at work", func(w *world) { compacted(w, 0).Uses[0].End, w.Traits.DropsBodies = facts.Now, true }, "body-lost warning unconfirmed | still working"},
 		{"dropped when done", func(w *world) { compacted(w, 0); w.Traits.DropsBodies = true }, ""},
 		{"a script is no body", func(w *world) {
 			w.Remove(w.notes)
@@ -351,7 +351,7 @@ func TestRulesOfFollowing(t *testing.T) {
 		return w.trace("", "")
 	}
 	checkWhy(t, []rule{
-		{"brief fires", func(w *world) { w.Session(1).Fires(w.notes).Messages, w.Session(1).Fires(w.notes).Messages = nil, nil }, "misfiring warning lead"},
+		{"brief fires", func(w *world) { w.Session(1).Fires(w.notes).Messages, w.Session(1).Fires(w.notes).Messages = nil, nil }, "misfiring warning unconfirmed"},
 		{"a step skipped twice", func(w *world) { skipTwice(w) }, "skipped-step warning self-report | In 2 of 2 traced runs"},
 		{"a step skipped once", func(w *world) { w.trace(skippedSteps, "Run the tests") }, ""},
 		{"skipped before an edit", func(w *world) { skipTwice(w); w.notes.Modified = facts.Now }, ""},

@@ -68,7 +68,7 @@ func sameJob(v, other *health.SkillHealth) finding.Finding {
 	if v.Fires+v.FiresUnlogged+other.Fires+other.FiresUnlogged == 0 {
 		f.Evidence += " Neither has fired."
 	} else {
-		f.Evidence += fmt.Sprintf(" Fired: this one %s, that one %s.", lately(v), lately(other))
+		f.Evidence += fmt.Sprintf(" This one fired %s, and the other %s.", lately(v), lately(other))
 	}
 	if f.Rule != duplicate && v.Editable() {
 		f.Fix += " To have both, say in this description what sets it apart."
@@ -79,9 +79,9 @@ func sameJob(v, other *health.SkillHealth) finding.Finding {
 func lately(v *health.SkillHealth) string {
 	fires := v.Fires + v.FiresUnlogged
 	if fires == 0 {
-		return "never"
+		return "0 times"
 	} else if v.FiresInWindow == fires {
 		return times(fires)
 	}
-	return fmt.Sprintf("%s (%d lately)", times(fires), v.FiresInWindow)
+	return fmt.Sprintf("%s (%d recently)", times(fires), v.FiresInWindow)
 }

@@ -63,7 +63,7 @@ func (ac *agentCase) unknownError(calls *totals.UseTotals) string {
 func (sc *skillCheck) knownFromRecord() {
 	f := finding.Finding{Cause: evidence.OnRecord, Stage: finding.Found, Severity: finding.Info, Certain: true, Fix: "None needed."}
 	for _, o := range sc.Overruled {
-		f.Evidence = fmt.Sprintf("The record shows that %s loads it. That outranks st's own rule, which says: %s", sc.data.Title, o.Evidence)
+		f.Evidence = fmt.Sprintf("The logs show that %s loads it, although st had predicted otherwise: %s", sc.data.Title, o.Evidence)
 		sc.add(f)
 	}
 	if sc.Source == evidence.SourceUnknown && sc.Version == "" {

@@ -116,8 +116,8 @@ func (ac *agentCase) halfUsedPlugins(checks []*skillCheck) (findings []finding.F
 		}
 		f := finding.Finding{
 			Cause: evidence.DormantCost, Rule: tiedToPlugin, Severity: finding.Info, Certain: true, Command: keeping.Command(),
-			Evidence: fmt.Sprintf("You use or need %s of it. Another %d are unused, and have no switch of their own; being rid of them %s.", wording.Some(names, 3), len(idle), ac.Health.Saving(sc.Agent, idle)),
-			Fix:      "Leave it as it is, or keep copies of what you use in its place. Copies get no updates.",
+			Evidence: fmt.Sprintf("From this plugin you use or need %s. Its other %d skills are unused, but cannot be switched off one by one. Removing them %s.", wording.Some(names, 3), len(idle), ac.Health.Saving(sc.Agent, idle)),
+			Fix:      "Leave it as it is, or copy the skills that you use and switch the plugin off. The copies get no updates.",
 		}
 		// The command is named only once it breaks nothing.
 		for _, caller := range keeping.Broken {

@@ -122,7 +122,7 @@ func (ac *agentCase) unseen(name string, rows []*health.SkillHealth, strays []ev
 		if call.Agent == ac.data.Agent && (call.Name == name || skill != nil && call.Name == skill.Name) {
 			failed := ac.unknownCall(call)
 			if skill != nil && skill.Agent == ac.data.Agent {
-				failed.Fix = "None beyond the one above." // installing it may not be what is lacking
+				failed.Fix = "None beyond the fix above." // installing it may not be what is lacking
 			}
 			findings = append(findings, failed)
 			findings[0].Severity = finding.Error // the model wants it

@@ -59,7 +59,7 @@ func (sc *skillCheck) bareNameLost() {
 	}
 	sc.add(finding.Finding{
 		Cause: evidence.NameClash, Rule: aliasTaken, Severity: finding.Info, Certain: true, Fix: "Call it by its full name.",
-		Evidence: fmt.Sprintf("The bare name %s calls a %s of %s. This one answers only to %s.", bare, kind, sc.data.Title, sc.Name),
+		Evidence: fmt.Sprintf("The short name %s means a %s of %s. This one loads only as %s.", bare, kind, sc.data.Title, sc.Name),
 	})
 }
 
@@ -87,7 +87,7 @@ func (sc *skillCheck) refusedModel() []finding.Finding {
 	}
 	return []finding.Finding{sc.ofLastFire(finding.Finding{
 		Cause: evidence.ModelRefused, Fix: "Remove `model` from its frontmatter, or name a model that your account has.",
-		Evidence: fmt.Sprintf("an API error refused the model before it could answer. The skill asks for %s.", wording.Excerpt(field.Text, 80)),
+		Evidence: fmt.Sprintf("the API refused the request because of its model. The skill asks for %s.", wording.Excerpt(field.Text, 80)),
 	})}
 }
 
@@ -116,7 +116,7 @@ func (sc *skillCheck) scripts() []finding.Finding {
 		// The record bears out what the files show, or tells of a script that the body does not run in so many words.
 		if i := slices.IndexFunc(findings, func(static finding.Finding) bool { return f.Line > 0 && static.Rule == f.Rule && static.Line == f.Line }); i >= 0 {
 			findings[i].Severity, findings[i].Certain, findings[i].Breaks = finding.Warning, true, true
-			findings[i].Evidence += fmt.Sprintf(" It failed so on %s.", day(sc.FiredHere.Last.Time()))
+			findings[i].Evidence += fmt.Sprintf(" It failed in that way on %s.", day(sc.FiredHere.Last.Time()))
 		} else if f.Cause != "" && (f.Rule != lint.MissingScript || fault.File.Root == "") {
 			f.Line, f.Column = 0, 0
 			findings = append(findings, f)

@@ -102,7 +102,7 @@ func (s *Setup) Checks() []Check {
 	}
 	if len(s.Problems) > 0 {
 		first := s.Problems[0]
-		check := Passed("files", "").Warn(fmt.Sprintf("st cannot use %s: %s", first.Path, first.Message), "Mend the file or its permissions, or bring its mount back.")
+		check := Passed("files", "").Warn(fmt.Sprintf("st cannot use %s: %s", first.Path, first.Message), "Fix the file or its permissions, or bring its mount back.")
 		for _, problem := range s.Problems {
 			check.Paths = append(check.Paths, problem.Path)
 		}
@@ -132,7 +132,7 @@ func (s *Setup) program() Check {
 func (s *Setup) registration() Check {
 	check, install := Passed("registration", "MCP server and stop hook"), fmt.Sprintf("Run `st install --agent %s`.", s.Agent)
 	if s.Unreadable != nil {
-		return check.Unless(s.Unreadable, "Mend the file, and run `st doctor` again.")
+		return check.Unless(s.Unreadable, "Fix the file, and run `st doctor` again.")
 	}
 	r := s.Registration
 	check.Paths = r.Files
@@ -200,7 +200,7 @@ func (s *Setup) retention() Check {
 	if s.imposed() != nil {
 		return Passed("retention", "").Warn(deletes+", and no hook may save them", "Run `st scan` more often than that.")
 	}
-	const fix = "Get the registration working, or run `st scan` more often than that."
+	const fix = "Register st's hook as described above, or run `st scan` more often than that."
 	if r := s.Registration; r == nil && s.Unreadable == nil || r != nil && r.Hook == "" {
 		return Passed("retention", "").Warn(deletes+", and no hook saves them", fix)
 	} else if s.registration().Result == Failed {

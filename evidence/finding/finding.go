@@ -138,7 +138,7 @@ func (f *Finding) Basis() string {
 	case f.Certain:
 		return "certain"
 	}
-	return "lead"
+	return "unconfirmed"
 }
 
 // Of completes a finding with its skill, and with the rule and stage that its cause implies.

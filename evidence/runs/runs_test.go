@@ -26,7 +26,7 @@ func TestCommandsOfBothFormatsDecode(t *testing.T) {
 func TestWhichFileIsMeant(t *testing.T) {
 	snapshot := Snapshot{Files: []InstructionFile{{Path: "/p/docs/AGENTS.md"}, {Path: "/p/AGENTS.md"}, {Path: "/p/skills/a/SKILL.md"}, {Path: "/p/skills/b/SKILL.md"}}}
 	for typed, want := range map[string]string{
-		"AGENTS.md": "/p/AGENTS.md", "a": "/p/skills/a/SKILL.md", "skills/b": "/p/skills/b/SKILL.md", "SKILL.md": "fits 2 files", "GENTS.md": "kept no file",
+		"AGENTS.md": "/p/AGENTS.md", "a": "/p/skills/a/SKILL.md", "skills/b": "/p/skills/b/SKILL.md", "SKILL.md": "matches 2 files", "GENTS.md": "kept no file",
 	} {
 		file, err := snapshot.Find("/p/"+typed, typed)
 		if err != nil && !strings.Contains(err.Error(), want) || err == nil && file.Path != want {

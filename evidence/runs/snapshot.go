@@ -82,7 +82,7 @@ func (s *Snapshot) Find(abs, typed string) (*InstructionFile, error) {
 	case 1:
 		return &s.Files[slices.IndexFunc(s.Files, func(f InstructionFile) bool { return f.Path == matches[0] })], nil
 	}
-	return nil, fmt.Errorf("%q fits %d files; give more of the path, as in %s", typed, len(matches), matches[0])
+	return nil, fmt.Errorf("%q matches %d files; give more of the path, as in %s", typed, len(matches), matches[0])
 }
 
 // AnnotatedFile is a file as a run saw it.

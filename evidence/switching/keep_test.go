@@ -70,7 +70,7 @@ func TestLeaveGivesEachSkillAReasonThatIsTrueOfIt(t *testing.T) {
 	report.Skills[0].KeepBecause, report.Skills[1].KeepBecause = "needed by CLAUDE.md", "needed by x"
 	var p Preview
 	p.Leave(DormantChoices(report, byPlugin{})[0])
-	want := map[string]string{"kit:a": "needed by CLAUDE.md", "kit:b": "needed by x", "kit:c": "takes kit:a, which stays"}
+	want := map[string]string{"kit:a": "needed by CLAUDE.md", "kit:b": "needed by x", "kit:c": "would also switch off kit:a"}
 	for _, line := range p.Skills {
 		if line.Reason != want[line.Name] || len(p.Skills) != len(want) {
 			t.Errorf("%s, one of %d, stays because %q", line.Name, len(p.Skills), line.Reason)

@@ -81,9 +81,9 @@ func Savings(h *health.Health, skills []*health.SkillHealth) (savings []health.S
 func (p *Preview) Leave(choice Choice) {
 	holder := slices.IndexFunc(choice.Switched, func(v *health.SkillHealth) bool { return v.KeepBecause != "" && v.KeepBecause == choice.Reason })
 	for _, v := range choice.Offered {
-		reason := cmp.Or(choice.Reason, "you took the tick away")
+		reason := cmp.Or(choice.Reason, "you unticked it")
 		if holder >= 0 && fileOrName(v) != fileOrName(choice.Switched[holder]) {
-			reason = cmp.Or(v.KeepBecause, "takes "+choice.Switched[holder].Name+", which stays")
+			reason = cmp.Or(v.KeepBecause, "would also switch off "+choice.Switched[holder].Name)
 		}
 		p.Add("", reason, v)
 	}

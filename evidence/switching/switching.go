@@ -230,7 +230,7 @@ func StillOff(s *scan.Survey, skills []*health.SkillHealth) error {
 }
 
 // TakesIts starts the reason for a plugin whose skills could all go, but which brings more than skills.
-const TakesIts = "takes its "
+const TakesIts = "would also switch off its "
 
 func whyUnticked(h *health.Health, skills []*health.SkillHealth, besides []string) string {
 	used := h.SubagentsInUse(skills[0])
@@ -250,21 +250,21 @@ func whyUnticked(h *health.Health, skills []*health.SkillHealth, besides []strin
 	}
 	switch {
 	case len(used) > 0:
-		return "takes what you use: " + strings.Join(used, ", ")
+		return "would also switch off what you use: " + strings.Join(used, ", ")
 	case some(func(v *health.SkillHealth) bool { return v.KeepBecause != "" }):
 		return slices.MaxFunc(skills, func(a, b *health.SkillHealth) int { return len(a.KeepBecause) - len(b.KeepBecause) }).KeepBecause
 	case some((*health.SkillHealth).MayBeInUse):
-		return "takes skills whose use is unknown"
+		return "would switch off skills whose use is unknown"
 	case some(func(v *health.SkillHealth) bool { return h.Contains(v.Since) }):
-		return "new"
+		return "added recently"
 	case len(besides) > 0:
 		return TakesIts + strings.Join(besides, ", ")
 	case !some(func(v *health.SkillHealth) bool { return v.AlwaysTokens > 0 }):
 		return "costs nothing"
 	case !some(func(v *health.SkillHealth) bool { return chances(v) > 0 || !v.LastSeen.IsZero() }):
-		return "in no session yet"
+		return "not listed in any session yet"
 	case !some(described):
-		return "listed by name only"
+		return "the model mostly saw only its name"
 	case !some(func(v *health.SkillHealth) bool { return !h.Coverage(v.Agent).Written.Before(h.Start()) }):
 		return "no recent log"
 	}

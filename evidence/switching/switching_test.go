@@ -59,23 +59,23 @@ func TestDormantChoices(t *testing.T) {
 		{"a plugin in use", func(m *facts.Machine) {
 			m.PluginSkill("kit", "a")
 			m.Session(1).Fires(m.PluginSkill("kit", "b"))
-		}, "plugin kit@market 40 (takes what you use: kit:b)"},
+		}, "plugin kit@market 40 (would also switch off what you use: kit:b)"},
 		{"a plugin that another agent may use", func(m *facts.Machine) {
 			m.PluginSkill("kit", "a")
 			beta := m.AddAgent("beta")
 			beta.SkillAt("b", m.PluginSkill("kit", "b").Path)
 			beta.Session(1).Cursor.NotUnderstood = true
-		}, "plugin kit@market 40 (takes skills whose use is unknown)"},
-		{"a plugin with hooks", func(m *facts.Machine) { m.Sessions(1, 1, m.PluginSkill("tools", "a")) }, "tools:a 25 (takes its hooks)"},
+		}, "plugin kit@market 40 (would switch off skills whose use is unknown)"},
+		{"a plugin with hooks", func(m *facts.Machine) { m.Sessions(1, 1, m.PluginSkill("tools", "a")) }, "tools:a 25 (would also switch off its hooks)"},
 		{"it may have moved here", func(m *facts.Machine) {
 			m.Session(1).Lists(m.Skill("a")).Use(evidence.Fire, "a", facts.Project+"/.alpha/skills/a/SKILL.md")
 		}, "a 25 (may have moved: one of its name fired lately)"},
-		{"new", func(m *facts.Machine) { m.Skill("a").Modified = facts.Ago(2) }, "a 20 (new)"},
+		{"new", func(m *facts.Machine) { m.Skill("a").Modified = facts.Ago(2) }, "a 20 (added recently)"},
 		{"unlisted", func(m *facts.Machine) { facts.Block(m.Skill("a"), evidence.ManualOnly, evidence.Unlisted) }, "a 0 (costs nothing)"},
-		{"never offered", func(m *facts.Machine) { m.Skill("a") }, "a 20 (in no session yet)"},
-		{"never described", func(m *facts.Machine) { m.Session(1).Shows(evidence.Entry{Name: m.Skill("a").Name}) }, "a 2 (listed by name only)"},
+		{"never offered", func(m *facts.Machine) { m.Skill("a") }, "a 20 (not listed in any session yet)"},
+		{"never described", func(m *facts.Machine) { m.Session(1).Shows(evidence.Entry{Name: m.Skill("a").Name}) }, "a 2 (the model mostly saw only its name)"},
 		{"the agent is idle too", func(m *facts.Machine) { m.Sessions(1, 30, m.Skill("a")) }, "a 25 (no recent log)"},
-		{"ticked ones come first", func(m *facts.Machine) { m.Sessions(1, 1, m.PluginSkill("tools", "a"), m.Skill("z")) }, "z 25 (); tools:a 25 (takes its hooks)"},
+		{"ticked ones come first", func(m *facts.Machine) { m.Sessions(1, 1, m.PluginSkill("tools", "a"), m.Skill("z")) }, "z 25 (); tools:a 25 (would also switch off its hooks)"},
 	} {
 		m := facts.New()
 		test.setup(m)

@@ -118,7 +118,7 @@ func (s *Skill) judge(from, firstSession Day, titles map[string]string) {
 	}
 	switch {
 	case health.Misfires(s.FiresByModel, s.engagedByModel):
-		is(Misfiring, "little work follows the model's fires")
+		is(Misfiring, "the model does little work after loading it")
 	case s.FiresInWindow > 0:
 		s.Status = Healthy
 	case s.indirect > 0:
@@ -155,9 +155,9 @@ func (s *Skill) noteAgents(titles map[string]string) {
 		}
 		var causes []string
 		for _, cause := range slices.Sorted(maps.Keys(a.causes)) {
-			causes = append(causes, string(cause))
+			causes = append(causes, cause.Reason())
 		}
-		s.Notes = append(s.Notes, fmt.Sprintf("does not load in %s for %s (%s)", cmp.Or(titles[agent], agent), whom, wording.Some(causes, 3)))
+		s.Notes = append(s.Notes, fmt.Sprintf("does not load in %s for %s: %s", cmp.Or(titles[agent], agent), whom, wording.List(slices.Compact(causes))))
 	}
 }
 
@@ -171,7 +171,7 @@ func (s *Skill) noteVersions() {
 		s.PeopleOldVersion += count(slices.ContainsFunc(states, func(st *state) bool { return s.versions[st.version] != 0 && s.versions[st.version] < newest }))
 	}
 	if s.PeopleOldVersion > 0 {
-		s.Notes = append(s.Notes, plural(s.PeopleOldVersion, "person runs", "people run")+" an old version")
+		s.Notes = append(s.Notes, plural(s.PeopleOldVersion, "person has", "people have")+" an old version")
 	} else {
 		s.Notes = append(s.Notes, fmt.Sprintf("%d versions are in use", len(s.versions)))
 	}

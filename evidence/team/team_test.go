@@ -54,7 +54,7 @@ func figures(r *Report) (lines []string) {
 func TestKeptFilesOfFormat1(t *testing.T) {
 	files := keptFiles(t)
 	want := []string{
-		`notes healthy: 1 of 1, 4 of 5 fires, 5 sessions, ["does not load in codex for anyone (wrong-folder)" "1 person runs an old version"]`,
+		`notes healthy: 1 of 1, 4 of 5 fires, 5 sessions, ["does not load in codex for anyone: it is in a folder that the agent does not read" "1 person has an old version"]`,
 		`style indirect: 0 of 0, 0 of 0 fires, 0 sessions, ["used or needed with no fire on record by 1 person"]`,
 		`office:sheets unknown: 0 of 0, 0 of 0 fires, 0 sessions, ["the logs of 1 person may hide fires"]`,
 		`idle dead: 0 of 1, 0 of 0 fires, 5 sessions, ["no fire in 5 sessions that listed it" "listed by name only for 1 of 1"]`,

@@ -135,7 +135,7 @@ func (l *List) drawTable(width, height int, ruled bool) []string {
 		lines = append(lines, l.drawRow(at, width))
 	}
 	if len(l.order) == 0 {
-		lines = append(lines, style.Faint.Render("  Nothing fits the filter."))
+		lines = append(lines, style.Faint.Render("  Nothing matches the filter."))
 	}
 	if l.Foot != "" && len(lines) < height-1 {
 		lines = append(lines, "  "+style.Dim(l.Foot).String())

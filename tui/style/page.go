@@ -16,8 +16,10 @@ type Page struct {
 	// Width is 0 where lines may be of any length.
 	Width int
 	// Home is shown as ~.
-	Home  string
-	Lines []string
+	Home string
+	// ShowAllKey is the key that does what --all does, where a pane of the TUI has one.
+	ShowAllKey string
+	Lines      []string
 }
 
 // Path shortens a path in the home.

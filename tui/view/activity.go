@@ -12,7 +12,7 @@ import (
 	"example.com/st/tui/style"
 )
 
-// Today draws the newest runs, all of them for limit 0, and the totals.
+// Today draws the newest fires, all of them for limit 0, and the totals.
 func Today(p *style.Page, today *activity.Today, limit int) {
 	span := "today"
 	if evidence.CalendarDays(today.From, today.Now) > 0 {
@@ -20,17 +20,17 @@ func Today(p *style.Page, today *activity.Today, limit int) {
 	}
 	all := Branches(today.Traces, false, nil)
 	lines := Last(all, limit)
-	earlierLeftOut(p, "run", len(all)-len(lines))
+	earlierLeftOut(p, "fire", len(all)-len(lines))
 	p.Table(Executions(lines, today))
 	p.Gap()
 	if today.Totals.Executions == 0 {
-		p.Textf("No skill has run %s.", span)
+		p.Textf("No skill has fired %s.", span)
 	} else {
-		p.Textf("%s %s: %s.", wording.Count(today.Totals.Executions, "run"), span, ExecutionTotals(today.Totals))
+		p.Textf("%s %s: %s.", wording.Count(today.Totals.Executions, "fire"), span, ExecutionTotals(today.Totals))
 	}
 	Evidence(p, today.Agents, evidence.Window{Now: today.Now}, today.Problems)
 	if len(lines) == 0 {
-		p.Next("st history", "lists earlier activations")
+		p.Next("st history", "lists earlier uses")
 	} else {
 		p.Next("st session "+wording.ShellQuote(sessionHandle(lines[len(lines)-1].Trace)), "shows a session's whole tree")
 	}
@@ -48,7 +48,7 @@ func sessionHandle(t *activity.Trace) string {
 	return ShortID(t.Session)
 }
 
-// Executions is a table of the day's runs, a row for each line.
+// Executions is a table of the day's fires, a row for each line.
 func Executions(lines []Branch, today *activity.Today) *style.Table {
 	table := &style.Table{Columns: []style.Column{
 		{Title: "STARTED"}, {Title: "SKILL", Min: 18}, {Title: "AGENT", Drop: 3}, {Title: "STATUS"}, {Title: "TOOK", Right: true},
@@ -75,7 +75,7 @@ func Executions(lines []Branch, today *activity.Today) *style.Table {
 	return table
 }
 
-// ExecutionTotals words how runs ended and what they took.
+// ExecutionTotals words how the work under some fires ended and what they took.
 func ExecutionTotals(totals activity.Totals) string {
 	count := func(n int, word string) string { return onlyIf(n > 0, fmt.Sprint(n, " ", word)) }
 	unknown := totals.Executions - totals.Successes - totals.Failures - totals.Aborted - totals.Running
@@ -85,13 +85,13 @@ func ExecutionTotals(totals activity.Totals) string {
 	return joinWith("; ", ends, mean, tokenCount(totals.Tokens), Dollars(totals.CostUSD))
 }
 
-// SkillDetail draws a skill's totals, its errors, and the tree of each run in the result.
+// SkillDetail draws a skill's totals, its errors, and the tree of each fire in the result.
 func SkillDetail(p *style.Page, detail *activity.SkillDetail) {
 	p.Headingf("%s", detail.Skill)
 	if detail.Executions == 0 {
-		p.Textf("No run is on record.")
+		p.Textf("No fire is on record.")
 	} else {
-		p.Textf("%s: %s.", wording.Count(detail.Executions, "run"), ExecutionTotals(detail.Totals))
+		p.Textf("%s: %s.", wording.Count(detail.Executions, "fire"), ExecutionTotals(detail.Totals))
 	}
 	if rate := successRate(detail); rate != "" {
 		p.Textf("%s", rate)
@@ -101,17 +101,17 @@ func SkillDetail(p *style.Page, detail *activity.SkillDetail) {
 	}
 	skillErrors(p, detail, 5, "%d more; --json lists them.")
 	if n := len(detail.Traces); n == 1 {
-		p.Headingf("Latest run")
+		p.Headingf("Latest fire")
 	} else if n > 1 {
-		p.Headingf("Latest %d runs", n)
+		p.Headingf("Latest %d fires", n)
 	}
-	for _, run := range detail.Traces {
-		Tree(p, run, style.Text(style.Stamp(run.Started)+"  "))
+	for _, fire := range detail.Traces {
+		Tree(p, fire, style.Text(style.Stamp(fire.Started)+"  "))
 	}
 	p.Gap()
 	Evidence(p, detail.Agents, evidence.Window{Now: detail.Now}, detail.Problems)
 	if len(detail.Traces) > 0 {
-		p.Next("st session "+wording.ShellQuote(sessionHandle(detail.Traces[0])), "shows the latest run in its session")
+		p.Next("st session "+wording.ShellQuote(sessionHandle(detail.Traces[0])), "shows the latest fire in its session")
 	}
 }
 
@@ -130,12 +130,12 @@ func skillErrors(p *style.Page, detail *activity.SkillDetail, most int, more str
 	leftOut(p, more, len(detail.Errors)-most)
 }
 
-// SkillTotals draws in a few lines how a skill's runs went in a window.
+// SkillTotals draws in a few lines how a skill's fires went in a window.
 func SkillTotals(p *style.Page, detail *activity.SkillDetail, days int) {
 	if detail.Executions == 0 {
-		p.Textf("No run in the %s.", LastDays(days))
+		p.Textf("No fire in the %s.", LastDays(days))
 	} else {
-		p.Cells("", style.Cell{Text: wording.Count(detail.Executions, "run") + " in the " + LastDays(days), Look: &style.Bold},
+		p.Cells("", style.Cell{Text: wording.Count(detail.Executions, "fire") + " in the " + LastDays(days), Look: &style.Bold},
 			style.Text(joinWith(" ", ": "+ExecutionTotals(detail.Totals)+".", successRate(detail))))
 	}
 	skillErrors(p, detail, 3, "%d more errors; `st detail` lists them.")

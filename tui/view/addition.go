@@ -36,7 +36,7 @@ func addition(p *style.Page, b *diagnosis.Budget, all bool) {
 	for _, sentences := range [][]string{a.Clashes, a.Overlaps} {
 		p.Gap()
 		notices(p, First(sentences, limit)...)
-		leftOut(p, "and %d more (--all)", len(sentences)-len(First(sentences, limit)))
+		moreRows(p, len(sentences)-len(First(sentences, limit)))
 	}
 }
 
@@ -89,6 +89,6 @@ func addedSkills(p *style.Page, b *diagnosis.Budget, limit int) {
 	}
 	p.Gap()
 	p.Table(table)
-	leftOut(p, "and %d more (--all)", len(a.Added)-len(table.Rows))
+	moreRows(p, len(a.Added)-len(table.Rows))
 	p.Styledf(style.Faint, "%s", ctxLegend)
 }

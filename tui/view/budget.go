@@ -53,14 +53,14 @@ func Budget(p *style.Page, b *diagnosis.Budget, all bool) {
 	}
 	owners := &style.Table{Columns: []style.Column{
 		{Title: "FROM", Min: 12}, {Title: "SKILLS", Right: true}, {Title: "UNUSED", Right: true}, {Title: "NOT IN FULL", Right: true, Drop: 1},
-		{Title: "CHARS", Right: true}, {Title: "WANTS", Right: true},
+		{Title: "CHARS", Right: true}, {Title: "NEEDS", Right: true},
 	}}
 	for _, o := range First(b.Owners, limit) {
 		owners.Add(style.Text(o.Name), some(o.Skills), some(o.Idle), some(o.Short), Figure(o.Used), wants(b, o.Wanted))
 	}
 	p.Gap()
 	p.Table(owners)
-	leftOut(p, "and %d more (--all)", len(b.Owners)-len(owners.Rows))
+	moreRows(p, len(b.Owners)-len(owners.Rows))
 	pluginCosts(p, b.Plugins, limit)
 	skillShares(p, b, limit)
 	plan(p, b)
@@ -69,14 +69,14 @@ func Budget(p *style.Page, b *diagnosis.Budget, all bool) {
 // pluginCosts draws what plugins put into every session, in and beside the listing.
 func pluginCosts(p *style.Page, costs []health.PluginCost, limit int) {
 	table := &style.Table{Columns: []style.Column{
-		{Title: "TOKENS A SESSION", Min: 16}, {Title: "SKILLS", Right: true}, {Title: "COMMANDS", Right: true}, {Title: "SUBAGENTS", Right: true}, {Title: "HOOK TEXT", Right: true},
+		{Title: "PLUGIN (TOKENS)", Min: 16}, {Title: "SKILLS", Right: true}, {Title: "COMMANDS", Right: true}, {Title: "SUBAGENTS", Right: true}, {Title: "HOOK TEXT", Right: true},
 	}}
 	for _, c := range First(costs, limit) {
 		table.Add(append([]style.Cell{style.Text(c.Plugin), Figure(c.SkillTokens), onlyIf(c.CommandTokens > 0, Figure(c.CommandTokens))}, extras(c.PluginExtras)...)...)
 	}
 	p.Gap()
 	p.Table(table)
-	leftOut(p, "and %d more (--all)", len(costs)-len(table.Rows))
+	moreRows(p, len(costs)-len(table.Rows))
 }
 
 // wants is empty for a listing in which everything gets what it wants.
@@ -88,7 +88,7 @@ func wants(b *diagnosis.Budget, chars int) style.Cell {
 func some(n int) style.Cell { return onlyIf(n != 0, style.Text(strconv.Itoa(n))) }
 
 func budgetFigures(b *diagnosis.Budget) string {
-	wanted := onlyIf(b.Wanted > b.Used, ", wants "+style.Number(b.Wanted))
+	wanted := onlyIf(b.Wanted > b.Used, ", and needs "+style.Number(b.Wanted))
 	return fmt.Sprintf("%s of %s characters (%d%%)%s", style.Number(b.Used), style.Number(b.Limit), b.Used*100/b.Limit, wanted)
 }
 
@@ -107,13 +107,15 @@ func budgetBar(b *diagnosis.Budget, width int) []style.Cell {
 	}
 }
 
+var losses = map[budget.Fit]string{budget.Cut: "cut short", budget.BareEntry: "listed by name only", budget.Omitted: "left out"}
+
 // skillShares lists the skills in use that lose something first, then the largest.
 func skillShares(p *style.Page, b *diagnosis.Budget, limit int) {
 	shortened := func(s diagnosis.SkillShare) bool { return s.InUse && s.State != budget.InFull }
 	shown := slices.Concat(slices.DeleteFunc(slices.Clone(b.Skills), func(s diagnosis.SkillShare) bool { return !shortened(s) }), slices.DeleteFunc(slices.Clone(b.Skills), shortened))
 	shown = First(shown, limit)
 	table := &style.Table{Columns: []style.Column{
-		{Title: "SKILL", Min: 16}, {Title: "FROM", Min: 8, Drop: 1}, {Title: "IN USE"}, {Title: "CHARS", Right: true}, {Title: "WANTS", Right: true}, {Title: "LISTED"},
+		{Title: "SKILL", Min: 16}, {Title: "FROM", Min: 8, Drop: 1}, {Title: "IN USE"}, {Title: "CHARS", Right: true}, {Title: "NEEDS", Right: true}, {Title: "LISTED"},
 	}}
 	for _, s := range shown {
 		use, state := style.Dim("no"), style.Cell{Text: string(s.State), Look: &style.Warn}
@@ -129,7 +131,7 @@ func skillShares(p *style.Page, b *diagnosis.Budget, limit int) {
 	}
 	p.Gap()
 	p.Table(table)
-	leftOut(p, "and %d more (--all)", len(b.Skills)-len(shown))
+	moreRows(p, len(b.Skills)-len(shown))
 	p.Gap()
 	for _, state := range []budget.Fit{budget.Cut, budget.BareEntry, budget.Omitted} {
 		var names []string
@@ -139,7 +141,7 @@ func skillShares(p *style.Page, b *diagnosis.Budget, limit int) {
 			}
 		}
 		if len(names) > 0 {
-			p.Cells("", style.Cell{Text: fmt.Sprintf("%d %s", len(names), state), Look: &style.Warn}, style.Text(": "+wording.Some(names, 6)+"."))
+			p.Cells("", style.Cell{Text: fmt.Sprintf("%d %s", len(names), losses[state]), Look: &style.Warn}, style.Text(": "+wording.Some(names, 6)+"."))
 		}
 	}
 }
@@ -161,7 +163,7 @@ func plan(p *style.Page, b *diagnosis.Budget) {
 		p.Textf("%s%s%s.", either, plan.Setting, diagnosis.WhichAdds(plan.SettingTokens))
 	}
 	if len(plan.Shorten) > 0 {
-		p.Textf("Shorten what is over the cap on one description: %s.", wording.Some(plan.Shorten, 6))
+		p.Textf("These descriptions are too long however much room there is, so shorten them: %s.", wording.Some(plan.Shorten, 6))
 	}
 	if plan.SettingForAll != "" && plan.SettingForAll != plan.Setting {
 		p.Textf("To make room for every skill, %s%s.", plan.SettingForAll, diagnosis.WhichAdds(plan.SettingForAllTokens))

@@ -49,7 +49,7 @@ func SkillFacts(p *style.Page, health *health.Health, folder health.Folder) {
 		}
 		fact("Ctx", "%s tokens in every session, %s", style.Number(v.AlwaysTokens), basis)
 		fact("On fire", "%s tokens", style.Number(v.BodyTokens))
-		fact("Fires", "%d by the model, %d typed; %s", v.FiresByModel, v.FiresByUser, wording.Count(v.FailedCalls, "failed call"))
+		fact("Fires", "%d by the model, %d by you; %s", v.FiresByModel, v.FiresByUser, wording.Count(v.FailedCalls, "failed call"))
 		fact("Work", "%s, %s tokens", wording.Count(v.Engaged, "message"), style.Number(v.Spent.Total()))
 		fact("Listed", "in %s", ListedCounts(v.ListedCounts))
 		if v.UnknownBecause != "" {

@@ -24,7 +24,7 @@ func Dormancy(p *style.Page, report *health.Health, dormancy *health.Dormancy, s
 	own, bundled := splitBundled(dormancy.Skills, false)
 	shown := First(own, limitUnless(!short, dearest))
 	p.Table(DormantTable(report, shown))
-	leftOut(p, "and %d more (--all)", len(own)-len(shown))
+	moreRows(p, len(own)-len(shown))
 	if len(own) == 0 {
 		p.Textf("%s", NoneDormant(dormancy))
 	}
@@ -43,11 +43,11 @@ func Dormancy(p *style.Page, report *health.Health, dormancy *health.Dormancy, s
 		IdleCosts(p, dormancy)
 	}
 	if len(own) > 0 {
-		p.Styledf(style.Faint, "Costs are tokens in every session.")
+		p.Styledf(style.Faint, "CTX is the tokens that a skill adds to every session.")
 	}
 	Evidence(p, report.Agents, report.Window, report.Problems)
 	if len(own) > 0 {
-		p.Next("st off --dormant", "takes those that you tick out of the listing")
+		p.Next("st off --dormant", "lets you choose which of them to switch off")
 	}
 }
 

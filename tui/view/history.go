@@ -34,9 +34,9 @@ func History(p *style.Page, history diagnosis.History, project string, limit int
 	p.Table(HistoryEntries(shown, len(history.Skills) > 1, history.Agents))
 	p.Gap()
 	if len(shown) == 0 {
-		p.Textf("No activation is on record.")
+		p.Textf("No use is on record.")
 	} else {
-		shownOf(p, len(shown), len(history.Activations), "activation", "in "+wording.Count(history.Sessions, "session"))
+		shownOf(p, len(shown), len(history.Activations), "use", "in "+wording.Count(history.Sessions, "session"))
 	}
 	Evidence(p, history.Agents, history.Window, history.Problems)
 }

@@ -159,7 +159,7 @@ func EventDetail(p *style.Page, run *evidence.Run, event *runs.Event) {
 		{"outcome", eventOutcome(event).Text}, {"subagent", event.Thread}, {"text", event.Text},
 	}
 	if event.Kind == runs.EventSweep {
-		facts = append(facts, [2]string{"files", fmt.Sprint(event.Count, ", read at once as discovery or a search does")})
+		facts = append(facts, [2]string{"files", fmt.Sprint(event.Count, ", read at once as when the agent searches for skills")})
 	}
 	for _, detail := range event.Details {
 		facts = append(facts, [2]string{detailName(detail), strings.Join(detail.Values, "; ")})

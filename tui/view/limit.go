@@ -1,6 +1,8 @@
 package view
 
 import (
+	"cmp"
+
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
@@ -38,4 +40,9 @@ func leftOut(p *style.Page, format string, more int) {
 	if more > 0 {
 		p.Styledf(style.Faint, format, more)
 	}
+}
+
+// moreRows says how many rows a short table lacks, if any, and how to see them.
+func moreRows(p *style.Page, more int) {
+	leftOut(p, "and %d more ("+cmp.Or(p.ShowAllKey, "--all")+" lists them)", more)
 }

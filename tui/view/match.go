@@ -25,7 +25,7 @@ func Ranking(p *style.Page, health *health.Health, ranking *triggers.Ranking, pr
 		if m.Score == 0 {
 			break
 		}
-		fits := style.Cell{Text: onlyIf(m.Fits, "fits"), Look: &style.Good}
+		fits := style.Cell{Text: onlyIf(m.Fits, "good match"), Look: &style.Good}
 		table.Add(style.Text(m.Name), style.Textf("%.2f", m.Score), fits, agentCell(strings.Join(m.Agents, ","), health.Agents),
 			style.Dim(Source(m.Skill, health.Project)), style.Status(m.Status), style.Dim(strings.Join(First(m.Words, shownWords), ", ")))
 	}
@@ -37,9 +37,9 @@ func Ranking(p *style.Page, health *health.Health, ranking *triggers.Ranking, pr
 	case len(table.Rows) == 0:
 		p.Textf("Of %s, none shares a word with this prompt.", skills)
 	case fitting < 0:
-		p.Textf("Of %s, none clearly fits. Most prompts need no skill.", skills)
+		p.Textf("Of %s, none is a good match. Most prompts need no skill.", skills)
 	default:
-		p.Textf("Of %s, %s fits best. This is a lead from shared words, not a model's choice.", skills, ranking.Matches[fitting].Name)
+		p.Textf("Of %s, %s matches best. st only compares words, so a model may choose differently.", skills, ranking.Matches[fitting].Name)
 	}
 	Problems(p, ranking.Problems)
 	if fitting >= 0 {
@@ -47,7 +47,7 @@ func Ranking(p *style.Page, health *health.Health, ranking *triggers.Ranking, pr
 		if len(prompt) > longest {
 			prompt = "…"
 		}
-		p.Next(wording.ShellCommand("st", "why", ranking.Matches[fitting].Name, "--prompt", prompt), "ranks only what the model is shown")
+		p.Next(wording.ShellCommand("st", "why", ranking.Matches[fitting].Name, "--prompt", prompt), "compares only the text that the model is shown")
 	}
 }
 
@@ -69,9 +69,9 @@ func Missed(p *style.Page, missed *triggers.Missed, limit int) {
 	p.Table(Misses(shown, len(missed.Skills) > 1))
 	p.Gap()
 	if prompts := wording.Count(missed.Prompts, "prompt"); len(shown) == 0 {
-		p.Textf("No missed trigger found in %s.", prompts)
+		p.Textf("In %s, st found none that matched a skill which then did not fire.", prompts)
 	} else {
-		p.Textf("In %d of %s a skill was on offer, fitted the words and did not fire. These are leads: read the prompts before you edit.", len(missed.Misses), prompts)
+		p.Textf("%d of %s matched a listed skill that then did not fire. st only compares words, so read the prompts before you edit a skill.", len(missed.Misses), prompts)
 	}
 	if len(shown) < len(missed.Misses) {
 		p.Textf("The newest %d are shown; --limit 0 shows all.", len(shown))

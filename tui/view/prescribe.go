@@ -74,7 +74,7 @@ func planSummary(p *style.Page, prescriptions *diagnosis.Prescriptions) (mechani
 	case len(parts) == 0:
 		p.Styledf(style.Bold, "The plan has %s for you to take by hand.", wording.Count(len(prescriptions.Groups), "step"))
 	default:
-		p.Styledf(style.Bold, "st can %s%s.", wording.List(parts), onlyIf(yours > 0, ", which leaves you "+wording.Count(yours, "step")))
+		p.Styledf(style.Bold, "st can %s.%s", wording.List(parts), onlyIf(yours > 0, " That leaves "+wording.Count(yours, "step")+" for you to take by hand."))
 		for _, o := range prescriptions.After {
 			if o.Tokens != 0 || o.Regained > 0 {
 				p.Textf("In %s that %s.", o.Title, o.Saving)
@@ -95,10 +95,10 @@ func Outcomes(p *style.Page, after []*diagnosis.Outcome, heading string) {
 		text += onlyIf(o.Tokens != 0 || o.Regained > 0, ", which "+o.String())
 		switch {
 		case len(o.Short) > 0:
-			text += fmt.Sprintf(". There is still no room to describe %d in full, and of those you use %s", o.NotInFull, wording.Some(o.Short, 4))
+			text += fmt.Sprintf(". The descriptions of %d still do not fit, and you use these among them: %s", o.NotInFull, wording.Some(o.Short, 4))
 			text += onlyIf(o.Setting != "", ". To make room for these, "+o.Setting+diagnosis.WhichAdds(o.SettingTokens))
 		case o.NotInFull > 0:
-			text += fmt.Sprintf(". There is room for all that you use, though not to describe %d others in full", o.NotInFull)
+			text += fmt.Sprintf(". The descriptions of the skills that you use fit, but those of %d others do not", o.NotInFull)
 		}
 		p.Cells("  ", style.Text(o.Title+" "+text+"."))
 	}
@@ -117,7 +117,7 @@ func Prescription(p *style.Page, lead string, group *diagnosis.Group, all bool) 
 		if f.Skill != "" {
 			basis = " (" + basis + ")"
 		}
-		further := onlyIf(f.Further > 0, fmt.Sprintf(" (+%d in st why)", f.Further))
+		further := onlyIf(f.Further > 0, fmt.Sprintf(" (`st why` has %d more)", f.Further))
 		p.Cells(indent+"- ", style.Cell{Text: f.Skill, Look: &style.Bold}, style.Dim(basis), style.Text(": "+f.Evidence), style.Dim(further))
 		if f.Line > 0 && (all || f.Severity == finding.Error) {
 			p.Cells(indent+"  ", style.Dim(place(p, f)))
@@ -127,7 +127,7 @@ func Prescription(p *style.Page, lead string, group *diagnosis.Group, all bool) 
 		}
 	}
 	if rest := skillsBeyond(group, len(shown)); len(rest) > 0 {
-		p.Cells(indent+"- ", style.Text("also "+wording.Some(rest, 4)), style.Dim(" (--all)"))
+		p.Cells(indent+"- ", style.Text("also "+wording.Some(rest, 4)), style.Dim(" (--all gives the details)"))
 	}
 	if oneFix {
 		p.Cells(indent+"Fix: ", style.Text(shown[0].Fix))

@@ -13,7 +13,7 @@ import (
 // whyPrompts draws what a diagnosis learnt from a given prompt and from past ones.
 func whyPrompts(p *style.Page, why *diagnosis.Why) {
 	if len(why.Ranks) > 0 {
-		p.Headingf("For this prompt (a lead, from the words of the listing)")
+		p.Headingf("For this prompt (by comparing words; no model was asked)")
 	}
 	for _, s := range why.Ranks {
 		p.Cells("  ", style.Cell{Text: s.Agent + ": ", Look: &style.Bold}, style.Text(promptRank(s)))
@@ -22,7 +22,7 @@ func whyPrompts(p *style.Page, why *diagnosis.Why) {
 		}
 	}
 	if missed := why.Missed; missed != nil {
-		p.Headingf("Past prompts that it fitted and missed (leads): %d of %d", len(missed.Misses), missed.Prompts)
+		p.Headingf("Past prompts whose words matched it, and for which it did not fire: %d of %d", len(missed.Misses), missed.Prompts)
 		p.Table(Misses(First(missed.Misses, 5), false))
 	}
 }
@@ -31,15 +31,15 @@ func promptRank(s triggers.PromptRank) string {
 	scored := func(score float64, words []string) string {
 		return fmt.Sprintf("score %.2f: %s", score, strings.Join(First(words, shownWords), ", "))
 	}
-	text := fmt.Sprintf("%s has no rank among the %s listed.", s.Skill, wording.Count(s.Of, "skill"))
+	text := fmt.Sprintf("%s is not among the matches, of %s listed.", s.Skill, wording.Count(s.Of, "skill"))
 	if s.Rank > 0 {
 		text = fmt.Sprintf("%s ranks %d of %d (%s).", s.Skill, s.Rank, s.Of, scored(s.Score, s.Words))
 	}
 	switch {
 	case s.Rival != "":
-		return fmt.Sprintf("%s %s wins (%s).", text, s.Rival, scored(s.RivalScore, s.RivalWords))
+		return fmt.Sprintf("%s %s ranks first (%s).", text, s.Rival, scored(s.RivalScore, s.RivalWords))
 	case !s.Picked:
-		return text + " No listed skill clearly fits."
+		return text + " No listed skill is a good match."
 	}
 	return text
 }

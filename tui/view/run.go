@@ -26,7 +26,7 @@ func RunList(p *style.Page, runs []*evidence.Run, limit int, agent string) {
 	if len(shown) < len(runs) {
 		p.Textf("The newest %d of %d runs; --limit 0 shows all.", len(shown), len(runs))
 	}
-	p.Next("st show "+runs[0].ID, "has its matrix and timeline")
+	p.Next("st show "+runs[0].ID, "shows what that run used")
 }
 
 // RunTable has a row for each run.
@@ -167,8 +167,8 @@ func FoldMatrix(rows []runs.MatrixRow, full bool) (shown []runs.MatrixRow, folde
 	}
 	swept, stray := counts[evidence.VerdictDiscovered], counts[evidence.VerdictUnattributed]-unjudgedRows
 	return shown, joinWith(" ",
-		onlyIf(!full && stray > 0, "Only the probe saw "+wording.Count(stray, "file")+" more."),
-		onlyIf(!full && swept > 0, "A discovery sweep opened "+wording.Count(swept, "file")+" that nothing else touched."))
+		onlyIf(!full && stray > 0, "Something read "+wording.Count(stray, "more file")+" that the log does not show."),
+		onlyIf(!full && swept > 0, "Left out: "+wording.Count(swept, "file")+" that the agent opened only while searching for skills."))
 }
 
 // Matrix draws the consistency matrix, and what to check about each row in doubt.

@@ -86,7 +86,7 @@ func lastFired(s *team.Skill) string {
 // TeamSkill draws one skill's figures and notes.
 func TeamSkill(p *style.Page, s *team.Skill) {
 	p.Cells("", style.Cell{Text: s.Name, Look: &style.Heading}, style.Text("  "), teamLooks.Cell(s.Status), style.Dim("  "+teamScope(s.Scope)))
-	p.Textf("Used by %d of %s: %s by the model and %d typed. Listed in %s.", s.PeopleFired, team.CountPeople(s.People),
+	p.Textf("Used by %d of %s: %s by the model and %d by people. Listed in %s.", s.PeopleFired, team.CountPeople(s.People),
 		wording.Count(s.FiresByModel, "fire"), s.FiresByUser, wording.Count(s.SessionsListed, "session"))
 	for _, note := range s.Notes {
 		p.Cells("· ", style.Text(note))

@@ -93,7 +93,7 @@ func (b Branch) Cells() []style.Cell {
 		cells = append(cells, style.Dim("  tools and tokens are missing: its log was gone before st saved its steps"))
 	}
 	if t.By == evidence.ByUser {
-		cells = append(cells, style.Dim("  typed"))
+		cells = append(cells, style.Dim("  by you"))
 	}
 	if t.Error != "" {
 		cells = append(cells, style.Cell{Text: "  " + brief(t.Error), Look: &style.Bad})

@@ -30,11 +30,11 @@ func Tests(p *style.Page, results *triggers.Results, detail bool) {
 		p.Styledf(style.Faint, "To test one more, %s.", fix)
 	}
 	if !results.Live {
-		p.Styledf(style.Faint, "Offline: a lead from the words of the listing. Only --live shows what a model does.")
+		p.Styledf(style.Faint, "This test only compares words with the listing. --live shows what a model does.")
 	}
 	generated := slices.ContainsFunc(results.Tests, hasGenerated)
 	if generated {
-		p.Styledf(style.Faint, "Generated prompts echo a skill's own words, which flatters it. They count towards a limit once you have saved and reworded them.")
+		p.Styledf(style.Faint, "These prompts were generated from the skill's own words, so they pass too easily. Save and reword them before you rely on the result or set a threshold.")
 	}
 	Problems(p, results.Problems)
 	for _, test := range results.Tests {
@@ -77,7 +77,7 @@ func nextAfterTest(p *style.Page, results *triggers.Results, detail bool) {
 				p.Next(results.Command(test), "shows each prompt")
 				return
 			case attempt.ShouldTrigger:
-				p.Next(wording.ShellCommand("st", "why", test.Skill, "--prompt", attempt.Query), "says what wins instead")
+				p.Next(wording.ShellCommand("st", "why", test.Skill, "--prompt", attempt.Query), "says which skill matches instead")
 				return
 			}
 		}
@@ -120,7 +120,7 @@ func testDetail(p *style.Page, test *triggers.Test) {
 		p.Styledf(style.Faint, "Compared with the test of %s on %s%s.", version, style.Stamp(before.Time), prompts)
 	}
 	if test.Errors > 0 {
-		p.Styledf(style.Warn, "Not counted, for lack of an outcome: %s (%s).", wording.Count(test.Errors, "prompt"), strings.Join(First(errors, 3), "; "))
+		p.Styledf(style.Warn, "Not counted, because of errors: %s (%s).", wording.Count(test.Errors, "prompt"), strings.Join(First(errors, 3), "; "))
 	}
 }
 

@@ -81,8 +81,8 @@ func TestFoldMatrix(t *testing.T) {
 		folded       string
 	}{
 		{0, 8, false, 9, ""},
-		{1, 0, false, 1, "A discovery sweep opened 1 file that nothing else touched."},
-		{2, 9, false, 9, "Only the probe saw 1 file more. A discovery sweep opened 2 files that nothing else touched."},
+		{1, 0, false, 1, "Left out: 1 file that the agent opened only while searching for skills."},
+		{2, 9, false, 9, "Something read 1 more file that the log does not show. Left out: 2 files that the agent opened only while searching for skills."},
 		{2, 9, true, 12, ""},
 	} {
 		rows := slices.Concat(slices.Repeat([]runs.MatrixRow{{Verdict: evidence.VerdictDiscovered}}, c.swept),

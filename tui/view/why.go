@@ -77,7 +77,7 @@ func severityCell(severity finding.Severity) style.Cell {
 }
 
 func drawFinding(p *style.Page, indent string, f *finding.Finding) {
-	p.Cells(indent, style.Cell{Text: string(f.Cause), Look: SeverityLook(f.Severity)}, style.Dim(" ("+f.Basis()+")"), style.Text(": "+f.Evidence))
+	p.Cells(indent, style.Text(f.Evidence+" "), style.Cell{Text: "[" + string(f.Cause) + ", " + f.Basis() + "]", Look: SeverityLook(f.Severity)})
 	if at := place(p, f); at != "" {
 		p.Cells(indent, style.Dim(at))
 	}

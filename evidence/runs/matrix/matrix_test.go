@@ -78,14 +78,14 @@ func TestDeclarationsAreMatchedToFires(t *testing.T) {
 		{"pfser.pfser.", false, "pass: 2 of 2 seen pass"},
 		{"psfer.", false, "pass: 1 of 1 seen pass"},
 		{"pfs.per.", false, "pass: 1 of 1 seen pass"},
-		{"pfser.pf.pf.pf.", false, "warning: 1 of 4 partial warning Fired 4, declared 1; check the timeline for the fires with no start or finish."},
-		{"pfseseser.pf.", false, "warning: 1 of 2 partial warning Fired 2, declared 1; check the timeline for the fires with no start or finish."},
+		{"pfser.pf.pf.pf.", false, "warning: 1 of 4 partial warning It fired 4 times, and the model declared 1 of them; check the timeline for the others."},
+		{"pfseseser.pf.", false, "warning: 1 of 2 partial warning It fired 2 times, and the model declared 1 of them; check the timeline for the others."},
 		{"pfser.pfsi", false, "pass: 1 of 2 seen pass"},
 		{"pfipfser.", false, "pass: 1 of 2 seen pass"},
 		{"pfsi", false, "warning: 0 of 1 partial pass The work was interrupted before the model could give its whole account, so what is missing is n/a."},
-		{"pfs", true, "running: 0 of 1 partial working It is still at work, and is judged when the turn ends."},
-		{"pfser.pf", true, "running: 1 of 2 partial working It is still at work, and is judged when the turn ends."},
-		{"pfsr.", true, "running: 0 of 1 partial warning The model declared its start and no finish; check whether it gave up."},
+		{"pfs", true, "running: 0 of 1 partial working The model is still using it; st judges it when the turn ends."},
+		{"pfser.pf", true, "running: 1 of 2 partial working The model is still using it; st judges it when the turn ends."},
+		{"pfsr.", true, "running: 0 of 1 partial warning The model declared that it started, but not that it finished; check whether it gave up."},
 	} {
 		f := facts(evidence.ModeFull, evidence.LogUnderstood, []string{"a"})
 		for i, letter := range c.script {
@@ -267,8 +267,8 @@ func TestASubagentsDeclarationsAreInItsThread(t *testing.T) {
 
 func TestAdviceFitsTheRowsCells(t *testing.T) {
 	for want, event := range map[string]runs.Event{
-		"alone. Only a reflection names it.":               reflected([]string{"a"}),
-		"Its file was read, but the agent did not load it": probed("a/SKILL.md"),
+		"alone. The model named it only in its summary of the task.": reflected([]string{"a"}),
+		"Its file was read, but the agent did not load it":           probed("a/SKILL.md"),
 	} {
 		f := facts(evidence.ModeFull, evidence.LogUnderstood, []string{"a", "b"}, at(1, said(runs.EventSkillStarted, "b", "")), at(5000, event))
 		f.OnDisk.Cached = true

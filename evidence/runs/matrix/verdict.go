@@ -75,7 +75,7 @@ func (j *judge) missedInstructions() bool {
 func (j *judge) noteMissingSources(skillUsed bool) bool {
 	standIn := ", so the log column is n/a."
 	if j.logUsable {
-		standIn = "; its hooks stand in for it."
+		standIn = ", so the log column shows what its hooks reported."
 	}
 	switch {
 	case len(j.Plan.Agents) == 0:
@@ -88,12 +88,12 @@ func (j *judge) noteMissingSources(skillUsed bool) bool {
 		j.notice("Several sessions worked in this folder, and st cannot tell which was this run's" + standIn)
 	}
 	if j.ResumesInstructed {
-		j.notice("This run resumed a session in which the model had been asked about its skills, so it is not wholly passive.")
+		j.notice("This run resumed a session in which the model had been asked about its skills, so those instructions may still affect it.")
 	}
 	undeclared, unreflected := j.Mode == evidence.ModeFull && !j.declared, j.Mode.Instructs() && len(j.Reflections) == 0
 	switch {
 	case unreflected && !j.connected && !j.declared:
-		j.notice("The agent never connected to st's MCP server, so the model's own account is n/a.")
+		j.notice("The agent never connected to st's MCP server, so the declared and reflected columns are n/a.")
 	case !skillUsed:
 	case (undeclared || unreflected) && !slices.ContainsFunc(j.order, func(f file) bool { t := j.observed[f]; return t.logged() && !j.turns.allCut(t.loggedAt) }) && len(j.turns.cut) > 0:
 		j.notice("The work was interrupted before the model could give its whole account, so what is missing is n/a.")
@@ -154,23 +154,23 @@ func (j *judge) judgeRow(f file, t *observations) runs.MatrixRow {
 		faults = append(faults, undeclared(t, declared))
 	}
 	if j.Mode.Instructs() && row.Reflected == runs.Missing {
-		faults = append(faults, "No reflection names it; check whether it shaped the work.")
+		faults = append(faults, "The model left it out of its summary of the task; check whether it affected the work.")
 	}
 	switch {
 	case onlyProbe && (!t.read || row.Probe == runs.NotApplicable && !j.logUsable):
-		row.Verdict, row.Advice = evidence.VerdictDiscovered, "Only a discovery sweep opened it."
+		row.Verdict, row.Advice = evidence.VerdictDiscovered, "It was opened only while the agent searched for skills."
 	case onlyProbe && row.Shared:
-		row.Verdict, row.Advice = evidence.VerdictUnattributed, "The probe cannot tell whose read it was; check what else was running."
+		row.Verdict, row.Advice = evidence.VerdictUnattributed, "Its file was read, but st cannot tell by which program; check what else was running."
 	case onlyProbe && j.logUsable && row.Probe == runs.NotApplicable:
 		row.Verdict, row.Advice = evidence.VerdictUnattributed, "Its file was read, but the agent did not load it; check whether a script, an editor or another agent read it."
 	case onlyProbe && j.logUsable:
-		row.Verdict, row.Advice = evidence.VerdictUnattributed, "Only the probe saw it; check whether a script, an editor or another agent read it."
+		row.Verdict, row.Advice = evidence.VerdictUnattributed, "Its file was read, but the agent's log does not show that; check whether a script, an editor or another agent read it."
 	case j.turns.anyOpen(slices.Concat(t.loggedAt, t.starts)) && j.Mode.Instructs() && (len(faults) > 0 || row.Reflected != runs.Seen):
-		row.Verdict, row.Advice = evidence.VerdictWorking, "It is still at work, and is judged when the turn ends."
+		row.Verdict, row.Advice = evidence.VerdictWorking, "The model is still using it; st judges it when the turn ends."
 	case row.Probe == runs.NotApplicable && row.Log == runs.NotApplicable:
-		row.Verdict, row.Advice = evidence.VerdictUnverified, "There is only the model's word; check why neither probe nor log could see it."
+		row.Verdict, row.Advice = evidence.VerdictUnverified, "The model says that it used it, but st could not watch its file or read the agent's log; check `st doctor`."
 	case j.Mode == evidence.ModePassive && len(faults) == 0:
-		row.Verdict, row.Advice = evidence.VerdictCaptured, "It was observed; use --mode full to compare that with the model's own account."
+		row.Verdict, row.Advice = evidence.VerdictCaptured, "st saw it being used; run with --mode full to compare that with what the model says."
 	default:
 		row.Verdict = []evidence.Verdict{evidence.VerdictPass, evidence.VerdictWarning, evidence.VerdictError}[min(len(faults), 2)]
 		row.Advice = strings.Join(faults, " ")
@@ -184,35 +184,35 @@ func (j *judge) unobserved(f file, row *runs.MatrixRow) string {
 	case row.Log == runs.Partial:
 		return "A command that names it failed or never ended; check whether it was read."
 	case row.Shared:
-		return "The probe cannot tell whose read it was, and the log does not show it; check what else was running."
+		return "Its file was read, but perhaps by another program, and the log does not show it; check what else was running."
 	case f.main() && j.unknown[f.skill]:
 		return "The model names it, but the agent has no such skill; check the name."
 	case f.main() && refused:
-		return "The model claims it, but the call was refused (" + refusal + "); run `st why " + wording.ShellQuote(f.skill.Name) + "`."
+		return "The model says that it used it, but it did not load: " + evidence.Refusal(refusal).Reason() + "; run `st why " + wording.ShellQuote(f.skill.Name) + "`."
 	case !f.main() && j.Real(row.File) == "":
-		return "The model claims it, but there is no such file; check the path that the skill gives."
+		return "The model says that it used it, but there is no such file; check the path that the skill gives."
 	case j.resumed:
-		return "The model claims it, but this run never loaded it; check the session's earlier turns."
+		return "The model says that it used it, but this run never loaded it; check the session's earlier turns."
 	case f.main():
-		return "The model claims it, but it was never loaded; check whether it worked from the description alone."
+		return "The model says that it used it, but it was never loaded; check whether it worked from the description alone."
 	}
-	return "The model claims it, but it was never read; check whether the answer really follows it."
+	return "The model says that it used it, but it was never read; check whether the answer really follows it."
 }
 
 func undeclared(t *observations, declared int) string {
 	switch {
 	case t.fires > 1 && len(t.starts)+t.finishes > 0:
-		return fmt.Sprintf("Fired %d, declared %d; check the timeline for the fires with no start or finish.", t.fires, declared)
+		return fmt.Sprintf("It fired %d times, and the model declared %d of them; check the timeline for the others.", t.fires, declared)
 	case len(t.starts) > 0 && t.finishes > 0:
 		return "The model declared it in an earlier turn than the one in which it fired; check the timeline."
 	case len(t.starts) > 0:
-		return "The model declared its start and no finish; check whether it gave up."
+		return "The model declared that it started, but not that it finished; check whether it gave up."
 	case t.finishes > 0:
-		return "The model declared its finish and no start; check the timeline for when it began."
+		return "The model declared that it finished, but not that it started; check the timeline for when it began."
 	case t.reflected && !t.logged() && !t.read && !t.attempted:
-		return "Only a reflection names it."
+		return "The model named it only in its summary of the task."
 	}
-	return "The model never declared it; check the timeline for what it did next."
+	return "The model did not tell st that it was using it; check the timeline for what it did next."
 }
 
 // Unwatched reports whether a path within a skill goes through a folder of dependencies
