@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -17,7 +18,7 @@ func Folded(name string) string { return strings.ToLower(Composed(name)) }
 
 // Lookup returns what an index has for a name, or else for the name with its accents written the other way.
 func Lookup[T any](index map[string]T, name string) T {
-	if found, ok := index[name]; ok {
+	if found, ok := index[name]; ok || !strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
 		return found
 	} else if found, ok := index[Composed(name)]; ok {
 		return found

@@ -244,7 +244,6 @@ func sortCommands(commands []evidence.Skill) {
 	slices.SortStableFunc(commands, func(a, b evidence.Skill) int { return first[filepath.Dir(a.Path)] - first[filepath.Dir(b.Path)] })
 }
 
-// pluginSkills leaves out the files that the plugin has as commands already.
 // skillFilesOf finds the skill files of each plugin, on all processors.
 func (d *discovery) skillFilesOf(plugins []*plugin) [][]skillFile {
 	files, failed := make([][]skillFile, len(plugins)), make([]evidence.Inventory, len(plugins))
@@ -257,6 +256,7 @@ func (d *discovery) skillFilesOf(plugins []*plugin) [][]skillFile {
 	return files
 }
 
+// pluginSkills leaves out the files that the plugin has as commands already.
 func (d *discovery) pluginSkills(p *plugin, all []skillFile, commands []evidence.Skill) (skills []evidence.Skill) {
 	files, found := map[string]skillFile{}, []skillfile.Found{}
 	for _, f := range all {

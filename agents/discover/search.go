@@ -187,13 +187,13 @@ func (s *Search) load(agent Loader, root evidence.Root, found skillfile.Found) e
 // inventory lacks: a launch flag or a folder that st does not know added them. One that
 // is merely another way to a skill's file becomes a link of that skill.
 func (s *Search) Strays(inventory *evidence.Inventory) []string {
-	resolver := health.NewResolver(inventory)
+	owners := health.Owners(inventory)
 	return slices.DeleteFunc(slices.Clone(s.Fired), func(path string) bool {
-		if resolver.Owner(path) != nil {
+		if owners[path] != nil {
 			return true
 		}
 		target, err := reach.EvalSymlinks(path)
-		owner := resolver.Owner(target)
+		owner := owners[target]
 		if owner != nil {
 			owner.Links = append(owner.Links, path)
 		}

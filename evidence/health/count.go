@@ -38,6 +38,7 @@ func countAgent(survey *scan.Survey, data *scan.AgentData) *counter {
 	var work sync.WaitGroup
 	work.Go(func() { activations = evidence.Activations(data.Logs, survey.Window) })
 	c.sessions = NewSessions(data, c.resolver, survey.Window)
+	work.Go(c.sessions.resolveNewest)
 	c.fillCoverage()
 	rows := make([]SkillHealth, len(data.Skills))
 	for i := range data.Skills {

@@ -64,14 +64,14 @@ func (r *Resolver) holder(file string, session *evidence.Log) *evidence.Skill {
 		return skill
 	}
 	for dir, _ := evidence.Split(file); dir != ""; dir, _ = evidence.Split(dir) {
-		if skill := r.byDir[dir]; skill != nil {
+		main := dir + "/" + evidence.SkillFile
+		if skill := r.byPath[main]; skill != nil {
 			return skill
 		}
 		_, name := evidence.Split(dir)
 		if len(r.byFolder[name]) == 0 {
 			continue
 		}
-		main := dir + "/" + evidence.SkillFile
 		source, project := r.Scope(main, session)
 		if source == evidence.SourcePlugin {
 			for _, skill := range r.byFolder[name] {

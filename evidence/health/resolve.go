@@ -11,10 +11,9 @@ import (
 // Resolver tells which of an agent's skills a log means.
 type Resolver struct {
 	inventory *evidence.Inventory
-	// byDir has those of byPath that are a SKILL.md, by its folder.
-	byPath, byDir map[string]*evidence.Skill
-	byName        map[string][]*evidence.Skill
-	byAlias       map[string][]*evidence.Skill
+	byPath    map[string]*evidence.Skill
+	byName    map[string][]*evidence.Skill
+	byAlias   map[string][]*evidence.Skill
 	// byFolder goes by the folder's name alone.
 	byFolder map[string][]*evidence.Skill
 	// moved has the skills that have moved, by the keys that they had.
@@ -26,8 +25,7 @@ func NewResolver(inventory *evidence.Inventory) *Resolver {
 	n := len(inventory.Skills)
 	r := &Resolver{
 		inventory: inventory,
-		byPath:    make(map[string]*evidence.Skill, n),
-		byDir:     make(map[string]*evidence.Skill, n),
+		byPath:    Owners(inventory),
 		byName:    make(map[string][]*evidence.Skill, n),
 		byAlias:   map[string][]*evidence.Skill{},
 		byFolder:  make(map[string][]*evidence.Skill, n),
@@ -35,15 +33,6 @@ func NewResolver(inventory *evidence.Inventory) *Resolver {
 	}
 	for i := range inventory.Skills {
 		skill := &inventory.Skills[i]
-		for _, file := range append([]string{skill.Path, skill.RealPath}, skill.Links...) {
-			// Two links may lead to one file; the one that loads owns it.
-			if owner := r.byPath[file]; file != "" && (owner == nil || !owner.Loads() && skill.Loads()) {
-				r.byPath[file] = skill
-				if dir, name := evidence.Split(file); name == evidence.SkillFile {
-					r.byDir[dir] = skill
-				}
-			}
-		}
 		r.byName[skill.Name] = append(r.byName[skill.Name], skill)
 		for _, key := range skill.FormerKeys {
 			r.moved[key] = cmp.Or(r.moved[key], skill)
@@ -56,6 +45,21 @@ func NewResolver(inventory *evidence.Inventory) *Resolver {
 		}
 	}
 	return r
+}
+
+// Owners has an inventory's skills by each path that leads to their files.
+func Owners(inventory *evidence.Inventory) map[string]*evidence.Skill {
+	owners := make(map[string]*evidence.Skill, len(inventory.Skills))
+	for i := range inventory.Skills {
+		skill := &inventory.Skills[i]
+		for _, file := range append([]string{skill.Path, skill.RealPath}, skill.Links...) {
+			// Two links may lead to one file; the one that loads owns it.
+			if owner := owners[file]; file != "" && (owner == nil || !owner.Loads() && skill.Loads()) {
+				owners[file] = skill
+			}
+		}
+	}
+	return owners
 }
 
 // Owner returns the skill in the inventory whose file it is, or nil.

@@ -94,6 +94,13 @@ func NewSessions(data *scan.AgentData, resolver *Resolver, window evidence.Windo
 	return s
 }
 
+// resolveNewest does ahead of time what Current is going to need.
+func (s *Sessions) resolveNewest() {
+	for _, shown := range s.newest {
+		shown.resolved()
+	}
+}
+
 // Loaded returns one main log for each session whose logs the report asked for, oldest first.
 func (s *Sessions) Loaded() []*evidence.Log {
 	return totals.FirstOfEachSession(totals.MainThreads(s.data.Logs, s.window))

@@ -51,15 +51,20 @@ type entryCounter struct {
 }
 
 func (c *entryCounter) add(entries ...EntryTotals) {
-	if c.index == nil {
-		c.index = map[[2]string]int{}
+	if len(c.entries) == 0 {
+		c.entries, c.index = make([]EntryTotals, 0, len(entries)), make(map[[2]string]int, len(entries))
 	}
+	i := -1
 	for _, entry := range entries {
-		key := [2]string{entry.Name, entry.Path}
-		i, known := c.index[key]
-		if !known {
-			c.index[key], c.entries = len(c.entries), append(c.entries, entry)
-			continue
+		// Listings keep their order, so an entry is mostly the one after the last.
+		if i++; i == len(c.entries) || c.entries[i].Name != entry.Name || c.entries[i].Path != entry.Path {
+			key := [2]string{entry.Name, entry.Path}
+			var known bool
+			if i, known = c.index[key]; !known {
+				i = len(c.entries)
+				c.index[key], c.entries = i, append(c.entries, entry)
+				continue
+			}
 		}
 		sum := &c.entries[i]
 		sum.Sessions, sum.NameOnly, sum.First = sum.Sessions+entry.Sessions, sum.NameOnly+entry.NameOnly, earliest(sum.First, entry.First)
