@@ -22,6 +22,8 @@ type BodySyntax struct {
 	Placeholders []Placeholder
 	// Inline is nil unless the agent runs each !`command` as it loads the skill.
 	Inline *InlineCommands
+	// ExpandsTyped is set if it fills in $ARGUMENTS and runs each !`command` only when the user types the skill.
+	ExpandsTyped bool
 }
 
 // Placeholder is text in a skill's body that stands for something else.

@@ -17,7 +17,7 @@ import (
 	"example.com/st/evidence"
 )
 
-// session is a session or a subagent, wherever it is stored. Its key is its id below the data folder.
+// session is a session or a subagent, wherever it is stored. Its key is the data folder, idMark and its id.
 type session struct {
 	logfile.Source
 	header
@@ -34,6 +34,13 @@ type header struct {
 
 // catalog has the sessions of a data folder by id.
 type catalog map[string]*session
+
+// idMark shows that a key is no file's path.
+const idMark = "/#"
+
+func splitKey(key string) (data, id string) {
+	return filepath.Dir(key), strings.TrimPrefix(filepath.Base(key), "#")
+}
 
 // rowBytes stands for the size of a row, so that a count of rows can be a Source's size.
 const rowBytes = 1 << 10
@@ -55,7 +62,7 @@ func (c catalog) sources() (sources []logfile.Source) {
 func (a *Agent) list(data string) (catalog, []evidence.Problem) {
 	sessions := catalog{}
 	add := func(id string, size, modified int64) *session {
-		s := cmp.Or(sessions[id], &session{Source: logfile.Source{Key: filepath.Join(data, id)}, header: header{id: id}})
+		s := cmp.Or(sessions[id], &session{Source: logfile.Source{Key: data + idMark + id}, header: header{id: id}})
 		sessions[id], s.Size, s.Modified = s, s.Size+size, max(s.Modified, modified)
 		return s
 	}
@@ -100,14 +107,11 @@ func (a *Agent) databasePaths(data string) (paths []string) {
 // listRows gives each session a size that changes with any write to it. Rows are updated in place, which
 // the number of its last event shows, or before there were events the time of its last message.
 func (a *Agent) listRows(path string, add func(id string, size, modified int64) *session) error {
-	// A write between the two queries then only has the session read once more.
-	counters, err := a.databases.Rows(path, sqlite.Query{Table: "event_sequence", Columns: []string{"aggregate_id", "seq"}})
-	if err != nil {
+	// A write between the queries then only has the session read once more.
+	events, err := a.numbers(path, sqlite.Query{Table: "event_sequence", Columns: []string{"aggregate_id", "seq"}})
+	served, servedErr := a.numbers(path, sqlite.Query{Table: "session_message", Columns: []string{"session_id", "(max(time_created))"}, Rest: "GROUP BY 1"})
+	if err := cmp.Or(err, servedErr); err != nil {
 		return err
-	}
-	events := make(map[string]int64, len(counters))
-	for _, r := range counters {
-		events[r[0].Text] = r[1].Number
 	}
 	rows, err := a.databases.Rows(path, sqlite.Query{Table: "session", Columns: []string{
 		"id", "parent_id", "directory", "version", "time_created", "time_updated",
@@ -119,11 +123,21 @@ func (a *Agent) listRows(path string, add func(id string, size, modified int64) 
 		if id == "" || strings.Contains(id, "/") {
 			continue
 		}
-		modified := evidence.Later(timeOf(r[5].Number), timeOf(r[6].Number))
+		modified := evidence.Later(timeOf(r[5].Number), timeOf(max(r[6].Number, served[id])))
 		s := add(id, (1+events[id])*rowBytes+r[7].Number%rowBytes, max(0, modified.UnixMilli())*int64(time.Millisecond))
 		s.header, s.databases = header{id, r[1].Text, r[2].Text, r[3].Text, r[4].Number}, append(s.databases, path)
 	}
 	return err
+}
+
+// numbers runs a query that gives a number for each session.
+func (a *Agent) numbers(path string, query sqlite.Query) (map[string]int64, error) {
+	rows, err := a.databases.Rows(path, query)
+	byID := make(map[string]int64, len(rows))
+	for _, r := range rows {
+		byID[r[0].Text] = r[1].Number
+	}
+	return byID, err
 }
 
 // timeOf reads Unix milliseconds. A number that is no time which could be stored is the zero time.

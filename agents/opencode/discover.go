@@ -58,9 +58,7 @@ func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
 	d.addConfigured()
 	slices.SortStableFunc(d.inventory.Roots, func(x, y evidence.Root) int { return cmp.Compare(slices.Index(usual, y), slices.Index(usual, x)) })
 	slices.Reverse(d.inventory.Skills)
-	d.inventory.Skills = append(d.inventory.Skills, evidence.Skill{
-		Agent: a.Name(), Name: builtInName, Source: evidence.SourceBundled, Entry: builtInName, EntryTokens: builtInEntryTokens, BodyTokens: builtInBodyTokens,
-	})
+	d.inventory.Skills = append(d.inventory.Skills, a.builtIn())
 	d.shadow()
 	for _, path := range search.Strays(d.inventory) {
 		if !d.inventory.InRoot(path) {

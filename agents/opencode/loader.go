@@ -19,7 +19,16 @@ const (
 	builtInName                           = "customize-opencode"
 	builtInStart                          = "<!--\n  Built-in skill. Name and description are registered in code"
 	builtInEntryTokens, builtInBodyTokens = 140, 4400
+	builtInEntryChars                     = 527
 )
+
+// builtIn has an entry of the right size, but not of OpenCode's words.
+func (a *Agent) builtIn() evidence.Skill {
+	return evidence.Skill{
+		Agent: a.Name(), Name: builtInName, Source: evidence.SourceBundled,
+		Entry: fmt.Sprintf("%-*s", builtInEntryChars, builtInName), EntryTokens: builtInEntryTokens, BodyTokens: builtInBodyTokens,
+	}
+}
 
 // Load implements agents.Agent. OpenCode reads a name and a description and no other field.
 func (a *Agent) Load(file *skillfile.File) evidence.Skill {

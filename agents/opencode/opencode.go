@@ -78,6 +78,7 @@ func (*Agent) Traits() evidence.Traits {
 		Folders:          []string{".opencode/skills", ".opencode/skill", ".agents/skills", ".claude/skills"},
 		LintOnlyWith:     []string{".opencode/skills", ".opencode/skill"},
 		BuiltIns:         evidence.BuiltIns{Skills: []string{builtInName}},
+		Syntax:           evidence.BodySyntax{ExpandsTyped: true},
 		InstructionFiles: []string{"AGENTS.md", "CLAUDE.md"}, ShellVariable: "OPENCODE_PID",
 	}
 }

@@ -3,7 +3,6 @@ package opencode
 import (
 	"cmp"
 	"io/fs"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -58,7 +57,7 @@ func (a *Agent) Read(reading *logfile.Reading) error {
 
 // describe finds the session of a reading, and gives the log its header.
 func (a *Agent) describe(reading *logfile.Reading) (*session, error) {
-	data, id := filepath.Dir(reading.Key), filepath.Base(reading.Key)
+	data, id := splitKey(reading.Key)
 	listed, _ := a.catalogs.Load(data)
 	sessions, ok := listed.(catalog)
 	if !ok {

@@ -42,6 +42,9 @@ func (*Agent) OpensSkills() bool { return false }
 
 // RequestCost implements agents.Tracer.
 func (*Agent) RequestCost(instructions string, tools []string) int {
+	if instructions == "" {
+		return 0
+	}
 	return tokens(instructions+toolNames+strings.Join(tools, "")) + 20*len(tools)
 }
 
@@ -109,7 +112,8 @@ func (*Agent) AnswerHook(agents.Hook, string) string { return "" }
 func (a *Agent) RunLogs(run agents.RunSessions) []agents.RunLog {
 	sessions, _ := a.list(a.data) // a log that cannot be listed counts as not found
 	return slices.DeleteFunc(runlog.Since(sessions.sources(), run.Started), func(log agents.RunLog) bool {
-		top := sessions.top(filepath.Base(log.Key))
+		_, id := splitKey(log.Key)
+		top := sessions.top(id)
 		return len(run.Sessions) > 0 && !slices.ContainsFunc(run.Sessions, func(s agents.RunSession) bool { return sessions.top(s.ID) == top })
 	})
 }

@@ -120,11 +120,19 @@ func (t *transcript) typed(m *message, text string) string {
 		use.Name, use.Path, use.BodyTokens = strings.Clone(path.Base(dir)), path.Join(dir, evidence.SkillFile), tokens(text[:end+len(afterFolder)])
 		arguments = strings.TrimSpace(text[end+len(afterFolder):])
 	} else if !strings.HasPrefix(text, builtInStart) {
-		return text
+		return unquote(text)
 	}
 	use.ID = fmt.Sprint(m.created, "/", use.Name)
 	t.span.Load(t.Log, use, logfile.PromptLoader)
-	return strings.TrimSpace("/" + use.Name + " " + arguments)
+	return strings.TrimSpace("/" + use.Name + " " + unquote(arguments))
+}
+
+// unquote takes off the quotes that `opencode run` puts around an argument with a space in it.
+func unquote(text string) string {
+	if len(text) < 2 || text[0] != '"' || text[len(text)-1] != '"' || strings.Count(text, `"`) != 2+strings.Count(text, `\"`) {
+		return text
+	}
+	return strings.ReplaceAll(text[1:len(text)-1], `\"`, `"`)
 }
 
 // skillNeedle is in the name of the skill tool in any case, and in the path of a skill's file.

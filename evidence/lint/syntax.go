@@ -43,8 +43,12 @@ func ForeignSyntax(d *skilldoc.Document, readers []Reader, known []Agent) (findi
 	add := func(f finding.Finding, understands func(Reader) bool) {
 		var others []string
 		for _, reader := range readers {
-			if !understands(reader) {
-				others = append(others, reader.Title)
+			if understands(reader) {
+				continue
+			}
+			others = append(others, reader.Title)
+			if reader.Traits.Syntax.ExpandsTyped && containsAny(f.Evidence, "$ARGUMENTS", "!`command`") {
+				others[len(others)-1] += " (unless the user types the skill)"
 			}
 		}
 		if len(others) < len(readers) || !f.Certain {
