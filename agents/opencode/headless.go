@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -11,6 +12,8 @@ import (
 	"example.com/st/agents/edit"
 	"example.com/st/agents/jsonl"
 	"example.com/st/agents/layers"
+	"example.com/st/agents/logfile"
+	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
 )
 
@@ -49,7 +52,21 @@ func (a *Agent) Headless(task *agents.HeadlessTask) (agents.Invocation, error) {
 	if task.Model != "" {
 		args = append(args, "--model="+task.Model)
 	}
-	return agents.Invocation{Args: args, Env: []string{contentVariable + "=" + content.Text(), "OPENCODE_DB=" + inMemory}}, content.Err()
+	env := []string{contentVariable + "=" + content.Text(), "OPENCODE_DB=" + inMemory}
+	return agents.Invocation{Args: args, Env: env, Notice: a.stillLoads(task.Dir)}, content.Err()
+}
+
+// stillLoads names a file of code that OpenCode imports even with --pure, if there is one.
+func (a *Agent) stillLoads(dir string) string {
+	for _, own := range a.ownDirs(new(workdir.ProjectResolver).Locate(dir)) {
+		for _, folder := range agents.Paths(own.path, "plugin", "plugins", "tool", "tools") {
+			files, _ := logfile.FindFiles(folder, func(name string) bool { return strings.HasSuffix(name, ".js") || strings.HasSuffix(name, ".ts") }, nil)
+			if i := slices.IndexFunc(files, func(file logfile.Source) bool { return file.Key != a.pluginPath() }); i >= 0 {
+				return "OpenCode still imports your plugins and custom tools, such as " + files[i].Key + ", so code at their top level runs"
+			}
+		}
+	}
+	return ""
 }
 
 // permitReading lets an agent load skills and read the project. Its own rules come last, so they repeat the user's.

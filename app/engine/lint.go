@@ -42,7 +42,7 @@ func (k *Skills) Lint(paths, agentNames []string, rules lint.Rules) (*lint.Repor
 	}
 	check := func(prefix string) (*lint.Report, error) {
 		rules := rules
-		found, err := k.searchRepository(prefix, paths, agentNames, settings, &rules)
+		found, err := k.searchRepository(prefix, paths, agentNames, nil, settings, &rules)
 		if err != nil {
 			return nil, err
 		}
@@ -94,8 +94,8 @@ func (k *Skills) keepNew(report *lint.Report, paths []string, rules lint.Rules, 
 }
 
 // searchRepository finds the files at some paths, and tells the rules who reads them. With a prefix, it
-// searches a copy below that folder, which may lack some of the paths.
-func (m *Machine) searchRepository(prefix string, paths, agentNames []string, settings config.Config, rules *lint.Rules) ([]skillfile.Found, error) {
+// searches a copy below that folder, which may lack some of the paths. The agents inUse need no sign in the repository.
+func (m *Machine) searchRepository(prefix string, paths, agentNames, inUse []string, settings config.Config, rules *lint.Rules) ([]skillfile.Found, error) {
 	if len(agentNames) == 0 {
 		agentNames = settings.Lint.Agents
 		if _, err := m.PickAgents(agentNames); err != nil {
@@ -114,7 +114,7 @@ func (m *Machine) searchRepository(prefix string, paths, agentNames []string, se
 	// What is asked for by name is checked, even if the settings exclude it.
 	named := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !settings.Excludes(path) })
 	repository, err := standalone.Search(rules.Paths, func(dirs []string) []agents.Agent {
-		return m.agentsToLint(paths, agentNames, dirs, prefix)
+		return m.agentsToLint(paths, slices.Concat(agentNames, inUse), dirs, prefix)
 	}, func(path string) bool {
 		path = strings.TrimPrefix(path, prefix)
 		return settings.Excludes(path) && !evidence.WithinAny(path, named)

@@ -28,8 +28,14 @@ func (t *Tests) addRepository(setup *testSetup, plan TestPlan) error {
 	if err != nil {
 		return err
 	}
+	var inUse []string
+	for _, agent := range t.Agents {
+		if plan.live && agents.Present(agent) {
+			inUse = append(inUse, agent.Name())
+		}
+	}
 	rules := &lint.Rules{}
-	found, err := t.searchRepository("", []string{dir}, plan.Scope.Agents, settings, rules)
+	found, err := t.searchRepository("", []string{dir}, plan.Scope.Agents, inUse, settings, rules)
 	if err != nil && len(found) == 0 && (plan.Dir != "" || rules.Readers == nil) {
 		return err
 	} else if err != nil {
