@@ -56,15 +56,15 @@ func (c *call) use() evidence.Use {
 	}
 	switch outcome := c.outcome(); {
 	case outcome == evidence.Success:
-		use.Kind, use.BodyTokens = evidence.Fire, tokens(c.output)
+		use.Kind, use.BodyTokens = evidence.Fire, tokens(c.output())
 		if dir := cmp.Or(c.result.Str("dir"), c.result.Str("directory")); path.IsAbs(dir) && dir != "/builtin" {
 			use.Path = path.Join(dir, evidence.SkillFile)
 		}
 	case outcome == evidence.Aborted:
 		use.Refusal = evidence.RefusedByUser
-	case strings.Contains(c.output, "specified a rule which prevents"):
+	case strings.Contains(c.output(), "specified a rule which prevents"):
 		use.Refusal = evidence.RefusedByRule
-	case strings.Contains(c.output, "not found. Available skills"):
+	case strings.Contains(c.output(), "not found. Available skills"):
 		use.Refusal = evidence.RefusedUnknown
 	default:
 		use.Refusal = evidence.RefusedOther
@@ -75,7 +75,7 @@ func (c *call) use() evidence.Use {
 // step describes a call that was made in dir.
 func (c *call) step(dir, home string) evidence.Step {
 	step := evidence.ToolStep(strings.Clone(c.tool), dir)
-	step.ID, step.Outcome, step.Output = c.key(), c.outcome(), strings.Clone(c.output)
+	step.ID, step.Outcome, step.Output = c.key(), c.outcome(), strings.Clone(c.output())
 	step.Time, step.End = evidence.UnixMillisOf(timeOf(c.start)), evidence.UnixMillisOf(timeOf(c.end))
 	abs := func(file string) string { return strings.Clone(shell.Abs(file, dir, home)) }
 	file := cmp.Or(c.input.Str("filePath"), c.input.Str("path"))

@@ -57,7 +57,8 @@ func (s *stores) add(id, role string, record jsonl.Node) *message {
 }
 
 // addServerMessage adds a message of a session that was made through the server's API. Such a one holds its own parts.
-func (s *stores) addServerMessage(id, kind, text string) {
+func (s *stores) addServerMessage(r row) {
+	id, kind, text := r.id, r.kind, r.text
 	record, ok := s.Parse(text)
 	if !ok {
 		return
@@ -81,24 +82,27 @@ func (s *stores) addServerMessage(id, kind, text string) {
 
 // call is a tool part. Its nodes and strings last until the next parse.
 type call struct {
-	tool, id, status, output string
-	input, result            jsonl.Node
-	start, end               int64
+	tool, id, status     string
+	state, input, result jsonl.Node
+	start, end           int64
 }
 
 // callOf reads a tool part, in the form of the part table or in that of the server's messages.
 func callOf(part jsonl.Node) call {
 	state := part.Get("state")
 	c := call{
-		tool: part.Str("tool"), id: part.Str("callID"), status: state.Str("status"), output: cmp.Or(state.Str("output"), state.Str("error")),
+		tool: part.Str("tool"), id: part.Str("callID"), status: state.Str("status"), state: state,
 		input: state.Get("input"), result: state.Get("metadata"), start: state.Int("time", "start"), end: state.Int("time", "end"),
 	}
 	if c.tool == "" {
 		c.tool, c.id, c.result = part.Str("name"), part.Str("id"), state.Get("structured")
-		c.output = cmp.Or(state.Str("error", "message"), state.Get("content").Text())
 		c.start, c.end = part.Int("time", "created"), part.Int("time", "completed")
 	}
 	return c
+}
+
+func (c *call) output() string {
+	return cmp.Or(c.state.Str("output"), c.state.Str("error"), c.state.Str("error", "message"), c.state.Get("content").Text())
 }
 
 // key is the same in every copy of a call. A call's id alone can recur.
@@ -110,7 +114,7 @@ func (c *call) outcome() evidence.Outcome {
 		return evidence.Success
 	case c.status != "error":
 		return evidence.Unknown
-	case strings.Contains(c.output, "The user rejected permission"), strings.HasPrefix(c.output, "Tool execution aborted"):
+	case strings.Contains(c.output(), "The user rejected permission"), strings.HasPrefix(c.output(), "Tool execution aborted"):
 		return evidence.Aborted
 	}
 	return evidence.Failed

@@ -26,7 +26,7 @@ type history struct {
 
 func newHistory(t *testing.T) *history {
 	t.Helper()
-	home := logtest.Generate(t, loggen.Config{Agent: "opencode", Shape: loggen.OneFile, Bytes: 2 << 20, Skills: 8, Seed: 1}).Dir
+	home := logtest.Generate(t, loggen.Config{Agent: "opencode", Shape: loggen.OneFile, Bytes: 5 << 20, Skills: 8, Seed: 1}).Dir
 	db, err := sqlite3.Open(filepath.Join(home, ".local/share/opencode/opencode.db"))
 	if err != nil {
 		t.Fatal(err)
@@ -66,14 +66,15 @@ func TestReadingAsRowsArriveEqualsReadingOnce(t *testing.T) {
 		DELETE FROM message; DELETE FROM part; DELETE FROM event`)
 	log, fires := &evidence.Log{}, 0
 	// Ids count the rows, so a piece may end in the middle of a message. The undone turns come last, and out of order.
-	for end := 1; end < 4000; end += 37 {
+	for end := 1; end < 8000; end += 197 {
 		h.exec(`INSERT OR IGNORE INTO message SELECT * FROM messages WHERE id < 'msg_%012x';
 			INSERT OR IGNORE INTO part SELECT * FROM parts WHERE id < 'prt_%012[1]x'; UPDATE event_sequence SET seq = %[1]d`, end)
 		if fires = len(read(t, h.home, log).Uses); !reflect.DeepEqual(log.Uses, read(t, h.home, &evidence.Log{}).Uses) {
 			t.Fatalf("the uses differ after %d rows", end)
 		}
 	}
-	h.exec("INSERT INTO event SELECT * FROM events; UPDATE event_sequence SET seq = 0")
+	h.exec(`INSERT OR IGNORE INTO message SELECT * FROM messages; INSERT OR IGNORE INTO part SELECT * FROM parts;
+		INSERT INTO event SELECT * FROM events; UPDATE event_sequence SET seq = 0`)
 	if read(t, h.home, log); fires < 10 || !reflect.DeepEqual(log.Uses, whole.Uses) || log.LostUses != nil {
 		t.Errorf("%d uses and %d lost ones, want %d", len(log.Uses), len(log.LostUses), len(whole.Uses))
 	}

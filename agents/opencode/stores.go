@@ -3,6 +3,7 @@ package opencode
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -26,7 +27,7 @@ type stores struct {
 }
 
 // pageRows is how many rows, or the parts of how many messages, are in memory at a time.
-const pageRows = 64
+const pageRows = 256
 
 // ordered returns the messages in the order of their times, mostly without their parts.
 func (s *stores) ordered() ([]*message, error) {
@@ -35,7 +36,7 @@ func (s *stores) ordered() ([]*message, error) {
 	err := s.files("message", s.id, s.addMessage)
 	for _, path := range s.databases {
 		err = errors.Join(err, s.undone(path),
-			s.page(path, "message", "session_id = ?", func(id, _, text string) { s.addMessage(id, text) }),
+			s.page(path, "message", "session_id = ?", func(r row) { s.addMessage(r.id, r.text) }),
 			s.page(path, "session_message", "session_id = ?", s.addServerMessage))
 	}
 	// Ids hold a clock that wraps, so they only break ties.
@@ -79,10 +80,16 @@ func (s *stores) files(kind, owner string, visit func(id, text string)) error {
 	return nil
 }
 
-// page gives out the rows of a table that meet a condition on the session's id, oldest first. A text lasts until the next call.
-func (s *stores) page(path, table, condition string, visit func(id, kind, text string)) error {
+// row is one of a table of messages or events. Its text lasts until the next query.
+type row struct {
+	number         int64
+	id, kind, text string
+}
+
+// page gives out the rows of a table that meet a condition on the session's id, oldest first.
+func (s *stores) page(path, table, condition string, visit func(row)) error {
 	// Sorting only the rows' numbers keeps SQLite from reading all their texts for each page.
-	numbers, err := s.reader.Rows(path, sqlite.Query{Table: table, Columns: []string{"(rowid)"}, Rest: "WHERE " + condition + " ORDER BY rowid", Args: []any{s.id}})
+	numbers, err := s.reader.Rows(path, sqlite.Query{Table: table, Columns: []string{"(rowid)"}, Rest: "WHERE " + condition + " ORDER BY +rowid", Args: []any{s.id}})
 	for some := range slices.Chunk(numbers, pageRows) {
 		args := make([]any, len(some))
 		for i, r := range some {
@@ -90,12 +97,12 @@ func (s *stores) page(path, table, condition string, visit func(id, kind, text s
 		}
 		// A row's number is used again after the row is deleted.
 		rest := "NOT INDEXED WHERE rowid IN " + placeholders(len(args)) + " AND " + condition + " ORDER BY rowid"
-		rows, err := s.reader.Rows(path, sqlite.Query{Table: table, Columns: []string{"id", "type", "data"}, Rest: rest, Args: append(args, s.id), Buffer: s.buffer})
+		rows, err := s.reader.Rows(path, sqlite.Query{Table: table, Columns: []string{"(rowid)", "id", "type", "data"}, Rest: rest, Args: append(args, s.id), Buffer: s.buffer})
 		if err != nil {
 			return err
 		}
 		for _, r := range rows {
-			visit(strings.Clone(r[0].Text), strings.Clone(r[1].Text), r[2].Text)
+			visit(row{r[0].Number, strings.Clone(r[1].Text), strings.Clone(r[2].Text), r[3].Text})
 		}
 	}
 	return err
@@ -106,22 +113,26 @@ func placeholders(n int) string { return "(" + strings.Repeat("?,", n-1) + "?)" 
 // undone adds what an undo has deleted from the rows, as the last event about it has it.
 func (s *stores) undone(path string) error {
 	const events = "aggregate_id = ? AND type IN "
-	removed := map[string]bool{}
-	err := s.page(path, "event", events+"('message.removed.1', 'message.part.removed.1')", func(_, _, text string) {
-		removed[strings.Clone(gjson.Get(text, "messageID").Str)] = true
+	removed, first, last := map[string]bool{}, int64(0), int64(0)
+	err := s.page(path, "event", events+"('message.removed.1', 'message.part.removed.1')", func(r row) {
+		removed[strings.Clone(gjson.Get(r.text, "messageID").Str)], last = true, r.number
 	})
 	if err != nil || len(removed) == 0 {
 		return err
 	}
-	return s.page(path, "event", events+"('message.updated.1', 'message.part.updated.1')", func(_, _, text string) {
-		if info := gjson.Get(text, "info"); removed[info.Get("id").Str] {
-			s.addMessage(strings.Clone(info.Get("id").Str), info.Raw)
-		} else if part := gjson.Get(text, "part"); removed[part.Get("messageID").Str] {
-			if m := s.messages[part.Get("messageID").Str]; m != nil {
-				m.addPart(strings.Clone(part.Get("id").Str), strings.Clone(part.Raw))
-			}
+	err = s.page(path, "event", events+"('message.updated.1')", func(r row) {
+		if id := gjson.Get(r.text, "info.id").Str; removed[id] {
+			s.addMessage(strings.Clone(id), gjson.Get(r.text, "info").Raw)
+			first = cmp.Or(first, r.number)
 		}
 	})
+	// Events are most of a database, so only those of that stretch are read.
+	return errors.Join(err, s.page(path, "event", fmt.Sprintf("%s('message.part.updated.1') AND +rowid BETWEEN %d AND %d", events, first, last), func(r row) {
+		if id := gjson.Get(r.text, "part.messageID").Str; removed[id] && s.messages[id] != nil {
+			part := gjson.Get(r.text, "part")
+			s.messages[id].addPart(strings.Clone(part.Get("id").Str), strings.Clone(part.Raw))
+		}
+	}))
 }
 
 func (s *stores) loadParts(messages []*message) error {

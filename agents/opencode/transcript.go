@@ -196,6 +196,9 @@ func (t *transcript) respond(m *message) {
 		count()
 	}
 	for _, stored := range m.parts {
+		if counted && !t.ValidateAll && !strings.Contains(stored.text, `"tool"`) && !mayHoldFact(stored.text) {
+			continue
+		}
 		switch part, ok := t.Parse(stored.text); part.Str("type") {
 		case "tool":
 			count()
