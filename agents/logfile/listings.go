@@ -16,8 +16,9 @@ type Listings struct {
 	mu     sync.Mutex
 	known  map[evidence.ListingID]*evidence.Listing
 	parser int
-	// targets has what ByTarget has worked out.
-	targets map[evidence.ListingID]map[string]*evidence.Entry
+	// targets has what ByTarget has worked out, and realPaths the files that it has resolved for any listing.
+	targets   map[evidence.ListingID]map[string]*evidence.Entry
+	realPaths map[string]string
 }
 
 // NewListings starts from listings that are on record already, for a parser of the given revision.
@@ -66,12 +67,16 @@ func (l *Listings) ByTarget(id evidence.ListingID) map[string]*evidence.Entry {
 	defer l.mu.Unlock()
 	if listing := l.known[id]; listing != nil && l.targets[id] == nil {
 		if l.targets == nil {
-			l.targets = map[evidence.ListingID]map[string]*evidence.Entry{}
+			l.targets, l.realPaths = map[evidence.ListingID]map[string]*evidence.Entry{}, map[string]string{}
 		}
 		l.targets[id] = map[string]*evidence.Entry{}
 		for i := range listing.Entries {
-			if target, err := reach.EvalSymlinks(listing.Entries[i].Path); err == nil {
-				l.targets[id][target] = &listing.Entries[i]
+			entry := &listing.Entries[i]
+			if _, known := l.realPaths[entry.Path]; !known {
+				l.realPaths[entry.Path], _ = reach.EvalSymlinks(entry.Path) // empty for a file that is gone
+			}
+			if target := l.realPaths[entry.Path]; target != "" {
+				l.targets[id][target] = entry
 			}
 		}
 	}
