@@ -27,6 +27,14 @@ const (
 	articles = `(?:\s+(?:the|a|an|your|our|my|either|both|sibling|bundled))*[\s:]*` + marks
 	// others are the rest of a list of names.
 	others = `(?:(?:,? (?:and|or|then) |, |/| \+ )` + marks + `[\w:-]+` + marks + `)*`
+
+	negation = `(?:(?:\b|_)(?:not|never|cannot|avoid)|n['’]t)`
+	adverb   = `(?:ever|also|yet|even|\w+ly|under any circumstances|(?:try|attempt) to)`
+	useVerb  = `(?:us(?:e|ing)|invok(?:e|ing)|activat(?:e|ing)|(?:call|load|trigger)(?:ing)?|run(?:ning)?)`
+	// forbiddenNames is what stands between a negated verb and a name, such as the earlier names of a list. Those must
+	// look like names, or else a comma could be the end of the clause.
+	forbiddenNames = marks + articles + `(?:skills?[ :(]+` + marks + `)?(?:[/$]?\w+` + marks + ` n?or` + articles + `|` +
+		`(?:[/$]\w+|[/$]?\w+[:-][\w:-]+|\w+[*\x60])` + marks + `(?: skill)?(?:,? n?or|,)` + articles + `)*[/$]?$`
 )
 
 var (
@@ -38,10 +46,15 @@ var (
 	callBefore    = pattern(`(?i)\b(?:invok(?:e|es|ing)|activate|(?:delegate|defer|hand(?:s|ed)?[ -](?:\w+ )?(?:off|over)|routes?(?: \w+)?) to)` + articles + `$`)
 	useBefore     = pattern(`(?i)\b(?:use|using|load|call|run|re-run|follow|apply|consult|read|see|via|(?:switch|go|belongs?) to|(?:start|continue|finish) with)` + articles + `(?:[\w:-]+` + marks + others + `(?:,? (?:and|or|then) |, )` + marks + `)?$`)
 	useDirectly   = pattern(`(?i)\b(?:for\b.*\buse |use [*\x60]+)$`)
-	forbidden     = pattern(`(?i)\b(?:(?:not|never|don't|don’t|avoid|without)(?: ever)? (?:use|using|invoke|invoking|call|calling|load|loading|run|running)|instead of|rather than|unlike|replaces)` + articles + `[/$]?$`)
+	forbidden     = pattern(`(?i)` + negation + marks + `(?:,? ` + adverb + `)*,? ` + useVerb + `(?:(?: or |/)` + useVerb + `)?` + forbiddenNames)
+	doneWithout   = pattern(`(?i)\bwithout ` + useVerb + forbiddenNames)
+	contrasted    = pattern(`(?i)\b(?:instead of|rather than|unlike|replaces)` + articles + `[/$]?$`)
+	negatedClause = pattern(`(?i)` + negation + `[^.;!?]*\bwithout\b[^.;!?]*$`)
 	opensAside    = pattern("(?i)\\s\\((?:see also |see |cf\\. )?[`*]*$")
 	// These are tried on what follows it.
 	skillAfter = pattern(`(?i)^` + marks + `(?:\([^)]*\))?(?: (?:sub-?|agent )?skill|` + others + ` skills)\b`)
+	// A prohibition with such a limit says when the skill is to be used.
+	limitAfter = pattern(`(?i)^[^.;!?]*\b(?:until|unless|before|except|more than|twice|again)\b`)
 	// These are tried on the line, or on the heading above it.
 	aboutSkills = pattern(`(?i)\bskills?\b`)
 	onlyRelated = pattern(`(?i)^[\s#*>_-]*(?:related|see also|similar|further reading|other skills|complementary)`)
@@ -51,7 +64,7 @@ var (
 func Mentions(text string, script bool, isName func(string) bool) (found []Mention) {
 	const context = 160
 	number, heading, fenced, previous := 0, "", false, ""
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(withoutComments(text, script)) {
 		number++
 		switch trimmed := strings.TrimSpace(line); {
 		case strings.HasPrefix(trimmed, "```"):
@@ -82,8 +95,16 @@ type place struct {
 	script, code                       bool
 }
 
+// isForbidden reports whether the text says not to use the skill. "Never commit without running it" says the opposite.
+func (p *place) isForbidden() bool {
+	if doneWithout().MatchString(p.before) {
+		return !negatedClause().MatchString(p.before)
+	}
+	return contrasted().MatchString(p.before) || forbidden().MatchString(p.before) && !limitAfter().MatchString(p.after)
+}
+
 func (p *place) callsFor() bool {
-	if startsAddress().MatchString(p.before) || forbidden().MatchString(p.before) {
+	if startsAddress().MatchString(p.before) || p.isForbidden() {
 		return false
 	}
 	told := useBefore().MatchString(strings.TrimRight(p.before, "/$")) || callBefore().MatchString(p.before)
