@@ -3,6 +3,7 @@
 package triggers
 
 import (
+	"cmp"
 	"slices"
 
 	"example.com/st/evidence"
@@ -27,14 +28,31 @@ type Ranking struct {
 type Match struct {
 	Name  string  `json:"name"`
 	Score float64 `json:"score"`
-	// Fits is set when the score is high enough for a lead.
+	// Fits is set when so many words are shared that the prompt is very likely about the skill.
 	Fits bool `json:"fits"`
+	// HiddenFrom lists the agents whose model cannot choose the skill, and HiddenBy is the cause in the first of them.
+	HiddenFrom []string       `json:"hidden_from"`
+	HiddenBy   evidence.Cause `json:"hidden_by,omitzero"`
 	// Words are those of the prompt that the skill has too.
 	Words  []string        `json:"words"`
 	Agents []string        `json:"agents"`
 	Path   string          `json:"path"`
 	Status health.Status   `json:"status"`
 	Skill  *evidence.Skill `json:"-"`
+}
+
+// Hidden reports whether no agent's model can choose the skill.
+func (m *Match) Hidden() bool { return len(m.HiddenFrom) == len(m.Agents) }
+
+func (m *Match) addAgent(v *health.SkillHealth, project string) {
+	m.Agents = append(m.Agents, v.Agent)
+	for _, o := range v.Obstacles {
+		hides := o.Effect == evidence.Disabled || o.Effect == evidence.Refused || o.Effect == evidence.Unlisted && !o.Predicted
+		if hides && (o.Project == "" || o.Project == project) {
+			m.HiddenFrom, m.HiddenBy = append(m.HiddenFrom, v.Agent), cmp.Or(m.HiddenBy, o.Cause)
+			return
+		}
+	}
 }
 
 // explained is how many matches get their shared words.
@@ -51,7 +69,7 @@ func RankInstalled(report *health.Health, bodies Bodies, prompt string) *Ranking
 		v := folder[0]
 		docs[i], matches[i] = bodies.document(&v.Skill), Match{Name: v.Name, Path: v.Path, Status: v.Status, Skill: &v.Skill}
 		for _, v := range folder {
-			matches[i].Agents = append(matches[i].Agents, v.Agent)
+			matches[i].addAgent(v, report.Project)
 		}
 	}
 	index := rank.New(docs)

@@ -1,10 +1,12 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"example.com/st/evidence"
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/triggers"
 	"example.com/st/evidence/wording"
@@ -26,20 +28,35 @@ func Ranking(p *style.Page, health *health.Health, ranking *triggers.Ranking, pr
 			break
 		}
 		fits := style.Cell{Text: onlyIf(m.Fits, "good match"), Look: &style.Good}
+		if m.Hidden() {
+			fits = style.Dim(cmp.Or(onlyIf(m.HiddenBy == evidence.ManualOnly, "manual only"), "not available"))
+		}
 		table.Add(style.Text(m.Name), style.Textf("%.2f", m.Score), fits, agentCell(strings.Join(m.Agents, ","), health.Agents),
 			style.Dim(Source(m.Skill, health.Project)), style.Status(m.Status), style.Dim(strings.Join(First(m.Words, shownWords), ", ")))
 	}
 	p.Table(table)
 	p.Gap()
 	skills := wording.Count(len(ranking.Matches), "skill")
-	fitting := slices.IndexFunc(ranking.Matches, func(m triggers.Match) bool { return m.Fits })
+	fitting := slices.IndexFunc(ranking.Matches, func(m triggers.Match) bool { return m.Fits && !m.Hidden() })
+	hidden := slices.IndexFunc(ranking.Matches, func(m triggers.Match) bool { return m.Fits && len(m.HiddenFrom) > 0 })
+	if fitting >= 0 && hidden > fitting {
+		hidden = -1
+	}
 	switch {
 	case len(table.Rows) == 0:
 		p.Textf("Of %s, none shares a word with this prompt.", skills)
+	case fitting < 0 && hidden >= 0:
+		p.Textf("Of %s, none that a model can choose is a good match.", skills)
 	case fitting < 0:
 		p.Textf("Of %s, none is a good match. Most prompts need no skill.", skills)
 	default:
-		p.Textf("Of %s, %s matches best. st only compares words, so a model may choose differently.", skills, ranking.Matches[fitting].Name)
+		p.Textf("Of %s, %s matches best%s. st only compares words, so a model may choose differently.", skills, ranking.Matches[fitting].Name,
+			onlyIf(hidden >= 0 && hidden < fitting, " among those that a model can choose"))
+	}
+	if hidden >= 0 {
+		m := &ranking.Matches[hidden]
+		titles := textsOf(m.HiddenFrom, func(agent string) string { return health.Coverage(agent).Title })
+		p.Textf("In %s the model cannot choose %s: %s.", wording.List(titles), m.Name, m.HiddenBy.Reason())
 	}
 	Problems(p, ranking.Problems)
 	if fitting >= 0 {
