@@ -57,17 +57,22 @@ func containsAny(text string, parts ...string) bool {
 // typedFailure handles the output of a typed command. A skill whose load fails is logged like
 // a built-in, or by earlier versions like a skill whose body never comes.
 func (t *transcript) typedFailure(r *record, text string) {
-	refusal := commandRefusal(logfile.Tagged(text, "local-command-stderr"))
+	stderr := logfile.Tagged(text, "local-command-stderr")
+	refusal, id := commandRefusal(stderr), ""
 	switch {
 	case refusal == "":
 	case t.Echoed != "":
+		id = t.idOf(r, t.Echoed)
 		t.Log.Uses = append(t.Log.Uses, evidence.Use{
-			ID: t.idOf(r, t.Echoed), Kind: evidence.FailedCall, Name: t.Echoed, By: evidence.ByUser, Time: r.at, Refusal: refusal,
+			ID: id, Kind: evidence.FailedCall, Name: t.Echoed, By: evidence.ByUser, Time: r.at, Refusal: refusal,
 		})
 	case t.AwaitsBody > 0 && t.Log.Uses[t.AwaitsBody-1].By == evidence.ByUser:
 		use := &t.Log.Uses[t.AwaitsBody-1]
-		use.Kind, use.Refusal = evidence.FailedCall, refusal
+		id, use.Kind, use.Refusal = use.ID, evidence.FailedCall, refusal
 		t.endTurn(evidence.Failed)
+	}
+	if id != "" && t.VisitFailure != nil {
+		t.VisitFailure(id, strings.Clone(stderr))
 	}
 }
 

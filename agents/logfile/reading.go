@@ -29,6 +29,8 @@ type Reading struct {
 	Visit func(evidence.Step)
 	// VisitHook, if set, gets each text that a hook put into the context. It may not keep the string.
 	VisitHook func(text string)
+	// VisitFailure, if set, gets the error of each load that the user typed, which has no step, with the id of its use.
+	VisitFailure func(id, text string)
 	// ValidateAll asks that even lines which cannot hold a fact be checked for damage.
 	ValidateAll bool
 	// Progress, if set, is told of bytes as they are read.

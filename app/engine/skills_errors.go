@@ -22,11 +22,15 @@ func (k *Skills) readErrors(report *health.Health, named []*health.SkillHealth, 
 			return
 		}
 		failed := map[string]string{}
-		log, err := logfile.Steps(agent, logfile.SourceOf(&evidence.Log{Key: calls.Log, Cursor: cursors[0]}), &logfile.Listings{}, func(step evidence.Step) {
+		log := &evidence.Log{}
+		reading := &logfile.Reading{Source: logfile.SourceOf(&evidence.Log{Key: calls.Log, Cursor: cursors[0]}), Log: log, Listings: &logfile.Listings{}}
+		reading.VisitFailure = func(id, text string) { failed[id] = text }
+		reading.Visit = func(step evidence.Step) {
 			if step.Action == evidence.ActionSkill && step.Outcome == evidence.Failed {
 				failed[step.ID] = step.Output
 			}
-		})
+		}
+		err = reading.Read(agent, k.Projects)
 		for i := 0; err == nil && i < len(log.Uses); i++ {
 			if use := &log.Uses[i]; use.Kind == evidence.FailedCall && use.Name == calls.Name && use.Time.Equal(calls.Last.Time()) {
 				texts[calls] = failed[use.ID]

@@ -15,7 +15,7 @@ import (
 	"example.com/st/evidence/wording"
 )
 
-const readCommandError = "Read the command's error in that log. The command may only have lacked an argument, or a file in the project."
+const tryCommand = "Run that command yourself in the project: it may only have lacked an argument, a program or a file there."
 
 // refusalFixes says what to do about a failed call.
 var refusalFixes = map[evidence.Refusal]string{
@@ -25,7 +25,7 @@ var refusalFixes = map[evidence.Refusal]string{
 	evidence.RefusedDisabled:          "Switch it on, or remove the instructions that tell the model to call it.",
 	evidence.RefusedManual:            "Type its command at the very start of a prompt, or allow the model to call it.",
 	evidence.RefusedNoTool:            "Allow that tool. A non-interactive session lacks it by default.",
-	evidence.RefusedCommand:           readCommandError + " Otherwise correct that !`command` in the skill's body.",
+	evidence.RefusedCommand:           tryCommand + " Otherwise correct it in the skill's body.",
 	evidence.RefusedCommandUnapproved: "Add a permission rule that allows each !`command` in the skill's body.",
 	evidence.RefusedCommandDenied:     "Remove the rule that denies that !`command`, or do without the skill.",
 	evidence.RefusedCommandUnchecked:  "Move that !`command` into a script.",
@@ -48,12 +48,13 @@ func (sc *skillCheck) failedCalls() {
 		Evidence: fmt.Sprintf("%s failed, the last on %s: %s.", wording.Count(sc.FailedHere.Count, "call"), day(last), sc.FailedHere.Refusal.Reason()),
 	}
 	if !hasCause(sc.findings, evidence.Unexplained) {
-		f.Evidence += sc.unknownError(&sc.FailedHere)
+		f.Evidence += sc.callError(&sc.FailedHere)
 	}
 	// A command fails the load whoever asks for it, and whatever else stands in the model's way.
 	inline := sc.FailedHere.Refusal.OfCommand()
 	if inline {
-		f.Rule, f.Fix = string(sc.FailedHere.Refusal), sc.inlineFix(f.Fix)
+		f.Rule, f.Fix, f.Command = string(sc.FailedHere.Refusal), sc.inlineFix(f.Fix), ""
+		f.Evidence += sc.inlineCommands()
 	}
 	switch obstacle := slices.IndexFunc(sc.findings, func(f finding.Finding) bool { return f.Breaks && f.Certain && f.Stage != finding.Followed }); {
 	case loadedSince:
@@ -77,19 +78,27 @@ func (sc *skillCheck) failedCalls() {
 	sc.add(f)
 }
 
+// inlineCommands is a sentence, with a space before it, that names the commands which may have failed. It is empty if the agent's error is quoted.
+func (sc *skillCheck) inlineCommands() string {
+	if commands := sc.formatInline("`%s`"); commands != "" && sc.Errors[&sc.FailedHere] == "" {
+		return " Its body runs " + commands + "."
+	}
+	return ""
+}
+
 // inlineFix says how to get the commands of the skill's body past the agent, as far as the user can.
 func (sc *skillCheck) inlineFix(general string) string {
 	how, refusal := sc.data.Traits.Syntax.Inline, sc.FailedHere.Refusal
 	if how == nil || refusal == evidence.RefusedCommandDenied {
 		return general
 	}
-	switch rules := sc.inlineRules(how.Rule); {
+	switch rules := sc.formatInline(how.Rule); {
 	case refusal == evidence.RefusedCommandUnapproved && rules != "" && sc.Editable():
 		return fmt.Sprintf("If you trust its commands, allow them under %s in its frontmatter: %s", how.Key, rules)
 	case refusal == evidence.RefusedCommandUnapproved && rules != "":
 		return fmt.Sprintf("If you trust its commands, allow them under %s in your settings: %s", how.Setting, rules)
 	case !sc.Editable() && refusal == evidence.RefusedCommand:
-		return readCommandError + " Otherwise tell its author."
+		return tryCommand + " Otherwise tell the skill's author."
 	case !sc.Editable():
 		return askAuthor
 	case refusal == evidence.RefusedCommandUnchecked:
@@ -98,8 +107,8 @@ func (sc *skillCheck) inlineFix(general string) string {
 	return general
 }
 
-// inlineRules lists a permission for each command that the skill runs as it loads.
-func (sc *skillCheck) inlineRules(format string) string {
+// formatInline lists the commands that the skill runs as it loads, each in a format such as that of a permission rule.
+func (sc *skillCheck) formatInline(format string) string {
 	if sc.document == nil {
 		return ""
 	}
@@ -139,7 +148,7 @@ func (ac *agentCase) unknownCall(call health.UnknownCall) finding.Finding {
 	}
 	f := finding.Finding{
 		Cause: evidence.CallFailed, Rule: "unknown-skill", Severity: finding.Warning, Certain: true, Breaks: true,
-		Evidence: fmt.Sprintf("%s to this name failed, the last on %s, and %s has no such skill.", wording.Count(call.Count, "call"), day(call.Last), ac.data.Title) + ac.unknownError(call.Calls),
+		Evidence: fmt.Sprintf("%s to this name failed, the last on %s, and %s has no such skill.", wording.Count(call.Count, "call"), day(call.Last), ac.data.Title) + ac.callError(call.Calls),
 		Fix:      "Install the skill, or correct the instructions that name it.",
 	}
 	names := make([]string, len(ac.rows))

@@ -16,7 +16,7 @@ type Report struct {
 // Report makes the report.
 func (c *Case) Report() *Report {
 	public := *c
-	public.Runs, public.PromptHints = nil, nil
+	public.Runs, public.PromptHints, public.Errors = nil, nil, nil
 	prescriptions := public.Prescribe(nil)
 	return &Report{Health: c.Health, Budgets: public.Budgets().Agents, Groups: prescriptions.Groups, Prescriptions: prescriptions.All}
 }

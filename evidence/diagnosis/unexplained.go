@@ -37,9 +37,10 @@ func (sc *skillCheck) askCommand() string {
 	return sc.data.Traits.ListSkills
 }
 
-// QuotesError reports whether the agent's own words are worth reading for some failed calls: st knows no more of why they failed.
+// QuotesError reports whether the agent's own words are worth reading for some failed calls: st knows no more of why they
+// failed, or of which command in the skill's body did.
 func QuotesError(calls *totals.UseTotals) bool {
-	return calls.Count > 0 && (calls.Refusal == evidence.RefusedUnknown || calls.Refusal == evidence.RefusedOther)
+	return calls.Count > 0 && (calls.Refusal == evidence.RefusedUnknown || calls.Refusal == evidence.RefusedOther || calls.Refusal.OfCommand())
 }
 
 // agentError is a sentence, with a space before it, that quotes the error of the last failed call. It is empty if that was not read.
@@ -51,9 +52,9 @@ func (ac *agentCase) agentError(calls *totals.UseTotals) string {
 	return fmt.Sprintf(" %s said: “%s”", ac.data.Title, wording.Shorten(wording.OneLine(secret.Redact(text)), 400))
 }
 
-// unknownError is agentError for a call to a name that the agent did not know. Any other error may hold what a user's hook printed.
-func (ac *agentCase) unknownError(calls *totals.UseTotals) string {
-	if calls == nil || calls.Refusal != evidence.RefusedUnknown {
+// callError is agentError for a name that the agent did not know, or for a command of the skill. Any other error may hold what a user's hook printed.
+func (ac *agentCase) callError(calls *totals.UseTotals) string {
+	if calls == nil || calls.Refusal != evidence.RefusedUnknown && !calls.Refusal.OfCommand() {
 		return ""
 	}
 	return ac.agentError(calls)
