@@ -206,6 +206,8 @@ type Plugin struct {
 	// Key is as in Skill.Plugin, and Name is the prefix of its skills and subagents.
 	Key, Name, Dir, Project string
 	Obstacles               []Obstacle
+	// DependsOn has the keys of the plugins without which it does not load.
+	DependsOn []string
 }
 
 // PluginExtras is what a plugin puts into every session besides its entries in the listing.

@@ -64,7 +64,9 @@ func (d *discovery) addExtras(plugins []*plugin) {
 		if p.added {
 			d.inventory.AddedPlugin = p.key
 		} else if p.dir != "" {
-			d.inventory.Plugins = append(d.inventory.Plugins, evidence.Plugin{Key: p.key, Name: p.name, Dir: p.dir, Project: p.root.Project, Obstacles: p.obstacles})
+			d.inventory.Plugins = append(d.inventory.Plugins, evidence.Plugin{
+				Key: p.key, Name: p.name, Dir: p.dir, Project: p.root.Project, Obstacles: p.obstacles, DependsOn: p.dependsOn(plugins),
+			})
 		}
 		commands := p.startCommands()
 		switch {

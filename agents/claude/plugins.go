@@ -120,23 +120,44 @@ func settleNames(all []*plugin, idle map[*plugin]bool) {
 
 func (p *plugin) inSkillsFolder() bool { return p.root.Path != "" }
 
+// declaration is the file that says what the plugin depends on.
+func (p *plugin) declaration() *object {
+	if p.manifest.exists() {
+		return &p.manifest
+	}
+	return &p.entry
+}
+
+// dependency returns the key that an item of the plugin's dependencies names, and the plugins that could serve as that.
+func (p *plugin) dependency(value gjson.Result, all []*plugin) (key string, named []*plugin) {
+	key, _, _ = strings.Cut(cmp.Or(value.Str, value.Get("name").Str), "@^")
+	if market := value.Get("marketplace").Str; market != "" {
+		key += "@" + market
+	} else if p.market != nil && !strings.Contains(key, "@") {
+		key += "@" + p.market.name
+	}
+	name, _, _ := strings.Cut(key, "@")
+	return key, slices.DeleteFunc(slices.Clone(all), func(other *plugin) bool {
+		return other.key != key && other.key != name+inlineMarket && !strings.HasPrefix(other.key, key+"@")
+	})
+}
+
+// dependsOn lists the keys of the installed plugins that it depends on.
+func (p *plugin) dependsOn(all []*plugin) (keys []string) {
+	for _, value := range p.declaration().fields["dependencies"].Array() {
+		_, named := p.dependency(value, all)
+		for _, other := range named {
+			keys = append(keys, other.key)
+		}
+	}
+	return keys
+}
+
 // lacksDependency keeps the plugin out if one that it depends on does not load, and reports whether it did.
 func (p *plugin) lacksDependency(all []*plugin) bool {
-	declaring := &p.manifest
-	if !declaring.exists() {
-		declaring = &p.entry
-	}
+	declaring := p.declaration()
 	for _, value := range declaring.fields["dependencies"].Array() {
-		key, _, _ := strings.Cut(cmp.Or(value.Str, value.Get("name").Str), "@^")
-		if market := value.Get("marketplace").Str; market != "" {
-			key += "@" + market
-		} else if p.market != nil && !strings.Contains(key, "@") {
-			key += "@" + p.market.name
-		}
-		name, _, _ := strings.Cut(key, "@")
-		named := slices.DeleteFunc(slices.Clone(all), func(other *plugin) bool {
-			return other.key != key && other.key != name+inlineMarket && !strings.HasPrefix(other.key, key+"@")
-		})
+		key, named := p.dependency(value, all)
 		if slices.ContainsFunc(named, (*plugin).loads) || strings.HasSuffix(key, "@builtin") {
 			continue
 		}

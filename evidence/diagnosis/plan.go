@@ -133,7 +133,7 @@ func (ac *agentCase) units(shares []SkillShare) []switchUnit {
 		}
 	}
 	return slices.DeleteFunc(units, func(u switchUnit) bool {
-		return len(ac.Reach.AlsoSwitched(&u[0].skill.Skill)) > 0 ||
+		return ac.takesMoreThanSkills(u[0].skill) ||
 			slices.ContainsFunc(u, func(s *SkillShare) bool { return s.InUse || s.UseUnknown || s.skill.KeepBecause != "" })
 	})
 }

@@ -105,7 +105,7 @@ func (ac *agentCase) halfUsedPlugins(checks []*skillCheck) (findings []finding.F
 				idle = append(idle, v)
 			}
 		}
-		if len(wanted) == 0 || len(idle) <= len(wanted) || len(ac.Reach.AlsoSwitched(&sc.Skill)) > 0 {
+		if len(wanted) == 0 || len(idle) <= len(wanted) || ac.takesMoreThanSkills(sc.SkillHealth) {
 			continue
 		}
 		keeping := switching.Keep(ac.Health, ac.Reach, wanted)

@@ -123,6 +123,8 @@ type Choice struct {
 	Tokens int
 	// Reason says why it is not ticked from the start.
 	Reason string
+	// Besides names what a plugin has other than skills, if that is the Reason.
+	Besides []string
 }
 
 // Ticks says for each choice whether it is ticked from the start.
@@ -146,7 +148,7 @@ func Split(choices []Choice, ticked []bool) (skills []*health.SkillHealth, left 
 }
 
 // choices groups skills as they have to be switched, and asks for the reason not to tick each group.
-func choices(h *health.Health, skills []*health.SkillHealth, reach Reach, reason func([]*health.SkillHealth) string) (list []Choice) {
+func choices(h *health.Health, skills []*health.SkillHealth, reach Reach, reason func(*Choice) string) (list []Choice) {
 	offered, wanted, related := map[*health.SkillHealth]bool{}, map[*health.SkillHealth]bool{}, relativesIn(h)
 	for _, v := range skills {
 		wanted[v] = true
@@ -167,7 +169,8 @@ func choices(h *health.Health, skills []*health.SkillHealth, reach Reach, reason
 				choice.Title = "plugin " + v.Plugin
 			}
 		}
-		choice.Switched, choice.Reason = all, reason(all)
+		choice.Switched = all
+		choice.Reason = reason(&choice)
 		list = append(list, choice)
 	}
 	slices.SortStableFunc(list, func(a, b Choice) int {
@@ -176,12 +179,18 @@ func choices(h *health.Health, skills []*health.SkillHealth, reach Reach, reason
 	return list
 }
 
-// DormantChoices offers the idle skills for switching off. It ticks only those whose
-// idleness means something: the model had its chances, and passed them over.
+// DormantChoices offers the idle skills for switching off. It ticks only those that
+// sessions described to the model, and that nothing else needs.
 func DormantChoices(h *health.Health, reach Reach) []Choice {
 	idle := slices.DeleteFunc(h.Idle(false), func(v *health.SkillHealth) bool { return v.Source == evidence.SourceBundled || !Switchable(v) })
-	return choices(h, idle, reach, func(skills []*health.SkillHealth) string {
-		return whyUnticked(h, skills, reach.AlsoSwitched(&skills[0].Skill))
+	return choices(h, idle, reach, func(choice *Choice) string {
+		if reason := whyWanted(h, choice.Switched); reason != "" {
+			return reason
+		}
+		if choice.Besides = reach.AlsoSwitched(&choice.Switched[0].Skill); len(choice.Besides) > 0 {
+			return "would also switch off its " + strings.Join(choice.Besides, ", ")
+		}
+		return whyNotWorthIt(h, choice.Switched)
 	})
 }
 
@@ -204,8 +213,8 @@ func OffChoices(h *health.Health, reach Reach, byST func(*health.SkillHealth) bo
 			off = append(off, v)
 		}
 	}
-	return choices(h, off, reach, func(skills []*health.SkillHealth) string {
-		if slices.ContainsFunc(skills, byST) {
+	return choices(h, off, reach, func(choice *Choice) string {
+		if slices.ContainsFunc(choice.Switched, byST) {
 			return ""
 		}
 		return "st did not switch it off"
@@ -229,10 +238,8 @@ func StillOff(s *scan.Survey, skills []*health.SkillHealth) error {
 	return errors.Join(faults...)
 }
 
-// TakesIts starts the reason for a plugin whose skills could all go, but which brings more than skills.
-const TakesIts = "would also switch off its "
-
-func whyUnticked(h *health.Health, skills []*health.SkillHealth, besides []string) string {
+// whyWanted says why some of the skills of one switch are or may be wanted, if they are.
+func whyWanted(h *health.Health, skills []*health.SkillHealth) string {
 	used := h.SubagentsInUse(skills[0])
 	for _, v := range skills {
 		if v.InUse() && !slices.Contains(used, v.Name) {
@@ -240,28 +247,36 @@ func whyUnticked(h *health.Health, skills []*health.SkillHealth, besides []strin
 		}
 	}
 	some := func(is func(*health.SkillHealth) bool) bool { return slices.ContainsFunc(skills, is) }
-	chances := func(v *health.SkillHealth) int { return v.SessionsListed + v.SessionsUnrecorded }
-	described := func(v *health.SkillHealth) bool {
-		if chances(v) == 0 {
-			return !v.LastSeen.IsZero()
-		}
-		// Where an agent describes no skill, the name is all the chance that one gets.
-		return 2*v.SessionsNameOnly <= chances(v) || v.UniversalObstacle() != nil
-	}
-	switch {
+	switch dependents := Dependents(h, skills[0]); {
 	case len(used) > 0:
 		return "would also switch off what you use: " + strings.Join(used, ", ")
+	case len(dependents) > 0:
+		return "needed by the plugin " + dependents[0]
 	case some(func(v *health.SkillHealth) bool { return v.KeepBecause != "" }):
 		return slices.MaxFunc(skills, func(a, b *health.SkillHealth) int { return len(a.KeepBecause) - len(b.KeepBecause) }).KeepBecause
 	case some((*health.SkillHealth).MayBeInUse):
 		return "would switch off skills whose use is unknown"
 	case some(func(v *health.SkillHealth) bool { return h.Contains(v.Since) }):
 		return "added recently"
-	case len(besides) > 0:
-		return TakesIts + strings.Join(besides, ", ")
+	}
+	return ""
+}
+
+// whyNotWorthIt says why it would gain nothing to switch unused skills off, or why their lack of use proves nothing.
+func whyNotWorthIt(h *health.Health, skills []*health.SkillHealth) string {
+	some := func(is func(*health.SkillHealth) bool) bool { return slices.ContainsFunc(skills, is) }
+	sessions := func(v *health.SkillHealth) int { return v.SessionsListed + v.SessionsUnrecorded }
+	described := func(v *health.SkillHealth) bool {
+		if sessions(v) == 0 {
+			return !v.LastSeen.IsZero()
+		}
+		// Where an agent describes no skill, the name has to be enough.
+		return 2*v.SessionsNameOnly <= sessions(v) || v.UniversalObstacle() != nil
+	}
+	switch {
 	case !some(func(v *health.SkillHealth) bool { return v.AlwaysTokens > 0 }):
 		return "costs nothing"
-	case !some(func(v *health.SkillHealth) bool { return chances(v) > 0 || !v.LastSeen.IsZero() }):
+	case !some(func(v *health.SkillHealth) bool { return sessions(v) > 0 || !v.LastSeen.IsZero() }):
 		return "not listed in any session yet"
 	case !some(described):
 		return "the model mostly saw only its name"

@@ -29,6 +29,7 @@ func (p *Preview) Warn(h *health.Health, switches []Switch, reach Reach) {
 	if len(used) > 0 {
 		p.warnf("In use in %s: %s.", h.Coverage(switches[0][0].Agent).Title, strings.Join(used, ", "))
 	}
+	p.warnOfDependents(h, switches)
 	p.warnOfCallers(h)
 }
 
@@ -75,7 +76,7 @@ func (p *Preview) warnOfReach(h *health.Health, each Switch, reach Reach) {
 	default:
 		p.warnf("%s switches every skill named %s at once. %s", title, each[0].Name, strings.Join(text, " "))
 	}
-	if len(used) > 0 && len(wanted) < len(each) && goesWhole(h, each[0]) {
+	if len(used) > 0 && len(wanted) < len(each) && goesWhole(h, each[0]) && len(Dependents(h, each[0])) == 0 {
 		p.offerToKeep(Keep(h, reach, wanted))
 	}
 }
