@@ -27,13 +27,14 @@ func (cmd *tuiCmd) Run(c *console) error {
 	}
 	_, windowErr := c.Window(cmd.scope)
 	_, agentErr := c.PickAgents(cmd.Agent)
-	if err := errors.Join(windowErr, agentErr); err != nil {
+	origin, originErr := c.FindOrigin(cmd.Origin)
+	if err := errors.Join(windowErr, agentErr, originErr); err != nil {
 		return err
 	}
 	if len(cmd.Agent) > 1 {
 		return engine.Usagef("the TUI shows one agent or all; give one --agent, and press a to change it")
 	}
-	query := tui.Query{Agent: cmp.Or(cmd.Agent...), Days: cmd.scope.Days, Now: cmd.scope.Now}
+	query := tui.Query{Agent: cmp.Or(cmd.Agent...), Origin: origin, Days: cmd.scope.Days, Now: cmd.scope.Now}
 	if cmd.Project != "" {
 		query.Project = c.Place(cmd.scope).Project
 	}

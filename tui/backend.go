@@ -133,6 +133,7 @@ const (
 // Query is what the user has narrowed the program to. Zero values mean all, and the configured window.
 type Query struct {
 	Agent, Project string
+	Origin         scan.Origin
 	Days           int
 	// Now, if set, is a past time to answer as of.
 	Now *time.Time
@@ -144,7 +145,7 @@ type Query struct {
 const healthWeeks = 26
 
 func (q Query) scope(fresh bool) scan.Scope {
-	scope := scan.Scope{Agents: strings.Fields(q.Agent), Project: q.Project, Days: q.Days, Now: q.Now, StoredOnly: !fresh, Needs: fresh}
+	scope := scan.Scope{Agents: strings.Fields(q.Agent), Project: q.Project, Origin: q.Origin, Days: q.Days, Now: q.Now, StoredOnly: !fresh, Needs: fresh}
 	if q.allLogs {
 		return scope.WithLogs()
 	} else if !fresh {

@@ -23,11 +23,13 @@ func (m *Model) runsView() pane.Screen {
 		if err != nil {
 			return nil, err
 		}
+		query := m.options.Query
 		if data := m.data.Load(); data != nil {
-			runs = slices.DeleteFunc(runs, func(run *evidence.Run) bool {
-				return run.Agent != cmp.Or(data.Query.Agent, run.Agent) || run.Project != cmp.Or(data.Query.Project, run.Project)
-			})
+			query = data.Query
 		}
+		runs = slices.DeleteFunc(runs, func(run *evidence.Run) bool {
+			return run.Agent != cmp.Or(query.Agent, run.Agent) || run.Project != cmp.Or(query.Project, run.Project) || !query.Origin.Has(run.Dir)
+		})
 		return m.runList(byProject(runs)), nil
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"example.com/st/evidence/wording"
 	"example.com/st/tui/keys"
 	"example.com/st/tui/pane"
+	"example.com/st/tui/view"
 )
 
 // scopeActions narrow the query.
@@ -67,6 +68,9 @@ func (m *Model) scopeText() string {
 	text := cmp.Or(query.Agent, "all agents")
 	if query.Project != "" {
 		text += " · " + filepath.Base(query.Project)
+	}
+	if query.Origin.ID != "" {
+		text += " · origin " + view.ShortID(query.Origin.ID)
 	}
 	// No window narrows these two.
 	if query.Days > 0 && m.at != runsSection && m.at != patternsSection {

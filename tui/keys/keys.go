@@ -112,7 +112,7 @@ var (
 	On        = local("O", "on again", "Switch the marked skills on, after a preview")
 	Prune     = local("P", "prune", "Prune all that is safely unused, after a preview")
 	Evidence  = local("enter", "evidence", "Show the evidence and the diff")
-	AllRows   = local("enter", "all rows", "Show every row, as --all does")
+	AllRows   = local("enter", "all rows", "Show every row")
 	Apply     = local("A", "apply", "Apply the prescriptions, after a preview")
 	Confirm   = local("enter", "go ahead", "Make the change")
 	Prompt    = Local.bind("", "type a prompt", "Type a prompt to rank the skills for", "enter", "/")
