@@ -31,14 +31,19 @@ func (r *Runs) newFacts(plan runs.Plan) *matrix.Facts {
 	}}
 }
 
+func spooledEvents(live *store.LiveRun) []runs.Event {
+	events, err := live.Events()
+	if err != nil {
+		events = append(events, notice(fmt.Sprintf("The run's spool could not be read: %v.", err)))
+	}
+	return events
+}
+
 // gather joins what a run has spooled with its part of the agents' logs.
 func (r *Runs) gather(live *store.LiveRun, plan runs.Plan) *matrix.Facts {
 	facts := r.newFacts(plan)
 	run := &facts.Plan.Run
-	var err error
-	if facts.Events, err = live.Events(); err != nil {
-		facts.Events = append(facts.Events, notice(fmt.Sprintf("The run's spool could not be read: %v.", err)))
-	}
+	facts.Events = spooledEvents(live)
 	if skills, err := live.Skills(); err == nil {
 		facts.OnDisk = *skills
 	}

@@ -134,8 +134,7 @@ func (l *launch) run() (*matrix.Facts, *runs.Recording, int) {
 		return nil, nil, status
 	}
 	if l.Reflect {
-		l.reflect()
-		facts = l.runs.gather(l.live, l.plan)
+		l.reflect(facts)
 	}
 	// A resumed log names the version that began it.
 	if run := &facts.Plan.Run; run.Version == "" && run.Log == evidence.LogUnderstood {

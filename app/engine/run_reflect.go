@@ -9,6 +9,7 @@ import (
 	"example.com/st/agents"
 	"example.com/st/agents/headless"
 	"example.com/st/evidence/runs"
+	"example.com/st/evidence/runs/matrix"
 	"example.com/st/probe"
 )
 
@@ -19,15 +20,18 @@ const (
 	reflectCalls = 5
 )
 
-// reflect spends a model turn on asking a copy of the session what it used.
-func (l *launch) reflect() {
+// reflect spends a model turn on asking a copy of the session what it used, and adds the answer to the facts.
+func (l *launch) reflect(facts *matrix.Facts) {
 	reflector, able := l.agent.(agents.Reflector)
-	run := l.runs.gather(l.live, l.plan).Plan.Run
+	run := &facts.Plan.Run
 	if !able || len(run.Sessions) == 0 {
 		l.record(notice("--reflect did nothing: st has no way to resume this session."))
 	} else if err := l.askCopy(reflector, run.Sessions[len(run.Sessions)-1], run.Model); err != nil {
 		l.record(notice(fmt.Sprintf("--reflect failed: %v.", err)))
 	}
+	// The run's part of the log ended with the agent, so only the spool has grown.
+	logged := slices.DeleteFunc(facts.Events, func(e runs.Event) bool { return e.Source != runs.FromLog })
+	facts.Events = append(spooledEvents(l.live), logged...)
 }
 
 func (l *launch) askCopy(reflector agents.Reflector, session, model string) error {
