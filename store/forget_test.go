@@ -130,3 +130,15 @@ func TestARemovedRunLeavesNoBytes(t *testing.T) {
 		t.Errorf("%v, or the text is still in the file", err)
 	}
 }
+
+func TestASnapshotIsDiscardedInPlace(t *testing.T) {
+	s, file := &Store{Dir: t.TempDir()}, runs.InstructionFile{Hash: "h"}
+	err := s.KeepSnapshot("run", &runs.Snapshot{Files: []runs.InstructionFile{file}}, map[string]string{"h": "text"})
+	before := must(os.Stat(s.Path()))
+	if err := errors.Join(err, s.DiscardSnapshot("run")); err != nil || must(s.Snapshot("run")) != nil || must(s.Contents(file))["h"] != "" {
+		t.Errorf("%v, or the snapshot is still there", err)
+	}
+	if !os.SameFile(before, must(os.Stat(s.Path()))) {
+		t.Error("the store was rewritten")
+	}
+}

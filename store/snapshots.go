@@ -20,6 +20,14 @@ func (s *Store) KeepSnapshot(run string, snapshot *runs.Snapshot, texts map[stri
 	})
 }
 
+// DiscardSnapshot removes the snapshot of a run that failed to start. Unlike RemoveRuns, it does not rewrite the store's file.
+func (s *Store) DiscardSnapshot(run string) error {
+	return s.update(func(tx *transaction) {
+		snapshots.put(tx, run, nil)
+		dropUnusedContents(tx)
+	})
+}
+
 // Snapshot returns a run's snapshot, or nil.
 func (s *Store) Snapshot(run string) (*runs.Snapshot, error) { return snapshots.read(s, run) }
 

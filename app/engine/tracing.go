@@ -198,7 +198,7 @@ func (t *tracing) discard() {
 		_ = os.RemoveAll(t.live.Store().Dir)
 		return
 	}
-	_ = t.runs.Store.RemoveRuns([]string{t.live.ID}) // a snapshot that stays goes with the next `st rm` or `st forget`
+	_ = t.runs.Store.DiscardSnapshot(t.live.ID) // a snapshot that stays goes with the next `st rm` or `st forget`
 	_ = t.live.Remove()
 }
 
