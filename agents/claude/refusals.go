@@ -7,6 +7,7 @@ import (
 	"example.com/st/agents/jsonl"
 	"example.com/st/agents/logfile"
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 // refusal tells from a Skill call's error why it failed.
@@ -42,16 +43,12 @@ func commandRefusal(reply string) evidence.Refusal {
 		return evidence.RefusedCommand
 	case !strings.HasSuffix(what, " command permission check failed"):
 		return ""
-	case containsAny(reason, "has been denied"):
+	case wording.ContainsAny(reason, "has been denied"):
 		return evidence.RefusedCommandDenied
-	case containsAny(reason, "can't be checked", "was blocked", "redirection", "substitution", "_expansion"):
+	case wording.ContainsAny(reason, "can't be checked", "was blocked", "redirection", "substitution", "_expansion"):
 		return evidence.RefusedCommandUnchecked
 	}
 	return evidence.RefusedCommandUnapproved
-}
-
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 // typedFailure handles the output of a typed command. A skill whose load fails is logged like
@@ -79,7 +76,7 @@ func (t *transcript) typedFailure(r *record, text string) {
 // apiError marks the skills after whose load the first request was refused for its model.
 func (t *transcript) apiError(r *record) {
 	text, status := r.content.Text(), r.Int("apiErrorStatus")
-	refused := status == 400 || status == 403 || status == 404 || containsAny(jsonl.Head(text, 20), "API Error: 400", "API Error: 403", "API Error: 404")
+	refused := status == 400 || status == 403 || status == 404 || wording.ContainsAny(jsonl.Head(text, 20), "API Error: 400", "API Error: 403", "API Error: 404")
 	ofModel := r.Str("error") == "model_not_found" || refused && strings.Contains(text, "model")
 	// The client keeps the session's model for a skill that the model calls, unless that is forked.
 	if !ofModel || t.Log.Model != "" && strings.Contains(text, t.Log.Model) {

@@ -32,7 +32,7 @@ type Draft struct {
 
 // Draft reads the pattern's commands from the logs, and finds the skill a place.
 func (p *Patterns) Draft(survey *scan.Survey, pattern *patterns.Pattern, forUser bool) (*Draft, error) {
-	if err := pattern.Undecided(); err != nil {
+	if err := pattern.CheckUndecided(); err != nil {
 		return nil, err
 	} else if len(pattern.Occurrences) == 0 {
 		return nil, fmt.Errorf("%s no longer occurs, so there is nothing to draft from; --days looks further back", pattern.ID)
@@ -127,7 +127,7 @@ func (p *Patterns) Polish(d *Draft) error {
 
 // Reject keeps a pattern from being suggested again.
 func (p *Patterns) Reject(pattern *patterns.Pattern) error {
-	if err := pattern.Undecided(); err != nil {
+	if err := pattern.CheckUndecided(); err != nil {
 		return err
 	}
 	return p.keepRecord(pattern, pattern.Record(patterns.Rejected))

@@ -2,13 +2,13 @@ package lint
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/finding"
+	"example.com/st/evidence/wording"
 )
 
 // ShortDescription is the length under which a description says too little.
@@ -40,7 +40,7 @@ func score(description string) int {
 		{hasTriggerWording(description), 25},
 		{strings.ContainsAny(description, "0123456789\"`"), 6},
 		{strings.ContainsAny(description, "(（"), 6},
-		{containsAny(lower, "e.g.", "such as", " like ", "example", "including"), 4},
+		{wording.ContainsAny(lower, "e.g.", "such as", " like ", "example", "including"), 4},
 		{strings.Count(description, ",")+strings.Count(description, "、") >= 2, 4},
 	} {
 		if part.met {
@@ -50,14 +50,10 @@ func score(description string) int {
 	return points
 }
 
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}
-
 // hasTriggerWording reports whether a description says when to use the skill. The
 // wordings are English, so text in another language is given the benefit of the doubt.
 func hasTriggerWording(description string) bool {
-	return containsAny(strings.ToLower(description),
+	return wording.ContainsAny(strings.ToLower(description),
 		"when", "trigger", "use for", "use this", "use it", "use to", "use if", "use on", "use at", "use in", "use after", "use before", "use during",
 		"use proactively", "used for", "useful for", "if the user", "if you", "invoke", "activate", "ideal for", "best for",
 	) || !looksEnglish(description)

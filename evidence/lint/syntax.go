@@ -47,7 +47,7 @@ func ForeignSyntax(d *skilldoc.Document, readers []Reader, known []Agent) (findi
 				continue
 			}
 			others = append(others, reader.Title)
-			if reader.Traits.Syntax.ExpandsTyped && containsAny(f.Evidence, "$ARGUMENTS", "!`command`") {
+			if reader.Traits.Syntax.ExpandsTyped && wording.ContainsAny(f.Evidence, "$ARGUMENTS", "!`command`") {
 				others[len(others)-1] += " (unless the user types the skill)"
 			}
 		}
@@ -70,7 +70,7 @@ func ForeignSyntax(d *skilldoc.Document, readers []Reader, known []Agent) (findi
 				add(f, func(Reader) bool { return false })
 			}
 		}
-		if owner.Traits.Syntax.Inline == nil || !containsAny(d.Body, "!`", "`!", "` !", "~!", "~ !") {
+		if owner.Traits.Syntax.Inline == nil || !wording.ContainsAny(d.Body, "!`", "`!", "` !", "~!", "~ !") {
 			continue
 		}
 		if i := slices.IndexFunc(code(), func(c skilldoc.Code) bool { return c.Kind == skilldoc.Inline }); i >= 0 {

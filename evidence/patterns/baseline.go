@@ -7,8 +7,8 @@ import (
 )
 
 // The thresholds that a pattern must pass. Evidence is in bits: n bits is what chance gives
-// once in 2^n. What it takes to pick one sequence out of all that could have been found is
-// taken off first.
+// once in 2^n. The logarithm of the number of sequences that could have been found is
+// subtracted first, because among many sequences some are frequent by chance.
 const (
 	// chanceBits is the threshold against steps drawn at random from all sessions.
 	chanceBits = 5
@@ -103,7 +103,7 @@ func (c *baseline) logSequences(length int) float64 {
 	return math.Log2(c.vocabulary) + float64(length-1)*math.Log2(max(1, c.vocabulary-1))
 }
 
-// stepBits is the evidence that one more step needs. The more kinds of step there are, the more one could be a stray.
+// stepBits is the evidence that one more step needs. The more kinds of step there are, the likelier it is that one follows by chance.
 func (c *baseline) stepBits() float64 { return math.Log2(c.vocabulary) + min(6, (c.vocabulary-1)/2) }
 
 // joined reports whether two parts, which occur a and b times, meet more often than they would by chance.
@@ -132,9 +132,9 @@ func (c *baseline) endsOf(steps []symbol, reach int) []int32 {
 	return ends
 }
 
-// whole reports whether every step belongs: the sequence is not a workflow with a stray
-// step in it, nor two that happened to meet.
-func (c *baseline) whole(steps []symbol, reach int) bool {
+// everyStepBelongs is false for a workflow with an unrelated step in it, and for two
+// workflows that happened to follow each other.
+func (c *baseline) everyStepBelongs(steps []symbol, reach int) bool {
 	count := func(steps []symbol, reach int) int { return len(c.endsOf(steps, reach)) }
 	all := count(steps, reach)
 	for i := 1; i < len(steps); i++ {
@@ -152,7 +152,7 @@ func (c *baseline) whole(steps []symbol, reach int) bool {
 }
 
 // ordered reports whether the steps keep their order more than shuffled sessions would.
-// Without it, tools that merely belong to one kind of work would pass for a workflow.
+// Without it, tools that merely belong to one kind of work would be taken for a workflow.
 func (c *baseline) ordered(of candidate) bool {
 	steps, tier := of.steps, of.tier
 	rarest := slices.MinFunc(steps, func(a, b symbol) int { return len(c.sessionsWith[a]) - len(c.sessionsWith[b]) })
@@ -163,11 +163,11 @@ func (c *baseline) ordered(of candidate) bool {
 		}
 	}
 	bits := max(surprise(of.sessions, trials, sessions/float64(trials)), excess(of.occurrences, occurrences))
-	// What a step is used for most of the time was not picked out of many.
+	// A sequence that makes up most uses of its rarest step needs no correction for the number of sequences.
 	if tier == 0 && of.occurrences >= habitual && 2*of.occurrences >= len(c.places[rarest]) {
 		return bits > 0
 	}
-	// Steps that are hardly seen apart are few to choose from.
+	// Steps that mostly share their sessions form few sequences, so the correction is smaller for them.
 	companions := c.companionsOf(rarest)
 	left := len(companions)
 	if left > len(steps) {

@@ -68,7 +68,7 @@ func (m *Miner) Mine() *Report {
 }
 
 func (c *baseline) significant(of candidate) bool {
-	return c.whole(of.steps, reaches[of.tier]) && c.ordered(of)
+	return c.everyStepBelongs(of.steps, reaches[of.tier]) && c.ordered(of)
 }
 
 // complete returns the longest significant candidate that has all of a core's steps in nearly all
@@ -106,7 +106,7 @@ func unshared[S comparable](steps, others []S) (added int) {
 	return added
 }
 
-// occurrences takes in the looser occurrences too, as long as chance would add next to none.
+// occurrences includes those with more steps in between, as long as chance would add almost none.
 func (c *baseline) occurrences(of candidate) (matches [][]int32, expected float64) {
 	const strayShare = 0.05
 	reach := reaches[of.tier]
@@ -138,14 +138,14 @@ func (c *corpus) take(matches [][]int32, taken []bool, sessions int) bool {
 	return true
 }
 
-// midScore is the merit at which confidence is one half, and halfLife the age in days at which recency is.
+// midScore is the score at which confidence is one half, and halfLife the age in days at which recency is.
 const midScore, halfLife = 4, 30
 
-// confidence weighs merit by success, which can take away four fifths, and recency, which can take a quarter.
-func confidence(merit float64, successRate *float64, daysAgo int) float64 {
+// confidence weighs a score by success, which can take away four fifths, and recency, which can take a quarter.
+func confidence(score float64, successRate *float64, daysAgo int) float64 {
 	if successRate != nil {
-		merit *= 0.2 + 0.8**successRate
+		score *= 0.2 + 0.8**successRate
 	}
-	merit *= 0.75 + 0.25*math.Exp2(-float64(daysAgo)/halfLife)
-	return math.Round(1000*merit/(merit+midScore)) / 1000
+	score *= 0.75 + 0.25*math.Exp2(-float64(daysAgo)/halfLife)
+	return math.Round(1000*score/(score+midScore)) / 1000
 }

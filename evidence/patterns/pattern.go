@@ -81,7 +81,7 @@ func (c *corpus) pattern(of candidate, matches [][]int32, expected float64, wind
 	return p
 }
 
-// occurrence fails when the last try of one of its steps did, so a test may fail before its fix.
+// occurrence describes a match. It has failed only if the last try of one of its steps did, so a test may fail before its fix.
 func (c *corpus) occurrence(match []int32) Occurrence {
 	first := c.tokens[match[0]]
 	log := first.thread.log

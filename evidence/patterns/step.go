@@ -12,7 +12,7 @@ import (
 )
 
 // The starts of the steps that are no command. A program's name never has a space
-// unless it is a well-known one, so they cannot be mistaken.
+// unless it is a well-known one, so neither can be taken for a command.
 const editStep, mcpStep = "edit ", "mcp "
 
 // tokensOf returns the steps of a call that can be part of a workflow.

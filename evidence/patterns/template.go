@@ -12,11 +12,11 @@ import (
 	"example.com/st/evidence/secret"
 )
 
-// longestWord is the length beyond which an argument is content, and no part of a recipe.
+// longestWord is the length beyond which an argument is content, and is left out of a draft.
 const longestWord = 160
 
 // isStable reports whether so many of the samples are enough to call a thing constant. One
-// sample cannot tell, and from five on an odd one out is forgiven.
+// sample cannot tell, and from five samples on, one may differ.
 func isStable(have, samples int) bool { return samples > 1 && 5*have >= 4*samples }
 
 func holding(samples [][]string, wanted func(word string) bool) (n int) {
@@ -55,7 +55,7 @@ func template(step string, samples [][]string) string {
 	var words []string
 	model, dropped := typical(samples), false
 	constant := func(word string) bool {
-		// A bare option is no data, so it is enough that most samples have it.
+		// An option without a value holds nothing private, so it is enough that most samples have it.
 		have := holdingWord(samples, word)
 		usualOption := isOption(word) && isName(word) && (len(word) < 5 || word[1] == '-' || have > 1) && 2*have > len(samples)
 		return plain(word) && (slices.Contains(strings.Fields(step), word) || isStable(have, len(samples)) || usualOption)
@@ -108,7 +108,7 @@ func isName(word string) bool {
 }
 
 // plain reports whether a log's text can stand in a skill as it is. A backtick could end
-// a code span, or start a command that Claude Code runs as it loads the skill.
+// a code span, or start a command that an agent runs as it loads the skill.
 func plain(text string) bool {
 	return len(text) <= longestWord && !strings.ContainsFunc(text, func(r rune) bool { return r == '`' || r == unicode.ReplacementChar || !unicode.IsPrint(r) })
 }

@@ -1,5 +1,5 @@
 // Package rank owns the offline judgement of which skill a prompt is about. It compares
-// words, with BM25 over the parts of a skill, so its answers are leads and no model's.
+// words, with BM25 over the parts of a skill, so a model may choose differently.
 package rank
 
 import (
@@ -64,7 +64,7 @@ func New(docs []Document) *Index {
 	var texts [fieldCount][]term
 	for i, doc := range docs {
 		Passages(doc, names, func(part Part, text string) {
-			// A skill must not be found by the very words with which it turns a request away.
+			// A skill must not be found by the words that say what it is not for.
 			if part == PartWhenNotToUse {
 				return
 			}
@@ -122,7 +122,7 @@ func (ix *Index) add(doc int32, f field, text []term) {
 	}
 }
 
-// post relies on the documents being added in order, and the listed fields first.
+// post adds a posting, or adds its weight to that of its document. It relies on the documents being added in order, and the listed fields first.
 func post(postings []posting, p posting) []posting {
 	if n := len(postings); n > 0 && postings[n-1].doc == p.doc {
 		postings[n-1].weight += p.weight

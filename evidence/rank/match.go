@@ -31,7 +31,7 @@ const fitScore, terseScore, terseShare = 0.44, 0.38, 0.7
 // "When to use" too, or bodyWords from anywhere.
 const statedWords, bodyWords = 3, 6
 
-// plausibleSum is what a short prompt must share with a document to be Plausible.
+// plausibleSum is the weight that a short prompt must share with a document to be Plausible.
 const plausibleSum = 0.49
 
 // usualMass is the number of terms beyond which a prompt starts to share words with a skill by chance.
@@ -50,12 +50,12 @@ func (m Match) Rounded() float64 { return math.Ceil(m.Score*1000) / 1000 }
 type promptTerm struct {
 	// word is as the prompt writes it, and empty for a pair.
 	word string
-	// mass is what it counts for in the prompt, and weight is that times its rarity.
+	// mass is 1, or less for an everyday or late word, and weight is that times its rarity.
 	mass, weight float64
 	postings     []posting
 }
 
-// promptTerms returns what the prompt shares with any document, and the prompt's whole weight.
+// promptTerms returns the prompt's terms, the pairs that it shares with any document, and the sum of the masses.
 func (ix *Index) promptTerms(prompt string) (terms []promptTerm, mass float64) {
 	met, metPairs := map[string]bool{}, map[pair]bool{}
 	var previous term
@@ -137,7 +137,7 @@ func (ix *Index) score(prompt string) []Match {
 	return matches
 }
 
-// Shared returns the prompt's words that the document has too, the most telling first.
+// Shared returns the prompt's words that the document has too, those that add most to its score first.
 func (ix *Index) Shared(prompt string, doc int) []string {
 	terms, _ := ix.promptTerms(prompt)
 	var shared []promptTerm

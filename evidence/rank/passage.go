@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 // Part is what a piece of a skill's text is for.
@@ -21,7 +22,7 @@ const (
 	// PartWhenToUse is a line of a section on when to use the skill.
 	PartWhenToUse
 	PartBody
-	// PartWhenNotToUse is a sentence or line that turns a request away, or sends it to another skill.
+	// PartWhenNotToUse is a sentence or line that says what the skill is not for, or names another skill to use.
 	PartWhenNotToUse
 )
 
@@ -66,15 +67,15 @@ func sectionUnder(heading string, first bool) Part {
 	switch heading = strings.ToLower(heading); {
 	case refuses(heading):
 		return PartWhenNotToUse
-	case hasAny(heading, "when ", "trigger", "use case"):
+	case wording.ContainsAny(heading, "when ", "trigger", "use case"):
 		return PartWhenToUse
-	case first || hasAny(heading, "overview", "purpose"):
+	case first || wording.ContainsAny(heading, "overview", "purpose"):
 		return PartOpening
 	}
 	return PartBody
 }
 
-// Names are the skills that a description can refer to: those whose names are no plain words.
+// Names are the skills that a description can refer to: those with a hyphen or underscore in their names.
 type Names map[string]bool
 
 // NamesOf collects the documents' names.
@@ -103,7 +104,7 @@ func (n Names) refers(sentence, own string) bool {
 // refuses reports whether a sentence or a heading says what a skill is not for.
 func refuses(text string) bool {
 	text = strings.ToLower(strings.TrimLeft(text, "#*-( "))
-	return hasAny(text, "not to use", "out of scope") || hasPrefix(text,
+	return wording.ContainsAny(text, "not to use", "out of scope") || hasPrefix(text,
 		"not for", "not when", "not intended", "do not use", "don't use", "do not trigger", "don't trigger", "do not activate",
 		"do not invoke", "never use", "never for", "skip for", "skip when", "skip if", "skip:", "avoid for", "avoid when", "does not ", "doesn't ")
 }
@@ -120,10 +121,6 @@ func sentences(text string) []string {
 		}
 	}
 	return slices.DeleteFunc(append(all, strings.TrimSpace(text[start:])), func(sentence string) bool { return sentence == "" })
-}
-
-func hasAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 func hasPrefix(text string, prefixes ...string) bool {

@@ -49,7 +49,7 @@ func isUnspaced(r rune) bool {
 	return r >= 0x0e00 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
 }
 
-// fold removes case, width and accents, which people type as they please.
+// fold removes case, width and accents, which people type inconsistently.
 func fold(word string) string {
 	word = strings.ToLower(word)
 	if len(word) == utf8.RuneCountInString(word) {
@@ -107,7 +107,7 @@ func wordSet(words string, key func(string) string) map[string]bool {
 	return set
 }
 
-// functionWords hold a sentence together and name no subject.
+// functionWords are articles, pronouns and other words that name no subject.
 var functionWords = sync.OnceValue(func() map[string]bool {
 	return wordSet(`
 		about above after again against all already also am an and another any anything are aren as at be because been
@@ -130,8 +130,8 @@ var functionWords = sync.OnceValue(func() map[string]bool {
 		一下 一个 什么 可以 如何 怎么 我们 我的 这个 那个 帮我 请帮 使用 用户`, fold)
 })
 
-// everydayTerms turn up in any request to a coding agent, whatever skills it has. A few
-// skills cannot teach the ranker that, so it is told.
+// everydayTerms turn up in any request to a coding agent, whatever skills it has. They are
+// listed because a small index cannot show that they are common.
 var everydayTerms = sync.OnceValue(func() map[string]bool {
 	return wordSet(`
 		add agent ask back bad best better call change check code come continue create current day done file find first fix folder

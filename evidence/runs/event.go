@@ -168,3 +168,6 @@ type Reflection struct {
 	// Details has the rest: steps followed and skipped, uncertainties, recommended changes.
 	Details []Detail `cbor:"7,keyasint,omitempty" json:"details"`
 }
+
+// End is the event's time plus its duration.
+func (e *Event) End() time.Time { return e.Time.Add(time.Duration(e.DurationMS) * time.Millisecond) }

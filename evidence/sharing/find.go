@@ -7,42 +7,12 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/health"
 	"example.com/st/evidence/rank"
 	"example.com/st/evidence/wording"
 )
-
-// Catalogue is a git repository of skills, as last fetched.
-type Catalogue struct {
-	URL string `json:"url"`
-	// Source is the URL as the installer takes it.
-	Source  string    `json:"-"`
-	Fetched time.Time `json:"fetched"`
-	Skills  []Entry   `json:"-"`
-	// Error says why it could not be brought up to date.
-	Error string `json:"error,omitzero"`
-}
-
-// Entry is one skill of a catalogue.
-type Entry struct {
-	Name        string `cbor:"1,keyasint"`
-	Description string `cbor:"2,keyasint"`
-	Body        string `cbor:"3,keyasint"`
-	// Path is that of its SKILL.md in the repository.
-	Path    string `cbor:"4,keyasint"`
-	Version string `cbor:"5,keyasint"`
-}
-
-// Stale reports whether the catalogue is due to be fetched: after a day.
-func (c *Catalogue) Stale(now time.Time) bool { return now.Sub(c.Fetched).Abs() > 24*time.Hour }
-
-// InstallLine is the command with which the community's installer takes one skill from a repository.
-func InstallLine(source, name string) string {
-	return wording.ShellCommand("npx", "skills", "add", source, "--skill", name)
-}
 
 // Hit is a skill that shares words with a query.
 type Hit struct {
@@ -128,7 +98,7 @@ func NewFinder(installed []Installed, catalogues []*Catalogue) *Finder {
 			}
 			byVersion[e.Version] = len(docs)
 			hit := Hit{Name: e.Name, Description: e.Description, Catalogue: catalogue.URL, Path: e.Path, Install: InstallLine(catalogue.Source, e.Name), Body: e.Body}
-			// The installer stops at a skill at the top, and else at those in the usual folders.
+			// The installer looks no further once it finds a skill at the top of the repository, or in its skills folder.
 			if e.Path != evidence.SkillFile && (rooted || path.Dir(path.Dir(e.Path)) != "skills") {
 				hit.Install += " --full-depth"
 			}
@@ -140,7 +110,7 @@ func NewFinder(installed []Installed, catalogues []*Catalogue) *Finder {
 	return f
 }
 
-// Find returns the skills that share a word with the text, best first. One whose very name it is scores 1.
+// Find returns the skills that share a word with the text, best first. A skill whose name is the text scores 1.
 func (f *Finder) Find(text string) []Hit {
 	name := strings.Join(strings.Fields(text), "-")
 	matches := f.index.Rank(text)

@@ -13,7 +13,7 @@ import (
 type Target struct {
 	*evidence.Inventory
 	Hosting
-	// Asked is set if it is to get the skill. The others must only not be harmed.
+	// Asked is set if it is to get the skill. The others are checked so that the link does not cost them a skill.
 	Asked bool
 	// Loaded is what its loader makes of the file.
 	Loaded evidence.Skill
@@ -108,9 +108,9 @@ func (s *sharer) find(target *Target, wanted func(*Target, *evidence.Skill) bool
 	for i := range target.Skills {
 		other, dir := &target.Skills[i], s.plan.Project
 		meets := dir == "" || other.Dir == "" || evidence.Within(dir, other.Dir) || evidence.Within(other.Dir, dir)
-		// A stray fired once, from a folder that the agent does not read.
-		stray := !target.InRoot(other.Path)
-		if meets && !other.Has(evidence.Rejected) && (!stray || !other.Has(evidence.Conditional)) && wanted(target, other) {
+		// A conditional skill outside the roots is known only from a past fire, so the agent would not find it.
+		stray := !target.InRoot(other.Path) && other.Has(evidence.Conditional)
+		if meets && !other.Has(evidence.Rejected) && !stray && wanted(target, other) {
 			return other
 		}
 	}
@@ -125,7 +125,7 @@ func (s *sharer) rival(target *Target, other *evidence.Skill) bool {
 	return s.sameName(target, other) && !s.same(target, other)
 }
 
-// sameName passes over a name that the agent took from the present folder, as the link has its own.
+// sameName ignores a name that the agent took from the skill's current folder, because the link has its own name.
 func (s *sharer) sameName(target *Target, other *evidence.Skill) bool {
 	return other.Name == s.plan.Skill || other.Name == target.Loaded.Name && target.Loaded.Name != filepath.Base(s.skill.Folder())
 }

@@ -27,7 +27,7 @@ func Choose(copies []*health.SkillHealth, dir string) (*evidence.Skill, error) {
 	}
 	copies = slices.Clone(copies)
 	slices.SortStableFunc(copies, func(a, b *health.SkillHealth) int {
-		// The folder itself says whose skill it is, where a link to it may not.
+		// The real folder is preferred to a link, because its place shows the skill's scope.
 		return cmp.Or(preference(b)-preference(a), linked(&a.Skill)-linked(&b.Skill), strings.Compare(a.Path, b.Path))
 	})
 	best := copies[0]

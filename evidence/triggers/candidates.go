@@ -30,33 +30,33 @@ type Candidates struct {
 
 // NewCandidates makes candidates of skills that are not installed, each listed in full unless its own file prevents that.
 func NewCandidates(agent string, skills []*evidence.Skill) *Candidates {
-	f := &Candidates{Agent: agent}
+	c := &Candidates{Agent: agent}
 	for _, skill := range skills {
 		if skill.Loads() && !skill.Has(evidence.Unlisted) {
-			f.add(skill, skill.Description)
+			c.add(skill, skill.Description)
 		}
 	}
-	return f.indexed()
+	return c.indexed()
 }
 
 // Installed reports whether the agent has the skills, in Dir.
-func (f *Candidates) Installed() bool { return f.Dir != "" }
+func (c *Candidates) Installed() bool { return c.Dir != "" }
 
 // Skills returns the candidates.
-func (f *Candidates) Skills() []*evidence.Skill { return f.skills }
+func (c *Candidates) Skills() []*evidence.Skill { return c.skills }
 
-func (f *Candidates) add(skill *evidence.Skill, shown string) {
-	f.skills, f.docs = append(f.skills, skill), append(f.docs, rank.Document{Name: skill.Name, Description: shown})
+func (c *Candidates) add(skill *evidence.Skill, shown string) {
+	c.skills, c.docs = append(c.skills, skill), append(c.docs, rank.Document{Name: skill.Name, Description: shown})
 }
 
-func (f *Candidates) indexed() *Candidates {
-	f.names, f.index, f.described = rank.NamesOf(f.docs), rank.New(f.docs), map[*evidence.Skill][]topic{}
-	return f
+func (c *Candidates) indexed() *Candidates {
+	c.names, c.index, c.described = rank.NamesOf(c.docs), rank.New(c.docs), map[*evidence.Skill][]topic{}
+	return c
 }
 
 // place returns a skill's index among the candidates, or -1.
-func (f *Candidates) place(skill *evidence.Skill) int {
-	return slices.IndexFunc(f.skills, func(s *evidence.Skill) bool { return s.Path == skill.Path && s.Name == skill.Name })
+func (c *Candidates) place(skill *evidence.Skill) int {
+	return slices.IndexFunc(c.skills, func(s *evidence.Skill) bool { return s.Path == skill.Path && s.Name == skill.Name })
 }
 
 // CandidateCache finds the candidates for any skill of a survey, and builds each set once.
@@ -85,24 +85,24 @@ func (all *CandidateCache) Of(skill *evidence.Skill) *Candidates {
 }
 
 func (all *CandidateCache) build(data *scan.AgentData, where *evidence.Log) *Candidates {
-	f := &Candidates{Agent: data.Agent, Dir: where.Dir}
+	c := &Candidates{Agent: data.Agent, Dir: where.Dir}
 	sessions := health.NewSessions(data, health.NewResolver(&data.Inventory), all.survey.Window)
-	for _, c := range skillRows(data, all.health) {
+	for _, each := range skillRows(data, all.health) {
 		switch {
-		case c.skill == nil:
-			f.add(&c.row.Skill, c.row.Description)
-		case !c.skill.Loads() || c.skill.Has(evidence.Unlisted) || !c.skill.InScopeOf(where):
-		case c.skill.Has(evidence.Conditional):
-			f.add(&c.row.Skill, c.skill.Description)
+		case each.skill == nil:
+			c.add(&each.row.Skill, each.row.Description)
+		case !each.skill.Loads() || each.skill.Has(evidence.Unlisted) || !each.skill.InScopeOf(where):
+		case each.skill.Has(evidence.Conditional):
+			c.add(&each.row.Skill, each.skill.Description)
 		default:
-			if entry, _ := sessions.Current(c.skill); entry != nil {
-				f.add(&c.row.Skill, entry.Description)
-			} else if c.skill.Entry != "" {
-				f.add(&c.row.Skill, listedPart(c.skill))
+			if entry, _ := sessions.Current(each.skill); entry != nil {
+				c.add(&each.row.Skill, entry.Description)
+			} else if each.skill.Entry != "" {
+				c.add(&each.row.Skill, listedPart(each.skill))
 			}
 		}
 	}
-	return f.indexed()
+	return c.indexed()
 }
 
 // listedPart is as much of the description as the predicted entry holds. Agents escape
@@ -129,14 +129,14 @@ const (
 )
 
 // Listed says how much of a skill the listing shows.
-func (f *Candidates) Listed(skill *evidence.Skill) Listed {
-	i := f.place(skill)
+func (c *Candidates) Listed(skill *evidence.Skill) Listed {
+	i := c.place(skill)
 	switch {
 	case i < 0:
 		return NotListed
-	case len(strings.Fields(f.docs[i].Description)) >= len(strings.Fields(skill.Description)):
+	case len(strings.Fields(c.docs[i].Description)) >= len(strings.Fields(skill.Description)):
 		return InFull
-	case f.docs[i].Description == "":
+	case c.docs[i].Description == "":
 		return ByNameOnly
 	}
 	return CutShort
@@ -161,38 +161,38 @@ type PromptRank struct {
 }
 
 // Rank ranks the candidates for a prompt.
-func (f *Candidates) Rank(skill *evidence.Skill, prompt string) PromptRank {
-	s := PromptRank{Skill: skill.Name, Agent: f.Agent, Listed: f.Listed(skill), Of: len(f.skills)}
-	own := f.place(skill)
-	for i, m := range f.index.Rank(prompt) {
+func (c *Candidates) Rank(skill *evidence.Skill, prompt string) PromptRank {
+	s := PromptRank{Skill: skill.Name, Agent: c.Agent, Listed: c.Listed(skill), Of: len(c.skills)}
+	own := c.place(skill)
+	for i, m := range c.index.Rank(prompt) {
 		if m.Doc == own {
-			s.Rank, s.Score, s.Words, s.Picked = i+1, m.Rounded(), f.index.Shared(prompt, own), i == 0 && m.Plausible
+			s.Rank, s.Score, s.Words, s.Picked = i+1, m.Rounded(), c.index.Shared(prompt, own), i == 0 && m.Plausible
 		} else if i == 0 && m.Plausible {
-			s.Rival, s.RivalScore, s.RivalWords = f.skills[m.Doc].Name, m.Rounded(), f.index.Shared(prompt, m.Doc)
+			s.Rival, s.RivalScore, s.RivalWords = c.skills[m.Doc].Name, m.Rounded(), c.index.Shared(prompt, m.Doc)
 		}
 	}
 	return s
 }
 
 // Predict tries each of a test's prompts on the ranker.
-func (f *Candidates) Predict(test *Test) {
-	own := f.place(test.Subject)
+func (c *Candidates) Predict(test *Test) {
+	own := c.place(test.Subject)
 	for i := range test.Prompts {
 		attempt := &test.Prompts[i]
-		switch best := f.index.Best(attempt.Query, nil); {
+		switch best := c.index.Best(attempt.Query, nil); {
 		case !best.Plausible:
 		case best.Doc == own:
 			attempt.Fired = true
 		default:
-			attempt.Rival = f.skills[best.Doc].Name
+			attempt.Rival = c.skills[best.Doc].Name
 		}
 	}
 }
 
 // identify returns the listed skill that an agent means by a file's real path or else by a name, or nil.
-func (f *Candidates) identify(name, realPath string) *evidence.Skill {
+func (c *Candidates) identify(name, realPath string) *evidence.Skill {
 	var aliased *evidence.Skill
-	for _, skill := range f.skills {
+	for _, skill := range c.skills {
 		switch {
 		case realPath != "":
 			if skill.RealPath == realPath {

@@ -8,8 +8,8 @@ import (
 	"example.com/st/evidence/wording"
 )
 
-// DropGenerated leaves only the prompts that a person wrote. Generated ones echo the
-// description, so they pass any nonsense and fail good skills. A skill with no others is not tested.
+// DropGenerated leaves only the prompts that a person wrote. Generated ones repeat the
+// description, so a bad skill can pass them and a good one fail. A skill with no others is not tested.
 func (r *Results) DropGenerated() {
 	r.Tests = slices.DeleteFunc(r.Tests, func(t *Test) bool {
 		t.Prompts = slices.DeleteFunc(t.Prompts, func(a Attempt) bool { return a.Origin.Generated() })
@@ -52,7 +52,7 @@ func (r *Results) FirstFix() string {
 	return slices.MinFunc(fixable, func(a, b Skipped) int { return a.rank - b.rank }).Fix
 }
 
-// Untested is the error of a run in which no skill had prompts of its own, or nil.
+// Untested is the error to give if no skill had prompts of its own.
 func (r *Results) Untested() error {
 	if len(r.Tests) > 0 {
 		return nil

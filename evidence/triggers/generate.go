@@ -13,14 +13,14 @@ var everyday = []string{"What is 17 times 23?", "Which river flows through Vienn
 
 // Generate makes up to n prompts that should fire a skill and up to n that should not.
 // The same skills always give the same prompts. It is not safe for concurrent use.
-func (f *Candidates) Generate(skill *evidence.Skill, bodies Bodies, n int) []Prompt {
+func (c *Candidates) Generate(skill *evidence.Skill, bodies Bodies, n int) []Prompt {
 	var prompts []Prompt
 	add := func(query string, should bool, origin Origin) {
 		if !slices.ContainsFunc(prompts, func(p Prompt) bool { return strings.EqualFold(p.Query, query) }) {
 			prompts = append(prompts, Prompt{query, should, origin})
 		}
 	}
-	wanted, refused := f.topics(skill, bodies)
+	wanted, refused := c.topics(skill, bodies)
 	for round := range rounds {
 		for i, t := range wanted {
 			if len(prompts) < n {
@@ -33,7 +33,7 @@ func (f *Candidates) Generate(skill *evidence.Skill, bodies Bodies, n int) []Pro
 	for i, t := range refused[:min(len(refused), n/3)] {
 		add(t.ask(0, i), false, FromRefusal)
 	}
-	for i, t := range f.rivalTopics(skill, n) {
+	for i, t := range c.rivalTopics(skill, n) {
 		if len(prompts) < nearMisses {
 			add(t.ask(0, i), false, FromRival)
 		}
@@ -49,9 +49,9 @@ func (f *Candidates) Generate(skill *evidence.Skill, bodies Bodies, n int) []Pro
 // topics returns what a skill says it is for, and what it says it is not for. The body's
 // topics alternate with the description's: the model never sees them before it chooses,
 // so they show whether the description covers the skill's purpose.
-func (f *Candidates) topics(skill *evidence.Skill, bodies Bodies) (wanted, refused []topic) {
+func (c *Candidates) topics(skill *evidence.Skill, bodies Bodies) (wanted, refused []topic) {
 	var described, whenToUse, opening []topic
-	rank.Passages(bodies.document(skill), f.names, func(part rank.Part, text string) {
+	rank.Passages(bodies.document(skill), c.names, func(part rank.Part, text string) {
 		if strings.HasPrefix(text, "#") || strings.HasPrefix(text, "|") || strings.HasSuffix(text, ":") {
 			return
 		}
@@ -74,7 +74,7 @@ func (f *Candidates) topics(skill *evidence.Skill, bodies Bodies) (wanted, refus
 		case rank.PartName, rank.PartBody:
 		}
 	})
-	// A phrase of unknown grammar makes a poor sentence, so it serves only for want of another.
+	// A phrase of unknown grammar makes a poor sentence, so it is used only if there is no other.
 	if !slices.ContainsFunc(described, func(t topic) bool { return !t.unclear() }) {
 		described = slices.DeleteFunc(described, func(t topic) bool { return len(strings.Fields(t.text)) < leastWords })
 		described = described[:min(len(described), 1)]
@@ -90,30 +90,30 @@ func (f *Candidates) topics(skill *evidence.Skill, bodies Bodies) (wanted, refus
 	return wanted, refused
 }
 
-// rivalTopics takes turns among the descriptions of the skills most like this one.
-func (f *Candidates) rivalTopics(skill *evidence.Skill, most int) []topic {
+// rivalTopics takes topics in turn from the descriptions of the skills most like this one.
+func (c *Candidates) rivalTopics(skill *evidence.Skill, most int) []topic {
 	var lists [][]topic
-	for _, rival := range f.Nearest(skill, (most+1)/2) {
-		if f.described[rival] == nil {
-			f.described[rival], _ = f.topics(rival, nil)
+	for _, rival := range c.Nearest(skill, (most+1)/2) {
+		if c.described[rival] == nil {
+			c.described[rival], _ = c.topics(rival, nil)
 		}
-		lists = append(lists, f.described[rival])
+		lists = append(lists, c.described[rival])
 	}
 	return alternate(lists...)
 }
 
 // Nearest returns up to n other candidates, those most like the given one first.
-func (f *Candidates) Nearest(skill *evidence.Skill, n int) []*evidence.Skill {
+func (c *Candidates) Nearest(skill *evidence.Skill, n int) []*evidence.Skill {
 	var nearest []*evidence.Skill
 	add := func(other *evidence.Skill) {
 		if len(nearest) < n && evidence.BareName(other.Name) != evidence.BareName(skill.Name) && !slices.Contains(nearest, other) {
 			nearest = append(nearest, other)
 		}
 	}
-	for _, m := range f.index.Rank(skill.Name + " " + skill.Description) {
-		add(f.skills[m.Doc])
+	for _, m := range c.index.Rank(skill.Name + " " + skill.Description) {
+		add(c.skills[m.Doc])
 	}
-	for _, other := range f.skills {
+	for _, other := range c.skills {
 		add(other)
 	}
 	return nearest

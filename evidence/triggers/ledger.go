@@ -38,36 +38,33 @@ type LiveTest struct {
 }
 
 // Begin notes the ledger before a test.
-func (d *LedgerCorrection) Begin(ledger Ledger, test LiveTest) {
-	d.count(ledger)
-	d.Seen, d.LiveTests = maps.Clone(ledger), append(d.LiveTests, test)
+func (c *LedgerCorrection) Begin(ledger Ledger, test LiveTest) {
+	c.count(ledger)
+	c.Seen, c.LiveTests = maps.Clone(ledger), append(c.LiveTests, test)
 }
 
 // End counts what the ledger has gained, and closes the named test and any that are overdue.
-func (d *LedgerCorrection) End(ledger Ledger, id string, now time.Time) {
-	d.count(ledger)
-	d.LiveTests = slices.DeleteFunc(d.LiveTests, func(s LiveTest) bool { return s.ID == id || now.After(s.Until) })
-	if len(d.LiveTests) == 0 {
-		d.Seen = nil
+func (c *LedgerCorrection) End(ledger Ledger, id string, now time.Time) {
+	c.count(ledger)
+	c.LiveTests = slices.DeleteFunc(c.LiveTests, func(s LiveTest) bool { return s.ID == id || now.After(s.Until) })
+	if len(c.LiveTests) == 0 {
+		c.Seen = nil
 	}
 }
 
 // Overdue reports whether a test was killed before it could end.
-func (d *LedgerCorrection) Overdue(now time.Time) bool {
-	return slices.ContainsFunc(d.LiveTests, func(s LiveTest) bool { return now.After(s.Until) })
+func (c *LedgerCorrection) Overdue(now time.Time) bool {
+	return slices.ContainsFunc(c.LiveTests, func(s LiveTest) bool { return now.After(s.Until) })
 }
 
-func (d *LedgerCorrection) count(ledger Ledger) {
+func (c *LedgerCorrection) count(ledger Ledger) {
 	var until time.Time
 	most := 0
-	for _, test := range d.LiveTests {
-		most += test.Launches
-		if test.Until.After(until) {
-			until = test.Until
-		}
+	for _, test := range c.LiveTests {
+		most, until = most+test.Launches, evidence.Later(until, test.Until)
 	}
 	for name, entry := range ledger {
-		seen := d.Seen[name]
+		seen := c.Seen[name]
 		gain, stamp := entry.Count-seen.Count, entry.Last
 		if stamp.After(until) {
 			// The last fire came after every test, so it was real.
@@ -76,14 +73,14 @@ func (d *LedgerCorrection) count(ledger Ledger) {
 		if gain = min(gain, most); gain <= 0 {
 			continue
 		}
-		if d.Added == nil {
-			d.Added = map[string]Added{}
+		if c.Added == nil {
+			c.Added = map[string]Added{}
 		}
-		if d.Seen == nil {
-			d.Seen = Ledger{}
+		if c.Seen == nil {
+			c.Seen = Ledger{}
 		}
-		added := d.Added[name]
-		d.Added[name], d.Seen[name] = Added{Count: added.Count + gain, Stamp: stamp, Before: added.undo(seen).Last}, entry
+		added := c.Added[name]
+		c.Added[name], c.Seen[name] = Added{Count: added.Count + gain, Stamp: stamp, Before: added.undo(seen).Last}, entry
 	}
 }
 
@@ -96,11 +93,11 @@ func (a Added) undo(entry evidence.LedgerEntry) evidence.LedgerEntry {
 }
 
 // Apply returns the ledger as it would be had no test run.
-func (d *LedgerCorrection) Apply(ledger Ledger) Ledger {
-	d.count(ledger)
+func (c *LedgerCorrection) Apply(ledger Ledger) Ledger {
+	c.count(ledger)
 	untested := make(Ledger, len(ledger))
 	for name, entry := range ledger {
-		if entry = d.Added[name].undo(entry); entry.Count > 0 {
+		if entry = c.Added[name].undo(entry); entry.Count > 0 {
 			untested[name] = entry
 		}
 	}

@@ -11,8 +11,8 @@ import (
 	"example.com/st/evidence/wording"
 )
 
-// Missed is the past turns in which a skill fitted the prompt and did not fire. They
-// are leads. It holds the user's prompts, so it is never stored.
+// Missed is the past turns in which a skill fitted the prompt and did not fire. That
+// is judged from shared words alone. It holds the user's prompts, so it is never stored.
 type Missed struct {
 	evidence.Window
 	// Prompts counts the distinct prompts that were read, and LogsGone the logs that no longer exist.

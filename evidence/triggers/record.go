@@ -70,7 +70,7 @@ func (t *Test) Conclude(series []Record, now time.Time) []Record {
 		return series
 	}
 	if last := len(series) - 1; last >= 0 {
-		// A mere repeat still shows what the last edit did.
+		// If this test repeats the last one, compare with the version before, to show what the last edit did.
 		if last > 0 && series[last].Version == t.Version && slices.Equal(series[last].Prompts, record.Prompts) {
 			last--
 		}

@@ -1,13 +1,11 @@
 package triggers
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"example.com/st/evidence"
-	"example.com/st/evidence/health"
 )
 
 // Results is all that one `st test` found.
@@ -91,32 +89,9 @@ type Previous struct {
 	SamePrompts bool `json:"same_prompts"`
 }
 
-// IsHere reports whether a session in the current project could have a skill.
-func IsHere(report *health.Health, v *health.SkillHealth) bool {
-	return v.Status != health.StatusOrphan && v.UnknownFile() == nil && v.Profile == "" && (v.Project == "" || evidence.Within(report.Project, v.Project))
-}
-
-// Subjects returns the skills that a name means, those of this project if it has any. With
-// no name it returns all that a session here could have, except those that ship with an agent.
-func Subjects(report *health.Health, name string) ([]*health.SkillHealth, error) {
-	elsewhere := func(v *health.SkillHealth) bool { return !IsHere(report, v) }
-	if name == "" {
-		skills := slices.DeleteFunc(slices.Clone(report.Skills), func(v *health.SkillHealth) bool {
-			return elsewhere(v) || v.Source == evidence.SourceBundled || v.Version == "" && v.Source == evidence.SourceUnknown
-		})
-		health.SortSkills(skills, health.ByName)
-		return skills, nil
-	}
-	named, err := report.Named(name)
-	if here := slices.DeleteFunc(slices.Clone(named), elsewhere); len(here) > 0 {
-		return here, nil
-	}
-	return named, err
-}
-
 // Obstacle says why no prompt can make the model load a skill, or is empty.
-func (f *Candidates) Obstacle(skill *evidence.Skill) string {
-	listed := f.place(skill) >= 0
+func (c *Candidates) Obstacle(skill *evidence.Skill) string {
+	listed := c.place(skill) >= 0
 	if o := skill.Obstacle(evidence.Rejected, evidence.Shadowed, evidence.Disabled, evidence.Unlisted, evidence.Refused); o != nil && (!listed || o.Effect == evidence.Refused) {
 		return o.Evidence
 	}
@@ -127,8 +102,8 @@ func (f *Candidates) Obstacle(skill *evidence.Skill) string {
 }
 
 // NewTest sets prompts up to be tried. File is where they came from, if anywhere.
-func (f *Candidates) NewTest(skill *evidence.Skill, file string, prompts []Prompt) *Test {
-	test := &Test{Skill: skill.Name, Agent: f.Agent, Path: skill.Path, Version: skill.Version, Listed: f.Listed(skill), File: file, Subject: skill, Candidates: f}
+func (c *Candidates) NewTest(skill *evidence.Skill, file string, prompts []Prompt) *Test {
+	test := &Test{Skill: skill.Name, Agent: c.Agent, Path: skill.Path, Version: skill.Version, Listed: c.Listed(skill), File: file, Subject: skill, Candidates: c}
 	for _, prompt := range prompts {
 		test.Prompts = append(test.Prompts, Attempt{Prompt: prompt})
 	}
@@ -140,17 +115,17 @@ func (f *Candidates) NewTest(skill *evidence.Skill, file string, prompts []Promp
 const MaxToolCalls = 5
 
 // RejectCommands gives an error to each prompt that an agent would take for a command, and returns how many others there are.
-func (t *Test) RejectCommands() (triable int) {
+func (t *Test) RejectCommands() (others int) {
 	for i := range t.Prompts {
 		attempt := &t.Prompts[i]
 		words := strings.FieldsFunc(attempt.Query, func(r rune) bool { return strings.ContainsRune(" \n\t,.;?!`[]()", r) })
 		if isCommand(attempt.Query) || slices.Contains(words, "$"+t.Skill) {
 			attempt.Error = "it is a command, which leaves the model no choice"
 		} else {
-			triable++
+			others++
 		}
 	}
-	return triable
+	return others
 }
 
 // Loaded notes that the model loaded a skill, known by its name and perhaps its file's real path.
@@ -164,36 +139,4 @@ func (t *Test) Loaded(attempt *Attempt, name, realPath string) {
 	} else if attempt.Rival == "" {
 		attempt.Rival = name
 	}
-}
-
-// Judge checks each concluded test against the thresholds.
-func (r *Results) Judge(thresholds Thresholds) {
-	r.Passed = len(r.Tests) > 0
-	for _, t := range r.Tests {
-		t.Failures = thresholds.failures(t)
-		r.Passed = r.Passed && len(t.Failures) == 0
-	}
-}
-
-func (limits Thresholds) failures(t *Test) (failures []string) {
-	if t.Errors == len(t.Prompts) {
-		return []string{"no prompt has an outcome"}
-	}
-	switch {
-	case limits.MinRecall == nil:
-	case t.Recall == nil:
-		failures = append(failures, "recall is unknown, as no should-fire prompt has an outcome")
-	case *t.Recall < *limits.MinRecall:
-		failures = append(failures, fmt.Sprintf("recall %d/%d is below %.4g%%", t.Fired, t.ShouldFire, 100**limits.MinRecall))
-	}
-	switch {
-	case limits.MaxFalse == nil && limits.MaxFalseShare == nil:
-	case t.ShouldNotFire == 0 && slices.ContainsFunc(t.Prompts, func(a Attempt) bool { return !a.ShouldTrigger }):
-		failures = append(failures, "false fires are unknown, as no should-not prompt has an outcome")
-	case limits.MaxFalse != nil && t.FalseFires > *limits.MaxFalse:
-		failures = append(failures, fmt.Sprintf("false fires %d/%d are more than %d", t.FalseFires, t.ShouldNotFire, *limits.MaxFalse))
-	case limits.MaxFalseShare != nil && float64(t.FalseFires)/float64(max(1, t.ShouldNotFire)) > *limits.MaxFalseShare:
-		failures = append(failures, fmt.Sprintf("false fires %d/%d are more than %.4g%%", t.FalseFires, t.ShouldNotFire, 100**limits.MaxFalseShare))
-	}
-	return failures
 }

@@ -64,7 +64,7 @@ func NewReview(data *scan.AgentData, report *health.Health, bodies Bodies, since
 // Turn is one prompt and what became of it.
 type Turn struct {
 	id string
-	// counts is false outside the span under review.
+	// counts is false for a turn outside the period that is reviewed.
 	counts bool
 	// fit is the skill that fitted, and miss is set if it did not fire.
 	fit  *evidence.Skill
@@ -125,7 +125,7 @@ func (t *Transcript) endTurn(end time.Time) {
 	t.prompt = nil
 	t.turns = append(t.turns, Turn{id: prompt.ID, counts: !prompt.Time.Time().Before(r.since) && r.window.HasHappened(prompt.Time.Time())})
 	turn := &t.turns[len(t.turns)-1]
-	// With no reply the model had no chance, and with a command the user made the choice.
+	// With no reply the model chose nothing, and with a command the user made the choice.
 	if !turn.counts || t.answered.IsZero() || isCommand(prompt.Text) {
 		return
 	}

@@ -2,6 +2,7 @@ package triggers
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -42,4 +43,36 @@ func parseShare(text string) *float64 {
 		return &value
 	}
 	return nil
+}
+
+// Judge checks each concluded test against the thresholds.
+func (r *Results) Judge(limits Thresholds) {
+	r.Passed = len(r.Tests) > 0
+	for _, t := range r.Tests {
+		t.Failures = limits.failures(t)
+		r.Passed = r.Passed && len(t.Failures) == 0
+	}
+}
+
+func (limits Thresholds) failures(t *Test) (failures []string) {
+	if t.Errors == len(t.Prompts) {
+		return []string{"no prompt has an outcome"}
+	}
+	switch {
+	case limits.MinRecall == nil:
+	case t.Recall == nil:
+		failures = append(failures, "recall is unknown, as no should-fire prompt has an outcome")
+	case *t.Recall < *limits.MinRecall:
+		failures = append(failures, fmt.Sprintf("recall %d/%d is below %.4g%%", t.Fired, t.ShouldFire, 100**limits.MinRecall))
+	}
+	switch {
+	case limits.MaxFalse == nil && limits.MaxFalseShare == nil:
+	case t.ShouldNotFire == 0 && slices.ContainsFunc(t.Prompts, func(a Attempt) bool { return !a.ShouldTrigger }):
+		failures = append(failures, "false fires are unknown, as no should-not prompt has an outcome")
+	case limits.MaxFalse != nil && t.FalseFires > *limits.MaxFalse:
+		failures = append(failures, fmt.Sprintf("false fires %d/%d are more than %d", t.FalseFires, t.ShouldNotFire, *limits.MaxFalse))
+	case limits.MaxFalseShare != nil && float64(t.FalseFires)/float64(max(1, t.ShouldNotFire)) > *limits.MaxFalseShare:
+		failures = append(failures, fmt.Sprintf("false fires %d/%d are more than %.4g%%", t.FalseFires, t.ShouldNotFire, 100**limits.MaxFalseShare))
+	}
+	return failures
 }

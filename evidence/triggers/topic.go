@@ -8,6 +8,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"example.com/st/evidence/wording"
 )
 
 // topic is a phrase of a skill's that can be turned into a request.
@@ -86,7 +88,7 @@ func topicsIn(text string, origin Origin) []topic {
 	return topics
 }
 
-// refusedIn finds what a sentence turns away, without where it sends that.
+// refusedIn finds what a sentence says the skill is not for, without the skill that it names instead.
 func refusedIn(text string) []topic {
 	g := grammar()
 	text = g.redirect.ReplaceAllString(g.refusal.ReplaceAllString(g.markup.ReplaceAllString(text, ""), ""), "")
@@ -133,19 +135,15 @@ func clauses(text string, described bool) (all []topic) {
 	return append(all, next(text[start:]))
 }
 
-// isEnglish gives plain Latin text the benefit of the doubt, unless it has another language's articles.
+// isEnglish takes text in ASCII letters for English, unless it has another language's articles.
 func isEnglish(text string) bool {
 	spaced := " " + strings.ToLower(text) + " "
-	return containsAny(spaced, " the ", " when ", " and ", " with ") ||
+	return wording.ContainsAny(spaced, " the ", " when ", " and ", " with ") ||
 		!strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf && unicode.IsLetter(r) }) &&
-			!containsAny(spaced, " der ", " die ", " und ", " el ", " la ", " las ", " los ", " le ", " les ", " de ", " y ", " et ", " di ", " het ")
+			!wording.ContainsAny(spaced, " der ", " die ", " und ", " el ", " la ", " las ", " los ", " le ", " les ", " de ", " y ", " et ", " di ", " het ")
 }
 
 // isWord reports whether text is too short for a request: one word of a script that spaces its words.
 func isWord(text string) bool {
 	return !strings.Contains(text, " ") && !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxLatin1 && unicode.IsLetter(r) })
-}
-
-func containsAny(text string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }

@@ -4,6 +4,7 @@ package wording
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -46,3 +47,8 @@ func Shorten(text string, most int) string {
 
 // Excerpt quotes the first characters of a text.
 func Excerpt(text string, most int) string { return strconv.Quote(Shorten(text, most+1)) }
+
+// ContainsAny reports whether a text has any of some phrases.
+func ContainsAny(text string, phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
+}

@@ -12,7 +12,7 @@ import (
 
 func (j *judge) takeClaims(events []runs.Event) {
 	for _, event := range events {
-		// The copy that --reflect asks has the session's tools, but what it declares is no account given during the work.
+		// The copy that --reflect asks has the session's tools, but what it declares comes after the work and does not count.
 		if event.Source == runs.FromDeclared && j.ExitCode != nil && event.Time.After(j.Ended) {
 			continue
 		}
@@ -73,7 +73,7 @@ func (j *judge) takeReflection(reflection *runs.Reflection) {
 	}
 }
 
-// touched lists the files that more than a sweep has met.
+// touched lists the files that were read outside a sweep, or declared.
 func (j *judge) touched() (files []file) {
 	for _, f := range j.order {
 		if t := j.observed[f]; t.attempted || t.read || len(t.starts) > 0 {
@@ -102,8 +102,8 @@ func (x *index) parts(said string) (parts []string) {
 	return parts
 }
 
-// claimedSkills returns the skills that the model means by a text, or by a path and a name. One that
-// does not exist is made up, so that the claim gets its row, but a sentence is no name.
+// claimedSkills returns the skills that the model means by a text, or by a path and a name. A name that
+// no skill has gets a placeholder, so that the claim has a row. A sentence gets none.
 func (j *judge) claimedSkills(said ...string) (skills []*runs.Skill) {
 	const mostWords = 3
 	names := j.parts(said[len(said)-1])
@@ -123,7 +123,7 @@ func (j *judge) claimedSkills(said ...string) (skills []*runs.Skill) {
 			j.notice("The model gave a sentence in place of a skill's name, and st did not guess at it; its own words are in the timeline or the reflection.")
 			continue
 		default:
-			skill = j.madeUp(stem(name))
+			skill = j.placeholder(nameIn(name))
 		}
 		j.use(skill)
 		skills = append(skills, skill)
@@ -131,7 +131,7 @@ func (j *judge) claimedSkills(said ...string) (skills []*runs.Skill) {
 	return skills
 }
 
-func (x *index) madeUp(name string) *runs.Skill {
+func (x *index) placeholder(name string) *runs.Skill {
 	if skill := x.named(name); skill != nil {
 		return skill
 	}
@@ -153,7 +153,7 @@ func (x *index) knownSkill(said ...string) *runs.Skill {
 		}
 	}
 	for _, word := range said {
-		if skill := cmp.Or(x.named(word), x.named(stem(word)), x.byWords(word)); skill != nil && word != "" {
+		if skill := cmp.Or(x.named(word), x.named(nameIn(word)), x.byWords(word)); skill != nil && word != "" {
 			return skill
 		}
 	}
@@ -166,8 +166,8 @@ func (x *index) byWords(said string) *runs.Skill {
 	return x.preferUsed(x.byLetters[letters(said)], x.byLetters[letters(plain)], x.byLetters[strings.TrimSuffix(letters(plain), "skill")], x.byLetters[strings.TrimPrefix(letters(plain), "skill")])
 }
 
-// stem is the name in a skill's path.
-func stem(said string) string {
+// nameIn is the name in a skill's path.
+func nameIn(said string) string {
 	return strings.TrimSuffix(path.Base(cmp.Or(folderOf(said), said)), ".md")
 }
 
@@ -179,7 +179,7 @@ func (x *index) claimedFile(said string, owner *runs.Skill, touched []file) (fil
 	if owner != nil {
 		owners = slices.Concat([]*runs.Skill{owner}, owners)
 	}
-	// A path that a source saw is meant before one that merely exists.
+	// A file that a source saw is preferred to one that only exists.
 	for _, f := range touched {
 		if (owner == nil || f.skill == owner) && strings.HasSuffix("/"+f.path(), "/"+said) {
 			return f, true
@@ -203,7 +203,7 @@ func (x *index) claimedFile(said string, owner *runs.Skill, touched []file) (fil
 		if i := slices.IndexFunc(touched, func(f file) bool { return f.rest == said }); i >= 0 {
 			return touched[i], true
 		}
-		owner = x.madeUp("?")
+		owner = x.placeholder("?")
 	}
 	return file{owner, said}, said != "."
 }

@@ -11,7 +11,7 @@ import (
 	"example.com/st/evidence/runs"
 )
 
-// file is one row's subject, however a source spells it.
+// file is the subject of one row. Sources may give different paths for it.
 type file struct {
 	skill *runs.Skill
 	// rest is the path within the skill's folder, and empty for its main file.
@@ -100,7 +100,7 @@ func (x *index) locate(at string) (file, bool) {
 			found = x.below(x.Real(at))
 		}
 		if found.skill == nil && path.Base(at) == evidence.SkillFile && evidence.WithinAny(at, x.OnDisk.Roots) {
-			found.skill = x.addUnknown(path.Base(path.Dir(at)), at) // written during the run
+			found.skill = x.addUnlisted(path.Base(path.Dir(at)), at) // written during the run
 		}
 		x.located[at] = found
 	}
@@ -119,8 +119,8 @@ func (x *index) below(at string) file {
 	return file{}
 }
 
-// addUnknown adds a skill that the inventory lacked.
-func (x *index) addUnknown(name, main string) *runs.Skill {
+// addUnlisted adds a skill that the inventory lacked.
+func (x *index) addUnlisted(name, main string) *runs.Skill {
 	clear(x.located)
 	return x.add(runs.Skill{Name: name, Path: main, RealPath: x.Real(main)})
 }
@@ -132,9 +132,9 @@ func (x *index) fired(name, main string) *runs.Skill {
 		skill = x.named(name)
 	}
 	if skill == nil {
-		skill = x.addUnknown(name, main)
+		skill = x.addUnlisted(name, main)
 	} else if main != "" && strings.HasSuffix(name, ":"+skill.Name) {
-		// The probe met it first, in a plugin that a flag added, and had only its folder to go by.
+		// The probe saw it first, in a plugin that a flag added, and named it after its folder.
 		skill.Name = name
 		x.byName[strings.ToLower(name)] = append(x.byName[strings.ToLower(name)], skill)
 	}

@@ -14,7 +14,7 @@ import (
 // Facts is all that is known of a run.
 type Facts struct {
 	// Plan's run has its end, its exit code and the state of its log filled in. If it has
-	// a result already (running, interrupted), that stands.
+	// a result already (running, interrupted), that is kept.
 	Plan   runs.Plan
 	OnDisk runs.Skills
 	// Events are those of the spool and of the logs, in any order.
@@ -67,7 +67,7 @@ type judge struct {
 	overlaps []overlap
 	ownReads []runs.Event
 	refused  map[*runs.Skill]string
-	// logUsable is logWouldShow, worked out once.
+	// logUsable is the result of logWouldShow.
 	logUsable bool
 	// connected is set if the agent listed the tools of st's server, and gaps if the probe may have missed reads.
 	connected, gaps   bool
@@ -216,7 +216,7 @@ func unlogged(hooked, logged []runs.Event) (rest []runs.Event) {
 		event := &logged[i]
 		known[event.Key()] = true
 		inLog[event.Kind]++
-		logEnd = evidence.Later(logEnd, event.Time.Add(time.Duration(event.DurationMS)*time.Millisecond))
+		logEnd = evidence.Later(logEnd, event.End())
 	}
 	for i := range hooked {
 		event := &hooked[i]
@@ -246,8 +246,7 @@ func (j *judge) takeProbe(events []runs.Event) {
 
 // refusedByST reports whether st's server has refused a call itself, and said why.
 func (j *judge) refusedByST(call *runs.Event) bool {
-	end := call.Time.Add(time.Duration(call.DurationMS)*time.Millisecond + time.Second)
 	return slices.ContainsFunc(j.Events, func(e runs.Event) bool {
-		return e.Kind == runs.EventRefused && e.Source == runs.FromDeclared && e.Time.After(call.Time.Add(-time.Second)) && e.Time.Before(end)
+		return e.Kind == runs.EventRefused && e.Source == runs.FromDeclared && e.Time.After(call.Time.Add(-time.Second)) && e.Time.Before(call.End().Add(time.Second))
 	})
 }

@@ -10,13 +10,13 @@ import (
 )
 
 const (
-	// burstGap ends a burst of reads. A typed skill can follow a sweep by 150 ms.
+	// burstGap ends a burst of reads. A skill that the user calls can load 150 ms after a sweep.
 	burstGap = 30 * time.Millisecond
-	// stallGap is how long a busy machine may hold up a sweep that is plainly not done.
+	// stallGap is how long a busy machine may pause a sweep that has not read all of its root yet.
 	stallGap = 400 * time.Millisecond
-	// heldGap is how long it may hold up one that then goes on to read every skill.
+	// heldGap is how long it may pause one that then goes on to read every skill.
 	heldGap = 2 * time.Second
-	// manySkills is more main files than anyone loads in one breath.
+	// manySkills is the number of main files from which a burst is always a sweep.
 	manySkills = 5
 	// sameRead is the time within which reads of one file are one event: tools read in pieces, and twice.
 	sameRead = time.Second
@@ -32,8 +32,8 @@ type burst struct {
 	listed bool
 }
 
-// separateSweeps tells sweeps from use by their shape. It returns the probe's part of the
-// timeline, and notes the swept files.
+// separateSweeps tells use from a sweep, in which the agent reads its skills to list them, by the timing
+// and order of the reads. It returns the probe's part of the timeline, and notes the swept files.
 func (j *judge) separateSweeps(events []runs.Event) (timeline []runs.Event) {
 	b := &burst{}
 	latest, opened := map[file]int{}, map[string]time.Time{}
@@ -109,7 +109,7 @@ func (j *judge) rootsFirst(events []runs.Event) []runs.Event {
 }
 
 // sweep notes that a sweep read the file. A load that follows a sweep closely cannot be told
-// from it by shape, so a read at the moment when the log shows one is taken as that load's.
+// from it by timing, so a read at the moment when the log shows one is taken as that load's.
 func (t *observations) sweep(at time.Time) {
 	t.swept = true
 	if slices.ContainsFunc(t.loggedAt, func(logged time.Time) bool { return logged.Sub(at).Abs() < stallGap }) {
@@ -158,7 +158,7 @@ func (j *judge) wholeSweeps(events []runs.Event) []bool {
 			if !evidence.Within(f.skill.Path, root) {
 				continue
 			}
-			// A sole skill has no order to go by, except that discovery comes first.
+			// In a root with one skill, only the first read of that skill can be the sweep.
 			if a.read[f.skill] && f.skill != last || below[root] == 1 && met[f.skill] {
 				delete(begun, root)
 			} else if a.read[f.skill] = true; len(a.read) == below[root] {
@@ -190,10 +190,7 @@ func (j *judge) isOwn(read runs.Event) bool {
 }
 
 func (j *judge) duringOwnReads(at time.Time) bool {
-	return slices.ContainsFunc(j.ownReads, func(own runs.Event) bool {
-		since := at.Sub(own.Time)
-		return since >= 0 && since <= time.Duration(own.DurationMS)*time.Millisecond+burstGap
-	})
+	return slices.ContainsFunc(j.ownReads, func(own runs.Event) bool { return !at.Before(own.Time) && !at.After(own.End().Add(burstGap)) })
 }
 
 func (j *judge) isSweep(b *burst) bool {
@@ -223,32 +220,4 @@ func (j *judge) isSweep(b *burst) bool {
 	}
 	// With one skill, only the opening of folders sets a sweep apart.
 	return listed > 0 && read >= listed || read >= loadable && (read > 1 || b.listed || j.OnDisk.Cached)
-}
-
-// overlap is the time for which another run could have read the files below some folders.
-type overlap struct {
-	run      string
-	roots    []string
-	from, to time.Time
-}
-
-// noteOverlap reports whether the event is news: two runs that start together both announce it.
-func (j *judge) noteOverlap(event runs.Event) bool {
-	i := slices.IndexFunc(j.overlaps, func(o overlap) bool { return o.run == event.ID })
-	switch {
-	case event.Kind == runs.EventOverlap && i < 0 && len(event.Details) > 0:
-		j.overlaps = append(j.overlaps, overlap{run: event.ID, roots: event.Details[0].Values, from: event.Time})
-	case event.Kind == runs.EventOverlapEnded && i >= 0:
-		j.overlaps[i].to = event.Time
-	default:
-		return false
-	}
-	return true
-}
-
-// mayBeOtherRun reports whether another run may have made a read.
-func (j *judge) mayBeOtherRun(at string, when time.Time) bool {
-	return slices.ContainsFunc(j.overlaps, func(o overlap) bool {
-		return !when.Before(o.from) && (o.to.IsZero() || !when.After(o.to)) && (evidence.WithinAny(at, o.roots) || evidence.WithinAny(j.Real(at), o.roots))
-	})
 }

@@ -57,9 +57,9 @@ func (t *turns) anyOpen(times []time.Time) bool {
 }
 
 // match counts the fires that the model declared. A start goes to the latest fire before it that has none, or else to
-// one later in its turn, so that repeating it cannot cover the turns to come. A finish may come at any time. Owed is how
-// many it had to declare, which leaves out what is missing from a turn that was cut short.
-func (t *turns) match(o *observations) (declared, owed int) {
+// one later in its turn, so that repeating it cannot cover the turns to come. A finish may come at any time. Expected is how
+// many it had to declare, which leaves out those of a turn that was cut short.
+func (t *turns) match(o *observations) (declared, expected int) {
 	waiting, started, unfinished := slices.Clone(o.firedAt), 0, 0
 	for _, start := range o.starts {
 		i, _ := slices.BinarySearchFunc(waiting, start.Add(1), time.Time.Compare)

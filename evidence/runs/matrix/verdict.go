@@ -65,27 +65,27 @@ func (j *judge) conclude() {
 }
 
 // missedInstructions reports whether the model worked without the instructions that only a
-// hook could bring. A policy that st cannot read silences hooks without a word.
+// hook could bring. A policy that st cannot read can switch hooks off with no message.
 func (j *judge) missedInstructions() bool {
 	return j.Mode.Instructs() && j.Plan.QuietServer && j.Result != evidence.VerdictRunning && !j.declared && !j.hookRan() &&
 		slices.ContainsFunc(j.Events, func(e runs.Event) bool { return e.Kind == runs.EventPrompt })
 }
 
-// noteMissingSources says once what each source failed to give, and reports whether the model's word is among that.
+// noteMissingSources says once what each source failed to give, and reports whether the model's declarations or reflection are missing.
 func (j *judge) noteMissingSources(skillUsed bool) bool {
-	standIn := ", so the log column is n/a."
+	consequence := ", so the log column is n/a."
 	if j.logUsable {
-		standIn = ", so the log column shows what its hooks reported."
+		consequence = ", so the log column shows what its hooks reported."
 	}
 	switch {
 	case len(j.Plan.Agents) == 0:
 		j.notice("st cannot read this command's log. If it launches an agent that st knows, name that with --agent.")
 	case j.Log == evidence.LogAbsent:
-		j.notice("The agent's log was not found" + standIn)
+		j.notice("The agent's log was not found" + consequence)
 	case j.Log == evidence.LogNotUnderstood:
-		j.notice("The agent's log was found but not understood" + standIn)
+		j.notice("The agent's log was found but not understood" + consequence)
 	case j.Log == evidence.LogAmbiguous:
-		j.notice("Several sessions worked in this folder, and st cannot tell which was this run's" + standIn)
+		j.notice("Several sessions worked in this folder, and st cannot tell which was this run's" + consequence)
 	}
 	if j.ResumesInstructed {
 		j.notice("This run resumed a session in which the model had been asked about its skills, so those instructions may still affect it.")
@@ -136,13 +136,13 @@ func (j *judge) judgeRow(f file, t *observations) runs.MatrixRow {
 	}
 	// A command that failed may yet have read the file; the probe can tell.
 	row.Log = cellOf(j.logUsable, t.logged() || t.attempted && t.sure, t.attempted)
-	// What only a subagent used is not held against the model if subagents got no instructions.
+	// What only a subagent used is not expected to be declared if subagents got no instructions.
 	asked := !j.Plan.MainThreadOnly || t.inMain || !t.inSubagent
 	// Nor is what the user cut short.
 	cut := j.turns.allCut(t.loggedAt)
 	asked = asked && !cut
-	declared, owed := j.turns.match(t)
-	whole := len(t.starts) > 0 && t.finishes > 0 && declared >= owed
+	declared, expected := j.turns.match(t)
+	whole := len(t.starts) > 0 && t.finishes > 0 && declared >= expected
 	row.Declarations, row.Declared = declared, cellOf(asked && j.Mode == evidence.ModeFull && j.declared, whole, len(t.starts)+t.finishes > 0)
 	row.Reflected = cellOf(asked && len(j.Reflections) > 0, t.reflected, false)
 
@@ -216,7 +216,7 @@ func undeclared(t *observations, declared int) string {
 }
 
 // Unwatched reports whether a path within a skill goes through a folder of dependencies
-// or bookkeeping. The probe leaves those out: they can be huge, and hold no instructions.
+// or version control. The probe leaves those out: they can be huge, and hold no instructions.
 func Unwatched(rest string) bool {
 	for name := range strings.SplitSeq(rest, "/") {
 		if name == ".git" || name == "node_modules" || name == "__pycache__" || name == ".venv" {
