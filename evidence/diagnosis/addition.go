@@ -76,7 +76,7 @@ func (ac *agentCase) addition(old *agentCase, after *Budget) *Addition {
 			installed = append(installed, v)
 		}
 	}
-	// The dearest come first. Where the budget leaves each only its name, those are the ones with the longest description.
+	// The most costly come first. Where the budget leaves each only its name, those are the ones with the longest description.
 	slices.SortFunc(added, func(a, b *health.SkillHealth) int {
 		return cmp.Or(b.EntryTokens-a.EntryTokens, len(b.Description)-len(a.Description), cmp.Compare(a.Name, b.Name))
 	})
@@ -124,7 +124,7 @@ func statesOf(b *Budget) map[string]budget.Fit {
 	return states
 }
 
-// clashes says what comes of each installed skill that has a new one's name, with or without a prefix.
+// clashes says what happens to each installed skill that has a new one's name, with or without a prefix.
 func (ac *agentCase) clashes(v *health.SkillHealth, installed []*health.SkillHealth) (clashes []string) {
 	for _, other := range installed {
 		switch theirs := fmt.Sprintf("the %s skill %s", other.Source, other.Name); {

@@ -3,13 +3,13 @@ package diagnosis
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/finding"
 	"example.com/st/evidence/health"
+	"example.com/st/evidence/secret"
 	"example.com/st/evidence/skilldoc"
 	"example.com/st/evidence/totals"
 	"example.com/st/evidence/wording"
@@ -50,7 +50,7 @@ func (sc *skillCheck) failedCalls() {
 	if !hasCause(sc.findings, evidence.Unexplained) {
 		f.Evidence += sc.callError(&sc.FailedHere)
 	}
-	// A command fails the load whoever asks for it, and whatever else stands in the model's way.
+	// A command fails the load whoever asks for it, and whatever other findings there are.
 	inline := sc.FailedHere.Refusal.OfCommand()
 	if inline {
 		f.Rule, f.Fix, f.Command = string(sc.FailedHere.Refusal), sc.inlineFix(f.Fix), ""
@@ -62,7 +62,7 @@ func (sc *skillCheck) failedCalls() {
 	case inline && sc.FiredHere.Last > sc.FailedHere.Last:
 		f.Severity, f.Evidence = finding.Info, f.Evidence+" It has loaded since."
 	case obstacle >= 0 && !inline:
-		// The call is a symptom, and shows that the model wants what is kept from it.
+		// The other finding explains the failure. The call shows that the model wants the skill, so that finding matters more.
 		f.Severity, f.Fix = finding.Info, "None of its own: the call failed because "+sc.findings[obstacle].Cause.Reason()+"."
 		if sc.findings[obstacle].Severity == finding.Info && sc.findings[obstacle].Rule != ownCondition && sc.Survey.Window.Contains(last) {
 			sc.findings[obstacle].Severity = finding.Warning
@@ -86,7 +86,7 @@ func (sc *skillCheck) inlineCommands() string {
 	return ""
 }
 
-// inlineFix says how to get the commands of the skill's body past the agent, as far as the user can.
+// inlineFix says what the user can do so that the agent runs the commands of the skill's body.
 func (sc *skillCheck) inlineFix(general string) string {
 	how, refusal := sc.data.Traits.Syntax.Inline, sc.FailedHere.Refusal
 	if how == nil || refusal == evidence.RefusedCommandDenied {
@@ -161,52 +161,25 @@ func (ac *agentCase) unknownCall(call health.UnknownCall) finding.Finding {
 	return f.Of(&evidence.Skill{Agent: call.Agent, Name: call.Name})
 }
 
-// staleness reports a session that loaded another copy than the one that is installed.
-func (sc *skillCheck) staleness() {
-	if last := &sc.FiredFromFile; sc.Source == evidence.SourcePlugin && last.Count > 0 && last.Path != sc.Path && last.Path != sc.RealPath {
-		sc.stalePlugin(last)
-	}
-	sc.staleSubagentCopy()
+// QuotesError reports whether the agent's own words are worth reading for some failed calls: st knows no more of why they
+// failed, or of which command in the skill's body did.
+func QuotesError(calls *totals.UseTotals) bool {
+	return calls.Count > 0 && (calls.Refusal == evidence.RefusedUnknown || calls.Refusal == evidence.RefusedOther || calls.Refusal.OfCommand())
 }
 
-func (sc *skillCheck) stalePlugin(last *totals.UseTotals) {
-	f := finding.Finding{
-		Cause: evidence.StaleCopy, Severity: finding.Warning, Certain: true, File: last.Log,
-		Evidence: fmt.Sprintf("Its last fire, on %s, loaded %s, while the installed copy is %s.", day(last.Last.Time()), filepath.Dir(last.Path), filepath.Dir(sc.Path)),
-		Fix:      "Start a new session. If that loads the old copy too, remove the plugin and install it again.",
+// agentError is a sentence, with a space before it, that quotes the error of the last failed call. It is empty if that was not read.
+func (ac *agentCase) agentError(calls *totals.UseTotals) string {
+	text := strings.NewReplacer("<tool_use_error>", "", "</tool_use_error>", "").Replace(ac.Errors[calls])
+	if text == "" {
+		return ""
 	}
-	switch {
-	case last.Last.Time().After(cmp.Or(sc.Installed, sc.edited)):
-	case sc.Installed.IsZero():
-		f.Severity, f.Certain, f.BeforeEdit = finding.Info, false, true
-		f.Evidence += " That was before the edit or update of " + day(sc.edited) + "."
-	default:
-		return // it loaded what was installed then
-	}
-	sc.add(f)
+	return fmt.Sprintf(" %s said: “%s”", ac.data.Title, wording.Shorten(wording.OneLine(secret.Redact(text)), 400))
 }
 
-// staleSubagentCopy finds a session in which the main thread and a subagent read different files for one name.
-func (sc *skillCheck) staleSubagentCopy() {
-	for _, other := range sc.byName[sc.Name] {
-		if other == sc.SkillHealth || other.Version == sc.Version {
-			continue
-		}
-		sessions := map[string]*evidence.Activation{}
-		for _, a := range other.Activations {
-			if a.Kind == evidence.Fire && !a.Log.Main() && a.Path != "" && !a.Log.Imported() {
-				sessions[a.Log.Session] = a
-			}
-		}
-		for _, own := range slices.Backward(sc.Activations) {
-			if a := sessions[own.Log.Session]; a != nil && own.Kind == evidence.Fire && own.Log.Main() && own.Path != a.Path {
-				sc.add(finding.Finding{
-					Cause: evidence.StaleCopy, Rule: "two-copies", Severity: finding.Warning, Certain: other.Version != "", File: a.Log.Key,
-					Evidence: fmt.Sprintf("On %s a session loaded this file, while its subagent loaded another copy, %s.", day(a.Time), a.Path),
-					Fix:      "Keep one copy, or make the other a link to it.",
-				})
-				return
-			}
-		}
+// callError is agentError for a name that the agent did not know, or for a command of the skill. Any other error may hold what a user's hook printed.
+func (ac *agentCase) callError(calls *totals.UseTotals) string {
+	if calls == nil || calls.Refusal != evidence.RefusedUnknown && !calls.Refusal.OfCommand() {
+		return ""
 	}
+	return ac.agentError(calls)
 }

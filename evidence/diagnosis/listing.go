@@ -44,7 +44,7 @@ func (sc *skillCheck) listing() {
 		seen.BeforeEdit, seen.Certain, seen.Breaks, seen.Severity = true, false, false, finding.Info
 		seen.Evidence = fmt.Sprintf("From before %s: %s", sc.lastChange(), seen.Evidence)
 		seen.BeforeSetting, seen.Fix = sc.settingChangedLast(), "Start a new session, and ask again to see what the change did."
-		// That a new skill was not in an old listing is no news.
+		// A listing from before the skill was added is not worth reporting.
 		found = found && sc.entry != nil
 	}
 	switch i := slices.IndexFunc(sc.findings, func(f finding.Finding) bool { return f.Cause == seen.Cause && f.Certain }); {
@@ -111,7 +111,7 @@ func (sc *skillCheck) cutForLength(kept string) bool {
 	return len(kept) >= lint.MaxDescription-len("...") || sc.cutBy(sc.Path) && !sc.cutBy("")
 }
 
-// cutBy reports whether a cut of the description is predicted, and laid to that file. One that the budget makes has none.
+// cutBy reports whether a cut of the description is predicted, with that file as its cause. One that the budget makes has none.
 func (sc *skillCheck) cutBy(file string) bool {
 	return slices.ContainsFunc(sc.Obstacles, func(o evidence.Obstacle) bool { return o.Cause == evidence.CutShort && o.File == file })
 }

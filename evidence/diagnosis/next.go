@@ -39,7 +39,7 @@ func offlineTest(name string) string { return st("test", "--skill", name) }
 
 // next picks the step of the most urgent finding, and the earliest of those.
 func (c *Case) next(why *Why) Next {
-	// Once prompts have failed or a model has judged, an offline test could only seem to overrule that.
+	// After a live test or real prompts, an offline test is weaker evidence and is not suggested.
 	tried := slices.ContainsFunc(why.Findings, func(f finding.Finding) bool { return f.Rule == liveTest || f.Rule == fittingPrompts })
 	findings := slices.DeleteFunc(slices.Clone(why.Findings), func(f finding.Finding) bool { return tried && f.Command == offlineTest(f.Skill) })
 	if len(findings) == 0 {
@@ -92,8 +92,10 @@ var purposes = map[string]string{
 }
 
 func purpose(command string) string {
-	if words := strings.Fields(command); words[0] == "st" {
-		return cmp.Or(purposes[words[1]], "is the next step")
+	// The command for a skill of another profile starts by setting a variable.
+	if _, args, isST := strings.Cut(" "+command, " st "); isST {
+		name, _, _ := strings.Cut(args, " ")
+		return cmp.Or(purposes[name], "is the next step")
 	}
 	return "applies the fix"
 }

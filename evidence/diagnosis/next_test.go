@@ -135,3 +135,13 @@ func TestEveryPlanHasOneActionForASkill(t *testing.T) {
 		}
 	}
 }
+
+func TestThePurposeOfACommand(t *testing.T) {
+	for command, want := range map[string]string{
+		"st history notes": "lists its uses", "ALPHA_HOME='/h/my work' st history notes": "lists its uses", "chmod +x /h/go.sh": "applies the fix",
+	} {
+		if got := purpose(command); got != want {
+			t.Errorf("%s %s, want %q", command, got, want)
+		}
+	}
+}

@@ -14,7 +14,7 @@ import (
 type Outcome struct {
 	health.Saving
 	Title string `json:"title"`
-	// SkillsBefore and Skills count the entries, of which NotInFull lack all or part of their description for want of room.
+	// SkillsBefore and Skills count the entries, of which NotInFull lack all or part of their description because the listing is full.
 	SkillsBefore int `json:"skills_listed_before"`
 	Skills       int `json:"skills_listed"`
 	NotInFull    int `json:"not_in_full"`

@@ -104,7 +104,7 @@ func (ac *agentCase) roomForUsed(b *Budget, without map[string]bool) (setting st
 
 // setting gives the listing so many characters, which the agent fills with descriptions.
 func (ac *agentCase) setting(b *Budget, chars int, without map[string]bool) (text string, addsTokens int) {
-	// It is reckoned from the forecast of the limit, which a recorded listing may have corrected.
+	// It is computed from the forecast of the limit, which a recorded listing may have corrected.
 	room := ac.data.Budget
 	text, limit := room.Setting(chars * room.Chars / max(b.Limit, 1))
 	if text == "" {
@@ -114,7 +114,7 @@ func (ac *agentCase) setting(b *Budget, chars int, without map[string]bool) (tex
 	return text, addsTokens
 }
 
-// units lists what can be switched off with nothing going too that may be in use.
+// units lists what can be switched off without also switching off anything that may be in use.
 func (ac *agentCase) units(shares []SkillShare) []switchUnit {
 	var units []switchUnit
 	plugins := map[string]int{}
@@ -153,7 +153,7 @@ func fewest(units []switchUnit, enough func([]switchUnit) bool) []switchUnit {
 			best = ordered[:n]
 		}
 	}
-	// Each further check simulates a whole listing, so only a short set is thinned.
+	// Each further check simulates a whole listing, so single units are taken out again only from a short set.
 	const mostThinned = 50
 	for i := len(best) - 1; i >= 0 && len(best) <= mostThinned; i-- {
 		if thinner := slices.Delete(slices.Clone(best), i, i+1); enough(thinner) {
@@ -163,7 +163,7 @@ func fewest(units []switchUnit, enough func([]switchUnit) bool) []switchUnit {
 	return best
 }
 
-// WhichAdds ends a sentence that gives a setting with its price.
+// WhichAdds ends a sentence that gives a setting with its cost in tokens.
 func WhichAdds(tokens int) string {
 	if tokens <= 0 {
 		return ""

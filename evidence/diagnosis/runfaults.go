@@ -35,7 +35,7 @@ type RunFault struct {
 type FaultFinder struct {
 	Document *skilldoc.Document
 	Fired    evidence.UnixMillis
-	// Faults are those that no later command of the thread shows to be mended.
+	// Faults are those that no later command of the thread shows to be fixed.
 	Faults []RunFault
 
 	answered, ended bool
@@ -65,7 +65,7 @@ func (f *FaultFinder) command(step *evidence.Step) {
 	found := f.faultsIn(step, script)
 	if len(found) == 0 && step.Outcome == evidence.Success {
 		f.Faults = slices.DeleteFunc(f.Faults, func(old RunFault) bool {
-			// A script that an interpreter has run since still lacks its run bit; the files tell.
+			// A script that an interpreter has run since may still not be executable, which runFinding checks.
 			return old.Kind != notStarted && (script.Path != "" && path.Base(old.File.Path) == path.Base(script.Path) || old.Kind == noProgram && starts(step, old.Name))
 		})
 	}
@@ -125,7 +125,7 @@ func (f *FaultFinder) faultsIn(step *evidence.Step, script skilldoc.File) (found
 		if match[len(match)-1] != "" {
 			fault.Kind = noModule
 		}
-		// What stands in a program's place may be any text, so the skill must be its source.
+		// The name in such an error may be any text, so it is reported only if it comes from the skill.
 		inBody := starts(step, fault.Name) && slices.ContainsFunc(f.Document.Commands, func(c skilldoc.Command) bool { return c.Program == fault.Name })
 		inScript := script.Path != "" && step.Outcome == evidence.Failed && (!starts(step, fault.Name) || command.IsInterpreter(fault.Name))
 		if (inBody || inScript) && command.Name(path.Base(fault.Name), nil) != "" {

@@ -29,7 +29,7 @@ func (ac *agentCase) findSimilar(skills []*health.SkillHealth) map[*health.Skill
 	return similar
 }
 
-// compareUse orders two skills by what the record says for keeping them.
+// compareUse orders two skills by how much they are used or needed.
 func compareUse(a, b *health.SkillHealth) int {
 	wanted := func(v *health.SkillHealth) int {
 		if v.UsedByColleagues() {
@@ -47,7 +47,7 @@ func shouldGo(v, other *health.SkillHealth) bool {
 	return cmp.Or(compareUse(v, other), other.BodyTokens-v.BodyTokens, strings.Compare(other.Name, v.Name), strings.Compare(other.Path, v.Path)) < 0
 }
 
-// sameJob says that two skills do the same job, and which of them their use speaks for.
+// sameJob says that two skills do the same job, and which to keep, going by their use.
 func sameJob(v, other *health.SkillHealth) finding.Finding {
 	f := finding.Finding{
 		Cause: evidence.Redundant, Severity: finding.Info, File: other.Path,
@@ -55,7 +55,7 @@ func sameJob(v, other *health.SkillHealth) finding.Finding {
 	}
 	if v.Version != "" && v.Version == other.Version {
 		f.Rule, f.Severity, f.Certain = duplicate, finding.Warning, true
-		f.Evidence = fmt.Sprintf("It is an exact copy of %s at %s, and both are listed.", other.Name, other.Path)
+		f.Evidence = fmt.Sprintf("Its file is an exact copy of that of %s, %s, and both are listed.", other.Name, other.Path)
 	}
 	switch more := compareUse(v, other); {
 	case v.UsedByColleagues() && other.UsedByColleagues():
@@ -68,7 +68,7 @@ func sameJob(v, other *health.SkillHealth) finding.Finding {
 	if v.Fires+v.FiresUnlogged+other.Fires+other.FiresUnlogged == 0 {
 		f.Evidence += " Neither has fired."
 	} else {
-		f.Evidence += fmt.Sprintf(" This one fired %s, and the other %s.", lately(v), lately(other))
+		f.Evidence += fmt.Sprintf(" This one fired %s, and the other %s.", firesText(v), firesText(other))
 	}
 	if f.Rule != duplicate && v.Editable() {
 		f.Fix += " To have both, say in this description what sets it apart."
@@ -76,11 +76,9 @@ func sameJob(v, other *health.SkillHealth) finding.Finding {
 	return f
 }
 
-func lately(v *health.SkillHealth) string {
+func firesText(v *health.SkillHealth) string {
 	fires := v.Fires + v.FiresUnlogged
-	if fires == 0 {
-		return "0 times"
-	} else if v.FiresInWindow == fires {
+	if v.FiresInWindow == fires {
 		return times(fires)
 	}
 	return fmt.Sprintf("%s (%d recently)", times(fires), v.FiresInWindow)

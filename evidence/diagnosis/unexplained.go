@@ -2,13 +2,9 @@ package diagnosis
 
 import (
 	"fmt"
-	"strings"
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/finding"
-	"example.com/st/evidence/secret"
-	"example.com/st/evidence/totals"
-	"example.com/st/evidence/wording"
 )
 
 // unexplained completes the finding for a skill that a listing lacks, though no rule keeps it out.
@@ -35,29 +31,6 @@ func (sc *skillCheck) askCommand() string {
 		return traits.ListPlugins
 	}
 	return sc.data.Traits.ListSkills
-}
-
-// QuotesError reports whether the agent's own words are worth reading for some failed calls: st knows no more of why they
-// failed, or of which command in the skill's body did.
-func QuotesError(calls *totals.UseTotals) bool {
-	return calls.Count > 0 && (calls.Refusal == evidence.RefusedUnknown || calls.Refusal == evidence.RefusedOther || calls.Refusal.OfCommand())
-}
-
-// agentError is a sentence, with a space before it, that quotes the error of the last failed call. It is empty if that was not read.
-func (ac *agentCase) agentError(calls *totals.UseTotals) string {
-	text := strings.NewReplacer("<tool_use_error>", "", "</tool_use_error>", "").Replace(ac.Errors[calls])
-	if text == "" {
-		return ""
-	}
-	return fmt.Sprintf(" %s said: “%s”", ac.data.Title, wording.Shorten(wording.OneLine(secret.Redact(text)), 400))
-}
-
-// callError is agentError for a name that the agent did not know, or for a command of the skill. Any other error may hold what a user's hook printed.
-func (ac *agentCase) callError(calls *totals.UseTotals) string {
-	if calls == nil || calls.Refusal != evidence.RefusedUnknown && !calls.Refusal.OfCommand() {
-		return ""
-	}
-	return ac.agentError(calls)
 }
 
 // knownFromRecord says where the record outranks st's own rules: they would keep the skill out, or know nothing of it.

@@ -1,6 +1,7 @@
 package diagnosis
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,15 +13,15 @@ import (
 	"example.com/st/evidence/wording"
 )
 
-// unused picks the skills that the plan switches off. They are among those that `st off --dormant` ticks, and
-// all of those if whole is set. It spares one that is idle for a fault, or that has had too few chances.
-func unused(choices []switching.Choice, checks []*skillCheck) (off []*health.SkillHealth, whole bool) {
+// unused picks the skills that the plan switches off. They are among those that `st off --dormant` ticks, and allTicked
+// is set if they are all of those. It spares one that may be idle because of a fault, or that too few sessions described.
+func unused(choices []switching.Choice, checks []*skillCheck) (off []*health.SkillHealth, allTicked bool) {
 	passedOver, hindered := map[*health.SkillHealth]bool{}, map[string]bool{}
 	for _, sc := range checks {
-		passedOver[sc.SkillHealth] = sc.hadItsChances()
+		passedOver[sc.SkillHealth] = sc.idleThoughDescribed()
 		hindered[fileOf(&sc.Skill)] = hindered[fileOf(&sc.Skill)] || sc.hindered()
 	}
-	whole = true
+	allTicked = true
 	for _, choice := range choices {
 		if choice.Reason != "" {
 			continue
@@ -30,22 +31,19 @@ func unused(choices []switching.Choice, checks []*skillCheck) (off []*health.Ski
 			!slices.ContainsFunc(all, func(v *health.SkillHealth) bool { return hindered[fileOf(&v.Skill)] }) {
 			off = append(off, all...)
 		} else {
-			whole = false
+			allTicked = false
 		}
 	}
-	return off, whole
+	return off, allTicked
 }
 
 // fileOf is the same for the rows of one file in several agents.
 func fileOf(skill *evidence.Skill) string {
-	if skill.RealPath != "" {
-		return skill.RealPath
-	}
-	return skill.Key()
+	return cmp.Or(skill.RealPath, skill.Key())
 }
 
-// hadItsChances reports whether the skill was idle for the whole window, though sessions described it.
-func (sc *skillCheck) hadItsChances() bool {
+// idleThoughDescribed reports whether the skill was idle for the whole window, though sessions described it.
+func (sc *skillCheck) idleThoughDescribed() bool {
 	window := sc.Survey.Window
 	return sc.Status.Idle() && sc.DaysIdle >= window.Days && sc.AlwaysTokens > 0 && sc.coverage.Index.Active(window) &&
 		(sc.sessionsListed() >= minSessionsListed || sc.Status != health.StatusNeverFired) &&
@@ -86,44 +84,4 @@ func (sc *skillCheck) switchOff() finding.Finding {
 	}
 	f.SwitchOff = true
 	return f.Of(&sc.Skill)
-}
-
-// halfUsedPlugins reports the plugins whose unused skills stay, because they have no switch of their own.
-func (ac *agentCase) halfUsedPlugins(checks []*skillCheck) (findings []finding.Finding) {
-	met := map[string]bool{"": true}
-	for _, sc := range checks {
-		if !ac.data.Traits.WholePlugins || met[sc.Plugin] || !sc.hadItsChances() || sc.MayBeInUse() || sc.KeepBecause != "" {
-			continue
-		}
-		met[sc.Plugin] = true
-		var wanted, idle []*health.SkillHealth
-		var names []string
-		for _, v := range ac.rows {
-			if v.Plugin == sc.Plugin && switching.Switchable(v) && (v.MayBeInUse() || v.KeepBecause != "") {
-				wanted, names = append(wanted, v), append(names, evidence.BareName(v.Name))
-			} else if v.Plugin == sc.Plugin && v.Status.Idle() {
-				idle = append(idle, v)
-			}
-		}
-		if len(wanted) == 0 || len(idle) <= len(wanted) || ac.takesMoreThanSkills(sc.SkillHealth) {
-			continue
-		}
-		keeping := switching.Keep(ac.Health, ac.Reach, wanted)
-		idle = slices.DeleteFunc(idle, func(v *health.SkillHealth) bool { return slices.Contains(keeping.Skills, v) })
-		// Another plugin's text is not the user's to change.
-		if len(keeping.Blocked) > 0 || len(idle) <= len(keeping.Skills) || slices.ContainsFunc(keeping.Broken, func(c health.Caller) bool { return c.Plugin != "" }) {
-			continue
-		}
-		f := finding.Finding{
-			Cause: evidence.DormantCost, Rule: tiedToPlugin, Severity: finding.Info, Certain: true, Command: keeping.Command(),
-			Evidence: fmt.Sprintf("From this plugin you use or need %s. Its other %d skills are unused, but cannot be switched off one by one. Removing them %s.", wording.Some(names, 3), len(idle), ac.Health.Saving(sc.Agent, idle)),
-			Fix:      "Leave it as it is, or copy the skills that you use and switch the plugin off. The copies get no updates.",
-		}
-		// The command is named only once it breaks nothing.
-		for _, caller := range keeping.Broken {
-			f.Command, f.Fix = "", f.Fix+fmt.Sprintf(" For a copy, first change %s to %s in %s.", caller.Name, evidence.BareName(caller.Name), caller.Place())
-		}
-		findings = append(findings, f.Of(&evidence.Skill{Agent: sc.Agent, Name: sc.Plugin}))
-	}
-	return findings
 }

@@ -79,7 +79,7 @@ func (sc *skillCheck) namesakes() {
 	}
 }
 
-// refusedModel reports a last fire that ended on the model which the skill asks for.
+// refusedModel reports that the API refused, after the last fire, the model which the skill asks for.
 func (sc *skillCheck) refusedModel() []finding.Finding {
 	field := sc.document.Field("model")
 	if sc.FiredHere.Refusal != evidence.RefusedModel || field == nil || field.Text == "" || field.Text == "inherit" {
@@ -113,7 +113,7 @@ func (sc *skillCheck) scripts() []finding.Finding {
 	for _, fault := range sc.RunFaults[sc.SkillHealth] {
 		named[fault.Name] = true
 		f := sc.runFinding(fault)
-		// The record bears out what the files show, or tells of a script that the body does not run in so many words.
+		// The log either confirms a finding from the files, or shows a script that the body has no command for.
 		if i := slices.IndexFunc(findings, func(static finding.Finding) bool { return f.Line > 0 && static.Rule == f.Rule && static.Line == f.Line }); i >= 0 {
 			findings[i].Severity, findings[i].Certain, findings[i].Breaks = finding.Warning, true, true
 			findings[i].Evidence += fmt.Sprintf(" It failed in that way on %s.", day(sc.FiredHere.Last.Time()))
@@ -138,7 +138,7 @@ func (sc *skillCheck) installFix(program string) string {
 	return fmt.Sprintf("Install %s where %s finds it.", program, sc.data.Title)
 }
 
-// runFinding words a fault from the log. The finding is empty if the files show that it has been mended.
+// runFinding words a fault from the log. The finding is empty if the files show that it has been fixed.
 func (sc *skillCheck) runFinding(fault RunFault) (f finding.Finding) {
 	absent, looked := sc.Absent[fault.Name]
 	switch file := fault.File; {
