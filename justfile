@@ -43,21 +43,10 @@ lint:
 bench *flags:
     go run ./fixtures/bench "$@"
 
-# Build archives and checksums for Linux and macOS in dist/
-release:
-    #!/usr/bin/env bash
-    set -euo pipefail
-    rm -rf dist
-    for target in {linux,darwin}_{amd64,arm64}; do
-        name=st_{{ trim_start_match(version, "v") }}_$target
-        CGO_ENABLED=0 GOOS=${target%_*} GOARCH=${target#*_} go build -trimpath \
-            -ldflags '-s -w -X example.com/st/app/engine.version={{ version }}' -o "dist/$name/st" .
-        git ls-files -z README.md CHANGELOG.md 'LICENSE*' docs | tar --null -T - -cf - | tar -xf - -C "dist/$name"
-        tar -czf "dist/$name.tar.gz" -C dist "$name"
-        rm -r "dist/$name"
-    done
-    cd dist
-    shasum -a 256 *.tar.gz | tee checksums.txt
+# Build archives, packages and checksums in dist/, from a tag or with --snapshot (needs GoReleaser)
+release *flags:
+    @# GoReleaser reads no version from a checkout that has no remote, so git is told of one.
+    GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=remote.origin.url GIT_CONFIG_VALUE_0=. goreleaser release --clean {{ flags }}
 
 # Redraw the README's picture from the demo (needs tmux)
 picture: build
