@@ -23,6 +23,7 @@ import (
 	"example.com/st/evidence/runs"
 	"example.com/st/evidence/scan"
 	"example.com/st/fixtures/demo"
+	"example.com/st/fixtures/programs"
 	"example.com/st/probe/snapshot"
 	"example.com/st/tui"
 )
@@ -208,6 +209,9 @@ func TestViews(t *testing.T) {
 	for name, keys := range views {
 		for _, size := range [][2]int{{80, 24}, {160, 48}} {
 			t.Run(fmt.Sprintf("%s-%dx%d", name, size[0], size[1]), func(t *testing.T) {
+				if name == "skill-why" {
+					programs.NeedCase(t) // it shows a skill.md
+				}
 				d := drive(c, size[0], size[1])
 				d.press(keys)
 				golden.RequireEqual(t, d.screen())
