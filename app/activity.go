@@ -10,7 +10,7 @@ import (
 )
 
 type todayCmd struct {
-	listFlags `kong:"set='limit=50',set='rows=newest N runs'"`
+	listFlags `kong:"set='limit=50',set='rows=newest N fires'"`
 }
 
 func (*todayCmd) Help() string {
@@ -30,8 +30,8 @@ func (cmd *todayCmd) Run(c *console) error {
 
 type detailCmd struct {
 	skillArg
-	Last      bool `help:"Only the latest run."`
-	listFlags `kong:"set='limit=10',set='rows=newest N runs'"`
+	Last      bool `help:"Only the latest fire."`
+	listFlags `kong:"set='limit=10',set='rows=newest N fires'"`
 }
 
 func (*detailCmd) Help() string {

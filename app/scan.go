@@ -105,7 +105,7 @@ func (cmd *budgetCmd) Run(c *console) error {
 
 type historyCmd struct {
 	skillArg
-	listFlags `kong:"set='limit=30',set='rows=newest N activations'"`
+	listFlags `kong:"set='limit=30',set='rows=newest N uses'"`
 }
 
 func (*historyCmd) Help() string {

@@ -18,6 +18,7 @@ import (
 	"example.com/st/evidence/runs/matrix"
 	"example.com/st/evidence/scan"
 	"example.com/st/evidence/secret"
+	"example.com/st/evidence/wording"
 	"example.com/st/store"
 )
 
@@ -108,7 +109,7 @@ func (r *Runs) sessionRecording(prefix string) (*runs.Recording, error) {
 			if !log.Understood || !strings.HasPrefix(log.Session, prefix) {
 				continue
 			} else if len(logs) > 0 && logs[0].Session != log.Session {
-				return nil, fmt.Errorf("%q starts the ids of several sessions, such as %s and %s; give more of it", prefix, logs[0].Session, log.Session)
+				return nil, wording.AmbiguousID("session", prefix, logs[0].Session, log.Session)
 			}
 			agent, logs = candidate, append(logs, log)
 		}

@@ -10,6 +10,7 @@ import (
 	"example.com/st/evidence"
 	"example.com/st/evidence/runs"
 	"example.com/st/evidence/runs/matrix"
+	"example.com/st/evidence/wording"
 	"example.com/st/store"
 )
 
@@ -78,7 +79,7 @@ func (r *Runs) Find(prefix string) (*evidence.Run, error) {
 	case len(found) == 0:
 		return nil, fmt.Errorf("%w: no id starts with %q; `st runs` lists them", errNoRun, prefix)
 	case len(found) > 1 && prefix != "":
-		return nil, fmt.Errorf("%q starts the ids of %d runs, such as %s and %s; give more of it", prefix, len(found), found[0].ID, found[1].ID)
+		return nil, wording.AmbiguousID("run", prefix, found[0].ID, found[1].ID)
 	}
 	if i := slices.IndexFunc(found, func(run *evidence.Run) bool { return !run.Imported() }); i >= 0 {
 		return found[i], nil

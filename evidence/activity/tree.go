@@ -2,7 +2,6 @@ package activity
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -95,7 +94,7 @@ func (a *Activity) Identified(id string) ([]*Trace, error) {
 	case 1:
 		return found, nil
 	}
-	return nil, fmt.Errorf("%q matches %d sessions, such as %s and %s; give more of the id", id, len(found), found[0].ID, found[1].ID)
+	return nil, wording.AmbiguousID("session", id, found[0].ID, found[1].ID)
 }
 
 // LogsOf returns the logs whose steps complete the trees: those of their threads, and

@@ -47,7 +47,7 @@ func TestWhichSessionAnIDMeans(t *testing.T) {
 	labelled, subagent := sessionWith("abd"), sessionWith("abc")
 	labelled.Label, subagent.Thread = "agent:main:pipeline", "f00"
 	a := activityOf([]*evidence.Log{sessionWith("abc"), labelled, subagent})
-	for id, want := range map[string]string{"abc": "abc", "f0": "abc", "pipeline": "abd", "ab": "matches 2 sessions", "zz": "no session"} {
+	for id, want := range map[string]string{"abc": "abc", "f0": "abc", "pipeline": "abd", "ab": "several sessions", "zz": "no session"} {
 		found, err := a.Identified(id)
 		if err != nil && !strings.Contains(err.Error(), want) || err == nil && (len(found) != 1 || found[0].ID != want) {
 			t.Errorf("%s: got %s, %v; want %s", id, outline(found), err, want)

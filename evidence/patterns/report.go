@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 // Status is how far a pattern has come.
@@ -129,7 +130,7 @@ func (r *Report) Find(id string) (*Pattern, error) {
 	case len(found) == 0 || id == "":
 		return nil, fmt.Errorf("no pattern of the last %d days has the id %q; `st patterns` lists them, and takes the same --days", r.Days, id)
 	case len(found) > 1:
-		return nil, fmt.Errorf("%d patterns have an id that starts with %q; give more of it", len(found), id)
+		return nil, wording.AmbiguousID("pattern", id, found[0].ID, found[1].ID)
 	}
 	return found[0], nil
 }

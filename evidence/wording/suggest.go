@@ -35,3 +35,8 @@ func UnknownName(thing, name string, known []string, hint string) error {
 	}
 	return fmt.Errorf("no %s is named %q; %s", thing, name, hint)
 }
+
+// AmbiguousID is the error for the start of an id that several things have, two of which it names.
+func AmbiguousID(thing, prefix, one, another string) error {
+	return fmt.Errorf("%q starts the ids of several %ss, such as %s and %s; give more of it", prefix, thing, one, another)
+}

@@ -9,6 +9,9 @@ import (
 	"example.com/st/tui/style"
 )
 
+// goodMatch marks a skill that a prompt or a query is very likely about.
+const goodMatch = "good match"
+
 // SearchResult draws the skills that answer a query, each with how to get it. The user's catalogues are named in configFile.
 func SearchResult(p *style.Page, finds *sharing.SearchResult, configFile string) {
 	const indent = "      "
@@ -21,7 +24,7 @@ func SearchResult(p *style.Page, finds *sharing.SearchResult, configFile string)
 			look = &style.Good
 		}
 		p.Gap()
-		p.Cells(look.Render(fmt.Sprintf("%.2f  ", hit.Score)), style.Cell{Text: hit.Name, Look: &style.Heading}, style.Dim("  "+where))
+		p.Cells(look.Render(fmt.Sprintf("%.2f  ", hit.Score)), style.Cell{Text: hit.Name, Look: &style.Heading}, style.Cell{Text: onlyIf(hit.Fits, "  "+goodMatch), Look: look}, style.Dim("  "+where))
 		p.Raw(indent + style.Line(hit.Description))
 		p.Command(indent, p.Shorten(hit.Install))
 	}

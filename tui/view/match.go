@@ -27,7 +27,7 @@ func Ranking(p *style.Page, health *health.Health, ranking *triggers.Ranking, pr
 		if m.Score == 0 {
 			break
 		}
-		fits := style.Cell{Text: onlyIf(m.Fits, "good match"), Look: &style.Good}
+		fits := style.Cell{Text: onlyIf(m.Fits, goodMatch), Look: &style.Good}
 		if m.Hidden() {
 			fits = style.Dim(cmp.Or(onlyIf(m.HiddenBy == evidence.ManualOnly, "manual only"), "not available"))
 		}
