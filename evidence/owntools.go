@@ -17,7 +17,7 @@ func OwnTool(name string) bool {
 	for _, tool := range [...]string{EventTool, ReflectionTool, ContextTool} {
 		if server, ok := strings.CutSuffix(name, tool); ok {
 			// Some releases of Gemini CLI leave the server out.
-			server = strings.TrimRight(server, "_")
+			server = strings.TrimRight(server, "_-")
 			return server == "" || server == "st" || strings.HasSuffix(server, "_st")
 		}
 	}

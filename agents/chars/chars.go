@@ -4,6 +4,7 @@ package chars
 import (
 	"encoding/binary"
 	"strings"
+	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -45,6 +46,13 @@ func Cut(text string, limit int, ending string) string {
 	}
 	return text
 }
+
+var escaper = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "'", "&apos;")
+})
+
+// EscapeXML writes text as agents do in a listing of XML.
+func EscapeXML(text string) string { return escaper().Replace(text) }
 
 // LineAt returns the number of the line that holds the byte at offset.
 func LineAt(text string, offset int) int {

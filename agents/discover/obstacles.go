@@ -89,6 +89,18 @@ func OverBudget(b *budget.Budget, fit budget.Fit, why string) evidence.Obstacle 
 	return o
 }
 
+// ExplainUnfenced says, in a clause, why a text has no frontmatter, and how to give it one.
+func ExplainUnfenced(text string) (what, fix string) {
+	first, _, _ := strings.Cut(text, "\n")
+	switch {
+	case strings.TrimRight(first, " \t") == "---":
+		return "The frontmatter is never closed", "End the fields with a line that holds only ---."
+	case strings.HasPrefix(strings.TrimSpace(text), "---") && !strings.HasPrefix(text, "---"):
+		return "Blank space comes before the opening ---", "Make --- the very first characters of the file."
+	}
+	return "The file does not start with frontmatter", "Start the file with a line of ---, then name and description, then another line of ---."
+}
+
 // Unreadable is the obstacle of a file that st could not read.
 func Unreadable(path string, err error) evidence.Obstacle {
 	if errors.Is(err, reach.ErrNoAnswer) {

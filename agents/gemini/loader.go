@@ -21,7 +21,7 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 	text, body, fenced := file.Split()
 	if !fenced {
 		skill.BodyTokens = tokens(file.Text)
-		what, fix := explainUnfenced(file.Text)
+		what, fix := discover.ExplainUnfenced(file.Text)
 		obstruct(evidence.BadFrontmatter, evidence.Rejected, 1, what+", so Gemini CLI skips the file without a word.", fix)
 		return skill
 	}
@@ -60,17 +60,6 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 // setEntry counts the name twice more, as it is in the description and the schema of the tool too.
 func setEntry(skill *evidence.Skill, entry string) {
 	skill.Entry, skill.EntryTokens = entry, tokens(entry+"'"+skill.Name+`', "`+skill.Name+`",`)
-}
-
-func explainUnfenced(text string) (what, fix string) {
-	first, _, _ := strings.Cut(text, "\n")
-	switch {
-	case strings.TrimRight(first, " \t") == "---":
-		return "The frontmatter is never closed", "End the fields with a line that holds only ---."
-	case strings.HasPrefix(strings.TrimSpace(text), "---") && !strings.HasPrefix(text, "---"):
-		return "Blank space comes before the opening ---", "Make --- the very first characters of the file."
-	}
-	return "The file does not start with frontmatter", "Start the file with a line of ---, then name and description, then another line of ---."
 }
 
 func safeInName(r rune) rune {

@@ -39,6 +39,8 @@ type Reading struct {
 	Turn evidence.Outcome
 	// Skip is how many bytes a first Follow leaves out, for a caller that wants only the end of a log.
 	Skip int64
+	// Threads are, after a Read, the subagents that have new records in this log's file: see AddThread.
+	Threads []*Reading
 
 	parser *jsonl.Parser
 	// earlier is set by Restart.
@@ -71,6 +73,13 @@ func (r *Reading) Read(agent Adapter, projects *workdir.ProjectResolver) error {
 	if err := agent.Read(r); err != nil {
 		return err
 	}
+	r.complete(agent, projects)
+	return r.readThreads(agent, projects)
+}
+
+// complete judges what the agent has read, and gives the log its project and its cursor.
+func (r *Reading) complete(agent Adapter, projects *workdir.ProjectResolver) {
+	log := r.Log
 	r.Turn, log.Turn = log.Turn, ""
 	r.judgeFormat()
 	if (log.Project == "" || log.Unplaced) && log.Dir != "" {
@@ -87,7 +96,6 @@ func (r *Reading) Read(agent Adapter, projects *workdir.ProjectResolver) error {
 		r.keepEarlier()
 	}
 	log.Cursor.Size, log.Cursor.Modified, log.Cursor.Parser = r.Size, r.Modified, agent.Parser()
-	return nil
 }
 
 // extend leaves the facts of a newer parser as they are, and adds the uses that came after its reading.

@@ -4,7 +4,6 @@ import (
 	"html"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"example.com/st/agents/chars"
 	"example.com/st/agents/disk"
@@ -12,10 +11,6 @@ import (
 	"example.com/st/agents/shell"
 	"example.com/st/evidence"
 )
-
-var escaper = sync.OnceValue(func() *strings.Replacer {
-	return strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "'", "&apos;")
-})
 
 const entryStart, entryEnd = "  <skill>\n", "  </skill>"
 
@@ -25,7 +20,7 @@ func (a *Agent) entry(name, description, path string) string {
 		if text == "" {
 			return ""
 		}
-		return "    <" + tag + ">" + escaper().Replace(text) + "</" + tag + ">\n"
+		return "    <" + tag + ">" + chars.EscapeXML(text) + "</" + tag + ">\n"
 	}
 	if a.env.Home != "/" && evidence.Within(path, a.env.Home) {
 		path = "~" + path[len(a.env.Home):]

@@ -5,6 +5,7 @@ import (
 	"example.com/st/agents"
 	"example.com/st/agents/claude"
 	"example.com/st/agents/codex"
+	"example.com/st/agents/copilot"
 	"example.com/st/agents/gemini"
 	"example.com/st/agents/openclaw"
 	"example.com/st/agents/opencode"
@@ -19,6 +20,7 @@ func All(env agents.Env) []agents.Agent {
 		gemini.New(env),
 		openclaw.New(env),
 		opencode.New(env),
+		copilot.New(env),
 	}
 }
 

@@ -39,10 +39,14 @@ func (e *Excerpt) Active() bool { return len(e.Events) > 0 || len(e.requests) > 
 // ReadExcerpts reads what logs show from one time to another. A zero time is no bound.
 // A log that cannot be read comes back as not understood.
 func ReadExcerpts(agent agents.Agent, logs []agents.RunLog, from, to time.Time) []*Excerpt {
+	if len(logs) == 0 {
+		return nil
+	}
 	// Logs tell the time to the millisecond.
 	from = from.Truncate(time.Millisecond)
 	within := func(t time.Time) bool { return !t.Before(from) && (to.IsZero() || !t.After(to)) }
 	excerpts, listings := make([]*Excerpt, len(logs)), &logfile.Listings{}
+	threads := make([][]agents.RunLog, len(logs))
 	parallel.For(len(logs), func(i int) {
 		e := &Excerpt{Log: &evidence.Log{}, Older: logs[i].Skip > 0}
 		reading := &logfile.Reading{Source: logs[i].Source, Skip: logs[i].Skip, Log: e.Log, Listings: listings, Visit: func(step evidence.Step) {
@@ -57,8 +61,11 @@ func ReadExcerpts(agent agents.Agent, logs []agents.RunLog, from, to time.Time) 
 		}
 		e.addUses(slices.DeleteFunc(e.Log.Uses, func(use evidence.Use) bool { return !within(use.Time) }))
 		excerpts[i] = e
+		for _, thread := range reading.Threads {
+			threads[i] = append(threads[i], agents.RunLog{Source: thread.Source, Skip: logs[i].Skip})
+		}
 	})
-	return excerpts
+	return append(excerpts, ReadExcerpts(agent, slices.Concat(threads...), from, to)...)
 }
 
 // addUses comes after the last step: it also gives all events their source and thread.

@@ -30,6 +30,9 @@ type Field struct {
 // SyntaxError is where and why YAML is invalid.
 type SyntaxError = skilldoc.SyntaxError
 
+// NotAMap is the message for valid YAML that has no keys.
+const NotAMap = "it is not a list of keys and values"
+
 // Split cuts the text as the specification does: between a first line and a later one
 // that are both "---". Without them it reports false, and all is body.
 func (f *File) Split() (header, body string, ok bool) {
@@ -98,7 +101,7 @@ func parse(header string) *Frontmatter {
 	}
 	top := document.Content[0]
 	if top.Kind != yaml.MappingNode {
-		return &Frontmatter{Fault: &SyntaxError{Line: top.Line + 1, Column: top.Column, Message: "it is not a list of keys and values"}}
+		return &Frontmatter{Fault: &SyntaxError{Line: top.Line + 1, Column: top.Column, Message: NotAMap}}
 	}
 	front := &Frontmatter{}
 	for pair := range slices.Chunk(top.Content, 2) {

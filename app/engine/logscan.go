@@ -117,9 +117,16 @@ func (s *logScan) readAndKeep(sources []logfile.Source, old map[string]*evidence
 		reading := &logfile.Reading{Source: sources[i], Log: log, Listings: listings, ValidateAll: thorough, Progress: func(n int64) { s.meter.done.Add(n) }}
 		profile := s.agent.ProfileOf(sources[i].Key)
 		if errs[i] = reading.Read(s.inProfile(s.agent, profile), s.Projects); errs[i] == nil {
-			log.Origin, log.Home, log.Profile = origin, home, profile
-			s.noteVersions(log)
-			read <- store.Read{Log: log, From: from}
+			send := func(log *evidence.Log, from evidence.Cursor) {
+				log.Origin, log.Home, log.Profile = origin, home, profile
+				s.noteVersions(log)
+				read <- store.Read{Log: log, From: from}
+			}
+			// The subagents go first, as the file's cursor covers them too.
+			for _, thread := range reading.Threads {
+				send(thread.Log, evidence.Cursor{})
+			}
+			send(log, from)
 		}
 	})
 	close(read)
