@@ -40,10 +40,7 @@ func (a *Agent) Registration(dir string) (agents.Registration, error) {
 		}
 	}
 	if off := p.all.Get("disableAllHooks"); off.Bool() {
-		return a.installation().Registration(doctor.Blocker{
-			Evidence: fmt.Sprintf("In %s, disableAllHooks is true, so st's hook does not run.", off.Layer.Path),
-			Fix:      "Remove that entry, or run `st scan` now and then to save history.",
-		})
+		return a.installation().Registration(install.HooksOff(off))
 	}
 	return a.installation().Registration()
 }

@@ -37,6 +37,14 @@ func (t *thread) call(event, data jsonl.Node) {
 
 func calledSkill(args jsonl.Node) string { return chars.Cut(args.Keep("skill"), 200, "…") }
 
+// loadedName spells a skill as the call's result does, since the model may ask for it in any case.
+func loadedName(called, result string) string {
+	if parts := strings.SplitN(result, `"`, 3); len(parts) == 3 && strings.EqualFold(parts[1], called) {
+		return parts[1]
+	}
+	return called
+}
+
 func (t *thread) result(event, data jsonl.Node) {
 	id, at, succeeded := data.Str("toolCallId"), event.Time("timestamp"), data.Bool("success")
 	message, code := data.Str("error", "message"), data.Str("error", "code")

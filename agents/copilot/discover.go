@@ -33,7 +33,7 @@ const inProject, inPlugin, builtIn = "project", "plugin", "builtin"
 // root is a folder of skills or commands. Its skills are those of the inventory from start to end.
 type root struct {
 	evidence.Root
-	// origin is the CLI's word for where the skills come from, and location its word in the listing.
+	// origin tells apart the kinds of root that the CLI sorts together, and location is their word in the listing.
 	origin, location string
 	commands         bool
 	plugin           *plugin
@@ -116,13 +116,20 @@ func (d *discovery) projectRoots(place workdir.Place, folders ...string) (roots 
 	return roots
 }
 
+// personalFolders are the user's own roots. Each is an origin of its own.
+func (a *Agent) personalFolders() []string {
+	if a.env.Getenv(homeVariable) != "" {
+		return agents.Paths(a.home, "skills")
+	}
+	return append(agents.Paths(a.home, "skills"), filepath.Join(a.env.Home, ".agents", "skills"))
+}
+
 func (d *discovery) addShared() {
 	add := func(path, origin, location string) {
 		d.shared = append(d.shared, d.collect(&root{Root: evidence.Root{Path: path, Source: evidence.SourceUser}, origin: origin, location: location}))
 	}
-	add(filepath.Join(d.home, "skills"), "personal-copilot", "user")
-	if d.env.Getenv(homeVariable) == "" {
-		add(filepath.Join(d.env.Home, ".agents", "skills"), "personal-agents", "user")
+	for _, path := range d.personalFolders() {
+		add(path, path, "user")
 	}
 	plugins := d.plugins(d.search.Here())
 	if adding := d.search.Adding; adding != nil && adding.Plugin != "" {
@@ -166,7 +173,7 @@ func (d *discovery) collect(r *root) *root {
 	d.inventory.Roots = append(d.inventory.Roots, r.Root)
 	skills := d.search.Add(d.inventory, d, r.Root, d.find(r))
 	r.end = len(d.inventory.Skills)
-	if r.off = d.ignored(r.Path); r.plugin != nil {
+	if r.off = d.ignored(r.Path, d.search.Here().Dir); r.plugin != nil {
 		r.off = cmp.Or(r.plugin.off, r.off)
 	}
 	discover.AddToAll(skills, r.off)
@@ -212,9 +219,9 @@ func (d *discovery) find(r *root) (found []skillfile.Found) {
 	return found
 }
 
-func (d *discovery) ignored(path string) *evidence.Obstacle {
-	for _, by := range d.userSettings().Union("ignoredSkillsLocations") {
-		if shell.Abs(by.Str, d.search.Here().Dir, d.env.Home) == path {
+func (c *configuration) ignored(path, start string) *evidence.Obstacle {
+	for _, by := range c.userSettings().Union(ignoredKey) {
+		if shell.Abs(by.Str, start, c.env.Home) == path {
 			return new(by.Obstacle(evidence.TurnedOff, evidence.Disabled, "ignoredSkillsLocations lists "+by.Str, "Remove that entry."))
 		}
 	}

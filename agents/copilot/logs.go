@@ -24,6 +24,10 @@ func (a *Agent) Logs() ([]logfile.Source, []evidence.Problem) {
 	return slices.DeleteFunc(sources, func(s logfile.Source) bool { return filepath.Dir(filepath.Dir(s.Key)) != root }), problems
 }
 
+func (a *Agent) logOf(session string) string {
+	return filepath.Join(a.home, sessionsFolder, filepath.Base(session), eventsFile)
+}
+
 func isEvents(name string) bool {
 	return name == eventsFile || strings.HasPrefix(name, "events.") && logfile.InOtherFormat(name)
 }

@@ -19,6 +19,8 @@ import (
 // The CLI still takes the old spelling of a key.
 var disabledKeys, directoryKeys = []string{"disabledSkills", "disabled_skills"}, []string{"skillDirectories", "skill_directories"}
 
+const ignoredKey = "ignoredSkillsLocations"
+
 // configuration reads the CLI's settings, and notes in an inventory the files that it cannot use.
 type configuration struct {
 	*Agent
@@ -32,7 +34,7 @@ func (a *Agent) configuration() *configuration {
 		Inventory: c.inventory, Format: edit.JSONC,
 		// The parser's message can quote the file, and config.json can hold the sign-in token.
 		Invalid: func(error) error { return errors.New("it is not valid JSON") },
-		Keys:    slices.Concat(disabledKeys, directoryKeys, []string{"ignoredSkillsLocations", "enabledPlugins", "extraKnownMarketplaces", "installedPlugins"}),
+		Keys:    slices.Concat(disabledKeys, directoryKeys, []string{ignoredKey, "enabledPlugins", "extraKnownMarketplaces", "installedPlugins"}),
 	}
 	return c
 }

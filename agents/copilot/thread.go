@@ -61,6 +61,10 @@ func (t *thread) read(e envelope, line string) {
 		handle = t.change
 	case "subagent.started", "subagent.completed", "subagent.failed":
 		handle = t.subagent
+	case "hook.end":
+		if strings.Contains(line, "additionalContext") {
+			handle = t.hook
+		}
 	case "system.message":
 		t.listing(e, line)
 	case "user.message":
@@ -137,6 +141,10 @@ func (t *thread) subagent(event, data jsonl.Node) {
 	default:
 		log.Outcome = evidence.Success
 	}
+}
+
+func (t *thread) hook(event, data jsonl.Node) {
+	t.Hook(event.Keep("id"), data.Str("output", "additionalContext"), event.Time("timestamp"))
 }
 
 // listing records the skills in a system prompt. Most prompts repeat a known listing, and are not parsed.

@@ -50,14 +50,21 @@ func NewHandler(command string, timeout int) Handler {
 // Command is the command line of the registered hook.
 func Command(program string) string { return wording.ShellCommand(program, "hook") }
 
-// program returns the st that a hook starts, or nothing for a hook that is not st's.
-func (t Table) program(hook gjson.Result) string {
-	command := hook.Get("command").Str
+// ProgramOf is the reverse of Command. It returns nothing for any other command line.
+func ProgramOf(command string) string {
 	program := strings.TrimSuffix(command, " hook")
 	if quoted, ok := strings.CutPrefix(program, "'"); ok {
 		program = strings.ReplaceAll(strings.TrimSuffix(quoted, "'"), `'\''`, "'")
 	}
-	if Command(program) == command && (filepath.Base(program) == "st" || slices.Contains(t.Programs, program)) {
+	if Command(program) != command {
+		return ""
+	}
+	return program
+}
+
+// program returns the st that a hook starts, or nothing for a hook that is not st's.
+func (t Table) program(hook gjson.Result) string {
+	if program := ProgramOf(hook.Get("command").Str); filepath.Base(program) == "st" || slices.Contains(t.Programs, program) {
 		return program
 	}
 	return ""

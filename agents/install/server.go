@@ -38,6 +38,9 @@ func (e Entry) Program() string {
 	return ""
 }
 
+// Taken reports whether another server has st's name.
+func (e Entry) Taken() bool { return e.Program() == "" && e.File.Get(e.key()...).Exists() }
+
 // Register adds the entry or removes it. Of one that is there it changes only the
 // program, so that what the user added stays. The server gives the fields besides the command line.
 func (e Entry) Register(want agents.InstallOptions, server Server) error {
@@ -47,7 +50,7 @@ func (e Entry) Register(want agents.InstallOptions, server Server) error {
 		e.File.Set(want.Program, e.key("command")...)
 	case ours:
 		e.File.Unset(e.key()...)
-	case want.Present && e.File.Get(e.key()...).Exists():
+	case want.Present && e.Taken():
 		return fmt.Errorf("%s has another MCP server named %q; rename that one first", e.File.Path(), agents.ServerName)
 	case want.Present:
 		e.File.Set(server, e.key()...)

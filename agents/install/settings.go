@@ -2,11 +2,13 @@ package install
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"example.com/st/agents"
 	"example.com/st/agents/edit"
 	"example.com/st/agents/hooks"
+	"example.com/st/agents/layers"
 	"example.com/st/evidence/doctor"
 )
 
@@ -47,4 +49,12 @@ func (s Settings) Registration(blockers ...doctor.Blocker) (agents.Registration,
 		Server: server.Program(), Hook: table.Program(s.Events...), Tools: table.Program(s.ToolEvents[0]) != "",
 		Files: slices.Compact([]string{s.ServerFile, s.HookFile}), Blockers: blockers,
 	}, cmp.Or(server.File.Err(), table.File.Err())
+}
+
+// HooksOff is the blocker of a disableAllHooks that is true.
+func HooksOff(by layers.Setting) doctor.Blocker {
+	return doctor.Blocker{
+		Evidence: fmt.Sprintf("In %s, disableAllHooks is true, so st's hook does not run.", by.Layer.Path),
+		Fix:      "Remove that entry, or run `st scan` now and then to save history.",
+	}
 }
