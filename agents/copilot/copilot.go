@@ -3,6 +3,7 @@ package copilot
 
 import (
 	"path/filepath"
+	"slices"
 
 	"example.com/st/agents"
 	"example.com/st/agents/chars"
@@ -50,9 +51,11 @@ func (*Agent) Traits() evidence.Traits {
 	return evidence.Traits{
 		Tested: "1.0.102", ListSkills: "copilot skill list", ListPlugins: "copilot plugin list",
 		Keys: []string{"disable-model-invocation", "user-invocable", "argument-hint"}, Folders: projectFolders, Depth: layout.Depth,
-		LintOnlyWith: []string{".github/skills", ".github/copilot", ".github/plugin"},
-		BuiltIns:     evidence.BuiltIns{Skills: builtInNames()},
-		Syntax:       evidence.BodySyntax{Placeholders: []evidence.Placeholder{{Text: "$ARGUMENTS"}}},
+		LintOnlyWith:     []string{".github/skills", ".github/copilot/settings.json", ".github/plugin"},
+		InstructionFiles: slices.Concat(sharedInstructions, []string{".github/" + ownInstructions}), SessionVariable: "COPILOT_AGENT_SESSION_ID",
+		Manifests: []string{".plugin/plugin.json", ".github/plugin/plugin.json"},
+		BuiltIns:  evidence.BuiltIns{Skills: builtInNames()},
+		Syntax:    evidence.BodySyntax{Placeholders: []evidence.Placeholder{{Text: "$ARGUMENTS"}}},
 	}
 }
 

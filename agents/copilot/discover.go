@@ -297,18 +297,22 @@ func (d *discovery) addStrays() {
 	}
 }
 
+const ownInstructions = "copilot-instructions.md"
+
+// sharedInstructions are the files that the CLI reads as other agents do.
+var sharedInstructions = []string{"AGENTS.md", "CLAUDE.md", "GEMINI.md"}
+
 // InstructionSources implements agents.Instructed.
 func (a *Agent) InstructionSources(search *discover.Search) []agents.InstructionSource {
 	in := func(dir, own string, files ...string) agents.InstructionSource {
 		hooks, _ := filepath.Glob(filepath.Join(own, "hooks", "*.json")) // a folder whose name is no pattern has none
 		return agents.InstructionSource{
-			Dir: dir, Files: append(agents.Paths(dir, files...), agents.Paths(own, "copilot-instructions.md", "instructions")...),
+			Dir: dir, Files: append(agents.Paths(dir, files...), agents.Paths(own, ownInstructions, "instructions")...),
 			Subagents: agents.Paths(own, "agents"), Hooks: agents.HookFiles(edit.JSONC, hooks...),
 		}
 	}
-	names := []string{"AGENTS.md", "CLAUDE.md", "GEMINI.md"}
-	sources := append(agents.ProjectSources(search, a.env.Home, names, func(dir string) agents.InstructionSource {
-		return in(dir, filepath.Join(dir, ".github"), names...)
+	sources := append(agents.ProjectSources(search, a.env.Home, sharedInstructions, func(dir string) agents.InstructionSource {
+		return in(dir, filepath.Join(dir, ".github"), sharedInstructions...)
 	}), in(a.home, a.home))
 	for _, p := range a.configuration().plugins(search.Here()) {
 		source := in(p.dir, p.dir)

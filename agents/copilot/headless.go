@@ -57,7 +57,7 @@ func (a *Agent) Headless(task *agents.HeadlessTask) (agents.Invocation, error) {
 
 // offerSkills gives a stand-in home the user's instructions and skills. Of a plugin it gets only skills and commands.
 func (c *configuration) offerSkills(start, home string, files, links map[string]string) {
-	for _, name := range []string{"copilot-instructions.md", "instructions"} {
+	for _, name := range []string{ownInstructions, "instructions"} {
 		links[name] = filepath.Join(c.home, name)
 	}
 	link := func(folder string, roots []string) {
