@@ -18,7 +18,7 @@ import (
 // Each loader must give the same skills from the cache as from the files, whatever else it goes by.
 func TestCachedSkillsEqualParsedOnes(t *testing.T) {
 	home, cache := t.TempDir(), t.TempDir()
-	for _, folder := range []string{".claude", ".codex", ".gemini", ".openclaw"} {
+	for _, folder := range []string{".claude", ".codex", ".gemini", ".openclaw", ".copilot"} {
 		write(t, home, folder+"/skills/a/SKILL.md", "---\nname: an-alias\ndescription: Does it #1\n---\nBody.\n")
 		write(t, home, folder+"/skills/b/SKILL.md", "---\nname: b\ndescription: B.\ndisable-model-invocation: true\n---\n")
 		write(t, home, folder+"/skills/c/SKILL.md", "---\nname: c\ndescription: C.\nmetadata: {openclaw: {requires: {bins: [absent]}}}\n---\n")

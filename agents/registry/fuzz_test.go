@@ -62,13 +62,15 @@ func FuzzSettings(f *testing.F) {
 		{".codex/skills/a/agents/openai.yaml", "policy:\n  allow_implicit_invocation: false\n"},
 		{".gemini/settings.json", "{ // mine\n\"skills\": {\"disabled\": [\"a\", \"${NAME:-b}\"]}, \"general\": {\"sessionRetention\": {\"maxAge\": \"2w\"}}}"},
 		{".gemini/policies/own.toml", "[[rule]]\ntoolName = 'activate_skill'\nargsPattern = '\"a\"'\ndecision = 'deny'\npriority = 9\n"},
+		{".copilot/settings.json", `{"disabledSkills":["a"],"skillDirectories":["."],"enabledPlugins":{"p@m":true},"extraKnownMarketplaces":{"m":{"source":{"source":"directory","path":"~"}}}}`},
+		{".copilot/config.json", "// managed\n" + `{"installedPlugins":[{"name":"p","marketplace":"m","enabled":true}]}`},
 		{".openclaw/openclaw.json", "{agents: {list: [{id: 'main', skills: ['a']}]}, $include: './openclaw.json', skills: {limits: {maxSkillsInPrompt: 1, maxSkillsPromptChars: 9}}}"},
 	}
 	for i, file := range files {
 		f.Add(uint8(i), file[1])
 	}
 	home := f.TempDir()
-	for _, folder := range []string{".claude", ".codex", ".gemini", ".openclaw"} {
+	for _, folder := range []string{".claude", ".codex", ".gemini", ".openclaw", ".copilot"} {
 		write(f, home, folder+"/skills/a/SKILL.md", "---\nname: a\ndescription: Does it.\n---\n")
 	}
 	f.Fuzz(func(t *testing.T, which uint8, text string) {

@@ -34,7 +34,7 @@ func OneLine(text string) string { return strings.Join(strings.Fields(text), " "
 func VersionIn(answer string) string {
 	for word := range strings.FieldsSeq(answer) {
 		if word = strings.TrimPrefix(word, "v"); strings.Contains(word, ".") && word[0] >= '0' && word[0] <= '9' {
-			return word
+			return strings.TrimRight(word, ".,")
 		}
 	}
 	return ""

@@ -16,7 +16,7 @@ func TestWording(t *testing.T) {
 		{ShellQuote("kit:a-b_c/d.md"), "kit:a-b_c/d.md"}, {ShellQuote(""), "''"}, {ShellQuote("a$(b)c"), "'a$(b)c'"}, {ShellQuote("it's"), `'it'\''s'`}, {ShellQuote("~"), "'~'"},
 		{ShellCommand("st", "why", "my skill"), "st why 'my skill'"},
 		{YAMLQuote("a: \"b\"\n"), `"a: \"b\"\n"`},
-		{VersionIn("tool-cli v1.20.3 (build 7)"), "1.20.3"}, {VersionIn("v no version. Sorry"), ""},
+		{VersionIn("tool-cli v1.20.3 (build 7)"), "1.20.3"}, {VersionIn("Tool 1.0.102.\nRun it."), "1.0.102"}, {VersionIn("v no version. Sorry"), ""},
 		{Nearest("Depoly", names), "deploy"}, {Nearest("pfd", []string{"kit:pdf"}), "kit:pdf"}, {Nearest("zebra", names), ""}, {Nearest("xy", names), ""},
 		{Nearest("rewiew", names), "review"}, {Nearest("kit:rewiew", names), "kit:review"},
 		{UnknownName("skill", "depoly", names, "look").Error(), `no skill is named "depoly"; did you mean "deploy"?`},
