@@ -49,7 +49,7 @@ func (t *Tests) addRepository(setup *testSetup, plan TestPlan) error {
 		}
 	}
 	originals := rules.Originals(files)
-	t.dropForRepository(setup, plan, dir, files, originals)
+	t.dropForRepository(setup, plan, dir, files, originals, rules.Known)
 	own := triggers.Repository{Project: place.Project}
 	for i, original := range originals {
 		file := &files[i]
@@ -76,8 +76,9 @@ func (t *Tests) addRepository(setup *testSetup, plan TestPlan) error {
 }
 
 // dropForRepository takes out of the scan the skills that are better tested as the repository's. An agent that has never run
-// here, as in CI, trusts no folder yet, and its listing of the repository's mirrors and links is nobody's.
-func (t *Tests) dropForRepository(setup *testSetup, plan TestPlan, dir string, files []lint.File, originals []int) {
+// here, as in CI, trusts no folder yet, and its listing of the repository's mirrors and links is nobody's. If lint
+// does not know it in this repository, it is not tested either.
+func (t *Tests) dropForRepository(setup *testSetup, plan TestPlan, dir string, files []lint.File, originals []int, known []lint.Agent) {
 	mirrored := map[string]bool{}
 	for i, original := range originals {
 		if readers := files[original].Readers; files[i].Document != nil && len(readers) > 0 && readers[0].Folder == "" {
@@ -90,7 +91,8 @@ func (t *Tests) dropForRepository(setup *testSetup, plan TestPlan, dir string, f
 	}
 	setup.health.Skills = slices.DeleteFunc(setup.health.Skills, func(v *health.SkillHealth) bool {
 		o := v.Obstacle(evidence.Disabled)
-		return absent[v.Agent] && evidence.Within(v.Path, dir) && (mirrored[v.RealPath] || o != nil && o.Cause == evidence.Gated)
+		unasked := !slices.ContainsFunc(known, func(agent lint.Agent) bool { return agent.Agent == v.Agent })
+		return absent[v.Agent] && evidence.Within(v.Path, dir) && (unasked || mirrored[v.RealPath] || o != nil && o.Cause == evidence.Gated)
 	})
 }
 
