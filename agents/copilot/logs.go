@@ -108,6 +108,7 @@ func (s *session) line(line string) {
 			id := strings.Clone(e.agent)
 			if reading := s.AddThread(id, e.kind == "subagent.started" && s.Visit == nil); reading != nil {
 				sub = &thread{Reading: reading, home: s.home, state: state{Dir: s.Dir}}
+				sub.Log.Started = s.Log.Started // until the event that follows
 			}
 			s.subagents[id] = sub
 		}

@@ -48,11 +48,13 @@ const (
 
 func TestWhoFiredAndForHowLong(t *testing.T) {
 	asked := `user.message "content":"/A now","transformedContent":"Use the skill tool to invoke the \"a\" skill"`
+	both := `user.message "content":"/b /a now","transformedContent":"Use the skill tool to invoke the following skills in order: b, a. Then go on."`
 	for name, c := range map[string]struct{ events, want []string }{
 		"a typed fire comes before its prompt": {[]string{prompt, reply, called, reply, typed, prompt, reply, reply}, []string{"a by model: 1", "b by user: 2"}},
 		"a rewound turn leaves its typed fire": {[]string{typed, `session.info "infoType":"rewind"`, prompt, reply}, []string{"b by user: 0"}},
 		"an early body opens no turn":          {[]string{prompt, reply, called, `user.message "source":"skill-a"`, reply}, []string{"a by model: 1"}},
 		"an early typed name asks for a call":  {[]string{asked, reply, called, reply, prompt, reply, called}, []string{"a by user: 1", "a by model: 0"}},
+		"and so do several":                    {[]string{both, reply, called, reply}, []string{"a by user: 1"}},
 		"and is no fire without one":           {[]string{asked, reply}, nil},
 		"a compaction's echo is no fire":       {[]string{prompt, reply, `model.message "x":{"type":"skill.invoked","name":"a"}`}, nil},
 	} {

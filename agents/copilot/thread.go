@@ -132,7 +132,7 @@ func (t *thread) subagent(event, data jsonl.Node) {
 	switch kind := event.Str("type"); {
 	case event.Str("agentId") == "":
 	case kind == "subagent.started":
-		log.Started, log.Understood = event.Time("timestamp"), true
+		log.Fork, log.Started, log.Understood = t.copied(event), event.Time("timestamp"), true
 		log.Label, log.Parent = secret.Mask(data.Keep("agentName")), data.Keep("parentId")
 	case kind == "subagent.failed":
 		log.Outcome = evidence.Failed
@@ -141,6 +141,11 @@ func (t *thread) subagent(event, data jsonl.Node) {
 	default:
 		log.Outcome = evidence.Success
 	}
+}
+
+// copied reports whether an event is a fork's copy, which is older than the fork's header.
+func (t *thread) copied(event jsonl.Node) bool {
+	return event.Time("timestamp").Add(time.Second).Before(t.Log.Started)
 }
 
 func (t *thread) hook(event, data jsonl.Node) {
@@ -173,8 +178,7 @@ func (t *thread) prompt(event, data jsonl.Node) {
 	if !t.Opened {
 		t.Span.EndTurn(t.Log, evidence.Success)
 	}
-	// A fork's header is newer than the events that it copies.
-	t.Log.Fork = t.Log.Fork || event.Str("agentId") == "" && event.Time("timestamp").Add(time.Second).Before(t.Log.Started)
+	t.Log.Fork = t.Log.Fork || t.copied(event)
 	t.Log.Understood, t.Opened, t.Asked, t.Calls = true, false, askedFor(data), nil
 	step := evidence.Step{Kind: evidence.StepNotice}
 	if t.Visit != nil && !strings.HasPrefix(source, "agent-") {
@@ -189,16 +193,18 @@ func (t *thread) prompt(event, data jsonl.Node) {
 }
 
 // askedFor lists the skills that the CLI tells the model to call, because the user typed their names.
-func askedFor(data jsonl.Node) (names []string) {
+func askedFor(data jsonl.Node) []string {
 	const ask = "Use the skill tool to invoke the "
 	if _, asked, ok := strings.Cut(data.Str("transformedContent"), ask); ok && !strings.Contains(data.Str("content"), ask) {
-		for word := range strings.FieldsSeq(data.Str("content")) {
-			if name, typed := strings.CutPrefix(word, "/"); typed && strings.Contains(strings.ToLower(asked), `"`+strings.ToLower(name)+`"`) {
-				names = append(names, strings.Clone(strings.ToLower(name)))
-			}
+		// One name stands in quotes, and several in a list.
+		if list, several := strings.CutPrefix(asked, "following skills in order: "); several {
+			list, _, _ = strings.Cut(list, ". ")
+			return strings.Split(strings.Clone(strings.ToLower(list)), ", ")
+		} else if parts := strings.SplitN(asked, `"`, 3); len(parts) == 3 {
+			return []string{strings.Clone(strings.ToLower(parts[1]))}
 		}
 	}
-	return names
+	return nil
 }
 
 func (t *thread) fire(event, data jsonl.Node) {

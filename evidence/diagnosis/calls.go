@@ -20,11 +20,11 @@ const tryCommand = "Run that command yourself in the project: it may only have l
 // refusalFixes says what to do about a failed call.
 var refusalFixes = map[evidence.Refusal]string{
 	evidence.RefusedUnknown:           "Check that the skill is installed where that session looks. After adding or moving a skill, start a new session.",
-	evidence.RefusedByRule:            "Remove the rule that denies it, or allow the skill.",
+	evidence.RefusedByRule:            "Remove the rule or hook that denies it, or allow the skill.",
 	evidence.RefusedByUser:            "Approve it when asked. A non-interactive session cannot ask, so it needs a rule that allows the skill.",
 	evidence.RefusedDisabled:          "Switch it on, or remove the instructions that tell the model to call it.",
 	evidence.RefusedManual:            "Type its command at the very start of a prompt, or allow the model to call it.",
-	evidence.RefusedNoTool:            "Allow that tool. A non-interactive session lacks it by default.",
+	evidence.RefusedNoTool:            "Allow that tool. A subagent or a non-interactive session may lack it by default.",
 	evidence.RefusedCommand:           tryCommand + " Otherwise correct it in the skill's body.",
 	evidence.RefusedCommandUnapproved: "Add a permission rule that allows each !`command` in the skill's body.",
 	evidence.RefusedCommandDenied:     "Remove the rule that denies that !`command`, or do without the skill.",
