@@ -31,10 +31,14 @@ func (d *Doctor) version(agent agents.Agent, program string) string {
 
 func (d *Doctor) askVersion(ctx context.Context, agent agents.Agent, program, home string) ([]byte, error) {
 	// A version manager's shim looks for the real program in the home, so all but the agent's own files is linked.
-	entries, _ := os.ReadDir(d.Env.Home)
-	for _, entry := range entries {
-		if path := filepath.Join(d.Env.Home, entry.Name()); !strings.HasPrefix(entry.Name(), "."+agent.Name()) && path != agent.Home() {
-			_ = os.Symlink(path, filepath.Join(home, entry.Name())) // at worst the version stays unknown
+	// The cache is linked entry by entry, as a program that has never run may unpack itself there.
+	for _, dir := range []string{".cache", "."} {
+		entries, _ := os.ReadDir(filepath.Join(d.Env.Home, dir))
+		_ = os.Mkdir(filepath.Join(home, dir), 0o700) // at worst the version stays unknown
+		for _, entry := range entries {
+			if path := filepath.Join(d.Env.Home, dir, entry.Name()); !strings.HasPrefix(entry.Name(), "."+agent.Name()) && path != agent.Home() {
+				_ = os.Symlink(path, filepath.Join(home, dir, entry.Name())) // as above
+			}
 		}
 	}
 	ctx, cancel := context.WithTimeout(ctx, programTimeout)
