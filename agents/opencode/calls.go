@@ -62,9 +62,9 @@ func (c *call) use() evidence.Use {
 		}
 	case outcome == evidence.Aborted:
 		use.Refusal = evidence.RefusedByUser
-	case strings.Contains(c.output(), "specified a rule which prevents"):
+	case c.says("specified a rule which prevents", "PermissionDeniedError"):
 		use.Refusal = evidence.RefusedByRule
-	case strings.Contains(c.output(), "not found. Available skills"):
+	case c.says("not found. Available skills"):
 		use.Refusal = evidence.RefusedUnknown
 	default:
 		use.Refusal = evidence.RefusedOther

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/st/agents/jsonl"
 	"example.com/st/evidence"
+	"example.com/st/evidence/wording"
 )
 
 // message is a prompt or one response of the model.
@@ -105,6 +105,9 @@ func (c *call) output() string {
 	return cmp.Or(c.state.Str("output"), c.state.Str("error"), c.state.Str("error", "message"), c.state.Get("content").Text())
 }
 
+// says reports whether the output has one of some phrases. Release 1.2 gives only an error's class.
+func (c *call) says(phrases ...string) bool { return wording.ContainsAny(c.output(), phrases...) }
+
 // key is the same in every copy of a call. A call's id alone can recur.
 func (c *call) key() string { return fmt.Sprintf("%s/%d", c.id, c.start) }
 
@@ -114,7 +117,7 @@ func (c *call) outcome() evidence.Outcome {
 		return evidence.Success
 	case c.status != "error":
 		return evidence.Unknown
-	case strings.Contains(c.output(), "The user rejected permission"), strings.HasPrefix(c.output(), "Tool execution aborted"):
+	case c.says("The user rejected permission", "PermissionRejectedError", "PermissionCorrectedError", "Tool execution aborted"):
 		return evidence.Aborted
 	}
 	return evidence.Failed

@@ -128,6 +128,8 @@ func TestEachFormOfUse(t *testing.T) {
 		{"assistant", refusal(`Skill \"a\" not found. Available skills: b`), describe(evidence.FailedCall, "a", "", evidence.RefusedUnknown)},
 		{"assistant", refusal("The user has specified a rule which prevents you"), describe(evidence.FailedCall, "a", "", evidence.RefusedByRule)},
 		{"assistant", refusal("The user rejected permission to use it"), describe(evidence.FailedCall, "a", "", evidence.RefusedByUser)},
+		{"assistant", refusal("PermissionDeniedError({})"), describe(evidence.FailedCall, "a", "", evidence.RefusedByRule)},
+		{"assistant", refusal("PermissionRejectedError({})"), describe(evidence.FailedCall, "a", "", evidence.RefusedByUser)},
 		{"assistant", tool("invalid", `"status":"completed","input":{"tool":"skill"}`), ""},
 		{"assistant", tool("read", `"status":"completed","input":{"filePath":".opencode/skill/a/x.md"}`), describe(evidence.Touch, "", "/p/.opencode/skill/a/x.md", "")},
 		{"assistant", tool("skill", `"status":"loaded","input":{"name":"a"}`), "not understood"},
@@ -152,5 +154,24 @@ func TestEachFormOfUse(t *testing.T) {
 		if got != c.want {
 			t.Errorf("%s: got %q, want %q", c.part, got, c.want)
 		}
+	}
+}
+
+func TestSessionMadeThroughTheServersAPI(t *testing.T) {
+	h := newHistory(t)
+	h.exec("DELETE FROM message; DELETE FROM part; DELETE FROM event")
+	const call = `"content":[{"type":"tool","id":"c","name":"skill","time":{"created":%[1]d},"state":{"input":{"name":"a"},`
+	for i, fields := range []string{
+		`"text":"Go."`,
+		call + `"status":"completed","content":[{"type":"text","text":"Body."}],"structured":{"name":"a","directory":"/s/b"}}}]`,
+		call + `"status":"error","error":{"type":"unknown","message":"Unable to load skill a"}}}]`,
+		`"content":[{"type":"text","text":"Done."}],"finish":"stop"`,
+	} {
+		h.exec(`INSERT INTO session_message SELECT %[1]d, id, iif(%[2]d, 'assistant', 'user'), %[1]d, %[1]d,
+			'{"time":{"created":%[1]d,"completed":%[1]d},`+fields+`}' FROM session`, 1800000000000+i, i)
+	}
+	uses := read(t, h.home, &evidence.Log{}).Uses
+	if len(uses) != 2 || uses[0].Kind != evidence.Fire || uses[0].Path != "/s/b/SKILL.md" || uses[0].BodyTokens == 0 || uses[1].Kind != evidence.FailedCall {
+		t.Errorf("got %+v", uses)
 	}
 }
