@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -73,7 +74,9 @@ func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
 }
 
 func (d *discovery) collect(root evidence.Root, hidden bool) []evidence.Skill {
-	return d.search.Collect(d.inventory, d, root, skillfile.Layout{Depth: anyDepth, AtRoot: true, IntoSkills: true, Originals: true, Hidden: hidden})
+	// Its glob library ignores case by the system, and not by the disk.
+	layout := skillfile.Layout{Depth: anyDepth, AtRoot: true, IntoSkills: true, Originals: true, Hidden: hidden, ExactName: runtime.GOOS != "darwin"}
+	return d.search.Collect(d.inventory, d, root, layout)
 }
 
 // collectShared adds a root that belongs to other agents too.

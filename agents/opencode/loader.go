@@ -19,7 +19,7 @@ const (
 	builtInName                           = "customize-opencode"
 	builtInStart                          = "<!--\n  Built-in skill. Name and description are registered in code"
 	builtInEntryTokens, builtInBodyTokens = 140, 4400
-	builtInEntryChars                     = 527
+	builtInEntryChars                     = 517
 )
 
 // builtIn has an entry of the right size, but not of OpenCode's words.
