@@ -73,3 +73,15 @@ func TestPage(t *testing.T) {
 		}
 	}
 }
+
+func TestColumnsFoldTogether(t *testing.T) {
+	table := &Table{Columns: []Column{
+		{Title: "N"}, {Title: "ALPHA", Drop: 1, Fold: Unfolded}, {Title: "BETA", Drop: 1, Fold: Unfolded}, {Title: "SUM", Fold: Folded}, {Title: "X", Drop: 2},
+	}}
+	table.Add(Text("n"), Text("1"), Text("2"), Text("3"), Text("x"))
+	for width, want := range map[int]string{0: "N  ALPHA  BETA  X", 14: "N  ALPHA  BETA", 13: "N  SUM  X", 6: "N  SUM"} {
+		if layout := table.Fit(width); ansi.Strip(layout.Row(layout.Titles())) != want {
+			t.Errorf("at %d: got %q, want %q", width, layout.Row(layout.Titles()), want)
+		}
+	}
+}

@@ -64,11 +64,22 @@ type Column struct {
 	Min int
 	// Drop lets the column be left out, the highest number first; 0 means never.
 	Drop int
+	// Fold says whether the column is one of several that go together, or stands in for those.
+	Fold Fold
 	// Tail keeps the end of a text that is cut, as suits a path.
 	Tail bool
 	// Signs, if set, gives each character of a cell a look of its own.
 	Signs Looks[string]
 }
+
+// Fold is a column's part in folding several columns into fewer.
+type Fold int
+
+// When an Unfolded column would be dropped, all of them are, and the Folded ones take their place.
+const (
+	Unfolded Fold = iota + 1
+	Folded
+)
 
 // Table is rows of cells that fit a width. A column with no text in any row is left out.
 type Table struct {
@@ -91,10 +102,20 @@ const gap = "  "
 
 // Fit lays the table out for a width, or with all the room it wants for 0.
 func (t *Table) Fit(width int) Layout {
+	l := t.fitWithout(Folded, width)
+	for i, column := range t.Columns {
+		if column.Fold == Unfolded && l.Widths[i] == 0 && !l.Blank[i] {
+			return t.fitWithout(Unfolded, width)
+		}
+	}
+	return l
+}
+
+func (t *Table) fitWithout(hidden Fold, width int) Layout {
 	l := Layout{t.Columns, make([]int, len(t.Columns)), make([]bool, len(t.Columns))}
 	for _, row := range t.Rows {
 		for i, cell := range row {
-			if cell.Text != "" {
+			if cell.Text != "" && t.Columns[i].Fold != hidden {
 				l.Widths[i] = max(l.Widths[i], Width(Line(cell.Text)), Width(t.Columns[i].Title))
 			}
 		}
@@ -213,23 +234,31 @@ func (l Layout) spans(yield func(column, width int) bool) {
 	}
 }
 
+// widenGroups makes room for each group's heading, which may also run on above the columns of no group that follow.
 func (l Layout) widenGroups() {
+	var starts, widths []int
 	for column, width := range l.spans {
-		l.Widths[column] += max(0, Width(l.Columns[column].Group)-width)
+		starts, widths = append(starts, column), append(widths, width)
+	}
+	for i, column := range starts {
+		room := widths[i]
+		if i+1 < len(starts) && l.Columns[starts[i+1]].Group == "" {
+			room += len(gap) + widths[i+1]
+		}
+		l.Widths[column] += max(0, Width(l.Columns[column].Group)-room)
 	}
 }
 
 // Groups is the line above the titles, on which a rule spans each group's columns. It is empty if there are none.
 func (l Layout) Groups() string {
-	var parts []string
+	line, at := "", 0
 	for column, width := range l.spans {
-		group := l.Columns[column].Group
-		if group != "" {
-			group += " " + strings.Repeat("─", width)
+		if group := l.Columns[column].Group; group != "" {
+			line = Fill(line, at) + Fill(group+" "+strings.Repeat("─", width), max(width, Width(group)))
 		}
-		parts = append(parts, Fill(group, width))
+		at += width + len(gap)
 	}
-	return Dim(strings.TrimRight(strings.Join(parts, gap), " ")).String()
+	return Dim(strings.TrimRight(line, " ")).String()
 }
 
 // ColumnAt returns the column that is drawn at a place in a row, or -1.
