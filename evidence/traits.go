@@ -4,6 +4,11 @@ package evidence
 type Traits struct {
 	// Tested is the newest version against which st's rules were tested.
 	Tested string
+	// NeverRun is set if st's rules for it come from its documentation alone, so that none of them is certain.
+	NeverRun bool
+	// InfersFires is set if its logs show only that the model asked to read a skill's file, and may miss
+	// a fire. They can show that a skill is used, but never that it is not, nor that it misfires.
+	InfersFires bool
 	// ListSkills is the agent's own command that shows its skills, and ListPlugins any that says why a plugin does not load.
 	ListSkills, ListPlugins string
 	// Keys are the frontmatter keys that it acts on, besides the specification's.

@@ -66,7 +66,7 @@ func (m *Model) memory(data *Data) (pane.Screen, error) {
 	}
 	changes := memory.Changes
 	list := pane.ListOf(view.MemoryChanges(m.paths(), changes),
-		"No memory file (CLAUDE.md, MEMORY.md, memory/*.md) has changed in this window. Press w for a longer one.")
+		"No memory file (instructions, MEMORY.md, memory/*.md) has changed in this window. Press w for a longer one.")
 	list.Copy, list.Terms = func(i int) string { return changes[i].Path }, memoryTerms
 	list.RowKeys = []pane.RowAction{pane.OnRow(keys.Session, func(i int) tea.Msg {
 		if changes[i].Session == "" {

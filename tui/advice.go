@@ -139,12 +139,12 @@ func (m *Model) budget(data *Data) (pane.Screen, error) {
 
 func (m *Model) dormant(data *Data) (pane.Screen, error) {
 	dormancy := data.Health.Dormancy(false)
-	skills := slices.DeleteFunc(dormancy.Skills, func(v *health.SkillHealth) bool { return v.Source == evidence.SourceBundled })
-	list := pane.ListOf(view.DormantTable(data.Health, skills), view.NoneDormant(dormancy)+" Press w for another window.")
-	list.ID, list.Terms = func(i int) string { return skills[i].Agent + skills[i].Name + skills[i].Path }, dormantTerms
+	folders := health.Folders(slices.DeleteFunc(dormancy.Skills, func(v *health.SkillHealth) bool { return v.Source == evidence.SourceBundled }), false)
+	list := pane.ListOf(view.DormantTable(data.Health, folders), view.NoneDormant(dormancy)+" Press w for another window.")
+	list.ID, list.Terms = func(i int) string { return folders[i][0].Agent + folders[i][0].Name + folders[i][0].Path }, dormantTerms
 	list.Head = func(p *style.Page, _ int) { view.IdleCosts(p, dormancy) }
-	list.Preview = func(p *style.Page, i int) { view.SkillCard(p, data.Health, health.Folder{skills[i]}) }
-	m.addSkillActions(data, list, func(i int) []*health.SkillHealth { return skills[i : i+1] })
+	list.Preview = func(p *style.Page, i int) { view.SkillCard(p, data.Health, folders[i]) }
+	m.addSkillActions(data, list, func(i int) []*health.SkillHealth { return folders[i] })
 	list.Keys = []pane.Action{m.pruneAction(data)}
 	return list, nil
 }

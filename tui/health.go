@@ -184,6 +184,9 @@ func compareFolders(table *style.Table, folders []health.Folder, column int) fun
 		"SKILL": health.ByName, "SOURCE": health.BySource, "ENGAGED": health.ByEngaged, "CTX": health.ByAlways, "CTX/FIRE": health.ByBody,
 		"LAST SEEN": health.ByLast, "STATUS": health.ByStatus,
 	}
+	if table.Columns[column].Title == "AGENT" {
+		return func(i, j int) int { return cmp.Compare(folders[i].Main().Agent, folders[j].Main().Agent) }
+	}
 	sums, figures := make([]*health.SkillHealth, len(folders)), make([]float64, len(folders))
 	for i, folder := range folders {
 		if sums[i] = folder.Sum(); table.Columns[column].Right {

@@ -16,7 +16,7 @@ func terms(pairs ...string) (all []pane.Term) {
 
 // Words that several views share.
 var (
-	ctxTerm     = terms("CTX", "Tokens that its entry in the listing adds to every session, used or not.")
+	ctxTerm     = terms("CTX", "Tokens that its entry in the listing adds to every session of the AGENT named, used or not. +2 there means that two more agents have the skill.")
 	sourceTerm  = terms("SOURCE", "Where it comes from: your own folder, a project, a plugin, or bundled with the agent. A name with / is another project or profile.")
 	engagedTerm = terms("ENGAGED", "The model's messages written under the skill.")
 	basisTerms  = terms("certain", "Files or logs prove it.", "unconfirmed", "It is a prediction, or a guess from comparing words.", "self-report", "It rests on what the model said in traced runs.")
@@ -27,7 +27,7 @@ var (
 var (
 	healthTerms = slices.Concat(terms(
 		"the gauge", "The listing is the skills' names and descriptions, sent in every request. █ is what it takes of the agent's limit │, and ▒ what does not fit and is cut.",
-		"FIRES", "Times that the skill was loaded, by the model or by you: in the window, and in all time. With several agents each has a column. 3+2 is two more that only the agent's own count shows.",
+		"FIRES", "Times that the skill was loaded, by the model or by you: in the window, and in all time. With several agents each has a column, if there is room. 3+2 is two more that only the agent's own count shows. ~ marks inferred fires, and ? logs that cannot show a lack.",
 		"BY DAY", "The window's fires, oldest first. A longer window has several days to a bar."),
 		engagedTerm, ctxTerm, terms("CTX/FIRE", "Tokens that a fire loads.", "LAST SEEN", "When it last fired or was preloaded."), sourceTerm, terms(
 			"STATUS", "The first of these that holds:",

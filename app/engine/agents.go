@@ -74,3 +74,7 @@ func (m *Machine) agentHomes() (homes []string) {
 
 // frontmatterKeys lists the keys that any agent acts on. One that is not installed here may be a colleague's.
 func (m *Machine) frontmatterKeys() []string { return agents.FrontmatterKeys(m.Agents) }
+
+func (m *Machine) neverRun(name string) bool {
+	return slices.ContainsFunc(m.Agents, func(agent agents.Agent) bool { return agent.Name() == name && agents.TraitsOf(agent).NeverRun })
+}

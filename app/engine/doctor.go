@@ -84,6 +84,9 @@ func (d *Doctor) checkShareOnly() doctor.Check {
 
 func (d *Doctor) setup(agent agents.Agent, self string) *doctor.Setup {
 	setup := &doctor.Setup{Agent: agent.Name(), Title: agent.Title(), Home: agent.Home(), Tested: agents.TraitsOf(agent).Tested, Self: self, OtherPrograms: map[string]bool{}}
+	if setup.NeverRun = agents.TraitsOf(agent).NeverRun; setup.NeverRun {
+		return setup
+	}
 	if installer, ok := agent.(agents.Installer); ok {
 		r, err := installer.Registration(d.Dir)
 		setup.Registration, setup.Unreadable = (*doctor.Registration)(&r), err

@@ -53,7 +53,7 @@ func (m *Machine) headlessAgent(names ...string) (agents.HeadlessAgent, error) {
 		}
 	}
 	if best == nil {
-		return nil, fmt.Errorf("st cannot run %s headless without letting it act; choose another with --agent", candidates[0].Title())
+		return nil, fmt.Errorf("st cannot run %s headless, or not without letting it act; choose another with --agent", candidates[0].Title())
 	}
 	return best, nil
 }

@@ -37,6 +37,9 @@ func (s *Scanner) findNeeds(report *health.Health) {
 		return found
 	}
 	for _, data := range report.Survey.Agents {
+		if data.Traits.InfersFires {
+			continue // none of its skills is ever idle
+		}
 		finder := needs.NewFinder(report, data.Agent, settings.Keep)
 		idle := finder.Idle()
 		for _, text := range texts(data.Agent, func() []needs.Text { return s.standingTexts(data, report.Survey) }) {

@@ -186,6 +186,9 @@ func (l *launch) instrument() agents.Instrumentation {
 			asked.Notices = []string{fmt.Sprintf("%s could not be instrumented, so it is traced passively: %v.", l.agent.Title(), err)}
 		}
 		in = asked
+	} else if l.agent != nil {
+		in.Mode = evidence.ModePassive
+		in.Notices = []string{fmt.Sprintf("st cannot trace a session of %s, so this run sees only which files are read. `st history` shows what its logs say.", l.agent.Title())}
 	}
 	l.adopt(in)
 	return in

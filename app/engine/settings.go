@@ -121,7 +121,12 @@ func (s *Settings) PlanInstall(picked []agents.Agent, present bool, tools *bool)
 	plan = s.newPlan()
 	for _, agent := range picked {
 		installer, ok := agent.(agents.Installer)
-		if !ok {
+		if text := "st has nothing to register with " + agent.Title() + ": it only reads its logs"; !ok && present && len(picked) == 1 {
+			return nil, nil, errors.New(text)
+		} else if !ok {
+			if present {
+				s.notef("%s", text)
+			}
 			continue
 		}
 		changed, ok := plan.add(agent.Title(), func(editor *edit.Editor) error {

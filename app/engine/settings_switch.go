@@ -77,11 +77,15 @@ func (s *Settings) PlanSwitch(report *health.Health, skills []*health.SkillHealt
 	}
 	switches := switching.Covering(report, skills, plan.reach)
 	for _, coverage := range report.Agents {
+		if plan.reach[coverage.Agent] == nil {
+			plan.leaveAlone(coverage, skills)
+			continue
+		}
 		var part switchPart
 		if _, ok := plan.add(coverage.Title, func(editor *edit.Editor) error {
 			part = switchPart{}
 			for _, each := range switches {
-				if each[0].Agent == coverage.Agent && plan.reach[coverage.Agent] != nil {
+				if each[0].Agent == coverage.Agent {
 					if err := plan.turn(editor, each, &part); err != nil {
 						return err
 					}
@@ -109,6 +113,24 @@ func (s *Settings) PlanSwitch(report *health.Health, skills []*health.SkillHealt
 		plan.then = func() error { return s.Store.KeepSkillVersions(plan.linkHistories()) }
 	}
 	return plan
+}
+
+// leaveAlone says that an agent has no switch for its part of the skills. That fails the plan if they are all its own.
+func (p *SwitchPlan) leaveAlone(agent health.Coverage, skills []*health.SkillHealth) {
+	var names []string
+	for _, v := range skills {
+		if v.Agent == agent.Agent {
+			names = append(names, v.Name)
+		}
+	}
+	text := fmt.Sprintf("st knows no setting that switches a skill in %s, so nothing changes there for %s", agent.Title, wording.Some(slices.Compact(slices.Clone(names)), 6))
+	switch {
+	case len(names) == 0:
+	case len(names) == len(skills):
+		p.Refused = append(p.Refused, errors.New(text))
+	case p.Way != switching.On:
+		p.Preview.Warnings = append(p.Preview.Warnings, text+".")
+	}
 }
 
 // switchPart is what a plan does in one agent.
@@ -237,7 +259,9 @@ func (s *Settings) OffChoices(report *health.Health) ([]switching.Choice, error)
 // DormantChoices offers the unused skills, with a tick for those that are safe to switch off.
 func (s *Settings) DormantChoices(report *health.Health) ([]switching.Choice, error) {
 	for _, coverage := range report.Agents {
-		if coverage.Poor() {
+		if coverage.Inferred && len(report.Agents) == 1 {
+			s.notef("none of the skills of %s is offered: its logs cannot show that one is unused", coverage.Title)
+		} else if coverage.Poor() && !coverage.Inferred {
 			s.notef("none of the skills of %s is offered: %s", coverage.Title, coverage.Doubt(report.Window))
 		}
 	}

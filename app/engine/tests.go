@@ -184,6 +184,14 @@ func setupOf(report *health.Health) *testSetup {
 // pickSubjects returns the skills to test. Unless agents were named, a live test pays for one agent only.
 func (t *Tests) pickSubjects(report *health.Health, plan TestPlan) ([]*health.SkillHealth, error) {
 	skills, err := triggers.Subjects(report, plan.Skill)
+	// What the model of an agent that was never run is shown is a guess, so a skill is rather tested in another.
+	if len(plan.Scope.Agents) == 0 {
+		tested := map[string]bool{}
+		for _, v := range skills {
+			tested[v.RealPath] = tested[v.RealPath] || !t.neverRun(v.Agent)
+		}
+		skills = slices.DeleteFunc(skills, func(v *health.SkillHealth) bool { return tested[v.RealPath] && t.neverRun(v.Agent) })
+	}
 	if plan.Dir != "" {
 		skills = slices.DeleteFunc(skills, func(v *health.SkillHealth) bool {
 			return !evidence.Within(v.RealPath, skillfile.RealPath(plan.Dir)) && !evidence.Within(v.Path, plan.Dir)

@@ -120,7 +120,7 @@ func (a *Activity) addFire(v *health.SkillHealth, fire *evidence.Activation) {
 	_, _ = id.Write([]byte(v.Agent + "\x00" + string(fire.Kind) + "\x00" + fire.ID))
 	t := a.add(&Trace{parent: a.threadFor(fire.Log), log: fire.Log, fire: fire, skill: v, Execution: Execution{
 		ID: strconv.FormatUint(id.Sum64()|1<<63, 16), Kind: TraceSkill, Skill: v.Name, Started: fire.Time,
-		Agent: v.Agent, By: fire.By, Project: fire.Log.Project, Logged: true, Tools: mostCalledFirst(fire.Tools),
+		Agent: v.Agent, By: fire.By, Inferred: v.Infers(fire), Project: fire.Log.Project, Logged: true, Tools: mostCalledFirst(fire.Tools),
 	}})
 	t.host = t.parent
 	if fire.Kind == evidence.Preload {
@@ -131,7 +131,9 @@ func (a *Activity) addFire(v *health.SkillHealth, fire *evidence.Activation) {
 	if !a.HasHappened(end) {
 		t.Status, end = evidence.Running, a.Now
 	}
-	t.lastUntil(end)
+	if !v.Inferred { // such a log dates only its prompts
+		t.lastUntil(end)
+	}
 	t.spend(evidence.SumTokens(fire.Messages))
 	a.fires[t.parent] = append(a.fires[t.parent], t)
 }

@@ -50,10 +50,12 @@ type Execution struct {
 	StepsUnsaved bool `json:"steps_unsaved,omitzero"`
 
 	// Agent is empty when no log shows the execution.
-	Agent   string         `json:"agent"`
-	By      evidence.Actor `json:"by,omitzero"`
-	Project string         `json:"project"`
-	Session string         `json:"session"`
+	Agent string         `json:"agent"`
+	By    evidence.Actor `json:"by,omitzero"`
+	// Inferred is set for a fire that the log shows only as a request to read the skill's file.
+	Inferred bool   `json:"inferred,omitzero"`
+	Project  string `json:"project"`
+	Session  string `json:"session"`
 	// Logged and Reported say who tells of it: the agent's log, a self-report, or both.
 	Logged   bool `json:"logged"`
 	Reported bool `json:"reported"`

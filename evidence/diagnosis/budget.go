@@ -28,6 +28,10 @@ type Budget struct {
 	Basis string `json:"basis"`
 	// Assumed is set if the limit is not known, and may be lower.
 	Assumed bool `json:"limit_assumed,omitzero"`
+	// Guessed is set if neither the form of the listing nor its limit is known, so that a Limit of 0 says nothing.
+	Guessed bool `json:"guessed,omitzero"`
+	// NoHistory is set if no log of the agent is on record.
+	NoHistory bool `json:"-"`
 	// Used is what the listing takes, and Wanted what it would with room to spare.
 	Used   int `json:"used_chars"`
 	Wanted int `json:"wanted_chars"`
@@ -87,6 +91,7 @@ func (c *Case) Budgets() *Budgets {
 func (ac *agentCase) budget(predicted bool) *Budget {
 	room := ac.data.Budget
 	b := &Budget{Agent: ac.data.Agent, Title: ac.data.Title, Limit: room.Chars, Basis: room.Basis, Assumed: room.Assumed, Skills: ac.skillShares()}
+	b.Guessed, b.NoHistory = ac.data.Traits.NeverRun, !ac.coverage.HasHistory()
 	fixed := room.Fixed
 	if shown := ac.currentListing(b.Skills); shown != nil && !predicted {
 		fixed = b.observe(shown)

@@ -25,8 +25,8 @@ type Case struct {
 	Health *health.Health
 	// Keys are the frontmatter keys that any agent acts on, present or not.
 	Keys []string
-	// Known are all agents, present or not.
-	Known []lint.Agent
+	// Known are all agents, present or not, and Unsurveyed the present ones that the question leaves out.
+	Known, Unsurveyed []lint.Agent
 	// RunFaults has what went wrong with a skill's commands after its last fire, and Absent
 	// the interpreters of the documents' scripts that st does not find.
 	RunFaults map[*health.SkillHealth][]RunFault
@@ -108,6 +108,7 @@ type agentCase struct {
 	here   *evidence.Log
 	rows   []*health.SkillHealth
 	byName map[string][]*health.SkillHealth
+	files  func() fileIndex
 	// similar returns the listed skill that does the same job as one, or nil.
 	similar func(*health.SkillHealth) *health.SkillHealth
 	// off has the skills that a plan switches off.
@@ -119,9 +120,10 @@ type agentCase struct {
 // byAgent splits the case by agent.
 func (c *Case) byAgent() []*agentCase {
 	var cases []*agentCase
+	files := sync.OnceValue(c.indexFiles)
 	for _, data := range c.Survey.Agents {
 		ac := &agentCase{
-			Case: c, data: data, coverage: c.Health.Coverage(data.Agent),
+			Case: c, files: files, data: data, coverage: c.Health.Coverage(data.Agent),
 			here:   &evidence.Log{Dir: c.Survey.Dir, Project: c.Survey.Project},
 			byName: make(map[string][]*health.SkillHealth, len(data.Skills)),
 		}
@@ -196,6 +198,8 @@ func (sc *skillCheck) add(findings ...finding.Finding) {
 			assignment := sc.data.Assignment(sc.Profile) + " "
 			f.Command = assignment + strings.ReplaceAll(f.Command, " && "+program+" ", " && "+assignment+program+" ")
 		}
+		sc.doubtUntested(&f)
+		sc.spareSharedFiles(&f)
 		if !sc.Editable() && sc.editsSkill(&f) {
 			f.Upstream, f.Fix = true, f.Fix+" Do that where the skill comes from, or ask its author to: an update would undo a change to an installed copy."
 			if !strings.HasPrefix(f.Command, "st ") {

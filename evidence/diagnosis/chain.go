@@ -77,7 +77,11 @@ func newChain(chain Chain, findings []finding.Finding, known func(finding.Stage)
 }
 
 func (sc *skillCheck) chain() Chain {
-	return newChain(Chain{Skill: sc.Name, Agent: sc.Agent, Title: sc.data.Title, Path: sc.Path, Status: sc.Status}, sc.findings, sc.known)
+	known := sc.known
+	if sc.data.Traits.NeverRun {
+		known = sc.knownUntested
+	}
+	return newChain(Chain{Skill: sc.Name, Agent: sc.Agent, Title: sc.data.Title, Path: sc.Path, Status: sc.Status}, sc.findings, known)
 }
 
 func (sc *skillCheck) known(stage finding.Stage) (StageState, string) {

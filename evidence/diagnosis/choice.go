@@ -36,11 +36,15 @@ func (sc *skillCheck) choice() {
 	}
 	unknown := sc.Status == health.StatusUnknown
 	if unknown && sc.thorough {
-		sc.add(finding.Finding{
+		f := finding.Finding{
 			Cause: evidence.NoEvidence, Rule: useUnknown, Severity: finding.Info, Certain: true, Command: st("doctor"),
 			Evidence: "Whether it is in use is unknown. " + sc.UnknownBecause,
 			Fix:      "Keep the skill. If the agent has changed the format of its logs, a newer st reads them again.",
-		})
+		}
+		if sc.Inferred {
+			f.Fix, f.Command = "None needed. Type /"+sc.Name+" there to see whether it loads.", ""
+		}
+		sc.add(f)
 	}
 	if sc.Status == health.StatusMisfiring && !hasCause(sc.findings, evidence.ModelRefused) {
 		sc.add(finding.Finding{
@@ -54,7 +58,8 @@ func (sc *skillCheck) choice() {
 	if sc.broken(finding.Chosen) || !sc.Loads() {
 		return
 	}
-	if sc.Source != evidence.SourceBundled && sc.Entry != "" && sc.UniversalObstacle() == nil {
+	// Advice on a description weighs how seldom it was chosen, which inferred fires cannot tell.
+	if sc.Source != evidence.SourceBundled && sc.Entry != "" && sc.UniversalObstacle() == nil && !sc.Inferred {
 		sc.description()
 	}
 	switch {
@@ -69,7 +74,7 @@ func (sc *skillCheck) choice() {
 // promptHints reports the prompts that matched. Past ones are only history once the file has changed, or a live test has passed.
 func (sc *skillCheck) promptHints(passedLive bool) (found bool) {
 	for _, hint := range sc.PromptHints {
-		if hint.Skill != sc.SkillHealth {
+		if hint.Skill != sc.SkillHealth || sc.Inferred {
 			continue
 		}
 		f := finding.Finding{
@@ -116,7 +121,8 @@ func (sc *skillCheck) didFire() finding.Finding {
 		n    int
 		text string
 	}{
-		{sc.FiresByModel, "chosen by the model %s"}, {sc.FiresByUser, "called by you %s"}, {sc.Preloads, "preloaded by a subagent or a hook %s"},
+		{sc.FiresInferred, "read by the model %s, which st takes for use"}, {sc.FiresByModel - sc.FiresInferred, "chosen by the model %s"},
+		{sc.FiresByUser, "called by you %s"}, {sc.Preloads, "preloaded by a subagent or a hook %s"},
 		{sc.FiresUnlogged, "used %s more by the agent's own count, which no log shows"},
 	} {
 		if way.n > 0 {
@@ -139,9 +145,11 @@ func (sc *skillCheck) didFire() finding.Finding {
 	switch {
 	case sc.broken(finding.Chosen):
 		f.Fix = "None needed for these uses. The other findings say why the model cannot choose it now."
-	case sc.Status == health.StatusUnknown:
+	case sc.Status == health.StatusUnknown, sc.Inferred:
 	case sc.FiresByModel == 0 && sc.FiresByUser > 0:
 		f.Fix, f.Command = "If the model should also pick it by itself, test its description.", offlineTest(sc.Name)
+	case sc.Status == health.StatusDormant && sc.MayBeInUse():
+		f.Fix = fmt.Sprintf("It has not been used here for %s, but may be in another agent. `%s` switches it off here alone.", wording.Count(sc.DaysIdle, "day"), st("off", sc.Name, "--agent", sc.Agent))
 	case sc.Status == health.StatusDormant:
 		f.Fix = fmt.Sprintf("It has not been used for %s. Switch it off if you no longer need it.", wording.Count(sc.DaysIdle, "day"))
 	}

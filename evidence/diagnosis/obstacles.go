@@ -63,7 +63,7 @@ func (sc *skillCheck) place() {
 		sc.add(finding.Finding{
 			Cause: evidence.OtherProject, Severity: finding.Info, Certain: true, Breaks: true, File: sc.Path,
 			Evidence: fmt.Sprintf("It belongs to %s, so a session started in %s does not get it.", dir, sc.Survey.Dir),
-			Fix:      fmt.Sprintf("Start %s there, or move the skill to %s to have it everywhere.", sc.data.Title, sc.root(evidence.SourceUser, "")),
+			Fix:      fmt.Sprintf("Start %s there, or link its folder into %s to have it everywhere.", sc.data.Title, sc.root(evidence.SourceUser, "")),
 		})
 	}
 	if bare := evidence.BareName(sc.Name); bare != sc.Name && sc.Loads() && slices.Contains(sc.Aliases, bare) {
@@ -144,7 +144,7 @@ func (ac *agentCase) misplaced(skill *evidence.Skill, seenByOthers bool) finding
 	folder := cmp.Or(skill.Folder(), skill.Path)
 	link := wording.ShellCommand("mkdir", "-p", root) + " && " + wording.ShellCommand("ln", "-s", folder, root+"/")
 	f := finding.Finding{
-		Cause: evidence.WrongFolder, Severity: finding.Error, Certain: true, Breaks: true, File: skill.Path,
+		Cause: evidence.WrongFolder, Severity: finding.Error, Certain: !ac.data.Traits.NeverRun, Breaks: true, File: skill.Path,
 		Evidence: fmt.Sprintf("It lies in %s, which %s does not read.", filepath.Dir(folder), ac.data.Title),
 		Fix:      fmt.Sprintf("Link its folder into %s.", root), Command: link,
 	}

@@ -14,6 +14,8 @@ import (
 type Outcome struct {
 	health.Saving
 	Title string `json:"title"`
+	// Guessed is as in Budget.
+	Guessed bool `json:"guessed,omitzero"`
 	// SkillsBefore and Skills count the entries, of which NotInFull lack all or part of their description because the listing is full.
 	SkillsBefore int `json:"skills_listed_before"`
 	Skills       int `json:"skills_listed"`
@@ -31,7 +33,7 @@ type Outcome struct {
 // outcome works out the listing without the skills that are switched off.
 func (ac *agentCase) outcome(off []*health.SkillHealth) *Outcome {
 	b, room := ac.budget(false), ac.data.Budget
-	o := &Outcome{Saving: ac.Health.Saving(b.Agent, off), Title: b.Title, SkillsBefore: len(b.Skills), regained: map[string]bool{}}
+	o := &Outcome{Saving: ac.Health.Saving(b.Agent, off), Title: b.Title, Guessed: b.Guessed, SkillsBefore: len(b.Skills), regained: map[string]bool{}}
 	without := map[string]bool{}
 	for _, v := range off {
 		if v.Agent == b.Agent {

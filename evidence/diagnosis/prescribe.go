@@ -108,7 +108,7 @@ func (c *Case) actions(p *Prescriptions, only []*health.SkillHealth) (actions []
 	checks := make([][]*skillCheck, len(cases))
 	for i, ac := range cases {
 		rows := slices.DeleteFunc(slices.Clone(ac.rows), func(v *health.SkillHealth) bool {
-			return len(only) > 0 && !slices.Contains(only, v) || !prescribable(v) || len(only) == 0 && c.Health.InsideAnother(v)
+			return len(only) > 0 && !slices.Contains(only, v) || !prescribable(v) || len(only) == 0 && c.Health.InsideAnother(v) || ac.onlyGuessedAt(v)
 		})
 		similar := ac.findSimilar(rows)
 		ac.similar = func(v *health.SkillHealth) *health.SkillHealth { return similar[v] }

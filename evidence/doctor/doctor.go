@@ -73,6 +73,8 @@ type Setup struct {
 	Program, Version string
 	// Tested is the version that st was tested with.
 	Tested string
+	// NeverRun is as in evidence.Traits.
+	NeverRun bool
 	// Registration is nil for an agent that st cannot register with, or whose settings are Unreadable.
 	Registration *Registration
 	Unreadable   error
@@ -90,6 +92,9 @@ type Setup struct {
 
 // Checks judges the set-up.
 func (s *Setup) Checks() []Check {
+	if s.NeverRun {
+		return s.withProblems(s.untested())
+	}
 	checks := append([]Check{s.program()}, s.newerThanTested()...)
 	for _, restriction := range s.Restrictions {
 		checks = append(checks, Passed("policy", "").Warn(restriction, "Only whoever set that policy can change it; st keeps to it."))
@@ -100,6 +105,24 @@ func (s *Setup) Checks() []Check {
 	if s.Coverage != nil {
 		checks = append(checks, s.logs(), s.retention(), s.prediction())
 	}
+	return s.withProblems(checks)
+}
+
+// untested has the checks of an agent that was never run. Its old logs are of no known form, which no upgrade mends.
+func (s *Setup) untested() []Check {
+	checks := []Check{Passed("support", "st reads its skills and logs, and was not tested with "+s.Title+" itself", s.Home)}
+	if s.Coverage != nil {
+		logs := s.logs()
+		if logs.Result == Failed {
+			logs = logs.Warn(logs.Detail, "None needed: st never takes a lack of fires there for a lack of use.")
+		}
+		checks = append(checks, logs)
+	}
+	return checks
+}
+
+// withProblems adds the files that could not be used, and gives each check its agent.
+func (s *Setup) withProblems(checks []Check) []Check {
 	if len(s.Problems) > 0 {
 		first := s.Problems[0]
 		check := Passed("files", "").Warn(fmt.Sprintf("st cannot use %s: %s", first.Path, first.Message), "Fix the file or its permissions, or bring its mount back.")

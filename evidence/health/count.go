@@ -51,8 +51,10 @@ func countAgent(survey *scan.Survey, data *scan.AgentData) *counter {
 
 	c.placeAll(activations)
 	for _, row := range c.rows {
+		row.Inferred, row.noHistory = data.Traits.InfersFires, !c.coverage.HasHistory()
 		row.count()
 	}
+	c.rows = slices.DeleteFunc(c.rows, c.onlyAskedFor)
 	c.addLedger()
 	c.markUntraced()
 	for rows := range slices.Chunk(c.rows, 256) {
@@ -72,7 +74,7 @@ func (c *counter) fillCoverage() {
 	c.coverage = Coverage{
 		Agent: a.Agent, Title: a.Title, Home: a.Home, Workspace: a.Workspace, Roots: a.Roots, Profiles: a.Profiles,
 		RetentionDays: a.RetentionDays, Version: c.sessions.Latest.Version, Index: c.sessions, UnderstoodCounts: a.Understanding,
-		Origin: c.survey.Scope.Origin.ID,
+		Origin: c.survey.Scope.Origin.ID, Inferred: a.Traits.InfersFires,
 	}
 	var imported []*totals.PlaceTotals
 	for _, place := range a.History {
@@ -276,11 +278,19 @@ func (v *SkillHealth) addHere(use *totals.UseTotals, project string) {
 func (v *SkillHealth) count() {
 	v.Fires, v.FiresInWindow, v.LastFired = v.Fired.Count, v.Fired.Recent, v.Fired.Last.Time()
 	v.FiresByUser, v.FiresByModel, v.FailedCalls = v.Fired.ByUser, v.Fired.Count-v.Fired.ByUser, v.Failed.Count
+	if v.Inferred {
+		v.FiresInferred = v.FiresByModel
+	}
 	v.FiresImported = v.Fired.Count - v.FiredHere.Count
 	v.Engaged, v.Spent, v.Since = v.all.Engaged, v.all.Spent, v.all.First.Time()
 	if (v.Version == "" || v.BodyTokens == 0) && v.all.BodyTokens > 0 {
 		v.BodyTokens = v.all.BodyTokens
 	}
+}
+
+// onlyAskedFor reports whether nothing but inferred fires speaks of a skill. The model may have asked for a file that never existed.
+func (c *counter) onlyAskedFor(row *SkillHealth) bool {
+	return row.Inferred && row.Origin == nil && row.FiresByUser == 0 && row.FiresImported == 0 && !c.sawFile(row)
 }
 
 // addLedger credits what the agent's own counter knows beyond the logs. The counter
@@ -349,6 +359,8 @@ func (c *counter) doubt(row *SkillHealth) string {
 		return row.UnknownFile().Evidence
 	case !row.Status.Idle():
 		return ""
+	case row.Inferred:
+		return "The logs of " + c.data.Title + " can show that a skill is used, but never that it is not."
 	case row.UnknownBecause != "":
 		return row.UnknownBecause
 	case !row.all.UndatedUntil.Time().Before(window.Start()):

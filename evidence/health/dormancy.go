@@ -18,6 +18,8 @@ type Dormancy struct {
 	Savings []Saving `json:"savings"`
 	// Unknown counts the skills that are left out because their use cannot be told.
 	Unknown int `json:"unknown"`
+	// ByAgent is set if a skill that another agent uses is among them.
+	ByAgent bool `json:"-"`
 }
 
 // IdleCost is what the idle skills of an agent, or of one plugin, cost in every session.
@@ -45,12 +47,16 @@ func (h *Health) Idle(byAgent bool) []*SkillHealth {
 
 // Dormancy has the idle skills, and what they cost.
 func (h *Health) Dormancy(byAgent bool) *Dormancy {
-	d := &Dormancy{Health: *h}
+	d := &Dormancy{Health: *h, ByAgent: byAgent}
 	d.Skills = h.Idle(byAgent)
-	for _, v := range h.Skills {
-		if v.Status == StatusUnknown && v.Source != evidence.SourceBundled {
-			d.Unknown++
+	for _, folder := range Folders(h.Skills, byAgent) {
+		for i, v := range folder {
+			if v.Status == StatusUnknown && v.Source != evidence.SourceBundled && (i == 0 || !v.Unseen()) {
+				d.Unknown++
+			}
 		}
+	}
+	for _, v := range h.Skills {
 		if v.Source == evidence.SourceBundled || v.Status.Rank() > StatusNeverFired.Rank() {
 			continue
 		}

@@ -43,14 +43,28 @@ func FoldIdle(folders []Folder) (rest []Folder, groups []IdleGroup) {
 		}
 		groups[at[key]] = append(groups[at[key]], f)
 	}
-	slices.SortStableFunc(groups, func(a, b IdleGroup) int { return cmp.Compare(b.Tokens(), a.Tokens()) })
+	slices.SortStableFunc(groups, func(a, b IdleGroup) int { return cmp.Compare(b.Cost().Tokens, a.Cost().Tokens) })
 	return rest, groups
 }
 
-// Tokens is what the group's entries take in a session.
-func (g IdleGroup) Tokens() (sum int) {
-	for _, f := range g {
-		sum += f.Sum().AlwaysTokens
+// Cost is what the group takes in a session of the agent that pays most for it.
+func (g IdleGroup) Cost() Cost { return Dearest(slices.Concat(g...)) }
+
+// Cost is what some entries take in each session of one agent.
+type Cost struct {
+	Agent  string
+	Tokens int
+}
+
+// Dearest is the cost of some skills in the agent that pays most for them. One that says nothing of them
+// counts only if all are such.
+func Dearest(skills []*SkillHealth) (most Cost) {
+	least := slices.MinFunc(skills, func(a, b *SkillHealth) int { return a.silence() - b.silence() }).silence()
+	sums := map[string]int{}
+	for _, v := range skills {
+		if sums[v.Agent] += v.AlwaysTokens; v.silence() == least && (most.Agent == "" || sums[v.Agent] > most.Tokens) {
+			most = Cost{v.Agent, sums[v.Agent]}
+		}
 	}
-	return sum
+	return most
 }

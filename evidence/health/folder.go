@@ -10,7 +10,7 @@ import (
 )
 
 // Folder is one skill file with its record in each agent that reads it, the agent
-// that uses it most first. It is a row of the health table.
+// that uses it most first, and those that say nothing of it last. It is a row of the health table.
 type Folder []*SkillHealth
 
 // Folders groups skills that are one file, keeping their order. With apart set,
@@ -28,9 +28,20 @@ func Folders(skills []*SkillHealth, apart bool) []Folder {
 			continue
 		}
 		folders[i] = append(folders[i], v)
-		slices.SortStableFunc(folders[i], ByStatus.Compare)
+		slices.SortStableFunc(folders[i], func(a, b *SkillHealth) int { return cmp.Or(a.silence()-b.silence(), ByStatus.Compare(a, b)) })
 	}
 	return folders
+}
+
+// silence ranks a record by how little it says of the skill's use.
+func (v *SkillHealth) silence() int {
+	switch {
+	case v.Unseen():
+		return 2
+	case v.noHistory && v.LastSeen.IsZero():
+		return 1
+	}
+	return 0
 }
 
 // In returns the folder's record in one agent, or nil.
@@ -41,18 +52,28 @@ func (f Folder) In(agent string) *SkillHealth {
 	return nil
 }
 
-// Sum is the folder's record over all agents: the best status, the summed counts,
-// and the most that it costs a session of any one of them.
+// Main is the record whose costs stand for the folder: that of the agent that uses it most, or
+// for an idle one, of the agent that pays most for it.
+func (f Folder) Main() *SkillHealth {
+	if len(f) > 1 && f[0].Status.Idle() {
+		return f.In(Dearest(f).Agent)
+	}
+	return f[0]
+}
+
+// Sum is the folder's record over all agents: the best status, the summed counts, and the costs of Main.
 func (f Folder) Sum() *SkillHealth {
 	if len(f) == 1 {
 		return f[0]
 	}
-	sum := *f[0]
+	sum, main := *f[0], f.Main()
+	sum.AlwaysTokens, sum.BodyTokens = main.AlwaysTokens, main.BodyTokens
 	for _, v := range f[1:] {
 		sum.Fires += v.Fires
 		sum.FiresInWindow += v.FiresInWindow
 		sum.FiresByModel += v.FiresByModel
 		sum.FiresByUser += v.FiresByUser
+		sum.FiresInferred += v.FiresInferred
 		sum.FiresUnlogged += v.FiresUnlogged
 		sum.Preloads += v.Preloads
 		sum.FailedCalls += v.FailedCalls
@@ -61,8 +82,6 @@ func (f Folder) Sum() *SkillHealth {
 		sum.SessionsListed += v.SessionsListed
 		sum.SessionsNameOnly += v.SessionsNameOnly
 		sum.SessionsUnrecorded += v.SessionsUnrecorded
-		sum.AlwaysTokens = max(sum.AlwaysTokens, v.AlwaysTokens)
-		sum.BodyTokens = max(sum.BodyTokens, v.BodyTokens)
 		if v.LastSeen.After(sum.LastSeen) {
 			sum.LastSeen, sum.DaysIdle = v.LastSeen, v.DaysIdle
 		}
@@ -71,13 +90,28 @@ func (f Folder) Sum() *SkillHealth {
 	return &sum
 }
 
-func (f Folder) markShared(window evidence.Window) {
-	for _, v := range f {
-		for _, other := range f {
-			if other != v && !other.LastSeen.IsZero() && window.Contains(other.LastSeen) {
-				v.UsedIn = append(v.UsedIn, other.Agent)
-			} else if other != v && other.Status == StatusUnknown {
-				v.UnknownIn = append(v.UnknownIn, other.Agent)
+// markShared tells the records of each file what the other agents make of it, by whichever path they reach it.
+func markShared(skills []*SkillHealth, window evidence.Window) {
+	byFile := make(map[string][]*SkillHealth, len(skills))
+	for _, v := range skills {
+		if v.RealPath != "" {
+			byFile[v.RealPath] = append(byFile[v.RealPath], v)
+		}
+	}
+	for _, v := range skills {
+		for _, other := range byFile[v.RealPath] {
+			var list *[]string
+			switch {
+			case other.Agent == v.Agent:
+			case !other.LastSeen.IsZero() && window.Contains(other.LastSeen):
+				list = &v.UsedIn
+			case other.Status == StatusUnknown && other.Unseen():
+				list = &v.UnseenIn
+			case other.Status == StatusUnknown:
+				list = &v.UnknownIn
+			}
+			if list != nil && !slices.Contains(*list, other.Agent) {
+				*list = append(*list, other.Agent)
 			}
 		}
 	}

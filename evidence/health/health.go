@@ -75,6 +75,8 @@ type SkillHealth struct {
 	FiresUnlogged int `json:"fires_unlogged"`
 	Preloads      int `json:"preloads"`
 	FailedCalls   int `json:"failed_calls"`
+	// FiresInferred are those of Fires that are only a request to read its file, which may have failed or been for an edit.
+	FiresInferred int `json:"fires_inferred"`
 	// FiresImported are those of Fires that only another machine has read.
 	FiresImported int `json:"fires_imported"`
 	Engaged       int `json:"engaged"`
@@ -103,6 +105,10 @@ type SkillHealth struct {
 	UsedIn []string `json:"used_in"`
 	// UnknownIn names the other agents for which that cannot be told.
 	UnknownIn []string `json:"unknown_in,omitzero"`
+	// UnseenIn names the other agents that read the folder, have shown no use of it, and could not show its lack.
+	UnseenIn []string `json:"unseen_in,omitzero"`
+	// Inferred is set if its agent has evidence.Traits.InfersFires.
+	Inferred bool `json:"inferred,omitzero"`
 
 	// Fired and Failed sum up its fires and failed calls, and FiredFromFile the fires that name a file.
 	Fired         totals.UseTotals `json:"-"`
@@ -116,6 +122,8 @@ type SkillHealth struct {
 	projects []string
 	// origins are the other machines on which it loaded.
 	origins []string
+	// noHistory is set if its agent has none.
+	noHistory bool
 	// usedInOtherProfile is set if it loaded in a profile other than the current one.
 	usedInOtherProfile bool
 	// Activations are its fires, failed calls and preloads in the logs that the report asked for, oldest first.
@@ -144,6 +152,8 @@ type Coverage struct {
 	Since         time.Time `json:"evidence_since"`
 	RetentionDays int       `json:"retention_days"`
 	BadLines      int       `json:"bad_lines"`
+	// Inferred is evidence.Traits.InfersFires.
+	Inferred bool `json:"inferred,omitzero"`
 	// NotUnderstood lists the logs whose format may hide fires.
 	NotUnderstood []string `json:"not_understood"`
 	totals.UnderstoodCounts
@@ -179,9 +189,7 @@ func Judge(survey *scan.Survey) *Health {
 		health.Agents = append(health.Agents, counts.coverage)
 		health.Problems = append(health.Problems, data.Problems...)
 	}
-	for _, folder := range Folders(health.Skills, false) {
-		folder.markShared(survey.Window)
-	}
+	markShared(health.Skills, survey.Window)
 	SortSkills(health.Skills, ByStatus)
 	return health
 }
@@ -218,7 +226,7 @@ func (v *SkillHealth) status(window evidence.Window) Status {
 	case !window.Contains(v.LastSeen):
 		return StatusDormant
 	}
-	if Misfires(v.Fired.RecentByModel, v.Fired.RecentMessages) {
+	if !v.Inferred && Misfires(v.Fired.RecentByModel, v.Fired.RecentMessages) {
 		return StatusMisfiring
 	}
 	return StatusHealthy
@@ -241,6 +249,14 @@ func (v *SkillHealth) InUse() bool {
 func (v *SkillHealth) MayBeInUse() bool {
 	return v.InUse() || v.Status == StatusUnknown || len(v.UnknownIn) > 0
 }
+
+// Unseen reports whether the skill's agent has shown no use of it, and could not show its lack.
+func (v *SkillHealth) Unseen() bool {
+	return v.Inferred && v.LastSeen.IsZero() && v.LastTouched.IsZero()
+}
+
+// HasHistory reports whether any log of the agent is on record.
+func (c *Coverage) HasHistory() bool { return c.Logs > 0 || c.Poor() }
 
 // Doubt is the sentence that says why the agent's skills cannot be called unused. It is empty if they can.
 func (c *Coverage) Doubt(window evidence.Window) string {

@@ -20,20 +20,27 @@ type History struct {
 
 // HistoryEntry is one activation as reports show it.
 type HistoryEntry struct {
-	Time    time.Time        `json:"time"`
-	Skill   string           `json:"skill"`
-	Agent   string           `json:"agent"`
-	Kind    evidence.UseKind `json:"kind"`
-	By      evidence.Actor   `json:"by"`
-	Outcome evidence.Outcome `json:"outcome"`
-	Refusal evidence.Refusal `json:"refusal,omitzero"`
-	Project string           `json:"project"`
-	Session string           `json:"session"`
+	Time  time.Time        `json:"time"`
+	Skill string           `json:"skill"`
+	Agent string           `json:"agent"`
+	Kind  evidence.UseKind `json:"kind"`
+	By    evidence.Actor   `json:"by"`
+	// Inferred is set for one of SkillHealth.FiresInferred.
+	Inferred bool             `json:"inferred,omitzero"`
+	Outcome  evidence.Outcome `json:"outcome"`
+	Refusal  evidence.Refusal `json:"refusal,omitzero"`
+	Project  string           `json:"project"`
+	Session  string           `json:"session"`
 	// Subagent is the thread in which it happened, if not the main one.
 	Subagent string               `json:"subagent,omitzero"`
 	Engaged  int                  `json:"engaged"`
 	Tokens   evidence.Tokens      `json:"tokens"`
 	Tools    []evidence.ToolCount `json:"tools"`
+}
+
+// Infers reports whether one of the skill's activations is only inferred.
+func (v *SkillHealth) Infers(a *evidence.Activation) bool {
+	return v.Inferred && a.By == evidence.ByModel
 }
 
 // HistoryEntry describes one of the skill's activations.
@@ -45,7 +52,7 @@ func (v *SkillHealth) HistoryEntry(a *evidence.Activation) HistoryEntry {
 		outcome = evidence.Unknown
 	}
 	return HistoryEntry{
-		Time: a.Time, Skill: v.Name, Agent: v.Agent, Kind: a.Kind, By: a.By, Outcome: outcome, Refusal: a.Refusal,
+		Time: a.Time, Skill: v.Name, Agent: v.Agent, Kind: a.Kind, By: a.By, Inferred: v.Infers(a), Outcome: outcome, Refusal: a.Refusal,
 		Project: a.Log.Project, Session: a.Log.Session, Subagent: a.Log.Thread,
 		Engaged: len(a.Messages), Tokens: evidence.SumTokens(a.Messages), Tools: a.Tools,
 	}

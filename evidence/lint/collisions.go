@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/finding"
@@ -43,6 +44,10 @@ func (r *Rules) collisions(files []File, originals []int) (findings []finding.Fi
 				continue
 			}
 			k := key{r.namespace(file.Readers[j], file.Path), cmp.Or(file.command, view.Name)}
+			// Projects keep a copy for each agent, and what one that was never run makes of several is not known.
+			if file.Readers[j].Traits.NeverRun {
+				k.namespace.dir = cmp.Or(file.Readers[j].Folder, k.namespace.dir)
+			}
 			if other, met := first[k]; !met {
 				first[k] = i
 			} else if pair := [2]int{originals[other], originals[i]}; pair[0] != pair[1] && !reported[pair] {
@@ -64,6 +69,9 @@ func collision(name string, file, other *File) finding.Finding {
 		f.Severity = finding.Info
 	} else if file.command == "" && filepath.Dir(filepath.Dir(file.Path)) == filepath.Dir(filepath.Dir(other.Path)) {
 		f.Severity = finding.Error
+	}
+	if !slices.EqualFunc(file.Readers, other.Readers, func(a, b Reader) bool { return a.Agent.Agent == b.Agent.Agent }) {
+		f.Fix = "Not all agents read both, so keep both: make one a link to the other, or rename it."
 	}
 	if field := file.Document.Field("name"); field != nil && field.Text == name {
 		f.Line, f.Column = field.Line, field.Column

@@ -148,6 +148,9 @@ func (f *File) addObjections() {
 		for _, o := range obstacles {
 			objection := finding.FromObstacle(o)
 			objection.Agent, objection.File, objection.Line, objection.Column = reader.Agent.Agent, cmp.Or(o.File, f.Path), max(o.Line, 1), max(o.Column, 1)
+			if reader.Traits.NeverRun {
+				objection.Severity = finding.Info // a guess fails no check
+			}
 			if j := FaultBehind(faults, objection); j >= 0 && (finding.StageOf(o.Cause) == finding.Parsed || o.Cause == evidence.CutShort) {
 				objection.Repeated = true
 				f.faults[j] = append(f.faults[j], Locate(objection, faults[j]))
@@ -172,8 +175,13 @@ func (f *File) addObjections() {
 // weigh gives a fault of the frontmatter the severity that it has for the file's readers.
 func (f *File) weigh(fault *finding.Finding, objections []finding.Finding) {
 	var accepting []string
+	var tested []Reader
 	oneName := true
 	for i, reader := range f.Readers {
+		if reader.Traits.NeverRun {
+			continue
+		}
+		tested = append(tested, reader)
 		oneName = oneName && f.Loaded[i].Name == f.Loaded[0].Name
 		if !f.Loaded[i].Has(evidence.Rejected) && !slices.ContainsFunc(objections, func(o finding.Finding) bool {
 			return o.Agent == reader.Agent.Agent && finding.StageOf(o.Cause) == finding.Parsed
@@ -185,7 +193,7 @@ func (f *File) weigh(fault *finding.Finding, objections []finding.Finding) {
 		fault.Evidence += fmt.Sprintf(" It still loads in %s.", wording.List(accepting))
 	}
 	// Where its place says who gets the file, only they can make the check fail.
-	if len(accepting) == len(f.Readers) && slices.ContainsFunc(f.Readers, Reader.certain) {
+	if len(accepting) == len(tested) && slices.ContainsFunc(tested, Reader.certain) {
 		if oneName && (fault.Rule == NameMismatch || fault.Rule == "no-name") {
 			fault.Severity = finding.Info
 		} else if fault.Severity == finding.Error {

@@ -119,8 +119,8 @@ type Choice struct {
 	Skills []*health.SkillHealth
 	// Switched has those and all that go with them, and Offered the part of these that is on offer.
 	Switched, Offered []*health.SkillHealth
-	// Tokens is the most that it costs a session of any one agent.
-	Tokens int
+	// Cost is that in the agent that pays most for it.
+	health.Cost
 	// Reason says why it is not ticked from the start.
 	Reason string
 	// Besides names what a plugin has other than skills, if that is the Reason.
@@ -157,19 +157,17 @@ func choices(h *health.Health, skills []*health.SkillHealth, reach Reach, reason
 		if folder = slices.DeleteFunc(folder, func(v *health.SkillHealth) bool { return offered[v] }); len(folder) == 0 {
 			continue
 		}
-		choice, tokens := Choice{Title: folder[0].Name, Skills: folder}, map[string]int{}
+		choice := Choice{Title: folder[0].Name, Skills: folder}
 		all := slices.Concat(related.covering(folder, reach)...)
 		for _, v := range all {
 			if offered[v] = true; wanted[v] {
 				choice.Offered = append(choice.Offered, v)
 			}
-			tokens[v.Agent] += v.AlwaysTokens
-			choice.Tokens = max(choice.Tokens, tokens[v.Agent])
 			if v.Plugin != "" && v.Plugin == folder[0].Plugin && v.Name != folder[0].Name {
 				choice.Title = "plugin " + v.Plugin
 			}
 		}
-		choice.Switched = all
+		choice.Switched, choice.Cost = all, health.Dearest(all)
 		choice.Reason = reason(&choice)
 		list = append(list, choice)
 	}

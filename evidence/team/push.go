@@ -112,13 +112,17 @@ func (c *collector) addAgent(agent *health.Coverage, shared []Shared, project st
 		}
 	}
 	for name, same := range copies {
+		// An agent that nobody works with here must not cast its doubt on the skill.
+		if agent.Inferred && !worked && !slices.ContainsFunc(same, func(v Shared) bool { return !v.Unseen() }) {
+			continue
+		}
 		c.addState(name, same)
 		for _, v := range same {
 			c.addUses(name, v)
 		}
 	}
 	for _, v := range shared {
-		if name := NameOf(&v.Skill); worked && c.scope.Plugin == "" && copies[name] == nil {
+		if name := NameOf(&v.Skill); worked && !agent.Inferred && c.scope.Plugin == "" && copies[name] == nil {
 			row := c.at(cell{c.origin, KindSkill, agent.Agent, name, 0})
 			row.Cause, row.Effect = evidence.WrongFolder, evidence.Rejected
 		}
@@ -170,7 +174,7 @@ func (c *collector) addState(name string, same []Shared) {
 	best := slices.MaxFunc(same, func(a, b Shared) int { return rank(a) - rank(b) })
 	row := c.at(cell{c.origin, KindSkill, best.Agent, name, 0})
 	row.Version, row.Changed = best.Version, best.Changed
-	if o := best.Obstacle(evidence.Rejected, evidence.Shadowed, evidence.Disabled, evidence.Unlisted, evidence.Refused, evidence.Conditional); o != nil {
+	if o := best.Obstacle(evidence.Rejected, evidence.Shadowed, evidence.Disabled, evidence.Unlisted, evidence.Refused, evidence.Conditional); o != nil && !best.Inferred {
 		row.Cause, row.Effect = o.Cause, o.Effect
 	}
 	for _, v := range same {
@@ -182,6 +186,9 @@ func (c *collector) addState(name string, same []Shared) {
 
 func (c *collector) addUses(name string, v Shared) {
 	for _, a := range v.Activations {
+		if v.Infers(a) {
+			continue // it is in LastUsed, as a use with no fire on record
+		}
 		at := c.cellOf(a.Log, KindUse, v.Agent, name, DayOf(a.Time))
 		row := c.at(at)
 		if a.Kind == evidence.FailedCall {

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -21,12 +22,18 @@ func Budgets(p *style.Page, budgets *diagnosis.Budgets, all bool) {
 	if len(budgets.Agents) == 0 {
 		p.Textf("No coding agent found. `st lint` measures the listing of a folder of skills.")
 	}
+	brief := briefBudgets(budgets.Agents, all || p.Width == 0)
 	for _, budget := range budgets.Agents {
 		if budget.Addition != nil {
 			addition(p, budget, all)
-		} else {
+		} else if !slices.Contains(brief, budget) {
 			Budget(p, budget, all)
 		}
+	}
+	if len(brief) > 0 {
+		p.Gap()
+		gauges(p, brief, "")
+		p.Styledf(style.Faint, "--agent or --all shows what is in %s.", cmp.Or(onlyIf(len(brief) == 1, "this listing"), "these listings"))
 	}
 	if len(budgets.Problems) > 0 {
 		p.Gap()
@@ -34,15 +41,29 @@ func Budgets(p *style.Page, budgets *diagnosis.Budgets, all bool) {
 	}
 }
 
+// briefBudgets picks the listings that get one line. Of many, those are the ones that fit or whose agent has no history.
+func briefBudgets(budgets []*diagnosis.Budget, all bool) []*diagnosis.Budget {
+	if all || len(budgets) <= fewAgents {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(budgets), func(b *diagnosis.Budget) bool {
+		return b.Addition != nil || !b.NoHistory && b.Limit > 0 && b.Wanted > b.Limit
+	})
+}
+
 // Budget draws one agent's bar, who takes what, and the plan.
 func Budget(p *style.Page, b *diagnosis.Budget, all bool) {
 	basis, limit := "predicted", limitUnless(all, fewRows)
 	if !b.Recorded.IsZero() {
 		basis = "as recorded at " + style.Stamp(b.Recorded)
+	} else if b.Guessed {
+		basis = "a guess"
 	}
 	p.Gap()
 	p.Cells("", style.Cell{Text: b.Title, Look: &style.Heading}, style.Textf(": %s, %s tokens in every session%s ", wording.Count(len(b.Skills), "skill"), style.Number(b.Tokens), onlyIf(b.BuiltInUncounted, ", plus its own skills")), style.Dim("("+basis+")"))
-	if b.Limit == 0 {
+	if b.Guessed {
+		p.Textf("Names and descriptions take %s characters. How it lists them, and any limit, are not known.", style.Number(b.Used))
+	} else if b.Limit == 0 {
 		p.Textf("%s characters, with no limit.", style.Number(b.Used))
 	} else {
 		p.Cells("", append(budgetBar(b, 30), style.Text(" "+budgetFigures(b)))...)
@@ -124,7 +145,9 @@ func skillShares(p *style.Page, b *diagnosis.Budget, limit int) {
 		} else if s.UseUnknown {
 			use = style.Status(health.StatusUnknown)
 		}
-		if s.State == budget.InFull {
+		if b.Guessed {
+			state = style.Cell{}
+		} else if s.State == budget.InFull {
 			state.Look = &style.Good
 		}
 		table.Add(style.Text(s.Name), style.Dim(s.Owner), use, Figure(s.Used), wants(b, s.Wanted), state)
@@ -150,7 +173,7 @@ func plan(p *style.Page, b *diagnosis.Budget) {
 	plan := b.Plan
 	if len(plan.Short) > 0 {
 		p.Textf("In use, and not described in full: %s.", wording.Some(plan.Short, 6))
-	} else if b.Note == "" && slices.ContainsFunc(b.Skills, func(s diagnosis.SkillShare) bool { return s.InUse }) {
+	} else if b.Note == "" && !b.Guessed && slices.ContainsFunc(b.Skills, func(s diagnosis.SkillShare) bool { return s.InUse }) {
 		p.Styledf(style.Good, "Every skill in use is described in full.")
 	}
 	either := "To make room for them, "

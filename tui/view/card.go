@@ -40,7 +40,10 @@ func SkillFacts(p *style.Page, health *health.Health, folder health.Folder) {
 		if len(health.Agents) > 1 {
 			p.Cells("", style.Cell{Text: health.Coverage(v.Agent).Title + ": ", Look: &style.Bold}, style.Status(v.Status))
 		}
-		basis := "predicted"
+		if v.Unseen() && v != folder[0] {
+			continue
+		}
+		basis := cmp.Or(onlyIf(v.Inferred, "a guess"), "predicted")
 		if v.Recorded {
 			basis = "as last listed"
 		}
@@ -49,9 +52,13 @@ func SkillFacts(p *style.Page, health *health.Health, folder health.Folder) {
 		}
 		fact("Ctx", "%s tokens in every session, %s", style.Number(v.AlwaysTokens), basis)
 		fact("On fire", "%s tokens", style.Number(v.BodyTokens))
-		fact("Fires", "%d by the model, %d by you; %s", v.FiresByModel, v.FiresByUser, wording.Count(v.FailedCalls, "failed call"))
-		fact("Work", "%s, %s tokens", wording.Count(v.Engaged, "message"), style.Number(v.Spent.Total()))
-		fact("Listed", "in %s", ListedCounts(v.ListedCounts))
+		fact("Fires", "%d by the model%s, %d by you; %s", v.FiresByModel, onlyIf(v.FiresInferred > 0, " (inferred)"), v.FiresByUser, wording.Count(v.FailedCalls, "failed call"))
+		if v.Inferred {
+			fact("Work", "%s", wording.Count(v.Engaged, "message"))
+		} else {
+			fact("Work", "%s, %s tokens", wording.Count(v.Engaged, "message"), style.Number(v.Spent.Total()))
+			fact("Listed", "in %s", ListedCounts(v.ListedCounts))
+		}
 		if v.UnknownBecause != "" {
 			p.Cells(style.Warn.Render("? "), style.Text(v.UnknownBecause))
 		}

@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"example.com/st/evidence"
@@ -22,16 +23,17 @@ func Dormancy(p *style.Page, report *health.Health, dormancy *health.Dormancy, s
 		p.Gap()
 	}
 	own, bundled := splitBundled(dormancy.Skills, false)
-	shown := First(own, limitUnless(!short, dearest))
+	folders := health.Folders(own, dormancy.ByAgent)
+	shown := First(folders, limitUnless(!short, dearest))
 	p.Table(DormantTable(report, shown))
-	moreRows(p, len(own)-len(shown))
+	moreRows(p, len(folders)-len(shown))
 	if len(own) == 0 {
 		p.Textf("%s", NoneDormant(dormancy))
 	}
 	bundledLine(p, bundled)
 
 	plugins := &style.Table{Columns: []style.Column{
-		{Title: "PLUGIN", Min: 18}, {Title: "AGENT"}, {Title: "IDLE", Right: true}, {Title: "CTX", Right: true}, {Title: "SUBAGENTS", Right: true}, {Title: "HOOK TEXT", Right: true},
+		{Title: "PLUGIN", Min: 18}, {Title: "AGENT"}, {Title: "IDLE", Right: true}, {Title: "CTX", Group: "tokens", Right: true}, {Title: "SUBAGENTS", Group: "tokens", Right: true}, {Title: "HOOK TEXT", Group: "tokens", Right: true},
 	}}
 	for _, cost := range dormancy.Plugins {
 		plugins.Add(append([]style.Cell{style.Text(cost.Plugin), agentCell(cost.Agent, report.Agents), style.Textf("%d of %d", cost.Idle, cost.Skills), Figure(cost.AlwaysTokens)}, extras(cost.Extras)...)...)
@@ -43,7 +45,12 @@ func Dormancy(p *style.Page, report *health.Health, dormancy *health.Dormancy, s
 		IdleCosts(p, dormancy)
 	}
 	if len(own) > 0 {
-		p.Styledf(style.Faint, "CTX is the tokens that a skill adds to every session.")
+		p.Styledf(style.Faint, "CTX is the tokens that a skill adds to every session.%s", agentsLegend(shown))
+	}
+	for _, c := range report.Agents {
+		if slices.ContainsFunc(own, func(v *health.SkillHealth) bool { return slices.Contains(v.UnseenIn, c.Agent) }) {
+			p.Textf("%s reads some of these files too, so do not delete them on this evidence. `st off` leaves them on there.", c.Title)
+		}
 	}
 	Evidence(p, report.Agents, report.Window, report.Problems)
 	if len(own) > 0 {
@@ -69,15 +76,16 @@ func NoneDormant(dormancy *health.Dormancy) string {
 	return fmt.Sprintf("Every skill that loads was used in the last %s.", days)
 }
 
-// DormantTable has a row for each idle skill.
-func DormantTable(report *health.Health, skills []*health.SkillHealth) *style.Table {
+// DormantTable has a row for each folder of idle skills.
+func DormantTable(report *health.Health, folders []health.Folder) *style.Table {
 	table := &style.Table{Columns: []style.Column{
-		{Title: "SKILL", Min: 26}, {Title: "AGENT"}, {Title: "SOURCE", Min: 8, Drop: 1}, {Title: "CTX", Right: true},
-		{Title: "DAYS IDLE", Right: true}, {Title: "LISTED IN", Min: 12}, {Title: "STATUS"},
+		{Title: "SKILL", Min: 22}, {Title: "AGENT"}, {Title: "SOURCE", Min: 8, Drop: 2}, {Title: "CTX", Group: "tokens", Right: true},
+		{Title: "DAYS IDLE", Right: true}, {Title: "LISTED IN", Min: 12, Drop: 1}, {Title: "STATUS"},
 	}}
-	for _, v := range skills {
+	for _, folder := range folders {
+		v := folder.Sum()
 		idle := onlyIf(v.Status == health.StatusNeverFired, "≥") + strconv.Itoa(v.DaysIdle)
-		table.Add(style.Text(v.Name), agentCell(v.Agent, report.Agents), style.Dim(Source(&v.Skill, report.Project)),
+		table.Add(style.Text(v.Name), agentsCell(folder.Main().Agent, folder, report.Agents), style.Dim(Source(&v.Skill, report.Project)),
 			Figure(v.AlwaysTokens), style.Text(idle), style.Text(ListedCounts(v.ListedCounts)), style.Status(v.Status))
 	}
 	return table

@@ -1,7 +1,9 @@
 package view
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/st/evidence"
@@ -12,8 +14,13 @@ import (
 
 // Evidence says how far back each agent's record reaches, and what could not be read.
 func Evidence(p *style.Page, agents []health.Coverage, window evidence.Window, problems []evidence.Problem) {
+	brief := p.Width > 0 && len(agents) > fewAgents && agents[0].Origin == ""
+	if brief {
+		briefEvidence(p, agents, window)
+	}
 	for _, c := range agents {
 		switch {
+		case brief:
 		case c.Sessions > 0:
 			p.Styledf(style.Faint, "Evidence: %s of %s, back to %s (%s).", wording.Count(c.Sessions, "session"), c.Title,
 				c.Since.Local().Format(time.DateOnly), wording.Count(window.DaysSince(c.Since), "day"))
@@ -30,7 +37,9 @@ func Evidence(p *style.Page, agents []health.Coverage, window evidence.Window, p
 		if homes := textsOf(c.Profiles, func(profile evidence.Profile) string { return p.Path(profile.Home) }); len(homes) > 0 {
 			p.Styledf(style.Faint, "That includes the sessions of %s, beside those of %s.", wording.List(homes), p.Path(c.Home))
 		}
-		if doubt := c.Doubt(window); doubt != "" {
+		if c.Inferred && c.HasHistory() {
+			p.Styledf(style.Faint, "The logs of %s show use, never disuse (?). Its model's fires are inferred from reads (~).", c.Title)
+		} else if doubt := c.Doubt(window); doubt != "" {
 			p.Styledf(style.Warn, "%s Skills that would count as unused have the status unknown.", doubt)
 		}
 		if n := len(c.NotUnderstood); n > 0 {
@@ -41,6 +50,24 @@ func Evidence(p *style.Page, agents []health.Coverage, window evidence.Window, p
 		}
 	}
 	Problems(p, problems)
+}
+
+// briefEvidence is one sentence for many agents.
+func briefEvidence(p *style.Page, agents []health.Coverage, window evidence.Window) {
+	var parts, without []string
+	for _, c := range agents {
+		if c.Sessions > 0 {
+			parts = append(parts, fmt.Sprintf("%s %s over %s", c.Title, wording.Count(c.Sessions, "session"), wording.Count(window.DaysSince(c.Since), "day")))
+		} else if !c.HasHistory() {
+			without = append(without, c.Title)
+		}
+	}
+	if len(without) > 0 {
+		parts = append(parts, "no log of "+wording.List(without))
+	}
+	if len(parts) > 0 {
+		p.Styledf(style.Faint, "Evidence: %s.", strings.Join(parts, "; "))
+	}
 }
 
 // Problems names the files that could not be used.
@@ -90,6 +117,10 @@ func nothingFound(p *style.Page, health *health.Health) {
 
 // IdleCosts says what the unused skills cost in each agent, and what pruning would save if that differs.
 func IdleCosts(p *style.Page, dormancy *health.Dormancy) {
+	if p.Width > 0 && len(dormancy.Totals) > fewAgents {
+		briefIdleCosts(p, dormancy)
+		return
+	}
 	for i, cost := range dormancy.Totals {
 		elsewhere := onlyIf(cost.ElsewhereTokens > 0, ", and "+style.Number(cost.ElsewhereTokens)+" in other projects")
 		verb := "cost" + onlyIf(cost.Idle == 1, "s")
@@ -101,5 +132,27 @@ func IdleCosts(p *style.Page, dormancy *health.Dormancy) {
 		case saving != health.Saving{Agent: cost.Agent, Tokens: cost.AlwaysTokens}:
 			p.Textf("Pruning those that are safe to prune %s.", saving)
 		}
+	}
+}
+
+// briefIdleCosts is IdleCosts for many agents. It leaves out those with no history, unless all are such.
+func briefIdleCosts(p *style.Page, dormancy *health.Dormancy) {
+	var costs, savings []string
+	someUsed := slices.ContainsFunc(dormancy.Totals, func(c health.IdleCost) bool { return dormancy.Coverage(c.Agent).HasHistory() })
+	for i, cost := range dormancy.Totals {
+		if c := dormancy.Coverage(cost.Agent); c.HasHistory() || !someUsed {
+			costs = append(costs, style.Number(cost.AlwaysTokens)+" in "+c.Title)
+			if saves := dormancy.Savings[i].Rounded(); saves > 0 {
+				savings = append(savings, style.Number(saves)+" in "+c.Title)
+			}
+		}
+	}
+	p.Textf("Tokens that dormant or never-fired skills cost in every session here: %s.", strings.Join(costs, ", "))
+	if slices.Equal(savings, costs) {
+		p.Textf("Pruning would save all of that.")
+	} else if len(savings) > 0 {
+		p.Textf("Pruning those that are safe to prune saves about %s.", strings.Join(savings, ", "))
+	} else if len(dormancy.Prunable) == 0 {
+		p.Textf("st would prune none of them yet; `st off --dormant` says why.")
 	}
 }

@@ -2,12 +2,12 @@ package view
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"example.com/st/evidence/budget"
 	"example.com/st/evidence/diagnosis"
-	"example.com/st/evidence/wording"
 	"example.com/st/tui/style"
 )
 
@@ -15,15 +15,23 @@ import (
 func Gauges(p *style.Page, budgets *diagnosis.Budgets) {
 	const most = 3
 	all := slices.DeleteFunc(slices.Clone(budgets.Agents), func(b *diagnosis.Budget) bool { return len(b.Skills) == 0 })
+	if slices.ContainsFunc(all, func(b *diagnosis.Budget) bool { return !b.NoHistory }) {
+		all = slices.DeleteFunc(all, func(b *diagnosis.Budget) bool { return b.NoHistory })
+	}
 	fullness := func(b *diagnosis.Budget) float64 { return float64(b.Wanted*min(b.Limit, 1)) / float64(max(b.Limit, 1)) }
 	slices.SortStableFunc(all, func(a, b *diagnosis.Budget) int { return cmp.Compare(fullness(b), fullness(a)) })
-	shown, width := First(all, most), 0
+	gauges(p, First(all, most), onlyIf(len(all) > most, fmt.Sprintf(" · %d more", len(all)-most)))
+}
+
+// gauges draws a line for each listing. The last has an ending.
+func gauges(p *style.Page, shown []*diagnosis.Budget, ending string) {
+	width := 0
 	for _, b := range shown {
 		width = max(width, style.Width(b.Title))
 	}
 	lines := func(long bool) []string {
 		return textsOf(shown, func(b *diagnosis.Budget) string {
-			more := onlyIf(b == shown[len(shown)-1] && len(all) > most, " · "+wording.Count(len(all)-most, "more agent"))
+			more := onlyIf(b == shown[len(shown)-1], ending)
 			return style.Cell{Text: b.Title, Look: &style.Heading}.Padded(width) + " " + strings.Join(textsOf(append(gauge(b, long), style.Dim(more)), style.Cell.String), "")
 		})
 	}
@@ -35,7 +43,9 @@ func Gauges(p *style.Page, budgets *diagnosis.Budgets) {
 
 func gauge(b *diagnosis.Budget, long bool) []style.Cell {
 	cost := style.Number(b.Tokens) + " tokens a session"
-	if b.Limit == 0 {
+	if b.Guessed {
+		return []style.Cell{style.Text("listing not known · perhaps " + cost)}
+	} else if b.Limit == 0 {
 		return []style.Cell{style.Text("listing has no limit · " + cost)}
 	}
 	short := 0

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/st/evidence"
@@ -55,7 +54,7 @@ func Health(p *style.Page, report *health.Health, shown []*health.SkillHealth, o
 	if !options.Short {
 		summary()
 	}
-	p.Styledf(style.Faint, "%s ENGAGED is the model's messages under a skill.", ctxLegend)
+	p.Styledf(style.Faint, "%s%s ENGAGED is the model's messages under a skill.", ctxLegend, agentsLegend(folders))
 	var disabled []string
 	for _, v := range report.Skills {
 		if v.Status == health.StatusDisabled {
@@ -79,9 +78,10 @@ const ctxLegend = "CTX is tokens in every session, and CTX/FIRE tokens that a fi
 
 // idleGroups gives the folded skills of each plugin or source one row.
 func idleGroups(p *style.Page, report *health.Health, groups []health.IdleGroup) {
-	table := &style.Table{Columns: []style.Column{{Title: "UNUSED, FROM", Min: 16}, {Title: "SKILLS", Right: true}, {Title: "CTX", Right: true}, {Title: "SUCH AS (--all lists them)", Min: 26}}}
+	table := &style.Table{Columns: []style.Column{{Title: "UNUSED, FROM", Min: 16}, {Title: "AGENT"}, {Title: "SKILLS", Right: true}, {Title: "CTX TOKENS", Right: true}, {Title: "SUCH AS (--all lists them)", Min: 26}}}
 	for _, group := range groups {
-		table.Add(style.Text(groupName(group, report.Project)), some(len(group)), Figure(group.Tokens()), style.Dim(groupExamples(group, 3)))
+		cost := group.Cost()
+		table.Add(style.Text(groupName(group, report.Project)), agentsCell(cost.Agent, slices.Concat(group...), report.Agents), some(len(group)), Figure(cost.Tokens), style.Dim(groupExamples(group, 3)))
 	}
 	if len(groups) > 0 {
 		p.Gap()
@@ -110,28 +110,20 @@ func splitBundled(skills []*health.SkillHealth, keepTogether bool) (own, bundled
 	return own, bundled
 }
 
-// HealthTable has a row for each folder. Where several agents are present, each has a column of its fires.
+// HealthTable has a row for each folder.
 func HealthTable(report *health.Health, folders []health.Folder, byAgent bool) *style.Table {
-	table := &style.Table{Columns: []style.Column{
-		{Title: "SKILL", Min: 26}, {Title: "AGENT"}, {Title: "SOURCE", Min: 8},
-	}}
 	several := slices.ContainsFunc(report.Skills, func(v *health.SkillHealth) bool { return v.Agent != report.Skills[0].Agent })
-	counted := []string{""}
+	var counted []string
 	if several && !byAgent {
-		counted = textsOf(report.Agents, func(c health.Coverage) string { return c.Agent })
+		counted = withHistory(report.Agents)
 	}
-	for _, agent := range counted {
-		table.Columns = append(table.Columns, style.Column{Title: strings.ToUpper(cmp.Or(agent, "fires")), Right: true})
-	}
-	table.Columns = append(table.Columns,
-		style.Column{Title: "ENGAGED", Right: true, Drop: 2}, style.Column{Title: "CTX", Right: true},
-		style.Column{Title: "CTX/FIRE", Right: true, Drop: 4}, style.Column{Title: "LAST SEEN", Drop: 3}, style.Column{Title: "STATUS"})
+	table := &style.Table{Columns: slices.Concat([]style.Column{{Title: "SKILL", Min: 24}, {Title: "AGENT"}, {Title: "SOURCE", Min: 8}}, fireColumns(counted), []style.Column{
+		{Title: "ENGAGED", Right: true, Drop: 2}, {Title: "CTX", Group: "tokens", Right: true}, {Title: "CTX/FIRE", Group: "tokens", Right: true, Drop: 4},
+		{Title: "LAST SEEN", Drop: 3}, {Title: "STATUS"},
+	})}
 	for _, folder := range folders {
 		v := folder.Sum()
-		row := []style.Cell{style.Text(v.Name), onlyIf(several && byAgent, style.Text(v.Agent)), style.Dim(Source(&v.Skill, report.Project))}
-		for _, agent := range counted {
-			row = append(row, fires(folder.In(cmp.Or(agent, v.Agent))))
-		}
+		row := append([]style.Cell{style.Text(v.Name), onlyIf(several, agentsCell(folder.Main().Agent, folder, report.Agents)), style.Dim(Source(&v.Skill, report.Project))}, fireCells(folder, counted)...)
 		last := orDash(!v.LastSeen.IsZero(), style.Ago(v.LastSeen, report.Now))
 		body := Figure(v.BodyTokens)
 		if v.Source == evidence.SourceUnknown && v.BodyTokens == 0 {
@@ -140,19 +132,6 @@ func HealthTable(report *health.Health, folders []health.Folder, byAgent bool) *
 		table.Add(append(row, Figure(v.Engaged), Figure(v.AlwaysTokens), body, last, style.Status(v.Status))...)
 	}
 	return table
-}
-
-// fires is empty for an agent that does not read the folder.
-func fires(v *health.SkillHealth) style.Cell {
-	switch {
-	case v == nil:
-		return style.Cell{}
-	case v.FiresUnlogged > 0:
-		return style.Textf("%d+%d", v.Fires, v.FiresUnlogged)
-	case v.Fires == 0:
-		return style.Dim("0")
-	}
-	return style.Text(strconv.Itoa(v.Fires))
 }
 
 // Source says where a skill comes from, naming its profile or project unless that is the current one.
@@ -203,7 +182,7 @@ func next(p *style.Page, report *health.Health) {
 	}
 	for _, status := range []health.Status{health.StatusBroken, health.StatusMisfiring, health.StatusUnknown} {
 		if i := slices.IndexFunc(report.Skills, func(v *health.SkillHealth) bool {
-			return v.Status == status && !isBundled(v) && !v.Elsewhere && !report.InsideAnother(v)
+			return v.Status == status && !v.Inferred && !isBundled(v) && !v.Elsewhere && !report.InsideAnother(v)
 		}); i >= 0 {
 			p.Next("st why "+wording.ShellQuote(report.Skills[i].Name), "says why it is "+string(status))
 			return
@@ -213,5 +192,9 @@ func next(p *style.Page, report *health.Health) {
 		p.Next("st dormancy", "ranks the unused skills by cost")
 		return
 	}
-	p.Next("st run "+report.Agents[0].Agent, "traces one session")
+	if first := report.Agents[0]; first.Inferred {
+		p.Next("st history", "lists each use")
+	} else {
+		p.Next("st run "+first.Agent, "traces one session")
+	}
 }

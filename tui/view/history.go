@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/diagnosis"
@@ -22,7 +23,7 @@ func History(p *style.Page, history diagnosis.History, project string, limit int
 	}}
 	for _, v := range history.Skills {
 		summary.Add(style.Text(v.Name), agentCell(v.Agent, history.Agents), style.Dim(Source(&v.Skill, project)), fires(v), Figure(v.FiresByUser),
-			Figure(v.FailedCalls), Figure(v.Spent.Total()), Sparkline(health.Folder{v}.FiresByDay(history.Now, sparkDays)))
+			recorded(v.FailedCalls, v.Inferred), recorded(v.Spent.Total(), v.Inferred), Sparkline(health.Folder{v}.FiresByDay(history.Now, sparkDays)))
 	}
 	p.Table(summary)
 	for _, versions := range history.Versions {
@@ -48,12 +49,21 @@ func HistoryEntries(entries []health.HistoryEntry, named bool, present []health.
 		{Title: "ENGAGED", Right: true, Drop: 4}, {Title: "TOKENS", Right: true}, {Title: "SESSION", Drop: 3},
 	}}
 	for _, o := range entries {
-		by, outcome := cmp.Or(onlyIf(o.Kind == evidence.Preload, "preload"), string(o.By)), style.Outcome(o.Outcome)
+		by, outcome := cmp.Or(onlyIf(o.Kind == evidence.Preload, "preload"), onlyIf(o.Inferred, "inferred"), string(o.By)), style.Outcome(o.Outcome)
+		inferred := slices.ContainsFunc(present, func(c health.Coverage) bool { return c.Agent == o.Agent && c.Inferred })
 		outcome.Text = cmp.Or(string(o.Refusal), outcome.Text)
 		table.Add(style.Text(style.Stamp(o.Time)), style.Text(onlyIf(named, o.Skill)), agentCell(o.Agent, present), style.Text(by), outcome,
-			style.Text(filepath.Base(o.Project)), Figure(o.Engaged), Figure(o.Tokens.Total()), style.Dim(ShortID(o.Session)))
+			style.Text(filepath.Base(o.Project)), Figure(o.Engaged), recorded(o.Tokens.Total(), inferred), style.Dim(ShortID(o.Session)))
 	}
 	return table
+}
+
+// recorded is a figure that the logs of an agent with inferred fires do not have.
+func recorded[N int | int64](n N, inferred bool) style.Cell {
+	if inferred {
+		return style.Dim("?")
+	}
+	return Figure(n)
 }
 
 // ShortID is enough of a session's id to find it again. Ids that start with a time need more.

@@ -86,7 +86,7 @@ func planSummary(p *style.Page, prescriptions *diagnosis.Prescriptions) (mechani
 
 // Outcomes draws each agent's listing as a change leaves it.
 func Outcomes(p *style.Page, after []*diagnosis.Outcome, heading string) {
-	after = slices.DeleteFunc(slices.Clone(after), func(o *diagnosis.Outcome) bool { return o.Skills+o.SkillsBefore == 0 })
+	after = slices.DeleteFunc(slices.Clone(after), func(o *diagnosis.Outcome) bool { return o.Guessed || o.Skills+o.SkillsBefore == 0 })
 	if len(after) > 0 {
 		p.Headingf("%s", heading)
 	}

@@ -38,7 +38,10 @@ func ReportMarkdown(report *diagnosis.Report, home string, short bool) string {
 	md.table("Skill", "Agent", "Source", "Status", "Fires", "In window", "Typed", "Failed calls", "Engaged", "Ctx (tokens a session)", "Ctx (tokens a fire)", "Last seen")
 	folders, groups := health.Folders(own, true), []health.IdleGroup(nil)
 	if short {
-		folders, groups = health.FoldIdle(folders)
+		folders, groups = health.FoldIdle(health.Folders(own, false))
+		for i, folder := range folders {
+			folders[i] = slices.Concat(folder[:1], slices.DeleteFunc(folder[1:], (*health.SkillHealth).Unseen))
+		}
 	}
 	for _, v := range slices.Concat(folders...) {
 		last := orDash(!v.LastSeen.IsZero(), v.LastSeen.Local().Format(time.DateOnly)).Text
@@ -47,12 +50,13 @@ func ReportMarkdown(report *diagnosis.Report, home string, short bool) string {
 	}
 	if len(groups) > 0 {
 		md.line("")
-		md.table("Unused, from", "Skills", "Ctx (tokens a session)", "Such as (--all lists them)")
+		md.table("Unused, from", "Agent", "Skills", "Ctx (tokens a session)", "Such as (--all lists them)")
 	}
 	for _, group := range groups {
-		md.row(groupName(group, report.Project), strconv.Itoa(len(group)), strconv.Itoa(group.Tokens()), groupExamples(group, 3))
+		cost := group.Cost()
+		md.row(groupName(group, report.Project), cost.Agent, strconv.Itoa(len(group)), strconv.Itoa(cost.Tokens), groupExamples(group, 3))
 	}
-	md.line("\nFires after a + are in the agent's own counter and in no log. Engaged counts the model's messages under a skill. Tokens are estimates.")
+	md.line("\nFires after a + are in the agent's own counter and in no log, and a ~ marks a count with inferred ones. Engaged counts the model's messages under a skill. Tokens are estimates.")
 	return md.String()
 }
 
@@ -98,6 +102,8 @@ func reportBudgets(md *markdown, budgets []*diagnosis.Budget) {
 		}
 		if !b.Recorded.IsZero() {
 			basis = "recorded"
+		} else if b.Guessed {
+			size, basis = style.Number(b.Used)+", limit not known", "guessed"
 		}
 		md.row(b.Title, strconv.Itoa(len(b.Skills)), strconv.Itoa(short), size, strconv.Itoa(b.Tokens), basis)
 	}
@@ -112,7 +118,7 @@ func Dashboard(p *style.Page, report *diagnosis.Report) {
 	IdleCosts(p, report.Dormancy(false))
 	for _, b := range report.Budgets {
 		if b.Limit > 0 {
-			p.Cells(fmt.Sprintf("%-12s", b.Title), append(budgetBar(b, 20), style.Text(" "+budgetFigures(b)))...)
+			p.Cells(fmt.Sprintf("%-11s ", b.Title), append(budgetBar(b, 20), style.Text(" "+budgetFigures(b)))...)
 		}
 	}
 	health.SortFolders(folders, health.ByFires)

@@ -31,7 +31,11 @@ func Unshare(p *style.Page, plan *sharing.Plan) {
 }
 
 func placements(p *style.Page, plan *sharing.Plan, reach string) {
-	const titles, outcomes = 13, 9
+	const outcomes = 9
+	titles := 13
+	for _, each := range plan.Placements {
+		titles = max(titles, style.Width(each.Title)+2)
+	}
 	p.Gap()
 	p.Cells("", style.Cell{Text: plan.Skill, Look: &style.Heading}, style.Dim("  "+p.Path(plan.Folder)+reach))
 	p.Gap()

@@ -18,14 +18,12 @@ import (
 // Choices is the table of a checklist of skills.
 func Choices(report *health.Health, choices []switching.Choice) *style.Table {
 	table := &style.Table{Columns: []style.Column{
-		{Title: "SKILL", Min: 18}, {Title: "AGENT", Min: 6, Drop: 1}, {Title: "SOURCE", Min: 8, Drop: 2},
+		{Title: "SKILL", Min: 18}, {Title: "AGENT"}, {Title: "SOURCE", Min: 8, Drop: 2},
 		{Title: "CTX TOKENS", Right: true}, {Title: "LAST USED", Drop: 3}, {Title: "NOT TICKED BECAUSE", Min: 19},
 	}}
 	for _, choice := range choices {
-		in := textsOf(choice.Skills, func(v *health.SkillHealth) string { return v.Agent })
-		slices.Sort(in)
 		sum := health.Folder(choice.Skills).Sum()
-		table.Add(style.Text(choice.Title), agentCell(strings.Join(in, ","), report.Agents), style.Dim(Source(&sum.Skill, report.Project)),
+		table.Add(style.Text(choice.Title), agentsCell(choice.Agent, choice.Skills, report.Agents), style.Dim(Source(&sum.Skill, report.Project)),
 			onlyIf(choice.Tokens > 0, Figure(choice.Tokens)), onlyIf(!choice.Skills[0].IsPlugin(), style.Text(style.Ago(lastUsed(report, choice.Offered...), report.Now))), style.Cell{Text: choice.Reason, Look: &style.Warn})
 	}
 	return table
@@ -97,7 +95,7 @@ func SwitchCounts(preview *switching.Preview, agent string) string {
 
 func switchTable(p *style.Page, report *health.Health, preview *switching.Preview) {
 	table := &style.Table{Columns: []style.Column{
-		{Title: "    SKILL", Min: 22}, {Title: "AGENT", Drop: 1}, {Title: "SOURCE", Min: 8, Drop: 2}, {Title: "CTX TOKENS", Right: true}, {Title: "LAST USED", Drop: 3}, {Title: "ACTION, OR WHY NOT", Min: 18},
+		{Title: "    SKILL", Min: 22}, {Title: "AGENT"}, {Title: "SOURCE", Min: 8, Drop: 2}, {Title: "CTX TOKENS", Right: true}, {Title: "LAST USED", Drop: 3}, {Title: "ACTION, OR WHY NOT", Min: 18},
 	}}
 	for _, line := range preview.Skills {
 		v, box, what := line.Skill, "[x] ", style.Text(string(line.Way))
@@ -122,16 +120,14 @@ func foldedSwitches(p *style.Page, report *health.Health, preview *switching.Pre
 	var titles []string
 	groups := map[string][]*health.SkillHealth{}
 	for _, folder := range health.Folders(skills, false) {
-		var parts []string
+		agents := map[string][]string{}
 		for _, v := range folder {
 			part := cmp.Or(onlyIf(lines[v].Ticked, wayTitles[lines[v].Way]), "Stays ("+lines[v].Reason+")")
-			if slices.ContainsFunc(folder, func(other *health.SkillHealth) bool { return lines[other].Way != lines[v].Way }) {
-				part += " in " + report.Coverage(v.Agent).Title
-			}
-			parts = append(parts, part)
+			agents[part] = append(agents[part], report.Coverage(v.Agent).Title)
 		}
-		slices.Sort(parts)
-		title := strings.Join(slices.Compact(parts), "; ")
+		title := strings.Join(textsOf(slices.Sorted(maps.Keys(agents)), func(part string) string {
+			return part + onlyIf(len(agents) > 1, " in "+wording.List(slices.Sorted(slices.Values(agents[part]))))
+		}), "; ")
 		if groups[title] == nil {
 			titles = append(titles, title)
 		}

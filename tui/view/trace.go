@@ -94,6 +94,8 @@ func (b Branch) Cells() []style.Cell {
 	}
 	if t.By == evidence.ByUser {
 		cells = append(cells, style.Dim("  by you"))
+	} else if t.Inferred {
+		cells = append(cells, style.Dim("  inferred"))
 	}
 	if t.Error != "" {
 		cells = append(cells, style.Cell{Text: "  " + brief(t.Error), Look: &style.Bad})

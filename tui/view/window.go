@@ -26,8 +26,7 @@ func WindowTable(report *health.Health, folders []health.Folder) *style.Table {
 	}
 	first, engaged := column("SOURCE")+1, column("ENGAGED")
 	for i := first; i <= engaged; i++ {
-		table.Columns[i].Group = "all time"
-		if i < engaged && engaged-first > 1 {
+		if table.Columns[i].Group = "all time"; table.Columns[i].Fold == style.Folded {
 			table.Columns[i].Drop = 2
 		}
 	}
@@ -36,9 +35,20 @@ func WindowTable(report *health.Health, folders []health.Folder) *style.Table {
 	window := LastDays(report.Days)
 	table.Columns = slices.Insert(table.Columns, first, style.Column{Title: "FIRES", Group: window, Right: true}, style.Column{Title: title, Group: window})
 	for i, folder := range folders {
-		table.Rows[i] = slices.Insert(table.Rows[i], first, Figure(folder.Sum().FiresInWindow), Sparkline(firesOver(report.Window, step, folder)))
+		table.Rows[i] = slices.Insert(table.Rows[i], first, firesInWindow(folder), Sparkline(firesOver(report.Window, step, folder)))
 	}
 	return table
+}
+
+// firesInWindow is marked as the figure of all time is.
+func firesInWindow(folder health.Folder) style.Cell {
+	recent := health.SkillHealth{Inferred: folder[0].Inferred}
+	for _, v := range folder {
+		if recent.Fires += v.FiresInWindow; v.Inferred {
+			recent.FiresInferred += v.Fired.RecentByModel
+		}
+	}
+	return fires(&recent)
 }
 
 // sparkStep is the time that one bar covers, so that a window takes at most 15.
