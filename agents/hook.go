@@ -33,3 +33,11 @@ type Hook struct {
 	// the agent has the tools of `st mcp`.
 	AwaitServer bool
 }
+
+// Editor is an agent that st cannot trace, and whose hooks the user may point at `st hook`.
+type Editor interface {
+	Agent
+	// ReadEditorHook reports whether a hook's input is its own. Dir is where the hook runs, which
+	// stands in for a folder that the input does not name.
+	ReadEditorHook(input, dir string) (Hook, bool)
+}

@@ -52,6 +52,8 @@ func TestCuttingALogCountsNothingTwice(t *testing.T) {
 		t.Run(agent.Name(), func(t *testing.T) {
 			if agent.Name() == "opencode" {
 				t.Skip("its logs have no lines; its own tests delete rows")
+			} else if agent.Name() == "cursor" {
+				t.Skip("no home is generated for it; its own tests cut a transcript")
 			}
 			home := logtest.Generate(t, loggen.Config{Agent: agent.Name(), Bytes: 4 << 20, Skills: 12, Seed: 3})
 			if agent.Name() == "openclaw" {

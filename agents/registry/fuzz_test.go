@@ -12,11 +12,11 @@ import (
 	"example.com/st/agents/discover"
 	"example.com/st/agents/hooks"
 	"example.com/st/agents/logfile"
-	"example.com/st/agents/shareonly"
 	"example.com/st/agents/skillfile"
 	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
 	"example.com/st/evidence/scan"
+	"example.com/st/fixtures/logtest"
 )
 
 // agentsIn are all agents with a scratch home.
@@ -96,7 +96,9 @@ func FuzzHook(f *testing.F) {
 	home := f.TempDir()
 	all := agentsIn(home)
 	f.Fuzz(func(t *testing.T, input string) {
-		shareonly.ReadHook(input, home, home)
+		for _, editor := range Editors(all, logtest.Env(home)) {
+			editor.ReadEditorHook(input, home)
+		}
 		for _, agent := range all {
 			tracer, traces := agent.(agents.Tracer)
 			if !traces {

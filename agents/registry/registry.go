@@ -6,6 +6,7 @@ import (
 	"example.com/st/agents/claude"
 	"example.com/st/agents/codex"
 	"example.com/st/agents/copilot"
+	"example.com/st/agents/cursor"
 	"example.com/st/agents/gemini"
 	"example.com/st/agents/openclaw"
 	"example.com/st/agents/opencode"
@@ -21,6 +22,7 @@ func All(env agents.Env) []agents.Agent {
 		openclaw.New(env),
 		opencode.New(env),
 		copilot.New(env),
+		cursor.New(env),
 	}
 }
 

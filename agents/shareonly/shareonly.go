@@ -18,6 +18,7 @@ import (
 // Agent is one of them.
 type Agent struct {
 	name, title, home string
+	userHome          string
 	// user and project are the folders whose skills folder it reads, its own first. Those of a project are relative.
 	user, project []string
 	caveat        string
@@ -30,12 +31,7 @@ func All(env agents.Env) []agents.Host {
 	windsurf, continueHome := in(".codeium/windsurf"), env.Path("CONTINUE_GLOBAL_DIR", ".continue")
 	return []agents.Host{
 		&Agent{
-			name: "cursor", title: "Cursor", home: in(".cursor"),
-			user:    []string{in(".cursor"), in(".agents"), in(".claude"), in(".codex")},
-			project: []string{".cursor", ".agents", ".claude", ".codex"},
-		},
-		&Agent{
-			name: "windsurf", title: "Windsurf", home: windsurf,
+			name: "windsurf", title: "Windsurf", home: windsurf, userHome: env.Home,
 			user: []string{windsurf, in(".agents")}, project: []string{".windsurf", ".agents"},
 		},
 		&Agent{

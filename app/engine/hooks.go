@@ -13,7 +13,7 @@ import (
 
 	"example.com/st/agents"
 	"example.com/st/agents/hooks"
-	"example.com/st/agents/shareonly"
+	"example.com/st/agents/registry"
 	"example.com/st/evidence"
 	"example.com/st/evidence/patterns"
 	"example.com/st/evidence/runs"
@@ -42,9 +42,11 @@ func (h *Hooks) Handle(ref RunRef, input string) (answer string) {
 	}
 	own := ref.Run != ""
 	// An editor may also run the hooks that it finds in an agent's settings, so editors are asked first.
-	if name, event, ok := shareonly.ReadHook(input, h.Dir, h.Env.Home); ok {
-		h.installedHook(name, event)
-		return ""
+	for _, editor := range registry.Editors(h.Agents, h.Env) {
+		if event, ok := editor.ReadEditorHook(input, h.Dir); ok {
+			h.installedHook(editor.Name(), event)
+			return ""
+		}
 	}
 	tracer, event := h.readHook(input, likely, own)
 	if tracer == nil {
