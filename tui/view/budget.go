@@ -61,11 +61,12 @@ func Budget(p *style.Page, b *diagnosis.Budget, all bool) {
 	}
 	p.Gap()
 	p.Cells("", style.Cell{Text: b.Title, Look: &style.Heading}, style.Textf(": %s, %s tokens in every session%s ", wording.Count(len(b.Skills), "skill"), style.Number(b.Tokens), onlyIf(b.BuiltInUncounted, ", plus its own skills")), style.Dim("("+basis+")"))
-	if b.Guessed {
+	switch {
+	case b.Guessed:
 		p.Textf("Names and descriptions take %s characters. How it lists them, and any limit, are not known.", style.Number(b.Used))
-	} else if b.Limit == 0 {
+	case b.Limit == 0:
 		p.Textf("%s characters, with no limit.", style.Number(b.Used))
-	} else {
+	default:
 		p.Cells("", append(budgetBar(b, 30), style.Text(" "+budgetFigures(b)))...)
 		p.Styledf(style.Faint, "The limit is %s.", b.Basis)
 	}

@@ -148,11 +148,12 @@ func briefIdleCosts(p *style.Page, dormancy *health.Dormancy) {
 		}
 	}
 	p.Textf("Tokens that dormant or never-fired skills cost in every session here: %s.", strings.Join(costs, ", "))
-	if slices.Equal(savings, costs) {
+	switch {
+	case slices.Equal(savings, costs):
 		p.Textf("Pruning would save all of that.")
-	} else if len(savings) > 0 {
+	case len(savings) > 0:
 		p.Textf("Pruning those that are safe to prune saves about %s.", strings.Join(savings, ", "))
-	} else if len(dormancy.Prunable) == 0 {
+	case len(dormancy.Prunable) == 0:
 		p.Textf("st would prune none of them yet; `st off --dormant` says why.")
 	}
 }
