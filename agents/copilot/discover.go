@@ -230,7 +230,10 @@ func (c *configuration) ignored(path, start string) *evidence.Obstacle {
 
 func (d *discovery) skillsOf(r *root) iter.Seq[*evidence.Skill] {
 	return func(yield func(*evidence.Skill) bool) {
-		for i := r.start; i < r.end && yield(&d.inventory.Skills[i]); i++ {
+		for i := r.start; i < r.end; i++ {
+			if !yield(&d.inventory.Skills[i]) {
+				return
+			}
 		}
 	}
 }
