@@ -65,10 +65,12 @@ func (rs *rules) putAll(l *layers.Layer, path []string, permissions gjson.Result
 			}
 			continue
 		}
-		if value.Type == gjson.True {
+		switch value.Type {
+		case gjson.True:
 			value.Str = allow
-		} else if value.Type == gjson.False {
+		case gjson.False:
 			value.Str = deny
+		default:
 		}
 		rs.put(rule{layers.Setting{Result: value, Layer: l}, name.Str, "*", key, true})
 	}
