@@ -21,6 +21,8 @@ const (
 	entryStart, entryEnd     = "<skill>\n", "</skill>\n"
 	// bareNames starts the line of the skills that the budget has no room for.
 	bareNames, nameSeparator = "Additional skills available (invoke by name): ", ", "
+	// That line has its own room, beyond the budget. If it runs out, moreNames and a count end the line.
+	bareRoom, moreNames = 5_000, "... and "
 
 	budgetVariable, defaultBudget = "SKILL_CHAR_BUDGET", 15_000
 )
@@ -49,6 +51,7 @@ func parseListing(text string) evidence.Listing {
 		}
 	}
 	if _, names, cut := strings.Cut(rest, bareNames); cut {
+		names, _, _ = strings.Cut(names, moreNames)
 		for name := range strings.SplitSeq(strings.TrimSpace(names), nameSeparator) {
 			listing.Entries = append(listing.Entries, evidence.Entry{Name: name, Bundled: builtIns[name] > 0, Chars: len(name) + 1, Tokens: tokens(name + nameSeparator)})
 		}
@@ -95,7 +98,7 @@ func (d *discovery) builtInCandidates(taken map[string]bool) (all []candidate) {
 	return all
 }
 
-// fit sorts the neighbours of one origin by name, and describes them until one has no room.
+// fit sorts the neighbours of one origin by name, describes them until one has no room, and names the rest until one has none.
 func fit(all []candidate, limit int) []budget.Share {
 	for start, end := 0, 0; start < len(all); start = end {
 		for end < len(all) && all[end].origin == all[start].origin {
@@ -103,11 +106,14 @@ func fit(all []candidate, limit int) []budget.Share {
 		}
 		slices.SortStableFunc(all[start:end], func(a, b candidate) int { return strings.Compare(a.name, b.name) })
 	}
-	shares := make([]budget.Share, len(all))
+	shares, room := make([]budget.Share, len(all)), bareRoom-len(bareNames)+len(nameSeparator)
 	for i, c := range all {
 		shares[i] = budget.Share{Path: c.key, Wants: c.size, Gets: c.size, Fit: budget.InFull}
 		if limit -= c.size; limit < 0 {
 			shares[i].Gets, shares[i].Fit = len(c.name+nameSeparator), budget.BareEntry
+			if room -= shares[i].Gets; room < 0 {
+				shares[i].Gets, shares[i].Fit = 0, budget.Omitted
+			}
 		}
 	}
 	return shares
@@ -115,7 +121,7 @@ func fit(all []candidate, limit int) []budget.Share {
 
 func (d *discovery) applyBudget() {
 	b, all := &d.inventory.Budget, d.candidates()
-	*b = budget.Budget{Chars: defaultBudget, Basis: "Copilot CLI's default", Raise: "Set " + budgetVariable + " in your shell's profile"}
+	*b = budget.Budget{Chars: defaultBudget, ForNames: bareRoom, Basis: "Copilot CLI's default", Raise: "Set " + budgetVariable + " in your shell's profile"}
 	if limit, _ := strconv.Atoi(d.env.Getenv(budgetVariable)); limit > 0 {
 		b.Chars, b.Basis = limit, budgetVariable
 	}
@@ -134,8 +140,11 @@ func (d *discovery) applyBudget() {
 	for i, share := range fit(all, b.Chars) {
 		if skill := all[i].skill; skill != nil && share.Fit != budget.InFull {
 			skill.Entry, skill.EntryTokens = skill.Name+nameSeparator, tokens(skill.Name+nameSeparator)
-			skill.AddObstacle(discover.OverBudget(b, share.Fit, fmt.Sprintf(
-				"The listing needs %d characters and has %d (%s), so the skills at its end are listed by name only.", wanted, b.Chars, b.Basis)))
+			loss := "the skills at its end are listed by name only"
+			if share.Fit == budget.Omitted {
+				skill.Entry, skill.EntryTokens, loss = "", 0, "this one, near its end, is left out"
+			}
+			skill.AddObstacle(discover.OverBudget(b, share.Fit, fmt.Sprintf("The listing needs %d characters and has %d (%s), so %s.", wanted, b.Chars, b.Basis, loss)))
 		}
 	}
 }

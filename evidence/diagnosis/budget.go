@@ -94,7 +94,7 @@ func (ac *agentCase) budget(predicted bool) *Budget {
 	b.Guessed, b.NoHistory = ac.data.Traits.NeverRun, !ac.coverage.HasHistory()
 	fixed := room.Fixed
 	if shown := ac.currentListing(b.Skills); shown != nil && !predicted {
-		fixed = b.observe(shown)
+		fixed = b.observe(shown, room.ForNames)
 	}
 	b.Used, b.Wanted = fixed, fixed
 	owners := map[string]*Owner{}
@@ -219,7 +219,7 @@ func (ac *agentCase) currentListing(shares []SkillShare) *health.SessionListing 
 }
 
 // observe replaces the prediction with a listing on record, and returns what is left for other text.
-func (b *Budget) observe(shown *health.SessionListing) (fixed int) {
+func (b *Budget) observe(shown *health.SessionListing, forNames int) (fixed int) {
 	b.Recorded = shown.Time
 	for _, entry := range shown.Listing.Entries {
 		fixed += entry.Chars + 1
@@ -251,7 +251,7 @@ func (b *Budget) observe(shown *health.SessionListing) (fixed int) {
 	for _, share := range b.Skills {
 		size, described = size+share.Used, described || share.State == budget.InFull
 	}
-	if cut := least < math.MaxInt32; cut && ((size+least)*10 < b.Limit*9 || described && size*10 > b.Limit*11) {
+	if cut := least < math.MaxInt32; cut && ((size+least)*10 < b.Limit*9 || described && (size-forNames)*10 > b.Limit*11) {
 		b.Limit, b.Basis, b.Assumed = size, "the size at which the recorded listing was cut", false
 	}
 	return fixed
