@@ -28,7 +28,7 @@ func (*serveCmd) Run(c *console) error {
 	return probe.ServeQueries(context.Background(), "st-vitals", engine.Version(), []probe.Query{
 		{Name: "vitals_scan", Description: "Lists every skill with its fires, context cost and status.", Answer: c.answering(answerScan)},
 		{Name: "vitals_history", Description: "Lists activations over time. For one skill, also compares its versions.", Takes: []string{skill}, Answer: c.answering(answerHistory)},
-		{Name: "vitals_dormancy", Description: "Lists the unused skills, dearest first.", Answer: c.answering(answerDormancy)},
+		{Name: "vitals_dormancy", Description: "Lists the unused skills, costliest first.", Answer: c.answering(answerDormancy)},
 		{Name: "vitals_report", Description: "Gives the whole report as Markdown, fit to share.", Answer: c.answering(answerReport)},
 		{Name: "vitals_prescribe", Description: "Ranks the fixes worth making, each with its evidence. Changes nothing.", Takes: []string{skill}, Answer: c.answering(answerPrescribe)},
 		{

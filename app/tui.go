@@ -53,7 +53,7 @@ func (c *console) showTUI(hungUp context.Context, options tui.Options) error {
 	watcher := c.NewWatcher()
 	defer watcher.Close()
 	backend := tuiBackend(c.Engine)
-	backend.Watcher, options.Home, options.Agents = watcher, c.Env.Home, c.AgentNames()
+	backend.Watcher, options.Home = watcher, c.Env.Home
 	err := tui.Run(hungUp, backend, options)
 	if hungUp.Err() != nil {
 		return exitStatus(statusHungUp)

@@ -114,7 +114,7 @@ type driver struct {
 func drive(c *console, width, height int) driver {
 	backend := tuiBackend(c.Engine)
 	backend.Doctor = offline{}
-	d := driver{tui.New(backend, tui.Options{Home: c.Env.Home, Agents: c.AgentNames(), Query: tui.Query{Now: &demoNow}})}
+	d := driver{tui.New(backend, tui.Options{Home: c.Env.Home, Query: tui.Query{Now: &demoNow}})}
 	d.send(tea.WindowSizeMsg{Width: width, Height: height})
 	d.run(d.model.Init())
 	return d

@@ -117,6 +117,9 @@ const (
 	Degraded Effect = "degraded"
 )
 
+// FixShorten is the fix for a description that is cut for its own length, whatever room the listing has.
+const FixShorten = "Shorten it, and put the words that should trigger it first."
+
 // Obstacle is something in a file, a folder or a setting that keeps a skill from working in full.
 type Obstacle struct {
 	Cause  Cause  `json:"cause"`

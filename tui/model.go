@@ -21,8 +21,6 @@ type Options struct {
 	Home, Label string
 	// Pointer is a sentence for the head of the health view.
 	Pointer string
-	// Agents are the names of all that st knows, for hints.
-	Agents []string
 }
 
 // Model is the root of the program: its sections, and the data that they share.

@@ -73,7 +73,7 @@ func (m *Model) runList(all []*evidence.Run) *pane.List {
 		PreviewWidth: 80,
 		Terms:        runsTerms,
 		Markable:     true,
-		Empty:        "No traced run is on record. Start your agent as `st run NAME` (" + strings.Join(m.options.Agents, ", ") + "), and it shows here as it goes.",
+		Empty:        "No traced run is on record. Put `st run` before the command that starts your agent, and it shows here as it goes.",
 	}
 	list.RowKeys = []pane.RowAction{
 		pane.OnRow(keys.OpenRun, func(i int) tea.Msg { return m.openRun(all[i].ID, "") }),

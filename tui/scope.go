@@ -69,7 +69,9 @@ func (m *Model) scopeText() string {
 	if query.Project != "" {
 		text += " · " + filepath.Base(query.Project)
 	}
-	if query.Origin.ID != "" {
+	if query.Origin.Local {
+		text += " · this machine"
+	} else if query.Origin.ID != "" {
 		text += " · origin " + view.ShortID(query.Origin.ID)
 	}
 	// No window narrows these two.

@@ -129,7 +129,7 @@ func (sw *switches) apply(skill *evidence.Skill) {
 		skill.AddObstacle(evidence.Obstacle{
 			Cause: evidence.CutShort, Effect: evidence.Degraded, File: skill.Path, Predicted: true,
 			Evidence: fmt.Sprintf("The description has %d characters with when_to_use, and Claude Code cuts it at %d.", n, sw.maxDescription),
-			Fix:      "Shorten it, and put the words that should trigger it first.",
+			Fix:      evidence.FixShorten,
 		})
 	}
 	ownSources := []evidence.Source{evidence.SourceUser, evidence.SourceProject, evidence.SourceNested, evidence.SourceSynced}

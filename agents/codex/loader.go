@@ -96,8 +96,7 @@ func noteLosses(skill *evidence.Skill, description *skillfile.Field) {
 			"Put the description in double quotes.")
 	}
 	if n := utf8.RuneCountInString(skill.Description); n > maxDescription {
-		lose(evidence.CutShort, fmt.Sprintf("The description has %d characters, and Codex lists at most %d.", n, maxDescription),
-			"Shorten it, and put the words that should trigger the skill first.")
+		lose(evidence.CutShort, fmt.Sprintf("The description has %d characters, and Codex lists at most %d.", n, maxDescription), evidence.FixShorten)
 	}
 }
 

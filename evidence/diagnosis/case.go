@@ -233,9 +233,9 @@ func (sc *skillCheck) editsSkill(f *finding.Finding) bool {
 	case evidence.Misfiring, evidence.PassedOver:
 		return f.Severity != finding.Info && !f.BeforeEdit && f.Fix != nameOnlyFix
 	case evidence.BodyLost:
-		return strings.HasPrefix(f.Fix, "Put")
+		return f.Fix == longBodyFix
 	case evidence.CutShort:
-		return strings.HasPrefix(f.Fix, "Shorten")
+		return f.Fix == evidence.FixShorten
 	case evidence.ManualOnly, evidence.WrongLayout:
 		return f.File == sc.Path && f.Fix != "" && !strings.Contains(f.Fix, "author")
 	}

@@ -12,6 +12,8 @@ import (
 	"example.com/st/evidence/wording"
 )
 
+const longBodyFix = "Put what matters most first, and move detail into files under references/."
+
 // lostListings are the sessions that went on after a compaction with no listing, oldest first.
 type lostListings struct {
 	// before has the listing that each of them had until then.
@@ -135,8 +137,7 @@ func (sc *skillCheck) bodyLost(a *evidence.Activation, at time.Time) (what, fix 
 		return "", ""
 	}
 	if size := cmp.Or(a.BodyChars, sc.BodyChars); size > traits.KeepsEach {
-		return fmt.Sprintf("It has about %d characters, and %s then keeps the first %d.", size, title, traits.KeepsEach),
-			"Put what matters most first, and move detail into files under references/."
+		return fmt.Sprintf("It has about %d characters, and %s then keeps the first %d.", size, title, traits.KeepsEach), longBodyFix
 	}
 	kept, counted := 0, map[*health.SkillHealth]bool{}
 	for _, l := range sc.loads()[a.Log] {

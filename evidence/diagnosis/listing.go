@@ -92,7 +92,7 @@ func (sc *skillCheck) observe(forecasts []evidence.Obstacle) (finding.Finding, b
 		f.Evidence = fmt.Sprintf("The listing of %s has %d of the description's %d characters, and lacks %s.%s",
 			day(sc.shown.Time), utf8.RuneCountInString(kept), utf8.RuneCountInString(whole), wording.Excerpt(strings.TrimSpace(whole[len(kept):]), 60), sc.sameAfterCut(kept))
 		if sc.cutForLength(kept) {
-			f.Fix, f.Command = "Shorten it, and put the words that should trigger it first.", ""
+			f.Fix, f.Command = evidence.FixShorten, ""
 		} else if sc.Editable() {
 			f.Fix += " Until then only its start counts, so put the words that should trigger it first."
 		}

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"sync"
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/finding"
 	"example.com/st/evidence/health"
+	"example.com/st/evidence/parallel"
 	"example.com/st/evidence/lint"
 	"example.com/st/evidence/switching"
 	"example.com/st/evidence/wording"
@@ -216,16 +216,7 @@ func oneEach(wanted [][]*finding.Finding) (actions []*finding.Finding) {
 // checkSkills checks the skills in parallel.
 func (ac *agentCase) checkSkills(rows []*health.SkillHealth) []*skillCheck {
 	checks := make([]*skillCheck, len(rows))
-	var group sync.WaitGroup
-	const batch = 64
-	for first := 0; first < len(rows); first += batch {
-		group.Go(func() {
-			for i := first; i < min(first+batch, len(rows)); i++ {
-				checks[i] = ac.checkSkill(rows[i], false)
-			}
-		})
-	}
-	group.Wait()
+	parallel.For(len(rows), func(i int) { checks[i] = ac.checkSkill(rows[i], false) })
 	return checks
 }
 

@@ -166,15 +166,15 @@ func compare(periods []Period) (Trend, string) {
 		return TooFew, fmt.Sprintf("Too few sessions to say whether the edit helped: %d before it and %d after, where each side needs %d.",
 			before.Sessions, after.Sessions, enoughSessions)
 	}
-	figures := fmt.Sprintf("from %.2f to %.2f fires per session", before.PerSession, after.PerSession)
+	figures := fmt.Sprintf("in %d of %d sessions before the edit, and in %d of %d since", before.SessionsFired, before.Sessions, after.SessionsFired, after.Sessions)
 	// The standard score of the difference between two proportions; past 2, chance explains it about one time in twenty.
 	n, m := float64(before.Sessions), float64(after.Sessions)
 	pooled := float64(before.SessionsFired+after.SessionsFired) / (n + m)
 	switch z := (float64(after.SessionsFired)/m - float64(before.SessionsFired)/n) / math.Sqrt(pooled*(1-pooled)*(1/n+1/m)); {
 	case z > 2:
-		return Rose, fmt.Sprintf("The model chooses it more often since the edit: %s. Your work may have changed too.", figures)
+		return Rose, fmt.Sprintf("The model chooses it more often now: %s. Your work may have changed too.", figures)
 	case z < -2:
-		return Fell, fmt.Sprintf("The model chooses it less often since the edit: %s. Your work may have changed too.", figures)
+		return Fell, fmt.Sprintf("The model chooses it less often now: %s. Your work may have changed too.", figures)
 	}
-	return Unclear, fmt.Sprintf("It went %s, which chance could explain.", figures)
+	return Unclear, fmt.Sprintf("The model chose it %s. Chance could explain that difference.", figures)
 }

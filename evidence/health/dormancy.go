@@ -8,7 +8,7 @@ import (
 	"example.com/st/evidence"
 )
 
-// Dormancy lists the skills that load and were not used in the window, dearest first.
+// Dormancy lists the skills that load and were not used in the window, costliest first.
 type Dormancy struct {
 	Health
 	// Totals has what they cost in every session of each agent, and Plugins the same by plugin.
@@ -38,7 +38,7 @@ type IdleCost struct {
 
 func (v *SkillHealth) idle(byAgent bool) bool { return v.Status.Idle() && (byAgent || !v.MayBeInUse()) }
 
-// Idle lists the idle skills, dearest first. One that another agent uses, or may use, is left out unless byAgent is set.
+// Idle lists the idle skills, costliest first. One that another agent uses, or may use, is left out unless byAgent is set.
 func (h *Health) Idle(byAgent bool) []*SkillHealth {
 	idle := slices.DeleteFunc(slices.Clone(h.Skills), func(v *SkillHealth) bool { return !v.idle(byAgent) })
 	SortSkills(idle, ByAlways)

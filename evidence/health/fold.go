@@ -13,7 +13,7 @@ type IdleGroup []Folder
 // A table of up to shortTable rows is left whole, and so is a group of fewer than smallestGroup.
 const shortTable, smallestGroup = 20, 3
 
-// FoldIdle takes the unused skills out of a long table, by plugin or source. The dearest group comes first.
+// FoldIdle takes the unused skills out of a long table, by plugin or source. The costliest group comes first.
 func FoldIdle(folders []Folder) (rest []Folder, groups []IdleGroup) {
 	if len(folders) <= shortTable {
 		return folders, nil
@@ -48,7 +48,7 @@ func FoldIdle(folders []Folder) (rest []Folder, groups []IdleGroup) {
 }
 
 // Cost is what the group takes in a session of the agent that pays most for it.
-func (g IdleGroup) Cost() Cost { return Dearest(slices.Concat(g...)) }
+func (g IdleGroup) Cost() Cost { return Costliest(slices.Concat(g...)) }
 
 // Cost is what some entries take in each session of one agent.
 type Cost struct {
@@ -56,9 +56,9 @@ type Cost struct {
 	Tokens int
 }
 
-// Dearest is the cost of some skills in the agent that pays most for them. One that says nothing of them
+// Costliest is the cost of some skills in the agent that pays most for them. One that says nothing of them
 // counts only if all are such.
-func Dearest(skills []*SkillHealth) (most Cost) {
+func Costliest(skills []*SkillHealth) (most Cost) {
 	least := slices.MinFunc(skills, func(a, b *SkillHealth) int { return a.silence() - b.silence() }).silence()
 	sums := map[string]int{}
 	for _, v := range skills {

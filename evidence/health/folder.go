@@ -56,7 +56,7 @@ func (f Folder) In(agent string) *SkillHealth {
 // for an idle one, of the agent that pays most for it.
 func (f Folder) Main() *SkillHealth {
 	if len(f) > 1 && f[0].Status.Idle() {
-		return f.In(Dearest(f).Agent)
+		return f.In(Costliest(f).Agent)
 	}
 	return f[0]
 }

@@ -17,7 +17,7 @@ type PluginCost struct {
 	evidence.PluginExtras
 }
 
-// PluginCosts lists an agent's plugins that cost more than their skills' entries, the dearest first.
+// PluginCosts lists an agent's plugins that cost more than their skills' entries, the costliest first.
 func (h *Health) PluginCosts(agent string) (costs []PluginCost) {
 	byKey := map[string]PluginCost{}
 	for key, extras := range h.Survey.Agent(agent).Extras {

@@ -167,7 +167,7 @@ func choices(h *health.Health, skills []*health.SkillHealth, reach Reach, reason
 				choice.Title = "plugin " + v.Plugin
 			}
 		}
-		choice.Switched, choice.Cost = all, health.Dearest(all)
+		choice.Switched, choice.Cost = all, health.Costliest(all)
 		choice.Reason = reason(&choice)
 		list = append(list, choice)
 	}

@@ -11,9 +11,9 @@ import (
 	"example.com/st/tui/style"
 )
 
-// Dormancy draws the idle skills of a health report. A short one leads with the totals, and has only the dearest skills.
+// Dormancy draws the idle skills of a health report. A short one leads with the totals, and has only the costliest skills.
 func Dormancy(p *style.Page, report *health.Health, dormancy *health.Dormancy, short bool) {
-	const dearest = 12
+	const costliest = 12
 	if len(report.Skills) == 0 {
 		nothingFound(p, report)
 		return
@@ -24,7 +24,7 @@ func Dormancy(p *style.Page, report *health.Health, dormancy *health.Dormancy, s
 	}
 	own, bundled := splitBundled(dormancy.Skills, false)
 	folders := health.Folders(own, dormancy.ByAgent)
-	shown := First(folders, limitUnless(!short, dearest))
+	shown := First(folders, limitUnless(!short, costliest))
 	p.Table(DormantTable(report, shown))
 	moreRows(p, len(folders)-len(shown))
 	if len(own) == 0 {

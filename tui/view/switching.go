@@ -156,7 +156,7 @@ func foldedSwitches(p *style.Page, report *health.Health, preview *switching.Pre
 	}
 }
 
-// namesByPlugin names each skill, or its plugin if more than a few of that are among them and were not picked to be kept. The dearest come first.
+// namesByPlugin names each skill, or its plugin if more than a few of that are among them and were not picked to be kept. The costliest come first.
 func namesByPlugin(skills []*health.SkillHealth, lines map[*health.SkillHealth]switching.Line) (names []string) {
 	const few = 2
 	inPlugin := map[string]int{}
