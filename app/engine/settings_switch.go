@@ -91,10 +91,11 @@ func (s *Settings) PlanSwitch(report *health.Health, skills []*health.SkillHealt
 					}
 				}
 			}
-			if way != switching.On {
-				part.Warn(report, part.turned, plan.reach)
+			if way == switching.On {
+				return nil
 			}
-			return nil
+			part.Warn(report, part.turned, plan.reach)
+			return s.spareOtherAgents(editor, coverage, report, skills)
 		}); ok {
 			plan.Switches, plan.Unmoved = append(plan.Switches, part.turned...), append(plan.Unmoved, part.unmoved...)
 			plan.Preview.Skills, plan.Preview.Warnings = append(plan.Preview.Skills, part.Skills...), append(plan.Preview.Warnings, part.Warnings...)
@@ -227,15 +228,10 @@ func (p *SwitchPlan) linkHistories() map[string][]scan.SkillVersion {
 
 // weighSwitchingOn works out what a plan costs: what it would save to switch the skills off again, under the settings that it leaves.
 func (s *Settings) weighSwitchingOn(plan *SwitchPlan) {
-	scope := plan.Report.Survey.Scope
-	scope.StoredOnly, scope.Needs, scope.Planned = true, false, map[string]string{}
-	for _, change := range plan.Changes {
-		scope.Planned[change.Path] = change.After
-	}
 	if len(plan.Changes) == 0 {
 		return
 	}
-	after, err := s.scanner.Scan(scope)
+	after, err := s.scanAfter(plan.Report.Survey.Scope, plan.Changes)
 	if err != nil {
 		plan.Refused = append(plan.Refused, err)
 		return
