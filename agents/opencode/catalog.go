@@ -24,6 +24,8 @@ type session struct {
 	// file is set if it is among the JSON files, and databases are those that have it.
 	file      string
 	databases []string
+	// served is set if it has messages that were made through the server's API.
+	served bool
 }
 
 // header is what a store says of a session as a whole.
@@ -126,6 +128,9 @@ func (a *Agent) listRows(path string, add func(id string, size, modified int64) 
 		modified := evidence.Later(timeOf(r[5].Number), timeOf(max(r[6].Number, served[id])))
 		s := add(id, (1+events[id])*rowBytes+r[7].Number%rowBytes, max(0, modified.UnixMilli())*int64(time.Millisecond))
 		s.header, s.databases = header{id, r[1].Text, r[2].Text, r[3].Text, r[4].Number}, append(s.databases, path)
+		if _, has := served[id]; has {
+			s.served = true
+		}
 	}
 	return err
 }

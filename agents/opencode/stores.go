@@ -3,7 +3,6 @@ package opencode
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -35,9 +34,10 @@ func (s *stores) ordered() ([]*message, error) {
 	// Where several have a message, the one read last is the newest.
 	err := s.files("message", s.id, s.addMessage)
 	for _, path := range s.databases {
-		err = errors.Join(err, s.undone(path),
-			s.page(path, "message", "session_id = ?", func(r row) { s.addMessage(r.id, r.text) }),
-			s.page(path, "session_message", "session_id = ?", s.addServerMessage))
+		err = errors.Join(err, s.undone(path), s.page(path, "message", "session_id = ?", func(r row) { s.addMessage(r.id, r.text) }))
+		if s.served {
+			err = errors.Join(err, s.page(path, "session_message", "session_id = ?", s.addServerMessage))
+		}
 	}
 	// Ids hold a clock that wraps, so they only break ties.
 	return slices.SortedFunc(maps.Values(s.messages), func(a, b *message) int {
@@ -86,18 +86,19 @@ type row struct {
 	id, kind, text string
 }
 
-// page gives out the rows of a table that meet a condition on the session's id, oldest first.
-func (s *stores) page(path, table, condition string, visit func(row)) error {
+// page gives out the rows of a table that meet a condition, oldest first. Its first placeholder is the session's id.
+func (s *stores) page(path, table, condition string, visit func(row), more ...any) error {
 	// Sorting only the rows' numbers keeps SQLite from reading all their texts for each page.
-	numbers, err := s.reader.Rows(path, sqlite.Query{Table: table, Columns: []string{"(rowid)"}, Rest: "WHERE " + condition + " ORDER BY +rowid", Args: []any{s.id}})
+	args := append([]any{s.id}, more...)
+	numbers, err := s.reader.Rows(path, sqlite.Query{Table: table, Columns: []string{"(rowid)"}, Rest: "WHERE " + condition, Args: args})
+	slices.SortFunc(numbers, func(a, b sqlite.Row) int { return cmp.Compare(a[0].Number, b[0].Number) })
 	for some := range slices.Chunk(numbers, pageRows) {
-		args := make([]any, len(some))
-		for i, r := range some {
-			args[i] = r[0].Number
+		// A row's number is used again after the row is deleted, so the condition is checked again.
+		query := sqlite.Query{Table: table, Columns: []string{"(rowid)", "id", "type", "data"}, Rest: "NOT INDEXED WHERE " + condition + " AND rowid = ?", Args: args, Buffer: s.buffer}
+		for _, r := range some {
+			query.Each = append(query.Each, r[0].Number)
 		}
-		// A row's number is used again after the row is deleted.
-		rest := "NOT INDEXED WHERE rowid IN " + placeholders(len(args)) + " AND " + condition + " ORDER BY rowid"
-		rows, err := s.reader.Rows(path, sqlite.Query{Table: table, Columns: []string{"(rowid)", "id", "type", "data"}, Rest: rest, Args: append(args, s.id), Buffer: s.buffer})
+		rows, err := s.reader.Rows(path, query)
 		if err != nil {
 			return err
 		}
@@ -107,8 +108,6 @@ func (s *stores) page(path, table, condition string, visit func(row)) error {
 	}
 	return err
 }
-
-func placeholders(n int) string { return "(" + strings.Repeat("?,", n-1) + "?)" }
 
 // undone adds what an undo has deleted from the rows, as the last event about it has it.
 func (s *stores) undone(path string) error {
@@ -127,12 +126,12 @@ func (s *stores) undone(path string) error {
 		}
 	})
 	// Events are most of a database, so only those of that stretch are read.
-	return errors.Join(err, s.page(path, "event", fmt.Sprintf("%s('message.part.updated.1') AND +rowid BETWEEN %d AND %d", events, first, last), func(r row) {
+	return errors.Join(err, s.page(path, "event", events+"('message.part.updated.1') AND +rowid BETWEEN ? AND ?", func(r row) {
 		if id := gjson.Get(r.text, "part.messageID").Str; removed[id] && s.messages[id] != nil {
 			part := gjson.Get(r.text, "part")
 			s.messages[id].addPart(strings.Clone(part.Get("id").Str), strings.Clone(part.Raw))
 		}
-	}))
+	}, first, last))
 }
 
 func (s *stores) loadParts(messages []*message) error {
@@ -146,7 +145,7 @@ func (s *stores) loadParts(messages []*message) error {
 	buffer := s.buffer
 	for _, path := range s.databases {
 		rows, err := s.reader.Rows(path, sqlite.Query{
-			Table: "part", Columns: []string{"message_id", "id", "data"}, Rest: "WHERE message_id IN " + placeholders(len(ids)), Args: ids, Buffer: buffer,
+			Table: "part", Columns: []string{"message_id", "id", "data"}, Rest: "WHERE message_id = ?", Each: ids, Buffer: buffer,
 		})
 		if err != nil {
 			return err

@@ -18,6 +18,8 @@ type connection struct {
 	// path is the file as it was asked for, and realPath has its links resolved.
 	path, realPath string
 	opened         fileStates
+	// statements are those that were prepared, by their queries.
+	statements map[string]*sqlite3.Stmt
 }
 
 // fileStates is how a database's files stand.
@@ -45,7 +47,7 @@ func connect(path string) (*connection, error) {
 	} else if !info.Mode().IsRegular() {
 		return nil, errors.New("it is not a regular file")
 	}
-	c := &connection{path: path, realPath: skillfile.RealPath(path)}
+	c := &connection{path: path, realPath: skillfile.RealPath(path), statements: map[string]*sqlite3.Stmt{}}
 	c.opened = c.states()
 	address := url.URL{Scheme: "file", OmitHost: true, Path: c.realPath, RawQuery: "mode=ro&vfs=" + readOnlyVFS()}
 	if c.opened.log.size == 0 {
@@ -60,6 +62,15 @@ func connect(path string) (*connection, error) {
 		return nil, errors.Join(err, c.Close())
 	}
 	return c, nil
+}
+
+// Close closes the statements first, as SQLite demands.
+func (c *connection) Close() error {
+	var err error
+	for _, statement := range c.statements {
+		err = errors.Join(err, statement.Close())
+	}
+	return errors.Join(err, c.Conn.Close())
 }
 
 func (c *connection) states() fileStates {

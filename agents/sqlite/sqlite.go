@@ -3,17 +3,11 @@
 package sqlite
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
-
-	"github.com/ncruces/go-sqlite3"
-
-	"example.com/st/agents/jsonl"
 )
 
 const (
@@ -48,6 +42,8 @@ type Query struct {
 	// Rest follows the table's name, and Args fill its placeholders with strings and int64s.
 	Rest string
 	Args []any
+	// Each, if set, has the query run once for each of its values, which fills the placeholder after those of Args.
+	Each []any
 	// Buffer, if set, is overwritten with the cells' texts, which then last only until its next use.
 	Buffer *[]byte
 }
@@ -111,52 +107,4 @@ func (d *Reader) release(c *connection) {
 		}
 		d.idle = nil
 	})
-}
-
-func (c *connection) run(q Query) ([]Row, error) {
-	// With no column named, this asks whether the table is there. Damage shows when it is read.
-	if _, _, _, _, _, err := c.TableColumnMetadata("", q.Table, ""); errors.Is(err, sqlite3.ERROR) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	columns := slices.Clone(q.Columns)
-	for i, column := range columns {
-		if column[0] == '(' {
-			continue
-		}
-		if _, _, _, _, _, err := c.TableColumnMetadata("", q.Table, column); err != nil {
-			columns[i] = "NULL"
-		}
-	}
-	statement, _, err := c.Prepare("SELECT " + strings.Join(columns, ", ") + " FROM " + q.Table + " t " + q.Rest)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = statement.Close() }()
-	for i, arg := range q.Args {
-		switch arg := arg.(type) {
-		case string:
-			err = errors.Join(err, statement.BindText(i+1, arg))
-		case int64:
-			err = errors.Join(err, statement.BindInt64(i+1, arg))
-		}
-	}
-	var rows []Row
-	buffer := cmp.Or(q.Buffer, new([]byte))
-	*buffer = (*buffer)[:0]
-	for err == nil && statement.Step() {
-		r := make(Row, len(columns))
-		for i := range r {
-			if kind := statement.ColumnType(i); kind == sqlite3.INTEGER {
-				r[i].Number = statement.ColumnInt64(i)
-			} else if kind != sqlite3.NULL {
-				start := len(*buffer)
-				*buffer = append(*buffer, statement.ColumnRawBlob(i)...)
-				r[i].Text = jsonl.View((*buffer)[start:])
-			}
-		}
-		rows = append(rows, r)
-	}
-	return rows, errors.Join(err, statement.Err())
 }
