@@ -8,8 +8,8 @@ import (
 	"example.com/st/evidence"
 	"example.com/st/evidence/finding"
 	"example.com/st/evidence/health"
-	"example.com/st/evidence/parallel"
 	"example.com/st/evidence/lint"
+	"example.com/st/evidence/parallel"
 	"example.com/st/evidence/switching"
 	"example.com/st/evidence/wording"
 )

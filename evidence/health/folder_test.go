@@ -15,9 +15,9 @@ func TestCostsOfAFolderAreOneAgents(t *testing.T) {
 		status Status
 		want   Cost
 	}{
-		"the one that uses it":   {record("beta", StatusHealthy, 10), StatusHealthy, Cost{"beta", 10}},
+		"the one that uses it":     {record("beta", StatusHealthy, 10), StatusHealthy, Cost{"beta", 10}},
 		"the costliest of an idle": {record("beta", StatusDormant, 10), StatusDormant, Cost{"alpha", 50}},
-		"never a silent one":     {record("beta", StatusUnknown, 90), StatusNeverFired, Cost{"alpha", 50}},
+		"never a silent one":       {record("beta", StatusUnknown, 90), StatusNeverFired, Cost{"alpha", 50}},
 	} {
 		folder := Folders([]*SkillHealth{record("alpha", StatusNeverFired, 50), c.other}, false)[0]
 		if got := (Cost{folder.Main().Agent, folder.Sum().AlwaysTokens}); got != c.want || folder.Sum().Status != c.status {
