@@ -30,7 +30,7 @@ func NewInstalledSkills(skills []*health.SkillHealth, bodies map[string]string, 
 	return &InstalledSkills{skills: skills, exists: exists, docs: docs, index: rank.New(docs)}
 }
 
-// Covering returns a skill under which the pattern mostly ran, or whose text is about its steps.
+// Covering returns a skill under which the pattern mostly ran, or whose text names its commands.
 func (s *InstalledSkills) Covering(p *Pattern) *Skill {
 	serves := func(v *health.SkillHealth) bool {
 		return v.Status != health.StatusOrphan && v.Loads() && v.Profile == "" && (v.Project == "" || slices.Contains(p.Projects, v.Project)) &&
@@ -38,17 +38,17 @@ func (s *InstalledSkills) Covering(p *Pattern) *Skill {
 	}
 	if name := p.usualSkill(); name != "" {
 		if i := slices.IndexFunc(s.skills, func(v *health.SkillHealth) bool { return v.Name == name && serves(v) }); i >= 0 {
-			return &Skill{Name: name, Path: s.skills[i].Path}
+			return &Skill{Name: name, Path: s.skills[i].Path, RanUnder: true}
 		}
 	}
 	for _, match := range s.index.Rank(p.query()) {
-		if v := s.skills[match.Doc]; p.coveredBy(s.docs[match.Doc], match) && serves(v) {
+		if v := s.skills[match.Doc]; p.coveredBy(s.docs[match.Doc], match.Plausible) && serves(v) {
 			return &Skill{Name: v.Name, Path: v.Path}
 		}
 	}
 	// The ranking does not read code blocks, where a skill is likeliest to have its commands.
 	for i, v := range s.skills {
-		if p.coveredBy(s.docs[i], rank.Match{}) && serves(v) {
+		if p.coveredBy(s.docs[i], false) && serves(v) {
 			return &Skill{Name: v.Name, Path: v.Path}
 		}
 	}
@@ -58,7 +58,7 @@ func (s *InstalledSkills) Covering(p *Pattern) *Skill {
 // SuggestFromCatalogue gives the pattern the best skill of the catalogues that covers it, if one does.
 func (p *Pattern) SuggestFromCatalogue(catalogues *sharing.Finder) {
 	for _, hit := range catalogues.Find(p.query()) {
-		if p.coveredBy(rank.Document{Name: hit.Name, Description: hit.Description, Body: hit.Body}, rank.Match{Fits: hit.Fits, Plausible: hit.Fits}) {
+		if p.coveredBy(rank.Document{Name: hit.Name, Description: hit.Description, Body: hit.Body}, hit.Fits) {
 			p.Catalogue = &CatalogueSkill{Name: hit.Name, Install: hit.Install}
 			return
 		}
@@ -68,9 +68,12 @@ func (p *Pattern) SuggestFromCatalogue(catalogues *sharing.Finder) {
 // query is the text by which skills are ranked for the pattern.
 func (p *Pattern) query() string { return strings.Join(p.commands(), ", ") }
 
-// coveredBy reports whether a skill, which matches the query as given, does what the pattern
-// does: it names nearly all the commands, or ranks as fitting and has most of their words.
-func (p *Pattern) coveredBy(skill rank.Document, match rank.Match) bool {
+// coveredBy reports whether a skill names nearly all the pattern's commands. A long text names many in
+// passing, so its name or description must also match them.
+func (p *Pattern) coveredBy(skill rank.Document, matches bool) bool {
+	if !matches && len(skill.Body) >= briefBody {
+		return false
+	}
 	commands, text := p.commands(), skill.Name+"\n"+skill.Description+"\n"+skill.Body
 	named := 0
 	for _, command := range commands {
@@ -78,18 +81,10 @@ func (p *Pattern) coveredBy(skill rank.Document, match rank.Match) bool {
 			named++
 		}
 	}
-	if 4*named >= 3*len(commands) && (named > 2 || named == 2 && len(skill.Body) < briefBody || match.Plausible) {
-		return true
-	}
-	if !match.Fits {
-		return false
-	}
-	words, text := byFrequency(strings.FieldsFunc(strings.ToLower(p.query()), notInWord)), strings.ToLower(text)
-	missing := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return strings.Contains(text, word) })
-	return 3*len(missing) <= len(words)
+	return 4*named >= 3*len(commands) && (named >= 2 || named == 1 && matches)
 }
 
-// briefBody is the size up to which a skill that names two commands is taken to be about them.
+// briefBody is the size up to which a skill that names commands is taken to be about them.
 const briefBody = 2000
 
 func notInWord(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }

@@ -49,6 +49,8 @@ type Report struct {
 type Skill struct {
 	Name string `json:"name"`
 	Path string `json:"path"`
+	// RanUnder is set for a covering skill under which the pattern mostly ran. Otherwise only its text suggests that it covers it.
+	RanUnder bool `json:"ran_under,omitzero"`
 	// Fires and SuccessRate are kept up for a skill that was made from the pattern.
 	Fires       int      `json:"fires"`
 	SuccessRate *float64 `json:"success_rate"`

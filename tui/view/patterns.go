@@ -58,7 +58,7 @@ func NoPatterns(report *patterns.Report) string {
 		return fmt.Sprintf("No pattern yet: a workflow must recur in %d sessions, and the last %s have %d with a command or an edit.",
 			report.MinSessions, wording.Count(report.Days, "day"), report.Sessions)
 	}
-	return fmt.Sprintf("No pattern to suggest: nothing new recurs in %d or more sessions beyond what chance would give.", report.MinSessions)
+	return fmt.Sprintf("No pattern to suggest. A new one must recur in %d sessions and stand out from your other work, so a short history may show none.", report.MinSessions)
 }
 
 // Steps is a pattern's steps on one line.
@@ -101,8 +101,10 @@ func kindOf(pattern *patterns.Pattern) string {
 // statusText says what has become of a pattern, or where to get a skill for it.
 func statusText(pattern *patterns.Pattern) string {
 	switch skill := pattern.Skill; {
+	case pattern.Status == patterns.Covered && skill.RanUnder:
+		return "covered by " + skill.Name + ", under which it mostly ran"
 	case pattern.Status == patterns.Covered:
-		return "covered by " + skill.Name
+		return "probably covered by " + skill.Name + ", which names its commands"
 	case pattern.Status == patterns.Rejected:
 		return "rejected"
 	case skill != nil && skill.SuccessRate != nil:
