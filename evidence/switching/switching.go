@@ -256,8 +256,20 @@ func whyWanted(h *health.Health, skills []*health.SkillHealth) string {
 		return "would switch off skills whose use is unknown"
 	case some(func(v *health.SkillHealth) bool { return h.Contains(v.Since) }):
 		return "added recently"
+	case some(func(v *health.SkillHealth) bool { return describedAnew(v, h.Window) }):
+		return "description changed recently"
 	}
 	return ""
+}
+
+// describedAnew reports whether the description changed within the window, so that the model has had little time to choose the skill by it.
+func describedAnew(v *health.SkillHealth, window evidence.Window) bool {
+	for i := 1; i < len(v.Versions); i++ {
+		if v.Versions[i].Description != v.Versions[i-1].Description && window.Contains(v.Versions[i].Since) {
+			return true
+		}
+	}
+	return false
 }
 
 // whyNotWorthIt says why it would gain nothing to switch unused skills off, or why their lack of use proves nothing.

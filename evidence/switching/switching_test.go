@@ -1,6 +1,7 @@
 package switching
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -71,6 +72,9 @@ func TestDormantChoices(t *testing.T) {
 			m.Session(1).Lists(m.Skill("a")).Use(evidence.Fire, "a", facts.Project+"/.alpha/skills/a/SKILL.md")
 		}, "a 25 (may have moved: one of its name fired lately)"},
 		{"new", func(m *facts.Machine) { m.Skill("a").Modified = facts.Ago(2) }, "a 20 (added recently)"},
+		{"just described anew", edited(2, "Other words."), "a 25 (description changed recently)"},
+		{"described anew long ago", edited(20, "Other words."), "a 25 ()"},
+		{"only the body changed", edited(2, ""), "a 25 ()"},
 		{"unlisted", func(m *facts.Machine) { facts.Block(m.Skill("a"), evidence.ManualOnly, evidence.Unlisted) }, "a 0 (costs nothing)"},
 		{"never offered", func(m *facts.Machine) { m.Skill("a") }, "a 20 (not listed in any session yet)"},
 		{"never described", func(m *facts.Machine) { m.Session(1).Shows(evidence.Entry{Name: m.Skill("a").Name}) }, "a 2 (the model mostly saw only its name)"},
@@ -81,6 +85,18 @@ func TestDormantChoices(t *testing.T) {
 		test.setup(m)
 		if got := describe(DormantChoices(m.Judge(), byPlugin{})); got != test.want {
 			t.Errorf("%s: got %q, want %q", test.name, got, test.want)
+		}
+	}
+}
+
+// edited sets up an unused skill that was edited so many days ago. Without a former description, the edit kept it.
+func edited(daysAgo int, former string) func(*facts.Machine) {
+	return func(m *facts.Machine) {
+		skill := m.Skill("a")
+		m.Sessions(1, 1, skill)
+		m.Survey.Versions[skill.Key()] = []scan.SkillVersion{
+			{Version: "former", Since: facts.Ago(60), Description: cmp.Or(former, skill.Description)},
+			{Version: skill.Version, Since: facts.Ago(daysAgo), Description: skill.Description},
 		}
 	}
 }
