@@ -80,7 +80,10 @@ func topicsIn(text string, origin Origin) []topic {
 	if len(topics) == 0 && !isEnglish(text) {
 		topics = []topic{{text: excerpt(text, quoted), form: formForeign}}
 	} else if len(topics) == 0 {
-		topics = slices.DeleteFunc(clauses(text, origin == FromDescription), func(t topic) bool { return isWord(t.text) || isCommand(t.text) })
+		topics = slices.DeleteFunc(clauses(text, origin == FromDescription), func(t topic) bool {
+			// A sentence that ends inside brackets leaves a fragment that closes them.
+			return isWord(t.text) || isCommand(t.text) || strings.Count(t.text, ")") > strings.Count(t.text, "(")
+		})
 	}
 	for i := range topics {
 		topics[i].origin = origin

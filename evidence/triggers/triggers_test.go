@@ -95,6 +95,7 @@ func TestDraftsAreWholeSentences(t *testing.T) {
 		`Use on "how do I deploy", "hook events" or "it's broken?"`: "How do I deploy?|I need help with hook events.|It's broken?",
 		"Applies to genomic data":                                   "I need help with genomic data.",
 		"Use to create, set up, or repair a wiki":                   "Create, set up, or repair a wiki.",
+		"read it now); do not skip it":                              "",
 		"Bananas ripen quickly":                                     "I need help with this: Bananas ripen quickly.",
 	} {
 		var got []string

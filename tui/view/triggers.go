@@ -32,9 +32,8 @@ func Tests(p *style.Page, results *triggers.Results, detail bool) {
 	if !results.Live {
 		p.Styledf(style.Faint, "This test only compares words with the listing. --live shows what a model does.")
 	}
-	generated := slices.ContainsFunc(results.Tests, hasGenerated)
-	if generated {
-		p.Styledf(style.Faint, "These prompts were generated from the skill's own words, so they pass too easily. Save and reword them before you rely on the result or set a threshold.")
+	if slices.ContainsFunc(results.Tests, hasGenerated) {
+		p.Styledf(style.Faint, "Generated prompts repeat the skill's own words, so a pass proves little. Reword them in the prompts file before you rely on one.")
 	}
 	Problems(p, results.Problems)
 	for _, test := range results.Tests {
@@ -49,8 +48,9 @@ func hasGenerated(test *triggers.Test) bool {
 	return slices.ContainsFunc(test.Prompts, func(a triggers.Attempt) bool { return a.Origin.Generated() })
 }
 
-// skippedTests has a line for each reason, with the skills that it holds for.
+// skippedTests has a line for each reason, with the first skills that it holds for.
 func skippedTests(p *style.Page, all []triggers.Skipped) {
+	const named = 8
 	var reasons []string
 	titles := map[string][]string{}
 	for _, skipped := range all {
@@ -60,7 +60,7 @@ func skippedTests(p *style.Page, all []triggers.Skipped) {
 		titles[skipped.Reason] = append(titles[skipped.Reason], testTitle(skipped.Skill, skipped.Agent))
 	}
 	for _, reason := range reasons {
-		p.Styledf(style.Faint, "Not tested: %s. %s", strings.Join(titles[reason], ", "), reason)
+		p.Styledf(style.Faint, "Not tested: %s. %s", wording.Some(titles[reason], named), reason)
 	}
 }
 
@@ -117,7 +117,8 @@ func testDetail(p *style.Page, test *triggers.Test) {
 	if before := test.Previous; before != nil {
 		version := cmp.Or(onlyIf(before.Version != test.Version, "version "+before.Version), "this version")
 		prompts := onlyIf(!before.SamePrompts, ", which had other prompts")
-		p.Styledf(style.Faint, "Compared with the test of %s on %s%s.", version, style.Stamp(before.Time), prompts)
+		same := before.Score == test.Score && !slices.ContainsFunc(test.Prompts, func(a triggers.Attempt) bool { return a.Flipped })
+		p.Styledf(style.Faint, "%s the test of %s on %s%s.", cmp.Or(onlyIf(same, "The same result as"), "Compared with"), version, style.Stamp(before.Time), prompts)
 	}
 	if test.Errors > 0 {
 		p.Styledf(style.Warn, "Not counted, because of errors: %s (%s).", wording.Count(test.Errors, "prompt"), strings.Join(First(errors, 3), "; "))
