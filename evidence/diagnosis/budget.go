@@ -36,6 +36,8 @@ type Budget struct {
 	Used   int `json:"used_chars"`
 	Wanted int `json:"wanted_chars"`
 	Tokens int `json:"always_tokens"`
+	// BuiltIn counts the agent's own skills that add to Tokens, and are not among Skills.
+	BuiltIn int `json:"built_in_skills,omitzero"`
 	// BuiltInUncounted is set while no listing on record shows what the agent's own skills add to Tokens.
 	BuiltInUncounted bool `json:"built_in_uncounted,omitzero"`
 	// Recorded is the time of the listing that Used and the states come from. They are predicted if it is zero.
@@ -123,6 +125,9 @@ func (ac *agentCase) budget(predicted bool) *Budget {
 	for _, v := range ac.rows {
 		if v.Origin == nil {
 			b.Tokens += v.AlwaysTokens
+			if v.Source == evidence.SourceBundled && v.AlwaysTokens > 0 {
+				b.BuiltIn++
+			}
 		}
 		b.BuiltInUncounted = b.BuiltInUncounted && (v.Source != evidence.SourceBundled || v.AlwaysTokens == 0)
 	}

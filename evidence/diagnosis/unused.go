@@ -61,7 +61,7 @@ func (sc *skillCheck) hindered() bool {
 
 // switchOff is the one finding of a skill that the plan switches off.
 func (sc *skillCheck) switchOff() finding.Finding {
-	idle := fmt.Sprintf("It was last used %s ago", wording.Count(sc.DaysIdle, "day"))
+	idle := "It was last used on " + day(sc.LastSeen)
 	if sc.Status == health.StatusNeverFired {
 		idle = fmt.Sprintf("It has not fired in %s over %s", wording.Count(sc.SessionsListed+sc.SessionsUnrecorded, "session"), wording.Count(sc.DaysIdle, "day"))
 	}

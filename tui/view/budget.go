@@ -60,7 +60,7 @@ func Budget(p *style.Page, b *diagnosis.Budget, all bool) {
 		basis = "a guess"
 	}
 	p.Gap()
-	p.Cells("", style.Cell{Text: b.Title, Look: &style.Heading}, style.Textf(": %s, %s tokens in every session%s ", wording.Count(len(b.Skills), "skill"), style.Number(b.Tokens), onlyIf(b.BuiltInUncounted, ", plus its own skills")), style.Dim("("+basis+")"))
+	p.Cells("", style.Cell{Text: b.Title, Look: &style.Heading}, style.Textf(": %s, %s tokens in every session%s ", wording.Count(len(b.Skills), "skill")+onlyIf(b.BuiltIn > 0, " and "+style.Number(b.BuiltIn)+" built in"), style.Number(b.Tokens), onlyIf(b.BuiltInUncounted, ", plus its own skills")), style.Dim("("+basis+")"))
 	switch {
 	case b.Guessed:
 		p.Textf("Names and descriptions take %s characters. How it lists them, and any limit, are not known.", style.Number(b.Used))

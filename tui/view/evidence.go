@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,8 +23,9 @@ func Evidence(p *style.Page, agents []health.Coverage, window evidence.Window, p
 		switch {
 		case brief:
 		case c.Sessions > 0:
+			days := window.DaysSince(c.Since)
 			p.Styledf(style.Faint, "Evidence: %s of %s, back to %s (%s).", wording.Count(c.Sessions, "session"), c.Title,
-				c.Since.Local().Format(time.DateOnly), wording.Count(window.DaysSince(c.Since), "day"))
+				c.Since.Local().Format(time.DateOnly), cmp.Or(onlyIf(days == 0, "less than a day"), wording.Count(days, "day")))
 		case c.Origin != "":
 			p.Styledf(style.Faint, "Evidence: no session of %s from the origin %s.", c.Title, c.Origin)
 		case len(c.NotUnderstood) == 0 && !c.Poor():

@@ -176,10 +176,6 @@ func bundledLine(p *style.Page, bundled []*health.SkillHealth) {
 }
 
 func next(p *style.Page, report *health.Health) {
-	if !slices.ContainsFunc(report.Agents, func(c health.Coverage) bool { return c.Sessions > 0 || c.Poor() }) {
-		p.Next("st demo", "shows what st makes of some weeks of use")
-		return
-	}
 	for _, status := range []health.Status{health.StatusBroken, health.StatusMisfiring, health.StatusUnknown} {
 		if i := slices.IndexFunc(report.Skills, func(v *health.SkillHealth) bool {
 			return v.Status == status && !v.Inferred && !isBundled(v) && !v.Elsewhere && !report.InsideAnother(v)
@@ -187,6 +183,10 @@ func next(p *style.Page, report *health.Health) {
 			p.Next("st why "+wording.ShellQuote(report.Skills[i].Name), "says why it is "+string(status))
 			return
 		}
+	}
+	if !slices.ContainsFunc(report.Agents, func(c health.Coverage) bool { return c.Sessions > 0 || c.Poor() }) {
+		p.Next("st demo", "shows what st makes of some weeks of use")
+		return
 	}
 	if slices.ContainsFunc(report.Skills, func(v *health.SkillHealth) bool { return v.Status.Idle() && !isBundled(v) }) {
 		p.Next("st dormancy", "ranks the unused skills by cost")

@@ -76,7 +76,7 @@ func planSummary(p *style.Page, prescriptions *diagnosis.Prescriptions) (mechani
 	default:
 		p.Styledf(style.Bold, "st can %s.%s", wording.List(parts), onlyIf(yours > 0, " That leaves "+wording.Count(yours, "step")+" for you to take by hand."))
 		for _, o := range prescriptions.After {
-			if o.Tokens != 0 || o.Regained > 0 {
+			if o.Rounded() != 0 || o.Regained > 0 {
 				p.Textf("In %s that %s.", o.Title, o.Saving)
 			}
 		}
@@ -92,7 +92,7 @@ func Outcomes(p *style.Page, after []*diagnosis.Outcome, heading string) {
 	}
 	for _, o := range after {
 		text := "lists " + wording.Count(o.Skills, "skill") + onlyIf(o.Skills != o.SkillsBefore, fmt.Sprintf(" in place of %d", o.SkillsBefore))
-		text += onlyIf(o.Tokens != 0 || o.Regained > 0, ", which "+o.String())
+		text += onlyIf(o.Rounded() != 0 || o.Regained > 0, ", which "+o.String())
 		switch {
 		case len(o.Short) > 0:
 			text += fmt.Sprintf(". The descriptions of %d still do not fit, and you use these among them: %s", o.NotInFull, wording.Some(o.Short, 4))

@@ -98,13 +98,21 @@ func (j *judge) noteMissingSources(skillUsed bool) bool {
 	case (undeclared || unreflected) && !slices.ContainsFunc(j.order, func(f file) bool { t := j.observed[f]; return t.logged() && !j.turns.allCut(t.loggedAt) }) && len(j.turns.cut) > 0:
 		j.notice("The work was interrupted before the model could give its whole account, so what is missing is n/a.")
 	case undeclared && unreflected:
-		j.notice("The model declared nothing and gave no reflection, so both columns are n/a. --reflect asks for one after exit.")
+		j.notice("The model declared nothing and gave no reflection, so both columns are n/a." + j.reflectAdvice())
 	case undeclared:
 		j.notice("The model declared nothing, so that column is n/a.")
 	case unreflected:
-		j.notice("The run ended before any reflection, so that column is n/a. --reflect asks for one after exit.")
+		j.notice("The run ended before any reflection, so that column is n/a." + j.reflectAdvice())
 	}
 	return undeclared || unreflected
+}
+
+// reflectAdvice says how to get a reflection, unless a notice already tells what came of trying that.
+func (j *judge) reflectAdvice() string {
+	if slices.ContainsFunc(j.Notices, func(notice string) bool { return strings.HasPrefix(notice, "--reflect") }) {
+		return ""
+	}
+	return " `st run --reflect` asks for one after exit."
 }
 
 func cellOf(able, seen, partly bool) runs.Cell {
