@@ -121,11 +121,22 @@ func TestChangesUndoneInAnyOrderLeaveEveryByte(t *testing.T) {
 }
 
 func TestLayout(t *testing.T) {
+	const laidOut = `  "servers": {
+    "st": {
+      "command": "/bin/st",
+      "args": [
+        "mcp"
+      ]
+    }
+  }`
 	for _, test := range []struct {
 		format        Format
 		before, after string
 	}{
 		{JSONC, "{\n\t\"a\": 1 // mine\n}\n", "{\n\t\"a\": 1, // mine\n\t\"servers\": {\n\t\t\"st\": {\n\t\t\t\"command\": \"/bin/st\",\n\t\t\t\"args\": [\n\t\t\t\t\"mcp\"\n\t\t\t]\n\t\t}\n\t}\n}\n"},
+		{JSON, "", "{\n" + laidOut + "\n}\n"},
+		{JSON, "{}\n", "{\n" + laidOut + "\n}\n"},
+		{JSON, "{\n  \"servers\": {}\n}\n", "{\n" + laidOut + "\n}\n"},
 		{JSON, `{"a":1}`, `{"a":1,"servers":{"st":{"command":"/bin/st","args":["mcp"]}}}`},
 		{TOML, "a = 1\r\n", "a = 1\r\n\r\n[servers.st]\r\ncommand = \"/bin/st\"\r\nargs = [\"mcp\"]\r\n"},
 	} {

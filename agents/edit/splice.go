@@ -37,7 +37,7 @@ func (f flow) add(key []string, value string) string {
 	case commented:
 	case f.toml:
 		lead = ""
-	case !strings.Contains(tail, "\n"):
+	case !strings.Contains(f.text[at:parent.end], "\n"):
 		tail = "\n" + f.indent(parent.start) + f.text[parent.end-1:]
 	}
 	entry := f.render(nest(rest[1:], value), lead)
