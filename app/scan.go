@@ -12,7 +12,7 @@ import (
 
 type scanCmd struct {
 	Status  []health.Status   `enum:"healthy,misfiring,unknown,dormant,never-fired,disabled,shadowed,broken,orphan" placeholder:"STATUS" help:"Only skills with this status: ${enum}."`
-	Source  []evidence.Source `enum:"user,project,nested,command,plugin,bundled,admin,synced,unknown" placeholder:"SOURCE" help:"Only skills that come from here: ${enum}."`
+	Source  []evidence.Source `enum:"user,project,nested,command,workflow,plugin,bundled,admin,synced,unknown" placeholder:"SOURCE" help:"Only skills that come from here: ${enum}."`
 	Sort    health.Order      `enum:"status,name,source,fires,engaged,ctx,body,last" default:"status" placeholder:"COLUMN" help:"Sort by: ${enum}."`
 	ByAgent bool              `help:"If several agents share a skill, show a row for each agent."`
 	All     bool              `help:"List every unused skill. On a terminal, a long list is otherwise summed up."`
