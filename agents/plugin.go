@@ -30,7 +30,7 @@ type PluginLister interface {
 func InstalledPlugin(title, key, name, dir, where string) Plugin {
 	return Plugin{Key: key, Name: name, Dir: dir, Explain: func(file string) evidence.Obstacle {
 		return evidence.Obstacle{
-			Cause: evidence.WrongFolder, Effect: evidence.Rejected, File: file,
+			Cause: evidence.WrongFolder, Effect: evidence.Rejected, File: file, NamesAuthor: true,
 			Evidence: fmt.Sprintf("It lies in %s, and %s takes the skills of %s only from %s.", filepath.Dir(file), title, key, where),
 			Fix:      "If it is meant to load, tell the author of " + key + ", and update that once it is corrected.",
 		}

@@ -139,6 +139,8 @@ type Obstacle struct {
 	Universal bool `json:"-"`
 	// Managed marks an administrator's setting, which st cannot switch.
 	Managed bool `json:"-"`
+	// NamesAuthor marks a fix that already sends the user to the author of an installed plugin.
+	NamesAuthor bool `json:"-"`
 	// Predicted marks a forecast of the listing, which a newer recorded listing outranks.
 	Predicted bool `json:"predicted,omitzero"`
 	// Untested marks a rule that was never checked against the real agent, so that no finding of it is certain.

@@ -33,6 +33,8 @@ type Traits struct {
 	// Relists is the first version known to send the listing again after compaction, and
 	// LosesListing the last known not to. Both are empty if compaction does not touch the listing.
 	Relists, LosesListing string
+	// RelistCommand is what the user types to have the listing sent again.
+	RelistCommand string
 	// Compaction keeps KeepsEach characters of a loaded skill and KeepsAll of all of them, newest
 	// first. With DropsBodies it keeps none.
 	KeepsEach, KeepsAll int

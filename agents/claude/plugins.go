@@ -184,6 +184,7 @@ func (p *plugin) forUser(fault evidence.Obstacle) evidence.Obstacle {
 		return fault
 	}
 	fault.Fix, fault.Untested = "Pass this on to the plugin's author, and update the plugin once it is done: "+fault.Fix, fault.Untested || p.synced()
+	fault.NamesAuthor = true
 	if fault.Effect == evidence.Rejected && p.refusal() != nil {
 		if offered := p.offered(); offered != nil && offered.refusal() == nil {
 			fault.Fix, fault.Command = p.update(offered)

@@ -92,6 +92,7 @@ func (t *transcript) finishCall(r *record, block jsonl.Node) {
 	case r.Bool("toolUseResult", "interrupted"), r.Str("toolDenialKind") == "user-rejected":
 		step.Outcome = evidence.Aborted
 	case block.Bool("is_error"):
+		step.Output = strings.TrimSuffix(strings.TrimPrefix(step.Output, "<tool_use_error>"), "</tool_use_error>")
 		fail(&step, step.Output)
 	case r.Get("toolUseResult", "backgroundTaskId").Exists():
 		step.Outcome = evidence.Unknown

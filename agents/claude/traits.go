@@ -21,7 +21,7 @@ func (*Agent) Traits() evidence.Traits {
 		Folders: []string{".claude/skills"}, Depth: layout.Depth, WholePlugins: true,
 		InstructionFiles: []string{memoryFile, localMemoryFile, ".claude/" + memoryFile},
 		Manifests:        []string{".claude-plugin/plugin.json"}, SessionVariable: "CLAUDE_CODE_SESSION_ID",
-		Relists: "2.1.358", LosesListing: "2.1.233",
+		Relists: "2.1.358", LosesListing: "2.1.233", RelistCommand: "/reload-skills",
 		KeepsEach: 20_000, KeepsAll: 100_000,
 		BuiltIns: builtIns(), Syntax: bodySyntax(),
 	}

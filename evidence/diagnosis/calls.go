@@ -169,7 +169,7 @@ func QuotesError(calls *totals.UseTotals) bool {
 
 // agentError is a sentence, with a space before it, that quotes the error of the last failed call. It is empty if that was not read.
 func (ac *agentCase) agentError(calls *totals.UseTotals) string {
-	text := strings.NewReplacer("<tool_use_error>", "", "</tool_use_error>", "").Replace(ac.Errors[calls])
+	text := ac.Errors[calls]
 	if text == "" {
 		return ""
 	}

@@ -224,7 +224,7 @@ func (sc *skillCheck) lastChange() string {
 
 // editsSkill reports whether a finding's fix is to change the skill's own file, or to move it.
 func (sc *skillCheck) editsSkill(f *finding.Finding) bool {
-	if !f.NeedsFix() || f.Fix == askAuthor {
+	if !f.NeedsFix() || f.Fix == askAuthor || f.NamesAuthor {
 		return false
 	}
 	switch f.Cause {
@@ -237,7 +237,7 @@ func (sc *skillCheck) editsSkill(f *finding.Finding) bool {
 	case evidence.CutShort:
 		return f.Fix == evidence.FixShorten
 	case evidence.ManualOnly, evidence.WrongLayout:
-		return f.File == sc.Path && f.Fix != "" && !strings.Contains(f.Fix, "author")
+		return f.File == sc.Path && f.Fix != ""
 	}
 	return f.Rule == lint.TriggersInBodyRule || finding.StageOf(f.Cause) == finding.Parsed && f.File == sc.Path
 }

@@ -61,7 +61,7 @@ func (ac *agentCase) lostListing(sessions []*health.SessionListing) finding.Find
 		Cause: evidence.ListingLost, Severity: finding.Warning, Certain: true, File: log.Key,
 		Evidence: fmt.Sprintf("In %d of %s, the listing was not sent again after the compaction, so the model no longer knew its skills. The last was on %s%s.",
 			len(sessions), wording.Count(ac.lost().compacted, "compacted session"), day(at), prefixed(", with version ", log.Version)),
-		Fix: "After a compaction, run /reload-skills or start a new session.",
+		Fix: "After a compaction, run " + ac.data.Traits.RelistCommand + " or start a new session.",
 	}
 	affected := wording.CompareVersions(log.Version, relists) < 0
 	switch updated := wording.CompareVersions(ac.coverage.Index.Latest.Version, relists) >= 0; {

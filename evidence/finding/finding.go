@@ -116,6 +116,8 @@ type Finding struct {
 	Tolerated bool `json:"-"`
 	// Upstream marks a fix to files that an update replaces, which only their author can make.
 	Upstream bool `json:"-"`
+	// NamesAuthor marks a fix that already sends the user to the author.
+	NamesAuthor bool `json:"-"`
 	// Repeated marks, in a lint, what an agent makes of the fault that comes before it.
 	Repeated bool `json:"-"`
 }
@@ -160,7 +162,7 @@ func (f Finding) Of(skill *evidence.Skill) Finding {
 func FromObstacle(o evidence.Obstacle) Finding {
 	f := Finding{
 		Cause: o.Cause, Certain: !o.Predicted && !o.Untested, Breaks: o.Effect != evidence.Degraded, Severity: Warning,
-		Evidence: o.Evidence, Fix: o.Fix, Command: o.Command, File: o.File, Line: o.Line, Column: o.Column,
+		Evidence: o.Evidence, Fix: o.Fix, Command: o.Command, File: o.File, Line: o.Line, Column: o.Column, NamesAuthor: o.NamesAuthor,
 	}
 	switch {
 	case o.Effect == evidence.Rejected:
