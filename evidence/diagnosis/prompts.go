@@ -58,7 +58,7 @@ func (c *Case) AddMissed(missed *triggers.Missed) {
 			continue
 		}
 		hint := PromptHint{Skill: v, Command: st("missed", v.Name)}
-		hint.Evidence = fmt.Sprintf("By their words, %s of yours matched it best, and it did not fire for %d of them.", wording.Count(s.Missed+s.Fired, "past prompt"), s.Missed)
+		hint.Evidence = fmt.Sprintf("By their words, %d of the %s that st read matched it best, and it did not fire for %d of those.", s.Missed+s.Fired, wording.Count(missed.Prompts, "prompt"), s.Missed)
 		var rivals []string
 		for _, rival := range s.Rivals[:min(len(s.Rivals), 3)] {
 			rivals = append(rivals, fmt.Sprintf("%s (%s)", rival.Name, times(rival.Count)))

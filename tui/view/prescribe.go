@@ -77,7 +77,7 @@ func planSummary(p *style.Page, prescriptions *diagnosis.Prescriptions) (mechani
 		p.Styledf(style.Bold, "st can %s.%s", wording.List(parts), onlyIf(yours > 0, " That leaves "+wording.Count(yours, "step")+" for you to take by hand."))
 		for _, o := range prescriptions.After {
 			if o.Rounded() != 0 || o.Regained > 0 {
-				p.Textf("In %s that %s.", o.Title, o.Saving)
+				p.Textf("In %s that %s%s.", o.Title, o.Saving, onlyIf(len(parts) > 1, ", repairs included"))
 			}
 		}
 	}
