@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/diagnosis"
@@ -66,10 +67,11 @@ func recorded[N int | int64](n N, inferred bool) style.Cell {
 	return Figure(n)
 }
 
-// ShortID is enough of a session's id to find it again. Ids that start with a time need more.
+// ShortID is enough of a session's id to find it again. Ids that start with a time need more: a UUID of version 7,
+// and one such as ses_0123456789ab….
 func ShortID(id string) string {
 	const random, timed = 8, 13
-	if len(id) > timed+1 && id[timed+1] == '7' {
+	if len(id) > timed+1 && (id[timed+1] == '7' || strings.HasPrefix(id, "ses_")) {
 		return id[:timed]
 	}
 	return id[:min(random, len(id))]

@@ -124,3 +124,14 @@ func TestProgressOfALiveTest(t *testing.T) {
 		}
 	}
 }
+
+func TestShortIDsTellApartSessionsThatStartTogether(t *testing.T) {
+	for one, other := range map[string]string{
+		"ses_d2125681affeJGeUbZYjH8TPjd":       "ses_d21256715ffeS6STTV0ELi0Dnf",
+		"01a00000-0001-7000-8000-000000000000": "01a00000-0002-7000-8000-000000000000",
+	} {
+		if ShortID(one) == ShortID(other) {
+			t.Errorf("%s and %s are both %s", one, other, ShortID(one))
+		}
+	}
+}
