@@ -248,12 +248,13 @@ func (s *Search) AddFormerBundles(inventory *evidence.Inventory, isBundled func(
 	}
 }
 
-// joinCopies keeps the first of the files that are one skill, and makes the others its links. Those are the files at one
-// place in a project's worktrees and clones, and a user's skill that once fired from a folder of which the agent's is a copy.
+// joinCopies keeps one of the files that are one skill, and makes the others its links. Those are the files at one place in a
+// project's worktrees and clones, of which that of the earliest of Places stays, and a user's skill that once fired from a
+// folder of which the agent's is a copy.
 func (s *Search) joinCopies(inventory *evidence.Inventory) []evidence.Skill {
 	type location struct{ project, path string }
 	first, own := map[location]int{}, map[[2]string]int{}
-	kept := inventory.Skills[:0]
+	kept, keptRank := inventory.Skills[:0], map[location]int{}
 	for _, skill := range inventory.Skills {
 		var same int
 		var copied bool
@@ -266,11 +267,15 @@ func (s *Search) joinCopies(inventory *evidence.Inventory) []evidence.Skill {
 		if top := s.worktreeOf(&skill); top != "" && !copied {
 			skill.ProjectID = s.Projects.ID(skill.Project)
 			at := location{cmp.Or(skill.ProjectID, skill.Project), strings.TrimPrefix(skill.Path, top)}
-			if same, copied = first[at]; !copied {
-				first[at] = len(kept)
-			}
 			if skill.Dir == top {
 				skill.Dir = skill.Project
+			}
+			rank := slices.IndexFunc(s.Places, func(place workdir.Place) bool { return place.Worktree == top })
+			if same, copied = first[at]; !copied {
+				first[at], keptRank[at] = len(kept), rank
+			} else if rank >= 0 && rank < keptRank[at] {
+				skill.Links = slices.Concat(skill.Links, kept[same].Links)
+				kept[same], skill, keptRank[at] = skill, kept[same], rank
 			}
 		}
 		if copied {

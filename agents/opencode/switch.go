@@ -39,10 +39,13 @@ func (a *Agent) SwitchManual(editor *edit.Editor, skill *evidence.Skill, here wo
 	s, file := a.switchesOf(editor, skill, here)
 	if strings.ContainsAny(skill.Name, "*?") {
 		return fmt.Errorf("OpenCode would take the name %q for a pattern, and deny other skills too; rename the skill first", skill.Name)
-	} else if s.rules.denial(skill.Name) != nil {
-		return nil
+	} else if s.rules.denial(skill.Name) == nil {
+		if err := a.decide(editor, s, skill.Name, deny, file); err != nil {
+			return err
+		}
 	}
-	return a.decide(editor, s, skill.Name, deny, file)
+	// The rules of the current project come after the user's.
+	return a.overruled(cmp.Or(s.place, here), skill.Name, deny, file)
 }
 
 // decide gives a name an action in the last of the edited files, and checks that no later rule overrules it.
@@ -59,7 +62,13 @@ func (a *Agent) decide(editor *edit.Editor, s *scope, name, action string, edite
 		}
 	}
 	file.Set(action, "permission", skillTool, name)
-	if r := a.planned(s.place, edited...).rules.last(name); file.Err() == nil && r != nil && r.Str != action {
+	return a.overruled(s.place, name, action, edited...)
+}
+
+// overruled fails if, with the edits to some files, a name does not have the action in a place.
+func (a *Agent) overruled(place workdir.Place, name, action string, edited ...*edit.Document) error {
+	file := edited[len(edited)-1]
+	if r := a.planned(place, edited...).rules.last(name); file.Err() == nil && r != nil && r.Str != action {
 		return fmt.Errorf("%s in %s would overrule a rule for %q in %s, as the last one that matches wins; change that entry by hand",
 			strings.Join(r.key, "."), cmp.Or(r.Layer.Path, r.Layer.Name), name, file.Path())
 	}
