@@ -99,6 +99,11 @@ func (s *Scanner) survey(scope scan.Scope) (*scan.Survey, error) {
 	if err := s.findSkills(survey, scans, archives, caches); err != nil {
 		return nil, err
 	}
+	for _, agent := range s.Agents {
+		if survey.Agent(agent.Name()) == nil && agents.Present(agent) {
+			survey.Unsurveyed = append(survey.Unsurveyed, evidence.Inventory{Title: agent.Title(), Traits: agents.TraitsOf(agent)})
+		}
+	}
 	survey.Problems = slices.Concat(s.keepClawTrace(survey), skippedFolders(survey), s.keepVersions(survey))
 	return survey, nil
 }

@@ -49,11 +49,6 @@ func (k *Skills) Case(report *health.Health, name string) (*diagnosis.Case, erro
 		}
 	}
 	present := slices.DeleteFunc(slices.Clone(k.Agents), func(a agents.Agent) bool { return survey.Agent(a.Name()) == nil })
-	for i, agent := range k.Agents {
-		if survey.Agent(agent.Name()) == nil && agents.Present(agent) {
-			found.Unsurveyed = append(found.Unsurveyed, found.Known[i])
-		}
-	}
 	search := &strays.Search{Env: k.Env, Here: k.Projects.Locate(survey.Dir), Survey: survey, Projects: k.Projects, Manifests: agents.Manifests(k.Agents)}
 	found.Strays = search.Usual(present)
 	var named []*health.SkillHealth

@@ -25,8 +25,8 @@ type Case struct {
 	Health *health.Health
 	// Keys are the frontmatter keys that any agent acts on, present or not.
 	Keys []string
-	// Known are all agents, present or not, and Unsurveyed the present ones that the question leaves out.
-	Known, Unsurveyed []lint.Agent
+	// Known are all agents, present or not.
+	Known []lint.Agent
 	// RunFaults has what went wrong with a skill's commands after its last fire, and Absent
 	// the interpreters of the documents' scripts that st does not find.
 	RunFaults map[*health.SkillHealth][]RunFault

@@ -148,7 +148,7 @@ func (sc *skillCheck) didFire() finding.Finding {
 	case sc.Status == health.StatusUnknown, sc.Inferred:
 	case sc.FiresByModel == 0 && sc.FiresByUser > 0:
 		f.Fix, f.Command = "If the model should also pick it by itself, test its description.", offlineTest(sc.Name)
-	case sc.Status == health.StatusDormant && sc.MayBeInUse():
+	case sc.Status == health.StatusDormant && (sc.MayBeInUse() || sc.uncountedUse() != ""):
 		f.Fix = fmt.Sprintf("It has not been used here for %s, but may be in another agent. `%s` switches it off here alone.", wording.Count(sc.DaysIdle, "day"), st("off", sc.Name, "--agent", sc.Agent))
 	case sc.Status == health.StatusDormant:
 		f.Fix = fmt.Sprintf("It has not been used for %s. Switch it off if you no longer need it.", wording.Count(sc.DaysIdle, "day"))
@@ -167,7 +167,7 @@ func (sc *skillCheck) passedOver() finding.Finding {
 	}
 	f := finding.Finding{
 		Cause: evidence.PassedOver, Severity: finding.Info, Command: offlineTest(sc.Name),
-		Evidence: fmt.Sprintf("It was %s in %s, and the model never chose it. Either none of your prompts needed it, or its description does not match them. %s", offered, sessions, sc.evidenceSince()),
+		Evidence: fmt.Sprintf("It was %s in %s, and the model never chose it. Either none of your prompts needed it, or its description does not match them. %s", offered, sessions, sc.evidenceSince()+sc.uncountedUse()),
 		Fix:      "Test the description against prompts that should fire it.",
 	}
 	if sc.UniversalObstacle() != nil {

@@ -42,12 +42,27 @@ func (ac *agentCase) wouldLose(skill, replacement *health.SkillHealth) (titles [
 			titles = append(titles, title)
 		}
 	}
-	for _, agent := range ac.Unsurveyed {
-		if slices.ContainsFunc(agent.Traits.Folders, func(folder string) bool { return strings.Contains(skill.Path, "/"+folder+"/") }) {
+	return append(titles, ac.unsurveyedReaders(skill)...)
+}
+
+// unsurveyedReaders returns the titles of the agents that the question leaves out, and in whose folders the skill lies.
+func (ac *agentCase) unsurveyedReaders(skill *health.SkillHealth) (titles []string) {
+	paths := strings.Join(append([]string{skill.Path, skill.RealPath}, skill.Links...), "\n")
+	for i := range ac.Survey.Unsurveyed {
+		agent := &ac.Survey.Unsurveyed[i]
+		if slices.ContainsFunc(agent.Traits.Folders, func(folder string) bool { return strings.Contains(paths, "/"+folder+"/") }) {
 			titles = append(titles, agent.Title)
 		}
 	}
 	return titles
+}
+
+// uncountedUse is a sentence to add where a skill looks unused, if agents that the question leaves out may use it.
+func (sc *skillCheck) uncountedUse() string {
+	if others := sc.unsurveyedReaders(sc.SkillHealth); len(others) > 0 {
+		return " It may be in use in " + wording.List(others) + ", which --agent leaves out."
+	}
+	return ""
 }
 
 // spareSharedFiles keeps advice from taking a file away from another agent, by moving it or by removing one of two rivals.

@@ -7,7 +7,6 @@ import (
 
 	"example.com/st/evidence"
 	"example.com/st/evidence/finding"
-	"example.com/st/evidence/lint"
 )
 
 // withRival has notes lose its name to a copy in the folder of the agent beta, and returns that copy.
@@ -28,7 +27,7 @@ func TestAdviceTakesNoFileFromAnotherAgent(t *testing.T) {
 	}
 	for name, c := range map[string]struct {
 		setup      func(w *world)
-		unsurveyed []lint.Agent
+		unsurveyed []evidence.Inventory
 		cause      evidence.Cause
 		want       string
 	}{
@@ -48,7 +47,7 @@ func TestAdviceTakesNoFileFromAnotherAgent(t *testing.T) {
 		},
 		"one that was not asked about": {
 			setup: func(w *world) { withRival(w) }, cause: evidence.ShadowedBy, want: "Keep the other file, which serves Beta.",
-			unsurveyed: []lint.Agent{{Title: "Beta", Traits: evidence.Traits{Folders: []string{".beta/skills"}}}},
+			unsurveyed: []evidence.Inventory{{Title: "Beta", Traits: evidence.Traits{Folders: []string{".beta/skills"}}}},
 		},
 		"too deep for this agent alone": {
 			setup: func(w *world) {
@@ -63,7 +62,7 @@ func TestAdviceTakesNoFileFromAnotherAgent(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			diagnosis := newWorld(c.setup).open("notes")
-			diagnosis.Unsurveyed = c.unsurveyed
+			diagnosis.Survey.Unsurveyed = c.unsurveyed
 			why, err := diagnosis.Why("notes")
 			if err != nil {
 				t.Fatal(err)

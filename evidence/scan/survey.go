@@ -20,6 +20,8 @@ type Survey struct {
 	// ProjectOnly is set when the survey covers that project alone.
 	ProjectOnly bool
 	Agents      []*AgentData
+	// Unsurveyed has the title and traits of each agent that is present, and that the scope leaves out.
+	Unsurveyed []evidence.Inventory
 	// Searched has the home folder of every agent looked for, found or not.
 	Searched []string
 	// Versions are the versions seen of each skill, oldest first, by Skill.Key.

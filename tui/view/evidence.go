@@ -119,6 +119,7 @@ func nothingFound(p *style.Page, health *health.Health) {
 
 // IdleCosts says what the unused skills cost in each agent, and what pruning would save if that differs.
 func IdleCosts(p *style.Page, dormancy *health.Dormancy) {
+	defer uncountedAgents(p, dormancy)
 	if p.Width > 0 && len(dormancy.Totals) > fewAgents {
 		briefIdleCosts(p, dormancy)
 		return
@@ -134,6 +135,14 @@ func IdleCosts(p *style.Page, dormancy *health.Dormancy) {
 		case saving != health.Saving{Agent: cost.Agent, Tokens: cost.AlwaysTokens}:
 			p.Textf("Pruning those that are safe to prune %s.", saving)
 		}
+	}
+}
+
+// uncountedAgents names the agents that are left out. A link can lead any of them to a skill, wherever that lies.
+func uncountedAgents(p *style.Page, dormancy *health.Dormancy) {
+	if len(dormancy.Totals) > 0 && len(dormancy.Survey.Unsurveyed) > 0 {
+		titles := textsOf(dormancy.Survey.Unsurveyed, func(agent evidence.Inventory) string { return agent.Title })
+		p.Textf("--agent leaves out %s, which may use the same files. Delete none on this evidence.", wording.List(titles))
 	}
 }
 
