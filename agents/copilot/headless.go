@@ -74,6 +74,8 @@ func (c *configuration) offerSkills(start, home string, files, links map[string]
 		Enabled     bool   `json:"enabled"`
 		Installed   string `json:"installed_at"`
 		Dir         string `json:"cache_path"`
+		// A plugin with no source would rank above the user's skills, and take their room in the listing.
+		Source map[string]string `json:"source"`
 	}
 	records := []record{}
 	for i, p := range c.plugins(new(workdir.ProjectResolver).Locate(start)) {
@@ -81,7 +83,8 @@ func (c *configuration) offerSkills(start, home string, files, links map[string]
 			link(folder, p.folders("skills"))
 			links[filepath.Join(folder, "commands")] = p.folders("commands")[0]
 			files[filepath.Join(folder, "plugin.json")] = jsonl.Encode(map[string]string{"name": p.name})
-			records = append(records, record{Name: p.name, Enabled: true, Installed: "2000-01-01T00:00:00Z", Dir: filepath.Join(home, folder)})
+			dir := filepath.Join(home, folder)
+			records = append(records, record{Name: p.name, Enabled: true, Installed: "2000-01-01T00:00:00Z", Dir: dir, Source: map[string]string{"source": "local", "path": dir}})
 		}
 	}
 	files["config.json"] = jsonl.Encode(map[string][]record{"installedPlugins": records})
