@@ -121,7 +121,7 @@ func fit(all []candidate, limit int) []budget.Share {
 
 func (d *discovery) applyBudget() {
 	b, all := &d.inventory.Budget, d.candidates()
-	*b = budget.Budget{Chars: defaultBudget, ForNames: bareRoom, Basis: "Copilot CLI's default", Raise: "Set " + budgetVariable + " in your shell's profile"}
+	*b = budget.Budget{Chars: defaultBudget, NamesFree: true, Basis: "Copilot CLI's default", Raise: "Set " + budgetVariable + " in your shell's profile"}
 	if limit, _ := strconv.Atoi(d.env.Getenv(budgetVariable)); limit > 0 {
 		b.Chars, b.Basis = limit, budgetVariable
 	}
@@ -138,7 +138,9 @@ func (d *discovery) applyBudget() {
 		wanted += c.size
 	}
 	for i, share := range fit(all, b.Chars) {
-		if skill := all[i].skill; skill != nil && share.Fit != budget.InFull {
+		if skill := all[i].skill; skill == nil {
+			b.Fixed += share.Gets
+		} else if share.Fit != budget.InFull {
 			skill.Entry, skill.EntryTokens = skill.Name+nameSeparator, tokens(skill.Name+nameSeparator)
 			loss := "the skills at its end are listed by name only"
 			if share.Fit == budget.Omitted {

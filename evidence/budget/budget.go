@@ -5,8 +5,8 @@ package budget
 type Budget struct {
 	// Chars is the limit; 0 means that there is none.
 	Chars int
-	// ForNames is the room beyond the limit for the skills that are listed by name only.
-	ForNames int
+	// NamesFree is set if the skills that are listed by name only do not count towards the limit.
+	NamesFree bool
 	// Fixed is what is spent on text other than the entries of the skills on disk.
 	Fixed int
 	// Basis says where the limit comes from, and Raise how to lift it.

@@ -92,16 +92,19 @@ func (c *Case) Budgets() *Budgets {
 // budget measures the listing: as it was recorded if that still holds, unless a prediction is asked for.
 func (ac *agentCase) budget(predicted bool) *Budget {
 	room := ac.data.Budget
-	b := &Budget{Agent: ac.data.Agent, Title: ac.data.Title, Limit: room.Chars, Basis: room.Basis, Assumed: room.Assumed, Skills: ac.skillShares()}
+	shares, own := ac.skillShares()
+	b := &Budget{Agent: ac.data.Agent, Title: ac.data.Title, Limit: room.Chars, Basis: room.Basis, Assumed: room.Assumed, Skills: shares}
 	b.Guessed, b.NoHistory = ac.data.Traits.NeverRun, !ac.coverage.HasHistory()
 	fixed := room.Fixed
 	if shown := ac.currentListing(b.Skills); shown != nil && !predicted {
-		fixed = b.observe(shown, room.ForNames)
+		fixed = b.observe(shown, room.NamesFree)
 	}
-	b.Used, b.Wanted = fixed, fixed
+	if b.Used, b.Wanted = fixed, fixed; own.Gets < own.Wants {
+		b.Wanted = max(fixed, own.Wants)
+	}
 	owners := map[string]*Owner{}
-	if fixed > 0 {
-		owners[builtIn] = &Owner{Name: builtIn, Used: fixed, Wanted: fixed}
+	if b.Wanted > 0 {
+		owners[builtIn] = &Owner{Name: builtIn, Used: b.Used, Wanted: b.Wanted}
 	}
 	for _, share := range b.Skills {
 		tokens := share.skill.AlwaysTokens
@@ -144,7 +147,8 @@ func (ac *agentCase) budget(predicted bool) *Budget {
 const builtIn = "built in"
 
 // skillShares predicts the part of each skill that a session here would be offered, in the listing's order.
-func (ac *agentCase) skillShares() []SkillShare {
+// Own adds up the entries that have no file.
+func (ac *agentCase) skillShares() (parts []SkillShare, own budget.Share) {
 	byPath := make(map[string]*health.SkillHealth, len(ac.rows))
 	var shares []budget.Share
 	for _, v := range ac.rows {
@@ -159,10 +163,10 @@ func (ac *agentCase) skillShares() []SkillShare {
 	if room := ac.data.Budget; room.Fit != nil {
 		shares = room.Fit(room.Chars, nil)
 	}
-	var parts []SkillShare
 	for _, share := range shares {
 		v := byPath[share.Path]
 		if v == nil {
+			own.Wants, own.Gets = own.Wants+share.Wants, own.Gets+share.Gets
 			continue
 		}
 		part := SkillShare{
@@ -177,7 +181,7 @@ func (ac *agentCase) skillShares() []SkillShare {
 		}
 		parts = append(parts, part)
 	}
-	return parts
+	return parts, own
 }
 
 // ownLoss is what a skill loses however much room there is: to a cap on one description, or to a setting.
@@ -224,10 +228,13 @@ func (ac *agentCase) currentListing(shares []SkillShare) *health.SessionListing 
 }
 
 // observe replaces the prediction with a listing on record, and returns what is left for other text.
-func (b *Budget) observe(shown *health.SessionListing, forNames int) (fixed int) {
+func (b *Budget) observe(shown *health.SessionListing, namesFree bool) (fixed int) {
 	b.Recorded = shown.Time
+	free := 0
 	for _, entry := range shown.Listing.Entries {
-		fixed += entry.Chars + 1
+		if fixed += entry.Chars + 1; namesFree && entry.Description == "" {
+			free += entry.Chars + 1
+		}
 	}
 	// least is the smallest addition that would have completed an entry.
 	least := math.MaxInt32
@@ -256,8 +263,8 @@ func (b *Budget) observe(shown *health.SessionListing, forNames int) (fixed int)
 	for _, share := range b.Skills {
 		size, described = size+share.Used, described || share.State == budget.InFull
 	}
-	if cut := least < math.MaxInt32; cut && ((size+least)*10 < b.Limit*9 || described && (size-forNames)*10 > b.Limit*11) {
-		b.Limit, b.Basis, b.Assumed = size, "the size at which the recorded listing was cut", false
+	if cut := least < math.MaxInt32; cut && ((size-free+least)*10 < b.Limit*9 || described && (size-free)*10 > b.Limit*11) {
+		b.Limit, b.Basis, b.Assumed = size-free, "the size at which the recorded listing was cut", false
 	}
 	return fixed
 }
