@@ -32,12 +32,13 @@ func (d *Doctor) version(agent agents.Agent, program string) string {
 func (d *Doctor) askVersion(ctx context.Context, agent agents.Agent, program, home string) ([]byte, error) {
 	// A version manager's shim looks for the real program in the home, so all but the agent's own files is linked.
 	// The cache is linked entry by entry, as a program that has never run may unpack itself there.
-	for _, dir := range []string{".cache", "."} {
-		entries, _ := os.ReadDir(filepath.Join(d.Env.Home, dir))
-		_ = os.Mkdir(filepath.Join(home, dir), 0o700) // at worst the version stays unknown
+	cache := filepath.Join(home, ".cache")
+	_ = os.Mkdir(cache, 0o700) // at worst the version stays unknown
+	for to, from := range map[string]string{cache: d.Env.Path("XDG_CACHE_HOME", ".cache"), home: d.Env.Home} {
+		entries, _ := os.ReadDir(from)
 		for _, entry := range entries {
-			if path := filepath.Join(d.Env.Home, dir, entry.Name()); !strings.HasPrefix(entry.Name(), "."+agent.Name()) && path != agent.Home() {
-				_ = os.Symlink(path, filepath.Join(home, dir, entry.Name())) // as above
+			if path := filepath.Join(from, entry.Name()); !strings.HasPrefix(entry.Name(), "."+agent.Name()) && path != agent.Home() {
+				_ = os.Symlink(path, filepath.Join(to, entry.Name())) // as above
 			}
 		}
 	}
@@ -48,7 +49,7 @@ func (d *Doctor) askVersion(ctx context.Context, agent agents.Agent, program, ho
 	ask.Env = append(slices.DeleteFunc(os.Environ(), func(pair string) bool {
 		_, value, _ := strings.Cut(pair, "=")
 		return slices.Contains([]string{agent.Home(), filepath.Dir(agent.Home())}, filepath.Clean(value))
-	}), "HOME="+home)
+	}), "HOME="+home, "XDG_CACHE_HOME="+cache)
 	// The program may be a launcher, whose child must stop with it.
 	ask.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	ask.Cancel, ask.WaitDelay = func() error { return syscall.Kill(-ask.Process.Pid, syscall.SIGKILL) }, time.Second
