@@ -202,7 +202,8 @@ func (l *launch) adopt(in agents.Instrumentation) {
 	if l.tracer != nil {
 		l.plan.Run.Tracing.TokensPerRequest = l.tracer.RequestCost(probe.Instructions(in.Mode), probe.ToolDefinitions(in.Mode))
 	}
-	l.plan.Wrapped, l.plan.MainThreadOnly = l.wrapped, in.MainThreadOnly
+	_, reflects := l.agent.(agents.Reflector)
+	l.plan.Wrapped, l.plan.MainThreadOnly, l.plan.CannotReflect = l.wrapped, in.MainThreadOnly, !reflects
 	l.plan.OwnHooks, l.plan.HooksSuffice, l.plan.QuietServer, l.plan.Fresh = in.OwnHooks, in.HooksSuffice, in.QuietServer, in.Fresh
 	for _, text := range in.Notices {
 		l.warn(text)

@@ -17,6 +17,8 @@ type Plan struct {
 	Watching bool `cbor:"3,keyasint,omitempty"`
 	// Wrapped is set when the command is a script that launches the agent.
 	Wrapped bool `cbor:"8,keyasint,omitempty"`
+	// CannotReflect is set when st has no way to ask the agent for a reflection after it exits.
+	CannotReflect bool `cbor:"10,keyasint,omitempty"`
 	// These are as the agent's instrumentation said.
 	OwnHooks       bool `cbor:"4,keyasint,omitempty"`
 	HooksSuffice   bool `cbor:"5,keyasint,omitempty"`

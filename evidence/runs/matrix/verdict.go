@@ -107,9 +107,9 @@ func (j *judge) noteMissingSources(skillUsed bool) bool {
 	return undeclared || unreflected
 }
 
-// reflectAdvice says how to get a reflection, unless a notice already tells what came of trying that.
+// reflectAdvice says how to get a reflection, unless there is no way, or a notice already tells what came of trying it.
 func (j *judge) reflectAdvice() string {
-	if slices.ContainsFunc(j.Notices, func(notice string) bool { return strings.HasPrefix(notice, "--reflect") }) {
+	if j.Plan.CannotReflect || slices.ContainsFunc(j.Notices, func(notice string) bool { return strings.HasPrefix(notice, "--reflect") }) {
 		return ""
 	}
 	return " `st run --reflect` asks for one after exit."
