@@ -2,6 +2,7 @@ package wording
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -24,6 +25,10 @@ func Nearest(word string, candidates []string) string {
 				nearest, least = candidate, distance
 			}
 		}
+	}
+	// Some agents give a plugin's skill no prefix, though its instructions use one.
+	if bare := evidence.BareName(word); nearest == "" && slices.Contains(candidates, bare) {
+		return bare
 	}
 	return nearest
 }

@@ -18,7 +18,7 @@ func TestWording(t *testing.T) {
 		{YAMLQuote("a: \"b\"\n"), `"a: \"b\"\n"`},
 		{VersionIn("tool-cli v1.20.3 (build 7)"), "1.20.3"}, {VersionIn("Tool 1.0.102.\nRun it."), "1.0.102"}, {VersionIn("v no version. Sorry"), ""},
 		{Nearest("Depoly", names), "deploy"}, {Nearest("pfd", []string{"kit:pdf"}), "kit:pdf"}, {Nearest("zebra", names), ""}, {Nearest("xy", names), ""},
-		{Nearest("rewiew", names), "review"}, {Nearest("kit:rewiew", names), "kit:review"},
+		{Nearest("rewiew", names), "review"}, {Nearest("kit:rewiew", names), "kit:review"}, {Nearest("toolbox:deploy", names), "deploy"},
 		{UnknownName("skill", "depoly", names, "look").Error(), `no skill is named "depoly"; did you mean "deploy"?`},
 		{UnknownName("skill", "zebra", names, "look").Error(), `no skill is named "zebra"; look`},
 	} {
