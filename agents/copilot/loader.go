@@ -42,9 +42,13 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 
 	fault := formFault(file, front, fenced || isCommand && !strings.HasPrefix(file.Text, "---"))
 	if fault = cmp.Or(fault, typeFault(front), valueFault(front, strings.TrimSpace(name), isCommand, file.Stem())); fault != nil {
-		fault.Effect, fault.File = evidence.Rejected, file.Path
-		fault.Evidence += ", so Copilot CLI skips the file."
-		skill.AddObstacle(*fault)
+		reject(&skill, fault)
+		// Once the YAML is repaired, the description may still be too long.
+		if front.Fault != nil {
+			if field := file.Document().Field("description"); field != nil {
+				reject(&skill, lengthFault(field.Text, field.Line))
+			}
+		}
 		return skill
 	}
 	if front.IsTrue(discover.ManualKey) {
@@ -55,6 +59,14 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 		skill.AddObstacle(*o)
 	}
 	return skill
+}
+
+func reject(skill *evidence.Skill, fault *evidence.Obstacle) {
+	if fault != nil {
+		fault.Effect, fault.File = evidence.Rejected, skill.Path
+		fault.Evidence += ", so Copilot CLI skips the file."
+		skill.AddObstacle(*fault)
+	}
 }
 
 func weakDescription(skill *evidence.Skill, front *skillfile.Frontmatter, isCommand bool) *evidence.Obstacle {
@@ -135,13 +147,18 @@ func typeFault(front *skillfile.Frontmatter) *evidence.Obstacle {
 
 func valueFault(front *skillfile.Frontmatter, name string, isCommand bool, stem string) *evidence.Obstacle {
 	const rule = "up to 64 ASCII letters, digits, dots, colons, hyphens and underscores that start with a letter or digit"
-	switch length := chars.Count(front.Text("description")); {
+	switch {
 	case isCommand && !validName().MatchString(stem):
 		return fault(evidence.BadFrontmatter, 1, "The file's name is not "+rule, "Rename the file.")
 	case !validName().MatchString(name), front.Has("name") && front.Text("name") == "":
 		return fault(evidence.BadFrontmatter, front.Line("name"), "The skill's name is not "+rule, "Give it such a name in the frontmatter.")
-	case length > maxDescription:
-		return fault(evidence.BadDescription, front.Line("description"), fmt.Sprintf("The description has %d characters, of 1,024 at most", length), "Shorten it.")
+	}
+	return lengthFault(front.Text("description"), front.Line("description"))
+}
+
+func lengthFault(description string, line int) *evidence.Obstacle {
+	if length := chars.Count(description); length > maxDescription {
+		return fault(evidence.BadDescription, line, fmt.Sprintf("The description has %d characters, of 1,024 at most", length), "Shorten it.")
 	}
 	return nil
 }

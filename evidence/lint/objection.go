@@ -18,7 +18,7 @@ func FaultBehind(faults []finding.Finding, objection finding.Finding) int {
 		case "no-frontmatter", "text-before-frontmatter", "unclosed-frontmatter", "utf-16":
 			return true
 		case LongDescription:
-			return objection.Cause == evidence.CutShort
+			return objection.Cause == evidence.CutShort || objection.Cause == f.Cause
 		case "long-name":
 			return objection.Line == f.Line
 		}
@@ -29,7 +29,7 @@ func FaultBehind(faults []finding.Finding, objection finding.Finding) int {
 // Locate gives an agent's objection the place, rule and mechanical fix of the fault behind it.
 func Locate(f, fault finding.Finding) finding.Finding {
 	f.Rule, f.Line, f.Column, f.Edits, f.Document = fault.Rule, fault.Line, fault.Column, fault.Edits, fault.Document
-	if fault.Edits != nil {
+	if fault.Edits != nil || fault.Rule == "text-before-frontmatter" {
 		f.Fix = fault.Fix
 	}
 	// A loader that finds no frontmatter may notice only that there is no description.
