@@ -139,6 +139,8 @@ type Obstacle struct {
 	Universal bool `json:"-"`
 	// Managed marks an administrator's setting, which st cannot switch.
 	Managed bool `json:"-"`
+	// ByChance marks a copy that loses to File at most starts of the agent, but not at all of them.
+	ByChance bool `json:"-"`
 	// NamesAuthor marks a fix that already sends the user to the author of an installed plugin.
 	NamesAuthor bool `json:"-"`
 	// Predicted marks a forecast of the listing, which a newer recorded listing outranks.

@@ -171,7 +171,7 @@ func (d *discovery) shadow() {
 				continue
 			}
 			o := winners.Shadowed(&skill, winner, "usually wins; OpenCode keeps whichever it finishes reading last")
-			if o.Untested = skill.Path != ""; !o.Untested {
+			if o.Untested, o.ByChance = skill.Path != "", skill.Path != ""; !o.ByChance {
 				o.Evidence = fmt.Sprintf("The skill at %s has the same name and replaces it.", winner.Path)
 			}
 			skill.AddObstacle(o)

@@ -55,8 +55,8 @@ func (c *corrector) isMisplaced(skill *evidence.Skill) bool {
 func (c *corrector) disproves(skill *evidence.Skill, o evidence.Obstacle, fires []fire) (*evidence.Entry, bool) {
 	outside := c.isOutside(skill, o)
 	blocks := slices.Contains([]evidence.Effect{evidence.Rejected, evidence.Shadowed, evidence.Disabled, evidence.Unlisted}, o.Effect)
-	// A requirement of the machine has no date.
-	if !blocks && !outside || o.Predicted || o.Cause == evidence.Gated && cmp.Or(o.File, skill.Path) == skill.Path {
+	// A requirement of the machine has no date, and a race that was won once may be lost next time.
+	if !blocks && !outside || o.Predicted || o.ByChance || o.Cause == evidence.Gated && cmp.Or(o.File, skill.Path) == skill.Path {
 		return nil, false
 	}
 	witness := c.witness(skill, o)

@@ -371,10 +371,13 @@ func (c *counter) doubt(row *SkillHealth) string {
 
 // keepDoubtful marks the idle skills whose use may be on record under another row, or in logs that were not understood.
 func (c *counter) keepDoubtful() {
-	window, lost := c.survey.Window, map[string]bool{}
+	window, lost, beaten := c.survey.Window, map[string]bool{}, map[string]bool{}
 	for _, row := range c.rows {
 		if row.Status == StatusOrphan && window.Contains(row.LastSeen) {
 			lost[row.Name] = true
+		}
+		if o := row.Obstacle(evidence.Shadowed); o != nil && o.ByChance && window.Contains(row.LastSeen) {
+			beaten[o.File] = true
 		}
 	}
 	changing := totals.NewestNotUnderstood(c.data.Places, window)
@@ -387,6 +390,8 @@ func (c *counter) keepDoubtful() {
 			row.KeepBecause = "st does not know its source"
 		case lost[row.Name]:
 			row.KeepBecause = "may have moved: one of its name fired lately"
+		case beaten[row.Path]:
+			row.KeepBecause = "another copy fired lately in its place"
 		case changing:
 			row.KeepBecause = "the newest logs were not understood"
 		case !c.survey.Scope.Origin.Has(""):
