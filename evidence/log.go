@@ -172,6 +172,18 @@ func MergeLogs(a, b *Log) *Log {
 	return joined
 }
 
+// threadMark parts the file from the subagent's id in a key.
+const threadMark = "#thread="
+
+// ThreadKey is the key of a subagent's log that lies in its session's file.
+func ThreadKey(file, thread string) string { return file + threadMark + thread }
+
+// SplitKey returns the file that a log lies in, and the subagent if the file is its session's.
+func SplitKey(key string) (file, thread string) {
+	file, thread, _ = strings.Cut(key, threadMark)
+	return file, thread
+}
+
 // MergeByKey puts the old items that fresh lacks before it.
 func MergeByKey[T any, K comparable](fresh, old []T, identity func(T) K) []T {
 	have := make(map[K]bool, len(fresh))

@@ -48,7 +48,7 @@ type session struct {
 
 // Read implements agents.Agent.
 func (a *Agent) Read(reading *logfile.Reading) error {
-	file, only := logfile.SplitKey(reading.Key)
+	file, only := evidence.SplitKey(reading.Key)
 	s := &session{thread: &thread{Reading: reading, home: a.env.Home}, only: only, subagents: map[string]*thread{}}
 	if err := reading.FollowFile(file, &s.state, s.line); err != nil {
 		return err

@@ -1,8 +1,6 @@
 package logfile
 
 import (
-	"strings"
-
 	"example.com/st/agents/workdir"
 	"example.com/st/evidence"
 )
@@ -10,20 +8,11 @@ import (
 // Some agents write a subagent's records into its session's file. Each such subagent has a Log all the same, which
 // Logs does not list: reading the file yields it, whole, whenever the file has new records of it.
 
-// threadMark parts the file from the subagent's id in the key of such a log.
-const threadMark = "#thread="
-
-// SplitKey returns the file that a log lies in, and the subagent if the file is its session's.
-func SplitKey(key string) (file, thread string) {
-	file, thread, _ = strings.Cut(key, threadMark)
-	return file, thread
-}
-
 // AddThread notes that this pass has met records of a subagent. If the pass has them all, the caller gives them to the
 // reading that is returned. Otherwise that is nil, and the agent's Read is called for the subagent's own key afterwards.
 func (r *Reading) AddThread(id string, whole bool) *Reading {
 	thread := &Reading{Source: r.Source, Log: &evidence.Log{Agent: r.Log.Agent}, Listings: r.Listings}
-	thread.Key += threadMark + id
+	thread.Key = evidence.ThreadKey(r.Key, id)
 	thread.Log.Key, r.Threads = thread.Key, append(r.Threads, thread)
 	if !whole {
 		return nil

@@ -146,6 +146,7 @@ func (f *Finding) Basis() string {
 // Of completes a finding with its skill, and with the rule and stage that its cause implies.
 func (f Finding) Of(skill *evidence.Skill) Finding {
 	f.Skill, f.Agent, f.Path, f.RealPath = skill.Name, skill.Agent, skill.Path, skill.RealPath
+	f.File, _ = evidence.SplitKey(f.File) // a log's key need not be a path that opens
 	if !skill.Editable() {
 		f.Edits = nil
 	}
