@@ -24,7 +24,7 @@ var refusalFixes = map[evidence.Refusal]string{
 	evidence.RefusedByUser:            "Approve it when asked. A non-interactive session cannot ask, so it needs a rule that allows the skill.",
 	evidence.RefusedDisabled:          "Switch it on, or remove the instructions that tell the model to call it.",
 	evidence.RefusedManual:            "Type its command at the very start of a prompt, or allow the model to call it.",
-	evidence.RefusedNoTool:            "Allow that tool. A subagent or a non-interactive session may lack it by default.",
+	evidence.RefusedNoTool:            "Allow that tool, or leave the task to an agent that has it. A subagent or a non-interactive session may lack it by default.",
 	evidence.RefusedCommand:           tryCommand + " Otherwise correct it in the skill's body.",
 	evidence.RefusedCommandUnapproved: "Add a permission rule that allows each !`command` in the skill's body.",
 	evidence.RefusedCommandDenied:     "Remove the rule that denies that !`command`, or do without the skill.",
