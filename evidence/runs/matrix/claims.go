@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/st/evidence"
 	"example.com/st/evidence/runs"
 )
 
@@ -154,6 +155,10 @@ func (x *index) knownSkill(said ...string) *runs.Skill {
 	}
 	for _, word := range said {
 		if skill := cmp.Or(x.named(word), x.named(nameIn(word)), x.byWords(word)); skill != nil && word != "" {
+			return skill
+		}
+		// A plugin's instructions may put its name before a skill that the agent knows without it.
+		if skill := x.named(evidence.BareName(word)); slices.Contains(x.used, skill) {
 			return skill
 		}
 	}

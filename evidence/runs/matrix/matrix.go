@@ -5,6 +5,7 @@ package matrix
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/st/evidence"
@@ -208,14 +209,17 @@ func (j *judge) takeLog(logged, hooked []runs.Event) {
 }
 
 // unlogged returns what the hooks reported and the log lacks, each thing once. The log
-// is preferred as far as it goes, but it can be missing, or end early.
+// is preferred as far as it goes, but it can be missing, end early, or lose a turn that the user took back.
 func unlogged(hooked, logged []runs.Event) (rest []runs.Event) {
 	known, inLog := map[runs.EventKey]bool{}, map[runs.EventKind]int{}
 	var logEnd time.Time
+	fired := map[string]bool{}
+	name := func(event *runs.Event) string { return strings.ToLower(evidence.BareName(event.Skill)) }
 	for i := range logged {
 		event := &logged[i]
 		known[event.Key()] = true
 		inLog[event.Kind]++
+		fired[name(event)] = fired[name(event)] || event.Kind == runs.EventFire
 		logEnd = evidence.Later(logEnd, event.End())
 	}
 	for i := range hooked {
@@ -226,7 +230,8 @@ func unlogged(hooked, logged []runs.Event) (rest []runs.Event) {
 			continue
 		}
 		known[event.Key()] = true
-		if event.Kind == runs.EventSession || event.Kind == runs.EventStop || !counted && event.Time.After(logEnd) {
+		erased := event.Kind == runs.EventFire && event.By == evidence.ByModel && !fired[name(event)]
+		if event.Kind == runs.EventSession || event.Kind == runs.EventStop || erased || !counted && event.Time.After(logEnd) {
 			rest = append(rest, *event)
 		}
 	}
