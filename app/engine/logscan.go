@@ -15,6 +15,7 @@ import (
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 	"example.com/st/evidence/parallel"
+	"example.com/st/evidence/runs"
 	"example.com/st/evidence/scan"
 	"example.com/st/store"
 )
@@ -150,12 +151,19 @@ func (s *logScan) noteVersions(log *evidence.Log) {
 				began := time.Now()
 				if file, err := skillfile.Read(use.Path); err == nil {
 					version = file.Version
-					noteOwnReads(s.Store.LiveRuns(), began)
+					noteOwnReadOf(use.Path, s.Store.LiveRuns(), began)
 				}
 				s.firedVersions.Store(use.Path, version)
 			}
 			use.Version, _ = version.(string)
 		}
+	}
+}
+
+// noteOwnReadOf names the one file that st has read, as no sweep gives such a read away.
+func noteOwnReadOf(path string, list []*store.LiveRun, began time.Time) {
+	for _, run := range list {
+		_ = run.Append(runs.Event{Time: began, Source: runs.FromRun, Kind: runs.EventOwnReads, File: path, DurationMS: time.Since(began).Milliseconds()}) // it may have ended
 	}
 }
 

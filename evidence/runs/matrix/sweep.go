@@ -41,7 +41,7 @@ func (j *judge) separateSweeps(events []runs.Event) (timeline []runs.Event) {
 		sweep, swept := j.isSweep(b), map[file]bool{}
 		for _, read := range b.reads {
 			f, _ := j.locate(read.File)
-			if j.isOwn(read) && (sweep || f.main() && b.listed) {
+			if j.isOwn(read) && (sweep || f.main() && b.listed) || j.isOwnReadOf(f, read.Time) {
 				continue
 			}
 			// A search lists a folder before it reads it. A reference that is read by path is use, even in a sweep.
@@ -189,8 +189,24 @@ func (j *judge) isOwn(read runs.Event) bool {
 	return path.Ext(read.File) == ".md" && j.duringOwnReads(read.Time)
 }
 
+// isOwnReadOf reports whether another st has said that it was reading just this file at the time.
+func (j *judge) isOwnReadOf(f file, at time.Time) bool {
+	return slices.ContainsFunc(j.ownReads, func(own runs.Event) bool {
+		if own.File == "" || !during(own, at) {
+			return false
+		}
+		named, known := j.locate(own.File)
+		return known && named == f
+	})
+}
+
 func (j *judge) duringOwnReads(at time.Time) bool {
-	return slices.ContainsFunc(j.ownReads, func(own runs.Event) bool { return !at.Before(own.Time) && !at.After(own.End().Add(burstGap)) })
+	return slices.ContainsFunc(j.ownReads, func(own runs.Event) bool { return during(own, at) })
+}
+
+// during allows for the probe's delay.
+func during(own runs.Event, at time.Time) bool {
+	return !at.Before(own.Time) && !at.After(own.End().Add(burstGap))
 }
 
 func (j *judge) isSweep(b *burst) bool {
