@@ -37,6 +37,22 @@ func TestFiguresAreReadBackForSorting(t *testing.T) {
 	}
 }
 
+func TestAPrefixIsCutBeforeTheName(t *testing.T) {
+	layout := Layout{Columns: []Column{{}}, Widths: []int{14}}
+	for text, want := range map[string]string{
+		"toolbox:review":          "toolbox:review",
+		"big-toolbox:review":      "big-to…:review",
+		"big-toolbox:review-code": "big…:review-c…",
+		"kit:review-all-code":     "kit:review-al…",
+		"failed twice: no file":   "failed twice:…",
+		"https://example.com":     "https://examp…",
+	} {
+		if got := layout.Row([]Cell{Text(text)}); got != want {
+			t.Errorf("%s: got %q, want %q", text, got, want)
+		}
+	}
+}
+
 func TestTableGivesWay(t *testing.T) {
 	table := &Table{Columns: []Column{{Title: "NAME", Min: 5}, {Title: "EMPTY"}, {Title: "N", Right: true, Drop: 1}, {Title: "PATH", Min: 6, Tail: true, Drop: 2}}}
 	table.Add(Text("abcdefgh"), Cell{}, Text("10"), Text("/one/two"))

@@ -193,7 +193,7 @@ func (l Layout) Row(cells []Cell) string {
 			text = ansi.TruncateLeft(text, over+1, "…")
 		}
 		if Width(text) > width {
-			text = ansi.Truncate(text, width, "…")
+			text = ansi.Truncate(shortPrefix(text, width), width, "…")
 		}
 		painted := cell.paint(text)
 		if column.Signs != nil && cell.Look == nil {
@@ -206,6 +206,22 @@ func (l Layout) Row(cells []Cell) string {
 		}
 	}
 	return strings.TrimRight(strings.Join(parts, gap), " ")
+}
+
+// shortPrefix makes room in a name such as plugin:skill by cutting the prefix, which many rows share.
+func shortPrefix(text string, width int) string {
+	const least = 4
+	prefix, name, qualified := strings.Cut(text, ":")
+	if !qualified || strings.ContainsAny(text, " /") {
+		return text
+	}
+	return ansi.Truncate(prefix, max(least, width-Width(name)-1), "…") + ":" + name
+}
+
+// Shows reports whether the column of that title is drawn.
+func (l Layout) Shows(title string) bool {
+	i := slices.IndexFunc(l.Columns, func(c Column) bool { return c.Title == title })
+	return i >= 0 && l.Widths[i] > 0
 }
 
 // Titled reports whether any column has a title.

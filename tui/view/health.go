@@ -43,7 +43,8 @@ func Health(p *style.Page, report *health.Health, shown []*health.SkillHealth, o
 		p.Gap()
 		folders, groups = health.FoldIdle(folders)
 	}
-	p.Table(HealthTable(report, folders, options.ByAgent))
+	table := HealthTable(report, folders, options.ByAgent)
+	p.Table(table)
 	idleGroups(p, report, groups)
 	if len(shown) == 0 {
 		p.Textf("None of the %s fits that filter.", wording.Count(len(report.Skills), "skill"))
@@ -54,7 +55,9 @@ func Health(p *style.Page, report *health.Health, shown []*health.SkillHealth, o
 	if !options.Short {
 		summary()
 	}
-	p.Styledf(style.Faint, "%s%s ENGAGED is the model's messages under a skill.", ctxLegend, agentsLegend(folders))
+	layout := table.Fit(p.Width)
+	p.Styledf(style.Faint, "%s%s%s", cmp.Or(onlyIf(layout.Shows("CTX/FIRE"), ctxLegend), "CTX is tokens in every session."), agentsLegend(folders),
+		onlyIf(layout.Shows("ENGAGED"), " ENGAGED is the model's messages under a skill."))
 	var disabled []string
 	for _, v := range report.Skills {
 		if v.Status == health.StatusDisabled {
