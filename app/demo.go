@@ -60,12 +60,19 @@ func (cmd *demoCmd) Run() error {
 		defer notef("to go on with it: cd %s && env -i HOME=%s TERM=\"$TERM\" PATH=\"$PATH\" st", wording.ShellQuote(home.Project()), wording.ShellQuote(home.Dir))
 	}
 	c := newConsole(agents.Env{Home: home.Dir, Getenv: func(string) string { return "" }}, home.Project())
-	if interactive() {
-		return c.showTUI(hungUp, tui.Options{Label: "demo", Pointer: "The run that you just watched was traced: press 2 for what it really used."})
-	}
 	recording, err := c.Runs.Recording("")
 	if err != nil {
 		return err
+	}
+	if interactive() {
+		if err := c.showTUI(hungUp, tui.Options{Label: "demo", Pointer: "The run that you just watched was traced: press 2 for what it really used."}); err != nil {
+			return err
+		}
+		return c.print(os.Stdout, func(p *style.Page) {
+			p.Raw("")
+			view.RunSummary(p, recording)
+			p.Next("st", "shows your own skills")
+		})
 	}
 	if err := (&scanCmd{Sort: health.ByStatus}).Run(c); err != nil {
 		return err
@@ -101,7 +108,7 @@ func playDemo(ctx context.Context, home demo.Home, mode evidence.Mode, note stri
 	if err != nil {
 		return err
 	}
-	run := exec.CommandContext(ctx, self, "run", "--no-tui", "--mode", string(mode), "--note", note, "--agent", demo.Agent, self, "demo-agent")
+	run := exec.CommandContext(ctx, self, "run", "--quiet", "--mode", string(mode), "--note", note, "--agent", demo.Agent, self, "demo-agent")
 	// A run that is told to end cleans up after itself, which one that is killed cannot.
 	run.Cancel, run.WaitDelay = func() error { return run.Process.Signal(syscall.SIGHUP) }, 5*time.Second
 	run.Dir, run.Env = home.Project(), []string{"HOME=" + home.Dir}

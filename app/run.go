@@ -116,6 +116,7 @@ func (c *console) showFinished(recording *runs.Recording, opensTUI bool) {
 	_ = c.print(os.Stderr, func(p *style.Page) { // the run is kept, and its status is the agent's
 		p.Raw("")
 		view.RunSummary(p, recording)
+		p.Next("st show "+recording.ID, "has the timeline")
 		view.NewPatterns(p, c.Patterns.Announce(nil))
 	})
 	// The summary stays in the scrollback. Someone who has ended the agent by a signal wants their shell back.

@@ -123,7 +123,6 @@ func RunSummary(p *style.Page, recording *runs.Recording) {
 	if checks := checksLine(recording.Timeline); checks != "" {
 		p.Cells("Checks: ", style.Text(checks))
 	}
-	p.Next("st show "+recording.ID, "has the timeline")
 }
 
 // shownEvents is how much of a timeline is printed unless all is asked for.
