@@ -64,6 +64,8 @@ func phrase(clause string, described bool) topic {
 		switch first, after, _ := strings.Cut(rest, " "); {
 		case m[2] == " to":
 			text, lead = rest, "to"
+		case first == "to":
+			text, lead = after, "to"
 		case m[1]+m[2] != "" && !among(first, "how what why whether if"):
 			text, lead = rest, "for"
 		case isGerund(rest):

@@ -96,6 +96,7 @@ func TestDraftsAreWholeSentences(t *testing.T) {
 		"Applies to genomic data":                                   "I need help with genomic data.",
 		"Use to create, set up, or repair a wiki":                   "Create, set up, or repair a wiki.",
 		"read it now); do not skip it":                              "",
+		"Use whenever you are about to draw a chart":                "Draw a chart.",
 		"Bananas ripen quickly":                                     "I need help with this: Bananas ripen quickly.",
 	} {
 		var got []string

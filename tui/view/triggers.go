@@ -117,7 +117,7 @@ func testDetail(p *style.Page, test *triggers.Test) {
 	if before := test.Previous; before != nil {
 		version := cmp.Or(onlyIf(before.Version != test.Version, "version "+before.Version), "this version")
 		prompts := onlyIf(!before.SamePrompts, ", which had other prompts")
-		same := before.Score == test.Score && !slices.ContainsFunc(test.Prompts, func(a triggers.Attempt) bool { return a.Flipped })
+		same := before.SamePrompts && test.Errors == 0 && !slices.ContainsFunc(test.Prompts, func(a triggers.Attempt) bool { return a.Flipped })
 		p.Styledf(style.Faint, "%s the test of %s on %s%s.", cmp.Or(onlyIf(same, "The same result as"), "Compared with"), version, style.Stamp(before.Time), prompts)
 	}
 	if test.Errors > 0 {
