@@ -41,8 +41,12 @@ func (a *Agent) Load(file *skillfile.File) evidence.Skill {
 	case file.UTF16():
 		degrade(evidence.BadFrontmatter, 1, "The file is UTF-16, which Claude Code reads as UTF-8: it finds no field, and the body is garbled.", "Save it as UTF-8.")
 	case front.Fault != nil:
+		lost := "all of it"
+		if strings.Contains(file.Text, "\n"+discover.ManualKey+":") {
+			lost += ", even " + discover.ManualKey + ","
+		}
 		degrade(evidence.InvalidYAML, front.Fault.Line,
-			fmt.Sprintf("The frontmatter is not valid YAML (%s), so Claude Code ignores all of it, even a disable-model-invocation, and describes the skill as %q.", front.Fault.Message, shown),
+			fmt.Sprintf("The frontmatter is not valid YAML (%s), so Claude Code ignores %s and describes the skill as %q.", front.Fault.Message, lost, shown),
 			discover.FixQuote)
 	case !fenced && skill.Description == "---":
 		degrade(evidence.BadFrontmatter, 1, `Claude Code finds no frontmatter, and describes the skill as "---".`,
