@@ -151,6 +151,7 @@ func (a *switchArgs) choose(report *health.Health, way switching.Way, listChoice
 		return nil, nil, err
 	}
 	list := &tui.Checklist{Title: "Which skills do you want to " + verb + "?", Table: view.Choices(report, choices), Ticked: switching.Ticks(choices)}
+	list.Note = func(row int) string { return view.ChoiceReason(choices[row]) }
 	if way != switching.On {
 		list.Outcome = func() string { return savingOf(report, choices, list.Ticked) }
 	}

@@ -17,6 +17,8 @@ type Checklist struct {
 	Table *style.Table
 	// Ticked has an entry for each row.
 	Ticked []bool
+	// Note, if set, says more about the row under the cursor than its cells have room for.
+	Note func(row int) string
 	// Outcome, if set, says what comes of the ticks as they are.
 	Outcome func() string
 
@@ -82,6 +84,9 @@ func (c *Checklist) View() tea.View {
 	// Around the list are the title, the hints and the shell's line, besides the outcome; within it, titles and a status.
 	const around, within = 3, 2
 	page, outcome := &style.Page{Width: c.width}, &style.Page{Width: c.width}
+	if row := c.list.Selected(); c.Note != nil && row >= 0 && c.Note(row) != "" {
+		outcome.Styledf(style.Warn, "%s", c.Note(row))
+	}
 	if c.Outcome != nil {
 		outcome.Textf("%s", c.Outcome())
 	}

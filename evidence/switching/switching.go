@@ -272,6 +272,13 @@ func describedAnew(v *health.SkillHealth, window evidence.Window) bool {
 	return false
 }
 
+// lostDescription reports whether a fault that the user can repair keeps the skill's description from the model.
+func lostDescription(v *health.SkillHealth) bool {
+	return v.Editable() && slices.ContainsFunc(v.Obstacles, func(o evidence.Obstacle) bool {
+		return o.Cause == evidence.InvalidYAML || o.Cause == evidence.BadFrontmatter || o.Cause == evidence.BadDescription
+	})
+}
+
 // whyNotWorthIt says why it would gain nothing to switch unused skills off, or why their lack of use proves nothing.
 func whyNotWorthIt(h *health.Health, skills []*health.SkillHealth) string {
 	some := func(is func(*health.SkillHealth) bool) bool { return slices.ContainsFunc(skills, is) }
@@ -290,6 +297,8 @@ func whyNotWorthIt(h *health.Health, skills []*health.SkillHealth) string {
 		return "not listed in any session yet"
 	case !some(described):
 		return "the model mostly saw only its name"
+	case some(lostDescription):
+		return "its frontmatter needs repair"
 	case !some(func(v *health.SkillHealth) bool { return !h.Coverage(v.Agent).Written.Before(h.Start()) }):
 		return "no recent log"
 	}

@@ -75,6 +75,11 @@ func TestDormantChoices(t *testing.T) {
 		{"just described anew", edited(2, "Other words."), "a 25 (description changed recently)"},
 		{"described anew long ago", edited(20, "Other words."), "a 25 ()"},
 		{"only the body changed", edited(2, ""), "a 25 ()"},
+		{"with faulty frontmatter", func(m *facts.Machine) {
+			skill := m.Skill("a")
+			facts.Block(skill, evidence.InvalidYAML, evidence.Degraded)
+			m.Sessions(1, 1, skill)
+		}, "a 25 (its frontmatter needs repair)"},
 		{"unlisted", func(m *facts.Machine) { facts.Block(m.Skill("a"), evidence.ManualOnly, evidence.Unlisted) }, "a 0 (costs nothing)"},
 		{"never offered", func(m *facts.Machine) { m.Skill("a") }, "a 20 (not listed in any session yet)"},
 		{"never described", func(m *facts.Machine) { m.Session(1).Shows(evidence.Entry{Name: m.Skill("a").Name}) }, "a 2 (the model mostly saw only its name)"},

@@ -24,9 +24,14 @@ func Choices(report *health.Health, choices []switching.Choice) *style.Table {
 	for _, choice := range choices {
 		sum := health.Folder(choice.Skills).Sum()
 		table.Add(style.Text(choice.Title), agentsCell(choice.Agent, choice.Skills, report.Agents), style.Dim(Source(&sum.Skill, report.Project)),
-			onlyIf(choice.Tokens > 0, Figure(choice.Tokens)), onlyIf(!choice.Skills[0].IsPlugin(), style.Text(style.Ago(lastUsed(report, choice.Offered...), report.Now))), style.Cell{Text: choice.Reason, Look: &style.Warn})
+			onlyIf(choice.Tokens > 0, Figure(choice.Tokens)), onlyIf(!choice.Skills[0].IsPlugin(), style.Text(style.Ago(lastUsed(report, choice.Switched...), report.Now))), style.Cell{Text: choice.Reason, Look: &style.Warn})
 	}
 	return table
+}
+
+// ChoiceReason gives in full why a choice was not ticked, if it was not.
+func ChoiceReason(choice switching.Choice) string {
+	return onlyIf(choice.Reason != "", choice.Title+": "+choice.Reason+".")
 }
 
 // lastUsed takes in the copy that has a skill's history while its plugin is off.
