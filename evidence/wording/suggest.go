@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,9 +34,22 @@ func Nearest(word string, candidates []string) string {
 	return nearest
 }
 
+// soleWithWord returns the one candidate that has word as a part of its name, as using-jira has jira.
+func soleWithWord(word string, candidates []string) (sole string) {
+	for _, candidate := range candidates {
+		if strings.Contains(strings.ToLower("-"+evidence.BareName(candidate)+"-"), strings.ToLower("-"+word+"-")) {
+			if sole != "" && sole != candidate {
+				return ""
+			}
+			sole = candidate
+		}
+	}
+	return sole
+}
+
 // UnknownName is the error for a name that no such thing has. It suggests the nearest known one, or else gives the hint.
 func UnknownName(thing, name string, known []string, hint string) error {
-	if nearest := Nearest(name, known); nearest != "" {
+	if nearest := cmp.Or(Nearest(name, known), soleWithWord(name, known)); nearest != "" {
 		hint = fmt.Sprintf("did you mean %q?", nearest)
 	}
 	return fmt.Errorf("no %s is named %q; %s", thing, name, hint)

@@ -20,6 +20,8 @@ func TestWording(t *testing.T) {
 		{Nearest("Depoly", names), "deploy"}, {Nearest("pfd", []string{"kit:pdf"}), "kit:pdf"}, {Nearest("zebra", names), ""}, {Nearest("xy", names), ""},
 		{Nearest("rewiew", names), "review"}, {Nearest("kit:rewiew", names), "kit:review"}, {Nearest("toolbox:deploy", names), "deploy"},
 		{UnknownName("skill", "depoly", names, "look").Error(), `no skill is named "depoly"; did you mean "deploy"?`},
+		{UnknownName("skill", "jira", []string{"kit:using-jira", "jiraffe-care"}, "look").Error(), `no skill is named "jira"; did you mean "kit:using-jira"?`},
+		{UnknownName("skill", "jira", []string{"using-jira", "jira-export"}, "look").Error(), `no skill is named "jira"; look`},
 		{UnknownName("skill", "zebra", names, "look").Error(), `no skill is named "zebra"; look`},
 	} {
 		if test.got != test.want {
