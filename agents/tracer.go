@@ -107,6 +107,8 @@ type Instrumentation struct {
 	Fresh bool
 	// QuietServer keeps the instructions out of the MCP handshake, as they come another way.
 	QuietServer bool
+	// InstructsByFile is set when that way is a file, which needs no hook.
+	InstructsByFile bool
 	// Unregistered is set when `st install` would have given the run more. On a terminal
 	// st then offers to register, and instruments again.
 	Unregistered bool

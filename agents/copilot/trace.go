@@ -45,7 +45,7 @@ const instructionsVariable = "COPILOT_CUSTOM_INSTRUCTIONS_DIRS"
 // Instrument implements agents.Tracer. Each flag that it adds merges with the user's own.
 func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error) {
 	line := launch.Line(syntax)
-	in := agents.Instrumentation{Args: launch.Args, Mode: launch.Mode, QuietServer: true, Fallback: launch.Args}
+	in := agents.Instrumentation{Args: launch.Args, Mode: launch.Mode, QuietServer: true, InstructsByFile: true, Fallback: launch.Args}
 	if launch.Wrapped {
 		in.TracePassively("Copilot CLI takes st's tools only by flags, which a wrapper script cannot be given, so the run is traced passively.")
 		return in, nil

@@ -53,7 +53,7 @@ const toolNames = "\nHere each of these tools has " + agents.ServerName + "_ bef
 // Instrument implements agents.Tracer. All goes into the variable of settings, which adds to the user's files.
 func (a *Agent) Instrument(launch *agents.Launch) (agents.Instrumentation, error) {
 	line := launch.Line(syntax)
-	in := agents.Instrumentation{Args: launch.Args, Mode: launch.Mode, QuietServer: true, Fresh: !launch.Wrapped && !line.Has("-c --continue -s --session")}
+	in := agents.Instrumentation{Args: launch.Args, Mode: launch.Mode, QuietServer: true, InstructsByFile: true, Fresh: !launch.Wrapped && !line.Has("-c --continue -s --session")}
 	if session := line.Last("-s --session"); session != "" && !line.Has("--fork") {
 		in.Sessions = []string{session}
 	}

@@ -205,6 +205,7 @@ func (l *launch) adopt(in agents.Instrumentation) {
 	_, reflects := l.agent.(agents.Reflector)
 	l.plan.Wrapped, l.plan.MainThreadOnly, l.plan.CannotReflect = l.wrapped, in.MainThreadOnly, !reflects
 	l.plan.OwnHooks, l.plan.HooksSuffice, l.plan.QuietServer, l.plan.Fresh = in.OwnHooks, in.HooksSuffice, in.QuietServer, in.Fresh
+	l.plan.InstructsByFile = in.InstructsByFile
 	for _, text := range in.Notices {
 		l.warn(text)
 	}

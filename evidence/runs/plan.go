@@ -20,11 +20,12 @@ type Plan struct {
 	// CannotReflect is set when st has no way to ask the agent for a reflection after it exits.
 	CannotReflect bool `cbor:"10,keyasint,omitempty"`
 	// These are as the agent's instrumentation said.
-	OwnHooks       bool `cbor:"4,keyasint,omitempty"`
-	HooksSuffice   bool `cbor:"5,keyasint,omitempty"`
-	QuietServer    bool `cbor:"6,keyasint,omitempty"`
-	Fresh          bool `cbor:"7,keyasint,omitempty"`
-	MainThreadOnly bool `cbor:"9,keyasint,omitempty"`
+	OwnHooks        bool `cbor:"4,keyasint,omitempty"`
+	HooksSuffice    bool `cbor:"5,keyasint,omitempty"`
+	QuietServer     bool `cbor:"6,keyasint,omitempty"`
+	Fresh           bool `cbor:"7,keyasint,omitempty"`
+	MainThreadOnly  bool `cbor:"9,keyasint,omitempty"`
+	InstructsByFile bool `cbor:"11,keyasint,omitempty"`
 }
 
 // Skills is the skills that were on disk when a run started.

@@ -67,7 +67,7 @@ func (j *judge) conclude() {
 // missedInstructions reports whether the model worked without the instructions that only a
 // hook could bring. A policy that st cannot read can switch hooks off with no message.
 func (j *judge) missedInstructions() bool {
-	return j.Mode.Instructs() && j.Plan.QuietServer && j.Result != evidence.VerdictRunning && !j.declared && !j.hookRan() &&
+	return j.Mode.Instructs() && j.Plan.QuietServer && !j.Plan.InstructsByFile && j.Result != evidence.VerdictRunning && !j.declared && !j.hookRan() &&
 		slices.ContainsFunc(j.Events, func(e runs.Event) bool { return e.Kind == runs.EventPrompt })
 }
 
