@@ -29,7 +29,9 @@ func FaultBehind(faults []finding.Finding, objection finding.Finding) int {
 // Locate gives an agent's objection the place, rule and mechanical fix of the fault behind it.
 func Locate(f, fault finding.Finding) finding.Finding {
 	f.Rule, f.Line, f.Column, f.Edits, f.Document = fault.Rule, fault.Line, fault.Column, fault.Edits, fault.Document
-	if fault.Edits != nil || fault.Rule == "text-before-frontmatter" {
+	// A loader sees only bad YAML where a conflict or the body has run into the fields, and quotes would not mend that.
+	overrun := f.Cause == evidence.InvalidYAML && (fault.Fix == fixConflict || fault.Rule == "unclosed-frontmatter")
+	if fault.Edits != nil || fault.Rule == "text-before-frontmatter" || overrun {
 		f.Fix = fault.Fix
 	}
 	// A loader that finds no frontmatter may notice only that there is no description.

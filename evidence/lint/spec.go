@@ -113,6 +113,8 @@ func (c *specCheck) isExample(line int) bool {
 	return textAbove
 }
 
+const fixConflict = "Resolve the merge conflict."
+
 func (c *specCheck) syntax() {
 	if c.SyntaxError == nil {
 		return
@@ -123,7 +125,7 @@ func (c *specCheck) syntax() {
 		Fix:      "Correct the YAML. Text is safest in double quotes, or as an indented block after `>-`.",
 	}
 	if strings.HasPrefix(c.line(f.Line), "<<<<<<<") {
-		f.Fix = "Resolve the merge conflict."
+		f.Fix = fixConflict
 	} else if c.Repairs != nil {
 		key, _, _ := strings.Cut(strings.TrimSpace(c.Repairs[0].Lines[0]), ":")
 		f.Fix = fmt.Sprintf("Put the value of `%s` in double quotes.", key)
