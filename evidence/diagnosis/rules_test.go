@@ -247,7 +247,7 @@ func TestRulesOfTheListing(t *testing.T) {
 		{"absent", func(w *world) { w.Session(1).Lists() }, "unexplained info unconfirmed | `alpha skills`"},
 		{"absent before it was written", func(w *world) { w.Session(2).Lists(); w.notes.Modified = facts.Ago(1) }, ""},
 		{"absent from a full listing", func(w *world) { w.Session(1).Lists(w.Skill("memo")); w.Traits.Omits, w.Budget.Chars = true, 70 }, "omitted warning certain breaks"},
-		{"absent from one with room", func(w *world) { w.Session(1).Lists(w.Skill("memo")); w.Traits.Omits, w.Budget.Chars = true, 700 }, "unexplained info unconfirmed | `alpha skills`"},
+		{"absent from one with room", func(w *world) { w.Session(1).Lists(w.Skill("memo")); w.Traits.Omits, w.Budget.Chars = true, 700 }, "unexplained info unconfirmed | moved or renamed it since"},
 		{"absent from a snapshot", func(w *world) { w.Session(1).Lists(); w.Traits.Snapshots = true }, "stale-copy warning unconfirmed"},
 		{"lost in a compaction", func(w *world) { compacted(w, "2.9") }, "listing-lost warning certain | Update Alpha: 2.10"},
 		{"lost before an update", func(w *world) { compacted(w, "2.9"); w.Session(1).Lists(w.notes).Version = "2.10" }, "listing-lost info certain | None needed"},

@@ -21,7 +21,8 @@ func (sc *skillCheck) unexplained(f finding.Finding, lacks string) finding.Findi
 		f.Evidence += fmt.Sprintf(" %s can leave skills out when it is short of room.", sc.data.Title)
 	}
 	f.Command = sc.askCommand()
-	f.Fix = fmt.Sprintf("Ask %s itself with `%s`. If the skill was moved here since, or a launch flag hid it, a new session lists it.", sc.data.Title, f.Command)
+	// A move keeps the file's date, so this is also what a user sees who has just followed advice to rename it.
+	f.Fix = fmt.Sprintf("If you have moved or renamed it since, or a launch flag hid it, the next session lists it. Ask %s itself with `%s`.", sc.data.Title, f.Command)
 	return f
 }
 
