@@ -26,6 +26,7 @@ type Sessions struct {
 	listed   map[*evidence.Skill]*ListedCounts
 	bundled  map[string]*ListedCounts
 	unlisted []unlistedSessions
+	first    []firstListing
 	resolver *Resolver
 	resolved map[listingKey]resolvedListing
 	// newest is the last full listing of each profile and folder that a session started in.
@@ -37,6 +38,12 @@ type unlistedSessions struct {
 	place *evidence.Log
 	// starts are in order.
 	starts []evidence.UnixMillis
+}
+
+// firstListing says when a session of one place first got a listing.
+type firstListing struct {
+	place *evidence.Log
+	time  time.Time
 }
 
 // SessionListing is a listing as one session got it.
@@ -141,7 +148,9 @@ func (s *Sessions) count() {
 		if len(place.Unlisted) > 0 && !place.Imported() {
 			s.unlisted = append(s.unlisted, unlistedSessions{session, slices.Sorted(slices.Values(place.Unlisted))})
 		}
+		first := firstListing{place: session}
 		for _, entry := range place.ByEntry(s.data.Listings) {
+			first.time = evidence.Earlier(first.time, entry.First.Time())
 			if skill := s.resolver.Listed(entry.Name, entry.Path, session); skill != nil {
 				if s.listed[skill] = s.listed[skill].with(entry); !place.Imported() {
 					s.listed[skill].ListedHere += entry.Sessions
@@ -150,6 +159,9 @@ func (s *Sessions) count() {
 			} else if entry.Bundled {
 				s.bundled[entry.Name] = s.bundled[entry.Name].with(entry)
 			}
+		}
+		if !first.time.IsZero() && !place.Imported() {
+			s.first = append(s.first, first)
 		}
 	}
 }
@@ -175,6 +187,12 @@ func (s *Sessions) ListedCounts(skill *evidence.Skill, since time.Time) ListedCo
 		}
 	}
 	return e
+}
+
+// ListedBefore reports whether a session that could have had the skill got a listing before the given time.
+func (s *Sessions) ListedBefore(skill *evidence.Skill, at time.Time) bool {
+	s.counted.Do(s.count)
+	return slices.ContainsFunc(s.first, func(first firstListing) bool { return first.time.Before(at) && skill.InScopeOf(first.place) })
 }
 
 // BundledListedCounts counts, by name, the sessions that listed each bundled skill without a file.

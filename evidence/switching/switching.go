@@ -254,12 +254,18 @@ func whyWanted(h *health.Health, skills []*health.SkillHealth) string {
 		return slices.MaxFunc(skills, func(a, b *health.SkillHealth) int { return len(a.KeepBecause) - len(b.KeepBecause) }).KeepBecause
 	case some((*health.SkillHealth).MayBeInUse):
 		return "would switch off skills whose use is unknown"
-	case some(func(v *health.SkillHealth) bool { return h.Contains(v.Since) }):
+	case some(func(v *health.SkillHealth) bool { return h.Contains(v.Since) || newlyListed(h, v) }):
 		return "added recently"
 	case some(func(v *health.SkillHealth) bool { return describedAnew(v, h.Window) }):
 		return "description changed recently"
 	}
 	return ""
+}
+
+// newlyListed reports whether the record shows the skill joining the listing within the window. Its file may be much older:
+// copying and unpacking keep a file's date, and a plugin may load from where it has long been.
+func newlyListed(h *health.Health, v *health.SkillHealth) bool {
+	return h.Contains(v.FirstListed) && v.LastSeen.IsZero() && v.SessionsUnrecorded == 0 && h.Coverage(v.Agent).Index.ListedBefore(&v.Skill, v.FirstListed)
 }
 
 // describedAnew reports whether the description changed within the window, so that the model has had little time to choose the skill by it.

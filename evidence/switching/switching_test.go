@@ -72,6 +72,11 @@ func TestDormantChoices(t *testing.T) {
 			m.Session(1).Lists(m.Skill("a")).Use(evidence.Fire, "a", facts.Project+"/.alpha/skills/a/SKILL.md")
 		}, "a 25 (may have moved: one of its name fired lately)"},
 		{"new", func(m *facts.Machine) { m.Skill("a").Modified = facts.Ago(2) }, "a 20 (added recently)"},
+		{"an old file that is newly listed", func(m *facts.Machine) {
+			m.Session(30).Shows(evidence.Entry{Name: "other"})
+			m.Session(1).Lists(m.Skill("a"))
+		}, "a 25 (added recently)"},
+		{"listed from the first session on", func(m *facts.Machine) { m.Session(1).Lists(m.Skill("a")) }, "a 25 ()"},
 		{"just described anew", edited(2, "Other words."), "a 25 (description changed recently)"},
 		{"described anew long ago", edited(20, "Other words."), "a 25 ()"},
 		{"only the body changed", edited(2, ""), "a 25 ()"},
