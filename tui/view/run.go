@@ -32,7 +32,7 @@ func RunList(p *style.Page, runs []*evidence.Run, limit int, agent string) {
 // RunTable has a row for each run.
 func RunTable(runs []*evidence.Run) *style.Table {
 	table := &style.Table{Columns: []style.Column{
-		{Title: "RUN"}, {Title: "STARTED"}, {Title: "AGENT", Min: 6}, {Title: "MODE", Min: 9}, {Title: "RESULT"}, {Title: "EXIT", Right: true, Drop: 2},
+		{Title: "RUN"}, {Title: "STARTED"}, {Title: "AGENT"}, {Title: "MODE", Min: 9}, {Title: "RESULT"}, {Title: "EXIT", Right: true, Drop: 2},
 		{Title: "TOOK", Right: true, Drop: 5}, {Title: "PROJECT", Min: 8, Drop: 4}, {Title: "SKILLS", Min: 10, Drop: 3}, {Title: "NOTE", Min: 8, Drop: 1},
 	}}
 	for _, run := range runs {
