@@ -61,8 +61,10 @@ func shareTarget(host agents.Host, inventory *evidence.Inventory, plan *sharing.
 		target.Reads = append(target.Reads, edit.Resolve(root.Path))
 	}
 	if target.Folder != "" {
-		_, err := os.Lstat(filepath.Join(target.Folder, plan.Skill))
-		target.Taken, target.RealFolder = err == nil, edit.Resolve(target.Folder)
+		link := filepath.Join(target.Folder, plan.Skill)
+		_, err := os.Lstat(link)
+		// Another st may have made this very link since the survey.
+		target.Taken, target.RealFolder = err == nil && !edit.PlanLink(link, plan.Folder, plan.Project).Exists(), edit.Resolve(target.Folder)
 	}
 	return target
 }

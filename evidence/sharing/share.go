@@ -17,7 +17,7 @@ type Target struct {
 	Asked bool
 	// Loaded is what its loader makes of the file.
 	Loaded evidence.Skill
-	// Taken is set if something lies where the link would go.
+	// Taken is set if something else lies where the link would go.
 	Taken bool
 	// Reads has its roots, and RealFolder is Folder, with symbolic links resolved.
 	Reads      []string
