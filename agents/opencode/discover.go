@@ -61,6 +61,7 @@ func (a *Agent) Discover(search *discover.Search) evidence.Inventory {
 	slices.Reverse(d.inventory.Skills)
 	d.inventory.Skills = append(d.inventory.Skills, a.builtIn())
 	d.shadow()
+	d.joinLinked()
 	for _, path := range search.Strays(d.inventory) {
 		if !d.inventory.InRoot(path) {
 			why := "It once fired, but lies outside the folders that OpenCode reads now."
@@ -163,9 +164,9 @@ func (d *discovery) shadow() {
 		i := slices.IndexFunc(rivals[skill.Name], func(rival *evidence.Skill) bool { return d.reaches(d.judgedIn(&skill), rival) })
 		if skill.Loads() && i >= 0 {
 			winner := rivals[skill.Name][i]
-			if skill.RealPath == winner.RealPath {
+			if skill.Version == winner.Version && d.oneFile(&skill, winner) {
 				if winner.Links = append(slices.Clip(winner.Links), skill.Path); skill.Dir == "" && winner.Dir != "" {
-					winner.Source, winner.Project, winner.Dir = skill.Source, "", ""
+					winner.Source, winner.Project, winner.Dir, winner.RealPath = skill.Source, "", "", skill.RealPath
 					winner.Path, winner.Links[len(winner.Links)-1] = skill.Path, winner.Path
 				}
 				continue
@@ -181,6 +182,30 @@ func (d *discovery) shadow() {
 		}
 	}
 	d.inventory.Skills = kept
+}
+
+// joinLinked makes one skill of a user's link into a project and that project's copies, which shadow
+// leaves apart where they do not reach the current folder. No session lists more than one of them.
+func (d *discovery) joinLinked() {
+	skills, users := d.inventory.Skills, map[string]*evidence.Skill{}
+	for i := range skills {
+		if skills[i].Dir == "" && skills[i].Loads() {
+			users[skills[i].Name] = &skills[i]
+		}
+	}
+	joined := map[string]bool{}
+	for i := range skills {
+		if skill, user := &skills[i], users[skills[i].Name]; user != nil && skill.Dir != "" && skill.Loads() && d.oneFile(skill, user) {
+			user.Links, joined[skill.Path] = slices.Concat(user.Links, skill.Links, []string{skill.Path}), true
+		}
+	}
+	d.inventory.Skills = slices.DeleteFunc(skills, func(skill evidence.Skill) bool { return joined[skill.Path] })
+}
+
+// oneFile reports whether two skills lead to the same file, or to its copies in two worktrees of a project.
+func (d *discovery) oneFile(a, b *evidence.Skill) bool {
+	x, y := d.search.Projects.Locate(filepath.Dir(a.RealPath)), d.search.Projects.Locate(filepath.Dir(b.RealPath))
+	return x.Project == y.Project && strings.TrimPrefix(a.RealPath, x.Worktree) == strings.TrimPrefix(b.RealPath, y.Worktree)
 }
 
 // InstructionSources implements agents.Instructed.
