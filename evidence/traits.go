@@ -28,6 +28,8 @@ type Traits struct {
 	// Omits is set if it leaves skills off a listing that is over budget, and
 	// Snapshots if a session keeps the listing that it started with.
 	Omits, Snapshots bool
+	// HidesManual is set if it answers the model's call of a manual-only skill as it does that of an unknown one.
+	HidesManual bool
 	// WholePlugins is set if a plugin's skills can be switched off only all together.
 	WholePlugins bool
 	// Relists is the first version known to send the listing again after compaction, and

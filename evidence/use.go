@@ -62,7 +62,7 @@ const (
 func (r Refusal) Reason() string {
 	switch r {
 	case RefusedUnknown:
-		return "the session had no skill of that name"
+		return "the session offered the model no skill of that name"
 	case RefusedByRule:
 		return "a permission rule denied it"
 	case RefusedByUser:

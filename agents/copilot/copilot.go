@@ -49,7 +49,7 @@ func tokens(text string) int { return chars.AnyModel.Tokens(text) }
 // Traits implements agents.TraitsProvider.
 func (*Agent) Traits() evidence.Traits {
 	return evidence.Traits{
-		Tested: "1.0.102", ListSkills: "copilot skill list", ListPlugins: "copilot plugin list", Omits: true,
+		Tested: "1.0.102", ListSkills: "copilot skill list", ListPlugins: "copilot plugin list", Omits: true, HidesManual: true,
 		Keys: []string{"disable-model-invocation", "user-invocable", "argument-hint"}, Folders: projectFolders, Depth: layout.Depth,
 		LintOnlyWith:     []string{".github/skills", ".github/copilot/settings.json", ".github/plugin"},
 		InstructionFiles: slices.Concat(sharedInstructions, []string{".github/" + ownInstructions}), SessionVariable: "COPILOT_AGENT_SESSION_ID",

@@ -42,10 +42,14 @@ func (sc *skillCheck) failedCalls() {
 		return
 	}
 	last, loadedSince := sc.FailedHere.Last.Time(), sc.FiredHere.LastByModel > sc.FailedHere.Last
-	fix := cmp.Or(refusalFixes[sc.FailedHere.Refusal], "Read the call's result in that log.")
+	refusal := sc.FailedHere.Refusal
+	if refusal == evidence.RefusedUnknown && sc.data.Traits.HidesManual && hasCause(sc.findings, evidence.ManualOnly) && last.After(sc.edited) {
+		refusal = evidence.RefusedManual
+	}
+	fix := cmp.Or(refusalFixes[refusal], "Read the call's result in that log.")
 	f := finding.Finding{
 		Cause: evidence.CallFailed, Severity: finding.Warning, Certain: true, File: sc.FailedHere.Log, Fix: fix, Command: st("history", sc.Name),
-		Evidence: fmt.Sprintf("%s failed, the last on %s: %s.", wording.Count(sc.FailedHere.Count, "call"), day(last), sc.FailedHere.Refusal.Reason()),
+		Evidence: fmt.Sprintf("%s failed, the last on %s: %s.", wording.Count(sc.FailedHere.Count, "call"), day(last), refusal.Reason()),
 	}
 	if !hasCause(sc.findings, evidence.Unexplained) {
 		f.Evidence += sc.callError(&sc.FailedHere)

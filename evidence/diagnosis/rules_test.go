@@ -316,6 +316,11 @@ func TestRulesOfLoading(t *testing.T) {
 	}
 	checkWhy(t, []rule{
 		{"a failed call", func(w *world) { denied(w, 1) }, "call-failed warning certain breaks | a permission rule denied it"},
+		{"a manual-only skill that the agent calls unknown", func(w *world) {
+			w.Traits.HidesManual = true
+			w.block(evidence.ManualOnly, evidence.Unlisted)
+			w.Session(1).Fails("notes", evidence.RefusedUnknown)
+		}, "call-failed info certain | only the user may call the skill"},
 		{"an error of no known kind", func(w *world) { w.Session(1).Fails("notes", "") }, "call-failed warning certain breaks | returned an error"},
 		{"long ago", func(w *world) { denied(w, 30) }, "call-failed info certain"},
 		{"loaded since", func(w *world) { denied(w, 2); w.Session(1).Fires(w.notes) }, "call-failed info certain | loaded it since"},
