@@ -32,7 +32,7 @@ func Patterns(p *style.Page, report *patterns.Report, all bool, limit int) {
 		patternEntry(p, pattern, report.Now)
 	}
 	p.Gap()
-	p.Styledf(style.Faint, "From %s in %s of the last %s.", wording.Count(report.ToolCalls, "tool call"), wording.Count(report.Sessions, "session"), wording.Count(report.Days, "day"))
+	p.Styledf(style.Faint, "From %s of the last %s, with steps to compare in %s.", wording.Count(report.ToolCalls, "tool call"), wording.Count(report.Days, "day"), wording.Count(report.Sessions, "session"))
 	if len(shown) > 0 && report.Unsaved > 0 {
 		p.Styledf(style.Faint, "%s", unsavedSessions(report.Unsaved))
 	}
@@ -55,7 +55,7 @@ func NoPatterns(report *patterns.Report) string {
 	if report.Unsaved > 0 {
 		return "No pattern to suggest. " + unsavedSessions(report.Unsaved)
 	} else if report.Sessions < report.MinSessions {
-		return fmt.Sprintf("No pattern yet: a workflow must recur in %d sessions, and the last %s have %d with a command or an edit.",
+		return fmt.Sprintf("No pattern yet: a workflow must recur in %d sessions, and the last %s have %d with steps to compare. Reads, searches and basic commands such as ls do not count.",
 			report.MinSessions, wording.Count(report.Days, "day"), report.Sessions)
 	}
 	return fmt.Sprintf("No pattern to suggest. A new one must recur in %d sessions and stand out from your other work, so a short history may show none.", report.MinSessions)
