@@ -208,7 +208,9 @@ func (a *Activity) completeThread(t *Trace, steps []evidence.Step, ended evidenc
 	if t.Kind == TraceSession {
 		t.Started = evidence.Later(t.Started, first.Time())
 	}
-	t.lastUntil(last.Time())
+	if coverage := a.health.Coverage(t.Agent); coverage == nil || !coverage.Inferred { // such a log dates only its prompts
+		t.lastUntil(last.Time())
+	}
 	t.spend(tokens)
 	if t.CostUSD == nil && t.log.CostUSD > 0 && !cut {
 		t.CostUSD = new(t.log.CostUSD)
