@@ -177,6 +177,7 @@ func (ac *agentCase) checkSkill(v *health.SkillHealth, thorough bool) *skillChec
 	sc.place()
 	sc.knownFromRecord()
 	sc.file()
+	sc.ignoredManualKey()
 	if v.Loads() && v.Status != health.StatusOrphan {
 		sc.listing()
 		sc.compaction()
@@ -224,7 +225,7 @@ func (sc *skillCheck) lastChange() string {
 
 // editsSkill reports whether a finding's fix is to change the skill's own file, or to move it.
 func (sc *skillCheck) editsSkill(f *finding.Finding) bool {
-	if !f.NeedsFix() || f.Fix == askAuthor || f.NamesAuthor {
+	if !f.NeedsFix() || f.Fix == askAuthor || f.NamesAuthor || f.Rule == lint.IgnoredKey {
 		return false
 	}
 	switch f.Cause {

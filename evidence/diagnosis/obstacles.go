@@ -135,6 +135,19 @@ func (sc *skillCheck) file() {
 	}
 }
 
+// ignoredManualKey tells whoever asks about a skill that the model gets it, though its frontmatter says otherwise.
+func (sc *skillCheck) ignoredManualKey() {
+	if !sc.thorough || sc.document == nil || sc.Entry == "" || sc.Has(evidence.Refused) {
+		return
+	}
+	for _, f := range lint.CheckManualKey(sc.document, []lint.Reader{{Agent: lint.Agent{Title: sc.data.Title, Traits: sc.data.Traits}}}) {
+		// The cause manual-only would say the opposite.
+		f.Cause, f.Stage, f.Evidence = evidence.UnknownKey, finding.Listed, f.Evidence+" The model can still choose the skill."
+		f.Fix = fmt.Sprintf("If it must not, switch the skill off there; `%s` shows how.", st("off", sc.Name, "--agent", sc.Agent, "--dry-run"))
+		sc.add(f)
+	}
+}
+
 // misplaced explains why an agent with no row for a skill does not see it.
 func (ac *agentCase) misplaced(skill *evidence.Skill, seenByOthers bool) finding.Finding {
 	root := ac.root(evidence.SourceUser, "")

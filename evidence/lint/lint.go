@@ -71,6 +71,7 @@ const (
 	MisspeltKey          = "misspelt-key"
 	TriggerKey           = "trigger-key"
 	ExtraKey             = "extra-key"
+	IgnoredKey           = "ignored-key"
 	NameMismatch         = "name-mismatch"
 	TriggersInBodyRule   = "triggers-in-body"
 )
@@ -80,7 +81,7 @@ func RuleNames() []string {
 	return []string{
 		"bad-description", "bad-field", "bad-frontmatter", "bad-name", "bad-plugin", "body-lost", "bom", "broken-link", CommentInDescription, "cut-short",
 		"crlf-shebang", "foreign-syntax", "missing-script", "name-clash", "not-executable", "script-fails",
-		"duplicate-key", ExtraKey, "gated", "ignored-key", "invalid-yaml", "long-body", LongDescription, "long-name", "manual-only", MisspeltKey,
+		"duplicate-key", ExtraKey, "gated", IgnoredKey, "invalid-yaml", "long-body", LongDescription, "long-name", "manual-only", MisspeltKey,
 		"name-collision", NameMismatch, "no-description", "no-frontmatter", "no-name", "over-budget", "shadowed", "text-before-frontmatter",
 		TriggerKey, TriggersInBodyRule, "turned-off", "unclosed-frontmatter", "unknown-key", "unreadable", "utf-16", "wrong-folder", "wrong-layout",
 	}
@@ -102,7 +103,7 @@ func (r *Rules) Check(file *File) {
 			if field := d.Field("description"); field != nil && d.Field("when_to_use") == nil {
 				file.add(TriggersInBody(d, field.Text)...)
 			}
-			file.add(slices.Concat(ignoredKey(d, file.Readers), BrokenLinks(d), longBody(d))...)
+			file.add(slices.Concat(CheckManualKey(d, file.Readers), BrokenLinks(d), longBody(d))...)
 		}
 		file.add(r.working(file)...)
 		d.Raw, d.Text, d.Body, d.References, d.Commands, d.Files = "", "", "", nil, nil, nil
@@ -219,8 +220,8 @@ func (r Reader) tooDeep(path string) *evidence.Obstacle {
 	return nil
 }
 
-// ignoredKey warns an author who counts on a key to keep the model away that some agents pass over it.
-func ignoredKey(d *skilldoc.Document, readers []Reader) []finding.Finding {
+// CheckManualKey warns an author who counts on a key to keep the model away that some agents pass over it.
+func CheckManualKey(d *skilldoc.Document, readers []Reader) []finding.Finding {
 	field := d.Field("disable-model-invocation")
 	if field == nil || field.Text != "true" {
 		return nil
@@ -235,7 +236,7 @@ func ignoredKey(d *skilldoc.Document, readers []Reader) []finding.Finding {
 		return nil
 	}
 	return []finding.Finding{{
-		Cause: evidence.ManualOnly, Rule: "ignored-key", Severity: finding.Info, Certain: true, File: d.Path, Line: field.Line, Column: 1,
+		Cause: evidence.ManualOnly, Rule: IgnoredKey, Severity: finding.Info, Certain: true, File: d.Path, Line: field.Line, Column: 1,
 		Evidence: fmt.Sprintf("`%s` means nothing to %s.", field.Key, wording.List(ignoring)),
 		Fix:      "If the model must not pick the skill there either, use that agent's own switch.",
 	}}
