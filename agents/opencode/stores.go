@@ -91,17 +91,22 @@ func (s *stores) page(path, table, condition string, visit func(row), more ...an
 	// Sorting only the rows' numbers keeps SQLite from reading all their texts for each page.
 	args := append([]any{s.id}, more...)
 	numbers, err := s.reader.Rows(path, sqlite.Query{Table: table, Columns: []string{"(rowid)"}, Rest: "WHERE " + condition, Args: args})
-	slices.SortFunc(numbers, func(a, b sqlite.Row) int { return cmp.Compare(a[0].Number, b[0].Number) })
+	byNumber := func(a, b sqlite.Row) int { return cmp.Compare(a[0].Number, b[0].Number) }
+	slices.SortFunc(numbers, byNumber)
 	for some := range slices.Chunk(numbers, pageRows) {
-		// A row's number is used again after the row is deleted, so the condition is checked again.
-		query := sqlite.Query{Table: table, Columns: []string{"(rowid)", "id", "type", "data"}, Rest: "NOT INDEXED WHERE " + condition + " AND rowid = ?", Args: args, Buffer: s.buffer}
-		for _, r := range some {
-			query.Each = append(query.Each, r[0].Number)
+		query := sqlite.Query{Table: table, Columns: []string{"(rowid)", "id", "type", "data"}, Rest: "WHERE " + condition, Args: args, Buffer: s.buffer}
+		if len(some) < len(numbers) {
+			// A row's number is used again after the row is deleted, so the condition is checked again.
+			query.Rest = "NOT INDEXED " + query.Rest + " AND rowid = ?"
+			for _, r := range some {
+				query.Each = append(query.Each, r[0].Number)
+			}
 		}
 		rows, err := s.reader.Rows(path, query)
 		if err != nil {
 			return err
 		}
+		slices.SortFunc(rows, byNumber)
 		for _, r := range rows {
 			visit(row{r[0].Number, strings.Clone(r[1].Text), strings.Clone(r[2].Text), r[3].Text})
 		}
@@ -142,11 +147,12 @@ func (s *stores) loadParts(messages []*message) error {
 			return err
 		}
 	}
-	buffer := s.buffer
+	query := sqlite.Query{Table: "part", Columns: []string{"message_id", "id", "data"}, Rest: "WHERE message_id = ?", Each: ids, Buffer: s.buffer}
+	if len(messages) == len(s.messages) {
+		query.Rest, query.Each = "WHERE session_id = ?", []any{s.id} // one search in place of many
+	}
 	for _, path := range s.databases {
-		rows, err := s.reader.Rows(path, sqlite.Query{
-			Table: "part", Columns: []string{"message_id", "id", "data"}, Rest: "WHERE message_id = ?", Each: ids, Buffer: buffer,
-		})
+		rows, err := s.reader.Rows(path, query)
 		if err != nil {
 			return err
 		}
@@ -155,7 +161,7 @@ func (s *stores) loadParts(messages []*message) error {
 				m.addPart(r[1].Text, r[2].Text)
 			}
 		}
-		buffer = nil // it holds the first database's parts
+		query.Buffer = nil // it holds the first database's parts
 	}
 	return nil
 }

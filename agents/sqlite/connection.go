@@ -58,7 +58,8 @@ func connect(path string) (*connection, error) {
 	}
 	// On closing, SQLite would try to move the log into the database.
 	_, err = c.Config(sqlite3.DBCONFIG_NO_CKPT_ON_CLOSE, true)
-	if err := errors.Join(err, c.Exec("PRAGMA locking_mode=EXCLUSIVE; PRAGMA temp_store=MEMORY")); err != nil {
+	// One transaction for the connection's life saves each query the work of starting its own.
+	if err := errors.Join(err, c.Exec("PRAGMA locking_mode=EXCLUSIVE; PRAGMA temp_store=MEMORY; BEGIN")); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
 	return c, nil

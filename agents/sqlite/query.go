@@ -3,6 +3,7 @@ package sqlite
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -10,6 +11,9 @@ import (
 
 	"example.com/st/agents/jsonl"
 )
+
+// usualRows is the room that a result starts with.
+const usualRows = 32
 
 // prepare returns a query's statement, or nil if the table is absent. The connection keeps it, as a scan asks the same of every session.
 func (c *connection) prepare(q Query) (*sqlite3.Stmt, error) {
@@ -43,6 +47,14 @@ func (c *connection) prepare(q Query) (*sqlite3.Stmt, error) {
 }
 
 func (c *connection) run(q Query) ([]Row, error) {
+	rows, err := c.read(q)
+	if err != nil {
+		return nil, fmt.Errorf("reading its table %s: %w", q.Table, err)
+	}
+	return rows, nil
+}
+
+func (c *connection) read(q Query) ([]Row, error) {
 	statement, err := c.prepare(q)
 	if statement == nil {
 		return nil, err
@@ -50,7 +62,7 @@ func (c *connection) run(q Query) ([]Row, error) {
 	for i, arg := range q.Args {
 		err = errors.Join(err, bind(statement, i+1, arg))
 	}
-	cells := make([]Cell, 0, len(q.Each)*len(q.Columns))
+	cells := make([]Cell, 0, max(len(q.Each), usualRows)*len(q.Columns))
 	buffer := cmp.Or(q.Buffer, new([]byte))
 	*buffer = (*buffer)[:0]
 	for i := 0; err == nil && i < max(1, len(q.Each)); i++ {

@@ -4,7 +4,6 @@ package sqlite
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -50,19 +49,24 @@ type Query struct {
 
 // Rows runs a query on the database as it is now. A missing file is fs.ErrNotExist.
 func (d *Reader) Rows(path string, q Query) ([]Row, error) {
+	// The files are looked at once, after the query: if they have not changed by then, they had not before.
+	if c := d.take(path); c != nil {
+		if rows, err := c.run(q); c.current() {
+			d.release(c)
+			return rows, err
+		}
+		_ = c.Close() // it has only read
+	}
 	var spoiled time.Time
 	for tries := 0; ; tries++ {
-		c, err := d.take(path)
+		c, err := connect(path)
 		if err != nil {
 			return nil, err
 		}
 		rows, err := c.run(q)
 		if c.consistent() {
 			d.release(c)
-			if err != nil {
-				return nil, fmt.Errorf("reading its table %s: %w", q.Table, err)
-			}
-			return rows, nil
+			return rows, err
 		}
 		_ = c.Close() // it has only read
 		if tries == 0 {
@@ -74,21 +78,17 @@ func (d *Reader) Rows(path string, q Query) ([]Row, error) {
 	}
 }
 
-func (d *Reader) take(path string) (*connection, error) {
-	var c *connection
+// take returns an idle connection to a file, if there is one.
+func (d *Reader) take(path string) *connection {
 	d.mu.Lock()
-	if i := slices.IndexFunc(d.idle, func(c *connection) bool { return c.path == path }); i >= 0 {
-		c = d.idle[i]
-		d.idle = slices.Delete(d.idle, i, i+1)
+	defer d.mu.Unlock()
+	i := slices.IndexFunc(d.idle, func(c *connection) bool { return c.path == path })
+	if i < 0 {
+		return nil
 	}
-	d.mu.Unlock()
-	if c != nil {
-		if c.current() {
-			return c, nil
-		}
-		_ = c.Close() // it has only read
-	}
-	return connect(path)
+	c := d.idle[i]
+	d.idle = slices.Delete(d.idle, i, i+1)
+	return c
 }
 
 func (d *Reader) release(c *connection) {
