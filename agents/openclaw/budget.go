@@ -27,7 +27,13 @@ const (
 // candidate is an entry that wants a place. Its skill is nil if st knows it only from a listing.
 type candidate struct {
 	name, description, path string
-	skill                   *evidence.Skill
+	// line is the description as a squeezed listing has it, before any cut.
+	line  string
+	skill *evidence.Skill
+}
+
+func newCandidate(name, description, path string, skill *evidence.Skill) candidate {
+	return candidate{name, description, path, wording.OneLine(description), skill}
 }
 
 // applyBudget predicts one agent's listing: past the limit all descriptions shrink to
@@ -77,7 +83,7 @@ func (d *discovery) fitEntries(all []candidate, most int) {
 		case c.skill == nil, fit == budget.InFull && !r.squeezed:
 			continue
 		case fit == budget.InFull:
-			d.setEntry(c.skill, wording.OneLine(c.description))
+			d.setEntry(c.skill, c.line)
 			continue
 		case fit == budget.Omitted && r.listed < min(most, len(all)):
 			o.Evidence = over + leftOut
@@ -87,7 +93,7 @@ func (d *discovery) fitEntries(all []candidate, most int) {
 		case fit == budget.BareEntry:
 			o.Evidence = over + ", so every skill is listed by name only."
 		}
-		d.setEntry(c.skill, shorten(c.description, r.cut))
+		d.setEntry(c.skill, shorten(c.line, r.cut))
 		c.skill.AddObstacle(o)
 	}
 }
@@ -102,18 +108,18 @@ type allocation struct {
 }
 
 func (d *discovery) allocate(all []candidate, most, chars int) allocation {
-	size := func(listed []candidate, shown func(string) string) int {
+	size := func(listed []candidate, shown func(candidate) string) int {
 		total := frameChars
 		for _, c := range listed {
-			total += d.entrySize(c, shown(c.description))
+			total += d.entrySize(c, shown(c))
 		}
 		return total
 	}
 	fits := func(listed []candidate, most int) bool {
-		return size(listed, func(text string) string { return shorten(text, most) })+noticeChars <= chars
+		return size(listed, func(c candidate) string { return shorten(c.line, most) })+noticeChars <= chars
 	}
 	r := allocation{listed: min(len(all), max(most, 0))}
-	r.wanted = size(all[:r.listed], func(text string) string { return text })
+	r.wanted = size(all[:r.listed], func(c candidate) string { return c.description })
 	r.squeezed = r.wanted > chars
 	if r.squeezed {
 		r.listed = sort.Search(r.listed, func(n int) bool { return !fits(all[:n+1], 0) })
@@ -133,7 +139,7 @@ func (r allocation) fit(i int, c candidate) budget.Fit {
 	switch {
 	case i >= r.listed:
 		return budget.Omitted
-	case !r.squeezed || chars.Count(wording.OneLine(c.description)) <= r.cut:
+	case !r.squeezed || chars.Count(c.line) <= r.cut:
 		return budget.InFull
 	case r.cut == 0:
 		return budget.BareEntry
@@ -148,7 +154,7 @@ func (d *discovery) shares(all []candidate, r allocation) []budget.Share {
 		if share.Fit == budget.InFull {
 			share.Gets = share.Wants
 		} else if share.Fit != budget.Omitted {
-			share.Gets = d.entrySize(c, shorten(c.description, r.cut))
+			share.Gets = d.entrySize(c, shorten(c.line, r.cut))
 		}
 		if c.skill != nil {
 			share.Path = c.skill.Path
@@ -166,14 +172,14 @@ func (d *discovery) candidates(p configuredAgent) []candidate {
 		if skill := &d.inventory.Skills[i]; d.sees(p, skill) {
 			onDisk[skill.Name] = true
 			if skill.Entry != "" {
-				all = append(all, candidate{skill.Name, skill.Description, skill.RealPath, skill})
+				all = append(all, newCandidate(skill.Name, skill.Description, skill.RealPath, skill))
 			}
 		}
 	}
 	if d.search.Listing != nil {
 		for _, entry := range d.search.Listing.Entries {
 			if entry.Bundled && !onDisk[entry.Name] {
-				all = append(all, candidate{name: entry.Name, description: entry.Description, path: entry.Path})
+				all = append(all, newCandidate(entry.Name, entry.Description, entry.Path, nil))
 			}
 		}
 	}
@@ -186,7 +192,6 @@ func shorten(description string, most int) string {
 	if most < shortestCut {
 		return ""
 	}
-	description = wording.OneLine(description)
 	if chars.Count(description) <= most {
 		return description
 	}
