@@ -62,7 +62,7 @@ func (c *connection) read(q Query) ([]Row, error) {
 	for i, arg := range q.Args {
 		err = errors.Join(err, bind(statement, i+1, arg))
 	}
-	cells := make([]Cell, 0, max(len(q.Each), usualRows)*len(q.Columns))
+	cells := make(Row, 0, max(len(q.Each), usualRows)*len(q.Columns))
 	buffer := cmp.Or(q.Buffer, new([]byte))
 	*buffer = (*buffer)[:0]
 	for i := 0; err == nil && i < max(1, len(q.Each)); i++ {
@@ -77,10 +77,7 @@ func (c *connection) read(q Query) ([]Row, error) {
 		err = cmp.Or(err, statement.Err(), statement.Reset())
 	}
 	rows := make([]Row, 0, len(cells)/len(q.Columns))
-	for row := range slices.Chunk(cells, len(q.Columns)) {
-		rows = append(rows, row)
-	}
-	return rows, err
+	return slices.AppendSeq(rows, slices.Chunk(cells, len(q.Columns))), err
 }
 
 func bind(statement *sqlite3.Stmt, place int, value any) error {

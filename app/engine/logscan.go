@@ -15,7 +15,6 @@ import (
 	"example.com/st/agents/skillfile"
 	"example.com/st/evidence"
 	"example.com/st/evidence/parallel"
-	"example.com/st/evidence/runs"
 	"example.com/st/evidence/scan"
 	"example.com/st/store"
 )
@@ -157,13 +156,6 @@ func (s *logScan) noteVersions(log *evidence.Log) {
 			}
 			use.Version, _ = version.(string)
 		}
-	}
-}
-
-// noteOwnReadOf names the one file that st has read, as no sweep gives such a read away.
-func noteOwnReadOf(path string, list []*store.LiveRun, began time.Time) {
-	for _, run := range list {
-		_ = run.Append(runs.Event{Time: began, Source: runs.FromRun, Kind: runs.EventOwnReads, File: path, DurationMS: time.Since(began).Milliseconds()}) // it may have ended
 	}
 }
 

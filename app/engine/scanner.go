@@ -100,7 +100,7 @@ func (s *Scanner) survey(scope scan.Scope) (*scan.Survey, error) {
 		return nil, err
 	}
 	for _, agent := range s.Agents {
-		if survey.Agent(agent.Name()) == nil && agents.Present(agent) {
+		if len(scope.Agents) > 0 && survey.Agent(agent.Name()) == nil && agents.Present(agent) {
 			survey.Unsurveyed = append(survey.Unsurveyed, evidence.Inventory{Title: agent.Title(), Traits: agents.TraitsOf(agent)})
 		}
 	}
@@ -268,9 +268,12 @@ func (s *Scanner) Discover(agent agents.Agent, search *discover.Search) evidence
 }
 
 // noteOwnReads tells the runs in progress that st itself has been reading skill files since the given time.
-func noteOwnReads(list []*store.LiveRun, began time.Time) {
+func noteOwnReads(list []*store.LiveRun, began time.Time) { noteOwnReadOf("", list, began) }
+
+// noteOwnReadOf also names the file, for where st has read just one: no sweep gives such a read away.
+func noteOwnReadOf(path string, list []*store.LiveRun, began time.Time) {
 	for _, run := range list {
-		_ = run.Append(runs.Event{Time: began, Source: runs.FromRun, Kind: runs.EventOwnReads, DurationMS: time.Since(began).Milliseconds()}) // it may have ended
+		_ = run.Append(runs.Event{Time: began, Source: runs.FromRun, Kind: runs.EventOwnReads, File: path, DurationMS: time.Since(began).Milliseconds()}) // it may have ended
 	}
 }
 

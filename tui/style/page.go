@@ -105,12 +105,12 @@ func (p *Page) Raw(line string) {
 	p.Lines = append(p.Lines, line)
 }
 
-// Table adds a table, fitted to the width.
-func (p *Page) Table(table *Table) {
-	if len(table.Rows) == 0 {
-		return
-	}
+// Table adds a table, fitted to the width, and returns how it was laid out.
+func (p *Page) Table(table *Table) Layout {
 	layout := table.Fit(p.Width)
+	if len(table.Rows) == 0 {
+		return layout
+	}
 	if groups := layout.Groups(); groups != "" {
 		p.Raw(groups)
 	}
@@ -120,6 +120,7 @@ func (p *Page) Table(table *Table) {
 	for _, row := range table.Rows {
 		p.Raw(layout.Row(row))
 	}
+	return layout
 }
 
 // String is the page with its styles.

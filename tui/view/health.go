@@ -43,8 +43,7 @@ func Health(p *style.Page, report *health.Health, shown []*health.SkillHealth, o
 		p.Gap()
 		folders, groups = health.FoldIdle(folders)
 	}
-	table := HealthTable(report, folders, options.ByAgent)
-	p.Table(table)
+	layout := p.Table(HealthTable(report, folders, options.ByAgent))
 	idleGroups(p, report, groups)
 	if len(shown) == 0 {
 		p.Textf("None of the %s fits that filter.", wording.Count(len(report.Skills), "skill"))
@@ -55,7 +54,6 @@ func Health(p *style.Page, report *health.Health, shown []*health.SkillHealth, o
 	if !options.Short {
 		summary()
 	}
-	layout := table.Fit(p.Width)
 	p.Styledf(style.Faint, "%s%s%s", cmp.Or(onlyIf(layout.Shows("CTX/FIRE"), ctxLegend), "CTX is tokens in every session."), agentsLegend(folders),
 		onlyIf(layout.Shows("ENGAGED"), " ENGAGED is the model's messages under a skill."))
 	var disabled []string
